@@ -1,0 +1,56 @@
+"""Checks on what callers pass in, so that both databases refuse the same things in one way."""
+
+import re
+import reprlib
+from collections.abc import Collection, Iterable
+from typing import TypeVar
+
+from claimledger.errors import InputError
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_Choice = TypeVar("_Choice", bound=str)
+
+_brief = reprlib.Repr()
+_brief.maxstring = 60
+shown = _brief.repr
+
+
+def check_text(text: object, what: str, *, limit: int | None = None) -> str:
+    """`text`, if it is a string that is not blank and that every database can hold."""
+    if not isinstance(text, str):
+        raise InputError(f"{what} is {shown(text)}; give it as text")
+    if not text or text.isspace():
+        raise InputError(f"{what} is empty; give it some text")
+    if limit is not None and len(text) > limit:
+        raise InputError(f"{what} has {len(text):,} characters; keep it to {limit:,}")
+    if found := _UNSTORABLE.search(text):
+        culprit = "a NUL" if found[0] == "\0" else "a lone surrogate"
+        raise InputError(f"{what} has {culprit} at character {found.start()}; remove it")
+    # A subclass, such as an enum member or a numpy string, cannot be encoded.
+    return text if type(text) is str else str.__str__(text)
+
+
+def check_choice(choice: object, what: str, choices: Collection[_Choice]) -> _Choice:
+    for known in choices:
+        if choice == known:
+            return known
+    raise InputError(f"{what} is {shown(choice)}; use one of: {', '.join(choices)}")
+
+
+def check_fields(given: Iterable[object], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise InputError(f"there is no field {shown(name)}; use any of: {', '.join(known)}")
+
+
+def check_flag(flag: object, what: str) -> bool:
+    if not isinstance(flag, bool):
+        raise InputError(f"{what} is {shown(flag)}; use true or false")
+    return flag
+
+
+def check_whole(number: object, what: str, least: int, most: int | None = None) -> int:
+    if type(number) is int and least <= number and (most is None or number <= most):
+        return number
+    span = f"of {least} or more" if most is None else f"from {least} to {most}"
+    raise InputError(f"{what} is {shown(number)}; use a whole number {span}")

@@ -1,0 +1,118 @@
+"""Claims: what one source says about one subject and predicate, and when it held."""
+
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import msgspec
+
+from claimledger import results
+from claimledger.algebra.canonical import content_id
+from claimledger.algebra.time import Time, format_instant
+from claimledger.algebra.values import Value
+from claimledger.errors import InputError
+from claimledger.results import Citation, Entity, FrozenMap, Modality, Retraction
+
+MODALITIES: tuple[Modality, ...] = get_args(Modality)
+NO_QUALIFIERS = FrozenMap()
+
+
+class Draft(msgspec.Struct, frozen=True, kw_only=True):
+    """A claim that is not yet in a ledger. Its dates cannot contradict each other."""
+
+    subject: Entity
+    predicate: str
+    value: Value
+    negated: bool = False
+    modality: Modality = "stated"
+    valid_from: Time | None = None
+    valid_to: Time | None = None
+    seen_at: Time | None = None
+    qualifiers: Mapping[str, str] = NO_QUALIFIERS
+    confidence: int = 100
+    rule: str | None = None
+    span: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        start, end, seen = self.valid_from, self.valid_to, self.seen_at
+        if start and end and end.latest <= start.earliest:
+            raise InputError(
+                f"valid_to {end.text} is not after valid_from {start.text}; "
+                "give an end that is later than the start"
+            )
+        if seen and not is_within(seen, start, end):
+            raise InputError(
+                f"seen_at {seen.text} is not a day or time from valid_from up to valid_to; "
+                "correct it or leave it out"
+            )
+
+    def content(self) -> dict[str, Any]:
+        """What the claim says, without the fields that have their defaults."""
+        fields = {
+            "subject": self.subject.name,
+            "subject_id": self.subject.id,
+            "predicate": self.predicate,
+            "value": self.value.text,
+            "value_id": self.value.id,
+            "value_type": self.value.type != "entity" and self.value.type,
+            "negated": self.negated,
+            "modality": self.modality != "stated" and self.modality,
+            "valid_from": self.valid_from and self.valid_from.encode(),
+            "valid_to": self.valid_to and self.valid_to.encode(),
+            "seen_at": self.seen_at and self.seen_at.encode(),
+            "qualifiers": dict(self.qualifiers),
+            "span": self.span,
+        }
+        return {name: field for name, field in fields.items() if field}
+
+    def id_in(self, source_id: str) -> str:
+        return content_id("claim", self.content() | {"source_id": source_id})
+
+
+def is_within(seen: Time, start: Time | None, end: Time | None) -> bool:
+    """Whether `seen` can be the sighting of a claim with these bounds."""
+    started = start is None or start.earliest <= seen.earliest
+    return not seen.is_window and started and (end is None or seen.earliest < end.latest)
+
+
+class CitedClaim(Draft, frozen=True, kw_only=True):
+    """A claim as a ledger holds it at one position."""
+
+    id: str
+    citation: Citation
+    source_entry: int
+    origin: str
+    trust: int
+    actor: str
+    entry: int
+    recorded_at: int
+    imported: bool = False
+    retraction: Retraction | None = None
+
+    def public_fields(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "subject": self.subject.name,
+            "subject_id": self.subject.id,
+            "predicate": self.predicate,
+            "value": self.value.text,
+            "value_id": self.value.id,
+            "value_type": self.value.type,
+            "negated": self.negated,
+            "modality": self.modality,
+            "valid_from": self.valid_from and self.valid_from.text,
+            "valid_to": self.valid_to and self.valid_to.text,
+            "seen_at": self.seen_at and self.seen_at.text,
+            "qualifiers": self.qualifiers,
+            "confidence": self.confidence,
+            "rule": self.rule,
+            "citation": self.citation,
+            "origin": self.origin,
+            "trust": self.trust,
+            "actor": self.actor,
+            "entry": self.entry,
+            "recorded_at": format_instant(self.recorded_at),
+            "imported": self.imported,
+        }
+
+    def public(self) -> results.Claim:
+        return results.Claim(**self.public_fields())

@@ -1,0 +1,136 @@
+"""When two names are one entity.
+
+Claims keep names as written. Names are the same entity when their keys are equal and their marks
+(an identifier; Mr against Mrs) do not separate them.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from claimledger.algebra.checks import check_text, shown
+from claimledger.errors import InputError
+from claimledger.results import Entity
+
+NAME_LIMIT = 300
+# Keys are indexed, and PostgreSQL refuses an index row of more than about 2,700 bytes.
+_KEY_BYTES = 4 * NAME_LIMIT
+
+# Each honorific, with the sex that it implies.
+HONORIFICS = {
+    **dict.fromkeys(["mr", "mister", "sir"], "m"),
+    **dict.fromkeys(["mrs", "ms", "miss", "madam", "dame"], "f"),
+    **dict.fromkeys(["mx", "dr", "doctor", "prof", "professor", "rev", "reverend"], ""),
+}
+_SHORT_LEGAL_FORMS = "ltd inc corp co plc llc llp lp gmbh ag sa nv bv ab asa oy spa srl pty pte"
+LEGAL_FORMS = {form: form for form in _SHORT_LEGAL_FORMS.split()} | {
+    "limited": "ltd",
+    "incorporated": "inc",
+    "corporation": "corp",
+    "company": "co",
+}
+
+_TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u00ad\u200b\ufeff")
+_INITIALS = re.compile(r"(?<![^\s(])[^\W\d_]\.(?: ?[^\W\d_]\.)+(?:[^\W\d_](?!\S))?")
+_TRAILING_STOP = re.compile(r"(?<=[^\W\d_])[.,]+(?!\S)")
+
+
+class Mark(NamedTuple):
+    """What can separate two equal names. An empty field separates nothing."""
+
+    id: str = ""
+    sex: str = ""
+
+    def fits(self, other: "Mark") -> bool:
+        if self.id and other.id:
+            return self.id == other.id
+        return not (self.sex and other.sex) or self.sex == other.sex
+
+
+UNMARKED = Mark()
+
+
+def check_entity(given: object, what: str) -> Entity:
+    name, identifier = (given.name, given.id) if isinstance(given, Entity) else (given, None)
+    name = check_text(name, what, limit=NAME_LIMIT).strip()
+    if not is_name(name):
+        raise InputError(f"{what} {shown(name)} cannot be a name; use one short line of text")
+    if identifier is not None:
+        identifier = check_text(identifier, f"the id of {what}", limit=NAME_LIMIT).strip()
+    return Entity(name, identifier)
+
+
+def is_name(text: str) -> bool:
+    short = len(text) <= NAME_LIMIT and "\n" not in text
+    return short and 0 < len(name_key(text).encode()) <= _KEY_BYTES
+
+
+def name_key(name: str) -> str:
+    """The name without what does not tell entities apart: case, spacing, honorifics, Limited."""
+    return _normalise(name)[0]
+
+
+def mark_of(entity: Entity) -> Mark:
+    return Mark(entity.id or "", _normalise(entity.name)[1])
+
+
+@lru_cache(maxsize=65_536)
+def _normalise(name: str) -> tuple[str, str]:
+    text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
+    text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
+    words = ["and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split()]
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    sex = ""
+    if len(words) > 1 and words[-1] in LEGAL_FORMS:
+        # In a company's name, "Dr" or "MS" is no honorific.
+        words[-1] = LEGAL_FORMS[words[-1]]
+    else:
+        while len(words) > 1 and words[0] in HONORIFICS:
+            sex = HONORIFICS[words.pop(0)] or sex
+    return " ".join(words), sex
+
+
+class Namesakes:
+    """The entities that share one key, given every mark that the name has been written with.
+
+    A mention joins an entity only if it fits no other. Otherwise it stands apart, since either
+    guess could put one person's facts in another's file.
+    """
+
+    def __init__(self, marks: Collection[Mark]) -> None:
+        sexes: dict[str, set[str]] = {mark.id: set() for mark in marks if mark.id}
+        for mark in marks:
+            if mark.id and mark.sex:
+                sexes[mark.id].add(mark.sex)
+        identified = [
+            Mark(identifier, found.pop() if len(found) == 1 else "")
+            for identifier, found in sexes.items()
+        ]
+        titled = {mark for mark in marks if mark.sex and not mark.id}
+
+        def is_absorbed(mark: Mark) -> bool:
+            hosts = [entity for entity in identified if entity.fits(mark)]
+            return any(host.sex for host in hosts) or (bool(hosts) and len(titled) == 1)
+
+        self.entities = sorted([*identified, *(m for m in titled if not is_absorbed(m))])
+
+    def candidates(self, mark: Mark) -> list[Mark]:
+        """The entities that a mention with this mark may mean."""
+        if not mark.id and mark in self.entities:
+            return [mark]
+        fitting = [entity for entity in self.entities if entity.fits(mark)]
+        if mark.id:
+            return [entity for entity in fitting if entity.id] or fitting
+        return fitting
+
+    def entity_of(self, mark: Mark) -> Mark:
+        candidates = self.candidates(mark)
+        if len(candidates) == 1:
+            return candidates[0]
+        return mark if self.entities else UNMARKED
+
+
+NO_NAMESAKES = Namesakes(())

@@ -1,0 +1,29 @@
+"""How two claims about one subject and predicate bear on each other. Neither is transitive."""
+
+from typing import Protocol
+
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.values import Value
+
+
+class Stance(Protocol):
+    """Anything that asserts or denies a value."""
+
+    @property
+    def value(self) -> Value: ...
+    @property
+    def negated(self) -> bool: ...
+
+
+def agree(one: Stance, other: Stance) -> bool:
+    return one.negated == other.negated and one.value.is_compatible(other.value)
+
+
+def are_rivals(one: Stance, other: Stance, predicate: Predicate) -> bool:
+    if one.negated != other.negated:
+        # "Not in 1984" denies 1984-03-02, but "not on 1984-03-02" leaves 1984 standing.
+        denial, assertion = (one, other) if one.negated else (other, one)
+        return denial.value.includes(assertion.value)
+    if one.negated or predicate.cardinality == "many":
+        return False
+    return not one.value.is_compatible(other.value)

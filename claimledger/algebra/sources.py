@@ -1,0 +1,72 @@
+"""Sources: the texts, and the named parties, that claims cite."""
+
+from collections.abc import Mapping
+from datetime import tzinfo
+
+import msgspec
+
+from claimledger.algebra.canonical import content_id
+from claimledger.algebra.checks import check_choice, check_text, check_whole
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.time import Time, parse_time
+
+SOURCE_NAME_LIMIT = 500
+DEFAULT_TRUST = {"document": 50, "user": 50, "tool": 50, "model": 20, "agent": 20}
+KINDS = ("fact", "episode", "preference", "procedure")
+SOURCE_FIELDS = ("time", "title", "speaker", "thread", "origin", "kind", "trust", "retention")
+
+
+class Source(msgspec.Struct, frozen=True):
+    """`text` is None for a source that is only a name, cited by claims made through a call."""
+
+    name: str
+    text: str | None = None
+    time: Time | None = None
+    title: str | None = None
+    speaker: str | None = None
+    thread: str | None = None
+    origin: str = "document"
+    kind: str = "fact"
+    retention: str | None = None
+
+    def content(self) -> dict[str, str]:
+        """The fields that make it this source. Retention, like trust, is only how it is treated."""
+        fields = msgspec.structs.asdict(self) | {"time": self.time and self.time.encode()}
+        del fields["retention"]
+        return {name: field for name, field in fields.items() if field is not None}
+
+    @property
+    def id(self) -> str:
+        return content_id("source", self.content())
+
+
+def check_source_name(name: object) -> str:
+    return check_text(name, "the source's name", limit=SOURCE_NAME_LIMIT)
+
+
+def check_origin(origin: object) -> str:
+    return check_choice(origin, "origin", DEFAULT_TRUST)
+
+
+def check_trust(trust: object) -> int | None:
+    return None if trust is None else check_whole(trust, "trust", 0, 100)
+
+
+def read_source(name: object, text: object, fields: Mapping[str, object], zone: tzinfo) -> Source:
+    """A source from a caller's `SOURCE_FIELDS`. One that is None or empty counts as not given."""
+    given = {key: field for key, field in fields.items() if field not in (None, "")}
+
+    def label(key: str) -> str | None:
+        return check_text(given[key], key) if key in given else None
+
+    return Source(
+        name=check_source_name(name),
+        text=check_text(text, "the text"),
+        time=parse_time(given["time"], zone) if "time" in given else None,
+        title=label("title"),
+        speaker=check_entity(given["speaker"], "speaker").name if "speaker" in given else None,
+        thread=label("thread"),
+        origin=check_origin(given.get("origin", "document")),
+        kind=check_choice(given.get("kind", "fact"), "kind", KINDS),
+        retention=label("retention"),
+    )

@@ -1,0 +1,203 @@
+"""Stated times and intervals. An instant is an integer count of microseconds in UTC."""
+
+import re
+from calendar import monthrange
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
+from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from claimledger.algebra.checks import check_text, shown
+from claimledger.errors import InputError
+
+# The two ends of time. They fit a 64-bit column and lie beyond any date.
+ALWAYS = -(2**62)
+FOREVER = 2**62
+
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
+
+TimeLike = str | date | datetime
+Precision = Literal["year", "month", "day", "instant"]
+
+MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+).split()
+MONTHS = {"sept": 9} | {
+    spelling: number for number, name in enumerate(MONTH_NAMES, 1) for spelling in (name, name[:3])
+}
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+# A day short of what `datetime` can hold, so that any zone can show them.
+_FIRST_SHOWN = datetime(1, 1, 2, tzinfo=UTC)
+_LAST_SHOWN = datetime(9999, 12, 31, tzinfo=UTC)
+
+_CLOCK_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*", re.ASCII)
+_CALENDAR_FORMS = [
+    re.compile(form, re.ASCII | re.IGNORECASE)
+    for form in (
+        r"(?P<year>\d{4})(?:-(?P<month>\d\d))?",
+        r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+        r"(?:(?P<day>\d\d?)(?:st|nd|rd|th)?[ -])?(?P<month>[a-z]+)\.?,?[ -](?P<year>\d{4})",
+        r"(?P<month>[a-z]+)\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+    )
+]
+
+
+class Interval(NamedTuple):
+    """Half-open: `start` is in it and `end` is not. It is empty unless `start < end`."""
+
+    start: int
+    end: int
+
+    def holds(self, instant: int) -> bool:
+        return self.start <= instant < self.end
+
+
+ALL_TIME = Interval(ALWAYS, FOREVER)
+NEVER = Interval(0, 0)
+
+
+class Time(msgspec.Struct, frozen=True):
+    """A time as a source stated it. `[earliest, end)` is the year, month or day that it names."""
+
+    text: str
+    precision: Precision
+    earliest: int
+    end: int
+
+    @property
+    def is_window(self) -> bool:
+        return self.precision in ("year", "month")
+
+    @property
+    def latest(self) -> int:
+        """By when it has surely come. A date is its midnight; a window is vague to its end."""
+        return self.end if self.is_window else self.earliest
+
+    def precedes(self, other: "Time") -> bool:
+        """Whether it is before `other` however their windows are read."""
+        return self.earliest < other.earliest and self.latest <= other.earliest
+
+    def is_day_of(self, other: "Time") -> bool:
+        return self.precision == "day" and self.earliest <= other.earliest < self.end
+
+    def encode(self) -> str:
+        """The logged form. It keeps the offsets, so new zone data cannot move an old claim."""
+        in_utc = decode_time(self.text)
+        offsets = (in_utc.earliest - self.earliest, in_utc.end - self.end)
+        if offsets == (0, 0):
+            return self.text
+        return f"{self.text}@{offsets[0] // SECOND}/{offsets[1] // SECOND}"
+
+
+@lru_cache(maxsize=16_384)
+def decode_time(encoded: str) -> Time:
+    text, _, offsets = encoded.partition("@")
+    in_utc = parse_time(text, UTC)
+    if not offsets:
+        return in_utc
+    at_start, at_end = (int(offset) * SECOND for offset in offsets.split("/"))
+    return Time(text, in_utc.precision, in_utc.earliest - at_start, in_utc.end - at_end)
+
+
+def parse_zone(name: str) -> tzinfo:
+    if check_text(name, "zone") == "UTC":
+        return UTC
+    try:
+        if name != "localtime":  # a link to the machine's zone, on some systems
+            return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        pass
+    raise InputError(f"zone {shown(name)} is unknown; use an IANA name such as Europe/London")
+
+
+def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
+    """Read a string, date or datetime. One with no offset is read in `zone`."""
+    try:
+        if isinstance(given, datetime):
+            return _clock_time(given, zone)
+        if isinstance(given, date):
+            return calendar_time(zone, given.year, given.month, given.day)
+        if isinstance(given, str):
+            if _CLOCK_TIME.fullmatch(text := given.strip().upper()):
+                return _clock_time(datetime.fromisoformat(text), zone)
+            if parts := calendar_parts(text):
+                return calendar_time(zone, *parts)
+    except (ValueError, OverflowError):
+        problem = "is not a real date or time"
+    else:
+        problem = "cannot be read as a time"
+    forms = "'2025', '2025-03', '2025-03-31' or '2025-03-31T09:00Z'"
+    raise InputError(f"{what} {shown(given)} {problem}; write it like {forms}")
+
+
+def parse_moment(given: object, zone: tzinfo, what: str) -> Time:
+    """As `parse_time`, where a bare year or month would be too vague."""
+    time = parse_time(given, zone, what)
+    if time.is_window:
+        raise InputError(f"{what} {time.text} is a whole {time.precision}; give a day or a time")
+    return time
+
+
+def calendar_parts(text: str) -> tuple[int, ...] | None:
+    """The year, month and day, as far as `text` gives them in a form with only one reading."""
+    for form in _CALENDAR_FORMS:
+        if found := form.fullmatch(text):
+            parts = [found.groupdict().get(name) for name in ("year", "month", "day")]
+            stated = [part.lower() for part in parts if part]
+            if all(part.isdigit() or part in MONTHS for part in stated):
+                return tuple(MONTHS.get(part) or int(part) for part in stated)
+    return None
+
+
+def calendar_time(
+    zone: tzinfo, year: int, month: int | None = None, day: int | None = None
+) -> Time:
+    """A year, month or day in `zone`. Raises ValueError if there is none such."""
+    precision: Precision
+    if month is None:
+        precision, width, first, last = "year", 4, date(year, 1, 1), date(year, 12, 31)
+    elif day is None:
+        precision, width, first = "month", 7, date(year, month, 1)
+        last = first.replace(day=monthrange(year, month)[1])
+    else:
+        precision, width, first = "day", 10, date(year, month, day)
+        last = first
+    # 9999-12-31 is a common way to say "no end", and has no next day.
+    end = _midnight(last, zone) + DAY if last == date.max else _midnight(last + timedelta(1), zone)
+    return Time(first.isoformat()[:width], precision, _midnight(first, zone), end)
+
+
+def _midnight(day: date, zone: tzinfo) -> int:
+    return (datetime(day.year, day.month, day.day, tzinfo=zone) - _EPOCH) // _MICROSECOND
+
+
+def _clock_time(moment: datetime, zone: tzinfo) -> Time:
+    if moment.utcoffset() is None:
+        moment = moment.replace(tzinfo=zone)
+    instant = (moment - _EPOCH) // _MICROSECOND
+    return Time(format_instant(instant), "instant", instant, instant)
+
+
+def format_instant(instant: int) -> str:
+    return (_EPOCH + instant * _MICROSECOND).isoformat().replace("+00:00", "Z")
+
+
+def local_date(instant: int, zone: tzinfo) -> date:
+    elapsed = min(max(instant * _MICROSECOND, _FIRST_SHOWN - _EPOCH), _LAST_SHOWN - _EPOCH)
+    return (_EPOCH + elapsed).astimezone(zone).date()
+
+
+def format_bound(instant: int, zone: tzinfo) -> str | None:
+    """A date if the instant is a midnight in `zone`, and None if it is beyond the calendar."""
+    day = local_date(instant, zone)
+    if _midnight(day, zone) == instant:
+        return day.isoformat()
+    try:
+        return format_instant(instant)
+    except OverflowError:
+        return None

@@ -1,0 +1,48 @@
+"""The errors that claimledger raises. A message gives the place, the cause and the remedy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Error(Exception):
+    """The base of every error that claimledger raises."""
+
+
+class InputError(Error, ValueError):
+    """An argument or a file cannot be used. Nothing of it was written."""
+
+
+class NotFoundError(InputError):
+    """A file, ledger, source or claim does not exist."""
+
+
+class VersionError(InputError):
+    """The database was written by a newer version, or awaits `upgrade`."""
+
+
+class ExtractionError(Error):
+    """The extractor failed on a source. Nothing of that source was written."""
+
+
+class StorageError(Error):
+    """The database could not be reached, read or written."""
+
+
+class VerificationError(Error):
+    """The ledger is not as it was written. `entry` or `table` names the first fault."""
+
+    def __init__(self, message: str, *, entry: int | None = None, table: str | None = None) -> None:
+        super().__init__(message)
+        self.entry = entry
+        self.table = table
+
+
+@contextmanager
+def located(place: str | None) -> Iterator[None]:
+    """Prefix any `InputError` raised in the block with the place that it concerns."""
+    try:
+        yield
+    except InputError as error:
+        if place is None:
+            raise
+        raise type(error)(f"{place}: {error}") from None

@@ -1,0 +1,106 @@
+"""The bytes of a file to the sources that it holds."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from claimledger.errors import InputError
+from claimledger.extract.decoding import decode
+from claimledger.results import Refusal
+
+_TEXT = (".txt", ".text")
+_MARKDOWN = (".md", ".markdown")
+_JSON_LINES = (".jsonl", ".ndjson")
+
+FRONT_MATTER = re.compile(
+    r"\A\s*---[ \t]*\n(?=[\w\"'-]+[^\n]*:|#)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M
+)
+# A document may say when it was written and by whom, but not how far it is to be trusted.
+_FRONT_MATTER_FIELDS = {"date": "time"} | {f: f for f in ("time", "title", "speaker", "thread")}
+
+
+class Record(NamedTuple):
+    """A source as a file gives it, not yet checked. `place` is the file, and the line if any."""
+
+    place: str
+    name: object
+    text: object
+    details: Mapping[str, object]
+
+
+def check_suffix(name: str) -> str:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix not in (*_TEXT, *_MARKDOWN, *_JSON_LINES):
+        kind = f"a {suffix} file" if suffix else "a file with no extension"
+        raise InputError(f"{kind} cannot be read; convert it to .txt, .md or .jsonl")
+    return suffix
+
+
+def read_records(data: bytes, name: str, place: str) -> Iterator[tuple[Record | Refusal, float]]:
+    """Each source or bad line, with the share of the file that has then been read."""
+    suffix = check_suffix(name)
+    text = decode(data)
+    if not text.strip():
+        raise InputError("the file is empty; fill it or leave it out")
+    if suffix not in _JSON_LINES:
+        yield Record(place, name, text, _front_matter(text) if suffix in _MARKDOWN else {}), 1.0
+        return
+    # Not splitlines: a JSON string may hold U+2028 and its like unescaped.
+    lines = text.split("\n")
+    if lines[0].strip() in ("[", "{"):
+        raise InputError("this is JSON spread over many lines; write one object on each line")
+    for number, line in enumerate(lines, 1):
+        if line.strip(" \t\ufeff\x1a"):
+            yield _json_record(line.lstrip("\ufeff"), f"{place}:{number}"), number / len(lines)
+
+
+def _json_record(line: str, place: str) -> Record | Refusal:
+    shape = 'write one object on each line, like {"id": "note-1", "text": "..."}'
+    try:
+        fields = json.loads(line, object_pairs_hook=_without_repeats)
+    except InputError as error:
+        return Refusal(place, str(error))
+    except json.JSONDecodeError as error:
+        return Refusal(place, f"broken JSON at column {error.colno} ({error.msg}); {shape}")
+    except (RecursionError, ValueError):
+        return Refusal(place, f"the JSON is nested too deeply or has too long a number; {shape}")
+    if not isinstance(fields, dict):
+        return Refusal(place, f"the line is not a JSON object; {shape}")
+    for required in ("id", "text"):
+        if fields.get(required) is None:
+            return Refusal(place, f'"{required}" is missing; {shape}')
+    for label in ("id", "thread"):
+        if type(fields.get(label)) is int:
+            fields[label] = str(fields[label])
+    return Record(place, fields.pop("id"), fields.pop("text"), fields)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f'"{repeated}" is given twice; keep one of them')
+    return fields
+
+
+def _front_matter(text: str) -> dict[str, object]:
+    block = FRONT_MATTER.match(text)
+    if block is None:
+        return {}
+    import yaml
+
+    try:
+        # BaseLoader leaves every scalar a string, so a date keeps its precision and its zone.
+        fields = yaml.load(block[1], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = text.count("\n", 0, block.start(1)) + 1 + (mark.line if mark else 0)
+        problem = getattr(error, "problem", "it is not YAML")
+        raise InputError(
+            f"line {line}: broken front matter ({problem}); mend or remove it"
+        ) from None
+    given = {key.lower(): it for key, it in fields.items()} if isinstance(fields, dict) else {}
+    return {ours: given[key] for key, ours in _FRONT_MATTER_FIELDS.items() if key in given}

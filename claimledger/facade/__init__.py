@@ -1,0 +1,1 @@
+"""Wires the parts together behind the names that `claimledger` exports."""

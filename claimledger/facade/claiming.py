@@ -1,0 +1,55 @@
+"""Claims, retractions and definitions made by a call."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from claimledger.algebra.checks import check_choice, check_flag, check_text, shown
+from claimledger.algebra.predicates import CARDINALITIES, POLICIES, Predicate, check_predicate_name
+from claimledger.algebra.values import VALUE_TYPES
+from claimledger.errors import InputError
+from claimledger.extract.pack import built_in_predicate
+from claimledger.ledger import writes
+from claimledger.ledger.store import Store
+from claimledger.results import Write
+
+
+def claim(store: Store, rows: Iterable[tuple[str | None, object]], recorded_at: object) -> Write:
+    with store.write(recorded_at) as write:
+        return writes.add_claims(write, rows, built_in_predicate).report()
+
+
+def numbered(rows: object, defaults: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    if not isinstance(rows, Iterable) or isinstance(rows, str | Mapping):
+        raise InputError(f"rows is {shown(rows)}; give a list of mappings, one for each claim")
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, Mapping):
+            row = {**row, **{key: it for key, it in defaults.items() if row.get(key) is None}}
+        yield f"row {number}", row
+
+
+def retract(
+    store: Store, claim_id: object, source: object, reason: object, recorded_at: object
+) -> Write:
+    if (claim_id is None) == (source is None):
+        raise InputError("give either a claim's id or a source to retract, and not both")
+    why = check_text(reason, "the reason")
+    with store.write(recorded_at) as write:
+        if source is None:
+            return writes.retract_claim(write, claim_id, why).report()
+        return writes.retract_source(write, source, why).report()
+
+
+def definition(
+    name: object, cardinality: object, timeless: object, policy: object, value_type: object
+) -> Predicate:
+    """A built-in predicate keeps its keywords and, unless given another, its type."""
+    name = check_predicate_name(name)
+    base = built_in_predicate(name) or Predicate(name)
+    chosen = None if value_type is None else check_choice(value_type, "value_type", VALUE_TYPES)
+    return Predicate(
+        name=name,
+        cardinality=check_choice(cardinality, "cardinality", CARDINALITIES),
+        timeless=check_flag(timeless, "timeless"),
+        policy=check_choice(policy, "policy", POLICIES),
+        value_type=chosen or base.value_type,
+        keywords=base.keywords,
+    )

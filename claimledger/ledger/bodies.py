@@ -1,0 +1,162 @@
+"""What entries say. These shapes are part of the hashed format: see docs/format.md."""
+
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from claimledger.algebra import canonical
+from claimledger.algebra.claims import NO_QUALIFIERS, Draft
+from claimledger.algebra.predicates import Cardinality, Predicate
+from claimledger.algebra.sources import Source
+from claimledger.algebra.time import Time, decode_time
+from claimledger.algebra.values import typed_value
+from claimledger.errors import StorageError
+from claimledger.results import Entity, FrozenMap, Modality, ValueType
+
+
+class _Body(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A field at its default is left out, so that adding a field changes no existing bytes."""
+
+
+class SourceBody(_Body, frozen=True):
+    name: str
+    origin: Literal["document", "user", "tool", "model", "agent"]
+    kind: str
+    text: str | None = None
+    time: str | None = None
+    title: str | None = None
+    speaker: str | None = None
+    thread: str | None = None
+    retention: str | None = None
+    extractor: int | None = None
+
+    @classmethod
+    def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
+        fields: dict[str, Any] = source.content()
+        return cls(**fields, retention=source.retention, extractor=extractor)
+
+    def source(self) -> Source:
+        fields = msgspec.structs.asdict(self) | {"time": _time(self.time)}
+        del fields["extractor"]
+        return Source(**fields)
+
+
+class ClaimBody(_Body, frozen=True):
+    source: int
+    subject: str
+    predicate: str
+    value: str
+    subject_id: str | None = None
+    value_id: str | None = None
+    value_type: ValueType = "entity"
+    negated: bool = False
+    modality: Modality = "stated"
+    valid_from: str | None = None
+    valid_to: str | None = None
+    seen_at: str | None = None
+    qualifiers: dict[str, str] | None = None
+    confidence: int = 100
+    rule: str | None = None
+    span: tuple[int, int] | None = None
+    quote: str | None = None
+
+    @classmethod
+    def of(cls, draft: Draft, source: int, text: str | None) -> "ClaimBody":
+        quote = text[slice(*draft.span)] if text and draft.span else None
+        made = {"rule": draft.rule, "confidence": draft.confidence}
+        return cls(source=source, quote=quote, **draft.content() | made)
+
+    def draft_fields(self) -> dict[str, Any]:
+        return {
+            "subject": Entity(self.subject, self.subject_id),
+            "predicate": self.predicate,
+            "value": typed_value(self.value_type, self.value, self.value_id),
+            "negated": self.negated,
+            "modality": self.modality,
+            "valid_from": _time(self.valid_from),
+            "valid_to": _time(self.valid_to),
+            "seen_at": _time(self.seen_at),
+            "qualifiers": FrozenMap(self.qualifiers.items()) if self.qualifiers else NO_QUALIFIERS,
+            "confidence": self.confidence,
+            "rule": self.rule,
+            "span": self.span,
+        }
+
+
+class RetractionBody(_Body, frozen=True):
+    """The numbers of the claims and sources withdrawn. The reason is the entry's one part."""
+
+    entries: tuple[int, ...]
+
+
+class _Definition(_Body, frozen=True, tag_field="defines"):
+    """It stands until the next definition of the same topic and name."""
+
+
+class SettingsBody(_Definition, frozen=True, tag="settings"):
+    zone: str
+    importing: bool
+
+
+class ActorBody(_Definition, frozen=True, tag="actor"):
+    name: str
+
+
+class TrustBody(_Definition, frozen=True, tag="trust"):
+    name: str
+    trust: int
+
+
+class ExtractorBody(_Definition, frozen=True, tag="extractor"):
+    name: str
+    pack: str
+    spacy: str
+
+
+class PredicateBody(_Definition, frozen=True, tag="predicate"):
+    name: str
+    cardinality: Cardinality
+    timeless: bool
+    policy: str
+    value_type: ValueType | None = None
+    keywords: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, predicate: Predicate) -> "PredicateBody":
+        return cls(**msgspec.structs.asdict(predicate))
+
+    def predicate(self) -> Predicate:
+        return Predicate(**msgspec.structs.asdict(self))
+
+
+Definition = SettingsBody | ActorBody | TrustBody | ExtractorBody | PredicateBody
+Body = SourceBody | ClaimBody | RetractionBody | Definition
+
+_Shape = TypeVar("_Shape")
+_KINDS = {SourceBody: "source", ClaimBody: "claim", RetractionBody: "retraction"}
+SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
+    "definition": Definition
+}
+
+
+def kind_of(body: Body) -> str:
+    return _KINDS.get(type(body), "definition")
+
+
+def topic_of(shape: type[Definition]) -> str:
+    return str(shape.__struct_config__.tag)
+
+
+def encode_body(body: Body) -> str:
+    return canonical.encode(body).decode()
+
+
+def decode_body(encoded: str, shape: type[_Shape], number: int) -> _Shape:
+    try:
+        return msgspec.json.decode(encoded, type=shape)
+    except (msgspec.DecodeError, TypeError) as error:
+        raise StorageError(f"entry {number} cannot be read ({error}); run `verify`") from None
+
+
+def _time(encoded: str | None) -> Time | None:
+    return None if encoded is None else decode_time(encoded)

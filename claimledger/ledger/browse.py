@@ -1,0 +1,45 @@
+"""The log itself, for people to read."""
+
+from sqlalchemy import and_, func, select
+
+from claimledger.algebra.checks import check_choice, check_whole
+from claimledger.algebra.time import format_instant
+from claimledger.ledger.bodies import SHAPES, decode_body
+from claimledger.ledger.claims import ACTOR_BODY, actor_name
+from claimledger.ledger.prefix import POSITION, Prefix, ours, same_entry
+from claimledger.ledger.schema import claims, entries, parts, sources
+from claimledger.results import Entry, FrozenMap
+
+_ENTRIES = (
+    select(entries, ACTOR_BODY, parts.c.text, func.coalesce(claims.c.id, sources.c.id).label("id"))
+    .select_from(entries)
+    .outerjoin(claims, same_entry(claims, entries.c.number))
+    .outerjoin(sources, same_entry(sources, entries.c.number))
+    .outerjoin(parts, and_(same_entry(parts, entries.c.number), parts.c.ordinal == 1))
+    .where(ours(entries), entries.c.number <= POSITION)
+    .order_by(entries.c.number.desc())
+)
+
+
+def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
+    """The last `limit` entries of a kind, oldest first. None lifts either restriction."""
+    query = _ENTRIES
+    if kind is not None:
+        query = query.where(entries.c.kind == check_choice(kind, "kind", SHAPES))
+    if limit is not None:
+        query = query.limit(min(check_whole(limit, "limit", 1), prefix.position))
+    return [
+        Entry(
+            number=row.number,
+            kind=row.kind,
+            actor=actor_name(row),
+            recorded_at=format_instant(row.recorded_at),
+            imported_at=None if row.imported_at is None else format_instant(row.imported_at),
+            ends_write=row.ends_write,
+            id=row.id and row.id.hex(),
+            body=FrozenMap(decode_body(row.body, dict, row.number).items()),
+            reason=row.text,
+            leaf=row.leaf.hex(),
+        )
+        for row in reversed(prefix.run(query).all())
+    ]

@@ -1,0 +1,101 @@
+"""From a path or URL to a database whose schema is this version's."""
+
+import os
+import threading
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError
+
+from claimledger.errors import InputError, NotFoundError, VersionError
+from claimledger.ledger import schema
+from claimledger.ledger.database import SCHEMA_LOCK, Database
+from claimledger.ledger.postgres import Postgres
+from claimledger.ledger.sqlite import SQLite
+
+Location = str | os.PathLike[str] | URL
+
+
+def connect(location: Location, *, create: bool, read_only: bool) -> Database:
+    if isinstance(location, URL) or (isinstance(location, str) and "://" in location):
+        url = _parse_url(location)
+        if url.get_backend_name() in ("postgresql", "postgres"):
+            return Postgres(url, read_only=read_only)
+        if url.get_backend_name() != "sqlite":
+            raise InputError(f"{url.drivername} is not supported; use SQLite or PostgreSQL")
+        if url.query:
+            raise InputError("a SQLite URL cannot have options here; give only the file's path")
+        location = url.database or ":memory:"
+    if not isinstance(location, str | os.PathLike) or location == "" or "\0" in str(location):
+        raise InputError(f"the database is {location!r}; give a path or a URL")
+    path = None if location == ":memory:" else Path(location).expanduser()
+    return SQLite(path, create=create, read_only=read_only)
+
+
+def _parse_url(location: str | URL) -> URL:
+    try:
+        return make_url(location)
+    except (ArgumentError, ValueError):
+        # Not echoed, since it may hold a password.
+        example = "postgresql://user@host/database"
+        raise InputError(f"the database URL cannot be read; write it like {example}") from None
+
+
+def ensure_schema(database: Database, *, create: bool) -> None:
+    with database.reading() as connection:
+        revision = _revision(connection, database)
+        tables = inspect(connection).get_table_names() if revision is None else []
+    if revision is None and create:
+        database.prepare(tables)
+        _migrate(database)
+    elif revision is None:
+        raise _no_ledger(database)
+    elif revision != schema.REVISION:
+        raise VersionError(
+            f"{database.label} was written by an older claimledger; "
+            "back it up and run `claimledger upgrade`"
+        )
+
+
+def upgrade(database: Database) -> bool:
+    """Bring the schema up to date. Returns whether it was behind."""
+    with database.reading() as connection:
+        revision = _revision(connection, database)
+    if revision is None:
+        raise _no_ledger(database)
+    _migrate(database)
+    return revision != schema.REVISION
+
+
+def _no_ledger(database: Database) -> NotFoundError:
+    return NotFoundError(f"{database.label} is not a ledger; check the path or URL")
+
+
+def _revision(connection: Connection, database: Database) -> str | None:
+    if not inspect(connection).has_table(schema.VERSION_TABLE):
+        return None
+    revision: str | None = connection.scalar(
+        text(f"SELECT version_num FROM {schema.VERSION_TABLE}")
+    )
+    if revision not in (None, schema.REVISION, *schema.EARLIER_REVISIONS):
+        raise VersionError(
+            f"{database.label} was written by a newer claimledger (schema {revision}); "
+            "install that version or a later one"
+        )
+    return revision
+
+
+def _migrate(database: Database) -> None:
+    # Imported here because Alembic is slow to load, and most programs never migrate.
+    from alembic import command, config
+
+    settings = config.Config()
+    scripts = Path(__file__).parent.with_name("migrations")
+    settings.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    with _MIGRATING, database.writing(SCHEMA_LOCK) as connection:
+        settings.attributes["connection"] = connection
+        command.upgrade(settings, "head")
+
+
+# Alembic keeps the running migration in module globals.
+_MIGRATING = threading.Lock()

@@ -1,0 +1,73 @@
+"""What the ledger needs of a database, whichever it is: transactions, a lock and plain errors."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError
+
+from claimledger.errors import Error, InputError, StorageError
+
+# Ledger ids start at 1, which leaves this lock for changes to the schema and the list of ledgers.
+SCHEMA_LOCK = 0
+
+
+class Database(ABC):
+    """`label` names the database in messages, and never holds a password."""
+
+    def __init__(self, engine: Engine, label: str, read_only: bool) -> None:
+        self.engine = engine
+        self.label = label
+        self.read_only = read_only
+        self._closed = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A transaction that sees one state of the database throughout."""
+        with self.connected() as connection:
+            self._begin_read(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self, lock: int) -> Iterator[Connection]:
+        """A transaction that holds the writer lock, and commits if the block does not raise."""
+        if self.read_only:
+            raise InputError(f"{self.label} was opened read-only; open it again without read_only")
+        with self.connected() as connection:
+            self._begin_write(connection, lock)
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        if self._closed:
+            raise InputError(f"{self.label} has been closed; open it again")
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise self._explain(error.orig or error) from error
+
+    def owns(self, path: Path) -> bool:
+        """Whether this is one of the database's own files."""
+        return False
+
+    def close(self) -> None:
+        self._closed = True
+        self.engine.dispose()
+
+    def _explain(self, cause: BaseException) -> Error:
+        first_line = str(cause).strip().partition("\n")[0]
+        return StorageError(f"{self.label}: {first_line}; check the database and try again")
+
+    @abstractmethod
+    def prepare(self, tables: list[str]) -> None:
+        """Get ready to hold its first ledger, or refuse to, given the tables that it has."""
+
+    @abstractmethod
+    def _begin_read(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_write(self, connection: Connection, lock: int) -> None: ...

@@ -1,0 +1,83 @@
+"""The definitions in force at a position, trust among them."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, bindparam, case, func, select
+
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.sources import DEFAULT_TRUST
+from claimledger.ledger.bodies import Definition, PredicateBody, TrustBody, decode_body, topic_of
+from claimledger.ledger.prefix import POSITION, Prefix, ours, same_entry
+from claimledger.ledger.schema import definitions, entries, sources, trusts
+
+_Shape = TypeVar("_Shape", bound=Definition)
+
+
+class Logged(NamedTuple, Generic[_Shape]):
+    number: int
+    body: _Shape
+
+
+_BODY = select(entries.c.body).where(same_entry(entries, definitions.c.number)).scalar_subquery()
+_OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")).where(
+    ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
+)
+_LATEST = (
+    _OF_TOPIC.where(definitions.c.name == bindparam("name"))
+    .order_by(definitions.c.number.desc())
+    .limit(1)
+)
+
+
+def _trust_of(name: ColumnElement[Any]) -> Any:
+    return (
+        select(trusts.c.trust)
+        .where(ours(trusts), trusts.c.source == name, trusts.c.number <= POSITION)
+        .order_by(trusts.c.number.desc())
+        .limit(1)
+    )
+
+
+_DECLARED_TRUST = _trust_of(bindparam("name"))
+# For a query on `sources`: the trust declared for the name, or else the origin's.
+SOURCE_TRUST = func.coalesce(
+    _trust_of(sources.c.name).scalar_subquery(), case(DEFAULT_TRUST, value=sources.c.origin)
+).label("trust")
+
+
+def name_of(definition: Definition) -> str:
+    return getattr(definition, "name", "")
+
+
+def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) -> None:
+    trust_rows, other_rows = [], []
+    for number, body in logged:
+        if isinstance(body, TrustBody):
+            trust_rows.append({"source": body.name, "number": number, "trust": body.trust})
+        else:
+            topic = topic_of(type(body))
+            other_rows.append({"topic": topic, "name": name_of(body), "number": number})
+    prefix.insert(trusts, trust_rows)
+    prefix.insert(definitions, other_rows)
+
+
+def in_force(prefix: Prefix, shape: type[_Shape], name: str = "") -> Logged[_Shape] | None:
+    row = prefix.run(_LATEST, topic=topic_of(shape), name=name).first()
+    return Logged(row.number, decode_body(row.body, shape, row.number)) if row else None
+
+
+def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
+    rows = prefix.run(_OF_TOPIC.order_by(definitions.c.number), topic=topic_of(shape))
+    latest = {row.name: row for row in rows}
+    return [decode_body(row.body, shape, row.number) for _, row in sorted(latest.items())]
+
+
+def read_predicate(prefix: Prefix, name: str) -> Predicate:
+    logged = in_force(prefix, PredicateBody, name)
+    return logged.body.predicate() if logged else Predicate(name)
+
+
+def declared_trust(prefix: Prefix, source: str) -> int | None:
+    trust: int | None = prefix.run(_DECLARED_TRUST, name=source).scalar()
+    return trust

@@ -1,0 +1,44 @@
+"""The digest: what a ledger holds, by content alone. docs/format.md specifies it."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from sqlalchemy import select
+
+from claimledger.algebra import canonical
+from claimledger.ledger.bodies import ExtractorBody, PredicateBody
+from claimledger.ledger.definitions import SOURCE_TRUST, all_in_force
+from claimledger.ledger.entries import FORMAT_VERSION
+from claimledger.ledger.prefix import Prefix, live, same_entry
+from claimledger.ledger.schema import claims, sources
+
+# Ids are bytes, which both databases order alike whatever their collation.
+_SOURCES = (
+    select(sources.c.id, SOURCE_TRUST)
+    .where(live(sources), sources.c.has_text)
+    .order_by(sources.c.id)
+)
+_CLAIMS = (
+    select(claims.c.id, SOURCE_TRUST)
+    .join_from(claims, sources, same_entry(sources, claims.c.source))
+    .where(live(claims))
+    .order_by(claims.c.id)
+)
+
+
+def digest(prefix: Prefix, zone: str) -> str:
+    state = sha256()
+    for line in _lines(prefix, zone):
+        state.update(canonical.encode(line) + b"\n")
+    return state.hexdigest()
+
+
+def _lines(prefix: Prefix, zone: str) -> Iterator[list[object]]:
+    yield ["ledger", FORMAT_VERSION, zone]
+    for extractor in all_in_force(prefix, ExtractorBody):
+        yield ["pack", extractor.name, extractor.pack]
+    for predicate in all_in_force(prefix, PredicateBody):
+        yield ["predicate", predicate]
+    for kind, query in (("source", _SOURCES), ("claim", _CLAIMS)):
+        for raw_id, trust in prefix.stream(query):
+            yield [kind, raw_id.hex(), trust]

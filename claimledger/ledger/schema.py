@@ -1,0 +1,173 @@
+"""The tables. Every key starts with the ledger's id, and every query stays within one.
+
+The log is `entries` and `parts`. Each `DERIVED` table is a function of it. A derived row is stamped
+with the entry that made it and the one that retired it, so any position can be read.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    text,
+)
+
+REVISION = "0001"
+EARLIER_REVISIONS: tuple[str, ...] = ()
+VERSION_TABLE = "claimledger_version"
+
+metadata = MetaData()
+
+
+def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:
+    # SQLite clusters narrow rows by key. It compares whole rows to do so, which wide ones slow.
+    ledger_id = _key("ledger_id", Integer)
+    return Table(f"claimledger_{name}", metadata, ledger_id, *columns, sqlite_with_rowid=wide)
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
+    condition = None if where is None else text(where)
+    keys = [table.c[name] for name in ("ledger_id", *columns)]
+    Index(f"{table.name}_{suffix}", *keys, sqlite_where=condition, postgresql_where=condition)
+
+
+ledgers = _table(
+    "ledgers",
+    Column("name", Text, nullable=False, unique=True),
+    _required("zone", Text),
+    _required("importing", Boolean),
+    wide=True,
+)
+
+entries = _table(
+    "entries",
+    _key("number", BigInteger),
+    _required("version", SmallInteger),
+    _required("kind", Text),
+    _required("recorded_at", BigInteger),
+    Column("imported_at", BigInteger),
+    _required("ends_write", Boolean),
+    _required("actor", BigInteger),
+    _required("leaf", LargeBinary),
+    _required("commitment", LargeBinary),
+    Column("salt", LargeBinary),
+    Column("body", Text),
+    wide=True,
+)
+ENDS_WRITE = "ends_write"
+_index(entries, "by_time", "recorded_at", "number", where=ENDS_WRITE)
+
+parts = _table(
+    "parts",
+    _key("number", BigInteger),
+    _key("ordinal", Integer),
+    _required("commitment", LargeBinary),
+    Column("salt", LargeBinary),
+    Column("text", Text),
+    wide=True,
+)
+
+nodes = _table(
+    "nodes", _key("height", SmallInteger), _key("place", BigInteger), _required("hash", LargeBinary)
+)
+
+definitions = _table(
+    "definitions", _key("topic", Text), _key("name", Text), _key("number", BigInteger)
+)
+
+trusts = _table(
+    "trusts", _key("source", Text), _key("number", BigInteger), _required("trust", SmallInteger)
+)
+
+sources = _table(
+    "sources",
+    _key("number", BigInteger),
+    _required("id", LargeBinary),
+    _required("name", Text),
+    _required("origin", Text),
+    _required("has_text", Boolean),
+    Column("time", BigInteger),
+    Column("retracted", BigInteger),
+)
+RETRACTED = "retracted IS NOT NULL"
+_index(sources, "by_id", "id")
+_index(sources, "by_name", "name")
+_index(sources, "retracted", "retracted", where=RETRACTED)
+
+claims = _table(
+    "claims",
+    _key("number", BigInteger),
+    _required("id", LargeBinary),
+    _required("source", BigInteger),
+    _required("subject_key", Text),
+    _required("subject_id", Text),
+    _required("subject_sex", Text),
+    _required("predicate", Text),
+    Column("value_key", Text),
+    Column("retracted", BigInteger),
+)
+MARKED = "(subject_id <> '' OR subject_sex <> '')"
+_index(claims, "by_id", "id")
+_index(claims, "by_slot", "subject_key", "predicate")
+_index(claims, "by_source", "source")
+_index(claims, "by_value", "value_key")
+_index(claims, "marked", "subject_key", where=MARKED)
+
+rectangles = _table(
+    "rectangles",
+    _key("subject_key", Text),
+    _key("predicate", Text),
+    _key("known_from", BigInteger),
+    _key("valid_from", BigInteger),
+    _key("claim", BigInteger),
+    _key("negated", Boolean),
+    Column("known_to", BigInteger),
+    _required("valid_to", BigInteger),
+    _required("certain", Boolean),
+    _required("status", Text),
+)
+CONTESTED = "status = 'contested'"
+_index(rectangles, "contested", "subject_key", "predicate", where=CONTESTED)
+
+passages = _table(
+    "passages",
+    _key("source", BigInteger),
+    _key("span_start", Integer),
+    _required("span_end", Integer),
+    _required("length", Integer),
+)
+
+postings = _table(
+    "postings",
+    _key("term", Text),
+    _key("source", BigInteger),
+    _key("span_start", Integer),
+    _required("frequency", Integer),
+    _required("length", Integer),
+)
+
+corpus = _table(
+    "corpus",
+    _key("number", BigInteger),
+    _required("passages", BigInteger),
+    _required("length", BigInteger),
+)
+
+APPEND_ONLY = (ledgers, entries, parts)
+DERIVED = (nodes, definitions, trusts, sources, claims, rectangles, passages, postings, corpus)

@@ -1,0 +1,77 @@
+"""The index of sources."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, select, text
+
+from claimledger.algebra.sources import Source
+from claimledger.ledger.bodies import SourceBody, decode_body
+from claimledger.ledger.prefix import AMONG, POSITION, Prefix, live, ours
+from claimledger.ledger.schema import RETRACTED, entries, sources
+
+
+class SourceRow(NamedTuple):
+    number: int
+    id: str
+    name: str
+    has_text: bool
+    time: int | None
+
+
+class LoggedSource(NamedTuple):
+    source: Source
+    imported: bool
+
+
+_ROWS = select(*(sources.c[name] for name in SourceRow._fields))
+_BY_NUMBER = _ROWS.where(ours(sources), sources.c.number.in_(AMONG))
+_BY_ID = _ROWS.where(live(sources), sources.c.id.in_(AMONG))
+_BY_NAME = _ROWS.where(live(sources), sources.c.name.in_(AMONG))
+_RETRACTED = select(sources.c.number).where(
+    ours(sources), text(RETRACTED), sources.c.retracted <= POSITION
+)
+_BODY = select(entries.c.body, entries.c.imported_at).where(
+    ours(entries), entries.c.number == bindparam("entry")
+)
+
+
+def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
+    rows = [
+        {
+            "number": number,
+            "id": bytes.fromhex(source.id),
+            "name": source.name,
+            "origin": source.origin,
+            "has_text": source.text is not None,
+            "time": source.time and source.time.earliest,
+        }
+        for number, source in logged
+    ]
+    prefix.insert(sources, rows)
+
+
+def sources_numbered(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceRow]:
+    return {row.number: row for row in _rows(prefix.among(_BY_NUMBER, numbers))}
+
+
+def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
+    return {row.id: row for row in _rows(prefix.among(_BY_ID, map(bytes.fromhex, ids)))}
+
+
+def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
+    return sorted(_rows(prefix.among(_BY_NAME, [name])))
+
+
+def retracted_sources(prefix: Prefix) -> set[int]:
+    return set(prefix.run(_RETRACTED).scalars())
+
+
+def read_source(prefix: Prefix, number: int) -> LoggedSource:
+    row = prefix.run(_BODY, entry=number).one()
+    source = decode_body(row.body, SourceBody, number).source()
+    return LoggedSource(source, row.imported_at is not None)
+
+
+def _rows(found: Iterable[Any]) -> list[SourceRow]:
+    return [SourceRow(row.number, row.id.hex(), row.name, row.has_text, row.time) for row in found]

@@ -1,0 +1,1 @@
+"""Alembic migrations. They change tables, never hashed bytes."""

@@ -1,0 +1,1 @@
+"""Search: routes that score passages, fused and cut to a budget. No model, and no floats."""
