@@ -1,5 +1,6 @@
 """Sources: the texts, and the named parties, that claims cite."""
 
+import re
 from collections.abc import Mapping
 from datetime import tzinfo
 
@@ -14,6 +15,10 @@ SOURCE_NAME_LIMIT = 500
 DEFAULT_TRUST = {"document": 50, "user": 50, "tool": 50, "model": 20, "agent": 20}
 KINDS = ("fact", "episode", "preference", "procedure")
 SOURCE_FIELDS = ("time", "title", "speaker", "thread", "origin", "kind", "trust", "retention")
+# A block of YAML at the top of a text. It stays in the text, so offsets are those of the file.
+FRONT_MATTER = re.compile(
+    r"\A\s*---[ \t]*\n(?=[\w\"'-][^\n]*:|#)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+)
 
 
 class Source(msgspec.Struct, frozen=True):

@@ -1,12 +1,12 @@
 """The bytes of a file to the sources that it holds."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from claimledger.algebra.sources import FRONT_MATTER
 from claimledger.errors import InputError
 from claimledger.extract.decoding import decode
 from claimledger.results import Refusal
@@ -15,9 +15,6 @@ _TEXT = (".txt", ".text")
 _MARKDOWN = (".md", ".markdown")
 _JSON_LINES = (".jsonl", ".ndjson")
 
-FRONT_MATTER = re.compile(
-    r"\A\s*---[ \t]*\n(?=[\w\"'-]+[^\n]*:|#)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M
-)
 # A document may say when it was written and by whom, but not how far it is to be trusted.
 _FRONT_MATTER_FIELDS = {"date": "time"} | {f: f for f in ("time", "title", "speaker", "thread")}
 

@@ -9,7 +9,7 @@ import spacy
 from spacy.language import Language
 
 from claimledger.extract.pack import words
-from claimledger.extract.readers import FRONT_MATTER
+from claimledger.algebra.sources import FRONT_MATTER
 
 # Blanked out, not cut out, so that offsets hold.
 _NOT_PROSE = re.compile(

@@ -52,7 +52,8 @@ def index_text(prefix: Prefix, number: int, source: Source) -> None:
     for spans in batched(passage_spans(text), 200):
         passage_rows, posting_rows = [], []
         for start, end in spans:
-            terms = stems(context + words(text[start:end]))
+            # The first passage also answers for any front matter before it.
+            terms = stems(context + words(text[start if count else 0 : end]))
             passage = {"source": number, "span_start": start, "length": len(terms)}
             passage_rows.append(passage | {"span_end": end})
             posting_rows += [

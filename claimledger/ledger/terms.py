@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 import Stemmer
 
+from claimledger.algebra.sources import FRONT_MATTER
+
 PASSAGE_LENGTH = 700
 _TERM_LENGTH = 64
 
@@ -50,8 +52,12 @@ def stems(plain_words: list[str]) -> list[str]:
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Spans of at most `PASSAGE_LENGTH` that cover all but the white space between them."""
-    cursor = 0
+    """Spans of at most `PASSAGE_LENGTH` that cover all but the white space between them.
+
+    They start after any front matter, unless that is all there is.
+    """
+    front = FRONT_MATTER.match(text)
+    cursor = front.end() if front and _NOT_SPACE.search(text, front.end()) else 0
     while first := _NOT_SPACE.search(text, cursor):
         start = first.start()
         cursor = _cut(text, start)

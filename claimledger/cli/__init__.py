@@ -1,0 +1,72 @@
+"""The command. It parses, calls the public API and renders."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+import claimledger
+from claimledger.cli import demo, reading, upkeep, writing
+from claimledger.cli.options import Target
+from claimledger.cli.terminal import warn
+
+_SECTIONS = {
+    "Start here": [demo.demo],
+    "Write": [writing.ingest, writing.claim, writing.retract, writing.define],
+    "Read": [reading.get, reading.facts, reading.history, reading.conflicts, reading.search],
+    "Audit": [reading.log, upkeep.verify, reading.digest],
+    "Look after": [upkeep.init, upkeep.seal, upkeep.rebuild, upkeep.upgrade],
+}
+_EXIT_CODES = {claimledger.VerificationError: 1, claimledger.StorageError: 3}
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except claimledger.Error as error:
+            warn(f"error: {error}")
+            ctx.exit(_EXIT_CODES.get(type(error), 2))
+        except click.UsageError as error:
+            command = (error.ctx or ctx).command_path
+            warn(f"error: {error.format_message()} See `{command} --help`.")
+            ctx.exit(2)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{c.name:{width}}", c.get_short_help_str(64)) for c in commands]
+                )
+
+
+@click.group(
+    "claimledger",
+    cls=_Commands,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, 3 a storage fault.",
+)
+@click.option(
+    "--db",
+    metavar="PATH_OR_URL",
+    envvar="CLAIMLEDGER_DB",
+    default="claimledger.db",
+    help="A SQLite file or a PostgreSQL URL. Default: $CLAIMLEDGER_DB, or else ./claimledger.db.",
+)
+@click.option("--ledger", metavar="NAME", default="default", help="Which ledger in the database.")
+@click.option(
+    "--actor",
+    metavar="NAME",
+    envvar="CLAIMLEDGER_ACTOR",
+    help="Who is writing. Default: $CLAIMLEDGER_ACTOR, or else your login name.",
+)
+@click.version_option(package_name="claimledger")
+@click.pass_context
+def main(ctx: click.Context, db: str, ledger: str, actor: str | None) -> None:
+    """Documents in; cited as-of answers and live conflicts out."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not have every letter
+    ctx.obj = Target(db, ledger, actor)

@@ -1,0 +1,71 @@
+"""Printing. Text from a ledger is never markup, and its control characters never get out raw."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+# Controls, and the marks that reorder or break a line.
+_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_BREAKS = re.compile(r"[ \t]*[\r\n\t][ \r\n\t]*")
+
+
+def safe(text: str) -> str:
+    """On one line, so that no text can pass for a line of ours."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
+
+
+def styled(text: str, style: str = "") -> Text:
+    return Text(safe(text), style)
+
+
+def say(content: RenderableType = "", style: str = "", indent: int = 0) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    content = styled(content, style) if isinstance(content, str) else content
+    with console.capture() as captured:
+        console.print(Padding(content, (0, 0, 0, indent), expand=False))
+    for line in captured.get().removesuffix("\n").split("\n"):
+        click.echo(line.rstrip(" "), color=console.is_terminal)
+
+
+def warn(message: str) -> None:
+    click.echo(safe(message), err=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], whole: str = "") -> None:
+    """Long cells wrap and are never cut. The columns named in `whole` do not wrap at all."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        grid.add_column(heading, overflow="fold", no_wrap=heading in whole.split())
+    for row in rows:
+        grid.add_row(*(styled(cell) if isinstance(cell, str) else cell for cell in row))
+    say(grid)
+
+
+def print_json(data: object) -> None:
+    is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    lines = json.dumps(data, indent=2, ensure_ascii=not is_unicode).split("\n")
+    click.echo("\n".join(_UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", line) for line in lines))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, if that is a terminal. It leaves no trace."""
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,91 @@
+"""The commands that set up, check and mend a ledger."""
+
+import click
+
+import claimledger
+from claimledger.cli import options
+from claimledger.cli.options import Target, example, show
+from claimledger.cli.terminal import count, print_json, say
+
+
+@click.command(epilog=example("--ledger archive init --zone Europe/London --importing"))
+@click.option("--zone", help="Where dates, and times with no offset, are read. Default: UTC.")
+@click.option("--importing", is_flag=True, help="Let writes give --recorded-at, until `seal`.")
+@options.json_flag
+@click.pass_obj
+def init(target: Target, zone: str | None, importing: bool, as_json: bool) -> None:
+    """Create a ledger with a time zone, or for importing history.
+
+    Any other ledger is created by its first write.
+    """
+    ledger = target.open(zone=zone, importing=importing)
+    if as_json:
+        print_json({"ledger": ledger.name, "position": ledger.position})
+    else:
+        say(f"Ledger '{ledger.name}' is ready, at position {ledger.position}.")
+
+
+@click.command(epilog=example("--ledger archive seal"))
+@options.json_flag
+@click.pass_obj
+def seal(target: Target, as_json: bool) -> None:
+    """End importing for good: the ledger sets the time from now on."""
+    write = target.open(create=False).seal()
+    verb = "Already sealed" if write.duplicate else "Sealed"
+    show(write, as_json, lambda _: say(f"{verb}. Position {write.position}."))
+
+
+@click.command(epilog=example("verify"))
+@options.json_flag
+@click.pass_obj
+def verify(target: Target, as_json: bool) -> None:
+    """Check that the ledger is as it was written.
+
+    Checks every entry's number, time, hashes and quote, every derived table, and the guard
+    triggers. Names the first fault, and exits 1.
+    """
+    try:
+        result = target.open(read_only=True).verify()
+    except claimledger.VerificationError as error:
+        if as_json:
+            print_json({"error": str(error), "entry": error.entry, "table": error.table})
+        raise
+    show(result, as_json, _verified)
+
+
+def _verified(result: claimledger.Verification) -> None:
+    say(f"Verified {count(result.position, 'entry', 'entries')}.", "green")
+    say(f"Root {result.root}")
+    say(
+        "Keep the root elsewhere. Without it, a log cut short or rewritten with every hash redone "
+        "would pass too.",
+        "dim",
+    )
+
+
+@click.command(epilog=example("rebuild"))
+@options.json_flag
+@click.pass_obj
+def rebuild(target: Target, as_json: bool) -> None:
+    """Remake every derived table from the log.
+
+    The log is checked first, and is not changed.
+    """
+    result = target.open(create=False).rebuild()
+    entries = count(result.position, "entry", "entries")
+    show(result, as_json, lambda _: say(f"Rebuilt every derived table from {entries}."))
+
+
+@click.command(epilog=example("upgrade"))
+@options.json_flag
+@click.pass_obj
+def upgrade(target: Target, as_json: bool) -> None:
+    """Migrate a database to this version.
+
+    Also puts back any missing guard trigger. No hashed byte changes.
+    """
+    migrated = claimledger.upgrade(target.db)
+    if as_json:
+        print_json({"migrated": migrated})
+    else:
+        say("Upgraded." if migrated else "The database is up to date.")
