@@ -1,6 +1,7 @@
 """A sentence as units: each name, pronoun and date is one, and so is every other word."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -98,6 +99,8 @@ def _add_words(
         elif word == "'s" and units and units[-1].anaphor in ("he", "she", "it"):
             verb = "has" if following and following[0] in _PERFECTS else "is"
             units.append(Unit(verb, token.start, token.end))
+        elif unicodedata.category(word[0]) == "So":  # an emoji parts clauses as punctuation does
+            units.append(Unit(";", token.start, token.end))
         elif word != "the":
             units.append(Unit(_CONTRACTIONS.get(word, word), token.start, token.end))
         index += length or 1

@@ -1,0 +1,136 @@
+"""The guards, `verify` and `rebuild`. Each tampering asserts its own reason."""
+
+import pytest
+from sqlalchemy.exc import DBAPIError
+
+import claimledger
+from claimledger import VerificationError
+from claimledger.ledger.schema import DERIVED
+from support import verifier
+from support.sql import is_postgres, prompt, unguarded
+
+
+@pytest.fixture
+def filled(ledger):
+    """Entry 3 is a source and 5 its claim. Every table has rows."""
+    ledger.ingest("Ana Roe lives in Cork.", "note")
+    rows = [{"subject": f"S{n}", "predicate": "p", "value": "v"} for n in range(40)]
+    ledger.retract(ledger.claim_many(rows, source="bulk", trust=60).claims[0].id, reason="wrong")
+    return ledger
+
+
+@pytest.mark.parametrize(
+    "table", ["claimledger_entries", "claimledger_parts", "claimledger_ledgers"]
+)
+def test_the_database_refuses_to_change_the_log(db, filled, table):
+    statements = [f"UPDATE {table} SET ledger_id = 9", f"DELETE FROM {table}"]
+    if is_postgres(db):
+        statements.append(f"TRUNCATE {table} CASCADE")
+    else:
+        statements.append(f"REPLACE INTO {table} SELECT * FROM {table}")
+    with prompt(db) as sql:
+        if is_postgres(db) and sql("SHOW is_superuser") == [("on",)]:
+            sql("SET session_replication_role = replica")
+        for statement in statements:
+            with pytest.raises(DBAPIError, match="append-only"):
+                sql(statement)
+    filled.verify()
+
+
+@pytest.mark.parametrize(
+    ("change", "entry", "reason"),
+    [
+        (
+            "UPDATE claimledger_entries SET body = replace(body, 'Cork', 'Oslo') WHERE number = 5",
+            5,
+            "body that does not match",
+        ),
+        (
+            "UPDATE claimledger_entries SET body = NULL, salt = NULL WHERE number = 3",
+            3,
+            "body that does not match",
+        ),
+        (
+            "UPDATE claimledger_entries SET recorded_at = recorded_at - 1 WHERE number = 7",
+            7,
+            "does not match its leaf",
+        ),
+        ("UPDATE claimledger_entries SET actor = 2 WHERE number = 4", 4, "does not match its leaf"),
+        (
+            "UPDATE claimledger_entries SET leaf = commitment WHERE number = 9",
+            9,
+            "does not match its leaf",
+        ),
+        ("DELETE FROM claimledger_entries WHERE number = 20", 20, "is missing"),
+        ("DELETE FROM claimledger_entries WHERE number >= 20", 20, "stops inside a write"),
+        ("UPDATE claimledger_parts SET text = 'right'", 48, "reason that does not match"),
+        ("DELETE FROM claimledger_parts", 48, "does not match its leaf"),
+    ],
+)
+def test_verify_names_the_first_bad_entry(db, filled, change, entry, reason):
+    with unguarded(db) as sql:
+        sql(change)
+    for check in (filled.verify, filled.rebuild):
+        with pytest.raises(VerificationError, match=f"^entry {entry} .*{reason}") as failure:
+            check()
+        assert failure.value.entry == entry
+
+
+@pytest.mark.parametrize(
+    ("forgery", "reason"),
+    [
+        ({"body": ('"span":[0,22]', '"span":[1,22]')}, "quote that is not the source's text"),
+        ({"body": ('"source":3', '"source":2')}, "not a source"),
+        ({"body": ('{"', '{ "')}, "canonical form"),
+        ({"body": ('"value":', '"worth":')}, "not a valid claim"),
+        ({"recorded_at": 0}, "dated before"),
+        ({"kind": "rumour"}, "does not know"),
+    ],
+)
+def test_redoing_an_entrys_hashes_does_not_make_nonsense_pass(db, filled, forgery, reason):
+    with unguarded(db) as sql:
+        verifier.forge(sql, 5, forgery)
+    with pytest.raises(VerificationError, match=f"^entry 5 .*{reason}"):
+        filled.verify()
+
+
+def test_verify_names_each_stale_derived_table_and_rebuild_mends_it(db, filled):
+    sound = filled.verify()
+    for table in DERIVED:
+        with prompt(db) as sql:
+            sql(f"DELETE FROM {table.name}")
+        with pytest.raises(VerificationError, match=f"{table.name} does not match") as failure:
+            filled.verify()
+        assert failure.value.table == table.name
+        assert filled.rebuild() == sound
+    assert filled.verify() == sound
+
+
+def test_rebuild_restores_a_dropped_table_and_an_edited_status(db, filled):
+    before = filled.as_of(filled.position).search("Cork")
+    with prompt(db) as sql:
+        sql("UPDATE claimledger_rectangles SET status = 'refuted' WHERE claim = 5")
+        sql("DROP TABLE claimledger_postings")
+    with pytest.raises(VerificationError, match="claimledger_rectangles"):
+        filled.verify()
+    filled.rebuild()
+    assert filled.as_of(filled.verify().position).search("Cork") == before
+
+
+def test_a_changed_zone_is_caught(db, filled, open_ledger):
+    with unguarded(db) as sql:
+        sql("UPDATE claimledger_ledgers SET zone = 'Asia/Tokyo'")
+    with pytest.raises(VerificationError, match="claimledger_ledgers"):
+        open_ledger("default").verify()
+
+
+def test_a_missing_guard_fails_verify_until_upgrade_puts_it_back(db, filled):
+    with prompt(db) as sql:
+        if is_postgres(db):
+            sql("ALTER TABLE claimledger_parts DISABLE TRIGGER claimledger_parts_guard")
+        else:
+            sql("DROP TRIGGER claimledger_parts_no_delete")
+    with pytest.raises(VerificationError, match="guard trigger claimledger_parts"):
+        filled.verify()
+    assert claimledger.upgrade(db) is False
+    assert filled.verify().position == filled.position

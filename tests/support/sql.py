@@ -1,0 +1,39 @@
+"""A SQL prompt on a ledger's database, with none of the product's settings."""
+
+from contextlib import contextmanager
+
+from sqlalchemy import NullPool, create_engine, make_url, text
+
+
+def is_postgres(db):
+    return "://" in db
+
+
+def engine_for(db):
+    url = (
+        make_url(db).set(drivername="postgresql+psycopg") if is_postgres(db) else f"sqlite:///{db}"
+    )
+    return create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+
+
+@contextmanager
+def prompt(db):
+    with engine_for(db).connect() as connection:
+
+        def run(statement, **parameters):
+            result = connection.execute(text(statement), parameters)
+            return result.all() if result.returns_rows else None
+
+        yield run
+
+
+@contextmanager
+def unguarded(db):
+    """A prompt for someone who has dropped the guard triggers."""
+    with prompt(db) as sql:
+        if is_postgres(db):
+            sql("DROP FUNCTION IF EXISTS claimledger_refuse CASCADE")
+        else:
+            for (name,) in sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"):
+                sql(f"DROP TRIGGER {name}")
+        yield sql

@@ -1,0 +1,56 @@
+"""A stranger's verifier: written from docs/format.md, with the standard library alone."""
+
+import json
+from hashlib import sha256
+
+HEADER = ["version", "number", "kind", "recorded_at", "imported_at", "ends_write", "actor"]
+
+
+def canonical(data):
+    return json.dumps(data, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def commitment(salt, text):
+    return sha256(salt + text.encode()).digest()
+
+
+def leaf(entry, parts=()):
+    header = [bool(entry[name]) if name == "ends_write" else entry[name] for name in HEADER]
+    committed = [(entry["salt"], entry["body"]), *parts]
+    return sha256(b"\0" + canonical([*header, [commitment(*c).hex() for c in committed]])).digest()
+
+
+def tree_hash(leaves):
+    if len(leaves) <= 1:
+        return leaves[0] if leaves else sha256().digest()
+    split = 1 << (len(leaves) - 1).bit_length() - 1
+    return sha256(b"\1" + tree_hash(leaves[:split]) + tree_hash(leaves[split:])).digest()
+
+
+def root(sql):
+    parts = "SELECT salt, text FROM claimledger_parts WHERE number = :n ORDER BY ordinal"
+    entries = sql("SELECT * FROM claimledger_entries ORDER BY number")
+    return tree_hash([leaf(e._asdict(), sql(parts, n=e.number)) for e in entries]).hex()
+
+
+def source_id(body):
+    content = {key: it for key, it in body.items() if key not in ("retention", "extractor")}
+    return sha256(canonical(["source", content])).hexdigest()[:32]
+
+
+def claim_id(body, cited):
+    content = {
+        k: it for k, it in body.items() if k not in ("source", "quote", "rule", "confidence")
+    }
+    return sha256(canonical(["claim", content | {"source_id": source_id(cited)}])).hexdigest()[:32]
+
+
+def forge(sql, number, changes):
+    """Change an entry and redo its hashes. A change of body is an (old, new) pair."""
+    entry = sql("SELECT * FROM claimledger_entries WHERE number = :n", n=number)[0]._asdict()
+    entry |= changes | {"body": entry["body"].replace(*changes.get("body", ("", "")), 1)}
+    entry |= {"commitment": commitment(entry["salt"], entry["body"]), "leaf": leaf(entry)}
+    columns = {*changes, "commitment", "leaf"}
+    assignments = ", ".join(f"{name} = :{name}" for name in columns)
+    values = {name: entry[name] for name in columns}
+    sql(f"UPDATE claimledger_entries SET {assignments} WHERE number = {number}", **values)
