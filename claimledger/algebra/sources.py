@@ -36,7 +36,7 @@ class Source(msgspec.Struct, frozen=True):
 
     def content(self) -> dict[str, str]:
         """The fields that make it this source. Retention, like trust, is only how it is treated."""
-        fields = msgspec.structs.asdict(self) | {"time": self.time and self.time.encode()}
+        fields = msgspec.structs.asdict(self) | {"time": self.time.encode() if self.time else None}
         del fields["retention"]
         return {name: field for name, field in fields.items() if field is not None}
 

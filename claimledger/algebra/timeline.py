@@ -94,7 +94,7 @@ class Timeline:
                     run[-1] = Interval(run[-1].start, interval.end)
                 else:
                     run.append(interval)
-        return {Rectangle(*interval, *how) for how, run in runs.items() for interval in run}
+        return {Rectangle(start, end, *how) for how, run in runs.items() for start, end in run}
 
     def _stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""

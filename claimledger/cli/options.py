@@ -66,6 +66,7 @@ def with_view(command: _Command) -> _Command:
     @functools.wraps(command)
     def run(
         target: Target,
+        /,
         known_at: str | None,
         position: int | None,
         valid_at: str | None,

@@ -69,7 +69,7 @@ def history(listing: Listing[ViewedClaim]) -> None:
         if index:
             say()
         say(f"{_name(claims[0].subject, identifier)}, {predicate}", "bold")
-        rows = [
+        rows: list[list[str | Text]] = [
             [_id(c.id), _value(c), Text("\n".join(_dates(c))), _status(c.state), _learnt(c)]
             for c in claims
         ]
@@ -169,10 +169,8 @@ def _gist(entry: Entry) -> str:
 
 
 def ingest_report(report: IngestReport) -> None:
-    say(
-        f"Sources: {report.new:,} new, {report.duplicate:,} duplicate, {len(report.refused):,} refused; "
-        f"{report.no_claim:,} gave no claim."
-    )
+    taken = f"{report.new:,} new, {report.duplicate:,} duplicate"
+    say(f"Sources: {taken}, {len(report.refused):,} refused; {report.no_claim:,} gave no claim.")
     say(f"Claims: {report.claims:,} new. Position {report.position}.")
 
 

@@ -13,7 +13,7 @@ from claimledger.cli.terminal import count, print_json, say
 @click.option("--importing", is_flag=True, help="Let writes give --recorded-at, until `seal`.")
 @options.json_flag
 @click.pass_obj
-def init(target: Target, zone: str | None, importing: bool, as_json: bool) -> None:
+def init(target: Target, /, zone: str | None, importing: bool, as_json: bool) -> None:
     """Create a ledger with a time zone, or for importing history.
 
     Any other ledger is created by its first write.
@@ -28,7 +28,7 @@ def init(target: Target, zone: str | None, importing: bool, as_json: bool) -> No
 @click.command(epilog=example("--ledger archive seal"))
 @options.json_flag
 @click.pass_obj
-def seal(target: Target, as_json: bool) -> None:
+def seal(target: Target, /, as_json: bool) -> None:
     """End importing for good: the ledger sets the time from now on."""
     write = target.open(create=False).seal()
     verb = "Already sealed" if write.duplicate else "Sealed"
@@ -38,7 +38,7 @@ def seal(target: Target, as_json: bool) -> None:
 @click.command(epilog=example("verify"))
 @options.json_flag
 @click.pass_obj
-def verify(target: Target, as_json: bool) -> None:
+def verify(target: Target, /, as_json: bool) -> None:
     """Check that the ledger is as it was written.
 
     Checks every entry's number, time, hashes and quote, every derived table, and the guard
@@ -66,7 +66,7 @@ def _verified(result: claimledger.Verification) -> None:
 @click.command(epilog=example("rebuild"))
 @options.json_flag
 @click.pass_obj
-def rebuild(target: Target, as_json: bool) -> None:
+def rebuild(target: Target, /, as_json: bool) -> None:
     """Remake every derived table from the log.
 
     The log is checked first, and is not changed.
@@ -79,7 +79,7 @@ def rebuild(target: Target, as_json: bool) -> None:
 @click.command(epilog=example("upgrade"))
 @options.json_flag
 @click.pass_obj
-def upgrade(target: Target, as_json: bool) -> None:
+def upgrade(target: Target, /, as_json: bool) -> None:
     """Migrate a database to this version.
 
     Also puts back any missing guard trigger. No hashed byte changes.

@@ -33,7 +33,7 @@ from claimledger.cli.terminal import count, progress_bar, say, warn
 @options.json_flag
 @click.pass_obj
 def ingest(
-    target: Target, paths: tuple[str, ...], replace: bool, as_json: bool, **details: Any
+    target: Target, /, paths: tuple[str, ...], replace: bool, as_json: bool, **details: Any
 ) -> None:
     """Log .txt, .md and .jsonl files, and the claims found in them.
 
@@ -78,7 +78,7 @@ def ingest(
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
-def claim(target: Target, predicate: str, as_json: bool, **given: Any) -> None:
+def claim(target: Target, /, predicate: str, as_json: bool, **given: Any) -> None:
     """Log one claim, on the word of a named source."""
     subject = entity(given.pop("subject"), given.pop("subject_id"))
     value = entity(given.pop("value"), given.pop("value_id"))
@@ -102,7 +102,7 @@ def claim(target: Target, predicate: str, as_json: bool, **given: Any) -> None:
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
-def retract(target: Target, claim_id: str | None, as_json: bool, **given: Any) -> None:
+def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any) -> None:
     """Withdraw a claim or a source.
 
     Nothing is deleted: earlier positions still show it, and so does `history`. The first six or
@@ -134,7 +134,7 @@ def retract(target: Target, claim_id: str | None, as_json: bool, **given: Any) -
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
-def define(target: Target, predicate: str, as_json: bool, **given: Any) -> None:
+def define(target: Target, /, predicate: str, as_json: bool, **given: Any) -> None:
     """Say how the claims under a predicate bear on each other.
 
     An undefined predicate takes many values, so only a denial can contest one.

@@ -1,6 +1,6 @@
 """From a matched phrase to who, what, in what stance and with which dates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from claimledger.extract.clauses import Link, ends_phrase, link, objects, symbol_at
@@ -11,6 +11,9 @@ from claimledger.extract.referents import Referents
 from claimledger.extract.scope import Stance, stance_of
 from claimledger.extract.timing import dates_after, dates_before
 from claimledger.extract.units import NAME, Referent, Unit
+
+_SUBJECT, _VALUE = "{subject}", "{value}"
+_Slots = dict[str, list[int]]
 
 
 class Binding(NamedTuple):
@@ -26,144 +29,142 @@ class Binding(NamedTuple):
 
 def bind(
     units: Sequence[Unit], match: Match, referents: Referents, earlier: Sequence[Binding]
-) -> Iterator[Binding]:
-    """The binding of a match, unless something about it is unclear."""
+) -> Binding | None:
+    """None if anything about the match is unclear. `earlier` are the sentence's other bindings."""
     shape = match.shape
     joined = link(units, match.start, shape.wants_be) if shape.is_clause else _prefix(units, match)
-    slots = joined and _slots(units, match, joined)
+    slots = None if joined is None else _slots(units, match, joined)
     if joined is None or slots is None:
-        return
-    first = min(match.start, *joined.subjects or [match.start])
-    last = max(match.end - 1, *slots.get(shape.trailing or "", [0]))
-    phrase = units[match.start : match.end]
-    stance = _stance(units, match, joined, first, last)
-    if stance is None:
-        return
-    dates = [unit.when for unit in (*phrase, *joined.chain) if unit.when]
-    if shape.is_clause or any(
-        unit.symbol in words("be") or unit.symbol.endswith("ed") for unit in phrase
-    ):
-        dates += [
-            w
-            for w in dates_after(units, last + 1)
-            if w.role != "range" or not shape.packed.timeless
-        ]
-    is_later = any(unit.symbol in words("sequence") for unit in joined.chain)
-    if (joined.is_main or not shape.packed.timeless) and not is_later:
-        dates += dates_before(units, first)
-
-    subjects = _referents(units, slots.get("{subject}"), shape.packed.subject)
-    values = _referents(units, slots.get("{value}"), shape.packed.value)
-    if "{subject}" not in slots:
-        subjects = list(filter(None, [referents.organisation()]))
-    if "{value}" not in slots and shape.packed.value:
+        return None
+    placed = _Placed(units, match, joined, slots)
+    stance = placed.stance()
+    subjects = placed.referents(_SUBJECT, shape.packed.subject)
+    values = placed.referents(_VALUE, shape.packed.value)
+    if _SUBJECT not in slots:
+        subjects = referents.organisation(other_than=values)
+    if _VALUE not in slots:
         same = [b for b in earlier if (b.predicate, b.subjects) == (shape.predicate, subjects)]
         values = same[-1].values if same else []
-    if shape.predicate == "employer":
-        values = [v for v in values if words("membership_words").isdisjoint(v.name.lower().split())]
-    values = [value for value in values if value not in subjects]
-    if not subjects or (shape.packed.value and not values):
-        return
-    if not _is_vouched_for(units, match, last, subjects, values, dates):
-        return
+    barred = words(*shape.packed.never_with)
+    values = [v for v in values if v not in subjects and barred.isdisjoint(v.name.lower().split())]
+    event, dates = placed.event()
+    if stance is None or not subjects or (shape.packed.value and not values):
+        return None
+    if not placed.is_vouched_for(subjects, values, dates):
+        return None
     for found, kinds in ((subjects, shape.packed.subject), (values, shape.packed.value)):
         for referent in found if len(kinds) == 1 else ():
             referent.kind = kinds[0]
-    starts = [unit.start for unit in (units[first], *joined.chain)]
-    span = (min(starts), units[last].end)
-    yield Binding(
-        shape.predicate, shape.rule_name, shape.rule.event, subjects, values, stance, dates, span
-    )
+    span = (units[placed.first].start, units[placed.last].end)
+    return Binding(shape.predicate, shape.rule_name, event, subjects, values, stance, dates, span)
 
 
 def _prefix(units: Sequence[Unit], match: Match) -> Link | None:
     """What qualifies a phrase from the left: "former Kelpworks CEO", "the deputy CEO of"."""
     before = symbol_at(units, match.start - 1)
-    if before in ("deputy", "vice", "acting", "interim", "'s") or before == NAME:
-        return None
-    if before == "of" and symbol_at(units, match.start + 1) == "'s":
-        return None  # "the Bank of Leeds's CEO"
-    qualifies = before in words("formerly", "hedges") or before in (
-        "then",
-        "late",
-        "next",
-        "incoming",
-    )
-    return Link([], [units[match.start - 1]] if qualifies else [], is_main=False)
+    if before in words("formerly", "hedges", "not_yet"):
+        return Link([], [units[match.start - 1]], is_main=False)
+    # After these, the phrase starts in the middle of something longer.
+    is_inside = before in (NAME, "'s", "of", "to") or before[:1].isdigit()
+    return None if is_inside or before in words("stand_ins") else Link([], [], is_main=False)
 
 
-def _slots(units: Sequence[Unit], match: Match, joined: Link) -> dict[str, list[int]] | None:
-    shape = match.shape
+def _slots(units: Sequence[Unit], match: Match, joined: Link) -> _Slots | None:
+    shape, following = match.shape, symbol_at(units, match.end)
     slots = {slot: [match.start + offset] for offset, slot in shape.inner}
     if shape.leading:
         slots[shape.leading] = joined.subjects
     if shape.trailing is None:
         # "was appointed CEO of a charity" is not about the organisation under discussion.
-        is_open = "{subject}" not in slots and symbol_at(units, match.end) in (
-            "of",
-            "at",
-            "for",
-            "by",
-        )
-        ends_in_noun = symbol_at(units, match.end - 1) in words("titles")
-        return None if is_open or (ends_in_noun and not ends_phrase(units, match.end)) else slots
-    is_subject = shape.trailing == "{subject}"
-    found = objects(units, match.end, shape.packed.subject if is_subject else shape.packed.value)
-    if not found:
+        is_open = _SUBJECT not in slots and following in ("of", "at", "for", "by")
+        is_whole = not shape.wants_be or ends_phrase(units, match.end)
+        return slots if is_whole and not is_open else None
+    is_subject = shape.trailing == _SUBJECT
+    kinds = shape.packed.subject if is_subject else shape.packed.value
+    found = objects(units, match.end, kinds)
+    if not found or not _is_whole(units, found[0], shape.is_clause):
         return None
-    is_whole = ends_phrase(units, found[0] + 1)
-    if not is_whole and (shape.is_clause or symbol_at(units, found[0] + 1) in ("'s", "or")):
-        return None
-    if len(found) > 1 and not is_subject and shape.packed.cardinality == "one":
-        return None  # "lives in Leeds and York" is not two rival claims, nor either one
+    if len(found) > 1 and shape.is_clause:
+        if not is_subject and shape.packed.cardinality == "one":
+            return None  # "lives in Leeds and York" is not two rival claims, nor either one
+        if kinds == ("org",) and not any(_is_known(units[index]) for index in found):
+            return None  # "Marks and Spencer" may be one firm
     return slots | {shape.trailing: found if shape.is_clause else found[:1]}
 
 
-def _stance(
-    units: Sequence[Unit], match: Match, joined: Link, first: int, last: int
-) -> Stance | None:
-    phrase = units[match.start : match.end]
-    # Of the phrase's own words, only these can bear on its stance.
-    telling = words("be", "negators", "formerly") | {"has", "have", "had"}
-    verbal = [*joined.chain, *(unit for unit in phrase if unit.symbol in telling)]
-    stance = stance_of(units, first, last, verbal)
-    has_auxiliary = any(u.symbol in words("be") or u.symbol in ("has", "have") for u in verbal)
-    verb = phrase[0].symbol
-    if stance and match.shape.is_clause and not match.shape.wants_be and not has_auxiliary:
-        is_past = verb.endswith("ed") or verb in words("past_forms")
-        # "Has worked at" alone leaves open whether it still holds; "since" settles it.
-        return stance._replace(past_tense=stance.past_tense or is_past)
-    return stance
+def _is_whole(units: Sequence[Unit], name: int, is_clause: bool) -> bool:
+    following = symbol_at(units, name + 1)
+    referent = units[name].referent
+    if following == "of" and not (referent and referent.kind == "person"):
+        return False
+    # A phrase may be a subject, with its verb next: "Kelpworks CEO Dana Royle said".
+    is_noun = following in ("'s", "or") or following in words("org_nouns", "jobs")
+    return ends_phrase(units, name + 1) or not (is_clause or is_noun)
 
 
-def _referents(
-    units: Sequence[Unit], found: list[int] | None, kinds: Sequence[Kind]
-) -> list[Referent]:
-    referents = [units[index].referent for index in found or ()]
-    return [referent for referent in referents if referent and referent.may_be(*kinds)]
+def _is_known(unit: Unit) -> bool:
+    return bool(unit.referent and unit.referent.kind)
 
 
-def _is_vouched_for(
-    units: Sequence[Unit],
-    match: Match,
-    last: int,
-    subjects: list[Referent],
-    values: list[Referent],
-    dates: list[When],
-) -> bool:
-    """Whether a weak verb has the support that its rule asks for."""
-    needs, packed = match.shape.rule.needs, match.shape.packed
-    if needs == "nothing":
-        return True
-    # It is the organisations that tell "left Norvane" from "left Leeds"; failing those, the subject.
-    sides = [
-        found
-        for found, kinds in ((subjects, packed.subject), (values, packed.value))
-        if kinds[:1] == ("org",)
-    ]
-    if all(referent.kind for side in sides or [subjects] for referent in side):
-        return True
-    following = symbol_at(units, last + 1)
-    return needs == "known-or-dated" and (
-        following == "as" or (bool(dates) and following not in ("for", "at", "on"))
-    )
+class _Placed:
+    """A match whose slots have been found. It runs from unit `first` to unit `last`."""
+
+    def __init__(self, units: Sequence[Unit], match: Match, joined: Link, slots: _Slots) -> None:
+        self._units, self._shape, self._joined, self._slots = units, match.shape, joined, slots
+        self._phrase = units[match.start : match.end]
+        self.first = min([match.start, *joined.subjects])
+        self.last = max([match.end - 1, *slots.get(match.shape.trailing or "", [])])
+
+    def referents(self, slot: str, kinds: Sequence[Kind]) -> list[Referent]:
+        found = [self._units[index].referent for index in self._slots.get(slot, ())]
+        return [referent for referent in found if referent and referent.may_be(*kinds)]
+
+    def stance(self) -> Stance | None:
+        # Of the phrase's own words, only these can bear on its stance.
+        telling = words("be", "negators", "formerly") | {"has", "have", "had"}
+        verbal = [*self._joined.chain, *(unit for unit in self._phrase if unit.symbol in telling)]
+        is_active = self._shape.is_clause and not self._shape.wants_be
+        verb = self._phrase[0].symbol if is_active else ""
+        return stance_of(self._units, self.first, self.last, [u.symbol for u in verbal], verb)
+
+    def event(self) -> tuple[str, list[When]]:
+        """What happened, and its dates, nearest first."""
+        shape, joined = self._shape, self._joined
+        event, end = shape.rule.event, self.last + 1
+        has_verb = shape.is_clause or any(u.symbol in words("be") for u in self._phrase)
+        if not joined.is_main and (departure := self._departure()):
+            event, end, has_verb = "end", departure + 1, True
+        dates = [unit.when for unit in (*self._phrase, *joined.chain) if unit.when]
+        if has_verb or event != "state":
+            following = dates_after(self._units, end)
+            dates += [w for w in following if w.role != "range" or not shape.packed.timeless]
+        is_later = any(unit.symbol in words("sequence") for unit in joined.chain)
+        if not is_later and (joined.is_main or (event != "start" and not shape.packed.timeless)):
+            dates += dates_before(self._units, self.first, any_clause=not joined.is_main)
+        return event, dates
+
+    def _departure(self) -> int | None:
+        """The verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
+        index = self.last + 1
+        while symbol_at(self._units, index) in (",", "has", "had", "was", "been", "just"):
+            index += 1
+        if symbol_at(self._units, index) not in words(*self._shape.packed.ended_by):
+            return None
+        is_leaving = symbol_at(self._units, index) != "stepped" or (
+            symbol_at(self._units, index + 1) in ("down", "aside")
+        )
+        return index if is_leaving else None
+
+    def is_vouched_for(
+        self, subjects: list[Referent], values: list[Referent], dates: list[When]
+    ) -> bool:
+        """Whether a weak verb has the support that its rule asks for."""
+        needs, packed = self._shape.rule.needs, self._shape.packed
+        # It is the organisation that tells "left Norvane" from "left Leeds".
+        sides = ((subjects, packed.subject), (values, packed.value))
+        telling = [each for found, kinds in sides if kinds[:1] == ("org",) for each in found]
+        if needs == "nothing" or all(referent.kind for referent in telling or subjects):
+            return True
+        following = symbol_at(self._units, self.last + 1)
+        is_dated = bool(dates) and following not in ("for", "at", "on")
+        return needs == "known-or-dated" and (is_dated or following == "as")

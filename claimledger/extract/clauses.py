@@ -13,7 +13,7 @@ from claimledger.extract.units import DATE, NAME, RANGE, Unit
 
 _Units = Sequence[Unit]
 _DATES = (DATE, RANGE)
-_OPENING = ("", ",", ";", ":", '"', "(", "—", "–", "-", "--", *_DATES)
+_OPENING = ("", ",", ";", ":", '"', "(", "—", "–", "-", "--", "-based", *_DATES)
 _DESCRIPTORS: dict[Kind, tuple[str, ...]] = {
     "person": ("jobs", "titles", "kin", "male_kin", "female_kin"),
     "org": ("org_nouns",),
@@ -64,9 +64,8 @@ def link(units: _Units, verb: int, wants_be: bool) -> Link | None:
     chain = list(units[stop:verb])
     has_be = any(unit.symbol in words("be") for unit in chain)
     before = symbol_at(units, stop - 1)
-    if has_be and not wants_be:
-        if not any(unit.symbol == "to" for unit in chain):
-            return None  # a passive, where the rule is about an active verb
+    if has_be and not wants_be and not any(unit.symbol == "to" for unit in chain):
+        return None  # a passive, where the rule is about an active verb
     if before in words("joiners") and not (wants_be and not has_be):
         return _coordinated(units, stop - 1, chain)
     if wants_be and not has_be:
@@ -117,16 +116,11 @@ def _chain_start(units: _Units, verb: int, wants_be: bool) -> int:
         symbol, before = symbol_at(units, index - 1), symbol_at(units, index - 2)
         if symbol in _chain_words() or symbol in _DATES:
             index -= 1
-        elif (
-            wants_be and symbol in ("and", ",") and before in words("titles", "jobs") - _QUALIFYING
-        ):
+        elif wants_be and symbol in ("and", ",") and before in _offices():
             index -= 2  # "founder and CEO of"
         else:
             break
     return index
-
-
-_QUALIFYING = frozenset(["deputy", "acting", "interim", "former", "vice", "customer", "client"])
 
 
 def _coordinated(units: _Units, joiner: int, chain: list[Unit]) -> Link | None:
@@ -134,14 +128,8 @@ def _coordinated(units: _Units, joiner: int, chain: list[Unit]) -> Link | None:
     main = main_subject(units)
     if main is None or main > joiner:
         return None
-    for index in range(main + 1, joiner):
-        symbol = units[index].symbol
-        if symbol in words("relatives") and symbol_at(units, _antecedent(units, index)) == NAME:
-            if _antecedent(units, index) != main:
-                return None
-        elif symbol == NAME and _opens_clause(units, index) and _is_verb(units, index + 1):
-            if units[index].referent is not units[main].referent:
-                return None
+    if any(_changes_subject(units, index, main) for index in range(main + 1, joiner)):
+        return None
     # "may move to York and work at Norvane": the hedge covers both, and so may a negation.
     shared = []
     for unit in units[main + 1 : joiner]:
@@ -155,13 +143,23 @@ def _coordinated(units: _Units, joiner: int, chain: list[Unit]) -> Link | None:
     return Link(_subjects_ending(units, main) or [main], chain)
 
 
+def _changes_subject(units: _Units, index: int, main: int) -> bool:
+    if units[index].symbol in words("relatives"):
+        head = _antecedent(units, index)
+        return symbol_at(units, head) == NAME and head != main
+    is_subject = _opens_clause(units, index) and _is_verb(units, index + 1)
+    is_other = units[index].symbol == NAME and units[index].referent is not units[main].referent
+    return is_subject and is_other
+
+
 def _reduced(units: _Units, stop: int, chain: list[Unit]) -> Link | None:
     """No verb: "Dana Royle, CEO of ...", "a firm based in ...", "Founded in 1998, ..."."""
     before = symbol_at(units, stop - 1)
     main = main_subject(units)
     if main is not None and main > stop:
         is_fronted = stop == 0 or (before in ("and", ",") and _is_participle(units[0]))
-        return Link([main], chain, is_main=False) if is_fronted else None
+        copula = [unit for unit in units[main + 1 : main + 2] if unit.symbol in words("be")]
+        return Link([main], copula + chain, is_main=False) if is_fronted else None
     if before in words("joiners"):
         found = _coordinated(units, stop - 1, chain)
         copulas = [unit for unit in units[(main or 0) : stop] if unit.symbol in words("be")]
@@ -179,12 +177,14 @@ def _hanging(units: _Units, at: int, chain: list[Unit], needs_comma: bool = Fals
     is_name = symbol_at(units, head) == NAME
     governor = symbol_at(units, head - 1)
     is_set_off = not needs_comma or symbol_at(units, at - 1) == ","
-    is_second_part = governor == "," and symbol_at(units, head - 2) == NAME
+    is_second_part = governor in (",", "and") and symbol_at(units, head - 2) == NAME
     if is_name and is_set_off and governor not in ("of", "in", "at", "near") and not is_second_part:
         return Link([head], chain, is_main=False)
     main = main_subject(units)
     start = None if main is None else _definition(units, main)
     if main is None or start is None or start > at:
+        return None
+    if needs_comma and not _can_describe(units, at, at + len(chain)):
         return None
     for index in range(start, at):
         symbol = units[index].symbol
@@ -196,6 +196,17 @@ def _hanging(units: _Units, at: int, chain: list[Unit], needs_comma: bool = Fals
     copula = [unit for unit in units[main:start] if unit.symbol in _chain_words()]
     tensed = any(unit.symbol in words("be") for unit in chain)
     return Link([main], chain if tensed else copula + chain, is_main=False)
+
+
+def _can_describe(units: _Units, at: int, verb: int) -> bool:
+    """As in "a firm based in" and "a poet, founder of", but not "deputy CEO" or "partly owned"."""
+    before = symbol_at(units, at - 1)
+    if before == ",":
+        return True
+    is_degree = before == "%" or (before.endswith("ly") and before not in ("company", "family"))
+    return not is_degree and (
+        _is_participle(units[verb]) or units[verb].symbol in ("with", "living")
+    )
 
 
 def _across_apposition(units: _Units, comma: int, chain: list[Unit]) -> Link | None:
@@ -255,7 +266,7 @@ def _is_verb(units: _Units, index: int) -> bool:
 
 
 def _is_participle(unit: Unit) -> bool:
-    return unit.symbol.endswith("ed") and "-" not in unit.symbol or unit.symbol == "born"
+    return (unit.symbol.endswith("ed") and "-" not in unit.symbol) or unit.symbol == "born"
 
 
 def _definition(units: _Units, subject: int) -> int | None:
@@ -284,9 +295,10 @@ def _past_description(units: _Units, start: int, kinds: Sequence[Kind]) -> int |
             )
             if symbol_at(units, name) == NAME and units[name].name:
                 return name
-        elif symbol in _function_words() - {"a", "an", "new", "former"} or not symbol[-1].isalnum():
-            if symbol not in (NAME, "'s"):
-                break
+        elif symbol not in (NAME, "'s", "a", "an", "new", "former") and (
+            symbol in _function_words() or not symbol[-1].isalnum()
+        ):
+            break
     if "place" in kinds and _is_street_address(units, start):
         return start + 3
     return start if symbol_at(units, start) == NAME else None
@@ -322,6 +334,11 @@ def _chain_words() -> frozenset[str]:
 
 
 @cache
+def _offices() -> frozenset[str]:
+    return words("titles", "jobs") - words("stand_ins", "formerly")
+
+
+@cache
 def _leading_words() -> frozenset[str]:
     frames = ("reporting", "doubting", "denying", "hedges", "sequence", "openers", "conditions")
     return words("joiners", "subordinators", *frames) | {"now", "also", "currently", "actually"}
@@ -329,4 +346,6 @@ def _leading_words() -> frozenset[str]:
 
 @cache
 def _function_words() -> frozenset[str]:
-    return _chain_words() | words("prepositions", "joiners", "subordinators", "relatives")
+    return _chain_words() | words(
+        "prepositions", "joiners", "subordinators", "relatives", "determiners"
+    )

@@ -41,8 +41,11 @@ _COUNTS = {"a": 1, "a couple of": 2} | {
     for count, word in enumerate("one two three four five six seven eight nine ten".split(), 1)
 }
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
-_DAYS_AWAY = {"the day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1} | {
-    phrase: 0 for phrase in ("today", "tonight", "this morning", "this afternoon", "this evening")
+_DAYS_AWAY = {
+    **dict.fromkeys(["today", "tonight", "this morning", "this afternoon", "this evening"], 0),
+    **dict.fromkeys(["yesterday", "last night"], -1),
+    "the day before yesterday": -2,
+    "tomorrow": 1,
 }
 _STEPS = {"last": -1, "this": 0, "next": 1}
 
@@ -58,7 +61,8 @@ _MONTH = rf"(?P<month>(?-i:(?=[A-Z]))(?:{_any_of(MONTHS)})\b)\.?"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>1\d{3}|20\d\d)"
 _WEEKDAY = rf"(?P<weekday>{_any_of(_WEEKDAYS)})"
-_PART = r"(?:(?:early|late|mid|the +(?:end|start|beginning|middle) +of|(?:the +)?(?:spring|summer|autumn|fall)(?: +of)?)[ -]+)?"
+_SEASON = "(?:the +)?(?:spring|summer|autumn|fall)(?: +of)?"
+_PART = rf"(?:(?:early|late|mid|the +(?:end|start|beginning|middle) +of|{_SEASON})[ -]+)?"
 _FORMS = [
     re.compile(rf"{form}(?![\w%]|[.,:/]\d)", re.IGNORECASE)
     for form in (
@@ -68,13 +72,14 @@ _FORMS = [
         rf"(?:{_WEEKDAY},? +)?{_MONTH} +(?:the +)?{_DAY}(?:,? *{_YEAR})?",
         rf"{_PART}{_MONTH},?(?: +of)? +{_YEAR}",
         rf"{_MONTH}(?: +of)? +(?P<step>last|this|next) +(?P<unit>year)",
-        rf"(?P<decade>(?:the +)?{_PART}(?:1\d|20)\d0'?s)",
+        rf"(?P<vague>(?:the +)?{_PART}(?:1\d|20)\d0'?s)",
         rf"{_PART}{_YEAR}",
         rf"(?P<named>{_any_of(_DAYS_AWAY)})",
         rf"(?P<count>\d{{1,3}}|{_any_of(_COUNTS)}) +(?P<unit>day|week|month|year)s? +ago",
         r"(?:(?:earlier|later) +)?(?P<step>last|this|next) +(?P<unit>week|month|year)",
         rf"(?P<step>last|this|next) +(?:{_MONTH}|{_WEEKDAY})",
-        r"(?P<decade>(?:that|the +(?:same|following|next|previous)) +(?:year|month)|\w+ +years +(?:later|ago))",
+        r"(?P<vague>(?:that|the +(?:same|following|next|previous)) +(?:year|month))",
+        r"(?P<vague>\w+ +years +(?:later|ago))",
         rf"{_PART}{_MONTH}",
         _WEEKDAY,
     )
@@ -121,14 +126,16 @@ class Calendar:
         if span := self._range(text, start, first, word):
             return span
         is_bare = first[0].lower() in _NEEDS_PREPOSITION or first[0].isdigit()
-        is_set_off = text[:start].rstrip().lower().endswith(("(", "born", "founded", "established"))
+        is_set_off = (
+            text[:start].rstrip().lower().endswith(("(", ":", "born", "founded", "established"))
+        )
         if is_bare and not (word or is_set_off or first[0] == text.rstrip(".")):
             return None
         if _continues_a_name(text, first):
             return None
         role = "vague" if word == "between" else _ROLES.get(word, "at")
         time = self._time(first, ahead=word.startswith(("effective", "with", "starting", "until")))
-        if time is None and (self._today or first.groupdict().get("decade")):
+        if time is None and (self._today or first.groupdict().get("vague")):
             role = "vague"
         return When(start, first.end(), role, time)
 
@@ -155,7 +162,7 @@ class Calendar:
         fields = {
             name: " ".join(it.lower().split()) for name, it in found.groupdict().items() if it
         }
-        if "decade" in fields:
+        if "vague" in fields:
             return None
         if "year" in fields:
             year = self._story_year = int(fields["year"])

@@ -37,11 +37,11 @@ def _marked(data: bytes) -> str | None:
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
-    """Latin text in UTF-16 has a zero in nearly every other byte, and in none between."""
+    """Latin text in UTF-16 has a zero in nearly every other byte."""
     sample = data[:_SAMPLE]
-    for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
+    for encoding, high in (("utf-16-le", 1), ("utf-16-be", 0)):
         mostly_zero = sample[high::2].count(0) > 0.4 * len(sample) > 1
-        if mostly_zero and not _is_binary(sample[low::2].decode("latin-1")):
+        if mostly_zero and not _is_binary(sample.decode(encoding, "replace")):
             return encoding
     return None
 

@@ -15,7 +15,7 @@ from claimledger.algebra.sources import Source
 from claimledger.algebra.time import local_date
 from claimledger.algebra.values import typed_value
 from claimledger.extract.binding import Binding, bind
-from claimledger.extract.dates import Calendar
+from claimledger.extract.dates import Calendar, When
 from claimledger.extract.labels import Field, Form
 from claimledger.extract.pack import english
 from claimledger.extract.patterns import patterns
@@ -58,19 +58,10 @@ class _Reader:
             units = units_of(sentence, list(self._calendar.dates(sentence.text)), lowered)
             self._referents.resolve(units, sentence.opens_block)
             bindings = [_from_field(field) for field in self._form.read(sentence, units)]
-            taken = set()
             for match in patterns().matches(units):
-                # The longest reading of a phrase hides the shorter ones, even if it gives no claim.
-                key = (
-                    match.start,
-                    match.shape.predicate,
-                    match.shape.rule_name,
-                    match.shape.is_clause,
-                )
-                if key not in taken:
-                    taken.add(key)
-                    bindings += bind(units, match, self._referents, bindings)
-            drafts = {}
+                if binding := bind(units, match, self._referents, bindings):
+                    bindings.append(binding)
+            drafts: dict[str, _Found] = {}
             for binding in bindings:
                 for found in self._drafts(binding, sentence):
                     drafts.setdefault(found.draft.id_in(""), found)
@@ -84,7 +75,7 @@ class _Reader:
         else:
             when = timing(binding.event, stance, binding.dates, self._written)
         if packed.value_type == "date":
-            dates = [w.time for w in binding.dates if w.time and w.role in ("at", "range")]
+            dates = [w.time for w in binding.dates if w.time and (w.role == "at" or _is_a_life(w))]
             values = [typed_value("date", time.text) for time in dates[:1]]
         else:
             names = [value.name for value in binding.values if is_name(value.name)]
@@ -104,6 +95,12 @@ class _Reader:
                     **when._asdict(),
                 )
                 yield _Found(draft, binding.event == "start")
+
+
+def _is_a_life(when: When) -> bool:
+    """As opposed to a war or a term of office, which are written the same way."""
+    years = int(when.until.text[:4]) - int(when.time.text[:4]) if when.time and when.until else 0
+    return 15 <= years <= 120
 
 
 def _from_field(field: Field) -> Binding:

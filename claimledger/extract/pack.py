@@ -37,6 +37,8 @@ class PackedPredicate(_Table, frozen=True):
     timeless: bool = False
     keywords: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    never_with: tuple[str, ...] = ()
+    ended_by: tuple[str, ...] = ()
 
 
 class Pack(_Table, frozen=True):
@@ -50,7 +52,7 @@ class Pack(_Table, frozen=True):
 @cache
 def english() -> Pack:
     folder = resources.files(__package__) / "packs"
-    tables = {}
+    tables: dict[str, object] = {}
     for name in ("english.toml", "english-words.toml"):
         tables |= tomllib.loads((folder / name).read_text("utf-8"))
     # Of the content, so that comments and line endings make no new pack.

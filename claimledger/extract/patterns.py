@@ -97,13 +97,15 @@ class Patterns:
         self._matcher.add("rules", [Doc(self._vocab, list(symbols)) for symbols in self._shapes])
 
     def matches(self, units: Sequence[Unit]) -> list[Match]:
-        """In order of position, and the longest first."""
+        """In order. Of one rule's phrases that start at one word, only the longest."""
         symbols = [self._symbol(unit.symbol) for unit in units]
         spans = [(start, end) for _, start, end in self._matcher(Doc(self._vocab, symbols))]
+        longest: dict[tuple[int, int, bool], int] = {}
         return [
             Match(shape, start, end)
             for start, end in sorted(spans, key=lambda span: (span[0], -span[1]))
             for shape in self._shapes[tuple(symbols[start:end])]
+            if longest.setdefault((start, id(shape.rule), shape.is_clause), end) == end
         ]
 
     def _symbol(self, symbol: str) -> str:

@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from claimledger.algebra.sources import FRONT_MATTER
 from claimledger.errors import InputError
 from claimledger.extract.decoding import decode
-from claimledger.results import Refusal
 
 _TEXT = (".txt", ".text")
 _MARKDOWN = (".md", ".markdown")
@@ -20,9 +20,8 @@ _FRONT_MATTER_FIELDS = {"date": "time"} | {f: f for f in ("time", "title", "spea
 
 
 class Record(NamedTuple):
-    """A source as a file gives it, not yet checked. `place` is the file, and the line if any."""
+    """A source as a file gives it, not yet checked."""
 
-    place: str
     name: object
     text: object
     details: Mapping[str, object]
@@ -36,43 +35,43 @@ def check_suffix(name: str) -> str:
     return suffix
 
 
-def read_records(data: bytes, name: str, place: str) -> Iterator[tuple[Record | Refusal, float]]:
-    """Each source or bad line, with the share of the file that has then been read."""
+def read_records(data: bytes, name: str, place: str) -> list[tuple[str, Callable[[], Record]]]:
+    """For each source, its place and a call that reads it, so that a bad line fails alone."""
     suffix = check_suffix(name)
     text = decode(data)
     if not text.strip():
         raise InputError("the file is empty; fill it or leave it out")
     if suffix not in _JSON_LINES:
-        yield Record(place, name, text, _front_matter(text) if suffix in _MARKDOWN else {}), 1.0
-        return
+        details = _front_matter(text) if suffix in _MARKDOWN else {}
+        return [(place, partial(Record, name, text, details))]
     # Not splitlines: a JSON string may hold U+2028 and its like unescaped.
-    lines = text.split("\n")
-    if lines[0].strip() in ("[", "{"):
+    lines = [line.strip(" \t\ufeff\x1a") for line in text.split("\n")]
+    if next(filter(None, lines), "") in ("[", "{"):
         raise InputError("this is JSON spread over many lines; write one object on each line")
-    for number, line in enumerate(lines, 1):
-        if line.strip(" \t\ufeff\x1a"):
-            yield _json_record(line.lstrip("\ufeff"), f"{place}:{number}"), number / len(lines)
+    return [
+        (f"{place}:{n}", partial(_json_record, line)) for n, line in enumerate(lines, 1) if line
+    ]
 
 
-def _json_record(line: str, place: str) -> Record | Refusal:
+def _json_record(line: str) -> Record:
     shape = 'write one object on each line, like {"id": "note-1", "text": "..."}'
     try:
         fields = json.loads(line, object_pairs_hook=_without_repeats)
-    except InputError as error:
-        return Refusal(place, str(error))
     except json.JSONDecodeError as error:
-        return Refusal(place, f"broken JSON at column {error.colno} ({error.msg}); {shape}")
+        raise InputError(f"broken JSON at column {error.colno} ({error.msg}); {shape}") from None
+    except InputError:
+        raise
     except (RecursionError, ValueError):
-        return Refusal(place, f"the JSON is nested too deeply or has too long a number; {shape}")
+        raise InputError(f"the JSON is nested too deeply, or has a huge number; {shape}") from None
     if not isinstance(fields, dict):
-        return Refusal(place, f"the line is not a JSON object; {shape}")
+        raise InputError(f"the line is not a JSON object; {shape}")
     for required in ("id", "text"):
         if fields.get(required) is None:
-            return Refusal(place, f'"{required}" is missing; {shape}')
+            raise InputError(f'"{required}" is missing; {shape}')
     for label in ("id", "thread"):
         if type(fields.get(label)) is int:
             fields[label] = str(fields[label])
-    return Record(place, fields.pop("id"), fields.pop("text"), fields)
+    return Record(fields.pop("id"), fields.pop("text"), fields)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -58,9 +58,10 @@ class Referents:
             self._learn_subject(subject.referent, defining_nouns(units, position))
         self._recent.append(_Said(units, subject))
 
-    def organisation(self) -> Referent | None:
-        """The one under discussion, as of the last sentence resolved."""
-        return self._thing("company", list(self._recent))
+    def organisation(self, other_than: Sequence[Referent]) -> list[Referent]:
+        """The one under discussion as of the last sentence resolved, if there is one."""
+        found = self._thing("company", list(self._recent), other_than)
+        return [found] if found else []
 
     def _by_name(self, name: str) -> Referent:
         key = name_key(name)
@@ -88,8 +89,14 @@ class Referents:
         before = units[index - 1].symbol if index else ""
         after = units[index + 1 : index + 6]
         symbols = [unit.symbol for unit in after]
-        if before in words("male_kin", "female_kin", "kin", "jobs") or symbols[:2] == [",", "who"]:
+        is_titled = before in words("titles") and before not in ("customer", "client", "former")
+        if (
+            is_titled
+            or before in words("male_kin", "female_kin", "kin", "jobs")
+            or symbols[:2] == [",", "who"]
+        ):
             referent.kind = referent.kind or "person"
+        referent.is_impersonal |= units[index].has_article and before not in words("titles", "jobs")
         inside = [unit for unit in after[1:4] if unit.symbol != '"']
         if symbols[:1] == ["("] and ")" in symbols and inside:
             term = inside[0].name or inside[0].anaphor or inside[0].symbol
@@ -147,9 +154,11 @@ class Referents:
                 return chosen if lead or chosen is self._topic or not fits(self._topic) else None
         return self._topic if fits(self._topic) else None
 
-    def _thing(self, noun: str, history: list[_Said]) -> Referent | None:
+    def _thing(
+        self, noun: str, history: list[_Said], other_than: Sequence[Referent] = ()
+    ) -> Referent | None:
         def fits(referent: Referent | None) -> bool:
-            if referent is None or referent.kind == "person":
+            if referent is None or referent.kind == "person" or referent in other_than:
                 return False
             if (
                 noun == "it"

@@ -7,6 +7,7 @@ from claimledger.extract.pack import words
 from claimledger.extract.units import Unit
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
+_FINITE = ("has", "have", "had", "do", "does", "did")
 
 
 class Stance(NamedTuple):
@@ -20,35 +21,30 @@ class Stance(NamedTuple):
 
 
 def stance_of(
-    units: Sequence[Unit], first: int, last: int, verbal: Sequence[Unit]
+    units: Sequence[Unit], first: int, last: int, verbal: list[str], verb: str
 ) -> Stance | None:
-    """For a match over `first` to `last` with these `verbal` words. None if it asserts nothing."""
+    """For a match from `first` to `last`, given the words that qualify its verb, if it has one.
+
+    None if the sentence neither asserts nor denies it.
+    """
     symbols = [unit.symbol for unit in units]
     before, after = symbols[:first], symbols[last + 1 :]
-    if "?" in after or not words("conditions").isdisjoint(before) or {"if", "unless"} & set(after):
-        return None
+    is_conditional = not words("conditions").isdisjoint(before) or {"if", "unless"} & set(after)
+    is_disowned = after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3])
     frame = _frame(before)
-    if frame is None or (after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3])):
+    if frame is None or "?" in after or is_conditional or is_disowned:
         return None
-    inside = [unit.symbol for unit in verbal]
-    lapsed = "longer" in inside
-    negations = sum(word in words("negators") for word in inside) + ("no" in inside)
-    hedges = words("modals", "hedges") - {"in"}
-    closing = [word for word in after[-4:] if word[0].isalpha()]
-    afterthought = bool(closing) and closing[-1] in words("hedges") | {"think", "believe", "guess"}
-    finite = next(
-        (word for word in inside if word in words("be", "past_forms") or word in _PRESENT), None
-    )
+    negations = sum(word in words("negators") or word == "no" for word in verbal)
+    closing = [word for word in after if word[0].isalpha()][-1:]
+    is_hedged = not words("modals", "hedges").isdisjoint(verbal)
+    finite = next((word for word in verbal if word in words("be") or word in _FINITE), verb)
     return Stance(
         negated=frame.negated != (negations % 2 == 1),
-        hedged=frame.hedged or afterthought or not hedges.isdisjoint(inside),
-        former=not words("formerly").isdisjoint(inside),
-        past_tense=finite in words("past_forms") if finite else False,
-        lapsed=lapsed,
+        hedged=frame.hedged or is_hedged or not words("hedges", "doubting").isdisjoint(closing),
+        former=not words("formerly").isdisjoint(verbal),
+        past_tense=finite in words("past_forms") or finite.endswith("ed"),
+        lapsed="longer" in verbal,
     )
-
-
-_PRESENT = ("has", "have", "do", "does")
 
 
 def _frame(before: list[str]) -> Stance | None:

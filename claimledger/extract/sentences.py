@@ -8,8 +8,8 @@ from typing import NamedTuple
 import spacy
 from spacy.language import Language
 
-from claimledger.extract.pack import words
 from claimledger.algebra.sources import FRONT_MATTER
+from claimledger.extract.pack import words
 
 # Blanked out, not cut out, so that offsets hold.
 _NOT_PROSE = re.compile(
@@ -25,7 +25,7 @@ _NOT_PROSE = re.compile(
 )
 _PLAIN = str.maketrans("’‘\u00a0\u202f\u2009\u200b\ufeff\t‑", "''      -")
 _LINE = re.compile(r"[^\n]+")
-_MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|\|)")
+_MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|[-•](?=[A-Z])|[>|])")
 LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
 _WRAP_WIDTH = 48
@@ -148,7 +148,7 @@ def _ends(tokens: list[Token], index: int) -> bool:
     if text == ".":
         before = tokens[index - 1].text if index else ""
         return opens or not (
-            before.lower() in _ABBREVIATIONS or len(before) == 1 and before.isupper()
+            before.lower() in _ABBREVIATIONS or (len(before) == 1 and before.isupper())
         )
     if not text[0].isalpha():
         return True

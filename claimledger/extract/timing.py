@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from claimledger.algebra.claims import is_within
 from claimledger.algebra.time import Time
-from claimledger.extract.clauses import symbol_at
+from claimledger.extract.clauses import main_subject, symbol_at
 from claimledger.extract.dates import Role, When
 from claimledger.extract.pack import words
 from claimledger.extract.scope import Stance
-from claimledger.extract.units import NAME, RANGE, Unit
+from claimledger.extract.units import DATE, NAME, RANGE, Unit
 from claimledger.results import Modality
 
 _REACH = 12
+_BEFORE_A_DATE = ("", ",", ";", ":", "and", "but", "that", "then", "later", "however", "finally")
 
 
 class Timing(NamedTuple):
@@ -25,36 +26,48 @@ class Timing(NamedTuple):
 def dates_after(units: Sequence[Unit], start: int) -> list[When]:
     """The dates from `start` to where the clause ends, or another verb could claim them."""
     found = []
-    breaks = words("joiners", "subordinators", "relatives", "be", "past_forms") - {"as"}
     for index in range(start, min(start + _REACH, len(units))):
-        unit, following = units[index], symbol_at(units, index + 1)
-        if unit.when:
-            # Not "in the 1998 merger": that date belongs to the noun after it.
+        if when := units[index].when:
+            # Not "after the 1998 merger": that date belongs to the noun after it.
             if symbol_at(units, index - 1) not in words("prepositions"):
-                found.append(unit.when)
-            continue
-        is_verb = unit.symbol.endswith(("ed", "ing")) and symbol_at(units, index - 1) not in (
-            "a",
-            "an",
-            "as",
-        )
-        is_purpose = unit.symbol == "to" and following != NAME
-        is_aside = unit.symbol == "(" and following != RANGE
-        is_subject = unit.anaphor in ("i", "he", "she", "it", "unknown") and following != "'s"
-        is_apposition = unit.symbol == "," and following in ("a", "an")
-        if unit.symbol in breaks or unit.symbol in (";", ")", ":"):
-            break
-        if is_verb or is_purpose or is_aside or is_subject or is_apposition:
+                found.append(when)
+        elif _ends_clause(units, index):
             break
     return found
 
 
-def dates_before(units: Sequence[Unit], subject: int) -> list[When]:
-    """A date that opens the clause, as in "On 3 May, Kelpworks ..."."""
-    index = subject - 1 - (symbol_at(units, subject - 1) == ",")
+def _ends_clause(units: Sequence[Unit], index: int) -> bool:
+    before, symbol, following = (symbol_at(units, index + offset) for offset in (-1, 0, 1))
+    if symbol == ",":
+        return following not in (NAME, DATE, RANGE) and following not in words("prepositions")
+    if symbol == "(":
+        return following != RANGE
+    if symbol == "to":  # "to study", but not "to Norvane"
+        return following != NAME
+    if symbol == NAME:  # a pronoun that opens a clause
+        return units[index].anaphor in ("i", "he", "she", "it", "unknown") and following != "'s"
+    is_verb = symbol.endswith(("ed", "ing")) and before not in ("a", "an", "as")
+    breaks = words("joiners", "subordinators", "relatives", "be", "past_forms") - {"as"}
+    return is_verb or symbol in breaks or symbol in (";", ")", ":")
+
+
+def dates_before(units: Sequence[Unit], subject: int, *, any_clause: bool) -> list[When]:
+    """The date in "On 3 May, Kelpworks ..." or "until 2019, when she ...".
+
+    One that opens the sentence dates its main clause and, with `any_clause`, the others too.
+    """
+    index = subject - 1
+    is_when = symbol_at(units, index) == "when"
+    index -= is_when
+    index -= symbol_at(units, index) == ","
     when = units[index].when if index >= 0 else None
-    opens = ("", ",", ";", ":", "and", "but", "that", "then", "later", "however", "finally")
-    return [when] if when and symbol_at(units, index - 1) in opens else []
+    if when and is_when:
+        return [when._replace(role="at", time=when.until or when.time, until=None)]
+    if when and symbol_at(units, index - 1) in _BEFORE_A_DATE:
+        return [when]
+    opening = [unit.when for unit in units[:subject] if unit.when]
+    is_governed = any_clause or subject == main_subject(units)
+    return opening if is_governed and opening == [units[0].when] else []
 
 
 def timing(

@@ -18,13 +18,16 @@ RANGE = "<range>"
 _PRONOUNS = {
     **dict.fromkeys(["i", "me"], "i"),
     **dict.fromkeys(["he", "him"], "he"),
-    **{"she": "she", "her": "she", "it": "it"},
+    "she": "she",
+    "her": "she",
+    "it": "it",
     **dict.fromkeys(["we", "you", "they", "us", "them"], "unknown"),
 }
 _POSSESSIVES = {"my": "i", "his": "he", "her": "she", "its": "it"}
 _POSSESSIVES |= dict.fromkeys(["our", "your", "their"], "unknown")
 _CONTRACTIONS = {"n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _CONTRACTIONS |= {"'d": "would", "wo": "will", "ca": "can", "'": "'s", "“": '"', "”": '"'}
+_CONTRACTIONS |= {"(:": "(", "(;": "("}  # an emoticon, to spaCy
 _PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
 
 
@@ -35,9 +38,13 @@ class Referent:
     name: str
     kind: Kind | None = None
     sex: str = ""
+    # An acronym, a code, or a name with "the": whatever it is, it is no person.
+    is_impersonal: bool = False
 
     def may_be(self, *kinds: Kind) -> bool:
-        return self.kind is None or self.kind in kinds
+        if self.kind is None:
+            return not (self.is_impersonal and kinds == ("person",))
+        return self.kind in kinds
 
 
 @dataclass
@@ -54,6 +61,7 @@ class Unit:
     anaphor: str | None = None
     when: When | None = None
     referent: Referent | None = None
+    has_article: bool = False
 
 
 def units_of(sentence: Sentence, dates: Sequence[When], lowered: frozenset[str]) -> list[Unit]:
@@ -88,7 +96,8 @@ def _add_words(
             end = tokens[index + length - 1].end
             written = sentence.text[token.start - sentence.start : end - sentence.start]
             name = _tidy(written, ends_sentence=end == sentence.tokens[-1].end)
-            units.append(Unit(NAME, token.start, end, name=name))
+            has_article = index > 0 and tokens[index - 1].text.lower() == "the"
+            units.append(Unit(NAME, token.start, end, name=name, has_article=has_article))
         elif word in ("the", "this") and _is_anaphor(following):
             length = 2
             units.append(Unit(NAME, token.start, tokens[index + 1].end, anaphor=following[0]))
@@ -150,7 +159,8 @@ def referent_named(name: str) -> Referent:
         return Referent(name, "org")
     if _sex_of(parts[0]) or re.search(r"(?<!\S)[A-Z]\. |\w [\"“]", name):
         return Referent(name, "person", _sex_of(parts[0]))
-    return Referent(name)
+    is_code = any(map(str.isdigit, name)) or (len(parts) == 1 and name.isupper())
+    return Referent(name, is_impersonal=is_code)
 
 
 def _sex_of(given_name: str) -> str:

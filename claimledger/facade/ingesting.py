@@ -1,9 +1,8 @@
 """From texts and files, through the extractor, into the log."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +36,7 @@ class _Job(NamedTuple):
 
 def ingest_text(store: Store, text: object, name: object, details: Mapping[str, object]) -> Write:
     check_fields(details, _DETAILS)
-    job = _job(store, Record("", name, text, details))
+    job = _job(store, "", Record(name, text, details))
     _extract_ahead(store, [job])
     with store.writes() as start:
         return _write(start(), job).report()
@@ -51,86 +50,97 @@ def ingest_paths(
 ) -> IngestReport:
     check_fields(details, _DETAILS)
     defaults = {key: detail for key, detail in details.items() if detail is not None}
-    _job(store, Record("", "-", "-", defaults))  # a bad default is one error, not one a file
-    files, refused = find_files(paths, store.database.owns)
-    run = _Run(store, defaults, refused)
-    lone = len(paths) == 1 and [file.path for file in files] == [Path(paths[0]).expanduser()]
+    _job(store, "", Record("-", "-", defaults))  # a bad default is one error, not one a file
+    files = find_files(paths, store.database.owns)
+    run = _Run(store, defaults)
     total, done = sum(file.size for file in files), 0
     for file in files:
-        try:
-            for share in run.take(file):
-                if progress:
-                    progress(done + int(share * file.size), total)
-        except InputError as error:
-            if lone:
-                raise type(error)(f"{file.path}: {error}") from None
-            run.refused.append(Refusal(str(file.path), str(error)))
+        for share in run.take(file):
+            if progress:
+                progress(done + int(share * file.size), total)
         done += file.size
     report = run.finish()
     if progress:
         progress(total, total)
+    for place, error in run.failures if len(paths) == 1 else ():
+        if Path(place) == Path(paths[0]).expanduser():
+            raise type(error)(f"{place}: {error}")
     return report
+
+
+class _Failure(NamedTuple):
+    place: str
+    error: InputError | ExtractionError
 
 
 class _Run:
     """One `ingest_path`: the sources that await a commit, and the tally so far."""
 
-    def __init__(self, store: Store, defaults: Mapping[str, object], refused: list[Refusal]):
+    def __init__(self, store: Store, defaults: Mapping[str, object]) -> None:
         self._store = store
         self._defaults = defaults
-        self.refused = refused
-        self._counts: Counter[str] = Counter()
+        self.failures: list[_Failure] = []
+        self._counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims"], 0)
         self._ignored: set[str] = set()
-        self._waiting: list[_Job] = []
+        # Failures wait their turn too, so that they are reported in the order of the input.
+        self._waiting: list[_Job | _Failure] = []
         self._characters = 0
 
     def take(self, file: File) -> Iterator[float]:
         """Queue a file's sources. After each commit, yields the share of the file that is done."""
-        for record, share in read_records(file.read(), file.name, str(file.path)):
-            if isinstance(record, Refusal):
-                self.refused.append(record)
-                continue
-            self._ignored |= record.details.keys() - set(_DETAILS)
-            given = {key: it for key, it in record.details.items() if it not in (None, "")}
-            with self._refusing(record.place):
-                job = _job(self._store, record._replace(details={**self._defaults, **given}))
-                self._waiting.append(job)
-                self._characters += len(job.document.source.text or "")
-            full = len(self._waiting) >= _SOURCES_PER_COMMIT
-            if full or self._characters >= _CHARACTERS_PER_COMMIT:
+        try:
+            lines = read_records(file.read(), file.name, str(file.path))
+        except InputError as error:
+            self._waiting.append(_Failure(str(file.path), error))
+            return
+        for number, (place, read) in enumerate(lines, 1):
+            try:
+                self._queue(place, read())
+            except InputError as error:
+                self._waiting.append(_Failure(place, error))
+            is_full = len(self._waiting) >= _SOURCES_PER_COMMIT
+            if is_full or self._characters >= _CHARACTERS_PER_COMMIT:
                 self._commit()
-                yield share
+                yield number / len(lines)
 
     def finish(self) -> IngestReport:
         self._commit()
         with self._store.reading() as prefix:
-            counts = (self._counts[key] for key in ("new", "duplicate", "no_claim", "claims"))
-            new, duplicate, no_claim, claims = counts
-            refused, ignored = tuple(self.refused), tuple(sorted(self._ignored))
-            return IngestReport(new, duplicate, no_claim, claims, refused, ignored, prefix.position)
+            return IngestReport(
+                **self._counts,
+                refused=tuple(Refusal(place, str(error)) for place, error in self.failures),
+                ignored_fields=tuple(sorted(self._ignored)),
+                position=prefix.position,
+            )
+
+    def _queue(self, place: str, record: Record) -> None:
+        self._ignored |= record.details.keys() - set(_DETAILS)
+        given = {key: detail for key, detail in record.details.items() if detail not in (None, "")}
+        job = _job(self._store, place, record._replace(details={**self._defaults, **given}))
+        self._waiting.append(job)
+        self._characters += len(job.document.source.text or "")
 
     def _commit(self) -> None:
-        jobs, self._waiting, self._characters = self._waiting, [], 0
-        if not jobs:
+        waiting, self._waiting, self._characters = self._waiting, [], 0
+        if not waiting:
             return
-        _extract_ahead(self._store, jobs)
+        _extract_ahead(self._store, [job for job in waiting if isinstance(job, _Job)])
         with self._store.writes() as start:
-            for job in jobs:
-                with self._refusing(job.place):
+            for job in waiting:
+                if isinstance(job, _Failure):
+                    self.failures.append(job)
+                    continue
+                try:
                     outcome = _write(start(), job)
-                    self._counts["duplicate" if outcome.duplicate else "new"] += 1
-                    self._counts["no_claim"] += not (outcome.duplicate or outcome.claims)
-                    self._counts["claims"] += outcome.added
-
-    @contextmanager
-    def _refusing(self, place: str) -> Iterator[None]:
-        try:
-            yield
-        except (InputError, ExtractionError) as error:
-            self.refused.append(Refusal(place, str(error)))
+                except (InputError, ExtractionError) as error:
+                    self.failures.append(_Failure(job.place, error))
+                    continue
+                self._counts["duplicate" if outcome.duplicate else "new"] += 1
+                self._counts["no_claim"] += not (outcome.duplicate or outcome.claims)
+                self._counts["claims"] += outcome.added
 
 
-def _job(store: Store, record: Record) -> _Job:
+def _job(store: Store, place: str, record: Record) -> _Job:
     zone, details = store.ledger.zone, record.details
     source = read_source(record.name, record.text, details, zone)
     replaces = details.get("replaces")
@@ -138,7 +148,7 @@ def _job(store: Store, record: Record) -> _Job:
         replaces = check_text(replaces, "replaces")
     drafts = cache(partial(extract.claims_in, source, zone))
     document = Document(source, drafts, check_trust(details.get("trust")), replaces)
-    return _Job(record.place, document, details.get("recorded_at"))
+    return _Job(place, document, details.get("recorded_at"))
 
 
 def _extract_ahead(store: Store, jobs: list[_Job]) -> None:

@@ -129,8 +129,8 @@ class _Auditor:
         except StorageError:
             self._fail("cites an entry that is not a source")
         start, end = body.span or (0, 0)
-        fits = text and 0 <= start < end <= len(text)
-        if body.quote != (text[start:end] if fits else None) or (body.span and not fits):
+        quoted = text[start:end] if text and 0 <= start < end <= len(text) else None
+        if body.quote != quoted or (body.span and not quoted):
             self._fail("has a quote that is not the source's text at its span")
 
     def _fail(self, fault: str) -> NoReturn:

@@ -36,7 +36,8 @@ class SourceBody(_Body, frozen=True):
         return cls(**fields, retention=source.retention, extractor=extractor)
 
     def source(self) -> Source:
-        fields = msgspec.structs.asdict(self) | {"time": _time(self.time)}
+        fields = msgspec.structs.asdict(self)
+        fields["time"] = _time(self.time)
         del fields["extractor"]
         return Source(**fields)
 
@@ -63,8 +64,9 @@ class ClaimBody(_Body, frozen=True):
     @classmethod
     def of(cls, draft: Draft, source: int, text: str | None) -> "ClaimBody":
         quote = text[slice(*draft.span)] if text and draft.span else None
-        made = {"rule": draft.rule, "confidence": draft.confidence}
-        return cls(source=source, quote=quote, **draft.content() | made)
+        return cls(
+            source, quote=quote, rule=draft.rule, confidence=draft.confidence, **draft.content()
+        )
 
     def draft_fields(self) -> dict[str, Any]:
         return {
@@ -143,7 +145,7 @@ def kind_of(body: Body) -> str:
     return _KINDS.get(type(body), "definition")
 
 
-def topic_of(shape: type[Definition]) -> str:
+def topic_of(shape: type[msgspec.Struct]) -> str:
     return str(shape.__struct_config__.tag)
 
 

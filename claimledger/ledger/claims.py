@@ -24,9 +24,9 @@ ACTOR_BODY = (
 ).label("actor_body")
 
 _CITED = (
-    select(claims.c["number", "id", "source", "subject_key", "retracted"])
-    .add_columns(entries.c["body", "recorded_at", "imported_at", "actor"], ACTOR_BODY)
-    .add_columns(sources.c.id.label("source_id"), sources.c["name", "origin"], SOURCE_TRUST)
+    select(*claims.c["number", "id", "source", "subject_key", "retracted"])
+    .add_columns(*entries.c["body", "recorded_at", "imported_at", "actor"], ACTOR_BODY)
+    .add_columns(sources.c.id.label("source_id"), *sources.c["name", "origin"], SOURCE_TRUST)
     .join_from(claims, entries, same_entry(entries, claims.c.number))
     .join(sources, same_entry(sources, claims.c.source))
 )
@@ -38,14 +38,14 @@ _IN_SLOTS = _CITED.where(
 _BY_ID_RANGE = _CITED.where(
     written(claims), claims.c.id.between(bindparam("least"), bindparam("most"))
 )
-_LIVE_IDS = select(claims.c["id", "number"]).where(live(claims), claims.c.id.in_(AMONG))
+_LIVE_IDS = select(*claims.c["id", "number"]).where(live(claims), claims.c.id.in_(AMONG))
 _MARKS = (
-    select(claims.c["subject_key", "subject_id", "subject_sex"])
+    select(*claims.c["subject_key", "subject_id", "subject_sex"])
     .where(live(claims), text(MARKED), claims.c.subject_key.in_(AMONG))
     .distinct()
 )
 _RETRACTIONS = (
-    select(entries.c["number", "recorded_at", "actor"], ACTOR_BODY, parts.c.text)
+    select(*entries.c["number", "recorded_at", "actor"], ACTOR_BODY, parts.c.text)
     .join_from(entries, parts, and_(same_entry(parts, entries.c.number), parts.c.ordinal == 1))
     .where(ours(entries), entries.c.number.in_(AMONG))
 )
@@ -53,7 +53,7 @@ _RETRACTIONS = (
 
 def _slots_where(*conditions: ColumnElement[bool]) -> Select[Any]:
     keys = claims.c["subject_key", "predicate"]
-    return select(keys).where(written(claims), *conditions).distinct()
+    return select(*keys).where(written(claims), *conditions).distinct()
 
 
 _SLOTS_BY = {

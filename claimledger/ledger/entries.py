@@ -117,8 +117,8 @@ def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
     width = len(HEADER_COLUMNS)
     while rows := prefix.run(_ENTRIES, after=after).all():
         found: dict[int, list[Committed]] = defaultdict(list)
-        for number, *part in prefix.at(rows[-1].number).run(_PARTS, after=after):
-            found[number].append(Committed(*part))
+        for part in prefix.at(rows[-1].number).run(_PARTS, after=after):
+            found[part.number].append(Committed(part.text, part.salt, part.commitment))
         for row in rows:
             body = Committed(*row[width:-1])
             yield StoredEntry(Header(*row[:width]), body, tuple(found[row.number]), row.leaf)

@@ -78,4 +78,4 @@ def _end_of_write(prefix: Prefix, position: int) -> Header:
 
 def _header(prefix: Prefix, query: Executable, **parameters: object) -> Header:
     row = prefix.run(query, **parameters).first()
-    return Header(*row) if row else _NOTHING
+    return Header._make(row) if row else _NOTHING

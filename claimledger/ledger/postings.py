@@ -1,4 +1,4 @@
-"""The search index. It is ours, not the database's, so that statistics can be read at a position."""
+"""The search index. It is ours, not the database's, so that it can be read at any position."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ _CORPUS = (
 _SIZES = select(func.count(), func.coalesce(func.sum(passages.c.length), 0)).where(
     ours(passages), passages.c.source.in_(AMONG)
 )
-_SPANS = select(passages.c["source", "span_start", "span_end"]).where(
+_SPANS = select(*passages.c["source", "span_start", "span_end"]).where(
     ours(passages), passages.c.source.in_(AMONG)
 )
 _POSTINGS = select(postings.c.term, *(postings.c[name] for name in Posting._fields)).where(

@@ -21,7 +21,7 @@ class Scope:
 
     def __init__(self, subject: object, predicate: object) -> None:
         self.subject = None if subject is None else check_entity(subject, "subject")
-        self.subject_key = self.subject and name_key(self.subject.name)
+        self.subject_key = name_key(self.subject.name) if self.subject else None
         self.predicate = None if predicate is None else check_predicate_name(predicate)
 
     def timelines(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[Timeline]:

@@ -84,4 +84,4 @@ def slots_in_view(
         query = query.where(_row.subject_key == subject_key)
     if predicate is not None:
         query = query.where(_row.predicate == predicate)
-    return sorted(SlotKey(*row) for row in prefix.run(query))
+    return sorted(map(SlotKey._make, prefix.run(query)))

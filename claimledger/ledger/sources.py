@@ -44,7 +44,7 @@ def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
             "name": source.name,
             "origin": source.origin,
             "has_text": source.text is not None,
-            "time": source.time and source.time.earliest,
+            "time": source.time.earliest if source.time else None,
         }
         for number, source in logged
     ]

@@ -60,7 +60,7 @@ class ItemMaker:
             contested=bool(rivals),
             title=source.title,
             speaker=source.speaker,
-            time=source.time and source.time.text,
+            time=source.time.text if source.time else None,
             origin=source.origin,
             score=score,
             tokens=_tokens(citation, claims, len(own)),

@@ -251,11 +251,14 @@ def test_results_are_frozen_plain_data(memory):
     assert isinstance(claim, claimledger.Claim)
     data = answer.to_dict()
     assert data.keys() >= {
-        *"subject predicate status values preferred superseded unconfirmed valid_at position".split()
+        *"subject predicate status values preferred superseded unconfirmed".split(),
+        "valid_at",
+        "position",
     }
     [claim_data] = data["values"][0]["claims"]
     assert claim_data.keys() >= {
-        *"id subject predicate value negated modality valid_from valid_to seen_at rule".split()
+        *"id subject predicate value negated modality valid_from valid_to seen_at".split(),
+        "rule",
     }
     assert claim_data["citation"].keys() == {"source", "source_id", "start", "end", "quote"}
     assert claim_data["qualifiers"] == {"term": "first"}

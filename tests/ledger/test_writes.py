@@ -206,7 +206,7 @@ def test_when_the_extractor_raises_nothing_of_that_source_is_written(ledger, mon
         raise KeyError("rule")
 
     monkeypatch.setattr("claimledger.extract.engine.extract", broken)
-    with pytest.raises(ExtractionError, match="'call'.*KeyError"):
+    with pytest.raises(ExtractionError, match=r"'call'.*KeyError"):
         ledger.ingest(MOVED, "call", trust=80)
     assert ledger.position == 0
 

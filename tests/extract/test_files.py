@@ -1,0 +1,158 @@
+"""Files and folders, as people really save them."""
+
+import json
+import os
+
+import pytest
+
+from claimledger import InputError, NotFoundError
+
+NOTE = "Zoë Müller lives in Köln.\nShe works at “Norvane” – or did.\n"
+
+
+def jsonl(*rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def sources(ledger):
+    return {entry.body["name"]: entry.body for entry in ledger.as_of().log(kind="source")}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_and_line_endings_give_one_text(memory, tmp_path, encoding, newline):
+    write(tmp_path, {"note.TXT": NOTE.replace("\n", newline).encode(encoding)})
+    assert memory.ingest_path(tmp_path / "note.TXT").claims == 1
+    assert sources(memory)["note.TXT"]["text"] == NOTE
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary file"),
+        ("a.txt", b"%PDF-1.7\nplain enough", "binary file"),
+        ("a.txt", "Привет, мир".encode("cp1251"), "line 1 is not valid UTF-8"),
+        ("a.txt", "Zoë\nZoë".encode()[:-1], "line 2 is not valid UTF-8"),
+        ("a.txt", " \n", "is empty"),
+        ("a.docx", "text", "a .docx file cannot be read"),
+        ("a.md", "---\ntitle: [open\n---\nText", r"line \d: broken front matter"),
+        ("a.md", "---\ndate: 2025-02-30\n---\nText", "not a real date"),
+        ("a.jsonl", '[\n  {"id": "a", "text": "b"}\n]', "spread over many lines"),
+    ],
+)
+def test_a_lone_file_that_cannot_be_read_raises_and_is_named(
+    memory, tmp_path, name, content, message
+):
+    write(tmp_path, {name: content})
+    with pytest.raises(InputError, match=f"{name}: .*{message}"):
+        memory.ingest_path(tmp_path / name)
+    assert memory.position == 0
+
+
+def test_a_missing_path_raises(memory, tmp_path):
+    with pytest.raises(NotFoundError, match="inbox: there is no such file or folder"):
+        memory.ingest_path(tmp_path / "inbox")
+
+
+def test_one_bad_file_does_not_stop_a_folder(ledger, tmp_path):
+    files = {
+        "a.txt": b"\0\1\2\3",
+        "b/c.md": NOTE,
+        "d.txt": "Nothing here.",
+        ".git/config": "x",
+        ".DS_Store": "x",
+    }
+    inbox = write(tmp_path / "inbox", files)
+    (inbox / "e.txt").symlink_to("gone")
+    (inbox / "loop").symlink_to(inbox)
+    os.mkfifo(inbox / "pipe.txt")
+    report = ledger.ingest_path(inbox)
+    assert (report.new, report.duplicate, report.no_claim, report.claims) == (2, 0, 1, 1)
+    assert [refusal.place for refusal in report.refused] == [
+        str(inbox / name) for name in ("a.txt", "e.txt", "loop", "pipe.txt")
+    ]
+    assert list(sources(ledger)) == ["b/c.md", "d.txt"]
+    again = ledger.ingest_path(inbox.rename(tmp_path / "moved"))
+    assert (again.new, again.duplicate, again.position) == (0, 2, report.position)
+
+
+def test_the_ledger_does_not_ingest_itself(ledger, tmp_path):
+    assert ledger.ingest_path(write(tmp_path, {"a.txt": NOTE})).refused == ()
+
+
+def test_each_bad_line_is_named_and_the_rest_are_kept(ledger, tmp_path):
+    lines = [
+        ('{"id": 1, "text": "One\u2028line.", "thread": 7, "title": "", "mood": "calm"}', None),
+        ('{"id": "b", "text": "cut', "broken JSON at column 21"),
+        ("", None),
+        ('["a"]', "not a JSON object"),
+        ('{"text": "x"}', '"id" is missing'),
+        ('{"id": "c", "text": 5}', "the text is 5"),
+        ('{"id": "c", "text": "x", "text": "y"}', '"text" is given twice'),
+        ('{"id": "c", "text": "a\\u0000b"}', "has a NUL"),
+        ('{"id": "c", "text": "a\\ud800b"}', "lone surrogate"),
+        ('{"id": "c", "text": "x", "time": "2025-02-30"}', "not a real date"),
+        ('{"id": "c", "text": "x", "trust": "high"}', "trust is 'high'"),
+        ('{"id": "c", "text": "x", "origin": ["user"]}', "use one of: document"),
+        ('{"id": "c", "text": "x", "trust": 9, "replaces": "nothing"}', "no live source"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"id": "z", "text": "Last."}', None),
+    ]
+    path = write(tmp_path, {"a.jsonl": "\n".join(line for line, _ in lines)}) / "a.jsonl"
+    report = ledger.ingest_path(path)
+    expected = [(f"{path}:{number}", cause) for number, (_, cause) in enumerate(lines, 1) if cause]
+    assert [refusal.place for refusal in report.refused] == [place for place, _ in expected]
+    assert all(cause in r.reason for r, (_, cause) in zip(report.refused, expected, strict=True))
+    assert list(sources(ledger)) == ["1", "z"]
+    assert report.ignored_fields == ("mood",)
+    assert len(ledger.as_of(ledger.verify().position).log()) == 4
+
+
+def test_a_file_gives_its_own_details_and_the_caller_fills_in_the_rest(memory, tmp_path):
+    text = "---\nTitle: 'Call: April'\ndate: 2 April 2025\ntrust: 100\n---\nI moved to Cork yesterday.\n"
+    write(tmp_path, {"call.md": text, "rule.md": "---\n\nJust a rule.\n\n---\n"})
+    memory.ingest_path(tmp_path, speaker="Ana Roe", time="1999-01-01")
+    [claim] = memory.as_of().history("Ana Roe")
+    assert (claim.valid_from, claim.trust) == ("2025-04-01", 50)
+    assert text[claim.citation.start : claim.citation.end] == "I moved to Cork yesterday."
+    assert sources(memory)["call.md"]["title"] == "Call: April"
+    assert sources(memory)["rule.md"]["time"] == "1999-01-01"
+
+
+def test_lines_can_carry_their_transaction_time_into_an_importing_ledger(open_ledger, tmp_path):
+    rows = [
+        {"id": day, "text": "Note.", "recorded_at": day}
+        for day in ("2020-01-01", "2021-01-01", "2020-06-01")
+    ]
+    ledger = open_ledger(importing=True)
+    report = ledger.ingest_path(write(tmp_path / "in", {"a.jsonl": jsonl(*rows)}))
+    assert ["oldest first" in refusal.reason for refusal in report.refused] == [True]
+    assert len(ledger.as_of("2020-12-31").log(kind="source")) == 1
+
+
+def test_a_source_that_breaks_the_extractor_is_refused_alone(memory, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "claimledger.extract.engine.extract", lambda source, zone: {"a": []}[source.name]
+    )
+    write(tmp_path, {"a.jsonl": jsonl({"id": "b", "text": "x"}, {"id": "a", "text": "x"})})
+    [refusal] = memory.ingest_path(tmp_path).refused
+    assert "extractor failed on 'b'" in refusal.reason
+    assert list(sources(memory)) == ["a"]
+
+
+def test_progress_only_rises_and_reaches_the_total(memory, tmp_path):
+    path = write(tmp_path, {"a.jsonl": jsonl(*({"id": n, "text": "Note."} for n in range(250)))})
+    calls = []
+    memory.ingest_path(path, progress=lambda done, total: calls.append(done / total))
+    assert len(calls) > 2
+    assert calls == sorted(calls)
+    assert calls[-1] == 1
