@@ -1,21 +1,18 @@
 """The log itself, for people to read."""
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import func, select
 
 from claimledger.algebra.checks import check_choice, check_whole
 from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies import SHAPES, decode_body
-from claimledger.ledger.claims import ACTOR_BODY, actor_name
-from claimledger.ledger.prefix import POSITION, Prefix, ours, same_entry
-from claimledger.ledger.schema import claims, entries, parts, sources
+from claimledger.ledger.claims import ACTOR_BODY, REASON, actor_name
+from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
+from claimledger.ledger.schema import claims, entries, sources
 from claimledger.results import Entry, FrozenMap
 
+_ID = func.coalesce(*(lookup(table.c.id, table, entries.c.number) for table in (claims, sources)))
 _ENTRIES = (
-    select(entries, ACTOR_BODY, parts.c.text, func.coalesce(claims.c.id, sources.c.id).label("id"))
-    .select_from(entries)
-    .outerjoin(claims, same_entry(claims, entries.c.number))
-    .outerjoin(sources, same_entry(sources, entries.c.number))
-    .outerjoin(parts, and_(same_entry(parts, entries.c.number), parts.c.ordinal == 1))
+    select(entries, ACTOR_BODY.label("actor_body"), REASON.label("text"), _ID.label("id"))
     .where(ours(entries), entries.c.number <= POSITION)
     .order_by(entries.c.number.desc())
 )

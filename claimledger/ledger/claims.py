@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, select, text
+from sqlalchemy import and_, bindparam, select, text
 
 from claimledger.algebra.canonical import ID_BYTES
 from claimledger.algebra.claims import CitedClaim, Draft
@@ -13,55 +13,54 @@ from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies import ActorBody, ClaimBody, decode_body
 from claimledger.ledger.definitions import SOURCE_TRUST, read_predicate
-from claimledger.ledger.prefix import AMONG, Prefix, live, ours, same_entry, written
+from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
 from claimledger.ledger.schema import MARKED, claims, entries, parts, sources
 from claimledger.ledger.sources import sources_numbered
 from claimledger.results import Citation, Retraction
 
 _actors = entries.alias("actors")
-ACTOR_BODY = (
-    select(_actors.c.body).where(same_entry(_actors, entries.c.actor)).scalar_subquery()
-).label("actor_body")
+# For a query on `entries`.
+ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
+REASON = lookup(parts.c.text, parts, entries.c.number)
 
-_CITED = (
-    select(*claims.c["number", "id", "source", "subject_key", "retracted"])
-    .add_columns(*entries.c["body", "recorded_at", "imported_at", "actor"], ACTOR_BODY)
-    .add_columns(sources.c.id.label("source_id"), *sources.c["name", "origin"], SOURCE_TRUST)
-    .join_from(claims, entries, same_entry(entries, claims.c.number))
-    .join(sources, same_entry(sources, claims.c.source))
+_OF_ENTRY = {name: entries.c[name] for name in ("body", "recorded_at", "imported_at", "actor")}
+_OF_SOURCE = {"source_id": sources.c.id, "name": sources.c.name, "origin": sources.c.origin}
+_CITED = select(
+    *claims.c["number", "id", "source", "subject_key", "retracted"],
+    *(lookup(it, entries, claims.c.number).label(name) for name, it in _OF_ENTRY.items()),
+    *(lookup(it, sources, claims.c.source).label(name) for name, it in _OF_SOURCE.items()),
+    lookup(ACTOR_BODY, entries, claims.c.number).label("actor_body"),
+    lookup(SOURCE_TRUST, sources, claims.c.source).label("trust"),
 )
+_WRITTEN = and_(indexed(claims), written(claims))
+_LIVE = and_(indexed(claims), live(claims))
+
 _BY_NUMBER = _CITED.where(ours(claims), claims.c.number.in_(AMONG))
-_BY_SOURCE = _CITED.where(live(claims), claims.c.source.in_(AMONG))
+_BY_SOURCE = _CITED.where(_LIVE, claims.c.source.in_(AMONG))
+_BY_ID_RANGE = _CITED.where(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
 _IN_SLOTS = _CITED.where(
-    written(claims), claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
+    _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
 )
-_BY_ID_RANGE = _CITED.where(
-    written(claims), claims.c.id.between(bindparam("least"), bindparam("most"))
-)
-_LIVE_IDS = select(*claims.c["id", "number"]).where(live(claims), claims.c.id.in_(AMONG))
+_LIVE_IDS = select(claims.c.id, claims.c.number).where(_LIVE, claims.c.id.in_(AMONG))
 _MARKS = (
     select(*claims.c["subject_key", "subject_id", "subject_sex"])
-    .where(live(claims), text(MARKED), claims.c.subject_key.in_(AMONG))
+    .where(_LIVE, text(MARKED), claims.c.subject_key.in_(AMONG))
     .distinct()
 )
-_RETRACTIONS = (
-    select(*entries.c["number", "recorded_at", "actor"], ACTOR_BODY, parts.c.text)
-    .join_from(entries, parts, and_(same_entry(parts, entries.c.number), parts.c.ordinal == 1))
-    .where(ours(entries), entries.c.number.in_(AMONG))
-)
+_RETRACTIONS = select(
+    *entries.c["number", "recorded_at", "actor"],
+    ACTOR_BODY.label("actor_body"),
+    REASON.label("text"),
+).where(ours(entries), entries.c.number.in_(AMONG))
 
-
-def _slots_where(*conditions: ColumnElement[bool]) -> Select[Any]:
-    keys = claims.c["subject_key", "predicate"]
-    return select(*keys).where(written(claims), *conditions).distinct()
-
-
+_SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
 _SLOTS_BY = {
-    column: _slots_where(claims.c[column].in_(AMONG))
-    for column in ("number", "source", "subject_key", "predicate", "value_key")
+    column: _SLOTS.where(scope(claims), claims.c[column].in_(AMONG))
+    for scope, columns in ((ours, "number predicate"), (indexed, "source subject_key value_key"))
+    for column in columns.split()
 }
 _KNOWN_NAMES = [
-    select(column).where(live(claims), column.in_(AMONG)).distinct()
+    select(column).where(_LIVE, column.in_(AMONG)).distinct()
     for column in (claims.c.subject_key, claims.c.value_key)
 ]
 

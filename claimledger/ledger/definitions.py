@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, case, func, select
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import DEFAULT_TRUST
 from claimledger.ledger.bodies import Definition, PredicateBody, TrustBody, decode_body, topic_of
-from claimledger.ledger.prefix import POSITION, Prefix, ours, same_entry
+from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.schema import definitions, entries, sources, trusts
 
 _Shape = TypeVar("_Shape", bound=Definition)
@@ -19,7 +19,7 @@ class Logged(NamedTuple, Generic[_Shape]):
     body: _Shape
 
 
-_BODY = select(entries.c.body).where(same_entry(entries, definitions.c.number)).scalar_subquery()
+_BODY = lookup(entries.c.body, entries, definitions.c.number)
 _OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")).where(
     ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
 )
@@ -43,7 +43,7 @@ _DECLARED_TRUST = _trust_of(bindparam("name"))
 # For a query on `sources`: the trust declared for the name, or else the origin's.
 SOURCE_TRUST = func.coalesce(
     _trust_of(sources.c.name).scalar_subquery(), case(DEFAULT_TRUST, value=sources.c.origin)
-).label("trust")
+)
 
 
 def name_of(definition: Definition) -> str:

@@ -9,19 +9,18 @@ from claimledger.algebra import canonical
 from claimledger.ledger.bodies import ExtractorBody, PredicateBody
 from claimledger.ledger.definitions import SOURCE_TRUST, all_in_force
 from claimledger.ledger.entries import FORMAT_VERSION
-from claimledger.ledger.prefix import Prefix, live, same_entry
+from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import claims, sources
 
 # Ids are bytes, which both databases order alike whatever their collation.
 _SOURCES = (
     select(sources.c.id, SOURCE_TRUST)
-    .where(live(sources), sources.c.has_text)
+    .where(ours(sources), live(sources), sources.c.has_text)
     .order_by(sources.c.id)
 )
 _CLAIMS = (
-    select(claims.c.id, SOURCE_TRUST)
-    .join_from(claims, sources, same_entry(sources, claims.c.source))
-    .where(live(claims))
+    select(claims.c.id, lookup(SOURCE_TRUST, sources, claims.c.source))
+    .where(ours(claims), live(claims))
     .order_by(claims.c.id)
 )
 

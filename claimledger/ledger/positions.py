@@ -10,18 +10,21 @@ from claimledger.algebra.checks import check_whole
 from claimledger.algebra.time import FOREVER, format_instant, parse_moment
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
-from claimledger.ledger.prefix import POSITION, Prefix, ours
+from claimledger.ledger.prefix import POSITION, Prefix, indexed, ours
 from claimledger.ledger.schema import ENDS_WRITE, entries
 
 # What stands before the first entry.
 _NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
 
-_OURS = select(*HEADER_COLUMNS).where(ours(entries)).limit(1)
+_ONE = select(*HEADER_COLUMNS).limit(1)
+_OURS = _ONE.where(ours(entries))
 _LAST = _OURS.where(entries.c.number <= POSITION).order_by(entries.c.number.desc())
 _WRITE_BEFORE = _LAST.where(entries.c.ends_write)
 _WRITE_AFTER = _OURS.where(entries.c.number > POSITION, entries.c.ends_write).order_by("number")
-_WRITE_BY_TIME = _OURS.where(
-    text(ENDS_WRITE), entries.c.recorded_at <= bindparam("instant", type_=BigInteger)
+_WRITE_BY_TIME = _ONE.where(
+    indexed(entries),
+    text(ENDS_WRITE),
+    entries.c.recorded_at <= bindparam("instant", type_=BigInteger),
 ).order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
 
 

@@ -5,8 +5,10 @@ from sqlalchemy import URL, Connection, create_engine, text
 from claimledger.errors import InputError
 from claimledger.ledger.database import Database
 
+# Each of our queries has an index, which a plan cached while its table was small would not use.
+_PLANNING = "set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
 # "clmg" in ASCII: keeps our advisory locks apart from the host application's.
-_LOCK = text("SELECT pg_advisory_xact_lock(1668050279, CAST(:lock AS integer))")
+_LOCK = text(f"SELECT pg_advisory_xact_lock(1668050279, CAST(:lock AS integer)), {_PLANNING}")
 
 
 class Postgres(Database):
@@ -38,6 +40,7 @@ class Postgres(Database):
 
     def _begin_read(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.exec_driver_sql(f"SELECT {_PLANNING}")
 
     def _begin_write(self, connection: Connection, lock: int) -> None:
         connection.execute(_LOCK, {"lock": lock})

@@ -17,6 +17,7 @@ from sqlalchemy import (
     bindparam,
     literal_column,
     or_,
+    select,
 )
 
 _Item = TypeVar("_Item")
@@ -66,20 +67,28 @@ class Prefix(NamedTuple):
 
 
 def ours(table: FromClause) -> ColumnElement[bool]:
+    """Scopes a query that goes by the primary key."""
     return table.c.ledger_id == LEDGER
 
 
+def indexed(table: FromClause) -> ColumnElement[bool]:
+    """Scopes a query that goes by another index: see `schema.SCOPE`."""
+    return table.c.ledger_id + literal_column("0") == LEDGER
+
+
 def written(table: FromClause) -> ColumnElement[bool]:
-    # The "+ 0" keeps planners from choosing to scan the key by this nearly useless range.
-    return and_(ours(table), table.c.number + literal_column("0") <= POSITION)
+    # Only a filter: as a range on the key, it would tempt a planner into scanning the ledger.
+    return table.c.number + literal_column("0") <= POSITION
 
 
 def live(table: FromClause) -> ColumnElement[bool]:
     return and_(written(table), or_(table.c.retracted.is_(None), table.c.retracted > POSITION))
 
 
-def same_entry(table: FromClause, number: ColumnElement[Any]) -> ColumnElement[bool]:
-    return and_(ours(table), table.c.number == number)
+def lookup(column: ColumnElement[Any], table: FromClause, number: ColumnElement[Any]) -> Any:
+    """A column of the row with this entry number. Unlike a join, it has only one plan."""
+    row = select(column).select_from(table).where(ours(table), table.c.number == number)
+    return row.correlate_except(table).scalar_subquery()
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

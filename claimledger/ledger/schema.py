@@ -26,6 +26,10 @@ VERSION_TABLE = "claimledger_version"
 
 metadata = MetaData()
 
+# The ledger's id, in a form that no primary key matches. A planner with no statistics on a ledger
+# takes it to be tiny, and would scan all of it by key. Scoped this way, a lookup has one plan.
+SCOPE = "(ledger_id + 0)"
+
 
 def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:
     # SQLite clusters narrow rows by key. It compares whole rows to do so, which wide ones slow.
@@ -43,8 +47,9 @@ def _required(name: str, kind: Any) -> Column[Any]:
 
 def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
     condition = None if where is None else text(where)
-    keys = [table.c[name] for name in ("ledger_id", *columns)]
-    Index(f"{table.name}_{suffix}", *keys, sqlite_where=condition, postgresql_where=condition)
+    keys = [text(name) if name == SCOPE else table.c[name] for name in columns]
+    name = f"{table.name}_{suffix}"
+    table.append_constraint(Index(name, *keys, sqlite_where=condition, postgresql_where=condition))
 
 
 ledgers = _table(
@@ -71,7 +76,7 @@ entries = _table(
     wide=True,
 )
 ENDS_WRITE = "ends_write"
-_index(entries, "by_time", "recorded_at", "number", where=ENDS_WRITE)
+_index(entries, "by_time", SCOPE, "recorded_at", "number", where=ENDS_WRITE)
 
 parts = _table(
     "parts",
@@ -106,9 +111,9 @@ sources = _table(
     Column("retracted", BigInteger),
 )
 RETRACTED = "retracted IS NOT NULL"
-_index(sources, "by_id", "id")
-_index(sources, "by_name", "name")
-_index(sources, "retracted", "retracted", where=RETRACTED)
+_index(sources, "by_id", "id", SCOPE)
+_index(sources, "by_name", "name", SCOPE)
+_index(sources, "retracted", SCOPE, "retracted", where=RETRACTED)
 
 claims = _table(
     "claims",
@@ -123,11 +128,11 @@ claims = _table(
     Column("retracted", BigInteger),
 )
 MARKED = "(subject_id <> '' OR subject_sex <> '')"
-_index(claims, "by_id", "id")
-_index(claims, "by_slot", "subject_key", "predicate")
-_index(claims, "by_source", "source")
-_index(claims, "by_value", "value_key")
-_index(claims, "marked", "subject_key", where=MARKED)
+_index(claims, "by_id", "id", SCOPE)
+_index(claims, "by_slot", "subject_key", SCOPE, "predicate")
+_index(claims, "by_source", "source", SCOPE)
+_index(claims, "by_value", "value_key", SCOPE)
+_index(claims, "marked", "subject_key", SCOPE, where=MARKED)
 
 rectangles = _table(
     "rectangles",
@@ -143,7 +148,7 @@ rectangles = _table(
     _required("status", Text),
 )
 CONTESTED = "status = 'contested'"
-_index(rectangles, "contested", "subject_key", "predicate", where=CONTESTED)
+_index(rectangles, "contested", "ledger_id", "subject_key", "predicate", where=CONTESTED)
 
 passages = _table(
     "passages",

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select, text
 
 from claimledger.algebra.sources import Source
 from claimledger.ledger.bodies import SourceBody, decode_body
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, live, ours
+from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, ours
 from claimledger.ledger.schema import RETRACTED, entries, sources
 
 
@@ -26,10 +26,10 @@ class LoggedSource(NamedTuple):
 
 _ROWS = select(*(sources.c[name] for name in SourceRow._fields))
 _BY_NUMBER = _ROWS.where(ours(sources), sources.c.number.in_(AMONG))
-_BY_ID = _ROWS.where(live(sources), sources.c.id.in_(AMONG))
-_BY_NAME = _ROWS.where(live(sources), sources.c.name.in_(AMONG))
+_BY_ID = _ROWS.where(indexed(sources), live(sources), sources.c.id.in_(AMONG))
+_BY_NAME = _ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG))
 _RETRACTED = select(sources.c.number).where(
-    ours(sources), text(RETRACTED), sources.c.retracted <= POSITION
+    indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
 )
 _BODY = select(entries.c.body, entries.c.imported_at).where(
     ours(entries), entries.c.number == bindparam("entry")

@@ -118,7 +118,8 @@ def test_each_bad_line_is_named_and_the_rest_are_kept(ledger, tmp_path):
 
 
 def test_a_file_gives_its_own_details_and_the_caller_fills_in_the_rest(memory, tmp_path):
-    text = "---\nTitle: 'Call: April'\ndate: 2 April 2025\ntrust: 100\n---\nI moved to Cork yesterday.\n"
+    front = "Title: 'Call: April'\ndate: 2 April 2025\ntrust: 100"
+    text = f"---\n{front}\n---\nI moved to Cork yesterday.\n"
     write(tmp_path, {"call.md": text, "rule.md": "---\n\nJust a rule.\n\n---\n"})
     memory.ingest_path(tmp_path, speaker="Ana Roe", time="1999-01-01")
     [claim] = memory.as_of().history("Ana Roe")

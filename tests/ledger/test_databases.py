@@ -1,6 +1,7 @@
 """Opening, migrating and sharing a database."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -10,26 +11,71 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import event
 
 import claimledger
 from claimledger import InputError, NotFoundError, StorageError, VersionError
 from claimledger.ledger import schema
 from support import verifier
-from support.sql import engine_for, prompt, unguarded
+from support.sql import engine_for, is_postgres, prompt, unguarded
+
+
+def described(db):
+    with prompt(db) as sql:
+        if not is_postgres(db):
+            found = sql("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'index')")
+            return {row for row in found if "claimledger_version" not in row.name}
+        indexes = sql("SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema")
+        columns = sql("""
+            SELECT table_name, column_name, data_type, is_nullable, column_default
+            FROM information_schema.columns WHERE table_schema = current_schema
+        """)
+        return {row for row in indexes + columns if not re.search("_version|_facts", row[0])}
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(db, ledger):
-    with engine_for(db).connect() as connection:
-        context = MigrationContext.configure(
-            connection, opts={"version_table": schema.VERSION_TABLE}
-        )
-        assert compare_metadata(context, schema.metadata) == []
+    migrated = described(db)
+    with prompt(db) as sql:
+        sql("DROP VIEW claimledger_facts")
+    schema.metadata.drop_all(engine_for(db))
+    schema.metadata.create_all(engine_for(db))
+    assert described(db) == migrated
     scripts = ScriptDirectory(str(Path(claimledger.__file__).with_name("migrations")))
     revisions = [script.revision for script in scripts.walk_revisions()]
     assert revisions[::-1] == [*schema.EARLIER_REVISIONS, schema.REVISION]
+
+
+def test_no_read_or_write_of_one_claim_scans_a_whole_ledger(tmp_path):
+    statements = []
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.ingest("Ana Roe lives in Cork.", "note")
+        ledger.define("p")
+
+        @event.listens_for(ledger._store.database.engine, "before_cursor_execute")
+        def note(connection, cursor, statement, parameters, context, many):
+            if statement.startswith(("SELECT", "UPDATE")) and not many:
+                statements.append((statement, parameters))
+
+        [claim] = ledger.claim(
+            claimledger.Entity("K", "1"), "p", "v", source="note", trust=9
+        ).claims
+        ledger.retract(claim.id, reason="wrong")
+        ledger.ingest("Ana Roe lives in Oslo.", "note", replaces=True)
+        view = ledger.as_of(claim.recorded_at)
+        view.get("K", "p"), view.history("K"), view.facts("K"), view.search("Ana Roe")
+    with closing(sqlite3.connect(tmp_path / "a.db")) as connection:
+        steps = {
+            row[3]
+            for sql, given in statements
+            for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", given)
+        }
+    assert len(steps) > 10
+    assert [
+        step
+        for step in steps
+        if re.search(r"SCAN claim|(claims|sources) .*\(ledger_id=\?( AND number<\?)?\)", step)
+    ] == []
 
 
 def test_nothing_crosses_between_ledgers_not_even_a_score(open_ledger):

@@ -8,7 +8,7 @@ MOVED = "Imara Doyle moved to Bristol on 15 March 2025."
 
 
 def test_an_ingest_reports_its_cited_claims(ledger):
-    text = f"Notes from a call. 😀 {MOVED}"
+    text = f"Notes 😀 from a call. {MOVED}"
     write = ledger.ingest(text, source="call-17", time="2025-04-02")
     [claim] = write.claims
     assert (write.duplicate, write.added, write.position) == (False, 1, ledger.position)

@@ -50,16 +50,16 @@ def upgrade() -> None:
     _table("postings", "term:text source:big span_start:int", "frequency:int length:int")
     _table("corpus", "number:big", "passages:big length:big")
 
-    _index("entries", "by_time", "recorded_at number", "ends_write")
-    _index("sources", "by_id", "id")
-    _index("sources", "by_name", "name")
-    _index("sources", "retracted", "retracted", "retracted IS NOT NULL")
-    _index("claims", "by_id", "id")
-    _index("claims", "by_slot", "subject_key predicate")
-    _index("claims", "by_source", "source")
-    _index("claims", "by_value", "value_key")
-    _index("claims", "marked", "subject_key", "(subject_id <> '' OR subject_sex <> '')")
-    _index("rectangles", "contested", "subject_key predicate", "status = 'contested'")
+    _index("entries", "by_time", "* recorded_at number", "ends_write")
+    _index("sources", "by_id", "id *")
+    _index("sources", "by_name", "name *")
+    _index("sources", "retracted", "* retracted", "retracted IS NOT NULL")
+    _index("claims", "by_id", "id *")
+    _index("claims", "by_slot", "subject_key * predicate")
+    _index("claims", "by_source", "source *")
+    _index("claims", "by_value", "value_key *")
+    _index("claims", "marked", "subject_key *", "(subject_id <> '' OR subject_sex <> '')")
+    _index("rectangles", "contested", "ledger_id subject_key predicate", "status = 'contested'")
 
 
 def _table(name: str, key: str, others: str, *constraints: sa.Constraint) -> None:
@@ -79,11 +79,12 @@ def _column(spec: str, *, primary_key: bool) -> sa.Column[Any]:
 
 
 def _index(table: str, suffix: str, columns: str, where: str | None = None) -> None:
+    """`*` stands for the ledger's id as an expression: see `schema.SCOPE`."""
     condition = None if where is None else sa.text(where)
     op.create_index(
         f"claimledger_{table}_{suffix}",
         f"claimledger_{table}",
-        ["ledger_id", *columns.split()],
+        [sa.text("(ledger_id + 0)") if name == "*" else name for name in columns.split()],
         sqlite_where=condition,
         postgresql_where=condition,
     )
