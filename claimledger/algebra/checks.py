@@ -50,6 +50,8 @@ def check_flag(flag: object, what: str) -> bool:
 
 
 def check_whole(number: object, what: str, least: int, most: int | None = None) -> int:
+    if isinstance(number, float) and number.is_integer() and number > 1:
+        number = int(number)  # as data frames write 70; but 1.0 may be meant as "all"
     if type(number) is int and least <= number and (most is None or number <= most):
         return number
     span = f"of {least} or more" if most is None else f"from {least} to {most}"

@@ -35,7 +35,10 @@ _MICROSECOND = timedelta(microseconds=1)
 _FIRST_SHOWN = datetime(1, 1, 2, tzinfo=UTC)
 _LAST_SHOWN = datetime(9999, 12, 31, tzinfo=UTC)
 
-_CLOCK_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*", re.ASCII)
+_WITH_CLOCK = re.compile(
+    r"(.+?\d)(?:T|,? +)(\d\d?)(:\d\d\S*(?: ?[+-]\d\d:?\d\d)?)(?: (UTC|GMT))?", re.ASCII
+)
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", re.ASCII)
 _CALENDAR_FORMS = [
     re.compile(form, re.ASCII | re.IGNORECASE)
     for form in (
@@ -122,11 +125,10 @@ def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
             return _clock_time(given, zone)
         if isinstance(given, date):
             return calendar_time(zone, given.year, given.month, given.day)
-        if isinstance(given, str):
-            if _CLOCK_TIME.fullmatch(text := given.strip().upper()):
-                return _clock_time(datetime.fromisoformat(text), zone)
-            if parts := calendar_parts(text):
-                return calendar_time(zone, *parts)
+        if isinstance(given, str) and (time := _written_time(given.strip().upper(), zone)):
+            return time
+    except _Ambiguous:
+        problem = "could have its day or its month first"
     except (ValueError, OverflowError):
         problem = "is not a real date or time"
     else:
@@ -143,8 +145,35 @@ def parse_moment(given: object, zone: tzinfo, what: str) -> Time:
     return time
 
 
-def calendar_parts(text: str) -> tuple[int, ...] | None:
+class _Ambiguous(ValueError):
+    pass
+
+
+def _written_time(text: str, zone: tzinfo) -> Time | None:
+    clock = _WITH_CLOCK.fullmatch(text)
+    parts = _calendar_parts(clock[1] if clock else text)
+    if parts is None or (clock and len(parts) < 3):
+        return None
+    day = calendar_time(zone, *parts)
+    if clock is None:
+        return day
+    iso = f"{day.text}T{clock[2]:0>2}{clock[3].replace(' ', '')}{'Z' if clock[4] else ''}"
+    return _clock_time(datetime.fromisoformat(iso), zone)
+
+
+def numeric_date(year: int, first: int, second: int) -> tuple[int, int, int] | None:
+    """The year, month and day of 23/04/2025 or 04/23/2025. None if both orders are possible."""
+    if first > 12 or first == second:
+        return year, second, first
+    return (year, first, second) if second > 12 else None
+
+
+def _calendar_parts(text: str) -> tuple[int, ...] | None:
     """The year, month and day, as far as `text` gives them in a form with only one reading."""
+    if found := _DAY_AND_MONTH.fullmatch(text):
+        if numeric := numeric_date(int(found[4]), int(found[1]), int(found[3])):
+            return numeric
+        raise _Ambiguous
     for form in _CALENDAR_FORMS:
         if found := form.fullmatch(text):
             parts = [found.groupdict().get(name) for name in ("year", "month", "day")]

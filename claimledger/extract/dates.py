@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta, tzinfo
 from typing import Literal, NamedTuple
 
-from claimledger.algebra.time import MONTH_NAMES, MONTHS, Time, calendar_time
+from claimledger.algebra.time import MONTH_NAMES, MONTHS, Time, calendar_time, numeric_date
 
 # A "vague" date is there, but says too little to be a bound: "before 1990", "in the 1930s".
 Role = Literal["at", "as_of", "from", "until", "range", "vague"]
@@ -169,7 +169,9 @@ class Calendar:
         month = MONTHS.get(fields["month"]) or int(fields["month"]) if "month" in fields else None
         rest = tuple(part for part in (month, fields.get("day")) if part is not None)
         if "first" in fields and year:
-            return self._calendar(_numeric(year, int(fields["first"]), int(fields["second"])))
+            # 03/04/2025 is March or April, so all that is sure is the year.
+            parts = numeric_date(year, int(fields["first"]), int(fields["second"]))
+            return self._calendar(parts or (year,))
         if year and (rest or "year" in fields):
             return self._calendar((year, *map(int, rest)))
         today = self._today
@@ -196,13 +198,6 @@ def _continues_a_name(text: str, found: re.Match[str]) -> bool:
     """There is no date in "by April Jones", though there is in "In May Ana left"."""
     following = re.match(r" [A-Z][a-z]", text[found.end() :])
     return bool(following) and found[0].lower() in MONTH_NAMES and found.start() > len("Since ")
-
-
-def _numeric(year: int, first: int, second: int) -> _Parts:
-    """03/04/2025 is March or April, so all that is sure is the year."""
-    if first > 12 or first == second:
-        return year, second, first
-    return (year, first, second) if second > 12 else (year,)
 
 
 def _relative(fields: dict[str, str], month_day: _Parts, today: date, ahead: bool) -> _Parts:

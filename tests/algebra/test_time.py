@@ -23,6 +23,10 @@ LONDON = parse_zone("Europe/London")
         ("2025-03-01 09:30", "2025-03-01T09:30:00Z"),
         ("2025-03-01T09:00+09:00", "2025-03-01T00:00:00Z"),
         ("2025-03-01t00:00:00.25z", "2025-03-01T00:00:00.250000Z"),
+        ("23/04/2025", "2025-04-23"),
+        ("4.23.2025", "2025-04-23"),
+        ("3 Apr 2025, 9:05 UTC", "2025-04-03T09:05:00Z"),
+        ("2025/04/03 10:00:00 +0100", "2025-04-03T09:00:00Z"),
         ("9999-12-31", "9999-12-31"),
         (date(987, 6, 5), "0987-06-05"),
         (datetime(2025, 3, 1, 9, tzinfo=timezone(timedelta(hours=9))), "2025-03-01T00:00:00Z"),
@@ -46,6 +50,11 @@ def test_an_impossible_time_is_refused(given):
 def test_an_unreadable_or_ambiguous_time_is_refused(given):
     with pytest.raises(InputError, match="write it like"):
         parse_time(given, UTC)
+
+
+def test_an_ambiguous_date_says_so():
+    with pytest.raises(InputError, match="day or its month first"):
+        parse_time("03/04/2025 10:00", UTC)
 
 
 def test_dates_and_bare_times_are_read_in_the_zone():

@@ -105,7 +105,7 @@ def test_each_bad_line_is_named_and_the_rest_are_kept(ledger, tmp_path):
         ('{"id": "c", "text": "x", "origin": ["user"]}', "use one of: document"),
         ('{"id": "c", "text": "x", "trust": 9, "replaces": "nothing"}', "no live source"),
         ("[" * 100_000, "nested too deeply"),
-        ('{"id": "z", "text": "Last."}', None),
+        ('{"id": "z", "text": "Last.", "retention": null}', None),
     ]
     path = write(tmp_path, {"a.jsonl": "\n".join(line for line, _ in lines)}) / "a.jsonl"
     report = ledger.ingest_path(path)

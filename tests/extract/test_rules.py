@@ -203,6 +203,9 @@ Kelpworks Ltd.
 I live in York.
   -> Tor Aasen, residence: York now
 
+<p><b>Ana Roe</b> lives in \x1b[31mCork\x1b[0m.</p>
+  -> Ana Roe, residence: Cork now
+
 Ana: I live in Leeds.
 Lev: I work at Norvane.
   -> Ana, residence: Leeds now

@@ -133,7 +133,7 @@ def test_a_quote_must_be_in_the_source_and_contain_the_value(ledger):
 
 def test_many_claims_are_one_write_and_rows_override_the_defaults(ledger):
     rows = [{"subject": f"S{n % 2500}", "predicate": "p", "value": n % 2500} for n in range(2600)]
-    write = ledger.claim_many([*rows, rows[0] | {"source": "other"}], source="bulk", trust=70)
+    write = ledger.claim_many([*rows, rows[0] | {"source": "other"}], source="bulk", trust=70.0)
     assert (len(write.claims), write.added) == (2601, 2501)
     assert (write.claims[-1].citation.source, write.claims[-1].trust) == ("other", 70)
     assert [entry.number for entry in ledger.as_of().log() if entry.ends_write] == [write.position]
