@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from claimledger.results import Answer
+
 
 class Error(Exception):
     """The base of every error that claimledger raises."""
@@ -18,6 +20,22 @@ class NotFoundError(InputError):
 
 class VersionError(InputError):
     """The database was written by a newer version, or awaits `upgrade`."""
+
+
+class ConflictChangedError(Error):
+    """The conflict is no longer as the caller saw it. Nothing was written."""
+
+
+class RefusedError(Error):
+    """`require` found no value fit to act on. `cause` is a word, and `answer` is the evidence."""
+
+    def __init__(self, message: str, cause: str, answer: Answer) -> None:
+        super().__init__(message, cause, answer)
+        self.cause = cause
+        self.answer = answer
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class ExtractionError(Error):

@@ -6,12 +6,32 @@ from typing import Any, Literal, TypeVar, overload
 
 import msgspec
 
-Status = Literal["ambiguous", "contested", "uncertain", "supported", "refuted", "unknown"]
+Status = Literal[
+    "ambiguous", "decided", "contested", "uncertain", "supported", "refuted", "unknown"
+]
+Policy = Literal["keep", "latest", "evidence", "precedence", "confirm"]
+ConflictKind = Literal["values", "denial", "unique", "exclusive"]
+RulingState = Literal["standing", "partly lapsed", "lapsed", "moot", "revoked", "abstained"]
+Verdict = Literal["same", "different", "unsure"]
+ChangeKind = Literal[
+    "learned",
+    "corrected",
+    "retracted",
+    "superseded",
+    "restored",
+    "opened",
+    "closed",
+    "ruled",
+    "revoked",
+    "judged",
+]
 Modality = Literal["stated", "hedged", "past"]
 ValueType = Literal["entity", "text", "number", "money", "date", "boolean"]
 State = Literal[
     "current",
     "contested",
+    "upheld",
+    "overruled",
     "possible",
     "upcoming",
     "superseded",
@@ -59,7 +79,7 @@ class Entity(Result, frozen=True):
 class Citation(Result, frozen=True):
     """Where something was said: `text[start:end]` of the source is `quote`.
 
-    A claim made by a call without a quote has no span.
+    A claim made by a call without a quote has no span. A table cell also has its row and column.
     """
 
     source: str
@@ -67,6 +87,8 @@ class Citation(Result, frozen=True):
     start: int | None
     end: int | None
     quote: str | None
+    row: int | None = None
+    column: str | None = None
 
 
 class Claim(Result, frozen=True):
@@ -122,11 +144,60 @@ class Side(Result, frozen=True):
     value: str
     negated: bool
     certain: bool
+    preferred: bool
     claims: tuple[ViewedClaim, ...]
 
 
+class Ruling(Result, frozen=True):
+    """A choice of one side. `claims` has the ids of those it saw; `judge` is who was asked."""
+
+    entry: int
+    predicate: str
+    winner: str | None
+    winner_subject: str | None
+    negated: bool
+    claims: tuple[str, ...]
+    actor: str
+    judge: str | None
+    reason: str
+    recorded_at: str
+    state: RulingState
+    revocation: Retraction | None
+
+
+class Conflict(Result, frozen=True):
+    """A longest interval over which the same rival values are all certain. None is unbounded.
+
+    `id` changes when its claims or its interval do. It stays open, since `opened_at`, for as long
+    as the same values are rivals. `possible` has further rivals that are not certain.
+    """
+
+    id: str
+    kind: ConflictKind
+    subject: str
+    subject_id: str | None
+    predicate: str
+    status: Literal["contested", "decided"]
+    valid_from: str | None
+    valid_to: str | None
+    values: tuple[Side, ...]
+    possible: tuple[ViewedClaim, ...]
+    preferred: str | None
+    reason: str
+    ruling: Ruling | None
+    opened_at: str
+    opened_position: int
+    closed_at: str | None
+    closed_position: int | None
+    imported: bool
+
+
 class Answer(Result, frozen=True):
-    """What held for one subject and predicate, at one valid time, as known at one position."""
+    """What held for one subject and predicate, at one valid time, as known at one position.
+
+    `preferred` is the value that a ruling or the policy favours in a conflict, and `reason` says
+    why. `unattributed` claims hold under a name that fits this entity and a namesake too.
+    """
 
     subject: str
     subject_id: str | None
@@ -134,8 +205,11 @@ class Answer(Result, frozen=True):
     status: Status
     values: tuple[Side, ...]
     preferred: str | None
+    reason: str | None
+    conflicts: tuple[Conflict, ...]
     superseded: tuple[ViewedClaim, ...]
     unconfirmed: tuple[ViewedClaim, ...]
+    unattributed: tuple[ViewedClaim, ...]
     candidates: tuple[Entity, ...]
     valid_at: str
     known_at: str
@@ -143,15 +217,79 @@ class Answer(Result, frozen=True):
     imported: bool
 
 
-class Conflict(Result, frozen=True):
-    """A longest interval over which the same rival values are all certain. None is unbounded."""
+class Judgement(Result, frozen=True):
+    """That two names are one entity, or two. "unsure" withdraws an earlier judgement."""
 
-    subject: str
-    subject_id: str | None
-    predicate: str
-    valid_from: str | None
-    valid_to: str | None
-    values: tuple[Side, ...]
+    entry: int
+    verdict: Verdict
+    names: tuple[Entity, Entity]
+    actor: str
+    reason: str
+    recorded_at: str
+
+
+class Identity(Result, frozen=True):
+    """An entity, with every spelling and identifier that live claims give it."""
+
+    name: str
+    aliases: tuple[str, ...]
+    ids: tuple[str, ...]
+    claims: int
+    imported: bool
+
+
+class Proposal(Result, frozen=True):
+    """Two entities whose names are alike, scored from 0 to 100. Only `link` makes them one."""
+
+    names: tuple[Entity, Entity]
+    score: int
+    reason: str
+    imported: bool
+
+
+class Testimony(Result, frozen=True):
+    """A claim, with the text on either side of its quote."""
+
+    claim: ViewedClaim
+    before: str
+    after: str
+    source_time: str | None
+    speaker: str | None
+
+
+class Account(Result, frozen=True):
+    """Why an answer is what it is. If `claim` is set, the account is of the claim with that id."""
+
+    claim: str | None
+    answer: Answer
+    definition: Mapping[str, Any]
+    testimony: tuple[Testimony, ...]
+    rulings: tuple[Ruling, ...]
+    judgements: tuple[Judgement, ...]
+
+
+class Change(Result, frozen=True):
+    """One difference between two positions. `cause` is the claim that corrected or succeeded.
+
+    It is `back_dated` if it alters what the earlier view held about its own past.
+    """
+
+    kind: ChangeKind
+    back_dated: bool = False
+    claim: ViewedClaim | None = None
+    cause: ViewedClaim | None = None
+    conflict: Conflict | None = None
+    ruling: Ruling | None = None
+    judgement: Judgement | None = None
+
+
+class Diff(Result, frozen=True):
+    changes: tuple[Change, ...]
+    since: str
+    since_position: int
+    valid_at: str
+    known_at: str
+    position: int
     imported: bool
 
 
@@ -214,6 +352,7 @@ class Write(Result, frozen=True):
     claims: Sequence[Claim] = ()
     added: int = 0
     source_id: str | None = None
+    ruling: Ruling | None = None
 
 
 class Refusal(Result, frozen=True):
@@ -224,17 +363,28 @@ class Refusal(Result, frozen=True):
 
 
 class IngestReport(Result, frozen=True):
-    """Counts of sources, but for `claims`. Those with `no_claim` are among the `new`.
+    """`claims` and `retracted` count claims; the rest, sources. `no_claim` is part of `new`.
 
-    `ignored_fields` names the JSON fields that the files had and a source has not.
+    `ignored_fields` names the fields of JSON lines or front matter that were not taken.
     """
 
     new: int
     duplicate: int
     no_claim: int
     claims: int
+    retracted: int
     refused: tuple[Refusal, ...]
     ignored_fields: tuple[str, ...]
+    position: int
+
+
+class ImportReport(Result, frozen=True):
+    """`rows` were read and gave `claims`, of which `added` were new."""
+
+    rows: int
+    claims: int
+    added: int
+    refused: tuple[Refusal, ...]
     position: int
 
 
@@ -245,23 +395,23 @@ class Verification(Result, frozen=True):
     root: str
 
 
-_Row = TypeVar("_Row", Answer, Conflict, Entry, ViewedClaim)
+Row = TypeVar("Row", Answer, Conflict, Entry, Identity, Proposal, ViewedClaim)
 
 
 @dataclass(frozen=True)
-class Listing(Sequence[_Row]):
+class Listing(Sequence[Row]):
     """A sequence of results, with the position and the valid time that they were read at."""
 
-    items: tuple[_Row, ...]
+    items: tuple[Row, ...]
     valid_at: str | None
     known_at: str
     position: int
 
     @overload
-    def __getitem__(self, index: int) -> _Row: ...
+    def __getitem__(self, index: int) -> Row: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[_Row]: ...
-    def __getitem__(self, index: int | slice) -> _Row | Sequence[_Row]:
+    def __getitem__(self, index: slice) -> Sequence[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
         return self.items[index]
 
     def __len__(self) -> int:

@@ -1,13 +1,19 @@
 """Timelines, read at one valid time and put into the shapes that callers get."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
+import msgspec
+
 from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.policies import Preference, label, prefer
+from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry
 from claimledger.algebra.time import format_bound, format_instant
-from claimledger.algebra.timeline import Held, Timeline
-from claimledger.results import Answer, Conflict, Entity, Side, State, ViewedClaim
+from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.voices import Reliability
+from claimledger.errors import InputError
+from claimledger.results import Answer, Conflict, Entity, Policy, Ruling, Side, State, ViewedClaim
 
 
 class Viewpoint(NamedTuple):
@@ -28,23 +34,31 @@ class Reading:
         self.timeline = timeline
         self.instant = instant
         self.standing = timeline.at(instant)
-        self._contested = {
-            claim.entry
-            for rivals in self.standing.rivalries
-            for held in rivals
-            for claim in held.claims
-        }
+        self._disputed: dict[int, State] = {}
+        # Ruled rivalries first, so that a claim still contested in another one says so.
+        for rivalry in sorted(self.standing.rivalries, key=lambda rivalry: not rivalry.ruling):
+            for held in sorted(rivalry.sides, key=self.has_lost, reverse=True):
+                ruled: State = "overruled" if self.has_lost(held) else "upheld"
+                state = ruled if rivalry.ruling else "contested"
+                self._disputed |= {claim.entry: state for claim in held.claims}
         # The second holding of a disputed ending is a denial; the first is the claim's own.
-        self._own = {holding.claim.entry: holding for holding in reversed(timeline.holdings)}
+        holdings = [*timeline.holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
+        self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
+
+    def has_lost(self, held: Held) -> bool:
+        return any(_has_lost(held, rivalry, self.timeline) for rivalry in self.standing.rivalries)
+
+    def is_certain(self, claim: CitedClaim) -> bool:
+        return self._own[claim.entry].certain.holds(self.instant)
 
     def state(self, claim: CitedClaim) -> State:
         holding = self._own.get(claim.entry)
         if holding is None:
             return "retracted" if claim.retraction else "unconfirmed"
-        if claim.entry in self._contested:
-            return "contested"
+        if claim.entry in self._disputed:
+            return self._disputed[claim.entry]
         if holding.possible.holds(self.instant):
-            return "current" if holding.certain.holds(self.instant) else "possible"
+            return "current" if self.is_certain(claim) else "possible"
         if self.instant < holding.possible.start:
             return "upcoming"
         return "superseded" if holding.succession else "ended"
@@ -60,12 +74,17 @@ class Reading:
             retraction=claim.retraction,
         )
 
-    def side(self, held: Held) -> Side:
+    def side(self, held: Held, preferred: bool) -> Side:
         claims = tuple(map(self.viewed, held.claims))
-        return Side(held.value.text, held.negated, held.certain, claims)
+        return Side(held.value.text, held.negated, held.certain, preferred, claims)
 
     def claims_in(self, *states: State) -> list[ViewedClaim]:
         return [self.viewed(c) for c in self.timeline.claims if self.state(c) in states]
+
+
+def _has_lost(held: Held, rivalry: Rivalry, timeline: Timeline) -> bool:
+    winner = rivalry.winner
+    return winner is not None and rivalry.opposes(winner, held, timeline.predicate)
 
 
 def subject_of(timeline: Timeline) -> Entity:
@@ -73,44 +92,97 @@ def subject_of(timeline: Timeline) -> Entity:
     return min(timeline.claims, key=lambda c: (bool(c.retraction), not c.subject.id)).subject
 
 
-def answer(
-    subject: Entity,
-    predicate: str,
-    timelines: Sequence[Timeline],
-    viewpoint: Viewpoint,
-    candidates: tuple[Entity, ...] = (),
-) -> Answer:
-    """`timelines` are those that the name may mean. With `candidates`, it is ambiguous."""
-    readings = [Reading(timeline, viewpoint.valid_at) for timeline in timelines]
-    status = readings[0].standing.status if readings else "unknown"
-    return Answer(
-        subject=subject.name,
-        subject_id=subject.id,
-        predicate=predicate,
-        status="ambiguous" if candidates else status,
-        values=tuple(r.side(held) for r in readings for held in r.standing.values),
-        preferred=None,
-        superseded=tuple(c for r in readings for c in r.claims_in("superseded", "ended")),
-        unconfirmed=tuple(c for r in readings for c in r.claims_in("unconfirmed")),
-        candidates=candidates,
-        valid_at=format_instant(viewpoint.valid_at),
-        known_at=format_instant(viewpoint.known_at),
-        position=viewpoint.position,
-        imported=any(claim.imported for timeline in timelines for claim in timeline.claims),
-    )
+def ruling_of(timeline: Timeline, ruling: LoggedRuling) -> Ruling:
+    return msgspec.structs.replace(ruling.record, state=timeline.state_of(ruling))
 
 
-def conflicts(timeline: Timeline, viewpoint: Viewpoint) -> Iterator[Conflict]:
-    reading = Reading(timeline, viewpoint.valid_at)
-    subject = subject_of(timeline)
-    for interval, sides in timeline.conflicts:
-        if not viewpoint.valid_at_given or interval.holds(viewpoint.valid_at):
-            yield Conflict(
-                subject=subject.name,
-                subject_id=subject.id,
-                predicate=timeline.predicate.name,
-                valid_from=format_bound(interval.start, viewpoint.zone),
-                valid_to=format_bound(interval.end, viewpoint.zone),
-                values=tuple(map(reading.side, sides)),
-                imported=any(claim.imported for held in sides for claim in held.claims),
-            )
+class Presenter(NamedTuple):
+    """`policy` and `precedence` stand in for the predicate's own. The rest is asked for lazily."""
+
+    viewpoint: Viewpoint
+    policy: Policy | None
+    precedence: tuple[str, ...] | None
+    reliability: Callable[[], Reliability]
+    # The position and the time at which a conflict, given by its id, opened.
+    opening: Callable[[str], tuple[int, int]]
+
+    def answer(
+        self,
+        subject: Entity,
+        predicate: str,
+        readings: Sequence[Reading],
+        candidates: tuple[Entity, ...] = (),
+        unattributed: tuple[ViewedClaim, ...] = (),
+    ) -> Answer:
+        """`readings` are of the entities that the name may mean. With `candidates`, several."""
+        weighed = [
+            (reading, self._preference(rivalry, reading.timeline))
+            for reading in readings
+            for rivalry in reading.standing.rivalries
+        ]
+        chosen = {preference.side.key for _, preference in weighed if preference.side}
+        held = [(reading, each) for reading in readings for each in reading.standing.values]
+        values = tuple(reading.side(each, each.key in chosen) for reading, each in held)
+        liked = [side.value for side in values if side.preferred and not side.negated]
+        # One value is preferred only if it came out ahead in every conflict here.
+        is_clear = len(liked) == len(chosen) == 1 and all(p.side for _, p in weighed)
+        instant = self.viewpoint.valid_at
+        status = readings[0].standing.status if readings else "unknown"
+        return Answer(
+            subject=subject.name,
+            subject_id=subject.id,
+            predicate=predicate,
+            status="ambiguous" if candidates else status,
+            values=values,
+            preferred=liked[0] if is_clear and not candidates else None,
+            reason="; ".join(dict.fromkeys(p.reason for _, p in weighed)) or None,
+            conflicts=tuple(
+                self.conflict(reading, clash)
+                for reading in readings
+                if reading.standing.rivalries
+                for clash in reading.timeline.conflicts
+                if clash.interval.holds(instant)
+            ),
+            superseded=tuple(c for r in readings for c in r.claims_in("superseded", "ended")),
+            unconfirmed=tuple(c for r in readings for c in r.claims_in("unconfirmed")),
+            unattributed=unattributed,
+            candidates=candidates,
+            valid_at=format_instant(instant),
+            known_at=format_instant(self.viewpoint.known_at),
+            position=self.viewpoint.position,
+            imported=any(claim.imported for r in readings for claim in r.timeline.claims),
+        )
+
+    def conflict(self, reading: Reading, clash: Clash) -> Conflict:
+        timeline, (interval, rivalry) = reading.timeline, clash
+        liked, reason = self._preference(rivalry, timeline)
+        first = rivalry.sides[0].claims[0].subject
+        subject = first if rivalry.kind == "unique" else subject_of(timeline)
+        opened_position, opened_at = self.opening(clash.id)
+        return Conflict(
+            id=clash.id,
+            kind=rivalry.kind,
+            subject=subject.name,
+            subject_id=subject.id,
+            predicate=timeline.predicate.name,
+            status="decided" if rivalry.ruling else "contested",
+            valid_from=format_bound(interval.start, self.viewpoint.zone),
+            valid_to=format_bound(interval.end, self.viewpoint.zone),
+            values=tuple(reading.side(held, held is liked) for held in rivalry.sides),
+            possible=tuple(map(reading.viewed, rivalry.possible)),
+            preferred=label(liked, rivalry) if liked else None,
+            reason=reason,
+            ruling=ruling_of(timeline, rivalry.ruling) if rivalry.ruling else None,
+            opened_at=format_instant(opened_at),
+            opened_position=opened_position,
+            closed_at=None,
+            closed_position=None,
+            imported=any(claim.imported for claim in rivalry.claims),
+        )
+
+    def _preference(self, rivalry: Rivalry, timeline: Timeline) -> Preference:
+        predicate = timeline.predicate
+        policy, order = self.policy or predicate.policy, self.precedence or predicate.precedence
+        if policy == "precedence" and not order:
+            raise InputError(f"{predicate.name} has no order of sources; give one as precedence")
+        return prefer(rivalry, policy, order, self.reliability)

@@ -31,6 +31,8 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True):
     confidence: int = 100
     rule: str | None = None
     span: tuple[int, int] | None = None
+    # The row and column of a table cell. They say where the file had it, and are no part of the id.
+    cell: tuple[int, str] | None = None
 
     def __post_init__(self) -> None:
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
@@ -85,6 +87,11 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     actor: str
     entry: int
     recorded_at: int
+    # The position that its write started from, which orders writes made at one instant.
+    write: int = 0
+    speaker: str | None = None
+    source_time: int | None = None
+    in_snapshot: bool = False
     imported: bool = False
     retraction: Retraction | None = None
 

@@ -4,7 +4,7 @@ Stated bounds are never altered. An unstated bound yields only to a bound that a
 least equal trust, states. Nothing derived is ever built on, so the order of claims cannot matter.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -131,17 +131,19 @@ class _Context:
 
     def omission(self, cell: CitedClaim) -> Iterator[Ending]:
         """The next snapshot of the cell's source that lacks it."""
-        source = cell.citation.source
-        if cell.seen_at is None or source not in self.snapshots:
+        if not cell.in_snapshot or cell.seen_at is None:
             return
-        days = self.snapshots[source]
-        listed = {c.seen_at for c in self.agreeing(cell) if c.citation.source == source}
-        own = bisect_left(days, cell.seen_at.earliest, key=lambda day: day.earliest)
-        if own < len(days) and days[own] == cell.seen_at:
-            for day in days[own:]:
-                if day not in listed:
-                    yield Ending(day.earliest, day.earliest, day)
-                    return
+        days = self.snapshots[cell.citation.source]
+        # Lacking it as it is spelt, so that each snapshot reads back exactly as it was given.
+        listed = {
+            other.seen_at
+            for other in self.agreeing(cell)
+            if other.in_snapshot
+            and (other.citation.source, other.value.text) == (cell.citation.source, cell.value.text)
+        }
+        later = days[bisect_right(days, cell.seen_at.earliest, key=lambda day: day.earliest) :]
+        if day := next((day for day in later if day not in listed), None):
+            yield Ending(day.earliest, day.earliest, day)
 
     def reach_back(self, claim: CitedClaim, end: Time) -> int:
         """From when a claim that states only its end is possible."""

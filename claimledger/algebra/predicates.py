@@ -1,30 +1,95 @@
 """Predicates: how the claims under one name bear on each other."""
 
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from datetime import tzinfo
+from typing import Any, Literal
 
 import msgspec
 
-from claimledger.algebra.checks import check_text
-from claimledger.results import ValueType
+from claimledger.algebra.checks import check_choice, check_fields, check_flag, check_text, shown
+from claimledger.algebra.quantities import read_tolerance
+from claimledger.algebra.sources import check_source_name
+from claimledger.algebra.values import VALUE_TYPES, read_value
+from claimledger.errors import InputError
+from claimledger.results import Policy, ValueType
 
 Cardinality = Literal["one", "many"]
-CARDINALITIES: tuple[Cardinality, ...] = ("one", "many")
-POLICIES = ("keep",)
+POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
 
 
 class Predicate(msgspec.Struct, frozen=True):
     """The defaults are those of an undefined predicate, so that no conflict is ever invented.
 
-    `keywords` are words by which a question asks for it: "live" for residence.
+    `keywords` are words by which a question asks for it: "live" for residence. Each set of
+    `exclusive` has values, as (type, text), of which no two can hold at once.
     """
 
     name: str
     cardinality: Cardinality = "many"
     timeless: bool = False
-    policy: str = "keep"
+    policy: Policy = "keep"
     value_type: ValueType | None = None
     keywords: tuple[str, ...] = ()
+    unique: bool = False
+    exclusive: tuple[tuple[tuple[ValueType, str], ...], ...] = ()
+    tolerance: str | None = None
+    precedence: tuple[str, ...] = ()
 
 
 def check_predicate_name(name: object) -> str:
     return check_text(name, "predicate", limit=100).strip()
+
+
+def check_policy(policy: object) -> Policy:
+    return check_choice(policy, "policy", POLICIES)
+
+
+def check_precedence(sources: object) -> tuple[str, ...]:
+    return tuple(map(check_source_name, _listed(sources, "precedence")))
+
+
+def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -> Predicate:
+    """What `changes` does not mention stays as it is."""
+    checks: dict[str, Any] = {
+        "cardinality": lambda given: check_choice(given, "cardinality", ("one", "many")),
+        "timeless": lambda given: check_flag(given, "timeless"),
+        "unique": lambda given: check_flag(given, "unique"),
+        "policy": check_policy,
+        "precedence": check_precedence,
+        "tolerance": _tolerance,
+        "value_type": lambda given: given and check_choice(given, "value_type", VALUE_TYPES),
+    }
+    check_fields(changes, [*checks, "exclusive"])
+    checked = {name: check(changes[name]) for name, check in checks.items() if name in changes}
+    new = msgspec.structs.replace(current, **checked)
+    if "exclusive" in changes:
+        sets = [_exclusive(each, new, zone) for each in _listed(changes["exclusive"], "exclusive")]
+        new = msgspec.structs.replace(new, exclusive=tuple(sorted(set(sets))))
+    if new.policy == "precedence" and not new.precedence:
+        raise InputError("the precedence policy has no order of sources; give one as precedence")
+    if new.unique and new.tolerance:
+        raise InputError("a unique value has to be exact; leave out unique or tolerance")
+    return new
+
+
+def _tolerance(given: object) -> str | None:
+    if given is None:
+        return None
+    text = str(given).strip()
+    return text if read_tolerance(text).margin.amount else None
+
+
+def _exclusive(
+    given: object, predicate: Predicate, zone: tzinfo
+) -> tuple[tuple[ValueType, str], ...]:
+    listed = _listed(given, "each set of exclusive")
+    values = [read_value(value, zone, predicate.value_type) for value in listed]
+    if len({value.key for value in values}) < 2:
+        raise InputError(f"the exclusive set {shown(listed)} has one value; give two or more")
+    return tuple(sorted({(value.type, value.text) for value in values}))
+
+
+def _listed(given: object, what: str) -> list[object]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"{what} is {shown(given)}; give a list")
+    return list(given)

@@ -24,6 +24,7 @@ def are_rivals(one: Stance, other: Stance, predicate: Predicate) -> bool:
         # "Not in 1984" denies 1984-03-02, but "not on 1984-03-02" leaves 1984 standing.
         denial, assertion = (one, other) if one.negated else (other, one)
         return denial.value.includes(assertion.value)
-    if one.negated or predicate.cardinality == "many":
+    if one.negated:
         return False
-    return not one.value.is_compatible(other.value)
+    excludes = predicate.cardinality == "one" or one.value.exclusive & other.value.exclusive
+    return bool(excludes) and not one.value.is_compatible(other.value)

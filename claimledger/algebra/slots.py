@@ -1,13 +1,21 @@
-"""Slots: the claims under one name and predicate, parted among the entities of that name."""
+"""Slots: the claims under one name and predicate, parted among the entities that they are about."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from claimledger.algebra.claims import CitedClaim, Draft
-from claimledger.algebra.names import Mark, Namesakes, mark_of, name_key
+from claimledger.algebra.holdings import Holding, Snapshots
+from claimledger.algebra.identity import Identities, Node
+from claimledger.algebra.names import name_key
 from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.quantities import read_tolerance
+from claimledger.algebra.rivalries import LoggedRuling
 from claimledger.algebra.timeline import Timeline
+from claimledger.algebra.values import Value, typed_value
+from claimledger.results import Entity
 
 
 class SlotKey(NamedTuple):
@@ -19,18 +27,73 @@ class SlotKey(NamedTuple):
         return cls(name_key(claim.subject.name), claim.predicate)
 
 
+class Setting(NamedTuple):
+    """All that decides, besides the claims themselves, what the claims of a predicate mean."""
+
+    predicate: Predicate
+    identities: Identities
+    snapshots: Snapshots
+    rulings: Sequence[LoggedRuling]
+
+    def interpreted(self, claim: CitedClaim) -> CitedClaim:
+        value = self._read(claim.value)
+        return claim if value is claim.value else msgspec.structs.replace(claim, value=value)
+
+    def _read(self, value: Value) -> Value:
+        value = self.identities.read(value)
+        if self.predicate.tolerance and value.quantity:
+            tolerance = read_tolerance(self.predicate.tolerance)
+            value = msgspec.structs.replace(value, tolerance=tolerance, family=("quantity",))
+        sets = frozenset(
+            number
+            for number, members in enumerate(self.predicate.exclusive)
+            if any(self.identities.read(typed_value(*member)).includes(value) for member in members)
+        )
+        return msgspec.structs.replace(value, exclusive=sets) if sets else value
+
+
 class Slot:
-    """The unit that a write refreshes and a read loads: no claim bears on another slot's."""
+    """The unit that a write refreshes and a read loads. Linked names share one."""
 
-    def __init__(self, claims: Iterable[CitedClaim], predicate: Predicate, namesakes: Namesakes):
-        self.predicate = predicate
-        self.namesakes = namesakes
-        parted: dict[Mark, list[CitedClaim]] = defaultdict(list)
+    def __init__(self, keys: Sequence[str], claims: Iterable[CitedClaim], setting: Setting) -> None:
+        self.subject_keys = keys
+        self.predicate, self.identities, snapshots, rulings = setting
+        parted: dict[Node, list[CitedClaim]] = defaultdict(list)
         for claim in claims:
-            parted[namesakes.entity_of(mark_of(claim.subject))].append(claim)
-        self.timelines = {entity: Timeline(parted[entity], predicate) for entity in sorted(parted)}
+            parted[self.identities.entity_of(claim.subject)].append(setting.interpreted(claim))
+        self.timelines = [
+            Timeline(entity, parted[entity], self.predicate, snapshots, rulings)
+            for entity in sorted(parted)
+        ]
 
-    def timelines_for(self, mark: Mark) -> list[Timeline]:
-        """Those that a name with this mark may mean: several only if it is ambiguous."""
-        entities = {self.namesakes.entity_of(mark), *self.namesakes.candidates(mark)}
-        return [timeline for entity, timeline in self.timelines.items() if entity in entities]
+    def timelines_for(self, subject: Entity) -> list[Timeline]:
+        """Those that a name may mean: several only if it is ambiguous."""
+        entities = {self.identities.entity_of(subject), *self.identities.candidates(subject)}
+        return [timeline for timeline in self.timelines if timeline.entity in entities]
+
+    def unattributed(self, entity: Node) -> list[Timeline]:
+        """Those whose name may mean this entity, but may also mean another."""
+        return [
+            timeline
+            for timeline in self.timelines
+            if timeline.entity != entity
+            and entity in self.identities.candidates(timeline.claims[0].subject)
+        ]
+
+
+def introduce_outsiders(timelines: Iterable[Timeline], everyone: Iterable[Timeline]) -> None:
+    """Under a unique predicate, tell each timeline who else holds its values."""
+    holders: dict[object, dict[Node, list[Holding]]] = defaultdict(lambda: defaultdict(list))
+    for other in everyone:
+        for holding in other.holdings:
+            if not holding.negated:
+                holders[holding.value.family][other.entity].append(holding)
+    for timeline in timelines:
+        families = sorted({holding.value.family for holding in timeline.holdings})
+        timeline.outsiders = [
+            (entity, holdings)
+            for family in families
+            for entity, holdings in sorted(holders[family].items())
+            # A name that could not be told from this one may well be this one.
+            if not (entity.key == timeline.entity.key and entity.mark.fits(timeline.entity.mark))
+        ]

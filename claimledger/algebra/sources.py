@@ -33,12 +33,14 @@ class Source(msgspec.Struct, frozen=True):
     origin: str = "document"
     kind: str = "fact"
     retention: str | None = None
+    # It is the whole table of its name at its time.
+    snapshot: bool = False
 
-    def content(self) -> dict[str, str]:
+    def content(self) -> dict[str, object]:
         """The fields that make it this source. Retention, like trust, is only how it is treated."""
         fields = msgspec.structs.asdict(self) | {"time": self.time.encode() if self.time else None}
         del fields["retention"]
-        return {name: field for name, field in fields.items() if field is not None}
+        return {name: field for name, field in fields.items() if field}
 
     @property
     def id(self) -> str:

@@ -1,49 +1,46 @@
-"""What holds for one subject and predicate, moment by moment, and where its claims conflict."""
+"""What holds for one entity and predicate, moment by moment, and where its claims conflict."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from claimledger.algebra.canonical import content_id
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
+from claimledger.algebra.identity import Node
 from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.relations import are_rivals
+from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry, find_rivalries, grouped
 from claimledger.algebra.time import ALWAYS, Interval
-from claimledger.algebra.values import Value
-from claimledger.results import Status
-
-
-class Held(NamedTuple):
-    """A value or denial at one moment. The first of its claims gives its spelling."""
-
-    negated: bool
-    certain: bool
-    claims: tuple[CitedClaim, ...]
-
-    @property
-    def value(self) -> Value:
-        return self.claims[0].value
-
-    @property
-    def key(self) -> tuple[bool, tuple[str, ...]]:
-        return self.negated, self.value.key
+from claimledger.results import RulingState, Status
 
 
 class Standing(NamedTuple):
-    """Everything that holds at one moment. Each of `rivalries` is a connected set of rivals."""
+    """Everything that holds at one moment."""
 
     status: Status
     values: list[Held]
-    rivalries: list[list[Held]]
+    rivalries: list[Rivalry]
 
 
 class Clash(NamedTuple):
-    """A conflict: rival values, with every claim that backs them at some time in the interval."""
+    """A conflict. Its rivalry has every claim that takes part at some time in the interval."""
 
     interval: Interval
-    sides: list[Held]
+    rivalry: Rivalry
+
+    @property
+    def id(self) -> str:
+        """Of all that a ruling would weigh, so it changes if and only if that does."""
+        sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.rivalry.sides)
+        possible = sorted(claim.id for claim in self.rivalry.possible)
+        return content_id("conflict", [list(self.interval), sides, possible])
+
+    @property
+    def lineage(self) -> str:
+        """Of the rival values alone: what stays the same while evidence comes and goes."""
+        return content_id("rivals", self.rivalry.key)
 
 
 class Rectangle(NamedTuple):
@@ -58,15 +55,28 @@ class Rectangle(NamedTuple):
 
 
 class Timeline:
-    """The claims about one entity and predicate. Retracted ones are kept but never hold."""
+    """The claims about one entity and predicate. Retracted ones are kept but never hold.
+
+    `outsiders` pairs other entities with their holdings of this one's unique values.
+    """
 
     def __init__(
-        self, claims: Iterable[CitedClaim], predicate: Predicate, snapshots: Snapshots | None = None
+        self,
+        entity: Node,
+        claims: Iterable[CitedClaim],
+        predicate: Predicate,
+        snapshots: Snapshots | None = None,
+        rulings: Iterable[LoggedRuling] = (),
     ) -> None:
+        self.entity = entity
         self.claims = sorted(claims, key=chronologically)
         self.predicate = predicate
         live = [claim for claim in self.claims if claim.retraction is None]
         self.holdings = resolve(live, predicate, snapshots)
+        entries = {claim.entry for claim in self.claims}
+        ours = (ruling for ruling in rulings if ruling.seen & entries)
+        self.rulings = sorted(ours, key=lambda ruling: ruling.record.entry)
+        self.outsiders: Sequence[tuple[Node, Sequence[Holding]]] = ()
 
     def at(self, instant: int) -> Standing:
         return self._standing([h for h in self.holdings if h.possible.holds(instant)], instant)
@@ -77,13 +87,12 @@ class Timeline:
         running: dict[object, Clash] = {}
         for interval, standing in self._stretches():
             before, running = running, {}
-            for sides in standing.rivalries:
-                rivals = tuple(side.key for side in sides)
-                clash = Clash(interval, sides)
-                running[rivals] = _joined(before.pop(rivals), clash) if rivals in before else clash
+            for rivalry in standing.rivalries:
+                clash, key = Clash(interval, rivalry), rivalry.key
+                running[key] = _joined(before.pop(key), clash) if key in before else clash
             found += before.values()
         found += running.values()
-        return sorted(found, key=lambda clash: (clash.interval, clash.sides[0].key))
+        return sorted(found, key=lambda clash: (clash.interval, clash.rivalry.key))
 
     def rectangles(self) -> set[Rectangle]:
         runs: dict[tuple[int, bool, bool, Status], list[Interval]] = defaultdict(list)
@@ -96,23 +105,48 @@ class Timeline:
                     run.append(interval)
         return {Rectangle(start, end, *how) for how, run in runs.items() for start, end in run}
 
+    def state_of(self, ruling: LoggedRuling) -> RulingState:
+        if ruling.record.revocation:
+            return "revoked"
+        if not ruling.winners:
+            return "abstained"
+        within = [
+            rivalry
+            for interval, standing in self._stretches()
+            if ruling.interval.holds(interval.start)
+            for rivalry in standing.rivalries
+            if any(claim.entry in ruling.seen for claim in rivalry.claims)
+        ]
+        covered = [rivalry.ruling is ruling for rivalry in within]
+        if any(covered):
+            return "standing" if all(covered) else "partly lapsed"
+        return "lapsed" if within else "moot"
+
     def _stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""
-        bounds = sorted({bound for h in self.holdings for bound in (*h.possible, *h.certain)})
+        everyone = [*self.holdings, *(h for _, holdings in self.outsiders for h in holdings)]
+        bounds = {bound for holding in everyone for bound in (*holding.possible, *holding.certain)}
+        bounds.update(*(ruling.interval for ruling in self.rulings))
         waiting = sorted(enumerate(self.holdings), key=lambda pair: -pair[1].possible.start)
         active: dict[int, Holding] = {}
-        for start, end in pairwise(bounds):
+        for start, end in pairwise(sorted(bounds)):
             while waiting and waiting[-1][1].possible.start <= start:
                 active.update([waiting.pop()])
             active = {i: h for i, h in sorted(active.items()) if h.possible.holds(start)}
-            yield Interval(start, end), self._standing(active.values(), start)
+            yield Interval(start, end), self._standing(list(active.values()), start)
 
-    def _standing(self, possible: Iterable[Holding], instant: int) -> Standing:
-        values = _folded(_grouped(possible, instant))
-        rivalries = _rivalries([held for held in values if held.certain], self.predicate)
+    def _standing(self, possible: Sequence[Holding], instant: int) -> Standing:
+        values = grouped(self.entity, possible, instant)
+        outsiders = [
+            held
+            for entity, holdings in self.outsiders
+            for held in grouped(entity, [h for h in holdings if h.possible.holds(instant)], instant)
+        ]
+        rulings = [r for r in self.rulings if r.interval.holds(instant) and not r.record.revocation]
+        rivalries = list(find_rivalries(values, outsiders, self.predicate, rulings))
         status: Status
         if rivalries:
-            status = "contested"
+            status = "decided" if all(rivalry.ruling for rivalry in rivalries) else "contested"
         elif not all(held.certain for held in values):
             status = "uncertain"
         elif not all(held.negated for held in values):
@@ -128,62 +162,17 @@ def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
     return first.earliest if first else ALWAYS, claim.id, claim.entry
 
 
-def _grouped(possible: Iterable[Holding], instant: int) -> list[Held]:
-    groups: dict[tuple[bool, tuple[str, ...]], list[Holding]] = defaultdict(list)
-    for holding in possible:
-        groups[holding.negated, holding.value.key].append(holding)
-    return [
-        Held(
-            negated,
-            any(holding.certain.holds(instant) for holding in group),
-            tuple(holding.claim for holding in group),
-        )
-        for (negated, _), group in sorted(groups.items())
-    ]
-
-
-def _folded(values: list[Held]) -> list[Held]:
-    """List a vague value under each precise one that it supports: 1984 under 1984-03-02."""
-    if not any(held.value.broader for held in values):
-        return values
-
-    def supports(vague: Held, precise: Held) -> bool:
-        # A value that is certain must not vanish into one that is only possible.
-        return (
-            not (vague.negated or precise.negated)
-            and vague.value.key in precise.value.broader
-            and precise.certain >= vague.certain
-        )
-
-    return [
-        held._replace(
-            claims=held.claims + tuple(c for v in values if supports(v, held) for c in v.claims)
-        )
-        for held in values
-        if not any(supports(held, other) for other in values)
-    ]
-
-
-def _rivalries(certain: list[Held], predicate: Predicate) -> list[list[Held]]:
-    if predicate.cardinality == "many" and not any(held.negated for held in certain):
-        return []
-    found = []
-    remaining = certain
-    while remaining:
-        group, remaining = remaining[:1], remaining[1:]
-        for member in group:  # which grows as rivals join it
-            others = remaining
-            remaining = []
-            for other in others:
-                (group if are_rivals(member, other, predicate) else remaining).append(other)
-        if len(group) > 1:
-            found.append(sorted(group, key=lambda held: held.key))
-    return found
-
-
 def _joined(earlier: Clash, later: Clash) -> Clash:
+    first, second = earlier.rivalry, later.rivalry
     sides = [
-        old._replace(claims=tuple({c.entry: c for c in (*old.claims, *new.claims)}.values()))
-        for old, new in zip(earlier.sides, later.sides, strict=True)
+        old._replace(claims=_distinct(old.claims, new.claims))
+        for old, new in zip(first.sides, second.sides, strict=True)
     ]
-    return Clash(Interval(earlier.interval.start, later.interval.end), sides)
+    # A conflict is decided only if a ruling covers all of it.
+    ruling = first.ruling if first.ruling is second.ruling else None
+    rivalry = Rivalry(first.kind, sides, _distinct(first.possible, second.possible), ruling)
+    return Clash(Interval(earlier.interval.start, later.interval.end), rivalry)
+
+
+def _distinct(*runs: Sequence[CitedClaim]) -> tuple[CitedClaim, ...]:
+    return tuple({claim.entry: claim for run in runs for claim in run}.values())

@@ -1,10 +1,9 @@
 """Typed values, which compare by meaning and keep their spelling."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, tzinfo
-from decimal import Context, Decimal
+from decimal import Decimal
 from functools import lru_cache
 from typing import get_args
 
@@ -12,6 +11,7 @@ import msgspec
 
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.names import check_entity, is_name, mark_of, name_key
+from claimledger.algebra.quantities import Quantity, Tolerance, read_money, read_number
 from claimledger.algebra.time import parse_time
 from claimledger.errors import InputError
 from claimledger.results import Entity, ValueType
@@ -20,26 +20,6 @@ ValueLike = str | Entity | bool | int | float | Decimal | date | datetime
 VALUE_TYPES: tuple[ValueType, ...] = get_args(ValueType)
 
 _Key = tuple[str, ...]
-
-_SYMBOLS = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "¥"}
-_CURRENCIES = (
-    "AED AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR JPY KRW MXN NGN NOK NZD PLN RUB "
-    "SAR SEK SGD THB TRY TWD USD ZAR"
-).split()
-_SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
-_UNITS = "% mm cm m km mg g kg t ml l s ms min h W kW MW kWh MWh kB MB GB TB".split()
-
-# No leading zeros: 007 and 02134 are codes, not numbers.
-_AMOUNT = r"(?P<amount>-?(?:0|[1-9]\d{0,2}(?:,\d{3}){1,12}|[1-9]\d{0,39})(?:\.\d{1,40})?)"
-_SCALE = rf"(?: ?(?P<scale>(?i:{'|'.join(_SCALES)})))?"
-_CURRENCY = rf"(?P<currency>{'|'.join(map(re.escape, [*_SYMBOLS, *_CURRENCIES]))})"
-_NUMBER = re.compile(rf"{_AMOUNT}(?: ?(?P<unit>{'|'.join(_UNITS)}))?", re.ASCII)
-_MONEY_FORMS = [
-    re.compile(f"{_CURRENCY} ?{_AMOUNT}{_SCALE}", re.ASCII),
-    re.compile(f"{_AMOUNT}{_SCALE} ?{_CURRENCY}", re.ASCII),
-]
-# The thread's own context would round long amounts, and a host program can change it.
-_EXACT = Context(prec=100)
 
 _EXAMPLES = {
     "entity": "one short line of text",
@@ -50,23 +30,26 @@ _EXAMPLES = {
 
 
 class Value(msgspec.Struct, frozen=True):
-    """`key` is what the value means. `broader` has the keys of the vaguer values that include it,
-    vaguest first.
+    """`key` is what the value means, and `broader` has the keys of vaguer values that include it.
+
+    Compatible values have one `family`. `tolerance` and `exclusive` (the numbers of the exclusive
+    sets that it is in) come from the predicate, as defined when the value is read.
     """
 
     type: ValueType
     text: str
     key: _Key
+    family: _Key
     broader: tuple[_Key, ...] = ()
     id: str | None = None
-
-    @property
-    def family(self) -> _Key:
-        """The broadest key. Compatible values share it."""
-        return self.broader[0] if self.broader else self.key
+    quantity: Quantity | None = None
+    tolerance: Tolerance | None = None
+    exclusive: frozenset[int] = frozenset()
 
     def includes(self, other: "Value") -> bool:
         """1984 includes itself and 1984-03-02."""
+        if self.tolerance and self.quantity and other.quantity:
+            return self.tolerance.allows(self.quantity, other.quantity)
         return self.key == other.key or self.key in other.broader
 
     def is_compatible(self, other: "Value") -> bool:
@@ -108,9 +91,9 @@ def _by_form(text: str, zone: tzinfo) -> Value:
     bare = text.strip()
     if not is_name(bare):
         return typed_value("text", text)
-    for value_type, read in _FORMS.items():
-        if read(bare):
-            return typed_value(value_type, bare)
+    for read in _FORMS.values():
+        if value := read(bare):
+            return value
     if not bare.isdigit():  # 0042 is a code, not a year
         with suppress(InputError):
             return typed_value("date", parse_time(bare, zone).text)
@@ -120,14 +103,14 @@ def _by_form(text: str, zone: tzinfo) -> Value:
 @lru_cache(maxsize=16_384)
 def typed_value(value_type: ValueType, text: str, identifier: str | None = None) -> Value:
     if value_type == "text":
-        return Value("text", text, ("text", text))
+        return Value("text", text, ("text", text), ("text", text))
     if value_type == "date":
         return _date(text)
     if value_type == "entity":
         if is_name(text):
             return _entity(Entity(text, identifier))
-    elif key := _FORMS[value_type](text):
-        return Value(value_type, text, key)
+    elif value := _FORMS[value_type](text):
+        return value
     raise InputError(f"value {shown(text)} is no {value_type}; write {_EXAMPLES[value_type]}")
 
 
@@ -137,7 +120,7 @@ def _entity(entity: Entity) -> Value:
     if mark.id:
         broader += [("entity", name, "", sex) for sex in mark.sex or "fm"]
     key = ("entity", name, mark.id, "" if mark.id else mark.sex)
-    return Value("entity", entity.name, key, tuple(broader), entity.id)
+    return Value("entity", entity.name, key, ("entity", name), tuple(broader), entity.id)
 
 
 def _date(text: str) -> Value:
@@ -146,33 +129,23 @@ def _date(text: str) -> Value:
     keys = [year, *(("date", text[:width]) for width in (7, 10) if width <= len(text))]
     if parse_time(text, UTC).precision == "instant":
         keys.append(("date", text))
-    return Value("date", text, keys[-1], tuple(keys[:-1]))
+    return Value("date", text, keys[-1], year, tuple(keys[:-1]))
 
 
-def _amount(digits: str, exponent: int = 0) -> str:
-    amount = Decimal(digits.replace(",", "")).scaleb(exponent, _EXACT)
-    return format(amount.normalize(_EXACT), "f") if amount else "0"
+def _measured(value_type: ValueType, text: str, quantity: Quantity | None) -> Value | None:
+    if quantity is None:
+        return None
+    key = (value_type, quantity.digits, quantity.unit)
+    return Value(value_type, text, key, key, quantity=quantity)
 
 
-def _number_key(text: str) -> _Key | None:
-    found = _NUMBER.fullmatch(text)
-    return ("number", _amount(found["amount"]), found["unit"] or "") if found else None
+def _boolean(text: str) -> Value | None:
+    key = ("boolean", text.lower())
+    return Value("boolean", text, key, key) if text.lower() in ("true", "false") else None
 
 
-def _money_key(text: str) -> _Key | None:
-    for form in _MONEY_FORMS:
-        if found := form.fullmatch(text):
-            amount = _amount(found["amount"], _SCALES.get((found["scale"] or "").lower(), 0))
-            return ("money", amount, _SYMBOLS.get(found["currency"], found["currency"]))
-    return None
-
-
-def _boolean_key(text: str) -> _Key | None:
-    return ("boolean", text.lower()) if text.lower() in ("true", "false") else None
-
-
-_FORMS: dict[ValueType, Callable[[str], _Key | None]] = {
-    "boolean": _boolean_key,
-    "number": _number_key,
-    "money": _money_key,
+_FORMS: dict[ValueType, Callable[[str], Value | None]] = {
+    "boolean": _boolean,
+    "number": lambda text: _measured("number", text, read_number(text)),
+    "money": lambda text: _measured("money", text, read_money(text)),
 }

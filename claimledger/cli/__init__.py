@@ -7,18 +7,25 @@ from typing import Any
 import click
 
 import claimledger
-from claimledger.cli import demo, reading, upkeep, writing
+from claimledger.cli import auditing, demo, judging, reading, upkeep, writing
 from claimledger.cli.options import Target
 from claimledger.cli.terminal import warn
 
 _SECTIONS = {
     "Start here": [demo.demo],
-    "Write": [writing.ingest, writing.claim, writing.retract, writing.define],
-    "Read": [reading.get, reading.facts, reading.history, reading.conflicts, reading.search],
-    "Audit": [reading.log, upkeep.verify, reading.digest],
+    "Write": [writing.ingest, writing.import_, writing.claim, writing.retract, writing.define],
+    "Read": [reading.get, reading.require, reading.facts, reading.history, reading.search],
+    "Weigh": [reading.conflicts, judging.decide, judging.revoke],
+    "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
+    "Audit": [auditing.why, auditing.diff, auditing.log, upkeep.verify, auditing.digest],
     "Look after": [upkeep.init, upkeep.seal, upkeep.rebuild, upkeep.upgrade],
 }
-_EXIT_CODES = {claimledger.VerificationError: 1, claimledger.StorageError: 3}
+_EXIT_CODES = {
+    claimledger.VerificationError: 1,
+    claimledger.RefusedError: 1,
+    claimledger.ConflictChangedError: 1,
+    claimledger.StorageError: 3,
+}
 
 
 class _Commands(click.Group):
@@ -30,7 +37,9 @@ class _Commands(click.Group):
             ctx.exit(_EXIT_CODES.get(type(error), 2))
         except click.UsageError as error:
             command = (error.ctx or ctx).command_path
-            warn(f"error: {error.format_message()} See `{command} --help`.")
+            is_number = isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit()
+            hint = " Put -- before arguments that start with a minus." * is_number
+            warn(f"error: {error.format_message()}{hint} See `{command} --help`.")
             ctx.exit(2)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -38,7 +47,7 @@ class _Commands(click.Group):
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
-                    [(f"{c.name:{width}}", c.get_short_help_str(64)) for c in commands]
+                    [(f"{c.name:{width}}", c.get_short_help_str(62)) for c in commands]
                 )
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import click
 
 import claimledger
-from claimledger.cli.terminal import print_json
+from claimledger.cli.spreadsheet import write_csv
+from claimledger.cli.terminal import print_json, warn
 
 _Command = Callable[..., Any]
 
@@ -48,11 +49,72 @@ def entity(name: str, identifier: str | None) -> str | claimledger.Entity:
     return name if identifier is None else claimledger.Entity(name, identifier)
 
 
-def show(result: Any, as_json: bool, render: Callable[[Any], None]) -> None:
+def show(result: Any, as_json: bool, render: Callable[[Any], None], as_csv: bool = False) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
     if as_json:
         print_json(result.to_dict())
+    elif as_csv:
+        write_csv(result, render.__name__)
     else:
         render(result)
+
+
+def suggest(view: claimledger.View, subject: str, predicate: str | None) -> None:
+    """Help with a question that found nothing because of a name that is not quite right."""
+    others = sorted({claim.predicate for claim in view.history(subject)})
+    if not others:
+        close = [each.name for each in view.entities(subject) if each.name != subject][:3]
+        warn("No claim has that subject." + f" Did you mean {' or '.join(close)}?" * bool(close))
+    elif predicate is not None and predicate not in others:
+        warn(f"The claims about that subject are on: {', '.join(others)}.")
+
+
+def _all(*decorators: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+    return lambda command: functools.reduce(
+        lambda inner, add: add(inner), decorators[::-1], command
+    )
+
+
+csv_flag = click.option("--csv", "as_csv", is_flag=True, help="Print the listing as CSV.")
+weighing = _all(
+    click.option(
+        "--policy", metavar="POLICY", help="keep, latest, evidence, precedence or confirm."
+    ),
+    click.option(
+        "--precedence",
+        metavar="SOURCE",
+        multiple=True,
+        callback=lambda _context, _option, sources: sources or None,
+        help="For that policy: repeat it for each source, first to last.",
+    ),
+)
+reasoned = _all(
+    click.option("--reason", required=True, help="Why. It is logged."),
+    recorded_at,
+    json_flag,
+    click.pass_obj,
+)
+Scope = tuple[str | claimledger.Entity | None, str | None]
+
+
+def scoped(command: _Command) -> _Command:
+    """Give a listing its optional subject and predicate, and call it with them as `scope`."""
+
+    @click.argument("subject", required=False)
+    @click.argument("predicate", required=False)
+    @click.option("--predicate", "only", metavar="NAME", help="One predicate, for every subject.")
+    @subject_id
+    @functools.wraps(command)
+    def run(subject: str | None, subject_id: str | None, **rest: Any) -> None:
+        predicate, only = rest.pop("predicate"), rest.pop("only")
+        if subject is None and subject_id is not None:
+            raise click.UsageError("--id needs a SUBJECT.")
+        if predicate is not None and only is not None:
+            raise click.UsageError("Give the predicate once.")
+        command(scope=(subject and entity(subject, subject_id), only or predicate), **rest)
+
+    return run
 
 
 def with_view(command: _Command) -> _Command:

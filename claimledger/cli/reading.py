@@ -1,86 +1,114 @@
-"""The commands that read. None of them writes, or creates a database."""
+"""The commands that ask what holds. None of them writes, or creates a database."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Any
 
 import click
 
-from claimledger import Entity, View
+from claimledger import RefusedError, View
 from claimledger.cli import options, render
 from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.terminal import print_json, warn
+from claimledger.cli.terminal import print_json, safe
 
 
 @click.command(
     epilog=example(
-        'get "Kelpworks Ltd" ceo',
+        'get "Kelpworks Ltd" ceo --policy evidence',
         'get "Imara Doyle" residence --valid-at 2025-02-20 --known-at 2025-04-30',
     )
 )
 @click.argument("subject")
 @click.argument("predicate")
 @options.subject_id
+@options.weighing
 @with_view
-def get(view: View, subject: str, predicate: str, subject_id: str | None, as_json: bool) -> None:
+def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
     """Say what holds for a subject and predicate, and who says so.
 
     In a conflict, every side is shown.
     """
-    answer = view.get(entity(subject, subject_id), predicate)
+    answer = view.get(entity(subject, subject_id), **asked)
     show(answer, as_json, render.answer)
-    if not (as_json or answer.values or answer.superseded or answer.unconfirmed):
-        others = sorted({claim.predicate for claim in view.history(subject)})
-        if not others:
-            warn("No claim has that subject. `search` finds a name from a part of it.")
-        elif predicate not in others:
-            warn(f"The claims about that subject are on: {', '.join(others)}.")
+    if not (answer.values or answer.superseded or answer.unconfirmed):
+        options.suggest(view, subject, answer.predicate)
 
 
-@click.command(epilog=example("facts", 'facts "Kelpworks Ltd" --valid-at 2024-12-31'))
-@click.argument("subject", required=False)
-@click.argument("predicate", required=False)
-@click.option("--predicate", "only", metavar="NAME", help="One predicate, for every subject.")
+@click.command(epilog=example('require "Imara Doyle" residence --max-age 365d --min-trust 50'))
+@click.argument("subject")
+@click.argument("predicate")
+@click.option(
+    "--max-age", metavar="AGE", help="How recently it must be confirmed: 12h, 90d, 6w, 1y."
+)
+@click.option("--min-trust", type=int, metavar="0-100", help="The least trust in its source.")
 @options.subject_id
 @with_view
-def facts(view: View, as_json: bool, **scope: str | None) -> None:
+def require(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
+    """Print the one value that is fit to act on, or refuse.
+
+    A value that is unknown, contested, uncertain, ambiguous, too old or too little trusted is
+    refused: the evidence goes to standard error, and the exit code is 1.
+    """
+    try:
+        value = view.require(entity(subject, subject_id), **asked)
+    except RefusedError as refusal:
+        if as_json:
+            print_json({"value": None, "cause": refusal.cause, "answer": refusal.answer.to_dict()})
+        else:
+            with redirect_stdout(sys.stderr):
+                render.answer(refusal.answer)
+        if refusal.cause == "unknown":
+            options.suggest(view, subject, asked["predicate"])
+        raise
+    if as_json:
+        answer = view.get(entity(subject, subject_id), asked["predicate"])
+        print_json({"value": value, "cause": None, "answer": answer.to_dict()})
+    else:
+        click.echo(safe(value))
+
+
+@click.command(epilog=example("facts", 'facts "Kelpworks Ltd" --valid-at 2024-12-31 --csv'))
+@options.scoped
+@options.weighing
+@options.csv_flag
+@with_view
+def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **weighing: Any) -> None:
     """List what holds, for one subject or for all."""
-    show(view.facts(*_scope(**scope)), as_json, render.facts)
+    listing = view.facts(*scope, **weighing)
+    show(listing, as_json, render.facts, as_csv)
+    if not listing and isinstance(scope[0], str):
+        options.suggest(view, scope[0], scope[1])
 
 
 @click.command(epilog=example('history "Imara Doyle" residence'))
 @click.argument("subject")
 @click.argument("predicate", required=False)
 @options.subject_id
+@options.csv_flag
 @with_view
-def history(
-    view: View, subject: str, predicate: str | None, subject_id: str | None, as_json: bool
-) -> None:
+def history(view: View, subject: str, predicate: str | None, **rest: Any) -> None:
     """List every claim about a subject, retracted ones included.
 
     "until" is an end that the claim did not state: a later claim succeeded it.
     """
-    show(view.history(entity(subject, subject_id), predicate), as_json, render.history)
+    listing = view.history(entity(subject, rest["subject_id"]), predicate)
+    show(listing, rest["as_json"], render.history, rest["as_csv"])
+    if not listing:
+        options.suggest(view, subject, predicate)
 
 
-@click.command(epilog=example("conflicts", "conflicts --predicate ceo --valid-at 2025-05-01"))
-@click.argument("subject", required=False)
-@click.argument("predicate", required=False)
-@click.option("--predicate", "only", metavar="NAME", help="One predicate, for every subject.")
-@options.subject_id
+@click.command(epilog=example("conflicts", "conflicts --predicate ceo --policy latest"))
+@options.scoped
+@click.option("--closed", is_flag=True, help="List those that have closed instead.")
+@options.weighing
+@options.csv_flag
 @with_view
-def conflicts(view: View, as_json: bool, **scope: str | None) -> None:
+def conflicts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked: Any) -> None:
     """List where the sources disagree.
 
-    Covers every valid time, unless --valid-at picks one.
+    Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
-    show(view.conflicts(*_scope(**scope)), as_json, render.conflicts)
-
-
-def _scope(
-    subject: str | None, predicate: str | None, only: str | None, subject_id: str | None
-) -> tuple[str | Entity | None, str | None]:
-    if subject is None and subject_id is not None:
-        raise click.UsageError("--id needs a SUBJECT.")
-    if predicate is not None and only is not None:
-        raise click.UsageError("Give the predicate once.")
-    return None if subject is None else entity(subject, subject_id), only or predicate
+    show(view.conflicts(*scope, **asked), as_json, render.conflicts, as_csv)
 
 
 @click.command(epilog=example('search "who runs Kelpworks?" --limit 3'))
@@ -95,30 +123,3 @@ def search(view: View, query: tuple[str, ...], limit: int, budget: int, as_json:
     claims that did not hold then are left out.
     """
     show(view.search(" ".join(query), limit=limit, budget=budget), as_json, render.evidence)
-
-
-@click.command(epilog=example("log", "log --kind retraction --all --json"))
-@click.option("--limit", default=50, show_default=True, help="How many of the last entries.")
-@click.option("--all", "everything", is_flag=True, help="Every entry.")
-@click.option("--kind", metavar="KIND", help="source, claim, retraction or definition.")
-@with_view
-def log(view: View, limit: int, everything: bool, kind: str | None, as_json: bool) -> None:
-    """List the last entries of the log, oldest first."""
-    listing = view.log(limit=None if everything else limit, kind=kind)
-    show(listing, as_json, render.log)
-    if not everything and len(listing) == limit and listing[0].number > 1:
-        warn(f"These are the last {limit}; --all lists every one.")
-
-
-@click.command(epilog=example("digest", "digest --known-at 2025-04-30"))
-@with_view
-def digest(view: View, as_json: bool) -> None:
-    """Print a hash of what the ledger holds.
-
-    Two ledgers with the same live sources, claims and definitions have the same digest, whatever
-    the database and the order of writing.
-    """
-    if as_json:
-        print_json({"digest": view.digest(), "position": view.position, "known_at": view.known_at})
-    else:
-        click.echo(view.digest())

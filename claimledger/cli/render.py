@@ -1,101 +1,113 @@
-"""Results, laid out for 80 columns."""
+"""Answers, conflicts and evidence, laid out for 80 columns."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from rich.text import Text
 
-from claimledger import (
-    Answer,
-    Claim,
-    Conflict,
-    Entry,
-    Evidence,
-    IngestReport,
-    Item,
-    Listing,
-    Side,
-    ViewedClaim,
-)
+from claimledger import Answer, Claim, Conflict, Evidence, Item, Listing, Side, ViewedClaim
+from claimledger.cli import wording
 from claimledger.cli.terminal import count, say, styled, table
-
-_ID_DIGITS = 8
-_COLOURS = {
-    **dict.fromkeys(["supported", "current"], "green"),
-    **dict.fromkeys(["contested", "refuted"], "red"),
-    **dict.fromkeys(["uncertain", "possible", "ambiguous", "unconfirmed"], "yellow"),
-}
+from claimledger.cli.wording import coloured, day, footer, minute, named, short, topic
 
 
 def answer(result: Answer) -> None:
-    say(
-        styled(f"{_name(result.subject, result.subject_id)}, {result.predicate}: ", "bold")
-        + _status(result.status)
-    )
-    if result.candidates:
-        names = "; ".join(_name(each.name, each.id) for each in result.candidates)
-        say(f"The name fits several entities: {names}. Ask for one, with --id if it has one.")
+    heading(result)
     _sides(result.values, with_subject=bool(result.candidates))
-    for heading, claims in (
-        ("No longer holds", result.superseded),
-        ("Unconfirmed", result.unconfirmed),
-    ):
+    for conflict in result.conflicts:
+        if conflict.kind == "unique":
+            own = {claim.id for side in result.values for claim in side.claims}
+            _sides((s for s in conflict.values if s.claims[0].id not in own), with_subject=True)
+    if result.conflicts:
+        say()
+    for conflict in result.conflicts:
+        say(f"Conflict {short(conflict.id)}, {wording.extent(conflict)}.")
+    if result.reason:
+        say(f"Preference: {result.reason}.")
+    lesser = {
+        "No longer holds": result.superseded,
+        "Unconfirmed": result.unconfirmed,
+        "Made under the bare name, so perhaps about a namesake": result.unattributed,
+    }
+    for title, claims in lesser.items():
         if claims:
             say()
-            say(heading, "dim")
+            say(title, "dim")
         for claim in claims:
-            say(f"{_value(claim)}: {_provenance(claim)}", "dim", indent=2)
-    _footer(result)
+            say(f"{wording.value_of(claim)}: {wording.provenance(claim)}", "dim", indent=2)
+    footer(result)
+
+
+def heading(result: Answer) -> None:
+    say(styled(f"{topic(result)}: ", "bold") + coloured(result.status))
+    if result.candidates:
+        names = "; ".join(named(each.name, each.id) for each in result.candidates)
+        say(f"The name fits several entities: {names}. Ask for one, with --id if it has one.")
 
 
 def facts(listing: Listing[Answer]) -> None:
     rows = []
     for fact in listing:
-        lead: list[str | Text] = [_name(fact.subject, fact.subject_id), fact.predicate]
+        lead: list[str | Text] = [named(fact.subject, fact.subject_id), fact.predicate]
         for side in fact.values:
-            rows.append([*lead, _side(side), _status(fact.status), _sources(side.claims)])
+            rows.append([*lead, _marked(side), coloured(fact.status), _sources(side.claims)])
             lead = ["", ""]
-    _table_or(
-        ["Subject", "Predicate", "Value", "Status", "Source"], rows, "Status", "Nothing holds."
-    )
-    _footer(listing)
+        own = {claim.id for side in fact.values for claim in side.claims}
+        for side in (s for each in fact.conflicts if each.kind == "unique" for s in each.values):
+            if (first := side.claims[0]).id not in own:
+                also = f"also held by {named(first.subject, first.subject_id)}"
+                rows.append(["", "", also, "", _sources(side.claims)])
+    table(["Subject", "Predicate", "Value", "Status", "Source"], rows, "Status", "Nothing holds.")
+    footer(listing)
 
 
 def history(listing: Listing[ViewedClaim]) -> None:
     groups: dict[tuple[str | None, str], list[ViewedClaim]] = {}
     for claim in listing:
         groups.setdefault((claim.subject_id, claim.predicate), []).append(claim)
-    for index, ((identifier, predicate), claims) in enumerate(groups.items()):
+    for index, claims in enumerate(groups.values()):
         if index:
             say()
-        say(f"{_name(claims[0].subject, identifier)}, {predicate}", "bold")
-        rows: list[list[str | Text]] = [
-            [_id(c.id), _value(c), Text("\n".join(_dates(c))), _status(c.state), _learnt(c)]
-            for c in claims
-        ]
-        table(["Claim", "Value", "Valid", "State", "Source, recorded"], rows, "Claim State")
+        say(topic(claims[0]), "bold")
+        headings = ["Claim", "Value", "Valid", "State", "Source, recorded"]
+        table(headings, list(map(_history_row, claims)), "Claim State")
         for claim in claims:
             if gone := claim.retraction:
-                when = f"{_day(gone.recorded_at)} by {gone.actor}"
-                say(f"{_id(claim.id)} was retracted on {when}: {gone.reason}", "dim")
+                when = f"{day(gone.recorded_at)} by {gone.actor}"
+                say(f"{short(claim.id)} was retracted on {when}: {gone.reason}", "dim")
     if not listing:
         say("No claims.")
-    _footer(listing)
+    footer(listing)
+
+
+def _history_row(claim: ViewedClaim) -> list[str | Text]:
+    dates = Text("\n".join(wording.dates_of(claim)))
+    learnt = styled(claim.citation.source) + Text(f"\n{day(claim.recorded_at)}", "dim")
+    return [short(claim.id), wording.value_of(claim), dates, coloured(claim.state), learnt]
 
 
 def conflicts(listing: Listing[Conflict]) -> None:
     for conflict in listing:
-        bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
-        span = " ".join(f"{word} {_time(time)}" for word, time in bounds if time) or "at all times"
-        subject = _name(conflict.subject, conflict.subject_id)
-        say(
-            styled(f"{subject}, {conflict.predicate}: ", "bold")
-            + styled(f"contested {span}", "red")
+        is_shared = conflict.kind == "unique"
+        title = (
+            f"{conflict.values[0].value}, {conflict.predicate}" if is_shared else topic(conflict)
         )
-        _sides(conflict.values)
+        say(
+            styled(f"{title}: ", "bold")
+            + coloured(conflict.status)
+            + f" {wording.extent(conflict)}"
+        )
+        closed = f", closed {minute(conflict.closed_at)}" if conflict.closed_at else ""
+        opened = f"opened {minute(conflict.opened_at)}{closed}"
+        say(f"Conflict {short(conflict.id)} ({conflict.kind}), {opened}", "dim")
+        _sides(conflict.values, with_subject=is_shared)
+        say()
+        for claim in conflict.possible:
+            say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
+        number = f" (ruling {conflict.ruling.entry})" if conflict.ruling else ""
+        say(f"Preference: {conflict.reason}{number}.", indent=2)
         say()
     say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")
-    _footer(listing)
+    footer(listing)
 
 
 def evidence(result: Evidence) -> None:
@@ -108,23 +120,22 @@ def evidence(result: Evidence) -> None:
     elif result.truncated:
         say()
         say("There is more: raise --limit or --budget.")
-    _footer(result)
+    footer(result)
 
 
 def _item(rank: int, item: Item) -> None:
     citation = item.citation
     span = "" if citation.start is None else f" [{citation.start}:{citation.end}]"
     origin = None if item.origin == "document" else f"origin: {item.origin}"
-    about = ", ".join(
-        filter(None, [item.title, item.speaker, item.time and _time(item.time), origin])
-    )
+    details = [item.title, item.speaker, item.time and minute(item.time), origin]
+    about = ", ".join(filter(None, details))
     say(styled(f"{rank}. {citation.source}{span}", "bold") + styled(f"  {about}", "dim"))
     if citation.quote:
         say(f"“{citation.quote}”", indent=3)
     for claim in item.claims:
         is_rival = not _is_within(claim, item)
-        line = styled(f"{'≠' if is_rival else '→'} {statement(claim)} (") + _status(claim.state)
-        say(line + styled(f") {_id(claim.id)}"), indent=3)
+        line = styled(f"{'≠' if is_rival else '→'} {wording.statement(claim)} (")
+        say(line + coloured(claim.state) + f") {short(claim.id)}", indent=3)
         if is_rival:
             quote = f": “{claim.citation.quote}”" if claim.citation.quote else ""
             say(f"{claim.citation.source}{quote}", "dim", indent=5)
@@ -137,125 +148,21 @@ def _is_within(claim: Claim, item: Item) -> bool:
     return own.source_id == passage.source_id and passage.start <= own.start < passage.end
 
 
-def log(listing: Listing[Entry]) -> None:
-    rows = []
-    for entry in listing:
-        recorded = _time(entry.recorded_at)
-        if entry.imported_at:
-            recorded += f"\nimported {_day(entry.imported_at)}"
-        rows.append([str(entry.number), Text(recorded), entry.actor, entry.kind, _gist(entry)])
-    _table_or(["#", "Recorded", "Actor", "Kind", "Content"], rows, "# Recorded Kind", "No entries.")
-    _footer(listing)
-
-
-def _gist(entry: Entry) -> str:
-    body = entry.body
-    if entry.kind == "source":
-        size = count(len(body["text"]), "character") if "text" in body else "no text"
-        return f"{body['name']} ({size})"
-    if entry.kind == "claim":
-        value = f"{'not ' * body.get('negated', False)}{body['value']}"
-        return f"{_id(entry.id or '')} {body['subject']}, {body['predicate']}: {value}"
-    if entry.kind == "retraction":
-        numbers = [f"#{number}" for number in body["entries"]]
-        return f"{_some(numbers, 5)}: {entry.reason}"
-    hidden = ("defines", "name", "keywords", "pack")
-    details = ", ".join(
-        f"{key} {str(it).lower() if isinstance(it, bool) else it}"
-        for key, it in body.items()
-        if key not in hidden
-    )
-    return ": ".join(filter(None, [f"{body['defines']} {body.get('name', '')}".strip(), details]))
-
-
-def ingest_report(report: IngestReport) -> None:
-    taken = f"{report.new:,} new, {report.duplicate:,} duplicate"
-    say(f"Sources: {taken}, {len(report.refused):,} refused; {report.no_claim:,} gave no claim.")
-    say(f"Claims: {report.claims:,} new. Position {report.position}.")
-
-
-def statement(claim: Claim) -> str:
-    return f"{_name(claim.subject, claim.subject_id)}, {claim.predicate}: {_value(claim)}"
-
-
 def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
     for side in sides:
         say()
         first = side.claims[0]
-        whose = f" (of {_name(first.subject, first.subject_id)})" if with_subject else ""
-        say(_side(side) + whose, "bold", indent=2)
+        whose = f", held by {named(first.subject, first.subject_id)}" if with_subject else ""
+        say(_marked(side) + whose, "bold", indent=2)
         for claim in side.claims:
-            say(_provenance(claim), indent=4)
-            if claim.citation.quote:
+            say(wording.provenance(claim), indent=4)
+            if claim.citation.quote and claim.citation.row is None:
                 say(f"“{claim.citation.quote}”", "italic", indent=6)
 
 
-def _provenance(claim: ViewedClaim) -> str:
-    return ", ".join([*_dates(claim), claim.citation.source, f"claim {_id(claim.id)}"])
-
-
-def _dates(claim: ViewedClaim) -> list[str]:
-    labelled = {"from": claim.valid_from, "seen": claim.seen_at, "to": claim.valid_to}
-    labelled["until"] = claim.succeeded_at
-    dates = [f"{label} {_time(time)}" for label, time in labelled.items() if time]
-    return ([] if claim.modality == "stated" else [claim.modality]) + dates or ["undated"]
-
-
-def _learnt(claim: Claim) -> Text:
-    return styled(claim.citation.source) + Text(f"\n{_day(claim.recorded_at)}", "dim")
-
-
-def _side(side: Side) -> str:
-    return f"{'' if side.certain else 'possibly '}{'not ' * side.negated}{side.value}"
-
-
-def _value(claim: Claim) -> str:
-    qualifiers = "".join(f" [{name}: {value}]" for name, value in claim.qualifiers.items())
-    return f"{'not ' * claim.negated}{_name(claim.value, claim.value_id)}{qualifiers}"
+def _marked(side: Side) -> str:
+    return wording.side_of(side) + " (preferred)" * side.preferred
 
 
 def _sources(claims: Iterable[Claim]) -> str:
-    return _some(list(dict.fromkeys(claim.citation.source for claim in claims)), 1)
-
-
-def _some(names: list[str], shown: int) -> str:
-    rest = f" +{len(names) - shown}" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + rest
-
-
-def _name(name: str, identifier: str | None) -> str:
-    return f"{name} (id {identifier})" if identifier else name
-
-
-def _status(status: str) -> Text:
-    return styled(status, _COLOURS.get(status, "dim"))
-
-
-def _id(claim_id: str) -> str:
-    return claim_id[:_ID_DIGITS]
-
-
-def _time(iso: str) -> str:
-    """To the minute. `--json` has it in full."""
-    if "T" not in iso or iso.endswith("T00:00:00Z"):
-        return _day(iso)
-    return f"{iso[:10]} {iso[11:16]}Z"
-
-
-def _day(iso: str) -> str:
-    return iso[:10]
-
-
-def _table_or(headings: list[str], rows: list[Any], whole: str, otherwise: str) -> None:
-    if rows:
-        table(headings, rows, whole)
-    else:
-        say(otherwise)
-
-
-def _footer(result: Answer | Evidence | Listing[Any]) -> None:
-    valid = f"Valid at {_time(result.valid_at)}, known" if result.valid_at else "Known"
-    place = f"position {result.position}{', imported' * result.imported}"
-    known = f"{_time(result.known_at)} ({place})" if result.position else place
-    say()
-    say(f"{valid} at {known}.", "dim")
+    return wording.some(list(dict.fromkeys(claim.citation.source for claim in claims)), 1)

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -40,8 +40,13 @@ def warn(message: str) -> None:
     click.echo(safe(message), err=True)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], whole: str = "") -> None:
+def table(
+    headings: Sequence[str], rows: Sequence[Sequence[str | Text]], whole: str, otherwise: str = ""
+) -> None:
     """Long cells wrap and are never cut. The columns named in `whole` do not wrap at all."""
+    if not rows:
+        say(otherwise)
+        return
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in headings:
         grid.add_column(heading, overflow="fold", no_wrap=heading in whole.split())

@@ -1,13 +1,16 @@
 """The commands that append to the log."""
 
+import csv
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from claimledger import Write
-from claimledger.cli import options, render
+from claimledger import ImportReport, IngestReport, Write
+from claimledger.cli import options
 from claimledger.cli.options import Target, entity, example, show
-from claimledger.cli.terminal import count, progress_bar, say, warn
+from claimledger.cli.terminal import count, print_json, progress_bar, say, warn
+from claimledger.cli.wording import statement
 
 
 @click.command(
@@ -45,13 +48,66 @@ def ingest(
     details["replaces"] = replace or details["replaces"]
     with progress_bar("Ingesting") as progress:
         report = target.open().ingest_path(*paths, progress=progress, **details)
+    if report.ignored_fields:
+        warn(f"note: not taken as fields of a source: {', '.join(report.ignored_fields)}")
+    taken = f"{report.new:,} new, {report.duplicate:,} duplicate, {len(report.refused):,} refused"
+    retracted = f", {report.retracted:,} retracted" if report.retracted else ""
+    sources = f"Sources: {taken}; {report.no_claim:,} gave no claim."
+    _summarise(report, as_json, sources, f"Claims: {report.claims:,} new{retracted}.")
+
+
+@click.command(
+    "import",
+    epilog=example(
+        "import claims.csv --map flight=subject --map attribute=predicate",
+        "import index.xlsx --key Symbol --source index --snapshot 2025-06-30",
+    ),
+)
+@click.argument("file")
+@click.option("--key", metavar="COLUMN", help="The subject's column. Every other cell is a claim.")
+@click.option("--map", "rename", metavar="OLD=NEW", multiple=True, help="Rename a column.")
+@click.option("--skip", metavar="COLUMN", multiple=True, help="Leave a column out.")
+@click.option("--source", metavar="NAME", help="Whose table it is. Default: the file's name.")
+@click.option("--snapshot", metavar="DATE", help="It is the source's whole table on that day.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook.")
+@click.option("--day-first/--month-first", default=None, help="How to read 03/04/2025.")
+@click.option("--decimal-comma/--decimal-point", default=None, help="How to read 1,234 and 1.234.")
+@options.trust
+@click.option("--replace", is_flag=True, help="It corrects the source's earlier table or snapshot.")
+@options.recorded_at
+@options.json_flag
+@click.pass_obj
+def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
+    """Log a CSV, TSV, JSON Lines or xlsx table.
+
+    Without --key, each row is a claim, under the columns subject, predicate and value. Columns
+    named source, valid_from, valid_to and seen_at say whose and when. A bad row stops nothing
+    else: it is reported, and the exit code is 2.
+    """
+    given["rename"] = _pairs(given["rename"], "--map as OLD=NEW")
+    report = target.open().import_table(file, **given)
+    rows = f"Rows: {report.rows:,} read, {len(report.refused):,} refused."
+    claims = f"Claims: {report.added:,} new, {report.claims - report.added:,} duplicate."
+    _summarise(report, as_json, rows, claims)
+
+
+def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, claims: str) -> None:
     for refusal in report.refused:
         warn(f"refused: {refusal.place}: {refusal.reason}")
-    if report.ignored_fields:
-        warn(f"note: not fields of a source, so not kept: {', '.join(report.ignored_fields)}")
-    show(report, as_json, render.ingest_report)
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        say(read)
+        say(f"{claims} Position {report.position}.")
     if report.refused:
         raise click.exceptions.Exit(2)
+
+
+def _pairs(given: Sequence[str], form: str) -> dict[str, str]:
+    pairs = {name: text for name, equals, text in (each.partition("=") for each in given) if equals}
+    if len(pairs) < len(given):
+        raise click.UsageError(f"Write each {form}, with a name of its own.")
+    return pairs
 
 
 @click.command(
@@ -82,10 +138,7 @@ def claim(target: Target, /, predicate: str, as_json: bool, **given: Any) -> Non
     """Log one claim, on the word of a named source."""
     subject = entity(given.pop("subject"), given.pop("subject_id"))
     value = entity(given.pop("value"), given.pop("value_id"))
-    pairs = [qualifier.partition("=") for qualifier in given.pop("qualifiers")]
-    qualifiers = {name: text for name, equals, text in pairs if equals}
-    if len(qualifiers) < len(pairs):
-        raise click.UsageError("Write each --qualifier as NAME=VALUE, with a name of its own.")
+    qualifiers = _pairs(given.pop("qualifiers"), "--qualifier as NAME=VALUE")
     write = target.open().claim(subject, predicate, value, qualifiers=qualifiers, **given)
     _report(write, as_json, "Already logged" if write.duplicate else "Logged")
 
@@ -98,10 +151,7 @@ def claim(target: Target, /, predicate: str, as_json: bool, **given: Any) -> Non
 )
 @click.argument("claim_id", required=False)
 @click.option("--source", metavar="NAME", help="Retract this source and all its claims instead.")
-@click.option("--reason", required=True, help="Why. It is logged.")
-@options.recorded_at
-@options.json_flag
-@click.pass_obj
+@options.reasoned
 def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any) -> None:
     """Withdraw a claim or a source.
 
@@ -113,42 +163,47 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
 
 
 @click.command(
-    epilog=example("define auditor --cardinality one", "define lei --timeless --type text")
+    epilog=example(
+        "define passport --unique --type text",
+        "define status --cardinality many --exclusive active,closed,frozen",
+        "define revenue --tolerance 1% --policy evidence",
+    )
 )
 @click.argument("predicate")
+@click.option("--cardinality", metavar="one|many", help="Whether it has one value at a time.")
+@click.option("--timeless/--timed", default=None, help="Whether valid time is ignored.")
+@click.option("--unique/--shared", default=None, help="Whether only one subject can hold a value.")
 @click.option(
-    "--cardinality",
-    metavar="one|many",
-    default="one",
-    show_default=True,
-    help="Whether a subject has one value at a time.",
+    "--exclusive",
+    metavar="A,B,...",
+    multiple=True,
+    help="Values of which no two hold at once. Repeat it for each set; '' clears them.",
 )
-@click.option("--timeless", is_flag=True, help="Valid time is ignored, as for a date of birth.")
+@click.option("--tolerance", metavar="AMOUNT", help="How far numbers may differ: 0.5, 2 kg, 1%.")
 @click.option(
-    "--type",
-    "value_type",
-    metavar="TYPE",
-    help="entity, text, number, money, date or boolean. Default: by each value's form.",
+    "--type", "value_type", metavar="TYPE", help="entity, text, number, money, date or boolean."
 )
-@click.option("--policy", default="keep", show_default=True, help="`keep` prefers no side.")
+@options.weighing
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
 def define(target: Target, /, predicate: str, as_json: bool, **given: Any) -> None:
     """Say how the claims under a predicate bear on each other.
 
-    An undefined predicate takes many values, so only a denial can contest one.
+    What is left out stays as it was, and a new predicate has cardinality one. An undefined
+    predicate takes many values, so only a denial can contest one.
     """
-    write = target.open().define(predicate, **given)
-    meaning = f"{predicate} ({given['cardinality']}{', timeless' * given['timeless']})"
+    if sets := given.pop("exclusive"):
+        given["exclusive"] = list(csv.reader(filter(None, sets), skipinitialspace=True))
+    write = target.open().define(predicate, **{k: v for k, v in given.items() if v is not None})
     verb = "Already defined" if write.duplicate else "Defined"
-    show(write, as_json, lambda _: say(f"{verb}: {meaning}. Position {write.position}."))
+    show(write, as_json, lambda _: say(f"{verb}: {predicate}. Position {write.position}."))
 
 
 def _report(write: Write, as_json: bool, verb: str) -> None:
     def plainly(write: Write) -> None:
         say(f"{verb} {count(len(write.claims), 'claim')}. Position {write.position}.")
         for each in write.claims:
-            say(f"{each.id}  {render.statement(each)}", indent=2)
+            say(f"{each.id}  {statement(each)}", indent=2)
 
     show(write, as_json, plainly)

@@ -1,10 +1,12 @@
 """The optional arguments of the calls that have many."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
+from claimledger.algebra.predicates import Cardinality
 from claimledger.algebra.time import TimeLike
-from claimledger.results import Modality
+from claimledger.algebra.values import ValueLike
+from claimledger.results import Entity, Modality, Policy, ValueType
 
 
 class SourceDetails(TypedDict, total=False):
@@ -31,3 +33,33 @@ class ClaimDetails(TypedDict, total=False):
     quote: str | None
     trust: int | None
     origin: str | None
+
+
+class Definition(TypedDict, total=False):
+    cardinality: Cardinality
+    timeless: bool
+    value_type: ValueType | None
+    unique: bool
+    exclusive: Iterable[Iterable[ValueLike]]
+    tolerance: str | float | None
+    policy: Policy
+    precedence: Iterable[str]
+
+
+class Weighing(TypedDict, total=False):
+    """A policy, or an order of sources, to try in place of the predicate's own."""
+
+    policy: Policy | None
+    precedence: Iterable[str] | None
+
+
+class TableLayout(TypedDict, total=False):
+    key: str | None
+    rename: Mapping[str, str] | None
+    skip: Iterable[str] | None
+    sheet: str | None
+    day_first: bool | None
+    decimal_comma: bool | None
+
+
+Name = str | Entity

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from claimledger.algebra.checks import check_choice, check_flag, check_text, shown
-from claimledger.algebra.predicates import CARDINALITIES, POLICIES, Predicate, check_predicate_name
-from claimledger.algebra.values import VALUE_TYPES
+from claimledger.algebra.checks import check_text, shown
+from claimledger.algebra.predicates import check_predicate_name
 from claimledger.errors import InputError
 from claimledger.extract.pack import built_in_predicate
 from claimledger.ledger import writes
@@ -38,18 +37,7 @@ def retract(
         return writes.retract_source(write, source, why).report()
 
 
-def definition(
-    name: object, cardinality: object, timeless: object, policy: object, value_type: object
-) -> Predicate:
-    """A built-in predicate keeps its keywords and, unless given another, its type."""
+def define(store: Store, name: object, changes: Mapping[str, object], recorded_at: object) -> Write:
     name = check_predicate_name(name)
-    base = built_in_predicate(name) or Predicate(name)
-    chosen = None if value_type is None else check_choice(value_type, "value_type", VALUE_TYPES)
-    return Predicate(
-        name=name,
-        cardinality=check_choice(cardinality, "cardinality", CARDINALITIES),
-        timeless=check_flag(timeless, "timeless"),
-        policy=check_choice(policy, "policy", POLICIES),
-        value_type=chosen or base.value_type,
-        keywords=base.keywords,
-    )
+    with store.write(recorded_at) as write:
+        return writes.define_predicate(write, name, changes, built_in_predicate).report()

@@ -19,30 +19,36 @@ class File(NamedTuple):
     size: int
 
     def read(self) -> bytes:
-        try:
-            mode = self.path.stat().st_mode
-            if stat.S_ISDIR(mode):
-                next(self.path.iterdir(), None)  # if it could not be listed, this says why
-                raise InputError("a link to a folder is not followed; ingest that folder by name")
-            if not stat.S_ISREG(mode):
-                raise InputError("this is not a regular file; save its text to one")
+        if os.path.isfile(self.path):  # noqa: PTH113 - Path.is_file raises where this answers False
             check_suffix(self.name)
-            return self.path.read_bytes()
-        except FileNotFoundError:
-            raise NotFoundError("there is no such file or folder; check the path") from None
-        except OSError as error:
-            raise InputError(
-                f"it cannot be read ({error.strerror}); check its permissions"
-            ) from None
+        return read_file(self.path)
+
+
+def check_path(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike) or given == "" or "\0" in str(given):
+        raise InputError(f"{shown(given)} is not a path; name a file or a folder")
+    return Path(given).expanduser()
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            next(path.iterdir(), None)  # if it could not be listed, this says why
+            raise InputError("this is a folder, or a link to one; name it or its files directly")
+        if not stat.S_ISREG(mode):
+            raise InputError("this is not a regular file; save its text to one")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise NotFoundError("there is no such file or folder; check the path") from None
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror}); check its permissions") from None
 
 
 def find_files(paths: Sequence[object], is_ours: Callable[[Path], bool]) -> list[File]:
     """In a fixed order. What cannot be read is listed too, so that it is reported, not lost."""
     files = []
-    for given in paths:
-        if not isinstance(given, str | os.PathLike) or given == "" or "\0" in str(given):
-            raise InputError(f"{shown(given)} is not a path; name a file or a folder")
-        root = Path(given).expanduser()
+    for root in map(check_path, paths):
         if os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this answers False
             inside = [path for path in _walk(root) if not is_ours(path)]
             named = sorted((path.relative_to(root).as_posix(), path) for path in inside)

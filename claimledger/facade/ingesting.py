@@ -80,7 +80,8 @@ class _Run:
         self._store = store
         self._defaults = defaults
         self.failures: list[_Failure] = []
-        self._counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims"], 0)
+        self._counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
+        self._places: dict[str, str] = {}
         self._ignored: set[str] = set()
         # Failures wait their turn too, so that they are reported in the order of the input.
         self._waiting: list[_Job | _Failure] = []
@@ -114,9 +115,16 @@ class _Run:
             )
 
     def _queue(self, place: str, record: Record) -> None:
-        self._ignored |= record.details.keys() - set(_DETAILS)
+        self._ignored |= {*record.ignored, *record.details.keys() - set(_DETAILS)}
         given = {key: detail for key, detail in record.details.items() if detail not in (None, "")}
         job = _job(self._store, place, record._replace(details={**self._defaults, **given}))
+        if self._defaults.get("replaces") is True:
+            name = job.document.source.name
+            if self._places.setdefault(name, place) != place:
+                raise InputError(
+                    f"it would replace {self._places[name]}, which is also named {name}; "
+                    "ingest a folder that holds both"
+                )
         self._waiting.append(job)
         self._characters += len(job.document.source.text or "")
 
@@ -138,6 +146,7 @@ class _Run:
                 self._counts["duplicate" if outcome.duplicate else "new"] += 1
                 self._counts["no_claim"] += not (outcome.duplicate or outcome.claims)
                 self._counts["claims"] += outcome.added
+                self._counts["retracted"] += outcome.retracted
 
 
 def _job(store: Store, place: str, record: Record) -> _Job:

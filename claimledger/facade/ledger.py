@@ -2,22 +2,33 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
 from typing import Self, Unpack
 
-from claimledger.algebra.predicates import Cardinality
+from claimledger.algebra.checks import check_text
 from claimledger.algebra.time import TimeLike
 from claimledger.algebra.values import ValueLike
-from claimledger.facade import claiming, ingesting
-from claimledger.facade.arguments import ClaimDetails, SourceDetails
+from claimledger.errors import InputError
+from claimledger.facade import claiming, importing, ingesting, naming, ruling
+from claimledger.facade.arguments import (
+    ClaimDetails,
+    Definition,
+    Name,
+    SourceDetails,
+    TableLayout,
+    Weighing,
+)
 from claimledger.facade.view import View
-from claimledger.ledger import maintenance, writes
+from claimledger.ledger import deciding, maintenance, writes
 from claimledger.ledger.store import Store
 from claimledger.results import (
     Answer,
-    Entity,
+    Conflict,
     Evidence,
+    ImportReport,
     IngestReport,
-    ValueType,
+    Ruling,
+    Side,
     Verification,
     Write,
 )
@@ -65,9 +76,28 @@ class Ledger:
         """
         return ingesting.ingest_paths(self._store, paths, details, progress)
 
+    def import_table(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        source: str | None = None,
+        snapshot: TimeLike | None = None,
+        trust: int | None = None,
+        replace: bool = False,
+        recorded_at: TimeLike | None = None,
+        **layout: Unpack[TableLayout],
+    ) -> ImportReport:
+        """Log a CSV, TSV, JSON Lines or xlsx file: a claim a row or, with `key`, a claim a cell.
+
+        With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
+        report's `refused`. See docs/tables.md.
+        """
+        giving = importing.Giving(source, snapshot, trust, replace, recorded_at)
+        return importing.import_table(self._store, path, giving, layout)
+
     def claim(
         self,
-        subject: str | Entity,
+        subject: Name,
         predicate: str,
         value: ValueLike,
         *,
@@ -103,19 +133,58 @@ class Ledger:
         return claiming.retract(self._store, claim_id, source, reason, recorded_at)
 
     def define(
+        self, predicate: str, *, recorded_at: TimeLike | None = None, **changes: Unpack[Definition]
+    ) -> Write:
+        """Say, from this position on, how the claims under a predicate bear on each other.
+
+        What is left out stays as it was. A predicate that is new has cardinality "one".
+        """
+        return claiming.define(self._store, predicate, changes, recorded_at)
+
+    def decide(
         self,
-        predicate: str,
+        conflict: str | Conflict,
+        winner: str | Side | None = None,
         *,
-        cardinality: Cardinality = "one",
-        timeless: bool = False,
-        policy: str = "keep",
-        value_type: ValueType | None = None,
+        reason: str | None = None,
+        judge: ruling.Judge | None = None,
+        judge_id: str | None = None,
         recorded_at: TimeLike | None = None,
     ) -> Write:
-        """Say, from this position on, how the claims under a predicate bear on each other."""
-        defined = claiming.definition(predicate, cardinality, timeless, policy, value_type)
+        """Rule for the `winner`, for a `reason`; or ask a `judge`, known as `judge_id`, just once.
+
+        No side is removed. Raises `ConflictChangedError` if the conflict is no longer as it was.
+        """
+        if judge is None and judge_id is None:
+            return ruling.decide(self._store, conflict, winner, reason, recorded_at)
+        if winner is not None or reason is not None:
+            raise InputError("a judge gives its own winner and reason; leave those out")
+        return ruling.ask(self._store, conflict, judge, judge_id, recorded_at)
+
+    def revoke(
+        self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Withdraw a ruling, given as itself or as its entry's number."""
         with self._store.write(recorded_at) as write:
-            return writes.define_predicate(write, defined).report()
+            return deciding.revoke(write, ruling, check_text(reason, "the reason"))
+
+    def link(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Judge that two names are one entity. No claim changes."""
+        return naming.judge(self._store, "same", (one, other), reason, recorded_at)
+
+    def distinguish(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Judge that two names differ, so that they are neither proposed nor linked."""
+        return naming.judge(self._store, "different", (one, other), reason, recorded_at)
+
+    def unlink(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Withdraw the judgement on two names, whichever it was."""
+        return naming.judge(self._store, "unsure", (one, other), reason, recorded_at)
 
     def seal(self) -> Write:
         """End importing for good. From here on the ledger alone sets transaction time."""
@@ -128,9 +197,20 @@ class Ledger:
         """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that."""
         return View(self._store, self._store.locate(known_at, valid_at))
 
-    def get(self, subject: str | Entity, predicate: str) -> Answer:
+    def get(self, subject: Name, predicate: str, **weighing: Unpack[Weighing]) -> Answer:
         """`View.get`, now."""
-        return self.as_of().get(subject, predicate)
+        return self.as_of().get(subject, predicate, **weighing)
+
+    def require(
+        self,
+        subject: Name,
+        predicate: str,
+        *,
+        max_age: timedelta | str | None = None,
+        min_trust: int | None = None,
+    ) -> str:
+        """`View.require`, now."""
+        return self.as_of().require(subject, predicate, max_age=max_age, min_trust=min_trust)
 
     def search(self, query: str, *, limit: int = 10, budget: int | None = 2000) -> Evidence:
         """`View.search`, now."""

@@ -15,13 +15,14 @@ from claimledger.ledger.bodies import (
     Body,
     ClaimBody,
     RetractionBody,
+    RulingBody,
     SettingsBody,
     SourceBody,
     encode_body,
 )
 from claimledger.ledger.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.entries import FORMAT_VERSION, Header, StoredEntry, leaf_of, read_entries
-from claimledger.ledger.prefix import Prefix, ours
+from claimledger.ledger.prefix import AMONG, Prefix, ours
 from claimledger.ledger.schema import entries, ledgers, parts
 from claimledger.ledger.sources import read_source
 
@@ -118,8 +119,17 @@ class _Auditor:
             0 < n < header.number for n in body.entries
         ):
             self._fail("retracts an entry that does not precede it")
+        if isinstance(body, RulingBody):
+            saw = set(body.claims)
+            if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):
+                self._fail("rules on entries that are not earlier claims")
         if isinstance(body, ClaimBody):
             self._check_citation(header, body)
+
+    def _are_claims(self, numbers: set[int], before: int) -> bool:
+        kinds = select(entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
+        found = [kind for (kind,) in self._prefix.among(kinds, numbers)]
+        return max(numbers) < before and found == ["claim"] * len(numbers)
 
     def _check_citation(self, header: Header, body: ClaimBody) -> None:
         if not 0 < body.source < header.number:

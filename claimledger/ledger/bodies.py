@@ -8,10 +8,10 @@ from claimledger.algebra import canonical
 from claimledger.algebra.claims import NO_QUALIFIERS, Draft
 from claimledger.algebra.predicates import Cardinality, Predicate
 from claimledger.algebra.sources import Source
-from claimledger.algebra.time import Time, decode_time
+from claimledger.algebra.time import ALWAYS, FOREVER, Interval, Time, decode_time
 from claimledger.algebra.values import typed_value
 from claimledger.errors import StorageError
-from claimledger.results import Entity, FrozenMap, Modality, ValueType
+from claimledger.results import Entity, FrozenMap, Modality, Policy, ValueType, Verdict
 
 
 class _Body(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -29,6 +29,7 @@ class SourceBody(_Body, frozen=True):
     thread: str | None = None
     retention: str | None = None
     extractor: int | None = None
+    snapshot: bool = False
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
@@ -60,13 +61,17 @@ class ClaimBody(_Body, frozen=True):
     rule: str | None = None
     span: tuple[int, int] | None = None
     quote: str | None = None
+    cell: tuple[int, str] | None = None
 
     @classmethod
     def of(cls, draft: Draft, source: int, text: str | None) -> "ClaimBody":
         quote = text[slice(*draft.span)] if text and draft.span else None
-        return cls(
-            source, quote=quote, rule=draft.rule, confidence=draft.confidence, **draft.content()
-        )
+        made: dict[str, Any] = {
+            "rule": draft.rule,
+            "confidence": draft.confidence,
+            "cell": draft.cell,
+        }
+        return cls(source, quote=quote, **made, **draft.content())
 
     def draft_fields(self) -> dict[str, Any]:
         return {
@@ -82,13 +87,45 @@ class ClaimBody(_Body, frozen=True):
             "confidence": self.confidence,
             "rule": self.rule,
             "span": self.span,
+            "cell": self.cell,
         }
 
 
 class RetractionBody(_Body, frozen=True):
-    """The numbers of the claims and sources withdrawn. The reason is the entry's one part."""
+    """The numbers of the claims, sources or rulings withdrawn. Its one part is the reason."""
 
     entries: tuple[int, ...]
+
+
+class RulingBody(_Body, frozen=True):
+    """Entry numbers: all the claims that it saw, and those of the winner. None if it abstained."""
+
+    claims: tuple[int, ...]
+    winners: tuple[int, ...]
+    negated: bool = False
+    valid_from: int | None = None
+    valid_to: int | None = None
+    judge: str | None = None
+
+    @property
+    def interval(self) -> Interval:
+        start, end = self.valid_from, self.valid_to
+        return Interval(ALWAYS if start is None else start, FOREVER if end is None else end)
+
+
+class JudgementBody(_Body, frozen=True):
+    verdict: Verdict
+    one: str
+    other: str
+    one_id: str | None = None
+    other_id: str | None = None
+
+    @classmethod
+    def of(cls, verdict: Verdict, one: Entity, other: Entity) -> "JudgementBody":
+        return cls(verdict, one.name, other.name, one.id, other.id)
+
+    def names(self) -> tuple[Entity, Entity]:
+        return Entity(self.one, self.one_id), Entity(self.other, self.other_id)
 
 
 class _Definition(_Body, frozen=True, tag_field="defines"):
@@ -119,9 +156,13 @@ class PredicateBody(_Definition, frozen=True, tag="predicate"):
     name: str
     cardinality: Cardinality
     timeless: bool
-    policy: str
+    policy: Policy
     value_type: ValueType | None = None
     keywords: tuple[str, ...] = ()
+    unique: bool = False
+    exclusive: tuple[tuple[tuple[ValueType, str], ...], ...] = ()
+    tolerance: str | None = None
+    precedence: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, predicate: Predicate) -> "PredicateBody":
@@ -132,10 +173,16 @@ class PredicateBody(_Definition, frozen=True, tag="predicate"):
 
 
 Definition = SettingsBody | ActorBody | TrustBody | ExtractorBody | PredicateBody
-Body = SourceBody | ClaimBody | RetractionBody | Definition
+Body = SourceBody | ClaimBody | RetractionBody | RulingBody | JudgementBody | Definition
 
 _Shape = TypeVar("_Shape")
-_KINDS = {SourceBody: "source", ClaimBody: "claim", RetractionBody: "retraction"}
+_KINDS = {
+    SourceBody: "source",
+    ClaimBody: "claim",
+    RetractionBody: "retraction",
+    RulingBody: "ruling",
+    JudgementBody: "judgement",
+}
 SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
     "definition": Definition
 }

@@ -1,32 +1,37 @@
 """The index of claims. It only finds them: what a claim says is always read from its entry."""
 
-from collections import defaultdict
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import and_, bindparam, select, text
+from sqlalchemy import and_, bindparam, or_, select
 
-from claimledger.algebra.canonical import ID_BYTES
+from claimledger.algebra.canonical import ID_BYTES, content_id
+from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.claims import CitedClaim, Draft
-from claimledger.algebra.names import NO_NAMESAKES, Mark, Namesakes, mark_of, name_key
-from claimledger.algebra.slots import Slot, SlotKey
-from claimledger.algebra.time import format_instant
-from claimledger.ledger.bodies import ActorBody, ClaimBody, decode_body
-from claimledger.ledger.definitions import SOURCE_TRUST, read_predicate
-from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
-from claimledger.ledger.schema import MARKED, claims, entries, parts, sources
+from claimledger.algebra.names import mark_of, name_key
+from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.values import Value
+from claimledger.errors import InputError, NotFoundError
+from claimledger.ledger.bodies import ClaimBody, decode_body
+from claimledger.ledger.definitions import SOURCE_TRUST
+from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours, written
+from claimledger.ledger.schema import claims, entries, sources
 from claimledger.ledger.sources import sources_numbered
-from claimledger.results import Citation, Retraction
-
-_actors = entries.alias("actors")
-# For a query on `entries`.
-ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
-REASON = lookup(parts.c.text, parts, entries.c.number)
+from claimledger.ledger.stamps import ACTOR_BODY, actor_name, retractions
+from claimledger.results import Citation
 
 _OF_ENTRY = {name: entries.c[name] for name in ("body", "recorded_at", "imported_at", "actor")}
-_OF_SOURCE = {"source_id": sources.c.id, "name": sources.c.name, "origin": sources.c.origin}
+_OF_SOURCE = {
+    "source_id": sources.c.id,
+    "name": sources.c.name,
+    "origin": sources.c.origin,
+    "speaker": sources.c.speaker,
+    "source_time": sources.c.time,
+    "snapshot": sources.c.snapshot,
+}
 _CITED = select(
-    *claims.c["number", "id", "source", "subject_key", "retracted"],
+    *claims.c["number", "id", "source", "write", "retracted"],
     *(lookup(it, entries, claims.c.number).label(name) for name, it in _OF_ENTRY.items()),
     *(lookup(it, sources, claims.c.source).label(name) for name, it in _OF_SOURCE.items()),
     lookup(ACTOR_BODY, entries, claims.c.number).label("actor_body"),
@@ -42,16 +47,6 @@ _IN_SLOTS = _CITED.where(
     _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
 )
 _LIVE_IDS = select(claims.c.id, claims.c.number).where(_LIVE, claims.c.id.in_(AMONG))
-_MARKS = (
-    select(*claims.c["subject_key", "subject_id", "subject_sex"])
-    .where(_LIVE, text(MARKED), claims.c.subject_key.in_(AMONG))
-    .distinct()
-)
-_RETRACTIONS = select(
-    *entries.c["number", "recorded_at", "actor"],
-    ACTOR_BODY.label("actor_body"),
-    REASON.label("text"),
-).where(ours(entries), entries.c.number.in_(AMONG))
 
 _SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
 _SLOTS_BY = {
@@ -65,7 +60,18 @@ _KNOWN_NAMES = [
 ]
 
 
-def index_claims(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> list[Draft]:
+def value_key(value: Value) -> str:
+    """What a value is indexed under. Compatible values share it, but for links and tolerance."""
+    return (
+        name_key(value.text)
+        if value.type == "entity"
+        else f"#{content_id('value', value.family)[:12]}"
+    )
+
+
+def index_claims(
+    prefix: Prefix, write: int, logged: Sequence[tuple[int, ClaimBody]]
+) -> list[Draft]:
     cited = sources_numbered(prefix, {body.source for _, body in logged})
     drafts = [Draft(**body.draft_fields()) for _, body in logged]
     rows = [
@@ -73,11 +79,12 @@ def index_claims(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> lis
             "number": number,
             "id": bytes.fromhex(draft.id_in(cited[body.source].id)),
             "source": body.source,
+            "write": write,
             "subject_key": name_key(body.subject),
             "subject_id": mark_of(draft.subject).id,
             "subject_sex": mark_of(draft.subject).sex,
             "predicate": body.predicate,
-            "value_key": name_key(body.value) if body.value_type == "entity" else None,
+            "value_key": value_key(draft.value),
         }
         for (number, body), draft in zip(logged, drafts, strict=True)
     ]
@@ -95,28 +102,17 @@ def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
     return {key for query in _KNOWN_NAMES for (key,) in prefix.among(query, keys)}
 
 
-def read_slots(prefix: Prefix, keys: Collection[SlotKey]) -> dict[SlotKey, Slot]:
-    subjects: dict[str, list[str]] = defaultdict(list)
-    for key in keys:
-        subjects[key.predicate].append(key.subject_key)
-    namesakes = read_namesakes(prefix, {key.subject_key for key in keys})
-    slots = {}
-    for name, subject_keys in subjects.items():
-        predicate = read_predicate(prefix, name)
-        found: dict[str, list[CitedClaim]] = {subject_key: [] for subject_key in subject_keys}
-        rows = prefix.among(_IN_SLOTS, subject_keys, predicate=name)
-        for row, claim in zip(rows, _cited(prefix, rows), strict=True):
-            found[row.subject_key].append(claim)
-        for subject_key, members in found.items():
-            slots[SlotKey(subject_key, name)] = Slot(members, predicate, namesakes[subject_key])
-    return {key: slots[key] for key in sorted(slots)}
+def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
+    """Those with a claim made or retracted after `position`."""
+    withdrawn = and_(claims.c.retracted > position, claims.c.retracted <= POSITION)
+    query = _SLOTS.where(ours(claims), or_(claims.c.number > position, withdrawn))
+    return set(map(SlotKey._make, prefix.run(query)))
 
 
-def read_namesakes(prefix: Prefix, subject_keys: Collection[str]) -> dict[str, Namesakes]:
-    marks: dict[str, set[Mark]] = defaultdict(set)
-    for subject_key, *mark in prefix.among(_MARKS, subject_keys):
-        marks[subject_key].add(Mark(*mark))
-    return {key: Namesakes(marks[key]) if key in marks else NO_NAMESAKES for key in subject_keys}
+def claims_in_slots(
+    prefix: Prefix, predicate: str, subject_keys: Iterable[str]
+) -> list[CitedClaim]:
+    return _cited(prefix, prefix.among(_IN_SLOTS, subject_keys, predicate=predicate))
 
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
@@ -129,30 +125,32 @@ def live_claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedC
     return sorted(found, key=lambda claim: claim.entry)
 
 
-def claims_starting(prefix: Prefix, hex_digits: str) -> list[CitedClaim]:
-    """The claims, live or not, whose ids start with these digits."""
-    least, most = (bytes.fromhex(hex_digits.ljust(2 * ID_BYTES, filler)) for filler in "0f")
-    return _cited(prefix, prefix.run(_BY_ID_RANGE, least=least, most=most).all())
+def id_range(given: object, what: str) -> tuple[bytes, bytes]:
+    """The least and greatest ids that start with the given digits."""
+    digits = check_text(given, f"the {what}'s id").lower()
+    if not re.fullmatch("[0-9a-f]{6,32}", digits):
+        raise InputError(f"{shown(given)} is no {what} id; give its first 6 to 32 hex digits")
+    least, most = (bytes.fromhex(digits.ljust(2 * ID_BYTES, filler)) for filler in "0f")
+    return least, most
+
+
+def claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
+    """The last claim, live or not, that was written with this id."""
+    least, most = id_range(claim_id, "claim")
+    found = _cited(prefix, prefix.run(_BY_ID_RANGE, least=least, most=most).all())
+    if not found:
+        raise NotFoundError(f"there is no claim {claim_id}; `history` lists claims with their ids")
+    if len({claim.id for claim in found}) > 1:
+        raise InputError(f"several claims start with {claim_id}; give more of the id")
+    return max(found, key=lambda claim: claim.entry)
 
 
 def live_claim_numbers(prefix: Prefix, ids: Iterable[str]) -> dict[str, int]:
     return {raw.hex(): number for raw, number in prefix.among(_LIVE_IDS, map(bytes.fromhex, ids))}
 
 
-def actor_name(row: Any) -> str:
-    return decode_body(row.actor_body, ActorBody, row.actor).name
-
-
 def _cited(prefix: Prefix, rows: Sequence[Any]) -> list[CitedClaim]:
-    withdrawn = {
-        row.retracted for row in rows if row.retracted and row.retracted <= prefix.position
-    }
-    retractions = {
-        row.number: Retraction(
-            row.number, actor_name(row), format_instant(row.recorded_at), row.text
-        )
-        for row in prefix.among(_RETRACTIONS, withdrawn)
-    }
+    withdrawn = retractions(prefix, (row.retracted for row in rows))
     cited = []
     for row in rows:
         body = decode_body(row.body, ClaimBody, row.number)
@@ -160,15 +158,21 @@ def _cited(prefix: Prefix, rows: Sequence[Any]) -> list[CitedClaim]:
         claim = CitedClaim(
             **body.draft_fields(),
             id=row.id.hex(),
-            citation=Citation(row.name, row.source_id.hex(), start, end, body.quote),
+            citation=Citation(
+                row.name, row.source_id.hex(), start, end, body.quote, *body.cell or ()
+            ),
             source_entry=row.source,
             origin=row.origin,
             trust=row.trust,
             actor=actor_name(row),
             entry=row.number,
             recorded_at=row.recorded_at,
+            write=row.write,
+            speaker=row.speaker,
+            source_time=row.source_time,
+            in_snapshot=row.snapshot is not None,
             imported=row.imported_at is not None,
-            retraction=retractions.get(row.retracted),
+            retraction=withdrawn.get(row.retracted),
         )
         cited.append(claim)
     return cited

@@ -1,6 +1,6 @@
 """From entries to every derived table. Writing, rebuilding and verifying all go through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sqlalchemy import update
 
@@ -11,22 +11,26 @@ from claimledger.ledger.bodies import (
     Body,
     ClaimBody,
     Definition,
+    JudgementBody,
     PredicateBody,
     RetractionBody,
+    RulingBody,
     SourceBody,
     TrustBody,
 )
-from claimledger.ledger.claims import index_claims, read_namesakes, slots_by
+from claimledger.ledger.claims import index_claims, slots_by
 from claimledger.ledger.definitions import index_definitions
+from claimledger.ledger.judgements import index_judgement, judgements_reaching, read_marks
+from claimledger.ledger.materialised import refresh
 from claimledger.ledger.postings import index_text, unindex_texts
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, batched, ours
-from claimledger.ledger.rectangles import refresh_rectangles
-from claimledger.ledger.sources import index_sources, live_versions
+from claimledger.ledger.prefix import AMONG, POSITION, Prefix, batched, indexed, ours
+from claimledger.ledger.rulings import index_ruling, slots_ruled
+from claimledger.ledger.sources import index_sources, live_versions, sources_numbered
 from claimledger.ledger.tree import extend_tree
 
 _RETRACT = [
-    update(table).where(ours(table), table.c.number.in_(AMONG)).values(retracted=POSITION)
-    for table in (schema.claims, schema.sources)
+    update(table).where(scope(table), table.c.number.in_(AMONG)).values(retracted=POSITION)
+    for table, scope in ((schema.claims, ours), (schema.sources, ours), (schema.rulings, indexed))
 ]
 
 
@@ -39,6 +43,8 @@ class Projector:
         self._touched: set[SlotKey] = set()
         # Names that may now stand for more or fewer entities.
         self._names: set[str] = set()
+        self._judged: set[str] = set()
+        self._snapshots: list[int] = []
 
     def apply(self, bodies: Sequence[Body]) -> None:
         covered = self._prefix.position
@@ -53,17 +59,39 @@ class Projector:
         for number, body in logged:
             if isinstance(body, SourceBody):
                 index_text(prefix, number, found[number])
+                if body.snapshot:
+                    self._snapshots.append(number)
             elif isinstance(body, RetractionBody):
                 self._retract(number, body.entries)
+            elif isinstance(body, RulingBody):
+                self._touched |= index_ruling(prefix, number, body)
+            elif isinstance(body, JudgementBody):
+                self._judged |= index_judgement(prefix, number, body)
 
     def finish(self) -> None:
-        then, now = (read_namesakes(p, self._names) for p in (self._before, self._prefix))
-        parted = [name for name in self._names if then[name].entities != now[name].entities]
-        self._touched |= slots_by(self._prefix, "subject_key", parted)
-        refresh_rectangles(self._prefix, self._touched)
+        prefix = self._prefix
+        then, now = (read_marks(each, self._names) for each in (self._before, prefix))
+        parted = {name for name in self._names if then.get(name) != now.get(name)}
+        _, regrouped = judgements_reaching(prefix, parted | self._judged)
+        self._touched |= slots_by(prefix, "subject_key", regrouped)
+        if self._judged:
+            self._touched |= slots_by(prefix, "value_key", regrouped)
+            # A name that has left a set takes its rows with it, though it may have no claim there.
+            predicates = {key.predicate for key in self._touched}
+            self._touched |= {SlotKey(name, each) for name in regrouped for each in predicates}
+        self._touched |= slots_by(prefix, "source", self._preceding_snapshots())
+        refresh(prefix, self._touched)
+
+    def _preceding_snapshots(self) -> Iterator[int]:
+        """A snapshot can only move the ending of cells that the one before it had."""
+        for changed in sources_numbered(self._prefix, self._snapshots).values():
+            versions = live_versions(self._prefix, changed.name) if changed.snapshot else []
+            days = {row.number: row.time or 0 for row in versions if row.snapshot}
+            last = max((day for day in days.values() if day < (changed.time or 0)), default=None)
+            yield from (number for number, day in days.items() if day in (last, changed.time))
 
     def _add_claims(self, logged: list[tuple[int, ClaimBody]]) -> None:
-        for draft in index_claims(self._prefix, logged):
+        for draft in index_claims(self._prefix, self._before.position, logged):
             key = SlotKey.of(draft)
             self._touched.add(key)
             if any(mark_of(draft.subject)):
@@ -84,5 +112,6 @@ class Projector:
                 self._prefix.at(number).run(statement, among=batch)
         unindex_texts(self._prefix, number, retracted)
         keys = slots_by(self._prefix, "number", retracted)
-        self._touched |= keys
+        self._touched |= keys | slots_ruled(self._prefix, retracted)
+        self._snapshots += retracted
         self._names |= {key.subject_key for key in keys}

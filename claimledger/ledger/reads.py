@@ -1,84 +1,164 @@
 """The questions that a view answers about claims."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from claimledger.algebra import answers
-from claimledger.algebra.answers import Reading, Viewpoint
-from claimledger.algebra.names import Mark, check_entity, mark_of, name_key
-from claimledger.algebra.predicates import check_predicate_name
-from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.timeline import Timeline
-from claimledger.ledger.claims import read_slots, slots_by
+import msgspec
+
+from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
+from claimledger.algebra.names import Mark, check_entity, name_key
+from claimledger.algebra.predicates import check_policy, check_precedence, check_predicate_name
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.time import format_instant
+from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.voices import Reliability
+from claimledger.errors import StorageError
+from claimledger.ledger.claims import slots_by
+from claimledger.ledger.judgements import read_identities
+from claimledger.ledger.materialised import (
+    Filter,
+    closed_conflicts,
+    conflicts_starting,
+    slots_in_view,
+)
 from claimledger.ledger.prefix import Prefix, batched
-from claimledger.ledger.rectangles import slots_in_view
-from claimledger.results import Answer, Conflict, Entity, ViewedClaim
+from claimledger.ledger.slots import read_slots
+from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
 
+_HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
 _TITLES = {"f": "Ms ", "m": "Mr "}
 
 
 class Scope:
     """The subject and predicate that a read is about. None stands for "any"."""
 
-    def __init__(self, subject: object, predicate: object) -> None:
+    def __init__(self, subject: object = None, predicate: object = None) -> None:
         self.subject = None if subject is None else check_entity(subject, "subject")
-        self.subject_key = name_key(self.subject.name) if self.subject else None
         self.predicate = None if predicate is None else check_predicate_name(predicate)
 
+    def filter(self, prefix: Prefix, valid_at: int | None) -> Filter:
+        if self.subject is None:
+            return Filter(valid_at, None, self.predicate)
+        key = name_key(self.subject.name)
+        return Filter(valid_at, read_identities(prefix, [key]).keys_with(key), self.predicate)
+
     def timelines(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[Timeline]:
+        """`keys` are as the materialised view has them: each entity is under one name."""
         for batch in batched(keys, 500):
-            for slot in read_slots(prefix, batch).values():
-                if self.subject:
-                    yield from slot.timelines_for(mark_of(self.subject))
-                else:
-                    yield from slot.timelines.values()
+            for key, slot in read_slots(prefix, batch).items():
+                meant = slot.timelines_for(self.subject) if self.subject else slot.timelines
+                yield from (line for line in meant if line.entity.key == key.subject_key)
 
-    def in_view(self, prefix: Prefix, valid_at: int | None, contested: bool) -> Iterator[Timeline]:
-        keys = slots_in_view(
-            prefix,
-            valid_at=valid_at,
-            subject_key=self.subject_key,
-            predicate=self.predicate,
-            contested=contested,
+
+class Reader:
+    """`reliability` gives what the `evidence` policy needs, and is called only for that."""
+
+    def __init__(
+        self,
+        prefix: Prefix,
+        viewpoint: Viewpoint,
+        reliability: Callable[[Prefix], Reliability],
+        policy: object = None,
+        precedence: object = None,
+    ) -> None:
+        self.prefix = prefix
+        self.viewpoint = viewpoint
+        self._arguments = (reliability, policy, precedence)
+        order = None if precedence is None else check_precedence(precedence)
+        chosen = "precedence" if policy is None and order else policy
+        self.presenter = Presenter(
+            viewpoint,
+            None if chosen is None else check_policy(chosen),
+            order,
+            lambda: reliability(prefix),
+            self._opening,
         )
-        return self.timelines(prefix, keys)
+
+    def at(self, position: int) -> "Reader":
+        viewpoint = self.viewpoint._replace(position=position)
+        return Reader(self.prefix.at(position), viewpoint, *self._arguments)
+
+    def reading(self, timeline: Timeline) -> Reading:
+        return Reading(timeline, self.viewpoint.valid_at)
+
+    def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
+        entity = check_entity(subject, "subject")
+        key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
+        slot = read_slots(self.prefix, [key])[key]
+        fitting = sorted(slot.identities.candidates(entity).values())
+        candidates = tuple(_named(entity, mark) for mark in fitting) if len(fitting) > 1 else ()
+        readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]
+        vague = [] if candidates else slot.unattributed(slot.identities.entity_of(entity))
+        others = tuple(claim for line in vague for claim in self.reading(line).claims_in(*_HOLDING))
+        answer = self.presenter.answer(entity, key.predicate, readings, candidates, others)
+        return answer, readings, slot
+
+    def facts(self, scope: Scope) -> Iterator[Answer]:
+        keys = slots_in_view(self.prefix, scope.filter(self.prefix, self.viewpoint.valid_at))
+        for reading in map(self.reading, scope.timelines(self.prefix, keys)):
+            if reading.standing.values:
+                subject, predicate = subject_of(reading.timeline), reading.timeline.predicate
+                yield self.presenter.answer(subject, predicate.name, [reading])
+
+    def history(self, subject: object, predicate: object) -> Iterator[ViewedClaim]:
+        scope = Scope(check_entity(subject, "subject"), predicate)
+        names = scope.filter(self.prefix, None).subject_keys or ()
+        used = {key.predicate for key in slots_by(self.prefix, "subject_key", names)}
+        keys = [SlotKey(n, p) for p in sorted(used) for n in names if scope.predicate in (None, p)]
+        for timeline in scope.timelines(self.prefix, keys):
+            yield from map(self.reading(timeline).viewed, timeline.claims)
+
+    def conflicts(self, scope: Scope) -> Iterator[Conflict]:
+        wanted = self._filter(scope)
+        listed = set()
+        keys = slots_in_view(self.prefix, wanted, in_conflict=True)
+        for reading in map(self.reading, scope.timelines(self.prefix, keys)):
+            for clash in reading.timeline.conflicts:
+                is_then = wanted.valid_at is None or clash.interval.holds(wanted.valid_at)
+                if is_then and clash.id not in listed:
+                    listed.add(clash.id)
+                    yield self.presenter.conflict(reading, clash)
+
+    def closed_conflicts(self, scope: Scope, since: int = 0) -> Iterator[Conflict]:
+        """Each as it stood when its claims last changed."""
+        for row in closed_conflicts(self.prefix, self._filter(scope), since):
+            then = self.at(row.known_from)
+            key = SlotKey(row.subject_key, row.predicate)
+            reading, clash = then.clash(key, row.id.hex())
+            yield msgspec.structs.replace(
+                then.presenter.conflict(reading, clash),
+                closed_at=format_instant(row.closed_at),
+                closed_position=row.known_to,
+            )
+
+    def clash(self, key: SlotKey, conflict_id: str) -> tuple[Reading, Clash]:
+        for timeline in read_slots(self.prefix, [key])[key].timelines:
+            for clash in timeline.conflicts:
+                if clash.id == conflict_id:
+                    return self.reading(timeline), clash
+        raise _stale_index()
+
+    def _filter(self, scope: Scope) -> Filter:
+        viewpoint = self.viewpoint
+        return scope.filter(self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None)
+
+    def _opening(self, conflict_id: str) -> tuple[int, int]:
+        raw = bytes.fromhex(conflict_id)
+        for row in conflicts_starting(self.prefix, raw, raw):
+            return row.opened, row.opened_at
+        raise _stale_index()
 
 
-def get(prefix: Prefix, viewpoint: Viewpoint, subject: object, predicate: object) -> Answer:
-    entity = check_entity(subject, "subject")
-    key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
-    slot = read_slots(prefix, [key])[key]
-    fitting = slot.namesakes.candidates(mark_of(entity))
-    candidates = tuple(_named(entity, mark) for mark in fitting) if len(fitting) > 1 else ()
-    timelines = slot.timelines_for(mark_of(entity))
-    return answers.answer(entity, key.predicate, timelines, viewpoint, candidates)
+def read_reliability(prefix: Prefix) -> Reliability:
+    """From every conflict of the ledger at the position, whatever its predicate or valid time."""
+    timelines = Scope().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
+    clashes = {clash.id: clash for timeline in timelines for clash in timeline.conflicts}
+    return Reliability(clash.rivalry.sides for clash in clashes.values())
 
 
 def _named(asked: Entity, mark: Mark) -> Entity:
     """A way to ask for just one of the entities that a name fits."""
-    if mark.id:
-        return Entity(asked.name, mark.id)
-    return Entity(_TITLES[mark.sex] + asked.name)
+    return Entity(asked.name, mark.id) if mark.id else Entity(_TITLES[mark.sex] + asked.name)
 
 
-def facts(prefix: Prefix, viewpoint: Viewpoint, scope: Scope) -> Iterator[Answer]:
-    for timeline in scope.in_view(prefix, viewpoint.valid_at, contested=False):
-        subject = answers.subject_of(timeline)
-        answer = answers.answer(subject, timeline.predicate.name, [timeline], viewpoint)
-        if answer.values:
-            yield answer
-
-
-def conflicts(prefix: Prefix, viewpoint: Viewpoint, scope: Scope) -> Iterator[Conflict]:
-    valid_at = viewpoint.valid_at if viewpoint.valid_at_given else None
-    for timeline in scope.in_view(prefix, valid_at, contested=True):
-        yield from answers.conflicts(timeline, viewpoint)
-
-
-def history(
-    prefix: Prefix, viewpoint: Viewpoint, subject: object, predicate: object
-) -> Iterator[ViewedClaim]:
-    scope = Scope(check_entity(subject, "subject"), predicate)
-    known = slots_by(prefix, "subject_key", [scope.subject_key])
-    keys = sorted(key for key in known if scope.predicate in (None, key.predicate))
-    for timeline in scope.timelines(prefix, keys):
-        yield from map(Reading(timeline, viewpoint.valid_at).viewed, timeline.claims)
+def _stale_index() -> StorageError:
+    return StorageError("the table of conflicts does not match the log; run `verify` and `rebuild`")

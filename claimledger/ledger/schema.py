@@ -108,6 +108,8 @@ sources = _table(
     _required("origin", Text),
     _required("has_text", Boolean),
     Column("time", BigInteger),
+    Column("speaker", Text),
+    Column("snapshot", Text),
     Column("retracted", BigInteger),
 )
 RETRACTED = "retracted IS NOT NULL"
@@ -120,11 +122,12 @@ claims = _table(
     _key("number", BigInteger),
     _required("id", LargeBinary),
     _required("source", BigInteger),
+    _required("write", BigInteger),
     _required("subject_key", Text),
     _required("subject_id", Text),
     _required("subject_sex", Text),
     _required("predicate", Text),
-    Column("value_key", Text),
+    _required("value_key", Text),
     Column("retracted", BigInteger),
 )
 MARKED = "(subject_id <> '' OR subject_sex <> '')"
@@ -147,8 +150,32 @@ rectangles = _table(
     _required("certain", Boolean),
     _required("status", Text),
 )
-CONTESTED = "status = 'contested'"
-_index(rectangles, "contested", "ledger_id", "subject_key", "predicate", where=CONTESTED)
+
+conflicts = _table(
+    "conflicts",
+    _key("subject_key", Text),
+    _key("predicate", Text),
+    _key("known_from", BigInteger),
+    _key("id", LargeBinary),
+    Column("known_to", BigInteger),
+    _required("lineage", LargeBinary),
+    _required("valid_from", BigInteger),
+    _required("valid_to", BigInteger),
+    _required("opened", BigInteger),
+    _required("continued", Boolean),
+)
+_index(conflicts, "by_id", "id", SCOPE)
+
+rulings = _table(
+    "rulings",
+    _key("subject_key", Text),
+    _key("predicate", Text),
+    _key("number", BigInteger),
+    Column("retracted", BigInteger),
+)
+_index(rulings, "by_number", "number", SCOPE)
+
+judgements = _table("judgements", _key("name_key", Text), _key("number", BigInteger))
 
 passages = _table(
     "passages",
@@ -175,4 +202,4 @@ corpus = _table(
 )
 
 APPEND_ONLY = (ledgers, entries, parts)
-DERIVED = (nodes, definitions, trusts, sources, claims, rectangles, passages, postings, corpus)
+DERIVED = tuple(table for table in metadata.tables.values() if table not in APPEND_ONLY)

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select, text
 
+from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import Source
+from claimledger.algebra.time import Time, decode_time
 from claimledger.ledger.bodies import SourceBody, decode_body
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, ours
 from claimledger.ledger.schema import RETRACTED, entries, sources
@@ -17,6 +19,7 @@ class SourceRow(NamedTuple):
     name: str
     has_text: bool
     time: int | None
+    snapshot: str | None
 
 
 class LoggedSource(NamedTuple):
@@ -45,6 +48,8 @@ def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
             "origin": source.origin,
             "has_text": source.text is not None,
             "time": source.time.earliest if source.time else None,
+            "speaker": name_key(source.speaker) if source.speaker else None,
+            "snapshot": source.time.encode() if source.time and source.snapshot else None,
         }
         for number, source in logged
     ]
@@ -63,6 +68,16 @@ def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
     return sorted(_rows(prefix.among(_BY_NAME, [name])))
 
 
+def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:
+    days: dict[str, set[Time]] = {name: set() for name in names}
+    for row in _rows(prefix.among(_BY_NAME, days)):
+        if row.snapshot:
+            days[row.name].add(decode_time(row.snapshot))
+    return {
+        name: sorted(found, key=lambda day: (day.earliest, day.end)) for name, found in days.items()
+    }
+
+
 def retracted_sources(prefix: Prefix) -> set[int]:
     return set(prefix.run(_RETRACTED).scalars())
 
@@ -74,4 +89,4 @@ def read_source(prefix: Prefix, number: int) -> LoggedSource:
 
 
 def _rows(found: Iterable[Any]) -> list[SourceRow]:
-    return [SourceRow(row.number, row.id.hex(), row.name, row.has_text, row.time) for row in found]
+    return [SourceRow(row.number, row.id.hex(), *row[2:]) for row in found]

@@ -1,41 +1,36 @@
 """The things that a write can do. Each appends only what the ledger does not already hold."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from claimledger.algebra.calls import Call, read_call
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import CitedClaim, Draft
-from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.predicates import Predicate, redefined
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError, located
+from claimledger.ledger.additions import Additions, BuiltIn, Cited
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies import (
-    ClaimBody,
     ExtractorBody,
     PredicateBody,
     RetractionBody,
     SettingsBody,
     SourceBody,
-    TrustBody,
 )
 from claimledger.ledger.claims import (
+    claim_identified,
     claims_numbered,
-    claims_starting,
-    live_claim_numbers,
     live_claims_of,
 )
-from claimledger.ledger.definitions import declared_trust, in_force
+from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.sources import SourceRow, live_sources, live_versions, read_source
 from claimledger.results import Write
-
-# Looks up a predicate that is defined on its first use, unless the ledger has defined it.
-BuiltIn = Callable[[str], Predicate | None]
 
 
 class Outcome(NamedTuple):
@@ -46,6 +41,7 @@ class Outcome(NamedTuple):
     claims: Sequence[int] = ()
     added: int = 0
     source_id: str | None = None
+    retracted: int = 0
 
     def report(self) -> Write:
         claims = tuple(claim.public() for claim in claims_numbered(self.after, self.claims))
@@ -61,98 +57,62 @@ class Document(NamedTuple):
     replaces: str | bool | None = None
 
 
-class _Additions:
-    """What one write has looked up or appended, so that it does neither twice."""
-
-    def __init__(self, write: Appender, built_in: BuiltIn) -> None:
-        self.write = write
-        self.built_in = built_in
-        self.added = 0
-        self._predicates: dict[str, Predicate] = {}
-        self._undefined: set[str] = set()
-        self._trusts: dict[str, int | None] = {}
-        self._parties: dict[tuple[str, str], _Cited] = {}
-        self._claims: dict[str, int] = {}
-
-    def predicate(self, name: str) -> Predicate:
-        if name not in self._predicates:
-            logged = in_force(self.write.before, PredicateBody, name)
-            known = logged.body.predicate() if logged else self.built_in(name)
-            self._predicates[name] = known or Predicate(name)
-            if known and not logged:
-                self._undefined.add(name)
-        return self._predicates[name]
-
-    def set_trust(self, name: str, trust: int | None) -> None:
-        if trust is None:
-            return
-        if name not in self._trusts:
-            self._trusts[name] = declared_trust(self.write.before, name)
-        if self._trusts[name] != trust:
-            self._trusts[name] = trust
-            self.write.append(TrustBody(name, trust))
-
-    def party(self, name: str, origin: str) -> "_Cited":
-        """The source with no text that an unquoted claim cites."""
-        if (name, origin) not in self._parties:
-            source = Source(name, origin=origin)
-            row = live_sources(self.write.before, [source.id]).get(source.id)
-            number = row.number if row else self.write.append(SourceBody.of(source))
-            self._parties[name, origin] = _Cited(number, source.id, None)
-        return self._parties[name, origin]
-
-    def add(self, claims: Sequence[tuple[Draft, "_Cited"]]) -> list[int]:
-        ids = [draft.id_in(cited.id) for draft, cited in claims]
-        self._claims |= live_claim_numbers(self.write.before, ids)
-        for claim_id, (draft, cited) in zip(ids, claims, strict=True):
-            if claim_id not in self._claims:
-                predicate = self.predicate(draft.predicate)
-                if predicate.name in self._undefined:
-                    self._undefined.remove(predicate.name)
-                    self.write.append(PredicateBody.of(predicate))
-                body = ClaimBody.of(draft, cited.number, cited.text)
-                self._claims[claim_id] = self.write.append(body)
-                self.added += 1
-        return [self._claims[claim_id] for claim_id in ids]
-
-
-class _Cited(NamedTuple):
-    number: int
-    id: str
-    text: str | None
-
-
 def add_document(
     write: Appender, document: Document, extractor: ExtractorBody, built_in: BuiltIn
 ) -> Outcome:
-    """Anything that can refuse the document does so before the first entry is stored."""
-    source, source_id = document.source, document.source.id
+    additions = Additions(write, built_in)
+    duplicate, numbers = _add(additions, document, extractor)
+    source_id = document.source.id
+    return Outcome(
+        write.finish(), duplicate, numbers, additions.added, source_id, additions.retracted
+    )
+
+
+def add_table(additions: Additions, documents: Sequence[Document]) -> int:
+    for document in documents:
+        _add(additions, document, None)
+    return additions.write.finish().position
+
+
+def _add(
+    additions: Additions, document: Document, extractor: ExtractorBody | None
+) -> tuple[bool, list[int]]:
+    """Whether it was a duplicate, and its claims. Any refusal comes before anything is stored."""
+    write, source, source_id = additions.write, document.source, document.source.id
     existing = live_sources(write.before, [source_id]).get(source_id)
     replaced = _replaced(write.before, document, is_live=existing is not None)
     drafts = () if existing else document.drafts()
-    additions = _Additions(write, built_in)
     additions.set_trust(source.name, document.trust)
     if existing:
         numbers = [claim.entry for claim in live_claims_of(write.before, [existing.number])]
     else:
-        adopted = in_force(write.before, ExtractorBody, extractor.name)
-        rules = adopted.number if adopted and adopted.body == extractor else write.append(extractor)
-        cited = _Cited(write.append(SourceBody.of(source, rules)), source_id, source.text)
+        body = SourceBody.of(source, _adopt(write, extractor) if extractor else None)
+        cited = Cited(write.append(body), source_id, source.text)
         numbers = list(dict.fromkeys(additions.add([(draft, cited) for draft in drafts])))
     if replaced:
-        _withdraw(write, replaced, f"replaced by {source.name}")
-    return Outcome(write.finish(), existing is not None, numbers, additions.added, source_id)
+        additions.retracted += len(_withdraw(write, replaced, f"replaced by {source.name}"))
+    return existing is not None, numbers
+
+
+def _adopt(write: Appender, extractor: ExtractorBody) -> int:
+    adopted = in_force(write.before, ExtractorBody, extractor.name)
+    return adopted.number if adopted and adopted.body == extractor else write.append(extractor)
 
 
 def _replaced(prefix: Prefix, document: Document, *, is_live: bool) -> list[SourceRow]:
+    source = document.source
     if document.replaces is None or document.replaces is False:
         return []
-    target = document.source.name if document.replaces is True else document.replaces
+    target = source.name if document.replaces is True else document.replaces
     found = [row for row in _named_or_identified(prefix, target) if row.has_text]
-    # Giving a correction again is no error, though what it replaced is gone by then.
-    if not found and not is_live and document.replaces is not True:
+    if document.replaces is True:
+        # A snapshot corrects that of its own day, not the whole series.
+        day = source.time.encode() if source.snapshot and source.time else None
+        found = [row for row in found if row.snapshot == day]
+    elif not found and not is_live:
+        # Giving a correction again is no error, though what it replaced is gone by then.
         raise NotFoundError(f"there is no live source {shown(target)} to replace; check its name")
-    return [row for row in found if row.id != document.source.id]
+    return [row for row in found if row.id != source.id]
 
 
 def _named_or_identified(prefix: Prefix, target: object) -> list[SourceRow]:
@@ -172,7 +132,7 @@ def add_claims(
     write: Appender, rows: Iterable[tuple[str | None, object]], built_in: BuiltIn
 ) -> Outcome:
     """`rows` pairs each row with the place to name if it is refused."""
-    additions = _Additions(write, built_in)
+    additions = Additions(write, built_in)
     numbers = []
     for batch in batched(rows, 1000):
         claims = []
@@ -188,7 +148,7 @@ def add_claims(
     return Outcome(write.finish(), bool(numbers) and not additions.added, numbers, additions.added)
 
 
-def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, _Cited]:
+def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
     """Cite the first occurrence in the newest version that has the quote."""
     versions = [row for row in live_versions(prefix, call.source) if row.has_text]
     if not versions:
@@ -198,27 +158,15 @@ def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, _Cited]:
         text = read_source(prefix, row.number).source.text or ""
         if (start := text.find(quote)) >= 0:
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
-            return draft, _Cited(row.number, row.id, text)
+            return draft, Cited(row.number, row.id, text)
     raise InputError(f"the quote is not in source {shown(call.source)}; copy it exactly")
 
 
 def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
-    claim = _claim_identified(write.before, claim_id)
+    claim = claim_identified(write.before, claim_id)
     if claim.retraction is None:
         write.append(RetractionBody((claim.entry,)), reason)
     return Outcome(write.finish(), claim.retraction is not None, [claim.entry])
-
-
-def _claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
-    digits = check_text(claim_id, "the claim's id").lower()
-    if not re.fullmatch("[0-9a-f]{6,32}", digits):
-        raise InputError(f"{shown(claim_id)} is no claim id; give its first 6 to 32 hex digits")
-    found = claims_starting(prefix, digits)
-    if not found:
-        raise NotFoundError(f"there is no claim {digits}; `history` lists claims with their ids")
-    if len({claim.id for claim in found}) > 1:
-        raise InputError(f"several claims start with {digits}; give more of the id")
-    return max(found, key=lambda claim: claim.entry)
 
 
 def retract_source(write: Appender, name: object, reason: str) -> Outcome:
@@ -229,11 +177,16 @@ def retract_source(write: Appender, name: object, reason: str) -> Outcome:
     return Outcome(write.finish(), False, claims)
 
 
-def define_predicate(write: Appender, predicate: Predicate) -> Outcome:
-    logged = in_force(write.before, PredicateBody, predicate.name)
-    duplicate = logged is not None and logged.body.predicate() == predicate
+def define_predicate(
+    write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
+) -> Outcome:
+    logged = in_force(write.before, PredicateBody, name)
+    # Whoever defines a predicate without saying otherwise means it to have one value.
+    current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
+    defined = redefined(current, changes, write.zone)
+    duplicate = logged is not None and defined == current
     if not duplicate:
-        write.append(PredicateBody.of(predicate))
+        write.append(PredicateBody.of(defined))
     return Outcome(write.finish(), duplicate)
 
 

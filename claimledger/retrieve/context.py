@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from claimledger.algebra.answers import Reading, Viewpoint
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.claims import read_slots
 from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.slots import read_slots
 
 
 class Context:
@@ -16,9 +16,9 @@ class Context:
         self._by_slot: dict[SlotKey, list[Reading]] = {}
         self._by_entry: dict[int, Reading] = {}
 
-    def readings(self, keys: Collection[SlotKey]) -> Iterator[tuple[SlotKey, Reading]]:
+    def readings(self, keys: Collection[SlotKey]) -> Iterator[Reading]:
         self._load([key for key in keys if key not in self._by_slot])
-        return ((key, reading) for key in sorted(keys) for reading in self._by_slot[key])
+        return (reading for key in sorted(keys) for reading in self._by_slot[key])
 
     def reading_of(self, claim: CitedClaim) -> Reading:
         if claim.entry not in self._by_entry:
@@ -39,19 +39,19 @@ class Context:
         if self.viewpoint.valid_at_given:
             rivalries = reading.standing.rivalries
         else:
-            rivalries = [clash.sides for clash in reading.timeline.conflicts]
+            rivalries = [clash.rivalry for clash in reading.timeline.conflicts]
         return [
             rival
-            for sides in rivalries
-            for own in sides
+            for rivalry in rivalries
+            for own in rivalry.sides
             if any(member.entry == claim.entry for member in own.claims)
-            for side in sides
+            for side in rivalry.sides
             if side is not own
             for rival in side.claims
         ]
 
     def _load(self, keys: Collection[SlotKey]) -> None:
         for key, slot in read_slots(self.prefix, keys).items():
-            readings = [Reading(line, self.viewpoint.valid_at) for line in slot.timelines.values()]
+            readings = [Reading(line, self.viewpoint.valid_at) for line in slot.timelines]
             self._by_slot[key] = readings
             self._by_entry |= {c.entry: r for r in readings for c in r.timeline.claims}

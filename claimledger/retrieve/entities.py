@@ -6,6 +6,7 @@ from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.names import name_key
 from claimledger.algebra.predicates import Predicate
 from claimledger.ledger.claims import known_names, slots_by
+from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.terms import stems, words
 from claimledger.retrieve.context import Context
@@ -20,16 +21,18 @@ _ASKED_FOR = 4 * SCALE
 
 def claim_scores(context: Context, query: Query) -> Iterator[tuple[CitedClaim, int]]:
     prefix = context.prefix
-    named = _named(prefix, query)
+    asked_about = _named(prefix, query)
+    identities = read_identities(prefix, asked_about)
+    named = {key for name in asked_about for key in identities.keys_with(name)}
     keys = slots_by(prefix, "subject_key", named) | slots_by(prefix, "value_key", named)
-    for key, reading in context.readings(keys):
+    for reading in context.readings(keys):
         asked = _asks_for(query, reading.timeline.predicate)
         for claim in reading.timeline.claims:
             as_value = claim.value.type == "entity" and name_key(claim.value.text) in named
-            score = _AS_SUBJECT * (key.subject_key in named) + _AS_VALUE * as_value
+            score = _AS_SUBJECT * (name_key(claim.subject.name) in named) + _AS_VALUE * as_value
             if score and context.admits(claim):
                 score += _ASKED_FOR * asked
-                holds = reading.state(claim) in ("current", "contested", "possible")
+                holds = reading.state(claim) in ("current", "contested", "upheld", "possible")
                 yield claim, 2 * score if holds else score
 
 

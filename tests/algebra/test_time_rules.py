@@ -64,13 +64,15 @@ def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
         assert {r.status for r in covering} == {status} - {"unknown"}
         assert any(c.interval.holds(now) for c in line.conflicts) == (status == "contested")
     for one, other in permutations(line.conflicts, 2):
-        same_sides = [side.key for side in one.sides] == [side.key for side in other.sides]
+        same_sides = [side.key for side in one.rivalry.sides] == [
+            side.key for side in other.rivalry.sides
+        ]
         assert not (same_sides and one.interval.end == other.interval.start), "not the longest"
 
 
 def conflicts(claims, kind="one"):
     return [
-        (*clash.interval, [spelt(side.value.text, side.negated) for side in clash.sides])
+        (*clash.interval, [spelt(side.value.text, side.negated) for side in clash.rivalry.sides])
         for clash in timeline(claims, kind).conflicts
     ]
 
@@ -89,7 +91,7 @@ def test_another_source_for_one_side_does_not_split_a_conflict():
     claims = [{"value": "Ada"}, {"value": "Ben"}, {"value": "Ben", "seen_at": "2020-01-01"}]
     [clash] = timeline(claims).conflicts
     assert clash.interval == (ALWAYS, FOREVER)
-    assert [len(side.claims) for side in clash.sides] == [1, 2]
+    assert [len(side.claims) for side in clash.rivalry.sides] == [1, 2]
 
 
 def test_separate_quarrels_under_one_predicate_are_separate_conflicts():

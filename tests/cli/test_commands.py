@@ -64,7 +64,7 @@ def test_only_a_write_creates_a_database(run, tmp_path, line):
 
 def test_claim_define_and_retract_on_either_database(run, db, monkeypatch):
     monkeypatch.setenv("CLAIMLEDGER_DB", db)
-    assert "Defined: auditor (one)" in run("--ledger eu define auditor").stdout
+    assert "Defined: auditor" in run("--ledger eu define auditor").stdout
     run("--ledger eu claim K auditor Ada --source a --qualifier year=2024")
     second = json.loads(run("--ledger eu --actor ana claim K auditor Ben --source b --json").stdout)
     assert "K, auditor: contested" in run("--ledger eu get K auditor").stdout

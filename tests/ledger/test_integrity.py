@@ -12,7 +12,7 @@ from support.sql import is_postgres, prompt, unguarded
 
 @pytest.fixture
 def filled(ledger):
-    """Entry 3 is a source and 5 its claim. Every table has rows."""
+    """Entry 3 is a source and 5 its claim."""
     ledger.ingest("Ana Roe lives in Cork.", "note")
     rows = [{"subject": f"S{n}", "predicate": "p", "value": "v"} for n in range(40)]
     ledger.retract(ledger.claim_many(rows, source="bulk", trust=60).claims[0].id, reason="wrong")
@@ -95,6 +95,9 @@ def test_redoing_an_entrys_hashes_does_not_make_nonsense_pass(db, filled, forger
 
 
 def test_verify_names_each_stale_derived_table_and_rebuild_mends_it(db, filled):
+    filled.claim("Ana Roe", "residence", "Oslo", source="call")
+    filled.decide(filled.as_of().conflicts()[0], "Oslo", reason="seen there")
+    filled.link("S1", "S2", reason="one firm")
     sound = filled.verify()
     for table in DERIVED:
         with prompt(db) as sql:

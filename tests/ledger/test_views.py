@@ -260,5 +260,5 @@ def test_results_are_frozen_plain_data(memory):
         *"id subject predicate value negated modality valid_from valid_to seen_at".split(),
         "rule",
     }
-    assert claim_data["citation"].keys() == {"source", "source_id", "start", "end", "quote"}
+    assert claim_data["citation"].keys() >= {"source", "source_id", "start", "end", "quote"}
     assert claim_data["qualifiers"] == {"term": "first"}

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from claimledger import Citation, InputError
 from claimledger.algebra.calls import read_call
 from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.identity import Node
+from claimledger.algebra.names import Mark
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.time import parse_time
 from claimledger.algebra.timeline import Timeline
@@ -34,7 +36,7 @@ def as_row(claim, source="registry"):
     return {"subject": "S", "predicate": "p", **row, "source": source}
 
 
-def cited(claim, entry):
+def cited(claim, entry, days):
     call = read_call(as_row(claim), UTC, Predicate)
     return CitedClaim(
         **msgspec.structs.asdict(call.draft),
@@ -46,12 +48,18 @@ def cited(claim, entry):
         actor="tester",
         entry=entry,
         recorded_at=0,
+        in_snapshot="source" in claim and call.draft.seen_at in days.get(claim["source"], ()),
     )
 
 
 def timeline(claims, kind="one", snapshots=None):
     days = {name: [parse_time(d, UTC) for d in ds] for name, ds in (snapshots or {}).items()}
-    return Timeline([cited(c, n) for n, c in enumerate(claims, 1)], PREDICATES[kind], days)
+    return Timeline(
+        Node("s", Mark()),
+        [cited(c, n, days) for n, c in enumerate(claims, 1)],
+        PREDICATES[kind],
+        days,
+    )
 
 
 def instant(iso):
@@ -92,7 +100,7 @@ MOMENTS = sorted(
 
 def _is_valid(claim):
     try:
-        cited(claim, 0)
+        cited(claim, 0, {})
     except InputError:
         return False
     return True

@@ -33,19 +33,27 @@ def upgrade() -> None:
     _table(
         "sources",
         "number:big",
-        "id:bytes name:text origin:text has_text:bool time:big? retracted:big?",
+        "id:bytes name:text origin:text has_text:bool time:big? speaker:text? snapshot:text? "
+        "retracted:big?",
     )
     _table(
         "claims",
         "number:big",
-        "id:bytes source:big subject_key:text subject_id:text subject_sex:text predicate:text "
-        "value_key:text? retracted:big?",
+        "id:bytes source:big write:big subject_key:text subject_id:text subject_sex:text "
+        "predicate:text value_key:text retracted:big?",
     )
     _table(
         "rectangles",
         "subject_key:text predicate:text known_from:big valid_from:big claim:big negated:bool",
         "known_to:big? valid_to:big certain:bool status:text",
     )
+    _table(
+        "conflicts",
+        "subject_key:text predicate:text known_from:big id:bytes",
+        "known_to:big? lineage:bytes valid_from:big valid_to:big opened:big continued:bool",
+    )
+    _table("rulings", "subject_key:text predicate:text number:big", "retracted:big?")
+    _table("judgements", "name_key:text number:big", "")
     _table("passages", "source:big span_start:int", "span_end:int length:int")
     _table("postings", "term:text source:big span_start:int", "frequency:int length:int")
     _table("corpus", "number:big", "passages:big length:big")
@@ -59,7 +67,8 @@ def upgrade() -> None:
     _index("claims", "by_source", "source *")
     _index("claims", "by_value", "value_key *")
     _index("claims", "marked", "subject_key *", "(subject_id <> '' OR subject_sex <> '')")
-    _index("rectangles", "contested", "ledger_id subject_key predicate", "status = 'contested'")
+    _index("conflicts", "by_id", "id *")
+    _index("rulings", "by_number", "number *")
 
 
 def _table(name: str, key: str, others: str, *constraints: sa.Constraint) -> None:

@@ -1,0 +1,105 @@
+"""Which names are one entity at a position.
+
+Judgements stand beside the claims and never change them, so a link alters no id and can be undone.
+The last judgement on a pair of names is the one that stands.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from claimledger.algebra.names import NO_NAMESAKES, Mark, Namesakes, mark_of, name_key
+from claimledger.algebra.values import Value, typed_value
+from claimledger.results import Entity, Judgement
+
+_Member = TypeVar("_Member", bound=Hashable)
+
+
+class Node(NamedTuple):
+    """A name with its mark. The least node of a linked set stands for the whole entity."""
+
+    key: str
+    mark: Mark
+
+    @classmethod
+    def of(cls, entity: Entity) -> "Node":
+        return cls(name_key(entity.name), mark_of(entity))
+
+
+class Identities:
+    """`marks` and `judgements` must cover every name asked about, and every name linked to one."""
+
+    def __init__(self, marks: Mapping[str, Collection[Mark]], judgements: Iterable[Judgement]):
+        last = {
+            frozenset(map(Node.of, judgement.names)): judgement
+            for judgement in sorted(judgements, key=lambda judgement: judgement.entry)
+        }
+        self.standing = [judgement for judgement in last.values() if judgement.verdict != "unsure"]
+        links = [judgement.names for judgement in self.standing if judgement.verdict == "same"]
+        written = defaultdict(set, {key: set(found) for key, found in marks.items()})
+        for key, mark in (Node.of(entity) for link in links for entity in link):
+            written[key].add(mark)
+        self._namesakes = {key: Namesakes(found) for key, found in written.items()}
+        self._keys = _components((name_key(a.name), name_key(b.name)) for a, b in links)
+        self._entities = _components((self._own(a), self._own(b)) for a, b in links)
+        values = [[typed_value("entity", each.name, each.id) for each in link] for link in links]
+        self._values = _components((a.key, b.key) for a, b in values)
+        self._broader = {value.key: value.broader for pair in values for value in pair}
+
+    def keys_with(self, key: str) -> list[str]:
+        """The keys of all the names whose claims may have to be read together with this one's."""
+        return sorted(self._keys.get(key, [key]))
+
+    def entity_of(self, entity: Entity) -> Node:
+        return self._whole(self._own(entity))
+
+    def candidates(self, entity: Entity) -> dict[Node, Mark]:
+        """The identified entities that a name may mean, each with a mark that picks it out."""
+        key, mark = Node.of(entity)
+        fitting = self._namesakes.get(key, NO_NAMESAKES).candidates(mark)
+        return {self._whole(Node(key, each)): each for each in reversed(fitting)}
+
+    def judgements_on(self, *entities: Entity) -> list[Judgement]:
+        """Those that stand between the given entity's names, or between it and any other."""
+        wholes = {self.entity_of(entity) for entity in entities}
+        return [j for j in self.standing if wholes <= {self.entity_of(name) for name in j.names}]
+
+    def direct_link(self, one: Entity, other: Entity) -> Judgement | None:
+        pair = {self._own(one), self._own(other)}
+        return next((j for j in self.standing if set(map(self._own, j.names)) == pair), None)
+
+    def read(self, value: Value) -> Value:
+        """The value, made equal to those that it is linked with."""
+        if value.type != "entity" or (key := name_key(value.text)) not in self._keys:
+            return value
+        family = ("entity", min(self._keys[key]))
+        vaguer = [each for key in self._values.get(value.key, ()) for each in self._broader[key]]
+        # "Ms Roe" is not herself linked, but is one of those that a linked "Roe" may mean.
+        broader = set(map(self._shared_key, (*value.broader, *vaguer)))
+        own = self._shared_key(value.key)
+        return msgspec.structs.replace(
+            value, key=own, broader=tuple(sorted(broader - {own})), family=family
+        )
+
+    def _shared_key(self, key: tuple[str, ...]) -> tuple[str, ...]:
+        return min(self._values.get(key, [key]))
+
+    def _own(self, entity: Entity) -> Node:
+        key, mark = Node.of(entity)
+        return Node(key, self._namesakes.get(key, NO_NAMESAKES).entity_of(mark))
+
+    def _whole(self, node: Node) -> Node:
+        return min(self._entities.get(node, [node]))
+
+
+def _components(edges: Iterable[tuple[_Member, _Member]]) -> dict[_Member, list[_Member]]:
+    """For each member, all those that it is connected to, itself included."""
+    found: dict[_Member, list[_Member]] = {}
+    for edge in edges:
+        smaller, larger = sorted((found.setdefault(end, [end]) for end in edge), key=len)
+        if smaller is not larger:
+            larger += smaller
+            found |= dict.fromkeys(smaller, larger)
+    return found

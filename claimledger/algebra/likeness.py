@@ -1,0 +1,168 @@
+"""How alike two names are. Likeness only ever proposes a link; a judgement makes one.
+
+Names are compared word by word, in any order. One word that has no counterpart on a side that has
+another to spare is a middle name; one on each side is a different person.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+from rapidfuzz.distance import OSA
+
+from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
+
+LIKELY = 70
+
+_OTHER_LEGAL_FORMS = """
+aktiengesellschaft ao as bvba cjsc fze fzco jsc kg kk llp mbh oao ojsc ooo pao pjsc sal sarl sas se
+sl zao
+""".split()
+_LEGAL = frozenset([*LEGAL_FORMS, *_OTHER_LEGAL_FORMS])
+_LEGAL_PHRASE = re.compile(
+    r"\b(?:(?:open|closed|public) )?(?:joint stock|limited liability|public limited) company\b"
+)
+_TITLES = "president sheikh shaikh haji general senator lord lady king queen prince".split()
+_FILLERS = frozenset([*HONORIFICS, *_TITLES, *"the of and for de la al el van von der".split()])
+_GENERATIONS = frozenset("jr sr ii iii iv vi vii viii ix".split())
+# Letters that transliterations use for one sound.
+_SOUNDS = [
+    (re.compile(spelling), sound)
+    for spelling, sound in [
+        ("sch|sh|tch|ch", "x"),
+        ("dzh|dj|zh", "j"),
+        ("ph", "f"),
+        ("ck|kh|[cq]", "k"),
+        ("ff$|w", "v"),
+        ("z", "s"),
+        ("(?<=.)h", ""),
+        ("[aeiouy]+", "a"),
+        (r"(.)\1+", r"\1"),
+        ("(?<=.)a", ""),
+    ]
+]
+
+
+class Parts(NamedTuple):
+    """A name in plain letters: its telling words, and what must be equal if two names are one."""
+
+    words: tuple[str, ...]
+    numbers: tuple[str, ...]
+    generation: frozenset[str]
+    legal: bool
+    # Its letters, if it is written like an acronym.
+    acronym: str | None
+    initials: frozenset[str]
+
+
+class Likeness(NamedTuple):
+    score: int
+    reason: str
+
+
+_UNLIKE = Likeness(0, "")
+
+
+@lru_cache(maxsize=4096)
+def parts_of(name: str) -> Parts:
+    plain = re.sub(r"(?<=\b[a-z])\.(?=[a-z]\b)|['`]", "", anyascii(name).lower())
+    plain, phrases = _LEGAL_PHRASE.subn("", " ".join(re.findall(r"[a-z]+|\d+", plain)))
+    every = plain.split()
+    spoken = [word for word in every if word not in _FILLERS]
+    telling = [word for word in spoken if word not in _LEGAL and not word.isdigit()]
+    words = [word for word in telling if word not in _GENERATIONS] or every
+    letters = name.replace(".", "")
+    return Parts(
+        words=tuple(word for word in words if not word.isdigit()),
+        numbers=tuple(word for word in every if word.isdigit()),
+        generation=_GENERATIONS.intersection(every),
+        legal=bool(phrases) or not _LEGAL.isdisjoint(every[1:] + every[:1] * (len(every) > 1)),
+        acronym=letters.lower() if letters.isalpha() and letters[:2].isupper() else None,
+        initials=frozenset("".join(word[0] for word in run) for run in (every, spoken, words)),
+    )
+
+
+@lru_cache(maxsize=262_144)
+def sound_of(word: str) -> str:
+    for spelling, sound in _SOUNDS:
+        word = spelling.sub(sound, word)
+    return word
+
+
+def likeness(one: Parts, other: Parts) -> Likeness:
+    """From 0 to 100. `LIKELY` or more is worth a look."""
+    if one.numbers != other.numbers or not (one.words and other.words):
+        return _UNLIKE  # HX-7731 is not a typing slip for HX-7732
+    if one.generation and other.generation and one.generation != other.generation:
+        return _UNLIKE
+    if one.acronym in other.initials or other.acronym in one.initials:
+        return Likeness(75, "acronym")
+    if "".join(one.words) == "".join(other.words) or sorted(one.words) == sorted(other.words):
+        return Likeness(98, "the same words")
+    short, long = sorted(
+        (_joined(one.words, other.words), _joined(other.words, one.words)), key=len
+    )
+    costs, spare = _aligned(short, long)
+    if costs is None:
+        return _UNLIKE
+    is_firm = one.legal or other.legal
+    # A company with one more word is usually its subsidiary. A person has middle names.
+    omission = (35 if is_firm else 12) * spare + 12 * (bool(spare) and len(short) == 1)
+    has_initials = any(len(word) == 1 for word in (*short, *long))
+    reason = "a shorter form" if spare else "initials" if has_initials else "spelling"
+    return Likeness(max(0, 97 - sum(costs) - omission), reason)
+
+
+def _joined(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
+    """Run two words together where the other name does: "Abdul Rahman" and "Abdulrahman"."""
+    joined: list[str] = []
+    for word in words:
+        pair = (
+            joined[-1] + word if joined and word not in others and joined[-1] not in others else ""
+        )
+        if pair and any(
+            OSA.distance(pair, each, score_cutoff=1) <= (len(word) > 2) for each in others
+        ):
+            joined[-1] = pair
+        else:
+            joined.append(word)
+    return joined
+
+
+def _aligned(short: list[str], long: list[str]) -> tuple[list[int] | None, int]:
+    """What it costs to pair each word of the shorter name, and how many words are left over."""
+    pairs = sorted(
+        (cost, i, j)
+        for i, word in enumerate(short)
+        for j, other in enumerate(long)
+        if (cost := _cost(word, other)) is not None
+    )
+    costs: dict[int, int] = {}
+    taken = set()
+    for cost, i, j in pairs:
+        if i not in costs and j not in taken:
+            costs[i] = cost
+            taken.add(j)
+    has_a_word = any(len(short[i]) > 1 and cost != _INITIAL for i, cost in costs.items())
+    paired = len(costs) == len(short) and has_a_word
+    return list(costs.values()) if paired else None, len(long) - len(short)
+
+
+_INITIAL = 9
+
+
+def _cost(word: str, other: str) -> int | None:
+    if word == other:
+        return 0
+    shorter, longer = sorted((word, other), key=len)
+    if len(shorter) == 1:
+        return _INITIAL if longer.startswith(shorter) else None
+    edits = OSA.distance(word, other, score_cutoff=3)
+    if sound_of(word) == sound_of(other) and len(longer) > 3 and 2 * edits <= len(longer):
+        return 4 + 3 * edits
+    if edits == 1 and len(longer) > 3:
+        return 10 if len(longer) > 4 else 14
+    if edits == 2 and len(longer) > 6:
+        return 20
+    return 16 if len(shorter) > 2 and longer.startswith(shorter) else None

@@ -1,0 +1,88 @@
+"""Policies mark a preferred side of a conflict, and say why. None removes a side."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.rivalries import Held, Rivalry
+from claimledger.algebra.time import format_instant
+from claimledger.algebra.voices import Reliability, ballot
+from claimledger.results import Policy
+
+
+class Preference(NamedTuple):
+    side: Held | None
+    reason: str
+
+
+def prefer(
+    rivalry: Rivalry,
+    policy: Policy,
+    precedence: Sequence[str],
+    reliability: Callable[[], Reliability],
+) -> Preference:
+    """A ruling comes before any policy. A tie prefers no side."""
+    if rivalry.ruling and (winner := rivalry.winner):
+        ruling = rivalry.ruling.record
+        who = f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
+        return Preference(winner, f"{who} ruled for {label(winner, rivalry)}: {ruling.reason}")
+    match policy:
+        case "keep":
+            return Preference(None, "every side is kept, and none is preferred")
+        case "confirm":
+            return Preference(None, "no side is preferred until there is a ruling")
+        case "latest":
+            return _latest(rivalry)
+        case "precedence":
+            return _by_precedence(rivalry, precedence)
+        case "evidence":
+            return _by_evidence(rivalry, reliability())
+
+
+def label(side: Held, rivalry: Rivalry) -> str:
+    """What tells a side from the others of its conflict."""
+    if rivalry.kind == "unique":
+        subject = side.claims[0].subject
+        return f"{subject.name} (id {subject.id})" if subject.id else subject.name
+    identifier = f" (id {side.value.id})" if side.value.id else ""
+    return f"{'not ' * side.negated}{side.value.text}{identifier}"
+
+
+def _latest(rivalry: Rivalry) -> Preference:
+    side = _best(rivalry, [max(claim.write for claim in side.claims) for side in rivalry.sides])
+    if side is None:
+        return Preference(None, "the last claims of two sides were recorded in one write")
+    last = max(side.claims, key=lambda claim: claim.entry)
+    when = f"{format_instant(last.recorded_at)[:10]}, from {last.citation.source}"
+    return Preference(side, f"{label(side, rivalry)} was recorded last ({when})")
+
+
+def _by_precedence(rivalry: Rivalry, order: Sequence[str]) -> Preference:
+    ranks = {name: rank for rank, name in reversed(list(enumerate(order)))}
+    best = [
+        min(ranks.get(claim.citation.source, len(order)) for claim in side.claims)
+        for side in rivalry.sides
+    ]
+    if min(best) == len(order):
+        return Preference(None, "none of the sources is in the order of precedence")
+    source = f"{order[min(best)]}, the first of these sources in the order of precedence,"
+    side = _best(rivalry, [-rank for rank in best])
+    return Preference(side, f"{source} says {label(side, rivalry) if side else 'both'}")
+
+
+def _by_evidence(rivalry: Rivalry, reliability: Reliability) -> Preference:
+    ballots = [ballot(side) for side in rivalry.sides]
+    weights = [reliability.weight(reliability.shares(voices)) for voices in ballots]
+    ranked = sorted(zip(weights, rivalry.sides, ballots, strict=True), key=lambda row: -row[0])
+    first, second = (
+        f"{label(side, rivalry)} has {count} independent voice{'s' * (count != 1)} "
+        f"(weight {weight // 1000}.{weight % 1000 // 10:02})"
+        for weight, side, voices in ranked[:2]
+        for count in [reliability.independent(voices)]
+    )
+    side = _best(rivalry, weights)
+    return Preference(side, f"{'' if side else 'a tie: '}{first}, and {second}")
+
+
+def _best(rivalry: Rivalry, scores: list[int]) -> Held | None:
+    best = max(scores)
+    return rivalry.sides[scores.index(best)] if scores.count(best) == 1 else None

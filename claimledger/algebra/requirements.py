@@ -1,0 +1,88 @@
+"""Whether an answer is good enough to act on."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NoReturn
+
+from claimledger.algebra.answers import Reading
+from claimledger.algebra.checks import check_whole, shown
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import name_key
+from claimledger.algebra.rivalries import Held
+from claimledger.algebra.time import DAY, format_instant
+from claimledger.errors import InputError, RefusedError
+from claimledger.results import Answer
+
+_AGE = re.compile(r"(\d{1,6}) ?(h|d|w|y|hours?|days?|weeks?|years?)")
+_UNITS = {"h": DAY // 24, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
+_WHY_NOT = {
+    "unknown": "nothing holds",
+    "ambiguous": "the name fits several entities",
+    "contested": "its sources disagree",
+    "uncertain": "no claim makes it certain",
+    "refuted": "only a denial holds",
+}
+
+
+class Requirement:
+    def __init__(self, max_age: object, min_trust: object) -> None:
+        self._max_age = None if max_age is None else _age(max_age)
+        self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
+
+    def value_of(self, answer: Answer, readings: Sequence[Reading]) -> str:
+        """The one value that may be acted on. A policy's preference is not enough; a ruling is."""
+
+        def refuse(cause: str, detail: str) -> NoReturn:
+            place = f"{answer.subject}, {answer.predicate}"
+            raise RefusedError(f"{place} is {cause}: {detail}", cause, answer)
+
+        if answer.status in _WHY_NOT:
+            refuse(answer.status, _WHY_NOT[answer.status])
+        [reading] = readings
+        left = [h for h in reading.standing.values if not h.negated and not reading.has_lost(h)]
+        if not left:
+            refuse("refuted", "a ruling went against it")
+        if not all(held.certain for held in left):
+            refuse("uncertain", _WHY_NOT["uncertain"])
+        if any(
+            c.negated or name_key(c.value) != name_key(left[0].value.text)
+            for c in answer.unattributed
+        ):
+            refuse(
+                "ambiguous", "a claim that may be about this entity or a namesake says otherwise"
+            )
+        if not all(one.value.is_compatible(other.value) for one in left for other in left):
+            refuse("plural", f"it has {len(left)} values; `get` lists them")
+        trusted = [pair for pair in _backing(left, reading) if pair[1].trust >= self._min_trust]
+        if not trusted:
+            best = max(claim.trust for _, claim in _backing(left, reading))
+            refuse("untrusted", f"its best source has trust {best}, below {self._min_trust}")
+        held, claim = max(trusted, key=lambda pair: _confirmed_at(pair[1]))
+        if self._max_age is not None and reading.instant - _confirmed_at(claim) > self._max_age:
+            refuse("stale", f"it was last confirmed at {format_instant(_confirmed_at(claim))}")
+        return held.value.text
+
+
+def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClaim]]:
+    """Only a claim that is itself certain of this very value can vouch for it."""
+    return [
+        (held, claim)
+        for held in values
+        for claim in held.claims
+        if claim.value.key == held.value.key and reading.is_certain(claim)
+    ]
+
+
+def _confirmed_at(claim: CitedClaim) -> int:
+    if claim.seen_at:
+        return claim.seen_at.earliest
+    return claim.recorded_at if claim.source_time is None else claim.source_time
+
+
+def _age(given: object) -> int:
+    if isinstance(given, timedelta) and given >= timedelta():
+        return given // timedelta(microseconds=1)
+    if isinstance(given, str) and (found := _AGE.fullmatch(given.strip())):
+        return int(found[1]) * _UNITS[found[2][0]]
+    raise InputError(f"max_age is {shown(given)}; give a timedelta, or write 12h, 90d, 6w or 1y")

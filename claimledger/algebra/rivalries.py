@@ -1,0 +1,170 @@
+"""Rival values at one moment, and the rulings that cover them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger import results
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.holdings import Holding
+from claimledger.algebra.identity import Node
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.relations import agree, are_rivals
+from claimledger.algebra.time import Interval
+from claimledger.algebra.values import Value
+from claimledger.results import ConflictKind
+
+SideKey = tuple[bool, tuple[str, ...], Node]
+
+
+class Held(NamedTuple):
+    """One entity's value or denial at one moment. The first of its claims gives its spelling."""
+
+    holder: Node
+    negated: bool
+    certain: bool
+    claims: tuple[CitedClaim, ...]
+
+    @property
+    def value(self) -> Value:
+        return self.claims[0].value
+
+    @property
+    def key(self) -> SideKey:
+        return self.negated, self.value.key, self.holder
+
+    @property
+    def own_entries(self) -> frozenset[int]:
+        """Those of its claims that are for this very value, and not for a vaguer one."""
+        return frozenset(c.entry for c in self.claims if c.value.key == self.value.key)
+
+
+class LoggedRuling(NamedTuple):
+    """It chose the side of the claims `winners`, having seen the claims `seen`."""
+
+    interval: Interval
+    seen: frozenset[int]
+    winners: frozenset[int]
+    negated: bool
+    record: results.Ruling
+
+
+class Rivalry(NamedTuple):
+    """A connected set of certain rivals. `possible` has the rivals that are only possible."""
+
+    kind: ConflictKind
+    sides: list[Held]
+    possible: tuple[CitedClaim, ...] = ()
+    ruling: LoggedRuling | None = None
+
+    @property
+    def key(self) -> tuple[SideKey, ...]:
+        return tuple(side.key for side in self.sides)
+
+    @property
+    def claims(self) -> list[CitedClaim]:
+        return [*(claim for side in self.sides for claim in side.claims), *self.possible]
+
+    @property
+    def winner(self) -> Held | None:
+        return _winner(self.sides, self.ruling) if self.ruling else None
+
+    def opposes(self, one: Held, other: Held, predicate: Predicate) -> bool:
+        if self.kind == "unique":
+            return one.holder != other.holder and agree(one, other)
+        return one.holder == other.holder and are_rivals(one, other, predicate)
+
+
+def find_rivalries(
+    values: list[Held],
+    outsiders: list[Held],
+    predicate: Predicate,
+    rulings: Sequence[LoggedRuling],
+) -> Iterator[Rivalry]:
+    """`outsiders` are what other entities hold under a unique predicate. `rulings` apply now."""
+    certain = [held for held in values if held.certain]
+    found = [Rivalry(_kind(sides, predicate), sides) for sides in _connected(certain, predicate)]
+    for held in certain if outsiders else ():
+        if others := [other for other in outsiders if other.certain and agree(held, other)]:
+            found.append(Rivalry("unique", sorted([held, *others], key=lambda side: side.key)))
+    for rivalry in found:
+        present = [*values, *outsiders]
+        possible = [
+            claim
+            for held in present
+            if not held.certain and any(rivalry.opposes(held, s, predicate) for s in rivalry.sides)
+            for claim in held.claims
+        ]
+        covering = (r for r in reversed(rulings) if _covers(r, rivalry, present, predicate))
+        yield rivalry._replace(possible=tuple(possible), ruling=next(covering, None))
+
+
+def _covers(
+    ruling: LoggedRuling, rivalry: Rivalry, present: list[Held], predicate: Predicate
+) -> bool:
+    """A ruling lapses wherever a claim that it did not see disagrees with its winner."""
+    winner = _winner(rivalry.sides, ruling)
+    return winner is not None and all(
+        held.own_entries <= ruling.seen
+        for held in present
+        if rivalry.opposes(winner, held, predicate)
+    )
+
+
+def _winner(sides: list[Held], ruling: LoggedRuling) -> Held | None:
+    chosen = [s for s in sides if s.negated == ruling.negated and s.own_entries & ruling.winners]
+    # Undoing a link can part the winner's claims into rivals, which the ruling never weighed.
+    return chosen[0] if len(chosen) == 1 else None
+
+
+def _kind(sides: list[Held], predicate: Predicate) -> ConflictKind:
+    asserted = [side for side in sides if not side.negated]
+    if not any(are_rivals(asserted[0], other, predicate) for other in asserted[1:]):
+        return "denial" if len(asserted) < len(sides) else "values"
+    return "values" if predicate.cardinality == "one" else "exclusive"
+
+
+def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]]:
+    can_clash = predicate.cardinality == "one" or predicate.exclusive
+    remaining = certain if can_clash or any(held.negated for held in certain) else []
+    while remaining:
+        group, remaining = remaining[:1], remaining[1:]
+        for member in group:  # which grows as rivals join it
+            others, remaining = remaining, []
+            for other in others:
+                (group if are_rivals(member, other, predicate) else remaining).append(other)
+        if len(group) > 1:
+            yield sorted(group, key=lambda held: held.key)
+
+
+def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[Held]:
+    """One entity's holdings, by value. A vague value is listed under each that it supports."""
+    groups: dict[tuple[bool, tuple[str, ...]], list[Holding]] = {}
+    for holding in possible:
+        groups.setdefault((holding.negated, holding.value.key), []).append(holding)
+    values = [
+        Held(
+            holder,
+            negated,
+            any(holding.certain.holds(instant) for holding in group),
+            tuple(holding.claim for holding in group),
+        )
+        for (negated, _), group in sorted(groups.items())
+    ]
+    if not any(held.value.broader for held in values):
+        return values
+    return [
+        held._replace(
+            claims=held.claims + tuple(c for v in values if _supports(v, held) for c in v.claims)
+        )
+        for held in values
+        if not any(_supports(held, other) for other in values)
+    ]
+
+
+def _supports(vague: Held, precise: Held) -> bool:
+    # A value that is certain must not vanish into one that is only possible.
+    return (
+        not (vague.negated or precise.negated)
+        and vague.value.key in precise.value.broader
+        and precise.certain >= vague.certain
+    )

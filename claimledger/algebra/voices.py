@@ -1,0 +1,97 @@
+"""Independent voices, and how far each has proved reliable. All in integers, so all exact."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.rivalries import Held
+
+ONE = 1_000_000
+_ROUNDS = 10
+_USUAL_TRUST = 50
+# Two voices copy each other if they took the same side in at least this many conflicts, and in
+# nine of every ten that either spoke in.
+_FEWEST_SHARED = 5
+# Two people do not write the same sentence of this many words by chance.
+_VERBATIM_WORDS = 12
+
+# A speaker or the name of a source, each with the highest trust that it speaks with.
+Voice = tuple[str, str]
+Ballot = dict[Voice, int]
+
+
+def ballot(side: Held) -> Ballot:
+    """Who speaks for a side. Repeating oneself, or another word for word, adds no voice."""
+    # A model has no knowledge of its own: beside anyone else, it is an echo.
+    firsthand = [claim for claim in side.claims if claim.origin not in ("model", "agent")]
+    if not firsthand:
+        return {("model", ""): max(claim.trust for claim in side.claims)}
+    voices: Ballot = {}
+    quoted: dict[tuple[str, ...], Voice] = {}
+    for claim in sorted(firsthand, key=_voice):
+        words = tuple((claim.citation.quote or "").casefold().split())
+        is_prose = len(words) >= _VERBATIM_WORDS and claim.cell is None
+        voice = quoted.setdefault(words, _voice(claim)) if is_prose else _voice(claim)
+        voices[voice] = max(claim.trust, voices.get(voice, 0))
+    return voices
+
+
+def _voice(claim: CitedClaim) -> Voice:
+    return ("speaker", claim.speaker) if claim.speaker else ("source", claim.citation.source)
+
+
+class Reliability:
+    """Learnt from conflicts: a voice counts for more the more often the others side with it."""
+
+    def __init__(self, conflicts: Iterable[Sequence[Held]]) -> None:
+        votes = [[ballot(side) for side in sides] for sides in conflicts]
+        self._copies = _copiers(votes)
+        self._odds: dict[Voice, int] = {}
+        shared = [[self.shares(side) for side in sides] for sides in votes]
+        for _ in range(_ROUNDS):
+            if (odds := self._reckon(shared)) == self._odds:
+                break
+            self._odds = odds
+
+    def shares(self, voices: Ballot) -> dict[Voice, int]:
+        """What each voice has of a vote, once those that copy each other have split theirs."""
+        return {
+            voice: ONE * trust // _USUAL_TRUST // (1 + len(self._copies[voice] & voices.keys()))
+            for voice, trust in voices.items()
+        }
+
+    def weight(self, shares: dict[Voice, int]) -> int:
+        exact = sum(share * self._odds.get(voice, ONE) for voice, share in shares.items())
+        # Rounded, so that three thirds of a vote tie with a whole one.
+        return (exact // ONE + 500) // 1000
+
+    def independent(self, voices: Ballot) -> int:
+        alike = self.shares(dict.fromkeys(voices, _USUAL_TRUST))
+        return max(1, (sum(alike.values()) + ONE // 2) // ONE)
+
+    def _reckon(self, conflicts: list[list[dict[Voice, int]]]) -> dict[Voice, int]:
+        won: Counter[Voice] = Counter()
+        lost: Counter[Voice] = Counter()
+        for sides in conflicts:
+            weights = [self.weight(side) for side in sides]
+            if weights.count(best := max(weights)) == 1:
+                for side, weight in zip(sides, weights, strict=True):
+                    (won if weight == best else lost).update(side.keys())
+        return {voice: ONE * (won[voice] + 1) // (lost[voice] + 1) for voice in won | lost}
+
+
+def _copiers(conflicts: list[list[Ballot]]) -> dict[Voice, set[Voice]]:
+    spoke = Counter(voice for sides in conflicts for side in sides for voice in side)
+    together = Counter(
+        pair
+        for sides in conflicts
+        for side in sides
+        for pair in combinations(sorted(v for v in side if spoke[v] >= _FEWEST_SHARED), 2)
+    )
+    copies: dict[Voice, set[Voice]] = defaultdict(set)
+    for (one, other), shared in together.items():
+        if shared >= _FEWEST_SHARED and 10 * shared >= 9 * max(spoke[one], spoke[other]):
+            copies[one].add(other)
+            copies[other].add(one)
+    return copies

@@ -1,0 +1,98 @@
+"""The reads that explain: why an answer is so, what has changed, and who is who."""
+
+from typing import Any
+
+import click
+
+from claimledger import View
+from claimledger.cli import explain, options
+from claimledger.cli.options import entity, example, show, with_view
+from claimledger.cli.terminal import print_json, warn
+
+
+@click.command(epilog=example('why "Kelpworks Ltd" ceo', "why 2b769c02"))
+@click.argument("subject", metavar="SUBJECT PREDICATE | CLAIM_ID")
+@click.argument("predicate", required=False, metavar="")
+@options.subject_id
+@options.weighing
+@with_view
+def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
+    """Give the full account of an answer or a claim.
+
+    Shows each quote in context, its rule, actor and times, and what succeeded, retracted or ruled
+    on it.
+    """
+    account = view.why(entity(subject, subject_id), **asked)
+    show(account, as_json, explain.account)
+    if not (as_json or account.testimony):
+        options.suggest(view, subject, asked["predicate"])
+
+
+@click.command(
+    epilog=example(
+        "diff --since 2025-04-30", 'diff "Imara Doyle" --since-position 33 --known-at 2025-06-30'
+    )
+)
+@click.option("--since", metavar="TIME", help="The earlier time. A date means its end.")
+@click.option("--since-position", type=int, metavar="N", help="The earlier position.")
+@options.scoped
+@options.csv_flag
+@with_view
+def diff(view: View, since: str | None, since_position: int | None, **rest: Any) -> None:
+    """List what changed between two times or positions.
+
+    The later one is now, or --known-at, or --position. A change is back-dated if it alters what the
+    earlier view held about its own past.
+    """
+    start = since if since_position is None else since_position
+    if start is None or None not in (since, since_position):
+        raise click.UsageError("Give one of --since and --since-position.")
+    show(view.diff(start, *rest["scope"]), rest["as_json"], explain.diff, rest["as_csv"])
+
+
+@click.command(epilog=example("entities", 'entities "Dana Royal"', "entities --duplicates"))
+@click.argument("like", required=False)
+@click.option("--duplicates", is_flag=True, help="Propose pairs that are likely to be one entity.")
+@options.csv_flag
+@with_view
+def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_csv: bool) -> None:
+    """List names, aliases and identifiers, or likely duplicates.
+
+    With LIKE, lists the few entities whose names are closest to it.
+    """
+    if duplicates and like is not None:
+        raise click.UsageError("Give a name or --duplicates, not both.")
+    if duplicates:
+        show(view.duplicates(), as_json, explain.proposals, as_csv)
+    else:
+        show(view.entities(like), as_json, explain.entities, as_csv)
+
+
+@click.command(epilog=example("log", "log --kind retraction --all --json"))
+@click.option("--limit", default=50, show_default=True, help="How many of the last entries.")
+@click.option("--all", "everything", is_flag=True, help="Every entry.")
+@click.option(
+    "--kind", metavar="KIND", help="source, claim, retraction, definition, ruling or judgement."
+)
+@options.csv_flag
+@with_view
+def log(view: View, limit: int, everything: bool, kind: str | None, **output: bool) -> None:
+    """List the last entries of the log, oldest first."""
+    listing = view.log(limit=None if everything else limit, kind=kind)
+    show(listing, output["as_json"], explain.log, output["as_csv"])
+    if not everything and len(listing) == limit and listing[0].number > 1:
+        warn(f"These are the last {limit}; --all lists every one.")
+
+
+@click.command(epilog=example("digest", "digest --known-at 2025-04-30"))
+@with_view
+def digest(view: View, as_json: bool) -> None:
+    """Print a hash of what the ledger holds.
+
+    Two ledgers with the same live sources, claims and definitions have the same digest, whatever
+    the database and the order of writing.
+    """
+    if as_json:
+        print_json({"digest": view.digest(), "position": view.position, "known_at": view.known_at})
+    else:
+        click.echo(view.digest())

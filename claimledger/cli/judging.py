@@ -1,0 +1,80 @@
+"""The commands by which a person rules on conflicts and on identity."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from claimledger import Ledger, Write
+from claimledger.cli import options
+from claimledger.cli.options import Target, entity, example, show
+from claimledger.cli.terminal import say
+from claimledger.cli.wording import ruled_for
+
+
+@click.command(epilog=example('decide 7be01c4a "Dana Royle" --reason "confirmed by the registry"'))
+@click.argument("conflict_id")
+@click.argument("winner")
+@options.reasoned
+def decide(target: Target, /, conflict_id: str, winner: str, as_json: bool, **given: Any) -> None:
+    """Rule for one side of a conflict.
+
+    Give the id that `conflicts` showed. If the conflict has changed since, nothing is written and
+    the exit code is 1. WINNER is a value ("not VALUE" for a denial), the holder of a unique value,
+    or the id of one of the side's claims. The other sides stay on record.
+    """
+    write = target.open(create=False).decide(conflict_id, winner, **given)
+    _report(write, as_json, "Already ruled" if write.duplicate else "Ruled")
+
+
+@click.command(epilog=example('revoke 45 --reason "the registry was out of date"'))
+@click.argument("ruling", type=int)
+@options.reasoned
+def revoke(target: Target, /, ruling: int, as_json: bool, **given: Any) -> None:
+    """Withdraw a ruling, given its number."""
+    write = target.open(create=False).revoke(ruling, **given)
+    _report(
+        write, as_json, "Already revoked the ruling" if write.duplicate else "Revoked the ruling"
+    )
+
+
+def _report(write: Write, as_json: bool, verb: str) -> None:
+    if ruling := write.ruling:
+        done = f"{verb} for {ruled_for(ruling)} (ruling {ruling.entry}). Position {write.position}."
+        show(write, as_json, lambda _: say(done))
+
+
+def _on_names(method: Callable[..., Write], done: str, sample: str, help: str) -> click.Command:
+    @click.command(method.__name__, help=help, epilog=example(f"{method.__name__} {sample}"))
+    @click.argument("one")
+    @click.argument("other")
+    @click.option("--id", "one_id", metavar="ID", help="The first name's identifier.")
+    @click.option("--other-id", metavar="ID", help="The second name's identifier.")
+    @options.reasoned
+    def command(target: Target, /, as_json: bool, **given: Any) -> None:
+        names = [entity(given.pop(name), given.pop(f"{name}_id")) for name in ("one", "other")]
+        write = method(target.open(create=False), *names, **given)
+        said = f"Already {done}" if write.duplicate else done.capitalize()
+        show(write, as_json, lambda _: say(f"{said}. Position {write.position}."))
+
+    return command
+
+
+link = _on_names(
+    Ledger.link,
+    "linked",
+    '"D. Royle" "Dana Royle" --reason "same passport"',
+    "Judge that two names are one entity.\n\nNo claim changes, but conflicts may open or close.",
+)
+distinguish = _on_names(
+    Ledger.distinguish,
+    "told apart",
+    '"Ana Roe" "Anna Roe" --reason "sisters"',
+    "Judge that two names differ, so they are not proposed again.",
+)
+unlink = _on_names(
+    Ledger.unlink,
+    "withdrawn",
+    '"D. Royle" "Dana Royle" --reason "wrong file"',
+    "Withdraw the judgement on two names, whichever it was.",
+)

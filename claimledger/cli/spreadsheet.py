@@ -1,0 +1,89 @@
+"""Listings as CSV, in which no cell can become a formula."""
+
+import csv
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from claimledger import (
+    Answer,
+    Change,
+    Conflict,
+    Diff,
+    Entry,
+    Identity,
+    Listing,
+    Proposal,
+    ViewedClaim,
+)
+from claimledger.cli import explain
+from claimledger.cli.terminal import safe
+
+# With their full-width forms, which some spreadsheets take the same way.
+_STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
+_OF_CLAIM = "subject subject_id predicate value negated modality valid_from valid_to seen_at state"
+_OF_CITATION = "source row column quote"
+_CLAIM = f"claim {_OF_CLAIM} {_OF_CITATION} trust actor recorded_at"
+_CONFLICT = "conflict kind status conflict_from conflict_to opened_at closed_at"
+# By the name of the function that renders the same listing for the terminal.
+_HEADINGS = {
+    "facts": f"status certain preferred {_CLAIM}",
+    "history": f"{_CLAIM} succeeded_by succeeded_at retracted_at retraction_reason",
+    "conflicts": f"{_CONFLICT} preferred {_CLAIM}",
+    "diff": "change back_dated what",
+    "entities": "name aliases ids claims",
+    "proposals": "score name id other_name other_id reason",
+    "log": "number kind recorded_at imported_at actor content leaf",
+}
+
+
+def write_csv(result: Listing[Any] | Diff, listing: str) -> None:
+    """Every field is quoted, so that a program which splits at semicolons cannot find a cell."""
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(_HEADINGS[listing].split())
+    for item in result.changes if isinstance(result, Diff) else result:
+        writer.writerows(map(_cell, row) for row in _rows(item))
+
+
+def _cell(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+    text = safe(text)
+    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
+
+
+def _rows(item: object) -> Iterator[list[object]]:
+    match item:
+        case Answer():
+            for side in item.values:
+                yield from (
+                    [item.status, side.certain, side.preferred, *_claim(c, side.negated)]
+                    for c in side.claims
+                )
+        case Conflict():
+            times = [item.valid_from, item.valid_to, item.opened_at, item.closed_at]
+            lead = [item.id, item.kind, item.status, *times]
+            for side in item.values:
+                yield from ([*lead, side.preferred, *_claim(c, side.negated)] for c in side.claims)
+        case ViewedClaim():
+            gone = (
+                [item.retraction.recorded_at, item.retraction.reason]
+                if item.retraction
+                else ["", ""]
+            )
+            yield [*_claim(item, item.negated), item.succeeded_by, item.succeeded_at, *gone]
+        case Change():
+            yield [item.kind, item.back_dated, explain.described(item)]
+        case Identity():
+            yield [item.name, "; ".join(item.aliases), "; ".join(item.ids), item.claims]
+        case Proposal(names=(one, other)):
+            yield [item.score, one.name, one.id, other.name, other.id, item.reason]
+        case Entry():
+            stamp = [item.recorded_at, item.imported_at, item.actor]
+            yield [item.number, item.kind, *stamp, explain.gist(item), item.leaf]
+
+
+def _claim(claim: ViewedClaim, negated: bool) -> list[object]:
+    """`negated` is that of its side, since a disputed ending stands as a denial."""
+    own = [negated if name == "negated" else getattr(claim, name) for name in _OF_CLAIM.split()]
+    cited = [getattr(claim.citation, name) for name in _OF_CITATION.split()]
+    return [claim.id, *own, *cited, claim.trust, claim.actor, claim.recorded_at]

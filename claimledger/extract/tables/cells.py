@@ -1,0 +1,158 @@
+"""From a table's rows to claims, each citing its cell in a plain rendering of the table."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import tzinfo
+from typing import NamedTuple
+
+import msgspec
+
+from claimledger.algebra.calls import Call, read_call
+from claimledger.algebra.checks import check_text, shown
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.time import Time
+from claimledger.errors import InputError, located
+from claimledger.extract.tables.grids import Row
+from claimledger.extract.tables.layout import Layout, Table
+from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
+from claimledger.results import Entity
+
+_TIMES = ("valid_from", "valid_to", "seen_at")
+# The columns that say something about a row's claims, and are not claims themselves.
+_ABOUT_ANY_ROW = (*_TIMES, "source", "subject_id")
+_ABOUT_ONE_CLAIM = (
+    "subject",
+    "predicate",
+    "value_id",
+    "negated",
+    "modality",
+    "trust",
+    "confidence",
+)
+_NAMES = ("subject", "predicate", "source", "subject_id", "value_id")
+_NO_TIME = ("-", "n/a", "na", "none", "null", "present", "current", "ongoing")
+_FLAGS = dict.fromkeys(["true", "yes", "y", "1"], True) | dict.fromkeys(
+    ["false", "no", "n", "0"], False
+)
+
+
+class Part:
+    """The rows of one source: their text, a line each, and the claims that cite it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.drafts: list[Draft] = []
+        self.trust: int | None = None
+        self.length = 0
+
+
+class Giver(NamedTuple):
+    """Who gave the table, unless a row says, and on what day if it is a snapshot."""
+
+    source: str
+    snapshot: Time | None
+    zone: tzinfo
+    predicates: Callable[[str], Predicate]
+
+
+def read_parts(
+    table: Table, layout: Layout, giver: Giver
+) -> tuple[dict[str, Part], list[tuple[int, str]]]:
+    """The parts by source name, and all the faults. A row is taken whole or not at all."""
+    if giver.snapshot and (dated := [n for n in table.names if n in (*_TIMES, "source")]):
+        raise InputError(f"a snapshot has one day and source, so rename or skip column {dated[0]}")
+    parts: dict[str, Part] = {}
+    faults = list(table.faults)
+    for row, plain in zip(table.rows, _plain_rows(table, layout), strict=True):
+        try:
+            calls = list(
+                _calls(table, row, dict(zip(table.names, plain, strict=True)), layout, giver)
+            )
+            for cell in filter(None, row.cells):
+                check_text(cell, "a cell")
+        except InputError as error:
+            faults.append((row.line, str(error)))
+            continue
+        source = dict(zip(table.names, row.cells, strict=True)).get("source") or giver.source
+        _add(parts.setdefault(source, Part()), table, row, calls)
+    return parts, sorted(faults)
+
+
+def _plain_rows(table: Table, layout: Layout) -> list[list[str]]:
+    lines = [row.line for row in table.rows]
+    # In a table of claims, each predicate's values are a column of their own.
+    groups: dict[tuple[int, str], list[int]] = {}
+    for index, name in enumerate(table.names):
+        for number, row in enumerate(table.rows) if name not in (*_NAMES, layout.key) else ():
+            is_value = name == "value" and not layout.key
+            predicate = row.cells[table.names.index("predicate")] if is_value else ""
+            groups.setdefault((index, predicate), []).append(number)
+    columns = [
+        Column(table.headers[i], [lines[n] for n in ns], [table.rows[n].cells[i] for n in ns])
+        for (i, _), ns in groups.items()
+    ]
+    columns = respell(columns, DATES, layout.day_first, usual=None)
+    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
+    columns = respell(
+        columns, NUMBERS, layout.decimal_comma, None if table.delimiter == ";" else False
+    )
+    plain = [list(row.cells) for row in table.rows]
+    for ((index, _), numbers), column in zip(groups.items(), columns, strict=True):
+        for number, cell in zip(numbers, column.cells, strict=True):
+            plain[number][index] = cell
+    return plain
+
+
+def _calls(
+    table: Table, row: Row, cells: dict[str, str], layout: Layout, giver: Giver
+) -> Iterator[tuple[int, Call]]:
+    """Each claim of a row, with the index of the cell that has its value."""
+    special = (*_ABOUT_ANY_ROW, *([layout.key] if layout.key else _ABOUT_ONE_CLAIM))
+    about = {name: cell for name, cell in cells.items() if cell and name in special}
+    others = {name: cell for name, cell in cells.items() if cell and name not in special}
+    subject = about.pop(layout.key or "subject", None)
+    if subject is None:
+        raise InputError(f"it has no {layout.key or 'subject'}; fill that in")
+    shared = _arguments(about) | {"subject": Entity(subject, about.get("subject_id"))}
+    shared = {"source": giver.source, "seen_at": giver.snapshot and giver.snapshot.text} | shared
+    claims: dict[str, dict[str, object]]
+    if layout.key:
+        claims = {name: {"predicate": name, "value": cell} for name, cell in others.items()}
+    elif value := others.pop("value", None):
+        named = Entity(value, about["value_id"]) if "value_id" in about else value
+        claims = {"value": {"value": named, "qualifiers": others}}
+    else:
+        raise InputError("it has no value; fill that in")
+    for name, claim in claims.items():
+        index = table.names.index(name)
+        with located(f"column {shown(table.headers[index])}" if layout.key else None):
+            yield index, read_call(shared | claim, giver.zone, giver.predicates)
+
+
+def _arguments(about: dict[str, str]) -> dict[str, object]:
+    arguments: dict[str, object] = {}
+    for name, cell in about.items():
+        if name == "negated":
+            arguments[name] = _FLAGS.get(cell.lower(), cell)
+        elif name in ("trust", "confidence"):
+            whole = re.fullmatch(r"(\d{1,3})(?:\.0+)?", cell)
+            arguments[name] = int(whole[1]) if whole else cell
+        elif not name.endswith("_id") and not (name in _TIMES and cell.lower() in _NO_TIME):
+            arguments[name] = cell
+    return arguments
+
+
+def _add(part: Part, table: Table, row: Row, calls: list[tuple[int, Call]]) -> None:
+    line, spans = "", {}
+    for index, cell in enumerate(row.cells):
+        if cell:
+            line += f"{' | ' * bool(line)}{table.names[index]}: "
+            spans[index] = (part.length + len(line), part.length + len(line) + len(cell))
+            line += cell
+    for index, call in calls:
+        cell_at = (row.line, table.headers[index])
+        part.drafts.append(msgspec.structs.replace(call.draft, span=spans[index], cell=cell_at))
+        part.trust = part.trust if call.trust is None else call.trust
+    part.lines.append(line)
+    part.length += len(line) + 1

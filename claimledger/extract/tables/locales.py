@@ -1,0 +1,99 @@
+"""Dates and numbers as a locale spells them. A column's own cells decide; a guess never does."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from claimledger.algebra.checks import shown
+from claimledger.errors import InputError
+from claimledger.extract.tables.grids import Exact
+
+_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})((?:[ T]\d\d?:\d\d.*)?)", re.ASCII)
+_GROUPS = "[ \u00a0\u202f'’]"
+_AMOUNT = re.compile(
+    rf"(?P<before>[-−]?(?:[$£€¥₹]|[A-Z]{{3}} )? ?-?)(?P<digits>\d(?:[\d.,]|{_GROUPS}(?=\d{{3}}))*)"
+    r"(?P<after> ?(?:[%$£€¥₹]|[A-Za-z]{1,3})?)"
+)
+
+
+class Column(NamedTuple):
+    name: str
+    lines: Sequence[int]
+    cells: Sequence[str]
+
+
+class _Convention(NamedTuple):
+    """`read` gives a cell in plain form under one of the two settings, or None if it cannot."""
+
+    read: Callable[[str, bool], str | None]
+    question: str
+
+
+def _date(cell: str, day_first: bool) -> str | None:
+    found = _DATE.fullmatch(cell)
+    if found is None:
+        return None
+    day, month = (found[1], found[3]) if day_first else (found[3], found[1])
+    try:
+        return date(int(found[4]), int(month), int(day)).isoformat() + found[5]
+    except ValueError:
+        return None
+
+
+def _number(cell: str, decimal_comma: bool) -> str | None:
+    found = _AMOUNT.fullmatch(cell)
+    if found is None:
+        return None
+    point, group = (",", r"\.") if decimal_comma else (r"\.", ",")
+    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}({group}|{_GROUPS})\d{{3}}(?:\1\d{{3}})*"
+    # 912 345 678 is more often a telephone number than an amount.
+    is_bare = not (found["before"] or found["after"] or re.search("[.,]", found["digits"]))
+    if is_bare or not re.fullmatch(rf"(?:{whole})(?:{point}\d+)?", found["digits"]):
+        return None
+    digits = re.sub(_GROUPS, "", found["digits"])
+    plain = digits.replace(".", "").replace(",", ".") if decimal_comma else digits
+    return found["before"].replace("−", "-") + plain + found["after"]
+
+
+DATES = _Convention(_date, "day or its month first; say which with --day-first or --month-first")
+NUMBERS = _Convention(
+    _number, "a decimal comma or a decimal point; say which with --decimal-comma or --decimal-point"
+)
+
+
+def respell(
+    columns: Sequence[Column], convention: _Convention, setting: bool | None, usual: bool | None
+) -> list[Column]:
+    """`setting` is the caller's word. Failing that: the column's, the file's, then `usual`."""
+    readings = [
+        [
+            (None, None)
+            if isinstance(c, Exact)
+            else (convention.read(c, True), convention.read(c, False))
+            for c in column.cells
+        ]
+        for column in columns
+    ]
+    # A cell that can be read only one way shows which way its column goes.
+    shown_by = [
+        {yes is not None for yes, no in cells if (yes is None) != (no is None)}
+        for cells in readings
+    ]
+    in_file = set().union(*shown_by)
+    respelt = []
+    for column, cells, own in zip(columns, readings, shown_by, strict=True):
+        ways = {setting} if setting is not None else own or in_file or {usual} - {None}
+        plain = []
+        for line, cell, (yes, no) in zip(column.lines, column.cells, cells, strict=True):
+            if len(ways) == 1:
+                read = yes if True in ways else no
+            elif yes is not None and no is not None and yes != no:
+                place = f"line {line}, column {shown(column.name)}"
+                has = "could have its" if convention is DATES else "could have"
+                raise InputError(f"{place}: {shown(cell)} {has} {convention.question}")
+            else:
+                read = yes or no
+            plain.append(cell if read is None else Exact(read))
+        respelt.append(column._replace(cells=plain))
+    return respelt

@@ -1,0 +1,76 @@
+"""From a table in a file into the log, as one write."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from claimledger.algebra.checks import check_flag
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.sources import Source, check_source_name, check_trust
+from claimledger.algebra.time import parse_moment
+from claimledger.errors import InputError, located
+from claimledger.extract.pack import built_in_predicate
+from claimledger.extract.tables.cells import Giver, read_parts
+from claimledger.extract.tables.grids import SUFFIXES
+from claimledger.extract.tables.layout import Layout, read_table
+from claimledger.facade.files import check_path, read_file
+from claimledger.ledger.additions import Additions
+from claimledger.ledger.store import Store
+from claimledger.ledger.writes import Document, add_table
+from claimledger.results import ImportReport, Refusal
+
+
+class Giving(NamedTuple):
+    source: object
+    snapshot: object
+    trust: object
+    replace: object
+    recorded_at: object
+
+
+def import_table(
+    store: Store, given_path: object, giving: Giving, given_layout: Mapping[str, object]
+) -> ImportReport:
+    path, layout, zone = check_path(given_path), Layout(given_layout), store.ledger.zone
+    day = None if giving.snapshot is None else parse_moment(giving.snapshot, zone, "snapshot")
+    if day and giving.source is None:
+        raise InputError("a snapshot is one of a series; name the series with source")
+    name = check_source_name(path.name if giving.source is None else giving.source)
+    trust, replace = check_trust(giving.trust), check_flag(giving.replace, "replace")
+
+    def on_first_use(predicate: str) -> Predicate | None:
+        is_column = day is not None and layout.key is not None
+        return built_in_predicate(predicate) or (Predicate(predicate, "one") if is_column else None)
+
+    with located(str(path)):
+        table = read_table(_read(path), path.name, layout)
+    with store.write(giving.recorded_at) as write:
+        additions = Additions(write, on_first_use)
+        with located(str(path)):
+            parts, faults = read_parts(table, layout, Giver(name, day, zone, additions.predicate))
+            if not parts:
+                cause = "line {}: {}".format(*faults[0]) if faults else "add one below the header"
+                raise InputError(f"no row can be read; {cause}")
+        documents = [
+            Document(
+                Source(source, "\n".join(part.lines), day, snapshot=day is not None),
+                part.drafts.copy,
+                trust if part.trust is None else part.trust,
+                replace,
+            )
+            for source, part in parts.items()
+        ]
+        position = add_table(additions, documents)
+    return ImportReport(
+        rows=sum(len(part.lines) for part in parts.values()),
+        claims=sum(len(part.drafts) for part in parts.values()),
+        added=additions.added,
+        refused=tuple(Refusal(f"{path}:{line}", fault) for line, fault in faults),
+        position=position,
+    )
+
+
+def _read(path: Path) -> bytes:
+    if path.suffix.lower() not in SUFFIXES and path.is_file():
+        raise InputError("this is no kind of table that can be read; save it as .csv or .xlsx")
+    return read_file(path)

@@ -1,0 +1,85 @@
+"""Appending claims, with the sources and definitions that they need."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.sources import Source
+from claimledger.ledger.appender import Appender
+from claimledger.ledger.bodies import (
+    ClaimBody,
+    PredicateBody,
+    SourceBody,
+    TrustBody,
+)
+from claimledger.ledger.claims import (
+    live_claim_numbers,
+)
+from claimledger.ledger.definitions import declared_trust, in_force
+from claimledger.ledger.sources import live_sources
+
+# Looks up a predicate that is defined on its first use, unless the ledger has defined it.
+BuiltIn = Callable[[str], Predicate | None]
+
+
+class Cited(NamedTuple):
+    number: int
+    id: str
+    text: str | None
+
+
+class Additions:
+    """What one write has looked up or appended, so that it does neither twice."""
+
+    def __init__(self, write: Appender, built_in: BuiltIn) -> None:
+        self.write = write
+        self.built_in = built_in
+        self.added = 0
+        self.retracted = 0
+        self._predicates: dict[str, Predicate] = {}
+        self._undefined: set[str] = set()
+        self._trusts: dict[str, int | None] = {}
+        self._parties: dict[tuple[str, str], Cited] = {}
+        self._claims: dict[str, int] = {}
+
+    def predicate(self, name: str) -> Predicate:
+        if name not in self._predicates:
+            logged = in_force(self.write.before, PredicateBody, name)
+            known = logged.body.predicate() if logged else self.built_in(name)
+            self._predicates[name] = known or Predicate(name)
+            if known and not logged:
+                self._undefined.add(name)
+        return self._predicates[name]
+
+    def set_trust(self, name: str, trust: int | None) -> None:
+        if trust is None:
+            return
+        if name not in self._trusts:
+            self._trusts[name] = declared_trust(self.write.before, name)
+        if self._trusts[name] != trust:
+            self._trusts[name] = trust
+            self.write.append(TrustBody(name, trust))
+
+    def party(self, name: str, origin: str) -> Cited:
+        """The source with no text that an unquoted claim cites."""
+        if (name, origin) not in self._parties:
+            source = Source(name, origin=origin)
+            row = live_sources(self.write.before, [source.id]).get(source.id)
+            number = row.number if row else self.write.append(SourceBody.of(source))
+            self._parties[name, origin] = Cited(number, source.id, None)
+        return self._parties[name, origin]
+
+    def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
+        ids = [draft.id_in(cited.id) for draft, cited in claims]
+        self._claims |= live_claim_numbers(self.write.before, ids)
+        for claim_id, (draft, cited) in zip(ids, claims, strict=True):
+            if claim_id not in self._claims:
+                predicate = self.predicate(draft.predicate)
+                if predicate.name in self._undefined:
+                    self._undefined.remove(predicate.name)
+                    self.write.append(PredicateBody.of(predicate))
+                body = ClaimBody.of(draft, cited.number, cited.text)
+                self._claims[claim_id] = self.write.append(body)
+                self.added += 1
+        return [self._claims[claim_id] for claim_id in ids]

@@ -1,0 +1,57 @@
+"""Every entity that live claims name."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.algebra.identity import Identities, Node
+from claimledger.algebra.names import Mark, mark_of, name_key
+from claimledger.ledger.bodies import ClaimBody, decode_body
+from claimledger.ledger.judgements import all_judgements
+from claimledger.ledger.prefix import Prefix, live, lookup, ours
+from claimledger.ledger.schema import claims, entries
+from claimledger.results import Entity, Identity
+
+_BODIES = select(
+    claims.c.number,
+    *(lookup(entries.c[name], entries, claims.c.number) for name in ("body", "imported_at")),
+).where(ours(claims), live(claims))
+
+
+class Directory(NamedTuple):
+    identities: Identities
+    entities: dict[Node, Identity]
+    # Each entity's spellings, the most used first.
+    names: dict[Node, list[Entity]]
+
+
+def read_directory(prefix: Prefix) -> Directory:
+    uses: Counter[Entity] = Counter()
+    imported = set()
+    marks: dict[str, set[Mark]] = defaultdict(set)
+    for number, encoded, imported_at in prefix.stream(_BODIES):
+        body = decode_body(encoded, ClaimBody, number)
+        named = [Entity(body.subject, body.subject_id)]
+        named += [Entity(body.value, body.value_id)] * (body.value_type == "entity")
+        uses.update(named)
+        if imported_at is not None:
+            imported.update(named)
+    for entity in uses:
+        if any(mark := mark_of(entity)):
+            marks[name_key(entity.name)].add(mark)
+    identities = Identities(marks, all_judgements(prefix))
+    names: dict[Node, list[Entity]] = defaultdict(list)
+    for entity in sorted(uses, key=lambda e: (-uses[e], -len(e.name), e.name, e.id or "")):
+        names[identities.entity_of(entity)].append(entity)
+    entities = {
+        node: Identity(
+            name=spellings[0].name,
+            aliases=tuple(sorted({each.name for each in spellings} - {spellings[0].name})),
+            ids=tuple(sorted({each.id for each in spellings if each.id})),
+            claims=sum(uses[each] for each in spellings),
+            imported=not imported.isdisjoint(spellings),
+        )
+        for node, spellings in sorted(names.items())
+    }
+    return Directory(identities, entities, dict(names))

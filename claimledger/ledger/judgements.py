@@ -1,0 +1,66 @@
+"""The index of identity judgements, and the identities that they and the claims give."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from sqlalchemy import select, text
+
+from claimledger.algebra.identity import Identities
+from claimledger.algebra.names import Mark, name_key
+from claimledger.ledger.bodies import JudgementBody, decode_body
+from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours, written
+from claimledger.ledger.schema import MARKED, claims, judgements
+from claimledger.ledger.stamps import stamped
+from claimledger.results import Judgement
+
+_NUMBERS = select(judgements.c.number).where(ours(judgements), written(judgements))
+_NAMING = _NUMBERS.where(judgements.c.name_key.in_(AMONG))
+_MARKS = (
+    select(*claims.c["subject_key", "subject_id", "subject_sex"])
+    .where(indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG))
+    .distinct()
+)
+
+
+def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
+    keys = {name_key(entity.name) for entity in body.names()}
+    prefix.insert(judgements, [{"name_key": key, "number": number} for key in sorted(keys)])
+    return keys
+
+
+def all_judgements(prefix: Prefix) -> list[Judgement]:
+    return _read(prefix, prefix.run(_NUMBERS).scalars().all())
+
+
+def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judgement], set[str]]:
+    """The judgements on these names and on all that were ever linked to them, and those names."""
+    found: dict[int, Judgement] = {}
+    reached: set[str] = set()
+    fresh = set(keys)
+    while fresh:
+        reached |= fresh
+        numbers = [number for (number,) in prefix.among(_NAMING, fresh) if number not in found]
+        new = _read(prefix, numbers)
+        found |= {judgement.entry: judgement for judgement in new}
+        fresh = {name_key(n.name) for j in new if j.verdict == "same" for n in j.names} - reached
+    return list(found.values()), reached
+
+
+def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
+    marks = defaultdict(set)
+    for subject_key, *mark in prefix.among(_MARKS, keys):
+        marks[subject_key].add(Mark(*mark))
+    return dict(marks)
+
+
+def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:
+    found, reached = judgements_reaching(prefix, keys)
+    return Identities(read_marks(prefix, reached), found)
+
+
+def _read(prefix: Prefix, numbers: Sequence[int]) -> list[Judgement]:
+    return [
+        Judgement(**stamp, verdict=body.verdict, names=body.names())
+        for stamp, encoded in stamped(prefix, numbers)
+        for body in [decode_body(encoded, JudgementBody, stamp["entry"])]
+    ]

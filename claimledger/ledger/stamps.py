@@ -1,0 +1,49 @@
+"""Who wrote an entry, when, and for what reason."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import select
+
+from claimledger.algebra.time import format_instant
+from claimledger.ledger.bodies import ActorBody, decode_body
+from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours
+from claimledger.ledger.schema import entries, parts
+from claimledger.results import Retraction
+
+_actors = entries.alias("actors")
+# For a query on `entries`.
+ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
+REASON = lookup(parts.c.text, parts, entries.c.number)
+
+_STAMPED = select(
+    *entries.c["number", "body", "recorded_at", "actor"],
+    ACTOR_BODY.label("actor_body"),
+    REASON.label("reason"),
+).where(ours(entries), entries.c.number.in_(AMONG))
+
+
+def actor_name(row: Any) -> str:
+    return decode_body(row.actor_body, ActorBody, row.actor).name
+
+
+def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:
+    """For each entry, its `entry`, `actor`, `recorded_at` and `reason`, and then its body."""
+    return [
+        (
+            {
+                "entry": row.number,
+                "actor": actor_name(row),
+                "recorded_at": format_instant(row.recorded_at),
+                "reason": row.reason,
+            },
+            row.body,
+        )
+        for row in sorted(prefix.among(_STAMPED, set(numbers)), key=lambda row: row.number)
+    ]
+
+
+def retractions(prefix: Prefix, numbers: Iterable[int | None]) -> dict[int | None, Retraction]:
+    """Those of these retractions that have been made by the position."""
+    made = (number for number in numbers if number and number <= prefix.position)
+    return {stamp["entry"]: Retraction(**stamp) for stamp, _ in stamped(prefix, made)}

@@ -1,0 +1,108 @@
+"""Names that are probably one entity. Only names that share a blocking key are ever compared."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from rapidfuzz import fuzz, process
+
+from claimledger.algebra.identity import Node
+from claimledger.algebra.likeness import LIKELY, Likeness, Parts, likeness, parts_of, sound_of
+from claimledger.algebra.names import name_key
+from claimledger.ledger.directory import Directory
+from claimledger.results import Entity, Identity, Proposal
+
+# In a larger block, a name meets only its neighbours in sorted order. That keeps the work linear.
+_NEIGHBOURS = 6
+_WORDS_IN_KEYS = 4
+
+
+def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
+    """The indexes of the names that are likely to be the same."""
+    parts = [parts_of(name) for name in names]
+    blocks: dict[object, list[int]] = defaultdict(list)
+    for index in sorted(range(len(names)), key=lambda index: sorted(parts[index].words)):
+        for key in set(_blocking_keys(parts[index])):
+            blocks[parts[index].numbers, key].append(index)
+    acronyms = [index for index, each in enumerate(parts) if each.acronym]
+    pairs = {
+        (min(one, other), max(one, other))
+        for block in blocks.values()
+        for place, one in enumerate(block)
+        for other in block[place + 1 : place + 1 + _NEIGHBOURS]
+    }
+    spelt_out: dict[str | None, list[int]] = defaultdict(list)
+    for index, each in enumerate(parts):
+        for initials in each.initials:
+            spelt_out[initials].append(index)
+    for short in acronyms:
+        pairs.update(
+            (min(short, i), max(short, i)) for i in spelt_out[parts[short].acronym][:_NEIGHBOURS]
+        )
+    for one, other in sorted(pairs):
+        if one != other and (found := likeness(parts[one], parts[other])).score >= LIKELY:
+            yield one, other, found
+
+
+def _blocking_keys(parts: Parts) -> Iterator[object]:
+    """Keys that survive a slip in one word, a change of order, an initial, or a word left out."""
+    words = (
+        parts.words if len(parts.words) <= _WORDS_IN_KEYS else (*parts.words[:2], *parts.words[-2:])
+    )
+    joined = "".join(parts.words)
+    yield "sound", sound_of(joined)
+    if len(words) == 1:
+        yield from (("head", joined[:4]), ("tail", joined[-4:]))
+    yield from (("word", word) for word in words if len(word) > 2)
+    for one, other in combinations(sorted(words), 2):
+        yield "sounds", *sorted((sound_of(one), sound_of(other)))
+        for whole, part in ((one, other), (other, one)):
+            if len(whole) > 1:
+                yield from (("first", whole, part[0]), ("last", whole, part[-2:]))
+
+
+def proposals(directory: Directory) -> list[Proposal]:
+    """Best first. Entities that a judgement or their identifiers keep apart are not proposed."""
+    spelt = [(node, name) for node, names in directory.names.items() for name in names]
+    spelt = sorted(
+        {(node, name_key(name.name)): (node, name) for node, name in reversed(spelt)}.values(),
+        key=lambda pair: (pair[0], pair[1].name),
+    )
+    identities = directory.identities
+    apart = {frozenset(map(identities.entity_of, j.names)) for j in identities.standing}
+    best: dict[frozenset[Node], Proposal] = {}
+    for one, other, (score, reason) in alike_pairs([name.name for _, name in spelt]):
+        (first, name), (second, other_name) = spelt[one], spelt[other]
+        pair = frozenset((first, second))
+        known = [directory.entities[node] for node in (first, second)]
+        is_apart = (
+            pair in apart or all(each.ids for each in known) or not first.mark.fits(second.mark)
+        )
+        if len(pair) == 2 and not is_apart and (pair not in best or best[pair].score < score):
+            imported = any(each.imported for each in known)
+            best[pair] = Proposal((name, other_name), score, reason, imported)
+    return sorted(best.values(), key=lambda p: (-p.score, [name.name for name in p.names]))
+
+
+def similar(directory: Directory, asked: Entity, limit: int) -> list[Identity]:
+    """The entities that someone who typed this name may have meant, likeliest first."""
+    spelt = sorted((name.name, node) for node, names in directory.names.items() for name in names)
+    wanted = parts_of(asked.name)
+    close = process.extract(
+        asked.name,
+        [name for name, _ in spelt],
+        scorer=fuzz.token_set_ratio,
+        processor=lambda name: re.sub(r"\W+", " ", name.casefold()),
+        limit=50,
+    )
+    scores: dict[Node, int] = defaultdict(int)
+    for name, ratio, index in close:
+        parts, node = parts_of(name), spelt[index][1]
+        if parts.numbers == wanted.numbers:
+            score = max(likeness(wanted, parts).score, int(ratio) - 10)
+            scores[node] = max(scores[node], score)
+    ranked = sorted(
+        (node for node in scores if scores[node] >= LIKELY), key=lambda n: (-scores[n], n)
+    )
+    return [directory.entities[node] for node in ranked[:limit]]

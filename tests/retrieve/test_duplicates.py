@@ -1,0 +1,65 @@
+import pytest
+
+from claimledger import Entity
+from claimledger.retrieve.duplicates import alike_pairs
+
+CROWD = [
+    f"{given} {family}"
+    for given in ("Bo", "Kit", "Uma", "Xan")
+    for family in ("Quill", "Thorne", "Vasquez")
+]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "reason"),
+    [
+        ("Dana Royle", "D. Royle", "initials"),
+        ("Dana Royle", "Royle, Dana", "the same words"),
+        ("José Muñoz", "Jose Munoz", "the same words"),
+        ("Анна Петрова", "Anna Petrova", "the same words"),
+        ("Kelpworks Ltd", "Kelp Works GmbH", "the same words"),
+        ("Norvane Shipping Agency", "NSA", "acronym"),
+        ("Bank of the North", "B.N.", "acronym"),
+        ("Imara Doyle", "Imara Jane Doyle", "a shorter form"),
+        ("Piet Smalberg", "Piet Smallberg", "spelling"),
+        ("Yusuf Rahman", "Yousef Rahman", "spelling"),
+    ],
+)
+def test_likely_duplicates_are_found_among_others(one, other, reason):
+    assert [(a, b, found.reason) for a, b, found in alike_pairs([one, other, *CROWD])] == [
+        (0, 1, reason)
+    ]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("HX-7731", "HX-7732"),
+        ("Kelp Fund 1 LP", "Kelp Fund 2 LP"),
+        ("Kelp Fund II", "Kelp Fund III"),
+        ("Kelp Fund A", "Kelp Fund B"),
+        ("Ana Roe", "Lev Roe"),
+        ("Norvane Ltd", "Norvane Chile Ltd"),
+        ("D. Royle", "P. Royle"),
+    ],
+)
+def test_different_names_are_not_proposed(names):
+    assert list(alike_pairs(names)) == []
+
+
+def test_proposals_respect_identifiers_judgements_and_the_position(ledger):
+    subjects = [
+        Entity("Ana Roe", "1"),
+        Entity("Anna Roe", "2"),
+        "Mr Quill",
+        "Mrs Quill",
+        "Dana Royle",
+    ]
+    ledger.claim_many([{"subject": s, "predicate": "p", "value": 1} for s in subjects], source="s")
+    before = ledger.claim("Kelpworks", "ceo", "D. Royle", source="s").position
+    ledger.link("D. Royle", "Dana Royle", reason="same")
+    [proposal] = ledger.as_of(before).duplicates()
+    assert [name.name for name in proposal.names] == ["D. Royle", "Dana Royle"]
+    assert not ledger.as_of().duplicates()
+    assert [each.name for each in ledger.as_of().entities("Kelpwork Ltd")] == ["Kelpworks"]
+    assert not ledger.as_of().entities("Norvane")
