@@ -97,6 +97,13 @@ def _is_whole(units: Sequence[Unit], name: int, is_clause: bool) -> bool:
     referent = units[name].referent
     if following == "of" and not (referent and referent.kind == "person"):
         return False
+    later = [symbol_at(units, name + offset) for offset in (2, 3)]
+    firm = units[name + 2].referent if later[0] == NAME else None
+    # "CEO of Retail at Norvane Ltd", "left Norvane at 5pm", "joined Norvane as a customer".
+    if following == "at" and (later[0][:1].isdigit() or (firm and firm.kind == "org")):
+        return False
+    if following == "as" and later[1] in words("patrons"):
+        return False
     # A phrase may be a subject, with its verb next: "Kelpworks CEO Dana Royle said".
     is_noun = following in ("'s", "or") or following in words("org_nouns", "jobs")
     return ends_phrase(units, name + 1) or not (is_clause or is_noun)

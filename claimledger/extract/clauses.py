@@ -188,7 +188,9 @@ def _hanging(units: _Units, at: int, chain: list[Unit], needs_comma: bool = Fals
         return None
     for index in range(start, at):
         symbol = units[index].symbol
-        takes_a_noun = symbol in ("of", "by", "for", "with") and symbol_at(units, index + 1) != NAME
+        takes_a_noun = (
+            symbol in ("of", "by", "for", "with", "to") and symbol_at(units, index + 1) != NAME
+        )
         if symbol in words("relatives", "subordinators", "be") or symbol == ";" or takes_a_noun:
             return None
     if is_name and governor in ("of", "by") and units[at].symbol in words("relatives"):

@@ -13,13 +13,17 @@ _Parts = tuple[int, ...]
 
 
 class When(NamedTuple):
-    """`time` is None for a relative date in a source that has no time."""
+    """`time` is None for a relative date in a source that has no time.
+
+    "In September" names no year: `time` is then the last September, and `coming` the next.
+    """
 
     start: int
     end: int
     role: Role
     time: Time | None
     until: Time | None = None
+    coming: Time | None = None
 
 
 _ROLES: dict[str, Role] = {
@@ -137,7 +141,21 @@ class Calendar:
         time = self._time(first, ahead=word.startswith(("effective", "with", "starting", "until")))
         if time is None and (self._today or first.groupdict().get("vague")):
             role = "vague"
-        return When(start, first.end(), role, time)
+        coming = None
+        if time and _is_implicit(first):
+            coming = time if word == "since" else self._next(first, time)
+        return When(start, first.end(), role, time, coming=coming)
+
+    def _next(self, found: re.Match[str], time: Time) -> Time | None:
+        today = self._calendar(_day(self._today)) if self._today else None
+        if today is None or today.earliest < time.end:
+            return time
+        year, *rest = map(int, time.text.split("-"))
+        if found.groupdict().get("month"):
+            return self._calendar((year + 1, *rest))
+        return (
+            self._calendar(_day(date(year, *rest) + timedelta(7))) if year < date.max.year else None
+        )
 
     def _range(self, text: str, start: int, first: re.Match[str], word: str) -> When | None:
         link = _RANGE_LINK.match(text, first.end())
@@ -175,8 +193,7 @@ class Calendar:
         if year and (rest or "year" in fields):
             return self._calendar((year, *map(int, rest)))
         today = self._today
-        is_implicit = fields.keys() <= {"month", "day", "weekday"}
-        if today is None or (is_implicit and self._story_year not in (None, today.year)):
+        if today is None or (_is_implicit(found) and self._story_year not in (None, today.year)):
             return None
         try:
             return self._calendar(_relative(fields, tuple(map(int, rest)), today, ahead))
@@ -192,6 +209,10 @@ class Calendar:
 
 def _form_at(text: str, start: int) -> re.Match[str] | None:
     return next(filter(None, (form.match(text, start) for form in _FORMS)), None)
+
+
+def _is_implicit(found: re.Match[str]) -> bool:
+    return all(name in ("month", "day", "weekday") for name, it in found.groupdict().items() if it)
 
 
 def _continues_a_name(text: str, found: re.Match[str]) -> bool:

@@ -17,6 +17,8 @@ _CONTROL = re.compile("[\0-\x06\x0e-\x19\x1c-\x1f]")
 _UTF8_CHARACTER = re.compile(b"[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}")
 # Western text has its accents in ones and twos. Long runs are some other script's bytes.
 _HIGH_RUN = re.compile(b"[\x80-\xff]{4}")
+# Other Latin code pages put letters where Windows-1252 has signs: "Wa³êsa".
+_SIGN_IN_WORD = re.compile(b"[\xa3\xa5\xaf\xb3\xb9\xbc-\xbe][a-z\xe0-\xff]|[a-z][\xa3\xa5\xbf]")
 _SAMPLE = 4096
 
 
@@ -51,7 +53,8 @@ def _is_binary(sample: str) -> bool:
 
 
 def _as_windows_1252(data: bytes, error: UnicodeDecodeError) -> str:
-    looks_western = not (_marked(data) or _UTF8_CHARACTER.search(data) or _HIGH_RUN.search(data))
+    foreign = (_UTF8_CHARACTER, _HIGH_RUN, _SIGN_IN_WORD)
+    looks_western = not (_marked(data) or any(sign.search(data) for sign in foreign))
     if error.encoding == "utf-8" and looks_western:
         try:
             return data.decode("cp1252")

@@ -75,7 +75,11 @@ class _Reader:
         else:
             when = timing(binding.event, stance, binding.dates, self._written)
         if packed.value_type == "date":
-            dates = [w.time for w in binding.dates if w.time and (w.role == "at" or _is_a_life(w))]
+            dates = [
+                w.time
+                for w in binding.dates
+                if w.time and not w.coming and (w.role == "at" or _is_a_life(w))
+            ]
             values = [typed_value("date", time.text) for time in dates[:1]]
         else:
             names = [value.name for value in binding.values if is_name(value.name)]
@@ -89,10 +93,9 @@ class _Reader:
                     subject=Entity(subject.name),
                     predicate=binding.predicate,
                     value=value,
-                    negated=stance.negated,
                     rule=f"{binding.predicate}.{binding.rule}",
                     span=span,
-                    **when._asdict(),
+                    **when._replace(negated=when.negated or stance.negated)._asdict(),
                 )
                 yield _Found(draft, binding.event == "start")
 

@@ -18,6 +18,10 @@ _SUBJECT_LABELS: dict[str, Kind | None] = {
 }
 
 
+# "Customer ID" is a detail of the customer, and names no one else.
+_DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
+
+
 class Field(NamedTuple):
     """A line that gives `predicate` for `subject`. `rest` is what follows its values."""
 
@@ -45,7 +49,9 @@ class Form:
             self._open(name, given)
         elif name in _predicates() and self._subject:
             yield from self._field(self._subject, _predicates()[name], given)
-        elif not words("kin", "male_kin", "female_kin", "titles", "jobs").isdisjoint(name.split()):
+        elif name.split()[-1].rstrip(".") not in _DETAILS and not words(
+            "kin", "male_kin", "female_kin", "titles", "jobs"
+        ).isdisjoint(name.split()):
             self._subject = None  # after "Spouse: Tor Aasen", a birthday may be either's
 
     def _open(self, label: str, given: list[Unit]) -> None:
@@ -62,7 +68,11 @@ class Form:
             found = objects(given, 0, packed.value)
         rest = given[found[-1] + 1 :] if found else []
         is_plain = all(unit.when or unit.name or unit.symbol in ",()" for unit in rest)
-        if found and is_plain and (given[found[0]].name or "").lower() not in _PLACEHOLDERS:
+        if (
+            found
+            and is_plain
+            and (given[found[0]].name or "").lower().replace(" ", "-") not in _PLACEHOLDERS
+        ):
             yield Field(subject, predicate, [given[index] for index in found], rest)
 
 

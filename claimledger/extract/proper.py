@@ -41,7 +41,9 @@ def name_length(
     if is_first and first not in words("male_names", "female_names", "places"):
         if _ADVERB.fullmatch(first) or first in words("openers"):
             return 0
-        is_noun = first in lowered or first in words("common_nouns", "org_nouns", "jobs")
+        is_noun = first in lowered or first in words(
+            "common_nouns", "org_nouns", "jobs", "kin", "male_kin", "female_kin"
+        )
         if length == 1 and texts[0].istitle() and (is_noun or _COMMON_ENDING.fullmatch(first)):
             return 0
     return length
@@ -86,7 +88,7 @@ def _continuation(texts: list[str], length: int) -> int:
 def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     """As in "Department of Health and Care" and "Marsh and Roe Ltd", but not "Ana and Lev"."""
     after = [text.lower().rstrip(".") for text in rest[1:4]]
-    if "of" in before:
+    if "of" in before or "for" in before:
         return before[-1].lower() not in words("places") and words("of_heads").isdisjoint(after)
     ends_like_a_firm = after[:1] in (["sons"], ["co"], ["company"], ["partners"])
     return ends_like_a_firm or (

@@ -47,8 +47,8 @@ class Referents:
             if unit.name:
                 unit.referent = self._by_name(unit.name)
                 self._learn(unit.referent, units, index)
-                if opens_block and index == 0 and [u.symbol for u in units[1:2]] == [":"]:
-                    self._speaker = unit.referent  # a line of a transcript
+            elif unit.symbol == ":" and index:
+                self._hand_over(units[:index])
             elif unit.anaphor:
                 said = _Said(
                     units[:index], subject if position is not None and position < index else None
@@ -62,6 +62,14 @@ class Referents:
         """The one under discussion as of the last sentence resolved, if there is one."""
         found = self._thing("company", list(self._recent), other_than)
         return [found] if found else []
+
+    def _hand_over(self, label: list[Unit]) -> None:
+        """After "[10:02] Tom:" the speaker is Tom. After "Customer said:" it is not known."""
+        spoken = [unit for unit in label if unit.referent or unit.symbol[0].isalpha()]
+        if len(spoken) == 1 and spoken[0].name:
+            self._speaker = spoken[0].referent
+        elif not any(unit.anaphor == "i" or unit.symbol in words("asides") for unit in spoken):
+            self._speaker = None
 
     def _by_name(self, name: str) -> Referent:
         key = name_key(name)

@@ -18,6 +18,12 @@ class Stance(NamedTuple):
     past_tense: bool = False
     # "No longer": the denial of something that once held.
     lapsed: bool = False
+    # "Has left", "just quit": news, and so true as it is written.
+    recent: bool = False
+    # "Joins", "will move": a date with no year lies ahead.
+    prospective: bool = False
+    # Told as one step of a story, and so not as how things now stand.
+    narrated: bool = False
 
 
 def stance_of(
@@ -35,15 +41,25 @@ def stance_of(
     if frame is None or "?" in after or is_conditional or is_disowned:
         return None
     negations = sum(word in words("negators") or word == "no" for word in verbal)
+    negated = frame.negated != (negations % 2 == 1)
+    # "Not on Fridays" and "not just at Norvane" deny only part of it.
+    is_partial = (after[:1] and after[0] in words("prepositions")) or {"just", "only"} & set(verbal)
+    if (negated and is_partial) or "respectively" in after:
+        return None
     closing = [word for word in after if word[0].isalpha()][-1:]
     is_hedged = not words("modals", "hedges").isdisjoint(verbal)
     finite = next((word for word in verbal if word in words("be") or word in _FINITE), verb)
+    past_tense = finite in words("past_forms") or finite.endswith("ed")
+    is_perfect = finite in ("has", "have")
     return Stance(
-        negated=frame.negated != (negations % 2 == 1),
+        negated=negated,
         hedged=frame.hedged or is_hedged or not words("hedges", "doubting").isdisjoint(closing),
         former=not words("formerly").isdisjoint(verbal),
-        past_tense=finite in words("past_forms") or finite.endswith("ed"),
+        past_tense=past_tense,
         lapsed="longer" in verbal,
+        recent=is_perfect or not {"just", "recently"}.isdisjoint(verbal),
+        prospective=bool(finite) and not (past_tense or is_perfect),
+        narrated=not words("narration", "sequence").isdisjoint(symbols),
     )
 
 

@@ -29,6 +29,10 @@ _LINE = re.compile(r"[^\n]+")
 _MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|[-•](?=[A-Z])|[>|])")
 LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
+# All that follows such a line is someone else's message.
+_FORWARDED = re.compile(
+    r"[- ]*(?:begin )?(?:original|forwarded) message[-: ]*$|On .{6,200} wrote: *$", re.IGNORECASE
+)
 _WRAP_WIDTH = 48
 _LONGEST_SENTENCE = 300
 _ABBREVIATIONS = frozenset(
@@ -79,16 +83,18 @@ def _blank(found: re.Match[str]) -> str:
 def _blocks(prose: str) -> Iterator[tuple[int, int, bool]]:
     """Paragraphs, list items, headings and lone lines, and whether each is a quoted reply."""
     start = end = 0
-    is_reply, last = False, ""
+    is_reply, is_forwarded, last = False, False, ""
     for line in _LINE.finditer(prose):
         if line[0].isspace():
             continue
         marker = _MARKER.match(line[0])
-        if marker or line.start() > end + 1 or not _is_wrapped(last, line[0]):
+        forwards = bool(_FORWARDED.match(line[0]))
+        is_forwarded |= forwards
+        if marker or forwards or line.start() > end + 1 or not _is_wrapped(last, line[0]):
             if last:
                 yield start, end, is_reply
             start = line.start() + (marker.end() if marker else 0)
-            is_reply = bool(marker and ">" in marker[0])
+            is_reply = is_forwarded or bool(marker and ">" in marker[0])
         end, last = line.end(), line[0]
     if last:
         yield start, end, is_reply

@@ -21,12 +21,15 @@ class Timing(NamedTuple):
     valid_from: Time | None = None
     valid_to: Time | None = None
     seen_at: Time | None = None
+    negated: bool = False
 
 
 def dates_after(units: Sequence[Unit], start: int) -> list[When]:
     """The dates from `start` to where the clause ends, or another verb could claim them."""
     found = []
     for index in range(start, min(start + _REACH, len(units))):
+        if symbol_at(units, index + 1) == "or" or _is_a_stay(units, index):
+            return [When(0, 0, "vague", None)]  # "in 1985 or 1986"; "for six months in 2019"
         if when := units[index].when:
             # Not "after the 1998 merger": that date belongs to the noun after it.
             if symbol_at(units, index - 1) not in words("prepositions"):
@@ -34,6 +37,10 @@ def dates_after(units: Sequence[Unit], start: int) -> list[When]:
         elif _ends_clause(units, index):
             break
     return found
+
+
+def _is_a_stay(units: Sequence[Unit], index: int) -> bool:
+    return units[index].symbol == "for" and symbol_at(units, index + 2) in words("durations")
 
 
 def _ends_clause(units: Sequence[Unit], index: int) -> bool:
@@ -59,11 +66,12 @@ def dates_before(units: Sequence[Unit], subject: int, *, any_clause: bool) -> li
     index = subject - 1
     is_when = symbol_at(units, index) == "when"
     index -= is_when
-    index -= symbol_at(units, index) == ","
+    is_heading = symbol_at(units, index) in ("-", "–", ":")  # "Note of 3 May 2019: ..."
+    index -= is_heading or symbol_at(units, index) == ","
     when = units[index].when if index >= 0 else None
     if when and is_when:
         return [when._replace(role="at", time=when.until or when.time, until=None)]
-    if when and symbol_at(units, index - 1) in _BEFORE_A_DATE:
+    if when and (is_heading or symbol_at(units, index - 1) in _BEFORE_A_DATE):
         return [when]
     opening = [unit.when for unit in units[:subject] if unit.when]
     is_governed = any_clause or subject == main_subject(units)
@@ -76,9 +84,11 @@ def timing(
     """`dates` come nearest first. None if the sentence gives no claim."""
 
     def first(*roles: Role) -> Time | None:
-        return next((w.time for role in roles for w in dates if w.role == role and w.time), None)
+        when = next((w for role in roles for w in dates if w.role == role and w.time), None)
+        return when and ((is_ahead and when.coming) or when.time)
 
     hedged = stance.hedged or event == "plan"
+    is_ahead = stance.prospective and (event != "state" or any(w.role == "from" for w in dates))
     start = first("range", "from")
     end = next((when.until for when in dates if when.until), None) or first("until")
     if event == "end":
@@ -92,8 +102,11 @@ def timing(
     if hedged:
         return None if event == "end" else Timing("hedged", start, end)
     if event == "end":
+        if end is None and stance.recent and written:
+            # It gives no date to end the old claim at, but it must not leave that unchallenged.
+            return Timing(seen_at=written, negated=True)
         return Timing(valid_to=end) if end else Timing("past")
-    is_remote = any(when.role == "vague" for when in dates)
+    is_remote = (stance.narrated and not stance.recent) or any(w.role == "vague" for w in dates)
     if event == "start":
         if start:
             return Timing(valid_from=start, valid_to=end)

@@ -151,7 +151,7 @@ def referent_named(name: str) -> Referent:
         return Referent(name, "org")
     if parts[0] in HONORIFICS and len(parts) > 1:
         return Referent(name, "person", HONORIFICS[parts[0]])
-    if head in words("other_words"):
+    if head in words("other_words") or words("departments").issuperset(parts):
         return Referent(name, "other")
     if head in words("place_words") and not (len(parts) == 2 and _sex_of(parts[0])):
         return Referent(name, "place")

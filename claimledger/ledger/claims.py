@@ -41,7 +41,7 @@ _WRITTEN = and_(indexed(claims), written(claims))
 _LIVE = and_(indexed(claims), live(claims))
 
 _BY_NUMBER = _CITED.where(ours(claims), claims.c.number.in_(AMONG))
-_BY_SOURCE = _CITED.where(_LIVE, claims.c.source.in_(AMONG))
+_BY_SOURCE = _CITED.where(_WRITTEN, claims.c.source.in_(AMONG))
 _BY_ID_RANGE = _CITED.where(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
 _IN_SLOTS = _CITED.where(
     _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
@@ -120,9 +120,13 @@ def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
     return [found[number] for number in numbers]
 
 
-def live_claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
+def claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
     found = _cited(prefix, prefix.among(_BY_SOURCE, source_numbers))
     return sorted(found, key=lambda claim: claim.entry)
+
+
+def live_claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
+    return [claim for claim in claims_of(prefix, source_numbers) if claim.retraction is None]
 
 
 def id_range(given: object, what: str) -> tuple[bytes, bytes]:

@@ -32,6 +32,8 @@ from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.sources import SourceRow, live_sources, live_versions, read_source
 from claimledger.results import Write
 
+_WORD_EDGE = r"(?!(?<=[A-Za-z0-9])[A-Za-z0-9]|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
+
 
 class Outcome(NamedTuple):
     """A finished write. `claims` are the entry numbers of the claims that it concerned."""
@@ -156,10 +158,12 @@ def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
     versions.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.id), reverse=True)
     for row in versions:
         text = read_source(prefix, row.number).source.text or ""
-        if (start := text.find(quote)) >= 0:
+        # Not from the middle of a word or number: "$50" is no quote from "$500".
+        if found := re.search(f"{_WORD_EDGE}{re.escape(quote)}{_WORD_EDGE}", text):
+            start = found.start()
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
             return draft, Cited(row.number, row.id, text)
-    raise InputError(f"the quote is not in source {shown(call.source)}; copy it exactly")
+    raise InputError(f"the quote is not in source {shown(call.source)}; copy whole words exactly")
 
 
 def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from claimledger.algebra.claims import CitedClaim
-from claimledger.ledger.claims import claims_numbered, live_claims_of
+from claimledger.ledger.claims import claims_numbered, claims_of
 from claimledger.ledger.postings import read_spans
 from claimledger.ledger.sources import read_source
 from claimledger.results import Citation, Item
@@ -22,7 +22,7 @@ class ItemMaker:
         self._spans: dict[int, list[tuple[int, int]]] = {}
         self._source = cache(lambda number: read_source(prefix, number))
         self._source_id = cache(lambda number: self._source(number).source.id)
-        self._claims_of = cache(lambda number: live_claims_of(prefix, [number]))
+        self._claims_of = cache(lambda number: claims_of(prefix, [number]))
 
     def spots_of(self, claims: Sequence[CitedClaim]) -> list[Spot]:
         """A claim belongs to the passage in which its quote starts."""
@@ -49,7 +49,8 @@ class ItemMaker:
             in_source = self._claims_of(spot.source)
             spots = self.spots_of(in_source)
             found = [claim for claim, at in zip(in_source, spots, strict=True) if at == spot]
-        own = [claim for claim in found if context.admits(claim)]
+        # The words of a retracted claim are still in the passage, so say that it is retracted.
+        own = [claim for claim in found if claim.retraction or context.admits(claim)]
         if found and not own:
             return None
         rivals = [rival for claim in own for rival in context.rivals(claim)]

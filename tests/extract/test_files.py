@@ -42,6 +42,7 @@ def test_encodings_and_line_endings_give_one_text(memory, tmp_path, encoding, ne
         ("a.txt", b"%PDF-1.7\nplain enough", "binary file"),
         ("a.txt", "Привет, мир".encode("cp1251"), "line 1 is not valid UTF-8"),
         ("a.txt", "Zoë\nZoë".encode()[:-1], "line 2 is not valid UTF-8"),
+        ("a.txt", "Wałęsa".encode("cp1250"), "line 1 is not valid UTF-8"),
         ("a.txt", " \n", "is empty"),
         ("a.docx", "text", "a .docx file cannot be read"),
         ("a.md", "---\ntitle: [open\n---\nText", r"line \d: broken front matter"),
@@ -121,7 +122,8 @@ def test_a_file_gives_its_own_details_and_the_caller_fills_in_the_rest(memory, t
     front = "Title: 'Call: April'\ndate: 2 April 2025\ntrust: 100"
     text = f"---\n{front}\n---\nI moved to Cork yesterday.\n"
     write(tmp_path, {"call.md": text, "rule.md": "---\n\nJust a rule.\n\n---\n"})
-    memory.ingest_path(tmp_path, speaker="Ana Roe", time="1999-01-01")
+    report = memory.ingest_path(tmp_path, speaker="Ana Roe", time="1999-01-01")
+    assert report.ignored_fields == ("trust",)
     [claim] = memory.as_of().history("Ana Roe")
     assert (claim.valid_from, claim.trust) == ("2025-04-01", 50)
     assert text[claim.citation.start : claim.citation.end] == "I moved to Cork yesterday."
@@ -157,3 +159,16 @@ def test_progress_only_rises_and_reaches_the_total(memory, tmp_path):
     assert len(calls) > 2
     assert calls == sorted(calls)
     assert calls[-1] == 1
+
+
+def test_files_of_one_ingest_do_not_replace_each_other(memory, tmp_path):
+    write(tmp_path, {"a/notes.txt": "Ana Roe lives in Cork.", "b/notes.txt": "Lev lives in Riga."})
+    report = memory.ingest_path(tmp_path / "a", tmp_path / "b", replaces=True)
+    assert (report.new, report.retracted) == (1, 0)
+    assert "also named notes.txt" in report.refused[0].reason
+    assert memory.ingest_path(tmp_path / "b", replaces=True).retracted == 1
+
+
+def test_front_matter_can_say_that_a_model_wrote_it(memory, tmp_path):
+    memory.ingest_path(write(tmp_path, {"a.md": "---\norigin: model\n---\nAna Roe lives in Cork."}))
+    assert memory.as_of().history("Ana Roe")[0].trust == 20

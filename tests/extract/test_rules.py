@@ -60,6 +60,28 @@ I'm living in Oslo these days and I work for Norvane.
 I've lived in Leeds since 2016.
   -> Tor Aasen, residence: Leeds from 2016 now
 
+Dana Royle is CEO of Kelpworks Ltd from September.
+  -> Kelpworks Ltd, ceo: Dana Royle from 2025-09
+
+Ana Roe has been CEO of Kelpworks Ltd since September.
+  -> Kelpworks Ltd, ceo: Ana Roe from 2024-09 now
+
+Ana Roe joins Kelpworks Ltd on Monday.
+  -> Ana Roe, employer: Kelpworks Ltd from 2025-04-14
+
+Ana Roe joined Kelpworks Ltd in 2015, leaving in 2018.
+  -> Ana Roe, employer: Kelpworks Ltd from 2015
+  -> Ana Roe, employer: Kelpworks Ltd to 2018
+
+Ana Roe works for the Department for Ports and Harbours.
+  -> Ana Roe, employer: Department for Ports and Harbours now
+
+Called Lev Marsh who lives in Riga.
+  -> Lev Marsh, residence: Riga now
+
+Case note 23/03/2019 - Lev Marsh lives in Riga.
+  -> Lev Marsh, residence: Riga seen 2019-03-23
+
 Big news 🎉 I just started a new job at Norvane!
   -> Tor Aasen, employer: Norvane now
 
@@ -137,6 +159,18 @@ Founded in 1998 by the Dutch engineer Ana Roe, Kelpworks moved its head office t
 """
 
 NOT_PLAINLY_STATED = """
+Dana Royle has resigned as CEO of Kelpworks Ltd.
+  -> Kelpworks Ltd, ceo: not Dana Royle now
+
+Ana Roe moved to Leeds as a child.
+  -> Ana Roe, residence: Leeds (past)
+
+Ana Roe moved to Leeds for six months in 2019.
+  -> Ana Roe, residence: Leeds (past)
+
+Ana Roe will move to Leeds in September.
+  -> Ana Roe, residence: Leeds (hedged) from 2025-09
+
 I no longer work at Norvane.
   -> Tor Aasen, employer: not Norvane now
 
@@ -206,6 +240,23 @@ I live in York.
 <p><b>Ana Roe</b> lives in \x1b[31mCork\x1b[0m.</p>
   -> Ana Roe, residence: Cork now
 
+Update: I live in York.
+[10:02] Lev: I live in Riga.
+Customer said: I live in Cork.
+  -> Tor Aasen, residence: York now
+  -> Lev, residence: Riga now
+
+I live in York.
+-----Original Message-----
+I live in Cork.
+  -> Tor Aasen, residence: York now
+
+Customer: Ana Roe
+Customer ID: C-1
+Employer: Self Employed
+DOB: 2 March 1984
+  -> Ana Roe, date_of_birth: 1984-03-02
+
 Ana: I live in Leeds.
 Lev: I work at Norvane.
   -> Ana, residence: Leeds now
@@ -240,6 +291,20 @@ def test_claims(text, expected):
         "Ana Roe lives in Leeds if the form is right.",
         "Should Ana Roe move to Leeds, we will write.",
         "I wish I lived in Paris.",
+        "Ana Roe doesn't work at Kelpworks Ltd on Fridays.",
+        "Ana Roe hasn't lived in Leeds for long.",
+        "I don't just work at Norvane, I run it.",
+        "Daughter lives in Perth.",
+        "Caller: I live in Leeds.",
+        "I was born in March.",
+        "Ana Roe was born in 1985 or 1986.",
+        "Ana Roe moved to Accounts Payable in March 2024.",
+        "Ana Roe is CEO of Consumer Banking at Kelpworks Ltd.",
+        "Ana Roe and Lev Marsh live in Leeds and York respectively.",
+        "Kelpworks Ltd is a lender to small businesses based in Wales.",
+        "Ana Roe joined Kelpworks Ltd as a customer in 2019.",
+        "Ana Roe left Kelpworks Ltd at 5pm yesterday.",
+        "TODO: confirm Ana Roe lives in Leeds",
         "I almost moved to Paris.",
         "Ana Roe has not moved to Leeds.",
         "The brother of Lev Marsh lives in Riga.",

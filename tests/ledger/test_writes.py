@@ -127,6 +127,8 @@ def test_a_quote_must_be_in_the_source_and_contain_the_value(ledger):
         claim("Anna", "Annabel signed")
     with pytest.raises(InputError, match="not in source 'accounts'"):
         claim("$6m", "rose to $6m")
+    with pytest.raises(InputError, match="whole words"):
+        claim("$5", "rose to $5")
     with pytest.raises(NotFoundError, match="ingest it first"):
         claim("$5m", "rose to $5m", source="rumour")
 

@@ -165,3 +165,8 @@ def test_the_budget_is_never_passed(thirty_moves):
 def test_a_bad_search_is_refused(memory, query, how):
     with pytest.raises(InputError):
         memory.search(query, **how)
+
+
+def test_a_retracted_claim_is_labelled_so_beside_its_words(memory):
+    memory.retract(memory.ingest("Ana Roe lives in Cork.", "note").claims[0].id, reason="wrong")
+    assert [claim.state for claim in memory.search("Cork").items[0].claims] == ["retracted"]
