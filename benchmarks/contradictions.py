@@ -131,12 +131,11 @@ def names(folder: Path) -> None:
         sweep = [scores(subset, "ours", least) for least in range(1, 101)]
         careful = max((recall for precision, recall, _ in sweep if precision >= 0.98), default=0)
         plain = max(scores(subset, "plain", least)[2] for least in range(50, 101))
+        precision, recall, f1 = sweep[0]
         print(
-            "{} {} ({}): precision {:.2f}, recall {:.2f}, F1 {:.2f}".format(
-                folder.name, label, len(subset), *sweep[0]
-            ),
-            f"; recall at precision 0.98: {careful:.2f}; token_sort_ratio's best F1 {plain:.2f}",
-            sep="",
+            f"{folder.name}, {label} ({len(subset)}): precision {precision:.2f}, "
+            f"recall {recall:.2f}, F1 {f1:.2f}; recall at precision 0.98: {careful:.2f}; "
+            f"token_sort_ratio's best F1 {plain:.2f}"
         )
 
 
