@@ -38,6 +38,7 @@ def facts(ledger, valid_at=None):
     ("content", "encoding"),
     [
         (CLEAN, "utf-8-sig"),
+        (CLEAN.replace("12.5", "1.25E+01").replace("1200.75", "１２００.７５"), "utf-8"),
         (CLEAN.replace("\n", "\r\n"), "cp1252"),
         (
             "Symbol\tCompany Name\tListed\tShare %\n"
@@ -188,6 +189,12 @@ def test_what_only_looks_like_a_number_or_date_is_kept_as_written(memory, saved)
     }
     memory.import_table(saved(f"id,{','.join(cells)}\nK,{','.join(cells.values())}\n"), key="id")
     assert facts(memory) == {("K", name): cell for name, cell in cells.items()}
+
+
+def test_totals_and_spreadsheet_errors_are_reported_not_claimed(memory, saved):
+    report = memory.import_table(saved("id,staff\nK,1 300\nL,#DIV/0!\nTotal,1300\n"), key="id")
+    assert facts(memory) == {("K", "staff"): "1300"}
+    assert [refusal.place[-1] for refusal in report.refused] == ["3", "4"]
 
 
 def test_ragged_rows_are_reported_by_line(memory, saved):

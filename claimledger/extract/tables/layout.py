@@ -12,6 +12,8 @@ from claimledger.extract.tables.grids import Grid, Row, grids
 
 _CLAIM_COLUMNS = ("subject", "predicate", "value")
 _MOST_TITLE_ROWS = 50
+_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NUM!|NULL!|NAME\?|N/A)")
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 def snake_case(header: str) -> str:
@@ -112,8 +114,14 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
             fields = max(i for i, cell in enumerate(row.cells, 1) if cell or i <= width)
             fault = f"it has {fields} fields and the header has {width}; mend its delimiters"
             faults.append((row.line, fault))
+        elif error := next(filter(_SPREADSHEET_ERROR.fullmatch, row.cells), None):
+            faults.append(
+                (row.line, f"a cell is {error}; mend it in the spreadsheet and save again")
+            )
         else:
             rows.append(row)
+    if len(rows) > 1 and _TOTAL.fullmatch(next(filter(None, rows[-1].cells))):
+        faults.append((rows.pop().line, "it looks like a row of totals; remove it, or move it up"))
     names = [layout.name_of(cell) for cell in headers[:width]]
     skipped = {i for i in range(width) if layout.skip & {names[i], snake_case(headers[i])}}
     for index in (i for i in range(width) if not names[i]):

@@ -1,5 +1,6 @@
 """Dates and numbers as a locale spells them. A column's own cells decide; a guess never does."""
 
+from decimal import Decimal
 import re
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -10,6 +11,8 @@ from claimledger.errors import InputError
 from claimledger.extract.tables.grids import Exact
 
 _DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})((?:[ T]\d\d?:\d\d.*)?)", re.ASCII)
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE][+-][0-3]\d", re.ASCII)
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％／", "0123456789.,-%/")
 _GROUPS = "[ \u00a0\u202f'’]"
 _AMOUNT = re.compile(
     rf"(?P<before>[-−]?(?:[$£€¥₹]|[A-Z]{{3}} )? ?-?)(?P<digits>\d(?:[\d.,]|{_GROUPS}(?=\d{{3}}))*)"
@@ -42,6 +45,9 @@ def _date(cell: str, day_first: bool) -> str | None:
 
 
 def _number(cell: str, decimal_comma: bool) -> str | None:
+    if _SCIENTIFIC.fullmatch(cell):
+        is_readable = ("," if decimal_comma else ".") in cell or not re.search("[.,]", cell)
+        return format(Decimal(cell.replace(",", ".")).normalize(), "f") if is_readable else None
     found = _AMOUNT.fullmatch(cell)
     if found is None:
         return None
@@ -49,7 +55,9 @@ def _number(cell: str, decimal_comma: bool) -> str | None:
     whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}({group}|{_GROUPS})\d{{3}}(?:\1\d{{3}})*"
     # 912 345 678 is more often a telephone number than an amount.
     is_bare = not (found["before"] or found["after"] or re.search("[.,]", found["digits"]))
-    if is_bare or not re.fullmatch(rf"(?:{whole})(?:{point}\d+)?", found["digits"]):
+    if (is_bare and len(re.findall(_GROUPS, cell)) != 1) or not re.fullmatch(
+        rf"(?:{whole})(?:{point}\d+)?", found["digits"]
+    ):
         return None
     digits = re.sub(_GROUPS, "", found["digits"])
     plain = digits.replace(".", "").replace(",", ".") if decimal_comma else digits
@@ -62,6 +70,10 @@ NUMBERS = _Convention(
 )
 
 
+def _both_ways(convention: _Convention, cell: str) -> tuple[str | None, str | None]:
+    return convention.read(cell, True), convention.read(cell, False)
+
+
 def respell(
     columns: Sequence[Column], convention: _Convention, setting: bool | None, usual: bool | None
 ) -> list[Column]:
@@ -70,7 +82,7 @@ def respell(
         [
             (None, None)
             if isinstance(c, Exact)
-            else (convention.read(c, True), convention.read(c, False))
+            else _both_ways(convention, c.translate(_FULL_WIDTH))
             for c in column.cells
         ]
         for column in columns
