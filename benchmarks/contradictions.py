@@ -173,7 +173,8 @@ def many_names(count: int = 100_000, planted: int = 1000) -> None:
     caught = sum(frozenset(pair) in found for pair in slips.items())
     print(
         f"{len(people) + planted} names: proposals in {done - loaded:.0f} s, "
-        f"{(done - loaded) / (loaded - start):.1f} times the load; {caught} of {planted} slips found"
+        f"{(done - loaded) / (loaded - start):.1f} times the load; "
+        f"{caught} of {planted} slips found"
     )
 
 

@@ -1,9 +1,9 @@
 """Dates and numbers as a locale spells them. A column's own cells decide; a guess never does."""
 
-from decimal import Decimal
 import re
 from collections.abc import Callable, Sequence
 from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
 
 from claimledger.algebra.checks import shown
