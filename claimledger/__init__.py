@@ -9,6 +9,7 @@
 
 from claimledger.errors import (
     ConflictChangedError,
+    ErasureBlockedError,
     Error,
     ExtractionError,
     InputError,
@@ -19,11 +20,14 @@ from claimledger.errors import (
     VersionError,
 )
 from claimledger.facade.ledger import Ledger
-from claimledger.facade.opening import open, upgrade
+from claimledger.facade.opening import open, restore, upgrade
+from claimledger.facade.proving import keygen, verify_bundle
 from claimledger.facade.view import View
 from claimledger.results import (
     Account,
+    Action,
     Answer,
+    Bundle,
     Change,
     Citation,
     Claim,
@@ -31,15 +35,21 @@ from claimledger.results import (
     Diff,
     Entity,
     Entry,
+    Erasure,
     Evidence,
+    Hold,
     Identity,
     ImportReport,
     IngestReport,
     Item,
     Judgement,
     Listing,
+    Proof,
     Proposal,
+    Receipt,
+    Receipted,
     Refusal,
+    Replay,
     Retraction,
     Ruling,
     Side,
@@ -51,7 +61,9 @@ from claimledger.results import (
 
 __all__ = [
     "Account",
+    "Action",
     "Answer",
+    "Bundle",
     "Change",
     "Citation",
     "Claim",
@@ -60,9 +72,12 @@ __all__ = [
     "Diff",
     "Entity",
     "Entry",
+    "Erasure",
+    "ErasureBlockedError",
     "Error",
     "Evidence",
     "ExtractionError",
+    "Hold",
     "Identity",
     "ImportReport",
     "IngestReport",
@@ -72,9 +87,13 @@ __all__ = [
     "Ledger",
     "Listing",
     "NotFoundError",
+    "Proof",
     "Proposal",
+    "Receipt",
+    "Receipted",
     "Refusal",
     "RefusedError",
+    "Replay",
     "Retraction",
     "Ruling",
     "Side",
@@ -86,6 +105,9 @@ __all__ = [
     "View",
     "ViewedClaim",
     "Write",
+    "keygen",
     "open",
+    "restore",
     "upgrade",
+    "verify_bundle",
 ]

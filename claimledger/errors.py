@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from claimledger.results import Answer
+from claimledger.results import Answer, Requisition
 
 
 class Error(Exception):
@@ -29,13 +29,21 @@ class ConflictChangedError(Error):
 class RefusedError(Error):
     """`require` found no value fit to act on. `cause` is a word, and `answer` is the evidence."""
 
-    def __init__(self, message: str, cause: str, answer: Answer) -> None:
-        super().__init__(message, cause, answer)
+    def __init__(
+        self, message: str, cause: str, answer: Answer, result: Requisition | None = None
+    ) -> None:
+        super().__init__(message, cause, answer, result)
         self.cause = cause
         self.answer = answer
+        self.result = result
+        self.receipt = result.receipt if result else None
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class ErasureBlockedError(Error):
+    """A legal hold or a retention class forbids the erasure. The refusal was logged."""
 
 
 class ExtractionError(Error):

@@ -40,7 +40,8 @@ class Reading:
             for held in sorted(rivalry.sides, key=self.has_lost, reverse=True):
                 ruled: State = "overruled" if self.has_lost(held) else "upheld"
                 state = ruled if rivalry.ruling else "contested"
-                self._disputed |= {claim.entry: state for claim in held.claims}
+                if state != "upheld" or held is rivalry.winner:
+                    self._disputed |= {claim.entry: state for claim in held.claims}
         # The second holding of a disputed ending is a denial; the first is the claim's own.
         holdings = [*timeline.holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
         self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
@@ -105,6 +106,8 @@ class Presenter(NamedTuple):
     reliability: Callable[[], Reliability]
     # The position and the time at which a conflict, given by its id, opened.
     opening: Callable[[str], tuple[int, int]]
+    # Whether an erasure may bear on these claims, or on their weights if those were used.
+    touched: Callable[[Sequence[CitedClaim], bool], bool]
 
     def answer(
         self,
@@ -151,6 +154,10 @@ class Presenter(NamedTuple):
             known_at=format_instant(self.viewpoint.known_at),
             position=self.viewpoint.position,
             imported=any(claim.imported for r in readings for claim in r.timeline.claims),
+            erased=self.touched(
+                [claim for reading in readings for claim in reading.timeline.claims],
+                any((self.policy or r.timeline.predicate.policy) == "evidence" for r, _ in weighed),
+            ),
         )
 
     def conflict(self, reading: Reading, clash: Clash) -> Conflict:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from claimledger.algebra.relations import agree
 from claimledger.algebra.rivalries import Held, Rivalry
 from claimledger.algebra.time import format_instant
 from claimledger.algebra.voices import Reliability, ballot
@@ -70,13 +71,14 @@ def _by_precedence(rivalry: Rivalry, order: Sequence[str]) -> Preference:
 
 
 def _by_evidence(rivalry: Rivalry, reliability: Reliability) -> Preference:
-    ballots = [ballot(side) for side in rivalry.sides]
+    ballots = [ballot(rivalry.supporters(side)) for side in rivalry.sides]
     weights = [reliability.weight(reliability.shares(voices)) for voices in ballots]
     ranked = sorted(zip(weights, rivalry.sides, ballots, strict=True), key=lambda row: -row[0])
+    runner_up = next((row for row in ranked[1:] if not _are_close(row[1], ranked[0][1])), ranked[1])
     first, second = (
         f"{label(side, rivalry)} has {count} independent voice{'s' * (count != 1)} "
         f"(weight {weight // 1000}.{weight % 1000 // 10:02})"
-        for weight, side, voices in ranked[:2]
+        for weight, side, voices in (ranked[0], runner_up)
         for count in [reliability.independent(voices)]
     )
     side = _best(rivalry, weights)
@@ -84,5 +86,9 @@ def _by_evidence(rivalry: Rivalry, reliability: Reliability) -> Preference:
 
 
 def _best(rivalry: Rivalry, scores: list[int]) -> Held | None:
-    best = max(scores)
-    return rivalry.sides[scores.index(best)] if scores.count(best) == 1 else None
+    first, *tied = (side for side, s in zip(rivalry.sides, scores, strict=True) if s == max(scores))
+    return first if all(_are_close(first, other) for other in tied) else None
+
+
+def _are_close(one: Held, other: Held) -> bool:
+    return one.holder == other.holder and agree(one, other)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import NoReturn
 
 from claimledger.algebra.answers import Reading
@@ -10,12 +9,12 @@ from claimledger.algebra.checks import check_whole, shown
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.names import name_key
 from claimledger.algebra.rivalries import Held
-from claimledger.algebra.time import DAY, format_instant
+from claimledger.algebra.time import DAY, SECOND, format_instant
 from claimledger.errors import InputError, RefusedError
 from claimledger.results import Answer
 
-_AGE = re.compile(r"(\d{1,6}) ?(h|d|w|y|hours?|days?|weeks?|years?)")
-_UNITS = {"h": DAY // 24, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
+_AGE = re.compile(r"(\d{1,15}) ?(s|h|d|w|y|hours?|days?|weeks?|years?)")
+_UNITS = {"s": SECOND, "h": DAY // 24, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
 _WHY_NOT = {
     "unknown": "nothing holds",
     "ambiguous": "the name fits several entities",
@@ -39,6 +38,8 @@ class Requirement:
 
         if answer.status in _WHY_NOT:
             refuse(answer.status, _WHY_NOT[answer.status])
+        if answer.erased:
+            refuse("erased", "a claim that bore on it has been erased")
         [reading] = readings
         left = [h for h in reading.standing.values if not h.negated and not reading.has_lost(h)]
         if not left:
@@ -54,14 +55,22 @@ class Requirement:
             )
         if not all(one.value.is_compatible(other.value) for one in left for other in left):
             refuse("plural", f"it has {len(left)} values; `get` lists them")
-        trusted = [pair for pair in _backing(left, reading) if pair[1].trust >= self._min_trust]
+        # Among values that agree within a tolerance, a ruling's winner is the one.
+        winners = [rivalry.winner.key for rivalry in reading.standing.rivalries if rivalry.winner]
+        backing = _backing([held for held in left if held.key in winners] or left, reading)
+        trusted = [(held, claim) for held, claim in backing if claim.trust >= self._min_trust]
         if not trusted:
-            best = max(claim.trust for _, claim in _backing(left, reading))
+            best = max(claim.trust for _, claim in backing)
             refuse("untrusted", f"its best source has trust {best}, below {self._min_trust}")
-        held, claim = max(trusted, key=lambda pair: _confirmed_at(pair[1]))
-        if self._max_age is not None and reading.instant - _confirmed_at(claim) > self._max_age:
-            refuse("stale", f"it was last confirmed at {format_instant(_confirmed_at(claim))}")
-        return held.value.text
+
+        def age(pair: tuple[Held, CitedClaim]) -> int:
+            return abs(reading.instant - _confirmed_at(pair[1]))
+
+        fresh = [pair for pair in trusted if self._max_age is None or age(pair) <= self._max_age]
+        if not fresh:
+            nearest = _confirmed_at(min(trusted, key=age)[1])
+            refuse("stale", f"it was last confirmed at {format_instant(nearest)}")
+        return max(fresh, key=lambda pair: (pair[1].trust, -age(pair)))[0].value.text
 
 
 def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClaim]]:
@@ -81,8 +90,6 @@ def _confirmed_at(claim: CitedClaim) -> int:
 
 
 def _age(given: object) -> int:
-    if isinstance(given, timedelta) and given >= timedelta():
-        return given // timedelta(microseconds=1)
     if isinstance(given, str) and (found := _AGE.fullmatch(given.strip())):
         return int(found[1]) * _UNITS[found[2][0]]
     raise InputError(f"max_age is {shown(given)}; give a timedelta, or write 12h, 90d, 6w or 1y")

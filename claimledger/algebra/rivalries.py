@@ -1,6 +1,7 @@
 """Rival values at one moment, and the rulings that cover them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from claimledger import results
@@ -68,6 +69,15 @@ class Rivalry(NamedTuple):
     def winner(self) -> Held | None:
         return _winner(self.sides, self.ruling) if self.ruling else None
 
+    def supporters(self, side: Held) -> Held:
+        """The side, with the claims of those that agree with it within a tolerance."""
+        close = [
+            s
+            for s in self.sides
+            if s.holder == side.holder and s.value.tolerance and agree(s, side)
+        ]
+        return side._replace(claims=tuple(c for each in close or [side] for c in each.claims))
+
     def opposes(self, one: Held, other: Held, predicate: Predicate) -> bool:
         if self.kind == "unique":
             return one.holder != other.holder and agree(one, other)
@@ -101,13 +111,17 @@ def find_rivalries(
 def _covers(
     ruling: LoggedRuling, rivalry: Rivalry, present: list[Held], predicate: Predicate
 ) -> bool:
-    """A ruling lapses wherever a claim that it did not see disagrees with its winner."""
+    """A ruling lapses wherever a claim that it did not see disagrees with its winner.
+
+    Nor does it cover sides that are still rivals once the losers are set aside.
+    """
     winner = _winner(rivalry.sides, ruling)
-    return winner is not None and all(
-        held.own_entries <= ruling.seen
-        for held in present
-        if rivalry.opposes(winner, held, predicate)
-    )
+    if winner is None:
+        return False
+    losers = [held for held in present if rivalry.opposes(winner, held, predicate)]
+    left = [side for side in rivalry.sides if not rivalry.opposes(winner, side, predicate)]
+    is_settled = not any(rivalry.opposes(a, b, predicate) for a, b in combinations(left, 2))
+    return is_settled and all(held.own_entries <= ruling.seen for held in losers)
 
 
 def _winner(sides: list[Held], ruling: LoggedRuling) -> Held | None:

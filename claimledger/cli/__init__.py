@@ -7,7 +7,16 @@ from typing import Any
 import click
 
 import claimledger
-from claimledger.cli import auditing, demo, judging, reading, upkeep, writing
+from claimledger.cli import (
+    auditing,
+    compliance,
+    demo,
+    forgetting,
+    judging,
+    reading,
+    upkeep,
+    writing,
+)
 from claimledger.cli.options import Target
 from claimledger.cli.terminal import warn
 
@@ -17,12 +26,37 @@ _SECTIONS = {
     "Read": [reading.get, reading.require, reading.facts, reading.history, reading.search],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
-    "Audit": [auditing.why, auditing.diff, auditing.log, upkeep.verify, auditing.digest],
-    "Look after": [upkeep.init, upkeep.seal, upkeep.rebuild, upkeep.upgrade],
+    "Audit": [auditing.why, auditing.diff, auditing.log, auditing.digest],
+    "Replay": [compliance.record, compliance.receipts, compliance.replay],
+    "Prove": [
+        upkeep.verify,
+        compliance.keygen,
+        compliance.checkpoint,
+        compliance.prove,
+        compliance.bundle,
+        compliance.verify_bundle,
+    ],
+    "Erase": [
+        forgetting.erase,
+        forgetting.expire,
+        forgetting.retain,
+        forgetting.hold,
+        forgetting.holds,
+        forgetting.release,
+    ],
+    "Look after": [
+        upkeep.init,
+        upkeep.seal,
+        upkeep.rebuild,
+        upkeep.upgrade,
+        compliance.export,
+        compliance.restore,
+    ],
 }
 _EXIT_CODES = {
     claimledger.VerificationError: 1,
     claimledger.RefusedError: 1,
+    claimledger.ErasureBlockedError: 1,
     claimledger.ConflictChangedError: 1,
     claimledger.StorageError: 3,
 }
@@ -47,7 +81,7 @@ class _Commands(click.Group):
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
-                    [(f"{c.name:{width}}", c.get_short_help_str(62)) for c in commands]
+                    [(f"{c.name:{width}}", c.get_short_help_str(61)) for c in commands]
                 )
 
 

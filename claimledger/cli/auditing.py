@@ -7,7 +7,7 @@ import click
 from claimledger import View
 from claimledger.cli import explain, options
 from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.terminal import print_json, warn
+from claimledger.cli.terminal import warn
 
 
 @click.command(epilog=example('why "Kelpworks Ltd" ceo', "why 2b769c02"))
@@ -25,7 +25,7 @@ def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     account = view.why(entity(subject, subject_id), **asked)
     show(account, as_json, explain.account)
     if not (as_json or account.testimony):
-        options.suggest(view, subject, asked["predicate"])
+        options.suggest(subject, asked["predicate"])
 
 
 @click.command(
@@ -72,7 +72,7 @@ def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_c
 @click.option("--limit", default=50, show_default=True, help="How many of the last entries.")
 @click.option("--all", "everything", is_flag=True, help="Every entry.")
 @click.option(
-    "--kind", metavar="KIND", help="source, claim, retraction, definition, ruling or judgement."
+    "--kind", metavar="KIND", help="Such as source, claim, retraction, ruling, receipt or erasure."
 )
 @options.csv_flag
 @with_view
@@ -92,7 +92,4 @@ def digest(view: View, as_json: bool) -> None:
     Two ledgers with the same live sources, claims and definitions have the same digest, whatever
     the database and the order of writing.
     """
-    if as_json:
-        print_json({"digest": view.digest(), "position": view.position, "known_at": view.known_at})
-    else:
-        click.echo(view.digest())
+    show(view.digest(), as_json, click.echo)

@@ -1,6 +1,6 @@
 """Accounts, differences, entities and the log, laid out for 80 columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -16,6 +16,8 @@ def account(result: Account) -> None:
     render.heading(answer)
     if answer.values:
         say(f"Holds: {'; '.join(map(wording.side_of, answer.values))}")
+    for claim in answer.unattributed:
+        say(f"Perhaps about a namesake: {wording.value_of(claim)}, {wording.provenance(claim)}")
     if answer.reason:
         say(f"Preference: {answer.reason}.")
     say(f"Predicate: {_settings(result.definition)}", "dim")
@@ -68,19 +70,23 @@ def _ruling(ruling: Ruling) -> None:
         say(f"Revoked: {minute(gone.recorded_at)} by {gone.actor}: {gone.reason}", indent=2)
 
 
-def diff(result: Diff) -> None:
+def changes(found: Sequence[Change], otherwise: str) -> None:
     rows: list[list[str | Text]] = [
         [
             Text(change.kind) + Text("\nBACK-DATED" * change.back_dated, "bold red"),
             described(change),
         ]
-        for change in result.changes
+        for change in found
     ]
-    table(["Change", "What"], rows, "Change", "Nothing changed.")
+    table(["Change", "What"], rows, "Change", otherwise)
+
+
+def diff(result: Diff) -> None:
+    changes(result.changes, "Nothing changed.")
     back_dated = sum(change.back_dated for change in result.changes)
     say()
     since = f"since position {result.since_position}"
-    say(f"{count(len(rows), 'change')} {since}, {back_dated:,} back-dated.")
+    say(f"{count(len(result.changes), 'change')} {since}, {back_dated:,} back-dated.")
     footer(result)
 
 
@@ -137,7 +143,19 @@ def log(listing: Listing[Entry]) -> None:
 
 def gist(entry: Entry) -> str:
     body = entry.body
-    match entry.kind:
+    match "erased" if entry.erased else entry.kind:
+        case "erased":
+            return "(erased)"
+        case "receipt":
+            return " for ".join(filter(None, [body["operation"], body.get("reference")]))
+        case "action":
+            return f"{entry.reason}, relying on {_numbers(body['receipts']) or 'no receipt'}"
+        case "hold":
+            return f"on {body.get('source') or body.get('entity') or 'everything'}: {entry.reason}"
+        case "erasure" if "blocked_by" in body:
+            return f"refused because of {_numbers(body['blocked_by'])}: {entry.reason}"
+        case "erasure":
+            return f"{_numbers(body.get('entries', [])) or 'parts of entries'}: {entry.reason}"
         case "source":
             size = count(len(body["text"]), "character") if "text" in body else "no text"
             return f"{body['name']} ({size})"

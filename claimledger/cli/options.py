@@ -1,7 +1,9 @@
 """What the commands have in common: the ledger that they open, and their shared flags."""
 
 import functools
+import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -10,6 +12,7 @@ import claimledger
 from claimledger.cli.spreadsheet import write_csv
 from claimledger.cli.terminal import print_json, warn
 
+_PLAIN_VIEW = "claimledger.view"
 _Command = Callable[..., Any]
 
 
@@ -58,10 +61,30 @@ def show(result: Any, as_json: bool, render: Callable[[Any], None], as_csv: bool
         write_csv(result, render.__name__)
     else:
         render(result)
+    if (
+        not as_json
+        and type(receipt := getattr(result, "receipt", None)) is int
+        and not isinstance(result, claimledger.Bundle)
+    ):
+        warn(f"Receipt {receipt}.")
 
 
-def suggest(view: claimledger.View, subject: str, predicate: str | None) -> None:
+def text_of(path: str) -> str:
+    try:
+        return Path(path).read_text("utf-8")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", "it is not UTF-8 text")
+        raise claimledger.InputError(f"{path}: {cause}; check the path") from None
+
+
+def public_key(given: str) -> str:
+    """The key itself, or else the file that holds it."""
+    return given if re.search(r"\+[0-9a-f]{8}\+", given) else text_of(given)
+
+
+def suggest(subject: str, predicate: str | None) -> None:
     """Help with a question that found nothing because of a name that is not quite right."""
+    view = click.get_current_context().meta[_PLAIN_VIEW]  # a hint needs no receipt
     others = sorted({claim.predicate for claim in view.history(subject)})
     if not others:
         close = [each.name for each in view.entities(subject) if each.name != subject][:3]
@@ -123,6 +146,8 @@ def with_view(command: _Command) -> _Command:
     @click.option("--known-at", metavar="TIME", help="As known then. A date means its end.")
     @click.option("--position", type=int, metavar="N", help="As known after the first N entries.")
     @click.option("--valid-at", metavar="TIME", help="What held then. Default: the time known at.")
+    @click.option("--receipt", is_flag=True, help="Log a receipt of what this returns.")
+    @click.option("--reference", metavar="CASE", help="Log one, under your case or trace id.")
     @json_flag
     @click.pass_obj
     @functools.wraps(command)
@@ -136,7 +161,12 @@ def with_view(command: _Command) -> _Command:
     ) -> None:
         if known_at is not None and position is not None:
             raise click.UsageError("Give --known-at or --position, not both.")
-        ledger = target.open(read_only=True)
-        command(ledger.as_of(known_at if position is None else position, valid_at), **rest)
+        reference = rest.pop("reference")
+        is_audited = rest.pop("receipt") or reference is not None
+        ledger = target.open(create=False, read_only=not is_audited)
+        when = known_at if position is None else position
+        view = ledger.as_of(when, valid_at, receipts=is_audited, reference=reference)
+        click.get_current_context().meta[_PLAIN_VIEW] = ledger.as_of(view.position, valid_at)
+        command(view, **rest)
 
     return run

@@ -9,7 +9,7 @@ import click
 from claimledger import RefusedError, View
 from claimledger.cli import options, render
 from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.terminal import print_json, safe
+from claimledger.cli.terminal import safe
 
 
 @click.command(
@@ -31,7 +31,7 @@ def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     answer = view.get(entity(subject, subject_id), **asked)
     show(answer, as_json, render.answer)
     if not (answer.values or answer.superseded or answer.unconfirmed):
-        options.suggest(view, subject, answer.predicate)
+        options.suggest(subject, answer.predicate)
 
 
 @click.command(epilog=example('require "Imara Doyle" residence --max-age 365d --min-trust 50'))
@@ -52,19 +52,12 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
     try:
         value = view.require(entity(subject, subject_id), **asked)
     except RefusedError as refusal:
-        if as_json:
-            print_json({"value": None, "cause": refusal.cause, "answer": refusal.answer.to_dict()})
-        else:
-            with redirect_stdout(sys.stderr):
-                render.answer(refusal.answer)
+        with redirect_stdout(sys.stdout if as_json else sys.stderr):
+            show(refusal.result, as_json, lambda result: render.answer(result.answer))
         if refusal.cause == "unknown":
-            options.suggest(view, subject, asked["predicate"])
+            options.suggest(subject, asked["predicate"])
         raise
-    if as_json:
-        answer = view.get(entity(subject, subject_id), asked["predicate"])
-        print_json({"value": value, "cause": None, "answer": answer.to_dict()})
-    else:
-        click.echo(safe(value))
+    show(value, as_json, lambda text: click.echo(safe(text)))
 
 
 @click.command(epilog=example("facts", 'facts "Kelpworks Ltd" --valid-at 2024-12-31 --csv'))
@@ -77,7 +70,7 @@ def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **weigh
     listing = view.facts(*scope, **weighing)
     show(listing, as_json, render.facts, as_csv)
     if not listing and isinstance(scope[0], str):
-        options.suggest(view, scope[0], scope[1])
+        options.suggest(scope[0], scope[1])
 
 
 @click.command(epilog=example('history "Imara Doyle" residence'))
@@ -94,7 +87,7 @@ def history(view: View, subject: str, predicate: str | None, **rest: Any) -> Non
     listing = view.history(entity(subject, rest["subject_id"]), predicate)
     show(listing, rest["as_json"], render.history, rest["as_csv"])
     if not listing:
-        options.suggest(view, subject, predicate)
+        options.suggest(subject, predicate)
 
 
 @click.command(epilog=example("conflicts", "conflicts --predicate ceo --policy latest"))

@@ -13,10 +13,7 @@ from claimledger.cli.wording import coloured, day, footer, minute, named, short,
 def answer(result: Answer) -> None:
     heading(result)
     _sides(result.values, with_subject=bool(result.candidates))
-    for conflict in result.conflicts:
-        if conflict.kind == "unique":
-            own = {claim.id for side in result.values for claim in side.claims}
-            _sides((s for s in conflict.values if s.claims[0].id not in own), with_subject=True)
+    _sides(wording.other_holders(result), with_subject=True)
     if result.conflicts:
         say()
     for conflict in result.conflicts:
@@ -51,11 +48,12 @@ def facts(listing: Listing[Answer]) -> None:
         for side in fact.values:
             rows.append([*lead, _marked(side), coloured(fact.status), _sources(side.claims)])
             lead = ["", ""]
-        own = {claim.id for side in fact.values for claim in side.claims}
-        for side in (s for each in fact.conflicts if each.kind == "unique" for s in each.values):
-            if (first := side.claims[0]).id not in own:
-                also = f"also held by {named(first.subject, first.subject_id)}"
-                rows.append(["", "", also, "", _sources(side.claims)])
+        for side in wording.other_holders(fact):
+            also = f"also held by {named(side.claims[0].subject, side.claims[0].subject_id)}"
+            rows.append(["", "", also, "", _sources(side.claims)])
+        rows += [
+            ["", "", f"a namesake's? {c.value}", "", c.citation.source] for c in fact.unattributed
+        ]
     table(["Subject", "Predicate", "Value", "Status", "Source"], rows, "Status", "Nothing holds.")
     footer(listing)
 

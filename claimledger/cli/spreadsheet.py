@@ -18,6 +18,7 @@ from claimledger import (
 )
 from claimledger.cli import explain
 from claimledger.cli.terminal import safe
+from claimledger.cli.wording import other_holders
 
 # With their full-width forms, which some spreadsheets take the same way.
 _STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
@@ -54,7 +55,7 @@ def _cell(value: object) -> str:
 def _rows(item: object) -> Iterator[list[object]]:
     match item:
         case Answer():
-            for side in item.values:
+            for side in (*item.values, *other_holders(item)):
                 yield from (
                     [item.status, side.certain, side.preferred, *_claim(c, side.negated)]
                     for c in side.claims

@@ -35,17 +35,20 @@ def seal(target: Target, /, as_json: bool) -> None:
     show(write, as_json, lambda _: say(f"{verb}. Position {write.position}."))
 
 
-@click.command(epilog=example("verify"))
+@click.command(epilog=example("verify", "verify --checkpoint june.checkpoint --key audit.key.pub"))
+@click.option("--checkpoint", metavar="FILE", help="An earlier signed checkpoint of this ledger.")
+@click.option("--key", metavar="PUBLIC", help="Its public key, or that key's file.")
 @options.json_flag
 @click.pass_obj
-def verify(target: Target, /, as_json: bool) -> None:
+def verify(target: Target, /, checkpoint: str | None, key: str | None, as_json: bool) -> None:
     """Check that the ledger is as it was written.
 
     Checks every entry's number, time, hashes and quote, every derived table, and the guard
     triggers. Names the first fault, and exits 1.
     """
     try:
-        result = target.open(read_only=True).verify()
+        note, public = checkpoint and options.text_of(checkpoint), key and options.public_key(key)
+        result = target.open(read_only=True).verify(checkpoint=note, key=public)
     except claimledger.VerificationError as error:
         if as_json:
             print_json({"error": str(error), "entry": error.entry, "table": error.table})
@@ -56,11 +59,11 @@ def verify(target: Target, /, as_json: bool) -> None:
 def _verified(result: claimledger.Verification) -> None:
     say(f"Verified {count(result.position, 'entry', 'entries')}.", "green")
     say(f"Root {result.root}")
-    say(
-        "Keep the root elsewhere. Without it, a log cut short or rewritten with every hash redone "
-        "would pass too.",
-        "dim",
-    )
+    if result.checkpoint is None:
+        blind = "a log that was cut short, or rewritten with every hash redone"
+        say(f"Without --checkpoint, this cannot see {blind}.", "dim")
+    else:
+        say(f"The checkpoint vouches for the first {result.checkpoint:,}.")
 
 
 @click.command(epilog=example("rebuild"))

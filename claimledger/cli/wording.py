@@ -66,6 +66,13 @@ def provenance(claim: ViewedClaim) -> str:
     return ", ".join([*dates_of(claim), source_of(claim), f"claim {short(claim.id)}"])
 
 
+def other_holders(answer: Answer) -> list[Side]:
+    """The sides of its conflicts that are other subjects' claims to a unique value."""
+    own = {claim.id for side in answer.values for claim in side.claims}
+    shared = (conflict for conflict in answer.conflicts if conflict.kind == "unique")
+    return [side for conflict in shared for side in conflict.values if side.claims[0].id not in own]
+
+
 def extent(conflict: Conflict) -> str:
     bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
     return " ".join(f"{word} {minute(time)}" for word, time in bounds if time) or "at all times"
@@ -112,3 +119,5 @@ def footer(result: Answer | Diff | Evidence | Listing[Any]) -> None:
     known = f"{minute(result.known_at)} ({place})" if result.position else place
     say()
     say(f"{valid} at {known}.", "dim")
+    if result.erased:
+        say("Something that may have borne on this has been erased.", "bold red")

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from claimledger.algebra.checks import shown
 from claimledger.errors import InputError, NotFoundError
@@ -31,6 +31,11 @@ def check_path(given: object) -> Path:
 
 
 def read_file(path: Path) -> bytes:
+    with open_file(path) as file:
+        return file.read()
+
+
+def open_file(path: Path) -> BinaryIO:
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -38,7 +43,7 @@ def read_file(path: Path) -> bytes:
             raise InputError("this is a folder, or a link to one; name it or its files directly")
         if not stat.S_ISREG(mode):
             raise InputError("this is not a regular file; save its text to one")
-        return path.read_bytes()
+        return path.open("rb")
     except FileNotFoundError:
         raise NotFoundError("there is no such file or folder; check the path") from None
     except OSError as error:

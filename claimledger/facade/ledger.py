@@ -9,7 +9,16 @@ from claimledger.algebra.checks import check_text
 from claimledger.algebra.time import TimeLike
 from claimledger.algebra.values import ValueLike
 from claimledger.errors import InputError
-from claimledger.facade import claiming, importing, ingesting, naming, ruling
+from claimledger.facade import (
+    auditing,
+    claiming,
+    forgetting,
+    importing,
+    ingesting,
+    naming,
+    proving,
+    ruling,
+)
 from claimledger.facade.arguments import (
     ClaimDetails,
     Definition,
@@ -23,10 +32,15 @@ from claimledger.ledger import deciding, maintenance, writes
 from claimledger.ledger.store import Store
 from claimledger.results import (
     Answer,
+    Bundle,
     Conflict,
+    Erasure,
     Evidence,
     ImportReport,
     IngestReport,
+    Proof,
+    Receipted,
+    Replay,
     Ruling,
     Side,
     Verification,
@@ -192,14 +206,31 @@ class Ledger:
             return writes.seal(start(), self._store.ledger.settings).report()
 
     def as_of(
-        self, known_at: TimeLike | int | None = None, valid_at: TimeLike | None = None
+        self,
+        known_at: TimeLike | int | None = None,
+        valid_at: TimeLike | None = None,
+        *,
+        receipts: bool | None = None,
+        reference: str | None = None,
     ) -> View:
-        """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that."""
-        return View(self._store, self._store.locate(known_at, valid_at))
+        """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that.
 
-    def get(self, subject: Name, predicate: str, **weighing: Unpack[Weighing]) -> Answer:
-        """`View.get`, now."""
-        return self.as_of().get(subject, predicate, **weighing)
+        With `receipts`, which a `reference` implies, each of its reads logs a receipt.
+        """
+        is_audited = reference is not None if receipts is None else receipts
+        audit = auditing.Audit(auditing.check_reference(reference)) if is_audited else None
+        return View(self._store, self._store.locate(known_at, valid_at), audit)
+
+    def get(
+        self,
+        subject: Name,
+        predicate: str,
+        *,
+        reference: str | None = None,
+        **weighing: Unpack[Weighing],
+    ) -> Answer:
+        """`View.get`, now, with a receipt."""
+        return self.as_of(receipts=True, reference=reference).get(subject, predicate, **weighing)
 
     def require(
         self,
@@ -208,18 +239,99 @@ class Ledger:
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
-    ) -> str:
-        """`View.require`, now."""
-        return self.as_of().require(subject, predicate, max_age=max_age, min_trust=min_trust)
+        reference: str | None = None,
+    ) -> Receipted:
+        """`View.require`, now, with a receipt."""
+        view = self.as_of(receipts=True, reference=reference)
+        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust)
 
-    def search(self, query: str, *, limit: int = 10, budget: int | None = 2000) -> Evidence:
-        """`View.search`, now."""
-        return self.as_of().search(query, limit=limit, budget=budget)
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        budget: int | None = 2000,
+        reference: str | None = None,
+    ) -> Evidence:
+        """`View.search`, now, with a receipt."""
+        view = self.as_of(receipts=True, reference=reference)
+        return view.search(query, limit=limit, budget=budget)
 
-    def verify(self) -> Verification:
-        """Check the log, what is derived from it, and the guards. Raises `VerificationError`."""
-        with self._store.reading() as prefix:
-            return maintenance.verify(prefix, self._store.ledger)
+    def record(
+        self,
+        action: str,
+        *,
+        receipts: Iterable[int | None] = (),
+        reference: str | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Log what was done, with the receipts that it relied on."""
+        return auditing.record(self._store, action, receipts, reference, recorded_at)
+
+    def replay(self, receipt: int | None) -> Replay:
+        """What a read returned, whether it recomputes alike, and what has changed since."""
+        return auditing.replay(self._store, receipt)
+
+    def verify(self, *, checkpoint: str | None = None, key: str | None = None) -> Verification:
+        """Check the log, what is derived from it, and the guards. Raises `VerificationError`.
+
+        Given the text of a `checkpoint` and of its public `key`, it also catches a log that was
+        cut short or rewritten whole.
+        """
+        return proving.verify(self._store, checkpoint, key)
+
+    def checkpoint(self, key: proving.FilePath) -> str:
+        """The log's size and root, signed with the private key in that file."""
+        return proving.checkpoint(self._store, key)
+
+    def prove(
+        self, *, entry: int | None = None, since: int | None = None, position: int | None = None
+    ) -> Proof:
+        """That the log at `position` includes an `entry`, or has only grown `since` a position."""
+        return proving.prove(self._store, entry, since, position)
+
+    def bundle(self, receipt: int, path: proving.FilePath, *, key: proving.FilePath) -> Bundle:
+        """Write a receipt, all that it cited, and their proofs to a file for `verify_bundle`."""
+        return proving.bundle(self._store, receipt, path, key)
+
+    def export(self, path: proving.FilePath, *, format: str = "jsonl") -> Verification:
+        """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
+        return proving.export(self._store, path, format)
+
+    def preview_erasure(self, *, source: str | None = None, entity: str | None = None) -> Erasure:
+        """What `erase` would take, and what would block it."""
+        return forgetting.preview(self._store, source, entity)
+
+    def erase(
+        self,
+        *,
+        source: str | None = None,
+        entity: str | None = None,
+        reason: str,
+        preview: Erasure | None = None,
+    ) -> Erasure:
+        """Destroy a source, or all that names an entity. A `preview` must still hold."""
+        return forgetting.erase(self._store, source, entity, reason, preview)
+
+    def expire(
+        self, *, reason: str = "its retention period is over", dry_run: bool = False
+    ) -> Erasure:
+        """Erase the sources that have been kept as long as their class allows."""
+        return forgetting.expire(self._store, reason, dry_run)
+
+    def retain(
+        self, name: str, *, at_least: int | None = None, at_most: int | None = None
+    ) -> Write:
+        """Say for how many days the sources of a retention class are kept."""
+        return forgetting.retain(self._store, name, at_least, at_most)
+
+    def hold(self, *, source: str | None = None, entity: str | None = None, reason: str) -> Write:
+        """Bar the erasure of a source, an entity, or else everything. Its number is `position`."""
+        return forgetting.hold(self._store, source, entity, reason)
+
+    def release(self, hold: int, *, reason: str) -> Write:
+        """Lift a legal hold."""
+        return forgetting.release(self._store, hold, reason)
 
     def rebuild(self) -> Verification:
         """Remake every derived table from the log, in one transaction."""

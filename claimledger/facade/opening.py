@@ -4,10 +4,14 @@ import getpass
 from contextlib import ExitStack, closing
 
 from claimledger.algebra.checks import check_text
+from claimledger.errors import InputError, located
+from claimledger.facade.files import check_path, open_file
 from claimledger.facade.ledger import Ledger
-from claimledger.ledger import connect
+from claimledger.facade.proving import FilePath
+from claimledger.ledger import connect, portable
 from claimledger.ledger.catalog import check_settings, find_ledger
 from claimledger.ledger.store import Store
+from claimledger.results import Verification
 
 
 def open(
@@ -46,6 +50,18 @@ def upgrade(database: connect.Location) -> bool:
     """
     with closing(connect.connect(database, create=False, read_only=False)) as opened:
         return connect.upgrade(opened)
+
+
+def restore(path: FilePath, database: connect.Location, name: str = "default") -> Verification:
+    """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
+    with located(str(path)), open_file(check_path(path)) as lines:
+        head = portable.read_export_head(lines.readline())
+        with open(database, name, zone=head.zone, importing=head.importing) as ledger:
+            store = ledger._store
+            with store.locked() as prefix:
+                if prefix.position or store.ledger.settings.importing != head.importing:
+                    raise InputError(f"ledger {name} is already in use; restore into a new one")
+                return portable.restore(prefix, store.ledger, head, filter(bytes.strip, lines))
 
 
 def _login() -> str:

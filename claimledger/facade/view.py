@@ -1,20 +1,15 @@
 """A ledger as it was known at one position, about one valid time."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from datetime import timedelta
-from typing import Unpack
+from typing import Any, Unpack
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_fields
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.requirements import Requirement
-from claimledger.algebra.time import TimeLike, format_instant
+from claimledger.algebra.checks import check_fields, check_text
+from claimledger.algebra.time import TimeLike, format_instant, parse_moment
+from claimledger.errors import RefusedError
+from claimledger.facade import auditing
 from claimledger.facade.arguments import Name, Weighing
-from claimledger.ledger import accounts, browse, changes, digest
-from claimledger.ledger.directory import read_directory
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import (
     Account,
@@ -23,24 +18,28 @@ from claimledger.results import (
     Diff,
     Entry,
     Evidence,
+    Hold,
     Identity,
     Listing,
     Proposal,
-    Row,
+    Receipt,
+    Receipted,
     ViewedClaim,
 )
-from claimledger.retrieve import duplicates
-from claimledger.retrieve.search import search
 
 
 class View:
-    """Immutable: no later write changes what it returns. Get one from `Ledger.as_of`."""
+    """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
 
-    __slots__ = ("_store", "_viewpoint")
+    An audited view logs a receipt of each read before returning it, or raises.
+    """
 
-    def __init__(self, store: Store, viewpoint: Viewpoint) -> None:
+    __slots__ = ("_audit", "_store", "_viewpoint")
+
+    def __init__(self, store: Store, viewpoint: Viewpoint, audit: auditing.Audit | None) -> None:
         self._store = store
         self._viewpoint = viewpoint
+        self._audit = audit
 
     @property
     def position(self) -> int:
@@ -57,8 +56,8 @@ class View:
 
     def get(self, subject: Name, predicate: str, **weighing: Unpack[Weighing]) -> Answer:
         """Every value that holds, with its claims. In a conflict, that is every side."""
-        with self._reader(weighing) as reader:
-            return reader.get(subject, predicate)[0]
+        found: Answer = self._read("get", weighing, subject=subject, predicate=predicate)
+        return found
 
     def require(
         self,
@@ -67,12 +66,14 @@ class View:
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
-    ) -> str:
+    ) -> Receipted:
         """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence."""
-        requirement = Requirement(max_age, min_trust)
-        with self._reader() as reader:
-            answer, readings, _ = reader.get(subject, predicate)
-        return requirement.value_of(answer, readings)
+        age = f"{max_age // timedelta(seconds=1)}s" if isinstance(max_age, timedelta) else max_age
+        limits = {"max_age": age, "min_trust": min_trust}
+        found = self._read("require", None, subject=subject, predicate=predicate, **limits)
+        if found.value is None:
+            raise RefusedError(found.reason, found.cause, found.answer, found)
+        return Receipted.of(found.value, found)
 
     def facts(
         self,
@@ -81,13 +82,11 @@ class View:
         **weighing: Unpack[Weighing],
     ) -> Listing[Answer]:
         """An answer for each subject and predicate about which something holds."""
-        with self._reader(weighing) as reader:
-            return self._list(reader.facts(Scope(subject, predicate)))
+        return self._list("facts", weighing, subject=subject, predicate=predicate)
 
     def history(self, subject: Name, predicate: str | None = None) -> Listing[ViewedClaim]:
         """Every claim made so far, in order of valid time, retracted ones included."""
-        with self._reader() as reader:
-            return self._list(reader.history(subject, predicate))
+        return self._list("history", subject=subject, predicate=predicate)
 
     def conflicts(
         self,
@@ -101,69 +100,79 @@ class View:
 
         They are those of every valid time, or of `valid_at` if the view was given one.
         """
-        with self._reader(weighing) as reader:
-            found = (reader.closed_conflicts if closed else reader.conflicts)(
-                Scope(subject, predicate)
-            )
-            return self._list(found, timed=self._viewpoint.valid_at_given)
+        scope = {"subject": subject, "predicate": predicate}
+        return self._list("conflicts", weighing, closed=bool(closed), **scope)
 
     def why(
         self, subject: Name, predicate: str | None = None, **weighing: Unpack[Weighing]
     ) -> Account:
         """The full account of an answer or, given only a claim's id, of that claim."""
-        with self._reader(weighing) as reader:
-            return accounts.why(reader, subject, predicate)
+        found: Account = self._read("why", weighing, subject=subject, predicate=predicate)
+        return found
 
     def diff(
         self, since: TimeLike | int, subject: Name | None = None, predicate: str | None = None
     ) -> Diff:
         """What changed between an earlier time or position and this view's."""
-        earlier = self._store.locate(since, None)
-        with self._reader() as reader:
-            return changes.diff(reader, earlier, Scope(subject, predicate))
+        earlier = list(self._store.locate(since, None)[:3])
+        found: Diff = self._read("diff", since=earlier, subject=subject, predicate=predicate)
+        return found
 
     def entities(self, like: Name | None = None) -> Listing[Identity]:
         """Every entity that a live claim names, or the few with a name most `like` this one."""
-        with self._reading() as prefix:
-            directory = read_directory(prefix)
-        if like is None:
-            return self._list(directory.entities.values(), timed=False)
-        return self._list(
-            duplicates.similar(directory, check_entity(like, "the name"), 10), timed=False
-        )
+        return self._list("entities", like=like)
 
     def duplicates(self) -> Listing[Proposal]:
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
-        with self._reading() as prefix:
-            directory = read_directory(prefix)
-        return self._list(duplicates.proposals(directory), timed=False)
+        return self._list("duplicates")
 
     def search(self, query: str, *, limit: int = 10, budget: int | None = 2000) -> Evidence:
         """Cited passages and claims: at most `limit` items and `budget` estimated tokens."""
-        with self._reading() as prefix:
-            return search(prefix, self._viewpoint, query, limit, budget)
+        found: Evidence = self._read("search", query=query, limit=limit, budget=budget)
+        return found
 
     def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
         """The entries up to the position, or the last `limit` of them, oldest first."""
-        with self._reading() as prefix:
-            return self._list(browse.last_entries(prefix, limit, kind), timed=False)
+        return self._list("log", limit=limit, kind=kind)
 
-    def digest(self) -> str:
+    def receipts(
+        self,
+        *,
+        actor: str | None = None,
+        reference: str | None = None,
+        since: TimeLike | None = None,
+        claim: str | None = None,
+    ) -> Listing[Receipt]:
+        """The receipts so far, each with the actions that relied on it. `claim` is an id."""
+        named = {"actor": actor, "reference": reference}
+        texts = {key: None if it is None else check_text(it, key) for key, it in named.items()}
+        start = (
+            None if since is None else parse_moment(since, self._viewpoint.zone, "since").earliest
+        )
+        return self._list("receipts", None, since=start, claim=claim, **texts)
+
+    def holds(self) -> Listing[Hold]:
+        """The legal holds in force."""
+        return self._list("holds")
+
+    def digest(self) -> Receipted:
         """A hash of the live sources, live claims and definitions, however they were written."""
-        with self._reading() as prefix:
-            return digest.digest(prefix, self._store.ledger.settings.zone)
+        found = self._read("digest")
+        return Receipted.of(found.digest, found)
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"
 
-    def _reader(
-        self, weighing: Mapping[str, object] | None = None
-    ) -> AbstractContextManager[Reader]:
+    def _read(self, operation: str, weighing: Weighing | None = None, **arguments: object) -> Any:
         check_fields(weighing or (), Weighing.__annotations__)
-        return self._store.reader(self._viewpoint, **weighing or {})
+        for name, given in (weighing or {}).items():
+            arguments[name] = given
+            if isinstance(given, Iterable) and not isinstance(given, str):
+                arguments[name] = list(given)
+        return auditing.read(self._store, self._viewpoint, self._audit, operation, arguments)
 
-    def _reading(self) -> AbstractContextManager[Prefix]:
-        return self._store.reading(self.position)
-
-    def _list(self, rows: Iterable[Row], *, timed: bool = True) -> Listing[Row]:
-        return Listing(tuple(rows), self.valid_at if timed else None, self.known_at, self.position)
+    def _list(
+        self, operation: str, weighing: Weighing | None = None, **given: object
+    ) -> Listing[Any]:
+        found: Listing[Any] = self._read(operation, weighing, **given)
+        return found

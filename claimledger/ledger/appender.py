@@ -62,6 +62,11 @@ class Appender:
             raise InputError(f"recorded_at {moment.text} is in the future; give a time now past")
         self._imported_at, self._recorded_at = self._recorded_at, moment.earliest
 
+    def date_itself(self) -> None:
+        """For a write that is not history, such as a receipt. It must not hold up the import."""
+        if self.is_importing:
+            self._imported_at, self._recorded_at = self._recorded_at, self._head.recorded_at
+
     def append(self, body: Body, *parts: str) -> int:
         """Returns the entry's number. Each of `parts` gets a commitment of its own."""
         if not self._actor:

@@ -1,6 +1,7 @@
 """The checks that the log must pass on its own, before anything derived from it is believed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NoReturn
 
@@ -14,10 +15,12 @@ from claimledger.ledger.bodies import (
     ActorBody,
     Body,
     ClaimBody,
+    ErasureBody,
     RetractionBody,
     RulingBody,
     SettingsBody,
     SourceBody,
+    decode_body,
     encode_body,
 )
 from claimledger.ledger.catalog import DEFAULT_SETTINGS, LedgerRow
@@ -27,7 +30,7 @@ from claimledger.ledger.schema import entries, ledgers, parts
 from claimledger.ledger.sources import read_source
 
 
-def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body]]:
+def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
     """Each entry with its body, once it has passed. Raises at the first that does not."""
     auditor = _Auditor(prefix, ledger)
     for entry in read_entries(prefix):
@@ -35,26 +38,46 @@ def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredE
     auditor.finish()
 
 
+def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
+    """For each erased entry and ordinal, the erasure. That is checked in its own turn."""
+    query = select(entries.c.number, entries.c.body).where(
+        ours(entries), entries.c.kind == "erasure"
+    )
+    found: dict[tuple[int, int], int] = {}
+    for row in prefix.run(query).all():
+        with suppress(StorageError):
+            body = decode_body(row.body, ErasureBody, row.number)
+            found |= dict.fromkeys([*((n, 0) for n in body.entries), *body.parts], row.number)
+    return found
+
+
 class _Auditor:
     def __init__(self, prefix: Prefix, ledger: LedgerRow) -> None:
         self._prefix = prefix
         self._created_with = ledger.settings
+        self._row = (ledger.name, ledger.settings.zone, ledger.settings.importing)
         self._settings: SettingsBody | None = None
         self._last = Header(FORMAT_VERSION, 0, "", ALWAYS, None, True, 0)
         self._actors: set[int] = set()
         self._parts = 0
+        self._erased = _erasures(prefix)
         self._text_of = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source.text)
 
-    def check(self, entry: StoredEntry) -> Body:
+    def check(self, entry: StoredEntry) -> Body | None:
         header = entry.header
         # 1. Nothing is missing.
         if header.number != self._last.number + 1:
             self._fail("is missing")
-        # 2. The content is what was committed to.
-        if not entry.body.is_intact():
-            self._fail("has a body that does not match its commitment")
-        if not all(part.is_intact() for part in entry.parts):
-            self._fail("has a reason that does not match its commitment")
+        # 2. The content is what was committed to, or is gone by a logged erasure.
+        for ordinal, committed in enumerate((entry.body, *entry.parts)):
+            what = "part" if ordinal else "body"
+            if self._erased.pop((header.number, ordinal), 0) > header.number:
+                if not committed.is_erased():
+                    self._fail(f"has a {what} that is logged as erased but is still there")
+            elif committed.is_erased():
+                self._fail(f"has lost a {what}, and no erasure accounts for it")
+            elif not committed.is_intact():
+                self._fail(f"has a {what} that does not match its commitment")
         # 3. The header and the commitments are what was hashed.
         if entry.leaf != leaf_of(header, [entry.body, *entry.parts]):
             self._fail("has a header or commitment that does not match its leaf")
@@ -74,12 +97,27 @@ class _Auditor:
                 raise VerificationError(
                     f"table {table.name} has rows that are no part of the log", table=table.name
                 )
+        last_parts = select(func.max(parts.c.ordinal).label("last")).where(ours(parts))
+        ordinals = select(func.sum(last_parts.group_by(parts.c.number).subquery().c.last))
+        first = select(func.min(parts.c.ordinal)).where(ours(parts))
+        if self._parts and [self._prefix.run(q).scalar() for q in (first, ordinals)] != [
+            1,
+            self._parts,
+        ]:
+            raise VerificationError(f"table {parts.name} is misnumbered", table=parts.name)
+        if (
+            self._prefix.run(
+                select(*ledgers.c["name", "zone", "importing"]).where(ours(ledgers))
+            ).first()
+            != self._row
+        ):
+            self._fail_settings()
         if self._last.number and (self._settings is None) != (
             self._created_with == DEFAULT_SETTINGS
         ):
             self._fail_settings()
 
-    def _decoded(self, entry: StoredEntry) -> Body:
+    def _decoded(self, entry: StoredEntry) -> Body | None:
         if entry.header.version != FORMAT_VERSION or entry.header.kind not in SHAPES:
             self._fail("has a format version or kind that this claimledger does not know")
         try:
@@ -90,11 +128,11 @@ class _Auditor:
                 body.source()
         except (StorageError, InputError, ValueError):
             self._fail(f"is not a valid {entry.header.kind}")
-        if encode_body(body) != entry.body.text:
+        if body and encode_body(body) != entry.body.text:
             self._fail("is not in canonical form")
         return body
 
-    def _check_times(self, header: Header, body: Body) -> None:
+    def _check_times(self, header: Header, body: Body | None) -> None:
         last = self._last
         if header.recorded_at < last.recorded_at:
             self._fail("is dated before the entry that precedes it")
@@ -110,8 +148,8 @@ class _Auditor:
                 self._fail_settings()
             self._settings = body
 
-    def _check_references(self, header: Header, body: Body) -> None:
-        if isinstance(body, ActorBody):
+    def _check_references(self, header: Header, body: Body | None) -> None:
+        if isinstance(body, ActorBody) or (body is None and header.kind == "definition"):
             self._actors.add(header.number)
         if header.actor not in self._actors:
             self._fail("names no known actor")

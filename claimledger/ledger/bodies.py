@@ -13,6 +13,9 @@ from claimledger.algebra.values import typed_value
 from claimledger.errors import StorageError
 from claimledger.results import Entity, FrozenMap, Modality, Policy, ValueType, Verdict
 
+# How the reason starts when a correction retracts a source.
+REPLACED_BY = "replaced by "
+
 
 class _Body(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A field at its default is left out, so that adding a field changes no existing bytes."""
@@ -92,7 +95,7 @@ class ClaimBody(_Body, frozen=True):
 
 
 class RetractionBody(_Body, frozen=True):
-    """The numbers of the claims, sources or rulings withdrawn. Its one part is the reason."""
+    """The numbers of the claims, sources, rulings or holds withdrawn."""
 
     entries: tuple[int, ...]
 
@@ -128,6 +131,45 @@ class JudgementBody(_Body, frozen=True):
         return Entity(self.one, self.one_id), Entity(self.other, self.other_id)
 
 
+class ReceiptBody(_Body, frozen=True):
+    """`lists` has the name and length of each list in the result; its items are among the parts."""
+
+    operation: str
+    position: int
+    known_at: int
+    valid_at: int
+    valid_at_given: bool
+    ranker: int
+    lists: tuple[tuple[str, int], ...]
+    claims: tuple[int, ...]
+    sources: tuple[int, ...]
+    outcome: str | None = None
+    reference: str | None = None
+
+
+class ActionBody(_Body, frozen=True):
+    """Its one part says what was done."""
+
+    receipts: tuple[int, ...]
+    reference: str | None = None
+
+
+class HoldBody(_Body, frozen=True):
+    """With neither field, it holds the whole ledger."""
+
+    source: str | None = None
+    entity: str | None = None
+
+
+class ErasureBody(_Body, frozen=True):
+    """Only numbers: the bodies and the parts that went, or else what stood in the way."""
+
+    entries: tuple[int, ...] = ()
+    parts: tuple[tuple[int, int], ...] = ()
+    touched: tuple[int, ...] = ()
+    blocked_by: tuple[int, ...] = ()
+
+
 class _Definition(_Body, frozen=True, tag_field="defines"):
     """It stands until the next definition of the same topic and name."""
 
@@ -144,6 +186,14 @@ class ActorBody(_Definition, frozen=True, tag="actor"):
 class TrustBody(_Definition, frozen=True, tag="trust"):
     name: str
     trust: int
+
+
+class RetentionBody(_Definition, frozen=True, tag="retention"):
+    """In days from when a source was recorded."""
+
+    name: str
+    at_least: int | None = None
+    at_most: int | None = None
 
 
 class ExtractorBody(_Definition, frozen=True, tag="extractor"):
@@ -172,8 +222,19 @@ class PredicateBody(_Definition, frozen=True, tag="predicate"):
         return Predicate(**msgspec.structs.asdict(self))
 
 
-Definition = SettingsBody | ActorBody | TrustBody | ExtractorBody | PredicateBody
-Body = SourceBody | ClaimBody | RetractionBody | RulingBody | JudgementBody | Definition
+Definition = SettingsBody | ActorBody | TrustBody | RetentionBody | ExtractorBody | PredicateBody
+Body = (
+    SourceBody
+    | ClaimBody
+    | RetractionBody
+    | RulingBody
+    | JudgementBody
+    | ReceiptBody
+    | ActionBody
+    | HoldBody
+    | ErasureBody
+    | Definition
+)
 
 _Shape = TypeVar("_Shape")
 _KINDS = {
@@ -182,6 +243,10 @@ _KINDS = {
     RetractionBody: "retraction",
     RulingBody: "ruling",
     JudgementBody: "judgement",
+    ReceiptBody: "receipt",
+    ActionBody: "action",
+    HoldBody: "hold",
+    ErasureBody: "erasure",
 }
 SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
     "definition": Definition

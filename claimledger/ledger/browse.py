@@ -34,8 +34,9 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
             imported_at=None if row.imported_at is None else format_instant(row.imported_at),
             ends_write=row.ends_write,
             id=row.id and row.id.hex(),
-            body=FrozenMap(decode_body(row.body, dict, row.number).items()),
-            reason=row.text,
+            body=FrozenMap(decode_body(row.body or "{}", dict, row.number).items()),
+            reason=None if row.kind == "receipt" else row.text,
+            erased=row.body is None,
             leaf=row.leaf.hex(),
         )
         for row in reversed(prefix.run(query).all())

@@ -16,7 +16,7 @@ from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.rulings import slots_ruled_since
 from claimledger.ledger.slots import read_slots, timelines_of
-from claimledger.results import Change, ChangeKind, Conflict, Diff
+from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
 
 
 def diff(reader: Reader, since: Viewpoint, scope: Scope) -> Diff:
@@ -60,12 +60,13 @@ class _Window:
         for batch in batched(keys, 500):
             earlier = timelines_of(read_slots(prefix.at(self._start), batch).values())
             ended = {h.claim.entry: h.succession for line in earlier for h in line.holdings}
+            stood = {r.record.entry: line.state_of(r) for line in earlier for r in line.rulings}
             for slot in dict.fromkeys(read_slots(prefix, batch).values()):
                 for line in slot.timelines_for(scope.subject) if scope.subject else slot.timelines:
                     reading = self._reader.reading(line)
                     yield from self._written(reading)
                     yield from self._succeeded(reading, ended)
-                    yield from self._ruled(line)
+                    yield from self._ruled(line, stood)
 
     def _written(self, reading: Reading) -> Iterator[Change]:
         claims = reading.timeline.claims
@@ -93,13 +94,15 @@ class _Window:
                 kind: ChangeKind = "superseded" if is_ < was else "restored"
                 yield Change(kind, moved < self._then, reading.viewed(claim), cause)
 
-    def _ruled(self, timeline: Timeline) -> Iterator[Change]:
+    def _ruled(self, timeline: Timeline, stood: dict[int, RulingState]) -> Iterator[Change]:
         for ruling in timeline.rulings:
             record = ruling.record
             if record.entry > self._start:
                 yield Change("ruled", ruling=ruling_of(timeline, ruling))
             if record.revocation and record.revocation.entry > self._start:
                 yield Change("revoked", ruling=ruling_of(timeline, ruling))
+            elif stood.get(record.entry) == "standing" and "lapsed" in timeline.state_of(ruling):
+                yield Change("lapsed", ruling=ruling_of(timeline, ruling))
 
     def of_conflicts(self) -> Iterator[Change]:
         reader = self._reader

@@ -117,7 +117,7 @@ def claims_in_slots(
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
     found = {claim.entry: claim for claim in _cited(prefix, prefix.among(_BY_NUMBER, numbers))}
-    return [found[number] for number in numbers]
+    return [found[number] for number in numbers if number in found]  # unless erased
 
 
 def claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
@@ -139,14 +139,18 @@ def id_range(given: object, what: str) -> tuple[bytes, bytes]:
 
 
 def claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
-    """The last claim, live or not, that was written with this id."""
+    return max(claims_identified(prefix, claim_id), key=lambda claim: claim.entry)
+
+
+def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
+    """Each time, live or not, that a claim was written with this id."""
     least, most = id_range(claim_id, "claim")
     found = _cited(prefix, prefix.run(_BY_ID_RANGE, least=least, most=most).all())
     if not found:
         raise NotFoundError(f"there is no claim {claim_id}; `history` lists claims with their ids")
     if len({claim.id for claim in found}) > 1:
         raise InputError(f"several claims start with {claim_id}; give more of the id")
-    return max(found, key=lambda claim: claim.entry)
+    return found
 
 
 def live_claim_numbers(prefix: Prefix, ids: Iterable[str]) -> dict[str, int]:

@@ -54,6 +54,9 @@ class Database(ABC):
         """Whether this is one of the database's own files."""
         return False
 
+    def scrub(self) -> None:  # noqa: B027 - only a database that can do so overrides it
+        """Leave no copy of deleted content in the database's files, or raise."""
+
     def close(self) -> None:
         self._closed = True
         self.engine.dispose()

@@ -30,10 +30,11 @@ class Case(NamedTuple):
 
     def verdict_of(self, judge: str) -> LoggedRuling | None:
         """What this judge has said about these very claims, even if it was later revoked."""
-        ids = {claim.id for claim in self.clash.rivalry.claims}
+        (start, end), rivalry = self.clash
+        entries = {claim.entry for claim in rivalry.claims}
         for ruling in self.reading.timeline.rulings:
-            is_same = set(ruling.record.claims) == ids and ruling.interval == self.clash.interval
-            if is_same and ruling.record.judge == judge:
+            covers = ruling.interval.start <= start and end <= ruling.interval.end
+            if covers and ruling.seen == entries and ruling.record.judge == judge:
                 return ruling
         return None
 
@@ -79,7 +80,13 @@ def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | 
     )
     number = write.append(body, reason)
     after = write.finish()
-    return Write(after.position, duplicate=False, ruling=_ruling_numbered(after, number))
+    ruling = _ruling_numbered(after, number)
+    if side and ruling.state != "standing":  # raising here undoes the write
+        raise InputError(
+            f"a ruling for {label(side, rivalry)} would leave other sides in conflict; choose a "
+            "winner that settles them all, or the conflict that has them all"
+        )
+    return Write(after.position, duplicate=False, ruling=ruling)
 
 
 def check_undecided(case: Case) -> None:

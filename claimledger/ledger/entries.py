@@ -41,10 +41,10 @@ class Header(NamedTuple):
 
 
 class Committed(NamedTuple):
-    """A text, and the salted hash that stands for it in a leaf."""
+    """A text, and the salted hash that stands for it in a leaf. Erasure leaves only the hash."""
 
-    text: str
-    salt: bytes
+    text: str | None
+    salt: bytes | None
     commitment: bytes
 
     @classmethod
@@ -53,9 +53,12 @@ class Committed(NamedTuple):
         return cls(text, salt, _commitment(salt, text))
 
     def is_intact(self) -> bool:
-        shaped = isinstance(self.text, str) and isinstance(self.salt, bytes)
-        whole = shaped and len(self.salt) == SALT_BYTES
-        return whole and _commitment(self.salt, self.text) == self.commitment
+        if not isinstance(self.text, str) or not isinstance(self.salt, bytes):
+            return False
+        return len(self.salt) == SALT_BYTES and _commitment(self.salt, self.text) == self.commitment
+
+    def is_erased(self) -> bool:
+        return self.text is None and self.salt is None
 
 
 class StoredEntry(NamedTuple):
@@ -64,7 +67,9 @@ class StoredEntry(NamedTuple):
     parts: tuple[Committed, ...]
     leaf: bytes
 
-    def decoded(self) -> Body:
+    def decoded(self) -> Body | None:
+        if self.body.text is None:
+            return None
         body: Body = decode_body(self.body.text, SHAPES[self.header.kind], self.header.number)
         return body
 
@@ -123,3 +128,7 @@ def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
             body = Committed(*row[width:-1])
             yield StoredEntry(Header(*row[:width]), body, tuple(found[row.number]), row.leaf)
         after = rows[-1].number
+
+
+def read_entry(prefix: Prefix, number: int) -> StoredEntry | None:
+    return next(read_entries(prefix.at(min(number, prefix.position)), number - 1), None)

@@ -3,21 +3,55 @@
 They stop accidents and casual edits. Whoever can drop them is caught by the hashes instead.
 """
 
-from sqlalchemy import Connection, text
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from claimledger.ledger.schema import APPEND_ONLY
+from sqlalchemy import Connection, Table, text
+
+from claimledger.ledger.schema import APPEND_ONLY, entries, erased, ledgers
 
 _REFUSAL = "the claimledger log is append-only"
 _REFUSE = "claimledger_refuse"
 _REFUSE_SOURCE = f"BEGIN RAISE EXCEPTION '{_REFUSAL}'; END"
-# pg_trigger.tgtype for BEFORE UPDATE OR DELETE OR TRUNCATE, FOR EACH STATEMENT.
-_BEFORE_ANY_CHANGE = 2 | 8 | 16 | 32
+# Values of pg_trigger.tgtype: BEFORE, with these events.
+_EVENTS = {"ROW": 1, "DELETE": 8, "UPDATE": 16, "TRUNCATE": 32}
 
 _POSTGRES_GUARDS = text("""
     SELECT t.tgname FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
     WHERE t.tgrelid = to_regclass(:table) AND t.tgenabled = 'A' AND t.tgtype = :events
       AND t.tgqual IS NULL AND t.tgattr = '' AND p.prosrc = :source
 """)
+
+
+class _Guard(NamedTuple):
+    table: str
+    name: str
+    events: tuple[str, ...]
+    function: str
+    source: str
+
+
+def _is_erasure(table: Table, same: str) -> str:
+    """The one update allowed: blanking a text and its salt, which an erasure has listed."""
+    if table is ledgers:
+        return "1 = 0"
+    blanked = ("salt", "body" if table is entries else "text")
+    kept = [f"NEW.{c.name} {same} OLD.{c.name}" for c in table.columns if c.name not in blanked]
+    kind, ordinal = ("OLD.kind", "0") if table is entries else ("'part'", "OLD.ordinal")
+    listed = (
+        f"EXISTS (SELECT 1 FROM {erased.name} e WHERE e.ledger_id = OLD.ledger_id "
+        f"AND e.kind = {kind} AND e.number = OLD.number AND e.ordinal = {ordinal})"
+    )
+    return " AND ".join([*(f"NEW.{name} IS NULL" for name in blanked), *kept, listed])
+
+
+def _postgres_guards() -> Iterator[_Guard]:
+    for table in APPEND_ONLY:
+        name = table.name
+        yield _Guard(name, f"{name}_guard", ("DELETE", "TRUNCATE"), _REFUSE, _REFUSE_SOURCE)
+        allowed = _is_erasure(table, "IS NOT DISTINCT FROM")
+        source = f"BEGIN IF {allowed} THEN RETURN NEW; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
+        yield _Guard(name, f"{name}_no_update", ("UPDATE", "ROW"), f"{name}_check", source)
 
 
 def install_guards(connection: Connection) -> None:
@@ -27,18 +61,20 @@ def install_guards(connection: Connection) -> None:
             run(f"DROP TRIGGER IF EXISTS {name}")
             run(definition)
         return
-    run(
-        f"CREATE OR REPLACE FUNCTION {_REFUSE}() RETURNS trigger LANGUAGE plpgsql "
-        f"AS $${_REFUSE_SOURCE}$$"
-    )
-    for table in APPEND_ONLY:
-        run(f"DROP TRIGGER IF EXISTS {table.name}_guard ON {table.name}")
+    for table, name, events, function, source in _postgres_guards():
         run(
-            f"CREATE TRIGGER {table.name}_guard BEFORE UPDATE OR DELETE OR TRUNCATE "
-            f"ON {table.name} FOR EACH STATEMENT EXECUTE FUNCTION {_REFUSE}()"
+            f"CREATE OR REPLACE FUNCTION {function}() RETURNS trigger "
+            f"LANGUAGE plpgsql AS $${source}$$"
+        )
+        run(f"DROP TRIGGER IF EXISTS {name} ON {table}")
+        when = " OR ".join(event for event in events if event != "ROW")
+        each = "ROW" if "ROW" in events else "STATEMENT"
+        run(
+            f"CREATE TRIGGER {name} BEFORE {when} ON {table} "
+            f"FOR EACH {each} EXECUTE FUNCTION {function}()"
         )
         # Otherwise a session could skip it by calling itself a replica.
-        run(f"ALTER TABLE {table.name} ENABLE ALWAYS TRIGGER {table.name}_guard")
+        run(f"ALTER TABLE {table} ENABLE ALWAYS TRIGGER {name}")
 
 
 def missing_guards(connection: Connection) -> list[str]:
@@ -46,11 +82,13 @@ def missing_guards(connection: Connection) -> list[str]:
     if connection.dialect.name == "sqlite":
         present = set(connection.scalars(text("SELECT sql FROM sqlite_master")))
         return [name for name, sql in _sqlite_triggers().items() if sql not in present]
-    expected = {"events": _BEFORE_ANY_CHANGE, "source": _REFUSE_SOURCE}
     return [
-        f"{table.name}_guard"
-        for table in APPEND_ONLY
-        if not connection.scalar(_POSTGRES_GUARDS, {"table": table.name, **expected})
+        name
+        for table, name, events, _, source in _postgres_guards()
+        for wanted in [
+            {"table": table, "events": 2 + sum(map(_EVENTS.__getitem__, events)), "source": source}
+        ]
+        if not connection.scalar(_POSTGRES_GUARDS, wanted)
     ]
 
 
@@ -63,7 +101,7 @@ def _sqlite_triggers() -> dict[str, str]:
         collisions = [same_key, *(f"{column} = NEW.{column}" for column in unique)]
         collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table.name} WHERE {c})" for c in collisions)
         for action, event in {
-            "update": f"UPDATE ON {table.name}",
+            "update": f"UPDATE ON {table.name} WHEN NOT ({_is_erasure(table, 'IS')})",
             "delete": f"DELETE ON {table.name}",
             "replace": f"INSERT ON {table.name} WHEN {collides}",
         }.items():

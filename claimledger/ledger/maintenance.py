@@ -50,9 +50,9 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> Verification:
     return Verification(prefix.position, tree.root(prefix).hex())
 
 
-def _replay(log: Iterable[tuple[StoredEntry, Body]], empty: Prefix, *, copy: bool) -> None:
+def _replay(log: Iterable[tuple[StoredEntry, Body | None]], empty: Prefix, *, copy: bool) -> None:
     projector = Projector(empty)
-    batch: list[tuple[StoredEntry, Body]] = []
+    batch: list[tuple[StoredEntry, Body | None]] = []
     for entry, body in log:
         batch.append((entry, body))
         if entry.header.ends_write or len(batch) >= _BATCH:

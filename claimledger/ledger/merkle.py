@@ -1,6 +1,6 @@
 """The Merkle tree of RFC 6962."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -55,3 +55,75 @@ class Frontier:
         for peak in reversed(self._peaks[:-1]):
             root = node_hash(peak.hash, root)
         return root
+
+
+# The hash of the subtree over the leaves from one index up to another.
+Subtree = Callable[[int, int], bytes]
+
+
+def _split(size: int) -> int:
+    return 1 << (size - 1).bit_length() - 1
+
+
+def inclusion_proof(index: int, size: int, subtree: Subtree) -> list[bytes]:
+    start, end, proof = 0, size, []
+    while end - start > 1:
+        middle = start + _split(end - start)
+        if index < middle:
+            proof.append(subtree(middle, end))
+            end = middle
+        else:
+            proof.append(subtree(start, middle))
+            start = middle
+    return proof[::-1]
+
+
+def consistency_proof(old_size: int, size: int, subtree: Subtree) -> list[bytes]:
+    start, end, proof = 0, size, []
+    while end != old_size:
+        middle = start + _split(end - start)
+        if old_size <= middle:
+            proof.append(subtree(middle, end))
+            end = middle
+        else:
+            proof.append(subtree(start, middle))
+            start = middle
+    # The verifier has the old root already, if that is the subtree at which we stopped.
+    return ([*proof, subtree(start, end)] if start else proof)[::-1]
+
+
+def _sides(index: int, size: int) -> list[bool]:
+    """For each step from a leaf up to the root, whether the sibling is on the left."""
+    sides = []
+    while size > 1:
+        half = _split(size)
+        sides.append(index >= half)
+        index, size = (index - half, size - half) if index >= half else (index, half)
+    return sides[::-1]
+
+
+def is_included(leaf: bytes, index: int, size: int, proof: Sequence[bytes], root: bytes) -> bool:
+    sides = _sides(index, size)
+    if not 0 <= index < size or len(leaf) != sha256().digest_size or len(sides) != len(proof):
+        return False
+    for sibling, is_left in zip(proof, sides, strict=True):
+        leaf = node_hash(sibling, leaf) if is_left else node_hash(leaf, sibling)
+    return leaf == root
+
+
+def is_consistent(
+    old_size: int, old_root: bytes, size: int, root: bytes, proof: Sequence[bytes]
+) -> bool:
+    if not 0 < old_size < size:
+        return 0 < old_size == size and not proof and old_root == root
+    # The proof starts from the old tree's last peak, and climbs as an inclusion proof does.
+    height = (old_size & -old_size).bit_length() - 1
+    hashes = [old_root, *proof] if old_size == 1 << height else list(proof)
+    sides = _sides(old_size - 1, size)[height:]
+    if len(hashes) != len(sides) + 1:
+        return False
+    old = new = hashes[0]
+    for sibling, is_left in zip(hashes[1:], sides, strict=True):
+        old = node_hash(sibling, old) if is_left else old
+        new = node_hash(sibling, new) if is_left else node_hash(new, sibling)
+    return (old, new) == (old_root, root)

@@ -38,6 +38,10 @@ def read_head(connection: Connection, ledger_id: int) -> Header:
     return head
 
 
+def last_number(connection: Connection, ledger_id: int) -> int:
+    return _header(Prefix(connection, ledger_id, FOREVER), _LAST).number
+
+
 def now(head: Header) -> int:
     """The time, which for a ledger stands still while the machine's clock is behind its head."""
     return max(time.time_ns() // 1000, head.recorded_at, head.imported_at or 0)

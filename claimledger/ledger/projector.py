@@ -8,11 +8,15 @@ from claimledger.algebra.names import mark_of
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger import schema
 from claimledger.ledger.bodies import (
+    ActionBody,
     Body,
     ClaimBody,
     Definition,
+    ErasureBody,
+    HoldBody,
     JudgementBody,
     PredicateBody,
+    ReceiptBody,
     RetractionBody,
     RulingBody,
     SourceBody,
@@ -20,6 +24,7 @@ from claimledger.ledger.bodies import (
 )
 from claimledger.ledger.claims import index_claims, slots_by
 from claimledger.ledger.definitions import index_definitions
+from claimledger.ledger.erased import index_erasure
 from claimledger.ledger.judgements import index_judgement, judgements_reaching, read_marks
 from claimledger.ledger.materialised import refresh
 from claimledger.ledger.postings import index_text, unindex_texts
@@ -30,7 +35,12 @@ from claimledger.ledger.tree import extend_tree
 
 _RETRACT = [
     update(table).where(scope(table), table.c.number.in_(AMONG)).values(retracted=POSITION)
-    for table, scope in ((schema.claims, ours), (schema.sources, ours), (schema.rulings, indexed))
+    for table, scope in (
+        (schema.claims, ours),
+        (schema.sources, ours),
+        (schema.rulings, indexed),
+        (schema.holds, ours),
+    )
 ]
 
 
@@ -46,7 +56,8 @@ class Projector:
         self._judged: set[str] = set()
         self._snapshots: list[int] = []
 
-    def apply(self, bodies: Sequence[Body]) -> None:
+    def apply(self, bodies: Sequence[Body | None]) -> None:
+        """An erased entry is None, and counts as never written."""
         covered = self._prefix.position
         self._prefix = prefix = self._prefix.at(covered + len(bodies))
         extend_tree(prefix, covered)
@@ -67,6 +78,15 @@ class Projector:
                 self._touched |= index_ruling(prefix, number, body)
             elif isinstance(body, JudgementBody):
                 self._judged |= index_judgement(prefix, number, body)
+            elif isinstance(body, ReceiptBody):
+                prefix.insert(schema.receipts, [{"number": number, "reference": body.reference}])
+                self._rely(number, body.claims)
+            elif isinstance(body, ActionBody):
+                self._rely(number, body.receipts)
+            elif isinstance(body, HoldBody):
+                prefix.insert(schema.holds, [{"number": number}])
+            elif isinstance(body, ErasureBody):
+                index_erasure(prefix, number, body)
 
     def finish(self) -> None:
         prefix = self._prefix
@@ -105,6 +125,9 @@ class Projector:
             elif isinstance(body, TrustBody):
                 versions = [row.number for row in live_versions(self._before, body.name)]
                 self._touched |= slots_by(self._before, "source", versions)
+
+    def _rely(self, number: int, bases: Sequence[int]) -> None:
+        self._prefix.insert(schema.reliances, [{"basis": n, "number": number} for n in bases])
 
     def _retract(self, number: int, retracted: Sequence[int]) -> None:
         for statement in _RETRACT:

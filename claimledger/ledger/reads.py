@@ -1,10 +1,13 @@
 """The questions that a view answers about claims."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import msgspec
 
 from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.identity import Node
 from claimledger.algebra.names import Mark, check_entity, name_key
 from claimledger.algebra.predicates import check_policy, check_precedence, check_predicate_name
 from claimledger.algebra.slots import Slot, SlotKey
@@ -13,6 +16,7 @@ from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import StorageError
 from claimledger.ledger.claims import slots_by
+from claimledger.ledger.erased import any_touched, has_erasures
 from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.materialised import (
     Filter,
@@ -42,11 +46,14 @@ class Scope:
         return Filter(valid_at, read_identities(prefix, [key]).keys_with(key), self.predicate)
 
     def timelines(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[Timeline]:
+        return (timeline for _, timeline in self.in_slots(prefix, keys))
+
+    def in_slots(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[tuple[Slot, Timeline]]:
         """`keys` are as the materialised view has them: each entity is under one name."""
         for batch in batched(keys, 500):
             for key, slot in read_slots(prefix, batch).items():
                 meant = slot.timelines_for(self.subject) if self.subject else slot.timelines
-                yield from (line for line in meant if line.entity.key == key.subject_key)
+                yield from ((slot, line) for line in meant if line.entity.key == key.subject_key)
 
 
 class Reader:
@@ -71,11 +78,15 @@ class Reader:
             order,
             lambda: reliability(prefix),
             self._opening,
+            self._is_touched,
         )
 
     def at(self, position: int) -> "Reader":
         viewpoint = self.viewpoint._replace(position=position)
         return Reader(self.prefix.at(position), viewpoint, *self._arguments)
+
+    def weighing(self, policy: object, precedence: object) -> "Reader":
+        return Reader(self.prefix, self.viewpoint, self._arguments[0], policy, precedence)
 
     def reading(self, timeline: Timeline) -> Reading:
         return Reading(timeline, self.viewpoint.valid_at)
@@ -84,20 +95,26 @@ class Reader:
         entity = check_entity(subject, "subject")
         key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
         slot = read_slots(self.prefix, [key])[key]
-        fitting = sorted(slot.identities.candidates(entity).values())
-        candidates = tuple(_named(entity, mark) for mark in fitting) if len(fitting) > 1 else ()
+        candidates = _candidates(slot, entity)
         readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]
-        vague = [] if candidates else slot.unattributed(slot.identities.entity_of(entity))
-        others = tuple(claim for line in vague for claim in self.reading(line).claims_in(*_HOLDING))
+        others = () if candidates else self._unattributed(slot, slot.identities.entity_of(entity))
         answer = self.presenter.answer(entity, key.predicate, readings, candidates, others)
         return answer, readings, slot
 
+    def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
+        vague = map(self.reading, slot.unattributed(entity))
+        return tuple(claim for reading in vague for claim in reading.claims_in(*_HOLDING))
+
     def facts(self, scope: Scope) -> Iterator[Answer]:
         keys = slots_in_view(self.prefix, scope.filter(self.prefix, self.viewpoint.valid_at))
-        for reading in map(self.reading, scope.timelines(self.prefix, keys)):
-            if reading.standing.values:
-                subject, predicate = subject_of(reading.timeline), reading.timeline.predicate
-                yield self.presenter.answer(subject, predicate.name, [reading])
+        for slot, timeline in scope.in_slots(self.prefix, keys):
+            if (reading := self.reading(timeline)).standing.values:
+                subject = subject_of(timeline)
+                others = self._unattributed(slot, timeline.entity)
+                candidates = _candidates(slot, subject)
+                yield self.presenter.answer(
+                    subject, slot.predicate.name, [reading], candidates, others
+                )
 
     def history(self, subject: object, predicate: object) -> Iterator[ViewedClaim]:
         scope = Scope(check_entity(subject, "subject"), predicate)
@@ -141,6 +158,17 @@ class Reader:
         viewpoint = self.viewpoint
         return scope.filter(self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None)
 
+    def _is_touched(self, claims: Sequence[CitedClaim], is_weighed: bool) -> bool:
+        """Where no claim is left, there is no telling whether one was erased."""
+        if not self._has_erasures:
+            return False
+        live = [claim.entry for claim in claims if claim.retraction is None]
+        return not live or is_weighed or any_touched(self.prefix, live)
+
+    @cached_property
+    def _has_erasures(self) -> bool:
+        return has_erasures(self.prefix)
+
     def _opening(self, conflict_id: str) -> tuple[int, int]:
         raw = bytes.fromhex(conflict_id)
         for row in conflicts_starting(self.prefix, raw, raw):
@@ -152,7 +180,12 @@ def read_reliability(prefix: Prefix) -> Reliability:
     """From every conflict of the ledger at the position, whatever its predicate or valid time."""
     timelines = Scope().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
     clashes = {clash.id: clash for timeline in timelines for clash in timeline.conflicts}
-    return Reliability(clash.rivalry.sides for clash in clashes.values())
+    return Reliability(list(map(c.rivalry.supporters, c.rivalry.sides)) for c in clashes.values())
+
+
+def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
+    fitting = sorted(slot.identities.candidates(name).values())
+    return tuple(_named(name, mark) for mark in fitting) if len(fitting) > 1 else ()
 
 
 def _named(asked: Entity, mark: Mark) -> Entity:

@@ -57,7 +57,7 @@ def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) ->
 def _ruling(prefix: Prefix, encoded: str, stamp: dict[str, Any]) -> LoggedRuling:
     body = decode_body(encoded, RulingBody, stamp["entry"])
     seen = claims_numbered(prefix, body.claims)
-    winner = next((claim for claim in seen if claim.entry in body.winners[:1]), None)
+    winner = next((claim for claim in seen if claim.entry in body.winners), None)
     record = Ruling(
         **stamp,
         predicate=seen[0].predicate,

@@ -177,6 +177,23 @@ _index(rulings, "by_number", "number", SCOPE)
 
 judgements = _table("judgements", _key("name_key", Text), _key("number", BigInteger))
 
+receipts = _table("receipts", _key("number", BigInteger), Column("reference", Text))
+
+# A receipt relies on the claims that it showed, and an action on its receipts.
+reliances = _table("reliances", _key("basis", BigInteger), _key("number", BigInteger))
+
+holds = _table("holds", _key("number", BigInteger), Column("retracted", BigInteger))
+
+# An ordinal of 0 is the body.
+erased = _table("erased", _key("kind", Text), _key("number", BigInteger), _key("ordinal", Integer))
+
+touched = _table(
+    "touched",
+    _key("claim", BigInteger),
+    _key("erasure", BigInteger),
+    _required("since", BigInteger),
+)
+
 passages = _table(
     "passages",
     _key("source", BigInteger),

@@ -1,5 +1,6 @@
 """The index of sources."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -66,6 +67,14 @@ def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
 
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
     return sorted(_rows(prefix.among(_BY_NAME, [name])))
+
+
+def all_versions(prefix: Prefix, name: str) -> set[int]:
+    """The entries of a source given by name or id, retracted ones too."""
+    named = sources.c.name == name
+    if re.fullmatch("[0-9a-f]{32}", name):
+        named |= sources.c.id == bytes.fromhex(name)
+    return set(prefix.run(select(sources.c.number).where(indexed(sources), named)).scalars())
 
 
 def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:

@@ -15,6 +15,7 @@ from claimledger.ledger.database import Database
 from claimledger.ledger.schema import metadata
 
 _PATIENCE_SECONDS = 300
+_SCRUB_PATIENCE_MS = 3000
 _WAL_BYTES = 8 * 2**20
 _PRAGMAS = (
     "synchronous = FULL",
@@ -105,6 +106,23 @@ class SQLite(Database):
         with self.connected() as other:
             other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
         connection.rollback()
+
+    def scrub(self) -> None:
+        with self.connected() as connection:
+            # Moving rows between pages leaves copies that secure_delete does not reach.
+            connection.exec_driver_sql("VACUUM")
+            if self._path is None:
+                return
+            self._checkpoint(connection)
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SCRUB_PATIENCE_MS}")
+            # A reader makes this say "busy" instead of raising.
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
+        if is_busy:
+            raise StorageError(
+                f"{self.label}: the erasure is logged, but a reader keeps the old text in the "
+                "file or its WAL; close that reader and run the erasure again"
+            )
 
     def _wal_size(self) -> int:
         try:

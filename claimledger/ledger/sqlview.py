@@ -33,6 +33,8 @@ def install_view(connection: Connection) -> None:
                r.negated,
                r.certain,
                r.status,
+               EXISTS (SELECT 1 FROM claimledger_touched t
+                       WHERE t.ledger_id = r.ledger_id AND t.claim = r.claim) AS erased,
                {time("r.valid_from")} AS valid_from,
                {time("r.valid_to")} AS valid_to,
                {time("opened.recorded_at")} AS known_from,

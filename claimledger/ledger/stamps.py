@@ -11,10 +11,16 @@ from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours
 from claimledger.ledger.schema import entries, parts
 from claimledger.results import Retraction
 
+ERASED = "(erased)"
+
 _actors = entries.alias("actors")
 # For a query on `entries`.
 ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
-REASON = lookup(parts.c.text, parts, entries.c.number)
+REASON = (
+    select(parts.c.text)
+    .where(ours(parts), parts.c.number == entries.c.number, parts.c.ordinal == 1)
+    .scalar_subquery()
+)
 
 _STAMPED = select(
     *entries.c["number", "body", "recorded_at", "actor"],
@@ -24,7 +30,9 @@ _STAMPED = select(
 
 
 def actor_name(row: Any) -> str:
-    return decode_body(row.actor_body, ActorBody, row.actor).name
+    return (
+        ERASED if row.actor_body is None else decode_body(row.actor_body, ActorBody, row.actor).name
+    )
 
 
 def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:
@@ -35,7 +43,7 @@ def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any]
                 "entry": row.number,
                 "actor": actor_name(row),
                 "recorded_at": format_instant(row.recorded_at),
-                "reason": row.reason,
+                "reason": ERASED if row.reason is None else row.reason,
             },
             row.body,
         )

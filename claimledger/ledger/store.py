@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -10,22 +11,29 @@ from claimledger.algebra.voices import Reliability
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.database import Database
-from claimledger.ledger.positions import locate, read_head
+from claimledger.ledger.erased import erased_since, kinds_since
+from claimledger.ledger.positions import last_number, locate, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.reads import Reader, read_reliability
+
+
+class _Kept(NamedTuple):
+    position: int
+    head: int
+    reliability: Reliability
 
 
 class Store:
     """Threads can share it, and other processes can write beside it.
 
-    All that it keeps is the voices' reliability at the last position asked, which cannot change.
+    All that it keeps is the voices' reliability at the last position asked.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
         self.database = database
         self.ledger = ledger
         self.actor = actor
-        self._reliability: tuple[int, Reliability] | None = None
+        self._reliability: _Kept | None = None
 
     @contextmanager
     def reading(self, position: int | None = None) -> Iterator[Prefix]:
@@ -33,18 +41,16 @@ class Store:
             yield self._prefix(connection, position)
 
     @contextmanager
-    def reader(self, viewpoint: Viewpoint | None = None, **policy: object) -> Iterator[Reader]:
+    def reader(self, viewpoint: Viewpoint | None = None) -> Iterator[Reader]:
         """At a viewpoint, or else now."""
         with self.reading(viewpoint.position if viewpoint else None) as prefix:
-            yield self.reader_of(prefix, viewpoint, **policy)
+            yield self.reader_of(prefix, viewpoint)
 
-    def reader_of(
-        self, prefix: Prefix, viewpoint: Viewpoint | None = None, **policy: object
-    ) -> Reader:
+    def reader_of(self, prefix: Prefix, viewpoint: Viewpoint | None = None) -> Reader:
         viewpoint = viewpoint or locate(
             prefix.connection, self.ledger.id, self.ledger.zone, None, None
         )
-        return Reader(prefix, viewpoint, self._reliability_at, **policy)
+        return Reader(prefix, viewpoint, self._reliability_at)
 
     @contextmanager
     def locked(self) -> Iterator[Prefix]:
@@ -65,15 +71,35 @@ class Store:
             write.date(recorded_at)
             yield write
 
+    @contextmanager
+    def own_write(self) -> Iterator[Appender]:
+        with self.writes() as start:
+            write = start()
+            write.date_itself()
+            yield write
+
+    @contextmanager
+    def verifying(self) -> Iterator[Prefix]:
+        """As `reading`, but a last entry in an unknown format is for the checks to name."""
+        with self.database.reading() as connection:
+            yield Prefix(connection, self.ledger.id, last_number(connection, self.ledger.id))
+
+    def head_of(self, prefix: Prefix) -> int:
+        return last_number(prefix.connection, self.ledger.id)
+
     def locate(self, known_at: object, valid_at: object) -> Viewpoint:
         with self.database.reading() as connection:
             return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:
-        kept = self._reliability
-        if kept is None or kept[0] != prefix.position:
-            kept = self._reliability = (prefix.position, read_reliability(prefix))
-        return kept[1]
+        whole = prefix.at(self.head_of(prefix))
+        if kept := self._reliability:
+            earlier, later = sorted((kept.position, prefix.position))
+            is_same = kinds_since(prefix.at(later), earlier) <= {"receipt", "action"}
+            if is_same and not erased_since(whole, kept.head):
+                return kept.reliability
+        kept = self._reliability = _Kept(prefix.position, whole.position, read_reliability(prefix))
+        return kept.reliability
 
     def _prefix(self, connection: Connection, position: int | None) -> Prefix:
         if position is None:

@@ -4,10 +4,12 @@ Only nodes over sixteen or more leaves are kept. The rest are cheaper to hash ag
 and most writes then have no node to add.
 """
 
+from functools import partial
+
 from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.errors import StorageError
-from claimledger.ledger.merkle import Frontier, Node, peaks
+from claimledger.ledger.merkle import Frontier, Node, consistency_proof, inclusion_proof, peaks
 from claimledger.ledger.prefix import POSITION, Prefix, ours
 from claimledger.ledger.schema import entries, nodes
 
@@ -32,7 +34,25 @@ def extend_tree(prefix: Prefix, covered: int) -> None:
 
 
 def root(prefix: Prefix) -> bytes:
-    frontier, _ = _grown(prefix, prefix.position)
+    return _subtree(prefix, 0, prefix.position)
+
+
+def prove_inclusion(prefix: Prefix, number: int) -> list[bytes]:
+    return inclusion_proof(number - 1, prefix.position, partial(_subtree, prefix))
+
+
+def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
+    return consistency_proof(since, prefix.position, partial(_subtree, prefix))
+
+
+def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
+    """A subtree of a proof starts where a full one does, so its peaks are stored or are small."""
+    stored = (end - start) >> _LOWEST << _LOWEST
+    frontier = Frontier(
+        _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
+    )
+    for leaf in prefix.at(end).run(_LEAVES, after=start + stored).scalars():
+        frontier.append(leaf)
     return frontier.root()
 
 

@@ -16,6 +16,7 @@ from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.additions import Additions, BuiltIn, Cited
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies import (
+    REPLACED_BY,
     ExtractorBody,
     PredicateBody,
     RetractionBody,
@@ -24,8 +25,11 @@ from claimledger.ledger.bodies import (
 )
 from claimledger.ledger.claims import (
     claim_identified,
+    claims_in_slots,
     claims_numbered,
+    claims_of,
     live_claims_of,
+    slots_by,
 )
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix, batched
@@ -72,8 +76,24 @@ def add_document(
 
 def add_table(additions: Additions, documents: Sequence[Document]) -> int:
     for document in documents:
-        _add(additions, document, None)
+        duplicate, _ = _add(additions, document, None)
+        if duplicate:
+            _reread(additions, document)
     return additions.write.finish().position
+
+
+def _reread(additions: Additions, document: Document) -> None:
+    """The same table can give other claims, under another key or order of day and month."""
+    write, source, source_id = additions.write, document.source, document.source.id
+    number = live_sources(write.before, [source_id])[source_id].number
+    wanted = {draft.id_in(source_id): draft for draft in document.drafts()}
+    logged = claims_of(write.before, [number])
+    known = {claim.id for claim in logged if not (document.replaces and claim.retraction)}
+    cited = Cited(number, source_id, source.text)
+    additions.add([(draft, cited) for key, draft in wanted.items() if key not in known])
+    stale = [claim.entry for claim in logged if not claim.retraction and claim.id not in wanted]
+    if stale and document.replaces:
+        write.append(RetractionBody(tuple(stale)), REPLACED_BY + source.name)
 
 
 def _add(
@@ -92,7 +112,7 @@ def _add(
         cited = Cited(write.append(body), source_id, source.text)
         numbers = list(dict.fromkeys(additions.add([(draft, cited) for draft in drafts])))
     if replaced:
-        additions.retracted += len(_withdraw(write, replaced, f"replaced by {source.name}"))
+        additions.retracted += len(_withdraw(write, replaced, REPLACED_BY + source.name))
     return existing is not None, numbers
 
 
@@ -188,10 +208,23 @@ def define_predicate(
     # Whoever defines a predicate without saying otherwise means it to have one value.
     current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
     defined = redefined(current, changes, write.zone)
+    if defined.value_type not in (None, current.value_type):
+        _check_types(write.before, defined)
     duplicate = logged is not None and defined == current
     if not duplicate:
         write.append(PredicateBody.of(defined))
     return Outcome(write.finish(), duplicate)
+
+
+def _check_types(prefix: Prefix, predicate: Predicate) -> None:
+    """A claim keeps its type, so the same value under a new one would never be compared with it."""
+    subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
+    for claim in claims_in_slots(prefix, predicate.name, subjects):
+        if claim.retraction is None and claim.value.type != predicate.value_type:
+            raise InputError(
+                f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
+                f"retract such claims before making {predicate.name} {predicate.value_type}"
+            )
 
 
 def seal(write: Appender, settings: SettingsBody) -> Outcome:

@@ -16,6 +16,9 @@ from claimledger.retrieve.items import ItemMaker
 from claimledger.retrieve.lexical import Spot, lexical_scores
 from claimledger.retrieve.query import Query
 
+# Raised whenever a read could give another result for the same log, so that replay knows.
+RANKER = 1
+
 
 def search(
     prefix: Prefix, viewpoint: Viewpoint, text: object, limit: int, budget: int | None
@@ -40,7 +43,6 @@ def search(
         valid_at=format_instant(viewpoint.valid_at) if viewpoint.valid_at_given else None,
         known_at=format_instant(viewpoint.known_at),
         position=viewpoint.position,
-        receipt=None,
         imported=any(item.imported for item in items),
     )
 

@@ -97,3 +97,10 @@ def test_no_cell_of_a_listing_can_become_a_formula(run):
         assert {len(row) for row in rows} == {len(heading)}
         assert not [cell for row in rows for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
     assert "'=1+1" in run("facts --csv").stdout
+
+
+def test_a_refusal_on_the_command_line_gives_its_receipt(run):
+    run("claim K ceo Ada --source a"), run("claim K ceo Ben --source b")
+    receipt = re.search(r"Receipt (\d+)", run("require K ceo --receipt", 1).stderr)[1]
+    assert "Returned: K, ceo is contested" in run(f"replay {receipt}").stdout
+    assert len(json.loads(run("receipts --json").stdout)["items"]) == 1

@@ -213,6 +213,13 @@ def test_ragged_rows_are_reported_by_line(memory, saved):
         ("a,b\n1,2\n", {"key": "c"}, "no header has the key 'c'.*'a', 'b'"),
         ("a,b\n1,2\n", {}, "use --map to name them, or --key"),
         ("id,A,a\nK,1,2\n", {"key": "id"}, "2 columns are named a"),
+        (
+            "subject,predicate,value,trust\nK,p,v,10\nL,p,v,90\n",
+            {},
+            "line 3: .* trust 90 here and 10",
+        ),
+        ("id,d\nK,23/04/2025\n", {"key": "id", "day_first": False}, "not in the order given"),
+        ('id,a,b\nK,1.250,"3,5"\n', {"key": "id"}, "--decimal-comma or --decimal-point"),
         ("id,,a\nK,x,2\n", {"key": "id"}, "column 2 has no name"),
         ('id,a\nK,"open\nL,2\n', {"key": "id"}, "line 2: a quote is never closed"),
         ("id,a\n", {"key": "id", "source": "s", "snapshot": "2025-01-01"}, "no row can be read"),
@@ -272,3 +279,12 @@ def test_a_snapshot_contests_other_sources_and_can_be_corrected_or_retracted(led
     ledger.retract(source=ledger.as_of().history("D")[0].citation.source_id, reason="wrong file")
     assert facts(ledger, "2021-06-01")["A", "name"] == "Apple Inc."
     ledger.verify()
+
+
+def test_a_wrong_flag_can_be_corrected_and_a_text_column_needs_none(memory, saved):
+    memory.define("ref", value_type="text")
+    memory.import_table(saved("id,ref\nK,03/04/2025\n", "a.csv"), key="id")
+    path = saved("id,d\nK,03/04/2025\n")
+    memory.import_table(path, key="id", day_first=True)
+    memory.import_table(path, key="id", day_first=False, replace=True)
+    assert facts(memory) == {("K", "d"): "2025-03-04", ("K", "ref"): "03/04/2025"}

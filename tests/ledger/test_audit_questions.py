@@ -90,6 +90,8 @@ def test_diff_follows_conflicts_rulings_and_links(ledger):
     ledger.claim("K", "ceo", "Ben", source="c")
     ruled = ledger.decide(ledger.as_of().conflicts()[0], "Ben", reason="two say so")
     assert kinds(linked) == ["learned", "ruled"]
+    late = ledger.claim("K", "ceo", "Ada", source="a", qualifiers={"again": "yes"})
+    assert kinds(ruled.position) == ["learned", "lapsed"]
     ledger.revoke(ruled.ruling, reason="hasty")
     ledger.retract(source="a", reason="wrong")
-    assert kinds(ruled.position) == ["retracted", "revoked", "closed"]
+    assert kinds(late.position) == ["retracted", "retracted", "revoked", "closed"]

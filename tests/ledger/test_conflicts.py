@@ -237,3 +237,18 @@ def test_a_definition_keeps_what_it_does_not_mention(memory):
 def test_a_bad_definition_is_refused(memory, definition, message):
     with pytest.raises(InputError, match=message):
         memory.define("p", **definition)
+
+
+def test_values_within_a_tolerance_support_each_other(memory):
+    memory.define("p", tolerance="1%", policy="evidence")
+    for number, value in enumerate([1000, 1001, 1002, 2000, 2000]):
+        say(memory, value, f"s{number}")
+    answer = memory.get("K", "p")
+    assert answer.preferred == "1000"
+    assert "1000 has 3 independent voices" in answer.reason
+
+
+def test_a_type_cannot_be_declared_over_claims_of_another(memory):
+    say(memory, "123456789", "a")
+    with pytest.raises(InputError, match="has a value of type number"):
+        memory.define("p", value_type="text")

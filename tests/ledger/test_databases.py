@@ -189,7 +189,7 @@ READ_AS_NOBODY = """
 import os, sys, claimledger
 def read(path):
     with claimledger.open(path, read_only=True, actor="auditor") as ledger:
-        return ledger.get("K", "p").status, ledger.verify().position
+        return ledger.as_of().get("K", "p").status, ledger.verify().position
 # Load every module first: another user may not be able to read them.
 read(sys.argv[1] + "/a.db"), claimledger.open(":memory:").define("q")
 if os.geteuid() == 0:

@@ -58,6 +58,10 @@ def test_a_bare_name_belongs_to_an_entity_only_while_it_fits_no_other(ledger):
     assert not ledger.as_of().conflicts()
     assert answered(ledger.get(ANA, "residence")) == ("supported", ["Cork"])
     assert [claim.value for claim in ledger.get(ANA, "residence").unattributed] == ["Oslo"]
+    assert [(f.status, len(f.unattributed)) for f in ledger.as_of().facts(None, "residence")] == [
+        ("ambiguous", 0),
+        ("supported", 1),
+    ]
     with pytest.raises(RefusedError, match="is ambiguous"):
         ledger.require(ANA, "residence")
     ledger.retract(namesake.id, reason="no such customer")

@@ -1,13 +1,15 @@
 """The guards, `verify` and `rebuild`. Each tampering asserts its own reason."""
 
+from contextlib import nullcontext
+
 import pytest
 from sqlalchemy.exc import DBAPIError
 
 import claimledger
 from claimledger import VerificationError
-from claimledger.ledger.schema import DERIVED
+from claimledger.ledger.schema import APPEND_ONLY, DERIVED, metadata
 from support import verifier
-from support.sql import is_postgres, prompt, unguarded
+from support.sql import engine_for, is_postgres, prompt, unguarded
 
 
 @pytest.fixture
@@ -48,7 +50,7 @@ def test_the_database_refuses_to_change_the_log(db, filled, table):
         (
             "UPDATE claimledger_entries SET body = NULL, salt = NULL WHERE number = 3",
             3,
-            "body that does not match",
+            "no erasure accounts for it",
         ),
         (
             "UPDATE claimledger_entries SET recorded_at = recorded_at - 1 WHERE number = 7",
@@ -63,7 +65,7 @@ def test_the_database_refuses_to_change_the_log(db, filled, table):
         ),
         ("DELETE FROM claimledger_entries WHERE number = 20", 20, "is missing"),
         ("DELETE FROM claimledger_entries WHERE number >= 20", 20, "stops inside a write"),
-        ("UPDATE claimledger_parts SET text = 'right'", 48, "reason that does not match"),
+        ("UPDATE claimledger_parts SET text = 'right'", 48, "part that does not match"),
         ("DELETE FROM claimledger_parts", 48, "does not match its leaf"),
     ],
 )
@@ -94,19 +96,86 @@ def test_redoing_an_entrys_hashes_does_not_make_nonsense_pass(db, filled, forger
         filled.verify()
 
 
-def test_verify_names_each_stale_derived_table_and_rebuild_mends_it(db, filled):
-    filled.claim("Ana Roe", "residence", "Oslo", source="call")
-    filled.decide(filled.as_of().conflicts()[0], "Oslo", reason="seen there")
-    filled.link("S1", "S2", reason="one firm")
-    sound = filled.verify()
+@pytest.fixture
+def everything(ledger):
+    """Every table has rows, and every column has a value in one."""
+    ledger.ingest("I live in Cork.", "note", speaker="Ana Roe", time="2020-01-01", trust=60)
+    ledger.claim("Ana Roe", "residence", "Riga", source="rumour")
+    ledger.claim("Ana Roe", "residence", "Oslo", source="call")
+    ledger.erase(source="rumour", reason="libel")
+    ledger.decide(ledger.as_of().conflicts()[0], "Oslo", reason="seen there")
+    ledger.record("wrote", receipts=[ledger.get("Ana Roe", "residence", reference="case").receipt])
+    ledger.link("Cork", "Oslo", reason="a mistake")
+    ledger.hold(reason="audit")
+    assert ledger.position >= 16  # enough for a stored node
+    return ledger
+
+
+def test_verify_names_each_stale_derived_table_and_rebuild_mends_it(db, everything):
+    sound = everything.verify()
     for table in DERIVED:
         with prompt(db) as sql:
             sql(f"DELETE FROM {table.name}")
         with pytest.raises(VerificationError, match=f"{table.name} does not match") as failure:
-            filled.verify()
+            everything.verify()
         assert failure.value.table == table.name
-        assert filled.rebuild() == sound
-    assert filled.verify() == sound
+        assert everything.rebuild() == sound
+    assert everything.verify() == sound
+
+
+def altered(value, column):
+    if value is None:
+        return {int: 1, str: "x", bytes: b"x"}[column.type.python_type]
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, bytes):
+        return bytes([value[0] ^ 1]) + value[1:]
+    return value + ("x" if isinstance(value, str) else 1000)
+
+
+def tamperings(table, rows):
+    """Each is a name, and the table's rows after it."""
+    first, *rest = rows
+    for column in table.columns:
+        yield column.name, [first | {column.name: altered(first[column.name], column)}, *rest]
+    yield "delete", rest
+    key = [column for column in table.primary_key if column.name != "ledger_id"]
+    if key:
+        yield "insert", [*rows, first | {key[-1].name: altered(first[key[-1].name], key[-1])}]
+    for index, other in enumerate(rest):
+        swapped = [
+            a | {c.name: b[c.name] for c in key} for a, b in ((first, other), (other, first))
+        ]
+        if swapped[0] != other:
+            yield "swap", [*swapped, *rest[:index], *rest[index + 1 :]]
+            break
+
+
+@pytest.mark.parametrize("table", metadata.tables.values(), ids=lambda table: table.name)
+def test_verify_catches_a_change_to_any_column_and_any_row_deleted_added_or_swapped(
+    db, everything, table
+):
+    with engine_for(db).connect() as connection:
+        rows = [
+            row._asdict() for row in connection.execute(table.select().order_by(*table.primary_key))
+        ]
+
+        def put(content):
+            # The guards go back each time, so that it is not their absence that is caught.
+            with unguarded(db) if table in APPEND_ONLY else nullcontext():
+                connection.execute(table.delete())
+                if content:
+                    connection.execute(table.insert(), content)
+            if table in APPEND_ONLY:
+                claimledger.upgrade(db)
+
+        for name, tampered in tamperings(table, rows):
+            put(tampered)
+            with pytest.raises(VerificationError) as failure:
+                everything.verify()
+            assert failure.value.entry or failure.value.table, name
+        put(rows)
+    everything.verify()
 
 
 def test_rebuild_restores_a_dropped_table_and_an_edited_status(db, filled):

@@ -263,7 +263,8 @@ def test_require_gives_the_value_or_refuses_with_the_evidence(memory, clock):
         ) as refusal:
             memory.require(subject, "ceo", max_age="90d", min_trust=50)
         copy = pickle.loads(pickle.dumps(refusal.value))
-        assert (copy.cause, copy.answer) == (subject.lower(), memory.get(subject, "ceo"))
+        assert (copy.cause, copy.answer) == (subject.lower(), refusal.value.answer)
+        assert copy.answer.values == memory.get(subject, "ceo").values
     assert memory.require("Stale", "ceo", max_age=timedelta(31)) == "Ada"
     assert memory.require("Stale", "ceo", min_trust=90) == "Ada"
     for name in ("Norvane", "Kelpworks"):
@@ -272,3 +273,33 @@ def test_require_gives_the_value_or_refuses_with_the_evidence(memory, clock):
         memory.require("Ana", "employer")
     with pytest.raises(InputError, match="max_age is 90"):
         memory.require("Stale", "ceo", max_age=90)
+
+
+def test_a_winner_must_leave_no_rivals_standing(disputed):
+    say(disputed, "Cy", "blog"), say(disputed, "Ada", "court", negated=True)
+    with pytest.raises(InputError, match="would leave other sides in conflict"):
+        disputed.decide(the_conflict(disputed), "not Ada", reason="court")
+    assert not disputed.as_of().log(kind="ruling")
+
+
+def test_within_a_tolerance_the_winner_or_the_most_trusted_value_is_required(memory):
+    memory.define("fee", tolerance=1)
+    memory.claim("K", "fee", 10, source="a", trust=90), memory.claim("K", "fee", 11, source="b")
+    assert memory.require("K", "fee") == "10"
+    memory.claim("K", "fee", 12, source="c", trust=5)
+    memory.decide(the_conflict(memory), "12", reason="invoice")
+    assert memory.require("K", "fee") == "12"
+
+
+def test_a_sighting_in_the_far_future_is_not_fresh(memory):
+    say(memory, "Ada", "a", valid_from="2001", seen_at="2999-01-01")
+    with pytest.raises(RefusedError, match="is stale"):
+        memory.require("K", "ceo", max_age="1d")
+
+
+def test_a_judge_is_not_asked_again_when_only_the_interval_shrinks(memory):
+    say(memory, "Ada", "a", valid_from="2020"), say(memory, "Ben", "b", valid_from="2020")
+    judge = fickle([None])
+    memory.decide(the_conflict(memory), judge=judge, judge_id="j")
+    say(memory, "Cy", "c", valid_from="2024-01-01")
+    assert memory.decide(the_conflict(memory), judge=judge, judge_id="j").duplicate

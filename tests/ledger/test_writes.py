@@ -43,10 +43,10 @@ def test_a_correction_retracts_the_old_version_and_can_be_given_again(ledger, ho
         "own name": ("note", True),
     }[how]
     new = ledger.ingest("Ana Roe lives in Oslo.", name, replaces=replaces)
+    assert ledger.ingest("Ana Roe lives in Oslo.", name, replaces=replaces).position == new.position
     assert answered(ledger.get("Ana Roe", "residence")) == ("supported", ["Oslo"])
     assert not ledger.search("Cork").items
     assert ledger.as_of(old.position).search("Cork").items
-    assert ledger.ingest("Ana Roe lives in Oslo.", name, replaces=replaces).position == new.position
 
 
 def test_replacing_a_source_that_is_not_there_writes_nothing(ledger):

@@ -32,7 +32,8 @@ def unguarded(db):
     """A prompt for someone who has dropped the guard triggers."""
     with prompt(db) as sql:
         if is_postgres(db):
-            sql("DROP FUNCTION IF EXISTS claimledger_refuse CASCADE")
+            for name in ("refuse", "ledgers_check", "entries_check", "parts_check"):
+                sql(f"DROP FUNCTION IF EXISTS claimledger_{name} CASCADE")
         else:
             for (name,) in sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"):
                 sql(f"DROP TRIGGER {name}")

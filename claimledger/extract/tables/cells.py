@@ -64,7 +64,7 @@ def read_parts(
         raise InputError(f"a snapshot has one day and source, so rename or skip column {dated[0]}")
     parts: dict[str, Part] = {}
     faults = list(table.faults)
-    for row, plain in zip(table.rows, _plain_rows(table, layout), strict=True):
+    for row, plain in zip(table.rows, _plain_rows(table, layout, giver), strict=True):
         try:
             calls = list(
                 _calls(table, row, dict(zip(table.names, plain, strict=True)), layout, giver)
@@ -79,7 +79,7 @@ def read_parts(
     return parts, sorted(faults)
 
 
-def _plain_rows(table: Table, layout: Layout) -> list[list[str]]:
+def _plain_rows(table: Table, layout: Layout, giver: Giver) -> list[list[str]]:
     lines = [row.line for row in table.rows]
     # In a table of claims, each predicate's values are a column of their own.
     groups: dict[tuple[int, str], list[int]] = {}
@@ -87,7 +87,11 @@ def _plain_rows(table: Table, layout: Layout) -> list[list[str]]:
         for number, row in enumerate(table.rows) if name not in (*_NAMES, layout.key) else ():
             is_value = name == "value" and not layout.key
             predicate = row.cells[table.names.index("predicate")] if is_value else ""
-            groups.setdefault((index, predicate), []).append(number)
+            named = name if layout.key else predicate
+            if not (
+                named.isprintable() and giver.predicates(named).value_type in ("text", "entity")
+            ):
+                groups.setdefault((index, predicate), []).append(number)
     columns = [
         Column(table.headers[i], [lines[n] for n in ns], [table.rows[n].cells[i] for n in ns])
         for (i, _), ns in groups.items()
@@ -153,6 +157,11 @@ def _add(part: Part, table: Table, row: Row, calls: list[tuple[int, Call]]) -> N
     for index, call in calls:
         cell_at = (row.line, table.headers[index])
         part.drafts.append(msgspec.structs.replace(call.draft, span=spans[index], cell=cell_at))
+        if call.trust is not None and part.trust not in (None, call.trust):
+            raise InputError(
+                f"line {row.line}: source {shown(call.source)} has trust {call.trust} here and "
+                f"{part.trust} above; trust belongs to a source, so give it one"
+            )
         part.trust = part.trust if call.trust is None else call.trust
     part.lines.append(line)
     part.length += len(line) + 1

@@ -113,6 +113,8 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
         elif len(row.cells) < width or any(row.cells[width:]):
             fields = max(i for i, cell in enumerate(row.cells, 1) if cell or i <= width)
             fault = f"it has {fields} fields and the header has {width}; mend its delimiters"
+            if width < fields <= len(headers):
+                fault = f"its field {fields} is in a column with no name; give that one"
             faults.append((row.line, fault))
         elif error := next(filter(_SPREADSHEET_ERROR.fullmatch, row.cells), None):
             faults.append(

@@ -77,7 +77,7 @@ def _both_ways(convention: _Convention, cell: str) -> tuple[str | None, str | No
 def respell(
     columns: Sequence[Column], convention: _Convention, setting: bool | None, usual: bool | None
 ) -> list[Column]:
-    """`setting` is the caller's word. Failing that: the column's, the file's, then `usual`."""
+    """`setting` is the caller's word. Failing that the column decides, or the file and `usual`."""
     readings = [
         [
             (None, None)
@@ -95,13 +95,15 @@ def respell(
     in_file = set().union(*shown_by)
     respelt = []
     for column, cells, own in zip(columns, readings, shown_by, strict=True):
-        ways = {setting} if setting is not None else own or in_file or {usual} - {None}
+        ways = {setting} if setting is not None else own or (in_file | {usual}) - {None}
         plain = []
         for line, cell, (yes, no) in zip(column.lines, column.cells, cells, strict=True):
+            place = f"line {line}, column {shown(column.name)}"
             if len(ways) == 1:
                 read = yes if True in ways else no
+                if read is None and (yes or no) and convention is DATES:
+                    raise InputError(f"{place}: {shown(cell)} is not in the order given; check it")
             elif yes is not None and no is not None and yes != no:
-                place = f"line {line}, column {shown(column.name)}"
                 has = "could have its" if convention is DATES else "could have"
                 raise InputError(f"{place}: {shown(cell)} {has} {convention.question}")
             else:

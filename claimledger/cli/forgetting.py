@@ -1,0 +1,159 @@
+"""The commands that erase, and that govern erasure."""
+
+import sys
+from collections import Counter
+from contextlib import redirect_stdout
+from typing import Any
+
+import click
+
+from claimledger import Erasure, Hold, Listing, View
+from claimledger.cli import options
+from claimledger.cli.options import Target, example, show, with_view
+from claimledger.cli.terminal import count, say, table, warn
+from claimledger.cli.wording import footer, minute, some, statement
+
+_SHOWN = 20
+_reason = click.option("--reason", required=True, help="Why. It is logged, and kept.")
+_yes = click.option("--yes", is_flag=True, help="Do not ask.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Only show what would go.")
+_source = click.option("--source", metavar="NAME", help="Every version of this source.")
+_entity = click.option("--entity", metavar="NAME", help="All that names it, or a linked alias.")
+
+
+@click.command(epilog=example('erase --entity "Imara Doyle" --reason "request 2025-114"'))
+@_source
+@_entity
+@_reason
+@_yes
+@_dry_run
+@options.json_flag
+@click.pass_obj
+def erase(
+    target: Target, /, reason: str, source: str | None, entity: str | None, **how: bool
+) -> None:
+    """Destroy a source, or all that names an entity, for good.
+
+    Shows first what will go. Roots and checkpoints still verify afterwards. If an erasure was cut
+    short, run it again.
+    """
+    ledger = target.open(create=False, read_only=how["dry_run"])
+    preview = ledger.preview_erasure(source=source, entity=entity)
+    if _confirmed(preview, is_blocked=bool(preview.blocked_by), **how):
+        done = ledger.erase(source=source, entity=entity, reason=reason, preview=preview)
+        _report(done, target, how["as_json"])
+
+
+@click.command(epilog=example("expire --yes"))
+@click.option("--reason", default="its retention period is over", help="Why. It is logged.")
+@_yes
+@_dry_run
+@options.json_flag
+@click.pass_obj
+def expire(target: Target, /, reason: str, **how: bool) -> None:
+    """Erase the sources kept as long as their class allows."""
+    ledger = target.open(create=False, read_only=how["dry_run"])
+    if _confirmed(ledger.expire(reason=reason, dry_run=True), is_blocked=False, **how):
+        _report(ledger.expire(reason=reason), target, how["as_json"])
+
+
+def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_json: bool) -> bool:
+    if dry_run:
+        show(preview, as_json, _preview)
+        return False
+    with redirect_stdout(sys.stderr):
+        _preview(preview)
+    if yes or is_blocked or not (preview.entries or preview.parts):
+        return True
+    if not sys.stdin.isatty():
+        raise click.UsageError("Nothing was erased. Confirm with --yes.")
+    return click.confirm("Erase all this for good?", err=True, abort=True)
+
+
+def _preview(preview: Erasure) -> None:
+    say(f"To go: {_amount(preview)}.", "bold")
+    if preview.sources:
+        say(f"Sources: {some(list(preview.sources), _SHOWN)}", indent=2)
+    subjects = Counter(claim.subject for claim in preview.claims)
+    if subjects:
+        about = [f"{name} ({number})" for name, number in subjects.most_common()]
+        say(f"Claims about: {', '.join(about)}", indent=2)
+    for claim in preview.claims[:_SHOWN]:
+        say(statement(claim), "dim", indent=4)
+    for block in preview.blocked_by:
+        say(f"Kept back by {block}.", "red")
+
+
+def _amount(erasure: Erasure) -> str:
+    others = len(erasure.entries) - len(erasure.sources) - len(erasure.claims)
+    return (
+        f"{count(len(erasure.sources), 'source')}, {count(len(erasure.claims), 'claim')}, "
+        f"{count(others, 'other entry', 'other entries')}, and "
+        f"{count(erasure.parts, 'reason or receipt item', 'reasons or receipt items')}"
+    )
+
+
+def _report(done: Erasure, target: Target, as_json: bool) -> None:
+    show(done, as_json, lambda _: say(f"Erased {_amount(done)}. Position {done.position}."))
+    if target.db.startswith("postgres") and (done.entries or done.parts):
+        warn("PostgreSQL keeps old rows until VACUUM FULL, and its WAL until that is recycled.")
+
+
+@click.command(epilog=example('hold --entity "Kelpworks Ltd" --reason "litigation 2025-07"'))
+@_source
+@_entity
+@_reason
+@options.json_flag
+@click.pass_obj
+def hold(target: Target, /, as_json: bool, **given: Any) -> None:
+    """Bar the erasure of a source, an entity or, by default, all."""
+    write = target.open(create=False).hold(**given)
+    show(write, as_json, lambda _: say(f"Hold {write.position} is in force."))
+
+
+@click.command(epilog=example('release 46 --reason "case closed"'))
+@click.argument("number", metavar="HOLD", type=int)
+@_reason
+@options.json_flag
+@click.pass_obj
+def release(target: Target, /, number: int, reason: str, as_json: bool) -> None:
+    """Lift a legal hold, given its number."""
+    write = target.open(create=False).release(number, reason=reason)
+    show(write, as_json, lambda _: say(f"Released. Position {write.position}."))
+
+
+@click.command(epilog=example("holds"))
+@with_view
+def holds(view: View, as_json: bool) -> None:
+    """List the legal holds in force."""
+    show(view.holds(), as_json, _holds)
+
+
+def _holds(listing: Listing[Hold]) -> None:
+    rows = [
+        [
+            str(h.entry),
+            h.source or h.entity or "everything",
+            minute(h.recorded_at),
+            h.actor,
+            h.reason,
+        ]
+        for h in listing
+    ]
+    table(["#", "On", "Since", "By", "Reason"], rows, "#", "No holds.")
+    footer(listing)
+
+
+@click.command(epilog=example("retain kyc --at-least 1825 --at-most 3650"))
+@click.argument("name", metavar="CLASS")
+@click.option("--at-least", type=int, metavar="DAYS", help="Refuse to erase it before then.")
+@click.option("--at-most", type=int, metavar="DAYS", help="`expire` erases it after that.")
+@options.json_flag
+@click.pass_obj
+def retain(target: Target, /, name: str, as_json: bool, **days: int | None) -> None:
+    """Say how long the sources of a retention class are kept.
+
+    The days count from when each was recorded.
+    """
+    write = target.open().retain(name, **days)
+    show(write, as_json, lambda _: say(f"Class {name} is set. Position {write.position}."))

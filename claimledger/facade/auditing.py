@@ -1,0 +1,99 @@
+"""Reads that leave a receipt, the actions that rely on them, and their replay."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from claimledger.algebra import canonical
+from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.checks import check_text, shown
+from claimledger.errors import InputError
+from claimledger.facade import operations
+from claimledger.ledger import changes, receipts
+from claimledger.ledger.claims import claims_numbered
+from claimledger.ledger.erased import erased_since
+from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.store import Store
+from claimledger.results import Change, Entity, Replay, Write
+from claimledger.retrieve import search
+
+
+class Audit(NamedTuple):
+    reference: str | None
+
+
+def check_reference(reference: object) -> str | None:
+    return None if reference is None else check_text(reference, "reference", limit=500)
+
+
+def read(
+    store: Store,
+    viewpoint: Viewpoint,
+    audit: Audit | None,
+    operation: str,
+    arguments: operations.Arguments,
+) -> Any:
+    while True:
+        with store.reader(viewpoint) as reader:
+            result = operations.run(store, reader, operation, arguments)
+            read_at = store.head_of(reader.prefix) if audit else 0
+        if audit is None:
+            return result
+        plain = json.loads(canonical.encode(dict(arguments)))
+        request = receipts.Request(operation, plain, viewpoint, audit.reference, search.RANKER)
+        outcome = getattr(result, "cause", None) or getattr(result, "status", None)
+        with store.own_write() as write:
+            # If an erasure came between, this result must not bring back what it took.
+            if not erased_since(write.before, read_at):
+                number = receipts.log_receipt(write, request, result.to_dict(), outcome)
+                return operations.amended(result, receipt=number)
+
+
+def record(
+    store: Store, action: object, relied_on: object, reference: object, when: object
+) -> Write:
+    if isinstance(relied_on, str) or not isinstance(relied_on, Iterable):
+        raise InputError(f"receipts is {shown(relied_on)}; give a list of their numbers")
+    text, case = check_text(action, "the action"), check_reference(reference)
+    with store.own_write() if when is None else store.write(when) as write:
+        receipts.log_action(write, text, list(relied_on), case)
+        return Write(write.finish().position, duplicate=False)
+
+
+def replay(store: Store, number: Any) -> Replay:
+    with store.reader() as now:
+        logged = receipts.read_receipt(now.prefix, number)
+        body = logged.body
+        then = Viewpoint(
+            body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
+        )
+        matches, erased = None, logged.erased
+        if logged.arguments is not None and not erased and body.ranker == search.RANKER:
+            reader = store.reader_of(now.prefix.at(then.position), then)
+            again = operations.run(store, reader, body.operation, logged.arguments).to_dict()
+            matches = receipts.digest_of(again) == logged.digest
+            # A later erasure elsewhere can move a score, or only raise the flag.
+            if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
+                matches, erased = None, True
+        return Replay(
+            receipt=receipts.describe(now.prefix, number),
+            result=logged.result,
+            matches=matches,
+            changes=_changes(now, then._replace(valid_at=body.known_at), logged),
+            erased=erased,
+        )
+
+
+def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Change, ...]:
+    """About what was asked, if that was a subject; otherwise about the claims that were shown."""
+    asked = logged.arguments or {}
+    subject, predicate = asked.get("subject"), asked.get("predicate")
+    if subject and (predicate or logged.body.operation != "why"):
+        scopes = [(Entity(**subject) if isinstance(subject, dict) else subject, predicate)]
+    else:
+        seen = claims_numbered(now.prefix, logged.body.claims)
+        scopes = list(dict.fromkeys((claim.subject, claim.predicate) for claim in seen))
+    found = (
+        change for scope in scopes for change in changes.diff(now, then, Scope(*scope)).changes
+    )
+    return tuple(dict.fromkeys(found))

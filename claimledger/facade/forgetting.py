@@ -1,0 +1,135 @@
+"""Erasure, and the holds and retention classes that govern it."""
+
+import msgspec
+
+from claimledger.algebra.checks import check_text, check_whole
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.sources import check_source_name
+from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
+from claimledger.ledger import erasing, retention
+from claimledger.ledger.bodies import HoldBody, RetentionBody, RetractionBody
+from claimledger.ledger.definitions import in_force
+from claimledger.ledger.erasure_plan import Plan, mentions, names_of
+from claimledger.ledger.positions import now, read_head
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.store import Store
+from claimledger.results import Erasure, Write
+
+_LONGEST_KEEP = 365_000
+
+
+def _target(source: object, entity: object) -> tuple[str | None, str | None]:
+    if source is not None and entity is not None:
+        raise InputError("give a source or an entity, not both")
+    named = None if entity is None else check_entity(entity, "entity")
+    if named and named.id:
+        raise InputError(
+            "text cannot be matched by an identifier; give the name alone, or a source"
+        )
+    return None if source is None else check_source_name(source), named.name if named else None
+
+
+def _now(prefix: Prefix) -> int:
+    return now(read_head(prefix.connection, prefix.ledger_id))
+
+
+def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list[retention.Block]]:
+    if source is None and entity is None:
+        raise InputError("there is nothing to erase; give a source or an entity")
+    plan = retention.plan_for(prefix, *_target(source, entity))
+    return plan, retention.blocks(prefix, plan, _now(prefix))
+
+
+def preview(store: Store, source: object, entity: object) -> Erasure:
+    with store.reading() as prefix:
+        return erasing.describe(prefix, *_planned(prefix, source, entity))
+
+
+def erase(
+    store: Store, source: object, entity: object, reason: object, shown: Erasure | None
+) -> Erasure:
+    why, name = check_text(reason, "the reason"), _target(source, entity)[1]
+    with store.own_write() as write:
+        if name and any(map(mentions(names_of(write.before, name)), (why, store.actor))):
+            raise InputError("the reason or the actor names the entity, and would stay; change it")
+        plan, blocks = _planned(write.before, source, entity)
+        report = erasing.describe(write.before, plan, blocks)
+        if shown and (shown.entries, shown.parts) != (report.entries, report.parts):
+            raise InputError("the ledger has changed since the preview; look at it again")
+        position = write.position
+        if blocks:
+            write.append(erasing.refusal(blocks), why)
+            write.finish()
+        elif report.entries or report.parts:
+            position = erasing.erase(write, store.ledger, plan, why)
+    if blocks:
+        raise ErasureBlockedError(f"nothing was erased, because of {'; '.join(report.blocked_by)}")
+    return _scrubbed(store, report, position)
+
+
+def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
+    """A source under a hold is passed over, and that is logged, but the rest still go."""
+    why = check_text(reason, "the reason")
+    if dry_run:
+        with store.reading() as prefix:
+            return erasing.describe(prefix, *_due(prefix))
+    with store.own_write() as write:
+        plan, blocks = _due(write.before)
+        report = erasing.describe(write.before, plan, blocks)
+        if blocks:
+            write.append(erasing.refusal(blocks), why)
+        if report.entries:
+            position = erasing.erase(write, store.ledger, plan, why)
+        else:
+            position = write.finish().position
+    return _scrubbed(store, report, position)
+
+
+def _due(prefix: Prefix) -> tuple[Plan, list[retention.Block]]:
+    due = set(retention.due(prefix, _now(prefix)))
+    blocks = []
+    for hold in retention.holds_in_force(prefix):
+        is_total = not (hold.source or hold.entity)
+        kept = retention.plan_for(prefix, hold.source, hold.entity)
+        held = due if is_total else due & {*kept.sources, *kept.cited}
+        blocks += [retention.Block.of(hold)] * bool(held)
+        due = due - held
+    return Plan(prefix, due, None), blocks
+
+
+def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:
+    """Even when nothing was found, so that running it again finishes one that was cut short."""
+    store.database.scrub()
+    return msgspec.structs.replace(report, position=position)
+
+
+def hold(store: Store, source: object, entity: object, reason: object) -> Write:
+    body, why = HoldBody(*_target(source, entity)), check_text(reason, "the reason")
+    with store.own_write() as write:
+        write.append(body, why)
+        return Write(write.finish().position, duplicate=False)
+
+
+def release(store: Store, number: object, reason: object) -> Write:
+    entry, why = check_whole(number, "the hold", 1), check_text(reason, "the reason")
+    with store.own_write() as write:
+        if entry not in [each.entry for each in retention.holds_in_force(write.before)]:
+            raise NotFoundError(f"entry {entry} is no hold in force; `holds` lists them")
+        write.append(RetractionBody((entry,)), why)
+        return Write(write.finish().position, duplicate=False)
+
+
+def retain(store: Store, name: object, at_least: object, at_most: object) -> Write:
+    least, most = (
+        None if days is None else check_whole(days, what, 0, _LONGEST_KEEP)
+        for days, what in ((at_least, "at_least"), (at_most, "at_most"))
+    )
+    if least is not None and most is not None and most < least:
+        raise InputError(f"at_most is {most} days, less than at_least; raise it")
+    body = RetentionBody(check_text(name, "the class", limit=100), least, most)
+    with store.own_write() as write:
+        current = in_force(write.before, RetentionBody, body.name)
+        duplicate = current is not None and current.body == body
+        if not duplicate:
+            write.append(body)
+        return Write(write.finish().position, duplicate)

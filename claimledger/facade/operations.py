@@ -1,0 +1,104 @@
+"""Every read, as a function of arguments that are plain data, so that a receipt can repeat it."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.requirements import Requirement
+from claimledger.algebra.time import format_instant
+from claimledger.errors import RefusedError
+from claimledger.ledger import accounts, browse, changes, digest, receipts, retention
+from claimledger.ledger.claims import claims_identified
+from claimledger.ledger.directory import read_directory
+from claimledger.ledger.erased import has_erasures
+from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.store import Store
+from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
+from claimledger.retrieve import duplicates
+from claimledger.retrieve.search import search
+
+Arguments = Mapping[str, Any]
+
+
+def run(store: Store, reader: Reader, operation: str, arguments: Arguments) -> Any:
+    given = {
+        name: Entity(**each) if name in ("subject", "like") and isinstance(each, dict) else each
+        for name, each in arguments.items()
+    }
+    reader = reader.weighing(given.pop("policy", None), given.pop("precedence", None))
+    if operation == "digest":
+        found = digest.digest(reader.prefix, store.ledger.settings.zone)
+        known_at = format_instant(reader.viewpoint.known_at)
+        result = Digest(found, known_at, reader.viewpoint.position)
+    else:
+        result = _OPERATIONS[operation](reader, **given)
+    # An answer knows whether it was touched. Of anything wider, all we know is that it may be.
+    is_wide = not isinstance(result, Answer | Requisition)
+    return amended(result, erased=True) if is_wide and has_erasures(reader.prefix) else result
+
+
+def amended(result: Any, **fields: Any) -> Any:
+    if isinstance(result, Listing):
+        return dataclasses.replace(result, **fields)
+    return msgspec.structs.replace(result, **fields)
+
+
+def _list(reader: Reader, rows: Iterable[Row], *, timed: bool) -> Listing[Row]:
+    viewpoint = reader.viewpoint
+    valid_at = format_instant(viewpoint.valid_at) if timed else None
+    return Listing(tuple(rows), valid_at, format_instant(viewpoint.known_at), viewpoint.position)
+
+
+def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
+    requirement = Requirement(limits.get("max_age"), limits.get("min_trust"))
+    answer, readings, _ = reader.get(subject, predicate)
+    try:
+        return Requisition(requirement.value_of(answer, readings), None, None, answer)
+    except RefusedError as refusal:
+        return Requisition(None, refusal.cause, str(refusal), answer)
+
+
+def _conflicts(reader: Reader, closed: bool = False, **scope: object) -> Listing[Any]:
+    found = (reader.closed_conflicts if closed else reader.conflicts)(Scope(**scope))
+    return _list(reader, found, timed=reader.viewpoint.valid_at_given)
+
+
+def _diff(reader: Reader, since: list[int], **scope: object) -> object:
+    position, known_at, valid_at = since
+    earlier = reader.viewpoint._replace(position=position, known_at=known_at, valid_at=valid_at)
+    return changes.diff(reader, earlier, Scope(**scope))
+
+
+def _entities(reader: Reader, like: object = None) -> Listing[Any]:
+    directory = read_directory(reader.prefix)
+    if like is None:
+        return _list(reader, directory.entities.values(), timed=False)
+    return _list(
+        reader, duplicates.similar(directory, check_entity(like, "the name"), 10), timed=False
+    )
+
+
+def _receipts(reader: Reader, claim: object = None, **wanted: Any) -> Listing[Any]:
+    numbers = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
+    found = receipts.list_receipts(reader.prefix, receipts.Wanted(**wanted, claims=numbers))
+    return _list(reader, found, timed=False)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "get": lambda r, subject=None, predicate=None: r.get(subject, predicate)[0],
+    "require": _require,
+    "facts": lambda r, **scope: _list(r, r.facts(Scope(**scope)), timed=True),
+    "history": lambda r, subject, predicate: _list(r, r.history(subject, predicate), timed=True),
+    "conflicts": _conflicts,
+    "why": accounts.why,
+    "diff": _diff,
+    "entities": _entities,
+    "duplicates": lambda r: _list(r, duplicates.proposals(read_directory(r.prefix)), timed=False),
+    "search": lambda r, query, limit, budget: search(r.prefix, r.viewpoint, query, limit, budget),
+    "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
+    "receipts": _receipts,
+    "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),
+}

@@ -1,0 +1,141 @@
+"""Keys, checkpoints, proofs, bundles and exports."""
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from claimledger.algebra.checks import check_choice, check_whole
+from claimledger.errors import InputError, StorageError, VerificationError, located
+from claimledger.facade.files import check_path, read_file
+from claimledger.ledger import maintenance, portable, tree
+from claimledger.ledger.entries import read_entry
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.provenance import provenance
+from claimledger.ledger.store import Store
+from claimledger.results import Bundle, Proof, Verification
+
+if TYPE_CHECKING:
+    from claimledger.ledger.notes import Signer
+
+FilePath = str | os.PathLike[str]
+
+
+def keygen(path: FilePath, name: str) -> str:
+    """Write a private key to `path`, and its public key, which is returned, to `path`.pub."""
+    from claimledger.ledger.notes import generate_key  # cryptography is slow to load
+
+    private, public = generate_key(name)
+    _create(check_path(path), [f"{private}\n".encode()], 0o600)
+    _create(Path(f"{check_path(path)}.pub"), [f"{public}\n".encode()], 0o644)
+    return public
+
+
+def verify_bundle(path: FilePath, key: str) -> Bundle:
+    """Check a bundle against a public key, with no database. Raises `VerificationError`."""
+    with located(str(path)):
+        return portable.check_bundle(read_file(check_path(path)), key)
+
+
+def _create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
+    """Never over another file, and never left half written."""
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; name a new file") from None
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.writelines(chunks)
+    except BaseException as error:
+        path.unlink()
+        if isinstance(error, OSError):
+            raise StorageError(f"{path}: {error.strerror}; make room and try again") from error
+        raise
+
+
+def _signer(given: object) -> "Signer":
+    from claimledger.ledger.notes import Signer
+
+    path = check_path(given)
+    with located(str(path)):
+        signer = Signer(read_file(path).decode(errors="replace"))
+        if os.name == "posix" and path.stat().st_mode & 0o077:
+            raise InputError("others can read this private key; run chmod 600 on it")
+    return signer
+
+
+def _origin(key_name: str, store: Store) -> str:
+    name = store.ledger.name
+    return key_name if name == "default" else f"{key_name}/{quote(name, safe='')}"
+
+
+def _sign(store: Store, prefix: Prefix, key: object) -> str:
+    from claimledger.ledger.notes import Checkpoint
+
+    signer = _signer(key)
+    return signer.sign(Checkpoint(_origin(signer.name, store), prefix.position, tree.root(prefix)))
+
+
+def checkpoint(store: Store, key: object) -> str:
+    with store.reading() as prefix:
+        return _sign(store, prefix, key)
+
+
+def verify(store: Store, note: object, key: object) -> Verification:
+    if (note is None) != (key is None):
+        raise InputError("a checkpoint is checked with a public key; give both")
+    with store.verifying() as prefix:
+        result = maintenance.verify(prefix, store.ledger)
+        if note is None:
+            return result
+        from claimledger.ledger.notes import Verifier
+
+        verifier = Verifier(key)
+        origin, size, root = verifier.open(note)
+        if origin != _origin(verifier.name, store):
+            raise VerificationError(f"the checkpoint is of {origin}, which is not this ledger")
+        if size > prefix.position:
+            cut = f"the log has been cut short: it had {size} entries and has {prefix.position}"
+            raise VerificationError(cut, entry=prefix.position + 1)
+        if tree.root(prefix.at(size)) != root:
+            raise VerificationError(f"the log has been rewritten within its first {size} entries")
+    return Verification(result.position, result.root, size)
+
+
+def prove(store: Store, entry: object, since: object, position: object) -> Proof:
+    if (entry is None) == (since is None):
+        raise InputError(
+            "give an entry to prove included, or a position since which to prove growth"
+        )
+    with store.reading() as whole:
+        size = whole.position if position is None else position
+        prefix = whole.at(check_whole(size, "position", 1, whole.position))
+        number = check_whole(entry or since, "the entry or position", 1, prefix.position)
+        if entry and (found := read_entry(prefix, number)):
+            start, hashes = found.leaf, tree.prove_inclusion(prefix, number)
+        else:
+            start, hashes = tree.root(prefix.at(number)), tree.prove_consistency(prefix, number)
+        kind = "inclusion" if entry else "consistency"
+        path = tuple(each.hex() for each in hashes)
+        return Proof(kind, number, start.hex(), prefix.position, tree.root(prefix).hex(), path)
+
+
+def bundle(store: Store, receipt: int, path: object, key: object) -> Bundle:
+    with store.reading() as prefix:
+        data = portable.make_bundle(prefix, receipt, _sign(store, prefix, key))
+    report = portable.check_bundle(data, _signer(key).public)
+    _create(check_path(path), [data])
+    return report
+
+
+def export(store: Store, path: object, form: object) -> Verification:
+    is_prov = check_choice(form, "format", ("jsonl", "prov")) == "prov"
+    with store.reading() as prefix:
+        if is_prov:
+            document = provenance(prefix, store.ledger.name)
+            _create(check_path(path), [json.dumps(document, indent=1).encode()])
+        else:
+            _create(check_path(path), portable.export_lines(prefix, store.ledger))
+        return Verification(prefix.position, tree.root(prefix).hex())

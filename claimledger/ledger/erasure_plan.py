@@ -1,0 +1,182 @@
+"""What an erasure would take. It is found in the log itself, not in any index of it."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from claimledger.algebra.names import LEGAL_FORMS, name_key
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.bodies import (
+    REPLACED_BY,
+    ClaimBody,
+    ErasureBody,
+    HoldBody,
+    PredicateBody,
+    ReceiptBody,
+    SettingsBody,
+    SourceBody,
+    TrustBody,
+)
+from claimledger.ledger.claims import claims_numbered, slots_by
+from claimledger.ledger.entries import StoredEntry, read_entries
+from claimledger.ledger.judgements import read_identities
+from claimledger.ledger.prefix import Prefix, batched
+from claimledger.ledger.receipts import FRAME
+from claimledger.ledger.slots import read_slots, timelines_of
+from claimledger.ledger.sources import live_versions
+
+Test = Callable[[str], bool]
+# The fields of a body that hold the format's own words, and so can name no one.
+_FIXED = frozenset(
+    """
+    defines origin kind modality value_type rule verdict operation outcome cardinality policy
+    keywords lists pack spacy status state
+    """.split()
+)
+# These results draw on claims without citing them, so there is no telling what in them is erased.
+_SUMMARIES = ("digest", "duplicates", "entities", "log", "receipts")
+_ID = re.compile(r"\b[0-9a-f]{32}\b")
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return re.sub(r"[\W_]+", " ", re.sub("[\u0300-\u036f\u00ad\u200b]", "", letters))
+
+
+def names_of(prefix: Prefix, name: str) -> list[str]:
+    """The keys of a name and of all that are linked to it."""
+    key = name_key(name)
+    return read_identities(prefix, [key]).keys_with(key)
+
+
+def mentions(keys: Iterable[str]) -> Test:
+    """Whether a text has one of these names, in any case, accents, spacing or punctuation."""
+    spellings = set()
+    for words in (_plain(key).split() for key in keys):
+        if len(words) > 1 and words[-1] in LEGAL_FORMS:
+            spellings.add(tuple(words[:-1]))
+        elif words:
+            spellings |= {tuple(words), (words[-1], *words[:-1])}  # also "Doyle, Imara"
+    forms = [
+        " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
+        for words in sorted(spellings)
+    ]
+    pattern = re.compile(rf"(?<![a-z0-9])(?:{'|'.join(forms) or '(?!)'})(?![a-z0-9])")
+    return lambda text: bool(pattern.search(_plain(text)))
+
+
+def _strings(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict):
+        for key, inner in data.items():
+            if key == "qualifiers":
+                yield from inner or ()
+            if key not in _FIXED:
+                yield from _strings(inner)
+    elif isinstance(data, list):
+        for inner in data:
+            yield from _strings(inner)
+
+
+def names_in(text: str | None, test: Test, *, is_json: bool = True) -> bool:
+    return text is not None and any(map(test, _strings(json.loads(text)) if is_json else [text]))
+
+
+class Plan:
+    """Erases the `sources` (entry numbers), and whatever `test` finds a name in."""
+
+    def __init__(self, prefix: Prefix, sources: Collection[int], test: Test | None) -> None:
+        self._prefix, self._test = prefix, test or (lambda text: False)
+        self.sources: dict[int, SourceBody] = {}
+        self.claims: list[int] = []
+        # The sources of those claims, whether or not they go too.
+        self.cited: set[int] = set()
+        self.others: list[int] = []
+        self.parts: list[tuple[int, int]] = []
+        self.receipts = 0
+        self._ids: set[str] = set()
+        self._predicates: list[str] = []
+        self._kept_names: set[str] = set()
+        # What stays must not name a source that is gone, which is known only at the end.
+        self._by_source_name: list[tuple[str, int, int]] = []
+        for entry in read_entries(prefix):
+            if entry.body.text is not None:
+                self._consider(entry, entry.header.number in sources)
+        gone = {body.name for body in self.sources.values()} - self._kept_names
+        for name, number, ordinal in self._by_source_name:
+            if name in gone and ordinal:
+                self.parts.append((number, ordinal))
+            elif name in gone:
+                self.others.append(number)
+
+    @property
+    def entries(self) -> list[int]:
+        return sorted({*self.sources, *self.claims, *self.others})
+
+    def body(self) -> ErasureBody:
+        parts = tuple(sorted(set(self.parts)))
+        return ErasureBody(tuple(self.entries), parts, tuple(sorted(self._touched())))
+
+    def _consider(self, entry: StoredEntry, is_chosen: bool) -> None:
+        number, body = entry.header.number, entry.decoded()
+        can_go = not isinstance(body, ErasureBody | SettingsBody)
+        goes = can_go and (is_chosen or names_in(entry.body.text, self._test))
+        if isinstance(body, SourceBody) and goes:
+            self.sources[number] = body
+            self._ids.add(body.source().id)
+        elif isinstance(body, SourceBody):
+            self._kept_names.add(body.name)
+        elif isinstance(body, ClaimBody) and (goes or body.source in self.sources):
+            self.claims.append(number)
+            self.cited.add(body.source)
+            self._ids.add(claims_numbered(self._prefix, [number])[0].id)
+        elif goes:
+            self.others.append(number)
+            self._predicates += [body.name] if isinstance(body, PredicateBody) else []
+        elif isinstance(body, TrustBody):
+            self._by_source_name.append((body.name, number, 0))
+        elif isinstance(body, HoldBody) and body.source:
+            self._by_source_name.append((body.source, number, 0))
+        self._consider_parts(entry, goes, body if isinstance(body, ReceiptBody) else None)
+
+    def _consider_parts(self, entry: StoredEntry, goes: bool, receipt: ReceiptBody | None) -> None:
+        is_receipt = receipt is not None
+        is_summary = bool(receipt and receipt.operation in _SUMMARIES and self._ids)
+        number, found = entry.header.number, set()
+        for ordinal, (text, *_) in enumerate(entry.parts, 1):
+            if text is None:
+                continue
+            # An id is a hash of content, and would confirm a guess at what was erased.
+            has_id = not self._ids.isdisjoint(_ID.findall(text))
+            if (
+                goes
+                or has_id
+                or (is_summary and ordinal >= FRAME)
+                or names_in(text, self._test, is_json=is_receipt)
+            ):
+                found.add(ordinal)
+            elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):
+                self._by_source_name.append((text.removeprefix(REPLACED_BY), number, ordinal))
+        if is_receipt and found:
+            self.receipts += 1
+            # The frame has the digest of the whole, and may repeat the request.
+            found |= {FRAME} if entry.parts[FRAME - 1].text is not None else set()
+        self.parts += [(number, ordinal) for ordinal in found]
+
+    def _touched(self) -> set[int]:
+        """The surviving claims whose standing could depend on what goes."""
+        prefix = self._prefix
+        series = [body.name for body in self.sources.values() if body.snapshot]
+        numbers = [row.number for name in set(series) for row in live_versions(prefix, name)]
+        keys: set[SlotKey] = slots_by(prefix, "number", self.claims)
+        keys |= slots_by(prefix, "source", numbers) | slots_by(
+            prefix, "predicate", self._predicates
+        )
+        found = set()
+        for batch in batched(sorted(keys), 500):
+            for line in timelines_of(read_slots(prefix, batch).values()):
+                found |= {claim.entry for claim in line.claims}
+                found |= {h.claim.entry for _, theirs in line.outsiders for h in theirs}
+        return found - set(self.claims)

@@ -1,0 +1,193 @@
+"""Receipts of what a read returned, and the actions that relied on them.
+
+A result is logged in pieces, each under its own commitment: the request, the frame (the result with
+its lists taken out, and its digest), and every item of those lists. So one can be erased alone.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.algebra import canonical
+from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.checks import check_whole
+from claimledger.algebra.time import format_instant
+from claimledger.errors import NotFoundError
+from claimledger.ledger.appender import Appender
+from claimledger.ledger.bodies import ActionBody, ReceiptBody, decode_body
+from claimledger.ledger.entries import read_entry
+from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours, written
+from claimledger.ledger.schema import entries, receipts, reliances
+from claimledger.ledger.sources import live_sources
+from claimledger.ledger.stamps import stamped
+from claimledger.results import Action, FrozenMap, Receipt
+
+REQUEST, FRAME = 1, 2
+
+
+class Request(NamedTuple):
+    operation: str
+    arguments: Mapping[str, Any]
+    viewpoint: Viewpoint
+    reference: str | None
+    ranker: int
+
+
+def digest_of(result: Mapping[str, Any]) -> str:
+    return sha256(canonical.encode({**result, "receipt": None})).hexdigest()
+
+
+def objects_in(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict):
+        yield data
+    for inner in (
+        data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    ):
+        yield from objects_in(inner)
+
+
+def log_receipt(
+    write: Appender, request: Request, result: dict[str, Any], outcome: str | None
+) -> int:
+    lists = {name: field for name, field in result.items() if isinstance(field, list)}
+    frame = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
+    found, viewpoint = list(objects_in(result)), request.viewpoint
+    cited = {each["source_id"] for each in found if "quote" in each and "source_id" in each}
+    body = ReceiptBody(
+        operation=request.operation,
+        position=viewpoint.position,
+        known_at=viewpoint.known_at,
+        valid_at=viewpoint.valid_at,
+        valid_at_given=viewpoint.valid_at_given,
+        ranker=request.ranker,
+        lists=tuple((name, len(items)) for name, items in lists.items()),
+        claims=tuple(
+            sorted({each["entry"] for each in found if "modality" in each and "entry" in each})
+        ),
+        sources=tuple(
+            sorted(
+                r.number for r in live_sources(write.before.at(viewpoint.position), cited).values()
+            )
+        ),
+        outcome=outcome,
+        reference=request.reference,
+    )
+    pieces = [request.arguments, frame, *(item for items in lists.values() for item in items)]
+    number = write.append(body, *(_dumped(piece) for piece in pieces))
+    write.finish()
+    return number
+
+
+def _dumped(piece: object) -> str:
+    # Not canonical: the keys keep their order, so that replay gives the very same bytes.
+    return json.dumps(piece, ensure_ascii=False, separators=(",", ":"))
+
+
+class Logged(NamedTuple):
+    """`result` is as the caller got it, less whatever has been `erased`."""
+
+    body: ReceiptBody
+    arguments: dict[str, Any] | None
+    result: dict[str, Any]
+    digest: str | None
+    erased: bool
+    imported: bool = False
+
+
+def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Logged:
+    arguments, frame, *items = (None if part is None else json.loads(part) for part in parts)
+    result = frame["result"] if frame else {"position": body.position, "erased": True}
+    for name, count in body.lists:
+        result[name] = [{"erased": True} if item is None else item for item in items[:count]]
+        del items[:count]
+    result["receipt"] = number
+    return Logged(body, arguments, result, frame and frame["digest"], None in parts)
+
+
+def read_receipt(prefix: Prefix, given: object) -> Logged:
+    number = check_whole(given, "the receipt", 1, 2**62)
+    entry = read_entry(prefix, number)
+    if entry is None or entry.header.kind != "receipt":
+        raise NotFoundError(f"entry {number} is no receipt; `receipts` lists them")
+    if entry.body.text is None:
+        raise NotFoundError(f"receipt {number} has been erased; `log --kind erasure` says why")
+    body = decode_body(entry.body.text, ReceiptBody, number)
+    return assemble(number, body, [part.text for part in entry.parts])._replace(
+        imported=entry.header.imported_at is not None
+    )
+
+
+def log_action(
+    write: Appender, action: str, relied_on: Sequence[object], reference: str | None
+) -> None:
+    numbers = sorted({check_whole(each, "each receipt", 1, 2**62) for each in relied_on})
+    for number in numbers:
+        read_receipt(write.before, number)
+    write.append(ActionBody(tuple(numbers), reference), action)
+
+
+class Wanted(NamedTuple):
+    """None stands for "any". `claims` are entry numbers, of which a receipt must have one."""
+
+    actor: str | None = None
+    reference: str | None = None
+    since: int | None = None
+    claims: Sequence[int] | None = None
+
+
+_NUMBERS = select(receipts.c.number).where(ours(receipts), written(receipts))
+_RELYING = select(reliances.c.basis, reliances.c.number).where(
+    ours(reliances), written(reliances), reliances.c.basis.in_(AMONG)
+)
+
+
+def list_receipts(prefix: Prefix, wanted: Wanted) -> Iterator[Receipt]:
+    query = _NUMBERS
+    if wanted.since is not None:
+        query = query.where(
+            lookup(entries.c.recorded_at, entries, receipts.c.number) >= wanted.since
+        )
+    if wanted.reference is not None:
+        query = query.where(receipts.c.reference == wanted.reference)
+    if wanted.claims is None:
+        numbers = list(prefix.run(query).scalars())
+    else:
+        relying = {number for _, number in prefix.among(_RELYING, wanted.claims)}
+        numbers = [n for (n,) in prefix.among(query.where(receipts.c.number.in_(AMONG)), relying)]
+    for stamp, _ in stamped(prefix, numbers):
+        if wanted.actor in (None, stamp["actor"]):
+            yield describe(prefix, stamp["entry"])
+
+
+def actions_on(prefix: Prefix, number: int) -> list[int]:
+    return sorted(action for _, action in prefix.among(_RELYING, [number]))
+
+
+def describe(prefix: Prefix, number: int) -> Receipt:
+    logged = read_receipt(prefix, number)
+    [(stamp, _)] = stamped(prefix, [number])
+    actions = [
+        Action(each["entry"], each["reason"], each["actor"], each["recorded_at"], body.reference)
+        for each, encoded in stamped(prefix, actions_on(prefix, number))
+        for body in [decode_body(encoded, ActionBody, each["entry"])]
+    ]
+    body = logged.body
+    return Receipt(
+        id=number,
+        actor=stamp["actor"],
+        reference=body.reference,
+        recorded_at=stamp["recorded_at"],
+        operation=body.operation,
+        arguments=None if logged.arguments is None else FrozenMap(logged.arguments.items()),
+        position=body.position,
+        valid_at=format_instant(body.valid_at),
+        ranker=body.ranker,
+        outcome=body.outcome,
+        digest=logged.digest,
+        actions=tuple(actions),
+        erased=logged.erased,
+        imported=logged.imported,
+    )

@@ -1,0 +1,85 @@
+"""Legal holds and retention classes: what blocks an erasure, and what calls for one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.algebra.time import DAY, format_instant
+from claimledger.ledger.bodies import HoldBody, RetentionBody, SourceBody, decode_body
+from claimledger.ledger.definitions import all_in_force, in_force
+from claimledger.ledger.entries import read_entry
+from claimledger.ledger.erasure_plan import Plan, mentions, names_of
+from claimledger.ledger.prefix import Prefix, live, lookup, ours
+from claimledger.ledger.schema import entries, holds, sources
+from claimledger.ledger.sources import all_versions
+from claimledger.ledger.stamps import stamped
+from claimledger.results import Hold
+
+_SOURCES = select(
+    sources.c.number,
+    *(lookup(entries.c[name], entries, sources.c.number) for name in ("body", "recorded_at")),
+).where(ours(sources))
+
+
+class Block(NamedTuple):
+    entry: int
+    reason: str
+
+    @classmethod
+    def of(cls, hold: Hold) -> "Block":
+        return cls(hold.entry, f"hold {hold.entry} ({hold.reason})")
+
+
+def holds_in_force(prefix: Prefix) -> list[Hold]:
+    numbers = prefix.run(select(holds.c.number).where(ours(holds), live(holds))).scalars().all()
+    return [
+        Hold(**stamp, source=body.source, entity=body.entity)
+        for stamp, encoded in stamped(prefix, numbers)
+        for body in [decode_body(encoded, HoldBody, stamp["entry"])]
+    ]
+
+
+def blocks(prefix: Prefix, plan: Plan, now: int) -> list[Block]:
+    return sorted({*_held(prefix, plan), *_too_young(prefix, plan, now)})
+
+
+def _held(prefix: Prefix, plan: Plan) -> Iterator[Block]:
+    """A hold keeps all that erasing its own source or entity would take."""
+    going = {(number, 0) for number in plan.entries} | set(plan.parts)
+    for hold in holds_in_force(prefix) if going else ():
+        if hold.source or hold.entity:
+            kept = plan_for(prefix, hold.source, hold.entity)
+            if going.isdisjoint({(n, 0) for n in (hold.entry, *kept.entries)} | set(kept.parts)):
+                continue
+        yield Block.of(hold)
+
+
+def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
+    if entity is not None:
+        return Plan(prefix, (), mentions(names_of(prefix, entity)))
+    return Plan(prefix, all_versions(prefix, source or ""), None)
+
+
+def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
+    """A claim made by a call has no class of its own, and goes when its entity does."""
+    for number, source in plan.sources.items():
+        rule = in_force(prefix, RetentionBody, source.retention) if source.retention else None
+        entry = read_entry(prefix, number)
+        if rule and rule.body.at_least and entry:
+            until = entry.header.recorded_at + rule.body.at_least * DAY
+            if now < until:
+                day = format_instant(until)[:10]
+                yield Block(rule.number, f"class {rule.body.name} keeps a source until {day}")
+
+
+def due(prefix: Prefix, now: int) -> list[int]:
+    """The sources, retracted ones too, that have been kept for as long as their class allows."""
+    limits = {rule.name: rule.at_most for rule in all_in_force(prefix, RetentionBody)}
+    return [
+        number
+        for number, encoded, recorded_at in prefix.stream(_SOURCES)
+        if (days := limits.get(decode_body(encoded, SourceBody, number).retention or ""))
+        is not None
+        and recorded_at + days * DAY <= now
+    ]

@@ -1,0 +1,231 @@
+"""Claims, and what a view says of them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from claimledger.results.base import (
+    ConflictKind,
+    Modality,
+    Result,
+    RulingState,
+    State,
+    Status,
+    ValueType,
+)
+
+
+class Entity(Result, frozen=True):
+    """A name, with the identifier that tells it from others of the same name."""
+
+    name: str
+    id: str | None = None
+
+
+class Citation(Result, frozen=True):
+    """Where something was said: `text[start:end]` of the source is `quote`.
+
+    A claim made by a call without a quote has no span. A table cell also has its row and column.
+    """
+
+    source: str
+    source_id: str
+    start: int | None
+    end: int | None
+    quote: str | None
+    row: int | None = None
+    column: str | None = None
+
+
+class Claim(Result, frozen=True):
+    """One thing that one source says."""
+
+    id: str
+    subject: str
+    subject_id: str | None
+    predicate: str
+    value: str
+    value_id: str | None
+    value_type: ValueType
+    negated: bool
+    modality: Modality
+    valid_from: str | None
+    valid_to: str | None
+    seen_at: str | None
+    qualifiers: Mapping[str, str]
+    confidence: int
+    rule: str | None
+    citation: Citation
+    origin: str
+    trust: int
+    actor: str
+    entry: int
+    recorded_at: str
+    imported: bool
+
+
+class Retraction(Result, frozen=True):
+    entry: int
+    actor: str
+    recorded_at: str
+    reason: str
+
+
+class ViewedClaim(Claim, frozen=True):
+    """A claim, with how it stands among the others in one view.
+
+    After a succession, `succeeded_by` is the id of the claim that ended this one, and
+    `succeeded_at` is the time that it stated.
+    """
+
+    state: State
+    succeeded_by: str | None
+    succeeded_at: str | None
+    retraction: Retraction | None
+
+
+class Side(Result, frozen=True):
+    """One value or denial, with the claims behind it."""
+
+    value: str
+    negated: bool
+    certain: bool
+    preferred: bool
+    claims: tuple[ViewedClaim, ...]
+
+
+class Ruling(Result, frozen=True):
+    """A choice of one side. `claims` has the ids of those it saw; `judge` is who was asked."""
+
+    entry: int
+    predicate: str
+    winner: str | None
+    winner_subject: str | None
+    negated: bool
+    claims: tuple[str, ...]
+    actor: str
+    judge: str | None
+    reason: str
+    recorded_at: str
+    state: RulingState
+    revocation: Retraction | None
+
+
+class Conflict(Result, frozen=True):
+    """A longest interval over which the same rival values are all certain. None is unbounded.
+
+    `id` changes when its claims or its interval do. It stays open, since `opened_at`, for as long
+    as the same values are rivals. `possible` has further rivals that are not certain.
+    """
+
+    id: str
+    kind: ConflictKind
+    subject: str
+    subject_id: str | None
+    predicate: str
+    status: Literal["contested", "decided"]
+    valid_from: str | None
+    valid_to: str | None
+    values: tuple[Side, ...]
+    possible: tuple[ViewedClaim, ...]
+    preferred: str | None
+    reason: str
+    ruling: Ruling | None
+    opened_at: str
+    opened_position: int
+    closed_at: str | None
+    closed_position: int | None
+    imported: bool
+
+
+class Answer(Result, frozen=True):
+    """What held for one subject and predicate, at one valid time, as known at one position.
+
+    `preferred` is the value that a ruling or the policy favours in a conflict, and `reason` says
+    why. `unattributed` claims hold under a name that fits this entity and a namesake too.
+    """
+
+    subject: str
+    subject_id: str | None
+    predicate: str
+    status: Status
+    values: tuple[Side, ...]
+    preferred: str | None
+    reason: str | None
+    conflicts: tuple[Conflict, ...]
+    superseded: tuple[ViewedClaim, ...]
+    unconfirmed: tuple[ViewedClaim, ...]
+    unattributed: tuple[ViewedClaim, ...]
+    candidates: tuple[Entity, ...]
+    valid_at: str
+    known_at: str
+    position: int
+    imported: bool
+    erased: bool = False
+    receipt: int | None = None
+
+
+class Item(Result, frozen=True):
+    """A passage with its claims. If `contested`, their rivals follow them in `claims`."""
+
+    citation: Citation
+    claims: tuple[ViewedClaim, ...]
+    contested: bool
+    title: str | None
+    speaker: str | None
+    time: str | None
+    origin: str
+    score: int
+    tokens: int
+    imported: bool
+
+
+class Evidence(Result, frozen=True):
+    """What a search found, best first. `truncated` says that the limit or budget left more out."""
+
+    query: str
+    items: tuple[Item, ...]
+    truncated: bool
+    tokens: int
+    valid_at: str | None
+    known_at: str
+    position: int
+    imported: bool
+    erased: bool = False
+    receipt: int | None = None
+
+
+class Requisition(Result, frozen=True):
+    """What `require` came to: the `value`, or else the `cause` and `reason` of its refusal."""
+
+    value: str | None
+    cause: str | None
+    reason: str | None
+    answer: Answer
+    receipt: int | None = None
+
+
+class Digest(Result, frozen=True):
+    digest: str
+    known_at: str
+    position: int
+    erased: bool = False
+    receipt: int | None = None
+
+
+class Receipted(str):
+    """Text from a read, which still knows its receipt and the whole result."""
+
+    _result: Requisition | Digest
+
+    @classmethod
+    def of(cls, text: str, result: Requisition | Digest) -> "Receipted":
+        receipted = cls(text)
+        receipted._result = result
+        return receipted
+
+    @property
+    def receipt(self) -> int | None:
+        return self._result.receipt
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._result.to_dict()

@@ -1,0 +1,116 @@
+"""The log, its receipts and its proofs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from claimledger.results.accounts import (
+    Change,
+)
+from claimledger.results.base import (
+    Result,
+)
+
+
+class Entry(Result, frozen=True):
+    """One entry of the log. `imported_at` is when an imported entry was really written."""
+
+    number: int
+    kind: str
+    actor: str
+    recorded_at: str
+    imported_at: str | None
+    ends_write: bool
+    id: str | None
+    body: Mapping[str, Any]
+    reason: str | None
+    leaf: str
+    erased: bool
+
+    @property
+    def imported(self) -> bool:
+        return self.imported_at is not None
+
+
+class Verification(Result, frozen=True):
+    """A ledger that passed every check, and the root of its tree.
+
+    `checkpoint` is the position up to which a signed checkpoint vouched for it.
+    """
+
+    position: int
+    root: str
+    checkpoint: int | None = None
+
+
+class Action(Result, frozen=True):
+    entry: int
+    action: str
+    actor: str
+    recorded_at: str
+    reference: str | None
+
+
+class Receipt(Result, frozen=True):
+    """A logged read, with the actions that relied on it. Its `id` is its entry's number."""
+
+    id: int
+    actor: str
+    reference: str | None
+    recorded_at: str
+    operation: str
+    arguments: Mapping[str, Any] | None
+    position: int
+    valid_at: str
+    ranker: int
+    outcome: str | None
+    digest: str | None
+    actions: tuple[Action, ...]
+    erased: bool
+    imported: bool
+
+
+class Replay(Result, frozen=True):
+    """`result` is the original's `to_dict()`. `matches` is None if it could not be recomputed."""
+
+    receipt: Receipt
+    result: dict[str, Any]
+    matches: bool | None
+    changes: tuple[Change, ...]
+    erased: bool
+
+
+class Proof(Result, frozen=True):
+    """That `start`, the leaf of entry `number` or the root at that position, is under `root`."""
+
+    kind: str
+    number: int
+    start: str
+    position: int
+    root: str
+    hashes: tuple[str, ...]
+
+
+class Bundle(Result, frozen=True):
+    """A bundle that has been checked. It `discloses` the whole text of the sources named."""
+
+    origin: str
+    position: int
+    receipt: int
+    operation: str
+    arguments: Mapping[str, Any] | None
+    result: dict[str, Any]
+    actions: tuple[str, ...]
+    discloses: tuple[str, ...]
+    withheld: bool
+
+
+class Hold(Result, frozen=True):
+    """With neither `source` nor `entity`, it holds the whole ledger."""
+
+    entry: int
+    source: str | None
+    entity: str | None
+    actor: str
+    reason: str
+    recorded_at: str
+    imported: bool = False

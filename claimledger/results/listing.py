@@ -1,0 +1,53 @@
+"""A list of results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
+
+from claimledger.results.accounts import (
+    Identity,
+    Proposal,
+)
+from claimledger.results.answers import (
+    Answer,
+    Conflict,
+    ViewedClaim,
+)
+from claimledger.results.audit import (
+    Entry,
+    Hold,
+    Receipt,
+)
+
+Row = TypeVar("Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, ViewedClaim)
+
+
+@dataclass(frozen=True)
+class Listing(Sequence[Row]):
+    """A sequence of results, with the position and the valid time that they were read at."""
+
+    items: tuple[Row, ...]
+    valid_at: str | None
+    known_at: str
+    position: int
+    erased: bool = False
+    receipt: int | None = None
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
+        return self.items[index]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @property
+    def imported(self) -> bool:
+        return any(item.imported for item in self.items)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The listing as JSON data. This is what `--json` prints."""
+        items = [item.to_dict() for item in self.items]
+        return {**vars(self), "items": items, "imported": self.imported}

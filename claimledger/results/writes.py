@@ -1,0 +1,70 @@
+"""What a write reports."""
+
+from collections.abc import Sequence
+
+from claimledger.results.answers import (
+    Claim,
+    Ruling,
+)
+from claimledger.results.base import (
+    Result,
+)
+
+
+class Write(Result, frozen=True):
+    """What a write did. `claims` has every claim that it concerned; `added` of them were new.
+
+    `duplicate` says that the ledger already held what was given.
+    """
+
+    position: int
+    duplicate: bool
+    claims: Sequence[Claim] = ()
+    added: int = 0
+    source_id: str | None = None
+    ruling: Ruling | None = None
+
+
+class Refusal(Result, frozen=True):
+    """A file or line that was not ingested, and why."""
+
+    place: str
+    reason: str
+
+
+class IngestReport(Result, frozen=True):
+    """`claims` and `retracted` count claims; the rest, sources. `no_claim` is part of `new`.
+
+    `ignored_fields` names the fields of JSON lines or front matter that were not taken.
+    """
+
+    new: int
+    duplicate: int
+    no_claim: int
+    claims: int
+    retracted: int
+    refused: tuple[Refusal, ...]
+    ignored_fields: tuple[str, ...]
+    position: int
+
+
+class ImportReport(Result, frozen=True):
+    """`rows` were read and gave `claims`, of which `added` were new."""
+
+    rows: int
+    claims: int
+    added: int
+    refused: tuple[Refusal, ...]
+    position: int
+
+
+class Erasure(Result, frozen=True):
+    """What goes: whole `entries`, the `sources` and `claims` among them, and `parts` of others."""
+
+    sources: tuple[str, ...]
+    claims: tuple[Claim, ...]
+    receipts: int
+    entries: tuple[int, ...]
+    parts: int
+    blocked_by: tuple[str, ...]
+    position: int
