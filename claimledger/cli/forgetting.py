@@ -107,7 +107,11 @@ def _report(done: Erasure, target: Target, as_json: bool) -> None:
 @click.pass_obj
 def hold(target: Target, /, as_json: bool, **given: Any) -> None:
     """Bar the erasure of a source, an entity or, by default, all."""
-    write = target.open(create=False).hold(**given)
+    ledger = target.open(create=False)
+    named = {key: given[key] for key in ("source", "entity") if given[key] is not None}
+    if named and not ledger.preview_erasure(**named).entries:
+        warn("note: nothing has that name yet; check its spelling")
+    write = ledger.hold(**given)
     show(write, as_json, lambda _: say(f"Hold {write.position} is in force."))
 
 

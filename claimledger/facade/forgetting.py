@@ -37,7 +37,7 @@ def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list
     if source is None and entity is None:
         raise InputError("there is nothing to erase; give a source or an entity")
     plan = retention.plan_for(prefix, *_target(source, entity))
-    return plan, retention.blocks(prefix, plan, _now(prefix))
+    return plan, retention.Protection(prefix, _now(prefix)).blocks(plan)
 
 
 def preview(store: Store, source: object, entity: object) -> Erasure:
@@ -86,15 +86,18 @@ def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
 
 
 def _due(prefix: Prefix) -> tuple[Plan, list[retention.Block]]:
-    due = set(retention.due(prefix, _now(prefix)))
-    blocks = []
-    for hold in retention.holds_in_force(prefix):
-        is_total = not (hold.source or hold.entity)
-        kept = retention.plan_for(prefix, hold.source, hold.entity)
-        held = due if is_total else due & {*kept.sources, *kept.cited}
-        blocks += [retention.Block.of(hold)] * bool(held)
-        due = due - held
-    return Plan(prefix, due, None), blocks
+    protection = retention.Protection(prefix, _now(prefix))
+    blocks: set[retention.Block] = set()
+
+    def free(sources: list[int]) -> list[int]:
+        """By halves, since each plan reads the whole log and most sources are not held."""
+        found = protection.blocks(Plan(prefix, set(sources), None)) if sources else []
+        if found and len(sources) > 1:
+            return free(sources[: len(sources) // 2]) + free(sources[len(sources) // 2 :])
+        blocks.update(found)
+        return [] if found else sources
+
+    return Plan(prefix, set(free(retention.due(prefix, _now(prefix)))), None), sorted(blocks)
 
 
 def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:

@@ -20,11 +20,12 @@ from claimledger.ledger.bodies import (
 )
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.entries import StoredEntry, read_entries
-from claimledger.ledger.judgements import read_identities
+from claimledger.ledger.judgements import judgements_reaching, read_identities
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.receipts import FRAME
 from claimledger.ledger.slots import read_slots, timelines_of
 from claimledger.ledger.sources import live_versions
+from claimledger.ledger.terms import UNSPACED
 
 Test = Callable[[str], bool]
 # The fields of a body that hold the format's own words, and so can name no one.
@@ -40,8 +41,8 @@ _ID = re.compile(r"\b[0-9a-f]{32}\b")
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return re.sub(r"[\W_]+", " ", re.sub("[\u0300-\u036f\u00ad\u200b]", "", letters))
+    letters = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", text))
+    return re.sub(r"[\W_]+", " ", letters)
 
 
 def names_of(prefix: Prefix, name: str) -> list[str]:
@@ -52,18 +53,40 @@ def names_of(prefix: Prefix, name: str) -> list[str]:
 
 def mentions(keys: Iterable[str]) -> Test:
     """Whether a text has one of these names, in any case, accents, spacing or punctuation."""
-    spellings = set()
-    for words in (_plain(key).split() for key in keys):
+    names, stems = set(), set()
+    for words in (tuple(_plain(key).split()) for key in keys):
         if len(words) > 1 and words[-1] in LEGAL_FORMS:
-            spellings.add(tuple(words[:-1]))
+            stems.add(words[:-1])
+            names |= {(*words[:-1], it) for it, form in LEGAL_FORMS.items() if form == words[-1]}
         elif words:
-            spellings |= {tuple(words), (words[-1], *words[:-1])}  # also "Doyle, Imara"
+            names |= {words, (words[-1], *words[:-1])}  # also "Doyle, Imara"
+    whole, short = _pattern(names), _pattern(stems)
+
+    def test(text: str) -> bool:
+        plain = _plain(text)
+        # Without its "Ltd" a name may be a common word, so then it needs a capital.
+        is_short = any(not found[0].islower() for found in short.finditer(plain))
+        return is_short or bool(whole.search(plain.casefold()))
+
+    return test
+
+
+def _pattern(spellings: set[tuple[str, ...]]) -> re.Pattern[str]:
+    def edge(character: str) -> str:
+        """What may not stand beside it. A script without spaces has no edges to look for."""
+        if character.isdigit():
+            return r"\d"
+        return (
+            "(?!)" if re.match(f"[{UNSPACED}\u1100-\u11ff]", character) else rf"[^\W\d_{UNSPACED}]"
+        )
+
     forms = [
-        " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
+        f"(?<!{edge(words[0][0])})"
+        + " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
+        + f"(?!{edge(words[-1][-1])})"
         for words in sorted(spellings)
     ]
-    pattern = re.compile(rf"(?<![a-z0-9])(?:{'|'.join(forms) or '(?!)'})(?![a-z0-9])")
-    return lambda text: bool(pattern.search(_plain(text)))
+    return re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
 
 
 def _strings(data: object) -> Iterator[str]:
@@ -72,8 +95,8 @@ def _strings(data: object) -> Iterator[str]:
     elif isinstance(data, dict):
         for key, inner in data.items():
             if key == "qualifiers":
-                yield from inner or ()
-            if key not in _FIXED:
+                yield from (text for pair in (inner or {}).items() for text in pair)
+            elif key not in _FIXED:
                 yield from _strings(inner)
     elif isinstance(data, list):
         for inner in data:
@@ -91,8 +114,6 @@ class Plan:
         self._prefix, self._test = prefix, test or (lambda text: False)
         self.sources: dict[int, SourceBody] = {}
         self.claims: list[int] = []
-        # The sources of those claims, whether or not they go too.
-        self.cited: set[int] = set()
         self.others: list[int] = []
         self.parts: list[tuple[int, int]] = []
         self.receipts = 0
@@ -115,6 +136,11 @@ class Plan:
     def entries(self) -> list[int]:
         return sorted({*self.sources, *self.claims, *self.others})
 
+    @property
+    def pieces(self) -> set[tuple[int, int]]:
+        """Each body, as ordinal 0, and each part."""
+        return {(number, 0) for number in self.entries} | set(self.parts)
+
     def body(self) -> ErasureBody:
         parts = tuple(sorted(set(self.parts)))
         return ErasureBody(tuple(self.entries), parts, tuple(sorted(self._touched())))
@@ -130,7 +156,6 @@ class Plan:
             self._kept_names.add(body.name)
         elif isinstance(body, ClaimBody) and (goes or body.source in self.sources):
             self.claims.append(number)
-            self.cited.add(body.source)
             self._ids.add(claims_numbered(self._prefix, [number])[0].id)
         elif goes:
             self.others.append(number)
@@ -174,6 +199,9 @@ class Plan:
         keys |= slots_by(prefix, "source", numbers) | slots_by(
             prefix, "predicate", self._predicates
         )
+        # A past view may have joined names that are apart today.
+        ever = {name: judgements_reaching(prefix, [name])[1] for name in {key[0] for key in keys}}
+        keys = {SlotKey(name, key.predicate) for key in keys for name in ever[key.subject_key]}
         found = set()
         for batch in batched(sorted(keys), 500):
             for line in timelines_of(read_slots(prefix, batch).values()):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from claimledger.algebra.names import name_key
 from claimledger.algebra.time import DAY, format_instant
 from claimledger.ledger.bodies import HoldBody, RetentionBody, SourceBody, decode_body
 from claimledger.ledger.definitions import all_in_force, in_force
 from claimledger.ledger.entries import read_entry
 from claimledger.ledger.erasure_plan import Plan, mentions, names_of
+from claimledger.ledger.judgements import judgements_reaching
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import entries, holds, sources
 from claimledger.ledger.sources import all_versions
@@ -40,19 +42,26 @@ def holds_in_force(prefix: Prefix) -> list[Hold]:
     ]
 
 
-def blocks(prefix: Prefix, plan: Plan, now: int) -> list[Block]:
-    return sorted({*_held(prefix, plan), *_too_young(prefix, plan, now)})
+class Protection:
+    """All that stands in the way of erasure at one moment."""
+
+    def __init__(self, prefix: Prefix, now: int) -> None:
+        self._prefix, self._now = prefix, now
+        self._held = [(hold, _kept_by(prefix, hold)) for hold in holds_in_force(prefix)]
+
+    def blocks(self, plan: Plan) -> list[Block]:
+        going = plan.pieces
+        held = [h for h, kept in self._held if going and (kept is None or going & kept)]
+        return sorted({*map(Block.of, held), *_too_young(self._prefix, plan, self._now)})
 
 
-def _held(prefix: Prefix, plan: Plan) -> Iterator[Block]:
-    """A hold keeps all that erasing its own source or entity would take."""
-    going = {(number, 0) for number in plan.entries} | set(plan.parts)
-    for hold in holds_in_force(prefix) if going else ():
-        if hold.source or hold.entity:
-            kept = plan_for(prefix, hold.source, hold.entity)
-            if going.isdisjoint({(n, 0) for n in (hold.entry, *kept.entries)} | set(kept.parts)):
-                continue
-        yield Block.of(hold)
+def _kept_by(prefix: Prefix, hold: Hold) -> set[tuple[int, int]] | None:
+    """All that erasing its own source or entity would take, or None for everything."""
+    if hold.entity:
+        # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
+        _, names = judgements_reaching(prefix, [name_key(hold.entity)])
+        return Plan(prefix, (), mentions(names)).pieces
+    return plan_for(prefix, hold.source, None).pieces | {(hold.entry, 0)} if hold.source else None
 
 
 def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
@@ -64,13 +73,15 @@ def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
 def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
     """A claim made by a call has no class of its own, and goes when its entity does."""
     for number, source in plan.sources.items():
-        rule = in_force(prefix, RetentionBody, source.retention) if source.retention else None
         entry = read_entry(prefix, number)
-        if rule and rule.body.at_least and entry:
-            until = entry.header.recorded_at + rule.body.at_least * DAY
-            if now < until:
-                day = format_instant(until)[:10]
-                yield Block(rule.number, f"class {rule.body.name} keeps a source until {day}")
+        # The term in force when it was recorded still binds, if that is the longer.
+        for then in (prefix.at(number), prefix) if entry and source.retention else ():
+            rule = in_force(then, RetentionBody, source.retention or "")
+            if rule and rule.body.at_least and entry:
+                until = entry.header.recorded_at + rule.body.at_least * DAY
+                if now < until:
+                    day = format_instant(until)[:10]
+                    yield Block(rule.number, f"class {rule.body.name} keeps a source until {day}")
 
 
 def due(prefix: Prefix, now: int) -> list[int]:

@@ -13,9 +13,9 @@ PASSAGE_LENGTH = 700
 _TERM_LENGTH = 64
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # with Indic vowel signs
-_WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # with Indic vowel signs
+_WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_SPACE = re.compile(r"\S")
 # Where to cut, best first: a paragraph, a sentence, a line, a word.

@@ -211,3 +211,51 @@ def test_retention_classes_block_and_drive_erasure(ledger, clock):
     assert (expired.sources, len(expired.blocked_by)) == (("due",), 1)
     assert {item.citation.source for item in ledger.search("note").items} == {"held", "plain"}
     ledger.verify()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "goes"),
+    [
+        ("Imara Doyle", "See Imara_Doyle2024.pdf", True),
+        ("Imara Doyle", "Imara Doyleston called.", False),
+        ("Арина", "Пришла АРИНА.", True),
+        ("Арина", "Пришла Карина.", False),
+        ("王芳", "昨天王芳来了。", True),
+        ("김민수", "어제 김민수가 왔다.", True),
+        ("Will Co", "Will called, of WILL COMPANY.", True),
+        ("Will Co", "It will rain.", False),
+        ("HX-7731", "HX-77312 is late.", False),
+    ],
+)
+def test_a_name_is_found_whole_in_any_script(memory, name, text, goes):
+    memory.ingest(text, "note")
+    memory.claim("K", "p", "v", source="s", qualifiers={"kind": text})
+    preview = memory.preview_erasure(entity=name)
+    assert (len(preview.sources), len(preview.claims)) == (goes, goes)
+
+
+def test_a_link_since_undone_still_counts_for_past_views_and_holds(memory):
+    memory.claim("Ana", "residence", "Cork", source="a")
+    memory.claim("Mara", "residence", "Oslo", source="b")
+    linked = memory.link("Ana", "Mara", reason="alike").position
+    hold = memory.hold(entity="Ana", reason="audit").position
+    memory.unlink("Ana", "Mara", reason="two people")
+    with pytest.raises(ErasureBlockedError):
+        memory.erase(source="b", reason="request")
+    memory.release(hold, reason="done")
+    memory.erase(source="b", reason="request")
+    assert memory.as_of(linked).get("Ana", "residence").erased
+
+
+def test_expiry_spares_a_receipt_under_a_hold_and_a_term_cannot_be_shortened(memory):
+    memory.retain("long", at_least=3650)
+    memory.ingest("A filing.", "filing", retention="long")
+    memory.retain("long", at_most=0), memory.retain("short", at_most=0)
+    for name, text in [("shown", "Lev went to York."), ("free", "A note.")]:
+        memory.ingest(text, name, retention="short")
+    memory.ingest("Ana Roe went to York.", "held")
+    receipt = memory.search("York").receipt
+    memory.hold(entity="Ana Roe", reason="audit")
+    expired = memory.expire()
+    assert (expired.sources, len(expired.blocked_by)) == (("free",), 2)
+    assert not memory.replay(receipt).receipt.erased
