@@ -166,7 +166,8 @@ def with_view(command: _Command) -> _Command:
         ledger = target.open(create=False, read_only=not is_audited)
         when = known_at if position is None else position
         view = ledger.as_of(when, valid_at, receipts=is_audited, reference=reference)
-        click.get_current_context().meta[_PLAIN_VIEW] = ledger.as_of(view.position, valid_at)
+        plain = ledger.as_of(view.position, valid_at) if is_audited else view
+        click.get_current_context().meta[_PLAIN_VIEW] = plain
         command(view, **rest)
 
     return run

@@ -9,7 +9,8 @@ from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger import erasing, retention
 from claimledger.ledger.bodies import HoldBody, RetentionBody, RetractionBody
 from claimledger.ledger.definitions import in_force
-from claimledger.ledger.erasure_plan import Plan, mentions, names_of
+from claimledger.ledger.erasure_plan import Plan, mentions
+from claimledger.ledger.judgements import names_of
 from claimledger.ledger.positions import now, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store

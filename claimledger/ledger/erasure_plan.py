@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from claimledger.algebra.names import LEGAL_FORMS, name_key
+from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies import (
     REPLACED_BY,
@@ -20,7 +20,7 @@ from claimledger.ledger.bodies import (
 )
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.entries import StoredEntry, read_entries
-from claimledger.ledger.judgements import judgements_reaching, read_identities
+from claimledger.ledger.judgements import judgements_reaching
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.receipts import FRAME
 from claimledger.ledger.slots import read_slots, timelines_of
@@ -43,12 +43,6 @@ _ID = re.compile(r"\b[0-9a-f]{32}\b")
 def _plain(text: str) -> str:
     letters = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"[\W_]+", " ", letters)
-
-
-def names_of(prefix: Prefix, name: str) -> list[str]:
-    """The keys of a name and of all that are linked to it."""
-    key = name_key(name)
-    return read_identities(prefix, [key]).keys_with(key)
 
 
 def mentions(keys: Iterable[str]) -> Test:
@@ -103,15 +97,17 @@ def _strings(data: object) -> Iterator[str]:
             yield from _strings(inner)
 
 
-def names_in(text: str | None, test: Test, *, is_json: bool = True) -> bool:
-    return text is not None and any(map(test, _strings(json.loads(text)) if is_json else [text]))
+def _names_in(text: str | None, test: Test | None, *, is_json: bool = True) -> bool:
+    if text is None or test is None:
+        return False
+    return any(map(test, _strings(json.loads(text)) if is_json else [text]))
 
 
 class Plan:
     """Erases the `sources` (entry numbers), and whatever `test` finds a name in."""
 
     def __init__(self, prefix: Prefix, sources: Collection[int], test: Test | None) -> None:
-        self._prefix, self._test = prefix, test or (lambda text: False)
+        self._prefix, self._test = prefix, test
         self.sources: dict[int, SourceBody] = {}
         self.claims: list[int] = []
         self.others: list[int] = []
@@ -148,7 +144,7 @@ class Plan:
     def _consider(self, entry: StoredEntry, is_chosen: bool) -> None:
         number, body = entry.header.number, entry.decoded()
         can_go = not isinstance(body, ErasureBody | SettingsBody)
-        goes = can_go and (is_chosen or names_in(entry.body.text, self._test))
+        goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))
         if isinstance(body, SourceBody) and goes:
             self.sources[number] = body
             self._ids.add(body.source().id)
@@ -179,7 +175,7 @@ class Plan:
                 goes
                 or has_id
                 or (is_summary and ordinal >= FRAME)
-                or names_in(text, self._test, is_json=is_receipt)
+                or _names_in(text, self._test, is_json=is_receipt)
             ):
                 found.add(ordinal)
             elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):

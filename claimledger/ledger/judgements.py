@@ -58,6 +58,12 @@ def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:
     return Identities(read_marks(prefix, reached), found)
 
 
+def names_of(prefix: Prefix, name: str) -> list[str]:
+    """The keys of a name and of all that are linked to it."""
+    key = name_key(name)
+    return read_identities(prefix, [key]).keys_with(key)
+
+
 def _read(prefix: Prefix, numbers: Sequence[int]) -> list[Judgement]:
     return [
         Judgement(**stamp, verdict=body.verdict, names=body.names())

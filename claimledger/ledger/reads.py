@@ -17,7 +17,7 @@ from claimledger.algebra.voices import Reliability
 from claimledger.errors import StorageError
 from claimledger.ledger.claims import slots_by
 from claimledger.ledger.erased import any_touched, has_erasures
-from claimledger.ledger.judgements import read_identities
+from claimledger.ledger.judgements import names_of
 from claimledger.ledger.materialised import (
     Filter,
     closed_conflicts,
@@ -42,8 +42,7 @@ class Scope:
     def filter(self, prefix: Prefix, valid_at: int | None) -> Filter:
         if self.subject is None:
             return Filter(valid_at, None, self.predicate)
-        key = name_key(self.subject.name)
-        return Filter(valid_at, read_identities(prefix, [key]).keys_with(key), self.predicate)
+        return Filter(valid_at, names_of(prefix, self.subject.name), self.predicate)
 
     def timelines(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[Timeline]:
         return (timeline for _, timeline in self.in_slots(prefix, keys))

@@ -25,7 +25,8 @@ from claimledger.ledger.sources import live_sources
 from claimledger.ledger.stamps import stamped
 from claimledger.results import Action, FrozenMap, Receipt
 
-REQUEST, FRAME = 1, 2
+# The frame's ordinal among a receipt's parts. The request is the first.
+FRAME = 2
 
 
 class Request(NamedTuple):

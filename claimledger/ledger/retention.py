@@ -10,8 +10,8 @@ from claimledger.algebra.time import DAY, format_instant
 from claimledger.ledger.bodies import HoldBody, RetentionBody, SourceBody, decode_body
 from claimledger.ledger.definitions import all_in_force, in_force
 from claimledger.ledger.entries import read_entry
-from claimledger.ledger.erasure_plan import Plan, mentions, names_of
-from claimledger.ledger.judgements import judgements_reaching
+from claimledger.ledger.erasure_plan import Plan, mentions
+from claimledger.ledger.judgements import judgements_reaching, names_of
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import entries, holds, sources
 from claimledger.ledger.sources import all_versions
@@ -73,11 +73,12 @@ def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
 def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
     """A claim made by a call has no class of its own, and goes when its entity does."""
     for number, source in plan.sources.items():
-        entry = read_entry(prefix, number)
+        if source.retention is None or (entry := read_entry(prefix, number)) is None:
+            continue
         # The term in force when it was recorded still binds, if that is the longer.
-        for then in (prefix.at(number), prefix) if entry and source.retention else ():
-            rule = in_force(then, RetentionBody, source.retention or "")
-            if rule and rule.body.at_least and entry:
+        for then in (prefix.at(number), prefix):
+            rule = in_force(then, RetentionBody, source.retention)
+            if rule and rule.body.at_least:
                 until = entry.header.recorded_at + rule.body.at_least * DAY
                 if now < until:
                     day = format_instant(until)[:10]

@@ -29,7 +29,7 @@ _LEAVES = (
 def extend_tree(prefix: Prefix, covered: int) -> None:
     """Store the nodes that the entries after the first `covered` complete."""
     if covered >> _LOWEST != prefix.position >> _LOWEST:
-        _, completed = _grown(prefix, covered)
+        _, completed = _grown(prefix, 0, covered)
         prefix.insert(nodes, [node._asdict() for node in completed if node.height >= _LOWEST])
 
 
@@ -46,20 +46,20 @@ def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
 
 
 def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
-    """A subtree of a proof starts where a full one does, so its peaks are stored or are small."""
-    stored = (end - start) >> _LOWEST << _LOWEST
-    frontier = Frontier(
-        _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
-    )
-    for leaf in prefix.at(end).run(_LEAVES, after=start + stored).scalars():
-        frontier.append(leaf)
+    frontier, _ = _grown(prefix.at(end), start, end)
     return frontier.root()
 
 
-def _grown(prefix: Prefix, covered: int) -> tuple[Frontier, list[Node]]:
-    stored = covered >> _LOWEST << _LOWEST
-    frontier = Frontier(_node(prefix, height, place) for height, place in peaks(stored))
-    leaves = prefix.run(_LEAVES, after=stored).scalars()
+def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Node]]:
+    """The tree over the leaves from `start` on, from the nodes stored for the first `covered`.
+
+    A subtree of a proof starts where a full one does, so its peaks are stored or are small.
+    """
+    stored = (covered - start) >> _LOWEST << _LOWEST
+    frontier = Frontier(
+        _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
+    )
+    leaves = prefix.run(_LEAVES, after=start + stored).scalars()
     return frontier, [node for leaf in leaves for node in frontier.append(leaf)]
 
 
