@@ -12,8 +12,10 @@ from claimledger.cli import (
     compliance,
     demo,
     forgetting,
+    ingesting,
     judging,
     reading,
+    searching,
     upkeep,
     writing,
 )
@@ -22,8 +24,9 @@ from claimledger.cli.terminal import warn
 
 _SECTIONS = {
     "Start here": [demo.demo],
-    "Write": [writing.ingest, writing.import_, writing.claim, writing.retract, writing.define],
-    "Read": [reading.get, reading.require, reading.facts, reading.history, reading.search],
+    "Take in": ingesting.COMMANDS,
+    "Write": [writing.claim, writing.retract, writing.define],
+    "Read": [reading.get, reading.require, reading.facts, reading.history, *searching.COMMANDS],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
     "Audit": [auditing.why, auditing.diff, auditing.log, auditing.digest],

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -171,3 +171,10 @@ def with_view(command: _Command) -> _Command:
         command(view, **rest)
 
     return run
+
+
+def pairs(given: Sequence[str], form: str) -> dict[str, str]:
+    pairs = {name: text for name, equals, text in (each.partition("=") for each in given) if equals}
+    if len(pairs) < len(given):
+        raise click.UsageError(f"Write each {form}, with a name of its own.")
+    return pairs

@@ -102,17 +102,3 @@ def conflicts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **a
     Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
     show(view.conflicts(*scope, **asked), as_json, render.conflicts, as_csv)
-
-
-@click.command(epilog=example('search "who runs Kelpworks?" --limit 3'))
-@click.argument("query", nargs=-1, required=True)
-@click.option("--limit", default=10, show_default=True, help="The most items.")
-@click.option("--budget", default=2000, show_default=True, help="The most tokens, estimated.")
-@with_view
-def search(view: View, query: tuple[str, ...], limit: int, budget: int, as_json: bool) -> None:
-    """Find cited passages and claims that bear on a question.
-
-    The query is plain text. A contested claim (→) comes with its rivals (≠). With --valid-at,
-    claims that did not hold then are left out.
-    """
-    show(view.search(" ".join(query), limit=limit, budget=budget), as_json, render.evidence)

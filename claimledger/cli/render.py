@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from claimledger import Answer, Claim, Conflict, Evidence, Item, Listing, Side, ViewedClaim
+from claimledger import Answer, Claim, Conflict, Listing, Side, ViewedClaim
 from claimledger.cli import wording
 from claimledger.cli.terminal import count, say, styled, table
 from claimledger.cli.wording import coloured, day, footer, minute, named, short, topic
@@ -106,44 +106,6 @@ def conflicts(listing: Listing[Conflict]) -> None:
         say()
     say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")
     footer(listing)
-
-
-def evidence(result: Evidence) -> None:
-    for rank, item in enumerate(result.items, 1):
-        if rank > 1:
-            say()
-        _item(rank, item)
-    if not result.items:
-        say("Nothing fits the budget." if result.truncated else "Nothing bears on that.")
-    elif result.truncated:
-        say()
-        say("There is more: raise --limit or --budget.")
-    footer(result)
-
-
-def _item(rank: int, item: Item) -> None:
-    citation = item.citation
-    span = "" if citation.start is None else f" [{citation.start}:{citation.end}]"
-    origin = None if item.origin == "document" else f"origin: {item.origin}"
-    details = [item.title, item.speaker, item.time and minute(item.time), origin]
-    about = ", ".join(filter(None, details))
-    say(styled(f"{rank}. {citation.source}{span}", "bold") + styled(f"  {about}", "dim"))
-    if citation.quote:
-        say(f"“{citation.quote}”", indent=3)
-    for claim in item.claims:
-        is_rival = not _is_within(claim, item)
-        line = styled(f"{'≠' if is_rival else '→'} {wording.statement(claim)} (")
-        say(line + coloured(claim.state) + f") {short(claim.id)}", indent=3)
-        if is_rival:
-            quote = f": “{claim.citation.quote}”" if claim.citation.quote else ""
-            say(f"{claim.citation.source}{quote}", "dim", indent=5)
-
-
-def _is_within(claim: Claim, item: Item) -> bool:
-    own, passage = claim.citation, item.citation
-    if own.start is None or passage.start is None or passage.end is None:
-        return claim is item.claims[0]
-    return own.source_id == passage.source_id and passage.start <= own.start < passage.end
 
 
 def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:

@@ -7,7 +7,8 @@ from claimledger.algebra.names import check_entity
 from claimledger.algebra.sources import check_source_name
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger import erasing, retention
-from claimledger.ledger.bodies import HoldBody, RetentionBody, RetractionBody
+from claimledger.ledger.bodies.judgements import RetractionBody
+from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.erasure_plan import Plan, mentions
 from claimledger.ledger.judgements import names_of

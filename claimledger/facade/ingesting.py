@@ -16,7 +16,7 @@ from claimledger.extract.readers import Record, read_records
 from claimledger.facade.arguments import SourceDetails
 from claimledger.facade.files import File, find_files
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import ExtractorBody
+from claimledger.ledger.bodies.sources import ExtractorBody
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.store import Store
 from claimledger.ledger.writes import Document, Outcome, add_document

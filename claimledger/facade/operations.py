@@ -10,6 +10,7 @@ from claimledger.algebra.names import check_entity
 from claimledger.algebra.requirements import Requirement
 from claimledger.algebra.time import format_instant
 from claimledger.errors import RefusedError
+from claimledger.facade.search_operations import SEARCHES
 from claimledger.ledger import accounts, browse, changes, digest, receipts, retention
 from claimledger.ledger.claims import claims_identified
 from claimledger.ledger.directory import read_directory
@@ -18,7 +19,6 @@ from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
 from claimledger.retrieve import duplicates
-from claimledger.retrieve.search import search
 
 Arguments = Mapping[str, Any]
 
@@ -97,7 +97,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "diff": _diff,
     "entities": _entities,
     "duplicates": lambda r: _list(r, duplicates.proposals(read_directory(r.prefix)), timed=False),
-    "search": lambda r, query, limit, budget: search(r.prefix, r.viewpoint, query, limit, budget),
+    **SEARCHES,
     "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,
     "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),

@@ -1,23 +1,19 @@
 """A ledger as it was known at one position, about one valid time."""
 
-from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any, Unpack
+from typing import Unpack
 
-from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_fields, check_text
-from claimledger.algebra.time import TimeLike, format_instant, parse_moment
+from claimledger.algebra.checks import check_text
+from claimledger.algebra.time import TimeLike, parse_moment
 from claimledger.errors import RefusedError
-from claimledger.facade import auditing
 from claimledger.facade.arguments import Name, Weighing
-from claimledger.ledger.store import Store
+from claimledger.facade.searching import Searching
 from claimledger.results import (
     Account,
     Answer,
     Conflict,
     Diff,
     Entry,
-    Evidence,
     Hold,
     Identity,
     Listing,
@@ -28,31 +24,13 @@ from claimledger.results import (
 )
 
 
-class View:
+class View(Searching):
     """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
 
     An audited view logs a receipt of each read before returning it, or raises.
     """
 
-    __slots__ = ("_audit", "_store", "_viewpoint")
-
-    def __init__(self, store: Store, viewpoint: Viewpoint, audit: auditing.Audit | None) -> None:
-        self._store = store
-        self._viewpoint = viewpoint
-        self._audit = audit
-
-    @property
-    def position(self) -> int:
-        return self._viewpoint.position
-
-    @property
-    def known_at(self) -> str:
-        """The transaction time of `position`."""
-        return format_instant(self._viewpoint.known_at)
-
-    @property
-    def valid_at(self) -> str:
-        return format_instant(self._viewpoint.valid_at)
+    __slots__ = ()
 
     def get(self, subject: Name, predicate: str, **weighing: Unpack[Weighing]) -> Answer:
         """Every value that holds, with its claims. In a conflict, that is every side."""
@@ -126,11 +104,6 @@ class View:
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
         return self._list("duplicates")
 
-    def search(self, query: str, *, limit: int = 10, budget: int | None = 2000) -> Evidence:
-        """Cited passages and claims: at most `limit` items and `budget` estimated tokens."""
-        found: Evidence = self._read("search", query=query, limit=limit, budget=budget)
-        return found
-
     def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
         """The entries up to the position, or the last `limit` of them, oldest first."""
         return self._list("log", limit=limit, kind=kind)
@@ -162,17 +135,3 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"
-
-    def _read(self, operation: str, weighing: Weighing | None = None, **arguments: object) -> Any:
-        check_fields(weighing or (), Weighing.__annotations__)
-        for name, given in (weighing or {}).items():
-            arguments[name] = given
-            if isinstance(given, Iterable) and not isinstance(given, str):
-                arguments[name] = list(given)
-        return auditing.read(self._store, self._viewpoint, self._audit, operation, arguments)
-
-    def _list(
-        self, operation: str, weighing: Weighing | None = None, **given: object
-    ) -> Listing[Any]:
-        found: Listing[Any] = self._read(operation, weighing, **given)
-        return found

@@ -7,12 +7,9 @@ from claimledger.algebra.claims import Draft
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import (
-    ClaimBody,
-    PredicateBody,
-    SourceBody,
-    TrustBody,
-)
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.settings import TrustBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.claims import (
     live_claim_numbers,
 )

@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from claimledger.algebra.time import format_instant, parse_moment
 from claimledger.errors import InputError
-from claimledger.ledger.bodies import ActorBody, Body, SettingsBody, encode_body, kind_of
+from claimledger.ledger.bodies import Body, encode_body, kind_of
+from claimledger.ledger.bodies.settings import ActorBody, SettingsBody
 from claimledger.ledger.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.entries import FORMAT_VERSION, Header, make_entry, store_entries

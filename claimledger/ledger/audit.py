@@ -10,19 +10,11 @@ from sqlalchemy import func, select
 from claimledger.algebra.claims import Draft
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, StorageError, VerificationError
-from claimledger.ledger.bodies import (
-    SHAPES,
-    ActorBody,
-    Body,
-    ClaimBody,
-    ErasureBody,
-    RetractionBody,
-    RulingBody,
-    SettingsBody,
-    SourceBody,
-    decode_body,
-    encode_body,
-)
+from claimledger.ledger.bodies import SHAPES, Body, decode_body, encode_body
+from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
+from claimledger.ledger.bodies.keeping import ErasureBody
+from claimledger.ledger.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.entries import FORMAT_VERSION, Header, StoredEntry, leaf_of, read_entries
 from claimledger.ledger.prefix import AMONG, Prefix, ours

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from claimledger.algebra.checks import check_flag, check_text, shown
 from claimledger.algebra.time import parse_zone
 from claimledger.errors import InputError, NotFoundError
-from claimledger.ledger.bodies import SettingsBody
+from claimledger.ledger.bodies.settings import SettingsBody
 from claimledger.ledger.database import SCHEMA_LOCK, Database
 from claimledger.ledger.schema import ledgers
 

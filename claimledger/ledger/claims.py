@@ -13,7 +13,8 @@ from claimledger.algebra.names import mark_of, name_key
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.values import Value
 from claimledger.errors import InputError, NotFoundError
-from claimledger.ledger.bodies import ClaimBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.sources import ClaimBody
 from claimledger.ledger.definitions import SOURCE_TRUST
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours, written
 from claimledger.ledger.schema import claims, entries, sources

@@ -12,7 +12,7 @@ from claimledger.algebra.time import ALWAYS, FOREVER
 from claimledger.algebra.timeline import Clash
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import RetractionBody, RulingBody
+from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
 from claimledger.ledger.claims import id_range
 from claimledger.ledger.materialised import conflicts_starting
 from claimledger.ledger.prefix import Prefix

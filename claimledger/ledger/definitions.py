@@ -7,7 +7,9 @@ from sqlalchemy import ColumnElement, bindparam, case, func, select
 
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import DEFAULT_TRUST
-from claimledger.ledger.bodies import Definition, PredicateBody, TrustBody, decode_body, topic_of
+from claimledger.ledger.bodies import Definition, decode_body, topic_of
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.schema import definitions, entries, sources, trusts
 

@@ -6,7 +6,8 @@ from hashlib import sha256
 from sqlalchemy import select
 
 from claimledger.algebra import canonical
-from claimledger.ledger.bodies import ExtractorBody, PredicateBody
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.sources import ExtractorBody
 from claimledger.ledger.definitions import SOURCE_TRUST, all_in_force
 from claimledger.ledger.entries import FORMAT_VERSION
 from claimledger.ledger.prefix import Prefix, live, lookup, ours

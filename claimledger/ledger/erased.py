@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
-from claimledger.ledger.bodies import ErasureBody
+from claimledger.ledger.bodies.keeping import ErasureBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, ours
 from claimledger.ledger.schema import entries, erased, touched
 

@@ -3,7 +3,7 @@
 from sqlalchemy import bindparam, update
 
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import ErasureBody
+from claimledger.ledger.bodies.keeping import ErasureBody
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.erasure_plan import Plan

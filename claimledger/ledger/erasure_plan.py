@@ -7,17 +7,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.bodies import (
-    REPLACED_BY,
-    ClaimBody,
-    ErasureBody,
-    HoldBody,
-    PredicateBody,
-    ReceiptBody,
-    SettingsBody,
-    SourceBody,
-    TrustBody,
-)
+from claimledger.ledger.bodies.judgements import REPLACED_BY
+from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.receipts import ReceiptBody
+from claimledger.ledger.bodies.settings import SettingsBody, TrustBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.entries import StoredEntry, read_entries
 from claimledger.ledger.judgements import judgements_reaching

@@ -7,7 +7,8 @@ from sqlalchemy import select, text
 
 from claimledger.algebra.identity import Identities
 from claimledger.algebra.names import Mark, name_key
-from claimledger.ledger.bodies import JudgementBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours, written
 from claimledger.ledger.schema import MARKED, claims, judgements
 from claimledger.ledger.stamps import stamped

@@ -4,7 +4,7 @@ from claimledger.algebra.identity import Identities
 from claimledger.algebra.names import name_key
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import JudgementBody
+from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.judgements import read_identities
 from claimledger.results import Entity, Judgement, Verdict, Write
 

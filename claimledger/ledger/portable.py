@@ -7,7 +7,9 @@ import msgspec
 
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger import tree
-from claimledger.ledger.bodies import ClaimBody, ReceiptBody, SourceBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.receipts import ReceiptBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.entries import (

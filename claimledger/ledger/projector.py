@@ -7,21 +7,13 @@ from sqlalchemy import update
 from claimledger.algebra.names import mark_of
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger import schema
-from claimledger.ledger.bodies import (
-    ActionBody,
-    Body,
-    ClaimBody,
-    Definition,
-    ErasureBody,
-    HoldBody,
-    JudgementBody,
-    PredicateBody,
-    ReceiptBody,
-    RetractionBody,
-    RulingBody,
-    SourceBody,
-    TrustBody,
-)
+from claimledger.ledger.bodies import Body, Definition
+from claimledger.ledger.bodies.judgements import JudgementBody, RetractionBody, RulingBody
+from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.bodies.settings import TrustBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.claims import index_claims, slots_by
 from claimledger.ledger.definitions import index_definitions
 from claimledger.ledger.erased import index_erasure

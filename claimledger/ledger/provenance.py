@@ -5,15 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from claimledger.algebra.time import format_instant
-from claimledger.ledger.bodies import (
-    ActionBody,
-    ActorBody,
-    ClaimBody,
-    ReceiptBody,
-    RetractionBody,
-    RulingBody,
-    SourceBody,
-)
+from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
+from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.bodies.settings import ActorBody
+from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.entries import read_entries
 from claimledger.ledger.prefix import Prefix
 

@@ -17,7 +17,8 @@ from claimledger.algebra.checks import check_whole
 from claimledger.algebra.time import format_instant
 from claimledger.errors import NotFoundError
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import ActionBody, ReceiptBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
 from claimledger.ledger.entries import read_entry
 from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours, written
 from claimledger.ledger.schema import entries, receipts, reliances

@@ -7,7 +7,9 @@ from sqlalchemy import select
 
 from claimledger.algebra.names import name_key
 from claimledger.algebra.time import DAY, format_instant
-from claimledger.ledger.bodies import HoldBody, RetentionBody, SourceBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
+from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.definitions import all_in_force, in_force
 from claimledger.ledger.entries import read_entry
 from claimledger.ledger.erasure_plan import Plan, mentions

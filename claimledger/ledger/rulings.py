@@ -7,7 +7,8 @@ from sqlalchemy import bindparam, select
 
 from claimledger.algebra.rivalries import LoggedRuling
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.bodies import RulingBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.judgements import RulingBody
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, ours, written
 from claimledger.ledger.schema import rulings

@@ -9,7 +9,8 @@ from sqlalchemy import bindparam, select, text
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import Time, decode_time
-from claimledger.ledger.bodies import SourceBody, decode_body
+from claimledger.ledger.bodies import decode_body
+from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, ours
 from claimledger.ledger.schema import RETRACTED, entries, sources
 

@@ -15,14 +15,10 @@ from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.additions import Additions, BuiltIn, Cited
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies import (
-    REPLACED_BY,
-    ExtractorBody,
-    PredicateBody,
-    RetractionBody,
-    SettingsBody,
-    SourceBody,
-)
+from claimledger.ledger.bodies.judgements import REPLACED_BY, RetractionBody
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.settings import SettingsBody
+from claimledger.ledger.bodies.sources import ExtractorBody, SourceBody
 from claimledger.ledger.claims import (
     claim_identified,
     claims_in_slots,

@@ -16,8 +16,6 @@ from claimledger.results.answers import (
     Conflict,
     Digest,
     Entity,
-    Evidence,
-    Item,
     Receipted,
     Requisition,
     Retraction,
@@ -48,6 +46,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
+from claimledger.results.evidence import Evidence, Item
 from claimledger.results.listing import Listing, Row
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Refusal, Write
 

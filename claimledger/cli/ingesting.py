@@ -1,0 +1,103 @@
+"""The commands that take in files."""
+
+from typing import Any
+
+import click
+
+from claimledger import ImportReport, IngestReport
+from claimledger.cli import options
+from claimledger.cli.options import Target, example, pairs
+from claimledger.cli.terminal import print_json, progress_bar, say, warn
+
+
+@click.command(
+    epilog=example(
+        "ingest inbox/ --trust 70",
+        'ingest inbox/call.txt --time 2025-04-02 --speaker "Imara Doyle"',
+    )
+)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--time", metavar="TIME", help="When it was written or said.")
+@click.option("--title", help="Its title.")
+@click.option("--speaker", metavar="NAME", help='Who "I" is.')
+@click.option("--thread", metavar="NAME", help="The conversation that it belongs to.")
+@options.origin
+@click.option(
+    "--kind", metavar="KIND", help="fact (the default), episode, preference or procedure."
+)
+@options.trust
+@click.option("--retention", metavar="CLASS", help="Its retention class.")
+@click.option("--replaces", metavar="SOURCE", help="It corrects this source, which is retracted.")
+@click.option("--replace", is_flag=True, help="Each source corrects earlier ones of its own name.")
+@options.recorded_at
+@options.json_flag
+@click.pass_obj
+def ingest(
+    target: Target, /, paths: tuple[str, ...], replace: bool, as_json: bool, **details: Any
+) -> None:
+    """Log .txt, .md and .jsonl files, and the claims found in them.
+
+    A folder is read with all that is under it. The options fill in what a file does not give. A
+    bad file or line stops nothing else: it is reported, and the exit code is 2.
+    """
+    if replace and details["replaces"] is not None:
+        raise click.UsageError("Give --replace or --replaces, not both.")
+    details["replaces"] = replace or details["replaces"]
+    with progress_bar("Ingesting") as progress:
+        report = target.open().ingest_path(*paths, progress=progress, **details)
+    if report.ignored_fields:
+        warn(f"note: not taken as fields of a source: {', '.join(report.ignored_fields)}")
+    taken = f"{report.new:,} new, {report.duplicate:,} duplicate, {len(report.refused):,} refused"
+    retracted = f", {report.retracted:,} retracted" if report.retracted else ""
+    sources = f"Sources: {taken}; {report.no_claim:,} gave no claim."
+    _summarise(report, as_json, sources, f"Claims: {report.claims:,} new{retracted}.")
+
+
+@click.command(
+    "import",
+    epilog=example(
+        "import claims.csv --map flight=subject --map attribute=predicate",
+        "import index.xlsx --key Symbol --source index --snapshot 2025-06-30",
+    ),
+)
+@click.argument("file")
+@click.option("--key", metavar="COLUMN", help="The subject's column. Every other cell is a claim.")
+@click.option("--map", "rename", metavar="OLD=NEW", multiple=True, help="Rename a column.")
+@click.option("--skip", metavar="COLUMN", multiple=True, help="Leave a column out.")
+@click.option("--source", metavar="NAME", help="Whose table it is. Default: the file's name.")
+@click.option("--snapshot", metavar="DATE", help="It is the source's whole table on that day.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook.")
+@click.option("--day-first/--month-first", default=None, help="How to read 03/04/2025.")
+@click.option("--decimal-comma/--decimal-point", default=None, help="How to read 1,234 and 1.234.")
+@options.trust
+@click.option("--replace", is_flag=True, help="It corrects the source's earlier table or snapshot.")
+@options.recorded_at
+@options.json_flag
+@click.pass_obj
+def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
+    """Log a CSV, TSV, JSON Lines or xlsx table.
+
+    Without --key, each row is a claim, under the columns subject, predicate and value. Columns
+    named source, valid_from, valid_to and seen_at say whose and when. A bad row stops nothing
+    else: it is reported, and the exit code is 2.
+    """
+    given["rename"] = pairs(given["rename"], "--map as OLD=NEW")
+    report = target.open().import_table(file, **given)
+    rows = f"Rows: {report.rows:,} read, {len(report.refused):,} refused."
+    claims = f"Claims: {report.added:,} new, {report.claims - report.added:,} duplicate."
+    _summarise(report, as_json, rows, claims)
+
+
+def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, claims: str) -> None:
+    for refusal in report.refused:
+        warn(f"refused: {refusal.place}: {refusal.reason}")
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        say(read)
+        say(f"{claims} Position {report.position}.")
+    if report.refused:
+        raise click.exceptions.Exit(2)
+
+
+COMMANDS = [ingest, import_]

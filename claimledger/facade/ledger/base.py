@@ -1,0 +1,39 @@
+"""What every part of a `Ledger` has: its store, and views of it."""
+
+from claimledger.algebra.time import TimeLike
+from claimledger.facade import (
+    auditing,
+)
+from claimledger.facade.view import View
+from claimledger.ledger.store import Store
+
+
+class Base:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @property
+    def name(self) -> str:
+        return self._store.ledger.name
+
+    @property
+    def position(self) -> int:
+        """How many entries the log has now."""
+        with self._store.reading() as prefix:
+            return prefix.position
+
+    def as_of(
+        self,
+        known_at: TimeLike | int | None = None,
+        valid_at: TimeLike | None = None,
+        *,
+        receipts: bool | None = None,
+        reference: str | None = None,
+    ) -> View:
+        """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that.
+
+        With `receipts`, which a `reference` implies, each of its reads logs a receipt.
+        """
+        is_audited = reference is not None if receipts is None else receipts
+        audit = auditing.Audit(auditing.check_reference(reference)) if is_audited else None
+        return View(self._store, self._store.locate(known_at, valid_at), audit)

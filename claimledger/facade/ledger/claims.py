@@ -1,0 +1,120 @@
+"""The calls that state, define and judge."""
+
+from collections.abc import Iterable, Mapping
+from typing import Unpack
+
+from claimledger.algebra.checks import check_text
+from claimledger.algebra.time import TimeLike
+from claimledger.algebra.values import ValueLike
+from claimledger.errors import InputError
+from claimledger.facade import (
+    claiming,
+    naming,
+    ruling,
+)
+from claimledger.facade.arguments import (
+    ClaimDetails,
+    Definition,
+    Name,
+)
+from claimledger.facade.ledger.base import Base
+from claimledger.ledger import deciding
+from claimledger.results import (
+    Conflict,
+    Ruling,
+    Side,
+    Write,
+)
+
+
+class Claims(Base):
+    def claim(
+        self,
+        subject: Name,
+        predicate: str,
+        value: ValueLike,
+        *,
+        source: str,
+        recorded_at: TimeLike | None = None,
+        **details: Unpack[ClaimDetails],
+    ) -> Write:
+        """Log one claim on the word of `source`. A `quote` must be in that source's text."""
+        row = {"subject": subject, "predicate": predicate, "value": value, "source": source}
+        return claiming.claim(self._store, [(None, row | details)], recorded_at)
+
+    def claim_many(
+        self,
+        rows: Iterable[Mapping[str, object]],
+        *,
+        source: str | None = None,
+        recorded_at: TimeLike | None = None,
+        **details: Unpack[ClaimDetails],
+    ) -> Write:
+        """Log rows of `claim`'s arguments as one write. The other arguments fill in their gaps."""
+        placed = claiming.numbered(rows, {"source": source, **details})
+        return claiming.claim(self._store, placed, recorded_at)
+
+    def retract(
+        self,
+        claim_id: str | None = None,
+        *,
+        reason: str,
+        source: str | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Withdraw a claim, or a `source` and all its claims. Earlier positions still show them."""
+        return claiming.retract(self._store, claim_id, source, reason, recorded_at)
+
+    def define(
+        self, predicate: str, *, recorded_at: TimeLike | None = None, **changes: Unpack[Definition]
+    ) -> Write:
+        """Say, from this position on, how the claims under a predicate bear on each other.
+
+        What is left out stays as it was. A predicate that is new has cardinality "one".
+        """
+        return claiming.define(self._store, predicate, changes, recorded_at)
+
+    def decide(
+        self,
+        conflict: str | Conflict,
+        winner: str | Side | None = None,
+        *,
+        reason: str | None = None,
+        judge: ruling.Judge | None = None,
+        judge_id: str | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Rule for the `winner`, for a `reason`; or ask a `judge`, known as `judge_id`, just once.
+
+        No side is removed. Raises `ConflictChangedError` if the conflict is no longer as it was.
+        """
+        if judge is None and judge_id is None:
+            return ruling.decide(self._store, conflict, winner, reason, recorded_at)
+        if winner is not None or reason is not None:
+            raise InputError("a judge gives its own winner and reason; leave those out")
+        return ruling.ask(self._store, conflict, judge, judge_id, recorded_at)
+
+    def revoke(
+        self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Withdraw a ruling, given as itself or as its entry's number."""
+        with self._store.write(recorded_at) as write:
+            return deciding.revoke(write, ruling, check_text(reason, "the reason"))
+
+    def link(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Judge that two names are one entity. No claim changes."""
+        return naming.judge(self._store, "same", (one, other), reason, recorded_at)
+
+    def distinguish(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Judge that two names differ, so that they are neither proposed nor linked."""
+        return naming.judge(self._store, "different", (one, other), reason, recorded_at)
+
+    def unlink(
+        self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Withdraw the judgement on two names, whichever it was."""
+        return naming.judge(self._store, "unsure", (one, other), reason, recorded_at)

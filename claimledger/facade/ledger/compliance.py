@@ -1,0 +1,97 @@
+"""The calls that replay, prove, keep and erase."""
+
+from collections.abc import Iterable
+
+from claimledger.algebra.time import TimeLike
+from claimledger.facade import (
+    auditing,
+    forgetting,
+    proving,
+)
+from claimledger.facade.ledger.base import Base
+from claimledger.results import (
+    Bundle,
+    Erasure,
+    Proof,
+    Replay,
+    Verification,
+    Write,
+)
+
+
+class Compliance(Base):
+    def record(
+        self,
+        action: str,
+        *,
+        receipts: Iterable[int | None] = (),
+        reference: str | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Log what was done, with the receipts that it relied on."""
+        return auditing.record(self._store, action, receipts, reference, recorded_at)
+
+    def replay(self, receipt: int | None) -> Replay:
+        """What a read returned, whether it recomputes alike, and what has changed since."""
+        return auditing.replay(self._store, receipt)
+
+    def verify(self, *, checkpoint: str | None = None, key: str | None = None) -> Verification:
+        """Check the log, what is derived from it, and the guards. Raises `VerificationError`.
+
+        Given the text of a `checkpoint` and of its public `key`, it also catches a log that was
+        cut short or rewritten whole.
+        """
+        return proving.verify(self._store, checkpoint, key)
+
+    def checkpoint(self, key: proving.FilePath) -> str:
+        """The log's size and root, signed with the private key in that file."""
+        return proving.checkpoint(self._store, key)
+
+    def prove(
+        self, *, entry: int | None = None, since: int | None = None, position: int | None = None
+    ) -> Proof:
+        """That the log at `position` includes an `entry`, or has only grown `since` a position."""
+        return proving.prove(self._store, entry, since, position)
+
+    def bundle(self, receipt: int, path: proving.FilePath, *, key: proving.FilePath) -> Bundle:
+        """Write a receipt, all that it cited, and their proofs to a file for `verify_bundle`."""
+        return proving.bundle(self._store, receipt, path, key)
+
+    def export(self, path: proving.FilePath, *, format: str = "jsonl") -> Verification:
+        """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
+        return proving.export(self._store, path, format)
+
+    def preview_erasure(self, *, source: str | None = None, entity: str | None = None) -> Erasure:
+        """What `erase` would take, and what would block it."""
+        return forgetting.preview(self._store, source, entity)
+
+    def erase(
+        self,
+        *,
+        source: str | None = None,
+        entity: str | None = None,
+        reason: str,
+        preview: Erasure | None = None,
+    ) -> Erasure:
+        """Destroy a source, or all that names an entity. A `preview` must still hold."""
+        return forgetting.erase(self._store, source, entity, reason, preview)
+
+    def expire(
+        self, *, reason: str = "its retention period is over", dry_run: bool = False
+    ) -> Erasure:
+        """Erase the sources that have been kept as long as their class allows."""
+        return forgetting.expire(self._store, reason, dry_run)
+
+    def retain(
+        self, name: str, *, at_least: int | None = None, at_most: int | None = None
+    ) -> Write:
+        """Say for how many days the sources of a retention class are kept."""
+        return forgetting.retain(self._store, name, at_least, at_most)
+
+    def hold(self, *, source: str | None = None, entity: str | None = None, reason: str) -> Write:
+        """Bar the erasure of a source, an entity, or else everything. Its number is `position`."""
+        return forgetting.hold(self._store, source, entity, reason)
+
+    def release(self, hold: int, *, reason: str) -> Write:
+        """Lift a legal hold."""
+        return forgetting.release(self._store, hold, reason)

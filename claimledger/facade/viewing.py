@@ -1,0 +1,50 @@
+"""What every part of a `View` has: its viewpoint, and the one way in which it reads."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.checks import check_fields
+from claimledger.algebra.time import format_instant
+from claimledger.facade import auditing
+from claimledger.facade.arguments import Weighing
+from claimledger.ledger.store import Store
+from claimledger.results import (
+    Listing,
+)
+
+
+class Viewing:
+    __slots__ = ("_audit", "_store", "_viewpoint")
+
+    def __init__(self, store: Store, viewpoint: Viewpoint, audit: auditing.Audit | None) -> None:
+        self._store = store
+        self._viewpoint = viewpoint
+        self._audit = audit
+
+    @property
+    def position(self) -> int:
+        return self._viewpoint.position
+
+    @property
+    def known_at(self) -> str:
+        """The transaction time of `position`."""
+        return format_instant(self._viewpoint.known_at)
+
+    @property
+    def valid_at(self) -> str:
+        return format_instant(self._viewpoint.valid_at)
+
+    def _read(self, operation: str, weighing: Weighing | None = None, **arguments: object) -> Any:
+        check_fields(weighing or (), Weighing.__annotations__)
+        for name, given in (weighing or {}).items():
+            arguments[name] = given
+            if isinstance(given, Iterable) and not isinstance(given, str):
+                arguments[name] = list(given)
+        return auditing.read(self._store, self._viewpoint, self._audit, operation, arguments)
+
+    def _list(
+        self, operation: str, weighing: Weighing | None = None, **given: object
+    ) -> Listing[Any]:
+        found: Listing[Any] = self._read(operation, weighing, **given)
+        return found
