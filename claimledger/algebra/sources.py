@@ -1,6 +1,7 @@
 """Sources: the texts, and the named parties, that claims cite."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from datetime import tzinfo
 
@@ -35,16 +36,27 @@ class Source(msgspec.Struct, frozen=True):
     retention: str | None = None
     # It is the whole table of its name at its time.
     snapshot: bool = False
+    # Where in the text each page starts.
+    pages: tuple[int, ...] = ()
+    # Of the bytes that the text was read from.
+    sha256: str | None = None
 
     def content(self) -> dict[str, object]:
-        """The fields that make it this source. Retention, like trust, is only how it is treated."""
+        """The fields that make it this source.
+
+        Retention, like trust, is only how it is treated, and the bytes only how it was saved.
+        """
         fields = msgspec.structs.asdict(self) | {"time": self.time.encode() if self.time else None}
-        del fields["retention"]
+        del fields["retention"], fields["sha256"]
         return {name: field for name, field in fields.items() if field}
 
     @property
     def id(self) -> str:
         return content_id("source", self.content())
+
+    def page_at(self, offset: int) -> int | None:
+        """The page, counted from 1, that has this character. None if the source has no pages."""
+        return bisect_right(self.pages, offset) or None
 
 
 def check_source_name(name: object) -> str:

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from claimledger import (
     Answer,
+    Citation,
     Claim,
     Conflict,
     Diff,
@@ -58,8 +59,13 @@ def dates_of(claim: ViewedClaim) -> list[str]:
 
 
 def source_of(claim: Claim) -> str:
-    cited = claim.citation
-    return cited.source if cited.row is None else f"{cited.source} row {cited.row} ({cited.column})"
+    return place_of(claim.citation)
+
+
+def place_of(cited: Citation) -> str:
+    if cited.row is not None:
+        return f"{cited.source} row {cited.row} ({cited.column})"
+    return cited.source if cited.page is None else f"{cited.source} p. {cited.page}"
 
 
 def provenance(claim: ViewedClaim) -> str:

@@ -23,7 +23,7 @@ BuiltIn = Callable[[str], Predicate | None]
 class Cited(NamedTuple):
     number: int
     id: str
-    text: str | None
+    source: Source
 
 
 class Additions:
@@ -64,7 +64,7 @@ class Additions:
             source = Source(name, origin=origin)
             row = live_sources(self.write.before, [source.id]).get(source.id)
             number = row.number if row else self.write.append(SourceBody.of(source))
-            self._parties[name, origin] = Cited(number, source.id, None)
+            self._parties[name, origin] = Cited(number, source.id, source)
         return self._parties[name, origin]
 
     def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
@@ -76,7 +76,7 @@ class Additions:
                 if predicate.name in self._undefined:
                     self._undefined.remove(predicate.name)
                     self.write.append(PredicateBody.of(predicate))
-                body = ClaimBody.of(draft, cited.number, cited.text)
+                body = ClaimBody.of(draft, cited.number, cited.source)
                 self._claims[claim_id] = self.write.append(body)
                 self.added += 1
         return [self._claims[claim_id] for claim_id in ids]

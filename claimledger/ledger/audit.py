@@ -53,7 +53,7 @@ class _Auditor:
         self._actors: set[int] = set()
         self._parts = 0
         self._erased = _erasures(prefix)
-        self._text_of = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source.text)
+        self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
 
     def check(self, entry: StoredEntry) -> Body | None:
         header = entry.header
@@ -165,13 +165,15 @@ class _Auditor:
         if not 0 < body.source < header.number:
             self._fail("cites a source that does not precede it")
         try:
-            text = self._text_of(body.source)
+            source = self._source(body.source)
         except StorageError:
             self._fail("cites an entry that is not a source")
-        start, end = body.span or (0, 0)
+        text, (start, end) = source.text, body.span or (0, 0)
         quoted = text[start:end] if text and 0 <= start < end <= len(text) else None
         if body.quote != quoted or (body.span and not quoted):
             self._fail("has a quote that is not the source's text at its span")
+        if body.page != (source.page_at(start) if body.span else None):
+            self._fail("cites a page that its quote does not start on")
 
     def _fail(self, fault: str) -> NoReturn:
         number = self._last.number + 1

@@ -164,11 +164,12 @@ def _cited(prefix: Prefix, rows: Sequence[Any]) -> list[CitedClaim]:
     for row in rows:
         body = decode_body(row.body, ClaimBody, row.number)
         start, end = body.span or (None, None)
+        line, column = body.cell or (None, None)
         claim = CitedClaim(
             **body.draft_fields(),
             id=row.id.hex(),
             citation=Citation(
-                row.name, row.source_id.hex(), start, end, body.quote, *body.cell or ()
+                row.name, row.source_id.hex(), start, end, body.quote, line, column, body.page
             ),
             source_entry=row.source,
             origin=row.origin,

@@ -27,7 +27,7 @@ Test = Callable[[str], bool]
 _FIXED = frozenset(
     """
     defines origin kind modality value_type rule verdict operation outcome cardinality policy
-    keywords lists pack spacy status state
+    keywords lists pack sha256 spacy status state
     """.split()
 )
 # These results draw on claims without citing them, so there is no telling what in them is erased.

@@ -85,7 +85,7 @@ def _reread(additions: Additions, document: Document) -> None:
     wanted = {draft.id_in(source_id): draft for draft in document.drafts()}
     logged = claims_of(write.before, [number])
     known = {claim.id for claim in logged if not (document.replaces and claim.retraction)}
-    cited = Cited(number, source_id, source.text)
+    cited = Cited(number, source_id, source)
     additions.add([(draft, cited) for key, draft in wanted.items() if key not in known])
     stale = [claim.entry for claim in logged if not claim.retraction and claim.id not in wanted]
     if stale and document.replaces:
@@ -105,7 +105,7 @@ def _add(
         numbers = [claim.entry for claim in live_claims_of(write.before, [existing.number])]
     else:
         body = SourceBody.of(source, _adopt(write, extractor) if extractor else None)
-        cited = Cited(write.append(body), source_id, source.text)
+        cited = Cited(write.append(body), source_id, source)
         numbers = list(dict.fromkeys(additions.add([(draft, cited) for draft in drafts])))
     if replaced:
         additions.retracted += len(_withdraw(write, replaced, REPLACED_BY + source.name))
@@ -173,12 +173,12 @@ def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
         raise NotFoundError(f"source {shown(call.source)} has no text to quote; ingest it first")
     versions.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.id), reverse=True)
     for row in versions:
-        text = read_source(prefix, row.number).source.text or ""
+        source = read_source(prefix, row.number).source
         # Not from the middle of a word or number: "$50" is no quote from "$500".
-        if found := re.search(f"{_WORD_EDGE}{re.escape(quote)}{_WORD_EDGE}", text):
+        if found := re.search(f"{_WORD_EDGE}{re.escape(quote)}{_WORD_EDGE}", source.text or ""):
             start = found.start()
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
-            return draft, Cited(row.number, row.id, text)
+            return draft, Cited(row.number, row.id, source)
     raise InputError(f"the quote is not in source {shown(call.source)}; copy whole words exactly")
 
 

@@ -24,7 +24,8 @@ class Entity(Result, frozen=True):
 class Citation(Result, frozen=True):
     """Where something was said: `text[start:end]` of the source is `quote`.
 
-    A claim made by a call without a quote has no span. A table cell also has its row and column.
+    A claim made by a call without a quote has no span. A table cell also has its row and column,
+    and a quote from a PDF the page on which it starts.
     """
 
     source: str
@@ -34,6 +35,7 @@ class Citation(Result, frozen=True):
     quote: str | None
     row: int | None = None
     column: str | None = None
+    page: int | None = None
 
 
 class Claim(Result, frozen=True):

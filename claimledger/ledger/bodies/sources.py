@@ -24,11 +24,13 @@ class SourceBody(Shape, frozen=True):
     retention: str | None = None
     extractor: int | None = None
     snapshot: bool = False
+    pages: tuple[int, ...] = ()
+    sha256: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
         fields: dict[str, Any] = source.content()
-        return cls(**fields, retention=source.retention, extractor=extractor)
+        return cls(**fields, retention=source.retention, sha256=source.sha256, extractor=extractor)
 
     def source(self) -> Source:
         fields = msgspec.structs.asdict(self)
@@ -56,16 +58,20 @@ class ClaimBody(Shape, frozen=True):
     span: tuple[int, int] | None = None
     quote: str | None = None
     cell: tuple[int, str] | None = None
+    page: int | None = None
 
     @classmethod
-    def of(cls, draft: Draft, source: int, text: str | None) -> "ClaimBody":
-        quote = text[slice(*draft.span)] if text and draft.span else None
+    def of(cls, draft: Draft, number: int, source: Source) -> "ClaimBody":
+        """`number` is the source's entry."""
         made: dict[str, Any] = {
             "rule": draft.rule,
             "confidence": draft.confidence,
             "cell": draft.cell,
         }
-        return cls(source, quote=quote, **made, **draft.content())
+        if source.text and draft.span:
+            start, end = draft.span
+            made |= {"quote": source.text[start:end], "page": source.page_at(start)}
+        return cls(number, **made, **draft.content())
 
     def draft_fields(self) -> dict[str, Any]:
         return {
