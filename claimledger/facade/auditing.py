@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from claimledger import retrieve
 from claimledger.algebra import canonical
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_text, shown
@@ -15,7 +16,6 @@ from claimledger.ledger.erased import erased_since
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import Change, Entity, Replay, Write
-from claimledger.retrieve import search
 
 
 class Audit(NamedTuple):
@@ -40,7 +40,7 @@ def read(
         if audit is None:
             return result
         plain = json.loads(canonical.encode(dict(arguments)))
-        request = receipts.Request(operation, plain, viewpoint, audit.reference, search.RANKER)
+        request = receipts.Request(operation, plain, viewpoint, audit.reference, retrieve.RANKER)
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
             # If an erasure came between, this result must not bring back what it took.
@@ -68,7 +68,7 @@ def replay(store: Store, number: Any) -> Replay:
             body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
         )
         matches, erased = None, logged.erased
-        if logged.arguments is not None and not erased and body.ranker == search.RANKER:
+        if logged.arguments is not None and not erased and body.ranker == retrieve.RANKER:
             reader = store.reader_of(now.prefix.at(then.position), then)
             again = operations.run(store, reader, body.operation, logged.arguments).to_dict()
             matches = receipts.digest_of(again) == logged.digest

@@ -3,8 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from claimledger.retrieve.search import search
+from claimledger.ledger.reads import Reader
+from claimledger.results import Evidence
 
-SEARCHES: dict[str, Callable[..., Any]] = {
-    "search": lambda r, query, limit, budget: search(r.prefix, r.viewpoint, query, limit, budget),
-}
+
+def _search(reader: Reader, query: object, limit: int, budget: int | None) -> Evidence:
+    from claimledger.retrieve.search import search  # numpy is slow to load
+
+    return search(reader.prefix, reader.viewpoint, query, limit, budget)
+
+
+SEARCHES: dict[str, Callable[..., Any]] = {"search": _search}

@@ -13,6 +13,7 @@ from claimledger.ledger.bodies import Body
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.entries import StoredEntry, store_entries
 from claimledger.ledger.guards import missing_guards
+from claimledger.ledger.index import cache
 from claimledger.ledger.prefix import Prefix, ours
 from claimledger.ledger.projector import Projector
 from claimledger.ledger.schema import DERIVED
@@ -26,6 +27,7 @@ _KEY = token_bytes(16)
 
 def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
     """Remake every derived table. A log that fails its own checks is not built on."""
+    cache.clear(prefix)
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
         prefix.run(delete(table).where(ours(table)))

@@ -17,9 +17,9 @@ from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.claims import index_claims, slots_by
 from claimledger.ledger.definitions import index_definitions
 from claimledger.ledger.erased import index_erasure
+from claimledger.ledger.index.writing import index_texts
 from claimledger.ledger.judgements import index_judgement, judgements_reaching, read_marks
 from claimledger.ledger.materialised import refresh
-from claimledger.ledger.postings import index_text, unindex_texts
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, batched, indexed, ours
 from claimledger.ledger.rulings import index_ruling, slots_ruled
 from claimledger.ledger.sources import index_sources, live_versions, sources_numbered
@@ -57,13 +57,12 @@ class Projector:
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
         found = {n: body.source() for n, body in logged if isinstance(body, SourceBody)}
         index_sources(prefix, list(found.items()))
+        index_texts(prefix, found)
         self._add_claims([(n, body) for n, body in logged if isinstance(body, ClaimBody)])
         self._define([(n, body) for n, body in logged if isinstance(body, Definition)])
         for number, body in logged:
-            if isinstance(body, SourceBody):
-                index_text(prefix, number, found[number])
-                if body.snapshot:
-                    self._snapshots.append(number)
+            if isinstance(body, SourceBody) and body.snapshot:
+                self._snapshots.append(number)
             elif isinstance(body, RetractionBody):
                 self._retract(number, body.entries)
             elif isinstance(body, RulingBody):
@@ -125,7 +124,6 @@ class Projector:
         for statement in _RETRACT:
             for batch in batched(retracted, 500):
                 self._prefix.at(number).run(statement, among=batch)
-        unindex_texts(self._prefix, number, retracted)
         keys = slots_by(self._prefix, "number", retracted)
         self._touched |= keys | slots_ruled(self._prefix, retracted)
         self._snapshots += retracted

@@ -194,29 +194,12 @@ touched = _table(
     _required("since", BigInteger),
 )
 
-passages = _table(
-    "passages",
-    _key("source", BigInteger),
-    _key("span_start", Integer),
-    _required("span_end", Integer),
-    _required("length", Integer),
-)
+# The search index: see `ledger.index`. `upto` counts the passages of this source and all before it.
+passages = _table("passages", _key("source", BigInteger), _required("upto", BigInteger))
 
-postings = _table(
-    "postings",
-    _key("term", Text),
-    _key("source", BigInteger),
-    _key("span_start", Integer),
-    _required("frequency", Integer),
-    _required("length", Integer),
-)
+blocks = _table("blocks", _key("first", BigInteger), _required("data", LargeBinary), wide=True)
 
-corpus = _table(
-    "corpus",
-    _key("number", BigInteger),
-    _required("passages", BigInteger),
-    _required("length", BigInteger),
-)
+postings = _table("postings", _key("page", BigInteger), _required("data", LargeBinary), wide=True)
 
 APPEND_ONLY = (ledgers, entries, parts)
 DERIVED = tuple(table for table in metadata.tables.values() if table not in APPEND_ONLY)

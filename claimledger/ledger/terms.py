@@ -3,19 +3,25 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from hashlib import blake2b
 
 import Stemmer
 
 from claimledger.algebra.sources import FRONT_MATTER
 
 PASSAGE_LENGTH = 700
+PHRASE_STEP = 0x9E3779B97F4A7C15
 _TERM_LENGTH = 64
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # with Indic vowel signs
 _WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
+# The same words, found faster, where the text has none of those scripts.
+_COMPLEX = re.compile(f"[{UNSPACED}\u0900-\u0dff]")
+_SIMPLE_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_SPACE = re.compile(r"\S")
 # Where to cut, best first: a paragraph, a sentence, a line, a word.
@@ -32,23 +38,54 @@ _BREAKS = [
 _thread = threading.local()
 
 
-def words(text: str) -> list[str]:
-    """The words, without case or accents. Unspaced script gives its characters and their pairs."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")).casefold())
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    parted = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", parted))
+
+
+def written_words(text: str) -> list[str]:
+    """The words, without accents. Unspaced script gives its characters and their pairs."""
+    plain = unaccented(text)
+    if not _COMPLEX.search(plain):
+        return _SIMPLE_WORD.findall(plain)
     found = []
-    for word in _WORD.finditer(unicodedata.normalize("NFC", plain)):
+    for word in _WORD.finditer(plain):
         if run := word["unspaced"]:
             found += [*run, *(run[i : i + 2] for i in range(len(run) - 1))]
         else:
-            found.append(word[0][:_TERM_LENGTH])
+            found.append(word[0])
     return found
 
 
-def stems(plain_words: list[str]) -> list[str]:
+def words(text: str) -> list[str]:
+    return written_words(unaccented(text).casefold())
+
+
+def stem(word: str) -> str:
     if not hasattr(_thread, "stemmer"):  # a stemmer must not be shared between threads
-        _thread.stemmer = Stemmer.Stemmer("english")
-    stemmed: list[str] = _thread.stemmer.stemWords(plain_words)
+        _thread.stemmer = Stemmer.Stemmer("english", 0)
+    stemmed: str = _thread.stemmer.stemWord(word.casefold()[:_TERM_LENGTH])
     return stemmed
+
+
+def label_term(kind: str, label: object) -> int:
+    """A term is a 64-bit hash. `kind` keeps a thread, say, apart from a word of the same text."""
+    return int.from_bytes(blake2b(f"{kind}:{label}".encode(), digest_size=8).digest())
+
+
+@lru_cache(maxsize=1 << 17)
+def word_term(word: str) -> int:
+    return label_term("word", stem(word))
+
+
+def phrase_term(terms: Iterable[int]) -> int:
+    """Of one word, its own term. It rolls, so that every run of a text's words is cheap to try."""
+    phrase = 0
+    for term in terms:
+        phrase = (phrase * PHRASE_STEP + term) % 2**64
+    return phrase
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ from claimledger.algebra.predicates import Predicate
 from claimledger.ledger.claims import known_names, slots_by
 from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.terms import stems, words
+from claimledger.ledger.terms import word_term, words
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.lexical import SCALE
 from claimledger.retrieve.query import Query
@@ -50,6 +50,6 @@ def _named(prefix: Prefix, query: Query) -> set[str]:
 
 
 def _asks_for(query: Query, predicate: Predicate) -> bool:
-    keywords = stems(words(" ".join(predicate.keywords)))
-    own_words = stems(words(predicate.name))
+    keywords = map(word_term, words(" ".join(predicate.keywords)))
+    own_words = map(word_term, words(predicate.name))
     return not (query.all_terms.isdisjoint(keywords) and query.terms.isdisjoint(own_words))

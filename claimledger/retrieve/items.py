@@ -6,7 +6,7 @@ from functools import cache
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.ledger.claims import claims_numbered, claims_of
-from claimledger.ledger.postings import read_spans
+from claimledger.ledger.index.reading import Index
 from claimledger.ledger.sources import read_source
 from claimledger.results import Citation, Item
 from claimledger.retrieve.context import Context
@@ -16,7 +16,8 @@ _BYTES_PER_TOKEN = 4
 
 
 class ItemMaker:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, index: Index) -> None:
+        self._index = index
         self._context = context
         prefix = context.prefix
         self._spans: dict[int, list[tuple[int, int]]] = {}
@@ -69,7 +70,8 @@ class ItemMaker:
         )
 
     def _load_spans(self, sources: Iterable[int]) -> None:
-        self._spans |= read_spans(self._context.prefix, set(sources) - self._spans.keys())
+        for source in set(sources) - self._spans.keys():
+            self._spans[source] = list(map(self._index.span, self._index.ordinals_of(source)))
 
     def _passage(self, source: int, offset: int) -> tuple[int, int]:
         spans = self._spans[source]

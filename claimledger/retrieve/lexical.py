@@ -4,8 +4,7 @@ from collections import Counter
 from decimal import Context
 from typing import NamedTuple
 
-from claimledger.ledger.postings import read_corpus, read_postings
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.index.reading import Index
 from claimledger.retrieve.query import Query
 
 # Scores are in thousandths. Integers and decimals are the same on every CPU; floats are not.
@@ -23,12 +22,13 @@ class Spot(NamedTuple):
     claim: int = 0
 
 
-def lexical_scores(prefix: Prefix, query: Query) -> Counter[Spot]:
-    passages, total = read_corpus(prefix)
+def lexical_scores(index: Index, query: Query) -> Counter[Spot]:
+    passages, total = index.passages, int(index.length[index.live].sum())
     scores: Counter[Spot] = Counter()
-    for postings in read_postings(prefix, query.terms).values():
-        weight = _rarity(passages, len(postings))
-        for source, start, frequency, length in postings:
+    for at, counts in index.hits(query.terms).values():
+        weight = _rarity(passages, len(at))
+        columns = (index.source[at], index.start[at], counts, index.length[at])
+        for source, start, frequency, length in zip(*(c.tolist() for c in columns), strict=True):
             # f(k1 + 1) / (f + k1(1 - b + b·length/mean)), with the fractions cleared.
             saturation = _K1_TENTHS * ((4 - _B_QUARTERS) * total + _B_QUARTERS * length * passages)
             gain = 4 * (10 + _K1_TENTHS) * frequency * total

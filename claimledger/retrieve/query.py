@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claimledger.algebra.checks import check_text
 from claimledger.algebra.names import LEGAL_FORMS, name_key
-from claimledger.ledger.terms import stems, words
+from claimledger.ledger.terms import word_term, words
 
 QUERY_LIMIT = 10_000
 _LONGEST_NAME = 8
@@ -35,8 +35,8 @@ class Query:
         plain = words(self.text)
         # A question made only of common words still has to find them.
         telling = [word for word in plain if word not in _STOP_WORDS] or plain
-        self.terms = frozenset(stems(telling))
-        self.all_terms = frozenset(stems(plain))
+        self.terms = frozenset(map(word_term, telling))
+        self.all_terms = frozenset(map(word_term, plain))
 
     def mentions(self) -> Iterator[Mention]:
         tokens = [_bare(token) for token in self.text.split()]

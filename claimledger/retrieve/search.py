@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_whole
 from claimledger.algebra.time import ALWAYS, format_instant
+from claimledger.ledger.index.reading import Index
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import sources_numbered
 from claimledger.results import Evidence, Item
@@ -15,9 +16,6 @@ from claimledger.retrieve.entities import claim_scores
 from claimledger.retrieve.items import ItemMaker
 from claimledger.retrieve.lexical import Spot, lexical_scores
 from claimledger.retrieve.query import Query
-
-# Raised whenever a read could give another result for the same log, so that replay knows.
-RANKER = 1
 
 
 def search(
@@ -48,12 +46,13 @@ def search(
 
 
 def _items(context: Context, query: Query) -> Iterator[Item]:
-    maker = ItemMaker(context)
+    index = Index(context.prefix)
+    maker = ItemMaker(context, index)
     scored = list(claim_scores(context, query))
     best_claim: Counter[Spot] = Counter()
     for spot, (_, score) in zip(maker.spots_of([c for c, _ in scored]), scored, strict=True):
         best_claim[spot] = max(best_claim[spot], score)
-    scores = lexical_scores(context.prefix, query)
+    scores = lexical_scores(index, query)
     scores.update(best_claim)
     for score, tied in groupby(scores.most_common(), key=lambda pair: pair[1]):
         for spot in _newest_first(context.prefix, [spot for spot, _ in tied]):

@@ -7,6 +7,7 @@ from sqlalchemy.exc import DBAPIError
 
 import claimledger
 from claimledger import VerificationError
+from claimledger.ledger.index.writing import BLOCK
 from claimledger.ledger.schema import APPEND_ONLY, DERIVED, metadata
 from support import verifier
 from support.sql import engine_for, is_postgres, prompt, unguarded
@@ -100,6 +101,7 @@ def test_redoing_an_entrys_hashes_does_not_make_nonsense_pass(db, filled, forger
 def everything(ledger):
     """Every table has rows, and every column has a value in one."""
     ledger.ingest("I live in Cork.", "note", speaker="Ana Roe", time="2020-01-01", trust=60)
+    ledger.ingest(f"{'tide ' * 100}\n\n" * BLOCK, "enough for a block")
     ledger.claim("Ana Roe", "residence", "Riga", source="rumour")
     ledger.claim("Ana Roe", "residence", "Oslo", source="call")
     ledger.erase(source="rumour", reason="libel")

@@ -78,7 +78,7 @@ def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(ban
     evidence = bank.search("Kelpworks")
     monkeypatch.setattr("claimledger.retrieve.lexical._K1_TENTHS", 20)
     assert bank.replay(evidence.receipt).matches is False
-    monkeypatch.setattr("claimledger.retrieve.search.RANKER", 2)
+    monkeypatch.setattr("claimledger.retrieve.RANKER", 2)
     replay = bank.replay(evidence.receipt)
     assert (replay.result, replay.matches) == (evidence.to_dict(), None)
 

@@ -59,9 +59,9 @@ def upgrade() -> None:
     _table("holds", "number:big", "retracted:big?")
     _table("erased", "kind:text number:big ordinal:int", "")
     _table("touched", "claim:big erasure:big", "since:big")
-    _table("passages", "source:big span_start:int", "span_end:int length:int")
-    _table("postings", "term:text source:big span_start:int", "frequency:int length:int")
-    _table("corpus", "number:big", "passages:big length:big")
+    _table("passages", "source:big", "upto:big")
+    _table("blocks", "first:big", "data:bytes")
+    _table("postings", "page:big", "data:bytes")
 
     _index("entries", "by_time", "* recorded_at number", "ends_write")
     _index("sources", "by_id", "id *")
@@ -80,7 +80,7 @@ def _table(name: str, key: str, others: str, *constraints: sa.Constraint) -> Non
     """Columns are written `name:type`, with `?` after one that may be null."""
     columns = [_column(spec, primary_key=True) for spec in f"ledger_id:int {key}".split()]
     columns += [_column(spec, primary_key=False) for spec in others.split()]
-    wide = name in ("ledgers", "entries", "parts")
+    wide = name in ("ledgers", "entries", "parts", "blocks", "postings")
     op.create_table(f"claimledger_{name}", *columns, *constraints, sqlite_with_rowid=wide)
 
 

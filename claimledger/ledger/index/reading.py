@@ -1,0 +1,177 @@
+"""The index as it was at one position."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import BigInteger, bindparam, select
+
+from claimledger.errors import StorageError
+from claimledger.ledger.bodies.sources import SourceBody
+from claimledger.ledger.index import cache
+from claimledger.ledger.index.features import COLUMNS, SPOKEN, Analysis
+from claimledger.ledger.index.packing import analyses, read_bodies
+from claimledger.ledger.index.segments import POSTING, Postings, find, merged, paged, segments_of
+from claimledger.ledger.index.writing import BLOCK, count_passages
+from claimledger.ledger.prefix import AMONG, Prefix, ours
+from claimledger.ledger.schema import blocks, postings
+from claimledger.ledger.sources import retracted_sources
+
+Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+_BLOCKS = (
+    select(blocks.c.data)
+    .where(ours(blocks), blocks.c.first >= bindparam("least", type_=BigInteger))
+    .order_by(blocks.c.first)
+)
+_PAGES = select(postings.c.page, postings.c.data).where(ours(postings), postings.c.page.in_(AMONG))
+
+
+class Hits(NamedTuple):
+    """The live passages that have a term, in order, and how often each has it."""
+
+    ordinals: Numbers
+    counts: Numbers
+
+
+class _Whole:
+    """Every passage of the log but for the postings in its segments. It is shared, and constant."""
+
+    def __init__(self, prefix: Prefix, total: int, earlier: "_Whole | None") -> None:
+        self.total = total
+        self.packed = total - total % BLOCK
+        rows = np.empty(0, COLUMNS)
+        self.tail: list[Analysis] = []
+        if earlier and earlier.total < total:
+            rows = earlier.rows[: earlier.packed]
+            self.tail = list(earlier.tail) if earlier.packed == self.packed else []
+        stored = b"".join(prefix.run(_BLOCKS, least=len(rows)).scalars())
+        if len(stored) != (self.packed - len(rows)) * COLUMNS.itemsize:
+            raise _damaged()
+        if self.packed + len(self.tail) < total:
+            self.tail += analyses(prefix, self.packed + len(self.tail), total)
+        unpacked = np.array([each.row for each in self.tail], COLUMNS)
+        self.rows: NDArray[Any] = np.frombuffer(
+            b"".join((rows.tobytes(), stored, unpacked.tobytes())), COLUMNS
+        )
+        self.columns = {name: self.rows[name].astype(np.int64) for name in COLUMNS.names or ()}
+        [self.tail_page] = paged(merged([(0, Postings.of([each.terms for each in self.tail]))]), 1)
+
+    @cached_property
+    def topics(self) -> tuple[Numbers, Numbers]:
+        """The topics in order, and the passage that has each."""
+        having = np.flatnonzero(self.columns["topic"])
+        order = having[np.argsort(self.columns["topic"][having], kind="stable")]
+        return self.columns["topic"][order], order
+
+    @cached_property
+    def neighbours(self) -> tuple[Numbers, Numbers]:
+        """The passage before and after each in its thread or, lacking one, its source; or -1.
+
+        Turns that have a speaker and no thread are taken for one conversation.
+        """
+        thread, is_spoken = self.columns["thread"], self.columns["flags"] & SPOKEN > 0
+        strand = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
+        order = np.argsort(strand, kind="stable")
+        joined = np.flatnonzero(strand[order[1:]] == strand[order[:-1]])
+        before, after = np.full(self.total, -1), np.full(self.total, -1)
+        before[order[joined + 1]], after[order[joined]] = order[joined], order[joined + 1]
+        return before, after
+
+
+class Index:
+    """Arrays here have a value for each passage up to the position, `live` or retracted."""
+
+    def __init__(self, prefix: Prefix) -> None:
+        self.prefix = prefix
+        self.shelf = cache.shelf(prefix)
+        total, whole = count_passages(prefix), self.shelf.get("passages")
+        if whole is None or whole.total != total:
+            whole = self.shelf["passages"] = _Whole(prefix, total, whole)
+        self._whole: _Whole = whole
+        self.size = int(np.searchsorted(whole.columns["source"], prefix.position, "right"))
+        self.source, self.start, self.length, self.time, self.thread, self.topic, self.frame = (
+            self._whole.columns[name][: self.size]
+            for name in ("source", "start", "length", "time", "thread", "topic", "frame")
+        )
+        self.live = ~self.of_sources(retracted_sources(prefix))
+        self.passages = int(np.count_nonzero(self.live))
+        self._segments = [each for each in segments_of(total) if each.first < self.size]
+        self._hits: dict[int, Hits] = {}
+        self._bodies: dict[int, SourceBody] = {}
+
+    def flagged(self, flag: int, ordinals: Numbers | None = None) -> Mask:
+        flags = self._whole.columns["flags"]
+        return (flags[: self.size] if ordinals is None else flags[ordinals]) & flag > 0
+
+    def of_sources(self, numbers: Collection[int]) -> Mask:
+        return np.isin(self.source, np.fromiter(numbers, np.int64))
+
+    def ordinals_of(self, source: int) -> range:
+        return range(*np.searchsorted(self.source, [source, source + 1]).tolist())
+
+    def span(self, ordinal: int) -> tuple[int, int]:
+        start = int(self.start[ordinal])
+        return start, start + int(self._whole.columns["size"][ordinal])
+
+    def bodies(self, sources: Iterable[int]) -> dict[int, SourceBody]:
+        wanted = set(sources)
+        self._bodies |= read_bodies(self.prefix, sorted(wanted - self._bodies.keys()))
+        return {number: self._bodies[number] for number in wanted}
+
+    def texts(self, ordinals: Iterable[int]) -> list[str]:
+        places = [(int(self.source[each]), slice(*self.span(each))) for each in ordinals]
+        bodies = self.bodies(source for source, _ in places)
+        return [(bodies[source].text or "")[span] for source, span in places]
+
+    def beside(self, ordinals: Numbers, *, after: bool) -> Numbers:
+        """The neighbour of each, or -1. That of -1 is -1."""
+        found = np.where(ordinals < 0, -1, self._whole.neighbours[after][ordinals])
+        return np.where(found < self.size, found, -1)
+
+    def about(self, topics: Numbers) -> Iterable[tuple[int, Numbers]]:
+        """For each of these that live passages are about, its place in `topics` and those."""
+        known, having = self._whole.topics
+        if not len(known):
+            return
+        lows = np.searchsorted(known, topics)
+        for place in np.flatnonzero(known[np.minimum(lows, len(known) - 1)] == topics).tolist():
+            found = having[lows[place] : np.searchsorted(known, topics[place], "right")]
+            found = found[found < self.size]
+            if len(found := found[self.live[found]]):
+                yield place, found
+
+    def hits(self, terms: Collection[int]) -> dict[int, Hits]:
+        """It takes one query, so ask for many terms at once."""
+        fresh = [term for term in set(terms) if term not in self._hits]
+        wanted = {segment.page_of(term) for term in fresh for segment in self._segments}
+        pages = dict(self.prefix.among(_PAGES, sorted(wanted)))
+        if len(pages) != len(wanted):
+            raise _damaged()
+        firsts = np.array([*(segment.first for segment in self._segments), self._whole.packed])
+        for term in fresh:
+            pieces = [find(pages[segment.page_of(term)], term) for segment in self._segments]
+            pieces.append(find(self._whole.tail_page, term))
+            self._hits[term] = self._unpacked(pieces, firsts) if any(pieces) else NO_HITS
+        return {term: self._hits[term] for term in terms}
+
+    def _unpacked(self, pieces: list[bytes], firsts: Numbers) -> Hits:
+        found = np.frombuffer(b"".join(pieces), POSTING)
+        sizes = [len(piece) // POSTING.itemsize for piece in pieces]
+        ordinals = firsts.repeat(sizes) + found["ordinal"]
+        known = ordinals.searchsorted(self.size)
+        hits = Hits(ordinals[:known], found["count"][:known].astype(np.int64))
+        if self.passages == self.size:
+            return hits
+        is_live = self.live[hits.ordinals]
+        return Hits(hits.ordinals[is_live], hits.counts[is_live])
+
+
+NO_HITS = Hits(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def _damaged() -> StorageError:
+    return StorageError("the search index does not match the log; run `verify`, then `rebuild`")
