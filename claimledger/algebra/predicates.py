@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -15,13 +16,17 @@ from claimledger.results import Policy, ValueType
 
 Cardinality = Literal["one", "many"]
 POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
+RULES = ("symmetric", "transitive", "inverse", "chain", "share", "ultimate", "containment")
+_FLAGS = ("timeless", "unique", "symmetric", "transitive", "ultimate", "containment")
+_LONGEST_CHAIN = 8
 
 
 class Predicate(msgspec.Struct, frozen=True):
     """The defaults are those of an undefined predicate, so that no conflict is ever invented.
 
     `keywords` are words by which a question asks for it: "live" for residence. Each set of
-    `exclusive` has values, as (type, text), of which no two can hold at once.
+    `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
+    on reads that infer: see docs/inference.md.
     """
 
     name: str
@@ -34,6 +39,29 @@ class Predicate(msgspec.Struct, frozen=True):
     exclusive: tuple[tuple[tuple[ValueType, str], ...], ...] = ()
     tolerance: str | None = None
     precedence: tuple[str, ...] = ()
+    symmetric: bool = False
+    transitive: bool = False
+    inverse: str | None = None
+    chain: tuple[str, ...] = ()
+    share: str | None = None
+    ultimate: bool = False
+    containment: bool = False
+
+
+class Step(NamedTuple):
+    """One step of a chain: `^parent+` goes from value to subject, once or more."""
+
+    predicate: str
+    forward: bool
+    repeats: bool
+
+
+def read_step(given: object) -> Step:
+    text = check_text(given, "each step of chain").strip()
+    name = text.removeprefix("^").removesuffix("+").strip()
+    if not name or name[0] in "^+" or name[-1] in "^+*":
+        raise InputError(f"the step {shown(text)} cannot be read; write it like parent or ^parent+")
+    return Step(check_predicate_name(name), not text.startswith("^"), text.endswith("+"))
 
 
 def check_predicate_name(name: object) -> str:
@@ -52,8 +80,10 @@ def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -
     """What `changes` does not mention stays as it is."""
     checks: dict[str, Any] = {
         "cardinality": lambda given: check_choice(given, "cardinality", ("one", "many")),
-        "timeless": lambda given: check_flag(given, "timeless"),
-        "unique": lambda given: check_flag(given, "unique"),
+        **{flag: partial(check_flag, what=flag) for flag in _FLAGS},
+        "inverse": lambda given: None if given in (None, "") else check_predicate_name(given),
+        "chain": _chain,
+        "share": lambda given: None if given in (None, "") else check_text(given, "share"),
         "policy": check_policy,
         "precedence": check_precedence,
         "tolerance": _tolerance,
@@ -69,7 +99,28 @@ def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -
         raise InputError("the precedence policy has no order of sources; give one as precedence")
     if new.unique and new.tolerance:
         raise InputError("a unique value has to be exact; leave out unique or tolerance")
+    _check_rules(new)
     return new
+
+
+def _check_rules(predicate: Predicate) -> None:
+    if (predicate.share or predicate.ultimate) and not predicate.chain:
+        raise InputError("share and ultimate belong to a chain; give one, or clear them too")
+    if predicate.share and predicate.transitive:
+        raise InputError("a sum of shares cannot be transitive; write + after the step instead")
+    relates = predicate.symmetric or predicate.transitive or predicate.inverse
+    if (relates or predicate.containment) and predicate.value_type not in (None, "entity"):
+        raise InputError(
+            f"{predicate.name} has values of type {predicate.value_type}; "
+            "symmetric, transitive, inverse and containment are for values that are entities"
+        )
+
+
+def _chain(given: object) -> tuple[str, ...]:
+    steps = [read_step(step) for step in _listed(given, "chain")]
+    if len(steps) > _LONGEST_CHAIN:
+        raise InputError(f"the chain has {len(steps)} steps; keep it to {_LONGEST_CHAIN}")
+    return tuple(f"{'^' * (not s.forward)}{s.predicate}{'+' * s.repeats}" for s in steps)
 
 
 def _tolerance(given: object) -> str | None:

@@ -69,6 +69,7 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
         "define passport --unique --type text",
         "define status --cardinality many --exclusive active,closed,frozen",
         "define revenue --tolerance 1% --policy evidence",
+        "define beneficial_owner --chain owned_by+ --share share --ultimate",
     )
 )
 @click.argument("predicate")
@@ -85,6 +86,21 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
 @click.option(
     "--type", "value_type", metavar="TYPE", help="entity, text, number, money, date or boolean."
 )
+@click.option("--symmetric/--no-symmetric", default=None, help="For --infer: it holds both ways.")
+@click.option("--transitive/--no-transitive", default=None, help="For --infer: it carries over.")
+@click.option("--inverse", metavar="PREDICATE", help="For --infer: the same, read the other way.")
+@click.option(
+    "--chain",
+    metavar="STEP,...",
+    help="For --infer: follow these predicates. ^p goes backwards and p+ repeats; '' clears it.",
+)
+@click.option("--share", metavar="QUALIFIER", help="Multiply this percentage along the chain.")
+@click.option("--ultimate/--no-ultimate", default=None, help="Only the chain's last ends.")
+@click.option(
+    "--containment/--no-containment",
+    default=None,
+    help="For --infer: the subject lies within the value, so the two are no rivals.",
+)
 @options.weighing
 @options.recorded_at
 @options.json_flag
@@ -92,11 +108,13 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
 def define(target: Target, /, predicate: str, as_json: bool, **given: Any) -> None:
     """Say how the claims under a predicate bear on each other.
 
-    What is left out stays as it was, and a new predicate has cardinality one. An undefined
-    predicate takes many values, so only a denial can contest one.
+    What is left out stays as it was, and a new predicate has cardinality one unless it is given a
+    rule. An undefined predicate takes many values, so only a denial can contest one.
     """
     if sets := given.pop("exclusive"):
         given["exclusive"] = list(csv.reader(filter(None, sets), skipinitialspace=True))
+    if given["chain"] is not None:
+        given["chain"] = next(csv.reader([given["chain"]], skipinitialspace=True), [])
     write = target.open().define(predicate, **{k: v for k, v in given.items() if v is not None})
     verb = "Already defined" if write.duplicate else "Defined"
     show(write, as_json, lambda _: say(f"{verb}: {predicate}. Position {write.position}."))

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.predicates import check_predicate_name
+from claimledger.algebra.predicates import RULES, Predicate, check_predicate_name
 from claimledger.errors import InputError
 from claimledger.extract.pack import built_in_predicate
 from claimledger.ledger import writes
+from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.store import Store
 from claimledger.results import Write
 
@@ -39,5 +40,13 @@ def retract(
 
 def define(store: Store, name: object, changes: Mapping[str, object], recorded_at: object) -> Write:
     name = check_predicate_name(name)
+    has_rule = any(changes.get(rule) for rule in RULES)
+
+    def at_first(name: str) -> Predicate | None:
+        """A rule alone must invent no conflict, so it leaves a new predicate with many values."""
+        return built_in_predicate(name) or (Predicate(name) if has_rule else None)
+
     with store.write(recorded_at) as write:
-        return writes.define_predicate(write, name, changes, built_in_predicate).report()
+        outcome = writes.define_predicate(write, name, changes, at_first)
+        read_rules(outcome.after).check()
+        return outcome.report()

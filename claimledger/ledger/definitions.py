@@ -5,6 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, case, func, select
 
+from claimledger.algebra.graph.rules import Rules
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import DEFAULT_TRUST
 from claimledger.ledger.bodies import Definition, decode_body, topic_of
@@ -78,6 +79,10 @@ def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
 def read_predicate(prefix: Prefix, name: str) -> Predicate:
     logged = in_force(prefix, PredicateBody, name)
     return logged.body.predicate() if logged else Predicate(name)
+
+
+def read_rules(prefix: Prefix) -> Rules:
+    return Rules(body.predicate() for body in all_in_force(prefix, PredicateBody))
 
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:

@@ -27,6 +27,16 @@ from claimledger.results import (
 )
 
 
+class RuledDefinition(Definition, total=False):
+    symmetric: bool
+    transitive: bool
+    inverse: str | None
+    chain: Iterable[str]
+    share: str | None
+    ultimate: bool
+    containment: bool
+
+
 class Claims(Base):
     def claim(
         self,
@@ -66,11 +76,16 @@ class Claims(Base):
         return claiming.retract(self._store, claim_id, source, reason, recorded_at)
 
     def define(
-        self, predicate: str, *, recorded_at: TimeLike | None = None, **changes: Unpack[Definition]
+        self,
+        predicate: str,
+        *,
+        recorded_at: TimeLike | None = None,
+        **changes: Unpack[RuledDefinition],
     ) -> Write:
         """Say, from this position on, how the claims under a predicate bear on each other.
 
-        What is left out stays as it was. A predicate that is new has cardinality "one".
+        What is left out stays as it was. A predicate that is new has cardinality "one", unless it
+        is given a rule of inference.
         """
         return claiming.define(self._store, predicate, changes, recorded_at)
 

@@ -18,13 +18,24 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
     exclusive: tuple[tuple[tuple[ValueType, str], ...], ...] = ()
     tolerance: str | None = None
     precedence: tuple[str, ...] = ()
+    symmetric: bool = False
+    transitive: bool = False
+    inverse: str | None = None
+    chain: tuple[str, ...] = ()
+    share: str | None = None
+    ultimate: bool = False
+    containment: bool = False
+    # The rules or a table defined it, not a call, so new rules may define it again.
+    implied: bool = False
 
     @classmethod
     def of(cls, predicate: Predicate) -> "PredicateBody":
         return cls(**msgspec.structs.asdict(predicate))
 
     def predicate(self) -> Predicate:
-        return Predicate(**msgspec.structs.asdict(self))
+        fields = msgspec.structs.asdict(self)
+        del fields["implied"]
+        return Predicate(**fields)
 
 
 PredicateDefinition = PredicateBody
