@@ -88,11 +88,13 @@ def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Cha
     """About what was asked, if that was a subject; otherwise about the claims that were shown."""
     asked = logged.arguments or {}
     subject, predicate = asked.get("subject"), asked.get("predicate")
-    if subject and (predicate or logged.body.operation != "why"):
-        scopes = [(Entity(**subject) if isinstance(subject, dict) else subject, predicate)]
-    else:
+    scopes = []
+    is_about_one = subject and (predicate or logged.body.operation != "why")
+    if is_about_one:
+        scopes.append((Entity(**subject) if isinstance(subject, dict) else subject, predicate))
+    if not is_about_one or asked.get("infer"):
         seen = claims_numbered(now.prefix, logged.body.claims)
-        scopes = list(dict.fromkeys((claim.subject, claim.predicate) for claim in seen))
+        scopes += dict.fromkeys((claim.subject, claim.predicate) for claim in seen)
     found = (
         change for scope in scopes for change in changes.diff(now, then, Scope(*scope)).changes
     )

@@ -70,6 +70,10 @@ def stem(word: str) -> str:
     return stemmed
 
 
+def stems(plain_words: Iterable[str]) -> list[str]:
+    return list(map(stem, plain_words))
+
+
 def label_term(kind: str, label: object) -> int:
     """A term is a 64-bit hash. `kind` keeps a thread, say, apart from a word of the same text."""
     return int.from_bytes(blake2b(f"{kind}:{label}".encode(), digest_size=8).digest())
