@@ -47,7 +47,7 @@ def statement(claim: Claim) -> str:
 
 
 def side_of(side: Side) -> str:
-    value = named(side.value, side.claims[0].value_id)
+    value = named(side.value, (side.claims or side.derivations)[0].value_id)
     return f"{'' if side.certain else 'possibly '}{'not ' * side.negated}{value}"
 
 
@@ -76,7 +76,8 @@ def other_holders(answer: Answer) -> list[Side]:
     """The sides of its conflicts that are other subjects' claims to a unique value."""
     own = {claim.id for side in answer.values for claim in side.claims}
     shared = (conflict for conflict in answer.conflicts if conflict.kind == "unique")
-    return [side for conflict in shared for side in conflict.values if side.claims[0].id not in own]
+    sides = (side for conflict in shared for side in conflict.values if side.claims)
+    return [side for side in sides if side.claims[0].id not in own]
 
 
 def extent(conflict: Conflict) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.bodies.judgements import REPLACED_BY
 from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
 from claimledger.ledger.bodies.predicates import PredicateBody
@@ -31,7 +32,7 @@ _FIXED = frozenset(
     """.split()
 )
 # These results draw on claims without citing them, so there is no telling what in them is erased.
-_SUMMARIES = ("digest", "duplicates", "entities", "log", "receipts")
+_SUMMARIES = "digest duplicates entities gaps graph log overview receipts show stats".split()
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
 
 
@@ -138,6 +139,10 @@ class Plan:
 
     def _consider(self, entry: StoredEntry, is_chosen: bool) -> None:
         number, body = entry.header.number, entry.decoded()
+        if isinstance(body, EmbeddingBody):
+            # It goes with its source, and only then: base64 can spell a name by chance.
+            self.others += [number] * (body.source in self.sources)
+            return
         can_go = not isinstance(body, ErasureBody | SettingsBody)
         goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))
         if isinstance(body, SourceBody) and goes:

@@ -85,14 +85,46 @@ class ViewedClaim(Claim, frozen=True):
     retraction: Retraction | None
 
 
+class Share(Result, frozen=True):
+    """A percentage, such as "24%". The bounds differ where a holding is in doubt or not given."""
+
+    least: str
+    most: str
+
+
+class Derivation(Result, frozen=True):
+    """One way in which declared rules give a fact. It is worked out on reading, and never logged.
+
+    Each of `premises` is one step, with the claims of which any would do. `rivals` dispute them.
+    """
+
+    subject: str
+    subject_id: str | None
+    predicate: str
+    value: str
+    value_id: str | None
+    rules: tuple[str, ...]
+    status: Status
+    valid_from: str | None
+    valid_to: str | None
+    share: Share | None
+    premises: tuple[tuple[ViewedClaim, ...], ...]
+    rivals: tuple[ViewedClaim, ...]
+
+
 class Side(Result, frozen=True):
-    """One value or denial, with the claims behind it."""
+    """One value or denial, with the claims that state it.
+
+    A read that infers adds its `derivations` and their summed `share`; `claims` may then be empty.
+    """
 
     value: str
     negated: bool
     certain: bool
     preferred: bool
     claims: tuple[ViewedClaim, ...]
+    derivations: tuple[Derivation, ...] = ()
+    share: Share | None = None
 
 
 class Ruling(Result, frozen=True):
@@ -162,6 +194,7 @@ class Answer(Result, frozen=True):
     known_at: str
     position: int
     imported: bool
+    truncated: bool = False
     erased: bool = False
     receipt: int | None = None
 
