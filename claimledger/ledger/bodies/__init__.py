@@ -6,6 +6,7 @@ import msgspec
 
 from claimledger.algebra import canonical
 from claimledger.errors import StorageError
+from claimledger.ledger.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.bodies.judgements import (
     JudgementBody,
     RetractionBody,
@@ -39,6 +40,7 @@ Body = (
     | ActionBody
     | HoldBody
     | ErasureBody
+    | EmbeddingBody
     | Definition
 )
 
@@ -53,6 +55,7 @@ _KINDS = {
     ActionBody: "action",
     HoldBody: "hold",
     ErasureBody: "erasure",
+    EmbeddingBody: "embedding",
 }
 SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
     "definition": Definition
