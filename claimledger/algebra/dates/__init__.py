@@ -1,0 +1,48 @@
+"""Dates in English text, resolved against a given day. Nothing here reads a clock.
+
+`scanning` finds runs of date words, `ranges` and `points` parse them, and `context` drops what the
+words around show to be no date.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from claimledger.algebra.dates.mentions import mentions
+from claimledger.algebra.dates.readings import STATED, UNPLACED, Basis, Kind
+from claimledger.algebra.dates.spans import Span
+
+__all__ = ["Basis", "Kind", "Period", "Span", "periods"]
+
+
+class Period(NamedTuple):
+    """The days from `start` up to but not including `end`, and where the text names them.
+
+    They are the likeliest meaning. If it is `vague`, `extent` can be wider: "two months ago" is a
+    day, and its extent is that day's month. All three are None for a date that does not exist, and
+    for one that needs a today when there is none.
+    """
+
+    span: tuple[int, int]
+    start: date | None
+    end: date | None
+    kind: Kind
+    vague: bool
+    extent: Span | None
+    basis: Basis
+    preposition: str
+
+
+def periods(text: str, today: date | None, *, day_first: bool | None = None) -> Iterator[Period]:
+    """Each date, period and range in `text`, in order. "In March" is the latest March.
+
+    `day_first` says how to read 03/04/2025. If it is None, such a date is vague.
+    """
+    for _, start, end, word, reading in mentions(text, today, day_first):
+        is_vague = reading.rough or reading.extent != reading.span
+        is_vague |= any(each.rough for each in reading.ends or ())
+        period = Period(
+            (start, end), *reading.span, reading.kind, is_vague, reading.extent, reading.basis, word
+        )
+        is_open = reading.span is UNPLACED or (today is None and reading.basis != STATED)
+        yield period._replace(start=None, end=None, extent=None) if is_open else period

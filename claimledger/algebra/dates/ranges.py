@@ -1,0 +1,138 @@
+"""Two dates that make a range. Each end borrows from the other what it leaves out."""
+
+from claimledger.algebra.dates import named, words
+from claimledger.algebra.dates.cursor import Cursor, Phrases
+from claimledger.algebra.dates.placing import placed
+from claimledger.algebra.dates.points import point
+from claimledger.algebra.dates.readings import (
+    IMPLIED,
+    RELATIVE,
+    STATED,
+    Doubt,
+    Reading,
+    settled,
+)
+from claimledger.algebra.dates.spans import ONE_DAY, Span, one_day
+from claimledger.algebra.time import MONTHS
+
+_LINKS = Phrases(words.RANGE_LINKS)
+_LINK_WORDS = frozenset([*_LINKS.starting, "and"])
+_PRESENT = Phrases(words.PRESENT)
+_LONGEST_LIST = 12
+
+
+def expression(c: Cursor) -> Reading | None:
+    is_linked = not _LINK_WORDS.isdisjoint(c.words[c.at + 1 : c.at + 4])
+    if is_linked and not c.word[3:].isdecimal() and (days := c.attempt(_days_of_a_month)):
+        return days
+    first = point(c)
+    if first is None or c.at >= c.length:
+        return first
+    return c.attempt(lambda _: _range_from(c, first)) or _listed(c, first) or first
+
+
+def _link(c: Cursor) -> bool:
+    return (c.preposition == "between" and c.take("and")) or bool(c.phrase(_LINKS))
+
+
+def skip_ending(c: Cursor) -> None:
+    """The middle of "until his death in 2001"."""
+    owner, ending, link = c.words[c.at : c.at + 3]
+    if owner in words.OWNERS and ending in words.ENDINGS and link in ("in", "on"):
+        c.at += 3
+
+
+def _days_of_a_month(c: Cursor) -> Reading | None:
+    """4–6 May, from the 4th to the 6th of next month."""
+    c.take("the")
+    first = named.day_number(c)
+    # "Item 3 - 5 May" is no range.
+    is_bound = c.touches(c.at) or c.preposition in ("from", "between")
+    if first is None or not _link(c) or not (is_bound or c.words[c.at - 1] != "-"):
+        return None
+    last = None if c.word in MONTHS else point(c) or _bare_day(c)
+    if last is None or last.kind != "day" or last.doubt in ("name", "loose"):
+        return None
+    last = settled(last, c.today)
+    if last.span.start.day <= first or last.wider:
+        return None
+    opening = Reading("day", one_day(last.span.start.replace(day=first)), last.basis)
+    return _range(opening, last, last.doubt)
+
+
+def _bare_day(c: Cursor) -> Reading | None:
+    day = named.day_number(c)
+    reading = day and placed(c, named.day_of_month(day), point)
+    return reading if reading and reading.recurring is None else None
+
+
+def _range_from(c: Cursor, first: Reading) -> Reading | None:
+    opening = c.at
+    if not _link(c) or first.doubt == "loose":
+        return None
+    is_dash = c.words[c.at - 1] == "-"
+    if c.preposition == "in" and first.doubt == "number" and c.words[opening] == "to":
+        return None  # "from 900 in 1990 to 1400 in 2000"
+    skip_ending(c)
+    last = c.attempt(lambda _: _later_day(c, first)) or point(c)
+    if last is None or last.doubt == "loose":
+        c.at = opening
+        if not (_link(c) and c.phrase(_PRESENT)):
+            return None
+        last = Reading("day", one_day(c.today), RELATIVE)
+    elif is_dash and last.basis == RELATIVE != first.basis and not c.touches(opening):
+        return None  # "3 May 2019 - Yesterday the client called"
+    if last.doubt == "rank" and first.kind != "day":
+        return None
+    doubt = last.doubt if first.doubt else None
+    if doubt == "name" and c.preposition in ("from", "between"):
+        doubt = None
+    return _range(*_shared(c, first, last), doubt)
+
+
+def _later_day(c: Cursor, first: Reading) -> Reading | None:
+    """The 6 of "May 4–6, 2020"."""
+    if first.kind != "day" or first.recurring is None or first.recurring.cycle != "year":
+        return None
+    day = c.digits(range(1, 32), 1, 2) or c.ordinal()
+    if not day or c.word in MONTHS or c.words[c.at + 1] in MONTHS or c.word in words.UNITS:
+        return None
+    start = first.recurring.latest(c.today).start
+    return placed(c, named.day_of_year(start.month, day), point) if day > start.day else None
+
+
+def _listed(c: Cursor, first: Reading) -> Reading | None:
+    """In "March, April and May 2010", the year is that of all three."""
+    at = c.at
+    for _ in range(_LONGEST_LIST if first.basis == IMPLIED else 0):
+        is_listed = c.take(",") | c.take("and", "or", "/", "&")
+        last = point(c) if is_listed else None
+        if last is None or last.kind != first.kind or last.basis == RELATIVE:
+            break
+        if last.basis == STATED:
+            first, last = _shared(c, first, last)
+            span = first.span.joined(last.span)
+            return Reading("stretch", span, wider=first.extent.joined(last.extent))
+    c.at = at
+    return None
+
+
+def _shared(c: Cursor, first: Reading, last: Reading) -> tuple[Reading, Reading]:
+    if first.recurring and not last.recurring:
+        end = last.span.end - ONE_DAY
+        return first.fixed(first.recurring.latest(end), last.basis), last
+    first = settled(first, c.today)
+    if last.recurring:
+        last = last.fixed(last.recurring.soonest(first.span.start), first.basis)
+    return first, last
+
+
+def _range(first: Reading, last: Reading, doubt: Doubt | None) -> Reading:
+    basis = max(first.basis, last.basis)
+    if first.extent.start >= last.extent.end and basis == STATED:
+        raise ValueError("it ends before it starts")
+    span = Span(first.span.start, last.span.end)
+    if span.start >= span.end:
+        return Reading("range", first.span.joined(last.span), basis, doubt, rough=True)
+    wider = first.extent.joined(last.extent) if first.wider or last.wider else None
+    return Reading("range", span, basis, doubt, wider, ends=(first, last))

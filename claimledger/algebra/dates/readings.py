@@ -1,0 +1,101 @@
+"""What an expression means, and how to choose among the times that "March" or "Friday" can mean."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from claimledger.algebra.dates.spans import Span, Unit, around
+
+Kind = Unit | Literal["weekend", "season", "fiscal", "term", "stretch", "range"]
+
+
+class Basis(IntEnum):
+    """What fixes a reading, from the surest."""
+
+    STATED = 0  # its own words: "May 2019"
+    RELATIVE = 1  # today: "last May"
+    IMPLIED = 2  # today, and a guess at the direction: "in May"
+    STORY = 3  # perhaps an earlier date in the text: "the following May"
+
+
+STATED, RELATIVE, IMPLIED, STORY = Basis
+# What else the words could be: a number (1500), a count after a month (May 5), a name (April), a
+# rank (the 15th), a fraction or code (3/4), or words that seldom date anything (the day).
+Doubt = Literal["number", "count", "name", "rank", "code", "loose"]
+
+# 29 February can be eight years away.
+_LONGEST_WAIT = 9
+
+
+class Recurring(NamedTuple):
+    """Comes once in each `cycle`. `within` takes the first day of one."""
+
+    cycle: Unit
+    within: Callable[[date], Span]
+
+    def at(self, day: date, step: int = 0) -> Span:
+        return self.within(around(day, self.cycle, step).start)
+
+    def seek(self, day: date, direction: int, wanted: Callable[[Span], bool]) -> Span:
+        # A winter starts in the year before most of its days.
+        for step in range(-(direction > 0), _LONGEST_WAIT):
+            with suppress(ValueError):
+                if wanted(span := self.at(day, step * direction)):
+                    return span
+        raise ValueError("it never comes")
+
+    def latest(self, day: date) -> Span:
+        return self.seek(day, -1, lambda span: span.start <= day)
+
+    def soonest(self, day: date) -> Span:
+        return self.seek(day, 1, lambda span: span.end > day)
+
+    def nearest(self, day: date) -> Span:
+        past, coming = self.latest(day), self.soonest(day)
+        return past if day - past.end < coming.start - day else coming
+
+
+class Reading(NamedTuple):
+    """`span` is the likeliest meaning, and `wider`, if any, holds all that could be meant.
+
+    A range has `ends`. A `rough` reading ("about 1620") has no sure limits at all.
+    """
+
+    kind: Kind
+    span: Span
+    basis: Basis = STATED
+    doubt: Doubt | None = None
+    wider: Span | None = None
+    rough: bool = False
+    recurring: Recurring | None = None
+    ends: "tuple[Reading, Reading] | None" = None
+
+    @property
+    def extent(self) -> Span:
+        return self.wider or self.span
+
+    def fixed(self, span: Span, basis: Basis) -> "Reading":
+        """One occurrence of a recurring reading."""
+        return Reading(self.kind, span, basis, rough=self.rough)
+
+
+# Stands in until the words around a recurring expression have chosen an occurrence.
+UNPLACED = Span(date.min, date.min)
+# A date with no days to give: 31 February, 44 BC, "years ago".
+UNKNOWN = Reading("day", UNPLACED, rough=True)
+
+
+def recurring(
+    kind: Kind, cycle: Unit, within: Callable[[date], Span], doubt: Doubt | None = None
+) -> Reading:
+    return Reading(kind, UNPLACED, IMPLIED, doubt, None, False, Recurring(cycle, within))
+
+
+def settled(reading: Reading, today: date, *, nearest: bool = False) -> Reading:
+    """With nothing else to go by, a recurring expression means its latest occurrence."""
+    if reading.recurring is None or reading.span is not UNPLACED:
+        return reading
+    choose = reading.recurring.nearest if nearest else reading.recurring.latest
+    return reading._replace(span=choose(today))

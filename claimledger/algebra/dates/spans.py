@@ -1,0 +1,114 @@
+"""Calendar arithmetic. Whatever would leave the calendar raises ValueError or OverflowError."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Unit = Literal[
+    "day", "workday", "week", "fortnight", "month", "quarter", "half", "year", "decade", "century"
+]
+
+ONE_DAY = timedelta(1)
+_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_MONTHS = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120, "century": 1200}
+_SATURDAY = 5
+
+
+class Span(NamedTuple):
+    """Half-open: `start` is its first day, and `end` the day after its last."""
+
+    start: date
+    end: date
+
+    def joined(self, other: "Span") -> "Span":
+        return Span(min(self.start, other.start), max(self.end, other.end))
+
+    def share(self, first: float, last: float) -> "Span":
+        """The days between two fractions of its length, and never none."""
+        days = (self.end - self.start).days
+        start = self.start + timedelta(int(days * first))
+        return Span(start, max(start + ONE_DAY, self.start + timedelta(int(days * last))))
+
+    def holder(self) -> tuple[int, ...]:
+        """The year, month and day, as far as all of its days agree on them."""
+        first, last = self.start, self.end - ONE_DAY
+        if first.year != last.year:
+            return ()
+        if first.month != last.month:
+            return (first.year,)
+        return (first.year, first.month, first.day) if first == last else (first.year, first.month)
+
+
+def one_day(day: date) -> Span:
+    return Span(day, day + ONE_DAY)
+
+
+@lru_cache(maxsize=4096)
+def months(year: int, first: int = 1, count: int = 12) -> Span:
+    years, month = divmod(first + count - 1, 12)
+    return Span(date(year, first, 1), date(year + years, month + 1, 1))
+
+
+def shifted(day: date, count: int, unit: Unit) -> date:
+    """A month after 31 January is the last day of February."""
+    if unit in _DAYS:
+        return day + timedelta(count * _DAYS[unit])
+    if unit == "workday":
+        return _workdays_from(day, count)
+    year, month = divmod(12 * day.year + day.month - 1 + count * _MONTHS[unit], 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
+def _workdays_from(day: date, count: int) -> date:
+    if count == 0:
+        return day
+    weeks, rest = divmod(abs(count) - 1, 5)
+    step = ONE_DAY if count > 0 else -ONE_DAY
+    day += 7 * weeks * step
+    for _ in range(rest + 1):
+        day += step
+        while day.weekday() >= _SATURDAY:
+            day += step
+    return day
+
+
+def around(day: date, unit: Unit, step: int = 0) -> Span:
+    """The calendar's `unit` that holds `day`, or one `step` away. Weeks start on Monday."""
+    if unit in ("day", "workday"):
+        return one_day(shifted(day, step, unit))
+    if unit in _MONTHS:
+        length = _MONTHS[unit]
+        year, month = divmod(((12 * day.year + day.month - 1) // length + step) * length, 12)
+        return months(year, month + 1, length)
+    start = shifted(day - timedelta(day.weekday()), step, unit)
+    return Span(start, shifted(start, 1, unit))
+
+
+def weekday_in(whole: Span, weekday: int, place: int) -> date:
+    """The first, second ... such weekday in `whole`, counting back from -1 for the last."""
+    edge, weeks = (whole.end, place) if place < 0 else (whole.start, place - 1)
+    day = edge + timedelta((weekday - edge.weekday()) % 7 + 7 * weeks)
+    if not whole.start <= day < whole.end:
+        raise ValueError("no such weekday")
+    return day
+
+
+def unit_in(whole: Span, unit: Unit, place: int) -> Span:
+    """As `weekday_in`. A week belongs where its Thursday does, as in ISO 8601."""
+    if unit == "week":
+        return around(weekday_in(whole, 3, place), "week")
+    edge = whole.end if place < 0 else whole.start
+    if unit == "workday":
+        return one_day(shifted(edge if place < 0 else edge - ONE_DAY, place, unit))
+    before = place if place < 0 else place - 1
+    part = Span(shifted(edge, before, unit), shifted(edge, before + 1, unit))
+    if whole.joined(part) != whole:
+        raise ValueError("no such part")
+    return part
+
+
+def weekend_by(day: date) -> Span:
+    """The nearest Saturday and Sunday."""
+    saturday = day + timedelta((_SATURDAY - day.weekday() + 2) % 7 - 2)
+    return Span(saturday, saturday + timedelta(2))
