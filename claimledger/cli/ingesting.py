@@ -1,5 +1,6 @@
 """The commands that take in files."""
 
+import sys
 from typing import Any
 
 import click
@@ -9,11 +10,27 @@ from claimledger.cli import options
 from claimledger.cli.options import Target, example, pairs
 from claimledger.cli.terminal import print_json, progress_bar, say, warn
 
+encoding = click.option(
+    "--encoding", metavar="NAME", help="Of files that are not Unicode, such as cp1251."
+)
+source_name = click.option(
+    "--source", metavar="NAME", help="What to call standard input. An extension gives its format."
+)
+
+
+def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
+    if "-" in paths and len(paths) > 1:
+        raise click.UsageError("Give - alone.")
+    if source is not None and "-" not in paths:
+        raise click.UsageError("--source names standard input; give - as the path.")
+    return "-" in paths
+
 
 @click.command(
     epilog=example(
         "ingest inbox/ --trust 70",
         'ingest inbox/call.txt --time 2025-04-02 --speaker "Imara Doyle"',
+        "ingest - --source notice.html < download",
     )
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
@@ -29,22 +46,31 @@ from claimledger.cli.terminal import print_json, progress_bar, say, warn
 @click.option("--retention", metavar="CLASS", help="Its retention class.")
 @click.option("--replaces", metavar="SOURCE", help="It corrects this source, which is retracted.")
 @click.option("--replace", is_flag=True, help="Each source corrects earlier ones of its own name.")
+@source_name
+@encoding
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
 def ingest(
-    target: Target, /, paths: tuple[str, ...], replace: bool, as_json: bool, **details: Any
+    target: Target, /, paths: tuple[str, ...], source: str | None, as_json: bool, **details: Any
 ) -> None:
-    """Log .txt, .md and .jsonl files, and the claims found in them.
+    """Log documents, mail and chats, and the claims found in them.
 
-    A folder is read with all that is under it. The options fill in what a file does not give. A
-    bad file or line stops nothing else: it is reported, and the exit code is 2.
+    It reads .txt, .md, .html, .pdf, .docx, .eml, .mbox, .json and .jsonl. A folder is read with
+    all that is under it, and - is standard input. The options fill in what a file does not give.
+    A bad file or line stops nothing else: it is reported, and the exit code is 2.
     """
+    replace = details.pop("replace")
     if replace and details["replaces"] is not None:
         raise click.UsageError("Give --replace or --replaces, not both.")
     details["replaces"] = replace or details["replaces"]
-    with progress_bar("Ingesting") as progress:
-        report = target.open().ingest_path(*paths, progress=progress, **details)
+    if is_piped(paths, source):
+        report = target.open().ingest_bytes(sys.stdin.buffer, source or "stdin", **details)
+    else:
+        with progress_bar("Ingesting") as progress:
+            report = target.open().ingest_path(*paths, progress=progress, **details)
+    for note in report.notes:
+        warn(f"note: {note.place}: {note.text}")
     if report.ignored_fields:
         warn(f"note: not taken as fields of a source: {', '.join(report.ignored_fields)}")
     taken = f"{report.new:,} new, {report.duplicate:,} duplicate, {len(report.refused):,} refused"
@@ -71,6 +97,7 @@ def ingest(
 @click.option("--decimal-comma/--decimal-point", default=None, help="How to read 1,234 and 1.234.")
 @options.trust
 @click.option("--replace", is_flag=True, help="It corrects the source's earlier table or snapshot.")
+@encoding
 @options.recorded_at
 @options.json_flag
 @click.pass_obj

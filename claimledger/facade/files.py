@@ -1,14 +1,18 @@
 """Finding and loading the files that a caller names."""
 
+import io
 import os
 import stat
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from claimledger.algebra.checks import shown
+from claimledger.algebra.sources import check_source_name
 from claimledger.errors import InputError, NotFoundError
-from claimledger.extract.readers import check_suffix
+from claimledger.extract import readers
+from claimledger.extract.readers.limits import MEGABYTE, check_size
+from claimledger.extract.readers.records import Fault, Original, Piece
 
 
 class File(NamedTuple):
@@ -18,10 +22,58 @@ class File(NamedTuple):
     name: str
     size: int
 
-    def read(self) -> bytes:
-        if os.path.isfile(self.path):  # noqa: PTH113 - Path.is_file raises where this answers False
-            check_suffix(self.name)
-        return read_file(self.path)
+    def pieces(self, encoding: str | None) -> Iterator[Piece]:
+        try:
+            with open_file(self.path) as file:
+                form = readers.format_of(self.name, file.read(readers.OPENING_BYTES))
+                if form is None:
+                    raise readers.unreadable(self.name)
+                check_size(self.size, form.most_bytes)
+                file.seek(0)
+                data = file.read()
+        except InputError as error:
+            return iter([Fault(str(self.path), error)])
+        return readers.read(Original(data, self.name, str(self.path), encoding), form)
+
+
+class Given(NamedTuple):
+    """A file that the caller has in memory, or has open."""
+
+    content: bytes | BinaryIO
+    name: str
+    size: int = 0
+
+    def pieces(self, encoding: str | None) -> Iterator[Piece]:
+        name = self.name
+        stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
+        try:
+            data = _read_up_to(stream, readers.OPENING_BYTES)
+            form = readers.format_of(name, data)
+            if form is None and readers.has_extension(name):
+                raise readers.unreadable(name)
+            form = form or readers.PLAIN_TEXT
+            data += _read_up_to(stream, form.most_bytes + 1 - len(data))
+        except InputError as error:
+            return iter([Fault(name, error)])
+        return readers.read(Original(data, name, name, encoding), form)
+
+
+def _read_up_to(stream: BinaryIO, size: int) -> bytes:
+    chunks = []
+    while size > 0 and (chunk := stream.read(min(size, MEGABYTE))):
+        if not isinstance(chunk, bytes):
+            raise InputError("the file is open as text; open it in binary mode")
+        chunks.append(chunk)
+        size -= len(chunk)
+    return b"".join(chunks)
+
+
+def given_file(content: object, name: object) -> Given:
+    if isinstance(content, bytes | bytearray | memoryview):
+        return Given(bytes(content), check_source_name(name))
+    if not hasattr(content, "read"):
+        raise InputError(f"the content is {shown(content)}; give bytes, or a binary file")
+    return Given(cast(BinaryIO, content), check_source_name(name))
 
 
 def check_path(given: object) -> Path:

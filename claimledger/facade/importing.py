@@ -1,15 +1,20 @@
 """From a table in a file into the log, as one write."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile
 
 from claimledger.algebra.checks import check_flag
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source, check_source_name, check_trust
 from claimledger.algebra.time import parse_moment
 from claimledger.errors import InputError, located
+from claimledger.extract.decoding import check_encoding, decode
 from claimledger.extract.pack import built_in_predicate
+from claimledger.extract.readers import limits
+from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import Giver, read_parts
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
@@ -26,6 +31,7 @@ class Giving(NamedTuple):
     trust: object
     replace: object
     recorded_at: object
+    encoding: object
 
 
 def import_table(
@@ -43,7 +49,10 @@ def import_table(
         return built_in_predicate(predicate) or (Predicate(predicate, "one") if is_column else None)
 
     with located(str(path)):
-        table = read_table(_read(path), path.name, layout)
+        data = _read(path)
+        table = read_table(
+            _prepared(data, path, check_encoding(giving.encoding)), path.name, layout
+        )
     with store.write(giving.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
@@ -51,9 +60,11 @@ def import_table(
             if not parts:
                 cause = "line {}: {}".format(*faults[0]) if faults else "add one below the header"
                 raise InputError(f"no row can be read; {cause}")
+        # A hash of the file would outlive the erasure of any other source in it.
+        sha256 = hash_of(data) if len(parts) == 1 else None
         documents = [
             Document(
-                Source(source, "\n".join(part.lines), day, snapshot=day is not None),
+                Source(source, "\n".join(part.lines), day, snapshot=day is not None, sha256=sha256),
                 part.drafts.copy,
                 trust if part.trust is None else part.trust,
                 replace,
@@ -73,4 +84,14 @@ def import_table(
 def _read(path: Path) -> bytes:
     if path.suffix.lower() not in SUFFIXES and path.is_file():
         raise InputError("this is no kind of table that can be read; save it as .csv or .xlsx")
+    if path.is_file():
+        limits.check_size(path.stat().st_size, limits.COLLECTION_BYTES)
     return read_file(path)
+
+
+def _prepared(data: bytes, path: Path, encoding: str | None) -> bytes:
+    if not path.suffix.lower().startswith(".xls"):
+        return decode(data, encoding).encode() if encoding else data
+    with suppress(BadZipFile):  # reading it will say so
+        limits.check_archive(data, limits.COLLECTION_BYTES)
+    return data

@@ -1,20 +1,19 @@
 """From texts and files, through the extractor, into the log."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from claimledger import extract
-from claimledger.algebra.checks import check_fields, check_text
-from claimledger.algebra.sources import check_trust, read_source
 from claimledger.errors import ExtractionError, InputError
+from claimledger.extract.decoding import check_encoding
 from claimledger.extract.pack import built_in_predicate
-from claimledger.extract.readers import Record, read_records
-from claimledger.facade.arguments import SourceDetails
-from claimledger.facade.files import File, find_files
+from claimledger.extract.readers.records import Fault, Piece
+from claimledger.facade.files import find_files, given_file
+from claimledger.facade.intake import Arrival, Intake, of_text
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.sources import ExtractorBody
 from claimledger.ledger.sources import live_sources
@@ -22,7 +21,6 @@ from claimledger.ledger.store import Store
 from claimledger.ledger.writes import Document, Outcome, add_document
 from claimledger.results import IngestReport, Refusal, Write
 
-_DETAILS = tuple(SourceDetails.__annotations__)
 # Several sources share a commit, which saves syncs; few enough that other writers get their turn.
 _SOURCES_PER_COMMIT = 100
 _CHARACTERS_PER_COMMIT = 200_000
@@ -35,8 +33,7 @@ class _Job(NamedTuple):
 
 
 def ingest_text(store: Store, text: object, name: object, details: Mapping[str, object]) -> Write:
-    check_fields(details, _DETAILS)
-    job = _job(store, "", Record(name, text, details))
+    job = _job(store, of_text(text, name, details, store.ledger.zone))
     _extract_ahead(store, [job])
     with store.writes() as start:
         return _write(start(), job).report()
@@ -46,26 +43,31 @@ def ingest_paths(
     store: Store,
     paths: Sequence[str | os.PathLike[str]],
     details: Mapping[str, object],
+    encoding: object,
     progress: Callable[[int, int], object] | None,
 ) -> IngestReport:
-    check_fields(details, _DETAILS)
-    defaults = {key: detail for key, detail in details.items() if detail is not None}
-    _job(store, "", Record("-", "-", defaults))  # a bad default is one error, not one a file
+    run, codec = _Run(store, details), check_encoding(encoding)
     files = find_files(paths, store.database.owns)
-    run = _Run(store, defaults)
-    total, done = sum(file.size for file in files), 0
+    total, done, shown = sum(file.size for file in files), 0, 0
     for file in files:
-        for share in run.take(file):
+        for share in run.take(file.pieces(codec)):
+            shown = max(shown, done + int(share * file.size))
             if progress:
-                progress(done + int(share * file.size), total)
+                progress(shown, total)
         done += file.size
-    report = run.finish()
+    report = run.finish(str(Path(paths[0]).expanduser()) if len(paths) == 1 else None)
     if progress:
         progress(total, total)
-    for place, error in run.failures if len(paths) == 1 else ():
-        if Path(place) == Path(paths[0]).expanduser():
-            raise type(error)(f"{place}: {error}")
     return report
+
+
+def ingest_bytes(
+    store: Store, content: object, name: object, details: Mapping[str, object], encoding: object
+) -> IngestReport:
+    run, file = _Run(store, details), given_file(content, name)
+    for _ in run.take(file.pieces(check_encoding(encoding))):
+        pass
+    return run.finish(file.name)
 
 
 class _Failure(NamedTuple):
@@ -78,55 +80,40 @@ class _Run:
 
     def __init__(self, store: Store, defaults: Mapping[str, object]) -> None:
         self._store = store
-        self._defaults = defaults
+        self._intake = Intake(defaults, store.ledger.zone)
         self.failures: list[_Failure] = []
         self._counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
-        self._places: dict[str, str] = {}
-        self._ignored: set[str] = set()
         # Failures wait their turn too, so that they are reported in the order of the input.
         self._waiting: list[_Job | _Failure] = []
         self._characters = 0
 
-    def take(self, file: File) -> Iterator[float]:
+    def take(self, pieces: Iterable[Piece]) -> Iterator[float]:
         """Queue a file's sources. After each commit, yields the share of the file that is done."""
-        try:
-            lines = read_records(file.read(), file.name, str(file.path))
-        except InputError as error:
-            self._waiting.append(_Failure(str(file.path), error))
-            return
-        for number, (place, read) in enumerate(lines, 1):
-            try:
-                self._queue(place, read())
-            except InputError as error:
-                self._waiting.append(_Failure(place, error))
+        for arrival in self._intake.arrivals(pieces):
+            if isinstance(arrival, Fault):
+                self._waiting.append(_Failure(*arrival))
+                continue
+            self._waiting.append(_job(self._store, arrival))
+            self._characters += len(arrival.source.text or "")
             is_full = len(self._waiting) >= _SOURCES_PER_COMMIT
             if is_full or self._characters >= _CHARACTERS_PER_COMMIT:
                 self._commit()
-                yield number / len(lines)
+                yield arrival.share
 
-    def finish(self) -> IngestReport:
+    def finish(self, lone: str | None) -> IngestReport:
+        """`lone` is the place of the only file named, whose own failure is raised."""
         self._commit()
+        for place, error in self.failures:
+            if place == lone and not (self._counts["new"] or self._counts["duplicate"]):
+                raise type(error)(f"{place}: {error}")
         with self._store.reading() as prefix:
             return IngestReport(
                 **self._counts,
                 refused=tuple(Refusal(place, str(error)) for place, error in self.failures),
-                ignored_fields=tuple(sorted(self._ignored)),
+                notes=tuple(self._intake.notes),
+                ignored_fields=tuple(sorted(self._intake.ignored)),
                 position=prefix.position,
             )
-
-    def _queue(self, place: str, record: Record) -> None:
-        self._ignored |= {*record.ignored, *record.details.keys() - set(_DETAILS)}
-        given = {key: detail for key, detail in record.details.items() if detail not in (None, "")}
-        job = _job(self._store, place, record._replace(details={**self._defaults, **given}))
-        if self._defaults.get("replaces") is True:
-            name = job.document.source.name
-            if self._places.setdefault(name, place) != place:
-                raise InputError(
-                    f"it would replace {self._places[name]}, which is also named {name}; "
-                    "ingest a folder that holds both"
-                )
-        self._waiting.append(job)
-        self._characters += len(job.document.source.text or "")
 
     def _commit(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, [], 0
@@ -149,15 +136,10 @@ class _Run:
                 self._counts["retracted"] += outcome.retracted
 
 
-def _job(store: Store, place: str, record: Record) -> _Job:
-    zone, details = store.ledger.zone, record.details
-    source = read_source(record.name, record.text, details, zone)
-    replaces = details.get("replaces")
-    if replaces is not None and not isinstance(replaces, bool):
-        replaces = check_text(replaces, "replaces")
-    drafts = cache(partial(extract.claims_in, source, zone))
-    document = Document(source, drafts, check_trust(details.get("trust")), replaces)
-    return _Job(place, document, details.get("recorded_at"))
+def _job(store: Store, arrival: Arrival) -> _Job:
+    drafts = cache(partial(extract.claims_in, arrival.source, store.ledger.zone))
+    document = Document(arrival.source, drafts, arrival.trust, arrival.replaces)
+    return _Job(arrival.place, document, arrival.recorded_at)
 
 
 def _extract_ahead(store: Store, jobs: list[_Job]) -> None:

@@ -32,6 +32,13 @@ class Refusal(Result, frozen=True):
     reason: str
 
 
+class Note(Result, frozen=True):
+    """What was left out of a file, or assumed in reading it."""
+
+    place: str
+    text: str
+
+
 class IngestReport(Result, frozen=True):
     """`claims` and `retracted` count claims; the rest, sources. `no_claim` is part of `new`.
 
@@ -44,6 +51,7 @@ class IngestReport(Result, frozen=True):
     claims: int
     retracted: int
     refused: tuple[Refusal, ...]
+    notes: tuple[Note, ...]
     ignored_fields: tuple[str, ...]
     position: int
 

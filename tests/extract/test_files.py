@@ -1,21 +1,16 @@
 """Files and folders, as people really save them."""
 
-import json
+import io
 import os
+from hashlib import sha256
 
 import pytest
 
 from claimledger import InputError, NotFoundError
+from claimledger.extract.readers import limits
+from support.files import jsonl, sample, sources
 
 NOTE = "Zoë Müller lives in Köln.\nShe works at “Norvane” – or did.\n"
-
-
-def jsonl(*rows):
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-def sources(ledger):
-    return {entry.body["name"]: entry.body for entry in ledger.as_of().log(kind="source")}
 
 
 def write(folder, files):
@@ -27,7 +22,7 @@ def write(folder, files):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "cp1252"]
 )
 def test_encodings_and_line_endings_give_one_text(memory, tmp_path, encoding, newline):
     write(tmp_path, {"note.TXT": NOTE.replace("\n", newline).encode(encoding)})
@@ -44,10 +39,12 @@ def test_encodings_and_line_endings_give_one_text(memory, tmp_path, encoding, ne
         ("a.txt", "Zoë\nZoë".encode()[:-1], "line 2 is not valid UTF-8"),
         ("a.txt", "Wałęsa".encode("cp1250"), "line 1 is not valid UTF-8"),
         ("a.txt", " \n", "is empty"),
-        ("a.docx", "text", "a .docx file cannot be read"),
+        ("a.doc", "text", "a .doc file cannot be read; save it as .docx"),
+        ("a.csv", "a,b", "`import` it"),
+        ("notes", "text", "a file with no extension cannot be read"),
         ("a.md", "---\ntitle: [open\n---\nText", r"line \d: broken front matter"),
         ("a.md", "---\ndate: 2025-02-30\n---\nText", "not a real date"),
-        ("a.jsonl", '[\n  {"id": "a", "text": "b"}\n]', "spread over many lines"),
+        ("a.jsonl", '[\n  {"id": "a", "text": "b"},\n]', "broken JSON at line 3"),
     ],
 )
 def test_a_lone_file_that_cannot_be_read_raises_and_is_named(
@@ -172,3 +169,118 @@ def test_files_of_one_ingest_do_not_replace_each_other(memory, tmp_path):
 def test_front_matter_can_say_that_a_model_wrote_it(memory, tmp_path):
     memory.ingest_path(write(tmp_path, {"a.md": "---\norigin: model\n---\nAna Roe lives in Cork."}))
     assert memory.as_of().history("Ana Roe")[0].trust == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("Анна Петрова живёт в Москве и работает в банке.", "cp1251 koi8-r cp866"),
+        ("Η εταιρεία έχει την έδρα της στην Αθήνα από πέρυσι.", "cp1253"),
+        ("山田さんは東京に住んでいて、銀行で働いています。", "shift_jis euc_jp"),
+        ("这是我们在上海的一个大客户，他们有不少人在中国工作。", "gb18030"),
+        ("José, Bjørn and Françoise met in São Paulo – for £5 or €6, at 20°C.", "cp1252"),
+    ],
+)
+def test_an_evident_encoding_is_read_and_noted(memory, text, encodings):
+    for encoding in encodings.split():
+        report = memory.ingest_bytes(text.encode(encoding), f"{encoding}.txt")
+        assert sources(memory)[f"{encoding}.txt"]["text"] == text
+        assert "if that is wrong, give its encoding" in report.notes[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Antonín Dvořák lives in Praha.", "cp1250"),
+        ("Luka Modrić lives in Madrid.", "cp1250"),
+        ("Ayşe Yılmaz lives in Ankara.", "cp1254"),
+        ("Zoë Müller runs a café.", "mac-roman"),
+        ("She lives in Köln.", "cp850"),
+        ("Иван", "koi8-r"),
+    ],
+)
+def test_a_doubtful_encoding_has_to_be_given(memory, text, encoding):
+    with pytest.raises(InputError, match=r"not plain to see; .* or give its encoding"):
+        memory.ingest_bytes(text.encode(encoding), "a.txt")
+    assert memory.ingest_bytes(text.encode(encoding), "a.txt", encoding=encoding).notes == ()
+    assert memory.ingest_bytes(text.encode(), "a.txt", encoding=encoding).duplicate == 1
+    assert sources(memory)["a.txt"]["text"] == text
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64", "unicode_escape", "a\0", 8])
+def test_what_is_no_encoding_is_refused(memory, encoding):
+    with pytest.raises(InputError, match="encoding"):
+        memory.ingest_bytes(b"Note.", "a.txt", encoding=encoding)
+
+
+def test_a_table_takes_an_encoding_too(memory, tmp_path):
+    data = "subject,predicate,value\nLech Wałęsa,town,Gdańsk\n".encode("cp1250")
+    memory.import_table(write(tmp_path, {"a.csv": data}) / "a.csv", encoding="windows-1250")
+    assert memory.get("Lech Wałęsa", "town").values[0].value == "Gdańsk"
+    assert sources(memory)["a.csv"]["sha256"] == sha256(data).hexdigest()
+
+
+def test_the_hash_of_the_bytes_is_kept_but_makes_no_new_source(ledger):
+    first = NOTE.encode("utf-16")
+    ledger.ingest_bytes(first, "a.txt")
+    assert ledger.ingest_bytes(NOTE.replace("\n", "\r\n").encode(), "a.txt").duplicate == 1
+    assert ledger.ingest(NOTE, "a.txt").duplicate
+    assert sources(ledger)["a.txt"]["sha256"] == sha256(first).hexdigest()
+    ledger.verify()
+
+
+def test_no_hash_of_an_erased_line_outlives_it(memory):
+    lines = [jsonl({"id": "a", "text": "One."}), jsonl({"id": "b", "text": "Two."})]
+    memory.ingest_bytes("".join(lines).encode(), "a.jsonl")
+    memory.erase(source="a", reason="asked")
+    hashes = [entry.body.get("sha256") for entry in memory.as_of().log(kind="source")]
+    assert hashes == [None, sha256(lines[1].strip().encode()).hexdigest()]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "field", "expected"),
+    [
+        (b"Dear Ana: hello", "in", "text", "Dear Ana: hello"),
+        (b"From: Leeds\nDate: today", "in", "text", "From: Leeds\nDate: today"),
+        (b"<!DOCTYPE html><p>A &amp; B", "in", "text", "A & B"),
+        (b"Subject: Hi\nFrom: Ana Roe <a@b.example>\n\nHello", "in", "speaker", "Ana Roe"),
+        (b'[{"role": "assistant", "content": "Hi"}]', "in#1", "origin", "model"),
+        (b'{"id": "n", "text": "Hi"}', "n", "text", "Hi"),
+        (b"---\ntitle: T\n---\nHi", "in", "title", "T"),
+        (sample("review.pdf"), "in", "title", "Annual review"),
+        (sample("review.docx"), "in", "title", "Annual review"),
+    ],
+    ids=lambda given: str(given)[:20],
+)
+def test_a_stream_with_no_extension_is_known_by_its_start(memory, content, name, field, expected):
+    memory.ingest_bytes(io.BytesIO(content), "in")
+    assert sources(memory)[name][field] == expected
+
+
+@pytest.mark.parametrize("content", ["text", io.StringIO("text"), None])
+def test_content_has_to_be_binary(memory, content):
+    with pytest.raises(InputError, match="binary"):
+        memory.ingest_bytes(content, "a.txt")
+
+
+def test_a_file_past_its_limit_is_refused_unread(memory, tmp_path):
+    with (tmp_path / "a.txt").open("wb") as file:
+        file.truncate(10**12)  # sparse, and too large to be read into memory
+    with pytest.raises(InputError, match=r"a\.txt: it is larger than the limit of 50 MB"):
+        memory.ingest_path(tmp_path / "a.txt")
+
+
+def test_an_endless_stream_is_refused(memory):
+    class Endless:
+        def read(self, size):
+            return b"y" * size
+
+    with pytest.raises(InputError, match="larger than the limit"):
+        memory.ingest_bytes(Endless(), "in")
+
+
+def test_an_overlong_line_is_refused_alone(memory, monkeypatch):
+    monkeypatch.setattr(limits, "SOURCE_CHARACTERS", 10)
+    lines = jsonl({"id": "a", "text": "Far too long a note."}, {"id": "b", "text": "Short."})
+    report = memory.ingest_bytes(lines.encode(), "a.jsonl")
+    assert (report.new, [refusal.place for refusal in report.refused]) == (1, ["a.jsonl:1"])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Unpack
+from typing import BinaryIO, Unpack
 
 from claimledger.algebra.time import TimeLike
 from claimledger.facade import (
@@ -34,15 +34,31 @@ class Sources(Base):
         self,
         *paths: str | os.PathLike[str],
         progress: Callable[[int, int], object] | None = None,
+        encoding: str | None = None,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
-        """Ingest .txt, .md and .jsonl files, or folders of them. Each source is one write.
+        """Ingest files, or folders of them. Each source is one write. See docs/files.md.
 
         A bad file or line is listed in the report's `refused` and stops nothing, but a lone path
         that cannot be read at all raises. `details` fill in what a file does not give. `progress`
-        is called with the bytes done and the bytes in all.
+        is called with the bytes done and the bytes in all. `encoding` is for files that are not
+        Unicode.
         """
-        return ingesting.ingest_paths(self._store, paths, details, progress)
+        return ingesting.ingest_paths(self._store, paths, details, encoding, progress)
+
+    def ingest_bytes(
+        self,
+        content: bytes | BinaryIO,
+        source: str,
+        *,
+        encoding: str | None = None,
+        **details: Unpack[SourceDetails],
+    ) -> IngestReport:
+        """Ingest an upload or a stream as if it were a file named `source`.
+
+        With no extension, its first bytes tell its format, or else it is plain text.
+        """
+        return ingesting.ingest_bytes(self._store, content, source, details, encoding)
 
     def import_table(
         self,
@@ -53,6 +69,7 @@ class Sources(Base):
         trust: int | None = None,
         replace: bool = False,
         recorded_at: TimeLike | None = None,
+        encoding: str | None = None,
         **layout: Unpack[TableLayout],
     ) -> ImportReport:
         """Log a CSV, TSV, JSON Lines or xlsx file: a claim a row or, with `key`, a claim a cell.
@@ -60,5 +77,5 @@ class Sources(Base):
         With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
         report's `refused`. See docs/tables.md.
         """
-        giving = importing.Giving(source, snapshot, trust, replace, recorded_at)
+        giving = importing.Giving(source, snapshot, trust, replace, recorded_at, encoding)
         return importing.import_table(self._store, path, giving, layout)

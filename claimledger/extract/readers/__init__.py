@@ -1,0 +1,127 @@
+"""The bytes of a file to the sources that it holds. Each format has a module."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from claimledger.errors import InputError
+from claimledger.extract.readers import limits
+from claimledger.extract.readers.json import json_lines, json_object
+from claimledger.extract.readers.records import Fault, Original, Piece, Reader, Record
+
+__all__ = ["json_lines", "json_object"]
+
+
+class Format(NamedTuple):
+    """`reader` is "module.function". It is imported on first use, which keeps start-up quick."""
+
+    suffixes: str
+    reader: str
+    most_bytes: int
+    # How a file that has no extension starts.
+    opening: bytes | None = None
+
+
+_HEADERS = rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)*"
+_FORMATS = [
+    Format(".pdf", "pdf.read", limits.DOCUMENT_BYTES, rb"%PDF-"),
+    Format(".docx .docm .dotx", "docx.read", limits.DOCUMENT_BYTES, rb"PK\x03\x04"),
+    Format(".html .htm .xhtml", "html.read", limits.TEXT_BYTES, rb"\s*<(?:!doctype html|html)\b"),
+    Format(".mbox .mbx", "mail.read_box", limits.COLLECTION_BYTES, rb"From \S+ .*\d\d:\d\d"),
+    Format(
+        ".eml",
+        "mail.read",
+        limits.DOCUMENT_BYTES,
+        rb"(?=%sFrom:.*@)%s(?:Date|Message-ID|Subject):" % (_HEADERS, _HEADERS),
+    ),
+    Format(
+        ".jsonl .ndjson .json",
+        "json.read",
+        limits.COLLECTION_BYTES,
+        rb'(?s)\s*(?:\[\s*)?\{\s*"(?:.*?")?(?:role|text)"\s*:',
+    ),
+    Format(".md .markdown", "text.read_markdown", limits.TEXT_BYTES, rb"---\s*\n"),
+    Format(".txt .text", "text.read", limits.TEXT_BYTES),
+]
+_BY_SUFFIX = {suffix: it for it in _FORMATS for suffix in it.suffixes.split()}
+PLAIN_TEXT = _BY_SUFFIX[".txt"]
+OPENING_BYTES = 16_384
+_POWERS = ("trust", "replaces", "retention", "recorded_at")
+_REMEDIES = {
+    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xlsm"], "`import` it as a table"),
+    **dict.fromkeys([".doc", ".rtf", ".odt", ".pages"], "save it as .docx"),
+    **dict.fromkeys([".zip", ".gz", ".tgz", ".tar", ".7z"], "unpack it first"),
+    **dict.fromkeys([".msg", ".pst"], "export it as .eml or .mbox"),
+}
+
+
+def format_of(name: str, opening: bytes) -> Format | None:
+    """By its extension or, failing that, by how it starts."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in _BY_SUFFIX or has_extension(name):
+        return _BY_SUFFIX.get(suffix)
+    start = opening[:OPENING_BYTES].removeprefix(b"\xef\xbb\xbf")
+    fitting = (it for it in _FORMATS if it.opening and re.match(it.opening, start, re.IGNORECASE))
+    return next(fitting, None)
+
+
+def has_extension(name: str) -> bool:
+    """Not "v1.2", nor a name in a mail folder, such as 1735689600.M20P4.host."""
+    path = PurePosixPath(name.lower())
+    is_mail = re.match(r"\d{9,}\.\w+\.", path.name)
+    return bool(re.fullmatch(r"\.[a-z][a-z0-9]{0,7}|\.7z", path.suffix)) and not is_mail
+
+
+def unreadable(name: str) -> InputError:
+    suffix = PurePosixPath(name).suffix.lower()
+    kind = f"a {suffix} file" if suffix else "a file with no extension"
+    formats = "convert it to .txt, .md, .html, .pdf, .docx, .eml, .mbox, .json or .jsonl"
+    return InputError(f"{kind} cannot be read; {_REMEDIES.get(suffix, formats)}")
+
+
+def read(original: Original, form: Format, depth: int = 0) -> Iterator[Piece]:
+    """Its sources in order, each attachment's after its mail. A fault stops only what it is in."""
+    module, function = form.reader.split(".")
+    reader: Reader = getattr(import_module(f"{__name__}.{module}"), function)
+    try:
+        limits.check_size(len(original.data), form.most_bytes)
+        if not original.data.strip():
+            raise InputError("the file is empty; fill it or leave it out")
+        for piece in reader(original):
+            if isinstance(piece, Original):
+                yield from _attachment(piece, depth + 1)
+            else:
+                yield _within_limits(piece)
+    except InputError as error:
+        yield Fault(original.place, error)
+
+
+def _within_limits(piece: Piece) -> Piece:
+    if isinstance(piece, Record) and isinstance(piece.text, str):
+        try:
+            limits.check_length(len(piece.text))
+        except InputError as error:
+            return Fault(piece.place, error)
+    return piece
+
+
+def _attachment(attached: Original, depth: int) -> Iterator[Piece]:
+    form = format_of(attached.name, attached.data)
+    if depth > limits.ATTACHMENT_DEPTH:
+        cause = f"it is attached more than {limits.ATTACHMENT_DEPTH} deep; save it as a file"
+        yield Fault(attached.place, InputError(cause))
+    elif form is None:
+        yield attached.remark(f"attachment left out: {unreadable(attached.name)}")
+    else:
+        for piece in read(attached, form, depth):
+            yield _as_attached(piece, attached.name) if isinstance(piece, Record) else piece
+
+
+def _as_attached(record: Record, file: str) -> Record:
+    """Anyone can send a file, so it may not pass for a source, withdraw one, or set its trust."""
+    powers = tuple(key for key in _POWERS if key in record.details)
+    details = {key: it for key, it in record.details.items() if key not in powers}
+    name = record.name if str(record.name).startswith(file) else f"{file}#{record.name}"
+    return record._replace(name=name, details=details, ignored=record.ignored + powers, share=0.0)

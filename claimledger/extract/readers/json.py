@@ -1,0 +1,141 @@
+"""JSON and JSON Lines: sources with an id and a text, or the turns of a chat."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from claimledger.errors import InputError
+from claimledger.extract.decoding import with_line_feeds
+from claimledger.extract.readers.chat import Chat, is_turn
+from claimledger.extract.readers.records import Fault, Original, Piece, Record, hash_of, with_share
+
+_TURNS = ("messages", "conversation", "conversations", "chat_messages", "contents", "turns")
+_SHAPES = 'write {"id": "note-1", "text": "..."}, or a turn as {"role": "user", "content": "..."}'
+
+
+def read(original: Original) -> Iterator[Piece]:
+    text, remarks = original.decoded()
+    yield from remarks
+    objects = _objects(text, original)
+    own = Chat(original.name, original.thread or original.name)
+    for index, (place, written) in enumerate(objects, 1):
+        try:
+            fields = json_object(written)
+            if key := next((it for it in _TURNS if _lists_turns(fields, it)), None):
+                name = original.name if len(objects) == 1 else f"{original.name}#{index}"
+                pieces = _conversation(name, place, fields, _items(written, key))
+            elif is_turn(fields):
+                pieces = own.turn(index, place, fields, hash_of(written))
+            else:
+                pieces = iter([_source(place, fields, hash_of(written))])
+            for piece in pieces:
+                yield with_share(piece, index / len(objects))
+        except InputError as error:
+            yield Fault(place, error)
+
+
+def json_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    # Not splitlines: a JSON string may hold U+2028 and its like unescaped.
+    lines = [line.strip(" \t\ufeff\x1a") for line in text.split("\n")]
+    if next(filter(None, lines), "") in ("[", "{"):
+        raise InputError("this is JSON spread over many lines; write one object on each line")
+    return [(number, line) for number, line in enumerate(lines, 1) if line]
+
+
+def json_object(line: str, parse_float: Callable[[str], object] = float) -> dict[str, Any]:
+    remedy = "write one JSON object on each line"
+    try:
+        fields = json.loads(line, object_pairs_hook=_without_repeats, parse_float=parse_float)
+    except json.JSONDecodeError as error:
+        raise InputError(f"broken JSON at column {error.colno} ({error.msg}); {remedy}") from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError, ArithmeticError):
+        raise InputError(f"the JSON is nested too deeply, or has a huge number; {remedy}") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"this is not a JSON object; {remedy}")
+    return fields
+
+
+def _objects(text: str, original: Original) -> list[tuple[str, str]]:
+    """The place and the text of each object, whether they stand in a list, a line each or alone."""
+    whole, place = text.strip(" \t\r\n\ufeff\x1a"), original.place
+    if not whole:
+        raise InputError("the file is empty; fill it or leave it out")
+    with suppress(msgspec.DecodeError, RecursionError):
+        if whole.startswith("["):
+            items = _items(whole)
+            if not items:
+                raise InputError("the list is empty; fill it or leave the file out")
+            return [(f"{place}: item {number}", item) for number, item in enumerate(items, 1)]
+        if "\n" in whole or not original.name.lower().endswith((".jsonl", ".ndjson")):
+            msgspec.json.decode(whole, type=msgspec.Raw)
+            return [(place, whole)]
+    if re.match(r"\[\s*\{|[\[{][ \t]*[\r\n]", whole):
+        raise _broken(with_line_feeds(text))
+    return [(f"{place}:{number}", line) for number, line in json_lines(with_line_feeds(text))]
+
+
+def _items(written: str, key: str | None = None) -> list[str]:
+    """The items of a list, or of the list under `key`, each exactly as it is written."""
+    try:
+        listed = msgspec.json.decode(written, type=dict[str, msgspec.Raw])[key] if key else written
+        return [bytes(it).decode() for it in msgspec.json.decode(listed, type=list[msgspec.Raw])]
+    except msgspec.DecodeError as error:
+        if key is None:
+            raise
+        raise InputError(f"broken JSON ({error}); mend it") from None
+
+
+def _broken(text: str) -> InputError:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        return InputError(f"broken JSON at {where} ({error.msg}); mend it")
+    except (RecursionError, ValueError):
+        pass
+    return InputError("the JSON is nested too deeply, or has NaN or a lone surrogate; mend it")
+
+
+def _lists_turns(fields: dict[str, Any], key: str) -> bool:
+    return "text" not in fields and isinstance(fields.get(key), list) and bool(fields[key])
+
+
+def _conversation(
+    name: str, place: str, fields: dict[str, Any], turns: list[str]
+) -> Iterator[Piece]:
+    chat = Chat.described(name, fields)
+    if fields.get("system"):
+        system = {"role": "system", "content": fields["system"]}
+        yield from chat.turn(0, f"{place}: system", system, None)
+    for number, written in enumerate(turns, 1):
+        try:
+            turn = json_object(written)
+            yield from chat.turn(number, f"{place}: turn {number}", turn, hash_of(written))
+        except InputError as error:
+            yield Fault(f"{place}: turn {number}", error)
+
+
+def _source(place: str, fields: dict[str, Any], sha256: str) -> Record:
+    for required in ("id", "text"):
+        if fields.get(required) is None:
+            raise InputError(f'"{required}" is missing; {_SHAPES}')
+    for label in ("id", "thread"):
+        if type(fields.get(label)) is int:
+            fields[label] = str(fields[label])
+    return Record(place, fields.pop("id"), fields.pop("text"), fields, sha256)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f'"{repeated}" is given twice; keep one of them')
+    return fields

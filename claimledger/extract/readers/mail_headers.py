@@ -1,0 +1,82 @@
+"""Who sent a mail, when, about what, and in which thread."""
+
+import re
+from datetime import UTC, date, datetime
+from email import policy
+from email.message import Message
+from email.utils import getaddresses, parsedate_to_datetime
+
+from claimledger.algebra.names import LEGAL_FORMS, is_name
+from claimledger.extract.decoding import codec_named, decoded
+
+_ID = re.compile(r"<([^<>\s]{1,200})>")
+_SUFFIXES = frozenset("jr sr ii iii phd md cpa cfa esq mba".split()) | LEGAL_FORMS.keys()
+
+
+class Headers:
+    def __init__(self, message: Message, encoding: str | None) -> None:
+        self._raw: dict[str, str] = {}
+        for name, value in message.raw_items():
+            self._raw.setdefault(name.lower(), value)
+        self._encoding = encoding or codec_named(message.get_content_charset() or "")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._raw
+
+    def text(self, name: str) -> str:
+        return _without_encoded_words(self._written(name))
+
+    @property
+    def id(self) -> str | None:
+        return next(iter(_ID.findall(self._written("message-id"))), None)
+
+    @property
+    def thread(self) -> str | None:
+        """The id of its first mail."""
+        earlier = _ID.findall(self._written("references") + self._written("in-reply-to"))
+        return earlier[0] if earlier else self.id
+
+    @property
+    def sender(self) -> str | None:
+        """The name as prose would have it or, with none, the address."""
+        written = self._written("from")
+        if bracketed := re.fullmatch(r"([^<>@]*|\"[^\"]*\" *)<([^<>]*)>", written):
+            name, address = re.sub(r"\\(.)", r"\1", bracketed[1]), bracketed[2]
+        else:
+            senders = getaddresses([written])
+            name, address = senders[0] if len(senders) == 1 else ("", "")
+            name, address = (name, address) if "@" in written else (written, "")
+        name = _without_encoded_words(name.strip().strip('"'))
+        name = re.sub(r" via .*| *[(\[].*", "", name).strip("'\" ")
+        last, _, first = map(str.strip, name.partition(","))
+        if first and "," not in first and first.lower().replace(".", "") not in _SUFFIXES:
+            name = f"{first} {last}"
+        return next((it for it in (name, address.strip()) if it and is_name(it)), None)
+
+    @property
+    def time(self) -> datetime | date | None:
+        written = re.sub(r"\s*\(.*", "", self._written("date"))
+        try:
+            if re.match(r"\d{4}-\d\d-\d\d", written):
+                is_day = len(written) == 10
+                return date.fromisoformat(written) if is_day else datetime.fromisoformat(written)
+            if re.search(r"(?i)\d ?[AP]M\b|GMT[-+]|[-+]\d\d:\d\d", written):
+                # The standard parser would drop these without a word, and be hours out.
+                return parsedate_to_datetime(written).date()
+            moment = parsedate_to_datetime(written)
+        except (ValueError, OverflowError):
+            return None
+        if moment.tzinfo is None and written.endswith("-0000"):
+            return moment.replace(tzinfo=UTC)
+        # A zone that has only a name, such as IST, could be any of several.
+        return moment.date() if moment.tzinfo is None and written[-1].isalpha() else moment
+
+    def _written(self, name: str) -> str:
+        data = self._raw.get(name, "").encode("utf-8", "surrogateescape")
+        return " ".join(decoded(data, self._encoding).text.split())
+
+
+def _without_encoded_words(text: str) -> str:
+    if "=?" in text:
+        text = str(policy.default.header_factory("subject", text))
+    return " ".join(text.replace("\0", "").split())

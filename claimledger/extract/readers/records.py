@@ -1,0 +1,86 @@
+"""What a reader takes, and what it gives."""
+
+from collections.abc import Callable, Iterator, Mapping
+from hashlib import sha256
+from typing import NamedTuple, TypeVar
+
+from claimledger.errors import InputError
+from claimledger.extract.decoding import decoded
+from claimledger.results import FrozenMap
+
+_NOTHING = FrozenMap()
+_Any = TypeVar("_Any")
+
+
+class Record(NamedTuple):
+    """A source as a file gives it, not yet checked.
+
+    The caller's details come between `details` and `fallbacks`, but give none of those in `unset`.
+    `share` is how much of the file has been read with this.
+    """
+
+    place: str
+    name: object
+    text: object
+    details: Mapping[str, object] = _NOTHING
+    sha256: str | None = None
+    pages: tuple[int, ...] = ()
+    fallbacks: Mapping[str, object] = _NOTHING
+    unset: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    share: float = 1.0
+
+
+class Fault(NamedTuple):
+    """Something that should have been a source, and cannot be."""
+
+    place: str
+    error: InputError
+
+
+class Remark(NamedTuple):
+    """What was left out of a source, or assumed in reading it."""
+
+    place: str
+    text: str
+
+
+class Original(NamedTuple):
+    """The bytes of a file or attachment. `name` is for its source, and `place` for messages."""
+
+    data: bytes
+    name: str
+    place: str
+    encoding: str | None = None
+    thread: str | None = None
+
+    def record(self, text: str, **details: object) -> Record:
+        """The one source that these bytes hold."""
+        given = {"thread": self.thread} | {key: it for key, it in details.items() if it}
+        return Record(self.place, self.name, text, given, hash_of(self.data))
+
+    def remark(self, text: str) -> Remark:
+        return Remark(self.place, text)
+
+    def decoded(self, declared: str | None = None) -> tuple[str, list[Remark]]:
+        """Its text with the line endings that it has, and a remark if the encoding was inferred."""
+        text, inferred = decoded(self.data, self.encoding or declared)
+        doubt = f"read as {inferred}; if that is wrong, give its encoding"
+        return text, [self.remark(doubt)] if inferred else []
+
+
+Piece = Record | Fault | Remark
+# It raises `InputError` for a file that it cannot read at all. An `Original` is an attachment.
+Reader = Callable[[Original], Iterator[Piece | Original]]
+
+
+def with_share(piece: _Any, share: float) -> _Any | Record:
+    return piece._replace(share=share) if isinstance(piece, Record) else piece
+
+
+def hash_of(data: bytes | str) -> str:
+    return sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
