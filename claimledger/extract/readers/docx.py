@@ -49,7 +49,7 @@ class _Package:
     def part(self, path: str) -> Element:
         """Without namespaces, which differ between the two dialects of the format."""
         try:
-            from defusedxml.ElementTree import fromstring
+            from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped,unused-ignore]
         except ImportError:
             raise InputError("DOCX needs defusedxml; install claimledger's `docx` extra") from None
         member = self._members[path.lower()]

@@ -7,10 +7,14 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from claimledger.algebra.names import LEGAL_FORMS, is_name
+from claimledger.errors import InputError
 from claimledger.extract.decoding import codec_named, decoded
 
 _ID = re.compile(r"<([^<>\s]{1,200})>")
 _SUFFIXES = frozenset("jr sr ii iii phd md cpa cfa esq mba".split()) | LEGAL_FORMS.keys()
+# The standard library takes quadratic time over a header.
+_LONGEST = {"from": 2000, "date": 2000, "subject": 20_000}
+_LONGEST_LIST = 200_000
 
 
 class Headers:
@@ -73,6 +77,8 @@ class Headers:
 
     def _written(self, name: str) -> str:
         data = self._raw.get(name, "").encode("utf-8", "surrogateescape")
+        if len(data) > _LONGEST.get(name, _LONGEST_LIST):
+            raise InputError(f"its {name} header has {len(data):,} bytes; shorten it")
         return " ".join(decoded(data, self._encoding).text.split())
 
 

@@ -44,7 +44,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 def _opened(data: bytes) -> tuple[list[Page], str, int]:
     try:
-        import pypdfium2 as pdfium
+        import pypdfium2 as pdfium  # type: ignore[import-untyped,unused-ignore]
 
         from claimledger.extract.readers.pdf_pages import read_pages
     except ImportError:

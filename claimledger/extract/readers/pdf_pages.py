@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from statistics import mode
 from typing import Any
 
-from pypdfium2 import PdfDocument, PdfPage, PdfTextPage, raw
+from pypdfium2 import PdfDocument, PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.pdf_layout import Page

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from pypdfium2 import PdfPage, PdfTextPage, raw
+from pypdfium2 import PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
 from claimledger.extract.readers.pdf_layout import Line, Word
 

@@ -5,7 +5,7 @@ import re
 # "On Monday, Ana Roe wrote:", which is often wrapped, in the languages that mail is often set to.
 _ATTRIBUTION = re.compile(
     r"""(?: (?:On|Am|Le|El|Il|Op|Em|Den|På) \s .{5,250}
-          | [^>]{0,200} (?: <\S+@\S+> | \d:\d\d ) .{0,100} )
+          | [^>]{0,200} (?: <[^\s<>@]+@[^\s<>@]+> | \d:\d\d ) .{0,100} )
         (?: wrote | writes | schrieb | a\ écrit | escribió | ha\ scritto | schreef | escreveu
           | skrev ) (?: \ .{1,120} )? \s? : \s* $""",
     re.VERBOSE,
@@ -24,6 +24,7 @@ _HEADER = re.compile(
     r"|Oggetto|Verzonden|Onderwerp|Skickat|Ämne|Sendt|Emne|(?P<weak>To|Date|An|Datum))\**\s?:"
 )
 _HEADER_LINES = 10
+_LONGEST_ATTRIBUTION = 300
 
 
 def with_quotes_marked(body: str) -> str:
@@ -61,12 +62,13 @@ def unflowed(body: str, *, delete_space: bool) -> str:
 
 def _attribution(lines: list[str], index: int) -> int:
     """How many lines from here say who wrote what follows."""
-    if _ATTRIBUTION.match(lines[index].strip()):
-        return 1
-    for length in (2, 3):
+    first = lines[index]
+    may_wrap = re.match(r"(?:On|Am|Le|El|Il|Op) .{0,80}\d", first) and first[-1] not in ".!?"
+    for length in (1, 2, 3) if may_wrap else (1,):
         taken = lines[index : index + length]
-        is_wrapped = re.match(r"(?:On|Am|Le|El|Il|Op) .*\d", taken[0]) and taken[0][-1] not in ".!?"
-        if is_wrapped and all(taken) and _ATTRIBUTION.match(" ".join(taken)):
+        said = " ".join(taken).strip()
+        may_be = all(taken) and said.endswith(":") and len(said) <= _LONGEST_ATTRIBUTION
+        if may_be and _ATTRIBUTION.match(said):
             return len(taken)
     return 0
 
