@@ -1,6 +1,6 @@
 """Timelines, read at one valid time and put into the shapes that callers get."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -13,7 +13,17 @@ from claimledger.algebra.time import format_bound, format_instant
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
-from claimledger.results import Answer, Conflict, Entity, Policy, Ruling, Side, State, ViewedClaim
+from claimledger.results import (
+    Answer,
+    Conflict,
+    Entity,
+    Policy,
+    Ruling,
+    Side,
+    State,
+    Status,
+    ViewedClaim,
+)
 
 
 class Viewpoint(NamedTuple):
@@ -45,6 +55,10 @@ class Reading:
         # The second holding of a disputed ending is a denial; the first is the claim's own.
         holdings = [*timeline.holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
         self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
+
+    @property
+    def status(self) -> Status:
+        return self.standing.status
 
     def has_lost(self, held: Held) -> bool:
         return any(_has_lost(held, rivalry, self.timeline) for rivalry in self.standing.rivalries)
@@ -80,7 +94,10 @@ class Reading:
         return Side(held.value.text, held.negated, held.certain, preferred, claims)
 
     def claims_in(self, *states: State) -> list[ViewedClaim]:
-        return [self.viewed(c) for c in self.timeline.claims if self.state(c) in states]
+        return self.all_viewed(c for c in self.timeline.claims if self.state(c) in states)
+
+    def all_viewed(self, claims: Iterable[CitedClaim]) -> list[ViewedClaim]:
+        return list(map(self.viewed, claims))
 
 
 def _has_lost(held: Held, rivalry: Rivalry, timeline: Timeline) -> bool:
@@ -130,7 +147,7 @@ class Presenter(NamedTuple):
         # One value is preferred only if it came out ahead in every conflict here.
         is_clear = len(liked) == len(chosen) == 1 and all(p.side for _, p in weighed)
         instant = self.viewpoint.valid_at
-        status = readings[0].standing.status if readings else "unknown"
+        status = readings[0].status if readings else "unknown"
         return Answer(
             subject=subject.name,
             subject_id=subject.id,
@@ -176,7 +193,7 @@ class Presenter(NamedTuple):
             valid_from=format_bound(interval.start, self.viewpoint.zone),
             valid_to=format_bound(interval.end, self.viewpoint.zone),
             values=tuple(reading.side(held, held is liked) for held in rivalry.sides),
-            possible=tuple(map(reading.viewed, rivalry.possible)),
+            possible=tuple(reading.all_viewed(rivalry.possible)),
             preferred=label(liked, rivalry) if liked else None,
             reason=reason,
             ruling=ruling_of(timeline, rivalry.ruling) if rivalry.ruling else None,

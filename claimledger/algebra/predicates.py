@@ -47,6 +47,11 @@ class Predicate(msgspec.Struct, frozen=True):
     ultimate: bool = False
     containment: bool = False
 
+    @property
+    def excludes(self) -> bool:
+        """Whether two asserted values can be rivals."""
+        return self.cardinality == "one" or bool(self.exclusive)
+
 
 class Step(NamedTuple):
     """One step of a chain: `^parent+` goes from value to subject, once or more."""

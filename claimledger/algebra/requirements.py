@@ -26,7 +26,7 @@ _WHY_NOT = {
 
 class Requirement:
     def __init__(self, max_age: object, min_trust: object) -> None:
-        self._max_age = None if max_age is None else _age(max_age)
+        self._max_age = None if max_age is None else read_age(max_age)
         self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
 
     def value_of(self, answer: Answer, readings: Sequence[Reading]) -> str:
@@ -38,6 +38,8 @@ class Requirement:
 
         if answer.status in _WHY_NOT:
             refuse(answer.status, _WHY_NOT[answer.status])
+        if answer.truncated:
+            refuse("truncated", "inference was cut short, so a rival may have been missed")
         if answer.erased:
             refuse("erased", "a claim that bore on it has been erased")
         [reading] = readings
@@ -64,11 +66,11 @@ class Requirement:
             refuse("untrusted", f"its best source has trust {best}, below {self._min_trust}")
 
         def age(pair: tuple[Held, CitedClaim]) -> int:
-            return abs(reading.instant - _confirmed_at(pair[1]))
+            return abs(reading.instant - confirmed_at(pair[1]))
 
         fresh = [pair for pair in trusted if self._max_age is None or age(pair) <= self._max_age]
         if not fresh:
-            nearest = _confirmed_at(min(trusted, key=age)[1])
+            nearest = confirmed_at(min(trusted, key=age)[1])
             refuse("stale", f"it was last confirmed at {format_instant(nearest)}")
         return max(fresh, key=lambda pair: (pair[1].trust, -age(pair)))[0].value.text
 
@@ -83,13 +85,13 @@ def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClai
     ]
 
 
-def _confirmed_at(claim: CitedClaim) -> int:
+def confirmed_at(claim: CitedClaim) -> int:
     if claim.seen_at:
         return claim.seen_at.earliest
     return claim.recorded_at if claim.source_time is None else claim.source_time
 
 
-def _age(given: object) -> int:
+def read_age(given: object) -> int:
     if isinstance(given, str) and (found := _AGE.fullmatch(given.strip())):
         return int(found[1]) * _UNITS[found[2][0]]
     raise InputError(f"max_age is {shown(given)}; give a timedelta, or write 12h, 90d, 6w or 1y")

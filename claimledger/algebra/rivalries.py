@@ -138,8 +138,7 @@ def _kind(sides: list[Held], predicate: Predicate) -> ConflictKind:
 
 
 def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]]:
-    can_clash = predicate.cardinality == "one" or predicate.exclusive
-    remaining = certain if can_clash or any(held.negated for held in certain) else []
+    remaining = certain if predicate.excludes or any(held.negated for held in certain) else []
     while remaining:
         group, remaining = remaining[:1], remaining[1:]
         for member in group:  # which grows as rivals join it

@@ -36,10 +36,10 @@ class Setting(NamedTuple):
     rulings: Sequence[LoggedRuling]
 
     def interpreted(self, claim: CitedClaim) -> CitedClaim:
-        value = self._read(claim.value)
+        value = self.read(claim.value)
         return claim if value is claim.value else msgspec.structs.replace(claim, value=value)
 
-    def _read(self, value: Value) -> Value:
+    def read(self, value: Value) -> Value:
         value = self.identities.read(value)
         if self.predicate.tolerance and value.quantity:
             tolerance = read_tolerance(self.predicate.tolerance)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -71,12 +72,19 @@ class Timeline:
         self.entity = entity
         self.claims = sorted(claims, key=chronologically)
         self.predicate = predicate
+        self.snapshots = snapshots
         live = [claim for claim in self.claims if claim.retraction is None]
         self.holdings = resolve(live, predicate, snapshots)
         entries = {claim.entry for claim in self.claims}
         ours = (ruling for ruling in rulings if ruling.seen & entries)
         self.rulings = sorted(ours, key=lambda ruling: ruling.record.entry)
         self.outsiders: Sequence[tuple[Node, Sequence[Holding]]] = ()
+
+    def holding_only(self, holdings: list[Holding]) -> "Timeline":
+        part = copy(self)
+        part.holdings = holdings
+        vars(part).pop("conflicts", None)
+        return part
 
     def at(self, instant: int) -> Standing:
         return self._standing([h for h in self.holdings if h.possible.holds(instant)], instant)
@@ -85,7 +93,7 @@ class Timeline:
     def conflicts(self) -> list[Clash]:
         found: list[Clash] = []
         running: dict[object, Clash] = {}
-        for interval, standing in self._stretches():
+        for interval, standing in self.stretches():
             before, running = running, {}
             for rivalry in standing.rivalries:
                 clash, key = Clash(interval, rivalry), rivalry.key
@@ -96,7 +104,7 @@ class Timeline:
 
     def rectangles(self) -> set[Rectangle]:
         runs: dict[tuple[int, bool, bool, Status], list[Interval]] = defaultdict(list)
-        for interval, standing in self._stretches():
+        for interval, standing in self.stretches():
             for held in standing.values:
                 run = runs[held.claims[0].entry, held.negated, held.certain, standing.status]
                 if run and run[-1].end == interval.start:
@@ -112,7 +120,7 @@ class Timeline:
             return "abstained"
         within = [
             rivalry
-            for interval, standing in self._stretches()
+            for interval, standing in self.stretches()
             if ruling.interval.holds(interval.start)
             for rivalry in standing.rivalries
             if any(claim.entry in ruling.seen for claim in rivalry.claims)
@@ -122,7 +130,7 @@ class Timeline:
             return "standing" if all(covered) else "partly lapsed"
         return "lapsed" if within else "moot"
 
-    def _stretches(self) -> Iterator[tuple[Interval, Standing]]:
+    def stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""
         everyone = [*self.holdings, *(h for _, holdings in self.outsiders for h in holdings)]
         bounds = {bound for holding in everyone for bound in (*holding.possible, *holding.certain)}

@@ -22,11 +22,15 @@ Ballot = dict[Voice, int]
 
 
 def ballot(side: Held) -> Ballot:
-    """Who speaks for a side. Repeating oneself, or another word for word, adds no voice."""
+    return voices_of(side.claims)
+
+
+def voices_of(claims: Sequence[CitedClaim]) -> Ballot:
+    """Who speaks in these claims. Repeating oneself, or another word for word, adds no voice."""
     # A model has no knowledge of its own: beside anyone else, it is an echo.
-    firsthand = [claim for claim in side.claims if claim.origin not in ("model", "agent")]
+    firsthand = [claim for claim in claims if claim.origin not in ("model", "agent")]
     if not firsthand:
-        return {("model", ""): max(claim.trust for claim in side.claims)}
+        return {("model", ""): max(claim.trust for claim in claims)}
     voices: Ballot = {}
     quoted: dict[tuple[str, ...], Voice] = {}
     for claim in sorted(firsthand, key=_voice):

@@ -7,6 +7,7 @@ import click
 from claimledger import View
 from claimledger.cli import explain, options
 from claimledger.cli.options import entity, example, show, with_view
+from claimledger.cli.reading import infer_flag
 from claimledger.cli.terminal import warn
 
 
@@ -15,12 +16,13 @@ from claimledger.cli.terminal import warn
 @click.argument("predicate", required=False, metavar="")
 @options.subject_id
 @options.weighing
+@infer_flag
 @with_view
 def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
     """Give the full account of an answer or a claim.
 
     Shows each quote in context, its rule, actor and times, and what succeeded, retracted or ruled
-    on it.
+    on it. With --infer, it shows how each derived value follows from its premises.
     """
     account = view.why(entity(subject, subject_id), **asked)
     show(account, as_json, explain.account)

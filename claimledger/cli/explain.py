@@ -15,7 +15,10 @@ def account(result: Account) -> None:
     answer = result.answer
     render.heading(answer)
     if answer.values:
-        say(f"Holds: {'; '.join(map(wording.side_of, answer.values))}")
+        say(f"Holds: {'; '.join(map(render.marked, answer.values))}")
+    for side in (side for side in answer.values if side.derivations):
+        say(f"How {side.value} follows:", "bold")
+        render.derivations(side, 2)
     for claim in answer.unattributed:
         say(f"Perhaps about a namesake: {wording.value_of(claim)}, {wording.provenance(claim)}")
     if answer.reason:
@@ -33,7 +36,7 @@ def account(result: Account) -> None:
         say(
             f"by {judgement.actor} at {minute(judgement.recorded_at)}: {judgement.reason}", indent=2
         )
-    footer(answer)
+    render.footer(answer)
 
 
 def _testimony(testimony: Testimony) -> None:
@@ -158,7 +161,8 @@ def gist(entry: Entry) -> str:
             return f"{_numbers(body.get('entries', [])) or 'parts of entries'}: {entry.reason}"
         case "source":
             size = count(len(body["text"]), "character") if "text" in body else "no text"
-            return f"{body['name']} ({size})"
+            hashed = f", sha256 {body['sha256'][:12]}" if "sha256" in body else ""
+            return f"{body['name']} ({size}{hashed})"
         case "claim":
             value = f"{'not ' * body.get('negated', False)}{body['value']}"
             return f"{short(entry.id or '')} {body['subject']}, {body['predicate']}: {value}"
@@ -169,6 +173,10 @@ def gist(entry: Entry) -> str:
             return f"for {winners} of {_numbers(body['claims'])}: {entry.reason}"
         case "judgement":
             return f"{body['one']} and {body['other']}, {body['verdict']}: {entry.reason}"
+    if body["defines"] == "pack":
+        return f"pack {body['name']}: " + (
+            f"hash {short(body['hash'])}" if "text" in body else "dropped"
+        )
     defined = f"{body['defines']} {body.get('name', '')}".strip()
     return ": ".join(filter(None, [defined, _settings(body)]))
 
@@ -184,6 +192,10 @@ def _settings(definition: Mapping[str, Any]) -> str:
             said += [f"exclusive {' / '.join(text for _, text in each)}" for each in setting]
         elif name == "precedence" and setting:
             said.append(f"precedence {' > '.join(setting)}")
-        elif name not in ("defines", "name", "keywords", "pack") and (setting or name == "trust"):
+        elif name == "chain" and setting:
+            said.append(f"chain {' then '.join(setting)}")
+        elif name not in ("defines", "name", "keywords", "pack", "text", "implied") and (
+            setting or name == "trust"
+        ):
             said.append(name if setting is True else f"{name} {setting}")
     return ", ".join(said)

@@ -11,6 +11,8 @@ from claimledger.cli import options, render
 from claimledger.cli.options import entity, example, show, with_view
 from claimledger.cli.terminal import safe
 
+infer_flag = click.option("--infer", is_flag=True, help="Add the facts that declared rules derive.")
+
 
 @click.command(
     epilog=example(
@@ -22,6 +24,7 @@ from claimledger.cli.terminal import safe
 @click.argument("predicate")
 @options.subject_id
 @options.weighing
+@infer_flag
 @with_view
 def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
     """Say what holds for a subject and predicate, and who says so.
@@ -30,7 +33,7 @@ def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     """
     answer = view.get(entity(subject, subject_id), **asked)
     show(answer, as_json, render.answer)
-    if not (answer.values or answer.superseded or answer.unconfirmed):
+    if not (answer.values or answer.superseded or answer.unconfirmed or asked["infer"]):
         options.suggest(subject, answer.predicate)
 
 
@@ -42,6 +45,7 @@ def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
 )
 @click.option("--min-trust", type=int, metavar="0-100", help="The least trust in its source.")
 @options.subject_id
+@infer_flag
 @with_view
 def require(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
     """Print the one value that is fit to act on, or refuse.
@@ -64,10 +68,12 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
 @options.scoped
 @options.weighing
 @options.csv_flag
+@infer_flag
 @with_view
-def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **weighing: Any) -> None:
+def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked: Any) -> None:
     """List what holds, for one subject or for all."""
-    listing = view.facts(*scope, **weighing)
+    _check_csv(as_csv, asked["infer"])
+    listing = view.facts(*scope, **asked)
     show(listing, as_json, render.facts, as_csv)
     if not listing and isinstance(scope[0], str):
         options.suggest(scope[0], scope[1])
@@ -95,10 +101,17 @@ def history(view: View, subject: str, predicate: str | None, **rest: Any) -> Non
 @click.option("--closed", is_flag=True, help="List those that have closed instead.")
 @options.weighing
 @options.csv_flag
+@infer_flag
 @with_view
 def conflicts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked: Any) -> None:
     """List where the sources disagree.
 
     Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
+    _check_csv(as_csv, asked["infer"])
     show(view.conflicts(*scope, **asked), as_json, render.conflicts, as_csv)
+
+
+def _check_csv(as_csv: bool, infer: bool) -> None:
+    if as_csv and infer:
+        raise click.UsageError("A row of --csv is one claim, so use --json with --infer.")

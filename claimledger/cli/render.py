@@ -1,13 +1,15 @@
 """Answers, conflicts and evidence, laid out for 80 columns."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Listing, Side, ViewedClaim
 from claimledger.cli import wording
 from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import coloured, day, footer, minute, named, short, topic
+from claimledger.cli.wording import coloured, day, minute, named, short, topic
+from claimledger.results.answers import Share
 
 
 def answer(result: Answer) -> None:
@@ -41,21 +43,41 @@ def heading(result: Answer) -> None:
         say(f"The name fits several entities: {names}. Ask for one, with --id if it has one.")
 
 
+def footer(result: Answer | Listing[Any]) -> None:
+    if result.truncated:
+        say()
+        say("Inference was cut short, so a derived fact or derivation may be missing.", "yellow")
+    wording.footer(result)
+
+
 def facts(listing: Listing[Answer]) -> None:
+    fact_table(listing)
+    footer(listing)
+
+
+def fact_table(answers: Iterable[Answer], *, with_subject: bool = True) -> None:
     rows = []
-    for fact in listing:
+    for fact in answers:
         lead: list[str | Text] = [named(fact.subject, fact.subject_id), fact.predicate]
         for side in fact.values:
-            rows.append([*lead, _marked(side), coloured(fact.status), _sources(side.claims)])
+            backing = [sources_of(side.claims), "derived" * bool(side.derivations)]
+            rows.append(
+                [*lead, marked(side), coloured(fact.status), ", ".join(filter(None, backing))]
+            )
             lead = ["", ""]
+            for claim in dict.fromkeys(c for each in side.derivations for c in each.rivals):
+                rows.append(
+                    [*lead, f"against: {wording.statement(claim)}", "", sources_of([claim])]
+                )
         for side in wording.other_holders(fact):
             also = f"also held by {named(side.claims[0].subject, side.claims[0].subject_id)}"
-            rows.append(["", "", also, "", _sources(side.claims)])
+            rows.append(["", "", also, "", sources_of(side.claims)])
         rows += [
             ["", "", f"a namesake's? {c.value}", "", c.citation.source] for c in fact.unattributed
         ]
-    table(["Subject", "Predicate", "Value", "Status", "Source"], rows, "Status", "Nothing holds.")
-    footer(listing)
+    first = 0 if with_subject else 1
+    headings = ["Subject", "Predicate", "Value", "Status", "Source"][first:]
+    table(headings, [row[first:] for row in rows], "Status", "Nothing holds.")
 
 
 def history(listing: Listing[ViewedClaim]) -> None:
@@ -79,25 +101,21 @@ def history(listing: Listing[ViewedClaim]) -> None:
 
 def _history_row(claim: ViewedClaim) -> list[str | Text]:
     dates = Text("\n".join(wording.dates_of(claim)))
-    learnt = styled(claim.citation.source) + Text(f"\n{day(claim.recorded_at)}", "dim")
+    learnt = styled(wording.place_of(claim.citation)) + Text(f"\n{day(claim.recorded_at)}", "dim")
     return [short(claim.id), wording.value_of(claim), dates, coloured(claim.state), learnt]
 
 
 def conflicts(listing: Listing[Conflict]) -> None:
     for conflict in listing:
-        is_shared = conflict.kind == "unique"
-        title = (
-            f"{conflict.values[0].value}, {conflict.predicate}" if is_shared else topic(conflict)
-        )
         say(
-            styled(f"{title}: ", "bold")
+            styled(f"{_title(conflict)}: ", "bold")
             + coloured(conflict.status)
             + f" {wording.extent(conflict)}"
         )
         closed = f", closed {minute(conflict.closed_at)}" if conflict.closed_at else ""
         opened = f"opened {minute(conflict.opened_at)}{closed}"
         say(f"Conflict {short(conflict.id)} ({conflict.kind}), {opened}", "dim")
-        _sides(conflict.values, with_subject=is_shared)
+        _sides(conflict.values, with_subject=conflict.kind == "unique")
         say()
         for claim in conflict.possible:
             say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
@@ -111,18 +129,58 @@ def conflicts(listing: Listing[Conflict]) -> None:
 def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
     for side in sides:
         say()
-        first = side.claims[0]
+        first = (side.claims or side.derivations)[0]
         whose = f", held by {named(first.subject, first.subject_id)}" if with_subject else ""
-        say(_marked(side) + whose, "bold", indent=2)
+        say(marked(side) + whose, "bold", indent=2)
         for claim in side.claims:
             say(wording.provenance(claim), indent=4)
-            if claim.citation.quote and claim.citation.row is None:
-                say(f"“{claim.citation.quote}”", "italic", indent=6)
+            quote(claim, 6)
+        derivations(side, 4)
 
 
-def _marked(side: Side) -> str:
-    return wording.side_of(side) + " (preferred)" * side.preferred
+def quote(claim: Claim, indent: int) -> None:
+    if claim.citation.quote and claim.citation.row is None:
+        say(f"“{claim.citation.quote}”", "italic", indent=indent)
 
 
-def _sources(claims: Iterable[Claim]) -> str:
+def derivations(side: Side, indent: int) -> None:
+    for each in side.derivations:
+        share = f", {_share(each.share)}" if each.share else ""
+        say(styled(f"derived by {each.rules[0]}{share}, ") + coloured(each.status), indent=indent)
+        for first, *others in each.premises:
+            say(cited(first) + f" +{len(others)}" * bool(others), indent=indent + 2)
+        for claim in each.rivals:
+            say(f"against: {cited(claim)}", indent=indent + 2)
+
+
+def cited(claim: ViewedClaim) -> str:
+    return f"{wording.statement(claim)}, {wording.provenance(claim)}"
+
+
+def in_brief(conflict: Conflict) -> Text:
+    def said(side: Side) -> str:
+        is_holder = conflict.kind == "unique"
+        what = (side.claims or side.derivations)[0].subject if is_holder else wording.side_of(side)
+        return f"{what} ({sources_of(side.claims) or 'derived'})"
+
+    sides = " against ".join(map(said, conflict.values))
+    where = f" {wording.extent(conflict)}, conflict {short(conflict.id)}"
+    return styled(f"{_title(conflict)}: {sides}, ") + coloured(conflict.status) + styled(where)
+
+
+def _title(conflict: Conflict) -> str:
+    is_shared = conflict.kind == "unique"
+    return f"{conflict.values[0].value}, {conflict.predicate}" if is_shared else topic(conflict)
+
+
+def marked(side: Side) -> str:
+    share = f" [{_share(side.share)}]" if side.share else ""
+    return wording.side_of(side) + share + " (preferred)" * side.preferred
+
+
+def _share(share: Share) -> str:
+    return " to ".join(dict.fromkeys((share.least, share.most)))
+
+
+def sources_of(claims: Iterable[Claim]) -> str:
     return wording.some(list(dict.fromkeys(claim.citation.source for claim in claims)), 1)

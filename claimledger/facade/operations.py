@@ -6,29 +6,35 @@ from typing import Any
 
 import msgspec
 
+from claimledger.algebra.checks import check_flag
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.requirements import Requirement
 from claimledger.algebra.time import format_instant
-from claimledger.errors import RefusedError
+from claimledger.errors import InputError, RefusedError
+from claimledger.facade.graph_operations import WALKS
 from claimledger.facade.search_operations import SEARCHES
 from claimledger.ledger import accounts, browse, changes, digest, receipts, retention
 from claimledger.ledger.claims import claims_identified
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.erased import has_erasures
+from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
 from claimledger.retrieve import duplicates
 
 Arguments = Mapping[str, Any]
+_NAMES = ("subject", "like", "entity", "start", "end", "around")
 
 
 def run(store: Store, reader: Reader, operation: str, arguments: Arguments) -> Any:
     given = {
-        name: Entity(**each) if name in ("subject", "like") and isinstance(each, dict) else each
+        name: Entity(**each) if name in _NAMES and isinstance(each, dict) else each
         for name, each in arguments.items()
     }
     reader = reader.weighing(given.pop("policy", None), given.pop("precedence", None))
+    if check_flag(given.pop("infer", False), "infer"):
+        reader = InferringReader(reader)
     if operation == "digest":
         found = digest.digest(reader.prefix, store.ledger.settings.zone)
         known_at = format_instant(reader.viewpoint.known_at)
@@ -49,7 +55,8 @@ def amended(result: Any, **fields: Any) -> Any:
 def _list(reader: Reader, rows: Iterable[Row], *, timed: bool) -> Listing[Row]:
     viewpoint = reader.viewpoint
     valid_at = format_instant(viewpoint.valid_at) if timed else None
-    return Listing(tuple(rows), valid_at, format_instant(viewpoint.known_at), viewpoint.position)
+    items, known_at = tuple(rows), format_instant(viewpoint.known_at)
+    return Listing(items, valid_at, known_at, viewpoint.position, reader.truncated)
 
 
 def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
@@ -62,6 +69,8 @@ def _require(reader: Reader, subject: object, predicate: object, **limits: objec
 
 
 def _conflicts(reader: Reader, closed: bool = False, **scope: object) -> Listing[Any]:
+    if closed and isinstance(reader, InferringReader):
+        raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
     found = (reader.closed_conflicts if closed else reader.conflicts)(Scope(**scope))
     return _list(reader, found, timed=reader.viewpoint.valid_at_given)
 
@@ -98,6 +107,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "entities": _entities,
     "duplicates": lambda r: _list(r, duplicates.proposals(read_directory(r.prefix)), timed=False),
     **SEARCHES,
+    **WALKS,
     "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,
     "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),

@@ -7,7 +7,9 @@ from claimledger.algebra.checks import check_text
 from claimledger.algebra.time import TimeLike, parse_moment
 from claimledger.errors import RefusedError
 from claimledger.facade.arguments import Name, Weighing
+from claimledger.facade.navigating import Navigating, inferring
 from claimledger.facade.searching import Searching
+from claimledger.facade.surveying import Surveying, age_of
 from claimledger.results import (
     Account,
     Answer,
@@ -24,7 +26,7 @@ from claimledger.results import (
 )
 
 
-class View(Searching):
+class View(Searching, Navigating, Surveying):
     """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
 
     An audited view logs a receipt of each read before returning it, or raises.
@@ -32,9 +34,14 @@ class View(Searching):
 
     __slots__ = ()
 
-    def get(self, subject: Name, predicate: str, **weighing: Unpack[Weighing]) -> Answer:
-        """Every value that holds, with its claims. In a conflict, that is every side."""
-        found: Answer = self._read("get", weighing, subject=subject, predicate=predicate)
+    def get(
+        self, subject: Name, predicate: str, *, infer: bool = False, **weighing: Unpack[Weighing]
+    ) -> Answer:
+        """Every value that holds, with its claims. In a conflict, that is every side.
+
+        With `infer`, here and in other reads, so are the values that the declared rules derive.
+        """
+        found: Answer = self._read("get", weighing, **_about(subject, predicate, infer))
         return found
 
     def require(
@@ -44,11 +51,11 @@ class View(Searching):
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
+        infer: bool = False,
     ) -> Receipted:
         """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence."""
-        age = f"{max_age // timedelta(seconds=1)}s" if isinstance(max_age, timedelta) else max_age
-        limits = {"max_age": age, "min_trust": min_trust}
-        found = self._read("require", None, subject=subject, predicate=predicate, **limits)
+        limits = {"max_age": age_of(max_age), "min_trust": min_trust}
+        found = self._read("require", None, **_about(subject, predicate, infer), **limits)
         if found.value is None:
             raise RefusedError(found.reason, found.cause, found.answer, found)
         return Receipted.of(found.value, found)
@@ -57,10 +64,12 @@ class View(Searching):
         self,
         subject: Name | None = None,
         predicate: str | None = None,
+        *,
+        infer: bool = False,
         **weighing: Unpack[Weighing],
     ) -> Listing[Answer]:
         """An answer for each subject and predicate about which something holds."""
-        return self._list("facts", weighing, subject=subject, predicate=predicate)
+        return self._list("facts", weighing, **_about(subject, predicate, infer))
 
     def history(self, subject: Name, predicate: str | None = None) -> Listing[ViewedClaim]:
         """Every claim made so far, in order of valid time, retracted ones included."""
@@ -72,20 +81,26 @@ class View(Searching):
         predicate: str | None = None,
         *,
         closed: bool = False,
+        infer: bool = False,
         **weighing: Unpack[Weighing],
     ) -> Listing[Conflict]:
         """The open conflicts, decided ones included, or else the `closed` ones.
 
         They are those of every valid time, or of `valid_at` if the view was given one.
         """
-        scope = {"subject": subject, "predicate": predicate}
+        scope = _about(subject, predicate, infer)
         return self._list("conflicts", weighing, closed=bool(closed), **scope)
 
     def why(
-        self, subject: Name, predicate: str | None = None, **weighing: Unpack[Weighing]
+        self,
+        subject: Name,
+        predicate: str | None = None,
+        *,
+        infer: bool = False,
+        **weighing: Unpack[Weighing],
     ) -> Account:
         """The full account of an answer or, given only a claim's id, of that claim."""
-        found: Account = self._read("why", weighing, subject=subject, predicate=predicate)
+        found: Account = self._read("why", weighing, **_about(subject, predicate, infer))
         return found
 
     def diff(
@@ -135,3 +150,7 @@ class View(Searching):
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"
+
+
+def _about(subject: Name | None, predicate: str | None, infer: bool) -> dict[str, object]:
+    return {"subject": subject, "predicate": predicate, **inferring(infer)}

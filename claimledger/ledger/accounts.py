@@ -11,7 +11,7 @@ from claimledger.algebra.sources import Source
 from claimledger.ledger.claims import claim_identified
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.sources import read_source
-from claimledger.results import Account, Entity, FrozenMap, Judgement, Testimony
+from claimledger.results import Account, Entity, FrozenMap, Judgement, Testimony, ViewedClaim
 
 _CONTEXT = 160
 
@@ -23,7 +23,7 @@ def why(reader: Reader, subject: object, predicate: object) -> Account:
         subject, predicate = asked.subject, asked.predicate
     answer, readings, slot = reader.get(subject, predicate)
     source = cache(lambda number: read_source(reader.prefix, number).source)
-    told = [(reading, claim) for reading in readings for claim in _bearing(reading, asked)]
+    told = [pair for each in readings for pair in reader.cited(each, _bearing(each, asked))]
     rulings = [
         ruling_of(reading.timeline, ruling)
         for reading in readings
@@ -34,9 +34,11 @@ def why(reader: Reader, subject: object, predicate: object) -> Account:
         claim=asked.id if asked else None,
         answer=answer,
         definition=FrozenMap(msgspec.structs.asdict(slot.predicate).items()),
-        testimony=tuple(_testimony(r, claim, source(claim.source_entry)) for r, claim in told),
+        testimony=tuple(
+            _testimony(claim, seen, source(claim.source_entry)) for claim, seen in told
+        ),
         rulings=tuple(rulings),
-        judgements=_judgements(slot, [claim for _, claim in told]),
+        judgements=_judgements(slot, [claim for claim, _ in told]),
     )
 
 
@@ -55,13 +57,13 @@ def _bearing(reading: Reading, asked: CitedClaim | None) -> list[CitedClaim]:
     return list({claim.entry: claim for claim in (*own, *related)}.values())
 
 
-def _testimony(reading: Reading, claim: CitedClaim, source: Source) -> Testimony:
+def _testimony(claim: CitedClaim, viewed: ViewedClaim, source: Source) -> Testimony:
     text, (start, end) = (source.text or "", claim.span) if claim.span else ("", (0, 0))
     before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
     if claim.cell:  # its context is its row
         before, after = before.rpartition("\n")[2], after.partition("\n")[0]
     time = source.time.text if source.time else None
-    return Testimony(reading.viewed(claim), before, after, time, source.speaker)
+    return Testimony(viewed, before, after, time, source.speaker)
 
 
 def _judgements(slot: Slot, claims: list[CitedClaim]) -> tuple[Judgement, ...]:

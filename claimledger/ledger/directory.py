@@ -1,6 +1,7 @@
 """Every entity that live claims name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -43,16 +44,28 @@ def read_directory(prefix: Prefix) -> Directory:
             marks[name_key(entity.name)].add(mark)
     identities = Identities(marks, all_judgements(prefix))
     names: dict[Node, list[Entity]] = defaultdict(list)
-    for entity in sorted(uses, key=lambda e: (-uses[e], -len(e.name), e.name, e.id or "")):
+    for entity in by_use(uses):
         names[identities.entity_of(entity)].append(entity)
     entities = {
-        node: Identity(
-            name=spellings[0].name,
-            aliases=tuple(sorted({each.name for each in spellings} - {spellings[0].name})),
-            ids=tuple(sorted({each.id for each in spellings if each.id})),
-            claims=sum(uses[each] for each in spellings),
-            imported=not imported.isdisjoint(spellings),
+        node: identity_of(
+            {each: uses[each] for each in spellings}, not imported.isdisjoint(spellings)
         )
         for node, spellings in sorted(names.items())
     }
     return Directory(identities, entities, dict(names))
+
+
+def by_use(uses: Mapping[Entity, int]) -> list[Entity]:
+    return sorted(uses, key=lambda e: (-uses[e], -len(e.name), e.name, e.id or ""))
+
+
+def identity_of(uses: Mapping[Entity, int], imported: bool = False) -> Identity:
+    """Of one entity, given how often each of its spellings is used."""
+    name = by_use(uses)[0].name
+    return Identity(
+        name=name,
+        aliases=tuple(sorted({each.name for each in uses} - {name})),
+        ids=tuple(sorted({each.id for each in uses if each.id})),
+        claims=sum(uses.values()),
+        imported=imported,
+    )

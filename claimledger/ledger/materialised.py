@@ -7,7 +7,7 @@ the rows that it makes untrue and opens new ones; it alters no other.
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, or_, select, update
+from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, func, or_, select, update
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Rectangle
@@ -154,6 +154,14 @@ def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) 
         select(table.c.subject_key, table.c.predicate).where(_known(table)).distinct()
     )
     return sorted(map(SlotKey._make, prefix.run(wanted.narrow(query, table))))
+
+
+def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
+    """How many names' predicates have each status."""
+    slots = select(*rectangles.c["subject_key", "predicate", "status"]).where(_known(rectangles))
+    found = Filter(valid_at).narrow(slots, rectangles).distinct().subquery()
+    rows = prefix.run(select(found.c.status, func.count()).group_by(found.c.status))
+    return dict(sorted((row[0], row[-1]) for row in rows))
 
 
 def slots_changed_since(prefix: Prefix, position: int) -> set[SlotKey]:

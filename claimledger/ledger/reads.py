@@ -1,6 +1,6 @@
 """The questions that a view answers about claims."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import msgspec
@@ -28,7 +28,7 @@ from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.slots import read_slots
 from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
 
-_HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
+HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
 _TITLES = {"f": "Ms ", "m": "Mr "}
 
 
@@ -68,7 +68,7 @@ class Reader:
     ) -> None:
         self.prefix = prefix
         self.viewpoint = viewpoint
-        self._arguments = (reliability, policy, precedence)
+        self.arguments = (reliability, policy, precedence)
         order = None if precedence is None else check_precedence(precedence)
         chosen = "precedence" if policy is None and order else policy
         self.presenter = Presenter(
@@ -82,13 +82,23 @@ class Reader:
 
     def at(self, position: int) -> "Reader":
         viewpoint = self.viewpoint._replace(position=position)
-        return Reader(self.prefix.at(position), viewpoint, *self._arguments)
+        return Reader(self.prefix.at(position), viewpoint, *self.arguments)
 
     def weighing(self, policy: object, precedence: object) -> "Reader":
-        return Reader(self.prefix, self.viewpoint, self._arguments[0], policy, precedence)
+        return Reader(self.prefix, self.viewpoint, self.arguments[0], policy, precedence)
 
     def reading(self, timeline: Timeline) -> Reading:
         return Reading(timeline, self.viewpoint.valid_at)
+
+    def cited(
+        self, reading: Reading, claims: Iterable[CitedClaim]
+    ) -> list[tuple[CitedClaim, ViewedClaim]]:
+        """The logged claims that these are or rest on, each with how it stands."""
+        return [(claim, reading.viewed(claim)) for claim in claims]
+
+    @property
+    def truncated(self) -> bool:
+        return False
 
     def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
         entity = check_entity(subject, "subject")
@@ -102,7 +112,7 @@ class Reader:
 
     def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
         vague = map(self.reading, slot.unattributed(entity))
-        return tuple(claim for reading in vague for claim in reading.claims_in(*_HOLDING))
+        return tuple(claim for reading in vague for claim in reading.claims_in(*HOLDING))
 
     def facts(self, scope: Scope) -> Iterator[Answer]:
         keys = slots_in_view(self.prefix, scope.filter(self.prefix, self.viewpoint.valid_at))
@@ -184,10 +194,10 @@ def read_reliability(prefix: Prefix) -> Reliability:
 
 def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
     fitting = sorted(slot.identities.candidates(name).values())
-    return tuple(_named(name, mark) for mark in fitting) if len(fitting) > 1 else ()
+    return tuple(named(name, mark) for mark in fitting) if len(fitting) > 1 else ()
 
 
-def _named(asked: Entity, mark: Mark) -> Entity:
+def named(asked: Entity, mark: Mark) -> Entity:
     """A way to ask for just one of the entities that a name fits."""
     return Entity(asked.name, mark.id) if mark.id else Entity(_TITLES[mark.sex] + asked.name)
 

@@ -25,6 +25,7 @@ ChangeKind = Literal[
     "lapsed",
     "judged",
 ]
+Cut = Literal["alternatives", "budget", "depth", "limit", "size"]
 Modality = Literal["stated", "hedged", "past"]
 ValueType = Literal["entity", "text", "number", "money", "date", "boolean"]
 State = Literal[

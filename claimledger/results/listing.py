@@ -30,6 +30,7 @@ class Listing(Sequence[Row]):
     valid_at: str | None
     known_at: str
     position: int
+    truncated: bool = False
     erased: bool = False
     receipt: int | None = None
 

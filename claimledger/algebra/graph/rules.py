@@ -39,6 +39,9 @@ class Rules:
         ruled = {p.name for p in self._defined.values() if p.transitive or p.chain}
         return sorted(ruled | self._mirrors.keys())
 
+    def excluding(self) -> list[str]:
+        return sorted(p.name for p in self._defined.values() if p.excludes)
+
     def faces(self, face: Face) -> list[Face]:
         """All that say the same as this one, which comes first, through inverses and symmetry."""
         found = [face]

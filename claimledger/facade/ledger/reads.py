@@ -21,10 +21,12 @@ class Reads(Base):
         predicate: str,
         *,
         reference: str | None = None,
+        infer: bool = False,
         **weighing: Unpack[Weighing],
     ) -> Answer:
         """`View.get`, now, with a receipt."""
-        return self.as_of(receipts=True, reference=reference).get(subject, predicate, **weighing)
+        view = self.as_of(receipts=True, reference=reference)
+        return view.get(subject, predicate, infer=infer, **weighing)
 
     def require(
         self,
@@ -33,8 +35,9 @@ class Reads(Base):
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
+        infer: bool = False,
         reference: str | None = None,
     ) -> Receipted:
         """`View.require`, now, with a receipt."""
         view = self.as_of(receipts=True, reference=reference)
-        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust)
+        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust, infer=infer)

@@ -1,0 +1,81 @@
+"""What a variable stands for, and how two such things compare."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from claimledger.algebra.graph.shares import percentage
+from claimledger.algebra.graph.spells import Portion
+from claimledger.algebra.identity import Node
+from claimledger.algebra.values import Value, typed_value
+from claimledger.results import Status
+
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Bound(NamedTuple):
+    """Two are the same if their nodes are. A derived share that is in doubt has a `range`."""
+
+    node: Node
+    value: Value
+    range: Portion | None = None
+
+
+def value_of_share(share: Portion) -> Value:
+    least, most = map(percentage, share)
+    return (
+        typed_value("number", least) if least == most else typed_value("text", f"{least} to {most}")
+    )
+
+
+def is_same(found: Bound, wanted: Bound) -> bool:
+    """A wanted 1984 takes in 1984-03-02."""
+    if "entity" in (found.value.type, wanted.value.type):
+        return found.node == wanted.node
+    return wanted.value.includes(found.value) or (
+        found.value.tolerance is not None and found.value.includes(wanted.value)
+    )
+
+
+def is_ordered(value: Value) -> bool:
+    return value.quantity is not None or value.type == "date"
+
+
+def compare(left: Bound, sign: str, right: Bound) -> Status | None:
+    """None if it is false, and uncertain if it is true of only part of a range."""
+    if sign not in _ORDERS:
+        if left.range and (amounts := _amounts(left, right)):
+            (least, most), (low, high) = amounts
+            if least <= high and low <= most:
+                return "uncertain"
+        return "supported" if is_same(left, right) == (sign == "=") else None
+    ranges = _amounts(left, right) or _dates(left.value, right.value)
+    outcomes = [_ORDERS[sign](a, b) for a in ranges[0] for b in ranges[1]] if ranges else []
+    return ("supported" if all(outcomes) else "uncertain") if any(outcomes) else None
+
+
+def _amounts(*pair: Bound) -> list[tuple[Any, Any]] | None:
+    units, ranges = set(), []
+    for _, value, portion in pair:
+        if portion:
+            units.add("%")
+            ranges.append((portion.least, portion.most))
+        elif value.quantity:
+            units.add(value.quantity.unit)
+            ranges.append((value.quantity.amount, value.quantity.amount))
+    return ranges if len(ranges) == 2 and len(units) == 1 else None
+
+
+def _dates(*pair: Value) -> list[tuple[Any, Any]] | None:
+    """At the precision of the vaguer, so that March 2020 is neither before nor after 2020."""
+    if not all(value.type == "date" or re.fullmatch(r"\d{4}", value.text) for value in pair):
+        return None
+    texts = [value.text.removesuffix("Z") for value in pair]
+    width = min(map(len, texts))
+    return [(text[:width], text[:width]) for text in texts]

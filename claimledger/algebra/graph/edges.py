@@ -1,0 +1,125 @@
+"""Edges: what a timeline asserts of each value, spell by spell."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.proofs import Inferred
+from claimledger.algebra.graph.spells import Spell, distinct, overlap, strongest, weakest
+from claimledger.algebra.holdings import Holding
+from claimledger.algebra.identity import Node
+from claimledger.algebra.relations import are_rivals
+from claimledger.algebra.rivalries import Held
+from claimledger.algebra.time import Interval
+from claimledger.algebra.timeline import Standing, Timeline
+from claimledger.results import Status
+
+Ends = Callable[[CitedClaim], tuple[Node, Node]]
+
+
+class Edge(NamedTuple):
+    """Its spells are in order and do not overlap. A value that is no entity has a node too."""
+
+    subject: Node
+    predicate: str
+    target: Node
+    spells: Sequence[Spell]
+
+    def far_end(self, forward: bool) -> Node:
+        return self.target if forward else self.subject
+
+    @property
+    def joins_entities(self) -> bool:
+        return self.spells[0].claims[0].value.type == "entity"
+
+
+def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge]:
+    """Each timeline speaks for its interval. A side that lost a ruling is no edge while it has."""
+    found: dict[tuple[Node, str, Node], list[Spell]] = defaultdict(list)
+    for era, timeline in eras:
+        for part in _independent_parts(timeline):
+            for stretch, standing in part.stretches():
+                if interval := overlap(stretch, era):
+                    for (subject, target), spell in _spells(part, standing, interval, ends):
+                        _extend(found[subject, timeline.predicate.name, target], spell)
+    return [Edge(*key, spells) for key, spells in sorted(found.items())]
+
+
+def _independent_parts(timeline: Timeline) -> Iterator[Timeline]:
+    """Values that cannot be rivals are swept apart, or many of them would cost their square."""
+    if timeline.predicate.excludes:
+        yield timeline
+        return
+    families: dict[object, list[Holding]] = defaultdict(list)
+    for holding in timeline.holdings:
+        families[holding.value.family].append(holding)
+    yield from map(timeline.holding_only, families.values())
+
+
+def _extend(spells: list[Spell], spell: Spell) -> None:
+    last = spells[-1] if spells else None
+    if last and last.interval.end == spell.interval.start and last[1:] == spell[1:]:
+        spell = spell._replace(interval=Interval(spells.pop().interval.start, spell.interval.end))
+    spells.append(spell)
+
+
+def _spells(
+    timeline: Timeline, standing: Standing, interval: Interval, ends: Ends
+) -> Iterator[tuple[tuple[Node, Node], Spell]]:
+    asserted = (h for h in timeline.holdings if not h.negated)
+    certain = {h.claim.entry for h in asserted if h.certain.holds(interval.start)}
+    found: dict[tuple[Node, Node], list[tuple[CitedClaim, _Dispute]]] = defaultdict(list)
+    for held in standing.values:
+        if not held.negated and (dispute := _dispute(held, standing, timeline)):
+            for claim in held.claims:
+                found[ends(claim)].append((claim, dispute))
+    for pair, members in found.items():
+        claims = distinct(claim for claim, _ in members)
+        sure = tuple(claim for claim in claims if claim.entry in certain)
+        derived = [claim for claim in claims if isinstance(claim, Inferred)]
+        own = strongest(status_of(claim, bool(sure)) for claim in sure or claims)
+        rivals = [rival for _, dispute in members for rival in dispute.rivals]
+        rivals += [rival for claim in derived for proof in claim.proofs for rival in proof.rivals]
+        denials = [dispute.deniable for _, dispute in members]
+        denials += [hop.spell.deniable for claim in derived for hop in claim.hops]
+        yield (
+            pair,
+            Spell(
+                interval,
+                weakest(own, *(dispute.status for _, dispute in members)),
+                claims=sure or claims,
+                possible=tuple(c for c in claims if sure and c.entry not in certain),
+                rivals=distinct(rivals),
+                deniable=any(denials),
+            ),
+        )
+
+
+def status_of(claim: CitedClaim, is_certain: bool) -> Status:
+    """Before any rival is counted. A derived fact is no stronger than its premises."""
+    if isinstance(claim, Inferred):
+        return claim.status
+    return "supported" if is_certain else "uncertain"
+
+
+class _Dispute(NamedTuple):
+    status: Status
+    rivals: list[CitedClaim]
+    deniable: bool
+
+
+def _dispute(held: Held, standing: Standing, timeline: Timeline) -> _Dispute | None:
+    """None if a ruling went against the value."""
+    predicate = timeline.predicate
+    against = [other for other in standing.values if are_rivals(held, other, predicate)]
+    status: Status = "supported"
+    for rivalry in standing.rivalries:
+        winner = rivalry.winner
+        if winner and rivalry.opposes(winner, held, predicate):
+            return None
+        if any(side is held for side in rivalry.sides):
+            status = weakest(status, "decided" if winner else "contested")
+            against += [side for side in rivalry.sides if side.holder != held.holder]
+    rivals = [claim for other in against for claim in other.claims]
+    return _Dispute(status, rivals, any(o.negated or o.holder != held.holder for o in against))

@@ -1,0 +1,129 @@
+"""What inference and joins ask of a ledger, and how a derived fact is made from its proofs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import Protocol
+
+import msgspec
+
+from claimledger.algebra.canonical import content_id
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.bounds import Bounds
+from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.merging import Mirrored
+from claimledger.algebra.graph.proofs import Inferred, Proof, premises
+from claimledger.algebra.graph.rules import Face
+from claimledger.algebra.graph.shares import across
+from claimledger.algebra.graph.spells import Portion, overall, sweep
+from claimledger.algebra.graph.walks import Reached
+from claimledger.algebra.identity import Node
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.requirements import confirmed_at
+from claimledger.algebra.time import Interval
+from claimledger.algebra.timeline import Timeline
+from claimledger.algebra.values import Value, typed_value
+from claimledger.results import Entity
+
+
+class Facts(Protocol):
+    """A graph that is loaded as it is walked."""
+
+    bounds: Bounds
+
+    def edges(self, node: Node, face: Face) -> Sequence[Edge]:
+        """Those that leave the node. Back from a date or amount, those of its whole family."""
+
+    def starts(self, face: Face) -> Sequence[Node]:
+        """In order, at least every node that such an edge leaves."""
+
+    def node(self, value: Value) -> Node: ...
+
+
+class Stated(Facts, Protocol):
+    def timeline(self, node: Node, predicate: Predicate) -> Timeline: ...
+
+    def claims(self, node: Node, face: Face) -> Sequence[CitedClaim]:
+        """The live claims that have the node at their near end, denials included."""
+
+    def ends(self, claim: CitedClaim) -> tuple[Node, Node]: ...
+
+    def interpreted(self, value: Value, predicate: Predicate) -> Value: ...
+
+
+class Maker:
+    def __init__(self, stated: Stated) -> None:
+        self._stated = stated
+        self._entries = count(-1, -1)
+
+    def facts(self, predicate: Predicate, rule: str, reached: Reached) -> list[Inferred]:
+        return [self.fact(predicate, rule, proof.interval, [proof]) for _, proof in reached]
+
+    def sums(
+        self, predicate: Predicate, rule: str, reached: Reached, *, complete: bool
+    ) -> Iterator[Inferred]:
+        """One fact for each end, and each time over which the same chains lead to it."""
+        by_end: dict[Node, list[Proof]] = {}
+        for end, proof in reached:
+            by_end.setdefault(end, []).append(proof)
+        for proofs in by_end.values():
+            for interval, chains in sweep(proofs):
+                if chains:
+                    self._stated.bounds.spend(len(chains))
+                    share = across(chains, complete=complete)
+                    yield self.fact(predicate, rule, interval, chains, share)
+
+    def fact(
+        self,
+        predicate: Predicate,
+        rule: str,
+        interval: Interval,
+        proofs: Sequence[Proof],
+        share: Portion | None = None,
+    ) -> Inferred:
+        """It is as trusted and as fresh as the least so of its premises, for policies to weigh."""
+        steps = list(premises(hop for proof in proofs for hop in proof.hops))
+        self._stated.bounds.spend(len(steps))
+        used = [claim for step in steps for claim in step]
+        weakest = min((max(step, key=lambda c: c.trust) for step in steps), key=lambda c: c.trust)
+        value = self._stated.interpreted(proofs[0].value, predicate)
+        ids = [claim.id for claim in used]
+        return Inferred(
+            subject=proofs[0].subject,
+            predicate=predicate.name,
+            value=value,
+            rule=f"{predicate.name}: {rule}",
+            id=content_id("derived", [predicate.name, value.text, list(interval), ids]),
+            entry=next(self._entries),
+            citation=weakest.citation,
+            source_entry=weakest.source_entry,
+            origin=weakest.origin,
+            trust=weakest.trust,
+            actor=weakest.actor,
+            speaker=weakest.speaker,
+            recorded_at=max(claim.recorded_at for claim in used),
+            write=max(claim.write for claim in used),
+            source_time=min(max(map(confirmed_at, step)) for step in steps),
+            imported=any(claim.imported for claim in used),
+            interval=interval,
+            status=overall(proof.status for proof in proofs),
+            proofs=tuple(proofs),
+            share=share,
+        )
+
+    def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> Inferred:
+        """That a place lies within `outer`, which keeps the key that its own claim gave it."""
+        fact = self.fact(predicate, "containment", proof.interval, [proof])
+        return msgspec.structs.replace(fact, value=outer)
+
+    def mirrored(
+        self, predicate: Predicate, claims: Iterable[CitedClaim], forward: bool
+    ) -> Iterator[Mirrored]:
+        for claim in claims:
+            if claim.value.type == "entity":
+                ends = [claim.subject, Entity(claim.value.text, claim.value.id)]
+                near, far = ends if forward else ends[::-1]
+                value = self._stated.interpreted(typed_value("entity", far.name, far.id), predicate)
+                swapped = msgspec.structs.replace(
+                    claim, subject=near, value=value, in_snapshot=False
+                )
+                yield Mirrored(**msgspec.structs.asdict(swapped), original=claim)

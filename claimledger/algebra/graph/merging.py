@@ -1,0 +1,90 @@
+"""One entity's timeline as a read that infers sees it: its claims beside what rules add."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.proofs import Inferred
+from claimledger.algebra.graph.spells import sweep
+from claimledger.algebra.holdings import Holding
+from claimledger.algebra.time import NEVER, Interval
+from claimledger.algebra.timeline import Timeline, chronologically
+
+ValueKey = tuple[str, ...]
+
+
+class Mirrored(CitedClaim, frozen=True, kw_only=True):
+    """A claim with its ends swapped. It is only ever shown as it was made."""
+
+    original: CitedClaim
+
+    def public_fields(self) -> dict[str, Any]:
+        return self.original.public_fields()
+
+
+class Merged(Timeline):
+    """`containments` each say that one of its values lies within another, which has that key.
+
+    The dates of mirrored claims are stated, so they bound the entity's own claims, and a mirrored
+    denial contests them. A derived fact bounds nothing, and can only be a rival.
+    """
+
+    def __init__(
+        self,
+        stated: Timeline,
+        mirrored: Sequence[Mirrored],
+        derived: Sequence[Inferred],
+        containments: Sequence[tuple[ValueKey, Inferred]] = (),
+    ) -> None:
+        self.containments = containments
+        broader: dict[ValueKey, list[ValueKey]] = {}
+        for inner, fact in containments:
+            broader.setdefault(inner, []).append(fact.value.key)
+        own = {claim.entry for claim in stated.claims}
+        claims = _widened([*stated.claims, *(c for c in mirrored if c.entry not in own)], broader)
+        super().__init__(stated.entity, claims, stated.predicate, stated.snapshots, stated.rulings)
+        self.outsiders = stated.outsiders
+        asserted = {h.value.family for h in stated.holdings if not h.negated}
+        self.holdings = [
+            holding
+            for holding in self.holdings
+            if holding.claim.entry in own or (holding.negated and holding.value.family in asserted)
+        ]
+        self.holdings += [
+            Holding(claim, False, fact.interval, NEVER if is_uncertain else fact.interval)
+            for fact, claim in zip(derived, _widened(derived, broader), strict=True)
+            for is_uncertain in [fact.status == "uncertain"]
+        ]
+        others = {h.claim.entry: h.claim for h in self.holdings if h.claim.entry not in own}
+        self.claims = [claim for claim in self.claims if claim.entry in own]
+        self.claims += sorted(others.values(), key=chronologically)
+
+
+def _widened(
+    claims: Iterable[CitedClaim], broader: Mapping[ValueKey, list[ValueKey]]
+) -> list[CitedClaim]:
+    """A country becomes a vaguer way to say its city, as a year is of its days."""
+    replace = msgspec.structs.replace
+    return [
+        replace(claim, value=replace(claim.value, broader=(*claim.value.broader, *more)))
+        if (more := broader.get(claim.value.key))
+        else claim
+        for claim in claims
+    ]
+
+
+def eras(
+    stated: Timeline,
+    mirrored: Sequence[Mirrored],
+    derived: Sequence[Inferred],
+    containments: Sequence[tuple[ValueKey, Inferred]],
+) -> Iterator[tuple[Interval, Merged]]:
+    """Borders move, so there is a timeline for each time over which containment stays the same."""
+    inner = {fact.entry: key for key, fact in containments}
+    for interval, facts in sweep([fact for _, fact in containments]):
+        pairs = {(inner[fact.entry], fact.value.key): fact for fact in reversed(facts)}
+        # Two that each lie within the other say nothing about which is the vaguer.
+        one_way = [(a, fact) for (a, b), fact in sorted(pairs.items()) if (b, a) not in pairs]
+        yield interval, Merged(stated, mirrored, derived, one_way)

@@ -1,0 +1,116 @@
+"""Derived facts, each with the ways in which it follows from claims."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from typing import NamedTuple
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.spells import Portion, Spell, distinct, overlap, weakest
+from claimledger.algebra.time import ALL_TIME, Interval
+from claimledger.algebra.values import Value, typed_value
+from claimledger.results import Entity, Status
+
+
+class Hop(NamedTuple):
+    spell: Spell
+    forward: bool
+
+    def end(self, *, far: bool) -> Value:
+        claim = self.spell.claims[0]
+        if far == self.forward:
+            return typed_value(claim.value.type, claim.value.text, claim.value.id)
+        return typed_value("entity", claim.subject.name, claim.subject.id)
+
+
+class Proof(NamedTuple):
+    """Hops that all hold throughout `interval`. `doubts` may lead on from its end."""
+
+    interval: Interval = ALL_TIME
+    status: Status = "supported"
+    hops: tuple[Hop, ...] = ()
+    doubts: tuple[CitedClaim, ...] = ()
+
+    @classmethod
+    def of(cls, spell: Spell, forward: bool) -> "Proof":
+        return cls(spell.interval, spell.status, (Hop(spell, forward),))
+
+    def then(self, other: "Proof") -> "Proof | None":
+        common = overlap(self.interval, other.interval)
+        status = weakest(self.status, other.status)
+        return Proof(common, status, self.hops + other.hops) if common else None
+
+    @property
+    def subject(self) -> Entity:
+        start = self.hops[0].end(far=False)
+        return Entity(start.text, start.id)
+
+    @property
+    def value(self) -> Value:
+        return self.hops[-1].end(far=True)
+
+    @property
+    def rivals(self) -> tuple[CitedClaim, ...]:
+        return distinct([*(rival for hop in self.hops for rival in hop.spell.rivals), *self.doubts])
+
+
+class Inferred(CitedClaim, frozen=True, kw_only=True):
+    """A derived fact, in the shape of a claim so that the rules of rivalry apply to it.
+
+    It is in no log, and its `entry` is negative. With a `share`, that is the sum of all its
+    `proofs`; otherwise it has one.
+    """
+
+    interval: Interval
+    status: Status
+    proofs: tuple[Proof, ...]
+    share: Portion | None = None
+
+    @property
+    def hops(self) -> list[Hop]:
+        return [hop for proof in self.proofs for hop in proof.hops]
+
+
+def premises(hops: Iterable[Hop]) -> Iterator[tuple[CitedClaim, ...]]:
+    """Logged claims, step by step. Where a step is itself derived, one way to it is spelt out."""
+    for hop in hops:
+        first = hop.spell.claims[0]
+        if stated := tuple(c for c in hop.spell.claims if not isinstance(c, Inferred)):
+            yield stated
+        elif isinstance(first, Inferred):
+            yield from premises(first.hops)
+
+
+def logged(claims: Iterable[CitedClaim]) -> tuple[CitedClaim, ...]:
+    """The claims, with each derived fact replaced by all that it rests on."""
+    return distinct(each for each in _beneath(claims, set()) if not isinstance(each, Inferred))
+
+
+def rules_of(claims: Iterable[CitedClaim]) -> tuple[str, ...]:
+    derived = (each for each in _beneath(claims, set()) if isinstance(each, Inferred))
+    return tuple(dict.fromkeys(str(each.rule) for each in derived))
+
+
+def _beneath(claims: Iterable[CitedClaim], seen: set[int]) -> Iterator[CitedClaim]:
+    for claim in claims:
+        if id(claim) not in seen:
+            seen.add(id(claim))
+            yield claim
+            for hop in claim.hops if isinstance(claim, Inferred) else ():
+                yield from _beneath(hop.spell.claims, seen)
+
+
+def polynomial(spells: Iterable[Spell], most: int) -> Iterator[frozenset[str]]:
+    """The product of the spells, multiplied out: each term has the ids of claims that suffice.
+
+    Only the first `most` terms are made.
+    """
+    factors = [list(islice(_terms(spell, most), most)) for spell in spells]
+    return (frozenset().union(*choice) for choice in islice(product(*factors), most))
+
+
+def _terms(spell: Spell, most: int) -> Iterator[frozenset[str]]:
+    for claim in spell.claims:
+        if isinstance(claim, Inferred):
+            yield from polynomial((hop.spell for hop in claim.hops), most)
+        else:
+            yield frozenset([claim.id])

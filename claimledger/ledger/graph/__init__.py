@@ -1,0 +1,1 @@
+"""The claims as a graph, read from the index a little at a time."""

@@ -1,0 +1,122 @@
+"""The graph of the stated claims. A slot is loaded when a walk first comes to it, and kept."""
+
+from collections.abc import Collection, Iterable
+from functools import cache
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.answering import Shower
+from claimledger.algebra.graph.bounds import CLAIM, Bounds
+from claimledger.algebra.graph.edges import Edge, edges_of
+from claimledger.algebra.graph.merging import Mirrored
+from claimledger.algebra.graph.rules import Face
+from claimledger.algebra.identity import Node
+from claimledger.algebra.names import name_key
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.slots import Setting, Slot, SlotKey
+from claimledger.algebra.time import ALL_TIME
+from claimledger.algebra.timeline import Timeline
+from claimledger.algebra.values import Value
+from claimledger.ledger.graph import index
+from claimledger.ledger.graph.nodes import Nodes
+from claimledger.ledger.prefix import batched
+from claimledger.ledger.reads import Reader
+from claimledger.ledger.slots import read_slots
+from claimledger.results import Entity, ViewedClaim
+
+
+class StatedGraph:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.prefix = reader.prefix
+        self.bounds = Bounds()
+        self.nodes = Nodes(reader.prefix)
+        self.shower = Shower(self._viewed, reader.viewpoint.zone, self.bounds)
+        self._slots: dict[SlotKey, Slot] = {}
+        self._homes: dict[int, Timeline] = {}
+        self._ends: dict[int, tuple[Node, Node]] = {}
+        self._reading = cache(reader.reading)
+        self.edges_on = cache(lambda line: edges_of([(ALL_TIME, line)], self.ends))
+        self._into = cache(self._find_slots_into)
+
+    def node(self, value: Value) -> Node:
+        return self.nodes.of_value(value)
+
+    def ends(self, claim: CitedClaim) -> tuple[Node, Node]:
+        if claim.entry not in self._ends or isinstance(claim, Mirrored):
+            ends = self.nodes.of_entity(claim.subject), self.nodes.of_value(claim.value)
+            return ends if isinstance(claim, Mirrored) else self._ends.setdefault(claim.entry, ends)
+        return self._ends[claim.entry]
+
+    def interpreted(self, value: Value, predicate: Predicate) -> Value:
+        return Setting(predicate, self.nodes.links(name_key(value.text)), {}, ()).read(value)
+
+    def load(self, keys: Collection[SlotKey]) -> list[Timeline]:
+        for batch in batched(sorted({key for key in keys if key not in self._slots}), 500):
+            self.bounds.spend(len(batch))
+            self._keep(read_slots(self.prefix, batch))
+        return [
+            line for slot in dict.fromkeys(self._slots[k] for k in keys) for line in slot.timelines
+        ]
+
+    def edges_in(self, keys: Collection[SlotKey]) -> list[Edge]:
+        return [edge for line in self.load(keys) for edge in self.edges_on(line)]
+
+    def timeline(self, node: Node, predicate: Predicate) -> Timeline:
+        lines = self.load([SlotKey(node.key, predicate.name)])
+        about = [(c, line) for line in lines for c in line.claims if self.ends(c)[0] == node]
+        if not about:
+            return Timeline(node, [], predicate)
+        return min(about, key=lambda pair: bool(pair[0].retraction))[1]
+
+    def claims(self, node: Node, face: Face) -> list[CitedClaim]:
+        return [
+            claim
+            for line in self.load(self._slots_of(node, face))
+            for claim in line.claims
+            if not claim.retraction and _is_at(node, self.ends(claim)[not face.forward])
+        ]
+
+    def edges(self, node: Node, face: Face) -> list[Edge]:
+        found = self.edges_in(self._slots_of(node, face))
+        return [edge for edge in found if _is_at(node, edge.far_end(not face.forward))]
+
+    def starts(self, face: Face) -> list[Node]:
+        lines = self.load(index.live_slots(self.prefix, face.predicate))
+        live = (claim for line in lines for claim in line.claims if not claim.retraction)
+        return sorted({self.ends(claim)[not face.forward] for claim in live})
+
+    def _slots_of(self, node: Node, face: Face) -> list[SlotKey]:
+        if face.forward:
+            return [SlotKey(node.key, face.predicate)]
+        return self._into(node.key, face.predicate)
+
+    def _find_slots_into(self, key: str, predicate: str) -> list[SlotKey]:
+        return index.slots_into(self.prefix, self.nodes.linked(key), predicate)
+
+    def _keep(self, slots: dict[SlotKey, Slot]) -> None:
+        lines = [line for slot in dict.fromkeys(slots.values()) for line in slot.timelines]
+        self.bounds.spend(CLAIM * sum(len(line.claims) for line in lines))
+        self.nodes.meet(_named(c for line in lines for c in line.claims if not c.retraction))
+        for key, slot in slots.items():
+            for name in slot.subject_keys:
+                self._slots.setdefault(SlotKey(name, key.predicate), slot)
+        for line in lines:
+            self._homes |= {claim.entry: line for claim in line.claims}
+            for holding in (each for _, theirs in line.outsiders for each in theirs):
+                self._homes.setdefault(holding.claim.entry, line)
+
+    def _viewed(self, claim: CitedClaim) -> ViewedClaim:
+        return self._reading(self._homes[claim.entry]).viewed(claim)
+
+
+def _is_at(node: Node, end: Node) -> bool:
+    return end == node or (end.key == node.key and not index.is_name_key(node.key))
+
+
+def _named(claims: Iterable[CitedClaim]) -> set[Entity]:
+    names = set()
+    for claim in claims:
+        names.add(claim.subject)
+        if claim.value.type == "entity":
+            names.add(Entity(claim.value.text, claim.value.id))
+    return names

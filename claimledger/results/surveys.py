@@ -1,0 +1,74 @@
+"""What a whole ledger is about, what it lacks, and how much it holds."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from claimledger.results.accounts import Proposal
+from claimledger.results.answers import Citation, Conflict, ViewedClaim
+from claimledger.results.base import Result
+from claimledger.results.graph import Bounded
+
+GapKind = Literal["conflict", "stale", "weak", "duplicate", "no_claim"]
+
+
+class Community(Result, frozen=True):
+    """Names that are linked more among themselves than with others. `parts` divide it further.
+
+    `entities` are its most central, out of `size`. `conflicts` are some of its `open_conflicts`.
+    `passages` are quoted where it has too few claims.
+    """
+
+    size: int
+    sources: int
+    entities: tuple[str, ...]
+    terms: tuple[str, ...]
+    earliest: str | None
+    latest: str | None
+    open_conflicts: int
+    conflicts: tuple[Conflict, ...]
+    claims: tuple[ViewedClaim, ...]
+    passages: tuple[Citation, ...]
+    parts: "tuple[Community, ...]"
+
+
+class Overview(Bounded, frozen=True):
+    """`communities` are the largest of the `found`, among that many `sources` and `entities`."""
+
+    topic: str | None
+    sources: int
+    entities: int
+    found: int
+    tokens: int
+    communities: tuple[Community, ...]
+
+
+class Gap(Result, frozen=True):
+    """Something to check, with the `claims`, `conflict`, `proposal` or `source` at issue."""
+
+    kind: GapKind
+    reason: str
+    claims: tuple[ViewedClaim, ...] = ()
+    conflict: Conflict | None = None
+    proposal: Proposal | None = None
+    source: Citation | None = None
+
+
+class Gaps(Bounded, frozen=True):
+    """`counts` has how many of each kind were found, whether or not they are among the `items`."""
+
+    counts: Mapping[str, int]
+    items: tuple[Gap, ...]
+
+
+class Stats(Bounded, frozen=True):
+    """Of what is live. `facts` counts subjects' predicates by their status at the valid time."""
+
+    sources: int
+    sources_without_claims: int
+    claims: int
+    retracted_claims: int
+    entities: int
+    open_conflicts: int
+    decided_conflicts: int
+    facts: Mapping[str, int]
+    predicates: Mapping[str, int]

@@ -1,0 +1,1 @@
+"""Walks over the graph of claims, and surveys of the whole of it."""

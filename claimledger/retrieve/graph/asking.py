@@ -1,0 +1,98 @@
+"""What the reads of the graph share: the entity that is asked for, and the frame of a result."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.facts import Facts
+from claimledger.algebra.graph.proofs import Hop, rules_of
+from claimledger.algebra.graph.spells import Spell, either, moment, overall, overlap
+from claimledger.algebra.identity import Node
+from claimledger.algebra.names import check_entity, name_key
+from claimledger.algebra.time import ALL_TIME, Interval, format_instant
+from claimledger.errors import InputError, NotFoundError
+from claimledger.ledger.claims import known_names
+from claimledger.ledger.directory import read_directory
+from claimledger.ledger.graph.inferring import InferringReader
+from claimledger.ledger.graph.stated import StatedGraph
+from claimledger.ledger.reads import Reader, named
+from claimledger.results import Entity, graph
+from claimledger.retrieve.duplicates import similar
+
+# Suggesting a name means reading every claim, which is too slow for a message in a longer log.
+_SUGGESTS_UP_TO = 200_000
+
+
+class Asking:
+    """One read. `facts` is the stated graph, with what rules derive if the reader infers."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.facts: Facts
+        if isinstance(reader, InferringReader):
+            self.graph, self.facts = reader.graph, reader.inference
+        else:
+            self.graph = self.facts = StatedGraph(reader)
+        self.prefix, self.bounds, self.shower = reader.prefix, self.graph.bounds, self.graph.shower
+        self.is_timed = reader.viewpoint.valid_at_given
+        self.now = moment(reader.viewpoint.valid_at)
+        self.within = self.now if self.is_timed else ALL_TIME
+
+    def node(self, given: object, what: str) -> Node:
+        entity = check_entity(given, what)
+        if not known_names(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
+            raise NotFoundError(f"no claim names {entity.name}; {self._remedy(entity)}")
+        meant = self.graph.nodes.meant(entity)
+        if len(meant) == 1:
+            return meant[0][0]
+        if not meant:
+            raise NotFoundError(f"no claim names {_spelt(entity)}; `entities` lists the namesakes")
+        choices = "; ".join(_spelt(named(entity, mark)) for _, mark in meant)
+        raise InputError(f"{entity.name} is ambiguous; ask for one of: {choices}")
+
+    def _remedy(self, entity: Entity) -> str:
+        is_small = self.prefix.position <= _SUGGESTS_UP_TO
+        close = similar(read_directory(self.prefix), entity, 3) if is_small else []
+        if close:
+            return f"did you mean {' or '.join(each.name for each in close)}?"
+        return "`entities` lists the names"
+
+    def edge(self, edge: Edge, during: Sequence[Interval]) -> graph.Edge:
+        spells = [s for s in edge.spells if any(overlap(s.interval, each) for each in during)]
+        claims = [claim for spell in spells for claim in spell.claims]
+        return graph.Edge(
+            subject=end_of(spells[0], far=False),
+            predicate=edge.predicate,
+            value=end_of(spells[0], far=True),
+            status=overall(spell.status for spell in spells),
+            periods=self.shower.periods(either(edge.spells)),
+            claims=self.shower.claims(claims),
+            rivals=self.shower.claims(rival for spell in spells for rival in spell.rivals),
+            rules=rules_of(claims),
+        )
+
+    def cut_to(self, limit: int, items: Sequence[Any]) -> tuple[Any, ...]:
+        if len(items) > limit:
+            self.bounds.cuts.add("limit")
+        return tuple(items[:limit])
+
+    def frame(self, shown: Iterable[Any], *, timed: bool = False) -> dict[str, Any]:
+        """The fields of `Bounded`. `shown` is whatever the result rests on that can be imported."""
+        viewpoint = self.reader.viewpoint
+        return {
+            "truncated": bool(self.bounds.cuts),
+            "cuts": tuple(sorted(self.bounds.cuts)),
+            "valid_at": format_instant(viewpoint.valid_at) if timed or self.is_timed else None,
+            "known_at": format_instant(viewpoint.known_at),
+            "position": viewpoint.position,
+            "imported": any(each.imported for each in shown),
+        }
+
+
+def end_of(spell: Spell, *, far: bool) -> Entity:
+    value = Hop(spell, True).end(far=far)
+    return Entity(value.text, value.id)
+
+
+def _spelt(entity: Entity) -> str:
+    return f"{entity.name} (id {entity.id})" if entity.id else entity.name

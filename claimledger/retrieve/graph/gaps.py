@@ -1,0 +1,139 @@
+"""What to go and check in a ledger, and the counts of what it holds."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, get_args
+
+from claimledger.algebra.answers import Reading
+from claimledger.algebra.checks import check_choice, check_whole
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.bounds import CLAIM, Exhausted
+from claimledger.algebra.requirements import confirmed_at, read_age
+from claimledger.algebra.time import format_instant
+from claimledger.algebra.voices import voices_of
+from claimledger.ledger.directory import read_directory
+from claimledger.ledger.graph import corpus, index
+from claimledger.ledger.materialised import Filter, slots_in_view, status_counts
+from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.terms import passage_spans
+from claimledger.results import Conflict, FrozenMap, ViewedClaim
+from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
+from claimledger.retrieve.duplicates import proposals
+from claimledger.retrieve.graph.asking import Asking
+
+_KINDS: tuple[GapKind, ...] = get_args(GapKind)
+
+
+class _Doubt(NamedTuple):
+    """The least `rank` is the most pressing."""
+
+    rank: int
+    reason: str
+    reading: Reading
+    claims: Sequence[CitedClaim]
+
+
+def gaps(reader: Reader, kind: object, max_age: object, min_trust: object, limit: object) -> Gaps:
+    kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
+    finder = _Finder(Asking(reader), check_whole(limit, "limit", 1))
+    oldest = reader.viewpoint.valid_at - read_age(max_age)
+    doubts = finder.doubts(kinds, oldest, check_whole(min_trust, "min_trust", 0, 100))
+    finders: dict[GapKind, Callable[[], list[Gap]]] = {
+        "conflict": finder.conflicts,
+        "stale": lambda: finder.doubted("stale", doubts["stale"]),
+        "weak": lambda: finder.doubted("weak", doubts["weak"]),
+        "duplicate": finder.duplicates,
+        "no_claim": finder.unclaimed,
+    }
+    items = tuple(gap for each in kinds for gap in finders[each]())
+    frame = finder.asking.frame(finder.shown, timed=True)
+    return Gaps(FrozenMap(finder.counts.items()), items, **frame)
+
+
+class _Finder:
+    def __init__(self, asking: Asking, limit: int) -> None:
+        self.asking, self._reader, self._limit = asking, asking.reader, limit
+        self.counts: dict[str, int] = {}
+        self.shown: list[Any] = []
+
+    def _first(self, kind: GapKind, found: Sequence[Any]) -> tuple[Any, ...]:
+        self.counts[kind] = len(found)
+        return self.asking.cut_to(self._limit, found)
+
+    def conflicts(self) -> list[Gap]:
+        found = [each for each in self._reader.conflicts(Scope()) if each.status == "contested"]
+        oldest = self._first("conflict", sorted(found, key=lambda each: each.opened_position))
+        self.shown += oldest
+        return [Gap("conflict", _open_since(each), conflict=each) for each in oldest]
+
+    def doubts(self, kinds: Sequence[str], oldest: int, min_trust: int) -> dict[str, list[_Doubt]]:
+        """Facts that no one disputes. Those that someone does are among the conflicts."""
+        found: dict[str, list[_Doubt]] = {"stale": [], "weak": []}
+        if not found.keys().isdisjoint(kinds):
+            with suppress(Exhausted):
+                for reading, claims in self._undisputed():
+                    last, voices = max(map(confirmed_at, claims)), voices_of(claims)
+                    # Age tells nothing of a fact that cannot change, or whose end is stated.
+                    can_lapse = not any(claim.valid_to for claim in claims)
+                    if last < oldest and can_lapse and not reading.timeline.predicate.timeless:
+                        reason = f"last confirmed on {format_instant(last)[:10]}"
+                        found["stale"].append(_Doubt(last, reason, reading, claims))
+                    if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
+                        reason = f"one voice, with trust {trust}"
+                        found["weak"].append(_Doubt(trust, reason, reading, claims))
+        return found
+
+    def _undisputed(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
+        reader = self._reader
+        keys = slots_in_view(reader.prefix, Filter(reader.viewpoint.valid_at))
+        for line in Scope().timelines(reader.prefix, keys):
+            self.asking.bounds.spend(CLAIM * len(line.claims))
+            reading = reader.reading(line)
+            for held in reading.standing.values:
+                if all(reading.state(claim) in ("current", "possible") for claim in held.claims):
+                    yield reading, held.claims
+
+    def doubted(self, kind: GapKind, doubts: list[_Doubt]) -> list[Gap]:
+        found = []
+        for doubt in self._first(kind, sorted(doubts, key=lambda doubt: doubt.rank)):
+            claims: list[ViewedClaim] = doubt.reading.all_viewed(doubt.claims)
+            self.shown += claims
+            found.append(Gap(kind, doubt.reason, tuple(claims)))
+        return found
+
+    def duplicates(self) -> list[Gap]:
+        best = self._first("duplicate", proposals(read_directory(self._reader.prefix)))
+        self.shown += best
+        return [Gap("duplicate", each.reason, proposal=each) for each in best]
+
+    def unclaimed(self) -> list[Gap]:
+        prefix, found = self._reader.prefix, []
+        newest = self._first("no_claim", list(corpus.text_ids(prefix, unclaimed=True).items()))
+        for text in corpus.read_texts(prefix, dict(newest)):
+            self.shown.append(text)
+            opening = text.opening(*next(passage_spans(text.source.text or "")))
+            found.append(Gap("no_claim", "it gave no claim", source=opening))
+        return found
+
+
+def _open_since(conflict: Conflict) -> str:
+    return f"open since {conflict.opened_at[:10]}, with no ruling"
+
+
+def stats(reader: Reader) -> Stats:
+    prefix = reader.prefix
+    predicates, entities = index.predicate_counts(prefix), read_directory(prefix).entities.values()
+    conflicts = Counter(conflict.status for conflict in reader.conflicts(Scope()))
+    return Stats(
+        sources=corpus.count_sources(prefix),
+        sources_without_claims=len(corpus.text_ids(prefix, unclaimed=True)),
+        claims=sum(predicates.values()),
+        retracted_claims=corpus.count_retracted(prefix),
+        entities=len(entities),
+        open_conflicts=conflicts["contested"],
+        decided_conflicts=conflicts["decided"],
+        facts=FrozenMap(status_counts(prefix, reader.viewpoint.valid_at).items()),
+        predicates=FrozenMap(predicates.items()),
+        **Asking(reader).frame(entities, timed=True),
+    )

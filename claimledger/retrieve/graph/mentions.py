@@ -1,0 +1,94 @@
+"""The names in a corpus, found by their capitals. They only group text, and make no claim.
+
+No list of names is used: the corpus itself shows which capitals merely start a sentence.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from claimledger.algebra.names import HONORIFICS, is_name
+from claimledger.algebra.time import MONTHS
+
+_WORD = re.compile(r"[^\W\d_]\.|\w+(?:(?:-|['’](?!s\b))\w+)*|&")
+_ENDS_SENTENCE = re.compile(r"[.!?:\n|•]")
+JOINERS = frozenset("& of de del della der di du da la le van von zu al el bin ibn".split())
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+COMMON = frozenset(
+    """
+    a about after again all also although am an and any are as at be because been before being
+    between both but by can could did do does during each for from had has have he her here hers him
+    his how however i if in into is it its just me more most my no not now of oh ok on once one only
+    or other our out over s she should since so some such than thanks that the their them then there
+    these they this those though through to too under until up us very was we were what when where
+    which while who whom whose why will with would yes you your
+    """.split()
+)
+_NO_NAMES = COMMON.union(MONTHS, _DAYS.split(), HONORIFICS)
+
+
+class Word(NamedTuple):
+    text: str
+    # Only a space parts it from the word before.
+    follows: bool
+    opens_sentence: bool
+
+
+def words_of(text: str) -> list[Word]:
+    found, cursor, before = [], 0, ""
+    for word in _WORD.finditer(text):
+        gap = text[cursor : word.start()]
+        if before.lower() in HONORIFICS or before == "St":
+            gap = gap.removeprefix(".")
+        opens = not cursor or (gap != " " and bool(_ENDS_SENTENCE.search(gap)))
+        found.append(Word(word[0], gap == " ", opens))
+        cursor, before = word.end(), word[0]
+    return found
+
+
+class Casing:
+    """How the corpus writes each word when it does not open a sentence."""
+
+    def __init__(self, passages: Iterable[list[Word]]) -> None:
+        self._written: Counter[str] = Counter()
+        self._after_a: Counter[str] = Counter()
+        for words in passages:
+            self._written.update(word.text for word in words if not word.opens_sentence)
+            self._after_a.update(
+                word.text
+                for before, word in pairwise(words)
+                if before.text in ("a", "an") and word.follows
+            )
+
+    def is_adjective(self, name: str) -> bool:
+        """As in "an Indian film": it tells what goes together, but names nothing."""
+        return self._after_a[name] >= 3 and 8 * self._after_a[name] >= self._written[name]
+
+    def names_in(self, words: list[Word]) -> Iterator[str]:
+        run: list[Word] = []
+        for word in (*words, Word(".", False, True)):
+            is_capital = word.text[0].isupper()
+            if run and not (word.follows and (is_capital or word.text in JOINERS)):
+                yield from self._name(run)
+                run = []
+            if is_capital or run:
+                run.append(word)
+
+    def _name(self, run: list[Word]) -> Iterator[str]:
+        while run[-1].text in JOINERS or (len(run) > 1 and run[-1].text.lower() in MONTHS):
+            run.pop()
+        while run and (not run[0].text[0].isupper() or self._is_plain(run[0], len(run) == 1)):
+            del run[0]
+        name = " ".join(word.text for word in run)
+        if len(name.rstrip(".")) > 1 and is_name(name):
+            yield name
+
+    def _is_plain(self, word: Word, is_alone: bool) -> bool:
+        lower = word.text.lower()
+        if is_alone:
+            is_rare = self._written[word.text] <= self._written[lower]
+            return re.split("['’]", lower)[0] in _NO_NAMES or is_rare
+        is_rare = 4 * self._written[word.text] < self._written[lower]
+        return word.opens_sentence and (lower in COMMON or is_rare)

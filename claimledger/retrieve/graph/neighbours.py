@@ -1,0 +1,147 @@
+"""One entity's profile, and the part of the graph around an entity or the whole of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import msgspec
+
+from claimledger.algebra.checks import check_whole
+from claimledger.algebra.graph.bounds import Exhausted
+from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.rules import Face
+from claimledger.algebra.graph.spells import overlap
+from claimledger.algebra.identity import Node
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.time import Interval
+from claimledger.ledger.directory import identity_of
+from claimledger.ledger.graph import index
+from claimledger.ledger.graph.inferring import InferringReader
+from claimledger.ledger.prefix import batched
+from claimledger.ledger.reads import HOLDING, Reader, Scope
+from claimledger.results import Entity
+from claimledger.results.graph import Graph, Profile
+from claimledger.retrieve.graph.asking import Asking
+
+
+def profile(reader: Reader, entity: object, limit: object) -> Profile:
+    asking, most = Asking(reader), check_whole(limit, "limit", 1)
+    node = asking.node(entity, "the entity")
+    known = identity_of(_spellings(asking, node) or Counter([check_entity(entity, "the entity")]))
+    edges = _up_to(asking, most, _around(asking, node, asking.now))
+    neighbours = [asking.edge(edge, [asking.now]) for edge in edges]
+    facts = asking.cut_to(most, list(reader.facts(Scope(entity))))
+    history = asking.cut_to(
+        most, [c for c in reader.history(entity, None) if c.state not in HOLDING]
+    )
+    conflicts = asking.cut_to(most, list(reader.conflicts(Scope(entity))))
+    shown = [*facts, *history, *(claim for edge in neighbours for claim in edge.claims)]
+    return Profile(
+        name=known.name,
+        aliases=known.aliases,
+        ids=known.ids,
+        facts=facts,
+        history=history,
+        conflicts=conflicts,
+        neighbours=tuple(neighbours),
+        **asking.frame(shown, timed=True),
+    )
+
+
+def _spellings(asking: Asking, node: Node) -> Counter[Entity]:
+    nodes = asking.graph.nodes
+    keys = nodes.linked(node.key)
+    uses = Counter(e for way in (True, False) for _, e in index.mentions(asking.prefix, keys, way))
+    return Counter(
+        {entity: count for entity, count in uses.items() if nodes.of_entity(entity) == node}
+    )
+
+
+def subgraph(reader: Reader, around: object, depth: object, limit: object) -> Graph:
+    asking, most = Asking(reader), check_whole(limit, "limit", 1)
+    deepest = check_whole(depth, "depth", 1, 20)
+    spelt: dict[Node, Entity] = {}
+    if around is None:
+        edges = _up_to(asking, most, _everywhere(asking))
+    else:
+        centre = asking.node(around, "the entity")
+        edges = _up_to(asking, most, _spreading(asking, centre, deepest))
+        spelt = {} if edges else {centre: check_entity(around, "the entity")}
+    shown = [asking.edge(edge, [asking.within]) for edge in edges]
+    ends = [
+        pair
+        for edge, each in zip(edges, shown, strict=True)
+        for pair in ((edge.subject, each.subject), (edge.target, each.value))
+    ]
+    for node, entity in sorted(ends, key=lambda pair: not pair[1].id):
+        spelt.setdefault(node, entity)
+    alike = (
+        msgspec.structs.replace(each, subject=spelt[edge.subject], value=spelt[edge.target])
+        for edge, each in zip(edges, shown, strict=True)
+    )
+    entities = tuple(spelt[node] for node in sorted(spelt))
+    return Graph(entities, tuple(alike), **asking.frame(c for each in shown for c in each.claims))
+
+
+def _up_to(asking: Asking, most: int, edges: Iterator[Edge]) -> tuple[Edge, ...]:
+    found: list[Edge] = []
+    with suppress(Exhausted):
+        for edge in islice(edges, most + 1):
+            found.append(edge)  # one by one, so that a cut keeps those found
+    return asking.cut_to(most, found)
+
+
+def _derived(asking: Asking) -> list[str]:
+    reader = asking.reader
+    return reader.ruled() if isinstance(reader, InferringReader) else []
+
+
+def _holding(edges: list[Edge], during: Interval) -> Iterator[Edge]:
+    for edge in edges:
+        if edge.joins_entities and any(overlap(spell.interval, during) for spell in edge.spells):
+            yield edge
+
+
+def _around(asking: Asking, node: Node, during: Interval) -> Iterator[Edge]:
+    """Those that leave it, then those that come to it, a few at a time in case it is a hub."""
+    graph, derived = asking.graph, _derived(asking)
+    for forward in (True, False):
+        for name in derived:
+            edges = asking.facts.edges(node, Face(name, forward))
+            yield from _holding([e for e in edges if forward or e.subject != node], during)
+        slots = index.slots_at(asking.prefix, graph.nodes.linked(node.key), forward)
+        asking.bounds.spend(len(slots) // 4)
+        seen = set()
+        for batch in batched((key for key in slots if key.predicate not in derived), 100):
+            for edge in _holding(graph.edges_in(batch), during):
+                is_own = edge.far_end(not forward) == node and (forward or edge.subject != node)
+                if is_own and edge[:3] not in seen:
+                    seen.add(edge[:3])
+                    yield edge
+
+
+def _spreading(asking: Asking, centre: Node, depth: int) -> Iterator[Edge]:
+    reached, seen, frontier = {centre}, set(), [centre]
+    for _ in range(depth):
+        fresh = set()
+        for edge in (edge for node in frontier for edge in _around(asking, node, asking.within)):
+            if edge[:3] not in seen:
+                seen.add(edge[:3])
+                fresh |= {edge.subject, edge.target}
+                yield edge
+        frontier = sorted(fresh - reached)
+        reached |= fresh
+
+
+def _everywhere(asking: Asking) -> Iterator[Edge]:
+    derived, seen = _derived(asking), set()
+    slots = (key for key in index.live_slots(asking.prefix) if key.predicate not in derived)
+    for batch in batched(slots, 500):
+        for edge in _holding(asking.graph.edges_in(batch), asking.within):
+            if edge[:3] not in seen:  # linked names share a slot
+                seen.add(edge[:3])
+                yield edge
+    for face in map(Face, derived):
+        for node in asking.facts.starts(face):
+            yield from _holding(list(asking.facts.edges(node, face)), asking.within)

@@ -1,0 +1,181 @@
+"""The graph that an overview divides: names joined by claims, or by being named together."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from claimledger.algebra.checks import check_text
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.bounds import Exhausted
+from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.spells import overlap
+from claimledger.algebra.identity import Node
+from claimledger.algebra.names import is_name, name_key
+from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.ledger.directory import by_use
+from claimledger.ledger.graph import index
+from claimledger.ledger.graph.corpus import Text, read_texts, text_ids
+from claimledger.ledger.prefix import batched
+from claimledger.ledger.terms import passage_spans, stems, words
+from claimledger.results import Entity
+from claimledger.retrieve.graph.asking import Asking, end_of
+from claimledger.retrieve.graph.mentions import COMMON, JOINERS, Casing, Word, words_of
+
+CHARACTERS = 10_000_000
+# What a claim weighs, and what each name in a passage shares out among the others there.
+_WEIGHT = 120
+_MOST_TOGETHER = 24
+# In a corpus of more passages than this, a name that only one of them has joins nothing.
+_SMALL = 200
+
+
+class Passage(NamedTuple):
+    text: Text
+    start: int
+    end: int
+    names: list[Node]
+    terms: frozenset[str]
+
+
+class Topic:
+    """A text is on the topic if it has more than half of its telling words."""
+
+    def __init__(self, given: object) -> None:
+        self.text = None if given is None else check_text(given, "the topic", limit=1000)
+        plain = words(self.text or "")
+        self._stems = set(stems([word for word in plain if word not in COMMON] or plain))
+
+    def takes_in(self, *texts: str | None) -> bool:
+        if self.text is None:
+            return True
+        found = self._stems.intersection(stems(list(set(words(" ".join(filter(None, texts)))))))
+        return 2 * len(found) > len(self._stems)
+
+
+class Network:
+    def __init__(self, asking: Asking, topic: Topic) -> None:
+        self._asking, self._topic = asking, topic
+        self.weights: dict[Node, Counter[Node]] = defaultdict(Counter)
+        self.spellings: dict[Node, Counter[Entity]] = defaultdict(Counter)
+        self.edges: dict[Node, list[Edge]] = defaultdict(list)
+        self.clashes: dict[Node, list[tuple[Timeline, Clash]]] = defaultdict(list)
+        self.passages: list[Passage] = []
+        self.adjectives: set[Node] = set()
+        self._node = cache(lambda name: asking.graph.nodes.of_entity(Entity(name_key(name))))
+        with suppress(Exhausted):
+            self._add_claims()
+        self._add_texts()
+
+    def name(self, node: Node) -> str:
+        entity = by_use(self.spellings[node])[0]
+        return f"{entity.name} (id {node.mark.id})" if node.mark.id else entity.name
+
+    def _join(self, one: Node, other: Node, weight: int) -> None:
+        if one != other:
+            self.weights[one][other] += weight
+            self.weights[other][one] += weight
+
+    def _add_claims(self) -> None:
+        graph, within, seen = self._asking.graph, self._asking.within, set()
+        for batch in batched(index.live_slots(graph.prefix), 500):
+            for line in graph.load(batch):
+                if line in seen:  # linked names share one
+                    continue
+                seen.add(line)
+                edges = [edge for edge in graph.edges_on(line) if self._admits(edge)]
+                for edge in edges:
+                    self._add_edge(edge)
+                if edges and any(spell.rivals for edge in edges for spell in edge.spells):
+                    clashes = (c for c in line.conflicts if overlap(c.interval, within))
+                    self.clashes[edges[0].subject] += [(line, clash) for clash in clashes]
+
+    def _admits(self, edge: Edge) -> bool:
+        spells = (s for s in edge.spells if overlap(s.interval, self._asking.within))
+        return any(self._is_on_topic(claim) for spell in spells for claim in spell.claims)
+
+    def _is_on_topic(self, claim: CitedClaim) -> bool:
+        said = claim.subject.name, claim.predicate, claim.value.text, claim.citation.quote
+        return self._topic.takes_in(*said)
+
+    def _add_edge(self, edge: Edge) -> None:
+        self.edges[edge.subject].append(edge)
+        self.spellings[edge.subject][end_of(edge.spells[0], far=False)] += 1
+        if edge.joins_entities:
+            self.spellings[edge.target][end_of(edge.spells[0], far=True)] += 1
+            self._join(edge.subject, edge.target, _WEIGHT)
+
+    def _texts(self) -> Iterator[Text]:
+        asking, left = self._asking, CHARACTERS
+        for text in read_texts(asking.prefix, text_ids(asking.prefix)):
+            time, size = text.source.time, len(text.source.text or "")
+            is_later = asking.is_timed and time and time.earliest > asking.now.start
+            if not is_later and self._topic.takes_in(text.source.title, text.source.text):
+                if size <= left:
+                    left -= size
+                    yield text
+                else:
+                    asking.bounds.cuts.add("size")
+
+    def _add_texts(self) -> None:
+        spans = [
+            (text, start, end, whole[start:end])
+            for text in sorted(self._texts(), key=lambda text: text.id)
+            for whole in [text.source.text or ""]
+            for start, end in passage_spans(whole)
+            if self._topic.takes_in(text.source.title, whole[start:end])
+        ]
+        # Each is split into words twice, since all the words at once would fill the memory.
+        casing = Casing(words_of(quote) for *_, quote in spans)
+        claimed, full_names, last = set(self.spellings), {}, None
+        for text, start, end, quote in spans:
+            if text is not last:
+                full_names, last = dict[str, str](), text
+            found = words_of(quote)
+            names = _in_full([*_subjects(text), *casing.names_in(found)], full_names)
+            self.adjectives.update(self._node(n) for n in names if casing.is_adjective(n))
+            for name in names:
+                self.spellings[self._node(name)][Entity(name)] += 1
+            nodes = list(dict.fromkeys(map(self._node, names)))
+            self.passages.append(Passage(text, start, end, nodes, _terms(found, casing)))
+            claimed.update(map(self._node, _subjects(text)))
+        self._join_passages(claimed)
+
+    def _join_passages(self, wanted: set[Node]) -> None:
+        uses = Counter(node for passage in self.passages for node in passage.names)
+        if len(self.passages) > _SMALL:
+            for node in [node for node, count in uses.items() if count < 2 and node not in wanted]:
+                del self.spellings[node]
+        for passage in self.passages:
+            passage.names[:] = [node for node in passage.names if node in self.spellings]
+            for together in batched(passage.names, _MOST_TOGETHER):
+                for one, other in combinations(together, 2):
+                    self._join(one, other, _WEIGHT // (len(together) - 1))
+
+
+def _subjects(text: Text) -> list[str]:
+    """What a source is about or by, which each of its passages names without saying so."""
+    title = re.sub(r"\s*\([^()]*\)$", "", text.source.title or "")
+    return [name for name in (title, text.source.speaker) if name and is_name(name)]
+
+
+def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
+    """Within a source, a lone word stands for the first name there that starts or ends with it."""
+    found = []
+    for name in names:
+        first, *rest = name.split()
+        if rest and "of" not in rest and "," not in name:
+            full_names.setdefault(rest[-1], name)
+            full_names.setdefault(first, name)
+        found.append(name if rest else full_names.setdefault(name, name))
+    return found
+
+
+def _terms(found: list[Word], casing: Casing) -> frozenset[str]:
+    plain = {word.text for word in found if len(word.text) > 2 and word.text[0].isalpha()}
+    return frozenset(
+        word for word in plain - COMMON - JOINERS if word.islower() or casing.is_adjective(word)
+    )

@@ -1,0 +1,135 @@
+"""What is in a corpus: its communities, each described by quotation and within a budget."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from claimledger.algebra.checks import check_whole
+from claimledger.ledger.reads import Reader
+from claimledger.results import Citation, Conflict, ViewedClaim
+from claimledger.results.surveys import Community, Overview
+from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.communities import Group
+from claimledger.retrieve.graph.network import Network, Topic
+
+_BYTES_PER_TOKEN = 4
+_ENTITIES, _TERMS, _QUOTES, _PARTS = 6, 6, 3, 4
+
+_Quote = Conflict | ViewedClaim | Citation
+
+
+@dataclass
+class _Draft:
+    group: Group
+    entities: tuple[str, ...]
+    terms: tuple[str, ...]
+    offers: Iterator[_Quote]
+    quotes: list[_Quote] = field(default_factory=list)
+    parts: list["_Draft"] = field(default_factory=list)
+
+    def finished(self) -> Community:
+        group = self.group
+        times = sorted(group.times())
+        return Community(
+            size=len(group.members),
+            sources=_sources(group),
+            entities=self.entities,
+            terms=self.terms,
+            earliest=times[0] if times else None,
+            latest=times[-1] if times else None,
+            open_conflicts=len(group.clashes()),
+            conflicts=tuple(each for each in self.quotes if isinstance(each, Conflict)),
+            claims=tuple(each for each in self.quotes if isinstance(each, ViewedClaim)),
+            passages=tuple(each for each in self.quotes if isinstance(each, Citation)),
+            parts=tuple(part.finished() for part in self.parts),
+        )
+
+
+def overview(
+    reader: Reader, topic: object, depth: object, limit: object, budget: object
+) -> Overview:
+    asking, about = Asking(reader), Topic(topic)
+    levels, most = check_whole(depth, "depth", 1, 5), check_whole(limit, "limit", 1)
+    writer = _Writer(asking, None if budget is None else check_whole(budget, "budget", 1))
+    network = Network(asking, about)
+    whole = Group(network, sorted(network.spellings), network.passages)
+    found = whole.parts()
+    top = writer.outline(asking.cut_to(most, found))
+    writer.fill(top, levels)
+    claims = (claim for edge in whole.edges for spell in edge.spells for claim in spell.claims)
+    return Overview(
+        topic=about.text,
+        sources=_sources(whole),
+        entities=len(whole.members),
+        found=len(found),
+        tokens=writer.spent,
+        communities=tuple(draft.finished() for draft in top),
+        **asking.frame([*claims, *(passage.text for passage in network.passages)]),
+    )
+
+
+def _sources(group: Group) -> int:
+    cited = {c.source_entry for edge in group.edges for s in edge.spells for c in s.claims}
+    return len(cited | {passage.text.number for passage in group.passages})
+
+
+class _Writer:
+    """Spends the budget on breadth first: every community is named before any is quoted."""
+
+    def __init__(self, asking: Asking, budget: int | None) -> None:
+        self._asking, self._budget = asking, budget
+        self.spent = 0
+
+    def outline(self, groups: Sequence[Group]) -> list[_Draft]:
+        drafts = []
+        for group in groups:
+            draft = _Draft(
+                group, group.central(_ENTITIES), group.terms(_TERMS), self._offers(group)
+            )
+            if not self._affords(*draft.entities, *draft.terms):
+                break
+            drafts.append(draft)
+        return drafts
+
+    def fill(self, top: list[_Draft], levels: int) -> None:
+        self._quote(top)
+        level, below = top, []
+        for _ in range(levels - 1):
+            waiting = [(draft, self._asking.cut_to(_PARTS, draft.group.parts())) for draft in level]
+            for rank in range(_PARTS):
+                for draft, parts in waiting:
+                    if len(draft.parts) == rank:
+                        draft.parts += self.outline(parts[rank : rank + 1])
+            level = [part for draft in level for part in draft.parts]
+            below += level
+        for drafts in [top] * (_QUOTES - 1) + [below]:
+            self._quote(drafts)
+
+    def _quote(self, drafts: list[_Draft]) -> None:
+        for draft in drafts:
+            if (offer := next(draft.offers, None)) and self._affords(*_words_of(offer)):
+                draft.quotes.append(offer)
+
+    def _offers(self, group: Group) -> Iterator[_Quote]:
+        asking, reader = self._asking, self._asking.reader
+        for line, clash in group.clashes()[: _QUOTES - 1]:
+            yield reader.presenter.conflict(reader.reading(line), clash)
+        yield from map(asking.shower.viewed, group.best_claims(asking.within))
+        if passage := group.best_passage():
+            yield passage.text.opening(passage.start, passage.end)
+
+    def _affords(self, *texts: str | None) -> bool:
+        cost = -(-len(" ".join(filter(None, texts)).encode()) // _BYTES_PER_TOKEN)
+        if self._budget is not None and self.spent + cost > self._budget:
+            self._asking.bounds.cuts.add("budget")
+            return False
+        self.spent += cost
+        return True
+
+
+def _words_of(quote: _Quote) -> list[str | None]:
+    if isinstance(quote, Conflict):
+        claims = (*(claim for side in quote.values for claim in side.claims), *quote.possible)
+        return [text for claim in claims for text in _words_of(claim)]
+    if isinstance(quote, ViewedClaim):
+        return [quote.subject, quote.predicate, quote.value, *_words_of(quote.citation)]
+    return [quote.source, quote.quote]

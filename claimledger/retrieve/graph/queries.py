@@ -1,0 +1,126 @@
+"""Pattern queries: the rows that a pattern matches, each with its provenance."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+
+from claimledger.algebra.checks import check_text, check_whole, shown
+from claimledger.algebra.graph.bindings import Bound, is_ordered
+from claimledger.algebra.graph.bounds import Exhausted
+from claimledger.algebra.graph.joins import Join, Solution
+from claimledger.algebra.graph.patterns import Constant, Pattern, Term, Variable, read_pattern
+from claimledger.algebra.graph.proofs import polynomial, rules_of
+from claimledger.algebra.graph.rules import Rules
+from claimledger.algebra.graph.spells import either, overall
+from claimledger.algebra.values import read_value
+from claimledger.errors import InputError, NotFoundError, located
+from claimledger.ledger.definitions import read_rules
+from claimledger.ledger.graph import index
+from claimledger.ledger.reads import Reader
+from claimledger.results import Entity, FrozenMap, ValueType
+from claimledger.results.graph import Match, Matches
+from claimledger.retrieve.graph.asking import Asking
+
+_MOST_TERMS = 64
+
+
+def query(reader: Reader, pattern: object, select: object, limit: object) -> Matches:
+    asking, rules = Asking(reader), read_rules(reader.prefix)
+    parsed = read_pattern(pattern)
+    variables, most = _selected(parsed, select), check_whole(limit, "limit", 1)
+    _check_predicates(asking, parsed, rules)
+    join = Join(asking.facts, rules, lambda text: read_value(text, reader.viewpoint.zone))
+    groups: dict[object, list[Solution]] = defaultdict(list)
+    constants = _constants(asking, parsed, rules)
+    with suppress(Exhausted):
+        for solution in join.solutions(parsed, constants, asking.within):
+            groups[tuple(solution.bound[Variable(n)].node for n in variables)].append(solution)
+    ordered = sorted(groups.values(), key=lambda group: _order(group[0], variables))
+    rows = [_row(asking, variables, group) for group in asking.cut_to(most, ordered)]
+    return Matches(variables, tuple(rows), **asking.frame(c for row in rows for c in row.claims))
+
+
+def _selected(pattern: Pattern, select: object) -> tuple[str, ...]:
+    if select is None:
+        return tuple(pattern.variables)
+    if isinstance(select, str) or not isinstance(select, Iterable):
+        raise InputError(f"select is {shown(select)}; give a list of variables")
+    names = [check_text(name, "each of select").strip().removeprefix("?") for name in select]
+    for name in names:
+        if name not in pattern.variables:
+            known = ", ".join(pattern.variables) or "none"
+            raise InputError(f"select has {shown(name)}, but the pattern's variables are: {known}")
+    return tuple(dict.fromkeys(names))
+
+
+def _check_predicates(asking: Asking, pattern: Pattern, rules: Rules) -> None:
+    for name, _, place in (clause.predicate for clause in pattern.clauses):
+        if name not in rules and not index.is_used(asking.prefix, name):
+            known = {*index.predicate_counts(asking.prefix), *rules.derived()}
+            close = get_close_matches(name, sorted(known), 1)
+            remedy = f"did you mean {close[0]}?" if close else "`stats` lists the predicates"
+            raise NotFoundError(
+                f"{place}: no claim or rule has the predicate {shown(name)}; {remedy}"
+            )
+
+
+def _constants(asking: Asking, pattern: Pattern, rules: Rules) -> dict[Term, Bound]:
+    """An entity at the end of an edge must exist. Any other constant may just match nothing."""
+    found: dict[Term, Bound] = {}
+
+    def bind(term: Term, expected: ValueType | None, *, must_exist: bool = False) -> None:
+        if isinstance(term, Constant):
+            with located(term.place):
+                given = Entity(term.text, term.id) if term.id else term.text
+                value = read_value(given, asking.reader.viewpoint.zone, expected)
+                is_name = must_exist and value.type == "entity"
+                node = asking.node(given, "the name") if is_name else asking.facts.node(value)
+                found[term] = Bound(node, value)
+
+    for subject, predicate, value, qualifiers in pattern.clauses:
+        bind(subject, "entity", must_exist=True)
+        bind(value, rules[predicate.text].value_type, must_exist=True)
+        for _, term in qualifiers:
+            bind(term, None)
+    for _, sign, right in pattern.comparisons:
+        is_order = sign not in ("=", "!=")
+        bind(right, None)
+        if is_order and isinstance(right, Constant) and not is_ordered(found[right].value):
+            raise InputError(
+                f"{right.place}: {shown(right.text)} has no order; "
+                f"{sign} is for numbers, money and dates"
+            )
+    return found
+
+
+def _order(solution: Solution, variables: Sequence[str]) -> list[object]:
+    bound = (solution.bound[Variable(name)] for name in variables)
+    return [
+        (value.type, value.quantity[::-1] if value.quantity else (), value.text.casefold(), node)
+        for node, value, _ in bound
+    ]
+
+
+def _row(asking: Asking, variables: Sequence[str], group: list[Solution]) -> Match:
+    values = {name: group[0].bound[Variable(name)].value for name in variables}
+    proofs = [solution.proof for solution in group]
+    terms: set[frozenset[str]] = set()
+    for proof in proofs:
+        if len(terms) <= _MOST_TERMS:
+            terms.update(polynomial((hop.spell for hop in proof.hops), _MOST_TERMS + 1))
+    if len(terms) > _MOST_TERMS:
+        asking.bounds.cuts.add("alternatives")
+    listed = sorted((tuple(sorted(term)) for term in terms), key=lambda term: (len(term), term))
+    claims = [claim for proof in proofs for hop in proof.hops for claim in hop.spell.claims]
+    periods = either(proofs)
+    return Match(
+        values=FrozenMap((name, value.text) for name, value in values.items()),
+        ids=FrozenMap((name, value.id) for name, value in values.items() if value.id),
+        status=overall(period.status for period in periods),
+        periods=() if asking.is_timed else asking.shower.periods(periods),
+        provenance=tuple(listed[:_MOST_TERMS]),
+        claims=asking.shower.claims(claims),
+        rivals=asking.shower.claims(rival for proof in proofs for rival in proof.rivals),
+        rules=rules_of(claims),
+    )
