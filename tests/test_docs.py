@@ -14,7 +14,7 @@ from claimledger.extract.pack import english
 from support.sql import prompt
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -45,6 +45,7 @@ def test_the_packages_own_example():
 def test_shell_examples(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {"PATH": path, "PYTHONUTF8": "1", "COLUMNS": "80", "CLAIMLEDGER_ACTOR": "ana"}
+    environment["PYTHONPATH"] = str(ROOT)
     for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, expected = step.replace("\\\n", "").split("\n", 1)
         merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}

@@ -14,8 +14,10 @@ from claimledger.cli import (
     forgetting,
     ingesting,
     judging,
+    navigating,
     reading,
     searching,
+    surveying,
     upkeep,
     writing,
 )
@@ -27,6 +29,7 @@ _SECTIONS = {
     "Take in": ingesting.COMMANDS,
     "Write": [writing.claim, writing.retract, writing.define],
     "Read": [reading.get, reading.require, reading.facts, reading.history, *searching.COMMANDS],
+    "Explore": [*navigating.COMMANDS, *surveying.COMMANDS],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
     "Audit": [auditing.why, auditing.diff, auditing.log, auditing.digest],

@@ -14,12 +14,14 @@ from claimledger.results.answers import (
     Citation,
     Claim,
     Conflict,
+    Derivation,
     Digest,
     Entity,
     Receipted,
     Requisition,
     Retraction,
     Ruling,
+    Share,
     Side,
     ViewedClaim,
 )
@@ -47,7 +49,9 @@ from claimledger.results.base import (
     Verdict,
 )
 from claimledger.results.evidence import Evidence, Item
+from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
 from claimledger.results.listing import Listing, Row
+from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Refusal, Write
 
 __all__ = [
@@ -59,15 +63,21 @@ __all__ = [
     "ChangeKind",
     "Citation",
     "Claim",
+    "Community",
     "Conflict",
     "ConflictKind",
+    "Derivation",
     "Diff",
     "Digest",
+    "Edge",
     "Entity",
     "Entry",
     "Erasure",
     "Evidence",
     "FrozenMap",
+    "Gap",
+    "Gaps",
+    "Graph",
     "Hold",
     "Identity",
     "ImportReport",
@@ -75,8 +85,15 @@ __all__ = [
     "Item",
     "Judgement",
     "Listing",
+    "Match",
+    "Matches",
     "Modality",
+    "Overview",
+    "Path",
+    "Paths",
+    "Period",
     "Policy",
+    "Profile",
     "Proof",
     "Proposal",
     "Receipt",
@@ -89,8 +106,10 @@ __all__ = [
     "Row",
     "Ruling",
     "RulingState",
+    "Share",
     "Side",
     "State",
+    "Stats",
     "Status",
     "Testimony",
     "ValueType",
