@@ -1,0 +1,192 @@
+"""Exact amounts in prose: money, percentages and quantities.
+
+A bound, an estimate or the end of a range is left out, because a claim would state it as exact.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from claimledger.algebra.quantities import read_money, read_number
+
+AmountKind = Literal["money", "percent", "quantity"]
+
+_CODES = (
+    "AED AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR JPY KRW MXN NGN NOK NZD PLN RUB "
+    "SAR SEK SGD THB TRY TWD USD ZAR"
+).split()
+_SIGNS = {sign: sign for sign in "$ US$ C$ A$ HK$ S$ £ € ₹ ¥".split()}
+_SIGNS |= {code: f"{code} " for code in _CODES} | {"RMB": "CNY ", "U.S.$": "US$", "USD$": "US$"}
+_SIGNS |= {"CA$": "C$", "AU$": "A$", "NZ$": "NZD ", "R$": "BRL ", "NT$": "TWD ", "₩": "KRW "}
+# Bare "pounds" may be a weight, and bare "francs" or "kroner" belong to several countries.
+_NAMES = {"dollar": "USD", "US dollar": "USD", "U.S. dollar": "USD", "euro": "EUR", "yen": "JPY"}
+_NAMES |= {"Canadian dollar": "CAD", "Australian dollar": "AUD", "Hong Kong dollar": "HKD"}
+_NAMES |= {"Singapore dollar": "SGD", "New Zealand dollar": "NZD", "Swiss franc": "CHF"}
+_NAMES |= {"pounds sterling": "GBP", "British pound": "GBP", "yuan": "CNY", "Euro": "EUR"}
+_AFTER = _NAMES | {f"{name}s": code for name, code in _NAMES.items()}
+_AFTER |= {"€": "EUR", "£": "GBP", "$": "USD"} | {code: code for code in _CODES}
+_RESPELT_SCALES = {"mm": "m", "mln": "m", "mil": "m", "mio": "m", "bln": "bn", "trn": "tn"}
+# Durations are left to the date reader, and "m", "t" and "in" have commoner meanings.
+_UNITS = (
+    "metres meters cm km kilometres kilometers inches ft feet miles kg kilograms mg grams tonnes "
+    "lb lbs litres liters ml kW MW GW kWh MWh GWh kB MB GB TB bp bps"
+).split()
+_ONES = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+).split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELT = {word: number for number, word in enumerate(_ONES, 1)}
+_SPELT |= {word: 10 * number for number, word in enumerate(_TENS, 2)} | {"one hundred": 100}
+_SPELT |= {f"{ten}-{one}": _SPELT[ten] + _SPELT[one] for ten in _TENS for one in _ONES[:9]}
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+
+
+_SCALE_WORD = "thousand|million|billion|trillion"
+_AMOUNT = re.compile(
+    rf"""(?<![\w$£€₹¥₩])(?P<minus>(?<![^\s(])[-−])?
+    (?:(?P<sign>{_any_of(_SIGNS)})\s?(?P<late_minus>[-−])?)?
+    (?P<figure>[0-9]{{1,3}}(?:(?(sign)\s|[\xa0\u202f])[0-9]{{3}}(?![0-9])){{1,6}}(?:[.,][0-9]+)?
+        |[0-9]++(?:[.,'’][0-9]++)*+
+        |(?=[efnostEFNOST])(?i:{_any_of(_SPELT)})\b)
+    (?:(?:\s|-(?=[a-z]{{7}}))?(?P<scale>(?i:{_SCALE_WORD}|mm|mln|mil|mio|bln|trn|[mbt]n|[kmb]))\b)?
+    (?:\s?(?:(?P<percent>%|(?i:per\s?cent|pct)\b)
+        |(?P<after>{_any_of(_AFTER)})(?!\w|(?<=[$£€A-Z])\s?[0-9])
+        |(?P<unit>{_any_of(_UNITS)})\b))?""",
+    re.VERBOSE,
+)
+_INEXACT_BEFORE = re.compile(
+    r"""(?:\b(?:about|around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca?\.|some|over
+        |under|above|below|than|(?:at\s(?:least|most))|up\sto|close\sto|(?:excess|upwards|north
+        |short|shy|region|order|minimum|maximum)\sof|exceed(?:s|ed|ing)?|estimated(?:\sat)?
+        |as\s(?:much|many|high|low|little|few)\sas|maybe|perhaps|between)(?:\san?)?\s{1,3}
+        |[~≈<>≤≥±]=?\s?|\+/-\s?)\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_INEXACT_AFTER = re.compile(
+    r"""\+|-?ish\b|-(?:plus|odd)\b|\s?(?:±|\+/-)|,?\s(?:or\s(?:more|less|fewer|so|thereabouts
+        |higher|lower|greater|above|below|over|under)|and\s(?:above|upwards)|give\sor\stake
+        |at\s(?:least|most))\b""",
+    re.VERBOSE,
+)
+# What would make the figure a part of a longer one: ".5%", "1/2%", "two hundred and five".
+_PART_BEFORE = re.compile(
+    rf"(?:(?<![^\W\d])\.|\d[/:]|\b(?:hundred|{_SCALE_WORD}|point|{'|'.join(_TENS)})(?:\sand)?[\s-])\Z"
+)
+_PART_AFTER = re.compile(
+    rf"\w|/\d|\s?[½¼¾]|\s(?i:(?:hundred|{_SCALE_WORD}|lakh|crore|cr|grand|bil|bill|mill)s?\b|\d/\d)"
+    r"|\s(?:[A-Z][a-z]+\s){1,2}(?:dollar|peso|franc|pound)s\b|\sand\s\w{1,12}\scents\b"
+)
+_DURATION = re.compile(r"[\s-](?:year|month|week|day|hour|minute|second)s?\b")
+_LINK = re.compile(r"\s?(?P<dash>[-–—/])\s?|\s(?P<word>to|or|and)\s")
+_CHANGE = re.compile(
+    r"\b(?:from|by|up|down|rose|risen|grew|grown|fell|fallen|(?:in|de)creased|climbed|jumped"
+    r"|dropped|declined|slipped)\s\Z",
+    re.IGNORECASE,
+)
+_SPREAD = re.compile(r"\b(?:rang\w{1,3}|var(?:y|ies|ied|ying)|anywhere)\sfrom\s\Z", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+,\d{1,2}|\d{1,3}(?:\.\d{3}){2,}|\d+,\d{1,2}")
+_INDIAN = re.compile(r"\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
+_POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_REACH = 32
+
+
+class Amount(NamedTuple):
+    start: int
+    end: int
+    kind: AmountKind
+    text: str
+
+
+def amounts(text: str) -> Iterator[Amount]:
+    found = list(_AMOUNT.finditer(text))
+    ranged = {end for pair in pairwise(found) if _is_range(*pair) for end in pair}
+    for each in found:
+        kind = _kind(each)
+        if kind and each not in ranged and _is_exact(each) and (value := _value(each, kind)):
+            yield Amount(each.start(), each.end(), kind, value)
+
+
+def _kind(found: re.Match[str]) -> AmountKind | None:
+    """None for a bare number, which may as well be a day, a year or a code."""
+    if found["sign"] or found["after"]:
+        return "money"
+    if found["percent"]:
+        return "percent"
+    is_count = found["scale"] or "," in found["figure"]
+    if found["unit"] or (is_count and not _DURATION.match(found.string, found.end())):
+        return "quantity"
+    return None
+
+
+def _follows(pattern: re.Pattern[str], found: re.Match[str]) -> bool:
+    return bool(pattern.search(found.string, max(0, found.start() - _REACH), found.start()))
+
+
+def _is_exact(found: re.Match[str]) -> bool:
+    text, end = found.string, found.end()
+    return not (
+        _follows(_INEXACT_BEFORE, found)
+        or _follows(_PART_BEFORE, found)
+        or _INEXACT_AFTER.match(text, end)
+        or _PART_AFTER.match(text, end)
+    )
+
+
+def _is_range(low: re.Match[str], high: re.Match[str]) -> bool:
+    if low.end() + 1 == high.start() and low.string[low.end()].isspace():
+        # "5 000 euros" may be one figure or two.
+        return not _kind(low) and len(low["figure"]) <= 3 and high["figure"][:3].isdigit()
+    link = _LINK.fullmatch(low.string, low.end(), high.start())
+    if link is None or (not _kind(low) and _YEAR.fullmatch(low["figure"])):
+        return False
+    if low["percent"] and _kind(high) != "percent":
+        return link[0] in "-–"
+    if high["percent"] and _kind(low) not in ("percent", None):
+        return False
+    if _kind(low) and not _kind(high):  # "$50-70", but "$5m to 30 June"
+        return link[0] in "-–" or (link["word"] in ("to", "or") and not low["scale"])
+    # In "$5 to $7 million" the first figure borrows the scale of the second.
+    borrows = bool(high["scale"]) and not low["scale"] and "," not in low["figure"]
+    if link["word"] == "and":
+        return borrows or _follows(_INEXACT_BEFORE, low)
+    is_change = link["word"] == "to" and _follows(_CHANGE, low) and not _follows(_SPREAD, low)
+    return borrows or not is_change
+
+
+def _value(found: re.Match[str], kind: AmountKind) -> str | None:
+    """The amount as values are written, or None if it has no one meaning."""
+    figure, scale = _figure(found["figure"]), (found["scale"] or "").lower()
+    minus = "-" if found["minus"] or found["late_minus"] else ""
+    if kind == "money":
+        scale = _RESPELT_SCALES.get(scale, scale)
+    if len(scale) > 2:
+        scale = f" {scale}"
+    elif kind == "quantity" and scale:
+        # "5m" may be metres.
+        scale = {"k": " thousand", "mn": " million", "bn": " billion"}.get(scale, "?")
+    if kind != "money":
+        unit = "%" if found["percent"] else f" {found['unit']}" if found["unit"] else ""
+        value = f"{minus}{figure}{scale}{unit}"
+        return value if read_number(value) else None
+    sign = _SIGNS.get(found["sign"], "")
+    if found["after"] and (not sign or (sign in "$¥" and _AFTER[found["after"]] != "USD")):
+        sign = f"{_AFTER[found['after']]} "
+    if not scale and sign not in "US$£" and _POINT_OR_THOUSANDS.fullmatch(figure):
+        return None
+    value = f"{minus}{sign}{figure}{scale}"
+    return value if read_money(value) and not (found["percent"] or found["unit"]) else None
+
+
+def _figure(written: str) -> str:
+    if written[0].isalpha():
+        return str(_SPELT.get(written.lower(), written))
+    figure = re.sub(r"[\s'’](?=\d{3}(?!\d))", "", written)
+    if _CONTINENTAL.fullmatch(figure):
+        return figure.replace(".", "").replace(",", ".")
+    return figure.replace(",", "") if _INDIAN.fullmatch(figure) else figure
