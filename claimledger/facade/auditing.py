@@ -10,6 +10,7 @@ from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
 from claimledger.facade import operations
+from claimledger.facade.counting import Tally
 from claimledger.ledger import changes, receipts
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.erased import erased_since
@@ -33,14 +34,21 @@ def read(
     operation: str,
     arguments: operations.Arguments,
 ) -> Any:
+    tally = arguments.get("count_tokens")
     while True:
+        if tally:
+            tally.counts.clear()
         with store.reader(viewpoint) as reader:
             result = operations.run(store, reader, operation, arguments)
             read_at = store.head_of(reader.prefix) if audit else 0
         if audit is None:
             return result
-        plain = json.loads(canonical.encode(dict(arguments)))
-        request = receipts.Request(operation, plain, viewpoint, audit.reference, retrieve.RANKER)
+        plain = json.loads(
+            canonical.encode({**arguments, **({"count_tokens": True} if tally else {})})
+        )
+        request = receipts.Request(
+            operation, plain, viewpoint, audit.reference, retrieve.RANKER, tally and tally.counts
+        )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
             # If an erasure came between, this result must not bring back what it took.
@@ -70,7 +78,10 @@ def replay(store: Store, number: Any) -> Replay:
         matches, erased = None, logged.erased
         if logged.arguments is not None and not erased and body.ranker == retrieve.RANKER:
             reader = store.reader_of(now.prefix.at(then.position), then)
-            again = operations.run(store, reader, body.operation, logged.arguments).to_dict()
+            arguments = dict(logged.arguments)
+            if logged.counts is not None:
+                arguments["count_tokens"] = Tally.repeating(logged.counts)
+            again = operations.run(store, reader, body.operation, arguments).to_dict()
             matches = receipts.digest_of(again) == logged.digest
             # A later erasure elsewhere can move a score, or only raise the flag.
             if not matches and any(each.get("erased") for each in receipts.objects_in(again)):

@@ -7,10 +7,10 @@ from claimledger.ledger.reads import Reader
 from claimledger.results import Evidence
 
 
-def _search(reader: Reader, query: object, limit: int, budget: int | None) -> Evidence:
+def _search(reader: Reader, **arguments: Any) -> Evidence:
     from claimledger.retrieve.search import search  # numpy is slow to load
 
-    return search(reader.prefix, reader.viewpoint, query, limit, budget)
+    return search(reader.prefix, reader.viewpoint, **arguments)
 
 
 SEARCHES: dict[str, Callable[..., Any]] = {"search": _search}

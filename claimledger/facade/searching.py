@@ -1,20 +1,62 @@
 """The part of a `View` that searches."""
 
-from typing import TypedDict
+from collections.abc import Callable, Iterable
+from typing import Any, TypedDict, Unpack
 
+from claimledger.algebra.checks import check_fields
+from claimledger.algebra.time import TimeLike, parse_time
+from claimledger.facade.counting import Tally
+from claimledger.facade.embedder import Embedder
+from claimledger.facade.embedding import vector_of
 from claimledger.facade.viewing import Viewing
 from claimledger.results import Evidence
+from claimledger.retrieve import check_query
+
+OneOrMore = str | Iterable[str] | None
 
 
 class SearchOptions(TypedDict, total=False):
+    """All that a search takes beside its query. But for `budget`, None is as good as not given."""
+
     limit: int
     budget: int | None
+    count_tokens: Callable[[str], int] | None
+    source: OneOrMore
+    thread: OneOrMore
+    speaker: OneOrMore
+    origin: OneOrMore
+    kind: OneOrMore
+    min_trust: int | None
+    since: TimeLike | None
+    until: TimeLike | None
+    embedder: Embedder | None
+    without: OneOrMore
 
 
 class Searching(Viewing):
     __slots__ = ()
 
-    def search(self, query: str, *, limit: int = 10, budget: int | None = 2000) -> Evidence:
-        """Cited passages and claims: at most `limit` items and `budget` estimated tokens."""
-        found: Evidence = self._read("search", query=query, limit=limit, budget=budget)
+    def search(self, query: str, **options: Unpack[SearchOptions]) -> Evidence:
+        """Cited passages and claims: at most `limit` items (10) and `budget` tokens (2000).
+
+        See docs/search.md for the filters, the token counter and the routes.
+        """
+        check_fields(options, SearchOptions.__annotations__)
+        arguments: dict[str, Any] = {"query": query, "limit": 10, "budget": 2000}
+        given: Any
+        for name, given in options.items():
+            if name in ("limit", "budget"):
+                arguments[name] = given
+            elif given is None:
+                continue
+            elif name == "count_tokens":
+                arguments[name] = Tally(given)
+            elif name == "embedder":
+                arguments["dense"] = vector_of(given, check_query(query))
+            elif name in ("since", "until"):
+                arguments[name] = parse_time(given, self._viewpoint.zone, name).text
+            else:
+                is_many = isinstance(given, Iterable) and not isinstance(given, str)
+                arguments[name] = sorted(given, key=str) if is_many else given
+        found: Evidence = self._read("search", None, **arguments)
         return found

@@ -8,6 +8,7 @@ from claimledger.algebra.names import mark_of
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger import schema
 from claimledger.ledger.bodies import Body, Definition
+from claimledger.ledger.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.bodies.judgements import JudgementBody, RetractionBody, RulingBody
 from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
 from claimledger.ledger.bodies.predicates import PredicateBody
@@ -74,6 +75,9 @@ class Projector:
                 self._rely(number, body.claims)
             elif isinstance(body, ActionBody):
                 self._rely(number, body.receipts)
+            elif isinstance(body, EmbeddingBody):
+                row = {"model": body.model, "number": number, "source": body.source}
+                prefix.insert(schema.embeddings, [row])
             elif isinstance(body, HoldBody):
                 prefix.insert(schema.holds, [{"number": number}])
             elif isinstance(body, ErasureBody):

@@ -36,6 +36,8 @@ class Request(NamedTuple):
     viewpoint: Viewpoint
     reference: str | None
     ranker: int
+    # What a caller's token counter answered.
+    counts: Sequence[int] | None = None
 
 
 def digest_of(result: Mapping[str, Any]) -> str:
@@ -55,7 +57,9 @@ def log_receipt(
     write: Appender, request: Request, result: dict[str, Any], outcome: str | None
 ) -> int:
     lists = {name: field for name, field in result.items() if isinstance(field, list)}
-    frame = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
+    frame: dict[str, Any] = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
+    if request.counts is not None:
+        frame["counts"] = request.counts
     found, viewpoint = list(objects_in(result)), request.viewpoint
     cited = {each["source_id"] for each in found if "quote" in each and "source_id" in each}
     body = ReceiptBody(
@@ -96,6 +100,7 @@ class Logged(NamedTuple):
     result: dict[str, Any]
     digest: str | None
     erased: bool
+    counts: list[int] | None
     imported: bool = False
 
 
@@ -106,7 +111,8 @@ def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Log
         result[name] = [{"erased": True} if item is None else item for item in items[:count]]
         del items[:count]
     result["receipt"] = number
-    return Logged(body, arguments, result, frame and frame["digest"], None in parts)
+    digest, counts = (frame and frame.get(name) for name in ("digest", "counts"))
+    return Logged(body, arguments, result, digest, None in parts, counts)
 
 
 def read_receipt(prefix: Prefix, given: object) -> Logged:

@@ -201,5 +201,9 @@ blocks = _table("blocks", _key("first", BigInteger), _required("data", LargeBina
 
 postings = _table("postings", _key("page", BigInteger), _required("data", LargeBinary), wide=True)
 
+embeddings = _table(
+    "embeddings", _key("model", Text), _key("number", BigInteger), _required("source", BigInteger)
+)
+
 APPEND_ONLY = (ledgers, entries, parts)
 DERIVED = tuple(table for table in metadata.tables.values() if table not in APPEND_ONLY)

@@ -1,28 +1,33 @@
 """How the claims that one search meets stand at its valid time."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
 from claimledger.algebra.answers import Reading, Viewpoint
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.index.reading import Index
 from claimledger.ledger.slots import read_slots
+from claimledger.retrieve.filters import Filters
 
 
 class Context:
-    def __init__(self, prefix: Prefix, viewpoint: Viewpoint) -> None:
-        self.prefix = prefix
+    def __init__(self, index: Index, viewpoint: Viewpoint, filters: Filters) -> None:
+        self.index = index
+        self.prefix = index.prefix
+        self.allowed = filters.passages(index)
+        self._filters = filters
         self.viewpoint = viewpoint
         self._by_slot: dict[SlotKey, list[Reading]] = {}
         self._by_entry: dict[int, Reading] = {}
 
     def readings(self, keys: Collection[SlotKey]) -> Iterator[Reading]:
-        self._load([key for key in keys if key not in self._by_slot])
-        return (reading for key in sorted(keys) for reading in self._by_slot[key])
+        self.load(keys)
+        return iter(dict.fromkeys(each for key in sorted(keys) for each in self._by_slot[key]))
 
     def reading_of(self, claim: CitedClaim) -> Reading:
         if claim.entry not in self._by_entry:
-            self._load([SlotKey.of(claim)])
+            self.load([SlotKey.of(claim)])
         return self._by_entry[claim.entry]
 
     def admits(self, claim: CitedClaim) -> bool:
@@ -32,6 +37,20 @@ class Context:
         if not self.viewpoint.valid_at_given:
             return True
         return self.reading_of(claim).state(claim) not in ("upcoming", "superseded", "ended")
+
+    def offers(self, claim: CitedClaim) -> bool:
+        """Whether the claim may be found for its own sake, rather than come as a rival."""
+        if not self.admits(claim):
+            return False
+        return (
+            bool(self.allowed[self.passage_of(claim)]) if claim.span else self._filters.admit(claim)
+        )
+
+    def passage_of(self, claim: CitedClaim) -> int:
+        """A claim belongs to the passage in which its quote starts."""
+        ordinals = self.index.ordinals_of(claim.source_entry)
+        start = claim.span[0] if claim.span else 0
+        return ordinals[max(bisect_right(ordinals, start, key=self.index.start.__getitem__) - 1, 0)]
 
     def rivals(self, claim: CitedClaim) -> list[CitedClaim]:
         """Every claim in a conflict with this one, at the chosen valid time or else at any."""
@@ -50,8 +69,8 @@ class Context:
             for rival in side.claims
         ]
 
-    def _load(self, keys: Collection[SlotKey]) -> None:
-        for key, slot in read_slots(self.prefix, keys).items():
+    def load(self, keys: Collection[SlotKey]) -> None:
+        for key, slot in read_slots(self.prefix, set(keys) - self._by_slot.keys()).items():
             readings = [Reading(line, self.viewpoint.valid_at) for line in slot.timelines]
             self._by_slot[key] = readings
             self._by_entry |= {c.entry: r for r in readings for c in r.timeline.claims}

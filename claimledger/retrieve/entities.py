@@ -1,55 +1,58 @@
-"""The claims of the entities that a question names."""
+"""The entities and predicates that a question names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import name_key
-from claimledger.algebra.predicates import Predicate
-from claimledger.ledger.claims import known_names, slots_by
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.claims import known_names
+from claimledger.ledger.definitions import all_in_force
+from claimledger.ledger.index.english import STOP_WORDS, USER_ROLES
 from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.terms import word_term, words
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.lexical import SCALE
+from claimledger.ledger.terms import words
+from claimledger.retrieve.lexical import heads
 from claimledger.retrieve.query import Query
 
-# On BM25's scale, where a word that one passage in twenty has is worth about 3.
-_AS_SUBJECT = 2 * SCALE
-_AS_VALUE = SCALE
-_ASKED_FOR = 4 * SCALE
+# Words of the question, by their heads.
+Words = frozenset[int]
 
 
-def claim_scores(context: Context, query: Query) -> Iterator[tuple[CitedClaim, int]]:
-    prefix = context.prefix
-    asked_about = _named(prefix, query)
-    identities = read_identities(prefix, asked_about)
-    named = {key for name in asked_about for key in identities.keys_with(name)}
-    keys = slots_by(prefix, "subject_key", named) | slots_by(prefix, "value_key", named)
-    for reading in context.readings(keys):
-        asked = _asks_for(query, reading.timeline.predicate)
-        for claim in reading.timeline.claims:
-            as_value = claim.value.type == "entity" and name_key(claim.value.text) in named
-            score = _AS_SUBJECT * (name_key(claim.subject.name) in named) + _AS_VALUE * as_value
-            if score and context.admits(claim):
-                score += _ASKED_FOR * asked
-                holds = reading.state(claim) in ("current", "contested", "upheld", "possible")
-                yield claim, 2 * score if holds else score
+def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
+    """The keys of the known names in the question, but for one that is part of a longer one."""
+    runs = list(query.runs())
+    selves = USER_ROLES if query.is_first_person else frozenset()
+    known = known_names(prefix, sorted({run.key for run in runs} | selves))
+    found = [run for run in runs if run.key in known]
+    spans = {(run.start, run.end) for run in found}
+    named = dict.fromkeys(sorted(known & selves), Words())
+    for key, text, start, end in found:
+        if not any(s <= start and end <= e and e - s > end - start for s, e in spans):
+            named[key] = Words(heads(words(text)))
+    return named
 
 
-def _named(prefix: Prefix, query: Query) -> set[str]:
-    """The known names in the question, less any that is only part of a longer one."""
-    mentions = list(query.mentions())
-    known = known_names(prefix, {mention.key for mention in mentions})
-    found = [mention for mention in mentions if mention.key in known]
-    spans = {(mention.start, mention.end) for mention in found}
-    return {
-        key
-        for key, start, end in found
-        if not any(s <= start and end <= e and e - s > end - start for s, e in spans)
-    }
+def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
+    """From every key that is linked to one of these, to that one."""
+    given = sorted(keys)
+    identities = read_identities(prefix, given)
+    linked = {alias: key for key in given for alias in identities.keys_with(key)}
+    return linked | {key: key for key in given}
 
 
-def _asks_for(query: Query, predicate: Predicate) -> bool:
-    keywords = map(word_term, words(" ".join(predicate.keywords)))
-    own_words = map(word_term, words(predicate.name))
-    return not (query.all_terms.isdisjoint(keywords) and query.terms.isdisjoint(own_words))
+class Predicates:
+    """The words by which the question asks for a predicate: its keywords, or those of its name."""
+
+    def __init__(self, prefix: Prefix, query: Query) -> None:
+        self._said = heads(query.words)
+        self._keywords = {body.name: body.keywords for body in all_in_force(prefix, PredicateBody)}
+        self.defined = {name for name in self._keywords if self.words_for(name)}
+
+    def words_for(self, predicate: str) -> Words:
+        phrases = _phrases(predicate, self._keywords.get(predicate, ()))
+        return Words(word for phrase in phrases if phrase <= self._said for word in phrase)
+
+
+@lru_cache(maxsize=1 << 10)
+def _phrases(predicate: str, keywords: tuple[str, ...]) -> tuple[Words, ...]:
+    own = [[word] for word in words(predicate) if word not in STOP_WORDS]
+    return tuple(Words(heads(phrase)) for phrase in (*own, *map(words, keywords)))

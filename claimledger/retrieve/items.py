@@ -1,89 +1,144 @@
-"""From a scored spot to a cited item, with its claims, their rivals and its cost."""
+"""From a scored spot to a cited item, with its claims, their rivals and its labels."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from functools import cache
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, get_args
 
 from claimledger.algebra.claims import CitedClaim
-from claimledger.ledger.claims import claims_numbered, claims_of
-from claimledger.ledger.index.reading import Index
-from claimledger.ledger.sources import read_source
-from claimledger.results import Citation, Item
+from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.sources import Source
+from claimledger.ledger.claims import claims_of
+from claimledger.ledger.index.lookups import credentials_of
+from claimledger.ledger.terms import words
+from claimledger.results import Citation, FrozenMap, Item, ViewedClaim
+from claimledger.results.evidence import Label, Repeat
+from claimledger.results.prompt import is_model
 from claimledger.retrieve.context import Context
-from claimledger.retrieve.lexical import Spot
+from claimledger.retrieve.lexical import Matches
+from claimledger.retrieve.ranking import Spot
 
-_BYTES_PER_TOKEN = 4
+_SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]+[\"”’)]*(?=\s)|[。！？]|$)", re.M)
+
+
+class Piece(NamedTuple):
+    """A spot, with its text and its own claims."""
+
+    spot: Spot
+    citation: Citation
+    source: Source
+    trust: int
+    imported: bool
+    claims: tuple[CitedClaim, ...]
+
+    @property
+    def time(self) -> str | None:
+        return self.source.time.text if self.source.time else None
+
+    @property
+    def voice(self) -> Hashable:
+        """The same words are another statement from another speaker, or under another title."""
+        said = [
+            (c.subject, c.predicate, c.value, c.negated, bool(c.retraction)) for c in self.claims
+        ]
+        return self.source.speaker, self.source.title, self.source.origin, frozenset(said)
 
 
 class ItemMaker:
-    def __init__(self, context: Context, index: Index) -> None:
-        self._index = index
+    def __init__(self, context: Context) -> None:
         self._context = context
-        prefix = context.prefix
-        self._spans: dict[int, list[tuple[int, int]]] = {}
-        self._source = cache(lambda number: read_source(prefix, number))
-        self._source_id = cache(lambda number: self._source(number).source.id)
-        self._claims_of = cache(lambda number: claims_of(prefix, [number]))
+        self._sources: dict[int, Source] = {}
+        self._claims: dict[int, list[CitedClaim]] = defaultdict(list)
 
-    def spots_of(self, claims: Sequence[CitedClaim]) -> list[Spot]:
-        """A claim belongs to the passage in which its quote starts."""
-        self._load_spans(claim.source_entry for claim in claims if claim.span)
-        return [
-            Spot(claim.source_entry, self._passage(claim.source_entry, claim.span[0])[0])
-            if claim.span
-            else Spot(claim.source_entry, -1, claim.entry)
-            for claim in claims
-        ]
+    def pieces(self, spots: Sequence[Spot]) -> list[Piece]:
+        """But for one that has claims, if the valid time rules them all out."""
+        context, index = self._context, self._context.index
+        numbers = {spot.entry for spot in spots if not spot.claim}
+        fresh = numbers - self._sources.keys()
+        self._sources |= {n: body.source() for n, body in index.bodies(fresh).items()}
+        for claim in claims_of(context.prefix, fresh):
+            self._claims[context.passage_of(claim)].append(claim)
+        if context.viewpoint.valid_at_given:
+            context.load([SlotKey.of(c) for spot in spots for c in self._claims[spot.ordinal]])
+        credentials = credentials_of(context.prefix, numbers)
+        made = []
+        for spot in spots:
+            if bare := spot.claim:
+                party = Source(bare.citation.source, origin=bare.origin)
+                made.append(Piece(spot, bare.citation, party, bare.trust, False, (bare,)))
+                continue
+            found = self._claims[spot.ordinal]
+            # The words of a retracted claim are still in the passage, so say that it is retracted.
+            own = tuple(claim for claim in found if claim.retraction or context.admits(claim))
+            if own or not found:
+                source, (source_id, trust, imported) = (
+                    self._sources[spot.entry],
+                    credentials[spot.entry],
+                )
+                citation = _cite(source, source_id, *index.span(spot.ordinal))
+                made.append(Piece(spot, citation, source, trust, imported, own))
+        return made
 
-    def item(self, spot: Spot, score: int) -> Item | None:
-        """None if the spot has claims and the valid time rules them all out."""
-        context = self._context
-        source, imported = self._source(spot.source)
-        if spot.claim:
-            found = claims_numbered(context.prefix, [spot.claim])
-            citation = found[0].citation
-        else:
-            self._load_spans([spot.source])
-            start, end = self._passage(spot.source, spot.start)
-            quote = (source.text or "")[start:end]
-            citation = Citation(source.name, self._source_id(spot.source), start, end, quote)
-            in_source = self._claims_of(spot.source)
-            spots = self.spots_of(in_source)
-            found = [claim for claim, at in zip(in_source, spots, strict=True) if at == spot]
-        # The words of a retracted claim are still in the passage, so say that it is retracted.
-        own = [claim for claim in found if claim.retraction or context.admits(claim)]
-        if found and not own:
-            return None
-        rivals = [rival for claim in own for rival in context.rivals(claim)]
-        claims = list({claim.entry: claim for claim in (*own, *rivals)}.values())
+    def prepare(self, pieces: Sequence[Piece]) -> None:
+        """Read in one go all that their items will need."""
+        self._context.load([SlotKey.of(claim) for piece in pieces for claim in piece.claims])
+
+    def item(self, piece: Piece, repeats: Sequence[Piece]) -> Item:
+        """Its `number` and `tokens` are still to be set."""
+        context, source = self._context, piece.source
+        own = {claim.entry: claim for claim in piece.claims}
+        opposing = {rival.entry: rival for claim in piece.claims for rival in context.rivals(claim)}
+        rivals = [rival for entry, rival in opposing.items() if entry not in own]
+        claims = [context.reading_of(claim).viewed(claim) for claim in (*own.values(), *rivals)]
         return Item(
-            citation=citation,
-            claims=tuple(context.reading_of(claim).viewed(claim) for claim in claims),
-            contested=bool(rivals),
+            number=0,
+            citation=piece.citation,
+            claims=tuple(claims),
+            contested=bool(opposing),
+            rivals=tuple(rival.id for rival in rivals),
+            labels=_labels(claims[: len(own)], source.origin, bool(opposing)),
+            duplicates=tuple(Repeat(each.citation, each.time) for each in repeats),
             title=source.title,
             speaker=source.speaker,
-            time=source.time.text if source.time else None,
+            thread=source.thread,
+            time=piece.time,
             origin=source.origin,
-            score=score,
-            tokens=_tokens(citation, claims, len(own)),
-            imported=imported or any(claim.imported for claim in claims),
+            kind=source.kind,
+            trust=piece.trust,
+            score=piece.spot.score,
+            routes=FrozenMap(piece.spot.routes.items()),
+            tokens=0,
+            imported=any(each.imported for each in (piece, *repeats))
+            or any(c.imported for c in claims),
         )
 
-    def _load_spans(self, sources: Iterable[int]) -> None:
-        for source in set(sources) - self._spans.keys():
-            self._spans[source] = list(map(self._index.span, self._index.ordinals_of(source)))
 
-    def _passage(self, source: int, offset: int) -> tuple[int, int]:
-        spans = self._spans[source]
-        return spans[max(0, bisect_right(spans, offset, key=lambda span: span[0]) - 1)]
+def narrowed(piece: Piece, matches: Matches) -> Piece | None:
+    """Only the sentence that has most of the question, with the claims that it overlaps."""
+    whole = piece.citation
+    sentences = list(_SENTENCE.finditer(whole.quote or ""))
+    if len(sentences) < 2 or whole.start is None:
+        return None
+    best = max(sentences, key=lambda sentence: matches.worth(words(sentence[0])))
+    if not matches.worth(words(best[0])):
+        return None
+    start, end = whole.start + best.start(), whole.start + best.end()
+    inside = (c for c in piece.claims if c.span and c.span[0] < end and start < c.span[1])
+    return piece._replace(
+        citation=_cite(piece.source, whole.source_id, start, end), claims=tuple(inside)
+    )
 
 
-def _tokens(citation: Citation, claims: list[CitedClaim], own: int) -> int:
-    """An estimate that needs no model: one token for every four bytes of what would be shown."""
-    shown = [citation.source, citation.quote]
-    for claim in claims:
-        shown += [claim.subject.name, claim.predicate, claim.value.text]
-    for rival in claims[own:]:
-        shown += [rival.citation.source, rival.citation.quote]
-    size = len(" ".join(filter(None, shown)).encode())
-    return -(-size // _BYTES_PER_TOKEN)
+def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:
+    quote = (source.text or "")[start:end]
+    return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
+
+
+def _labels(own: Sequence[ViewedClaim], origin: str, is_contested: bool) -> tuple[Label, ...]:
+    """A label says that some claim of the item is so; each claim's `state` says which."""
+    earned: set[str] = {claim.state for claim in own}
+    live = {claim.modality for claim in own if claim.retraction is None}
+    earned |= {"ended" if modality == "past" else modality for modality in live}
+    earned |= {"contested"} if is_contested else set()
+    earned |= {"model-made"} if is_model(origin) else set()
+    return tuple(label for label in get_args(Label) if label in earned)

@@ -1,42 +1,103 @@
 """BM25 over passages, with the statistics of the queried position."""
 
-from collections import Counter
-from decimal import Context
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from claimledger.ledger.index.reading import Index
-from claimledger.retrieve.query import Query
+import numpy as np
 
-# Scores are in thousandths. Integers and decimals are the same on every CPU; floats are not.
-SCALE = 1000
-_K1_TENTHS = 12
-_B_QUARTERS = 3
-_DECIMAL = Context(prec=20)
+from claimledger.ledger.index.reading import Hits, Index, Numbers
+from claimledger.ledger.terms import word_term
+from claimledger.retrieve.english import FORMS, LIGHT_WORDS
+from claimledger.retrieve.scores import SCALE, rarity
 
-
-class Spot(NamedTuple):
-    """What can become an item: a passage, or with `start` of -1 a claim that quotes nothing."""
-
-    source: int
-    start: int
-    claim: int = 0
+_K1 = 1200
+_B_PERCENT = 75
+_MOST_WORDS = 64
+_LIGHT = frozenset(map(word_term, LIGHT_WORDS))
+_FORMS = {word_term(form): tuple(map(word_term, group)) for group in FORMS for form in group}
 
 
-def lexical_scores(index: Index, query: Query) -> Counter[Spot]:
-    passages, total = index.passages, int(index.length[index.live].sum())
-    scores: Counter[Spot] = Counter()
-    for at, counts in index.hits(query.terms).values():
-        weight = _rarity(passages, len(at))
-        columns = (index.source[at], index.start[at], counts, index.length[at])
-        for source, start, frequency, length in zip(*(c.tolist() for c in columns), strict=True):
-            # f(k1 + 1) / (f + k1(1 - b + b·length/mean)), with the fractions cleared.
-            saturation = _K1_TENTHS * ((4 - _B_QUARTERS) * total + _B_QUARTERS * length * passages)
-            gain = 4 * (10 + _K1_TENTHS) * frequency * total
-            scores[Spot(source, start)] += weight * gain // (40 * frequency * total + saturation)
-    return scores
+class Match(NamedTuple):
+    """One word of the question, in all its forms, and the passages that have it."""
+
+    weight: int
+    ordinals: Numbers
+    counts: Numbers
+    # The counts, in thousandths, allowing for the passages' lengths.
+    densities: Numbers
+    gains: Numbers
 
 
-def _rarity(passages: int, having: int) -> int:
-    """ln(1 + (N - n + ½) / (n + ½)), which is never zero."""
-    ratio = _DECIMAL.divide(2 * passages + 2, 2 * having + 1)
-    return max(1, int(_DECIMAL.multiply(ratio.ln(_DECIMAL), SCALE)))
+def forms_of(word: str) -> tuple[int, ...]:
+    term = word_term(word)
+    return _FORMS.get(term, (term,))
+
+
+def heads(said: Iterable[str]) -> set[int]:
+    """A term for each word, which is the same for all of its forms."""
+    return {forms_of(word)[0] for word in said}
+
+
+def saturated(weight: int, densities: Numbers) -> Numbers:
+    return weight * (_K1 + SCALE) * densities // (SCALE * (densities + _K1))
+
+
+def normalised(counts: Numbers, lengths: Numbers, mean: int) -> Numbers:
+    """`mean` is the mean length, in thousandths."""
+    relative = lengths * (SCALE * SCALE) // max(mean, 1)
+    return counts * (100 * SCALE * SCALE) // ((100 - _B_PERCENT) * SCALE + _B_PERCENT * relative)
+
+
+class Matches:
+    """The question's words against the index. Of a long question, only the rarest are `found`.
+
+    `weights` has every word, by its head: those that no passage has, and those set `aside`, too.
+    """
+
+    def __init__(self, index: Index, asked: Collection[str], aside: Collection[str] = ()) -> None:
+        self._index = index
+        self._mean = int(index.length.sum(where=index.live)) * SCALE // max(index.passages, 1)
+        groups = dict.fromkeys(map(forms_of, asked))
+        hits = index.hits([term for group in groups for term in group])
+        every = {group[0]: self._match(group, hits) for group in groups}
+        self.weights = {head: match.weight for head, match in every.items()}
+        self.unknown = {head for head, match in every.items() if not len(match.ordinals)}
+        unused = self.unknown | heads(aside)
+        found = [match for head, match in every.items() if head not in unused]
+        self.found = sorted(found, key=lambda match: -match.weight)[:_MOST_WORDS]
+
+    def worth(self, said: Iterable[str]) -> int:
+        return sum(self.weights.get(head, 0) for head in heads(said))
+
+    def scores(self) -> Numbers:
+        total = np.zeros(self._index.size, np.int64)
+        for match in self.found:
+            total[match.ordinals] += match.gains
+        return total
+
+    def gains_at(self, ordinals: Numbers) -> Numbers:
+        """A row for each of these passages, and a column for each word found."""
+        gains = np.zeros((len(ordinals), len(self.found)), np.int64)
+        for column, match in enumerate(self.found):
+            places = match.ordinals.searchsorted(ordinals)
+            has = match.ordinals.take(places, mode="clip") == ordinals
+            gains[:, column] = match.gains.take(places, mode="clip") * has
+        return gains
+
+    def _match(self, group: tuple[int, ...], hits: dict[int, Hits]) -> Match:
+        ordinals, counts = joined([hits[term] for term in group])
+        weight = rarity(self._index.passages, len(ordinals))
+        if group[0] in _LIGHT:
+            weight -= weight // 2
+        densities = normalised(counts, self._index.length[ordinals], self._mean)
+        return Match(weight, ordinals, counts, densities, saturated(weight, densities))
+
+
+def joined(several: list[Hits]) -> Hits:
+    found = [hits for hits in several if len(hits.ordinals)]
+    if len(found) < 2:
+        return (found or several)[0]
+    ordinals, places = np.unique(np.concatenate([h.ordinals for h in found]), return_inverse=True)
+    counts = np.zeros(len(ordinals), np.int64)
+    np.add.at(counts, places, np.concatenate([hits.counts for hits in found]))
+    return Hits(ordinals, counts)

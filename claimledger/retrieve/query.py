@@ -1,58 +1,78 @@
 """A question, as plain text: nothing in it is an operator."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claimledger.algebra.checks import check_text
 from claimledger.algebra.names import LEGAL_FORMS, name_key
-from claimledger.ledger.terms import word_term, words
+from claimledger.ledger.index.english import STOP_WORDS
+from claimledger.ledger.terms import written_words
+from claimledger.retrieve.english import FILLERS, FIRST_PERSON
 
-QUERY_LIMIT = 10_000
 _LONGEST_NAME = 8
+_MOST_TOKENS = 100
+_SHORT_FORMS = sorted(set(LEGAL_FORMS.values()))
 
-_STOP_WORDS = frozenset(
-    """
-    a about after all also am an and any are as at be been before being but by can could did didn't
-    do does doesn't don't for from had has have he her hers him his how i i'm if in into is isn't it
-    it's its me my no not now of on or our she should so some than that the their them then there
-    these they this those to us was we were what what's when where where's which while who who's
-    whom whose why will with would you your
-    """.split()
+_WHEN = re.compile(
+    r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:date|day|week|month|year|time)\b"
+    r"|\bhow many (?:day|week|month|year)s\b",
+    re.IGNORECASE,
 )
+_FORMERLY = re.compile(
+    r"\b(?:used? to|previous(?:ly)?|former(?:ly)?|originally|initially|at first|before|prior"
+    r"|in the past|no longer)\b",
+    re.IGNORECASE,
+)
+_RECALL = re.compile(r"\b(?:did|was|were|had|have (?:I|we))\b", re.IGNORECASE)
 
 
-class Mention(NamedTuple):
-    """A run of the question's words that may be a name."""
+class Run(NamedTuple):
+    """Some of the question's tokens, and the key that they would have as a name."""
 
     key: str
+    text: str
     start: int
     end: int
 
 
 class Query:
-    def __init__(self, text: object) -> None:
-        self.text = check_text(text, "the query", limit=QUERY_LIMIT)
-        plain = words(self.text)
-        # A question made only of common words still has to find them.
-        telling = [word for word in plain if word not in _STOP_WORDS] or plain
-        self.terms = frozenset(map(word_term, telling))
-        self.all_terms = frozenset(map(word_term, plain))
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.written = written_words(text)
+        self.words = [word.casefold() for word in self.written]
+        self._capitalised = {word.casefold() for word in self.written if word[0].isupper()}
+        # Some people give names no capitals, and some give them to every word.
+        cased = [word[0].isupper() for word in self.written[1:] if word[:2] not in ("I", "I'")]
+        self.marks_names = any(cased) and not text.isupper()
+        # "US" and "WHO" are no small words.
+        loud = {word.casefold() for word in self.written if word.isupper() and len(word) > 1}
+        small = FILLERS if text.isupper() else FILLERS - loud
+        # A question made only of small words still has to find them.
+        telling = [word for word in self.words if word not in small] or self.words
+        self.telling = list(dict.fromkeys(telling))
+        self.asks_when = bool(_WHEN.search(text))
+        self.asks_of_former = bool(_FORMERLY.search(text))
+        self.is_recall = bool(_RECALL.search(text))
+        self.is_first_person = not FIRST_PERSON.isdisjoint(self.words)
 
-    def mentions(self) -> Iterator[Mention]:
-        tokens = [_bare(token) for token in self.text.split()]
+    def may_be_name(self, word: str) -> bool:
+        return not self.marks_names or word.casefold() in self._capitalised
+
+    def runs(self) -> Iterator[Run]:
+        tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
         for start in range(len(tokens)):
             for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
                 run = tokens[start:end]
-                if all(token.lower() in _STOP_WORDS and not token.isupper() for token in run):
+                if all(token.lower() in STOP_WORDS and not token.isupper() for token in run):
                     continue
-                key = name_key(" ".join(run))
-                yield Mention(key, start, end)
+                text = " ".join(run)
+                key = name_key(text)
+                yield Run(key, text, start, end)
                 # People leave the "Ltd" off.
-                if run[-1].lower() not in _STOP_WORDS and len(run) <= _LONGEST_NAME // 2:
-                    yield from (Mention(f"{key} {form}", start, end) for form in _SHORT_FORMS)
-
-
-_SHORT_FORMS = sorted(set(LEGAL_FORMS.values()))
+                last = run[-1].lower()
+                is_name = run[-1] != last or not self.marks_names
+                if is_name and last not in STOP_WORDS and len(run) <= _LONGEST_NAME // 2:
+                    yield from (Run(f"{key} {form}", text, start, end) for form in _SHORT_FORMS)
 
 
 def _bare(token: str) -> str:

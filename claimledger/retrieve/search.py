@@ -1,72 +1,86 @@
-"""Fuse the routes, and cut the result to its limit and budget."""
+"""A search, from its arguments to its evidence."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby, islice
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, get_args
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_whole
-from claimledger.algebra.time import ALWAYS, format_instant
+from claimledger.algebra.checks import check_choice, check_whole
+from claimledger.algebra.time import ALWAYS, FOREVER, format_instant
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import sources_numbered
-from claimledger.results import Evidence, Item
+from claimledger.results import Evidence
+from claimledger.results.evidence import Route
+from claimledger.retrieve import check_query
+from claimledger.retrieve.budget import Budget, Counter, Placed, estimate
 from claimledger.retrieve.context import Context
-from claimledger.retrieve.entities import claim_scores
-from claimledger.retrieve.items import ItemMaker
-from claimledger.retrieve.lexical import Spot, lexical_scores
-from claimledger.retrieve.query import Query
+from claimledger.retrieve.filters import Filters, several
+from claimledger.retrieve.items import ItemMaker, narrowed
+from claimledger.retrieve.ranking import Options, Ranking, Spot
+from claimledger.retrieve.repeats import Group, Groups
+from claimledger.retrieve.understanding import understand
 
 
 def search(
-    prefix: Prefix, viewpoint: Viewpoint, text: object, limit: int, budget: int | None
+    prefix: Prefix,
+    viewpoint: Viewpoint,
+    query: object,
+    limit: object,
+    budget: object,
+    *,
+    count_tokens: Counter = estimate,
+    without: object = (),
+    dense: Mapping[str, Any] | None = None,
+    **filters: object,
 ) -> Evidence:
-    query = Query(text)
-    limit = check_whole(limit, "limit", 1, 1_000_000)
-    if budget is not None:
-        check_whole(budget, "budget", 0)
-    best = list(islice(_items(Context(prefix, viewpoint), query), limit + 1))
-    items: list[Item] = []
-    spent = 0
-    for item in best[:limit]:
-        # An item goes in whole or not at all, so a claim never loses its rivals to the budget.
-        if budget is None or spent + item.tokens <= budget:
-            items.append(item)
-            spent += item.tokens
+    text = check_query(query)
+    tokens = None if budget is None else check_whole(budget, "budget", 0)
+    left_out = (
+        check_choice(each, "route", get_args(Route)) for each in several(without, "without")
+    )
+    options = Options(check_whole(limit, "limit", 1, 1_000_000), frozenset(left_out), dense)
+    wanted = Filters(filters, viewpoint.zone)
+    context = Context(Index(prefix), viewpoint, wanted)
+    question = understand(context, text, options.without)
+    ranking = Ranking(context, question, options)
+    maker = ItemMaker(context)
+    groups = _gather(maker, ranking.spots(), options.limit) if ranking.bears_on_it else []
+
+    searched_for = None if question.query.text == text else question.query.text
+    room = Budget(tokens, count_tokens, searched_for)
+    is_cut = len(groups) > options.limit
+    shown = [group.shown() for group in groups[: options.limit]]
+    maker.prepare([piece for piece, _ in shown])
+    for piece, repeats in shown:
+        time = piece.spot.time
+        when = (FOREVER if time == ALWAYS else time, piece.spot.entry, piece.spot.ordinal)
+        if not room.take(Placed(maker.item(piece, repeats), when)):
+            is_cut = True
+            if sentence := narrowed(piece, question.matches):
+                room.take(Placed(maker.item(sentence, ()), when))
+    items, spent, is_cut = room.close(is_cut)
     return Evidence(
-        query=query.text,
-        items=tuple(items),
-        truncated=len(items) < len(best),
+        query=text,
+        searched_for=searched_for,
+        items=items,
+        truncated=is_cut,
+        abstained=not groups,
         tokens=spent,
         valid_at=format_instant(viewpoint.valid_at) if viewpoint.valid_at_given else None,
         known_at=format_instant(viewpoint.known_at),
         position=viewpoint.position,
         imported=any(item.imported for item in items),
+        unembedded=ranking.unembedded,
     )
 
 
-def _items(context: Context, query: Query) -> Iterator[Item]:
-    index = Index(context.prefix)
-    maker = ItemMaker(context, index)
-    scored = list(claim_scores(context, query))
-    best_claim: Counter[Spot] = Counter()
-    for spot, (_, score) in zip(maker.spots_of([c for c, _ in scored]), scored, strict=True):
-        best_claim[spot] = max(best_claim[spot], score)
-    scores = lexical_scores(index, query)
-    scores.update(best_claim)
-    for score, tied in groupby(scores.most_common(), key=lambda pair: pair[1]):
-        for spot in _newest_first(context.prefix, [spot for spot, _ in tied]):
-            if item := maker.item(spot, score):
-                yield item
-
-
-def _newest_first(prefix: Prefix, spots: list[Spot]) -> list[Spot]:
-    if len(spots) == 1:
-        return spots
-    sources = sources_numbered(prefix, {spot.source for spot in spots})
-
-    def age(spot: Spot) -> tuple[int, int, int]:
-        time = sources[spot.source].time
-        return -(ALWAYS if time is None else time), -(spot.claim or spot.source), spot.start
-
-    return sorted(spots, key=age)
+def _gather(maker: ItemMaker, spots: Iterator[Spot], limit: int) -> list[Group]:
+    """The best groups, and one more if there is more."""
+    groups, size = Groups(), limit + 1
+    while batch := list(islice(spots, size)):
+        for piece in maker.pieces(batch):
+            groups.add(piece)
+            if len(groups.all) > limit:
+                return groups.all
+        size = min(2 * size, 500)
+    return groups.all

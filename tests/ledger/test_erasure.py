@@ -199,7 +199,7 @@ def test_retention_classes_block_and_drive_erasure(ledger, clock):
     clock("2020-01-01T00:00Z")
     ledger.retain("kyc", at_least=100, at_most=200)
     for name, retention in [("due", "kyc"), ("held", "kyc"), ("plain", None)]:
-        ledger.ingest("A note.", name, retention=retention)
+        ledger.ingest(f"A note, {name}.", name, retention=retention)
     ledger.hold(source="held", reason="audit")
     with pytest.raises(ErasureBlockedError, match="class kyc keeps a source until 2020-04-10"):
         ledger.erase(source="due", reason="request")

@@ -10,6 +10,7 @@ from claimledger import VerificationError
 from claimledger.ledger.index.writing import BLOCK
 from claimledger.ledger.schema import APPEND_ONLY, DERIVED, metadata
 from support import verifier
+from support.embedder import SubjectEmbedder
 from support.sql import engine_for, is_postgres, prompt, unguarded
 
 
@@ -108,6 +109,7 @@ def everything(ledger):
     ledger.decide(ledger.as_of().conflicts()[0], "Oslo", reason="seen there")
     ledger.record("wrote", receipts=[ledger.get("Ana Roe", "residence", reference="case").receipt])
     ledger.link("Cork", "Oslo", reason="a mistake")
+    ledger.embed(SubjectEmbedder())
     ledger.hold(reason="audit")
     assert ledger.position >= 16  # enough for a stored node
     return ledger

@@ -37,14 +37,15 @@ def test_every_position_is_scored_as_bm25_of_the_sources_then_live(open_ledger, 
     with open_ledger() as ledger:
         live, states = {}, []
         for number, (text, retract_oldest) in enumerate(writes):
-            live[f"s{number}"] = " ".join(text)
+            live[f"s{number}"] = " ".join([*text, str(number)])
             ledger.ingest(live[f"s{number}"], f"s{number}")
             if retract_oldest and len(live) > 1:
                 ledger.retract(source=min(live), reason="old")
                 del live[min(live)]
             states.append((ledger.position, dict(live)))
         for position, texts in states:
-            items = ledger.as_of(position).search(" ".join(query)).items
+            known = [word for word in query if any(word in text for text in texts.values())]
+            items = ledger.as_of(position).search(" ".join(known) or "x", without="recency").items
             scores = {item.citation.source: item.score / 1000 for item in items}
             assert scores == pytest.approx(dict(naive_bm25(texts, query)), abs=0.02)
             assert list(scores.values()) == sorted(scores.values(), reverse=True)
@@ -76,8 +77,9 @@ def test_a_question_that_nothing_bears_on_gets_no_items(memory):
 
 
 def test_a_tie_goes_to_the_newest_source(memory):
-    for name, time in [("undated", None), ("new", "2025"), ("old", "2020"), ("new too", "2025")]:
-        memory.ingest("Kelp rope.", name, time=time)
+    times = {"undated": None, "new": "2025", "old": "2020", "new too": "2025"}
+    for number, (name, time) in enumerate(times.items()):
+        memory.ingest(f"kelp rope {number}", name, time=time)
     assert names(memory.search("kelp")) == ["new too", "new", "old", "undated"]
 
 
@@ -120,14 +122,15 @@ def test_a_claim_made_by_a_call_is_found_by_either_name_and_cited(ledger):
 def test_a_contested_claim_comes_with_its_rivals_or_not_at_all(ledger):
     ledger.ingest("Dana Royle is the CEO of Kelpworks Ltd.", "release", time="2025-03-01")
     ledger.ingest("Piet Smalberg is the CEO of Kelpworks Ltd.", "press", time="2025-04-01")
-    [item] = ledger.search("Royle").items
+    evidence = ledger.search("Royle", limit=1)
+    [item] = evidence.items
     assert item.contested
     assert [(c.value, c.state, c.citation.source) for c in item.claims] == [
         ("Dana Royle", "contested", "release"),
         ("Piet Smalberg", "contested", "press"),
     ]
-    assert ledger.search("Royle", budget=item.tokens).items == (item,)
-    too_small = ledger.search("Royle", budget=item.tokens - 1)
+    assert ledger.search("Royle", limit=1, budget=evidence.tokens).items == (item,)
+    too_small = ledger.search("Royle", limit=1, budget=item.tokens)
     assert (too_small.items, too_small.truncated) == ((), True)
     assert not ledger.as_of(valid_at="2025-03-15").search("Royle").items[0].contested
 
@@ -152,7 +155,7 @@ def test_a_valid_time_leaves_out_what_did_not_hold_then(thirty_moves):
 def test_the_budget_is_never_passed(thirty_moves):
     for budget in (0, 20, 100):
         evidence = thirty_moves.search("Ana Roe", limit=40, budget=budget)
-        assert sum(item.tokens for item in evidence.items) == evidence.tokens <= budget
+        assert -(-len(evidence.to_prompt().encode()) // 4) == evidence.tokens <= budget
         assert evidence.truncated
     whole = thirty_moves.search("Ana Roe", limit=31, budget=None)
     assert (len(whole.items), whole.truncated) == (31, False)

@@ -1,12 +1,13 @@
 """Searching now, with a receipt."""
 
+from collections.abc import Callable
 from typing import Unpack
 
+from claimledger.facade import embedding
+from claimledger.facade.embedder import Embedder
 from claimledger.facade.ledger.base import Base
 from claimledger.facade.searching import SearchOptions
-from claimledger.results import (
-    Evidence,
-)
+from claimledger.results import Evidence, Write
 
 
 class Search(Base):
@@ -15,3 +16,12 @@ class Search(Base):
     ) -> Evidence:
         """`View.search`, now, with a receipt."""
         return self.as_of(receipts=True, reference=reference).search(query, **options)
+
+    def embed(
+        self, embedder: Embedder, *, progress: Callable[[int, int], object] | None = None
+    ) -> Write:
+        """Log a vector for each live passage that has none from this model, for the dense route.
+
+        The write's `added` counts them. `progress` is called with the sources done and in all.
+        """
+        return embedding.embed(self._store, embedder, progress)

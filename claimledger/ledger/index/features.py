@@ -11,7 +11,7 @@ import numpy as np
 
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import Source
-from claimledger.algebra.time import ALWAYS
+from claimledger.algebra.time import ALWAYS, local_date
 from claimledger.ledger.index.english import USER_ROLES
 from claimledger.ledger.index.events import event_terms
 from claimledger.ledger.index.topics import name_terms, statement_of, title_topic
@@ -30,10 +30,21 @@ COLUMNS = np.dtype(
         ("flags", "u1"),
     ]
 )
-FIRST, TITLED, SPOKEN, BY_USER, ASKS, DATED, COMMON_TOPIC = (1 << bit for bit in range(7))
+FIRST = 1  # of its source
+SPOKEN = 2  # it has a speaker
+BY_USER = 4
+ASKS = 8
+DATED = 16  # it has a time expression
+COMMON_TOPIC = 32  # what it is about is no proper name
+STANDING = 64  # a preference, or an instruction for the future
 
 _TITLE_LENGTH = 200
 _QUESTION = re.compile("[?？]")
+_STANDING = re.compile(
+    r"(?:^|[.!?]\s)(?:please )?(?:always|never)\b|\bfrom now on\b|\b(?:in|for the) future\b"
+    r"|\bI(?: \w+|['’]d)? (?:prefer|rather|dislike|hate|avoid)\b",
+    re.IGNORECASE,
+)
 
 
 class Analysis(NamedTuple):
@@ -43,32 +54,42 @@ class Analysis(NamedTuple):
     terms: Counter[int]
 
 
-def thread_term(thread: str) -> int:
-    return label_term("thread", thread)
-
-
 def analyse(number: int, source: Source, zone: tzinfo, skip: int = 0) -> Iterator[Analysis]:
     """Each of the source's passages but the first `skip`."""
     text, title = source.text or "", (source.title or "")[:_TITLE_LENGTH]
     speaker = name_key(source.speaker) if source.speaker else ""
     # A passage is about its title, whether or not it names it.
     heading = [word_term(word) for word in words(title)]
-    labels = [label_term("kind", source.kind), *name_terms(title)]
-    labels += [label_term("speaker", word) for word in dict.fromkeys(words(speaker))]
-    shared = TITLED * bool(title) | SPOKEN * bool(speaker)
-    shared |= BY_USER * (source.origin == "user" or speaker in USER_ROLES)
+    labels = [*_labels(source, speaker), *name_terms(title)]
     time = source.time.earliest if source.time else ALWAYS
-    thread = thread_term(source.thread) if source.thread else 0
+    today = local_date(time, zone) if source.time and not source.time.is_window else None
+    thread = label_term("thread", source.thread) if source.thread else 0
     titled = title_topic(title)
     for place, (start, end) in islice(enumerate(passage_spans(text)), skip, None):
         passage = text[start:end]
         # The first passage also answers for any front matter before it.
-        searched = passage if place else text[:end]
-        found = heading + list(map(word_term, words(searched)))
-        events = event_terms(passage, source.time, zone)
+        said = words(passage if place else text[:end])
+        found = heading + list(map(word_term, said))
+        events = event_terms(passage, today)
         topic = titled if title or speaker or place else statement_of(passage)
-        flags = shared | FIRST * (not place) | DATED * bool(events) | COMMON_TOPIC * topic.is_common
-        flags |= ASKS * bool(_QUESTION.search(passage))
+        flags = FIRST * (not place) | DATED * (events is not None) | COMMON_TOPIC * topic.is_common
+        flags |= _manner(source, speaker, passage)
         row = (number, start, end - start, min(len(found), 0xFFFF), time, thread)
-        terms = Counter([*found, *labels, *name_terms(passage), *events])
+        terms = Counter([*found, *labels, *name_terms(passage), *(events or ())])
         yield Analysis((*row, topic.term, topic.frame, flags), terms)
+
+
+def _labels(source: Source, speaker: str) -> Iterator[int]:
+    yield from (label_term("kind", source.kind), label_term("origin", source.origin))
+    if speaker:
+        yield label_term("speaker", speaker)
+        yield from (label_term("speaker word", word) for word in words(speaker))
+
+
+def _manner(source: Source, speaker: str, passage: str) -> int:
+    is_user = source.origin == "user" or speaker in USER_ROLES
+    is_standing = source.kind == "preference" or bool(is_user and _STANDING.search(passage))
+    flags = BY_USER * is_user | STANDING * is_standing
+    if speaker:
+        flags |= SPOKEN | ASKS * bool(_QUESTION.search(passage))
+    return flags

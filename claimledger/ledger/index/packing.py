@@ -8,15 +8,14 @@ import numpy as np
 from sqlalchemy import BigInteger, bindparam, delete, select
 
 from claimledger.algebra.time import parse_zone
-from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.settings import SettingsBody
-from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.index.features import COLUMNS, Analysis, analyse
+from claimledger.ledger.index.lookups import read_bodies
 from claimledger.ledger.index.segments import Postings, Segment, merged, paged, segments_of
 from claimledger.ledger.index.writing import BLOCK
-from claimledger.ledger.prefix import AMONG, Prefix, batched, ours
-from claimledger.ledger.schema import blocks, entries, passages, postings
+from claimledger.ledger.prefix import Prefix, batched, ours
+from claimledger.ledger.schema import blocks, passages, postings
 
 _LEAST, _MOST = bindparam("least", type_=BigInteger), bindparam("most", type_=BigInteger)
 # Every source has a passage, so those after an ordinal are among so many of the last sources.
@@ -26,14 +25,9 @@ _LAST_SOURCES = (
     .order_by(passages.c.source.desc())
     .limit(bindparam("count"))
 )
-_BODIES = select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
 _IN_SEGMENT = (ours(postings), postings.c.page >= _LEAST, postings.c.page < _MOST)
 _PAGES = select(postings.c.data).where(*_IN_SEGMENT).order_by(postings.c.page)
 _DROP = delete(postings).where(*_IN_SEGMENT)
-
-
-def read_bodies(prefix: Prefix, numbers: list[int]) -> dict[int, SourceBody]:
-    return {n: decode_body(body, SourceBody, n) for n, body in prefix.among(_BODIES, numbers)}
 
 
 def analyses(prefix: Prefix, first: int, total: int) -> Iterator[Analysis]:

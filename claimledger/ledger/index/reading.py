@@ -11,8 +11,9 @@ from sqlalchemy import BigInteger, bindparam, select
 from claimledger.errors import StorageError
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.index import cache
-from claimledger.ledger.index.features import COLUMNS, SPOKEN, Analysis
-from claimledger.ledger.index.packing import analyses, read_bodies
+from claimledger.ledger.index.features import COLUMNS, FIRST, SPOKEN, Analysis
+from claimledger.ledger.index.lookups import read_bodies
+from claimledger.ledger.index.packing import analyses
 from claimledger.ledger.index.segments import POSTING, Postings, find, merged, paged, segments_of
 from claimledger.ledger.index.writing import BLOCK, count_passages
 from claimledger.ledger.prefix import AMONG, Prefix, ours
@@ -68,15 +69,28 @@ class _Whole:
         return self.columns["topic"][order], order
 
     @cached_property
-    def neighbours(self) -> tuple[Numbers, Numbers]:
-        """The passage before and after each in its thread or, lacking one, its source; or -1.
+    def strands(self) -> Numbers:
+        """For each passage, the first of its thread or, lacking one, of its source.
 
         Turns that have a speaker and no thread are taken for one conversation.
         """
         thread, is_spoken = self.columns["thread"], self.columns["flags"] & SPOKEN > 0
-        strand = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
-        order = np.argsort(strand, kind="stable")
-        joined = np.flatnonzero(strand[order[1:]] == strand[order[:-1]])
+        keys = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return firsts[places]
+
+    @cached_property
+    def firsts(self) -> Numbers:
+        """For each passage, the first of its source."""
+        is_first = self.columns["flags"] & FIRST > 0
+        return np.maximum.accumulate(np.arange(self.total) * is_first)
+
+    @cached_property
+    def neighbours(self) -> tuple[Numbers, Numbers]:
+        """From a source's first passage to that of the one before, and after, in its strand."""
+        firsts = np.flatnonzero(self.columns["flags"] & FIRST)
+        order = firsts[np.argsort(self.strands[firsts], kind="stable")]
+        joined = np.flatnonzero(self.strands[order[1:]] == self.strands[order[:-1]])
         before, after = np.full(self.total, -1), np.full(self.total, -1)
         before[order[joined + 1]], after[order[joined]] = order[joined], order[joined + 1]
         return before, after
@@ -102,6 +116,14 @@ class Index:
         self._segments = [each for each in segments_of(total) if each.first < self.size]
         self._hits: dict[int, Hits] = {}
         self._bodies: dict[int, SourceBody] = {}
+
+    @property
+    def strands(self) -> Numbers:
+        return self._whole.strands[: self.size]
+
+    @property
+    def firsts(self) -> Numbers:
+        return self._whole.firsts[: self.size]
 
     def flagged(self, flag: int, ordinals: Numbers | None = None) -> Mask:
         flags = self._whole.columns["flags"]

@@ -1,6 +1,7 @@
 """The names in a passage, and what it is about. A change here needs a migration that rebuilds."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,13 +50,13 @@ def _names_of(run: str) -> list[list[str]]:
 
 @lru_cache(maxsize=1 << 12)
 def _terms_of(run: str) -> tuple[int, ...]:
-    return tuple(_phrase(name) for name in _names_of(run) if len(name) > 1)
+    return tuple(phrase_of(name) for name in _names_of(run) if len(name) > 1)
 
 
 def title_topic(title: str) -> Topic:
     """Without the remark that tells it from its namesakes, as in "Seal (ship)"."""
     named = words(_REMARK.sub("", title))
-    return Topic(_phrase(named[1:] if len(named) > 1 and named[0] in ARTICLES else named))
+    return Topic(phrase_of(named[1:] if len(named) > 1 and named[0] in ARTICLES else named))
 
 
 def statement_of(text: str) -> Topic:
@@ -72,8 +73,8 @@ def statement_of(text: str) -> Topic:
         if not subject or len(subject) > _SHORT_SUBJECT or verb == len(said):
             return Topic()
     if _SENTENCE_BREAK.search(text):
-        return Topic(_phrase(subject), is_common)
-    return Topic(_phrase(subject), is_common, _frame(text, [found for found, _ in names]))
+        return Topic(phrase_of(subject), is_common)
+    return Topic(phrase_of(subject), is_common, _frame(text, [found for found, _ in names]))
 
 
 def _frame(text: str, names: list[re.Match[str]]) -> int:
@@ -84,7 +85,7 @@ def _frame(text: str, names: list[re.Match[str]]) -> int:
         opening = words(text)
         while opening and opening[-1] not in STOP_WORDS:
             opening.pop()
-    return _phrase([word for word in opening if word not in ARTICLES])
+    return phrase_of([word for word in opening if word not in ARTICLES])
 
 
 def _trimmed(name: list[str]) -> list[str]:
@@ -93,5 +94,5 @@ def _trimmed(name: list[str]) -> list[str]:
     return name[first:]
 
 
-def _phrase(named: list[str]) -> int:
+def phrase_of(named: Iterable[str]) -> int:
     return phrase_term(map(word_term, named))

@@ -62,6 +62,7 @@ def upgrade() -> None:
     _table("passages", "source:big", "upto:big")
     _table("blocks", "first:big", "data:bytes")
     _table("postings", "page:big", "data:bytes")
+    _table("embeddings", "model:text number:big", "source:big")
 
     _index("entries", "by_time", "* recorded_at number", "ends_write")
     _index("sources", "by_id", "id *")

@@ -1,0 +1,50 @@
+"""From a ledger's passages, through a model, into the log."""
+
+from array import array
+from collections.abc import Callable, Sequence
+
+from claimledger.algebra.checks import shown
+from claimledger.errors import InputError
+from claimledger.facade.embedder import Embedder
+from claimledger.ledger import embeddings
+from claimledger.ledger.index.lookups import read_bodies
+from claimledger.ledger.prefix import batched
+from claimledger.ledger.store import Store
+from claimledger.ledger.terms import passage_spans
+from claimledger.results import Write
+
+_SOURCES_PER_COMMIT = 50
+
+
+def embed(store: Store, embedder: Embedder, progress: Callable[[int, int], object] | None) -> Write:
+    """The model runs outside the writer lock. Each commit stands, so it can be resumed."""
+    model, added = _checked(embedder).identity, 0
+    with store.reading() as prefix:
+        waiting = embeddings.unembedded(prefix, model)
+        position = since = prefix.position
+    for done, batch in enumerate(batched(waiting, _SOURCES_PER_COMMIT)):
+        with store.reading() as prefix:
+            bodies = read_bodies(prefix, batch)
+        made = {n: embedder.embed(_passages(it.title, it.text or "")) for n, it in bodies.items()}
+        with store.own_write() as write:
+            added += embeddings.add_vectors(write, model, embedder.name, made, since)
+            position = write.finish().position
+        if progress:
+            progress(done * _SOURCES_PER_COMMIT + len(batch), len(waiting))
+    return Write(position, duplicate=not added, added=added)
+
+
+def vector_of(embedder: Embedder, query: str) -> dict[str, object]:
+    [vector] = _checked(embedder).embed([query])
+    return {"model": embedder.identity, "vector": array("b", vector).tolist()}
+
+
+def _passages(title: str | None, text: str) -> Sequence[str]:
+    heading = f"{title}\n" if title else ""
+    return [heading + text[start:end] for start, end in passage_spans(text)]
+
+
+def _checked(embedder: object) -> Embedder:
+    if not isinstance(embedder, Embedder):
+        raise InputError(f"embedder is {shown(embedder)}; give a claimledger.Embedder")
+    return embedder

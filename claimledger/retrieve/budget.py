@@ -1,0 +1,65 @@
+"""Fitting items into a budget. What is counted is the prompt itself."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from claimledger.results import Item
+from claimledger.results.prompt import block_of, framed
+
+Counter = Callable[[str], int]
+
+_BYTES_PER_TOKEN = 4
+
+
+def estimate(text: str) -> int:
+    """One token for every four bytes of UTF-8, rounded up. It needs no model."""
+    return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+
+
+class Placed(NamedTuple):
+    """`when` orders items in the prompt."""
+
+    item: Item
+    when: tuple[int, ...]
+
+
+class Fitted(NamedTuple):
+    items: tuple[Item, ...]
+    tokens: int
+    is_cut: bool
+
+
+class Budget:
+    """An item goes in whole or not at all, so a claim never loses its rivals to the budget."""
+
+    def __init__(self, tokens: int | None, count: Counter, searched_for: str | None) -> None:
+        self._tokens, self._count, self._searched_for = tokens, count, searched_for
+        self._taken: list[Placed] = []
+        self._spent = count(framed([""], False, searched_for))
+
+    def take(self, placed: Placed) -> bool:
+        numbered = replace(placed.item, number=len(self._taken) + 1)
+        cost = self._count(block_of(numbered.to_dict()))
+        # Counted apart, each part is rounded up. `close` has the last word.
+        if self._tokens is not None and self._spent + cost > self._tokens + 1:
+            return False
+        self._spent += cost
+        self._taken.append(placed._replace(item=replace(numbered, tokens=cost)))
+        return True
+
+    def close(self, is_cut: bool) -> Fitted:
+        """A tokenizer's count of a whole need not be the sum for its parts, so count the whole."""
+        while True:
+            order = sorted(range(len(self._taken)), key=lambda place: self._taken[place].when)
+            numbers = {place: number for number, place in enumerate(order, 1)}
+            items = [replace(each.item, number=numbers[n]) for n, each in enumerate(self._taken)]
+            blocks = [block_of(items[place].to_dict()) for place in order]
+            tokens = self._count(framed(blocks, is_cut, self._searched_for))
+            if self._tokens is None or tokens <= self._tokens:
+                return Fitted(tuple(items), tokens, is_cut)
+            if not self._taken:
+                return Fitted((), 0, is_cut)
+            self._taken.pop()
+            is_cut = True

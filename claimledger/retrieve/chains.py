@@ -1,0 +1,166 @@
+"""Claims about what a question names, and chains of claims from there.
+
+A claim is worth the share of the question's words that its chain accounts for, by their weights.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from claimledger.algebra.answers import Reading
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import name_key
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.index.lookups import newest_slots
+from claimledger.ledger.terms import words
+from claimledger.retrieve.context import Context
+from claimledger.retrieve.entities import Predicates, Words, with_aliases
+from claimledger.retrieve.lexical import Matches, heads
+from claimledger.retrieve.query import Query
+from claimledger.retrieve.temporal import Window
+
+_LONGEST_CHAIN = 4
+_CHAINS_FOLLOWED = 5
+_SLOTS_SEEN = 20
+# In percent: of a claim that the question did not ask for, of one that has the named entity as its
+# value and not its subject, of one that is not of the time asked about, and for each further link.
+_UNASKED = 60
+_BACKWARDS = 90
+_UNTIMELY = 50
+_PER_LINK = 95
+_HOLDING = ("current", "contested", "upheld", "possible")
+
+
+class Found(NamedTuple):
+    """`worth` is in thousandths of the whole question."""
+
+    claim: CitedClaim
+    worth: int
+    is_asked: bool
+    is_timely: bool
+    reading: Reading
+
+
+class _Chain(NamedTuple):
+    """It ends at the entity `key`, and accounts for `words`."""
+
+    key: str
+    words: Words
+    links: tuple[Found, ...] = ()
+
+
+class Chains:
+    """`most` is how many slots one step reads: the newest, and first those that are asked for."""
+
+    def __init__(
+        self, context: Context, query: Query, matches: Matches, windows: list[Window], most: int
+    ) -> None:
+        self._context, self._query, self._windows, self._most = context, query, windows, most
+        self._predicates = Predicates(context.prefix, query)
+        self._weights = matches.weights
+        self._dates = Words(heads(word for window in windows for word in window.words))
+        self._found: dict[int, Found] = {}
+        self._timely_in = cache(self._timely)
+
+    def from_entities(self, named: dict[str, Words]) -> list[Found]:
+        chains = [_Chain(key, said) for key, said in named.items()]
+        for _ in range(_LONGEST_CHAIN):
+            further = sorted(
+                self._step(chains), key=lambda c: (-c.links[-1].worth, -c.links[-1].claim.entry)
+            )
+            chains = [chain for chain in further if self._can_grow(chain)][:_CHAINS_FOLLOWED]
+            if not chains:
+                break
+        return list(self._found.values())
+
+    def from_predicates(self) -> list[Found]:
+        """For a question that names no entity, such as "who is the CEO?"."""
+        asked = self._predicates.defined
+        keys = newest_slots(self._context.prefix, "predicate", asked, self._most)
+        for reading in self._context.readings(keys):
+            for claim in filter(self._context.offers, reading.timeline.claims):
+                self._extend(_Chain("", Words()), claim, reading, "", 100)
+        return list(self._found.values())
+
+    def _step(self, chains: list[_Chain]) -> Iterator[_Chain]:
+        ends = {chain.key: chain for chain in reversed(chains)}
+        at = {key: ends[end] for key, end in with_aliases(self._context.prefix, ends).items()}
+        for reading in self._context.readings(self._slots(at)):
+            for claim in filter(self._context.offers, reading.timeline.claims):
+                subject = name_key(claim.subject.name)
+                value = name_key(claim.value.text) if claim.value.type == "entity" else ""
+                for near, far, percent in ((subject, value, 100), (value, subject, _BACKWARDS)):
+                    if near in at and (
+                        chain := self._extend(at[near], claim, reading, far, percent)
+                    ):
+                        yield chain
+
+    def _slots(self, at: dict[str, _Chain]) -> list[SlotKey]:
+        prefix, asks = self._context.prefix, self._predicates.words_for
+        is_first = not any(chain.links for chain in at.values())
+        keys = newest_slots(prefix, "subject_key", at, _SLOTS_SEEN * self._most)
+        if self._predicates.defined:
+            keys += newest_slots(prefix, "value_key", at, self._most, self._predicates.defined)
+        keys += newest_slots(prefix, "value_key", at, self._most)
+        keys = list(dict.fromkeys(keys))
+        unasked = [key for key in keys if is_first and not asks(key.predicate)]
+        return [*(key for key in keys if asks(key.predicate)), *unasked][: self._most]
+
+    def _extend(
+        self, chain: _Chain, claim: CitedClaim, reading: Reading, far: str, percent: int
+    ) -> _Chain | None:
+        """Note the claim as the chain's next link. Returns the longer chain, if it leads on."""
+        asked = self._predicates.words_for(claim.predicate) - chain.words
+        if chain.links and (not asked or any(claim.entry == f.claim.entry for f in chain.links)):
+            return None
+        said = heads(words(f"{claim.subject.name} {claim.value.text}")) & self._weights.keys()
+        is_spelt_out = (
+            not chain.links and heads(words(far or claim.value.text)) <= said - chain.words
+        )
+        covered = chain.words | asked | said
+        is_timely = claim.entry in self._timely_in(reading)
+        is_timely |= is_spelt_out and not (self._windows or self._query.asks_of_former)
+        worth = self._share(covered | (self._dates if is_timely else Words())) * percent // 100
+        for factor in (_UNASKED,) * (not asked and not is_spelt_out) + (_UNTIMELY,) * (
+            not is_timely
+        ):
+            worth = worth * factor // 100
+        links = (*chain.links, Found(claim, worth, bool(asked), is_timely, reading))
+        # The earlier links are the reason to believe the last, so they stand with it.
+        for place, link in enumerate(links):
+            self._note(link._replace(worth=worth * _PER_LINK**place // 100**place))
+        holds = reading.state(claim) != "unconfirmed" and not claim.negated
+        return _Chain(far, covered, links) if far and is_timely and holds else None
+
+    def _can_grow(self, chain: _Chain) -> bool:
+        return not chain.words.issuperset(self._weights)
+
+    def _note(self, found: Found) -> None:
+        known = self._found.get(found.claim.entry)
+        if known is None or known.worth < found.worth:
+            self._found[found.claim.entry] = found
+
+    def _share(self, covered: Words) -> int:
+        weight = sum(self._weights.get(word, 0) for word in covered)
+        return 1000 * weight // max(sum(self._weights.values()), 1)
+
+    def _timely(self, reading: Reading) -> set[int]:
+        """The entries of the claims that are of the time asked about."""
+        timeline = reading.timeline
+        if self._windows:
+            asked = [window.interval for window in self._windows]
+            return {
+                holding.claim.entry
+                for holding in timeline.holdings
+                for start, end in asked
+                if holding.negated == holding.claim.negated
+                and max(start, holding.possible.start) < min(end, holding.possible.end)
+            }
+        states = {claim.entry: reading.state(claim) for claim in timeline.claims}
+        over = {entry for entry, state in states.items() if state in ("superseded", "ended")}
+        over |= {claim.entry for claim in timeline.claims if claim.modality == "past"}
+        # "Where does her former boss live?" has one link with a past, and one that may have none.
+        if over and self._query.asks_of_former:
+            return over
+        holding = {entry for entry, state in states.items() if state in _HOLDING}
+        return holding | over if self._query.asks_when else holding

@@ -1,0 +1,123 @@
+"""Who is asked about, and what was said around a turn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from claimledger.ledger.index.english import ROLES
+from claimledger.ledger.index.features import ASKS, BY_USER, SPOKEN, STANDING
+from claimledger.ledger.index.reading import Index, Mask, Numbers
+from claimledger.ledger.terms import label_term
+from claimledger.retrieve.lexical import Matches, normalised, saturated
+from claimledger.retrieve.query import Query
+from claimledger.retrieve.scores import SCALE, Scores, rarity
+
+# What a turn borrows of the words of others, in percent.
+_FROM_NEXT = 25
+_FROM_TWO_AWAY = 25
+_FROM_QUESTION = 50
+# Lifts, in percent.
+_BEST_THREAD = 50
+_NAMED_SPEAKER = 50
+_USER = 100
+_USER_ASKED_ABOUT = 200
+_STANDING = 100
+
+
+class Speakers(NamedTuple):
+    """The `words` of a question that name speakers, and the `turns` of those."""
+
+    words: frozenset[str]
+    turns: Mask
+
+
+def speaker_term(word: str) -> int:
+    return label_term("speaker word", word.removesuffix("'s"))
+
+
+def named_speakers(index: Index, query: Query) -> Speakers:
+    turns = np.zeros(index.size, np.bool_)
+    if not index.flagged(SPOKEN).any():
+        return Speakers(frozenset(), turns)
+    # "User" is more often a word than a name.
+    names = [word for word in query.telling if word not in ROLES and query.may_be_name(word)]
+    hits = index.hits(list(map(speaker_term, names)))
+    named = frozenset(word for word in names if len(hits[speaker_term(word)].ordinals))
+    for word in named:
+        turns[hits[speaker_term(word)].ordinals] = True
+    return Speakers(named, turns)
+
+
+def favour_speakers(scores: Scores, index: Index, query: Query, speakers: Speakers) -> None:
+    """Whoever is asked about; failing that the user, from whom an assistant has its facts."""
+    if speakers.words:
+        if speakers.words.issuperset(query.telling):
+            scores.add("speaker", speakers.turns * SCALE)
+        scores.lift("speaker", speakers.turns * _NAMED_SPEAKER)
+    elif (by_user := index.flagged(BY_USER)).any():
+        scores.lift("speaker", by_user * (_USER_ASKED_ABOUT if query.is_first_person else _USER))
+
+
+def favour_preferences(scores: Scores, index: Index, query: Query) -> None:
+    """What the user always wants bears on a request, though it shares few words with it."""
+    if not query.is_recall and (standing := index.flagged(STANDING)).any():
+        scores.lift("preferences", standing * _STANDING)
+
+
+def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
+    """An answer seldom repeats the words of its question, so a turn borrows those around it."""
+    is_turn = index.flagged(SPOKEN) & scores.allowed
+    if not is_turn.any():
+        return
+    share = np.zeros(index.size, np.int64)
+    for match in matches.found:
+        lends = is_turn[match.ordinals]
+        if lends.any():
+            densities = _borrowed(index, match.ordinals[lends], match.densities[lends])
+            densities[match.ordinals] += match.densities
+            reached = np.flatnonzero(densities)
+            share[reached] += saturated(match.weight, densities[reached])
+            share[match.ordinals] -= match.gains
+    scores.add("neighbours", share)
+
+
+def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
+    """A turn goes by its first passage. The more passages it has, the less each word lends."""
+    turns, starts = np.unique(index.firsts[ordinals], return_index=True)
+    sizes = index.firsts.searchsorted(turns, "right") - turns
+    lent = np.maximum.reduceat(densities, starts) // sizes
+    asks = np.logical_or.reduceat(index.flagged(ASKS, ordinals), starts)
+    before, after = index.beside(turns, after=False), index.beside(turns, after=True)
+    # The last place takes what falls off the ends of a thread.
+    borrowed = np.zeros(index.size + 1, np.int64)
+    borrowed[before] += lent * _FROM_NEXT // 100
+    borrowed[after] += lent * asks * _FROM_QUESTION // 100
+    borrowed[index.beside(before, after=False)] += lent * _FROM_TWO_AWAY // 100
+    borrowed[index.beside(after, after=True)] += lent * _FROM_TWO_AWAY // 100
+    return borrowed[index.firsts]
+
+
+def favour_threads(scores: Scores, index: Index, matches: Matches) -> None:
+    """Each thread is scored as one text, and lifts its passages as it compares with the best."""
+    threaded = (index.thread != 0) & scores.allowed
+    if not threaded.any():
+        return
+    threads = index.strands
+    lengths = _sums(threads[threaded], index.length[threaded], index.size)
+    count = int(np.count_nonzero(lengths))
+    mean = int(lengths.sum()) * SCALE // max(count, 1)
+    whole = np.zeros(index.size, np.int64)
+    for match in matches.found:
+        inside = threaded[match.ordinals]
+        counts = _sums(threads[match.ordinals[inside]], match.counts[inside], index.size)
+        having = np.flatnonzero(counts)
+        densities = normalised(counts[having], lengths[having], mean)
+        whole[having] += saturated(rarity(count, len(having)), densities)
+    if best := int(whole.max()):
+        scores.lift("thread", whole[threads] * threaded * _BEST_THREAD // best)
+
+
+def _sums(groups: Numbers, amounts: Numbers, size: int) -> Numbers:
+    sums = np.zeros(size, np.int64)
+    np.add.at(sums, groups, amounts)
+    return sums

@@ -1,0 +1,88 @@
+"""The optional dense route: the cosine of logged vectors, in integers. It needs no model."""
+
+from collections.abc import Mapping
+from math import isqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from claimledger.errors import InputError, StorageError
+from claimledger.ledger.embeddings import read_vectors
+from claimledger.ledger.index.reading import Index, Mask, Numbers
+from claimledger.retrieve.scores import SCALE, Scores
+
+# What the nearest passage gets, in percent of the best score so far.
+_NEAREST = 100
+_POW = 2
+_LEAST_BEST = 5 * SCALE
+# Cosines, in thousandths: up to the first is noise, and from the second is on the subject.
+_UNRELATED = 100
+_RELATED = 350
+
+
+class _Shelved(NamedTuple):
+    """The vectors logged up to `position`: a row for each, with its entry and its passage."""
+
+    position: int
+    vectors: NDArray[np.int8]
+    entries: Numbers
+    ordinals: Numbers
+    norms: Numbers
+
+
+class Nearness(NamedTuple):
+    cosines: Numbers
+    has_vector: Mask
+
+
+def nearness(index: Index, asked: Mapping[str, Any]) -> Nearness:
+    """`asked` has the `model` and the question's `vector`."""
+    vector = np.array(asked["vector"], np.int32)
+    held = _shelved(index, asked["model"], len(vector))
+    count = held.entries.searchsorted(index.prefix.position, "right")
+    if index.passages and not count:
+        raise InputError(
+            "the ledger had no vectors from this model then; `embed` it, and ask again"
+        )
+    products = np.einsum("ij,j->i", held.vectors[:count], vector).astype(np.int64)
+    lengths = np.maximum(held.norms[:count] * isqrt(int(vector @ vector)), 1)
+    near = Nearness(np.zeros(index.size, np.int64), np.zeros(index.size, np.bool_))
+    near.cosines[held.ordinals[:count]] = products * SCALE // lengths
+    near.has_vector[held.ordinals[:count]] = True
+    return near
+
+
+def add_nearness(scores: Scores, near: Nearness) -> bool:
+    """Returns whether anything is near enough to bear on the question by that alone."""
+    above = np.maximum(near.cosines - _UNRELATED, 0) * scores.allowed
+    nearest = int(above.max(initial=0))
+    if nearest:
+        best = max(int(scores.total.max()), _LEAST_BEST)
+        scores.add("dense", best * _NEAREST * above**_POW // (100 * nearest**_POW))
+    return nearest + _UNRELATED >= _RELATED
+
+
+def _shelved(index: Index, model: str, dimensions: int) -> _Shelved:
+    none = np.empty(0, np.int64)
+    held = index.shelf.get(model) or _Shelved(0, np.empty((0, dimensions), np.int8), *[none] * 3)
+    if held.position >= index.prefix.position:
+        return held
+    packed = []
+    entries: list[int] = []
+    ordinals: list[int] = []
+    for entry, source, vectors in read_vectors(index.prefix, model, held.position):
+        passages = index.ordinals_of(source)
+        if len(vectors) != len(passages) * dimensions:
+            raise StorageError(f"entry {entry} does not fit its source; run `verify`")
+        packed.append(vectors)
+        entries += [entry] * len(passages)
+        ordinals += passages
+    if packed:
+        fresh = np.frombuffer(b"".join(packed), np.int8).reshape(-1, dimensions)
+        norms = list(map(isqrt, np.einsum("ij,ij->i", fresh, fresh, dtype=np.int32).tolist()))
+        added: tuple[ArrayLike, ...] = (fresh, entries, ordinals, norms)
+        pairs: Any = zip(held[1:], added, strict=True)
+        held = _Shelved(0, *(np.concatenate(pair) for pair in pairs))
+    held = index.shelf[model] = held._replace(position=index.prefix.position)
+    return held

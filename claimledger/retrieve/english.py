@@ -1,0 +1,42 @@
+"""What the reading of a question knows of English. The index does not depend on it."""
+
+from claimledger.ledger.index.english import STOP_WORDS
+
+FIRST_PERSON = frozenset("i i'd i'll i'm i've me mine my myself our we we're we've".split())
+# They shape a question, and say nothing of its matter.
+FILLERS = STOP_WORDS | frozenset(
+    """
+    again between both currently during each either ever just kind kinds likely many might mine
+    much myself only other please same such tell through type types up very you've
+    """.split()
+)
+# They are mostly about the asking and telling itself, so they count for less.
+LIGHT_WORDS = """
+    across aspect bring conversation describe different discuss explain get give help include item
+    know like list make mention recent recommend remember remind say show suggest summarise
+    summarize summary talk thing think throughout use want way
+""".split()
+# A text that has one of these, where another has not, may say the opposite.
+QUALIFIERS = frozenset(
+    """
+    allegedly almost cannot could denied denies except false formerly hardly if may maybe might
+    neither never no nobody non none nor not nothing perhaps possibly probably reportedly should
+    unless until untrue without would
+    """.split()
+)
+
+# Forms that no stemmer brings together.
+_IRREGULAR = """
+    become became, begin began begun, birth born, break broke broken, bring brought, build built,
+    buy bought, catch caught, child children, choose chose chosen, come came, die death dead,
+    draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen,
+    feel felt, fight fought, find found, fly flew flown, forget forgot forgotten, get got gotten,
+    give gave given, go went gone, grow grew grown, hear heard, hide hid hidden, hold held,
+    keep kept, know knew known, lead led, leave left, lend lent, lose lost, make made, man men,
+    mean meant, meet met, pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold,
+    send sent, shoot shot, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
+    stand stood, steal stole stolen, swim swam, take took taken, teach taught, think thought,
+    throw threw thrown, wake woke, wear wore worn, wife wives, win won, woman women,
+    write wrote written
+"""
+FORMS = [group.split() for group in _IRREGULAR.split(",")]

@@ -1,0 +1,95 @@
+"""Which sources a search may draw on. The rivals of a claim that it shows come from any."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import tzinfo
+
+import numpy as np
+
+from claimledger.algebra.checks import check_choice, check_text, check_whole, shown
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import name_key
+from claimledger.algebra.sources import KINDS, check_origin, check_source_name
+from claimledger.algebra.time import ALWAYS, FOREVER, Interval, parse_time
+from claimledger.errors import InputError
+from claimledger.ledger.index.lookups import sources_below, sources_named
+from claimledger.ledger.index.reading import Index, Mask
+from claimledger.ledger.terms import label_term
+
+_CHECKS: dict[str, Callable[[object], str]] = {
+    "source": check_source_name,
+    "thread": lambda given: check_text(given, "thread"),
+    "speaker": lambda given: name_key(check_text(given, "speaker")),
+    "origin": check_origin,
+    "kind": lambda given: check_choice(given, "kind", KINDS),
+}
+
+
+class Filters:
+    """A source passes if it has one of the values given for each field."""
+
+    def __init__(self, given: Mapping[str, object], zone: tzinfo) -> None:
+        self._wanted = {
+            field: set(map(check, several(given[field], field)))
+            for field, check in _CHECKS.items()
+            if field in given
+        }
+        if empty := [field for field, values in self._wanted.items() if not values]:
+            raise InputError(f"{empty[0]} is an empty list; give a value, or leave it out")
+        self._min_trust = check_whole(given.get("min_trust", 0), "min_trust", 0, 100)
+        self._times = _between(given.get("since"), given.get("until"), zone)
+
+    def passages(self, index: Index) -> Mask:
+        allowed = index.live.copy()
+        for field, values in self._wanted.items():
+            allowed &= _having(index, field, values)
+        if self._min_trust:
+            allowed &= ~index.of_sources(sources_below(index.prefix, self._min_trust))
+        if self._times:
+            allowed &= (self._times.start <= index.time) & (index.time < self._times.end)
+        return allowed
+
+    def admit(self, claim: CitedClaim) -> bool:
+        """For a claim that quotes nothing. Its source is only a name, so its own time counts."""
+        fields = {"source": claim.citation.source, "origin": claim.origin, "kind": "fact"}
+        return (
+            all(fields.get(field) in values for field, values in self._wanted.items())
+            and claim.trust >= self._min_trust
+            and (self._times is None or self._times.holds(time_of(claim)))
+        )
+
+
+def time_of(claim: CitedClaim) -> int:
+    stated = claim.seen_at or claim.valid_from
+    return stated.earliest if stated else ALWAYS
+
+
+def several(given: object, what: str) -> list[object]:
+    if isinstance(given, str):
+        return [given]
+    if not isinstance(given, Iterable):
+        raise InputError(f"{what} is {shown(given)}; give a text or a list of them")
+    return list(given)
+
+
+def _having(index: Index, field: str, values: set[str]) -> Mask:
+    if field == "source":
+        return index.of_sources(sources_named(index.prefix, values))
+    terms = [label_term(field, value) for value in values]
+    if field == "thread":
+        return np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))
+    having = np.zeros(index.size, np.bool_)
+    for hits in index.hits(terms).values():
+        having[hits.ordinals] = True
+    return having
+
+
+def _between(since: object, until: object, zone: tzinfo) -> Interval | None:
+    """Both ends count whole. A source with no time is in no range."""
+    if since is None and until is None:
+        return None
+    start = ALWAYS + 1 if since is None else parse_time(since, zone, "since").earliest
+    last = None if until is None else parse_time(until, zone, "until")
+    end = FOREVER if last is None else max(last.end, last.earliest + 1)
+    if end <= start:
+        raise InputError(f"until {shown(until)} is before since {shown(since)}; swap them")
+    return Interval(start, end)

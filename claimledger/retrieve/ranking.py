@@ -1,0 +1,166 @@
+"""The routes, in the order in which they build on each other."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from heapq import merge
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from claimledger.algebra.answers import Reading
+from claimledger.algebra.claims import CitedClaim
+from claimledger.ledger.index.features import FIRST
+from claimledger.results.evidence import Route
+from claimledger.retrieve import conversation, dense, names, recency, temporal
+from claimledger.retrieve.chains import Chains, Found
+from claimledger.retrieve.context import Context
+from claimledger.retrieve.filters import time_of
+from claimledger.retrieve.hops import Hops
+from claimledger.retrieve.scores import SCALE, Scores
+from claimledger.retrieve.understanding import Question
+
+# In percent: of a claim's score that its passage gets on top of its own, and of a passage's score
+# that it loses to a better one of its source.
+_CLAIM_BONUS = 25
+_SAME_SOURCE = 50
+_CLAIM = 100
+# The least share of the question, in thousandths, that the ledger has to know, and that a claim
+# has to account for to be found by its predicate alone.
+_KNOWN = 400
+_BY_PREDICATE = 250
+_FEWEST_SLOTS = 20
+
+
+class Spot(NamedTuple):
+    """What can become an item: the passage at `ordinal`, or else a `claim` that quotes nothing."""
+
+    score: int
+    time: int
+    entry: int
+    routes: dict[Route, int]
+    ordinal: int = -1
+    claim: CitedClaim | None = None
+
+
+class Options(NamedTuple):
+    limit: int
+    without: frozenset[str]
+    # The model and the question's vector, for the dense route.
+    dense: Mapping[str, Any] | None
+
+
+class Ranking:
+    def __init__(self, context: Context, question: Question, options: Options) -> None:
+        self._context, self._question, self._options = context, question, options
+        self.scores = scores = Scores(context.index, context.allowed)
+        self.unembedded = 0
+        self.claims: list[Found] = []
+        self._unquoted: list[Spot] = []
+        self._is_near = False
+        index, (query, matches, speakers, _, windows) = context.index, question
+        is_of_now = not (query.asks_of_former or windows or context.viewpoint.valid_at_given)
+        prefers_new = is_of_now and "recency" not in options.without
+        routes: dict[Route, Callable[[], object]] = {
+            "words": lambda: scores.add("words", matches.scores()),
+            "neighbours": lambda: conversation.add_neighbours(scores, index, matches),
+            "dense": self._add_dense,
+            "thread": lambda: conversation.favour_threads(scores, index, matches),
+            "time": lambda: temporal.favour_times(scores, index, query, windows),
+            "speaker": lambda: conversation.favour_speakers(scores, index, query, speakers),
+            "preferences": lambda: conversation.favour_preferences(scores, index, query),
+            "names": lambda: names.favour_names(scores, index, query, matches),
+            "recency": lambda: recency.demote_restated(scores, index) if prefers_new else None,
+            "hops": lambda: Hops(scores, index, matches, prefers_new).add(),
+            "claims": self._add_claims,
+            "variety": self._vary,
+        }
+        for route, run in routes.items():
+            if route not in options.without:
+                run()
+
+    @property
+    def bears_on_it(self) -> bool:
+        """A word in common is not enough, if the rest of the question is strange to the ledger."""
+        question = self._question
+        if self._is_near:
+            return True
+        if question.names_only_strangers:
+            return False
+        known = SCALE - SCALE * len(question.unknown) // max(len(question.matches.weights), 1)
+        return known >= _KNOWN or bool(self.claims)
+
+    def spots(self) -> Iterator[Spot]:
+        """Best first. A tie goes to the newest source, by its time and then by its entry."""
+
+        def rank(spot: Spot) -> tuple[int, int, int]:
+            return -spot.score, -spot.time, -spot.entry
+
+        return merge(self._passages(), sorted(self._unquoted, key=rank), key=rank)
+
+    def _passages(self) -> Iterator[Spot]:
+        scores, index = self.scores, self._context.index
+        done, wanted = 0, 2 * self._options.limit + 2
+        while len(best := scores.best(wanted)) > done:
+            for at in best[done:].tolist():
+                shares = {route: int(each[at]) for route, each in scores.shares.items() if each[at]}
+                yield Spot(
+                    int(scores.total[at]), int(index.time[at]), int(index.source[at]), shares, at
+                )
+            done, wanted = len(best), 4 * wanted
+
+    def _add_dense(self) -> None:
+        if self._options.dense:
+            near = dense.nearness(self._context.index, self._options.dense)
+            self.unembedded = int(np.count_nonzero(self.scores.allowed & ~near.has_vector))
+            self._is_near = dense.add_nearness(self.scores, near)
+
+    def _add_claims(self) -> None:
+        context, scores = self._context, self.scores
+        query, matches, _, entities, windows = self._question
+        if not entities and scores.total.any():
+            return
+        most = max(2 * self._options.limit, _FEWEST_SLOTS)
+        chains = Chains(context, query, matches, windows, most)
+        if entities:
+            self.claims = chains.from_entities(entities)
+        else:
+            self.claims = [each for each in chains.from_predicates() if each.worth >= _BY_PREDICATE]
+        # A claim that accounts for the whole question scores as the best passage does.
+        whole = max(int(scores.total.max(initial=0)), sum(matches.weights.values())) * _CLAIM // 100
+        totals = {each.claim.entry: self._with_claim(each, whole) for each in self.claims}
+        _put_timely_first(self.claims, totals)
+        raised: dict[int, int] = defaultdict(int)
+        for claim, *_ in self.claims:
+            total = totals[claim.entry]
+            if claim.span:
+                ordinal = context.passage_of(claim)
+                raised[ordinal] = max(raised[ordinal], total - int(scores.total[ordinal]))
+            else:
+                spot = Spot(total, time_of(claim), claim.entry, {"claims": total}, claim=claim)
+                self._unquoted.append(spot)
+        scores.add_at("claims", list(raised), list(raised.values()))
+
+    def _with_claim(self, found: Found, whole: int) -> int:
+        own = self.scores.total[self._context.passage_of(found.claim)] if found.claim.span else 0
+        score = whole * found.worth // SCALE
+        return max(int(own), score, 1) + score * _CLAIM_BONUS // 100
+
+    def _vary(self) -> None:
+        index, total = self._context.index, self.scores.total
+        starts = np.flatnonzero(index.flagged(FIRST))
+        if len(starts) < index.size:
+            # The place is in the low bits, so that of equal passages only the first is the best.
+            ranks = total * index.size + np.arange(index.size)[::-1]
+            best = np.maximum.reduceat(ranks, starts).repeat(np.diff(starts, append=index.size))
+            self.scores.add("variety", -(total * (ranks < best) * _SAME_SOURCE // 100))
+
+
+def _put_timely_first(claims: list[Found], totals: dict[int, int]) -> None:
+    """However many of the question's words an outdated value's passage has, it ranks lower."""
+    outdated: dict[Reading, int] = defaultdict(int)
+    for found in claims:
+        if not found.is_timely:
+            outdated[found.reading] = max(outdated[found.reading], totals[found.claim.entry])
+    for found in claims:
+        if found.is_timely:
+            totals[found.claim.entry] = max(totals[found.claim.entry], outdated[found.reading] + 1)

@@ -1,0 +1,80 @@
+"""Passages that say the same thing, gathered so that they take one place.
+
+A changed word, figure or name makes a different passage, however long the rest is: "approved" for
+"rejected" is the very thing that must not be folded away. So one repeats another only if its words
+are all in the other, in order, and what it leaves out is short and qualifies nothing.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+
+from claimledger.ledger.index.english import ARTICLES
+from claimledger.ledger.terms import unaccented
+from claimledger.retrieve.english import QUALIFIERS
+from claimledger.retrieve.items import Piece
+
+_SHARED_PERCENT = 80
+_COMPARED = 50
+# Words and figures, and the signs that change what a figure means.
+_TOKEN = re.compile(r"-?\d+(?:[.,:/]\d+)*|[^\W\d]+(?:'\w+)*|[$€£¥%<>=≠+?]")
+
+
+class Group:
+    """`wording` is that of its fullest piece."""
+
+    def __init__(self) -> None:
+        self.wording: tuple[str, ...] = ()
+        self._pieces: list[Piece] = []
+        self._fullest = 0
+
+    def add(self, piece: Piece, wording: tuple[str, ...]) -> None:
+        if len(wording) > len(self.wording):
+            self.wording, self._fullest = wording, len(self._pieces)
+        self._pieces.append(piece)
+
+    def shown(self) -> tuple[Piece, list[Piece]]:
+        """The fullest piece, with the score of the best; and the others."""
+        others = list(self._pieces)
+        fullest, best = others.pop(self._fullest), self._pieces[0].spot
+        return fullest._replace(
+            spot=fullest.spot._replace(score=best.score, routes=best.routes)
+        ), others
+
+
+class Groups:
+    def __init__(self) -> None:
+        self.all: list[Group] = []
+        self._exact: dict[Hashable, Group] = {}
+        self._by_voice: dict[Hashable, list[Group]] = defaultdict(list)
+
+    def add(self, piece: Piece) -> None:
+        wording = tuple(_TOKEN.findall(unaccented(piece.citation.quote or "").casefold()))
+        voice = piece.voice
+        group = None
+        if wording:
+            near = (each for each in self._by_voice[voice][:_COMPARED] if _joins(each, wording))
+            group = self._exact.get((voice, wording)) or next(near, None)
+        if group is None:
+            group = Group()
+            self.all.append(group)
+            self._by_voice[voice].append(group)
+        self._exact[voice, wording] = group
+        group.add(piece, wording)
+
+
+def _joins(group: Group, wording: tuple[str, ...]) -> bool:
+    shorter, longer = sorted((group.wording, wording), key=len)
+    if len(shorter) * 100 < len(longer) * _SHARED_PERCENT:
+        return False
+    matched = 0
+    for word in longer:
+        if matched < len(shorter) and word == shorter[matched]:
+            matched += 1
+        elif (
+            word in QUALIFIERS
+            or word.endswith("n't")
+            or (0 < matched < len(shorter) and word not in ARTICLES)
+        ):
+            return False
+    return matched == len(shorter)

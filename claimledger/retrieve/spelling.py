@@ -1,0 +1,76 @@
+"""Mending a misspelt name or long word, by trying every spelling one slip away.
+
+That needs no list of the ledger's words, so it costs a write nothing and is exact at any position.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from string import ascii_lowercase
+
+from claimledger.algebra.names import name_key
+from claimledger.ledger.claims import known_names
+from claimledger.ledger.index.lookups import has_parties
+from claimledger.ledger.index.reading import Index
+from claimledger.ledger.index.topics import names_in
+from claimledger.ledger.terms import word_term, words
+from claimledger.retrieve.query import Query
+
+# Shorter words have too many neighbours that are other words.
+_SHORTEST_NAME, _SHORTEST_WORD, _LONGEST = 5, 8, 30
+_MOST_MENDED = 3
+_LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
+
+
+def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
+    """The question, with those of its `unknown` words mended that the ledger has a spelling for."""
+    text, names = query.text, names_in(query.text)
+    # The first word has a capital anyway.
+    names = [name for name in names if name != query.words[:1] or len(query.telling) == 1]
+    plain = [word.removesuffix("'s") for word in query.telling if word in unknown]
+    names = [[word.removesuffix("'s") for word in name] for name in names]
+    doubtful = [word for word in plain if _can_slip(word, names)]
+    for word in doubtful[:_MOST_MENDED]:
+        around = next((name for name in names if word in name), None)
+        right = _in_texts(index, word)
+        if right is None and (around or not query.marks_names) and has_parties(index.prefix):
+            right = _in_claims(index, word, around or [word])
+        if right:
+            spelt = right.capitalize() if around else right
+            text = re.sub(rf"\b{word}\b", spelt, text, flags=re.IGNORECASE)
+    return text
+
+
+def _can_slip(word: str, names: list[list[str]]) -> bool:
+    shortest = _SHORTEST_NAME if any(word in name for name in names) else _SHORTEST_WORD
+    return shortest <= len(word) <= _LONGEST and word.isascii() and word.isalpha()
+
+
+def _slips(word: str) -> Iterator[str]:
+    """A letter dropped, added, changed or swapped, anywhere but at the start."""
+    for cut in range(1, len(word) + 1):
+        head, tail = word[:cut], word[cut:]
+        yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
+        yield from (head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:]))
+
+
+def _in_texts(index: Index, word: str) -> str | None:
+    """The commonest. Many spellings share a stem, so a passage has to show that it is real."""
+    terms = {slip: word_term(slip) for slip in _slips(word)}
+    hits = index.hits(set(terms.values()))
+    found = [term for term, (ordinals, _) in hits.items() if len(ordinals)]
+    for term in sorted(found, key=lambda term: (-len(hits[term].ordinals), term)):
+        some = hits[term].ordinals[:5].tolist()
+        titles = [body.title or "" for body in index.bodies(index.source[some].tolist()).values()]
+        said = words(" ".join([*index.texts(some), *titles]).replace("’", " ").replace("'", " "))
+        if real := sorted(each for each in said if terms.get(each) == term):
+            return real[0]
+    return None
+
+
+def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
+    keys: dict[str, str] = {}
+    for slip in sorted(set(_slips(word)), reverse=True):
+        key = name_key(" ".join(slip if each == word else each for each in name))
+        keys |= {key + form: slip for form in _LEGAL_FORMS}
+    known = known_names(index.prefix, keys)
+    return keys[min(known)] if known else None

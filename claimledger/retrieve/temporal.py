@@ -1,0 +1,87 @@
+"""The time that a question asks about, against when things were said and when they happened."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.dates import Basis, Period, Span, periods
+from claimledger.algebra.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
+from claimledger.ledger.index.events import period_terms
+from claimledger.ledger.index.features import DATED
+from claimledger.ledger.index.reading import Index, Numbers
+from claimledger.ledger.terms import words
+from claimledger.retrieve.query import Query
+from claimledger.retrieve.scores import Scores, rarity
+
+# Lifts, in percent.
+_IN_WINDOW = 50
+_WHEN = 50
+# People tell of a thing in the days after it. After so many, a mention counts for half.
+_HALF_LIFE_DAYS = 7
+_MOST_WINDOWS = 8
+_OPEN_YEARS = timedelta(days=3653)
+_FIRST_DAY, _LAST_DAY = date(20, 1, 1), date(9980, 1, 1)
+
+
+class Window(NamedTuple):
+    """A period that the question names. If it asks for before or after, `interval` is that."""
+
+    words: list[str]
+    days: Span
+    interval: Interval
+
+
+def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]:
+    """ "Last week" counts from the valid time; "in June" is the last June that the sources saw."""
+    found = list(periods(query.text, local_date(viewpoint.valid_at, viewpoint.zone)))
+    if any(period.basis == Basis.IMPLIED for period in found):
+        latest = int(index.time.max(where=index.live, initial=ALWAYS))
+        if ALWAYS < latest < viewpoint.valid_at:
+            then = {
+                each.span: each for each in periods(query.text, local_date(latest, viewpoint.zone))
+            }
+            found = [then.get(p.span, p) if p.basis == Basis.IMPLIED else p for p in found]
+    placed = (_window(query, period, viewpoint) for period in found[:_MOST_WINDOWS])
+    return list(filter(None, placed))
+
+
+def _window(query: Query, period: Period, viewpoint: Viewpoint) -> Window | None:
+    first, after = period.start, period.end
+    if first is None or after is None or not _FIRST_DAY < first < after < _LAST_DAY:
+        return None
+    start, end = (
+        calendar_time(viewpoint.zone, *day.timetuple()[:3]).earliest for day in (first, after)
+    )
+    said = words(query.text[slice(*period.span)])
+    if period.preposition in ("before", "prior to"):
+        return Window(said, Span(first - _OPEN_YEARS, first), Interval(ALWAYS + 1, start))
+    if period.preposition == "after":
+        return Window(said, Span(after, after + _OPEN_YEARS), Interval(end, FOREVER))
+    if period.preposition in ("since", "ever since"):
+        return Window(said, Span(first, after + _OPEN_YEARS), Interval(start, FOREVER))
+    return Window(said, Span(first, after), Interval(start, end))
+
+
+def favour_times(scores: Scores, index: Index, query: Query, windows: list[Window]) -> None:
+    if windows:
+        closeness = np.maximum.reduce([_closeness(index, window) for window in windows])
+        inside = (closeness == 100) & index.live
+        # A window is one more word of the question, as rare as the passages in it.
+        weight = rarity(index.passages, int(np.count_nonzero(inside)))
+        scores.add("time", np.where(inside | (scores.total > 0), weight * closeness // 100, 0))
+        scores.lift("time", closeness * _IN_WINDOW // 100)
+    if query.asks_when:
+        scores.lift("time", index.flagged(DATED) * _WHEN)
+
+
+def _closeness(index: Index, window: Window) -> Numbers:
+    start, end = window.interval
+    closeness = np.zeros(index.size, np.int64)
+    dated = np.flatnonzero(index.time >= start)
+    late = np.maximum((index.time[dated] - end) // DAY + 1, 0)
+    closeness[dated] = 100 * _HALF_LIFE_DAYS // (_HALF_LIFE_DAYS + late)
+    for hits in index.hits(period_terms(window.days)).values():
+        closeness[hits.ordinals] = 100
+    return closeness

@@ -1,0 +1,54 @@
+"""A question, read against what the ledger knows."""
+
+from typing import NamedTuple
+
+from claimledger.ledger.index.topics import names_in
+from claimledger.retrieve.context import Context
+from claimledger.retrieve.conversation import Speakers, named_speakers
+from claimledger.retrieve.entities import Words, named_entities
+from claimledger.retrieve.lexical import Matches, heads
+from claimledger.retrieve.query import Query
+from claimledger.retrieve.spelling import mended
+from claimledger.retrieve.temporal import Window, windows_of
+
+
+class Question(NamedTuple):
+    query: Query
+    matches: Matches
+    speakers: Speakers
+    entities: dict[str, Words]
+    windows: list[Window]
+
+    @property
+    def unknown(self) -> set[int]:
+        """The words that are in no passage, and are no speaker, entity or date either."""
+        dates = (word for window in self.windows for word in window.words)
+        known = heads([*self.speakers.words, *dates]).union(*self.entities.values())
+        return self.matches.unknown - known
+
+    @property
+    def names_only_strangers(self) -> bool:
+        """Whether it has names, and the ledger has not a word of any."""
+        query, unknown = self.query, self.unknown
+        names = [name for name in names_in(query.text) if name != query.words[:1]]
+        named = heads(word for name in names for word in name) & self.matches.weights.keys()
+        named -= heads(word for window in self.windows for word in window.words)
+        return bool(named) and named <= unknown and not self.entities and not self.speakers.words
+
+
+def understand(context: Context, text: str, without: frozenset[str]) -> Question:
+    question = _read(context, text, without)
+    unknown = question.unknown
+    strange = [word for word in question.query.telling if heads([word]) <= unknown]
+    right = mended(context.index, question.query, strange)
+    return question if right == text else _read(context, right, without)
+
+
+def _read(context: Context, text: str, without: frozenset[str]) -> Question:
+    index, query = context.index, Query(text)
+    speakers = named_speakers(index, query)
+    # A speaker is asked about more than spoken of, unless the question is only their name.
+    is_aside = "speaker" not in without and not speakers.words.issuperset(query.telling)
+    matches = Matches(index, query.telling, speakers.words if is_aside else ())
+    entities = named_entities(context.prefix, query)
+    return Question(query, matches, speakers, entities, windows_of(index, query, context.viewpoint))
