@@ -80,22 +80,22 @@ def score(label: str, resolve: Callable[[dict], Answer], cases: list[dict]) -> N
 
 
 def speed(texts: list[str]) -> None:
-    """Each side makes one pass, so neither has met the text before."""
+    """One pass, so neither side has met the text before. Taking turns evens out a busy machine."""
     language = spacy.blank("en")
     language.add_pipe("sentencizer")
-    start = time.process_time()
-    documents = [language(text) for text in texts]
-    theirs = time.process_time() - start
-    sentences = [[sentence.text for sentence in document.sents] for document in documents]
-    del documents
-    start, found = time.process_time(), 0
-    for document in sentences:
+    theirs = mine = found = read = 0
+    for text in texts:
+        start = time.process_time()
+        document = language(text)
+        theirs += time.process_time() - start
+        sentences = [sentence.text for sentence in document.sents]
+        start = time.process_time()
         calendar = Calendar(date(2021, 6, 1), UTC)
-        for sentence in document:
-            found += len(list(calendar.dates(sentence)))
-    mine = time.process_time() - start
+        found += sum(1 for sentence in sentences for _ in calendar.dates(sentence))
+        mine += time.process_time() - start
+        read += len(sentences)
     print(
-        f"{found} dates in {sum(map(len, sentences))} sentences: {mine:.2f} s of CPU, "
+        f"{found} dates in {read} sentences: {mine:.2f} s of CPU, "
         f"{mine / theirs:.2f} times spaCy's tokenizer and sentencizer"
     )
 

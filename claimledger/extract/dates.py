@@ -1,14 +1,22 @@
 """Dates in a sentence as bounds for claims: at the precision stated, with the role each plays."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta, tzinfo
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
-from claimledger.algebra.dates.mentions import Mention, mentions
-from claimledger.algebra.dates.readings import IMPLIED, RELATIVE, STATED, STORY, UNPLACED, Reading
+from claimledger.algebra.dates.context import last_word
+from claimledger.algebra.dates.mentions import mentions
+from claimledger.algebra.dates.readings import (
+    IMPLIED,
+    RELATIVE,
+    STATED,
+    STORY,
+    UNPLACED,
+    Mention,
+    Reading,
+)
 from claimledger.algebra.dates.spans import Span, one_day
 from claimledger.algebra.dates.words import PREPOSITIONS
 from claimledger.algebra.time import Time, calendar_time
@@ -36,14 +44,16 @@ class When(NamedTuple):
     within: bool = False
 
 
-_REPORTED = ("month", "quarter", "half", "year", "fiscal", "stretch", "week")
+_ROLES = cast(dict[str, Role], PREPOSITIONS)
+# These are rough where they belong to a fiscal year whose end is not stated.
+_FISCAL = ("fiscal", "quarter", "half")
+_REPORTED = (*_FISCAL, "year", "month", "week", "stretch", "range")
 _OPEN_A_RANGE = ("from", "between", "effective", "effective from", "starting", "starting from")
 _LONGEST_REPORTED = timedelta(550)
-_SET_OFF = re.compile(
-    r"(?:[(:]|\b(?:born|died|founded|established|est\.|formed|released|built|[bd] ?\.)) {0,3}\Z",
-    re.IGNORECASE,
+_BEFORE_A_BARE_DATE = frozenset(
+    "born died founded established est formed released built b d".split()
 )
-_DETERMINER = re.compile(r"(?:\b(?:the|an?|his|her|its|their|our|my|every|each)|'s) \Z", re.I)
+_DETERMINERS = frozenset("the a an his her its their our my every each".split())
 _REACH = 16
 
 
@@ -58,37 +68,38 @@ class Calendar:
 
     def dates(self, text: str) -> Iterator[When]:
         for mention in mentions(text, self._today):
-            lead, _, end, preposition, reading = mention
+            lead, end = mention.lead, mention.end
+            preposition, reading = mention.preposition, mention.reading
             if reading.doubt == "loose" or text.startswith("'s", end):
                 continue
             if preposition or _dates_its_clause(text, mention):
                 yield self._when(lead, end, preposition, reading)
-            elif reading.kind in ("quarter", "half", "fiscal"):  # "our Q3 2024 revenue"
+            elif reading.kind in _FISCAL:  # "our Q3 2024 revenue"
                 yield When(lead, end, "vague", None, period=self._period(reading))
 
     def _when(self, start: int, end: int, preposition: str, reading: Reading) -> When:
-        role = cast(Role, PREPOSITIONS.get(preposition, "at"))
+        role = _ROLES.get(preposition, "at")
         if reading.ends:
             return self._range(start, end, preposition, reading)
         time = self._time(reading)
+        period = self._period(reading) if role == "at" else None
         is_waiting = self._today is None and reading.basis in (RELATIVE, IMPLIED)
         if time is None and (reading.rough or not is_waiting):
-            period = self._period(reading) if role == "at" else None
             return When(start, end, "vague", None, period=period)
         coming = None
         if time and reading.basis == IMPLIED:
             coming = time if preposition.endswith("since") else self._coming(reading)
-        period = self._period(reading) if role == "at" else None
         return When(start, end, role, time, None, coming, period)
 
     def _range(self, start: int, end: int, preposition: str, reading: Reading) -> When:
-        first, last = cast(tuple[Reading, Reading], reading.ends)
+        assert reading.ends
+        first, last = reading.ends
         time, until = self._time(first), self._time(last)
         is_today = last.basis == RELATIVE and last.kind == "day" and first.basis == STATED
         if is_today and (self._today is None or last.span == one_day(self._today)):
             return When(start, end, "from" if time else "vague", time)  # "2010–present"
         is_term = reading.kind == "term"
-        is_range = PREPOSITIONS.get(preposition, "at") == "at" or (
+        is_range = _ROLES.get(preposition, "at") == "at" or (
             preposition in _OPEN_A_RANGE and not is_term
         )
         is_empty = time and until and time.earliest >= until.latest
@@ -118,26 +129,26 @@ class Calendar:
         return _holder(reading.extent, self._zone)
 
     def _period(self, reading: Reading) -> tuple[Time, Time] | None:
-        is_fiscal = reading.kind in ("fiscal", "quarter", "half")
-        is_exact = reading.wider is None and (is_fiscal or not reading.rough)
-        if reading.kind == "range" and reading.ends:
-            is_short = reading.span.end - reading.span.start <= _LONGEST_REPORTED
-            is_exact = is_exact and is_short and not any(each.rough for each in reading.ends)
-        elif reading.kind not in _REPORTED:
+        if reading.kind not in _REPORTED or reading.wider or not self._is_known(reading):
             return None
-        return _days(reading.span, self._zone) if is_exact and self._is_known(reading) else None
+        if reading.ends:
+            is_long = reading.span.end - reading.span.start > _LONGEST_REPORTED
+            if is_long or any(each.rough for each in reading.ends):
+                return None
+        elif reading.rough and reading.kind not in _FISCAL:
+            return None
+        return _day(reading.span.start, self._zone), _day(reading.span.end, self._zone)
 
 
 def _dates_its_clause(text: str, mention: Mention) -> bool:
     """With no preposition, a date may be a number, a name or a label: "the May 2019 vote"."""
-    _, start, end, _, reading = mention
-    before = text[max(0, start - _REACH) : start]
-    if reading.doubt in ("number", "name", "rank", "code") and reading.kind not in (
-        "range",
-        "term",
-    ):
-        return bool(_SET_OFF.search(before)) or (start == 0 and text[end : end + 2] in ("", "."))
-    return not _DETERMINER.search(before)
+    start, reading = mention.start, mention.reading
+    before = text[max(0, start - _REACH) : start].rstrip()
+    if reading.doubt in (None, "count") or reading.kind in ("range", "term"):
+        word = before.rpartition(" ")[2].lower()
+        return not (word in _DETERMINERS or word.endswith("'s"))
+    is_alone = start == 0 and text[mention.end : mention.end + 2] in ("", ".")
+    return is_alone or before.endswith(("(", ":")) or last_word(before) in _BEFORE_A_BARE_DATE
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +157,6 @@ def _holder(span: Span, zone: tzinfo) -> Time | None:
     return calendar_time(zone, *parts) if parts else None
 
 
-@lru_cache(maxsize=1024)
-def _days(span: Span, zone: tzinfo) -> tuple[Time, Time]:
-    first, after = (calendar_time(zone, day.year, day.month, day.day) for day in span)
-    return first, after
+@lru_cache(maxsize=4096)
+def _day(day: date, zone: tzinfo) -> Time:
+    return calendar_time(zone, day.year, day.month, day.day)

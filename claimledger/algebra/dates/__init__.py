@@ -38,11 +38,18 @@ def periods(text: str, today: date | None, *, day_first: bool | None = None) -> 
 
     `day_first` says how to read 03/04/2025. If it is None, such a date is vague.
     """
-    for _, start, end, word, reading in mentions(text, today, day_first):
+    for it in mentions(text, today, day_first):
+        span, reading = (it.start, it.end), it.reading
         is_vague = reading.rough or reading.extent != reading.span
         is_vague |= any(each.rough for each in reading.ends or ())
         period = Period(
-            (start, end), *reading.span, reading.kind, is_vague, reading.extent, reading.basis, word
+            span,
+            *reading.span,
+            reading.kind,
+            is_vague,
+            reading.extent,
+            reading.basis,
+            it.preposition,
         )
         is_open = reading.span is UNPLACED or (today is None and reading.basis != STATED)
         yield period._replace(start=None, end=None, extent=None) if is_open else period

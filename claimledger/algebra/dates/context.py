@@ -8,10 +8,9 @@ _NEXT_WORD = re.compile(r" {1,3}([^\W\d_]{1,30})")
 _RUNS_ON = re.compile(r"(?!T\d\d:?\d\d)[\w%°€£$@]|[.,:/]\d| %")
 _IN_A_CODE = re.compile(r"(?:[\w$£€¥₹#№+@=]|\d[.,:]|[$£€¥₹#] )\Z")
 _HYPHENATED = re.compile(r"\w[-/.]\Z")
-_LABELLED = re.compile(
-    r"\b(?:no|nos|number|pp?|pages?|room|suite|flight|route|ext|box|ref|id|code|pin|invoice|order"
-    r"|ticket|case|model|version|iso|rfc|port|postcode|zip|tel|phone|usd|eur|gbp|chf)[.:]? {0,2}\Z",
-    re.IGNORECASE,
+_LABELS = frozenset(
+    "no nos number p pp page pages room suite flight route ext box ref id code pin invoice order "
+    "ticket case model version iso rfc port postcode zip tel phone usd eur gbp chf".split()
 )
 _CHANGE = re.compile(r"\b(?:rose|fell|grew|up|down|\w{2}creased|dropped|ranged?|cut|raised) \Z")
 _MEASURES = frozenset(
@@ -41,7 +40,7 @@ def is_a_date(text: str, start: int, end: int, preposition: str, reading: Readin
     if _RUNS_ON.match(text, end):
         return False
     before = "" if preposition else text[max(0, start - _REACH) : start]
-    if before and _IN_A_CODE.search(before[-2:]):
+    if before and _IN_A_CODE.search(before, len(before) - 2):
         return False
     doubt = reading.doubt
     if doubt is None:
@@ -63,14 +62,19 @@ def is_a_date(text: str, start: int, end: int, preposition: str, reading: Readin
         return False
     if doubt == "code":
         is_whole = reading.recurring is None and reading.ends is None
-        return preposition in _SURE_BEFORE_A_CODE or (is_whole and not _LABELLED.search(before))
+        return preposition in _SURE_BEFORE_A_CODE or (is_whole and last_word(before) not in _LABELS)
     if doubt == "count":
         return True
-    if text[end : end + 1] == "-" and text[end + 1 : end + 2].isalnum():
+    hyphenated = text[end + 1 : end + 2] if text.startswith("-", end) else ""
+    if hyphenated.isdecimal() or (hyphenated.isalpha() and preposition != "in"):
         return False
     if not preposition:
-        return not (_HYPHENATED.search(before[-2:]) or _LABELLED.search(before))
+        return not (_HYPHENATED.search(before[-2:]) or last_word(before) in _LABELS)
     return _is_no_amount(text, start - len(preposition) - 1, preposition, reading)
+
+
+def last_word(text: str) -> str:
+    return text.rstrip(" .:").rpartition(" ")[2].lstrip("([").lower()
 
 
 def _is_a_count(following: str, preposition: str, reading: Reading, *, opens: bool) -> bool:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 from claimledger.algebra.dates import words
 from claimledger.algebra.dates.context import is_a_date
 from claimledger.algebra.dates.cursor import Cursor, Phrases
 from claimledger.algebra.dates.placing import leaned
+from claimledger.algebra.dates.plain import plain
 from claimledger.algebra.dates.points import forms_for
 from claimledger.algebra.dates.ranges import expression, skip_ending
-from claimledger.algebra.dates.readings import UNKNOWN, Reading
+from claimledger.algebra.dates.readings import UNKNOWN, Mention, Reading
 from claimledger.algebra.dates.scanning import runs
 
 _PREPOSITIONS = Phrases({phrase: phrase for phrase in words.PREPOSITIONS})
@@ -21,26 +21,22 @@ _ANY_DAY = date(2000, 6, 15)
 _LONGEST_CACHED = 120
 
 
-class Mention(NamedTuple):
-    """`lead` is where the preposition starts."""
-
-    lead: int
-    start: int
-    end: int
-    preposition: str
-    reading: Reading
-
-
 def mentions(text: str, today: date | None, day_first: bool | None = None) -> Iterator[Mention]:
     """If `today` is None, the days of a reading that is not STATED mean nothing."""
     for offset, stop in runs(text):
         read = _read_cached if stop - offset <= _LONGEST_CACHED else _read
-        for lead, start, end, preposition, reading in read(text[offset:stop], today, day_first):
-            if is_a_date(text, offset + start, offset + end, preposition, reading):
-                yield Mention(offset + lead, offset + start, offset + end, preposition, reading)
+        for it in read(text[offset:stop], today, day_first):
+            start, end = offset + it.start, offset + it.end
+            if is_a_date(text, start, end, it.preposition, it.reading):
+                yield Mention(offset + it.lead, start, end, it.preposition, it.reading)
 
 
-def _read(run: str, today: date | None, day_first: bool | None) -> list[Mention]:
+def _read(run: str, today: date | None, day_first: bool | None) -> tuple[Mention, ...]:
+    mention = plain(run)
+    return (mention,) if mention else parse(run, today, day_first)
+
+
+def parse(run: str, today: date | None, day_first: bool | None) -> tuple[Mention, ...]:
     c = Cursor(run, today or _ANY_DAY, day_first)
     found = []
     while c.at < c.length:
@@ -65,7 +61,7 @@ def _read(run: str, today: date | None, day_first: bool | None) -> list[Mention]
         else:
             end = c.end_of(c.at - 1)
             found.append(Mention(c.start_of(lead), c.start_of(start), end, c.preposition, reading))
-    return found
+    return tuple(found)
 
 
 _read_cached = lru_cache(maxsize=8192)(_read)

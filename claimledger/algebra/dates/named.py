@@ -1,37 +1,25 @@
-"""Expressions that name a place in the calendar: 2025-03-04, 4 March, Q3, Easter, the 1990s."""
+"""Expressions that come round again: 4 March, Friday, Q3, summer, Easter."""
 
-import re
 from datetime import date, timedelta
 
 from claimledger.algebra.dates import words
-from claimledger.algebra.dates.cursor import YEARS, Cursor, Phrases
+from claimledger.algebra.dates.cursor import Cursor, Phrases
 from claimledger.algebra.dates.holidays import HOLIDAYS
-from claimledger.algebra.dates.readings import STATED, Doubt, Kind, Reading, recurring
+from claimledger.algebra.dates.readings import Doubt, Kind, Reading, recurring
 from claimledger.algebra.dates.spans import Span, months, one_day, unit_in
 from claimledger.algebra.time import MONTH_NAMES, MONTHS
 
-FISCAL = Phrases(words.FISCAL)
 NAMED_HOLIDAYS = Phrases(HOLIDAYS)
 WEEK_PARTS = Phrases(words.WEEK_PARTS)
-_TERMS = Phrases(words.TERMS)
-_AFTER_A_YEAR = {*"-/.qh", *MONTHS, *FISCAL.starting, *_TERMS.starting}
-_DAYS = range(1, 32)
-_SEPARATOR = re.compile("[-/.]")
-_DECADE = re.compile(r"(1\d|20)?(\d0)'?s")
-_ERAS = Phrases(words.table({"ad|a.d.|a.d|ce": True, "bc|b.c.|b.c|bce": False}))
-_ALSO_VERBS = ("may", "march", "mar")
+DAYS = range(1, 32)
+ALSO_VERBS = ("may", "march", "mar")
 _DIVISIONS: dict[str, tuple[Kind, int]] = {"q": ("quarter", 3), "h": ("half", 6)}
-
-
-def full_year(short: int) -> int:
-    """As POSIX reads two digits. Going by today would change a date's meaning with its reader."""
-    return short + (1900 if short >= 69 else 2000)
 
 
 def day_number(c: Cursor) -> int | None:
     at = c.at
-    day = c.digits(_DAYS, 1, 2) or c.ordinal() or c.cardinal()
-    if day is None or day not in _DAYS:
+    day = c.digits(DAYS, 1, 2) or c.ordinal() or c.cardinal()
+    if day is None or day not in DAYS:
         c.at = at
         return None
     return day
@@ -55,169 +43,6 @@ def day_of_month(day: int) -> Reading:
 def division(kind: Kind, length: int, place: int, doubt: Doubt | None = None) -> Reading:
     first = length * (place - 1) + 1
     return recurring(kind, "year", lambda it: months(it.year, first, length), doubt)
-
-
-def in_full(c: Cursor) -> Reading | None:
-    """A short cut for the commonest dates: 4 May 1901, May 4, 1901 and May 1901."""
-    match c.words[c.at : c.at + 4]:
-        case [day, month, year, _] if month in MONTHS and len(year) == 4:
-            length = 3
-        case [month, day, ",", year] if month in MONTHS and len(day) <= 2:
-            length = 4
-        case [month, year, _, _] if month in MONTHS:
-            day, length = "1", 2
-        case _:
-            return None
-    if not (year.isdecimal() and day.isdecimal() and len(year) == 4 and int(year) in YEARS):
-        return None
-    if len(day) > 2 or int(day) not in _DAYS or c.words[c.at + length] in _ERAS.starting:
-        return None
-    c.at += length
-    if length == 2:
-        return Reading("month", months(int(year), MONTHS[month], 1))
-    return Reading("day", one_day(date(int(year), MONTHS[month], int(day))))
-
-
-def numeric(c: Cursor) -> Reading | None:
-    """2025-03-04, 20250304, 23/04/2025, 4/23 and 04/2025."""
-    fields = _SEPARATOR.split(word := c.word)
-    if len(word) == 8 and word.isdecimal() and word.startswith(("19", "20")):
-        fields = [word[:4], word[4:6], word[6:]]
-    elif len(fields) == 1:
-        month = c.digits(range(1, 13), 1, 2)
-        is_joined = c.touches(c.at) and (c.take("/") or (len(word) == 2 and c.take("-", ".")))
-        year = c.digits(YEARS, 4) if month and is_joined else None
-        return Reading("month", months(year, month, 1), doubt="count") if year and month else None
-    if not all(map(str.isdecimal, fields)):
-        return None
-    c.at += 1
-    numbers = [int(field) for field in fields]
-    if len(fields) == 3 and len(fields[0]) == 4:
-        if numbers[0] not in YEARS or (word.isdecimal() and (numbers[1] > 12 or numbers[2] > 31)):
-            return None
-        return Reading("day", one_day(date(*numbers)), doubt="code" if word.isdecimal() else None)
-    orders = _orders(numbers[0], numbers[1], c.day_first)
-    if not orders or word == "24/7":
-        return None
-    if len(fields) == 2:
-        return day_of_year(*orders[0], "code")._replace(rough=len(orders) > 1)
-    is_short = len(fields[2]) == 2
-    if not (is_short or numbers[2] in YEARS) or (is_short and "." in word and len(word) < 8):
-        return None
-    year = full_year(numbers[2]) if is_short else numbers[2]
-    first, *others = (one_day(date(year, *order)) for order in orders)
-    doubt: Doubt | None = "code" if is_short and "/" not in word else None
-    return Reading("day", first, doubt=doubt, wider=first.joined(*others) if others else None)
-
-
-def _orders(first: int, second: int, day_first: bool | None) -> list[tuple[int, int]]:
-    """Each month and day that two numbers can be."""
-    orders = [(second, first), (first, second)] if day_first else [(first, second), (second, first)]
-    possible = [(month, day) for month, day in orders if 1 <= month <= 12 and day in _DAYS]
-    return possible if day_first is None and first != second else possible[:1]
-
-
-def era_year(c: Cursor) -> Reading | None:
-    """AD 79 and 476 CE. A year BC is a date, but none that the calendar holds."""
-    if c.word not in _ERAS.starting and c.words[c.at + 1] not in _ERAS.starting:
-        return None
-    before = c.phrase(_ERAS)
-    is_capital = before and c.written(c.at - 1) != "ad"
-    year = c.digits(range(1, 10_000), 1, 2, 3, 4)
-    era = is_capital or c.phrase(_ERAS)
-    if year is None or era is None:
-        return None
-    if not era:
-        raise ValueError("before the common era")
-    return Reading("year", months(year))
-
-
-def year_first(c: Cursor) -> Reading | None:
-    """2019, and what starts with a year: 2019-05, 2019-Q1, 2019 May 4, 2004–05, 2019 season."""
-    year = c.year()
-    if year is None:
-        return None
-    if c.word in _AFTER_A_YEAR or c.word.isdecimal():
-        for form in (_two_years, _smaller_units, _kind_of_year):
-            at = c.at
-            if reading := form(c, year):
-                return reading
-            c.at = at
-    return Reading("year", months(year), doubt="number")
-
-
-def _two_years(c: Cursor, year: int) -> Reading | None:
-    mark, is_tight = c.at, c.touches(c.at) and c.touches(c.at + 1)
-    if not c.take("-", "/", "."):
-        return None
-    link, short = c.written(mark), c.digits(range(100), 2)
-    last = c.digits(YEARS, 4) if short is None else year + (short - year) % 100
-    if last is None or c.words[c.at + (c.word == link)] in MONTHS:
-        return None
-    if c.phrase(FISCAL):
-        return Reading("fiscal", months(last), rough=True)
-    is_term = c.phrase(_TERMS) or (link == "/" and last == year + 1)
-    could_be_month = short is not None and 1 <= short <= 12 and link in "-/." and is_tight
-    if short and could_be_month and not is_term and (last // 100 > year // 100 or last == year):
-        return Reading("month", months(year, short, 1), doubt="count")
-    is_near = last - year <= (30 if last // 100 > year // 100 else 99)
-    if link == "." or not (last > year and is_near and (is_term or short is not None)):
-        return None
-    ends = Reading("year", months(year)), Reading("year", months(last))
-    span = ends[0].span.joined(ends[1].span)
-    if short and could_be_month and not is_term:  # 2004-06 is a month, or three years
-        return Reading("month", months(year, short, 1), doubt="count", wider=span)
-    doubt: Doubt | None = "number" if c.words[c.at - 1].isdecimal() else None
-    return Reading("term" if is_term else "range", span, doubt=doubt, ends=ends)
-
-
-def _smaller_units(c: Cursor, year: int) -> Reading | None:
-    is_joined = c.touches(c.at) and c.touches(c.at + 1) and c.take("-", "/", ".")
-    if (part := c.attempt(coded)) and part.recurring:
-        return part.fixed(part.recurring.at(date(year, 1, 1)), STATED)
-    day = c.digits(_DAYS, 1, 2) if is_joined else None
-    if day and not c.take("-", "/", "."):
-        return None
-    is_verb = c.word in _ALSO_VERBS and not is_joined and c.written(c.at).islower()
-    if is_verb or not (month := month_name(c)):
-        return None
-    if day is None and c.at < c.length:
-        at = c.at
-        c.at += is_joined and c.word in ("-", "/")
-        if (day := day_number(c)) is None:
-            c.at = at
-        if not is_joined and c.words[c.at + (c.word == ",")][:1].isdecimal():
-            return None  # the month has a year of its own
-    if day:
-        return Reading("day", one_day(date(year, month, day)))
-    return Reading("month", months(year, month, 1), doubt=None if is_joined else "name")
-
-
-def _kind_of_year(c: Cursor, year: int) -> Reading | None:
-    if c.phrase(FISCAL):
-        return Reading("fiscal", months(year), rough=True)
-    if c.phrase(_TERMS) and c.words[c.at - 1] != "campaign":
-        return Reading("year", months(year))
-    return None
-
-
-def fiscal_year(c: Cursor) -> Reading | None:
-    """FY24, fiscal 2024, FY2023/24. Its end is not stated, so it takes the calendar year."""
-    if not c.phrase(FISCAL):
-        return None
-    c.take("'", "-", "of")
-    if "/" in c.word and c.word.count("/") == 1:
-        c.at += 1
-        return Reading(
-            "fiscal", months(full_year(int(c.words[c.at - 1][-2:].strip("/")))), rough=True
-        )
-    short = c.digits(range(100), 2) if c.words[c.at - 1] in ("fy", "'", "-", "fiscal") else None
-    year = c.year() if short is None else full_year(short)
-    if year is None:
-        return None
-    if c.word in ("-", "/") and c.words[c.at + 1] in (str(year + 1), str(year + 1)[2:]):
-        c.at, year = c.at + 2, year + 1
-    return Reading("fiscal", months(year), rough=True)
 
 
 def coded(c: Cursor) -> Reading | None:
@@ -249,7 +74,7 @@ def day_first(c: Cursor) -> Reading | None:
     is_bare = c.words[c.at - 1].isdecimal()
     c.at += c.word == "day" and c.words[c.at + 1] == "of"
     is_linked = c.take("of") or (c.touches(c.at) and c.take("-", "/", "."))
-    is_verb = c.word in _ALSO_VERBS and c.written(c.at).islower()
+    is_verb = c.word in ALSO_VERBS and c.written(c.at).islower()
     if day is None or not (month := month_name(c)):
         return None
     is_doubtful = not is_linked and (is_spelled or (is_bare and is_verb))
@@ -258,7 +83,7 @@ def day_first(c: Cursor) -> Reading | None:
 
 def month_first(c: Cursor) -> Reading | None:
     """May, May 4, May the fourth."""
-    is_verb = c.word in _ALSO_VERBS and c.written(c.at).islower()
+    is_verb = c.word in ALSO_VERBS and c.written(c.at).islower()
     if not (month := month_name(c)):
         return None
     at = c.at
@@ -268,12 +93,12 @@ def month_first(c: Cursor) -> Reading | None:
         day = c.ordinal() if is_ranked else day_number(c)
         last = c.words[c.at - 1]
         # "Mar-24" is as often a month of 2024, and in "May 4 June" the day is June's.
-        if day and day in _DAYS and c.word not in MONTHS and c.word not in words.UNITS:
+        if day and day in DAYS and c.word not in MONTHS and c.word not in words.UNITS:
             doubt: Doubt | None = "count" if last.isdecimal() else None
             if last.isalpha() or is_ranked:
                 doubt = "code" if is_verb or last in words.CARDINALS else "rank"
             is_unsure = is_linked and last.isdecimal() and c.word not in ("-", "/", ")")
-            return day_of_year(month, day, doubt)._replace(rough=is_unsure)
+            return day_of_year(month, day, doubt).but(rough=is_unsure)
     c.at = at
     return division("month", 1, month, "name")
 
@@ -304,20 +129,3 @@ def week_part(c: Cursor) -> Reading | None:
     first, end = map(timedelta, days)
     kind: Kind = "weekend" if first else "week"
     return recurring(kind, "week", lambda it: Span(it + first, it + end), "loose")
-
-
-def decade(c: Cursor) -> Reading | None:
-    """The 1990s, the '90s, the nineties. "In her 30s" is an age."""
-    is_marked = c.take("'") or "the" in c.words[max(0, c.at - 4) : c.at]
-    found = _DECADE.fullmatch(c.word)
-    if found and found[1]:
-        year = int(found[1] + found[2])
-    elif is_marked and (found or c.word in words.DECADES):
-        tens = int(found[2]) if found else words.DECADES[c.word]
-        year = tens + (2000 if tens < 20 else 1900)
-    else:
-        return None
-    c.at += 1
-    wider = months(year, 1, 1200) if year % 100 == 0 and year < 2000 else None
-    doubt: Doubt | None = None if found and found[1] else "rank"
-    return Reading("decade", months(year, 1, 120), doubt=doubt, wider=wider)

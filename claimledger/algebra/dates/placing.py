@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from claimledger.algebra.dates import named
+from claimledger.algebra.dates import numerals
 from claimledger.algebra.dates.cursor import Cursor
 from claimledger.algebra.dates.readings import STATED, Doubt, Reading, Recurring, settled
 from claimledger.algebra.dates.spans import months
@@ -22,7 +22,7 @@ def leaned(c: Cursor, reading: Reading) -> Reading:
         return reading
     is_either_way = c.preposition.startswith(_EITHER_WAY)
     if is_either_way and reading.recurring.cycle == "week":
-        return reading._replace(span=reading.recurring.soonest(c.today))
+        return reading.but(span=reading.recurring.soonest(c.today))
     return settled(reading, c.today, nearest=is_either_way)
 
 
@@ -46,11 +46,11 @@ def _year_after(c: Cursor, reading: Reading) -> Reading | None:
     before = c.words[c.at - 1]
     is_joined = c.touches(c.at) and c.touches(c.at + 1) and c.take("-", "/", ".")
     if not is_joined:
-        c.take(",", "of", "in")
+        c.take(",", "of") or (before != "fall" and c.take("in"))  # "its fall in 1940"
         c.at += ":" in c.word[1:]  # as in "Mar 3 10:02:11 2025"
-    if reading.kind in ("quarter", "half") and (fiscal := c.attempt(named.fiscal_year)):
+    if reading.kind in ("quarter", "half") and (fiscal := c.attempt(numerals.fiscal_year)):
         return fiscal
-    if c.at + 1 < c.length and (era := c.attempt(named.era_year)):
+    if c.at + 1 < c.length and (era := c.attempt(numerals.era_year)):
         return era
     if year := c.year():
         if reading.kind == "season" and c.word in ("-", "/"):  # the winter of 1946–47
@@ -64,7 +64,7 @@ def _year_after(c: Cursor, reading: Reading) -> Reading | None:
         short = c.digits(range(100), 2)
         doubt: Doubt | None = None if c.touches(c.at - 1) else "count"
         if short is not None:
-            return Reading("year", months(named.full_year(short)), doubt=doubt)
+            return Reading("year", months(numerals.full_year(short)), doubt=doubt)
     if reading.kind in ("day", "month") and (year := c.digits(range(100, 1000), 3)):
         return Reading("year", months(year), doubt="count")
     return None

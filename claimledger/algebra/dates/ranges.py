@@ -57,7 +57,7 @@ def _days_of_a_month(c: Cursor) -> Reading | None:
     if last.span.start.day <= first or last.wider:
         return None
     opening = Reading("day", one_day(last.span.start.replace(day=first)), last.basis)
-    return _range(opening, last, last.doubt)
+    return between(opening, last, last.doubt)
 
 
 def _bare_day(c: Cursor) -> Reading | None:
@@ -87,7 +87,7 @@ def _range_from(c: Cursor, first: Reading) -> Reading | None:
     doubt = last.doubt if first.doubt else None
     if doubt == "name" and c.preposition in ("from", "between"):
         doubt = None
-    return _range(*_shared(c, first, last), doubt)
+    return between(*_shared(c, first, last), doubt)
 
 
 def _later_day(c: Cursor, first: Reading) -> Reading | None:
@@ -127,12 +127,12 @@ def _shared(c: Cursor, first: Reading, last: Reading) -> tuple[Reading, Reading]
     return first, last
 
 
-def _range(first: Reading, last: Reading, doubt: Doubt | None) -> Reading:
+def between(first: Reading, last: Reading, doubt: Doubt | None) -> Reading:
     basis = max(first.basis, last.basis)
     if first.extent.start >= last.extent.end and basis == STATED:
         raise ValueError("it ends before it starts")
-    span = Span(first.span.start, last.span.end)
+    span, ends = Span(first.span.start, last.span.end), (first, last)
     if span.start >= span.end:
-        return Reading("range", first.span.joined(last.span), basis, doubt, rough=True)
+        return Reading("range", first.span.joined(last.span), basis, doubt, rough=True, ends=ends)
     wider = first.extent.joined(last.extent) if first.wider or last.wider else None
-    return Reading("range", span, basis, doubt, wider, ends=(first, last))
+    return Reading("range", span, basis, doubt, wider, ends=ends)

@@ -6,6 +6,8 @@ from datetime import date
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from claimledger.algebra.dates.spans import Span, Unit, around
 
 Kind = Unit | Literal["weekend", "season", "fiscal", "term", "stretch", "range"]
@@ -57,7 +59,7 @@ class Recurring(NamedTuple):
         return past if day - past.end < coming.start - day else coming
 
 
-class Reading(NamedTuple):
+class Reading(msgspec.Struct, frozen=True, gc=False):
     """`span` is the likeliest meaning, and `wider`, if any, holds all that could be meant.
 
     A range has `ends`. A `rough` reading ("about 1620") has no sure limits at all.
@@ -76,9 +78,22 @@ class Reading(NamedTuple):
     def extent(self) -> Span:
         return self.wider or self.span
 
+    def but(self, **changes: object) -> "Reading":
+        return msgspec.structs.replace(self, **changes)
+
     def fixed(self, span: Span, basis: Basis) -> "Reading":
         """One occurrence of a recurring reading."""
         return Reading(self.kind, span, basis, rough=self.rough)
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """A reading and its place in a text. `lead` is where the preposition starts."""
+
+    lead: int
+    start: int
+    end: int
+    preposition: str
+    reading: Reading
 
 
 # Stands in until the words around a recurring expression have chosen an occurrence.
@@ -98,4 +113,4 @@ def settled(reading: Reading, today: date, *, nearest: bool = False) -> Reading:
     if reading.recurring is None or reading.span is not UNPLACED:
         return reading
     choose = reading.recurring.nearest if nearest else reading.recurring.latest
-    return reading._replace(span=choose(today))
+    return reading.but(span=choose(today))

@@ -78,7 +78,7 @@ NAMED_DAYS = table(
     {
         "today|tonight|this morning|this afternoon|this evening|earlier today|later today": 0,
         "yesterday|last night|yesterday morning|yesterday afternoon|yesterday evening": -1,
-        "tomorrow|tmr|tmrw|tomorrow morning|tomorrow afternoon|tomorrow evening": 1,
+        "tomorrow|tmrw|tomorrow morning|tomorrow afternoon|tomorrow evening": 1,
     }
 )
 PRESENT = table({"now|present|the present|the present day|present day|date|current": True})
