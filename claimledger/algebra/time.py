@@ -30,6 +30,8 @@ MONTHS = {"sept": 9} | {
 }
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_DAY = _EPOCH.toordinal()
+_ONE_DAY = timedelta(1)
 _MICROSECOND = timedelta(microseconds=1)
 # A day short of what `datetime` can hold, so that any zone can show them.
 _FIRST_SHOWN = datetime(1, 1, 2, tzinfo=UTC)
@@ -197,11 +199,13 @@ def calendar_time(
         precision, width, first = "day", 10, date(year, month, day)
         last = first
     # 9999-12-31 is a common way to say "no end", and has no next day.
-    end = _midnight(last, zone) + DAY if last == date.max else _midnight(last + timedelta(1), zone)
+    end = _midnight(last, zone) + DAY if last == date.max else _midnight(last + _ONE_DAY, zone)
     return Time(first.isoformat()[:width], precision, _midnight(first, zone), end)
 
 
 def _midnight(day: date, zone: tzinfo) -> int:
+    if zone is UTC:
+        return (day.toordinal() - _EPOCH_DAY) * DAY
     return (datetime(day.year, day.month, day.day, tzinfo=zone) - _EPOCH) // _MICROSECOND
 
 

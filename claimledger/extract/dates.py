@@ -78,16 +78,15 @@ class Calendar:
                 yield When(lead, end, "vague", None, period=self._period(reading))
 
     def _when(self, start: int, end: int, preposition: str, reading: Reading) -> When:
-        role = _ROLES.get(preposition, "at")
         if reading.ends:
             return self._range(start, end, preposition, reading)
-        time = self._time(reading)
+        role, time = _ROLES.get(preposition, "at"), self._time(reading)
         period = self._period(reading) if role == "at" else None
-        is_waiting = self._today is None and reading.basis in (RELATIVE, IMPLIED)
-        if time is None and (reading.rough or not is_waiting):
-            return When(start, end, "vague", None, period=period)
         coming = None
-        if time and reading.basis == IMPLIED:
+        if time is None:
+            is_waiting = self._today is None and reading.basis in (RELATIVE, IMPLIED)
+            role = role if is_waiting and not reading.rough else "vague"
+        elif reading.basis == IMPLIED:
             coming = time if preposition.endswith("since") else self._coming(reading)
         return When(start, end, role, time, None, coming, period)
 
@@ -116,11 +115,11 @@ class Calendar:
         return reading.basis == RELATIVE or self._story_year in (None, self._today.year)
 
     def _time(self, reading: Reading) -> Time | None:
-        if reading.basis == STATED and reading.span is not UNPLACED:
-            self._story_year = reading.span.start.year
-        if reading.rough or not self._is_known(reading):
+        if not self._is_known(reading):
             return None
-        return _holder(reading.wider or reading.span, self._zone)
+        if reading.basis == STATED:
+            self._story_year = reading.span.start.year
+        return None if reading.rough else _holder(reading.wider or reading.span, self._zone)
 
     def _coming(self, reading: Reading) -> Time | None:
         with suppress(ValueError, OverflowError):

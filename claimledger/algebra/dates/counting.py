@@ -35,7 +35,7 @@ _BUT_ONE = Phrases({"after next": 2, "before last": -2})
 
 def counted(c: Cursor, point: Form) -> Reading | None:
     """Two days ago, a week after Easter, 52 weeks ended 1 March, the 3 coming weeks."""
-    is_bound = _follows_a_bound(c)
+    is_bound, is_definite = _follows_a_bound(c), c.words[c.at - 1] == "the"
     found = how_many(c)
     if found is None:
         return None
@@ -48,8 +48,21 @@ def counted(c: Cursor, point: Form) -> Reading | None:
     if unit is None:
         return None
     c.take("period")
+    if is_definite and not step and (beside := c.attempt(lambda _: _beside(c, count, unit, point))):
+        return beside
     reading = stretch(c, step * count, unit, RELATIVE) if step else _measured(c, count, unit, point)
     return reading.but(rough=True) if reading and is_rough else reading
+
+
+def _beside(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
+    """With its article, "the two weeks before Easter" is all of those weeks."""
+    way = c.phrase(_AWAY_FROM)
+    origin = _origin(c, point) if way else None
+    if way is None or origin is None:
+        return None
+    edge = origin.span.start if way < 0 else origin.span.end
+    span = Span(*sorted([edge, shifted(edge, way * count, unit)]))
+    return Reading("stretch", span, origin.basis, rough=origin.rough or _is_wide(origin))
 
 
 def _follows_a_bound(c: Cursor) -> bool:
@@ -146,8 +159,7 @@ def in_a_while(c: Cursor, point: Form) -> Reading | None:
         return Reading("stretch", span, RELATIVE, "loose", rough=found[1])
     is_marked = c.phrase(_FROM_NOW)
     reading = _away(Reading("day", one_day(c.today), RELATIVE, rough=found[1]), found[0], unit)
-    wider = reading.wider or (None if is_marked else reading.span)
-    return reading.but(doubt=None if is_marked else "loose", wider=wider)
+    return reading if is_marked else reading.but(doubt="loose", wider=reading.extent)
 
 
 def unit_first(c: Cursor, point: Form) -> Reading | None:
@@ -187,8 +199,12 @@ def unit_first(c: Cursor, point: Form) -> Reading | None:
 def _which(c: Cursor, unit: Unit, point: Form) -> Reading | None:
     """What follows "week" in "week 12", or "month" in "the month of May"."""
     is_linked = c.take("of")
-    if unit == "week" and not is_linked and (number := c.attempt(Cursor.cardinal)):
-        return named.numbered_week(number)
+    if unit in ("week", "day") and not is_linked:
+        c.take("#")
+        number = c.cardinal() or 0
+        if unit == "week":
+            return named.numbered_week(number)
+        return named.day_of_month(number) if number in named.DAYS and c.word == "of" else None
     if c.words[c.at - 1] == "cy" and (short := c.digits(range(100), 2)) is not None:
         return Reading("year", months(numerals.full_year(short)))
     reading = point(c) if is_linked or (unit == "year" and c.word[:1].isdecimal()) else None

@@ -13,6 +13,7 @@ _T = TypeVar("_T")
 _TOKEN = re.compile(
     r"""( [a-z]+
         | \d{1,4} (?: -\d\d?- | /\d\d?/ | \.\d\d?\. ) \d{1,4} (?!\d)
+        | \d\d? (?: \ [/.-]\ \d\d?\ [/.-]\  | \.\ \d\d?\.\  ) \d{4} (?!\d)
         | \d\d? / \d\d? (?![\d/])
         | \d+ (?: :\d\d )+ | \d{1,3} (?: ,\d{3} )+ (?!\d)  # a clock and an amount stay whole
         | \d+ (?: (?: st|nd|rd|th|'?s ) (?![a-z]) )?

@@ -15,7 +15,7 @@ from claimledger.algebra.dates.readings import UNKNOWN, Mention, Reading
 from claimledger.algebra.dates.scanning import runs
 
 _PREPOSITIONS = Phrases({phrase: phrase for phrase in words.PREPOSITIONS})
-_IDLE = frozenset([*",.()-", "and", "of", "to"])
+_LONGEST_END = 6
 # With no today, relative expressions are still read, to find where they end.
 _ANY_DAY = date(2000, 6, 15)
 _LONGEST_CACHED = 120
@@ -41,26 +41,23 @@ def parse(run: str, today: date | None, day_first: bool | None) -> tuple[Mention
     found = []
     while c.at < c.length:
         lead = c.at
-        if c.words[lead] in _IDLE:
-            c.at += 1
-            continue
-        c.preposition = c.phrase(_PREPOSITIONS) or ""
+        is_led = c.words[lead] in _PREPOSITIONS.starting
+        c.preposition = (is_led and c.phrase(_PREPOSITIONS)) or ""
         if c.preposition in ("until", "till"):
             skip_ending(c)
         start = c.at
-        try:
-            reading = _reading(c)
-            if reading is None and c.preposition and forms_for(c.words[lead]):
-                c.at, c.preposition, start = lead, "", lead  # "beginning of May", "in two days"
-                reading = _reading(c)
-        except (ValueError, OverflowError):
-            # What follows may be the other end of a range, and would mislead on its own.
-            reading, c.at = UNKNOWN, _last_of_date(c) + 1
-        if reading is None:
-            c.at = lead + 1
-        else:
+        reading = _reading(c)
+        if reading is None and c.preposition:
+            # The preposition may be part of the date: "beginning of May", "in two days".
+            own = start - 1 if c.words[start - 1] == "in" else lead
+            c.at, c.preposition = own, ""
+            if reading := _reading(c):
+                lead = start = own
+        if reading:
             end = c.end_of(c.at - 1)
             found.append(Mention(c.start_of(lead), c.start_of(start), end, c.preposition, reading))
+        else:
+            c.at = max(lead + 1, start + (c.words[start] not in _PREPOSITIONS.starting))
     return tuple(found)
 
 
@@ -68,11 +65,18 @@ _read_cached = lru_cache(maxsize=8192)(_read)
 
 
 def _reading(c: Cursor) -> Reading | None:
-    c.depth = 0
-    reading = expression(c)
-    return leaned(c, reading) if reading and reading.recurring else reading
-
-
-def _last_of_date(c: Cursor) -> int:
-    numbers = (index for index in range(c.at, c.length) if c.words[index][0].isdecimal())
-    return max(numbers, default=min(c.at, c.length) - 1)
+    at, c.depth = c.at, 0
+    is_definite = c.words[at] == "the"
+    first = c.words[at + is_definite]
+    is_label = is_definite and at + 2 == c.length and first.isdecimal()  # "the 1998 merger"
+    if is_label or not (forms_for(first) or first == "now"):
+        return None
+    try:
+        reading = expression(c)
+        return leaned(c, reading) if reading and reading.recurring else reading
+    except (ValueError, OverflowError):
+        # What follows may be the other end of a range, and would mislead on its own.
+        ahead = range(max(at, c.at - 1), min(c.length, c.at + _LONGEST_END))
+        numbers = [index for index in ahead if c.words[index][0].isdecimal()]
+        c.at = 1 + max(numbers, default=ahead.start)
+        return UNKNOWN

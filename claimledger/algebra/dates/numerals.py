@@ -11,16 +11,23 @@ from claimledger.algebra.dates.named import (
     coded,
     day_number,
     day_of_year,
+    division,
     month_name,
 )
 from claimledger.algebra.dates.readings import STATED, Doubt, Reading
-from claimledger.algebra.dates.spans import months, one_day
+from claimledger.algebra.dates.spans import Span, months, one_day
 from claimledger.algebra.time import MONTHS
 
 FISCAL = Phrases(words.FISCAL)
 _TERMS = Phrases(words.TERMS)
-_AFTER_A_YEAR = {*"-/.qh", *MONTHS, *FISCAL.starting, *_TERMS.starting}
-_SEPARATOR = re.compile("[-/.]")
+_AFTER_A_YEAR = {
+    *"-/.qh",
+    *"first second third fourth 1st 2nd 3rd 4th".split(),
+    *MONTHS,
+    *FISCAL.starting,
+    *_TERMS.starting,
+}
+_SEPARATOR = re.compile(" ?[-/.] ?")
 _DECADE = re.compile(r"(1\d|20)?(\d0)'?s")
 _ERAS = Phrases(words.table({"ad|a.d.|a.d|ce": True, "bc|b.c.|b.c|bce": False}))
 
@@ -117,17 +124,24 @@ def _two_years(c: Cursor, year: int) -> Reading | None:
     is_near = last - year <= (30 if last // 100 > year // 100 else 99)
     if link == "." or not (last > year and is_near and (is_term or short is not None)):
         return None
-    ends = Reading("year", months(year)), Reading("year", months(last))
-    span = ends[0].span.joined(ends[1].span)
+    reading = years(year, last, is_term=bool(is_term), is_bare=c.words[c.at - 1].isdecimal())
     if short and could_be_month and not is_term:  # 2004-06 is a month, or three years
-        return Reading("month", months(year, short, 1), doubt="count", wider=span)
-    doubt: Doubt | None = "number" if c.words[c.at - 1].isdecimal() else None
-    return Reading("term" if is_term else "range", span, doubt=doubt, ends=ends)
+        return Reading("month", months(year, short, 1), doubt="count", wider=reading.span)
+    return reading
+
+
+def years(first: int, last: int, *, is_term: bool, is_bare: bool) -> Reading:
+    """A term, such as a school year, lies within the years that name it."""
+    ends = Reading("year", months(first)), Reading("year", months(last))
+    span = Span(ends[0].span.start, ends[1].span.end)
+    return Reading(
+        "term" if is_term else "range", span, doubt="number" if is_bare else None, ends=ends
+    )
 
 
 def _smaller_units(c: Cursor, year: int) -> Reading | None:
     is_joined = c.touches(c.at) and c.touches(c.at + 1) and c.take("-", "/", ".")
-    if (part := c.attempt(coded)) and part.recurring:
+    if (part := c.attempt(coded) or c.attempt(_spelled_division)) and part.recurring:
         return part.fixed(part.recurring.at(date(year, 1, 1)), STATED)
     day = c.digits(DAYS, 1, 2) if is_joined else None
     if day and not c.take("-", "/", "."):
@@ -145,6 +159,14 @@ def _smaller_units(c: Cursor, year: int) -> Reading | None:
     if day:
         return Reading("day", one_day(date(year, month, day)))
     return Reading("month", months(year, month, 1), doubt=None if is_joined else "name")
+
+
+def _spelled_division(c: Cursor) -> Reading | None:
+    """The end of "2019 first quarter"."""
+    place = c.ordinal()
+    if place and place <= 4 and c.take("quarter") and c.word != "of":
+        return division("quarter", 3, place)
+    return None
 
 
 def _kind_of_year(c: Cursor, year: int) -> Reading | None:

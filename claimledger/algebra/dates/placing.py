@@ -65,6 +65,10 @@ def _year_after(c: Cursor, reading: Reading) -> Reading | None:
         doubt: Doubt | None = None if c.touches(c.at - 1) else "count"
         if short is not None:
             return Reading("year", months(numerals.full_year(short)), doubt=doubt)
+    is_last = before in MONTHS and c.words[c.at - 1] == before and c.at + 1 == c.length
+    if reading.kind == "day" and is_last and (short := c.digits(range(100), 2)) is not None:
+        # "5 May 17" is a day of 2017, or has a count after it.
+        return Reading("year", months(numerals.full_year(short)), doubt="count", rough=True)
     if reading.kind in ("day", "month") and (year := c.digits(range(100, 1000), 3)):
         return Reading("year", months(year), doubt="count")
     return None

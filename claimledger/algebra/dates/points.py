@@ -11,6 +11,7 @@ from claimledger.algebra.dates.readings import (
     RELATIVE,
     STATED,
     STORY,
+    Doubt,
     Reading,
     settled,
 )
@@ -94,7 +95,8 @@ def _weekday(c: Cursor) -> Reading | None:
     c.take(".")
     c.take(",")
     is_bracketed = c.take("(")
-    dated = point(c) if c.word not in words.WEEKDAYS and c.word not in words.STEPS else None
+    is_next = c.word in words.WEEKDAYS or c.word in words.STEPS
+    dated = None if is_next else point(c) or c.attempt(_last_number)
     if dated is None or dated.kind != "day" or dated.basis == RELATIVE or dated.doubt == "name":
         c.at = at
         return day
@@ -103,14 +105,29 @@ def _weekday(c: Cursor) -> Reading | None:
         return dated.but(doubt=None)
     near = rule.nearest(c.today)
     if near.start.weekday() == words.WEEKDAYS[name]:
-        return Reading("day", near, IMPLIED, rough=dated.rough)
+        doubt: Doubt | None = (
+            "rank" if c.words[c.at - 2] == name and c.words[c.at - 1].isdecimal() else None
+        )
+        return Reading("day", near, IMPLIED, doubt, rough=dated.rough)
     return dated.but(doubt=None, rough=True)
+
+
+def _last_number(c: Cursor) -> Reading | None:
+    """The 21 of "Monday 21", if that day is near and is a Monday."""
+    weekday = words.WEEKDAYS.get(c.words[c.at - 1])
+    number = c.digits(named.DAYS, 1, 2) if c.at + 1 == c.length else None
+    day = named.day_of_month(number) if number else None
+    return (
+        day if day and settled(day, c.today, nearest=True).span.start.weekday() == weekday else None
+    )
 
 
 def _named_day(c: Cursor) -> Reading | None:
     days = c.phrase(_NAMED_DAYS)
     if days is None:
         return None
+    if c.words[c.at - 1] in ("today", "tomorrow") and c.take("week"):
+        days += 7
     return Reading("day", around(c.today, "day", days), RELATIVE)
 
 
@@ -139,7 +156,7 @@ _FORMS: list[tuple[Form, Iterable[str]]] = [
     (named.holiday, named.NAMED_HOLIDAYS.starting),
     (_about, _ABOUT.starting),
     (_with_point(parts.rough_part), [*parts.PARTS.starting, *parts.ENDS.starting]),
-    (_with_point(parts.rest), ["rest", "remainder"]),
+    (_with_point(parts.rest), ["rest", "remainder", "remaining"]),
     (named.month_first, MONTHS),
     (_weekday, words.WEEKDAYS),
     (named.season, words.SEASONS),

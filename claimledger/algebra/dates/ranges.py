@@ -25,10 +25,18 @@ def expression(c: Cursor) -> Reading | None:
     is_linked = not _LINK_WORDS.isdisjoint(c.words[c.at + 1 : c.at + 4])
     if is_linked and not c.word[3:].isdecimal() and (days := c.attempt(_days_of_a_month)):
         return days
+    if c.word == "now":
+        return c.attempt(_from_now)
     first = point(c)
     if first is None or c.at >= c.length:
         return first
     return c.attempt(lambda _: _range_from(c, first)) or _listed(c, first) or first
+
+
+def _from_now(c: Cursor) -> Reading | None:
+    c.at += 1
+    is_led = c.preposition in ("from", "between") or c.word in ("until", "till", "through")
+    return _range_from(c, Reading("day", one_day(c.today), RELATIVE)) if is_led else None
 
 
 def _link(c: Cursor) -> bool:

@@ -1,7 +1,6 @@
 """What an expression means, and how to choose among the times that "March" or "Friday" can mean."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import date
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -43,9 +42,12 @@ class Recurring(NamedTuple):
     def seek(self, day: date, direction: int, wanted: Callable[[Span], bool]) -> Span:
         # A winter starts in the year before most of its days.
         for step in range(-(direction > 0), _LONGEST_WAIT):
-            with suppress(ValueError):
-                if wanted(span := self.at(day, step * direction)):
-                    return span
+            try:
+                span = self.at(day, step * direction)
+            except ValueError:
+                continue
+            if wanted(span):
+                return span
         raise ValueError("it never comes")
 
     def latest(self, day: date) -> Span:

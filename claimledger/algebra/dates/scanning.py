@@ -46,7 +46,7 @@ _OPENERS = _split(
     words.FISCAL,
     words.WEEK_PARTS,
     words.BOUNDS,
-    "the rest remainder final within period".split(),
+    "the rest remainder remaining final within period now".split(),
 ) - {"of", "s", "to"}
 _CLOSERS = _ANCHORS | _split(
     words.CARDINALS,
@@ -69,48 +69,78 @@ _LINKS = _split(
     "and or oh so b".split(),
 )
 
-# The patterns see a text in which letters are small, digits are 0, and all else but / is a space.
-_FOLD = bytes(
-    ord("0" if letter.isdigit() else letter.lower() if letter.isalpha() or letter == "/" else " ")
-    for letter in (chr(code) if code < 128 else " " for code in range(256))
-)
-_SHAPES = r"0(?:000(?:0000|s)?(?!0)|0?(?:/0| 00? 00|(?:st|nd|rd|th|s)\b|[qh](?![a-z])))|[qh]0(?!0)"
+
+def _folded(character: str) -> str:
+    """The patterns see small letters, 0 for any digit, and a space for most else."""
+    if character.isascii() and character.isalnum():
+        return "0" if character.isdigit() else character.lower()
+    return character if character in "/,;" else " "
+
+
+_FOLD = "".join(_folded(chr(code)) for code in range(256)).encode()
 _WORD_END = "(?![a-z])"
+_SHAPES = [
+    "0(?:000(?:0000|s)?(?!0)"  # a year, a decade or 20250304
+    "|0?(?:/0| / 0| 00? 00|  00?  0000"  # a date in figures
+    rf"|(?:st|nd|rd|th|s)\b|(?:[qh]|/?{_trie(MONTHS)}){_WORD_END}))",
+    "[qh]0(?!0)",
+    _trie(_ANCHORS) + _WORD_END,
+]
 # A number may run into a month, as in 4May, or into a clock time, as in 2025-03-04T09:00.
-_NUMBER = (
-    rf"0{{1,8}}(?!0)(?:st|nd|rd|th|s)?(?:{_WORD_END}|(?=t00|{_trie({*MONTHS, 'q', 'h', 'fy'})}))"
+_RUNS_INTO = _trie({*MONTHS, "q", "h", "fy", "t00"})
+_NUMBER = f"0{{1,8}}(?!0)(?:st|nd|rd|th|s)?(?:{_WORD_END}|(?={_RUNS_INTO}))"
+# Few words can carry on a date that has reached its year, and none can after a comma.
+_AFTER_A_YEAR = _trie(
+    _split(words.RANGE_LINKS, words.TERMS, words.FISCAL, words.PRESENT, words.PARTS, MONTHS)
+    - {"in", "of", "the"}
+    | {*"0 and q h w c ad a b bc bce ce weekend today first second third fourth".split()}
+    | {*words.SEASONS, *words.WEEKDAYS}
 )
-_INNER = rf"(?:{_trie((_OPENERS | _LINKS) - _CLOSERS)}[ /]{{1,4}}){{0,4}}"
-_MORE = rf"(?:[ /]{{0,4}}{_INNER}(?:{_NUMBER}|{_trie(_CLOSERS)}{_WORD_END})){{0,32}}"
-_ANCHORED = re.compile(
-    rf" (?:{_SHAPES}|{_trie(_ANCHORS)}{_WORD_END}|00?{_trie(MONTHS)}{_WORD_END}){_MORE}".encode()
-)
+_GAP = f"(?:(?<!0000)[ /,]{{0,4}}|[ /]{{0,4}}(?={_AFTER_A_YEAR}))"
+_INNER = f"(?:{_trie((_OPENERS | _LINKS) - _CLOSERS)}[ /]{{1,4}}){{0,4}}"
+_MORE = f"(?:{_GAP}{_INNER}(?:{_NUMBER}|{_trie(_CLOSERS)}{_WORD_END})){{0,32}}"
+_ANCHORED = re.compile(f" (?:{'|'.join(_SHAPES)}){_MORE}".encode())
 _CONTINUED = re.compile(_MORE.encode())
 # Whether a date can start with each word that may stand before an anchor.
 _CAN_OPEN = {word.encode(): word in _OPENERS for word in _LINKS | _OPENERS | {""}}
 _CAN_OPEN |= dict.fromkeys([b"0", b"00", b"000"], True)
+# A date seldom starts before these, and then only with one of the words in `_COMPOUNDS`.
+_BOUNDARIES = {b"in", b"on", b"since", b"until", b"from", b"during", b"between"}
+_COMPOUNDS = {
+    word.encode()
+    for word in _split(
+        words.PARTS, words.STARTING, words.ENDINGS, ["as back ever effect effective up"]
+    )
+} - {b"in", b"on", b"of", b"to"}
+# These alone say how long something is, and not when: "for over 20 years".
+_LENGTHS = {
+    word.encode()
+    for word in _split(words.CARDINALS, words.ROUGH_COUNTS, words.BOUNDS, words.ABOUT)
+    | {*"0 00 000 and for of days weeks months years decades centuries".split()}
+} - {b"nineteen", b"thousand", b"hundred", b"twenty"}
 _REACH = 48
-# The most words that one match takes are longer than this.
+# A match that stopped at its limit of words is longer than this.
 _SHORT = 32
 
 
 def runs(text: str) -> Iterator[tuple[int, int]]:
     # With the space in front, the place of a word's space here is the word's place in `text`.
     folded = b" " + text.encode("ascii", "replace").translate(_FOLD)
-    done = 0
-    while found := _ANCHORED.search(folded, done):
-        start, end = found.span()
-        place = start
+    end = 0
+    while found := _ANCHORED.search(folded, end):
+        start = place = found.start()
         # The first piece may be the tail of a longer word.
-        for word in folded[max(done, start - _REACH) : start].split(b" ")[:0:-1]:
-            can_open = _CAN_OPEN.get(word)
-            if can_open is None:
-                break
-            place -= len(word) + 1
-            if can_open:
-                start = place
+        lead = folded[max(end, start - _REACH) : start].split(b" ")[:0:-1]
+        end, last = found.end(), b""
         while end - start > _SHORT and (more := _CONTINUED.match(folded, end)) and more[0]:
             end = more.end()
-        # The apostrophe of '90s is part of it.
-        yield start - (text[start - 1 : start] in ("'", "’")), end - 1
-        done = end
+        for word in lead:
+            can_open = _CAN_OPEN.get(word)
+            if can_open is None or (last in _BOUNDARIES and word not in _COMPOUNDS):
+                break
+            place, last = place - len(word) - 1, word
+            if can_open:
+                start = place
+        if folded.endswith(b"0", 0, end) or not _LENGTHS.issuperset(folded[start:end].split()):
+            # The apostrophe of '90s is part of it.
+            yield start - (text[start - 1 : start] in ("'", "’")), end - 1

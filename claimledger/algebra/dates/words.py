@@ -77,6 +77,7 @@ TERMS = table({"season|seasons|campaign|school year|academic year": True})
 NAMED_DAYS = table(
     {
         "today|tonight|this morning|this afternoon|this evening|earlier today|later today": 0,
+        "eod": 0,
         "yesterday|last night|yesterday morning|yesterday afternoon|yesterday evening": -1,
         "tomorrow|tmrw|tomorrow morning|tomorrow afternoon|tomorrow evening": 1,
     }
