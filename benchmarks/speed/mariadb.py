@@ -1,0 +1,89 @@
+"""MariaDB's bitemporal table, in a throwaway server that listens only on a private socket.
+
+The peer gets every advantage: its rows are already in the server when the clock starts, a stored
+procedure applies them with no round trip, and all of the table fits in its buffer pool.
+"""
+
+import getpass
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from workload import TODAY, seconds
+
+_SCHEMA = """
+CREATE DATABASE peer; USE peer;
+CREATE TABLE given (
+    n INT AUTO_INCREMENT PRIMARY KEY, s VARCHAR(60), p VARCHAR(20), v VARCHAR(60), t DATE
+);
+CREATE TABLE facts (
+    subject VARCHAR(60), predicate VARCHAR(20), value VARCHAR(60), valid_from DATE, valid_to DATE,
+    PERIOD FOR valid (valid_from, valid_to), KEY (subject, predicate, valid_from)
+) WITH SYSTEM VERSIONING;
+DELIMITER //
+CREATE PROCEDURE claim(s VARCHAR(60), p VARCHAR(20), v VARCHAR(60), t DATE) BEGIN
+    -- The new value takes the rest of the period in which it starts, or else comes first.
+    UPDATE facts FOR PORTION OF valid FROM t TO '9999-12-31' SET value = v
+    WHERE subject = s AND predicate = p AND valid_from <= t;
+    IF ROW_COUNT() = 0 THEN
+        INSERT INTO facts SELECT s, p, v, t, coalesce(min(valid_from), '9999-12-31') AS next
+        FROM facts WHERE subject = s AND predicate = p HAVING next > t;
+    END IF;
+END//
+CREATE PROCEDURE claim_many() BEGIN
+    START TRANSACTION;
+    FOR one IN (SELECT * FROM given ORDER BY n) DO CALL claim(one.s, one.p, one.v, one.t); END FOR;
+    COMMIT;
+END//
+"""
+
+
+def _program(name):
+    return shutil.which(name, path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
+
+
+def is_installed():
+    return all(map(_program, ("mariadbd", "mariadb", "mariadb-install-db")))
+
+
+@contextmanager
+def _server(folder):
+    own = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
+    subprocess.run([_program("mariadb-install-db"), *own], check=True, capture_output=True)
+    socket = Path(folder, "socket")
+    options = ["--skip-networking", "--skip-grant-tables", "--innodb-buffer-pool-size=1G"]
+    command = [_program("mariadbd"), *own, f"--socket={socket}", *options]
+    client = [_program("mariadb"), "--no-defaults", f"--socket={socket}", "--skip-column-names"]
+
+    def sql(script):
+        done = subprocess.run(client, input=script, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+        try:
+            while not socket.exists():
+                if server.poll() is not None:
+                    raise RuntimeError("MariaDB did not start")
+                time.sleep(0.1)
+            yield sql
+        finally:
+            server.terminate()
+
+
+def load(claims, asked, parent):
+    """The seconds that the load takes, and then the value today of each slot that is `asked`."""
+    with tempfile.TemporaryDirectory(dir=parent) as folder, _server(folder) as sql:
+        sql(_SCHEMA)
+        batches = (claims[n : n + 5000] for n in range(0, len(claims), 5000))
+        given = "INSERT INTO peer.given (s, p, v, t) VALUES {};"
+        sql("".join(given.format(",".join(map(repr, batch))) for batch in batches))
+        spent = seconds(lambda: sql("CALL peer.claim_many()"))
+        held = f"valid_from <= '{TODAY}' AND '{TODAY}' < valid_to"
+        query = "SELECT value FROM peer.facts WHERE (subject, predicate) = {!r} AND " + held + ";"
+        return spent, sql("".join(map(query.format, asked))).splitlines()
