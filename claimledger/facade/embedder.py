@@ -1,10 +1,11 @@
 """The model of the optional dense route. Nothing else in claimledger needs one, or the network."""
 
+import json
 import os
 from collections.abc import Sequence
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from claimledger.errors import InputError, NotFoundError
 
@@ -38,15 +39,13 @@ class Embedder:
         options.log_severity_level = 4
         try:
             self.identity = sha256(_hash(weights) + _hash(place / _TOKENIZER)).hexdigest()
-            self._tokenizer = Tokenizer.from_file(str(place / _TOKENIZER))
+            self._tokenizer = _tokenizer(Tokenizer, place / _TOKENIZER)
             self._session = onnxruntime.InferenceSession(
                 str(weights), options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # neither library has a narrower class for a bad file
             cause = str(error).partition("\n")[0]
             raise InputError(f"{place} is not a usable model ({cause}); get it again") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self.name = place.resolve().name
 
     @classmethod
@@ -88,6 +87,14 @@ class Embedder:
         mean = self._session.run(None, inputs)[0][0].mean(axis=0)
         packed: bytes = np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8).tobytes()
         return packed
+
+
+def _tokenizer(kind: Any, path: Path) -> Any:
+    """The settings go in through the file's own format, which outlasts the library's API."""
+    cut = {"max_length": _MOST_TOKENS, "strategy": "LongestFirst", "direction": "Right", "stride": 0}
+    settings = json.loads(path.read_bytes()) | {"padding": None, "truncation": cut}
+    tokenizer = kind.from_str(json.dumps(settings))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from 1.0 on
 
 
 def _hash(path: Path) -> bytes:
