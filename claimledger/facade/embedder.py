@@ -91,7 +91,12 @@ class Embedder:
 
 def _tokenizer(kind: Any, path: Path) -> Any:
     """The settings go in through the file's own format, which outlasts the library's API."""
-    cut = {"max_length": _MOST_TOKENS, "strategy": "LongestFirst", "direction": "Right", "stride": 0}
+    cut = {
+        "max_length": _MOST_TOKENS,
+        "strategy": "LongestFirst",
+        "direction": "Right",
+        "stride": 0,
+    }
     settings = json.loads(path.read_bytes()) | {"padding": None, "truncation": cut}
     tokenizer = kind.from_str(json.dumps(settings))
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from 1.0 on

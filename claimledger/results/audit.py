@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from claimledger.results.accounts import (
-    Change,
-)
-from claimledger.results.base import (
-    Result,
-)
+from claimledger.errors import InputError
+from claimledger.results.accounts import Change
+from claimledger.results.base import Result
+from claimledger.results.prompt import prompt_of
 
 
 class Entry(Result, frozen=True):
@@ -77,6 +75,12 @@ class Replay(Result, frozen=True):
     matches: bool | None
     changes: tuple[Change, ...]
     erased: bool
+
+    def to_prompt(self) -> str:
+        """The text that the search's `to_prompt` gave, but for what has been erased since."""
+        if self.receipt.operation != "search":
+            raise InputError(f"receipt {self.receipt.id} is not of a search, so it has no prompt")
+        return prompt_of(self.result)
 
 
 class Proof(Result, frozen=True):
