@@ -16,11 +16,17 @@ from rich.text import Text
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_BREAKS = re.compile(r"[ \t]*[\r\n\t][ \r\n\t]*")
+# A URL that is typed in the wrong place comes back in the complaint, perhaps cut short or tidied.
+_PASSWORDS = re.compile(r"(\w:/{1,2}[^\s:/]*:)\S*(?=@)|(password\s*=\s*)[^\s&]+", re.IGNORECASE)
 
 
 def safe(text: str) -> str:
     """On one line, so that no text can pass for a line of ours."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
+
+
+def without_passwords(text: str) -> str:
+    return _PASSWORDS.sub(lambda found: f"{found[1] or found[2]}***", text)
 
 
 def styled(text: str, style: str = "") -> Text:
@@ -37,7 +43,7 @@ def say(content: RenderableType = "", style: str = "", indent: int = 0) -> None:
 
 
 def warn(message: str) -> None:
-    click.echo(safe(message), err=True)
+    click.echo(without_passwords(safe(message)), err=True)
 
 
 def table(

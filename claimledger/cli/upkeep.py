@@ -1,5 +1,7 @@
 """The commands that set up, check and mend a ledger."""
 
+from typing import Any
+
 import click
 
 import claimledger
@@ -92,3 +94,38 @@ def upgrade(target: Target, /, as_json: bool) -> None:
         print_json({"migrated": migrated})
     else:
         say("Upgraded." if migrated else "The database is up to date.")
+
+
+@click.command(epilog=example("backup backups/2025-06-30.db"))
+@click.argument("file")
+@options.json_flag
+@click.pass_obj
+def backup(target: Target, /, file: str, as_json: bool) -> None:
+    """Copy a SQLite database to a new file, even while it is in use.
+
+    The copy has every ledger as it was at one moment. Its pages are checked.
+    """
+    positions = claimledger.backup(target.db, file)
+    if as_json:
+        print_json({"ledgers": positions})
+        return
+    for name, position in positions.items():
+        say(f"Copied ledger '{name}' at position {position}.")
+
+
+@click.command(epilog=example("--db postgresql://owner@host/bank grant writer kyc_agent"))
+@click.argument("duty", type=click.Choice(["auditor", "writer", "eraser"]), metavar="DUTY")
+@click.argument("role")
+@options.json_flag
+@click.pass_obj
+def grant(target: Target, /, duty: Any, role: str, as_json: bool) -> None:
+    """Give a PostgreSQL role the least that a duty needs.
+
+    An auditor reads and verifies. A writer also appends. An eraser also erases and rebuilds. Run
+    it as the tables' owner. It replaces what the role had on them.
+    """
+    claimledger.grant(target.db, duty, role)
+    if as_json:
+        print_json({"role": role, "duty": duty})
+    else:
+        say(f"Role '{role}' has the duty of {duty}.")

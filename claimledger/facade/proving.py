@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from claimledger.algebra.checks import check_choice, check_whole
-from claimledger.errors import InputError, StorageError, VerificationError, located
+from claimledger.errors import InputError, VerificationError, located
 from claimledger.facade.files import check_path, read_file
 from claimledger.ledger import maintenance, portable, tree
 from claimledger.ledger.entries import read_entry
+from claimledger.ledger.new_files import check_free, new_file
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.provenance import provenance
 from claimledger.ledger.store import Store
@@ -28,6 +29,7 @@ def keygen(path: FilePath, name: str) -> str:
     from claimledger.ledger.notes import generate_key  # cryptography is slow to load
 
     private, public = generate_key(name)
+    check_free(Path(f"{check_path(path)}.pub"))
     _create(check_path(path), [f"{private}\n".encode()], 0o600)
     _create(Path(f"{check_path(path)}.pub"), [f"{public}\n".encode()], 0o644)
     return public
@@ -40,19 +42,8 @@ def verify_bundle(path: FilePath, key: str) -> Bundle:
 
 
 def _create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
-    """Never over another file, and never left half written."""
-    try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; name a new file") from None
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.writelines(chunks)
-    except BaseException as error:
-        path.unlink()
-        if isinstance(error, OSError):
-            raise StorageError(f"{path}: {error.strerror}; make room and try again") from error
-        raise
+    with new_file(path, mode) as partial, partial.open("wb") as file:
+        file.writelines(chunks)
 
 
 def _signer(given: object) -> "Signer":
@@ -87,6 +78,7 @@ def verify(store: Store, note: object, key: object) -> Verification:
     if (note is None) != (key is None):
         raise InputError("a checkpoint is checked with a public key; give both")
     with store.verifying() as prefix:
+        store.database.check_pages(prefix.connection)
         result = maintenance.verify(prefix, store.ledger)
         if note is None:
             return result

@@ -1,6 +1,7 @@
 """From a path or URL to a database whose schema is this version's."""
 
 import os
+import re
 import threading
 from pathlib import Path
 
@@ -8,12 +9,19 @@ from sqlalchemy import URL, Connection, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
 
 from claimledger.errors import InputError, NotFoundError, VersionError
-from claimledger.ledger import schema
+from claimledger.ledger import roles, schema
 from claimledger.ledger.database import SCHEMA_LOCK, Database
 from claimledger.ledger.postgres import Postgres
 from claimledger.ledger.sqlite import SQLite
 
 Location = str | os.PathLike[str] | URL
+MIGRATIONS = Path(__file__).parent.with_name("migrations")
+
+_EXAMPLE = "postgresql://user@host/database"
+# Taken for a path, one of these would make a file with a password in its name.
+_MEANT_FOR_A_SERVER = re.compile(
+    r"^postgres(ql)?(\+\w+)?:|^[\w.-]{2,}:[^\\]*@|(^|\s)(password|dbname)\s*=", re.IGNORECASE
+)
 
 
 def connect(location: Location, *, create: bool, read_only: bool) -> Database:
@@ -26,19 +34,26 @@ def connect(location: Location, *, create: bool, read_only: bool) -> Database:
         if url.query:
             raise InputError("a SQLite URL cannot have options here; give only the file's path")
         location = url.database or ":memory:"
+    elif isinstance(location, str | os.PathLike) and _MEANT_FOR_A_SERVER.search(str(location)):
+        raise InputError(f"the database is neither a path nor a URL; write it like {_EXAMPLE}")
     if not isinstance(location, str | os.PathLike) or location == "" or "\0" in str(location):
-        raise InputError(f"the database is {location!r}; give a path or a URL")
+        raise InputError("the database is not named; give a path or a URL, as text")
     path = None if location == ":memory:" else Path(location).expanduser()
     return SQLite(path, create=create, read_only=read_only)
 
 
 def _parse_url(location: str | URL) -> URL:
+    """It is never echoed, since it may hold a password."""
     try:
-        return make_url(location)
+        url = make_url(location)
     except (ArgumentError, ValueError):
-        # Not echoed, since it may hold a password.
-        example = "postgresql://user@host/database"
-        raise InputError(f"the database URL cannot be read; write it like {example}") from None
+        raise InputError(f"the database URL cannot be read; write it like {_EXAMPLE}") from None
+    # After an @ in a password, the rest of it would be shown, and looked up, as a host.
+    if isinstance(location, str) and url.password is not None:
+        from_password = location.split(":", 2)[2]
+        if from_password.count("@") > 1 or "password=" in from_password.partition("@")[0]:
+            raise InputError("the database URL has an @ in a password or option; write it as %40")
+    return url
 
 
 def ensure_schema(database: Database, *, create: bool) -> None:
@@ -59,12 +74,17 @@ def ensure_schema(database: Database, *, create: bool) -> None:
 
 def upgrade(database: Database) -> bool:
     """Bring the schema up to date. Returns whether it was behind."""
+    revision = revision_of(database)
+    _migrate(database)
+    return revision != schema.REVISION
+
+
+def revision_of(database: Database) -> str:
     with database.reading() as connection:
         revision = _revision(connection, database)
     if revision is None:
         raise _no_ledger(database)
-    _migrate(database)
-    return revision != schema.REVISION
+    return revision
 
 
 def _no_ledger(database: Database) -> NotFoundError:
@@ -90,11 +110,11 @@ def _migrate(database: Database) -> None:
     from alembic import command, config
 
     settings = config.Config()
-    scripts = Path(__file__).parent.with_name("migrations")
-    settings.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with _MIGRATING, database.writing(SCHEMA_LOCK) as connection:
         settings.attributes["connection"] = connection
-        command.upgrade(settings, "head")
+        with roles.keeping_duties(connection):
+            command.upgrade(settings, "head")
 
 
 # Alembic keeps the running migration in module globals.

@@ -1,9 +1,11 @@
 """What the ledger needs of a database, whichever it is: transactions, a lock and plain errors."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from weakref import WeakSet
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
@@ -12,6 +14,8 @@ from claimledger.errors import Error, InputError, StorageError
 
 # Ledger ids start at 1, which leaves this lock for changes to the schema and the list of ledgers.
 SCHEMA_LOCK = 0
+# How long a writer waits for its turn.
+PATIENCE_SECONDS = 300
 
 
 class Database(ABC):
@@ -22,6 +26,8 @@ class Database(ABC):
         self.label = label
         self.read_only = read_only
         self._closed = False
+        self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
+        _opened.add(self)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -38,7 +44,7 @@ class Database(ABC):
         with self.connected() as connection:
             self._begin_write(connection, lock)
             yield connection
-            connection.commit()
+            self._commit(connection)
 
     @contextmanager
     def connected(self) -> Iterator[Connection]:
@@ -49,10 +55,15 @@ class Database(ABC):
                 yield connection
         except DBAPIError as error:
             raise self._explain(error.orig or error) from error
+        except self._driver_error as error:
+            raise self._explain(error) from error
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of the database's own files."""
         return False
+
+    def check_pages(self, connection: Connection) -> None:  # noqa: B027 - a server sees to its own
+        """Raise if the storage is damaged, even in an index that no check of rows would read."""
 
     def scrub(self) -> None:  # noqa: B027 - only a database that can do so overrides it
         """Leave no copy of deleted content in the database's files, or raise."""
@@ -61,9 +72,17 @@ class Database(ABC):
         self._closed = True
         self.engine.dispose()
 
+    def _commit(self, connection: Connection) -> None:
+        connection.commit()
+
     def _explain(self, cause: BaseException) -> Error:
-        first_line = str(cause).strip().partition("\n")[0]
-        return StorageError(f"{self.label}: {first_line}; check the database and try again")
+        return StorageError(f"{self.label}: {first_line(cause)}; check the database and try again")
+
+    def _before_fork(self) -> None:  # noqa: B027 - each database needs one of the two
+        """No connection may be used by two processes."""
+
+    def _after_fork(self) -> None:  # noqa: B027
+        """Runs in the child."""
 
     @abstractmethod
     def prepare(self, tables: list[str]) -> None:
@@ -74,3 +93,25 @@ class Database(ABC):
 
     @abstractmethod
     def _begin_write(self, connection: Connection, lock: int) -> None: ...
+
+
+def first_line(cause: BaseException) -> str:
+    """The later lines of a driver's message can quote a row."""
+    return str(cause).strip().partition("\n")[0]
+
+
+_opened: WeakSet[Database] = WeakSet()
+
+
+def _before_fork() -> None:
+    for database in list(_opened):
+        database._before_fork()
+
+
+def _after_fork() -> None:
+    for database in list(_opened):
+        database._after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_after_fork)

@@ -31,11 +31,14 @@ class _Guard(NamedTuple):
     source: str
 
 
+def erasable_columns(table: Table) -> tuple[str, ...]:
+    return () if table is ledgers else ("salt", "body" if table is entries else "text")
+
+
 def _is_erasure(table: Table, same: str) -> str:
     """The one update allowed: blanking a text and its salt, which an erasure has listed."""
-    if table is ledgers:
+    if not (blanked := erasable_columns(table)):
         return "1 = 0"
-    blanked = ("salt", "body" if table is entries else "text")
     kept = [f"NEW.{c.name} {same} OLD.{c.name}" for c in table.columns if c.name not in blanked]
     kind, ordinal = ("OLD.kind", "0") if table is entries else ("'part'", "OLD.ordinal")
     listed = (
@@ -55,13 +58,16 @@ def _postgres_guards() -> Iterator[_Guard]:
 
 
 def install_guards(connection: Connection) -> None:
-    run = connection.exec_driver_sql
+    """Only those that are missing, since making a trigger locks out every reader of its table."""
+    run, missing = connection.exec_driver_sql, missing_guards(connection)
     if connection.dialect.name == "sqlite":
-        for name, definition in _sqlite_triggers().items():
+        for name in missing:
             run(f"DROP TRIGGER IF EXISTS {name}")
-            run(definition)
+            run(_sqlite_triggers()[name])
         return
     for table, name, events, function, source in _postgres_guards():
+        if name not in missing:
+            continue
         run(
             f"CREATE OR REPLACE FUNCTION {function}() RETURNS trigger "
             f"LANGUAGE plpgsql AS $${source}$$"

@@ -1,20 +1,23 @@
 """SQLite: one file in WAL mode, with every commit synced to disk."""
 
 import os
+import shutil
 import sqlite3
-import time
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engine
+from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, NotFoundError, StorageError
-from claimledger.ledger.database import Database
+from claimledger.ledger import sqlite_faults
+from claimledger.ledger.database import PATIENCE_SECONDS, Database, first_line
 from claimledger.ledger.schema import metadata
+from claimledger.ledger.sqlite_handles import driver_of, open_handle, run_in_turn
 
-_PATIENCE_SECONDS = 300
+_SIDE_FILE_BYTES = 2**16
 _SCRUB_PATIENCE_MS = 3000
 _WAL_BYTES = 8 * 2**20
 _PRAGMAS = (
@@ -34,7 +37,7 @@ class SQLite(Database):
     def __init__(self, path: Path | None, *, create: bool, read_only: bool) -> None:
         label = str(path or ":memory:")
         self._path = path and _checked(path, create)
-        self._protected = bool(self._path and _is_protected(self._path))
+        self._protected = bool(self._path and _is_protected(self._path, read_only))
         if self._path:
             self._uri = f"{self._path.as_uri()}?mode={'rwc' if create else 'rw'}"
         else:
@@ -42,6 +45,8 @@ class SQLite(Database):
         pool = {"poolclass": NullPool} if self._protected else _SHARED_POOL
         engine = create_engine("sqlite://", creator=self._connect, hide_parameters=True, **pool)
         super().__init__(engine, label, read_only)
+        # A database in memory lasts as long as a connection does, and Ctrl-C can close the pool's.
+        self._anchor = None if self._path else self._connect()
 
     def _connect(self) -> sqlite3.Connection:
         uri = self._uri
@@ -49,14 +54,11 @@ class SQLite(Database):
             # A WAL reader makes two side files. Where it may not, it can still read a file that
             # no writer has open; `reading` notices if one comes.
             uri = f"{self._path.as_uri()}?{'mode=ro' if self._wal_size() else 'immutable=1'}"
-        # With isolation_level=None the driver leaves BEGIN to us.
-        connection = sqlite3.connect(
-            uri, uri=True, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        connection = open_handle(uri, self._path)
         try:
             for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error:
+        except BaseException:
             connection.close()
             raise
         return connection
@@ -65,10 +67,20 @@ class SQLite(Database):
     def reading(self) -> Iterator[Connection]:
         unlocked = self._path if self._protected and not self._wal_size() else None
         before = unlocked and unlocked.stat().st_mtime_ns
-        with super().reading() as connection:
-            yield connection
-        if unlocked and unlocked.stat().st_mtime_ns != before:
-            raise StorageError(f"{self.label} changed while it was being read; try again")
+        try:
+            with super().reading() as connection:
+                yield connection
+        finally:  # such a change can also look like damage
+            if unlocked and unlocked.stat().st_mtime_ns != before:
+                raise StorageError(f"{self.label} changed while it was being read; try again")
+
+    def check_pages(self, connection: Connection) -> None:
+        sqlite_faults.check_pages(driver_of(connection), self.label)
+
+    def close(self) -> None:
+        super().close()
+        if self._anchor:
+            self._anchor.close()
 
     def owns(self, path: Path) -> bool:
         return os.path.realpath(path) in (f"{self._path}{side}" for side in ("", "-wal", "-shm"))
@@ -76,17 +88,8 @@ class SQLite(Database):
     def prepare(self, tables: list[str]) -> None:
         if tables:
             raise InputError(f"{self.label} is some other SQLite database; choose a new file")
-        # Two processes that both switch to WAL are told "busy" without being made to wait.
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while True:
-            try:
-                with closing(self._connect()) as connection:
-                    connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.Error as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise self._explain(error) from error
-                time.sleep(0.01)
+        with self.connected() as connection:
+            run_in_turn(driver_of(connection), "PRAGMA journal_mode = WAL")
 
     def _begin_read(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
@@ -94,7 +97,7 @@ class SQLite(Database):
     def _begin_write(self, connection: Connection, lock: int) -> None:
         if self._wal_size() > _WAL_BYTES:
             self._checkpoint(connection)
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        _take_lock(connection)
 
     def _checkpoint(self, connection: Connection) -> None:
         """Fold the WAL into the file while no one can write.
@@ -102,27 +105,36 @@ class SQLite(Database):
         Before 3.51.3, a checkpoint that races a commit can lose pages (the "WAL-reset bug"). So
         none is automatic: one connection holds the writer lock while another checkpoints.
         """
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        _take_lock(connection)
         with self.connected() as other:
             other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
         connection.rollback()
 
     def scrub(self) -> None:
-        with self.connected() as connection:
-            # Moving rows between pages leaves copies that secure_delete does not reach.
-            connection.exec_driver_sql("VACUUM")
-            if self._path is None:
-                return
-            self._checkpoint(connection)
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SCRUB_PATIENCE_MS}")
-            # A reader makes this say "busy" instead of raising.
-            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
-        if is_busy:
+        try:
+            is_kept = self._vacuum()
+        except StorageError as error:
+            unfinished = "The erasure is logged, but old text may stay until it is run again"
+            raise StorageError(f"{error}. {unfinished}") from error
+        if is_kept:
             raise StorageError(
                 f"{self.label}: the erasure is logged, but a reader keeps the old text in the "
                 "file or its WAL; close that reader and run the erasure again"
             )
+
+    def _vacuum(self) -> bool:
+        """Returns whether a reader kept the WAL from being emptied."""
+        with self.connected() as connection:
+            # Moving rows between pages leaves copies that secure_delete does not reach.
+            run_in_turn(driver_of(connection), "VACUUM")
+            if self._path is None:
+                return False
+            self._checkpoint(connection)
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SCRUB_PATIENCE_MS}")
+            # A reader makes this say "busy" instead of raising.
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000}")
+        return bool(is_busy)
 
     def _wal_size(self) -> int:
         try:
@@ -131,9 +143,16 @@ class SQLite(Database):
             return 0
 
     def _explain(self, cause: BaseException) -> Error:
-        if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-            return InputError(f"{self.label} is not a ledger, or any SQLite file; check the path")
-        return super()._explain(cause)
+        return sqlite_faults.explain(cause, self.label, self._path) or super()._explain(cause)
+
+    def _before_fork(self) -> None:
+        if self._path:
+            self.engine.pool.dispose()
+
+
+def _take_lock(connection: Connection) -> None:
+    connection.begin()
+    run_in_turn(driver_of(connection), "BEGIN IMMEDIATE")
 
 
 _SHARED_POOL = {"poolclass": QueuePool, "max_overflow": -1, "pool_use_lifo": True}
@@ -152,8 +171,12 @@ def _checked(path: Path, create: bool) -> Path:
         raise StorageError(f"{path}: {error.strerror}; check the path") from error
 
 
-def _is_protected(path: Path) -> bool:
-    return path.exists() and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))
+def _is_protected(path: Path, read_only: bool) -> bool:
+    """Whether the side files cannot be made, for want of permission or, for a reader, of room."""
+    if not path.exists():
+        return False
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not is_writable or (read_only and shutil.disk_usage(path).free < _SIDE_FILE_BYTES)
 
 
 @contextmanager
@@ -164,5 +187,11 @@ def scratch_database() -> Iterator[Connection]:
         with engine.connect() as connection:
             metadata.create_all(connection, checkfirst=False)
             yield connection
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        if not sqlite_faults.is_out_of_room(cause):
+            raise
+        remedy = "make room in the temporary folder, or name another in SQLITE_TMPDIR"
+        raise StorageError(f"the scratch copy: {first_line(cause)}; {remedy}") from error
     finally:
         engine.dispose()
