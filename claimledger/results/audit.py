@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from claimledger.errors import InputError
 from claimledger.results.accounts import Change
 from claimledger.results.base import Result
 from claimledger.results.prompt import prompt_of
@@ -79,6 +78,8 @@ class Replay(Result, frozen=True):
     def to_prompt(self) -> str:
         """The text that the search's `to_prompt` gave, but for what has been erased since."""
         if self.receipt.operation != "search":
+            from claimledger.errors import InputError  # which itself imports the results
+
             raise InputError(f"receipt {self.receipt.id} is not of a search, so it has no prompt")
         return prompt_of(self.result)
 
