@@ -90,6 +90,7 @@ _CHANGE = re.compile(
 )
 _SPREAD = re.compile(r"\b(?:rang\w{1,3}|var(?:y|ies|ied|ying)|anywhere)\sfrom\s\Z", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_THOUSANDS = re.compile(r",\d{3}")
 _CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+,\d{1,2}|\d{1,3}(?:\.\d{3}){2,}|\d+,\d{1,2}")
 _INDIAN = re.compile(r"\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -118,7 +119,7 @@ def _kind(found: re.Match[str]) -> AmountKind | None:
         return "money"
     if found["percent"]:
         return "percent"
-    is_count = found["scale"] or "," in found["figure"]
+    is_count = found["scale"] or _THOUSANDS.search(found["figure"])
     if found["unit"] or (is_count and not _DURATION.match(found.string, found.end())):
         return "quantity"
     return None

@@ -1,6 +1,6 @@
 """Dates in a sentence as bounds for claims: at the precision stated, with the role each plays."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from datetime import date, timedelta, tzinfo
 from functools import lru_cache
@@ -13,11 +13,12 @@ from claimledger.algebra.dates.readings import (
     RELATIVE,
     STATED,
     STORY,
+    UNKNOWN,
     UNPLACED,
     Mention,
     Reading,
 )
-from claimledger.algebra.dates.spans import Span, one_day
+from claimledger.algebra.dates.spans import Span, shifted
 from claimledger.algebra.dates.words import PREPOSITIONS
 from claimledger.algebra.time import Time, calendar_time
 
@@ -55,6 +56,15 @@ _BEFORE_A_BARE_DATE = frozenset(
 )
 _DETERMINERS = frozenset("the a an his her its their our my every each".split())
 _REACH = 16
+_AT_ONCE = re.compile(r"\b(?:[Ee]ffective\s+immediately|[Ww]ith\s+immediate\s+effect)\b")
+_OPEN_END = re.compile(r" ?[–—-] ?(?=\)|$)")
+_FULL_YEAR = re.compile(r"\d{4}")
+_TWO_YEARS = re.compile(r"\d ?[/–-] ?\d")
+_YEAR_ENDED = re.compile(r"year\s+(?:end|to\b)", re.IGNORECASE)
+_BIRTH = re.compile(r"\b(?:born|birth|dob|d\.o\.b)\b", re.IGNORECASE)
+# Beyond this many years ahead, a year of two digits may as well be of the century before.
+_YEARS_AHEAD = 10
+_LAST_SURE_YEAR = 2035
 
 
 class Calendar:
@@ -65,17 +75,69 @@ class Calendar:
         self._zone = zone
         # After "In 1990 ...", a bare "in March" is not the source's own March.
         self._story_year: int | None = None
+        self._new_year: date | None = None
 
-    def dates(self, text: str) -> Iterator[When]:
-        for mention in mentions(text, self._today):
-            lead, end = mention.lead, mention.end
-            preposition, reading = mention.preposition, mention.reading
-            if reading.doubt == "loose" or text.startswith("'s", end):
-                continue
-            if preposition or _dates_its_clause(text, mention):
-                yield self._when(lead, end, preposition, reading)
-            elif reading.kind in _FISCAL:  # "our Q3 2024 revenue"
-                yield When(lead, end, "vague", None, period=self._period(reading))
+    def dates(self, text: str) -> list[When]:
+        found = [when for it in mentions(text, self._today) if (when := self._read(text, it))]
+        if "mmediate" in text:
+            today = _day(self._today, self._zone) if self._today else None
+            found += (When(*each.span(), "from", today) for each in _AT_ONCE.finditer(text))
+            found.sort(key=lambda when: when.start)
+        return found
+
+    def _read(self, text: str, mention: Mention) -> When | None:
+        lead, end = mention.lead, mention.end
+        preposition, reading = mention.preposition, mention.reading
+        if reading.doubt == "loose" or text.startswith(("'s", "’s"), end):
+            return None
+        if self._lacks_its_century(text, mention):
+            reading = UNKNOWN
+        elif reading.kind in _FISCAL or reading.kind == "year":
+            reading = self._in_fiscal_year(text[lead:end], reading)
+        if not preposition and reading.doubt in (None, "count") and _follows_at(text, lead):
+            # "At 31 December 2024" is the day of a balance, and "at the end of 2024" any moment.
+            lead -= len("at ")
+            preposition = "as at" if reading.kind == "day" else "in"
+        if preposition or _dates_its_clause(text, mention):
+            if not (preposition or reading.ends) and (dash := _OPEN_END.match(text, end)):
+                preposition, end = "from", dash.end()  # "(2015–)"
+            return self._when(lead, end, preposition, reading)
+        if reading.kind in _FISCAL:  # "our Q3 2024 revenue"
+            return When(lead, end, "vague", None, period=self._period(reading))
+        return None
+
+    def _lacks_its_century(self, text: str, mention: Mention) -> bool:
+        """Whether it is like 23/03/55, which is read as 2055 but may well be 1955."""
+        year = mention.reading.span.start.year
+        if year <= 2000 or mention.reading.basis != STATED:
+            return False
+        if _FULL_YEAR.search(text, mention.start, mention.end):
+            return False
+        if _BIRTH.search(text, max(0, mention.lead - _REACH), mention.lead):
+            return self._today is None or year > self._today.year
+        return year > (self._today.year + _YEARS_AHEAD if self._today else _LAST_SURE_YEAR)
+
+    def _in_fiscal_year(self, written: str, reading: Reading) -> Reading:
+        """FY24 ends in 2024, on the day that the source last gave as the end of a year.
+
+        Failing that, it is the calendar year, but FY2023/24 and Q3 FY24 have no known days.
+        """
+        if reading.kind == "year":
+            if not reading.rough and reading.basis == STATED and _YEAR_ENDED.search(written):
+                self._new_year = reading.span.end
+            return reading
+        if not reading.rough or reading.span is UNPLACED:
+            return reading
+        new_year = self._new_year
+        if new_year is None:
+            is_one_year = reading.kind == "fiscal" and not _TWO_YEARS.search(written)
+            return reading if is_one_year else reading.but(wider=reading.span)
+        # A year that ends in January or February is as often named for the one before.
+        is_sure = new_year.day == 1 and new_year.month not in (2, 3) and reading.basis == STATED
+        if not is_sure or reading.span.start.year == 1:
+            return reading.but(wider=reading.span)
+        earlier = (1 - new_year.month) % 12
+        return reading.but(span=Span(*(shifted(day, -earlier, "month") for day in reading.span)))
 
     def _when(self, start: int, end: int, preposition: str, reading: Reading) -> When:
         if reading.ends:
@@ -95,7 +157,7 @@ class Calendar:
         first, last = reading.ends
         time, until = self._time(first), self._time(last)
         is_today = last.basis == RELATIVE and last.kind == "day" and first.basis == STATED
-        if is_today and (self._today is None or last.span == one_day(self._today)):
+        if is_today and (self._today is None or last.span.start == self._today):
             return When(start, end, "from" if time else "vague", time)  # "2010–present"
         is_term = reading.kind == "term"
         is_range = _ROLES.get(preposition, "at") == "at" or (
@@ -137,6 +199,10 @@ class Calendar:
         elif reading.rough and reading.kind not in _FISCAL:
             return None
         return _day(reading.span.start, self._zone), _day(reading.span.end, self._zone)
+
+
+def _follows_at(text: str, start: int) -> bool:
+    return text[max(0, start - 4) : start].lower().lstrip(" (") == "at "
 
 
 def _dates_its_clause(text: str, mention: Mention) -> bool:

@@ -59,6 +59,7 @@ def test_an_amount_keeps_its_meaning(written, kind, meaning):
         "|an estimated $4bn|> 50%|1,000-1,500 staff|€1.200|5m|.5%|33 1/3%|Z$500|₹5 crore"
         "|two hundred and five million dollars|5 000 euros|3 percentage points|$1,23,4"
         "|5 million Jamaican dollars|1,000 years ago|3 days ago|2 March 1984|$5 hundred"
+        "|on pages 12,15"
     ).split("|"),
 )
 def test_what_is_no_exact_figure_is_left_out(written):

@@ -12,6 +12,7 @@ _LABELS = frozenset(
     "no nos number p pp page pages room suite flight route ext box ref id code pin invoice order "
     "ticket case model version iso rfc port postcode zip tel phone usd eur gbp chf".split()
 )
+_NUMBERED = frozenset("version v build release section clause article paragraph rule".split())
 _CHANGE = re.compile(r"\b(?:rose|fell|grew|up|down|\w{2}creased|dropped|ranged?|cut|raised) \Z")
 _MEASURES = frozenset(
     "people men women children staff feet foot ft m km kg g mm cm cc mi lb mph rpm hp kw mw mhz sq "
@@ -42,6 +43,8 @@ def is_a_date(text: str, start: int, end: int, preposition: str, reading: Readin
     before = "" if preposition else text[max(0, start - _REACH) : start]
     if before and _IN_A_CODE.search(before, len(before) - 2):
         return False
+    if text[start].isdecimal() and "." in text[start:end] and last_word(before) in _NUMBERED:
+        return False  # "version 1.10.2020"
     doubt = reading.doubt
     if doubt is None:
         is_titled = reading.basis == RELATIVE and text[start].isupper()

@@ -1,16 +1,14 @@
 """Dates counted in units: "three days ago", "the six months ended 30 June"."""
 
-from claimledger.algebra.dates import named, numerals, words
+from claimledger.algebra.dates import words
 from claimledger.algebra.dates.cursor import Cursor, Phrases
 from claimledger.algebra.dates.placing import Form
 from claimledger.algebra.dates.readings import (
-    IMPLIED,
     RELATIVE,
     STORY,
     UNKNOWN,
     Kind,
     Reading,
-    Recurring,
     settled,
 )
 from claimledger.algebra.dates.spans import (
@@ -18,19 +16,16 @@ from claimledger.algebra.dates.spans import (
     Span,
     Unit,
     around,
-    months,
     one_day,
     shifted,
-    weekend_by,
 )
-from claimledger.algebra.dates.stepping import STEPS, TO_DATE, UNITS, how_many, stretch
+from claimledger.algebra.dates.stepping import STEPS, UNITS, how_many, stretch
 
 _AWAY = Phrases(words.AWAY)
 _AWAY_FROM = Phrases(words.AWAY_FROM)
-_ENDING = Phrases(words.ENDING)
+ENDING = Phrases(words.ENDING)
 _STARTING = Phrases(words.STARTING)
 _FROM_NOW = Phrases(words.table({"from now|from today|time|' time|'s time": True}))
-_BUT_ONE = Phrases({"after next": 2, "before last": -2})
 
 
 def counted(c: Cursor, point: Form) -> Reading | None:
@@ -45,19 +40,50 @@ def counted(c: Cursor, point: Form) -> Reading | None:
     if c.word[:-1] in words.WEEKDAYS and c.word.endswith("days"):
         return _weekdays_away(c, count)
     unit = c.phrase(UNITS)
-    if unit is None:
+    if unit is None or (step and count > 1 and not c.words[c.at - 1].endswith("s")):
         return None
+    if not step and (summed := c.attempt(lambda _: _summed(c, count, unit, point))):
+        return summed.but(rough=True) if is_rough else summed
     c.take("period")
     if is_definite and not step and (beside := c.attempt(lambda _: _beside(c, count, unit, point))):
         return beside
-    reading = stretch(c, step * count, unit, RELATIVE) if step else _measured(c, count, unit, point)
+    reading = stretch(c, step * count, unit, RELATIVE) if step else measured(c, count, unit, point)
     return reading.but(rough=True) if reading and is_rough else reading
+
+
+def _summed(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
+    """Two years and three months ago. The last unit gives the precision."""
+    amounts = [(count, unit)]
+    for _ in range(2):
+        at = c.at
+        c.take(",")
+        c.take("and")
+        more = c.cardinal()
+        smaller = c.phrase(UNITS) if more else None
+        if not (more and smaller):
+            c.at = at
+            break
+        amounts.append((more, smaller))
+    if len(amounts) == 1:
+        return None
+    way = -1 if c.take("ago") else c.phrase(_AWAY_FROM)
+    is_ago = c.words[c.at - 1] == "ago"
+    origin = _today(c) if is_ago else starting_point(c, point) if way else None
+    if not way or origin is None or origin.kind != "day":
+        return None
+    for larger_count, larger in amounts[:-1]:
+        origin = origin.but(span=one_day(shifted(origin.span.start, way * larger_count, larger)))
+    return _away(origin, way * amounts[-1][0], amounts[-1][1])
+
+
+def _today(c: Cursor) -> Reading:
+    return Reading("day", one_day(c.today), RELATIVE)
 
 
 def _beside(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
     """With its article, "the two weeks before Easter" is all of those weeks."""
     way = c.phrase(_AWAY_FROM)
-    origin = _origin(c, point) if way else None
+    origin = starting_point(c, point) if way else None
     if way is None or origin is None:
         return None
     edge = origin.span.start if way < 0 else origin.span.end
@@ -70,7 +96,8 @@ def _follows_a_bound(c: Cursor) -> bool:
     first, last = c.words[c.at - 2], c.words[c.at - 1]
     is_amount = first in words.CARDINALS or first in words.UNITS or first in ("hundred", "thousand")
     is_amount |= first.isdecimal() and len(first) < 4
-    return last in words.BOUNDS or (is_amount and last in ("and", "or", "to", "-"))
+    is_last_part = last in words.UNITS and (first in words.CARDINALS or first.isdecimal())
+    return is_last_part or last in words.BOUNDS or (is_amount and last in ("and", "or", "to", "-"))
 
 
 def _weekdays_away(c: Cursor, count: int) -> Reading | None:
@@ -86,23 +113,25 @@ def _weekdays_away(c: Cursor, count: int) -> Reading | None:
     return Reading("day", around(today, "day", days), RELATIVE)
 
 
-def _measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
+def measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
     at = c.at
     is_length = c.preposition == "for"
-    last = _origin(c, point) if c.phrase(_ENDING) else None
+    last = starting_point(c, point) if c.phrase(ENDING) else None
     if last and (c.words[at] != "to" or (last.kind in ("day", "month") and last.doubt != "name")):
         span = Span(shifted(last.span.end, -count, unit), last.span.end)
         kind: Kind = unit if count == 1 else "stretch"
         return Reading(kind, span, last.basis, rough=last.rough or _is_wide(last))
     c.at = at
-    first = _origin(c, point) if c.phrase(_STARTING) or (is_length and c.take("from")) else None
+    first = (
+        starting_point(c, point) if c.phrase(_STARTING) or (is_length and c.take("from")) else None
+    )
     if first and first.kind == "day" and c.word not in words.RANGE_LINKS:
         span = Span(first.span.start, shifted(first.span.start, count, unit))
         last = first.fixed(one_day(span.end - ONE_DAY), first.basis)
         ends = None if _is_wide(first) else (first, last)
         return Reading("stretch", span, first.basis, rough=first.rough or not ends, ends=ends)
     c.at = at
-    if (way := c.phrase(_AWAY_FROM)) and (origin := _origin(c, point)):
+    if (way := c.phrase(_AWAY_FROM)) and (origin := starting_point(c, point)):
         # "Two years from 1990" is a length of time, and "a year after 1990" says too little.
         if origin.kind == "day":
             return _away(origin, way * count, unit)
@@ -110,23 +139,33 @@ def _measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
             return None
         return _away(origin, way * count, unit).but(rough=True)
     c.at = at
+    is_week_on = (count, unit) == (1, "week") and c.words[at - 2] == "a" and not is_length
+    if is_week_on and c.take("on") and c.one_of(words.WEEKDAYS) is not None:
+        return UNKNOWN  # "a week on Friday" looks ahead or back, as its verb does
+    c.at = at
     way = c.phrase(_AWAY)
     if way is None:
         return None
     basis = RELATIVE if c.words[at] in ("ago", "hence") else STORY
     reading = _away(Reading("day", one_day(c.today), basis), way * count, unit)
-    if c.words[at] == "ago" and c.take("today"):
-        return reading.but(wider=None)
+    if c.words[at] == "ago" and (origin := c.attempt(lambda _: _day_counted_from(c, point))):
+        return _away(origin, -count, unit).but(wider=None)
     return reading.but(doubt="rank") if c.words[at] in ("before", "after", "back") else reading
+
+
+def _day_counted_from(c: Cursor, point: Form) -> Reading | None:
+    """The end of "a week ago yesterday"."""
+    origin = point(c) if c.word in ("today", "yesterday", "tomorrow", "last") else None
+    return origin if origin and origin.kind == "day" else None
 
 
 def _is_wide(reading: Reading) -> bool:
     return reading.wider is not None or reading.kind not in ("day", "month")
 
 
-def _origin(c: Cursor, point: Form) -> Reading | None:
+def starting_point(c: Cursor, point: Form) -> Reading | None:
     if c.take("now"):
-        return Reading("day", one_day(c.today), RELATIVE)
+        return _today(c)
     reading = point(c)
     if reading is None or reading.doubt in ("rank", "loose"):
         return None
@@ -160,68 +199,3 @@ def in_a_while(c: Cursor, point: Form) -> Reading | None:
     is_marked = c.phrase(_FROM_NOW)
     reading = _away(Reading("day", one_day(c.today), RELATIVE, rough=found[1]), found[0], unit)
     return reading if is_marked else reading.but(doubt="loose", wider=reading.extent)
-
-
-def unit_first(c: Cursor, point: Form) -> Reading | None:
-    """The year ended 31 March, the week of 5 May, the day before yesterday, the month."""
-    is_definite = c.words[c.at - 1] == "the"
-    if c.take("period"):
-        last = _origin(c, point) if c.phrase(_ENDING) else None
-        return last and last.but(kind="stretch", rough=True, recurring=None)
-    if part := named.week_part(c):
-        return _week_part(c, part, point)
-    is_fiscal = c.phrase(numerals.FISCAL)
-    unit: Unit | None = "year" if is_fiscal else c.phrase(UNITS)
-    if unit is None:
-        return None
-    at, is_plural = c.at, c.words[c.at - 1].endswith("s")
-    if step := c.phrase(_BUT_ONE):
-        if c.word not in words.UNITS and point(c) is None and c.word != "night":
-            return Reading(unit, around(c.today, unit, step), RELATIVE)
-        c.at = at
-    if c.phrase(TO_DATE):
-        return Reading("stretch", Span(around(c.today, unit).start, c.today + ONE_DAY), RELATIVE)
-    if not is_fiscal and (reading := c.attempt(lambda _: _which(c, unit, point))):
-        return reading
-    if reading := c.attempt(lambda _: _measured(c, 1, unit, point)):
-        if reading.kind == "stretch":  # the week starting 5 May
-            return reading.but(kind=unit, ends=None)
-        is_away = reading.kind == "day"
-        if not is_away or (c.words[at] != "from" and (is_definite or unit == "day" or is_plural)):
-            return UNKNOWN if is_away and is_plural else reading
-        c.at = at
-    if is_definite and not is_plural:
-        kind: Kind = "fiscal" if is_fiscal else unit
-        return Reading(kind, around(c.today, unit), STORY, "loose", rough=bool(is_fiscal))
-    return None
-
-
-def _which(c: Cursor, unit: Unit, point: Form) -> Reading | None:
-    """What follows "week" in "week 12", or "month" in "the month of May"."""
-    is_linked = c.take("of")
-    if unit in ("week", "day") and not is_linked:
-        c.take("#")
-        number = c.cardinal() or 0
-        if unit == "week":
-            return named.numbered_week(number)
-        return named.day_of_month(number) if number in named.DAYS and c.word == "of" else None
-    if c.words[c.at - 1] == "cy" and (short := c.digits(range(100), 2)) is not None:
-        return Reading("year", months(numerals.full_year(short)))
-    reading = point(c) if is_linked or (unit == "year" and c.word[:1].isdecimal()) else None
-    if reading is None or reading.doubt in ("loose", "code"):
-        return None
-    if (unit, reading.kind) == ("week", "day"):
-        day = settled(reading, c.today)
-        return Reading("week", around(day.span.start, "week"), day.basis, rough=day.rough)
-    return reading.but(doubt=None) if reading.kind == unit else None
-
-
-def _week_part(c: Cursor, part: Reading, point: Form) -> Reading:
-    at, rule = c.at, part.recurring
-    assert isinstance(rule, Recurring)
-    if part.kind == "weekend" and c.take("of") and (day := _origin(c, point)) and day.kind == "day":
-        return Reading("weekend", weekend_by(day.span.start), day.basis, rough=day.rough)
-    c.at = at
-    if step := c.phrase(_BUT_ONE):
-        return part.fixed(rule.at(c.today, step), RELATIVE)
-    return part.but(span=rule.nearest(c.today), basis=IMPLIED)

@@ -141,7 +141,7 @@ def years(first: int, last: int, *, is_term: bool, is_bare: bool) -> Reading:
 
 def _smaller_units(c: Cursor, year: int) -> Reading | None:
     is_joined = c.touches(c.at) and c.touches(c.at + 1) and c.take("-", "/", ".")
-    if (part := c.attempt(coded) or c.attempt(_spelled_division)) and part.recurring:
+    if (part := c.attempt(coded) or c.attempt(spelled_division)) and part.recurring:
         return part.fixed(part.recurring.at(date(year, 1, 1)), STATED)
     day = c.digits(DAYS, 1, 2) if is_joined else None
     if day and not c.take("-", "/", "."):
@@ -154,14 +154,15 @@ def _smaller_units(c: Cursor, year: int) -> Reading | None:
         c.at += is_joined and c.word in ("-", "/")
         if (day := day_number(c)) is None:
             c.at = at
-        if not is_joined and c.words[c.at + (c.word == ",")][:1].isdecimal():
+        following = c.words[c.at + (c.word == ",")]
+        if following[:1].isdecimal() and (not is_joined or len(following) == 4):
             return None  # the month has a year of its own
     if day:
         return Reading("day", one_day(date(year, month, day)))
     return Reading("month", months(year, month, 1), doubt=None if is_joined else "name")
 
 
-def _spelled_division(c: Cursor) -> Reading | None:
+def spelled_division(c: Cursor) -> Reading | None:
     """The end of "2019 first quarter"."""
     place = c.ordinal()
     if place and place <= 4 and c.take("quarter") and c.word != "of":

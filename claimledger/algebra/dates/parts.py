@@ -25,6 +25,7 @@ from claimledger.algebra.dates.stepping import UNITS
 
 PARTS = Phrases(words.PARTS)
 ENDS = Phrases(words.ENDS)
+_OWN_UNITS = ("month", "quarter", "year")
 
 
 def rough_part(c: Cursor, point: Form) -> Reading | None:
@@ -44,6 +45,8 @@ def rough_part(c: Cursor, point: Form) -> Reading | None:
         is_plain = whole.doubt == "name" and opening not in ("late", "later")  # "the late May Lee"
         doubt = None if is_plain or c.preposition else whole.doubt
         return whole.but(span=span.share(*fractions), wider=span, doubt=doubt)
+    if whole.doubt == "loose" and whole.kind in _OWN_UNITS and c.word != "of":
+        whole = whole.but(basis=IMPLIED, doubt=None)  # "since the start of the year"
     span = whole.span.share(*fractions)
     if whole.span.start < c.today < whole.span.end and whole.basis != STATED:
         if opening == "earlier":

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from claimledger.algebra.dates import named, numerals, parts, words
-from claimledger.algebra.dates.counting import counted, in_a_while, unit_first
+from claimledger.algebra.dates import named, numerals, offsets, parts, words
+from claimledger.algebra.dates.counting import counted, in_a_while
 from claimledger.algebra.dates.cursor import Cursor, Phrases
 from claimledger.algebra.dates.placing import Form, holds, inside, placed
 from claimledger.algebra.dates.readings import (
@@ -22,6 +22,7 @@ from claimledger.algebra.dates.spans import (
     weekend_by,
 )
 from claimledger.algebra.dates.stepping import UNITS, stepped
+from claimledger.algebra.dates.units import unit_first
 from claimledger.algebra.time import MONTHS
 
 _NAMED_DAYS = Phrases(words.NAMED_DAYS)
@@ -68,9 +69,10 @@ def _completed(c: Cursor, reading: Reading) -> Reading:
         span = weekend_by(day.span.start).joined(day.span)
         return Reading("weekend", span, day.basis, day.doubt)
     if reading.basis not in (STATED, IMPLIED) and at < c.length:
-        c.take(",", "-")
-        c.take("on", "in")
-        for form in (named.weekday, named.day_first, named.month_first, _day_of_month):
+        c.take(",", "-", "'s")
+        is_ranged = c.words[c.at + 2] in words.RANGE_LINKS  # "next week from Monday to Friday"
+        c.take("on", "in") or (is_ranged and c.take("from"))
+        for form in _SMALLER_UNITS:
             part = c.attempt(form)
             if part and part.recurring and holds(reading, part.recurring):
                 return inside(part, part.recurring, reading)
@@ -85,6 +87,16 @@ def _day_of_month(c: Cursor) -> Reading | None:
     c.take("the")
     day = c.ordinal() if is_on else None
     return named.day_of_month(day) if day else None
+
+
+_SMALLER_UNITS: list[Form] = [
+    named.weekday,
+    named.day_first,
+    named.month_first,
+    named.coded,
+    numerals.spelled_division,
+    _day_of_month,
+]
 
 
 def _weekday(c: Cursor) -> Reading | None:
@@ -102,7 +114,9 @@ def _weekday(c: Cursor) -> Reading | None:
         return day
     c.at += is_bracketed and c.word == ")"
     if (rule := dated.recurring) is None:
-        return dated.but(doubt=None)
+        # If they disagree, one of the two is a slip, and nothing says which.
+        agrees = dated.wider is not None or dated.span.start.weekday() == words.WEEKDAYS[name]
+        return dated.but(doubt=None, rough=dated.rough or not agrees)
     near = rule.nearest(c.today)
     if near.start.weekday() == words.WEEKDAYS[name]:
         doubt: Doubt | None = (
@@ -128,7 +142,13 @@ def _named_day(c: Cursor) -> Reading | None:
         return None
     if c.words[c.at - 1] in ("today", "tomorrow") and c.take("week"):
         days += 7
-    return Reading("day", around(c.today, "day", days), RELATIVE)
+    span, at = around(c.today, "day", days), c.at
+    c.take(",")
+    again = c.attempt(named.day_first) or c.attempt(named.month_first)  # "tomorrow, 11 April"
+    has_a_year = c.word == "," or c.word.isdecimal()
+    if has_a_year or not (again and settled(again, c.today, nearest=True).span == span):
+        c.at = at
+    return Reading("day", span, RELATIVE)
 
 
 def _about(c: Cursor) -> Reading | None:
@@ -152,6 +172,8 @@ def _with_point(form: Callable[[Cursor, Form], Reading | None]) -> Form:
 _NUMBER_WORDS = [*words.CARDINALS, *words.ORDINALS]
 # The first form that reads something wins.
 _FORMS: list[tuple[Form, Iterable[str]]] = [
+    (offsets.same_day, offsets.SAME.starting),
+    (_with_point(offsets.weekday_beside), [*words.WEEKDAYS, "first", "second", "third"]),
     (_named_day, _NAMED_DAYS.starting),
     (named.holiday, named.NAMED_HOLIDAYS.starting),
     (_about, _ABOUT.starting),

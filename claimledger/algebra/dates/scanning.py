@@ -93,7 +93,7 @@ _NUMBER = f"0{{1,8}}(?!0)(?:st|nd|rd|th|s)?(?:{_WORD_END}|(?={_RUNS_INTO}))"
 _AFTER_A_YEAR = _trie(
     _split(words.RANGE_LINKS, words.TERMS, words.FISCAL, words.PRESENT, words.PARTS, MONTHS)
     - {"in", "of", "the"}
-    | {*"0 and q h w c ad a b bc bce ce weekend today first second third fourth".split()}
+    | {*"0 s and q h w c ad a b bc bce ce weekend today first second third fourth".split()}
     | {*words.SEASONS, *words.WEEKDAYS}
 )
 _GAP = f"(?:(?<!0000)[ /,]{{0,4}}|[ /]{{0,4}}(?={_AFTER_A_YEAR}))"

@@ -147,5 +147,6 @@ PREPOSITIONS = table(
         "|".join(STARTING): "from",
         "until|till|til|up to|up until|through|thru": "until",
         "before|after|by|prior to|between|no later than|on or before|on or after": "vague",
+        "no earlier than|as early as|as late as|since at least|until at least": "vague",
     }
 )
