@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import claimledger
-from claimledger.extract.pack import english
+from claimledger.extract import rulebook
 from support.sql import prompt
 
 ROOT = Path(__file__).parent.parent
@@ -70,7 +70,7 @@ def test_sql_examples(db, open_ledger):
 def test_each_predicate_is_documented_with_an_example_that_gives_it(memory):
     page = (ROOT / "docs" / "extraction.md").read_text("utf-8")
     rows = dict(re.findall(r'^\| `(\w+)` \|.*\| "(.*)" \|$', page, re.MULTILINE))
-    assert rows.keys() == english().predicates.keys()
+    assert rows.keys() == rulebook().predicates.keys()
     for predicate, text in rows.items():
         claims = memory.ingest(text, predicate, speaker="Ana Roe").claims
         assert predicate in [claim.predicate for claim in claims]

@@ -1,29 +1,62 @@
 """Bytes to text to claims, by rules that are data. Pure: no SQL and no clock."""
 
-from datetime import tzinfo
+from datetime import UTC, tzinfo
 from functools import cache
 from importlib import metadata
 
 from claimledger.algebra.claims import Draft
+from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError
-from claimledger.extract.pack import english
+from claimledger.extract.findings import Findings, Miss
+from claimledger.extract.rules.book import Rulebook, built_in_packs, read_pack, rulebook
+from claimledger.extract.rules.examples import Trial, try_examples
+from claimledger.extract.rules.pack import Pack
+
+__all__ = [
+    "Findings",
+    "Miss",
+    "Pack",
+    "Rulebook",
+    "Trial",
+    "built_in_packs",
+    "built_in_predicate",
+    "claims_in",
+    "identity",
+    "read",
+    "read_pack",
+    "rulebook",
+    "run_examples",
+]
 
 
 @cache
 def identity() -> tuple[str, str, str]:
-    """The pack's name and hash, and spaCy's version: what decides which claims a text gives."""
-    return english().name, english().hash, metadata.version("spacy")
+    """The rules' name and hash, and spaCy's version: what decides which claims a text gives."""
+    return "english", rulebook(()).hash, metadata.version("spacy")
 
 
-def claims_in(source: Source, zone: tzinfo) -> list[Draft]:
+def built_in_predicate(name: str) -> Predicate | None:
+    return rulebook(()).predicate(name)
+
+
+def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> Findings:
+    """The claims in a source and, with `explain`, the near matches that gave none."""
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.engine import extract
 
     try:
-        return extract(source, zone)
+        return extract(source, zone, rules, explain)
     except Exception as error:
         raise ExtractionError(
             f"the extractor failed on {source.name!r} ({type(error).__name__}: {error}); "
             "nothing of it was written, so please report this"
         ) from error
+
+
+def claims_in(source: Source, zone: tzinfo) -> list[Draft]:
+    return read(source, zone, rulebook(())).drafts
+
+
+def run_examples(pack: Pack, rules: Rulebook) -> list[Trial]:
+    return list(try_examples(pack, lambda source: read(source, UTC, rules).drafts))

@@ -1,177 +1,423 @@
-"""From a matched phrase to who, what, in what stance and with which dates."""
+"""From a match to whom and what it is about, or to the reason why that is unclear."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from claimledger.extract.clauses import Link, ends_phrase, link, objects, symbol_at
 from claimledger.extract.dates import When
-from claimledger.extract.pack import Kind, words
-from claimledger.extract.patterns import Match
-from claimledger.extract.referents import Referents
-from claimledger.extract.scope import Stance, stance_of
-from claimledger.extract.timing import dates_after, dates_before
-from claimledger.extract.units import NAME, Referent, Unit
+from claimledger.extract.findings import Binding
+from claimledger.extract.kinds import ANY, ORG, PERSON, Kinds
+from claimledger.extract.language import linking
+from claimledger.extract.language.clauses import Clauses
+from claimledger.extract.language.linking import Link, Linker
+from claimledger.extract.language.naming import kinds_of_noun
+from claimledger.extract.language.phrases import Item, dates_of, is_open, is_whole, items
+from claimledger.extract.language.referents import Referents
+from claimledger.extract.language.scope import Stance, stance_of
+from claimledger.extract.language.sentences import Sentence
+from claimledger.extract.language.timing import dates_after, dates_before
+from claimledger.extract.language.units import NAME, Dropped, Referent, Unit, Unlike
+from claimledger.extract.language.verbs import is_participle
+from claimledger.extract.lexicon import words
+from claimledger.extract.rules.matching import Filled, Match
+from claimledger.extract.rules.pack import Event
+from claimledger.extract.rules.patterns import ROLES, Slot
+from claimledger.extract.values import check_referent, written_value
 
-_SUBJECT, _VALUE = "{subject}", "{value}"
-_Slots = dict[str, list[int]]
+_TELLING = words("formerly", "not_yet")
+_DEPARTURES = frozenset("resigned retired quit fired dismissed ousted sacked".split())
 
 
-class Binding(NamedTuple):
-    predicate: str
-    rule: str
-    event: str
-    subjects: list[Referent]
-    values: list[Referent]
-    stance: Stance
+class Context(NamedTuple):
+    """What a match is read against. `earlier` has the bindings of this sentence and the last few."""
+
+    sentence: Sentence
+    clauses: Clauses
+    referents: Referents
+    earlier: Sequence[Binding]
+
+
+class _Filler(NamedTuple):
+    value: Referent | str
     dates: list[When]
-    span: tuple[int, int]
 
 
-def bind(
-    units: Sequence[Unit], match: Match, referents: Referents, earlier: Sequence[Binding]
-) -> Binding | None:
-    """None if anything about the match is unclear. `earlier` are the sentence's other bindings."""
-    shape = match.shape
-    joined = link(units, match.start, shape.wants_be) if shape.is_clause else _prefix(units, match)
-    slots = None if joined is None else _slots(units, match, joined)
-    if joined is None or slots is None:
-        return None
-    placed = _Placed(units, match, joined, slots)
-    stance = placed.stance()
-    subjects = placed.referents(_SUBJECT, shape.packed.subject)
-    values = placed.referents(_VALUE, shape.packed.value)
-    if _SUBJECT not in slots:
-        subjects = referents.organisation(other_than=values)
-    if _VALUE not in slots:
-        same = [b for b in earlier if (b.predicate, b.subjects) == (shape.predicate, subjects)]
-        values = same[-1].values if same else []
-    barred = words(*shape.packed.never_with)
-    values = [v for v in values if v not in subjects and barred.isdisjoint(v.name.lower().split())]
-    event, dates = placed.event()
-    if stance is None or not subjects or (shape.packed.value and not values):
-        return None
-    if not placed.is_vouched_for(subjects, values, dates):
-        return None
-    for found, kinds in ((subjects, shape.packed.subject), (values, shape.packed.value)):
-        for referent in found if len(kinds) == 1 else ():
-            referent.kind = kinds[0]
-    span = (units[placed.first].start, units[placed.last].end)
-    return Binding(shape.predicate, shape.rule_name, event, subjects, values, stance, dates, span)
+class Binder:
+    """For one match. Any step raises `Dropped` if what it looks for is unclear."""
 
+    def __init__(self, match: Match, context: Context) -> None:
+        self._match, self._context = match, context
+        self._shape, self._units = match.shape, context.clauses.units
+        self._link = self._linked() if self._shape.leading else self._prefixed()
+        self._end = match.end
 
-def _prefix(units: Sequence[Unit], match: Match) -> Link | None:
-    """What qualifies a phrase from the left: "former Kelpworks CEO", "the deputy CEO of"."""
-    before = symbol_at(units, match.start - 1)
-    if before in words("formerly", "hedges", "not_yet"):
-        return Link([], [units[match.start - 1]], is_main=False)
-    # After these, the phrase starts in the middle of something longer.
-    is_inside = before in (NAME, "'s", "of", "to") or before[:1].isdigit()
-    return None if is_inside or before in words("stand_ins") else Link([], [], is_main=False)
+    def bindings(self) -> list[Binding]:
+        shape, match = self._shape, self._match
+        found = {role: self._fillers(role) for role in ROLES}
+        stance = self._stance()
+        event, dates = self._event()
+        if shape.packed.value_type == "date":
+            found["value"] = [_Filler(self._date(dates), [])]
+            event, dates = None, []
+        pairs = list(product(*found.values())) if all(found.values()) else self._implied(found)
+        first = min([match.start, *self._link.subjects])
+        span = (self._units[first].start, self._units[self._end - 1].end)
+        matched = (self._units[match.start].start, self._units[match.end - 1].end)
+        bindings = []
+        for subject, value in pairs:
+            own = subject.dates or value.dates
+            is_shared = not any(each.dates for pair in pairs[:-1] for each in pair)
+            when = (
+                own + dates
+                if len(pairs) == 1
+                else own or (dates + pairs[-1][0].dates + pairs[-1][1].dates if is_shared else [])
+            )
+            if shape.rule.needs_date and not any(each.time for each in when):
+                raise Dropped("these words need a date beside them")
+            if isinstance(subject.value, Referent) and subject.value is not value.value:
+                bindings.append(
+                    Binding(
+                        shape.predicate,
+                        shape.packed,
+                        shape.rule_name,
+                        event,
+                        subject.value,
+                        value.value,
+                        span,
+                        stance,
+                        when,
+                        self._qualifiers(),
+                        matched,
+                        shape.rule.confidence,
+                        shape.rule.fallback,
+                    )
+                )
+        if not bindings:
+            raise Dropped("its subject and its value are the same")
+        return bindings
 
+    def _linked(self) -> Link:
+        shape = self._shape
+        assert shape.leading and shape.voice
+        is_strict = shape.packed.cardinality == "one" and shape.packed.value_kinds == PERSON
+        linker = Linker(
+            self._context.clauses, shape.voice, shape.kinds_for(shape.leading), is_strict=is_strict
+        )
+        link = linker.link(self._match.start)
+        if link is None:
+            raise Dropped("it is not clear whom this is said of")
+        return link
 
-def _slots(units: Sequence[Unit], match: Match, joined: Link) -> _Slots | None:
-    shape, following = match.shape, symbol_at(units, match.end)
-    slots = {slot: [match.start + offset] for offset, slot in shape.inner}
-    if shape.leading:
-        slots[shape.leading] = joined.subjects
-    if shape.trailing is None:
-        # "was appointed CEO of a charity" is not about the organisation under discussion.
-        is_open = _SUBJECT not in slots and following in ("of", "at", "for", "by")
-        is_whole = not shape.wants_be or ends_phrase(units, match.end)
-        return slots if is_whole and not is_open else None
-    is_subject = shape.trailing == _SUBJECT
-    kinds = shape.packed.subject if is_subject else shape.packed.value
-    found = objects(units, match.end, kinds)
-    if not found or not _is_whole(units, found[0], shape.is_clause):
-        return None
-    if len(found) > 1 and shape.is_clause:
-        if not is_subject and shape.packed.cardinality == "one":
-            return None  # "lives in Leeds and York" is not two rival claims, nor either one
-        if kinds == ("org",) and not any(_is_known(units[index]) for index in found):
-            return None  # "Marks and Spencer" may be one firm
-    return slots | {shape.trailing: found if shape.is_clause else found[:1]}
+    def _prefixed(self) -> Link:
+        """What qualifies a phrase from the left: "former Kelpworks CEO", "the deputy CEO of"."""
+        units, start = self._units, self._match.start
+        lead = min(start, units[start].lead) if units[start].symbol == NAME else start
+        while (
+            lead
+            and units.symbol(lead - 1) in words("plain_modifiers") | _TELLING
+            and not units[lead].has_article
+        ):
+            lead -= 1
+        before = units.at(lead - 1)
+        has_verb = any(each.slot is None for each in self._match.filled)
+        is_inside = before.symbol == "'s" or (
+            has_verb and (before.symbol in ("of", "to", "for", NAME) or before.symbol[:1].isdigit())
+        )
+        if (
+            not has_verb
+            and self._shape.is_noun
+            and units[start].symbol != NAME
+            and before.symbol == "of"
+        ):
+            raise Dropped("the name after it may be that of the noun before it")
+        is_other = (
+            units[start].symbol != NAME
+            and not units[lead].has_article
+            and (is_open(before) or before.symbol in (NAME, "of", "to"))
+            and before.symbol not in words("reporting", "doubting", "openers")
+            and units[start].symbol[0] != "<"
+        )
+        if (
+            (is_inside and (has_verb or units[start].symbol != NAME))
+            or is_other
+            or before.symbol in words("stand_ins")
+        ):
+            raise Dropped("it is part of a longer phrase, which may mean something else")
+        chain = [unit for unit in units[lead:start] if unit.symbol in _TELLING]
+        return Link((), chain, lead, is_main=has_verb)
 
+    def _fillers(self, role: str) -> list[_Filler]:
+        shape = self._shape
+        if shape.leading and shape.leading.name == role:
+            kinds = shape.kinds_for(shape.leading)
+            named = [self._units[index] for index in self._link.subjects]
+            if shape.leading.kind == "player" and not all(
+                u.referent and u.referent.nouns & words("players") for u in named
+            ):
+                raise Unlike
+            return [
+                _Filler(check_referent(unit, kinds, bool(shape.leading.kind)), []) for unit in named
+            ]
+        if role == "value" and shape.packed.value_type == "date":
+            return []
+        filled = [each for each in self._match.filled if each.slot and each.slot.name == role]
+        return [filler for each in filled if each.slot for filler in self._filled(each, each.slot)]
 
-def _is_whole(units: Sequence[Unit], name: int, is_clause: bool) -> bool:
-    following = symbol_at(units, name + 1)
-    referent = units[name].referent
-    if following == "of" and not (referent and referent.kind == "person"):
-        return False
-    later = [symbol_at(units, name + offset) for offset in (2, 3)]
-    firm = units[name + 2].referent if later[0] == NAME else None
-    # "CEO of Retail at Norvane Ltd", "left Norvane at 5pm", "joined Norvane as a customer".
-    if following == "at" and (later[0][:1].isdigit() or (firm and firm.kind == "org")):
-        return False
-    if following == "as" and later[1] in words("patrons"):
-        return False
-    # A phrase may be a subject, with its verb next: "Kelpworks CEO Dana Royle said".
-    is_noun = following in ("'s", "or") or following in words("org_nouns", "jobs")
-    return ends_phrase(units, name + 1) or not (is_clause or is_noun)
+    def _filled(self, filled: Filled, slot: Slot) -> Iterator[_Filler]:
+        units, shape, head = self._units, self._shape, filled.end - 1
+        kinds = shape.kinds_for(slot)
+        is_named = units[head].symbol == NAME and not kinds.isdisjoint(ANY | {"account"})
+        if not is_named and not (units[head].referent and "place" in kinds):
+            yield _Filler(
+                written_value(
+                    self._context.sentence, units[filled.start : filled.end], shape.packed
+                ),
+                [],
+            )
+            return
+        is_last = filled.end == self._match.end
+        if is_last:
+            self._check_whole(head, kinds)
+        first = check_referent(units[head], kinds, bool(slot.kind))
+        listed = (
+            items(units, head, units.symbol(filled.start - 1))
+            if is_last
+            else [Item(head, head + 1)]
+        )
+        listed = (
+            listed[:1] + self._others(listed[1:], slot, kinds, first) if len(listed) > 1 else listed
+        )
+        if len(listed) == 1:
+            aside = [u.when for u in dates_of(units, Item(head, head + 1)) if u.when]
+            is_life = kinds == PERSON and shape.packed.subject_kinds == PERSON
+            yield _Filler(first, [] if is_life else aside)
+            return
+        self._end = listed[-1].end
+        for item in listed:
+            dates = [unit.when for unit in dates_of(units, item) if unit.when]
+            yield _Filler(check_referent(units[item.head], kinds, False), dates)
 
+    def _others(self, listed: list[Item], slot: Slot, kinds: Kinds, first: Referent) -> list[Item]:
+        """The rest of a list, if the claim can be meant of each."""
+        units, packed = self._units, self._shape.packed
+        if self._shape.leading is None and not any(f.slot is None for f in self._match.filled):
+            is_plural = any(
+                u.word.endswith("s") and kinds_of_noun(u.word)
+                for u in units[self._match.start : self._match.end]
+            )
+            if not is_plural:
+                return []
+        referents = [units[item.head].referent for item in listed]
+        fitting = [
+            item for item, it in zip(listed, referents, strict=True) if it and it.may_be(kinds)
+        ]
+        is_dated = all(dates_of(units, item) for item in listed)
+        if slot.name == "value" and packed.cardinality == "one" and fitting and not is_dated:
+            raise Dropped("it names several, where only one can hold")
+        is_bare = kinds <= ORG and not any(
+            it and (it.is_known_as(ORG) or " " in it.name) for it in [first, *referents]
+        )
+        if is_bare and len(listed) == 1 and not is_dated:
+            raise Dropped("the two names may be those of one firm")
+        return fitting
 
-def _is_known(unit: Unit) -> bool:
-    return bool(unit.referent and unit.referent.kind)
+    def _check_whole(self, head: int, kinds: Kinds) -> None:
+        units = self._units
+        following, referent = units.symbol(head + 1), units[head].referent
+        later = units.at(head + 2)
+        # "CEO of Retail at Norvane Ltd", "left Norvane at 5pm", "joined Norvane as a customer".
+        is_part = (
+            following == "of"
+            and later.symbol == NAME
+            and bool(self._shape.leading)
+            and not (referent and referent.kinds == PERSON)
+            and not (referent and referent.is_known_as(ORG))
+        )
+        is_firm = bool(later.referent and later.referent.is_known_as(ORG)) and not (
+            referent and referent.is_known_as(ORG | PERSON)
+        )
+        is_elsewhere = following == "at" and (
+            later.symbol[:1].isdigit() or (is_firm and kinds <= ORG)
+        )
+        is_patron = (
+            following == "as"
+            and units.symbol(head + 3) in words("patrons")
+            and self._shape.predicate not in ("member_of", "political_party")
+        )
+        if self._shape.leading or any(each.slot is None for each in self._match.filled):
+            is_partial = not is_whole(units, head)
+        else:  # it may be a subject, with its verb next: "Kelpworks CEO Dana Royle said"
+            is_partial = (
+                following == "or"
+                or (kinds_of_noun(following) is not None
+                and not following.endswith("s"))
+            )
+        if is_part or is_elsewhere or is_patron or is_partial:
+            raise Dropped(f"{units[head].text or units[head].word} is only part of what is meant")
 
+    def _implied(self, found: dict[str, list[_Filler]]) -> list[tuple[_Filler, _Filler]]:
+        """A slot that the pattern lacks is the organisation under discussion, or as just said."""
+        shape, units = self._shape, self._units
+        given = [filler.value for fillers in found.values() for filler in fillers]
+        following = units.at(self._end)
+        is_open_ended = (
+            (following.symbol == NAME
+            and bool(following.text))
+            or following.symbol in ("of", "at", "for", "by", "to", "'s", "from")
+            or (is_open(following) and not is_whole(units, self._end - 1))
+        )
+        if is_open_ended and units[self._end - 1].when is None:
+            raise Dropped("it goes on to say of what, and that is no name")
+        if shape.is_about_topic or (not found["subject"] and shape.packed.period):
+            topic = self._context.referents.organisation(
+                [it for it in given if isinstance(it, Referent)]
+            )
+            if topic is None:
+                raise Dropped("it is not clear which organisation is meant")
+            return [(_Filler(topic, []), value) for value in found["value"]]
+        said = [
+            each
+            for each in self._context.earlier
+            if each.event != "end" and not each.stance.negated
+        ]
+        said = [
+            each for each in said if all(it is each.subject or it is each.value for it in given)
+        ]
+        timed = [each for each in said if not each.packed.timeless and each.event != "always"]
+        last = timed[-1].words if timed and given else None
+        latest = [
+            each
+            for each in timed
+            if each.predicate == shape.predicate and each.words == (last or each.words)
+        ]
+        latest = latest if given else latest[-1:]
+        if len({(each.subject, each.value) for each in latest}) != 1:
+            raise Unlike
+        return [(_Filler(latest[0].subject, []), _Filler(latest[0].value, []))]
 
-class _Placed:
-    """A match whose slots have been found. It runs from unit `first` to unit `last`."""
+    def _date(self, beside: list[When]) -> str:
+        """The value of a predicate of dates: that in its slot, or else the nearest."""
+        shape = self._shape
+        slots = [each for each in self._match.filled if each.slot and each.slot.name == "value"]
+        when = self._units[slots[0].start].when if slots else next(iter(beside), None)
+        is_bracketed = self._units.symbol(1) == "("
+        if when and when.until and when.time and shape.rule.event in ("start", "end"):
+            years = int(when.until.text[:4]) - int(when.time.text[:4])
+            # A term of office is written as a life is.
+            is_life = 24 < years < 120 or (
+                when.until.precision == "day" and self._units[-1].symbol == "was"
+            )
+            if shape.packed.subject_kinds == PERSON and not is_life:
+                raise Dropped("the dates are too close for those of a life")
+            return (when.time if shape.rule.event == "start" else when.until).text
+        if (
+            is_bracketed
+            and shape.rule.event
+            and self._context.sentence.between(self._units[2].start, self._units[2].end)
+            .lower()
+            .startswith(("since", "from", "until", "effective", "as "))
+        ):
+            raise Unlike  # a term of office, and no life
+        is_lone = len([unit for unit in self._units if unit.when]) == 1 and "–" not in [
+            u.symbol for u in self._units
+        ]
+        if (
+            shape.rule.event
+            and (is_lone or not is_bracketed)
+            and when
+            and when.role != ("from" if shape.rule.event == "start" else "until")
+        ):
+            raise Dropped("it gives one date, where a span is needed")
+        if when is None or when.time is None or when.coming or when.role in ("vague", "range"):
+            raise Dropped("it gives no date, or one that is too vague")
+        if not shape.rule.event and not slots and when.role not in ("at", "from"):
+            raise Dropped("the date is of something else")
+        return when.time.text
 
-    def __init__(self, units: Sequence[Unit], match: Match, joined: Link, slots: _Slots) -> None:
-        self._units, self._shape, self._joined, self._slots = units, match.shape, joined, slots
-        self._phrase = units[match.start : match.end]
-        self.first = min([match.start, *joined.subjects])
-        self.last = max([match.end - 1, *slots.get(match.shape.trailing or "", [])])
+    def _qualifiers(self) -> dict[str, str]:
+        sentence, units = self._context.sentence, self._units
+        return {
+            each.slot.name: written_value(sentence, units[each.start : each.end], None)
+            for each in self._match.filled
+            if each.slot and each.slot.name and each.slot.name not in ROLES
+        }
 
-    def referents(self, slot: str, kinds: Sequence[Kind]) -> list[Referent]:
-        found = [self._units[index].referent for index in self._slots.get(slot, ())]
-        return [referent for referent in found if referent and referent.may_be(*kinds)]
+    def _verbal(self) -> list[Unit]:
+        """The words that bear on the stance: those before the match, and its own verbs."""
+        units, match = self._units, self._match
+        own = [
+            u for each in match.filled if each.slot is None for u in units[each.start : each.end]
+        ]
+        taken = {index for each in match.filled for index in range(each.start, each.end)}
+        plain = [units[index] for index in range(match.start, match.end) if index not in taken]
+        verb = [units[match.start]] if self._shape.voice == "active" else []
+        own += [
+            unit
+            for unit in plain
+            if unit.symbol in _TELLING or unit.symbol in ("has", "have", "had")
+        ]
+        if self._shape.leading is None and not own:
+            own = [unit for unit in plain if unit.symbol.endswith("ed")][:1]
+        return [*self._link.chain, *verb, *own]
 
-    def stance(self) -> Stance | None:
-        # Of the phrase's own words, only these can bear on its stance.
-        telling = words("be", "negators", "formerly") | {"has", "have", "had"}
-        verbal = [*self._joined.chain, *(unit for unit in self._phrase if unit.symbol in telling)]
-        is_active = self._shape.is_clause and not self._shape.wants_be
-        verb = self._phrase[0].symbol if is_active else ""
-        return stance_of(self._units, self.first, self.last, [u.symbol for u in verbal], verb)
+    def _stance(self) -> Stance:
+        subjects = [index for index in self._link.subjects if index < self._match.start]
+        is_near = self._link.is_main or not self._shape.leading
+        first = min([self._link.start, *subjects]) if is_near or subjects else self._link.start
+        verbal = [unit.symbol for unit in self._verbal() if unit.when is None]
+        stance = stance_of(self._units, first, self._end - 1, verbal)
+        return stance._replace(negated=stance.negated != self._shape.rule.negated)
 
-    def event(self) -> tuple[str, list[When]]:
+    def _event(self) -> tuple[Event | None, list[When]]:
         """What happened, and its dates, nearest first."""
-        shape, joined = self._shape, self._joined
-        event, end = shape.rule.event, self.last + 1
-        has_verb = shape.is_clause or any(u.symbol in words("be") for u in self._phrase)
-        if not joined.is_main and (departure := self._departure()):
-            event, end, has_verb = "end", departure + 1, True
-        dates = [unit.when for unit in (*self._phrase, *joined.chain) if unit.when]
-        if has_verb or event != "state":
-            following = dates_after(self._units, end)
-            dates += [w for w in following if w.role != "range" or not shape.packed.timeless]
-        is_later = any(unit.symbol in words("sequence") for unit in joined.chain)
-        if not is_later and (joined.is_main or (event != "start" and not shape.packed.timeless)):
-            dates += dates_before(self._units, self.first, any_clause=not joined.is_main)
+        shape, link, units, match = self._shape, self._link, self._units, self._match
+        event, end = shape.rule.event, self._end
+        verbs = [unit.symbol for unit in link.chain]
+        if (
+            shape.packed.values
+            and any(verb in ("was", "were", "been") for verb in (u.symbol for u in self._verbal()))
+            and is_participle(units[match.end - 1].word)
+        ):
+            event = "start"  # "was closed", as opposed to "was dormant"
+        if shape.voice == "role" and event in (None, "state"):
+            is_ending = {"down", "aside"} & set(verbs) or any(
+                v in linking.ENDING - linking.BEGINNING
+                and not v.startswith(("step", "stand", "stood"))
+                for v in verbs
+            )
+            event = (
+                "end" if is_ending else "start" if linking.BEGINNING.intersection(verbs) else event
+            )
+        has_verb = link.is_main or shape.leading is not None
+        if not link.is_main and shape.is_noun and (departure := self._departure()):
+            event, end, has_verb = "end", departure, True
+        values = {each.start for each in match.filled if each.slot and each.slot.name == "value"}
+        inner = [units[i] for i in range(match.start, match.end) if i not in values]
+        dates = [unit.when for unit in (*inner, *link.chain) if unit.when]
+        if has_verb or event not in (None, "state"):
+            dates += dates_after(units, end)
+        is_later = any(verb in words("sequence") for verb in verbs)
+        if not is_later and link.is_main:
+            dates += dates_before(self._context.clauses, link.start, any_clause=False)
+        elif not is_later and event in (None, "state") and not shape.packed.timeless and not dates:
+            dates += [
+                w
+                for w in dates_before(self._context.clauses, link.start, any_clause=True)
+                if w.role in ("at", "as_of")
+            ]
         return event, dates
 
     def _departure(self) -> int | None:
-        """The verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
-        index = self.last + 1
-        while symbol_at(self._units, index) in (",", "has", "had", "was", "been", "just"):
+        """Past the verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
+        units, index = self._units, self._end
+        while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
             index += 1
-        if symbol_at(self._units, index) not in words(*self._shape.packed.ended_by):
+        if units.symbol(index) in ("stepped", "stood") and units.symbol(index + 1) in (
+            "down",
+            "aside",
+        ):
+            index += 1
+        elif units.symbol(index) not in _DEPARTURES:
             return None
-        is_leaving = symbol_at(self._units, index) != "stepped" or (
-            symbol_at(self._units, index + 1) in ("down", "aside")
-        )
-        return index if is_leaving else None
-
-    def is_vouched_for(
-        self, subjects: list[Referent], values: list[Referent], dates: list[When]
-    ) -> bool:
-        """Whether a weak verb has the support that its rule asks for."""
-        needs, packed = self._shape.rule.needs, self._shape.packed
-        # It is the organisation that tells "left Norvane" from "left Leeds".
-        sides = ((subjects, packed.subject), (values, packed.value))
-        telling = [each for found, kinds in sides if kinds[:1] == ("org",) for each in found]
-        if needs == "nothing" or all(referent.kind for referent in telling or subjects):
-            return True
-        following = symbol_at(self._units, self.last + 1)
-        is_dated = bool(dates) and following not in ("for", "at", "on")
-        return needs == "known-or-dated" and (is_dated or following == "as")
+        is_of_another = units.symbol(index + 1) in ("as", "from") or units.symbol(index + 1) == NAME
+        return None if is_of_another or self._shape.packed.timeless else index + 1

@@ -1,139 +1,165 @@
 """One source, sentence by sentence, from matches to claims."""
 
-import re
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import tzinfo
-from itertools import product
+from itertools import chain, dropwhile, groupby
 from threading import Lock
-from typing import NamedTuple
 
-import msgspec
-
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.names import is_name
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import local_date
-from claimledger.algebra.values import typed_value
-from claimledger.extract.binding import Binding, bind
-from claimledger.extract.dates import Calendar, When
-from claimledger.extract.labels import Field, Form
-from claimledger.extract.pack import english
-from claimledger.extract.patterns import patterns
-from claimledger.extract.referents import Referents
-from claimledger.extract.scope import Stance
-from claimledger.extract.sentences import Sentence, sentences
-from claimledger.extract.timing import Timing, timing
-from claimledger.extract.units import units_of
-from claimledger.results import Entity
+from claimledger.extract.binding import Binder, Context
+from claimledger.extract.dates import Calendar
+from claimledger.extract.drafting import Drafter
+from claimledger.extract.findings import Binding, Findings, Miss
+from claimledger.extract.forms import Form
+from claimledger.extract.language.chunking import Chunker
+from claimledger.extract.language.clauses import Clauses
+from claimledger.extract.language.phrases import PREPOSITIONS, fold
+from claimledger.extract.language.referents import Referents, title_name
+from claimledger.extract.language.sentences import Sentence, sentences
+from claimledger.extract.language.units import NAME, Dropped, Referent, Unit, Units, Unlike
+from claimledger.extract.rules.book import Rulebook
+from claimledger.extract.rules.matching import Match, matches
 
-_LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
-_LONGEST_QUOTE = 400
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
 _SPACY = Lock()
+# How many sentences back an ending can find what it ends.
+_RECALL = 2
 
 
-class _Found(NamedTuple):
-    draft: Draft
-    is_start: bool
-
-
-def extract(source: Source, zone: tzinfo) -> list[Draft]:
+def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> Findings:
     with _SPACY:
-        found = list(_Reader(source, zone).read())
-    return _settled(found)
+        return _Reader(source, zone, rulebook, explain).read()
 
 
 class _Reader:
-    def __init__(self, source: Source, zone: tzinfo) -> None:
+    def __init__(self, source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> None:
         self._text = source.text or ""
-        self._written = source.time if source.time and not source.time.is_window else None
-        today = local_date(self._written.earliest, zone) if self._written else None
-        self._calendar = Calendar(today, zone)
-        self._referents = Referents(source)
-        self._form = Form()
+        self._explain = explain
+        written = source.time if source.time and not source.time.is_window else None
+        today = local_date(written.earliest, zone) if written else None
+        self._rules = rulebook.compiled
+        known = [*rulebook.names, *filter(None, [title_name(source.title)])]
+        self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
+        self._referents = Referents(source, rulebook.listed)
+        self._form = Form(self._rules.labels, self._referents)
+        self._drafter = Drafter(written)
+        self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
 
-    def read(self) -> Iterator[_Found]:
-        lowered = frozenset(_LOWER_CASE_WORD.findall(self._text))
+    def read(self) -> Findings:
+        misses: list[Miss] = []
         for sentence in sentences(self._text):
-            units = units_of(sentence, list(self._calendar.dates(sentence.text)), lowered)
-            self._referents.resolve(units, sentence.opens_block)
-            bindings = [_from_field(field) for field in self._form.read(sentence, units)]
-            for match in patterns().matches(units):
-                if binding := bind(units, match, self._referents, bindings):
-                    bindings.append(binding)
-            drafts: dict[str, _Found] = {}
-            for binding in bindings:
-                for found in self._drafts(binding, sentence):
-                    drafts.setdefault(found.draft.id_in(""), found)
-            yield from drafts.values()
+            units = fold(self._chunker.units(sentence))
+            if not units:
+                continue
+            clauses = Clauses(units)
+            self._referents.resolve(clauses, sentence.layout != "more")
+            bindings: list[Binding] = []
+            self._recent.append(bindings)
+            dropped = []
+            for found in chain(self._form.read(sentence, units), self._matched(sentence, clauses)):
+                if isinstance(found, Miss):
+                    dropped.append(found)
+                elif miss := self._keep(found, sentence):
+                    dropped.append(miss)
+                else:
+                    bindings.append(found)
+            if self._explain:
+                misses += _worth_telling(dropped, bindings)
+        drafts, unsettled = self._drafter.finish()
+        return Findings(
+            drafts, sorted(misses + unsettled, key=lambda miss: miss.span) * self._explain
+        )
 
-    def _drafts(self, binding: Binding, sentence: Sentence) -> Iterator[_Found]:
-        packed = english().predicates[binding.predicate]
-        stance = binding.stance
-        if packed.timeless:
-            when: Timing | None = Timing("hedged" if stance.hedged else "stated")
-        else:
-            when = timing(binding.event, stance, binding.dates, self._written)
-        if packed.value_type == "date":
-            dates = [
-                w.time
-                for w in binding.dates
-                if w.time and not w.coming and (w.role == "at" or _is_a_life(w))
-            ]
-            values = [typed_value("date", time.text) for time in dates[:1]]
-        else:
-            names = [value.name for value in binding.values if is_name(value.name)]
-            values = [typed_value("entity", name) for name in names]
-        span = (sentence.start, sentence.tokens[-1].end)
-        if span[1] - span[0] > _LONGEST_QUOTE:
-            span = binding.span
-        for subject, value in product(binding.subjects, values):
-            if when and is_name(subject.name):
-                draft = Draft(
-                    subject=Entity(subject.name),
-                    predicate=binding.predicate,
-                    value=value,
-                    rule=f"{binding.predicate}.{binding.rule}",
-                    span=span,
-                    **when._replace(negated=when.negated or stance.negated)._asdict(),
-                )
-                yield _Found(draft, binding.event == "start")
+    def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
+        if self._form.is_unproven:
+            binding = replace(binding, stance=binding.stance._replace(hedged=True))
+        try:
+            self._drafter.add(binding, sentence, self._form.record)
+        except Dropped as why:
+            return Miss(f"{binding.predicate}.{binding.rule}", binding.span, str(why))
+        binding.subject.narrow(binding.packed.subject_kinds)
+        if isinstance(binding.value, Referent):
+            binding.value.narrow(binding.packed.value_kinds)
+        return None
 
-
-def _is_a_life(when: When) -> bool:
-    """As opposed to a war or a term of office, which are written the same way."""
-    years = int(when.until.text[:4]) - int(when.time.text[:4]) if when.time and when.until else 0
-    return 15 <= years <= 120
-
-
-def _from_field(field: Field) -> Binding:
-    packed = english().predicates[field.predicate]
-    units = [*field.values, *field.rest]
-    return Binding(
-        predicate=field.predicate,
-        rule="label",
-        event="state",
-        subjects=[field.subject] if field.subject.may_be(*packed.subject) else [],
-        values=[unit.referent for unit in field.values if unit.referent],
-        stance=Stance(),
-        dates=[unit.when for unit in units if unit.when],
-        span=(units[0].start, units[-1].end),
-    )
+    def _matched(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:
+        for stretch in _stretches(clauses):
+            units = stretch.units
+            found = matches(self._rules.sieve, units)
+            for ways in sorted(
+                found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
+            ):
+                earlier = list(chain.from_iterable(self._recent))
+                start, end = units[ways[0].start].start, units[ways[0].start].end
+                if ways[0].shape.rule.fallback and any(
+                    each.words[0] < end and start < each.words[1]
+                    for each in self._recent[-1]
+                    if not each.is_fallback and each.event != "always"
+                ):
+                    continue
+                yield from _bound(ways, Context(sentence, stretch, self._referents, earlier))
 
 
-def _settled(found: list[_Found]) -> list[Draft]:
-    """A story of several moves is no contradiction. Those it leaves undated are just past."""
-    single = [f for f in found if english().predicates[f.draft.predicate].cardinality == "one"]
-    told: dict[tuple[Entity, str], set[object]] = {}
-    for draft, _ in single:
-        if draft.modality == "stated" and not draft.negated:
-            told.setdefault((draft.subject, draft.predicate), set()).add(draft.value.key)
-    return [
-        msgspec.structs.replace(draft, modality="past", seen_at=None)
-        if is_start
-        and draft.modality == "stated"
-        and not (draft.valid_from or draft.valid_to)
-        and len(told.get((draft.subject, draft.predicate), ())) > 1
-        else draft
-        for draft, is_start in found
-    ]
+def _stretches(clauses: Clauses) -> Iterator[Clauses]:
+    """What is in brackets after a name, with that name, and the sentence itself."""
+    for index, unit in enumerate(clauses.units):
+        if unit.aside and unit.symbol == NAME:
+            # In "Ana Roe, Baroness Tain (1901-80), was", the dates are Ana's.
+            main, subject = clauses.main, clauses.subject
+            is_hers = (
+                main
+                and subject is not None
+                and subject < index == main.verb - 1 - (clauses.units.symbol(main.verb - 1) == ",")
+                and any(each.when for each in unit.aside)
+            )
+            is_hers = is_hers and not any(
+                each.symbol in PREPOSITIONS - {"as"} for each in clauses.units[subject or 0 : index]
+            )
+            index = subject if is_hers and subject is not None else index
+            host = replace(clauses.units[index], aside=None, lead=0)
+            # With its verb, the rules can tell a life from a term of office.
+            verb = (
+                [clauses.units[clauses.main.verb]]
+                if clauses.main and index == clauses.subject
+                else []
+            )
+            for is_joint, part in groupby(unit.aside, lambda each: each.symbol == ";"):
+                if not is_joint:
+                    inside = list(dropwhile(lambda each: each.symbol == ",", part))
+                    if not inside:
+                        continue
+                    opening = Unit("(", "(", inside[0].start, inside[0].start)
+                    closing = Unit(")", ")", inside[-1].end, inside[-1].end)
+                    yield Clauses(fold(Units([host, opening, *inside, closing, *verb])))
+    yield clauses
+
+
+def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
+    """The first way of matching that gives a claim, or else why the longest does not."""
+    reasons = []
+    for match in ways:
+        try:
+            yield from Binder(match, context).bindings()
+            return
+        except Dropped as why:
+            reasons.append(str(why))
+        except Unlike:
+            return
+    shape, units = ways[0].shape, context.clauses.units
+    span = (units[ways[0].start].start, units[ways[0].end - 1].end)
+    yield Miss(f"{shape.predicate}.{shape.rule_name}", span, reasons[0])
+
+
+def _worth_telling(misses: list[Miss], bindings: list[Binding]) -> Iterator[Miss]:
+    """Not the other readings of words that gave a claim, nor one reason twice."""
+    told = set()
+    for miss in misses:
+        is_taken = any(
+            each.span[0] <= miss.span[0] and miss.span[1] <= each.span[1] for each in bindings
+        )
+        if not is_taken and (miss.span[0], miss.reason) not in told:
+            told.add((miss.span[0], miss.reason))
+            yield miss

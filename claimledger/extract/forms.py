@@ -1,0 +1,294 @@
+"""What layout says: `Label: value` lines, and lists under a heading."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from claimledger.extract.findings import Binding, Miss
+from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
+from claimledger.extract.language import spans
+from claimledger.extract.language.naming import PEOPLE
+from claimledger.extract.language.phrases import head_of
+from claimledger.extract.language.referents import Referents
+from claimledger.extract.language.scope import Stance
+from claimledger.extract.language.sentences import LABEL, Sentence
+from claimledger.extract.language.units import ADDRESS, DATE, NAME, Dropped, Referent, Unit, Units
+from claimledger.extract.lexicon import words
+from claimledger.extract.rules.shapes import Label
+from claimledger.extract.values import check_referent, written_value
+
+_SUBJECTS: dict[str, Kinds] = {
+    **dict.fromkeys(
+        ["customer", "client", "applicant", "name", "account holder", "borrower"], ORG | PERSON
+    ),
+    **dict.fromkeys(
+        [
+            "full name",
+            "employee",
+            "individual",
+            "person",
+            "patient",
+            "tenant",
+            "claimant",
+            "candidate",
+        ],
+        PERSON,
+    ),
+    **dict.fromkeys(
+        [
+            "company",
+            "entity",
+            "legal name",
+            "firm",
+            "organisation",
+            "organization",
+            "business",
+            "registered name",
+            "issuer",
+            "supplier",
+            "vendor",
+            "counterparty",
+        ],
+        ORG,
+    ),
+}
+# "Customer ID" is a detail of the customer, and names no one else.
+_DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
+_FORMER = frozenset(["former", "past", "previous", "prior", "old"])
+_NOISE = _FORMER | {
+    "current",
+    "present",
+    "new",
+    "primary",
+    "main",
+    "list",
+    "of",
+    "the",
+    "our",
+    "notable",
+}
+_JOINTS = frozenset([",", "and", ";", "/", "–", ":", "|", "."])
+
+
+class _Heading(NamedTuple):
+    labels: list[Label]
+    is_former: bool
+
+
+class _Entry(NamedTuple):
+    """One value in a line, and the dates and percentage that go with it."""
+
+    units: list[Unit]
+    details: list[Unit]
+
+
+class Form:
+    """Remembers whom the lines of a form are about, and which heading they stand under.
+
+    `record` counts the subjects that have been opened, so that two of one name stay apart.
+    """
+
+    def __init__(self, labels: dict[str, list[Label]], referents: Referents) -> None:
+        self._labels, self._referents = labels, referents
+        self._subject: Referent | None = None
+        self._heading: _Heading | None = None
+        self._is_unsure = self._is_under_title = False
+        self.is_unproven = False
+        self.record = 0
+
+    def read(self, sentence: Sentence, units: Units) -> Iterator[Binding | Miss]:
+        if sentence.layout == "more":
+            return
+        found = LABEL.match(sentence.text)
+        label = " ".join(found[1].lower().split()) if found else ""
+        given = Units(u for u in units if found and u.start >= sentence.start + found.end())
+        if not found and self._is_heading(sentence, units):
+            self._open_heading(sentence, units)
+        elif label.removesuffix(" name") in _SUBJECTS or label in _SUBJECTS:
+            self._open(
+                label if label in _SUBJECTS else label.removesuffix(" name"), given, sentence
+            )
+        elif heading := self._heading_for(label):
+            self._heading = None
+            yield from self._fields(heading, sentence, given)
+            self._is_unsure |= (
+                heading.labels[0].packed.value_kinds
+                == PERSON
+                == heading.labels[0].packed.subject_kinds
+            )
+        elif self._heading and len(units) < 16:
+            yield from self._fields(self._heading, sentence, units)
+        elif found:
+            # After "Guarantor: Tor Aasen", a birthday may be either's.
+            parts = label.rstrip(".").split()
+            self._is_unsure |= parts[-1] not in _DETAILS and not PEOPLE.isdisjoint(parts)
+        else:
+            self._subject = self._heading = None  # prose may have changed the subject
+            self.is_unproven &= sentence.layout == "item" or self._is_under_title
+
+    def _is_heading(self, sentence: Sentence, units: Units) -> bool:
+        if sentence.layout == "heading" or (sentence.text.endswith(":") and len(units) < 9):
+            return True
+        bare = sentence.text.rstrip(".")
+        return (
+            sentence.layout == "line"
+            and len(units) < 7
+            and self._heading_for(bare.lower()) is not None
+        )
+
+    def _open_heading(self, sentence: Sentence, units: Units) -> None:
+        title = sentence.text.rstrip(":. ").lower()
+        self._heading = self._heading_for(title)
+        self.is_unproven = not words("unproven_headings").isdisjoint(re.findall(r"\w+", title))
+        self._is_under_title = sentence.layout == "heading"
+        named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
+        if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
+            self._subject, self._is_unsure, self.record = named, False, self.record + 1
+        elif not self._heading:
+            self._is_unsure |= not PEOPLE.isdisjoint(title.split()[:3]) and title.split()[
+                0
+            ] not in words("parties")
+
+    def _heading_for(self, title: str) -> _Heading | None:
+        parts = re.sub(r"\(s\)|'s\b", "", title).split()
+        is_former = False
+        while (
+            parts
+            and " ".join(parts) not in self._labels
+            and (parts[0] in _NOISE or parts[0] in _SUBJECTS)
+        ):
+            is_former |= parts.pop(0) in _FORMER
+        labels = self._labels.get(" ".join(parts))
+        return _Heading(labels, is_former) if labels else None
+
+    def _open(self, label: str, given: Units, sentence: Sentence) -> None:
+        is_name = given.symbol(0) == NAME and given.symbol(1) in ("", ".")
+        self._subject = given[0].referent if is_name else None
+        self._heading, self._is_unsure, self.record = None, False, self.record + 1
+        if self._subject:
+            self._subject.narrow(_SUBJECTS[label])
+            self._referents.define(label, self._subject)
+
+    def _fields(
+        self, heading: _Heading, sentence: Sentence, given: Units
+    ) -> Iterator[Binding | Miss]:
+        span = (sentence.start, sentence.ends[-1])
+        found: list[Binding | Miss] = []
+        for label in heading.labels:
+            try:
+                found += self._field(label, Stance(former=heading.is_former), sentence, given)
+            except Dropped as why:
+                found.append(Miss(f"{label.predicate}.label", span, str(why)))
+        bindings = [each for each in found if isinstance(each, Binding)]
+        yield from bindings or found[:1]
+
+    def _field(
+        self, label: Label, stance: Stance, sentence: Sentence, given: Units
+    ) -> list[Binding]:
+        packed, span = label.packed, (sentence.start, sentence.ends[-1])
+        own, other = packed.subject_kinds, packed.value_kinds
+        if label.is_inverse:
+            own, other = other, own
+        about = self._subject or self._referents.topic
+        if about is None or self._is_unsure or not about.may_be(own):
+            raise Dropped("it is not clear whom the line is about")
+        if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
+            raise Dropped("its value is only a placeholder")
+        entries = _entries(given, other, label, sentence)
+        if (
+            len(entries) > 1
+            and packed.cardinality == "one"
+            and not label.is_inverse
+            and not all(e.details for e in entries)
+        ):
+            raise Dropped("it names several, where only one can hold")
+        bindings = []
+        for units, details in entries:
+            is_named = (
+                units[-1].referent
+                and not other.isdisjoint(ANY)
+                and (units[-1].symbol == NAME or other >= PLACE)
+            )
+            value = (
+                check_referent(units[-1], other, False)
+                if is_named
+                else written_value(sentence, units, packed)
+            )
+            subject, value = (value, about) if label.is_inverse else (about, value)
+            dates = [unit.when for unit in details if unit.when]
+            shares = {"share": unit.text or "" for unit in details if unit.symbol == "<percent>"}
+            if isinstance(subject, Referent) and subject is not value:
+                bindings.append(
+                    Binding(
+                        label.predicate,
+                        packed,
+                        "label",
+                        None,
+                        subject,
+                        value,
+                        span,
+                        stance,
+                        dates,
+                        shares,
+                    )
+                )
+        return bindings
+
+
+def _entries(given: Units, kinds: Kinds, label: Label, sentence: Sentence) -> list[_Entry]:
+    """All of a line has to be values, their details and punctuation, or none of it is taken."""
+    if (
+        kinds == {"address"}
+        and given.symbol(0) != ADDRESS
+        and any(u.word[:1].isdigit() for u in given)
+    ):
+        return [_Entry(given[: -1 if given[-1].symbol == "." else None], [])]
+    entries: list[_Entry] = []
+    leading: list[Unit] = []
+    index = 0
+    while index < len(given):
+        unit = given[index]
+        end = _value_end(given, index, kinds, label)
+        if end and (not entries or given.symbol(index - 1) in _JOINTS):
+            entries.append(_Entry(given[index:end], leading))
+            leading, index = [], end - 1
+        elif unit.symbol in (DATE, "<percent>"):
+            (entries[-1].details if entries else leading).append(unit)
+        elif unit.symbol not in _JOINTS:
+            raise Dropped("the line has more in it than a plain value")
+        aside = given[index].aside or []
+        if any(
+            each.symbol in words("stand_ins", "hedges", "not_yet", "formerly", "negators")
+            or each.symbol == "?"
+            for each in aside
+        ):
+            raise Dropped("the brackets qualify it")
+        if entries:
+            entries[-1].details.extend(
+                each for each in aside if each.when or each.symbol == "<percent>"
+            )
+        index += 1
+    if not entries:
+        raise Dropped("the line has no value of the right kind")
+    return entries
+
+
+def _value_end(given: Units, index: int, kinds: Kinds, label: Label) -> int | None:
+    unit = given[index]
+    if label.packed.values:
+        ends = spans.one_of(
+            given, index, [w for each in label.packed.values.values() for w in each]
+        )
+    elif unit.symbol != NAME and (unit.symbol[1:-1] in kinds or (unit.referent and kinds >= PLACE)):
+        ends = [index + 1]
+    elif not kinds.isdisjoint(ANY):
+        head = head_of(given, index)
+        ends = [] if head is None else [head + 1]
+    else:
+        ends = [
+            end
+            for kind, find in spans.FINDERS.items()
+            if kind in kinds
+            for end in find(given, index)
+        ]
+    return max(ends, default=None)

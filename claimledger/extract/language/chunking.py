@@ -1,0 +1,232 @@
+"""From a sentence's tokens to its units. "The" is noted on the next unit, and brackets set aside."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from claimledger.algebra.names import LEGAL_FORMS
+from claimledger.extract.dates import Calendar
+from claimledger.extract.language.addresses import addresses
+from claimledger.extract.language.naming import kinds_of_noun
+from claimledger.extract.language.proper import (
+    demonym_length,
+    may_start_name,
+    name_length,
+    opens_with_ordinal,
+)
+from claimledger.extract.language.sentences import Sentence
+from claimledger.extract.language.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
+from claimledger.extract.language.verbs import is_finite
+from claimledger.extract.lexicon import words
+from claimledger.extract.literals import literals
+
+_PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
+_PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}
+_POSSESSIVES = {"my": "i", "his": "he", "her": "she", "its": "it"}
+_POSSESSIVES |= {"our": "we", "your": "you", "their": "they"}
+_RESPELT = {"n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
+_RESPELT |= {"'d": "would", "wo": "will", "ca": "can", "'": "'s", "“": '"', "”": '"'}
+_RESPELT |= {"(:": "(", "(;": "(", "[": "(", "]": ")", "):": ")", "&": "and"}
+_RESPELT |= {"—": "–", "--": "–", "-": "–"}
+_AFTER_I = {"m": "am", "ve": "have"}
+_PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
+_SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s", "account"])
+_CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
+_ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
+_PLACES = words("countries", "cities") - words("common_words")
+_DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
+_OPENING = ("", '"', "(", ":", ";")
+
+
+class Chunker:
+    """For one source. `known` has names to take whole, and `plain` has phrases that are no name."""
+
+    def __init__(
+        self, text: str, calendar: Calendar, known: Iterable[str], plain: frozenset[str]
+    ) -> None:
+        self._calendar = calendar
+        self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
+        self._plain = plain
+        self._known: dict[str, list[str]] = {}
+        for name in sorted(known, key=len, reverse=True):
+            self._known.setdefault(name.split()[0], []).append(name)
+
+    def units(self, sentence: Sentence) -> Units:
+        flat: list[Unit] = []
+        fixed = self._fixed(sentence)
+        texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
+        index, has_article = 0, False
+        while index < len(texts):
+            text = texts[index]
+            word, count = text.lower(), len(flat)
+            if fixed and ends[index] > fixed[-1].start:
+                flat.append(fixed.pop())
+                while index < len(texts) and starts[index] < flat[-1].end:
+                    index += 1
+            elif text == word and word not in _SPECIAL and word.isalpha() and word not in _PLACES:
+                word = _RESPELT.get(word, word)
+                flat.append(Unit(word, word, starts[index], ends[index]))
+                index += 1
+            else:
+                stop = len(texts)
+                if fixed:
+                    stop = next(
+                        i for i in range(index, stop + 1) if i == stop or ends[i] > fixed[-1].start
+                    )
+                index += self._add(flat, sentence, index, stop)
+            if has_article and len(flat) > count:
+                flat[count].has_article = True
+            has_article = len(flat) == count or (has_article and flat[-1].symbol == '"')
+        return _set_aside(flat)
+
+    def _fixed(self, sentence: Sentence) -> list[Unit]:
+        """What is found by its form in the text, last first. The earlier finder wins a tie."""
+        text, offset = sentence.text, sentence.start
+        found = [
+            Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
+            for start, end, town in addresses(text)
+        ]
+        found += [
+            Unit(f"<{each.kind}>", "", offset + each.start, offset + each.end, each.text)
+            for each in literals(text)
+        ]
+        found += [
+            Unit(DATE, "", offset + when.start, offset + when.end, when=when)
+            for when in self._calendar.dates(text)
+        ]
+        kept: list[Unit] = []
+        for unit in found:
+            if all(unit.end <= other.start or other.end <= unit.start for other in kept):
+                kept.append(unit)
+        return sorted(kept, key=lambda unit: -unit.start)
+
+    def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
+        """Append what starts at token `index`, and say how many tokens it took."""
+        texts, start, end = sentence.texts[:stop], sentence.starts[index], sentence.ends[index]
+        word = texts[index].lower()
+        before = flat[-1].symbol if flat else ""
+        symbol, length = self._name_at(sentence, texts, index, before)
+        if length:
+            end = sentence.ends[index + length - 1]
+            name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
+            flat.append(Unit(symbol, name.lower(), start, end, name))
+            return length
+        following = [text.lower() for text in texts[index + 1 : index + 3]]
+        if word in ("the", "this") and _is_anaphor(following):
+            flat.append(
+                Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
+            )
+            return 2
+        if word in words("parties") and before in _OPENING and _is_anaphor([word, *following]):
+            flat.append(Unit(NAME, word, start, end, None, word))
+        elif word in _POSSESSIVES and not (word == "her" and _ends_phrase(following)):
+            flat += [_pronoun(sentence, index, _POSSESSIVES), Unit("'s", "'s", end, end)]
+        elif word in _PRONOUNS:
+            flat.append(_pronoun(sentence, index, _PRONOUNS))
+        elif word != "the":
+            word = _respelt(word, flat[-1].anaphor if flat else None, following)
+            flat.append(Unit(word, word, start, end))
+        return 1
+
+    def _name_at(
+        self, sentence: Sentence, texts: list[str], index: int, before: str
+    ) -> tuple[str, int]:
+        text, start = texts[index], sentence.starts[index]
+        for name in self._known.get(text, ()):
+            if sentence.text.startswith(name, start - sentence.start):
+                last = start + len(name)
+                if last in sentence.ends[index : len(texts)]:
+                    length = sentence.ends.index(last) + 1 - index
+                    if name_length(texts, index, False, self._lowered) <= length:
+                        return NAME, length
+        if text.lower() == "account" and (
+            code := _ACCOUNT.match(sentence.text, start - sentence.start)
+        ):
+            return NAME, sum(
+                start < end <= sentence.start + code.end() for end in sentence.ends[: len(texts)]
+            )
+        if text[0].isdigit() and index + 1 < len(texts) and opens_with_ordinal(texts, index):
+            return NAME, (
+                length := name_length(texts, index + 1, False, self._lowered)
+            ) and length + 1
+        if not may_start_name(text):
+            # Someone who uses no capitals at all still means the town.
+            is_town = text in _PLACES and before in ("in", "to", "from") and sentence.text.islower()
+            return NAME, int(is_town)
+        length = name_length(texts, index, before in _OPENING, self._lowered)
+        if nationality := demonym_length(texts, index, length):
+            # A French teacher need not be French.
+            following = " ".join(texts[index + nationality : index + nationality + 1])
+            is_language = following in words("language_roles") or (text, following) == (
+                "American",
+                "football",
+            )
+            return NATIONALITY, 0 if is_language else nationality
+        is_plain = " ".join(texts[index : index + length]).lower() in self._plain
+        return NAME, 0 if is_plain else length
+
+
+def _respelt(word: str, pronoun: str | None, following: list[str]) -> str:
+    if word == "'s" and pronoun in ("he", "she", "it"):
+        return "has" if following and following[0] in _PERFECTS else "is"
+    if word in _AFTER_I and pronoun == "i":
+        return _AFTER_I[word]
+    if unicodedata.category(word[0]) == "So":  # an emoji parts clauses as punctuation does
+        return ";"
+    return _RESPELT.get(word, word)
+
+
+def _pronoun(sentence: Sentence, index: int, table: Mapping[str, str]) -> Unit:
+    word, start = sentence.texts[index].lower(), sentence.starts[index]
+    is_someone_else = table[word] in ("i", "we") and sentence.is_quoted(start)
+    anaphor = "you" if is_someone_else else table[word]
+    return Unit(NAME, word, start, sentence.ends[index], None, anaphor)
+
+
+def _is_anaphor(following: list[str]) -> bool:
+    """Whether "the" starts a phrase like "the company", and not "the company car"."""
+    noun, after, *_ = [*following, ".", "."]
+    kinds = kinds_of_noun(noun)
+    is_thing = kinds is not None and "person" not in kinds and noun[-1] != "s"
+    if not (is_thing or noun in words("parties") or noun in ("couple", "business")):
+        return False
+    is_verb = is_finite(after) or after.endswith("s") or after in words("adverbs", "sequence")
+    return after != "of" and (is_verb or _ends_phrase([after])) and after != ":"
+
+
+def _ends_phrase(following: list[str]) -> bool:
+    return not following or not following[0][0].isalpha() or following[0] in _CLOSED
+
+
+def _tidy(written: str, *, ends_sentence: bool) -> str:
+    parts = written.split()
+    # Mr and Mrs tell two people apart, and stay. Other titles do not.
+    while (
+        len(parts) > 2
+        and parts[0].rstrip(".").lower() in _DROPPED_TITLES
+        and parts[-1].rstrip(".").lower() not in LEGAL_FORMS
+    ):
+        del parts[0]
+    if ends_sentence and re.fullmatch(r"[^.]{2,}\.", parts[-1]):
+        parts[-1] = parts[-1][:-1]
+    return " ".join(parts)
+
+
+def _set_aside(flat: list[Unit]) -> Units:
+    """Brackets hang from the unit before them. Those that open a sentence, or never close, stay."""
+    kept = Units()
+    opened: list[int] = []
+    for unit in flat:
+        if unit.symbol == "(":
+            opened.append(len(kept))
+        elif unit.symbol == ")" and opened and (start := opened.pop()):
+            aside = kept[start + 1 :]
+            del kept[start:]
+            # A comma or quotation mark may stand between a name and its brackets.
+            host = kept[-2] if kept[-1].symbol in ',"' and len(kept) > 1 else kept[-1]
+            joint = [Unit(";", ";", unit.start, unit.start)]
+            host.aside = host.aside + joint + aside if host.aside else aside
+            continue
+        kept.append(unit)
+    return kept

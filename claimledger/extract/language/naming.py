@@ -1,0 +1,96 @@
+"""What the form of a name, or a noun that describes it, says about its kind."""
+
+import re
+from functools import lru_cache
+
+from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
+from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.extract.lexicon import words
+
+_KINDS = ("work", "place", "assembly", "body", "team", "party", "firm", "school")
+_IN_NAMES = {word: NAMED[kind] for kind in _KINDS for word in words(f"{kind}_words")}
+# An academy may teach or elect, and an institute may teach or employ.
+_IN_NAMES |= {"academy": frozenset(["school", "body"]), "institute": frozenset(["school", "firm"])}
+_IN_NAMES |= {"group": ORG, "club": frozenset(["team", "body"])}
+
+PEOPLE = words("jobs", "offices", "ranks", "roles", "kin", "male_kin", "female_kin")
+_NOUNS = {word: NAMED[kind] for kind in (*_KINDS, "org") for word in words(f"{kind}_nouns")}
+_NOUNS |= dict.fromkeys(PEOPLE, PERSON)
+# These are as often said of a firm as of a person.
+_NOUNS |= dict.fromkeys(
+    """customer client partner parent publisher developer producer owner operator contractor rival
+    competitor supplier distributor manufacturer broadcaster designer builder member successor
+    predecessor investor agent adviser advisor auditor carrier""".split(),
+    ORG | PERSON,
+)
+_PLACES = words("countries", "regions", "cities")
+_GIVEN = words("male_names", "female_names", "given_names")
+_TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|ographer|ician|[a-z]smith|sman|woman)")
+_INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
+
+
+@lru_cache(maxsize=65_536)
+def kinds_of_noun(word: str) -> Kinds | None:
+    singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+    return (
+        _NOUNS.get(word) or _NOUNS.get(singular) or (PERSON if _TRADE.fullmatch(singular) else None)
+    )
+
+
+def sex_of_noun(word: str) -> str:
+    return "m" if word in words("male_kin") else "f" * (word in words("female_kin"))
+
+
+@lru_cache(maxsize=65_536)
+def read_name(name: str) -> tuple[Kinds, str]:
+    """The kinds that it may be, and the sex that it suggests."""
+    whole = name.lower()
+    parts = [part.strip(".,") for part in whole.split()]
+    if whole in _PLACES or whole.replace(".", "") in _PLACES:
+        # Georgia and Sydney are people too.
+        if whole in _GIVEN:
+            return PERSON | PLACE, ""
+        return PLACE, ""
+    if whole in words("assembly_words") or whole.endswith(("states congress", "u.s. congress")):
+        return NAMED["assembly"], ""
+    if whole in words("party_names") or whole.removesuffix("s") in words("party_names"):
+        return NAMED["party"], ""
+    if whole in words("firms") or (len(parts) > 1 and parts[-1].replace(".", "") in LEGAL_FORMS):
+        return (FIRM if len(parts) > 1 else FIRM | {"body"}), ""
+    if parts[0] in HONORIFICS and len(parts) > 1:
+        return PERSON, HONORIFICS[parts[0]]
+    if words("departments").issuperset(parts):
+        return frozenset(["department"]), ""
+    has_given_name = parts[0] in _GIVEN
+    if kinds := _by_head(parts):
+        # Ana Hill and Lev Church are people, but Ana Hill Road is not.
+        may_be_surname = len(parts) == 2 and has_given_name and kinds.isdisjoint(["firm", "school"])
+        if not may_be_surname:
+            return kinds, ""
+    if "&" in parts:
+        return ORG, ""
+    if has_given_name and len(parts) == 2 and parts[1] in words("common_words"):
+        return ANY, _sex_of(parts[0])  # Joy Division
+    if has_given_name or _INITIAL_OR_NICKNAME.search(name) or parts[-1] in words("suffixes"):
+        return PERSON, _sex_of(parts[0])
+    is_code = any(map(str.isdigit, name)) or (len(parts) == 1 and name.isupper())
+    return (THING if is_code else ANY), ""
+
+
+def _by_head(parts: list[str]) -> Kinds | None:
+    """The last word decides, or the last before "of". Failing that, any word of an organisation."""
+    link = next((i for i, part in enumerate(parts) if i and part in ("of", "for")), len(parts))
+    if len(parts) == 1:
+        return None
+    if parts[link - 1] in ("house", "chamber") and link < len(parts):
+        return NAMED["assembly"]
+    if parts[link - 1] == "academy" and link < len(parts) and "sciences" in parts:
+        return NAMED["body"]
+    if kinds := _IN_NAMES.get(parts[link - 1]):
+        return kinds
+    others = (_IN_NAMES.get(part) for part in parts if part not in _GIVEN)
+    return next((kinds for kinds in others if kinds and kinds <= ORG), None)
+
+
+def _sex_of(given_name: str) -> str:
+    return "m" if given_name in words("male_names") else "f" * (given_name in words("female_names"))

@@ -1,0 +1,115 @@
+"""Whether a sentence asserts what it mentions: negation, hedges, conditions and questions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from claimledger.extract.language.units import Dropped, Unit
+from claimledger.extract.language.verbs import is_gerund, is_past
+from claimledger.extract.lexicon import words
+
+_CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
+_FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}
+_HEDGES = words("modals", "hedges", "not_yet") - {"next"}
+_CONDITIONS = words("conditions")
+_NEGATORS = words("negators") | {"no", "cannot"}
+
+
+class Stance(NamedTuple):
+    negated: bool = False
+    hedged: bool = False
+    # "Used to", "former": over, at some time not given.
+    former: bool = False
+    past_tense: bool = False
+    # "No longer": the denial of something that once held.
+    lapsed: bool = False
+    # "Has left", "just quit": news, and so true as it is written.
+    recent: bool = False
+    # "Joins", "will move": a date with no year lies ahead.
+    prospective: bool = False
+    # Told as one step of a story, and so not as how things now stand.
+    narrated: bool = False
+    # "Is moving": under way, and not yet done.
+    progressive: bool = False
+
+
+def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -> Stance:
+    """For a match from `first` to `last`, given its verb and the words that qualify that.
+
+    Raises `Dropped` if the sentence neither asserts nor denies it.
+    """
+    symbols = [unit.symbol for unit in units]
+    before, after = symbols[:first], symbols[last + 1 :]
+    if "?" in after:
+        raise Dropped("it is a question")
+    if _is_conditional(before, after):
+        raise Dropped("it is under a condition, or only asked for")
+    if after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3]):
+        raise Dropped("the writer disowns it")
+    if "respectively" in after:
+        raise Dropped("it pairs two lists")
+    frame = _frame(before)
+    negated = frame.negated != (sum(word in _NEGATORS for word in verbal) % 2 == 1)
+    # "Not on Fridays" and "not just at Norvane" deny only part of it.
+    is_partial = (after[:1] and after[0] in words("prepositions")) or {"just", "only"} & set(verbal)
+    if negated and is_partial:
+        raise Dropped("only a part of it is denied")
+    closing = [word for word in after if word[:1].isalpha()][-1:]
+    is_tagged = after[:1] in ([","], ["–"]) and not words("hedges", "doubting").isdisjoint(closing)
+    verbs = [word for word in verbal if word in _FINITE or is_past(word) or word.endswith("s")]
+    finite = next(
+        (word for word in verbs if word not in ("as", "previously")), verbal[-1] if verbal else ""
+    )
+    past_tense, is_perfect = is_past(finite), finite in ("has", "have")
+    return Stance(
+        negated=negated,
+        hedged=frame.hedged or is_tagged or _is_hedged(verbal),
+        former=not words("formerly").isdisjoint(verbal),
+        past_tense=past_tense,
+        lapsed="longer" in verbal,
+        recent=is_perfect or not {"just", "recently"}.isdisjoint(verbal),
+        prospective=bool(finite) and not (past_tense or is_perfect),
+        narrated=not words("narration", "sequence").isdisjoint(symbols),
+        progressive=finite in ("is", "are", "am") and any(map(is_gerund, verbal)),
+    )
+
+
+def _is_hedged(verbal: list[str]) -> bool:
+    # "Would later join" looks back from after it happened; "set up" is no "set to".
+    if "would" in verbal and not words("sequence").isdisjoint(verbal):
+        return False
+    is_next = "next" in verbal and any(word in words("be", "modals") for word in verbal)
+    return is_next or any(word in _HEDGES and (word != "set" or "to" in verbal) for word in verbal)
+
+
+def _is_conditional(before: list[str], after: list[str]) -> bool:
+    is_inverted = before[:1] in (["should"], ["had"], ["were"])
+    cues = [word for word in before if word in _CONDITIONS]
+    # "Provided" and "example" have other uses, but not before "that" or after "for".
+    pairs = set(zip(before, before[1:], strict=False))
+    is_supposed = ("provided", "that") in pairs or ("for", "example") in pairs
+    is_cued = any(word not in ("provided", "example") for word in cues)
+    is_pending = ("subject", "to") in pairs | set(zip(after, after[1:], strict=False))
+    return (
+        is_inverted or is_supposed or is_cued or is_pending or bool({"if", "unless"} & set(after))
+    )
+
+
+def _frame(before: list[str]) -> Stance:
+    """What the words before the subject do to its clause."""
+    starts = [index + 1 for index, word in enumerate(before) if word in _CLAUSE_BREAKS]
+    clause = before[max(starts, default=0) :]
+    if clause[:2] == ["no", ","]:
+        clause = clause[2:]
+    negated = False
+    for frame in words("denial_frames"):
+        pattern = [*frame.split(), "that"]
+        if clause[-len(pattern) :] == pattern:
+            negated, clause = True, clause[: -len(pattern)]
+            break
+    # A negation in an earlier clause, joined by "and", has no hold on this one.
+    own = clause if "that" in clause or clause[-1:] != ["and"] else []
+    if not words("discrediting").isdisjoint(own):
+        raise Dropped("the words before it doubt or disown it")
+    if not words("denying").isdisjoint(own):
+        return Stance(negated=not negated, hedged=True)
+    return Stance(negated, hedged=not words("doubting", "hedges").isdisjoint(own))

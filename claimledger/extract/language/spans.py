@@ -1,0 +1,184 @@
+"""Runs of units that are no name. Each function gives the places where one from `start` can end."""
+
+import re
+from collections.abc import Iterable
+
+from claimledger.extract.language.phrases import ADVERBS, CLOSED, PREPOSITIONS, is_open
+from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Units
+from claimledger.extract.language.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.lexicon import words
+
+OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
+_OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
+_SIDE = frozenset("in on at with as from to near under of for after".split())
+_CODE = re.compile(r"(?=.*\d)[\w/-]{2,40}")
+_NUMBER = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
+_VAGUE = frozenset(
+    "it this that these those things stuff what how them everything something".split()
+)
+
+
+def modifiers(units: Units, start: int) -> list[int]:
+    """Up to four adjectives and nouns."""
+    ends = []
+    for index in range(start, min(start + 4, len(units))):
+        unit = units[index]
+        is_adjective = is_participle(unit.symbol) and units.symbol(index - 1) in ("a", "an")
+        if not (is_open(unit) or is_adjective or unit.symbol == NATIONALITY) or (
+            index > start and unit.has_article
+        ):
+            break
+        ends.append(index + 1)
+    return ends
+
+
+def side_phrases(units: Units, start: int) -> list[int]:
+    """None, or up to three such as "in 1998", "with a degree in law" and "as a nurse"."""
+    ends, index, count = [start], start, 0
+    while index < len(units) and count < 4:
+        symbol = units[index].symbol
+        if (
+            symbol == DATE
+            or symbol in ADVERBS
+            or (
+                (symbol == ","
+                and index > start)
+                or (symbol == ","
+                and units.symbol(index + 1) in _SIDE)
+            )
+        ):
+            index += 1
+        elif symbol in _SIDE and (end := _simple_phrase(units, index + 1)):
+            index, count = end, count + 1
+        else:
+            break
+        ends.append(index)
+    return ends
+
+
+def _simple_phrase(units: Units, start: int) -> int | None:
+    index = start + (units.symbol(start) in ("a", "an"))
+    first = units.at(index)
+    if (
+        units.symbol(start - 1) == "to"
+        and index == start
+        and is_open(first)
+        and not first.has_article
+    ):
+        return None  # an infinitive
+    while index < start + 8:
+        unit = units.at(index)
+        is_noun = (
+            (is_open(unit) and not is_gerund(unit.symbol))
+            or (is_open(unit) and index > start)
+            or unit.symbol in ("'s", "<money>", "<quantity>")
+        )
+        is_joined = (
+            unit.symbol == "and" and is_open(units.at(index + 1)) and is_open(units.at(index - 1))
+        )
+        if not (is_noun or is_joined or unit.symbol in (NAME, NATIONALITY)) or (
+            unit.word in ("he", "she", "i", "they")
+        ):
+            break
+        index += 1
+    return index if index > start else None
+
+
+def office(units: Units, start: int) -> list[int]:
+    """A title such as "managing director", and then with what it is of: "Governor of Texas"."""
+    index = start
+    seat = units.at(start + 2).referent
+    if (units.symbol(start), units.symbol(start + 1)) == ("member", "of") and seat:
+        return [start + 3] if seat.kinds == {"assembly"} else []
+    while (
+        units.symbol(index) in _OFFICE_MODIFIERS
+        and index < start + 3
+        and (units.symbol(index + 1) in OFFICES or units.symbol(index + 1) in _OFFICE_MODIFIERS)
+    ):
+        index += 1
+    is_whole = units.symbol(index) in OFFICES or (units.symbol(index), index > start) == (
+        "executive",
+        True,
+    )
+    if units.symbol(index) == "general" and units.symbol(index - 1) in OFFICES:
+        is_whole = True
+    if not is_whole:
+        return []
+    index += 1 + (units.symbol(index + 1) in ("general", "officer"))
+    ends = [index]
+    while units.symbol(index) in ("of", "for", "to") and len(ends) < 3:
+        following = units.at(index + 1)
+        is_named = following.symbol == NAME and following.text and units.symbol(index + 2) != "'s"
+        if not (
+            is_named or following.symbol in ("state", "defence", "defense", "finance", "justice")
+        ):
+            break
+        index += 2
+        ends.append(index)
+    return ends
+
+
+def plain_phrase(units: Units, start: int) -> list[int]:
+    """Something general, like "jazz" or "long walks", that is all of the rest of its clause."""
+    first = units.at(start)
+    if first.has_article and first.symbol != NAME:
+        return []
+    for index in range(start, min(start + 5, len(units)) + 1):
+        unit = units.at(index)
+        is_word = (
+            is_open(unit) or unit.symbol == NATIONALITY or bool(unit.symbol == NAME and unit.text)
+        ) and unit.symbol not in ADVERBS
+        if is_word and unit.word not in _VAGUE and unit.symbol not in ("so", "much", "very"):
+            continue
+        if (
+            unit.symbol in ("'s", "of", "or", "that")
+            or unit.symbol == NAME
+            or unit.word in _VAGUE
+            or is_finite(unit.symbol)
+        ):
+            return []
+        is_over = (
+            not unit.symbol[:1].isalnum()
+            or unit.symbol in CLOSED - PREPOSITIONS - words("determiners")
+            or unit.symbol in ADVERBS
+            or unit.symbol in ("much", "very")
+        )
+        is_activity = is_gerund(first.symbol) and unit.symbol in ("in", "on", "at", "with")
+        return [index] if index > start and (is_over or (is_activity and index > start + 1)) else []
+    return []
+
+
+def code(units: Units, start: int) -> list[int]:
+    """A reference such as C-1042, which the tokenizer may have split."""
+    end = start + 1
+    while (
+        end < len(units)
+        and units[end].start == units[end - 1].end
+        and (
+            units[end].word[:1].isalnum()
+            or (units[end].word in "–/" and units.at(end + 1).start == units[end].end)
+        )
+    ):
+        end += 1
+    written = "".join(unit.word for unit in units[start:end]).replace("–", "-")
+    return [end] if _CODE.fullmatch(written) else []
+
+
+def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
+    ahead = [unit.word for unit in units[start : start + 4]]
+    spelt = {" ".join(ahead[:length]): start + length for length in range(1, len(ahead) + 1)}
+    return sorted({spelt[phrase] for phrase in phrases if phrase in spelt})
+
+
+def number(units: Units, start: int) -> list[int]:
+    symbol = units.symbol(start)
+    return [start + 1] if symbol == "<quantity>" or _NUMBER.fullmatch(symbol) else []
+
+
+FINDERS = {
+    "words": modifiers,
+    "office": office,
+    "text": plain_phrase,
+    "code": code,
+    "number": number,
+}

@@ -1,0 +1,33 @@
+"""The classes of words that the rules know, from the lists in words/."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+
+
+@cache
+def classes() -> Mapping[str, frozenset[str]]:
+    """A .txt file is one class, and a .toml file has several."""
+    listed: dict[str, str] = {}
+    for file in (resources.files(__package__) / "words").iterdir():
+        name, _, suffix = file.name.partition(".")
+        text = file.read_text("utf-8")
+        if suffix == "toml":
+            listed |= tomllib.loads(text)
+        elif suffix == "txt":
+            listed[name] = "\n".join(line for line in text.splitlines() if line[:1] != "#")
+    countries = [line.partition(":") for line in listed["countries"].splitlines()]
+    listed["countries"] = " ".join(names for names, _, _ in countries)
+    listed["demonyms"] = " ".join(demonyms for _, _, demonyms in countries)
+    return {name: split(text) for name, text in sorted(listed.items())}
+
+
+def split(listed: str) -> frozenset[str]:
+    """In a list, `_` stands for the space within a phrase."""
+    return frozenset(word.replace("_", " ") for word in listed.lower().split())
+
+
+@cache
+def words(*names: str) -> frozenset[str]:
+    return frozenset().union(*(classes()[name] for name in names))

@@ -1,0 +1,1 @@
+"""Rule packs: their TOML form, their patterns, and matching those against a sentence."""

@@ -1,0 +1,220 @@
+"""A rule pack, read from TOML and checked. docs/rule-packs.md describes the form."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from hashlib import sha256
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+
+from claimledger.algebra import canonical
+from claimledger.algebra.checks import shown
+from claimledger.algebra.predicates import Cardinality, Predicate
+from claimledger.errors import InputError
+from claimledger.extract.kinds import NAMED, WRITTEN, Kinds
+from claimledger.results import ValueType
+
+# What a date beside a match means. "always" is for what no date or tense bears on.
+Event = Literal["state", "start", "end", "plan", "always"]
+_Listed = str | tuple[str, ...]
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,59}")
+_TYPES: dict[str, ValueType] = {
+    "date": "date",
+    "money": "money",
+    "percent": "number",
+    "number": "number",
+}
+_LONGEST = 1_000_000
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Rule(_Table, frozen=True):
+    event: Event | None = None
+    clauses: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    negated: bool = False
+    needs_date: bool = False
+    fallback: bool = False
+    confidence: Annotated[int, msgspec.Meta(ge=1, le=100)] = 100
+
+
+class PackedPredicate(_Table, frozen=True):
+    """With no `subject`, it only adds rules to a predicate of an earlier pack."""
+
+    subject: _Listed = ()
+    value: _Listed = ()
+    values: dict[str, tuple[str, ...]] = {}
+    cardinality: Cardinality = "many"
+    timeless: bool = False
+    symmetric: bool = False
+    transitive: bool = False
+    containment: bool = False
+    identifies: bool = False
+    period: Literal["year", "quarter"] | None = None
+    keywords: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()
+    inverse_nouns: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    rules: dict[str, Rule] = {}
+    examples: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def subject_kinds(self) -> Kinds:
+        return kinds_of(self.subject)
+
+    @property
+    def value_kinds(self) -> Kinds:
+        return kinds_of(self.value)
+
+    @property
+    def value_type(self) -> ValueType:
+        return "text" if self.values else _TYPES.get(min(self.value_kinds), "entity")
+
+    def predicate(self, name: str) -> Predicate:
+        shared = ("cardinality", "timeless", "keywords", "symmetric", "transitive", "containment")
+        value_type = None if self.value_type == "entity" else self.value_type
+        return Predicate(name, value_type=value_type, **{key: getattr(self, key) for key in shared})
+
+
+class _Head(_Table, frozen=True):
+    name: str
+    example_time: str = "2025-04-10"
+    example_speaker: str = "Tor Aasen"
+    words: dict[str, str] = {}
+    macros: dict[str, str] = {}
+    names: dict[str, tuple[str, ...]] = {}
+    predicates: dict[str, dict[str, Any]] = {}
+
+
+class Pack(msgspec.Struct, frozen=True):
+    """`hash` is of what decides its claims, so comments, layout and examples make no new pack."""
+
+    name: str
+    hash: str
+    text: str
+    place: str
+    head: _Head
+    predicates: Mapping[str, PackedPredicate]
+
+    def line_of(self, *path: str) -> int:
+        return _line_of(self.text, path)
+
+    def at(self, *path: str) -> Any:
+        """A block whose `InputError` is given the line that has these keys, and then this text."""
+        return _at(self.text, self.place, *path)
+
+
+@lru_cache(maxsize=1024)
+def kinds_of(listed: _Listed) -> Kinds:
+    names = [listed] if isinstance(listed, str) else listed
+    return frozenset().union(*(NAMED.get(name, [name]) for name in names))
+
+
+def load(text: str, place: str) -> Pack:
+    """The pack's shape is checked here, and its patterns when it joins a rulebook."""
+    if len(text) > _LONGEST:
+        raise InputError(f"{place}: a pack may have {_LONGEST:,} characters; split it")
+    try:
+        tables = tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL)
+        cause, line = found.groups() if found else (str(error), text.count("\n") + 1)
+        raise InputError(f"{place}:{line}: this is not TOML ({cause}); mend the line") from None
+    head = _convert(tables, _Head, text, place)
+    with _at(text, place, "name"):
+        _check_name(head.name)
+    for kind in head.names:
+        with _at(text, place, "names", kind):
+            _check_kinds(kind, NAMED)
+    predicates = {
+        name: _predicate(table, text, place, name) for name, table in head.predicates.items()
+    }
+    deciding = {
+        name: msgspec.structs.replace(each, examples={}) for name, each in predicates.items()
+    }
+    content = [head.name, head.words, head.macros, head.names, deciding]
+    return Pack(
+        head.name, sha256(canonical.encode(content)).hexdigest(), text, place, head, predicates
+    )
+
+
+def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> PackedPredicate:
+    path = ("predicates", name)
+    rules = table.get("rules")
+    for rule_name, rule in rules.items() if isinstance(rules, dict) else ():
+        _convert(rule, Rule, text, place, *path, "rules", rule_name)
+    packed = _convert(table, PackedPredicate, text, place, *path)
+    with _at(text, place, *path):
+        _check_name(name)
+        if packed.subject and bool(packed.value) == bool(packed.values):
+            raise InputError(f"{name} needs a value or values, and not both; give one")
+        extra = sorted(table.keys() - {"nouns", "inverse_nouns", "labels", "rules", "examples"})
+        if not packed.subject and extra:
+            raise InputError(f"{name} has {extra[0]} but no subject; say what kind its subject is")
+    with _at(text, place, *path, "subject"):
+        _check_kinds(packed.subject, NAMED)
+    with _at(text, place, *path, "value"):
+        _check_kinds(packed.value, [*NAMED, *sorted(WRITTEN)])
+        if len({_TYPES.get(kind) for kind in packed.value_kinds}) > 1:
+            raise InputError("these kinds of value cannot be compared; make a predicate for each")
+    return packed
+
+
+_Shape = TypeVar("_Shape")
+
+
+def _convert(table: object, shape: type[_Shape], text: str, place: str, *path: str) -> _Shape:
+    try:
+        return msgspec.convert(table, shape)
+    except msgspec.ValidationError as error:
+        cause, _, where = str(error).partition(" - at `$")
+        unknown = re.search(r"unknown field `(.*)`", cause)
+        keys = [unknown[1]] if unknown else re.findall(r"\.(\w+)", where)[:1]
+        fields = ", ".join(getattr(shape, "__struct_fields__", ()))
+        problem = cause[0].lower() + cause[1:].replace("object", "table")
+        message = (
+            f"{keys[0]} is no field here; use one of {fields}"
+            if unknown
+            else f"{' '.join(keys) or 'the table'} is wrong ({problem}); see docs/rule-packs.md"
+        )
+        raise InputError(f"{place}:{_line_of(text, (*path, *keys))}: {message}") from None
+
+
+def _check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{shown(name)} cannot be a name; use lower-case letters, digits, _ and -")
+
+
+def _check_kinds(listed: _Listed, allowed: Any) -> None:
+    for kind in [listed] if isinstance(listed, str) else listed:
+        if kind not in allowed:
+            raise InputError(f"{shown(kind)} is no kind; use one of {', '.join(allowed)}")
+
+
+@contextmanager
+def _at(text: str, place: str, *path: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}:{_line_of(text, path)}: {error}") from None
+
+
+def _line_of(text: str, path: tuple[str, ...]) -> int:
+    """tomllib keeps no positions, so each step of the path is looked for after the last."""
+    code = re.sub(r"(?m)^\s*?#.*", lambda comment: re.sub(".", " ", comment[0]), text)
+    position = 0
+    for step in path:
+        word = re.escape(step.split("\n")[0].split("\\")[0].split('"')[0][:200])
+        key = rf"(?m)(?:^[ \t]*|[\[.{{,][ \t]*)[\"']?({word})[\"']?[ \t]*[=.\]]"
+        found = re.compile(key).search(code, max(0, position - 1)) or re.compile(
+            f"[\"']\\s*({word})"
+        ).search(code, position)
+        position = found.start(1) if found else position
+    return text.count("\n", 0, position) + 1

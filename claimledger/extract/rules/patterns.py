@@ -1,0 +1,209 @@
+"""The text of a pattern, read into a tree. docs/rule-packs.md gives the syntax."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from claimledger.errors import InputError
+from claimledger.extract.kinds import NAMED, WRITTEN
+from claimledger.extract.lexicon import words
+
+_PIECE = re.compile(r"\\[()]|[()\[\]|]|\{[^{}]*\}|[^\s()\[\]|{}]+|\S")
+_SLOT = re.compile(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")
+_CLOSERS = {"(": ")", "[": "]"}
+ROLES = ("subject", "value")
+# Slots that only take up room, beside those named for a kind.
+FILLERS = ("other", "word", "words", "range")
+BE_FORMS = words("be") | {"remains", "remained"}
+_COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<name>", "<date>"])
+_DEEPEST = 12
+_LONGEST = 600
+_MOST_PHRASES = 500
+
+
+class Word(NamedTuple):
+    """Any one of `spellings`."""
+
+    spellings: frozenset[str]
+
+
+class Slot(NamedTuple):
+    """`name` is a role, a qualifier, or empty. With a `kind`, a name must be known to be of it."""
+
+    name: str
+    kind: str
+
+
+class Sequence(NamedTuple):
+    parts: "tuple[Node, ...]"
+
+
+class Choice(NamedTuple):
+    options: "tuple[Node, ...]"
+
+
+class Marker(NamedTuple):
+    """`be`, which is any form of it with its adverbs, or `...`, which is any side phrases."""
+
+    text: str
+
+
+Node: TypeAlias = Word | Slot | Sequence | Choice | Marker
+EMPTY = Sequence(())
+BE, GAP = Marker("be"), Marker("...")
+# What `$name` can stand for: a class of words, another pattern, or one already read.
+Names = Mapping[str, frozenset[str] | str | Node]
+
+
+def parse(pattern: str, names: Names, depth: int = 0) -> Node:
+    if len(pattern) > _LONGEST:
+        raise InputError(f"the pattern has over {_LONGEST} characters; split it")
+    return _group(iter(_PIECE.findall(pattern)), "", names, depth)
+
+
+def _group(pieces: Iterator[str], closer: str, names: Names, depth: int) -> Node:
+    if depth > _DEEPEST:
+        raise InputError("the pattern is nested too deeply, or a macro uses itself; simplify it")
+    options: list[list[Node]] = [[]]
+    for piece in pieces:
+        if piece == closer:
+            break
+        if piece == "|":
+            options.append([])
+        elif piece in _CLOSERS:
+            inner = _group(pieces, _CLOSERS[piece], names, depth + 1)
+            options[-1].append(Choice((inner, EMPTY)) if piece == "[" else inner)
+        elif piece != "the":
+            options[-1].append(_leaf(piece, names, depth))
+    else:
+        if closer:
+            raise InputError(f"a bracket is never closed; add its {closer}")
+    if not all(options):
+        raise InputError("a choice has an empty side; write [word] for something optional")
+    return _choice([sequence(parts) for parts in options])
+
+
+def _leaf(piece: str, names: Names, depth: int) -> Node:
+    if piece in (")", "]", "{", "}"):
+        raise InputError(f"{piece} has no partner; balance the brackets")
+    if piece[0] == "{":
+        return _slot(piece)
+    if piece[0] == "$" and len(piece) > 1:
+        named = names.get(piece[1:])
+        if named is None:
+            raise InputError(f"{piece} is not defined; add it under [words] or [macros]")
+        if isinstance(named, frozenset):
+            return phrases(named)
+        return parse(named, names, depth + 1) if isinstance(named, str) else named
+    if piece.endswith("'s") and len(piece) > 2:
+        return Sequence((_leaf(piece[:-2], names, depth), Word(frozenset(["'s"]))))
+    if piece in ("be", "..."):
+        return Marker(piece)
+    return Word(frozenset([piece.removeprefix("\\").lower()]))
+
+
+def _slot(piece: str) -> Slot:
+    found = _SLOT.fullmatch(piece)
+    name, kind = found.groups("") if found else ("", "")
+    is_kind = name in NAMED or name in WRITTEN or name in FILLERS
+    if is_kind and not kind:
+        return Slot("", name)
+    if (name in ROLES and not kind) or kind in NAMED or kind in WRITTEN:
+        return Slot(name, kind)
+    raise InputError(
+        f"{piece} is no slot; write {{subject}}, {{value}}, a kind such as {{date}}, "
+        "or a qualifier such as {share:percent}"
+    )
+
+
+def phrases(listed: frozenset[str]) -> Node:
+    """Any one of these. Longer phrases come first, and stay whole too, to match a name."""
+    split = [phrase.split() for phrase in sorted(listed) if " " in phrase]
+    longer = [sequence([Word(frozenset([word])) for word in phrase]) for phrase in split]
+    return _choice([*longer[:_MOST_PHRASES], Word(listed)])
+
+
+def sequence(parts: list[Node]) -> Node:
+    flat = [
+        each for part in parts for each in (part.parts if isinstance(part, Sequence) else [part])
+    ]
+    return flat[0] if len(flat) == 1 else Sequence(tuple(flat))
+
+
+def _choice(options: list[Node]) -> Node:
+    single = frozenset().union(*(each.spellings for each in options if isinstance(each, Word)))
+    merged = [each for each in options if not isinstance(each, Word)] + [Word(single)] * bool(
+        single
+    )
+    return merged[0] if len(merged) == 1 else Choice(tuple(merged))
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    return (
+        node.parts
+        if isinstance(node, Sequence)
+        else node.options
+        if isinstance(node, Choice)
+        else ()
+    )
+
+
+def slots(node: Node) -> list[Slot]:
+    return [node] if isinstance(node, Slot) else [s for each in children(node) for s in slots(each)]
+
+
+def spell_out(node: Node) -> list[str]:
+    """Every phrase that a pattern of plain words stands for."""
+    if isinstance(node, Word):
+        return sorted(node.spellings)
+    if isinstance(node, Slot | Marker):
+        raise InputError("a noun or label is plain words; put slots in clauses or phrases")
+    spelt = [spell_out(each) for each in children(node)]
+    if isinstance(node, Choice):
+        return [phrase for option in spelt for phrase in option]
+    found = [""]
+    for part in spelt:
+        found = [f"{before} {after}".strip() for before, after in product(found, part)]
+        if len(found) > _MOST_PHRASES:
+            raise InputError(f"it stands for over {_MOST_PHRASES} phrases; split it")
+    return found
+
+
+def needs(node: Node, signs: Callable[[Slot], frozenset[str]]) -> list[frozenset[str]]:
+    """Sets of words, or sorts of unit, of which any match has one each. The rarest comes first."""
+    if isinstance(node, Word):
+        return [node.spellings]
+    if isinstance(node, Slot):
+        return [signs(node)] if signs(node) else []
+    if isinstance(node, Marker):
+        return [BE_FORMS] if node == BE else []
+    found = [needs(each, signs) for each in children(node)]
+    if isinstance(node, Sequence):
+        return sorted((each for part in found for each in part), key=_frequency)
+    ranks = (0, -1) if all(found) else ()
+    return [frozenset().union(*(option[rank] for option in found)) for rank in ranks]
+
+
+def openings(node: Node, signs: Callable[[Slot], frozenset[str]]) -> frozenset[str] | None:
+    """The words, or sorts of unit, with which a match can start. "" means that it may be empty."""
+    if isinstance(node, Word):
+        return node.spellings
+    if isinstance(node, Slot | Marker):
+        return signs(node) or None if isinstance(node, Slot) else None
+    is_choice = isinstance(node, Choice)
+    found = frozenset() if is_choice else frozenset([""])
+    for child in children(node):
+        if (own := openings(child, signs)) is None:
+            return None
+        found = (found if is_choice else found - {""}) | own
+        if not is_choice and "" not in own:
+            break
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _frequency(spellings: frozenset[str]) -> int:
+    common = words("prepositions", "determiners", "be", "joiners", "auxiliaries") | _COMMON_SIGNS
+    return len(spellings) + 1000 * len(spellings & common)

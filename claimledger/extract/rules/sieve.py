@@ -1,0 +1,49 @@
+"""Which patterns are worth trying on a sentence, and where. Nearly all are not, and that is fast."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from claimledger.extract.language.units import Unit
+from claimledger.extract.rules.shapes import Shape
+
+
+class Sieve:
+    """Each set of words that some pattern needs one of has a bit, which a sentence sets or not."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self._shapes = shapes
+        bits: dict[frozenset[str], int] = {}
+        self._needed = [
+            sum(1 << bits.setdefault(each, len(bits)) for each in set(shape.needs))
+            for shape in shapes
+        ]
+        met: dict[str, int] = defaultdict(int)
+        for signs, bit in bits.items():
+            for sign in signs:
+                met[sign] |= 1 << bit
+        self._met = dict(met)
+        cued: dict[str, list[int]] = defaultdict(list)
+        for order, shape in enumerate(shapes):
+            for sign in shape.needs[0]:
+                cued[sign].append(order)
+        self._cued = dict(cued)
+
+    def candidates(self, units: Sequence[Unit]) -> Iterator[tuple[Shape, list[int]]]:
+        """In the packs' order, each with the places where it could start."""
+        places: dict[str, list[int]] = defaultdict(list)
+        for index, unit in enumerate(units):
+            places[unit.symbol].append(index)
+            if unit.word != unit.symbol:
+                places[unit.word].append(index)
+        missing = -1
+        for sign in places.keys() & self._met.keys():
+            missing &= ~self._met[sign]
+        needed = self._needed
+        cued = (self._cued[sign] for sign in places.keys() & self._cued.keys())
+        for order in sorted({it for orders in cued for it in orders if not needed[it] & missing}):
+            shape = self._shapes[order]
+            if shape.first is None:
+                yield shape, list(range(len(units)))
+            else:
+                starts = {it for sign in shape.first.intersection(places) for it in places[sign]}
+                yield shape, sorted(starts)

@@ -1,0 +1,50 @@
+"""What fills a slot, checked and spelt as a claim will have it."""
+
+from collections.abc import Sequence
+
+from claimledger.extract.kinds import NAMED, Kinds
+from claimledger.extract.language.sentences import Sentence
+from claimledger.extract.language.units import ADDRESS, NAME, NATIONALITY, Dropped, Referent, Unit
+from claimledger.extract.rules.pack import PackedPredicate
+
+
+def check_referent(unit: Unit, kinds: Kinds, must_be_known: bool) -> Referent:
+    referent = unit.referent
+    if referent is None:
+        raise Dropped(f'it is not clear whom or what "{unit.text or unit.word}" means')
+    wanted = next(
+        (name for name, each in NAMED.items() if each == kinds), " or ".join(sorted(kinds))
+    )
+    if not referent.may_be(kinds):
+        raise Dropped(f"{referent.name} is no {wanted}")
+    # Marsh Institute is known well enough to be a school, though it could be a firm.
+    is_known = referent.is_known_as(kinds) or len(referent.kinds) == 2
+    if must_be_known and not is_known:
+        raise Dropped(f"nothing shows that {referent.name} is a {wanted}".replace("a o", "an o"))
+    return referent
+
+
+def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredicate | None) -> str:
+    last = units[-1]
+    if last.when:
+        if (
+            last.when.time is None
+            or last.when.role not in ("at", "from", "as_of")
+            or last.when.coming
+        ):
+            raise Dropped("its date is too vague")
+        return last.when.time.text
+    written = " ".join(sentence.between(units[0].start, last.end).split())
+    if packed and packed.values:
+        return next(
+            value
+            for value, spelt in packed.values.items()
+            if " ".join(u.word for u in units) in spelt
+        )
+    if last.symbol == NATIONALITY and len(units) == 1:
+        return (last.text or "").rpartition("-")[2]
+    if last.symbol == NAME and len(units) == 1 and last.referent:
+        return last.referent.name
+    if last.within:
+        written = written[: written.rindex(last.text or "") + len(last.text or "")]
+    return last.text if len(units) == 1 and last.text and last.symbol != ADDRESS else written
