@@ -19,9 +19,11 @@ from claimledger.errors import (
     VerificationError,
     VersionError,
 )
+from claimledger.facade.embedder import Embedder
 from claimledger.facade.ledger import Ledger
 from claimledger.facade.opening import open, restore, upgrade
 from claimledger.facade.proving import keygen, verify_bundle
+from claimledger.facade.upkeep import backup, grant
 from claimledger.facade.view import View
 from claimledger.results import (
     Account,
@@ -62,6 +64,7 @@ from claimledger.results import (
     Receipt,
     Receipted,
     Refusal,
+    Repeat,
     Replay,
     Retraction,
     Ruling,
@@ -88,6 +91,7 @@ __all__ = [
     "Derivation",
     "Diff",
     "Edge",
+    "Embedder",
     "Entity",
     "Entry",
     "Erasure",
@@ -121,6 +125,7 @@ __all__ = [
     "Receipted",
     "Refusal",
     "RefusedError",
+    "Repeat",
     "Replay",
     "Retraction",
     "Ruling",
@@ -135,6 +140,8 @@ __all__ = [
     "View",
     "ViewedClaim",
     "Write",
+    "backup",
+    "grant",
     "keygen",
     "open",
     "restore",

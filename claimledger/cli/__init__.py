@@ -2,11 +2,9 @@
 
 import io
 import sys
-from typing import Any
 
 import click
 
-import claimledger
 from claimledger.cli import (
     auditing,
     compliance,
@@ -21,14 +19,14 @@ from claimledger.cli import (
     upkeep,
     writing,
 )
+from claimledger.cli.failures import Reporting
 from claimledger.cli.options import Target
-from claimledger.cli.terminal import warn
 
 _SECTIONS = {
     "Start here": [demo.demo],
-    "Take in": ingesting.COMMANDS,
+    "Take in": [*ingesting.COMMANDS, searching.embed],
     "Write": [writing.claim, writing.retract, writing.define],
-    "Read": [reading.get, reading.require, reading.facts, reading.history, *searching.COMMANDS],
+    "Read": [reading.get, reading.require, reading.facts, reading.history, searching.search],
     "Explore": [*navigating.COMMANDS, *surveying.COMMANDS],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
@@ -55,33 +53,15 @@ _SECTIONS = {
         upkeep.seal,
         upkeep.rebuild,
         upkeep.upgrade,
+        upkeep.backup,
+        upkeep.grant,
         compliance.export,
         compliance.restore,
     ],
 }
-_EXIT_CODES = {
-    claimledger.VerificationError: 1,
-    claimledger.RefusedError: 1,
-    claimledger.ErasureBlockedError: 1,
-    claimledger.ConflictChangedError: 1,
-    claimledger.StorageError: 3,
-}
 
 
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except claimledger.Error as error:
-            warn(f"error: {error}")
-            ctx.exit(_EXIT_CODES.get(type(error), 2))
-        except click.UsageError as error:
-            command = (error.ctx or ctx).command_path
-            is_number = isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit()
-            hint = " Put -- before arguments that start with a minus." * is_number
-            warn(f"error: {error.format_message()}{hint} See `{command} --help`.")
-            ctx.exit(2)
-
+class _Commands(Reporting):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         for title, commands in _SECTIONS.items():

@@ -48,7 +48,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
-from claimledger.results.evidence import Evidence, Item
+from claimledger.results.evidence import Evidence, Item, Repeat
 from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
 from claimledger.results.listing import Listing, Row
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
@@ -99,6 +99,7 @@ __all__ = [
     "Receipt",
     "Receipted",
     "Refusal",
+    "Repeat",
     "Replay",
     "Requisition",
     "Result",
