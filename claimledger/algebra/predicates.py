@@ -26,7 +26,7 @@ class Predicate(msgspec.Struct, frozen=True):
 
     `keywords` are words by which a question asks for it: "live" for residence. Each set of
     `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
-    on reads that infer: see docs/inference.md.
+    on reads that infer: see docs/graph.md.
     """
 
     name: str

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from claimledger import ViewedClaim
+from claimledger import Edge, Match, Matches, Paths, Period, Profile, ViewedClaim
 from claimledger.cli import render, wording
 from claimledger.cli.terminal import count, say, styled
 from claimledger.cli.wording import coloured, minute, named, short
-from claimledger.results.graph import Bounded, Edge, Match, Matches, Paths, Period, Profile
+from claimledger.results.graph import Bounded
 
 CUTS = {
     "limit": "There are more; raise --limit to see them.",
@@ -47,12 +47,13 @@ def profile(result: Profile) -> None:
     section("Conflicts", result.conflicts)
     for conflict in result.conflicts:
         say(render.in_brief(conflict), indent=2)
+    among_facts = {c.id for fact in result.facts for side in fact.values for c in side.claims}
     section("Neighbours", result.neighbours)
     for edge in result.neighbours:
         derived = ", derived" * bool(edge.rules)
         cited = styled(f"{derived}, {render.sources_of(edge.claims)}", "dim")
         say(styled(f"{_statement(edge)}, ") + coloured(edge.status) + cited, indent=2)
-        _rivals(edge.rivals, 4)
+        _rivals((claim for claim in edge.rivals if claim.id not in among_facts), 4)
     footer(result)
 
 
@@ -69,7 +70,7 @@ def paths(result: Paths) -> None:
         for edge in path.edges:
             say(styled(f"{_statement(edge)}, ") + coloured(edge.status), indent=2)
             for claim in edge.claims:
-                say(wording.provenance(claim), "dim", indent=4)
+                say(render.backing(claim), "dim", indent=4)
                 render.quote(claim, 6)
             _rivals(edge.rivals, 4)
     if not result.paths:
@@ -92,6 +93,9 @@ def matches(result: Matches) -> None:
     section("Claims", result.rows)
     for claim in {claim.id: claim for row in result.rows for claim in row.claims}.values():
         say(f"{short(claim.id)}  {wording.statement(claim)}, {wording.source_of(claim)}", indent=2)
+    for note in result.notes:
+        say()
+        say(f"In {note}.", "yellow")
     footer(result)
 
 

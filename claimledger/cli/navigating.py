@@ -24,8 +24,8 @@ def show(view: View, name: str, subject_id: str | None, as_json: bool, **asked: 
 
 @click.command(
     epilog=example(
-        'path "Imara Doyle" "Norvane Group"',
-        'path "Imara Doyle" "Norvane Group" --valid-at 2025-04-30 --depth 3',
+        'path "Imara Doyle" "Norvane Holdings"',
+        'path "Imara Doyle" "Norvane Holdings" --valid-at 2025-04-30 --depth 3',
     )
 )
 @click.argument("start")
@@ -48,7 +48,7 @@ def path(view: View, as_json: bool, **asked: Any) -> None:
 
 @click.command(
     epilog=example(
-        """query '?firm owned_by "Norvane Group", ?firm ceo ?who' --select who""",
+        """query '?f parent_organization "Norvane Holdings", ?f ceo ?who'""",
         "query '?firm beneficial_owner ?who [share: ?s], ?s > 25%' --infer",
     )
 )

@@ -5,11 +5,10 @@ from typing import Any
 
 from rich.text import Text
 
-from claimledger import Answer, Claim, Conflict, Listing, Side, ViewedClaim
+from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
 from claimledger.cli import wording
 from claimledger.cli.terminal import count, say, styled, table
 from claimledger.cli.wording import coloured, day, minute, named, short, topic
-from claimledger.results.answers import Share
 
 
 def answer(result: Answer) -> None:
@@ -19,7 +18,8 @@ def answer(result: Answer) -> None:
     if result.conflicts:
         say()
     for conflict in result.conflicts:
-        say(f"Conflict {short(conflict.id)}, {wording.extent(conflict)}.")
+        about = f", over the share of {conflict.values[0].value}" * (conflict.kind == "share")
+        say(f"Conflict {short(conflict.id)}{about}, {wording.extent(conflict)}.")
     if result.reason:
         say(f"Preference: {result.reason}.")
     lesser = {
@@ -60,10 +60,8 @@ def fact_table(answers: Iterable[Answer], *, with_subject: bool = True) -> None:
     for fact in answers:
         lead: list[str | Text] = [named(fact.subject, fact.subject_id), fact.predicate]
         for side in fact.values:
-            backing = [sources_of(side.claims), "derived" * bool(side.derivations)]
-            rows.append(
-                [*lead, marked(side), coloured(fact.status), ", ".join(filter(None, backing))]
-            )
+            whence = filter(None, [sources_of(side.claims), "derived" * bool(side.derivations)])
+            rows.append([*lead, marked(side), coloured(fact.status), ", ".join(whence)])
             lead = ["", ""]
             for claim in dict.fromkeys(c for each in side.derivations for c in each.rivals):
                 rows.append(
@@ -133,9 +131,25 @@ def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
         whose = f", held by {named(first.subject, first.subject_id)}" if with_subject else ""
         say(marked(side) + whose, "bold", indent=2)
         for claim in side.claims:
-            say(wording.provenance(claim), indent=4)
+            say(_as_said(claim, side) + backing(claim), indent=4)
             quote(claim, 6)
         derivations(side, 4)
+
+
+def _as_said(claim: Claim, side: Side) -> str:
+    """A claim of the country supports the city, but must not seem to have named it."""
+    outer = {each.value for each in side.derivations if _is_containment(each)}
+    return f"as {claim.value}: " * (claim.value in outer)
+
+
+def _is_containment(derivation: Derivation) -> bool:
+    return derivation.rules[0].endswith(": containment")
+
+
+def backing(claim: ViewedClaim) -> str:
+    """For a line under the claim's value."""
+    qualifiers = [f"{name}: {text}" for name, text in claim.qualifiers.items()]
+    return ", ".join([*qualifiers, wording.provenance(claim)])
 
 
 def quote(claim: Claim, indent: int) -> None:
@@ -146,9 +160,17 @@ def quote(claim: Claim, indent: int) -> None:
 def derivations(side: Side, indent: int) -> None:
     for each in side.derivations:
         share = f", {_share(each.share)}" if each.share else ""
-        say(styled(f"derived by {each.rules[0]}{share}, ") + coloured(each.status), indent=indent)
-        for first, *others in each.premises:
-            say(cited(first) + f" +{len(others)}" * bool(others), indent=indent + 2)
+        how = f"derived by {each.rules[0]}{share}"
+        how = f"{each.subject} lies within {each.value}" if _is_containment(each) else how
+        say(styled(f"{how}, ") + coloured(each.status), indent=indent)
+        for step in each.premises:
+            alike: dict[str, list[ViewedClaim]] = {}
+            for claim in step:
+                alike.setdefault(wording.statement(claim), []).append(claim)
+            for first, *others in alike.values():
+                say(cited(first) + f" +{len(others)}" * bool(others), indent=indent + 2)
+        if each.status == "supported" and each.share and each.share.least != each.share.most:
+            say("A share counts only if it is a percentage, such as 40%.", "dim", indent + 2)
         for claim in each.rivals:
             say(f"against: {cited(claim)}", indent=indent + 2)
 
@@ -160,7 +182,7 @@ def cited(claim: ViewedClaim) -> str:
 def in_brief(conflict: Conflict) -> Text:
     def said(side: Side) -> str:
         is_holder = conflict.kind == "unique"
-        what = (side.claims or side.derivations)[0].subject if is_holder else wording.side_of(side)
+        what = (side.claims or side.derivations)[0].subject if is_holder else _with_share(side)
         return f"{what} ({sources_of(side.claims) or 'derived'})"
 
     sides = " against ".join(map(said, conflict.values))
@@ -174,8 +196,11 @@ def _title(conflict: Conflict) -> str:
 
 
 def marked(side: Side) -> str:
-    share = f" [{_share(side.share)}]" if side.share else ""
-    return wording.side_of(side) + share + " (preferred)" * side.preferred
+    return _with_share(side) + " (preferred)" * side.preferred
+
+
+def _with_share(side: Side) -> str:
+    return wording.side_of(side) + (f" [{_share(side.share)}]" if side.share else "")
 
 
 def _share(share: Share) -> str:

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from claimledger import View
+from claimledger import Community, Gap, Gaps, Overview, Stats, View
 from claimledger.cli import render, wording
 from claimledger.cli.drawing import footer, section
 from claimledger.cli.options import example, show, with_view
+from claimledger.cli.reading import infer_flag
 from claimledger.cli.terminal import count, say, styled, table
 from claimledger.cli.wording import day, named
-from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
 
 _TITLES = {
     "conflict": "Open conflicts",
@@ -44,6 +44,7 @@ def overview(view: View, as_json: bool, **asked: Any) -> None:
 )
 @click.option("--min-trust", default=50, show_default=True, help="A lone voice below it is weak.")
 @click.option("--limit", default=10, show_default=True, help="The most to list of each kind.")
+@infer_flag
 @with_view
 def gaps(view: View, as_json: bool, **asked: Any) -> None:
     """List what to go and check.
@@ -121,7 +122,7 @@ def _gap(gap: Gap) -> None:
 
 def _stats(result: Stats) -> None:
     say(f"Sources: {result.sources:,}; {result.sources_without_claims:,} gave no claim.")
-    say(f"Claims: {result.claims:,}; {result.retracted_claims:,} more were retracted.")
+    say(f"Claims: {result.claims:,} live, {result.retracted_claims:,} retracted.")
     say(f"Entities: {result.entities:,}.")
     say(f"Facts: {_counted(result.facts)}.")
     say(f"Conflicts: {result.open_conflicts:,} open, {result.decided_conflicts:,} decided.")

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from claimledger.facade.navigating import inferring
 from claimledger.facade.viewing import Viewing
 from claimledger.results.surveys import GapKind, Gaps, Overview, Stats
 
@@ -34,14 +35,15 @@ class Surveying(Viewing):
         max_age: timedelta | str = "1y",
         min_trust: int = 50,
         limit: int = 10,
+        infer: bool = False,
     ) -> Gaps:
         """What to go and check: the `limit` most pressing of one kind, or of each.
 
         A fact is stale if nothing confirmed it within `max_age`, and weak if it has only one voice
-        and that has less than `min_trust`.
+        and that has less than `min_trust`. With `infer`, the conflicts are those that rules find.
         """
         bounds = {"max_age": age_of(max_age), "min_trust": min_trust, "limit": limit}
-        found: Gaps = self._read("gaps", None, kind=kind, **bounds)
+        found: Gaps = self._read("gaps", None, kind=kind, **bounds, **inferring(infer))
         return found
 
     def stats(self) -> Stats:

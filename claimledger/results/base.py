@@ -9,7 +9,7 @@ Status = Literal[
     "ambiguous", "decided", "contested", "uncertain", "supported", "refuted", "unknown"
 ]
 Policy = Literal["keep", "latest", "evidence", "precedence", "confirm"]
-ConflictKind = Literal["values", "denial", "unique", "exclusive"]
+ConflictKind = Literal["values", "denial", "unique", "exclusive", "share"]
 RulingState = Literal["standing", "partly lapsed", "lapsed", "moot", "revoked", "abstained"]
 Verdict = Literal["same", "different", "unsure"]
 ChangeKind = Literal[

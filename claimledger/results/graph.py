@@ -86,8 +86,11 @@ class Match(Result, frozen=True):
 
 
 class Matches(Bounded, frozen=True):
+    """`notes` point at parts of the pattern that may have left out more than was meant."""
+
     variables: tuple[str, ...]
     rows: tuple[Match, ...]
+    notes: tuple[str, ...]
 
 
 class Profile(Bounded, frozen=True):

@@ -1,21 +1,22 @@
 """Timelines with derived facts in them, put into the shapes that callers get."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.answers import Reading
+from claimledger.algebra.answers import Reading, Viewpoint
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.bounds import Bounds
 from claimledger.algebra.graph.merging import Merged
-from claimledger.algebra.graph.proofs import Inferred, logged, premises, rules_of
+from claimledger.algebra.graph.proofs import Hop, Inferred, logged, premises, rules_of
 from claimledger.algebra.graph.shares import along, share_of
 from claimledger.algebra.graph.spells import Period, strength, strongest, weakest
+from claimledger.algebra.graph.stakes import Dispute, Staked, disputes
 from claimledger.algebra.rivalries import Held
-from claimledger.algebra.time import format_bound
-from claimledger.results import Side, Status, ViewedClaim, graph
+from claimledger.algebra.time import format_bound, format_instant
+from claimledger.results import Conflict, Side, Status, ViewedClaim, graph
 from claimledger.results.answers import Derivation
 
 _MOST_DERIVATIONS = 32
@@ -61,19 +62,61 @@ class Shower(NamedTuple):
             for fact, proof in ranked[:_MOST_DERIVATIONS]
         )
 
+    def conflict(self, dispute: Dispute, predicate: str, viewpoint: Viewpoint) -> Conflict:
+        """No write opens it, so it is dated by the view; and no ruling or policy can settle it."""
+        subject, value = (Hop(dispute.spell, True).end(far=far) for far in (False, True))
+        sides = tuple(
+            Side(
+                value=value.text,
+                negated=False,
+                certain=True,
+                preferred=False,
+                claims=self.claims(claim for claim in claims if not isinstance(claim, Inferred)),
+                derivations=self.derivations(c for c in claims if isinstance(c, Inferred)),
+                share=share_of(portion),
+            )
+            for portion, claims in dispute.sides.items()
+        )
+        return Conflict(
+            id=dispute.id,
+            kind="share",
+            subject=subject.text,
+            subject_id=subject.id,
+            predicate=predicate,
+            status="contested",
+            valid_from=format_bound(dispute.interval.start, self.zone),
+            valid_to=format_bound(dispute.interval.end, self.zone),
+            values=sides,
+            possible=(),
+            preferred=None,
+            reason="no share is preferred; retract the claim that is wrong",
+            ruling=None,
+            opened_at=format_instant(viewpoint.known_at),
+            opened_position=viewpoint.position,
+            closed_at=None,
+            closed_position=None,
+            imported=any(claim.imported for claims in dispute.sides.values() for claim in claims),
+        )
+
 
 class InferredReading(Reading):
     """Wherever a plain reading lists claims, this one lists only those that were logged."""
 
-    def __init__(self, timeline: Merged, instant: int, shower: Shower) -> None:
+    def __init__(
+        self, timeline: Merged, instant: int, shower: Shower, staked: Sequence[list[Staked]]
+    ) -> None:
         super().__init__(timeline, instant)
         self.containments = timeline.containments
         self._shower = shower
+        self._staked = [s for edge in staked for s in edge if s.spell.interval.holds(instant)]
+        self.disputes = [dispute for edge in staked for dispute in disputes(edge)]
 
     @property
     def status(self) -> Status:
         """A value is no firmer than the premises that it rests on."""
         standing = self.standing
+        if any(staked.disputed for staked in self._staked):
+            return "contested"
         if standing.status not in ("supported", "decided", "uncertain"):
             return standing.status
         kept = (held for held in standing.values if not self.has_lost(held))
@@ -88,7 +131,12 @@ class InferredReading(Reading):
 
     def side(self, held: Held, preferred: bool) -> Side:
         facts = [claim for claim in held.claims if isinstance(claim, Inferred)]
-        shares = {fact.share for fact in facts if fact.share}
+        entries = {claim.entry for claim in held.claims}
+        shares = [
+            staked.portion
+            for staked in self._staked
+            if staked.stakes and any(claim.entry in entries for claim in staked.spell.claims)
+        ]
         facts += [fact for inner, fact in self.containments if inner == held.value.key]
         return Side(
             held.value.text,
@@ -97,7 +145,7 @@ class InferredReading(Reading):
             preferred,
             tuple(self.viewed(c) for c in held.claims if not isinstance(c, Inferred)),
             self._shower.derivations(facts),
-            share_of(shares.pop()) if len(shares) == 1 else None,
+            share_of(shares[0]) if len(shares) == 1 else None,
         )
 
     def all_viewed(self, claims: Iterable[CitedClaim]) -> list[ViewedClaim]:

@@ -11,7 +11,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.values import Value, typed_value
 from claimledger.results import Status
 
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -49,15 +49,20 @@ def is_ordered(value: Value) -> bool:
 
 def compare(left: Bound, sign: str, right: Bound) -> Status | None:
     """None if it is false, and uncertain if it is true of only part of a range."""
-    if sign not in _ORDERS:
+    if sign not in ORDERS:
         if left.range and (amounts := _amounts(left, right)):
             (least, most), (low, high) = amounts
             if least <= high and low <= most:
                 return "uncertain"
         return "supported" if is_same(left, right) == (sign == "=") else None
-    ranges = _amounts(left, right) or _dates(left.value, right.value)
-    outcomes = [_ORDERS[sign](a, b) for a in ranges[0] for b in ranges[1]] if ranges else []
+    ranges = ranges_of(left, right)
+    outcomes = [ORDERS[sign](a, b) for a in ranges[0] for b in ranges[1]] if ranges else []
     return ("supported" if all(outcomes) else "uncertain") if any(outcomes) else None
+
+
+def ranges_of(left: Bound, right: Bound) -> list[tuple[Any, Any]] | None:
+    """The least and most that each may be, on one scale. None if they have none in common."""
+    return _amounts(left, right) or _dates(left.value, right.value)
 
 
 def _amounts(*pair: Bound) -> list[tuple[Any, Any]] | None:

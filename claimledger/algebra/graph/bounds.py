@@ -16,6 +16,9 @@ class Bounds:
         self.left = SIZE
         self.cuts: set[Cut] = set()
 
+    def allow(self, work: int) -> None:
+        self.left = max(self.left, work)
+
     def spend(self, work: int) -> None:
         if work > self.left:
             self.left = 0

@@ -108,6 +108,7 @@ class Maker:
             status=overall(proof.status for proof in proofs),
             proofs=tuple(proofs),
             share=share,
+            summed=predicate.share if share else None,
         )
 
     def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> Inferred:

@@ -14,8 +14,8 @@ from claimledger.algebra.graph.facts import Maker, Stated
 from claimledger.algebra.graph.merging import Merged, ValueKey, eras
 from claimledger.algebra.graph.proofs import Inferred, Proof
 from claimledger.algebra.graph.rules import Face, Rules
-from claimledger.algebra.graph.shares import with_shares
 from claimledger.algebra.graph.spells import FIRM
+from claimledger.algebra.graph.stakes import Staked, stakes_on, with_shares
 from claimledger.algebra.graph.walks import (
     Reached,
     Sieve,
@@ -80,6 +80,15 @@ class Inference:
         values = [c.value for c in (*stated.claims, *mirrored, *derived) if not c.retraction]
         within = list(self._containments(values)) if predicate.excludes else []
         return list(eras(stated, mirrored, derived, within))
+
+    def staked(self, node: Node, name: str) -> list[list[Staked]]:
+        """For each edge that leaves the node, and each qualifier that is a share of it."""
+        timeless = self._rules[name].timeless
+        return [
+            list(stakes_on(edge, qualifier, timeless))
+            for qualifier in self._rules.shares(name)
+            for edge in self.edges(node, Face(name))
+        ]
 
     def _top(self, name: str) -> Level:
         return Level.CLOSED if self._rules.is_transitive(name) else Level.MIRRORED

@@ -1,18 +1,26 @@
 """Joins over edges. A solution holds only while all of its edges do."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
-import msgspec
-
+from claimledger.algebra.checks import shown
 from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.graph.bindings import Bound, compare, is_same, value_of_share
+from claimledger.algebra.graph.bindings import (
+    ORDERS,
+    Bound,
+    compare,
+    is_same,
+    ranges_of,
+    value_of_share,
+)
 from claimledger.algebra.graph.edges import Edge, status_of
 from claimledger.algebra.graph.facts import Facts
-from claimledger.algebra.graph.patterns import Clause, Constant, Pattern, Term, Variable
-from claimledger.algebra.graph.proofs import Hop, Inferred, Proof
+from claimledger.algebra.graph.patterns import Clause, Comparison, Constant, Pattern, Term, Variable
+from claimledger.algebra.graph.proofs import Hop, Inferred, Proof, origin_of, singly
 from claimledger.algebra.graph.rules import Face, Rules
-from claimledger.algebra.graph.spells import Spell, strongest, weakest
+from claimledger.algebra.graph.spells import Spell, distinct, overlap, strongest, weakest
+from claimledger.algebra.graph.stakes import by_share
 from claimledger.algebra.time import Interval
 from claimledger.algebra.values import Value
 
@@ -22,12 +30,28 @@ class Solution(NamedTuple):
     proof: Proof
 
 
-class Join(NamedTuple):
+class Join:
     """`read` types the text of a qualifier."""
 
-    facts: Facts
-    rules: Rules
-    read: Callable[[str], Value]
+    def __init__(self, facts: Facts, rules: Rules, read: Callable[[str], Value]) -> None:
+        self.facts, self.rules, self.read = facts, rules, read
+        # Whether any of the claims that a qualifier was tried on had it.
+        self._met: dict[Constant, bool] = {}
+        self._unlike: set[Comparison] = set()
+
+    def notes(self, pattern: Pattern) -> Iterator[str]:
+        """Why rows may be missing that the writer of the pattern would expect."""
+        for name, is_met in self._met.items():
+            if not is_met:
+                yield (
+                    f"{name.place}: none of the claims tried has the qualifier {shown(name.text)}; "
+                    "check its spelling"
+                )
+        for each in filter(self._unlike.__contains__, pattern.comparisons):
+            yield (
+                f"{each.place}: some values of ?{each.left.name} were left out, being of another "
+                "kind or unit; write the unit too, as in 25% or USD 5m"
+            )
 
     def solutions(
         self, pattern: Pattern, constants: Mapping[Term, Bound], within: Interval
@@ -38,8 +62,11 @@ class Join(NamedTuple):
     def _solve(self, pattern: Pattern, partial: Solution) -> Iterator[Solution]:
         bound, proof = partial
         ready = [c for c in pattern.comparisons if c.left in bound and c.right in bound]
-        for left, sign, right in ready:
-            if (outcome := compare(bound[left], sign, bound[right])) is None:
+        for each in ready:
+            left, right = bound[each.left], bound[each.right]
+            if (outcome := compare(left, each.operator, right)) is None:
+                if each.operator in ORDERS and not ranges_of(left, right):
+                    self._unlike.add(each)
                 return
             proof = proof._replace(status=weakest(proof.status, outcome))
         if not pattern.clauses:
@@ -71,43 +98,60 @@ class Join(NamedTuple):
 
     def _matches(self, clause: Clause, edge: Edge) -> Iterator[tuple[Spell, list[Bound]]]:
         """Each spell with what it gives for the clause's terms, split by its claims' qualifiers."""
-        for spell in edge.spells:
+        for spell in self._spells(clause, edge):
             near = Hop(spell, True).end(far=False)
             ends = [Bound(edge.subject, near), Bound(edge.target, spell.claims[0].value)]
             if not clause.qualifiers:
                 yield spell, ends
                 continue
             groups: dict[object, tuple[list[Bound], list[CitedClaim]]] = {}
-            for claim in self._qualified(spell.claims + spell.possible):
-                given = [self._qualifier(claim, name) for name, _ in clause.qualifiers]
+            for claim in singly(spell.claims + spell.possible):
+                given = [self._qualifier(claim, name.text) for name, _ in clause.qualifiers]
+                for (name, _), each in zip(clause.qualifiers, given, strict=True):
+                    self._met[name] = self._met.get(name, False) or each is not None
                 if len(found := [each for each in given if each]) == len(given):
                     key = tuple(each.node for each in found)
                     groups.setdefault(key, (found, []))[1].append(claim)
             yield from ((_narrowed(spell, c), ends + found) for found, c in groups.values())
 
-    def _qualified(self, claims: Sequence[CitedClaim]) -> Iterator[CitedClaim]:
-        """A fact that is one edge read another way stands once for each claim of that edge."""
-        for claim in claims:
-            if isinstance(claim, Inferred) and claim.share is None and len(claim.hops) == 1:
-                [(spell, forward)] = claim.hops
-                for each in self._qualified(spell.claims):
-                    hop = Hop(spell._replace(claims=(each,)), forward)
-                    proof = claim.proofs[0]._replace(hops=(hop,))
-                    yield msgspec.structs.replace(claim, proofs=(proof,))
-            else:
-                yield claim
+    def _spells(self, clause: Clause, edge: Edge) -> Iterable[Spell]:
+        """A share that has been succeeded must not match, though its claim still holds."""
+        shares = self.rules.shares(edge.predicate) if clause.qualifiers else ()
+        timeless = self.rules[edge.predicate].timeless
+        split: list[Sequence[Spell]] = [
+            list(by_share(edge, name.text, timeless))
+            for name, _ in clause.qualifiers
+            if name.text in shares
+        ]
+        return reduce(_common, split) if split else edge.spells
 
     def _qualifier(self, claim: CitedClaim, name: str) -> Bound | None:
-        if not isinstance(claim, Inferred):
-            if name not in claim.qualifiers:
+        origin = origin_of(claim)
+        if isinstance(origin, Inferred):
+            if not origin.share or origin.summed != name:
                 return None
-            value = self.read(claim.qualifiers[name])
-            return Bound(self.facts.node(value), value)
-        if claim.share and self.rules[claim.predicate].share == name:
-            value = value_of_share(claim.share)
-            return Bound(self.facts.node(value), value, None if value.quantity else claim.share)
-        [hop, *more] = claim.hops
-        return None if more or claim.share else self._qualifier(hop.spell.claims[0], name)
+            value = value_of_share(origin.share)
+            return Bound(self.facts.node(value), value, None if value.quantity else origin.share)
+        if name not in origin.qualifiers:
+            return None
+        value = self.read(origin.qualifiers[name])
+        return Bound(self.facts.node(value), value)
+
+
+def _common(ones: Sequence[Spell], others: Sequence[Spell]) -> Sequence[Spell]:
+    """Of one edge, by two of its shares: the claims that give both, while they do."""
+    return [
+        one._replace(
+            interval=interval,
+            status=weakest(one.status, other.status),
+            claims=claims,
+            rivals=distinct(one.rivals + other.rivals),
+        )
+        for one in ones
+        for other in others
+        if (interval := overlap(one.interval, other.interval))
+        and (claims := tuple(claim for claim in one.claims if claim in other.claims))
+    ]
 
 
 def _narrowed(spell: Spell, claims: list[CitedClaim]) -> Spell:

@@ -1,4 +1,4 @@
-"""The text of a pattern query, read into its parts. docs/queries.md has the grammar."""
+"""The text of a pattern query, read into its parts. docs/graph.md has the grammar."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ class Clause(NamedTuple):
     subject: Term
     predicate: Constant
     value: Term
-    qualifiers: tuple[tuple[str, Term], ...]
+    qualifiers: tuple[tuple[Constant, Term], ...]
 
     @property
     def terms(self) -> list[Term]:
@@ -48,6 +48,7 @@ class Comparison(NamedTuple):
     left: Variable
     operator: str
     right: Term
+    place: str
 
 
 class Pattern(NamedTuple):
@@ -91,7 +92,7 @@ class _Parser:
             if not self._takes(",") or self._tokens[-1].kind == "end":
                 break
         if self._tokens[-1].kind != "end":
-            self._expected("a comma", "put a name of several words in quotes")
+            self._expected("a comma", "put one between clauses, and quote a name of several words")
         for token in self._compared:
             if token.text not in found.variables:
                 self._fail(token.start, f"?{token.text} is in no clause; check its spelling")
@@ -103,18 +104,18 @@ class _Parser:
         operator, second = self._tokens.pop().text, self._tokens[-1]
         right = self._term("something to compare with")
         self._compared += [token for token in (first, second) if token.kind == "variable"]
-        return Comparison(left, operator, right)
+        return Comparison(left, operator, right, self._place(first.start))
 
     def _predicate(self) -> Constant:
         if self._tokens[-1].kind == "variable":
             self._expected("a predicate", "name one, since it cannot be a variable")
         return self._constant("a predicate")
 
-    def _qualifiers(self) -> tuple[tuple[str, Term], ...]:
-        found: list[tuple[str, Term]] = []
+    def _qualifiers(self) -> tuple[tuple[Constant, Term], ...]:
+        found: list[tuple[Constant, Term]] = []
         remedy = "write qualifiers like [share: ?s, class: ordinary]"
         while self._takes("," if found else "["):
-            name = self._constant("a qualifier's name").text
+            name = self._constant("a qualifier's name")
             if not self._takes(":"):
                 self._expected("a colon", remedy)
             found.append((name, self._term("a qualifier's value")))

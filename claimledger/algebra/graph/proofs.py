@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
+
+import msgspec
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.spells import Portion, Spell, distinct, overlap, weakest
@@ -56,18 +58,42 @@ class Proof(NamedTuple):
 class Inferred(CitedClaim, frozen=True, kw_only=True):
     """A derived fact, in the shape of a claim so that the rules of rivalry apply to it.
 
-    It is in no log, and its `entry` is negative. With a `share`, that is the sum of all its
-    `proofs`; otherwise it has one.
+    It is in no log, and its `entry` is negative. A `share` is the sum of the qualifier `summed`
+    over all its `proofs`. Without one, it has one proof.
     """
 
     interval: Interval
     status: Status
     proofs: tuple[Proof, ...]
     share: Portion | None = None
+    summed: str | None = None
 
     @property
     def hops(self) -> list[Hop]:
         return [hop for proof in self.proofs for hop in proof.hops]
+
+
+def _restates(claim: CitedClaim) -> TypeGuard[Inferred]:
+    """Whether it is only one edge, read another way or under another name."""
+    return isinstance(claim, Inferred) and claim.share is None and len(claim.hops) == 1
+
+
+def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
+    """A fact that restates an edge stands once for each claim of it, since qualifiers differ."""
+    for claim in claims:
+        if _restates(claim):
+            [(spell, forward)] = claim.hops
+            for each in singly(spell.claims):
+                hop = Hop(spell._replace(claims=(each,)), forward)
+                proof = claim.proofs[0]._replace(hops=(hop,))
+                yield msgspec.structs.replace(claim, proofs=(proof,))
+        else:
+            yield claim
+
+
+def origin_of(claim: CitedClaim) -> CitedClaim:
+    """That whose qualifiers it has: the claim that it restates, or else itself."""
+    return origin_of(claim.hops[0].spell.claims[0]) if _restates(claim) else claim
 
 
 def premises(hops: Iterable[Hop]) -> Iterator[tuple[CitedClaim, ...]]:

@@ -53,13 +53,27 @@ class Rules:
     def is_transitive(self, name: str) -> bool:
         return any(self[face.predicate].transitive for face in self.faces(Face(name)))
 
+    def shares(self, name: str) -> list[str]:
+        """The qualifiers under this predicate that some rule takes for shares."""
+        alike = {face.predicate for face in self.faces(Face(name))}
+        return sorted(
+            {
+                each.share
+                for each in self._defined.values()
+                if each.share and not alike.isdisjoint([each.name, *_steps_of(each)])
+            }
+        )
+
+    def sharing(self) -> set[str]:
+        """The predicates that have `shares`."""
+        named = {n for p in self._defined.values() if p.share for n in (p.name, *_steps_of(p))}
+        return {face.predicate for name in named for face in self.faces(Face(name))}
+
     def check(self) -> None:
         """A chain may not rest on itself: a sum or an ultimate end would have no meaning."""
         needs = {
             name: [
-                face.predicate
-                for step in self[name].chain
-                for face in self.faces(Face(read_step(step).predicate))
+                face.predicate for step in _steps_of(self[name]) for face in self.faces(Face(step))
             ]
             for name in sorted(self._defined)
         }
@@ -69,5 +83,9 @@ class Rules:
             circle = " needs ".join(reversed(error.args[1]))
             raise InputError(
                 f"the chain goes round in a circle: {circle}; "
-                "to repeat a step, write + after it, or make the predicate transitive"
+                "give the chain a name of its own, or make the predicate transitive"
             ) from None
+
+
+def _steps_of(predicate: Predicate) -> list[str]:
+    return [read_step(step).predicate for step in predicate.chain]

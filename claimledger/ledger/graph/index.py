@@ -1,7 +1,7 @@
 """Which names the live claims join. It reads no entry, so it knows of no time or namesake."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import and_, bindparam, func, literal_column, select
@@ -47,6 +47,9 @@ _BETWEEN = _SLOTS[True].where(
     _unindexed(claims.c.value_key).in_(bindparam("others", expanding=True))
 )
 _ALL = _SLOT.where(ours(claims), live(claims)).distinct()
+_SAID = _SLOT.add_columns(claims.c.number, lookup(entries.c.body, entries, claims.c.number)).where(
+    ours(claims), live(claims)
+)
 _UNDER = _ALL.where(claims.c.predicate == bindparam("predicate"))
 _USED = _SLOT.where(
     ours(claims), written(claims), claims.c.predicate == bindparam("predicate")
@@ -110,6 +113,16 @@ def slots_between(
 def live_slots(prefix: Prefix, predicate: str | None = None) -> list[SlotKey]:
     rows = prefix.run(_ALL) if predicate is None else prefix.run(_UNDER, predicate=predicate)
     return sorted(map(SlotKey._make, rows))
+
+
+def slots_saying(prefix: Prefix, test: Callable[..., bool]) -> list[SlotKey]:
+    """Those with a live claim whose subject, predicate, value and quote pass. It reads them all."""
+    found = set()
+    for subject_key, predicate, number, encoded in prefix.stream(_SAID):
+        body = decode_body(encoded, ClaimBody, number)
+        if test(body.subject, predicate, body.value, body.quote):
+            found.add(SlotKey(subject_key, predicate))
+    return sorted(found)
 
 
 def is_used(prefix: Prefix, predicate: str) -> bool:

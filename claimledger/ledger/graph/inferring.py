@@ -1,6 +1,6 @@
 """The questions that a view answers about claims, with the facts that rules derive from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -13,10 +13,11 @@ from claimledger.algebra.graph.inference import Inference
 from claimledger.algebra.graph.proofs import Inferred, logged
 from claimledger.algebra.graph.rules import Face
 from claimledger.algebra.graph.spells import overlap
+from claimledger.algebra.graph.stakes import disputes
 from claimledger.algebra.identity import Node
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.slots import Slot
-from claimledger.algebra.time import ALL_TIME
+from claimledger.algebra.time import ALL_TIME, Interval
 from claimledger.algebra.timeline import Clash
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.graph import index
@@ -45,7 +46,8 @@ class InferringReader(Reader):
     def ruled(self) -> list[str]:
         """The predicates on which a rule may bear."""
         rules = self.rules
-        return sorted({*rules.derived(), *(rules.excluding() if rules.containments else ())})
+        contained = rules.excluding() if rules.containments else ()
+        return sorted({*rules.derived(), *rules.sharing(), *contained})
 
     def cited(
         self, reading: Reading, claims: Iterable[CitedClaim]
@@ -61,18 +63,16 @@ class InferringReader(Reader):
 
     def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
         plain, readings, slot = self._plain.get(subject, predicate)
-        entity, answer = check_entity(subject, "subject"), plain
+        entity, name, answer = check_entity(subject, "subject"), plain.predicate, plain
         meant = self.graph.nodes.meant(entity)
         with suppress(Exhausted):
             if meant and not plain.candidates:
-                found = [self._reading(node, plain.predicate) for node, _ in meant]
+                found = [self._reading(node, name) for node, _ in meant]
                 several = tuple(named(entity, mark) for _, mark in meant if len(meant) > 1)
                 taken = {claim.entry for each in found for claim in each.timeline.claims}
                 apart = [each for each in readings if each.timeline.claims[0].entry not in taken]
                 readings = [*found, *(apart if several else ())]
-                answer = self.presenter.answer(
-                    entity, plain.predicate, readings, several, plain.unattributed
-                )
+                answer = self._answer(entity, name, readings, several, plain.unattributed)
         return self._flagged(answer), readings, slot
 
     def facts(self, scope: Scope) -> Iterator[Answer]:
@@ -83,7 +83,7 @@ class InferringReader(Reader):
                     plain = found.get((node, name))
                     vague = (plain.candidates, plain.unattributed) if plain else ((), ())
                     subject = subject_of(reading.timeline)
-                    found[node, name] = self.presenter.answer(subject, name, [reading], *vague)
+                    found[node, name] = self._answer(subject, name, [reading], *vague)
                 else:
                     found.pop((node, name), None)
         return (self._flagged(found[key]) for key in sorted(found))
@@ -95,16 +95,46 @@ class InferringReader(Reader):
         with suppress(Exhausted):
             for node, name in self._asked(scope):
                 found[node, name] = list(self._conflicts(node, name))
-        return iter({c.id: c for key in sorted(found) for c in found[key]}.values())
+        listed: dict[str, Conflict] = {}
+        for conflict in (conflict for key in sorted(found) for conflict in found[key]):
+            # One that an inverse repeats is listed under the predicate of its claims.
+            stated = {claim.predicate for side in conflict.values for claim in side.claims}
+            if conflict.id not in listed or conflict.predicate in stated:
+                listed[conflict.id] = conflict
+        return iter(listed.values())
+
+    def _answer(
+        self,
+        subject: Entity,
+        name: str,
+        readings: Sequence[Reading],
+        candidates: tuple[Entity, ...],
+        unattributed: tuple[ViewedClaim, ...],
+    ) -> Answer:
+        answer = self.presenter.answer(subject, name, readings, candidates, unattributed)
+        over_shares = (
+            self.graph.shower.conflict(dispute, name, self.viewpoint)
+            for reading in readings
+            if isinstance(reading, InferredReading)
+            for dispute in reading.disputes
+            if dispute.interval.holds(reading.instant)
+        )
+        return msgspec.structs.replace(answer, conflicts=(*answer.conflicts, *over_shares))
 
     def _conflicts(self, node: Node, name: str) -> Iterator[Conflict]:
         now = self.viewpoint
         for era, timeline in self.inference.timelines(node, name):
-            reading = InferredReading(timeline, now.valid_at, self.graph.shower)
+            reading = InferredReading(timeline, now.valid_at, self.graph.shower, ())
             for clash in timeline.conflicts:
                 interval = overlap(clash.interval, era)
-                if interval and (interval.holds(now.valid_at) or not now.valid_at_given):
+                if interval and self._concerns(interval):
                     yield self.presenter.conflict(reading, Clash(interval, clash.rivalry))
+        for dispute in (d for edge in self.inference.staked(node, name) for d in disputes(edge)):
+            if self._concerns(dispute.interval):
+                yield self.graph.shower.conflict(dispute, name, now)
+
+    def _concerns(self, interval: Interval) -> bool:
+        return interval.holds(self.viewpoint.valid_at) or not self.viewpoint.valid_at_given
 
     def _reading(self, node: Node, name: str) -> InferredReading:
         instant = self.viewpoint.valid_at
@@ -115,7 +145,7 @@ class InferringReader(Reader):
                 for clash in line.conflicts
                 if (interval := overlap(clash.interval, era))
             ]
-        return InferredReading(line, instant, self.graph.shower)
+        return InferredReading(line, instant, self.graph.shower, self.inference.staked(node, name))
 
     def _asked(self, scope: Scope) -> Iterator[tuple[Node, str]]:
         """The subjects and predicates in the scope that inference may change."""

@@ -1,7 +1,7 @@
 """Dividing a network with the Leiden algorithm, and saying what marks each group out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from claimledger.algebra.claims import CitedClaim
@@ -11,6 +11,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.time import Interval
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import voices_of
+from claimledger.retrieve.graph.mentions import years_in
 from claimledger.retrieve.graph.network import Network, Passage
 
 _SEED = 1
@@ -39,22 +40,32 @@ class Group:
         }
         return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0])))
 
+    @cached_property
+    def entities(self) -> list[Node]:
+        """The most central first. A group that words hold together has those that it names most."""
+        own = [node for node in self.centrality if node in self._network.spellings]
+        if len(own) == len(self.members):
+            return own
+        named = Counter(node for passage in self.passages for node in passage.names)
+        return sorted({*own, *named}, key=lambda node: (-named[node], node))
+
     def central(self, count: int) -> tuple[str, ...]:
-        nodes = [node for node in self.centrality if node not in self._network.adjectives]
-        return tuple(map(self._network.name, (nodes or list(self.centrality))[:count]))
+        nodes = [node for node in self.entities if node not in self._network.vague]
+        return tuple(map(self._network.name, (nodes or self.entities)[:count]))
 
     def parts(self) -> list["Group"]:
-        """The largest first. A passage goes to the part that has the most of its names."""
+        """The largest first. A passage goes to the part that has the most of its marks."""
         if self._parent and len(self.members) <= _SMALL:
             return []
         parted = _leiden(self._network, self.members)
         part_of = {node: number for number, members in enumerate(parted) for node in members}
         passages = defaultdict(list)
         for passage in self.passages:
-            if votes := Counter(part_of[node] for node in passage.names if node in part_of):
+            if votes := Counter(part_of[node] for node in passage.marks if node in part_of):
                 passages[votes.most_common(1)[0][0]].append(passage)
         groups = [Group(self._network, each, passages[n], self) for n, each in enumerate(parted)]
-        return [] if self._parent and len(groups) == 1 else groups
+        groups = [g for g in groups if g.passages or g.edges or len(g.members) > 1]
+        return [] if self._parent and len(groups) < 2 else groups
 
     @cached_property
     def uses(self) -> Counter[str]:
@@ -81,13 +92,15 @@ class Group:
         found = (each for node in self.centrality for each in self._network.clashes.get(node, ()))
         return list({c.id: (line, c) for line, c in found if not c.rivalry.ruling}.values())
 
-    def times(self) -> Iterator[str]:
-        """Every date that its sources bear or its claims state."""
+    def times(self) -> list[str]:
+        """In order: the dates that its sources bear and its claims state, and other years named."""
         stated = [passage.text.source.time for passage in self.passages]
-        for claim in (c for edge in self.edges for spell in edge.spells for c in spell.claims):
-            stated += [claim.valid_from, claim.seen_at, claim.valid_to]
-            yield from [claim.value.text] * (claim.value.type == "date")
-        yield from (time.text for time in stated if time)
+        claims = [claim for edge in self.edges for spell in edge.spells for claim in spell.claims]
+        stated += [time for c in claims for time in (c.valid_from, c.seen_at, c.valid_to)]
+        dates = {time.text for time in stated if time}
+        dates |= {claim.value.text for claim in claims if claim.value.type == "date"}
+        years = {year for passage in self.passages for year in years_in(passage.quote)}
+        return sorted(dates | (years - {date[:4] for date in dates}))
 
     def best_claims(self, within: Interval) -> list[CitedClaim]:
         """One for each subject, by independent voices and then centrality. None has a rival."""
@@ -105,10 +118,11 @@ class Group:
             first.setdefault(subject, claim)
         return list(first.values())
 
-    def best_passage(self) -> Passage | None:
-        """That which names the most of its central entities."""
+    def best_passage(self, besides: set[int]) -> Passage | None:
+        """That which names the most of its central entities, but for the sources `besides`."""
         central = set(list(self.centrality)[:8])
-        return max(self.passages, key=lambda p: len(central.intersection(p.names)), default=None)
+        others = (passage for passage in self.passages if passage.text.number not in besides)
+        return max(others, key=lambda p: len(central.intersection(p.marks)), default=None)
 
 
 def _leiden(network: Network, members: Sequence[Node]) -> list[list[Node]]:

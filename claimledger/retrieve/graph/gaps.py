@@ -1,14 +1,13 @@
 """What to go and check in a ledger, and the counts of what it holds."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.checks import check_choice, check_whole
 from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.graph.bounds import CLAIM, Exhausted
 from claimledger.algebra.requirements import confirmed_at, read_age
 from claimledger.algebra.time import format_instant
 from claimledger.algebra.voices import voices_of
@@ -38,11 +37,13 @@ def gaps(reader: Reader, kind: object, max_age: object, min_trust: object, limit
     kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
     finder = _Finder(Asking(reader), check_whole(limit, "limit", 1))
     oldest = reader.viewpoint.valid_at - read_age(max_age)
-    doubts = finder.doubts(kinds, oldest, check_whole(min_trust, "min_trust", 0, 100))
+    least_trust = check_whole(min_trust, "min_trust", 0, 100)
+    if "stale" in kinds or "weak" in kinds:
+        finder.weigh(oldest, least_trust)
     finders: dict[GapKind, Callable[[], list[Gap]]] = {
         "conflict": finder.conflicts,
-        "stale": lambda: finder.doubted("stale", doubts["stale"]),
-        "weak": lambda: finder.doubted("weak", doubts["weak"]),
+        "stale": lambda: finder.doubts("stale"),
+        "weak": lambda: finder.doubts("weak"),
         "duplicate": finder.duplicates,
         "no_claim": finder.unclaimed,
     }
@@ -56,6 +57,8 @@ class _Finder:
         self.asking, self._reader, self._limit = asking, asking.reader, limit
         self.counts: dict[str, int] = {}
         self.shown: list[Any] = []
+        self._doubts: dict[GapKind, list[_Doubt]] = {"stale": [], "weak": []}
+        self._doubted: Counter[GapKind] = Counter()
 
     def _first(self, kind: GapKind, found: Sequence[Any]) -> tuple[Any, ...]:
         self.counts[kind] = len(found)
@@ -67,39 +70,39 @@ class _Finder:
         self.shown += oldest
         return [Gap("conflict", _open_since(each), conflict=each) for each in oldest]
 
-    def doubts(self, kinds: Sequence[str], oldest: int, min_trust: int) -> dict[str, list[_Doubt]]:
+    def weigh(self, oldest: int, min_trust: int) -> None:
         """Facts that no one disputes. Those that someone does are among the conflicts."""
-        found: dict[str, list[_Doubt]] = {"stale": [], "weak": []}
-        if not found.keys().isdisjoint(kinds):
-            with suppress(Exhausted):
-                for reading, claims in self._undisputed():
-                    last, voices = max(map(confirmed_at, claims)), voices_of(claims)
-                    # Age tells nothing of a fact that cannot change, or whose end is stated.
-                    can_lapse = not any(claim.valid_to for claim in claims)
-                    if last < oldest and can_lapse and not reading.timeline.predicate.timeless:
-                        reason = f"last confirmed on {format_instant(last)[:10]}"
-                        found["stale"].append(_Doubt(last, reason, reading, claims))
-                    if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
-                        reason = f"one voice, with trust {trust}"
-                        found["weak"].append(_Doubt(trust, reason, reading, claims))
-        return found
+        for reading, claims in self._undisputed():
+            last, voices = max(map(confirmed_at, claims)), voices_of(claims)
+            # Age tells nothing of a fact that cannot change, or whose end is stated.
+            can_lapse = not any(claim.valid_to for claim in claims)
+            if last < oldest and can_lapse and not reading.timeline.predicate.timeless:
+                reason = f"last confirmed on {format_instant(last)[:10]}"
+                self._note("stale", _Doubt(last, reason, reading, claims))
+            if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
+                self._note("weak", _Doubt(trust, f"one voice, with trust {trust}", reading, claims))
 
     def _undisputed(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
         reader = self._reader
         keys = slots_in_view(reader.prefix, Filter(reader.viewpoint.valid_at))
-        for line in Scope().timelines(reader.prefix, keys):
-            self.asking.bounds.spend(CLAIM * len(line.claims))
-            reading = reader.reading(line)
+        for reading in map(reader.reading, Scope().timelines(reader.prefix, keys)):
             for held in reading.standing.values:
                 if all(reading.state(claim) in ("current", "possible") for claim in held.claims):
                     yield reading, held.claims
 
-    def doubted(self, kind: GapKind, doubts: list[_Doubt]) -> list[Gap]:
+    def _note(self, kind: GapKind, doubt: _Doubt) -> None:
+        """All are counted but few are kept, so that memory does not grow with the ledger."""
+        self._doubted[kind] += 1
+        insort(self._doubts[kind], doubt, key=lambda each: each.rank)
+        del self._doubts[kind][self._limit + 1 :]
+
+    def doubts(self, kind: GapKind) -> list[Gap]:
         found = []
-        for doubt in self._first(kind, sorted(doubts, key=lambda doubt: doubt.rank)):
+        for doubt in self._first(kind, self._doubts[kind]):
             claims: list[ViewedClaim] = doubt.reading.all_viewed(doubt.claims)
             self.shown += claims
             found.append(Gap(kind, doubt.reason, tuple(claims)))
+        self.counts[kind] = self._doubted[kind]
         return found
 
     def duplicates(self) -> list[Gap]:

@@ -14,6 +14,12 @@ from claimledger.algebra.time import MONTHS
 
 _WORD = re.compile(r"[^\W\d_]\.|\w+(?:(?:-|['’](?!s\b))\w+)*|&")
 _ENDS_SENTENCE = re.compile(r"[.!?:\n|•]")
+# Four digits are taken for a year only after a word that dates: "1500 metres" is none.
+_YEAR = re.compile(
+    rf"\b(?:in|since|until|from|an?(?= (?:19|20))|(?:{'|'.join(MONTHS)})(?: \d\d?)?,?)"
+    r" (1\d{3}|20\d\d)\b",
+    re.IGNORECASE,
+)
 JOINERS = frozenset("& of de del della der di du da la le van von zu al el bin ibn".split())
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 COMMON = frozenset(
@@ -26,7 +32,8 @@ COMMON = frozenset(
     which while who whom whose why will with would yes you your
     """.split()
 )
-_NO_NAMES = COMMON.union(MONTHS, _DAYS.split(), HONORIFICS)
+_GREETINGS = "bye cheers congrats dear hello hey hi sorry thank well wow yeah".split()
+_NO_NAMES = COMMON.union(_GREETINGS, MONTHS, _DAYS.split(), HONORIFICS)
 
 
 class Word(NamedTuple):
@@ -48,6 +55,19 @@ def words_of(text: str) -> list[Word]:
     return found
 
 
+def years_in(text: str) -> list[str]:
+    return _YEAR.findall(text)
+
+
+def is_named_title(title: str, text: str) -> bool:
+    """Whether it names what the source is about. "Welcome letter" only says what the source is."""
+    is_capitalised = all(word in COMMON | JOINERS for word in title.split() if word.islower())
+    # In a sentence, and not just as the heading.
+    rests = (line.replace(title, "") for line in text.splitlines() if title in line)
+    is_used = any(len(_WORD.findall(rest)) > 1 for rest in rests)
+    return is_name(title) and ((is_capitalised and " " in title) or is_used)
+
+
 class Casing:
     """How the corpus writes each word when it does not open a sentence."""
 
@@ -65,6 +85,11 @@ class Casing:
     def is_adjective(self, name: str) -> bool:
         """As in "an Indian film": it tells what goes together, but names nothing."""
         return self._after_a[name] >= 3 and 8 * self._after_a[name] >= self._written[name]
+
+    def is_fragment(self, name: str, times_alone: int) -> bool:
+        """As "Jean" or "La": it is nearly always part of some longer name, and so joins nothing."""
+        is_short = len(name) < 3 and not name.isupper()
+        return " " not in name and (is_short or 4 * times_alone < self._written[name] - 8)
 
     def names_in(self, words: list[Word]) -> Iterator[str]:
         run: list[Word] = []
@@ -91,4 +116,4 @@ class Casing:
             is_rare = self._written[word.text] <= self._written[lower]
             return re.split("['’]", lower)[0] in _NO_NAMES or is_rare
         is_rare = 4 * self._written[word.text] < self._written[lower]
-        return word.opens_sentence and (lower in COMMON or is_rare)
+        return word.opens_sentence and (lower in COMMON or lower in _GREETINGS or is_rare)

@@ -24,6 +24,9 @@ from claimledger.results import Entity
 from claimledger.results.graph import Graph, Profile
 from claimledger.retrieve.graph.asking import Asking
 
+# So that raising the limit is enough to export a ledger of any size.
+_WORK_PER_EDGE = 50
+
 
 def profile(reader: Reader, entity: object, limit: object) -> Profile:
     asking, most = Asking(reader), check_whole(limit, "limit", 1)
@@ -61,6 +64,7 @@ def _spellings(asking: Asking, node: Node) -> Counter[Entity]:
 def subgraph(reader: Reader, around: object, depth: object, limit: object) -> Graph:
     asking, most = Asking(reader), check_whole(limit, "limit", 1)
     deepest = check_whole(depth, "depth", 1, 20)
+    asking.bounds.allow(_WORK_PER_EDGE * most)
     spelt: dict[Node, Entity] = {}
     if around is None:
         edges = _up_to(asking, most, _everywhere(asking))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations
@@ -14,7 +14,7 @@ from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import is_name, name_key
+from claimledger.algebra.names import UNMARKED, is_name, name_key
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.ledger.directory import by_use
 from claimledger.ledger.graph import index
@@ -23,7 +23,14 @@ from claimledger.ledger.prefix import batched
 from claimledger.ledger.terms import passage_spans, stems, words
 from claimledger.results import Entity
 from claimledger.retrieve.graph.asking import Asking, end_of
-from claimledger.retrieve.graph.mentions import COMMON, JOINERS, Casing, Word, words_of
+from claimledger.retrieve.graph.mentions import (
+    COMMON,
+    JOINERS,
+    Casing,
+    Word,
+    is_named_title,
+    words_of,
+)
 
 CHARACTERS = 10_000_000
 # What a claim weighs, and what each name in a passage shares out among the others there.
@@ -39,6 +46,11 @@ class Passage(NamedTuple):
     end: int
     names: list[Node]
     terms: frozenset[str]
+    marks: list[Node]
+
+    @property
+    def quote(self) -> str:
+        return (self.text.source.text or "")[self.start : self.end]
 
 
 class Topic:
@@ -64,7 +76,8 @@ class Network:
         self.edges: dict[Node, list[Edge]] = defaultdict(list)
         self.clashes: dict[Node, list[tuple[Timeline, Clash]]] = defaultdict(list)
         self.passages: list[Passage] = []
-        self.adjectives: set[Node] = set()
+        # These help to group, but would tell a reader little.
+        self.vague: set[Node] = set()
         self._node = cache(lambda name: asking.graph.nodes.of_entity(Entity(name_key(name))))
         with suppress(Exhausted):
             self._add_claims()
@@ -81,7 +94,14 @@ class Network:
 
     def _add_claims(self) -> None:
         graph, within, seen = self._asking.graph, self._asking.within, set()
-        for batch in batched(index.live_slots(graph.prefix), 500):
+        topic = self._topic
+        # Chosen before any is loaded, so that a topic narrows the work and not just the result.
+        slots = (
+            index.slots_saying(graph.prefix, topic.takes_in)
+            if topic.text
+            else index.live_slots(graph.prefix)
+        )
+        for batch in batched(slots, 500):
             for line in graph.load(batch):
                 if line in seen:  # linked names share one
                     continue
@@ -133,33 +153,64 @@ class Network:
         claimed, full_names, last = set(self.spellings), {}, None
         for text, start, end, quote in spans:
             if text is not last:
-                full_names, last = dict[str, str](), text
+                full_names, last, subjects = dict[str, str](), text, _subjects(text)
+                claimed.update(map(self._node, subjects))
             found = words_of(quote)
-            names = _in_full([*_subjects(text), *casing.names_in(found)], full_names)
-            self.adjectives.update(self._node(n) for n in names if casing.is_adjective(n))
+            names = _in_full([*subjects, *casing.names_in(found)], full_names)
+            self.vague.update(self._node(n) for n in names if casing.is_adjective(n))
             for name in names:
                 self.spellings[self._node(name)][Entity(name)] += 1
             nodes = list(dict.fromkeys(map(self._node, names)))
-            self.passages.append(Passage(text, start, end, nodes, _terms(found, casing)))
-            claimed.update(map(self._node, _subjects(text)))
-        self._join_passages(claimed)
+            self.passages.append(Passage(text, start, end, nodes, _terms(found, casing), []))
+        self._prune(claimed, casing)
+        self._join_passages()
 
-    def _join_passages(self, wanted: set[Node]) -> None:
+    def _prune(self, wanted: set[Node], casing: Casing) -> None:
         uses = Counter(node for passage in self.passages for node in passage.names)
-        if len(self.passages) > _SMALL:
-            for node in [node for node, count in uses.items() if count < 2 and node not in wanted]:
+        for node, count in uses.items():
+            is_fragment = casing.is_fragment(self.name(node), self.spellings[node].total())
+            if node in wanted:
+                self.vague.update([node] * is_fragment)
+            elif is_fragment or (count < 2 and len(self.passages) > _SMALL):
                 del self.spellings[node]
         for passage in self.passages:
             passage.names[:] = [node for node in passage.names if node in self.spellings]
-            for together in batched(passage.names, _MOST_TOGETHER):
+
+    def _join_passages(self) -> None:
+        for passage, marks in zip(self.passages, _marks(self.passages), strict=True):
+            passage.marks[:] = marks
+            for together in batched(marks, _MOST_TOGETHER):
                 for one, other in combinations(together, 2):
                     self._join(one, other, _WEIGHT // (len(together) - 1))
+
+    @property
+    def nodes(self) -> list[Node]:
+        return sorted({*self.spellings, *self.weights})
+
+
+def _marks(passages: Sequence[Passage]) -> list[list[Node]]:
+    """What groups each passage: its names or, in talk that names few but its speakers, words."""
+    names = Counter(node for passage in passages for node in passage.names)
+    telling = [[n for n in each.names if 5 * names[n] < len(passages)] for each in passages]
+    if len(passages) <= _SMALL // 2 or 2 * sum(map(bool, telling)) > len(passages):
+        return [passage.names for passage in passages]
+    uses = Counter(term for passage in passages for term in passage.terms)
+    wanted = {term for term, count in uses.items() if 3 <= count <= len(passages) // 15}
+    return [
+        own + [_word(term) for term in sorted(passage.terms & wanted)]
+        for own, passage in zip(telling, passages, strict=True)
+    ]
+
+
+def _word(term: str) -> Node:
+    return Node(f" {term}", UNMARKED)  # no name has a key that starts with a space
 
 
 def _subjects(text: Text) -> list[str]:
     """What a source is about or by, which each of its passages names without saying so."""
     title = re.sub(r"\s*\([^()]*\)$", "", text.source.title or "")
-    return [name for name in (title, text.source.speaker) if name and is_name(name)]
+    about = [title] if title and is_named_title(title, text.source.text or "") else []
+    return about + [name for name in [text.source.speaker] if name and is_name(name)]
 
 
 def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
@@ -176,6 +227,5 @@ def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
 
 def _terms(found: list[Word], casing: Casing) -> frozenset[str]:
     plain = {word.text for word in found if len(word.text) > 2 and word.text[0].isalpha()}
-    return frozenset(
-        word for word in plain - COMMON - JOINERS if word.islower() or casing.is_adjective(word)
-    )
+    telling = (word for word in plain - JOINERS if re.split("['’]", word)[0] not in COMMON)
+    return frozenset(word for word in telling if word.islower() or casing.is_adjective(word))

@@ -28,9 +28,9 @@ class _Draft:
 
     def finished(self) -> Community:
         group = self.group
-        times = sorted(group.times())
+        times = group.times()
         return Community(
-            size=len(group.members),
+            size=len(group.entities),
             sources=_sources(group),
             entities=self.entities,
             terms=self.terms,
@@ -51,7 +51,7 @@ def overview(
     levels, most = check_whole(depth, "depth", 1, 5), check_whole(limit, "limit", 1)
     writer = _Writer(asking, None if budget is None else check_whole(budget, "budget", 1))
     network = Network(asking, about)
-    whole = Group(network, sorted(network.spellings), network.passages)
+    whole = Group(network, network.nodes, network.passages)
     found = whole.parts()
     top = writer.outline(asking.cut_to(most, found))
     writer.fill(top, levels)
@@ -59,7 +59,7 @@ def overview(
     return Overview(
         topic=about.text,
         sources=_sources(whole),
-        entities=len(whole.members),
+        entities=len(network.spellings),
         found=len(found),
         tokens=writer.spent,
         communities=tuple(draft.finished() for draft in top),
@@ -113,8 +113,9 @@ class _Writer:
         asking, reader = self._asking, self._asking.reader
         for line, clash in group.clashes()[: _QUOTES - 1]:
             yield reader.presenter.conflict(reader.reading(line), clash)
-        yield from map(asking.shower.viewed, group.best_claims(asking.within))
-        if passage := group.best_passage():
+        claims = group.best_claims(asking.within)
+        yield from map(asking.shower.viewed, claims)
+        if passage := group.best_passage(besides={claim.source_entry for claim in claims}):
             yield passage.text.opening(passage.start, passage.end)
 
     def _affords(self, *texts: str | None) -> bool:

@@ -38,7 +38,8 @@ def query(reader: Reader, pattern: object, select: object, limit: object) -> Mat
             groups[tuple(solution.bound[Variable(n)].node for n in variables)].append(solution)
     ordered = sorted(groups.values(), key=lambda group: _order(group[0], variables))
     rows = [_row(asking, variables, group) for group in asking.cut_to(most, ordered)]
-    return Matches(variables, tuple(rows), **asking.frame(c for row in rows for c in row.claims))
+    frame = asking.frame(claim for row in rows for claim in row.claims)
+    return Matches(variables, tuple(rows), tuple(join.notes(parsed)), **frame)
 
 
 def _selected(pattern: Pattern, select: object) -> tuple[str, ...]:
@@ -60,6 +61,8 @@ def _check_predicates(asking: Asking, pattern: Pattern, rules: Rules) -> None:
             known = {*index.predicate_counts(asking.prefix), *rules.derived()}
             close = get_close_matches(name, sorted(known), 1)
             remedy = f"did you mean {close[0]}?" if close else "`stats` lists the predicates"
+            if name.strip("^+*") != name and name.strip("^+*") in known:
+                remedy = "to repeat or reverse a step, define a chain and ask for that with infer"
             raise NotFoundError(
                 f"{place}: no claim or rule has the predicate {shown(name)}; {remedy}"
             )
@@ -83,7 +86,7 @@ def _constants(asking: Asking, pattern: Pattern, rules: Rules) -> dict[Term, Bou
         bind(value, rules[predicate.text].value_type, must_exist=True)
         for _, term in qualifiers:
             bind(term, None)
-    for _, sign, right in pattern.comparisons:
+    for _, sign, right, _ in pattern.comparisons:
         is_order = sign not in ("=", "!=")
         bind(right, None)
         if is_order and isinstance(right, Constant) and not is_ordered(found[right].value):

@@ -1,0 +1,205 @@
+"""The share that an edge carries over time.
+
+An edge has one share at a time, so the shares that its claims give obey the time rules: a later
+start succeeds an earlier share, claims that agree are counted once, and the rest are rivals.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import msgspec
+
+from claimledger.algebra.canonical import content_id
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.proofs import Inferred, origin_of, singly
+from claimledger.algebra.graph.shares import NONE, WHOLE, percentage, read_share, rounds_to
+from claimledger.algebra.graph.spells import FIRM, Portion, Spell, distinct, sweep, weakest
+from claimledger.algebra.holdings import Snapshots, resolve
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.time import Interval, Time
+from claimledger.algebra.values import typed_value
+from claimledger.results import Status
+
+
+class Stake(NamedTuple):
+    """The share that one claim states, or that one derived fact adds up to."""
+
+    interval: Interval
+    status: Status
+    claim: CitedClaim
+    portion: Portion
+
+    def excludes(self, other: "Stake") -> bool:
+        """A stated 33.3% is no rival of a derived 33.34%, which is only more exact."""
+        if isinstance(self.claim, Inferred) == isinstance(other.claim, Inferred):
+            lower, higher = sorted([self.portion, other.portion])
+            return lower.most < higher.least
+        derived, stated = (self, other) if isinstance(self.claim, Inferred) else (other, self)
+        return not rounds_to(derived.portion, stated.portion.least)
+
+
+class Staked(NamedTuple):
+    """A spell, cut to a time over which the same stakes hold."""
+
+    spell: Spell
+    stakes: list[Stake]
+
+    def rivals_of(self, stakes: Iterable[Stake]) -> list[Stake]:
+        certain = [stake for stake in stakes if stake.status == "supported"]
+        return [
+            other
+            for other in self.stakes
+            if other.status == "supported" and any(map(other.excludes, certain))
+        ]
+
+    @property
+    def disputed(self) -> list[Stake]:
+        return self.rivals_of(self.stakes)
+
+    @property
+    def portion(self) -> Portion:
+        """What they all allow or, if they differ or some may not hold, what any of them does."""
+        if not self.stakes:
+            return Portion(NONE, WHOLE)
+        leasts, mosts = zip(*(stake.portion for stake in self.stakes), strict=True)
+        if self._is_settled:
+            return Portion(*sorted([max(leasts), min(mosts)]))
+        return Portion(min(leasts), max(mosts))
+
+    @property
+    def _is_settled(self) -> bool:
+        is_certain = all(stake.status == "supported" for stake in self.stakes)
+        return not self.disputed and (is_certain or len(_portions(self.stakes)) == 1)
+
+    def as_one(self) -> Spell:
+        """With the range of its shares. It rests on the least of them, which the others dispute."""
+        spell, (least, most) = self.spell, self.portion
+        if disputed := self.disputed:
+            lowest = min(stake.portion for stake in disputed)
+            spell = self._resting_on([stake for stake in disputed if stake.portion == lowest])
+        elif self.stakes:
+            status = spell.status if self._is_settled else self._doubted
+            spell = self._resting_on(self.stakes)._replace(status=status)
+        # An edge that is itself in doubt may carry nothing.
+        return spell._replace(share=Portion(least if self.spell.status in FIRM else NONE, most))
+
+    def apart(self) -> Iterator[Spell]:
+        """One spell for each of its shares."""
+        for portion in _portions(self.stakes):
+            yield self._resting_on([stake for stake in self.stakes if stake.portion == portion])
+
+    @property
+    def _doubted(self) -> Status:
+        return weakest(self.spell.status, "uncertain")
+
+    def _resting_on(self, stakes: Sequence[Stake]) -> Spell:
+        spell, rivals = self.spell, [stake.claim for stake in self.rivals_of(stakes)]
+        entries = {stake.claim.entry for stake in stakes}
+        is_certain = any(stake.status == "supported" for stake in stakes)
+        return spell._replace(
+            status="contested" if rivals else spell.status if is_certain else self._doubted,
+            claims=tuple(c for c in _claims_of(spell) if origin_of(c).entry in entries),
+            possible=(),
+            rivals=distinct([*spell.rivals, *rivals]),
+        )
+
+
+def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Staked]:
+    origins = [distinct(map(origin_of, _claims_of(spell))) for spell in edge.spells]
+    stakes = list(_stakes(distinct(c for each in origins for c in each), qualifier, timeless))
+    for spell, claims in zip(edge.spells, origins, strict=True):
+        present = {claim.entry for claim in claims}
+        ours = [stake for stake in stakes if stake.claim.entry in present]
+        for interval, holding in sweep(ours, spell.interval):
+            # A claim that is certain is possible too, and the certain stake comes last.
+            once = {stake.claim.entry: stake for stake in holding}
+            yield Staked(spell._replace(interval=interval), list(once.values()))
+
+
+def with_shares(edge: Edge, qualifier: str, timeless: bool) -> Edge:
+    return edge._replace(spells=[held.as_one() for held in stakes_on(edge, qualifier, timeless)])
+
+
+class Dispute(NamedTuple):
+    """A longest interval over which the same shares of one edge are rivals."""
+
+    interval: Interval
+    spell: Spell
+    sides: dict[Portion, tuple[CitedClaim, ...]]
+
+    @property
+    def id(self) -> str:
+        sides = [sorted(claim.id for claim in claims) for claims in self.sides.values()]
+        shares = [list(map(percentage, portion)) for portion in self.sides]
+        return content_id("conflict", [list(self.interval), sides, shares])
+
+
+def disputes(staked: Iterable[Staked]) -> list[Dispute]:
+    """Of one edge and qualifier, in order."""
+    found: list[Dispute] = []
+    for each in staked:
+        if not (rivals := each.disputed):
+            continue
+        interval = each.spell.interval
+        sides = {p: [s.claim for s in rivals if s.portion == p] for p in _portions(rivals)}
+        if found and found[-1].interval.end == interval.start and [*found[-1].sides] == [*sides]:
+            last = found.pop()
+            interval = Interval(last.interval.start, interval.end)
+            sides = {portion: [*last.sides[portion], *sides[portion]] for portion in sides}
+        found.append(Dispute(interval, each.spell, {p: distinct(c) for p, c in sides.items()}))
+    return found
+
+
+def _portions(stakes: Iterable[Stake]) -> list[Portion]:
+    return sorted({stake.portion for stake in stakes})
+
+
+def by_share(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Spell]:
+    """Spells that may overlap: one for each share, and the claims of what is no percentage."""
+    for staked in stakes_on(edge, qualifier, timeless):
+        yield from staked.apart()
+    for spell in edge.spells:
+        sure, possible = (
+            tuple(claim for claim in singly(claims) if _is_unread(origin_of(claim), qualifier))
+            for claims in (spell.claims, spell.possible)
+        )
+        if sure or possible:
+            status = spell.status if sure else weakest(spell.status, "uncertain")
+            yield spell._replace(status=status, claims=sure or possible, possible=())
+
+
+def _is_unread(claim: CitedClaim, qualifier: str) -> bool:
+    return qualifier in claim.qualifiers and read_share(claim.qualifiers[qualifier]) is None
+
+
+def _claims_of(spell: Spell) -> Iterator[CitedClaim]:
+    return singly(spell.claims + spell.possible)
+
+
+def _snapshots(claims: Iterable[CitedClaim]) -> Snapshots:
+    """Those that list the edge. One that does not has ended the edge itself."""
+    days: dict[str, set[Time]] = {}
+    for claim in claims:
+        if claim.in_snapshot and claim.seen_at:
+            days.setdefault(claim.citation.source, set()).add(claim.seen_at)
+    return {source: sorted(each, key=lambda day: day.earliest) for source, each in days.items()}
+
+
+def _stakes(claims: Sequence[CitedClaim], qualifier: str, timeless: bool) -> Iterator[Stake]:
+    stated: list[CitedClaim] = []
+    amounts: dict[int, tuple[CitedClaim, Decimal]] = {}
+    for claim in claims:
+        if isinstance(claim, Inferred):
+            if claim.share and claim.summed == qualifier:
+                yield Stake(claim.interval, "supported", claim, claim.share)
+        elif (amount := read_share(claim.qualifiers.get(qualifier))) is not None:
+            value = typed_value("number", percentage(amount))
+            stated.append(msgspec.structs.replace(claim, value=value))
+            amounts[claim.entry] = claim, amount
+    for holding in resolve(stated, Predicate(qualifier, "one", timeless), _snapshots(claims)):
+        if not holding.negated:
+            claim, amount = amounts[holding.claim.entry]
+            yield Stake(holding.possible, "uncertain", claim, Portion(amount, amount))
+            yield Stake(holding.certain, "supported", claim, Portion(amount, amount))
