@@ -1,21 +1,42 @@
 """The commands that take in files."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from claimledger import ImportReport, IngestReport
-from claimledger.cli import options
+from claimledger.cli import options, workers
 from claimledger.cli.options import Target, example, pairs
 from claimledger.cli.terminal import print_json, progress_bar, say, warn
 
 encoding = click.option(
     "--encoding", metavar="NAME", help="Of files that are not Unicode, such as cp1251."
 )
-source_name = click.option(
-    "--source", metavar="NAME", help="What to call standard input. An extension gives its format."
-)
+_READING = [
+    click.option("--time", metavar="TIME", help="When it was written or said."),
+    click.option("--title", help="Its title."),
+    click.option("--speaker", metavar="NAME", help='Who "I" is.'),
+    click.option("--thread", metavar="NAME", help="The conversation that it belongs to."),
+    options.origin,
+    click.option(
+        "--kind", metavar="KIND", help="fact (the default), episode, preference or procedure."
+    ),
+    click.option(
+        "--source",
+        metavar="NAME",
+        help="What to call standard input. An extension gives its format.",
+    ),
+    encoding,
+]
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how files are read as sources."""
+    for option in reversed(_READING):
+        command = option(command)
+    return command
 
 
 def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
@@ -34,20 +55,12 @@ def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
     )
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--time", metavar="TIME", help="When it was written or said.")
-@click.option("--title", help="Its title.")
-@click.option("--speaker", metavar="NAME", help='Who "I" is.')
-@click.option("--thread", metavar="NAME", help="The conversation that it belongs to.")
-@options.origin
-@click.option(
-    "--kind", metavar="KIND", help="fact (the default), episode, preference or procedure."
-)
+@reading
 @options.trust
 @click.option("--retention", metavar="CLASS", help="Its retention class.")
 @click.option("--replaces", metavar="SOURCE", help="It corrects this source, which is retracted.")
 @click.option("--replace", is_flag=True, help="Each source corrects earlier ones of its own name.")
-@source_name
-@encoding
+@workers.jobs
 @options.recorded_at
 @options.json_flag
 @click.pass_obj
@@ -64,11 +77,15 @@ def ingest(
     if replace and details["replaces"] is not None:
         raise click.UsageError("Give --replace or --replaces, not both.")
     details["replaces"] = replace or details["replaces"]
-    if is_piped(paths, source):
-        report = target.open().ingest_bytes(sys.stdin.buffer, source or "stdin", **details)
-    else:
-        with progress_bar("Ingesting") as progress:
-            report = target.open().ingest_path(*paths, progress=progress, **details)
+    is_stream = is_piped(paths, source)
+    ledger = target.open()
+    with workers.processes(details.pop("jobs")) as executor:
+        details["executor"] = executor
+        if is_stream:
+            report = ledger.ingest_bytes(sys.stdin.buffer, source or "stdin", **details)
+        else:
+            with progress_bar("Ingesting") as progress:
+                report = ledger.ingest_path(*paths, progress=progress, **details)
     for note in report.notes:
         warn(f"note: {note.place}: {note.text}")
     if report.ignored_fields:

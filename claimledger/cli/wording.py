@@ -18,6 +18,7 @@ from claimledger import (
     ViewedClaim,
 )
 from claimledger.cli.terminal import say, styled
+from claimledger.results.extraction import Finding
 
 _ID_DIGITS = 8
 _COLOURS = {
@@ -33,16 +34,16 @@ def named(name: str, identifier: str | None) -> str:
     return f"{name} (id {identifier})" if identifier else name
 
 
-def topic(about: Answer | Claim | Conflict) -> str:
+def topic(about: Answer | Claim | Conflict | Finding) -> str:
     return f"{named(about.subject, about.subject_id)}, {about.predicate}"
 
 
-def value_of(claim: Claim) -> str:
+def value_of(claim: Claim | Finding) -> str:
     qualifiers = "".join(f" [{name}: {value}]" for name, value in claim.qualifiers.items())
     return f"{'not ' * claim.negated}{named(claim.value, claim.value_id)}{qualifiers}"
 
 
-def statement(claim: Claim) -> str:
+def statement(claim: Claim | Finding) -> str:
     return f"{topic(claim)}: {value_of(claim)}"
 
 
@@ -51,9 +52,9 @@ def side_of(side: Side) -> str:
     return f"{'' if side.certain else 'possibly '}{'not ' * side.negated}{value}"
 
 
-def dates_of(claim: ViewedClaim) -> list[str]:
+def dates_of(claim: ViewedClaim | Finding) -> list[str]:
     labelled = {"from": claim.valid_from, "seen": claim.seen_at, "to": claim.valid_to}
-    labelled["until"] = claim.succeeded_at
+    labelled["until"] = claim.succeeded_at if isinstance(claim, ViewedClaim) else None
     dates = [f"{label} {minute(time)}" for label, time in labelled.items() if time]
     return ([] if claim.modality == "stated" else [claim.modality]) + dates or ["undated"]
 

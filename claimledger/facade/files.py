@@ -9,10 +9,12 @@ from typing import BinaryIO, NamedTuple, cast
 
 from claimledger.algebra.checks import shown
 from claimledger.algebra.sources import check_source_name
-from claimledger.errors import InputError, NotFoundError
+from claimledger.errors import ExtractionError, InputError, NotFoundError
 from claimledger.extract import readers
+from claimledger.extract.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
-from claimledger.extract.readers.records import Fault, Original, Piece
+from claimledger.extract.readers.records import Fault, Original, Piece, with_share
+from claimledger.results import Refusal
 
 
 class File(NamedTuple):
@@ -56,6 +58,49 @@ class Given(NamedTuple):
         except InputError as error:
             return iter([Fault(name, error)])
         return readers.read(Original(data, name, name, encoding), form)
+
+
+class Failure(NamedTuple):
+    place: str
+    error: InputError | ExtractionError
+
+
+class Input(NamedTuple):
+    """All that one call names. `lone` is the place of its only file, whose failure is raised."""
+
+    files: Sequence[File | Given]
+    encoding: str | None
+    lone: str | None
+
+    @classmethod
+    def of_paths(
+        cls, paths: Sequence[object], encoding: object, is_ours: Callable[[Path], bool]
+    ) -> "Input":
+        lone = str(check_path(paths[0])) if len(paths) == 1 else None
+        return cls(find_files(paths, is_ours), check_encoding(encoding), lone)
+
+    @classmethod
+    def of_bytes(cls, content: object, name: object, encoding: object) -> "Input":
+        file = given_file(content, name)
+        return cls([file], check_encoding(encoding), file.name)
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def pieces(self) -> Iterator[Piece]:
+        """Each has its share of the whole input, not of its own file."""
+        total, done = self.size or 1, 0
+        for file in self.files:
+            for piece in file.pieces(self.encoding):
+                yield with_share(piece, (done + getattr(piece, "share", 0) * file.size) / total)
+            done += file.size
+
+    def refusals(self, failures: Sequence[Failure], *, has_sources: bool) -> tuple[Refusal, ...]:
+        for place, error in failures:
+            if place == self.lone and not has_sources:
+                raise type(error)(f"{place}: {error}") from error.__cause__
+        return tuple(Refusal(place, str(error)) for place, error in failures)
 
 
 def _read_up_to(stream: BinaryIO, size: int) -> bytes:

@@ -1,157 +1,115 @@
 """From texts and files, through the extractor, into the log."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import closing
 
-from claimledger import extract
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError, InputError
-from claimledger.extract.decoding import check_encoding
-from claimledger.extract.pack import built_in_predicate
-from claimledger.extract.readers.records import Fault, Piece
-from claimledger.facade.files import find_files, given_file
+from claimledger.extract.readers.records import Fault
+from claimledger.facade.files import Failure, Input
+from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
 from claimledger.facade.intake import Arrival, Intake, of_text
+from claimledger.ledger.adopting import put_in_force
 from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies.sources import ExtractorBody
+from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.store import Store
 from claimledger.ledger.writes import Document, Outcome, add_document
-from claimledger.results import IngestReport, Refusal, Write
+from claimledger.results import IngestReport, Write
 
-# Several sources share a commit, which saves syncs; few enough that other writers get their turn.
-_SOURCES_PER_COMMIT = 100
-_CHARACTERS_PER_COMMIT = 200_000
-
-
-class _Job(NamedTuple):
-    place: str
-    document: Document
-    recorded_at: object
+Progress = Callable[[int, int], object] | None
+# Faults wait their turn too, so that they are reported in the order of the input.
+_Batch = Sequence[Arrival | Fault]
 
 
-def ingest_text(store: Store, text: object, name: object, details: Mapping[str, object]) -> Write:
-    job = _job(store, of_text(text, name, details, store.ledger.zone))
-    _extract_ahead(store, [job])
+def ingest_text(
+    store: Store, harvester: Harvester, text: object, name: object, details: Mapping[str, object]
+) -> Write:
+    arrival = of_text(text, name, details, store.ledger.zone)
+    [(_, crop)] = harvester.crops([[arrival]], _new_sources)
     with store.writes() as start:
-        return _write(start(), job).report()
+        return _write(start(), arrival, crop).report()
 
 
-def ingest_paths(
+def ingest_files(
     store: Store,
-    paths: Sequence[str | os.PathLike[str]],
+    harvester: Harvester,
+    given: Input,
     details: Mapping[str, object],
-    encoding: object,
-    progress: Callable[[int, int], object] | None,
+    progress: Progress = None,
 ) -> IngestReport:
-    run, codec = _Run(store, details), check_encoding(encoding)
-    files = find_files(paths, store.database.owns)
-    total, done, shown = sum(file.size for file in files), 0, 0
-    for file in files:
-        for share in run.take(file.pieces(codec)):
-            shown = max(shown, done + int(share * file.size))
+    intake, run, total = Intake(details, store.ledger.zone), _Run(store), given.size
+    batches = grouped(intake.arrivals(given.pieces()), COMMIT, _length)
+    with closing(harvester.crops(batches, _new_sources)) as crops:
+        done = 0
+        for batch, crop in crops:
+            run.commit(batch, crop)
+            done = max([done, *(int(each.share * total) for each in _arrivals(batch))])
             if progress:
-                progress(shown, total)
-        done += file.size
-    report = run.finish(str(Path(paths[0]).expanduser()) if len(paths) == 1 else None)
-    if progress:
+                progress(done, total)
+    has_sources = bool(run.counts["new"] or run.counts["duplicate"])
+    refused = given.refusals(run.failures, has_sources=has_sources)
+    if progress and done < total:
         progress(total, total)
-    return report
-
-
-def ingest_bytes(
-    store: Store, content: object, name: object, details: Mapping[str, object], encoding: object
-) -> IngestReport:
-    run, file = _Run(store, details), given_file(content, name)
-    for _ in run.take(file.pieces(check_encoding(encoding))):
-        pass
-    return run.finish(file.name)
-
-
-class _Failure(NamedTuple):
-    place: str
-    error: InputError | ExtractionError
+    with store.reading() as prefix:
+        return IngestReport(
+            **run.counts,
+            refused=refused,
+            notes=tuple(intake.notes),
+            ignored_fields=tuple(sorted(intake.ignored)),
+            position=prefix.position,
+        )
 
 
 class _Run:
-    """One `ingest_path`: the sources that await a commit, and the tally so far."""
+    """The commits of one ingest, and their tally."""
 
-    def __init__(self, store: Store, defaults: Mapping[str, object]) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._intake = Intake(defaults, store.ledger.zone)
-        self.failures: list[_Failure] = []
-        self._counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
-        # Failures wait their turn too, so that they are reported in the order of the input.
-        self._waiting: list[_Job | _Failure] = []
-        self._characters = 0
+        self.failures: list[Failure] = []
+        self.counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
 
-    def take(self, pieces: Iterable[Piece]) -> Iterator[float]:
-        """Queue a file's sources. After each commit, yields the share of the file that is done."""
-        for arrival in self._intake.arrivals(pieces):
-            if isinstance(arrival, Fault):
-                self._waiting.append(_Failure(*arrival))
-                continue
-            self._waiting.append(_job(self._store, arrival))
-            self._characters += len(arrival.source.text or "")
-            is_full = len(self._waiting) >= _SOURCES_PER_COMMIT
-            if is_full or self._characters >= _CHARACTERS_PER_COMMIT:
-                self._commit()
-                yield arrival.share
-
-    def finish(self, lone: str | None) -> IngestReport:
-        """`lone` is the place of the only file named, whose own failure is raised."""
-        self._commit()
-        for place, error in self.failures:
-            if place == lone and not (self._counts["new"] or self._counts["duplicate"]):
-                raise type(error)(f"{place}: {error}")
-        with self._store.reading() as prefix:
-            return IngestReport(
-                **self._counts,
-                refused=tuple(Refusal(place, str(error)) for place, error in self.failures),
-                notes=tuple(self._intake.notes),
-                ignored_fields=tuple(sorted(self._intake.ignored)),
-                position=prefix.position,
-            )
-
-    def _commit(self) -> None:
-        waiting, self._waiting, self._characters = self._waiting, [], 0
-        if not waiting:
-            return
-        _extract_ahead(self._store, [job for job in waiting if isinstance(job, _Job)])
+    def commit(self, batch: _Batch, crop: Crop) -> None:
         with self._store.writes() as start:
-            for job in waiting:
-                if isinstance(job, _Failure):
-                    self.failures.append(job)
+            for arrival in batch:
+                if isinstance(arrival, Fault):
+                    self.failures.append(Failure(*arrival))
                     continue
                 try:
-                    outcome = _write(start(), job)
+                    outcome = _write(start(), arrival, crop)
                 except (InputError, ExtractionError) as error:
-                    self.failures.append(_Failure(job.place, error))
+                    self.failures.append(Failure(arrival.place, error))
                     continue
-                self._counts["duplicate" if outcome.duplicate else "new"] += 1
-                self._counts["no_claim"] += not (outcome.duplicate or outcome.claims)
-                self._counts["claims"] += outcome.added
-                self._counts["retracted"] += outcome.retracted
+                self.counts["duplicate" if outcome.duplicate else "new"] += 1
+                self.counts["no_claim"] += not (outcome.duplicate or outcome.claims)
+                self.counts["claims"] += outcome.added
+                self.counts["retracted"] += outcome.retracted
 
 
-def _job(store: Store, arrival: Arrival) -> _Job:
-    drafts = cache(partial(extract.claims_in, arrival.source, store.ledger.zone))
+def _length(arrival: Arrival | Fault) -> int:
+    return 0 if isinstance(arrival, Fault) else length_of(arrival.source)
+
+
+def _arrivals(batch: Iterable[Arrival | Fault]) -> Iterator[Arrival]:
+    return (each for each in batch if isinstance(each, Arrival))
+
+
+def _new_sources(prefix: Prefix, batch: _Batch) -> list[Source]:
+    """A duplicate is not extracted at all."""
+    sources = {arrival.source.id: arrival.source for arrival in _arrivals(batch)}
+    known = live_sources(prefix, sources)
+    return [source for source_id, source in sources.items() if source_id not in known]
+
+
+def _write(write: Appender, arrival: Arrival, crop: Crop) -> Outcome:
+    def drafts() -> list[Draft]:
+        """Only for a new source, and after any refusal, so that those leave no trace."""
+        found = crop.drafts(write.before, arrival.source)
+        put_in_force(write, crop.extractors)
+        return found
+
+    write.date(arrival.recorded_at)
+    crop.follow(write.before)
     document = Document(arrival.source, drafts, arrival.trust, arrival.replaces)
-    return _Job(arrival.place, document, arrival.recorded_at)
-
-
-def _extract_ahead(store: Store, jobs: list[_Job]) -> None:
-    """Do the slow part before taking the writer lock, and not at all for a duplicate."""
-    with store.reading() as prefix:
-        known = live_sources(prefix, [job.document.source.id for job in jobs])
-    for job in jobs:
-        if job.document.source.id not in known:
-            with suppress(ExtractionError):  # it is raised again, and reported, by the write
-                job.document.drafts()
-
-
-def _write(write: Appender, job: _Job) -> Outcome:
-    write.date(job.recorded_at)
-    return add_document(write, job.document, ExtractorBody(*extract.identity()), built_in_predicate)
+    return add_document(write, document, crop.rules, crop.recipe.rulebook.predicate)

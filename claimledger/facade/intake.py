@@ -17,7 +17,7 @@ _DETAILS = tuple(SourceDetails.__annotations__)
 
 
 class Arrival(NamedTuple):
-    """A source, and how it is to be logged. `share` is how much of its file has been read."""
+    """A source, and how it is to be logged. `share` is how much of the input has been read."""
 
     place: str
     source: Source

@@ -26,6 +26,7 @@ _BODY = lookup(entries.c.body, entries, definitions.c.number)
 _OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")).where(
     ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
 )
+_IN_ORDER = _OF_TOPIC.order_by(definitions.c.number)
 _LATEST = (
     _OF_TOPIC.where(definitions.c.name == bindparam("name"))
     .order_by(definitions.c.number.desc())
@@ -70,10 +71,15 @@ def in_force(prefix: Prefix, shape: type[_Shape], name: str = "") -> Logged[_Sha
     return Logged(row.number, decode_body(row.body, shape, row.number)) if row else None
 
 
+def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[Logged[_Shape]]:
+    """The latest under each name, in order of name."""
+    latest = {row.name: row for row in prefix.run(_IN_ORDER, topic=topic_of(shape))}
+    rows = (row for _, row in sorted(latest.items()))
+    return [Logged(row.number, decode_body(row.body, shape, row.number)) for row in rows]
+
+
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
-    rows = prefix.run(_OF_TOPIC.order_by(definitions.c.number), topic=topic_of(shape))
-    latest = {row.name: row for row in rows}
-    return [decode_body(row.body, shape, row.number) for _, row in sorted(latest.items())]
+    return [logged.body for logged in all_logged(prefix, shape)]
 
 
 def read_predicate(prefix: Prefix, name: str) -> Predicate:
@@ -81,8 +87,12 @@ def read_predicate(prefix: Prefix, name: str) -> Predicate:
     return logged.body.predicate() if logged else Predicate(name)
 
 
+def read_predicates(prefix: Prefix) -> dict[str, Predicate]:
+    return {body.name: body.predicate() for body in all_in_force(prefix, PredicateBody)}
+
+
 def read_rules(prefix: Prefix) -> Rules:
-    return Rules(body.predicate() for body in all_in_force(prefix, PredicateBody))
+    return Rules(read_predicates(prefix).values())
 
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:

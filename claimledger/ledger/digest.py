@@ -10,6 +10,7 @@ from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.sources import ExtractorBody
 from claimledger.ledger.definitions import SOURCE_TRUST, all_in_force
 from claimledger.ledger.entries import FORMAT_VERSION
+from claimledger.ledger.packs import packs_in_force
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import claims, sources
 
@@ -36,9 +37,11 @@ def digest(prefix: Prefix, zone: str) -> str:
 def _lines(prefix: Prefix, zone: str) -> Iterator[list[object]]:
     yield ["ledger", FORMAT_VERSION, zone]
     for extractor in all_in_force(prefix, ExtractorBody):
-        yield ["pack", extractor.name, extractor.pack]
+        yield ["extractor", extractor.name, extractor.pack or extractor.version]
+    for pack in packs_in_force(prefix):
+        yield ["pack", pack.name, pack.hash]
     for predicate in all_in_force(prefix, PredicateBody):
-        yield ["predicate", predicate]
+        yield ["predicate", PredicateBody.of(predicate.predicate())]  # whoever defined it
     for kind, query in (("source", _SOURCES), ("claim", _CLAIMS)):
         for raw_id, trust in prefix.stream(query):
             yield [kind, raw_id.hex(), trust]

@@ -36,6 +36,11 @@ _BY_NAME = _ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG
 _RETRACTED = select(sources.c.number).where(
     indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
 )
+_LIVE_TEXTS = (
+    select(sources.c.number)
+    .where(ours(sources), live(sources), sources.c.has_text)
+    .order_by(sources.c.number)
+)
 _BODY = select(entries.c.body, entries.c.imported_at).where(
     ours(entries), entries.c.number == bindparam("entry")
 )
@@ -90,6 +95,17 @@ def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]
 
 def retracted_sources(prefix: Prefix) -> set[int]:
     return set(prefix.run(_RETRACTED).scalars())
+
+
+def live_texts(prefix: Prefix) -> list[int]:
+    return list(prefix.run(_LIVE_TEXTS).scalars())
+
+
+def extracted_source(prefix: Prefix, number: int) -> Source | None:
+    """None for a table, whose claims are its cells, and for what has been erased."""
+    encoded = prefix.run(_BODY, entry=number).one().body
+    body = decode_body(encoded, SourceBody, number) if encoded else None
+    return body.source() if body and body.extractor else None
 
 
 def read_source(prefix: Prefix, number: int) -> LoggedSource:

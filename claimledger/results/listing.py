@@ -18,8 +18,11 @@ from claimledger.results.audit import (
     Hold,
     Receipt,
 )
+from claimledger.results.extraction import RulePack
 
-Row = TypeVar("Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, ViewedClaim)
+Row = TypeVar(
+    "Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, RulePack, ViewedClaim
+)
 
 
 @dataclass(frozen=True)

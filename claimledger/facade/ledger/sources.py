@@ -1,10 +1,12 @@
 """The calls that take in texts and files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 from claimledger.algebra.time import TimeLike
+from claimledger.extract.plugins import Extractor
 from claimledger.facade import (
     importing,
     ingesting,
@@ -13,7 +15,9 @@ from claimledger.facade.arguments import (
     SourceDetails,
     TableLayout,
 )
-from claimledger.facade.ledger.base import Base
+from claimledger.facade.files import Input
+from claimledger.facade.harvesting import Harvester
+from claimledger.facade.ledger.rules import Rules
 from claimledger.results import (
     ImportReport,
     IngestReport,
@@ -21,20 +25,31 @@ from claimledger.results import (
 )
 
 
-class Sources(Base):
-    def ingest(self, text: str, source: str, **details: Unpack[SourceDetails]) -> Write:
+class Sources(Rules):
+    def ingest(
+        self,
+        text: str,
+        source: str,
+        *,
+        extractors: Iterable[Extractor] = (),
+        **details: Unpack[SourceDetails],
+    ) -> Write:
         """Log a text under the name `source`, with the claims that the rules find in it.
 
         New text under an old name stands beside the old. To make it a correction, pass `replaces`:
-        the name or id of the source that it withdraws, or True for its own name.
+        the name or id of the source that it withdraws, or True for its own name. Your own
+        `extractors` run beside the rules.
         """
-        return ingesting.ingest_text(self._store, text, source, details)
+        harvester = Harvester(self._store, extractors)
+        return ingesting.ingest_text(self._store, harvester, text, source, details)
 
     def ingest_path(
         self,
         *paths: str | os.PathLike[str],
         progress: Callable[[int, int], object] | None = None,
         encoding: str | None = None,
+        extractors: Iterable[Extractor] = (),
+        executor: Executor | None = None,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
         """Ingest files, or folders of them. Each source is one write. See docs/files.md.
@@ -42,9 +57,11 @@ class Sources(Base):
         A bad file or line is listed in the report's `refused` and stops nothing, but a lone path
         that cannot be read at all raises. `details` fill in what a file does not give. `progress`
         is called with the bytes done and the bytes in all. `encoding` is for files that are not
-        Unicode.
+        Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
         """
-        return ingesting.ingest_paths(self._store, paths, details, encoding, progress)
+        given = Input.of_paths(paths, encoding, self._store.database.owns)
+        harvester = Harvester(self._store, extractors, executor)
+        return ingesting.ingest_files(self._store, harvester, given, details, progress)
 
     def ingest_bytes(
         self,
@@ -52,13 +69,17 @@ class Sources(Base):
         source: str,
         *,
         encoding: str | None = None,
+        extractors: Iterable[Extractor] = (),
+        executor: Executor | None = None,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
         """Ingest an upload or a stream as if it were a file named `source`.
 
         With no extension, its first bytes tell its format, or else it is plain text.
         """
-        return ingesting.ingest_bytes(self._store, content, source, details, encoding)
+        given = Input.of_bytes(content, source, encoding)
+        harvester = Harvester(self._store, extractors, executor)
+        return ingesting.ingest_files(self._store, harvester, given, details)
 
     def import_table(
         self,

@@ -6,9 +6,13 @@ from claimledger.results import Entity, Verdict
 
 
 class RetractionBody(Shape, frozen=True):
-    """The numbers of the claims, sources, rulings or holds withdrawn."""
+    """The numbers of the claims, sources, rulings or holds withdrawn.
+
+    `reextracted` claims were withdrawn by a change of rules, so another change may make them again.
+    """
 
     entries: tuple[int, ...]
+    reextracted: bool = False
 
 
 class RulingBody(Shape, frozen=True):

@@ -29,8 +29,8 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
     implied: bool = False
 
     @classmethod
-    def of(cls, predicate: Predicate) -> "PredicateBody":
-        return cls(**msgspec.structs.asdict(predicate))
+    def of(cls, predicate: Predicate, *, implied: bool = False) -> "PredicateBody":
+        return cls(**msgspec.structs.asdict(predicate), implied=implied)
 
     def predicate(self) -> Predicate:
         fields = msgspec.structs.asdict(self)

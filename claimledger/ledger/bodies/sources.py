@@ -92,13 +92,25 @@ class ClaimBody(Shape, frozen=True):
 
 
 class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):
+    """The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`."""
+
     name: str
-    pack: str
-    spacy: str
+    pack: str | None = None
+    spacy: str | None = None
+    version: str | None = None
+
+
+class PackBody(DefinitionShape, frozen=True, tag="pack"):
+    """A rule pack, and the `predicates` that it has rules for. With no `text`, it is dropped."""
+
+    name: str
+    hash: str | None = None
+    predicates: tuple[str, ...] = ()
+    text: str | None = None
 
 
 def _time(encoded: str | None) -> Time | None:
     return None if encoded is None else decode_time(encoded)
 
 
-ExtractionDefinition = ExtractorBody
+ExtractionDefinition = ExtractorBody | PackBody

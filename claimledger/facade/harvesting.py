@@ -1,0 +1,186 @@
+"""Extraction for a write. It is done before the lock is taken, and on the caller's executor."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from claimledger import extract
+from claimledger.algebra.checks import shown
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.sources import Source
+from claimledger.errors import Error, ExtractionError, InputError
+from claimledger.extract.adopted import PackText
+from claimledger.extract.plugins import check_extractors
+from claimledger.extract.recipes import Harvest, Identity, Recipe, harvest_each
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.bodies.sources import ExtractorBody, PackBody
+from claimledger.ledger.definitions import in_force
+from claimledger.ledger.packs import packs_in_force
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.store import Store
+
+_Item = TypeVar("_Item")
+_Result = tuple[Identity, list[Harvest | ExtractionError]]
+
+
+class Size(NamedTuple):
+    sources: int
+    characters: int
+
+
+# Several sources share a commit, which saves syncs; few enough that other writers get their turn.
+COMMIT = Size(100, 200_000)
+_TASK = Size(50, 30_000)
+# How far an executor may run ahead of the commits: work for many workers, in bounded memory.
+_COMMITS_AHEAD = 50
+_CHARACTERS_AHEAD = 50_000_000
+
+
+def grouped(
+    items: Iterable[_Item], most: Size, characters_of: Callable[[_Item], int]
+) -> Iterator[list[_Item]]:
+    group, characters = [], 0
+    for item in items:
+        group.append(item)
+        characters += characters_of(item)
+        if len(group) >= most.sources or characters >= most.characters:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group
+
+
+def length_of(source: Source) -> int:
+    return len(source.text or "")
+
+
+def text_of_pack(body: PackBody) -> PackText:
+    return PackText(body.text or "", f"the adopted pack {body.name}")
+
+
+class Crop:
+    """The harvest of the sources that share a commit."""
+
+    def __init__(self, recipe: Recipe, sources: Sequence[Source], executor: Executor | None):
+        self.recipe = recipe
+        self._sources = sources
+        self._harvests: dict[str, Harvest | ExtractionError] = {}
+        self._tasks: list[tuple[list[Source], Future[_Result]]] = []
+        self._is_current = False
+        self.characters = sum(map(length_of, sources))
+        if executor is not None:
+            with _on_executor():
+                for group in grouped(sources, _TASK, length_of):
+                    self._tasks.append((group, executor.submit(harvest_each, recipe, group)))
+
+    @property
+    def is_ready(self) -> bool:
+        return all(task.done() for _, task in self._tasks)
+
+    def gather(self) -> None:
+        if not self._tasks:
+            self._keep(self._sources, *harvest_each(self.recipe, self._sources))
+        with _on_executor():
+            for sources, task in self._tasks:
+                self._keep(sources, *task.result())
+
+    def cancel(self) -> None:
+        for _, task in self._tasks:
+            task.cancel()
+
+    def follow(self, prefix: Prefix) -> None:
+        """Under the lock. If a pack was adopted or dropped meanwhile, the harvest is void."""
+        if self._is_current:
+            return
+        packs, self._is_current = _packs(prefix), True
+        if packs != self.recipe.packs:
+            self.recipe, self._harvests = self.recipe._replace(packs=packs), {}
+
+    def drafts(self, prefix: Prefix, source: Source) -> list[Draft]:
+        @cache
+        def defined(name: str) -> Predicate | None:
+            logged = in_force(prefix, PredicateBody, name)
+            return logged.body.predicate() if logged else None
+
+        harvest = self._harvests.get(source.id) or self.recipe.harvest(source)
+        if isinstance(harvest, ExtractionError):
+            raise harvest
+        return self.recipe.drafts(harvest, source, defined)
+
+    @property
+    def rules(self) -> ExtractorBody:
+        return ExtractorBody(*self.recipe.identity)
+
+    @property
+    def extractors(self) -> list[ExtractorBody]:
+        return [ExtractorBody(each.name, version=each.version) for each in self.recipe.extractors]
+
+    def _keep(
+        self, sources: Sequence[Source], ran: Identity, found: list[Harvest | ExtractionError]
+    ) -> None:
+        if ran != self.recipe.identity:
+            raise ExtractionError(
+                "a worker has other rules or another spaCy than this process; "
+                "install the same versions on each, and run this again"
+            )
+        self._harvests |= zip((source.id for source in sources), found, strict=True)
+
+
+class Harvester:
+    def __init__(self, store: Store, extractors: object, executor: object = None) -> None:
+        if executor is not None and not isinstance(executor, Executor):
+            raise InputError(f"executor is {shown(executor)}; give a concurrent.futures.Executor")
+        self._store, self._executor = store, executor
+        self._extractors = check_extractors(extractors, reserved=extract.identity()[0])
+
+    def recipe(self, prefix: Prefix) -> Recipe:
+        return Recipe(self._store.ledger.zone, _packs(prefix), self._extractors)
+
+    def crops(
+        self, batches: Iterable[_Item], wanted: Callable[[Prefix, _Item], list[Source]]
+    ) -> Generator[tuple[_Item, Crop], None, None]:
+        """Each batch in order, with the harvest of its `wanted` sources. Close it when done."""
+        waiting: deque[tuple[_Item, Crop]] = deque()
+
+        def is_due() -> bool:
+            characters = sum(crop.characters for _, crop in waiting)
+            is_full = len(waiting) > _COMMITS_AHEAD or characters > _CHARACTERS_AHEAD
+            return is_full or waiting[0][1].is_ready
+
+        def first() -> tuple[_Item, Crop]:
+            waiting[0][1].gather()
+            return waiting.popleft()
+
+        try:
+            for batch in batches:
+                with self._store.reading() as prefix:
+                    recipe, sources = self.recipe(prefix), wanted(prefix, batch)
+                waiting.append((batch, Crop(recipe, sources, self._executor)))
+                while waiting and is_due():
+                    yield first()
+            while waiting:
+                yield first()
+        finally:
+            for _, crop in waiting:
+                crop.cancel()
+
+
+def _packs(prefix: Prefix) -> tuple[PackText, ...]:
+    return tuple(map(text_of_pack, packs_in_force(prefix)))
+
+
+@contextmanager
+def _on_executor() -> Iterator[None]:
+    try:
+        yield
+    except Error:
+        raise
+    except Exception as error:
+        raise ExtractionError(
+            f"the executor failed ({type(error).__name__}: {error}); "
+            "what was committed stays, so mend that and run this again"
+        ) from error

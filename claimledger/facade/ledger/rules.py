@@ -1,0 +1,83 @@
+"""The calls that change the rules of extraction, try them, and apply them again."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from typing import BinaryIO, Unpack
+
+from claimledger.algebra.checks import check_flag
+from claimledger.algebra.time import TimeLike
+from claimledger.extract.plugins import Extractor
+from claimledger.facade.arguments import SourceDetails
+from claimledger.facade.files import Input
+from claimledger.facade.harvesting import Harvester
+from claimledger.facade.ledger.base import Base
+from claimledger.facade.packs import PackFile, adopt, drop
+from claimledger.facade.previewing import Preview
+from claimledger.facade.reextracting import Reextraction
+from claimledger.results import Write
+from claimledger.results.extraction import Extraction, ReextractReport
+
+
+class Rules(Base):
+    def adopt_rules(self, *packs: PackFile, recorded_at: TimeLike | None = None) -> Write:
+        """Log rule packs, each a path or an open file, and define their predicates.
+
+        A pack takes the place of one with its name. It reads new sources; `reextract` is for those
+        already logged. See docs/rules.md.
+        """
+        return adopt(self._store, packs, recorded_at)
+
+    def drop_rules(self, *names: str, recorded_at: TimeLike | None = None) -> Write:
+        """Stop using these packs. Their claims stay until `reextract`."""
+        return drop(self._store, names, recorded_at)
+
+    def extract(
+        self,
+        content: str | bytes | BinaryIO,
+        source: str = "text",
+        *,
+        packs: Iterable[PackFile] = (),
+        extractors: Iterable[Extractor] = (),
+        encoding: str | None = None,
+        **details: Unpack[SourceDetails],
+    ) -> Extraction:
+        """What `ingest` would find in a text, or `ingest_bytes` in a file. It writes nothing.
+
+        `packs` are tried as if they were adopted.
+        """
+        preview = Preview(self._store, packs, extractors)
+        if isinstance(content, str):
+            return preview.of_text(content, source, details)
+        return preview.of_files(Input.of_bytes(content, source, encoding), details)
+
+    def extract_path(
+        self,
+        *paths: str | os.PathLike[str],
+        packs: Iterable[PackFile] = (),
+        extractors: Iterable[Extractor] = (),
+        encoding: str | None = None,
+        **details: Unpack[SourceDetails],
+    ) -> Extraction:
+        """What `ingest_path` would find. It writes nothing."""
+        given = Input.of_paths(paths, encoding, self._store.database.owns)
+        return Preview(self._store, packs, extractors).of_files(given, details)
+
+    def reextract(
+        self,
+        *sources: str,
+        extractors: Iterable[Extractor] = (),
+        executor: Executor | None = None,
+        dry_run: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> ReextractReport:
+        """Apply the rules in force to the live sources, or to those with these names or ids.
+
+        It appends the claims that are new, and retracts those that the rules no longer make. It
+        leaves alone what a call, a table or an extractor that is not given here has claimed, and
+        never brings back a claim that someone retracted.
+        """
+        harvester = Harvester(self._store, extractors, executor)
+        run = Reextraction(self._store, harvester, recorded_at, check_flag(dry_run, "dry_run"))
+        return run.run(sources, progress)

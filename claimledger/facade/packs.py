@@ -1,0 +1,115 @@
+"""Rule packs: reading a user's, trying its examples, and adopting or dropping it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO, TextIO
+
+from claimledger import extract
+from claimledger.algebra.checks import check_text, shown
+from claimledger.errors import InputError, NotFoundError, located
+from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
+from claimledger.extract.decoding import decode, with_line_feeds
+from claimledger.extract.readers.limits import TEXT_BYTES, check_size
+from claimledger.extract.rules.pack import load
+from claimledger.facade.files import check_path, open_file
+from claimledger.facade.harvesting import text_of_pack
+from claimledger.ledger.adopting import imply, put_in_force
+from claimledger.ledger.appender import Appender
+from claimledger.ledger.bodies.sources import PackBody
+from claimledger.ledger.definitions import read_rules
+from claimledger.ledger.packs import packs_in_force
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.store import Store
+from claimledger.results import Write
+from claimledger.results.extraction import FailedExample, RulesReport
+
+PackFile = str | os.PathLike[str] | TextIO | BinaryIO
+
+
+def check_rules(*packs: PackFile) -> RulesReport:
+    """Run the examples in these packs, or else in the built-in ones. It needs no ledger.
+
+    A pack is a path or an open file. One that builds on another has to be given with it.
+    """
+    given = read_packs(packs)
+    book = checked_rulebook(_texts(given))
+    tried = given or book.packs
+    trials = [(pack, trial) for pack in tried for trial in extract.run_examples(pack, book)]
+    failed = (
+        FailedExample(f"{pack.place}:{trial.line}", trial.text, trial.missing, trial.unexpected)
+        for pack, trial in trials
+        if trial.missing or trial.unexpected
+    )
+    untested = (name for pack in tried for name, it in pack.predicates.items() if not it.examples)
+    names = tuple(pack.name for pack in tried)
+    return RulesReport(names, len(trials), tuple(failed), tuple(dict.fromkeys(untested)))
+
+
+def read_packs(files: object) -> list[extract.Pack]:
+    if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
+        raise InputError(f"packs is {shown(files)}; give a list of paths or open files")
+    return [load(*_read(file)) for file in files]
+
+
+def beside_adopted(prefix: Prefix, given: Sequence[extract.Pack]) -> tuple[PackText, ...]:
+    """The packs that would be in force: each one given takes the place of its namesake."""
+    names = {pack.name for pack in given}
+    kept = [text_of_pack(body) for body in packs_in_force(prefix) if body.name not in names]
+    texts = (*kept, *_texts(given))
+    checked_rulebook(texts)
+    return texts
+
+
+def adopt(store: Store, files: Sequence[object], recorded_at: object) -> Write:
+    if not files:
+        raise InputError("no pack was given; name the file of one")
+    given = read_packs(files)
+    with store.write(recorded_at) as write:
+        book = checked_rulebook(beside_adopted(write.before, given))
+        bodies = [PackBody(it.name, it.hash, tuple(it.predicates), it.text) for it in given]
+        put_in_force(write, bodies)
+        for pack in given:
+            for name in defined_by(pack):
+                with pack.at("predicates", name):
+                    imply(write, book.predicates[name].predicate(name))
+        return _finish(write)
+
+
+def drop(store: Store, given: Sequence[object], recorded_at: object) -> Write:
+    names = dict.fromkeys(check_text(name, "the pack's name") for name in given)
+    if not names:
+        raise InputError("no pack was given; name one that is adopted")
+    with store.write(recorded_at) as write:
+        adopted = {body.name: body for body in packs_in_force(write.before)}
+        for name in names:
+            if name not in adopted:
+                others = ", ".join(adopted) or "none"
+                raise NotFoundError(f"no pack named {shown(name)} is adopted; there are: {others}")
+        with located("a pack that stays would not work; drop that as well"):
+            checked_rulebook(tuple(text_of_pack(adopted[it]) for it in adopted if it not in names))
+        put_in_force(write, map(PackBody, names))
+        return _finish(write)
+
+
+def _finish(write: Appender) -> Write:
+    after = write.finish()
+    read_rules(after).check()
+    return Write(after.position, duplicate=after.position == write.before.position)
+
+
+def _texts(packs: Iterable[extract.Pack]) -> tuple[PackText, ...]:
+    return tuple(PackText(pack.text, pack.place) for pack in packs)
+
+
+def _read(file: object) -> PackText:
+    read = getattr(file, "read", None)
+    place = str(getattr(file, "name", "the pack") if read else check_path(file))
+    with located(place):
+        if read:
+            content = read(TEXT_BYTES + 1)
+        else:
+            with open_file(check_path(file)) as opened:
+                content = opened.read(TEXT_BYTES + 1)
+        check_size(len(content), TEXT_BYTES)
+        text = decode(content) if isinstance(content, bytes) else with_line_feeds(content)
+        return PackText(check_text(text.removeprefix("\ufeff"), "the pack"), place)

@@ -1,0 +1,82 @@
+"""A dry run: what ingesting would find, and what it would drop. Nothing is written."""
+
+from collections.abc import Mapping
+
+from claimledger import extract
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.sources import Source
+from claimledger.errors import ExtractionError, InputError
+from claimledger.extract.plugins import document_of
+from claimledger.extract.readers.records import Fault
+from claimledger.facade.files import Failure, Input
+from claimledger.facade.harvesting import Harvester
+from claimledger.facade.intake import Intake, of_text
+from claimledger.facade.packs import beside_adopted, read_packs
+from claimledger.ledger.definitions import read_predicates
+from claimledger.ledger.store import Store
+from claimledger.results import Citation
+from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
+
+
+class Preview:
+    def __init__(self, store: Store, packs: object, extractors: object) -> None:
+        given, harvester = read_packs(packs), Harvester(store, extractors)
+        with store.reading() as prefix:
+            self._recipe = harvester.recipe(prefix)._replace(packs=beside_adopted(prefix, given))
+            self._predicates = read_predicates(prefix)
+
+    def of_text(self, text: object, name: object, details: Mapping[str, object]) -> Extraction:
+        item = self._extracted(of_text(text, name, details, self._recipe.zone).source)
+        return Extraction((item,), self._names(), (), ())
+
+    def of_files(self, given: Input, details: Mapping[str, object]) -> Extraction:
+        intake = Intake(details, self._recipe.zone)
+        items, failures = [], []
+        for arrival in intake.arrivals(given.pieces()):
+            try:
+                if isinstance(arrival, Fault):
+                    raise arrival.error
+                items.append(self._extracted(arrival.source))
+            except (InputError, ExtractionError) as error:
+                failures.append(Failure(arrival.place, error))
+        refused = given.refusals(failures, has_sources=bool(items))
+        return Extraction(tuple(items), self._names(), refused, tuple(intake.notes))
+
+    def _names(self) -> tuple[str, ...]:
+        own = self._recipe.rulebook.packs[len(extract.built_in_packs()) :]
+        return tuple(pack.name for pack in own)
+
+    def _extracted(self, source: Source) -> Extracted:
+        harvest, source_id = self._recipe.harvest(source, explain=True), source.id
+
+        def cite(span: tuple[int, int] | None) -> Citation:
+            start, end = span or (0, 0)
+            quote = (source.text or "")[start:end]
+            return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
+
+        drafts: dict[str, Draft] = {}
+        for draft in self._recipe.drafts(harvest, source, self._predicates.get):
+            drafts.setdefault(draft.id_in(source_id), draft)
+        claims = (_finding(key, draft, cite(draft.span)) for key, draft in drafts.items())
+        misses = (NearMiss(it.rule, it.reason, cite(it.span)) for it in harvest.findings.misses)
+        return Extracted(document_of(source), tuple(claims), tuple(misses))
+
+
+def _finding(claim_id: str, draft: Draft, citation: Citation) -> Finding:
+    times = {name: getattr(draft, name) for name in ("valid_from", "valid_to", "seen_at")}
+    return Finding(
+        id=claim_id,
+        subject=draft.subject.name,
+        subject_id=draft.subject.id,
+        predicate=draft.predicate,
+        value=draft.value.text,
+        value_id=draft.value.id,
+        value_type=draft.value.type,
+        negated=draft.negated,
+        modality=draft.modality,
+        **{name: time and time.text for name, time in times.items()},
+        qualifiers=draft.qualifiers,
+        confidence=draft.confidence,
+        rule=draft.rule,
+        citation=citation,
+    )

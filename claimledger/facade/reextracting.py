@@ -1,0 +1,113 @@
+"""Reading the logged sources again, by the rules now in force."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from claimledger.algebra.checks import check_text, shown
+from claimledger.errors import ExtractionError, NotFoundError
+from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
+from claimledger.facade.ingesting import Progress
+from claimledger.ledger import rereading
+from claimledger.ledger.additions import Additions, Cited
+from claimledger.ledger.adopting import imply, put_in_force
+from claimledger.ledger.appender import Appender
+from claimledger.ledger.bodies.predicates import PredicateBody
+from claimledger.ledger.definitions import all_in_force
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.sources import all_versions, extracted_source, live_sources, live_texts
+from claimledger.ledger.store import Store
+from claimledger.results import Refusal
+from claimledger.results.extraction import ReextractReport
+
+
+class Reextraction:
+    """One run. Each batch of sources is one write, so a source is never half read again."""
+
+    def __init__(self, store: Store, harvester: Harvester, recorded_at: object, dry_run: bool):
+        self._store, self._harvester = store, harvester
+        self._recorded_at, self._dry_run = recorded_at, dry_run
+        self._counts = dict.fromkeys(["sources", "added", "retracted", "withheld"], 0)
+        self._changed: dict[str, None] = {}
+        self._refused: list[Refusal] = []
+
+    def run(self, names: Sequence[object], progress: Progress) -> ReextractReport:
+        with self._store.reading() as prefix:
+            numbers = _chosen(prefix, names)
+        batches = grouped(self._extracted(numbers), COMMIT, lambda it: length_of(it.source))
+        crops = self._harvester.crops(batches, lambda _, batch: [it.source for it in batch])
+        with closing(crops):
+            for batch, crop in crops:
+                self._take(batch, crop)
+                if progress:
+                    progress(bisect_right(numbers, batch[-1].number), len(numbers))
+        if progress:
+            progress(len(numbers), len(numbers))
+        with self._store.reading() as prefix:
+            return ReextractReport(
+                **self._counts,
+                changed=tuple(self._changed),
+                refused=tuple(self._refused),
+                position=prefix.position,
+            )
+
+    def _extracted(self, numbers: Sequence[int]) -> Iterator[Cited]:
+        for number in numbers:
+            with self._store.reading() as prefix:
+                source = extracted_source(prefix, number)
+            if source:
+                yield Cited(number, source.id, source)
+
+    def _take(self, batch: Sequence[Cited], crop: Crop) -> None:
+        if self._dry_run:
+            with self._store.reading() as prefix:
+                self._revise(prefix, batch, crop)
+            return
+        with self._store.write(self._recorded_at) as write:
+            if revisions := self._revise(write.before, batch, crop):
+                put_in_force(write, [crop.rules, *crop.extractors])
+                _redefine(write, crop)
+                rereading.apply(Additions(write, crop.recipe.rulebook.predicate), revisions)
+            write.finish()
+
+    def _revise(
+        self, prefix: Prefix, batch: Sequence[Cited], crop: Crop
+    ) -> list[rereading.Revision]:
+        crop.follow(prefix)
+        # A source may have been retracted or erased since it was read.
+        live = {row.number for row in live_sources(prefix, [it.id for it in batch]).values()}
+        revisions = []
+        for cited in (each for each in batch if each.number in live):
+            try:
+                drafts = crop.drafts(prefix, cited.source)
+            except ExtractionError as error:
+                self._refused.append(Refusal(cited.source.name, str(error)))
+                continue
+            revision = rereading.revise(prefix, cited, drafts, crop.recipe.runs)
+            revisions.append(revision)
+            self._counts["sources"] += 1
+            self._counts["added"] += len(revision.new)
+            self._counts["retracted"] += len(revision.stale)
+            self._counts["withheld"] += revision.withheld
+            if revision.new or revision.stale:
+                self._changed[cited.source.name] = None
+        return revisions
+
+
+def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
+    live, chosen = set(live_texts(prefix)), set[int]()
+    for name in names:
+        versions = all_versions(prefix, check_text(name, "the source's name or id")) & live
+        if not any(extracted_source(prefix, number) for number in versions):
+            raise NotFoundError(
+                f"no live source {shown(name)} was ingested; `log` lists the sources"
+            )
+        chosen |= versions
+    return sorted(chosen if names else live)
+
+
+def _redefine(write: Appender, crop: Crop) -> None:
+    """A new version of the built-in rules may define a predicate otherwise."""
+    for logged in all_in_force(write.before, PredicateBody):
+        if logged.implied and (predicate := crop.recipe.rulebook.predicate(logged.name)):
+            imply(write, predicate)
