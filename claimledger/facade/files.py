@@ -23,9 +23,12 @@ class File(NamedTuple):
     path: Path
     name: str
     size: int
+    is_ours: bool
 
     def pieces(self, encoding: str | None) -> Iterator[Piece]:
         try:
+            if self.is_ours:
+                raise own_file()
             with open_file(self.path) as file:
                 form = readers.format_of(self.name, file.read(readers.OPENING_BYTES))
                 if form is None:
@@ -127,6 +130,11 @@ def check_path(given: object) -> Path:
     return Path(given).expanduser()
 
 
+def own_file() -> InputError:
+    """It must not even be opened: closing it would drop this process's locks on the database."""
+    return InputError("this is the ledger's own file; leave it out")
+
+
 def read_file(path: Path) -> bytes:
     with open_file(path) as file:
         return file.read()
@@ -156,7 +164,7 @@ def find_files(paths: Sequence[object], is_ours: Callable[[Path], bool]) -> list
             named = sorted((path.relative_to(root).as_posix(), path) for path in inside)
         else:
             named = [(root.name, root)]
-        files += [File(path, name, _size(path)) for name, path in named]
+        files += [File(path, name, _size(path), is_ours(path)) for name, path in named]
     return files
 
 

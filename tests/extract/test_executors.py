@@ -63,7 +63,8 @@ def test_threads_give_the_same_log():
 
 def test_a_dask_cluster_gives_the_same_log():
     distributed = pytest.importorskip("distributed")
-    private = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    private = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": no_dashboard}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **private) as cluster,
         distributed.Client(cluster) as client,

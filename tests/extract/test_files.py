@@ -6,11 +6,13 @@ from hashlib import sha256
 
 import pytest
 
+import claimledger
 from claimledger import InputError, NotFoundError
+from claimledger.extract import Findings
 from claimledger.extract.readers import limits
 from support.files import jsonl, sample, sources
 
-NOTE = "Zoë Müller lives in Köln.\nShe works at “Norvane” – or did.\n"
+NOTE = "Zoë Müller lives in Köln.\nThe sign says “welcome” – in red.\n"
 
 
 def write(folder, files):
@@ -139,10 +141,19 @@ def test_lines_can_carry_their_transaction_time_into_an_importing_ledger(open_le
     assert len(ledger.as_of("2020-12-31").log(kind="source")) == 1
 
 
+def test_the_ledgers_own_file_is_never_opened(tmp_path):
+    path = tmp_path / "ledger.txt"
+    with claimledger.open(path) as ledger:
+        for use in (ledger.ingest_path, ledger.extract_path, ledger.adopt_rules):
+            with pytest.raises(InputError, match="the ledger's own file"):
+                use(path)
+
+
 def test_a_source_that_breaks_the_extractor_is_refused_alone(memory, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "claimledger.extract.engine.extract", lambda source, zone: {"a": []}[source.name]
-    )
+    def extract(source, *given):
+        return {"a": Findings([], [])}[source.name]
+
+    monkeypatch.setattr("claimledger.extract.engine.extract", extract)
     write(tmp_path, {"a.jsonl": jsonl({"id": "b", "text": "x"}, {"id": "a", "text": "x"})})
     [refusal] = memory.ingest_path(tmp_path).refused
     assert "extractor failed on 'b'" in refusal.reason
