@@ -76,3 +76,5 @@ class Erasure(Result, frozen=True):
     parts: int
     blocked_by: tuple[str, ...]
     position: int
+    # The adopted rule packs whose text has the name.
+    packs: tuple[str, ...] = ()
