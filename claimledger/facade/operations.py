@@ -18,6 +18,7 @@ from claimledger.ledger.claims import claims_identified
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.erased import has_erasures
 from claimledger.ledger.graph.inferring import InferringReader
+from claimledger.ledger.packs import list_packs
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
@@ -110,5 +111,6 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     **WALKS,
     "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,
+    "rules": lambda r: _list(r, list_packs(r.prefix), timed=False),
     "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),
 }

@@ -22,6 +22,7 @@ from claimledger.results import (
     Proposal,
     Receipt,
     Receipted,
+    RulePack,
     ViewedClaim,
 )
 
@@ -142,6 +143,10 @@ class View(Searching, Navigating, Surveying):
     def holds(self) -> Listing[Hold]:
         """The legal holds in force."""
         return self._list("holds")
+
+    def rules(self) -> Listing[RulePack]:
+        """The adopted rule packs. The built-in ones are always in use, and are not listed."""
+        return self._list("rules")
 
     def digest(self) -> Receipted:
         """A hash of the live sources, live claims and definitions, however they were written."""

@@ -49,10 +49,21 @@ from claimledger.results.base import (
     Verdict,
 )
 from claimledger.results.evidence import Evidence, Item, Repeat
+from claimledger.results.extraction import (
+    Document,
+    Extracted,
+    Extraction,
+    FailedExample,
+    Finding,
+    NearMiss,
+    ReextractReport,
+    RulePack,
+    RulesReport,
+)
 from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
 from claimledger.results.listing import Listing, Row
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
-from claimledger.results.writes import Erasure, ImportReport, IngestReport, Refusal, Write
+from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
 
 __all__ = [
     "Account",
@@ -69,11 +80,16 @@ __all__ = [
     "Derivation",
     "Diff",
     "Digest",
+    "Document",
     "Edge",
     "Entity",
     "Entry",
     "Erasure",
     "Evidence",
+    "Extracted",
+    "Extraction",
+    "FailedExample",
+    "Finding",
     "FrozenMap",
     "Gap",
     "Gaps",
@@ -88,6 +104,8 @@ __all__ = [
     "Match",
     "Matches",
     "Modality",
+    "NearMiss",
+    "Note",
     "Overview",
     "Path",
     "Paths",
@@ -98,6 +116,7 @@ __all__ = [
     "Proposal",
     "Receipt",
     "Receipted",
+    "ReextractReport",
     "Refusal",
     "Repeat",
     "Replay",
@@ -105,6 +124,8 @@ __all__ = [
     "Result",
     "Retraction",
     "Row",
+    "RulePack",
+    "RulesReport",
     "Ruling",
     "RulingState",
     "Share",

@@ -5,16 +5,14 @@ from typing import Self
 from claimledger.facade.ledger.claims import Claims
 from claimledger.facade.ledger.compliance import Compliance
 from claimledger.facade.ledger.reads import Reads
+from claimledger.facade.ledger.rules import Rules
 from claimledger.facade.ledger.search import Search
 from claimledger.facade.ledger.sources import Sources
 from claimledger.ledger import maintenance, writes
-from claimledger.results import (
-    Verification,
-    Write,
-)
+from claimledger.results import Verification, Write
 
 
-class Ledger(Sources, Claims, Reads, Search, Compliance):
+class Ledger(Sources, Rules, Claims, Reads, Search, Compliance):
     """One named ledger. Threads may share it. Get one from `claimledger.open`.
 
     A write is durable when it returns, and writes nothing if it raises. While a ledger is
