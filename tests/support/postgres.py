@@ -12,6 +12,9 @@ from sqlalchemy import make_url
 
 from support.sql import prompt
 
+# PostgreSQL will not run as root.
+_USER = "nobody" if os.geteuid() == 0 else None
+
 
 def find_binaries():
     on_path = shutil.which("initdb")
@@ -20,31 +23,67 @@ def find_binaries():
     return found and Path(found).resolve().parent
 
 
-@contextmanager
-def cluster(binaries):
-    # PostgreSQL will not run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="pg-", dir="/tmp") as folder:
-        if user:
-            shutil.chown(folder, user)
+class Server:
+    def __init__(self, binaries, folder, settings):
+        self._binaries, self._folder, self._settings = binaries, folder, settings
+        self.data = Path(folder, "data")
+        self.url = f"postgresql://tester@/postgres?host={folder}"
 
-        def run(program, *arguments, check=True):
-            command = [binaries / program, "-D", f"{folder}/data", *arguments]
-            done = subprocess.run(command, user=user, cwd=folder, capture_output=True, text=True)
-            if check and done.returncode:
-                raise RuntimeError(f"{program} failed: {done.stdout}{done.stderr}")
-            return done.returncode == 0
-
+    def create(self):
         plain = ["-U", "tester", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]
         # A linguistic collation, where there is one, shows up any reliance on the order of text.
-        if not run("initdb", *plain, "--locale-provider=icu", "--icu-locale=en-US", check=False):
-            run("initdb", *plain)
-        options = f"-c listen_addresses='' -k {folder} -c fsync=off -c timezone=Asia/Tokyo"
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+        icu = ["--locale-provider=icu", "--icu-locale=en-US"]
+        if not self._run("initdb", *plain, *icu, check=False):
+            self._run("initdb", *plain)
+
+    def follow(self, primary):
+        streaming = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
+        self._run("pg_basebackup", "-h", primary._folder, "-U", "tester", *streaming)
+
+    def start(self):
+        settings = {"fsync": "off", "timezone": "Asia/Tokyo", **self._settings}
+        options = "".join(f" -c {name}={value}" for name, value in settings.items())
+        private = f"-c listen_addresses='' -k {self._folder}"
+        self._run("pg_ctl", "-w", "-l", f"{self._folder}/log", "-o", private + options, "start")
+
+    def stop(self, mode="immediate"):
+        """An immediate stop is a crash: nothing in the server's memory is written out."""
+        self._run("pg_ctl", "-m", mode, "stop", check=False)
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def _run(self, program, *arguments, check=True):
+        command = [self._binaries / program, "-D", self.data, *arguments]
+        done = subprocess.run(command, user=_USER, cwd=self._folder, capture_output=True, text=True)
+        if check and done.returncode:
+            raise RuntimeError(f"{program} failed: {done.stdout}{done.stderr}")
+        return done.returncode == 0
+
+
+@contextmanager
+def server(binaries, *, following=None, inside="/tmp", **settings):
+    """A new cluster, or a streaming replica of another."""
+    with tempfile.TemporaryDirectory(prefix="pg-", dir=inside) as folder:
+        if _USER:
+            shutil.chown(folder, _USER)
+        made = Server(binaries, folder, settings)
+        if following:
+            made.follow(following)
+        else:
+            made.create()
+        made.start()
         try:
-            yield f"postgresql://tester@/postgres?host={folder}"
+            yield made
         finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+            made.stop()
+
+
+@contextmanager
+def cluster(binaries):
+    with server(binaries) as running:
+        yield running.url
 
 
 @contextmanager

@@ -1,0 +1,225 @@
+"""A signal at a random moment of an ingest, an erasure or an upgrade."""
+
+import random
+import shutil
+import signal
+import time
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from unittest import mock
+
+from sqlalchemy import inspect
+
+import claimledger
+from claimledger.ledger import connect, schema
+from support.faults.children import Child, Command
+from support.faults.workload import (
+    PEOPLE,
+    claims_by_source,
+    notes,
+    sound_digest,
+    warm_up,
+    write_notes,
+)
+from support.sql import engine_for, is_postgres
+
+
+class Ingest:
+    """From an empty database: some texts one by one, and then two files."""
+
+    def __init__(self, folder, size):
+        self._texts = notes(4)
+        self.files = [write_notes(folder / f"{n}.jsonl", size, 4 + n * size) for n in range(2)]
+        with claimledger.open(":memory:") as whole:
+            self._steps(whole, lambda position: None)
+            self._claims = claims_by_source(whole.as_of())
+
+    def prepare(self, db):
+        pass
+
+    def run(self, db, acknowledge):
+        with claimledger.open(db) as ledger:
+            self._steps(ledger, acknowledge)
+
+    def _steps(self, ledger, acknowledge):
+        for note in self._texts:
+            ledger.ingest(note["text"], note["id"], time=note["time"])
+            acknowledge([note["id"]])
+        for file in self.files:
+            assert not ledger.ingest_path(file).refused
+            acknowledge([line.split('"')[3] for line in file.read_text().splitlines()])
+
+    def check(self, db, acknowledged):
+        """Returns how far it had got."""
+        try:
+            ledger = claimledger.open(db, read_only=True)
+        except claimledger.NotFoundError:
+            assert not acknowledged
+            return "none"
+        with ledger:
+            ledger.verify()
+            found = claims_by_source(ledger.as_of())
+        assert {name for names in acknowledged for name in names} <= found.keys()
+        assert found == {name: self._claims[name] for name in found}
+        return _share(len(found), len(self._claims))
+
+
+class Erase:
+    """Two people in turn, whom no source names together."""
+
+    _NAMES = (PEOPLE[0], PEOPLE[3])
+
+    def __init__(self, folder, size):
+        self._export = _exported(folder, size)
+        claimledger.restore(self._export, folder / "whole.db")
+        with claimledger.open(folder / "whole.db") as whole:
+            self._digests = [whole.as_of().digest()]
+            for name in self._NAMES:
+                assert whole.erase(entity=name, reason="asked").sources
+                self._digests.append(whole.as_of().digest())
+
+    def prepare(self, db):
+        claimledger.restore(self._export, db)
+
+    def run(self, db, acknowledge):
+        with claimledger.open(db) as ledger:
+            for name in self._NAMES:
+                ledger.erase(entity=name, reason="asked")
+                acknowledge(name)
+
+    def check(self, db, acknowledged):
+        if not is_postgres(db):  # before opening it, which would tidy the files
+            stored = b"".join(path.read_bytes() for path in Path(db).parent.iterdir())
+            assert not [name for name in acknowledged if name.encode() in stored]
+        done = self._digests.index(sound_digest(db))
+        assert done >= len(acknowledged)
+        return _share(done, len(self._NAMES))
+
+
+_REVISION = """
+from alembic import op
+
+revision, down_revision = "next", {!r}
+
+def upgrade():
+    is_server = op.get_bind().dialect.name == "postgresql"
+    op.execute("DROP TRIGGER claimledger_entries_no_update" + " ON claimledger_entries" * is_server)
+    for number in range(8):
+        op.execute(f"CREATE TABLE staged_{{number}} AS SELECT * FROM claimledger_entries")
+        op.execute(f"CREATE INDEX staged_{{number}}_index ON staged_{{number}} (kind, number)")
+    op.execute("ALTER TABLE claimledger_holds RENAME TO staged_holds")
+    op.execute("CREATE TABLE claimledger_holds AS SELECT * FROM staged_holds")
+"""
+
+
+class Upgrade:
+    """To a made-up next schema, which drops a guard, copies the log and remakes a table."""
+
+    def __init__(self, folder, size):
+        self._export, self._scripts = _exported(folder, size), folder / "migrations"
+        shutil.copytree(connect.MIGRATIONS, self._scripts)
+        (self._scripts / "versions" / "next.py").write_text(_REVISION.format(schema.REVISION))
+
+    @contextmanager
+    def next_version(self):
+        earlier = (*schema.EARLIER_REVISIONS, schema.REVISION)
+        with (
+            mock.patch.multiple(schema, REVISION="next", EARLIER_REVISIONS=earlier),
+            mock.patch.object(connect, "MIGRATIONS", self._scripts),
+        ):
+            yield
+
+    def prepare(self, db):
+        self._restored = claimledger.restore(self._export, db)
+
+    def run(self, db, acknowledge):
+        with self.next_version():
+            acknowledge(claimledger.upgrade(db))
+
+    def check(self, db, acknowledged):
+        staged = [t for t in inspect(engine_for(db)).get_table_names() if t.startswith("staged_")]
+        assert len(staged) in ((9,) if acknowledged else (0, 9))
+        with ExitStack() as stack:
+            if staged:
+                stack.enter_context(self.next_version())
+            ledger = stack.enter_context(claimledger.open(db, read_only=True))
+            assert ledger.verify() == self._restored
+        return _share(len(staged), 9)
+
+
+OPERATIONS = {"ingest": Ingest, "erase": Erase, "upgrade": Upgrade}
+
+
+def _exported(folder, size):
+    with claimledger.open(":memory:") as ledger:
+        ledger.ingest_path(write_notes(folder / "notes.jsonl", size))
+        ledger.export(folder / "log.jsonl")
+    return folder / "log.jsonl"
+
+
+def _share(done, total):
+    return "none" if done == 0 else "all" if done == total else "some"
+
+
+def kill(operation, fresh, times, seed):
+    """Counts how far it had got at each `kill -9`. One that came too late is not counted."""
+    warm_up()
+    chance, outcomes, duration, digest = random.Random(seed), Counter(), None, None
+    while outcomes.total() < times:
+        with fresh() as db:
+            operation.prepare(db)
+            child, started = Child(lambda tell: operation.run(db, tell)), time.monotonic()
+            if duration is None:
+                told, duration = child.finish(), time.monotonic() - started
+                assert operation.check(db, told) == "all"
+                digest = _digest(operation, db)
+                continue
+            time.sleep(chance.uniform(0, duration))
+            child.signal(signal.SIGKILL)
+            if (code := child.wait()) == 0:
+                duration *= 0.95
+                continue
+            assert code == -signal.SIGKILL, child.told
+            child.settle(db)
+            outcomes[operation.check(db, child.told)] += 1
+            again = []
+            operation.run(db, again.append)
+            assert (operation.check(db, again), _digest(operation, db)) == ("all", digest)
+    return outcomes
+
+
+def _digest(operation, db):
+    with ExitStack() as stack:
+        if isinstance(operation, Upgrade):
+            stack.enter_context(operation.next_version())
+        return str(stack.enter_context(claimledger.open(db, read_only=True)).as_of().digest())
+
+
+def interrupt(ingest, fresh, times, seed):
+    """Ctrl-C at a random moment of the command `ingest`."""
+    warm_up()
+    chance, outcomes, duration, digest = random.Random(seed), Counter(), None, None
+    while outcomes.total() < times:
+        with fresh() as db:
+            child, started = Command(db, "ingest", *ingest.files), time.monotonic()
+            if duration is None:
+                assert child.ran().code == 0
+                duration, digest = time.monotonic() - started, sound_digest(db)
+                continue
+            time.sleep(chance.uniform(0.1, 0.9) * duration)
+            child.signal(signal.SIGINT)
+            ran = child.ran()
+            if ran.output:  # it had finished
+                duration *= 0.9
+                continue
+            assert (ran.code, ran.errors[:12], ran.errors.count("\n")) == (
+                130,
+                "Interrupted.",
+                1,
+            ), ran
+            child.settle(db)
+            outcomes[ingest.check(db, [])] += 1
+            assert Command(db, "ingest", *ingest.files).ran().code == 0
+            assert sound_digest(db) == digest
+    return outcomes

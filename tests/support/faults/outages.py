@@ -1,0 +1,132 @@
+"""A full disk, a damaged page, and a server that goes down in the middle of a write."""
+
+import os
+import random
+import shutil
+import time
+from collections import Counter
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import claimledger
+from support.faults.children import Child, command, limit_files
+from support.faults.workload import PEOPLE, sound_digest, warm_up, write_notes
+
+_PAGE = 4096
+_LARGEST_SMALL_DISK = 512 * 2**20
+
+
+@contextmanager
+def files_limited(room):
+    """Yields how to run a command that can grow no file past `room`."""
+    yield {"prepare": partial(limit_files, room + _PAGE)}
+
+
+@contextmanager
+def filled(disk, room):
+    """Leaves only `room` free on a small file system."""
+    usage, ballast = shutil.disk_usage(disk), Path(disk, "ballast")
+    assert usage.total <= _LARGEST_SMALL_DISK, f"{disk} is too large to be meant for filling"
+    try:
+        with ballast.open("wb") as file:
+            os.posix_fallocate(file.fileno(), 0, usage.free - room)
+        yield {}
+    finally:
+        ballast.unlink()
+
+
+def full_disk(ingest, fresh, scarce, times, seed, recover=lambda: None):
+    """Counts how far `ingest` had got when there was no more room. `scarce` takes the room away."""
+    warm_up()
+    chance, outcomes, most = random.Random(seed), Counter(), 2**21
+    with fresh() as db:
+        assert command(db, "ingest", *ingest.files).code == 0
+        digest = sound_digest(db)
+    while outcomes.total() < times:
+        with fresh() as db:
+            assert command(db, "ingest", ingest.files[0]).code == 0
+            with scarce(room := chance.randrange(most)) as how:
+                ran = command(db, "ingest", *ingest.files, **how)
+            recover()
+            if ran.code == 0:
+                most = max(room, _PAGE)
+                continue
+            ran.check_fault("room", "server")
+            outcomes[ingest.check(db, [])] += 1
+            assert command(db, "ingest", *ingest.files).code == 0
+            assert sound_digest(db) == digest
+    return outcomes
+
+
+def damaged_pages(folder, size, times, seed):
+    """One page is overwritten, with zeros or with noise. No command may then crash or misread."""
+    warm_up()
+    chance, outcomes = random.Random(seed), Counter()
+    whole, db = folder / "whole.db", folder / "damaged.db"
+    with claimledger.open(whole) as ledger:
+        at = ["--position", ledger.ingest_path(write_notes(folder / "a.jsonl", size)).position]
+    reads = [["digest"], ["facts", "--json"], ["search", PEOPLE[1], "--json"], ["log", "--json"]]
+    right = [command(whole, *read, *at).output for read in reads]
+    sound = whole.read_bytes()
+    pages = [n for n in range(0, len(sound), _PAGE) if any(sound[n : n + _PAGE])]
+    for start in [0, *chance.sample(pages[1:], min(times, len(pages)) - 1)]:
+        filling = chance.choice([bytes, chance.randbytes])(_PAGE)
+        db.write_bytes(sound[:start] + filling + sound[start + _PAGE :])
+        verified = command(db, "verify")
+        assert verified.code in (1, 3), (start, verified)
+        assert verified.errors.count("\n") == 1, (start, verified)
+        outcomes[f"verify exits {verified.code}"] += 1
+        tries = [([*read, *at], output) for read, output in zip(reads, right, strict=True)]
+        for arguments, output in [*tries, (["claim", "K", "p", "v", "--source", "s"], None)]:
+            ran = command(db, *arguments)
+            if ran.code:
+                ran.check_fault("damaged", "verify")
+            else:
+                assert output in (None, ran.output), (start, arguments)
+            outcomes[f"others exit {ran.code}"] += 1
+    return outcomes
+
+
+def restarts(server, db, times, seed):
+    """One ledger object writes throughout, and tries each failed write again."""
+    warm_up()
+    chance, stop = random.Random(seed), server.data.parent / "stop"
+
+    def write(tell):
+        with claimledger.open(db) as ledger:
+            number = 0
+            while not stop.exists():
+                rows = [{"subject": f"S{number}", "predicate": "p", "value": v} for v in "abc"]
+                try:
+                    ledger.claim_many(rows, source="s")
+                except claimledger.StorageError as error:
+                    tell(str(error))
+                    time.sleep(0.05)
+                else:
+                    tell(number := number + 1)
+
+    child = Child(write)
+    for turn in range(times):
+        _hear(child, int)
+        time.sleep(chance.uniform(0, 0.1))
+        server.stop("fast" if turn % 2 else "immediate")
+        _hear(child, str)
+        server.start()
+    _hear(child, int)
+    stop.touch()
+    told = child.finish()
+    stop.unlink()
+    done = max(each for each in told if isinstance(each, int))
+    with claimledger.open(db) as ledger:
+        ledger.verify()
+        subjects = Counter(each.body["subject"] for each in ledger.as_of().log(kind="claim"))
+    assert subjects == {f"S{number}": 3 for number in range(done)}
+    errors = [each for each in told if isinstance(each, str)]
+    assert not [error for error in errors if "\n" in error or "try again" not in error]
+    return Counter(restarts=times, writes=done, in_doubt=sum("a commit" in e for e in errors))
+
+
+def _hear(child, kind):
+    while not isinstance(child.hear(), kind):
+        pass
