@@ -75,13 +75,12 @@ class Replay(Result, frozen=True):
     changes: tuple[Change, ...]
     erased: bool
 
-    def to_prompt(self) -> str:
-        """The text that the search's `to_prompt` gave, but for what has been erased since."""
-        if self.receipt.operation != "search":
-            from claimledger.errors import InputError  # which itself imports the results
+    def to_prompt(self) -> str | None:
+        """The text that the search's `to_prompt` gave, but for what has been erased since.
 
-            raise InputError(f"receipt {self.receipt.id} is not of a search, so it has no prompt")
-        return prompt_of(self.result)
+        None for any other read, since only a search has a prompt.
+        """
+        return prompt_of(self.result) if self.receipt.operation == "search" else None
 
 
 class Proof(Result, frozen=True):
