@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import and_, bindparam, func, literal_column, select
@@ -17,6 +18,8 @@ from claimledger.results import Entity
 
 # What `claims.value_key` makes of a value that is no entity.
 _NOT_A_NAME = re.compile("#[0-9a-f]{12}")
+# A name with fewer claims than this is no hub.
+FEW = 256
 _MOST: Any = bindparam("most")
 _LIVE = and_(indexed(claims), live(claims))
 _NEAR = {True: claims.c.subject_key, False: claims.c.value_key}
@@ -37,14 +40,35 @@ _TOWARDS = {
     for forward, query in _PAIRS.items()
 }
 # Retracted claims count too: leaving them out would mean reading the table, not just the index.
-_DEGREE = _each_way(
-    lambda near, _: select(func.count()).where(indexed(claims), written(claims), near.in_(AMONG))
+_NUMBERS = _each_way(
+    lambda near, _: (
+        select(claims.c.number)
+        .where(indexed(claims), written(claims), near.in_(AMONG))
+        .limit(_MOST)
+    )
 )
+_DEGREE = {way: select(func.count()).select_from(q.subquery()) for way, q in _NUMBERS.items()}
+# In the order of the index by value, so that a page of it needs no sorting.
+_PAGE = {
+    forward: select(_NEAR[forward], _NEAR[not forward]).where(
+        ours(claims),
+        live(claims),
+        claims.c.number.in_(
+            query.order_by(claims.c.ledger_id, claims.c.number)
+            .offset(bindparam("skipped"))
+            .correlate(None)
+        ),
+    )
+    for forward, query in _NUMBERS.items()
+}
+_ANY = _each_way(lambda near, _: select(near).where(_LIVE, near.in_(AMONG)).limit(1))
 _SLOT = select(claims.c.subject_key, claims.c.predicate)
 _SLOTS = _each_way(lambda near, _: _SLOT.where(_LIVE, near.in_(AMONG)).distinct())
 _INTO = _SLOTS[False].where(_unindexed(claims.c.predicate) == bindparam("predicate"))
-_BETWEEN = _SLOTS[True].where(
-    _unindexed(claims.c.value_key).in_(bindparam("others", expanding=True))
+_BETWEEN = _each_way(
+    lambda near, far: _SLOT.add_columns(claims.c.number).where(
+        _LIVE, near.in_(AMONG), _unindexed(far).in_(bindparam("others", expanding=True))
+    )
 )
 _ALL = _SLOT.where(ours(claims), live(claims)).distinct()
 _SAID = _SLOT.add_columns(claims.c.number, lookup(entries.c.body, entries, claims.c.number)).where(
@@ -71,8 +95,53 @@ def is_name_key(key: str) -> bool:
     return key[0] != "#" or not _NOT_A_NAME.fullmatch(key)
 
 
-def degree(prefix: Prefix, keys: Collection[str], forward: bool) -> int:
-    return sum(count for (count,) in prefix.among(_DEGREE[forward], keys))
+def is_named(prefix: Prefix, keys: Collection[str]) -> bool:
+    return any(prefix.among(query, keys) for query in _ANY.values())
+
+
+def degree(prefix: Prefix, keys: Collection[str], forward: bool, most: int) -> int:
+    """How many claims lead from, or else to, these keys. Counting stops at `most`."""
+    total = 0
+    for batch in batched(sorted(keys), 500):
+        if total < most:
+            total += prefix.run(_DEGREE[forward], among=batch, most=most - total).scalar_one()
+    return total
+
+
+def cheaper(*counters: Callable[[int], int]) -> int:
+    """Which of them counts least, given a limit. The work is in proportion to that least."""
+    most = FEW
+    while True:
+        counts = []
+        for counter in counters:
+            counts.append(counter(most))
+            if counts[0] < FEW // 4:  # not worth another query
+                return 0
+        if min(counts) < most:
+            return counts.index(min(counts))
+        most *= 8
+
+
+def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[list[tuple[str, str]]]:
+    """Each key with the names at the other end of its claims. Hubs come last, a page at a time."""
+    waiting = [(batch, way) for way in _NEAR for batch in batched(sorted(keys), 500)]
+    hubs = []
+    for batch, forward in waiting:  # which grows
+        most = FEW + 8 * len(batch)
+        if degree(prefix, batch, forward, most) < most:
+            yield list(pairs(prefix, bounds, batch, forward))
+        elif len(batch) > 1:
+            waiting += [(batch[::2], forward), (batch[1::2], forward)]
+        else:
+            hubs.append((batch, forward))
+    skipped, most = 0, FEW // 2
+    while hubs:
+        for hub, forward in hubs:
+            rows = prefix.run(_PAGE[forward], among=hub, skipped=skipped, most=most).all()
+            bounds.spend(len(rows))
+            yield [(near, far) for near, far in rows if is_name_key(far)]
+        skipped, most = skipped + most, 3 * most
+        hubs = [(hub, way) for hub, way in hubs if degree(prefix, hub, way, skipped + 1) > skipped]
 
 
 def pairs(
@@ -104,10 +173,17 @@ def slots_into(prefix: Prefix, keys: Collection[str], predicate: str) -> list[Sl
     return sorted(set(map(SlotKey._make, prefix.among(_INTO, keys, predicate=predicate))))
 
 
-def slots_between(
+def claims_between(
     prefix: Prefix, subjects: Collection[str], values: Collection[str]
-) -> set[SlotKey]:
-    return set(map(SlotKey._make, prefix.among(_BETWEEN, subjects, others=list(values))))
+) -> dict[SlotKey, list[int]]:
+    """The numbers of the live claims from one of these to one of those, by slot."""
+    ends = (subjects, values), (values, subjects)
+    way = cheaper(partial(degree, prefix, subjects, True), partial(degree, prefix, values, False))
+    near, far = ends[way]
+    found: dict[SlotKey, list[int]] = {}
+    for *key, number in sorted(prefix.among(_BETWEEN[not way], near, others=list(far))):
+        found.setdefault(SlotKey(*key), []).append(number)
+    return found
 
 
 def live_slots(prefix: Prefix, predicate: str | None = None) -> list[SlotKey]:

@@ -20,7 +20,7 @@ from claimledger.ledger.graph import index
 from claimledger.ledger.graph.nodes import Nodes
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader
-from claimledger.ledger.slots import read_slots
+from claimledger.ledger.slots import read_slots, timelines_of
 from claimledger.results import Entity, ViewedClaim
 
 
@@ -61,6 +61,10 @@ class StatedGraph:
     def edges_in(self, keys: Collection[SlotKey]) -> list[Edge]:
         return [edge for line in self.load(keys) for edge in self.edges_on(line)]
 
+    def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
+        """At least the edges from these keys to those."""
+        return self.edges_in(list(index.claims_between(self.prefix, subjects, values)))
+
     def timeline(self, node: Node, predicate: Predicate) -> Timeline:
         lines = self.load([SlotKey(node.key, predicate.name)])
         about = [(c, line) for line in lines for c in line.claims if self.ends(c)[0] == node]
@@ -94,16 +98,20 @@ class StatedGraph:
         return index.slots_into(self.prefix, self.nodes.linked(key), predicate)
 
     def _keep(self, slots: dict[SlotKey, Slot]) -> None:
-        lines = [line for slot in dict.fromkeys(slots.values()) for line in slot.timelines]
-        self.bounds.spend(CLAIM * sum(len(line.claims) for line in lines))
-        self.nodes.meet(_named(c for line in lines for c in line.claims if not c.retraction))
+        self._admit(slots)
         for key, slot in slots.items():
             for name in slot.subject_keys:
                 self._slots.setdefault(SlotKey(name, key.predicate), slot)
+
+    def _admit(self, slots: dict[SlotKey, Slot]) -> list[Timeline]:
+        lines = timelines_of(slots.values())
+        self.bounds.spend(CLAIM * sum(len(line.claims) for line in lines))
+        self.nodes.meet(_named(c for line in lines for c in line.claims if not c.retraction))
         for line in lines:
             self._homes |= {claim.entry: line for claim in line.claims}
             for holding in (each for _, theirs in line.outsiders for each in theirs):
                 self._homes.setdefault(holding.claim.entry, line)
+        return lines
 
     def _viewed(self, claim: CitedClaim) -> ViewedClaim:
         return self._reading(self._homes[claim.entry]).viewed(claim)

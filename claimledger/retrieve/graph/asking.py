@@ -11,8 +11,8 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.names import check_entity, name_key
 from claimledger.algebra.time import ALL_TIME, Interval, format_instant
 from claimledger.errors import InputError, NotFoundError
-from claimledger.ledger.claims import known_names
 from claimledger.ledger.directory import read_directory
+from claimledger.ledger.graph import index
 from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.graph.stated import StatedGraph
 from claimledger.ledger.reads import Reader, named
@@ -40,7 +40,7 @@ class Asking:
 
     def node(self, given: object, what: str) -> Node:
         entity = check_entity(given, what)
-        if not known_names(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
+        if not index.is_named(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
             raise NotFoundError(f"no claim names {entity.name}; {self._remedy(entity)}")
         meant = self.graph.nodes.meant(entity)
         if len(meant) == 1:

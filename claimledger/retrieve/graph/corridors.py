@@ -1,11 +1,14 @@
 """Where a path of a given length could run, from the index alone.
 
 Two frontiers grow towards each other, the cheaper one each time, and the last step between them is
-only looked for. So a hub in the middle of a path is never opened. The index knows of no time or
-namesake, so a corridor may hold no path; but no path lies outside it.
+only looked for. So a hub in the middle of a path is seldom opened, and then only until enough paths
+are found. The index knows of no time or namesake, so a corridor may hold no path; but no path lies
+outside it.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.stated import StatedGraph
@@ -17,10 +20,8 @@ _WAYS = (True, False)
 
 class _Side:
     def __init__(self, origin: str) -> None:
-        self.distance = {origin: 0}
+        self.reached = {origin}
         self.frontier = {origin}
-        self.depth = 0
-        self.degrees: dict[bool, int] | None = None
 
 
 class Corridors:
@@ -30,19 +31,24 @@ class Corridors:
         self._start, self._end = start, end
         self._adjacent: Layer = defaultdict(set)
 
-    def of_length(self, length: int) -> list[Layer]:
-        """Ask for one step, then two, and so on."""
-        if length > 1 and self._is_open:
-            self._grow(min(self._sides, key=lambda side: sum(self._degrees(side).values())))
-        if self._is_open:
-            self._bridge()
-        return self._layers(length)
+    def of_length(self, length: int) -> Iterator[list[Layer]]:
+        """Ever wider ones, of which the last is whole. Ask for one step, then two, and so on."""
+        if length == 1:
+            self._bridge({self._start}, {self._end})
+        elif self._is_open:
+            sizes = (partial(self._size, side.frontier, _WAYS) for side in self._sides)
+            nearer = index.cheaper(*sizes)
+            for fresh in self._grow(self._sides[nearer]):
+                self._bridge(fresh, self._sides[1 - nearer].frontier)
+                yield self._layers(length)
+            return
+        yield self._layers(length)
 
     def may_exceed(self, length: int) -> bool:
         """Whether there could be a longer path. None has as many steps as there are entities."""
         if self._is_open:
             return True
-        whole = set(next(side for side in self._sides if not side.frontier).distance)
+        whole = next(side for side in self._sides if not side.frontier).reached
         if not {self._start, self._end} <= whole:
             return False
         if len(whole) > length + 1:
@@ -59,42 +65,42 @@ class Corridors:
     def _keys(self, names: set[str]) -> set[str]:
         return self._graph.nodes.with_linked(names)
 
-    def _degrees(self, side: _Side) -> dict[bool, int]:
-        if side.degrees is None:
-            keys = self._keys(side.frontier)
-            side.degrees = {way: index.degree(self._graph.prefix, keys, way) for way in _WAYS}
-        return side.degrees
+    def _size(self, names: set[str], ways: Iterable[bool], most: int) -> int:
+        prefix, keys = self._graph.prefix, self._keys(names)
+        return sum(index.degree(prefix, keys, way, most) for way in ways)
 
-    def _follow(self, side: _Side, forward: bool, towards: _Side | None) -> set[str]:
-        graph, reached = self._graph, set()
-        others = self._keys(towards.frontier) if towards else None
-        least = graph.nodes.least
-        for pair in index.pairs(
-            graph.prefix, graph.bounds, self._keys(side.frontier), forward, others
-        ):
-            near, far = map(least, pair)
+    def _join(self, pairs: Iterable[tuple[str, str]]) -> set[str]:
+        reached = set()
+        for pair in pairs:
+            near, far = map(self._graph.nodes.least, pair)
             self._adjacent[near].add(far)
             self._adjacent[far].add(near)
             reached.add(far)
         return reached
 
-    def _grow(self, side: _Side) -> None:
-        reached = self._follow(side, True, None) | self._follow(side, False, None)
-        side.frontier = reached - side.distance.keys()
-        side.depth += 1
-        side.distance |= dict.fromkeys(side.frontier, side.depth)
-        side.degrees = None
+    def _grow(self, side: _Side) -> Iterator[set[str]]:
+        """The next frontier in parts, each large enough to be worth a search of its own."""
+        keys, fresh = self._keys(side.frontier), set()
+        side.frontier = set()
+        for page in index.pages(self._graph.prefix, self._graph.bounds, keys):
+            fresh |= self._join(page) - side.reached
+            side.reached |= fresh
+            if len(fresh) > index.FEW // 4 + len(side.frontier):
+                side.frontier |= fresh
+                yield fresh
+                fresh = set()
+        side.frontier |= fresh
+        yield fresh
 
-    def _bridge(self) -> None:
-        """A claim between the frontiers can be found from either end, so take the cheaper."""
-        small, large = sorted(self._sides, key=lambda side: len(side.frontier))
-        for forward in _WAYS:
-            cost = self._degrees(small)[forward]
-            # Counting the other way costs a look-up for each name, which may be no saving.
-            if cost <= 4 * len(large.frontier) or cost <= self._degrees(large)[not forward]:
-                self._follow(small, forward, large)
-            else:
-                self._follow(large, not forward, small)
+    def _bridge(self, ones: set[str], others: set[str]) -> None:
+        """A claim between them can be found from either end, so take the cheaper."""
+        graph, ends = self._graph, sorted([ones, others], key=len)
+        for forward in _WAYS if ones and others else ():
+            turn = index.cheaper(
+                partial(self._size, ends[0], [forward]), partial(self._size, ends[1], [not forward])
+            )
+            near, far = (self._keys(ends[place]) for place in (turn, 1 - turn))
+            self._join(index.pairs(graph.prefix, graph.bounds, near, forward != bool(turn), far))
 
     def _layers(self, length: int) -> list[Layer]:
         """Worked inwards from the ends, along what is known, to meet at the frontiers."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from claimledger.algebra.checks import check_flag, check_whole
@@ -14,7 +14,6 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.time import ALWAYS, FOREVER, Interval
 from claimledger.errors import InputError
-from claimledger.ledger.graph import index
 from claimledger.ledger.reads import Reader
 from claimledger.results import Entity
 from claimledger.results.graph import Path, Paths
@@ -68,12 +67,15 @@ class _Search:
             yield []
             return
         ends = (self._graph.nodes.least(node.key) for node in (self._start, self._end))
-        corridors, is_found = Corridors(self._graph, *ends), False
+        corridors = Corridors(self._graph, *ends)
+        found = set()
         for length in range(1, deepest + 1):
-            for walk in self._walks(corridors.of_length(length)):
-                is_found = True
-                yield walk
-            if is_found or not corridors.may_exceed(length):
+            for layers in corridors.of_length(length):
+                for walk in self._walks(layers):
+                    if (route := tuple(step.edge[:3] for step in walk)) not in found:
+                        found.add(route)
+                        yield walk
+            if found or not corridors.may_exceed(length):
                 return
         self._asking.bounds.cuts.add("depth")
 
@@ -138,11 +140,11 @@ class _Search:
             return
         graph, nodes = self._graph, self._graph.nodes
         near, far = (nodes.with_linked(set(names)) for names in zip(*wanted, strict=True))
-        slots = index.slots_between(graph.prefix, near, far)
-        slots |= index.slots_between(graph.prefix, far, near)
-        edges = graph.edges_in(sorted(slots))
+        edges = {
+            edge[:3]: edge for ends in permutations([near, far]) for edge in graph.between(*ends)
+        }
         self._between |= {pair: [] for pair in wanted}
-        for edge in sorted(edges, key=lambda edge: edge[:3]):
+        for _, edge in sorted(edges.items()):
             pair = nodes.least(edge.subject.key), nodes.least(edge.target.key)
             for ends, forward in ((pair, True), (pair[::-1], False)):
                 if ends in wanted and edge.joins_entities:
