@@ -153,6 +153,11 @@ def gist(entry: Entry) -> str:
             return " for ".join(filter(None, [body["operation"], body.get("reference")]))
         case "action":
             return f"{entry.reason}, relying on {_numbers(body['receipts']) or 'no receipt'}"
+        case "feedback":
+            verdict = {True: "helpful", False: "unhelpful", None: "a comment"}[body.get("helpful")]
+            return ": ".join(filter(None, [f"on {body['about']}, {verdict}", entry.reason]))
+        case "embedding":
+            return f"of {body['source']}, by {body['name']}"
         case "hold":
             return f"on {body.get('source') or body.get('entity') or 'everything'}: {entry.reason}"
         case "erasure" if "blocked_by" in body:

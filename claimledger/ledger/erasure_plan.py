@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
+from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import REPLACED_BY
 from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
 from claimledger.ledger.bodies.predicates import PredicateBody
@@ -34,6 +35,11 @@ _FIXED = frozenset(
 # These results draw on claims without citing them, so there is no telling what in them is erased.
 _SUMMARIES = "digest duplicates entities gaps graph log overview receipts show stats".split()
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
+_ESCAPE = re.compile(r"\\(?:[bfnrt]|u([0-9a-fA-F]{4}))")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else " "
 
 
 def _plain(text: str) -> str:
@@ -53,6 +59,10 @@ def mentions(keys: Iterable[str]) -> Test:
     whole, short = _pattern(names), _pattern(stems)
 
     def test(text: str) -> bool:
+        # A text may hold JSON, where the letter of an escape runs into the next word.
+        return has_name(text) or ("\\" in text and has_name(_ESCAPE.sub(_unescaped, text)))
+
+    def has_name(text: str) -> bool:
         plain = _plain(text)
         # Without its "Ltd" a name may be a common word, so then it needs a capital.
         is_short = any(not found[0].islower() for found in short.finditer(plain))
@@ -145,6 +155,9 @@ class Plan:
             return
         can_go = not isinstance(body, ErasureBody | SettingsBody)
         goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))
+        if isinstance(body, FeedbackBody):
+            # A comment is likely to repeat what it is about.
+            goes = body.about in self.sources or body.about in self.claims
         if isinstance(body, SourceBody) and goes:
             self.sources[number] = body
             self._ids.add(body.source().id)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from claimledger.algebra.time import format_instant
+from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
 from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
 from claimledger.ledger.bodies.settings import ActorBody
@@ -61,6 +62,8 @@ def _described(body: object, first_part: str | None) -> tuple[str | None, tuple[
             return body.operation, (*body.claims, *body.sources)
         case ActionBody():
             return first_part, body.receipts
+        case FeedbackBody():
+            return first_part, (body.about,)
         case RulingBody():
             return first_part, body.claims
     return first_part, ()

@@ -28,6 +28,8 @@ from claimledger.results import Action, FrozenMap, Receipt
 
 # The frame's ordinal among a receipt's parts. The request is the first.
 FRAME = 2
+# The fields in which a result shows the words of a source.
+_SHOWS = frozenset({"quote", "text"})
 
 
 class Request(NamedTuple):
@@ -61,7 +63,7 @@ def log_receipt(
     if request.counts is not None:
         frame["counts"] = request.counts
     found, viewpoint = list(objects_in(result)), request.viewpoint
-    cited = {each["source_id"] for each in found if "quote" in each and "source_id" in each}
+    cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
     body = ReceiptBody(
         operation=request.operation,
         position=viewpoint.position,

@@ -7,6 +7,7 @@ import msgspec
 from claimledger.algebra import canonical
 from claimledger.errors import StorageError
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
+from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import (
     JudgementBody,
     RetractionBody,
@@ -38,6 +39,7 @@ Body = (
     | JudgementBody
     | ReceiptBody
     | ActionBody
+    | FeedbackBody
     | HoldBody
     | ErasureBody
     | EmbeddingBody
@@ -53,6 +55,7 @@ _KINDS = {
     JudgementBody: "judgement",
     ReceiptBody: "receipt",
     ActionBody: "action",
+    FeedbackBody: "feedback",
     HoldBody: "hold",
     ErasureBody: "erasure",
     EmbeddingBody: "embedding",
