@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.predicates import RULES, Predicate, check_predicate_name
 from claimledger.errors import InputError
-from claimledger.extract.pack import built_in_predicate
+from claimledger.extract import built_in_predicate
 from claimledger.ledger import writes
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.store import Store

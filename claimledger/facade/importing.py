@@ -11,8 +11,8 @@ from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source, check_source_name, check_trust
 from claimledger.algebra.time import parse_moment
 from claimledger.errors import InputError, located
+from claimledger.extract import built_in_predicate
 from claimledger.extract.decoding import check_encoding, decode
-from claimledger.extract.pack import built_in_predicate
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import Giver, read_parts

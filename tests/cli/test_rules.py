@@ -1,6 +1,7 @@
 """The commands that try, keep and apply rules."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -69,3 +70,14 @@ def test_processes_give_the_same_digest(run):
     one, two = (json.loads(run(f"--ledger {it} digest --json").stdout) for it in ("one", "two"))
     assert one["digest"] == two["digest"]
     run("ingest note.txt --jobs 0", code=2)
+
+
+def test_the_manuals_pack_gives_what_the_manual_shows(run):
+    page = (Path(__file__).parents[2] / "docs" / "rule-packs.md").read_text("utf-8")
+    Path("lending.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1], "utf-8")
+    note = "Ana Roe's credit limit is £900. If her overdraft limit is £50, say so."
+    Path("note.txt").write_text(note, "utf-8")
+    steps = re.findall(r"(?ms)^\$ claimledger ([^\n]*)\n(.*?)(?=^\$ |^```)", page)
+    assert len(steps) == 3
+    for command, shown in steps:
+        assert run(command).stdout == shown

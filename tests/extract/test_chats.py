@@ -5,6 +5,7 @@ from hashlib import sha256
 
 import pytest
 
+from claimledger import InputError
 from support.files import homes, jsonl, read, sources
 
 TURNS = [
@@ -138,3 +139,11 @@ def test_a_bad_turn_is_named_and_the_rest_are_kept():
     for number, ((_, cause), refusal) in enumerate(zip(bad, report.refused, strict=True), 1):
         assert refusal.place == f"c.json: turn {number}"
         assert cause in refusal.reason
+
+
+@pytest.mark.parametrize("first", ["// exported", "```json", '{"id": "c1", "messages": ['])
+def test_a_broken_document_is_one_refusal_and_no_line_of_it_is_a_source(memory, first):
+    written = f'{first}\n{{"role": "user", "content": "Hello."}}\n]'
+    with pytest.raises(InputError, match=r"chat.json: broken JSON at line \d"):
+        memory.ingest_bytes(written.encode(), "chat.json")
+    assert memory.position == 0

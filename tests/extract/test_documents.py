@@ -59,7 +59,7 @@ def test_one_document_gives_the_same_claims_in_both_formats(memory, name):
     assert "it is not true that Lev Orlov lives in Riga." in text
     assert text.count("The yard was inspected in the usual way, and nothing of note was found") == 9
     assert f"{FORM}\nDate of birth: 2 March 1984" in text
-    assert "Kelpworks Ltd was founded in 1998." in text
+    assert "\n[1] Kelpworks Ltd was founded in 1998." in text
 
 
 def test_a_citation_has_its_page(ledger):

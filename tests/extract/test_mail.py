@@ -204,3 +204,10 @@ def test_a_box_keeps_its_names_when_a_message_is_deleted(memory):
 def test_mail_that_is_refused(name, content, cause):
     with pytest.raises(InputError, match=cause):
         text_of(name, content)
+
+
+def test_a_box_whose_lines_end_in_returns_alone(memory):
+    mail = "From a@x.org Tue Mar  4 10:15:00 2025\rFrom: {} <a@x.org>\r\rI live in {}.\r\r"
+    box = mail.format("Ana Roe", "Cork") + mail.format("Lev Marsh", "Riga")
+    memory.ingest_bytes(box.encode(), "old.mbox")
+    assert homes(memory) == {("Ana Roe", "Cork"), ("Lev Marsh", "Riga")}

@@ -1,14 +1,20 @@
 """The hashed format, against a verifier that knows only its documentation."""
 
-from hashlib import sha256
+import re
+from pathlib import Path
+from typing import get_args
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from claimledger import Entity
 from claimledger.algebra import canonical
+from claimledger.ledger.bodies import SHAPES, Body, topic_of
 from claimledger.ledger.merkle import Frontier, leaf_hash
 from support import verifier
+from support.files import sample
+from support.packs import GRANT, Ratings, pack
 from support.sql import prompt
 
 json_data = st.recursive(
@@ -49,41 +55,46 @@ def test_a_stranger_gets_the_same_root_after_every_write(db, ledger):
             assert ledger.verify().root == verifier.root(sql)
 
 
-def test_a_stranger_gets_the_same_ids_and_digest(open_ledger):
+def test_a_stranger_gets_the_same_ids_and_digest(open_ledger, tmp_path):
     ledger = open_ledger(zone="Europe/London")
-    ledger.ingest(
-        "I moved to Århus in July 2020.", "call", speaker="Ana", time="2021-07-01", retention="r"
-    )
-    ledger.claim(
-        Entity("K", "1"),
-        "fee",
-        "$5",
-        source="s",
-        negated=True,
-        trust=70,
-        qualifiers={"b": "1", "a": "2"},
-    )
-    log = {entry.number: entry for entry in ledger.as_of().log()}
-    bodies = {number: entry.to_dict()["body"] for number, entry in log.items()}
-    lines = {"source": [], "claim": []}
-    for number, body in bodies.items():
-        if log[number].kind == "source":
-            assert log[number].id == verifier.source_id(body)
-            lines["source"] += [["source", log[number].id, 50]] * ("text" in body)
-        elif log[number].kind == "claim":
-            assert log[number].id == verifier.claim_id(body, bodies[body["source"]])
-            lines["claim"].append(
-                ["claim", log[number].id, 70 if body["predicate"] == "fee" else 50]
-            )
-    defined = {body.get("defines"): body for body in bodies.values()}
-    preamble = [
-        ["ledger", 1, "Europe/London"],
-        ["pack", "english", defined["extractor"]["pack"]],
-        ["predicate", defined["predicate"]],
-    ]
-    listed = [*preamble, *lines["source"], *sorted(lines["claim"])]
-    text = b"".join(verifier.canonical(line) + b"\n" for line in listed)
-    assert ledger.as_of().digest() == sha256(text).hexdigest()
+    table = tmp_path / "fees.csv"
+    table.write_text("name,fee\nNorvane,$7\n")
+    said = {"speaker": "Ana", "time": "2021-07-01", "retention": "r"}
+    denial = {"negated": True, "trust": 70, "qualifiers": {"b": "1", "a": "2"}}
+    for write in [
+        lambda: ledger.ingest("I moved to Århus in July 2020.", "call", **said),
+        lambda: ledger.claim(Entity("K", "1"), "fee", "$5", source="s", **denial),
+        lambda: ledger.ingest_bytes(sample("review.pdf"), "review.pdf"),
+        lambda: ledger.import_table(table, key="name", source="t", snapshot="2024-06-30"),
+        lambda: ledger.adopt_rules(pack()),
+        lambda: ledger.ingest(GRANT, "grant", origin="model"),
+        lambda: ledger.ingest("Tain Ltd is rated AA.", "agency", extractors=[Ratings()]),
+        lambda: ledger.define("fee", cardinality="one", policy="latest"),
+        lambda: ledger.ingest("I live in Cork.", "call", replaces=True, trust=10, **said),
+        lambda: ledger.drop_rules("lending"),
+        ledger.reextract,
+    ]:
+        write()
+        log = ledger.as_of().log()
+        entries = [(entry.number, entry.kind, entry.to_dict()["body"]) for entry in log]
+        assert ledger.as_of().digest() == verifier.digest(entries)
+    bodies = {number: body for number, _, body in entries}
+    for entry, body in zip(log, bodies.values(), strict=True):
+        if entry.kind == "source":
+            assert entry.id == verifier.source_id(body)
+        elif entry.kind == "claim":
+            assert entry.id == verifier.claim_id(body, bodies[body["source"]])
+    used = {field for body in bodies.values() for field in body}
+    assert used >= {"sha256", "pages", "page", "cell", "version", "implied", "reextracted"}
+
+
+@pytest.mark.parametrize("shape", get_args(Body), ids=lambda shape: shape.__name__)
+def test_every_field_of_every_body_is_documented(shape):
+    kinds = {each: kind for kind, each in SHAPES.items()}
+    name = kinds.get(shape) or topic_of(shape)
+    page = (Path(__file__).parents[2] / "docs" / "format.md").read_text("utf-8")
+    [row] = re.findall(rf"^\| `{name}` \|(.*)", page.partition("## Bodies")[2], re.MULTILINE)
+    assert [field for field in shape.__struct_fields__ if f"`{field}`" not in row] == []
 
 
 def test_the_same_content_gives_the_same_digest_and_unrelated_leaves(open_ledger, clock):

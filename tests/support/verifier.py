@@ -33,16 +33,49 @@ def root(sql):
     return tree_hash([leaf(e._asdict(), sql(parts, n=e.number)) for e in entries]).hex()
 
 
+def without(body, *keys):
+    return {key: it for key, it in body.items() if key not in keys}
+
+
 def source_id(body):
-    content = {key: it for key, it in body.items() if key not in ("retention", "extractor")}
+    content = without(body, "retention", "extractor", "sha256")
     return sha256(canonical(["source", content])).hexdigest()[:32]
 
 
 def claim_id(body, cited):
-    content = {
-        k: it for k, it in body.items() if k not in ("source", "quote", "rule", "confidence")
-    }
+    content = without(body, "source", "quote", "cell", "page", "rule", "confidence")
     return sha256(canonical(["claim", content | {"source_id": source_id(cited)}])).hexdigest()[:32]
+
+
+def digest(entries):
+    """`entries` has the number, kind and body of each one that is not erased, in order."""
+    bodies = {number: body for number, _, body in entries}
+    gone = {it for _, kind, body in entries if kind == "retraction" for it in body["entries"]}
+    latest = {(it["defines"], it.get("name", "")): it for it in bodies.values() if "defines" in it}
+
+    def defined(topic):
+        return [latest[key] for key in sorted(latest) if key[0] == topic]
+
+    def live(wanted):
+        return [body for number, kind, body in entries if kind == wanted and number not in gone]
+
+    def trust(source):
+        usual = 20 if source["origin"] in ("model", "agent") else 50
+        return latest.get(("trust", source["name"]), {"trust": usual})["trust"]
+
+    cited = [(it, bodies[it["source"]]) for it in live("claim")]
+    lines = [
+        ["ledger", 1, latest.get(("settings", ""), {"zone": "UTC"})["zone"]],
+        *(
+            ["extractor", it["name"], it.get("pack") or it["version"]]
+            for it in defined("extractor")
+        ),
+        *(["pack", it["name"], it["hash"]] for it in defined("pack") if "text" in it),
+        *(["predicate", without(it, "implied")] for it in defined("predicate")),
+        *sorted(["source", source_id(it), trust(it)] for it in live("source") if "text" in it),
+        *sorted(["claim", claim_id(it, source), trust(source)] for it, source in cited),
+    ]
+    return sha256(b"".join(canonical(line) + b"\n" for line in lines)).hexdigest()
 
 
 def forge(sql, number, changes):

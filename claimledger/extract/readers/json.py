@@ -77,7 +77,10 @@ def _objects(text: str, original: Original) -> list[tuple[str, str]]:
         if "\n" in whole or not original.name.lower().endswith((".jsonl", ".ndjson")):
             msgspec.json.decode(whole, type=msgspec.Raw)
             return [(place, whole)]
-    if re.match(r"\[\s*\{|[\[{][ \t]*[\r\n]", whole):
+    # A line of a broken document may be whole by chance, and must not pass for a source.
+    is_lines = original.name.lower().endswith((".jsonl", ".ndjson"))
+    is_lines = is_lines or re.match(r"\{[^\r\n]*\}[ \t]*(?:[\r\n]|$)", whole)
+    if not is_lines or re.match(r"\[\s*\{|[\[{][ \t]*[\r\n]", whole):
         raise _broken(with_line_feeds(text))
     return [(f"{place}:{number}", line) for number, line in json_lines(with_line_feeds(text))]
 

@@ -56,8 +56,9 @@ def read_box(original: Original) -> Iterator[Piece | Original]:
 
 
 def _as_bytes(data: bytes) -> bytes:
-    """An editor may have saved it with a byte-order mark."""
-    return (decoded(data).text.encode() if marked(data) else data).lstrip()
+    """An editor may have saved it with a byte-order mark, and an old Mac with returns alone."""
+    data = (decoded(data).text.encode() if marked(data) else data).lstrip()
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def _read_mail(original: Original, data: bytes, *, is_boxed: bool) -> list[Piece | Original]:

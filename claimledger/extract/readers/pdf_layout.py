@@ -128,7 +128,7 @@ def _usual_leading(pages: Sequence[Page]) -> float:
 
 def _paragraphs(page: Page, leading: float) -> Iterator[_Block]:
     groups: list[list[Line]] = []
-    for line in page.lines:
+    for line in _with_notes_numbered(page.lines):
         if groups and _is_beneath(groups[-1][-1], line, leading):
             groups[-1].append(line)
         else:
@@ -142,6 +142,17 @@ def _paragraphs(page: Page, leading: float) -> Iterator[_Block]:
         joints = [" " if _wraps(above, below, edge) else "\n" for above, below in pairwise(lines)]
         text = "".join(line.text + joint for line, joint in zip(lines, [*joints, ""], strict=True))
         yield _Block(text, lines[0], lines[-1], edge - lines[-1].right < 6 * lines[-1].size)
+
+
+def _with_notes_numbered(lines: list[Line]) -> Iterator[Line]:
+    """At the foot of the page, a note's number is often level with its first word, and joined."""
+    cited: set[str] = set()
+    for line in lines:
+        joined = re.match(r"\d{1,3}(?=[^\W\d]{2}|[AI] )", line.text)
+        if joined and joined[0] in cited and line.text[joined.end()].isupper():
+            line = line._replace(text=f"[{joined[0]}] {line.text[joined.end() :]}")
+        cited.update(re.findall(r" \[(\d+)\]", line.text))
+        yield line
 
 
 def _is_beneath(above: Line, below: Line, leading: float) -> bool:

@@ -24,7 +24,7 @@ class Rules(Base):
         """Log rule packs, each a path or an open file, and define their predicates.
 
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
-        already logged. See docs/rules.md.
+        already logged. See docs/rule-packs.md.
         """
         return adopt(self._store, packs, recorded_at)
 

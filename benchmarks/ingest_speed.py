@@ -1,0 +1,152 @@
+"""Words a second from a file to committed claims, against spaCy's blank tokenizer and sentencizer.
+
+    python benchmarks/ingest_speed.py DATA [--rounds N] [--jobs N] [--megabytes N]
+
+DATA holds timeqa/docs.jsonl. Each timing is of a fresh process, after its imports and one short
+text, so neither side gains from a cache that an earlier round filled. The best round counts. On a
+busy machine, the ratio by CPU time is the steadier; it leaves out other processes and the disk.
+"""
+
+import argparse
+import json
+import re
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from itertools import count
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+import claimledger
+
+WARM_UP = "Ana Roe moved to Leeds in May 2020."
+TARGET = 1 / 5
+# Of the time for a megabyte, from the smallest document to one that is ten times its size.
+MOST_GROWTH = 1.5
+SHAPES: dict[str, Callable[[str], str]] = {
+    "paragraphs": lambda text: text,
+    "no line breaks or full stops": lambda text: re.sub(r"[.!?\n]", " ", text),
+    "no spaces either": lambda text: re.sub(r"[.!?\s]", "-", text),
+}
+
+
+class Timing(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    found: int
+    megabytes: float
+
+
+def timed(work: Callable[[], int]) -> Timing:
+    start, cpu_start = time.perf_counter(), time.process_time()
+    found = work()
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return Timing(seconds, cpu_seconds, found, peak / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def texts_in(file: Path) -> list[str]:
+    return [json.loads(line)["text"] for line in file.read_bytes().splitlines()]
+
+
+def split_sentences(file: Path) -> Timing:
+    import spacy
+
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    pipeline(WARM_UP)
+    return timed(lambda: sum(1 for doc in pipeline.pipe(texts_in(file)) for _ in doc.sents))
+
+
+def ingest(file: Path, jobs: int = 1) -> Timing:
+    """With several jobs, the time includes starting their processes."""
+    workers = processes(jobs) if jobs > 1 else nullcontext()
+    with tempfile.TemporaryDirectory() as folder, claimledger.open(f"{folder}/a.db") as ledger:
+        ledger.ingest(WARM_UP, "warm-up")
+
+        def work() -> int:
+            with workers as executor:
+                report = ledger.ingest_path(file, executor=executor)
+            if report.refused:
+                raise SystemExit(f"refused: {report.refused[0]}")
+            return report.claims
+
+        return timed(work)
+
+
+def processes(number: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(number, get_context("spawn"))
+
+
+def afresh(measure: Callable[..., Timing], *arguments: object) -> Timing:
+    with processes(1) as process:
+        return process.submit(measure, *arguments).result()
+
+
+def compare(file: Path, rounds: int, jobs: int) -> bool:
+    words = sum(len(text.split()) for text in texts_in(file))
+    sides = {"spaCy": (split_sentences, file), "ingest": (ingest, file)}
+    if jobs > 1:
+        sides[f"ingest, {jobs} jobs"] = (ingest, file, jobs)
+    turns = [{name: afresh(*side) for name, side in sides.items()} for _ in range(rounds)]
+    best = {name: min(turn[name] for turn in turns) for name in sides}
+    print(f"{words:,} words gave {best['ingest'].found:,} claims\n")
+    print(f"{'':18}{'words/s':>10}{'of spaCy':>10}{'seconds':>10}{'own CPU':>10}{'by CPU':>10}")
+    for name, (seconds, cpu_seconds, *_) in best.items():
+        share = best["spaCy"].seconds / seconds
+        times = f"{seconds:10.1f}{cpu_seconds:10.1f}{best['spaCy'].cpu_seconds / cpu_seconds:10.2f}"
+        print(f"{name:18}{words / seconds:10,.0f}{share:10.2f}{times}")
+    return best["spaCy"].seconds / best["ingest"].seconds >= TARGET
+
+
+def long_text(file: Path, size: int) -> str:
+    """The documents, again and again. Each round shifts the years, so that its claims are new."""
+    whole, text = "\n\n".join(texts_in(file)), ""
+    for shift in count():
+        text += re.sub(r"\b(?:19|20)\d\d\b", lambda it, by=shift: str(int(it[0]) - by), whole)
+        if len(text) >= size:
+            break
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def grow(file: Path, megabytes: float) -> bool:
+    sizes, is_linear = (megabytes / 10, megabytes), True
+    print(f"\n{'One document':30}{'MB':>6}{'claims':>9}{'CPU s/MB':>10}{'growth':>8}{'peak MB':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        for shape, reshape in SHAPES.items():
+            rates = []
+            for size in sizes:
+                document = Path(folder, "long.txt")
+                document.write_text(reshape(long_text(file, int(size * 1e6))), "utf-8")
+                _, cpu_seconds, claims, peak = afresh(ingest, document)
+                rates.append(cpu_seconds / size)
+                growth = rates[-1] / rates[0]
+                print(f"{shape:30}{size:6g}{claims:9,}{rates[-1]:10.2f}{growth:8.2f}{peak:9,.0f}")
+            is_linear &= growth <= MOST_GROWTH
+    return is_linear
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rounds", type=int, default=3, help="0 leaves out the comparison")
+    parser.add_argument("--jobs", type=int, default=1, help="also time this many processes")
+    parser.add_argument("--megabytes", type=float, default=10, help="0 leaves out long documents")
+    given = parser.parse_args()
+    file = given.data / "timeqa" / "docs.jsonl"
+    is_fast = not given.rounds or compare(file, given.rounds, given.jobs)
+    is_linear = not given.megabytes or grow(file, given.megabytes)
+    if not is_fast:
+        print(f"\nShort of the target: {TARGET:.2f} of spaCy's speed.")
+    if not is_linear:
+        print(f"\nNot linear: the time for a megabyte grew more than {MOST_GROWTH} times.")
+    sys.exit(not (is_fast and is_linear))
+
+
+if __name__ == "__main__":
+    main()
