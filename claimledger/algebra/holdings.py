@@ -4,13 +4,14 @@ Stated bounds are never altered. An unstated bound yields only to a bound that a
 least equal trust, states. Nothing derived is ever built on, so the order of claims cannot matter.
 """
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.lanes import Lanes
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.relations import agree, are_rivals
 from claimledger.algebra.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
@@ -32,7 +33,7 @@ class Ending(NamedTuple):
 OPEN = Ending(FOREVER, FOREVER)
 
 
-class Holding(msgspec.Struct, frozen=True):
+class Holding(msgspec.Struct, frozen=True, gc=False):
     """When a claim is possible and, within that, certain.
 
     A claim whose ending is disputed has a second holding, in which it is a denial.
@@ -57,136 +58,156 @@ def resolve(
     if predicate.timeless:
         return [Holding(claim, claim.negated, ALL_TIME, ALL_TIME) for claim in stated]
     context = _Context(stated, predicate, snapshots or {})
-    holdings = [context.holding(claim) for claim in stated]
-    return [*holdings, *_disputed_endings(holdings)]
+    holdings = list(map(context.holding, stated))
+    if context.has_ends:
+        holdings += _disputed_endings(holdings, context.lanes)
+    return holdings
 
 
 class _Context:
-    """The claims that can bound one another, indexed so that none has to meet them all."""
+    """The claims that can bound one another."""
 
     def __init__(self, claims: list[CitedClaim], predicate: Predicate, snapshots: Snapshots):
         self.predicate = predicate
         self.snapshots = snapshots
-        self.by_start = sorted((c for c in claims if c.valid_from), key=_possible_from)
-        self.ended = [claim for claim in claims if claim.valid_to]
-        self.by_family: dict[object, list[CitedClaim]] = {}
-        for claim in claims:
-            self.by_family.setdefault(claim.value.family, []).append(claim)
-
-    def agreeing(self, claim: CitedClaim) -> Iterator[CitedClaim]:
-        return (other for other in self.by_family[claim.value.family] if agree(claim, other))
+        self.lanes = Lanes(claims, predicate)
+        self.has_ends = any(claim.valid_to for claim in claims)
+        self._lacking: dict[object, list[Time]] = {}
 
     def holding(self, claim: CitedClaim) -> Holding:
-        if not (claim.valid_from or claim.seen_at):
+        first = claim.valid_from or claim.seen_at
+        if first is None:
             if claim.valid_to is None:
                 return Holding(claim, claim.negated, ALL_TIME, ALL_TIME)
             possible = Interval(self.reach_back(claim, claim.valid_to), claim.valid_to.latest)
             return Holding(claim, claim.negated, possible, NEVER)
-        succession = None if claim.valid_to else self.succession(claim)
+        succession = None if claim.valid_to else self.succession(claim, first)
         end = succession or _stated_ending(claim)
-        possible = Interval(_possible_from(claim), end.possible_to)
+        possible = Interval(first.earliest, end.possible_to)
         certain = Interval(_certain_from(claim), end.certain_to)
         return Holding(claim, claim.negated, possible, certain, succession)
 
-    def succession(self, claim: CitedClaim) -> Ending | None:
+    def succession(self, claim: CitedClaim, first: Time) -> Ending | None:
         """The first thing that ends a claim which states no end."""
-        endings = [*self.rival_starts(claim), *self.agreeing_ends(claim), *self.omission(claim)]
-        if not endings:
-            return None
-        first = min(endings, key=lambda end: (end[:2], end.cause.id if end.cause else ""))
-        return first._replace(certain_to=min(end.certain_to for end in endings))
+        endings = list(self.rival_starts(claim))
+        if self.has_ends:
+            endings += self.agreeing_ends(claim, first)
+        if claim.in_snapshot:
+            endings += self.omission(claim)
+        if len(endings) < 2:
+            return endings[0] if endings else None
+        soonest = min(endings, key=lambda end: (end[:2], end.cause.id if end.cause else ""))
+        return soonest._replace(certain_to=min(end.certain_to for end in endings))
 
     def rival_starts(self, claim: CitedClaim) -> Iterator[Ending]:
-        horizon = FOREVER
-        # Two days before a sighting is before any day that it can fall on.
-        later = bisect_right(self.by_start, _possible_from(claim) - 2 * DAY, key=_possible_from)
-        for index in range(later, len(self.by_start)):
-            rival = self.by_start[index]
-            start = rival.valid_from
-            if start is None or start.earliest > horizon:
-                return
-            if rival.trust < claim.trust or not are_rivals(claim, rival, self.predicate):
+        began, seen, horizon = claim.valid_from, claim.seen_at, FOREVER
+        for lane in self.lanes.of_rivals(claim, "valid_from"):
+            after = max(began.latest, began.earliest + 1) if began else ALWAYS
+            if seen:  # two days before it is before any day that it can fall on
+                after = max(after, seen.earliest - min(lane.longest, 2 * DAY))
+            for start, rival in lane.since(after, unlike=claim):
+                if start.earliest > horizon:
+                    break
+                if not are_rivals(claim, rival, self.predicate):
+                    continue
+                if seen and start.is_day_of(seen):
+                    ending = Ending(start.end, start.earliest, start, rival)
+                elif seen is None or seen.precedes(start):
+                    ending = Ending(_certain_from(rival), start.earliest, start, rival)
+                else:
+                    continue
+                horizon = min(horizon, ending.possible_to)
+                yield ending
+
+    def agreeing_ends(self, claim: CitedClaim, first: Time) -> Iterator[Ending]:
+        seen, horizon = claim.seen_at, FOREVER
+        lane = self.lanes.of_kin(claim, claim.negated, "valid_to", claim.trust)
+        for end, other in lane.since(first.earliest - lane.longest):
+            if end.earliest > horizon:
+                break
+            if not agree(claim, other) or _is_fresh_start(claim, other):
                 continue
-            if claim.valid_from and not claim.valid_from.precedes(start):
-                continue
-            if claim.seen_at and start.is_day_of(claim.seen_at):
-                ending = Ending(start.end, start.earliest, start, rival)
-            elif claim.seen_at is None or claim.seen_at.precedes(start):
-                ending = Ending(_certain_from(rival), start.earliest, start, rival)
+            if seen and end.is_day_of(seen):
+                ending = Ending(end.end, end.earliest, end, other)
+            elif seen is None or seen.earliest < end.latest:
+                certain_to = max(_certain_to(claim, end), _certain_to(other, end))
+                ending = Ending(end.latest, certain_to, end, other)
             else:
                 continue
             horizon = min(horizon, ending.possible_to)
             yield ending
 
-    def agreeing_ends(self, claim: CitedClaim) -> Iterator[Ending]:
-        for other in self.agreeing(claim) if self.ended else ():
-            end = other.valid_to
-            if end is None or other.trust < claim.trust or _is_fresh_start(claim, other):
-                continue
-            if claim.seen_at and end.is_day_of(claim.seen_at):
-                yield Ending(end.end, end.earliest, end, other)
-            elif claim.seen_at is None or claim.seen_at.earliest < end.latest:
-                certain_to = max(_certain_to(claim, end), _certain_to(other, end))
-                yield Ending(end.latest, certain_to, end, other)
-
     def omission(self, cell: CitedClaim) -> Iterator[Ending]:
         """The next snapshot of the cell's source that lacks it."""
-        if not cell.in_snapshot or cell.seen_at is None:
+        if cell.seen_at is None:
             return
-        days = self.snapshots[cell.citation.source]
         # Lacking it as it is spelt, so that each snapshot reads back exactly as it was given.
-        listed = {
-            other.seen_at
-            for other in self.agreeing(cell)
-            if other.in_snapshot
-            and (other.citation.source, other.value.text) == (cell.citation.source, cell.value.text)
-        }
-        later = days[bisect_right(days, cell.seen_at.earliest, key=lambda day: day.earliest) :]
-        if day := next((day for day in later if day not in listed), None):
-            yield Ending(day.earliest, day.earliest, day)
+        spelt = (cell.citation.source, cell.value.text)
+        if (key := (spelt, cell.negated, cell.value.key)) not in self._lacking:
+            listed = {
+                other.seen_at
+                for other in self.lanes.kin(cell, cell.negated)
+                if other.in_snapshot
+                and (other.citation.source, other.value.text) == spelt
+                and agree(cell, other)
+            }
+            self._lacking[key] = [d for d in self.snapshots[spelt[0]] if d not in listed]
+        days = self._lacking[key]
+        later = bisect_right(days, cell.seen_at.earliest, key=lambda day: day.earliest)
+        yield from (Ending(day.earliest, day.earliest, day) for day in days[later : later + 1])
 
     def reach_back(self, claim: CitedClaim, end: Time) -> int:
         """From when a claim that states only its end is possible."""
-        floors = [
-            rival.valid_to.earliest
-            for rival in self.ended
-            if rival.valid_to
-            and rival.valid_to.precedes(end)
-            and rival.trust >= claim.trust
-            and are_rivals(claim, rival, self.predicate)
-        ]
-        floors += [
-            attested.earliest
-            for other in self.agreeing(claim)
-            for attested in (other.valid_from, other.seen_at)
-            if attested and attested.earliest < end.latest and other.trust >= claim.trust
-        ]
-        return max(floors, default=ALWAYS)
+        floor = ALWAYS
+        for lane in self.lanes.of_rivals(claim, "valid_to"):
+            for ended, rival in lane.before(end.earliest, unlike=claim):
+                if ended.precedes(end) and are_rivals(claim, rival, self.predicate):
+                    floor = max(floor, ended.earliest)
+                    break
+        for bound in ("valid_from", "seen_at"):
+            lane = self.lanes.of_kin(claim, claim.negated, bound, claim.trust)
+            for attested, other in lane.before(end.latest):
+                if agree(claim, other):
+                    floor = max(floor, attested.earliest)
+                    break
+        return floor
 
 
-def _disputed_endings(holdings: list[Holding]) -> Iterator[Holding]:
+def _disputed_endings(holdings: list[Holding], lanes: Lanes) -> list[Holding]:
     """An end that falls where an agreeing claim is certain denies that claim from then on."""
-    assertions: dict[object, list[Holding]] = {}
-    for holding in holdings:
-        if not holding.negated:
-            assertions.setdefault(holding.value.family, []).append(holding)
-    for family in assertions.values():
-        for ended in (holding.claim for holding in family):
-            if ended.valid_to and (denial := _denial(ended, ended.valid_to, family)):
-                yield denial
+    asserted = [holding for holding in holdings if not holding.negated]
+    ends = [(h.claim.valid_to, h.claim) for h in asserted if h.claim.valid_to]
+    waiting = sorted(asserted, key=lambda holding: -holding.certain.start)
+    # For each family, those that have become certain, in the order in which they cease to be.
+    begun: dict[object, list[Holding]] = {}
+    denials = {}
+    for end, ended in sorted(ends, key=lambda pair: pair[0].latest):
+        while waiting and waiting[-1].certain.start < end.latest:
+            holding = waiting.pop()
+            insort(begun.setdefault(holding.value.family, []), holding, key=_certain_end)
+        for other in reversed(begun.get(ended.value.family, [])):
+            if other.certain.end <= end.latest:
+                break
+            if agree(ended, other):
+                denials[id(ended)] = _denial(ended, end, other.certain.end, lanes)
+                break
+    return [denial for _, ended in ends if (denial := denials.get(id(ended)))]
 
 
-def _denial(ended: CitedClaim, end: Time, family: list[Holding]) -> Holding | None:
-    agreeing = [other for other in family if agree(ended, other)]
-    outlasting = [o.certain.end for o in agreeing if o.certain.start < end.latest < o.certain.end]
-    if not outlasting:
-        return None
-    possible_to = certain_to = max(outlasting)
-    for other in (holding.claim for holding in agreeing):
-        if other is not ended and other.valid_from and _is_fresh_start(other, ended):
-            if other.valid_from.earliest < end.latest or other.valid_from.earliest == end.earliest:
+def _certain_end(holding: Holding) -> int:
+    return holding.certain.end
+
+
+def _denial(ended: CitedClaim, end: Time, until: int, lanes: Lanes) -> Holding | None:
+    possible_to = certain_to = until
+    lane = lanes.of_kin(ended, False, "valid_from", trust=0)
+    for start, other in lane.since(end.earliest - lane.longest):
+        if start.earliest > possible_to:
+            break
+        if other is not ended and agree(ended, other) and _is_fresh_start(other, ended):
+            if start.earliest < end.latest or start.earliest == end.earliest:
                 return None  # one term runs into the next
-            certain_to = min(certain_to, other.valid_from.earliest)
+            certain_to = min(certain_to, start.earliest)
             possible_to = min(possible_to, _certain_from(other))
     possible = Interval(_certain_to(ended, end), possible_to)
     return Holding(ended, True, possible, Interval(end.latest, certain_to))
@@ -212,13 +233,9 @@ def _stated_ending(claim: CitedClaim) -> Ending:
     return Ending(end.latest, _certain_to(claim, end)) if end else OPEN
 
 
-def _possible_from(claim: CitedClaim) -> int:
-    first = claim.valid_from or claim.seen_at
-    return first.earliest if first else ALWAYS
-
-
 def _certain_from(claim: CitedClaim) -> int:
-    return min(time.latest for time in (claim.valid_from, claim.seen_at) if time)
+    start, seen = claim.valid_from, claim.seen_at
+    return min(start.latest if start else FOREVER, seen.latest if seen else FOREVER)
 
 
 def _certain_to(claim: CitedClaim, end: Time) -> int:

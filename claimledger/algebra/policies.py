@@ -86,7 +86,8 @@ def _by_evidence(rivalry: Rivalry, reliability: Reliability) -> Preference:
 
 
 def _best(rivalry: Rivalry, scores: list[int]) -> Held | None:
-    first, *tied = (side for side, s in zip(rivalry.sides, scores, strict=True) if s == max(scores))
+    top = max(scores)
+    first, *tied = (side for side, s in zip(rivalry.sides, scores, strict=True) if s == top)
     return first if all(_are_close(first, other) for other in tied) else None
 
 

@@ -71,6 +71,8 @@ class Rivalry(NamedTuple):
 
     def supporters(self, side: Held) -> Held:
         """The side, with the claims of those that agree with it within a tolerance."""
+        if not side.value.tolerance:
+            return side
         close = [
             s
             for s in self.sides
@@ -138,7 +140,18 @@ def _kind(sides: list[Held], predicate: Predicate) -> ConflictKind:
 
 
 def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]]:
-    remaining = certain if predicate.excludes or any(held.negated for held in certain) else []
+    # An assertion that no cardinality or exclusive set limits has no rival but a denial.
+    denied = {held.value.key for held in certain if held.negated}
+    remaining = [
+        held
+        for held in certain
+        if predicate.cardinality == "one"
+        or held.value.exclusive
+        or (denied and held.value.tolerance)
+        or not denied.isdisjoint((held.value.key, *held.value.broader))
+    ]
+    asserted = {key for h in remaining if not h.negated for key in (h.value.key, *h.value.broader)}
+    remaining = [h for h in remaining if h.value.key in asserted or h.value.tolerance]
     while remaining:
         group, remaining = remaining[:1], remaining[1:]
         for member in group:  # which grows as rivals join it
@@ -151,33 +164,28 @@ def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]
 
 def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[Held]:
     """One entity's holdings, by value. A vague value is listed under each that it supports."""
-    groups: dict[tuple[bool, tuple[str, ...]], list[Holding]] = {}
+    groups: dict[tuple[bool, tuple[str, ...]], list[CitedClaim]] = {}
+    certain = set()
+    has_vaguer = False
     for holding in possible:
-        groups.setdefault((holding.negated, holding.value.key), []).append(holding)
-    values = [
-        Held(
-            holder,
-            negated,
-            any(holding.certain.holds(instant) for holding in group),
-            tuple(holding.claim for holding in group),
-        )
-        for (negated, _), group in sorted(groups.items())
-    ]
-    if not any(held.value.broader for held in values):
-        return values
-    return [
-        held._replace(
-            claims=held.claims + tuple(c for v in values if _supports(v, held) for c in v.claims)
-        )
-        for held in values
-        if not any(_supports(held, other) for other in values)
-    ]
+        value = holding.claim.value
+        groups.setdefault(key := (holding.negated, value.key), []).append(holding.claim)
+        has_vaguer = has_vaguer or bool(value.broader)
+        if holding.certain.holds(instant):
+            certain.add(key)
+    values = [Held(holder, key[0], key in certain, tuple(groups[key])) for key in sorted(groups)]
+    return _without_vague(values) if has_vaguer else values
 
 
-def _supports(vague: Held, precise: Held) -> bool:
-    # A value that is certain must not vanish into one that is only possible.
-    return (
-        not (vague.negated or precise.negated)
-        and vague.value.key in precise.value.broader
-        and precise.certain >= vague.certain
-    )
+def _without_vague(values: list[Held]) -> list[Held]:
+    asserted = {held.value.key: held for held in values if not held.negated}
+    supporting: set[SideKey] = set()
+    merged = []
+    for held in values:
+        vaguer = [] if held.negated else sorted(asserted.keys() & held.value.broader)
+        # A value that is certain must not vanish into one that is only possible.
+        support = [asserted[key] for key in vaguer if held.certain >= asserted[key].certain]
+        supporting.update(each.key for each in support)
+        claims = held.claims + tuple(claim for each in support for claim in each.claims)
+        merged.append(held._replace(claims=claims) if support else held)
+    return [held for held in merged if held.key not in supporting]

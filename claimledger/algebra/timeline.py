@@ -1,8 +1,8 @@
 """What holds for one entity and predicate, moment by moment, and where its claims conflict."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -45,7 +45,10 @@ class Clash(NamedTuple):
 
 
 class Rectangle(NamedTuple):
-    """A longest interval over which one value stands in one way, spelt by the entry `claim`."""
+    """A longest interval over which one value stands in one way, spelt by the entry `claim`.
+
+    `status` is that of the value together with all that could be its rivals.
+    """
 
     valid_from: int
     valid_to: int
@@ -75,14 +78,16 @@ class Timeline:
         self.snapshots = snapshots
         live = [claim for claim in self.claims if claim.retraction is None]
         self.holdings = resolve(live, predicate, snapshots)
-        entries = {claim.entry for claim in self.claims}
-        ours = (ruling for ruling in rulings if ruling.seen & entries)
-        self.rulings = sorted(ours, key=lambda ruling: ruling.record.entry)
+        self.rulings: list[LoggedRuling] = []
+        if rulings:
+            entries = {claim.entry for claim in self.claims}
+            ours = (ruling for ruling in rulings if not ruling.seen.isdisjoint(entries))
+            self.rulings = sorted(ours, key=lambda ruling: ruling.record.entry)
         self.outsiders: Sequence[tuple[Node, Sequence[Holding]]] = ()
 
     def holding_only(self, holdings: list[Holding]) -> "Timeline":
-        part = copy(self)
-        part.holdings = holdings
+        part = object.__new__(type(self))
+        vars(part).update(vars(self), holdings=holdings)
         vars(part).pop("conflicts", None)
         return part
 
@@ -91,26 +96,30 @@ class Timeline:
 
     @cached_property
     def conflicts(self) -> list[Clash]:
+        if not (self.predicate.excludes or self.outsiders or any(h.negated for h in self.holdings)):
+            return []
         found: list[Clash] = []
-        running: dict[object, Clash] = {}
-        for interval, standing in self.stretches():
-            before, running = running, {}
-            for rivalry in standing.rivalries:
-                clash, key = Clash(interval, rivalry), rivalry.key
-                running[key] = _joined(before.pop(key), clash) if key in before else clash
-            found += before.values()
-        found += running.values()
+        for strand in self._strands():
+            running: dict[object, Clash] = {}
+            for interval, standing in strand._coarse_stretches():
+                before, running = running, {}
+                for rivalry in standing.rivalries:
+                    clash, key = Clash(interval, rivalry), rivalry.key
+                    running[key] = _joined(before.pop(key), clash) if key in before else clash
+                found += before.values()
+            found += running.values()
         return sorted(found, key=lambda clash: (clash.interval, clash.rivalry.key))
 
     def rectangles(self) -> set[Rectangle]:
-        runs: dict[tuple[int, bool, bool, Status], list[Interval]] = defaultdict(list)
-        for interval, standing in self.stretches():
-            for held in standing.values:
-                run = runs[held.claims[0].entry, held.negated, held.certain, standing.status]
-                if run and run[-1].end == interval.start:
-                    run[-1] = Interval(run[-1].start, interval.end)
-                else:
-                    run.append(interval)
+        runs: dict[tuple[int, bool, bool, Status], list[list[int]]] = defaultdict(list)
+        for strand in self._strands():
+            for (start, end), standing in strand._coarse_stretches():
+                for held in standing.values:
+                    run = runs[held.claims[0].entry, held.negated, held.certain, standing.status]
+                    if run and run[-1][1] == start:
+                        run[-1][1] = end
+                    else:
+                        run.append([start, end])
         return {Rectangle(start, end, *how) for how, run in runs.items() for start, end in run}
 
     def state_of(self, ruling: LoggedRuling) -> RulingState:
@@ -132,26 +141,49 @@ class Timeline:
 
     def stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""
-        everyone = [*self.holdings, *(h for _, holdings in self.outsiders for h in holdings)]
-        bounds = {bound for holding in everyone for bound in (*holding.possible, *holding.certain)}
+        return self._sweep(self.holdings)
+
+    @property
+    def values_are_independent(self) -> bool:
+        """Whether a value bears only on those of its own family."""
+        return not self.predicate.excludes
+
+    def _strands(self) -> Iterator["Timeline"]:
+        """Values that cannot be rivals are swept apart, or many of them would cost their square."""
+        if not self.values_are_independent:
+            yield self
+            return
+        theirs = defaultdict(list)
+        for entity, holdings in self.outsiders:
+            for family, members in _by_family(holdings).items():
+                theirs[family].append((entity, members))
+        for family, members in _by_family(self.holdings).items():
+            strand = self.holding_only(members)
+            strand.outsiders = theirs.get(family, ())
+            yield strand
+
+    def _coarse_stretches(self) -> Iterator[tuple[Interval, Standing]]:
+        """Those over which no value changes, each with every claim that is possible within it."""
+        # A ruling can lapse on any claim, even one that only repeats another.
+        return self._sweep(self.holdings if self.rulings else _without_repeats(self.holdings))
+
+    def _sweep(self, bounding: Iterable[Holding]) -> Iterator[tuple[Interval, Standing]]:
+        everyone = [*bounding, *(h for _, holdings in self.outsiders for h in holdings)]
+        bounds = {bound for holding in everyone for bound in holding.possible + holding.certain}
         bounds.update(*(ruling.interval for ruling in self.rulings))
-        waiting = sorted(enumerate(self.holdings), key=lambda pair: -pair[1].possible.start)
-        active: dict[int, Holding] = {}
+        # Each with its place in `holdings`, which is the order of a value's claims.
+        waiting = [(n, h) for n, h in enumerate(self.holdings) if h.possible[0] < h.possible[1]]
+        waiting.sort(key=lambda pair: -pair[1].possible.start)
+        active: list[tuple[int, Holding]] = []
         for start, end in pairwise(sorted(bounds)):
-            while waiting and waiting[-1][1].possible.start <= start:
-                active.update([waiting.pop()])
-            active = {i: h for i, h in sorted(active.items()) if h.possible.holds(start)}
-            yield Interval(start, end), self._standing(list(active.values()), start)
+            while waiting and waiting[-1][1].possible.start < end:
+                insort(active, waiting.pop())
+            active = [pair for pair in active if pair[1].possible.end > start]
+            yield Interval(start, end), self._standing([pair[1] for pair in active], start)
 
     def _standing(self, possible: Sequence[Holding], instant: int) -> Standing:
         values = grouped(self.entity, possible, instant)
-        outsiders = [
-            held
-            for entity, holdings in self.outsiders
-            for held in grouped(entity, [h for h in holdings if h.possible.holds(instant)], instant)
-        ]
-        rulings = [r for r in self.rulings if r.interval.holds(instant) and not r.record.revocation]
-        rivalries = list(find_rivalries(values, outsiders, self.predicate, rulings))
+        rivalries = self._rivalries(values, instant) if len(values) > 1 or self.outsiders else []
         status: Status
         if rivalries:
             status = "decided" if all(rivalry.ruling for rivalry in rivalries) else "contested"
@@ -163,11 +195,41 @@ class Timeline:
             status = "refuted" if values else "unknown"
         return Standing(status, values, rivalries)
 
+    def _rivalries(self, values: list[Held], instant: int) -> list[Rivalry]:
+        outsiders = [
+            held
+            for entity, holdings in self.outsiders
+            for held in grouped(entity, [h for h in holdings if h.possible.holds(instant)], instant)
+        ]
+        rulings = [r for r in self.rulings if r.interval.holds(instant) and not r.record.revocation]
+        return list(find_rivalries(values, outsiders, self.predicate, rulings))
+
 
 def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
     """An order that does not depend on the order of writing, but for a claim written twice."""
     first = claim.valid_from or claim.seen_at or claim.valid_to
     return first.earliest if first else ALWAYS, claim.id, claim.entry
+
+
+def _by_family(holdings: Iterable[Holding]) -> dict[object, list[Holding]]:
+    families: dict[object, list[Holding]] = defaultdict(list)
+    for holding in holdings:
+        families[holding.value.family].append(holding)
+    return families
+
+
+def _without_repeats(holdings: Iterable[Holding]) -> Iterator[Holding]:
+    """Leaves out those that say nothing beyond what an earlier one of the same value does."""
+    last: dict[object, Holding] = {}
+    for holding in holdings:
+        earlier = last.get(key := (holding.negated, holding.value.key))
+        if not (
+            earlier
+            and earlier.possible.covers(holding.possible)
+            and earlier.certain.covers(holding.certain)
+        ):
+            last[key] = holding
+            yield holding
 
 
 def _joined(earlier: Clash, later: Clash) -> Clash:

@@ -61,6 +61,10 @@ class Merged(Timeline):
         self.claims = [claim for claim in self.claims if claim.entry in own]
         self.claims += sorted(others.values(), key=chronologically)
 
+    @property
+    def values_are_independent(self) -> bool:
+        return super().values_are_independent and not self.containments
+
 
 def _widened(
     claims: Iterable[CitedClaim], broader: Mapping[ValueKey, list[ValueKey]]

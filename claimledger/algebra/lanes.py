@@ -1,0 +1,112 @@
+"""Claims in order of their stated times, so that none has to meet all the others."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.time import Time
+
+Bound = Literal["valid_from", "valid_to", "seen_at"]
+
+
+class Lane:
+    """Claims of one polarity that state one bound, in order of it.
+
+    A walk passes over those that say the same as `unlike`, a whole run of them at a step.
+    """
+
+    def __init__(self, claims: Sequence[CitedClaim], bound: Bound, trust: int) -> None:
+        self._stated: list[tuple[Time, CitedClaim]] = [
+            (time, claim)
+            for claim in claims
+            if (time := getattr(claim, bound)) and claim.trust >= trust
+        ]
+        self._stated.sort(key=_earliest)
+
+    @cached_property
+    def longest(self) -> int:
+        """How long after its earliest instant any of these times can end."""
+        return max((time.end - time.earliest for time, _ in self._stated), default=0)
+
+    def since(
+        self, instant: int, unlike: CitedClaim | None = None
+    ) -> Iterator[tuple[Time, CitedClaim]]:
+        index = bisect_left(self._stated, instant, key=_earliest)
+        while index < len(self._stated):
+            if unlike and _say_the_same(unlike, self._stated[index][1]):
+                index = self._runs[bisect_right(self._runs, index)]
+            else:
+                yield self._stated[index]
+                index += 1
+
+    def before(
+        self, instant: int, unlike: CitedClaim | None = None
+    ) -> Iterator[tuple[Time, CitedClaim]]:
+        """The latest first."""
+        index = bisect_left(self._stated, instant, key=_earliest) - 1
+        while index >= 0:
+            if unlike and _say_the_same(unlike, self._stated[index][1]):
+                index = self._runs[bisect_right(self._runs, index) - 1]
+            else:
+                yield self._stated[index]
+            index -= 1
+
+    @cached_property
+    def _runs(self) -> list[int]:
+        """Where each run of one value starts, and where the last ends."""
+        keys = [claim.value.key for _, claim in self._stated]
+        return [0, *(n for n in range(1, len(keys)) if keys[n] != keys[n - 1]), len(keys)]
+
+
+class Lanes:
+    """The lanes of one timeline's claims, each made when it is first asked for."""
+
+    def __init__(self, claims: Sequence[CitedClaim], predicate: Predicate) -> None:
+        self._claims = claims
+        self._has_denials = any(claim.negated for claim in claims)
+        self._contenders = [
+            claim
+            for claim in claims
+            if not claim.negated and (predicate.cardinality == "one" or claim.value.exclusive)
+        ]
+        self._is_single = predicate.cardinality == "one"
+        self._made: dict[object, Lane] = {}
+
+    def kin(self, claim: CitedClaim, negated: bool) -> Sequence[CitedClaim]:
+        """The denials, or else the assertions, of values that may be compatible with its own."""
+        return self._families.get((claim.value.family, negated), ())
+
+    def of_kin(self, claim: CitedClaim, negated: bool, bound: Bound, trust: int) -> Lane:
+        key = (bound, trust, claim.value.family, negated)
+        if key not in self._made:
+            self._made[key] = Lane(self.kin(claim, negated), bound, trust)
+        return self._made[key]
+
+    def of_rivals(self, claim: CitedClaim, bound: Bound) -> list[Lane]:
+        """Between them they have each rival of at least its trust, among other claims."""
+        lanes = []
+        if not claim.negated and (self._is_single or claim.value.exclusive):
+            if (key := (bound, claim.trust)) not in self._made:
+                self._made[key] = Lane(self._contenders, bound, claim.trust)
+            lanes.append(self._made[key])
+        if self._has_denials:
+            lanes.append(self.of_kin(claim, not claim.negated, bound, claim.trust))
+        return lanes
+
+    @cached_property
+    def _families(self) -> dict[object, list[CitedClaim]]:
+        families: dict[object, list[CitedClaim]] = {}
+        for claim in self._claims:
+            families.setdefault((claim.value.family, claim.negated), []).append(claim)
+        return families
+
+
+def _earliest(stated: tuple[Time, CitedClaim]) -> int:
+    return stated[0].earliest
+
+
+def _say_the_same(one: CitedClaim, other: CitedClaim) -> bool:
+    return one.value.key == other.value.key and one.negated == other.negated
