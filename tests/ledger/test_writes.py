@@ -204,7 +204,7 @@ def test_the_longest_names_and_sql_like_text_are_stored_as_they_are(ledger):
 
 
 def test_when_the_extractor_raises_nothing_of_that_source_is_written(ledger, monkeypatch):
-    def broken(source, zone):
+    def broken(*given):
         raise KeyError("rule")
 
     monkeypatch.setattr("claimledger.extract.engine.extract", broken)
