@@ -14,6 +14,7 @@ from claimledger.ledger.claims import (
     live_claim_numbers,
 )
 from claimledger.ledger.definitions import declared_trust, in_force
+from claimledger.ledger.graph.built_in import CHAIN_ON, fitted
 from claimledger.ledger.sources import live_sources
 
 # Looks up a predicate that is defined on its first use, unless the ledger has defined it.
@@ -72,11 +73,16 @@ class Additions:
         self._claims |= live_claim_numbers(self.write.before, ids)
         for claim_id, (draft, cited) in zip(ids, claims, strict=True):
             if claim_id not in self._claims:
-                predicate = self.predicate(draft.predicate)
-                if predicate.name in self._undefined:
-                    self._undefined.remove(predicate.name)
-                    self.write.append(PredicateBody.of(predicate))
+                self._define(draft.predicate)
                 body = ClaimBody.of(draft, cited.number, cited.source)
                 self._claims[claim_id] = self.write.append(body)
                 self.added += 1
         return [self._claims[claim_id] for claim_id in ids]
+
+    def _define(self, name: str) -> None:
+        predicate = self.predicate(name)
+        if name in self._undefined:
+            self._undefined.remove(name)
+            self.write.append(PredicateBody.of(fitted(self.write.before, predicate)))
+        if name in CHAIN_ON:
+            self._define(CHAIN_ON[name])

@@ -11,6 +11,7 @@ from claimledger.algebra.claims import Draft
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.bodies import SHAPES, Body, decode_body, encode_body
+from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
 from claimledger.ledger.bodies.keeping import ErasureBody
 from claimledger.ledger.bodies.settings import ActorBody, SettingsBody
@@ -149,6 +150,8 @@ class _Auditor:
             0 < n < header.number for n in body.entries
         ):
             self._fail("retracts an entry that does not precede it")
+        if isinstance(body, FeedbackBody) and not 0 < body.about < header.number:
+            self._fail("is feedback on an entry that does not precede it")
         if isinstance(body, RulingBody):
             saw = set(body.claims)
             if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):

@@ -7,7 +7,18 @@ the rows that it makes untrue and opens new ones; it alters no other.
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    case,
+    func,
+    or_,
+    select,
+    update,
+)
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Rectangle
@@ -46,6 +57,8 @@ class _Table:
 
 _RECTANGLES = _Table(rectangles)
 _CONFLICTS = _Table(conflicts, "continued")
+# A slot has the first of these that any of its values has.
+_GRAVEST_FIRST = ("contested", "decided", "uncertain", "supported", "refuted")
 
 
 class _Dispute(NamedTuple):
@@ -158,10 +171,12 @@ def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) 
 
 def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
     """How many names' predicates have each status."""
-    slots = select(*rectangles.c["subject_key", "predicate", "status"]).where(_known(rectangles))
-    found = Filter(valid_at).narrow(slots, rectangles).distinct().subquery()
-    rows = prefix.run(select(found.c.status, func.count()).group_by(found.c.status))
-    return dict(sorted((row[0], row[-1]) for row in rows))
+    rank = case({status: n for n, status in enumerate(_GRAVEST_FIRST)}, value=rectangles.c.status)
+    ranks = select(func.min(rank).label("rank")).where(_known(rectangles))
+    ranks = ranks.group_by(rectangles.c.subject_key, rectangles.c.predicate)
+    found = Filter(valid_at).narrow(ranks, rectangles).subquery()
+    rows = prefix.run(select(found.c.rank, func.count()).group_by(found.c.rank))
+    return dict(sorted((_GRAVEST_FIRST[rank], count) for rank, count in rows))
 
 
 def slots_changed_since(prefix: Prefix, position: int) -> set[SlotKey]:

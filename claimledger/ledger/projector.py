@@ -9,6 +9,7 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger import schema
 from claimledger.ledger.bodies import Body, Definition
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
+from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import JudgementBody, RetractionBody, RulingBody
 from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
 from claimledger.ledger.bodies.predicates import PredicateBody
@@ -18,6 +19,7 @@ from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.claims import index_claims, slots_by
 from claimledger.ledger.definitions import index_definitions
 from claimledger.ledger.erased import index_erasure
+from claimledger.ledger.feedback import index_feedback
 from claimledger.ledger.index.writing import index_texts
 from claimledger.ledger.judgements import index_judgement, judgements_reaching, read_marks
 from claimledger.ledger.materialised import refresh
@@ -78,6 +80,8 @@ class Projector:
             elif isinstance(body, EmbeddingBody):
                 row = {"model": body.model, "number": number, "source": body.source}
                 prefix.insert(schema.embeddings, [row])
+            elif isinstance(body, FeedbackBody):
+                index_feedback(prefix, number, body)
             elif isinstance(body, HoldBody):
                 prefix.insert(schema.holds, [{"number": number}])
             elif isinstance(body, ErasureBody):

@@ -205,5 +205,14 @@ embeddings = _table(
     "embeddings", _key("model", Text), _key("number", BigInteger), _required("source", BigInteger)
 )
 
+feedback = _table(
+    "feedback",
+    _key("number", BigInteger),
+    _required("about", BigInteger),
+    _required("worth", SmallInteger),
+    Column("span_start", BigInteger),
+    Column("span_end", BigInteger),
+)
+
 APPEND_ONLY = (ledgers, entries, parts)
 DERIVED = tuple(table for table in metadata.tables.values() if table not in APPEND_ONLY)

@@ -1,7 +1,7 @@
 """Loading slots, with everything that bears on their claims at a position."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.identity import Identities
@@ -26,12 +26,14 @@ def by_predicate(keys: Iterable[SlotKey]) -> Iterator[tuple[str, list[str]]]:
         yield from ((predicate, batch) for batch in batched(subject_keys, 500))
 
 
-def read_slots(prefix: Prefix, keys: Collection[SlotKey]) -> dict[SlotKey, Slot]:
-    """In order. The keys of linked names give the same slot."""
+def read_slots(
+    prefix: Prefix, keys: Collection[SlotKey], only: Sequence[CitedClaim] | None = None
+) -> dict[SlotKey, Slot]:
+    """In order. The keys of linked names give the same slot. `only` stands in for their claims."""
     slots: dict[SlotKey, Slot] = {}
     for name, subject_keys in by_predicate(keys):
         predicate = read_predicate(prefix, name)
-        found = _read(prefix, predicate, subject_keys)
+        found = _read(prefix, predicate, subject_keys, only)
         if predicate.unique:
             sharers = _read(prefix, predicate, sharing_values(prefix, found.values()))
             introduce_outsiders(timelines_of(found.values()), timelines_of(sharers.values()))
@@ -57,10 +59,15 @@ def sharing_values(prefix: Prefix, slots: Collection[Slot]) -> set[str]:
     return {key.subject_key for key in sharing if key.predicate in predicates}
 
 
-def _read(prefix: Prefix, predicate: Predicate, subject_keys: Collection[str]) -> dict[str, Slot]:
+def _read(
+    prefix: Prefix,
+    predicate: Predicate,
+    subject_keys: Collection[str],
+    only: Sequence[CitedClaim] | None = None,
+) -> dict[str, Slot]:
     judgements, reached = judgements_reaching(prefix, subject_keys)
     by_subject: dict[str, list[CitedClaim]] = defaultdict(list)
-    for claim in claims_in_slots(prefix, predicate.name, reached):
+    for claim in claims_in_slots(prefix, predicate.name, reached) if only is None else only:
         by_subject[name_key(claim.subject.name)].append(claim)
     found = [claim for members in by_subject.values() for claim in members]
     names = {name_key(claim.value.text) for claim in found if claim.value.type == "entity"}

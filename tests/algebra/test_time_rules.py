@@ -1,10 +1,12 @@
 from itertools import pairwise, permutations
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimledger.algebra.time import ALWAYS, FOREVER
+from claimledger.results import Status
 from support import naive
 from support.claims import MOMENTS, cases, instant, kinds, random_claims, spelt, standing, timeline
 
@@ -61,7 +63,9 @@ def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
         status, values = standing(line, moment)
         covering = [r for r in rectangles if r.valid_from <= now < r.valid_to]
         assert sorted(spelt(claims[r.claim - 1]["value"], r.negated) for r in covering) == values
-        assert {r.status for r in covering} == {status} - {"unknown"}
+        statuses = {r.status for r in covering} or {"unknown"}
+        assert len(statuses) == 1 or kind == "many"
+        assert min(statuses, key=get_args(Status).index) == status
         assert any(c.interval.holds(now) for c in line.conflicts) == (status == "contested")
     for one, other in permutations(line.conflicts, 2):
         same_sides = [side.key for side in one.rivalry.sides] == [

@@ -2,12 +2,14 @@
 
 import pickle
 from itertools import permutations
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import claimledger
+from claimledger.results import Status
 from support import naive
 from support.claims import MOMENTS, answered, as_row, cases, kinds, random_claims, spelt
 from support.sql import prompt
@@ -154,7 +156,9 @@ def test_the_materialised_view_equals_the_rules_run_from_scratch(db, open_ledger
             for moment in MOMENTS:
                 text = naive.opens(moment).isoformat(" ").replace(":", r"\:")
                 rows = sql(AS_OF.format(moment=text), ledger=ledger.name, position=position)
-                [status] = {row.status for row in rows} or {"unknown"}
+                statuses = {row.status for row in rows} or {"unknown"}
+                assert len(statuses) == 1 or kind == "many"
+                status = min(statuses, key=get_args(Status).index)
                 values = sorted(spelt(row.value, row.negated) for row in rows)
                 assert (status, values) == naive.standing(live, kind, moment)
         ledger.verify()

@@ -63,6 +63,7 @@ def upgrade() -> None:
     _table("blocks", "first:big", "data:bytes")
     _table("postings", "page:big", "data:bytes")
     _table("embeddings", "model:text number:big", "source:big")
+    _table("feedback", "number:big", "about:big worth:small span_start:big? span_end:big?")
 
     _index("entries", "by_time", "* recorded_at number", "ends_write")
     _index("sources", "by_id", "id *")
