@@ -29,7 +29,7 @@ def ingest_text(
     arrival = of_text(text, name, details, store.ledger.zone)
     [(_, crop)] = harvester.crops([[arrival]], _new_sources)
     with store.writes() as start:
-        return _write(start(), arrival, crop).report()
+        return write_arrival(start(), arrival, crop).report()
 
 
 def ingest_files(
@@ -77,7 +77,7 @@ class _Run:
                     self.failures.append(Failure(*arrival))
                     continue
                 try:
-                    outcome = _write(start(), arrival, crop)
+                    outcome = write_arrival(start(), arrival, crop)
                 except (InputError, ExtractionError) as error:
                     self.failures.append(Failure(arrival.place, error))
                     continue
@@ -102,7 +102,7 @@ def _new_sources(prefix: Prefix, batch: _Batch) -> list[Source]:
     return [source for source_id, source in sources.items() if source_id not in known]
 
 
-def _write(write: Appender, arrival: Arrival, crop: Crop) -> Outcome:
+def write_arrival(write: Appender, arrival: Arrival, crop: Crop) -> Outcome:
     def drafts() -> list[Draft]:
         """Only for a new source, and after any refusal, so that those leave no trace."""
         found = crop.drafts(write.before, arrival.source)
