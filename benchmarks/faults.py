@@ -2,8 +2,8 @@
 
     python benchmarks/faults.py [TRIAL ...] [--small-disk FOLDER] [--scale 0.1] [--seed N]
 
-It starts PostgreSQL servers of its own, on private sockets. FOLDER is a file system of at most
-512 MB that it may fill, such as a tmpfs. Without one, a limit on file size stands in for SQLite's
+It starts PostgreSQL servers of its own, on private sockets. FOLDER is an empty file system of at
+most 512 MB to fill, such as a tmpfs. Without one, a limit on file size stands in for SQLite's
 full disk, and PostgreSQL's is left out. The first promise that is broken stops the run.
 """
 
@@ -23,8 +23,8 @@ from support import postgres
 from support.faults import crowds, kills, outages
 
 Results = Iterator[tuple[str, Counter]]
-# Enough sources in a file to need more than one commit.
-SOURCES = 110
+# In each file that is ingested.
+SOURCES = 16
 
 
 @contextmanager
@@ -63,11 +63,11 @@ class Trials:
     def disks(self) -> Results:
         ingest, disk = kills.Ingest(self._scratch(), SOURCES), self._given.small_disk
         fill = partial(outages.full_disk, ingest, times=self._scaled(20), seed=self._seed)
-        scarce = partial(outages.filled, disk) if disk else outages.files_limited
-        yield "full disk, SQLite", fill(partial(sqlite_file, disk), scarce)
+        scarce = disk.filled if disk else outages.files_limited
+        yield "full disk, SQLite", fill(partial(sqlite_file, disk and disk.path), scarce)
         if disk:
             small = {"min_wal_size": "32MB", "max_wal_size": "32MB"}
-            with postgres.server(postgres.find_binaries(), inside=disk, **small) as server:
+            with postgres.server(postgres.find_binaries(), inside=disk.path, **small) as server:
                 fresh = partial(postgres.schema, server.url)
                 yield "full disk, PostgreSQL", fill(fresh, scarce, recover=server.restart)
 
@@ -90,7 +90,7 @@ def main() -> None:
     names = [name for name in vars(Trials) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trials", nargs="*", metavar="TRIAL", help=f"of: {', '.join(names)}")
-    parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
+    parser.add_argument("--small-disk", type=outages.SmallDisk, metavar="FOLDER")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every count")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()

@@ -22,12 +22,9 @@ settings.load_profile("quick")
 def postgres_server():
     if url := os.environ.get("CLAIMLEDGER_TEST_POSTGRES"):
         yield url
-    elif binaries := postgres.find_binaries():
-        with postgres.cluster(binaries) as url:
-            yield url
     else:
-        give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_POSTGRES") else pytest.skip
-        give_up("no PostgreSQL: install it, or set CLAIMLEDGER_TEST_POSTGRES to a URL")
+        with postgres.cluster(postgres.needed_binaries()) as url:
+            yield url
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from sqlalchemy import make_url
 
 from support.sql import prompt
@@ -21,6 +22,13 @@ def find_binaries():
     packaged = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     found = on_path or (packaged[-1] if packaged else None)
     return found and Path(found).resolve().parent
+
+
+def needed_binaries():
+    if binaries := find_binaries():
+        return binaries
+    give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_POSTGRES") else pytest.skip
+    return give_up("PostgreSQL is not installed")
 
 
 class Server:
@@ -98,3 +106,9 @@ def schema(server):
     finally:
         with prompt(server) as sql:
             sql(f"DROP SCHEMA {name} CASCADE")
+
+
+def with_setting(url, name, value):
+    url = make_url(url)
+    options = f"{url.query.get('options', '')} -c{name}={value}"
+    return url.update_query_dict({"options": options}).render_as_string(hide_password=False)

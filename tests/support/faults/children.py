@@ -35,7 +35,8 @@ class Child:
         return self.told[-1]
 
     def signal(self, number):
-        os.kill(self._process.pid, number)
+        if self._process.is_alive():  # once it has been reaped, its id may be another's
+            os.kill(self._process.pid, number)
 
     def wait(self):
         """Its exit code, which is negative if a signal ended it."""

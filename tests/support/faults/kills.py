@@ -1,6 +1,7 @@
 """A signal at a random moment of an ingest, an erasure or an upgrade."""
 
 import random
+import re
 import shutil
 import signal
 import time
@@ -12,6 +13,7 @@ from unittest import mock
 from sqlalchemy import inspect
 
 import claimledger
+from claimledger.facade import ingesting
 from claimledger.ledger import connect, schema
 from support.faults.children import Child, Command
 from support.faults.workload import (
@@ -23,6 +25,11 @@ from support.faults.workload import (
     write_notes,
 )
 from support.sql import engine_for, is_postgres
+
+
+def _small_commits():
+    """So that a short file takes several, between which a fault can fall."""
+    return mock.patch.object(ingesting, "COMMIT", ingesting.COMMIT._replace(sources=4))
 
 
 class Ingest:
@@ -42,12 +49,18 @@ class Ingest:
         with claimledger.open(db) as ledger:
             self._steps(ledger, acknowledge)
 
+    def start(self, db, **how):
+        """The command, on the files alone."""
+        with _small_commits():
+            return Command(db, "ingest", *self.files, **how)
+
     def _steps(self, ledger, acknowledge):
         for note in self._texts:
             ledger.ingest(note["text"], note["id"], time=note["time"])
             acknowledge([note["id"]])
         for file in self.files:
-            assert not ledger.ingest_path(file).refused
+            with _small_commits():
+                assert not ledger.ingest_path(file).refused
             acknowledge([line.split('"')[3] for line in file.read_text().splitlines()])
 
     def check(self, db, acknowledged):
@@ -202,7 +215,7 @@ def interrupt(ingest, fresh, times, seed):
     chance, outcomes, duration, digest = random.Random(seed), Counter(), None, None
     while outcomes.total() < times:
         with fresh() as db:
-            child, started = Command(db, "ingest", *ingest.files), time.monotonic()
+            child, started = ingest.start(db), time.monotonic()
             if duration is None:
                 assert child.ran().code == 0
                 duration, digest = time.monotonic() - started, sound_digest(db)
@@ -213,13 +226,10 @@ def interrupt(ingest, fresh, times, seed):
             if ran.output:  # it had finished
                 duration *= 0.9
                 continue
-            assert (ran.code, ran.errors[:12], ran.errors.count("\n")) == (
-                130,
-                "Interrupted.",
-                1,
-            ), ran
+            assert ran.code == 130, ran
+            assert re.fullmatch(r"Interrupted\. .*\n", ran.errors), ran
             child.settle(db)
             outcomes[ingest.check(db, [])] += 1
-            assert Command(db, "ingest", *ingest.files).ran().code == 0
+            assert ingest.start(db).ran().code == 0
             assert sound_digest(db) == digest
     return outcomes

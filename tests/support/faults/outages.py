@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import tempfile
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -23,17 +24,24 @@ def files_limited(room):
     yield {"prepare": partial(limit_files, room + _PAGE)}
 
 
-@contextmanager
-def filled(disk, room):
-    """Leaves only `room` free on a small file system."""
-    usage, ballast = shutil.disk_usage(disk), Path(disk, "ballast")
-    assert usage.total <= _LARGEST_SMALL_DISK, f"{disk} is too large to be meant for filling"
-    try:
-        with ballast.open("wb") as file:
-            os.posix_fallocate(file.fileno(), 0, usage.free - room)
-        yield {}
-    finally:
-        ballast.unlink()
+class SmallDisk:
+    """A file system that is there to be filled: small, empty, and named by its mount point."""
+
+    def __init__(self, path):
+        self.path = Path(path).resolve()
+        is_small = self.path.is_mount() and shutil.disk_usage(path).total <= _LARGEST_SMALL_DISK
+        if not is_small or any(self.path.iterdir()):
+            raise ValueError(f"{path} is not an empty file system of at most 512 MB")
+
+    @contextmanager
+    def filled(self, room):
+        """Leaves only `room` free."""
+        with tempfile.TemporaryFile(dir=self.path) as ballast:
+            os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(self.path).free - room)
+            try:
+                yield {}
+            finally:
+                ballast.truncate(0)  # a child may still have it open
 
 
 def full_disk(ingest, fresh, scarce, times, seed, recover=lambda: None):
@@ -41,20 +49,20 @@ def full_disk(ingest, fresh, scarce, times, seed, recover=lambda: None):
     warm_up()
     chance, outcomes, most = random.Random(seed), Counter(), 2**21
     with fresh() as db:
-        assert command(db, "ingest", *ingest.files).code == 0
+        assert ingest.start(db).ran().code == 0
         digest = sound_digest(db)
     while outcomes.total() < times:
         with fresh() as db:
-            assert command(db, "ingest", ingest.files[0]).code == 0
+            assert command(db, "init").code == 0
             with scarce(room := chance.randrange(most)) as how:
-                ran = command(db, "ingest", *ingest.files, **how)
+                ran = ingest.start(db, **how).ran()
             recover()
             if ran.code == 0:
                 most = max(room, _PAGE)
                 continue
             ran.check_fault("room", "server")
             outcomes[ingest.check(db, [])] += 1
-            assert command(db, "ingest", *ingest.files).code == 0
+            assert ingest.start(db).ran().code == 0
             assert sound_digest(db) == digest
     return outcomes
 

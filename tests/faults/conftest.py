@@ -1,0 +1,41 @@
+import itertools
+from contextlib import contextmanager
+from functools import partial
+
+import pytest
+
+from support import postgres
+from support.faults import kills
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def fresh(request, tmp_path):
+    """Each call is a block that has an empty database."""
+    if request.param == "postgres":
+        return partial(postgres.schema, request.getfixturevalue("postgres_server"))
+    numbers = itertools.count()
+
+    @contextmanager
+    def file():
+        (folder := tmp_path / f"db-{next(numbers)}").mkdir()
+        yield str(folder / "ledger.db")
+
+    return file
+
+
+@pytest.fixture(scope="session")
+def ingest(tmp_path_factory):
+    return kills.Ingest(tmp_path_factory.mktemp("notes"), 5)
+
+
+@pytest.fixture(scope="session")
+def own_server():
+    """One that a test may stop, follow, or make roles on. Left alone, it would lose commits."""
+    with postgres.server(postgres.needed_binaries(), synchronous_commit="off") as server:
+        yield server
+
+
+@pytest.fixture
+def own_db(own_server):
+    with postgres.schema(own_server.url) as url:
+        yield url

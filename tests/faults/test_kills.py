@@ -1,0 +1,39 @@
+"""A few of the signals that benchmarks/faults.py sends by the hundred."""
+
+import signal
+import time
+
+import pytest
+
+import claimledger
+from support.faults import kills
+from support.faults.children import Child, Command
+
+
+@pytest.mark.parametrize("name", kills.OPERATIONS)
+def test_a_kill_loses_nothing_acknowledged_and_a_second_run_finishes(name, fresh, tmp_path):
+    operation = kills.OPERATIONS[name](tmp_path, 5)
+    assert kills.kill(operation, fresh, times=2, seed=1).total() == 2
+
+
+def test_ctrl_c_leaves_a_sound_ledger(ingest, fresh):
+    assert kills.interrupt(ingest, fresh, times=1, seed=1).total() == 1
+
+
+def test_ctrl_c_stops_a_writer_that_waits_for_its_turn(db):
+    def hold(tell):
+        with claimledger.open(db) as ledger, ledger._store.locked():
+            tell("locked")
+            signal.pause()
+
+    holder = Child(hold)
+    holder.hear()
+    waiting = Command(db, "define", "p")
+    time.sleep(0.3)
+    waiting.signal(signal.SIGINT)
+    assert waiting.ran().code == 130
+    holder.signal(signal.SIGKILL)
+    holder.wait()
+    with claimledger.open(db) as ledger:
+        assert ledger.position == 0
+        assert ledger.define("p").position == 2
