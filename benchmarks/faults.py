@@ -8,6 +8,7 @@ full disk, and PostgreSQL's is left out. The first promise that is broken stops 
 """
 
 import argparse
+import signal
 import sys
 import tempfile
 import time
@@ -24,7 +25,7 @@ from support.faults import crowds, kills, outages
 
 Results = Iterator[tuple[str, Counter]]
 # In each file that is ingested.
-SOURCES = 16
+SOURCES = 8
 
 
 @contextmanager
@@ -39,22 +40,22 @@ class Trials:
         self._places = {"SQLite": sqlite_file, "PostgreSQL": partial(postgres.schema, server.url)}
 
     def kills(self) -> Results:
-        for name, kind in kills.OPERATIONS.items():
-            operation = kind(self._scratch(), SOURCES)
+        for name, times in {"ingest": 100, "erase": 60, "upgrade": 40}.items():
+            operation = kills.OPERATIONS[name](self._scratch(), SOURCES)
             for engine, fresh in self._places.items():
-                counts = kills.kill(operation, fresh, self._scaled(200), self._seed)
+                counts = kills.kill(operation, fresh, self._scaled(times), self._seed)
                 yield f"kill -9 of {name}, {engine}", counts
 
     def interrupts(self) -> Results:
         ingest = kills.Ingest(self._scratch(), SOURCES)
         for engine, fresh in self._places.items():
-            yield f"Ctrl-C, {engine}", kills.interrupt(ingest, fresh, self._scaled(50), self._seed)
+            yield f"Ctrl-C, {engine}", kills.interrupt(ingest, fresh, self._scaled(20), self._seed)
 
     def crowds(self) -> Results:
         for engine, fresh in self._places.items():
             for crowd in (crowds.processes, crowds.threads):
                 with fresh() as db:
-                    yield f"8 {crowd.__name__}, {engine}", crowd(db, 8, self._scaled(100))
+                    yield f"8 {crowd.__name__}, {engine}", crowd(db, 8, self._scaled(50))
 
     def backups(self) -> Results:
         with sqlite_file() as db:
@@ -72,12 +73,12 @@ class Trials:
                 yield "full disk, PostgreSQL", fill(fresh, scarce, recover=server.restart)
 
     def damage(self) -> Results:
-        counts = outages.damaged_pages(self._scratch(), SOURCES, self._scaled(100), self._seed)
+        counts = outages.damaged_pages(self._scratch(), 100, self._scaled(50), self._seed)
         yield "damaged pages, SQLite", counts
 
     def restarts(self) -> Results:
         with postgres.schema(self._server.url) as db:
-            yield "restarts", outages.restarts(self._server, db, self._scaled(50), self._seed)
+            yield "restarts", outages.restarts(self._server, db, self._scaled(20), self._seed)
 
     def _scaled(self, count: int) -> int:
         return max(1, round(count * self._given.scale))
@@ -98,8 +99,9 @@ def main() -> None:
         parser.error(f"there is no trial {min(unknown)}")
     if not (binaries := postgres.find_binaries()):
         parser.error("PostgreSQL is not installed")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))  # so the servers are stopped too
     # A server that would lose the last commits in a crash, were it left to choose.
-    careless = {"fsync": "on", "synchronous_commit": "off"}
+    careless = {"synchronous_commit": "off"}
     with tempfile.TemporaryDirectory() as folder, postgres.server(binaries, **careless) as server:
         trials, started = Trials(Path(folder), server, given), time.monotonic()
         for name in given.trials or names:

@@ -88,7 +88,7 @@ def revision_of(database: Database) -> str:
 
 
 def _no_ledger(database: Database) -> NotFoundError:
-    return NotFoundError(f"{database.label} is not a ledger; check the path or URL")
+    return NotFoundError(f"{database.label} is not a ledger; check {database.address}")
 
 
 def _revision(connection: Connection, database: Database) -> str | None:

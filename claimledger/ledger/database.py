@@ -21,6 +21,9 @@ PATIENCE_SECONDS = 300
 class Database(ABC):
     """`label` names the database in messages, and never holds a password."""
 
+    # What to check if no ledger is found.
+    address = "the path"
+
     def __init__(self, engine: Engine, label: str, read_only: bool) -> None:
         self.engine = engine
         self.label = label

@@ -27,12 +27,14 @@ _FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
 _BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
 
 _OUTAGE = "try again when the server is back"
+_NO_DUTY = "use a role with that duty, which `claimledger grant` gives"
 # By SQLSTATE, or by its class.
 _REMEDIES = {
     "08": _OUTAGE,
     "25006": "this is a replica, or is set read-only: write to the primary, or read from a view",
+    "3F000": f"check the URL's search_path, and {_NO_DUTY}",
     "40001": "try again, or on a replica turn on hot_standby_feedback",
-    "42501": "use a role with that duty, which `claimledger grant` gives",
+    "42501": _NO_DUTY,
     "42P01": "run `claimledger rebuild` as the tables' owner",
     "53100": "make room on the server and try again",
     "55P03": "another writer kept its lock for too long, so try again",
@@ -45,6 +47,9 @@ _inherited: list[Pool] = []
 
 
 class Postgres(Database):
+    # A schema that a role may not use is passed over in silence.
+    address = "the URL, and that its role has a duty"
+
     def __init__(self, url: URL, *, read_only: bool) -> None:
         # Any other option may be a secret, or a misspelling of one.
         hidden = [name for name in url.query if name not in ("host", "port", "dbname", "service")]

@@ -5,7 +5,7 @@ from typing import Any
 
 from claimledger.results.accounts import Change
 from claimledger.results.base import Result
-from claimledger.results.prompt import prompt_of
+from claimledger.results.memory_prompt import prompt_for
 
 
 class Entry(Result, frozen=True):
@@ -76,11 +76,11 @@ class Replay(Result, frozen=True):
     erased: bool
 
     def to_prompt(self) -> str | None:
-        """The text that the search's `to_prompt` gave, but for what has been erased since.
+        """The text that the read's `to_prompt` gave, but for what has been erased since.
 
-        None for any other read, since only a search has a prompt.
+        None unless it was a search, a context or examples: no other read has a prompt.
         """
-        return prompt_of(self.result) if self.receipt.operation == "search" else None
+        return prompt_for(self.receipt.operation, self.result)
 
 
 class Proof(Result, frozen=True):

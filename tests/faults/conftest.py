@@ -25,7 +25,7 @@ def fresh(request, tmp_path):
 
 @pytest.fixture(scope="session")
 def ingest(tmp_path_factory):
-    return kills.Ingest(tmp_path_factory.mktemp("notes"), 5)
+    return kills.Ingest(tmp_path_factory.mktemp("notes"), 4)
 
 
 @pytest.fixture(scope="session")

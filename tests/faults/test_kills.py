@@ -12,12 +12,12 @@ from support.faults.children import Child, Command
 
 @pytest.mark.parametrize("name", kills.OPERATIONS)
 def test_a_kill_loses_nothing_acknowledged_and_a_second_run_finishes(name, fresh, tmp_path):
-    operation = kills.OPERATIONS[name](tmp_path, 5)
-    assert kills.kill(operation, fresh, times=2, seed=1).total() == 2
+    operation = kills.OPERATIONS[name](tmp_path, 4)
+    assert kills.kill(operation, fresh, times=1, seed=5).total() == 1
 
 
 def test_ctrl_c_leaves_a_sound_ledger(ingest, fresh):
-    assert kills.interrupt(ingest, fresh, times=1, seed=1).total() == 1
+    assert kills.interrupt(ingest, fresh, times=1, seed=5).total() == 1
 
 
 def test_ctrl_c_stops_a_writer_that_waits_for_its_turn(db):

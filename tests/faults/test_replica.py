@@ -54,7 +54,7 @@ def everything(view):
         view.conflicts(),
         view.search(f"where does {PEOPLE[1]} live?"),
         view.query("?firm ceo ?who", infer=True),
-        view.path(PEOPLE[0], "Kelp0 Ltd"),
+        view.path(PEOPLE[5], "Kelp1 Ltd"),
         view.overview(),
         view.log(limit=None),
     ]
@@ -110,6 +110,7 @@ def test_a_read_that_replication_cancels_says_so_and_can_be_retried(ledgers, own
             primary.rebuild()
             with prompt(own_db) as sql:
                 sql("VACUUM claimledger_claims")
+            primary.define("p")  # which flushes the vacuum's WAL too
             catch_up()
             prefix.connection.exec_driver_sql("SELECT 1")
 

@@ -110,8 +110,10 @@ def test_a_new_duty_replaces_the_old_whatever_the_role_is_called(owner, own_db, 
 
 def test_a_role_with_no_duty_is_told_so(owner, login):
     _, url = login()
-    for arguments in (["digest"], ["define", "p"]):
-        command(url, *arguments).check_fault(NO_DUTY)
+    with pytest.raises(NotFoundError, match="that its role has a duty"):
+        claimledger.open(url, read_only=True)
+    with pytest.raises(StorageError, match=NO_DUTY):
+        claimledger.open(url)
 
 
 def test_duties_outlast_an_upgrade_that_remakes_a_table(owner, own_db, login, tmp_path):

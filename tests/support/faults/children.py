@@ -1,5 +1,6 @@
 """Work done in a forked process, which starts at once because everything is already loaded."""
 
+import gc
 import multiprocessing
 import os
 import resource
@@ -62,6 +63,7 @@ class Child:
 
 
 def _work(job, pipe):
+    gc.freeze()  # or a collection would copy every page of the parent's
     os.environ["PGAPPNAME"] = f"child {os.getpid()}"
     signal.signal(signal.SIGINT, signal.default_int_handler)
     pipe.send("started")

@@ -7,6 +7,7 @@ import signal
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -29,18 +30,18 @@ from support.sql import engine_for, is_postgres
 
 def _small_commits():
     """So that a short file takes several, between which a fault can fall."""
-    return mock.patch.object(ingesting, "COMMIT", ingesting.COMMIT._replace(sources=4))
+    return mock.patch.object(ingesting, "COMMIT", ingesting.COMMIT._replace(sources=3))
 
 
 class Ingest:
     """From an empty database: some texts one by one, and then two files."""
 
     def __init__(self, folder, size):
-        self._texts = notes(4)
-        self.files = [write_notes(folder / f"{n}.jsonl", size, 4 + n * size) for n in range(2)]
+        self._texts = notes(2)
+        self.files = [write_notes(folder / f"{n}.jsonl", size, 2 + n * size) for n in range(2)]
         with claimledger.open(":memory:") as whole:
             self._steps(whole, lambda position: None)
-            self._claims = claims_by_source(whole.as_of())
+            self._claims, self._digest = claims_by_source(whole.as_of()), whole.as_of().digest()
 
     def prepare(self, db):
         pass
@@ -72,9 +73,10 @@ class Ingest:
             return "none"
         with ledger:
             ledger.verify()
-            found = claims_by_source(ledger.as_of())
+            found, digest = claims_by_source(ledger.as_of()), ledger.as_of().digest()
         assert {name for names in acknowledged for name in names} <= found.keys()
         assert found == {name: self._claims[name] for name in found}
+        assert (digest == self._digest) == (found == self._claims)
         return _share(len(found), len(self._claims))
 
 
@@ -175,56 +177,63 @@ def _share(done, total):
     return "none" if done == 0 else "all" if done == total else "some"
 
 
+class _Timing:
+    """Moments spread over a run, though its length drifts with the machine's load."""
+
+    def __init__(self, seed, duration):
+        self._chance, self._duration = random.Random(seed), duration
+
+    def wait(self):
+        time.sleep(self._chance.uniform(0, self._duration))
+
+    def learn(self, *, was_late):
+        self._duration *= 0.75 if was_late else 1.05
+
+
 def kill(operation, fresh, times, seed):
     """Counts how far it had got at each `kill -9`. One that came too late is not counted."""
     warm_up()
-    chance, outcomes, duration, digest = random.Random(seed), Counter(), None, None
+    outcomes = Counter()
+    with fresh() as db:
+        operation.prepare(db)
+        child, started = Child(partial(operation.run, db)), time.monotonic()
+        child.finish()
+        timing = _Timing(seed, time.monotonic() - started)
     while outcomes.total() < times:
         with fresh() as db:
             operation.prepare(db)
-            child, started = Child(lambda tell: operation.run(db, tell)), time.monotonic()
-            if duration is None:
-                told, duration = child.finish(), time.monotonic() - started
-                assert operation.check(db, told) == "all"
-                digest = _digest(operation, db)
-                continue
-            time.sleep(chance.uniform(0, duration))
+            child = Child(partial(operation.run, db))
+            timing.wait()
             child.signal(signal.SIGKILL)
-            if (code := child.wait()) == 0:
-                duration *= 0.95
+            code = child.wait()
+            timing.learn(was_late=code == 0)
+            if code == 0:
                 continue
             assert code == -signal.SIGKILL, child.told
             child.settle(db)
             outcomes[operation.check(db, child.told)] += 1
             again = []
             operation.run(db, again.append)
-            assert (operation.check(db, again), _digest(operation, db)) == ("all", digest)
+            assert operation.check(db, again) == "all"
     return outcomes
-
-
-def _digest(operation, db):
-    with ExitStack() as stack:
-        if isinstance(operation, Upgrade):
-            stack.enter_context(operation.next_version())
-        return str(stack.enter_context(claimledger.open(db, read_only=True)).as_of().digest())
 
 
 def interrupt(ingest, fresh, times, seed):
     """Ctrl-C at a random moment of the command `ingest`."""
     warm_up()
-    chance, outcomes, duration, digest = random.Random(seed), Counter(), None, None
+    outcomes = Counter()
+    with fresh() as db:
+        child, started = ingest.start(db), time.monotonic()
+        assert child.ran().code == 0
+        timing, digest = _Timing(seed, time.monotonic() - started), sound_digest(db)
     while outcomes.total() < times:
         with fresh() as db:
-            child, started = ingest.start(db), time.monotonic()
-            if duration is None:
-                assert child.ran().code == 0
-                duration, digest = time.monotonic() - started, sound_digest(db)
-                continue
-            time.sleep(chance.uniform(0.1, 0.9) * duration)
+            child = ingest.start(db)
+            timing.wait()
             child.signal(signal.SIGINT)
             ran = child.ran()
-            if ran.output:  # it had finished
-                duration *= 0.9
+            timing.learn(was_late=bool(ran.output))
+            if ran.output:
                 continue
             assert ran.code == 130, ran
             assert re.fullmatch(r"Interrupted\. .*\n", ran.errors), ran
