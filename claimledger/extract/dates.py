@@ -77,6 +77,9 @@ class Calendar:
         self._story_year: int | None = None
         self._new_year: date | None = None
 
+    def undated(self) -> "Calendar":
+        return Calendar(None, self._zone)
+
     def dates(self, text: str) -> list[When]:
         found = [when for it in mentions(text, self._today) if (when := self._read(text, it))]
         if "mmediate" in text:

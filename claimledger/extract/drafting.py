@@ -60,7 +60,10 @@ class Drafter:
             record,
         )
         key = (*found.slot, value.key, when.negated, record)
-        if key not in self._latest or not _absorbs(self._latest[key], found):
+        if key in self._latest and _absorbs(self._latest[key], found):
+            return
+        # A recalled start can only date the claim that it recalls.
+        if not (binding.is_recalled and binding.event == "start"):
             self._found.append(found)
             self._latest[key] = found
 
@@ -125,24 +128,21 @@ def _absorbs(earlier: _Found, later: _Found) -> bool:
         earlier.when = first._replace(valid_to=end, seen_at=seen)
         earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
         return True
+    if end and end == first.valid_to and not second.valid_from:
+        return True
     is_undated = not (first.valid_from or first.valid_to)
-    if (
-        is_undated
-        and not first.negated
-        and later.binding.event == "end"
-        and first.modality == "stated"
-        and earlier.binding.event == "start"
-    ):
+    is_news = is_undated and first.modality == "stated" and earlier.binding.event == "start"
+    if is_news and later.binding.is_recalled and second.valid_from:
+        earlier.when = second  # "has appointed Ana. She starts in May" does not hold yet
+        earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
+        return True
+    is_over = (is_news and not first.negated) or (is_open and second.modality == "past")
+    if is_over and later.binding.event == "end":
         earlier.when = Timing("past")  # "joined Norvane, and left in 2019" holds no longer
-    if is_open and second.modality == "past" and later.binding.event == "end":
-        earlier.when = Timing("past")
     if not is_same_quote:
         return False
     if second.valid_from or second.valid_to or (qualifiers[1] and not qualifiers[0]):
-        if not is_undated and (first.valid_from, first.valid_to) != (
-            second.valid_from,
-            second.valid_to,
-        ):
+        if not is_undated and (start, first.valid_to) != (second.valid_from, end):
             return False
         earlier.when, earlier.binding = second, later.binding
     elif second.modality == "past" and later.binding.event == "end":

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain, dropwhile, groupby
@@ -9,11 +10,12 @@ from threading import Lock
 
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import local_date
-from claimledger.extract.binding import Binder, Context
+from claimledger.extract.binding import Context, bind
 from claimledger.extract.dates import Calendar
 from claimledger.extract.drafting import Drafter
 from claimledger.extract.findings import Binding, Findings, Miss
 from claimledger.extract.forms import Form
+from claimledger.extract.kinds import PLACE
 from claimledger.extract.language.chunking import Chunker
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.phrases import PREPOSITIONS, fold
@@ -27,6 +29,7 @@ from claimledger.extract.rules.matching import Match, matches
 _SPACY = Lock()
 # How many sentences back an ending can find what it ends.
 _RECALL = 2
+_IN = "located_in"
 
 
 def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> Findings:
@@ -40,7 +43,7 @@ class _Reader:
         self._explain = explain
         written = source.time if source.time and not source.time.is_window else None
         today = local_date(written.earliest, zone) if written else None
-        self._rules = rulebook.compiled
+        self._rules, self._in = rulebook.compiled, rulebook.predicates[_IN]
         known = [*rulebook.names, *filter(None, [title_name(source.title)])]
         self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
         self._referents = Referents(source, rulebook.listed)
@@ -74,7 +77,7 @@ class _Reader:
         )
 
     def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
-        if self._form.is_unproven:
+        if self._form.is_unproven or sentence.is_reply:
             binding = replace(binding, stance=binding.stance._replace(hedged=True))
         try:
             self._drafter.add(binding, sentence, self._form.record)
@@ -83,7 +86,17 @@ class _Reader:
         binding.subject.narrow(binding.packed.subject_kinds)
         if isinstance(binding.value, Referent):
             binding.value.narrow(binding.packed.value_kinds)
+            self._locate(binding.value, binding, sentence)
         return None
+
+    def _locate(self, place: Referent, binding: Binding, sentence: Sentence) -> None:
+        """ "Lives in Cork, Ireland" also says where Cork is, which can undo a false conflict."""
+        if place.kinds == PLACE:
+            for wider in (Referent(name, PLACE) for name in binding.within):
+                lies = Binding(_IN, self._in, "listed", "always", place, wider, binding.span)
+                with suppress(Dropped):
+                    self._drafter.add(lies, sentence, self._form.record)
+                place = wider
 
     def _matched(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:
         for stretch in _stretches(clauses):
@@ -107,18 +120,7 @@ def _stretches(clauses: Clauses) -> Iterator[Clauses]:
     """What is in brackets after a name, with that name, and the sentence itself."""
     for index, unit in enumerate(clauses.units):
         if unit.aside and unit.symbol == NAME:
-            # In "Ana Roe, Baroness Tain (1901-80), was", the dates are Ana's.
-            main, subject = clauses.main, clauses.subject
-            is_hers = (
-                main
-                and subject is not None
-                and subject < index == main.verb - 1 - (clauses.units.symbol(main.verb - 1) == ",")
-                and any(each.when for each in unit.aside)
-            )
-            is_hers = is_hers and not any(
-                each.symbol in PREPOSITIONS - {"as"} for each in clauses.units[subject or 0 : index]
-            )
-            index = subject if is_hers and subject is not None else index
+            index = _host(clauses, index)
             host = replace(clauses.units[index], aside=None, lead=0)
             # With its verb, the rules can tell a life from a term of office.
             verb = (
@@ -137,12 +139,27 @@ def _stretches(clauses: Clauses) -> Iterator[Clauses]:
     yield clauses
 
 
+def _host(clauses: Clauses, index: int) -> int:
+    """In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's."""
+    units, main, subject = clauses.units, clauses.main, clauses.subject
+    if not any(each.when for each in units[index].aside or ()):
+        return index
+    maiden = index - 2 - (units.symbol(index - 2) == ",")
+    if units.symbol(index - 1) == "née" and units.symbol(maiden) == NAME:
+        return maiden
+    if main is None or subject is None or subject >= index:
+        return index
+    is_last = index == main.verb - 1 - (units.symbol(main.verb - 1) == ",")
+    is_another = any(each.symbol in PREPOSITIONS - {"as"} for each in units[subject:index])
+    return subject if is_last and not is_another else index
+
+
 def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
     """The first way of matching that gives a claim, or else why the longest does not."""
     reasons = []
     for match in ways:
         try:
-            yield from Binder(match, context).bindings()
+            yield from bind(match, context)
             return
         except Dropped as why:
             reasons.append(str(why))

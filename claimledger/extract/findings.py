@@ -29,7 +29,11 @@ class Binding:
     # The words that the pattern itself matched.
     words: Span = (0, 0)
     confidence: int = 100
+    # The wider places that follow a value: "Cork, Ireland".
+    within: tuple[str, ...] = ()
     is_fallback: bool = False
+    # Whether it leaves out a part, and means what was said just before: "She left in 2021."
+    is_recalled: bool = False
 
     @property
     def value_text(self) -> str:

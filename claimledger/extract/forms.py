@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
+from claimledger.extract.dates import Role
 from claimledger.extract.findings import Binding, Miss
 from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
 from claimledger.extract.language import spans
@@ -12,61 +15,32 @@ from claimledger.extract.language.phrases import head_of
 from claimledger.extract.language.referents import Referents
 from claimledger.extract.language.scope import Stance
 from claimledger.extract.language.sentences import LABEL, Sentence
-from claimledger.extract.language.units import ADDRESS, DATE, NAME, Dropped, Referent, Unit, Units
+from claimledger.extract.language.units import (
+    ADDRESS,
+    DATE,
+    NAME,
+    NOTHING,
+    Dropped,
+    Referent,
+    Unit,
+    Units,
+)
 from claimledger.extract.lexicon import words
 from claimledger.extract.rules.shapes import Label
 from claimledger.extract.values import check_referent, written_value
 
 _SUBJECTS: dict[str, Kinds] = {
-    **dict.fromkeys(
-        ["customer", "client", "applicant", "name", "account holder", "borrower"], ORG | PERSON
-    ),
-    **dict.fromkeys(
-        [
-            "full name",
-            "employee",
-            "individual",
-            "person",
-            "patient",
-            "tenant",
-            "claimant",
-            "candidate",
-        ],
-        PERSON,
-    ),
-    **dict.fromkeys(
-        [
-            "company",
-            "entity",
-            "legal name",
-            "firm",
-            "organisation",
-            "organization",
-            "business",
-            "registered name",
-            "issuer",
-            "supplier",
-            "vendor",
-            "counterparty",
-        ],
-        ORG,
-    ),
+    **dict.fromkeys(words("party_labels"), ORG | PERSON),
+    **dict.fromkeys(words("person_labels"), PERSON),
+    **dict.fromkeys(words("org_labels"), ORG),
 }
 # "Customer ID" is a detail of the customer, and names no one else.
 _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])
-_NOISE = _FORMER | {
-    "current",
-    "present",
-    "new",
-    "primary",
-    "main",
-    "list",
-    "of",
-    "the",
-    "our",
-    "notable",
-}
+_NOISE = _FORMER.union("current present new primary main list of the our notable".split())
+_OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "witness"}
+_BOUNDS: dict[str, Role] = dict.fromkeys(["appointed", "elected", "joined", "started"], "from")
+_BOUNDS |= dict.fromkeys(["resigned", "retired", "ceased", "left", "removed"], "until")
 _JOINTS = frozenset([",", "and", ";", "/", "–", ":", "|", "."])
 
 
@@ -92,7 +66,7 @@ class Form:
         self._labels, self._referents = labels, referents
         self._subject: Referent | None = None
         self._heading: _Heading | None = None
-        self._is_unsure = self._is_under_title = False
+        self._is_unsure = False
         self.is_unproven = False
         self.record = 0
 
@@ -111,20 +85,23 @@ class Form:
         elif heading := self._heading_for(label):
             self._heading = None
             yield from self._fields(heading, sentence, given)
-            self._is_unsure |= (
-                heading.labels[0].packed.value_kinds
-                == PERSON
-                == heading.labels[0].packed.subject_kinds
-            )
+            packed = heading.labels[0].packed
+            self._is_unsure |= packed.value_kinds == PERSON == packed.subject_kinds
         elif self._heading and len(units) < 16:
             yield from self._fields(self._heading, sentence, units)
         elif found:
             # After "Guarantor: Tor Aasen", a birthday may be either's.
             parts = label.rstrip(".").split()
-            self._is_unsure |= parts[-1] not in _DETAILS and not PEOPLE.isdisjoint(parts)
+            is_someone = any(each.referent and each.referent.kinds == PERSON for each in given)
+            is_role = parts[-1] not in _DETAILS and not _OTHERS.isdisjoint(parts)
+            is_clerk = parts[-1] == "by"
+            self._is_unsure |= is_role or (is_someone and not is_clerk and self._is_about_a_person)
         else:
             self._subject = self._heading = None  # prose may have changed the subject
-            self.is_unproven &= sentence.layout == "item" or self._is_under_title
+
+    @property
+    def _is_about_a_person(self) -> bool:
+        return self._subject is not None and self._subject.may_be(PERSON)
 
     def _is_heading(self, sentence: Sentence, units: Units) -> bool:
         if sentence.layout == "heading" or (sentence.text.endswith(":") and len(units) < 9):
@@ -140,14 +117,12 @@ class Form:
         title = sentence.text.rstrip(":. ").lower()
         self._heading = self._heading_for(title)
         self.is_unproven = not words("unproven_headings").isdisjoint(re.findall(r"\w+", title))
-        self._is_under_title = sentence.layout == "heading"
         named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
         if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
             self._subject, self._is_unsure, self.record = named, False, self.record + 1
         elif not self._heading:
-            self._is_unsure |= not PEOPLE.isdisjoint(title.split()[:3]) and title.split()[
-                0
-            ] not in words("parties")
+            opening = title.split()[:3]
+            self._is_unsure |= not _OTHERS.isdisjoint(opening) and opening[0] not in _SUBJECTS
 
     def _heading_for(self, title: str) -> _Heading | None:
         parts = re.sub(r"\(s\)|'s\b", "", title).split()
@@ -190,7 +165,9 @@ class Form:
         if label.is_inverse:
             own, other = other, own
         about = self._subject or self._referents.topic
-        if about is None or self._is_unsure or not about.may_be(own):
+        # A line about someone else leaves in doubt only what could be said of a person.
+        is_unsure = self._is_unsure and not own.isdisjoint(PERSON)
+        if about is None or is_unsure or not about.may_be(own):
             raise Dropped("it is not clear whom the line is about")
         if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
             raise Dropped("its value is only a placeholder")
@@ -216,7 +193,7 @@ class Form:
             )
             subject, value = (value, about) if label.is_inverse else (about, value)
             dates = [unit.when for unit in details if unit.when]
-            shares = {"share": unit.text or "" for unit in details if unit.symbol == "<percent>"}
+            share = next((unit.text for unit in details if unit.symbol == "<percent>"), None)
             if isinstance(subject, Referent) and subject is not value:
                 bindings.append(
                     Binding(
@@ -229,7 +206,7 @@ class Form:
                         span,
                         stance,
                         dates,
-                        shares,
+                        {"share": share} if share else {},
                     )
                 )
         return bindings
@@ -265,12 +242,21 @@ def _entries(given: Units, kinds: Kinds, label: Label, sentence: Sentence) -> li
             raise Dropped("the brackets qualify it")
         if entries:
             entries[-1].details.extend(
-                each for each in aside if each.when or each.symbol == "<percent>"
+                _as_bound(each, before.symbol)
+                for before, each in pairwise([NOTHING, *aside])
+                if each.when or each.symbol == "<percent>"
             )
         index += 1
     if not entries:
         raise Dropped("the line has no value of the right kind")
     return entries
+
+
+def _as_bound(unit: Unit, before: str) -> Unit:
+    """In "(appointed 1 May 2020)", the date is a start."""
+    if unit.when is None or before not in _BOUNDS:
+        return unit
+    return replace(unit, when=unit.when._replace(role=_BOUNDS[before]))
 
 
 def _value_end(given: Units, index: int, kinds: Kinds, label: Label) -> int | None:

@@ -1,8 +1,9 @@
 """What fills a slot, checked and spelt as a claim will have it."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from claimledger.extract.kinds import NAMED, Kinds
+from claimledger.extract.kinds import ORG, Kinds
 from claimledger.extract.language.sentences import Sentence
 from claimledger.extract.language.units import ADDRESS, NAME, NATIONALITY, Dropped, Referent, Unit
 from claimledger.extract.rules.pack import PackedPredicate
@@ -12,16 +13,21 @@ def check_referent(unit: Unit, kinds: Kinds, must_be_known: bool) -> Referent:
     referent = unit.referent
     if referent is None:
         raise Dropped(f'it is not clear whom or what "{unit.text or unit.word}" means')
-    wanted = next(
-        (name for name, each in NAMED.items() if each == kinds), " or ".join(sorted(kinds))
-    )
     if not referent.may_be(kinds):
-        raise Dropped(f"{referent.name} is no {wanted}")
+        raise Dropped(f"{referent.name} is no {_in_words(kinds)}")
     # Marsh Institute is known well enough to be a school, though it could be a firm.
     is_known = referent.is_known_as(kinds) or len(referent.kinds) == 2
     if must_be_known and not is_known:
-        raise Dropped(f"nothing shows that {referent.name} is a {wanted}".replace("a o", "an o"))
+        wanted = _in_words(kinds)
+        article = "an" if wanted[0] in "aeiou" else "a"
+        raise Dropped(f"nothing shows that {referent.name} is {article} {wanted}")
     return referent
+
+
+@cache
+def _in_words(kinds: Kinds) -> str:
+    is_any = len(kinds & ORG) > 2
+    return " or ".join(sorted(kinds - ORG | {"organisation"} if is_any else kinds))
 
 
 def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredicate | None) -> str:
@@ -41,6 +47,8 @@ def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredi
             for value, spelt in packed.values.items()
             if " ".join(u.word for u in units) in spelt
         )
+    if packed and packed.value_kinds == {"office"} and len(units) == 1:
+        raise Dropped("it does not say of what or where the office is")
     if last.symbol == NATIONALITY and len(units) == 1:
         return (last.text or "").rpartition("-")[2]
     if last.symbol == NAME and len(units) == 1 and last.referent:

@@ -8,18 +8,18 @@ from claimledger.extract.lexicon import words
 
 _STREETS = "|".join(sorted(words("street_words"), key=lambda word: (-len(word), word)))
 _WORD = r"[A-ZÀ-Þ][\w'.-]{0,30}"
-_TOWN = (
-    r"(?![A-Z]{1,2}\d)[A-ZÀ-Þ][\w'-]{1,30}(?: (?:upon |on )?[A-ZÀ-Þ][a-zß-ÿ'-]{1,30}){0,2}"
-)
+_TOWN = r"(?![A-Z]{1,2}\d)[A-ZÀ-Þ][\w'-]{1,30}(?: (?:upon |on )?[A-ZÀ-Þ][a-zß-ÿ'-]{1,30}){0,2}"
 _POSTCODE = (
     r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|(?:[A-Z]{2,3} )?\d{4,5}(?:-\d{4})?"
 )
 _UNIT = r"(?i:flat|apartment|apt\.?|unit|suite|floor) \w{1,5}"
 _STREET_WORD = re.compile(rf" (?=[A-Z])(?i:{_STREETS})\b")
 _ADDRESS = re.compile(
-    rf"(?<![\w.,/-])(?:{_UNIT},? )?\d{{1,5}}[A-Za-z]?(?:-\d{{1,5}})?,? (?:(?:{_WORD}|\d+\w\w) ){{1,4}}"
+    rf"(?<![\w.,/-])(?:{_UNIT},? )?\d{{1,5}}[A-Za-z]?(?:-\d{{1,5}})?,? "
+    rf"(?:(?:{_WORD}|\d+\w\w) ){{1,4}}"
     rf"(?=[A-Z])(?i:{_STREETS})\b(?:\.(?=,))?(?: [NS][EW]\b)?(?:,? {_UNIT})?"
-    rf"(?P<towns>(?:, {_TOWN}){{0,3}}?)(?:,? (?:{_POSTCODE})\b(?:, {_TOWN}(?=[.;]|$))?|(?!\w|, {_TOWN}(?:[.,;]|$| [A-Z\d])))"
+    rf"(?P<towns>(?:, {_TOWN}){{0,3}}?)"
+    rf"(?:,? (?:{_POSTCODE})\b(?:, {_TOWN}(?=[.;]|$))?|(?!\w|, {_TOWN}(?:[.,;]|$| [A-Z\d])))"
 )
 _LAST_TOWN = re.compile(rf", ({_TOWN})(?= (?:and|but|since|from|until|with|in|on)\b)")
 

@@ -1,4 +1,4 @@
-"""From a sentence's tokens to its units. "The" is noted on the next unit, and brackets set aside."""
+"""From a sentence's tokens to its units. "The" is noted on the next unit; brackets go aside."""
 
 import re
 import unicodedata
@@ -45,7 +45,7 @@ class Chunker:
     def __init__(
         self, text: str, calendar: Calendar, known: Iterable[str], plain: frozenset[str]
     ) -> None:
-        self._calendar = calendar
+        self._calendar, self._undated = calendar, calendar.undated()
         self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
         self._plain = plain
         self._known: dict[str, list[str]] = {}
@@ -91,9 +91,11 @@ class Chunker:
             Unit(f"<{each.kind}>", "", offset + each.start, offset + each.end, each.text)
             for each in literals(text)
         ]
+        # The "yesterday" of a quoted reply is not that of the source.
+        calendar = self._undated if sentence.is_reply else self._calendar
         found += [
             Unit(DATE, "", offset + when.start, offset + when.end, when=when)
-            for when in self._calendar.dates(text)
+            for when in calendar.dates(text)
         ]
         kept: list[Unit] = []
         for unit in found:
@@ -112,15 +114,15 @@ class Chunker:
             name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
             flat.append(Unit(symbol, name.lower(), start, end, name))
             return length
-        following = [text.lower() for text in texts[index + 1 : index + 3]]
-        if word in ("the", "this") and _is_anaphor(following):
+        following = [text.lower() for text in sentence.texts[index + 1 : index + 3]]
+        if word in ("the", "this") and index + 1 < stop and _is_anaphor(following):
             flat.append(
                 Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
             )
             return 2
         if word in words("parties") and before in _OPENING and _is_anaphor([word, *following]):
             flat.append(Unit(NAME, word, start, end, None, word))
-        elif word in _POSSESSIVES and not (word == "her" and _ends_phrase(following)):
+        elif word in _POSSESSIVES and not (word == "her" and _is_object(following)):
             flat += [_pronoun(sentence, index, _POSSESSIVES), Unit("'s", "'s", end, end)]
         elif word in _PRONOUNS:
             flat.append(_pronoun(sentence, index, _PRONOUNS))
@@ -197,6 +199,11 @@ def _is_anaphor(following: list[str]) -> bool:
 
 def _ends_phrase(following: list[str]) -> bool:
     return not following or not following[0][0].isalpha() or following[0] in _CLOSED
+
+
+def _is_object(following: list[str]) -> bool:
+    """ "Her" is one in "paid her 30", but not in "sold her 30% stake"."""
+    return _ends_phrase(following) and following[1:] != ["%"]
 
 
 def _tidy(written: str, *, ends_sentence: bool) -> str:

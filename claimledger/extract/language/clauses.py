@@ -12,6 +12,7 @@ _OPENERS = _PUNCTUATION | words(
     "joiners", "subordinators", "reporting", "doubting", "denying", "openers", "conditions"
 ).union(["which", "whom", DATE])
 _SUBJECT_PRONOUNS = frozenset(["i", "he", "she", "we", "they"])
+_AFTER_A_VERB = frozenset(["in", "at", "for", "a", "<percent>", NAME])
 _FRONTING = PREPOSITIONS | words("subordinators", "conditions")
 
 
@@ -97,7 +98,9 @@ class Clauses:
             end = tail + 1  # "Ana Roe of Norvane"
         elif units.symbol(end) == "or" and units.at(end + 1).text and start == 0:
             end += 2  # another name for the same
-        verb = self._verb_at(end, after_name=True)
+        # "Ana and her husband, Lev Marsh, were married"
+        is_set_off = len(names) > 1 and "," in (u.symbol for u in units[units[end - 1].lead : end])
+        verb = self._verb_at(end + (is_set_off and units.symbol(end) == ","), after_name=True)
         if verb is not None:
             # In "owned by Norvane, Brine and Kelpworks based in", no clause has begun.
             word = units.symbol(verb)
@@ -135,16 +138,14 @@ class Clauses:
         # Straight after a name, a word that is not a noun's qualifier can only be its verb.
         is_plain = after_name and is_open(units.at(index)) and not is_gerund(word)
         is_pronoun = units.at(subject).anaphor
+        is_plain |= bool(is_pronoun) and word == "like"
         following = units.at(index + 1)
-        has_object = following.symbol in CLOSED or following.symbol == NAME or following.has_article
         is_verb = is_pronoun or (word.endswith("s") and not is_finite(following.symbol))
-        is_plural = (
-            has_object and following.symbol in ("in", "at", "for") and self._is_plural(index)
-        )
+        is_plural = following.symbol in _AFTER_A_VERB and self._is_plural(subject)
         return index if is_plain and word[0].isalpha() and (is_verb or is_plural) else None
 
-    def _is_plural(self, verb: int) -> bool:
-        return self.units.symbol(self.units.at(verb - 1).lead - 1) == "and"
+    def _is_plural(self, last_name: int) -> bool:
+        return self.units.symbol(self.units.at(last_name).lead - 1) == "and"
 
     def _past_apposition(self, comma: int) -> int | None:
         """The verb in "Ana Roe, a nurse who was born in York, lives in Leeds"."""
@@ -153,7 +154,9 @@ class Clauses:
         for index in range(comma, min(comma + 60, len(units))):
             if units[index].symbol == ";":
                 break
-            if units[index].symbol in (",", "–"):
+            # In "Ana Roe, née Lund (1901-80) was", the brackets do for the closing comma.
+            is_closed = units[index].aside and units.symbol(index + 1) in ("is", "was")
+            if is_closed or units[index].symbol in (",", "–"):
                 verb = self._verb_at(index + 1)
                 if verb is not None:
                     word = units.symbol(verb)
@@ -201,5 +204,6 @@ class Clauses:
 _MOSTLY_PASSIVE = frozenset(
     """based headquartered located situated known called named born educated owned founded formed
     established incorporated registered created built published produced released written directed
-    operated led headed managed developed designed made held used listed styled abbreviated""".split()
+    operated led headed managed developed designed made held used listed styled
+    abbreviated""".split()
 )

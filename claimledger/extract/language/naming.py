@@ -25,7 +25,7 @@ _NOUNS |= dict.fromkeys(
 )
 _PLACES = words("countries", "regions", "cities")
 _GIVEN = words("male_names", "female_names", "given_names")
-_TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|ographer|ician|[a-z]smith|sman|woman)")
+_TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|eorist|ographer|ician|[a-z]smith|[ces]man|woman)")
 _INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.extract.kinds import ORG, PERSON, PLACE
-from claimledger.extract.language.naming import kinds_of_noun, read_name
+from claimledger.extract.language.naming import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.language.verbs import is_finite, is_gerund, is_participle
 from claimledger.extract.lexicon import words
@@ -33,7 +33,7 @@ def is_open(unit: Unit) -> bool:
 
 
 def fold(units: Units) -> Units:
-    """Make one unit of "Sudbury, Ontario" and of a quoted title, and find where descriptions begin."""
+    """Make one unit of "Sudbury, Ontario" or a quoted title, and find where descriptions begin."""
     folded = Units()
     index = 0
     while index < len(units):
@@ -100,6 +100,8 @@ def _lead(units: Units, head: int) -> int:
         is_modifier = (
             is_open(before) and before.symbol not in _VERBAL and not is_gerund(before.symbol)
         )
+        # "Her husband, actor Lev Marsh"
+        is_joined |= before.symbol == "," and bool(sex_of_noun(units.symbol(index - 2)))
         is_name = before.symbol == NAME and (before.text or units[index].symbol == "'s")
         if not (
             is_joined

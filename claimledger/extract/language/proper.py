@@ -32,6 +32,8 @@ _KNOWN = words(
 _GIVEN = words("male_names", "female_names", "given_names")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
+_COUNTRIES = words("countries") - _GIVEN
+_NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
 _PARTICLES = words("particles")
 _DEMONYMS = words("demonyms")
 _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand", "hong kong"])
@@ -104,9 +106,11 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
 def _before_title(run: list[str], is_first: bool) -> int:
     """How much of a run of capitals comes before a title: "Norvane Chief Executive Ana Roe"."""
     is_institution = len(run) > 1 and (run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS)
+    if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in _GIVEN:
+        return 1  # "President of Kenya Ana Roe"
     for index, word in enumerate(run):
         is_surname = index > 0 and run[index - 1] in _GIVEN
-        if (word in _OFFICES or (word == "member" and run[-1] != word)) and not (
+        if (word in _OFFICES or (word == "member" and len(run) > 1)) and not (
             is_surname or (is_institution and "of" not in run)
         ):
             if word in _GIVEN and index == 0 and len(run) == 2:
@@ -148,6 +152,10 @@ def _continuation(texts: list[str], length: int) -> int:
         return 2 * ((len(last) == 1 or bare in HONORIFICS or bare == "st") and proper(1))
     if ahead == "," and len(rest) > 1:
         after = rest[1].lower()
+        # "John, Count of Tain" is all one name, for John alone would be anyone.
+        is_given = texts[0].lower() in _GIVEN and all(map(str.isupper, texts[1:length]))
+        if is_given and after in _NOBLES and rest[2:3] == ["of"] and proper(1) and proper(3):
+            return 4
         is_form = after.replace(".", "") in LEGAL_FORMS and len(after) < 7 and rest[1] != "CO"
         return 2 * ((is_form or after in words("suffixes")) and proper(1))
     if ahead in _QUOTES and proper(1) and len(rest) > 3 and rest[2] in _QUOTES and proper(3):
@@ -158,6 +166,8 @@ def _continuation(texts: list[str], length: int) -> int:
         following = [text.lower() for text in rest[1:3] if text[0].isupper()]
         is_dedication = texts[0].rstrip(".") in ("St", "Saint", "King", "Queen", "People", "Women")
         return 2 * (proper(1) and (is_dedication or following[0] in _HEADS))
+    if not ahead.isascii() and ahead.isalpha() and bare in _HEADS and not bare.isascii():
+        return 1  # "Société générale": other languages capitalise only the first word
     links = 0
     while links < min(2, len(rest)) and rest[links].lower() in _PARTICLES:
         links += 1
@@ -201,4 +211,5 @@ def _is_common(word: str) -> bool:
     is_adjective = "-" in word and (
         word.endswith("-born") or is_participle(word.rpartition("-")[2])
     )
+    is_adjective |= word in words("peoples")
     return is_calendar or bare in HONORIFICS or len(bare) == 1 or is_adjective or word == "board"

@@ -3,32 +3,22 @@
 import re
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from claimledger.algebra.sources import Source
-from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
+from claimledger.extract.language.anaphora import Said, object_of, owner, partner, person, thing
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.naming import kinds_of_noun, sex_of_noun
 from claimledger.extract.language.phrases import CLOSED
-from claimledger.extract.language.register import Register, sexes_fit
+from claimledger.extract.language.register import Register
 from claimledger.extract.language.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.language.verbs import is_participle
 from claimledger.extract.lexicon import words
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
 _REACH = 3
-_ANY_ORGANISATION = frozenset(
-    "company firm business corporation organisation organization group entity institution".split()
-)
-_KIN = {"m": words("male_kin", "kin"), "f": words("female_kin", "kin")}
-_NOT_BEFORE_A_PERSON = frozenset("in at to from of for near joined into".split())
-
-
-class _Said(NamedTuple):
-    """A sentence, or the part of one that precedes a pronoun."""
-
-    units: Sequence[Unit]
-    subject: Unit | None
+# These mean someone only once the source has said whom.
+_DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
 
 
 def title_name(title: str | None) -> str | None:
@@ -44,7 +34,7 @@ class Referents:
         self._speaker = self._source_speaker
         self._title = set((title_name(source.title) or "").lower().split())
         self._terms: dict[str, Referent] = {}
-        self._recent: deque[_Said] = deque(maxlen=_REACH)
+        self._recent: deque[Said] = deque(maxlen=_REACH)
         self._sentences = 0
         self.topic: Referent | None = None
 
@@ -62,25 +52,13 @@ class Referents:
             elif unit.symbol == ":" and index:
                 self._hand_over(units[:index])
             elif unit.anaphor:
-                is_after = position is not None and position < index
-                said = _Said(units[:index], subject if is_after else None)
-                unit.referent = self._partner(units, index) or self._by_anaphor(unit, said)
-                if unit.word == "its" and subject and not is_after and subject.text:
-                    self._name(units, position or 0)  # "After its founding, Norvane ..."
-                    is_other = unit.referent not in (None, subject.referent)
-                    unit.referent = (
-                        None
-                        if is_other or not subject.referent or subject.referent.kinds == PERSON
-                        else subject.referent
-                    )
-                if unit.word == "it" and said.subject and not _opens_clause(clauses, index):
-                    unit.referent = self._object(said)
+                unit.referent = self._anaphor(clauses, index)
             if unit is subject and unit.referent and clauses.main:
                 self._learn_subject(unit, _defining_nouns(units, clauses.main.verb))
             if unit.aside:
                 self._aside(unit)
         if len(units) > 1 or not self._recent:
-            self._recent.append(_Said(units, subject))
+            self._recent.append(Said(units, subject))
         if len(units) <= 2 and units[0].referent and not self._sentences:
             self._learn_subject(units[0], [])  # a heading
         self._sentences += 1
@@ -90,7 +68,7 @@ class Referents:
 
     def organisation(self, other_than: Sequence[Referent]) -> Referent | None:
         """The one under discussion as of the last sentence resolved, if there is one."""
-        return self._thing("company", list(self._recent), other_than)
+        return thing("company", list(self._recent), self.topic, other_than)
 
     def _hand_over(self, label: list[Unit]) -> None:
         """After "[10:02] Tom:" the speaker is Tom. After "Customer said:" it is not known."""
@@ -101,41 +79,13 @@ class Referents:
             self._speaker = None
 
     def _name(self, units: Units, index: int) -> None:
-        unit = units[index]
-        noun = next(
-            (
-                u.symbol
-                for u in reversed(units[unit.lead : index])
-                if u.symbol not in CLOSED and u.symbol != ","
-            ),
-            "",
-        )
-        kinds = kinds_of_noun(noun) or ANY
-        if unit.within or (unit.has_article and kinds == ANY):
-            kinds = THING
-        elif (
-            kinds == ANY
-            and unit.text
-            and (
-                units.symbol(index + 1) == "who"
-                or (units.symbol(index + 1), units.symbol(index + 2)) == (",", "who")
-            )
-        ):
-            kinds = ANY if units.symbol(unit.lead - 1) in ("of", "in", "at", "for") else PERSON
-        elif kinds == ANY and index > 1 and units.symbol(index - 1) in ("and", ","):
-            # "The poets Ana Roe and Lev Marsh".
-            first = index - 2 - (units.symbol(index - 2) == ",")
-            listed = units.at(first)
-            is_plural = (
-                listed.symbol == NAME
-                and listed.lead < first
-                and units.symbol(first - 1).endswith("s")
-            )
-            kinds = (kinds_of_noun(units.symbol(first - 1)) or ANY) if is_plural else ANY
         if index and self._is_alias(units, index):
             return
+        unit = units[index]
+        described = (each.symbol for each in reversed(units[unit.lead : index]))
+        noun = next((word for word in described if word not in CLOSED and word != ","), "")
         unit.referent = referent = self._terms.get(unit.word) or self._register.find(
-            unit.text or "", kinds, self.topic
+            unit.text or "", _kinds_in_context(units, index, noun), self.topic
         )
         if referent and noun:
             referent.nouns.add(noun)
@@ -192,119 +142,52 @@ class Referents:
             self.topic = referent
             self._register.favour(referent)
 
-    def _by_anaphor(self, unit: Unit, said: _Said) -> Referent | None:
-        anaphor = unit.anaphor or ""
+    def _anaphor(self, clauses: Clauses, index: int) -> Referent | None:
+        units, position, unit = clauses.units, clauses.subject, clauses.units[index]
+        subject = None if position is None else units[position]
+        is_after = position is not None and position < index
+        said = Said(units[:index], subject if is_after else None)
+        if unit.word == "it" and is_after and not _opens_clause(clauses, index):
+            return object_of(said, list(self._recent), self.topic)
+        meant = partner(units, index) or owner(clauses, index) or self._looked_back(unit, said)
+        if unit.word == "its" and subject and subject.text and not is_after:
+            self._name(units, position or 0)  # "After its founding, Norvane ..."
+            named = subject.referent
+            return named if meant in (None, named) and named and named.kinds != PERSON else None
+        return meant
+
+    def _looked_back(self, unit: Unit, said: Said) -> Referent | None:
+        anaphor, history = unit.anaphor or "", [*self._recent, said]
         if anaphor == "i":
             return self._speaker
-        if anaphor in self._terms or anaphor in ("we", "you", "couple", *words("parties")):
+        if anaphor in self._terms or anaphor in _DEFINED_ONLY:
             return self._terms.get(anaphor)
-        history = [*self._recent, said]
         if anaphor == "they":
-            team = self._thing("it", history)
-            return team if team and team.is_known_as(frozenset(["team"])) else None
+            team = thing("it", history, self.topic)
+            return team if team and team.is_known_as(NAMED["team"]) else None
         if anaphor not in ("he", "she"):
-            return self._thing(anaphor, history)
+            return thing(anaphor, history, self.topic)
         sex = "m" if anaphor == "he" else "f"
-        person = self._person(sex, history)
-        if person:
-            person.kinds, person.sex = PERSON, sex
-        return person
+        meant = person(sex, history, self.topic, self._speaker)
+        if meant:
+            meant.kinds, meant.sex = PERSON, sex
+        return meant
 
-    def _partner(self, units: Units, index: int) -> Referent | None:
-        """In "the son of Lev Marsh and his wife", Lev."""
-        named = units.at(index - 2).referent if units.symbol(index - 1) == "and" else None
-        is_possessive = units[index].word in ("his", "her", "its")
-        kinds = THING if units[index].word == "its" else PERSON
-        is_kin = any(
-            sex_of_noun(unit.symbol)
-            or unit.symbol in ("leader", "founder", "subsidiary", "subsidiaries")
-            for unit in units[index + 2 : index + 4]
-        )
-        sex = {"his": "m", "her": "f"}.get(units[index].word, "")
-        return (
-            named
-            if named
-            and is_possessive
-            and is_kin
-            and named.may_be(kinds)
-            and sexes_fit(named.sex, sex)
-            else None
-        )
 
-    def _object(self, said: _Said) -> Referent | None:
-        """In "Norvane bought Kelpworks and sold it", not Norvane, which would be "itself"."""
-        own = said.subject.referent if said.subject else None
-        named = [unit.referent for unit in said.units if unit.text and unit.referent is not own]
-        things = {each for each in named if each and each.may_be(ORG)}
-        if things:
-            return things.pop() if len(things) == 1 else None
-        return self._thing("it", [*self._recent, _Said((), None)], [own] if own else [])
-
-    def _person(self, sex: str, history: list[_Said]) -> Referent | None:
-        def fits(referent: Referent | None) -> bool:
-            if referent is None or referent is self._speaker:
-                return False
-            return referent.may_be(PERSON) and sexes_fit(referent.sex, sex)
-
-        for units, subject in reversed(history):
-            lead = subject.referent if subject and fits(subject.referent) else None
-            if subject and lead and (lead is self.topic or subject.anaphor):
-                return lead
-            if subject and subject.anaphor in ("he", "she") and subject.referent is None:
-                return None
-            people = {
-                u.referent
-                for i, u in enumerate(units)
-                if fits(u.referent) and _may_be_someone(units, i)
-            }
-            has_kin = any(
-                unit.symbol in _KIN[sex] and not any(u.text for u in units[i + 1 : i + 3])
-                for i, unit in enumerate(units)
-            )
-            others = people - {lead}
-            if lead and units is history[-1].units and not has_kin:
-                return lead  # within a sentence, its subject
-            if not lead and self.topic in people and not has_kin:
-                return self.topic
-            if has_kin or len(others) > (0 if lead else 1):
-                return None
-            if lead or others:
-                # Someone named in passing may not have taken over from the title's subject.
-                return lead or (None if fits(self.topic) else others.pop())
-        return self.topic if fits(self.topic) else None
-
-    def _thing(
-        self, noun: str, history: list[_Said], other_than: Sequence[Referent] = ()
-    ) -> Referent | None:
-        kinds = ORG if noun in _ANY_ORGANISATION else kinds_of_noun(noun) or THING
-
-        def fits(referent: Referent | None) -> bool:
-            if referent is None or referent.kinds == PERSON or referent in other_than:
-                return False
-            if noun == "it" or noun in referent.nouns or noun in referent.name.lower().split():
-                return True
-            is_open = noun in _ANY_ORGANISATION or (referent is self.topic and kinds <= ORG)
-            return is_open and referent.may_be(kinds)
-
-        for units, subject in reversed(history):
-            if subject and fits(subject.referent):
-                return subject.referent
-            if noun == "it":
-                # It reaches back only to the last subject, and one that is not a name ends that.
-                is_own = units is history[-1].units
-                if not is_own and any(unit.referent is self.topic for unit in units[:3]):
-                    return self.topic if fits(self.topic) else None
-                if subject or not is_own:
-                    return None
-                continue
-            named = {
-                u.referent
-                for u in units
-                if u.referent and u.referent.kinds <= THING and fits(u.referent)
-            }
-            if named and not fits(self.topic):
-                return named.pop() if len(named) == 1 else None
-        return self.topic if fits(self.topic) else None
+def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
+    unit, kinds = units[index], kinds_of_noun(noun)
+    if unit.within or (unit.has_article and kinds is None):
+        return THING
+    if kinds:
+        return kinds
+    if units.symbol(index + 1 + (units.symbol(index + 1) == ",")) == "who":
+        return ANY if units.symbol(unit.lead - 1) in ("of", "in", "at", "for") else PERSON
+    if index > 1 and units[index - 1].symbol in ("and", ","):  # "the poets Ana Roe and Lev Marsh"
+        first = index - 2 - (units.symbol(index - 2) == ",")
+        plural = units.symbol(first - 1)
+        if units.symbol(first) == NAME and units[first].lead < first and plural.endswith("s"):
+            return kinds_of_noun(plural) or ANY
+    return ANY
 
 
 def _tells_of_a_life(unit: Unit) -> bool:
@@ -316,18 +199,6 @@ def _tells_of_a_life(unit: Unit) -> bool:
 
 def _opens_clause(clauses: Clauses, index: int) -> bool:
     return any(index in clause.names for clause in clauses.all)
-
-
-def _may_be_someone(units: Sequence[Unit], index: int) -> bool:
-    referent = units[index].referent
-    if referent is None or referent.kinds == PERSON:
-        return referent is not None
-    before = units[index - 1].symbol if index else ""
-    following = units[index + 1].symbol if index + 1 < len(units) else ""
-    is_qualifier = (
-        following[:1].isalpha() and following not in CLOSED and not is_participle(following)
-    )
-    return before not in _NOT_BEFORE_A_PERSON and (index == 0 or not is_qualifier)
 
 
 def _defining_nouns(units: Units, verb: int) -> list[str]:

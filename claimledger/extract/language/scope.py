@@ -1,6 +1,7 @@
 """Whether a sentence asserts what it mentions: negation, hedges, conditions and questions."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.extract.language.units import Dropped, Unit
@@ -11,6 +12,12 @@ _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "
 _FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}
 _HEDGES = words("modals", "hedges", "not_yet") - {"next"}
 _CONDITIONS = words("conditions")
+# These hedge only before "to": "is reported to own", but not "reported a loss" or "set up".
+_NEEDING_TO = ("set", "reported")
+# Pairs in which a word of `conditions` supposes nothing and asks for no fact.
+_UNCONDITIONAL = {("please", verb) for verb in "note be update amend find use".split()} | {
+    (word, "confirm") for word in "i we hereby can".split()
+}
 _NEGATORS = words("negators") | {"no", "cannot"}
 
 
@@ -41,7 +48,7 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     before, after = symbols[:first], symbols[last + 1 :]
     if "?" in after:
         raise Dropped("it is a question")
-    if _is_conditional(before, after):
+    if _is_conditional([unit.word or unit.symbol for unit in units[:first]], after):
         raise Dropped("it is under a condition, or only asked for")
     if after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3]):
         raise Dropped("the writer disowns it")
@@ -74,21 +81,23 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
 
 
 def _is_hedged(verbal: list[str]) -> bool:
-    # "Would later join" looks back from after it happened; "set up" is no "set to".
+    # "Would later join" looks back from after it happened.
     if "would" in verbal and not words("sequence").isdisjoint(verbal):
         return False
     is_next = "next" in verbal and any(word in words("be", "modals") for word in verbal)
-    return is_next or any(word in _HEDGES and (word != "set" or "to" in verbal) for word in verbal)
+    hedges = _HEDGES if "to" in verbal else _HEDGES.difference(_NEEDING_TO)
+    return is_next or not hedges.isdisjoint(verbal)
 
 
 def _is_conditional(before: list[str], after: list[str]) -> bool:
     is_inverted = before[:1] in (["should"], ["had"], ["were"])
-    cues = [word for word in before if word in _CONDITIONS]
+    pairs = set(pairwise(before))
+    harmless = {word for pair in pairs & _UNCONDITIONAL for word in pair}
+    cues = [word for word in before if word in _CONDITIONS and word not in harmless]
     # "Provided" and "example" have other uses, but not before "that" or after "for".
-    pairs = set(zip(before, before[1:], strict=False))
     is_supposed = ("provided", "that") in pairs or ("for", "example") in pairs
     is_cued = any(word not in ("provided", "example") for word in cues)
-    is_pending = ("subject", "to") in pairs | set(zip(after, after[1:], strict=False))
+    is_pending = ("subject", "to") in pairs | set(pairwise(after))
     return (
         is_inverted or is_supposed or is_cued or is_pending or bool({"if", "unless"} & set(after))
     )
@@ -98,8 +107,9 @@ def _frame(before: list[str]) -> Stance:
     """What the words before the subject do to its clause."""
     starts = [index + 1 for index, word in enumerate(before) if word in _CLAUSE_BREAKS]
     clause = before[max(starts, default=0) :]
-    if clause[:2] == ["no", ","]:
-        clause = clause[2:]
+    if clause[-2:] == ["no", ","]:  # an answer, and no negation
+        clause = clause[:-2]
+    clause = clause[2:] if clause[:2] == ["no", ","] else clause
     negated = False
     for frame in words("denial_frames"):
         pattern = [*frame.split(), "that"]

@@ -29,6 +29,8 @@ _UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _LINE = re.compile(r"[^\n]+")
 _MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|[-•](?=[A-Z])|[>|])")
 LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
+# A table's row of two cells is a label and its value, unless it heads the table.
+_ROW = re.compile(r"^( *)\|([^|\n:]+)\|([^|\n]+)\|(?= *$(?!\n *\|[ :]*-))", re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
 # All that follows such a line is someone else's message.
 _FORWARDED = re.compile(
@@ -40,8 +42,8 @@ _CLOSERS = frozenset("\"”')]?!")
 _WRAP_WIDTH = 48
 _LONGEST_SENTENCE = 300
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof rev st mt no vs gen col lt maj sgt capt sen gov rep hon c ca b d approx dept
-    tel apt reg""".split()
+    """mr mrs ms dr prof rev st mt no vs gen col lt maj sgt capt sen gov rep hon c ca b d approx
+    dept tel apt reg""".split()
 )
 
 
@@ -52,7 +54,7 @@ class Sentence(NamedTuple):
     """`text` runs from the first token to the last, with markup blanked and lines joined.
 
     Its `layout` is "more" unless it opens its block. `quotes` has the offsets at which the block's
-    quotations open and close.
+    quotations open and close. It `is_reply` if it is quoted or forwarded from another message.
     """
 
     texts: list[str]
@@ -61,6 +63,7 @@ class Sentence(NamedTuple):
     text: str
     layout: Layout
     quotes: Sequence[int]
+    is_reply: bool
 
     @property
     def start(self) -> int:
@@ -71,7 +74,7 @@ class Sentence(NamedTuple):
 
     def is_quoted(self, offset: int) -> bool:
         """Within quotation marks, or a quoted reply, "I" is someone else."""
-        return bisect_right(self.quotes, offset) % 2 == 1
+        return self.is_reply or bisect_right(self.quotes, offset) % 2 == 1
 
 
 class _Block(NamedTuple):
@@ -97,6 +100,7 @@ def _tokenizer() -> Any:
 def sentences(text: str) -> Iterator[Sentence]:
     prose = _NOT_PROSE.sub(_blank, FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
     prose = _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose)
+    prose = _ROW.sub(r"\1 \2:\3 ", prose) if "|" in prose else prose
     for start, end, layout, is_reply in _blocks(prose):
         block = prose[start:end].replace("\n", " ")
         quotes = [start + edge for quote in _QUOTED.finditer(block) for edge in quote.span()]
@@ -108,7 +112,8 @@ def sentences(text: str) -> Iterator[Sentence]:
                 ends[first:last],
                 block[starts[first] - start : ends[last - 1] - start],
                 "more" if first else layout,
-                [start] if is_reply else quotes,
+                quotes,
+                is_reply,
             )
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from claimledger.extract.kinds import PERSON
+from claimledger.extract.language.naming import kinds_of_noun
 from claimledger.extract.language.phrases import ADVERBS, CLOSED, PREPOSITIONS, is_open
 from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Units
 from claimledger.extract.language.verbs import is_finite, is_gerund, is_participle
@@ -41,10 +43,8 @@ def side_phrases(units: Units, start: int) -> list[int]:
             symbol == DATE
             or symbol in ADVERBS
             or (
-                (symbol == ","
-                and index > start)
-                or (symbol == ","
-                and units.symbol(index + 1) in _SIDE)
+                (symbol == "," and index > start)
+                or (symbol == "," and units.symbol(index + 1) in _SIDE)
             )
         ):
             index += 1
@@ -120,9 +120,13 @@ def office(units: Units, start: int) -> list[int]:
 
 def plain_phrase(units: Units, start: int) -> list[int]:
     """Something general, like "jazz" or "long walks", that is all of the rest of its clause."""
-    first = units.at(start)
+    first, before = units.at(start), units.symbol(start - 1)
     if first.has_article and first.symbol != NAME:
         return []
+    if before in ("and", ",") and not (first.text or is_gerund(first.symbol)):
+        # After "and" it may be another verb, unless it is one word that ends the list.
+        is_last = units.symbol(start + 1) in ("", ".", "!", ",", "and")
+        return [start + 1] if is_open(first) and is_last and first.symbol not in ADVERBS else []
     for index in range(start, min(start + 5, len(units)) + 1):
         unit = units.at(index)
         is_word = (
@@ -142,6 +146,7 @@ def plain_phrase(units: Units, start: int) -> list[int]:
             or unit.symbol in CLOSED - PREPOSITIONS - words("determiners")
             or unit.symbol in ADVERBS
             or unit.symbol in ("much", "very")
+            or (before.startswith("prefer") and unit.symbol in ("to", "over"))
         )
         is_activity = is_gerund(first.symbol) and unit.symbol in ("in", "on", "at", "with")
         return [index] if index > start and (is_over or (is_activity and index > start + 1)) else []
@@ -171,8 +176,14 @@ def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
 
 
 def number(units: Units, start: int) -> list[int]:
-    symbol = units.symbol(start)
-    return [start + 1] if symbol == "<quantity>" or _NUMBER.fullmatch(symbol) else []
+    """An exact one, and so not one end of a range."""
+    symbol, is_exact = units.symbol(start), units.symbol(start + 1) not in ("–", "or", "%", "+")
+    return [start + 1] if is_exact and (symbol == "<quantity>" or _NUMBER.fullmatch(symbol)) else []
+
+
+def someone(units: Units, start: int) -> list[int]:
+    """A noun for a person, such as "nurse" or "geologist"."""
+    return [start + 1] if kinds_of_noun(units.symbol(start)) == PERSON else []
 
 
 FINDERS = {
@@ -181,4 +192,5 @@ FINDERS = {
     "text": plain_phrase,
     "code": code,
     "number": number,
+    "someone": someone,
 }

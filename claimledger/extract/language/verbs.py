@@ -10,13 +10,14 @@ _IRREGULAR = {
     base: (past, participle[0] if participle else past)
     for base, past, *participle in map(
         str.split,
-        """bear bore born, become became become, begin began begun, break broke broken, bring brought,
-        build built, buy bought, catch caught, choose chose chosen, come came come, draw drew drawn,
-        drive drove driven, fall fell fallen, feel felt, fight fought, find found, flee fled,
-        fly flew flown, get got, give gave given, go went gone, grow grew grown, have had, hear heard,
+        """bear bore born, become became become, begin began begun, break broke broken,
+        bring brought, build built, buy bought, catch caught, choose chose chosen, come came come,
+        draw drew drawn, drive drove driven, fall fell fallen, feel felt, fight fought, find found,
+        flee fled, fly flew flown, get got, give gave given, go went gone, grow grew grown,
+        have had, hear heard, sit sat,
         hold held, keep kept, know knew known, lay laid, lead led, leave left, lend lent, lose lost,
         make made, meet met, pay paid, put put, quit quit, rise rose risen, run ran run, say said,
-        see saw seen, seek sought, sell sold, send sent, set set, shut shut, sing sang sung, sit sat,
+        see saw seen, seek sought, sell sold, send sent, set set, shut shut, sing sang sung,
         speak spoke spoken, spend spent, spin spun, split split, stand stood, swear swore sworn,
         take took taken, teach taught, tell told, think thought, undergo underwent undergone,
         wed wed, win won, wind wound, withdraw withdrew withdrawn, write wrote written,
@@ -37,7 +38,8 @@ AUXILIARIES = words("be") | frozenset(
 _PRESENT = frozenset(
     """lives works owns holds runs serves remains makes includes operates says plays teaches leads
     joins becomes provides offers sells employs resides likes loves wants thinks knows contains
-    consists features lies covers produces publishes represents uses takes goes gets comes""".split()
+    consists features lies covers produces publishes represents uses takes goes gets
+    comes""".split()
 )
 
 

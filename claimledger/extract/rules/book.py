@@ -89,7 +89,7 @@ class Rulebook:
             with pack.at("predicates", name):
                 if packed.subject and name in self.predicates:
                     raise InputError(
-                        f"{name} is already defined; leave out its subject and value to add rules to it"
+                        f"{name} is already defined; to add rules, leave out its subject and value"
                     )
                 if not packed.subject and name not in self.predicates:
                     raise InputError(f"{name} is new; say what kind its subject and value are")

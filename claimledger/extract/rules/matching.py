@@ -41,6 +41,10 @@ class Match(NamedTuple):
     end: int
     filled: tuple[Filled, ...]
 
+    @property
+    def has_verb(self) -> bool:
+        return any(each.slot is None for each in self.filled)
+
 
 _Partial = tuple[int, tuple[Filled, ...]]
 
@@ -125,11 +129,9 @@ class _Matcher:
             return spans.one_of(units, index, [word for each in values.values() for word in each])
         kinds = self._shape.kinds_for(slot)
         ends = []
-        if unit.symbol[1:-1] in kinds or (
-            unit.symbol == ADDRESS and kinds >= PLACE and unit.referent
-        ):
-            if unit.symbol != NAME:
-                ends.append(index + 1)
+        is_town = unit.symbol == ADDRESS and kinds >= PLACE and unit.referent
+        if is_town or (unit.symbol[1:-1] in kinds and unit.symbol != NAME):
+            ends.append(index + 1)
         if not kinds.isdisjoint(NAMES):
             ends += self._names(slot, index, kinds)
         if "range" in kinds and unit.when and unit.when.role == "range":

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC
 from functools import lru_cache
 from hashlib import sha256
 from typing import Annotated, Any, Literal, TypeVar
@@ -12,7 +13,7 @@ import msgspec
 
 from claimledger.algebra import canonical
 from claimledger.algebra.checks import shown
-from claimledger.algebra.predicates import Cardinality, Predicate
+from claimledger.algebra.predicates import RULES, Cardinality, Predicate, redefined
 from claimledger.errors import InputError
 from claimledger.extract.kinds import NAMED, WRITTEN, Kinds
 from claimledger.results import ValueType
@@ -41,6 +42,8 @@ class Rule(_Table, frozen=True):
     negated: bool = False
     needs_date: bool = False
     fallback: bool = False
+    only_with: tuple[str, ...] = ()
+    qualifiers: dict[str, str] = {}
     confidence: Annotated[int, msgspec.Meta(ge=1, le=100)] = 100
 
 
@@ -55,7 +58,12 @@ class PackedPredicate(_Table, frozen=True):
     symmetric: bool = False
     transitive: bool = False
     containment: bool = False
+    inverse: str | None = None
+    chain: tuple[str, ...] = ()
+    share: str | None = None
+    ultimate: bool = False
     identifies: bool = False
+    never_with: tuple[str, ...] = ()
     period: Literal["year", "quarter"] | None = None
     keywords: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()
@@ -78,7 +86,7 @@ class PackedPredicate(_Table, frozen=True):
         return "text" if self.values else _TYPES.get(min(self.value_kinds), "entity")
 
     def predicate(self, name: str) -> Predicate:
-        shared = ("cardinality", "timeless", "keywords", "symmetric", "transitive", "containment")
+        shared = ("cardinality", "timeless", "keywords", *RULES)
         value_type = None if self.value_type == "entity" else self.value_type
         return Predicate(name, value_type=value_type, **{key: getattr(self, key) for key in shared})
 
@@ -164,6 +172,9 @@ def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> Packe
         _check_kinds(packed.value, [*NAMED, *sorted(WRITTEN)])
         if len({_TYPES.get(kind) for kind in packed.value_kinds}) > 1:
             raise InputError("these kinds of value cannot be compared; make a predicate for each")
+    if packed.subject:
+        with _at(text, place, *path):
+            redefined(packed.predicate(name), {key: getattr(packed, key) for key in RULES}, UTC)
     return packed
 
 

@@ -15,7 +15,7 @@ _SLOT = re.compile(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")
 _CLOSERS = {"(": ")", "[": "]"}
 ROLES = ("subject", "value")
 # Slots that only take up room, beside those named for a kind.
-FILLERS = ("other", "word", "words", "range")
+FILLERS = ("other", "word", "words", "someone", "range")
 BE_FORMS = words("be") | {"remains", "remained"}
 _COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<name>", "<date>"])
 _DEEPEST = 12

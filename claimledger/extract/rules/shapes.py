@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import resources
-from typing import Literal
 
 import msgspec
 
 from claimledger.errors import InputError
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
+from claimledger.extract.language.chains import Voice
 from claimledger.extract.language.spans import OFFICES
 from claimledger.extract.language.units import ADDRESS, DATE, NAME
 from claimledger.extract.language.verbs import all_forms, is_participle, participle
@@ -28,9 +28,6 @@ from claimledger.extract.rules.patterns import (
     Slot,
     Word,
 )
-
-# What a clause begins with: an active verb, a passive or an adjective, or a noun.
-Voice = Literal["active", "passive", "role"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +165,8 @@ def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) ->
     if not is_clause:
         yield replace(blank, body=node)
         return
-    leading, *rest = node.parts if isinstance(node, Sequence) else [node]
+    parts = node.parts if isinstance(node, Sequence) else (node,)
+    leading, rest = parts[0], list(parts[1:])
     if not isinstance(leading, Slot) or not rest or rest == [BE]:
         raise InputError("a clause is a slot and then a verb, as in `{subject} work at {value}`")
     if rest[0] == BE:

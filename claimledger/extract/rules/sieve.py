@@ -1,4 +1,4 @@
-"""Which patterns are worth trying on a sentence, and where. Nearly all are not, and that is fast."""
+"""Which patterns are worth trying on a sentence, and where. Nearly all are ruled out at once."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
