@@ -11,12 +11,13 @@ import sys
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import fmean
 
 import claimledger
 
 REDOCRED = """employer position_held date_of_birth place_of_birth date_of_death place_of_death
-citizenship spouse educated_at political_party residence chairperson headquarters parent_organization
-owned_by founded_by inception dissolved member_of""".split()
+citizenship spouse educated_at political_party residence chairperson headquarters
+parent_organization owned_by founded_by inception dissolved member_of""".split()
 # TimeQA's name for each predicate that it shares with the packs.
 TIMEQA = {name: name for name in REDOCRED} | {"chief_executive_officer": "ceo"}
 PARTS = {"tuned on": (0, 1), "held out": (2,), "all": (0, 1, 2)}
@@ -157,7 +158,7 @@ def timeqa(folder):
         rows = [row for row in gold if row["doc"] in ids]
         near = [row for row in rows if row["years_in_paragraph"]]
         shares = [
-            f"{label} {sum(is_found(row, claims[row['doc']], scoped) for row in among) / len(among):.3f}"
+            f"{label} {fmean(is_found(row, claims[row['doc']], scoped) for row in among):.3f}"
             f" of {len(among)}"
             for label, among, scoped in [
                 ("fact", rows, False),

@@ -65,7 +65,9 @@ class Slots:
         is_named = units[head].symbol == NAME and not kinds.isdisjoint(NAMES)
         if not is_named and not (units[head].referent and "place" in kinds):
             sentence = self._found.context.sentence
-            yield Filler(written_value(sentence, units[filled.start : filled.end], shape.packed))
+            value = written_value(sentence, units[filled.start : filled.end], shape.packed)
+            when = self._own_date(filled, slot)
+            yield Filler(value, [when] if when else [])
             return
         listed = [Item(head, head + 1)]
         if filled.end == self._match.end:
@@ -77,17 +79,18 @@ class Slots:
         if len(listed) > 1:
             self.end = listed[-1].end
         else:
-            # "At Tain in 1994 and at Riga in 2001": a date before the slot comes again is its own.
-            is_repeated = any(f.slot and f.slot.name == slot.name for f in self._later(filled))
-            listed = [Item(head, head + 1 + bool(is_repeated and units.at(head + 1).when))]
+            listed = [Item(head, head + 1 + bool(self._own_date(filled, slot)))]
         is_life = kinds == PERSON == shape.packed.subject_kinds and len(listed) == 1
         for item in listed:
             dates = [] if is_life else [unit.when for unit in dates_of(units, item) if unit.when]
             named = units[item.head]
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
 
-    def _later(self, filled: Filled) -> list[Filled]:
-        return [each for each in self._match.filled if each.start >= filled.end]
+    def _own_date(self, filled: Filled, slot: Slot) -> When | None:
+        """In "at Tain in 1994 and at Riga in 2001", 1994 is for Tain alone."""
+        later = (each.slot for each in self._match.filled if each.start >= filled.end)
+        is_repeated = any(each and each.name == slot.name for each in later)
+        return self._units.at(filled.end).when if is_repeated else None
 
     def _others(self, listed: list[Item], slot: Slot, first: Referent) -> list[Item]:
         """The rest of a list, if the claim can be meant of each."""

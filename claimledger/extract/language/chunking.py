@@ -115,7 +115,11 @@ class Chunker:
             flat.append(Unit(symbol, name.lower(), start, end, name))
             return length
         following = [text.lower() for text in sentence.texts[index + 1 : index + 3]]
-        if word in ("the", "this") and index + 1 < stop and _is_anaphor(following):
+        # In "the customer, Ana Roe, rang", the noun only introduces the name.
+        ahead = sentence.texts[index + 2 : index + 4]
+        is_named = len(ahead) == 2 and ahead[0] == "," and may_start_name(ahead[1])
+        is_named &= before in _OPENING
+        if word in ("the", "this") and index + 1 < stop and _is_anaphor(following) and not is_named:
             flat.append(
                 Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
             )

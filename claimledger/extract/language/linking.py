@@ -20,7 +20,7 @@ from claimledger.extract.language.chains import (
 )
 from claimledger.extract.language.clauses import Clause, Clauses
 from claimledger.extract.language.phrases import ADVERBS
-from claimledger.extract.language.units import Unit, Unlike
+from claimledger.extract.language.units import DATE, Unit, Unlike
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
 from claimledger.extract.lexicon import words
 
@@ -56,7 +56,7 @@ class Linker:
             raise Unlike  # a passive, where the rule is about an active verb
         else:
             is_hanging = is_gerund(word) and not has_be and MODALS.isdisjoint(symbols)
-        if symbols[:1] == ["to"] and not is_gerund(word):
+        if next((it for it in symbols if it != DATE), "") == "to" and not is_gerund(word):
             return self._infinitive(start, chain)
         verb = next((it for it in symbols if it in LINKING or it in AUXILIARIES), "")
         if is_gerund(verb) or (is_hanging and voice == "active"):

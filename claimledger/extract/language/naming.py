@@ -55,6 +55,8 @@ def read_name(name: str) -> tuple[Kinds, str]:
         return NAMED["assembly"], ""
     if whole in words("party_names") or whole.removesuffix("s") in words("party_names"):
         return NAMED["party"], ""
+    if whole in words("schools"):
+        return NAMED["school"], ""
     if whole in words("firms") or (len(parts) > 1 and parts[-1].replace(".", "") in LEGAL_FORMS):
         return (FIRM if len(parts) > 1 else FIRM | {"body"}), ""
     if parts[0] in HONORIFICS and len(parts) > 1:

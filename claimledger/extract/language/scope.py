@@ -48,7 +48,8 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     before, after = symbols[:first], symbols[last + 1 :]
     if "?" in after:
         raise Dropped("it is a question")
-    if _is_conditional([unit.word or unit.symbol for unit in units[:first]], after):
+    spelt = [unit.word or unit.symbol for unit in units]
+    if _is_conditional(spelt[:first], spelt[last + 1 :]):
         raise Dropped("it is under a condition, or only asked for")
     if after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3]):
         raise Dropped("the writer disowns it")
@@ -84,7 +85,7 @@ def _is_hedged(verbal: list[str]) -> bool:
     # "Would later join" looks back from after it happened.
     if "would" in verbal and not words("sequence").isdisjoint(verbal):
         return False
-    is_next = "next" in verbal and any(word in words("be", "modals") for word in verbal)
+    is_next = "next" in verbal[1:] or (verbal[:1] == ["next"] and len(verbal) == 1)
     hedges = _HEDGES if "to" in verbal else _HEDGES.difference(_NEEDING_TO)
     return is_next or not hedges.isdisjoint(verbal)
 
@@ -97,10 +98,11 @@ def _is_conditional(before: list[str], after: list[str]) -> bool:
     # "Provided" and "example" have other uses, but not before "that" or after "for".
     is_supposed = ("provided", "that") in pairs or ("for", "example") in pairs
     is_cued = any(word not in ("provided", "example") for word in cues)
-    is_pending = ("subject", "to") in pairs | set(pairwise(after))
-    return (
-        is_inverted or is_supposed or is_cued or is_pending or bool({"if", "unless"} & set(after))
-    )
+    later = set(pairwise([*after, ""]))
+    is_pending = ("subject", "to") in pairs | later
+    # "Ring me on this number if you need to" gives the number either way.
+    is_limited = any(word in ("if", "unless") and then != "you" for word, then in later)
+    return is_inverted or is_supposed or is_cued or is_pending or is_limited
 
 
 def _frame(before: list[str]) -> Stance:

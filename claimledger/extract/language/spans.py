@@ -15,9 +15,7 @@ _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
 _SIDE = frozenset("in on at with as from to near under of for after".split())
 _CODE = re.compile(r"(?=.*\d)[\w/-]{2,40}")
 _NUMBER = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
-_VAGUE = frozenset(
-    "it this that these those things stuff what how them everything something".split()
-)
+_VAGUE = frozenset("it this that those things stuff what how them everything something".split())
 
 
 def modifiers(units: Units, start: int) -> list[int]:
@@ -145,7 +143,7 @@ def plain_phrase(units: Units, start: int) -> list[int]:
             not unit.symbol[:1].isalnum()
             or unit.symbol in CLOSED - PREPOSITIONS - words("determiners")
             or unit.symbol in ADVERBS
-            or unit.symbol in ("much", "very")
+            or unit.symbol in ("much", "very", "these")
             or (before.startswith("prefer") and unit.symbol in ("to", "over"))
         )
         is_activity = is_gerund(first.symbol) and unit.symbol in ("in", "on", "at", "with")

@@ -135,6 +135,8 @@ def load(text: str, place: str) -> Pack:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL)
         cause, line = found.groups() if found else (str(error), text.count("\n") + 1)
         raise InputError(f"{place}:{line}: this is not TOML ({cause}); mend the line") from None
+    if "name" not in tables:
+        raise InputError(f'{place}:1: the pack has no name; begin it with name = "..."')
     head = _convert(tables, _Head, text, place)
     with _at(text, place, "name"):
         _check_name(head.name)
@@ -159,6 +161,11 @@ def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> Packe
     for rule_name, rule in rules.items() if isinstance(rules, dict) else ():
         _convert(rule, Rule, text, place, *path, "rules", rule_name)
     packed = _convert(table, PackedPredicate, text, place, *path)
+    spelt = {
+        value: tuple(" ".join(each.lower().split()) for each in spellings if each.strip())
+        for value, spellings in packed.values.items()
+    }
+    packed = msgspec.structs.replace(packed, values=spelt)
     with _at(text, place, *path):
         _check_name(name)
         if packed.subject and bool(packed.value) == bool(packed.values):
