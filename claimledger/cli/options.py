@@ -86,7 +86,9 @@ def suggest(subject: str, predicate: str | None) -> None:
     """Help with a question that found nothing because of a name that is not quite right."""
     view = click.get_current_context().meta[_PLAIN_VIEW]  # a hint needs no receipt
     others = sorted({claim.predicate for claim in view.history(subject)})
-    if not others:
+    if predicate and predicate not in others and view.get(subject, predicate, infer=True).values:
+        warn("No claim says so, but a rule derives it: add --infer.")
+    elif not others:
         close = [each.name for each in view.entities(subject) if each.name != subject][:3]
         warn("No claim has that subject." + f" Did you mean {' or '.join(close)}?" * bool(close))
     elif predicate is not None and predicate not in others:

@@ -26,7 +26,7 @@ _TITLES = {
 @click.argument("topic", required=False)
 @click.option("--depth", default=2, show_default=True, help="How many levels of communities.")
 @click.option("--limit", default=12, show_default=True, help="The most communities at the top.")
-@click.option("--budget", default=3000, show_default=True, help="The most tokens, estimated.")
+@click.option("--budget", default=4000, show_default=True, help="The most tokens, estimated.")
 @with_view
 def overview(view: View, as_json: bool, **asked: Any) -> None:
     """Say what is in the corpus, as communities of entities.

@@ -21,7 +21,7 @@ class Surveying(Viewing):
         *,
         depth: int = 2,
         limit: int = 12,
-        budget: int | None = 3000,
+        budget: int | None = 4000,
     ) -> Overview:
         """The `limit` largest communities of entities, `depth` levels deep, in `budget` tokens."""
         bounds = {"depth": depth, "limit": limit, "budget": budget}

@@ -49,17 +49,17 @@ _NUMBERS = _each_way(
 )
 _DEGREE = {way: select(func.count()).select_from(q.subquery()) for way, q in _NUMBERS.items()}
 # In the order of the index by value, so that a page of it needs no sorting.
-_PAGE = {
-    forward: select(_NEAR[forward], _NEAR[not forward]).where(
-        ours(claims),
-        live(claims),
-        claims.c.number.in_(
-            query.order_by(claims.c.ledger_id, claims.c.number)
-            .offset(bindparam("skipped"))
-            .correlate(None)
-        ),
+_IN_PAGE = {
+    forward: claims.c.number.in_(
+        query.order_by(claims.c.ledger_id, claims.c.number)
+        .offset(bindparam("skipped"))
+        .correlate(None)
     )
     for forward, query in _NUMBERS.items()
+}
+_PAGE = {
+    forward: select(_NEAR[forward], _NEAR[not forward]).where(ours(claims), live(claims), in_page)
+    for forward, in_page in _IN_PAGE.items()
 }
 _ANY = _each_way(lambda near, _: select(near).where(_LIVE, near.in_(AMONG)).limit(1))
 _SLOT = select(claims.c.subject_key, claims.c.predicate)
@@ -83,11 +83,16 @@ _PREDICATES = (
     .where(ours(claims), live(claims))
     .group_by(claims.c.predicate)
 )
+_BODY = lookup(entries.c.body, entries, claims.c.number)
 _BODIES = _each_way(
-    lambda near, _: select(
-        near, claims.c.number, lookup(entries.c.body, entries, claims.c.number)
-    ).where(_LIVE, near.in_(AMONG))
+    lambda near, _: select(near, claims.c.number, _BODY).where(_LIVE, near.in_(AMONG))
 )
+_FIRST_BODIES = {
+    forward: select(_NEAR[forward], claims.c.number, _BODY).where(
+        ours(claims), live(claims), in_page
+    )
+    for forward, in_page in _IN_PAGE.items()
+}
 _JUDGED = select(judgements.c.name_key).where(ours(judgements), written(judgements)).distinct()
 
 
@@ -213,9 +218,15 @@ def judged_keys(prefix: Prefix) -> set[str]:
     return set(prefix.run(_JUDGED).scalars())
 
 
-def mentions(prefix: Prefix, keys: Collection[str], forward: bool) -> Iterator[tuple[str, Entity]]:
-    """Each time that a live claim has one of these names as its subject, or else as its value."""
-    for key, number, encoded in prefix.among(_BODIES[forward], keys):
+def mentions(
+    prefix: Prefix, keys: Collection[str], forward: bool, most: int | None = None
+) -> Iterator[tuple[str, Entity]]:
+    """Each time that a live claim has one of these names as its subject, or else as its value.
+
+    With `most`, only among the first so many claims that were logged.
+    """
+    query, page = (_FIRST_BODIES, {"most": most, "skipped": 0}) if most else (_BODIES, {})
+    for key, number, encoded in prefix.among(query[forward], keys, **page):
         body = decode_body(encoded, ClaimBody, number)
         yield (
             key,
@@ -223,5 +234,8 @@ def mentions(prefix: Prefix, keys: Collection[str], forward: bool) -> Iterator[t
         )
 
 
-def value_marks(prefix: Prefix, keys: Collection[str]) -> set[tuple[str, Mark]]:
-    return {(key, mark_of(entity)) for key, entity in mentions(prefix, keys, False)}
+def value_marks(
+    prefix: Prefix, keys: Collection[str], most: int | None = None
+) -> set[tuple[str, Mark]]:
+    named = set(mentions(prefix, keys, False, most))
+    return {(key, mark_of(entity)) for key, entity in named}

@@ -1,12 +1,13 @@
 """Which node of the graph a name or a value is, found out only for those that a read meets."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.names import UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.algebra.values import Value
 from claimledger.ledger.claims import value_key
-from claimledger.ledger.graph.index import judged_keys, value_marks
+from claimledger.ledger.graph.index import FEW, degree, judged_keys, value_marks
 from claimledger.ledger.judgements import judgements_reaching, read_marks
 from claimledger.ledger.prefix import Prefix
 from claimledger.results import Entity
@@ -27,6 +28,7 @@ class Nodes:
         self._links: dict[str, Identities] = {}
         self._known: dict[str, Identities] = {}
         self._unshared: set[str] = set()
+        self._is_plain_hub = cache(self._seems_plain_hub)
 
     def linked(self, key: str) -> list[str]:
         """The keys of the names that are linked with this one, the least first."""
@@ -60,9 +62,12 @@ class Nodes:
     def meant(self, entity: Entity) -> list[tuple[Node, Mark]]:
         """Those that someone who asks for this name may mean, each with a mark that picks it out.
 
-        None fits if all who bear the name have another identifier, or the other sex.
+        None fits if all who bear the name have another identifier, or the other sex. A hub is
+        taken to have no namesakes until the read meets a mark on its name, so ask again at the end.
         """
         key = name_key(entity.name)
+        if key not in self._known and not any(mark_of(entity)) and self._is_plain_hub(key):
+            return [(Node(key, UNMARKED), UNMARKED)]
         self._learn([key])
         identities = self._known[key]
         found = identities.candidates(entity)
@@ -75,6 +80,14 @@ class Nodes:
         """Look up many names at once, ahead of asking for their nodes."""
         nodes = map(Node.of, entities)
         self._learn({key for key, mark in nodes if any(mark) or key in self._judged})
+
+    def _seems_plain_hub(self, key: str) -> bool:
+        """Marks on values are in no index, and reading all of a hub's would outweigh any walk."""
+        prefix = self._prefix
+        if key in self._judged or degree(prefix, [key], False, FEW) < FEW:
+            return False
+        marks = {mark for _, mark in value_marks(prefix, [key], FEW)}
+        return not any(map(any, marks.union(*read_marks(prefix, [key]).values())))
 
     def _learn(self, keys: Collection[str]) -> None:
         if not (fresh := {key for key in keys if key not in self._known}):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cache
+from itertools import chain
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.answering import Shower
@@ -16,12 +17,16 @@ from claimledger.algebra.slots import Setting, Slot, SlotKey
 from claimledger.algebra.time import ALL_TIME
 from claimledger.algebra.timeline import Timeline
 from claimledger.algebra.values import Value
+from claimledger.ledger.claims import claims_numbered
+from claimledger.ledger.definitions import read_predicate
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.nodes import Nodes
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.slots import read_slots, timelines_of
 from claimledger.results import Entity, ViewedClaim
+
+_SMALL_SLOT = 32
 
 
 class StatedGraph:
@@ -62,8 +67,24 @@ class StatedGraph:
         return [edge for line in self.load(keys) for edge in self.edges_on(line)]
 
     def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
-        """At least the edges from these keys to those."""
-        return self.edges_in(list(index.claims_between(self.prefix, subjects, values)))
+        """At least the edges from these keys to those. Of a hub's slot, only that part is read."""
+        found = index.claims_between(self.prefix, subjects, values)
+        edges = []
+        for name in self._divisible(found.keys() - self._slots.keys()):
+            parts = {key: found.pop(key) for key in list(found) if key.predicate == name}
+            claims = claims_numbered(self.prefix, sorted(chain(*parts.values())))
+            lines = self._admit(read_slots(self.prefix, parts, claims))
+            edges += [edge for line in lines for edge in self.edges_on(line)]
+        return edges + self.edges_in(found)
+
+    def _divisible(self, keys: set[SlotKey]) -> list[str]:
+        """If the slots are large, the predicates whose values are no rivals and so stand apart."""
+        subjects = {key.subject_key for key in keys}
+        most = _SMALL_SLOT * len(subjects)
+        if not keys or index.degree(self.prefix, subjects, True, most) < most:
+            return []
+        names = sorted({key.predicate for key in keys})
+        return [name for name in names if not read_predicate(self.prefix, name).excludes]
 
     def timeline(self, node: Node, predicate: Predicate) -> Timeline:
         lines = self.load([SlotKey(node.key, predicate.name)])

@@ -37,11 +37,16 @@ class Asking:
         self.is_timed = reader.viewpoint.valid_at_given
         self.now = moment(reader.viewpoint.valid_at)
         self.within = self.now if self.is_timed else ALL_TIME
+        self._asked: list[Entity] = []
 
     def node(self, given: object, what: str) -> Node:
         entity = check_entity(given, what)
         if not index.is_named(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
             raise NotFoundError(f"no claim names {entity.name}; {self._remedy(entity)}")
+        self._asked.append(entity)
+        return self._only(entity)
+
+    def _only(self, entity: Entity) -> Node:
         meant = self.graph.nodes.meant(entity)
         if len(meant) == 1:
             return meant[0][0]
@@ -78,6 +83,8 @@ class Asking:
 
     def frame(self, shown: Iterable[Any], *, timed: bool = False) -> dict[str, Any]:
         """The fields of `Bounded`. `shown` is whatever the result rests on that can be imported."""
+        for entity in self._asked:
+            self._only(entity)  # the read may have met a hub's namesakes
         viewpoint = self.reader.viewpoint
         return {
             "truncated": bool(self.bounds.cuts),

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.edges import Edge
+from claimledger.algebra.graph.rules import Rules
 from claimledger.algebra.graph.spells import distinct, overlap
+from claimledger.algebra.graph.stakes import stakes_on
 from claimledger.algebra.identity import Node
 from claimledger.algebra.time import Interval
 from claimledger.algebra.timeline import Clash, Timeline
@@ -102,12 +104,12 @@ class Group:
         years = {year for passage in self.passages for year in years_in(passage.quote)}
         return sorted(dates | (years - {date[:4] for date in dates}))
 
-    def best_claims(self, within: Interval) -> list[CitedClaim]:
+    def best_claims(self, within: Interval, rules: Rules) -> list[CitedClaim]:
         """One for each subject, by independent voices and then centrality. None has a rival."""
         ranked = []
         for edge in self.edges:
             spells = [spell for spell in edge.spells if overlap(spell.interval, within)]
-            if not any(spell.rivals for spell in spells):
+            if not any(spell.rivals for spell in spells) and not _has_rival_shares(edge, rules):
                 claims = distinct(claim for spell in spells for claim in spell.claims)
                 best = max(claims, key=lambda c: (bool(c.citation.quote), c.trust, c.id))
                 ends = self.centrality[edge.subject], self.centrality.get(edge.target, 0)
@@ -123,6 +125,14 @@ class Group:
         central = set(list(self.centrality)[:8])
         others = (passage for passage in self.passages if passage.text.number not in besides)
         return max(others, key=lambda p: len(central.intersection(p.marks)), default=None)
+
+
+def _has_rival_shares(edge: Edge, rules: Rules) -> bool:
+    if not any(claim.qualifiers for spell in edge.spells for claim in spell.claims):
+        return False
+    timeless = rules[edge.predicate].timeless
+    shares = rules.shares(edge.predicate)
+    return any(each.disputed for name in shares for each in stakes_on(edge, name, timeless))
 
 
 def _leiden(network: Network, members: Sequence[Node]) -> list[list[Node]]:

@@ -74,9 +74,10 @@ class _Finder:
         """Facts that no one disputes. Those that someone does are among the conflicts."""
         for reading, claims in self._undisputed():
             last, voices = max(map(confirmed_at, claims)), voices_of(claims)
-            # Age tells nothing of a fact that cannot change, or whose end is stated.
-            can_lapse = not any(claim.valid_to for claim in claims)
-            if last < oldest and can_lapse and not reading.timeline.predicate.timeless:
+            # Age tells nothing of a fact that cannot change, of geography, or of a stated end.
+            predicate = reading.timeline.predicate
+            is_fixed = predicate.timeless or predicate.containment
+            if last < oldest and not is_fixed and not any(claim.valid_to for claim in claims):
                 reason = f"last confirmed on {format_instant(last)[:10]}"
                 self._note("stale", _Doubt(last, reason, reading, claims))
             if len(voices) == 1 and (trust := max(voices.values())) < min_trust:

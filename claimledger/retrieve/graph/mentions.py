@@ -33,6 +33,13 @@ COMMON = frozenset(
     """.split()
 )
 _GREETINGS = "bye cheers congrats dear hello hey hi sorry thank well wow yeah".split()
+# "CEO of Kelpworks" names Kelpworks, though "Bank of Ireland" does not name Ireland.
+_OFFICES = frozenset(
+    """
+    ceo cfo coo cto chair chairman chairperson chairwoman director founder head manager owner
+    president secretary
+    """.split()
+)
 _NO_NAMES = COMMON.union(_GREETINGS, MONTHS, _DAYS.split(), HONORIFICS)
 
 
@@ -104,6 +111,8 @@ class Casing:
     def _name(self, run: list[Word]) -> Iterator[str]:
         while run[-1].text in JOINERS or (len(run) > 1 and run[-1].text.lower() in MONTHS):
             run.pop()
+        if len(run) > 2 and run[0].text.lower() in _OFFICES and run[1].text == "of":
+            del run[:2]
         while run and (not run[0].text[0].isupper() or self._is_plain(run[0], len(run) == 1)):
             del run[0]
         name = " ".join(word.text for word in run)

@@ -26,6 +26,8 @@ from claimledger.retrieve.graph.asking import Asking
 
 # So that raising the limit is enough to export a ledger of any size.
 _WORK_PER_EDGE = 50
+# A hub's aliases are taken from this many of its claims each way.
+_SPELLINGS = 20_000
 
 
 def profile(reader: Reader, entity: object, limit: object) -> Profile:
@@ -55,7 +57,11 @@ def profile(reader: Reader, entity: object, limit: object) -> Profile:
 def _spellings(asking: Asking, node: Node) -> Counter[Entity]:
     nodes = asking.graph.nodes
     keys = nodes.linked(node.key)
-    uses = Counter(e for way in (True, False) for _, e in index.mentions(asking.prefix, keys, way))
+    uses: Counter[Entity] = Counter()
+    for way in (True, False):
+        uses.update(entity for _, entity in index.mentions(asking.prefix, keys, way, _SPELLINGS))
+        if index.degree(asking.prefix, keys, way, _SPELLINGS + 1) > _SPELLINGS:
+            asking.bounds.cuts.add("size")
     return Counter(
         {entity: count for entity, count in uses.items() if nodes.of_entity(entity) == node}
     )

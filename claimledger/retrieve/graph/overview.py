@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from claimledger.algebra.checks import check_whole
+from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.reads import Reader
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview
@@ -77,6 +78,7 @@ class _Writer:
 
     def __init__(self, asking: Asking, budget: int | None) -> None:
         self._asking, self._budget = asking, budget
+        self._rules = read_rules(asking.prefix)
         self.spent = 0
 
     def outline(self, groups: Sequence[Group]) -> list[_Draft]:
@@ -111,10 +113,11 @@ class _Writer:
 
     def _offers(self, group: Group) -> Iterator[_Quote]:
         asking, reader = self._asking, self._asking.reader
+        claims = group.best_claims(asking.within, self._rules)
+        yield from map(asking.shower.viewed, claims[:1])
         for line, clash in group.clashes()[: _QUOTES - 1]:
             yield reader.presenter.conflict(reader.reading(line), clash)
-        claims = group.best_claims(asking.within)
-        yield from map(asking.shower.viewed, claims)
+        yield from map(asking.shower.viewed, claims[1:])
         if passage := group.best_passage(besides={claim.source_entry for claim in claims}):
             yield passage.text.opening(passage.start, passage.end)
 

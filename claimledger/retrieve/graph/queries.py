@@ -1,7 +1,7 @@
 """Pattern queries: the rows that a pattern matches, each with its provenance."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
@@ -23,6 +23,7 @@ from claimledger.results.graph import Match, Matches
 from claimledger.retrieve.graph.asking import Asking
 
 _MOST_TERMS = 64
+_FEW_PREDICATES = 12
 
 
 def query(reader: Reader, pattern: object, select: object, limit: object) -> Matches:
@@ -39,7 +40,15 @@ def query(reader: Reader, pattern: object, select: object, limit: object) -> Mat
     ordered = sorted(groups.values(), key=lambda group: _order(group[0], variables))
     rows = [_row(asking, variables, group) for group in asking.cut_to(most, ordered)]
     frame = asking.frame(claim for row in rows for claim in row.claims)
-    return Matches(variables, tuple(rows), tuple(join.notes(parsed)), **frame)
+    notes = (*join.notes(parsed), *_underived(asking, parsed, rules))
+    return Matches(variables, tuple(rows), notes, **frame)
+
+
+def _underived(asking: Asking, pattern: Pattern, rules: Rules) -> Iterator[str]:
+    places = {name: place for name, _, place in (each.predicate for each in pattern.clauses[::-1])}
+    for name in rules.derived() if asking.facts is asking.graph else ():
+        if name in places:
+            yield f"{places[name]}: a rule derives {shown(name)} too; ask with infer to see that"
 
 
 def _selected(pattern: Pattern, select: object) -> tuple[str, ...]:
@@ -61,6 +70,8 @@ def _check_predicates(asking: Asking, pattern: Pattern, rules: Rules) -> None:
             known = {*index.predicate_counts(asking.prefix), *rules.derived()}
             close = get_close_matches(name, sorted(known), 1)
             remedy = f"did you mean {close[0]}?" if close else "`stats` lists the predicates"
+            if not close and 0 < len(known) <= _FEW_PREDICATES:
+                remedy = f"the predicates are: {', '.join(sorted(known))}"
             if name.strip("^+*") != name and name.strip("^+*") in known:
                 remedy = "to repeat or reverse a step, define a chain and ask for that with infer"
             raise NotFoundError(
