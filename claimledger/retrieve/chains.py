@@ -57,7 +57,7 @@ class Chains:
     ) -> None:
         self._context, self._query, self._windows, self._most = context, query, windows, most
         self._predicates = Predicates(context.prefix, query)
-        self._weights = matches.weights
+        self._weights, self._aside = matches.weights, matches.aside
         self._dates = Words(heads(word for window in windows for word in window.words))
         self._found: dict[int, Found] = {}
         self._timely_in = cache(self._timely)
@@ -120,11 +120,12 @@ class Chains:
         covered = chain.words | asked | said
         is_timely = claim.entry in self._timely_in(reading)
         is_timely |= is_spelt_out and not (self._windows or self._query.asks_of_former)
-        worth = self._share(covered | (self._dates if is_timely else Words())) * percent // 100
-        for factor in (_UNASKED,) * (not asked and not is_spelt_out) + (_UNTIMELY,) * (
-            not is_timely
-        ):
-            worth = worth * factor // 100
+        counted = covered | self._dates if is_timely else covered
+        if not (asked or is_spelt_out):
+            # All of a speaker's turns are about them, so that alone sets none apart.
+            counted -= self._aside if claim.span else set()
+            percent = percent * _UNASKED // 100
+        worth = self._share(counted) * percent * (100 if is_timely else _UNTIMELY) // 10_000
         links = (*chain.links, Found(claim, worth, bool(asked), is_timely, reading))
         # The earlier links are the reason to believe the last, so they stand with it.
         for place, link in enumerate(links):

@@ -15,8 +15,9 @@ from claimledger.retrieve.scores import SCALE, Scores, rarity
 # What a turn borrows of the words of others, in percent.
 _FROM_NEXT = 25
 _FROM_TWO_AWAY = 25
-_FROM_QUESTION = 50
+_FROM_QUESTION = 80
 # Lifts, in percent.
+_ASKING = -15
 _BEST_THREAD = 50
 _NAMED_SPEAKER = 50
 _USER = 100
@@ -79,6 +80,8 @@ def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
             share[reached] += saturated(match.weight, densities[reached])
             share[match.ordinals] -= match.gains
     scores.add("neighbours", share)
+    # A turn that asks tells less than its answer, but a user's requests say what they are doing.
+    scores.lift("neighbours", (index.flagged(ASKS) & ~index.flagged(BY_USER)) * _ASKING)
 
 
 def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:

@@ -6,8 +6,9 @@ FIRST_PERSON = frozenset("i i'd i'll i'm i've me mine my myself our we we're we'
 # They shape a question, and say nothing of its matter.
 FILLERS = STOP_WORDS | frozenset(
     """
-    again between both currently during each either ever just kind kinds likely many might mine
-    much myself only other please same such tell through type types up very you've
+    again anything between both currently during each either ever everything just kind kinds likely
+    many might mine much myself only other please same something such tell through type types up
+    very whatever you've
     """.split()
 )
 # They are mostly about the asking and telling itself, so they count for less.
@@ -21,14 +22,14 @@ QUALIFIERS = frozenset(
     """
     allegedly almost cannot could denied denies except false formerly hardly if may maybe might
     neither never no nobody non none nor not nothing perhaps possibly probably reportedly should
-    unless until untrue without would
+    unless until untrue without would ?
     """.split()
 )
 
 # Forms that no stemmer brings together.
 _IRREGULAR = """
     become became, begin began begun, birth born, break broke broken, bring brought, build built,
-    buy bought, catch caught, child children, choose chose chosen, come came, die death dead,
+    buy bought purchase, catch caught, child children kid, choose chose chosen, come came, die death dead,
     draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen,
     feel felt, fight fought, find found, fly flew flown, forget forgot forgotten, get got gotten,
     give gave given, go went gone, grow grew grown, hear heard, hide hid hidden, hold held,
@@ -39,4 +40,11 @@ _IRREGULAR = """
     throw threw thrown, wake woke, wear wore worn, wife wives, win won, woman women,
     write wrote written
 """
-FORMS = [group.split() for group in _IRREGULAR.split(",")]
+# Everyday words and spellings for one thing.
+_ALIKE = """
+    advert advertisement ad, bicycle bike, centre center, colour color, doctor physician,
+    father dad, favourite favorite fave, film movie, grandfather grandpa, grandmother grandma,
+    holiday vacation, mother mom mum, neighbour neighbor, organisation organization,
+    photo photograph picture pic, programme program, television tv, theatre theater
+"""
+FORMS = [group.split() for group in f"{_IRREGULAR}, {_ALIKE}".split(",")]

@@ -11,22 +11,26 @@ from claimledger.ledger.index.topics import names_in, phrase_of
 from claimledger.ledger.terms import written_words
 from claimledger.retrieve.lexical import Matches, heads
 from claimledger.retrieve.names import LATER_PASSAGE, mentions
-from claimledger.retrieve.recency import are_restated
+from claimledger.retrieve.recency import newest_of
 from claimledger.retrieve.scores import SCALE, Scores, rarity
 
 # How many passages each hop starts from.
 _WIDTHS = (5, 3, 3)
-_COMMONEST_NAME = 50
+_COMMONEST_NAME = 100
 # The strength of a link, in percent, where one to a passage about a rare name has 100.
 _SHARED_NAME = 80
-_SHARED_WORD = 50
+_SHARED_WORD = 60
+_IN_A_NAME = 70  # "Time", in "New York Times"
 _TO_RESTATED = 50
 # A hop keeps so much of the score before it, and up to the rest as it finds words that the path
 # lacked: half of the rest for words worth `_HALF`.
-_KEEPS = 60
-_HALF = 2 * SCALE
+_KEEPS = 55
+_HALF = 3 * SCALE
+# In percent: what it adds of those words and of its own score, and the most of the score before it.
+_FOUND = 60
 _OWN_SCORE = 25
 _AT_MOST = 95
+_SAME_TITLE = 75
 _WEAKEST_START = 50
 
 
@@ -83,7 +87,14 @@ class Hops:
         kept = _KEEPS + (100 - _KEEPS) * found // (found + _HALF)
         worth = path.score * strengths * kept // 10_000
         worth += self._scores.total[ordinals] * _OWN_SCORE // 100
-        return np.minimum(worth, path.score * _AT_MOST // 100)
+        worth += found * _FOUND // 100
+        worth = np.minimum(worth, path.score * _AT_MOST // 100)
+        # Of the passages under one title, the best stands for the rest.
+        titles = self._index.topic[ordinals] * (self._index.frame[ordinals] == 0)
+        order = np.lexsort((-worth, titles))
+        rest = order[1:][(titles[order[1:]] == titles[order[:-1]]) & (titles[order[1:]] != 0)]
+        worth[rest] = worth[rest] * _SAME_TITLE // 100
+        return worth
 
     def _links(self, paths: list[_Path]) -> Iterator[tuple[Numbers, Numbers]]:
         """For each path, where its last passage leads, and how strongly."""
@@ -116,10 +127,12 @@ class Hops:
             ordinals = ordinals[self._scores.allowed[ordinals]]
             strengths = np.where(index.flagged(FIRST, ordinals), 100, LATER_PASSAGE)
             if self._prefers_new:
-                strengths[are_restated(index, ordinals)] = _TO_RESTATED
+                strengths[newest_of(index, ordinals) != ordinals] = _TO_RESTATED
             # Prose names its country in passing. A lone statement names nothing in passing.
-            if not index.frame[path.ordinals[-1]] and (having := hits.get(phrase_of(words))):
-                strengths = strengths * (100 + self._rareness(len(having.ordinals))) // 200
+            if not index.frame[path.ordinals[-1]]:
+                having = hits.get(phrase_of(words))
+                kept = (100 + self._rareness(len(having.ordinals))) // 2 if having else _IN_A_NAME
+                strengths = strengths * kept // 100
             yield np.stack((ordinals, strengths))
 
     def _to_sharers(self, named: list[list[str]]) -> Iterator[Numbers]:

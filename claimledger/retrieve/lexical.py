@@ -11,9 +11,9 @@ from claimledger.retrieve.english import FORMS, LIGHT_WORDS
 from claimledger.retrieve.scores import SCALE, rarity
 
 _K1 = 1200
-_B_PERCENT = 75
+_B_PERCENT = 50
 _MOST_WORDS = 64
-_LIGHT = frozenset(map(word_term, LIGHT_WORDS))
+LIGHT = frozenset(map(word_term, LIGHT_WORDS))
 _FORMS = {word_term(form): tuple(map(word_term, group)) for group in FORMS for form in group}
 
 
@@ -62,7 +62,8 @@ class Matches:
         every = {group[0]: self._match(group, hits) for group in groups}
         self.weights = {head: match.weight for head, match in every.items()}
         self.unknown = {head for head, match in every.items() if not len(match.ordinals)}
-        unused = self.unknown | heads(aside)
+        self.aside = heads(aside)
+        unused = self.unknown | self.aside
         found = [match for head, match in every.items() if head not in unused]
         self.found = sorted(found, key=lambda match: -match.weight)[:_MOST_WORDS]
 
@@ -87,7 +88,7 @@ class Matches:
     def _match(self, group: tuple[int, ...], hits: dict[int, Hits]) -> Match:
         ordinals, counts = joined([hits[term] for term in group])
         weight = rarity(self._index.passages, len(ordinals))
-        if group[0] in _LIGHT:
+        if group[0] in LIGHT:
             weight -= weight // 2
         densities = normalised(counts, self._index.length[ordinals], self._mean)
         return Match(weight, ordinals, counts, densities, saturated(weight, densities))

@@ -19,14 +19,11 @@ from claimledger.retrieve.hops import Hops
 from claimledger.retrieve.scores import SCALE, Scores
 from claimledger.retrieve.understanding import Question
 
-# In percent: of a claim's score that its passage gets on top of its own, and of a passage's score
-# that it loses to a better one of its source.
+# In percent: of an asked-for claim's score that its passage gets on top of its own, and of a
+# passage's score that it loses to a better one of its source.
 _CLAIM_BONUS = 25
 _SAME_SOURCE = 50
-_CLAIM = 100
-# The least share of the question, in thousandths, that the ledger has to know, and that a claim
-# has to account for to be found by its predicate alone.
-_KNOWN = 400
+# The least share of the question, in thousandths, that finds a claim by its predicate alone.
 _BY_PREDICATE = 250
 _FEWEST_SLOTS = 20
 
@@ -69,7 +66,7 @@ class Ranking:
             "speaker": lambda: conversation.favour_speakers(scores, index, query, speakers),
             "preferences": lambda: conversation.favour_preferences(scores, index, query),
             "names": lambda: names.favour_names(scores, index, query, matches),
-            "recency": lambda: recency.demote_restated(scores, index) if prefers_new else None,
+            "recency": lambda: prefers_new and recency.demote_restated(scores, index, matches),
             "hops": lambda: Hops(scores, index, matches, prefers_new).add(),
             "claims": self._add_claims,
             "variety": self._vary,
@@ -80,14 +77,10 @@ class Ranking:
 
     @property
     def bears_on_it(self) -> bool:
-        """A word in common is not enough, if the rest of the question is strange to the ledger."""
-        question = self._question
         if self._is_near:
             return True
-        if question.names_only_strangers:
-            return False
-        known = SCALE - SCALE * len(question.unknown) // max(len(question.matches.weights), 1)
-        return known >= _KNOWN or bool(self.claims)
+        question = self._question
+        return not question.names_only_strangers and (question.is_familiar or bool(self.claims))
 
     def spots(self) -> Iterator[Spot]:
         """Best first. A tie goes to the newest source, by its time and then by its entry."""
@@ -126,7 +119,7 @@ class Ranking:
         else:
             self.claims = [each for each in chains.from_predicates() if each.worth >= _BY_PREDICATE]
         # A claim that accounts for the whole question scores as the best passage does.
-        whole = max(int(scores.total.max(initial=0)), sum(matches.weights.values())) * _CLAIM // 100
+        whole = max(int(scores.total.max(initial=0)), sum(matches.weights.values()))
         totals = {each.claim.entry: self._with_claim(each, whole) for each in self.claims}
         _put_timely_first(self.claims, totals)
         raised: dict[int, int] = defaultdict(int)
@@ -143,7 +136,7 @@ class Ranking:
     def _with_claim(self, found: Found, whole: int) -> int:
         own = self.scores.total[self._context.passage_of(found.claim)] if found.claim.span else 0
         score = whole * found.worth // SCALE
-        return max(int(own), score, 1) + score * _CLAIM_BONUS // 100
+        return max(int(own), score, 1) + found.is_asked * score * _CLAIM_BONUS // 100
 
     def _vary(self) -> None:
         index, total = self._context.index, self.scores.total

@@ -5,23 +5,28 @@ This only orders them. It retires nothing and labels nothing: both may well be t
 
 import numpy as np
 
-from claimledger.ledger.index.reading import Index, Mask, Numbers
+from claimledger.ledger.index.reading import Index, Numbers
+from claimledger.retrieve.lexical import Matches
 from claimledger.retrieve.scores import Scores
 
 _LOSES_PERCENT = 25
 
 
-def are_restated(index: Index, ordinals: Numbers) -> Mask:
-    """For each of these passages, whether a newer one among them has its frame."""
+def newest_of(index: Index, ordinals: Numbers) -> Numbers:
+    """For each of these passages, the newest among them that has its frame. That may be itself."""
     frames = index.frame[ordinals]
-    framed = np.flatnonzero(frames)
-    order = framed[np.lexsort((ordinals[framed], index.time[ordinals[framed]], frames[framed]))]
-    restated = np.zeros(len(ordinals), np.bool_)
-    restated[order[:-1]] = frames[order[:-1]] == frames[order[1:]]
-    return restated
+    order = np.lexsort((-ordinals, ~index.time[ordinals], frames))
+    newest = ordinals.copy()
+    newest[order] = ordinals[order][frames[order].searchsorted(frames[order])]
+    return np.where(frames != 0, newest, ordinals)
 
 
-def demote_restated(scores: Scores, index: Index) -> None:
+def demote_restated(scores: Scores, index: Index, matches: Matches) -> None:
+    """It falls below the newest, unless the question has a word that only the older one has."""
     scored = np.flatnonzero((scores.total > 0) & (index.frame != 0))
-    older = scored[are_restated(index, scored)]
-    scores.add_at("recency", older, -(scores.total[older] * _LOSES_PERCENT // 100))
+    newest = newest_of(index, scored)
+    older, newest = scored[newest != scored], newest[newest != scored]
+    own = scores.total[older]
+    is_asked = ((matches.gains_at(older) > 0) > (matches.gains_at(newest) > 0)).any(axis=1)
+    kept = np.where(is_asked, own, np.minimum(own, scores.total[newest]))
+    scores.add_at("recency", older, kept - kept * _LOSES_PERCENT // 100 - own)

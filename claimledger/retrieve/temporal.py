@@ -12,11 +12,12 @@ from claimledger.ledger.index.events import period_terms
 from claimledger.ledger.index.features import DATED
 from claimledger.ledger.index.reading import Index, Numbers
 from claimledger.ledger.terms import words
+from claimledger.retrieve.names import mentions
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.scores import Scores, rarity
 
 # Lifts, in percent.
-_IN_WINDOW = 50
+_IN_WINDOW = 100
 _WHEN = 50
 # People tell of a thing in the days after it. After so many, a mention counts for half.
 _HALF_LIFE_DAYS = 7
@@ -44,7 +45,13 @@ def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]
             }
             found = [then.get(p.span, p) if p.basis == Basis.IMPLIED else p for p in found]
     placed = (_window(query, period, viewpoint) for period in found[:_MOST_WINDOWS])
-    return list(filter(None, placed))
+    return [each for each in placed if each and not _is_in_a_title(index, query, each)]
+
+
+def _is_in_a_title(index: Index, query: Query, window: Window) -> bool:
+    """ "Tomorrow Never Dies" asks about no day, where a source is about it."""
+    titles = (words(" ".join(it.words)) for it in mentions(index, query.written) if it.is_proper)
+    return any(set(window.words) < set(title) for title in titles)
 
 
 def _window(query: Query, period: Period, viewpoint: Viewpoint) -> Window | None:

@@ -6,10 +6,12 @@ from claimledger.ledger.index.topics import names_in
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.conversation import Speakers, named_speakers
 from claimledger.retrieve.entities import Words, named_entities
-from claimledger.retrieve.lexical import Matches, heads
+from claimledger.retrieve.lexical import LIGHT, Matches, heads
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.spelling import mended
 from claimledger.retrieve.temporal import Window, windows_of
+
+_KNOWN_PERCENT = 40
 
 
 class Question(NamedTuple):
@@ -29,11 +31,23 @@ class Question(NamedTuple):
     @property
     def names_only_strangers(self) -> bool:
         """Whether it has names, and the ledger has not a word of any."""
-        query, unknown = self.query, self.unknown
-        names = [name for name in names_in(query.text) if name != query.words[:1]]
+        named = self._named
+        return bool(named) and named <= self.unknown and not (self.entities or self.speakers.words)
+
+    @property
+    def is_familiar(self) -> bool:
+        """A word in common is not enough if the rest is strange to the ledger, but a name is."""
+        unknown = self.unknown
+        if self._named - unknown - heads(self.speakers.words):
+            return True
+        matter = self.matches.weights.keys() - LIGHT
+        return 100 * len(matter - unknown) >= _KNOWN_PERCENT * len(matter)
+
+    @property
+    def _named(self) -> set[int]:
+        names = [name for name in names_in(self.query.text) if name != self.query.words[:1]]
         named = heads(word for name in names for word in name) & self.matches.weights.keys()
-        named -= heads(word for window in self.windows for word in window.words)
-        return bool(named) and named <= unknown and not self.entities and not self.speakers.words
+        return named - heads(word for window in self.windows for word in window.words)
 
 
 def understand(context: Context, text: str, without: frozenset[str]) -> Question:

@@ -23,7 +23,7 @@ def naive_bm25(texts, query):
         for name in having:
             frequency, length = counts[name][term], counts[name].total()
             scores[name] += (
-                rarity * frequency * 2.2 / (frequency + 1.2 * (0.25 + 0.75 * length / mean))
+                rarity * frequency * 2.2 / (frequency + 1.2 * (0.5 + 0.5 * length / mean))
             )
     return scores
 

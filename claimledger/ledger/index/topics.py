@@ -16,6 +16,7 @@ _WORD = rf"{_CAPITAL}[^\W_]*(?:['’][^\W_]+)*(?:(?<=\b{_CAPITAL})\.)?"
 _JOINER = f" (?:(?:{'|'.join(JOINERS)}) )+"
 _NAME = re.compile(rf"\b{_WORD}(?:(?:{_JOINER}|[ -]|- |(?<=\.)){_WORD})*")
 _JOINT = re.compile(_JOINER)
+_WITHIN_NAME = re.compile(r"[,.:] | & |-[a-z]+-")  # "Cork, Ireland", "Stoke-on-Trent"
 _REMARK = re.compile(r"\s*\([^()]*\)$")
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}[.!?]\s+[A-Z]|\n")
 
@@ -80,7 +81,11 @@ def statement_of(text: str) -> Topic:
 def _frame(text: str, names: list[re.Match[str]]) -> int:
     """The words before the name that the sentence ends with, or else up to its last small word."""
     if names and not words(text[names[-1].end() :]):
-        opening = words(text[: names[-1].start()])
+        start = names[-1].start()
+        for earlier in reversed(names[:-1]):
+            if _WITHIN_NAME.fullmatch(text, earlier.end(), start):
+                start = earlier.start()
+        opening = words(text[:start])
     else:
         opening = words(text)
         while opening and opening[-1] not in STOP_WORDS:
