@@ -36,6 +36,9 @@ DEPTHS = {
     "factconsolidation": 10,
 }
 
+# The rest build on the first. The others do nothing until they are asked for.
+NOT_ABLATED = ("words", "dense", "feedback", "age")
+
 
 class Case(NamedTuple):
     """One question, and the recall of each system. With no evidence, 1 is for an empty answer."""
@@ -101,7 +104,7 @@ def systems(path: Path, ledger: claimledger.Ledger, how: argparse.Namespace) -> 
     if how.embedder:
         found["with dense"] = ours(view, embedder=how.embedder)
     if how.ablate:
-        routes = [route for route in get_args(Route) if route not in ("words", "dense")]
+        routes = [route for route in get_args(Route) if route not in NOT_ABLATED]
         found |= {f"without {route}": ours(view, without=route) for route in routes}
         found["words alone"] = ours(view, without=routes)
     return found

@@ -39,6 +39,7 @@ _model = click.option(
 @click.option("--min-trust", type=int, metavar="0-100", help="Only sources trusted this much.")
 @click.option("--since", metavar="TIME", help="Only sources written or said then or later.")
 @click.option("--until", metavar="TIME", help="Only sources written or said then or earlier.")
+@click.option("--half-life", metavar="AGE", help="Favour what is recent: 30d, 2w, 1y.")
 @click.option("--without", metavar="ROUTE", multiple=True, help="Leave a route out.")
 @click.option("--dense", is_flag=True, help="Also compare meanings, after `embed`.")
 @_model

@@ -1,6 +1,7 @@
 """The part of a `View` that searches."""
 
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from typing import Any, TypedDict, Unpack
 
 from claimledger.algebra.checks import check_fields
@@ -8,6 +9,7 @@ from claimledger.algebra.time import TimeLike, parse_time
 from claimledger.facade.counting import Tally
 from claimledger.facade.embedder import Embedder
 from claimledger.facade.embedding import vector_of
+from claimledger.facade.surveying import age_of
 from claimledger.facade.viewing import Viewing
 from claimledger.results import Evidence
 from claimledger.retrieve import check_query
@@ -30,6 +32,7 @@ class SearchOptions(TypedDict, total=False):
     since: TimeLike | None
     until: TimeLike | None
     embedder: Embedder | None
+    half_life: timedelta | str | None
     without: OneOrMore
 
 
@@ -41,6 +44,11 @@ class Searching(Viewing):
 
         See docs/search.md for the filters, the token counter and the routes.
         """
+        found: Evidence = self._read("search", None, **self._search_arguments(query, options))
+        return found
+
+    def _search_arguments(self, query: str, options: SearchOptions) -> dict[str, Any]:
+        """In the form that a receipt logs."""
         check_fields(options, SearchOptions.__annotations__)
         arguments: dict[str, Any] = {"query": query, "limit": 10, "budget": 2000}
         given: Any
@@ -53,10 +61,11 @@ class Searching(Viewing):
                 arguments[name] = Tally(given)
             elif name == "embedder":
                 arguments["dense"] = vector_of(given, check_query(query))
+            elif name == "half_life":
+                arguments[name] = age_of(given)
             elif name in ("since", "until"):
                 arguments[name] = parse_time(given, self._viewpoint.zone, name).text
             else:
                 is_many = isinstance(given, Iterable) and not isinstance(given, str)
                 arguments[name] = sorted(given, key=str) if is_many else given
-        found: Evidence = self._read("search", None, **arguments)
-        return found
+        return arguments

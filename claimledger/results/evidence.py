@@ -19,6 +19,8 @@ Route = Literal[
     "recency",
     "hops",
     "claims",
+    "feedback",
+    "age",
     "variety",
 ]
 Label = Literal[

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from claimledger.results.prompt import Data, _fenced, _quoted, block_of, prompt_of
+from claimledger.results.prompt import Data, block_of, fenced, prompt_of, quoted
 
 FORM = 1
 
@@ -49,13 +49,13 @@ def examples_prompt(examples: Data) -> str:
 
 
 def _example(number: int, episode: Data) -> Iterator[str]:
-    place = _quoted(episode["citation"]["source"])
+    place = quoted(episode["citation"]["source"])
     yield ", ".join(filter(None, [f"Example {number}: {place}", episode["time"]]))
     said = [("Task", episode["task"]), ("Outcome", episode["outcome"])]
     for label, text in [*said, *(("Feedback", it["comment"]) for it in episode["feedback"])]:
         if text:
             yield f"{label}:"
-            yield from _fenced(text)
+            yield from fenced(text)
 
 
 def _number(item: Data) -> int:

@@ -43,7 +43,7 @@ def prompt_of(evidence: Data) -> str:
 def framed(blocks: list[str], is_cut: bool, searched_for: str | None) -> str:
     if not blocks:
         return _CUT if is_cut else _NOTHING
-    mended = f"\nThe query was read as {_quoted(searched_for)}." if searched_for else ""
+    mended = f"\nThe query was read as {quoted(searched_for)}." if searched_for else ""
     return "\n\n".join([_OPENING + mended, *blocks, *[_CUT] * is_cut])
 
 
@@ -53,14 +53,14 @@ def block_of(item: Data) -> str:
 
 def _lines(item: Data) -> Iterator[str]:
     about = [_place(item["citation"]), item["time"]]
-    about += [f"{key} {_quoted(item[key])}" for key in ("title", "speaker") if item[key]]
+    about += [f"{key} {quoted(item[key])}" for key in ("title", "speaker") if item[key]]
     labels = f" ({', '.join(item['labels'])})" if item["labels"] else ""
     yield f"[{item['number']}] {', '.join(filter(None, about))}{labels}"
-    yield from _fenced(item["citation"]["quote"])
+    yield from fenced(item["citation"]["quote"])
     for claim in item["claims"]:
         if claim["id"] in item["rivals"]:
             yield f"Rival: {_statement(claim)}, in {_place(claim['citation'])}"
-            yield from _fenced(claim["citation"]["quote"])
+            yield from fenced(claim["citation"]["quote"])
         # The words of a claim that simply holds are in the quote.
         elif claim["state"] != "current" or not item["citation"]["quote"] or item["contested"]:
             yield f"Claim: {_statement(claim)}"
@@ -71,9 +71,9 @@ def _lines(item: Data) -> Iterator[str]:
 
 
 def _statement(claim: Data) -> str:
-    said = [_named(claim, "subject"), _quoted(claim["predicate"]), "not" * claim["negated"]]
+    said = [_named(claim, "subject"), quoted(claim["predicate"]), "not" * claim["negated"]]
     said.append(_named(claim, "value"))
-    said += [f"{_quoted(key)}={_quoted(text)}" for key, text in sorted(claim["qualifiers"].items())]
+    said += [f"{quoted(key)}={quoted(text)}" for key, text in sorted(claim["qualifiers"].items())]
     times = {"from": "valid_from", "to": "valid_to", "seen": "seen_at", "until": "succeeded_at"}
     said += [f"{word} {claim[key]}" for word, key in times.items() if claim[key]]
     state = claim["modality"] if claim["state"] == "unconfirmed" else claim["state"]
@@ -86,19 +86,19 @@ def is_model(origin: str) -> bool:
 
 def _named(claim: Data, part: str) -> str:
     identifier = claim[f"{part}_id"]
-    return _quoted(claim[part]) + (f" id {_quoted(identifier)}" if identifier else "")
+    return quoted(claim[part]) + (f" id {quoted(identifier)}" if identifier else "")
 
 
 def _place(citation: Data) -> str:
     page, row = citation.get("page"), citation.get("row")
-    return _quoted(citation["source"]) + (f" p. {page}" if page else f" row {row}" if row else "")
+    return quoted(citation["source"]) + (f" p. {page}" if page else f" row {row}" if row else "")
 
 
-def _fenced(quote: str | None) -> Iterator[str]:
+def fenced(quote: str | None) -> Iterator[str]:
     return (f"| {_inert(line)}".rstrip() for line in (_LINE_BREAK.split(quote) if quote else ()))
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return '"' + _inert(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 

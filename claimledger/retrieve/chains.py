@@ -14,10 +14,9 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.index.lookups import newest_slots
 from claimledger.ledger.terms import words
 from claimledger.retrieve.context import Context
-from claimledger.retrieve.entities import Predicates, Words, with_aliases
-from claimledger.retrieve.lexical import Matches, heads
-from claimledger.retrieve.query import Query
-from claimledger.retrieve.temporal import Window
+from claimledger.retrieve.entities import Words, with_aliases
+from claimledger.retrieve.lexical import heads
+from claimledger.retrieve.understanding import Question
 
 _LONGEST_CHAIN = 4
 _CHAINS_FOLLOWED = 5
@@ -52,11 +51,9 @@ class _Chain(NamedTuple):
 class Chains:
     """`most` is how many slots one step reads: the newest, and first those that are asked for."""
 
-    def __init__(
-        self, context: Context, query: Query, matches: Matches, windows: list[Window], most: int
-    ) -> None:
+    def __init__(self, context: Context, question: Question, most: int) -> None:
+        query, matches, _, _, self._predicates, windows = question
         self._context, self._query, self._windows, self._most = context, query, windows, most
-        self._predicates = Predicates(context.prefix, query)
         self._weights, self._aside = matches.weights, matches.aside
         self._dates = Words(heads(word for window in windows for word in window.words))
         self._found: dict[int, Found] = {}

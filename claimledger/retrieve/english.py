@@ -29,15 +29,15 @@ QUALIFIERS = frozenset(
 # Forms that no stemmer brings together.
 _IRREGULAR = """
     become became, begin began begun, birth born, break broke broken, bring brought, build built,
-    buy bought purchase, catch caught, child children kid, choose chose chosen, come came, die death dead,
-    draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen,
-    feel felt, fight fought, find found, fly flew flown, forget forgot forgotten, get got gotten,
-    give gave given, go went gone, grow grew grown, hear heard, hide hid hidden, hold held,
-    keep kept, know knew known, lead led, leave left, lend lent, lose lost, make made, man men,
-    mean meant, meet met, pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold,
-    send sent, shoot shot, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
-    stand stood, steal stole stolen, swim swam, take took taken, teach taught, think thought,
-    throw threw thrown, wake woke, wear wore worn, wife wives, win won, woman women,
+    buy bought purchase, catch caught, child children kid, choose chose chosen, come came,
+    die death dead, draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten,
+    fall fell fallen, feel felt, fight fought, find found, fly flew flown, forget forgot forgotten,
+    get got gotten, give gave given, go went gone, grow grew grown, hear heard, hide hid hidden,
+    hold held, keep kept, know knew known, lead led, leave left, lend lent, lose lost, make made,
+    man men, mean meant, meet met, pay paid, ride rode ridden, run ran, say said, see saw seen,
+    sell sold, send sent, shoot shot, sing sang sung, sit sat, sleep slept, speak spoke spoken,
+    spend spent, stand stood, steal stole stolen, swim swam, take took taken, teach taught,
+    think thought, throw threw thrown, wake woke, wear wore worn, wife wives, win won, woman women,
     write wrote written
 """
 # Everyday words and spellings for one thing.

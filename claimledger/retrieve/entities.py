@@ -1,7 +1,7 @@
 """The entities and predicates that a question names."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.claims import known_names
@@ -43,9 +43,15 @@ class Predicates:
     """The words by which the question asks for a predicate: its keywords, or those of its name."""
 
     def __init__(self, prefix: Prefix, query: Query) -> None:
-        self._said = heads(query.words)
-        self._keywords = {body.name: body.keywords for body in all_in_force(prefix, PredicateBody)}
-        self.defined = {name for name in self._keywords if self.words_for(name)}
+        self._prefix, self._said = prefix, heads(query.words)
+
+    @cached_property
+    def _keywords(self) -> dict[str, tuple[str, ...]]:
+        return {body.name: body.keywords for body in all_in_force(self._prefix, PredicateBody)}
+
+    @cached_property
+    def defined(self) -> set[str]:
+        return {name for name in self._keywords if self.words_for(name)}
 
     def words_for(self, predicate: str) -> Words:
         phrases = _phrases(predicate, self._keywords.get(predicate, ()))

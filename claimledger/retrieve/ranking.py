@@ -18,6 +18,7 @@ from claimledger.retrieve.filters import time_of
 from claimledger.retrieve.hops import Hops
 from claimledger.retrieve.scores import SCALE, Scores
 from claimledger.retrieve.understanding import Question
+from claimledger.retrieve.weights import Weights
 
 # In percent: of an asked-for claim's score that its passage gets on top of its own, and of a
 # passage's score that it loses to a better one of its source.
@@ -44,6 +45,7 @@ class Options(NamedTuple):
     without: frozenset[str]
     # The model and the question's vector, for the dense route.
     dense: Mapping[str, Any] | None
+    half_life: object = None
 
 
 class Ranking:
@@ -54,7 +56,10 @@ class Ranking:
         self.claims: list[Found] = []
         self._unquoted: list[Spot] = []
         self._is_near = False
-        index, (query, matches, speakers, _, windows) = context.index, question
+        index, (query, matches, speakers, _, _, windows) = context.index, question
+        now = context.viewpoint.valid_at
+        half_life = None if "age" in options.without else options.half_life
+        self._weights = Weights(index, now, half_life, options.without)
         is_of_now = not (query.asks_of_former or windows or context.viewpoint.valid_at_given)
         prefers_new = is_of_now and "recency" not in options.without
         routes: dict[Route, Callable[[], object]] = {
@@ -69,11 +74,13 @@ class Ranking:
             "recency": lambda: prefers_new and recency.demote_restated(scores, index, matches),
             "hops": lambda: Hops(scores, index, matches, prefers_new).add(),
             "claims": self._add_claims,
-            "variety": self._vary,
         }
         for route, run in routes.items():
             if route not in options.without:
                 run()
+        self._weights.apply(scores)
+        if "variety" not in options.without:
+            self._vary()
 
     @property
     def bears_on_it(self) -> bool:
@@ -109,11 +116,11 @@ class Ranking:
 
     def _add_claims(self) -> None:
         context, scores = self._context, self.scores
-        query, matches, _, entities, windows = self._question
+        matches, entities = self._question.matches, self._question.entities
         if not entities and scores.total.any():
             return
         most = max(2 * self._options.limit, _FEWEST_SLOTS)
-        chains = Chains(context, query, matches, windows, most)
+        chains = Chains(context, self._question, most)
         if entities:
             self.claims = chains.from_entities(entities)
         else:
@@ -129,7 +136,10 @@ class Ranking:
                 ordinal = context.passage_of(claim)
                 raised[ordinal] = max(raised[ordinal], total - int(scores.total[ordinal]))
             else:
-                spot = Spot(total, time_of(claim), claim.entry, {"claims": total}, claim=claim)
+                time = time_of(claim)
+                routes: dict[Route, int] = {"claims": total}
+                routes |= self._weights.of_claim(claim.entry, time, total)
+                spot = Spot(sum(routes.values()), time, claim.entry, routes, claim=claim)
                 self._unquoted.append(spot)
         scores.add_at("claims", list(raised), list(raised.values()))
 

@@ -31,6 +31,7 @@ def search(
     count_tokens: Counter = estimate,
     without: object = (),
     dense: Mapping[str, Any] | None = None,
+    half_life: object = None,
     **filters: object,
 ) -> Evidence:
     text = check_query(query)
@@ -38,7 +39,8 @@ def search(
     left_out = (
         check_choice(each, "route", get_args(Route)) for each in several(without, "without")
     )
-    options = Options(check_whole(limit, "limit", 1, 1_000_000), frozenset(left_out), dense)
+    most = check_whole(limit, "limit", 1, 1_000_000)
+    options = Options(most, frozenset(left_out), dense, half_life)
     wanted = Filters(filters, viewpoint.zone)
     context = Context(Index(prefix), viewpoint, wanted)
     question = understand(context, text, options.without)

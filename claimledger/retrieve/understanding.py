@@ -5,7 +5,7 @@ from typing import NamedTuple
 from claimledger.ledger.index.topics import names_in
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.conversation import Speakers, named_speakers
-from claimledger.retrieve.entities import Words, named_entities
+from claimledger.retrieve.entities import Predicates, Words, named_entities
 from claimledger.retrieve.lexical import LIGHT, Matches, heads
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.spelling import mended
@@ -19,6 +19,7 @@ class Question(NamedTuple):
     matches: Matches
     speakers: Speakers
     entities: dict[str, Words]
+    predicates: Predicates
     windows: list[Window]
 
     @property
@@ -31,23 +32,25 @@ class Question(NamedTuple):
     @property
     def names_only_strangers(self) -> bool:
         """Whether it has names, and the ledger has not a word of any."""
-        named = self._named
-        return bool(named) and named <= self.unknown and not (self.entities or self.speakers.words)
+        if self.entities or self.speakers.words or not self.unknown:
+            return False
+        return bool(self._named) and self._named <= self.unknown
 
     @property
     def is_familiar(self) -> bool:
         """A word in common is not enough if the rest is strange to the ledger, but a name is."""
         unknown = self.unknown
-        if self._named - unknown - heads(self.speakers.words):
-            return True
         matter = self.matches.weights.keys() - LIGHT
-        return 100 * len(matter - unknown) >= _KNOWN_PERCENT * len(matter)
+        is_mostly_known = 100 * len(matter - unknown) >= _KNOWN_PERCENT * len(matter)
+        return is_mostly_known or bool(self._named - unknown - heads(self.speakers.words))
 
     @property
     def _named(self) -> set[int]:
+        """The words with capitals, but for those of dates and predicates, such as "CEO"."""
         names = [name for name in names_in(self.query.text) if name != self.query.words[:1]]
         named = heads(word for name in names for word in name) & self.matches.weights.keys()
-        return named - heads(word for window in self.windows for word in window.words)
+        named -= heads(word for window in self.windows for word in window.words)
+        return named.difference(*map(self.predicates.words_for, self.predicates.defined))
 
 
 def understand(context: Context, text: str, without: frozenset[str]) -> Question:
@@ -64,5 +67,6 @@ def _read(context: Context, text: str, without: frozenset[str]) -> Question:
     # A speaker is asked about more than spoken of, unless the question is only their name.
     is_aside = "speaker" not in without and not speakers.words.issuperset(query.telling)
     matches = Matches(index, query.telling, speakers.words if is_aside else ())
-    entities = named_entities(context.prefix, query)
-    return Question(query, matches, speakers, entities, windows_of(index, query, context.viewpoint))
+    entities, predicates = named_entities(context.prefix, query), Predicates(context.prefix, query)
+    windows = windows_of(index, query, context.viewpoint)
+    return Question(query, matches, speakers, entities, predicates, windows)

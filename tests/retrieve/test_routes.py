@@ -149,9 +149,9 @@ def test_a_misspelt_name_is_mended_and_the_result_says_so(memory):
 
 def test_one_long_source_does_not_crowd_out_the_rest(memory):
     memory.ingest(
-        "\n\n".join(f"Kelp, kelp. {f'Bed {n} is deep. ' * 42}"[:690] for n in range(3)), "long"
+        "\n\n".join(f"Oh, kelp, kelp. {f'Bed {n} is deep. ' * 42}"[:690] for n in range(3)), "long"
     )
-    memory.ingest(f"Kelp. {'The bay is wide. ' * 40}", "short")
+    memory.ingest(f"Oh, kelp. {'The bay is wide. ' * 40}", "short")
     assert names(memory.search("kelp", limit=2)) == ["long", "short"]
     assert names(memory.search("kelp", limit=2, without="variety")) == ["long", "long"]
 
