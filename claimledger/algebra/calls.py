@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import tzinfo
-from typing import NamedTuple
+
+import msgspec
 
 from claimledger.algebra.checks import (
     check_choice,
@@ -25,11 +26,11 @@ from claimledger.results import FrozenMap
 
 _REQUIRED = ("subject", "predicate", "value", "source")
 _OPTIONAL = "valid_from valid_to seen_at negated modality qualifiers confidence quote trust origin"
-_FIELDS = (*_REQUIRED, *_OPTIONAL.split())
+_FIELDS = dict.fromkeys((*_REQUIRED, *_OPTIONAL.split())).keys()
 _LONGEST_VALUE_IN_WORDS = 6
 
 
-class Call(NamedTuple):
+class Call(msgspec.Struct, frozen=True, gc=False):
     draft: Draft
     source: str
     origin: str
@@ -37,34 +38,30 @@ class Call(NamedTuple):
     quote: str | None
 
 
-def read_call(row: object, zone: tzinfo, predicates: Callable[[str], Predicate]) -> Call:
+def read_call(
+    row: object,
+    zone: tzinfo,
+    predicates: Callable[[str], Predicate],
+    defaults: Mapping[str, object] | None = None,
+) -> Call:
     """`row` maps the argument names of `Ledger.claim` to values. None counts as not given."""
-    if not isinstance(row, Mapping):
-        raise InputError(
-            f"{shown(row)} is not a mapping; give subject, predicate and value by name"
-        )
-    given = {name: field for name, field in row.items() if field is not None}
-    check_fields(row, _FIELDS)
-    for name in _REQUIRED:
-        if name not in given:
-            raise InputError(f"{name} is missing; a claim needs {', '.join(_REQUIRED)}")
+    given = _given(row, defaults or {})
+    field = given.get
     predicate = predicates(check_predicate_name(given["predicate"]))
-    times = {
-        name: (parse_moment if name == "seen_at" else parse_time)(given[name], zone, name)
-        for name in ("valid_from", "valid_to", "seen_at")
-        if name in given
-    }
+    start, end, seen = field("valid_from"), field("valid_to"), field("seen_at")
+    negated, modality = field("negated"), field("modality")
+    qualifiers, confidence = field("qualifiers"), field("confidence")
     draft = Draft(
+        valid_from=None if start is None else parse_time(start, zone, "valid_from"),
+        valid_to=None if end is None else parse_time(end, zone, "valid_to"),
+        seen_at=None if seen is None else parse_moment(seen, zone, "seen_at"),
         subject=check_entity(given["subject"], "subject"),
         predicate=predicate.name,
         value=read_value(given["value"], zone, predicate.value_type),
-        negated=check_flag(given.get("negated", False), "negated"),
-        modality=check_choice(given.get("modality", "stated"), "modality", MODALITIES),
-        valid_from=times.get("valid_from"),
-        valid_to=times.get("valid_to"),
-        seen_at=times.get("seen_at"),
-        qualifiers=_qualifiers(given.get("qualifiers", NO_QUALIFIERS)),
-        confidence=check_whole(given.get("confidence", 100), "confidence", 0, 100),
+        negated=negated is not None and check_flag(negated, "negated"),
+        modality="stated" if modality is None else check_choice(modality, "modality", MODALITIES),
+        qualifiers=NO_QUALIFIERS if qualifiers is None else _qualifiers(qualifiers),
+        confidence=100 if confidence is None else check_whole(confidence, "confidence", 0, 100),
     )
     quote = check_text(given["quote"], "quote") if "quote" in given else None
     if quote and not _mentions(quote, draft.value, zone):
@@ -72,8 +69,27 @@ def read_call(row: object, zone: tzinfo, predicates: Callable[[str], Predicate])
             f"the quote does not contain the value {shown(draft.value.text)}; quote words that do"
         )
     source = check_source_name(given["source"])
-    origin = check_origin(given.get("origin", "document"))
-    return Call(draft, source, origin, check_trust(given.get("trust")), quote)
+    origin = check_origin(given["origin"]) if "origin" in given else "document"
+    return Call(draft, source, origin, check_trust(field("trust")), quote)
+
+
+def _given(row: object, defaults: Mapping[str, object]) -> dict[str, object]:
+    if not isinstance(row, (dict, Mapping)):  # the first is much the quicker to tell
+        raise InputError(
+            f"{shown(row)} is not a mapping; give subject, predicate and value by name"
+        )
+    given = {**defaults, **row}
+    if not given.keys() <= _FIELDS:
+        check_fields(given, _FIELDS)
+    for field in given.values():
+        if field is None:
+            pairs = (*defaults.items(), *row.items())
+            given = {name: each for name, each in pairs if each is not None}
+            break
+    for name in _REQUIRED:
+        if name not in given:
+            raise InputError(f"{name} is missing; a claim needs {', '.join(_REQUIRED)}")
+    return given
 
 
 def _qualifiers(given: object) -> Mapping[str, str]:

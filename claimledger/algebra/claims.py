@@ -16,7 +16,26 @@ MODALITIES: tuple[Modality, ...] = get_args(Modality)
 NO_QUALIFIERS = FrozenMap()
 
 
-class Draft(msgspec.Struct, frozen=True, kw_only=True):
+class _Content(msgspec.Struct, omit_defaults=True, gc=False):
+    """What a claim's id hashes."""
+
+    modality: Modality = "stated"
+    negated: bool = False
+    predicate: str = ""
+    qualifiers: dict[str, str] | None = None
+    seen_at: str | None = None
+    source_id: str = ""
+    span: tuple[int, int] | None = None
+    subject: str = ""
+    subject_id: str | None = None
+    valid_from: str | None = None
+    valid_to: str | None = None
+    value: str = ""
+    value_id: str | None = None
+    value_type: str = "entity"
+
+
+class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """A claim that is not yet in a ledger. Its dates cannot contradict each other."""
 
     subject: Entity
@@ -47,27 +66,28 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True):
                 "correct it or leave it out"
             )
 
-    def content(self) -> dict[str, Any]:
-        """What the claim says, without the fields that have their defaults."""
-        fields = {
-            "subject": self.subject.name,
-            "subject_id": self.subject.id,
-            "predicate": self.predicate,
-            "value": self.value.text,
-            "value_id": self.value.id,
-            "value_type": self.value.type != "entity" and self.value.type,
-            "negated": self.negated,
-            "modality": self.modality != "stated" and self.modality,
-            "valid_from": self.valid_from.encode() if self.valid_from else None,
-            "valid_to": self.valid_to.encode() if self.valid_to else None,
-            "seen_at": self.seen_at.encode() if self.seen_at else None,
-            "qualifiers": dict(self.qualifiers),
-            "span": self.span,
-        }
-        return {name: field for name, field in fields.items() if field}
-
     def id_in(self, source_id: str) -> str:
-        return content_id("claim", self.content() | {"source_id": source_id})
+        return content_id("claim", self.content(source_id))
+
+    def content(self, source_id: str = "") -> _Content:
+        subject, value = self.subject, self.value
+        start, end, seen = self.valid_from, self.valid_to, self.seen_at
+        return _Content(
+            self.modality,
+            self.negated,
+            self.predicate,
+            None if self.qualifiers is NO_QUALIFIERS else dict(self.qualifiers) or None,
+            seen and seen.encode(),
+            source_id,
+            self.span,
+            subject.name,
+            subject.id,
+            start and start.encode(),
+            end and end.encode(),
+            value.text,
+            value.id,
+            value.type,
+        )
 
 
 def is_within(seen: Time, start: Time | None, end: Time | None) -> bool:

@@ -33,6 +33,8 @@ LEGAL_FORMS = {form: form for form in _SHORT_LEGAL_FORMS.split()} | {
 }
 
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u00ad\u200b\ufeff")
+# Most names have nothing to normalise but case and spacing.
+_PLAIN = re.compile("[A-Za-z0-9 _'-]*")
 _INITIALS = re.compile(r"(?<![^\s(])[^\W\d_]\.(?: ?[^\W\d_]\.)+(?:[^\W\d_](?!\S))?")
 _TRAILING_STOP = re.compile(r"(?<=[^\W\d_])[.,]+(?!\S)")
 
@@ -53,13 +55,22 @@ UNMARKED = Mark()
 
 
 def check_entity(given: object, what: str) -> Entity:
+    if type(given) is str:
+        return _named(given, what)
     name, identifier = (given.name, given.id) if isinstance(given, Entity) else (given, None)
+    return _checked(name, what, identifier)
+
+
+def _checked(name: object, what: str, identifier: object = None) -> Entity:
     name = check_text(name, what, limit=NAME_LIMIT).strip()
     if not is_name(name):
         raise InputError(f"{what} {shown(name)} cannot be a name; use one short line of text")
     if identifier is not None:
         identifier = check_text(identifier, f"the id of {what}", limit=NAME_LIMIT).strip()
     return Entity(name, identifier)
+
+
+_named = lru_cache(maxsize=16_384)(_checked)
 
 
 def is_name(text: str) -> bool:
@@ -69,18 +80,17 @@ def is_name(text: str) -> bool:
 
 def name_key(name: str) -> str:
     """The name without what does not tell entities apart: case, spacing, honorifics, Limited."""
-    return _normalise(name)[0]
+    return key_and_sex(name)[0]
 
 
 def mark_of(entity: Entity) -> Mark:
-    return Mark(entity.id or "", _normalise(entity.name)[1])
+    sex = key_and_sex(entity.name)[1]
+    return Mark(entity.id or "", sex) if entity.id or sex else UNMARKED
 
 
 @lru_cache(maxsize=65_536)
-def _normalise(name: str) -> tuple[str, str]:
-    text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
-    text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
-    words = ["and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split()]
+def key_and_sex(name: str) -> tuple[str, str]:
+    words = name.lower().split() if _PLAIN.fullmatch(name) else _words(name)
     if len(words) > 1 and words[0] == "the":
         del words[0]
     sex = ""
@@ -91,6 +101,12 @@ def _normalise(name: str) -> tuple[str, str]:
         while len(words) > 1 and words[0] in HONORIFICS:
             sex = HONORIFICS[words.pop(0)] or sex
     return " ".join(words), sex
+
+
+def _words(name: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
+    text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
+    return ["and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split()]
 
 
 class Namesakes:

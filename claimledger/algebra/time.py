@@ -37,6 +37,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _FIRST_SHOWN = datetime(1, 1, 2, tzinfo=UTC)
 _LAST_SHOWN = datetime(9999, 12, 31, tzinfo=UTC)
 
+_ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)", re.ASCII)
 _WITH_CLOCK = re.compile(
     r"(.+?\d)(?:T|,? +)(\d\d?)(:\d\d\S*(?: ?[+-]\d\d:?\d\d)?)(?: (UTC|GMT))?", re.ASCII
 )
@@ -69,7 +70,7 @@ ALL_TIME = Interval(ALWAYS, FOREVER)
 NEVER = Interval(0, 0)
 
 
-class Time(msgspec.Struct, frozen=True):
+class Time(msgspec.Struct, frozen=True, gc=False):
     """A time as a source stated it. `[earliest, end)` is the year, month or day that it names."""
 
     text: str
@@ -84,7 +85,7 @@ class Time(msgspec.Struct, frozen=True):
     @property
     def latest(self) -> int:
         """By when it has surely come. A date is its midnight; a window is vague to its end."""
-        return self.end if self.is_window else self.earliest
+        return self.end if self.precision in ("year", "month") else self.earliest
 
     def precedes(self, other: "Time") -> bool:
         """Whether it is before `other` however their windows are read."""
@@ -96,6 +97,8 @@ class Time(msgspec.Struct, frozen=True):
     def encode(self) -> str:
         """The logged form. It keeps the offsets, so new zone data cannot move an old claim."""
         in_utc = decode_time(self.text)
+        if in_utc is self:
+            return self.text
         offsets = (in_utc.earliest - self.earliest, in_utc.end - self.end)
         if offsets == (0, 0):
             return self.text
@@ -126,12 +129,12 @@ def parse_zone(name: str) -> tzinfo:
 def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
     """Read a string, date or datetime. One with no offset is read in `zone`."""
     try:
+        if isinstance(given, str) and (time := _written_time(given, zone)):
+            return time
         if isinstance(given, datetime):
             return _clock_time(given, zone)
         if isinstance(given, date):
             return calendar_time(zone, given.year, given.month, given.day)
-        if isinstance(given, str) and (time := _written_time(given.strip().upper(), zone)):
-            return time
     except _Ambiguous:
         problem = "could have its day or its month first"
     except (ValueError, OverflowError):
@@ -140,6 +143,11 @@ def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
         problem = "cannot be read as a time"
     forms = "'2025', '2025-03', '2025-03-31' or '2025-03-31T09:00Z'"
     raise InputError(f"{what} {shown(given)} {problem}; write it like {forms}")
+
+
+def may_be_time(text: str) -> bool:
+    """A quick look, for where most texts are none: a time starts with a digit or a month."""
+    return text[:1].isdigit() or text[:3].upper().lower() in MONTHS
 
 
 def parse_moment(given: object, zone: tzinfo, what: str) -> Time:
@@ -154,7 +162,11 @@ class _Ambiguous(ValueError):
     pass
 
 
-def _written_time(text: str, zone: tzinfo) -> Time | None:
+@lru_cache(maxsize=16_384)
+def _written_time(given: str, zone: tzinfo) -> Time | None:
+    if found := _ISO_DAY.fullmatch(given):
+        return calendar_time(zone, int(found[1]), int(found[2]), int(found[3]))
+    text = given.strip().upper()
     clock = _WITH_CLOCK.fullmatch(text)
     parts = _calendar_parts(clock[1] if clock else text)
     if parts is None or (clock and len(parts) < 3):
@@ -219,6 +231,7 @@ def _clock_time(moment: datetime, zone: tzinfo) -> Time:
     return Time(format_instant(instant), "instant", instant, instant)
 
 
+@lru_cache(maxsize=1024)
 def format_instant(instant: int) -> str:
     return (_EPOCH + instant * _MICROSECOND).isoformat().replace("+00:00", "Z")
 

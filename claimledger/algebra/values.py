@@ -10,9 +10,9 @@ from typing import get_args
 import msgspec
 
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.names import check_entity, is_name, mark_of, name_key
+from claimledger.algebra.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
 from claimledger.algebra.quantities import Quantity, Tolerance, read_money, read_number
-from claimledger.algebra.time import parse_time
+from claimledger.algebra.time import may_be_time, parse_time
 from claimledger.errors import InputError
 from claimledger.results import Entity, ValueType
 
@@ -29,7 +29,7 @@ _EXAMPLES = {
 }
 
 
-class Value(msgspec.Struct, frozen=True):
+class Value(msgspec.Struct, frozen=True, gc=False):
     """`key` is what the value means, and `broader` has the keys of vaguer values that include it.
 
     Compatible values have one `family`. `tolerance` and `exclusive` (the numbers of the exclusive
@@ -58,6 +58,12 @@ class Value(msgspec.Struct, frozen=True):
 
 def read_value(given: object, zone: tzinfo, expected: ValueType | None = None) -> Value:
     """Type a caller's value: as `expected` if the predicate has a type, else by its form."""
+    if type(given) is str and len(given) <= NAME_LIMIT:
+        return _read_short(given, zone, expected)
+    return _read(given, zone, expected)
+
+
+def _read(given: object, zone: tzinfo, expected: ValueType | None) -> Value:
     if isinstance(given, Entity):
         entity = check_entity(given, "value")
         if expected not in (None, "entity"):
@@ -72,6 +78,9 @@ def read_value(given: object, zone: tzinfo, expected: ValueType | None = None) -
     if expected is not None:
         return typed_value(expected, text.strip())
     return _by_form(text, zone)
+
+
+_read_short = lru_cache(maxsize=16_384)(_read)
 
 
 def _spelling(given: object) -> str:
@@ -94,10 +103,10 @@ def _by_form(text: str, zone: tzinfo) -> Value:
     for read in _FORMS.values():
         if value := read(bare):
             return value
-    if not bare.isdigit():  # 0042 is a code, not a year
+    if not bare.isdigit() and may_be_time(bare):  # 0042 is a code, not a year
         with suppress(InputError):
             return typed_value("date", parse_time(bare, zone).text)
-    return typed_value("entity", bare)
+    return typed_value("entity", bare, None)
 
 
 @lru_cache(maxsize=16_384)

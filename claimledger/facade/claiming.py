@@ -1,6 +1,6 @@
 """Claims, retractions and definitions made by a call."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.predicates import RULES, Predicate, check_predicate_name
@@ -12,18 +12,18 @@ from claimledger.ledger.store import Store
 from claimledger.results import Write
 
 
-def claim(store: Store, rows: Iterable[tuple[str | None, object]], recorded_at: object) -> Write:
+def claim(store: Store, row: Mapping[str, object], recorded_at: object) -> Write:
     with store.write(recorded_at) as write:
-        return writes.add_claims(write, rows, built_in_predicate).report()
+        return writes.add_claims(write, [row], built_in_predicate).report()
 
 
-def numbered(rows: object, defaults: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+def claim_many(
+    store: Store, rows: object, defaults: Mapping[str, object], recorded_at: object
+) -> Write:
     if not isinstance(rows, Iterable) or isinstance(rows, str | Mapping):
         raise InputError(f"rows is {shown(rows)}; give a list of mappings, one for each claim")
-    for number, row in enumerate(rows, 1):
-        if isinstance(row, Mapping):
-            row = {**row, **{key: it for key, it in defaults.items() if row.get(key) is None}}
-        yield f"row {number}", row
+    with store.write(recorded_at) as write:
+        return writes.add_claims(write, rows, built_in_predicate, defaults).report()
 
 
 def retract(

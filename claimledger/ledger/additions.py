@@ -10,9 +10,6 @@ from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.claims import (
-    live_claim_numbers,
-)
 from claimledger.ledger.definitions import declared_trust, in_force
 from claimledger.ledger.graph.built_in import CHAIN_ON, fitted
 from claimledger.ledger.sources import live_sources
@@ -37,9 +34,9 @@ class Additions:
         self.retracted = 0
         self._predicates: dict[str, Predicate] = {}
         self._undefined: set[str] = set()
+        self._defined: set[str] = set()
         self._trusts: dict[str, int | None] = {}
         self._parties: dict[tuple[str, str], Cited] = {}
-        self._claims: dict[str, int] = {}
 
     def predicate(self, name: str) -> Predicate:
         if name not in self._predicates:
@@ -69,18 +66,20 @@ class Additions:
         return self._parties[name, origin]
 
     def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
-        ids = [draft.id_in(cited.id) for draft, cited in claims]
-        self._claims |= live_claim_numbers(self.write.before, ids)
+        ids = [bytes.fromhex(draft.id_in(cited.id)) for draft, cited in claims]
+        known = self.write.live_claims(ids)
         for claim_id, (draft, cited) in zip(ids, claims, strict=True):
-            if claim_id not in self._claims:
-                self._define(draft.predicate)
+            if claim_id not in known:
+                if draft.predicate not in self._defined:
+                    self._define(draft.predicate)
                 body = ClaimBody.of(draft, cited.number, cited.source)
-                self._claims[claim_id] = self.write.append(body)
+                known[claim_id] = self.write.append_claim(body, claim_id)
                 self.added += 1
-        return [self._claims[claim_id] for claim_id in ids]
+        return [known[claim_id] for claim_id in ids]
 
     def _define(self, name: str) -> None:
         predicate = self.predicate(name)
+        self._defined.add(name)
         if name in self._undefined:
             self._undefined.remove(name)
             self.write.append(PredicateBody.of(fitted(self.write.before, predicate)))

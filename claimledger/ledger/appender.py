@@ -1,27 +1,24 @@
 """One write: entries that get their numbers, time and actor here, and become visible together."""
 
+from collections.abc import Sequence
 from datetime import tzinfo
-from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from claimledger.algebra.time import format_instant, parse_moment
 from claimledger.errors import InputError
-from claimledger.ledger.bodies import Body, encode_body, kind_of
+from claimledger.ledger.bodies import Body
 from claimledger.ledger.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.bodies.sources import ClaimBody
 from claimledger.ledger.catalog import DEFAULT_SETTINGS, LedgerRow
+from claimledger.ledger.claims import live_claim_numbers
 from claimledger.ledger.definitions import in_force
-from claimledger.ledger.entries import FORMAT_VERSION, Header, make_entry, store_entries
+from claimledger.ledger.entries import append_entries
 from claimledger.ledger.positions import now, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.projector import Projector
 
 _BATCH = 2000
-
-
-class _Pending(NamedTuple):
-    body: Body
-    parts: tuple[str, ...]
 
 
 class Appender:
@@ -40,7 +37,10 @@ class Appender:
         self._imported_at: int | None = None
         self._actor_name = actor
         self._actor = 0
-        self._pending: list[_Pending] = []
+        # The entries not yet stored, and by their numbers, their parts and the ids of the claims.
+        self._pending: list[Body] = []
+        self._parts: dict[int, tuple[str, ...]] = {}
+        self._ids: dict[int, bytes] = {}
         self._projector = Projector(self.before)
 
     @property
@@ -74,9 +74,22 @@ class Appender:
             self._begin()
         if len(self._pending) >= _BATCH:
             self._flush(ends_write=False)
-        self._pending.append(_Pending(body, parts))
+        self._pending.append(body)
         self.position += 1
+        if parts:
+            self._parts[self.position] = parts
         return self.position
+
+    def append_claim(self, body: ClaimBody, claim_id: bytes) -> int:
+        number = self.append(body)
+        self._ids[number] = claim_id
+        return number
+
+    def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
+        """The entries of those that were live before this write, or that it has appended."""
+        found = live_claim_numbers(self.before, ids)
+        found.update(zip(self._ids.values(), self._ids, strict=True))
+        return found
 
     def finish(self) -> Prefix:
         if self._pending:
@@ -98,20 +111,8 @@ class Appender:
             self.append(self._ledger.settings)
 
     def _flush(self, *, ends_write: bool) -> None:
-        batch = []
-        for number, (body, parts) in enumerate(
-            self._pending, self.position - len(self._pending) + 1
-        ):
-            header = Header(
-                version=FORMAT_VERSION,
-                number=number,
-                kind=kind_of(body),
-                recorded_at=self._recorded_at,
-                imported_at=self._imported_at,
-                ends_write=ends_write and number == self.position,
-                actor=self._actor,
-            )
-            batch.append(make_entry(header, encode_body(body), parts))
-        store_entries(self.before, batch)
-        self._projector.apply([pending.body for pending in self._pending])
-        self._pending = []
+        stored = self.before.at(self.position - len(self._pending))
+        stamp = (self._recorded_at, self._imported_at, self._actor)
+        append_entries(stored, stamp, self._pending, self._parts, ends_write=ends_write)
+        self._projector.apply(self._pending, self._ids)
+        self._pending, self._parts, self._ids = [], {}, {}

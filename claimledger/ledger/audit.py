@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from sqlalchemy import func, select
 
-from claimledger.algebra.claims import Draft
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.bodies import SHAPES, Body, decode_body, encode_body
@@ -116,7 +115,7 @@ class _Auditor:
         try:
             body = entry.decoded()
             if isinstance(body, ClaimBody):
-                Draft(**body.draft_fields())
+                body.draft()
             elif isinstance(body, SourceBody):
                 body.source()
         except (StorageError, InputError, ValueError):

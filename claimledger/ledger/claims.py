@@ -4,54 +4,69 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import and_, bindparam, or_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
 
 from claimledger.algebra.canonical import ID_BYTES, content_id
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import CitedClaim, Draft
-from claimledger.algebra.names import mark_of, name_key
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import name_key
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.values import Value
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
-from claimledger.ledger.definitions import SOURCE_TRUST
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours, written
-from claimledger.ledger.schema import claims, entries, sources
-from claimledger.ledger.sources import sources_numbered
-from claimledger.ledger.stamps import ACTOR_BODY, actor_name, retractions
-from claimledger.results import Citation
-
-_OF_ENTRY = {name: entries.c[name] for name in ("body", "recorded_at", "imported_at", "actor")}
-_OF_SOURCE = {
-    "source_id": sources.c.id,
-    "name": sources.c.name,
-    "origin": sources.c.origin,
-    "speaker": sources.c.speaker,
-    "source_time": sources.c.time,
-    "snapshot": sources.c.snapshot,
-}
-_CITED = select(
-    *claims.c["number", "id", "source", "write", "retracted"],
-    *(lookup(it, entries, claims.c.number).label(name) for name, it in _OF_ENTRY.items()),
-    *(lookup(it, sources, claims.c.source).label(name) for name, it in _OF_SOURCE.items()),
-    lookup(ACTOR_BODY, entries, claims.c.number).label("actor_body"),
-    lookup(SOURCE_TRUST, sources, claims.c.source).label("trust"),
+from claimledger.ledger.definitions import trust_in
+from claimledger.ledger.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    beside,
+    indexed,
+    live,
+    lookup,
+    ours,
+    written,
 )
+from claimledger.ledger.prepared import Prepared, Row
+from claimledger.ledger.schema import claims, entries, sources
+from claimledger.ledger.stamps import name_in, retractions
+
 _WRITTEN = and_(indexed(claims), written(claims))
 _LIVE = and_(indexed(claims), live(claims))
 
-_BY_NUMBER = _CITED.where(ours(claims), claims.c.number.in_(AMONG))
-_BY_SOURCE = _CITED.where(_WRITTEN, claims.c.source.in_(AMONG))
-_BY_ID_RANGE = _CITED.where(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
-_IN_SLOTS = _CITED.where(
+
+def _citing(*conditions: ColumnElement[bool]) -> Prepared:
+    def build(dialect: str) -> Select[Any]:
+        joined, entry = beside(claims, entries, claims.c.number, dialect)
+        joined, source = beside(joined, sources, claims.c.source, dialect)
+        columns = (
+            *claims.c["retracted", "number", "id", "write"],
+            *entry.c["body", "recorded_at", "imported_at", "actor"],
+            lookup(entries.c.body, entries, entry.c.actor),
+            *source.c["id", "name", "origin", "speaker", "time", "snapshot"],
+            trust_in(source),
+        )
+        return select(*columns).select_from(joined).where(*conditions)
+
+    return Prepared(build)
+
+
+_BY_NUMBER = _citing(ours(claims), claims.c.number.in_(AMONG))
+_BY_SOURCE = _citing(_WRITTEN, claims.c.source.in_(AMONG))
+_BY_ID_RANGE = _citing(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
+_IN_SLOTS = _citing(
     _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
 )
-_LIVE_IDS = select(claims.c.id, claims.c.number).where(_LIVE, claims.c.id.in_(AMONG))
+# With no upper bound, so that a write finds those that it has stored itself.
+_LIVE_IDS = Prepared(
+    select(claims.c.id, claims.c.number)
+    .where(indexed(claims), claims.c.id.in_(AMONG))
+    .where(or_(claims.c.retracted.is_(None), claims.c.retracted > POSITION))
+)
 
 _SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
 _SLOTS_BY = {
-    column: _SLOTS.where(scope(claims), claims.c[column].in_(AMONG))
+    column: Prepared(_SLOTS.where(scope(claims), claims.c[column].in_(AMONG)))
     for scope, columns in ((ours, "number predicate"), (indexed, "source subject_key value_key"))
     for column in columns.split()
 }
@@ -70,32 +85,9 @@ def value_key(value: Value) -> str:
     )
 
 
-def index_claims(
-    prefix: Prefix, write: int, logged: Sequence[tuple[int, ClaimBody]]
-) -> list[Draft]:
-    cited = sources_numbered(prefix, {body.source for _, body in logged})
-    drafts = [Draft(**body.draft_fields()) for _, body in logged]
-    rows = [
-        {
-            "number": number,
-            "id": bytes.fromhex(draft.id_in(cited[body.source].id)),
-            "source": body.source,
-            "write": write,
-            "subject_key": name_key(body.subject),
-            "subject_id": mark_of(draft.subject).id,
-            "subject_sex": mark_of(draft.subject).sex,
-            "predicate": body.predicate,
-            "value_key": value_key(draft.value),
-        }
-        for (number, body), draft in zip(logged, drafts, strict=True)
-    ]
-    prefix.insert(claims, rows)
-    return drafts
-
-
 def slots_by(prefix: Prefix, column: str, values: Iterable[object]) -> set[SlotKey]:
     """The slots in which some claim, live or not, has one of these values in this column."""
-    return {SlotKey(*row) for row in prefix.among(_SLOTS_BY[column], values)}
+    return {SlotKey(*row) for row in prefix.fetch_among(_SLOTS_BY[column], set(values))}
 
 
 def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
@@ -113,16 +105,16 @@ def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
 def claims_in_slots(
     prefix: Prefix, predicate: str, subject_keys: Iterable[str]
 ) -> list[CitedClaim]:
-    return _cited(prefix, prefix.among(_IN_SLOTS, subject_keys, predicate=predicate))
+    return _cited(prefix, prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
 
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
-    found = {claim.entry: claim for claim in _cited(prefix, prefix.among(_BY_NUMBER, numbers))}
+    found = {c.entry: c for c in _cited(prefix, prefix.fetch_among(_BY_NUMBER, numbers))}
     return [found[number] for number in numbers if number in found]  # unless erased
 
 
 def claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
-    found = _cited(prefix, prefix.among(_BY_SOURCE, source_numbers))
+    found = _cited(prefix, prefix.fetch_among(_BY_SOURCE, set(source_numbers)))
     return sorted(found, key=lambda claim: claim.entry)
 
 
@@ -146,7 +138,7 @@ def claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
 def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
     """Each time, live or not, that a claim was written with this id."""
     least, most = id_range(claim_id, "claim")
-    found = _cited(prefix, prefix.run(_BY_ID_RANGE, least=least, most=most).all())
+    found = _cited(prefix, prefix.fetch(_BY_ID_RANGE, least=least, most=most))
     if not found:
         raise NotFoundError(f"there is no claim {claim_id}; `history` lists claims with their ids")
     if len({claim.id for claim in found}) > 1:
@@ -154,35 +146,36 @@ def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
     return found
 
 
-def live_claim_numbers(prefix: Prefix, ids: Iterable[str]) -> dict[str, int]:
-    return {raw.hex(): number for raw, number in prefix.among(_LIVE_IDS, map(bytes.fromhex, ids))}
+def live_claim_numbers(prefix: Prefix, ids: Collection[bytes]) -> dict[bytes, int]:
+    return dict(prefix.fetch_among(_LIVE_IDS, ids))
 
 
-def _cited(prefix: Prefix, rows: Sequence[Any]) -> list[CitedClaim]:
-    withdrawn = retractions(prefix, (row.retracted for row in rows))
-    cited = []
+def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
+    retracted = [row[0] for row in rows if row[0]]
+    withdrawn = retractions(prefix, retracted) if retracted else {}
+    cited, actors = [], {}
     for row in rows:
-        body = decode_body(row.body, ClaimBody, row.number)
-        start, end = body.span or (None, None)
-        line, column = body.cell or (None, None)
-        claim = CitedClaim(
-            **body.draft_fields(),
-            id=row.id.hex(),
-            citation=Citation(
-                row.name, row.source_id.hex(), start, end, body.quote, line, column, body.page
-            ),
-            source_entry=row.source,
-            origin=row.origin,
-            trust=row.trust,
-            actor=actor_name(row),
-            entry=row.number,
-            recorded_at=row.recorded_at,
-            write=row.write,
-            speaker=row.speaker,
-            source_time=row.source_time,
-            in_snapshot=row.snapshot is not None,
-            imported=row.imported_at is not None,
-            retraction=withdrawn.get(row.retracted),
+        retraction, number, raw_id, write, encoded, recorded_at, imported_at, actor = row[:8]
+        actor_body, source_id, source, origin, speaker, source_time, snapshot, trust = row[8:]
+        body = decode_body(encoded, ClaimBody, number)
+        if actor not in actors:
+            actors[actor] = name_in(actor_body, actor)
+        claim = body.made_into(
+            CitedClaim,
+            id=raw_id.hex(),
+            citation=body.citation(source, source_id.hex()),
+            source_entry=body.source,
+            origin=origin,
+            trust=trust,
+            actor=actors[actor],
+            entry=number,
+            recorded_at=recorded_at,
+            write=write,
+            speaker=speaker,
+            source_time=source_time,
+            in_snapshot=snapshot is not None,
+            imported=imported_at is not None,
+            retraction=withdrawn.get(retraction),
         )
         cited.append(claim)
     return cited

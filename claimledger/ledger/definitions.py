@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, bindparam, case, func, select
+from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
 
 from claimledger.algebra.graph.rules import Rules
 from claimledger.algebra.predicates import Predicate
@@ -12,6 +12,7 @@ from claimledger.ledger.bodies import Definition, decode_body, topic_of
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import definitions, entries, sources, trusts
 
 _Shape = TypeVar("_Shape", bound=Definition)
@@ -27,11 +28,12 @@ _OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")
     ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
 )
 _IN_ORDER = _OF_TOPIC.order_by(definitions.c.number)
-_LATEST = (
+LATEST = (
     _OF_TOPIC.where(definitions.c.name == bindparam("name"))
     .order_by(definitions.c.number.desc())
     .limit(1)
 )
+_LATEST = Prepared(LATEST)
 
 
 def _trust_of(name: ColumnElement[Any]) -> Any:
@@ -43,11 +45,14 @@ def _trust_of(name: ColumnElement[Any]) -> Any:
     )
 
 
-_DECLARED_TRUST = _trust_of(bindparam("name"))
-# For a query on `sources`: the trust declared for the name, or else the origin's.
-SOURCE_TRUST = func.coalesce(
-    _trust_of(sources.c.name).scalar_subquery(), case(DEFAULT_TRUST, value=sources.c.origin)
-)
+def trust_in(row: FromClause) -> ColumnElement[Any]:
+    """Of a row of `sources`: the trust declared for its name, or else its origin's."""
+    declared = _trust_of(row.c.name).scalar_subquery()
+    return func.coalesce(declared, case(DEFAULT_TRUST, value=row.c.origin))
+
+
+_DECLARED_TRUST = Prepared(_trust_of(bindparam("name")))
+SOURCE_TRUST = trust_in(sources)
 
 
 def name_of(definition: Definition) -> str:
@@ -67,8 +72,9 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
 
 
 def in_force(prefix: Prefix, shape: type[_Shape], name: str = "") -> Logged[_Shape] | None:
-    row = prefix.run(_LATEST, topic=topic_of(shape), name=name).first()
-    return Logged(row.number, decode_body(row.body, shape, row.number)) if row else None
+    for _, number, encoded in prefix.fetch(_LATEST, topic=topic_of(shape), name=name):
+        return Logged(number, decode_body(encoded, shape, number))
+    return None
 
 
 def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[Logged[_Shape]]:
@@ -96,5 +102,4 @@ def read_rules(prefix: Prefix) -> Rules:
 
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:
-    trust: int | None = prefix.run(_DECLARED_TRUST, name=source).scalar()
-    return trust
+    return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)

@@ -5,7 +5,7 @@ erased, with its salt, and leave the tree whole and nothing to guess from.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from secrets import token_bytes
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.algebra import canonical
-from claimledger.ledger.bodies import SHAPES, Body, decode_body
+from claimledger.ledger.bodies import SHAPES, Body, decode_body, kind_of
 from claimledger.ledger.merkle import leaf_hash
 from claimledger.ledger.prefix import POSITION, Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, parts
 
 FORMAT_VERSION = 1
@@ -82,35 +83,63 @@ def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
     return leaf_hash(canonical.encode([*header, [each.commitment.hex() for each in committed]]))
 
 
-def make_entry(header: Header, body: str, texts: Sequence[str]) -> StoredEntry:
-    committed = [Committed.to(text) for text in (body, *texts)]
-    return StoredEntry(header, committed[0], tuple(committed[1:]), leaf_of(header, committed))
+def append_entries(
+    prefix: Prefix,
+    stamp: tuple[int, int | None, int],
+    bodies: Sequence[Body],
+    texts: Mapping[int, Sequence[str]],
+    *,
+    ends_write: bool,
+) -> None:
+    """Salt, hash and store the entries that follow `prefix`. `texts` has the parts of some."""
+    recorded_at, imported_at, actor = stamp
+    last = prefix.position + len(bodies) if ends_write else None
+    committed = {number: list(map(Committed.to, each)) for number, each in texts.items()}
+    salts, rows = token_bytes(SALT_BYTES * len(bodies)), []
+    for index, body in enumerate(bodies):
+        number, kind = prefix.position + index + 1, kind_of(body)
+        salt, data = salts[index * SALT_BYTES : (index + 1) * SALT_BYTES], canonical.encode(body)
+        commitment = sha256(salt + data).digest()
+        hashes = [commitment.hex()]
+        if number in committed:
+            hashes += [part.commitment.hex() for part in committed[number]]
+        rest = (kind, recorded_at, imported_at, number == last, actor)
+        leaf = leaf_hash(canonical.encode((FORMAT_VERSION, number, *rest, hashes)))
+        rows.append(
+            (prefix.ledger_id, number, FORMAT_VERSION, *rest, leaf, commitment, salt, data.decode())
+        )
+    prefix.load(entries, rows)
+    _store_parts(prefix, committed)
 
 
 def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
+    """Entries that were made elsewhere, as they are."""
     rows = [
-        header._asdict()
-        | {"leaf": leaf, "body": body.text, "salt": body.salt, "commitment": body.commitment}
-        for header, body, _, leaf in batch
+        (prefix.ledger_id, number, version, *rest, leaf, body.commitment, body.salt, body.text)
+        for (version, number, *rest), body, _, leaf in batch
     ]
-    prefix.insert(entries, rows)
+    prefix.load(entries, rows)
+    _store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
+
+
+def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[Committed]]) -> None:
     rows = [
-        {"number": entry.header.number, "ordinal": ordinal, **part._asdict()}
-        for entry in batch
-        for ordinal, part in enumerate(entry.parts, 1)
+        (prefix.ledger_id, number, ordinal, part.commitment, part.salt, part.text)
+        for number, each in committed.items()
+        for ordinal, part in enumerate(each, 1)
     ]
-    prefix.insert(parts, rows)
+    prefix.load(parts, rows)
 
 
 HEADER_COLUMNS = [entries.c[name] for name in Header._fields]
 _AFTER = bindparam("after", type_=BigInteger)
-_ENTRIES = (
+_ENTRIES = Prepared(
     select(*HEADER_COLUMNS, entries.c.body, entries.c.salt, entries.c.commitment, entries.c.leaf)
     .where(ours(entries), entries.c.number > _AFTER, entries.c.number <= POSITION)
     .order_by(entries.c.number)
     .limit(_PAGE)
 )
-_PARTS = (
+_PARTS = Prepared(
     select(parts.c.number, parts.c.text, parts.c.salt, parts.c.commitment)
     .where(ours(parts), parts.c.number > _AFTER, parts.c.number <= POSITION)
     .order_by(parts.c.number, parts.c.ordinal)
@@ -119,15 +148,16 @@ _PARTS = (
 
 def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
     """The entries in order, a page at a time, so the connection is free between them."""
-    width = len(HEADER_COLUMNS)
-    while rows := prefix.run(_ENTRIES, after=after).all():
+    while rows := prefix.fetch(_ENTRIES, after=after):
+        last = rows[-1][1]
         found: dict[int, list[Committed]] = defaultdict(list)
-        for part in prefix.at(rows[-1].number).run(_PARTS, after=after):
-            found[part.number].append(Committed(part.text, part.salt, part.commitment))
-        for row in rows:
-            body = Committed(*row[width:-1])
-            yield StoredEntry(Header(*row[:width]), body, tuple(found[row.number]), row.leaf)
-        after = rows[-1].number
+        for number, *part in prefix.at(last).fetch(_PARTS, after=after):
+            found[number].append(Committed(*part))
+        for version, number, kind, at, imported, ends, actor, text, salt, commitment, leaf in rows:
+            header = Header(version, number, kind, at, imported, bool(ends), actor)
+            own = tuple(found[number]) if number in found else ()
+            yield StoredEntry(header, Committed(text, salt, commitment), own, leaf)
+        after = last
 
 
 def read_entry(prefix: Prefix, number: int) -> StoredEntry | None:

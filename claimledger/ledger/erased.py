@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from claimledger.ledger.bodies.keeping import ErasureBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, erased, touched
 
 _KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
-_ANY = select(erased.c.number).where(
-    ours(erased), erased.c.kind.in_(AMONG), erased.c.number <= POSITION
+_ANY = Prepared(
+    select(erased.c.number)
+    .where(ours(erased), erased.c.number <= POSITION)
+    .where(text("kind IN ('source', 'claim', 'judgement', 'definition')"))
+    .limit(1)
 )
 _TOUCHED = select(touched.c.claim).where(
     ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
 )
-_BEARS_ON_ANSWERS = ("source", "claim", "judgement", "definition")
 
 
 def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
@@ -32,7 +35,7 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
 
 def has_erasures(prefix: Prefix) -> bool:
     """Whether anything that a read at this position could have used is gone."""
-    return bool(prefix.among(_ANY.limit(1), _BEARS_ON_ANSWERS))
+    return bool(prefix.fetch(_ANY))
 
 
 def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:

@@ -10,17 +10,19 @@ from claimledger.algebra.names import Mark, name_key
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours, written
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import MARKED, claims, judgements
 from claimledger.ledger.stamps import stamped
 from claimledger.results import Judgement
 
 _NUMBERS = select(judgements.c.number).where(ours(judgements), written(judgements))
-_NAMING = _NUMBERS.where(judgements.c.name_key.in_(AMONG))
-_MARKS = (
-    select(*claims.c["subject_key", "subject_id", "subject_sex"])
-    .where(indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG))
-    .distinct()
+_NAMING = Prepared(
+    _NUMBERS.add_columns(judgements.c.name_key).where(judgements.c.name_key.in_(AMONG))
 )
+MARKS = select(*claims.c["subject_key", "subject_id", "subject_sex"]).where(
+    indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG)
+)
+_MARKS = Prepared(MARKS.distinct())
 
 
 def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
@@ -40,16 +42,21 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
     fresh = set(keys)
     while fresh:
         reached |= fresh
-        numbers = [number for (number,) in prefix.among(_NAMING, fresh) if number not in found]
+        numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in found]
         new = _read(prefix, numbers)
         found |= {judgement.entry: judgement for judgement in new}
         fresh = {name_key(n.name) for j in new if j.verdict == "same" for n in j.names} - reached
     return list(found.values()), reached
 
 
+def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
+    """Those of these names that any judgement has been on."""
+    return {key for _, key in prefix.fetch_among(_NAMING, keys)}
+
+
 def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
     marks = defaultdict(set)
-    for subject_key, *mark in prefix.among(_MARKS, keys):
+    for subject_key, *mark in prefix.fetch_among(_MARKS, set(keys)):
         marks[subject_key].add(Mark(*mark))
     return dict(marks)
 

@@ -1,28 +1,34 @@
-"""Replaying the log: in place to rebuild, or into a scratch database to verify."""
+"""Replaying the log: into the derived tables to rebuild, or against them to verify."""
 
+from collections import Counter
 from collections.abc import Iterable
-from hashlib import sha256
-from secrets import token_bytes
 
-from sqlalchemy import Table, delete, inspect, select
+from sqlalchemy import Table, delete, inspect
 
-from claimledger.errors import VerificationError
-from claimledger.ledger import tree
+from claimledger.errors import StorageError, VerificationError
+from claimledger.ledger import schema, tree
 from claimledger.ledger.audit import audited_entries
 from claimledger.ledger.bodies import Body
+from claimledger.ledger.bodies.settings import SettingsBody
+from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.catalog import LedgerRow
-from claimledger.ledger.entries import StoredEntry, store_entries
+from claimledger.ledger.definitions import index_definitions
+from claimledger.ledger.entries import StoredEntry, read_entries, store_entries
 from claimledger.ledger.guards import missing_guards
 from claimledger.ledger.index import cache
-from claimledger.ledger.prefix import Prefix, ours
-from claimledger.ledger.projector import Projector
+from claimledger.ledger.index.writing import index_texts
+from claimledger.ledger.prefix import Prefix, batched, ours
+from claimledger.ledger.projector import Projector, TextIndexer
+from claimledger.ledger.rehearsal import Rehearsal, fingerprint
 from claimledger.ledger.schema import DERIVED
 from claimledger.ledger.sqlite import scratch_database
 from claimledger.results import Verification
 
 _BATCH = 2000
-# Rows can be forged to keep a sum of known hashes, but not one under a key chosen afterwards.
-_KEY = token_bytes(16)
+# The search index is merged as it grows, so its past cannot be read in place.
+_OF_TEXTS = (schema.passages, schema.blocks, schema.postings)
+
+_Log = Iterable[tuple[StoredEntry, Body | None]]
 
 
 def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
@@ -31,18 +37,19 @@ def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
         prefix.run(delete(table).where(ours(table)))
-    _replay(audited_entries(prefix, ledger), prefix.at(0), copy=False)
+    _replay(audited_entries(prefix, ledger), prefix.at(0))
     return Verification(prefix.position, tree.root(prefix).hex())
 
 
 def verify(prefix: Prefix, ledger: LedgerRow) -> Verification:
-    with scratch_database() as connection:
-        expected = Prefix(connection, prefix.ledger_id, prefix.position)
-        # 1. Every entry passes its own checks.
-        _replay(audited_entries(prefix, ledger), expected.at(0), copy=True)
-        # 2. The tables that queries read, the tree among them, are what those entries give.
-        for table in DERIVED:
-            if _fingerprint(prefix, table) != _fingerprint(expected, table):
+    present = set(inspect(prefix.connection).get_table_names())
+    found = {table: fingerprint(prefix, table) for table in DERIVED if table.name in present}
+    # 1. Every entry passes its own checks, as it is replayed.
+    # 2. The tables that queries read, the tree among them, are what those entries give.
+    if len(found) < len(DERIVED) or found != _rehearsed(prefix, ledger):
+        # One wrong table can mislead a rehearsal about others. A copy shows which it is.
+        for table, expected in _copied(prefix, ledger).items():
+            if found.get(table) != expected:
                 message = f"table {table.name} does not match the log; `rebuild` remakes it"
                 raise VerificationError(message, table=table.name)
     # 3. The database still refuses to change the log.
@@ -52,24 +59,46 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> Verification:
     return Verification(prefix.position, tree.root(prefix).hex())
 
 
-def _replay(log: Iterable[tuple[StoredEntry, Body | None]], empty: Prefix, *, copy: bool) -> None:
-    projector = Projector(empty)
-    batch: list[tuple[StoredEntry, Body | None]] = []
+def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
+    """The fingerprints that the tables should have, provided that they have them."""
+    rehearsal = Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
+    with scratch_database() as connection:
+        scratch = Prefix(connection, prefix.ledger_id, 0)
+        log = _keeping_texts(audited_entries(prefix, ledger), scratch)
+        try:
+            _replay(log, rehearsal, lambda at, texts: index_texts(scratch.at(at.position), texts))
+        except (StorageError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return None  # an altered row can hold anything at all
+        texts = {table: fingerprint(scratch, table) for table in _OF_TEXTS}
+    return {table: rehearsal.sums[table] for table in DERIVED} | texts
+
+
+def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
+    """Copies what the search index is made from, on the way past."""
     for entry, body in log:
-        batch.append((entry, body))
+        if isinstance(body, (SourceBody, SettingsBody)):
+            store_entries(scratch, [entry])
+            if isinstance(body, SettingsBody):
+                index_definitions(scratch, [(entry.header.number, body)])
+        yield entry, body
+
+
+def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
+    with scratch_database() as connection:
+        scratch = Prefix(connection, prefix.ledger_id, 0)
+        for batch in batched(read_entries(prefix), _BATCH):
+            store_entries(scratch, batch)
+        _replay(audited_entries(prefix, ledger), scratch)
+        return {table: fingerprint(scratch, table) for table in DERIVED}
+
+
+def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
+    projector, batch = Projector(empty, texts), []
+    for entry, body in log:
+        batch.append(body)
         if entry.header.ends_write or len(batch) >= _BATCH:
-            if copy:
-                store_entries(empty, [stored for stored, _ in batch])
-            projector.apply([decoded for _, decoded in batch])
+            projector.apply(batch)
             batch = []
         if entry.header.ends_write:
             projector.finish()
-            projector = Projector(empty.at(entry.header.number))
-
-
-def _fingerprint(prefix: Prefix, table: Table) -> int | None:
-    """A sum over the rows' hashes, so that no collation's order has to be trusted."""
-    if not inspect(prefix.connection).has_table(table.name):
-        return None
-    rows = prefix.stream(select(table).where(ours(table)))
-    return sum(int.from_bytes(sha256(_KEY + repr(tuple(row)).encode()).digest()) for row in rows)
+            projector = Projector(empty.at(entry.header.number), texts)

@@ -1,7 +1,6 @@
-"""The bitemporal view, materialised: rectangles, and the conflicts among them.
+"""Reading the materialised view: rectangles, and the conflicts among them.
 
-A row is true over an interval of valid time, as known over an interval of positions. A write closes
-the rows that it makes untrue and opens new ones; it alters no other.
+A row is true over an interval of valid time, as known over an interval of positions.
 """
 
 from collections.abc import Collection, Iterator
@@ -17,123 +16,14 @@ from sqlalchemy import (
     func,
     or_,
     select,
-    update,
 )
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.timeline import Rectangle
-from claimledger.ledger.definitions import read_predicate
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours
+from claimledger.ledger.prefix import POSITION, Prefix, indexed, lookup, ours
 from claimledger.ledger.schema import conflicts, entries, rectangles
-from claimledger.ledger.slots import by_predicate, read_slots, sharing_values, timelines_of
 
-
-class _Table:
-    """The statements that keep one of the two tables."""
-
-    def __init__(self, table: Table, *closing: str) -> None:
-        self.table = table
-        self._key = [column.name for column in table.primary_key if column.name != "ledger_id"]
-        self._open = select(table).where(
-            ours(table),
-            table.c.subject_key.in_(AMONG),
-            table.c.predicate == bindparam("predicate"),
-            table.c.known_to.is_(None),
-        )
-        self._close = (
-            update(table)
-            .where(ours(table), *(table.c[name] == bindparam(f"at_{name}") for name in self._key))
-            .values(known_to=POSITION, **{name: bindparam(f"now_{name}") for name in closing})
-        )
-
-    def open_rows(self, prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> list[Any]:
-        return prefix.among(self._open, subject_keys, predicate=predicate)
-
-    def close(self, prefix: Prefix, rows: Collection[Any], **closing: object) -> None:
-        now = {f"now_{name}": value for name, value in closing.items()}
-        keys = [{f"at_{name}": getattr(row, name) for name in self._key} | now for row in rows]
-        prefix.run_each(self._close, keys)
-
-
-_RECTANGLES = _Table(rectangles)
-_CONFLICTS = _Table(conflicts, "continued")
 # A slot has the first of these that any of its values has.
 _GRAVEST_FIRST = ("contested", "decided", "uncertain", "supported", "refuted")
-
-
-class _Dispute(NamedTuple):
-    subject_key: str
-    id: bytes
-    lineage: bytes
-    valid_from: int
-    valid_to: int
-
-    def follows(self, earlier: Any) -> bool:
-        """Whether this is still that conflict, with other evidence or another extent."""
-        overlaps = self.valid_from < earlier.valid_to and earlier.valid_from < self.valid_to
-        return bool(overlaps and self.lineage == earlier.lineage)
-
-
-def refresh(prefix: Prefix, keys: Collection[SlotKey]) -> None:
-    """Bring these slots up to the end of the write that `prefix` ends with."""
-    for predicate, subject_keys in by_predicate(_with_sharers(prefix, keys)):
-        slots = read_slots(prefix, [SlotKey(key, predicate) for key in subject_keys]).values()
-        names = {key for slot in slots for key in slot.subject_keys}
-        timelines = timelines_of(slots)
-        shapes = {(line.entity.key, shape) for line in timelines for shape in line.rectangles()}
-        _keep_rectangles(prefix, predicate, names, shapes)
-        disputed = {key for key, shape in shapes if shape.status in ("contested", "decided")}
-        disputes = {
-            _Dispute(line.entity.key, bytes.fromhex(c.id), bytes.fromhex(c.lineage), *c.interval)
-            for line in timelines
-            if line.entity.key in disputed
-            for c in line.conflicts
-        }
-        _keep_conflicts(prefix, predicate, names, disputes)
-
-
-def _with_sharers(prefix: Prefix, keys: Collection[SlotKey]) -> set[SlotKey]:
-    """A unique value given to one subject bears on every other that has it."""
-    touched = set(keys)
-    for name, subject_keys in by_predicate(keys):
-        if read_predicate(prefix, name).unique:
-            slots = read_slots(prefix, [SlotKey(key, name) for key in subject_keys]).values()
-            touched |= {SlotKey(key, name) for key in sharing_values(prefix, slots)}
-    return touched
-
-
-def _keep_rectangles(
-    prefix: Prefix, predicate: str, names: set[str], wanted: set[tuple[str, Rectangle]]
-) -> None:
-    held = {
-        (row.subject_key, Rectangle._make(getattr(row, name) for name in Rectangle._fields)): row
-        for row in _RECTANGLES.open_rows(prefix, predicate, names)
-    }
-    _RECTANGLES.close(prefix, [row for shape, row in held.items() if shape not in wanted])
-    opened = {"predicate": predicate, "known_from": prefix.position}
-    fresh = sorted(wanted - held.keys())
-    prefix.insert(rectangles, [{"subject_key": k, **opened, **s._asdict()} for k, s in fresh])
-
-
-def _keep_conflicts(prefix: Prefix, predicate: str, names: set[str], wanted: set[_Dispute]) -> None:
-    held = {
-        _Dispute._make(getattr(row, name) for name in _Dispute._fields): row
-        for row in _CONFLICTS.open_rows(prefix, predicate, names)
-    }
-    stale = [row for dispute, row in held.items() if dispute not in wanted]
-    lineages: dict[bytes, list[Any]] = {}
-    for row in stale:
-        lineages.setdefault(row.lineage, []).append(row)
-    continued, rows = set(), []
-    for dispute in sorted(wanted - held.keys()):
-        earlier = [row for row in lineages.get(dispute.lineage, ()) if dispute.follows(row)]
-        continued.update(earlier)
-        opened = min((row.opened for row in earlier), default=prefix.position)
-        stamps = {"predicate": predicate, "known_from": prefix.position, "opened": opened}
-        rows.append(dispute._asdict() | stamps | {"continued": False})
-    _CONFLICTS.close(prefix, continued, continued=True)
-    _CONFLICTS.close(prefix, set(stale) - continued, continued=False)
-    prefix.insert(conflicts, rows)
 
 
 def _known(table: Table) -> ColumnElement[bool]:

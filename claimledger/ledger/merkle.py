@@ -36,16 +36,25 @@ class Frontier:
         self.size = sum(1 << node.height for node in self._peaks)
 
     def append(self, leaf: bytes) -> list[Node]:
-        """Add a leaf, and return the inner nodes that it completes."""
-        node = Node(0, self.size, leaf)
-        completed = []
-        while node.place & 1:
-            node = Node(
-                node.height + 1, node.place >> 1, node_hash(self._peaks.pop().hash, node.hash)
-            )
-            completed.append(node)
-        self._peaks.append(node)
-        self.size += 1
+        return self.extend([leaf])
+
+    def extend(self, leaves: Sequence[bytes], lowest: int = 1) -> list[Node]:
+        """Add leaves, and return the nodes of at least the `lowest` height that they complete."""
+        level, height, first = list(leaves), 0, self.size
+        completed: list[Node] = []
+        new_peaks = []
+        while level:
+            if height >= lowest:
+                completed += [Node(height, place, each) for place, each in enumerate(level, first)]
+            if first & 1:
+                level.insert(0, self._peaks.pop().hash)
+                first -= 1
+            if len(level) & 1:
+                new_peaks.append(Node(height, first + len(level) - 1, level.pop()))
+            level = list(map(node_hash, level[::2], level[1::2]))
+            height, first = height + 1, first >> 1
+        self._peaks += reversed(new_peaks)
+        self.size += len(leaves)
         return completed
 
     def root(self) -> bytes:

@@ -3,7 +3,7 @@
 import time
 from datetime import tzinfo
 
-from sqlalchemy import BigInteger, Connection, Executable, bindparam, select, text
+from sqlalchemy import BigInteger, Connection, bindparam, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_whole
@@ -11,6 +11,7 @@ from claimledger.algebra.time import FOREVER, format_instant, parse_moment
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
 from claimledger.ledger.prefix import POSITION, Prefix, indexed, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import ENDS_WRITE, entries
 
 # What stands before the first entry.
@@ -18,14 +19,17 @@ _NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
 
 _ONE = select(*HEADER_COLUMNS).limit(1)
 _OURS = _ONE.where(ours(entries))
-_LAST = _OURS.where(entries.c.number <= POSITION).order_by(entries.c.number.desc())
-_WRITE_BEFORE = _LAST.where(entries.c.ends_write)
-_WRITE_AFTER = _OURS.where(entries.c.number > POSITION, entries.c.ends_write).order_by("number")
-_WRITE_BY_TIME = _ONE.where(
-    indexed(entries),
-    text(ENDS_WRITE),
-    entries.c.recorded_at <= bindparam("instant", type_=BigInteger),
-).order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
+_UP_TO = _OURS.where(entries.c.number <= POSITION).order_by(entries.c.number.desc())
+_LAST = Prepared(_UP_TO)
+_WRITE_BEFORE = Prepared(_UP_TO.where(entries.c.ends_write))
+_WRITE_AFTER = Prepared(
+    _OURS.where(entries.c.number > POSITION, entries.c.ends_write).order_by("number")
+)
+_WRITE_BY_TIME = Prepared(
+    _ONE.where(indexed(entries), text(ENDS_WRITE))
+    .where(entries.c.recorded_at <= bindparam("instant", type_=BigInteger))
+    .order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
+)
 
 
 def read_head(connection: Connection, ledger_id: int) -> Header:
@@ -83,6 +87,7 @@ def _end_of_write(prefix: Prefix, position: int) -> Header:
     return last
 
 
-def _header(prefix: Prefix, query: Executable, **parameters: object) -> Header:
-    row = prefix.run(query, **parameters).first()
-    return Header._make(row) if row else _NOTHING
+def _header(prefix: Prefix, query: Prepared, **parameters: object) -> Header:
+    for version, number, kind, at, imported_at, ends, actor in prefix.fetch(query, **parameters):
+        return Header(version, number, kind, at, imported_at, bool(ends), actor)
+    return _NOTHING

@@ -1,9 +1,10 @@
 """A prefix of one ledger's log, and the pieces from which queries on it are built."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Self, TypeVar
 
+import msgspec
 from sqlalchemy import (
     BigInteger,
     ColumnElement,
@@ -18,7 +19,10 @@ from sqlalchemy import (
     literal_column,
     or_,
     select,
+    true,
 )
+
+from claimledger.ledger.prepared import Prepared, Row, insert_rows, update_rows
 
 _Item = TypeVar("_Item")
 
@@ -26,9 +30,10 @@ LEDGER = bindparam("ledger", type_=Integer)
 POSITION = bindparam("position", type_=BigInteger)
 # The values for `IN (...)`, as given to `Prefix.among`.
 AMONG: Any = bindparam("among", expanding=True)
+_AMONG_MOST = 512
 
 
-class Prefix(NamedTuple):
+class Prefix(msgspec.Struct, frozen=True):
     """The first `position` entries of a ledger. Queries get `LEDGER` and `POSITION` from it."""
 
     connection: Connection
@@ -57,13 +62,36 @@ class Prefix(NamedTuple):
         with self.run(query.execution_options(yield_per=1000)) as rows:
             yield from rows
 
+    def fetch(self, query: Prepared, **given: object) -> list[Row]:
+        given["ledger"], given["position"] = self.ledger_id, self.position
+        return query.rows(self.connection, given)
+
+    def fetch_among(
+        self, query: Prepared, values: Collection[object], **given: object
+    ) -> list[Row]:
+        given["ledger"], given["position"] = self.ledger_id, self.position
+        if len(values) <= _AMONG_MOST:
+            return query.rows(self.connection, given, list(values)) if values else []
+        batches = batched(values, _AMONG_MOST)
+        return [row for batch in batches for row in query.rows(self.connection, given, batch)]
+
     def insert(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
         if rows:
-            scoped = [{"ledger_id": self.ledger_id, **row} for row in rows]
-            self.connection.execute(table.insert(), scoped)
+            names = table.c.keys()[1:]
+            self.load(table, [(self.ledger_id, *map(row.get, names)) for row in rows])
 
-    def at(self, position: int) -> "Prefix":
-        return self._replace(position=position)
+    def load(self, table: Table, rows: Sequence[Row]) -> None:
+        """As `insert`, for rows that have every column in order."""
+        if rows:
+            insert_rows(self.connection, table, rows)
+
+    def amend(self, table: Table, rows: Sequence[Row], **changes: object) -> None:
+        """Change these rows, which are given whole and as they were."""
+        if rows:
+            update_rows(self.connection, table, rows, changes)
+
+    def at(self, position: int) -> Self:
+        return msgspec.structs.replace(self, position=position)
 
 
 def ours(table: FromClause) -> ColumnElement[bool]:
@@ -89,6 +117,18 @@ def lookup(column: ColumnElement[Any], table: FromClause, number: ColumnElement[
     """A column of the row with this entry number. Unlike a join, it has only one plan."""
     row = select(column).select_from(table).where(ours(table), table.c.number == number)
     return row.correlate_except(table).scalar_subquery()
+
+
+def beside(
+    left: FromClause, table: FromClause, number: ColumnElement[Any], dialect: str
+) -> tuple[FromClause, FromClause]:
+    """As `lookup`, for several columns: a join that has only one plan, and its right side."""
+    row = table.alias()
+    found = and_(ours(row), row.c.number == number)
+    if dialect == "sqlite":  # which never reorders an outer join
+        return left.outerjoin(row, found), row
+    lateral = select(row).where(found).correlate_except(row).limit(literal_column("1")).lateral()
+    return left.outerjoin(lateral, true()), lateral
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

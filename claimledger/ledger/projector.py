@@ -1,11 +1,11 @@
 """From entries to every derived table. Writing, rebuilding and verifying all go through here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from sqlalchemy import update
+from sqlalchemy import select
 
-from claimledger.algebra.names import mark_of
 from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.sources import Source
 from claimledger.ledger import schema
 from claimledger.ledger.bodies import Body, Definition
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
@@ -16,52 +16,69 @@ from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
 from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.claims import index_claims, slots_by
+from claimledger.ledger.claims import slots_by
 from claimledger.ledger.definitions import index_definitions
 from claimledger.ledger.erased import index_erasure
 from claimledger.ledger.feedback import index_feedback
+from claimledger.ledger.filing import identify, index_claims, marked_names, slots_of
 from claimledger.ledger.index.writing import index_texts
 from claimledger.ledger.judgements import index_judgement, judgements_reaching, read_marks
-from claimledger.ledger.materialised import refresh
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, batched, indexed, ours
+from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours
+from claimledger.ledger.refreshing import refresh
 from claimledger.ledger.rulings import index_ruling, slots_ruled
 from claimledger.ledger.sources import index_sources, live_versions, sources_numbered
 from claimledger.ledger.tree import extend_tree
 
-_RETRACT = [
-    update(table).where(scope(table), table.c.number.in_(AMONG)).values(retracted=POSITION)
+# The rows that a retraction may name. Each table has `retracted` as its last column.
+_RETRACTABLE = {
+    table: select(table).where(scope(table), live(table), table.c.number.in_(AMONG))
     for table, scope in (
         (schema.claims, ours),
         (schema.sources, ours),
         (schema.rulings, indexed),
         (schema.holds, ours),
     )
-]
+}
+# In a write of more claims than this, it is not worth asking which of their slots are large.
+_FEW_CLAIMS = 256
+
+
+TextIndexer = Callable[[Prefix, Mapping[int, Source]], None]
 
 
 class Projector:
     """Projects one write: `apply` for each batch of its stored entries, then `finish`."""
 
-    def __init__(self, before: Prefix) -> None:
+    def __init__(self, before: Prefix, texts: TextIndexer = index_texts) -> None:
+        self._index_texts = texts
         self._before = before
         self._prefix = before
         self._touched: set[SlotKey] = set()
+        # The entries of the new claims in each slot, while they are few.
+        self._grown: dict[SlotKey, list[int]] = {}
         # Names that may now stand for more or fewer entities.
         self._names: set[str] = set()
         self._judged: set[str] = set()
         self._snapshots: list[int] = []
 
-    def apply(self, bodies: Sequence[Body | None]) -> None:
-        """An erased entry is None, and counts as never written."""
+    def apply(self, bodies: Sequence[Body | None], ids: Mapping[int, bytes] | None = None) -> None:
+        """An erased entry is None, and counts as never written. `ids` are those of the claims."""
         covered = self._prefix.position
         self._prefix = prefix = self._prefix.at(covered + len(bodies))
         extend_tree(prefix, covered)
-        logged = list(enumerate(bodies, covered + 1))
+        claims, logged = [], []
+        for number, body in enumerate(bodies, covered + 1):
+            if isinstance(body, ClaimBody):
+                claims.append((number, body))
+            else:
+                logged.append((number, body))
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
-        found = {n: body.source() for n, body in logged if isinstance(body, SourceBody)}
-        index_sources(prefix, list(found.items()))
-        index_texts(prefix, found)
-        self._add_claims([(n, body) for n, body in logged if isinstance(body, ClaimBody)])
+        if found := {n: body.source() for n, body in logged if isinstance(body, SourceBody)}:
+            index_sources(prefix, list(found.items()))
+            self._index_texts(prefix, found)
+        self._add_claims(
+            claims, ids if ids and len(ids) == len(claims) else identify(prefix, claims)
+        )
         self._define([(n, body) for n, body in logged if isinstance(body, Definition)])
         for number, body in logged:
             if isinstance(body, SourceBody) and body.snapshot:
@@ -88,6 +105,15 @@ class Projector:
                 index_erasure(prefix, number, body)
 
     def finish(self) -> None:
+        if self._names or self._judged:
+            self._regroup()
+        if self._snapshots:
+            self._touched |= slots_by(self._prefix, "source", self._preceding_snapshots())
+        only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
+        self._touched.update(self._grown)
+        refresh(self._prefix, self._touched, only_grown)
+
+    def _regroup(self) -> None:
         prefix = self._prefix
         then, now = (read_marks(each, self._names) for each in (self._before, prefix))
         parted = {name for name in self._names if then.get(name) != now.get(name)}
@@ -96,10 +122,8 @@ class Projector:
         if self._judged:
             self._touched |= slots_by(prefix, "value_key", regrouped)
             # A name that has left a set takes its rows with it, though it may have no claim there.
-            predicates = {key.predicate for key in self._touched}
+            predicates = {predicate for _, predicate in (*self._touched, *self._grown)}
             self._touched |= {SlotKey(name, each) for name in regrouped for each in predicates}
-        self._touched |= slots_by(prefix, "source", self._preceding_snapshots())
-        refresh(prefix, self._touched)
 
     def _preceding_snapshots(self) -> Iterator[int]:
         """A snapshot can only move the ending of cells that the one before it had."""
@@ -109,12 +133,14 @@ class Projector:
             last = max((day for day in days.values() if day < (changed.time or 0)), default=None)
             yield from (number for number, day in days.items() if day in (last, changed.time))
 
-    def _add_claims(self, logged: list[tuple[int, ClaimBody]]) -> None:
-        for draft in index_claims(self._prefix, self._before.position, logged):
-            key = SlotKey.of(draft)
-            self._touched.add(key)
-            if any(mark_of(draft.subject)):
-                self._names.add(key.subject_key)
+    def _add_claims(self, logged: list[tuple[int, ClaimBody]], ids: Mapping[int, bytes]) -> None:
+        rows = index_claims(self._prefix, self._before.position, logged, ids)
+        self._names.update(marked_names(rows))
+        if self._prefix.position - self._before.position > _FEW_CLAIMS:
+            self._touched.update(slots_of(rows))
+            return
+        for (number, _), key in zip(logged, slots_of(rows), strict=True):
+            self._grown.setdefault(SlotKey(*key), []).append(number)
 
     def _define(self, logged: list[tuple[int, Definition]]) -> None:
         index_definitions(self._prefix, logged)
@@ -129,9 +155,9 @@ class Projector:
         self._prefix.insert(schema.reliances, [{"basis": n, "number": number} for n in bases])
 
     def _retract(self, number: int, retracted: Sequence[int]) -> None:
-        for statement in _RETRACT:
-            for batch in batched(retracted, 500):
-                self._prefix.at(number).run(statement, among=batch)
+        for table, query in _RETRACTABLE.items():
+            rows = self._prefix.at(number - 1).among(query, set(retracted))
+            self._prefix.amend(table, [(*row[:-1], None) for row in rows], retracted=number)
         keys = slots_by(self._prefix, "number", retracted)
         self._touched |= keys | slots_ruled(self._prefix, retracted)
         self._snapshots += retracted

@@ -25,7 +25,7 @@ from claimledger.ledger.materialised import (
     slots_in_view,
 )
 from claimledger.ledger.prefix import Prefix, batched
-from claimledger.ledger.slots import read_slots
+from claimledger.ledger.slots import read_slot, read_slots
 from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
 
 HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
@@ -103,7 +103,7 @@ class Reader:
     def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
         entity = check_entity(subject, "subject")
         key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
-        slot = read_slots(self.prefix, [key])[key]
+        slot = read_slot(self.prefix, key)
         candidates = _candidates(slot, entity)
         readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]
         others = () if candidates else self._unattributed(slot, slot.identities.entity_of(entity))
@@ -157,7 +157,7 @@ class Reader:
             )
 
     def clash(self, key: SlotKey, conflict_id: str) -> tuple[Reading, Clash]:
-        for timeline in read_slots(self.prefix, [key])[key].timelines:
+        for timeline in read_slot(self.prefix, key).timelines:
             for clash in timeline.conflicts:
                 if clash.id == conflict_id:
                     return self.reading(timeline), clash

@@ -11,13 +11,16 @@ from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.judgements import RulingBody
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, ours, written
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import rulings
 from claimledger.ledger.stamps import retractions, stamped
 from claimledger.results import Ruling
 
 _ROWS = select(rulings).where(written(rulings))
-_IN_SLOTS = _ROWS.where(
-    ours(rulings), rulings.c.subject_key.in_(AMONG), rulings.c.predicate == bindparam("predicate")
+_IN_SLOTS = Prepared(
+    select(rulings.c.number, rulings.c.retracted)
+    .where(ours(rulings), written(rulings), rulings.c.subject_key.in_(AMONG))
+    .where(rulings.c.predicate == bindparam("predicate"))
 )
 _BY_NUMBER = _ROWS.where(indexed(rulings), rulings.c.number.in_(AMONG))
 
@@ -42,10 +45,7 @@ def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
 
 
 def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) -> list[LoggedRuling]:
-    revoked_by = {
-        row.number: row.retracted
-        for row in prefix.among(_IN_SLOTS, subject_keys, predicate=predicate)
-    }
+    revoked_by = dict(prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
     revocations = retractions(prefix, revoked_by.values())
     return [
         _ruling(

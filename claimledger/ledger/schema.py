@@ -10,6 +10,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Connection,
     Index,
     Integer,
     LargeBinary,
@@ -17,6 +18,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    event,
     text,
 )
 
@@ -46,10 +48,15 @@ def _required(name: str, kind: Any) -> Column[Any]:
 
 
 def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
-    condition = None if where is None else text(where)
     keys = [text(name) if name == SCOPE else table.c[name] for name in columns]
-    name = f"{table.name}_{suffix}"
-    table.append_constraint(Index(name, *keys, sqlite_where=condition, postgresql_where=condition))
+    table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info={"where": where}))
+
+
+@event.listens_for(Index, "before_create")
+def _make_partial(index: Index, connection: Connection, **_: object) -> None:
+    """Not done sooner, because naming a dialect's option loads that dialect, which is slow."""
+    if index.table is not None and index.table.metadata is metadata and index.info["where"]:
+        index.dialect_options[connection.dialect.name]["where"] = text(index.info["where"])
 
 
 ledgers = _table(
@@ -128,11 +135,15 @@ claims = _table(
     _required("subject_sex", Text),
     _required("predicate", Text),
     _required("value_key", Text),
+    # Only for an assertion about an unmarked name that is placed in time by its stated start: the
+    # earliest instant of that start, and if it states no end, the latest.
+    Column("starts", BigInteger),
+    Column("settles", BigInteger),
     Column("retracted", BigInteger),
 )
 MARKED = "(subject_id <> '' OR subject_sex <> '')"
 _index(claims, "by_id", "id", SCOPE)
-_index(claims, "by_slot", "subject_key", SCOPE, "predicate")
+_index(claims, "by_slot", "subject_key", SCOPE, "predicate", "starts")
 _index(claims, "by_source", "source", SCOPE)
 _index(claims, "by_value", "value_key", SCOPE)
 _index(claims, "marked", "subject_key", SCOPE, where=MARKED)
@@ -141,10 +152,10 @@ rectangles = _table(
     "rectangles",
     _key("subject_key", Text),
     _key("predicate", Text),
-    _key("known_from", BigInteger),
     _key("valid_from", BigInteger),
     _key("claim", BigInteger),
     _key("negated", Boolean),
+    _key("known_from", BigInteger),
     Column("known_to", BigInteger),
     _required("valid_to", BigInteger),
     _required("certain", Boolean),
@@ -155,11 +166,11 @@ conflicts = _table(
     "conflicts",
     _key("subject_key", Text),
     _key("predicate", Text),
-    _key("known_from", BigInteger),
+    _key("valid_from", BigInteger),
     _key("id", LargeBinary),
+    _key("known_from", BigInteger),
     Column("known_to", BigInteger),
     _required("lineage", LargeBinary),
-    _required("valid_from", BigInteger),
     _required("valid_to", BigInteger),
     _required("opened", BigInteger),
     _required("continued", Boolean),

@@ -12,6 +12,7 @@ from claimledger.algebra.time import Time, decode_time
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import RETRACTED, entries, sources
 
 
@@ -30,9 +31,9 @@ class LoggedSource(NamedTuple):
 
 
 _ROWS = select(*(sources.c[name] for name in SourceRow._fields))
-_BY_NUMBER = _ROWS.where(ours(sources), sources.c.number.in_(AMONG))
-_BY_ID = _ROWS.where(indexed(sources), live(sources), sources.c.id.in_(AMONG))
-_BY_NAME = _ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG))
+_BY_NUMBER = Prepared(_ROWS.where(ours(sources), sources.c.number.in_(AMONG)))
+_BY_ID = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.id.in_(AMONG)))
+_BY_NAME = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG)))
 _RETRACTED = select(sources.c.number).where(
     indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
 )
@@ -64,15 +65,16 @@ def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
 
 
 def sources_numbered(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceRow]:
-    return {row.number: row for row in _rows(prefix.among(_BY_NUMBER, numbers))}
+    return {row.number: row for row in _rows(prefix.fetch_among(_BY_NUMBER, set(numbers)))}
 
 
 def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
-    return {row.id: row for row in _rows(prefix.among(_BY_ID, map(bytes.fromhex, ids)))}
+    found = prefix.fetch_among(_BY_ID, set(map(bytes.fromhex, ids)))
+    return {row.id: row for row in _rows(found)}
 
 
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
-    return sorted(_rows(prefix.among(_BY_NAME, [name])))
+    return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
 
 
 def all_versions(prefix: Prefix, name: str) -> set[int]:
@@ -85,7 +87,7 @@ def all_versions(prefix: Prefix, name: str) -> set[int]:
 
 def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:
     days: dict[str, set[Time]] = {name: set() for name in names}
-    for row in _rows(prefix.among(_BY_NAME, days)):
+    for row in _rows(prefix.fetch_among(_BY_NAME, days)):
         if row.snapshot:
             days[row.name].add(decode_time(row.snapshot))
     return {
@@ -115,4 +117,4 @@ def read_source(prefix: Prefix, number: int) -> LoggedSource:
 
 
 def _rows(found: Iterable[Any]) -> list[SourceRow]:
-    return [SourceRow(row.number, row.id.hex(), *row[2:]) for row in found]
+    return [SourceRow(n, raw.hex(), name, bool(has), *rest) for n, raw, name, has, *rest in found]

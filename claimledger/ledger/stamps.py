@@ -31,9 +31,11 @@ _STAMPED = select(
 
 
 def actor_name(row: Any) -> str:
-    return (
-        ERASED if row.actor_body is None else decode_body(row.actor_body, ActorBody, row.actor).name
-    )
+    return name_in(row.actor_body, row.actor)
+
+
+def name_in(actor_body: str | None, number: int) -> str:
+    return ERASED if actor_body is None else decode_body(actor_body, ActorBody, number).name
 
 
 def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:

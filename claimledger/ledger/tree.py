@@ -11,14 +11,17 @@ from sqlalchemy import BigInteger, bindparam, select
 from claimledger.errors import StorageError
 from claimledger.ledger.merkle import Frontier, Node, consistency_proof, inclusion_proof, peaks
 from claimledger.ledger.prefix import POSITION, Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, nodes
 
 _LOWEST = 4
 
-_NODE = select(nodes.c.hash).where(
-    ours(nodes), nodes.c.height == bindparam("height"), nodes.c.place == bindparam("place")
+_NODE = Prepared(
+    select(nodes.c.hash).where(
+        ours(nodes), nodes.c.height == bindparam("height"), nodes.c.place == bindparam("place")
+    )
 )
-_LEAVES = (
+_LEAVES = Prepared(
     select(entries.c.leaf)
     .where(ours(entries), entries.c.number > bindparam("after", type_=BigInteger))
     .where(entries.c.number <= POSITION)
@@ -30,7 +33,7 @@ def extend_tree(prefix: Prefix, covered: int) -> None:
     """Store the nodes that the entries after the first `covered` complete."""
     if covered >> _LOWEST != prefix.position >> _LOWEST:
         _, completed = _grown(prefix, 0, covered)
-        prefix.insert(nodes, [node._asdict() for node in completed if node.height >= _LOWEST])
+        prefix.load(nodes, [(prefix.ledger_id, *node) for node in completed])
 
 
 def root(prefix: Prefix) -> bytes:
@@ -59,12 +62,11 @@ def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Nod
     frontier = Frontier(
         _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
     )
-    leaves = prefix.run(_LEAVES, after=start + stored).scalars()
-    return frontier, [node for leaf in leaves for node in frontier.append(leaf)]
+    leaves = [leaf for (leaf,) in prefix.fetch(_LEAVES, after=start + stored)]
+    return frontier, frontier.extend(leaves, _LOWEST)
 
 
 def _node(prefix: Prefix, height: int, place: int) -> Node:
-    found = prefix.run(_NODE, height=height, place=place).scalar()
-    if found is None:
-        raise StorageError("a node of the Merkle tree is missing; run `verify`, then `rebuild`")
-    return Node(height, place, found)
+    for (found,) in prefix.fetch(_NODE, height=height, place=place):
+        return Node(height, place, found)
+    raise StorageError("a node of the Merkle tree is missing; run `verify`, then `rebuild`")

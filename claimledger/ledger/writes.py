@@ -1,6 +1,7 @@
 """The things that a write can do. Each appends only what the ledger does not already hold."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,13 +23,13 @@ from claimledger.ledger.bodies.sources import ExtractorBody, SourceBody
 from claimledger.ledger.claims import (
     claim_identified,
     claims_in_slots,
-    claims_numbered,
     claims_of,
     live_claims_of,
     slots_by,
 )
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix, batched
+from claimledger.ledger.reported import reported_claims
 from claimledger.ledger.sources import SourceRow, live_sources, live_versions, read_source
 from claimledger.results import Write
 
@@ -46,7 +47,7 @@ class Outcome(NamedTuple):
     retracted: int = 0
 
     def report(self) -> Write:
-        claims = tuple(claim.public() for claim in claims_numbered(self.after, self.claims))
+        claims = reported_claims(self.after, self.claims)
         return Write(self.after.position, self.duplicate, claims, self.added, self.source_id)
 
 
@@ -147,22 +148,29 @@ def _withdraw(write: Appender, versions: list[SourceRow], reason: str) -> list[i
 
 
 def add_claims(
-    write: Appender, rows: Iterable[tuple[str | None, object]], built_in: BuiltIn
+    write: Appender,
+    rows: Iterable[object],
+    built_in: BuiltIn,
+    defaults: Mapping[str, object] | None = None,
 ) -> Outcome:
-    """`rows` pairs each row with the place to name if it is refused."""
+    """Rows that come with `defaults` are some of many, so a refusal names the row."""
     additions = Additions(write, built_in)
-    numbers = []
-    for batch in batched(rows, 1000):
+    numbers = array("q")
+    for batch in batched(enumerate(rows, 1), 1024):
         claims = []
         for place, row in batch:
-            with located(place):
-                call = read_call(row, write.zone, additions.predicate)
-                additions.set_trust(call.source, call.trust)
+            try:
+                call = read_call(row, write.zone, additions.predicate, defaults)
+                if call.trust is not None:
+                    additions.set_trust(call.source, call.trust)
                 if call.quote is None:
                     claims.append((call.draft, additions.party(call.source, call.origin)))
                 else:
                     claims.append(_quoted(write.before, call, call.quote))
-        numbers += additions.add(claims)
+            except InputError:
+                with located(None if defaults is None else f"row {place}"):
+                    raise
+        numbers.extend(additions.add(claims))
     return Outcome(write.finish(), bool(numbers) and not additions.added, numbers, additions.added)
 
 

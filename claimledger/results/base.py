@@ -67,4 +67,8 @@ class FrozenMap(Mapping[str, Any]):
 class Result(msgspec.Struct, frozen=True):
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data. This is what `--json` prints."""
-        return msgspec.json.decode(msgspec.json.encode(self, enc_hook=dict), type=dict)
+        return msgspec.json.decode(msgspec.json.encode(self, enc_hook=_plain), type=dict)
+
+
+def _plain(collection: Any) -> object:
+    return dict(collection) if isinstance(collection, Mapping) else list(collection)

@@ -50,7 +50,7 @@ class Claims(Base):
     ) -> Write:
         """Log one claim on the word of `source`. A `quote` must be in that source's text."""
         row = {"subject": subject, "predicate": predicate, "value": value, "source": source}
-        return claiming.claim(self._store, [(None, row | details)], recorded_at)
+        return claiming.claim(self._store, row | details, recorded_at)
 
     def claim_many(
         self,
@@ -61,8 +61,7 @@ class Claims(Base):
         **details: Unpack[ClaimDetails],
     ) -> Write:
         """Log rows of `claim`'s arguments as one write. The other arguments fill in their gaps."""
-        placed = claiming.numbered(rows, {"source": source, **details})
-        return claiming.claim(self._store, placed, recorded_at)
+        return claiming.claim_many(self._store, rows, {"source": source, **details}, recorded_at)
 
     def retract(
         self,

@@ -1,6 +1,6 @@
 """Sources, their claims, and the rules that made those."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -9,7 +9,9 @@ from claimledger.algebra.sources import Source
 from claimledger.algebra.time import Time, decode_time
 from claimledger.algebra.values import typed_value
 from claimledger.ledger.bodies.base import DefinitionShape, Shape
-from claimledger.results import Entity, FrozenMap, Modality, ValueType
+from claimledger.results import Citation, Entity, FrozenMap, Modality, ValueType
+
+_Made = TypeVar("_Made", bound=Draft)
 
 
 class SourceBody(Shape, frozen=True):
@@ -39,7 +41,7 @@ class SourceBody(Shape, frozen=True):
         return Source(**fields)
 
 
-class ClaimBody(Shape, frozen=True):
+class ClaimBody(Shape, frozen=True, gc=False):
     source: int
     subject: str
     predicate: str
@@ -63,32 +65,56 @@ class ClaimBody(Shape, frozen=True):
     @classmethod
     def of(cls, draft: Draft, number: int, source: Source) -> "ClaimBody":
         """`number` is the source's entry."""
-        made: dict[str, Any] = {
-            "rule": draft.rule,
-            "confidence": draft.confidence,
-            "cell": draft.cell,
-        }
-        if source.text and draft.span:
-            start, end = draft.span
-            made |= {"quote": source.text[start:end], "page": source.page_at(start)}
-        return cls(number, **made, **draft.content())
+        subject, value, span = draft.subject, draft.value, draft.span
+        start, end, seen = draft.valid_from, draft.valid_to, draft.seen_at
+        return cls(
+            number,
+            subject.name,
+            draft.predicate,
+            value.text,
+            subject.id,
+            value.id,
+            value.type,
+            draft.negated,
+            draft.modality,
+            start and start.encode(),
+            end and end.encode(),
+            seen and seen.encode(),
+            None if draft.qualifiers is NO_QUALIFIERS else dict(draft.qualifiers) or None,
+            draft.confidence,
+            draft.rule,
+            span,
+            source.text[span[0] : span[1]] if span and source.text else None,
+            draft.cell,
+            source.page_at(span[0]) if span and source.text else None,
+        )
 
-    def draft_fields(self) -> dict[str, Any]:
-        return {
-            "subject": Entity(self.subject, self.subject_id),
-            "predicate": self.predicate,
-            "value": typed_value(self.value_type, self.value, self.value_id),
-            "negated": self.negated,
-            "modality": self.modality,
-            "valid_from": _time(self.valid_from),
-            "valid_to": _time(self.valid_to),
-            "seen_at": _time(self.seen_at),
-            "qualifiers": FrozenMap(self.qualifiers.items()) if self.qualifiers else NO_QUALIFIERS,
-            "confidence": self.confidence,
-            "rule": self.rule,
-            "span": self.span,
-            "cell": self.cell,
-        }
+    def draft(self) -> Draft:
+        return self.made_into(Draft)
+
+    def made_into(self, kind: type[_Made], **more: Any) -> _Made:
+        start, end, seen = self.valid_from, self.valid_to, self.seen_at
+        return kind(
+            subject=Entity(self.subject, self.subject_id),
+            predicate=self.predicate,
+            value=typed_value(self.value_type, self.value, self.value_id),
+            negated=self.negated,
+            modality=self.modality,
+            valid_from=None if start is None else decode_time(start),
+            valid_to=None if end is None else decode_time(end),
+            seen_at=None if seen is None else decode_time(seen),
+            qualifiers=FrozenMap(self.qualifiers.items()) if self.qualifiers else NO_QUALIFIERS,
+            confidence=self.confidence,
+            rule=self.rule,
+            span=self.span,
+            cell=self.cell,
+            **more,
+        )
+
+    def citation(self, source: str, source_id: str) -> Citation:
+        start, end = self.span or (None, None)
+        row, column = self.cell or (None, None)
+        return Citation(source, source_id, start, end, self.quote, row, column, self.page)
 
 
 class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):

@@ -40,17 +40,17 @@ def upgrade() -> None:
         "claims",
         "number:big",
         "id:bytes source:big write:big subject_key:text subject_id:text subject_sex:text "
-        "predicate:text value_key:text retracted:big?",
+        "predicate:text value_key:text starts:big? settles:big? retracted:big?",
     )
     _table(
         "rectangles",
-        "subject_key:text predicate:text known_from:big valid_from:big claim:big negated:bool",
+        "subject_key:text predicate:text valid_from:big claim:big negated:bool known_from:big",
         "known_to:big? valid_to:big certain:bool status:text",
     )
     _table(
         "conflicts",
-        "subject_key:text predicate:text known_from:big id:bytes",
-        "known_to:big? lineage:bytes valid_from:big valid_to:big opened:big continued:bool",
+        "subject_key:text predicate:text valid_from:big id:bytes known_from:big",
+        "known_to:big? lineage:bytes valid_to:big opened:big continued:bool",
     )
     _table("rulings", "subject_key:text predicate:text number:big", "retracted:big?")
     _table("judgements", "name_key:text number:big", "")
@@ -70,7 +70,7 @@ def upgrade() -> None:
     _index("sources", "by_name", "name *")
     _index("sources", "retracted", "* retracted", "retracted IS NOT NULL")
     _index("claims", "by_id", "id *")
-    _index("claims", "by_slot", "subject_key * predicate")
+    _index("claims", "by_slot", "subject_key * predicate starts")
     _index("claims", "by_source", "source *")
     _index("claims", "by_value", "value_key *")
     _index("claims", "marked", "subject_key *", "(subject_id <> '' OR subject_sex <> '')")

@@ -1,0 +1,44 @@
+"""A short cut through the time rules for the commonest timeline: one value after another.
+
+Under a predicate with one value, where every claim states a start and nothing more, each lasts
+until the next. This gives the rectangles that `Timeline` would, with no need to load the claims.
+"""
+
+from collections.abc import Sequence
+
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.time import FOREVER
+
+# Of one claim: the earliest and latest of its start, its entry, its value's family, and its trust.
+# The latest is None if the claim says more than that its value began.
+Term = tuple[int, int | None, int, object, int]
+# The fields of a `Rectangle`.
+Shape = tuple[int, int, int, bool, bool, str]
+
+
+def has_successions(predicate: Predicate) -> bool:
+    """Whether values of different families are always rivals, and bear on no other subject's."""
+    is_special = predicate.timeless or predicate.unique or predicate.tolerance
+    return predicate.cardinality == "one" and not is_special
+
+
+def rectangles_of(terms: Sequence[Term]) -> list[Shape] | None:
+    """`terms` are in order of start. None unless each plainly succeeds the one before."""
+    shapes: list[Shape] = []
+    certain_to = possible_to = FOREVER
+    next_family, shared_trust = None, terms[0][-1]
+    for earliest, latest, claim, family, trust in reversed(terms):
+        if latest is None or trust != shared_trust or family == next_family:
+            return None
+        if latest < certain_to:
+            shapes.append((latest, certain_to, claim, False, True, "supported"))
+            if earliest < latest:
+                shapes.append((earliest, latest, claim, False, False, "uncertain"))
+            if certain_to < possible_to:
+                shapes.append((certain_to, possible_to, claim, False, False, "uncertain"))
+        elif earliest < latest == certain_to:
+            shapes.append((earliest, possible_to, claim, False, False, "uncertain"))
+        else:
+            return None
+        certain_to, possible_to, next_family = earliest, latest, family
+    return shapes

@@ -1,0 +1,116 @@
+"""Statements that are compiled once, and then run on the driver's own cursor.
+
+SQLAlchemy spends ten times as long around a small query as SQLite spends on it. So the queries on
+the way of every read and write are still built with it, but not run through it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Dialect, Table, bindparam
+from sqlalchemy.sql import ClauseElement
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Row = tuple[Any, ...]
+# With fewer rows, the round trips that start and end a COPY cost more than it saves.
+_WORTH_A_COPY = 16
+
+
+class _Plan(NamedTuple):
+    sql: str
+    # For each placeholder in turn, its parameter. The list `among` is named once for all of its.
+    names: list[str]
+    constants: dict[str, object]
+
+
+class Prepared:
+    """A statement, or a function from a dialect's name to one. Its rows are as the driver has them.
+
+    Its one expanding parameter, if it has any, is `among`.
+    """
+
+    def __init__(self, statement: ClauseElement | Callable[[str], ClauseElement]) -> None:
+        self._statement = statement
+        self._plans: dict[tuple[str, int], _Plan] = {}
+
+    def rows(
+        self, connection: Connection, given: Mapping[str, object], among: Sequence[object] = ()
+    ) -> list[Row]:
+        if (size := len(among)) > 2:
+            # Padded to a power of two, so that there are few statements to compile and cache.
+            size = 1 << (size - 1).bit_length()
+            among = [*among, *[among[-1]] * (size - len(among))]
+        sql, names, constants = self._plan(connection.dialect, size)
+        values: list[object] = []
+        for name in names:
+            if name in given:
+                values.append(given[name])
+            elif name == "among":
+                values += among
+            else:
+                values.append(constants[name])
+        found: list[Row] = _driver(connection).execute(sql, values).fetchall()
+        return found
+
+    def _plan(self, dialect: Dialect, size: int) -> _Plan:
+        if (plan := self._plans.get((dialect.name, size))) is None:
+            made = self._statement
+            statement = made if isinstance(made, ClauseElement) else made(dialect.name)
+            plan = self._plans[dialect.name, size] = _compile(statement, dialect, size)
+        return plan
+
+
+def _compile(statement: ClauseElement, dialect: Dialect, size: int) -> _Plan:
+    compiled = statement.compile(dialect=_positional(type(dialect)))
+    assert isinstance(compiled, SQLCompiler)
+    binds = {name: bind for bind, name in compiled.bind_names.items()}
+    constants = {name: bind.value for name, bind in binds.items() if not bind.required}
+    # Each parameter is given its own name as its value, to see where that comes out.
+    tracers = {name: [name] + [None] * (size - 1) if name == "among" else name for name in binds}
+    expanded = compiled.construct_expanded_state(tracers)
+    return _Plan(expanded.statement, list(filter(None, expanded.positional_parameters)), constants)
+
+
+@cache
+def _positional(dialect: type[Any]) -> Dialect:
+    made: Dialect = dialect(paramstyle="qmark" if dialect.name == "sqlite" else "format")
+    return made
+
+
+def _driver(connection: Connection) -> Any:
+    return connection.connection.dbapi_connection
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Each row has every column, in order."""
+    cursor = _driver(connection).cursor()
+    if connection.dialect.name == "postgresql" and len(rows) >= _WORTH_A_COPY:
+        columns = ", ".join(f'"{name}"' for name in table.c.keys())  # noqa: SIM118
+        with cursor.copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    else:
+        cursor.executemany(_insertion(table, type(connection.dialect)), rows)
+
+
+@cache
+def _insertion(table: Table, dialect: type[Dialect]) -> str:
+    return str(table.insert().compile(dialect=_positional(dialect)))
+
+
+def update_rows(
+    connection: Connection, table: Table, rows: Sequence[Row], changes: Mapping[str, object]
+) -> None:
+    """Set the same values in each of these whole rows."""
+    sql, keys = _update(table, type(connection.dialect), frozenset(changes))
+    values = [changes[column.name] for column in table.columns if column.name in changes]
+    _driver(connection).cursor().executemany(sql, [values + [row[n] for n in keys] for row in rows])
+
+
+@cache
+def _update(table: Table, dialect: type[Dialect], changed: frozenset[str]) -> tuple[str, list[int]]:
+    keys = {n: column for n, column in enumerate(table.columns) if column.primary_key}
+    statement = table.update().where(*(key == bindparam(f"at_{n}") for n, key in keys.items()))
+    statement = statement.values({name: bindparam(f"to_{name}") for name in changed})
+    return str(statement.compile(dialect=_positional(dialect))), list(keys)
