@@ -67,9 +67,13 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
             )
 
     def id_in(self, source_id: str) -> str:
-        return content_id("claim", self.content(source_id))
+        return content_id("claim", self._content(source_id))
 
-    def content(self, source_id: str = "") -> _Content:
+    def content(self) -> dict[str, Any]:
+        """What the claim says, without the fields that have their defaults."""
+        return dict(msgspec.to_builtins(self._content("")))
+
+    def _content(self, source_id: str) -> _Content:
         subject, value = self.subject, self.value
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
         return _Content(

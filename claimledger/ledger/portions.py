@@ -31,10 +31,10 @@ _IN_SLOT = _NUMBERS.where(claims.c.subject_key == _KEY, claims.c.predicate == _P
 _BEYOND = Prepared(_IN_SLOT.where(written(claims)).limit(1).offset(bindparam("small")))
 _UNPLACED = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.is_(None)).limit(1))
 _STARTING = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.between(_FIRST, _LAST)))
-# The slot is only a filter here, so that the query keeps to the index by value.
+# The predicate is only a filter here, so that the query keeps to the index by value.
 _OF_VALUES = Prepared(
     _NUMBERS.where(live(claims), claims.c.value_key.in_(AMONG)).where(
-        claims.c.subject_key.concat("") == _KEY, claims.c.predicate == _PREDICATE
+        claims.c.subject_key == _KEY, claims.c.predicate.concat("") == _PREDICATE
     )
 )
 _ITS_START = lookup(claims.c.starts, claims, rectangles.c.claim)

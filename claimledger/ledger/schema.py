@@ -145,7 +145,7 @@ MARKED = "(subject_id <> '' OR subject_sex <> '')"
 _index(claims, "by_id", "id", SCOPE)
 _index(claims, "by_slot", "subject_key", SCOPE, "predicate", "starts")
 _index(claims, "by_source", "source", SCOPE)
-_index(claims, "by_value", "value_key", SCOPE)
+_index(claims, "by_value", "value_key", SCOPE, "subject_key")
 _index(claims, "marked", "subject_key", SCOPE, where=MARKED)
 
 rectangles = _table(

@@ -72,7 +72,7 @@ def upgrade() -> None:
     _index("claims", "by_id", "id *")
     _index("claims", "by_slot", "subject_key * predicate starts")
     _index("claims", "by_source", "source *")
-    _index("claims", "by_value", "value_key *")
+    _index("claims", "by_value", "value_key * subject_key")
     _index("claims", "marked", "subject_key *", "(subject_id <> '' OR subject_sex <> '')")
     _index("conflicts", "by_id", "id *")
     _index("rulings", "by_number", "number *")
