@@ -19,7 +19,7 @@ import claimledger
 
 CLAIMS_PER_FIRM = 8
 CITIES, BANKS = 200, 50
-HUBS = ["Bank 0", "City 0", "Firm 0"]
+HUBS = ["Bank 0", "City 0", "Firm 0", "Agent 0"]
 # CPU time, which a busy machine does not stretch.
 CLOCK = time.process_time
 
@@ -63,6 +63,14 @@ def fill(ledger: claimledger.Ledger, firms: int) -> None:
             ledger.claim_many(batch)
             batch = []
     ledger.claim_many(batch)
+    add_agent(ledger, firms)
+
+
+def add_agent(ledger: claimledger.Ledger, firms: int) -> None:
+    """The other hubs are values. This one is a subject, with all its claims in one slot."""
+    clients = ({"value": f"Firm {number}"} for number in range(3, firms, 6))
+    said = {"subject": "Agent 0", "predicate": "client", "valid_from": "2000-01-01"}
+    ledger.claim_many((said | client for client in clients), source="register-0")
 
 
 def walked(view: claimledger.View, start: str, chance: random.Random) -> str:

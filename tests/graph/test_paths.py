@@ -167,6 +167,8 @@ def test_hubs_are_crossed_without_being_loaded(ledger, monkeypatch):
     assert routes(view.path("A", "In8")) == ["A In7 Sink In8"]
     assert routes(view.path("Out1", "B")) == ["Out1 Fount Out299 B"]
     assert routes(view.path("Sink", "Fount")) == ["Sink In299 Out0 Fount"]
+    assert [edge.subject.name for edge in view.show("Out5").neighbours] == ["Fount"]
+    assert [row.values["x"] for row in view.query("?x p Out5").rows] == ["Fount"]
     assert len(loaded) < 20
 
 
@@ -187,13 +189,15 @@ def test_reading_hubs_in_parts_changes_no_path(ledger, monkeypatch):
     pairs = [chance.sample(names, 2) for _ in range(8)]
 
     def every_path():
-        return [sorted(map(repr, view.path(*pair, limit=1000).paths)) for pair in pairs]
+        found = [view.path(*pair, limit=1000).paths for pair in pairs]
+        found += [view.query("?x p N2").rows, view.graph("N3").edges]
+        return [sorted(map(repr, each)) for each in found]
 
     whole = every_path()
-    monkeypatch.setattr(index, "FEW", 4)
+    monkeypatch.setattr(index, "FEW", 8)
     monkeypatch.setattr(stated, "_SMALL_SLOT", 1)
     assert every_path() == whole
-    assert sum(map(len, whole)) > len(pairs)
+    assert sum(map(len, whole[:-2])) > len(pairs)
 
 
 def test_a_hub_is_ambiguous_once_its_namesakes_are_met(memory):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from sqlalchemy import and_, bindparam, func, literal_column, select
@@ -21,6 +20,7 @@ _NOT_A_NAME = re.compile("#[0-9a-f]{12}")
 # A name with fewer claims than this is no hub.
 FEW = 256
 _MOST: Any = bindparam("most")
+_OTHERS: Any = bindparam("others", expanding=True)
 _LIVE = and_(indexed(claims), live(claims))
 _NEAR = {True: claims.c.subject_key, False: claims.c.value_key}
 
@@ -36,7 +36,7 @@ def _each_way(build: Any) -> dict[bool, Any]:
 
 _PAIRS = _each_way(lambda near, far: select(near, far).where(_LIVE, near.in_(AMONG)).limit(_MOST))
 _TOWARDS = {
-    forward: query.where(_unindexed(_NEAR[not forward]).in_(bindparam("others", expanding=True)))
+    forward: query.where(_unindexed(_NEAR[not forward]).in_(_OTHERS))
     for forward, query in _PAIRS.items()
 }
 # Retracted claims count too: leaving them out would mean reading the table, not just the index.
@@ -65,10 +65,8 @@ _ANY = _each_way(lambda near, _: select(near).where(_LIVE, near.in_(AMONG)).limi
 _SLOT = select(claims.c.subject_key, claims.c.predicate)
 _SLOTS = _each_way(lambda near, _: _SLOT.where(_LIVE, near.in_(AMONG)).distinct())
 _INTO = _SLOTS[False].where(_unindexed(claims.c.predicate) == bindparam("predicate"))
-_BETWEEN = _each_way(
-    lambda near, far: _SLOT.add_columns(claims.c.number).where(
-        _LIVE, near.in_(AMONG), _unindexed(far).in_(bindparam("others", expanding=True))
-    )
+_BETWEEN = _SLOT.add_columns(claims.c.value_key, claims.c.number).where(
+    _LIVE, claims.c.subject_key.in_(AMONG), claims.c.value_key.in_(_OTHERS)
 )
 _ALL = _SLOT.where(ours(claims), live(claims)).distinct()
 _SAID = _SLOT.add_columns(claims.c.number, lookup(entries.c.body, entries, claims.c.number)).where(
@@ -142,7 +140,8 @@ def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[lis
     skipped, most = 0, FEW // 2
     while hubs:
         for hub, forward in hubs:
-            rows = prefix.run(_PAGE[forward], among=hub, skipped=skipped, most=most).all()
+            page = prefix.run(_PAGE[forward], among=hub, skipped=skipped, most=most)
+            rows: Sequence[Any] = page.all()
             bounds.spend(len(rows))
             yield [(near, far) for near, far in rows if is_name_key(far)]
         skipped, most = skipped + most, 3 * most
@@ -178,16 +177,27 @@ def slots_into(prefix: Prefix, keys: Collection[str], predicate: str) -> list[Sl
     return sorted(set(map(SlotKey._make, prefix.among(_INTO, keys, predicate=predicate))))
 
 
+def _between(prefix: Prefix, subjects: Collection[str], values: Collection[str]) -> list[Any]:
+    """It costs one look-up for each subject and value, however many claims either has."""
+    batches = batched(values, 500)
+    return [row for batch in batches for row in prefix.among(_BETWEEN, subjects, others=batch)]
+
+
+def pairs_between(
+    prefix: Prefix, bounds: Bounds, subjects: Collection[str], values: Collection[str]
+) -> list[tuple[str, str]]:
+    rows = _between(prefix, subjects, values)
+    bounds.spend(len(rows) + len(subjects) * len(values) // 16)
+    return [(subject, value) for subject, _, value, _ in rows]
+
+
 def claims_between(
     prefix: Prefix, subjects: Collection[str], values: Collection[str]
 ) -> dict[SlotKey, list[int]]:
     """The numbers of the live claims from one of these to one of those, by slot."""
-    ends = (subjects, values), (values, subjects)
-    way = cheaper(partial(degree, prefix, subjects, True), partial(degree, prefix, values, False))
-    near, far = ends[way]
     found: dict[SlotKey, list[int]] = {}
-    for *key, number in sorted(prefix.among(_BETWEEN[not way], near, others=list(far))):
-        found.setdefault(SlotKey(*key), []).append(number)
+    for subject, predicate, _, number in sorted(_between(prefix, subjects, values)):
+        found.setdefault(SlotKey(subject, predicate), []).append(number)
     return found
 
 

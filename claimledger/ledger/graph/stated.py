@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from functools import cache
-from itertools import chain
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.answering import Shower
@@ -42,6 +41,7 @@ class StatedGraph:
         self._reading = cache(reader.reading)
         self.edges_on = cache(lambda line: edges_of([(ALL_TIME, line)], self.ends))
         self._into = cache(self._find_slots_into)
+        self._edges_into = cache(self._find_edges_into)
 
     def node(self, value: Value) -> Node:
         return self.nodes.of_value(value)
@@ -67,15 +67,20 @@ class StatedGraph:
         return [edge for line in self.load(keys) for edge in self.edges_on(line)]
 
     def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
-        """At least the edges from these keys to those. Of a hub's slot, only that part is read."""
-        found = index.claims_between(self.prefix, subjects, values)
-        edges = []
-        for name in self._divisible(found.keys() - self._slots.keys()):
-            parts = {key: found.pop(key) for key in list(found) if key.predicate == name}
-            claims = claims_numbered(self.prefix, sorted(chain(*parts.values())))
-            lines = self._admit(read_slots(self.prefix, parts, claims))
-            edges += [edge for line in lines for edge in self.edges_on(line)]
-        return edges + self.edges_in(found)
+        """At least the edges from these keys to those."""
+        return self.edges_to(index.claims_between(self.prefix, subjects, values), values)
+
+    def edges_to(self, keys: Collection[SlotKey], values: Collection[str]) -> list[Edge]:
+        """At least those of the slots that lead to these. Of a hub's slot, only they are read."""
+        unread, edges = {key for key in keys if key not in self._slots}, []
+        for name in self._divisible(unread):
+            parts = {key for key in unread if key.predicate == name}
+            found = index.claims_between(self.prefix, {key.subject_key for key in parts}, values)
+            numbers = sorted(number for key in parts for number in found.get(key, ()))
+            slots = read_slots(self.prefix, parts, claims_numbered(self.prefix, numbers))
+            edges += [edge for line in self._admit(slots) for edge in self.edges_on(line)]
+            keys = [key for key in keys if key not in parts]
+        return edges + self.edges_in(keys)
 
     def _divisible(self, keys: set[SlotKey]) -> list[str]:
         """If the slots are large, the predicates whose values are no rivals and so stand apart."""
@@ -102,7 +107,10 @@ class StatedGraph:
         ]
 
     def edges(self, node: Node, face: Face) -> list[Edge]:
-        found = self.edges_in(self._slots_of(node, face))
+        if face.forward:
+            found = self.edges_in(self._slots_of(node, face))
+        else:
+            found = self._edges_into(node.key, face.predicate)
         return [edge for edge in found if _is_at(node, edge.far_end(not face.forward))]
 
     def starts(self, face: Face) -> list[Node]:
@@ -117,6 +125,9 @@ class StatedGraph:
 
     def _find_slots_into(self, key: str, predicate: str) -> list[SlotKey]:
         return index.slots_into(self.prefix, self.nodes.linked(key), predicate)
+
+    def _find_edges_into(self, key: str, predicate: str) -> list[Edge]:
+        return self.edges_to(self._into(key, predicate), self.nodes.linked(key))
 
     def _keep(self, slots: dict[SlotKey, Slot]) -> None:
         self._admit(slots)

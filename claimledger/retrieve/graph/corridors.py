@@ -9,6 +9,7 @@ outside it.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import permutations
 
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.stated import StatedGraph
@@ -93,14 +94,19 @@ class Corridors:
         yield fresh
 
     def _bridge(self, ones: set[str], others: set[str]) -> None:
-        """A claim between them can be found from either end, so take the cheaper."""
-        graph, ends = self._graph, sorted([ones, others], key=len)
-        for forward in _WAYS if ones and others else ():
+        """Look up each pair or, if they are many, follow the claims of the end that has fewer."""
+        prefix, bounds = self._graph.prefix, self._graph.bounds
+        ends = sorted([ones, others], key=len)
+        if len(ends[0]) <= index.FEW // 8 and len(ones) * len(others) <= index.FEW**2:
+            for subjects, values in permutations(map(self._keys, ends)):
+                self._join(index.pairs_between(prefix, bounds, subjects, values))
+            return
+        for forward in _WAYS:
             turn = index.cheaper(
                 partial(self._size, ends[0], [forward]), partial(self._size, ends[1], [not forward])
             )
             near, far = (self._keys(ends[place]) for place in (turn, 1 - turn))
-            self._join(index.pairs(graph.prefix, graph.bounds, near, forward != bool(turn), far))
+            self._join(index.pairs(prefix, bounds, near, forward != bool(turn), far))
 
     def _layers(self, length: int) -> list[Layer]:
         """Worked inwards from the ends, along what is known, to meet at the frontiers."""

@@ -116,15 +116,17 @@ def _holding(edges: list[Edge], during: Interval) -> Iterator[Edge]:
 def _around(asking: Asking, node: Node, during: Interval) -> Iterator[Edge]:
     """Those that leave it, then those that come to it, a few at a time in case it is a hub."""
     graph, derived = asking.graph, _derived(asking)
+    keys = graph.nodes.linked(node.key)
     for forward in (True, False):
         for name in derived:
             edges = asking.facts.edges(node, Face(name, forward))
             yield from _holding([e for e in edges if forward or e.subject != node], during)
-        slots = index.slots_at(asking.prefix, graph.nodes.linked(node.key), forward)
+        slots = index.slots_at(asking.prefix, keys, forward)
         asking.bounds.spend(len(slots) // 4)
         seen = set()
         for batch in batched((key for key in slots if key.predicate not in derived), 100):
-            for edge in _holding(graph.edges_in(batch), during):
+            found = graph.edges_in(batch) if forward else graph.edges_to(batch, keys)
+            for edge in _holding(found, during):
                 is_own = edge.far_end(not forward) == node and (forward or edge.subject != node)
                 if is_own and edge[:3] not in seen:
                     seen.add(edge[:3])
