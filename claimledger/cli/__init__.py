@@ -7,6 +7,7 @@ import click
 
 from claimledger.cli import (
     auditing,
+    completion,
     compliance,
     demo,
     extracting,
@@ -17,6 +18,7 @@ from claimledger.cli import (
     reading,
     rules,
     searching,
+    serving,
     surveying,
     upkeep,
     writing,
@@ -25,12 +27,13 @@ from claimledger.cli.failures import Reporting
 from claimledger.cli.options import Target
 
 _SECTIONS = {
-    "Start here": [demo.demo],
+    "Start here": [demo.demo, completion.completion],
     "Take in": [*ingesting.COMMANDS, searching.embed],
     "Tune extraction": [*extracting.COMMANDS, *rules.COMMANDS],
     "Write": [writing.claim, writing.retract, writing.define],
     "Read": [reading.get, reading.require, reading.facts, reading.history, searching.search],
     "Explore": [*navigating.COMMANDS, *surveying.COMMANDS],
+    "Serve": [serving.mcp],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
     "Audit": [auditing.why, auditing.diff, auditing.log, auditing.digest],

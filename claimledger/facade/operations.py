@@ -2,16 +2,18 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 import msgspec
 
-from claimledger.algebra.checks import check_flag
+from claimledger.algebra.checks import check_flag, check_whole
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.requirements import Requirement
 from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError, RefusedError
 from claimledger.facade.graph_operations import WALKS
+from claimledger.facade.memory.operations import RECALLS
 from claimledger.facade.search_operations import SEARCHES
 from claimledger.ledger import accounts, browse, changes, digest, receipts, retention
 from claimledger.ledger.claims import claims_identified
@@ -25,7 +27,8 @@ from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Ro
 from claimledger.retrieve import duplicates
 
 Arguments = Mapping[str, Any]
-_NAMES = ("subject", "like", "entity", "start", "end", "around")
+_NAMES = ("subject", "like", "entity", "start", "end", "around", "user")
+_MOST_ROWS = 2**31 - 1
 
 
 def run(store: Store, reader: Reader, operation: str, arguments: Arguments) -> Any:
@@ -60,6 +63,21 @@ def _list(reader: Reader, rows: Iterable[Row], *, timed: bool) -> Listing[Row]:
     return Listing(items, valid_at, known_at, viewpoint.position, reader.truncated)
 
 
+def _page(
+    reader: Reader, rows: Iterable[Row], limit: object, offset: object, *, timed: bool
+) -> Listing[Row]:
+    rest = islice(rows, check_whole(offset, "offset", 0, _MOST_ROWS), None)
+    most = None if limit is None else check_whole(limit, "limit", 1, _MOST_ROWS)
+    page = _list(reader, islice(rest, most), timed=timed)
+    return page if next(rest, None) is None else dataclasses.replace(page, truncated=True)
+
+
+def _history(
+    reader: Reader, subject: object, predicate: object, limit: object = None, offset: object = 0
+) -> Listing[Any]:
+    return _page(reader, reader.history(subject, predicate), limit, offset, timed=True)
+
+
 def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
     requirement = Requirement(limits.get("max_age"), limits.get("min_trust"))
     answer, readings, _ = reader.get(subject, predicate)
@@ -69,11 +87,13 @@ def _require(reader: Reader, subject: object, predicate: object, **limits: objec
         return Requisition(None, refusal.cause, str(refusal), answer)
 
 
-def _conflicts(reader: Reader, closed: bool = False, **scope: object) -> Listing[Any]:
+def _conflicts(
+    reader: Reader, closed: bool = False, limit: object = None, offset: object = 0, **scope: object
+) -> Listing[Any]:
     if closed and isinstance(reader, InferringReader):
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
     found = (reader.closed_conflicts if closed else reader.conflicts)(Scope(**scope))
-    return _list(reader, found, timed=reader.viewpoint.valid_at_given)
+    return _page(reader, found, limit, offset, timed=reader.viewpoint.valid_at_given)
 
 
 def _diff(reader: Reader, since: list[int], **scope: object) -> object:
@@ -101,13 +121,14 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "get": lambda r, subject=None, predicate=None: r.get(subject, predicate)[0],
     "require": _require,
     "facts": lambda r, **scope: _list(r, r.facts(Scope(**scope)), timed=True),
-    "history": lambda r, subject, predicate: _list(r, r.history(subject, predicate), timed=True),
+    "history": _history,
     "conflicts": _conflicts,
     "why": accounts.why,
     "diff": _diff,
     "entities": _entities,
     "duplicates": lambda r: _list(r, duplicates.proposals(read_directory(r.prefix)), timed=False),
     **SEARCHES,
+    **RECALLS,
     **WALKS,
     "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,

@@ -7,8 +7,8 @@ from claimledger.algebra.checks import check_text
 from claimledger.algebra.time import TimeLike, parse_moment
 from claimledger.errors import RefusedError
 from claimledger.facade.arguments import Name, Weighing
+from claimledger.facade.memory.recalling import Recalling
 from claimledger.facade.navigating import Navigating, inferring
-from claimledger.facade.searching import Searching
 from claimledger.facade.surveying import Surveying, age_of
 from claimledger.results import (
     Account,
@@ -27,7 +27,7 @@ from claimledger.results import (
 )
 
 
-class View(Searching, Navigating, Surveying):
+class View(Recalling, Navigating, Surveying):
     """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
 
     An audited view logs a receipt of each read before returning it, or raises.
@@ -72,9 +72,17 @@ class View(Searching, Navigating, Surveying):
         """An answer for each subject and predicate about which something holds."""
         return self._list("facts", weighing, **_about(subject, predicate, infer))
 
-    def history(self, subject: Name, predicate: str | None = None) -> Listing[ViewedClaim]:
+    def history(
+        self,
+        subject: Name,
+        predicate: str | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Listing[ViewedClaim]:
         """Every claim made so far, in order of valid time, retracted ones included."""
-        return self._list("history", subject=subject, predicate=predicate)
+        page = _page(limit, offset)
+        return self._list("history", None, subject=subject, predicate=predicate, **page)
 
     def conflicts(
         self,
@@ -83,13 +91,15 @@ class View(Searching, Navigating, Surveying):
         *,
         closed: bool = False,
         infer: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
         **weighing: Unpack[Weighing],
     ) -> Listing[Conflict]:
         """The open conflicts, decided ones included, or else the `closed` ones.
 
         They are those of every valid time, or of `valid_at` if the view was given one.
         """
-        scope = _about(subject, predicate, infer)
+        scope = _about(subject, predicate, infer) | _page(limit, offset)
         return self._list("conflicts", weighing, closed=bool(closed), **scope)
 
     def why(
@@ -155,6 +165,10 @@ class View(Searching, Navigating, Surveying):
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"
+
+
+def _page(limit: int | None, offset: int) -> dict[str, object]:
+    return {} if limit is None and offset == 0 else {"limit": limit, "offset": offset}
 
 
 def _about(subject: Name | None, predicate: str | None, infer: bool) -> dict[str, object]:

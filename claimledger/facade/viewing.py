@@ -8,19 +8,22 @@ from claimledger.algebra.checks import check_fields
 from claimledger.algebra.time import format_instant
 from claimledger.facade import auditing
 from claimledger.facade.arguments import Weighing
+from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
-from claimledger.results import (
-    Listing,
-)
+from claimledger.results import Listing
 
 
 class Viewing:
-    __slots__ = ("_audit", "_store", "_viewpoint")
+    __slots__ = ("_audit", "_own_store", "_viewpoint")
 
     def __init__(self, store: Store, viewpoint: Viewpoint, audit: auditing.Audit | None) -> None:
-        self._store = store
+        self._own_store = store
         self._viewpoint = viewpoint
         self._audit = audit
+
+    @property
+    def _store(self) -> Store:
+        return transactions.current(self._own_store)
 
     @property
     def position(self) -> int:

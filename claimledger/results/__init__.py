@@ -62,6 +62,15 @@ from claimledger.results.extraction import (
 )
 from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
 from claimledger.results.listing import Listing, Row
+from claimledger.results.memory import (
+    Context,
+    Episode,
+    Examples,
+    Feedback,
+    Procedure,
+    Remembered,
+    Source,
+)
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
 
@@ -77,6 +86,7 @@ __all__ = [
     "Community",
     "Conflict",
     "ConflictKind",
+    "Context",
     "Derivation",
     "Diff",
     "Digest",
@@ -84,11 +94,14 @@ __all__ = [
     "Edge",
     "Entity",
     "Entry",
+    "Episode",
     "Erasure",
     "Evidence",
+    "Examples",
     "Extracted",
     "Extraction",
     "FailedExample",
+    "Feedback",
     "Finding",
     "FrozenMap",
     "Gap",
@@ -111,6 +124,7 @@ __all__ = [
     "Paths",
     "Period",
     "Policy",
+    "Procedure",
     "Profile",
     "Proof",
     "Proposal",
@@ -118,6 +132,7 @@ __all__ = [
     "Receipted",
     "ReextractReport",
     "Refusal",
+    "Remembered",
     "Repeat",
     "Replay",
     "Requisition",
@@ -130,6 +145,7 @@ __all__ = [
     "RulingState",
     "Share",
     "Side",
+    "Source",
     "State",
     "Stats",
     "Status",

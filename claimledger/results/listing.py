@@ -19,9 +19,10 @@ from claimledger.results.audit import (
     Receipt,
 )
 from claimledger.results.extraction import RulePack
+from claimledger.results.memory import Source
 
 Row = TypeVar(
-    "Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, RulePack, ViewedClaim
+    "Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, RulePack, Source, ViewedClaim
 )
 
 

@@ -1,13 +1,15 @@
 """Feedback and age, which change an item's rank and nothing else. No score falls to nothing."""
 
 from collections import defaultdict
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 
+from claimledger.algebra.checks import shown
 from claimledger.algebra.requirements import read_age
 from claimledger.algebra.time import ALWAYS
-from claimledger.errors import InputError, located
+from claimledger.errors import InputError
 from claimledger.ledger.feedback import Vote, recorded_times, votes
 from claimledger.ledger.index.reading import Index, Numbers
 from claimledger.results.evidence import Route
@@ -28,10 +30,10 @@ _HALVING = np.array(
 def check_half_life(given: object) -> int | None:
     if given is None:
         return None
-    with located("half_life"):
-        if (half_life := read_age(given)) == 0:
-            raise InputError("it is zero; give a length of time, such as 30d")
-    return min(half_life, 2**58)
+    with suppress(InputError):
+        if half_life := read_age(given):
+            return min(half_life, 2**58)
+    raise InputError(f"half_life is {shown(given)}; give a timedelta, or write 12h, 30d, 6w or 1y")
 
 
 class Weights:
@@ -41,7 +43,8 @@ class Weights:
         self, index: Index, now: int, half_life: object, without: frozenset[str] = frozenset()
     ) -> None:
         self._index, self._now = index, now
-        self._half_life = check_half_life(half_life)
+        checked = check_half_life(half_life)
+        self._half_life = None if "age" in without else checked
         self._has_votes = "feedback" not in without
 
     def apply(self, scores: Scores) -> None:

@@ -1,23 +1,34 @@
 """The ledger as callers see it: one class, put together from a part for each job. All delegate."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from claimledger.facade.ledger.claims import Claims
 from claimledger.facade.ledger.compliance import Compliance
+from claimledger.facade.ledger.memory import Memory
 from claimledger.facade.ledger.reads import Reads
-from claimledger.facade.ledger.rules import Rules
 from claimledger.facade.ledger.search import Search
 from claimledger.facade.ledger.sources import Sources
-from claimledger.ledger import maintenance, writes
+from claimledger.ledger import maintenance, transactions, writes
 from claimledger.results import Verification, Write
 
 
-class Ledger(Sources, Rules, Claims, Reads, Search, Compliance):
+class Ledger(Sources, Claims, Memory, Reads, Search, Compliance):
     """One named ledger. Threads may share it. Get one from `claimledger.open`.
 
     A write is durable when it returns, and writes nothing if it raises. While a ledger is
     importing, every write needs `recorded_at`; otherwise none may have it.
     """
+
+    @contextmanager
+    def transaction(self) -> Iterator[Self]:
+        """All that this thread writes in the block commits as one, or not at all if it raises.
+
+        Its reads see those writes. Other writers wait until it ends, so keep it short.
+        """
+        with transactions.transaction(self._store):
+            yield self
 
     def seal(self) -> Write:
         """End importing for good. From here on the ledger alone sets transaction time."""
@@ -26,11 +37,11 @@ class Ledger(Sources, Rules, Claims, Reads, Search, Compliance):
 
     def rebuild(self) -> Verification:
         """Remake every derived table from the log, in one transaction."""
-        with self._store.locked() as prefix:
+        with self._committed("rebuild").locked() as prefix:
             return maintenance.rebuild(prefix, self._store.ledger)
 
     def close(self) -> None:
-        self._store.database.close()
+        self._committed("close").database.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,16 +1,22 @@
 """What every part of a `Ledger` has: its store, and views of it."""
 
 from claimledger.algebra.time import TimeLike
-from claimledger.facade import (
-    auditing,
-)
+from claimledger.facade import auditing
 from claimledger.facade.view import View
+from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
 
 
 class Base:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._own_store = store
+
+    @property
+    def _store(self) -> Store:
+        return transactions.current(self._own_store)
+
+    def _committed(self, call: str) -> Store:
+        return transactions.committed(self._store, call)
 
     @property
     def name(self) -> str:

@@ -41,25 +41,25 @@ class Compliance(Base):
         Given the text of a `checkpoint` and of its public `key`, it also catches a log that was
         cut short or rewritten whole.
         """
-        return proving.verify(self._store, checkpoint, key)
+        return proving.verify(self._committed("verify"), checkpoint, key)
 
     def checkpoint(self, key: proving.FilePath) -> str:
         """The log's size and root, signed with the private key in that file."""
-        return proving.checkpoint(self._store, key)
+        return proving.checkpoint(self._committed("checkpoint"), key)
 
     def prove(
         self, *, entry: int | None = None, since: int | None = None, position: int | None = None
     ) -> Proof:
         """That the log at `position` includes an `entry`, or has only grown `since` a position."""
-        return proving.prove(self._store, entry, since, position)
+        return proving.prove(self._committed("prove"), entry, since, position)
 
     def bundle(self, receipt: int, path: proving.FilePath, *, key: proving.FilePath) -> Bundle:
         """Write a receipt, all that it cited, and their proofs to a file for `verify_bundle`."""
-        return proving.bundle(self._store, receipt, path, key)
+        return proving.bundle(self._committed("bundle"), receipt, path, key)
 
     def export(self, path: proving.FilePath, *, format: str = "jsonl") -> Verification:
         """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
-        return proving.export(self._store, path, format)
+        return proving.export(self._committed("export"), path, format)
 
     def preview_erasure(self, *, source: str | None = None, entity: str | None = None) -> Erasure:
         """What `erase` would take, and what would block it."""
@@ -74,13 +74,13 @@ class Compliance(Base):
         preview: Erasure | None = None,
     ) -> Erasure:
         """Destroy a source, or all that names an entity. A `preview` must still hold."""
-        return forgetting.erase(self._store, source, entity, reason, preview)
+        return forgetting.erase(self._committed("erase"), source, entity, reason, preview)
 
     def expire(
         self, *, reason: str = "its retention period is over", dry_run: bool = False
     ) -> Erasure:
         """Erase the sources that have been kept as long as their class allows."""
-        return forgetting.expire(self._store, reason, dry_run)
+        return forgetting.expire(self._committed("expire"), reason, dry_run)
 
     def retain(
         self, name: str, *, at_least: int | None = None, at_most: int | None = None

@@ -1,0 +1,150 @@
+"""The calls that an agent makes as it works. See docs/agents.md."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypedDict, Unpack
+
+from claimledger.algebra.checks import check_fields
+from claimledger.algebra.time import TimeLike
+from claimledger.algebra.values import ValueLike
+from claimledger.extract.plugins import Extractor
+from claimledger.facade.arguments import Name
+from claimledger.facade.harvesting import Harvester
+from claimledger.facade.ledger.base import Base
+from claimledger.facade.memory import conversations, judging, lessons, proposing
+from claimledger.facade.memory.recalling import ContextOptions, ExampleOptions
+from claimledger.results import Modality, Write
+from claimledger.results.memory import Context, Examples, Procedure, Remembered
+
+
+class MemoryDetails(TypedDict, total=False):
+    time: TimeLike | None
+    origin: str | None
+    trust: int | None
+    retention: str | None
+    recorded_at: TimeLike | None
+
+
+class ProposalDetails(TypedDict, total=False):
+    valid_from: TimeLike | None
+    valid_to: TimeLike | None
+    seen_at: TimeLike | None
+    negated: bool
+    modality: Modality
+    qualifiers: Mapping[str, str] | None
+    confidence: int | None
+
+
+class Memory(Base):
+    def remember(
+        self,
+        messages: object,
+        *,
+        thread: str | None = None,
+        user: str | None = None,
+        extractors: Iterable[Extractor] = (),
+        **details: Unpack[MemoryDetails],
+    ) -> Remembered:
+        """Log the turns of a conversation, in one commit, stamped now unless they have a `time`.
+
+        `messages` is one message or a list: mappings with a role and a content, a client's message
+        objects, or plain text from the user. Turns that the thread already ends with are skipped.
+        """
+        given = {"thread": thread, "user": user, **_checked(details)}
+        harvester = Harvester(self._store, extractors)
+        return conversations.remember(self._store, harvester, messages, given)
+
+    def context(
+        self,
+        question: str,
+        *,
+        user: Name | None = None,
+        thread: str | None = None,
+        turns: int = 6,
+        reference: str | None = None,
+        **options: Unpack[ContextOptions],
+    ) -> Context:
+        """`View.context`, now, with a receipt."""
+        view = self.as_of(receipts=True, reference=reference)
+        return view.context(question, user=user, thread=thread, turns=turns, **options)
+
+    def record_episode(
+        self,
+        task: str,
+        outcome: str,
+        *,
+        success: bool | None = None,
+        feedback: str | None = None,
+        source: str | None = None,
+        **details: Unpack[MemoryDetails],
+    ) -> Write:
+        """Log a task and what came of it. `success` and `feedback` are its first feedback."""
+        given = {"source": source, **_checked(details)}
+        return lessons.record_episode(self._store, task, outcome, success, feedback, given)
+
+    def examples(
+        self, task: str, *, reference: str | None = None, **options: Unpack[ExampleOptions]
+    ) -> Examples:
+        """`View.examples`, now, with a receipt."""
+        return self.as_of(receipts=True, reference=reference).examples(task, **options)
+
+    def set_procedure(self, name: str, text: str, **details: Unpack[MemoryDetails]) -> Write:
+        """Put a new version of a prompt or other procedure in force, now or from `time`."""
+        with self._store.write(_checked(details).get("recorded_at")) as write:
+            return lessons.set_procedure(write, name, text, details)
+
+    def procedure(self, name: str, *, reference: str | None = None) -> Procedure:
+        """`View.procedure`, now, with a receipt."""
+        return self.as_of(receipts=True, reference=reference).procedure(name)
+
+    def prefer(
+        self,
+        user: Name,
+        topic: str,
+        value: ValueLike,
+        *,
+        source: str | None = None,
+        **details: Unpack[MemoryDetails],
+    ) -> Write:
+        """Claim `prefers_TOPIC` of a user, from now or `time`. It succeeds the one before."""
+        given = {"source": source, **_checked(details)}
+        return lessons.prefer(self._store, user, topic, value, given)
+
+    def feedback(
+        self,
+        about: judging.Target | Iterable[judging.Target],
+        helpful: bool | None = None,
+        *,
+        comment: str | None = None,
+        receipt: int | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Log whether items, episodes, claims or sources helped. It changes only their rank.
+
+        `receipt` is that of the read which gave them.
+        """
+        return judging.give_feedback(self._store, about, helpful, comment, receipt, recorded_at)
+
+    def propose(
+        self,
+        subject: Name,
+        predicate: str,
+        value: ValueLike,
+        *,
+        source: str,
+        quote: str,
+        recorded_at: TimeLike | None = None,
+        **details: Unpack[ProposalDetails],
+    ) -> Write:
+        """Log a claim drawn from a `quote`. Raises `InputError` unless its sentence bears it out.
+
+        That goes for the subject, the value, any denial or hedge, the dates and the qualifiers.
+        """
+        check_fields(details, ProposalDetails.__annotations__)
+        row = {"subject": subject, "predicate": predicate, "value": value}
+        cited = {"source": source, "quote": quote}
+        return proposing.propose(self._store, {**row, **cited, **details}, recorded_at)
+
+
+def _checked(details: MemoryDetails) -> Mapping[str, object]:
+    check_fields(details, MemoryDetails.__annotations__)
+    return details

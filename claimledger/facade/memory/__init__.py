@@ -1,0 +1,1 @@
+"""What an agent writes to its memory, beyond plain sources and claims."""

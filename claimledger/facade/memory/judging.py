@@ -1,0 +1,79 @@
+"""Feedback on what memory gave."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from claimledger.algebra.checks import check_flag, check_text, shown
+from claimledger.errors import InputError, NotFoundError
+from claimledger.ledger.bodies.feedback import FeedbackBody
+from claimledger.ledger.claims import claim_identified
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.receipts import read_receipt
+from claimledger.ledger.store import Store
+from claimledger.ledger.versions import versions_named
+from claimledger.results import Citation, Claim, Item, Write
+from claimledger.results.memory import Episode, Source
+
+Target = str | Citation | Claim | Episode | Item | Source | Write
+_Spot = tuple[int, tuple[int, int] | None]
+
+
+def give_feedback(
+    store: Store,
+    about: object,
+    helpful: object,
+    comment: object,
+    receipt: int | None,
+    recorded_at: object,
+) -> Write:
+    if helpful is None and comment is None:
+        raise InputError("the feedback is empty; say whether it was helpful, or give a comment")
+    verdict = None if helpful is None else check_flag(helpful, "helpful")
+    said = [] if comment is None else [check_text(comment, "the comment")]
+    is_many = isinstance(about, Iterable) and not isinstance(about, str)
+    targets = list(about) if is_many and isinstance(about, Iterable) else [about]
+    with store.write(recorded_at) as write:
+        if receipt is not None:
+            read_receipt(write.before, receipt)
+        spots = dict.fromkeys(spot for each in targets for spot in _spots(write.before, each))
+        for entry, span in spots:
+            write.append(FeedbackBody(entry, verdict, span, receipt and int(receipt)), *said)
+        return Write(write.finish().position, duplicate=False, added=len(spots))
+
+
+def _spots(prefix: Prefix, target: object) -> Iterator[_Spot]:
+    match target:
+        case Item() if target.citation.start is None:
+            yield _claim(prefix, target.claims[0].id)
+        case Item() | Episode():
+            yield from _spots(prefix, target.citation)
+        case Claim():
+            yield _claim(prefix, target.id)
+        case Citation(start=int(start), end=int(end)):
+            yield from ((entry, (start, end)) for entry, _ in _spots(prefix, target.source_id))
+        case Source() | Write(source_id=str()):
+            yield from _spots(prefix, target.source_id)
+        case Write() if target.claims:
+            yield from (_claim(prefix, claim.id) for claim in target.claims)
+        case str():
+            yield from _named(prefix, check_text(target, "what the feedback is about"))
+        case _:
+            raise InputError(
+                f"there can be no feedback on {shown(target)}; "
+                "give an item, an episode, a claim, or a source's name or id"
+            )
+
+
+def _named(prefix: Prefix, name: str) -> list[_Spot]:
+    """The live versions of a source or, if there are none, its last."""
+    if versions := versions_named(prefix, [name]):
+        live = [each for each in versions if not each.retracted]
+        return [(each.number, None) for each in live or versions[-1:]]
+    if re.fullmatch("[0-9a-f]{8,32}", name):
+        return [_claim(prefix, name)]
+    raise NotFoundError(f"no source with a text is named {shown(name)}; `log` lists the sources")
+
+
+def _claim(prefix: Prefix, claim_id: str) -> _Spot:
+    claim = claim_identified(prefix, claim_id)
+    return (claim.source_entry, claim.span) if claim.span else (claim.entry, None)

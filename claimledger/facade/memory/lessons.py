@@ -1,0 +1,121 @@
+"""Episodes, procedures and preferences. Their texts are no testimony, so no rule reads them."""
+
+from collections.abc import Mapping
+
+from claimledger.algebra.checks import check_flag, check_text, shown
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.episodes import episode_text
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.predicates import Predicate, check_predicate_name
+from claimledger.algebra.sources import Source, check_trust, read_source
+from claimledger.algebra.time import format_instant, parse_moment
+from claimledger.algebra.values import read_value
+from claimledger.errors import InputError
+from claimledger.ledger.additions import Additions, Cited
+from claimledger.ledger.appender import Appender
+from claimledger.ledger.bodies.feedback import FeedbackBody
+from claimledger.ledger.bodies.judgements import REPLACED_BY, RetractionBody
+from claimledger.ledger.bodies.sources import SourceBody
+from claimledger.ledger.claims import live_claims_of
+from claimledger.ledger.positions import now, read_head
+from claimledger.ledger.sources import live_sources
+from claimledger.ledger.store import Store
+from claimledger.ledger.versions import procedure_in_force, read_versions, versions_named
+from claimledger.ledger.writes import Outcome
+from claimledger.results import Write
+
+Details = Mapping[str, object]
+
+
+def present(write: Appender, recorded_at: object) -> int:
+    """Now or, for history that is being imported, then."""
+    if recorded_at is not None:
+        return parse_moment(recorded_at, write.zone, "recorded_at").earliest
+    return now(read_head(write.before.connection, write.before.ledger_id))
+
+
+def record_episode(
+    store: Store, task: object, outcome: object, success: object, comment: object, details: Details
+) -> Write:
+    text = episode_text(check_text(task, "the task"), check_text(outcome, "the outcome"))
+    helpful = None if success is None else check_flag(success, "success")
+    said = [] if comment is None else [check_text(comment, "the feedback")]
+    with store.write(details.get("recorded_at")) as write:
+        fields = {"origin": "agent", **_stamped(write, details), "kind": "episode"}
+        source = read_source(details.get("source") or "episode", text, fields, write.zone)
+        if details.get("source") is None:
+            # A name of its own, so that it can be judged, retracted or erased alone.
+            source = read_source(f"episode-{source.id[:12]}", text, fields, write.zone)
+        additions = Additions(write, lambda _: None)
+        cited, is_new = _add(additions, source, details)
+        if is_new and (said or helpful is not None):
+            write.append(FeedbackBody(cited.number, helpful), *said)
+        return Write(write.finish().position, not is_new, source_id=source.id)
+
+
+def set_procedure(write: Appender, name: object, text: object, details: Details) -> Write:
+    before, instant = write.before, present(write, details.get("recorded_at"))
+    fields = {"origin": "agent", **_given(details), "kind": "procedure"}
+    source = read_source(name, text, fields, write.zone)
+    live = [each for each in versions_named(before, [source.name]) if not each.retracted]
+    if others := {each.kind for each in read_versions(before, live)} - {"procedure"}:
+        raise InputError(f"{shown(source.name)} names a source of kind {min(others)}; use another")
+    start = source.time.earliest if source.time else instant
+    then, current = (procedure_in_force(before, source.name, at) for at in (start, instant))
+    if then and then.text == source.text:
+        return Write(before.position, duplicate=True, source_id=then.source_id)
+    cited, is_new = _add(Additions(write, lambda _: None), source, details)
+    # One that is dated ahead, or fills in the past, leaves today's as it is.
+    if current and then and then.entry == current.entry and start <= instant:
+        ended = [it.number for it in live if it.time is None or it.time <= start]
+        ended = [number for number in ended if number != cited.number]
+        ended += [claim.entry for claim in live_claims_of(before, ended)]
+        if ended:
+            write.append(RetractionBody(tuple(sorted(ended))), REPLACED_BY + source.name)
+    return Write(write.finish().position, not is_new, source_id=source.id)
+
+
+def prefer(store: Store, user: object, topic: object, value: object, details: Details) -> Write:
+    who, about = check_entity(user, "user"), " ".join(check_text(topic, "the topic").split())
+    name = check_predicate_name("prefers_" + about.casefold().replace(" ", "_"))
+    with store.write(details.get("recorded_at")) as write:
+        additions = Additions(write, lambda name: Predicate(name, "one", value_type="text"))
+        chosen = read_value(value, write.zone, additions.predicate(name).value_type)
+        reader = store.reader_of(write.before)
+        held = [claim for side in reader.get(who, name)[0].values for claim in side.claims]
+        is_now = details.get("time") is None
+        if is_now and held and all(it.value == chosen.text and not it.negated for it in held):
+            return Outcome(write.before, True, [claim.entry for claim in held]).report()
+        text = f"{who.name}'s preferred {about}: {chosen.text}"
+        fields = {"origin": "user", **_stamped(write, details), "kind": "preference"}
+        given = details.get("source")
+        place = f"preferences of {who.name}" + (f" ({who.id})" if who.id else "")
+        source = read_source(place if given is None else given, text, fields, write.zone)
+        cited, _ = _add(additions, source, details)
+        draft = Draft(
+            subject=who, predicate=name, value=chosen, valid_from=source.time, span=(0, len(text))
+        )
+        numbers = additions.add([(draft, cited)])
+        # Under a coarse clock two changes can share an instant, which would be a conflict.
+        rash = [it.entry for it in held if source.time and it.valid_from == source.time.text]
+        if is_now and (rash := sorted(set(rash) - set(numbers))):
+            write.append(RetractionBody(tuple(rash)), REPLACED_BY + source.name)
+        added = additions.added
+        return Outcome(write.finish(), not added, numbers, added, source.id).report()
+
+
+def _given(details: Details) -> dict[str, object]:
+    return {name: detail for name, detail in details.items() if detail is not None}
+
+
+def _stamped(write: Appender, details: Details) -> dict[str, object]:
+    return {"time": format_instant(present(write, details.get("recorded_at"))), **_given(details)}
+
+
+def _add(additions: Additions, source: Source, details: Details) -> tuple[Cited, bool]:
+    """And whether it is new."""
+    write = additions.write
+    additions.set_trust(source.name, check_trust(details.get("trust")))
+    known = live_sources(write.before, [source.id]).get(source.id)
+    number = known.number if known else write.append(SourceBody.of(source))
+    return Cited(number, source.id, source), known is None

@@ -1,0 +1,128 @@
+"""Several writes in one commit. A thread that has a transaction open does all its work in it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+
+from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger.database import Database
+from claimledger.ledger.store import Store
+
+
+class _Pinned(Database):
+    """One connection that already holds the writer lock. Each write on it is a savepoint."""
+
+    def __init__(self, outer: Database, connection: Connection) -> None:
+        super().__init__(outer.engine, outer.label, outer.read_only)
+        self._outer = outer
+        # So that no cache keeps what may yet be rolled back.
+        self._connection = connection.execution_options(provisional=True)
+        self._has_failed = False
+
+    def check(self) -> None:
+        """After a fault the database may have rolled back alone, and would commit what follows."""
+        if self._has_failed or self._connection.invalidated:
+            raise StorageError(f"{self.label}: the transaction has failed; run all of it again")
+
+    @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        self.check()
+        try:
+            yield self._connection
+        except (DBAPIError, self._driver_error) as error:
+            self._has_failed = True
+            raise self._explain(getattr(error, "orig", None) or error) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self.connected() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, lock: int) -> Iterator[Connection]:
+        with self.connected() as connection:
+            connection.exec_driver_sql("SAVEPOINT claimledger_write")
+            try:
+                yield connection
+            except BaseException as error:
+                is_fault = isinstance(error, DBAPIError | self._driver_error | StorageError)
+                if is_fault or connection.invalidated:
+                    self._has_failed = True
+                else:
+                    connection.exec_driver_sql("ROLLBACK TO SAVEPOINT claimledger_write")
+                    connection.exec_driver_sql("RELEASE SAVEPOINT claimledger_write")
+                raise
+            connection.exec_driver_sql("RELEASE SAVEPOINT claimledger_write")
+
+    def owns(self, path: Path) -> bool:
+        return self._outer.owns(path)
+
+    def _explain(self, cause: BaseException) -> Error:
+        return self._outer._explain(cause)
+
+    def prepare(self, tables: list[str]) -> None:
+        """It holds a ledger already."""
+
+    def _begin_read(self, connection: Connection) -> None:
+        """The transaction has begun."""
+
+    def _begin_write(self, connection: Connection, lock: int) -> None:
+        """The transaction has begun."""
+
+
+class _Provisional(Store):
+    def __init__(self, outer: Store, database: _Pinned) -> None:
+        super().__init__(database, outer.ledger, outer.actor)
+        self.outer = outer
+        self.thread = threading.get_ident()
+        self.state: Literal["open", "committed", "rolled back"] = "open"
+
+
+class _Open(threading.local):
+    def __init__(self) -> None:
+        self.within: dict[Store, _Provisional] = {}
+
+
+_open = _Open()
+
+
+def current(store: Store) -> Store:
+    """The store that this thread has to use in its place."""
+    while isinstance(store, _Provisional) and store.state == "committed":
+        store = store.outer
+    if isinstance(store, _Provisional):
+        if store.state == "rolled back":
+            raise InputError("this view is of a transaction that was rolled back; take a new one")
+        if store.thread != threading.get_ident():
+            raise InputError("this view is of another thread's open transaction; let that commit")
+    while store in _open.within:
+        store = _open.within[store]
+    return store
+
+
+def committed(store: Store, what: str) -> Store:
+    """For what must not rest on entries that may yet be rolled back."""
+    if isinstance(store, _Provisional):
+        raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
+    return store
+
+
+@contextmanager
+def transaction(store: Store) -> Iterator[None]:
+    inner = None
+    try:
+        with store.database.writing(store.ledger.id) as connection:
+            database = _Pinned(store.database, connection)
+            inner = _open.within[store] = _Provisional(store, database)
+            yield
+            database.check()
+        inner.state = "committed"
+    finally:
+        if inner:
+            del _open.within[store]
+            inner.state = "committed" if inner.state == "committed" else "rolled back"

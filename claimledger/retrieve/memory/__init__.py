@@ -1,0 +1,1 @@
+"""What an agent reads from its memory: a context to answer from, and examples to follow."""

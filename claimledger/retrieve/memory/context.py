@@ -1,0 +1,162 @@
+"""A context: who the user is, what bears on the question, and what was just said."""
+
+from typing import Any
+
+import numpy as np
+
+from claimledger.algebra.checks import check_text, check_whole
+from claimledger.algebra.names import check_entity
+from claimledger.algebra.time import FOREVER, format_instant
+from claimledger.ledger.claims import claims_numbered
+from claimledger.ledger.index.features import BY_USER, FIRST, SPOKEN
+from claimledger.ledger.index.reading import Index, Mask, Numbers
+from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.terms import stems, words
+from claimledger.results import Answer, Entity, Item
+from claimledger.results.memory import Context
+from claimledger.retrieve import check_query
+from claimledger.retrieve import context as searching
+from claimledger.retrieve.budget import Counter, Placed, estimate
+from claimledger.retrieve.filters import Filters
+from claimledger.retrieve.items import ItemMaker
+from claimledger.retrieve.memory.packing import Packing
+from claimledger.retrieve.ranking import Spot
+from claimledger.retrieve.search import search
+
+# A procedure is the host's to give a model, and is no evidence.
+_KINDS = ("fact", "episode", "preference")
+_LONGEST_PROFILE = 50
+_PASSAGES_OF_A_TURN = 20
+
+
+def context(
+    reader: Reader,
+    query: object,
+    limit: object,
+    budget: object,
+    turns: object,
+    user: object = None,
+    thread: object = None,
+    count_tokens: Counter = estimate,
+    **options: Any,
+) -> Context:
+    text, most = check_query(query), check_whole(limit, "limit", 1, 1000)
+    tokens = None if budget is None else check_whole(budget, "budget", 0)
+    who = None if user is None else check_entity(user, "user")
+    trusted = {"min_trust": options.get("min_trust", 0)}
+    recall = _Recall(reader, trusted)
+    talk = recall.thread(None if thread is None else check_text(thread, "thread"), who)
+    who = who or recall.speaker_in(talk)
+    said = recall.turns(talk, check_whole(turns, "turns", 0, 1000))
+    answers = list(reader.facts(Scope(who)))
+    candidates = reader.get(who, answers[0].predicate)[0].candidates if answers else ()
+    profile = [] if candidates else recall.profile(answers, text)
+
+    viewpoint, options = reader.viewpoint, {"kind": _KINDS, "count_tokens": count_tokens, **options}
+    # The latest turns are likely to be found too, and are not to crowd the rest out.
+    wide = None if tokens is None else 2 * tokens
+    evidence = search(reader.prefix, viewpoint, text, most + len(said), wide, **options)
+    recent = {placed.item.citation for placed in said}
+    older = [item for item in evidence.items if item.citation not in recent][:most]
+    found = [item for item in evidence.items if item.citation in recent or item in older]
+    offered = {
+        "profile": profile[:_LONGEST_PROFILE],
+        "items": [Placed(item, (item.number,)) for item in found],
+        "turns": said,
+    }
+    is_cut = evidence.truncated or len(found) < len(evidence.items)
+    packing = Packing(offered, tokens, count_tokens)
+    sections, spent, is_cut = packing.close(is_cut or len(profile) > _LONGEST_PROFILE)
+    return Context(
+        query=text,
+        user=who.name,
+        thread=recall.name_of(talk) if thread is None else str(thread),
+        profile=sections["profile"],
+        items=sections["items"],
+        turns=sections["turns"],
+        candidates=candidates,
+        truncated=is_cut,
+        tokens=spent,
+        valid_at=format_instant(viewpoint.valid_at),
+        known_at=format_instant(viewpoint.known_at),
+        position=viewpoint.position,
+        imported=any(item.imported for items in sections.values() for item in items),
+    )
+
+
+class _Recall:
+    """A thread is given as the first passage of each of its turns, oldest first."""
+
+    def __init__(self, reader: Reader, trusted: dict[str, Any]) -> None:
+        self._reader, self._trusted = reader, trusted
+        self._index = index = Index(reader.prefix)
+        self._zone = reader.viewpoint.zone
+        until = reader.viewpoint.valid_at if reader.viewpoint.valid_at_given else FOREVER
+        self._starts = index.flagged(FIRST) & (index.thread != 0) & (index.time <= until)
+
+    def thread(self, name: str | None, user: Entity | None) -> Numbers:
+        """The one named, or else the one in which the user, or anyone, spoke last."""
+        index = self._index
+        if name is not None:
+            return self._in_order(self._among(thread=name))
+        spoken = self._among(**({"speaker": user.name} if user else {})) & index.flagged(SPOKEN)
+        last = self._in_order(spoken)[-1:]
+        return self._in_order(self._among() & np.isin(index.thread, index.thread[last]))
+
+    def name_of(self, thread: Numbers) -> str | None:
+        return self._last(thread, "thread")
+
+    def speaker_in(self, thread: Numbers) -> Entity:
+        by_user = thread[self._index.flagged(BY_USER, thread)]
+        return Entity(self._last(by_user, "speaker") or "user")
+
+    def turns(self, thread: Numbers, most: int) -> list[Placed]:
+        """Newest first. The start of every turn comes before the rest of any long one."""
+        index, spots = self._index, []
+        for first in thread[::-1][:most].tolist():
+            entry, time = int(index.source[first]), int(index.time[first])
+            ordinals = index.ordinals_of(entry)[:_PASSAGES_OF_A_TURN]
+            spots += [(at - first, Spot(0, time, entry, {}, at)) for at in ordinals]
+        spots.sort(key=lambda each: each[0])
+        made = self._items([spot for _, spot in spots], is_timed=False)
+        return [Placed(item, (spot.time, spot.entry, spot.ordinal)) for spot, item in made]
+
+    def profile(self, answers: list[Answer], question: str) -> list[Placed]:
+        """One claim for each value that holds. Those that the question touches come first."""
+        asked, least = set(stems(words(question))), self._trusted["min_trust"]
+        ranks = {}
+        for answer in answers:
+            for side in answer.values:
+                if claims := [claim for claim in side.claims if claim.trust >= least]:
+                    best = max(claims, key=lambda claim: (claim.trust, claim.entry))
+                    about = f"{answer.predicate.replace('_', ' ')} {side.value}"
+                    shared = len(asked.intersection(stems(words(about))))
+                    # A long list of likes must not push out where the user lives.
+                    ranks[best.entry] = (-shared, len(answer.values), -best.entry)
+        chosen = sorted(ranks, key=ranks.__getitem__)[: _LONGEST_PROFILE + 1]
+        cited = {claim.entry: claim for claim in claims_numbered(self._reader.prefix, chosen)}
+        spots = [Spot(0, 0, entry, {}, claim=cited[entry]) for entry in chosen]
+        placed, shown = [], set[str]()
+        for spot, item in self._items(spots, is_timed=True):
+            if item.claims[0].id not in shown:  # as another's rival
+                shown.update(item.rivals)
+                placed.append(Placed(item, (spot.entry,)))
+        return placed
+
+    def _items(self, spots: list[Spot], *, is_timed: bool) -> list[tuple[Spot, Item]]:
+        viewpoint = self._reader.viewpoint._replace(valid_at_given=is_timed)
+        maker = ItemMaker(searching.Context(self._index, viewpoint, Filters({}, self._zone)))
+        pieces = maker.pieces(spots)
+        maker.prepare(pieces)
+        return [(piece.spot, maker.item(piece, ())) for piece in pieces]
+
+    def _among(self, **wanted: str) -> Mask:
+        return self._starts & Filters(self._trusted | wanted, self._zone).passages(self._index)
+
+    def _in_order(self, chosen: Mask) -> Numbers:
+        ordinals = np.flatnonzero(chosen)
+        return ordinals[np.argsort(self._index.time[ordinals], kind="stable")]
+
+    def _last(self, turns: Numbers, field: str) -> str | None:
+        bodies = self._index.bodies(self._index.source[turns[-1:]].tolist())
+        return next((getattr(body, field) for body in bodies.values()), None)

@@ -1,0 +1,136 @@
+"""The MCP server, through the SDK's own client."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+import claimledger
+from claimledger.integrations.mcp import create_server
+from claimledger.integrations.mcp.bounds import MOST_CHARACTERS
+
+READS = ["search", "context", "get", "history", "conflicts", "explain", "path"]
+CEO = {"subject": "Kelpworks Ltd", "predicate": "ceo"}
+
+
+def converse(server, *calls):
+    """The tools on offer, and each call's structured result or else its error."""
+
+    async def run():
+        async with Client(server) as client:
+            tools = (await client.list_tools()).tools
+            results = [await client.call_tool(*call) for call in calls]
+        return tools, [r.content[0].text if r.is_error else r.structured_content for r in results]
+
+    return asyncio.run(run())
+
+
+def test_every_tool_over_stdio(tmp_path):
+    db = tmp_path / "bank.db"
+    with claimledger.open(db, "kyc") as ledger:
+        ledger.claim(**CEO, value="Dana Royle", source="registry")
+    command = "-m claimledger --ledger kyc --actor bot mcp --trust 30 --reference case-1".split()
+    environment = {
+        "PYTHONPATH": str(Path(claimledger.__file__).parents[1]),
+        "CLAIMLEDGER_DB": str(db),
+    }
+    tools, results = converse(
+        StdioServerParameters(command=sys.executable, args=command, env=environment),
+        ("remember", {"text": "I work at Kelpworks Ltd.\n\n杭州", "speaker": "Ana Roe"}),
+        ("claim", {**CEO, "value": "Tor Aasen"}),
+        ("search", {"query": "who runs Kelpworks?"}),
+        ("context", {"question": "who runs Kelpworks?"}),
+        ("get", CEO),
+        ("history", {**CEO, "limit": 1}),
+        ("conflicts", {}),
+        ("explain", CEO),
+        ("path", {"start": "Ana Roe", "end": "Dana Royle"}),
+    )
+    assert [tool.name for tool in tools] == ["remember", "claim", *READS]
+    assert [tool.name for tool in tools if tool.annotations.read_only_hint] == READS
+    for write in results[:2]:
+        [claim] = write["claims"]
+        assert (claim["actor"], claim["origin"], claim["trust"]) == ("bot", "agent", 30)
+    search, context, get, history, conflicts, _, path = results[2:]
+    assert any(item["contested"] for item in search["items"])
+    assert (get["status"], len(conflicts["items"][0]["values"])) == ("contested", 2)
+    assert (len(history["items"]), history["truncated"]) == (1, True)
+    assert "Kelpworks" in json.dumps(path)
+    with claimledger.open(db, "kyc") as ledger:
+        for name, result in zip(READS, results[2:], strict=True):
+            replay = ledger.replay(result["receipt"])
+            assert (replay.matches, replay.receipt.reference) == (True, "case-1")
+            assert name == "context" or replay.result == result
+        assert "杭州" in context["prompt"] == ledger.replay(context["receipt"]).to_prompt()
+        ledger.verify()
+
+
+def test_read_only_writes_nothing_but_receipts(memory):
+    position = memory.claim(**CEO, value="Dana Royle", source="registry").position
+    calls = [("claim", {**CEO, "value": "Tor Aasen"}), ("remember", {"text": "Hi"}), ("get", CEO)]
+    tools, (claim, remember, get) = converse(create_server(memory, read_only=True), *calls)
+    assert [tool.name for tool in tools] == READS
+    assert ("Unknown tool" in claim, "Unknown tool" in remember) == (True, True)
+    assert [(it.number, it.kind) for it in memory.as_of().log()[position:]] == [
+        (get["receipt"], "receipt")
+    ]
+
+
+def test_the_model_cannot_move_the_operators_terms(memory):
+    text = "Tor Aasen visited Kelpworks Ltd."
+    position = memory.ingest(text, "registry", trust=90).position
+    said = {**CEO, "value": "Tor Aasen"}
+    _, errors = converse(
+        create_server(memory),
+        ("claim", said | {"trust": 100}),
+        ("remember", {"text": "Hi", "origin": "document"}),
+        ("get", CEO | {"ledger": "other"}),
+        ("claim", said | {"source": "registry"}),
+        ("claim", said | {"source": "registry", "quote": text}),
+        ("claim", said | {"source": "registry", "quote": "Tor Aasen runs it"}),
+        ("get", CEO | {"known_at": "soon"}),
+        ("search", {"query": "x", "limit": 10**6}),
+    )
+    causes = [
+        "'trust'",
+        "'origin'",
+        "'ledger'",
+        "together",
+        "too highly",
+        "not in it",
+        "soon",
+        "50",
+    ]
+    assert [cause for cause, error in zip(causes, errors, strict=True) if cause not in error] == []
+    assert memory.position == position
+
+
+def test_a_supported_quote_is_cited_and_a_thread_cannot_name_a_source(memory):
+    memory.ingest("Kelpworks Ltd is steered by Tor Aasen.", "note")
+    memory.remember("Hello.", thread="call", trust=80)
+    _, (claimed, kept) = converse(
+        create_server(memory, trust=5),
+        ("claim", {**CEO, "value": "Tor Aasen", "source": "note", "quote": "by Tor Aasen"}),
+        ("remember", {"text": '["Hello."]', "thread": "call"}),
+    )
+    assert claimed["claims"][0]["citation"]["source"] == "note"
+    found = [(it.name, it.text, it.trust) for it in memory.as_of().sources()][1:]
+    assert found == [("call#1", "Hello.", 80), (kept["sources"][0], '["Hello."]', 5)]
+
+
+def test_a_huge_answer_is_cut_says_so_and_keeps_both_sides(memory):
+    rows = [{**CEO, "value": "Dana Royle", "source": f"copy-{n}"} for n in range(80)]
+    memory.claim_many([*rows, {**CEO, "value": "Tor Aasen", "source": "lone"}])
+    _, results = converse(create_server(memory), ("get", CEO), ("conflicts", {}), ("explain", CEO))
+    for result in results:
+        text = json.dumps(result, ensure_ascii=False)
+        assert (len(text) <= MOST_CHARACTERS, result["truncated"]) == (True, True)
+        assert all(word in text for word in ("Dana Royle", "Tor Aasen", "claims_omitted"))
+
+
+def test_bad_terms_stop_the_server_from_starting(memory):
+    with pytest.raises(claimledger.InputError, match="origin"):
+        create_server(memory, origin="god")
