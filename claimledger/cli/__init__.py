@@ -26,7 +26,7 @@ from claimledger.cli import (
 from claimledger.cli.failures import Reporting
 from claimledger.cli.options import Target
 
-_SECTIONS = {
+SECTIONS = {
     "Start here": [demo.demo, completion.completion],
     "Take in": [*ingesting.COMMANDS, searching.embed],
     "Tune extraction": [*extracting.COMMANDS, *rules.COMMANDS],
@@ -70,7 +70,7 @@ _SECTIONS = {
 class _Commands(Reporting):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
-        for title, commands in _SECTIONS.items():
+        for title, commands in SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
                     [(f"{c.name:{width}}", c.get_short_help_str(61)) for c in commands]
@@ -80,7 +80,7 @@ class _Commands(Reporting):
 @click.group(
     "claimledger",
     cls=_Commands,
-    commands=[command for commands in _SECTIONS.values() for command in commands],
+    commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, 3 a storage fault.",
 )
