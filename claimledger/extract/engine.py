@@ -70,7 +70,9 @@ class _Reader:
                 else:
                     bindings.append(found)
             if self._explain:
-                misses += _worth_telling(dropped, bindings)
+                nearly = self._matched(sentence, clauses, is_lax=True)
+                dropped += [each for each in nearly if isinstance(each, Miss)]
+                misses += _mistyped(units) or _worth_telling(dropped, bindings)
         drafts, unsettled = self._drafter.finish()
         return Findings(
             drafts, sorted(misses + unsettled, key=lambda miss: miss.span) * self._explain
@@ -98,10 +100,12 @@ class _Reader:
                     self._drafter.add(lies, sentence, self._form.record)
                 place = wider
 
-    def _matched(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:
+    def _matched(
+        self, sentence: Sentence, clauses: Clauses, *, is_lax: bool = False
+    ) -> Iterator[Binding | Miss]:
         for stretch in _stretches(clauses):
             units = stretch.units
-            found = matches(self._rules.sieve, units)
+            found = matches(self._rules.sieve, units, is_lax)
             for ways in sorted(
                 found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
             ):
@@ -168,6 +172,15 @@ def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
     shape, units = ways[0].shape, context.clauses.units
     span = (units[ways[0].start].start, units[ways[0].end - 1].end)
     yield Miss(f"{shape.predicate}.{shape.rule_name}", span, reasons[0])
+
+
+def _mistyped(units: Units) -> list[Miss]:
+    flat = [each for unit in units for each in (unit, *(unit.aside or ()))]
+    return [
+        Miss(unit.symbol[5:-1], (unit.start, unit.end), "its check digits are wrong")
+        for unit in flat
+        if unit.symbol in ("<bad_iban>", "<bad_lei>")
+    ]
 
 
 def _worth_telling(misses: list[Miss], bindings: list[Binding]) -> Iterator[Miss]:

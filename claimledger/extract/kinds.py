@@ -17,3 +17,8 @@ NAMED |= {"org": ORG, "name": ANY, "country": PLACE, "player": PERSON}
 # Values that are recognised by their form, and not as names.
 UNITS = frozenset("nationality date money percent email phone url iban lei address".split())
 WRITTEN = UNITS | {"number", "code", "office", "text"}
+
+
+def passes_for(kinds: Kinds, wanted: Kinds) -> bool:
+    """Marsh Institute is known well enough to be a school, though it could be a firm."""
+    return kinds <= wanted or (len(kinds) == 2 and not kinds.isdisjoint(wanted))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from claimledger.extract.kinds import ORG, Kinds
+from claimledger.extract.kinds import ORG, Kinds, passes_for
 from claimledger.extract.language.sentences import Sentence
 from claimledger.extract.language.units import ADDRESS, NAME, NATIONALITY, Dropped, Referent, Unit
 from claimledger.extract.rules.pack import PackedPredicate
@@ -15,9 +15,7 @@ def check_referent(unit: Unit, kinds: Kinds, must_be_known: bool) -> Referent:
         raise Dropped(f'it is not clear whom or what "{unit.text or unit.word}" means')
     if not referent.may_be(kinds):
         raise Dropped(f"{referent.name} is no {_in_words(kinds)}")
-    # Marsh Institute is known well enough to be a school, though it could be a firm.
-    is_known = referent.is_known_as(kinds) or len(referent.kinds) == 2
-    if must_be_known and not is_known:
+    if must_be_known and not passes_for(referent.kinds, kinds):
         wanted = _in_words(kinds)
         article = "an" if wanted[0] in "aeiou" else "a"
         raise Dropped(f"nothing shows that {referent.name} is {article} {wanted}")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import read_source
 from claimledger.algebra.time import parse_zone
-from claimledger.extract import claims_in
+from claimledger.extract import built_in_packs, claims_in, read, rulebook, run_examples
 from support.claims import cases
 
 WRITTEN = "2025-04-10"
@@ -122,6 +122,40 @@ def test_yesterday_is_counted_in_the_ledgers_zone():
 
 def test_the_first_person_needs_a_speaker():
     assert found("I live in Cork.", speaker=None) == []
+
+
+def explained(text):
+    source = read_source("s", text, {"time": WRITTEN, "speaker": "Tor Aasen"}, UTC)
+    return read(source, UTC, rulebook(()), explain=True)
+
+
+def test_explaining_changes_no_claim():
+    for example in EXAMPLES:
+        assert explained(example.values[0]).drafts == drafts(example.values[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Does Ana Roe live in Cork?", "it is a question"),
+        ("If Ana Roe lives in Cork, ring her.", "it is under a condition, or only asked for"),
+        ("She lives in Cork.", 'it is not clear whom or what "she" means'),
+        ("Ana Roe lives in Cork and Leeds.", "it names several, where only one can hold"),
+        ("Ana Roe joined Vantor.", "nothing shows that Vantor is a firm"),
+        ("Ana Roe's IBAN is GB82 WEST 1234 5698 7654 33.", "its check digits are wrong"),
+        ("Ana Roe and Lev Marsh own 40% of Norvane Ltd.", "for each of them or for all together"),
+    ],
+)
+def test_a_near_match_says_why_it_gave_no_claim(text, reason):
+    findings = explained(text)
+    assert not findings.drafts
+    assert any(reason in miss.reason for miss in findings.misses), findings.misses
+
+
+@pytest.mark.parametrize("pack", built_in_packs(), ids=lambda pack: pack.name)
+def test_every_built_in_predicate_has_examples_that_pass(pack):
+    assert all(predicate.examples for predicate in pack.predicates.values())
+    assert [it for it in run_examples(pack, rulebook(())) if it.missing or it.unexpected] == []
 
 
 PROSE = cases("prose.jsonl")

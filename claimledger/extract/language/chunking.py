@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.extract.dates import Calendar
@@ -35,6 +36,9 @@ _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "rela
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
 _ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
 _PLACES = words("countries", "cities") - words("common_words")
+_UNUSUAL = _SPECIAL | _PLACES
+_NO_NAMES = _SPECIAL - {"account"}
+_STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
 _OPENING = ("", '"', "(", ":", ";")
 
@@ -64,7 +68,9 @@ class Chunker:
                 flat.append(fixed.pop())
                 while index < len(texts) and starts[index] < flat[-1].end:
                     index += 1
-            elif text == word and word not in _SPECIAL and word.isalpha() and word not in _PLACES:
+            elif text == "the" and not _may_be_anaphor(texts, index):
+                index += 1
+            elif text in _STOPS or (text == word and word.isalpha() and word not in _UNUSUAL):
                 word = _RESPELT.get(word, word)
                 flat.append(Unit(word, word, starts[index], ends[index]))
                 index += 1
@@ -105,10 +111,12 @@ class Chunker:
 
     def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
         """Append what starts at token `index`, and say how many tokens it took."""
-        texts, start, end = sentence.texts[:stop], sentence.starts[index], sentence.ends[index]
-        word = texts[index].lower()
+        start, end = sentence.starts[index], sentence.ends[index]
+        word = sentence.texts[index].lower()
         before = flat[-1].symbol if flat else ""
-        symbol, length = self._name_at(sentence, texts, index, before)
+        symbol, length = NAME, 0
+        if sentence.texts[index] not in _NO_NAMES:
+            symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
         if length:
             end = sentence.ends[index + length - 1]
             name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
@@ -190,12 +198,21 @@ def _pronoun(sentence: Sentence, index: int, table: Mapping[str, str]) -> Unit:
     return Unit(NAME, word, start, sentence.ends[index], None, anaphor)
 
 
+def _may_be_anaphor(texts: list[str], article: int) -> bool:
+    return article + 1 < len(texts) and _stands_for_a_name(texts[article + 1].lower())
+
+
+@lru_cache(maxsize=65_536)
+def _stands_for_a_name(noun: str) -> bool:
+    kinds = kinds_of_noun(noun)
+    is_thing = kinds is not None and "person" not in kinds and noun[-1] != "s"
+    return is_thing or noun in words("parties") or noun in ("couple", "business")
+
+
 def _is_anaphor(following: list[str]) -> bool:
     """Whether "the" starts a phrase like "the company", and not "the company car"."""
     noun, after, *_ = [*following, ".", "."]
-    kinds = kinds_of_noun(noun)
-    is_thing = kinds is not None and "person" not in kinds and noun[-1] != "s"
-    if not (is_thing or noun in words("parties") or noun in ("couple", "business")):
+    if not _stands_for_a_name(noun):
         return False
     is_verb = is_finite(after) or after.endswith("s") or after in words("adverbs", "sequence")
     return after != "of" and (is_verb or _ends_phrase([after])) and after != ":"

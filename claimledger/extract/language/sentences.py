@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -88,13 +88,22 @@ class _Block(NamedTuple):
 def _tokenizer() -> Any:
     """spaCy's English tokenizer, with a vocabulary that works out no features of new words."""
     english: Any = spacy.blank("en").tokenizer
-    affixes = (english.prefix_search, english.suffix_search, english.infix_finditer)
     tokenizer = type(english)(
-        type(english.vocab)(), english.rules, *affixes, english.token_match, english.url_match
+        type(english.vocab)(),
+        english.rules,
+        prefix_search=_unless_plain(english.prefix_search, None),
+        suffix_search=_unless_plain(english.suffix_search, None),
+        infix_finditer=_unless_plain(english.infix_finditer, ()),
+        url_match=_unless_plain(english.url_match, None),
     )
     # The default is smaller than the vocabulary of one long document, and is never refreshed.
     tokenizer.max_cache_size = 200_000
     return tokenizer
+
+
+def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[[str], object]:
+    """Letters alone have no affix, and spaCy's patterns are slow to find that out."""
+    return lambda word: nothing if word.isascii() and word.isalpha() else search(word)
 
 
 def sentences(text: str) -> Iterator[Sentence]:

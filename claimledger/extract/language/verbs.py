@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from claimledger.extract.lexicon import words
 
@@ -86,6 +86,7 @@ def is_gerund(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=65_536)
 def is_finite(word: str) -> bool:
     """Whether it can be the verb of a clause, as far as the word alone shows."""
     return word in AUXILIARIES or word in _PRESENT or is_past(word)

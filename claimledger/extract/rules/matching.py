@@ -49,9 +49,9 @@ class Match(NamedTuple):
 _Partial = tuple[int, tuple[Filled, ...]]
 
 
-def matches(sieve: Sieve, units: Units) -> Iterator[list[Match]]:
+def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
     """For each pattern and each place where it starts, the ways in which it fits, longest first."""
-    for shape, starts in sieve.candidates(units):
+    for shape, starts in sieve.candidates(units, is_lax):
         matcher = _Matcher(shape, units)
         for start in starts:
             found = matcher.at(start)

@@ -17,10 +17,11 @@ ROLES = ("subject", "value")
 # Slots that only take up room, beside those named for a kind.
 FILLERS = ("other", "word", "words", "someone", "range")
 BE_FORMS = words("be") | {"remains", "remained"}
-_COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<name>", "<date>"])
+_COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<date>"])
 _DEEPEST = 12
 _LONGEST = 600
 _MOST_PHRASES = 500
+_MOST_PIECES = 5000
 
 
 class Word(NamedTuple):
@@ -60,7 +61,14 @@ Names = Mapping[str, frozenset[str] | str | Node]
 def parse(pattern: str, names: Names, depth: int = 0) -> Node:
     if len(pattern) > _LONGEST:
         raise InputError(f"the pattern has over {_LONGEST} characters; split it")
-    return _group(iter(_PIECE.findall(pattern)), "", names, depth)
+    node = _group(iter(_PIECE.findall(pattern)), "", names, depth)
+    if _size(node) > _MOST_PIECES:
+        raise InputError(f"with its macros, the pattern has over {_MOST_PIECES:,} pieces; split it")
+    return node
+
+
+def _size(node: Node) -> int:
+    return 1 + sum(map(_size, children(node)))
 
 
 def _group(pieces: Iterator[str], closer: str, names: Names, depth: int) -> Node:
@@ -182,8 +190,8 @@ def needs(node: Node, signs: Callable[[Slot], frozenset[str]]) -> list[frozenset
     found = [needs(each, signs) for each in children(node)]
     if isinstance(node, Sequence):
         return sorted((each for part in found for each in part), key=_frequency)
-    ranks = (0, -1) if all(found) else ()
-    return [frozenset().union(*(option[rank] for option in found)) for rank in ranks]
+    ranks = range(3 if all(found) else 0)
+    return [frozenset().union(*(option[: rank + 1][-1] for option in found)) for rank in ranks]
 
 
 def openings(node: Node, signs: Callable[[Slot], frozenset[str]]) -> frozenset[str] | None:
@@ -206,4 +214,4 @@ def openings(node: Node, signs: Callable[[Slot], frozenset[str]]) -> frozenset[s
 @lru_cache(maxsize=4096)
 def _frequency(spellings: frozenset[str]) -> int:
     common = words("prepositions", "determiners", "be", "joiners", "auxiliaries") | _COMMON_SIGNS
-    return len(spellings) + 1000 * len(spellings & common)
+    return len(spellings) + 1000 * sum(it in common or it[:5] == "<name" for it in spellings)

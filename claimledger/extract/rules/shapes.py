@@ -71,15 +71,21 @@ class Shape:
         if not kinds <= UNITS | NAMES | {"range"}:
             return frozenset()
         signs = {f"<{kind}>" for kind in kinds & UNITS}
-        signs |= {NAME, ADDRESS} if kinds & NAMES else set()
+        if kinds & NAMES:
+            signs.add(known_as(kinds) if slot.kind and kinds != ANY else NAME)
+            signs |= {ADDRESS} if kinds >= PLACE else set()
         return frozenset(signs | ({DATE} if "range" in kinds else set()))
 
     def _signs_opening(self, slot: Slot) -> frozenset[str]:
         kinds = self.kinds_for(slot)
         if kinds == {"office"}:
             return self._signs_in(slot) | words("office_modifiers")
-        # After a verb, a name may be led up to: "the Dutch engineer Ana Roe".
-        return frozenset() if self.leading and kinds & NAMES else self._signs_in(slot)
+        return self._signs_in(slot)
+
+
+def known_as(kinds: Kinds) -> str:
+    """The sign of a name that is known to be one of these."""
+    return f"<name {' '.join(sorted(kinds))}>"
 
 
 class Label(msgspec.Struct, frozen=True):
@@ -160,7 +166,8 @@ def _constructed(
 
 
 def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) -> Iterator[Shape]:
-    if all(NAME in signs for signs in replace(blank, body=node).needs):
+    needs = replace(blank, body=node).needs
+    if all(any(sign.startswith("<name") for sign in signs) for signs in needs):
         raise InputError("the pattern has no word that a match must have; add one")
     if not is_clause:
         yield replace(blank, body=node)

@@ -2,9 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from claimledger.extract.language.units import Unit
-from claimledger.extract.rules.shapes import Shape
+from claimledger.extract.kinds import NAMED, Kinds, passes_for
+from claimledger.extract.language.units import NAME, Unit
+from claimledger.extract.rules.shapes import Shape, known_as
+
+
+@cache
+def _signs(kinds: Kinds | None, is_lax: bool) -> tuple[str, ...]:
+    def passes(wanted: Kinds) -> bool:
+        if kinds is None:
+            return is_lax
+        return not kinds.isdisjoint(wanted) if is_lax else passes_for(kinds, wanted)
+
+    return (NAME, *{known_as(wanted) for wanted in NAMED.values() if passes(wanted)})
 
 
 class Sieve:
@@ -28,13 +40,20 @@ class Sieve:
                 cued[sign].append(order)
         self._cued = dict(cued)
 
-    def candidates(self, units: Sequence[Unit]) -> Iterator[tuple[Shape, list[int]]]:
-        """In the packs' order, each with the places where it could start."""
+    def candidates(self, units: Sequence[Unit], is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
+        """In the packs' order, each with the places where it could start.
+
+        If it `is_lax`, a name passes for any kind that it may be, and not just that it is known as.
+        """
         places: dict[str, list[int]] = defaultdict(list)
         for index, unit in enumerate(units):
-            places[unit.symbol].append(index)
-            if unit.word != unit.symbol:
-                places[unit.word].append(index)
+            places[unit.word].append(index)
+            if unit.symbol == NAME:
+                # A name may be led up to: "the Dutch engineer Ana Roe".
+                for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
+                    places[sign] += range(unit.lead, index + 1)
+            elif unit.symbol != unit.word:
+                places[unit.symbol].append(index)
         missing = -1
         for sign in places.keys() & self._met.keys():
             missing &= ~self._met[sign]
