@@ -20,12 +20,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+import claimledger
 from support import postgres
-from support.faults import crowds, kills, outages
+from support.faults import crowds, fuzz, kills, outages
 
 Results = Iterator[tuple[str, Counter]]
 # In each file that is ingested.
 SOURCES = 8
+INPUTS = {"dates": 50_000, "patterns": 200, "packs": 500, "searches": 1000, "exports": 1000}
 
 
 @contextmanager
@@ -79,6 +81,13 @@ class Trials:
     def restarts(self) -> Results:
         with postgres.schema(self._server.url) as db:
             yield "restarts", outages.restarts(self._server, db, self._scaled(20), self._seed)
+
+    def parsers(self) -> Results:
+        with claimledger.open(":memory:") as ledger:
+            parsers = fuzz.Parsers(self._scratch(), ledger)
+            for name in fuzz.NAMES:
+                times = self._scaled(INPUTS.get(name, 3000))
+                yield f"fuzzed {name}", fuzz.fuzz(parsers, name, times, self._seed)
 
     def _scaled(self, count: int) -> int:
         return max(1, round(count * self._given.scale))

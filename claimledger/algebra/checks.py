@@ -7,21 +7,33 @@ from typing import TypeVar
 
 from claimledger.errors import InputError
 
+# Of any one text, a source's included; of any number, so that it fits a column; and of a budget.
+LONGEST_TEXT = 20_000_000
+LARGEST_WHOLE = 2**62
+LARGEST_BUDGET = 100_000_000
+
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _Choice = TypeVar("_Choice", bound=str)
 
-_brief = reprlib.Repr()
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to spell out a number of thousands of digits."""
+        return super().repr_int(x, level) if x.bit_length() < 1000 else "a huge number"
+
+
+_brief = _Brief()
 _brief.maxstring = 60
 shown = _brief.repr
 
 
-def check_text(text: object, what: str, *, limit: int | None = None) -> str:
+def check_text(text: object, what: str, *, limit: int = LONGEST_TEXT) -> str:
     """`text`, if it is a string that is not blank and that every database can hold."""
     if not isinstance(text, str):
         raise InputError(f"{what} is {shown(text)}; give it as text")
     if not text or text.isspace():
         raise InputError(f"{what} is empty; give it some text")
-    if limit is not None and len(text) > limit:
+    if len(text) > limit:
         raise InputError(f"{what} has {len(text):,} characters; keep it to {limit:,}")
     if found := _UNSTORABLE.search(text):
         culprit = "a NUL" if found[0] == "\0" else "a lone surrogate"
@@ -52,7 +64,13 @@ def check_flag(flag: object, what: str) -> bool:
 def check_whole(number: object, what: str, least: int, most: int | None = None) -> int:
     if isinstance(number, float) and number.is_integer() and number > 1:
         number = int(number)  # as data frames write 70; but 1.0 may be meant as "all"
+    if type(number) is int and number > LARGEST_WHOLE and most is None:
+        most = LARGEST_WHOLE
     if type(number) is int and least <= number and (most is None or number <= most):
         return number
     span = f"of {least} or more" if most is None else f"from {least} to {most}"
     raise InputError(f"{what} is {shown(number)}; use a whole number {span}")
+
+
+def check_budget(tokens: object) -> int | None:
+    return None if tokens is None else check_whole(tokens, "budget", 0, LARGEST_BUDGET)

@@ -8,7 +8,7 @@ from claimledger import retrieve
 from claimledger.algebra import canonical
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_text, shown
-from claimledger.errors import InputError
+from claimledger.errors import InputError, VersionError
 from claimledger.facade import operations
 from claimledger.facade.counting import Tally
 from claimledger.ledger import changes, receipts
@@ -71,28 +71,39 @@ def record(
 def replay(store: Store, number: Any) -> Replay:
     with store.reader() as now:
         logged = receipts.read_receipt(now.prefix, number)
-        body = logged.body
-        then = Viewpoint(
-            body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
-        )
-        matches, erased = None, logged.erased
-        if logged.arguments is not None and not erased and body.ranker == retrieve.RANKER:
-            reader = store.reader_of(now.prefix.at(then.position), then)
-            arguments = dict(logged.arguments)
-            if logged.counts is not None:
-                arguments["count_tokens"] = Tally.repeating(logged.counts)
-            again = operations.run(store, reader, body.operation, arguments).to_dict()
-            matches = receipts.digest_of(again) == logged.digest
-            # A later erasure elsewhere can move a score, or only raise the flag.
-            if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
-                matches, erased = None, True
-        return Replay(
-            receipt=receipts.describe(now.prefix, number),
-            result=logged.result,
-            matches=matches,
-            changes=_changes(now, then._replace(valid_at=body.known_at), logged),
-            erased=erased,
-        )
+        try:
+            return _replayed(store, now, number, logged)
+        except (LookupError, TypeError, OverflowError) as error:
+            # The request is data from the log, so it can name anything and have any shape.
+            raise VersionError(
+                f"receipt {number} has a request that this claimledger cannot run "
+                f"({shown(logged.body.operation)}); replay it with the version that logged it"
+            ) from error
+
+
+def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -> Replay:
+    body = logged.body
+    then = Viewpoint(
+        body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
+    )
+    matches, erased = None, logged.erased
+    if logged.arguments is not None and not erased and body.ranker == retrieve.RANKER:
+        reader = store.reader_of(now.prefix.at(then.position), then)
+        arguments = dict(logged.arguments)
+        if logged.counts is not None:
+            arguments["count_tokens"] = Tally.repeating(logged.counts)
+        again = operations.run(store, reader, body.operation, arguments).to_dict()
+        matches = receipts.digest_of(again) == logged.digest
+        # A later erasure elsewhere can move a score, or only raise the flag.
+        if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
+            matches, erased = None, True
+    return Replay(
+        receipt=receipts.describe(now.prefix, number),
+        result=logged.result,
+        matches=matches,
+        changes=_changes(now, then._replace(valid_at=body.known_at), logged),
+        erased=erased,
+    )
 
 
 def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Change, ...]:

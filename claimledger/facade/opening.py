@@ -55,7 +55,7 @@ def upgrade(database: connect.Location) -> bool:
 def restore(path: FilePath, database: connect.Location, name: str = "default") -> Verification:
     """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
     with located(str(path)), open_file(check_path(path)) as lines:
-        head = portable.read_export_head(lines.readline())
+        head = portable.read_export_head(lines)
         with open(database, name, zone=head.zone, importing=head.importing) as ledger:
             store = ledger._store
             with store.locked() as prefix:

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from claimledger.algebra.checks import check_choice, check_whole
 from claimledger.errors import InputError, VerificationError, located
-from claimledger.facade.files import check_path, read_file
+from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
+from claimledger.facade.files import check_path, open_file
 from claimledger.ledger import maintenance, portable, tree
 from claimledger.ledger.entries import read_entry
 from claimledger.ledger.new_files import check_free, new_file
@@ -38,7 +39,14 @@ def keygen(path: FilePath, name: str) -> str:
 def verify_bundle(path: FilePath, key: str) -> Bundle:
     """Check a bundle against a public key, with no database. Raises `VerificationError`."""
     with located(str(path)):
-        return portable.check_bundle(read_file(check_path(path)), key)
+        return portable.check_bundle(_read(check_path(path), COLLECTION_BYTES), key)
+
+
+def _read(path: Path, most_bytes: int) -> bytes:
+    with open_file(path) as file:
+        if os.fstat(file.fileno()).st_size > most_bytes:
+            raise InputError(f"it is over {most_bytes // MEGABYTE:,} MB; check that it is the one")
+        return file.read()
 
 
 def _create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
@@ -51,7 +59,7 @@ def _signer(given: object) -> "Signer":
 
     path = check_path(given)
     with located(str(path)):
-        signer = Signer(read_file(path).decode(errors="replace"))
+        signer = Signer(_read(path, MEGABYTE).decode(errors="replace"))
         if os.name == "posix" and path.stat().st_mode & 0o077:
             raise InputError("others can read this private key; run chmod 600 on it")
     return signer

@@ -11,6 +11,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError, VerificationError
 
+# Room for a hundred witnesses' signatures.
+LONGEST_NOTE = 100_000
+
 _ED25519 = b"\x01"
 _PRIVATE = "PRIVATE+KEY+"
 _NAME = r"[^\s+\x00-\x1f]+"
@@ -78,7 +81,7 @@ class Verifier:
 
     def text_of(self, note: object) -> str:
         """The text of a note that this key signed. Other keys' signatures are passed over."""
-        text, _, lines = check_text(note, "the checkpoint").rpartition("\n\n")
+        text, _, lines = check_text(note, "the checkpoint", limit=LONGEST_NOTE).rpartition("\n\n")
         signatures = [_SIGNATURE.fullmatch(line) for line in lines.rstrip("\n").split("\n")]
         if not text or not all(signatures):
             raise InputError("the checkpoint is not a signed note; use the file as it was written")

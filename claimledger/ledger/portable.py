@@ -1,7 +1,7 @@
 """Entries outside a database: exports and bundles. docs/format.md specifies both."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, BinaryIO, Literal, TypeVar
 
 import msgspec
 
@@ -25,8 +25,10 @@ from claimledger.ledger.maintenance import rebuild
 from claimledger.ledger.merkle import is_included
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.receipts import actions_on, assemble, objects_in, read_receipt
+from claimledger.ledger.well_formed import check_form
 from claimledger.results import Bundle, FrozenMap, Verification
 
+_LONGEST_HEAD = 10_000
 _Shape = TypeVar("_Shape")
 _Hash = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
 _Whole = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
@@ -111,8 +113,8 @@ def export_lines(prefix: Prefix, ledger: LedgerRow) -> Iterator[bytes]:
         yield msgspec.json.encode(_Line.of(entry)) + b"\n"
 
 
-def read_export_head(line: bytes) -> ExportHead:
-    return _read(line, ExportHead, "the first line of an export")
+def read_export_head(file: BinaryIO) -> ExportHead:
+    return _read(file.readline(_LONGEST_HEAD), ExportHead, "the first line of an export")
 
 
 def restore(
@@ -125,6 +127,7 @@ def restore(
             stored.append(_read(line, _Line, f"an entry, at line {count + 1}").entry())
             if stored[-1].header.number != count:
                 raise VerificationError(f"entry {count} is missing from the export", entry=count)
+            check_form(stored[-1])
         store_entries(empty, stored)
     restored = rebuild(empty.at(count), ledger)
     if restored != Verification(head.position, head.root):
@@ -166,6 +169,7 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
             raise VerificationError(f"entry {number} is not in the signed log", entry=number)
         if not all(c.is_intact() or c.is_erased() for c in (entry.body, *entry.parts)):
             raise VerificationError(f"entry {number} does not match its commitments", entry=number)
+        check_form(entry)
 
     def body_of(number: int, kind: str, shape: type[_Shape]) -> _Shape | None:
         if number not in entries or entries[number].header.kind != kind:
@@ -184,9 +188,10 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
     texts = {each.source().id: each.text or "" for each in bodies if each}
     # 4. Each quote that was shown is its source's text.
     for cited in objects_in(logged.result):
-        text = texts.get(cited.get("source_id", "")) if cited.get("quote") else None
-        if text is not None and text[cited["start"] : cited["end"]] != cited["quote"]:
-            raise VerificationError(f"a quote is not in {cited['source']}", entry=bundle.receipt)
+        text = texts.get(str(cited.get("source_id"))) if cited.get("quote") else None
+        if text is not None and _spanned(text, cited) != cited["quote"]:
+            message = f"a quote is not in {cited.get('source')}"
+            raise VerificationError(message, entry=bundle.receipt)
     return Bundle(
         origin=origin,
         position=size,
@@ -198,3 +203,8 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
         discloses=tuple(each.name for each in bodies if each and each.text),
         withheld=logged.erased or None in claims or None in bodies,
     )
+
+
+def _spanned(text: str, cited: dict[str, Any]) -> str | None:
+    start, end = cited.get("start"), cited.get("end")
+    return text[start:end] if type(start) is type(end) is int and 0 <= start < end else None

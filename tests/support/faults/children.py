@@ -10,6 +10,7 @@ import tempfile
 import time
 import traceback
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from claimledger.cli import main
@@ -51,7 +52,7 @@ class Child:
             self._process.kill()
 
     def finish(self):
-        assert self.wait() == 0, self.told[-1:]
+        assert self.wait() == 0, str(*self.told[-1:])
         return self.told
 
     def settle(self, db):
@@ -128,3 +129,10 @@ def command(db, *arguments, **how):
 def limit_files(size):
     """No file of this process can grow past `size`, as if the disk ended there."""
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def limit_work(more_memory, cpu_seconds):
+    """Past the first, this process gets a MemoryError; past the second, it is killed."""
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (in_use + more_memory,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds,) * 2)

@@ -27,9 +27,13 @@ def forged_entries(chance, entries):
         parts = entry["parts"]
         entry["parts"] = chance.choice([[], parts[1:], parts[:-1], [*parts, entry["body"]]])
     elif (part := chance.choice([entry["body"], *entry["parts"]]))["text"]:
-        part["text"] = mutated_json(chance, part["text"])
-        part["commitment"] = sha256(bytes.fromhex(part["salt"]) + encoded(part["text"])).hexdigest()
+        rewrite(part, mutated_json(chance, part["text"]))
     return entries
+
+
+def rewrite(part, text):
+    commitment = sha256(bytes.fromhex(part["salt"]) + encoded(text)).hexdigest()
+    part.update(text=text, commitment=commitment)
 
 
 def export_of(head, entries):

@@ -32,8 +32,8 @@ _DATED = [
 ]
 _TODAYS = [None, date(2024, 2, 29), date(2025, 12, 31), date.min, date.max]
 _PATTERNS = [
-    "{subject} be (granted | given) [a | the] limit of {value} ... {date}",
-    "{subject:org} ['s] $lent {value} [at {rate:percent}] \\( {words} \\)",
+    "{subject} be (granted | given) [a | its] limit of {value} [on {date}]",
+    "{subject} $lent {other} {value} ... [at {rate:percent}] [\\( {words} \\)]",
 ]
 _QUERIES = [
     '?firm ceo "Dana Royle", ?firm owned_by ?owner [share: ?s], ?s >= 25%',
@@ -75,7 +75,7 @@ class Parsers:
     def patterns(self, chance):
         pattern = json.dumps(self._text(chance, _PATTERNS), ensure_ascii=False)
         text = LENDING.replace('"{subject} be granted a limit of {value}"', pattern)
-        claimledger.check_rules(io.StringIO(f'{text}[macros]\nlent = "lent | owes"\n'))
+        claimledger.check_rules(io.StringIO(f'{text}[macros]\nlent = "lend | owe"\n'))
 
     def packs(self, chance):
         claimledger.check_rules(io.StringIO(self._text(chance, [LENDING, LENDING, CAPS])))
