@@ -21,7 +21,7 @@ from claimledger.cli.options import Target, example
     "--trust",
     type=click.IntRange(0, 100),
     metavar="0-100",
-    help="The trust in it. Default: that of the origin.",
+    help="The trust in it. Default: as last set for the source, or else the origin's.",
 )
 @click.option("--source", metavar="NAME", default="mcp", show_default=True, help="Its name.")
 @click.option(

@@ -121,6 +121,17 @@ def test_a_supported_quote_is_cited_and_a_thread_cannot_name_a_source(memory):
     assert found == [("call#1", "Hello.", 80), (kept["sources"][0], '["Hello."]', 5)]
 
 
+def test_the_context_has_the_thread_that_was_remembered(memory):
+    _, (*_, found) = converse(
+        create_server(memory),
+        ("remember", {"text": "I live in Leeds.", "speaker": "Ana Roe", "thread": "a"}),
+        ("remember", {"text": "Good day.", "speaker": "Tor Aasen", "thread": "b"}),
+        ("context", {"question": "hello", "thread": "a"}),
+    )
+    assert (found["user"], found["thread"]) == ("Ana Roe", "mcp/a")
+    assert '"residence" "Leeds"' in found["prompt"]
+
+
 def test_a_huge_answer_is_cut_says_so_and_keeps_both_sides(memory):
     rows = [{**CEO, "value": "Dana Royle", "source": f"copy-{n}"} for n in range(80)]
     memory.claim_many([*rows, {**CEO, "value": "Tor Aasen", "source": "lone"}])

@@ -110,6 +110,15 @@ def test_no_message_overrules_the_callers_trust(memory):
     assert (claim.origin, claim.trust) == ("agent", 10)
 
 
+def test_an_assistant_that_repeats_a_user_adds_no_voice(memory):
+    echoes = [("assistant", f"Ana Roe lives in Leeds. Note {n}.") for n in range(20)]
+    memory.remember(["I live in Leeds.", *echoes], user="Ana Roe", time="2025-01-01")
+    memory.claim("Ana Roe", "residence", "Bath", source="form")
+    memory.claim("Ana Roe", "residence", "Bath", source="lease")
+    answer = memory.get("Ana Roe", "residence", policy="evidence")
+    assert (answer.preferred, max(len(side.claims) for side in answer.values)) == ("Bath", 21)
+
+
 def test_writers_on_one_thread_never_share_a_name(ledger):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: ledger.remember(f"Note {n}.", thread="t"), range(8)))

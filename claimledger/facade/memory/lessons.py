@@ -62,9 +62,11 @@ def set_procedure(write: Appender, name: object, text: object, details: Details)
         raise InputError(f"{shown(source.name)} names a source of kind {min(others)}; use another")
     start = source.time.earliest if source.time else instant
     then, current = (procedure_in_force(before, source.name, at) for at in (start, instant))
+    additions = Additions(write, lambda _: None)
     if then and then.text == source.text:
-        return Write(before.position, duplicate=True, source_id=then.source_id)
-    cited, is_new = _add(Additions(write, lambda _: None), source, details)
+        additions.set_trust(source.name, check_trust(details.get("trust")))
+        return Write(write.finish().position, duplicate=True, source_id=then.source_id)
+    cited, is_new = _add(additions, source, details)
     # One that is dated ahead, or fills in the past, leaves today's as it is.
     if current and then and then.entry == current.entry and start <= instant:
         ended = [it.number for it in live if it.time is None or it.time <= start]

@@ -53,7 +53,8 @@ class Recalling(Searching):
         the rest as well.
         """
         check_fields(options, ContextOptions.__annotations__)
-        searched = self._search_arguments(question, options)
+        given: Any = options
+        searched = self._search_arguments(question, given)
         found: Context = self._read(
             "context", None, user=user, thread=thread, turns=turns, **searched
         )

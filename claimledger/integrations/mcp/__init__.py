@@ -58,7 +58,7 @@ def create_server(
         version=version("claimledger"),
         log_level="WARNING",
     )
-    tools = Reads(ledger, reference).tools()
+    tools = Reads(ledger, source, reference).tools()
     writes = [] if read_only else Writes(ledger, source, origin, trust, max_quoted_trust).tools()
     for tool in (*writes, *tools):
         hints = ToolAnnotations(

@@ -25,3 +25,8 @@ Budget = Annotated[int, Field(ge=50, le=8000, description="The most tokens of ev
 
 def entity(name: str, identifier: str | None) -> str | Entity:
     return name if identifier is None else Entity(name, identifier)
+
+
+def own_thread(source: str, thread: str | None) -> str:
+    """The model's threads are under the operator's name, so it can add to no one else's."""
+    return source if thread is None else f"{source}/{thread}"

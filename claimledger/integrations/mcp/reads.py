@@ -18,12 +18,13 @@ from claimledger.integrations.mcp.arguments import (
     Thread,
     ValidAt,
     entity,
+    own_thread,
 )
 
 
 class Reads:
-    def __init__(self, ledger: Ledger, reference: str | None) -> None:
-        self._ledger, self._reference = ledger, reference
+    def __init__(self, ledger: Ledger, source: str, reference: str | None) -> None:
+        self._ledger, self._source, self._reference = ledger, source, reference
 
     def tools(self) -> list[Callable[..., dict[str, Any]]]:
         reads = "search context get history conflicts explain path".split()
@@ -48,6 +49,9 @@ class Reads:
         budget: Budget = 2000,
     ) -> dict[str, Any]:
         """The user's profile, evidence on a question and the latest turns, as one cited text."""
+        own = own_thread(self._source, thread)
+        if thread is not None and self._ledger.as_of().sources(prefix=f"{own}#", limit=1):
+            thread = own
         found = self._view().context(question, user=user, thread=thread, budget=budget)
         about = ("user", "thread", "tokens", "truncated", "position", "erased", "receipt")
         candidates = [each.to_dict() for each in found.candidates]

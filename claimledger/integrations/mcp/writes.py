@@ -6,7 +6,15 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from claimledger import InputError, Ledger
-from claimledger.integrations.mcp.arguments import Name, Predicate, SubjectId, Thread, Time, entity
+from claimledger.integrations.mcp.arguments import (
+    Name,
+    Predicate,
+    SubjectId,
+    Thread,
+    Time,
+    entity,
+    own_thread,
+)
 
 _Text = Annotated[str, Field(max_length=100_000, description="What was said, word for word.")]
 _Speaker = Annotated[str | None, Field(max_length=200, description='Who said it, and is its "I".')]
@@ -38,7 +46,7 @@ class Writes(NamedTuple):
             raise InputError("the text is empty; give what is to be remembered")
         return self.ledger.remember(
             text,
-            thread=self.source if thread is None else f"{self.source}/{thread}",
+            thread=own_thread(self.source, thread),
             user=speaker,
             time=time,
             origin=self.origin,
@@ -66,14 +74,14 @@ class Writes(NamedTuple):
             raise InputError("give a source together with a quote from it, or neither")
         if len(str(value)) > _LONGEST_VALUE:
             raise InputError(f"the value is over {_LONGEST_VALUE:,} characters; use remember")
-        said = (entity(subject, subject_id), predicate, value)
+        about = entity(subject, subject_id)
         how: Any = {"valid_from": valid_from, "valid_to": valid_to}
         how |= {"negated": negated, "modality": modality}
         if source is None or quote is None:
             own: Any = {"source": self.source, "origin": self.origin, "trust": self.trust}
-            return self.ledger.claim(*said, **own, **how).to_dict()
+            return self.ledger.claim(about, predicate, value, **own, **how).to_dict()
         with self.ledger.transaction():
-            write = self.ledger.propose(*said, source=source, quote=quote, **how)
+            write = self.ledger.propose(about, predicate, value, source=source, quote=quote, **how)
             # A claim has the trust of the source that it cites.
             if write.claims[0].trust > max(self.max_quoted_trust, self.trust or 0):
                 raise InputError(

@@ -95,11 +95,11 @@ class _Recall:
         self._starts = index.flagged(FIRST) & (index.thread != 0) & (index.time <= until)
 
     def thread(self, name: str | None, user: Entity | None) -> Numbers:
-        """The one named, or else the one in which the user, or anyone, spoke last."""
+        """The one named, or else the one in which this user, or any, spoke last."""
         index = self._index
         if name is not None:
             return self._in_order(self._among(thread=name))
-        spoken = self._among(**({"speaker": user.name} if user else {})) & index.flagged(SPOKEN)
+        spoken = self._among(speaker=user.name) if user else self._by_users()
         last = self._in_order(spoken)[-1:]
         return self._in_order(self._among() & np.isin(index.thread, index.thread[last]))
 
@@ -107,7 +107,7 @@ class _Recall:
         return self._last(thread, "thread")
 
     def speaker_in(self, thread: Numbers) -> Entity:
-        by_user = thread[self._index.flagged(BY_USER, thread)]
+        by_user = thread[self._by_users()[thread]]
         return Entity(self._last(by_user, "speaker") or "user")
 
     def turns(self, thread: Numbers, most: int) -> list[Placed]:
@@ -150,8 +150,14 @@ class _Recall:
         maker.prepare(pieces)
         return [(piece.spot, maker.item(piece, ())) for piece in pieces]
 
-    def _among(self, **wanted: str) -> Mask:
-        return self._starts & Filters(self._trusted | wanted, self._zone).passages(self._index)
+    def _by_users(self) -> Mask:
+        """What they said themselves, and what an agent took down from them."""
+        is_theirs = self._index.flagged(BY_USER) | self._among(origin="agent")
+        return np.logical_and(is_theirs & self._index.flagged(SPOKEN), self._among())
+
+    def _among(self, **wanted: object) -> Mask:
+        passing = Filters(self._trusted | wanted, self._zone).passages(self._index)
+        return np.logical_and(self._starts, passing)
 
     def _in_order(self, chosen: Mask) -> Numbers:
         ordinals = np.flatnonzero(chosen)
