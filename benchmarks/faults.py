@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import claimledger
 from support import postgres
-from support.faults import crowds, fuzz, kills, outages
+from support.faults import crowds, damage, fuzz, kills, outages
 
 Results = Iterator[tuple[str, Counter]]
 # In each file that is ingested.
@@ -67,16 +67,23 @@ class Trials:
         ingest, disk = kills.Ingest(self._scratch(), SOURCES), self._given.small_disk
         fill = partial(outages.full_disk, ingest, times=self._scaled(20), seed=self._seed)
         scarce = disk.filled if disk else outages.files_limited
-        yield "full disk, SQLite", fill(partial(sqlite_file, disk and disk.path), scarce)
+        file = partial(sqlite_file, disk and disk.path)
+        yield "full disk at ingest, SQLite", fill(file, scarce)
+        erase = kills.Erase(self._scratch(), SOURCES)
+        counts = outages.full_disk_at_erasure(erase, file, scarce, self._scaled(20), self._seed)
+        yield "full disk at erasure, SQLite", counts
         if disk:
             small = {"min_wal_size": "32MB", "max_wal_size": "32MB"}
             with postgres.server(postgres.find_binaries(), inside=disk.path, **small) as server:
                 fresh = partial(postgres.schema, server.url)
-                yield "full disk, PostgreSQL", fill(fresh, scarce, recover=server.restart)
+                yield "full disk at ingest, PostgreSQL", fill(fresh, scarce, recover=server.restart)
 
     def damage(self) -> Results:
-        counts = outages.damaged_pages(self._scratch(), 100, self._scaled(50), self._seed)
-        yield "damaged pages, SQLite", counts
+        how = {"size": 30, "times": self._scaled(30), "seed": self._seed}
+        yield "damaged pages, SQLite", damage.of_sqlite(self._scratch(), **how)
+        with postgres.schema(self._server.url) as db:
+            counts = damage.of_postgres(self._server, db, self._scratch(), **how)
+        yield "damaged pages, PostgreSQL", counts
 
     def restarts(self) -> Results:
         with postgres.schema(self._server.url) as db:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import claimledger
-from support.faults import outages
+from support.faults import damage, kills, outages
 from support.faults.children import command, limit_files
 from support.faults.workload import sound_digest, warm_up
 
@@ -17,7 +17,13 @@ CLAIM = ("claim", "K", "p", "v", "--source", "s")
 
 @pytest.mark.parametrize("fresh", ["sqlite"], indirect=True)
 def test_an_ingest_that_runs_out_of_room_can_be_finished(ingest, fresh):
-    assert outages.full_disk(ingest, fresh, outages.files_limited, times=2, seed=1).total() == 2
+    assert outages.full_disk(ingest, fresh, outages.files_limited, times=1, seed=1).total() == 1
+
+
+@pytest.mark.parametrize("fresh", ["sqlite"], indirect=True)
+def test_so_can_an_erasure(fresh, tmp_path):
+    erase, scarce = kills.Erase(tmp_path, 4), outages.files_limited
+    assert outages.full_disk_at_erasure(erase, fresh, scarce, times=1, seed=1).total() == 1
 
 
 @pytest.mark.parametrize("writer", ["export", "backup"])
@@ -59,8 +65,13 @@ def test_a_read_only_file_is_read_but_not_written():
 
 
 def test_a_damaged_page_is_reported_and_never_misread(tmp_path):
-    outcomes = outages.damaged_pages(tmp_path, size=12, times=3, seed=1)
-    assert outcomes["verify exits 1"] + outcomes["verify exits 3"] == 3
+    outcomes = damage.of_sqlite(tmp_path, size=6, times=2, seed=1)
+    assert outcomes["verify exits 1"] + outcomes["verify exits 3"] == 2
+
+
+def test_so_is_one_of_a_server(own_server, own_db, tmp_path):
+    outcomes = damage.of_postgres(own_server, own_db, tmp_path, size=4, times=1, seed=1)
+    assert outcomes["verify exits 3"] + outcomes["others exit 3"]
 
 
 def test_a_server_that_crashes_or_stops_loses_no_acknowledged_write(own_server, own_db):

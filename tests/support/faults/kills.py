@@ -83,14 +83,14 @@ class Ingest:
 class Erase:
     """Two people in turn, whom no source names together."""
 
-    _NAMES = (PEOPLE[0], PEOPLE[3])
+    NAMES = (PEOPLE[0], PEOPLE[3])
 
     def __init__(self, folder, size):
         self._export = _exported(folder, size)
         claimledger.restore(self._export, folder / "whole.db")
         with claimledger.open(folder / "whole.db") as whole:
             self._digests = [whole.as_of().digest()]
-            for name in self._NAMES:
+            for name in self.NAMES:
                 assert whole.erase(entity=name, reason="asked").sources
                 self._digests.append(whole.as_of().digest())
 
@@ -99,7 +99,7 @@ class Erase:
 
     def run(self, db, acknowledge):
         with claimledger.open(db) as ledger:
-            for name in self._NAMES:
+            for name in self.NAMES:
                 ledger.erase(entity=name, reason="asked")
                 acknowledge(name)
 
@@ -109,7 +109,7 @@ class Erase:
             assert not [name for name in acknowledged if name.encode() in stored]
         done = self._digests.index(sound_digest(db))
         assert done >= len(acknowledged)
-        return _share(done, len(self._NAMES))
+        return _share(done, len(self.NAMES))
 
 
 _REVISION = """

@@ -1,4 +1,4 @@
-"""A full disk, a damaged page, and a server that goes down in the middle of a write."""
+"""A full disk, and a server that goes down in the middle of a write."""
 
 import os
 import random
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import claimledger
 from support.faults.children import Child, command, limit_files
-from support.faults.workload import PEOPLE, sound_digest, warm_up, write_notes
+from support.faults.workload import sound_digest, warm_up
 
 _PAGE = 4096
 _LARGEST_SMALL_DISK = 512 * 2**20
@@ -67,32 +67,25 @@ def full_disk(ingest, fresh, scarce, times, seed, recover=lambda: None):
     return outcomes
 
 
-def damaged_pages(folder, size, times, seed):
-    """One page is overwritten, with zeros or with noise. No command may then crash or misread."""
+def full_disk_at_erasure(erase, fresh, scarce, times, seed):
+    """The erasure may be logged and the file not yet scrubbed. A second run must finish that."""
     warm_up()
-    chance, outcomes = random.Random(seed), Counter()
-    whole, db = folder / "whole.db", folder / "damaged.db"
-    with claimledger.open(whole) as ledger:
-        at = ["--position", ledger.ingest_path(write_notes(folder / "a.jsonl", size)).position]
-    reads = [["digest"], ["facts", "--json"], ["search", PEOPLE[1], "--json"], ["log", "--json"]]
-    right = [command(whole, *read, *at).output for read in reads]
-    sound = whole.read_bytes()
-    pages = [n for n in range(0, len(sound), _PAGE) if any(sound[n : n + _PAGE])]
-    for start in [0, *chance.sample(pages[1:], min(times, len(pages)) - 1)]:
-        filling = chance.choice([bytes, chance.randbytes])(_PAGE)
-        db.write_bytes(sound[:start] + filling + sound[start + _PAGE :])
-        verified = command(db, "verify")
-        assert verified.code in (1, 3), (start, verified)
-        assert verified.errors.count("\n") == 1, (start, verified)
-        outcomes[f"verify exits {verified.code}"] += 1
-        tries = [([*read, *at], output) for read, output in zip(reads, right, strict=True)]
-        for arguments, output in [*tries, (["claim", "K", "p", "v", "--source", "s"], None)]:
-            ran = command(db, *arguments)
-            if ran.code:
-                ran.check_fault("damaged", "verify")
-            else:
-                assert output in (None, ran.output), (start, arguments)
-            outcomes[f"others exit {ran.code}"] += 1
+    chance, outcomes, most = random.Random(seed), Counter(), 2**20
+    erasing = ["erase", "--entity", erase.NAMES[0], "--reason", "asked", "--yes"]
+    while outcomes.total() < times:
+        with fresh() as db:
+            erase.prepare(db)
+            with scarce(room := chance.randrange(most)) as how:
+                ran = command(db, *erasing, **how)
+            if ran.code == 0:
+                most = max(room, _PAGE)
+                continue
+            ran.check_fault("room")
+            done = erase.check(db, [])
+            assert (done != "none") == ("erasure is logged" in ran.errors), ran
+            outcomes[done] += 1
+            assert command(db, *erasing).code == 0
+            erase.check(db, erase.NAMES[:1])
     return outcomes
 
 
