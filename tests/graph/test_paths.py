@@ -6,7 +6,7 @@ import pytest
 
 from claimledger import Entity, InputError, NotFoundError
 from claimledger.algebra.graph import bounds
-from claimledger.ledger.graph import index, stated
+from claimledger.ledger.graph import adjacency, stated
 from support.graphs import tell
 
 
@@ -194,13 +194,13 @@ def test_reading_hubs_in_parts_changes_no_path(ledger, monkeypatch):
         return [sorted(map(repr, each)) for each in found]
 
     whole = every_path()
-    monkeypatch.setattr(index, "FEW", 8)
+    monkeypatch.setattr(adjacency, "FEW", 8)
     monkeypatch.setattr(stated, "_SMALL_SLOT", 1)
     assert every_path() == whole
     assert sum(map(len, whole[:-2])) > len(pairs)
 
 
 def test_a_hub_is_ambiguous_once_its_namesakes_are_met(memory):
-    tell(memory, *(f"In{n} p Hub" for n in range(300)), "A p Hub#1", "B p Hub#2", "A p B")
+    tell(memory, *(f"In{n} p Hub" for n in range(300)), "Y p Hub#1", "Z p Hub#2", "Y p Z")
     with pytest.raises(InputError, match="Hub is ambiguous"):
-        memory.as_of().path("Hub", "A")
+        memory.as_of().path("Hub", "Y")

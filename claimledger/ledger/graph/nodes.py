@@ -7,12 +7,14 @@ from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.names import UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.algebra.values import Value
 from claimledger.ledger.claims import value_key
-from claimledger.ledger.graph.index import FEW, degree, judged_keys, value_marks
+from claimledger.ledger.graph.adjacency import FEW, degree
+from claimledger.ledger.graph.index import judged_keys, value_marks
 from claimledger.ledger.judgements import judgements_reaching, read_marks
 from claimledger.ledger.prefix import Prefix
 from claimledger.results import Entity
 
 _NOBODY = Identities({}, [])
+_SAMPLE = 64
 
 
 class Nodes:
@@ -86,7 +88,7 @@ class Nodes:
         prefix = self._prefix
         if key in self._judged or degree(prefix, [key], False, FEW) < FEW:
             return False
-        marks = {mark for _, mark in value_marks(prefix, [key], FEW)}
+        marks = {mark for _, mark in value_marks(prefix, [key], _SAMPLE)}
         return not any(map(any, marks.union(*read_marks(prefix, [key]).values())))
 
     def _learn(self, keys: Collection[str]) -> None:

@@ -18,7 +18,7 @@ from claimledger.algebra.timeline import Timeline
 from claimledger.algebra.values import Value
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.definitions import read_predicate
-from claimledger.ledger.graph import index
+from claimledger.ledger.graph import adjacency, index
 from claimledger.ledger.graph.nodes import Nodes
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader
@@ -68,14 +68,16 @@ class StatedGraph:
 
     def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
         """At least the edges from these keys to those."""
-        return self.edges_to(index.claims_between(self.prefix, subjects, values), values)
+        return self.edges_to(adjacency.claims_between(self.prefix, subjects, values), values)
 
     def edges_to(self, keys: Collection[SlotKey], values: Collection[str]) -> list[Edge]:
         """At least those of the slots that lead to these. Of a hub's slot, only they are read."""
         unread, edges = {key for key in keys if key not in self._slots}, []
         for name in self._divisible(unread):
             parts = {key for key in unread if key.predicate == name}
-            found = index.claims_between(self.prefix, {key.subject_key for key in parts}, values)
+            found = adjacency.claims_between(
+                self.prefix, {key.subject_key for key in parts}, values
+            )
             numbers = sorted(number for key in parts for number in found.get(key, ()))
             slots = read_slots(self.prefix, parts, claims_numbered(self.prefix, numbers))
             edges += [edge for line in self._admit(slots) for edge in self.edges_on(line)]
@@ -86,7 +88,7 @@ class StatedGraph:
         """If the slots are large, the predicates whose values are no rivals and so stand apart."""
         subjects = {key.subject_key for key in keys}
         most = _SMALL_SLOT * len(subjects)
-        if not keys or index.degree(self.prefix, subjects, True, most) < most:
+        if not keys or adjacency.degree(self.prefix, subjects, True, most) < most:
             return []
         names = sorted({key.predicate for key in keys})
         return [name for name in names if not read_predicate(self.prefix, name).excludes]

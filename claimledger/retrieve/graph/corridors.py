@@ -8,10 +8,10 @@ outside it.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import permutations
+from functools import cache, partial
+from itertools import product
 
-from claimledger.ledger.graph import index
+from claimledger.ledger.graph import adjacency, index
 from claimledger.ledger.graph.stated import StatedGraph
 
 # For each name, the names that the next step may lead to. Linked names go by the least of them.
@@ -31,6 +31,7 @@ class Corridors:
         self._sides = _Side(start), _Side(end)
         self._start, self._end = start, end
         self._adjacent: Layer = defaultdict(set)
+        self._all_from = cache(partial(adjacency.all_from, graph.prefix))
 
     def of_length(self, length: int) -> Iterator[list[Layer]]:
         """Ever wider ones, of which the last is whole. Ask for one step, then two, and so on."""
@@ -38,7 +39,7 @@ class Corridors:
             self._bridge({self._start}, {self._end})
         elif self._is_open:
             sizes = (partial(self._size, side.frontier, _WAYS) for side in self._sides)
-            nearer = index.cheaper(*sizes)
+            nearer = adjacency.cheaper(*sizes)
             for fresh in self._grow(self._sides[nearer]):
                 self._bridge(fresh, self._sides[1 - nearer].frontier)
                 yield self._layers(length)
@@ -68,14 +69,14 @@ class Corridors:
 
     def _size(self, names: set[str], ways: Iterable[bool], most: int) -> int:
         prefix, keys = self._graph.prefix, self._keys(names)
-        return sum(index.degree(prefix, keys, way, most) for way in ways)
+        return sum(adjacency.degree(prefix, keys, way, most) for way in ways)
 
     def _join(self, pairs: Iterable[tuple[str, str]]) -> set[str]:
-        reached = set()
-        for pair in pairs:
-            near, far = map(self._graph.nodes.least, pair)
-            self._adjacent[near].add(far)
-            self._adjacent[far].add(near)
+        reached, adjacent, least = set(), self._adjacent, self._graph.nodes.least
+        for one, other in pairs:
+            near, far = least(one), least(other)
+            adjacent[near].add(far)
+            adjacent[far].add(near)
             reached.add(far)
         return reached
 
@@ -83,10 +84,10 @@ class Corridors:
         """The next frontier in parts, each large enough to be worth a search of its own."""
         keys, fresh = self._keys(side.frontier), set()
         side.frontier = set()
-        for page in index.pages(self._graph.prefix, self._graph.bounds, keys):
-            fresh |= self._join(page) - side.reached
+        for page in adjacency.pages(self._graph.prefix, self._graph.bounds, keys):
+            fresh |= self._join(row for row in page if index.is_name_key(row[1])) - side.reached
             side.reached |= fresh
-            if len(fresh) > index.FEW // 4 + len(side.frontier):
+            if len(fresh) > adjacency.FEW // 4 + len(side.frontier):
                 side.frontier |= fresh
                 yield fresh
                 fresh = set()
@@ -97,16 +98,26 @@ class Corridors:
         """Look up each pair or, if they are many, follow the claims of the end that has fewer."""
         prefix, bounds = self._graph.prefix, self._graph.bounds
         ends = sorted([ones, others], key=len)
-        if len(ends[0]) <= index.FEW // 8 and len(ones) * len(others) <= index.FEW**2:
-            for subjects, values in permutations(map(self._keys, ends)):
-                self._join(index.pairs_between(prefix, bounds, subjects, values))
+        if len(ends[0]) <= adjacency.FEW // 8 and len(ones) * len(others) <= adjacency.FEW**2:
+            self._probe(*map(self._keys, ends))
             return
         for forward in _WAYS:
-            turn = index.cheaper(
+            turn = adjacency.cheaper(
                 partial(self._size, ends[0], [forward]), partial(self._size, ends[1], [not forward])
             )
             near, far = (self._keys(ends[place]) for place in (turn, 1 - turn))
-            self._join(index.pairs(prefix, bounds, near, forward != bool(turn), far))
+            rows = adjacency.pairs(prefix, bounds, near, forward != bool(turn))
+            self._join(row for row in rows if row[1] in far)
+
+    def _probe(self, few: set[str], many: set[str]) -> None:
+        """What a small name leads to is read once. Only a hub is asked about each of the many."""
+        prefix, bounds = self._graph.prefix, self._graph.bounds
+        for key, forward in product(sorted(few), _WAYS):
+            if (reached := self._all_from(key, forward)) is not None:
+                self._join((key, far) for far in reached & many)
+            else:
+                ends = ([key], many) if forward else (many, [key])
+                self._join(adjacency.pairs_between(prefix, bounds, *ends))
 
     def _layers(self, length: int) -> list[Layer]:
         """Worked inwards from the ends, along what is known, to meet at the frontiers."""

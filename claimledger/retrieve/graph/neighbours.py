@@ -16,7 +16,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.time import Interval
 from claimledger.ledger.directory import identity_of
-from claimledger.ledger.graph import index
+from claimledger.ledger.graph import adjacency, index
 from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import HOLDING, Reader, Scope
@@ -60,7 +60,7 @@ def _spellings(asking: Asking, node: Node) -> Counter[Entity]:
     uses: Counter[Entity] = Counter()
     for way in (True, False):
         uses.update(entity for _, entity in index.mentions(asking.prefix, keys, way, _SPELLINGS))
-        if index.degree(asking.prefix, keys, way, _SPELLINGS + 1) > _SPELLINGS:
+        if adjacency.degree(asking.prefix, keys, way, _SPELLINGS + 1) > _SPELLINGS:
             asking.bounds.cuts.add("size")
     return Counter(
         {entity: count for entity, count in uses.items() if nodes.of_entity(entity) == node}
