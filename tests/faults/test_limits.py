@@ -14,6 +14,8 @@ from support.packs import LENDING, pack
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
 
+MACROS = '[macros]\nm0 = "x"\n' + "".join(f'm{n + 1} = "{f"$m{n} | " * 90}x"\n' for n in range(8))
+
 
 def huge(name):
     """It is all one hole, and takes no room on the disk."""
@@ -53,6 +55,10 @@ CASES = {
     "a nested pattern": (
         lambda it: it.adopt_rules(pack(LENDING, ("a limit", "(" * 99 + "a" + ")" * 99))),
         "nested too deeply",
+    ),
+    "macros that multiply": (
+        lambda it: it.adopt_rules(pack(LENDING + MACROS, ("a limit", "$m8"))),
+        "with its macros",
     ),
     "a checkpoint": (lambda it: it.verify(checkpoint="A" * 10**7, key=public()), "100,000"),
     "a key": (lambda it: it.checkpoint(huge("key")), "over 1 MB"),
