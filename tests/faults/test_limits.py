@@ -14,7 +14,7 @@ from support.packs import LENDING, pack
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
 
-MACROS = '[macros]\nm0 = "x"\n' + "".join(f'm{n + 1} = "{f"$m{n} | " * 90}x"\n' for n in range(8))
+MACROS = '[macros]\nm0 = "x"\n' + "".join(f'm{n + 1} = "{f"$m{n} " * 90}x"\n' for n in range(8))
 
 
 def huge(name):
