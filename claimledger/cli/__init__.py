@@ -16,6 +16,7 @@ from claimledger.cli import (
     judging,
     navigating,
     reading,
+    reporting,
     rules,
     searching,
     serving,
@@ -36,7 +37,7 @@ SECTIONS = {
     "Serve": [serving.mcp],
     "Weigh": [reading.conflicts, judging.decide, judging.revoke],
     "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
-    "Audit": [auditing.why, auditing.diff, auditing.log, auditing.digest],
+    "Audit": [reporting.report, auditing.why, auditing.diff, auditing.log, auditing.digest],
     "Replay": [compliance.record, compliance.receipts, compliance.replay],
     "Prove": [
         upkeep.verify,

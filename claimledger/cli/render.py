@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
-from claimledger.cli import wording
+from claimledger.cli import timeline, wording
 from claimledger.cli.terminal import count, say, styled, table
 from claimledger.cli.wording import coloured, day, minute, named, short, topic
 
@@ -92,6 +92,7 @@ def history(listing: Listing[ViewedClaim]) -> None:
             if gone := claim.retraction:
                 when = f"{day(gone.recorded_at)} by {gone.actor}"
                 say(f"{short(claim.id)} was retracted on {when}: {gone.reason}", "dim")
+        timeline.draw(claims)
     if not listing:
         say("No claims.")
     footer(listing)

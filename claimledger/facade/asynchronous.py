@@ -199,6 +199,7 @@ class AsyncLedger:
     release = _threaded(Ledger.release)
     remember = _threaded(Ledger.remember)
     replay = _threaded(Ledger.replay)
+    report = _threaded(Ledger.report)
     require = _threaded(Ledger.require)
     retain = _threaded(Ledger.retain)
     retract = _threaded(Ledger.retract)

@@ -35,9 +35,6 @@ class Frontier:
         self._peaks = list(nodes)
         self.size = sum(1 << node.height for node in self._peaks)
 
-    def append(self, leaf: bytes) -> list[Node]:
-        return self.extend([leaf])
-
     def extend(self, leaves: Sequence[bytes], lowest: int = 1) -> list[Node]:
         """Add leaves, and return the nodes of at least the `lowest` height that they complete."""
         level, height, first = list(leaves), 0, self.size

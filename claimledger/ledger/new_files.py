@@ -1,4 +1,4 @@
-"""Making a file that appears whole or not at all, and never over another."""
+"""Making a file that appears whole or not at all, and never over another unless asked."""
 
 import os
 import secrets
@@ -10,17 +10,21 @@ from claimledger.errors import InputError, StorageError
 
 
 @contextmanager
-def new_file(path: Path, mode: int = 0o600) -> Iterator[Path]:
+def new_file(path: Path, mode: int = 0o600, *, replace: bool = False) -> Iterator[Path]:
     """Yields an empty file to fill, which takes the name `path` once it is on the disk."""
     partial = path.parent / f".claimledger-{secrets.token_hex(4)}.partial"
     try:
-        check_free(path)
+        if not replace:
+            check_free(path)
         partial.touch(mode, exist_ok=False)
         try:
             yield partial
             _sync(partial, os.O_RDWR)
-            check_free(path)
-            _name(partial, path)
+            if replace:
+                partial.replace(path)
+            else:
+                check_free(path)
+                _name(partial, path)
         finally:
             partial.unlink(missing_ok=True)
     except (FileNotFoundError, NotADirectoryError, PermissionError) as error:

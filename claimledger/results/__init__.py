@@ -71,6 +71,7 @@ from claimledger.results.memory import (
     Remembered,
     Source,
 )
+from claimledger.results.report import Report
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
 
@@ -135,6 +136,7 @@ __all__ = [
     "Remembered",
     "Repeat",
     "Replay",
+    "Report",
     "Requisition",
     "Result",
     "Retraction",

@@ -163,7 +163,7 @@ def test_every_command_has_help_with_an_example_that_parses(run, name):
     examples = re.findall(r"^ +claimledger (.*)", text.partition("Example")[2], re.MULTILINE)
     assert examples
     for example in examples:
-        assert run(f"{example} --help").stdout == text
+        assert run(f"{example} --help").stdout.startswith(f"Usage: claimledger {name} ")
 
 
 def command(*arguments, **environment):

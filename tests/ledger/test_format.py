@@ -39,7 +39,7 @@ def test_the_frontier_gives_the_root_of_rfc_6962_at_every_size():
     frontier = Frontier()
     for size, leaf in enumerate(leaves):
         assert frontier.root() == verifier.tree_hash(leaves[:size])
-        frontier.append(leaf)
+        frontier.extend([leaf])
 
 
 def test_a_stranger_gets_the_same_root_after_every_write(db, ledger):

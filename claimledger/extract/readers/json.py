@@ -79,7 +79,7 @@ def _objects(text: str, original: Original) -> list[tuple[str, str]]:
             return [(place, whole)]
     # A line of a broken document may be whole by chance, and must not pass for a source.
     is_lines = original.name.lower().endswith((".jsonl", ".ndjson"))
-    is_lines = is_lines or re.match(r"\{[^\r\n]*\}[ \t]*(?:[\r\n]|$)", whole)
+    is_lines |= bool(re.match(r"\{[^\r\n]*\}[ \t]*(?:[\r\n]|$)", whole))
     if not is_lines or re.match(r"\[\s*\{|[\[{][ \t]*[\r\n]", whole):
         raise _broken(with_line_feeds(text))
     return [(f"{place}:{number}", line) for number, line in json_lines(with_line_feeds(text))]

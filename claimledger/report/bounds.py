@@ -1,0 +1,25 @@
+"""How much one page holds. Whatever a bound leaves out is counted where it would have been."""
+
+TIMELINES = 40
+STOPS = 60
+FEWEST_STOPS = 4
+# The claims read over all stops, with each timeline counted as ten more.
+WORK = 16_000
+
+# Of one timeline at one stop.
+ROWS = 12
+VALUES = 12
+STRETCHES = 30
+CONFLICTS = 4
+RULINGS = 3
+CLAIMS_A_SIDE = 3
+
+EDGES = 20
+EVENTS = 3
+RETURNED = 40
+CONTEXT_LINES = 5
+
+# In characters.
+CONTEXT = 300
+QUOTE = 1500
+LABEL = 160

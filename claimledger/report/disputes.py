@@ -1,0 +1,55 @@
+"""Conflicts as the page sets them out: side by side, with their rulings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from claimledger.algebra.answers import Reading, ruling_of
+from claimledger.algebra.timeline import Clash
+from claimledger.ledger.reads import Reader
+from claimledger.report import bounds
+from claimledger.results import Conflict, Ruling, Side
+
+
+class Dispute(NamedTuple):
+    """`conflict` has no sides of its own: each of `sides` has how many claims it lost instead."""
+
+    conflict: Conflict
+    sides: tuple[tuple[Side, int], ...]
+    more_sides: int
+    # Those that saw any of its claims, whether they still stand or not.
+    rulings: tuple[Ruling, ...]
+
+    @property
+    def cited(self) -> set[int]:
+        claims = [claim for side, _ in self.sides for claim in side.claims]
+        return {claim.entry for claim in (*claims, *self.conflict.possible)}
+
+
+def disputes_in(reader: Reader, readings: Sequence[Reading]) -> tuple[list[Dispute], int]:
+    """Those at the valid time and then the latest, and how many more there are."""
+    clashes = [(reading, clash) for reading in readings for clash in reading.timeline.conflicts]
+    clashes.sort(key=lambda it: (not it[1].interval.holds(it[0].instant), -it[1].interval.start))
+    shown = [_dispute(reader, *each) for each in clashes[: bounds.CONFLICTS]]
+    return shown, len(clashes) - len(shown)
+
+
+def _dispute(reader: Reader, reading: Reading, clash: Clash) -> Dispute:
+    conflict, timeline = reader.presenter.conflict(reading, clash), reading.timeline
+    entries = {claim.entry for claim in clash.rivalry.claims}
+    bearing = [it for it in timeline.rulings if not entries.isdisjoint(it.seen)]
+    bearing.sort(key=lambda ruling: ruling is clash.rivalry.ruling)
+    most = bounds.CLAIMS_A_SIDE
+    sides = conflict.values
+    if len(sides) > bounds.VALUES:
+        sides = tuple(sorted(sides, key=lambda side: not side.preferred))[: bounds.VALUES]
+    return Dispute(
+        msgspec.structs.replace(conflict, values=(), possible=conflict.possible[:most]),
+        tuple(
+            (msgspec.structs.replace(side, claims=side.claims[:most]), len(side.claims[most:]))
+            for side in sides
+        ),
+        len(conflict.values) - len(sides) + len(conflict.possible[most:]),
+        tuple(ruling_of(timeline, ruling) for ruling in bearing[-bounds.RULINGS :]),
+    )

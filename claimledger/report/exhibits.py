@@ -1,0 +1,89 @@
+"""The evidence: each claim on the page, with its quote in the source's own words around it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.sources import FRONT_MATTER, Source
+from claimledger.ledger.claims import claims_numbered
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.sources import read_source
+from claimledger.report import bounds
+from claimledger.results import Claim, Retraction
+
+
+class Exhibit(NamedTuple):
+    """`before` and `after` start and end with "…" where the source goes on."""
+
+    claim: Claim
+    stops: list[int]
+    before: str
+    quote: str
+    after: str
+    retraction: Retraction | None
+    # The stops by which it had been retracted.
+    retracted_at: list[int]
+
+
+class Document(NamedTuple):
+    """A source, less its text."""
+
+    name: str
+    title: str | None
+    time: str | None
+    speaker: str | None
+    origin: str
+    sha256: str | None
+    stops: list[int]
+    exhibits: list[Exhibit]
+
+
+def documents(
+    prefix: Prefix, cited: Mapping[int, list[int]], positions: Sequence[int]
+) -> Iterator[Document]:
+    """`cited` has the stops at which each claim, given by its entry, is shown."""
+
+    def exhibit(claim: CitedClaim, source: Source) -> Exhibit:
+        gone = claim.retraction
+        since = [stop for stop, position in enumerate(positions) if gone and gone.entry <= position]
+        return Exhibit(claim.public(), cited[claim.entry], *_passage(claim, source), gone, since)
+
+    claims = claims_numbered(prefix, list(cited))
+    claims.sort(key=lambda claim: (claim.source_entry, claim.span or (0, 0), claim.entry))
+    for number, own in groupby(claims, lambda claim: claim.source_entry):
+        source = read_source(prefix, number).source
+        exhibits = [exhibit(claim, source) for claim in own]
+        yield Document(
+            source.name,
+            source.title,
+            source.time.text if source.time else None,
+            source.speaker,
+            source.origin,
+            source.sha256,
+            sorted({stop for each in exhibits for stop in each.stops}),
+            exhibits,
+        )
+
+
+def _passage(claim: CitedClaim, source: Source) -> tuple[str, str, str]:
+    if not (claim.span and source.text):
+        return "", "", ""
+    text, (start, end) = source.text, claim.span
+    # The heading shows what the front matter says.
+    front = FRONT_MATTER.match(text)
+    top = front.end() if front and front.end() <= start else 0
+    before = text[max(top, start - bounds.CONTEXT) : start]
+    after = text[end : end + bounds.CONTEXT]
+    # A cell's context is its row, since other rows are about others.
+    lines = 1 if claim.cell else bounds.CONTEXT_LINES
+    before, after = "\n".join(before.split("\n")[-lines:]), "\n".join(after.split("\n")[:lines])
+    if start - len(before) > top and not claim.cell:
+        before = (
+            "… " + (before.split(" ", 1)[-1] if len(before) == bounds.CONTEXT else before).lstrip()
+        )
+    if text[end + len(after) : end + 2 * bounds.CONTEXT].strip() and not claim.cell:
+        after = (after.rsplit(" ", 1)[0] if len(after) == bounds.CONTEXT else after).rstrip() + " …"
+    if end - start > bounds.QUOTE:
+        return before, text[start : start + bounds.QUOTE], " … (the quote goes on)"
+    return before.lstrip(), text[start:end], after.rstrip()

@@ -1,0 +1,137 @@
+"""One topic at one stop: what `get` answers there, cut down to what is drawn.
+
+No time rule is applied here. Every status, state and interval is read from the ledger's own
+answer and timelines. All of it is hashable, so what several stops share is put on the page once.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from claimledger.algebra.answers import Reading, ruling_of
+from claimledger.algebra.time import ALWAYS, FOREVER, Interval
+from claimledger.algebra.timeline import Standing, Timeline
+from claimledger.ledger.reads import HOLDING, Reader
+from claimledger.report import bounds
+from claimledger.report.bars import Row, row_of
+from claimledger.report.disputes import Dispute, disputes_in
+from claimledger.report.topics import Topic
+from claimledger.results import Answer, Ruling, wording
+
+
+class Verdict(NamedTuple):
+    """Each of `values` is its words, whether it is preferred, and the entry of a claim of it."""
+
+    status: str
+    values: tuple[tuple[str, bool, int], ...]
+    more_values: int
+    more_rows: int
+    candidates: tuple[str, ...]
+    erased: bool
+
+
+class Cell(NamedTuple):
+    """A stretch of valid time with one answer. Its status is "earlier" for those left out."""
+
+    interval: Interval
+    status: str
+    label: str
+
+
+class Frame(NamedTuple):
+    answer: Answer
+    verdict: Verdict
+    rows: list[Row]
+    cells: tuple[Cell, ...]
+    disputes: list[Dispute]
+    more_disputes: int
+    # The ones that no conflict on the page shows.
+    rulings: list[Ruling]
+    # Whose timelines were read. Linked names read the same.
+    entities: frozenset[object]
+
+    @property
+    def cited(self) -> set[int]:
+        """The entries of the claims that it shows."""
+        entries = {row.claim.entry for row in self.rows}
+        entries.update(entry for _, _, entry in self.verdict.values)
+        return entries.union(*(dispute.cited for dispute in self.disputes))
+
+
+def frame_of(reader: Reader, topic: Topic) -> Frame:
+    answer, readings, _ = reader.get(topic.subject, topic.predicate)
+    claims = [(reading, claim) for reading in readings for claim in reading.timeline.claims]
+    # What holds comes first, so that the bound never hides a side in favour of history.
+    claims.sort(key=lambda it: (it[0].state(it[1]) not in HOLDING, -it[1].entry))
+    disputes, more_disputes = disputes_in(reader, readings)
+    shown = {ruling.entry for dispute in disputes for ruling in dispute.rulings}
+    rulings = [
+        ruling_of(reading.timeline, ruling)
+        for reading in readings
+        for ruling in reading.timeline.rulings[-bounds.RULINGS :]
+        if ruling.record.entry not in shown
+    ]
+    return Frame(
+        answer=answer,
+        verdict=_verdict(answer, len(claims[bounds.ROWS :])),
+        rows=[row_of(reading, claim) for reading, claim in claims[: bounds.ROWS]],
+        cells=_cells(answer, readings),
+        disputes=disputes,
+        more_disputes=more_disputes,
+        rulings=rulings,
+        entities=frozenset((reading.timeline.entity, topic.predicate) for reading in readings),
+    )
+
+
+def _verdict(answer: Answer, more_rows: int) -> Verdict:
+    values = [(wording.side_of(it), it.preferred, it.claims[0].entry) for it in answer.values]
+    return Verdict(
+        answer.status,
+        tuple(values[: bounds.VALUES]),
+        len(values[bounds.VALUES :]),
+        more_rows,
+        tuple(wording.named(it.name, it.id) for it in answer.candidates[: bounds.VALUES]),
+        answer.erased,
+    )
+
+
+def _cells(answer: Answer, readings: Sequence[Reading]) -> tuple[Cell, ...]:
+    if answer.candidates:
+        return (Cell(Interval(ALWAYS, FOREVER), "ambiguous", "the name fits several entities"),)
+    cells: list[Cell] = []
+    for cell in (cell for reading in readings for cell in _stretches(reading.timeline)):
+        last = cells[-1] if cells else None
+        if last and last[1:] == cell[1:] and last.interval.end == cell.interval.start:
+            cells[-1] = last._replace(interval=Interval(last.interval.start, cell.interval.end))
+        elif cell.status != "unknown":
+            cells.append(cell)
+    return tuple(cells)
+
+
+def _stretches(timeline: Timeline) -> Iterator[Cell]:
+    """The latest few. To sweep a long timeline whole at every stop would cost its square."""
+    holdings = [*timeline.holdings, *(it for _, theirs in timeline.outsiders for it in theirs)]
+    intervals = [it for holding in holdings for it in (holding.possible, holding.certain)]
+    intervals += [ruling.interval for ruling in timeline.rulings]
+    edges = sorted({edge for it in intervals if it.start < it.end for edge in it})
+    drawn = edges[-bounds.STRETCHES - 1 :]
+    if len(drawn) < len(edges):
+        disputed = sum(clash.interval.start < drawn[0] for clash in timeline.conflicts)
+        label = f"{len(edges) - len(drawn):,} earlier stretches, with {disputed:,} conflicts"
+        yield Cell(Interval(edges[0], drawn[0]), "earlier", label)
+    for start, end in pairwise(drawn):
+        standing = timeline.at(start)
+        yield Cell(Interval(start, end), standing.status, _label(standing))
+
+
+def _label(standing: Standing) -> str:
+    winners = [rivalry.winner for rivalry in standing.rivalries]
+    words = [
+        "✓ " * (it in winners) + "not " * it.negated + it.value.text + "?" * (not it.certain)
+        for it in standing.values[: bounds.VALUES]
+    ]
+    more = len(standing.values) - len(words)
+    is_two_sided = len(words) == 2 and any(it.kind != "unique" for it in standing.rivalries)
+    is_shared = any(it.kind == "unique" for it in standing.rivalries)
+    listed = (" ≠ " if is_two_sided else ", ").join(words) + f" and {more:,} more" * bool(more)
+    return listed + " ≠ another’s claim to it" * is_shared

@@ -1,0 +1,78 @@
+"""The positions that the control moves through, and what was written on the way to each."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.answers import Viewpoint
+from claimledger.ledger import tree, turns
+from claimledger.ledger.judgements import judgements_reaching
+from claimledger.ledger.prefix import Prefix
+from claimledger.report import bounds
+from claimledger.report.topics import Topic
+from claimledger.results import wording
+
+
+class Stop(NamedTuple):
+    """`events` are what was written since the stop before, each a verb and its object."""
+
+    viewpoint: Viewpoint
+    root: str
+    events: list[tuple[str, str]]
+
+
+class Route(NamedTuple):
+    """`skipped` counts the writes that bear on the page and have no stop of their own."""
+
+    stops: list[Stop]
+    skipped: int
+
+
+def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoint | None) -> Route:
+    """It ends at `last`, and passes through the viewpoint of a receipt's `read`."""
+    events = dict(sorted(_events(prefix, topics)))
+    claims = [claim for topic in topics for claim in topic.timeline.claims]
+    sources = {claim.citation.source for claim in claims}
+    numbers = {*events, *turns.entries_bearing_on(prefix, [it.key for it in topics], sources)}
+    first = min((claim.entry for claim in claims), default=0)
+    fixed = [read, last] if read else [last]
+    writes = [
+        # As `as_of(position)` has it: unless one was chosen, the valid time is the write's own.
+        last._replace(position=position, known_at=time, valid_at=_valid_at(fixed[0], time))
+        for position, time in turns.writes_of(prefix, (it for it in numbers if it >= first))
+        if position not in [it.position for it in fixed]
+    ]
+    affordable = bounds.WORK // (len(claims) + 10 * len(topics) + 1)
+    kept = _thinned(writes, min(bounds.STOPS, max(bounds.FEWEST_STOPS, affordable)) - len(fixed))
+    stops, before = [], 0
+    for viewpoint in sorted([*kept, *fixed], key=lambda it: it.position):
+        since = [event for entry, event in events.items() if before < entry <= viewpoint.position]
+        before = viewpoint.position
+        stops.append(Stop(viewpoint, tree.root(prefix.at(before)).hex(), since))
+    return Route(stops, len(writes) - len(kept))
+
+
+def _valid_at(chosen: Viewpoint, recorded_at: int) -> int:
+    return chosen.valid_at if chosen.valid_at_given else recorded_at
+
+
+def _thinned(writes: list[Viewpoint], room: int) -> list[Viewpoint]:
+    """The latest half of the room one by one, and the rest evenly from the first."""
+    if len(writes) <= room:
+        return writes
+    older, spread = len(writes) - room // 2, room - room // 2
+    return [writes[index * older // spread] for index in range(spread)] + writes[older:]
+
+
+def _events(prefix: Prefix, topics: Sequence[Topic]) -> Iterator[tuple[int, tuple[str, str]]]:
+    names = {topic.key.subject_key for topic in topics}
+    for timeline in dict.fromkeys(topic.timeline for topic in topics):
+        for claim in timeline.claims:
+            yield claim.entry, ("Learned from", claim.citation.source)
+            if gone := claim.retraction:
+                yield gone.entry, ("Retracted:", gone.reason)
+        for ruling in (each.record for each in timeline.rulings):
+            yield ruling.entry, ("Ruled for", wording.ruled_for(ruling))
+            if ruling.revocation:
+                yield ruling.revocation.entry, ("Revoked", f"ruling {ruling.entry}")
+    for judgement in judgements_reaching(prefix, names)[0]:
+        yield judgement.entry, ("Judged that", wording.judged(judgement))

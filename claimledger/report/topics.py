@@ -1,0 +1,119 @@
+"""Which subjects and predicates a page is about."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import name_key
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.timeline import Timeline
+from claimledger.errors import NotFoundError
+from claimledger.ledger import turns
+from claimledger.ledger.claims import slots_by
+from claimledger.ledger.judgements import judgements_reaching
+from claimledger.ledger.materialised import Filter, slots_in_view
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.slots import read_slots
+from claimledger.report import bounds
+from claimledger.results import Entity
+
+
+class Topic(NamedTuple):
+    """A question for `get`, with its timeline at the page's last position."""
+
+    subject: Entity
+    timeline: Timeline
+
+    @property
+    def predicate(self) -> str:
+        return self.timeline.predicate.name
+
+    @property
+    def key(self) -> SlotKey:
+        return SlotKey(name_key(self.subject.name), self.predicate)
+
+
+class Selection(NamedTuple):
+    """`beyond` counts the subjects' predicates that there was no room for."""
+
+    topics: list[Topic]
+    beyond: int
+
+
+def of_ledger(prefix: Prefix) -> Selection:
+    """Conflicts first, and then what was last written."""
+    disputed = slots_in_view(prefix, Filter(), in_conflict=True)
+    keys = [*disputed[: bounds.TIMELINES], *turns.newest_slots(prefix, bounds.TIMELINES)]
+    keys = list(dict.fromkeys(keys))[: bounds.TIMELINES]
+    topics = [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines)]
+    return _bounded(topics, turns.count_slots(prefix) - len({topic.key for topic in topics}))
+
+
+def of_entity(prefix: Prefix, entity: Entity) -> Selection:
+    """What is said of it under any name that it has had, and then where it is the value."""
+    own_key = name_key(entity.name)
+    _, names = judgements_reaching(prefix, [own_key])
+    own = slots_by(prefix, "subject_key", names)
+    naming = slots_by(prefix, "value_key", names) - own
+    disputed = set(slots_in_view(prefix, Filter(), in_conflict=True))
+    ranked = sorted(own | naming, key=lambda key: (key not in own, key not in disputed, key))
+    keys = ranked[: bounds.TIMELINES]
+    topics: list[Topic] = []
+    for slot in _slots(prefix, keys):
+        if own_key in slot.subject_keys:
+            meant = slot.timelines_for(entity) + slot.unattributed(
+                slot.identities.entity_of(entity)
+            )
+        elif names.isdisjoint(slot.subject_keys):
+            meant = [it for it in slot.timelines if _is_valued(it, names, entity.id)]
+        else:  # a name that was linked to it once
+            meant = slot.timelines
+        topics += _topics(meant)
+    if not topics:
+        raise NotFoundError(f"no claim names {entity.name!r}; `entities NAME` lists similar names")
+    topics.sort(key=lambda topic: (topic.key not in own, topic.key.subject_key != own_key))
+    return _bounded(topics, len(set(ranked[len(keys) :]) - {topic.key for topic in topics}))
+
+
+def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic]) -> Selection:
+    """Those of a receipt: what it `asked` about, and those of the claims that it showed."""
+    ranked = list(dict.fromkeys(map(SlotKey.of, shown)))
+    keys, entries = ranked[: bounds.TIMELINES], {claim.entry for claim in shown}
+    timelines = [line for slot in _slots(prefix, keys) for line in slot.timelines]
+    meant = [line for line in timelines if any(it.entry in entries for it in line.claims)]
+    topics = {(it.key, it.timeline.entity): it for it in (*asked, *_topics(meant))}
+    return _bounded(list(topics.values()), len(ranked) - len(keys))
+
+
+def asked_about(prefix: Prefix, subject: Entity, predicate: str | None) -> list[Topic]:
+    """Even if the answer was that nothing was known, something may be known now."""
+    _, names = judgements_reaching(prefix, [name_key(subject.name)])
+    used = sorted(slots_by(prefix, "subject_key", names))
+    keys = [key for key in used if predicate in (None, key.predicate)][: bounds.TIMELINES]
+    return [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines_for(subject))]
+
+
+def _slots(prefix: Prefix, keys: Sequence[SlotKey]) -> list[Slot]:
+    slots = read_slots(prefix, keys)
+    return list(dict.fromkeys(slots[key] for key in keys))
+
+
+def _topics(timelines: Iterable[Timeline]) -> Iterator[Topic]:
+    """One for each linked name, since before the link each had an answer of its own."""
+    for timeline in sorted(timelines, key=lambda it: not it.entity.mark.id):
+        spellings: dict[SlotKey, Entity] = {}
+        for claim in sorted(timeline.claims, key=lambda it: (not it.subject.id, it.entry)):
+            spellings.setdefault(SlotKey.of(claim), claim.subject)
+        yield from (Topic(name, timeline) for name in spellings.values())
+
+
+def _is_valued(timeline: Timeline, names: set[str], identifier: str | None) -> bool:
+    values = (claim.value for claim in timeline.claims if claim.value.type == "entity")
+    return any(
+        name_key(it.text) in names and (not identifier or it.id in (None, identifier))
+        for it in values
+    )
+
+
+def _bounded(topics: list[Topic], beyond: int) -> Selection:
+    return Selection(topics[: bounds.TIMELINES], beyond + len(topics[bounds.TIMELINES :]))

@@ -1,0 +1,79 @@
+"""How names, values, times and claims are put in words, wherever they are shown."""
+
+from claimledger.results.accounts import Judgement
+from claimledger.results.answers import Answer, Citation, Claim, Conflict, Ruling, Side, ViewedClaim
+from claimledger.results.extraction import Finding
+
+_ID_DIGITS = 8
+_VERDICTS = {"same": "is", "different": "is not", "unsure": "may or may not be"}
+
+
+def named(name: str, identifier: str | None) -> str:
+    return f"{name} (id {identifier})" if identifier else name
+
+
+def topic(about: Answer | Claim | Conflict | Finding) -> str:
+    return f"{named(about.subject, about.subject_id)}, {about.predicate}"
+
+
+def value_of(claim: Claim | Finding) -> str:
+    qualifiers = "".join(f" [{name}: {value}]" for name, value in claim.qualifiers.items())
+    return f"{'not ' * claim.negated}{named(claim.value, claim.value_id)}{qualifiers}"
+
+
+def statement(claim: Claim | Finding) -> str:
+    return f"{topic(claim)}: {value_of(claim)}"
+
+
+def side_of(side: Side) -> str:
+    value = named(side.value, (side.claims or side.derivations)[0].value_id)
+    return f"{'' if side.certain else 'possibly '}{'not ' * side.negated}{value}"
+
+
+def dates_of(claim: Claim | Finding) -> list[str]:
+    labelled = {"from": claim.valid_from, "seen": claim.seen_at, "to": claim.valid_to}
+    labelled["until"] = claim.succeeded_at if isinstance(claim, ViewedClaim) else None
+    dates = [f"{label} {minute(time)}" for label, time in labelled.items() if time]
+    return ([] if claim.modality == "stated" else [claim.modality]) + dates or ["undated"]
+
+
+def place_of(cited: Citation) -> str:
+    if cited.row is not None:
+        return f"{cited.source} row {cited.row} ({cited.column})"
+    return cited.source if cited.page is None else f"{cited.source} p. {cited.page}"
+
+
+def extent(conflict: Conflict) -> str:
+    bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
+    return " ".join(f"{word} {minute(time)}" for word, time in bounds if time) or "at all times"
+
+
+def ruled_for(ruling: Ruling) -> str:
+    if ruling.winner is None:
+        return "no side"
+    return f"{ruling.winner_subject}, {ruling.predicate}: {'not ' * ruling.negated}{ruling.winner}"
+
+
+def judged(judgement: Judgement) -> str:
+    one, other = (named(each.name, each.id) for each in judgement.names)
+    return f"{one} {_VERDICTS[judgement.verdict]} {other}"
+
+
+def short(long_id: str) -> str:
+    return long_id[:_ID_DIGITS]
+
+
+def some(names: list[str], shown: int) -> str:
+    rest = f" +{len(names) - shown}" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + rest
+
+
+def minute(iso: str) -> str:
+    """To the minute. `--json` has it in full."""
+    if "T" not in iso or iso.endswith("T00:00:00Z"):
+        return day(iso)
+    return f"{iso[:10]} {iso[11:16]}Z"
+
+
+def day(iso: str) -> str:
+    return iso[:10]
