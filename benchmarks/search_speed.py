@@ -3,7 +3,8 @@
     python benchmarks/search_speed.py DATA [documents] [chat] [--passages N] [--keep FOLDER]
 
 No set in DATA is that large, so its sentences are dealt at random into new sources: titled
-documents from 2wiki and musique, or turns from locomo. The questions are those sets' own.
+documents from 2wiki and musique, or turns from locomo. The questions are those sets' own. To keep
+the build short, the rules read only each source's opening sentence, and each of those once.
 """
 
 import argparse
@@ -17,15 +18,19 @@ from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
+from unittest import mock
 
+from msgspec.structs import replace
 from retrieval import Finder, fts5, read_jsonl
 
 import claimledger
+from claimledger.extract import engine
 from claimledger.ledger.terms import PASSAGE_LENGTH
 
 SETS = {"documents": ("2wiki", "musique"), "chat": ("locomo",)}
 QUESTIONS = 200
 TURNS_PER_THREAD = 20
+SENTENCE_BREAK = re.compile(r"(?<=[a-z]{2}[.!?]) ")
 
 
 def rows(data: Path, shape: str, part: str) -> list[dict]:
@@ -36,7 +41,7 @@ def rows(data: Path, shape: str, part: str) -> list[dict]:
 def dealt(originals: list[dict]) -> Iterator[dict]:
     """Each opens as an original does, under its title or speaker, and goes on as others do."""
     chance = random.Random(0)
-    split = [re.split(r"(?<=[a-z]{2}[.!?]) ", each["text"]) for each in originals]
+    split = [SENTENCE_BREAK.split(each["text"]) for each in originals]
     sentences = [sentence for each in split for sentence in each]
     number = 0
     while True:
@@ -50,12 +55,25 @@ def dealt(originals: list[dict]) -> Iterator[dict]:
             number += 1
 
 
+def reading_openings():
+    extract, found = engine.extract, {}
+
+    def read(source, *how):
+        key = (source.title, source.speaker, SENTENCE_BREAK.split(source.text)[0])
+        if key not in found:
+            found[key] = extract(replace(source, text=key[-1]), *how)
+        return found[key]
+
+    return mock.patch.object(engine, "extract", read)
+
+
 def ingest(ledger: claimledger.Ledger, sources: list[dict], path: Path) -> int:
     """Returns the position just after the last, even in a ledger that had them already."""
     mark = path.with_suffix(".position")
     if not mark.exists():
         path.write_text("\n".join(map(json.dumps, sources)))
-        ledger.ingest_path(path)
+        if refused := ledger.ingest_path(path).refused:
+            raise SystemExit(f"{len(refused)} sources were refused, first {refused[0]}")
         mark.write_text(str(ledger.position))
     return int(mark.read_text())
 
@@ -83,7 +101,7 @@ def measure(shape: str, how: argparse.Namespace, scratch: Path) -> None:
     asked = [row["question"] for row in rows(how.data, shape, "questions")]
     questions = random.Random(0).sample(asked, QUESTIONS)
     early, stem = len(sources) * 9 // 10, (how.keep or scratch) / f"{shape}-{how.passages}"
-    with claimledger.open(f"{stem}.db") as ledger:
+    with claimledger.open(f"{stem}.db") as ledger, reading_openings():
         past = ingest(ledger, sources[:early], Path(f"{stem}-early.jsonl"))
         now = ingest(ledger, sources[early:], Path(f"{stem}-late.jsonl"))
     for position, count in ((now, len(sources)), (past, early)):

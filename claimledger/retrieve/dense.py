@@ -12,9 +12,8 @@ from claimledger.ledger.embeddings import read_vectors
 from claimledger.ledger.index.reading import Index, Mask, Numbers
 from claimledger.retrieve.scores import SCALE, Scores
 
-# What the nearest passage gets, in percent of the best score so far.
+# What the nearest passage gets, in percent of the best score so far. The rest fall off by squares.
 _NEAREST = 100
-_POW = 2
 _LEAST_BEST = 5 * SCALE
 # Cosines, in thousandths: up to the first is noise, and from the second is on the subject.
 _UNRELATED = 100
@@ -59,7 +58,7 @@ def add_nearness(scores: Scores, near: Nearness) -> bool:
     nearest = int(above.max(initial=0))
     if nearest:
         best = max(int(scores.total.max()), _LEAST_BEST)
-        scores.add("dense", best * _NEAREST * above**_POW // (100 * nearest**_POW))
+        scores.add("dense", best * _NEAREST * above**2 // (100 * nearest**2))
     return nearest + _UNRELATED >= _RELATED
 
 

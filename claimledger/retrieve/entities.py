@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from claimledger.ledger.bodies.predicates import PredicateBody
-from claimledger.ledger.claims import known_names
 from claimledger.ledger.definitions import all_in_force
 from claimledger.ledger.index.english import STOP_WORDS, USER_ROLES
+from claimledger.ledger.index.lookups import names_among
 from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.terms import words
@@ -21,7 +21,7 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
     """The keys of the known names in the question, but for one that is part of a longer one."""
     runs = list(query.runs())
     selves = USER_ROLES if query.is_first_person else frozenset()
-    known = known_names(prefix, sorted({run.key for run in runs} | selves))
+    known = names_among(prefix, sorted({run.key for run in runs} | selves))
     found = [run for run in runs if run.key in known]
     spans = {(run.start, run.end) for run in found}
     named = dict.fromkeys(sorted(known & selves), Words())

@@ -1,15 +1,15 @@
 """From the best passages to those that they lead to, by a title, a subject or a rare name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from claimledger.ledger.index.features import FIRST, SPOKEN
 from claimledger.ledger.index.reading import Index, Numbers
-from claimledger.ledger.index.topics import names_in, phrase_of
+from claimledger.ledger.index.topics import Name, names_in, phrase_of
 from claimledger.ledger.terms import written_words
-from claimledger.retrieve.lexical import Matches, heads
+from claimledger.retrieve.lexical import Matches, forms_of
 from claimledger.retrieve.names import LATER_PASSAGE, mentions
 from claimledger.retrieve.recency import newest_of
 from claimledger.retrieve.scores import SCALE, Scores, rarity
@@ -48,11 +48,13 @@ class Hops:
     def __init__(self, scores: Scores, index: Index, matches: Matches, prefers_new: bool) -> None:
         self._scores, self._index, self._matches = scores, index, matches
         self._prefers_new = prefers_new
+        self._leads: dict[int, Numbers] = {}
         self._rarest = rarity(index.passages, min(2, index.passages))
 
     def add(self) -> None:
+        if not (paths := self._starts()):
+            return
         reached = self._scores.total.copy()
-        paths = self._starts()
         for width in (*_WIDTHS[1:], 0):
             further: list[_Path] = []
             for path, (ordinals, strengths) in zip(paths, self._links(paths), strict=True):
@@ -98,53 +100,61 @@ class Hops:
 
     def _links(self, paths: list[_Path]) -> Iterator[tuple[Numbers, Numbers]]:
         """For each path, where its last passage leads, and how strongly."""
-        index = self._index
-        texts = index.texts(path.ordinals[-1] for path in paths)
-        names = [list(filter(self._is_new, names_in(text))) for text in texts]
-        index.hits([phrase_of(name) for each in names for name in each])  # in one query
-        for path, text, named in zip(paths, texts, names, strict=True):
-            links = [*self._to_topics(path, text, named), *self._to_sharers(named)]
-            ordinals, strengths = np.concatenate([np.empty((2, 0), np.int64), *links], axis=1)
-            order = np.lexsort((-strengths, ordinals))
-            ordinals, strongest = np.unique(ordinals[order], return_index=True)
-            visited = index.source[list(path.ordinals)]
-            is_open = self._scores.allowed[ordinals] & (
-                index.source[ordinals, None] != visited
-            ).all(axis=1)
-            yield ordinals[is_open], strengths[order][strongest][is_open]
+        index, lasts = self._index, [path.ordinals[-1] for path in paths]
+        unread = [last for last in lasts if last not in self._leads]
+        texts = index.texts(unread)
+        names = [
+            {phrase_of(name): name for name in set(names_in(text)) if self._is_new(name)}
+            for text in texts
+        ]
+        index.fetch([term for each in names for term in each])
+        for last, text, named in zip(unread, texts, names, strict=True):
+            self._leads[last] = self._leads_from(last, text, named)
+        for path in paths:
+            ordinals, strengths, topics = self._leads[path.ordinals[-1]]
+            visited = list(path.ordinals)
+            is_open = (index.source[ordinals, None] != index.source[visited]).all(axis=1)
+            is_open &= (topics == 0) | (topics[:, None] != index.topic[visited]).all(axis=1)
+            ordinals, strongest = np.unique(ordinals[is_open], return_index=True)
+            yield ordinals, strengths[is_open][strongest]
 
-    def _to_topics(self, path: _Path, text: str, named: list[list[str]]) -> Iterator[Numbers]:
+    def _leads_from(self, ordinal: int, text: str, named: dict[int, Name]) -> Numbers:
+        """Rows of passages, strengths, and the topic that each link goes by, strongest first."""
+        places, sharers = self._index.holders(list(named))
+        counts = np.bincount(places, minlength=len(named)).tolist()
+        having = dict(zip(named, counts, strict=True))
+        by_name = [self._strength_of(name, having[term]) for term, name in named.items()]
+        strengths = np.array(by_name, np.int64)[places]
+        shared = np.array((sharers, strengths, np.zeros_like(sharers)))[:, strengths > 0]
+        leads = np.concatenate([shared, *self._to_topics(ordinal, text, having)], axis=1)
+        leads = leads[:, self._scores.allowed[leads[0]]]
+        return leads[:, np.argsort(-leads[1], kind="stable")]
+
+    def _to_topics(self, ordinal: int, text: str, having: dict[int, int]) -> Iterator[Numbers]:
         index = self._index
-        visited = set(index.topic[list(path.ordinals)].tolist())
-        hits = index.hits(list(map(phrase_of, named)))
-        for words, _, ordinals, is_proper in mentions(index, written_words(text)):
-            if (
-                not is_proper
-                or index.topic[ordinals[0]] in visited
-                or not self._is_new(list(words))
-            ):
+        found = {tuple(it.words): it for it in mentions(index, written_words(text)) if it.is_proper}
+        for words, _, ordinals, _ in found.values():
+            if not self._is_new(words) or index.topic[ordinals[0]] == index.topic[ordinal]:
                 continue
             ordinals = ordinals[self._scores.allowed[ordinals]]
             strengths = np.where(index.flagged(FIRST, ordinals), 100, LATER_PASSAGE)
-            if self._prefers_new:
+            if self._prefers_new and len(ordinals) > 1:
                 strengths[newest_of(index, ordinals) != ordinals] = _TO_RESTATED
             # Prose names its country in passing. A lone statement names nothing in passing.
-            if not index.frame[path.ordinals[-1]]:
-                having = hits.get(phrase_of(words))
-                kept = (100 + self._rareness(len(having.ordinals))) // 2 if having else _IN_A_NAME
+            if not index.frame[ordinal]:
+                count = having.get(phrase_of(words))
+                kept = _IN_A_NAME if count is None else (100 + self._rareness(count)) // 2
                 strengths = strengths * kept // 100
-            yield np.stack((ordinals, strengths))
+            yield np.array((ordinals, strengths, index.topic[ordinals]))
 
-    def _to_sharers(self, named: list[list[str]]) -> Iterator[Numbers]:
-        terms = {phrase_of(name): _SHARED_NAME if name[1:] else _SHARED_WORD for name in named}
-        for term, (ordinals, _) in self._index.hits(terms).items():
-            if 1 < len(ordinals) <= _COMMONEST_NAME:
-                strength = terms[term] * self._rareness(len(ordinals)) // 100
-                yield np.stack((ordinals, np.full_like(ordinals, strength)))
+    def _strength_of(self, name: Name, having: int) -> int:
+        if not 1 < having <= _COMMONEST_NAME:
+            return 0
+        return (_SHARED_NAME if name[1:] else _SHARED_WORD) * self._rareness(having) // 100
 
     def _rareness(self, having: int) -> int:
         return min(100, 100 * rarity(self._index.passages, having) // self._rarest)
 
-    def _is_new(self, name: list[str]) -> bool:
+    def _is_new(self, name: Sequence[str]) -> bool:
         """A name that the question has was searched for already."""
-        return not heads(name) <= self._matches.weights.keys()
+        return any(forms_of(word)[0] not in self._matches.weights for word in name)

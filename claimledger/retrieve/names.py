@@ -65,19 +65,21 @@ def _is_within(inner: Mention, outer: Mention) -> bool:
 
 
 def favour_names(scores: Scores, index: Index, query: Query, matches: Matches) -> None:
-    about, whole = np.zeros((2, index.size), np.int64)
     named = mentions(index, query.written)
+    longer = {phrase_of(name): name for name in names_in(query.text) if len(name) > 1}
+    if not named and not longer:
+        return
+    about, whole = np.zeros((2, index.size), np.int64)
     for words, _, ordinals, is_proper in named:
         percent = _ABOUT_IT if is_proper or not query.marks_names else _ABOUT_A_COMMON_WORD
         worth = matches.worth(words) * percent // 100
         each = np.where(index.flagged(FIRST, ordinals), worth, worth * LATER_PASSAGE // 100)
         about[ordinals] = np.maximum(about[ordinals], each)
-    longer = {phrase_of(name): name for name in names_in(query.text) if len(name) > 1}
     for term, (ordinals, _) in index.hits(longer).items():
         worth = matches.worth(longer[term]) * _HAS_IT_WHOLE // 100
         whole[ordinals] = np.maximum(whole[ordinals], worth)
     scores.add("names", about + whole)
     best = int(scores.total.max(initial=0))
-    firsts = [scores.ordered(mention.ordinals)[0] for mention in named if mention.is_proper]
+    firsts = sorted({scores.ordered(each.ordinals)[0] for each in named if each.is_proper})
     own = scores.total[firsts]
     scores.add_at("names", firsts, (best - own) * (own * 100 > best * _FAINT) * _CLOSES // 100)

@@ -60,11 +60,14 @@ class Query:
 
     def runs(self) -> Iterator[Run]:
         tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
+        is_small = [token.lower() in STOP_WORDS and not token.isupper() for token in tokens]
+        # Where names have capitals, none starts or ends with a small word that lacks one.
+        is_edge = [not (self.marks_names and token in STOP_WORDS) for token in tokens]
         for start in range(len(tokens)):
             for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
-                run = tokens[start:end]
-                if all(token.lower() in STOP_WORDS and not token.isupper() for token in run):
+                if all(is_small[start:end]) or not (is_edge[start] and is_edge[end - 1]):
                     continue
+                run = tokens[start:end]
                 text = " ".join(run)
                 key = name_key(text)
                 yield Run(key, text, start, end)

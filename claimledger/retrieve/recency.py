@@ -24,6 +24,8 @@ def newest_of(index: Index, ordinals: Numbers) -> Numbers:
 def demote_restated(scores: Scores, index: Index, matches: Matches) -> None:
     """It falls below the newest, unless the question has a word that only the older one has."""
     scored = np.flatnonzero((scores.total > 0) & (index.frame != 0))
+    if len(scored) < 2:
+        return
     newest = newest_of(index, scored)
     older, newest = scored[newest != scored], newest[newest != scored]
     own = scores.total[older]

@@ -41,9 +41,14 @@ class Scores:
         self.shares[route] = self.shares[route] + share if route in self.shares else share
 
     def add_at(self, route: Route, ordinals: ArrayLike, share: ArrayLike) -> None:
-        spread = np.zeros_like(self.total)
-        spread[np.asarray(ordinals, np.int64)] = share
-        self.add(route, spread)
+        """No passage may come twice."""
+        places = np.asarray(ordinals, np.int64)
+        if len(places):
+            kept = np.asarray(share) * self.allowed[places]
+            self.total[places] += kept
+            if route not in self.shares:
+                self.shares[route] = np.zeros(len(self.total), np.int64)
+            self.shares[route][places] += kept
 
     def lift(self, route: Route, percent: Numbers) -> None:
         self.add(route, self.total * percent // 100)

@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator
 from string import ascii_lowercase
 
 from claimledger.algebra.names import name_key
-from claimledger.ledger.claims import known_names
-from claimledger.ledger.index.lookups import has_parties
+from claimledger.ledger.index.lookups import has_parties, names_among
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.index.topics import names_in
 from claimledger.ledger.terms import word_term, words
@@ -23,7 +22,9 @@ _LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
 
 def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
     """The question, with those of its `unknown` words mended that the ledger has a spelling for."""
-    text, names = query.text, names_in(query.text)
+    if not unknown:
+        return query.text
+    text, names = query.text, list(map(list, names_in(query.text)))
     # The first word has a capital anyway.
     names = [name for name in names if name != query.words[:1] or len(query.telling) == 1]
     plain = [word.removesuffix("'s") for word in query.telling if word in unknown]
@@ -72,5 +73,5 @@ def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
     for slip in sorted(set(_slips(word)), reverse=True):
         key = name_key(" ".join(slip if each == word else each for each in name))
         keys |= {key + form: slip for form in _LEGAL_FORMS}
-    known = known_names(index.prefix, keys)
+    known = names_among(index.prefix, keys)
     return keys[min(known)] if known else None

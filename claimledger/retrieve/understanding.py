@@ -47,7 +47,7 @@ class Question(NamedTuple):
     @property
     def _named(self) -> set[int]:
         """The words with capitals, but for those of dates and predicates, such as "CEO"."""
-        names = [name for name in names_in(self.query.text) if name != self.query.words[:1]]
+        names = [name for name in names_in(self.query.text) if [*name] != self.query.words[:1]]
         named = heads(word for name in names for word in name) & self.matches.weights.keys()
         named -= heads(word for window in self.windows for word in window.words)
         return named.difference(*map(self.predicates.words_for, self.predicates.defined))

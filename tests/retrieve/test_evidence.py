@@ -114,6 +114,14 @@ def test_a_filter_does_not_hide_a_rival(harbour, only):
     assert (item.labels, item.rivals) == (("contested",), (item.claims[1].id,))
 
 
+def test_a_rival_may_be_about_another_subject(memory):
+    memory.define("passport", unique=True)
+    memory.claim("Ana Roe", "passport", "K881", source="form")
+    memory.claim("Lev Marsh", "passport", "K881", source="scan")
+    [item] = memory.search("Ana Roe", limit=1).items
+    assert [claim.subject for claim in item.claims] == ["Ana Roe", "Lev Marsh"]
+
+
 def test_material_that_does_not_simply_hold_is_labelled(memory):
     memory.ingest("Ana Roe moved to Riga in 2019.", "superseded")
     memory.ingest("Ana Roe moved to Cork in 2022.", "current")

@@ -9,9 +9,10 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import Engine, func, select
 
 from claimledger.ledger.prefix import Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import erased
 
-_ERASED = select(func.count()).where(ours(erased), erased.c.kind == "source")
+_ERASED = Prepared(select(func.count()).where(ours(erased), erased.c.kind == "source"))
 _kept: WeakKeyDictionary[Engine, tuple[tuple[int, int], dict[str, Any]]] = WeakKeyDictionary()
 
 
@@ -20,7 +21,7 @@ def shelf(prefix: Prefix) -> dict[str, Any]:
     if prefix.connection.get_execution_options().get("provisional"):
         return {}  # an open transaction may yet be rolled back
     engine = prefix.connection.engine
-    era = (prefix.ledger_id, prefix.run(_ERASED).scalar_one())
+    era = (prefix.ledger_id, prefix.fetch(_ERASED)[0][0])
     kept = _kept.get(engine)
     if kept is None or kept[0] != era:
         kept = _kept[engine] = (era, {})

@@ -10,6 +10,7 @@ from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.definitions import SOURCE_TRUST
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import claims, entries, sources
 
 
@@ -31,12 +32,20 @@ _SLOTS_BY = {
     column: _SLOTS.where(indexed(claims), claims.c[column].in_(AMONG))
     for column in ("subject_key", "value_key")
 } | {"predicate": _SLOTS.where(ours(claims), claims.c.predicate.in_(AMONG))}
+_KNOWN = [
+    Prepared(select(column).where(indexed(claims), live(claims), column.in_(AMONG)).distinct())
+    for column in (claims.c.subject_key, claims.c.value_key)
+]
 _UNDER = claims.c.predicate.in_(bindparam("predicates", expanding=True))
 _IMPORTED_AT = lookup(entries.c.imported_at, entries, sources.c.number)
-_CREDENTIALS = select(sources.c.number, sources.c.id, SOURCE_TRUST, _IMPORTED_AT).where(
-    ours(sources), sources.c.number.in_(AMONG)
+_CREDENTIALS = Prepared(
+    select(sources.c.number, sources.c.id, SOURCE_TRUST, _IMPORTED_AT).where(
+        ours(sources), sources.c.number.in_(AMONG)
+    )
 )
-_BODIES = select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
+_BODIES = Prepared(
+    select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
+)
 _NAMED = select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG))
 _DISTRUSTED = select(sources.c.number).where(
     ours(sources), written(sources), bindparam("trust") > SOURCE_TRUST
@@ -55,14 +64,19 @@ def newest_slots(
     return [SlotKey(*row[:2]) for row in sorted(rows, key=lambda row: -row[2])[:most]]
 
 
+def names_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
+    """Those of these keys that are the subject or value of a live claim."""
+    return {key for query in _KNOWN for (key,) in prefix.fetch_among(query, keys)}
+
+
 def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:
     """But for those that have been erased."""
-    rows = prefix.among(_BODIES, numbers)
+    rows = prefix.fetch_among(_BODIES, list(numbers))
     return {number: decode_body(body, SourceBody, number) for number, body in rows if body}
 
 
 def credentials_of(prefix: Prefix, numbers: Iterable[int]) -> dict[int, Credentials]:
-    rows = prefix.among(_CREDENTIALS, numbers)
+    rows = prefix.fetch_among(_CREDENTIALS, list(numbers))
     return {n: Credentials(raw.hex(), trust, at is not None) for n, raw, trust, at in rows}
 
 

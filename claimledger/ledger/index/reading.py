@@ -1,6 +1,6 @@
 """The index as it was at one position."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from claimledger.ledger.index.packing import analyses
 from claimledger.ledger.index.segments import POSTING, Postings, find, merged, paged, segments_of
 from claimledger.ledger.index.writing import BLOCK, count_passages
 from claimledger.ledger.prefix import AMONG, Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import blocks, postings
 from claimledger.ledger.sources import retracted_sources
 
@@ -28,7 +29,9 @@ _BLOCKS = (
     .where(ours(blocks), blocks.c.first >= bindparam("least", type_=BigInteger))
     .order_by(blocks.c.first)
 )
-_PAGES = select(postings.c.page, postings.c.data).where(ours(postings), postings.c.page.in_(AMONG))
+_PAGES = Prepared(
+    select(postings.c.page, postings.c.data).where(ours(postings), postings.c.page.in_(AMONG))
+)
 
 
 class Hits(NamedTuple):
@@ -59,6 +62,7 @@ class _Whole:
             b"".join((rows.tobytes(), stored, unpacked.tobytes())), COLUMNS
         )
         self.columns = {name: self.rows[name].astype(np.int64) for name in COLUMNS.names or ()}
+        self.flags: NDArray[np.uint8] = self.rows["flags"].copy()
         [self.tail_page] = paged(merged([(0, Postings.of([each.terms for each in self.tail]))]), 1)
 
     @cached_property
@@ -114,7 +118,8 @@ class Index:
         self.live = ~self.of_sources(retracted_sources(prefix))
         self.passages = int(np.count_nonzero(self.live))
         self._segments = [each for each in segments_of(total) if each.first < self.size]
-        self._hits: dict[int, Hits] = {}
+        self._firsts = np.array([*(each.first for each in self._segments), whole.packed])
+        self._pieces: dict[int, list[bytes]] = {}
         self._bodies: dict[int, SourceBody] = {}
 
     @property
@@ -126,10 +131,12 @@ class Index:
         return self._whole.firsts[: self.size]
 
     def flagged(self, flag: int, ordinals: Numbers | None = None) -> Mask:
-        flags = self._whole.columns["flags"]
+        flags = self._whole.flags
         return (flags[: self.size] if ordinals is None else flags[ordinals]) & flag > 0
 
     def of_sources(self, numbers: Collection[int]) -> Mask:
+        if not numbers:
+            return np.zeros(self.size, np.bool_)
         return np.isin(self.source, np.fromiter(numbers, np.int64))
 
     def ordinals_of(self, source: int) -> range:
@@ -168,22 +175,41 @@ class Index:
 
     def hits(self, terms: Collection[int]) -> dict[int, Hits]:
         """It takes one query, so ask for many terms at once."""
-        fresh = [term for term in set(terms) if term not in self._hits]
-        wanted = {segment.page_of(term) for term in fresh for segment in self._segments}
-        pages = dict(self.prefix.among(_PAGES, sorted(wanted)))
+        self.fetch(terms)
+        return {term: self._unpacked(self._pieces[term]) for term in terms}
+
+    def holders(self, terms: Sequence[int]) -> tuple[Numbers, Numbers]:
+        """As `hits`, in one pass: for each posting, its term's place in `terms` and its passage."""
+        self.fetch(terms)
+        pieces = [piece for term in terms for piece in self._pieces[term]]
+        sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // POSTING.itemsize
+        ordinals = np.tile(self._firsts, len(terms)).repeat(sizes)
+        ordinals += np.frombuffer(b"".join(pieces), POSTING)["ordinal"]
+        places = np.arange(len(terms)).repeat(sizes.reshape(-1, len(self._firsts)).sum(axis=1))
+        is_kept = (ordinals < self.size) & self.live.take(ordinals, mode="clip")
+        return places[is_kept], ordinals[is_kept]
+
+    def fetch(self, terms: Collection[int]) -> None:
+        """Read ahead, in one query, for later calls."""
+        fresh = {
+            term: [segment.page_of(term) for segment in self._segments]
+            for term in terms
+            if term not in self._pieces
+        }
+        wanted = set().union(*fresh.values())
+        pages = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
         if len(pages) != len(wanted):
             raise _damaged()
-        firsts = np.array([*(segment.first for segment in self._segments), self._whole.packed])
-        for term in fresh:
-            pieces = [find(pages[segment.page_of(term)], term) for segment in self._segments]
-            pieces.append(find(self._whole.tail_page, term))
-            self._hits[term] = self._unpacked(pieces, firsts) if any(pieces) else NO_HITS
-        return {term: self._hits[term] for term in terms}
+        for term, numbers in fresh.items():
+            pieces = [find(pages[number], term) for number in numbers]
+            self._pieces[term] = [*pieces, find(self._whole.tail_page, term)]
 
-    def _unpacked(self, pieces: list[bytes], firsts: Numbers) -> Hits:
+    def _unpacked(self, pieces: list[bytes]) -> Hits:
+        if not any(pieces):
+            return NO_HITS
         found = np.frombuffer(b"".join(pieces), POSTING)
         sizes = [len(piece) // POSTING.itemsize for piece in pieces]
-        ordinals = firsts.repeat(sizes) + found["ordinal"]
+        ordinals = self._firsts.repeat(sizes) + found["ordinal"]
         known = ordinals.searchsorted(self.size)
         hits = Hits(ordinals[:known], found["count"][:known].astype(np.int64))
         if self.passages == self.size:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from claimledger.ledger.index.english import ARTICLES, AUXILIARIES, JOINERS, STOP_WORDS
 from claimledger.ledger.terms import phrase_term, unaccented, word_term, words
 
+Name = tuple[str, ...]
+
 LONGEST_TOPIC = 12
 _SHORT_SUBJECT = 4
 
@@ -32,7 +34,7 @@ class Topic(NamedTuple):
     frame: int = 0
 
 
-def names_in(text: str) -> list[list[str]]:
+def names_in(text: str) -> list[Name]:
     """Each run of capitalised words, and the parts of one that has joiners."""
     return [name for run in _NAME.findall(unaccented(text)) for name in _names_of(run)]
 
@@ -43,10 +45,11 @@ def name_terms(text: str) -> list[int]:
     return [term for run in runs if not run.isalnum() for term in _terms_of(run)]
 
 
-def _names_of(run: str) -> list[list[str]]:
+@lru_cache(maxsize=1 << 13)
+def _names_of(run: str) -> tuple[Name, ...]:
     parts = _JOINT.split(run)
     named = (_trimmed(words(name)) for name in ([run, *parts] if len(parts) > 1 else parts))
-    return list(filter(None, named))
+    return tuple(tuple(name) for name in named if name)
 
 
 @lru_cache(maxsize=1 << 12)

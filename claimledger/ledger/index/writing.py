@@ -6,17 +6,20 @@ from sqlalchemy import select
 
 from claimledger.algebra.sources import Source
 from claimledger.ledger.prefix import Prefix, ours
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import passages
 from claimledger.ledger.terms import passage_spans
 
 BLOCK = 64
 
-_TOTAL = select(passages.c.upto).where(ours(passages)).order_by(passages.c.source.desc()).limit(1)
+_TOTAL = Prepared(
+    select(passages.c.upto).where(ours(passages)).order_by(passages.c.source.desc()).limit(1)
+)
 
 
 def count_passages(prefix: Prefix) -> int:
     """In the whole log, whatever the prefix's position."""
-    return prefix.run(_TOTAL).scalar() or 0
+    return next((upto for (upto,) in prefix.fetch(_TOTAL)), 0)
 
 
 def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
