@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, get_args
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_choice, check_whole
+from claimledger.algebra.checks import check_budget, check_choice, check_whole
 from claimledger.algebra.time import ALWAYS, FOREVER, format_instant
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.prefix import Prefix
@@ -35,7 +35,7 @@ def search(
     **filters: object,
 ) -> Evidence:
     text = check_query(query)
-    tokens = None if budget is None else check_whole(budget, "budget", 0)
+    tokens = check_budget(budget)
     left_out = (
         check_choice(each, "route", get_args(Route)) for each in several(without, "without")
     )
