@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import tzinfo
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -45,6 +46,15 @@ class Reading:
         self.instant = instant
         self.standing = timeline.at(instant)
         self._disputed: dict[int, State] = {}
+        if self.standing.rivalries:
+            self._note_disputes()
+        holdings = timeline.holdings
+        if timeline.outsiders:
+            holdings = [*holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
+        # The second holding of a disputed ending is a denial; the first is the claim's own.
+        self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
+
+    def _note_disputes(self) -> None:
         # Ruled rivalries first, so that a claim still contested in another one says so.
         for rivalry in sorted(self.standing.rivalries, key=lambda rivalry: not rivalry.ruling):
             for held in sorted(rivalry.sides, key=self.has_lost, reverse=True):
@@ -52,9 +62,6 @@ class Reading:
                 state = ruled if rivalry.ruling else "contested"
                 if state != "upheld" or held is rivalry.winner:
                     self._disputed |= {claim.entry: state for claim in held.claims}
-        # The second holding of a disputed ending is a denial; the first is the claim's own.
-        holdings = [*timeline.holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
-        self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
 
     @property
     def status(self) -> Status:
@@ -72,22 +79,20 @@ class Reading:
             return "retracted" if claim.retraction else "unconfirmed"
         if claim.entry in self._disputed:
             return self._disputed[claim.entry]
-        if holding.possible.holds(self.instant):
-            return "current" if self.is_certain(claim) else "possible"
-        if self.instant < holding.possible.start:
+        start, end = holding.possible
+        if self.instant < start:
             return "upcoming"
+        if self.instant < end:
+            return "current" if holding.certain.holds(self.instant) else "possible"
         return "superseded" if holding.succession else "ended"
 
-    def viewed(self, claim: CitedClaim) -> ViewedClaim:
+    def viewed(self, claim: CitedClaim, state: State | None = None) -> ViewedClaim:
         holding = self._own.get(claim.entry)
         ending = holding.succession if holding else None
-        return ViewedClaim(
-            **claim.public_fields(),
-            state=self.state(claim),
-            succeeded_by=ending.cause.id if ending and ending.cause else None,
-            succeeded_at=ending.stated.text if ending and ending.stated else None,
-            retraction=claim.retraction,
-        )
+        succeeded_by = ending.cause.id if ending and ending.cause else None
+        succeeded_at = ending.stated.text if ending and ending.stated else None
+        standing = (state or self.state(claim), succeeded_by, succeeded_at, claim.retraction)
+        return ViewedClaim(*claim.public_fields() + standing)
 
     def side(self, held: Held, preferred: bool) -> Side:
         claims = tuple(map(self.viewed, held.claims))
@@ -114,6 +119,19 @@ def ruling_of(timeline: Timeline, ruling: LoggedRuling) -> Ruling:
     return msgspec.structs.replace(ruling.record, state=timeline.state_of(ruling))
 
 
+class _Verdict(NamedTuple):
+    """What an answer says of its conflicts."""
+
+    preferred: str | None
+    reason: str | None
+    conflicts: tuple[Conflict, ...]
+    by_evidence: bool
+
+
+_UNDISPUTED = _Verdict(None, None, (), False)
+_IMPORTED = attrgetter("imported")
+
+
 class Presenter(NamedTuple):
     """`policy` and `precedence` stand in for the predicate's own. The rest is asked for lazily."""
 
@@ -135,46 +153,63 @@ class Presenter(NamedTuple):
         unattributed: tuple[ViewedClaim, ...] = (),
     ) -> Answer:
         """`readings` are of the entities that the name may mean. With `candidates`, several."""
-        weighed = [
-            (reading, self._preference(rivalry, reading.timeline))
-            for reading in readings
-            for rivalry in reading.standing.rivalries
-        ]
+        weighed: list[tuple[Reading, Preference]] = []
+        claims: list[CitedClaim] = []
+        superseded, unconfirmed = [], []
+        for reading in readings:
+            for rivalry in reading.standing.rivalries:
+                weighed.append((reading, self._preference(rivalry, reading.timeline)))
+            claims += reading.timeline.claims
+            for claim in reading.timeline.claims:
+                if (state := reading.state(claim)) in ("superseded", "ended"):
+                    superseded.append(reading.viewed(claim, state))
+                elif state == "unconfirmed":
+                    unconfirmed.append(reading.viewed(claim, state))
         chosen = {preference.side.key for _, preference in weighed if preference.side}
-        held = [(reading, each) for reading in readings for each in reading.standing.values]
-        values = tuple(reading.side(each, each.key in chosen) for reading, each in held)
-        liked = [side.value for side in values if side.preferred and not side.negated]
-        # One value is preferred only if it came out ahead in every conflict here.
-        is_clear = len(liked) == len(chosen) == 1 and all(p.side for _, p in weighed)
-        instant = self.viewpoint.valid_at
-        status = readings[0].status if readings else "unknown"
+        values = [
+            reading.side(held, bool(chosen) and held.key in chosen)
+            for reading in readings
+            for held in reading.standing.values
+        ]
+        verdict = self._verdict(weighed, values, len(chosen)) if weighed else _UNDISPUTED
+        status = readings[0].standing.status if readings else "unknown"
         return Answer(
             subject=subject.name,
             subject_id=subject.id,
             predicate=predicate,
             status="ambiguous" if candidates else status,
-            values=values,
-            preferred=liked[0] if is_clear and not candidates else None,
-            reason="; ".join(dict.fromkeys(p.reason for _, p in weighed)) or None,
-            conflicts=tuple(
-                self.conflict(reading, clash)
-                for reading in readings
-                if reading.standing.rivalries
-                for clash in reading.timeline.conflicts
-                if clash.interval.holds(instant)
-            ),
-            superseded=tuple(c for r in readings for c in r.claims_in("superseded", "ended")),
-            unconfirmed=tuple(c for r in readings for c in r.claims_in("unconfirmed")),
+            values=tuple(values),
+            preferred=None if candidates else verdict.preferred,
+            reason=verdict.reason,
+            conflicts=verdict.conflicts,
+            superseded=tuple(superseded),
+            unconfirmed=tuple(unconfirmed),
             unattributed=unattributed,
             candidates=candidates,
-            valid_at=format_instant(instant),
+            valid_at=format_instant(self.viewpoint.valid_at),
             known_at=format_instant(self.viewpoint.known_at),
             position=self.viewpoint.position,
-            imported=any(claim.imported for r in readings for claim in r.timeline.claims),
-            erased=self.touched(
-                [claim for reading in readings for claim in reading.timeline.claims],
-                any((self.policy or r.timeline.predicate.policy) == "evidence" for r, _ in weighed),
+            imported=any(map(_IMPORTED, claims)),
+            erased=self.touched(claims, verdict.by_evidence),
+        )
+
+    def _verdict(
+        self, weighed: list[tuple[Reading, Preference]], values: list[Side], chosen: int
+    ) -> _Verdict:
+        disputed = dict.fromkeys(reading for reading, _ in weighed)
+        liked = [side.value for side in values if side.preferred and not side.negated]
+        # One value is preferred only if it came out ahead in every conflict here.
+        is_clear = len(liked) == chosen == 1 and all(p.side for _, p in weighed)
+        return _Verdict(
+            liked[0] if is_clear else None,
+            "; ".join(dict.fromkeys(p.reason for _, p in weighed)) or None,
+            tuple(
+                self.conflict(reading, clash)
+                for reading in disputed
+                for clash in reading.timeline.conflicts
+                if clash.interval.holds(self.viewpoint.valid_at)
             ),
+            any((self.policy or r.timeline.predicate.policy) == "evidence" for r in disputed),
         )
 
     def conflict(self, reading: Reading, clash: Clash) -> Conflict:

@@ -11,4 +11,8 @@ encode = msgspec.json.Encoder(order="sorted").encode
 
 def content_id(kind: str, content: object) -> str:
     """The id of a source or claim: a hash of its content, so every ledger gives it the same."""
-    return sha256(encode([kind, content])).digest()[:ID_BYTES].hex()
+    return raw_id(kind, content).hex()
+
+
+def raw_id(kind: str, content: object) -> bytes:
+    return sha256(encode((kind, content))).digest()[:ID_BYTES]

@@ -16,7 +16,7 @@ MODALITIES: tuple[Modality, ...] = get_args(Modality)
 NO_QUALIFIERS = FrozenMap()
 
 
-class _Content(msgspec.Struct, omit_defaults=True, gc=False):
+class Content(msgspec.Struct, omit_defaults=True, gc=False):
     """What a claim's id hashes."""
 
     modality: Modality = "stated"
@@ -73,10 +73,10 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
         """What the claim says, without the fields that have their defaults."""
         return dict(msgspec.to_builtins(self._content("")))
 
-    def _content(self, source_id: str) -> _Content:
+    def _content(self, source_id: str) -> Content:
         subject, value = self.subject, self.value
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
-        return _Content(
+        return Content(
             self.modality,
             self.negated,
             self.predicate,
@@ -119,31 +119,34 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     imported: bool = False
     retraction: Retraction | None = None
 
-    def public_fields(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "subject": self.subject.name,
-            "subject_id": self.subject.id,
-            "predicate": self.predicate,
-            "value": self.value.text,
-            "value_id": self.value.id,
-            "value_type": self.value.type,
-            "negated": self.negated,
-            "modality": self.modality,
-            "valid_from": self.valid_from.text if self.valid_from else None,
-            "valid_to": self.valid_to.text if self.valid_to else None,
-            "seen_at": self.seen_at.text if self.seen_at else None,
-            "qualifiers": self.qualifiers,
-            "confidence": self.confidence,
-            "rule": self.rule,
-            "citation": self.citation,
-            "origin": self.origin,
-            "trust": self.trust,
-            "actor": self.actor,
-            "entry": self.entry,
-            "recorded_at": format_instant(self.recorded_at),
-            "imported": self.imported,
-        }
+    def public_fields(self) -> tuple[Any, ...]:
+        """Those of `results.Claim`, in its order."""
+        subject, value = self.subject, self.value
+        start, end, seen = self.valid_from, self.valid_to, self.seen_at
+        return (
+            self.id,
+            subject.name,
+            subject.id,
+            self.predicate,
+            value.text,
+            value.id,
+            value.type,
+            self.negated,
+            self.modality,
+            start and start.text,
+            end and end.text,
+            seen and seen.text,
+            self.qualifiers,
+            self.confidence,
+            self.rule,
+            self.citation,
+            self.origin,
+            self.trust,
+            self.actor,
+            self.entry,
+            format_instant(self.recorded_at),
+            self.imported,
+        )
 
     def public(self) -> results.Claim:
-        return results.Claim(**self.public_fields())
+        return results.Claim(*self.public_fields())

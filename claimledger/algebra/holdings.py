@@ -6,7 +6,6 @@ least equal trust, states. Nothing derived is ever built on, so the order of cla
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import msgspec
 
@@ -21,7 +20,7 @@ from claimledger.algebra.values import Value
 Snapshots = Mapping[str, Sequence[Time]]
 
 
-class Ending(NamedTuple):
+class Ending(msgspec.Struct, frozen=True, gc=False):
     """Where a claim stops being certain and possible. A snapshot's ending has no `cause`."""
 
     possible_to: int
@@ -57,11 +56,35 @@ def resolve(
     stated = [claim for claim in claims if claim.modality == "stated"]
     if predicate.timeless:
         return [Holding(claim, claim.negated, ALL_TIME, ALL_TIME) for claim in stated]
+    if predicate.cardinality == "one" and (plain := _one_after_another(stated)) is not None:
+        return plain
     context = _Context(stated, predicate, snapshots or {})
     holdings = list(map(context.holding, stated))
     if context.has_ends:
         holdings += _disputed_endings(holdings, context.lanes)
     return holdings
+
+
+def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
+    """A short cut for claims in order, each with only a start, and each ending the one before."""
+    holdings, ending = [], OPEN
+    for claim in reversed(claims):
+        start, later = claim.valid_from, ending.cause
+        if start is None or claim.valid_to or claim.seen_at or claim.negated:
+            return None
+        earliest, latest = start.earliest, start.latest
+        if later and not (
+            earliest < ending.certain_to >= latest
+            and later.trust >= claim.trust
+            and later.value.family != claim.value.family
+        ):
+            return None
+        certain = Interval(latest, ending.certain_to)
+        is_exact = earliest == latest and ending.possible_to == ending.certain_to
+        possible = certain if is_exact else Interval(earliest, ending.possible_to)
+        holdings.append(Holding(claim, False, possible, certain, later and ending))
+        ending = Ending(latest, earliest, start, claim)
+    return holdings[::-1]
 
 
 class _Context:
@@ -96,8 +119,10 @@ class _Context:
             endings += self.omission(claim)
         if len(endings) < 2:
             return endings[0] if endings else None
-        soonest = min(endings, key=lambda end: (end[:2], end.cause.id if end.cause else ""))
-        return soonest._replace(certain_to=min(end.certain_to for end in endings))
+        soonest = min(
+            endings, key=lambda e: (e.possible_to, e.certain_to, e.cause.id if e.cause else "")
+        )
+        return msgspec.structs.replace(soonest, certain_to=min(e.certain_to for e in endings))
 
     def rival_starts(self, claim: CitedClaim) -> Iterator[Ending]:
         began, seen, horizon = claim.valid_from, claim.seen_at, FOREVER

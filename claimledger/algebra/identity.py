@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from claimledger.algebra.names import NO_NAMESAKES, Mark, Namesakes, mark_of, name_key
+from claimledger.algebra.names import NO_NAMESAKES, UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.algebra.values import Value, typed_value
 from claimledger.results import Entity, Judgement
 
@@ -47,16 +47,22 @@ class Identities:
         values = [[typed_value("entity", each.name, each.id) for each in link] for link in links]
         self._values = _components((a.key, b.key) for a, b in values)
         self._broader = {value.key: value.broader for pair in values for value in pair}
+        # Whether each key is simply one entity, as most are.
+        self.is_plain = not written
 
     def keys_with(self, key: str) -> list[str]:
         """The keys of all the names whose claims may have to be read together with this one's."""
         return sorted(self._keys.get(key, [key]))
 
     def entity_of(self, entity: Entity) -> Node:
+        if self.is_plain:
+            return Node(name_key(entity.name), UNMARKED)
         return self._whole(self._own(entity))
 
     def candidates(self, entity: Entity) -> dict[Node, Mark]:
         """The identified entities that a name may mean, each with a mark that picks it out."""
+        if self.is_plain:
+            return {}
         key, mark = Node.of(entity)
         fitting = self._namesakes.get(key, NO_NAMESAKES).candidates(mark)
         return {self._whole(Node(key, each)): each for each in reversed(fitting)}

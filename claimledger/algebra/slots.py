@@ -9,7 +9,7 @@ import msgspec
 from claimledger.algebra.claims import CitedClaim, Draft
 from claimledger.algebra.holdings import Holding, Snapshots
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.names import name_key
+from claimledger.algebra.names import UNMARKED, name_key
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.quantities import read_tolerance
 from claimledger.algebra.rivalries import LoggedRuling
@@ -55,19 +55,28 @@ class Setting(NamedTuple):
 class Slot:
     """The unit that a write refreshes and a read loads. Linked names share one."""
 
-    def __init__(self, keys: Sequence[str], claims: Iterable[CitedClaim], setting: Setting) -> None:
+    def __init__(self, keys: Sequence[str], claims: Sequence[CitedClaim], setting: Setting) -> None:
         self.subject_keys = keys
-        self.predicate, self.identities, snapshots, rulings = setting
+        predicate, self.identities, snapshots, rulings = setting
+        self.predicate = predicate
+        if self.identities.is_plain and not (predicate.tolerance or predicate.exclusive):
+            entity = Node(keys[0], UNMARKED)
+            self.timelines = (
+                [Timeline(entity, claims, predicate, snapshots, rulings)] if claims else []
+            )
+            return
         parted: dict[Node, list[CitedClaim]] = defaultdict(list)
         for claim in claims:
             parted[self.identities.entity_of(claim.subject)].append(setting.interpreted(claim))
         self.timelines = [
-            Timeline(entity, parted[entity], self.predicate, snapshots, rulings)
+            Timeline(entity, parted[entity], predicate, snapshots, rulings)
             for entity in sorted(parted)
         ]
 
     def timelines_for(self, subject: Entity) -> list[Timeline]:
         """Those that a name may mean: several only if it is ambiguous."""
+        if self.identities.is_plain:
+            return self.timelines if name_key(subject.name) in self.subject_keys else []
         entities = {self.identities.entity_of(subject), *self.identities.candidates(subject)}
         return [timeline for timeline in self.timelines if timeline.entity in entities]
 

@@ -92,7 +92,9 @@ class Timeline:
         return part
 
     def at(self, instant: int) -> Standing:
-        return self._standing([h for h in self.holdings if h.possible.holds(instant)], instant)
+        return self._standing(
+            [h for h in self.holdings if h.possible[0] <= instant < h.possible[1]], instant
+        )
 
     @cached_property
     def conflicts(self) -> list[Clash]:
@@ -182,6 +184,11 @@ class Timeline:
             yield Interval(start, end), self._standing([pair[1] for pair in active], start)
 
     def _standing(self, possible: Sequence[Holding], instant: int) -> Standing:
+        if len(possible) == 1 and not self.outsiders:
+            [only] = possible
+            held = Held(self.entity, only.negated, only.certain.holds(instant), (only.claim,))
+            sure: Status = "refuted" if held.negated else "supported"
+            return Standing(sure if held.certain else "uncertain", [held], [])
         values = grouped(self.entity, possible, instant)
         rivalries = self._rivalries(values, instant) if len(values) > 1 or self.outsiders else []
         status: Status

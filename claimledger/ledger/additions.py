@@ -66,13 +66,13 @@ class Additions:
         return self._parties[name, origin]
 
     def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
-        ids = [bytes.fromhex(draft.id_in(cited.id)) for draft, cited in claims]
+        bodies = [ClaimBody.of(draft, cited.number, cited.source) for draft, cited in claims]
+        ids = [body.id_in(cited.id) for body, (_, cited) in zip(bodies, claims, strict=True)]
         known = self.write.live_claims(ids)
-        for claim_id, (draft, cited) in zip(ids, claims, strict=True):
+        for claim_id, body in zip(ids, bodies, strict=True):
             if claim_id not in known:
-                if draft.predicate not in self._defined:
-                    self._define(draft.predicate)
-                body = ClaimBody.of(draft, cited.number, cited.source)
+                if body.predicate not in self._defined:
+                    self._define(body.predicate)
                 known[claim_id] = self.write.append_claim(body, claim_id)
                 self.added += 1
         return [known[claim_id] for claim_id in ids]

@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
 
 from claimledger.algebra.canonical import ID_BYTES, content_id
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.claims import NO_QUALIFIERS, CitedClaim
 from claimledger.algebra.names import name_key
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.values import Value
+from claimledger.algebra.time import decode_time
+from claimledger.algebra.values import Value, typed_value
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
@@ -30,6 +31,7 @@ from claimledger.ledger.prefix import (
 from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.schema import claims, entries, sources
 from claimledger.ledger.stamps import name_in, retractions
+from claimledger.results import Entity, FrozenMap
 
 _WRITTEN = and_(indexed(claims), written(claims))
 _LIVE = and_(indexed(claims), live(claims))
@@ -160,8 +162,20 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
         body = decode_body(encoded, ClaimBody, number)
         if actor not in actors:
             actors[actor] = name_in(actor_body, actor)
-        claim = body.made_into(
-            CitedClaim,
+        claim = CitedClaim(
+            subject=Entity(body.subject, body.subject_id),
+            predicate=body.predicate,
+            value=typed_value(body.value_type, body.value, body.value_id),
+            negated=body.negated,
+            modality=body.modality,
+            valid_from=decode_time(body.valid_from) if body.valid_from else None,
+            valid_to=decode_time(body.valid_to) if body.valid_to else None,
+            seen_at=decode_time(body.seen_at) if body.seen_at else None,
+            qualifiers=FrozenMap(body.qualifiers.items()) if body.qualifiers else NO_QUALIFIERS,
+            confidence=body.confidence,
+            rule=body.rule,
+            span=body.span,
+            cell=body.cell,
             id=raw_id.hex(),
             citation=body.citation(source, source_id.hex()),
             source_entry=body.source,

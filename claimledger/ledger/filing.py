@@ -39,7 +39,7 @@ def identify(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> dict[in
     """The ids of these claims, by entry."""
     found = prefix.fetch_among(_SOURCE_IDS, {body.source for _, body in logged})
     source_ids = {number: raw.hex() for number, raw in found}
-    return {n: bytes.fromhex(body.draft().id_in(source_ids[body.source])) for n, body in logged}
+    return {n: body.id_in(source_ids[body.source]) for n, body in logged}
 
 
 def index_claims(

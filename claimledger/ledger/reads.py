@@ -85,6 +85,8 @@ class Reader:
         return Reader(self.prefix.at(position), viewpoint, *self.arguments)
 
     def weighing(self, policy: object, precedence: object) -> "Reader":
+        if policy is self.arguments[1] and precedence is self.arguments[2] and type(self) is Reader:
+            return self
         return Reader(self.prefix, self.viewpoint, self.arguments[0], policy, precedence)
 
     def reading(self, timeline: Timeline) -> Reading:
@@ -106,7 +108,9 @@ class Reader:
         slot = read_slot(self.prefix, key)
         candidates = _candidates(slot, entity)
         readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]
-        others = () if candidates else self._unattributed(slot, slot.identities.entity_of(entity))
+        others: tuple[ViewedClaim, ...] = ()
+        if not (candidates or slot.identities.is_plain):
+            others = self._unattributed(slot, slot.identities.entity_of(entity))
         answer = self.presenter.answer(entity, key.predicate, readings, candidates, others)
         return answer, readings, slot
 

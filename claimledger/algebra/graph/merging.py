@@ -20,7 +20,7 @@ class Mirrored(CitedClaim, frozen=True, kw_only=True):
 
     original: CitedClaim
 
-    def public_fields(self) -> dict[str, Any]:
+    def public_fields(self) -> tuple[Any, ...]:
         return self.original.public_fields()
 
 

@@ -1,17 +1,16 @@
 """Sources, their claims, and the rules that made those."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 
-from claimledger.algebra.claims import NO_QUALIFIERS, Draft
+from claimledger.algebra.canonical import raw_id
+from claimledger.algebra.claims import NO_QUALIFIERS, Content, Draft
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import Time, decode_time
 from claimledger.algebra.values import typed_value
 from claimledger.ledger.bodies.base import DefinitionShape, Shape
 from claimledger.results import Citation, Entity, FrozenMap, Modality, ValueType
-
-_Made = TypeVar("_Made", bound=Draft)
 
 
 class SourceBody(Shape, frozen=True):
@@ -89,12 +88,29 @@ class ClaimBody(Shape, frozen=True, gc=False):
             source.page_at(span[0]) if span and source.text else None,
         )
 
-    def draft(self) -> Draft:
-        return self.made_into(Draft)
+    def id_in(self, source_id: str) -> bytes:
+        """Its draft's id."""
+        content = Content(
+            self.modality,
+            self.negated,
+            self.predicate,
+            self.qualifiers,
+            self.seen_at,
+            source_id,
+            self.span,
+            self.subject,
+            self.subject_id,
+            self.valid_from,
+            self.valid_to,
+            self.value,
+            self.value_id,
+            self.value_type,
+        )
+        return raw_id("claim", content)
 
-    def made_into(self, kind: type[_Made], **more: Any) -> _Made:
+    def draft(self) -> Draft:
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
-        return kind(
+        return Draft(
             subject=Entity(self.subject, self.subject_id),
             predicate=self.predicate,
             value=typed_value(self.value_type, self.value, self.value_id),
@@ -108,7 +124,6 @@ class ClaimBody(Shape, frozen=True, gc=False):
             rule=self.rule,
             span=self.span,
             cell=self.cell,
-            **more,
         )
 
     def citation(self, source: str, source_id: str) -> Citation:
