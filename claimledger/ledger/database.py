@@ -2,8 +2,8 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from weakref import WeakSet
 
@@ -32,12 +32,9 @@ class Database(ABC):
         self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
         _opened.add(self)
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the database throughout."""
-        with self.connected() as connection:
-            self._begin_read(connection)
-            yield connection
+        return self.connected(self._begin_read)
 
     @contextmanager
     def writing(self, lock: int) -> Iterator[Connection]:
@@ -50,12 +47,19 @@ class Database(ABC):
             self._commit(connection)
 
     @contextmanager
-    def connected(self) -> Iterator[Connection]:
+    def connected(self, begin: Callable[[Connection], None] | None = None) -> Iterator[Connection]:
         if self._closed:
             raise InputError(f"{self.label} has been closed; open it again")
         try:
-            with self.engine.connect() as connection:
+            connection = self._borrow()
+            try:
+                if begin:
+                    begin(connection)
                 yield connection
+            except BaseException:
+                connection.close()
+                raise
+            self._give_back(connection)
         except DBAPIError as error:
             raise self._explain(error.orig or error) from error
         except self._driver_error as error:
@@ -74,6 +78,12 @@ class Database(ABC):
     def close(self) -> None:
         self._closed = True
         self.engine.dispose()
+
+    def _borrow(self) -> Connection:
+        return self.engine.connect()
+
+    def _give_back(self, connection: Connection) -> None:
+        connection.close()
 
     def _commit(self, connection: Connection) -> None:
         connection.commit()

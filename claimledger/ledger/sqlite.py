@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engine
@@ -25,7 +25,7 @@ _PRAGMAS = (
     "fullfsync = ON",
     "secure_delete = ON",
     "recursive_triggers = ON",
-    "cache_size = -32000",
+    "cache_size = -128000",
     "wal_autocheckpoint = 0",  # see _checkpoint
     f"journal_size_limit = {_WAL_BYTES}",
 )
@@ -37,6 +37,7 @@ class SQLite(Database):
     def __init__(self, path: Path | None, *, create: bool, read_only: bool) -> None:
         label = str(path or ":memory:")
         self._path = path and _checked(path, create)
+        self._wal = self._path and Path(f"{self._path}-wal")
         self._protected = bool(self._path and _is_protected(self._path, read_only))
         if self._path:
             self._uri = f"{self._path.as_uri()}?mode={'rwc' if create else 'rw'}"
@@ -44,6 +45,8 @@ class SQLite(Database):
             self._uri = f"file:/{uuid.uuid4().hex}?vfs=memdb"
         pool = {"poolclass": NullPool} if self._protected else _SHARED_POOL
         engine = create_engine("sqlite://", creator=self._connect, hide_parameters=True, **pool)
+        # Kept out of the pool, since a trip through it costs as much as a whole query.
+        self._idle: list[Connection] = []
         super().__init__(engine, label, read_only)
         # A database in memory lasts as long as a connection does, and Ctrl-C can close the pool's.
         self._anchor = None if self._path else self._connect()
@@ -63,9 +66,12 @@ class SQLite(Database):
             raise
         return connection
 
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._reading_protected() if self._protected else super().reading()
+
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        unlocked = self._path if self._protected and not self._wal_size() else None
+    def _reading_protected(self) -> Iterator[Connection]:
+        unlocked = None if self._wal_size() else self._path
         before = unlocked and unlocked.stat().st_mtime_ns
         try:
             with super().reading() as connection:
@@ -78,6 +84,7 @@ class SQLite(Database):
         sqlite_faults.check_pages(driver_of(connection), self.label)
 
     def close(self) -> None:
+        self._close_idle()
         super().close()
         if self._anchor:
             self._anchor.close()
@@ -91,8 +98,29 @@ class SQLite(Database):
         with self.connected() as connection:
             run_in_turn(driver_of(connection), "PRAGMA journal_mode = WAL")
 
+    def _borrow(self) -> Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return super()._borrow()
+
+    def _give_back(self, connection: Connection) -> None:
+        if self._idle or self._protected or self._closed or connection.get_execution_options():
+            connection.close()
+            return
+        if connection.in_transaction():
+            connection.rollback()
+        else:
+            driver_of(connection).rollback()
+        self._idle.append(connection)
+
+    def _close_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
     def _begin_read(self, connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+        driver_of(connection).execute("BEGIN")
 
     def _begin_write(self, connection: Connection, lock: int) -> None:
         if self._wal_size() > _WAL_BYTES:
@@ -138,7 +166,7 @@ class SQLite(Database):
 
     def _wal_size(self) -> int:
         try:
-            return Path(f"{self._path}-wal").stat().st_size if self._path else 0
+            return self._wal.stat().st_size if self._wal else 0
         except OSError:
             return 0
 
@@ -147,6 +175,7 @@ class SQLite(Database):
 
     def _before_fork(self) -> None:
         if self._path:
+            self._close_idle()
             self.engine.pool.dispose()
 
 

@@ -43,7 +43,8 @@ class Store:
     @contextmanager
     def reader(self, viewpoint: Viewpoint | None = None) -> Iterator[Reader]:
         """At a viewpoint, or else now."""
-        with self.reading(viewpoint.position if viewpoint else None) as prefix:
+        with self.database.reading() as connection:
+            prefix = self._prefix(connection, viewpoint.position if viewpoint else None)
             yield self.reader_of(prefix, viewpoint)
 
     def reader_of(self, prefix: Prefix, viewpoint: Viewpoint | None = None) -> Reader:
