@@ -20,6 +20,7 @@ from claimledger.ledger.entries import FORMAT_VERSION, Header, StoredEntry, leaf
 from claimledger.ledger.prefix import AMONG, Prefix, ours
 from claimledger.ledger.schema import entries, ledgers, parts
 from claimledger.ledger.sources import read_source
+from claimledger.ledger.well_formed import check_form
 
 
 def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
@@ -120,6 +121,8 @@ class _Auditor:
                 body.source()
         except (StorageError, InputError, ValueError):
             self._fail(f"is not a valid {entry.header.kind}")
+        if entry.header.kind not in ("claim", "source"):
+            check_form(entry)
         if body and encode_body(body) != entry.body.text:
             self._fail("is not in canonical form")
         return body

@@ -34,7 +34,7 @@ class Database(ABC):
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the database throughout."""
-        return self.connected(self._begin_read)
+        return self._connected(self._begin_read)
 
     @contextmanager
     def writing(self, lock: int) -> Iterator[Connection]:
@@ -46,15 +46,17 @@ class Database(ABC):
             yield connection
             self._commit(connection)
 
+    def connected(self) -> AbstractContextManager[Connection]:
+        return self._connected(lambda _: None)
+
     @contextmanager
-    def connected(self, begin: Callable[[Connection], None] | None = None) -> Iterator[Connection]:
+    def _connected(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
         if self._closed:
             raise InputError(f"{self.label} has been closed; open it again")
         try:
             connection = self._borrow()
             try:
-                if begin:
-                    begin(connection)
+                begin(connection)
                 yield connection
             except BaseException:
                 connection.close()

@@ -6,6 +6,7 @@ the way of every read and write are still built with it, but not run through it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Dialect, Table, bindparam
@@ -103,14 +104,17 @@ def update_rows(
     connection: Connection, table: Table, rows: Sequence[Row], changes: Mapping[str, object]
 ) -> None:
     """Set the same values in each of these whole rows."""
-    sql, keys = _update(table, type(connection.dialect), frozenset(changes))
-    values = [changes[column.name] for column in table.columns if column.name in changes]
-    _driver(connection).cursor().executemany(sql, [values + [row[n] for n in keys] for row in rows])
+    sql, names, key_of = _update(table, type(connection.dialect), frozenset(changes))
+    values = tuple(changes[name] for name in names)
+    _driver(connection).cursor().executemany(sql, [values + key_of(row) for row in rows])
 
 
 @cache
-def _update(table: Table, dialect: type[Dialect], changed: frozenset[str]) -> tuple[str, list[int]]:
+def _update(
+    table: Table, dialect: type[Dialect], changed: frozenset[str]
+) -> tuple[str, list[str], Callable[[Row], Row]]:
     keys = {n: column for n, column in enumerate(table.columns) if column.primary_key}
+    names = [column.name for column in table.columns if column.name in changed]
     statement = table.update().where(*(key == bindparam(f"at_{n}") for n, key in keys.items()))
-    statement = statement.values({name: bindparam(f"to_{name}") for name in changed})
-    return str(statement.compile(dialect=_positional(dialect))), list(keys)
+    statement = statement.values({name: bindparam(f"to_{name}") for name in names})
+    return str(statement.compile(dialect=_positional(dialect))), names, itemgetter(*keys)
