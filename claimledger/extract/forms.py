@@ -87,8 +87,11 @@ class Form:
             yield from self._fields(heading, sentence, given)
             packed = heading.labels[0].packed
             self._is_unsure |= packed.value_kinds == PERSON == packed.subject_kinds
-        elif self._heading and len(units) < 16:
-            yield from self._fields(self._heading, sentence, units)
+        elif self._heading and len(units) < 16 and (not found or units[0].when):
+            listed = list(self._fields(self._heading, sentence, units))
+            yield from listed
+            if sentence.layout != "item" and isinstance(listed[0], Miss):
+                self._heading = None  # this line is more likely the next heading
         elif found:
             # After "Guarantor: Tor Aasen", a birthday may be either's.
             parts = label.rstrip(".").split()
@@ -155,7 +158,7 @@ class Form:
             except Dropped as why:
                 found.append(Miss(f"{label.predicate}.label", span, str(why)))
         bindings = [each for each in found if isinstance(each, Binding)]
-        yield from bindings or found[:1]
+        yield from bindings or found[:1] or [Miss("label", span, "its two sides are the same")]
 
     def _field(
         self, label: Label, stance: Stance, sentence: Sentence, given: Units

@@ -124,6 +124,19 @@ def test_the_first_person_needs_a_speaker():
     assert found("I live in Cork.", speaker=None) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He moved to Cork in 2019.",
+        "Lev Marsh is a poet. The Marsh Prize was a flop. The Marsh years ended. Marsh moved to "
+        "Cork in 2019.",
+        "Lev Marsh is a poet. A book on Ana Roe and Tom Lund sold. He moved to Cork in 2019.",
+    ],
+)
+def test_a_source_goes_on_about_whom_its_title_names(text):
+    assert found(text, title="Lev Marsh") == ["Lev Marsh, residence: Cork from 2019"]
+
+
 def explained(text):
     source = read_source("s", text, {"time": WRITTEN, "speaker": "Tor Aasen"}, UTC)
     return read(source, UTC, rulebook(()), explain=True)
@@ -137,7 +150,7 @@ def test_explaining_changes_no_claim():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("Does Ana Roe live in Cork?", "it is a question"),
+        ("So Ana Roe lives in Cork?", "it is a question"),
         ("If Ana Roe lives in Cork, ring her.", "it is under a condition, or only asked for"),
         ("She lives in Cork.", 'it is not clear whom or what "she" means'),
         ("Ana Roe lives in Cork and Leeds.", "it names several, where only one can hold"),

@@ -111,6 +111,9 @@ def date_value(found: Anchored, beside: list[When]) -> str:
         if found.shape.packed.subject_kinds == PERSON and not is_life:
             raise Dropped("the dates are too close for those of a life")
         return (when.time if event == "start" else when.until).text
+    is_obituary = units.symbol(1) == "(" and units[-1].symbol == "was"
+    if when and when.until and event == "end" and is_obituary:
+        return when.until.text  # "(c. 1620 – 1685) was"
     if event and when:
         _check_bound(found, when)
     if when is None or when.time is None or when.coming or when.role in ("vague", "range"):

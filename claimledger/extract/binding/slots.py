@@ -66,8 +66,9 @@ class Slots:
         if not is_named and not (units[head].referent and "place" in kinds):
             sentence = self._found.context.sentence
             value = written_value(sentence, units[filled.start : filled.end], shape.packed)
-            when = self._own_date(filled, slot)
-            yield Filler(value, [when] if when else [])
+            bracketed = [unit.when for unit in dates_of(units, Item(head, head + 1))]
+            own = bracketed if units[head].when is None else []
+            yield Filler(value, [when for when in (self._own_date(filled, slot), *own) if when])
             return
         listed = [Item(head, head + 1)]
         if filled.end == self._match.end:

@@ -69,6 +69,8 @@ def person(
 
     for units, subject in reversed(history):
         lead = subject.referent if subject and fits(subject.referent) else None
+        if lead and lead.kinds != PERSON and lead is not topic and fits(topic):
+            lead = None  # a name that could be anything does not outweigh the title's subject
         if subject and lead and (lead is topic or subject.anaphor):
             return lead
         if subject and subject.anaphor in ("he", "she") and subject.referent is None:
@@ -86,13 +88,12 @@ def person(
         others = people - {lead}
         if lead and units is history[-1].units and not has_kin:
             return lead  # within a sentence, its subject
-        if not lead and topic in people and not has_kin:
+        if not lead and fits(topic) and not has_kin:
             return topic
         if has_kin or len(others) > (0 if lead else 1):
             return None
         if lead or others:
-            # Someone named in passing may not have taken over from the title's subject.
-            return lead or (None if fits(topic) else others.pop())
+            return lead or others.pop()
     return topic if fits(topic) else None
 
 

@@ -9,6 +9,7 @@ from claimledger.extract.language.chains import (
     CHAIN,
     LINKING,
     PARTICLES,
+    RENOWNED,
     Link,
     Voice,
     chain_of,
@@ -58,9 +59,10 @@ class Apposition:
                 verbs = chain_of(units, main)
                 copula = verbs[:1] if any(unit.symbol in LINKING for unit in verbs) else []
                 return Link(main.names, copula + chain, start, is_main=False)
-        if chain and chain[0].symbol == "as":
-            return None
         listed = self._listed(start, chain) if before in ("and", "but", ",") else None
+        if chain and chain[0].symbol == "as":  # only in "served as mayor and as governor"
+            is_parallel = listed and [unit.symbol for unit in listed.chain].count("as") == 2
+            return listed if is_parallel else None
         if listed and all(map(self._fits, listed.subjects)):
             return listed
         return self.describing(start, chain) or listed
@@ -118,7 +120,8 @@ class Apposition:
                 return Link((head,), chain, at, is_main=False) if is_apposed else None
         elif not (has_comma or is_relative):
             is_degree = before == "<percent>" or (before[-2:] == "ly" and not kinds_of_noun(before))
-            if self._voice == "role" or is_degree:
+            is_bare = self._voice == "role" and RENOWNED.isdisjoint(it.symbol for it in chain)
+            if is_bare or is_degree:
                 return None
         if defined is None:
             return None

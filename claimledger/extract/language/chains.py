@@ -27,6 +27,7 @@ QUALIFYING = words("formerly", "not_yet", "hedges") | {
     "supposed",
 }
 _HARMLESS = words("plain_modifiers") | QUALIFYING | {NATIONALITY}
+RENOWNED = frozenset(["known", "noted", "remembered"])
 _PLANS = (("thinking", "of"), ("thinking", "about"), ("planning", "on"))
 
 
@@ -76,7 +77,11 @@ def chain_start(units: Units, index: int, voice: Voice) -> int:
         before, symbol = units.symbol(index - 2), units.symbol(index - 1)
         is_particle = symbol in PARTICLES and (before in LINKING or before in PARTICLES)
         is_link = symbol in LINKING and (voice == "role" or symbol.startswith("remain"))
-        if symbol in CHAIN or (voice != "active" and (symbol == "as" or is_link or is_particle)):
+        if (
+            symbol in CHAIN
+            or (voice != "active" and (symbol == "as" or is_link or is_particle))
+            or (voice == "role" and _is_renown(units, index - 1))
+        ):
             index -= 1
         elif (before, symbol) in _PLANS:
             index -= 2
@@ -85,6 +90,16 @@ def chain_start(units: Units, index: int, voice: Voice) -> int:
         else:
             break
     return index
+
+
+def _is_renown(units: Units, index: int) -> bool:
+    """Whether it is a word of "best known as" or "noted for being"."""
+    before, symbol, following = (units.symbol(index + step) for step in (-1, 0, 1))
+    return (
+        (symbol in RENOWNED and following in ("as", "for"))
+        or (symbol in ("best", "better", "well") and following in RENOWNED)
+        or (symbol == "for" and before in RENOWNED and following == "being")
+    )
 
 
 def chain_of(units: Units, clause: Clause) -> list[Unit]:

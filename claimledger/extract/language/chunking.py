@@ -27,7 +27,7 @@ _POSSESSIVES = {"my": "i", "his": "he", "her": "she", "its": "it"}
 _POSSESSIVES |= {"our": "we", "your": "you", "their": "they"}
 _RESPELT = {"n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _RESPELT |= {"'d": "would", "wo": "will", "ca": "can", "'": "'s", "“": '"', "”": '"'}
-_RESPELT |= {"(:": "(", "(;": "(", "[": "(", "]": ")", "):": ")", "&": "and"}
+_RESPELT |= {"(:": "(", "(;": "(", "):": ")", "&": "and"}
 _RESPELT |= {"—": "–", "--": "–", "-": "–"}
 _AFTER_I = {"m": "am", "ve": "have"}
 _PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
@@ -36,11 +36,12 @@ _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "rela
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
 _ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
 _PLACES = words("countries", "cities") - words("common_words")
+_HONOURS = words("honours")
 _UNUSUAL = _SPECIAL | _PLACES
 _NO_NAMES = _SPECIAL - {"account"}
 _STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
-_OPENING = ("", '"', "(", ":", ";")
+_OPENING = ("", '"', "(", "[", ":", ";")
 
 
 class Chunker:
@@ -83,7 +84,8 @@ class Chunker:
                 index += self._add(flat, sentence, index, stop)
             if has_article and len(flat) > count:
                 flat[count].has_article = True
-            has_article = len(flat) == count or (has_article and flat[-1].symbol == '"')
+            is_quoted = has_article and len(flat) > count and flat[-1].symbol == '"'
+            has_article = is_quoted or (word == "the" and len(flat) == count)
         return _set_aside(flat)
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
@@ -114,6 +116,8 @@ class Chunker:
         start, end = sentence.starts[index], sentence.ends[index]
         word = sentence.texts[index].lower()
         before = flat[-1].symbol if flat else ""
+        if word in _HONOURS and sentence.texts[index].isupper() and _drops_comma(flat):
+            return 1
         symbol, length = NAME, 0
         if sentence.texts[index] not in _NO_NAMES:
             symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
@@ -181,6 +185,15 @@ class Chunker:
         return NAME, 0 if is_plain else length
 
 
+def _drops_comma(flat: list[Unit]) -> bool:
+    """Whether what comes next follows a name, as in "Ana Roe, OBE". If so, its comma is dropped."""
+    has_comma = len(flat) > 1 and flat[-1].symbol == ","
+    follows_name = bool(flat) and flat[-1 - has_comma].symbol == NAME
+    if follows_name and has_comma:
+        flat.pop()
+    return follows_name
+
+
 def _respelt(word: str, pronoun: str | None, following: list[str]) -> str:
     if word == "'s" and pronoun in ("he", "she", "it"):
         return "has" if following and following[0] in _PERFECTS else "is"
@@ -246,9 +259,11 @@ def _set_aside(flat: list[Unit]) -> Units:
     kept = Units()
     opened: list[int] = []
     for unit in flat:
-        if unit.symbol == "(":
+        if unit.symbol == "]" and not (opened and kept[opened[-1]].symbol == "["):
+            continue
+        if unit.symbol in ("(", "["):
             opened.append(len(kept))
-        elif unit.symbol == ")" and opened and (start := opened.pop()):
+        elif unit.symbol in (")", "]") and opened and (start := opened.pop()):
             aside = kept[start + 1 :]
             del kept[start:]
             # A comma or quotation mark may stand between a name and its brackets.

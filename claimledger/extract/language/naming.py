@@ -64,11 +64,10 @@ def read_name(name: str) -> tuple[Kinds, str]:
     if words("departments").issuperset(parts):
         return frozenset(["department"]), ""
     has_given_name = parts[0] in _GIVEN
-    if kinds := _by_head(parts):
-        # Ana Hill and Lev Church are people, but Ana Hill Road is not.
-        may_be_surname = len(parts) == 2 and has_given_name and kinds.isdisjoint(["firm", "school"])
-        if not may_be_surname:
-            return kinds, ""
+    # Ana Hill and Lev Church are people, but Ana Hill Road is not.
+    is_surname = len(parts) == 2 and has_given_name and parts[1] in words("surnames")
+    if not is_surname and (kinds := _by_head(parts)):
+        return kinds, ""
     if "&" in parts:
         return ORG, ""
     if has_given_name and len(parts) == 2 and parts[1] in words("common_words"):

@@ -67,7 +67,8 @@ def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
         is_listed = place.word in words("regions") - words("cities") and following in (",", "and")
         if is_subject and wider.word in words("regions") and before not in PREPOSITIONS:
             return inner == PLACE or "person" in inner
-        return inner != PERSON and not (is_listed and wider.word in words("regions"))
+        is_someone = inner == PERSON and not (before in ("in", "near") and " " not in place.text)
+        return not is_someone and not (is_listed and wider.word in words("regions"))
     is_located = before in ("in", "near") and "place" in inner and "place" in kinds
     return (
         is_located and not is_subject and following not in ("and", "or") and not wider.has_article

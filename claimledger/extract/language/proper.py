@@ -32,12 +32,12 @@ _KNOWN = words(
 _GIVEN = words("male_names", "female_names", "given_names")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
+_HONOURS = words("honours")
 _COUNTRIES = words("countries") - _GIVEN
 _NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
 _PARTICLES = words("particles")
 _DEMONYMS = words("demonyms")
 _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand", "hong kong"])
-_FAITHS = frozenset(["catholic", "roman catholic", "jewish", "christian", "muslim", "anglican"])
 # In capitals, but only the label of what follows.
 _TAGS = frozenset(["ID", "DOB", "LEI", "IBAN", "VAT", "EX", "TODO", "NB"])
 _CLOSING_FORMS = frozenset(["ltd", "limited", "inc", "plc", "llc", "llp", "gmbh"])
@@ -98,7 +98,7 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
         return length
     after = " ".join(rest)
     is_apart = rest[0] in _DEMONYMS and len(rest) < 3 and _HEADS.isdisjoint(rest)
-    is_apart |= after in words("party_names") or after in PEOPLE or after in _FAITHS
+    is_apart |= after in words("party_names") or after in PEOPLE or after in words("persuasions")
     is_person = len(rest) > 1 and rest[0] in _GIVEN and read_name(" ".join(lower))[0] >= PERSON
     return length if is_apart or is_person else 0
 
@@ -201,7 +201,8 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
 
 def _is_name_word(text: str) -> bool:
     is_pronoun = text.lower() in ("i", "the", "he", "she", "it", "my", "we", "dob")
-    return may_start_name(text) and "@" not in text and not is_pronoun and text not in _TAGS
+    is_tag = text in _TAGS or (text.isupper() and text.lower() in _HONOURS)
+    return may_start_name(text) and "@" not in text and not is_pronoun and not is_tag
 
 
 def _is_common(word: str) -> bool:

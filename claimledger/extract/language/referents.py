@@ -3,13 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from claimledger.algebra.sources import Source
 from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.anaphora import Said, object_of, owner, partner, person, thing
 from claimledger.extract.language.clauses import Clauses
-from claimledger.extract.language.naming import kinds_of_noun, sex_of_noun
-from claimledger.extract.language.phrases import CLOSED
+from claimledger.extract.language.naming import kinds_of_noun, read_name, sex_of_noun
+from claimledger.extract.language.phrases import ADVERBS, CLOSED
 from claimledger.extract.language.register import Register
 from claimledger.extract.language.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.language.verbs import is_participle
@@ -17,6 +18,7 @@ from claimledger.extract.lexicon import words
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
 _REACH = 3
+_ADJECTIVES = words("roles", "ranks", "offices")
 # These mean someone only once the source has said whom.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
 
@@ -32,7 +34,10 @@ class Referents:
         self._register = Register(listed)
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
         self._speaker = self._source_speaker
-        self._title = set((title_name(source.title) or "").lower().split())
+        title = title_name(source.title) or ""
+        self._title = set(title.lower().split())
+        is_someone = len(self._title) in (2, 3) and title.istitle()
+        self._named_in_title = title if is_someone and read_name(title)[0] == PERSON else None
         self._terms: dict[str, Referent] = {}
         self._recent: deque[Said] = deque(maxlen=_REACH)
         self._sentences = 0
@@ -59,8 +64,8 @@ class Referents:
                 self._aside(unit)
         if len(units) > 1 or not self._recent:
             self._recent.append(Said(units, subject))
-        if len(units) <= 2 and units[0].referent and not self._sentences:
-            self._learn_subject(units[0], [])  # a heading
+        if units[0].referent and not self._sentences and (len(units) <= 2 or self.topic is None):
+            self._learn_subject(units[0], [])  # a heading, or an opening too tangled to parse
         self._sentences += 1
 
     def define(self, term: str, referent: Referent) -> None:
@@ -124,13 +129,17 @@ class Referents:
             elif unit.symbol == NAME and unit.text:
                 unit.referent = self._register.find(unit.text, ANY, self.topic, is_passing=True)
         if host.referent and any(map(_tells_of_a_life, aside)):
+            is_born = any(unit.word == "born" for unit in aside)
+            host.referent.kinds = PERSON if is_born else host.referent.kinds
             host.referent.narrow(PERSON)
 
     def _learn_subject(self, subject: Unit, nouns: list[str]) -> None:
         referent = subject.referent
         if referent is None:
             return
-        heads = [noun for noun in nouns if kinds_of_noun(noun)]
+        # "Official" is a person in "a tax official", but not in "the official publishing arm".
+        last = next((noun for noun in reversed(nouns) if _may_be_noun(noun)), "")
+        heads = [it for it in nouns if kinds_of_noun(it) and (it == last or it not in _ADJECTIVES)]
         if heads:
             referent.nouns.update(heads)
             kinds = kinds_of_noun(heads[-1]) or ANY
@@ -168,10 +177,17 @@ class Referents:
         if anaphor not in ("he", "she"):
             return thing(anaphor, history, self.topic)
         sex = "m" if anaphor == "he" else "f"
+        is_first = not self._recent and not any(each.text for each in said.units)
+        if is_first and self._named_in_title:
+            self.topic = self.topic or self._register.person(self._named_in_title)
         meant = person(sex, history, self.topic, self._speaker)
         if meant:
             meant.kinds, meant.sex = PERSON, sex
         return meant
+
+
+def _may_be_noun(word: str) -> bool:
+    return word.isalpha() and word not in ("best", "well", "most") and word not in ADVERBS
 
 
 def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
@@ -180,6 +196,8 @@ def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
         return THING
     if kinds:
         return kinds
+    if units.symbol(index - 1) == "in" and units.symbol(index + 1) != "'s":
+        return THING if " " not in unit.word else ANY  # "in Clayton" is no one called Clayton
     if units.symbol(index + 1 + (units.symbol(index + 1) == ",")) == "who":
         return ANY if units.symbol(unit.lead - 1) in ("of", "in", "at", "for") else PERSON
     if index > 1 and units[index - 1].symbol in ("and", ","):  # "the poets Ana Roe and Lev Marsh"
@@ -209,8 +227,15 @@ def _defining_nouns(units: Units, verb: int) -> list[str]:
     ):
         return []
     nouns: list[str] = []
-    for unit in units[verb + 1 + (not first.has_article) : verb + 10]:
+    for index in range(verb + 1 + (not first.has_article), min(verb + 10, len(units))):
+        unit = units[index]
         is_over = bool(nouns) and kinds_of_noun(nouns[-1]) is not None
+        # In "a film and television actor", the film is not what is meant.
+        ahead = (kinds_of_noun(each.symbol) for each in units[index + 1 : index + 5])
+        if is_over and unit.symbol in ("and", ",") and kinds_of_noun(nouns[-1]) != PERSON:
+            is_over = PERSON not in takewhile(lambda kinds: kinds != PLACE, ahead) or any(
+                each.symbol in CLOSED - {"and"} for each in units[index + 1 : index + 3]
+            )
         if (unit.symbol in CLOSED and (unit.symbol != "and" or is_over)) or (
             is_over and (unit.symbol == "," or is_participle(unit.symbol))
         ):

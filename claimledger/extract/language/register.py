@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from claimledger.algebra.names import LEGAL_FORMS, name_key
-from claimledger.extract.kinds import NAMED, ORG, PERSON, Kinds
+from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.naming import read_name
 from claimledger.extract.language.units import Referent
 from claimledger.extract.lexicon import words
@@ -46,6 +46,10 @@ class Register:
             kinds = NAMED["account"]
         kinds = self._listed.get(key) or kinds
         known = self._named.get(key)
+        # "The Marsh show" must not make Marsh a thing for the rest of Lev Marsh's story.
+        is_shadow = known is not None and " " not in key and not known.may_be(PERSON)
+        if is_shadow and described >= PERSON and topic in self._shortened.get(key, ()):
+            known = topic
         if known is None or not sexes_fit(known.sex if " " in name else "", sex):
             longer = [
                 each
@@ -56,7 +60,8 @@ class Register:
                 return None
             known = topic if len(longer) > 1 else longer[0] if longer else self._fuller(key, topic)
         if known is None:
-            known = Referent(name, kinds, sex)
+            is_town = kinds == PERSON and described == THING and " " not in name
+            known = Referent(name, PLACE) if is_town else Referent(name, kinds, sex)
             if not is_passing:
                 self._enrol(known)
         known.narrow(described)

@@ -38,6 +38,7 @@ _FORWARDED = re.compile(
 )
 # The tokenizer is given a long block in pieces, which keeps its time and memory in proportion.
 _PIECE = re.compile(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
+_BRACKET = re.compile(r"(?<=\w)\((?=\w\w)")  # with no space before it
 _CLOSERS = frozenset("\"”')]?!")
 _WRAP_WIDTH = 48
 _LONGEST_SENTENCE = 300
@@ -88,12 +89,13 @@ class _Block(NamedTuple):
 def _tokenizer() -> Any:
     """spaCy's English tokenizer, with a vocabulary that works out no features of new words."""
     english: Any = spacy.blank("en").tokenizer
+    infixes = english.infix_finditer
     tokenizer = type(english)(
         type(english.vocab)(),
         english.rules,
         prefix_search=_unless_plain(english.prefix_search, None),
         suffix_search=_unless_plain(english.suffix_search, None),
-        infix_finditer=_unless_plain(english.infix_finditer, ()),
+        infix_finditer=_unless_plain(lambda word: [*_BRACKET.finditer(word)] or infixes(word), ()),
         url_match=_unless_plain(english.url_match, None),
     )
     # The default is smaller than the vocabulary of one long document, and is never refreshed.
@@ -108,6 +110,7 @@ def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[
 
 def sentences(text: str) -> Iterator[Sentence]:
     prose = _NOT_PROSE.sub(_blank, FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
+    prose = prose.replace(" -- ", " –  ")
     prose = _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose)
     prose = _ROW.sub(r"\1 \2:\3 ", prose) if "|" in prose else prose
     for start, end, layout, is_reply in _blocks(prose):
@@ -214,6 +217,8 @@ def _ends(texts: list[str], index: int) -> bool:
     # "Ltd." and "U.S." keep their stop, and may end the sentence with it.
     if text[:-1].lower() in _ABBREVIATIONS:
         return False
+    if text == "Jr." or text == "Sr.":
+        return opens
     is_legal_form = text[:-1].lower() in ("ltd", "inc", "corp", "plc", "llc")
     return (opens and following != "I.") or (is_legal_form and following.istitle())
 

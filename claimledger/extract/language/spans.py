@@ -13,6 +13,8 @@ from claimledger.extract.lexicon import words
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
 _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
 _SIDE = frozenset("in on at with as from to near under of for after".split())
+_AGENT = re.compile(r"[a-z-]{3,}(?:er|or|ist|ian|eur)")
+_BEFORE_ADJECTIVE = ("a", "an", NATIONALITY)
 _CODE = re.compile(r"(?=.*\d)[\w/-]{2,40}")
 _NUMBER = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
 _VAGUE = frozenset("it this that those things stuff what how them everything something".split())
@@ -23,7 +25,7 @@ def modifiers(units: Units, start: int) -> list[int]:
     ends = []
     for index in range(start, min(start + 4, len(units))):
         unit = units[index]
-        is_adjective = is_participle(unit.symbol) and units.symbol(index - 1) in ("a", "an")
+        is_adjective = is_participle(unit.symbol) and units.symbol(index - 1) in _BEFORE_ADJECTIVE
         if not (is_open(unit) or is_adjective or unit.symbol == NATIONALITY) or (
             index > start and unit.has_article
         ):
@@ -181,7 +183,11 @@ def number(units: Units, start: int) -> list[int]:
 
 def someone(units: Units, start: int) -> list[int]:
     """A noun for a person, such as "nurse" or "geologist"."""
-    return [start + 1] if kinds_of_noun(units.symbol(start)) == PERSON else []
+    word = units.symbol(start)
+    kinds = kinds_of_noun(word)
+    # An Italian food lover need not be Italian, so such a one is no one here.
+    is_agent = kinds is None and _AGENT.fullmatch(word) and word not in words("devotees")
+    return [start + 1] if kinds == PERSON or (is_agent and is_open(units[start])) else []
 
 
 FINDERS = {

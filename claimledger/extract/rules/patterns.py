@@ -58,7 +58,17 @@ BE, GAP = Marker("be"), Marker("...")
 Names = Mapping[str, frozenset[str] | str | Node]
 
 
-def parse(pattern: str, names: Names, depth: int = 0) -> Node:
+class _Known(NamedTuple):
+    given: Names
+    # Each macro is read once, or macros that repeat each other would take for ever.
+    read: dict[str, Node]
+
+
+def parse(pattern: str, names: Names) -> Node:
+    return _parse(pattern, _Known(names, {}), 0)
+
+
+def _parse(pattern: str, names: _Known, depth: int) -> Node:
     if len(pattern) > _LONGEST:
         raise InputError(f"the pattern has over {_LONGEST} characters; split it")
     node = _group(iter(_PIECE.findall(pattern)), "", names, depth)
@@ -71,7 +81,7 @@ def _size(node: Node) -> int:
     return 1 + sum(map(_size, children(node)))
 
 
-def _group(pieces: Iterator[str], closer: str, names: Names, depth: int) -> Node:
+def _group(pieces: Iterator[str], closer: str, names: _Known, depth: int) -> Node:
     if depth > _DEEPEST:
         raise InputError("the pattern is nested too deeply, or a macro uses itself; simplify it")
     options: list[list[Node]] = [[]]
@@ -93,18 +103,20 @@ def _group(pieces: Iterator[str], closer: str, names: Names, depth: int) -> Node
     return _choice([sequence(parts) for parts in options])
 
 
-def _leaf(piece: str, names: Names, depth: int) -> Node:
+def _leaf(piece: str, names: _Known, depth: int) -> Node:
     if piece in (")", "]", "{", "}"):
         raise InputError(f"{piece} has no partner; balance the brackets")
     if piece[0] == "{":
         return _slot(piece)
     if piece[0] == "$" and len(piece) > 1:
-        named = names.get(piece[1:])
+        named = names.read.get(piece) or names.given.get(piece[1:])
         if named is None:
             raise InputError(f"{piece} is not defined; add it under [words] or [macros]")
         if isinstance(named, frozenset):
             return phrases(named)
-        return parse(named, names, depth + 1) if isinstance(named, str) else named
+        if isinstance(named, str):
+            named = names.read[piece] = _parse(named, names, depth + 1)
+        return named
     if piece.endswith("'s") and len(piece) > 2:
         return Sequence((_leaf(piece[:-2], names, depth), Word(frozenset(["'s"]))))
     if piece in ("be", "..."):
