@@ -7,96 +7,101 @@
 'Bristol'
 """
 
-from claimledger.errors import (
-    ConflictChangedError,
-    ErasureBlockedError,
-    Error,
-    ExtractionError,
-    InputError,
-    NotFoundError,
-    RefusedError,
-    StorageError,
-    VerificationError,
-    VersionError,
-)
-from claimledger.extract.plugins import Extractor
-from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
-from claimledger.facade.embedder import Embedder
-from claimledger.facade.ledger import Ledger
-from claimledger.facade.opening import open, restore, upgrade
-from claimledger.facade.packs import check_rules
-from claimledger.facade.proving import keygen, verify_bundle
-from claimledger.facade.upkeep import backup, grant
-from claimledger.facade.view import View
-from claimledger.results import (
-    Account,
-    Action,
-    Answer,
-    Bundle,
-    Change,
-    Citation,
-    Claim,
-    Community,
-    Conflict,
-    Context,
-    Derivation,
-    Diff,
-    Document,
-    Edge,
-    Entity,
-    Entry,
-    Episode,
-    Erasure,
-    Evidence,
-    Examples,
-    Extracted,
-    Extraction,
-    FailedExample,
-    Feedback,
-    Finding,
-    Gap,
-    Gaps,
-    Graph,
-    Hold,
-    Identity,
-    ImportReport,
-    IngestReport,
-    Item,
-    Judgement,
-    Listing,
-    Match,
-    Matches,
-    NearMiss,
-    Note,
-    Overview,
-    Path,
-    Paths,
-    Period,
-    Procedure,
-    Profile,
-    Proof,
-    Proposal,
-    Receipt,
-    Receipted,
-    ReextractReport,
-    Refusal,
-    Remembered,
-    Repeat,
-    Replay,
-    Report,
-    Retraction,
-    RulePack,
-    RulesReport,
-    Ruling,
-    Share,
-    Side,
-    Source,
-    Stats,
-    Testimony,
-    Verification,
-    ViewedClaim,
-    Write,
-)
+from typing import TYPE_CHECKING
+
+from claimledger import lazy
+
+if TYPE_CHECKING:
+    from claimledger.errors import (
+        ConflictChangedError,
+        ErasureBlockedError,
+        Error,
+        ExtractionError,
+        InputError,
+        NotFoundError,
+        RefusedError,
+        StorageError,
+        VerificationError,
+        VersionError,
+    )
+    from claimledger.extract.plugins import Extractor
+    from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
+    from claimledger.facade.embedder import Embedder
+    from claimledger.facade.ledger import Ledger
+    from claimledger.facade.opening import open, restore, upgrade
+    from claimledger.facade.packs import check_rules
+    from claimledger.facade.proving import keygen, verify_bundle
+    from claimledger.facade.upkeep import backup, grant
+    from claimledger.facade.view import View
+    from claimledger.results import (
+        Account,
+        Action,
+        Answer,
+        Bundle,
+        Change,
+        Citation,
+        Claim,
+        Community,
+        Conflict,
+        Context,
+        Derivation,
+        Diff,
+        Document,
+        Edge,
+        Entity,
+        Entry,
+        Episode,
+        Erasure,
+        Evidence,
+        Examples,
+        Extracted,
+        Extraction,
+        FailedExample,
+        Feedback,
+        Finding,
+        Gap,
+        Gaps,
+        Graph,
+        Hold,
+        Identity,
+        ImportReport,
+        IngestReport,
+        Item,
+        Judgement,
+        Listing,
+        Match,
+        Matches,
+        NearMiss,
+        Note,
+        Overview,
+        Path,
+        Paths,
+        Period,
+        Procedure,
+        Profile,
+        Proof,
+        Proposal,
+        Receipt,
+        Receipted,
+        ReextractReport,
+        Refusal,
+        Remembered,
+        Repeat,
+        Replay,
+        Report,
+        Retraction,
+        RulePack,
+        RulesReport,
+        Ruling,
+        Share,
+        Side,
+        Source,
+        Stats,
+        Testimony,
+        Verification,
+        ViewedClaim,
+        Write,
+    )
 
 __all__ = [
     "Account",
@@ -192,3 +197,14 @@ __all__ = [
     "upgrade",
     "verify_bundle",
 ]
+
+if not TYPE_CHECKING:
+    # The quickest to load come first.
+    _HOMES = (
+        "results errors facade.opening facade.view facade.embedder facade.asynchronous "
+        "facade.upkeep facade.proving facade.packs extract.plugins"
+    )
+    __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
+
+    def __dir__():
+        return __all__

@@ -2,70 +2,58 @@
 
 import io
 import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 
 import click
 
-from claimledger.cli import (
-    auditing,
-    completion,
-    compliance,
-    demo,
-    extracting,
-    forgetting,
-    ingesting,
-    judging,
-    navigating,
-    reading,
-    reporting,
-    rules,
-    searching,
-    serving,
-    surveying,
-    upkeep,
-    writing,
-)
 from claimledger.cli.failures import Reporting
 from claimledger.cli.options import Target
 
-SECTIONS = {
-    "Start here": [demo.demo, completion.completion],
-    "Take in": [*ingesting.COMMANDS, searching.embed],
-    "Tune extraction": [*extracting.COMMANDS, *rules.COMMANDS],
-    "Write": [writing.claim, writing.retract, writing.define],
-    "Read": [reading.get, reading.require, reading.facts, reading.history, searching.search],
-    "Explore": [*navigating.COMMANDS, *surveying.COMMANDS],
-    "Serve": [serving.mcp],
-    "Weigh": [reading.conflicts, judging.decide, judging.revoke],
-    "Who is who": [auditing.entities, judging.link, judging.distinguish, judging.unlink],
-    "Audit": [reporting.report, auditing.why, auditing.diff, auditing.log, auditing.digest],
-    "Replay": [compliance.record, compliance.receipts, compliance.replay],
-    "Prove": [
-        upkeep.verify,
-        compliance.keygen,
-        compliance.checkpoint,
-        compliance.prove,
-        compliance.bundle,
-        compliance.verify_bundle,
-    ],
-    "Erase": [
-        forgetting.erase,
-        forgetting.expire,
-        forgetting.retain,
-        forgetting.hold,
-        forgetting.holds,
-        forgetting.release,
-    ],
-    "Look after": [
-        upkeep.init,
-        upkeep.seal,
-        upkeep.rebuild,
-        upkeep.upgrade,
-        upkeep.backup,
-        upkeep.grant,
-        compliance.export,
-        compliance.restore,
-    ],
+# For each section of the help: modules, and the commands in them. Only the one that runs is loaded.
+_SECTIONS = {
+    "Start here": {"demo": "demo", "completion": "completion"},
+    "Take in": {"ingesting": "ingest import_", "searching": "embed"},
+    "Tune extraction": {"extracting": "extract", "rules": "rules reextract"},
+    "Write": {"writing": "claim retract define"},
+    "Read": {"reading": "get require facts history", "searching": "search"},
+    "Explore": {"navigating": "show path query graph", "surveying": "overview gaps stats"},
+    "Serve": {"serving": "mcp"},
+    "Weigh": {"reading": "conflicts", "judging": "decide revoke"},
+    "Who is who": {"auditing": "entities", "judging": "link distinguish unlink"},
+    "Audit": {"reporting": "report", "auditing": "why diff log digest"},
+    "Replay": {"compliance": "record receipts replay"},
+    "Prove": {"upkeep": "verify", "compliance": "keygen checkpoint prove bundle verify_bundle"},
+    "Erase": {"forgetting": "erase expire retain hold holds release"},
+    "Look after": {
+        "upkeep": "init seal rebuild upgrade backup grant",
+        "compliance": "export restore",
+    },
 }
+
+
+class _Loading(Mapping[str, click.Command]):
+    def __init__(self, *sections: Mapping[str, str]) -> None:
+        self._homes = {
+            function.rstrip("_").replace("_", "-"): (module, function)
+            for section in sections
+            for module, functions in section.items()
+            for function in functions.split()
+        }
+
+    def __getitem__(self, name: str) -> click.Command:
+        module, function = self._homes[name]
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._homes)
+
+    def __len__(self) -> int:
+        return len(self._homes)
+
+
+SECTIONS = {title: _Loading(section).values() for title, section in _SECTIONS.items()}
 
 
 class _Commands(Reporting):
@@ -81,7 +69,7 @@ class _Commands(Reporting):
 @click.group(
     "claimledger",
     cls=_Commands,
-    commands=[command for commands in SECTIONS.values() for command in commands],
+    commands=_Loading(*_SECTIONS.values()),
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, 3 a storage fault.",
 )

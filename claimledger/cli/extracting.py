@@ -114,6 +114,3 @@ def _verdict(found: Finding | NearMiss) -> Text:
     else:
         said = styled(", ".join([wording.statement(found), *wording.dates_of(found)]))
     return said + styled(f" ({found.rule})", "cyan")
-
-
-COMMANDS = [extract]

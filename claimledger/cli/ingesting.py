@@ -142,6 +142,3 @@ def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, cl
         say(f"{claims} Position {report.position}.")
     if report.refused:
         raise click.exceptions.Exit(2)
-
-
-COMMANDS = [ingest, import_]

@@ -87,6 +87,3 @@ def graph(view: View, around: str | None, subject_id: str | None, **asked: Any) 
     options.show(found, as_json, lambda _: click.echo(found.to_graphml(), nl=False))
     for cut in () if as_json else found.cuts:
         warn(drawing.CUTS[cut])
-
-
-COMMANDS = [show, path, query, graph]

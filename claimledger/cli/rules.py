@@ -123,6 +123,3 @@ def reextract(
         say(f"Claims: {report.added:,} new, {report.retracted:,} retracted{withheld}. {end}")
     if report.refused:
         raise click.exceptions.Exit(2)
-
-
-COMMANDS = [rules, reextract]

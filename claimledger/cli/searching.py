@@ -139,6 +139,3 @@ def _item(rank: int, item: Item) -> None:
     if item.duplicates:
         places = [place_of(repeat.citation) for repeat in item.duplicates]
         say(f"Also in {some(places, _REPEATS_NAMED)}", "dim", indent=3)
-
-
-COMMANDS = [search, embed]

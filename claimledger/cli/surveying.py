@@ -135,6 +135,3 @@ def _stats(result: Stats) -> None:
 
 def _counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items()) or "0"
-
-
-COMMANDS = [overview, gaps, stats]

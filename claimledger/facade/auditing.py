@@ -1,5 +1,7 @@
 """Reads that leave a receipt, the actions that rely on them, and their replay."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple

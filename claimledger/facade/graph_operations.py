@@ -5,12 +5,13 @@ from typing import Any
 
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
 
+# Each is looked up when it is called, since that loads its module.
 WALKS: dict[str, Callable[..., Any]] = {
-    "show": neighbours.profile,
-    "path": paths.paths,
-    "query": queries.query,
-    "graph": neighbours.subgraph,
-    "overview": overview.overview,
-    "gaps": gaps.gaps,
-    "stats": gaps.stats,
+    "show": lambda reader, **asked: neighbours.profile(reader, **asked),
+    "path": lambda reader, **asked: paths.paths(reader, **asked),
+    "query": lambda reader, **asked: queries.query(reader, **asked),
+    "graph": lambda reader, **asked: neighbours.subgraph(reader, **asked),
+    "overview": lambda reader, **asked: overview.overview(reader, **asked),
+    "gaps": lambda reader, **asked: gaps.gaps(reader, **asked),
+    "stats": lambda reader, **asked: gaps.stats(reader, **asked),
 }

@@ -1,13 +1,14 @@
 """Opening and upgrading a database."""
 
+from __future__ import annotations
+
 import getpass
 from contextlib import ExitStack, closing
 
 from claimledger.algebra.checks import check_text
 from claimledger.errors import InputError, located
-from claimledger.facade.files import check_path, open_file
+from claimledger.facade import files, proving
 from claimledger.facade.ledger import Ledger
-from claimledger.facade.proving import FilePath
 from claimledger.ledger import connect, portable
 from claimledger.ledger.catalog import check_settings, find_ledger
 from claimledger.ledger.store import Store
@@ -52,9 +53,11 @@ def upgrade(database: connect.Location) -> bool:
         return connect.upgrade(opened)
 
 
-def restore(path: FilePath, database: connect.Location, name: str = "default") -> Verification:
+def restore(
+    path: proving.FilePath, database: connect.Location, name: str = "default"
+) -> Verification:
     """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
-    with located(str(path)), open_file(check_path(path)) as lines:
+    with located(str(path)), files.open_file(files.check_path(path)) as lines:
         head = portable.read_export_head(lines)
         with open(database, name, zone=head.zone, importing=head.importing) as ledger:
             store = ledger._store

@@ -1,5 +1,7 @@
 """Every read, as a function of arguments that are plain data, so that a receipt can repeat it."""
 
+from __future__ import annotations
+
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
@@ -7,20 +9,27 @@ from typing import Any
 
 import msgspec
 
+from claimledger.algebra import requirements
 from claimledger.algebra.checks import check_flag, check_whole
 from claimledger.algebra.names import check_entity
-from claimledger.algebra.requirements import Requirement
 from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError, RefusedError
 from claimledger.facade.graph_operations import WALKS
 from claimledger.facade.memory.operations import RECALLS
 from claimledger.facade.search_operations import SEARCHES
-from claimledger.ledger import accounts, browse, changes, digest, receipts, retention
+from claimledger.ledger import (
+    accounts,
+    browse,
+    changes,
+    digest,
+    directory,
+    packs,
+    receipts,
+    retention,
+)
 from claimledger.ledger.claims import claims_identified
-from claimledger.ledger.directory import read_directory
 from claimledger.ledger.erased import has_erasures
-from claimledger.ledger.graph.inferring import InferringReader
-from claimledger.ledger.packs import list_packs
+from claimledger.ledger.graph import inferring
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
@@ -38,7 +47,7 @@ def run(store: Store, reader: Reader, operation: str, arguments: Arguments) -> A
     }
     reader = reader.weighing(given.pop("policy", None), given.pop("precedence", None))
     if check_flag(given.pop("infer", False), "infer"):
-        reader = InferringReader(reader)
+        reader = inferring.InferringReader(reader)
     if operation == "digest":
         found = digest.digest(reader.prefix, store.ledger.settings.zone)
         known_at = format_instant(reader.viewpoint.known_at)
@@ -79,7 +88,7 @@ def _history(
 
 
 def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
-    requirement = Requirement(limits.get("max_age"), limits.get("min_trust"))
+    requirement = requirements.Requirement(limits.get("max_age"), limits.get("min_trust"))
     answer, readings, _ = reader.get(subject, predicate)
     try:
         return Requisition(requirement.value_of(answer, readings), None, None, answer)
@@ -90,7 +99,7 @@ def _require(reader: Reader, subject: object, predicate: object, **limits: objec
 def _conflicts(
     reader: Reader, closed: bool = False, limit: object = None, offset: object = 0, **scope: object
 ) -> Listing[Any]:
-    if closed and isinstance(reader, InferringReader):
+    if closed and isinstance(reader, inferring.InferringReader):
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
     found = (reader.closed_conflicts if closed else reader.conflicts)(Scope(**scope))
     return _page(reader, found, limit, offset, timed=reader.viewpoint.valid_at_given)
@@ -103,12 +112,10 @@ def _diff(reader: Reader, since: list[int], **scope: object) -> object:
 
 
 def _entities(reader: Reader, like: object = None) -> Listing[Any]:
-    directory = read_directory(reader.prefix)
+    known = directory.read_directory(reader.prefix)
     if like is None:
-        return _list(reader, directory.entities.values(), timed=False)
-    return _list(
-        reader, duplicates.similar(directory, check_entity(like, "the name"), 10), timed=False
-    )
+        return _list(reader, known.entities.values(), timed=False)
+    return _list(reader, duplicates.similar(known, check_entity(like, "the name"), 10), timed=False)
 
 
 def _receipts(reader: Reader, claim: object = None, **wanted: Any) -> Listing[Any]:
@@ -123,15 +130,17 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "facts": lambda r, **scope: _list(r, r.facts(Scope(**scope)), timed=True),
     "history": _history,
     "conflicts": _conflicts,
-    "why": accounts.why,
+    "why": lambda r, **asked: accounts.why(r, **asked),
     "diff": _diff,
     "entities": _entities,
-    "duplicates": lambda r: _list(r, duplicates.proposals(read_directory(r.prefix)), timed=False),
+    "duplicates": lambda r: _list(
+        r, duplicates.proposals(directory.read_directory(r.prefix)), timed=False
+    ),
     **SEARCHES,
     **RECALLS,
     **WALKS,
     "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,
-    "rules": lambda r: _list(r, list_packs(r.prefix), timed=False),
+    "rules": lambda r: _list(r, packs.list_packs(r.prefix), timed=False),
     "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),
 }

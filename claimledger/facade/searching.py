@@ -1,14 +1,16 @@
 """The part of a `View` that searches."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, TypedDict, Unpack
 
 from claimledger.algebra.checks import check_fields
 from claimledger.algebra.time import TimeLike, parse_time
+from claimledger.facade import embedding
 from claimledger.facade.counting import Tally
 from claimledger.facade.embedder import Embedder
-from claimledger.facade.embedding import vector_of
 from claimledger.facade.surveying import age_of
 from claimledger.facade.viewing import Viewing
 from claimledger.results import Evidence
@@ -60,7 +62,7 @@ class Searching(Viewing):
             elif name == "count_tokens":
                 arguments[name] = Tally(given)
             elif name == "embedder":
-                arguments["dense"] = vector_of(given, check_query(query))
+                arguments["dense"] = embedding.vector_of(given, check_query(query))
             elif name == "half_life":
                 arguments[name] = age_of(given)
             elif name in ("since", "until"):

@@ -1,5 +1,7 @@
 """From a path or URL to a database whose schema is this version's."""
 
+from __future__ import annotations
+
 import os
 import re
 import threading
@@ -9,9 +11,8 @@ from sqlalchemy import URL, Connection, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
 
 from claimledger.errors import InputError, NotFoundError, VersionError
-from claimledger.ledger import roles, schema
+from claimledger.ledger import postgres, roles, schema
 from claimledger.ledger.database import SCHEMA_LOCK, Database
-from claimledger.ledger.postgres import Postgres
 from claimledger.ledger.sqlite import SQLite
 
 Location = str | os.PathLike[str] | URL
@@ -28,7 +29,7 @@ def connect(location: Location, *, create: bool, read_only: bool) -> Database:
     if isinstance(location, URL) or (isinstance(location, str) and "://" in location):
         url = _parse_url(location)
         if url.get_backend_name() in ("postgresql", "postgres"):
-            return Postgres(url, read_only=read_only)
+            return postgres.Postgres(url, read_only=read_only)
         if url.get_backend_name() != "sqlite":
             raise InputError(f"{url.drivername} is not supported; use SQLite or PostgreSQL")
         if url.query:

@@ -1,11 +1,13 @@
 """The definitions in force at a position, trust among them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
 
-from claimledger.algebra.graph.rules import Rules
+from claimledger.algebra.graph import rules
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import DEFAULT_TRUST
 from claimledger.ledger.bodies import Definition, decode_body, topic_of
@@ -97,8 +99,8 @@ def read_predicates(prefix: Prefix) -> dict[str, Predicate]:
     return {body.name: body.predicate() for body in all_in_force(prefix, PredicateBody)}
 
 
-def read_rules(prefix: Prefix) -> Rules:
-    return Rules(read_predicates(prefix).values())
+def read_rules(prefix: Prefix) -> rules.Rules:
+    return rules.Rules(read_predicates(prefix).values())
 
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:

@@ -1,5 +1,7 @@
 """One open ledger: its transactions, and who is acting on it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -8,7 +10,7 @@ from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.voices import Reliability
-from claimledger.ledger.appender import Appender
+from claimledger.ledger import appender
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.database import Database
 from claimledger.ledger.erased import erased_since, kinds_since
@@ -60,20 +62,20 @@ class Store:
             yield self._prefix(connection, None)
 
     @contextmanager
-    def writes(self) -> Iterator[Callable[[], Appender]]:
+    def writes(self) -> Iterator[Callable[[], appender.Appender]]:
         """One commit. Each call of the result starts a write, which the caller finishes."""
         with self.database.writing(self.ledger.id) as connection:
-            yield lambda: Appender(connection, self.ledger, self.actor)
+            yield lambda: appender.Appender(connection, self.ledger, self.actor)
 
     @contextmanager
-    def write(self, recorded_at: object) -> Iterator[Appender]:
+    def write(self, recorded_at: object) -> Iterator[appender.Appender]:
         with self.writes() as start:
             write = start()
             write.date(recorded_at)
             yield write
 
     @contextmanager
-    def own_write(self) -> Iterator[Appender]:
+    def own_write(self) -> Iterator[appender.Appender]:
         with self.writes() as start:
             write = start()
             write.date_itself()

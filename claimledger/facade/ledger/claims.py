@@ -1,5 +1,7 @@
 """The calls that state, define and judge."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 

@@ -1,5 +1,7 @@
 """The calls that replay, prove, keep and erase."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 from claimledger.algebra.time import TimeLike

@@ -1,14 +1,16 @@
 """The calls that an agent makes as it works. See docs/agents.md."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
+import claimledger
 from claimledger.algebra.checks import check_fields
 from claimledger.algebra.time import TimeLike
 from claimledger.algebra.values import ValueLike
-from claimledger.extract.plugins import Extractor
+from claimledger.facade import harvesting
 from claimledger.facade.arguments import Name
-from claimledger.facade.harvesting import Harvester
 from claimledger.facade.ledger.base import Base
 from claimledger.facade.memory import conversations, judging, lessons, proposing
 from claimledger.facade.memory.recalling import ContextOptions, ExampleOptions
@@ -41,7 +43,7 @@ class Memory(Base):
         *,
         thread: str | None = None,
         user: str | None = None,
-        extractors: Iterable[Extractor] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         **details: Unpack[MemoryDetails],
     ) -> Remembered:
         """Log the turns of a conversation, in one commit, stamped now unless they have a `time`.
@@ -50,7 +52,7 @@ class Memory(Base):
         objects, or plain text from the user. Turns that the thread already ends with are skipped.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
-        harvester = Harvester(self._store, extractors)
+        harvester = harvesting.Harvester(self._store, extractors)
         return conversations.remember(self._store, harvester, messages, given)
 
     def context(

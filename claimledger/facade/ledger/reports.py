@@ -1,18 +1,19 @@
 """The call that writes a page for an examiner."""
 
+from __future__ import annotations
+
 from typing import Unpack
 
-from claimledger.facade import reporting
+from claimledger.facade import proving, reporting
 from claimledger.facade.arguments import Name
 from claimledger.facade.ledger.base import Base
-from claimledger.facade.proving import FilePath
 from claimledger.results.report import Report
 
 
 class Reports(Base):
     def report(
         self,
-        path: FilePath,
+        path: proving.FilePath,
         entity: Name | None = None,
         **options: Unpack[reporting.ReportOptions],
     ) -> Report:

@@ -1,44 +1,42 @@
 """The calls that change the rules of extraction, try them, and apply them again."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
+import claimledger
 from claimledger.algebra.checks import check_flag
 from claimledger.algebra.time import TimeLike
-from claimledger.extract.plugins import Extractor
+from claimledger.facade import files, harvesting, packs, previewing, reextracting
 from claimledger.facade.arguments import SourceDetails
-from claimledger.facade.files import Input
-from claimledger.facade.harvesting import Harvester
 from claimledger.facade.ledger.base import Base
-from claimledger.facade.packs import PackFile, adopt, drop
-from claimledger.facade.previewing import Preview
-from claimledger.facade.reextracting import Reextraction
 from claimledger.results import Write
 from claimledger.results.extraction import Extraction, ReextractReport
 
 
 class Rules(Base):
-    def adopt_rules(self, *packs: PackFile, recorded_at: TimeLike | None = None) -> Write:
+    def adopt_rules(self, *packs: packs.PackFile, recorded_at: TimeLike | None = None) -> Write:
         """Log rule packs, each a path or an open file, and define their predicates.
 
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
         already logged. See docs/rule-packs.md.
         """
-        return adopt(self._store, packs, recorded_at)
+        return packs.adopt(self._store, packs, recorded_at)
 
     def drop_rules(self, *names: str, recorded_at: TimeLike | None = None) -> Write:
         """Stop using these packs. Their claims stay until `reextract`."""
-        return drop(self._store, names, recorded_at)
+        return packs.drop(self._store, names, recorded_at)
 
     def extract(
         self,
         content: str | bytes | BinaryIO,
         source: str = "text",
         *,
-        packs: Iterable[PackFile] = (),
-        extractors: Iterable[Extractor] = (),
+        packs: Iterable[packs.PackFile] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],
     ) -> Extraction:
@@ -46,27 +44,27 @@ class Rules(Base):
 
         `packs` are tried as if they were adopted.
         """
-        preview = Preview(self._store, packs, extractors)
+        preview = previewing.Preview(self._store, packs, extractors)
         if isinstance(content, str):
             return preview.of_text(content, source, details)
-        return preview.of_files(Input.of_bytes(content, source, encoding), details)
+        return preview.of_files(files.Input.of_bytes(content, source, encoding), details)
 
     def extract_path(
         self,
         *paths: str | os.PathLike[str],
-        packs: Iterable[PackFile] = (),
-        extractors: Iterable[Extractor] = (),
+        packs: Iterable[packs.PackFile] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],
     ) -> Extraction:
         """What `ingest_path` would find. It writes nothing."""
-        given = Input.of_paths(paths, encoding, self._store.database.owns)
-        return Preview(self._store, packs, extractors).of_files(given, details)
+        given = files.Input.of_paths(paths, encoding, self._store.database.owns)
+        return previewing.Preview(self._store, packs, extractors).of_files(given, details)
 
     def reextract(
         self,
         *sources: str,
-        extractors: Iterable[Extractor] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], object] | None = None,
@@ -78,6 +76,8 @@ class Rules(Base):
         leaves alone what a call, a table or an extractor that is not given here has claimed, and
         never brings back a claim that someone retracted.
         """
-        harvester = Harvester(self._store, extractors, executor)
-        run = Reextraction(self._store, harvester, recorded_at, check_flag(dry_run, "dry_run"))
+        harvester = harvesting.Harvester(self._store, extractors, executor)
+        run = reextracting.Reextraction(
+            self._store, harvester, recorded_at, check_flag(dry_run, "dry_run")
+        )
         return run.run(sources, progress)

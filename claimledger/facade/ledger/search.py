@@ -1,5 +1,7 @@
 """Searching now, with a receipt."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Unpack
 

@@ -1,13 +1,17 @@
 """The calls that take in texts and files."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
+import claimledger
 from claimledger.algebra.time import TimeLike
-from claimledger.extract.plugins import Extractor
 from claimledger.facade import (
+    files,
+    harvesting,
     importing,
     ingesting,
 )
@@ -15,8 +19,6 @@ from claimledger.facade.arguments import (
     SourceDetails,
     TableLayout,
 )
-from claimledger.facade.files import Input
-from claimledger.facade.harvesting import Harvester
 from claimledger.facade.ledger.rules import Rules
 from claimledger.results import (
     ImportReport,
@@ -31,7 +33,7 @@ class Sources(Rules):
         text: str,
         source: str,
         *,
-        extractors: Iterable[Extractor] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         **details: Unpack[SourceDetails],
     ) -> Write:
         """Log a text under the name `source`, with the claims that the rules find in it.
@@ -40,7 +42,7 @@ class Sources(Rules):
         the name or id of the source that it withdraws, or True for its own name. Your own
         `extractors` run beside the rules.
         """
-        harvester = Harvester(self._store, extractors)
+        harvester = harvesting.Harvester(self._store, extractors)
         return ingesting.ingest_text(self._store, harvester, text, source, details)
 
     def ingest_path(
@@ -48,7 +50,7 @@ class Sources(Rules):
         *paths: str | os.PathLike[str],
         progress: Callable[[int, int], object] | None = None,
         encoding: str | None = None,
-        extractors: Iterable[Extractor] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
@@ -59,8 +61,8 @@ class Sources(Rules):
         is called with the bytes done and the bytes in all. `encoding` is for files that are not
         Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
         """
-        given = Input.of_paths(paths, encoding, self._store.database.owns)
-        harvester = Harvester(self._store, extractors, executor)
+        given = files.Input.of_paths(paths, encoding, self._store.database.owns)
+        harvester = harvesting.Harvester(self._store, extractors, executor)
         return ingesting.ingest_files(self._store, harvester, given, details, progress)
 
     def ingest_bytes(
@@ -69,7 +71,7 @@ class Sources(Rules):
         source: str,
         *,
         encoding: str | None = None,
-        extractors: Iterable[Extractor] = (),
+        extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
@@ -77,8 +79,8 @@ class Sources(Rules):
 
         With no extension, its first bytes tell its format, or else it is plain text.
         """
-        given = Input.of_bytes(content, source, encoding)
-        harvester = Harvester(self._store, extractors, executor)
+        given = files.Input.of_bytes(content, source, encoding)
+        harvester = harvesting.Harvester(self._store, extractors, executor)
         return ingesting.ingest_files(self._store, harvester, given, details)
 
     def import_table(

@@ -1,0 +1,47 @@
+"""Imports that wait until they are used, so that a small command does not load the whole library.
+
+In a package that sets `__getattr__ = lazy.submodules(__name__)`, `from package import module` costs
+nothing until one of the module's names is read. `from package.module import name` is as ever.
+"""
+
+import sys
+from collections.abc import Callable, Collection, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+
+class _Deferred:
+    """Unlike `importlib.util.LazyLoader`, it leaves the loading, and its locks, to `import`."""
+
+    def __init__(self, name: str) -> None:
+        object.__setattr__(self, "__name__", name)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self.__name__), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(import_module(self.__name__), name, value)
+
+
+def submodules(package: str) -> Callable[[str], Any]:
+    def find(name: str) -> Any:
+        full = f"{package}.{name}"
+        if full in sys.modules or (not name.startswith("_") and find_spec(full)):
+            return _Deferred(full)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+
+    return find
+
+
+def names(package: str, public: Collection[str], homes: Sequence[str]) -> Callable[[str], Any]:
+    """For a package's `public` names. Each comes from the first of `homes` that defines it."""
+
+    def find(name: str) -> Any:
+        for home in homes if name in public else ():
+            if name in (found := vars(import_module(f"{package}.{home}"))):
+                setattr(sys.modules[package], name, found[name])
+                return found[name]
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+
+    return find
