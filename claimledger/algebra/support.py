@@ -38,8 +38,8 @@ _AVERSION = _cues("hate[sd]? dislike[sd]? avoids? detests? without")
 _HEDGE = _cues(
     r"(?-i:may) might could would should (?-i:will) \w+['’]ll shall maybe perhaps possibly "
     "probably likely reportedly allegedly apparently supposedly rumou?r(?:s|ed)? "
-    "(?:plan|hope|want|intend|expect|aim)(?:s|ed|ning|ing)?_to (?:going|due|set|about)_to "
-    "considering thinking thinks? believe[sd]? doubts? wish(?:es)?"
+    "(?:plan|hope|want|intend|expect|aim)(?:s|ed|ning|ing)?_to (?:going|set|about|is_due)_to "
+    "considering thinking thinks?(?!.tank) believe[sd]? doubts? wish(?:es)?"
 )
 _CONDITION = _cues("if unless whether suppose supposing imagine assuming provided_that")
 _OVER = _cues(
@@ -56,6 +56,10 @@ _ANOTHER = (
     r"(?:brother|sister|mother|father|mum|mom|dad|parent|son|daughter|child|wife|husband|partner"
     r"|(?:girl|boy)?friend|colleague|boss|neighbou?r|cousin|aunt|uncle|subsidiary|rival)s?\b"
 )
+_CAPITALS = re.compile(r"\b[A-ZÀ-Þ][\w-]*(?: [A-ZÀ-Þ][\w-]*)*")
+_TITLES = frozenset("Dr Miss Mr Mrs Ms Sir The".split())
+_INNER_NAME = re.compile(r"(?<=[\w,] )[\"“]?[A-Z][a-z]+\b")
+_ASIDE = re.compile(r"\(([^()]*VALUE[^()]*)\)")
 _LABELLED = re.compile(r"\W*\w[\w ()/-]{0,40}:")
 _SENTENCES_BACK = 2
 
@@ -84,9 +88,11 @@ def check_support(
         raise InputError("the sentence is a question; quote one that states the claim")
     if cue := _CONDITION.search(plain):
         raise InputError(f"the sentence is under a condition ({shown(cue[0])}); quote a plain one")
+    if aside := _ASIDE.search(plain):
+        plain = aside[1]
     clauses = [each for each in _CLAUSE_END.split(plain) if "VALUE" in each or has_value(each)]
     for clause in clauses or [plain]:
-        _check_stance(draft, clause)
+        _check_stance(draft, _INNER_NAME.sub("Name", clause))
     for name in ("valid_from", "valid_to", "seen_at"):
         time = getattr(draft, name)
         if time and not _is_dated(time, sentence, source, zone):
@@ -104,7 +110,8 @@ def check_against(draft: Draft, read: Iterable[Draft]) -> None:
     subject, value = name_key(draft.subject.name), name_key(draft.value.text)
     alike = [each for each in read if each.predicate == draft.predicate]
     about = {name_key(each.subject.name) for each in alike if each.value.is_compatible(draft.value)}
-    if about and subject not in about:
+    own = set(subject.split())
+    if about and not any(own <= set(it.split()) or own >= set(it.split()) for it in about):
         raise InputError("the sentence says that of another subject; check who is meant")
     pairs = {(name_key(each.subject.name), name_key(each.value.text)) for each in alike}
     if (value, subject) in pairs and not about:
@@ -130,12 +137,11 @@ def _check_subject(name: str, source: Source, start: int, sentence: str) -> None
     is_speaker = bool(source.speaker) and name_key(source.speaker or "") == name_key(name)
     if is_speaker and _FIRST_PERSON.search(sentence):
         return
-    # "Ana" or "Roe", but not the Roe of "Tor Roe".
-    ends = "|".join(map(re.escape, (words[0], words[-1])))
-    short = re.compile(rf"(?<!\w)((?!M[rs]|Dr)[A-Z]\w+ )?\b(?:{ends})\b(?! [A-Z])")
 
     def has_short(part: str) -> bool:
-        return any(not found[1] for found in short.finditer(part))
+        """As "Ana" and "Ms Roe" are for Ana Roe, and "Tor Roe" is not."""
+        runs = (set(run.split()) - _TITLES for run in _CAPITALS.findall(part))
+        return any(run and run <= set(words) for run in runs)
 
     is_known = bool(whole.search(text[:start]) or whole.search(title))
     if is_known and (has_short(sentence) or _LABELLED.match(sentence)):

@@ -25,6 +25,8 @@ def propose(ledger, text, details, subject="Ana Roe"):
     [
         ("Ana Roe has put down roots in Leeds.", {}),
         ("Leeds is home for me.", {}),
+        ("Ana Roe (of Leeds) is not a customer.", {}),
+        ("Ana Roe, of the think tank Never Again, is settled in Leeds.", {}),
         ("Ana Roe called. Her home is Leeds.", {}),
         ("Ana Roe called. It rained. It poured. Ms Roe calls Leeds home.", {}),
         ("Customer: Ana Roe\nAge: 40\nJob: none\nTown: Leeds", {}),
@@ -59,6 +61,8 @@ def test_supported(shared, text, details):
         ("Ana Roe's brother is settled in Leeds.", {}, "not about"),
         ("It is not true that Ana Roe lives in Leeds.", {}, "denies"),
         ("Leeds isn’t my home.", {}, "denies"),
+        ("Leeds is NOT my home.", {}, "denies"),
+        ("Ana Roe lives in Leeds (allegedly).", {}, "hedges"),
         ("My home is Bath, not Leeds.", {}, "denies"),
         ("Dr. Ana Roe never lived in\nLeeds.", {}, "denies"),
         ("My home is Leeds.", NOT, "does not deny"),
