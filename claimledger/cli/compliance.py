@@ -56,24 +56,36 @@ def _receipts(listing: Listing[Receipt]) -> None:
 
 def _asked(read: Receipt | Bundle) -> str:
     given = {"": "(erased)"} if read.arguments is None else read.arguments
-    named = [given.get(name) for name in ("", "subject", "predicate", "query")]
+    named = [given.get(name) for name in ("", "subject", "predicate", "query", "name")]
     words = [each["name"] if isinstance(each, dict) else each for each in named if each]
     return " ".join([read.operation, *words])
 
 
 @click.command(epilog=example("replay 45", "replay 45 --json"))
 @click.argument("receipt", type=int)
+@click.option("--prompt", is_flag=True, help="Print only the text that a model was given.")
 @options.json_flag
 @click.pass_obj
-def replay(target: Target, /, receipt: int, as_json: bool) -> None:
+def replay(target: Target, /, receipt: int, prompt: bool, as_json: bool) -> None:
     """Show what a read returned, and what has changed since.
 
     The read is also done again at its position. If that gives anything else, the exit code is 1.
     """
+    if prompt and as_json:
+        raise click.UsageError("Give --prompt or --json, not both.")
     result = target.open(read_only=True).replay(receipt)
-    show(result, as_json, _replayed)
+    show(result, as_json, _prompt if prompt else _replayed)
     if result.matches is False:
         raise click.exceptions.Exit(1)
+
+
+def _prompt(result: Replay) -> None:
+    if (text := result.to_prompt()) is None:
+        raise claimledger.InputError(
+            f"receipt {result.receipt.id} is of `{result.receipt.operation}`, which has no prompt; "
+            "leave out --prompt"
+        )
+    click.echo(text)
 
 
 def _replayed(result: Replay) -> None:
@@ -114,6 +126,8 @@ def _lines(data: object) -> Iterator[str]:
         said = f"{'not ' * data.get('negated', False)}{data.get('value')}"
         claim = f"{data['subject']}, {data['predicate']}: {said}, " if "subject" in data else ""
         yield f"{claim}{cited['source']}" + (f": “{cited['quote']}”" if cited["quote"] else "")
+    elif isinstance(data, dict) and "source_id" in data and "text" in data:
+        yield f"{data['name']}: “{data['text']}”"
     for inner in (
         data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
     ):
