@@ -156,3 +156,10 @@ def test_two_cities_of_one_country_are_still_rivals(memory):
     tell(memory, *places, *(f"Ana residence {each}" for each in ("Cork", "Sligo", "Ireland")))
     answer = memory.as_of().get("Ana", "residence", infer=True)
     assert (answer.status, values(answer)) == ("contested", ["Cork", "Sligo"])
+
+
+def test_a_derived_fact_that_has_ended_is_not_listed_as_a_claim(memory):
+    memory.define("p", transitive=True)
+    first, _ = tell(memory, "A p B from=2001-01-01 to=2005-01-01", "B p C")
+    answer = memory.as_of().get("A", "p", infer=True)
+    assert [claim.id for claim in answer.superseded] == [first.id]

@@ -119,7 +119,13 @@ class InferringReader(Reader):
             for dispute in reading.disputes
             if dispute.interval.holds(reading.instant)
         )
-        return msgspec.structs.replace(answer, conflicts=(*answer.conflicts, *over_shares))
+        # The presenter goes by the timeline, which knows of no premise and takes facts for claims.
+        return msgspec.structs.replace(
+            answer,
+            status=readings[0].status if readings and not candidates else answer.status,
+            conflicts=(*answer.conflicts, *over_shares),
+            superseded=tuple(c for r in readings for c in r.claims_in("superseded", "ended")),
+        )
 
     def _conflicts(self, node: Node, name: str) -> Iterator[Conflict]:
         now = self.viewpoint
