@@ -38,6 +38,7 @@ DEPTHS = {
 
 # The rest build on the first. The others do nothing until they are asked for.
 NOT_ABLATED = ("words", "dense", "feedback", "age")
+OF_CONVERSATION = ("neighbours", "thread", "speaker", "preferences")
 
 
 class Case(NamedTuple):
@@ -105,6 +106,8 @@ def systems(path: Path, ledger: claimledger.Ledger, how: argparse.Namespace) -> 
         found["with dense"] = ours(view, embedder=how.embedder)
     if how.ablate:
         routes = [route for route in get_args(Route) if route not in NOT_ABLATED]
+        if not any("speaker" in each or "thread" in each for each in documents):
+            routes = [route for route in routes if route not in OF_CONVERSATION]
         found |= {f"without {route}": ours(view, without=route) for route in routes}
         found["words alone"] = ours(view, without=routes)
     return found

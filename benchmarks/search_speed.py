@@ -28,7 +28,7 @@ from claimledger.extract import engine
 from claimledger.ledger.terms import PASSAGE_LENGTH
 
 SETS = {"documents": ("2wiki", "musique"), "chat": ("locomo",)}
-QUESTIONS = 200
+QUESTIONS = 100
 TURNS_PER_THREAD = 20
 SENTENCE_BREAK = re.compile(r"(?<=[a-z]{2}[.!?]) ")
 
@@ -109,6 +109,9 @@ def measure(shape: str, how: argparse.Namespace, scratch: Path) -> None:
         with claimledger.open(f"{stem}.db", read_only=True) as ledger:
             label = f"{shape}, {count:,} of {len(sources):,} passages"
             compare(label, ledger.as_of(position), theirs, questions)
+            if position == now:
+                keywords = [max(re.findall(r"\w+", each), key=len) for each in questions]
+                compare(f"{label}, longest word alone", ledger.as_of(position), theirs, keywords)
 
 
 def main() -> None:

@@ -18,9 +18,9 @@ from claimledger.retrieve.scores import SCALE, Scores, rarity
 _WIDTHS = (5, 3, 3)
 _COMMONEST_NAME = 100
 # The strength of a link, in percent, where one to a passage about a rare name has 100.
-_SHARED_NAME = 80
+_SHARED_NAME = 70
 _SHARED_WORD = 60
-_IN_A_NAME = 70  # "Time", in "New York Times"
+_IN_A_NAME = 90  # "Time", in "New York Times"
 _TO_RESTATED = 50
 # A hop keeps so much of the score before it, and up to the rest as it finds words that the path
 # lacked: half of the rest for words worth `_HALF`.

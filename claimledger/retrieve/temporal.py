@@ -44,14 +44,19 @@ def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]
                 each.span: each for each in periods(query.text, local_date(latest, viewpoint.zone))
             }
             found = [then.get(p.span, p) if p.basis == Basis.IMPLIED else p for p in found]
-    placed = (_window(query, period, viewpoint) for period in found[:_MOST_WINDOWS])
-    return [each for each in placed if each and not _is_in_a_title(index, query, each)]
+    asked = (each for each in found[:_MOST_WINDOWS] if not _is_in_a_title(index, query, each))
+    return list(filter(None, (_window(query, period, viewpoint) for period in asked)))
 
 
-def _is_in_a_title(index: Index, query: Query, window: Window) -> bool:
-    """ "Tomorrow Never Dies" asks about no day, where a source is about it."""
-    titles = (words(" ".join(it.words)) for it in mentions(index, query.written) if it.is_proper)
-    return any(set(window.words) < set(title) for title in titles)
+def _is_in_a_title(index: Index, query: Query, period: Period) -> bool:
+    """Where a source is about it, "Tomorrow Never Dies" or "Heat (1995 film)" asks for no time."""
+    said, before = set(words(query.text[slice(*period.span)])), query.text[: period.span[0]]
+    titles = [words(" ".join(it.words)) for it in mentions(index, query.written) if it.is_proper]
+    is_remark = before.endswith("(") and not period.preposition
+    return any(
+        said < set(title) or (is_remark and words(before)[-len(title) :] == title)
+        for title in titles
+    )
 
 
 def _window(query: Query, period: Period, viewpoint: Viewpoint) -> Window | None:

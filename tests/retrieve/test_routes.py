@@ -98,10 +98,11 @@ def test_an_older_sentence_ranks_higher_only_for_a_word_that_the_newer_lacks(mem
     assert names(memory.search("Norvane quay and bay")) == ["old", "new"]
 
 
-def test_a_date_inside_a_title_is_no_window(memory):
-    memory.ingest("A film.", "film", title="Summer of 1999 Blues")
+@pytest.mark.parametrize("title", ["Summer of 1999 Blues", "Salt Road (1999 film)"])
+def test_a_date_inside_a_title_is_no_window(memory, title):
+    memory.ingest("A film.", "film", title=title)
     memory.ingest("We sailed.", "diary", time="1999-07-01")
-    assert names(memory.search("Who made Summer of 1999 Blues?")) == ["film"]
+    assert names(memory.search(f"Who made {title}?")) == ["film"]
 
 
 def test_a_chain_follows_only_claims_that_hold_at_the_valid_time(memory):
