@@ -1,29 +1,35 @@
-"""The axis of valid time. Its dates are in order and evenly spaced, not to scale.
+"""The axis of valid time. Its dates are in order, but not to scale.
 
 To scale, a dispute of three weeks at the end of a ten-year tenure could not be seen.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import tzinfo
-from math import ceil
+from itertools import accumulate
 
 from claimledger.algebra.time import ALWAYS, FOREVER, Interval, format_bound
 from claimledger.results import wording
 
-_MOST_LABELS = 7
+# The share of the width that a character of a label takes, on paper, where it is greatest.
+_CHARACTER = 1.15
 
 
 class Axis:
-    """Places are percentages of the width."""
+    """Places are percentages of the width. However many dates there are, `prominent` get half."""
 
-    def __init__(self, instants: Iterable[int], zone: tzinfo) -> None:
+    def __init__(self, instants: Iterable[int], prominent: Iterable[int], zone: tzinfo) -> None:
         given = set(instants)
         self._ticks = sorted(given - {ALWAYS, FOREVER})
         self._zone = zone
-        # In steps. What has always held needs room before the first date, and most needs it after.
-        self._lead = 1 if ALWAYS in given else 0.4
-        self._step = 100 / (self._lead + max(len(self._ticks), 1) + 0.8)
+        wide = set(prominent).intersection(self._ticks)
+        step = max(1, (len(self._ticks) - len(wide)) / (len(wide) or 1))
+        gaps = [step if tick in wide else 1 for tick in self._ticks[:-1]]
+        # What has always held needs room before the first date, and most needs it after the last.
+        least = sum(gaps) / 16
+        lead, tail = max(least, step if ALWAYS in given else 0.4), max(2 * least, 1.8 * step)
+        whole = lead + sum(gaps) + tail
+        self._places = [round(100 * it / whole, 2) for it in accumulate([lead, *gaps])]
 
     def place(self, instant: int) -> float:
         """An instant that is no tick stands midway between its neighbours."""
@@ -31,9 +37,9 @@ class Axis:
             return 0 if instant == ALWAYS else 100
         index = bisect_left(self._ticks, instant)
         if self._ticks[index : index + 1] == [instant]:
-            return self._at(index)
-        before = self._at(index - 1) if index else 0
-        after = self._at(index) if index < len(self._ticks) else 100
+            return self._places[index]
+        before = self._places[index - 1] if index else 0
+        after = self._places[index] if index < len(self._ticks) else 100
         # Past the last date it keeps to the right, clear of the labels.
         return round(before + (after - before) * (0.5 if after < 100 else 0.95), 2)
 
@@ -41,15 +47,16 @@ class Axis:
         start = self.place(interval.start)
         return start, round(max(self.place(interval.end) - start, 0.3), 2)
 
-    def labels(self) -> list[tuple[float, str]]:
-        words = [self.words(tick) for tick in self._ticks]
-        room = _MOST_LABELS - 2 * any(" " in each for each in words)
-        every = ceil(len(words) / room) or 1
-        return [(self._at(index), words[index]) for index in range(0, len(words), every)]
+    def labels(self) -> Iterator[tuple[float, str]]:
+        """As many as fit, from the latest back."""
+        taken = 200.0
+        for tick, place in reversed(list(zip(self._ticks, self._places, strict=False))):
+            words = self.words(tick)
+            half = (len(words) + 1) * _CHARACTER / 2
+            if place + half <= taken:
+                taken = place - half
+                yield place, words
 
     def words(self, instant: int) -> str:
         written = format_bound(instant, self._zone) if ALWAYS < instant < FOREVER else None
         return wording.minute(written).removesuffix("-01-01") if written else ""
-
-    def _at(self, index: int) -> float:
-        return round((self._lead + index) * self._step, 2)

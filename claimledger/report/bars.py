@@ -20,6 +20,11 @@ class Row(NamedTuple):
     pieces: tuple[tuple[Interval, str], ...]
     seen: int | None
 
+    @property
+    def instants(self) -> list[int]:
+        edges = [edge for interval, _ in self.pieces for edge in interval]
+        return edges if self.seen is None else [*edges, self.seen]
+
 
 def row_of(reading: Reading, claim: CitedClaim) -> Row:
     viewed, timeline = reading.viewed(claim), reading.timeline

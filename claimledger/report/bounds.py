@@ -3,8 +3,8 @@
 TIMELINES = 40
 STOPS = 60
 FEWEST_STOPS = 4
-# The claims read over all stops, with each timeline counted as ten more.
-WORK = 16_000
+# Over all stops, in claims read: see `stops._cost`.
+WORK = 40_000
 
 # Of one timeline at one stop.
 ROWS = 12

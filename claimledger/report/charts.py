@@ -29,7 +29,11 @@ class Chart:
     """A frame is None where the topic is linked with one that the page already shows."""
 
     def __init__(
-        self, topic: Topic, frames: Sequence[Frame | None], viewpoints: Sequence[Viewpoint]
+        self,
+        topic: Topic,
+        frames: Sequence[Frame | None],
+        viewpoints: Sequence[Viewpoint],
+        opening: int,
     ) -> None:
         self.subject, self.predicate = topic.subject, topic.predicate
         self.definition = topic.timeline.predicate
@@ -48,7 +52,8 @@ class Chart:
             for index, (cells, stops) in enumerate(known)
         ]
         self.height = len(known) * self.band_height
-        self.axis = Axis(self._instants(), viewpoints[0].zone)
+        first_seen = (it for row, stops in self.rows if opening in stops for it in row.instants)
+        self.axis = Axis(self._instants(), first_seen, viewpoints[0].zone)
         places = [self.axis.place(it.valid_at) for it in viewpoints]
         self.markers = Versions([place] for place in places)
         # Where on the plane each stop stands.
@@ -67,8 +72,7 @@ class Chart:
 
     def _instants(self) -> Iterator[int]:
         for row, _ in self.rows:
-            yield from (edge for interval, _ in row.pieces for edge in interval)
-            yield from [] if row.seen is None else [row.seen]
+            yield from row.instants
         for band in self.bands:
             yield from (edge for cell in band.cells for edge in cell.interval)
 

@@ -22,6 +22,10 @@ class Dispute(NamedTuple):
     rulings: tuple[Ruling, ...]
 
     @property
+    def order(self) -> tuple[str, str, str]:
+        return self.conflict.subject, self.conflict.predicate, self.conflict.valid_from or ""
+
+    @property
     def cited(self) -> set[int]:
         claims = [claim for side, _ in self.sides for claim in side.claims]
         return {claim.entry for claim in (*claims, *self.conflict.possible)}

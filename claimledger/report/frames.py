@@ -117,7 +117,8 @@ def _stretches(timeline: Timeline) -> Iterator[Cell]:
     drawn = edges[-bounds.STRETCHES - 1 :]
     if len(drawn) < len(edges):
         disputed = sum(clash.interval.start < drawn[0] for clash in timeline.conflicts)
-        label = f"{len(edges) - len(drawn):,} earlier stretches, with {disputed:,} conflicts"
+        label = f"{len(edges) - len(drawn):,} earlier stretches"
+        label += f" (conflicts: {disputed:,})" * bool(disputed)
         yield Cell(Interval(edges[0], drawn[0]), "earlier", label)
     for start, end in pairwise(drawn):
         standing = timeline.at(start)

@@ -49,16 +49,17 @@ class Page:
         frames = [list(_frames(store, prefix, it, selection.topics)) for it in viewpoints]
         shown = [list(filter(None, each)) for each in frames]
         charts = [
-            Chart(topic, own, viewpoints)
+            Chart(topic, own, viewpoints, self.opening)
             for topic, own in zip(selection.topics, zip(*frames, strict=True), strict=True)
         ]
         self.subjects = _by_subject([it for it in charts if it.stops], self.entity)
         self.has_depth = any(chart.has_depth for chart in charts)
-        self.disputes = Versions(
+        disputes = Versions(
             # A conflict over a unique value is in the timeline of each holder.
             {it.conflict.id: it for frame in each for it in frame.disputes}.values()
             for each in shown
         )
+        self.disputes = sorted(disputes, key=lambda pair: pair[0].order)
         self.tallies = Versions([_tally(each)] for each in shown)
         self.drawings = Versions([graph.draw(each, self.entity)] for each in shown)
         returned = {it.entry for it in self.read.returned if it.entry} if self.read else set()
@@ -67,18 +68,21 @@ class Page:
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))
         self.exhibited = {it.claim.entry for each in self.documents for it in each.exhibits}
         self.imported = any(frame.answer.imported for frame in shown[-1])
-        self.omissions = tuple(self._omissions(selection.beyond, route.skipped, shown))
+        self.omissions = tuple(self._omissions(selection, route.skipped, shown))
 
-    def _omissions(self, beyond: int, skipped: int, shown: list[list[Frame]]) -> Iterator[str]:
-        if beyond:
+    def _omissions(
+        self, selection: topics.Selection, skipped: int, shown: list[list[Frame]]
+    ) -> Iterator[str]:
+        if selection.beyond:
+            disputed = f", {selection.disputed:,} of them in conflict" * bool(selection.disputed)
             yield (
-                f"It has {bounds.TIMELINES} timelines, and leaves out {beyond:,} more. "
-                "Report on one entity, or use `facts` and `conflicts`, to see others."
+                f"It has room for {bounds.TIMELINES} timelines, and leaves out "
+                f"{selection.beyond:,} more{disputed}. A report on one subject would show its own."
             )
         if skipped:
             yield (
-                f"The control and the planes stop at {len(self.stops)} positions, and pass over "
-                f"{skipped:,} other writes that bear on the page. --position ends a report at one."
+                f"It stops at {len(self.stops)} positions, and passes over {skipped:,} other "
+                "writes that bear on it. A report can be made to end at any of those."
             )
         frames = [frame for each in shown for frame in each]
         if (
@@ -88,7 +92,7 @@ class Page:
             or any(drawing.more for drawing, _ in self.drawings)
             or (self.read and (self.read.more_returned or self.read.more_changes))
         ):
-            yield "Long lists are cut, and each says by how much. `history` lists every claim."
+            yield "Long lists are cut, and each says by how much."
 
 
 class Tally(NamedTuple):

@@ -41,7 +41,7 @@ def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoi
         for position, time in turns.writes_of(prefix, (it for it in numbers if it >= first))
         if position not in [it.position for it in fixed]
     ]
-    affordable = bounds.WORK // (len(claims) + 10 * len(topics) + 1)
+    affordable = bounds.WORK // (sum(map(_cost, topics)) or 1)
     kept = _thinned(writes, min(bounds.STOPS, max(bounds.FEWEST_STOPS, affordable)) - len(fixed))
     stops, before = [], 0
     for viewpoint in sorted([*kept, *fixed], key=lambda it: it.position):
@@ -49,6 +49,12 @@ def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoi
         before = viewpoint.position
         stops.append(Stop(viewpoint, tree.root(prefix.at(before)).hex(), since))
     return Route(stops, len(writes) - len(kept))
+
+
+def _cost(topic: Topic) -> int:
+    """Of one stop. Every claim is read, and those that are drawn take room in the file as well."""
+    claims = len(topic.timeline.claims)
+    return 10 + claims + 2 * min(claims, bounds.STRETCHES)
 
 
 def _valid_at(chosen: Viewpoint, recorded_at: int) -> int:

@@ -34,10 +34,13 @@ class Topic(NamedTuple):
 
 
 class Selection(NamedTuple):
-    """`beyond` counts the subjects' predicates that there was no room for."""
+    """`beyond` counts the subjects' predicates that there was no room for, and `disputed` those of
+    them that have a conflict.
+    """
 
     topics: list[Topic]
     beyond: int
+    disputed: int
 
 
 def of_ledger(prefix: Prefix) -> Selection:
@@ -46,7 +49,9 @@ def of_ledger(prefix: Prefix) -> Selection:
     keys = [*disputed[: bounds.TIMELINES], *turns.newest_slots(prefix, bounds.TIMELINES)]
     keys = list(dict.fromkeys(keys))[: bounds.TIMELINES]
     topics = [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines)]
-    return _bounded(topics, turns.count_slots(prefix) - len({topic.key for topic in topics}))
+    return _bounded(
+        topics, turns.count_slots(prefix) - len({topic.key for topic in topics}), disputed
+    )
 
 
 def of_entity(prefix: Prefix, entity: Entity) -> Selection:
@@ -72,7 +77,11 @@ def of_entity(prefix: Prefix, entity: Entity) -> Selection:
     if not topics:
         raise NotFoundError(f"no claim names {entity.name!r}; `entities NAME` lists similar names")
     topics.sort(key=lambda topic: (topic.key not in own, topic.key.subject_key != own_key))
-    return _bounded(topics, len(set(ranked[len(keys) :]) - {topic.key for topic in topics}))
+    return _bounded(
+        topics,
+        len(set(ranked[len(keys) :]) - {topic.key for topic in topics}),
+        disputed.intersection(ranked[len(keys) :]),
+    )
 
 
 def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic]) -> Selection:
@@ -82,7 +91,10 @@ def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic
     timelines = [line for slot in _slots(prefix, keys) for line in slot.timelines]
     meant = [line for line in timelines if any(it.entry in entries for it in line.claims)]
     topics = {(it.key, it.timeline.entity): it for it in (*asked, *_topics(meant))}
-    return _bounded(list(topics.values()), len(ranked) - len(keys))
+    disputed = set(slots_in_view(prefix, Filter(), in_conflict=True)).intersection(
+        ranked[len(keys) :]
+    )
+    return _bounded(list(topics.values()), len(ranked) - len(keys), disputed)
 
 
 def asked_about(prefix: Prefix, subject: Entity, predicate: str | None) -> list[Topic]:
@@ -115,5 +127,9 @@ def _is_valued(timeline: Timeline, names: set[str], identifier: str | None) -> b
     )
 
 
-def _bounded(topics: list[Topic], beyond: int) -> Selection:
-    return Selection(topics[: bounds.TIMELINES], beyond + len(topics[bounds.TIMELINES :]))
+def _bounded(topics: list[Topic], beyond: int, disputed: Iterable[SlotKey]) -> Selection:
+    kept, cut = topics[: bounds.TIMELINES], topics[bounds.TIMELINES :]
+    # The view files a conflict under one of an entity's names, which may not be a topic's.
+    read = {SlotKey(topic.timeline.entity.key, topic.predicate) for topic in topics}
+    unseen = len(set(disputed) - read) + sum(bool(topic.timeline.conflicts) for topic in cut)
+    return Selection(kept, beyond + len(cut), unseen)

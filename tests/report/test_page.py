@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 import claimledger
 from claimledger import Entity, InputError, NotFoundError
 from claimledger.report import bounds
+from support.files import sample
 from support.reports import K, answered, entity_named, eventful
 from support.sql import unguarded
 
@@ -181,17 +182,39 @@ def test_a_large_ledger_is_bounded_and_says_so(memory):
     for year in range(1900, 1970):
         memory.claim("Long", "ceo", f"Chief {year}", source="s", valid_from=f"{year}-03-01")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(bounds, "WORK", 3200)
+        patch.setattr(bounds, "WORK", 3900)
         report = memory.report("r.html", verify=False)
     page = page_at()
     assert (report.timelines, len(report.stops)) == (bounds.TIMELINES, 6)
     assert words(page, "#bounds") == ["This page is bounded. " + " ".join(report.omissions)]
-    assert "leaves out 62 more" in report.omissions[0]
-    assert "pass over 65 other writes" in report.omissions[1]
+    assert "leaves out 62 more. " in report.omissions[0]
+    assert "passes over 65 other writes" in report.omissions[1]
     assert shown(page)["Old", "ceo"][1] == ["A", "B"]
     assert shown(page)["Long", "ceo"][1] == ["Chief 1969"]
     assert words(page, ".more") == ["Not shown: 58 further claims.", "Not shown: 21 further links."]
     assert words(page, ".cell.earlier title")[-1].startswith("earlier: 40 earlier stretches")
+
+
+def test_conflicts_that_there_is_no_room_for_are_counted(memory):
+    memory.define("ceo", cardinality="one")
+    firms = [{"subject": f"Firm {n}", "predicate": "ceo"} for n in range(45)]
+    memory.claim_many([it | {"value": name} for it in firms for name in "AB"], source="s")
+    for entity in (None, "A"):
+        [omission] = memory.report("r.html", entity, verify=False).omissions[:1]
+        assert "leaves out 5 more, 5 of them in conflict" in omission
+
+
+def test_a_cell_is_shown_in_its_own_row_and_a_quote_in_its_page(memory):
+    Path("t.csv").write_text("name,rating\nOther,C\nTain,AA\nAnother,B\n")
+    memory.import_table("t.csv", key="name")
+    memory.report("r.html", "Tain")
+    assert (words(page_at(), ".passage"), words(page_at(), "mark")) == (
+        ["name: Tain | rating: AA"],
+        ["AA"],
+    )
+    memory.ingest_bytes(sample("review.pdf"), "review.pdf")
+    memory.report("r.html", "Imara Doyle")
+    assert words(page_at(), ".exhibit dd")[-1].startswith("page 2, characters")
 
 
 def test_the_verification_result_is_on_the_page(db, ledger):
