@@ -10,7 +10,7 @@ from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.anaphora import Said, object_of, owner, partner, person, thing
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.naming import kinds_of_noun, read_name, sex_of_noun
-from claimledger.extract.language.phrases import ADVERBS, CLOSED
+from claimledger.extract.language.phrases import ADVERBS, CLOSED, is_open
 from claimledger.extract.language.register import Register
 from claimledger.extract.language.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.language.verbs import is_participle
@@ -146,8 +146,9 @@ class Referents:
             # What a source says that a thing is outweighs what its name suggests.
             is_surprise = not referent.may_be(kinds) and self._sentences < 2
             referent.kinds = kinds if is_surprise else referent.kinds & kinds or referent.kinds
+        is_vague = self.topic is not None and not self.topic.nouns  # only a heading has named it
         is_titled = not self._title.isdisjoint(referent.name.lower().split())
-        if self._sentences < 2 and is_titled and (self.topic is None or nouns):
+        if self._sentences < 2 and is_titled and (self.topic is None or (nouns and is_vague)):
             self.topic = referent
             self._register.favour(referent)
 
@@ -192,7 +193,9 @@ def _may_be_noun(word: str) -> bool:
 
 def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
     unit, kinds = units[index], kinds_of_noun(noun)
-    if unit.within or (unit.has_article and kinds is None):
+    # In "the Marsh years", the article is not the name's.
+    has_article = unit.has_article and not (is_open(units.at(index + 1)) and " " not in unit.word)
+    if unit.within or (has_article and kinds is None):
         return THING
     if kinds:
         return kinds

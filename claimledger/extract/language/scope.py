@@ -31,6 +31,8 @@ class Stance(NamedTuple):
     lapsed: bool = False
     # "Has left", "just quit": news, and so true as it is written.
     recent: bool = False
+    # "I have moved": the writer's own news.
+    firsthand: bool = False
     # "Joins", "will move": a date with no year lies ahead.
     prospective: bool = False
     # Told as one step of a story, and so not as how things now stand.
@@ -75,6 +77,7 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
         past_tense=past_tense,
         lapsed="longer" in verbal,
         recent=is_perfect or not {"just", "recently"}.isdisjoint(verbal),
+        firsthand=any(unit.anaphor == "i" for unit in units[first : first + 1]),
         prospective=bool(finite) and not (past_tense or is_perfect),
         narrated=not words("narration", "sequence").isdisjoint(symbols),
         progressive=finite in ("is", "are", "am") and any(map(is_gerund, verbal)),

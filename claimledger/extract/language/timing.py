@@ -122,7 +122,11 @@ def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | No
     if event == "start":
         if start:
             return Timing(valid_from=start, valid_to=end)
-        return Timing("past") if is_remote or stance.former else _sighted(None, end, written)
+        if is_remote or stance.former:
+            return Timing("past")
+        # Without a start, "I've just moved" would contest the old address for good.
+        is_news = stance.recent and stance.firsthand and not (end or dates)
+        return Timing(valid_from=written) if is_news else _sighted(None, end, written)
     moment = None if stance.lapsed else first("as_of", "at")
     is_over = stance.past_tense or stance.former
     if moment and not moment.is_window and is_within(moment, start, end):
