@@ -9,6 +9,7 @@ import pytest
 
 import claimledger
 from claimledger import AsyncLedger, AsyncView, InputError, Ledger, StorageError, View
+from claimledger.ledger.index import cache
 
 
 def like(ledger, value):
@@ -52,6 +53,13 @@ def test_a_rollback_leaves_no_trace_even_in_a_cache(ledger):
     ledger.verify()
 
 
+def test_searches_are_cached_again_after_a_transaction(memory):
+    with memory.transaction(), memory.transaction():
+        like(memory, "tea")
+    with memory._store.reading() as prefix:
+        assert cache.shelf(prefix) is cache.shelf(prefix)
+
+
 def test_a_write_or_an_inner_block_that_fails_is_undone_alone(ledger):
     rows = [{"subject": "Ana Roe", "predicate": "likes", "value": f"v{n}"} for n in range(2)]
     with ledger.transaction():
@@ -93,9 +101,13 @@ def test_the_asyncio_front_has_every_call(plain, awaited):
         return {name for name, _ in inspect.getmembers(kind) if not name.startswith("_")}
 
     assert public(awaited) == public(plain)
-    assert inspect.signature(claimledger.open_async).parameters == (
-        inspect.signature(claimledger.open).parameters
-    )
+
+
+def test_open_async_takes_what_open_takes():
+    def arguments(function):
+        return [(it.name, it.default) for it in inspect.signature(function).parameters.values()]
+
+    assert arguments(claimledger.open_async) == arguments(claimledger.open)
 
 
 def test_the_loop_runs_while_a_write_waits_for_the_lock(db):

@@ -10,7 +10,8 @@ from typing import BinaryIO, Unpack
 import claimledger
 from claimledger.algebra.checks import check_flag
 from claimledger.algebra.time import TimeLike
-from claimledger.facade import files, harvesting, packs, previewing, reextracting
+from claimledger.facade import files, harvesting, previewing, reextracting
+from claimledger.facade import packs as rule_packs
 from claimledger.facade.arguments import SourceDetails
 from claimledger.facade.ledger.base import Base
 from claimledger.results import Write
@@ -18,24 +19,26 @@ from claimledger.results.extraction import Extraction, ReextractReport
 
 
 class Rules(Base):
-    def adopt_rules(self, *packs: packs.PackFile, recorded_at: TimeLike | None = None) -> Write:
+    def adopt_rules(
+        self, *packs: rule_packs.PackFile, recorded_at: TimeLike | None = None
+    ) -> Write:
         """Log rule packs, each a path or an open file, and define their predicates.
 
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
         already logged. See docs/rule-packs.md.
         """
-        return packs.adopt(self._store, packs, recorded_at)
+        return rule_packs.adopt(self._store, packs, recorded_at)
 
     def drop_rules(self, *names: str, recorded_at: TimeLike | None = None) -> Write:
         """Stop using these packs. Their claims stay until `reextract`."""
-        return packs.drop(self._store, names, recorded_at)
+        return rule_packs.drop(self._store, names, recorded_at)
 
     def extract(
         self,
         content: str | bytes | BinaryIO,
         source: str = "text",
         *,
-        packs: Iterable[packs.PackFile] = (),
+        packs: Iterable[rule_packs.PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],
@@ -52,7 +55,7 @@ class Rules(Base):
     def extract_path(
         self,
         *paths: str | os.PathLike[str],
-        packs: Iterable[packs.PackFile] = (),
+        packs: Iterable[rule_packs.PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],

@@ -157,7 +157,8 @@ class _Recall:
 
     def _among(self, **wanted: object) -> Mask:
         passing = Filters(self._trusted | wanted, self._zone).passages(self._index)
-        return np.logical_and(self._starts, passing)
+        among: Mask = self._starts & passing
+        return among
 
     def _in_order(self, chosen: Mask) -> Numbers:
         ordinals = np.flatnonzero(chosen)
