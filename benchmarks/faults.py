@@ -52,6 +52,9 @@ class Trials:
         ingest = kills.Ingest(self._scratch(), SOURCES)
         for engine, fresh in self._places.items():
             yield f"Ctrl-C, {engine}", kills.interrupt(ingest, fresh, self._scaled(20), self._seed)
+            with fresh() as db:
+                counts = kills.interrupt_calls(db, self._scaled(100), self._seed)
+            yield f"Ctrl-C caught, {engine}", counts
 
     def crowds(self) -> Results:
         for engine, fresh in self._places.items():

@@ -1,5 +1,6 @@
 """From whatever stops a command to one line and an exit code."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ _EXIT_CODES = {
     claimledger.ConflictChangedError: _FAILED_CHECK,
     claimledger.StorageError: _STORAGE_FAULT,
 }
+_SILENCE = logging.NullHandler()
 
 
 class Reporting(click.Group):
@@ -28,6 +30,9 @@ class Reporting(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        # With no handler, these print a traceback when a fault or Ctrl-C upsets their tidying up.
+        for library in ("psycopg", "sqlalchemy"):
+            logging.getLogger(library).addHandler(_SILENCE)
         with _reported(ctx):
             result = super().invoke(ctx)
             sys.stdout.flush()

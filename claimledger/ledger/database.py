@@ -1,6 +1,7 @@
 """What the ledger needs of a database, whichever it is: transactions, a lock and plain errors."""
 
 import os
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -53,19 +54,26 @@ class Database(ABC):
     def _connected(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
         if self._closed:
             raise InputError(f"{self.label} has been closed; open it again")
+        earlier = sys.exception()
         try:
             connection = self._borrow()
             try:
                 begin(connection)
                 yield connection
+                self._end(connection)
+            except Error:
+                connection.close()
+                raise
             except BaseException:
+                # The driver may have stopped half way through a command, and cannot roll back.
+                connection.invalidate()
                 connection.close()
                 raise
             self._give_back(connection)
-        except DBAPIError as error:
-            raise self._explain(error.orig or error) from error
-        except self._driver_error as error:
-            raise self._explain(error) from error
+        except (DBAPIError, self._driver_error) as error:
+            if interrupt := _interrupt_behind(error, earlier):
+                raise interrupt from None
+            raise self._explain(getattr(error, "orig", None) or error) from error
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of the database's own files."""
@@ -83,6 +91,9 @@ class Database(ABC):
 
     def _borrow(self) -> Connection:
         return self.engine.connect()
+
+    def _end(self, connection: Connection) -> None:
+        connection.rollback()
 
     def _give_back(self, connection: Connection) -> None:
         connection.close()
@@ -113,6 +124,17 @@ class Database(ABC):
 def first_line(cause: BaseException) -> str:
     """The later lines of a driver's message can quote a row."""
     return str(cause).strip().partition("\n")[0]
+
+
+def _interrupt_behind(
+    error: BaseException | None, earlier: BaseException | None
+) -> BaseException | None:
+    """The Ctrl-C after which a driver failed to tidy up. `earlier` is the caller's own affair."""
+    while error is not None and error is not earlier:
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            return error
+        error = error.__context__
+    return None
 
 
 _opened: WeakSet[Database] = WeakSet()

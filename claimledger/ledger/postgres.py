@@ -2,7 +2,7 @@
 
 import os
 
-from sqlalchemy import URL, Connection, Pool, create_engine, text
+from sqlalchemy import URL, Connection, Pool, TextClause, create_engine, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
@@ -25,6 +25,8 @@ _CONNECT_SECONDS = 10
 # Locks belong to a whole database. The catalogue's oid keeps one schema's apart from another's.
 _FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
 _BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
+
+_SNAPSHOT = text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
 _OUTAGE = "try again when the server is back"
 _NO_DUTY = "use a role with that duty, which `claimledger grant` gives"
@@ -68,7 +70,6 @@ class Postgres(Database):
                 client_encoding="utf8",
                 hide_parameters=True,
                 max_overflow=-1,
-                pool_pre_ping=True,
             )
         except ImportError:
             raise InputError(
@@ -96,11 +97,11 @@ class Postgres(Database):
             raise InputError(f"{self.label} is encoded in {encoding}; use a database in UTF8")
 
     def _begin_read(self, connection: Connection) -> None:
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        _begin(connection, _SNAPSHOT, {})
         connection.exec_driver_sql(f"SELECT {_PLANNING}")
 
     def _begin_write(self, connection: Connection, lock: int) -> None:
-        connection.execute(self._lock, {"lock": lock})
+        _begin(connection, self._lock, {"lock": lock})
 
     def _commit(self, connection: Connection) -> None:
         try:
@@ -123,3 +124,14 @@ class Postgres(Database):
     def _after_fork(self) -> None:
         _inherited.append(self.engine.pool)
         self.engine.dispose(close=False)
+
+
+def _begin(connection: Connection, first: TextClause, parameters: dict[str, int]) -> None:
+    """A pooled connection may have died unused. Nothing has been done yet, so try a new one."""
+    try:
+        connection.execute(first, parameters)
+    except DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        connection.rollback()
+        connection.execute(first, parameters)

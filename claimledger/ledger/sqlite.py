@@ -104,15 +104,17 @@ class SQLite(Database):
         except IndexError:
             return super()._borrow()
 
-    def _give_back(self, connection: Connection) -> None:
-        if self._idle or self._protected or self._closed or connection.get_execution_options():
-            connection.close()
-            return
+    def _end(self, connection: Connection) -> None:
         if connection.in_transaction():
             connection.rollback()
         else:
             driver_of(connection).rollback()
-        self._idle.append(connection)
+
+    def _give_back(self, connection: Connection) -> None:
+        if self._idle or self._protected or self._closed or connection.get_execution_options():
+            connection.close()
+        else:
+            self._idle.append(connection)
 
     def _close_idle(self) -> None:
         with suppress(IndexError):

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 from weakref import WeakSet
@@ -20,6 +21,9 @@ class _Handle(sqlite3.Connection):
     path: Path | None = None
 
     def close(self) -> None:
+        # SQLite puts off closing while a cursor lives, as in a traceback, and keeps its locks.
+        with suppress(sqlite3.Error):
+            self.rollback()
         super().close()
         _open.discard(self)
 

@@ -20,6 +20,29 @@ def test_ctrl_c_leaves_a_sound_ledger(ingest, fresh):
     assert kills.interrupt(ingest, fresh, times=1, seed=5).total() == 1
 
 
+def test_a_program_that_catches_ctrl_c_can_go_on_with_its_ledger(db):
+    assert kills.interrupt_calls(db, times=8, seed=0).total() == 8
+
+
+def test_a_driver_fault_that_ctrl_c_caused_is_ctrl_c_and_no_other_is(ledger):
+    def fail(after=None):
+        with ledger._store.locked() as prefix:
+            try:
+                if after:
+                    raise after
+            finally:
+                prefix.connection.exec_driver_sql("SELECT no_such_column")
+
+    with pytest.raises(KeyboardInterrupt):
+        fail(after=KeyboardInterrupt)
+    try:
+        raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        with pytest.raises(claimledger.StorageError):
+            fail()
+    assert ledger.define("p").position == 2
+
+
 def test_ctrl_c_stops_a_writer_that_waits_for_its_turn(db):
     def hold(tell):
         with claimledger.open(db) as ledger, ledger._store.locked():

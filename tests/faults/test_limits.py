@@ -50,7 +50,8 @@ CASES = {
     "a query": (lambda it: it.search("a " * 10**6), "keep it to 10,000"),
     "a graph query": (lambda it: it.as_of().query("?a p ?b, " * 10**5), "keep it to 5,000"),
     "its clauses": (lambda it: it.as_of().query("?a p ?b, " * 13), "over 12 clauses"),
-    "a budget": (lambda it: it.search("a", budget=10**5000), "budget is a huge number"),
+    "a budget": (lambda it: it.search("a", budget=10**9), "to 100000000"),
+    "a number": (lambda it: it.release(10**5000, reason="r"), "is a huge number"),
     "a pack": (lambda it: it.adopt_rules(pack(LENDING + "#" * 10**6)), "1,000,000"),
     "a nested pattern": (
         lambda it: it.adopt_rules(pack(LENDING, ("a limit", "(" * 99 + "a" + ")" * 99))),

@@ -78,5 +78,11 @@ def test_a_server_that_crashes_or_stops_loses_no_acknowledged_write(own_server, 
     assert outages.restarts(own_server, own_db, times=2, seed=1)["writes"] > 2
 
 
+def test_a_restart_between_two_calls_goes_unnoticed(own_server, own_db):
+    with claimledger.open(own_db) as reader, claimledger.open(own_db) as writer:
+        own_server.restart()
+        assert writer.define("p").position == reader.position == 2
+
+
 def test_a_server_that_is_down_is_a_storage_fault(tmp_path):
     command(f"postgresql:///bank?host={tmp_path}", *CLAIM).check_fault("try again")

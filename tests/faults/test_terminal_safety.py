@@ -65,6 +65,8 @@ def prepared(tmp_path_factory):
         "import": [f"{ODD}.csv"],
         "retract": [claim.id, "--reason", ODD],
         "erase": ["--source", NOTE, "--reason", ODD, "--yes"],
+        "why": [FIRM, BOSS],
+        "link": [OWNER, f"Rye{ODD}", "--reason", ODD],
         "diff": ["--since-position", 0],
         "rules test": ["pack.toml"],
         "verify-bundle": ["bundle", "--key", "key.pub"],

@@ -1,5 +1,6 @@
 """A signal at a random moment of an ingest, an erasure or an upgrade."""
 
+import itertools
 import random
 import re
 import shutil
@@ -183,8 +184,8 @@ class _Timing:
     def __init__(self, seed, duration):
         self._chance, self._duration = random.Random(seed), duration
 
-    def wait(self):
-        time.sleep(self._chance.uniform(0, self._duration))
+    def draw(self):
+        return self._chance.uniform(0, self._duration)
 
     def learn(self, *, was_late):
         self._duration *= 0.75 if was_late else 1.05
@@ -203,7 +204,7 @@ def kill(operation, fresh, times, seed):
         with fresh() as db:
             operation.prepare(db)
             child = Child(partial(operation.run, db))
-            timing.wait()
+            time.sleep(timing.draw())
             child.signal(signal.SIGKILL)
             code = child.wait()
             timing.learn(was_late=code == 0)
@@ -229,7 +230,7 @@ def interrupt(ingest, fresh, times, seed):
     while outcomes.total() < times:
         with fresh() as db:
             child = ingest.start(db)
-            timing.wait()
+            time.sleep(timing.draw())
             child.signal(signal.SIGINT)
             ran = child.ran()
             timing.learn(was_late=bool(ran.output))
@@ -242,3 +243,37 @@ def interrupt(ingest, fresh, times, seed):
             assert ingest.start(db).ran().code == 0
             assert sound_digest(db) == digest
     return outcomes
+
+
+def interrupt_calls(db, times, seed):
+    """Ctrl-C in a program that goes on with the same `Ledger`, as a notebook does."""
+    warm_up()
+
+    def job(tell):
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        with claimledger.open(db) as ledger:
+
+            def work(number):
+                rows = [{"subject": f"S{number}", "predicate": "p", "value": v} for v in range(20)]
+                ledger.claim_many(rows, source="s")
+                assert len(ledger.get(f"S{number}", "p").values) == 20
+
+            work(0)
+            started, numbers, outcomes = time.monotonic(), itertools.count(2), Counter()
+            work(1)
+            timing = _Timing(seed, time.monotonic() - started)
+            while outcomes.total() < times:
+                number = next(numbers)
+                try:
+                    signal.setitimer(signal.ITIMER_REAL, timing.draw())
+                    work(number)
+                    signal.setitimer(signal.ITIMER_REAL, 0)
+                    timing.learn(was_late=True)
+                except KeyboardInterrupt:
+                    timing.learn(was_late=False)
+                    outcomes[{0: "none", 20: "all"}[len(ledger.as_of().history(f"S{number}"))]] += 1
+                    work(number)
+            ledger.verify()
+        tell(outcomes)
+
+    return Child(job).finish()[0]
