@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 from typing import Any
 
 
@@ -15,13 +16,20 @@ class _Deferred:
     """Unlike `importlib.util.LazyLoader`, it leaves the loading, and its locks, to `import`."""
 
     def __init__(self, name: str) -> None:
-        object.__setattr__(self, "__name__", name)
+        object.__setattr__(self, "name", name)
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(import_module(self.__name__), name)
+    def __getattribute__(self, name: str) -> Any:
+        return getattr(_loaded(self), name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        setattr(import_module(self.__name__), name, value)
+        setattr(_loaded(self), name, value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(_loaded(self), name)
+
+
+def _loaded(module: _Deferred) -> ModuleType:
+    return import_module(object.__getattribute__(module, "name"))
 
 
 def submodules(package: str) -> Callable[[str], Any]:

@@ -33,7 +33,7 @@ class PackedClaims(Sequence[Claim]):
     """It stands for a tuple, in far less memory, and needs no database once it is made."""
 
     def __init__(self, prefix: Prefix, numbers: Sequence[int]) -> None:
-        self._length = len(numbers)
+        self._length, self._page_size = len(numbers), _PAGE
         self._pages: list[bytes] = []
         examples = {}
         for page in batched(numbers, _PAGE):
@@ -55,7 +55,7 @@ class PackedClaims(Sequence[Claim]):
     def __getitem__(self, index: int | slice) -> Claim | tuple[Claim, ...]:
         if isinstance(index, slice):
             return tuple(self[n] for n in range(self._length)[index])
-        page, place = divmod(range(self._length)[index], _PAGE)
+        page, place = divmod(range(self._length)[index], self._page_size)
         if (opened := self._open)[0] != page:
             opened = self._open = page, msgspec.msgpack.decode(zlib.decompress(self._pages[page]))
         number, source, write, raw_id, encoded = opened[1][place]
