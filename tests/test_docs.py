@@ -14,7 +14,7 @@ from claimledger.extract import rulebook
 from support.sql import prompt
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -47,7 +47,9 @@ def test_shell_examples(page, tmp_path):
     environment = {"PATH": path, "PYTHONUTF8": "1", "COLUMNS": "80", "CLAIMLEDGER_ACTOR": "ana"}
     environment["PYTHONPATH"] = str(ROOT)
     for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
-        command, expected = step.replace("\\\n", "").split("\n", 1)
+        last_line = "\nEND\n" if "<<'END'" in step else "\n"
+        command, expected = step.replace("\\\n", "").split(last_line, 1)
+        command += last_line
         merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         printed = subprocess.run(
             command, shell=True, cwd=tmp_path, env=environment, **merged
@@ -79,7 +81,9 @@ def test_each_predicate_is_documented_with_an_example_that_gives_it(memory):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
-        target = (page.parent / name if name else page).read_text("utf-8")
+        file = page.parent / name if name else page
+        assert file.exists()
+        target = file.read_text("utf-8") if anchor else ""
         headings = [
             line.lower().replace(" ", "-") for line in re.findall(r"^#+ (.*)", target, re.MULTILINE)
         ]
