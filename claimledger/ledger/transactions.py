@@ -51,7 +51,8 @@ class _Pinned(Database):
                 yield connection
             except BaseException as error:
                 is_fault = isinstance(error, DBAPIError | self._driver_error | StorageError)
-                if is_fault or connection.invalidated:
+                # An interrupt can leave the driver in the middle of a statement.
+                if is_fault or connection.invalidated or not isinstance(error, Exception):
                     self._has_failed = True
                 else:
                     connection.exec_driver_sql("ROLLBACK TO SAVEPOINT claimledger_write")
