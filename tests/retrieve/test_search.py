@@ -142,8 +142,9 @@ def thirty_moves(memory):
     return memory
 
 
-def test_the_current_value_comes_first_and_the_rest_are_labelled(thirty_moves):
-    evidence = thirty_moves.search("where does Ana Roe live?", limit=5)
+@pytest.mark.parametrize("who", ["Ana Roe", "she"])
+def test_the_current_value_comes_first_and_the_rest_are_labelled(thirty_moves, who):
+    evidence = thirty_moves.search(f"where does {who} live?", limit=5)
     assert (names(evidence)[0], len(evidence.items), evidence.truncated) == ("2020", 5, True)
     assert [item.claims[0].state for item in evidence.items] == ["current"] + ["superseded"] * 4
 

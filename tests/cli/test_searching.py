@@ -1,0 +1,54 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import claimledger
+from support.embedder import SubjectEmbedder
+
+
+@pytest.fixture
+def talk(run):
+    turns = [("Ana", "Is the trawler mended?", "2025-03-01"), ("Lev", "Yes, mended.", "2025-04-01")]
+    lines = (
+        json.dumps({"id": who, "speaker": who, "text": it, "time": at}) for who, it, at in turns
+    )
+    Path("talk.jsonl").write_text("\n".join(lines))
+    run("ingest talk.jsonl")
+
+
+def cited(result):
+    return [item["citation"]["source"] for item in json.loads(result.stdout)["items"]]
+
+
+def test_filters_are_flags(run, talk):
+    assert cited(run("search mended --speaker Ana --json")) == ["Ana"]
+    assert cited(run("search mended --speaker Ana --speaker Lev --since 2025-04 --json")) == ["Lev"]
+    assert "origin" in run("search mended --origin robot", 2).stderr
+
+
+def test_explain_gives_shares_that_add_up(run, talk):
+    explained = re.findall(r"Score (\S+): (.*)", run("search Lev trawler --explain").stdout)
+    assert len(explained) == 2
+    for score, shares in explained:
+        figures = re.findall(r"[+-]\d+", shares.replace(",", ""))
+        assert sum(map(int, figures)) == int(score.replace(",", ""))
+
+
+def test_the_prompt_is_the_librarys(run, talk):
+    with claimledger.open("claimledger.db") as ledger:
+        expected = ledger.as_of().search("mended").to_prompt()
+    assert run("search mended --prompt").stdout == f"{expected}\n"
+
+
+def test_an_empty_result_says_why(run, talk):
+    assert "Nothing bears on that." in run("search volcano").stdout
+    assert "Nothing fits the budget." in run("search mended --budget 5").stdout
+
+
+def test_embed_then_search_by_meaning(run, talk, monkeypatch):
+    monkeypatch.setattr(claimledger.Embedder, "fetch", lambda download: SubjectEmbedder())
+    assert "`embed` it" in run("search vessel --dense", 2).stderr
+    assert "Embedded 2 passages" in run("embed").stdout
+    assert cited(run("search vessel --dense --json")) == ["Ana"]
