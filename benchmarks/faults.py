@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import claimledger
 from support import postgres
-from support.faults import crowds, damage, fuzz, kills, outages
+from support.faults import crowds, damage, fuzz, kills, operations, outages
 
 Results = Iterator[tuple[str, Counter]]
 # In each file that is ingested.
@@ -43,13 +43,13 @@ class Trials:
 
     def kills(self) -> Results:
         for name, times in {"ingest": 100, "erase": 60, "upgrade": 40}.items():
-            operation = kills.OPERATIONS[name](self._scratch(), SOURCES)
+            operation = operations.OPERATIONS[name](self._scratch(), SOURCES)
             for engine, fresh in self._places.items():
                 counts = kills.kill(operation, fresh, self._scaled(times), self._seed)
                 yield f"kill -9 of {name}, {engine}", counts
 
     def interrupts(self) -> Results:
-        ingest = kills.Ingest(self._scratch(), SOURCES)
+        ingest = operations.Ingest(self._scratch(), SOURCES)
         for engine, fresh in self._places.items():
             yield f"Ctrl-C, {engine}", kills.interrupt(ingest, fresh, self._scaled(20), self._seed)
             with fresh() as db:
@@ -67,12 +67,12 @@ class Trials:
             yield "backups", crowds.backups(db, self._scratch(), self._scaled(50), self._seed)
 
     def disks(self) -> Results:
-        ingest, disk = kills.Ingest(self._scratch(), SOURCES), self._given.small_disk
+        ingest, disk = operations.Ingest(self._scratch(), SOURCES), self._given.small_disk
         fill = partial(outages.full_disk, ingest, times=self._scaled(20), seed=self._seed)
         scarce = disk.filled if disk else outages.files_limited
         file = partial(sqlite_file, disk and disk.path)
         yield "full disk at ingest, SQLite", fill(file, scarce)
-        erase = kills.Erase(self._scratch(), SOURCES)
+        erase = operations.Erase(self._scratch(), SOURCES)
         counts = outages.full_disk_at_erasure(erase, file, scarce, self._scaled(20), self._seed)
         yield "full disk at erasure, SQLite", counts
         if disk:

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from support import postgres
-from support.faults import kills
+from support.faults import operations
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -25,7 +25,7 @@ def fresh(request, tmp_path):
 
 @pytest.fixture(scope="session")
 def ingest(tmp_path_factory):
-    return kills.Ingest(tmp_path_factory.mktemp("notes"), 4)
+    return operations.Ingest(tmp_path_factory.mktemp("notes"), 4)
 
 
 @pytest.fixture(scope="session")

@@ -6,13 +6,13 @@ import time
 import pytest
 
 import claimledger
-from support.faults import kills
+from support.faults import kills, operations
 from support.faults.children import Child, Command
 
 
-@pytest.mark.parametrize("name", kills.OPERATIONS)
+@pytest.mark.parametrize("name", operations.OPERATIONS)
 def test_a_kill_loses_nothing_acknowledged_and_a_second_run_finishes(name, fresh, tmp_path):
-    operation = kills.OPERATIONS[name](tmp_path, 4)
+    operation = operations.OPERATIONS[name](tmp_path, 4)
     assert kills.kill(operation, fresh, times=1, seed=5).total() == 1
 
 

@@ -14,7 +14,11 @@ from support.packs import LENDING, pack
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
 
-MACROS = '[macros]\nm0 = "x"\n' + "".join(f'm{n + 1} = "{f"$m{n} " * 90}x"\n' for n in range(8))
+
+def macros(joint):
+    """Each is ninety of the one before."""
+    lines = (f'm{n + 1} = "{joint.join([f"$m{n}"] * 90)}"\n' for n in range(8))
+    return '[macros]\nm0 = "x"\n' + "".join(lines)
 
 
 def huge(name):
@@ -58,7 +62,7 @@ CASES = {
         "nested too deeply",
     ),
     "macros that multiply": (
-        lambda it: it.adopt_rules(pack(LENDING + MACROS, ("a limit", "$m8"))),
+        lambda it: it.adopt_rules(pack(LENDING + macros(" "), ("a limit", "$m8"))),
         "with its macros",
     ),
     "a checkpoint": (lambda it: it.verify(checkpoint="A" * 10**7, key=public()), "100,000"),
@@ -84,6 +88,16 @@ def test_it_is_refused_under_a_cap_and_nothing_is_written(name, tmp_path, monkey
     [(said, position)] = Child(job).finish()
     assert message in said
     assert (len(said) < 300, position) == (True, 0)
+
+
+def test_macros_that_multiply_but_merge_are_each_read_once():
+    def job(tell):
+        limit_work(more_memory=200 * 2**20, cpu_seconds=20)
+        merging = pack(LENDING + macros("|"), ("a limit", "a [$m8] limit"))
+        tell(claimledger.check_rules(merging).failed)
+
+    warm_up()
+    assert Child(job).finish() == [()]
 
 
 def test_the_longest_names_and_long_texts_fit_every_index(ledger):

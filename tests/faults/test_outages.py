@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import claimledger
-from support.faults import damage, kills, outages
+from support.faults import damage, operations, outages
 from support.faults.children import command, limit_files
 from support.faults.workload import sound_digest, warm_up
 
@@ -22,7 +22,7 @@ def test_an_ingest_that_runs_out_of_room_can_be_finished(ingest, fresh):
 
 @pytest.mark.parametrize("fresh", ["sqlite"], indirect=True)
 def test_so_can_an_erasure(fresh, tmp_path):
-    erase, scarce = kills.Erase(tmp_path, 4), outages.files_limited
+    erase, scarce = operations.Erase(tmp_path, 4), outages.files_limited
     assert outages.full_disk_at_erasure(erase, fresh, scarce, times=1, seed=1).total() == 1
 
 

@@ -8,7 +8,7 @@ from sqlalchemy.exc import DBAPIError
 
 import claimledger
 from claimledger import InputError, NotFoundError, StorageError
-from support.faults import kills
+from support.faults import operations
 from support.faults.children import command
 from support.packs import GRANT, pack
 from support.sql import prompt
@@ -117,7 +117,7 @@ def test_a_role_with_no_duty_is_told_so(owner, login):
 
 
 def test_duties_outlast_an_upgrade_that_remakes_a_table(owner, own_db, login, tmp_path):
-    upgrade, (_, url) = kills.Upgrade(tmp_path, 1), login("writer")
+    upgrade, (_, url) = operations.Upgrade(tmp_path, 1), login("writer")
     with upgrade.next_version():
         with pytest.raises(StorageError, match="owner"):
             claimledger.upgrade(url)

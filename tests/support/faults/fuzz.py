@@ -14,7 +14,6 @@ from unittest import mock
 
 import claimledger
 from claimledger.algebra.dates import periods
-from claimledger.ledger import connect
 from claimledger.ledger.notes import Signer
 from support.faults import forgeries
 from support.faults.mutations import encoded, mutated_data, mutated_text
@@ -120,7 +119,7 @@ class Parsers:
         # They share one open database, since a new one has to compile every query again.
         database, name = self._ledger._store.database, f"restored-{next(self._names)}"
         with (
-            mock.patch.object(connect, "connect", return_value=database),
+            mock.patch("claimledger.ledger.connect.connect", return_value=database),
             mock.patch.object(database, "close"),
         ):
             claimledger.restore(self._file, "shared", name)
