@@ -1,7 +1,7 @@
 """The routes, in the order in which they build on each other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from heapq import merge
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ _SAME_SOURCE = 50
 # The least share of the question, in thousandths, that finds a claim by its predicate alone.
 _BY_PREDICATE = 250
 _FEWEST_SLOTS = 20
+_MOST_LOOKALIKES = 200
 
 
 class Spot(NamedTuple):
@@ -97,16 +98,31 @@ class Ranking:
 
         return merge(self._passages(), sorted(self._unquoted, key=rank), key=rank)
 
+    def lookalikes(self, shown: Collection[int], seen: Collection[int]) -> list[Spot]:
+        """Passages not yet `seen` that may be copies of those `shown`, however low they rank."""
+        index, words = self._context.index, self.scores.shares.get("words")
+        if words is None:
+            return []
+        alike: set[int] = set()
+        for at in shown:
+            if words[at]:
+                same = np.flatnonzero(words == words[at])
+                for column in (index.characters, index.length, index.topic, index.frame):
+                    same = same[column[same] == column[at]]
+                alike.update(same.tolist())
+        fresh = self.scores.ordered(np.fromiter(alike.difference(seen), np.int64))
+        return list(map(self._spot, fresh[:_MOST_LOOKALIKES].tolist()))
+
     def _passages(self) -> Iterator[Spot]:
-        scores, index = self.scores, self._context.index
         done, wanted = 0, 2 * self._options.limit + 2
-        while len(best := scores.best(wanted)) > done:
-            for at in best[done:].tolist():
-                shares = {route: int(each[at]) for route, each in scores.shares.items() if each[at]}
-                yield Spot(
-                    int(scores.total[at]), int(index.time[at]), int(index.source[at]), shares, at
-                )
+        while len(best := self.scores.best(wanted)) > done:
+            yield from map(self._spot, best[done:].tolist())
             done, wanted = len(best), 4 * wanted
+
+    def _spot(self, at: int) -> Spot:
+        scores, index = self.scores, self._context.index
+        shares = {route: int(each[at]) for route, each in scores.shares.items() if each[at]}
+        return Spot(int(scores.total[at]), int(index.time[at]), int(index.source[at]), shares, at)
 
     def _add_dense(self) -> None:
         if self._options.dense:

@@ -49,8 +49,7 @@ class Groups:
         self._by_voice: dict[Hashable, list[Group]] = defaultdict(list)
 
     def add(self, piece: Piece) -> None:
-        wording = tuple(_TOKEN.findall(unaccented(piece.citation.quote or "").casefold()))
-        voice = piece.voice
+        wording, voice = _wording(piece), piece.voice
         group = None
         if wording:
             near = (each for each in self._by_voice[voice][:_COMPARED] if _joins(each, wording))
@@ -61,6 +60,14 @@ class Groups:
             self._by_voice[voice].append(group)
         self._exact[voice, wording] = group
         group.add(piece, wording)
+
+    def add_if_a_copy(self, piece: Piece) -> None:
+        if (wording := _wording(piece)) and (group := self._exact.get((piece.voice, wording))):
+            group.add(piece, wording)
+
+
+def _wording(piece: Piece) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(unaccented(piece.citation.quote or "").casefold()))
 
 
 def _joins(group: Group, wording: tuple[str, ...]) -> bool:

@@ -15,7 +15,7 @@ from claimledger.retrieve import check_query
 from claimledger.retrieve.budget import Budget, Counter, Placed, estimate
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.filters import Filters, several
-from claimledger.retrieve.items import ItemMaker, narrowed
+from claimledger.retrieve.items import ItemMaker, Piece, narrowed
 from claimledger.retrieve.ranking import Options, Ranking, Spot
 from claimledger.retrieve.repeats import Group, Groups
 from claimledger.retrieve.understanding import understand
@@ -46,7 +46,7 @@ def search(
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)
-    groups = _gather(maker, ranking.spots(), options.limit) if ranking.bears_on_it else []
+    groups = _gather(maker, ranking, options.limit) if ranking.bears_on_it else []
 
     searched_for = None if question.query.text == text else question.query.text
     room = Budget(tokens, count_tokens, searched_for)
@@ -76,13 +76,21 @@ def search(
     )
 
 
-def _gather(maker: ItemMaker, spots: Iterator[Spot], limit: int) -> list[Group]:
+def _gather(maker: ItemMaker, ranking: Ranking, limit: int) -> list[Group]:
     """The best groups, and one more if there is more."""
-    groups, size = Groups(), limit + 1
-    while batch := list(islice(spots, size)):
-        for piece in maker.pieces(batch):
-            groups.add(piece)
-            if len(groups.all) > limit:
-                return groups.all
-        size = min(2 * size, 500)
+    groups, seen = Groups(), set()
+    for piece in _pieces(maker, ranking.spots(), limit + 1):
+        groups.add(piece)
+        seen.add(piece.spot.ordinal)
+        if len(groups.all) > limit:
+            shown = {group.shown()[0].spot.ordinal for group in groups.all[:limit]} - {-1}
+            for lookalike in maker.pieces(ranking.lookalikes(shown, seen)):
+                groups.add_if_a_copy(lookalike)
+            break
     return groups.all
+
+
+def _pieces(maker: ItemMaker, spots: Iterator[Spot], size: int) -> Iterator[Piece]:
+    while batch := list(islice(spots, size)):
+        yield from maker.pieces(batch)
+        size = min(2 * size, 500)

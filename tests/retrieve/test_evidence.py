@@ -82,6 +82,14 @@ def test_near_duplicates_are_one_item_that_lists_the_rest(memory):
     assert 'Also in: "loud", "plain"' in evidence.to_prompt()
 
 
+def test_a_copy_is_listed_however_low_it_ranks_by_itself(memory):
+    memory.ingest(NOTICE, "old copy", time="2019-01-01")
+    for name, text in {"notice": NOTICE, "a": "A loan is due.", "b": "A loan was paid."}.items():
+        memory.ingest(text, name, time="2024-03-05")
+    [item] = memory.search("harbour loan in March 2024", limit=1).items
+    assert [each.citation.source for each in (item, *item.duplicates)] == ["notice", "old copy"]
+
+
 @pytest.mark.parametrize(
     ("text", "details"),
     [

@@ -115,6 +115,7 @@ class Index:
             self._whole.columns[name][: self.size]
             for name in ("source", "start", "length", "time", "thread", "topic", "frame")
         )
+        self.characters = whole.columns["size"][: self.size]
         self.live = ~self.of_sources(retracted_sources(prefix))
         self.passages = int(np.count_nonzero(self.live))
         self._segments = [each for each in segments_of(total) if each.first < self.size]
@@ -144,7 +145,7 @@ class Index:
 
     def span(self, ordinal: int) -> tuple[int, int]:
         start = int(self.start[ordinal])
-        return start, start + int(self._whole.columns["size"][ordinal])
+        return start, start + int(self.characters[ordinal])
 
     def bodies(self, sources: Iterable[int]) -> dict[int, SourceBody]:
         wanted = set(sources)
