@@ -70,8 +70,10 @@ def show(result: Any, as_json: bool, render: Callable[[Any], None], as_csv: bool
 
 
 def text_of(path: str) -> str:
+    """A checkpoint or a key. Enough of a larger file is read for it to be refused as too long."""
     try:
-        return Path(path).read_text("utf-8")
+        with Path(path).open(encoding="utf-8") as file:
+            return file.read(1_000_000)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", "it is not UTF-8 text")
         raise claimledger.InputError(f"{path}: {cause}; check the path") from None

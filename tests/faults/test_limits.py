@@ -3,12 +3,13 @@
 import io
 import random
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import claimledger
-from support.faults.children import Child, limit_work
+from support.faults.children import Child, command, limit_work
 from support.faults.workload import warm_up
 from support.packs import LENDING, pack
 
@@ -88,6 +89,14 @@ def test_it_is_refused_under_a_cap_and_nothing_is_written(name, tmp_path, monkey
     [(said, position)] = Child(job).finish()
     assert message in said
     assert (len(said) < 300, position) == (True, 0)
+
+
+def test_the_command_does_not_read_a_huge_checkpoint_whole(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    claimledger.open("a.db").close()
+    capped = partial(limit_work, more_memory=200 * 2**20, cpu_seconds=20)
+    ran = command("a.db", "verify", "--checkpoint", huge("a"), "--key", public(), prepare=capped)
+    assert (ran.code, "keep it to 100,000" in ran.errors) == (2, True), ran
 
 
 def test_macros_that_multiply_but_merge_are_each_read_once():

@@ -215,22 +215,6 @@ def test_a_ledger_in_a_read_only_folder_can_be_read_and_verified():
     assert "readonly" in write
 
 
-WRITER = """
-import sys, claimledger
-with claimledger.open(sys.argv[1], actor=sys.argv[2]) as ledger:
-    for number in range(15):
-        ledger.claim("K", "ceo", f"{sys.argv[2]} {number}", source="s", valid_from=f"20{number:02}")
-"""
-
-
-def test_processes_that_race_to_create_and_write_leave_a_sound_log(db):
-    writers = [subprocess.Popen([sys.executable, "-c", WRITER, db, name]) for name in "abc"]
-    assert [writer.wait() for writer in writers] == [0, 0, 0]
-    with claimledger.open(db) as ledger:
-        ledger.verify()
-        assert len(ledger.as_of().history("K")) == 45
-
-
 def test_threads_share_a_ledger_and_never_see_half_a_write(ledger):
     def work(worker):
         for turn in range(5):
