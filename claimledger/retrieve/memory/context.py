@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from claimledger.algebra.checks import check_text, check_whole
+from claimledger.algebra.checks import check_budget, check_text, check_whole
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.time import FOREVER, format_instant
 from claimledger.ledger.claims import claims_numbered
@@ -41,7 +41,7 @@ def context(
     **options: Any,
 ) -> Context:
     text, most = check_query(query), check_whole(limit, "limit", 1, 1000)
-    tokens = None if budget is None else check_whole(budget, "budget", 0)
+    tokens = check_budget(budget)
     who = None if user is None else check_entity(user, "user")
     trusted = {"min_trust": options.get("min_trust", 0)}
     recall = _Recall(reader, trusted)

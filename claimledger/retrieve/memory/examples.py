@@ -3,7 +3,7 @@
 from typing import Any
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_text, check_whole
+from claimledger.algebra.checks import check_budget, check_text, check_whole
 from claimledger.algebra.episodes import task_and_outcome
 from claimledger.algebra.time import format_instant
 from claimledger.ledger.feedback import described, votes, well_received
@@ -32,7 +32,7 @@ def examples(
     **options: Any,
 ) -> Examples:
     text, most = check_text(task, "the task"), check_whole(limit, "limit", 1, 1000)
-    room = None if budget is None else check_whole(budget, "budget", 0)
+    room = check_budget(budget)
     cast = votes(prefix)
     good = well_received(cast)
     names = {row.name for row in sources_numbered(prefix, good).values()}
