@@ -134,15 +134,19 @@ def main() -> None:
         if not ledger.position:
             fill(ledger, firms)
         view = ledger.as_of()
-        some = (f"Firm {number}" for number in range(0, firms, max(1, firms // 200)))
-        get = median(seconds(partial(view.get, name, "seat")) for name in some)
-        print(f"Position {view.position:,}. A get takes {get * 1000:.2f} ms.")
+        some = [f"Firm {number}" for number in range(0, firms, max(1, firms // 15))]
+
+        def get() -> float:
+            """Timed beside each path, since a busy machine's speed drifts."""
+            return median(seconds(partial(view.get, name, "seat")) for name in some)
+
+        print(f"Position {view.position:,}. A get takes {get() * 1000:.2f} ms.")
         print(
             "| Pairs | Number | Median | Slowest | Most memory |\n| --- | --- | --- | --- | --- |"
         )
         for kind, group in groupby(pairs(view, firms, arguments.pairs), lambda each: each[0]):
             calls = [partial(view.path, start, end) for _, start, end in group]
-            ratios = [seconds(call) / get for call in calls]
+            ratios = [seconds(call) / get() for call in calls]
             memory = max(map(peak_megabytes, calls))
             figures = f"{median(ratios):.0f} | {max(ratios):.0f} | {memory:.1f} MB"
             print(f"| {kind} | {len(calls)} | {figures} |", flush=True)

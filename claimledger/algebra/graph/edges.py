@@ -38,7 +38,15 @@ def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge
     """Each timeline speaks for its interval. A side that lost a ruling is no edge while it has."""
     found: dict[tuple[Node, str, Node], list[Spell]] = defaultdict(list)
     for era, timeline in eras:
-        for part in _independent_parts(timeline):
+        for holdings in _independent_parts(timeline):
+            if _is_plain(holdings) and not timeline.outsiders:
+                claim = holdings[0].claim
+                if interval := overlap(holdings[0].certain, era):
+                    subject, target = ends(claim)
+                    spell = Spell(interval, "supported", (claim,))
+                    _extend(found[subject, timeline.predicate.name, target], spell)
+                continue
+            part = timeline if timeline.predicate.excludes else timeline.holding_only(holdings)
             for stretch, standing in part.stretches():
                 if interval := overlap(stretch, era):
                     for (subject, target), spell in _spells(part, standing, interval, ends):
@@ -46,15 +54,23 @@ def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge
     return [Edge(*key, spells) for key, spells in sorted(found.items())]
 
 
-def _independent_parts(timeline: Timeline) -> Iterator[Timeline]:
+def _independent_parts(timeline: Timeline) -> Iterator[list[Holding]]:
     """Values that cannot be rivals are swept apart, or many of them would cost their square."""
     if timeline.predicate.excludes:
-        yield timeline
+        yield timeline.holdings
         return
     families: dict[object, list[Holding]] = defaultdict(list)
     for holding in timeline.holdings:
         families[holding.value.family].append(holding)
-    yield from map(timeline.holding_only, families.values())
+    yield from families.values()
+
+
+def _is_plain(holdings: Sequence[Holding]) -> bool:
+    """One stated assertion with sharp bounds, which most edges are, needs no sweep."""
+    if len(holdings) != 1:
+        return False
+    [only] = holdings
+    return not (only.negated or isinstance(only.claim, Inferred)) and only.certain == only.possible
 
 
 def _extend(spells: list[Spell], spell: Spell) -> None:

@@ -90,6 +90,8 @@ def sweep(
 
 def either(alternatives: Sequence[Timed]) -> list[Period]:
     """When any of them holds, each time with the strongest status. No two periods could be one."""
+    if len(alternatives) < 2:
+        return [Period(each.interval, each.status) for each in alternatives]
     found: list[Period] = []
     for interval, holding in sweep(alternatives):
         if holding:

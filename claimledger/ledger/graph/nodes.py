@@ -27,6 +27,7 @@ class Nodes:
     def __init__(self, prefix: Prefix) -> None:
         self._prefix = prefix
         self._judged = judged_keys(prefix)
+        self.any_judged = bool(self._judged)
         self._links: dict[str, Identities] = {}
         self._known: dict[str, Identities] = {}
         self._unshared: set[str] = set()

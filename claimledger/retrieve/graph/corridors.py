@@ -73,11 +73,14 @@ class Corridors:
 
     def _join(self, pairs: Iterable[tuple[str, str]]) -> set[str]:
         reached, adjacent, least = set(), self._adjacent, self._graph.nodes.least
-        for one, other in pairs:
-            near, far = least(one), least(other)
-            adjacent[near].add(far)
-            adjacent[far].add(near)
-            reached.add(far)
+        is_linked = self._graph.nodes.any_judged
+        for near, far in pairs:
+            if far[0] != "#" or index.is_name_key(far):
+                if is_linked:
+                    near, far = least(near), least(far)
+                adjacent[near].add(far)
+                adjacent[far].add(near)
+                reached.add(far)
         return reached
 
     def _grow(self, side: _Side) -> Iterator[set[str]]:
@@ -85,7 +88,7 @@ class Corridors:
         keys, fresh = self._keys(side.frontier), set()
         side.frontier = set()
         for page in adjacency.pages(self._graph.prefix, self._graph.bounds, keys):
-            fresh |= self._join(row for row in page if index.is_name_key(row[1])) - side.reached
+            fresh |= self._join(page) - side.reached
             side.reached |= fresh
             if len(fresh) > adjacency.FEW // 4 + len(side.frontier):
                 side.frontier |= fresh
