@@ -1,13 +1,17 @@
 """Profiles and paths."""
 
 import random
+from importlib import import_module
 
 import pytest
 
 from claimledger import Entity, InputError, NotFoundError
-from claimledger.algebra.graph import bounds
-from claimledger.ledger.graph import adjacency, stated
 from support.graphs import tell
+
+# The modules themselves, to be patched: their packages hand out stand-ins until one is loaded.
+bounds = import_module("claimledger.algebra.graph.bounds")
+adjacency = import_module("claimledger.ledger.graph.adjacency")
+stated = import_module("claimledger.ledger.graph.stated")
 
 
 def routes(result):
