@@ -2,13 +2,15 @@
 
 import argparse
 import multiprocessing
+import os
+import sys
 import tempfile
 from pathlib import Path
 
 import mariadb
 import shapes
 import steps
-from workload import MONTHS, print_table
+from workload import MONTHS, Spent, print_table
 
 VARIANTS = {"days": {}, "months": {"starts": MONTHS}, "fresh-values": {"values": 1_000_000}}
 # Each row's title, its figure, and the figure that it is set against.
@@ -34,7 +36,9 @@ def measure(size, options):
         run = steps.Run(Path(folder), size, VARIANTS[options.workload], options.postgres)
         for step in [*todo, steps.write_and_read, steps.command]:
             with multiprocessing.get_context("spawn").Pool(1) as process:
-                figures |= process.apply(step, [run])
+                found = process.apply(step, [run])
+            print(f"{size:,}: {found}; load average {os.getloadavg()[0]:.1f}", file=sys.stderr)
+            figures |= found
     return figures
 
 
@@ -42,7 +46,8 @@ def _time(seconds):
     return f"{seconds * 1e3:,.0f} ms" if seconds > 0.01 else f"{seconds * 1e6:,.1f} µs"
 
 
-def report(sizes, runs):
+def report(sizes, measured, clock):
+    runs = [{name: getattr(it, clock, it) for name, it in run.items()} for run in measured]
     rows = [
         [title, *(f"{r[a] / r[b]:.2f}x ({_time(r[a])} / {_time(r[b])})" for r in runs)]
         for title, a, b in RATIOS
@@ -52,7 +57,7 @@ def report(sizes, runs):
     rows.append([f"Peak MB: {' / '.join(_BULK)}", *memory])
     if "bytes" in runs[0]:
         rows.append(["Bytes a claim", *(f"{run['bytes']:.0f}" for run in runs)])
-    print_table(["", *(f"{size:,} claims" for size in sizes)], rows)
+    print_table([f"{clock} time", *(f"{size:,} claims" for size in sizes)], rows)
     if len(runs) > 1:
         growth = {name: runs[-1][name] / runs[0][name] for name in runs[0]}
         rows = [
@@ -76,7 +81,9 @@ def main():
     if options.shapes:
         shapes.main(options.folder, options.shapes)
     else:
-        report(options.sizes, [measure(size, options) for size in options.sizes])
+        measured = [measure(size, options) for size in options.sizes]
+        for clock in Spent._fields:
+            report(options.sizes, measured, clock)
 
 
 if __name__ == "__main__":

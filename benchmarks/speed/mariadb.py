@@ -13,7 +13,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from workload import TODAY, seconds
+from workload import TODAY, timed
 
 _SCHEMA = """
 CREATE DATABASE peer; USE peer;
@@ -71,19 +71,25 @@ def _server(folder):
                 if server.poll() is not None:
                     raise RuntimeError("MariaDB did not start")
                 time.sleep(0.1)
-            yield sql
+            yield sql, server.pid
         finally:
             server.terminate()
 
 
+def _cpu_of(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def load(claims, asked, parent):
-    """The seconds that the load takes, and then the value today of each slot that is `asked`."""
-    with tempfile.TemporaryDirectory(dir=parent) as folder, _server(folder) as sql:
+    """The time that the load takes, and then the value today of each slot that is `asked`."""
+    with tempfile.TemporaryDirectory(dir=parent) as folder, _server(folder) as (sql, pid):
         sql(_SCHEMA)
         batches = (claims[n : n + 5000] for n in range(0, len(claims), 5000))
         given = "INSERT INTO peer.given (s, p, v, t) VALUES {};"
         sql("".join(given.format(",".join(map(repr, batch))) for batch in batches))
-        spent = seconds(lambda: sql("CALL peer.claim_many()"))
+        before = _cpu_of(pid)
+        spent = timed(lambda: sql("CALL peer.claim_many()"))._replace(cpu=_cpu_of(pid) - before)
         held = f"valid_from <= '{TODAY}' AND '{TODAY}' < valid_to"
         query = "SELECT value FROM peer.facts WHERE (subject, predicate) = {!r} AND " + held + ";"
         return spent, sql("".join(map(query.format, asked))).splitlines()

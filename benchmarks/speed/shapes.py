@@ -1,4 +1,4 @@
-"""The hard shapes. Each is loaded at half size and at full size, to show how its cost grows."""
+"""The hard shapes. Each is loaded at half size and at full size, to show how its CPU time grows."""
 
 import random
 import tempfile
@@ -6,11 +6,11 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from workload import in_turns, print_table, seconds
+from workload import in_turns, print_table, timed
 
 import claimledger
 
-_SINGLES = 50
+_SINGLES = 20
 
 
 def _day(number):
@@ -50,11 +50,11 @@ def _measure(path, size, cardinality, claim_of):
     with claimledger.open(path, actor="benchmark") as ledger:
         for predicate in sorted({row["predicate"] for row in rows}):
             ledger.define(predicate, cardinality=cardinality)
-        load = seconds(partial(ledger.claim_many, rows[_SINGLES:]))
+        load = timed(partial(ledger.claim_many, rows[_SINGLES:]))
         singles = [[row] for row in rows[:_SINGLES]]
         claim = in_turns({"claim": lambda row: ledger.claim(**row)}, singles)["claim"]
-        get = seconds(partial(ledger.as_of().get, "Subject", "p0"))
-        return load, claim, get, seconds(ledger.verify)
+        get = timed(partial(ledger.as_of().get, "Subject", "p0"))
+        return load, claim, get, timed(ledger.verify)
 
 
 def main(parent, scale):
@@ -63,6 +63,8 @@ def main(parent, scale):
         size = max(int(size * scale), 4 * _SINGLES)
         with tempfile.TemporaryDirectory(dir=parent) as folder:
             half, full = (_measure(Path(folder, f"{n}.db"), n, *shape) for n in (size // 2, size))
-        cells = [f"{b * 1000:,.1f} ms (x{b / a:.1f})" for a, b in zip(half, full, strict=True)]
+        cells = [
+            f"{b.cpu * 1e3:,.1f} ms (x{b.cpu / a.cpu:.1f})" for a, b in zip(half, full, strict=True)
+        ]
         rows.append([f"{size:,} {name}", *cells])
     print_table(["Shape", "`claim_many`", "One more `claim`", "`get`", "`verify`"], rows)

@@ -1,6 +1,6 @@
-"""What is measured on the main workload. Each step gets a process, so its peak memory is its own."""
+"""What is measured on the main workload. Each step has a process, and so its own peak memory."""
 
-import statistics
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -8,11 +8,21 @@ from functools import partial
 
 import mariadb
 from baseline import Baseline
-from workload import PREDICATES, SOURCE, TODAY, as_rows, claims, in_turns, peak_megabytes, seconds
+from workload import (
+    PREDICATES,
+    SOURCE,
+    TODAY,
+    as_rows,
+    claims,
+    in_turns,
+    median,
+    peak_megabytes,
+    timed,
+)
 
 import claimledger
 
-_WRITES = 3000
+_WRITES = 2000
 _READS = 10_000
 
 
@@ -22,8 +32,8 @@ def load_baseline(run):
     for _ in range(3):
         run.baseline.unlink(missing_ok=True)
         with closing(Baseline(run.baseline)) as baseline:
-            times.append(seconds(partial(baseline.load, given)))
-    return {"baseline load": statistics.median(times) / run.size}
+            times.append(timed(partial(baseline.load, given)))
+    return {"baseline load": median(times) / run.size}
 
 
 def load(run):
@@ -32,8 +42,8 @@ def load(run):
     ledger = run.open()
     for predicate in PREDICATES:
         ledger.define(predicate, cardinality="one")
-    spent = seconds(lambda: ledger.claim_many(as_rows(given), source=SOURCE))
-    spent += seconds(ledger.close)
+    spent = timed(lambda: ledger.claim_many(as_rows(given), source=SOURCE))
+    spent += timed(ledger.close)
     found = {"load": spent / run.size, "load memory": peak_megabytes()}
     return found | ({} if run.postgres else {"bytes": run.file.stat().st_size / run.size})
 
@@ -57,18 +67,18 @@ def _check(ledger, asked, values):
 
 def verify(run):
     with run.open() as ledger:
-        return {"verify": seconds(ledger.verify) / run.size, "verify memory": peak_megabytes()}
+        return {"verify": timed(ledger.verify) / run.size, "verify memory": peak_megabytes()}
 
 
 def rebuild(run):
     with run.open() as ledger:
-        return {"rebuild": seconds(ledger.rebuild) / run.size, "rebuild memory": peak_megabytes()}
+        return {"rebuild": timed(ledger.rebuild) / run.size, "rebuild memory": peak_megabytes()}
 
 
 def export(run):
     path = run.folder / "export.jsonl"
     with run.open() as ledger:
-        spent = seconds(partial(ledger.export, path))
+        spent = timed(partial(ledger.export, path))
     path.unlink()
     return {"export": spent / run.size, "export memory": peak_megabytes()}
 
@@ -95,12 +105,17 @@ def command(run):
     get = ["-m", "claimledger", "--db", run.postgres or run.file, "--ledger", run.name, "get"]
     commands = {"import": ["-c", "import sqlalchemy"], "command": [*get, "Subject 1", "p1"]}
     times = {name: [] for name in commands}
-    for _ in range(15):
+    # Both have their bytecode cached, as installed packages do. The first round writes it.
+    env = os.environ | {
+        "PYTHONPYCACHEPREFIX": str(run.folder / "pyc"),
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+    for _ in range(10):
         for name, words in commands.items():
             process = [sys.executable, *words]
-            once = partial(subprocess.run, process, check=True, capture_output=True)
-            times[name].append(seconds(once))
-    return {name: statistics.median(spent) for name, spent in times.items()}
+            once = partial(subprocess.run, process, check=True, capture_output=True, env=env)
+            times[name].append(timed(once))
+    return {name: median(spent[1:]) for name, spent in times.items()}
 
 
 class Run:

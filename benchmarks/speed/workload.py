@@ -5,7 +5,11 @@ import resource
 import statistics
 import sys
 import time
+from collections import deque
 from datetime import date, timedelta
+from functools import partial
+from itertools import starmap
+from typing import NamedTuple
 
 PREDICATES = ("p1", "p2", "p3", "p4")
 SOURCE = "registry"
@@ -29,23 +33,40 @@ def as_rows(tuples):
     return ({"subject": s, "predicate": p, "value": v, "valid_from": t} for s, p, v, t in tuples)
 
 
-def seconds(work):
-    start = time.perf_counter()
+class Spent(NamedTuple):
+    """Seconds by both clocks. On a busy machine only the second says much, and it omits waits."""
+
+    wall: float = 0
+    cpu: float = 0
+
+    def __add__(self, other):
+        return Spent(self.wall + other.wall, self.cpu + other.cpu)
+
+    def __truediv__(self, count):
+        return Spent(self.wall / count, self.cpu / count)
+
+
+def _cpu():
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def timed(work):
+    wall, cpu = time.perf_counter(), _cpu()
     work()
-    return time.perf_counter() - start
+    return Spent(time.perf_counter() - wall, _cpu() - cpu)
+
+
+def median(times):
+    return Spent(*map(statistics.median, zip(*times, strict=True)))
 
 
 def in_turns(contenders, items, turns=10):
-    """The mean seconds that each takes for an item. They take turns, so they share any noise."""
-    spent = {name: [] for name in contenders}
+    """The mean that each spends on an item. They take turns, so they share any noise."""
+    spent = dict.fromkeys(contenders, Spent())
     for turn in range(turns):
-        share = items[turn::turns]
         for name, work in contenders.items():
-            start = time.perf_counter()
-            for item in share:
-                work(*item)
-            spent[name].append((time.perf_counter() - start) / len(share))
-    return {name: statistics.mean(times) for name, times in spent.items()}
+            spent[name] += timed(partial(deque, starmap(work, items[turn::turns]), maxlen=0))
+    return {name: total / len(items) for name, total in spent.items()}
 
 
 def peak_megabytes():

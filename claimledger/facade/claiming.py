@@ -7,7 +7,7 @@ from claimledger.algebra.predicates import RULES, Predicate, check_predicate_nam
 from claimledger.errors import InputError
 from claimledger.extract import built_in_predicate
 from claimledger.ledger import writes
-from claimledger.ledger.definitions import read_rules
+from claimledger.ledger.definitions import read_predicate, read_rules
 from claimledger.ledger.store import Store
 from claimledger.results import Write
 
@@ -48,5 +48,7 @@ def define(store: Store, name: object, changes: Mapping[str, object], recorded_a
 
     with store.write(recorded_at) as write:
         outcome = writes.define_predicate(write, name, changes, at_first)
-        read_rules(outcome.after).check()
+        defined = read_predicate(outcome.after, name)
+        if defined.chain or defined.inverse or defined.symmetric:  # nothing else can close a circle
+            read_rules(outcome.after).check()
         return outcome.report()

@@ -69,9 +69,13 @@ _LIVE_IDS = Prepared(
 _SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
 _SLOTS_BY = {
     column: Prepared(_SLOTS.where(scope(claims), claims.c[column].in_(AMONG)))
-    for scope, columns in ((ours, "number predicate"), (indexed, "source subject_key value_key"))
+    for scope, columns in ((ours, "number"), (indexed, "source subject_key value_key"))
     for column in columns.split()
 }
+# No index has predicates, so this one scans the key, as far as the position and no further.
+_SLOTS_BY["predicate"] = Prepared(
+    _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
+)
 _KNOWN_NAMES = [
     select(column).where(_LIVE, column.in_(AMONG)).distinct()
     for column in (claims.c.subject_key, claims.c.value_key)

@@ -2,7 +2,8 @@
 
 Under a predicate with many values, that is the claims of the same values. Under one with a single
 value, it is those between two moments at which one value stood alone: whatever began before such
-a moment has ended by it, and new claims cannot bring it back.
+a moment has ended by it, and new claims cannot bring it back. Where all the claims agree, it is
+only the earliest.
 """
 
 from typing import Any, NamedTuple
@@ -10,13 +11,15 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Select, bindparam, or_, select
 
 from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.names import UNMARKED, mark_of
+from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions
 from claimledger.algebra.time import ALWAYS, FOREVER
 from claimledger.ledger.claims import claims_numbered, value_key
 from claimledger.ledger.judgements import judged_among
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours, written
-from claimledger.ledger.prepared import Prepared
+from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.rulings import read_rulings
 from claimledger.ledger.schema import claims, rectangles
 from claimledger.ledger.slots import read_outline, read_slots
@@ -38,11 +41,16 @@ _OF_VALUES = Prepared(
     )
 )
 _ITS_START = lookup(claims.c.starts, claims, rectangles.c.claim)
-_ALONE: Select[Any] = (
-    select(rectangles.c.valid_from, _ITS_START)
+_HELD: Select[Any] = (
+    select(rectangles.c.claim)
     .where(ours(rectangles), rectangles.c.subject_key == _KEY, rectangles.c.predicate == _PREDICATE)
-    .where(rectangles.c.status == "supported", rectangles.c.known_from + 0 < POSITION)
+    .where(rectangles.c.known_from + 0 < POSITION)
     .where(or_(rectangles.c.known_to.is_(None), rectangles.c.known_to >= POSITION))
+)
+_FIRST_FEW = Prepared(_HELD.add_columns(rectangles.c.negated, rectangles.c.valid_to).limit(3))
+_ALONE = (
+    _HELD.with_only_columns(rectangles.c.valid_from, _ITS_START)
+    .where(rectangles.c.status == "supported")
     .limit(1)
 )
 _ALONE_BEFORE = Prepared(
@@ -70,23 +78,45 @@ def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | No
     predicate = read_outline(prefix, key.predicate).predicate
     if judged_among(prefix, key[:1]) or read_rulings(prefix, predicate.name, key[:1]):
         return None
-    new, until = claims_numbered(prefix, added), FOREVER
-    if has_successions(predicate) and not prefix.fetch(_UNPLACED, **key._asdict()):
-        first, until = _moments_around(prefix, key, new)
-        rows = prefix.fetch(_STARTING, first=first, last=until, **key._asdict())
-    elif not (predicate.excludes or predicate.unique or predicate.tolerance):
-        values = {value_key(claim.value) for claim in new}
-        if judged_among(prefix, values):
-            return None
-        rows = prefix.fetch_among(_OF_VALUES, values, **key._asdict())
+    if predicate.unique or predicate.tolerance:
+        return None
+    new = claims_numbered(prefix, added)
+    if speaker := _speaker(prefix, key, new):
+        found, until = [speaker, *new], ALWAYS
+    elif bearing := _bearing_on(prefix, key, predicate, new):
+        rows, until = bearing
+        found = claims_numbered(prefix, [number for (number,) in rows])
     else:
         return None
-    found = claims_numbered(prefix, [number for (number,) in rows])
     old = [claim for claim in found if claim.entry < added[0]]
     before, after = (read_slots(prefix, [key], only)[key] for only in (old, found))
     # A value does not stand alone if it may hide a vaguer one that supports it.
     may_hide = any(claim.value.broader for line in after.timelines for claim in line.claims)
-    return None if may_hide and predicate.excludes else Portion(before, after, until)
+    return None if may_hide and (speaker or predicate.excludes) else Portion(before, after, until)
+
+
+def _speaker(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> CitedClaim | None:
+    """The claim that spells all that ever holds, if the new ones only say its value again."""
+    held = prefix.fetch(_FIRST_FEW, **key._asdict())
+    spellers = {(claim, negated) for claim, negated, _ in held}
+    if len(held) > 2 or len(spellers) != 1 or max(end for *_, end in held) < FOREVER:
+        return None
+    [first] = claims_numbered(prefix, [held[0][0]])
+    said = {(c.value.key, mark_of(c.subject), c.negated, c.valid_to) for c in (first, *new)}
+    is_echo = said == {(first.value.key, UNMARKED, False, None)} and not held[0][1]
+    return first if is_echo and not first.value.broader else None
+
+
+def _bearing_on(
+    prefix: Prefix, key: SlotKey, predicate: Predicate, new: list[CitedClaim]
+) -> tuple[list[Row], int] | None:
+    if has_successions(predicate) and not prefix.fetch(_UNPLACED, **key._asdict()):
+        first, until = _moments_around(prefix, key, new)
+        return prefix.fetch(_STARTING, first=first, last=until, **key._asdict()), until
+    values = {value_key(claim.value) for claim in new}
+    if predicate.excludes or judged_among(prefix, values):
+        return None
+    return prefix.fetch_among(_OF_VALUES, values, **key._asdict()), FOREVER
 
 
 def _moments_around(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> tuple[int, int]:

@@ -35,6 +35,17 @@ def busy_slot(seed, size=70):
         yield {"subject": "S", "predicate": "p", "source": f"s{trust}", "trust": trust} | row
 
 
+def agreeing_sources(seed, size=25):
+    chance = random.Random(seed)
+    for number in range(size):
+        day = a_time(chance.choice, chance.randrange(2000))
+        rare = [{"valid_to": day}, {"value": "W"}, {"negated": True}, {"modality": "hedged"}, {}]
+        dates = [{"valid_from": day}, {"seen_at": f"{day}-06-15"[:10]}]
+        row = chance.choice(rare if chance.random() < 0.1 else dates)
+        trust = chance.choice([20, 50, 80])
+        yield {"subject": "T", "value": "V", "source": f"t{number}{trust}", "trust": trust} | row
+
+
 def view_of(path):
     with prompt(path) as sql:
         return [sorted(sql(f"SELECT * FROM {table}"), key=repr) for table in VIEW]
@@ -57,7 +68,7 @@ def spy(monkeypatch, owner, name):
 def test_refreshing_a_portion_of_a_slot_equals_refreshing_it_all(
     tmp_path, monkeypatch, cardinality
 ):
-    seeds = range(12)
+    seeds = range(10)
     monkeypatch.setattr(portions, "SMALL", 3)
     extended = spy(monkeypatch, refreshing, "_extend")
     with claimledger.open(path := str(tmp_path / "a.db")) as ledger:
@@ -66,6 +77,8 @@ def test_refreshing_a_portion_of_a_slot_equals_refreshing_it_all(
         with ledger.transaction():
             for seed in seeds:
                 rows = [row | {"predicate": f"p{seed}"} for row in busy_slot(seed, 40)]
+                for row in agreeing_sources(seed):
+                    ledger.claim(**row, predicate=f"p{seed}")
                 while rows:
                     some = [rows.pop(0) for _ in rows[: 1 + (len(rows) % 7 == 0)]]
                     if all((r.get("valid_to") or "9") > (r["valid_from"] or "") for r in some):
@@ -108,6 +121,11 @@ def test_one_more_claim_in_a_large_slot_loads_only_its_neighbours(db, ledger, mo
         ledger.claim("S", predicate, "New", source="s", valid_from="1850-06-01")
     found = [[c.value.text for c in each.after.timelines[0].claims] for each in loaded]
     assert found == [["V1850", "New", "V1851"], ["New"]]
+    ledger.claim_many(
+        [row | {"value": "V"} for row in rows], subject="T", predicate="one", source="s"
+    )
+    ledger.claim("T", "one", "V", source="another", seen_at="2020-01-01")
+    assert [c.citation.source for c in loaded[-1].after.timelines[0].claims] == ["s", "another"]
     ledger.verify()
 
 
