@@ -1,6 +1,7 @@
 """Claims: what one source says about one subject and predicate, and when it held."""
 
 from collections.abc import Mapping
+from sys import intern
 from typing import Any, get_args
 
 import msgspec
@@ -17,7 +18,10 @@ NO_QUALIFIERS = FrozenMap()
 
 
 class Content(msgspec.Struct, omit_defaults=True, gc=False):
-    """What a claim's id hashes."""
+    """What a claim's id hashes.
+
+    msgspec leaves out a default only if it is the same object, so texts with one are interned.
+    """
 
     modality: Modality = "stated"
     negated: bool = False
@@ -77,7 +81,7 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
         subject, value = self.subject, self.value
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
         return Content(
-            self.modality,
+            intern(self.modality),
             self.negated,
             self.predicate,
             None if self.qualifiers is NO_QUALIFIERS else dict(self.qualifiers) or None,
@@ -90,7 +94,7 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
             end and end.encode(),
             value.text,
             value.id,
-            value.type,
+            intern(value.type),
         )
 
 

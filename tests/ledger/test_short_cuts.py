@@ -2,13 +2,18 @@
 
 import pickle
 import random
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 
 import pytest
 
 import claimledger
 from claimledger.algebra import holdings
+from claimledger.algebra.calls import read_call
+from claimledger.algebra.predicates import Predicate
+from claimledger.algebra.sources import Source
 from claimledger.ledger import maintenance, portions, prepared, refreshing, reported
+from claimledger.ledger.bodies import decode_body, encode_body
+from claimledger.ledger.bodies.sources import ClaimBody
 from support.sql import prompt
 
 VIEW = ("claimledger_rectangles", "claimledger_conflicts")
@@ -189,3 +194,15 @@ def test_a_bulk_load_on_postgres_uses_copy_and_keeps_text_as_it_is(postgres_db, 
         assert {side.value for side in ledger.as_of().get("\\N", "p\t\\").values} == set(values)
         ledger.verify()
     assert copied == {f"claimledger_{name}" for name in ("entries", "claims", "rectangles")}
+
+
+@pytest.mark.parametrize("details", [{}, {"value": "$5m", "modality": "hedged", "negated": True}])
+def test_a_claim_has_one_id_and_one_body_however_it_has_travelled(details):
+    row = {"subject": "S", "predicate": "p", "value": "V", "source": "s", "qualifiers": {"a": "b"}}
+    draft = read_call(row | details, UTC, Predicate).draft
+    copy = pickle.loads(pickle.dumps(draft))
+    body, copied = (ClaimBody.of(each, 1, Source("s")) for each in (draft, copy))
+    decoded = decode_body(encode_body(body), ClaimBody, 2)
+    assert encode_body(body) == encode_body(copied) == encode_body(decoded)
+    ids = {each.id_in("f0").hex() for each in (body, copied, decoded)}
+    assert ids == {copy.id_in("f0")} == {draft.id_in("f0")}

@@ -5,12 +5,16 @@ from typing import Any, Literal
 import msgspec
 
 from claimledger.algebra.canonical import raw_id
-from claimledger.algebra.claims import NO_QUALIFIERS, Content, Draft
+from claimledger.algebra.claims import MODALITIES, NO_QUALIFIERS, Content, Draft
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import Time, decode_time
-from claimledger.algebra.values import typed_value
+from claimledger.algebra.values import VALUE_TYPES, typed_value
 from claimledger.ledger.bodies.base import DefinitionShape, Shape
 from claimledger.results import Citation, Entity, FrozenMap, Modality, ValueType
+
+# msgspec leaves out a default only if it is the same object, which an unpickled text is not.
+_VALUE_TYPES = {each: each for each in VALUE_TYPES}
+_MODALITIES = {each: each for each in MODALITIES}
 
 
 class SourceBody(Shape, frozen=True):
@@ -73,9 +77,9 @@ class ClaimBody(Shape, frozen=True, gc=False):
             value.text,
             subject.id,
             value.id,
-            value.type,
+            _VALUE_TYPES[value.type],
             draft.negated,
-            draft.modality,
+            _MODALITIES[draft.modality],
             start and start.encode(),
             end and end.encode(),
             seen and seen.encode(),
