@@ -12,7 +12,7 @@ NOTES = {
     "sea-1": "In 1998 divers saw Ingrid Haugen and Olav Berg gather seaweed near Port Ellen.",
     "sea-2": "Seaweed dries slowly, said Olav Berg to Ingrid Haugen and Runa Moe.",
     "sea-3": "At Port Ellen the seaweed pleased Runa Moe in 2004.",
-    "song-1": "The opera amused Lucia Ferri and Marco Neri at Teatro Verdi.",
+    "song-1": "The opera amused Lucia Ferri and Marco Neri at Teatro Verdi on Mon, says a CEO.",
     "song-2": "That opera bored Marco Neri, Lucia Ferri and every Manager of Teatro Verdi.",
 }
 SEA = {"Ingrid Haugen", "Olav Berg", "Port Ellen", "Runa Moe"}

@@ -21,7 +21,7 @@ _YEAR = re.compile(
     re.IGNORECASE,
 )
 JOINERS = frozenset("& of de del della der di du da la le van von zu al el bin ibn".split())
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat"
 COMMON = frozenset(
     """
     a about after again all also although am an and any are as at be because been before being
@@ -40,7 +40,7 @@ _OFFICES = frozenset(
     president secretary
     """.split()
 )
-_NO_NAMES = COMMON.union(_GREETINGS, MONTHS, _DAYS.split(), HONORIFICS)
+_NO_NAMES = COMMON.union(_GREETINGS, MONTHS, _DAYS.split(), HONORIFICS, _OFFICES)
 
 
 class Word(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from claimledger.algebra.checks import check_whole
+from claimledger.algebra.checks import LARGEST_BUDGET, check_whole
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.reads import Reader
 from claimledger.results import Citation, Conflict, ViewedClaim
@@ -50,7 +50,9 @@ def overview(
 ) -> Overview:
     asking, about = Asking(reader), Topic(topic)
     levels, most = check_whole(depth, "depth", 1, 5), check_whole(limit, "limit", 1)
-    writer = _Writer(asking, None if budget is None else check_whole(budget, "budget", 1))
+    writer = _Writer(
+        asking, None if budget is None else check_whole(budget, "budget", 1, LARGEST_BUDGET)
+    )
     network = Network(asking, about)
     whole = Group(network, network.nodes, network.passages)
     found = whole.parts()
