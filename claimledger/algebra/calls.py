@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import tzinfo
+from functools import lru_cache
 
 import msgspec
 
@@ -30,6 +31,15 @@ _FIELDS = dict.fromkeys((*_REQUIRED, *_OPTIONAL.split())).keys()
 _LONGEST_VALUE_IN_WORDS = 6
 
 
+def _remembered(check: Callable[[object], str]) -> Callable[[object], str]:
+    """For a name that most rows repeat."""
+    known = lru_cache(maxsize=1024)(check)
+    return lambda given: known(given) if type(given) is str else check(given)
+
+
+_predicate_name, _source_name = _remembered(check_predicate_name), _remembered(check_source_name)
+
+
 class Call(msgspec.Struct, frozen=True, gc=False):
     draft: Draft
     source: str
@@ -47,7 +57,7 @@ def read_call(
     """`row` maps the argument names of `Ledger.claim` to values. None counts as not given."""
     given = _given(row, defaults or {})
     field = given.get
-    predicate = predicates(check_predicate_name(given["predicate"]))
+    predicate = predicates(_predicate_name(given["predicate"]))
     start, end, seen = field("valid_from"), field("valid_to"), field("seen_at")
     negated, modality = field("negated"), field("modality")
     qualifiers, confidence = field("qualifiers"), field("confidence")
@@ -68,7 +78,7 @@ def read_call(
         raise InputError(
             f"the quote does not contain the value {shown(draft.value.text)}; quote words that do"
         )
-    source = check_source_name(given["source"])
+    source = _source_name(given["source"])
     origin = check_origin(given["origin"]) if "origin" in given else "document"
     return Call(draft, source, origin, check_trust(field("trust")), quote)
 

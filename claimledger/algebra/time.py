@@ -96,9 +96,9 @@ class Time(msgspec.Struct, frozen=True, gc=False):
 
     def encode(self) -> str:
         """The logged form. It keeps the offsets, so new zone data cannot move an old claim."""
-        in_utc = decode_time(self.text)
-        if in_utc is self:
+        if self.earliest % DAY == self.end % DAY == 0:  # no zone is a whole day from UTC
             return self.text
+        in_utc = decode_time(self.text)
         offsets = (in_utc.earliest - self.earliest, in_utc.end - self.end)
         if offsets == (0, 0):
             return self.text

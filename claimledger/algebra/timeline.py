@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from claimledger.algebra.canonical import content_id
 from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.condensing import condensed
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
 from claimledger.algebra.identity import Node
 from claimledger.algebra.predicates import Predicate
@@ -115,7 +116,7 @@ class Timeline:
     def rectangles(self) -> set[Rectangle]:
         runs: dict[tuple[int, bool, bool, Status], list[list[int]]] = defaultdict(list)
         for strand in self._strands():
-            for (start, end), standing in strand._coarse_stretches():
+            for (start, end), standing in strand._condensed().stretches():
                 for held in standing.values:
                     run = runs[held.claims[0].entry, held.negated, held.certain, standing.status]
                     if run and run[-1][1] == start:
@@ -166,8 +167,13 @@ class Timeline:
 
     def _coarse_stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """Those over which no value changes, each with every claim that is possible within it."""
+        return self._sweep(self._condensed(by_claim=False).holdings)
+
+    def _condensed(self, *, by_claim: bool = True) -> "Timeline":
         # A ruling can lapse on any claim, even one that only repeats another.
-        return self._sweep(self.holdings if self.rulings else _without_repeats(self.holdings))
+        if self.rulings or len(self.holdings) < 2:
+            return self
+        return self.holding_only(list(condensed(self.holdings, by_claim=by_claim)))
 
     def _sweep(self, bounding: Iterable[Holding]) -> Iterator[tuple[Interval, Standing]]:
         everyone = [*bounding, *(h for _, holdings in self.outsiders for h in holdings)]
@@ -223,20 +229,6 @@ def _by_family(holdings: Iterable[Holding]) -> dict[object, list[Holding]]:
     for holding in holdings:
         families[holding.value.family].append(holding)
     return families
-
-
-def _without_repeats(holdings: Iterable[Holding]) -> Iterator[Holding]:
-    """Leaves out those that say nothing beyond what an earlier one of the same value does."""
-    last: dict[object, Holding] = {}
-    for holding in holdings:
-        earlier = last.get(key := (holding.negated, holding.value.key))
-        if not (
-            earlier
-            and earlier.possible.covers(holding.possible)
-            and earlier.certain.covers(holding.certain)
-        ):
-            last[key] = holding
-            yield holding
 
 
 def _joined(earlier: Clash, later: Clash) -> Clash:

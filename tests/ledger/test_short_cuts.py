@@ -7,7 +7,7 @@ from datetime import UTC, date, timedelta
 import pytest
 
 import claimledger
-from claimledger.algebra import holdings
+from claimledger.algebra import holdings, timeline
 from claimledger.algebra.calls import read_call
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source
@@ -59,6 +59,7 @@ def view_of(path):
 def without_short_cuts(monkeypatch):
     monkeypatch.setattr(refreshing, "read_portion", lambda *_: None)
     monkeypatch.setattr(refreshing, "rectangles_of", lambda _: None)
+    monkeypatch.setattr(timeline, "condensed", lambda given, by_claim: given)
     monkeypatch.setattr(holdings, "_one_after_another", lambda _: None)
 
 
