@@ -32,6 +32,7 @@ _OWN_SCORE = 25
 _AT_MOST = 95
 _SAME_TITLE = 75
 _WEAKEST_START = 50
+_KEYWORDS = 2
 
 
 class _Path(NamedTuple):
@@ -81,9 +82,10 @@ class Hops:
         is_strong = total[best] * 100 >= total[best].max(initial=0) * _WEAKEST_START
         best = best[is_strong & ~self._index.flagged(SPOKEN, best)]
         lacking = (self._matches.gains_at(best) == 0).astype(np.int64)
-        return [
-            _Path(int(total[o]), (o,), each) for o, each in zip(best.tolist(), lacking, strict=True)
-        ]
+        # A passage that has all of a keyword or two leaves nothing to look for.
+        is_question = len(self._matches.weights) > _KEYWORDS
+        starts = zip(best.tolist(), lacking, strict=True)
+        return [_Path(int(total[o]), (o,), each) for o, each in starts if is_question or each.any()]
 
     def _worth(self, path: _Path, ordinals: Numbers, strengths: Numbers, found: Numbers) -> Numbers:
         kept = _KEEPS + (100 - _KEEPS) * found // (found + _HALF)

@@ -80,6 +80,7 @@ def test_a_hop_follows_a_title_or_a_rare_name(memory, title):
     query = "Where is the director of the film Salt Road from?"
     assert names(memory.search(query)) == ["film", "maker"]
     assert names(memory.search(query, without="hops")) == ["film"]
+    assert names(memory.search("Salt Road")) == ["film"]
 
 
 def test_a_restated_sentence_ranks_lower_unless_the_past_is_asked_about(memory):
