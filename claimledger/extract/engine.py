@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import tzinfo
-from itertools import chain, dropwhile, groupby
+from itertools import chain
 from threading import Lock
 
 from claimledger.algebra.sources import Source
@@ -16,12 +16,13 @@ from claimledger.extract.drafting import Drafter
 from claimledger.extract.findings import Binding, Findings, Miss
 from claimledger.extract.forms import Form
 from claimledger.extract.kinds import PLACE
+from claimledger.extract.language.brackets import stretches
 from claimledger.extract.language.chunking import Chunker
 from claimledger.extract.language.clauses import Clauses
-from claimledger.extract.language.phrases import PREPOSITIONS, fold
+from claimledger.extract.language.phrases import fold
 from claimledger.extract.language.referents import Referents, title_name
 from claimledger.extract.language.sentences import Sentence, sentences
-from claimledger.extract.language.units import NAME, Dropped, Referent, Unit, Units, Unlike
+from claimledger.extract.language.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.matching import Match, matches
 
@@ -103,7 +104,7 @@ class _Reader:
     def _matched(
         self, sentence: Sentence, clauses: Clauses, *, is_lax: bool = False
     ) -> Iterator[Binding | Miss]:
-        for stretch in _stretches(clauses):
+        for stretch in stretches(clauses):
             units = stretch.units
             found = matches(self._rules.sieve, units, is_lax)
             for ways in sorted(
@@ -118,44 +119,6 @@ class _Reader:
                 ):
                     continue
                 yield from _bound(ways, Context(sentence, stretch, self._referents, earlier))
-
-
-def _stretches(clauses: Clauses) -> Iterator[Clauses]:
-    """What is in brackets after a name, with that name, and the sentence itself."""
-    for index, unit in enumerate(clauses.units):
-        if unit.aside and unit.symbol == NAME:
-            index = _host(clauses, index)
-            host = replace(clauses.units[index], aside=None, lead=0)
-            # With its verb, the rules can tell a life from a term of office.
-            verb = (
-                [clauses.units[clauses.main.verb]]
-                if clauses.main and index == clauses.subject
-                else []
-            )
-            for is_joint, part in groupby(unit.aside, lambda each: each.symbol == ";"):
-                if not is_joint:
-                    inside = list(dropwhile(lambda each: each.symbol == ",", part))
-                    if not inside:
-                        continue
-                    opening = Unit("(", "(", inside[0].start, inside[0].start)
-                    closing = Unit(")", ")", inside[-1].end, inside[-1].end)
-                    yield Clauses(fold(Units([host, opening, *inside, closing, *verb])))
-    yield clauses
-
-
-def _host(clauses: Clauses, index: int) -> int:
-    """In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's."""
-    units, main, subject = clauses.units, clauses.main, clauses.subject
-    if not any(each.when for each in units[index].aside or ()):
-        return index
-    maiden = index - 2 - (units.symbol(index - 2) == ",")
-    if units.symbol(index - 1) == "née" and units.symbol(maiden) == NAME:
-        return maiden
-    if main is None or subject is None or subject >= index:
-        return index
-    is_last = index == main.verb - 1 - (units.symbol(main.verb - 1) == ",")
-    is_another = any(each.symbol in PREPOSITIONS - {"as"} for each in units[subject:index])
-    return subject if is_last and not is_another else index
 
 
 def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:

@@ -2,27 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.extract.dates import Role
+from claimledger.extract.fields import entries_in
 from claimledger.extract.findings import Binding, Miss
 from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
-from claimledger.extract.language import spans
 from claimledger.extract.language.naming import PEOPLE
-from claimledger.extract.language.phrases import head_of
 from claimledger.extract.language.referents import Referents
 from claimledger.extract.language.scope import Stance
 from claimledger.extract.language.sentences import LABEL, Sentence
 from claimledger.extract.language.units import (
-    ADDRESS,
-    DATE,
     NAME,
-    NOTHING,
     Dropped,
     Referent,
-    Unit,
     Units,
 )
 from claimledger.extract.lexicon import words
@@ -39,21 +31,11 @@ _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])
 _NOISE = _FORMER.union("current present new primary main list of the our notable".split())
 _OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "witness"}
-_BOUNDS: dict[str, Role] = dict.fromkeys(["appointed", "elected", "joined", "started"], "from")
-_BOUNDS |= dict.fromkeys(["resigned", "retired", "ceased", "left", "removed"], "until")
-_JOINTS = frozenset([",", "and", ";", "/", "–", ":", "|", "."])
 
 
 class _Heading(NamedTuple):
     labels: list[Label]
     is_former: bool
-
-
-class _Entry(NamedTuple):
-    """One value in a line, and the dates and percentage that go with it."""
-
-    units: list[Unit]
-    details: list[Unit]
 
 
 class Form:
@@ -174,7 +156,7 @@ class Form:
             raise Dropped("it is not clear whom the line is about")
         if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
             raise Dropped("its value is only a placeholder")
-        entries = _entries(given, other, label, sentence)
+        entries = entries_in(given, other, label)
         if (
             len(entries) > 1
             and packed.cardinality == "one"
@@ -213,71 +195,3 @@ class Form:
                     )
                 )
         return bindings
-
-
-def _entries(given: Units, kinds: Kinds, label: Label, sentence: Sentence) -> list[_Entry]:
-    """All of a line has to be values, their details and punctuation, or none of it is taken."""
-    if (
-        kinds == {"address"}
-        and given.symbol(0) != ADDRESS
-        and any(u.word[:1].isdigit() for u in given)
-    ):
-        return [_Entry(given[: -1 if given[-1].symbol == "." else None], [])]
-    entries: list[_Entry] = []
-    leading: list[Unit] = []
-    index = 0
-    while index < len(given):
-        unit = given[index]
-        end = _value_end(given, index, kinds, label)
-        if end and (not entries or given.symbol(index - 1) in _JOINTS):
-            entries.append(_Entry(given[index:end], leading))
-            leading, index = [], end - 1
-        elif unit.symbol in (DATE, "<percent>"):
-            (entries[-1].details if entries else leading).append(unit)
-        elif unit.symbol not in _JOINTS:
-            raise Dropped("the line has more in it than a plain value")
-        aside = given[index].aside or []
-        if any(
-            each.symbol in words("stand_ins", "hedges", "not_yet", "formerly", "negators")
-            or each.symbol == "?"
-            for each in aside
-        ):
-            raise Dropped("the brackets qualify it")
-        if entries:
-            entries[-1].details.extend(
-                _as_bound(each, before.symbol)
-                for before, each in pairwise([NOTHING, *aside])
-                if each.when or each.symbol == "<percent>"
-            )
-        index += 1
-    if not entries:
-        raise Dropped("the line has no value of the right kind")
-    return entries
-
-
-def _as_bound(unit: Unit, before: str) -> Unit:
-    """In "(appointed 1 May 2020)", the date is a start."""
-    if unit.when is None or before not in _BOUNDS:
-        return unit
-    return replace(unit, when=unit.when._replace(role=_BOUNDS[before]))
-
-
-def _value_end(given: Units, index: int, kinds: Kinds, label: Label) -> int | None:
-    unit = given[index]
-    if label.packed.values:
-        ends = spans.one_of(
-            given, index, [w for each in label.packed.values.values() for w in each]
-        )
-    elif unit.symbol != NAME and (unit.symbol[1:-1] in kinds or (unit.referent and kinds >= PLACE)):
-        ends = [index + 1]
-    elif not kinds.isdisjoint(ANY):
-        head = head_of(given, index)
-        ends = [] if head is None else [head + 1]
-    else:
-        ends = [
-            end
-            for kind, find in spans.FINDERS.items()
-            if kind in kinds
-            for end in find(given, index)
-        ]
-    return max(ends, default=None)

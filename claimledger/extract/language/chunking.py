@@ -8,6 +8,7 @@ from functools import lru_cache
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.extract.dates import Calendar
 from claimledger.extract.language.addresses import addresses
+from claimledger.extract.language.brackets import set_aside
 from claimledger.extract.language.naming import kinds_of_noun
 from claimledger.extract.language.proper import (
     demonym_length,
@@ -86,7 +87,7 @@ class Chunker:
                 flat[count].has_article = True
             is_quoted = has_article and len(flat) > count and flat[-1].symbol == '"'
             has_article = is_quoted or (word == "the" and len(flat) == count)
-        return _set_aside(flat)
+        return set_aside(flat)
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
         """What is found by its form in the text, last first. The earlier finder wins a tie."""
@@ -252,24 +253,3 @@ def _tidy(written: str, *, ends_sentence: bool) -> str:
     if ends_sentence and re.fullmatch(r"[^.]{2,}\.", parts[-1]):
         parts[-1] = parts[-1][:-1]
     return " ".join(parts)
-
-
-def _set_aside(flat: list[Unit]) -> Units:
-    """Brackets hang from the unit before them. Those that open a sentence, or never close, stay."""
-    kept = Units()
-    opened: list[int] = []
-    for unit in flat:
-        if unit.symbol == "]" and not (opened and kept[opened[-1]].symbol == "["):
-            continue
-        if unit.symbol in ("(", "["):
-            opened.append(len(kept))
-        elif unit.symbol in (")", "]") and opened and (start := opened.pop()):
-            aside = kept[start + 1 :]
-            del kept[start:]
-            # A comma or quotation mark may stand between a name and its brackets.
-            host = kept[-2] if kept[-1].symbol in ',"' and len(kept) > 1 else kept[-1]
-            joint = [Unit(";", ";", unit.start, unit.start)]
-            host.aside = host.aside + joint + aside if host.aside else aside
-            continue
-        kept.append(unit)
-    return kept

@@ -25,6 +25,7 @@ from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_gerund
 from claimledger.extract.lexicon import words
 
 _NEGATORS = words("negators")
+_SEEMING = ("seem", "seems", "appear", "appears", "looking")
 _BEFORE_A_GERUND = frozenset(
     ["", ",", "and", "after", "before", "prior", "while", "upon", "on", "since", "until", "by"]
 )
@@ -49,6 +50,9 @@ class Linker:
         chain = [*units[start:phrase], *(u for u in units[phrase:at] if u.symbol in QUALIFYING)]
         symbols = [unit.symbol for unit in units[start:phrase]]
         word = units[at].symbol
+        is_comparing = units.symbol(start - 1) == "," or (symbols and symbols[-1] in _SEEMING)
+        if word == "like" and is_comparing:
+            raise Unlike  # "seems like", and "tools, like these"
         has_be = not BE.isdisjoint(symbols[symbols.index("to") :] if "to" in symbols else symbols)
         if voice != "active":
             is_hanging = LINKING.isdisjoint(symbols)

@@ -17,6 +17,7 @@ _NOT_PROSE = re.compile(
       ^(?:```|~~~) .*? (?: ^(?:```|~~~) | \Z )  # a code block
     | <!-- .*? (?: --> | \Z )
     | </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
+    | \[ \^? \d{1,3} \] (?!\()                   # a note's number
     | ~~ [^~\n]+ ~~                             # struck out
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.naming import kinds_of_noun
-from claimledger.extract.language.phrases import ADVERBS, CLOSED, PREPOSITIONS, is_open
+from claimledger.extract.language.phrases import ADVERBS, is_open
 from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Units
-from claimledger.extract.language.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.language.verbs import is_gerund, is_participle
 from claimledger.extract.lexicon import words
 
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
@@ -15,9 +15,15 @@ _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
 _SIDE = frozenset("in on at with as from to near under of for after".split())
 _AGENT = re.compile(r"[a-z-]{3,}(?:er|or|ist|ian|eur)")
 _BEFORE_ADJECTIVE = ("a", "an", NATIONALITY)
+_ADJECTIVE = re.compile(r"[a-z]{2,}(?:[bp]le|onic|ical|ive|ous|ful|less)")
+_AFTER_A_PHRASE = ADVERBS.union(
+    words("joiners", "subordinators") - {"that"}, "so much very these right if unless".split()
+)
 _CODE = re.compile(r"(?=.*\d)[\w/-]{2,40}")
 _NUMBER = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
-_VAGUE = frozenset("it this that those things stuff what how them everything something".split())
+_VAGUE = frozenset(
+    "it this that those myself things stuff what how them everything something".split()
+)
 
 
 def modifiers(units: Units, start: int) -> list[int]:
@@ -123,34 +129,30 @@ def plain_phrase(units: Units, start: int) -> list[int]:
     first, before = units.at(start), units.symbol(start - 1)
     if first.has_article and first.symbol != NAME:
         return []
-    if before in ("and", ",") and not (first.text or is_gerund(first.symbol)):
+    is_activity = is_gerund(first.symbol)
+    end = start
+    while _is_plain(units.at(end)) and end < start + 5:
+        end += 1
+    stop = units.at(end)
+    is_joined = stop.symbol in (",", "and")
+    if before in ("and", ",") and not (first.text or is_activity):
         # After "and" it may be another verb, unless it is one word that ends the list.
-        is_last = units.symbol(start + 1) in ("", ".", "!", ",", "and")
-        return [start + 1] if is_open(first) and is_last and first.symbol not in ADVERBS else []
-    for index in range(start, min(start + 5, len(units)) + 1):
-        unit = units.at(index)
-        is_word = (
-            is_open(unit) or unit.symbol == NATIONALITY or bool(unit.symbol == NAME and unit.text)
-        ) and unit.symbol not in ADVERBS
-        if is_word and unit.word not in _VAGUE and unit.symbol not in ("so", "much", "very"):
-            continue
-        if (
-            unit.symbol in ("'s", "of", "or", "that")
-            or unit.symbol == NAME
-            or unit.word in _VAGUE
-            or is_finite(unit.symbol)
-        ):
-            return []
+        is_over = end == start + 1 and (is_joined or stop.symbol in ("", ".", "!"))
+    elif is_joined and end == start + 1 and _ADJECTIVE.fullmatch(first.symbol):
+        is_over = not is_open(units.at(end + 1))  # "simple, small tools"
+    else:
         is_over = (
-            not unit.symbol[:1].isalnum()
-            or unit.symbol in CLOSED - PREPOSITIONS - words("determiners")
-            or unit.symbol in ADVERBS
-            or unit.symbol in ("much", "very", "these")
-            or (before.startswith("prefer") and unit.symbol in ("to", "over"))
+            not (stop.symbol[:1].isalnum() or stop.symbol in (NAME, "'s"))
+            or stop.symbol in _AFTER_A_PHRASE
+            or (before.startswith("prefer") and stop.symbol in ("to", "over"))
+            or (is_activity and end > start + 1 and stop.symbol in ("in", "on", "at", "with"))
         )
-        is_activity = is_gerund(first.symbol) and unit.symbol in ("in", "on", "at", "with")
-        return [index] if index > start and (is_over or (is_activity and index > start + 1)) else []
-    return []
+    return [end] if end > start and is_over else []
+
+
+def _is_plain(unit: Unit) -> bool:
+    is_word = is_open(unit) or unit.symbol == NATIONALITY or (unit.symbol == NAME and unit.text)
+    return bool(is_word) and unit.word not in _VAGUE and unit.symbol not in _AFTER_A_PHRASE
 
 
 def code(units: Units, start: int) -> list[int]:
