@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from claimledger.extract.rules.pack import PackedPredicate, Rule
 from support.packs import GRANT, LENDING
 
 
@@ -74,6 +75,8 @@ def test_processes_give_the_same_digest(run):
 
 def test_the_manuals_pack_gives_what_the_manual_shows(run):
     page = (Path(__file__).parents[2] / "docs" / "rule-packs.md").read_text("utf-8")
+    fields = (*PackedPredicate.__struct_fields__, *Rule.__struct_fields__)
+    assert [field for field in fields if not re.search(rf"`{field}[`.]", page)] == []
     Path("lending.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1], "utf-8")
     note = "Ana Roe's credit limit is £900. If her overdraft limit is £50, say so."
     Path("note.txt").write_text(note, "utf-8")

@@ -1,5 +1,6 @@
 """Wherever extraction runs, the ledger is the same."""
 
+import pickle
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
@@ -59,6 +60,10 @@ def test_threads_give_the_same_log():
     assert (alone[0].new, alone[0].duplicate, len(alone[0].refused)) == (14, 2, 1)
     with ThreadPoolExecutor(3) as threads:
         assert ingested(threads, [Ratings()]) == alone
+
+
+def test_claims_that_come_back_pickled_give_the_same_log():
+    assert ingested(Inline(lambda result: pickle.loads(pickle.dumps(result)))) == ingested(None)
 
 
 def test_a_dask_cluster_gives_the_same_log():

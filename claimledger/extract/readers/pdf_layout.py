@@ -28,6 +28,8 @@ class Word(NamedTuple):
     right: float
     bottom: float
     size: float
+    # A table's border stands between it and the word before.
+    opens_cell: bool = False
 
 
 class Line(NamedTuple):
@@ -49,7 +51,7 @@ class Line(NamedTuple):
         cells = [words[0].text]
         for gap, word in zip(gaps, words[1:], strict=True):
             is_note = word.text.isdigit() and word.size < 0.85 * size and word.bottom > bottom
-            if gap > _CELL_GAP * size and not is_justified:
+            if word.opens_cell or (gap > _CELL_GAP * size and not is_justified):
                 cells.append(word.text)
             else:
                 cells[-1] += f" [{word.text}]" if is_note else f" {word.text}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pypdfium2 import PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
@@ -30,15 +30,20 @@ class Typesetting:
         self._indexes = _indexes(text_page, text)
         # The ends of each thin level line, by its height on the page.
         self._rules: dict[int, list[tuple[float, float]]] = {}
+        # The same for each upright one, by its distance from the left.
+        self._borders: dict[int, list[tuple[float, float]]] = {}
         for drawing in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH], max_depth=1):
             left, bottom, right, top = self._as_shown(drawing.get_bounds())
             if top - bottom < _THICKEST_RULE < right - left:
                 self._rules.setdefault(round((top + bottom) / 2), []).append((left, right))
+            elif right - left < _THICKEST_RULE < top - bottom:
+                self._borders.setdefault(round((left + right) / 2), []).append((bottom, top))
 
     def lines(self) -> Iterator[Line]:
         held: list[Word] = []
         for line in _LINE.finditer(self._text):
             words = list(map(self._word, _WORD.finditer(self._text, *line.span())))
+            words[1:] = [self._after(*pair) for pair in pairwise(words)]
             # PDFium also ends a line where the type rises or falls.
             if words and held and not _is_beside(held[-1], words[0]):
                 yield Line.of(held)
@@ -61,6 +66,15 @@ class Typesetting:
             text = "".join(it.format("".join(each.text for each in run)) for it, run in runs)
         text = NO_LETTER.sub(_stand_in, re.sub(BREAK, "\u00ad", text.strip()))
         return word._replace(text=re.sub(r"\] (?=\W)", "]", text).translate(_LIGATURES))
+
+    def _after(self, before: Word, word: Word) -> Word:
+        """A cell that fills its column leaves no gap to tell by, but it may have a border."""
+        if not self._borders or not 0 < word.left - before.right < _LARGEST_TYPE:
+            return word
+        between = range(round(before.right), round(word.left) + 1)
+        middle = word.bottom + word.size / 2
+        borders = (border for place in between for border in self._borders.get(place, ()))
+        return word._replace(opens_cell=any(bottom < middle < top for bottom, top in borders))
 
     def _letter(self, offset: int) -> Word:
         box = self._box
