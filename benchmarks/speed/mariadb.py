@@ -1,7 +1,8 @@
 """MariaDB's bitemporal table, in a throwaway server that listens only on a private socket.
 
 The peer gets every advantage: its rows are already in the server when the clock starts, a stored
-procedure applies them with no round trip, and all of the table fits in its buffer pool.
+procedure applies them with no round trip, and all of the table fits in its buffer pool. Halfway
+through, some are sent by a client instead, one call each, as an application would send them.
 """
 
 import getpass
@@ -11,9 +12,12 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from workload import TODAY, timed
+from workload import TODAY, Spent, timed
+
+_SENT = 20_000
 
 _SCHEMA = """
 CREATE DATABASE peer; USE peer;
@@ -34,9 +38,11 @@ CREATE PROCEDURE claim(s VARCHAR(60), p VARCHAR(20), v VARCHAR(60), t DATE) BEGI
         FROM facts WHERE subject = s AND predicate = p HAVING next > t;
     END IF;
 END//
-CREATE PROCEDURE claim_many() BEGIN
+CREATE PROCEDURE claim_many(after INT, upto INT) BEGIN
     START TRANSACTION;
-    FOR one IN (SELECT * FROM given ORDER BY n) DO CALL claim(one.s, one.p, one.v, one.t); END FOR;
+    FOR one IN (SELECT * FROM given WHERE after < n AND n <= upto ORDER BY n) DO
+        CALL claim(one.s, one.p, one.v, one.t);
+    END FOR;
     COMMIT;
 END//
 """
@@ -82,14 +88,23 @@ def _cpu_of(pid):
 
 
 def load(claims, asked, parent):
-    """The time that the load takes, and then the value today of each slot that is `asked`."""
+    """The time a claim in the server and from a client, and today's value of each slot `asked`."""
+    middle, sent = len(claims) // 2, min(_SENT, len(claims) // 10)
     with tempfile.TemporaryDirectory(dir=parent) as folder, _server(folder) as (sql, pid):
         sql(_SCHEMA)
         batches = (claims[n : n + 5000] for n in range(0, len(claims), 5000))
         given = "INSERT INTO peer.given (s, p, v, t) VALUES {};"
         sql("".join(given.format(",".join(map(repr, batch))) for batch in batches))
-        before = _cpu_of(pid)
-        spent = timed(lambda: sql("CALL peer.claim_many()"))._replace(cpu=_cpu_of(pid) - before)
+
+        def run(script):
+            before, spent = _cpu_of(pid), timed(partial(sql, script))
+            return spent + Spent(cpu=_cpu_of(pid) - before)
+
+        within = run(f"CALL peer.claim_many(0, {middle})")
+        calls = "".join(f"CALL peer.claim{claim!r};\n" for claim in claims[middle : middle + sent])
+        from_client = run(f"START TRANSACTION; {calls} COMMIT;") / sent
+        within += run(f"CALL peer.claim_many({middle + sent}, {len(claims)})")
         held = f"valid_from <= '{TODAY}' AND '{TODAY}' < valid_to"
         query = "SELECT value FROM peer.facts WHERE (subject, predicate) = {!r} AND " + held + ";"
-        return spent, sql("".join(map(query.format, asked))).splitlines()
+        values = sql("".join(map(query.format, asked))).splitlines()
+        return within / (len(claims) - sent), from_client, values

@@ -51,10 +51,10 @@ def load(run):
 def load_peer(run):
     given = claims(run.size, **run.variant)
     asked = [claim[:2] for claim in given[:200]]
-    spent, values = mariadb.load(given, asked, run.folder)
+    within, from_client, values = mariadb.load(given, asked, run.folder)
     with run.open() as ledger:
         _check(ledger, asked, values)
-    return {"peer load": spent / run.size}
+    return {"peer load": within, "peer client": from_client}
 
 
 def _check(ledger, asked, values):

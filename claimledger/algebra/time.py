@@ -62,9 +62,6 @@ class Interval(NamedTuple):
     def holds(self, instant: int) -> bool:
         return self.start <= instant < self.end
 
-    def covers(self, other: "Interval") -> bool:
-        return other.start >= other.end or (self.start <= other.start and other.end <= self.end)
-
 
 ALL_TIME = Interval(ALWAYS, FOREVER)
 NEVER = Interval(0, 0)
