@@ -61,7 +61,8 @@ def fact_table(answers: Iterable[Answer], *, with_subject: bool = True) -> None:
         lead: list[str | Text] = [named(fact.subject, fact.subject_id), fact.predicate]
         for side in fact.values:
             whence = filter(None, [sources_of(side.claims), "derived" * bool(side.derivations)])
-            rows.append([*lead, marked(side), coloured(fact.status), ", ".join(whence)])
+            value = marked(side) + ("" if side.share else _qualifiers(side))
+            rows.append([*lead, value, coloured(fact.status), ", ".join(whence)])
             lead = ["", ""]
             for claim in dict.fromkeys(c for each in side.derivations for c in each.rivals):
                 rows.append(
@@ -198,6 +199,11 @@ def _title(conflict: Conflict) -> str:
 
 def marked(side: Side) -> str:
     return _with_share(side) + " (preferred)" * side.preferred
+
+
+def _qualifiers(side: Side) -> str:
+    given = (f"{name}: {text}" for claim in side.claims for name, text in claim.qualifiers.items())
+    return f" [{listed}]" if (listed := ", ".join(dict.fromkeys(given))) else ""
 
 
 def _with_share(side: Side) -> str:

@@ -64,6 +64,13 @@ def test_the_best_supported_claim_is_quoted_and_no_side_stands_alone(memory):
     assert (community.open_conflicts, len(conflict.values)) == (1, 2)
 
 
+def test_a_piece_of_a_name_is_no_entity(memory):
+    form = "Name: Maas Beheer B.V.\nRegistered office: 9 Mill Lane, Perth PH1 5JB"
+    memory.ingest(form, source="form")
+    [community] = memory.as_of().overview().communities
+    assert set(community.entities) == {"Maas Beheer B.V.", "9 Mill Lane, Perth PH1 5JB"}
+
+
 def test_communities_have_parts(memory):
     # A ring of many cliques: the first level joins neighbours, and the second parts them.
     cliques = [[f"N{group}x{n}" for n in range(4)] for group in range(160)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from claimledger.algebra.names import HONORIFICS, is_name
 from claimledger.algebra.time import MONTHS
 
-_WORD = re.compile(r"[^\W\d_]\.|\w+(?:(?:-|['’](?!s\b))\w+)*|&")
+_WORD = re.compile(r"(?:[^\W\d_]\.)+|\w+(?:(?:-|['’](?!s\b))\w+)*|&")
 _ENDS_SENTENCE = re.compile(r"[.!?:\n|•]")
 # Four digits are taken for a year only after a word that dates: "1500 metres" is none.
 _YEAR = re.compile(

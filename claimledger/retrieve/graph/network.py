@@ -167,11 +167,14 @@ class Network:
 
     def _prune(self, wanted: set[Node], casing: Casing) -> None:
         uses = Counter(node for passage in self.passages for node in passage.names)
+        whole_names = "\n".join(map(self.name, wanted)) if len(self.passages) <= _SMALL else ""
         for node, count in uses.items():
             is_fragment = casing.is_fragment(self.name(node), self.spellings[node].total())
             if node in wanted:
                 self.vague.update([node] * is_fragment)
             elif is_fragment or (count < 2 and len(self.passages) > _SMALL):
+                del self.spellings[node]
+            elif count < 2 and self.name(node) in whole_names:  # "Mill Lane", from an address
                 del self.spellings[node]
         for passage in self.passages:
             passage.names[:] = [node for node in passage.names if node in self.spellings]
