@@ -48,8 +48,13 @@ def profile(result: Profile) -> None:
     for conflict in result.conflicts:
         say(render.in_brief(conflict), indent=2)
     among_facts = {c.id for fact in result.facts for side in fact.values for c in side.claims}
-    section("Neighbours", result.neighbours)
-    for edge in result.neighbours:
+    others = [
+        edge
+        for edge in result.neighbours
+        if edge.rules or among_facts.isdisjoint(claim.id for claim in edge.claims)
+    ]
+    section("Neighbours", others)
+    for edge in others:
         derived = ", derived" * bool(edge.rules)
         cited = styled(f"{derived}, {render.sources_of(edge.claims)}", "dim")
         say(styled(f"{_statement(edge)}, ") + coloured(edge.status) + cited, indent=2)

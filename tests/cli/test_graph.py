@@ -27,7 +27,7 @@ def group(run):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("show Kelp", ["Facts", "Conflicts", "Neighbours", "[red]Tor", "contested"]),
+        ("show Kelp", ["Facts", "Conflicts", "[red]Tor", "contested"]),
         ("path Dana Ana", ["Dana — Kelp — Norvane — Ana: contested", "against: Kelp, ceo: [red]"]),
         ("path Dana Ana", ["All hold from 2019-05-03"]),
         ("path Dana Ana --valid-at 2018-01-01", ["There is no path."]),
@@ -81,3 +81,11 @@ def test_graphml_alone_goes_to_stdout(run):
 def test_bad_input(run, line, cause):
     result = run(line, 2)
     assert (result.stdout, cause in result.stderr) == ("", True)
+
+
+def test_a_profile_does_not_repeat_its_facts_as_neighbours(run):
+    run("--ledger own claim Tain ceo Ida --source s")
+    run("--ledger own claim Lev employer Tain --source s")
+    neighbours = run("--ledger own show Tain").stdout.partition("Neighbours")[2]
+    assert "Lev, employer: Tain" in neighbours
+    assert "Ida" not in neighbours
