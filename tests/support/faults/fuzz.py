@@ -108,7 +108,7 @@ class Parsers:
         claimledger.verify_bundle(self._file, self._key).to_dict()
 
     def exports(self, chance):
-        """One that is accepted must then verify, and be fit to read."""
+        """One that is accepted must then be fit to read."""
         way, head = chance.random(), self._head
         if way < 0.8:
             self._save(forgeries.export_of(head, forgeries.forged_entries(chance, self._entries)))
