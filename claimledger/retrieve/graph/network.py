@@ -170,11 +170,11 @@ class Network:
         whole_names = "\n".join(map(self.name, wanted)) if len(self.passages) <= _SMALL else ""
         for node, count in uses.items():
             is_fragment = casing.is_fragment(self.name(node), self.spellings[node].total())
+            # As "Mill Lane" is of an address.
+            is_piece = count < 2 and self.name(node) in whole_names
             if node in wanted:
                 self.vague.update([node] * is_fragment)
-            elif is_fragment or (count < 2 and len(self.passages) > _SMALL):
-                del self.spellings[node]
-            elif count < 2 and self.name(node) in whole_names:  # "Mill Lane", from an address
+            elif is_fragment or is_piece or (count < 2 and len(self.passages) > _SMALL):
                 del self.spellings[node]
         for passage in self.passages:
             passage.names[:] = [node for node in passage.names if node in self.spellings]
