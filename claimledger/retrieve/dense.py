@@ -17,7 +17,7 @@ _NEAREST = 100
 _LEAST_BEST = 5 * SCALE
 # Cosines, in thousandths: up to the first is noise, and from the second is on the subject.
 _UNRELATED = 100
-_RELATED = 350
+_RELATED = 270
 
 
 class _Shelved(NamedTuple):
