@@ -23,7 +23,7 @@ class Content(msgspec.Struct, omit_defaults=True, gc=False):
     msgspec leaves out a default only if it is the same object, so texts with one are interned.
     """
 
-    modality: Modality = "stated"
+    modality: str = "stated"
     negated: bool = False
     predicate: str = ""
     qualifiers: dict[str, str] | None = None
@@ -85,13 +85,13 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
             self.negated,
             self.predicate,
             None if self.qualifiers is NO_QUALIFIERS else dict(self.qualifiers) or None,
-            seen and seen.encode(),
+            seen.encode() if seen else None,
             source_id,
             self.span,
             subject.name,
             subject.id,
-            start and start.encode(),
-            end and end.encode(),
+            start.encode() if start else None,
+            end.encode() if end else None,
             value.text,
             value.id,
             intern(value.type),
@@ -137,9 +137,9 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
             value.type,
             self.negated,
             self.modality,
-            start and start.text,
-            end and end.text,
-            seen and seen.text,
+            start.text if start else None,
+            end.text if end else None,
+            seen.text if seen else None,
             self.qualifiers,
             self.confidence,
             self.rule,

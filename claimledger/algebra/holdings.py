@@ -82,7 +82,7 @@ def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
         certain = Interval(latest, ending.certain_to)
         is_exact = earliest == latest and ending.possible_to == ending.certain_to
         possible = certain if is_exact else Interval(earliest, ending.possible_to)
-        holdings.append(Holding(claim, False, possible, certain, later and ending))
+        holdings.append(Holding(claim, False, possible, certain, ending if later else None))
         ending = Ending(latest, earliest, start, claim)
     return holdings[::-1]
 

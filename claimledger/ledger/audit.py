@@ -52,6 +52,7 @@ class _Auditor:
         self._settings: SettingsBody | None = None
         self._last = Header(FORMAT_VERSION, 0, "", ALWAYS, None, True, 0)
         self._actors: set[int] = set()
+        self._without_text: set[int] = set()
         self._parts = 0
         self._erased = _erasures(prefix)
         self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
@@ -148,6 +149,9 @@ class _Auditor:
             self._actors.add(header.number)
         if header.actor not in self._actors:
             self._fail("names no known actor")
+        if isinstance(body, ClaimBody):
+            self._check_citation(header, body)
+            return
         if isinstance(body, RetractionBody) and not all(
             0 < n < header.number for n in body.entries
         ):
@@ -158,8 +162,8 @@ class _Auditor:
             saw = set(body.claims)
             if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):
                 self._fail("rules on entries that are not earlier claims")
-        if isinstance(body, ClaimBody):
-            self._check_citation(header, body)
+        if isinstance(body, SourceBody) and body.text is None:
+            self._without_text.add(header.number)
 
     def _are_claims(self, numbers: set[int], before: int) -> bool:
         kinds = select(entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
@@ -169,6 +173,8 @@ class _Auditor:
     def _check_citation(self, header: Header, body: ClaimBody) -> None:
         if not 0 < body.source < header.number:
             self._fail("cites a source that does not precede it")
+        if body.source in self._without_text and body.span is body.quote is body.page is None:
+            return
         try:
             source = self._source(body.source)
         except StorageError:

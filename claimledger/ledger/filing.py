@@ -85,7 +85,7 @@ def read_terms(
 ) -> Iterator[tuple[str, list[Term]]]:
     """The live claims of each subject that has some, unless a judgement may bear on them."""
     rows = prefix.fetch_among(_TERMS, subject_keys, predicate=predicate)
-    trusts = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))
+    trusts: dict[int, int] = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))
     if any_judged:
         judged = judged_among(prefix, {*subject_keys, *(row[-2] for row in rows)})
         judged |= {row[0] for row in rows if row[-2] in judged}

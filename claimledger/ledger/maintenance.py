@@ -76,7 +76,7 @@ def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
 def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
     """Copies what the search index is made from, on the way past."""
     for entry, body in log:
-        if isinstance(body, (SourceBody, SettingsBody)):
+        if isinstance(body, SettingsBody) or (isinstance(body, SourceBody) and body.text):
             store_entries(scratch, [entry])
             if isinstance(body, SettingsBody):
                 index_definitions(scratch, [(entry.header.number, body)])

@@ -66,7 +66,7 @@ def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
     ranks = ranks.group_by(rectangles.c.subject_key, rectangles.c.predicate)
     found = Filter(valid_at).narrow(ranks, rectangles).subquery()
     rows = prefix.run(select(found.c.rank, func.count()).group_by(found.c.rank))
-    return dict(sorted((_GRAVEST_FIRST[rank], count) for rank, count in rows))
+    return dict(sorted((_GRAVEST_FIRST[row[0]], row[-1]) for row in rows))
 
 
 def slots_changed_since(prefix: Prefix, position: int) -> set[SlotKey]:

@@ -8,7 +8,7 @@ only the earliest.
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Select, bindparam, or_, select
+from sqlalchemy import BigInteger, Select, Text, bindparam, or_, select
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.names import UNMARKED, mark_of
@@ -27,7 +27,7 @@ from claimledger.ledger.slots import read_outline, read_slots
 # A slot with no more claims than this is as quickly refreshed whole.
 SMALL = 64
 
-_KEY, _PREDICATE = bindparam("subject_key"), bindparam("predicate")
+_KEY, _PREDICATE = bindparam("subject_key", type_=Text), bindparam("predicate", type_=Text)
 _FIRST, _LAST = bindparam("first", type_=BigInteger), bindparam("last", type_=BigInteger)
 _NUMBERS = select(claims.c.number).where(indexed(claims))
 _IN_SLOT = _NUMBERS.where(claims.c.subject_key == _KEY, claims.c.predicate == _PREDICATE)

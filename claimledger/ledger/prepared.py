@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Dialect, Table, bindparam
+from sqlalchemy.dialects import registry
 from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -42,7 +43,7 @@ class Prepared:
             # Padded to a power of two, so that there are few statements to compile and cache.
             size = 1 << (size - 1).bit_length()
             among = [*among, *[among[-1]] * (size - len(among))]
-        sql, names, constants = self._plan(connection.dialect, size)
+        sql, names, constants = self._plan(connection.dialect.name, size)
         values: list[object] = []
         for name in names:
             if name in given:
@@ -54,16 +55,16 @@ class Prepared:
         found: list[Row] = _driver(connection).execute(sql, values).fetchall()
         return found
 
-    def _plan(self, dialect: Dialect, size: int) -> _Plan:
-        if (plan := self._plans.get((dialect.name, size))) is None:
+    def _plan(self, dialect: str, size: int) -> _Plan:
+        if (plan := self._plans.get((dialect, size))) is None:
             made = self._statement
-            statement = made if isinstance(made, ClauseElement) else made(dialect.name)
-            plan = self._plans[dialect.name, size] = _compile(statement, dialect, size)
+            statement = made if isinstance(made, ClauseElement) else made(dialect)
+            plan = self._plans[dialect, size] = _compile(statement, dialect, size)
         return plan
 
 
-def _compile(statement: ClauseElement, dialect: Dialect, size: int) -> _Plan:
-    compiled = statement.compile(dialect=_positional(type(dialect)))
+def _compile(statement: ClauseElement, dialect: str, size: int) -> _Plan:
+    compiled = statement.compile(dialect=_positional(dialect))
     assert isinstance(compiled, SQLCompiler)
     binds = {name: bind for bind, name in compiled.bind_names.items()}
     constants = {name: bind.value for name, bind in binds.items() if not bind.required}
@@ -74,8 +75,9 @@ def _compile(statement: ClauseElement, dialect: Dialect, size: int) -> _Plan:
 
 
 @cache
-def _positional(dialect: type[Any]) -> Dialect:
-    made: Dialect = dialect(paramstyle="qmark" if dialect.name == "sqlite" else "format")
+def _positional(dialect: str) -> Dialect:
+    driver, style = ("sqlite", "qmark") if dialect == "sqlite" else ("postgresql.psycopg", "format")
+    made: Dialect = registry.load(driver)(paramstyle=style)
     return made
 
 
@@ -92,11 +94,11 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
             for row in rows:
                 copy.write_row(row)
     else:
-        cursor.executemany(_insertion(table, type(connection.dialect)), rows)
+        cursor.executemany(_insertion(table, connection.dialect.name), rows)
 
 
 @cache
-def _insertion(table: Table, dialect: type[Dialect]) -> str:
+def _insertion(table: Table, dialect: str) -> str:
     return str(table.insert().compile(dialect=_positional(dialect)))
 
 
@@ -104,14 +106,14 @@ def update_rows(
     connection: Connection, table: Table, rows: Sequence[Row], changes: Mapping[str, object]
 ) -> None:
     """Set the same values in each of these whole rows."""
-    sql, names, key_of = _update(table, type(connection.dialect), frozenset(changes))
+    sql, names, key_of = _update(table, connection.dialect.name, frozenset(changes))
     values = tuple(changes[name] for name in names)
     _driver(connection).cursor().executemany(sql, [values + key_of(row) for row in rows])
 
 
 @cache
 def _update(
-    table: Table, dialect: type[Dialect], changed: frozenset[str]
+    table: Table, dialect: str, changed: frozenset[str]
 ) -> tuple[str, list[str], Callable[[Row], Row]]:
     keys = {n: column for n, column in enumerate(table.columns) if column.primary_key}
     names = [column.name for column in table.columns if column.name in changed]

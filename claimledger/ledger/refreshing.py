@@ -143,7 +143,7 @@ def _extend(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
         )
     ]
     # A row that is not as the portion would have it is shaped by some claim outside.
-    if (len(shapes), len(disputes)) != tuple(map(len, stale)):
+    if (len(shapes), len(disputes)) != (len(stale.shapes), len(stale.disputes)):
         return False
     _keep_rectangles(prefix, name, shapes, fresh.shapes)
     _keep_conflicts(prefix, name, disputes, fresh.disputes)

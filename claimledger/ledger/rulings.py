@@ -45,7 +45,9 @@ def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
 
 
 def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) -> list[LoggedRuling]:
-    revoked_by = dict(prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
+    revoked_by: dict[int, int | None] = dict(
+        prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate)
+    )
     revocations = retractions(prefix, revoked_by.values())
     return [
         _ruling(
