@@ -172,10 +172,10 @@ def test_the_dense_route_finds_other_words_and_replays_without_the_model(ledger)
     assert ledger.search("sourdough", embedder=SubjectEmbedder()).abstained
 
 
-@pytest.mark.parametrize(("others", "is_found"), [(3, True), (4, False)])
+@pytest.mark.parametrize(("others", "is_found"), [("", True), ("ship", False)])
 def test_a_cosine_of_a_short_paraphrase_is_enough_to_answer(memory, others, is_found):
     """These have 0.32 and 0.24. Under MiniLM, "car problems" and a failed gearbox have 0.30."""
-    memory.ingest(f"terrier {'trawler ' * others}", "note")
+    memory.ingest(f"terrier boat trawler vessel {others}", "note")
     memory.embed(SubjectEmbedder())
     assert bool(memory.search("pet", embedder=SubjectEmbedder()).items) == is_found
 
