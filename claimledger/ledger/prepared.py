@@ -6,6 +6,7 @@ the way of every read and write are still built with it, but not run through it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -15,8 +16,8 @@ from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
 Row = tuple[Any, ...]
-# With fewer rows, the round trips that start and end a COPY cost more than it saves.
-_WORTH_A_COPY = 16
+# Fewer rows than this are not worth loading in bulk.
+_BULK = 32
 
 
 class _Plan(NamedTuple):
@@ -87,19 +88,28 @@ def _driver(connection: Connection) -> Any:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Each row has every column, in order."""
-    cursor = _driver(connection).cursor()
-    if connection.dialect.name == "postgresql" and len(rows) >= _WORTH_A_COPY:
-        columns = ", ".join(f'"{name}"' for name in table.c.keys())  # noqa: SIM118
+    cursor, dialect = _driver(connection).cursor(), connection.dialect.name
+    if len(rows) < _BULK:
+        cursor.executemany(_insertion(table, dialect, 1), rows)
+    elif dialect == "postgresql":
+        columns = ", ".join(f'"{column.name}"' for column in table.columns)
         with cursor.copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
     else:
-        cursor.executemany(_insertion(table, connection.dialect.name), rows)
+        # Many rows to a statement, so that SQLite opens the indexes once for them all.
+        whole = len(rows) - len(rows) % _BULK
+        runs = (list(chain.from_iterable(rows[n : n + _BULK])) for n in range(0, whole, _BULK))
+        cursor.executemany(_insertion(table, dialect, _BULK), runs)
+        cursor.executemany(_insertion(table, dialect, 1), rows[whole:])
 
 
 @cache
-def _insertion(table: Table, dialect: str) -> str:
-    return str(table.insert().compile(dialect=_positional(dialect)))
+def _insertion(table: Table, dialect: str, count: int) -> str:
+    # OR FAIL spares SQLite a journal for each statement. A failed write is undone whole anyway.
+    statement = table.insert().prefix_with("OR FAIL", dialect="sqlite")
+    head, _, row = str(statement.compile(dialect=_positional(dialect))).partition(" VALUES ")
+    return f"{head} VALUES {', '.join([row] * count)}"
 
 
 def update_rows(

@@ -110,6 +110,7 @@ def everything(ledger):
     ledger.record("wrote", receipts=[ledger.get("Ana Roe", "residence", reference="case").receipt])
     ledger.link("Cork", "Oslo", reason="a mistake")
     ledger.embed(SubjectEmbedder())
+    ledger.feedback(ledger.as_of().search("Cork").items[0], True)
     ledger.hold(reason="audit")
     assert ledger.position >= 16  # enough for a stored node
     return ledger

@@ -13,13 +13,13 @@ from support.embedder import SubjectEmbedder
 
 TABLES = "|".join(table for table in schema.metadata.tables if table != schema.ledgers.name)
 READ = re.compile(rf"(?:FROM|JOIN|UPDATE|,) ({TABLES})\b(?!\.)(?: AS (\w+))?")
-INSERT = re.compile(rf"INSERT INTO (?:{TABLES}) \(ledger_id,[^)]*\) VALUES \((\d+),")
+INSERT = re.compile(rf"INSERT (?:OR FAIL )?INTO ({TABLES}) \(ledger_id,[^)]*\) VALUES \((\d+),")
 
 
 def strays(statement, ledger_id):
     """The tables that a statement reads or changes more often than it confines them to a ledger."""
     if found := INSERT.match(statement):
-        return [] if int(found[1]) == ledger_id else [statement.split()[2]]
+        return [] if int(found[2]) == ledger_id else [found[1]]
     uses = Counter(alias or table for table, alias in READ.findall(statement))
     confined = Counter(re.findall(rf"(\w+)\.ledger_id(?: \+ 0)? = {ledger_id}\b", statement))
     return list(uses - confined)
