@@ -61,6 +61,8 @@ def _returned(data: Any, passage: str | None = None) -> Iterator[Returned]:
             own = "" if quote in (passage or "") else quote
             yield Returned(data.get("entry"), _statement(data), cited["source"], own, is_nested)
             passage = quote
+        elif "source_id" in data and "text" in data:
+            yield Returned(None, "", data["name"], data["text"])
         yield from _returned(list(data.values()), passage)
     elif isinstance(data, list):
         for inner in data:

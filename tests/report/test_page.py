@@ -141,6 +141,14 @@ def test_a_conflict_has_its_sides_and_its_ruling_and_is_marked_in_the_plane(stor
     assert "The filing was a draft." in words(page_at(), ".conflict .ruling")[0]
 
 
+def test_a_procedures_page_has_the_version_that_was_read(memory):
+    memory.set_procedure("triage", "Be brief.")
+    receipt = memory.procedure("triage").receipt
+    memory.set_procedure("triage", "Be kind.")
+    memory.report("r.html", receipt=receipt)
+    assert words(page_at(), "#returned blockquote") == ["Be brief."]
+
+
 def test_a_receipts_page_opens_at_its_read_and_says_what_came_after(memory):
     memory.ingest("Ana Roe lives in Leeds.", "call", time="2025-01-10")
     answer = memory.get("Ana Roe", "residence", reference="case-7")
