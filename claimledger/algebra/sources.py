@@ -9,8 +9,11 @@ import msgspec
 
 from claimledger.algebra.canonical import content_id
 from claimledger.algebra.checks import check_choice, check_text, check_whole
-from claimledger.algebra.names import check_entity
+from claimledger.algebra.claims import Draft
+from claimledger.algebra.names import check_entity, name_key
 from claimledger.algebra.time import Time, parse_time
+from claimledger.algebra.values import typed_value
+from claimledger.results import Entity
 
 SOURCE_NAME_LIMIT = 500
 DEFAULT_TRUST = {"document": 50, "user": 50, "tool": 50, "model": 20, "agent": 20}
@@ -40,6 +43,8 @@ class Source(msgspec.Struct, frozen=True):
     pages: tuple[int, ...] = ()
     # Of the bytes that the text was read from.
     sha256: str | None = None
+    # Tells the speaker from namesakes.
+    speaker_id: str | None = None
 
     def content(self) -> dict[str, object]:
         """The fields that make it this source.
@@ -57,6 +62,17 @@ class Source(msgspec.Struct, frozen=True):
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that has this character. None if the source has no pages."""
         return bisect_right(self.pages, offset) or None
+
+    def identify_speaker(self, draft: Draft) -> Draft:
+        """The speaker's identifier binds that name throughout the source."""
+        if self.speaker is None or self.speaker_id is None:
+            return draft
+        key, subject, value = name_key(self.speaker), draft.subject, draft.value
+        if name_key(subject.name) == key:
+            subject = Entity(subject.name, self.speaker_id)
+        if value.type == "entity" and name_key(value.text) == key:
+            value = typed_value("entity", value.text, self.speaker_id)
+        return msgspec.structs.replace(draft, subject=subject, value=value)
 
 
 def check_source_name(name: object) -> str:
@@ -78,12 +94,14 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
     def label(key: str) -> str | None:
         return check_text(given[key], key) if key in given else None
 
+    speaker = check_entity(given["speaker"], "speaker") if "speaker" in given else None
     return Source(
         name=check_source_name(name),
         text=check_text(text, "the text"),
         time=parse_time(given["time"], zone) if "time" in given else None,
         title=label("title"),
-        speaker=check_entity(given["speaker"], "speaker").name if "speaker" in given else None,
+        speaker=speaker.name if speaker else None,
+        speaker_id=speaker.id if speaker else None,
         thread=label("thread"),
         origin=check_origin(given.get("origin", "document")),
         kind=check_choice(given.get("kind", "fact"), "kind", KINDS),

@@ -54,7 +54,7 @@ class Recipe(NamedTuple):
         drafts = list(harvest.findings.drafts)
         for name, rows in harvest.rows.items():
             drafts += drafts_of(name, rows, source, self.zone, predicate)
-        return drafts
+        return list(map(source.identify_speaker, drafts))
 
 
 def harvest_each(

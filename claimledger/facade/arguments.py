@@ -8,11 +8,13 @@ from claimledger.algebra.time import TimeLike
 from claimledger.algebra.values import ValueLike
 from claimledger.results import Entity, Modality, Policy, ValueType
 
+Name = str | Entity
+
 
 class SourceDetails(TypedDict, total=False):
     time: TimeLike | None
     title: str | None
-    speaker: str | None
+    speaker: Name | None
     thread: str | None
     origin: str | None
     kind: str | None
@@ -60,6 +62,3 @@ class TableLayout(TypedDict, total=False):
     sheet: str | None
     day_first: bool | None
     decimal_comma: bool | None
-
-
-Name = str | Entity

@@ -181,3 +181,15 @@ def test_linked_names_behave_as_one_name_written_throughout(open_ledger, script)
             renamed.claim(rename(one), predicate, rename(other), source="s")
         assert summary(linked, rename) == summary(renamed, rename)
         linked.verify()
+
+
+def test_a_speakers_identifier_binds_the_name_throughout_the_source(ledger):
+    text = "I live in Cork. I am the CEO of Kelpworks Ltd."
+    ledger.ingest(text, "call", speaker=ANA, time="2025-01-10")
+    ledger.ingest("I live in Oslo.", "other", speaker=OTHER_ANA, time="2025-01-10")
+    assert answered(ledger.get(ANA, "residence")) == ("supported", ["Cork"])
+    assert ledger.get("Ana Roe", "residence").status == "ambiguous"
+    assert ledger.get("Kelpworks Ltd", "ceo").values[0].claims[0].value_id == "C-1"
+    assert not ledger.ingest(text, "call", speaker=OTHER_ANA, time="2025-01-10").duplicate
+    assert ledger.reextract().changed == ()
+    ledger.verify()

@@ -31,6 +31,7 @@ class SourceBody(Shape, frozen=True):
     snapshot: bool = False
     pages: tuple[int, ...] = ()
     sha256: str | None = None
+    speaker_id: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
