@@ -80,6 +80,9 @@ def _preview(preview: Erasure) -> None:
         say(f"Claims about: {', '.join(about)}", indent=2)
     for claim in preview.claims[:_SHOWN]:
         say(statement(claim), "dim", indent=4)
+    if preview.definitions:
+        named = ", ".join(preview.definitions)
+        say(f"Definitions, to give again without the name: {named}", "yellow", indent=2)
     for block in preview.blocked_by:
         say(f"Kept back by {block}.", "red")
 

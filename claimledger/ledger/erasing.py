@@ -28,6 +28,7 @@ def describe(prefix: Prefix, plan: Plan, blocks: list[Block]) -> Erasure:
         parts=len(set(plan.parts)),
         blocked_by=tuple(block.reason for block in blocks),
         position=prefix.position,
+        definitions=tuple(sorted(plan.definitions)),
     )
 
 

@@ -14,12 +14,12 @@ from claimledger.ledger.bodies.keeping import ErasureBody, HoldBody
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.receipts import ReceiptBody
 from claimledger.ledger.bodies.settings import SettingsBody, TrustBody
-from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.bodies.sources import ClaimBody, PackBody, SourceBody
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.entries import StoredEntry, read_entries
 from claimledger.ledger.judgements import judgements_reaching
 from claimledger.ledger.prefix import Prefix, batched
-from claimledger.ledger.receipts import FRAME
+from claimledger.ledger.receipts import FRAME, REQUEST
 from claimledger.ledger.slots import read_slots, timelines_of
 from claimledger.ledger.sources import live_versions
 from claimledger.ledger.terms import UNSPACED
@@ -109,6 +109,13 @@ def _names_in(text: str | None, test: Test | None, *, is_json: bool = True) -> b
     return any(map(test, _strings(json.loads(text)) if is_json else [text]))
 
 
+def _has_mended(receipt: StoredEntry, test: Test | None) -> bool:
+    """Whether a search took a misspelling in its query for the name."""
+    frame = receipt.parts[FRAME - 1].text
+    mended = frame and json.loads(frame)["result"].get("searched_for")
+    return _names_in(mended, test, is_json=False)
+
+
 class Plan:
     """Erases the `sources` (entry numbers), and whatever `test` finds a name in."""
 
@@ -119,6 +126,7 @@ class Plan:
         self.others: list[int] = []
         self.parts: list[tuple[int, int]] = []
         self.receipts = 0
+        self.definitions: set[str] = set()
         self._ids: set[str] = set()
         self._predicates: list[str] = []
         self._kept_names: set[str] = set()
@@ -168,7 +176,11 @@ class Plan:
             self._ids.add(claims_numbered(self._prefix, [number])[0].id)
         elif goes:
             self.others.append(number)
-            self._predicates += [body.name] if isinstance(body, PredicateBody) else []
+            if isinstance(body, PredicateBody):
+                self._predicates.append(body.name)
+                self.definitions.add(f"predicate {body.name}")
+            elif isinstance(body, PackBody):
+                self.definitions.add(f"pack {body.name}")
         elif isinstance(body, TrustBody):
             self._by_source_name.append((body.name, number, 0))
         elif isinstance(body, HoldBody) and body.source:
@@ -193,6 +205,8 @@ class Plan:
                 found.add(ordinal)
             elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):
                 self._by_source_name.append((text.removeprefix(REPLACED_BY), number, ordinal))
+        if receipt and receipt.operation == "search" and _has_mended(entry, self._test):
+            found |= {REQUEST} if entry.parts[REQUEST - 1].text is not None else set()
         if is_receipt and found:
             self.receipts += 1
             # The frame has the digest of the whole, and may repeat the request.

@@ -26,8 +26,8 @@ from claimledger.ledger.sources import live_sources
 from claimledger.ledger.stamps import stamped
 from claimledger.results import Action, FrozenMap, Receipt
 
-# The frame's ordinal among a receipt's parts. The request is the first.
-FRAME = 2
+# Their ordinals among a receipt's parts.
+REQUEST, FRAME = 1, 2
 # The fields in which a result shows the words of a source.
 _SHOWS = frozenset({"quote", "text"})
 

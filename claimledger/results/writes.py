@@ -67,7 +67,10 @@ class ImportReport(Result, frozen=True):
 
 
 class Erasure(Result, frozen=True):
-    """What goes: whole `entries`, the `sources` and `claims` among them, and `parts` of others."""
+    """What goes: whole `entries`, the `sources` and `claims` among them, and `parts` of others.
+
+    `definitions` are the rule packs and predicates that go too, as "pack NAME" or "predicate NAME".
+    """
 
     sources: tuple[str, ...]
     claims: tuple[Claim, ...]
@@ -76,5 +79,4 @@ class Erasure(Result, frozen=True):
     parts: int
     blocked_by: tuple[str, ...]
     position: int
-    # The adopted rule packs whose text has the name.
-    packs: tuple[str, ...] = ()
+    definitions: tuple[str, ...]

@@ -9,6 +9,7 @@ import claimledger
 from claimledger import ErasureBlockedError, InputError, RefusedError, StorageError
 from claimledger.ledger.schema import metadata
 from support.claims import answered
+from support.packs import LENDING, pack
 from support.sql import engine_for, is_postgres, prompt
 
 
@@ -259,3 +260,23 @@ def test_expiry_spares_a_receipt_under_a_hold_and_a_term_cannot_be_shortened(mem
     expired = memory.expire()
     assert (expired.sources, len(expired.blocked_by)) == (("free",), 2)
     assert not memory.replay(receipt).receipt.erased
+
+
+def test_the_preview_names_the_packs_and_definitions_that_go(memory):
+    memory.adopt_rules(pack(LENDING))
+    memory.define("ceo", cardinality="one", policy="precedence", precedence=["Kelpworks Ltd"])
+    memory.define("phone", cardinality="one")
+    preview = memory.preview_erasure(entity="Kelpworks Ltd")
+    assert preview.definitions == ("pack lending", "predicate ceo")
+    memory.erase(entity="Kelpworks Ltd", reason="asked")
+    assert not memory.as_of().rules().items
+
+
+def test_a_query_that_search_mended_to_the_name_is_erased(memory):
+    memory.ingest("Zorvath Quillon lives in Riga.", "note")
+    memory.ingest("Ana Roe lives in Galway.", "kept")
+    misspelt, other = memory.search("Zorvaht Quilon"), memory.search("Galwya")
+    assert (misspelt.searched_for, other.searched_for) == ("Zorvath Quillon", "Galway")
+    memory.erase(entity="Zorvath Quillon", reason="asked")
+    assert memory.replay(misspelt.receipt).receipt.arguments is None
+    assert memory.replay(other.receipt).receipt.arguments["query"] == "Galwya"
