@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from sys import intern
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -67,8 +68,8 @@ def index_claims(
 
 
 def slots_of(rows: Iterable[Row]) -> Iterator[Any]:
-    """As plain pairs, which equal a `SlotKey` and are much quicker to make."""
-    return map(itemgetter(5, 8), rows)
+    """As plain pairs, which equal a `SlotKey`. A large write keeps many, so they share texts."""
+    return ((intern(row[5]), intern(row[8])) for row in rows)
 
 
 def marked_names(rows: Iterable[Row]) -> list[str]:

@@ -25,7 +25,7 @@ _PRAGMAS = (
     "fullfsync = ON",
     "secure_delete = ON",
     "recursive_triggers = ON",
-    "cache_size = -128000",
+    "cache_size = -96000",  # most of the indexes of a million claims
     "wal_autocheckpoint = 0",  # see _checkpoint
     f"journal_size_limit = {_WAL_BYTES}",
 )
