@@ -134,3 +134,17 @@ def test_bad_arguments(story, bad):
 
 def test_an_empty_ledger_has_an_empty_context(memory):
     assert memory.context("anything?").to_prompt() == ""
+
+
+def test_namesakes_keep_their_own_threads_and_profiles(memory):
+    one, other = Entity("Ana Roe", "C-1"), Entity("Ana Roe", "C-2")
+    memory.remember("I live in Cork. I have put down roots in Cobh.", user=one)
+    memory.remember({"role": "user", "name": "Ana Roe", "content": "I live in Oslo."}, user=other)
+    for user, thread, city in [(one, "Ana Roe (C-1)", "Cork"), (None, "Ana Roe (C-2)", "Oslo")]:
+        context = memory.context("hello", user=user)
+        assert [item.claims[0].value for item in context.profile] == [city]
+        assert [item.citation.source for item in context.turns] == [f"{thread}#1"]
+    unclear = memory.context("hello", user="Ana Roe")
+    assert (len(unclear.candidates), unclear.turns) == (2, ())
+    write = memory.propose("Ana Roe", "home", "Cobh", source="Ana Roe (C-1)#1", quote="in Cobh")
+    assert write.claims[0].subject_id == "C-1"

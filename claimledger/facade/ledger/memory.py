@@ -42,7 +42,7 @@ class Memory(Base):
         messages: object,
         *,
         thread: str | None = None,
-        user: str | None = None,
+        user: Name | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
         **details: Unpack[MemoryDetails],
     ) -> Remembered:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.names import check_entity
+from claimledger.algebra.names import check_entity, name_key
 from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError, located
 from claimledger.extract.readers.chat import Chat
@@ -20,6 +20,7 @@ from claimledger.facade.memory.lessons import set_procedure
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import Version, read_versions, versions_under
+from claimledger.results import Entity
 from claimledger.results.memory import Remembered, Source
 
 _LONGEST_THREAD = 300
@@ -46,7 +47,7 @@ class Conversation:
     def __init__(self, messages: object, given: Mapping[str, Any], now: int, zone: tzinfo) -> None:
         self.notes: list[str] = []
         records = list(self._records(messages))
-        user = None if given.get("user") is None else check_entity(given["user"], "user").name
+        user = None if given.get("user") is None else check_entity(given["user"], "user")
         self.thread = _thread(given.get("thread"), [record for record, _ in records], user)
         self.recorded_at = given.get("recorded_at")
         self.instructions: list[str] = []
@@ -63,6 +64,12 @@ class Conversation:
                 # What the caller says of trust and origin, no message can overrule.
                 fixed = {name: common[name] for name in ("origin", "trust") if name in common}
                 details = stamp | speaker | common | own | fixed | {"thread": self.thread}
+                if (
+                    user
+                    and user.id
+                    and name_key(str(own.get("speaker", ""))) == name_key(user.name)
+                ):
+                    details |= speaker  # a message has the name, but not the identifier
                 arrival = of_text(record.text, f"{self.thread}#id:{key}", details, zone)
             self.turns.append(_Turn(arrival, key, "time" in own or "time" in common))
 
@@ -167,10 +174,11 @@ def _fields(message: object) -> Mapping[str, Any]:
     return fields
 
 
-def _thread(given: object, records: Sequence[Record], user: str | None) -> str:
+def _thread(given: object, records: Sequence[Record], user: Entity | None) -> str:
     if given is None:
         named = {str(it.details["thread"]) for it in records if it.details.get("thread")}
         if len(named) > 1:
             raise InputError("the messages are of several threads; remember one at a time")
-        given = named.pop() if named else user or "conversation"
+        own = user and user.name + (f" ({user.id})" if user.id else "")
+        given = named.pop() if named else own or "conversation"
     return check_text(given, "thread", limit=_LONGEST_THREAD)

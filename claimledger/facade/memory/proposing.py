@@ -48,6 +48,7 @@ def propose(store: Store, row: Mapping[str, object], recorded_at: object) -> Wri
                 faults.append(fault)
                 continue
             draft = replace(_sighted(call.draft, cited.source), span=span, rule=_RULE)
+            draft = cited.source.identify_speaker(draft)
             numbers, added = additions.add([(draft, cited)]), additions.added
             return Outcome(write.finish(), not added, numbers, added).report()
         cause = faults[0] if faults else "the quote is not in it; copy whole words exactly"

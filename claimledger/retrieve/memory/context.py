@@ -47,9 +47,11 @@ def context(
     recall = _Recall(reader, trusted)
     talk = recall.thread(None if thread is None else check_text(thread, "thread"), who)
     who = who or recall.speaker_in(talk)
-    said = recall.turns(talk, check_whole(turns, "turns", 0, 1000))
     answers = list(reader.facts(Scope(who)))
     candidates = reader.get(who, answers[0].predicate)[0].candidates if answers else ()
+    if candidates and user is not None and thread is None:
+        talk = talk[:0]  # it may be a namesake's
+    said = recall.turns(talk, check_whole(turns, "turns", 0, 1000))
     profile = [] if candidates else recall.profile(answers, text)
 
     viewpoint, options = reader.viewpoint, {"kind": _KINDS, "count_tokens": count_tokens, **options}
@@ -100,7 +102,10 @@ class _Recall:
         if name is not None:
             return self._in_order(self._among(thread=name))
         spoken = self._among(speaker=user.name) if user else self._by_users()
-        last = self._in_order(spoken)[-1:]
+        turns = self._in_order(spoken)
+        while user and len(turns) and self._is_namesakes(turns, user):
+            turns = turns[index.thread[turns] != index.thread[turns[-1]]]
+        last = turns[-1:]
         return self._in_order(self._among() & np.isin(index.thread, index.thread[last]))
 
     def name_of(self, thread: Numbers) -> str | None:
@@ -108,7 +113,7 @@ class _Recall:
 
     def speaker_in(self, thread: Numbers) -> Entity:
         by_user = thread[self._by_users()[thread]]
-        return Entity(self._last(by_user, "speaker") or "user")
+        return Entity(self._last(by_user, "speaker") or "user", self._last(by_user, "speaker_id"))
 
     def turns(self, thread: Numbers, most: int) -> list[Placed]:
         """Newest first. The start of every turn comes before the rest of any long one."""
@@ -149,6 +154,10 @@ class _Recall:
         pieces = maker.pieces(spots)
         maker.prepare(pieces)
         return [(piece.spot, maker.item(piece, ())) for piece in pieces]
+
+    def _is_namesakes(self, turns: Numbers, user: Entity) -> bool:
+        """Whether the last of these turns is that of someone else with the user's name."""
+        return user.id is not None and self._last(turns, "speaker_id") not in (None, user.id)
 
     def _by_users(self) -> Mask:
         """What they said themselves, and what an agent took down from them."""
