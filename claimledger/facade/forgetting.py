@@ -10,8 +10,9 @@ from claimledger.ledger import erasing, retention
 from claimledger.ledger.bodies.judgements import RetractionBody
 from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
 from claimledger.ledger.definitions import in_force
-from claimledger.ledger.erasure_plan import Plan, mentions
+from claimledger.ledger.erasure_plan import Plan
 from claimledger.ledger.judgements import names_of
+from claimledger.ledger.mentioning import mentions
 from claimledger.ledger.positions import now, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store

@@ -2,10 +2,8 @@
 
 import json
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
-from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.bodies.feedback import FeedbackBody
@@ -18,13 +16,12 @@ from claimledger.ledger.bodies.sources import ClaimBody, PackBody, SourceBody
 from claimledger.ledger.claims import claims_numbered, slots_by
 from claimledger.ledger.entries import StoredEntry, read_entries
 from claimledger.ledger.judgements import judgements_reaching
+from claimledger.ledger.mentioning import Test
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.receipts import FRAME, REQUEST
 from claimledger.ledger.slots import read_slots, timelines_of
 from claimledger.ledger.sources import live_versions
-from claimledger.ledger.terms import UNSPACED
 
-Test = Callable[[str], bool]
 # The fields of a body that hold the format's own words, and so can name no one.
 _FIXED = frozenset(
     """
@@ -35,58 +32,8 @@ _FIXED = frozenset(
 # These results draw on claims without citing them, so there is no telling what in them is erased.
 _SUMMARIES = "digest duplicates entities gaps graph log overview receipts show stats".split()
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
-_ESCAPE = re.compile(r"\\(?:[bfnrt]|u([0-9a-fA-F]{4}))")
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16)) if escape[1] else " "
-
-
-def _plain(text: str) -> str:
-    letters = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", text))
-    return re.sub(r"[\W_]+", " ", letters)
-
-
-def mentions(keys: Iterable[str]) -> Test:
-    """Whether a text has one of these names, in any case, accents, spacing or punctuation."""
-    names, stems = set(), set()
-    for words in (tuple(_plain(key).split()) for key in keys):
-        if len(words) > 1 and words[-1] in LEGAL_FORMS:
-            stems.add(words[:-1])
-            names |= {(*words[:-1], it) for it, form in LEGAL_FORMS.items() if form == words[-1]}
-        elif words:
-            names |= {words, (words[-1], *words[:-1])}  # also "Doyle, Imara"
-    whole, short = _pattern(names), _pattern(stems)
-
-    def test(text: str) -> bool:
-        # A text may hold JSON, where the letter of an escape runs into the next word.
-        return has_name(text) or ("\\" in text and has_name(_ESCAPE.sub(_unescaped, text)))
-
-    def has_name(text: str) -> bool:
-        plain = _plain(text)
-        # Without its "Ltd" a name may be a common word, so then it needs a capital.
-        is_short = any(not found[0].islower() for found in short.finditer(plain))
-        return is_short or bool(whole.search(plain.casefold()))
-
-    return test
-
-
-def _pattern(spellings: set[tuple[str, ...]]) -> re.Pattern[str]:
-    def edge(character: str) -> str:
-        """What may not stand beside it. A script without spaces has no edges to look for."""
-        if character.isdigit():
-            return r"\d"
-        return (
-            "(?!)" if re.match(f"[{UNSPACED}\u1100-\u11ff]", character) else rf"[^\W\d_{UNSPACED}]"
-        )
-
-    forms = [
-        f"(?<!{edge(words[0][0])})"
-        + " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
-        + f"(?!{edge(words[-1][-1])})"
-        for words in sorted(spellings)
-    ]
-    return re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
+# A field of a source, and its text.
+_Label = tuple[str, str | None]
 
 
 def _strings(data: object) -> Iterator[str]:
@@ -109,11 +56,8 @@ def _names_in(text: str | None, test: Test | None, *, is_json: bool = True) -> b
     return any(map(test, _strings(json.loads(text)) if is_json else [text]))
 
 
-def _has_mended(receipt: StoredEntry, test: Test | None) -> bool:
-    """Whether a search took a misspelling in its query for the name."""
-    frame = receipt.parts[FRAME - 1].text
-    mended = frame and json.loads(frame)["result"].get("searched_for")
-    return _names_in(mended, test, is_json=False)
+def _labels(source: SourceBody) -> set[_Label]:
+    return {(field, getattr(source, field)) for field in ("name", "speaker", "thread")}
 
 
 class Plan:
@@ -125,26 +69,30 @@ class Plan:
         self.claims: list[int] = []
         self.others: list[int] = []
         self.parts: list[tuple[int, int]] = []
-        self.receipts = 0
         self.definitions: set[str] = set()
+        self._receipts: set[int] = set()
         self._ids: set[str] = set()
         self._predicates: list[str] = []
-        self._kept_names: set[str] = set()
+        self._kept: set[_Label] = set()
         # What stays must not name a source that is gone, which is known only at the end.
-        self._by_source_name: list[tuple[str, int, int]] = []
+        self._by_label: list[tuple[_Label, int, int]] = []
         for entry in read_entries(prefix):
             if entry.body.text is not None:
                 self._consider(entry, entry.header.number in sources)
-        gone = {body.name for body in self.sources.values()} - self._kept_names
-        for name, number, ordinal in self._by_source_name:
-            if name in gone and ordinal:
+        gone = {label for body in self.sources.values() for label in _labels(body)} - self._kept
+        for label, number, ordinal in self._by_label:
+            if label in gone and ordinal:
                 self.parts.append((number, ordinal))
-            elif name in gone:
+            elif label in gone:
                 self.others.append(number)
 
     @property
     def entries(self) -> list[int]:
         return sorted({*self.sources, *self.claims, *self.others})
+
+    @property
+    def receipts(self) -> int:
+        return len(self._receipts.intersection(number for number, _ in self.parts))
 
     @property
     def pieces(self) -> set[tuple[int, int]]:
@@ -170,7 +118,7 @@ class Plan:
             self.sources[number] = body
             self._ids.add(body.source().id)
         elif isinstance(body, SourceBody):
-            self._kept_names.add(body.name)
+            self._kept |= _labels(body)
         elif isinstance(body, ClaimBody) and (goes or body.source in self.sources):
             self.claims.append(number)
             self._ids.add(claims_numbered(self._prefix, [number])[0].id)
@@ -182,9 +130,9 @@ class Plan:
             elif isinstance(body, PackBody):
                 self.definitions.add(f"pack {body.name}")
         elif isinstance(body, TrustBody):
-            self._by_source_name.append((body.name, number, 0))
+            self._by_label.append((("name", body.name), number, 0))
         elif isinstance(body, HoldBody) and body.source:
-            self._by_source_name.append((body.source, number, 0))
+            self._by_label.append((("name", body.source), number, 0))
         self._consider_parts(entry, goes, body if isinstance(body, ReceiptBody) else None)
 
     def _consider_parts(self, entry: StoredEntry, goes: bool, receipt: ReceiptBody | None) -> None:
@@ -204,14 +152,25 @@ class Plan:
             ):
                 found.add(ordinal)
             elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):
-                self._by_source_name.append((text.removeprefix(REPLACED_BY), number, ordinal))
-        if receipt and receipt.operation == "search" and _has_mended(entry, self._test):
-            found |= {REQUEST} if entry.parts[REQUEST - 1].text is not None else set()
+                self._by_label.append((("name", text.removeprefix(REPLACED_BY)), number, ordinal))
+        if receipt and receipt.operation in ("search", "context"):
+            found |= self._consider_frame(entry)
+        if is_receipt:
+            self._receipts.add(number)
         if is_receipt and found:
-            self.receipts += 1
             # The frame has the digest of the whole, and may repeat the request.
             found |= {FRAME} if entry.parts[FRAME - 1].text is not None else set()
         self.parts += [(number, ordinal) for ordinal in found]
+
+    def _consider_frame(self, receipt: StoredEntry) -> set[int]:
+        """For what the read took from the ledger, in place of what it was asked."""
+        request, frame = (receipt.parts[each - 1].text for each in (REQUEST, FRAME))
+        result = json.loads(frame)["result"] if frame else {}
+        for key, field in (("user", "speaker"), ("thread", "thread")):
+            if result.get(key):
+                self._by_label.append(((field, result[key]), receipt.header.number, FRAME))
+        is_mended = _names_in(result.get("searched_for"), self._test, is_json=False)
+        return {REQUEST} if request and is_mended else set()
 
     def _touched(self) -> set[int]:
         """The surviving claims whose standing could depend on what goes."""

@@ -12,13 +12,15 @@ from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.definitions import all_in_force, in_force
 from claimledger.ledger.entries import read_entry
-from claimledger.ledger.erasure_plan import Plan, mentions
+from claimledger.ledger.erasure_plan import Plan
 from claimledger.ledger.judgements import judgements_reaching, names_of
+from claimledger.ledger.mentioning import mentions
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import entries, holds, sources
 from claimledger.ledger.sources import all_versions
 from claimledger.ledger.stamps import stamped
 from claimledger.results import Hold
+from claimledger.results.wording import minute
 
 _SOURCES = select(
     sources.c.number,
@@ -83,8 +85,8 @@ def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
             if rule and rule.body.at_least:
                 until = entry.header.recorded_at + rule.body.at_least * DAY
                 if now < until:
-                    day = format_instant(until)[:10]
-                    yield Block(rule.number, f"class {rule.body.name} keeps a source until {day}")
+                    end = minute(format_instant(until))
+                    yield Block(rule.number, f"class {rule.body.name} keeps a source until {end}")
 
 
 def due(prefix: Prefix, now: int) -> list[int]:

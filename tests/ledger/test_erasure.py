@@ -280,3 +280,12 @@ def test_a_query_that_search_mended_to_the_name_is_erased(memory):
     memory.erase(entity="Zorvath Quillon", reason="asked")
     assert memory.replay(misspelt.receipt).receipt.arguments is None
     assert memory.replay(other.receipt).receipt.arguments["query"] == "Galwya"
+
+
+def test_a_context_does_not_keep_the_speaker_of_erased_turns(memory):
+    memory.remember(["Good morning.", "Good night."], user="Zorvath Quillon", thread="call")
+    receipt = memory.context("weather", turns=0).receipt
+    assert memory.erase(source="call#1", reason="asked").receipts == 0
+    assert memory.replay(receipt).result["user"] == "Zorvath Quillon"
+    assert memory.erase(source="call#2", reason="asked").receipts == 1
+    assert "Zorvath" not in json.dumps(memory.replay(receipt).to_dict())
