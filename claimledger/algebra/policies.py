@@ -8,6 +8,7 @@ from claimledger.algebra.rivalries import Held, Rivalry
 from claimledger.algebra.time import format_instant
 from claimledger.algebra.voices import Reliability, ballot
 from claimledger.results import Policy
+from claimledger.results.wording import minute
 
 
 class Preference(NamedTuple):
@@ -53,7 +54,7 @@ def _latest(rivalry: Rivalry) -> Preference:
     if side is None:
         return Preference(None, "the last claims of two sides were recorded in one write")
     last = max(side.claims, key=lambda claim: claim.entry)
-    when = f"{format_instant(last.recorded_at)[:10]}, from {last.citation.source}"
+    when = f"{minute(format_instant(last.recorded_at))}, from {last.citation.source}"
     return Preference(side, f"{label(side, rivalry)} was recorded last ({when})")
 
 

@@ -18,7 +18,6 @@ from claimledger.results import Entity
 SOURCE_NAME_LIMIT = 500
 DEFAULT_TRUST = {"document": 50, "user": 50, "tool": 50, "model": 20, "agent": 20}
 KINDS = ("fact", "episode", "preference", "procedure")
-SOURCE_FIELDS = ("time", "title", "speaker", "thread", "origin", "kind", "trust", "retention")
 # A block of YAML at the top of a text. It stays in the text, so offsets are those of the file.
 FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\n(?=[\w\"'-][^\n]*:|#)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
@@ -88,7 +87,7 @@ def check_trust(trust: object) -> int | None:
 
 
 def read_source(name: object, text: object, fields: Mapping[str, object], zone: tzinfo) -> Source:
-    """A source from a caller's `SOURCE_FIELDS`. One that is None or empty counts as not given."""
+    """A source from a caller's fields. One that is None or empty counts as not given."""
     given = {key: field for key, field in fields.items() if field not in (None, "")}
 
     def label(key: str) -> str | None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from claimledger import Account, Change, Diff, Entry, Identity, Listing, Proposal, Ruling, Testimony
 from claimledger.cli import render, wording
 from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import coloured, day, footer, minute, named, short
+from claimledger.cli.wording import coloured, footer, local_day, minute, named, short
 
 
 def account(result: Account) -> None:
@@ -138,7 +138,7 @@ def log(listing: Listing[Entry]) -> None:
     for entry in listing:
         recorded = minute(entry.recorded_at)
         if entry.imported_at:
-            recorded += f"\nimported {day(entry.imported_at)}"
+            recorded += f"\nimported {local_day(entry.imported_at)}"
         rows.append([str(entry.number), Text(recorded), entry.actor, entry.kind, gist(entry)])
     table(["#", "Recorded", "Actor", "Kind", "Content"], rows, "# Recorded Kind", "No entries.")
     footer(listing)

@@ -11,6 +11,7 @@ import click
 import claimledger
 from claimledger.cli.spreadsheet import write_csv
 from claimledger.cli.terminal import print_json, warn
+from claimledger.cli.wording import ZONE
 
 _PLAIN_VIEW = "claimledger.view"
 _Command = Callable[..., Any]
@@ -24,7 +25,9 @@ class Target(NamedTuple):
     def open(self, **how: Any) -> claimledger.Ledger:
         """The ledger, until the command ends."""
         opened = claimledger.open(self.db, self.ledger, actor=self.actor, **how)
-        return click.get_current_context().with_resource(opened)
+        context = click.get_current_context()
+        context.meta[ZONE] = opened.zone
+        return context.with_resource(opened)
 
 
 def example(*commands: str) -> str:

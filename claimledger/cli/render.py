@@ -8,7 +8,7 @@ from rich.text import Text
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
 from claimledger.cli import timeline, wording
 from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import coloured, day, minute, named, short, topic
+from claimledger.cli.wording import coloured, local_day, minute, named, short, topic
 
 
 def answer(result: Answer) -> None:
@@ -91,7 +91,7 @@ def history(listing: Listing[ViewedClaim]) -> None:
         table(headings, list(map(_history_row, claims)), "Claim State")
         for claim in claims:
             if gone := claim.retraction:
-                when = f"{day(gone.recorded_at)} by {gone.actor}"
+                when = f"{local_day(gone.recorded_at)} by {gone.actor}"
                 say(f"{short(claim.id)} was retracted on {when}: {gone.reason}", "dim")
         timeline.draw(claims)
     if not listing:
@@ -101,7 +101,9 @@ def history(listing: Listing[ViewedClaim]) -> None:
 
 def _history_row(claim: ViewedClaim) -> list[str | Text]:
     dates = Text("\n".join(wording.dates_of(claim)))
-    learnt = styled(wording.place_of(claim.citation)) + Text(f"\n{day(claim.recorded_at)}", "dim")
+    learnt = styled(wording.place_of(claim.citation)) + Text(
+        f"\n{local_day(claim.recorded_at)}", "dim"
+    )
     return [short(claim.id), wording.value_of(claim), dates, coloured(claim.state), learnt]
 
 

@@ -1,7 +1,9 @@
 """The command's words for results: those that it shares with the report, and its own."""
 
+from datetime import datetime
 from typing import Any
 
+import click
 from rich.text import Text
 
 from claimledger import (
@@ -29,12 +31,20 @@ from claimledger.results.wording import statement as statement
 from claimledger.results.wording import topic as topic
 from claimledger.results.wording import value_of as value_of
 
+# Where a command keeps the zone of the ledger that it opened.
+ZONE = "claimledger.zone"
 _COLOURS = {
     **dict.fromkeys(["supported", "current"], "green"),
     **dict.fromkeys(["decided", "upheld"], "blue"),
     **dict.fromkeys(["contested", "refuted"], "red"),
     **dict.fromkeys(["uncertain", "possible", "ambiguous", "unconfirmed"], "yellow"),
 }
+
+
+def local_day(instant: str) -> str:
+    """In the zone of the open ledger, so that it can be given back as `--known-at`."""
+    zone = click.get_current_context().meta[ZONE]
+    return datetime.fromisoformat(instant).astimezone(zone).date().isoformat()
 
 
 def source_of(claim: Claim) -> str:

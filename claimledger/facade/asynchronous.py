@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Executor
 from contextlib import ExitStack, asynccontextmanager
 from contextvars import ContextVar
+from datetime import tzinfo
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -107,11 +108,15 @@ class AsyncLedger:
         if not isinstance(ledger, Ledger):
             raise InputError(f"{shown(ledger)} is no Ledger; give one, or await open_async")
         self._ledger = self._plain = ledger
-        self._name = ledger.name
+        self._name, self._zone = ledger.name, ledger.zone
 
     @property
     def name(self) -> str:
         return self._name
+
+    @property
+    def zone(self) -> tzinfo:
+        return self._zone
 
     async def position(self) -> int:
         """How many entries the log has now."""

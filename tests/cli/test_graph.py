@@ -89,3 +89,12 @@ def test_a_profile_does_not_repeat_its_facts_as_neighbours(run):
     neighbours = run("--ledger own show Tain").stdout.partition("Neighbours")[2]
     assert "Lev, employer: Tain" in neighbours
     assert "Ida" not in neighbours
+
+
+def test_days_are_those_of_the_ledgers_zone(run, monkeypatch):
+    monkeypatch.setenv("CLAIMLEDGER_DB", "tokyo.db")
+    run("init --zone Asia/Tokyo --importing")
+    run("claim Ana residence Cork --source s --seen-at 2024-01-20 --recorded-at 2024-03-01T02:00")
+    run("seal")
+    assert "2024-03-01" in run("history Ana").stdout.partition("Valid at")[0]
+    assert "last confirmed on 2024-01-20" in run("gaps stale").stdout

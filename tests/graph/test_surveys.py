@@ -134,3 +134,9 @@ def test_stats(doubtful):
     assert (stats.sources, stats.sources_without_claims) == (5, 1)
     assert (stats.open_conflicts, dict(stats.facts)) == (1, {"contested": 1, "supported": 5})
     assert (stats.predicates["banker"], sum(stats.predicates.values())) == (3, 11)
+
+
+def test_an_assistant_is_no_entity(memory):
+    memory.remember([("user", "I met Olav Berg."), ("assistant", "Ah, Olav Berg.")], user="Ana Roe")
+    [group] = memory.as_of().overview().communities
+    assert set(group.entities) == {"Ana Roe", "Olav Berg"}

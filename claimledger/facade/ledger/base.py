@@ -1,5 +1,7 @@
 """What every part of a `Ledger` has: its store, and views of it."""
 
+from datetime import tzinfo
+
 from claimledger.algebra.time import TimeLike
 from claimledger.facade import auditing
 from claimledger.facade.view import View
@@ -21,6 +23,11 @@ class Base:
     @property
     def name(self) -> str:
         return self._store.ledger.name
+
+    @property
+    def zone(self) -> tzinfo:
+        """Where dates, and times with no offset, are read."""
+        return self._store.ledger.zone
 
     @property
     def position(self) -> int:

@@ -9,7 +9,7 @@ from claimledger.algebra.answers import Reading
 from claimledger.algebra.checks import check_choice, check_whole
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.requirements import confirmed_at, read_age
-from claimledger.algebra.time import format_instant
+from claimledger.algebra.time import local_date
 from claimledger.algebra.voices import voices_of
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.graph import corpus, index
@@ -18,6 +18,7 @@ from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.terms import passage_spans
 from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
+from claimledger.results.wording import minute
 from claimledger.retrieve.duplicates import proposals
 from claimledger.retrieve.graph.asking import Asking
 
@@ -78,7 +79,7 @@ class _Finder:
             predicate = reading.timeline.predicate
             is_fixed = predicate.timeless or predicate.containment
             if last < oldest and not is_fixed and not any(claim.valid_to for claim in claims):
-                reason = f"last confirmed on {format_instant(last)[:10]}"
+                reason = f"last confirmed on {local_date(last, self._reader.viewpoint.zone)}"
                 self._note("stale", _Doubt(last, reason, reading, claims))
             if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
                 self._note("weak", _Doubt(trust, f"one voice, with trust {trust}", reading, claims))
@@ -122,7 +123,7 @@ class _Finder:
 
 
 def _open_since(conflict: Conflict) -> str:
-    return f"open since {conflict.opened_at[:10]}, with no ruling"
+    return f"open since {minute(conflict.opened_at)}, with no ruling"
 
 
 def stats(reader: Reader) -> Stats:

@@ -19,6 +19,7 @@ from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.ledger.directory import by_use
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.corpus import Text, read_texts, text_ids
+from claimledger.ledger.index.english import ROLES, USER_ROLES
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.terms import passage_spans, stems, words
 from claimledger.results import Entity
@@ -213,7 +214,9 @@ def _subjects(text: Text) -> list[str]:
     """What a source is about or by, which each of its passages names without saying so."""
     title = re.sub(r"\s*\([^()]*\)$", "", text.source.title or "")
     about = [title] if title and is_named_title(title, text.source.text or "") else []
-    return about + [name for name in [text.source.speaker] if name and is_name(name)]
+    speaker = text.source.speaker
+    is_named = speaker and is_name(speaker) and name_key(speaker) not in ROLES - USER_ROLES
+    return [*about, speaker] if speaker and is_named else about
 
 
 def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
