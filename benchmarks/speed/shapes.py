@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from workload import in_turns, print_table, timed
+from workload import median, print_table, timed
 
 import claimledger
 
@@ -30,6 +30,11 @@ SHAPES = {
         lambda n: _value(n % 3) | {"valid_from": _day(n), "valid_to": _day(n + 1)},
     ),
     "sources on one value": (1000, "one", lambda n: {"source": f"Source {n}", "seen_at": _day(n)}),
+    "sources on one value, each with its own end": (
+        1000,
+        "one",
+        lambda n: {"source": f"Source {n}", "valid_from": _day(n), "valid_to": _day(n + 2000)},
+    ),
     "rival values": (500, "one", lambda n: _value(n) | {"source": f"Source {n}"}),
     "claims on an entity, one predicate": (
         100_000,
@@ -51,8 +56,7 @@ def _measure(path, size, cardinality, claim_of):
         for predicate in sorted({row["predicate"] for row in rows}):
             ledger.define(predicate, cardinality=cardinality)
         load = timed(partial(ledger.claim_many, rows[_SINGLES:]))
-        singles = [[row] for row in rows[:_SINGLES]]
-        claim = in_turns({"claim": lambda row: ledger.claim(**row)}, singles)["claim"]
+        claim = median(timed(partial(ledger.claim, **row)) for row in rows[:_SINGLES])
         get = timed(partial(ledger.as_of().get, "Subject", "p0"))
         return load, claim, get, timed(ledger.verify)
 
