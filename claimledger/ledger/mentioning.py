@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from urllib.parse import unquote
 
 from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.ledger.terms import UNSPACED
@@ -32,8 +33,8 @@ def mentions(keys: Iterable[str]) -> Test:
     whole, short = _pattern(names), _pattern(stems)
 
     def test(text: str) -> bool:
-        # A text may hold JSON, where the letter of an escape runs into the next word.
-        return has_name(text) or ("\\" in text and has_name(_ESCAPE.sub(_unescaped, text)))
+        # A text may hold JSON or a URL, where an escape runs into the next word or hides a letter.
+        return any(map(has_name, {text, unquote(text), _ESCAPE.sub(_unescaped, text)}))
 
     def has_name(text: str) -> bool:
         plain = _plain(text)

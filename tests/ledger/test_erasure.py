@@ -289,3 +289,11 @@ def test_a_context_does_not_keep_the_speaker_of_erased_turns(memory):
     assert memory.replay(receipt).result["user"] == "Zorvath Quillon"
     assert memory.erase(source="call#2", reason="asked").receipts == 1
     assert "Zorvath" not in json.dumps(memory.replay(receipt).to_dict())
+
+
+@pytest.mark.parametrize("escaped", ["?q=Zo%C3%AB%20Quillon", "people%2FZoë Quillon"])
+def test_a_name_among_the_escapes_of_a_url_is_found(memory, escaped):
+    memory.ingest(f"See {escaped}", "in the text")
+    memory.ingest("100% plain", escaped)
+    memory.ingest("100% plain", "kept")
+    assert memory.preview_erasure(entity="Zoë Quillon").sources == ("in the text", escaped)
