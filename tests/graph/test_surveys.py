@@ -140,3 +140,19 @@ def test_an_assistant_is_no_entity(memory):
     memory.remember([("user", "I met Olav Berg."), ("assistant", "Ah, Olav Berg.")], user="Ana Roe")
     [group] = memory.as_of().overview().communities
     assert set(group.entities) == {"Ana Roe", "Olav Berg"}
+
+
+@pytest.mark.parametrize("budget", [40, 60, 4000])
+def test_no_passage_shows_one_side_of_a_conflict(memory, budget):
+    for name in ("Dana Royle", "Piet Smalberg"):
+        memory.ingest(f"{name} is the CEO of Kelpworks Ltd.", name, time="2025-01-01")
+    memory.claim("Piet Smalberg", "residence", "Hull", source="lease")
+    communities = memory.as_of().overview(budget=budget).communities
+    assert [group.passages for group in communities] == [(), ()]
+
+
+def test_a_passage_on_a_topic_is_checked_for_claims_that_are_not(memory):
+    memory.ingest("Seaweed pleased Olav Berg. Dana Royle is the CEO of Tain Ltd.", "a")
+    assert memory.as_of().overview("seaweed").communities[0].passages
+    memory.claim("Tain Ltd", "ceo", "Piet Smalberg", source="b")
+    assert not any(group.passages for group in memory.as_of().overview("seaweed").communities)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from heapq import nlargest
 
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.edges import Edge
@@ -120,11 +121,11 @@ class Group:
             first.setdefault(subject, claim)
         return list(first.values())
 
-    def best_passage(self, besides: set[int]) -> Passage | None:
-        """That which names the most of its central entities, but for the sources `besides`."""
+    def best_passages(self, count: int, besides: set[int]) -> list[Passage]:
+        """Those that name the most of its central entities, but for the sources `besides`."""
         central = set(list(self.centrality)[:8])
         others = (passage for passage in self.passages if passage.text.number not in besides)
-        return max(others, key=lambda p: len(central.intersection(p.marks)), default=None)
+        return nlargest(count, others, key=lambda p: len(central.intersection(p.marks)))
 
 
 def _has_rival_shares(edge: Edge, rules: Rules) -> bool:

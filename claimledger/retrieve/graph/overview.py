@@ -1,16 +1,21 @@
 """What is in a corpus: its communities, each described by quotation and within a budget."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from claimledger.algebra.checks import LARGEST_BUDGET, check_whole
+from claimledger.algebra.graph.bounds import Exhausted
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.claims import live_claims_of
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.reads import Reader
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview
 from claimledger.retrieve.graph.asking import Asking
 from claimledger.retrieve.graph.communities import Group
-from claimledger.retrieve.graph.network import Network, Topic
+from claimledger.retrieve.graph.network import Network, Passage, Topic
 
 _BYTES_PER_TOKEN = 4
 _ENTITIES, _TERMS, _QUOTES, _PARTS = 6, 6, 3, 4
@@ -120,8 +125,21 @@ class _Writer:
         for line, clash in group.clashes()[: _QUOTES - 1]:
             yield reader.presenter.conflict(reader.reading(line), clash)
         yield from map(asking.shower.viewed, claims[1:])
-        if passage := group.best_passage(besides={claim.source_entry for claim in claims}):
+        passages = group.best_passages(_QUOTES, besides={claim.source_entry for claim in claims})
+        for passage in islice(filter(self._is_undisputed, passages), 1):
             yield passage.text.opening(passage.start, passage.end)
+
+    def _is_undisputed(self, passage: Passage) -> bool:
+        """A passage comes without rivals, so it must not be one side of a conflict."""
+        own = {
+            claim.entry: SlotKey.of(claim)
+            for claim in live_claims_of(self._asking.prefix, [passage.text.number])
+            if claim.span and claim.span[0] < passage.end and passage.start < claim.span[1]
+        }
+        with suppress(Exhausted):
+            clashes = (c for line in self._asking.graph.load(own.values()) for c in line.conflicts)
+            return not any(claim.entry in own for c in clashes for claim in c.rivalry.claims)
+        return False
 
     def _affords(self, *texts: str | None) -> bool:
         cost = -(-len(" ".join(filter(None, texts)).encode()) // _BYTES_PER_TOKEN)
