@@ -101,7 +101,7 @@ def upgrade(target: Target, /, as_json: bool) -> None:
 @options.json_flag
 @click.pass_obj
 def backup(target: Target, /, file: str, as_json: bool) -> None:
-    """Copy a SQLite database to a new file, even while it is in use.
+    """Copy a SQLite database to a new file, even while in use.
 
     The copy has every ledger as it was at one moment. Its pages are checked.
     """

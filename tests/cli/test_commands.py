@@ -208,3 +208,9 @@ def test_an_ingest_shows_progress_on_a_terminal_only(run):
     assert b"Ingesting" in os.read(ours, 65536)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("group", ["", "rules"])
+def test_no_line_of_the_help_is_cut_short(run, group):
+    lines = run(f"{group} --help").stdout.splitlines()[1:]
+    assert [line for line in lines if line.endswith("...")] == []
