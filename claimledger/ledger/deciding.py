@@ -97,6 +97,14 @@ def check_undecided(case: Case) -> None:
         )
 
 
+def _aliases(side: Held, rivalry: Rivalry) -> set[str]:
+    """The keys of the linked names under which its claims assert it."""
+    if side.negated:
+        return set()
+    is_holder = rivalry.kind == "unique"
+    return {name_key(c.subject.name if is_holder else c.value.text) for c in side.claims}
+
+
 def _chosen(rivalry: Rivalry, winner: object) -> Held:
     """The side named by a `Side`, by its value or holder, or by a claim's id."""
     if isinstance(winner, Side):
@@ -106,6 +114,7 @@ def _chosen(rivalry: Rivalry, winner: object) -> Held:
         text = check_text(winner, "the winner")
         found = [side for side in rivalry.sides if label(side, rivalry) == text]
         found = found or [s for s in rivalry.sides if name_key(label(s, rivalry)) == name_key(text)]
+        found = found or [s for s in rivalry.sides if name_key(text) in _aliases(s, rivalry)]
         if not found and len(text) >= 6:
             found = [s for s in rivalry.sides if any(c.id.startswith(text) for c in s.claims)]
     if len(found) != 1:

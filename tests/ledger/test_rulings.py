@@ -303,3 +303,12 @@ def test_a_judge_is_not_asked_again_when_only_the_interval_shrinks(memory):
     memory.decide(the_conflict(memory), judge=judge, judge_id="j")
     say(memory, "Cy", "c", valid_from="2024-01-01")
     assert memory.decide(the_conflict(memory), judge=judge, judge_id="j").duplicate
+
+
+@pytest.mark.parametrize("winner", ["Dana Royle", "D. Royle"])
+def test_the_winner_may_be_named_by_any_of_its_linked_names(memory, winner):
+    for name in ("Dana Royle", "D. Royle", "Piet Smalberg"):
+        memory.claim("Tain Ltd", "ceo", name, source=name)
+    memory.link("Dana Royle", "D. Royle", reason="one passport")
+    memory.decide(memory.as_of().conflicts()[0], winner, reason="the register says so")
+    assert memory.get("Tain Ltd", "ceo").preferred == "D. Royle"
