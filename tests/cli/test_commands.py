@@ -214,3 +214,12 @@ def test_an_ingest_shows_progress_on_a_terminal_only(run):
 def test_no_line_of_the_help_is_cut_short(run, group):
     lines = run(f"{group} --help").stdout.splitlines()[1:]
     assert [line for line in lines if line.endswith("...")] == []
+
+
+def test_every_read_of_a_view_has_the_same_flags():
+    reads = {name for name in dir(claimledger.View) if name in main.commands} - {"rules"}
+    commands = [*(main.commands[name] for name in reads), main.commands["rules"].commands["list"]]
+    shared = {"--known-at", "--position", "--valid-at", "--json", "--receipt", "--reference"}
+    assert len(commands) > 20
+    for command in commands:
+        assert shared <= {flag for each in command.params for flag in each.opts}, command.name

@@ -1,0 +1,108 @@
+"""The promises that hold of every read, on a ledger that has every kind of entry."""
+
+import json
+from contextlib import suppress
+
+import pytest
+
+import claimledger
+from claimledger import NotFoundError, RefusedError, View
+from support.embedder import SubjectEmbedder
+from support.packs import LENDING, pack
+
+NAME, EMBEDDER = "Zorvath Quillon", SubjectEmbedder()
+READS = {
+    "conflicts": lambda view: view.conflicts(infer=True),
+    "context": lambda view: view.context("Who owns Norvane?", count_tokens=len),
+    "diff": lambda view: view.diff(0),
+    "digest": View.digest,
+    "duplicates": View.duplicates,
+    "entities": View.entities,
+    "examples": lambda view: view.examples("Refund"),
+    "facts": lambda view: view.facts(infer=True),
+    "gaps": View.gaps,
+    "get": lambda view: view.get("Tain Ltd", "beneficial_owner", infer=True),
+    "graph": View.graph,
+    "history": lambda view: view.history("Norvane Holdings"),
+    "holds": View.holds,
+    "log": View.log,
+    "overview": View.overview,
+    "path": lambda view: view.path("Tain Ltd", "Bristol"),
+    "procedure": lambda view: view.procedure("triage"),
+    "query": lambda view: view.query("?firm owned_by ?who"),
+    "receipts": View.receipts,
+    "require": lambda view: view.require("Norvane Holdings", "owned_by"),
+    "rules": View.rules,
+    "search": lambda view: view.search("Who owns Norvane?", embedder=EMBEDDER, half_life="1y"),
+    "show": lambda view: view.show("Tain Ltd", infer=True),
+    "sources": View.sources,
+    "stats": View.stats,
+    "why": lambda view: view.why("Tain Ltd", "ceo"),
+}
+
+
+@pytest.fixture
+def bank(tmp_path):
+    with claimledger.open(tmp_path / "bank.db", actor="tester", zone="Asia/Tokyo") as ledger:
+        ledger.adopt_rules(pack(LENDING, ("Kelpworks Ltd", NAME)))
+        ledger.ingest("Norvane Holdings owns 80% of Tain Ltd.", "filing", time="2025-01-20")
+        ledger.ingest(f"{NAME} owns 75% of Norvane Holdings.", "register", time="2025-01-20")
+        ledger.remember("I moved to Bristol in March 2025.", user=NAME)
+        ledger.prefer(NAME, "seat", "aisle")
+        ledger.record_episode("Refund a charge", "Done.", success=True, feedback=f"{NAME} smiled")
+        ledger.set_procedure("triage", f"Escalate to {NAME}.")
+        for name in ("Dana Royle", "D. Royle", "Piet Smalberg"):
+            ledger.claim("Tain Ltd", "ceo", name, source=name)
+        ledger.link("Dana Royle", "D. Royle", reason=f"says {NAME}")
+        ledger.decide(ledger.as_of().conflicts()[0], "Dana Royle", reason=f"{NAME} phoned")
+        ledger.retract(source="D. Royle", reason=f"{NAME} objected")
+        ledger.hold(source="filing", reason=f"{NAME} sued")
+        ledger.feedback("filing", True, comment=f"{NAME} agreed")
+        ledger.embed(EMBEDDER)
+        ledger.record(f"paid {NAME}", receipts=[ledger.search(NAME).receipt])
+        yield ledger
+
+
+def audit(ledger):
+    view = ledger.as_of(receipts=True)
+    return [read(view) for read in READS.values()]
+
+
+def test_no_read_is_left_out():
+    assert {name for name in dir(View) if name[0] != "_" and callable(getattr(View, name))} == {
+        *READS
+    }
+
+
+def test_each_replays_after_later_writes_and_a_restore(bank, db, tmp_path):
+    results = audit(bank)
+    bank.ingest("Lev Marsh owns 20% of Tain Ltd. Norvane has a boat.", "later")
+    bank.retract(source="register", reason="withdrawn")
+    bank.link("Tain Ltd", "Norvane Holdings", reason="merged")
+    bank.feedback("filing", False)
+    bank.set_procedure("triage", "Be brief.")
+    bank.drop_rules("lending")
+    bank.embed(EMBEDDER)
+    bank.export(tmp_path / "log.jsonl")
+    claimledger.restore(tmp_path / "log.jsonl", db)
+    with claimledger.open(db) as restored:
+        replays = [restored.replay(result.receipt) for result in results]
+    assert [replay.receipt.operation for replay in replays if not replay.matches] == []
+    assert [json.dumps(replay.result) for replay in replays] == [
+        json.dumps(result.to_dict()) for result in results
+    ]
+
+
+def test_none_keeps_an_erased_name(bank, tmp_path):
+    past, results = bank.as_of(), audit(bank)
+    [hold] = past.holds()
+    bank.release(hold.entry, reason="settled")
+    bank.erase(entity=NAME, reason="asked")
+    shown = [bank.replay(result.receipt).to_dict() for result in results]
+    for read in READS.values():
+        with suppress(NotFoundError, RefusedError):
+            shown.append(read(past).to_dict())
+    assert len(shown) == 2 * len(READS) - 2  # the path and the requirement rested on the name
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("bank.db*"))
+    assert b"quillon" not in (json.dumps(shown).encode() + stored).lower()
+    bank.verify()
