@@ -59,7 +59,7 @@ class View(Recalling, Navigating, Surveying):
         found = self._read("require", None, **_about(subject, predicate, infer), **limits)
         if found.value is None:
             raise RefusedError(found.reason, found.cause, found.answer, found)
-        return Receipted.of(found.value, found)
+        return Receipted._of(found.value, found)
 
     def facts(
         self,
@@ -161,7 +161,7 @@ class View(Recalling, Navigating, Surveying):
     def digest(self) -> Receipted:
         """A hash of the live sources, live claims and definitions, however they were written."""
         found = self._read("digest")
-        return Receipted.of(found.digest, found)
+        return Receipted._of(found.digest, found)
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"

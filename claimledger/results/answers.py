@@ -223,7 +223,7 @@ class Receipted(str):
     _result: Requisition | Digest
 
     @classmethod
-    def of(cls, text: str, result: Requisition | Digest) -> "Receipted":
+    def _of(cls, text: str, result: Requisition | Digest) -> "Receipted":
         receipted = cls(text)
         receipted._result = result
         return receipted

@@ -72,7 +72,9 @@ class Ranking:
             "speaker": lambda: conversation.favour_speakers(scores, index, query, speakers),
             "preferences": lambda: conversation.favour_preferences(scores, index, query),
             "names": lambda: names.favour_names(scores, index, query, matches),
-            "recency": lambda: prefers_new and recency.demote_restated(scores, index, matches),
+            "recency": lambda: (
+                recency.demote_restated(scores, index, matches) if prefers_new else None
+            ),
             "hops": lambda: Hops(scores, index, matches, prefers_new).add(),
             "claims": self._add_claims,
         }

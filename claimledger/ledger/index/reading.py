@@ -198,7 +198,7 @@ class Index:
             if term not in self._pieces
         }
         wanted = set().union(*fresh.values())
-        pages = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
+        pages: dict[int, bytes] = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
         if len(pages) != len(wanted):
             raise _damaged()
         for term, numbers in fresh.items():
