@@ -77,6 +77,7 @@ def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
             earliest < ending.certain_to >= latest
             and later.trust >= claim.trust
             and later.value.family != claim.value.family
+            and not later.value.is_compatible(claim.value)
         ):
             return None
         certain = Interval(latest, ending.certain_to)

@@ -22,6 +22,7 @@ from claimledger.ledger.prefix import (
     POSITION,
     Prefix,
     beside,
+    filtered,
     indexed,
     live,
     lookup,
@@ -62,7 +63,7 @@ _IN_SLOTS = _citing(
 # With no upper bound, so that a write finds those that it has stored itself.
 _LIVE_IDS = Prepared(
     select(claims.c.id, claims.c.number)
-    .where(indexed(claims), claims.c.id.in_(AMONG))
+    .where(filtered(claims), claims.c.id.in_(AMONG))
     .where(or_(claims.c.retracted.is_(None), claims.c.retracted > POSITION))
 )
 

@@ -104,6 +104,11 @@ def indexed(table: FromClause) -> ColumnElement[bool]:
     return table.c.ledger_id + literal_column("0") == LEDGER
 
 
+def filtered(table: FromClause) -> ColumnElement[bool]:
+    """Scopes a query for a long list of keys. By `indexed`, a planner may scan the ledger."""
+    return table.c.ledger_id - literal_column("0") == LEDGER
+
+
 def written(table: FromClause) -> ColumnElement[bool]:
     # Only a filter: as a range on the key, it would tempt a planner into scanning the ledger.
     return table.c.number + literal_column("0") <= POSITION

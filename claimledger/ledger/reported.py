@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, overload
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
@@ -20,6 +20,8 @@ _ROWS = Prepared(
     select(*claims.c["number", "source", "write", "id"])
     .add_columns(lookup(entries.c.body, entries, claims.c.number))
     .where(ours(claims), claims.c.number.in_(AMONG))
+    # A planner with no statistics scans all that the other conditions leave.
+    .where(claims.c.number.between(bindparam("least"), bindparam("most")))
 )
 
 
@@ -37,7 +39,8 @@ class PackedClaims(Sequence[Claim]):
         self._pages: list[bytes] = []
         examples = {}
         for page in batched(numbers, _PAGE):
-            rows = {row[0]: row for row in prefix.fetch_among(_ROWS, page)}
+            fetched = prefix.fetch_among(_ROWS, page, least=min(page), most=max(page))
+            rows = {row[0]: row for row in fetched}
             examples.update({row[1:3]: number for number, row in rows.items()})
             self._pages.append(zlib.compress(msgspec.msgpack.encode([rows[n] for n in page]), 1))
         # Claims of one source and one write differ only in what their own rows say.

@@ -163,3 +163,11 @@ def test_a_derived_fact_that_has_ended_is_not_listed_as_a_claim(memory):
     first, _ = tell(memory, "A p B from=2001-01-01 to=2005-01-01", "B p C")
     answer = memory.as_of().get("A", "p", infer=True)
     assert [claim.id for claim in answer.superseded] == [first.id]
+
+
+@pytest.mark.parametrize("places", [("Cork", "Ireland"), ("Ireland", "Cork")])
+def test_a_city_and_its_country_do_not_succeed_each_other(memory, places):
+    moves = (f"Ana residence {place} from=202{n}-01-01" for n, place in enumerate(places))
+    tell(memory, "Cork located_in Ireland", *moves)
+    answer = memory.as_of().get("Ana", "residence", infer=True)
+    assert (values(answer), answer.superseded) == (["Cork"], ())

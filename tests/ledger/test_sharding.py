@@ -21,7 +21,7 @@ def strays(statement, ledger_id):
     if found := INSERT.match(statement):
         return [] if int(found[2]) == ledger_id else [found[1]]
     uses = Counter(alias or table for table, alias in READ.findall(statement))
-    confined = Counter(re.findall(rf"(\w+)\.ledger_id(?: \+ 0)? = {ledger_id}\b", statement))
+    confined = Counter(re.findall(rf"(\w+)\.ledger_id(?: [+-] 0)? = {ledger_id}\b", statement))
     return list(uses - confined)
 
 
