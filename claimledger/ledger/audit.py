@@ -173,7 +173,7 @@ class _Auditor:
     def _check_citation(self, header: Header, body: ClaimBody) -> None:
         if not 0 < body.source < header.number:
             self._fail("cites a source that does not precede it")
-        if body.source in self._without_text and body.span is body.quote is body.page is None:
+        if body.source in self._without_text and (body.span, body.quote, body.page) == (None,) * 3:
             return
         try:
             source = self._source(body.source)
