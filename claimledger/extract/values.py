@@ -45,7 +45,7 @@ def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredi
             for value, spelt in packed.values.items()
             if " ".join(u.word for u in units) in spelt
         )
-    if packed and packed.value_kinds == {"office"} and len(units) == 1:
+    if packed and packed.value_kinds == {"office"} and len(units) == 1 and written.islower():
         raise Dropped("it does not say of what or where the office is")
     if last.symbol == NATIONALITY and len(units) == 1:
         return (last.text or "").rpartition("-")[2]

@@ -16,6 +16,7 @@ CLOSED = PREPOSITIONS | words(
 ).union(["or", "nor", "has", "have", "had"])
 _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
+_NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _LONGEST_DESCRIPTION = 9
 
 
@@ -80,6 +81,8 @@ def _lead(units: Units, head: int) -> int:
     link = units.symbol(index)
     if not unit.text:
         return head
+    if link in _NEW and units.at(index - 1).has_article and units.symbol(index - 1) in ADVERBS:
+        return index - 1  # "the newly formed Tain Bank"
     if link in (",", "of", "called", "named"):
         index -= 1
     noun = units.at(index)
