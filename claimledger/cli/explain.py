@@ -5,7 +5,17 @@ from typing import Any
 
 from rich.text import Text
 
-from claimledger import Account, Change, Diff, Entry, Identity, Listing, Proposal, Ruling, Testimony
+from claimledger import (
+    Account,
+    Change,
+    Diff,
+    Entry,
+    Identity,
+    LikelyDuplicate,
+    Listing,
+    Ruling,
+    Testimony,
+)
 from claimledger.cli import render, wording
 from claimledger.cli.terminal import count, say, styled, table
 from claimledger.cli.wording import coloured, footer, local_day, minute, named, short
@@ -124,7 +134,7 @@ def entities(listing: Listing[Identity]) -> None:
     footer(listing)
 
 
-def proposals(listing: Listing[Proposal]) -> None:
+def proposals(listing: Listing[LikelyDuplicate]) -> None:
     rows = [[str(p.score), *(named(n.name, n.id) for n in p.names), p.reason] for p in listing]
     table(["Score", "Name", "May be", "Because of"], rows, "Score", "No likely duplicates.")
     if rows:

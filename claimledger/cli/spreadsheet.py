@@ -12,8 +12,8 @@ from claimledger import (
     Diff,
     Entry,
     Identity,
+    LikelyDuplicate,
     Listing,
-    Proposal,
     ViewedClaim,
 )
 from claimledger.cli import explain
@@ -76,7 +76,7 @@ def _rows(item: object) -> Iterator[list[object]]:
             yield [item.kind, item.back_dated, explain.described(item)]
         case Identity():
             yield [item.name, "; ".join(item.aliases), "; ".join(item.ids), item.claims]
-        case Proposal(names=(one, other)):
+        case LikelyDuplicate(names=(one, other)):
             yield [item.score, one.name, one.id, other.name, other.id, item.reason]
         case Entry():
             stamp = [item.recorded_at, item.imported_at, item.actor]

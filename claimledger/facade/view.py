@@ -18,8 +18,8 @@ from claimledger.results import (
     Entry,
     Hold,
     Identity,
+    LikelyDuplicate,
     Listing,
-    Proposal,
     Receipt,
     Receipted,
     RulePack,
@@ -126,7 +126,7 @@ class View(Recalling, Navigating, Surveying):
         """Every entity that a live claim names, or the few with a name most `like` this one."""
         return self._list("entities", like=like)
 
-    def duplicates(self) -> Listing[Proposal]:
+    def duplicates(self) -> Listing[LikelyDuplicate]:
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
         return self._list("duplicates")
 

@@ -6,7 +6,7 @@ from claimledger.results.accounts import (
     Diff,
     Identity,
     Judgement,
-    Proposal,
+    LikelyDuplicate,
     Testimony,
 )
 from claimledger.results.answers import (
@@ -114,6 +114,7 @@ __all__ = [
     "IngestReport",
     "Item",
     "Judgement",
+    "LikelyDuplicate",
     "Listing",
     "Match",
     "Matches",
@@ -128,7 +129,6 @@ __all__ = [
     "Procedure",
     "Profile",
     "Proof",
-    "Proposal",
     "Receipt",
     "Receipted",
     "ReextractReport",

@@ -38,7 +38,7 @@ class Identity(Result, frozen=True):
     imported: bool
 
 
-class Proposal(Result, frozen=True):
+class LikelyDuplicate(Result, frozen=True):
     """Two entities whose names are alike, scored from 0 to 100. Only `link` makes them one."""
 
     names: tuple[Entity, Entity]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, overload
 
 from claimledger.results.accounts import (
     Identity,
-    Proposal,
+    LikelyDuplicate,
 )
 from claimledger.results.answers import (
     Answer,
@@ -22,7 +22,17 @@ from claimledger.results.extraction import RulePack
 from claimledger.results.memory import Source
 
 Row = TypeVar(
-    "Row", Answer, Conflict, Entry, Hold, Identity, Proposal, Receipt, RulePack, Source, ViewedClaim
+    "Row",
+    Answer,
+    Conflict,
+    Entry,
+    Hold,
+    Identity,
+    LikelyDuplicate,
+    Receipt,
+    RulePack,
+    Source,
+    ViewedClaim,
 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from claimledger.results.accounts import Proposal
+from claimledger.results.accounts import LikelyDuplicate
 from claimledger.results.answers import Citation, Conflict, ViewedClaim
 from claimledger.results.base import Result
 from claimledger.results.graph import Bounded
@@ -49,7 +49,7 @@ class Gap(Result, frozen=True):
     reason: str
     claims: tuple[ViewedClaim, ...] = ()
     conflict: Conflict | None = None
-    proposal: Proposal | None = None
+    proposal: LikelyDuplicate | None = None
     source: Citation | None = None
 
 

@@ -11,7 +11,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.likeness import LIKELY, Likeness, Parts, likeness, parts_of, sound_of
 from claimledger.algebra.names import name_key
 from claimledger.ledger.directory import Directory
-from claimledger.results import Entity, Identity, Proposal
+from claimledger.results import Entity, Identity, LikelyDuplicate
 
 # In a larger block, a name meets only its neighbours in sorted order. That keeps the work linear.
 _NEIGHBOURS = 6
@@ -62,7 +62,7 @@ def _blocking_keys(parts: Parts) -> Iterator[object]:
                 yield from (("first", whole, part[0]), ("last", whole, part[-2:]))
 
 
-def proposals(directory: Directory) -> list[Proposal]:
+def proposals(directory: Directory) -> list[LikelyDuplicate]:
     """Best first. Entities that a judgement or their identifiers keep apart are not proposed."""
     spelt = [(node, name) for node, names in directory.names.items() for name in names]
     spelt = sorted(
@@ -71,7 +71,7 @@ def proposals(directory: Directory) -> list[Proposal]:
     )
     identities = directory.identities
     apart = {frozenset(map(identities.entity_of, j.names)) for j in identities.standing}
-    best: dict[frozenset[Node], Proposal] = {}
+    best: dict[frozenset[Node], LikelyDuplicate] = {}
     for one, other, (score, reason) in alike_pairs([name.name for _, name in spelt]):
         (first, name), (second, other_name) = spelt[one], spelt[other]
         pair = frozenset((first, second))
@@ -81,7 +81,7 @@ def proposals(directory: Directory) -> list[Proposal]:
         )
         if len(pair) == 2 and not is_apart and (pair not in best or best[pair].score < score):
             imported = any(each.imported for each in known)
-            best[pair] = Proposal((name, other_name), score, reason, imported)
+            best[pair] = LikelyDuplicate((name, other_name), score, reason, imported)
     return sorted(best.values(), key=lambda p: (-p.score, [name.name for name in p.names]))
 
 

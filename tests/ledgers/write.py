@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 
 import claimledger
+from support.embedder import SubjectEmbedder
+from support.packs import LENDING, pack
 
 folder = Path(sys.argv[1])
 with (
@@ -23,7 +25,25 @@ with (
     ledger.decide(ledger.as_of().conflicts()[0], "Cork", reason="her own word")
     ledger.release(ledger.hold(reason="audit").position, reason="done")
     ledger.erase(source="rumour", reason="libel")
-    results = [ledger.get("Ana Roe", "residence", reference="case-1"), ledger.search("Kelpworks")]
+    ledger.adopt_rules(pack(LENDING))
+    ledger.ingest("Norvane Holdings owns 80% of Kelpworks Ltd.", "filing", time="2025-01-20")
+    ledger.ingest("Ana Roe owns 75% of Norvane Holdings.", "register", time="2025-01-20")
+    ledger.remember("I love my boat.", user=claimledger.Entity("Ida Lund", id="C-7"))
+    ledger.prefer("Ana Roe", "seat", "aisle")
+    ledger.record_episode("Refund a charge", "Done.", success=True)
+    ledger.set_procedure("triage", "Be brief.")
+    ledger.feedback("filing", True, comment="useful")
+    ledger.embed(SubjectEmbedder())
+    view = ledger.as_of(receipts=True, reference="case-1")
+    results = [
+        view.get("Ana Roe", "residence"),
+        view.get("Kelpworks Ltd", "beneficial_owner", infer=True),
+        view.search("Kelpworks"),
+        view.search("trawler", embedder=SubjectEmbedder()),
+        view.context("Who owns Kelpworks?", user="Ana Roe"),
+        view.path("Kelpworks Ltd", "Ana Roe"),
+        view.overview(),
+    ]
     ledger.record("wrote to her", receipts=[results[0].receipt])
     expected = {
         "key": claimledger.keygen(Path(scratch, "key"), "example.org/tests"),
