@@ -20,7 +20,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[files]'
 	touch $@
 
 .venv/.developing: pyproject.toml | $(BIN)/pip

@@ -90,7 +90,7 @@ def cheaper(*counters: Callable[[int], int]) -> int:
     while True:
         counts = []
         for counter in counters:
-            counts.append(counter(most))
+            counts.append(counter(min([most, *(count + 1 for count in counts)])))
             if counts[0] < FEW // 4:  # not worth another query
                 return 0
         if min(counts) < most:
