@@ -88,7 +88,7 @@ def cheaper(*counters: Callable[[int], int]) -> int:
     """Which of them counts least, given a limit. The work is in proportion to that least."""
     most = FEW
     while True:
-        counts = []
+        counts: list[int] = []
         for counter in counters:
             counts.append(counter(min([most, *(count + 1 for count in counts)])))
             if counts[0] < FEW // 4:  # not worth another query
