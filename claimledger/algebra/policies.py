@@ -8,7 +8,7 @@ from claimledger.algebra.rivalries import Held, Rivalry
 from claimledger.algebra.time import format_instant
 from claimledger.algebra.voices import Reliability, ballot
 from claimledger.results import Policy
-from claimledger.results.wording import minute
+from claimledger.results.wording import minute, named, spelt
 
 
 class Preference(NamedTuple):
@@ -43,10 +43,8 @@ def prefer(
 def label(side: Held, rivalry: Rivalry) -> str:
     """What tells a side from the others of its conflict."""
     if rivalry.kind == "unique":
-        subject = side.claims[0].subject
-        return f"{subject.name} (id {subject.id})" if subject.id else subject.name
-    identifier = f" (id {side.value.id})" if side.value.id else ""
-    return f"{'not ' * side.negated}{side.value.text}{identifier}"
+        return spelt(side.claims[0].subject)
+    return f"{'not ' * side.negated}{named(side.value.text, side.value.id)}"
 
 
 def _latest(rivalry: Rivalry) -> Preference:

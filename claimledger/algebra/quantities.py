@@ -9,7 +9,7 @@ from claimledger.errors import InputError
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "¥"}
 _SYMBOLS |= {"dollars": "USD", "euros": "EUR", "C$": "CAD", "A$": "AUD", "HK$": "HKD", "S$": "SGD"}
-_CURRENCIES = (
+CURRENCIES = (
     "AED AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR JPY KRW MXN NGN NOK NZD PLN RUB "
     "SAR SEK SGD THB TRY TWD USD ZAR"
 ).split()
@@ -50,7 +50,7 @@ _UNITS = {
 # No leading zeros: 007 and 02134 are codes, not numbers.
 _AMOUNT = r"(?P<amount>-?(?:0|[1-9]\d{0,2}(?:,\d{3}){1,12}|[1-9]\d{0,39})(?:\.\d{1,40})?)"
 _SCALE = rf"(?: ?(?P<scale>(?i:{'|'.join(_SCALES)})))?"
-_CURRENCY = rf"(?P<currency>{'|'.join(map(re.escape, [*_SYMBOLS, *_CURRENCIES]))})"
+_CURRENCY = rf"(?P<currency>{'|'.join(map(re.escape, [*_SYMBOLS, *CURRENCIES]))})"
 # "1990s" is a decade, so a bare "s" needs its space.
 _UNIT = rf"(?: ?(?P<unit>(?!(?<=\d)s$)(?:{'|'.join(_UNITS)})))?"
 _NUMBER = re.compile(rf"{_AMOUNT}(?: (?P<scale>{'|'.join(_SCALE_WORDS)}))?{_UNIT}", re.ASCII)

@@ -13,6 +13,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from claimledger.results.wording import count as count
+
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_BREAKS = re.compile(r"[ \t]*[\r\n\t][ \r\n\t]*")
@@ -65,10 +67,6 @@ def print_json(data: object) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     lines = json.dumps(data, indent=2, ensure_ascii=not is_unicode).split("\n")
     click.echo("\n".join(_UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", line) for line in lines))
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from datetime import UTC, tzinfo
 from functools import cache
 from importlib import metadata
 
-from claimledger.algebra.claims import Draft
 from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError
@@ -21,7 +20,6 @@ __all__ = [
     "Trial",
     "built_in_packs",
     "built_in_predicate",
-    "claims_in",
     "identity",
     "read",
     "read_pack",
@@ -52,10 +50,6 @@ def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -
             f"the extractor failed on {source.name!r} ({type(error).__name__}: {error}); "
             "nothing of it was written, so please report this"
         ) from error
-
-
-def claims_in(source: Source, zone: tzinfo) -> list[Draft]:
-    return read(source, zone, rulebook(())).drafts
 
 
 def run_examples(pack: Pack, rules: Rulebook) -> list[Trial]:

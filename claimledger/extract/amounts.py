@@ -8,16 +8,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from claimledger.algebra.quantities import read_money, read_number
+from claimledger.algebra.quantities import CURRENCIES, read_money, read_number
 
 AmountKind = Literal["money", "percent", "quantity"]
 
-_CODES = (
-    "AED AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR JPY KRW MXN NGN NOK NZD PLN RUB "
-    "SAR SEK SGD THB TRY TWD USD ZAR"
-).split()
 _SIGNS = {sign: sign for sign in "$ US$ C$ A$ HK$ S$ £ € ₹ ¥".split()}
-_SIGNS |= {code: f"{code} " for code in _CODES} | {"RMB": "CNY ", "U.S.$": "US$", "USD$": "US$"}
+_SIGNS |= {code: f"{code} " for code in CURRENCIES} | {"RMB": "CNY ", "U.S.$": "US$", "USD$": "US$"}
 _SIGNS |= {"CA$": "C$", "AU$": "A$", "NZ$": "NZD ", "R$": "BRL ", "NT$": "TWD ", "₩": "KRW "}
 # Bare "pounds" may be a weight, and bare "francs" or "kroner" belong to several countries.
 _NAMES = {"dollar": "USD", "US dollar": "USD", "U.S. dollar": "USD", "euro": "EUR", "yen": "JPY"}
@@ -25,7 +21,7 @@ _NAMES |= {"Canadian dollar": "CAD", "Australian dollar": "AUD", "Hong Kong doll
 _NAMES |= {"Singapore dollar": "SGD", "New Zealand dollar": "NZD", "Swiss franc": "CHF"}
 _NAMES |= {"pounds sterling": "GBP", "British pound": "GBP", "yuan": "CNY", "Euro": "EUR"}
 _AFTER = _NAMES | {f"{name}s": code for name, code in _NAMES.items()}
-_AFTER |= {"€": "EUR", "£": "GBP", "$": "USD"} | {code: code for code in _CODES}
+_AFTER |= {"€": "EUR", "£": "GBP", "$": "USD"} | {code: code for code in CURRENCIES}
 _RESPELT_SCALES = {"mm": "m", "mln": "m", "mil": "m", "mio": "m", "bln": "bn", "trn": "tn"}
 # Durations are left to the date reader, and "m", "t" and "in" have commoner meanings.
 _UNITS = (

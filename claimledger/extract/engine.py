@@ -75,9 +75,8 @@ class _Reader:
                 dropped += [each for each in nearly if isinstance(each, Miss)]
                 misses += _mistyped(units) or _worth_telling(dropped, bindings)
         drafts, unsettled = self._drafter.finish()
-        return Findings(
-            drafts, sorted(misses + unsettled, key=lambda miss: miss.span) * self._explain
-        )
+        told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
+        return Findings(drafts, told)
 
     def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
         if self._form.is_unproven or sentence.is_reply:
@@ -110,7 +109,6 @@ class _Reader:
             for ways in sorted(
                 found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
             ):
-                earlier = list(chain.from_iterable(self._recent))
                 start, end = units[ways[0].start].start, units[ways[0].start].end
                 if ways[0].shape.rule.fallback and any(
                     each.words[0] < end and start < each.words[1]
@@ -118,6 +116,7 @@ class _Reader:
                     if not each.is_fallback and each.event != "always"
                 ):
                     continue
+                earlier = list(chain.from_iterable(self._recent))
                 yield from _bound(ways, Context(sentence, stretch, self._referents, earlier))
 
 

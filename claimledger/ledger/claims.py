@@ -35,7 +35,7 @@ from claimledger.ledger.stamps import name_in, retractions
 from claimledger.results import Entity, FrozenMap
 
 _WRITTEN = and_(indexed(claims), written(claims))
-_LIVE = and_(indexed(claims), live(claims))
+LIVE = and_(indexed(claims), live(claims))
 
 
 def _citing(*conditions: ColumnElement[bool]) -> Prepared:
@@ -78,7 +78,7 @@ _SLOTS_BY["predicate"] = Prepared(
     _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
 )
 _KNOWN_NAMES = [
-    select(column).where(_LIVE, column.in_(AMONG)).distinct()
+    select(column).where(LIVE, column.in_(AMONG)).distinct()
     for column in (claims.c.subject_key, claims.c.value_key)
 ]
 

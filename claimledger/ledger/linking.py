@@ -7,6 +7,7 @@ from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.judgements import read_identities
 from claimledger.results import Entity, Judgement, Verdict, Write
+from claimledger.results.wording import spelt
 
 
 def judge(write: Appender, verdict: Verdict, one: Entity, other: Entity, reason: str) -> Write:
@@ -25,7 +26,7 @@ def judge(write: Appender, verdict: Verdict, one: Entity, other: Entity, reason:
             raise InputError(f"{_told(between[0])} (entry {between[0].entry}); unlink them first")
         if verdict == "different" and are_one:
             how = "unlink them first" if identities.standing else "give them identifiers"
-            raise InputError(f"{_spelt(one)} and {_spelt(other)} are one entity; {how}")
+            raise InputError(f"{spelt(one)} and {spelt(other)} are one entity; {how}")
         if are_one or between:
             return Write(write.position, duplicate=True)
     write.append(JudgementBody.of(verdict, one, other), reason)
@@ -39,7 +40,7 @@ def _check_unambiguous(identities: Identities, name: Entity) -> None:
 
 
 def _no_direct_link(identities: Identities, one: Entity, other: Entity, are_one: bool) -> str:
-    problem = f"there is no judgement on {_spelt(one)} and {_spelt(other)}"
+    problem = f"there is no judgement on {spelt(one)} and {spelt(other)}"
     links = [_told(each) for each in identities.judgements_on(one) if each.verdict == "same"]
     if are_one and links:
         return f"{problem}; undo one of these: {'; '.join(links)}"
@@ -47,9 +48,5 @@ def _no_direct_link(identities: Identities, one: Entity, other: Entity, are_one:
 
 
 def _told(judgement: Judgement) -> str:
-    one, other = map(_spelt, judgement.names)
+    one, other = map(spelt, judgement.names)
     return f"{one} {'is' if judgement.verdict == 'same' else 'was judged not to be'} {other}"
-
-
-def _spelt(entity: Entity) -> str:
-    return f"{entity.name} (id {entity.id})" if entity.id else entity.name

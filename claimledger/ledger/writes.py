@@ -11,6 +11,7 @@ from claimledger.algebra.calls import Call, read_call
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.claims import Draft
 from claimledger.algebra.predicates import Predicate, redefined
+from claimledger.algebra.quotes import WORD_EDGE
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError, located
@@ -32,8 +33,6 @@ from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.reported import reported_claims
 from claimledger.ledger.sources import SourceRow, live_sources, live_versions, read_source
 from claimledger.results import Write
-
-_WORD_EDGE = r"(?!(?<=[A-Za-z0-9])[A-Za-z0-9]|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 
 
 class Outcome(NamedTuple):
@@ -182,8 +181,7 @@ def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
     versions.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.id), reverse=True)
     for row in versions:
         source = read_source(prefix, row.number).source
-        # Not from the middle of a word or number: "$50" is no quote from "$500".
-        if found := re.search(f"{_WORD_EDGE}{re.escape(quote)}{_WORD_EDGE}", source.text or ""):
+        if found := re.search(f"{WORD_EDGE}{re.escape(quote)}{WORD_EDGE}", source.text or ""):
             start = found.start()
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
             return draft, Cited(row.number, row.id, source)

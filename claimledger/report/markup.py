@@ -49,7 +49,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"words": wording, "bounds": bounds, "graph": graph}
-    environment.filters |= {"cut": _cut, "instant": _instant, "counted": _counted}
+    environment.filters |= {"cut": _cut, "instant": _instant, "counted": wording.count}
     return environment
 
 
@@ -73,7 +73,3 @@ def _cut(text: str, length: int = bounds.LABEL) -> str:
 
 def _instant(instant: int) -> str:
     return wording.minute(format_instant(instant))
-
-
-def _counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

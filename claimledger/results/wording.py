@@ -1,7 +1,16 @@
 """How names, values, times and claims are put in words, wherever they are shown."""
 
 from claimledger.results.accounts import Judgement
-from claimledger.results.answers import Answer, Citation, Claim, Conflict, Ruling, Side, ViewedClaim
+from claimledger.results.answers import (
+    Answer,
+    Citation,
+    Claim,
+    Conflict,
+    Entity,
+    Ruling,
+    Side,
+    ViewedClaim,
+)
 from claimledger.results.extraction import Finding
 
 _ID_DIGITS = 8
@@ -10,6 +19,10 @@ _VERDICTS = {"same": "is", "different": "is not", "unsure": "may or may not be"}
 
 def named(name: str, identifier: str | None) -> str:
     return f"{name} (id {identifier})" if identifier else name
+
+
+def spelt(entity: Entity) -> str:
+    return named(entity.name, entity.id)
 
 
 def topic(about: Answer | Claim | Conflict | Finding) -> str:
@@ -55,12 +68,16 @@ def ruled_for(ruling: Ruling) -> str:
 
 
 def judged(judgement: Judgement) -> str:
-    one, other = (named(each.name, each.id) for each in judgement.names)
+    one, other = map(spelt, judgement.names)
     return f"{one} {_VERDICTS[judgement.verdict]} {other}"
 
 
 def short(long_id: str) -> str:
     return long_id[:_ID_DIGITS]
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def some(names: list[str], shown: int) -> str:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import read_source
 from claimledger.algebra.time import parse_zone
-from claimledger.extract import built_in_packs, claims_in, read, rulebook, run_examples
+from claimledger.extract import built_in_packs, read, rulebook, run_examples
 from support.claims import cases
 
 WRITTEN = "2025-04-10"
@@ -19,7 +19,7 @@ WRITTEN = "2025-04-10"
 
 def drafts(text, zone=UTC, **details):
     details = {"time": WRITTEN, "speaker": "Tor Aasen"} | details
-    return claims_in(read_source("s", text, details, zone), zone)
+    return read(read_source("s", text, details, zone), zone, rulebook(())).drafts
 
 
 def found(text, **details):

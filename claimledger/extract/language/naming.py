@@ -24,7 +24,7 @@ _NOUNS |= dict.fromkeys(
     ORG | PERSON,
 )
 _PLACES = words("countries", "regions", "cities")
-_GIVEN = words("male_names", "female_names", "given_names")
+GIVEN = words("male_names", "female_names", "given_names")
 _TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|eorist|ographer|ician|[a-z]smith|[ces]man|woman)")
 _INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
@@ -48,7 +48,7 @@ def read_name(name: str) -> tuple[Kinds, str]:
     parts = [part.strip(".,") for part in whole.split()]
     if whole in _PLACES or whole.replace(".", "") in _PLACES:
         # Georgia and Sydney are people too.
-        if whole in _GIVEN:
+        if whole in GIVEN:
             return PERSON | PLACE, ""
         return PLACE, ""
     if whole in words("assembly_words") or whole.endswith(("states congress", "u.s. congress")):
@@ -63,7 +63,7 @@ def read_name(name: str) -> tuple[Kinds, str]:
         return PERSON, HONORIFICS[parts[0]]
     if words("departments").issuperset(parts):
         return frozenset(["department"]), ""
-    has_given_name = parts[0] in _GIVEN
+    has_given_name = parts[0] in GIVEN
     # Ana Hill and Lev Church are people, but Ana Hill Road is not.
     is_surname = len(parts) == 2 and has_given_name and parts[1] in words("surnames")
     if not is_surname and (kinds := _by_head(parts)):
@@ -89,7 +89,7 @@ def _by_head(parts: list[str]) -> Kinds | None:
         return NAMED["body"]
     if kinds := _IN_NAMES.get(parts[link - 1]):
         return kinds
-    others = (_IN_NAMES.get(part) for part in parts if part not in _GIVEN)
+    others = (_IN_NAMES.get(part) for part in parts if part not in GIVEN)
     return next((kinds for kinds in others if kinds and kinds <= ORG), None)
 
 

@@ -8,7 +8,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
 from claimledger.algebra.time import MONTHS
 from claimledger.extract.kinds import PERSON
-from claimledger.extract.language.naming import PEOPLE, kinds_of_noun, read_name
+from claimledger.extract.language.naming import GIVEN, PEOPLE, kinds_of_noun, read_name
 from claimledger.extract.language.verbs import is_participle
 from claimledger.extract.lexicon import words
 
@@ -29,11 +29,10 @@ _TITLES = words("offices", "office_modifiers", "ranks")
 _KNOWN = words(
     "male_names", "female_names", "given_names", "countries", "regions", "cities", "firms"
 )
-_GIVEN = words("male_names", "female_names", "given_names")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
 _HONOURS = words("honours")
-_COUNTRIES = words("countries") - _GIVEN
+_COUNTRIES = words("countries") - GIVEN
 _NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
 _PARTICLES = words("particles")
 _DEMONYMS = words("demonyms")
@@ -73,7 +72,7 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
         is_word = first in lowered or first in words("common_words") or kinds_of_noun(first)
         if length == 1 and run[0].istitle() and (is_word or _COMMON_ENDING.fullmatch(first)):
             return 0
-        if length > 1 and run[1].lower() in _GIVEN and (is_word or is_participle(first)):
+        if length > 1 and run[1].lower() in GIVEN and (is_word or is_participle(first)):
             return 0
     return length
 
@@ -99,35 +98,35 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
     after = " ".join(rest)
     is_apart = rest[0] in _DEMONYMS and len(rest) < 3 and _HEADS.isdisjoint(rest)
     is_apart |= after in words("party_names") or after in PEOPLE or after in words("persuasions")
-    is_person = len(rest) > 1 and rest[0] in _GIVEN and read_name(" ".join(lower))[0] >= PERSON
+    is_person = len(rest) > 1 and rest[0] in GIVEN and read_name(" ".join(lower))[0] >= PERSON
     return length if is_apart or is_person else 0
 
 
 def _before_title(run: list[str], is_first: bool) -> int:
     """How much of a run of capitals comes before a title: "Norvane Chief Executive Ana Roe"."""
     is_institution = len(run) > 1 and (run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS)
-    if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in _GIVEN:
+    if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in GIVEN:
         return 1  # "President of Kenya Ana Roe"
     for index, word in enumerate(run):
-        is_surname = index > 0 and run[index - 1] in _GIVEN
+        is_surname = index > 0 and run[index - 1] in GIVEN
         if (word in _OFFICES or (word == "member" and len(run) > 1)) and not (
             is_surname or (is_institution and "of" not in run)
         ):
-            if word in _GIVEN and index == 0 and len(run) == 2:
+            if word in GIVEN and index == 0 and len(run) == 2:
                 break
             while index and (run[index - 1] in _TITLES or run[index - 1] in ("of", "for", "and")):
                 index -= 1
             return index
-    if is_institution or run[0] in HONORIFICS or (run[0] in _GIVEN and run[0] not in _TITLES):
+    if is_institution or run[0] in HONORIFICS or (run[0] in GIVEN and run[0] not in _TITLES):
         return len(run)
     run = [word.rpartition("-")[2] if word.partition("-")[0] in _TITLES else word for word in run]
     titles = next((index for index, word in enumerate(run) if word not in _TITLES), len(run))
-    if run[0] in words("jobs") and len(run) > 2 and (is_first or run[1] in _GIVEN):
+    if run[0] in words("jobs") and len(run) > 2 and (is_first or run[1] in GIVEN):
         return 0
     if titles == len(run) or not words("ranks").isdisjoint(run[:titles]):
         # "Queen" alone is a band, and "Duke of York" is all the name there is.
         is_whole = run[titles : titles + 1] == ["of"] and run[0] in words("of_heads")
-        is_whole |= run == ["queen"] or (len(run) == 2 and run[0] in _GIVEN)
+        is_whole |= run == ["queen"] or (len(run) == 2 and run[0] in GIVEN)
         return len(run) if is_whole else 0
     if run[0] in _DEMONYMS and len(run) > 2 and run[1] in words("ranks"):
         return 1
@@ -147,13 +146,13 @@ def _continuation(texts: list[str], length: int) -> int:
     if proper(0) or ahead.rstrip(".") in _CLOSING_FORMS - {"limited"}:
         return 1
     if rest[0] == "I":  # a monarch's number, or the start of a clause
-        return int(bare in _GIVEN and not (len(rest) > 1 and rest[1][0].islower()))
+        return int(bare in GIVEN and not (len(rest) > 1 and rest[1][0].islower()))
     if ahead == ".":
         return 2 * ((len(last) == 1 or bare in HONORIFICS or bare == "st") and proper(1))
     if ahead == "," and len(rest) > 1:
         after = rest[1].lower()
         # "John, Count of Tain" is all one name, for John alone would be anyone.
-        is_given = texts[0].lower() in _GIVEN and all(map(str.isupper, texts[1:length]))
+        is_given = texts[0].lower() in GIVEN and all(map(str.isupper, texts[1:length]))
         if is_given and after in _NOBLES and rest[2:3] == ["of"] and proper(1) and proper(3):
             return 4
         is_form = after.replace(".", "") in LEGAL_FORMS and len(after) < 7 and rest[1] != "CO"
@@ -171,7 +170,7 @@ def _continuation(texts: list[str], length: int) -> int:
     links = 0
     while links < min(2, len(rest)) and rest[links].lower() in _PARTICLES:
         links += 1
-    is_head = bare in _HEADS or (length == 1 and bare in _GIVEN) or _is_legal_head(bare)
+    is_head = bare in _HEADS or (length == 1 and bare in GIVEN) or _is_legal_head(bare)
     if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and bare in _ORG_WORDS):
         links = 2 if rest[1:2] == ["the"] else 1
     if ahead == "the" and last.istitle() and bare in words("prepositions"):

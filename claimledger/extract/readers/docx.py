@@ -12,7 +12,8 @@ from claimledger.errors import InputError
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.docx_text import Writer
 from claimledger.extract.readers.prose import Prose
-from claimledger.extract.readers.records import Original, Piece, counted
+from claimledger.extract.readers.records import Original, Piece
+from claimledger.results.wording import count
 
 # Both a .doc and an encrypted .docx are compound files.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -105,4 +106,4 @@ def _read(original: Original, package: _Package) -> Iterator[Piece]:
         yield original.remark("its tracked changes were read as if accepted")
     for tag, noun in _UNREAD.items():
         if found := len(document.findall(f".//{tag}")):
-            yield original.remark(f"left out: {counted(found, noun)}")
+            yield original.remark(f"left out: {count(found, noun)}")

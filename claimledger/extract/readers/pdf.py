@@ -10,7 +10,8 @@ from threading import Lock
 from claimledger.errors import InputError
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.pdf_layout import Page, paginated
-from claimledger.extract.readers.records import Original, Piece, counted
+from claimledger.extract.readers.records import Original, Piece
+from claimledger.results.wording import count
 
 # PDFium must not be entered from two threads, even for different files.
 _PDFIUM = Lock()
@@ -39,7 +40,7 @@ def read(original: Original) -> Iterator[Piece]:
         listed = ", ".join(str(number) for number in unread if pages[number - 1].fault == fault)
         yield original.remark(f"left out: p. {listed}, with {fault}; run OCR on the file")
     if attachments:
-        yield original.remark(f"left out: {counted(attachments, 'embedded file')}")
+        yield original.remark(f"left out: {count(attachments, 'embedded file')}")
 
 
 def _opened(data: bytes) -> tuple[list[Page], str, int]:

@@ -80,7 +80,3 @@ def with_share(piece: _Any, share: float) -> _Any | Record:
 
 def hash_of(data: bytes | str) -> str:
     return sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

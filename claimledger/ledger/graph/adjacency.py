@@ -9,6 +9,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from claimledger.algebra.graph.bounds import Bounds
 from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.claims import LIVE
 from claimledger.ledger.prefix import AMONG, Prefix, batched, indexed, live, ours, written
 from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.schema import claims
@@ -30,7 +31,6 @@ def _compile_bytewise(element: _Bytewise, compiler: Any, **how: Any) -> str:
 FEW = 256
 # By `forward`: the end of a claim that a walk comes from.
 NEAR = {True: claims.c.subject_key, False: claims.c.value_key}
-LIVE = and_(indexed(claims), live(claims))
 _MOST: Any = bindparam("most")
 
 # Retracted claims count too: leaving them out would mean reading the table, not just the index.

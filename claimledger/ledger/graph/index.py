@@ -10,7 +10,8 @@ from claimledger.algebra.names import Mark, mark_of
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
-from claimledger.ledger.graph.adjacency import IN_PAGE, LIVE, NEAR
+from claimledger.ledger.claims import LIVE
+from claimledger.ledger.graph.adjacency import IN_PAGE, NEAR
 from claimledger.ledger.prefix import AMONG, Prefix, live, lookup, ours, written
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import claims, entries, judgements

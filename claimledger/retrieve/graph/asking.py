@@ -17,6 +17,7 @@ from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.graph.stated import StatedGraph
 from claimledger.ledger.reads import Reader, named
 from claimledger.results import Entity, graph
+from claimledger.results.wording import spelt
 from claimledger.retrieve.duplicates import similar
 
 # Suggesting a name means reading every claim, which is too slow for a message in a longer log.
@@ -51,8 +52,8 @@ class Asking:
         if len(meant) == 1:
             return meant[0][0]
         if not meant:
-            raise NotFoundError(f"no claim names {_spelt(entity)}; `entities` lists the namesakes")
-        choices = "; ".join(_spelt(named(entity, mark)) for _, mark in meant)
+            raise NotFoundError(f"no claim names {spelt(entity)}; `entities` lists the namesakes")
+        choices = "; ".join(spelt(named(entity, mark)) for _, mark in meant)
         raise InputError(f"{entity.name} is ambiguous; ask for one of: {choices}")
 
     def _remedy(self, entity: Entity) -> str:
@@ -99,7 +100,3 @@ class Asking:
 def end_of(spell: Spell, *, far: bool) -> Entity:
     value = Hop(spell, True).end(far=far)
     return Entity(value.text, value.id)
-
-
-def _spelt(entity: Entity) -> str:
-    return f"{entity.name} (id {entity.id})" if entity.id else entity.name
