@@ -1,5 +1,4 @@
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -176,22 +175,3 @@ def test_provenance_loads_as_prov_json(case, tmp_path):
         ("get", "Ana Roe, residence: Cork"),
         ("asked her", "get"),
     }
-
-
-@pytest.mark.parametrize(
-    "folder", sorted((Path(__file__).parent.parent / "ledgers").glob("format-*"))
-)
-def test_a_ledger_of_every_format_version_opens_verifies_and_replays(folder, tmp_path):
-    expected = json.loads((folder / "expected.json").read_text("utf-8"))
-    path = shutil.copy(folder / "ledger.db", tmp_path)
-    claimledger.upgrade(path)
-    with claimledger.open(path, read_only=True) as ledger:
-        assert (
-            ledger.verify(checkpoint=expected["checkpoint"], key=expected["key"]).root
-            == expected["root"]
-        )
-        assert ledger.as_of().digest() == expected["digest"]
-        for result in expected["results"]:
-            replay = ledger.replay(result["receipt"])
-            assert json.dumps(replay.result) == json.dumps(result)
-            assert replay.matches is not False

@@ -108,6 +108,24 @@ def schema(server):
             sql(f"DROP SCHEMA {name} CASCADE")
 
 
+@contextmanager
+def database(server):
+    """As `schema`, for what has to be in `public`."""
+    name = f"test_{uuid.uuid4().hex}"
+    with prompt(server) as sql:
+        sql(f"CREATE DATABASE {name}")
+    try:
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+    finally:
+        with prompt(server) as sql:
+            sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def load(url, dump):
+    psql = [needed_binaries() / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url]
+    subprocess.run(psql, input=dump, check=True, stdout=subprocess.DEVNULL)
+
+
 def with_setting(url, name, value):
     url = make_url(url)
     options = f"{url.query.get('options', '')} -c{name}={value}"

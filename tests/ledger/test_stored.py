@@ -1,0 +1,69 @@
+"""What a release stored opens, verifies and replays, in every form that it can be kept in."""
+
+import json
+
+import pytest
+
+import claimledger
+from claimledger import View
+from support import postgres
+from support.sql import prompt
+from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
+
+
+def check(db, folder):
+    wanted = expected(folder)
+    with claimledger.open(db, read_only=True) as ledger:
+        verified = ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"])
+        assert verified.root == wanted["root"]
+        assert ledger.as_of().digest() == wanted["digest"]
+        replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
+    assert json.dumps([replay.result for replay in replays]) == json.dumps(wanted["results"])
+    assert [it.receipt.operation for it in replays if it.matches is not True] == []
+
+
+def check_growth(db, folder):
+    """Enough is added to merge the stored segments of the index with new ones."""
+    wanted = expected(folder)
+    with claimledger.open(db) as ledger:
+        ledger.ingest(f"{'tide ' * 100} yesterday\n\n" * 128, "tides", time="2025-01-01")
+        ledger.erase(source="tides", reason="a test")
+        ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"])
+        assert ledger.as_of().digest() == wanted["digest"]
+
+
+@pytest.mark.parametrize("folder", sorted(LEDGERS.glob("format-*")), ids=lambda it: it.name)
+def test_a_file(folder, tmp_path):
+    path = upgraded(folder, tmp_path)
+    check(path, folder)
+    check_growth(path, folder)
+
+
+def test_a_postgres_dump(postgres_server):
+    with postgres.database(postgres_server) as url:
+        postgres.load(url, unzipped(INDEXED / "postgres.sql.gz"))
+        claimledger.upgrade(url)
+        check(url, INDEXED)
+        check_growth(url, INDEXED)
+
+
+def test_an_export(db, tmp_path):
+    (export := tmp_path / "export.jsonl").write_bytes(unzipped(INDEXED / "export.jsonl.gz"))
+    claimledger.restore(export, db)
+    check(db, INDEXED)
+
+
+def test_a_bundle():
+    wanted = expected(INDEXED)
+    bundle = claimledger.verify_bundle(INDEXED / "bundle.json", wanted["key"])
+    assert (bundle.result, bundle.actions) == (wanted["results"][0], ("wrote to her",))
+
+
+def test_the_indexed_ledger_has_packed_segments_and_a_receipt_of_every_released_read(tmp_path):
+    path = upgraded(INDEXED, tmp_path)
+    with prompt(path) as sql:
+        assert sql("SELECT count(*) FROM claimledger_blocks") == [(6,)]
+    with claimledger.open(path) as ledger:
+        logged = {receipt.operation for receipt in ledger.as_of().receipts()}
+    assert len(logged) == 26
+    assert all(callable(getattr(View, operation)) for operation in logged)
