@@ -14,7 +14,11 @@ from claimledger.extract import readers
 from claimledger.extract.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
 from claimledger.extract.readers.records import Fault, Original, Piece, with_share
+from claimledger.ledger.live_files import may_be_live
 from claimledger.results import Refusal
+
+# Not opened even when idle, since another thread may connect to one while it is being looked at.
+_DATABASES = (".db", ".db3", ".duckdb", ".sqlite", ".sqlite3")
 
 
 class File(NamedTuple):
@@ -27,8 +31,8 @@ class File(NamedTuple):
 
     def pieces(self, encoding: str | None) -> Iterator[Piece]:
         try:
-            if self.is_ours:
-                raise own_file()
+            if self.is_ours or self.path.suffix.lower() in _DATABASES:
+                raise _a_database()
             with open_file(self.path) as file:
                 form = readers.format_of(self.name, file.read(readers.OPENING_BYTES))
                 if form is None:
@@ -130,9 +134,11 @@ def check_path(given: object) -> Path:
     return Path(given).expanduser()
 
 
-def own_file() -> InputError:
-    """It must not even be opened: closing it would drop this process's locks on the database."""
-    return InputError("this is the ledger's own file; leave it out")
+def _a_database() -> InputError:
+    return InputError(
+        "this is a database, the ledger's own file or another, and opening one that is in use "
+        "would break its locks; leave it out"
+    )
 
 
 def read_file(path: Path) -> bytes:
@@ -141,6 +147,7 @@ def read_file(path: Path) -> bytes:
 
 
 def open_file(path: Path) -> BinaryIO:
+    """Every file that a caller names is opened here, so that none can be a live database."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -148,6 +155,8 @@ def open_file(path: Path) -> BinaryIO:
             raise InputError("this is a folder, or a link to one; name it or its files directly")
         if not stat.S_ISREG(mode):
             raise InputError("this is not a regular file; save its text to one")
+        if may_be_live(path):
+            raise _a_database()
         return path.open("rb")
     except FileNotFoundError:
         raise NotFoundError("there is no such file or folder; check the path") from None

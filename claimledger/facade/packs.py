@@ -11,7 +11,7 @@ from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
 from claimledger.extract.decoding import decode, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load
-from claimledger.facade.files import check_path, open_file, own_file
+from claimledger.facade.files import check_path, open_file
 from claimledger.facade.harvesting import text_of_pack
 from claimledger.ledger.adopting import imply, put_in_force
 from claimledger.ledger.appender import Appender
@@ -45,10 +45,10 @@ def check_rules(*packs: PackFile) -> RulesReport:
     return RulesReport(names, len(trials), tuple(failed), tuple(dict.fromkeys(untested)))
 
 
-def read_packs(files: object, store: Store | None = None) -> list[extract.Pack]:
+def read_packs(files: object) -> list[extract.Pack]:
     if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
         raise InputError(f"packs is {shown(files)}; give a list of paths or open files")
-    return [load(*_read(file, store)) for file in files]
+    return [load(*_read(file)) for file in files]
 
 
 def beside_adopted(prefix: Prefix, given: Sequence[extract.Pack]) -> tuple[PackText, ...]:
@@ -63,7 +63,7 @@ def beside_adopted(prefix: Prefix, given: Sequence[extract.Pack]) -> tuple[PackT
 def adopt(store: Store, files: Sequence[object], recorded_at: object) -> Write:
     if not files:
         raise InputError("no pack was given; name the file of one")
-    given = read_packs(files, store)
+    given = read_packs(files)
     with store.write(recorded_at) as write:
         book = checked_rulebook(beside_adopted(write.before, given))
         bodies = [PackBody(it.name, it.hash, tuple(it.predicates), it.text) for it in given]
@@ -101,14 +101,12 @@ def _texts(packs: Iterable[extract.Pack]) -> tuple[PackText, ...]:
     return tuple(PackText(pack.text, pack.place) for pack in packs)
 
 
-def _read(file: object, store: Store | None) -> PackText:
+def _read(file: object) -> PackText:
     read = getattr(file, "read", None)
     place = str(getattr(file, "name", "the pack") if read else check_path(file))
     with located(place):
         if read:
             content = read(TEXT_BYTES + 1)
-        elif store and store.database.owns(check_path(file)):
-            raise own_file()
         else:
             with open_file(check_path(file)) as opened:
                 content = opened.read(TEXT_BYTES + 1)

@@ -20,7 +20,7 @@ from claimledger.results.extraction import Extracted, Extraction, Finding, NearM
 
 class Preview:
     def __init__(self, store: Store, packs: object, extractors: object) -> None:
-        given, harvester = read_packs(packs, store), Harvester(store, extractors)
+        given, harvester = read_packs(packs), Harvester(store, extractors)
         with store.reading() as prefix:
             self._recipe = harvester.recipe(prefix)._replace(packs=beside_adopted(prefix, given))
             self._predicates = read_predicates(prefix)

@@ -35,7 +35,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
     times = options.get("known_at"), options.get("valid_at")
     if receipt is not None and (entity, *times) != (None, None, None):
         raise InputError("a receipt has its own subject and times; give it alone")
-    is_replacing = _is_report(store, path, report.OPENING)
+    is_replacing = _is_report(path, report.OPENING)
     if not is_replacing:
         check_free(path)
     named = None if entity is None else check_entity(entity, "the entity")
@@ -75,9 +75,7 @@ def _check(store: Store, options: ReportOptions) -> "Check":
         return Check(fault=str(error))
 
 
-def _is_report(store: Store, path: Path, opening: str) -> bool:
-    with suppress(InputError):
-        if not store.database.owns(path):
-            with open_file(path) as file:
-                return file.read(len(opening)) == opening.encode()
+def _is_report(path: Path, opening: str) -> bool:
+    with suppress(InputError), open_file(path) as file:
+        return file.read(len(opening)) == opening.encode()
     return False

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.database import first_line
+from claimledger.ledger.live_files import may_be_live
 
 _NO_ROOM = "check that its disk has room, and try again"
 _NO_ACCESS = "check the permissions of the file and of its folder"
@@ -55,6 +56,8 @@ def check_pages(connection: sqlite3.Connection, label: str) -> None:
 
 def _was_a_ledger(path: Path) -> bool:
     """With its first page gone, a ledger still has the rest of its tables' definitions."""
+    if may_be_live(path):
+        return Path(f"{path}-wal").exists()
     try:
         with path.open("rb") as file:
             return b"CREATE TABLE claimledger_" in file.read(2**20)
