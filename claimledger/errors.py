@@ -19,7 +19,7 @@ class NotFoundError(InputError):
 
 
 class VersionError(InputError):
-    """The database was written by a newer version, or awaits `upgrade`."""
+    """The database was written by a newer version, or it or its search index awaits `upgrade`."""
 
 
 class ConflictChangedError(Error):
@@ -43,7 +43,7 @@ class RefusedError(Error):
 
 
 class ErasureBlockedError(Error):
-    """A legal hold or a retention class forbids the erasure. The refusal was logged."""
+    """A legal hold, a retention class or a doubtful clock bars the erasure. That was logged."""
 
 
 class ExtractionError(Error):

@@ -10,6 +10,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
+from claimledger.algebra.characters import sparing_newer
 from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
 from claimledger.results import Entity
@@ -90,7 +91,7 @@ def mark_of(entity: Entity) -> Mark:
 
 @lru_cache(maxsize=65_536)
 def key_and_sex(name: str) -> tuple[str, str]:
-    words = name.lower().split() if _PLAIN.fullmatch(name) else _words(name)
+    words = (name.lower() if _PLAIN.fullmatch(name) else sparing_newer(_folded, name)).split()
     if len(words) > 1 and words[0] == "the":
         del words[0]
     sex = ""
@@ -103,10 +104,10 @@ def key_and_sex(name: str) -> tuple[str, str]:
     return " ".join(words), sex
 
 
-def _words(name: str) -> list[str]:
+def _folded(name: str) -> str:
     text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
     text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
-    return ["and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split()]
+    return " ".join("and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split())
 
 
 class Namesakes:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from claimledger.algebra.characters import sparing_newer
 from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.rivalries import Held
 
@@ -34,7 +35,7 @@ def voices_of(claims: Sequence[CitedClaim]) -> Ballot:
     voices: Ballot = {}
     quoted: dict[tuple[str, ...], Voice] = {}
     for claim in sorted(firsthand, key=_voice):
-        words = tuple((claim.citation.quote or "").casefold().split())
+        words = tuple(sparing_newer(str.casefold, claim.citation.quote or "").split())
         is_prose = len(words) >= _VERBATIM_WORDS and claim.cell is None
         voice = quoted.setdefault(words, _voice(claim)) if is_prose else _voice(claim)
         voices[voice] = max(claim.trust, voices.get(voice, 0))

@@ -101,7 +101,8 @@ def _replayed(result: Replay) -> None:
     if result.matches is not None:
         say("Recomputed: it matches." if result.matches else "Recomputed: it DIFFERS.", "bold")
     else:
-        say(f"Not recomputed: {'something was erased' if result.erased else 'the ranker changed'}.")
+        changed = "the ranker, its vocabulary or the zone's rules have changed"
+        say(f"Not recomputed: {'something was erased' if result.erased else changed}.")
     say()
     unchanged = "Nothing that remains of it" if result.erased else "Nothing about it"
     explain.changes(result.changes, f"{unchanged} has changed since.")

@@ -14,6 +14,7 @@ from claimledger.errors import InputError, VersionError
 from claimledger.facade import operations
 from claimledger.facade.counting import Tally
 from claimledger.ledger import changes, receipts
+from claimledger.ledger.circumstances import circumstances
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.erased import erased_since
 from claimledger.ledger.reads import Reader, Scope
@@ -42,14 +43,16 @@ def read(
             tally.counts.clear()
         with store.reader(viewpoint) as reader:
             result = operations.run(store, reader, operation, arguments)
-            read_at = store.head_of(reader.prefix) if audit else 0
-        if audit is None:
-            return result
+            if audit is None:
+                return result
+            read_at = store.head_of(reader.prefix)
+            under = circumstances(reader.prefix, viewpoint.zone, operation)
         plain = json.loads(
             canonical.encode({**arguments, **({"count_tokens": True} if tally else {})})
         )
+        counts = tally and tally.counts
         request = receipts.Request(
-            operation, plain, viewpoint, audit.reference, retrieve.RANKER, tally and tally.counts
+            operation, plain, viewpoint, audit.reference, retrieve.RANKER, counts, under
         )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
@@ -65,8 +68,9 @@ def record(
     if isinstance(relied_on, str) or not isinstance(relied_on, Iterable):
         raise InputError(f"receipts is {shown(relied_on)}; give a list of their numbers")
     text, case = check_text(action, "the action"), check_reference(reference)
+    numbers = list(relied_on)  # before the lock: a generator may be making the reads
     with store.own_write() if when is None else store.write(when) as write:
-        receipts.log_action(write, text, list(relied_on), case)
+        receipts.log_action(write, text, numbers, case)
         return Write(write.finish().position, duplicate=False)
 
 
@@ -99,6 +103,10 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
             matches, erased = None, True
+        elif not matches and logged.circumstances != circumstances(
+            now.prefix, then.zone, body.operation
+        ):
+            matches = None
     return Replay(
         receipt=receipts.describe(now.prefix, number),
         result=logged.result,

@@ -47,7 +47,8 @@ def open(
 def upgrade(database: connect.Location) -> bool:
     """Migrate a database to this version, and put back any missing guard or SQL view.
 
-    Returns whether there was anything to migrate. No hashed byte changes.
+    It also remakes any search index that another version built. Returns whether there was anything
+    to migrate or remake. No hashed byte changes.
     """
     with closing(connect.connect(database, create=False, read_only=False)) as opened:
         return connect.upgrade(opened)

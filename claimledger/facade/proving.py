@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from claimledger.algebra.checks import check_choice, check_whole
-from claimledger.errors import InputError, VerificationError, located
+from claimledger.errors import InputError, VerificationError, VersionError, located
 from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
 from claimledger.facade.files import check_path, open_file
 from claimledger.ledger import maintenance, portable, tree
@@ -87,21 +87,32 @@ def verify(store: Store, note: object, key: object) -> Verification:
         raise InputError("a checkpoint is checked with a public key; give both")
     with store.verifying() as prefix:
         store.database.check_pages(prefix.connection)
-        result = maintenance.verify(prefix, store.ledger)
-        if note is None:
-            return result
-        from claimledger.ledger.notes import Verifier
+        result, is_outgrown = maintenance.verify(prefix, store.ledger)
+        vouched = None if note is None else _check_checkpoint(store, prefix, note, key)
+    # Last, so that it never stands in for a real fault.
+    if is_outgrown:
+        raise VersionError(
+            "this ledger needs re-indexing: a version that knew other words built its search "
+            "index, so that cannot be checked, though the log and all else are sound; "
+            "run `upgrade` or `rebuild`, and verify again"
+        )
+    return Verification(result.position, result.root, vouched)
 
-        verifier = Verifier(key)
-        origin, size, root = verifier.open(note)
-        if origin != _origin(verifier.name, store):
-            raise VerificationError(f"the checkpoint is of {origin}, which is not this ledger")
-        if size > prefix.position:
-            cut = f"the log has been cut short: it had {size} entries and has {prefix.position}"
-            raise VerificationError(cut, entry=prefix.position + 1)
-        if tree.root(prefix.at(size)) != root:
-            raise VerificationError(f"the log has been rewritten within its first {size} entries")
-    return Verification(result.position, result.root, size)
+
+def _check_checkpoint(store: Store, prefix: Prefix, note: object, key: object) -> int:
+    """Returns the position up to which it vouches for the log."""
+    from claimledger.ledger.notes import Verifier
+
+    verifier = Verifier(key)
+    origin, size, root = verifier.open(note)
+    if origin != _origin(verifier.name, store):
+        raise VerificationError(f"the checkpoint is of {origin}, which is not this ledger")
+    if size > prefix.position:
+        cut = f"the log has been cut short: it had {size} entries and has {prefix.position}"
+        raise VerificationError(cut, entry=prefix.position + 1)
+    if tree.root(prefix.at(size)) != root:
+        raise VerificationError(f"the log has been rewritten within its first {size} entries")
+    return size
 
 
 def prove(store: Store, entry: object, since: object, position: object) -> Proof:

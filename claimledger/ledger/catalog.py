@@ -28,7 +28,7 @@ def find_ledger(
     database: Database, name: str, *, create: bool, zone: str | None, importing: bool
 ) -> LedgerRow:
     with database.reading() as connection:
-        found = _read(connection, name)
+        found = read_ledger(connection, name)
         if found is None and not create:
             names = ", ".join(sorted(connection.scalars(select(ledgers.c.name)))[:10])
             raise NotFoundError(
@@ -37,7 +37,7 @@ def find_ledger(
     if found is None:
         with database.writing(SCHEMA_LOCK) as connection:
             settings = SettingsBody(zone or DEFAULT_SETTINGS.zone, importing)
-            found = _read(connection, name) or _create(connection, name, settings)
+            found = read_ledger(connection, name) or _create(connection, name, settings)
     place = f"{database.label}: ledger {shown(name)}"
     if zone not in (None, found.settings.zone):
         raise InputError(f"{place} keeps time in {found.settings.zone}; a new zone needs a new one")
@@ -53,7 +53,7 @@ def check_settings(name: object, zone: str | None, importing: object) -> None:
         parse_zone(zone)
 
 
-def _read(connection: Connection, name: str) -> LedgerRow | None:
+def read_ledger(connection: Connection, name: str) -> LedgerRow | None:
     row = connection.execute(select(ledgers).where(ledgers.c.name == name)).first()
     if row is None:
         return None

@@ -74,10 +74,12 @@ def ensure_schema(database: Database, *, create: bool) -> None:
 
 
 def upgrade(database: Database) -> bool:
-    """Bring the schema up to date. Returns whether it was behind."""
+    """Bring the schema, and then each search index, up to date. Returns whether any was behind."""
+    from claimledger.ledger.upgrades import refresh_ledgers  # it loads all the code that writes
+
     revision = revision_of(database)
     _migrate(database)
-    return revision != schema.REVISION
+    return refresh_ledgers(database, revision) or revision != schema.REVISION
 
 
 def revision_of(database: Database) -> str:

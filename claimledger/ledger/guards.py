@@ -35,25 +35,48 @@ def erasable_columns(table: Table) -> tuple[str, ...]:
     return () if table is ledgers else ("salt", "body" if table is entries else "text")
 
 
-def _is_erasure(table: Table, same: str) -> str:
-    """The one update allowed: blanking a text and its salt, which an erasure has listed."""
+def _is_blanking(table: Table, same: str) -> str:
+    """The one update allowed, if an erasure has listed the row: emptying a text and its salt."""
     if not (blanked := erasable_columns(table)):
         return "1 = 0"
     kept = [f"NEW.{c.name} {same} OLD.{c.name}" for c in table.columns if c.name not in blanked]
+    return " AND ".join([*(f"NEW.{name} IS NULL" for name in blanked), *kept])
+
+
+def _listing(table: Table) -> dict[str, str]:
+    """The row of `erased` that allows the old row to be blanked."""
     kind, ordinal = ("OLD.kind", "0") if table is entries else ("'part'", "OLD.ordinal")
-    listed = (
-        f"EXISTS (SELECT 1 FROM {erased.name} e WHERE e.ledger_id = OLD.ledger_id "
-        f"AND e.kind = {kind} AND e.number = OLD.number AND e.ordinal = {ordinal})"
+    return {"ledger_id": "OLD.ledger_id", "kind": kind, "number": "OLD.number", "ordinal": ordinal}
+
+
+def _sqlite_erasure(table: Table) -> str:
+    if not erasable_columns(table):
+        return _is_blanking(table, "IS")
+    same = " AND ".join(f"e.{name} = {value}" for name, value in _listing(table).items())
+    return f"{_is_blanking(table, 'IS')} AND EXISTS (SELECT 1 FROM {erased.name} e WHERE {same})"
+
+
+def _postgres_erasure(table: Table) -> str:
+    """It looks in the guarded table's own schema, not along the search path.
+
+    A replication worker has no path, and any session can put a table of its own first on one.
+    """
+    if not erasable_columns(table):
+        return _REFUSE_SOURCE
+    listing = _listing(table)
+    same = " AND ".join(f"{name} = ${place}" for place, name in enumerate(listing, 1))
+    return (
+        f"DECLARE listed boolean; BEGIN IF {_is_blanking(table, 'IS NOT DISTINCT FROM')} THEN "
+        f"EXECUTE 'SELECT true FROM ' || quote_ident(TG_TABLE_SCHEMA) || '.{erased.name} "
+        f"WHERE {same}' INTO listed USING {', '.join(listing.values())}; END IF; "
+        f"IF listed THEN RETURN NEW; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
     )
-    return " AND ".join([*(f"NEW.{name} IS NULL" for name in blanked), *kept, listed])
 
 
 def _postgres_guards() -> Iterator[_Guard]:
     for table in APPEND_ONLY:
-        name = table.name
+        name, source = table.name, _postgres_erasure(table)
         yield _Guard(name, f"{name}_guard", ("DELETE", "TRUNCATE"), _REFUSE, _REFUSE_SOURCE)
-        allowed = _is_erasure(table, "IS NOT DISTINCT FROM")
-        source = f"BEGIN IF {allowed} THEN RETURN NEW; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
         yield _Guard(name, f"{name}_no_update", ("UPDATE", "ROW"), f"{name}_check", source)
 
 
@@ -107,7 +130,7 @@ def _sqlite_triggers() -> dict[str, str]:
         collisions = [same_key, *(f"{column} = NEW.{column}" for column in unique)]
         collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table.name} WHERE {c})" for c in collisions)
         for action, event in {
-            "update": f"UPDATE ON {table.name} WHEN NOT ({_is_erasure(table, 'IS')})",
+            "update": f"UPDATE ON {table.name} WHEN NOT ({_sqlite_erasure(table)})",
             "delete": f"DELETE ON {table.name}",
             "replace": f"INSERT ON {table.name} WHEN {collides}",
         }.items():

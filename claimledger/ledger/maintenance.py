@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from sqlalchemy import Table, delete, inspect
+from sqlalchemy import Table, delete, inspect, select
 
 from claimledger.errors import StorageError, VerificationError
-from claimledger.ledger import schema, tree
+from claimledger.ledger import schema, sqlview, tree
 from claimledger.ledger.audit import audited_entries
 from claimledger.ledger.bodies import Body
 from claimledger.ledger.bodies.settings import SettingsBody
@@ -15,18 +16,25 @@ from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.definitions import index_definitions
 from claimledger.ledger.entries import StoredEntry, read_entries, store_entries
 from claimledger.ledger.guards import missing_guards
-from claimledger.ledger.index import cache
+from claimledger.ledger.index import cache, vocabulary
+from claimledger.ledger.index.lookups import read_bodies
 from claimledger.ledger.index.writing import index_texts
 from claimledger.ledger.prefix import Prefix, batched, ours
 from claimledger.ledger.projector import Projector, TextIndexer
 from claimledger.ledger.rehearsal import Rehearsal, fingerprint
 from claimledger.ledger.schema import DERIVED
 from claimledger.ledger.sqlite import scratch_database
+from claimledger.ledger.table_checks import check_tables, remove_unlisted
 from claimledger.results import Verification
 
 _BATCH = 2000
 # The search index is merged as it grows, so its past cannot be read in place.
 _OF_TEXTS = (schema.passages, schema.blocks, schema.postings)
+_SOURCES = (
+    select(schema.entries.c.number)
+    .where(ours(schema.entries), schema.entries.c.kind == "source")
+    .order_by(schema.entries.c.number)
+)
 
 _Log = Iterable[tuple[StoredEntry, Body | None]]
 
@@ -36,27 +44,55 @@ def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
     cache.clear(prefix)
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
+        remove_unlisted(prefix.connection, table)
         prefix.run(delete(table).where(ours(table)))
     _replay(audited_entries(prefix, ledger), prefix.at(0))
     return Verification(prefix.position, tree.root(prefix).hex())
 
 
-def verify(prefix: Prefix, ledger: LedgerRow) -> Verification:
+def reindex(prefix: Prefix) -> None:
+    """Remake the search index alone."""
+    cache.clear(prefix)
+    for table in _OF_TEXTS:
+        prefix.run(delete(table).where(ours(table)))
+    for batch in batched(prefix.run(_SOURCES).scalars().all(), _BATCH):
+        bodies = read_bodies(prefix, batch)
+        index_texts(prefix, {number: bodies[number].source() for number in sorted(bodies)})
+
+
+class Verdict(NamedTuple):
+    """A ledger in which no fault was found. An index that `is_outgrown` could not be checked."""
+
+    verification: Verification
+    is_outgrown: bool
+
+
+def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
+    # 1. The tables hold nothing that a replay would misread or miss.
+    check_tables(prefix)
     present = set(inspect(prefix.connection).get_table_names())
     found = {table: fingerprint(prefix, table) for table in DERIVED if table.name in present}
-    # 1. Every entry passes its own checks, as it is replayed.
-    # 2. The tables that queries read, the tree among them, are what those entries give.
+    # 2. Every entry passes its own checks, as it is replayed.
+    # 3. The tables that queries read, the tree among them, are what those entries give.
+    differing = []
     if len(found) < len(DERIVED) or found != _rehearsed(prefix, ledger):
         # One wrong table can mislead a rehearsal about others. A copy shows which it is.
-        for table, expected in _copied(prefix, ledger).items():
-            if found.get(table) != expected:
-                message = f"table {table.name} does not match the log; `rebuild` remakes it"
-                raise VerificationError(message, table=table.name)
-    # 3. The database still refuses to change the log.
+        differing = [it for it, total in _copied(prefix, ledger).items() if found.get(it) != total]
+    marks = vocabulary.others(prefix) if schema.blocks in found else set()
+    faulty = [table for table in differing if not (marks and table in _OF_TEXTS)]
+    if not all(map(vocabulary.is_mark, marks)):
+        faulty.append(schema.blocks)
+    if faulty:
+        message = f"table {faulty[0].name} does not match the log; `rebuild` remakes it"
+        raise VerificationError(message, table=faulty[0].name)
+    # 4. The database still refuses to change the log, and shows analysts the real tables.
     if missing := missing_guards(prefix.connection):
         message = f"guard trigger {missing[0]} is missing or altered; `upgrade` puts it back"
         raise VerificationError(message)
-    return Verification(prefix.position, tree.root(prefix).hex())
+    if not sqlview.is_intact(prefix.connection):
+        message = f"view {sqlview.NAME} is missing or altered; `upgrade` puts it back"
+        raise VerificationError(message, table=sqlview.NAME)
+    return Verdict(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
 
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:

@@ -1,6 +1,6 @@
 """A prefix of one ledger's log, and the pieces from which queries on it are built."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Self, TypeVar
 
@@ -57,7 +57,7 @@ class Prefix(msgspec.Struct, frozen=True):
             for row in self.run(query, among=batch, **others).all()
         ]
 
-    def stream(self, query: Executable) -> Iterator[Any]:
+    def stream(self, query: Executable) -> Generator[Any, None, None]:
         """The rows of a query of any size, in bounded memory."""
         with self.run(query.execution_options(yield_per=1000)) as rows:
             yield from rows

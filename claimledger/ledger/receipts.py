@@ -9,18 +9,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.algebra import canonical
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_whole
-from claimledger.algebra.time import format_instant
+from claimledger.algebra.claims import CitedClaim
+from claimledger.algebra.time import FOREVER, format_instant
 from claimledger.errors import NotFoundError
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
 from claimledger.ledger.entries import read_entry
 from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours, written
+from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, receipts, reliances
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.stamps import stamped
@@ -39,7 +41,8 @@ class Request(NamedTuple):
     reference: str | None
     ranker: int
     # What a caller's token counter answered.
-    counts: Sequence[int] | None = None
+    counts: Sequence[int] | None
+    circumstances: Mapping[str, str]
 
 
 def digest_of(result: Mapping[str, Any]) -> str:
@@ -62,6 +65,8 @@ def log_receipt(
     frame: dict[str, Any] = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
     if request.counts is not None:
         frame["counts"] = request.counts
+    if request.circumstances:
+        frame["circumstances"] = request.circumstances
     found, viewpoint = list(objects_in(result)), request.viewpoint
     cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
     body = ReceiptBody(
@@ -103,6 +108,7 @@ class Logged(NamedTuple):
     digest: str | None
     erased: bool
     counts: list[int] | None
+    circumstances: dict[str, str]
     imported: bool = False
 
 
@@ -114,7 +120,8 @@ def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Log
         del items[:count]
     result["receipt"] = number
     digest, counts = (frame and frame.get(name) for name in ("digest", "counts"))
-    return Logged(body, arguments, result, digest, None in parts, counts)
+    circumstances = frame.get("circumstances", {}) if frame else {}
+    return Logged(body, arguments, result, digest, None in parts, counts, circumstances)
 
 
 def read_receipt(prefix: Prefix, given: object) -> Logged:
@@ -170,6 +177,32 @@ def list_receipts(prefix: Prefix, wanted: Wanted) -> Iterator[Receipt]:
     for stamp, _ in stamped(prefix, numbers):
         if wanted.actor in (None, stamp["actor"]):
             yield describe(prefix, stamp["entry"])
+
+
+_NEXT = Prepared(
+    select(receipts.c.number, lookup(entries.c.body, entries, receipts.c.number))
+    .where(ours(receipts), receipts.c.number > bindparam("after", type_=BigInteger))
+    .order_by(receipts.c.number)
+    .limit(1)
+)
+
+
+def written_by(prefix: Prefix, viewpoint: Viewpoint, claim: CitedClaim) -> int:
+    """The earliest time by which a claim is known to have been written.
+
+    That is its transaction time, unless the log was ahead of the clock. Then the receipt of the
+    first read after it shows what the clock said.
+    """
+    number = claim.write
+    while (rows := prefix.fetch(_NEXT, after=number)) and rows[0][0] <= prefix.position:
+        [(number, encoded)] = rows
+        body = decode_body(encoded, ReceiptBody, number)
+        has_seen_it = body.position > claim.write
+        if has_seen_it and not body.valid_at_given and body.valid_at < claim.recorded_at:
+            return body.valid_at
+        if body.known_at > claim.recorded_at:
+            break
+    return min(claim.recorded_at, FOREVER if viewpoint.valid_at_given else viewpoint.valid_at)
 
 
 def actions_on(prefix: Prefix, number: int) -> list[int]:

@@ -15,6 +15,7 @@ from sqlalchemy import Table, select
 
 from claimledger.ledger.prefix import Prefix, ours
 from claimledger.ledger.prepared import Row
+from claimledger.ledger.schema import blocks
 
 # Rows can be forged to keep a sum of known hashes, but not one under a key chosen afterwards.
 _KEY = token_bytes(16)
@@ -36,7 +37,9 @@ class Rehearsal(Prefix, frozen=True):
 
 def fingerprint(prefix: Prefix, table: Table) -> int:
     """A sum over the rows' hashes, so that no collation's order has to be trusted."""
-    return _sum(map(tuple, prefix.stream(select(table).where(ours(table)))))
+    # Blocks that are right pass, whichever version made them.
+    columns = [column for column in table.columns if column is not blocks.c.vocabulary]
+    return _sum(map(tuple, prefix.stream(select(*columns).where(ours(table)))))
 
 
 def _sum(rows: Iterable[Row]) -> int:

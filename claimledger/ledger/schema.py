@@ -22,8 +22,8 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
-EARLIER_REVISIONS: tuple[str, ...] = ()
+REVISION = "0002"
+EARLIER_REVISIONS: tuple[str, ...] = ("0001",)
 VERSION_TABLE = "claimledger_version"
 
 metadata = MetaData()
@@ -208,7 +208,13 @@ touched = _table(
 # The search index: see `ledger.index`. `upto` counts the passages of this source and all before it.
 passages = _table("passages", _key("source", BigInteger), _required("upto", BigInteger))
 
-blocks = _table("blocks", _key("first", BigInteger), _required("data", LargeBinary), wide=True)
+blocks = _table(
+    "blocks",
+    _key("first", BigInteger),
+    _required("data", LargeBinary),
+    _required("vocabulary", Text),
+    wide=True,
+)
 
 postings = _table("postings", _key("page", BigInteger), _required("data", LargeBinary), wide=True)
 

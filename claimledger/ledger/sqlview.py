@@ -1,29 +1,60 @@
 """`claimledger_facts`: the rectangles as an analyst wants them. docs/sql.md describes it."""
 
-from sqlalchemy import Connection
+from functools import partial
+
+from sqlalchemy import Connection, text
 
 from claimledger.algebra.time import ALWAYS, FOREVER, SECOND
 
-_VIEW = "claimledger_facts"
+NAME = "claimledger_facts"
+
+_PLAIN = {"no_parameters": True}
+_SQLITE_DEFINITION = text(f"SELECT sql FROM sqlite_master WHERE type = 'view' AND name = '{NAME}'")
+_POSTGRES_KIND = text(f"SELECT relkind FROM pg_class WHERE oid = to_regclass('{NAME}')")
 
 
 def drop_view(connection: Connection) -> None:
-    connection.exec_driver_sql(f"DROP VIEW IF EXISTS {_VIEW}")
+    """For a migration that alters a table which the view reads. It is put back afterwards."""
+    connection.exec_driver_sql(f"DROP VIEW IF EXISTS {NAME}")
 
 
 def install_view(connection: Connection) -> None:
+    """Unless it is intact, since a view cannot be dropped while someone's own is built on it."""
+    if not is_intact(connection):
+        drop_view(connection)
+        connection.exec_driver_sql(_creation(connection), execution_options=_PLAIN)
+
+
+def is_intact(connection: Connection) -> bool:
     if connection.dialect.name == "sqlite":
-        create, time, field = (
-            "CREATE VIEW IF NOT EXISTS",
-            _sqlite_time,
-            "json_extract(e.body, '$.{}')",
-        )
-        claim_id = "lower(hex(c.id))"
+        stored = connection.scalar(_SQLITE_DEFINITION) or ""
+        return stored.split() == _creation(connection).split()
+    if connection.scalar(_POSTGRES_KIND) != "v":
+        return False
+    # PostgreSQL keeps no text, and each version prints a view in its own way. But queries with
+    # the same columns and plan give the same rows, and a reader on a replica can ask for those.
+    ours = f"({_query(connection)}) {NAME}"
+    return _columns_and_plan(connection, NAME) == _columns_and_plan(connection, ours)
+
+
+def _columns_and_plan(connection: Connection, relation: str) -> list[object]:
+    run = partial(connection.exec_driver_sql, execution_options=_PLAIN)
+    with run(f"SELECT * FROM {relation} LIMIT 0") as empty:
+        columns = list(empty.keys())
+    plan = run(f"EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM {relation}").scalars()
+    return [columns, [line for line in plan if not line.startswith("Query Identifier")]]
+
+
+def _creation(connection: Connection) -> str:
+    return f"CREATE VIEW {NAME} AS {_query(connection)}"
+
+
+def _query(connection: Connection) -> str:
+    if connection.dialect.name == "sqlite":
+        time, field, claim_id = _sqlite_time, "json_extract(e.body, '$.{}')", "lower(hex(c.id))"
     else:
-        create, time, field = "CREATE OR REPLACE VIEW", _postgres_time, "(e.body::json ->> '{}')"
-        claim_id = "encode(c.id, 'hex')"
-    definition = f"""
-        {create} {_VIEW} AS
+        time, field, claim_id = _postgres_time, "(e.body::json ->> '{}')", "encode(c.id, 'hex')"
+    return f"""
         SELECT l.name AS ledger,
                {field.format("subject")} AS subject,
                {field.format("subject_id")} AS subject_id,
@@ -54,7 +85,6 @@ def install_view(connection: Connection) -> None:
         LEFT JOIN claimledger_entries closed
           ON closed.ledger_id = r.ledger_id AND closed.number = r.known_to
     """
-    connection.exec_driver_sql(definition, execution_options={"no_parameters": True})
 
 
 def _unbounded_or(instant: str, bounded: str) -> str:

@@ -1,4 +1,4 @@
-"""How text is cut into passages and terms. A change here needs a migration that rebuilds."""
+"""How text is cut into passages and terms. This decides stored bytes: see `index.vocabulary`."""
 
 import re
 import threading
@@ -9,6 +9,7 @@ from hashlib import blake2b
 
 import Stemmer
 
+from claimledger.algebra.characters import masked
 from claimledger.algebra.sources import FRONT_MATTER
 
 PASSAGE_LENGTH = 700
@@ -16,7 +17,7 @@ PHRASE_STEP = 0x9E3779B97F4A7C15
 _TERM_LENGTH = 64
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003fffd"
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # with Indic vowel signs
 _WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
 # The same words, found faster, where the text has none of those scripts.
@@ -41,7 +42,8 @@ _thread = threading.local()
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    parted = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    # Those scripts are known by their ranges, so even their newest letters read alike everywhere.
+    parted = unicodedata.normalize("NFKD", masked(text, _COMPLEX.match).replace("’", "'"))
     return unicodedata.normalize("NFC", _ACCENTS.sub("", parted))
 
 
@@ -97,6 +99,7 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
 
     They start after any front matter, unless that is all there is.
     """
+    text = masked(text)
     front = FRONT_MATTER.match(text)
     cursor = front.end() if front and _NOT_SPACE.search(text, front.end()) else 0
     while first := _NOT_SPACE.search(text, cursor):

@@ -20,6 +20,7 @@ class _Frame(TypedDict):
     result: dict[str, Any]
     digest: str
     counts: NotRequired[list[int]]
+    circumstances: NotRequired[dict[str, str]]
 
 
 def check_form(entry: StoredEntry) -> None:

@@ -4,13 +4,12 @@ from alembic import context
 
 from claimledger.ledger.guards import install_guards
 from claimledger.ledger.schema import REVISION, VERSION_TABLE
-from claimledger.ledger.sqlview import drop_view, install_view
+from claimledger.ledger.sqlview import install_view
 
 connection = context.config.attributes["connection"]
 context.configure(connection=connection, version_table=VERSION_TABLE, transactional_ddl=True)
 
 if context.get_context().get_current_revision() != REVISION:
-    drop_view(connection)  # a table that a view reads cannot be altered
     context.run_migrations()
 
 # Not left to the migrations, since Alembic's batch mode drops triggers without a word.

@@ -183,6 +183,110 @@ def test_verify_catches_a_change_to_any_column_and_any_row_deleted_added_or_swap
     everything.verify()
 
 
+# SQLite stores each of these as it is, and a reader may take it for the value that it replaces.
+ODD = {bool: "2 * {}", int: "{} % 1000 + 0.5", str: "CAST({} AS BLOB)", bytes: "CAST({} AS TEXT)"}
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("table", metadata.tables.values(), ids=lambda table: table.name)
+def test_verify_catches_a_value_that_a_reader_would_coerce(db, everything, table):
+    with prompt(db) as sql:
+        guards = [text for (text,) in sql("SELECT sql FROM sqlite_master WHERE type = 'trigger'")]
+        sql(f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}")
+        for changed in list(table.columns)[1:]:
+            values = [f'"{column.name}"' for column in table.columns]
+            place, kind = table.columns.keys().index(changed.name), changed.type.python_type
+            # A flag that is never set has to be set, to be set to 2.
+            values[place] = ODD[kind].format(
+                "1" if kind is bool else f"coalesce({values[place]}, 1)"
+            )
+            with unguarded(db):
+                sql(f"DELETE FROM {table.name}")
+                sql(f"INSERT OR IGNORE INTO {table.name} SELECT {', '.join(values)} FROM kept")
+            for guard in guards:
+                sql(guard)
+            with pytest.raises(VerificationError) as failure:
+                everything.verify()
+            assert failure.value.table == table.name, changed.name
+
+
+@pytest.mark.parametrize("ledger_id", [-1, 2, 9])
+def test_rows_of_no_ledger_are_caught_and_rebuild_removes_them(db, everything, ledger_id):
+    with prompt(db) as sql:
+        sql("INSERT INTO claimledger_ledgers VALUES (3, 'later', 'UTC', false)")
+        for table in DERIVED if ledger_id == 2 else DERIVED[:1]:
+            rest = ", ".join(f'"{name}"' for name in table.columns.keys()[1:])
+            sql(f"INSERT INTO {table.name} SELECT {ledger_id}, {rest} FROM {table.name}")
+            with pytest.raises(VerificationError, match=f"{table.name} .* not listed"):
+                everything.verify()
+            assert everything.rebuild().position == everything.position
+        everything.verify()
+        sql(
+            "INSERT INTO claimledger_parts VALUES (:id, 1, 1, :hash, NULL, NULL)",
+            id=ledger_id,
+            hash=b"x",
+        )
+    with pytest.raises(VerificationError, match=r"claimledger_parts .* part of the log"):
+        everything.verify()
+
+
+def definition_of_view(db, sql):
+    if is_postgres(db):
+        return sql("SELECT pg_get_viewdef('claimledger_facts')")[0][0].rstrip(";")
+    [(text,)] = sql("SELECT sql FROM sqlite_master WHERE name = 'claimledger_facts'")
+    return text.partition(" AS ")[2]
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        lambda query: None,
+        lambda query: f"{query} WHERE r.status <> 'contested'",
+        lambda query: query.replace("r.status", "'supported' AS status"),
+        lambda query: query.replace("AS subject_id", "AS subject_code"),
+    ],
+    ids=["dropped", "filtered", "constant", "renamed"],
+)
+def test_a_changed_view_fails_verify_until_upgrade_puts_it_back(db, filled, forged):
+    with prompt(db) as sql:
+        query = forged(definition_of_view(db, sql))
+        sql("DROP VIEW claimledger_facts")
+        if query:
+            sql(f"CREATE VIEW claimledger_facts AS {query}".replace(":", "\\:"))
+    with pytest.raises(VerificationError, match="view claimledger_facts is missing or altered"):
+        filled.verify()
+    claimledger.upgrade(db)
+    filled.verify()
+
+
+def test_a_redefined_column_is_caught_and_mended_as_the_message_says(db, filled):
+    with prompt(db) as sql:
+        if is_postgres(db):
+            sql('ALTER TABLE claimledger_trusts ALTER source TYPE text COLLATE "POSIX"')
+        else:
+            sql("PRAGMA writable_schema = ON")
+            sql(
+                "UPDATE sqlite_master SET sql = replace(sql, 'source TEXT', 'source TEXT COLLATE "
+                "NOCASE') WHERE name = 'claimledger_trusts'"
+            )
+            sql("PRAGMA writable_schema = OFF")
+        with pytest.raises(VerificationError, match=r"claimledger_trusts has lost or redefined"):
+            filled.verify()
+        sql("DROP TABLE claimledger_trusts")
+    assert filled.rebuild() == filled.verify()
+
+
+def test_a_table_of_ones_own_does_not_fool_the_guard(postgres_db):
+    with claimledger.open(postgres_db) as ledger, prompt(postgres_db) as sql:
+        ledger.define("p")
+        sql(
+            "CREATE TEMP TABLE claimledger_erased AS "
+            "SELECT ledger_id, kind, number, 0 AS ordinal FROM claimledger_entries"
+        )
+        with pytest.raises(DBAPIError, match="append-only"):
+            sql("UPDATE claimledger_entries SET body = NULL, salt = NULL")
+
+
 def test_rebuild_restores_a_dropped_table_and_an_edited_status(db, filled):
     before = filled.as_of(filled.position).search("Cork")
     with prompt(db) as sql:

@@ -81,6 +81,8 @@ def test_every_statement_stays_within_one_ledgers_key(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "open_handle", traced)
     with claimledger.open(tmp_path / "a.db", "second") as ledger:
         use_everything(ledger, tmp_path)
+    # `verify` and `rebuild` also look for the rows of no ledger, which reads only the keys.
+    statements = {each for each in statements if "WITH RECURSIVE used (id)" not in each}
     assert {each[:400]: found for each in statements if (found := strays(each, 2))} == {}
     read = {table for each in statements for table, _ in READ.findall(each)}
     assert read == set(TABLES.split("|"))

@@ -1,13 +1,15 @@
 """What a release stored opens, verifies and replays, in every form that it can be kept in."""
 
 import json
+import shutil
+from contextlib import ExitStack
 
 import pytest
 
 import claimledger
-from claimledger import View
+from claimledger import VerificationError, VersionError, View
 from support import postgres
-from support.sql import prompt
+from support.sql import is_postgres, prompt
 from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
 
 
@@ -51,6 +53,34 @@ def test_an_export(db, tmp_path):
     (export := tmp_path / "export.jsonl").write_bytes(unzipped(INDEXED / "export.jsonl.gz"))
     claimledger.restore(export, db)
     check(db, INDEXED)
+
+
+def test_a_file_that_went_by_its_machines_unicode_and_zone_data(tmp_path):
+    wanted = expected(LEDGERS / "drifted")
+    with claimledger.open(upgraded(LEDGERS / "drifted", tmp_path)) as ledger:
+        assert ledger.verify().root == wanted["root"]
+        replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
+        assert ledger.get("Li \U00031350. \U0001e030", "residence").status == "supported"
+    assert [replay.result for replay in replays] == wanted["results"]
+    assert False not in [replay.matches for replay in replays]
+
+
+def test_upgrading_keeps_an_analysts_own_view_and_any_sign_of_tampering(db, request):
+    with ExitStack() as stack:
+        if is_postgres(db):
+            db = stack.enter_context(postgres.database(request.getfixturevalue("postgres_server")))
+            postgres.load(db, unzipped(INDEXED / "postgres.sql.gz"))
+        else:
+            shutil.copy(INDEXED / "ledger.db", db)
+        sql = stack.enter_context(prompt(db))
+        sql("CREATE VIEW chiefs AS SELECT value FROM claimledger_facts WHERE predicate = 'ceo'")
+        sql("UPDATE claimledger_rectangles SET status = 'supported'")
+        with pytest.raises(VersionError, match="run `claimledger upgrade`"):
+            claimledger.open(db)
+        assert [claimledger.upgrade(db), claimledger.upgrade(db)] == [True, False]
+        assert ("Dana Royle",) in sql("SELECT value FROM chiefs")
+        with pytest.raises(VerificationError, match="claimledger_rectangles"):
+            stack.enter_context(claimledger.open(db)).verify()
 
 
 def test_a_bundle():

@@ -41,7 +41,8 @@ class Compliance(Base):
         """Check the log, what is derived from it, and the guards. Raises `VerificationError`.
 
         Given the text of a `checkpoint` and of its public `key`, it also catches a log that was
-        cut short or rewritten whole.
+        cut short or rewritten whole. It raises `VersionError` if all that is wrong is that another
+        version built the search index.
         """
         return proving.verify(self._committed("verify"), checkpoint, key)
 

@@ -3,7 +3,8 @@
 Passages have ordinals, from 0, in the order of the log, so a position is a count of passages. A
 write only counts its passages. Each full block of them is then analysed and packed, and blocks are
 merged into segments. The few passages after the last block are analysed by whoever reads them.
-What is stored depends only on the log, not on how it was written, so `verify` can compare it.
+What is stored depends only on the log and on our own `vocabulary`: not on how the log was written,
+nor on the machine. So `verify` can compare it.
 
 `writing` and `cache` load no numpy until there is a block to pack; the other modules need it.
 """

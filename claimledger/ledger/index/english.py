@@ -1,4 +1,4 @@
-"""The little English that the index knows. A change here needs a migration that rebuilds."""
+"""The little English that the index knows. This decides stored bytes: see `vocabulary`."""
 
 AUXILIARIES = frozenset(
     "am are be been being can could did do does had has have is should was were will would".split()

@@ -1,6 +1,6 @@
 """When the things that a passage tells of happened, as terms for days, months and years.
 
-A change here, or in how dates are read, needs a migration that rebuilds.
+This, with the date grammar, decides stored bytes: see `vocabulary`.
 """
 
 from datetime import date, timedelta

@@ -1,20 +1,21 @@
-"""What the index holds of a passage. A change here needs a migration that rebuilds."""
+"""What the index holds of a passage. This decides stored bytes: see `vocabulary`."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import tzinfo
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from claimledger.algebra.characters import masked
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import Source
-from claimledger.algebra.time import ALWAYS, local_date
+from claimledger.algebra.time import ALWAYS
 from claimledger.ledger.index.english import USER_ROLES
 from claimledger.ledger.index.events import event_terms
 from claimledger.ledger.index.topics import name_terms, statement_of, title_topic
+from claimledger.ledger.index.zones import day_of
 from claimledger.ledger.terms import label_term, passage_spans, word_term, words
 
 COLUMNS = np.dtype(
@@ -54,7 +55,7 @@ class Analysis(NamedTuple):
     terms: Counter[int]
 
 
-def analyse(number: int, source: Source, zone: tzinfo, skip: int = 0) -> Iterator[Analysis]:
+def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[Analysis]:
     """Each of the source's passages but the first `skip`."""
     text, title = source.text or "", (source.title or "")[:_TITLE_LENGTH]
     speaker = name_key(source.speaker) if source.speaker else ""
@@ -62,13 +63,13 @@ def analyse(number: int, source: Source, zone: tzinfo, skip: int = 0) -> Iterato
     heading = [word_term(word) for word in words(title)]
     labels = [*_labels(source, speaker), *name_terms(title)]
     time = source.time.earliest if source.time else ALWAYS
-    today = local_date(time, zone) if source.time and not source.time.is_window else None
+    today = day_of(source.time, zone)
     thread = label_term("thread", source.thread) if source.thread else 0
     titled = title_topic(title)
     for place, (start, end) in islice(enumerate(passage_spans(text)), skip, None):
-        passage = text[start:end]
+        passage = masked(text[start:end])
         # The first passage also answers for any front matter before it.
-        said = words(passage if place else text[:end])
+        said = words(text[start if place else 0 : end])
         found = heading + list(map(word_term, said))
         events = event_terms(passage, today)
         topic = titled if title or speaker or place else statement_of(passage)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import BigInteger, bindparam, delete, select
 
-from claimledger.algebra.time import parse_zone
 from claimledger.ledger.bodies.settings import SettingsBody
 from claimledger.ledger.definitions import in_force
+from claimledger.ledger.index import vocabulary
 from claimledger.ledger.index.features import COLUMNS, Analysis, analyse
 from claimledger.ledger.index.lookups import read_bodies
 from claimledger.ledger.index.segments import Postings, Segment, merged, paged, segments_of
@@ -35,7 +35,7 @@ def analyses(prefix: Prefix, first: int, total: int) -> Iterator[Analysis]:
     rows: list[Any] = list(prefix.run(_LAST_SOURCES, count=total - first + 1))[::-1]
     done = max((upto for _, upto in rows if upto <= first), default=0)
     settings = in_force(prefix.at(rows[-1].source), SettingsBody)
-    zone = parse_zone(settings.body.zone if settings else "UTC")
+    zone = settings.body.zone if settings else "UTC"
     for batch in batched((source for source, upto in rows if upto > first), BLOCK):
         bodies = read_bodies(prefix, batch)
         for number in batch:
@@ -49,7 +49,8 @@ def pack_blocks(prefix: Prefix, packed: int, total: int) -> None:
     for first in range(packed, total - BLOCK + 1, BLOCK):
         block = list(islice(fresh, BLOCK))
         columns = np.array([each.row for each in block], COLUMNS)
-        prefix.insert(blocks, [{"first": first, "data": columns.tobytes()}])
+        row = {"first": first, "data": columns.tobytes(), "vocabulary": vocabulary.current()}
+        prefix.insert(blocks, [row])
         segment = segments_of(first + BLOCK)[-1]
         absorbed = [each for each in segments_of(first) if each.first >= segment.first]
         parts = [(each.first - segment.first, _read(prefix, each)) for each in absorbed]

@@ -1,10 +1,11 @@
-"""The names in a passage, and what it is about. A change here needs a migration that rebuilds."""
+"""The names in a passage, and what it is about. This decides stored bytes: see `vocabulary`."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from claimledger.algebra.characters import masked
 from claimledger.ledger.index.english import ARTICLES, AUXILIARIES, JOINERS, STOP_WORDS
 from claimledger.ledger.terms import phrase_term, unaccented, word_term, words
 
@@ -34,14 +35,18 @@ class Topic(NamedTuple):
     frame: int = 0
 
 
+def _plain(text: str) -> str:
+    return unaccented(masked(text))
+
+
 def names_in(text: str) -> list[Name]:
     """Each run of capitalised words, and the parts of one that has joiners."""
-    return [name for run in _NAME.findall(unaccented(text)) for name in _names_of(run)]
+    return [name for run in _NAME.findall(_plain(text)) for name in _names_of(run)]
 
 
 def name_terms(text: str) -> list[int]:
     """Only of the longer names: a name of one word is found as that word."""
-    runs = _NAME.findall(unaccented(text))
+    runs = _NAME.findall(_plain(text))
     return [term for run in runs if not run.isalnum() for term in _terms_of(run)]
 
 
@@ -65,7 +70,7 @@ def title_topic(title: str) -> Topic:
 
 def statement_of(text: str) -> Topic:
     """A text with no title is about its subject: the first name, unless the verb comes sooner."""
-    text = unaccented(text)
+    text = _plain(text)
     said = words(text)
     names = [(found, _trimmed(words(found[0]))) for found in _NAME.finditer(text)]
     names = [(found, name) for found, name in names if name]
