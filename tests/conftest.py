@@ -65,11 +65,14 @@ def memory():
 
 @pytest.fixture
 def clock(monkeypatch):
-    """Sets the machine's clock, as the ledger sees it, and stops it there."""
+    """Sets the machine's clock and the server's, as the ledger sees them, and stops them there."""
 
     def set_to(iso):
         nanoseconds = int(datetime.fromisoformat(iso).timestamp()) * 10**9
         stopped = SimpleNamespace(time_ns=lambda: nanoseconds)
         monkeypatch.setattr("claimledger.ledger.positions.time", stopped)
+        monkeypatch.setattr(
+            "claimledger.ledger.positions._read_clock", lambda _: nanoseconds // 1000
+        )
 
     return set_to

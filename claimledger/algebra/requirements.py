@@ -1,7 +1,7 @@
 """Whether an answer is good enough to act on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from claimledger.algebra.answers import Reading
@@ -25,7 +25,12 @@ _WHY_NOT = {
 
 
 class Requirement:
-    def __init__(self, max_age: object, min_trust: object) -> None:
+    """`written_at` gives when a claim was really written, which can be before it is recorded."""
+
+    def __init__(
+        self, max_age: object, min_trust: object, written_at: Callable[[CitedClaim], int]
+    ) -> None:
+        self._written_at = written_at
         self._max_age = None if max_age is None else read_age(max_age)
         self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
 
@@ -66,13 +71,18 @@ class Requirement:
             refuse("untrusted", f"its best source has trust {best}, below {self._min_trust}")
 
         def age(pair: tuple[Held, CitedClaim]) -> int:
-            return abs(reading.instant - confirmed_at(pair[1]))
+            return abs(reading.instant - self._confirmed_at(pair[1]))
 
         fresh = [pair for pair in trusted if self._max_age is None or age(pair) <= self._max_age]
         if not fresh:
-            nearest = confirmed_at(min(trusted, key=age)[1])
+            nearest = self._confirmed_at(min(trusted, key=age)[1])
             refuse("stale", f"it was last confirmed at {format_instant(nearest)}")
         return max(fresh, key=lambda pair: (pair[1].trust, -age(pair)))[0].value.text
+
+    def _confirmed_at(self, claim: CitedClaim) -> int:
+        when = confirmed_at(claim)
+        is_by_stamp = self._max_age is not None and when == claim.recorded_at
+        return self._written_at(claim) if is_by_stamp else when
 
 
 def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClaim]]:

@@ -1,12 +1,14 @@
 """The asyncio front. Each call runs on a thread, so the event loop never waits for the ledger."""
 
+import os
 from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from datetime import tzinfo
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from claimledger.algebra.checks import shown
 from claimledger.algebra.time import TimeLike
@@ -14,6 +16,7 @@ from claimledger.errors import InputError
 from claimledger.facade import opening
 from claimledger.facade.ledger import Ledger
 from claimledger.facade.view import View
+from claimledger.ledger import locks
 from claimledger.ledger.connect import Location
 
 _P = ParamSpec("_P")
@@ -34,12 +37,38 @@ def _lane_of(ledger: Ledger | None) -> _Lane | None:
     return next((it for it in _lanes.get() if it.ledger is ledger and it.is_open), None)
 
 
-async def _run(ledger: Ledger | None, call: Callable[[], _R]) -> _R:
+class _Pools(NamedTuple):
+    """A ledger's threads. Calls that may wait for its writer lock can fill one pool, but no more.
+
+    The loop's own executor is left alone: the holder of the lock may need it in order to finish.
+    """
+
+    waiting: Executor
+    reading: Executor
+
+
+_pools: WeakKeyDictionary[Ledger, _Pools] = WeakKeyDictionary()
+
+if hasattr(os, "register_at_fork"):  # a child has none of their threads
+    os.register_at_fork(after_in_child=_pools.clear)
+
+
+async def _run(ledger: Ledger | None, call: Callable[[], _R], *, may_wait: bool = True) -> _R:
     import asyncio  # slow to load, and the command has no use for it
 
+    call = partial(copy_context().run, call)
     if lane := _lane_of(ledger):
         return await asyncio.wrap_future(lane.thread.submit(call))
-    return await asyncio.to_thread(call)
+    if ledger is None or locks.is_enclosed():
+        # A call from inside a transaction must not queue behind those that wait for it.
+        own = ThreadPoolExecutor(1)
+        future = own.submit(call)
+        own.shutdown(wait=False)
+        return await asyncio.wrap_future(future)
+    pools = _pools.get(ledger) or _pools.setdefault(
+        ledger, _Pools(ThreadPoolExecutor(), ThreadPoolExecutor())
+    )
+    return await asyncio.wrap_future((pools.waiting if may_wait else pools.reading).submit(call))
 
 
 def _threaded(
@@ -47,7 +76,8 @@ def _threaded(
 ) -> Callable[Concatenate[Any, _P], Coroutine[Any, Any, _R]]:
     @wraps(method)
     async def call(self: Any, /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        return await _run(self._ledger, partial(method, self._plain, *args, **kwargs))
+        bound = partial(method, self._plain, *args, **kwargs)
+        return await _run(self._ledger, bound, may_wait=self._may_wait)
 
     return call
 
@@ -57,6 +87,7 @@ class AsyncView:
 
     def __init__(self, ledger: Ledger, view: View) -> None:
         self._ledger, self._plain = ledger, view
+        self._may_wait = view._audit is not None
 
     @property
     def position(self) -> int:
@@ -104,6 +135,8 @@ class AsyncLedger:
     Cancelling a call does not stop it: its write is then there whole or not at all.
     """
 
+    _may_wait = True
+
     def __init__(self, ledger: Ledger) -> None:
         if not isinstance(ledger, Ledger):
             raise InputError(f"{shown(ledger)} is no Ledger; give one, or await open_async")
@@ -120,7 +153,7 @@ class AsyncLedger:
 
     async def position(self) -> int:
         """How many entries the log has now."""
-        return await _run(self._ledger, lambda: self._ledger.position)
+        return await _run(self._ledger, lambda: self._ledger.position, may_wait=False)
 
     async def as_of(
         self,
@@ -132,14 +165,14 @@ class AsyncLedger:
     ) -> AsyncView:
         """As `Ledger.as_of`."""
         locate = partial(self._ledger.as_of, receipts=receipts, reference=reference)
-        view = await _run(self._ledger, partial(locate, known_at, valid_at))
+        is_time = not isinstance(known_at, int | None)
+        view = await _run(self._ledger, partial(locate, known_at, valid_at), may_wait=is_time)
         return AsyncView(self._ledger, view)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Self]:
         """As `Ledger.transaction`, for this task and those that it starts in the block."""
         import asyncio
-        from concurrent.futures import ThreadPoolExecutor
 
         outer = _lane_of(self._ledger)
         lane = _Lane(self._ledger, outer.thread if outer else ThreadPoolExecutor(1))
@@ -147,7 +180,8 @@ class AsyncLedger:
         failure: tuple[Any, Any, Any] = (None, None, None)
         try:
             await _run(self._ledger, lambda: block.enter_context(self._ledger.transaction()))
-            yield self
+            with locks.sharing(await _run(self._ledger, locks.held_here)):
+                yield self
         except BaseException as error:
             failure = (type(error), error, error.__traceback__)
             raise

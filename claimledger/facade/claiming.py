@@ -1,6 +1,7 @@
 """Claims, retractions and definitions made by a call."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.predicates import RULES, Predicate, check_predicate_name
@@ -10,6 +11,9 @@ from claimledger.ledger import writes
 from claimledger.ledger.definitions import read_predicate, read_rules
 from claimledger.ledger.store import Store
 from claimledger.results import Write
+
+# Taken before the lock, so that making them may use the ledger. The rest stream, to bound memory.
+_ROWS_AHEAD = 10_000
 
 
 def claim(store: Store, row: Mapping[str, object], recorded_at: object) -> Write:
@@ -22,8 +26,10 @@ def claim_many(
 ) -> Write:
     if not isinstance(rows, Iterable) or isinstance(rows, str | Mapping):
         raise InputError(f"rows is {shown(rows)}; give a list of mappings, one for each claim")
+    rest = iter(rows)
+    ahead = list(islice(rest, _ROWS_AHEAD))
     with store.write(recorded_at) as write:
-        return writes.add_claims(write, rows, built_in_predicate, defaults).report()
+        return writes.add_claims(write, chain(ahead, rest), built_in_predicate, defaults).report()
 
 
 def retract(

@@ -5,6 +5,7 @@ import msgspec
 from claimledger.algebra.checks import check_text, check_whole
 from claimledger.algebra.names import check_entity
 from claimledger.algebra.sources import check_source_name
+from claimledger.algebra.time import format_instant
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger import erasing, retention
 from claimledger.ledger.bodies.judgements import RetractionBody
@@ -13,10 +14,11 @@ from claimledger.ledger.definitions import in_force
 from claimledger.ledger.erasure_plan import Plan
 from claimledger.ledger.judgements import names_of
 from claimledger.ledger.mentioning import mentions
-from claimledger.ledger.positions import now, read_head
+from claimledger.ledger.positions import Now, now
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.results import Erasure, Write
+from claimledger.results.wording import minute
 
 _LONGEST_KEEP = 365_000
 
@@ -32,15 +34,11 @@ def _target(source: object, entity: object) -> tuple[str | None, str | None]:
     return None if source is None else check_source_name(source), named.name if named else None
 
 
-def _now(prefix: Prefix) -> int:
-    return now(read_head(prefix.connection, prefix.ledger_id))
-
-
 def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list[retention.Block]]:
     if source is None and entity is None:
         raise InputError("there is nothing to erase; give a source or an entity")
     plan = retention.plan_for(prefix, *_target(source, entity))
-    return plan, retention.Protection(prefix, _now(prefix)).blocks(plan)
+    return plan, retention.Protection(prefix, now(prefix).time).blocks(plan)
 
 
 def preview(store: Store, source: object, entity: object) -> Erasure:
@@ -75,9 +73,9 @@ def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
     why = check_text(reason, "the reason")
     if dry_run:
         with store.reading() as prefix:
-            return erasing.describe(prefix, *_due(prefix))
+            return erasing.describe(prefix, *_due(prefix, now(prefix)))
     with store.own_write() as write:
-        plan, blocks = _due(write.before)
+        plan, blocks = _due(write.before, write.now)
         report = erasing.describe(write.before, plan, blocks)
         if blocks:
             write.append(erasing.refusal(blocks), why)
@@ -85,11 +83,20 @@ def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
             position = erasing.erase(write, store.ledger, plan, why)
         else:
             position = write.finish().position
+    if write.now.is_behind_log:
+        raise ErasureBlockedError(f"nothing was erased, because of {report.blocked_by[0]}")
     return _scrubbed(store, report, position)
 
 
-def _due(prefix: Prefix) -> tuple[Plan, list[retention.Block]]:
-    protection = retention.Protection(prefix, _now(prefix))
+def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
+    if present.is_behind_log:
+        clock, head = (minute(format_instant(instant)) for instant in present)
+        doubt = (
+            f"the clock, which reads {clock} though the log has reached {head}: one of the two is "
+            "wrong, so set the clock right, or else use `erase` until it has caught up"
+        )
+        return Plan(prefix, (), None), [retention.Block(prefix.position, doubt)]
+    protection = retention.Protection(prefix, present.time)
     blocks: set[retention.Block] = set()
 
     def free(sources: list[int]) -> list[int]:
@@ -100,7 +107,7 @@ def _due(prefix: Prefix) -> tuple[Plan, list[retention.Block]]:
         blocks.update(found)
         return [] if found else sources
 
-    return Plan(prefix, set(free(retention.due(prefix, _now(prefix)))), None), sorted(blocks)
+    return Plan(prefix, set(free(retention.due(prefix, present.time))), None), sorted(blocks)
 
 
 def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:

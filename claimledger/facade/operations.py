@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -88,7 +89,10 @@ def _history(
 
 
 def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
-    requirement = requirements.Requirement(limits.get("max_age"), limits.get("min_trust"))
+    written_at = partial(receipts.written_by, reader.prefix, reader.viewpoint)
+    requirement = requirements.Requirement(
+        limits.get("max_age"), limits.get("min_trust"), written_at
+    )
     answer, readings, _ = reader.get(subject, predicate)
     try:
         return Requisition(requirement.value_of(answer, readings), None, None, answer)

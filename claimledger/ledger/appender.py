@@ -33,7 +33,8 @@ class Appender:
         self._head = read_head(connection, ledger.id)
         self.before = Prefix(connection, ledger.id, self._head.number)
         self.position = self._head.number
-        self._recorded_at = now(self._head)
+        self.now = now(self.before, self._head)
+        self._recorded_at = self.now.stamp
         self._imported_at: int | None = None
         self._actor_name = actor
         self._actor = 0

@@ -3,7 +3,7 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from weakref import WeakSet
@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger import locks
 
 # Ledger ids start at 1, which leaves this lock for changes to the schema and the list of ledgers.
 SCHEMA_LOCK = 0
@@ -43,9 +44,35 @@ class Database(ABC):
         if self.read_only:
             raise InputError(f"{self.label} was opened read-only; open it again without read_only")
         with self.connected() as connection:
-            self._begin_write(connection, lock)
-            yield connection
-            self._commit(connection)
+            if held := locks.own_lock(lambda: self._lock_name(connection, lock)):
+                raise self.waiting_for_itself(is_same_ledger=held.ledger_id == lock)
+            with locks.holding(self._begin_write(connection, lock), lock):
+                yield connection
+                self._commit(connection)
+
+    def await_writers(self, ledger_id: int) -> None:
+        """Return once every write to the ledger that had begun has ended."""
+        with self.connected() as connection:
+            held = locks.own_lock(lambda: self._lock_name(connection, ledger_id))
+            if held is None:
+                self._await_writers(connection, ledger_id)
+            elif held.ledger_id == ledger_id:
+                raise self.waiting_for_itself(is_same_ledger=True)
+
+    def waiting_for_itself(self, *, is_same_ledger: bool) -> InputError:
+        if is_same_ledger:
+            cause = "a write or transaction that this same code has open on the ledger"
+            remedy = (
+                "in a transaction use the Ledger that opened it, and in the rows or callback of "
+                "a write use none: make a list of the rows first"
+            )
+        else:
+            cause = "a write or transaction that this same code has open on another ledger"
+            remedy = (
+                "the ledgers of a SQLite file share one lock, which a read with a receipt needs "
+                "too, so make the call before or after"
+            )
+        return InputError(f"{self.label}: this call would wait for ever for {cause}; {remedy}")
 
     def connected(self) -> AbstractContextManager[Connection]:
         return self._connected(lambda _: None)
@@ -118,7 +145,15 @@ class Database(ABC):
     def _begin_read(self, connection: Connection) -> None: ...
 
     @abstractmethod
-    def _begin_write(self, connection: Connection, lock: int) -> None: ...
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        """Take the writer lock, and return its `_lock_name`."""
+
+    @abstractmethod
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        """The same for every `Database` that would contend for this lock, and for no other."""
+
+    @abstractmethod
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None: ...
 
 
 def first_line(cause: BaseException) -> str:

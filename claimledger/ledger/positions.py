@@ -2,12 +2,13 @@
 
 import time
 from datetime import tzinfo
+from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_whole
-from claimledger.algebra.time import FOREVER, format_instant, parse_moment
+from claimledger.algebra.time import FOREVER, SECOND, Time, format_instant, parse_moment
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
 from claimledger.ledger.prefix import POSITION, Prefix, indexed, ours
@@ -16,6 +17,12 @@ from claimledger.ledger.schema import ENDS_WRITE, entries
 
 # What stands before the first entry.
 _NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
+
+# Clocks are set back by about this much in the ordinary course of keeping them right.
+_JITTER = 5 * SECOND
+_SERVER_TIME = Prepared(
+    text(f"SELECT CAST(extract(epoch FROM clock_timestamp()) * {SECOND} AS bigint)")
+)
 
 _ONE = select(*HEADER_COLUMNS).limit(1)
 _OURS = _ONE.where(ours(entries))
@@ -46,36 +53,79 @@ def last_number(connection: Connection, ledger_id: int) -> int:
     return _header(Prefix(connection, ledger_id, FOREVER), _LAST).number
 
 
-def now(head: Header) -> int:
-    """The time, which for a ledger stands still while the machine's clock is behind its head."""
-    return max(time.time_ns() // 1000, head.recorded_at, head.imported_at or 0)
+class Now(NamedTuple):
+    """`time` is what retention, age and the default valid time are judged by.
+
+    `stamp` is the transaction time of a write made now. That never goes backwards, so once an entry
+    has been written under a fast clock, it stands still until the real time catches up.
+    """
+
+    time: int
+    stamp: int
+
+    @property
+    def is_behind_log(self) -> bool:
+        return self.time < self.stamp
+
+
+def now(prefix: Prefix, head: Header | None = None) -> Now:
+    """`head` is the log's last entry, if the caller has read it."""
+    head = head or read_head(prefix.connection, prefix.ledger_id)
+    clock = _read_clock(prefix)
+    stamp = max(clock, head.recorded_at, head.imported_at or 0)
+    return Now(stamp if stamp - clock <= _JITTER else clock, stamp)
+
+
+def _read_clock(prefix: Prefix) -> int:
+    """The server's, if there is one, so that all the hosts that write to a ledger keep one time."""
+    if prefix.connection.dialect.name == "sqlite":
+        return _machine_time()
+    return int(prefix.fetch(_SERVER_TIME)[0][0])
+
+
+def _machine_time() -> int:
+    return time.time_ns() // 1000
+
+
+class Located(NamedTuple):
+    """A viewpoint `is_settled` unless a write that is under way could be dated before it."""
+
+    viewpoint: Viewpoint
+    is_settled: bool
 
 
 def locate(
     connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
-) -> Viewpoint:
+) -> Located:
     head = read_head(connection, ledger_id)
-    prefix = Prefix(connection, ledger_id, head.number)
+    prefix, is_settled = Prefix(connection, ledger_id, head.number), True
     if known_at is None:
-        last, instant = head, now(head)
+        last, instant = head, now(prefix, head).time
     elif isinstance(known_at, int):
         last = _end_of_write(prefix, check_whole(known_at, "the position", 0, head.number))
         instant = last.recorded_at
     else:
-        instant = _known_instant(known_at, zone, now(head))
-        last = _header(prefix, _WRITE_BY_TIME, instant=instant)
+        moment, present = parse_moment(known_at, zone, "known_at"), now(prefix, head)
+        end = _last_instant(moment, present)
+        last = _header(prefix, _WRITE_BY_TIME, instant=end)
+        instant = min(end, present.time if moment.earliest <= present.time else present.stamp)
+        # No write is dated before the head, so one entry after the time settles it. And a day
+        # that is not over promises nothing yet.
+        is_settled = last.number < head.number or instant < end
     if valid_at is not None:
         instant = parse_moment(valid_at, zone, "valid_at").earliest
-    return Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
+    viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
+    return Located(viewpoint, is_settled)
 
 
-def _known_instant(known_at: object, zone: tzinfo, present: int) -> int:
-    moment = parse_moment(known_at, zone, "known_at")
-    if moment.earliest > present:
+def _last_instant(moment: Time, present: Now) -> int:
+    # A caller's own "now" is not refused for being a little ahead of the server's.
+    if moment.earliest > max(present.stamp, _machine_time()):
         raise InputError(
-            f"known_at {moment.text} is in the future; use {format_instant(present)} or earlier"
+            f"known_at {moment.text} is in the future; "
+            f"use {format_instant(present.time)} or earlier"
         )
-    return min(moment.end - 1, present) if moment.precision == "day" else moment.earliest
+    return moment.end - 1 if moment.precision == "day" else moment.earliest
 
 
 def _end_of_write(prefix: Prefix, position: int) -> Header:

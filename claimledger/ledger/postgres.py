@@ -1,10 +1,13 @@
 """PostgreSQL, through psycopg 3. Each ledger has its own advisory lock."""
 
 import os
+from collections.abc import Hashable
+from typing import Any
 
-from sqlalchemy import URL, Connection, Pool, TextClause, create_engine, text
+from sqlalchemy import URL, Connection, CursorResult, Pool, TextClause, create_engine, event, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from claimledger.algebra.checks import shown
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.database import PATIENCE_SECONDS, SCHEMA_LOCK, Database, first_line
 from claimledger.ledger.schema import ledgers
@@ -25,6 +28,26 @@ _CONNECT_SECONDS = 10
 # Locks belong to a whole database. The catalogue's oid keeps one schema's apart from another's.
 _FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
 _BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
+_KEY = (
+    f"CASE WHEN :lock = {SCHEMA_LOCK} THEN {_BEFORE_ANY_TABLE} ELSE {_FAMILY} END, "
+    "CAST(:lock AS integer)"
+)
+# Two URLs can lead to one server, so it is the server that says which lock a key stands for.
+_NAME = (
+    f"concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(), {_KEY})"
+)
+_PATIENCE = _unless_set("lock_timeout", "0", f"{PATIENCE_SECONDS}s")
+_SETTINGS = [
+    _PLANNING,
+    _PATIENCE,
+    _unless_set("synchronous_commit", "off", "on"),
+    *(f"set_config('tcp_{name}', '{n}', true)" for name, n in _KEEPALIVES.items()),
+]
+_LOCK = text(f"SELECT {_NAME}, {', '.join(_SETTINGS)}, pg_advisory_xact_lock({_KEY})")
+_LOCK_NAME = text(f"SELECT {_NAME}")
+_AWAIT = text(f"SELECT {_PATIENCE}, pg_advisory_xact_lock_shared({_KEY})")
+# The driver's own arguments, which take Python objects. As text, `autocommit` would be true.
+_NOT_FOR_A_URL = ("autocommit", "context", "cursor_factory", "row_factory")
 
 _SNAPSHOT = text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
@@ -57,14 +80,14 @@ class Postgres(Database):
         hidden = [name for name in url.query if name not in ("host", "port", "dbname", "service")]
         label = url.difference_update_query(hidden).render_as_string(hide_password=True)
         timeouts = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)}
+        defaults = {
+            name: value for name, value in (timeouts | _KEEPALIVES).items() if name not in url.query
+        }
+        own = _driver_options(url, label)
         try:
             engine = create_engine(
-                url.set(drivername="postgresql+psycopg"),
-                connect_args={
-                    name: value
-                    for name, value in (timeouts | _KEEPALIVES).items()
-                    if name not in url.query
-                },
+                url.set(drivername="postgresql+psycopg").difference_update_query(own),
+                connect_args=defaults | own,
                 # A writer must see the head as it is once it has the lock, not as it was before.
                 isolation_level="READ COMMITTED",
                 client_encoding="utf8",
@@ -78,16 +101,8 @@ class Postgres(Database):
         except ArgumentError:
             raise InputError(f"{label} has a host or port that cannot be read; check it") from None
         super().__init__(engine, label, read_only)
-        settings = [
-            _PLANNING,
-            _unless_set("synchronous_commit", "off", "on"),
-            _unless_set("lock_timeout", "0", f"{PATIENCE_SECONDS}s"),
-            *(f"set_config('tcp_{name}', '{n}', true)" for name, n in _KEEPALIVES.items()),
-        ]
-        self._lock = text(
-            f"SELECT {', '.join(settings)}, pg_advisory_xact_lock(CASE WHEN :lock = {SCHEMA_LOCK} "
-            f"THEN {_BEFORE_ANY_TABLE} ELSE {_FAMILY} END, CAST(:lock AS integer))"
-        )
+        if not own:
+            event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
 
     def prepare(self, tables: list[str]) -> None:
         """The host's own tables may stand beside ours, but every text must be storable."""
@@ -100,8 +115,14 @@ class Postgres(Database):
         _begin(connection, _SNAPSHOT, {})
         connection.exec_driver_sql(f"SELECT {_PLANNING}")
 
-    def _begin_write(self, connection: Connection, lock: int) -> None:
-        _begin(connection, self._lock, {"lock": lock})
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        return _begin(connection, _LOCK, {"lock": lock}).scalar()
+
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        return _begin(connection, _LOCK_NAME, {"lock": lock}).scalar()
+
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None:
+        _begin(connection, _AWAIT, {"lock": ledger_id})
 
     def _commit(self, connection: Connection) -> None:
         try:
@@ -126,12 +147,39 @@ class Postgres(Database):
         self.engine.dispose(close=False)
 
 
-def _begin(connection: Connection, first: TextClause, parameters: dict[str, int]) -> None:
+def _driver_options(url: URL, label: str) -> dict[str, int | None]:
+    """The URL's options that are for psycopg, not libpq, and so cannot stay text."""
+    for name in _NOT_FOR_A_URL:
+        if name in url.query:
+            raise InputError(f"{label}: claimledger sets {name} itself; take it out of the URL")
+    if (given := url.query.get("prepare_threshold")) is None:
+        return {}
+    if isinstance(given, str) and given.lower() == "none":
+        return {"prepare_threshold": None}
+    if isinstance(given, str) and given.isdecimal() and len(given) < 10:
+        return {"prepare_threshold": int(given)}
+    raise InputError(f"{label}: prepare_threshold is {shown(given)}; use a whole number or None")
+
+
+def _prepare_only_if_direct(driver: Any, _: object) -> None:
+    """Behind a pooler, the next transaction may get a session that lacks our statements.
+
+    A pooler has to make up the process id that it reports on connecting, which gives it away.
+    """
+    [(process,)] = driver.execute("SELECT pg_backend_pid()", prepare=False)
+    driver.rollback()
+    if process != driver.info.backend_pid:
+        driver.prepare_threshold = None
+
+
+def _begin(
+    connection: Connection, first: TextClause, parameters: dict[str, int]
+) -> CursorResult[Any]:
     """A pooled connection may have died unused. Nothing has been done yet, so try a new one."""
     try:
-        connection.execute(first, parameters)
+        return connection.execute(first, parameters)
     except DBAPIError as error:
         if not error.connection_invalidated:
             raise
         connection.rollback()
-        connection.execute(first, parameters)
+        return connection.execute(first, parameters)

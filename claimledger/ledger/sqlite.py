@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
@@ -12,11 +12,13 @@ from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engin
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, NotFoundError, StorageError
-from claimledger.ledger import sqlite_faults
+from claimledger.ledger import locks, sqlite_faults
 from claimledger.ledger.database import PATIENCE_SECONDS, Database, first_line
 from claimledger.ledger.schema import metadata
 from claimledger.ledger.sqlite_handles import driver_of, open_handle, run_in_turn
 
+# The first that lets several connections share a database in memory.
+_OLDEST = (3, 36)
 _SIDE_FILE_BYTES = 2**16
 _SCRUB_PATIENCE_MS = 3000
 _WAL_BYTES = 8 * 2**20
@@ -36,6 +38,11 @@ class SQLite(Database):
 
     def __init__(self, path: Path | None, *, create: bool, read_only: bool) -> None:
         label = str(path or ":memory:")
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise StorageError(
+                f"{label}: this Python has SQLite {sqlite3.sqlite_version}, and claimledger needs "
+                f"{_OLDEST[0]}.{_OLDEST[1]} or later; use a Python that has one, or PostgreSQL"
+            )
         self._path = path and _checked(path, create)
         self._wal = self._path and Path(f"{self._path}-wal")
         self._protected = bool(self._path and _is_protected(self._path, read_only))
@@ -67,7 +74,17 @@ class SQLite(Database):
         return connection
 
     def reading(self) -> AbstractContextManager[Connection]:
+        if self._path is None:
+            return self._reading_memory()
         return self._reading_protected() if self._protected else super().reading()
+
+    @contextmanager
+    def _reading_memory(self) -> Iterator[Connection]:
+        """A database in memory has no WAL, so its readers and its writer wait for each other."""
+        if locks.own_lock(lambda: self._uri):
+            raise self.waiting_for_itself(is_same_ledger=True)
+        with super().reading() as connection, locks.holding((self._uri, "read"), 0):
+            yield connection
 
     @contextmanager
     def _reading_protected(self) -> Iterator[Connection]:
@@ -124,10 +141,24 @@ class SQLite(Database):
     def _begin_read(self, connection: Connection) -> None:
         driver_of(connection).execute("BEGIN")
 
-    def _begin_write(self, connection: Connection, lock: int) -> None:
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        if self._path is None and locks.own_lock(lambda: (self._uri, "read")):
+            raise InputError(
+                f"{self.label}: this write would wait for ever for the read that it is made from; "
+                "make it afterwards, or keep the ledger in a file"
+            )
         if self._wal_size() > _WAL_BYTES:
             self._checkpoint(connection)
         _take_lock(connection)
+        return self._lock_name(connection, lock)
+
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        return self._path or self._uri
+
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None:
+        # Only the lock shows that someone is writing, and it takes the right to write.
+        if not self._protected:
+            _take_lock(connection)
 
     def _checkpoint(self, connection: Connection) -> None:
         """Fold the WAL into the file while no one can write.

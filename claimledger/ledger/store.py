@@ -14,7 +14,7 @@ from claimledger.ledger import appender
 from claimledger.ledger.catalog import LedgerRow
 from claimledger.ledger.database import Database
 from claimledger.ledger.erased import erased_since, kinds_since
-from claimledger.ledger.positions import last_number, locate, read_head
+from claimledger.ledger.positions import Located, last_number, locate, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.reads import Reader, read_reliability
 
@@ -50,9 +50,7 @@ class Store:
             yield self.reader_of(prefix, viewpoint)
 
     def reader_of(self, prefix: Prefix, viewpoint: Viewpoint | None = None) -> Reader:
-        viewpoint = viewpoint or locate(
-            prefix.connection, self.ledger.id, self.ledger.zone, None, None
-        )
+        viewpoint = viewpoint or self._located(prefix.connection, None, None).viewpoint
         return Reader(prefix, viewpoint, self._reliability_at)
 
     @contextmanager
@@ -91,8 +89,17 @@ class Store:
         return last_number(prefix.connection, self.ledger.id)
 
     def locate(self, known_at: object, valid_at: object) -> Viewpoint:
+        """A write is dated when it begins, so a past time may have to wait for one to end."""
         with self.database.reading() as connection:
-            return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
+            viewpoint, is_settled = self._located(connection, known_at, valid_at)
+        if is_settled:
+            return viewpoint
+        self.database.await_writers(self.ledger.id)
+        with self.database.reading() as connection:
+            return self._located(connection, known_at, valid_at).viewpoint
+
+    def _located(self, connection: Connection, known_at: object, valid_at: object) -> Located:
+        return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:
         whole = prefix.at(self.head_of(prefix))

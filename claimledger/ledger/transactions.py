@@ -23,6 +23,7 @@ class _Pinned(Database):
         # So that no cache keeps what may yet be rolled back.
         self._connection = connection.execution_options(provisional=True)
         self._has_failed = False
+        self._is_writing = False
 
     def check(self) -> None:
         """After a fault the database may have rolled back alone, and would commit what follows."""
@@ -32,6 +33,8 @@ class _Pinned(Database):
     @contextmanager
     def connected(self) -> Iterator[Connection]:
         self.check()
+        if self._is_writing:  # the call would see half a write, or append in the middle of one
+            raise self.waiting_for_itself(is_same_ledger=True)
         try:
             yield self._connection
         except (DBAPIError, self._driver_error) as error:
@@ -48,6 +51,7 @@ class _Pinned(Database):
         with self.connected() as connection:
             connection.exec_driver_sql("SAVEPOINT claimledger_write")
             try:
+                self._is_writing = True
                 yield connection
             except BaseException as error:
                 is_fault = isinstance(error, DBAPIError | self._driver_error | StorageError)
@@ -58,6 +62,8 @@ class _Pinned(Database):
                     connection.exec_driver_sql("ROLLBACK TO SAVEPOINT claimledger_write")
                     connection.exec_driver_sql("RELEASE SAVEPOINT claimledger_write")
                 raise
+            finally:
+                self._is_writing = False
             connection.exec_driver_sql("RELEASE SAVEPOINT claimledger_write")
 
     def owns(self, path: Path) -> bool:
@@ -66,14 +72,20 @@ class _Pinned(Database):
     def _explain(self, cause: BaseException) -> Error:
         return self._outer._explain(cause)
 
+    def _lock_name(self, connection: Connection, lock: int) -> None:
+        """Name no lock: a call in the transaction takes none, so it cannot wait for itself."""
+
     def prepare(self, tables: list[str]) -> None:
-        """It holds a ledger already."""
+        """Do nothing: a transaction only starts on a database that has its tables."""
 
     def _begin_read(self, connection: Connection) -> None:
-        """The transaction has begun."""
+        """Do nothing: the transaction has begun."""
 
     def _begin_write(self, connection: Connection, lock: int) -> None:
-        """The transaction has begun."""
+        """Do nothing: the transaction has begun."""
+
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None:
+        """Do nothing: this transaction has the lock."""
 
 
 class _Provisional(Store):

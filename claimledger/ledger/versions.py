@@ -86,14 +86,17 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
         )
 
 
-def procedure_in_force(prefix: Prefix, name: str, instant: int) -> Source | None:
+def procedure_in_force(prefix: Prefix, name: str, instant: int, *, is_now: bool) -> Source | None:
     """The version that had last started by then, unless it had been withdrawn by then too.
 
-    One starts at its own time or, lacking that, when it was recorded.
+    One starts at its own time or, lacking that, when it was recorded. If the instant `is_now`, all
+    that is in the prefix has been recorded, though a fast clock may have dated it later.
     """
     versions = versions_named(prefix, [name])
     stamps = {number for it in versions for number in (it.number, it.retracted) if number}
     recorded = recorded_times(prefix, stamps)
+    if is_now:
+        recorded = {number: min(stamp, instant) for number, stamp in recorded.items()}
     starts = {it: recorded[it.number] if it.time is None else it.time for it in versions}
     for version in sorted(versions, key=lambda it: (starts[it], it.number), reverse=True):
         is_withdrawn = version.retracted and recorded[version.retracted] <= instant

@@ -1,5 +1,7 @@
 """Writers that share a ledger take turns. On PostgreSQL, those of different ledgers do not."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import claimledger
@@ -25,10 +27,10 @@ def test_a_ledger_that_is_being_written_holds_up_no_other(postgres_db):
             other.claim_many([{"subject": "K", "predicate": "p", "value": "v"}], source="s")
             assert other.erase(source="note", reason="asked").sources == ("note",)
             assert other.rebuild() == other.verify()
-        with claimledger.open(impatient, "busy") as same:
+        with claimledger.open(impatient, "busy") as same, ThreadPoolExecutor(1) as thread:
             assert same.verify().position == 0
             with pytest.raises(StorageError, match="another writer kept its lock"):
-                same.define("p")
+                thread.submit(same.define, "p").result()
 
 
 def test_ledgers_in_different_schemas_have_different_locks(postgres_server, postgres_db):

@@ -159,6 +159,15 @@ def test_a_bad_location_is_refused(tmp_path, location, message):
         claimledger.open(location.format(tmp_path))
 
 
+def test_an_old_sqlite_is_refused_by_name_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 5))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.35.5")
+    for location in (":memory:", tmp_path / "a.db"):
+        with pytest.raises(StorageError, match=r"has SQLite 3\.35\.5, and .* needs 3\.36"):
+            claimledger.open(location)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_an_unreachable_server_is_a_storage_fault_that_hides_the_password(tmp_path):
     url = f"postgresql://ana:hunter2@/bank?host={tmp_path}&password=hunter2"
     with pytest.raises(StorageError) as failure:

@@ -21,7 +21,7 @@ def test_writes_under_a_frozen_or_retreating_clock_are_kept_in_order(ledger, clo
     claims = ledger.as_of().log(kind="claim")
     assert [entry.body["value"] for entry in claims] == ["a", "b", "c"]
     assert {entry.recorded_at for entry in claims} == {"2025-01-02T00:00:00Z"}
-    assert ledger.get("S", "p").valid_at == "2025-01-02T00:00:00Z"
+    assert ledger.get("S", "p").valid_at == "2024-01-01T00:00:00Z"
 
 
 def test_a_date_as_known_at_means_the_end_of_that_day_in_the_ledgers_zone(open_ledger, clock):

@@ -100,6 +100,15 @@ def test_a_preference_changes_and_keeps_its_history(ledger):
     ledger.verify()
 
 
+@pytest.mark.parametrize("value", ["aisle", "12", "true", "2024-05-01"])
+def test_a_claim_that_came_before_the_first_preference_agrees_with_it(memory, value):
+    memory.claim("Ana Roe", "prefers_seat", value, source="crm")
+    memory.prefer("Ana Roe", "seat", value, time="2024-01-01")
+    memory.claim("Ana Roe", "prefers_seat", value, source="call")
+    answer = memory.get("Ana Roe", "prefers_seat")
+    assert (answer.status, [len(side.claims) for side in answer.values]) == ("supported", [3])
+
+
 def test_changes_of_mind_under_a_frozen_clock_are_no_conflict(memory, clock):
     clock("2025-03-01T12:00:00+00:00")
     for value in ("tea", "coffee", "tea"):

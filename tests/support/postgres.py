@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import make_url
 
+from support.faults.children import until
 from support.sql import prompt
 
 # PostgreSQL will not run as root.
@@ -29,6 +30,14 @@ def needed_binaries():
         return binaries
     give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_POSTGRES") else pytest.skip
     return give_up("PostgreSQL is not installed")
+
+
+def needed_pooler():
+    # Debian keeps it off an ordinary user's path.
+    if found := shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin"):
+        return found
+    give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_POOLER") else pytest.skip
+    return give_up("PgBouncer is not installed")
 
 
 class Server:
@@ -86,6 +95,31 @@ def server(binaries, *, following=None, inside="/tmp", **settings):
             yield made
         finally:
             made.stop()
+
+
+@contextmanager
+def pooler(behind):
+    """The URL of a PgBouncer in transaction mode, with too few sessions to go round."""
+    program = needed_pooler()
+    with tempfile.TemporaryDirectory(prefix="pool-", dir="/tmp") as folder:
+        if _USER:
+            shutil.chown(folder, _USER)
+        Path(folder, "users").write_text('"tester" ""\n')
+        Path(folder, "settings").write_text(
+            f"[databases]\n* = host={behind._folder}\n[pgbouncer]\npool_mode = transaction\n"
+            f"default_pool_size = 3\nserver_round_robin = 1\nunix_socket_dir = {folder}\n"
+            f"auth_type = trust\nauth_file = {folder}/users\n"
+        )
+        with subprocess.Popen([program, "-q", "settings"], user=_USER, cwd=folder) as running:
+            try:
+                until(Path(folder, ".s.PGSQL.6432").exists)
+                yield f"postgresql://tester@/postgres?host={folder}&port=6432"
+            finally:
+                running.kill()
+
+
+def dump_schema(url):
+    return subprocess.check_output([needed_binaries() / "pg_dump", "--schema-only", url])
 
 
 @contextmanager

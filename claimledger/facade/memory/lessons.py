@@ -1,6 +1,7 @@
 """Episodes, procedures and preferences. Their texts are no testimony, so no rule reads them."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from claimledger.algebra.checks import check_flag, check_text, shown
 from claimledger.algebra.claims import Draft
@@ -9,15 +10,15 @@ from claimledger.algebra.names import check_entity
 from claimledger.algebra.predicates import Predicate, check_predicate_name
 from claimledger.algebra.sources import Source, check_trust, read_source
 from claimledger.algebra.time import format_instant, parse_moment
-from claimledger.algebra.values import read_value
+from claimledger.algebra.values import read_value, typed_value
 from claimledger.errors import InputError
 from claimledger.ledger.additions import Additions, Cited
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import REPLACED_BY, RetractionBody
 from claimledger.ledger.bodies.sources import SourceBody
-from claimledger.ledger.claims import live_claims_of
-from claimledger.ledger.positions import now, read_head
+from claimledger.ledger.claims import live_claims_of, slots_by
+from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import procedure_in_force, read_versions, versions_named
@@ -31,7 +32,7 @@ def present(write: Appender, recorded_at: object) -> int:
     """Now or, for history that is being imported, then."""
     if recorded_at is not None:
         return parse_moment(recorded_at, write.zone, "recorded_at").earliest
-    return now(read_head(write.before.connection, write.before.ledger_id))
+    return write.now.time
 
 
 def record_episode(
@@ -61,7 +62,9 @@ def set_procedure(write: Appender, name: object, text: object, details: Details)
     if others := {each.kind for each in read_versions(before, live)} - {"procedure"}:
         raise InputError(f"{shown(source.name)} names a source of kind {min(others)}; use another")
     start = source.time.earliest if source.time else instant
-    then, current = (procedure_in_force(before, source.name, at) for at in (start, instant))
+    then, current = (
+        procedure_in_force(before, source.name, at, is_now=at == instant) for at in (start, instant)
+    )
     additions = Additions(write, lambda _: None)
     if then and then.text == source.text:
         additions.set_trust(source.name, check_trust(details.get("trust")))
@@ -81,10 +84,13 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
     who, about = check_entity(user, "user"), " ".join(check_text(topic, "the topic").split())
     name = check_predicate_name("prefers_" + about.casefold().replace(" ", "_"))
     with store.write(details.get("recorded_at")) as write:
-        additions = Additions(write, lambda name: Predicate(name, "one", value_type="text"))
+        additions = Additions(write, partial(_preference, write.before))
         chosen = read_value(value, write.zone, additions.predicate(name).value_type)
         reader = store.reader_of(write.before)
         held = [claim for side in reader.get(who, name)[0].values for claim in side.claims]
+        # Values of two types never agree, and a claim keeps the type that it was made with.
+        if twin := next((it for it in held if it.value == chosen.text), None):
+            chosen = typed_value(twin.value_type, twin.value, twin.value_id)
         is_now = details.get("time") is None
         if is_now and held and all(it.value == chosen.text and not it.negated for it in held):
             return Outcome(write.before, True, [claim.entry for claim in held]).report()
@@ -104,6 +110,12 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
             write.append(RetractionBody(tuple(rash)), REPLACED_BY + source.name)
         added = additions.added
         return Outcome(write.finish(), not added, numbers, added, source.id).report()
+
+
+def _preference(prefix: Prefix, name: str) -> Predicate:
+    """Its values are text, unless claims have come first: theirs were typed by their form."""
+    is_claimed = bool(slots_by(prefix, "predicate", [name]))
+    return Predicate(name, "one", value_type=None if is_claimed else "text")
 
 
 def _given(details: Details) -> dict[str, object]:

@@ -32,7 +32,8 @@ def _examples(reader: Reader, query: object, **arguments: Any) -> Examples:
 
 def _procedure(reader: Reader, name: object) -> Procedure:
     viewpoint, checked = reader.viewpoint, check_source_name(name)
-    source = procedure_in_force(reader.prefix, checked, viewpoint.valid_at)
+    is_now = not viewpoint.valid_at_given
+    source = procedure_in_force(reader.prefix, checked, viewpoint.valid_at, is_now=is_now)
     times = map(format_instant, (viewpoint.valid_at, viewpoint.known_at))
     return Procedure(
         checked,

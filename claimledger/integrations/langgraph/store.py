@@ -3,8 +3,11 @@
 import asyncio
 import copy
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from datetime import date
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from langgraph.store.base import (
     BaseStore,
@@ -22,6 +25,8 @@ from claimledger.integrations.langgraph import matching, records
 from claimledger.integrations.langgraph.records import Namespace, Record
 
 _QUERY_LENGTH = 10_000
+# Not the loop's own: batches that wait for the writer lock would keep it from the lock's holder.
+_pools: WeakKeyDictionary[asyncio.AbstractEventLoop, ThreadPoolExecutor] = WeakKeyDictionary()
 
 
 class LedgerStore(BaseStore):
@@ -70,7 +75,9 @@ class LedgerStore(BaseStore):
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return await asyncio.to_thread(self.batch, list(ops))
+        loop = asyncio.get_running_loop()
+        pool = _pools.get(loop) or _pools.setdefault(loop, ThreadPoolExecutor())
+        return await loop.run_in_executor(pool, copy_context().run, self.batch, list(ops))
 
     def _read(self, view: View, op: Op) -> Result:
         match op:
