@@ -162,5 +162,5 @@ def retain(target: Target, /, name: str, as_json: bool, **days: int | None) -> N
 
     The days count from when each was recorded.
     """
-    write = target.open().retain(name, **days)
+    write = target.write(lambda it: it.retain(name, **days))
     show(write, as_json, lambda _: say(f"Class {name} is set. Position {write.position}."))

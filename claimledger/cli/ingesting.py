@@ -1,13 +1,14 @@
 """The commands that take in files."""
 
+import io
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import click
 
-from claimledger import ImportReport, IngestReport
-from claimledger.cli import options, workers
+from claimledger import ImportReport, IngestReport, Ledger
+from claimledger.cli import options, trials, workers
 from claimledger.cli.options import Target, example, pairs
 from claimledger.cli.terminal import print_json, progress_bar, say, warn
 
@@ -77,15 +78,30 @@ def ingest(
     if replace and details["replaces"] is not None:
         raise click.UsageError("Give --replace or --replaces, not both.")
     details["replaces"] = replace or details["replaces"]
-    is_stream = is_piped(paths, source)
-    ledger = target.open()
-    with workers.processes(details.pop("jobs")) as executor:
+    jobs, stream, name = details.pop("jobs"), None, source or "stdin"
+    if is_piped(paths, source):
+        stream = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer), trials.MOST_BYTES)
+
+    def trial(empty: Ledger) -> None:
+        if stream:
+            refused = trials.of_stream(empty, stream, name, details)
+        else:
+            refused = trials.of_paths(empty, paths, details)
+        if refused:
+            _ingested(refused, as_json)
+
+    ledger = target.open_for(trial)
+    with workers.processes(jobs) as executor:
         details["executor"] = executor
-        if is_stream:
-            report = ledger.ingest_bytes(sys.stdin.buffer, source or "stdin", **details)
+        if stream:
+            report = ledger.ingest_bytes(stream, name, **details)
         else:
             with progress_bar("Ingesting") as progress:
                 report = ledger.ingest_path(*paths, progress=progress, **details)
+    _ingested(report, as_json)
+
+
+def _ingested(report: IngestReport, as_json: bool) -> None:
     for note in report.notes:
         warn(f"note: {note.place}: {note.text}")
     if report.ignored_fields:
@@ -126,7 +142,8 @@ def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
     else: it is reported, and the exit code is 2.
     """
     given["rename"] = pairs(given["rename"], "--map as OLD=NEW")
-    report = target.open().import_table(file, **given)
+    ledger = target.open_for(lambda empty: trials.of_table(empty, file, given))
+    report = ledger.import_table(file, **given)
     rows = f"Rows: {report.rows:,} read, {len(report.refused):,} refused."
     claims = f"Claims: {report.added:,} new, {report.claims - report.added:,} duplicate."
     _summarise(report, as_json, rows, claims)

@@ -3,18 +3,21 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
 import claimledger
 from claimledger.cli.spreadsheet import write_csv
 from claimledger.cli.terminal import print_json, warn
-from claimledger.cli.wording import ZONE
+from claimledger.cli.wording import ZONE, minute
 
 _PLAIN_VIEW = "claimledger.view"
 _Command = Callable[..., Any]
+_Result = TypeVar("_Result")
 
 
 class Target(NamedTuple):
@@ -28,6 +31,21 @@ class Target(NamedTuple):
         context = click.get_current_context()
         context.meta[ZONE] = opened.zone
         return context.with_resource(opened)
+
+    def open_for(self, trial: Callable[[claimledger.Ledger], object]) -> claimledger.Ledger:
+        """As `open`. One that is not there is created only if `trial` passes on an empty ledger.
+
+        Removing it after a refusal would not do: another process may have begun to write to it.
+        """
+        with suppress(claimledger.NotFoundError):
+            return self.open(create=False)
+        with claimledger.open(":memory:", self.ledger, actor=self.actor) as empty:
+            trial(empty)
+        return self.open()
+
+    def write(self, call: Callable[[claimledger.Ledger], _Result]) -> _Result:
+        """Make a call that may be the ledger's first. If it is refused, nothing is created."""
+        return call(self.open_for(call))
 
 
 def example(*commands: str) -> str:
@@ -98,6 +116,14 @@ def suggest(subject: str, predicate: str | None) -> None:
         warn("No claim has that subject." + f" Did you mean {' or '.join(close)}?" * bool(close))
     elif predicate is not None and predicate not in others:
         warn(f"The claims about that subject are on: {', '.join(others)}.")
+
+
+def warn_of_clock(now: claimledger.View) -> None:
+    if datetime.fromisoformat(now.known_at) > datetime.fromisoformat(now.valid_at):
+        warn(
+            f"note: the log has reached {minute(now.known_at)}, but the clock reads "
+            f"{minute(now.valid_at)}. Answers go by the clock, and nothing expires meanwhile."
+        )
 
 
 def _all(*decorators: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
@@ -175,6 +201,8 @@ def with_view(command: _Command) -> _Command:
         view = ledger.as_of(when, valid_at, receipts=is_audited, reference=reference)
         plain = ledger.as_of(view.position, valid_at) if is_audited else view
         click.get_current_context().meta[_PLAIN_VIEW] = plain
+        if when is None and valid_at is None:
+            warn_of_clock(view)
         command(view, **rest)
 
     return run

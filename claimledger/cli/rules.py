@@ -56,7 +56,7 @@ def adopt(target: Target, /, packs: tuple[str, ...], as_json: bool, **given: Any
 
     A pack takes the place of one with its name.
     """
-    write = target.open().adopt_rules(*packs, **given)
+    write = target.write(lambda it: it.adopt_rules(*packs, **given))
     done = "Already adopted." if write.duplicate else "Adopted."
     show(write, as_json, lambda _: say(f"{done} Position {write.position}."))
     if not (as_json or write.duplicate):

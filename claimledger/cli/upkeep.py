@@ -45,17 +45,20 @@ def seal(target: Target, /, as_json: bool) -> None:
 def verify(target: Target, /, checkpoint: str | None, key: str | None, as_json: bool) -> None:
     """Check that the ledger is as it was written.
 
-    Checks every entry's number, time, hashes and quote, every derived table, and the guard
-    triggers. Names the first fault, and exits 1.
+    Checks every entry's number, time, hashes and quote, every derived table, the guard triggers
+    and the SQL view. Names the first fault, and exits 1. If the search index only needs remaking
+    for this version, it says so, and exits 2.
     """
     try:
         note, public = checkpoint and options.text_of(checkpoint), key and options.public_key(key)
-        result = target.open(read_only=True).verify(checkpoint=note, key=public)
+        ledger = target.open(read_only=True)
+        result = ledger.verify(checkpoint=note, key=public)
     except claimledger.VerificationError as error:
         if as_json:
             print_json({"error": str(error), "entry": error.entry, "table": error.table})
         raise
     show(result, as_json, _verified)
+    options.warn_of_clock(ledger.as_of())
 
 
 def _verified(result: claimledger.Verification) -> None:
@@ -87,7 +90,8 @@ def rebuild(target: Target, /, as_json: bool) -> None:
 def upgrade(target: Target, /, as_json: bool) -> None:
     """Migrate a database to this version.
 
-    Also puts back any missing guard trigger. No hashed byte changes.
+    Also remakes a search index that another version built, and puts back any missing or altered
+    guard trigger or SQL view. No hashed byte changes.
     """
     migrated = claimledger.upgrade(target.db)
     if as_json:

@@ -41,7 +41,9 @@ def claim(target: Target, /, predicate: str, as_json: bool, **given: Any) -> Non
     subject = entity(given.pop("subject"), given.pop("subject_id"))
     value = entity(given.pop("value"), given.pop("value_id"))
     qualifiers = pairs(given.pop("qualifiers"), "--qualifier as NAME=VALUE")
-    write = target.open().claim(subject, predicate, value, qualifiers=qualifiers, **given)
+    write = target.write(
+        lambda it: it.claim(subject, predicate, value, qualifiers=qualifiers, **given)
+    )
     _report(write, as_json, "Already logged" if write.duplicate else "Logged")
 
 
@@ -115,7 +117,8 @@ def define(target: Target, /, predicate: str, as_json: bool, **given: Any) -> No
         given["exclusive"] = list(csv.reader(filter(None, sets), skipinitialspace=True))
     if given["chain"] is not None:
         given["chain"] = next(csv.reader([given["chain"]], skipinitialspace=True), [])
-    write = target.open().define(predicate, **{k: v for k, v in given.items() if v is not None})
+    changes = {name: change for name, change in given.items() if change is not None}
+    write = target.write(lambda it: it.define(predicate, **changes))
     verb = "Already defined" if write.duplicate else "Defined"
     show(write, as_json, lambda _: say(f"{verb}: {predicate}. Position {write.position}."))
 

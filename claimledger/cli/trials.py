@@ -1,0 +1,58 @@
+"""Trying files on an empty ledger in memory, to see whether they are worth creating one for.
+
+Whatever is tried is done again in earnest, so no trial goes further than it must.
+"""
+
+import io
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from claimledger import IngestReport, Ledger
+
+# A table or a stream cannot be stopped part way, so of a larger one only the options are tried.
+MOST_BYTES = 2**20
+
+
+class _Taken(Exception):
+    """A source has been logged, so the trial need not go on."""
+
+
+def of_paths(
+    empty: Ledger, paths: Sequence[str], details: Mapping[str, Any]
+) -> IngestReport | None:
+    """The report, if everything was refused."""
+
+    def stop_once_taken(*_: int) -> None:
+        if empty.position:
+            raise _Taken
+
+    with suppress(_Taken):
+        return _if_refused(empty.ingest_path(*paths, progress=stop_once_taken, **details))
+    return None
+
+
+def of_stream(
+    empty: Ledger, stream: "io.BufferedReader[Any]", name: str, details: Mapping[str, Any]
+) -> IngestReport | None:
+    """As `of_paths`. The stream's buffer must be of `MOST_BYTES`, and nothing is taken from it."""
+    if len(content := stream.peek()) < MOST_BYTES:
+        return _if_refused(empty.ingest_bytes(content, name, **details))
+    empty.ingest_bytes(b"trial", "trial.txt", **details)
+    return None
+
+
+def of_table(empty: Ledger, file: str, given: Mapping[str, Any]) -> None:
+    size = 0
+    with suppress(OSError, ValueError):  # importing it will say what is wrong
+        size = Path(file).expanduser().stat().st_size
+    if size < MOST_BYTES:
+        empty.import_table(file, **given)
+    else:
+        shared = {name: given[name] for name in ("trust", "recorded_at")}
+        empty.claim("Trial", "trial", "trial", source="trial", **shared)
+
+
+def _if_refused(report: IngestReport) -> IngestReport | None:
+    return report if report.refused and not report.position else None
