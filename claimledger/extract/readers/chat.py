@@ -1,41 +1,40 @@
 """The turns of a chat, in the role and content shape that model APIs use. Each is a source."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Self
 
 from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
+from claimledger.extract.readers.chat_dialects import is_item, is_run, translated
+from claimledger.extract.readers.chat_parts import (
+    CALLS,
+    CONTENTS,
+    RESULTS,
+    TEXTS,
+    Fields,
+    first_of,
+    kind_of,
+    parts_of,
+    text_of,
+)
 from claimledger.extract.readers.records import Piece, Record, Remark
 
-Fields = Mapping[str, Any]
+# Ends the name of the instructions that came with a request. Later ones take their place.
+INSTRUCTIONS = ".instructions"
 
 _ORIGINS = {
-    **dict.fromkeys(["user", "human"], "user"),
-    **dict.fromkeys(["assistant", "model", "ai", "bot", "gpt"], "model"),
-    **dict.fromkeys(["tool", "function"], "tool"),
-    **dict.fromkeys(["system", "developer"], "agent"),
+    **dict.fromkeys(["user", "human", "humanmessagechunk"], "user"),
+    **dict.fromkeys(["assistant", "model", "ai", "bot", "gpt", "aimessagechunk"], "model"),
+    **dict.fromkeys(["tool", "function", "toolmessagechunk", "functionmessagechunk"], "tool"),
+    **dict.fromkeys(["system", "developer", "systemmessagechunk"], "agent"),
 }
 _ROLES = ("role", "from", "sender", "type")
-_CONTENTS = ("content", "parts", "value", "text")
 _TIMES = ("time", "timestamp", "created_at", "create_time", "created", "date")
 _THREADS = ("thread", "thread_id", "conversation_id", "session_id", "sessionId")
 _PASSED_ON = ("title", "kind", "trust", "retention", "recorded_at")
-_TEXTS = ("text", "input_text", "output_text", "refusal")
-_CALLS = ("tool_use", "server_tool_use", "function_call", "tool_call")
-_RESULTS = ("tool_result", "function_call_output")
 # Seconds since 1970 will stay below this for three thousand years, and milliseconds are past it.
 _MILLISECONDS = 10**11
-
-
-def is_turn(fields: Fields) -> bool:
-    """A line with an id and a text is a plain source, whatever else it has."""
-    if "id" in fields and "text" in fields:
-        return False
-    turn = _unwrapped(fields)
-    return "role" in turn or _role(turn) in _ORIGINS or turn.get("type") in (*_CALLS, *_RESULTS)
 
 
 class Chat:
@@ -46,136 +45,152 @@ class Chat:
         self._details = details or {}
         self._fallbacks = {"thread": thread}
         self._tools: dict[str, str] = {}
+        self._instructions: object = None
+        self._has_begun = False
 
     @classmethod
     def described(cls, name: str, fields: Fields) -> Self:
         return cls(name, name, _details(fields, (*_THREADS, "id", "uuid")))
 
+    def takes(self, fields: Fields) -> bool:
+        """Whether this object of a file is a turn. One with an id and a text is a plain source."""
+        if "id" in fields and "text" in fields and not _is_setting(fields):
+            return False
+        turn = unwrapped(fields)
+        if "role" in turn or _role(turn) in _ORIGINS or _is_bare(turn) or is_item(turn):
+            return True
+        return self._has_begun and "type" in turn and _is_roleless(turn)
+
     def turn(self, number: int, place: str, given: Fields, sha256: str | None) -> Iterator[Piece]:
-        fields = _unwrapped(given)
-        # Some APIs list a call and its result beside the messages, with no role.
-        is_bare = fields.get("type") in (*_CALLS, *_RESULTS)
+        fields, self._has_begun = unwrapped(given), True
+        record = Record(place, f"{self._name}#{number}", "", sha256=sha256)
+        if is_run(fields) and fields.get("instructions") not in (None, self._instructions):
+            self._instructions = fields["instructions"]
+            named = record._replace(name=f"{record.name}{INSTRUCTIONS}")
+            yield from self._read(named, {"role": "system", "content": self._instructions})
+        messages = _common(fields)
+        if not messages:
+            yield Remark(place, "left out: the turn has no content")
+        for index, message in enumerate(messages, 1):
+            name = f"{record.name}.{index}" if len(messages) > 1 else record.name
+            yield from self._read(record._replace(name=name), message)
+
+    def _read(self, record: Record, fields: Fields) -> Iterator[Piece]:
+        """A message in the common shape."""
+        is_bare = _is_bare(fields)
         origin = "model" if is_bare else _origin(fields)
-        content = _first(fields, _CONTENTS)
+        content = first_of(fields, CONTENTS)
         if origin != "tool" and isinstance(content, int | float):
             raise InputError(f"the content is {shown(content)}; give text, or a list of parts")
-        parts = [fields] if is_bare else _parts(content)
+        parts = [fields] if is_bare else parts_of(content)
         parts += [{"type": "tool_call"} | call for call in _calls(fields)]
         if isinstance(fields.get("refusal"), str):
             parts.append({"text": fields["refusal"]})
-        sorted_parts: dict[str, list[Fields]] = defaultdict(list)
-        for part in parts:
-            sorted_parts[_kind(part)].append(part)
-        details = {**self._details, **_details(fields, _THREADS)}
-        record = Record(place, f"{self._name}#{number}", "", details, sha256)
+        results = [part for part in parts if kind_of(part) == "result"]
+        record = record._replace(details={**self._details, **_details(fields, _THREADS)})
         lost: list[str] = []
         # A result comes in the user's turn, but the user did not say it.
-        for index, result in enumerate(sorted_parts["result"], 1):
+        for index, result in enumerate(results, 1):
             name = record.name if is_bare else f"{record.name}.{index}"
-            text = self._text(_parts(_first(result, ("content", "output"))), lost)
+            text = text_of(parts_of(first_of(result, ("content", "output"))), self._tools, lost)
             if text.strip():
                 yield self._said(record._replace(name=name, text=text), "tool", result)
-        text = self._text([part for part in parts if _kind(part) != "result"], lost)
+        text = text_of([part for part in parts if kind_of(part) != "result"], self._tools, lost)
         if text.strip():
             yield self._said(record._replace(text=text), origin, fields)
-        elif not sorted_parts["result"] and not lost:
-            yield Remark(place, "left out: the turn has no content")
+        elif not results and not lost:
+            yield Remark(record.place, "left out: the turn has no content")
         if lost:
-            yield Remark(place, f"left out, being no text: {', '.join(dict.fromkeys(lost))}")
+            kinds = ", ".join(dict.fromkeys(lost))
+            yield Remark(record.place, f"left out, being no text: {kinds}")
 
     def _said(self, record: Record, origin: str, fields: Fields) -> Record:
         details, fallbacks = {**record.details, "origin": origin}, dict(self._fallbacks)
-        name = _first(fields, ("speaker", "name"))
+        name = first_of(fields, ("speaker", "name"))
         if origin == "user":
             details["speaker"], fallbacks["speaker"] = name, "user"
         elif origin == "model":
             details["speaker"] = name if name and "role" in fields else "assistant"
         elif origin == "tool":
-            call = _first(fields, ("tool_call_id", "tool_use_id", "call_id"))
+            call = first_of(fields, ("tool_call_id", "tool_use_id", "call_id"))
             details["title"] = name or self._tools.get(str(call)) or details.get("title")
         # A speaker that the caller gives is the user.
         unset = () if origin == "user" else ("speaker",)
         return record._replace(details=details, fallbacks=fallbacks, unset=unset)
 
-    def _text(self, parts: list[Fields], lost: list[str]) -> str:
-        blocks = []
-        for part in parts:
-            kind = _kind(part)
-            if kind == "text":
-                blocks.append(_first(part, ("text", "refusal")) or "")
-                if not isinstance(blocks[-1], str):
-                    raise InputError(f"a part's text is {shown(blocks[-1])}; give it as text")
-            elif kind == "call":
-                blocks.append(self._call(part))
-            elif kind == "data":
-                blocks.append(json.dumps(part, ensure_ascii=False))
-            else:
-                lost.append(str(part["type"]))
-        return "\n\n".join(filter(None, blocks))
 
-    def _call(self, part: Fields) -> str:
-        """As code, so that it can be found but gives no claim: to ask is not to assert."""
-        call = part["function"] if isinstance(part.get("function"), dict) else part
-        name, arguments = call.get("name"), _first(call, ("arguments", "input", "args"))
-        self._tools[str(_first(part, ("call_id", "id")))] = str(name)
-        if not isinstance(arguments, str):
-            arguments = json.dumps(arguments or {}, ensure_ascii=False)
-        line = " ".join(f"{name}({arguments})".split())
-        return f"```tool-call\n{line.lstrip('`~')}\n```"
+def untranslated(given: Fields) -> Record | None:
+    """The one source that version 0.1 made of this message, if it misread it for want of a dialect.
+
+    It took Gemini's and Bedrock's parts for JSON said by the sender, and named no custom tool.
+    """
+    fields = unwrapped(given)
+    if _role(fields) not in _ORIGINS or _common(fields) == [fields]:
+        return None
+    try:
+        pieces = list(Chat("", None)._read(Record("", "", ""), fields))
+    except (InputError, TypeError):
+        return None
+    records = [piece for piece in pieces if isinstance(piece, Record)]
+    return records[0] if len(records) == 1 else None
 
 
-def _unwrapped(fields: Fields) -> Fields:
+def unwrapped(fields: Fields) -> Fields:
     """Logs often put the message inside an envelope that has its time."""
-    inner = _first(fields, ("message", "data"))
+    if fields.get("type") == "constructor" and isinstance(fields.get("kwargs"), dict):
+        return dict(fields["kwargs"])  # as LangChain's `dumps` writes it
+    inner = first_of(fields, ("message", "data"))
     is_wrapped = isinstance(inner, dict) and "content" in inner and "content" not in fields
     return {**fields, **inner} if is_wrapped else fields
 
 
-def _first(fields: Fields, keys: tuple[str, ...]) -> Any:
-    return next((fields[key] for key in keys if fields.get(key) not in (None, "", [])), None)
+def _common(fields: Fields) -> list[Fields]:
+    if _is_bare(fields):
+        return [fields]
+    has_no_role = is_run(fields) or _is_roleless(fields)
+    return translated(fields, None if has_no_role else _origin(fields))
+
+
+def _is_bare(fields: Fields) -> bool:
+    """Some APIs list a call and its result beside the messages, with no role."""
+    return fields.get("type") in (*CALLS, *RESULTS)
+
+
+def _is_roleless(fields: Fields) -> bool:
+    """Whether it is an item of some other kind than a message, known or not."""
+    kind = fields.get("type")
+    if kind is None:  # an item that the API holds is given by its id alone
+        return [key for key, it in fields.items() if it is not None] == ["id"]
+    if not isinstance(kind, str) or kind in ("message", *TEXTS) or _role(fields) in _ORIGINS:
+        return False
+    return first_of(fields, _ROLES[:-1]) is None or first_of(fields, CONTENTS) is None
+
+
+def _is_setting(fields: Fields) -> bool:
+    """The one item of OpenAI's that has an id and a `text`, which is a format."""
+    return fields.get("type") == "configuration_update" and not isinstance(fields["text"], str)
 
 
 def _role(fields: Fields) -> str:
-    return str(_first(fields, _ROLES)).strip().lower()
+    return str(first_of(fields, _ROLES)).strip().lower()
 
 
 def _origin(fields: Fields) -> str:
     if _role(fields) not in _ORIGINS:
-        role = shown(_first(fields, _ROLES))
+        role = shown(first_of(fields, _ROLES))
         raise InputError(f"the role is {role}; use user, assistant, tool or system")
     return _ORIGINS[_role(fields)]
 
 
-def _parts(content: object) -> list[Fields]:
-    listed = content if isinstance(content, list) else [] if content is None else [content]
-    return [
-        part
-        if isinstance(part, dict)
-        else {"text": part if isinstance(part, str) else json.dumps(part, ensure_ascii=False)}
-        for part in listed
-    ]
-
-
 def _calls(fields: Fields) -> list[dict[str, Any]]:
-    calls = _parts(fields.get("tool_calls") or fields.get("function_call"))
+    calls = parts_of(fields.get("tool_calls") or fields.get("function_call"))
     return [{key: it for key, it in call.items() if key != "type"} for call in calls]
 
 
-def _kind(part: Fields) -> str:
-    kind = part.get("type")
-    if kind in _TEXTS or (kind is None and set(part) == {"text"}):
-        return "text"
-    if kind in _CALLS:
-        return "call"
-    if kind in _RESULTS or str(kind).endswith("_tool_result"):
-        return "result"
-    return "data" if kind is None else "other"
-
-
 def _details(fields: Fields, threads: tuple[str, ...]) -> dict[str, object]:
-    thread = _first(fields, threads)
+    thread = first_of(fields, threads)
     details = {key: fields.get(key) for key in _PASSED_ON} | {
-        "time": _time(_first(fields, _TIMES)),
+        "time": _time(first_of(fields, _TIMES)),
         "thread": str(thread) if type(thread) is int else thread,
     }
     return {key: it for key, it in details.items() if it is not None}

@@ -11,10 +11,12 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.extract.decoding import with_line_feeds
-from claimledger.extract.readers.chat import Chat, is_turn
+from claimledger.extract.readers.chat import Chat
+from claimledger.extract.readers.chat_parts import first_of
 from claimledger.extract.readers.records import Fault, Original, Piece, Record, hash_of, with_share
 
 _TURNS = ("messages", "conversation", "conversations", "chat_messages", "contents", "turns")
+_SYSTEMS = ("system", "systemInstruction", "system_instruction")
 _SHAPES = 'write {"id": "note-1", "text": "..."}, or a turn as {"role": "user", "content": "..."}'
 
 
@@ -29,7 +31,7 @@ def read(original: Original) -> Iterator[Piece]:
             if key := next((it for it in _TURNS if _lists_turns(fields, it)), None):
                 name = original.name if len(objects) == 1 else f"{original.name}#{index}"
                 pieces = _conversation(name, place, fields, _items(written, key))
-            elif is_turn(fields):
+            elif own.takes(fields):
                 pieces = own.turn(index, place, fields, hash_of(written))
             else:
                 pieces = iter([_source(place, fields, hash_of(written))])
@@ -115,8 +117,9 @@ def _conversation(
     name: str, place: str, fields: dict[str, Any], turns: list[str]
 ) -> Iterator[Piece]:
     chat = Chat.described(name, fields)
-    if fields.get("system"):
-        system = {"role": "system", "content": fields["system"]}
+    if prompt := first_of(fields, _SYSTEMS):
+        is_geminis = isinstance(prompt, dict) and "parts" in prompt
+        system = {"role": "system", "content": prompt["parts"] if is_geminis else prompt}
         yield from chat.turn(0, f"{place}: system", system, None)
     for number, written in enumerate(turns, 1):
         try:

@@ -1,0 +1,84 @@
+"""The parts of a chat message (text, tool calls and their results), and the text of each."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from claimledger.algebra.checks import shown
+from claimledger.errors import InputError
+
+Fields = Mapping[str, Any]
+
+CONTENTS = ("content", "parts", "value", "text")
+TEXTS = ("text", "input_text", "output_text", "refusal")
+CALLS = ("tool_use", "server_tool_use", "function_call", "tool_call")
+RESULTS = ("tool_result", "function_call_output")
+_LEFT_OUT = "left out"
+
+
+def first_of(fields: Fields, keys: Iterable[str]) -> Any:
+    """The value of the first of these keys that is given and not empty."""
+    return next((fields[key] for key in keys if fields.get(key) not in (None, "", [])), None)
+
+
+def as_json(data: object) -> str:
+    """Dates, decimals and the like become text. Any other object raises `TypeError`."""
+    return json.dumps(data, ensure_ascii=False, default=msgspec.to_builtins)
+
+
+def parts_of(content: object) -> list[Fields]:
+    listed = content if isinstance(content, list) else [] if content is None else [content]
+    return [
+        part
+        if isinstance(part, dict)
+        else {"text": part if isinstance(part, str) else json.dumps(part, ensure_ascii=False)}
+        for part in listed
+    ]
+
+
+def left_out(kind: object) -> Fields:
+    """A part that gives only a note, which names `kind`."""
+    return {"type": _LEFT_OUT, _LEFT_OUT: kind}
+
+
+def kind_of(part: Fields) -> str:
+    """One of `text`, `call`, `result`, `data` (stored as JSON) and `other` (left out)."""
+    kind = part.get("type")
+    if kind in TEXTS or (kind is None and set(part) == {"text"}):
+        return "text"
+    if kind in CALLS:
+        return "call"
+    if kind in RESULTS or str(kind).endswith("_tool_result"):
+        return "result"
+    return "data" if kind is None else "other"
+
+
+def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> str:
+    """Adds each call's tool to `tools` under the call's id, and what is left out to `lost`."""
+    blocks = []
+    for part in parts:
+        kind = kind_of(part)
+        if kind == "text":
+            blocks.append(first_of(part, ("text", "refusal")) or "")
+            if not isinstance(blocks[-1], str):
+                raise InputError(f"a part's text is {shown(blocks[-1])}; give it as text")
+        elif kind == "call":
+            blocks.append(_call(part, tools))
+        elif kind == "data":
+            blocks.append(as_json(part))
+        else:
+            lost.append(str(part.get(_LEFT_OUT, part["type"])))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _call(part: Fields, tools: dict[str, str]) -> str:
+    """As code, so that it can be found but gives no claim: to ask is not to assert."""
+    call = part["function"] if isinstance(part.get("function"), dict) else part
+    name, arguments = call.get("name"), first_of(call, ("arguments", "input", "args"))
+    tools[str(first_of(part, ("call_id", "id")))] = str(name)
+    if not isinstance(arguments, str):
+        arguments = as_json(arguments or {})
+    line = " ".join(f"{name}({arguments})".split())
+    return f"```tool-call\n{line.lstrip('`~')}\n```"

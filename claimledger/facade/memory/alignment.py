@@ -1,0 +1,388 @@
+"""Which of the messages sent are turns that the thread has, or had before an erasure.
+
+A host may send the whole history, a window on it, or only the latest exchange, and people do repeat
+themselves. So words that the thread has are not enough: they must lie on a path through it (see
+`paths`) that is too particular to be chance. When in doubt a turn is new, since a duplicate can be
+retracted and a lost turn cannot be recovered.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import pairwise
+from operator import or_
+from typing import Literal, NamedTuple
+
+from claimledger.algebra.time import SECOND, Time
+from claimledger.facade.memory.paths import Path, Paths
+
+# Amounts of evidence, as `_weight` counts it.
+_SOME, _ENOUGH, _PLENTY = 2, 3, 4
+# So many turns in their old order are a resend, however brief they are.
+_LONG = 6
+# A host that remembers as it goes logs a turn within this time.
+_PROMPTLY = 300 * SECOND
+
+
+class Words(NamedTuple):
+    text: str
+    speaker: str | None
+    origin: str
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether it is like "Yes." or "Go on", which anyone says more than once."""
+        text = self.text
+        return len(text) <= 20 and len(text.split()) <= 2 and not any(map(str.isdigit, text))
+
+
+class Sent(NamedTuple):
+    """A turn in the caller's list. `name` is the one that its id gives it, if it has an id.
+
+    `timing` says whose `time` it is: the message's own, the call's, one that an SDK put on the
+    object when it was made, or only the present. `former` is how an earlier version read it.
+    """
+
+    words: Words
+    is_users: bool
+    name: str | None
+    has_automatic_id: bool
+    time: Time
+    timing: Literal["own", "call", "automatic", "now"]
+    former: Words | None = None
+
+
+class Slot(NamedTuple):
+    """A turn of the thread or, with no `name`, a hole: an erased source that may have been one.
+
+    `words` is None for a turn that has not been read. `follows` says that it came in one call with
+    the turn before, and `is_gap` that the thread's numbering leaves room for a turn at this hole.
+    """
+
+    entry: int
+    name: str | None = None
+    number: int | None = None
+    words: Words | None = None
+    time: str | None = None
+    recorded_at: int = 0
+    is_retracted: bool = False
+    follows: bool = False
+    is_gap: bool = False
+
+
+class Alignment:
+    """`placed` maps each sent turn that is not new, by its index, to that of its slot.
+
+    `doubtful` are those of them that could also be new. `retimed` are new only by the call's time.
+    `is_plain` says that the messages clearly go on from the end of the thread.
+    """
+
+    def __init__(self, turns: Sequence[Sent], slots: Sequence[Slot], *, timed: bool = True) -> None:
+        self._turns, self._slots = turns, slots
+        self._held = [index for index, slot in enumerate(slots) if slot.name]
+        self._is_history = is_history(turns)
+        self.placed: dict[int, int] = {}
+        self.doubtful: set[int] = set()
+        self.retimed: list[int] = []
+        self.is_plain = False
+        if not turns or not self._held:
+            return
+        self._compare(timed)
+        self._place_start()
+        self._place_rest()
+        self._place_by_label()
+        if timed and 0 not in self.placed and any(it.timing == "call" for it in turns):
+            self._place_retimed()
+
+    def _compare(self, timed: bool) -> None:
+        """Find the slots with each turn's words: all, those with no other id, and the sure ones."""
+        by_words: dict[Words | None, int] = defaultdict(int)
+        by_time: dict[str | None, int] = defaultdict(int)
+        by_name: dict[str | None, int] = defaultdict(int)
+        for index, slot in enumerate(self._slots):
+            if slot.words:
+                by_words[slot.words] |= 1 << index
+                by_time[slot.time] |= 1 << index
+                by_name[None if slot.number is not None else slot.name] |= 1 << index
+        fits: list[int] = []
+        self._agreed: list[int] = []
+        self._sure: list[int] = []
+        for turn in self._turns:
+            fit, then = by_words[turn.words] | by_words[turn.former], by_time[turn.time.encode()]
+            if turn.timing == "own" or (turn.timing == "call" and timed):
+                fit &= then
+            sure, agreed = 0, fit
+            if turn.name:
+                # A message may get its id only after it was first remembered.
+                sure = fit & by_name[turn.name]
+                agreed = sure | (fit & by_name[None])
+            elif turn.timing == "automatic":
+                sure = agreed = fit & then
+            fits.append(fit)
+            self._agreed.append(agreed)
+            self._sure.append(sure)
+        self._paths = self._paths_of(self._narrowed(fits))
+
+    def _narrowed(self, fits: list[int]) -> list[int]:
+        """Once a party's ids are seen to last, a later turn of theirs with a new id is new."""
+        known = [index for index, sure in enumerate(self._sure) if sure]
+        lasting = {self._turns[index].words.origin for index in known}
+        taken = reduce(or_, self._sure)
+        for index, turn in enumerate(self._turns):
+            is_later = turn.words.origin in lasting and index > known[-1]
+            fit = self._agreed[index] if is_later else fits[index]
+            fits[index] = self._sure[index] or fit & ~taken
+        return fits
+
+    def _paths_of(self, fits: list[int]) -> Paths:
+        slots = list(enumerate(self._slots))
+        holes = _bits(index for index, slot in slots if not slot.name)
+        gaps = _bits(index for index, slot in slots if slot.is_gap)
+        starts = _bits(index for index, slot in slots if not slot.follows)
+        forks, open_holes = [], []
+        for turn, fit, sure in zip(self._turns, fits, self._sure, strict=True):
+            # Only the stamps of untimed turns show which came in one call.
+            forks.append(starts if turn.timing == "now" and not sure else -1)
+            open_holes.append(0 if sure else holes if turn.name else gaps)
+            if (
+                fit.bit_count() == 1
+            ):  # an edit in place is logged just before the turns that are new
+                starts |= fit << 1
+        return Paths(fits, holes, open_holes, forks)
+
+    def _place_start(self) -> None:
+        """Place the leading turns: at the thread's end, or from its start, or else anywhere."""
+        paths, end = self._paths, 1 << self._held[-1]
+        no_holes = paths._replace(open_holes=[0] * len(self._turns))
+        best: Path = []
+        for path in (
+            no_holes.longest(0, -1, ends=end, jumps=False),
+            paths.longest(0, -1, ends=end, jumps=False),
+            paths.longest(0, 1, jumps=False),
+            paths.longest(0, 1),
+            no_holes.longest(0, -1),
+            paths.longest(0, -1),
+        ):
+            path = self._trimmed(path)
+            if path and self._improves(path, best) and self._is_resent(path):
+                best = path
+        if best:
+            self.placed = dict(enumerate(best))
+            self.doubtful = self._doubts(best)
+            is_overlap = self._reaches_end(best) and not self._jumps(best)
+            self.is_plain = is_overlap and self._weight(self._read(best)) >= _ENOUGH
+
+    def _trimmed(self, path: Path) -> Path:
+        """Without any ending that is only a jump, a hole and a brief turn, as chance would give."""
+        while len(read := self._read(path)) < len(path):
+            last_hole = max(set(range(len(path))).difference(read))
+            before = max((index for index in read if index < last_hole), default=-1)
+            after = range(last_hole + 1, len(path))
+            if not self._jumps(path[max(before, 0) :]) or self._is_telling(after, _SOME):
+                break
+            path = path[: before + 1]
+        return path
+
+    def _improves(self, path: Path, best: Path) -> bool:
+        """A longer path must bring words of its own, or it is only the thread repeating itself."""
+        if len(path) <= len(best):
+            return len(path) == len(best) and len(self._read(path)) > len(self._read(best))
+        if not best:
+            return True
+        gain = self._weight(self._read(path)) - self._weight(self._read(best))
+        ends = self._is_from_start(path) + self._reaches_end(path)
+        return gain >= (_ENOUGH, 1, 0)[ends] or any(self._sure[len(best) : len(path)])
+
+    def _is_resent(self, path: Path) -> bool:
+        """Whether these leading turns are being sent again, and not said again."""
+        read, turns = self._read(path), self._turns
+        if self._sure[len(path) - 1] or (any(self._sure[: len(path)]) and not self._jumps(path)):
+            return True
+        weight, has_more = self._weight(read), len(path) < len(turns)
+        from_start, jumps = self._is_from_start(path), self._jumps(path)
+        is_retracted = any(self._slots[slot].is_retracted for slot in path)
+        if len(read) < len(path) and weight < (_ENOUGH if jumps else _SOME):
+            return self._fills_gaps(path)
+        if self._is_relabelled(path):
+            if not has_more and not self._is_history:
+                return from_start and (weight >= _ENOUGH or is_retracted) and self._is_last(path)
+            if weight < _SOME and turns[0].is_users and not from_start:
+                return False
+        if self._reaches_end(path) and not jumps:
+            return True
+        if not has_more and not jumps and all(it.timing in ("own", "call") for it in turns):
+            # A retry, unless the thread is still at that time: a day holds many a "Yes."
+            return weight > len(path) or not self._is_current(path[-1])
+        if self._is_history:
+            if from_start:
+                return len(path) > 1 or weight >= _SOME
+            return len(path) >= _LONG or weight >= _ENOUGH
+        # One exchange. A user who asks again looks just like an answer that was regenerated.
+        if len(turns) == 1 or not self._is_last(path):
+            return False
+        if self._reaches_end(path) or is_retracted:
+            return True
+        return weight >= _SOME and (from_start or (len(path) > 1 and not turns[0].is_users))
+
+    def _doubts(self, path: Path) -> set[int]:
+        """The turns on a path that would look the same if they had been said again."""
+        read, from_start = self._read(path), self._is_from_start(path)
+        if self._sure[len(path) - 1]:
+            return set()
+        has_more, at_end = len(path) < len(self._turns), self._reaches_end(path)
+        if jumps := self._jumps(path):
+            ending = [index for index in read if index >= jumps[-1]]
+            if not self._is_telling(ending, _SOME) and not (at_end and has_more):
+                return set(ending)
+        is_slight = self._weight(read) < _SOME or not (has_more or self._is_history)
+        if is_slight and self._is_relabelled(path) and not self._turns[0].has_automatic_id:
+            return set(read)
+        is_timed = self._turns[0].timing != "now" and not self._is_current(path[-1])
+        if at_end or is_timed or any(self._sure[: len(path)]):
+            return set()
+        return set() if self._is_history and (from_start or len(path) > 2) else set(read)
+
+    def _place_rest(self) -> None:
+        """Place the runs of old turns that follow a summary, a cut, or a turn changed in place."""
+        used = _bits(self.placed.values())
+        offsets = {slot - index for index, slot in self.placed.items()}
+        first = waiting = len(self.placed)
+        while first < len(self._turns):
+            starts = self._paths.fits[first] & ~used
+            path = self._paths.longest(first, starts) if starts else []
+            path = path[: next((n for n, slot in enumerate(path) if used >> slot & 1), None)]
+            while path and not self._slots[path[-1]].name:
+                path.pop()
+            if path and self._resumes(first, path, offsets, waiting, used):
+                self.placed.update(enumerate(path, first))
+                used |= _bits(path)
+                used = self._place_between(range(waiting, first), used)
+                if any(index not in self.placed for index in range(waiting, first)):
+                    self.doubtful.update(it for it in self._read(path, first) if not self._sure[it])
+                offsets.update(slot - index for index, slot in enumerate(path, first))
+                waiting = first + len(path)
+            first += max(len(path), 1)
+
+    def _resumes(self, first: int, path: Path, offsets: set[int], waiting: int, used: int) -> bool:
+        read = self._read(path, first)
+        if self._sure[read[-1]]:
+            return True
+        is_next = waiting > 0 and self._paths.is_step(self.placed[waiting - 1], path[0])
+        in_place = is_next or path[0] - first in offsets
+        if in_place and any(self._slots[slot].is_retracted for slot in path):
+            return True
+        users = [index for index in read if self._turns[index].is_users]
+        if in_place or all(fit & ~used for fit in self._paths.fits[waiting:first]):
+            return bool(users) and self._weight(read) >= (_ENOUGH if is_next else _PLENTY)
+        particular = {it for index in users if not (it := self._turns[index].words).is_brief}
+        return len(particular) > 1
+
+    def _place_between(self, waiting: range, used: int) -> int:
+        """Turns that stand before old ones are old too, if the thread has them or a hole there."""
+        for index in reversed(waiting):
+            fit = (
+                self._agreed[index]
+                if self._turns[index].words.is_brief
+                else self._paths.fits[index]
+            )
+            just_before = (1 << self.placed.get(index + 1, 0)) >> 1
+            if free := fit & ~used or just_before & self._paths.open_holes[index] & ~used:
+                self.placed[index] = free.bit_length() - 1
+                used |= 1 << self.placed[index]
+        return used
+
+    def _place_by_label(self) -> None:
+        """Place the turns that are known by their id or their exact time, wherever they stand."""
+        used = _bits(self.placed.values())
+        for index, turn in enumerate(self._turns):
+            if index in self.placed:
+                continue
+            found = self._sure[index]
+            if not found and turn.timing in ("own", "automatic") and _is_exact(turn.time):
+                found = self._agreed[index] & ~used
+                if found and self._is_current(found.bit_length() - 1):
+                    found = 0
+                found = found or self._hole_at(index, turn.time)
+            if found:
+                self.placed[index] = found.bit_length() - 1
+                used |= 1 << self.placed[index]
+
+    def _hole_at(self, index: int, time: Time) -> int:
+        """The hole after the turn before, if it was logged just after this turn was said."""
+        following = self.placed.get(index - 1, len(self._slots)) + 1
+        if not self._paths.open_holes[index] >> following & 1:
+            return 0
+        is_then = 0 <= self._slots[following].recorded_at - time.earliest <= _PROMPTLY
+        return is_then << following
+
+    def _place_retimed(self) -> None:
+        """A host may give each call the present time, which is then not that of its old turns."""
+        other = Alignment(self._turns, self._slots, timed=False)
+        path = [other.placed[index] for index in sorted(other.placed)]
+        if 0 not in other.placed or len(path) < 2:
+            return
+        has_more = len(path) < len(self._turns)
+        has_grown = has_more and self._reaches_end(path)
+        is_same_time = self._slots[path[-1]].time == self._turns[max(other.placed)].time.encode()
+        if has_grown or is_same_time:
+            self.placed, self.doubtful = other.placed, other.doubtful
+        elif has_more and len(path) >= _LONG and self._is_from_start(path):
+            self.placed, self.doubtful = other.placed, set(other.placed)
+        else:
+            self.retimed = [index for index in other.placed if index not in self.placed]
+
+    def _read(self, path: Path, first: int = 0) -> list[int]:
+        """The turns that the path finds in the thread, and not at holes."""
+        return [index for index, slot in enumerate(path, first) if self._slots[slot].name]
+
+    def _weight(self, turns: Iterable[int]) -> int:
+        """How unlikely it is that all this was said again: 1 for each brief text, 2 for another."""
+        return sum(2 - words.is_brief for words in {self._turns[index].words for index in turns})
+
+    def _is_telling(self, turns: Sequence[int], weight: int) -> bool:
+        return self._weight(turns) >= weight or any(self._sure[index] for index in turns)
+
+    def _jumps(self, path: Path) -> list[int]:
+        """The turns that the path reaches by a jump."""
+        pairs = enumerate(pairwise(path), 1)
+        return [n for n, (a, b) in pairs if b != a + 1 and not self._paths.is_step(a, b)]
+
+    def _is_from_start(self, path: Path) -> bool:
+        return path[0] <= self._held[0]
+
+    def _reaches_end(self, path: Path) -> bool:
+        return self._held[-1] in path
+
+    def _is_last(self, path: Path) -> bool:
+        """Whether the user has said nothing since the path began, but what is on it."""
+        later = set(self._held).difference(path)
+        words = (self._slots[slot].words for slot in later if slot > path[0])
+        return all(it and it.origin != "user" for it in words)
+
+    def _is_current(self, slot: int) -> bool:
+        """Whether the thread's last turn is another one with the same time."""
+        last = self._held[-1]
+        return slot != last and self._slots[slot].time == self._slots[last].time
+
+    def _is_relabelled(self, path: Path) -> bool:
+        """Whether a turn was logged under another id, as when a host makes new ones each call."""
+        return any(not self._agreed[index] >> path[index] & 1 for index in self._read(path))
+
+    def _fills_gaps(self, path: Path) -> bool:
+        """Whether the path is the whole thread, with a message for each number that is missing."""
+        last = self._slots[self._held[-1]]
+        is_whole = self._is_from_start(path) and len(self._read(path)) == len(self._held)
+        return is_whole and (last.number == len(path) or (last.number is None and self._is_history))
+
+
+def is_history(turns: Sequence[Sent]) -> bool:
+    """Whether there is more than one exchange: a user speaks after a reply, or twice running."""
+    return len(turns) > 2 and any(turn.is_users for turn in turns[1:])
+
+
+def _is_exact(time: Time) -> bool:
+    return time.precision not in ("year", "month", "day")
+
+
+def _bits(slots: Iterable[int]) -> int:
+    return reduce(or_, (1 << slot for slot in slots), 0)

@@ -1,0 +1,82 @@
+"""A caller's messages as plain data. No SDK is imported: its objects are told by their shape."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from claimledger.algebra.checks import shown
+from claimledger.errors import InputError, located
+
+
+def plain_messages(messages: object) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """Each message with its number in the caller's list. A stream's chunks are one message."""
+    joined: list[tuple[int, Any]] = []
+    for number, message in enumerate(_listed(messages), 1):
+        if joined and _continues(joined[-1][1], message):
+            try:
+                joined[-1] = (joined[-1][0], joined[-1][1] + message)
+                continue
+            except (TypeError, ValueError):
+                pass  # LangChain refuses to add chunks of different messages
+        joined.append((number, message))
+    for number, message in joined:
+        with located(f"message {number}"):
+            fields = _fields(message)
+        yield number, fields
+
+
+def is_automatic(key: object) -> bool:
+    """Whether LangChain made this id up for an object, so that it says nothing of the turn."""
+    return isinstance(key, str) and key.startswith("lc_") and not key.startswith("lc_run")
+
+
+def _listed(messages: object) -> list[object]:
+    is_pair = isinstance(messages, tuple) and len(messages) == 2 and isinstance(messages[0], str)
+    if is_pair or isinstance(messages, str | Mapping) or _is_object(messages):
+        return [messages]
+    if isinstance(messages, bytes) or not isinstance(messages, Iterable):
+        raise InputError(f"messages is {shown(messages)}; give a list of messages, or a text")
+    return list(messages)
+
+
+def _continues(chunk: Any, following: Any) -> bool:
+    """Whether these are LangChain's chunks of one streamed message."""
+    kind = str(getattr(chunk, "type", ""))
+    if type(chunk) is not type(following) or not kind.endswith("MessageChunk"):
+        return False
+    ids = {it.id for it in (chunk, following) if it.id and not is_automatic(it.id)}
+    return len(ids) <= 1 and getattr(chunk, "chunk_position", None) != "last"
+
+
+def _fields(message: object) -> Mapping[str, Any]:
+    if isinstance(message, str):
+        return {"role": "user", "content": message}
+    if isinstance(message, tuple | list) and len(message) == 2:
+        message = {"role": message[0], "content": message[1]}
+    try:
+        fields = _plain(message)
+    except RecursionError:
+        raise InputError("it holds itself, or is nested too deeply; give plain data") from None
+    if not isinstance(fields, Mapping):
+        raise InputError(f"it is {shown(message)}; give a mapping with a role and a content")
+    return fields
+
+
+def _is_object(given: object) -> bool:
+    """Whether it is a Pydantic model or a dataclass, as the SDKs' messages and parts are."""
+    is_model = callable(getattr(given, "model_dump", None))
+    return (is_model or dataclasses.is_dataclass(given)) and not isinstance(given, type)
+
+
+def _plain(given: Any) -> Any:
+    if given is None or isinstance(given, str):
+        return given
+    if isinstance(given, Mapping):
+        return {key: _plain(it) for key, it in given.items()}
+    if isinstance(given, list | tuple):
+        return list(map(_plain, given))
+    if not _is_object(given):
+        return given
+    if hasattr(given, "model_dump"):
+        return given.model_dump()
+    return {it.name: _plain(getattr(given, it.name, None)) for it in dataclasses.fields(given)}

@@ -1,0 +1,66 @@
+"""The ways through a thread's log that spell out a list of messages.
+
+A conversation with regenerated and edited turns is a tree, logged in the order in which it grew,
+with no link from a turn to its parent. So a history is a path that steps from a slot to the next,
+or jumps ahead to where a branch may begin. A set of slots is an integer with a bit for each, which
+lets every path be followed at once, however often the thread repeats itself.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# For each message in turn, the slot that it is.
+Path = list[int]
+
+
+class Paths(NamedTuple):
+    """`fits` has, for each message, the slots that have its words.
+
+    `holes` are the slots of erased sources, which a path may pass over, and `open_holes` has those
+    that each message may have filled. `forks` has the slots to which each message may be a jump.
+    """
+
+    fits: Sequence[int]
+    holes: int
+    open_holes: Sequence[int]
+    forks: Sequence[int]
+
+    def longest(self, first: int, starts: int, *, ends: int = -1, jumps: bool = True) -> Path:
+        """The longest path of the messages from `first` on, from one of `starts` to one of `ends`.
+
+        It never ends in a hole: anything fits one, so only a turn after it shows it was filled.
+        """
+        reached: list[int] = []
+        ahead = self.through_holes(starts)
+        for index in range(first, len(self.fits)):
+            if reached:
+                ahead = self.through_holes(reached[-1] << 1)
+                if jumps:
+                    ahead |= self.forks[index] & -((reached[-1] & -reached[-1]) << 1)
+            if not (slots := ahead & (self.fits[index] | self.open_holes[index])):
+                break
+            reached.append(slots)
+        while reached and not reached[-1] & ends & ~self.holes:
+            reached.pop()
+        if not reached:
+            return []
+        path = [(reached.pop() & ends & ~self.holes).bit_length() - 1]
+        for slots in reversed(reached):
+            path.append(self._before(path[-1], slots))
+        return path[::-1]
+
+    def through_holes(self, slots: int) -> int:
+        """These, and all that are reached from them by passing over holes."""
+        # The carry of the sum runs to the end of each row of holes.
+        return slots | (((slots & self.holes) + self.holes) ^ self.holes)
+
+    def is_step(self, slot: int, following: int) -> bool:
+        """Whether only holes lie between the two."""
+        return bool(self.through_holes(2 << slot) >> following & 1)
+
+    def _before(self, slot: int, among: int) -> int:
+        """Where a path came here from. A step is preferred to a jump, and a turn to a hole."""
+        below = (1 << slot) - 1
+        last_turn = max((below & ~self.holes).bit_length() - 1, 0)
+        near = (among & below) >> last_turn << last_turn or among & below
+        return (near & ~self.holes or near).bit_length() - 1

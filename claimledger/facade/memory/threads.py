@@ -1,0 +1,200 @@
+"""A thread as the log has it, and what a list of messages adds to it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from claimledger.facade.intake import Arrival
+from claimledger.facade.memory.alignment import Alignment, Sent, Slot, Words, is_history
+from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.threads import erased_after, erased_sources, has_just_erased, source_bodies
+from claimledger.ledger.versions import Version, versions_under
+
+# How many more turns than were sent are read at first. It leaves room for abandoned branches.
+_MARGIN = 50
+_ERASED = "left out, having been erased from the thread; if it is new, send it alone"
+_MAY_BE_ERASED = (
+    "logged as new, but a source that was erased may have been this, and the log cannot tell; "
+    "if so, erase it again and clear it in your host"
+)
+_MAY_BE_NEW = "taken as sent again, for the thread has these words; if it is new, give it a `time`"
+_RETIMED = (
+    "logged as new, though the thread has these words at another time; "
+    "when you send a history, leave `time` out or give each message its own"
+)
+
+
+class Turn(NamedTuple):
+    """`message` is the number, in the caller's list, of the message that it is or is part of."""
+
+    message: int
+    arrival: Arrival
+    sent: Sent
+
+
+class Growth(NamedTuple):
+    """The turns to log, by the names to give them, and how many the thread has already."""
+
+    new: list[tuple[str, Arrival]]
+    known: int
+    notes: list[str]
+
+
+class Thread:
+    """The turns of one thread at one position. `room` is how many turns are to be placed in it."""
+
+    def __init__(self, prefix: Prefix, name: str, room: int) -> None:
+        self._prefix, self._start, self._room = prefix, f"{name}#", room
+        own = re.compile(re.escape(self._start) + r"(?:([0-9]{1,18})|id:.*)", re.DOTALL)
+        self._numbers = {
+            version: int(found[1]) if found[1] else None
+            for version in versions_under(prefix, self._start)
+            if (found := own.fullmatch(version.name))
+        }
+        self._versions = list(self._numbers)
+        first = self._versions[0].number if self._versions else prefix.position + 1
+        self._erased = erased_sources(prefix, first, max(room, 1))
+
+    @property
+    def may_have_lost_sources(self) -> bool:
+        return bool(self._versions and self._erased)
+
+    def growth(self, turns: Sequence[Turn]) -> Growth:
+        near = self._near([turn.sent for turn in turns])
+        slots, whole, found = self._aligned(turns, near)
+        if len(near) < len(self._versions) and not found.is_plain and is_history(_sent(turns)):
+            slots, whole, found = self._aligned(turns, self._versions)
+        number = max(filter(None, self._numbers.values()), default=0)
+        last = max((it.number for it, own in self._numbers.items() if own), default=0)
+        new, known, erased = [], 0, []
+        for index, group in enumerate(whole):
+            slot = slots[found.placed[index]] if index in found.placed else None
+            if slot is None:
+                for turn in group:
+                    number += turn.sent.name is None
+                    new.append((turn.sent.name or f"{self._start}{number}", turn.arrival))
+            elif slot.name:
+                known += len(group)
+            else:
+                erased.append(index)
+                # Its number stays free, so that the next call finds a gap there.
+                number += slot.entry > last and group[0].sent.name is None
+        remarks = [
+            (erased, _ERASED),
+            (self._maybe_erased(_sent(turns), len(whole), slots, found), _MAY_BE_ERASED),
+            (found.doubtful.difference(erased), _MAY_BE_NEW),
+            (found.retimed, _RETIMED),
+        ]
+        notes = [
+            f"{_messages(whole[index][0].message for index in indices)}: {text}"
+            for indices, text in remarks
+            if indices
+        ]
+        return Growth(new, known, notes)
+
+    def _near(self, turns: Sequence[Sent]) -> list[Version]:
+        """The turns that most calls need: the latest, and any with an id or time that was sent."""
+        names = {turn.name for turn in turns}
+        times = {turn.time.earliest for turn in turns if turn.timing != "now"}
+        older = max(len(self._versions) - len(turns) - _MARGIN, 0)
+        labelled = [it for it in self._versions[:older] if it.name in names or it.time in times]
+        return labelled + self._versions[older:]
+
+    def _aligned(
+        self, turns: Sequence[Turn], read: Sequence[Version]
+    ) -> tuple[list[Slot], list[list[Turn]], Alignment]:
+        """The slots, the turns in groups that each fill one slot, and where those belong."""
+        slots = self._with_holes(list(self._turn_slots(read)))
+        held = {slot.words for slot in slots if slot.words}
+        groups: list[list[Turn]] = []
+        for _, of_message in groupby(turns, lambda turn: turn.message):
+            parts = list(of_message)
+            # An earlier version may have logged several results as one turn.
+            is_one = parts[0].sent.former in held and parts[-1].sent.words not in held
+            groups += [parts] if is_one else [[turn] for turn in parts]
+        return slots, groups, Alignment([group[0].sent for group in groups], slots)
+
+    def _turn_slots(self, read: Sequence[Version]) -> Iterator[Slot]:
+        bodies = source_bodies(self._prefix, (it.number for it in read))
+        last_time, last_recorded = None, 0
+        for version, number in self._numbers.items():
+            if version.number not in bodies:
+                last_time = None
+                yield Slot(version.number, version.name, number)
+                continue
+            body, recorded_at = bodies[version.number]
+            # The untimed turns of a call share one stamp, taken before any of them is recorded.
+            follows = last_time is not None and last_recorded > last_time == version.time
+            yield Slot(
+                version.number,
+                version.name,
+                number,
+                Words(body.text or "", body.speaker, body.origin),
+                body.time,
+                is_retracted=version.retracted is not None,
+                follows=follows,
+            )
+            last_time, last_recorded = version.time, recorded_at
+
+    def _with_holes(self, turns: list[Slot]) -> list[Slot]:
+        """The log does not say whose an erased source was, so any may have been this thread's."""
+        if not self._erased:
+            return turns
+        numbered = [(it.entry, it.number) for it in turns if it.number is not None]
+        entries = [it.entry for it in turns]
+        holes = []
+        for _, row in groupby(self._erased, lambda it: bisect_left(entries, it[0])):
+            for entry, recorded_at in list(row)[: self._room]:
+                after = bisect_left(numbered, (entry, 0))
+                before = numbered[after - 1][1] if after else 0
+                is_gap = after == len(numbered) or numbered[after][1] > before + 1
+                holes.append(Slot(entry, recorded_at=recorded_at, is_gap=is_gap))
+        return sorted(turns + holes, key=lambda slot: slot.entry)
+
+    def _maybe_erased(
+        self, turns: Sequence[Sent], count: int, slots: Sequence[Slot], found: Alignment
+    ) -> list[int]:
+        """The new turns that stand where an erased source did. Once logged, they no longer do."""
+        new = [index for index in range(count) if index not in found.placed]
+        if not new or not self._erased:
+            return []
+        if not self._versions:
+            # A thread that is really new starts with one exchange.
+            return new if is_history(turns) or has_just_erased(self._prefix) else []
+        first, last = self._versions[0].number, self._versions[-1].number
+        filled = set(found.placed.values())
+        free = {n: slot for n, slot in enumerate(slots) if not slot.name and n not in filled}
+        if not found.placed:
+            own = {it.entry for it in free.values() if it.entry > first or self._is_cut(turns)}
+            is_recent = bool(own) and not own.isdisjoint(erased_after(self._prefix, last))
+            return new if is_recent or (own and is_history(turns)) else []
+        end = len(slots) - sum(it.entry > last for it in slots)
+        suspects, slot = [], -1
+        for index in range(count):
+            slot = found.placed.get(index, slot + 1)
+            if index not in found.placed and slot in free:
+                suspects.append(index)
+            elif index not in found.placed:
+                # It has left the old path, and a branch of its own would be at the thread's end.
+                slot = max(slot, end)
+                suspects += [index] * (slot in free)
+        return suspects
+
+    def _is_cut(self, turns: Sequence[Sent]) -> bool:
+        """Whether turns may be missing before the first that is left."""
+        number = self._numbers[self._versions[0]]
+        return is_history(turns) if number is None else number > 1
+
+
+def _sent(turns: Iterable[Turn]) -> list[Sent]:
+    return [turn.sent for turn in turns]
+
+
+def _messages(numbers: Iterable[int]) -> str:
+    """As in "message 3", or "messages 1 to 4, 7"."""
+    ordered = sorted(set(numbers))
+    rows = [[it for _, it in row] for _, row in groupby(enumerate(ordered), lambda n: n[1] - n[0])]
+    spans = [f"{row[0]} to {row[-1]}" if row[1:] else str(row[0]) for row in rows]
+    return f"message{'s' * (len(ordered) > 1)} {', '.join(spans)}"
