@@ -137,6 +137,13 @@ def test_yes_twice_running_is_two_turns_if_an_id_or_time_differs(memory, style, 
         assert len(host.send(turns * times, len(turns)).sources) == len(turns)
 
 
+def test_an_exchange_that_recurs_word_for_word_is_new(host):
+    poll = [("user", "Has my parcel been sent?"), ("assistant", "It is still being packed.")]
+    history = [*talk(2), *poll, *talk(2, 2), *poll]
+    for end in range(2, 9, 2):
+        assert len(host.send(history[:end], 2).sources) == 2
+
+
 def test_yes_twice_on_one_day(memory):
     for turn in (YES, NOTED, YES):
         memory.remember(turn, time="2025-01-01")

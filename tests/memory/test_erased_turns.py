@@ -77,6 +77,16 @@ def test_an_erased_turn_on_a_branch_is_left_out(host):
     assert (len(done.sources), notes(done)) == (1, [("message 5", LEFT_OUT)])
 
 
+def test_erased_turns_are_left_out_after_one_that_was_changed_in_place(memory):
+    history = talk(14)
+    memory.remember(history, thread="t", user="Zorvath Quillon")
+    history[3] = ("assistant", "[cleared]")
+    memory.remember(history, thread="t", user="Zorvath Quillon")
+    memory.erase(entity="Zorvath Quillon", reason="request")
+    done = memory.remember(history, thread="t", user="Zorvath Quillon")
+    assert (done.sources, notes(done)) == ((), [("messages 1, 3, 5, 7, 9, 11, 13", LEFT_OUT)])
+
+
 def test_a_host_that_has_cleared_the_turn_hears_nothing(memory):
     history = [*talk(2), SECRET, *talk(3, 3)]
     memory.remember(history, thread="t")

@@ -89,16 +89,18 @@ class Chat:
         results = [part for part in parts if kind_of(part) == "result"]
         record = record._replace(details={**self._details, **_details(fields, _THREADS)})
         lost: list[str] = []
+        is_empty = True
         # A result comes in the user's turn, but the user did not say it.
         for index, result in enumerate(results, 1):
             name = record.name if is_bare else f"{record.name}.{index}"
             text = text_of(parts_of(first_of(result, ("content", "output"))), self._tools, lost)
             if text.strip():
+                is_empty = False
                 yield self._said(record._replace(name=name, text=text), "tool", result)
         text = text_of([part for part in parts if kind_of(part) != "result"], self._tools, lost)
         if text.strip():
             yield self._said(record._replace(text=text), origin, fields)
-        elif not results and not lost:
+        elif is_empty and not lost:
             yield Remark(record.place, "left out: the turn has no content")
         if lost:
             kinds = ", ".join(dict.fromkeys(lost))

@@ -49,7 +49,7 @@ class Memory(Base):
         """Log the turns of a conversation, in one commit, stamped now unless they have a `time`.
 
         `messages` is one message or a list: mappings with a role and a content, a client's message
-        objects, or plain text from the user. Turns that the thread already ends with are skipped.
+        objects, or plain text from the user. Turns that are being sent again are skipped.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
         harvester = harvesting.Harvester(self._store, extractors)

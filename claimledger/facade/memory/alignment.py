@@ -89,7 +89,8 @@ class Alignment:
             return
         self._compare(timed)
         self._place_start()
-        self._place_rest()
+        if self._is_history:
+            self._place_rest()
         self._place_by_label()
         if timed and 0 not in self.placed and any(it.timing == "call" for it in turns):
             self._place_retimed()
@@ -218,8 +219,10 @@ class Alignment:
                 return len(path) > 1 or weight >= _SOME
             return len(path) >= _LONG or weight >= _ENOUGH
         # One exchange. A user who asks again looks just like an answer that was regenerated.
-        if len(turns) == 1 or not self._is_last(path):
+        if len(turns) == 1:
             return False
+        if not self._is_last(path):
+            return is_retracted and from_start and len(path) > 1
         if self._reaches_end(path) or is_retracted:
             return True
         return weight >= _SOME and (from_start or (len(path) > 1 and not turns[0].is_users))
@@ -232,7 +235,7 @@ class Alignment:
         has_more, at_end = len(path) < len(self._turns), self._reaches_end(path)
         if jumps := self._jumps(path):
             ending = [index for index in read if index >= jumps[-1]]
-            if not self._is_telling(ending, _SOME) and not (at_end and has_more):
+            if self._may_be_edit([self._turns[n] for n in ending]) and not (at_end and has_more):
                 return set(ending)
         is_slight = self._weight(read) < _SOME or not (has_more or self._is_history)
         if is_slight and self._is_relabelled(path) and not self._turns[0].has_automatic_id:
@@ -242,11 +245,18 @@ class Alignment:
             return set()
         return set() if self._is_history and (from_start or len(path) > 2) else set(read)
 
+    @staticmethod
+    def _may_be_edit(ending: Sequence[Sent]) -> bool:
+        """Whether a jump to these could as well be an edit, to words that were said further on."""
+        opening = next((it for it in ending if it.is_users or not it.words.is_brief), None)
+        return opening is None or (opening.is_users and sum(it.is_users for it in ending) == 1)
+
     def _place_rest(self) -> None:
         """Place the runs of old turns that follow a summary, a cut, or a turn changed in place."""
         used = _bits(self.placed.values())
         offsets = {slot - index for index, slot in self.placed.items()}
-        first = waiting = len(self.placed)
+        waiting = len(self.placed)
+        first = max(waiting, 1)  # a run from the first turn has been judged
         while first < len(self._turns):
             starts = self._paths.fits[first] & ~used
             path = self._paths.longest(first, starts) if starts else []
@@ -271,22 +281,23 @@ class Alignment:
         in_place = is_next or path[0] - first in offsets
         if in_place and any(self._slots[slot].is_retracted for slot in path):
             return True
-        users = [index for index in read if self._turns[index].is_users]
+        # A new question may well get the same tool calls and answer as an old one.
+        users = [turn.words for turn in self._turns[first : first + len(path)] if turn.is_users]
+        weight = self._weight(read)
+        if in_place and len(path) >= _LONG:
+            return bool(users)
         if in_place or all(fit & ~used for fit in self._paths.fits[waiting:first]):
-            return bool(users) and self._weight(read) >= (_ENOUGH if is_next else _PLENTY)
-        particular = {it for index in users if not (it := self._turns[index].words).is_brief}
-        return len(particular) > 1
+            return bool(users) and weight >= (_ENOUGH if is_next else _PLENTY)
+        return weight >= _PLENTY and len({it for it in users if not it.is_brief}) > 1
 
     def _place_between(self, waiting: range, used: int) -> int:
         """Turns that stand before old ones are old too, if the thread has them or a hole there."""
         for index in reversed(waiting):
-            fit = (
-                self._agreed[index]
-                if self._turns[index].words.is_brief
-                else self._paths.fits[index]
-            )
-            just_before = (1 << self.placed.get(index + 1, 0)) >> 1
-            if free := fit & ~used or just_before & self._paths.open_holes[index] & ~used:
+            fits = self._agreed if self._turns[index].words.is_brief else self._paths.fits
+            beside = (1 << self.placed.get(index + 1, 0)) >> 1
+            if index - 1 in self.placed:
+                beside |= 2 << self.placed[index - 1]
+            if free := fits[index] & ~used or beside & self._paths.open_holes[index] & ~used:
                 self.placed[index] = free.bit_length() - 1
                 used |= 1 << self.placed[index]
         return used

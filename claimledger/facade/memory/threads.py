@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from claimledger.facade.intake import Arrival
@@ -169,7 +169,9 @@ class Thread:
         if not found.placed:
             own = {it.entry for it in free.values() if it.entry > first or self._is_cut(turns)}
             is_recent = bool(own) and not own.isdisjoint(erased_after(self._prefix, last))
-            return new if is_recent or (own and is_history(turns)) else []
+            beside = {after.words for hole, after in pairwise(slots) if hole.entry in own}
+            is_beside = any(it.words in beside and not it.words.is_brief for it in turns[1:])
+            return new if is_recent or is_beside or (own and is_history(turns)) else []
         end = len(slots) - sum(it.entry > last for it in slots)
         suspects, slot = [], -1
         for index in range(count):
