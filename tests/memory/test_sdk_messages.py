@@ -329,6 +329,12 @@ def test_geminis_and_bedrocks_results_are_the_tools(memory, history):
     assert logged(memory) == TOOL_RUN
 
 
+def test_a_key_that_is_not_known_does_not_make_a_result_the_users(memory):
+    result = {"functionResponse": {"name": "crm", "response": {"a": NOT_MINE}}, "remarks": "x"}
+    memory.remember({"role": "user", "parts": [result, {"text": MINE, "remarks": "x"}]})
+    assert logged(memory) == [TOOL_RUN[2], TOOL_RUN[0]]
+
+
 def test_their_requests_as_files():
     request = {"modelId": "m", "system": [{"text": "Be brief."}], "messages": BEDROCK}
     validate_parameters(request, CONVERSE.operation_model("Converse").input_shape)

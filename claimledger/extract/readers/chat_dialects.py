@@ -28,6 +28,12 @@ _ITEM_CALLS = frozenset(
 _ARGUMENTS = "arguments input action actions operation code queries file_id video_id".split()
 _ITEM_RESULTS = frozenset({f"{call}_output" for call in _ITEM_CALLS} | {"tool_search_output"})
 _MEDIA = ("binary", "uploaded-file", "image-url", "audio-url", "video-url", "document-url")
+_TOOL_KEYS = frozenset(
+    """
+    code_execution_result executable_code function_call function_response tool_call tool_response
+    tool_result tool_use
+    """.split()
+)
 # What Gemini puts beside the content of a part.
 _REMARKS = re.compile(r"thought_signature|media_(?:resolution|processing)|\w+_metadata")
 
@@ -55,9 +61,11 @@ def translated(fields: Fields, origin: str | None) -> list[Fields]:
     key = next((key for key in CONTENTS if first_of(fields, [key]) is not None), "content")
     content = fields.get(key)
     if isinstance(content, list):
-        message[key] = [_block(it) if isinstance(it, dict) else it for it in content]
+        message[key] = [
+            _block(it, is_geminis=key == "parts") if isinstance(it, dict) else it for it in content
+        ]
     elif key == "parts" and isinstance(content, dict):
-        message[key] = _block(content)
+        message[key] = _block(content, is_geminis=True)
     elif content is None and isinstance(fields.get("audio"), dict):
         message[key] = fields["audio"].get("transcript") or [left_out("audio")]
     calls = [_listed_call(call) for call in parts_of(fields.get("tool_calls") or None)]
@@ -127,25 +135,25 @@ def _without_nulls(data: Any) -> Any:
     return list(map(_without_nulls, data)) if isinstance(data, list) else data
 
 
-def _block(part: Fields) -> Fields:
-    """A part from Gemini or Bedrock has no `type`: its one key says what it is."""
+def _block(part: Fields, *, is_geminis: bool = False) -> Fields:
+    """A part from Gemini or Bedrock has no `type`: a key says what it is. Any other is data."""
     if part.get("type") is not None:
         is_call = part["type"] == "custom_tool_call"
         return {**part, "type": "tool_call"} if is_call else part
     own = {key: it for key, it in _snake_case(part).items() if not _REMARKS.fullmatch(key)}
     if own.pop("thought", None) is True:
         return left_out("thought")
-    if not own and part.keys() & {"thought_signature", "thoughtSignature"}:
-        return {"text": ""}
-    if len(own) != 1:
-        return part
-    [(kind, inner)] = own.items()
-    if kind == "text":
-        return {"text": inner}
-    return _keyed(kind, _snake_case(inner)) if isinstance(inner, dict) else part
+    if kind := next((key for key in own if key in _TOOL_KEYS), None):
+        return _keyed(kind, own[kind]) if isinstance(own[kind], dict) else left_out(kind)
+    if own.keys() == {"text"} or (is_geminis and ("text" in own or not own)):
+        return {"text": own.get("text", "")}
+    if len(own) == 1 or is_geminis:
+        kind = next((key for key, it in own.items() if isinstance(it, dict)), None)
+    return _keyed(kind, own[kind]) if kind else part
 
 
-def _keyed(kind: str, inner: Fields) -> Fields:
+def _keyed(kind: str, given: Fields) -> Fields:
+    inner = _snake_case(given)
     name, key = first_of(inner, ("name", "tool_name", "tool_type")), inner.get("id")
     name = getattr(name, "value", name)  # Gemini's `tool_type` is an enum
     match kind:
