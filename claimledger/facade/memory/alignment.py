@@ -230,14 +230,16 @@ class Alignment:
     def _doubts(self, path: Path) -> set[int]:
         """The turns on a path that would look the same if they had been said again."""
         read, from_start = self._read(path), self._is_from_start(path)
-        if self._sure[len(path) - 1]:
+        last = self._turns[len(path) - 1]
+        is_dated = last.timing == "own" and _is_exact(last.time) and not self._is_current(path[-1])
+        if self._sure[len(path) - 1] or is_dated:
             return set()
         has_more, at_end = len(path) < len(self._turns), self._reaches_end(path)
         if jumps := self._jumps(path):
             ending = [index for index in read if index >= jumps[-1]]
             if self._may_be_edit([self._turns[n] for n in ending]) and not (at_end and has_more):
                 return set(ending)
-        is_slight = self._weight(read) < _SOME or not (has_more or self._is_history)
+        is_slight = self._weight(read) < _SOME or not self._is_history
         if is_slight and self._is_relabelled(path) and not self._turns[0].has_automatic_id:
             return set(read)
         is_timed = self._turns[0].timing != "now" and not self._is_current(path[-1])
