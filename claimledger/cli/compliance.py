@@ -1,5 +1,6 @@
 """The commands of an examination: what the agent saw, and proof that it is unaltered."""
 
+from base64 import b64decode
 from collections.abc import Iterator
 from typing import Any
 
@@ -138,29 +139,48 @@ def _lines(data: object) -> Iterator[str]:
 @click.command(epilog=example("keygen audit.key --name bank.example/kyc"))
 @click.argument("file")
 @click.option("--name", default="claimledger", show_default=True, help="Who signs with it.")
-def keygen(file: str, name: str) -> None:
+@options.json_flag
+def keygen(file: str, name: str, as_json: bool) -> None:
     """Make a signing key: FILE is private, and FILE.pub public."""
-    click.echo(claimledger.keygen(file, name))
+    public = claimledger.keygen(file, name)
+    if as_json:
+        files = {"private_key_file": file, "public_key_file": f"{file}.pub"}
+        print_json({"name": name, "public_key": public, **files})
+    else:
+        click.echo(public)
 
 
 @click.command(epilog=example("checkpoint --key audit.key"))
 @_private_key
+@options.json_flag
 @click.pass_obj
-def checkpoint(target: Target, /, key: str) -> None:
+def checkpoint(target: Target, /, key: str, as_json: bool) -> None:
     """Print a signed statement of the log's size and root.
 
-    Keep it where the database's owner cannot change it.
+    Keep it where the database's owner cannot change it. With --json, the signed text that `verify`
+    takes is under "checkpoint".
     """
-    click.echo(target.open(read_only=True).checkpoint(key).encode(), nl=False)
+    note = target.open(read_only=True).checkpoint(key)
+    if as_json:
+        # Read from the note, as the log may have grown since it was signed.
+        origin, size, root = note.split("\n")[:3]
+        stated = {"origin": origin, "position": int(size), "root": b64decode(root).hex()}
+        print_json({**stated, "checkpoint": note})
+    else:
+        click.echo(note.encode(), nl=False)
 
 
 @click.command(epilog=example("prove --entry 12", "prove --since 44"))
 @click.option("--entry", type=int, metavar="N", help="Prove that the log includes this entry.")
 @click.option("--since", type=int, metavar="N", help="Prove that it has only grown since then.")
 @click.option("--position", type=int, metavar="N", help="The size to prove it at. Default: now.")
+@options.json_flag
 @click.pass_obj
-def prove(target: Target, /, **asked: Any) -> None:
-    """Print an RFC 6962 inclusion or consistency proof."""
+def prove(target: Target, /, as_json: bool, **asked: Any) -> None:
+    """Print an RFC 6962 inclusion or consistency proof.
+
+    It is JSON, with or without --json.
+    """
     print_json(target.open(read_only=True).prove(**asked).to_dict())
 
 
