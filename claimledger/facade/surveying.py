@@ -6,6 +6,9 @@ from claimledger.facade.navigating import inferring
 from claimledger.facade.viewing import Viewing
 from claimledger.results.surveys import GapKind, Gaps, Overview, Stats
 
+# No rule reads these, so it is no gap that they gave no claim.
+_UNREAD_KINDS = ("episode", "procedure")
+
 
 def age_of(max_age: timedelta | str | None) -> str | None:
     """As text, which a receipt can hold."""
@@ -43,7 +46,8 @@ class Surveying(Viewing):
         and that has less than `min_trust`. With `infer`, the conflicts are those that rules find.
         """
         bounds = {"max_age": age_of(max_age), "min_trust": min_trust, "limit": limit}
-        found: Gaps = self._read("gaps", None, kind=kind, **bounds, **inferring(infer))
+        asked = {"kind": kind, **bounds, "skip_kinds": _UNREAD_KINDS}
+        found: Gaps = self._read("gaps", None, **asked, **inferring(infer))
         return found
 
     def stats(self) -> Stats:

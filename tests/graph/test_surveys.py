@@ -128,6 +128,28 @@ def test_gaps(doubtful):
         doubtful.gaps("unclaimed")
 
 
+def learn(ledger):
+    ledger.ingest("Lunch was good.", "diary")
+    ledger.set_procedure("refunds", "Ask for the receipt first.")
+    ledger.record_episode("refund a kettle", "It was refunded.")
+
+
+def test_episodes_and_procedures_are_no_gap(ledger):
+    learn(ledger)
+    found = ledger.as_of(receipts=True).gaps("no_claim", limit=1)
+    assert [gap.source.source for gap in found.items] == ["diary"]
+    assert (dict(found.counts), found.cuts) == ({"no_claim": 1}, ())
+    assert ledger.replay(found.receipt).matches is True
+
+
+def test_a_receipt_from_when_they_were_listed_still_matches(ledger):
+    learn(ledger)
+    as_released = {"kind": None, "max_age": "1y", "min_trust": 50, "limit": 10}
+    found = ledger.as_of(receipts=True)._read("gaps", None, **as_released)
+    assert found.counts["no_claim"] == 3
+    assert ledger.replay(found.receipt).matches is True
+
+
 def test_stats(doubtful):
     stats = doubtful.stats()
     assert (stats.claims, stats.retracted_claims, stats.entities) == (11, 1, 11)

@@ -34,7 +34,18 @@ class _Doubt(NamedTuple):
     claims: Sequence[CitedClaim]
 
 
-def gaps(reader: Reader, kind: object, max_age: object, min_trust: object, limit: object) -> Gaps:
+def gaps(
+    reader: Reader,
+    kind: object,
+    max_age: object,
+    min_trust: object,
+    limit: object,
+    skip_kinds: Sequence[str] = (),
+) -> Gaps:
+    """A source of one of `skip_kinds` is no gap for giving no claim.
+
+    Older receipts lack that argument, so its default must skip nothing for them to replay.
+    """
     kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
     finder = _Finder(Asking(reader), check_whole(limit, "limit", 1))
     oldest = reader.viewpoint.valid_at - read_age(max_age)
@@ -46,7 +57,7 @@ def gaps(reader: Reader, kind: object, max_age: object, min_trust: object, limit
         "stale": lambda: finder.doubts("stale"),
         "weak": lambda: finder.doubts("weak"),
         "duplicate": finder.duplicates,
-        "no_claim": finder.unclaimed,
+        "no_claim": lambda: finder.unclaimed(skip_kinds),
     }
     items = tuple(gap for each in kinds for gap in finders[each]())
     frame = finder.asking.frame(finder.shown, timed=True)
@@ -112,9 +123,12 @@ class _Finder:
         self.shown += best
         return [Gap("duplicate", each.reason, proposal=each) for each in best]
 
-    def unclaimed(self) -> list[Gap]:
+    def unclaimed(self, skip_kinds: Sequence[str]) -> list[Gap]:
         prefix, found = self._reader.prefix, []
-        newest = self._first("no_claim", list(corpus.text_ids(prefix, unclaimed=True).items()))
+        # No index has a source's kind, so each is read. Only the ids are kept, to bound memory.
+        texts = corpus.read_texts(prefix, corpus.text_ids(prefix, unclaimed=True))
+        ids = [(text.number, text.id) for text in texts if text.source.kind not in skip_kinds]
+        newest = self._first("no_claim", ids)
         for text in corpus.read_texts(prefix, dict(newest)):
             self.shown.append(text)
             opening = text.opening(*next(passage_spans(text.source.text or "")))
