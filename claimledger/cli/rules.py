@@ -54,7 +54,7 @@ def _trials(report: RulesReport) -> None:
 def adopt(target: Target, /, packs: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Log packs, and define their predicates.
 
-    A pack takes the place of one with its name.
+    A pack takes the place of one with its name. If one of its examples fails, nothing is adopted.
     """
     write = target.write(lambda it: it.adopt_rules(*packs, **given))
     done = "Already adopted." if write.duplicate else "Adopted."

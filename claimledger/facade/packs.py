@@ -24,6 +24,7 @@ from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport
 
 PackFile = str | os.PathLike[str] | TextIO | BinaryIO
+_MOST_PLACES = 10
 
 
 def check_rules(*packs: PackFile) -> RulesReport:
@@ -33,7 +34,10 @@ def check_rules(*packs: PackFile) -> RulesReport:
     """
     given = read_packs(packs)
     book = checked_rulebook(_texts(given))
-    tried = given or book.packs
+    return _report(given or book.packs, book)
+
+
+def _report(tried: Sequence[extract.Pack], book: extract.Rulebook) -> RulesReport:
     trials = [(pack, trial) for pack in tried for trial in extract.run_examples(pack, book)]
     failed = (
         FailedExample(f"{pack.place}:{trial.line}", trial.text, trial.missing, trial.unexpected)
@@ -64,15 +68,38 @@ def adopt(store: Store, files: Sequence[object], recorded_at: object) -> Write:
     if not files:
         raise InputError("no pack was given; name the file of one")
     given = read_packs(files)
-    with store.write(recorded_at) as write:
-        book = checked_rulebook(beside_adopted(write.before, given))
-        bodies = [PackBody(it.name, it.hash, tuple(it.predicates), it.text) for it in given]
-        put_in_force(write, bodies)
-        for pack in given:
-            for name in defined_by(pack):
-                with pack.at("predicates", name):
-                    imply(write, book.predicates[name].predicate(name))
-        return _finish(write)
+    bodies = [PackBody(it.name, it.hash, tuple(it.predicates), it.text) for it in given]
+    while True:
+        with store.reading() as prefix:
+            texts = beside_adopted(prefix, given)
+        book = checked_rulebook(texts)
+        _check_examples(given, book)
+        with store.write(recorded_at) as write:
+            # The examples ran with no lock, so they run again if the other packs have changed.
+            if beside_adopted(write.before, given) != texts:
+                continue
+            put_in_force(write, bodies)
+            for pack in given:
+                for name in defined_by(pack):
+                    with pack.at("predicates", name):
+                        imply(write, book.predicates[name].predicate(name))
+            return _finish(write)
+
+
+def _check_examples(packs: Sequence[extract.Pack], book: extract.Rulebook) -> None:
+    """Raises `InputError` with the first example that fails, and the places of the next few."""
+    if not (failed := _report(packs, book).failed):
+        return
+    first, *others = failed
+    faults = [f"missing: {claim}" for claim in first.missing]
+    faults += [f"unexpected: {claim}" for claim in first.unexpected]
+    places = ", ".join(each.place for each in others[:_MOST_PLACES])
+    more = " and more" * (len(others) > _MOST_PLACES)
+    rest = f", and so does that at {places}{more}" if others else ""
+    raise InputError(
+        f"{first.place}: the example {first.text!r} fails ({'; '.join(faults)}){rest}; "
+        "nothing was adopted, so mend the rule or the example"
+    )
 
 
 def drop(store: Store, given: Sequence[object], recorded_at: object) -> Write:

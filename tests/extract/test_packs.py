@@ -5,7 +5,7 @@ import io
 import pytest
 
 import claimledger
-from claimledger import InputError, NotFoundError
+from claimledger import InputError, NotFoundError, extract
 from claimledger.facade.harvesting import Crop
 from support.files import sample
 from support.packs import CAPS, GRANT, LENDING, held, pack
@@ -149,6 +149,58 @@ def test_examples_are_run_with_no_ledger():
     assert failed.missing == ("Kelpworks Ltd -> $950 from 2024-05",)
     assert failed.unexpected == ("Kelpworks Ltd -> $900 from 2024-05",)
     assert (report.packs, report.examples) == (("lending", "caps"), 1)
+
+
+WRONG = ("-> $900", "-> $950")
+# Its example passes only where no other pack reads "capped at".
+STRICT = LENDING + '"Norvane Ltd is capped at $50." = []\n'
+
+
+def test_a_pack_whose_example_fails_is_not_adopted(ledger, tmp_path):
+    file = tmp_path / "lending.toml"
+    file.write_text(pack(LENDING, WRONG).read() + '"It rained." = ["Rain -> $1"]\n')
+    with pytest.raises(InputError) as refusal:
+        ledger.adopt_rules(pack(CAPS), file)
+    first, second = claimledger.check_rules(file).failed
+    for part in (first.place, first.text, *first.missing, *first.unexpected, second.place):
+        assert part in str(refusal.value)
+    assert ledger.position == 0
+
+
+def test_examples_are_judged_beside_the_adopted_packs(memory):
+    memory.adopt_rules(pack())
+    example = '"Norvane Ltd is capped at $50." = ["Norvane Ltd -> $50"]'
+    memory.adopt_rules(pack(f"{CAPS}[predicates.credit_limit.examples]\n{example}\n"))
+    assert not claimledger.check_rules(pack(STRICT)).failed
+    with pytest.raises(InputError, match=r"the pack:14: .*unexpected: Norvane Ltd -> \$50"):
+        memory.adopt_rules(pack(STRICT))
+
+
+def test_examples_run_with_no_lock_and_again_if_the_packs_change(ledger, open_ledger, monkeypatch):
+    ledger.adopt_rules(pack())
+    other, run_examples = open_ledger("default"), extract.run_examples
+
+    def run_while_another_adopts(*given):
+        monkeypatch.undo()
+        other.adopt_rules(pack(CAPS))
+        return run_examples(*given)
+
+    monkeypatch.setattr(extract, "run_examples", run_while_another_adopts)
+    with pytest.raises(InputError, match="the pack:14: "):
+        ledger.adopt_rules(pack(STRICT))
+    assert [each.text for each in ledger.as_of().rules()] == [CAPS, LENDING]
+
+
+def test_a_ledger_that_holds_a_failing_pack_still_works(ledger, open_ledger, monkeypatch):
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr(extract, "run_examples", lambda *_: [])
+        ledger.adopt_rules(pack(LENDING, WRONG))
+    again = open_ledger("default")
+    assert again.ingest(GRANT, "note").claims
+    again.adopt_rules(pack(CAPS))
+    again.drop_rules("caps")
+    again.verify()
+    assert not again.adopt_rules(pack()).duplicate
 
 
 def test_a_dry_run_finds_what_an_ingest_then_logs(memory):

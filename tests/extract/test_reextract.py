@@ -7,9 +7,12 @@ from claimledger.facade.harvesting import Crop
 from support.packs import GRANT, LENDING, Ratings, held, pack
 
 GRANTED = {("Kelpworks Ltd", "$900")}
-NARROWER = ("be granted a limit", "be granted a firm limit")
+NARROWER = [
+    ("be granted a limit", "be granted a firm limit"),
+    ("was granted a limit", "was granted a firm limit"),
+]
 # The same words then give the same fact with another id: an end, where it had a start.
-REDATED = ('"start"', '"end"')
+REDATED = [('"start"', '"end"'), ("from 2024-05", "to 2024-05")]
 
 
 def counts(report):
@@ -25,7 +28,7 @@ def test_new_rules_append_and_retract_and_the_past_stays(ledger):
     assert (report.sources, report.changed, counts(report)) == (2, ("note",), (1, 0, 0))
     views.append(ledger.as_of())
     shown = [(view.facts().to_dict(), view.digest()) for view in views]
-    ledger.adopt_rules(pack(LENDING, NARROWER))
+    ledger.adopt_rules(pack(LENDING, *NARROWER))
     assert counts(ledger.reextract()) == (0, 1, 0)
     assert [held(view, "credit_limit") for view in (*views, ledger.as_of())] == [
         set(),
@@ -59,7 +62,7 @@ def test_what_a_person_retracted_stays_out_however_it_is_read(memory):
     memory.ingest(GRANT, "withdrawn")
     memory.retract(source="withdrawn", reason="forged")
     assert counts(memory.reextract()) == (0, 0, 1)
-    memory.adopt_rules(pack(LENDING, REDATED))
+    memory.adopt_rules(pack(LENDING, *REDATED))
     assert memory.extract(GRANT, "note").items[0].claims[0].id != claim.id
     assert counts(memory.reextract()) == (0, 0, 1)
 

@@ -25,7 +25,7 @@ class Rules(Base):
         """Log rule packs, each a path or an open file, and define their predicates.
 
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
-        already logged. See docs/rule-packs.md.
+        already logged. Raises `InputError` if one of its examples fails. See docs/rule-packs.md.
         """
         return rule_packs.adopt(self._store, packs, recorded_at)
 
