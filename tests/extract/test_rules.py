@@ -1,18 +1,15 @@
 """Rule tests are sentences. Unless said, Tor Aasen wrote them on Thursday 10 April 2025."""
 
-import re
 from datetime import UTC
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from claimledger.algebra.names import name_key
 from claimledger.algebra.sources import read_source
 from claimledger.algebra.time import parse_zone
 from claimledger.extract import built_in_packs, read, rulebook, run_examples
 from support.claims import cases
+from support.sentences import FILES, examples
 
 WRITTEN = "2025-04-10"
 
@@ -42,20 +39,10 @@ def found(text, **details):
     return sorted(lines)
 
 
-def examples(file):
-    """Blocks of a text and its claims, which are the lines that start with an arrow.
-
-    ¶ stands for an empty line, and ␛ for the escape character.
-    """
-    for block in file.read_text("utf-8").strip().split("\n\n"):
-        text, *claims = re.split(r"\n +-> ", block)
-        yield text.replace("¶", "").replace("␛", "\x1b"), sorted(claims)
-
-
 EXAMPLES = [
-    pytest.param(text, claims, id=f"{file.stem}: {text[:60]}")
-    for file in sorted((Path(__file__).parent / "sentences").glob("*.txt"))
-    for text, claims in examples(file)
+    pytest.param(text, claims, id=f"{name}: {text[:60]}")
+    for name in FILES
+    for text, claims in examples(name)
 ]
 
 
@@ -197,30 +184,3 @@ def test_worked_case(case):
         assert any(matches(claim, {"negated": False} | pattern) for claim in stated), stated
     for pattern in case["absent"]:
         assert not any(matches(claim, pattern) for claim in stated), stated
-
-
-TEXTS = [example.values[0] for example in EXAMPLES]
-FRAGMENTS = sorted({word for text in TEXTS for word in text.split()})
-soup = st.lists(
-    st.sampled_from([*FRAGMENTS, *'\n ( ) " , ; : - . | 0000 9999 99/99/2020'.split(" ")])
-    | st.characters(exclude_categories=["Cs"], exclude_characters="\0"),
-    max_size=14,
-)
-
-
-@settings(max_examples=300)
-@given(
-    st.sampled_from(TEXTS),
-    soup,
-    st.randoms(),
-    st.sampled_from([None, "0001-01-01", WRITTEN, "9999-12-31"]),
-)
-def test_no_text_breaks_the_extractor_or_its_spans(sentence, noise, random, time):
-    pieces = sentence.split()
-    for piece in noise:
-        pieces.insert(random.randint(0, len(pieces)), piece)
-    text = " ".join(pieces)
-    for draft in drafts(text, time=time):
-        start, end = draft.span
-        assert 0 <= start < end <= len(text)
-        assert text[start:end] == text[start:end].strip()

@@ -162,9 +162,8 @@ def _continuation(texts: list[str], length: int) -> int:
     if ahead == "(" and proper(1) and rest[2:3] == [")"] and proper(3):
         return 4  # "Norvane (UK) Ltd"
     if ahead == "'s":
-        following = [text.lower() for text in rest[1:3] if text[0].isupper()]
         is_dedication = texts[0].rstrip(".") in ("St", "Saint", "King", "Queen", "People", "Women")
-        return 2 * (proper(1) and (is_dedication or following[0] in _HEADS))
+        return 2 * (proper(1) and (is_dedication or rest[1].lower() in _HEADS))
     if not ahead.isascii() and ahead.isalpha() and bare in _HEADS and not bare.isascii():
         return 1  # "Société générale": other languages capitalise only the first word
     links = 0

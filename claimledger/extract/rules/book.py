@@ -19,7 +19,7 @@ from claimledger.extract.rules.shapes import Label, Shape, nouns_of, shapes_of
 from claimledger.extract.rules.sieve import Sieve
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
-_GRAMMAR = 1
+_GRAMMAR = 2
 
 
 class Compiled(NamedTuple):
