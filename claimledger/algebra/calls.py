@@ -28,7 +28,7 @@ from claimledger.results import FrozenMap
 _REQUIRED = ("subject", "predicate", "value", "source")
 _OPTIONAL = "valid_from valid_to seen_at negated modality qualifiers confidence quote trust origin"
 _FIELDS = dict.fromkeys((*_REQUIRED, *_OPTIONAL.split())).keys()
-_LONGEST_VALUE_IN_WORDS = 6
+LONGEST_VALUE_IN_WORDS = 6
 
 
 def _remembered(check: Callable[[object], str]) -> Callable[[object], str]:
@@ -120,7 +120,7 @@ def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
         if re.search(rf"(?<![a-z0-9À-ɏ]){spelling}(?![a-z0-9À-ɏ])", " ".join(words), re.IGNORECASE):
             return True
     for start in range(len(words)):
-        for length in range(1, _LONGEST_VALUE_IN_WORDS + 1):
+        for length in range(1, LONGEST_VALUE_IN_WORDS + 1):
             phrase = " ".join(words[start : start + length]).strip(".,;:!?()[]\"'“”‘’")
             with suppress(InputError):
                 if value.includes(read_value(phrase, zone)):

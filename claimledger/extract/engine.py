@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
-from threading import Lock
 
 from claimledger.algebra.sources import Source
 from claimledger.algebra.time import local_date
@@ -21,20 +20,18 @@ from claimledger.extract.language.chunking import Chunker
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.phrases import fold
 from claimledger.extract.language.referents import Referents, title_name
-from claimledger.extract.language.sentences import Sentence, sentences
+from claimledger.extract.language.sentences import TOKENIZING, Sentence, sentences
 from claimledger.extract.language.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.matching import Match, matches
 
-# spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
-_SPACY = Lock()
 # How many sentences back an ending can find what it ends.
 _RECALL = 2
 _IN = "located_in"
 
 
 def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> Findings:
-    with _SPACY:
+    with TOKENIZING:
         return _Reader(source, zone, rulebook, explain).read()
 
 

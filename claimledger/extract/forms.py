@@ -9,8 +9,8 @@ from claimledger.extract.findings import Binding, Miss
 from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
 from claimledger.extract.language.naming import PEOPLE
 from claimledger.extract.language.referents import Referents
-from claimledger.extract.language.scope import Stance
-from claimledger.extract.language.sentences import LABEL, Sentence
+from claimledger.extract.language.scope import Stance, is_unproven
+from claimledger.extract.language.sentences import HEADING_LENGTH, LABEL, Sentence
 from claimledger.extract.language.units import (
     NAME,
     Dropped,
@@ -89,7 +89,8 @@ class Form:
         return self._subject is not None and self._subject.may_be(PERSON)
 
     def _is_heading(self, sentence: Sentence, units: Units) -> bool:
-        if sentence.layout == "heading" or (sentence.text.endswith(":") and len(units) < 9):
+        is_lead_in = sentence.text.endswith(":") and len(units) < HEADING_LENGTH
+        if sentence.layout == "heading" or is_lead_in:
             return True
         bare = sentence.text.rstrip(".")
         return (
@@ -101,7 +102,7 @@ class Form:
     def _open_heading(self, sentence: Sentence, units: Units) -> None:
         title = sentence.text.rstrip(":. ").lower()
         self._heading = self._heading_for(title)
-        self.is_unproven = not words("unproven_headings").isdisjoint(re.findall(r"\w+", title))
+        self.is_unproven = is_unproven(title)
         named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
         if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
             self._subject, self._is_unsure, self.record = named, False, self.record + 1

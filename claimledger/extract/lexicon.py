@@ -1,14 +1,17 @@
 """The classes of words that the rules know, from the lists in words/."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 
+_INCLUDED = re.compile(r"\$(\w+)")
+
 
 @cache
 def classes() -> Mapping[str, frozenset[str]]:
-    """A .txt file is one class, and a .toml file has several."""
+    """A .txt file is one class, and a .toml file has several. `$name` takes in another class."""
     listed: dict[str, str] = {}
     for file in (resources.files(__package__) / "words").iterdir():
         name, _, suffix = file.name.partition(".")
@@ -20,7 +23,11 @@ def classes() -> Mapping[str, frozenset[str]]:
     countries = [line.partition(":") for line in listed["countries"].splitlines()]
     listed["countries"] = " ".join(names for names, _, _ in countries)
     listed["demonyms"] = " ".join(demonyms for _, _, demonyms in countries)
-    return {name: split(text) for name, text in sorted(listed.items())}
+
+    def whole(name: str) -> str:
+        return _INCLUDED.sub(lambda found: whole(found[1]), listed[name])
+
+    return {name: split(whole(name)) for name in sorted(listed)}
 
 
 def split(listed: str) -> frozenset[str]:

@@ -108,6 +108,22 @@ def test_the_model_cannot_move_the_operators_terms(memory):
     assert memory.position == position
 
 
+def test_a_quoted_claim_is_no_firmer_than_its_sentence(memory):
+    texts = {
+        "Ana Roe is unlikely to live in Leeds.": "hedges",
+        "It is alleged that Ana Roe lives in Leeds.": "hedges",
+        "Please confirm that Ana Roe lives in Leeds.": "only asked for",
+        "i dont live in leeds": "denies",
+    }
+    for text in texts:
+        position = memory.ingest(text, text, speaker="Ana Roe").position
+    said = {"subject": "Ana Roe", "predicate": "residence", "value": "Leeds"}
+    calls = [("claim", said | {"source": text, "quote": text}) for text in texts]
+    _, errors = converse(create_server(memory), *calls)
+    assert [it for it, error in zip(texts.values(), errors, strict=True) if it not in error] == []
+    assert memory.position == position
+
+
 def test_a_supported_quote_is_cited_and_a_thread_cannot_name_a_source(memory):
     memory.ingest("Kelpworks Ltd is steered by Tor Aasen.", "note")
     memory.remember("Hello.", thread="call", trust=80)

@@ -11,7 +11,6 @@ from claimledger.extract.language.verbs import is_participle
 from claimledger.extract.lexicon import words
 from claimledger.extract.rules.pack import Event
 
-_DEPARTURES = frozenset("resigned retired quit fired dismissed ousted sacked".split())
 # "Step" and "stand" end a role only with "down" or "aside".
 _ENDINGS = {"down", "aside"} | {
     verb for verb in ENDING - BEGINNING if not verb.startswith(("step", "stand", "stood"))
@@ -93,7 +92,7 @@ def _departure(found: Anchored, index: int) -> int | None:
         index += 1
     if units.symbol(index) in ("stepped", "stood") and units.symbol(index + 1) in ("down", "aside"):
         index += 1
-    elif units.symbol(index) not in _DEPARTURES:
+    elif units.symbol(index) not in words("departures"):
         return None
     is_of_another = units.symbol(index + 1) in ("as", "from", NAME)
     return None if is_of_another or found.shape.packed.timeless else index + 1

@@ -59,6 +59,10 @@ class Chunker:
             self._known.setdefault(name.split()[0], []).append(name)
 
     def units(self, sentence: Sentence) -> Units:
+        return set_aside(self.flat_units(sentence))
+
+    def flat_units(self, sentence: Sentence) -> list[Unit]:
+        """With brackets left in their place."""
         flat: list[Unit] = []
         fixed = self._fixed(sentence)
         texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
@@ -87,7 +91,7 @@ class Chunker:
                 flat[count].has_article = True
             is_quoted = has_article and len(flat) > count and flat[-1].symbol == '"'
             has_article = is_quoted or (word == "the" and len(flat) == count)
-        return set_aside(flat)
+        return flat
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
         """What is found by its form in the text, last first. The earlier finder wins a tie."""

@@ -1,5 +1,10 @@
-"""Whether a sentence asserts what it mentions: negation, hedges, conditions and questions."""
+"""Whether a sentence asserts what it mentions: negation, hedges, conditions and questions.
 
+The rules and `propose` both ask here. A rule knows which words qualify its verb; for a proposed
+claim, `cues.py` picks them out.
+"""
+
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,15 +15,15 @@ from claimledger.extract.lexicon import words
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
 _FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}
-_HEDGES = words("modals", "hedges", "not_yet") - {"next"}
+HEDGES = words("modals", "hedges", "not_yet") - {"next"}
 _CONDITIONS = words("conditions")
 # These hedge only before "to": "is reported to own", but not "reported a loss" or "set up".
 _NEEDING_TO = ("set", "reported")
 # Pairs in which a word of `conditions` supposes nothing and asks for no fact.
-_UNCONDITIONAL = {("please", verb) for verb in "note be update amend find use".split()} | {
+UNCONDITIONAL = {("please", verb) for verb in "note be update amend find use".split()} | {
     (word, "confirm") for word in "i we hereby can".split()
 }
-_NEGATORS = words("negators") | {"no", "cannot"}
+NEGATORS = words("negators") | {"no", "cannot"}
 
 
 class Stance(NamedTuple):
@@ -58,7 +63,7 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     if "respectively" in after:
         raise Dropped("it pairs two lists")
     frame = _frame(before)
-    negated = frame.negated != (sum(word in _NEGATORS for word in verbal) % 2 == 1)
+    negated = frame.negated != (sum(word in NEGATORS for word in verbal) % 2 == 1)
     # "Not on Fridays" and "not just at Norvane" deny only part of it.
     is_partial = (after[:1] and after[0] in words("prepositions")) or {"just", "only"} & set(verbal)
     if negated and is_partial:
@@ -84,19 +89,24 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     )
 
 
+def is_unproven(heading: str) -> bool:
+    """Whether what stands under this heading is only alleged or proposed."""
+    return not words("unproven_headings").isdisjoint(re.findall(r"\w+", heading.lower()))
+
+
 def _is_hedged(verbal: list[str]) -> bool:
     # "Would later join" looks back from after it happened.
     if "would" in verbal and not words("sequence").isdisjoint(verbal):
         return False
     is_next = "next" in verbal[1:] or (verbal[:1] == ["next"] and len(verbal) == 1)
-    hedges = _HEDGES if "to" in verbal else _HEDGES.difference(_NEEDING_TO)
+    hedges = HEDGES if "to" in verbal else HEDGES.difference(_NEEDING_TO)
     return is_next or not hedges.isdisjoint(verbal)
 
 
 def _is_conditional(before: list[str], after: list[str]) -> bool:
     is_inverted = before[:1] in (["should"], ["had"], ["were"])
     pairs = set(pairwise(before))
-    harmless = {word for pair in pairs & _UNCONDITIONAL for word in pair}
+    harmless = {word for pair in pairs & UNCONDITIONAL for word in pair}
     cues = [word for word in before if word in _CONDITIONS and word not in harmless]
     # "Provided" and "example" have other uses, but not before "that" or after "for".
     is_supposed = ("provided", "that") in pairs or ("for", "example") in pairs

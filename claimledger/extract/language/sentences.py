@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from threading import Lock
 from typing import Any, Literal, NamedTuple
 
 import spacy
@@ -11,14 +12,16 @@ import spacy
 from claimledger.algebra.sources import FRONT_MATTER
 from claimledger.extract.lexicon import words
 
+# spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
+TOKENIZING = Lock()
 # Blanked out, not cut out, so that offsets hold.
 _NOT_PROSE = re.compile(
     r"""
-      ^(?:```|~~~) .*? (?: ^(?:```|~~~) | \Z )  # a code block
-    | <!-- .*? (?: --> | \Z )
+      (?P<code> ^(?:```|~~~) .*? (?: ^(?:```|~~~) | \Z ) )
+    | (?P<comment> <!-- .*? (?: --> | \Z ) )
     | </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
-    | ~~ [^~\n]+ ~~                             # struck out
+    | (?P<struck> ~~ [^~\n]+ ~~ )
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
     | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | _+ (?!\w) | `
@@ -32,7 +35,7 @@ _MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|[-•](?=[A-Z])
 LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 # A table's row of two cells is a label and its value, unless it heads the table.
 _ROW = re.compile(r"^( *)\|([^|\n:]+)\|([^|\n]+)\|(?= *$(?!\n *\|[ :]*-))", re.MULTILINE)
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
+QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
 # All that follows such a line is someone else's message.
 _FORWARDED = re.compile(
     r"[- ]*(?:begin )?(?:original|forwarded) message[-: ]*$|On .{6,200} wrote: *$", re.IGNORECASE
@@ -42,6 +45,8 @@ _PIECE = re.compile(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
 _BRACKET = re.compile(r"(?<=\w)\((?=\w\w)")  # with no space before it
 _CLOSERS = frozenset("\"”')]?!")
 _WRAP_WIDTH = 48
+# A line that ends in a colon is a heading if it has fewer words than this.
+HEADING_LENGTH = 9
 _LONGEST_SENTENCE = 300
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof rev st mt no vs gen col lt maj sgt capt sen gov rep hon c ca b d approx
@@ -110,13 +115,10 @@ def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[
 
 
 def sentences(text: str) -> Iterator[Sentence]:
-    prose = _NOT_PROSE.sub(_blank, FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
-    prose = prose.replace(" -- ", " –  ")
-    prose = _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose)
-    prose = _ROW.sub(r"\1 \2:\3 ", prose) if "|" in prose else prose
+    prose = _prose(text)
     for start, end, layout, is_reply in _blocks(prose):
         block = prose[start:end].replace("\n", " ")
-        quotes = [start + edge for quote in _QUOTED.finditer(block) for edge in quote.span()]
+        quotes = [start + edge for quote in QUOTED.finditer(block) for edge in quote.span()]
         texts, starts, ends = _tokens(block, start)
         for first, last in _split(texts, starts, ends):
             yield Sentence(
@@ -128,6 +130,38 @@ def sentences(text: str) -> Iterator[Sentence]:
                 quotes,
                 is_reply,
             )
+
+
+class Setting(NamedTuple):
+    """Where some words stand in their text.
+
+    They are `is_unsaid` in a code block, in a comment or struck out. `heading` is the last one.
+    """
+
+    is_unsaid: bool
+    is_reply: bool
+    heading: str
+
+
+def setting_at(text: str, offset: int) -> Setting:
+    """It tokenizes nothing, so it is quick on a long text."""
+    hidden = (it for it in _NOT_PROSE.finditer(text.replace("\r", " ")) if it.lastgroup)
+    is_unsaid = any(it.start() <= offset < it.end() for it in hidden)
+    prose, heading, is_reply = _prose(text), "", False
+    for block in _blocks(prose):
+        if block.start > offset:
+            break
+        line, is_reply = prose[block.start : block.end].strip(), block.is_reply
+        if block.layout == "heading" or (line.endswith(":") and len(line.split()) < HEADING_LENGTH):
+            heading = line
+    return Setting(is_unsaid, is_reply, heading)
+
+
+def _prose(text: str) -> str:
+    prose = _NOT_PROSE.sub(_blank, FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
+    prose = prose.replace(" -- ", " –  ")
+    prose = _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose)
+    return _ROW.sub(r"\1 \2:\3 ", prose) if "|" in prose else prose
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -3,20 +3,25 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from datetime import tzinfo
+from functools import cache
 
 from msgspec.structs import replace
 
 from claimledger.algebra.calls import read_call
 from claimledger.algebra.checks import check_text, shown
 from claimledger.algebra.claims import Draft, is_within
+from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.quotes import WORD_EDGE
 from claimledger.algebra.sources import Source
-from claimledger.algebra.support import check_against, check_support, sentence_around
 from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError
 from claimledger.extract import built_in_predicate
+from claimledger.extract.findings import Span
 from claimledger.ledger.additions import Additions, Cited
+from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.claims import live_claims_of
+from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import read_source
 from claimledger.ledger.store import Store
@@ -29,33 +34,51 @@ _MOST_OCCURRENCES = 20
 
 
 def propose(store: Store, row: Mapping[str, object], recorded_at: object) -> Write:
-    quote = check_text(row["quote"], "quote")
+    zone = store.ledger.zone
+    # Checked before the writer lock is taken, as that loads spaCy.
+    with store.reading() as prefix:
+        position, (cited, span) = prefix.position, _supporting(prefix, row, zone)
     with store.write(recorded_at) as write:
+        if write.before.position != position:  # the source may have been withdrawn meanwhile
+            cited, span = _supporting(write.before, row, zone)
         additions = Additions(write, built_in_predicate)
-        call = read_call(row, write.zone, additions.predicate)
-
-        def has_value(words: str) -> bool:
-            with suppress(InputError):
-                return bool(read_call({**row, "quote": words}, write.zone, additions.predicate))
-            return False
-
-        faults = []
-        for cited, span in _occurrences(write.before, call.source, quote):
-            try:
-                check_support(call.draft, cited.source, span, has_value, write.zone)
-                check_against(call.draft, _read_by_rules(write.before, cited, span))
-            except InputError as fault:
-                faults.append(fault)
-                continue
-            draft = replace(_sighted(call.draft, cited.source), span=span, rule=_RULE)
-            draft = cited.source.identify_speaker(draft)
-            numbers, added = additions.add([(draft, cited)]), additions.added
-            return Outcome(write.finish(), not added, numbers, added).report()
-        cause = faults[0] if faults else "the quote is not in it; copy whole words exactly"
-        raise InputError(f"source {shown(call.source)} does not support the claim: {cause}")
+        call = read_call(row, zone, additions.predicate)
+        draft = replace(_sighted(call.draft, cited.source), span=span, rule=_RULE)
+        draft = cited.source.identify_speaker(draft)
+        numbers, added = additions.add([(draft, cited)]), additions.added
+        return Outcome(write.finish(), not added, numbers, added).report()
 
 
-def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited, tuple[int, int]]]:
+def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tuple[Cited, Span]:
+    """The first occurrence of the quote that bears the claim out, or else `InputError`."""
+    # Imported here because spaCy takes a second to load, and reads never need it.
+    from claimledger.extract.support import check_support, sentence_around
+
+    @cache
+    def predicate(name: str) -> Predicate:
+        logged = in_force(prefix, PredicateBody, name)
+        return logged.body.predicate() if logged else built_in_predicate(name) or Predicate(name)
+
+    def has_value(words: str) -> bool:
+        with suppress(InputError):
+            return bool(read_call({**row, "quote": words}, zone, predicate))
+        return False
+
+    quote, faults = check_text(row["quote"], "quote"), []
+    call = read_call(row, zone, predicate)
+    for cited, span in _occurrences(prefix, call.source, quote):
+        read = list(_read_by_rules(prefix, cited, sentence_around(cited.source.text or "", span)))
+        try:
+            check_support(call.draft, cited.source, span, has_value, zone, read)
+        except InputError as fault:
+            faults.append(fault)
+        else:
+            return cited, span
+    cause = faults[0] if faults else "the quote is not in it; copy whole words exactly"
+    raise InputError(f"source {shown(call.source)} does not support the claim: {cause}")
+
+
+def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited, Span]]:
     """Those in the newest version first. A line may break where the quote has a space."""
     versions = [each for each in versions_named(prefix, [name]) if not each.retracted]
     if not versions:
@@ -69,8 +92,8 @@ def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited,
         yield from ((cited, each.span()) for _, each in found)
 
 
-def _read_by_rules(prefix: Prefix, cited: Cited, span: tuple[int, int]) -> Iterator[Draft]:
-    start, end = sentence_around(cited.source.text or "", span)
+def _read_by_rules(prefix: Prefix, cited: Cited, sentence: Span) -> Iterator[Draft]:
+    start, end = sentence
     for claim in live_claims_of(prefix, [cited.number]):
         is_there = claim.span and claim.span[0] < end and start < claim.span[1]
         if is_there and claim.rule not in (None, _RULE):

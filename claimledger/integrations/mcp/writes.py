@@ -80,6 +80,8 @@ class Writes(NamedTuple):
         if source is None or quote is None:
             own: Any = {"source": self.source, "origin": self.origin, "trust": self.trust}
             return self.ledger.claim(about, predicate, value, **own, **how).to_dict()
+        # A dry run loads spaCy, which would otherwise load while the writer lock is held.
+        self.ledger.extract("Ready.", "ready")
         with self.ledger.transaction():
             write = self.ledger.propose(about, predicate, value, source=source, quote=quote, **how)
             # A claim has the trust of the source that it cites.
