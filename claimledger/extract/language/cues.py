@@ -18,17 +18,11 @@ from claimledger.extract.language.verbs import AUXILIARIES, forms, is_gerund, is
 from claimledger.extract.lexicon import words
 
 _DETERMINERS = (words("determiners") - {"that", "no"}) | {"'s"}
-_DENIALS = NEGATORS | {"neither", "nor", "none", "nobody", "nothing"}
+_DENIALS = NEGATORS | words("negative_pairs", "negative_pronouns")
 _DISOWNING = words("discrediting") - _DENIALS
-# After a determiner, these are plain nouns: "her will", "a meal plan".
-_NOUNS = words("intending", "two_senses", "modal_verbs") | {"claim", "claims", "joke", "example"}
-# Denied, these leave a doubt, where "not true" leaves none.
-_KNOWING = (words("certainty") - {"true", "correct", "right", "accurate"}) | {
-    "know",
-    "confirm",
-    "verify",
-    "prove",
-}
+# After an article or a possessive, these are plain nouns: "her will", "a meal plan".
+_NOUNS = words("intending", "two_senses") | {"will", "claim", "claims", "joke", "example"}
+_KNOWING = words("knowing")
 _DOUBTS = words("hedges", "unproven_headings", "surmising")
 # A comment is known by its last word that is none of these.
 _FILLERS = (
@@ -169,12 +163,13 @@ def _takes_clause(units: Units, index: int) -> bool:
 
 def _is_noun(units: Units, index: int) -> bool:
     """As in "her claim for £500", but not "her claim to live in" or "her alleged home"."""
-    is_determined = units[index].has_article or units.symbol(index - 1) in _DETERMINERS | {"in"}
-    # "A meal plan"
-    is_determined |= is_open(units.at(index - 1)) and units.symbol(index - 2) in ("a", "an")
+    is_determined = units[index].has_article or units.symbol(index - 1) in ("a", "an", "'s", "in")
+    is_compound = is_open(units.at(index - 1)) and units.symbol(index - 2) in ("a", "an")
+    is_determined |= is_compound and units.symbol(index) in ("plan", "check", "claim")
     following = units.symbol(index + 1)
     ahead = index + (following in BE)
     is_told = _takes_verb(units, ahead) or units.symbol(ahead + 1) == "that"
+    is_told |= is_gerund(units.symbol(index))  # "Ana's considering Leeds"
     return is_determined and not is_told and units.symbol(index) in _NOUNS
 
 
@@ -215,7 +210,7 @@ def _reporting(part: Part) -> Iterator[_Cue]:
     frames += [i for i in range(len(units)) if _phrase_at(units, i, "surmising")]
     if part.lead.symbol in ("that", "this") and not _is_unsure(part):
         return  # "That is wrong, I live in Leeds" is about what was said before.
-    # In "as Tor suspected for years", nothing is left for the next part to be.
+    # "Since I heard the news, I live in Leeds": the verb has an object of its own.
     is_aside = any(_after(units, i) + 1 < len(units) for i in frames) and part.opener
     if any(_takes_clause(units, i) or not is_aside for i in frames):
         for index in range(max(frames) + 1):
@@ -296,10 +291,10 @@ def _tail(units: Units, own: Units, at: int, first: int) -> list[Unit]:
     # In "Leeds is not my home", the "is not" has been counted already.
     after = [unit for unit in own[at + 1 :] if unit.symbol not in NEGATORS]
     opening = (i for i, unit in enumerate(units) if any(unit is it for it in own[: min(at, 2)]))
-    closing = takewhile(lambda unit: not unit.symbol.isalnum() and unit.symbol != NAME, units[::-1])
+    closing = takewhile(lambda unit: unit is not own[at], reversed(units))
     if (
         units.symbol(0) == "who"
-        or any(it.symbol in ("?", "？") for it in (*after, *closing))
+        or any(it.symbol in ("?", "？") for it in closing)
         or any(_is_inverted(units, i) for i in opening)
     ):
         return [Unit("?", "?", 0, 0)]
@@ -346,7 +341,7 @@ def _denies(own: Units, index: int, at: int) -> bool:
         is_number = symbol == "no" and following.symbol[:1].isdigit()
         # After the value, "with no pets" and "not far from the park" only add to it.
         is_added = own.symbol(index - 1) == "with" or following.symbol == "far"
-        is_added |= symbol in ("nobody", "none", "nothing") and has_verb(own[:at])
+        is_added |= symbol in words("negative_pronouns") and has_verb(own[:at])
         return not (is_other or is_number or (index > at and is_added))
     if length := _phrase_at(own, index, "excluding"):
         return _reaches(own, index + length, at)

@@ -43,7 +43,7 @@ _PHRASES = {
 }
 # Markup that would hide a word from the tokenizer, or join two.
 _MARKUP = re.compile(
-    r"[<>`*_~#/]|(?<=\bex)-|(?<=\bnon)-"
+    r"[<>`*_~#/]|(?<=\bex)-|(?<=\bnot)-"
     r"|(?<=\w)-(?= q(?:value|subject)q)|(?:(?<=qvalueq )|(?<=qsubjectq ))-(?=\w)"
 )
 # Where any word has a capital. A quotation whose second word has one too is a title.

@@ -19,7 +19,7 @@ SUBJECT = "<subject>"
 PRONOUNS = frozenset(["i", "he", "she", "it", "we", "they", "you"])
 # A clause may follow one of these with no "that": "I doubt she lives there".
 FRAMING = words("reporting", "doubting", "denying", "discrediting", "conditions", "certainty")
-FRAMING = (FRAMING - words("negators") - {"no", "neither", "nor"}) | {"that"}
+FRAMING = (FRAMING - words("negators", "negative_pairs") - {"no"}) | {"that"}
 _STOPS = frozenset(",;:–()[]|.!?…") | {"..."}
 _SET_OFF = (",", "–", "(", ")", "[", "]")
 _CONTRASTS = frozenset("but because although though whereas however".split())
