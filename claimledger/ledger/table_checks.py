@@ -5,8 +5,10 @@ listed. Queries treat both otherwise.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from sqlalchemy import Boolean, Column, Connection, Table, delete, inspect, select, text
+from sqlalchemy.types import TypeEngine
 
 from claimledger.errors import VerificationError
 from claimledger.ledger.prefix import Prefix, ours
@@ -23,7 +25,7 @@ def check_tables(prefix: Prefix) -> None:
     for table in metadata.tables.values():
         if (columns := stored.get((None, table.name))) is None and table in DERIVED:
             continue
-        types = {each["name"]: each["type"].compile(connection.dialect) for each in columns or ()}
+        types = {each["name"]: _kind(each["type"]) for each in columns or ()}
         if name := next(_altered_columns(connection, table, types), None):
             raise _fault(
                 table, f"has lost or redefined {name}", "drop it, and `rebuild` remakes it"
@@ -48,15 +50,22 @@ def _fault(table: Table, fault: str, if_derived: str) -> VerificationError:
     return VerificationError(f"table {table.name} {fault}; {remedy}", table=table.name)
 
 
-def _altered_columns(connection: Connection, table: Table, types: dict[str, str]) -> Iterator[str]:
+def _altered_columns(
+    connection: Connection, table: Table, types: dict[str, object]
+) -> Iterator[str]:
     for column in table.columns:
-        if types.get(column.name) != column.type.compile(connection.dialect):
+        if types.get(column.name) != _kind(column.type):
             yield f"its column {column.name}"
     # SQLite reports no collation, though one would change which names are equal.
     if connection.dialect.name == "sqlite":
         definition = connection.scalar(_DEFINITION, {"name": table.name})
         if "COLLATE" in definition.upper():
             yield "the collation of a column"
+
+
+def _kind(of: TypeEngine[Any]) -> object:
+    """What decides how values compare. The width of an integer does not."""
+    return of.python_type, getattr(of, "collation", None)
 
 
 def _has_odd_value(prefix: Prefix, table: Table) -> bool:

@@ -1,6 +1,7 @@
 """The messages of the model SDKs, built from their own classes."""
 
 import dataclasses
+import asyncio
 import json
 import typing
 from datetime import date
@@ -235,7 +236,9 @@ def test_a_run_of_pydantic_ai(memory):
             raise ModelRetry(NOT_MINE)
         return {"type": "customer", "since": date(2020, 1, 2)}
 
-    first = agent.run_sync([MINE, pydantic_ai.BinaryContent(b"\xff", media_type="image/png")])
+    first = asyncio.run(
+        agent.run([MINE, pydantic_ai.BinaryContent(b"\xff", media_type="image/png")])
+    )
     done = memory.remember(first.all_messages(), user="Ana Roe")
     assert done.notes == ("message 1: left out, being no text: binary",)
     assert logged(memory)[:5] == [
@@ -250,7 +253,7 @@ def test_a_run_of_pydantic_ai(memory):
     found, _ = read("run.json", first.all_messages_json())
     in_file = [it["text"] for it in found.values() if it["origin"] != "agent"]
     assert in_file == [text for _, _, text in logged(memory)]
-    second = agent.run_sync("Thanks.", message_history=first.all_messages())
+    second = asyncio.run(agent.run("Thanks.", message_history=first.all_messages()))
     assert len(memory.remember(second.all_messages(), user="Ana Roe").sources) == 2
 
 

@@ -14,6 +14,7 @@ from unittest import mock
 
 import claimledger
 from claimledger.algebra.dates import periods
+from claimledger.ledger.maintenance import Verdict
 from claimledger.ledger.notes import Signer
 from support.faults import forgeries
 from support.faults.mutations import encoded, mutated_data, mutated_text
@@ -141,7 +142,7 @@ class Parsers:
 
 
 NAMES = [name for name in vars(Parsers) if not name.startswith("_")]
-_UNCHECKED = claimledger.Verification(0, "")
+_UNCHECKED = Verdict(claimledger.Verification(0, ""), is_outgrown=False)
 # These two would blame us, or the database, for what is wrong with the input.
 _MISPLACED = (claimledger.ExtractionError, claimledger.StorageError)
 
