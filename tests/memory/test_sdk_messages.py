@@ -1,7 +1,7 @@
 """The messages of the model SDKs, built from their own classes."""
 
-import dataclasses
 import asyncio
+import dataclasses
 import json
 import typing
 from datetime import date
