@@ -5,7 +5,9 @@ from pathlib import Path
 from docs.reference import command, library
 
 _ROOT = Path(__file__).parents[2]
-PINS = _ROOT / "tests" / "public_names.txt"
+# The first release's list is never rewritten.
+RELEASED = _ROOT / "tests" / "public_names.txt"
+ADDED = _ROOT / "tests" / "public_names_added.txt"
 _NOTICE = "<!-- Generated from the code by `python -m docs.reference`. Do not edit. -->"
 
 
@@ -18,5 +20,7 @@ def public_names() -> set[str]:
     return {*command.names(), *library.names()}
 
 
-def pinned() -> set[str]:
-    return set(PINS.read_text("utf-8").splitlines())
+def pinned(*files: Path) -> set[str]:
+    return {
+        name for it in files or (RELEASED, ADDED) for name in it.read_text("utf-8").splitlines()
+    }

@@ -1,8 +1,9 @@
 """Rewrite docs/cli.md and docs/api.md, and pin any new public name: `python -m docs.reference`."""
 
-from docs.reference import PINS, pages, pinned, public_names
+from docs.reference import ADDED, RELEASED, pages, pinned, public_names
 
 for path, text in pages().items():
     path.write_text(text, "utf-8", newline="\n")
 # A name is never unpinned here. That breaks someone's program, so it takes an edit by hand.
-PINS.write_text("".join(f"{n}\n" for n in sorted(pinned() | public_names())), "utf-8", newline="\n")
+added = sorted((pinned() | public_names()) - pinned(RELEASED))
+ADDED.write_text("".join(f"{name}\n" for name in added), "utf-8", newline="\n")

@@ -223,3 +223,13 @@ def test_every_read_of_a_view_has_the_same_flags():
     assert len(commands) > 20
     for command in commands:
         assert shared <= {flag for each in command.params for flag in each.opts}, command.name
+
+
+def test_the_command_says_when_the_log_is_ahead_of_the_clock(run, clock):
+    clock("2026-03-01T12:00Z")
+    run("claim K ceo Ada --source registry")
+    assert run("get K ceo").stderr == ""
+    clock("2025-03-01T12:00Z")
+    for line in ("get K ceo", "verify"):
+        assert "the log has reached 2026-03-01 12:00Z, but the clock reads 2025" in run(line).stderr
+    assert "nothing was erased, because of the clock" in run("expire --yes", code=1).stderr

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 import pytest
@@ -9,6 +10,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.store.base import BaseStore, GetOp, PutOp
 from langgraph.store.memory import InMemoryStore
 
+import claimledger
 from claimledger import InputError
 from claimledger.integrations.langgraph import LedgerStore
 
@@ -154,3 +156,24 @@ def test_erasing_a_person_finds_them_inside_json(memory):
     store.put(ANA, "2", {"text": "No one called."})
     memory.erase(entity="Ila Nair", reason="on request")
     assert [item.key for item in store.search(ANA)] == ["2"]
+
+
+def test_puts_that_wait_for_the_writer_lock_leave_the_loops_executor_free(ledger):
+    store, front = LedgerStore(ledger), claimledger.AsyncLedger(ledger)
+
+    async def put(key, is_locked):
+        await is_locked.wait()
+        await store.aput(("notes",), key, {"n": key}, index=False)
+
+    async def run():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        is_locked = asyncio.Event()
+        puts = [asyncio.create_task(put(key, is_locked)) for key in "ab"]
+        async with front.transaction():
+            is_locked.set()
+            await asyncio.sleep(0.05)
+            await asyncio.wait_for(asyncio.to_thread(int), 5)
+        await asyncio.gather(*puts)
+
+    asyncio.run(run())
+    assert len(store.search(("notes",))) == 2
