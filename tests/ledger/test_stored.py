@@ -29,9 +29,10 @@ def check_growth(db, folder):
     wanted = expected(folder)
     with claimledger.open(db) as ledger:
         ledger.ingest(f"{'tide ' * 100} yesterday\n\n" * 128, "tides", time="2025-01-01")
+        ledger.verify()
         ledger.erase(source="tides", reason="a test")
-        ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"])
-        assert ledger.as_of().digest() == wanted["digest"]
+        position = ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"]).checkpoint
+        assert ledger.as_of(position).digest() == wanted["digest"]
 
 
 @pytest.mark.parametrize("folder", sorted(LEDGERS.glob("format-*")), ids=lambda it: it.name)
