@@ -1,19 +1,24 @@
 """What the log holds of a conversation: its turns, and the entries at which turns may have been."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import bindparam, select
 
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.keeping import ErasureBody
 from claimledger.ledger.bodies.sources import SourceBody
-from claimledger.ledger.prefix import AMONG, POSITION, Prefix, lookup, ours
+from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours
 from claimledger.ledger.prepared import Prepared
-from claimledger.ledger.schema import entries, erased
+from claimledger.ledger.schema import claims, entries, erased
 
 _BODIES = Prepared(
     select(*entries.c["number", "body", "recorded_at"]).where(
         ours(entries), entries.c.number.in_(AMONG)
+    )
+)
+_CORRECTED = Prepared(
+    select(claims.c.source).where(
+        indexed(claims), claims.c.source.in_(AMONG), claims.c.retracted <= POSITION
     )
 )
 _ERASED = select(
@@ -41,6 +46,10 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, tuple[Sou
         number: (decode_body(body, SourceBody, number), recorded_at)
         for number, body, recorded_at in prefix.fetch_among(_BODIES, list(numbers))
     }
+
+
+def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
+    return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
 
 
 def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[tuple[int, int]]:

@@ -81,6 +81,36 @@ def test_a_retracted_question_stays_so_when_only_its_exchange_is_regenerated(mem
     assert done.notes[0].startswith("message 1: taken as sent again")
 
 
+def test_so_does_one_whose_claim_alone_was_retracted(memory):
+    [claim] = memory.remember([*talk(2), MOVED, NOTED], thread="t").claims
+    memory.retract(claim.id, reason="misheard")
+    assert memory.remember([MOVED, again(1)], thread="t").sources == ("t#5",)
+
+
+def test_or_one_that_is_resent_with_the_time_of_the_call(memory):
+    memory.remember([MOVED, *talk(3, 1)], thread="t", time="2025-04-01T10:00Z")
+    memory.retract(source="t#1", reason="misheard")
+    done = memory.remember([MOVED, *talk(2, 1), again(1)], thread="t", time="2025-04-01T10:01Z")
+    assert (done.sources, done.claims) == (("t#5",), ())
+
+
+def test_a_host_whose_own_ids_change_with_every_call(memory):
+    host, history = Host(memory, "fresh ids"), [MOVED, *talk(11, 1)]
+    for size in (1, 2, 4, 6, 12):
+        assert host.send(history[:size]).notes == ()
+    assert host.send([*history[:-1], again(1)]).notes == ()
+    [note] = host.send([*history[:8], YES]).notes
+    assert note.startswith("messages 1 to 8: taken as sent again")
+    assert texts(memory) == [text for _, text in [*history, again(1), YES]]
+
+
+def test_sessions_that_run_alike_under_new_ids_are_all_logged(memory):
+    host, opening = Host(memory, "fresh ids"), [("user", "Hi"), ("assistant", "How can I help?")]
+    asks = [[("user", f"Please {it} my card."), NOTED] for it in ("freeze", "unfreeze", "freeze")]
+    for session in [*([*opening, *ask] for ask in asks), asks[0], asks[0]]:
+        assert len(host.send(session).sources) == len(session)
+
+
 def test_a_retracted_system_prompt_stays_retracted(memory):
     memory.remember([("system", "Be brief."), YES], thread="t")
     memory.retract(source="t#system", reason="wrong")

@@ -104,16 +104,30 @@ def test_what_takes_the_place_of_an_erased_last_turn_is_logged_with_one_note(hos
     assert host.send(talk(8)).notes == ()
 
 
-def test_an_erased_last_turn_is_told_by_its_time(memory, clock):
-    history = []
-    for minute, (role, text) in enumerate([*talk(2), SECRET, *talk(2, 3)]):
-        clock(f"2025-01-01T10:0{minute}:01+00:00")
-        history.append({"role": role, "content": text, "time": f"2025-01-01T10:0{minute}:00Z"})
-        done = memory.remember(history, thread="t")
-        if minute == 2:
-            memory.erase(source="t#3", reason="request")
-        elif minute > 2:
-            assert (done.sources, notes(done)) == ((f"t#{minute + 1}",), [("message 3", LEFT_OUT)])
+@pytest.mark.parametrize("style", Host.STYLES)
+@pytest.mark.parametrize("last", [None, 2])
+def test_an_edit_that_gets_the_old_reply_is_logged_though_anothers_source_went(memory, style, last):
+    host, reply = Host(memory, style), ("assistant", "Thanks, I have noted that.")
+    host.send([*talk(2), ("user", "I live in Bath.")])
+    memory.remember("My card is 4111.", thread="other")
+    host.send([*talk(2), ("user", "I live in Bath."), reply])
+    memory.erase(source="other#1", reason="request")
+    assert host.send([*talk(2), ("user", "I live in Leeds."), reply], last).claims
+
+
+def test_a_turn_said_just_before_anothers_source_went_is_logged(memory, clock):
+    history = [{"role": role, "content": text} for role, text in [*talk(2), SECRET]]
+    for second, message in enumerate(history):
+        message["time"] = f"2025-01-01T10:00:0{second}Z"
+    clock("2025-01-01T10:00:09Z")
+    memory.remember(history[:2], thread="t")
+    memory.erase(source=memory.remember("Hello.", thread="other").sources[0], reason="request")
+    assert memory.remember(history, thread="t").sources == ("t#3",)
+
+
+def test_an_erased_question_that_comes_back_with_another_answer_has_a_note(host):
+    host.ledger.erase(source=host.send([SECRET, *talk(1, 1)]).sources[0], reason="request")
+    assert notes(host.send([SECRET, *talk(1, 3)])) == [("messages 1 to 2", DOUBT)]
 
 
 @pytest.mark.parametrize("size", [2, 6])

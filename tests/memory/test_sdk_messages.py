@@ -19,6 +19,7 @@ from openai.types.chat import ChatCompletionMessage
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry
 from pydantic_ai import messages as pydantic_ai
+from pydantic_ai.models import test as scripted
 from pydantic_ai.models.test import TestModel as Model
 
 from claimledger import InputError
@@ -397,3 +398,27 @@ def test_a_thread_that_an_earlier_version_misread_goes_on_without_copies(memory)
     ]
     memory.remember([ASKED, *as_it_was], thread="t")
     assert memory.remember([*history, ANSWERED], thread="t").sources == ("t#4",)
+
+
+def test_pydantic_ais_further_content_from_a_tool_is_not_the_users(memory):
+    agent = Agent(scripted.TestModel(), output_type=int)
+    agent.tool_plain(name="page")(
+        lambda: pydantic_ai.ToolReturn(return_value="found", content=NOT_MINE)
+    )
+    history = []
+    # The end of one run and the start of the next come to share a request.
+    for prompt in ("Read it.", MINE, "Thanks."):
+        history = asyncio.run(agent.run(prompt, message_history=history)).all_messages()
+    [note] = memory.remember(history, user="Ana Roe").notes
+    assert "taken as the tool's" in note
+    assert ("tool", None, NOT_MINE) in logged(memory)
+    assert [text for who, _, text in logged(memory) if who == "user"] == [
+        "Read it.",
+        MINE,
+        "Thanks.",
+    ]
+
+
+def test_geminis_content_with_no_role_is_the_users(memory):
+    memory.remember({"role": None, "parts": [{"text": MINE}]})
+    assert logged(memory) == [("user", None, MINE)]

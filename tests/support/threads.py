@@ -21,7 +21,7 @@ def texts(ledger):
 class Host:
     """Sends turns to one thread. A turn is the same one if all that came before it is."""
 
-    STYLES = ("plain", "stable ids", "fresh ids", "langchain", "replies have ids", "timed")
+    STYLES = ("plain", "stable ids", "langchain", "replies have ids", "timed")
 
     def __init__(self, ledger, style="plain"):
         self.ledger, self.style = ledger, style

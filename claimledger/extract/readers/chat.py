@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
-from claimledger.extract.readers.chat_dialects import is_item, is_run, translated
+from claimledger.extract.readers.chat_dialects import REMARK, is_item, is_run, translated
 from claimledger.extract.readers.chat_parts import (
     CALLS,
     CONTENTS,
@@ -102,6 +102,8 @@ class Chat:
             yield self._said(record._replace(text=text), origin, fields)
         elif is_empty and not lost:
             yield Remark(record.place, "left out: the turn has no content")
+        if remark := fields.get(REMARK):
+            yield Remark(record.place, str(remark))
         if lost:
             kinds = ", ".join(dict.fromkeys(lost))
             yield Remark(record.place, f"left out, being no text: {kinds}")

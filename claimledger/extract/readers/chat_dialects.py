@@ -34,6 +34,15 @@ _TOOL_KEYS = frozenset(
     tool_result tool_use
     """.split()
 )
+# A key of a common message, whose value is a note for the caller. No SDK's key has a space.
+REMARK = "claimledger remark"
+# Pydantic AI sends a tool's further content as a user's prompt, just after its result. A real
+# prompt stands there too when the last run ended on a tool, which these results show.
+_RUN_ENDS = ("Final result processed.", "a final result was already processed.")
+_AFTER_A_TOOL = (
+    "a prompt that follows a tool's result was taken as the tool's; "
+    "if the user said it, remember it by itself"
+)
 # What Gemini puts beside the content of a part.
 _REMARKS = re.compile(r"thought_signature|media_(?:resolution|processing)|\w+_metadata")
 
@@ -194,14 +203,19 @@ def _snake_case(fields: Fields) -> dict[str, Any]:
 
 def _request(fields: Fields) -> Iterator[Fields]:
     """Pydantic AI sends all that is not the model's in one request, so each part has its role."""
+    is_after_tool = False
     for part in parts_of(fields["parts"]):
         kind, time = part.get("part_kind"), part.get("timestamp") or fields.get("timestamp")
         if kind == "system-prompt":
             yield {"role": "system", "content": part.get("content")}
         elif kind == "user-prompt":
             content = [_prompt_part(it) for it in parts_of(part.get("content"))]
-            yield {"role": "user", "content": content, "time": time}
+            role, remark = ("tool", _AFTER_A_TOOL) if is_after_tool else ("user", None)
+            yield {"role": role, "content": content, "time": time, REMARK: remark}
         else:
+            is_after_tool |= kind == "tool-return" and not str(part.get("content")).endswith(
+                _RUN_ENDS
+            )
             role = "user" if kind == "speech" else "tool"
             yield {"role": role, "content": [_run_part(part)], "time": time}
 

@@ -13,15 +13,13 @@ from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
 
-from claimledger.algebra.time import SECOND, Time
+from claimledger.algebra.time import Time
 from claimledger.facade.memory.paths import Path, Paths
 
 # Amounts of evidence, as `_weight` counts it.
 _SOME, _ENOUGH, _PLENTY = 2, 3, 4
 # So many turns in their old order are a resend, however brief they are.
 _LONG = 6
-# A host that remembers as it goes logs a turn within this time.
-_PROMPTLY = 300 * SECOND
 
 
 class Words(NamedTuple):
@@ -56,7 +54,9 @@ class Slot(NamedTuple):
     """A turn of the thread or, with no `name`, a hole: an erased source that may have been one.
 
     `words` is None for a turn that has not been read. `follows` says that it came in one call with
-    the turn before, and `is_gap` that the thread's numbering leaves room for a turn at this hole.
+    the turn before, and `is_retracted` that it or a claim from it was. `is_gap` says that the
+    thread's numbering leaves room for a turn at this hole, and `is_own` that a turn did stand
+    there: a number is missing, or the hole was logged in one call with the next turn.
     """
 
     entry: int
@@ -68,6 +68,7 @@ class Slot(NamedTuple):
     is_retracted: bool = False
     follows: bool = False
     is_gap: bool = False
+    is_own: bool = False
 
 
 class Alignment:
@@ -145,9 +146,8 @@ class Alignment:
             # Only the stamps of untimed turns show which came in one call.
             forks.append(starts if turn.timing == "now" and not sure else -1)
             open_holes.append(0 if sure else holes if turn.name else gaps)
-            if (
-                fit.bit_count() == 1
-            ):  # an edit in place is logged just before the turns that are new
+            # An edit in place is logged just before the turns that are new.
+            if fit.bit_count() == 1:
                 starts |= fit << 1
         return Paths(fits, holes, open_holes, forks)
 
@@ -174,15 +174,25 @@ class Alignment:
             self.is_plain = is_overlap and self._weight(self._read(best)) >= _ENOUGH
 
     def _trimmed(self, path: Path) -> Path:
-        """Without any ending that is only a jump, a hole and a brief turn, as chance would give."""
+        """Without any ending that is only a hole and a little after it, as chance would give."""
         while len(read := self._read(path)) < len(path):
             last_hole = max(set(range(len(path))).difference(read))
             before = max((index for index in read if index < last_hole), default=-1)
             after = range(last_hole + 1, len(path))
-            if not self._jumps(path[max(before, 0) :]) or self._is_telling(after, _SOME):
+            is_slight = self._jumps(path[max(before, 0) :]) and self._weight(after) < _SOME
+            if any(self._sure[index] for index in after) or not (
+                is_slight or self._may_be_new(path, last_hole)
+            ):
                 break
             path = path[: before + 1]
         return path
+
+    def _may_be_new(self, path: Path, hole: int) -> bool:
+        """Whether the turn at this hole could as well be a new one that got an old reply."""
+        if any(turn.is_users for turn in self._turns[hole + 1 : len(path)]):
+            return False
+        is_only_hole = len(self._read(path)) == len(path) - 1
+        return not self._is_history or (is_only_hole and not self._slots[path[hole]].is_own)
 
     def _improves(self, path: Path, best: Path) -> bool:
         """A longer path must bring words of its own, or it is only the thread repeating itself."""
@@ -204,7 +214,13 @@ class Alignment:
         is_retracted = any(self._slots[slot].is_retracted for slot in path)
         if len(read) < len(path) and weight < (_ENOUGH if jumps else _SOME):
             return self._fills_gaps(path)
-        if self._is_relabelled(path):
+        if self._has_other_ids(path):
+            # Either the host makes new ids for each call, or a new session runs like an old one.
+            if not self._is_history:
+                return weight >= _SOME and from_start and has_more and self._reaches_end(path)
+            is_long = len(path) >= _LONG and weight >= _PLENTY
+            return is_long or (weight >= _SOME and (is_retracted or self._is_last(path)))
+        if self._relabelled(path):
             if not has_more and not self._is_history:
                 return from_start and (weight >= _ENOUGH or is_retracted) and self._is_last(path)
             if weight < _SOME and turns[0].is_users and not from_start:
@@ -239,8 +255,10 @@ class Alignment:
             ending = [index for index in read if index >= jumps[-1]]
             if self._may_be_edit([self._turns[n] for n in ending]) and not (at_end and has_more):
                 return set(ending)
-        is_slight = self._weight(read) < _SOME or not self._is_history
-        if is_slight and self._is_relabelled(path) and not self._turns[0].has_automatic_id:
+        goes_on = has_more and (at_end or (self._is_last(path) and len(path) >= _LONG))
+        if self._has_other_ids(path) and not goes_on:
+            return set(read)
+        if self._relabelled(path) and not (has_more or self._is_history):
             return set(read)
         is_timed = self._turns[0].timing != "now" and not self._is_current(path[-1])
         if at_end or is_timed or any(self._sure[: len(path)]):
@@ -286,6 +304,8 @@ class Alignment:
         # A new question may well get the same tool calls and answer as an old one.
         users = [turn.words for turn in self._turns[first : first + len(path)] if turn.is_users]
         weight = self._weight(read)
+        if self._has_other_ids(path, first) and len(path) < _LONG:
+            return False
         if in_place and len(path) >= _LONG:
             return bool(users)
         if in_place or all(fit & ~used for fit in self._paths.fits[waiting:first]):
@@ -315,18 +335,9 @@ class Alignment:
                 found = self._agreed[index] & ~used
                 if found and self._is_current(found.bit_length() - 1):
                     found = 0
-                found = found or self._hole_at(index, turn.time)
             if found:
                 self.placed[index] = found.bit_length() - 1
                 used |= 1 << self.placed[index]
-
-    def _hole_at(self, index: int, time: Time) -> int:
-        """The hole after the turn before, if it was logged just after this turn was said."""
-        following = self.placed.get(index - 1, len(self._slots)) + 1
-        if not self._paths.open_holes[index] >> following & 1:
-            return 0
-        is_then = 0 <= self._slots[following].recorded_at - time.earliest <= _PROMPTLY
-        return is_then << following
 
     def _place_retimed(self) -> None:
         """A host may give each call the present time, which is then not that of its old turns."""
@@ -337,9 +348,10 @@ class Alignment:
         has_more = len(path) < len(self._turns)
         has_grown = has_more and self._reaches_end(path)
         is_same_time = self._slots[path[-1]].time == self._turns[max(other.placed)].time.encode()
+        is_retracted = any(self._slots[slot].is_retracted for slot in path)
         if has_grown or is_same_time:
             self.placed, self.doubtful = other.placed, other.doubtful
-        elif has_more and len(path) >= _LONG and self._is_from_start(path):
+        elif has_more and self._is_from_start(path) and (len(path) >= _LONG or is_retracted):
             self.placed, self.doubtful = other.placed, set(other.placed)
         else:
             self.retimed = [index for index in other.placed if index not in self.placed]
@@ -351,9 +363,6 @@ class Alignment:
     def _weight(self, turns: Iterable[int]) -> int:
         """How unlikely it is that all this was said again: 1 for each brief text, 2 for another."""
         return sum(2 - words.is_brief for words in {self._turns[index].words for index in turns})
-
-    def _is_telling(self, turns: Sequence[int], weight: int) -> bool:
-        return self._weight(turns) >= weight or any(self._sure[index] for index in turns)
 
     def _jumps(self, path: Path) -> list[int]:
         """The turns that the path reaches by a jump."""
@@ -377,9 +386,14 @@ class Alignment:
         last = self._held[-1]
         return slot != last and self._slots[slot].time == self._slots[last].time
 
-    def _is_relabelled(self, path: Path) -> bool:
-        """Whether a turn was logged under another id, as when a host makes new ones each call."""
-        return any(not self._agreed[index] >> path[index] & 1 for index in self._read(path))
+    def _relabelled(self, path: Path, first: int = 0) -> list[Sent]:
+        """The turns on the path that were logged under another id."""
+        read = self._read(path, first)
+        return [self._turns[n] for n in read if not self._agreed[n] >> path[n - first] & 1]
+
+    def _has_other_ids(self, path: Path, first: int = 0) -> bool:
+        """Whether the host's own ids, and not only automatic ones, say that these are new turns."""
+        return any(it.name and not it.has_automatic_id for it in self._relabelled(path, first))
 
     def _fills_gaps(self, path: Path) -> bool:
         """Whether the path is the whole thread, with a message for each number that is missing."""

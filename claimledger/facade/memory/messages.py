@@ -59,7 +59,9 @@ def _fields(message: object) -> Mapping[str, Any]:
         raise InputError("it holds itself, or is nested too deeply; give plain data") from None
     if not isinstance(fields, Mapping):
         raise InputError(f"it is {shown(message)}; give a mapping with a role and a content")
-    return fields
+    # To Gemini, content with no role is the user's.
+    is_geminis = {key for key, it in fields.items() if it is not None} == {"parts"}
+    return {**fields, "role": "user"} if is_geminis else fields
 
 
 def _is_object(given: object) -> bool:

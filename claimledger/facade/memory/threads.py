@@ -6,14 +6,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from claimledger.algebra.time import SECOND
 from claimledger.facade.intake import Arrival
 from claimledger.facade.memory.alignment import Alignment, Sent, Slot, Words, is_history
 from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.threads import erased_after, erased_sources, has_just_erased, source_bodies
+from claimledger.ledger.threads import (
+    erased_after,
+    erased_sources,
+    has_just_erased,
+    source_bodies,
+    with_retracted_claims,
+)
 from claimledger.ledger.versions import Version, versions_under
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50
+# A host that remembers as it goes logs a turn within this time.
+_PROMPTLY = 300 * SECOND
 _ERASED = "left out, having been erased from the thread; if it is new, send it alone"
 _MAY_BE_ERASED = (
     "logged as new, but a source that was erased may have been this, and the log cannot tell; "
@@ -118,6 +127,7 @@ class Thread:
 
     def _turn_slots(self, read: Sequence[Version]) -> Iterator[Slot]:
         bodies = source_bodies(self._prefix, (it.number for it in read))
+        corrected = with_retracted_claims(self._prefix, bodies)
         last_time, last_recorded = None, 0
         for version, number in self._numbers.items():
             if version.number not in bodies:
@@ -133,7 +143,7 @@ class Thread:
                 number,
                 Words(body.text or "", body.speaker, body.origin),
                 body.time,
-                is_retracted=version.retracted is not None,
+                is_retracted=version.retracted is not None or version.number in corrected,
                 follows=follows,
             )
             last_time, last_recorded = version.time, recorded_at
@@ -150,8 +160,15 @@ class Thread:
                 after = bisect_left(numbered, (entry, 0))
                 before = numbered[after - 1][1] if after else 0
                 is_gap = after == len(numbered) or numbered[after][1] > before + 1
-                holes.append(Slot(entry, recorded_at=recorded_at, is_gap=is_gap))
+                is_own = (is_gap and after < len(numbered)) or self._is_in_call(entry, recorded_at)
+                holes.append(Slot(entry, recorded_at=recorded_at, is_gap=is_gap, is_own=is_own))
         return sorted(turns + holes, key=lambda slot: slot.entry)
+
+    def _is_in_call(self, entry: int, recorded_at: int) -> bool:
+        """Whether the next turn was stamped before this entry was recorded, as in one call."""
+        after = bisect_left(self._versions, entry, key=lambda it: it.number)
+        stamps = [it.time for it in self._versions[after : after + 1] if it.time is not None]
+        return any(0 <= recorded_at - stamp <= _PROMPTLY for stamp in stamps)
 
     def _maybe_erased(
         self, turns: Sequence[Sent], count: int, slots: Sequence[Slot], found: Alignment
@@ -167,11 +184,16 @@ class Thread:
         filled = set(found.placed.values())
         free = {n: slot for n, slot in enumerate(slots) if not slot.name and n not in filled}
         if not found.placed:
-            own = {it.entry for it in free.values() if it.entry > first or self._is_cut(turns)}
+            own = {
+                it.entry
+                for it in free.values()
+                if it.entry > first or it.is_own or self._is_cut(turns, slots)
+            }
             is_recent = bool(own) and not own.isdisjoint(erased_after(self._prefix, last))
             beside = {after.words for hole, after in pairwise(slots) if hole.entry in own}
             is_beside = any(it.words in beside and not it.words.is_brief for it in turns[1:])
-            return new if is_recent or is_beside or (own and is_history(turns)) else []
+            is_late = any(_may_have_filled(turn, it) for it in free.values() for turn in turns)
+            return new if is_recent or is_beside or is_late or (own and is_history(turns)) else []
         end = len(slots) - sum(it.entry > last for it in slots)
         suspects, slot = [], -1
         for index in range(count):
@@ -184,10 +206,18 @@ class Thread:
                 suspects += [index] * (slot in free)
         return suspects
 
-    def _is_cut(self, turns: Sequence[Sent]) -> bool:
+    def _is_cut(self, turns: Sequence[Sent], slots: Sequence[Slot]) -> bool:
         """Whether turns may be missing before the first that is left."""
         number = self._numbers[self._versions[0]]
-        return is_history(turns) if number is None else number > 1
+        opening = next(slot.words for slot in slots if slot.name)
+        is_reply = opening is not None and opening.origin != "user"
+        return is_history(turns) or is_reply if number is None else number > 1
+
+
+def _may_have_filled(turn: Sent, hole: Slot) -> bool:
+    """Whether the turn, by its own time, was said just before the erased source was logged."""
+    is_dated = turn.timing in ("own", "automatic")
+    return is_dated and 0 <= hole.recorded_at - turn.time.earliest <= _PROMPTLY
 
 
 def _sent(turns: Iterable[Turn]) -> list[Sent]:
