@@ -102,7 +102,7 @@ def _replayed(result: Replay) -> None:
     if result.matches is not None:
         say("Recomputed: it matches." if result.matches else "Recomputed: it DIFFERS.", "bold")
     else:
-        changed = "the ranker, its vocabulary or the zone's rules have changed"
+        changed = "the ranker, its vocabulary or the zone's rules may have changed"
         say(f"Not recomputed: {'something was erased' if result.erased else changed}.")
     say()
     unchanged = "Nothing that remains of it" if result.erased else "Nothing about it"

@@ -194,6 +194,11 @@ class AsyncLedger:
                 lane.thread.shutdown(wait=False)
             await asyncio.shield(asyncio.wrap_future(ending))
 
+    async def close(self) -> None:
+        await _run(self._ledger, self._ledger.close)
+        for pool in _pools.pop(self._ledger, ()):
+            pool.shutdown(wait=False)
+
     async def __aenter__(self) -> Self:
         return self
 
@@ -205,7 +210,6 @@ class AsyncLedger:
     checkpoint = _threaded(Ledger.checkpoint)
     claim = _threaded(Ledger.claim)
     claim_many = _threaded(Ledger.claim_many)
-    close = _threaded(Ledger.close)
     context = _threaded(Ledger.context)
     decide = _threaded(Ledger.decide)
     define = _threaded(Ledger.define)

@@ -103,9 +103,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
             matches, erased = None, True
-        elif not matches and logged.circumstances != circumstances(
-            now.prefix, then.zone, body.operation
-        ):
+        elif not matches and _may_have_drifted(reader, logged, again):
             matches = None
     return Replay(
         receipt=receipts.describe(now.prefix, number),
@@ -114,6 +112,16 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
         changes=_changes(now, then._replace(valid_at=body.known_at), logged),
         erased=erased,
     )
+
+
+def _may_have_drifted(reader: Reader, logged: receipts.Logged, again: dict[str, Any]) -> bool:
+    """Whether a change of circumstances can explain the other result.
+
+    Outside search, that changes only how times are shown, never which claims are.
+    """
+    now = circumstances(reader.prefix, reader.viewpoint.zone, logged.body.operation)
+    has_same_claims = receipts.claims_in(receipts.objects_in(again)) == logged.body.claims
+    return logged.circumstances != now and (has_same_claims or "vocabulary" in now)
 
 
 def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Change, ...]:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from claimledger.algebra.time import format_instant, parse_moment
 from claimledger.errors import InputError
+from claimledger.ledger import locks
 from claimledger.ledger.bodies import Body
 from claimledger.ledger.bodies.settings import ActorBody, SettingsBody
 from claimledger.ledger.bodies.sources import ClaimBody
@@ -35,6 +36,7 @@ class Appender:
         self.position = self._head.number
         self.now = now(self.before, self._head)
         self._recorded_at = self.now.stamp
+        locks.note_stamp(connection, self._recorded_at)
         self._imported_at: int | None = None
         self._actor_name = actor
         self._actor = 0

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
 
 from claimledger.errors import InputError, NotFoundError, VersionError
-from claimledger.ledger import postgres, roles, schema
+from claimledger.ledger import postgres, roles, schema, upgrades
 from claimledger.ledger.database import SCHEMA_LOCK, Database
 from claimledger.ledger.sqlite import SQLite
 
@@ -75,11 +75,9 @@ def ensure_schema(database: Database, *, create: bool) -> None:
 
 def upgrade(database: Database) -> bool:
     """Bring the schema, and then each search index, up to date. Returns whether any was behind."""
-    from claimledger.ledger.upgrades import refresh_ledgers  # it loads all the code that writes
-
     revision = revision_of(database)
     _migrate(database)
-    return refresh_ledgers(database, revision) or revision != schema.REVISION
+    return upgrades.reindex_outgrown(database) or revision != schema.REVISION
 
 
 def revision_of(database: Database) -> str:
@@ -116,8 +114,11 @@ def _migrate(database: Database) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with _MIGRATING, database.writing(SCHEMA_LOCK) as connection:
         settings.attributes["connection"] = connection
+        revision = _revision(connection, database)
         with roles.keeping_duties(connection):
             command.upgrade(settings, "head")
+        if revision is not None:
+            upgrades.after_migration(connection, revision)
 
 
 # Alembic keeps the running migration in module globals.

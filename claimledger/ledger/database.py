@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial
 from pathlib import Path
 from weakref import WeakSet
 
@@ -44,35 +45,35 @@ class Database(ABC):
         if self.read_only:
             raise InputError(f"{self.label} was opened read-only; open it again without read_only")
         with self.connected() as connection:
-            if held := locks.own_lock(lambda: self._lock_name(connection, lock)):
-                raise self.waiting_for_itself(is_same_ledger=held.ledger_id == lock)
-            with locks.holding(self._begin_write(connection, lock), lock):
+            with locks.waiting(partial(self._lock_name, connection, lock)) as own:
+                if own:
+                    raise self.waiting_for_itself(is_same_ledger=own.ledger_id == lock)
+                name = self._begin_write(connection, lock)
+            with locks.holding(name, lock, connection):
                 yield connection
                 self._commit(connection)
 
-    def await_writers(self, ledger_id: int) -> None:
-        """Return once every write to the ledger that had begun has ended."""
+    def await_writers(self, ledger_id: int, instant: int) -> None:
+        """Return once no write to the ledger that is under way can be dated up to `instant`."""
         with self.connected() as connection:
-            held = locks.own_lock(lambda: self._lock_name(connection, ledger_id))
-            if held is None:
+            name_of = cache(partial(self._lock_name, connection, ledger_id))
+            held = locks.holder(name_of)
+            if held and (held.ledger_id != ledger_id or held.is_after(instant)):
+                return
+            with locks.waiting(name_of) as own:
+                if own:
+                    raise self.waiting_for_itself(is_same_ledger=True)
                 self._await_writers(connection, ledger_id)
-            elif held.ledger_id == ledger_id:
-                raise self.waiting_for_itself(is_same_ledger=True)
 
     def waiting_for_itself(self, *, is_same_ledger: bool) -> InputError:
         if is_same_ledger:
-            cause = "a write or transaction that this same code has open on the ledger"
-            remedy = (
-                "in a transaction use the Ledger that opened it, and in the rows or callback of "
-                "a write use none: make a list of the rows first"
-            )
+            which, remedy = "the", "use the Ledger that opened it, or make a list of the rows first"
         else:
-            cause = "a write or transaction that this same code has open on another ledger"
-            remedy = (
-                "the ledgers of a SQLite file share one lock, which a read with a receipt needs "
-                "too, so make the call before or after"
-            )
-        return InputError(f"{self.label}: this call would wait for ever for {cause}; {remedy}")
+            which, remedy = "another", "the ledgers of a SQLite file share one lock"
+        return InputError(
+            f"{self.label}: this call would wait for a write or transaction on {which} ledger that "
+            f"may be waiting for it; make it before or after ({remedy})"
+        )
 
     def connected(self) -> AbstractContextManager[Connection]:
         return self._connected(lambda _: None)

@@ -8,22 +8,27 @@ from contextvars import ContextVar
 
 # A task that was started under a lock may be awaited there, which would hang, or only afterwards,
 # which is fine. Nothing but time tells the two apart.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 3.0
 
 
 class HeldLock:
     """`name` is equal for two locks only if they are one, whichever `Ledger` took them.
 
-    `threads` are those without which the holder cannot finish.
+    `threads` are those without which the holder cannot finish. No write under the lock is dated
+    before `since`, once that is known.
     """
 
-    __slots__ = ("_released", "ledger_id", "name", "threads")
+    __slots__ = ("_released", "connection", "ledger_id", "name", "since", "threads")
 
-    def __init__(self, name: Hashable, ledger_id: int) -> None:
-        self.name, self.ledger_id = name, ledger_id
+    def __init__(self, name: Hashable, ledger_id: int, connection: object) -> None:
+        self.name, self.ledger_id, self.connection = name, ledger_id, connection
+        self.since: int | None = None
         self.threads = {threading.get_ident()}
         self._released = threading.Lock()
         self._released.acquire()
+
+    def is_after(self, instant: int) -> bool:
+        return self.since is not None and self.since > instant
 
     def release(self) -> None:
         self._released.release()
@@ -36,6 +41,8 @@ class HeldLock:
 
 
 _held: set[HeldLock] = set()
+# By thread, the lock that it is waiting for while it holds another.
+_wanted: dict[int, Hashable] = {}
 # Those under which the running code was started. Tasks, and `asyncio.to_thread`, inherit it.
 _enclosing: ContextVar[tuple[HeldLock, ...]] = ContextVar("enclosing", default=())
 
@@ -44,8 +51,8 @@ if hasattr(os, "register_at_fork"):
 
 
 @contextmanager
-def holding(name: Hashable, ledger_id: int) -> Iterator[None]:
-    lock = HeldLock(name, ledger_id)
+def holding(name: Hashable, ledger_id: int, connection: object) -> Iterator[None]:
+    lock = HeldLock(name, ledger_id, connection)
     try:
         _held.add(lock)
         with _inside([lock]):
@@ -53,6 +60,18 @@ def holding(name: Hashable, ledger_id: int) -> Iterator[None]:
     finally:
         _held.discard(lock)
         lock.release()
+
+
+def note_stamp(connection: object, stamp: int) -> None:
+    """Say that writes on this connection, which has a lock, are dated `stamp` or later."""
+    for lock in tuple(_held):
+        if lock.connection is connection and lock.since is None:
+            lock.since = stamp
+
+
+def holder(name_of: Callable[[], Hashable]) -> HeldLock | None:
+    """The lock of that name, if any thread of this process has it."""
+    return next((lock for lock in tuple(_held) if lock.name == name_of()), None)
 
 
 def held_here() -> list[HeldLock]:
@@ -75,21 +94,35 @@ def is_enclosed() -> bool:
     return not _held.isdisjoint(_enclosing.get())
 
 
-def own_lock(name_of: Callable[[], Hashable]) -> HeldLock | None:
-    """The lock of that name, if its holder is waiting for the running code.
+@contextmanager
+def waiting(name_of: Callable[[], Hashable]) -> Iterator[HeldLock | None]:
+    """A block in which to take a lock. It yields that lock if its holder is waiting for this code.
 
-    Finding the name can take a query, so `name_of` is called only if some lock is held.
+    Finding the name can take a query, so `name_of` is called only under some other lock.
     """
-    if not _held:
-        return None
-    here, enclosing = held_here(), [lock for lock in _enclosing.get() if lock in _held]
-    if not (here or enclosing):
-        return None
-    name = name_of()
-    for lock in (*here, *enclosing):
-        if lock.name == name and (lock in here or lock.outlasts(_GRACE_SECONDS)):
-            return lock
-    return None
+    if not (_held and (held_here() or is_enclosed())):
+        yield None
+        return
+    thread = threading.get_ident()
+    name = _wanted[thread] = name_of()
+    try:
+        lock = holder(lambda: name)
+        is_inside = lock is not None and lock in _enclosing.get()
+        is_stuck = lock and (_needs(lock, thread) or (is_inside and lock.outlasts(_GRACE_SECONDS)))
+        yield lock if is_stuck else None
+    finally:
+        del _wanted[thread]
+
+
+def _needs(lock: HeldLock, thread: int) -> bool:
+    """Whether its holder is this thread, or waits for a lock whose holder needs this thread."""
+    reached = [lock]
+    for each in reached:
+        if thread in each.threads:
+            return True
+        names = {_wanted.get(it) for it in each.threads}
+        reached += [it for it in tuple(_held) if it.name in names and it not in reached]
+    return False
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from claimledger.ledger.schema import ENDS_WRITE, entries
 # What stands before the first entry.
 _NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
 
-# Clocks are set back by about this much in the ordinary course of keeping them right.
+# Clocks that are kept right may still differ by, or be set back by, about this much.
 _JITTER = 5 * SECOND
 _SERVER_TIME = Prepared(
     text(f"SELECT CAST(extract(epoch FROM clock_timestamp()) * {SECOND} AS bigint)")
@@ -73,7 +73,10 @@ def now(prefix: Prefix, head: Header | None = None) -> Now:
     head = head or read_head(prefix.connection, prefix.ledger_id)
     clock = _read_clock(prefix)
     stamp = max(clock, head.recorded_at, head.imported_at or 0)
-    return Now(stamp if stamp - clock <= _JITTER else clock, stamp)
+    # A slight lead of the log's, or of this host's over its server, must not hide what was just
+    # written as holding from now.
+    close = [it for it in (stamp, _machine_time()) if 0 <= it - clock <= _JITTER]
+    return Now(max([clock, *close]), stamp)
 
 
 def _read_clock(prefix: Prefix) -> int:
@@ -88,22 +91,26 @@ def _machine_time() -> int:
 
 
 class Located(NamedTuple):
-    """A viewpoint `is_settled` unless a write that is under way could be dated before it."""
+    """`unsettled` is the time asked for, if a write that is under way could be dated before it.
+
+    `lead` is how far that is ahead of the server's clock, by which later writes will be dated.
+    """
 
     viewpoint: Viewpoint
-    is_settled: bool
+    unsettled: int | None = None
+    lead: int = 0
 
 
 def locate(
     connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
 ) -> Located:
     head = read_head(connection, ledger_id)
-    prefix, is_settled = Prefix(connection, ledger_id, head.number), True
+    prefix, unsettled, lead = Prefix(connection, ledger_id, head.number), None, 0
     if known_at is None:
         last, instant = head, now(prefix, head).time
     elif isinstance(known_at, int):
         last = _end_of_write(prefix, check_whole(known_at, "the position", 0, head.number))
-        instant = last.recorded_at
+        instant = min(last.recorded_at, now(prefix, head).time)
     else:
         moment, present = parse_moment(known_at, zone, "known_at"), now(prefix, head)
         end = _last_instant(moment, present)
@@ -111,16 +118,16 @@ def locate(
         instant = min(end, present.time if moment.earliest <= present.time else present.stamp)
         # No write is dated before the head, so one entry after the time settles it. And a day
         # that is not over promises nothing yet.
-        is_settled = last.number < head.number or instant < end
+        if last.number == head.number and instant == end:
+            unsettled, lead = end, max(end - present.stamp, 0)
     if valid_at is not None:
         instant = parse_moment(valid_at, zone, "valid_at").earliest
     viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
-    return Located(viewpoint, is_settled)
+    return Located(viewpoint, unsettled, lead)
 
 
 def _last_instant(moment: Time, present: Now) -> int:
-    # A caller's own "now" is not refused for being a little ahead of the server's.
-    if moment.earliest > max(present.stamp, _machine_time()):
+    if moment.earliest > max(present):
         raise InputError(
             f"known_at {moment.text} is in the future; "
             f"use {format_instant(present.time)} or earlier"

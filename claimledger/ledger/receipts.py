@@ -5,7 +5,7 @@ its lists taken out, and its digest), and every item of those lists. So one can 
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -58,6 +58,11 @@ def objects_in(data: object) -> Iterator[dict[str, Any]]:
         yield from objects_in(inner)
 
 
+def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:
+    """The entries of the claims among a result's objects."""
+    return tuple(sorted({it["entry"] for it in objects if "modality" in it and "entry" in it}))
+
+
 def log_receipt(
     write: Appender, request: Request, result: dict[str, Any], outcome: str | None
 ) -> int:
@@ -77,9 +82,7 @@ def log_receipt(
         valid_at_given=viewpoint.valid_at_given,
         ranker=request.ranker,
         lists=tuple((name, len(items)) for name, items in lists.items()),
-        claims=tuple(
-            sorted({each["entry"] for each in found if "modality" in each and "entry" in each})
-        ),
+        claims=claims_in(found),
         sources=tuple(
             sorted(
                 r.number for r in live_sources(write.before.at(viewpoint.position), cited).values()
@@ -180,7 +183,13 @@ def list_receipts(prefix: Prefix, wanted: Wanted) -> Iterator[Receipt]:
 
 
 _NEXT = Prepared(
-    select(receipts.c.number, lookup(entries.c.body, entries, receipts.c.number))
+    select(
+        receipts.c.number,
+        *(
+            lookup(column, entries, receipts.c.number)
+            for column in entries.c["body", "recorded_at"]
+        ),
+    )
     .where(ours(receipts), receipts.c.number > bindparam("after", type_=BigInteger))
     .order_by(receipts.c.number)
     .limit(1)
@@ -193,14 +202,16 @@ def written_by(prefix: Prefix, viewpoint: Viewpoint, claim: CitedClaim) -> int:
     That is its transaction time, unless the log was ahead of the clock. Then the receipt of the
     first read after it shows what the clock said.
     """
+    if claim.imported:
+        return claim.recorded_at
     number = claim.write
     while (rows := prefix.fetch(_NEXT, after=number)) and rows[0][0] <= prefix.position:
-        [(number, encoded)] = rows
+        [(number, encoded, recorded_at)] = rows
         body = decode_body(encoded, ReceiptBody, number)
         has_seen_it = body.position > claim.write
         if has_seen_it and not body.valid_at_given and body.valid_at < claim.recorded_at:
             return body.valid_at
-        if body.known_at > claim.recorded_at:
+        if recorded_at > claim.recorded_at:  # the log's time is moving, as it does by a good clock
             break
     return min(claim.recorded_at, FOREVER if viewpoint.valid_at_given else viewpoint.valid_at)
 

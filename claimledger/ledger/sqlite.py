@@ -81,9 +81,10 @@ class SQLite(Database):
     @contextmanager
     def _reading_memory(self) -> Iterator[Connection]:
         """A database in memory has no WAL, so its readers and its writer wait for each other."""
-        if locks.own_lock(lambda: self._uri):
-            raise self.waiting_for_itself(is_same_ledger=True)
-        with super().reading() as connection, locks.holding((self._uri, "read"), 0):
+        with locks.waiting(lambda: self._uri) as own:
+            if own:
+                raise self.waiting_for_itself(is_same_ledger=True)
+        with super().reading() as connection, locks.holding((self._uri, "read"), 0, connection):
             yield connection
 
     @contextmanager
@@ -142,9 +143,9 @@ class SQLite(Database):
         driver_of(connection).execute("BEGIN")
 
     def _begin_write(self, connection: Connection, lock: int) -> Hashable:
-        if self._path is None and locks.own_lock(lambda: (self._uri, "read")):
+        if self._path is None and (self._uri, "read") in (it.name for it in locks.held_here()):
             raise InputError(
-                f"{self.label}: this write would wait for ever for the read that it is made from; "
+                f"{self.label}: this call would wait for the read that it is made from; "
                 "make it afterwards, or keep the ledger in a file"
             )
         if self._wal_size() > _WAL_BYTES:

@@ -8,6 +8,7 @@ from claimledger.algebra.time import ALWAYS, FOREVER, SECOND
 
 NAME = "claimledger_facts"
 
+_TRIES = 40
 _PLAIN = {"no_parameters": True}
 _SQLITE_DEFINITION = text(f"SELECT sql FROM sqlite_master WHERE type = 'view' AND name = '{NAME}'")
 _POSTGRES_KIND = text(f"SELECT relkind FROM pg_class WHERE oid = to_regclass('{NAME}')")
@@ -33,8 +34,12 @@ def is_intact(connection: Connection) -> bool:
         return False
     # PostgreSQL keeps no text, and each version prints a view in its own way. But queries with
     # the same columns and plan give the same rows, and a reader on a replica can ask for those.
+    # One match is proof, and one difference is not: plans follow the tables' sizes as they grow.
     ours = f"({_query(connection)}) {NAME}"
-    return _columns_and_plan(connection, NAME) == _columns_and_plan(connection, ours)
+    return any(
+        _columns_and_plan(connection, NAME) == _columns_and_plan(connection, ours)
+        for _ in range(_TRIES)
+    )
 
 
 def _columns_and_plan(connection: Connection, relation: str) -> list[object]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import sleep
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.time import SECOND
 from claimledger.algebra.voices import Reliability
 from claimledger.ledger import appender
 from claimledger.ledger.catalog import LedgerRow
@@ -91,10 +93,11 @@ class Store:
     def locate(self, known_at: object, valid_at: object) -> Viewpoint:
         """A write is dated when it begins, so a past time may have to wait for one to end."""
         with self.database.reading() as connection:
-            viewpoint, is_settled = self._located(connection, known_at, valid_at)
-        if is_settled:
+            viewpoint, unsettled, lead = self._located(connection, known_at, valid_at)
+        if unsettled is None:
             return viewpoint
-        self.database.await_writers(self.ledger.id)
+        sleep(lead / SECOND)
+        self.database.await_writers(self.ledger.id, unsettled)
         with self.database.reading() as connection:
             return self._located(connection, known_at, valid_at).viewpoint
 

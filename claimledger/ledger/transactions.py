@@ -10,7 +10,10 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger import locks
 from claimledger.ledger.database import Database
+from claimledger.ledger.positions import now
+from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
 
 
@@ -33,8 +36,6 @@ class _Pinned(Database):
     @contextmanager
     def connected(self) -> Iterator[Connection]:
         self.check()
-        if self._is_writing:  # the call would see half a write, or append in the middle of one
-            raise self.waiting_for_itself(is_same_ledger=True)
         try:
             yield self._connection
         except (DBAPIError, self._driver_error) as error:
@@ -48,6 +49,8 @@ class _Pinned(Database):
 
     @contextmanager
     def writing(self, lock: int) -> Iterator[Connection]:
+        if self._is_writing:  # this one would land in the middle of it
+            raise self.waiting_for_itself(is_same_ledger=True)
         with self.connected() as connection:
             connection.exec_driver_sql("SAVEPOINT claimledger_write")
             try:
@@ -130,6 +133,7 @@ def transaction(store: Store) -> Iterator[None]:
     inner = None
     try:
         with store.database.writing(store.ledger.id) as connection:
+            locks.note_stamp(connection, now(Prefix(connection, store.ledger.id, 0)).stamp)
             database = _Pinned(store.database, connection)
             inner = _open.within[store] = _Provisional(store, database)
             yield

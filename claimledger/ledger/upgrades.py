@@ -1,10 +1,11 @@
 """What `upgrade` does for each ledger once the schema is current: remake what has been outgrown."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
-from sqlalchemy import inspect, select
+from sqlalchemy import Connection, inspect, select
 
 from claimledger.algebra.characters import newer_characters
+from claimledger.errors import Error
 from claimledger.ledger import maintenance
 from claimledger.ledger.catalog import read_ledger
 from claimledger.ledger.database import Database
@@ -16,31 +17,39 @@ from claimledger.ledger.schema import blocks, entries, ledgers
 # Under this schema, names and the index went by the Unicode and zone data of whichever machine
 # wrote them.
 _UNFROZEN = "0001"
+_LEDGERS = select(*ledgers.c["ledger_id", "name"])
 _NAMING = select(entries.c.body).where(ours(entries), entries.c.kind.in_(["claim", "judgement"]))
 
 
-def refresh_ledgers(database: Database, earlier_revision: str) -> bool:
-    """Returns whether any needed it. No more is remade than must be, so tampering still shows."""
-    with database.reading() as connection:
-        listed = connection.execute(select(*ledgers.c["ledger_id", "name"])).all()
-    is_unfrozen = earlier_revision == _UNFROZEN
-    return sum(_refresh(database, *ledger, is_unfrozen=is_unfrozen) for ledger in listed) > 0
+def after_migration(connection: Connection, earlier_revision: str) -> None:
+    """In the migration's own transaction, since nothing afterwards shows that this was due.
 
-
-def _refresh(database: Database, ledger_id: int, name: str, *, is_unfrozen: bool) -> bool:
-    with database.writing(ledger_id) as connection:
+    No more is remade than must be, so that tampering still shows.
+    """
+    if earlier_revision != _UNFROZEN:
+        return
+    for ledger_id, name in connection.execute(_LEDGERS).all():
         prefix = Prefix(connection, ledger_id, last_number(connection, ledger_id))
-        if is_unfrozen and _has_newer_names(prefix) and (row := read_ledger(connection, name)):
-            maintenance.rebuild(prefix, row)
-        elif is_unfrozen or _has_other_blocks(prefix):
-            maintenance.reindex(prefix)
-        else:
-            return False
-    return True
+        # A damaged ledger must not hold the others back, and `verify` will name its fault.
+        with suppress(Error, ValueError), connection.begin_nested():
+            if _has_newer_names(prefix) and (row := read_ledger(connection, name)):
+                maintenance.rebuild(prefix, row)
+            else:
+                maintenance.reindex(prefix)
 
 
-def _has_other_blocks(prefix: Prefix) -> bool:
-    return inspect(prefix.connection).has_table(blocks.name) and bool(vocabulary.others(prefix))
+def reindex_outgrown(database: Database) -> bool:
+    """Remake each search index that another version built. Returns whether there was one."""
+    with database.reading() as connection:
+        listed = connection.execute(_LEDGERS).all()
+        is_whole = inspect(connection).has_table(blocks.name)
+        outgrown = [
+            it for it, _ in listed if is_whole and vocabulary.others(Prefix(connection, it, 0))
+        ]
+    for ledger_id in outgrown:
+        with database.writing(ledger_id) as connection:
+            maintenance.reindex(Prefix(connection, ledger_id, last_number(connection, ledger_id)))
+    return bool(outgrown)
 
 
 def _has_newer_names(prefix: Prefix) -> bool:

@@ -46,7 +46,7 @@ def test_a_minimum_term_runs_by_the_clock(ahead, clock):
 
 def test_what_holds_now_is_judged_by_the_clock(ahead):
     ahead.claim("K", "ceo", "Ada", source="registry")
-    for view in (ahead.as_of(), ahead.as_of("2025-03-01")):
+    for view in (ahead.as_of(), ahead.as_of("2025-03-01"), ahead.as_of(ahead.position)):
         assert view.valid_at == "2025-03-01T12:00:00Z"
         assert view.get("K", "limit").status == "unknown"
     assert ahead.get("K", "ceo").status == "supported"
@@ -86,7 +86,7 @@ def test_a_clock_that_is_set_back_a_moment_hides_no_write(ledger, clock):
     assert ledger.expire().blocked_by == ()
 
 
-def test_on_postgres_a_hosts_own_clock_counts_for_nothing(postgres_db, monkeypatch):
+def test_on_postgres_a_hosts_fast_clock_counts_for_nothing(postgres_db, monkeypatch):
     a_year_fast = SimpleNamespace(time_ns=lambda: time_ns() + 365 * 86_400 * 10**9)
     with claimledger.open(postgres_db) as ledger:
         ledger.retain("kyc", at_least=180, at_most=200)
@@ -94,7 +94,19 @@ def test_on_postgres_a_hosts_own_clock_counts_for_nothing(postgres_db, monkeypat
         monkeypatch.setattr("claimledger.ledger.positions.time", a_year_fast)
         assert ledger.require("Ana Roe", "residence", max_age="1d") == "Cork"
         assert ledger.expire().sources == ()
-        # Its own "now" is not refused, though to the server that is the future.
-        view = ledger.as_of(datetime.now(UTC) + timedelta(minutes=1))
-        assert view.position == ledger.position
+        view = ledger.as_of()
         assert max(map(datetime.fromisoformat, (view.known_at, view.valid_at))) <= datetime.now(UTC)
+
+
+def test_but_one_that_is_a_moment_ahead_has_its_own_now_and_a_settled_past(
+    postgres_db, monkeypatch
+):
+    ahead = SimpleNamespace(time_ns=lambda: time_ns() + 300_000_000)
+    monkeypatch.setattr("claimledger.ledger.positions.time", ahead)
+    with claimledger.open(postgres_db) as ledger:
+        now = datetime.now(UTC) + timedelta(milliseconds=300)
+        ledger.claim("K", "ceo", "Ada", source="registry", valid_from=now)
+        assert ledger.get("K", "ceo").status == "supported"
+        then = ledger.as_of(now).position
+        ledger.claim("K", "ceo", "Bo", source="press")
+        assert ledger.as_of(now).position == then

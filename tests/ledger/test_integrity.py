@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 
 import pytest
+from sqlalchemy import event
 from sqlalchemy.exc import DBAPIError
 
 import claimledger
@@ -257,6 +258,19 @@ def test_a_changed_view_fails_verify_until_upgrade_puts_it_back(db, filled, forg
         filled.verify()
     claimledger.upgrade(db)
     filled.verify()
+
+
+def test_the_view_passes_though_its_plan_changes_while_it_is_checked(postgres_db):
+    with claimledger.open(postgres_db) as ledger:
+        settings = iter(["enable_nestloop", "enable_indexscan", "enable_hashjoin"])
+
+        @event.listens_for(ledger._store.database.engine, "before_cursor_execute")
+        def upset(connection, cursor, statement, *_):
+            if statement.startswith("EXPLAIN") and (setting := next(settings, None)):
+                cursor.execute(f"SET LOCAL {setting} = off")
+
+        ledger.verify()
+    assert list(settings) == []
 
 
 def test_a_redefined_column_is_caught_and_mended_as_the_message_says(db, filled):

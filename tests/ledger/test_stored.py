@@ -3,13 +3,14 @@
 import json
 import shutil
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 
 import claimledger
-from claimledger import VerificationError, VersionError, View
+from claimledger import StorageError, VerificationError, VersionError, View
 from support import postgres
-from support.sql import is_postgres, prompt
+from support.sql import is_postgres, prompt, unguarded
 from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
 
 
@@ -64,6 +65,36 @@ def test_a_file_that_went_by_its_machines_unicode_and_zone_data(tmp_path):
         assert ledger.get("Li \U00031350. \U0001e030", "residence").status == "supported"
     assert [replay.result for replay in replays] == wanted["results"]
     assert False not in [replay.matches for replay in replays]
+
+
+def test_an_upgrade_that_is_cut_short_is_finished_by_the_next(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr("claimledger.ledger.maintenance.rebuild", Mock(side_effect=KeyboardInterrupt))
+        upgraded(LEDGERS / "drifted", tmp_path)
+    assert claimledger.upgrade(tmp_path / "ledger.db")
+    with claimledger.open(tmp_path / "ledger.db") as ledger:
+        ledger.verify()
+
+
+def test_a_damaged_ledger_is_upgraded_so_that_verify_can_name_its_fault(tmp_path):
+    path = str(shutil.copy(INDEXED / "ledger.db", tmp_path))
+    with unguarded(path) as sql:
+        sql("UPDATE claimledger_entries SET body = 'spoilt' WHERE number = 4")
+    with pytest.raises(StorageError, match=r"entry 4 cannot be read.*run `verify`"):
+        claimledger.upgrade(path)
+    with claimledger.open(path) as ledger, pytest.raises(VerificationError, match="entry 4 "):
+        ledger.verify()
+
+
+def test_other_zone_data_does_not_excuse_a_receipt_that_now_shows_other_claims(tmp_path):
+    path, [of_get, *_] = (
+        upgraded(LEDGERS / "drifted", tmp_path),
+        expected(LEDGERS / "drifted")["results"],
+    )
+    with prompt(path) as sql:
+        sql("DELETE FROM claimledger_claims WHERE value_key = 'bern'")
+    with claimledger.open(path) as ledger:
+        assert ledger.replay(of_get["receipt"]).matches is False
 
 
 def test_upgrading_keeps_an_analysts_own_view_and_any_sign_of_tampering(db, request):

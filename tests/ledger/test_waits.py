@@ -1,6 +1,7 @@
 """Who waits for the writer lock: a read of the past does, and no caller waits for itself."""
 
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from datetime import UTC, datetime
@@ -10,15 +11,17 @@ import pytest
 import claimledger
 from claimledger import AsyncLedger, InputError
 from support import postgres
+from support.faults.children import until
 from support.sql import is_postgres
 
-ITSELF = "would wait for ever"
+ITSELF = "this call would wait for"
 
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     """So that a hang is a failure within seconds."""
     monkeypatch.setattr("claimledger.ledger.sqlite_handles.PATIENCE_SECONDS", 10)
+    monkeypatch.setattr("claimledger.ledger.locks._GRACE_SECONDS", 1)
 
 
 @pytest.fixture
@@ -47,12 +50,43 @@ def test_an_answer_for_a_past_time_is_the_same_during_a_write_and_after(ledger, 
 def test_no_other_read_waits_for_a_writer(ledger):
     first = ceo(ledger, "Ada")
     last = ceo(ledger, "Bo").position
-    whens = [None, last, first.claims[0].recorded_at, datetime.now(UTC).date()]
+    whens = [None, last, first.claims[0].recorded_at, datetime.now(UTC).date(), datetime.now(UTC)]
     with ThreadPoolExecutor(1) as pool, ledger.transaction():
         ceo(ledger, "Cy")
         positions = [pool.submit(ledger.as_of, when).result(5).position for when in whens]
         assert ledger.as_of(datetime.now(UTC)).position == ledger.position
-    assert positions == [last, last, first.position, last]
+    assert positions == [last, last, first.position, last, last]
+
+
+def test_nor_does_a_past_time_of_another_ledger(open_ledger):
+    alice, bob = open_ledger("alice"), open_ledger("bob")
+    with ThreadPoolExecutor(1) as pool, alice.transaction():
+        assert pool.submit(bob.as_of, datetime.now(UTC)).result(5).position == 0
+
+
+@pytest.mark.parametrize("is_in_transaction", [False, True])
+def test_any_row_of_a_generator_may_read_without_a_receipt(ledger, monkeypatch, is_in_transaction):
+    monkeypatch.setattr("claimledger.facade.claiming._ROWS_AHEAD", 0)
+    ceo(ledger, "Ada")
+    whens = {"L": None, "M": datetime.now(UTC)}
+    rows = ({"subject": it, "value": ledger.as_of(whens[it]).require("K", "ceo")} for it in whens)
+    with ledger.transaction() if is_in_transaction else nullcontext():
+        assert ledger.claim_many(rows, predicate="ceo", source="copy").added == 2
+
+
+def test_of_two_transactions_that_want_each_others_ledger_one_fails_at_once(ledger, tmp_path):
+    both_begun = threading.Barrier(2)
+
+    def work(own, other):
+        with own.transaction():
+            both_begun.wait()
+            return other.get("K", "ceo")
+
+    with claimledger.open(tmp_path / "other.db") as other, ThreadPoolExecutor(2) as pool:
+        calls = [pool.submit(work, ledger, other), pool.submit(work, other, ledger)]
+        failures = [str(call.exception()) for call in calls if call.exception()]
+    assert failures
+    assert all(ITSELF in failure for failure in failures)
 
 
 def test_a_generator_may_read_the_ledger_that_it_is_written_to(ledger):
@@ -151,3 +185,16 @@ def test_calls_that_wait_for_a_transaction_leave_it_the_threads_that_it_needs(le
         return {answer.receipt for answer in await asyncio.gather(*waiting)}
 
     assert len(asyncio.run(run())) == 40
+
+
+def test_closing_ends_the_ledgers_threads(tmp_path):
+    async def run():
+        async with await claimledger.open_async(tmp_path / "a.db") as ledger:
+            await asyncio.gather(ledger.position(), ceo(ledger, "Ada"))
+        return ledger
+
+    before = set(threading.enumerate())
+    closed = asyncio.run(run())
+    until(lambda: set(threading.enumerate()) <= before)
+    with pytest.raises(InputError, match="has been closed"):
+        asyncio.run(closed.position())
