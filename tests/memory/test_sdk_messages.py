@@ -19,7 +19,6 @@ from openai.types.chat import ChatCompletionMessage
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry
 from pydantic_ai import messages as pydantic_ai
-from pydantic_ai.models import test as scripted
 from pydantic_ai.models.test import TestModel as Model
 
 from claimledger import InputError
@@ -401,7 +400,7 @@ def test_a_thread_that_an_earlier_version_misread_goes_on_without_copies(memory)
 
 
 def test_pydantic_ais_further_content_from_a_tool_is_not_the_users(memory):
-    agent = Agent(scripted.TestModel(), output_type=int)
+    agent = Agent(Model(), output_type=int)
     agent.tool_plain(name="page")(
         lambda: pydantic_ai.ToolReturn(return_value="found", content=NOT_MINE)
     )
