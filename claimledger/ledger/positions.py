@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Connection, bindparam, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.checks import check_whole
-from claimledger.algebra.time import FOREVER, SECOND, Time, format_instant, parse_moment
+from claimledger.algebra.time import FOREVER, SECOND, format_instant, parse_moment
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
 from claimledger.ledger.prefix import POSITION, Prefix, indexed, ours
@@ -97,42 +97,45 @@ class Located(NamedTuple):
     """
 
     viewpoint: Viewpoint
-    unsettled: int | None = None
-    lead: int = 0
+    unsettled: int | None
+    lead: int
 
 
 def locate(
     connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
 ) -> Located:
     head = read_head(connection, ledger_id)
-    prefix, unsettled, lead = Prefix(connection, ledger_id, head.number), None, 0
-    if known_at is None:
-        last, instant = head, now(prefix, head).time
-    elif isinstance(known_at, int):
+    prefix = Prefix(connection, ledger_id, head.number)
+    present, unsettled = now(prefix, head), None
+    if isinstance(known_at, int):
         last = _end_of_write(prefix, check_whole(known_at, "the position", 0, head.number))
-        instant = min(last.recorded_at, now(prefix, head).time)
+        instant = min(last.recorded_at, present.time)
+    elif (past := _past_instant(known_at, zone, present)) is None:
+        last, instant = head, present.time
     else:
-        moment, present = parse_moment(known_at, zone, "known_at"), now(prefix, head)
-        end = _last_instant(moment, present)
-        last = _header(prefix, _WRITE_BY_TIME, instant=end)
-        instant = min(end, present.time if moment.earliest <= present.time else present.stamp)
-        # No write is dated before the head, so one entry after the time settles it. And a day
-        # that is not over promises nothing yet.
-        if last.number == head.number and instant == end:
-            unsettled, lead = end, max(end - present.stamp, 0)
+        last, instant = _header(prefix, _WRITE_BY_TIME, instant=past), past
+        # No write is dated before the head, so one entry after the time settles it.
+        unsettled = past if last.number == head.number else None
     if valid_at is not None:
         instant = parse_moment(valid_at, zone, "valid_at").earliest
     viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
-    return Located(viewpoint, unsettled, lead)
+    return Located(viewpoint, unsettled, max((unsettled or 0) - present.stamp, 0))
 
 
-def _last_instant(moment: Time, present: Now) -> int:
+def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
+    """The last instant that `known_at` covers, or None if it means now, as today's date does."""
+    if known_at is None:
+        return None
+    moment = parse_moment(known_at, zone, "known_at")
     if moment.earliest > max(present):
         raise InputError(
             f"known_at {moment.text} is in the future; "
             f"use {format_instant(present.time)} or earlier"
         )
-    return moment.end - 1 if moment.precision == "day" else moment.earliest
+    if moment.precision != "day":
+        return moment.earliest
+    is_today = moment.earliest <= present.time < moment.end
+    return None if is_today else min(moment.end - 1, max(present))
 
 
 def _end_of_write(prefix: Prefix, position: int) -> Header:

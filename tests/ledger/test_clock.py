@@ -49,7 +49,7 @@ def test_what_holds_now_is_judged_by_the_clock(ahead):
     for view in (ahead.as_of(), ahead.as_of("2025-03-01"), ahead.as_of(ahead.position)):
         assert view.valid_at == "2025-03-01T12:00:00Z"
         assert view.get("K", "limit").status == "unknown"
-    assert ahead.get("K", "ceo").status == "supported"
+        assert view.get("K", "ceo").status == "supported"
 
 
 def test_what_is_stamped_now_is_stamped_by_the_clock(ahead):
