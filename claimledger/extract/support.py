@@ -30,7 +30,8 @@ def _any_of(listed: str) -> re.Pattern[str]:
 
 
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|No))(?<!\bMrs)[.!?]+[\"”’)]*\s+(?![a-z\s])"
+    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|No))(?<!\bMrs)(?!(?<=\bno)\.\s+[A-Z]{0,4}-?\d)"
+    r"[.!?]+[\"”’)]*\s+(?![a-z\s])"
     r"|[。！？]|\n\s*\n|\n(?=\s*(?:[-*•#]|[A-Z][\w ]{0,30}:))"
 )
 _FIRST_PERSON = _any_of(
@@ -77,7 +78,7 @@ def check_support(
     sentence = text[start:end]
     _check_subject(draft.subject.name, source, start, _without_others(sentence, draft.value.text))
     ruled = _same_fact(draft, read)
-    _check_stance(draft, text, (start, end), span, has_value, ruled)
+    _check_stance(draft, source, (start, end), span, has_value, ruled)
     for name in ("valid_from", "valid_to", "seen_at"):
         time = getattr(draft, name)
         if time and not _is_dated(time, sentence, source, zone):
@@ -116,14 +117,17 @@ def _without_others(sentence: str, value: str) -> str:
     return re.sub(rf"{_ANOTHER}(?!(?i:{naming}))(?=,?\s+\w)", "someone", sentence)
 
 
+def _is_speaker(name: str, source: Source) -> bool:
+    return bool(source.speaker) and name_key(source.speaker or "") == name_key(name)
+
+
 def _check_subject(name: str, source: Source, start: int, sentence: str) -> None:
     text, title = source.text or "", source.title or ""
     parts = _words_of(name)
     whole = _phrase(" ".join(parts))
     if whole.search(sentence):
         return
-    is_speaker = bool(source.speaker) and name_key(source.speaker or "") == name_key(name)
-    if is_speaker and _FIRST_PERSON.search(QUOTED.sub("", sentence)):
+    if _is_speaker(name, source) and _FIRST_PERSON.search(QUOTED.sub("", sentence)):
         return
 
     def has_short(part: str) -> bool:
@@ -142,13 +146,14 @@ def _check_subject(name: str, source: Source, start: int, sentence: str) -> None
 
 def _check_stance(
     draft: Draft,
-    text: str,
+    source: Source,
     around: Span,
     quoted: Span,
     has_value: Callable[[str], bool],
     ruled: Sequence[Draft],
 ) -> None:
     """Every mention of the value in the sentence has to bear the claim out."""
+    text = source.text or ""
     start, end = max(around[0], quoted[0] - _REACH), min(around[1], quoted[1] + _REACH)
     sentence, setting = text[start:end], setting_at(text, quoted[0])
     if setting.is_unsaid:
@@ -169,7 +174,7 @@ def _check_stance(
         raise InputError("the value is not in the sentence's own words; quote one that states it")
     for mention in mentions:
         try:
-            reading = reading_of(units, mention)
+            reading = reading_of(units, mention, _is_speaker(draft.subject.name, source))
         except Dropped as why:
             raise InputError(
                 f"the sentence does not state it, for {why}; quote one that does"
@@ -199,7 +204,9 @@ def _check_reading(draft: Draft, reading: Reading, ruled: Sequence[Draft]) -> No
     if stance.negated and not draft.negated and not (stance.lapsed and is_over):
         raise InputError(f"the sentence denies it ({shown(reading.denial)}); propose it as negated")
     is_denied = stance.negated or reading.is_averse or any(each.negated for each in ruled)
-    if draft.negated and not is_denied:
+    # A rule knows which verb is denied: not the first in "I live in Leeds, which I don't like".
+    holds = [it.modality == "stated" and not (it.negated or it.valid_to) for it in ruled]
+    if draft.negated and (not is_denied or (holds and all(holds))):
         raise InputError("the sentence does not deny it; leave out negated")
     if stance.hedged and not is_hedged:
         raise InputError(f"the sentence hedges it ({shown(reading.hedge)}); use modality hedged")

@@ -37,8 +37,8 @@ def refusal(ledger, text, subject, predicate, value, **details):
     return None
 
 
-def labelled():
-    lines = (Path(__file__).parent / "proposals.txt").read_text("utf-8")
+def labelled(name):
+    lines = (Path(__file__).parent / name).read_text("utf-8")
     for label, block in re.findall(r"^\[(.+)\]\n((?:.+\n)+)", lines, re.MULTILINE):
         for line in block.splitlines():
             value = (re.search("{(.*)}", line) or re.search("(?i)(leeds)", line))[1]
@@ -46,7 +46,7 @@ def labelled():
             yield pytest.param(label, text, value, id=f"{label}: {line}")
 
 
-@pytest.mark.parametrize(("label", "text", "value"), list(labelled()))
+@pytest.mark.parametrize(("label", "text", "value"), list(labelled("proposals.txt")))
 def test_wording_that_no_rule_need_know(shared, label, text, value):
     shared.ingest(text, text, time="2025-04-02", speaker="Ana Roe")
     said = (shared, text, "Ana Roe", "linked_to", value)
@@ -54,6 +54,23 @@ def test_wording_that_no_rule_need_know(shared, label, text, value):
         assert refusal(*said, **FORMS[label]) is None
     if label != "stated":
         assert "does not support" in refusal(*said)
+
+
+@pytest.mark.parametrize(("label", "line", "value"), list(labelled("subjects.txt")))
+def test_a_plain_fact_is_accepted_only_as_it_stands(shared, label, line, value):
+    subject, text = line.split(": ", 1)
+    shared.ingest(text, text, time="2025-04-02", speaker="Ana Roe")
+    said = (shared, text, subject, "linked_to", value)
+    if label in FORMS:
+        assert refusal(*said, **FORMS[label]) is None
+    opposite = FORMS["negated" if label == "stated" else "stated"]
+    assert "does not support" in refusal(*said, **opposite)
+
+
+def test_a_denial_of_another_verb_does_not_deny_what_a_rule_read(shared):
+    text = "I live in Leeds, which I don't like."
+    shared.ingest(text, text, speaker="Ana Roe")
+    assert "does not deny" in refusal(shared, text, "Ana Roe", "residence", "Leeds", negated=True)
 
 
 @pytest.mark.parametrize("text", [text for text, _ in examples("scope")])
@@ -88,6 +105,8 @@ TRAPS = {
     "The brother of": (LEV, "residence", "Riga"),
     "Ana Roe lives in York or": (ANA, "residence", "York"),
     "Ana Roe lived in Leeds from": (ANA, "residence", "Leeds"),
+    "Reports that": ("Kelpworks Ltd", "ceo", "Dana Royle"),
+    "Lev Marsh lives in Riga, but": (LEV, "residence", "Riga"),
     "```": (ANA, "residence", "Leeds"),
 }
 

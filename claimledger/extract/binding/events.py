@@ -4,7 +4,7 @@ from claimledger.extract.binding.anchoring import TELLING, Anchored
 from claimledger.extract.dates import When
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.chains import BEGINNING, ENDING
-from claimledger.extract.language.scope import Stance, stance_of
+from claimledger.extract.language.scope import THIRD_PERSON, Stance, echo_of, stance_of
 from claimledger.extract.language.timing import dates_after, dates_before
 from claimledger.extract.language.units import NAME, Dropped, Unlike
 from claimledger.extract.language.verbs import is_participle
@@ -22,7 +22,11 @@ _TERMS = ("since", "from", "until", "effective", "as ")
 def stance(found: Anchored, end: int) -> Stance:
     link = found.link
     first = min([link.start, *(index for index in link.subjects if index < found.match.start)])
-    told = stance_of(found.units, first, end - 1, _verbal(found))
+    units = found.units
+    pronoun = units[first].anaphor
+    pronouns = {pronoun} if pronoun in ("i", "we", "you") else THIRD_PERSON
+    echo = echo_of(units[:first], units[end:], pronouns)
+    told = stance_of(units, first, end - 1, _verbal(found), echo)
     return told._replace(negated=told.negated != found.shape.rule.negated)
 
 

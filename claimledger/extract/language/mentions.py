@@ -41,6 +41,8 @@ _PHRASES = {
     r"\bas soon as\b": "once",
     r"\bas though\b": "as if",
 }
+# The "no." of "company no. 4411". Within a sentence, the denial has no full stop after it.
+_NUMBER = re.compile(r"\b(?i:no)(?:\.(?=\s*[\w#:])|(?=:? ?#?[A-Z]{0,4}-?\d{3,}\b))")
 # Markup that would hide a word from the tokenizer, or join two.
 _MARKUP = re.compile(
     r"[<>`*_~#/]|(?<=\bex)-|(?<=\bnot)-"
@@ -57,6 +59,7 @@ def marked_units(text: str, subjects: Sequence[Span], values: Sequence[Span]) ->
     """
     apart = [it for it in subjects if all(it[1] <= start or end <= it[0] for start, end in values)]
     marks = [(*span, "qsubjectq") for span in apart] + [(*span, "qvalueq") for span in values]
+    text = _NUMBER.sub(lambda found: "nr".ljust(len(found[0])), text)  # the spans must not shift
     for start, end, word in sorted(marks, reverse=True):
         text = f"{text[:start]} {word} {text[end:]}"
     plain = _plainly(text)

@@ -4,12 +4,12 @@ A rule's pattern shows which verb a value belongs to. A proposed claim has no pa
 taken to bear on its value unless it is plainly a clause of its own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.extract.language.phrases import ADVERBS, is_open
+from claimledger.extract.language.phrases import ADVERBS, PREPOSITIONS, is_open
 from claimledger.extract.language.units import NAME, Unit, Units
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_participle
 from claimledger.extract.lexicon import words
@@ -48,6 +48,18 @@ class Part:
         return any(unit.anaphor == SUBJECT for unit in self.units)
 
     @property
+    def spelt(self) -> list[Unit]:
+        """Its units, after its conjunction or else its punctuation."""
+        joint = self.opener or self.stop
+        return [Unit(joint, joint, 0, 0)] * bool(joint) + self.units
+
+    @property
+    def opens_with_verb(self) -> bool:
+        lead = self.lead
+        is_present = is_open(lead) and lead.symbol.endswith("s")
+        return not lead.has_article and (is_finite(lead.symbol) or is_present)
+
+    @property
     def lead(self) -> Unit:
         """Its first word, but for adverbs."""
         plain = (unit for unit in self.units if unit.symbol not in ADVERBS and not unit.when)
@@ -72,7 +84,7 @@ class Surroundings(NamedTuple):
     """`own` is the word's clause, and `opener` the conjunction of the part that the word is in.
 
     The parts `above` may report that clause. The rest come `before` or `after` it, and can only
-    comment on it.
+    comment on it. If it `is_aside`, they are the main clause, and do not even do that.
     """
 
     own: Units
@@ -80,32 +92,73 @@ class Surroundings(NamedTuple):
     above: list[Part]
     before: list[Part]
     after: list[Part]
+    is_aside: bool
 
 
 def has_verb(units: Sequence[Unit]) -> bool:
     """A verb in the present tense has no ending to show it, but comes straight after a subject."""
     plain = [unit for unit in units if unit.symbol not in _QUALIFIERS]
     return any(is_finite(unit.symbol) for unit in plain) or any(
-        (one.word in PRONOUNS and (is_open(other) or other.symbol == "like"))
+        (one.symbol == "please" and is_open(other))
+        or (one.word in PRONOUNS and (is_open(other) or other.symbol == "like"))
         or (one.symbol == NAME and is_open(other) and other.symbol.endswith("s"))
         for one, other in pairwise(plain)
     )
 
 
-def surroundings(units: Units, word: Unit) -> Surroundings:
+def surroundings(units: Units, word: Unit, pronouns: Set[str]) -> Surroundings:
+    """`pronouns` has each `anaphor` that may stand for the claim's subject."""
     parts = _parts(units)
     at = next(index for index, part in enumerate(parts) if any(it is word for it in part.units))
-    own, above = _leading(parts[:at], parts[at])
-    own += _trailing(own, parts[at + 1 :], word)
+    own, above = _description(parts, at, word), list[Part]()
+    is_aside = bool(own)
+    if not is_aside:
+        own, above = _leading(parts[:at], parts[at])
+        own += _trailing(own, parts[at + 1 :], word)
+        own += [part for part in parts[at + 1 : at + 2] if _qualifies(part, own, pronouns)]
     joined = Units()
     for part in own:
-        joint = part.opener or part.stop
-        if joined and joint == "but":  # "may live not in York but in Leeds"
+        if joined and part.opener == "but":  # "may live not in York but in Leeds"
             joined = Units(unit for unit in joined if unit.symbol not in words("negators"))
-        joined += [Unit(joint, joint, 0, 0)] * bool(joined and joint) + part.units
+        joined += part.spelt if joined else part.units
     before = [part for part in parts[:at] if part not in own and part not in above]
     after = [part for part in parts[at + 1 :] if part not in own]
-    return Surroundings(joined, parts[at].opener, above, before, after)
+    return Surroundings(joined, parts[at].opener, above, before, after, is_aside)
+
+
+def _description(parts: list[Part], at: int, word: Unit) -> list[Part]:
+    """The parts that link subject and value beside the main clause, which then has no say.
+
+    As in "Dana Royle, CEO of Kelpworks, denied it" and "Based in Tain, Kelpworks may grow".
+    """
+    if at == 0 and len(parts) > 1 and parts[1].lead.anaphor == SUBJECT and not parts[1].opener:
+        units = parts[0].units
+        if is_participle(units.symbol(0)) and units.symbol(1) in PREPOSITIONS:
+            return parts[:1]
+    for index in range(max(at - 1, 0), min(at + 1, len(parts) - 1)):
+        first, second, third = [*parts[index : index + 3], Part()][:3]
+        *said, name = [unit for unit in first.units if unit.symbol != '"'] or first.units
+        is_pair = second.names_subject if name is word else name.anaphor == SUBJECT and index < at
+        is_noun = second.lead.symbol not in PREPOSITIONS and not has_verb(second.units)
+        is_noun &= len(second.units) > 1 and "or" not in second.symbols
+        is_resumed = third.stop == "," and not third.opener and third.opens_with_verb
+        is_subject = index == 0 and not (said or first.opener) and is_resumed
+        is_quoted = len(said) == 1 and said[0].symbol in words("reporting") and index > 0
+        is_beside = second.stop == "," and not second.opener
+        if is_pair and is_noun and is_beside and (is_subject or is_quoted):
+            return [first, second]
+    return []
+
+
+def _qualifies(part: Part, own: list[Part], pronouns: Set[str]) -> bool:
+    """Whether it says how the subject stands to the value: "which I never ordered"."""
+    units = part.units
+    reach = 1 if part.opener in ("which", "whom", "who") else 4 * _describes(part)  # "a plan I"
+    is_about = any(
+        units.at(i).anaphor in pronouns and units.symbol(i + 1) != "'s" for i in range(reach)
+    )
+    is_cued = not words("negators", "modal_verbs", "intending").isdisjoint(part.symbols[1:])
+    return is_about and is_cued and part not in own
 
 
 def _parts(units: Units) -> list[Part]:
@@ -141,7 +194,8 @@ def _leading(earlier: list[Part], last: Part) -> tuple[list[Part], list[Part]]:
         if below.stop == ";" or is_apart or below.opener in _RELATIVES:
             break
         # "I think so and I live in Leeds" is two remarks.
-        if below.opener and below.lead.anaphor in ("i", "we") and "that" not in part.symbols:
+        is_reported = "that" in part.symbols and not below.stop
+        if below.opener and below.lead.anaphor in ("i", "we") and not is_reported:
             break
         if not (part.opener in _CONTRASTS | _RELATIVES and below.stop):
             above.append(part)
@@ -170,7 +224,11 @@ def _stands_alone(part: Part, previous: Part) -> bool:
         # In "I will work while I live there", the second is as far off as the first.
         is_joined = part.opener == "and" and words("sequence").isdisjoint(part.symbols)
         is_ahead = not _AHEAD.isdisjoint(previous.symbols) and not is_joined
-        return not is_ahead and (has_verb(previous.units) or part.opener not in ("", "and", "or"))
+        # "Ana, Tor, and I live there" is one clause, but "I like tea, cake, and I drive" is two.
+        is_fresh = part.stop == "," and part.opener == "and" and part.lead.word in ("i", "we")
+        is_fresh &= previous.symbols[-1] != NAME
+        is_fresh |= has_verb(previous.units) or part.opener not in ("", "and", "or")
+        return is_fresh and not is_ahead
     if part.opener != "and" or not has_verb(previous.units):
         return False
     verb = part.lead.symbol
@@ -193,11 +251,12 @@ def _is_parenthesis(part: Part, following: Part) -> bool:
     """As in "Ana, who does not drive, lives in Leeds" and "Ana, a former nurse, lives there"."""
     if following.stop not in _SET_OFF or part.names_subject:
         return False
-    lead = following.lead
-    is_verb = is_finite(lead.symbol) or (is_open(lead) and lead.symbol.endswith("s"))
-    is_description = _describes(part) and part.symbols[-1] not in FRAMING
+    # "Formerly of Bath" is about the other name.
+    is_other = any(it.symbol == NAME and not it.anaphor for it in part.units[1:])
+    is_other &= not has_verb(part.units) and FRAMING.isdisjoint(part.symbols)
+    is_description = is_other or (_describes(part) and part.symbols[-1] not in FRAMING)
     is_aside = part.opener in _RELATIVES | _CONTRASTS or is_description
-    return part.stop in _SET_OFF and is_verb and is_aside
+    return part.stop in _SET_OFF and following.opens_with_verb and is_aside
 
 
 def _describes(part: Part) -> bool:
@@ -212,9 +271,10 @@ def _trailing(own: list[Part], later: list[Part], word: Unit) -> list[Part]:
     start = max((index + 1 for index in range(at) if said[index].symbol in FRAMING), default=0)
     is_whole = has_verb(said[start:])
     has_subject = any(part.names_subject or part.lead.word in PRONOUNS for part in own)
+    is_bracketed = [part.stop for part in own if part.stop in ("(", ")")][-1:] == ["("]
     found = []
     for index, part in enumerate(later):
-        if part.stop == ")" and own[-1].stop == "(":  # "Ana Roe (of Leeds) is not a customer"
+        if part.stop == ")" and is_bracketed:  # "Ana Roe (of Leeds) is not a customer"
             break
         if part.stop == ";" or (part.opener in _CONTRASTS and part.stop != "("):
             break
@@ -225,6 +285,7 @@ def _trailing(own: list[Part], later: list[Part], word: Unit) -> list[Part]:
             continue
         is_new = bool(part.opener) or part.is_clause
         is_new |= has_verb(part.units) and part.lead.symbol not in FRAMING
+        is_new |= own[0].opener in _RELATIVES and part.opens_with_verb  # the main clause goes on
         if is_whole and is_new and (has_subject or not is_about):
             break
         # ", not Bath" denies something else, and ", a former port" describes it.

@@ -5,12 +5,12 @@ claim, `cues.py` picks them out.
 """
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Sequence, Set
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
-from claimledger.extract.language.units import Dropped, Unit
-from claimledger.extract.language.verbs import is_gerund, is_past
+from claimledger.extract.language.units import NAME, Dropped, Unit
+from claimledger.extract.language.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
 from claimledger.extract.lexicon import words
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
@@ -24,6 +24,13 @@ UNCONDITIONAL = {("please", verb) for verb in "note be update amend find use".sp
     (word, "confirm") for word in "i we hereby can".split()
 }
 NEGATORS = words("negators") | {"no", "cannot"}
+THIRD_PERSON = frozenset(["he", "she", "it", "they"])
+_ECHO_LINKS = frozenset(", ; – ( but and yet though although however or which".split())
+_LATELY = frozenset("longer more anymore now nowadays".split())
+_OTHER_TIMES = words("formerly") | {"always", "before", "then", "first", "originally", "initially"}
+_ECHO_WORDS = AUXILIARIES | NEGATORS | _LATELY | _OTHER_TIMES | words("adverbs", "sequence")
+_ECHO_WORDS |= {"any", "to", "yet"}
+_SAYING = forms("say") | forms("tell")
 
 
 class Stance(NamedTuple):
@@ -46,7 +53,56 @@ class Stance(NamedTuple):
     progressive: bool = False
 
 
-def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -> Stance:
+class Echo(NamedTuple):
+    """A clause that leaves its verb to the one before: "but I don't", "or she will".
+
+    `is_reported` is whether that clause was someone's words. `is_sure` is False if the echo's
+    subject may be someone else. `is_correction` is for one after "or".
+    """
+
+    verbal: list[str]
+    is_reported: bool
+    is_sure: bool
+    is_correction: bool
+
+
+def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -> Echo | None:
+    """The echo that opens `after`, if its subject is one of the `pronouns` (by `anaphor`)."""
+    rest = list(dropwhile(lambda unit: unit.symbol in _ECHO_LINKS, after))
+    links = {unit.symbol for unit in after[: len(after) - len(rest)]}
+    subject = rest.pop(0).anaphor if rest and rest[0].symbol == NAME else ""
+    verbal = list(takewhile(_ECHO_WORDS.__contains__, (unit.symbol for unit in rest)))
+    following = rest[len(verbal)].symbol if len(verbal) < len(rest) else "."
+    is_bare = following in words("subordinators", "joiners") - {"that"} or following in ".,;!)–"
+    is_bare |= "once" in verbal  # as in "I will once it is signed"
+    is_correction = "or" in links
+    is_own = subject in pronouns or (subject == "" and is_correction)
+    if not (links and is_own and is_bare) or (AUXILIARIES | {"used"}).isdisjoint(verbal):
+        return None
+    # No one contradicts themselves, so in "Tor drives, but she doesn't" there are two people.
+    is_reported = any(unit.symbol in words("reporting", "doubting") for unit in before)
+    is_sure = subject not in THIRD_PERSON or is_reported or "which" in links
+    return Echo(verbal, is_reported, is_sure, is_correction)
+
+
+def is_hearsay(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether it is put down to someone unnamed: "according to people familiar with it"."""
+    symbols = [*before, *after]
+    closing = len([*dropwhile(lambda word: not word.isalpha(), reversed(symbols))]) - 1
+    for index, word in enumerate(symbols):
+        if word in words("informants"):
+            earlier = symbols[max(index - 3, 0) : index]
+            verb = next((i for i in range(index, len(symbols)) if symbols[i] in _SAYING), -1)
+            is_teller = verb == index + 1 or symbols[index + 1 : index + 2] == ["familiar"]
+            is_saying = is_teller and (0 <= verb < len(before) or verb == closing)
+            if is_saying or ("according" in earlier and NAME not in earlier):
+                return True
+    return False
+
+
+def stance_of(
+    units: Sequence[Unit], first: int, last: int, verbal: list[str], echo: Echo | None
+) -> Stance:
     """For a match from `first` to `last`, given its verb and the words that qualify that.
 
     Raises `Dropped` if the sentence neither asserts nor denies it.
@@ -58,7 +114,7 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     spelt = [unit.word or unit.symbol for unit in units]
     if _is_conditional(spelt[:first], spelt[last + 1 :]):
         raise Dropped("it is under a condition, or only asked for")
-    if after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3]):
+    if _is_disowned(before, after, verbal):
         raise Dropped("the writer disowns it")
     if "respectively" in after:
         raise Dropped("it pairs two lists")
@@ -68,16 +124,18 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
     is_partial = (after[:1] and after[0] in words("prepositions")) or {"just", "only"} & set(verbal)
     if negated and is_partial:
         raise Dropped("only a part of it is denied")
-    closing = [word for word in after if word[:1].isalpha()][-1:]
+    # ", I think" is a tag, and ", denied the allegations" is not.
+    ending = [unit for unit in units[last + 1 :] if unit.symbol[:1].isalpha()][-1:]
+    closing = [unit.symbol for unit in ending if not unit.has_article]
     is_tagged = after[:1] in ([","], ["–"]) and not words("hedges", "doubting").isdisjoint(closing)
     verbs = [word for word in verbal if word in _FINITE or is_past(word) or word.endswith("s")]
     finite = next(
         (word for word in verbs if word not in ("as", "previously")), verbal[-1] if verbal else ""
     )
     past_tense, is_perfect = is_past(finite), finite in ("has", "have")
-    return Stance(
+    stance = Stance(
         negated=negated,
-        hedged=frame.hedged or is_tagged or _is_hedged(verbal),
+        hedged=frame.hedged or is_tagged or _is_hedged(verbal) or is_hearsay(before, after),
         former=not words("formerly").isdisjoint(verbal),
         past_tense=past_tense,
         lapsed="longer" in verbal,
@@ -87,6 +145,32 @@ def stance_of(units: Sequence[Unit], first: int, last: int, verbal: list[str]) -
         narrated=not words("narration", "sequence").isdisjoint(symbols),
         progressive=finite in ("is", "are", "am") and any(map(is_gerund, verbal)),
     )
+    return _echoed(stance, echo) if echo else stance
+
+
+def _echoed(stance: Stance, echo: Echo) -> Stance:
+    """The echo has the last word."""
+    is_denial = not NEGATORS.isdisjoint(echo.verbal)
+    is_earlier = any(map(is_past, echo.verbal))
+    if echo.is_correction:
+        return stance._replace(former=True) if is_earlier else stance._replace(hedged=True)
+    # "I lived there, but I don't now" and "I do, but I didn't before" are each about two times.
+    is_other_time = stance.former or (stance.past_tense and not is_earlier)
+    is_other_time |= not (_OTHER_TIMES | HEDGES - {"can"} | {"to"}).isdisjoint(echo.verbal)
+    # Only a denial that someone else made is overturned: "you say I don't, but I do".
+    is_answer = echo.is_reported and stance.past_tense == is_earlier and "can" not in echo.verbal
+    if is_other_time or is_denial == stance.negated or not (is_denial or is_answer):
+        return stance
+    if not echo.is_sure:
+        raise Dropped("the words after it may take it back")
+    return stance._replace(negated=is_denial, lapsed=not _LATELY.isdisjoint(echo.verbal))
+
+
+def _is_disowned(before: list[str], after: list[str], verbal: list[str]) -> bool:
+    """Whether the clause is the subject of another: "reports that she left are unfounded"."""
+    if "that" in before and verbal and after and is_finite(after[0]):
+        return not words("discrediting", "denying").isdisjoint(after[:5])
+    return after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3])
 
 
 def is_unproven(heading: str) -> bool:
