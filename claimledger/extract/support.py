@@ -30,7 +30,7 @@ def _any_of(listed: str) -> re.Pattern[str]:
 
 
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|No))(?<!\bMrs)(?!(?<=\bno)\.\s+[A-Z]{0,4}-?\d)"
+    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|No))(?<!\bMrs)(?!(?<=\bno)\.\s+[A-Z]{0,4}[- ]?\d)"
     r"[.!?]+[\"”’)]*\s+(?![a-z\s])"
     r"|[。！？]|\n\s*\n|\n(?=\s*(?:[-*•#]|[A-Z][\w ]{0,30}:))"
 )

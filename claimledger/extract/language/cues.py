@@ -138,9 +138,14 @@ def reading_of(sentence: Units, value: Unit, is_speaker: bool) -> Reading:
         _word_for(cues, NEGATORS | words("denying", "discrediting")),
         _word_for(cues, HEDGES | words("doubting", "denying")),
         _word_for(verbal, words("formerly")),
-        # In "Biscuit hates the vet", it is not Biscuit that is hated.
-        any(_phrase_at(own, index, "aversion") for index in range(len(own)) if index != at + 1),
+        _is_averse(own, at),
     )
+
+
+def _is_averse(own: Units, at: int) -> bool:
+    """As in "I hate jazz" and "jazz I hate", but not "Rex hates vets" or "in York without Tor"."""
+    later = () if has_verb(own[:at]) else range(at + 2, len(own))
+    return any(_phrase_at(own, index, "aversion") for index in (*range(at), *later))
 
 
 def _bearing(own: Units, first: int, at: int) -> Iterator[int]:
@@ -245,15 +250,19 @@ def _is_noun(units: Units, index: int) -> bool:
         return not is_gerund(symbol)  # "Ana's planning a move"
     if units[index].has_article or previous.symbol in (PREPOSITIONS - {"to"}) | {"a", "an"}:
         return True
+    is_subject = not index and not is_past(symbol)  # "claims against it are handled by"
+    if is_subject and following.symbol in PREPOSITIONS - {"for", "on", "of"}:
+        return True
     # After another noun it may be that one's verb, but would then need an object.
     is_name = previous.symbol == NAME and previous.anaphor not in PRONOUNS | {SUBJECT}
     is_modified = is_name or (is_open(previous) and previous.symbol not in ADVERBS)
-    if not is_modified or symbol == "will" or _is_noun_phrase(following):
+    is_singular = not (symbol.endswith("s") or previous.word.endswith("s"))
+    is_described = is_singular and following.word in PRONOUNS  # "the travel claim I opened"
+    if not is_modified or symbol == "will" or (_is_noun_phrase(following) and not is_described):
         return False
     may_be_object = following.symbol in ("for", "on") or following.symbol[:1] == "<"
     may_be_object |= is_open(following)
     # It is no verb if the clause has had one, or if its subject would take "plans".
-    is_singular = not (symbol.endswith("s") or previous.word.endswith("s"))
     return not may_be_object or is_singular or has_verb(units[:index])
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence, Set
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
-from claimledger.extract.language.units import NAME, Dropped, Unit
+from claimledger.extract.language.units import DATE, NAME, Dropped, Unit
 from claimledger.extract.language.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
 from claimledger.extract.lexicon import words
 
@@ -76,6 +76,7 @@ def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -
     is_bare = following in words("subordinators", "joiners") - {"that"} or following in ".,;!)–"
     is_bare |= "once" in verbal  # as in "I will once it is signed"
     is_correction = "or" in links
+    is_bare |= is_correction and following == DATE
     is_own = subject in pronouns or (subject == "" and is_correction)
     if not (links and is_own and is_bare) or (AUXILIARIES | {"used"}).isdisjoint(verbal):
         return None
