@@ -23,6 +23,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable '.[files]'
 	touch $@
 
+# Most of what the SDKs ship is never imported, so it is not compiled ahead.
 .venv/.developing: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ .venv/.installed

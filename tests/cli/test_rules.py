@@ -31,7 +31,7 @@ def test_rules_test_needs_no_database_and_fails_on_a_failing_example(run):
 def test_rules_adopt_refuses_a_failing_example(run):
     Path("lending.toml").write_text(LENDING.replace("-> $900", "-> $950"))
     assert "lending.toml:13: the example" in run("rules adopt lending.toml", code=2).stderr
-    assert json.loads(run("rules list --json").stdout)["items"] == []
+    assert not Path("claimledger.db").exists()
 
 
 def test_extract_shows_spans_rules_and_reasons_and_writes_nothing(run):
