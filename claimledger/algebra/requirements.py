@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.checks import check_whole, shown
@@ -22,6 +22,15 @@ _WHY_NOT = {
     "uncertain": "no claim makes it certain",
     "refuted": "only a denial holds",
 }
+
+
+class _Backing(NamedTuple):
+    """A claim that vouches for a value, and how far from the valid time it was confirmed."""
+
+    value: str
+    trust: int
+    confirmed_at: int
+    age: int
 
 
 class Requirement:
@@ -69,15 +78,16 @@ class Requirement:
         if not trusted:
             best = max(claim.trust for _, claim in backing)
             refuse("untrusted", f"its best source has trust {best}, below {self._min_trust}")
-
-        def age(pair: tuple[Held, CitedClaim]) -> int:
-            return abs(reading.instant - self._confirmed_at(pair[1]))
-
-        fresh = [pair for pair in trusted if self._max_age is None or age(pair) <= self._max_age]
+        dated = [
+            _Backing(held.value.text, claim.trust, when, abs(reading.instant - when))
+            for held, claim in trusted
+            for when in [self._confirmed_at(claim)]
+        ]
+        fresh = [it for it in dated if self._max_age is None or it.age <= self._max_age]
         if not fresh:
-            nearest = self._confirmed_at(min(trusted, key=age)[1])
+            nearest = min(dated, key=lambda it: it.age).confirmed_at
             refuse("stale", f"it was last confirmed at {format_instant(nearest)}")
-        return max(fresh, key=lambda pair: (pair[1].trust, -age(pair)))[0].value.text
+        return max(fresh, key=lambda it: (it.trust, -it.age)).value
 
     def _confirmed_at(self, claim: CitedClaim) -> int:
         when = confirmed_at(claim)

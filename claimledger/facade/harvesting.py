@@ -4,21 +4,19 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from claimledger import extract
 from claimledger.algebra.checks import shown
 from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.sources import Source
 from claimledger.errors import Error, ExtractionError, InputError
 from claimledger.extract.adopted import PackText
 from claimledger.extract.plugins import check_extractors
 from claimledger.extract.recipes import Harvest, Identity, Recipe, harvest_each
-from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.sources import ExtractorBody, PackBody
-from claimledger.ledger.definitions import in_force
+from claimledger.ledger.definitions import logged_predicate
 from claimledger.ledger.packs import packs_in_force
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
@@ -101,15 +99,10 @@ class Crop:
             self.recipe, self._harvests = self.recipe._replace(packs=packs), {}
 
     def drafts(self, prefix: Prefix, source: Source) -> list[Draft]:
-        @cache
-        def defined(name: str) -> Predicate | None:
-            logged = in_force(prefix, PredicateBody, name)
-            return logged.body.predicate() if logged else None
-
         harvest = self._harvests.get(source.id) or self.recipe.harvest(source)
         if isinstance(harvest, ExtractionError):
             raise harvest
-        return self.recipe.drafts(harvest, source, defined)
+        return self.recipe.drafts(harvest, source, cache(partial(logged_predicate, prefix)))
 
     @property
     def rules(self) -> ExtractorBody:

@@ -10,7 +10,7 @@ from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.definitions import declared_trust, in_force
+from claimledger.ledger.definitions import declared_trust, logged_predicate
 from claimledger.ledger.graph.built_in import CHAIN_ON, fitted
 from claimledger.ledger.sources import live_sources
 
@@ -40,8 +40,8 @@ class Additions:
 
     def predicate(self, name: str) -> Predicate:
         if name not in self._predicates:
-            logged = in_force(self.write.before, PredicateBody, name)
-            known = logged.body.predicate() if logged else self.built_in(name)
+            logged = logged_predicate(self.write.before, name)
+            known = logged or self.built_in(name)
             self._predicates[name] = known or Predicate(name)
             if known and not logged:
                 self._undefined.add(name)

@@ -90,9 +90,14 @@ def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
     return [logged.body for logged in all_logged(prefix, shape)]
 
 
-def read_predicate(prefix: Prefix, name: str) -> Predicate:
+def logged_predicate(prefix: Prefix, name: str) -> Predicate | None:
+    """The predicate as the log defines it, or None if it does not."""
     logged = in_force(prefix, PredicateBody, name)
-    return logged.body.predicate() if logged else Predicate(name)
+    return logged.body.predicate() if logged else None
+
+
+def read_predicate(prefix: Prefix, name: str) -> Predicate:
+    return logged_predicate(prefix, name) or Predicate(name)
 
 
 def read_predicates(prefix: Prefix) -> dict[str, Predicate]:

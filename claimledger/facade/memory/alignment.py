@@ -211,7 +211,7 @@ class Alignment:
             return True
         weight, has_more = self._weight(read), len(path) < len(turns)
         from_start, jumps = self._is_from_start(path), self._jumps(path)
-        is_retracted = any(self._slots[slot].is_retracted for slot in path)
+        is_retracted = self._has_retracted(path)
         if len(read) < len(path) and weight < (_ENOUGH if jumps else _SOME):
             return self._fills_gaps(path)
         if self._has_other_ids(path):
@@ -299,7 +299,7 @@ class Alignment:
             return True
         is_next = waiting > 0 and self._paths.is_step(self.placed[waiting - 1], path[0])
         in_place = is_next or path[0] - first in offsets
-        if in_place and any(self._slots[slot].is_retracted for slot in path):
+        if in_place and self._has_retracted(path):
             return True
         # A new question may well get the same tool calls and answer as an old one.
         users = [turn.words for turn in self._turns[first : first + len(path)] if turn.is_users]
@@ -348,7 +348,7 @@ class Alignment:
         has_more = len(path) < len(self._turns)
         has_grown = has_more and self._reaches_end(path)
         is_same_time = self._slots[path[-1]].time == self._turns[max(other.placed)].time.encode()
-        is_retracted = any(self._slots[slot].is_retracted for slot in path)
+        is_retracted = self._has_retracted(path)
         if has_grown or is_same_time:
             self.placed, self.doubtful = other.placed, other.doubtful
         elif has_more and self._is_from_start(path) and (len(path) >= _LONG or is_retracted):
@@ -371,6 +371,9 @@ class Alignment:
 
     def _is_from_start(self, path: Path) -> bool:
         return path[0] <= self._held[0]
+
+    def _has_retracted(self, path: Path) -> bool:
+        return any(self._slots[slot].is_retracted for slot in path)
 
     def _reaches_end(self, path: Path) -> bool:
         return self._held[-1] in path

@@ -19,9 +19,8 @@ from claimledger.errors import InputError, NotFoundError
 from claimledger.extract import built_in_predicate
 from claimledger.extract.findings import Span
 from claimledger.ledger.additions import Additions, Cited
-from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.claims import live_claims_of
-from claimledger.ledger.definitions import in_force
+from claimledger.ledger.definitions import logged_predicate
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import read_source
 from claimledger.ledger.store import Store
@@ -56,8 +55,7 @@ def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tupl
 
     @cache
     def predicate(name: str) -> Predicate:
-        logged = in_force(prefix, PredicateBody, name)
-        return logged.body.predicate() if logged else built_in_predicate(name) or Predicate(name)
+        return logged_predicate(prefix, name) or built_in_predicate(name) or Predicate(name)
 
     def has_value(words: str) -> bool:
         with suppress(InputError):
