@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.policies import Preference, label, prefer
 from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry
-from claimledger.algebra.time import format_bound, format_instant
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import format_bound, format_instant
 from claimledger.results import (
     Answer,
     Conflict,

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 
 from claimledger.algebra.holdings import Holding
-from claimledger.algebra.time import ALWAYS, NEVER, Interval
+from claimledger.model.time import ALWAYS, NEVER, Interval
 
 
 def condensed(holdings: Iterable[Holding], *, by_claim: bool) -> Iterator[Holding]:

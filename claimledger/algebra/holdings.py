@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.lanes import Lanes
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.relations import agree, are_rivals
-from claimledger.algebra.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
-from claimledger.algebra.values import Value
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
+from claimledger.model.values import Value
 
 # For the name of a source that gives whole tables: the days of its snapshots, in order.
 Snapshots = Mapping[str, Sequence[Time]]

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from claimledger.algebra.names import NO_NAMESAKES, UNMARKED, Mark, Namesakes, mark_of, name_key
-from claimledger.algebra.values import Value, typed_value
+from claimledger.model.names import NO_NAMESAKES, UNMARKED, Mark, Namesakes, mark_of, name_key
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, Judgement
 
 _Member = TypeVar("_Member", bound=Hashable)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.time import Time
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import Time
 
 Bound = Literal["valid_from", "valid_to", "seen_at"]
 

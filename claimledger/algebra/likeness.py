@@ -11,7 +11,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 LIKELY = 70
 

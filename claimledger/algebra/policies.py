@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from claimledger.algebra.relations import agree
 from claimledger.algebra.rivalries import Held, Rivalry
-from claimledger.algebra.time import format_instant
 from claimledger.algebra.voices import Reliability, ballot
+from claimledger.model.time import format_instant
 from claimledger.results import Policy
 from claimledger.results.wording import minute, named, spelt
 

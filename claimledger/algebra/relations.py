@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.values import Value
+from claimledger.model.predicates import Predicate
+from claimledger.model.values import Value
 
 
 class Stance(Protocol):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.checks import check_whole, shown
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import name_key
 from claimledger.algebra.rivalries import Held
-from claimledger.algebra.time import DAY, SECOND, format_instant
 from claimledger.errors import InputError, RefusedError
+from claimledger.model.checks import check_whole, shown
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.time import DAY, SECOND, format_instant
 from claimledger.results import Answer
 
 _AGE = re.compile(r"(\d{1,15}) ?(s|h|d|w|y|hours?|days?|weeks?|years?)")

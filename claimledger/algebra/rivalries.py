@@ -5,13 +5,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from claimledger import results
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.holdings import Holding
 from claimledger.algebra.identity import Node
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.relations import agree, are_rivals
-from claimledger.algebra.time import Interval
-from claimledger.algebra.values import Value
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import Interval
+from claimledger.model.values import Value
 from claimledger.results import ConflictKind
 
 SideKey = tuple[bool, tuple[str, ...], Node]

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.claims import CitedClaim, Draft
 from claimledger.algebra.holdings import Holding, Snapshots
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.names import UNMARKED, name_key
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.quantities import read_tolerance
 from claimledger.algebra.rivalries import LoggedRuling
 from claimledger.algebra.timeline import Timeline
-from claimledger.algebra.values import Value, typed_value
+from claimledger.model.claims import CitedClaim, Draft
+from claimledger.model.names import UNMARKED, name_key
+from claimledger.model.predicates import Predicate
+from claimledger.model.quantities import read_tolerance
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity
 
 

@@ -6,8 +6,8 @@ until the next. This gives the rectangles that `Timeline` would, with no need to
 
 from collections.abc import Sequence
 
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.time import FOREVER
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import FOREVER
 
 # Of one claim: the earliest and latest of its start, its entry, its value's family, and its trust.
 # The latest is None if the claim says more than that its value began.

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.algebra.canonical import content_id
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.condensing import condensed
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
 from claimledger.algebra.identity import Node
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry, find_rivalries, grouped
-from claimledger.algebra.time import ALWAYS, Interval
+from claimledger.model.canonical import content_id
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALWAYS, Interval
 from claimledger.results import RulingState, Status
 
 

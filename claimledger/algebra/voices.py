@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from claimledger.algebra.characters import sparing_newer
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.rivalries import Held
+from claimledger.model.characters import sparing_newer
+from claimledger.model.claims import CitedClaim
 
 ONE = 1_000_000
 _ROUNDS = 10

@@ -4,13 +4,13 @@ from datetime import UTC, tzinfo
 from functools import cache
 from importlib import metadata
 
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError
 from claimledger.extract.findings import Findings, Miss
 from claimledger.extract.rules.book import Rulebook, built_in_packs, read_pack, rulebook
 from claimledger.extract.rules.examples import Trial, try_examples
 from claimledger.extract.rules.pack import Pack
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
 
 __all__ = [
     "Findings",

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from claimledger.algebra.quantities import CURRENCIES, read_money, read_number
+from claimledger.model.quantities import CURRENCIES, read_money, read_number
 
 AmountKind = Literal["money", "percent", "quantity"]
 

@@ -20,7 +20,7 @@ from claimledger.algebra.dates.readings import (
 )
 from claimledger.algebra.dates.spans import Span, shifted
 from claimledger.algebra.dates.words import PREPOSITIONS
-from claimledger.algebra.time import Time, calendar_time
+from claimledger.model.time import Time, calendar_time
 
 # A "vague" date is there, but says too little to be a bound: "before 1990", "in the 1930s".
 Role = Literal["at", "as_of", "from", "until", "range", "vague"]

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
 from claimledger.extract import codepages
+from claimledger.model.checks import check_text, shown
 
 # UTF-32's little-endian mark begins with UTF-16's, so it has to be tried first.
 _MARKS = [

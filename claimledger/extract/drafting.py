@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from claimledger.algebra.claims import Draft, is_within
-from claimledger.algebra.names import is_name, name_key
-from claimledger.algebra.time import DAY, Time
-from claimledger.algebra.values import Value, typed_value
 from claimledger.errors import InputError
 from claimledger.extract.findings import Binding, Miss, Span
 from claimledger.extract.language.sentences import Sentence
 from claimledger.extract.language.timing import Timing, timing
 from claimledger.extract.language.units import Dropped, Referent
+from claimledger.model.claims import Draft, is_within
+from claimledger.model.names import is_name, name_key
+from claimledger.model.time import DAY, Time
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, FrozenMap, Modality
 
 _LONGEST_QUOTE = 400

@@ -7,8 +7,6 @@ from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
 
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import local_date
 from claimledger.extract.binding import Context, bind
 from claimledger.extract.dates import Calendar
 from claimledger.extract.drafting import Drafter
@@ -24,6 +22,8 @@ from claimledger.extract.language.sentences import TOKENIZING, Sentence, sentenc
 from claimledger.extract.language.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.matching import Match, matches
+from claimledger.model.sources import Source
+from claimledger.model.time import local_date
 
 # How many sentences back an ending can find what it ends.
 _RECALL = 2

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from claimledger.algebra.claims import Draft
 from claimledger.extract.dates import When
 from claimledger.extract.language.scope import Stance
 from claimledger.extract.language.units import Referent
 from claimledger.extract.rules.pack import Event, PackedPredicate
+from claimledger.model.claims import Draft
 
 Span = tuple[int, int]
 

@@ -8,13 +8,13 @@ from typing import Any, Protocol
 
 import msgspec
 
-from claimledger.algebra.calls import read_call
-from claimledger.algebra.checks import check_fields, check_text, shown
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.quotes import is_whole_words
-from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError, InputError
+from claimledger.model.checks import check_fields, check_text, shown
+from claimledger.model.claim_input import read_call
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate
+from claimledger.model.quotes import is_whole_words
+from claimledger.model.sources import Source
 from claimledger.results.extraction import Document
 
 Row = Mapping[str, Any]

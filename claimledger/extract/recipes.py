@@ -5,12 +5,12 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from claimledger import extract
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError
 from claimledger.extract.adopted import PackText, rulebook_with
 from claimledger.extract.plugins import Extractor, Row, drafts_of, maker_of, rows_from
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
 
 Identity = tuple[str, str, str]
 

@@ -8,13 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import tzinfo
 
-from claimledger.algebra.calls import LONGEST_VALUE_IN_WORDS
-from claimledger.algebra.checks import shown
-from claimledger.algebra.claims import Draft
 from claimledger.algebra.dates import periods
-from claimledger.algebra.names import LEGAL_FORMS, name_key
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import Time, local_date
 from claimledger.errors import InputError
 from claimledger.extract.findings import Span
 from claimledger.extract.language.cues import Reading, reading_of
@@ -23,6 +17,12 @@ from claimledger.extract.language.scope import is_unproven
 from claimledger.extract.language.sentences import QUOTED, setting_at
 from claimledger.extract.language.units import Dropped
 from claimledger.extract.lexicon import words
+from claimledger.model.checks import shown
+from claimledger.model.claim_input import LONGEST_VALUE_IN_WORDS
+from claimledger.model.claims import Draft
+from claimledger.model.names import LEGAL_FORMS, name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import Time, local_date
 
 
 def _any_of(listed: str) -> re.Pattern[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
-from claimledger.algebra.predicates import Cardinality
-from claimledger.algebra.time import TimeLike
-from claimledger.algebra.values import ValueLike
+from claimledger.model.predicates import Cardinality
+from claimledger.model.time import TimeLike
+from claimledger.model.values import ValueLike
 from claimledger.results import Entity, Modality, Policy, ValueType
 
 Name = str | Entity

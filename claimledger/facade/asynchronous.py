@@ -10,14 +10,14 @@ from functools import partial, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 from weakref import WeakKeyDictionary
 
-from claimledger.algebra.checks import shown
-from claimledger.algebra.time import TimeLike
 from claimledger.errors import InputError
 from claimledger.facade import opening
 from claimledger.facade.ledger import Ledger
 from claimledger.facade.view import View
 from claimledger.ledger import locks
 from claimledger.ledger.connect import Location
+from claimledger.model.checks import shown
+from claimledger.model.time import TimeLike
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")

@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from claimledger import retrieve
-from claimledger.algebra import canonical
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError, VersionError
 from claimledger.facade import operations
 from claimledger.facade.counting import Tally
@@ -19,6 +17,8 @@ from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.erased import erased_since
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
+from claimledger.model import canonical
+from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Replay, Write
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.predicates import RULES, Predicate, check_predicate_name
 from claimledger.errors import InputError
 from claimledger.extract import built_in_predicate
 from claimledger.ledger import writes
 from claimledger.ledger.definitions import read_predicate, read_rules
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text, shown
+from claimledger.model.predicates import RULES, Predicate, check_predicate_name
 from claimledger.results import Write
 
 # Taken before the lock, so that making them may use the ledger. The rest stream, to bound memory.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from numbers import Integral
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
+from claimledger.model.checks import shown
 
 
 class Tally:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable, Sequence
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
 from claimledger.facade.embedder import Embedder
 from claimledger.ledger import embeddings
@@ -11,6 +10,7 @@ from claimledger.ledger.index.lookups import read_bodies
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.store import Store
 from claimledger.ledger.terms import passage_spans
+from claimledger.model.checks import shown
 from claimledger.results import Write
 
 _SOURCES_PER_COMMIT = 50

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
-from claimledger.algebra.checks import shown
-from claimledger.algebra.sources import check_source_name
 from claimledger.errors import ExtractionError, InputError, NotFoundError
 from claimledger.extract import readers
 from claimledger.extract.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
 from claimledger.extract.readers.records import Fault, Original, Piece, with_share
 from claimledger.ledger.live_files import may_be_live
+from claimledger.model.checks import shown
+from claimledger.model.sources import check_source_name
 from claimledger.results import Refusal
 
 # Not opened even when idle, since another thread may connect to one while it is being looked at.

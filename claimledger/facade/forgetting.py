@@ -2,10 +2,6 @@
 
 import msgspec
 
-from claimledger.algebra.checks import check_text, check_whole
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.sources import check_source_name
-from claimledger.algebra.time import format_instant
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger import erasing, retention
 from claimledger.ledger.bodies.judgements import RetractionBody
@@ -17,6 +13,10 @@ from claimledger.ledger.mentioning import mentions
 from claimledger.ledger.positions import Now, now
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text, check_whole
+from claimledger.model.names import check_entity
+from claimledger.model.sources import check_source_name
+from claimledger.model.time import format_instant
 from claimledger.results import Erasure, Write
 from claimledger.results.wording import minute
 

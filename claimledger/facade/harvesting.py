@@ -8,9 +8,6 @@ from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from claimledger import extract
-from claimledger.algebra.checks import shown
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.sources import Source
 from claimledger.errors import Error, ExtractionError, InputError
 from claimledger.extract.adopted import PackText
 from claimledger.extract.plugins import check_extractors
@@ -20,6 +17,9 @@ from claimledger.ledger.definitions import logged_predicate
 from claimledger.ledger.packs import packs_in_force
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
+from claimledger.model.checks import shown
+from claimledger.model.claims import Draft
+from claimledger.model.sources import Source
 
 _Item = TypeVar("_Item")
 _Result = tuple[Identity, list[Harvest | ExtractionError]]

@@ -6,10 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
 
-from claimledger.algebra.checks import check_flag
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import Source, check_source_name, check_trust
-from claimledger.algebra.time import parse_moment
 from claimledger.errors import InputError, located
 from claimledger.extract import built_in_predicate
 from claimledger.extract.decoding import check_encoding, decode
@@ -22,6 +18,10 @@ from claimledger.facade.files import check_path, read_file
 from claimledger.ledger.additions import Additions
 from claimledger.ledger.store import Store
 from claimledger.ledger.writes import Document, add_table
+from claimledger.model.checks import check_flag
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source, check_source_name, check_trust
+from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Refusal
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError, InputError
 from claimledger.extract.readers.records import Fault
 from claimledger.facade.files import Failure, Input
@@ -16,6 +14,8 @@ from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.store import Store
 from claimledger.ledger.writes import Document, Outcome, add_document
+from claimledger.model.claims import Draft
+from claimledger.model.sources import Source
 from claimledger.results import IngestReport, Write
 
 Progress = Callable[[int, int], object] | None

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.checks import check_fields, check_text
-from claimledger.algebra.sources import Source, check_trust, read_source
 from claimledger.errors import InputError
 from claimledger.extract.readers.records import Fault, Piece, Record, Remark
 from claimledger.facade.arguments import SourceDetails
+from claimledger.model.checks import check_fields, check_text
+from claimledger.model.sources import Source, check_trust, read_source
 from claimledger.results.writes import Note
 
 _DETAILS = tuple(SourceDetails.__annotations__)

@@ -1,13 +1,13 @@
 """Identity judgements, and help with a name that the ledger does not know."""
 
-from claimledger.algebra.checks import check_text
-from claimledger.algebra.names import check_entity, name_key
 from claimledger.errors import NotFoundError
 from claimledger.ledger import linking
 from claimledger.ledger.claims import known_names
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text
+from claimledger.model.names import check_entity, name_key
 from claimledger.results import Entity, Verdict, Write
 from claimledger.retrieve.duplicates import similar
 

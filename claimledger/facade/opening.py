@@ -5,13 +5,13 @@ from __future__ import annotations
 import getpass
 from contextlib import ExitStack, closing
 
-from claimledger.algebra.checks import check_text
 from claimledger.errors import InputError, located
 from claimledger.facade import files, proving
 from claimledger.facade.ledger import Ledger
 from claimledger.ledger import connect, portable
 from claimledger.ledger.catalog import check_settings, find_ledger
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text
 from claimledger.results import Verification
 
 

@@ -11,9 +11,6 @@ from typing import Any
 import msgspec
 
 from claimledger.algebra import requirements
-from claimledger.algebra.checks import check_flag, check_whole
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError, RefusedError
 from claimledger.facade.graph_operations import WALKS
 from claimledger.facade.memory.operations import RECALLS
@@ -33,6 +30,9 @@ from claimledger.ledger.erased import has_erasures
 from claimledger.ledger.graph import inferring
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_flag, check_whole
+from claimledger.model.names import check_entity
+from claimledger.model.time import format_instant
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
 from claimledger.retrieve import duplicates
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO, TextIO
 
 from claimledger import extract
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
 from claimledger.extract.decoding import decode, with_line_feeds
@@ -20,6 +19,7 @@ from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.packs import packs_in_force
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 
 from claimledger import extract
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.sources import Source
 from claimledger.errors import ExtractionError, InputError
 from claimledger.extract.plugins import document_of
 from claimledger.extract.readers.records import Fault
@@ -14,6 +12,8 @@ from claimledger.facade.intake import Intake, of_text
 from claimledger.facade.packs import beside_adopted, read_packs
 from claimledger.ledger.definitions import read_predicates
 from claimledger.ledger.store import Store
+from claimledger.model.claims import Draft
+from claimledger.model.sources import Source
 from claimledger.results import Citation
 from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from claimledger.algebra.checks import check_choice, check_whole
 from claimledger.errors import InputError, VerificationError, VersionError, located
 from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
 from claimledger.facade.files import check_path, open_file
@@ -17,6 +16,7 @@ from claimledger.ledger.new_files import check_free, new_file
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.provenance import provenance
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_choice, check_whole
 from claimledger.results import Bundle, Proof, Verification
 
 if TYPE_CHECKING:

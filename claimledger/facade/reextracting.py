@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import ExtractionError, NotFoundError
 from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
 from claimledger.facade.ingesting import Progress
@@ -17,6 +16,7 @@ from claimledger.ledger.definitions import all_in_force
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import all_versions, extracted_source, live_sources, live_texts
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text, shown
 from claimledger.results import Refusal
 from claimledger.results.extraction import ReextractReport
 

@@ -4,14 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
-from claimledger.algebra.checks import check_fields, check_flag
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.time import TimeLike
 from claimledger.errors import InputError, VerificationError
 from claimledger.facade import auditing, proving
 from claimledger.facade.files import check_path, open_file
 from claimledger.ledger.new_files import check_free, new_file
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_fields, check_flag
+from claimledger.model.names import check_entity
+from claimledger.model.time import TimeLike
 from claimledger.results.report import Report
 
 if TYPE_CHECKING:

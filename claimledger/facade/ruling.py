@@ -4,10 +4,10 @@ from collections.abc import Callable
 from threading import Lock
 from weakref import WeakValueDictionary
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
 from claimledger.ledger import deciding
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_text, shown
 from claimledger.results import Conflict, Side, Write
 
 Choice = Side | str | None

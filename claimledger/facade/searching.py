@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, TypedDict, Unpack
 
-from claimledger.algebra.checks import check_fields
-from claimledger.algebra.time import TimeLike, parse_time
 from claimledger.facade import embedding
 from claimledger.facade.counting import Tally
 from claimledger.facade.embedder import Embedder
 from claimledger.facade.surveying import age_of
 from claimledger.facade.viewing import Viewing
+from claimledger.model.checks import check_fields
+from claimledger.model.time import TimeLike, parse_time
 from claimledger.results import Evidence
 from claimledger.retrieve import check_query
 

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 
-from claimledger.algebra.checks import check_choice, check_text
 from claimledger.errors import InputError
 from claimledger.facade.files import check_path
 from claimledger.facade.proving import FilePath
@@ -10,6 +9,7 @@ from claimledger.ledger import backup as backups
 from claimledger.ledger import connect, roles
 from claimledger.ledger.database import SCHEMA_LOCK
 from claimledger.ledger.postgres import Postgres
+from claimledger.model.checks import check_choice, check_text
 
 
 def backup(database: connect.Location, path: FilePath) -> dict[str, int]:

@@ -3,13 +3,13 @@
 from datetime import timedelta
 from typing import Unpack
 
-from claimledger.algebra.checks import check_text
-from claimledger.algebra.time import TimeLike, parse_moment
 from claimledger.errors import RefusedError
 from claimledger.facade.arguments import Name, Weighing
 from claimledger.facade.memory.recalling import Recalling
 from claimledger.facade.navigating import Navigating, inferring
 from claimledger.facade.surveying import Surveying, age_of
+from claimledger.model.checks import check_text
+from claimledger.model.time import TimeLike, parse_moment
 from claimledger.results import (
     Account,
     Answer,

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_fields
-from claimledger.algebra.time import format_instant
 from claimledger.facade import auditing
 from claimledger.facade.arguments import Weighing
 from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
+from claimledger.model.checks import check_fields
+from claimledger.model.time import format_instant
 from claimledger.results import Listing
 
 

@@ -5,12 +5,12 @@ from functools import cache
 import msgspec
 
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.slots import Slot
-from claimledger.algebra.sources import Source
 from claimledger.ledger.claims import claim_identified
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.sources import read_source
+from claimledger.model.claims import CitedClaim
+from claimledger.model.sources import Source
 from claimledger.results import Account, Entity, FrozenMap, Judgement, Testimony, ViewedClaim
 
 _CONTEXT = 160

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import Source
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody
@@ -13,6 +10,9 @@ from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.definitions import declared_trust, logged_predicate
 from claimledger.ledger.graph.built_in import CHAIN_ON, fitted
 from claimledger.ledger.sources import live_sources
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
 
 # Looks up a predicate that is defined on its first use, unless the ledger has defined it.
 BuiltIn = Callable[[str], Predicate | None]

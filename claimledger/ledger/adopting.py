@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from claimledger.algebra.predicates import Predicate
 from claimledger.errors import InputError
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.predicates import PredicateBody
@@ -10,6 +9,7 @@ from claimledger.ledger.bodies.sources import ExtractorBody, PackBody
 from claimledger.ledger.claims import claims_in_slots, slots_by
 from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix
+from claimledger.model.predicates import Predicate
 
 
 def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:

@@ -5,7 +5,6 @@ from datetime import tzinfo
 
 from sqlalchemy import Connection
 
-from claimledger.algebra.time import format_instant, parse_moment
 from claimledger.errors import InputError
 from claimledger.ledger import locks
 from claimledger.ledger.bodies import Body
@@ -18,6 +17,7 @@ from claimledger.ledger.entries import append_entries
 from claimledger.ledger.positions import now, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.projector import Projector
+from claimledger.model.time import format_instant, parse_moment
 
 _BATCH = 2000
 

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from sqlalchemy import func, select
 
-from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.bodies import SHAPES, Body, decode_body, encode_body
 from claimledger.ledger.bodies.feedback import FeedbackBody
@@ -21,6 +20,7 @@ from claimledger.ledger.prefix import AMONG, Prefix, ours
 from claimledger.ledger.schema import entries, ledgers, parts
 from claimledger.ledger.sources import read_source
 from claimledger.ledger.well_formed import check_form
+from claimledger.model.time import ALWAYS
 
 
 def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:

@@ -2,12 +2,12 @@
 
 from sqlalchemy import func, select
 
-from claimledger.algebra.checks import check_choice, check_whole
-from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies import SHAPES, decode_body
 from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.schema import claims, entries, sources
 from claimledger.ledger.stamps import ACTOR_BODY, REASON, actor_name
+from claimledger.model.checks import check_choice, check_whole
+from claimledger.model.time import format_instant
 from claimledger.results import Entry, FrozenMap
 
 _ID = func.coalesce(*(lookup(table.c.id, table, entries.c.number) for table in (claims, sources)))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from claimledger.algebra.checks import check_flag, check_text, shown
-from claimledger.algebra.time import parse_zone
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.bodies.settings import SettingsBody
 from claimledger.ledger.database import SCHEMA_LOCK, Database
 from claimledger.ledger.schema import ledgers
+from claimledger.model.checks import check_flag, check_text, shown
+from claimledger.model.time import parse_zone
 
 DEFAULT_SETTINGS = SettingsBody(zone="UTC", importing=False)
 

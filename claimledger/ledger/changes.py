@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from claimledger.algebra.answers import Reading, Viewpoint, ruling_of
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.holdings import OPEN, Ending
-from claimledger.algebra.names import name_key
-from claimledger.algebra.time import format_instant, parse_time
 from claimledger.algebra.timeline import Timeline
 from claimledger.errors import InputError
 from claimledger.ledger.claims import slots_written_since
@@ -16,6 +13,9 @@ from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.rulings import slots_ruled_since
 from claimledger.ledger.slots import read_slots, timelines_of
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.time import format_instant, parse_time
 from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
 
 

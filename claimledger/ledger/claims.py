@@ -6,13 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
 
-from claimledger.algebra.canonical import ID_BYTES, content_id
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import NO_QUALIFIERS, CitedClaim
-from claimledger.algebra.names import name_key
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.time import decode_time
-from claimledger.algebra.values import Value, typed_value
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
@@ -32,6 +26,12 @@ from claimledger.ledger.prefix import (
 from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.schema import claims, entries, sources
 from claimledger.ledger.stamps import name_in, retractions
+from claimledger.model.canonical import ID_BYTES, content_id
+from claimledger.model.checks import check_text, shown
+from claimledger.model.claims import NO_QUALIFIERS, CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.time import decode_time
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, FrozenMap
 
 _WRITTEN = and_(indexed(claims), written(claims))

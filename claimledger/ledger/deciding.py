@@ -3,12 +3,9 @@
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.checks import check_text, check_whole, shown
-from claimledger.algebra.names import name_key
 from claimledger.algebra.policies import label
 from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.time import ALWAYS, FOREVER
 from claimledger.algebra.timeline import Clash
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.appender import Appender
@@ -19,6 +16,9 @@ from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.rulings import slots_ruled
 from claimledger.ledger.slots import read_slots, timelines_of
+from claimledger.model.checks import check_text, check_whole, shown
+from claimledger.model.names import name_key
+from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import Ruling, Side, Write
 
 

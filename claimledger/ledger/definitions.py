@@ -8,14 +8,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
 
 from claimledger.algebra.graph import rules
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import DEFAULT_TRUST
 from claimledger.ledger.bodies import Definition, decode_body, topic_of
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody
 from claimledger.ledger.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import definitions, entries, sources, trusts
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import DEFAULT_TRUST
 
 _Shape = TypeVar("_Shape", bound=Definition)
 

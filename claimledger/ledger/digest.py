@@ -5,7 +5,6 @@ from hashlib import sha256
 
 from sqlalchemy import select
 
-from claimledger.algebra import canonical
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.sources import ExtractorBody
 from claimledger.ledger.definitions import SOURCE_TRUST, all_in_force
@@ -13,6 +12,7 @@ from claimledger.ledger.entries import FORMAT_VERSION
 from claimledger.ledger.packs import packs_in_force
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import claims, sources
+from claimledger.model import canonical
 
 # Ids are bytes, which both databases order alike whatever their collation.
 _SOURCES = (

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.names import Mark, mark_of, name_key
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
 from claimledger.ledger.judgements import all_judgements
 from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import claims, entries
+from claimledger.model.names import Mark, mark_of, name_key
 from claimledger.results import Entity, Identity
 
 _BODIES = select(

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.algebra import canonical
 from claimledger.ledger.bodies import SHAPES, Body, decode_body, kind_of
 from claimledger.ledger.merkle import leaf_hash
 from claimledger.ledger.prefix import POSITION, Prefix, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, parts
+from claimledger.model import canonical
 
 FORMAT_VERSION = 1
 SALT_BYTES = 16

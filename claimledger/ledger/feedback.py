@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from claimledger.algebra.time import format_instant
 from claimledger.ledger import schema
 from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours, written
 from claimledger.ledger.stamps import ACTOR_BODY, REASON, actor_name
+from claimledger.model.time import format_instant
 from claimledger.results.memory import Feedback
 
 

@@ -9,10 +9,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from claimledger.algebra.names import key_and_sex
 from claimledger.algebra.successions import Term
-from claimledger.algebra.time import decode_time
-from claimledger.algebra.values import typed_value
 from claimledger.ledger.bodies.sources import ClaimBody
 from claimledger.ledger.claims import value_key
 from claimledger.ledger.definitions import SOURCE_TRUST
@@ -20,6 +17,9 @@ from claimledger.ledger.judgements import judged_among
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours
 from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.schema import claims, sources
+from claimledger.model.names import key_and_sex
+from claimledger.model.time import decode_time
+from claimledger.model.values import typed_value
 from claimledger.results import ValueType
 
 _SOURCE_IDS = Prepared(

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from sqlalchemy import select, text
 
 from claimledger.algebra.identity import Identities
-from claimledger.algebra.names import Mark, name_key
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, live, ours, written
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import MARKED, claims, judgements
 from claimledger.ledger.stamps import stamped
+from claimledger.model.names import Mark, name_key
 from claimledger.results import Judgement
 
 _NUMBERS = select(judgements.c.number).where(ours(judgements), written(judgements))

@@ -1,11 +1,11 @@
 """Judging that two names are one entity, or two."""
 
 from claimledger.algebra.identity import Identities
-from claimledger.algebra.names import name_key
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies.judgements import JudgementBody
 from claimledger.ledger.judgements import read_identities
+from claimledger.model.names import name_key
 from claimledger.results import Entity, Judgement, Verdict, Write
 from claimledger.results.wording import spelt
 

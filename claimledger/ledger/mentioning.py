@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.ledger.terms import UNSPACED
+from claimledger.model.names import LEGAL_FORMS
 
 Test = Callable[[str], bool]
 _ESCAPE = re.compile(r"\\(?:[bfnrt]|u([0-9a-fA-F]{4}))")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError, VerificationError
+from claimledger.model.checks import check_text, shown
 
 # Room for a hundred witnesses' signatures.
 LONGEST_NOTE = 100_000

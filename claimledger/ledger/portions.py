@@ -10,12 +10,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Select, Text, bindparam, or_, select
 
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import UNMARKED, mark_of
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions
-from claimledger.algebra.time import ALWAYS, FOREVER
 from claimledger.ledger.claims import claims_numbered, value_key
 from claimledger.ledger.judgements import judged_among
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours, written
@@ -23,6 +19,10 @@ from claimledger.ledger.prepared import Prepared, Row
 from claimledger.ledger.rulings import read_rulings
 from claimledger.ledger.schema import claims, rectangles
 from claimledger.ledger.slots import read_outline, read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import UNMARKED, mark_of
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALWAYS, FOREVER
 
 # A slot with no more claims than this is as quickly refreshed whole.
 SMALL = 64

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, Connection, bindparam, select, text
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_whole
-from claimledger.algebra.time import FOREVER, SECOND, format_instant, parse_moment
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
 from claimledger.ledger.prefix import POSITION, Prefix, indexed, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import ENDS_WRITE, entries
+from claimledger.model.checks import check_whole
+from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
 
 # What stands before the first entry.
 _NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import URL, Connection, CursorResult, Pool, TextClause, create_engine, event, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.database import PATIENCE_SECONDS, SCHEMA_LOCK, Database, first_line
 from claimledger.ledger.schema import ledgers
+from claimledger.model.checks import shown
 
 
 def _unless_set(setting: str, unset: str, value: object) -> str:

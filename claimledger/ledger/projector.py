@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from sqlalchemy import select
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.sources import Source
 from claimledger.ledger import schema
 from claimledger.ledger.bodies import Body, Definition
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
@@ -28,6 +27,7 @@ from claimledger.ledger.refreshing import refresh
 from claimledger.ledger.rulings import index_ruling, slots_ruled
 from claimledger.ledger.sources import index_sources, live_versions, sources_numbered
 from claimledger.ledger.tree import extend_tree
+from claimledger.model.sources import Source
 
 # The rows that a retraction may name. Each table has `retracted` as its last column.
 _RETRACTABLE = {

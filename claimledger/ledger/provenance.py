@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 from urllib.parse import quote
 
-from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.bodies.judgements import RetractionBody, RulingBody
 from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
@@ -12,6 +11,7 @@ from claimledger.ledger.bodies.settings import ActorBody
 from claimledger.ledger.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.entries import read_entries
 from claimledger.ledger.prefix import Prefix
+from claimledger.model.time import format_instant
 
 
 def provenance(prefix: Prefix, ledger: str) -> dict[str, Any]:

@@ -6,12 +6,8 @@ from functools import cached_property
 import msgspec
 
 from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import Mark, check_entity, name_key
-from claimledger.algebra.predicates import check_policy, check_precedence, check_predicate_name
 from claimledger.algebra.slots import Slot, SlotKey
-from claimledger.algebra.time import format_instant
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import StorageError
@@ -26,6 +22,10 @@ from claimledger.ledger.materialised import (
 )
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.slots import read_slot, read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import Mark, check_entity, name_key
+from claimledger.model.predicates import check_policy, check_precedence, check_predicate_name
+from claimledger.model.time import format_instant
 from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
 
 HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")

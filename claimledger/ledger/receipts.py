@@ -11,11 +11,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.algebra import canonical
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_whole
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.time import FOREVER, format_instant
 from claimledger.errors import NotFoundError
 from claimledger.ledger.appender import Appender
 from claimledger.ledger.bodies import decode_body
@@ -26,6 +22,10 @@ from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import entries, receipts, reliances
 from claimledger.ledger.sources import live_sources
 from claimledger.ledger.stamps import stamped
+from claimledger.model import canonical
+from claimledger.model.checks import check_whole
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import FOREVER, format_instant
 from claimledger.results import Action, FrozenMap, Receipt
 
 # Their ordinals among a receipt's parts.

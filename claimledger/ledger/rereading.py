@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.claims import CitedClaim, Draft
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.additions import Additions, Cited
 from claimledger.ledger.bodies import decode_body
@@ -12,6 +11,7 @@ from claimledger.ledger.bodies.judgements import RetractionBody
 from claimledger.ledger.claims import claims_of
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.stamps import stamped
+from claimledger.model.claims import CitedClaim, Draft
 
 _REASON = "the rules in force no longer make this claim"
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from claimledger.algebra.names import name_key
-from claimledger.algebra.time import DAY, format_instant
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
 from claimledger.ledger.bodies.sources import SourceBody
@@ -19,6 +17,8 @@ from claimledger.ledger.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.schema import entries, holds, sources
 from claimledger.ledger.sources import all_versions
 from claimledger.ledger.stamps import stamped
+from claimledger.model.names import name_key
+from claimledger.model.time import DAY, format_instant
 from claimledger.results import Hold
 from claimledger.results.wording import minute
 

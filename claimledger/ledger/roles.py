@@ -6,10 +6,10 @@ from typing import Literal
 
 from sqlalchemy import Connection, text
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger import schema
 from claimledger.ledger.guards import erasable_columns
+from claimledger.model.checks import shown
 
 Duty = Literal["auditor", "writer", "eraser"]
 DUTIES: tuple[Duty, ...] = ("auditor", "writer", "eraser")

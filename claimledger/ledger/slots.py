@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.identity import Identities
-from claimledger.algebra.names import name_key
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.bodies import decode_body
@@ -23,6 +20,9 @@ from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.rulings import read_rulings
 from claimledger.ledger.schema import definitions, judgements, rulings
 from claimledger.ledger.sources import snapshot_days
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.predicates import Predicate
 
 _OUTLINE = select(
     LATEST.with_only_columns(definitions.c.number).scalar_subquery(),

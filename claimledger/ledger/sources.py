@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select, text
 
-from claimledger.algebra.names import name_key
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import Time, decode_time
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, indexed, live, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import RETRACTED, entries, sources
+from claimledger.model.names import name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import Time, decode_time
 
 
 class SourceRow(NamedTuple):

@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy import Connection, text
 
-from claimledger.algebra.time import ALWAYS, FOREVER, SECOND
+from claimledger.model.time import ALWAYS, FOREVER, SECOND
 
 NAME = "claimledger_facts"
 

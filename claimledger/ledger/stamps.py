@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import select
 
-from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.settings import ActorBody
 from claimledger.ledger.prefix import AMONG, Prefix, lookup, ours
 from claimledger.ledger.schema import entries, parts
+from claimledger.model.time import format_instant
 from claimledger.results import Retraction
 
 ERASED = "(erased)"

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.time import SECOND
 from claimledger.algebra.voices import Reliability
 from claimledger.ledger import appender
 from claimledger.ledger.catalog import LedgerRow
@@ -19,6 +18,7 @@ from claimledger.ledger.erased import erased_since, kinds_since
 from claimledger.ledger.positions import Located, last_number, locate, read_head
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.reads import Reader, read_reliability
+from claimledger.model.time import SECOND
 
 
 class _Kept(NamedTuple):

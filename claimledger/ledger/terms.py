@@ -9,8 +9,8 @@ from hashlib import blake2b
 
 import Stemmer
 
-from claimledger.algebra.characters import masked
-from claimledger.algebra.sources import FRONT_MATTER
+from claimledger.model.characters import masked
+from claimledger.model.sources import FRONT_MATTER
 
 PASSAGE_LENGTH = 700
 PHRASE_STEP = 0x9E3779B97F4A7C15

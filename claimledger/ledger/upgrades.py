@@ -4,7 +4,6 @@ from contextlib import closing, suppress
 
 from sqlalchemy import Connection, inspect, select
 
-from claimledger.algebra.characters import newer_characters
 from claimledger.errors import Error
 from claimledger.ledger import maintenance
 from claimledger.ledger.catalog import read_ledger
@@ -13,6 +12,7 @@ from claimledger.ledger.index import vocabulary
 from claimledger.ledger.positions import last_number
 from claimledger.ledger.prefix import Prefix, ours
 from claimledger.ledger.schema import blocks, entries, ledgers
+from claimledger.model.characters import newer_characters
 
 # Under this schema, names and the index went by the Unicode and zone data of whichever machine
 # wrote them.

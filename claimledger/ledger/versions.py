@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import and_, func, select
 
-from claimledger.algebra.time import format_instant
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.definitions import SOURCE_TRUST
@@ -14,6 +13,7 @@ from claimledger.ledger.feedback import recorded_times
 from claimledger.ledger.prefix import AMONG, Prefix, indexed, lookup, ours, written
 from claimledger.ledger.schema import entries, sources
 from claimledger.ledger.stamps import ACTOR_BODY, actor_name, retractions
+from claimledger.model.time import format_instant
 from claimledger.results.memory import Source
 
 

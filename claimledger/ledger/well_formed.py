@@ -5,15 +5,15 @@ from typing import Any, NotRequired, TypedDict
 
 import msgspec
 
-from claimledger.algebra.checks import LARGEST_WHOLE, check_text, check_whole
-from claimledger.algebra.sources import check_trust
-from claimledger.algebra.time import format_instant, parse_zone
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.bodies import SHAPES, Body
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.receipts import ActionBody, ReceiptBody
 from claimledger.ledger.bodies.settings import SettingsBody, TrustBody
 from claimledger.ledger.entries import StoredEntry
+from claimledger.model.checks import LARGEST_WHOLE, check_text, check_whole
+from claimledger.model.sources import check_trust
+from claimledger.model.time import format_instant, parse_zone
 
 
 class _Frame(TypedDict):

@@ -7,13 +7,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.calls import Call, read_call
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate, redefined
-from claimledger.algebra.quotes import WORD_EDGE
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.additions import Additions, BuiltIn, Cited
 from claimledger.ledger.appender import Appender
@@ -32,6 +25,13 @@ from claimledger.ledger.definitions import in_force
 from claimledger.ledger.prefix import Prefix, batched
 from claimledger.ledger.reported import reported_claims
 from claimledger.ledger.sources import SourceRow, live_sources, live_versions, read_source
+from claimledger.model.checks import check_text, shown
+from claimledger.model.claim_input import Call, read_call
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate, redefined
+from claimledger.model.quotes import WORD_EDGE
+from claimledger.model.sources import Source
+from claimledger.model.time import ALWAYS
 from claimledger.results import Write
 
 

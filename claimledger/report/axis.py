@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from itertools import accumulate
 
-from claimledger.algebra.time import ALWAYS, FOREVER, Interval, format_bound
+from claimledger.model.time import ALWAYS, FOREVER, Interval, format_bound
 from claimledger.results import wording
 
 # The share of the width that a character of a label takes, on paper, where it is greatest.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.time import ALL_TIME, ALWAYS, FOREVER, Interval
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.reads import HOLDING
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import ALL_TIME, ALWAYS, FOREVER, Interval
 from claimledger.report import bounds
 from claimledger.results import ViewedClaim
 

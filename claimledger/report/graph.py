@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from claimledger.algebra.identity import Node as Identity
-from claimledger.algebra.names import name_key
+from claimledger.model.names import name_key
 from claimledger.report import bounds
 from claimledger.report.frames import Frame
 from claimledger.results import Entity, wording

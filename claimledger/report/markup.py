@@ -9,7 +9,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from claimledger.algebra.time import format_instant
+from claimledger.model.time import format_instant
 from claimledger.report import bounds, graph
 from claimledger.report.page import Page
 from claimledger.results import wording

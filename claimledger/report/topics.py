@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import name_key
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.errors import NotFoundError
@@ -14,6 +12,8 @@ from claimledger.ledger.judgements import judgements_reaching
 from claimledger.ledger.materialised import Filter, slots_in_view
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.slots import read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
 from claimledger.report import bounds
 from claimledger.results import Entity
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from claimledger import lazy
-from claimledger.algebra.checks import check_text
+from claimledger.model.checks import check_text
 
 # Raised whenever a read could give another result for the same log, so that replay knows.
 RANKER = 1

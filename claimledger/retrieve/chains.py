@@ -8,11 +8,11 @@ from functools import cache
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import name_key
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.index.lookups import newest_slots
 from claimledger.ledger.terms import words
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.entities import Words, with_aliases
 from claimledger.retrieve.lexical import heads

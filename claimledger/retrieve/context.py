@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
 from claimledger.algebra.answers import Reading, Viewpoint
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.slots import read_slots
+from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.filters import Filters
 
 

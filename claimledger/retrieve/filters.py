@@ -5,15 +5,15 @@ from datetime import tzinfo
 
 import numpy as np
 
-from claimledger.algebra.checks import check_choice, check_text, check_whole, shown
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.names import name_key
-from claimledger.algebra.sources import KINDS, check_origin, check_source_name
-from claimledger.algebra.time import ALWAYS, FOREVER, Interval, parse_time
 from claimledger.errors import InputError
 from claimledger.ledger.index.lookups import sources_below, sources_named
 from claimledger.ledger.index.reading import Index, Mask
 from claimledger.ledger.terms import label_term
+from claimledger.model.checks import check_choice, check_text, check_whole, shown
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.sources import KINDS, check_origin, check_source_name
+from claimledger.model.time import ALWAYS, FOREVER, Interval, parse_time
 
 _CHECKS: dict[str, Callable[[object], str]] = {
     "source": check_source_name,

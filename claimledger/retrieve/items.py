@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, get_args
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.sources import Source
 from claimledger.ledger.claims import claims_of
 from claimledger.ledger.index.lookups import credentials_of
 from claimledger.ledger.terms import words
+from claimledger.model.claims import CitedClaim
+from claimledger.model.sources import Source
 from claimledger.results import Citation, FrozenMap, Item, ViewedClaim
 from claimledger.results.evidence import Label, Repeat
 from claimledger.results.prompt import is_model

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claimledger.algebra.names import LEGAL_FORMS, name_key
 from claimledger.ledger.index.english import STOP_WORDS
 from claimledger.ledger.terms import written_words
+from claimledger.model.names import LEGAL_FORMS, name_key
 from claimledger.retrieve.english import FILLERS, FIRST_PERSON
 
 _LONGEST_NAME = 8

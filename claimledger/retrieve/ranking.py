@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.claims import CitedClaim
 from claimledger.ledger.index.features import FIRST
+from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
 from claimledger.retrieve import conversation, dense, names, recency, temporal
 from claimledger.retrieve.chains import Chains, Found

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any, get_args
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_budget, check_choice, check_whole
-from claimledger.algebra.time import ALWAYS, FOREVER, format_instant
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.prefix import Prefix
+from claimledger.model.checks import check_budget, check_choice, check_whole
+from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence
 from claimledger.results.evidence import Route
 from claimledger.retrieve import check_query

@@ -7,11 +7,11 @@ import re
 from collections.abc import Collection, Iterator
 from string import ascii_lowercase
 
-from claimledger.algebra.names import name_key
 from claimledger.ledger.index.lookups import has_parties, names_among
 from claimledger.ledger.index.reading import Index
 from claimledger.ledger.index.topics import names_in
 from claimledger.ledger.terms import word_term, words
+from claimledger.model.names import name_key
 from claimledger.retrieve.query import Query
 
 # Shorter words have too many neighbours that are other words.

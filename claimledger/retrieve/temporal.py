@@ -7,11 +7,11 @@ import numpy as np
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.dates import Basis, Period, Span, periods
-from claimledger.algebra.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
 from claimledger.ledger.index.events import period_terms
 from claimledger.ledger.index.features import DATED
 from claimledger.ledger.index.reading import Index, Numbers
 from claimledger.ledger.terms import words
+from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
 from claimledger.retrieve.names import mentions
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.scores import Scores, rarity

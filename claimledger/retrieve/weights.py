@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from claimledger.algebra.checks import shown
 from claimledger.algebra.requirements import read_age
-from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError
 from claimledger.ledger.feedback import Vote, recorded_times, votes
 from claimledger.ledger.index.reading import Index, Numbers
+from claimledger.model.checks import shown
+from claimledger.model.time import ALWAYS
 from claimledger.results.evidence import Route
 from claimledger.retrieve.scores import SCALE, Scores
 

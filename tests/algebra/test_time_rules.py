@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimledger.algebra.time import ALWAYS, FOREVER
+from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import Status
 from support import naive
 from support.claims import MOMENTS, cases, instant, kinds, random_claims, spelt, standing, timeline

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from claimledger.algebra.values import read_value
 from claimledger.extract.literals import literals
+from claimledger.model.values import read_value
 
 
 def read(text):

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from claimledger.algebra.sources import read_source
 from claimledger.extract import read, rulebook
+from claimledger.model.sources import read_source
 from support.sentences import details, recombined
 
 COUNT = int(os.environ.get("CLAIMLEDGER_TEST_TEXTS", "500"))

@@ -4,10 +4,10 @@ from datetime import UTC
 
 import pytest
 
-from claimledger.algebra.names import name_key
-from claimledger.algebra.sources import read_source
-from claimledger.algebra.time import parse_zone
 from claimledger.extract import built_in_packs, read, rulebook, run_examples
+from claimledger.model.names import name_key
+from claimledger.model.sources import read_source
+from claimledger.model.time import parse_zone
 from support.claims import cases
 from support.sentences import FILES, examples
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimledger import Entity
-from claimledger.algebra import canonical
 from claimledger.ledger.bodies import SHAPES, Body, topic_of
 from claimledger.ledger.merkle import Frontier, leaf_hash
+from claimledger.model import canonical
 from support import verifier
 from support.files import sample
 from support.packs import GRANT, Ratings, pack

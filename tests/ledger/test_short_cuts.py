@@ -8,12 +8,12 @@ import pytest
 
 import claimledger
 from claimledger.algebra import holdings, timeline
-from claimledger.algebra.calls import read_call
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.sources import Source
 from claimledger.ledger import maintenance, portions, prepared, refreshing, reported
 from claimledger.ledger.bodies import decode_body, encode_body
 from claimledger.ledger.bodies.sources import ClaimBody
+from claimledger.model.claim_input import read_call
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
 from support.sql import prompt
 
 VIEW = ("claimledger_rectangles", "claimledger_conflicts")

@@ -15,13 +15,13 @@ import pytest
 
 import claimledger
 from claimledger import VerificationError, VersionError
-from claimledger.algebra import characters
-from claimledger.algebra.names import name_key
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import calendar_time
 from claimledger.ledger import terms
 from claimledger.ledger.index import vocabulary
 from claimledger.ledger.index.features import analyse
+from claimledger.model import characters
+from claimledger.model.names import name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import calendar_time
 from support.sql import prompt
 from support.stored import INDEXED, upgraded
 

@@ -8,13 +8,13 @@ import msgspec
 from hypothesis import strategies as st
 
 from claimledger import Citation, InputError
-from claimledger.algebra.calls import read_call
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import Mark
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.time import parse_time
 from claimledger.algebra.timeline import Timeline
+from claimledger.model.claim_input import read_call
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import Mark
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import parse_time
 
 PREDICATES = {
     "one": Predicate("p", "one"),

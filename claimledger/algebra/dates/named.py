@@ -7,7 +7,7 @@ from claimledger.algebra.dates.cursor import Cursor, Phrases
 from claimledger.algebra.dates.holidays import HOLIDAYS
 from claimledger.algebra.dates.readings import Doubt, Kind, Reading, recurring
 from claimledger.algebra.dates.spans import Span, months, one_day, unit_in
-from claimledger.algebra.time import MONTH_NAMES, MONTHS
+from claimledger.model.time import MONTH_NAMES, MONTHS
 
 NAMED_HOLIDAYS = Phrases(HOLIDAYS)
 WEEK_PARTS = Phrases(words.WEEK_PARTS)

@@ -16,7 +16,7 @@ from claimledger.algebra.dates.named import (
 )
 from claimledger.algebra.dates.readings import STATED, Doubt, Reading
 from claimledger.algebra.dates.spans import Span, months, one_day
-from claimledger.algebra.time import MONTHS
+from claimledger.model.time import MONTHS
 
 FISCAL = Phrases(words.FISCAL)
 _TERMS = Phrases(words.TERMS)

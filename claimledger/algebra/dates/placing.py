@@ -8,7 +8,7 @@ from claimledger.algebra.dates.cursor import Cursor
 from claimledger.algebra.dates.readings import STATED, Doubt, Reading, Recurring, settled
 from claimledger.algebra.dates.spans import months
 from claimledger.algebra.dates.words import STEPS
-from claimledger.algebra.time import MONTHS
+from claimledger.model.time import MONTHS
 
 Form = Callable[[Cursor], Reading | None]
 

@@ -11,7 +11,7 @@ from claimledger.algebra.dates.numerals import years
 from claimledger.algebra.dates.ranges import between
 from claimledger.algebra.dates.readings import Mention, Reading
 from claimledger.algebra.dates.spans import months, one_day
-from claimledger.algebra.time import MONTH_NAMES
+from claimledger.model.time import MONTH_NAMES
 
 _MONTHS = {name.title(): number for number, name in enumerate(MONTH_NAMES, 1)}
 _DATE = r"(?:(?:([1-9]\d?) )?([A-Z][a-z]+) (?:([1-9]\d?), )?)?(1\d{3}|20\d\d)"

@@ -23,7 +23,7 @@ from claimledger.algebra.dates.spans import (
 )
 from claimledger.algebra.dates.stepping import UNITS, stepped
 from claimledger.algebra.dates.units import unit_first
-from claimledger.algebra.time import MONTHS
+from claimledger.model.time import MONTHS
 
 _NAMED_DAYS = Phrases(words.NAMED_DAYS)
 _ABOUT = Phrases(words.ABOUT)

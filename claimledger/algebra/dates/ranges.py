@@ -13,7 +13,7 @@ from claimledger.algebra.dates.readings import (
     settled,
 )
 from claimledger.algebra.dates.spans import ONE_DAY, Span, one_day
-from claimledger.algebra.time import MONTHS
+from claimledger.model.time import MONTHS
 
 _LINKS = Phrases(words.RANGE_LINKS)
 _LINK_WORDS = frozenset([*_LINKS.starting, "and"])

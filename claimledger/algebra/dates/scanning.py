@@ -6,7 +6,7 @@ from itertools import groupby
 
 from claimledger.algebra.dates import words
 from claimledger.algebra.dates.holidays import HOLIDAYS
-from claimledger.algebra.time import MONTHS
+from claimledger.model.time import MONTHS
 
 
 def _split(*tables: Iterable[str]) -> set[str]:

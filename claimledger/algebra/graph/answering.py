@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.algebra.answers import Reading, Viewpoint
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.bounds import Bounds
 from claimledger.algebra.graph.merging import Merged
 from claimledger.algebra.graph.proofs import Hop, Inferred, logged, premises, rules_of
@@ -15,7 +14,8 @@ from claimledger.algebra.graph.shares import along, share_of
 from claimledger.algebra.graph.spells import Period, strength, strongest, weakest
 from claimledger.algebra.graph.stakes import Dispute, Staked, disputes
 from claimledger.algebra.rivalries import Held
-from claimledger.algebra.time import format_bound, format_instant
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import format_bound, format_instant
 from claimledger.results import Conflict, Side, Status, ViewedClaim, graph
 from claimledger.results.answers import Derivation
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from claimledger.algebra.graph.shares import percentage
 from claimledger.algebra.graph.spells import Portion
 from claimledger.algebra.identity import Node
-from claimledger.algebra.values import Value, typed_value
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Status
 
 ORDERS: dict[str, Callable[[Any, Any], bool]] = {

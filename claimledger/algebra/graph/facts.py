@@ -6,8 +6,6 @@ from typing import Protocol
 
 import msgspec
 
-from claimledger.algebra.canonical import content_id
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.bounds import Bounds
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.merging import Mirrored
@@ -17,11 +15,13 @@ from claimledger.algebra.graph.shares import across
 from claimledger.algebra.graph.spells import Portion, overall, sweep
 from claimledger.algebra.graph.walks import Reached
 from claimledger.algebra.identity import Node
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.requirements import confirmed_at
-from claimledger.algebra.time import Interval
 from claimledger.algebra.timeline import Timeline
-from claimledger.algebra.values import Value, typed_value
+from claimledger.model.canonical import content_id
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import Interval
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity
 
 

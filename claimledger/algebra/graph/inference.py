@@ -26,9 +26,9 @@ from claimledger.algebra.graph.walks import (
     while_last,
 )
 from claimledger.algebra.identity import Node
-from claimledger.algebra.predicates import Predicate, Step, read_step
-from claimledger.algebra.time import Interval
-from claimledger.algebra.values import Value
+from claimledger.model.predicates import Predicate, Step, read_step
+from claimledger.model.time import Interval
+from claimledger.model.values import Value
 
 # How many proofs of one fact at one time are kept. A sum needs them all.
 _ALTERNATIVES = 16

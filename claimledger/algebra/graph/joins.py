@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from claimledger.algebra.checks import shown
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.bindings import (
     ORDERS,
     Bound,
@@ -21,8 +19,10 @@ from claimledger.algebra.graph.proofs import Hop, Inferred, Proof, origin_of, si
 from claimledger.algebra.graph.rules import Face, Rules
 from claimledger.algebra.graph.spells import Spell, distinct, overlap, strongest, weakest
 from claimledger.algebra.graph.stakes import by_share
-from claimledger.algebra.time import Interval
-from claimledger.algebra.values import Value
+from claimledger.model.checks import shown
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import Interval
+from claimledger.model.values import Value
 
 
 class Solution(NamedTuple):

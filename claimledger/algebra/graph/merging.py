@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.proofs import Inferred
 from claimledger.algebra.graph.spells import sweep
 from claimledger.algebra.holdings import Holding
-from claimledger.algebra.time import NEVER, Interval
 from claimledger.algebra.timeline import Timeline, chronologically
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import NEVER, Interval
 
 ValueKey = tuple[str, ...]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
+from claimledger.model.checks import check_text, shown
 
 _LONGEST, _MOST_CLAUSES = 5_000, 12
 _TOKEN = re.compile(

@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeGuard
 
 import msgspec
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.spells import Portion, Spell, distinct, overlap, weakest
-from claimledger.algebra.time import ALL_TIME, Interval
-from claimledger.algebra.values import Value, typed_value
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import ALL_TIME, Interval
+from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, Status
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from claimledger.algebra.predicates import Predicate, read_step
 from claimledger.errors import InputError
+from claimledger.model.predicates import Predicate, read_step
 
 
 class Face(NamedTuple):

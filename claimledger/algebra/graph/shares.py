@@ -7,7 +7,7 @@ from functools import reduce
 
 from claimledger.algebra.graph.proofs import Proof
 from claimledger.algebra.graph.spells import Portion
-from claimledger.algebra.quantities import Quantity, read_number
+from claimledger.model.quantities import Quantity, read_number
 from claimledger.results.answers import Share
 
 NONE, WHOLE = Decimal(0), Decimal(100)

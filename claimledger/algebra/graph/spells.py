@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple, Protocol, TypeVar
 
-from claimledger.algebra.claims import CitedClaim
-from claimledger.algebra.time import ALL_TIME, Interval
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import ALL_TIME, Interval
 from claimledger.results import Status
 
 _WEAKEST_FIRST: tuple[Status, ...] = ("contested", "uncertain", "decided", "supported")

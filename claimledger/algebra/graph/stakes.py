@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.canonical import content_id
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.proofs import Inferred, origin_of, singly
 from claimledger.algebra.graph.shares import NONE, WHOLE, percentage, read_share, rounds_to
 from claimledger.algebra.graph.spells import FIRM, Portion, Spell, distinct, sweep, weakest
 from claimledger.algebra.holdings import Snapshots, resolve
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.time import Interval, Time
-from claimledger.algebra.values import typed_value
+from claimledger.model.canonical import content_id
+from claimledger.model.claims import CitedClaim
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import Interval, Time
+from claimledger.model.values import typed_value
 from claimledger.results import Status
 
 

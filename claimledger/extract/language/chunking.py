@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from claimledger.algebra.names import LEGAL_FORMS
 from claimledger.extract.dates import Calendar
 from claimledger.extract.language.addresses import addresses
 from claimledger.extract.language.brackets import set_aside
@@ -21,6 +20,7 @@ from claimledger.extract.language.units import ADDRESS, DATE, NAME, NATIONALITY,
 from claimledger.extract.language.verbs import is_finite
 from claimledger.extract.lexicon import words
 from claimledger.extract.literals import literals
+from claimledger.model.names import LEGAL_FORMS
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
 _PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.extract.lexicon import words
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 _KINDS = ("work", "place", "assembly", "body", "team", "party", "firm", "school")
 _IN_NAMES = {word: NAMED[kind] for kind in _KINDS for word in words(f"{kind}_words")}

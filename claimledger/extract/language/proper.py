@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from claimledger.algebra.names import HONORIFICS, LEGAL_FORMS
-from claimledger.algebra.time import MONTHS
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.naming import GIVEN, PEOPLE, kinds_of_noun, read_name
 from claimledger.extract.language.verbs import is_participle
 from claimledger.extract.lexicon import words
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS
+from claimledger.model.time import MONTHS
 
 _LONGEST = 14
 _INNER_CAPITAL = re.compile(r"(?:[a-z]{1,2}['-]?|\d+)[A-Z]")  # eBay, d'Arcy, al-Rashid, 3M

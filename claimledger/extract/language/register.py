@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from claimledger.algebra.names import LEGAL_FORMS, name_key
 from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.naming import read_name
 from claimledger.extract.language.units import Referent
 from claimledger.extract.lexicon import words
+from claimledger.model.names import LEGAL_FORMS, name_key
 
 # Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])

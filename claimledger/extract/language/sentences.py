@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import spacy
 
-from claimledger.algebra.sources import FRONT_MATTER
 from claimledger.extract.lexicon import words
+from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
 TOKENIZING = Lock()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
 from claimledger.extract.readers.chat_dialects import REMARK, is_item, is_run, translated
 from claimledger.extract.readers.chat_parts import (
@@ -19,6 +18,7 @@ from claimledger.extract.readers.chat_parts import (
     text_of,
 )
 from claimledger.extract.readers.records import Piece, Record, Remark
+from claimledger.model.checks import shown
 
 # Ends the name of the instructions that came with a request. Later ones take their place.
 INSTRUCTIONS = ".instructions"

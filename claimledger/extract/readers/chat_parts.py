@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
+from claimledger.model.checks import shown
 
 Fields = Mapping[str, Any]
 

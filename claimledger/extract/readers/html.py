@@ -7,13 +7,13 @@ from datetime import UTC
 
 from selectolax.lexbor import LexborHTMLParser
 
-from claimledger.algebra.checks import shown
-from claimledger.algebra.time import parse_time
 from claimledger.errors import InputError
 from claimledger.extract.decoding import codec_named
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.html_text import visible_text
 from claimledger.extract.readers.records import Original, Piece
+from claimledger.model.checks import shown
+from claimledger.model.time import parse_time
 
 _CHARSET = re.compile(
     rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w:.-]+)", re.IGNORECASE

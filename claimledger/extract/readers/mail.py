@@ -9,7 +9,6 @@ from email import errors, message_from_bytes, policy
 from email.message import Message
 from typing import cast
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
 from claimledger.extract.decoding import codec_named, decoded, marked, with_line_feeds
 from claimledger.extract.readers import html
@@ -17,6 +16,7 @@ from claimledger.extract.readers.html_text import visible_text
 from claimledger.extract.readers.mail_headers import Headers
 from claimledger.extract.readers.records import Fault, Original, Piece, Remark, hash_of, with_share
 from claimledger.extract.readers.replies import unflowed, with_quotes_marked
+from claimledger.model.checks import shown
 
 # A body's own "From " is not always escaped, so the time and a header have to follow.
 _ENVELOPE = re.compile(rb"^From \S+ [^\n]{0,80}\d:\d\d[^\n]{0,80}\n(?=[!-9;-~]+:)", re.MULTILINE)

@@ -6,9 +6,9 @@ from email import policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
-from claimledger.algebra.names import LEGAL_FORMS, is_name
 from claimledger.errors import InputError
 from claimledger.extract.decoding import codec_named, decoded
+from claimledger.model.names import LEGAL_FORMS, is_name
 
 _ID = re.compile(r"<([^<>\s]{1,200})>")
 _SUFFIXES = frozenset("jr sr ii iii phd md cpa cfa esq mba".split()) | LEGAL_FORMS.keys()

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from claimledger.algebra.sources import FRONT_MATTER
 from claimledger.errors import InputError
 from claimledger.extract.decoding import with_line_feeds
 from claimledger.extract.readers.records import Original, Piece, Remark
+from claimledger.model.sources import FRONT_MATTER
 
 # A document may say when it was written and by whom, but not how far it is to be trusted.
 _FRONT_MATTER_FIELDS = {"date": "time"} | {

@@ -8,15 +8,15 @@ from hashlib import sha256
 from importlib import resources
 from typing import NamedTuple
 
-from claimledger.algebra import canonical
-from claimledger.algebra.names import name_key
-from claimledger.algebra.predicates import Predicate
 from claimledger.errors import InputError
 from claimledger.extract import lexicon
 from claimledger.extract.kinds import NAMED, Kinds
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.extract.rules.shapes import Label, Shape, nouns_of, shapes_of
 from claimledger.extract.rules.sieve import Sieve
+from claimledger.model import canonical
+from claimledger.model.names import name_key
+from claimledger.model.predicates import Predicate
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
 _GRAMMAR = 2

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC
 from typing import NamedTuple
 
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.sources import Source, read_source
 from claimledger.extract.rules.pack import Pack
+from claimledger.model.claims import Draft
+from claimledger.model.sources import Source, read_source
 
 
 class Trial(NamedTuple):

@@ -11,11 +11,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
-from claimledger.algebra import canonical
-from claimledger.algebra.checks import shown
-from claimledger.algebra.predicates import RULES, Cardinality, Predicate, redefined
 from claimledger.errors import InputError
 from claimledger.extract.kinds import NAMED, WRITTEN, Kinds
+from claimledger.model import canonical
+from claimledger.model.checks import shown
+from claimledger.model.predicates import RULES, Cardinality, Predicate, redefined
 from claimledger.results import ValueType
 
 # What a date beside a match means. "always" is for what no date or tense bears on.

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.calls import Call, read_call
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.time import Time
 from claimledger.errors import InputError, located
 from claimledger.extract.tables.grids import Row
 from claimledger.extract.tables.layout import Layout, Table
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
+from claimledger.model.checks import check_text, shown
+from claimledger.model.claim_input import Call, read_call
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import Time
 from claimledger.results import Entity
 
 _TIMES = ("valid_from", "valid_to", "seen_at")

@@ -11,10 +11,10 @@ from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
 from claimledger.extract.decoding import decode
 from claimledger.extract.readers import json_lines, json_object
+from claimledger.model.checks import shown
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm")
 _DELIMITERS = ",;\t|"

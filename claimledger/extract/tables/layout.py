@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from claimledger.algebra.checks import check_fields, check_flag, check_text, shown
 from claimledger.errors import InputError
 from claimledger.extract.tables.grids import Grid, Row, grids
+from claimledger.model.checks import check_fields, check_flag, check_text, shown
 
 _CLAIM_COLUMNS = ("subject", "predicate", "value")
 _MOST_TITLE_ROWS = 50

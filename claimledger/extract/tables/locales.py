@@ -6,9 +6,9 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
 from claimledger.extract.tables.grids import Exact
+from claimledger.model.checks import shown
 
 _DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})((?:[ T]\d\d?:\d\d.*)?)", re.ASCII)
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE][+-][0-3]\d", re.ASCII)

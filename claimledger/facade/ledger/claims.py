@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
-from claimledger.algebra.checks import check_text
-from claimledger.algebra.time import TimeLike
-from claimledger.algebra.values import ValueLike
 from claimledger.errors import InputError
 from claimledger.facade import (
     claiming,
@@ -21,6 +18,9 @@ from claimledger.facade.arguments import (
 )
 from claimledger.facade.ledger.base import Base
 from claimledger.ledger import deciding
+from claimledger.model.checks import check_text
+from claimledger.model.time import TimeLike
+from claimledger.model.values import ValueLike
 from claimledger.results import (
     Conflict,
     Ruling,

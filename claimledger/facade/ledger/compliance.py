@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from claimledger.algebra.time import TimeLike
 from claimledger.facade import (
     auditing,
     forgetting,
     proving,
 )
 from claimledger.facade.ledger.base import Base
+from claimledger.model.time import TimeLike
 from claimledger.results import (
     Bundle,
     Erasure,

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
 import claimledger
-from claimledger.algebra.checks import check_fields
-from claimledger.algebra.time import TimeLike
-from claimledger.algebra.values import ValueLike
 from claimledger.facade import harvesting
 from claimledger.facade.arguments import Name
 from claimledger.facade.ledger.base import Base
 from claimledger.facade.memory import conversations, judging, lessons, proposing
 from claimledger.facade.memory.recalling import ContextOptions, ExampleOptions
+from claimledger.model.checks import check_fields
+from claimledger.model.time import TimeLike
+from claimledger.model.values import ValueLike
 from claimledger.results import Modality, Write
 from claimledger.results.memory import Context, Examples, Procedure, Remembered
 

@@ -8,12 +8,12 @@ from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 import claimledger
-from claimledger.algebra.checks import check_flag
-from claimledger.algebra.time import TimeLike
 from claimledger.facade import files, harvesting, previewing, reextracting
 from claimledger.facade import packs as rule_packs
 from claimledger.facade.arguments import SourceDetails
 from claimledger.facade.ledger.base import Base
+from claimledger.model.checks import check_flag
+from claimledger.model.time import TimeLike
 from claimledger.results import Write
 from claimledger.results.extraction import Extraction, ReextractReport
 

@@ -8,7 +8,6 @@ from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 import claimledger
-from claimledger.algebra.time import TimeLike
 from claimledger.facade import (
     files,
     harvesting,
@@ -20,6 +19,7 @@ from claimledger.facade.arguments import (
     TableLayout,
 )
 from claimledger.facade.ledger.rules import Rules
+from claimledger.model.time import TimeLike
 from claimledger.results import (
     ImportReport,
     IngestReport,

@@ -13,8 +13,8 @@ from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
 
-from claimledger.algebra.time import Time
 from claimledger.facade.memory.paths import Path, Paths
+from claimledger.model.time import Time
 
 # Amounts of evidence, as `_weight` counts it.
 _SOME, _ENOUGH, _PLENTY = 2, 3, 4

@@ -6,10 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from claimledger.algebra.checks import check_text
-from claimledger.algebra.names import check_entity, name_key
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError, located
 from claimledger.extract.readers.chat import INSTRUCTIONS, Chat, untranslated
 from claimledger.extract.readers.chat_dialects import is_run
@@ -25,6 +21,10 @@ from claimledger.ledger.appender import Appender
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import read_versions, versions_named
+from claimledger.model.checks import check_text
+from claimledger.model.names import check_entity, name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import format_instant
 from claimledger.results import Entity
 from claimledger.results.memory import Remembered
 

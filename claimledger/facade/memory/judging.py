@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from claimledger.algebra.checks import check_flag, check_text, shown
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.bodies.feedback import FeedbackBody
 from claimledger.ledger.claims import claim_identified
@@ -11,6 +10,7 @@ from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.receipts import read_receipt
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import versions_named
+from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.results import Citation, Claim, Item, Write
 from claimledger.results.memory import Episode, Source
 

@@ -3,14 +3,6 @@
 from collections.abc import Mapping
 from functools import partial
 
-from claimledger.algebra.checks import check_flag, check_text, shown
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.episodes import episode_text
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.predicates import Predicate, check_predicate_name
-from claimledger.algebra.sources import Source, check_trust, read_source
-from claimledger.algebra.time import format_instant, parse_moment
-from claimledger.algebra.values import read_value, typed_value
 from claimledger.errors import InputError
 from claimledger.ledger.additions import Additions, Cited
 from claimledger.ledger.appender import Appender
@@ -23,6 +15,14 @@ from claimledger.ledger.sources import live_sources
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import procedure_in_force, read_versions, versions_named
 from claimledger.ledger.writes import Outcome
+from claimledger.model.checks import check_flag, check_text, shown
+from claimledger.model.claims import Draft
+from claimledger.model.episodes import episode_text
+from claimledger.model.names import check_entity
+from claimledger.model.predicates import Predicate, check_predicate_name
+from claimledger.model.sources import Source, check_trust, read_source
+from claimledger.model.time import format_instant, parse_moment
+from claimledger.model.values import read_value, typed_value
 from claimledger.results import Write
 
 Details = Mapping[str, object]

@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError, located
+from claimledger.model.checks import shown
 
 
 def plain_messages(messages: object) -> Iterator[tuple[int, Mapping[str, Any]]]:

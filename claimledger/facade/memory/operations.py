@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from claimledger.algebra.checks import check_flag, check_text, check_whole
-from claimledger.algebra.sources import check_source_name
-from claimledger.algebra.time import format_instant
 from claimledger.errors import InputError
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.versions import (
@@ -14,6 +11,9 @@ from claimledger.ledger.versions import (
     versions_named,
     versions_under,
 )
+from claimledger.model.checks import check_flag, check_text, check_whole
+from claimledger.model.sources import check_source_name
+from claimledger.model.time import format_instant
 from claimledger.results import Listing
 from claimledger.results.memory import Context, Examples, Procedure, Source
 

@@ -8,13 +8,6 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from claimledger.algebra.calls import read_call
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.claims import Draft, is_within
-from claimledger.algebra.predicates import Predicate
-from claimledger.algebra.quotes import WORD_EDGE
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import ALWAYS
 from claimledger.errors import InputError, NotFoundError
 from claimledger.extract import built_in_predicate
 from claimledger.extract.findings import Span
@@ -26,6 +19,13 @@ from claimledger.ledger.sources import read_source
 from claimledger.ledger.store import Store
 from claimledger.ledger.versions import versions_named
 from claimledger.ledger.writes import Outcome
+from claimledger.model.checks import check_text, shown
+from claimledger.model.claim_input import read_call
+from claimledger.model.claims import Draft, is_within
+from claimledger.model.predicates import Predicate
+from claimledger.model.quotes import WORD_EDGE
+from claimledger.model.sources import Source
+from claimledger.model.time import ALWAYS
 from claimledger.results import Write
 
 _RULE = "proposed"

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from claimledger.algebra.time import SECOND
 from claimledger.facade.intake import Arrival
 from claimledger.facade.memory.alignment import Alignment, Sent, Slot, Words, is_history
 from claimledger.ledger.prefix import Prefix
@@ -18,6 +17,7 @@ from claimledger.ledger.threads import (
     with_retracted_claims,
 )
 from claimledger.ledger.versions import Version, versions_under
+from claimledger.model.time import SECOND
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50

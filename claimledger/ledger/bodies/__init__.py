@@ -4,7 +4,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from claimledger.algebra import canonical
 from claimledger.errors import StorageError
 from claimledger.ledger.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.bodies.feedback import FeedbackBody
@@ -22,6 +21,7 @@ from claimledger.ledger.bodies.sources import (
     ExtractionDefinition,
     SourceBody,
 )
+from claimledger.model import canonical
 
 Definition = (
     SettingsBody

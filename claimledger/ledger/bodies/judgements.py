@@ -1,7 +1,7 @@
 """Retractions, rulings and judgements of identity."""
 
-from claimledger.algebra.time import ALWAYS, FOREVER, Interval
 from claimledger.ledger.bodies.base import Shape
+from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Entity, Verdict
 
 

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from claimledger.algebra.predicates import Cardinality, Predicate
 from claimledger.ledger.bodies.base import DefinitionShape
+from claimledger.model.predicates import Cardinality, Predicate
 from claimledger.results import Policy, ValueType
 
 

@@ -4,12 +4,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from claimledger.algebra.canonical import raw_id
-from claimledger.algebra.claims import MODALITIES, NO_QUALIFIERS, Content, Draft
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import Time, decode_time
-from claimledger.algebra.values import VALUE_TYPES, typed_value
 from claimledger.ledger.bodies.base import DefinitionShape, Shape
+from claimledger.model.canonical import raw_id
+from claimledger.model.claims import MODALITIES, NO_QUALIFIERS, Content, Draft
+from claimledger.model.sources import Source
+from claimledger.model.time import Time, decode_time
+from claimledger.model.values import VALUE_TYPES, typed_value
 from claimledger.results import Citation, Entity, FrozenMap, Modality, ValueType
 
 # msgspec leaves out a default only if it is the same object, which an unpickled text is not.

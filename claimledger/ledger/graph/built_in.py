@@ -3,10 +3,10 @@
 import msgspec
 
 from claimledger.algebra.graph.rules import Rules
-from claimledger.algebra.predicates import Predicate
 from claimledger.errors import InputError
 from claimledger.ledger.definitions import read_predicates
 from claimledger.ledger.prefix import Prefix
+from claimledger.model.predicates import Predicate
 
 # The built-in packs define these; a test keeps the two in step.
 CHAIN_ON = {"owned_by": "beneficial_owner", "parent_organization": "ultimate_parent"}

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from claimledger.algebra.sources import Source
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import SourceBody
 from claimledger.ledger.prefix import AMONG, POSITION, Prefix, batched, indexed, live, ours, written
 from claimledger.ledger.schema import claims, entries, sources
+from claimledger.model.sources import Source
 from claimledger.results import Citation
 
 _OPENING = 200

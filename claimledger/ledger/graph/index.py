@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, literal_column, select
 
-from claimledger.algebra.names import Mark, mark_of
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.sources import ClaimBody
@@ -15,6 +14,7 @@ from claimledger.ledger.graph.adjacency import IN_PAGE, NEAR
 from claimledger.ledger.prefix import AMONG, Prefix, live, lookup, ours, written
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import claims, entries, judgements
+from claimledger.model.names import Mark, mark_of
 from claimledger.results import Entity
 
 # What `claims.value_key` makes of a value that is no entity.

@@ -6,7 +6,6 @@ from contextlib import suppress
 import msgspec
 
 from claimledger.algebra.answers import Reading, subject_of
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.answering import InferredReading
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.inference import Inference
@@ -15,15 +14,16 @@ from claimledger.algebra.graph.rules import Face
 from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.graph.stakes import disputes
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import check_entity
 from claimledger.algebra.slots import Slot
-from claimledger.algebra.time import ALL_TIME, Interval
 from claimledger.algebra.timeline import Clash
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.stated import StatedGraph
 from claimledger.ledger.materialised import conflicts_starting
 from claimledger.ledger.reads import Reader, Scope, named
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import check_entity
+from claimledger.model.time import ALL_TIME, Interval
 from claimledger.results import Answer, Conflict, Entity, ViewedClaim
 
 

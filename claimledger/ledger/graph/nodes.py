@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 from functools import cache
 
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.names import UNMARKED, Mark, Namesakes, mark_of, name_key
-from claimledger.algebra.values import Value
 from claimledger.ledger.claims import value_key
 from claimledger.ledger.graph.adjacency import FEW, degree
 from claimledger.ledger.graph.index import judged_keys, value_marks
 from claimledger.ledger.judgements import judgements_reaching, read_marks
 from claimledger.ledger.prefix import Prefix
+from claimledger.model.names import UNMARKED, Mark, Namesakes, mark_of, name_key
+from claimledger.model.values import Value
 from claimledger.results import Entity
 
 _NOBODY = Identities({}, [])

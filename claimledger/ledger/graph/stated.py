@@ -3,19 +3,14 @@
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.answering import Shower
 from claimledger.algebra.graph.bounds import CLAIM, Bounds
 from claimledger.algebra.graph.edges import Edge, edges_of
 from claimledger.algebra.graph.merging import Mirrored
 from claimledger.algebra.graph.rules import Face
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import name_key
-from claimledger.algebra.predicates import Predicate
 from claimledger.algebra.slots import Setting, Slot, SlotKey
-from claimledger.algebra.time import ALL_TIME
 from claimledger.algebra.timeline import Timeline
-from claimledger.algebra.values import Value
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.definitions import read_predicate
 from claimledger.ledger.graph import adjacency, index
@@ -23,6 +18,11 @@ from claimledger.ledger.graph.nodes import Nodes
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import Reader
 from claimledger.ledger.slots import read_slots, timelines_of
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALL_TIME
+from claimledger.model.values import Value
 from claimledger.results import Entity, ViewedClaim
 
 _SMALL_SLOT = 32

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimledger.algebra.characters import masked
-from claimledger.algebra.names import name_key
-from claimledger.algebra.sources import Source
-from claimledger.algebra.time import ALWAYS
 from claimledger.ledger.index.english import USER_ROLES
 from claimledger.ledger.index.events import event_terms
 from claimledger.ledger.index.topics import name_terms, statement_of, title_topic
 from claimledger.ledger.index.zones import day_of
 from claimledger.ledger.terms import label_term, passage_spans, word_term, words
+from claimledger.model.characters import masked
+from claimledger.model.names import name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import ALWAYS
 
 COLUMNS = np.dtype(
     [

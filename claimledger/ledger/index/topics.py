@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from claimledger.algebra.characters import masked
 from claimledger.ledger.index.english import ARTICLES, AUXILIARIES, JOINERS, STOP_WORDS
 from claimledger.ledger.terms import phrase_term, unaccented, word_term, words
+from claimledger.model.characters import masked
 
 Name = tuple[str, ...]
 

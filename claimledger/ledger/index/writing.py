@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from sqlalchemy import select
 
-from claimledger.algebra.sources import Source
 from claimledger.ledger.prefix import Prefix, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import passages
 from claimledger.ledger.terms import passage_spans
+from claimledger.model.sources import Source
 
 BLOCK = 64
 

@@ -11,7 +11,7 @@ from importlib import resources
 from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
-from claimledger.algebra.time import Time, local_date
+from claimledger.model.time import Time, local_date
 
 
 def day_of(time: Time | None, zone: str) -> date | None:

@@ -8,14 +8,14 @@ from claimledger.algebra.graph.facts import Facts
 from claimledger.algebra.graph.proofs import Hop, rules_of
 from claimledger.algebra.graph.spells import Spell, either, moment, overall, overlap
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import check_entity, name_key
-from claimledger.algebra.time import ALL_TIME, Interval, format_instant
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.graph.stated import StatedGraph
 from claimledger.ledger.reads import Reader, named
+from claimledger.model.names import check_entity, name_key
+from claimledger.model.time import ALL_TIME, Interval, format_instant
 from claimledger.results import Entity, graph
 from claimledger.results.wording import spelt
 from claimledger.retrieve.duplicates import similar

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
 
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.rules import Rules
 from claimledger.algebra.graph.spells import distinct, overlap
 from claimledger.algebra.graph.stakes import stakes_on
 from claimledger.algebra.identity import Node
-from claimledger.algebra.time import Interval
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import voices_of
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import Interval
 from claimledger.retrieve.graph.mentions import years_in
 from claimledger.retrieve.graph.network import Network, Passage
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.checks import check_choice, check_whole
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.requirements import confirmed_at, read_age
-from claimledger.algebra.time import local_date
 from claimledger.algebra.voices import voices_of
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.graph import corpus, index
 from claimledger.ledger.materialised import Filter, slots_in_view, status_counts
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.terms import passage_spans
+from claimledger.model.checks import check_choice, check_whole
+from claimledger.model.claims import CitedClaim
+from claimledger.model.time import local_date
 from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
 from claimledger.results.wording import minute

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.algebra.names import HONORIFICS, is_name
-from claimledger.algebra.time import MONTHS
+from claimledger.model.names import HONORIFICS, is_name
+from claimledger.model.time import MONTHS
 
 _WORD = re.compile(r"(?:[^\W\d_]\.)+|\w+(?:(?:-|['’](?!s\b))\w+)*|&")
 _ENDS_SENTENCE = re.compile(r"[.!?:\n|•]")

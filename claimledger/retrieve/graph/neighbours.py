@@ -7,19 +7,19 @@ from itertools import islice
 
 import msgspec
 
-from claimledger.algebra.checks import check_whole
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.rules import Face
 from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.time import Interval
 from claimledger.ledger.directory import identity_of
 from claimledger.ledger.graph import adjacency, index
 from claimledger.ledger.graph.inferring import InferringReader
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.reads import HOLDING, Reader, Scope
+from claimledger.model.checks import check_whole
+from claimledger.model.names import check_entity
+from claimledger.model.time import Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Graph, Profile
 from claimledger.retrieve.graph.asking import Asking

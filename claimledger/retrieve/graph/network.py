@@ -8,13 +8,10 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from claimledger.algebra.checks import check_text
-from claimledger.algebra.claims import CitedClaim
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import UNMARKED, is_name, name_key
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.ledger.directory import by_use
 from claimledger.ledger.graph import index
@@ -22,6 +19,9 @@ from claimledger.ledger.graph.corpus import Text, read_texts, text_ids
 from claimledger.ledger.index.english import ROLES, USER_ROLES
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.terms import passage_spans, stems, words
+from claimledger.model.checks import check_text
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import UNMARKED, is_name, name_key
 from claimledger.results import Entity
 from claimledger.retrieve.graph.asking import Asking, end_of
 from claimledger.retrieve.graph.mentions import (

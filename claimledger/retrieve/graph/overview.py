@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from claimledger.algebra.checks import LARGEST_BUDGET, check_whole
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.claims import live_claims_of
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.reads import Reader
+from claimledger.model.checks import LARGEST_BUDGET, check_whole
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview
 from claimledger.retrieve.graph.asking import Asking

@@ -6,15 +6,15 @@ from contextlib import suppress
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from claimledger.algebra.checks import check_flag, check_whole
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.spells import Period, both, either, overall, strength, weakest
 from claimledger.algebra.identity import Node
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.time import ALWAYS, FOREVER, Interval
 from claimledger.errors import InputError
 from claimledger.ledger.reads import Reader
+from claimledger.model.checks import check_flag, check_whole
+from claimledger.model.names import check_entity
+from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Path, Paths
 from claimledger.retrieve.graph.asking import Asking

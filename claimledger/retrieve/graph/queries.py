@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
-from claimledger.algebra.checks import check_text, check_whole, shown
 from claimledger.algebra.graph.bindings import Bound, is_ordered
 from claimledger.algebra.graph.bounds import Exhausted
 from claimledger.algebra.graph.joins import Join, Solution
@@ -13,11 +12,12 @@ from claimledger.algebra.graph.patterns import Constant, Pattern, Term, Variable
 from claimledger.algebra.graph.proofs import polynomial, rules_of
 from claimledger.algebra.graph.rules import Rules
 from claimledger.algebra.graph.spells import either, overall
-from claimledger.algebra.values import read_value
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.graph import index
 from claimledger.ledger.reads import Reader
+from claimledger.model.checks import check_text, check_whole, shown
+from claimledger.model.values import read_value
 from claimledger.results import Entity, FrozenMap, ValueType
 from claimledger.results.graph import Match, Matches
 from claimledger.retrieve.graph.asking import Asking

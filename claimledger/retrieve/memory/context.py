@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from claimledger.algebra.checks import check_budget, check_text, check_whole
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.time import FOREVER, format_instant
 from claimledger.ledger.claims import claims_numbered
 from claimledger.ledger.index.features import BY_USER, FIRST, SPOKEN
 from claimledger.ledger.index.reading import Index, Mask, Numbers
 from claimledger.ledger.reads import Reader, Scope
 from claimledger.ledger.terms import stems, words
+from claimledger.model.checks import check_budget, check_text, check_whole
+from claimledger.model.names import check_entity
+from claimledger.model.time import FOREVER, format_instant
 from claimledger.results import Answer, Entity, Item
 from claimledger.results.memory import Context
 from claimledger.retrieve import check_query

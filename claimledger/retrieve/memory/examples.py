@@ -3,13 +3,13 @@
 from typing import Any
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.checks import check_budget, check_text, check_whole
-from claimledger.algebra.episodes import task_and_outcome
-from claimledger.algebra.time import format_instant
 from claimledger.ledger.feedback import described, votes, well_received
 from claimledger.ledger.index.lookups import read_bodies
 from claimledger.ledger.prefix import Prefix
 from claimledger.ledger.sources import live_sources, sources_numbered
+from claimledger.model.checks import check_budget, check_text, check_whole
+from claimledger.model.episodes import task_and_outcome
+from claimledger.model.time import format_instant
 from claimledger.results import Citation, Item
 from claimledger.results.memory import Episode, Examples
 from claimledger.results.memory_prompt import examples_prompt

@@ -7,10 +7,10 @@ from typing import Any, get_args
 import msgspec
 
 from claimledger import results
-from claimledger.algebra.canonical import content_id
-from claimledger.algebra.time import Time, format_instant
-from claimledger.algebra.values import Value
 from claimledger.errors import InputError
+from claimledger.model.canonical import content_id
+from claimledger.model.time import Time, format_instant
+from claimledger.model.values import Value
 from claimledger.results import Citation, Entity, FrozenMap, Modality, Retraction
 
 MODALITIES: tuple[Modality, ...] = get_args(Modality)

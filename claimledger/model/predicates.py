@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from claimledger.algebra.checks import check_choice, check_fields, check_flag, check_text, shown
-from claimledger.algebra.quantities import read_tolerance
-from claimledger.algebra.sources import check_source_name
-from claimledger.algebra.values import VALUE_TYPES, read_value
 from claimledger.errors import InputError
+from claimledger.model.checks import check_choice, check_fields, check_flag, check_text, shown
+from claimledger.model.quantities import read_tolerance
+from claimledger.model.sources import check_source_name
+from claimledger.model.values import VALUE_TYPES, read_value
 from claimledger.results import Policy, ValueType
 
 Cardinality = Literal["one", "many"]

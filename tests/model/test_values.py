@@ -4,7 +4,7 @@ from datetime import UTC, date
 import pytest
 
 from claimledger import Entity, InputError
-from claimledger.algebra.values import read_value
+from claimledger.model.values import read_value
 
 
 def compatible(one, other):

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import msgspec
 
-from claimledger.algebra.checks import (
+from claimledger.errors import InputError
+from claimledger.model.checks import (
     check_choice,
     check_fields,
     check_flag,
@@ -16,13 +17,12 @@ from claimledger.algebra.checks import (
     check_whole,
     shown,
 )
-from claimledger.algebra.claims import MODALITIES, NO_QUALIFIERS, Draft
-from claimledger.algebra.names import check_entity
-from claimledger.algebra.predicates import Predicate, check_predicate_name
-from claimledger.algebra.sources import check_origin, check_source_name, check_trust
-from claimledger.algebra.time import parse_moment, parse_time
-from claimledger.algebra.values import Value, read_value
-from claimledger.errors import InputError
+from claimledger.model.claims import MODALITIES, NO_QUALIFIERS, Draft
+from claimledger.model.names import check_entity
+from claimledger.model.predicates import Predicate, check_predicate_name
+from claimledger.model.sources import check_origin, check_source_name, check_trust
+from claimledger.model.time import parse_moment, parse_time
+from claimledger.model.values import Value, read_value
 from claimledger.results import FrozenMap
 
 _REQUIRED = ("subject", "predicate", "value", "source")

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
+from claimledger.model.checks import check_text, shown
 
 # The two ends of time. They fit a 64-bit column and lie beyond any date.
 ALWAYS = -(2**62)

@@ -4,8 +4,8 @@ import re
 from decimal import Context, Decimal
 from typing import NamedTuple
 
-from claimledger.algebra.checks import shown
 from claimledger.errors import InputError
+from claimledger.model.checks import shown
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "¥"}
 _SYMBOLS |= {"dollars": "USD", "euros": "EUR", "C$": "CAD", "A$": "AUD", "HK$": "HKD", "S$": "SGD"}

@@ -7,12 +7,12 @@ from datetime import tzinfo
 
 import msgspec
 
-from claimledger.algebra.canonical import content_id
-from claimledger.algebra.checks import check_choice, check_text, check_whole
-from claimledger.algebra.claims import Draft
-from claimledger.algebra.names import check_entity, name_key
-from claimledger.algebra.time import Time, parse_time
-from claimledger.algebra.values import typed_value
+from claimledger.model.canonical import content_id
+from claimledger.model.checks import check_choice, check_text, check_whole
+from claimledger.model.claims import Draft
+from claimledger.model.names import check_entity, name_key
+from claimledger.model.time import Time, parse_time
+from claimledger.model.values import typed_value
 from claimledger.results import Entity
 
 SOURCE_NAME_LIMIT = 500

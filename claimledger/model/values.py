@@ -9,11 +9,11 @@ from typing import get_args
 
 import msgspec
 
-from claimledger.algebra.checks import check_text, shown
-from claimledger.algebra.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
-from claimledger.algebra.quantities import Quantity, Tolerance, read_money, read_number
-from claimledger.algebra.time import may_be_time, parse_time
 from claimledger.errors import InputError
+from claimledger.model.checks import check_text, shown
+from claimledger.model.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
+from claimledger.model.quantities import Quantity, Tolerance, read_money, read_number
+from claimledger.model.time import may_be_time, parse_time
 from claimledger.results import Entity, ValueType
 
 ValueLike = str | Entity | bool | int | float | Decimal | date | datetime

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimledger import InputError
-from claimledger.algebra.time import DAY, decode_time, format_bound, parse_time, parse_zone
+from claimledger.model.time import DAY, decode_time, format_bound, parse_time, parse_zone
 
 LONDON = parse_zone("Europe/London")
 

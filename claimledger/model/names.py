@@ -10,9 +10,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from claimledger.algebra.characters import sparing_newer
-from claimledger.algebra.checks import check_text, shown
 from claimledger.errors import InputError
+from claimledger.model.characters import sparing_newer
+from claimledger.model.checks import check_text, shown
 from claimledger.results import Entity
 
 NAME_LIMIT = 300
