@@ -15,7 +15,7 @@ from pathlib import Path
 
 import spacy
 
-from claimledger.algebra.dates import periods
+from claimledger.english.dates import periods
 from claimledger.extract.dates import Calendar
 
 Answer = tuple[date, date] | None

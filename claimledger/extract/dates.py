@@ -6,9 +6,9 @@ from datetime import date, timedelta, tzinfo
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
-from claimledger.algebra.dates.context import last_word
-from claimledger.algebra.dates.mentions import mentions
-from claimledger.algebra.dates.readings import (
+from claimledger.english.dates.context import last_word
+from claimledger.english.dates.mentions import mentions
+from claimledger.english.dates.readings import (
     IMPLIED,
     RELATIVE,
     STATED,
@@ -18,8 +18,8 @@ from claimledger.algebra.dates.readings import (
     Mention,
     Reading,
 )
-from claimledger.algebra.dates.spans import Span, shifted
-from claimledger.algebra.dates.words import PREPOSITIONS
+from claimledger.english.dates.spans import Span, shifted
+from claimledger.english.dates.words import PREPOSITIONS
 from claimledger.model.time import Time, calendar_time
 
 # A "vague" date is there, but says too little to be a bound: "before 1990", "in the 1930s".

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.dates import Role
 from claimledger.extract.kinds import ANY, PLACE, Kinds
 from claimledger.extract.language import spans
@@ -17,7 +18,6 @@ from claimledger.extract.language.units import (
     Unit,
     Units,
 )
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.shapes import Label
 
 _BOUNDS: dict[str, Role] = dict.fromkeys(["appointed", "elected", "joined", "started"], "from")

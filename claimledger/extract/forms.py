@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.fields import entries_in
 from claimledger.extract.findings import Binding, Miss
 from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
@@ -17,7 +18,6 @@ from claimledger.extract.language.units import (
     Referent,
     Units,
 )
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.shapes import Label
 from claimledger.extract.values import check_referent, written_value
 

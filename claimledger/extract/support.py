@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import tzinfo
 
-from claimledger.algebra.dates import periods
+from claimledger.english.dates import periods
+from claimledger.english.lexicon import words
 from claimledger.errors import InputError
 from claimledger.extract.findings import Span
 from claimledger.extract.language.cues import Reading, reading_of
@@ -16,7 +17,6 @@ from claimledger.extract.language.mentions import VALUE, marked_units
 from claimledger.extract.language.scope import is_unproven
 from claimledger.extract.language.sentences import QUOTED, setting_at
 from claimledger.extract.language.units import Dropped
-from claimledger.extract.lexicon import words
 from claimledger.model.checks import shown
 from claimledger.model.claim_input import LONGEST_VALUE_IN_WORDS
 from claimledger.model.claims import Draft

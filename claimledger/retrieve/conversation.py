@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimledger.ledger.index.english import ROLES
+from claimledger.english.index_words import ROLES
 from claimledger.ledger.index.features import ASKS, BY_USER, SPOKEN, STANDING
 from claimledger.ledger.index.reading import Index, Mask, Numbers
 from claimledger.ledger.terms import label_term

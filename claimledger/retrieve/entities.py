@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
+from claimledger.english.index_words import STOP_WORDS, USER_ROLES
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.definitions import all_in_force
-from claimledger.ledger.index.english import STOP_WORDS, USER_ROLES
 from claimledger.ledger.index.lookups import names_among
 from claimledger.ledger.judgements import read_identities
 from claimledger.ledger.prefix import Prefix

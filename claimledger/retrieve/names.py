@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimledger.ledger.index.english import STOP_WORDS
+from claimledger.english.index_words import STOP_WORDS
 from claimledger.ledger.index.features import COMMON_TOPIC, FIRST
 from claimledger.ledger.index.reading import Index, Numbers
 from claimledger.ledger.index.topics import LONGEST_TOPIC, names_in, phrase_of

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claimledger.ledger.index.english import STOP_WORDS
+from claimledger.english.index_words import STOP_WORDS
+from claimledger.english.questions import FILLERS, FIRST_PERSON
 from claimledger.ledger.terms import written_words
 from claimledger.model.names import LEGAL_FORMS, name_key
-from claimledger.retrieve.english import FILLERS, FIRST_PERSON
 
 _LONGEST_NAME = 8
 _MOST_TOKENS = 100

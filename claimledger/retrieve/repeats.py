@@ -9,9 +9,9 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
-from claimledger.ledger.index.english import ARTICLES
+from claimledger.english.index_words import ARTICLES
+from claimledger.english.questions import QUALIFIERS
 from claimledger.ledger.terms import unaccented
-from claimledger.retrieve.english import QUALIFIERS
 from claimledger.retrieve.items import Piece
 
 _SHARED_PERCENT = 80

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.dates import Basis, Period, Span, periods
+from claimledger.english.dates import Basis, Period, Span, periods
 from claimledger.ledger.index.events import period_terms
 from claimledger.ledger.index.features import DATED
 from claimledger.ledger.index.reading import Index, Numbers

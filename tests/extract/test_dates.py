@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from claimledger.algebra.dates import periods, words
+from claimledger.english.dates import periods, words
 from claimledger.extract.dates import Calendar
 
 THURSDAY = date(2025, 4, 10)

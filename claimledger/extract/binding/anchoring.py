@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.findings import Binding
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.chains import Link
@@ -12,7 +13,6 @@ from claimledger.extract.language.phrases import is_open
 from claimledger.extract.language.referents import Referents
 from claimledger.extract.language.sentences import Sentence
 from claimledger.extract.language.units import NAME, Dropped, Units, Unlike
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.matching import Match
 from claimledger.extract.rules.shapes import Shape
 

@@ -1,5 +1,6 @@
 """What a match says has happened, how firmly, and when."""
 
+from claimledger.english.lexicon import words
 from claimledger.extract.binding.anchoring import TELLING, Anchored
 from claimledger.extract.dates import When
 from claimledger.extract.kinds import PERSON
@@ -8,7 +9,6 @@ from claimledger.extract.language.scope import THIRD_PERSON, Stance, echo_of, st
 from claimledger.extract.language.timing import dates_after, dates_before
 from claimledger.extract.language.units import NAME, Dropped, Unlike
 from claimledger.extract.language.verbs import is_participle
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.pack import Event
 
 # "Step" and "stand" end a role only with "down" or "aside".

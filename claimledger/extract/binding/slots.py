@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.binding.anchoring import Anchored
 from claimledger.extract.dates import When
 from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
@@ -10,7 +11,6 @@ from claimledger.extract.language.naming import kinds_of_noun, sex_of_noun
 from claimledger.extract.language.phrases import Item, dates_of, is_whole, items
 from claimledger.extract.language.register import sexes_fit
 from claimledger.extract.language.units import NAME, Dropped, Referent, Unit, Unlike
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.matching import Filled
 from claimledger.extract.rules.patterns import Slot
 from claimledger.extract.values import check_referent, written_value

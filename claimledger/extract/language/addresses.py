@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claimledger.extract.lexicon import words
+from claimledger.english.lexicon import words
 
 _STREETS = "|".join(sorted(words("street_words"), key=lambda word: (-len(word), word)))
 _WORD = r"[A-ZÀ-Þ][\w'.-]{0,30}"

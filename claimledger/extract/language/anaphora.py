@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import ORG, PERSON, THING
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.naming import kinds_of_noun, sex_of_noun
@@ -10,7 +11,6 @@ from claimledger.extract.language.phrases import CLOSED
 from claimledger.extract.language.register import sexes_fit
 from claimledger.extract.language.units import Referent, Unit, Units
 from claimledger.extract.language.verbs import is_participle
-from claimledger.extract.lexicon import words
 
 _ANY_ORGANISATION = frozenset(
     "company firm business corporation organisation organization group entity institution".split()

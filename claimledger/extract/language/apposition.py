@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import ORG, PERSON, PLACE, Kinds
 from claimledger.extract.language.chains import (
     BE,
@@ -20,7 +21,6 @@ from claimledger.extract.language.naming import kinds_of_noun
 from claimledger.extract.language.phrases import ADVERBS, PREPOSITIONS
 from claimledger.extract.language.units import DATE, NAME, Unit
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
-from claimledger.extract.lexicon import words
 
 _REACH = 40
 _RELATIVES = ("who", "which", "that")

@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.language.clauses import Clause
 from claimledger.extract.language.phrases import ADVERBS, is_open
 from claimledger.extract.language.units import DATE, NATIONALITY, Unit, Units
 from claimledger.extract.language.verbs import all_forms, is_participle
-from claimledger.extract.lexicon import words
 
 # What a pattern's first word is: an active verb, a passive or an adjective, or a noun.
 Voice = Literal["active", "passive", "role"]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from claimledger.english.lexicon import words
 from claimledger.extract.dates import Calendar
 from claimledger.extract.language.addresses import addresses
 from claimledger.extract.language.brackets import set_aside
@@ -18,7 +19,6 @@ from claimledger.extract.language.proper import (
 from claimledger.extract.language.sentences import Sentence
 from claimledger.extract.language.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.language.verbs import is_finite
-from claimledger.extract.lexicon import words
 from claimledger.extract.literals import literals
 from claimledger.model.names import LEGAL_FORMS
 

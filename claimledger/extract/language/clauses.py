@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.language.phrases import ADVERBS, CLOSED, PREPOSITIONS, head_of, is_open
 from claimledger.extract.language.units import DATE, NAME, Units
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
-from claimledger.extract.lexicon import words
 
 _PUNCTUATION = frozenset(["", ",", ";", ":", '"', "(", "–", "-based", "|"])
 _OPENERS = _PUNCTUATION | words(

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.language.chains import BE, QUALIFYING
 from claimledger.extract.language.parts import (
     FRAMING,
@@ -31,7 +32,6 @@ from claimledger.extract.language.scope import (
 )
 from claimledger.extract.language.units import NAME, NOTHING, Dropped, Unit, Units
 from claimledger.extract.language.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
-from claimledger.extract.lexicon import words
 
 _DETERMINERS = (words("determiners") - {"that", "no"}) | {"'s"}
 _DENIALS = NEGATORS | words("negative_pairs", "negative_pronouns")

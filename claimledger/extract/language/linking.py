@@ -4,6 +4,7 @@ Every step accepts only words that it knows. An unknown word ends the search wit
 is how "almost moved to" and "Ana's brother lives in" are kept out without rules of their own.
 """
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import Kinds
 from claimledger.extract.language.apposition import Apposition
 from claimledger.extract.language.chains import (
@@ -22,7 +23,6 @@ from claimledger.extract.language.clauses import Clause, Clauses
 from claimledger.extract.language.phrases import ADVERBS
 from claimledger.extract.language.units import DATE, Unit, Unlike
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
-from claimledger.extract.lexicon import words
 
 _NEGATORS = words("negators")
 _SEEMING = ("seem", "seems", "appear", "appears", "looking")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from datetime import UTC
 
+from claimledger.english.lexicon import words
 from claimledger.extract.dates import Calendar
 from claimledger.extract.findings import Span
 from claimledger.extract.language.chunking import Chunker
 from claimledger.extract.language.parts import SUBJECT
 from claimledger.extract.language.sentences import TOKENIZING, sentences
 from claimledger.extract.language.units import NAME, Units
-from claimledger.extract.lexicon import words
 
 # The `anaphor` of a unit that is the claim's value.
 VALUE = "<value>"

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
-from claimledger.extract.lexicon import words
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 _KINDS = ("work", "place", "assembly", "body", "team", "party", "firm", "school")

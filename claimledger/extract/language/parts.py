@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.language.phrases import ADVERBS, PREPOSITIONS, is_open
 from claimledger.extract.language.units import NAME, Unit, Units
 from claimledger.extract.language.verbs import AUXILIARIES, is_finite, is_participle
-from claimledger.extract.lexicon import words
 
 # The `anaphor` of a unit that is the claim's subject by name.
 SUBJECT = "<subject>"

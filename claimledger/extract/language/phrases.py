@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import ORG, PERSON, PLACE
 from claimledger.extract.language.naming import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.language.verbs import is_finite, is_gerund, is_participle
-from claimledger.extract.lexicon import words
 
 ADVERBS = words("adverbs", "sequence", "hedges") | {"formerly", "previously", "once"}
 PREPOSITIONS = words("prepositions")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.naming import GIVEN, PEOPLE, kinds_of_noun, read_name
 from claimledger.extract.language.verbs import is_participle
-from claimledger.extract.lexicon import words
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 from claimledger.model.time import MONTHS
 

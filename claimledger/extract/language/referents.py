@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.anaphora import Said, object_of, owner, partner, person, thing
 from claimledger.extract.language.clauses import Clauses
@@ -13,7 +14,6 @@ from claimledger.extract.language.phrases import ADVERBS, CLOSED, is_open
 from claimledger.extract.language.register import Register
 from claimledger.extract.language.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.language.verbs import is_participle
-from claimledger.extract.lexicon import words
 from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.extract.language.naming import read_name
 from claimledger.extract.language.units import Referent
-from claimledger.extract.lexicon import words
 from claimledger.model.names import LEGAL_FORMS, name_key
 
 # Norvane and Norvane Holdings may well be two companies.

@@ -9,9 +9,9 @@ from collections.abc import Sequence, Set
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.language.units import DATE, NAME, Dropped, Unit
 from claimledger.extract.language.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
-from claimledger.extract.lexicon import words
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
 _FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}

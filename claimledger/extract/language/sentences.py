@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import spacy
 
-from claimledger.extract.lexicon import words
+from claimledger.english.lexicon import words
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.

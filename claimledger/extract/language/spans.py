@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.language.naming import kinds_of_noun
 from claimledger.extract.language.phrases import ADVERBS, is_open
 from claimledger.extract.language.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.language.verbs import is_gerund, is_participle
-from claimledger.extract.lexicon import words
 
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
 _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.dates import Role, When
 from claimledger.extract.language.clauses import Clauses
 from claimledger.extract.language.naming import kinds_of_noun
 from claimledger.extract.language.scope import Stance
 from claimledger.extract.language.units import DATE, NAME, Dropped, Units
 from claimledger.extract.language.verbs import is_finite, is_gerund
-from claimledger.extract.lexicon import words
 from claimledger.model.claims import is_within
 from claimledger.model.time import Time
 from claimledger.results import Modality

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from claimledger.extract.lexicon import words
+from claimledger.english.lexicon import words
 
 _IRREGULAR = {
     base: (past, participle[0] if participle else past)

@@ -8,8 +8,8 @@ from hashlib import sha256
 from importlib import resources
 from typing import NamedTuple
 
+from claimledger.english import lexicon
 from claimledger.errors import InputError
-from claimledger.extract import lexicon
 from claimledger.extract.kinds import NAMED, Kinds
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.extract.rules.shapes import Label, Shape, nouns_of, shapes_of

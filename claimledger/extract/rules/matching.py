@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from claimledger.english.lexicon import words
 from claimledger.extract.kinds import NAMES, PLACE, Kinds
 from claimledger.extract.language import spans
 from claimledger.extract.language.phrases import ADVERBS, head_of, is_open
 from claimledger.extract.language.units import ADDRESS, DATE, NAME, NATIONALITY, Units
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules.patterns import (
     BE,
     BE_FORMS,

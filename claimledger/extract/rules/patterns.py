@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from claimledger.english.lexicon import words
 from claimledger.errors import InputError
 from claimledger.extract.kinds import NAMED, WRITTEN
-from claimledger.extract.lexicon import words
 
 _PIECE = re.compile(r"\\[()]|[()\[\]|]|\{[^{}]*\}|[^\s()\[\]|{}]+|\S")
 _SLOT = re.compile(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")

@@ -8,13 +8,13 @@ from importlib import resources
 
 import msgspec
 
+from claimledger.english.lexicon import words
 from claimledger.errors import InputError
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
 from claimledger.extract.language.chains import Voice
 from claimledger.extract.language.spans import OFFICES
 from claimledger.extract.language.units import ADDRESS, DATE, NAME
 from claimledger.extract.language.verbs import all_forms, is_participle, participle
-from claimledger.extract.lexicon import words
 from claimledger.extract.rules import patterns
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 from claimledger.extract.rules.patterns import (

@@ -6,7 +6,7 @@ This, with the date grammar, decides stored bytes: see `vocabulary`.
 from datetime import date, timedelta
 from functools import lru_cache
 
-from claimledger.algebra.dates import Span, periods
+from claimledger.english.dates import Span, periods
 from claimledger.ledger.terms import label_term
 
 # The longest periods, in days, that are filed under each of their days, months and years.

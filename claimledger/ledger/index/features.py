@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimledger.ledger.index.english import USER_ROLES
+from claimledger.english.index_words import USER_ROLES
 from claimledger.ledger.index.events import event_terms
 from claimledger.ledger.index.topics import name_terms, statement_of, title_topic
 from claimledger.ledger.index.zones import day_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from claimledger.ledger.index.english import ARTICLES, AUXILIARIES, JOINERS, STOP_WORDS
+from claimledger.english.index_words import ARTICLES, AUXILIARIES, JOINERS, STOP_WORDS
 from claimledger.ledger.terms import phrase_term, unaccented, word_term, words
 from claimledger.model.characters import masked
 

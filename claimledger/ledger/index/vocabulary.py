@@ -13,8 +13,8 @@ from types import ModuleType
 import Stemmer
 from sqlalchemy import select
 
-from claimledger.algebra.dates import context, holidays, words
-from claimledger.ledger.index import english
+from claimledger.english import index_words
+from claimledger.english.dates import context, holidays, words
 from claimledger.ledger.prefix import Prefix, ours
 from claimledger.ledger.prepared import Prepared
 from claimledger.ledger.schema import blocks
@@ -32,7 +32,7 @@ _YEARS = range(2020, 2032)
 
 @cache
 def current() -> str:
-    lists = sorted(each for module in (english, words, context) for each in _lists_in(module))
+    lists = sorted(each for module in (index_words, words, context) for each in _lists_in(module))
     days = sorted((name, list(map(rule, _YEARS))) for name, rule in holidays.HOLIDAYS.items())
     stemmer = Stemmer.version().split(".")[:2]
     return sha256(repr([EDITION, stemmer, lists, days]).encode()).hexdigest()[:16]

@@ -13,10 +13,10 @@ from claimledger.algebra.graph.edges import Edge
 from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
 from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.english.index_words import ROLES, USER_ROLES
 from claimledger.ledger.directory import by_use
 from claimledger.ledger.graph import index
 from claimledger.ledger.graph.corpus import Text, read_texts, text_ids
-from claimledger.ledger.index.english import ROLES, USER_ROLES
 from claimledger.ledger.prefix import batched
 from claimledger.ledger.terms import passage_spans, stems, words
 from claimledger.model.checks import check_text

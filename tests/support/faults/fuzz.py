@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import claimledger
-from claimledger.algebra.dates import periods
+from claimledger.english.dates import periods
 from claimledger.ledger.maintenance import Verdict
 from claimledger.ledger.notes import Signer
 from support.faults import forgeries

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from claimledger.algebra.dates.spans import Span, Unit, around
+from claimledger.english.dates.spans import Span, Unit, around
 
 Kind = Unit | Literal["weekend", "season", "fiscal", "term", "stretch", "range"]
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from claimledger.algebra.dates.mentions import mentions
-from claimledger.algebra.dates.readings import STATED, UNPLACED, Basis, Kind
-from claimledger.algebra.dates.spans import Span
+from claimledger.english.dates.mentions import mentions
+from claimledger.english.dates.readings import STATED, UNPLACED, Basis, Kind
+from claimledger.english.dates.spans import Span
 
 __all__ = ["Basis", "Kind", "Period", "Span", "periods"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from datetime import date
 
-from claimledger.algebra.dates import numerals
-from claimledger.algebra.dates.cursor import Cursor
-from claimledger.algebra.dates.readings import STATED, Doubt, Reading, Recurring, settled
-from claimledger.algebra.dates.spans import months
-from claimledger.algebra.dates.words import STEPS
+from claimledger.english.dates import numerals
+from claimledger.english.dates.cursor import Cursor
+from claimledger.english.dates.readings import STATED, Doubt, Reading, Recurring, settled
+from claimledger.english.dates.spans import months
+from claimledger.english.dates.words import STEPS
 from claimledger.model.time import MONTHS
 
 Form = Callable[[Cursor], Reading | None]

@@ -7,10 +7,10 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from claimledger.algebra.dates.numerals import years
-from claimledger.algebra.dates.ranges import between
-from claimledger.algebra.dates.readings import Mention, Reading
-from claimledger.algebra.dates.spans import months, one_day
+from claimledger.english.dates.numerals import years
+from claimledger.english.dates.ranges import between
+from claimledger.english.dates.readings import Mention, Reading
+from claimledger.english.dates.spans import months, one_day
 from claimledger.model.time import MONTH_NAMES
 
 _MONTHS = {name.title(): number for number, name in enumerate(MONTH_NAMES, 1)}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.holidays import HOLIDAYS
+from claimledger.english.dates import words
+from claimledger.english.dates.holidays import HOLIDAYS
 from claimledger.model.time import MONTHS
 
 

@@ -1,25 +1,11 @@
 """Dates counted in units: "three days ago", "the six months ended 30 June"."""
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form
-from claimledger.algebra.dates.readings import (
-    RELATIVE,
-    STORY,
-    UNKNOWN,
-    Kind,
-    Reading,
-    settled,
-)
-from claimledger.algebra.dates.spans import (
-    ONE_DAY,
-    Span,
-    Unit,
-    around,
-    one_day,
-    shifted,
-)
-from claimledger.algebra.dates.stepping import STEPS, UNITS, how_many, stretch
+from claimledger.english.dates import words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form
+from claimledger.english.dates.readings import RELATIVE, STORY, UNKNOWN, Kind, Reading, settled
+from claimledger.english.dates.spans import ONE_DAY, Span, Unit, around, one_day, shifted
+from claimledger.english.dates.steps import STEPS, UNITS, how_many, stretch
 
 _AWAY = Phrases(words.AWAY)
 _AWAY_FROM = Phrases(words.AWAY_FROM)

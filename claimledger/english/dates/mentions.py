@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.context import is_a_date
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import leaned
-from claimledger.algebra.dates.plain import plain
-from claimledger.algebra.dates.points import forms_for
-from claimledger.algebra.dates.ranges import expression, skip_ending
-from claimledger.algebra.dates.readings import UNKNOWN, Mention, Reading
-from claimledger.algebra.dates.scanning import runs
+from claimledger.english.dates import words
+from claimledger.english.dates.context import is_a_date
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import leaned
+from claimledger.english.dates.plain import plain
+from claimledger.english.dates.points import forms_for
+from claimledger.english.dates.ranges import expression, skip_ending
+from claimledger.english.dates.readings import UNKNOWN, Mention, Reading
+from claimledger.english.dates.scanner import runs
 
 _PREPOSITIONS = Phrases({phrase: phrase for phrase in words.PREPOSITIONS})
 _LONGEST_END = 6

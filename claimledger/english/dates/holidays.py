@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from claimledger.algebra.dates.spans import months, weekday_in
+from claimledger.english.dates.spans import months, weekday_in
 
 _Rule = Callable[[int], date]
 

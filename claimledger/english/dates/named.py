@@ -2,11 +2,11 @@
 
 from datetime import date, timedelta
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.holidays import HOLIDAYS
-from claimledger.algebra.dates.readings import Doubt, Kind, Reading, recurring
-from claimledger.algebra.dates.spans import Span, months, one_day, unit_in
+from claimledger.english.dates import words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.holidays import HOLIDAYS
+from claimledger.english.dates.readings import Doubt, Kind, Reading, recurring
+from claimledger.english.dates.spans import Span, months, one_day, unit_in
 from claimledger.model.time import MONTH_NAMES, MONTHS
 
 NAMED_HOLIDAYS = Phrases(HOLIDAYS)

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from claimledger.algebra.dates.spans import Unit
+from claimledger.english.dates.spans import Unit
 
 _T = TypeVar("_T")
 

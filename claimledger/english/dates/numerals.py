@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.cursor import YEARS, Cursor, Phrases
-from claimledger.algebra.dates.named import (
+from claimledger.english.dates import words
+from claimledger.english.dates.cursor import YEARS, Cursor, Phrases
+from claimledger.english.dates.named import (
     ALSO_VERBS,
     DAYS,
     coded,
@@ -14,8 +14,8 @@ from claimledger.algebra.dates.named import (
     division,
     month_name,
 )
-from claimledger.algebra.dates.readings import STATED, Doubt, Reading
-from claimledger.algebra.dates.spans import Span, months, one_day
+from claimledger.english.dates.readings import STATED, Doubt, Reading
+from claimledger.english.dates.spans import Span, months, one_day
 from claimledger.model.time import MONTHS
 
 FISCAL = Phrases(words.FISCAL)

@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from claimledger.algebra.dates import periods
-from claimledger.algebra.dates.mentions import parse
-from claimledger.algebra.dates.plain import plain
+from claimledger.english.dates import periods
+from claimledger.english.dates.mentions import parse
+from claimledger.english.dates.plain import plain
 
 THURSDAY = date(2025, 4, 10)
 # An expression, then its first day and, if that is another, its last.

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from claimledger.algebra.dates import named, numerals, offsets, parts, words
-from claimledger.algebra.dates.counting import counted, in_a_while
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form, holds, inside, placed
-from claimledger.algebra.dates.readings import (
+from claimledger.english.dates import named, numerals, offsets, parts, words
+from claimledger.english.dates.counts import counted, in_a_while
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form, holds, inside, placed
+from claimledger.english.dates.readings import (
     IMPLIED,
     RELATIVE,
     STATED,
@@ -15,14 +15,9 @@ from claimledger.algebra.dates.readings import (
     Reading,
     settled,
 )
-from claimledger.algebra.dates.spans import (
-    ONE_DAY,
-    Span,
-    around,
-    weekend_by,
-)
-from claimledger.algebra.dates.stepping import UNITS, stepped
-from claimledger.algebra.dates.units import unit_first
+from claimledger.english.dates.spans import ONE_DAY, Span, around, weekend_by
+from claimledger.english.dates.steps import UNITS, stepped
+from claimledger.english.dates.units import unit_first
 from claimledger.model.time import MONTHS
 
 _NAMED_DAYS = Phrases(words.NAMED_DAYS)

@@ -1,10 +1,10 @@
 """Periods named by their unit: "the year ended 31 March", "week 12", "the weekend of 5 May"."""
 
-from claimledger.algebra.dates import named, numerals, words
-from claimledger.algebra.dates.counting import ENDING, measured, starting_point
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form
-from claimledger.algebra.dates.readings import (
+from claimledger.english.dates import named, numerals, words
+from claimledger.english.dates.counts import ENDING, measured, starting_point
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form
+from claimledger.english.dates.readings import (
     IMPLIED,
     RELATIVE,
     STORY,
@@ -14,15 +14,8 @@ from claimledger.algebra.dates.readings import (
     Recurring,
     settled,
 )
-from claimledger.algebra.dates.spans import (
-    ONE_DAY,
-    Span,
-    Unit,
-    around,
-    months,
-    weekend_by,
-)
-from claimledger.algebra.dates.stepping import TO_DATE, UNITS
+from claimledger.english.dates.spans import ONE_DAY, Span, Unit, around, months, weekend_by
+from claimledger.english.dates.steps import TO_DATE, UNITS
 
 _BUT_ONE = Phrases({"after next": 2, "before last": -2})
 

@@ -1,23 +1,10 @@
 """Dates a step from today: "last week", "next Friday", "the past three days"."""
 
-from claimledger.algebra.dates import named, numerals, words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form
-from claimledger.algebra.dates.readings import (
-    RELATIVE,
-    STORY,
-    Basis,
-    Kind,
-    Reading,
-)
-from claimledger.algebra.dates.spans import (
-    ONE_DAY,
-    Span,
-    Unit,
-    around,
-    one_day,
-    shifted,
-)
+from claimledger.english.dates import named, numerals, words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form
+from claimledger.english.dates.readings import RELATIVE, STORY, Basis, Kind, Reading
+from claimledger.english.dates.spans import ONE_DAY, Span, Unit, around, one_day, shifted
 
 UNITS = Phrases(words.UNITS)
 STEPS = Phrases(words.STEPS)

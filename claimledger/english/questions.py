@@ -1,6 +1,6 @@
 """What the reading of a question knows of English. The index does not depend on it."""
 
-from claimledger.ledger.index.english import STOP_WORDS
+from claimledger.english.index_words import STOP_WORDS
 
 FIRST_PERSON = frozenset("i i'd i'll i'm i've me mine my myself our we we're we've".split())
 # They shape a question, and say nothing of its matter.

@@ -1,18 +1,11 @@
 """Two dates that make a range. Each end borrows from the other what it leaves out."""
 
-from claimledger.algebra.dates import named, words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import placed
-from claimledger.algebra.dates.points import point
-from claimledger.algebra.dates.readings import (
-    IMPLIED,
-    RELATIVE,
-    STATED,
-    Doubt,
-    Reading,
-    settled,
-)
-from claimledger.algebra.dates.spans import ONE_DAY, Span, one_day
+from claimledger.english.dates import named, words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import placed
+from claimledger.english.dates.points import point
+from claimledger.english.dates.readings import IMPLIED, RELATIVE, STATED, Doubt, Reading, settled
+from claimledger.english.dates.spans import ONE_DAY, Span, one_day
 from claimledger.model.time import MONTHS
 
 _LINKS = Phrases(words.RANGE_LINKS)

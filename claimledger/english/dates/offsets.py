@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from claimledger.algebra.dates import words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form
-from claimledger.algebra.dates.readings import RELATIVE, UNKNOWN, Reading, settled
-from claimledger.algebra.dates.spans import around, one_day, shifted
-from claimledger.algebra.dates.stepping import UNITS, how_many
+from claimledger.english.dates import words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form
+from claimledger.english.dates.readings import RELATIVE, UNKNOWN, Reading, settled
+from claimledger.english.dates.spans import around, one_day, shifted
+from claimledger.english.dates.steps import UNITS, how_many
 
 SAME = Phrases(
     words.table({"today|this day|same day|this date|same date": "day", "same week": "week"})

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import accumulate
 from typing import Generic, TypeVar
 
-from claimledger.algebra.dates.words import CARDINALS, ORDINALS
+from claimledger.english.dates.words import CARDINALS, ORDINALS
 
 _T = TypeVar("_T")
 

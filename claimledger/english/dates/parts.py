@@ -2,17 +2,11 @@
 
 from datetime import date
 
-from claimledger.algebra.dates import named, words
-from claimledger.algebra.dates.cursor import Cursor, Phrases
-from claimledger.algebra.dates.placing import Form, leaned
-from claimledger.algebra.dates.readings import (
-    IMPLIED,
-    RELATIVE,
-    STATED,
-    Reading,
-    settled,
-)
-from claimledger.algebra.dates.spans import (
+from claimledger.english.dates import named, words
+from claimledger.english.dates.cursor import Cursor, Phrases
+from claimledger.english.dates.placement import Form, leaned
+from claimledger.english.dates.readings import IMPLIED, RELATIVE, STATED, Reading, settled
+from claimledger.english.dates.spans import (
     Span,
     around,
     months,
@@ -21,7 +15,7 @@ from claimledger.algebra.dates.spans import (
     weekday_in,
     weekend_by,
 )
-from claimledger.algebra.dates.stepping import UNITS
+from claimledger.english.dates.steps import UNITS
 
 PARTS = Phrases(words.PARTS)
 ENDS = Phrases(words.ENDS)

@@ -2,7 +2,7 @@
 
 import re
 
-from claimledger.algebra.dates.readings import RELATIVE, STATED, Reading
+from claimledger.english.dates.readings import RELATIVE, STATED, Reading
 
 _NEXT_WORD = re.compile(r" {1,3}([^\W\d_]{1,30})")
 _RUNS_ON = re.compile(r"(?!T\d\d:?\d\d)[\w%°€£$@]|[.,:/]\d| %")

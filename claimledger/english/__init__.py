@@ -1,0 +1,1 @@
+"""What claimledger knows of English: dates and word lists. Pure."""
