@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry
 from claimledger.algebra.policies import Preference, label, prefer
-from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from claimledger.algebra.conflicts import Held, Rivalry
 from claimledger.algebra.relations import agree
-from claimledger.algebra.rivalries import Held, Rivalry
 from claimledger.algebra.voices import Reliability, ballot
 from claimledger.model.time import format_instant
 from claimledger.results import Policy

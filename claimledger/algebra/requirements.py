@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.rivalries import Held
+from claimledger.algebra.conflicts import Held
 from claimledger.errors import InputError, RefusedError
 from claimledger.model.checks import check_whole, shown
 from claimledger.model.claims import CitedClaim

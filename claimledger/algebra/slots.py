@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from claimledger.algebra.conflicts import LoggedRuling
 from claimledger.algebra.holdings import Holding, Snapshots
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.rivalries import LoggedRuling
 from claimledger.algebra.timeline import Timeline
 from claimledger.model.claims import CitedClaim, Draft
 from claimledger.model.names import UNMARKED, name_key

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.algebra.condensing import condensed
+from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry, find_rivalries, grouped
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
 from claimledger.algebra.identity import Node
-from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry, find_rivalries, grouped
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from claimledger.algebra.rivalries import Held
+from claimledger.algebra.conflicts import Held
 from claimledger.model.characters import sparing_newer
 from claimledger.model.claims import CitedClaim
 

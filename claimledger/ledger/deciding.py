@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading, ruling_of
+from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry
 from claimledger.algebra.policies import label
-from claimledger.algebra.rivalries import Held, LoggedRuling, Rivalry
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Clash
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
 
-from claimledger.algebra.graph import rules
+from claimledger.algebra.inference import rules
 from claimledger.ledger.bodies import Definition, decode_body, topic_of
 from claimledger.ledger.bodies.predicates import PredicateBody
 from claimledger.ledger.bodies.settings import TrustBody

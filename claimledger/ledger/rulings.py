@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from claimledger.algebra.rivalries import LoggedRuling
+from claimledger.algebra.conflicts import LoggedRuling
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.bodies import decode_body
 from claimledger.ledger.bodies.judgements import RulingBody

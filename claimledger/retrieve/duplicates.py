@@ -8,10 +8,17 @@ from itertools import combinations
 from rapidfuzz import fuzz, process
 
 from claimledger.algebra.identity import Node
-from claimledger.algebra.likeness import LIKELY, Likeness, Parts, likeness, parts_of, sound_of
 from claimledger.ledger.directory import Directory
 from claimledger.model.names import name_key
 from claimledger.results import Entity, Identity, LikelyDuplicate
+from claimledger.retrieve.name_similarity import (
+    LIKELY,
+    Likeness,
+    Parts,
+    likeness,
+    parts_of,
+    sound_of,
+)
 
 # In a larger block, a name meets only its neighbours in sorted order. That keeps the work linear.
 _NEIGHBOURS = 6

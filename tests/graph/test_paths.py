@@ -9,7 +9,7 @@ from claimledger import Entity, InputError, NotFoundError
 from support.graphs import tell
 
 # The modules themselves, to be patched: their packages hand out stand-ins until one is loaded.
-bounds = import_module("claimledger.algebra.graph.bounds")
+bounds = import_module("claimledger.algebra.inference.bounds")
 adjacency = import_module("claimledger.ledger.graph.adjacency")
 stated = import_module("claimledger.ledger.graph.stated")
 

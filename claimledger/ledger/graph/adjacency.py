@@ -7,7 +7,7 @@ from sqlalchemy import and_, bindparam, func, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-from claimledger.algebra.graph.bounds import Bounds
+from claimledger.algebra.inference.bounds import Bounds
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.claims import LIVE
 from claimledger.ledger.prefix import AMONG, Prefix, batched, indexed, live, ours, written

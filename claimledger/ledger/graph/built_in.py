@@ -2,7 +2,7 @@
 
 import msgspec
 
-from claimledger.algebra.graph.rules import Rules
+from claimledger.algebra.inference.rules import Rules
 from claimledger.errors import InputError
 from claimledger.ledger.definitions import read_predicates
 from claimledger.ledger.prefix import Prefix

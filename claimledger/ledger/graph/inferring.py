@@ -6,14 +6,14 @@ from contextlib import suppress
 import msgspec
 
 from claimledger.algebra.answers import Reading, subject_of
-from claimledger.algebra.graph.answering import InferredReading
-from claimledger.algebra.graph.bounds import Exhausted
-from claimledger.algebra.graph.inference import Inference
-from claimledger.algebra.graph.proofs import Inferred, logged
-from claimledger.algebra.graph.rules import Face
-from claimledger.algebra.graph.spells import overlap
-from claimledger.algebra.graph.stakes import disputes
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.answers import InferredReading
+from claimledger.algebra.inference.bounds import Exhausted
+from claimledger.algebra.inference.engine import Inference
+from claimledger.algebra.inference.proofs import Inferred, logged
+from claimledger.algebra.inference.rules import Face
+from claimledger.algebra.inference.spells import overlap
+from claimledger.algebra.inference.stakes import disputes
 from claimledger.algebra.slots import Slot
 from claimledger.algebra.timeline import Clash
 from claimledger.ledger.definitions import read_rules

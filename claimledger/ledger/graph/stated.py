@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from claimledger.algebra.graph.answering import Shower
-from claimledger.algebra.graph.bounds import CLAIM, Bounds
-from claimledger.algebra.graph.edges import Edge, edges_of
-from claimledger.algebra.graph.merging import Mirrored
-from claimledger.algebra.graph.rules import Face
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.answers import Shower
+from claimledger.algebra.inference.bounds import CLAIM, Bounds
+from claimledger.algebra.inference.edges import Edge, edges_of
+from claimledger.algebra.inference.rules import Face
+from claimledger.algebra.inference.timeline import Mirrored
 from claimledger.algebra.slots import Setting, Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.claims import claims_numbered

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.facts import Facts
-from claimledger.algebra.graph.proofs import Hop, rules_of
-from claimledger.algebra.graph.spells import Spell, either, moment, overall, overlap
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.facts import Facts
+from claimledger.algebra.inference.proofs import Hop, rules_of
+from claimledger.algebra.inference.spells import Spell, either, moment, overall, overlap
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.directory import read_directory
 from claimledger.ledger.graph import index

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
 
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.rules import Rules
-from claimledger.algebra.graph.spells import distinct, overlap
-from claimledger.algebra.graph.stakes import stakes_on
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.rules import Rules
+from claimledger.algebra.inference.spells import distinct, overlap
+from claimledger.algebra.inference.stakes import stakes_on
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.algebra.voices import voices_of
 from claimledger.model.claims import CitedClaim

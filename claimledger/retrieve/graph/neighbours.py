@@ -7,11 +7,11 @@ from itertools import islice
 
 import msgspec
 
-from claimledger.algebra.graph.bounds import Exhausted
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.rules import Face
-from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.bounds import Exhausted
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.rules import Face
+from claimledger.algebra.inference.spells import overlap
 from claimledger.ledger.directory import identity_of
 from claimledger.ledger.graph import adjacency, index
 from claimledger.ledger.graph.inferring import InferringReader

@@ -8,10 +8,10 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from claimledger.algebra.graph.bounds import Exhausted
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.spells import overlap
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.bounds import Exhausted
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.english.index_words import ROLES, USER_ROLES
 from claimledger.ledger.directory import by_use

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from claimledger.algebra.graph.bounds import Exhausted
+from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.claims import live_claims_of
 from claimledger.ledger.definitions import read_rules

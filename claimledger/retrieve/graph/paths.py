@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from claimledger.algebra.graph.bounds import Exhausted
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.spells import Period, both, either, overall, strength, weakest
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.bounds import Exhausted
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.spells import Period, both, either, overall, strength, weakest
 from claimledger.errors import InputError
 from claimledger.ledger.reads import Reader
 from claimledger.model.checks import check_flag, check_whole

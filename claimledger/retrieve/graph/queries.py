@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
-from claimledger.algebra.graph.bindings import Bound, is_ordered
-from claimledger.algebra.graph.bounds import Exhausted
-from claimledger.algebra.graph.joins import Join, Solution
-from claimledger.algebra.graph.patterns import Constant, Pattern, Term, Variable, read_pattern
-from claimledger.algebra.graph.proofs import polynomial, rules_of
-from claimledger.algebra.graph.rules import Rules
-from claimledger.algebra.graph.spells import either, overall
+from claimledger.algebra.inference.bindings import Bound, is_ordered
+from claimledger.algebra.inference.bounds import Exhausted
+from claimledger.algebra.inference.joins import Join, Solution
+from claimledger.algebra.inference.patterns import Constant, Pattern, Term, Variable, read_pattern
+from claimledger.algebra.inference.proofs import polynomial, rules_of
+from claimledger.algebra.inference.rules import Rules
+from claimledger.algebra.inference.spells import either, overall
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.definitions import read_rules
 from claimledger.ledger.graph import index

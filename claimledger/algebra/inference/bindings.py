@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from claimledger.algebra.graph.shares import percentage
-from claimledger.algebra.graph.spells import Portion
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.shares import percentage
+from claimledger.algebra.inference.spells import Portion
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Status
 

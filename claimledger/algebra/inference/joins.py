@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from claimledger.algebra.graph.bindings import (
+from claimledger.algebra.inference.bindings import (
     ORDERS,
     Bound,
     compare,
@@ -12,13 +12,20 @@ from claimledger.algebra.graph.bindings import (
     ranges_of,
     value_of_share,
 )
-from claimledger.algebra.graph.edges import Edge, status_of
-from claimledger.algebra.graph.facts import Facts
-from claimledger.algebra.graph.patterns import Clause, Comparison, Constant, Pattern, Term, Variable
-from claimledger.algebra.graph.proofs import Hop, Inferred, Proof, origin_of, singly
-from claimledger.algebra.graph.rules import Face, Rules
-from claimledger.algebra.graph.spells import Spell, distinct, overlap, strongest, weakest
-from claimledger.algebra.graph.stakes import by_share
+from claimledger.algebra.inference.edges import Edge, status_of
+from claimledger.algebra.inference.facts import Facts
+from claimledger.algebra.inference.patterns import (
+    Clause,
+    Comparison,
+    Constant,
+    Pattern,
+    Term,
+    Variable,
+)
+from claimledger.algebra.inference.proofs import Hop, Inferred, Proof, origin_of, singly
+from claimledger.algebra.inference.rules import Face, Rules
+from claimledger.algebra.inference.spells import Spell, distinct, overlap, strongest, weakest
+from claimledger.algebra.inference.stakes import by_share
 from claimledger.model.checks import shown
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import Interval

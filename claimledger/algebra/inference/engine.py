@@ -9,14 +9,15 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, partial
 
-from claimledger.algebra.graph.edges import Edge, edges_of
-from claimledger.algebra.graph.facts import Maker, Stated
-from claimledger.algebra.graph.merging import Merged, ValueKey, eras
-from claimledger.algebra.graph.proofs import Inferred, Proof
-from claimledger.algebra.graph.rules import Face, Rules
-from claimledger.algebra.graph.spells import FIRM
-from claimledger.algebra.graph.stakes import Staked, stakes_on, with_shares
-from claimledger.algebra.graph.walks import (
+from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.edges import Edge, edges_of
+from claimledger.algebra.inference.facts import Maker, Stated
+from claimledger.algebra.inference.proofs import Inferred, Proof
+from claimledger.algebra.inference.rules import Face, Rules
+from claimledger.algebra.inference.spells import FIRM
+from claimledger.algebra.inference.stakes import Staked, stakes_on, with_shares
+from claimledger.algebra.inference.timeline import Merged, ValueKey, eras
+from claimledger.algebra.inference.walks import (
     Reached,
     Sieve,
     closure,
@@ -25,7 +26,6 @@ from claimledger.algebra.graph.walks import (
     steps,
     while_last,
 )
-from claimledger.algebra.identity import Node
 from claimledger.model.predicates import Predicate, Step, read_step
 from claimledger.model.time import Interval
 from claimledger.model.values import Value

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.proofs import Inferred, origin_of, singly
-from claimledger.algebra.graph.shares import NONE, WHOLE, percentage, read_share, rounds_to
-from claimledger.algebra.graph.spells import FIRM, Portion, Spell, distinct, sweep, weakest
 from claimledger.algebra.holdings import Snapshots, resolve
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.proofs import Inferred, origin_of, singly
+from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, read_share, rounds_to
+from claimledger.algebra.inference.spells import FIRM, Portion, Spell, distinct, sweep, weakest
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import reduce
 
-from claimledger.algebra.graph.proofs import Proof
-from claimledger.algebra.graph.spells import Portion
+from claimledger.algebra.inference.proofs import Proof
+from claimledger.algebra.inference.spells import Portion
 from claimledger.model.quantities import Quantity, read_number
 from claimledger.results.answers import Share
 

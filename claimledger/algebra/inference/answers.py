@@ -7,13 +7,13 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.algebra.answers import Reading, Viewpoint
-from claimledger.algebra.graph.bounds import Bounds
-from claimledger.algebra.graph.merging import Merged
-from claimledger.algebra.graph.proofs import Hop, Inferred, logged, premises, rules_of
-from claimledger.algebra.graph.shares import along, share_of
-from claimledger.algebra.graph.spells import Period, strength, strongest, weakest
-from claimledger.algebra.graph.stakes import Dispute, Staked, disputes
-from claimledger.algebra.rivalries import Held
+from claimledger.algebra.conflicts import Held
+from claimledger.algebra.inference.bounds import Bounds
+from claimledger.algebra.inference.proofs import Hop, Inferred, logged, premises, rules_of
+from claimledger.algebra.inference.shares import along, share_of
+from claimledger.algebra.inference.spells import Period, strength, strongest, weakest
+from claimledger.algebra.inference.stakes import Dispute, Staked, disputes
+from claimledger.algebra.inference.timeline import Merged
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import format_bound, format_instant
 from claimledger.results import Conflict, Side, Status, ViewedClaim, graph

@@ -6,15 +6,15 @@ from typing import Protocol
 
 import msgspec
 
-from claimledger.algebra.graph.bounds import Bounds
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.merging import Mirrored
-from claimledger.algebra.graph.proofs import Inferred, Proof, premises
-from claimledger.algebra.graph.rules import Face
-from claimledger.algebra.graph.shares import across
-from claimledger.algebra.graph.spells import Portion, overall, sweep
-from claimledger.algebra.graph.walks import Reached
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.bounds import Bounds
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.proofs import Inferred, Proof, premises
+from claimledger.algebra.inference.rules import Face
+from claimledger.algebra.inference.shares import across
+from claimledger.algebra.inference.spells import Portion, overall, sweep
+from claimledger.algebra.inference.timeline import Mirrored
+from claimledger.algebra.inference.walks import Reached
 from claimledger.algebra.requirements import confirmed_at
 from claimledger.algebra.timeline import Timeline
 from claimledger.model.canonical import content_id

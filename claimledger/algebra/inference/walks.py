@@ -3,11 +3,11 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 
-from claimledger.algebra.graph.bounds import Bounds
-from claimledger.algebra.graph.edges import Edge
-from claimledger.algebra.graph.proofs import Proof
-from claimledger.algebra.graph.spells import FIRM, distinct, overlap, strength, sweep, weakest
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.bounds import Bounds
+from claimledger.algebra.inference.edges import Edge
+from claimledger.algebra.inference.proofs import Proof
+from claimledger.algebra.inference.spells import FIRM, distinct, overlap, strength, sweep, weakest
 
 DEPTH = 100
 

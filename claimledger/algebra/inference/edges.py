@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.graph.proofs import Inferred
-from claimledger.algebra.graph.spells import Spell, distinct, overlap, strongest, weakest
+from claimledger.algebra.conflicts import Held
 from claimledger.algebra.holdings import Holding
 from claimledger.algebra.identity import Node
+from claimledger.algebra.inference.proofs import Inferred
+from claimledger.algebra.inference.spells import Spell, distinct, overlap, strongest, weakest
 from claimledger.algebra.relations import are_rivals
-from claimledger.algebra.rivalries import Held
 from claimledger.algebra.timeline import Standing, Timeline
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import Interval

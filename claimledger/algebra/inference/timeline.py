@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from claimledger.algebra.graph.proofs import Inferred
-from claimledger.algebra.graph.spells import sweep
 from claimledger.algebra.holdings import Holding
+from claimledger.algebra.inference.proofs import Inferred
+from claimledger.algebra.inference.spells import sweep
 from claimledger.algebra.timeline import Timeline, chronologically
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import NEVER, Interval

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeGuard
 
 import msgspec
 
-from claimledger.algebra.graph.spells import Portion, Spell, distinct, overlap, weakest
+from claimledger.algebra.inference.spells import Portion, Spell, distinct, overlap, weakest
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import ALL_TIME, Interval
 from claimledger.model.values import Value, typed_value
