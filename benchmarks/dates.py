@@ -16,7 +16,7 @@ from pathlib import Path
 import spacy
 
 from claimledger.english.dates import periods
-from claimledger.extract.dates import Calendar
+from claimledger.extract.grammar.dates import Calendar
 
 Answer = tuple[date, date] | None
 KINDS = ("day", "period", "range", "vague")

@@ -24,7 +24,7 @@ from msgspec.structs import replace
 from retrieval import Finder, fts5, read_jsonl
 
 import claimledger
-from claimledger.extract import engine
+from claimledger.extract.grammar import engine
 from claimledger.ledger.terms import PASSAGE_LENGTH
 
 SETS = {"documents": ("2wiki", "musique"), "chat": ("locomo",)}

@@ -41,7 +41,7 @@ def built_in_predicate(name: str) -> Predicate | None:
 def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> Findings:
     """The claims in a source and, with `explain`, the near matches that gave none."""
     # Imported here because spaCy takes a second to load, and reads never need it.
-    from claimledger.extract.engine import extract
+    from claimledger.extract.grammar.engine import extract
 
     try:
         return extract(source, zone, rules, explain)

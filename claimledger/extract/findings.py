@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from claimledger.extract.dates import When
-from claimledger.extract.language.scope import Stance
-from claimledger.extract.language.units import Referent
+from claimledger.extract.grammar.dates import When
+from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.units import Referent
 from claimledger.extract.rules.pack import Event, PackedPredicate
 from claimledger.model.claims import Draft
 

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple, cast
 
 from claimledger.errors import ExtractionError, InputError, NotFoundError
 from claimledger.extract import readers
-from claimledger.extract.decoding import check_encoding
+from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
 from claimledger.extract.readers.records import Fault, Original, Piece, with_share
 from claimledger.ledger.live_files import may_be_live

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from claimledger import extract
 from claimledger.errors import Error, ExtractionError, InputError
 from claimledger.extract.adopted import PackText
+from claimledger.extract.pipeline import Harvest, Identity, Recipe, harvest_each
 from claimledger.extract.plugins import check_extractors
-from claimledger.extract.recipes import Harvest, Identity, Recipe, harvest_each
 from claimledger.ledger.bodies.sources import ExtractorBody, PackBody
 from claimledger.ledger.definitions import logged_predicate
 from claimledger.ledger.packs import packs_in_force

@@ -8,8 +8,8 @@ from zipfile import BadZipFile
 
 from claimledger.errors import InputError, located
 from claimledger.extract import built_in_predicate
-from claimledger.extract.decoding import check_encoding, decode
 from claimledger.extract.readers import limits
+from claimledger.extract.readers.decoding import check_encoding, decode
 from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import Giver, read_parts
 from claimledger.extract.tables.grids import SUFFIXES

@@ -207,7 +207,7 @@ def test_when_the_extractor_raises_nothing_of_that_source_is_written(ledger, mon
     def broken(*given):
         raise KeyError("rule")
 
-    monkeypatch.setattr("claimledger.extract.engine.extract", broken)
+    monkeypatch.setattr("claimledger.extract.grammar.engine.extract", broken)
     with pytest.raises(ExtractionError, match=r"'call'.*KeyError"):
         ledger.ingest(MOVED, "call", trust=80)
     assert ledger.position == 0

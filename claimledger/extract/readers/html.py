@@ -8,8 +8,8 @@ from datetime import UTC
 from selectolax.lexbor import LexborHTMLParser
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import codec_named
 from claimledger.extract.readers import limits
+from claimledger.extract.readers.decoding import codec_named
 from claimledger.extract.readers.html_text import visible_text
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.model.checks import shown

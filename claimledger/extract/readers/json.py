@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import with_line_feeds
 from claimledger.extract.readers.chat import Chat
 from claimledger.extract.readers.chat_parts import first_of
+from claimledger.extract.readers.decoding import with_line_feeds
 from claimledger.extract.readers.records import Fault, Original, Piece, Record, hash_of, with_share
 
 _TURNS = ("messages", "conversation", "conversations", "chat_messages", "contents", "turns")

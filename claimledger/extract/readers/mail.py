@@ -10,8 +10,8 @@ from email.message import Message
 from typing import cast
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import codec_named, decoded, marked, with_line_feeds
 from claimledger.extract.readers import html
+from claimledger.extract.readers.decoding import codec_named, decoded, marked, with_line_feeds
 from claimledger.extract.readers.html_text import visible_text
 from claimledger.extract.readers.mail_headers import Headers
 from claimledger.extract.readers.records import Fault, Original, Piece, Remark, hash_of, with_share

@@ -7,7 +7,7 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import codec_named, decoded
+from claimledger.extract.readers.decoding import codec_named, decoded
 from claimledger.model.names import LEGAL_FORMS, is_name
 
 _ID = re.compile(r"<([^<>\s]{1,200})>")

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import decoded
+from claimledger.extract.readers.decoding import decoded
 from claimledger.results import FrozenMap
 
 _NOTHING = FrozenMap()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import with_line_feeds
+from claimledger.extract.readers.decoding import with_line_feeds
 from claimledger.extract.readers.records import Original, Piece, Remark
 from claimledger.model.sources import FRONT_MATTER
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from claimledger.english import lexicon
 from claimledger.errors import InputError
+from claimledger.extract.grammar.patterns.shapes import Label, Shape, nouns_of, shapes_of
+from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.kinds import NAMED, Kinds
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
-from claimledger.extract.rules.shapes import Label, Shape, nouns_of, shapes_of
-from claimledger.extract.rules.sieve import Sieve
 from claimledger.model import canonical
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate

@@ -12,8 +12,8 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from claimledger.errors import InputError
-from claimledger.extract.decoding import decode
 from claimledger.extract.readers import json_lines, json_object
+from claimledger.extract.readers.decoding import decode
 from claimledger.model.checks import shown
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm")

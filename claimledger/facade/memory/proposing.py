@@ -51,7 +51,7 @@ def propose(store: Store, row: Mapping[str, object], recorded_at: object) -> Wri
 def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tuple[Cited, Span]:
     """The first occurrence of the quote that bears the claim out, or else `InputError`."""
     # Imported here because spaCy takes a second to load, and reads never need it.
-    from claimledger.extract.support import check_support, sentence_around
+    from claimledger.extract.proposals.support import check_support, sentence_around
 
     @cache
     def predicate(name: str) -> Predicate:

@@ -1,0 +1,1 @@
+"""From a source's text to its claims: `syntax`, then `patterns`, then `binding`."""

@@ -1,0 +1,93 @@
+"""A match in its sentence: what leads up to it, and whether that leaves its meaning alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.findings import Binding
+from claimledger.extract.grammar.patterns.matcher import Match
+from claimledger.extract.grammar.patterns.shapes import Shape
+from claimledger.extract.grammar.syntax.chains import Link
+from claimledger.extract.grammar.syntax.clauses import Clauses
+from claimledger.extract.grammar.syntax.links import Linker
+from claimledger.extract.grammar.syntax.phrases import is_open
+from claimledger.extract.grammar.syntax.referents import Referents
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Units, Unlike
+from claimledger.extract.kinds import PERSON
+
+TELLING = words("formerly", "not_yet")
+_HARMLESS = words("plain_modifiers") | TELLING
+_INTRODUCING = words("reporting", "doubting", "openers")
+
+
+class Context(NamedTuple):
+    """What a match is read against. `earlier` has the bindings of the last few sentences."""
+
+    sentence: Sentence
+    clauses: Clauses
+    referents: Referents
+    earlier: Sequence[Binding]
+
+
+class Anchored(NamedTuple):
+    match: Match
+    context: Context
+    link: Link
+
+    @property
+    def shape(self) -> Shape:
+        return self.match.shape
+
+    @property
+    def units(self) -> Units:
+        return self.context.clauses.units
+
+
+def anchor(match: Match, context: Context) -> Anchored:
+    shape, units = match.shape, context.clauses.units
+    if shape.rule.only_with or shape.packed.never_with:
+        nearby = _nearby(match, units)
+        is_lacking = shape.rule.only_with and nearby.isdisjoint(shape.rule.only_with)
+        if is_lacking or not nearby.isdisjoint(shape.packed.never_with):
+            raise Unlike
+    if shape.leading is None or shape.voice is None:
+        return Anchored(match, context, _prefix(match, units))
+    is_strict = shape.packed.cardinality == "one" and shape.packed.value_kinds == PERSON
+    kinds = shape.kinds_for(shape.leading)
+    link = Linker(context.clauses, shape.voice, kinds, is_strict=is_strict).link(match.start)
+    if link is None:
+        raise Dropped("it is not clear whom this is said of")
+    return Anchored(match, context, link)
+
+
+def _nearby(match: Match, units: Units) -> set[str]:
+    """Its own words, and the few that qualify its first: "a wholly owned subsidiary"."""
+    start = match.start
+    while match.start - start < 4 and units.symbol(start - 1)[:1].isalpha():
+        start -= 1
+    return {unit.symbol for unit in units[start : match.end]}
+
+
+def _prefix(match: Match, units: Units) -> Link:
+    """What qualifies a phrase from the left: "former Kelpworks CEO", "the deputy CEO of"."""
+    start, first = match.start, units[match.start]
+    is_name = first.symbol == NAME
+    lead = min(start, first.lead) if is_name else start
+    while units.symbol(lead - 1) in _HARMLESS and not units[lead].has_article:
+        lead -= 1
+    before = units.at(lead - 1)
+    if before.symbol == "of" and match.shape.is_noun and not (match.has_verb or is_name):
+        raise Dropped("the name after it may be that of the noun before it")
+    is_governed = before.symbol in ("of", "to", "for", NAME, "'s") or before.symbol[:1].isdigit()
+    is_inside = is_governed if match.has_verb else before.symbol == "'s" and not is_name
+    is_qualified = (
+        first.symbol[0] != "<"
+        and not units[lead].has_article
+        and (is_open(before) or before.symbol in (NAME, "of", "to"))
+        and before.symbol not in _INTRODUCING
+    )
+    if is_inside or is_qualified or before.symbol in words("stand_ins"):
+        raise Dropped("it is part of a longer phrase, which may mean something else")
+    chain = [unit for unit in units[lead:start] if unit.symbol in TELLING]
+    return Link((), chain, lead, is_main=match.has_verb)

@@ -1,0 +1,139 @@
+"""What a match says has happened, how firmly, and when."""
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.binding.anchors import TELLING, Anchored
+from claimledger.extract.grammar.dates import When
+from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
+from claimledger.extract.grammar.syntax.hedges import THIRD_PERSON, Stance, echo_of, stance_of
+from claimledger.extract.grammar.syntax.times import dates_after, dates_before
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unlike
+from claimledger.extract.grammar.syntax.verbs import is_participle
+from claimledger.extract.kinds import PERSON
+from claimledger.extract.rules.pack import Event
+
+# "Step" and "stand" end a role only with "down" or "aside".
+_ENDINGS = {"down", "aside"} | {
+    verb for verb in ENDING - BEGINNING if not verb.startswith(("step", "stand", "stood"))
+}
+_BEARING = TELLING | words("be") | {"has", "have", "had"}
+_TERMS = ("since", "from", "until", "effective", "as ")
+
+
+def stance(found: Anchored, end: int) -> Stance:
+    link = found.link
+    first = min([link.start, *(index for index in link.subjects if index < found.match.start)])
+    units = found.units
+    pronoun = units[first].anaphor
+    pronouns = {pronoun} if pronoun in ("i", "we", "you") else THIRD_PERSON
+    echo = echo_of(units[:first], units[end:], pronouns)
+    told = stance_of(units, first, end - 1, _verbal(found), echo)
+    return told._replace(negated=told.negated != found.shape.rule.negated)
+
+
+def _verbal(found: Anchored) -> list[str]:
+    """The words that bear on the stance: those before the match, and its own verbs."""
+    units, match, shape = found.units, found.match, found.shape
+    own = [u for each in match.filled if each.slot is None for u in units[each.start : each.end]]
+    taken = {index for each in match.filled for index in range(each.start, each.end)}
+    plain = [units[index] for index in range(match.start, match.end) if index not in taken]
+    own += [unit for unit in plain if unit.symbol in _BEARING]
+    # In a noun, as in "registered number", a participle is no verb.
+    if not (own or shape.leading or (shape.is_noun and shape.rule.event is None)):
+        own = [unit for unit in plain if unit.symbol.endswith("ed")][:1]
+    verb = [units[match.start]] if shape.voice == "active" else []
+    return [unit.symbol for unit in (*found.link.chain, *verb, *own) if unit.when is None]
+
+
+def happening(found: Anchored, end: int) -> tuple[Event | None, list[When]]:
+    """What happened, and its dates, nearest first."""
+    shape, link, clauses = found.shape, found.link, found.context.clauses
+    event = _event(found)
+    has_verb = link.is_main or shape.leading is not None
+    if not link.is_main and shape.is_noun and (departure := _departure(found, end)):
+        event, end, has_verb = "end", departure, True
+    is_timed = has_verb or event not in (None, "state") or shape.packed.period
+    after = dates_after(found.units, end) if is_timed else []
+    dates = _dates_within(found, after) + [unit.when for unit in link.chain if unit.when] + after
+    if any(unit.symbol in words("sequence") for unit in link.chain):
+        return event, dates  # "and later" is not at the time that opened the sentence
+    if link.is_main or shape.packed.period:
+        return event, dates + dates_before(clauses, link.start, any_clause=False)
+    if event in (None, "state") and not (shape.packed.timeless or dates):
+        opening = dates_before(clauses, link.start, any_clause=True)
+        return event, [when for when in opening if when.role in ("at", "as_of")]
+    return event, dates
+
+
+def _event(found: Anchored) -> Event | None:
+    shape, event = found.shape, found.shape.rule.event
+    is_done = shape.packed.values and is_participle(found.units[found.match.end - 1].word)
+    if is_done and not {"was", "were", "been", "be"}.isdisjoint(_verbal(found)):
+        return "start"  # "was closed", as opposed to "was dormant"
+    if shape.voice == "role" and event in (None, "state"):
+        verbs = {unit.symbol for unit in found.link.chain}
+        return "end" if verbs & _ENDINGS else "start" if verbs & BEGINNING else event
+    return event
+
+
+def _dates_within(found: Anchored, after: list[When]) -> list[When]:
+    """In "closed in March and reopened in May", March is not for the second part."""
+    match, units = found.match, found.units
+    values = {each.start for each in match.filled if each.slot and each.slot.name == "value"}
+    dates: list[When] = []
+    for index in range(match.start, match.end):
+        unit = units[index]
+        if unit.when and index not in values:
+            dates.append(unit.when)
+        elif unit.symbol in ("and", "but") and after:
+            dates.clear()
+    return dates
+
+
+def _departure(found: Anchored, index: int) -> int | None:
+    """Past the verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
+    units = found.units
+    while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
+        index += 1
+    if units.symbol(index) in ("stepped", "stood") and units.symbol(index + 1) in ("down", "aside"):
+        index += 1
+    elif units.symbol(index) not in words("departures"):
+        return None
+    is_of_another = units.symbol(index + 1) in ("as", "from", NAME)
+    return None if is_of_another or found.shape.packed.timeless else index + 1
+
+
+def date_value(found: Anchored, beside: list[When]) -> str:
+    """The value of a predicate of dates: that in its slot, or else the nearest."""
+    units, event = found.units, found.shape.rule.event
+    slots = [each for each in found.match.filled if each.slot and each.slot.name == "value"]
+    when = units[slots[0].start].when if slots else next(iter(beside), None)
+    if when and when.until and when.time and event in ("start", "end"):
+        years = int(when.until.text[:4]) - int(when.time.text[:4])
+        # A term of office is written as a life is.
+        is_life = 24 < years < 120 or (when.until.precision == "day" and units[-1].symbol == "was")
+        if found.shape.packed.subject_kinds == PERSON and not is_life:
+            raise Dropped("the dates are too close for those of a life")
+        return (when.time if event == "start" else when.until).text
+    is_obituary = units.symbol(1) == "(" and units[-1].symbol == "was"
+    if when and when.until and event == "end" and is_obituary:
+        return when.until.text  # "(c. 1620 – 1685) was"
+    if event and when:
+        _check_bound(found, when)
+    if when is None or when.time is None or when.coming or when.role in ("vague", "range"):
+        raise Dropped("it gives no date, or one that is too vague")
+    if not (event or slots or when.role in ("at", "from")):
+        raise Dropped("the date is of something else")
+    return when.time.text
+
+
+def _check_bound(found: Anchored, when: When) -> None:
+    """One date can be the start or the end of a span only if something shows which."""
+    units = found.units
+    is_bracketed = units.symbol(1) == "("
+    written = found.context.sentence.between(units[2].start, units[2].end) if is_bracketed else ""
+    if written.lower().startswith(_TERMS):
+        raise Unlike  # a term of office, and no life
+    is_paired = sum(bool(unit.when) or unit.symbol == "–" for unit in units) > 1
+    wanted = "from" if found.shape.rule.event == "start" else "until"
+    if not (is_bracketed and is_paired) and when.role != wanted:
+        raise Dropped("it gives one date, where a span is needed")

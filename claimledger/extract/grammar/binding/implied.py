@@ -1,0 +1,49 @@
+"""A slot that a pattern lacks: it is the organisation under discussion, or as was just said."""
+
+from claimledger.extract.grammar.binding.anchors import Anchored
+from claimledger.extract.grammar.binding.slots import Filler, Pair
+from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
+
+_GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
+
+
+def implied_pairs(
+    found: Anchored, end: int, subjects: list[Filler], values: list[Filler]
+) -> list[Pair]:
+    shape, units = found.shape, found.units
+    given = [filler.value for filler in (*subjects, *values)]
+    following = units.at(end)
+    is_open_ended = (
+        (following.referent and following.text)
+        or following.symbol in _GOING_ON
+        or (is_open(following) and not is_whole(units, end - 1))
+    )
+    if is_open_ended and units[end - 1].when is None:
+        raise Dropped("it goes on to say of what, and that is no name")
+    if shape.is_about_topic or (not subjects and shape.packed.period):
+        others = [each for each in given if isinstance(each, Referent)]
+        topic = found.context.referents.organisation(others)
+        if topic is None:
+            raise Dropped("it is not clear which organisation is meant")
+        return [(Filler(topic), value) for value in values]
+    return [_recalled(found, given)]
+
+
+def _recalled(found: Anchored, given: list[Referent | str]) -> Pair:
+    """In "Ana joined Norvane in 2019. She left in 2021", what she left is the last thing said."""
+    said = [
+        each
+        for each in found.context.earlier
+        if each.event not in ("end", "always")
+        and not (each.stance.negated or each.packed.timeless)
+        and all(it is each.subject or it is each.value for it in given)
+    ]
+    if given and said:
+        said = [each for each in said if each.words == said[-1].words]
+    said = [each for each in said if each.predicate == found.shape.predicate]
+    meant = {(each.subject, each.value) for each in (said if given else said[-1:])}
+    if len(meant) != 1:
+        raise Unlike
+    subject, value = meant.pop()
+    return Filler(subject), Filler(value)

@@ -1,0 +1,141 @@
+"""Who or what fills the subject and the value of a match, lists included."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.binding.anchors import Anchored
+from claimledger.extract.grammar.dates import When
+from claimledger.extract.grammar.patterns.matcher import Filled
+from claimledger.extract.grammar.patterns.parser import Slot
+from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_whole, items
+from claimledger.extract.grammar.syntax.register import sexes_fit
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
+from claimledger.extract.grammar.values import check_referent, written_value
+from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
+
+
+class Filler(NamedTuple):
+    """With what is its own: dates, the percentage of "Ana (60%)", the rest of "Cork, Ireland"."""
+
+    value: Referent | str
+    dates: Sequence[When] = ()
+    share: str | None = None
+    within: tuple[str, ...] = ()
+
+
+Pair = tuple[Filler, Filler]
+
+
+class Slots:
+    """`end` is where the match ends, once a list that runs on past it has been taken in."""
+
+    def __init__(self, found: Anchored) -> None:
+        self._found, self._match = found, found.match
+        self._shape, self._units = found.shape, found.units
+        self.end = found.match.end
+
+    def fillers(self, role: str) -> list[Filler]:
+        shape = self._shape
+        if shape.leading and shape.leading.name == role:
+            return [self._leading(self._units[i], shape.leading) for i in self._found.link.subjects]
+        if role == "value" and shape.packed.value_type == "date":
+            return []
+        return [
+            filler
+            for each in self._match.filled
+            if each.slot and each.slot.name == role
+            for filler in self._filled(each, each.slot)
+        ]
+
+    def _leading(self, unit: Unit, slot: Slot) -> Filler:
+        nouns = unit.referent.nouns if unit.referent else set()
+        if slot.kind == "player" and nouns.isdisjoint(words("players")):
+            raise Unlike
+        referent = check_referent(unit, self._shape.kinds_for(slot), bool(slot.kind))
+        noun = self._units[self._match.end - 1].symbol if self._shape.is_noun else ""
+        if not sexes_fit(referent.sex, sex_of_noun(noun)):
+            raise Unlike  # "he is the son of Lev and his wife"
+        return Filler(referent, share=_share(unit))
+
+    def _filled(self, filled: Filled, slot: Slot) -> Iterator[Filler]:
+        units, shape, head = self._units, self._shape, filled.end - 1
+        kinds = shape.kinds_for(slot)
+        is_named = units[head].symbol == NAME and not kinds.isdisjoint(NAMES)
+        if not is_named and not (units[head].referent and "place" in kinds):
+            sentence = self._found.context.sentence
+            value = written_value(sentence, units[filled.start : filled.end], shape.packed)
+            bracketed = [unit.when for unit in dates_of(units, Item(head, head + 1))]
+            own = bracketed if units[head].when is None else []
+            yield Filler(value, [when for when in (self._own_date(filled, slot), *own) if when])
+            return
+        listed = [Item(head, head + 1)]
+        if filled.end == self._match.end:
+            self._check_whole(head, kinds)
+            listed = items(units, head, units.symbol(filled.start - 1))
+        first = check_referent(units[head], kinds, bool(slot.kind))
+        if len(listed) > 1:
+            listed[1:] = self._others(listed[1:], slot, first)
+        if len(listed) > 1:
+            self.end = listed[-1].end
+        else:
+            listed = [Item(head, head + 1 + bool(self._own_date(filled, slot)))]
+        is_life = kinds == PERSON == shape.packed.subject_kinds and len(listed) == 1
+        for item in listed:
+            dates = [] if is_life else [unit.when for unit in dates_of(units, item) if unit.when]
+            named = units[item.head]
+            yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
+
+    def _own_date(self, filled: Filled, slot: Slot) -> When | None:
+        """In "at Tain in 1994 and at Riga in 2001", 1994 is for Tain alone."""
+        later = (each.slot for each in self._match.filled if each.start >= filled.end)
+        is_repeated = any(each and each.name == slot.name for each in later)
+        return self._units.at(filled.end).when if is_repeated else None
+
+    def _others(self, listed: list[Item], slot: Slot, first: Referent) -> list[Item]:
+        """The rest of a list, if the claim can be meant of each."""
+        units, match, kinds = self._units, self._match, self._shape.kinds_for(slot)
+        nouns = (unit.word for unit in units[match.start : match.end] if kinds_of_noun(unit.word))
+        if not (self._shape.leading or match.has_verb or any(it.endswith("s") for it in nouns)):
+            return []
+        referents = [units[item.head].referent for item in listed]
+        fitting = [
+            item for item, it in zip(listed, referents, strict=True) if it and it.may_be(kinds)
+        ]
+        is_dated = all(dates_of(units, item) for item in listed)
+        is_single = slot.name == "value" and self._shape.packed.cardinality == "one"
+        if is_single and fitting and not is_dated:
+            raise Dropped("it names several, where only one can hold")
+        is_bare = kinds <= ORG and not any(
+            it and (it.is_known_as(ORG) or " " in it.name) for it in [first, *referents]
+        )
+        if is_bare and len(listed) == 1 and not is_dated:
+            raise Dropped("the two names may be those of one firm")
+        return fitting
+
+    def _check_whole(self, head: int, kinds: Kinds) -> None:
+        units, shape = self._units, self._shape
+        following, later = units.symbol(head + 1), units.at(head + 2)
+        own = units[head].referent
+        is_settled = bool(own and own.is_known_as(ORG | PERSON))
+        # "CEO of Retail at Norvane Ltd", "left Norvane at 5pm", "joined Norvane as a customer".
+        is_part = following == "of" and later.symbol == NAME and shape.leading and not is_settled
+        is_firm = later.referent and later.referent.is_known_as(ORG) and not is_settled
+        is_elsewhere = following == "at" and (
+            later.symbol[:1].isdigit() or (is_firm and kinds <= ORG)
+        )
+        is_patron = following == "as" and units.symbol(head + 3) in words("patrons")
+        is_patron &= "party" not in shape.packed.value_kinds
+        if shape.leading or self._match.has_verb:
+            is_partial = not is_whole(units, head)
+        else:  # it may be a subject, with its verb next: "Kelpworks CEO Dana Royle said"
+            is_noun = kinds_of_noun(following) is not None and not following.endswith("s")
+            is_partial = following == "or" or is_noun
+        if is_part or is_elsewhere or is_patron or is_partial:
+            raise Dropped(f"{units[head].text or units[head].word} is only part of what is meant")
+
+
+def _share(named: Unit) -> str | None:
+    aside = named.aside or ()
+    return aside[0].text if len(aside) == 1 and aside[0].symbol == "<percent>" else None

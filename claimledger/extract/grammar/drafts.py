@@ -1,0 +1,201 @@
+"""From a source's bindings to its claims, once the whole source has been read."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from claimledger.errors import InputError
+from claimledger.extract.findings import Binding, Miss, Span
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.times import Timing, timing
+from claimledger.extract.grammar.syntax.units import Dropped, Referent
+from claimledger.model.claims import Draft, is_within
+from claimledger.model.names import is_name, name_key
+from claimledger.model.time import DAY, Time
+from claimledger.model.values import Value, typed_value
+from claimledger.results import Entity, FrozenMap, Modality
+
+_LONGEST_QUOTE = 400
+# A start and an end are one claim only if one quote of this length can show both.
+_LONGEST_JOINT_QUOTE = 800
+_PERIOD_DAYS = {"year": range(357, 372), "quarter": range(84, 99)}
+
+
+@dataclass
+class _Found:
+    binding: Binding
+    value: Value
+    when: Timing
+    span: Span
+    record: int
+
+    @property
+    def slot(self) -> tuple[Referent, str]:
+        return self.binding.subject, self.binding.predicate
+
+
+class Drafter:
+    """`written` is the source's time, if that is a day or finer."""
+
+    def __init__(self, written: Time | None) -> None:
+        self._written = written
+        self._found: list[_Found] = []
+        self._latest: dict[tuple[object, ...], _Found] = {}
+
+    def add(self, binding: Binding, sentence: Sentence, record: int) -> None:
+        """Raises `Dropped` if it can be no claim."""
+        if not is_name(binding.subject.name):
+            raise Dropped("its subject is too long for a name")
+        try:
+            value = typed_value(binding.packed.value_type, binding.value_text)
+        except InputError:
+            raise Dropped(f"its value is no {binding.packed.value_type}") from None
+        when = self._timing(binding)
+        when = when._replace(negated=when.negated or binding.stance.negated)
+        span = (sentence.start, sentence.ends[-1])
+        found = _Found(
+            binding,
+            value,
+            when,
+            binding.span if span[1] - span[0] > _LONGEST_QUOTE else span,
+            record,
+        )
+        key = (*found.slot, value.key, when.negated, record)
+        if key in self._latest and _absorbs(self._latest[key], found):
+            return
+        # A recalled start can only date the claim that it recalls.
+        if not (binding.is_recalled and binding.event == "start"):
+            self._found.append(found)
+            self._latest[key] = found
+
+    def _timing(self, binding: Binding) -> Timing:
+        packed, stance, event = binding.packed, binding.stance, binding.event
+        modality: Modality = "hedged" if stance.hedged else "stated"
+        if packed.period:
+            periods = [when.period for when in binding.dates if when.period]
+            days = [(end.earliest - start.earliest) // DAY for start, end in periods[:1]]
+            if not days or days[0] not in _PERIOD_DAYS[packed.period]:
+                raise Dropped(f"it does not say for which {packed.period}")
+            return Timing(modality, *periods[0])
+        if event == "always" or (packed.timeless and event is None):
+            return Timing(modality)
+        when = timing(event or "state", stance, binding.dates, self._written)
+        # What has once been so stays so, and its dates are only for the reader.
+        return Timing(modality, when.valid_from, when.valid_to) if packed.timeless else when
+
+    def finish(self) -> tuple[list[Draft], list[Miss]]:
+        _settle(self._found)
+        identifiers = _Identifiers(self._found)
+        drafts: dict[str, Draft] = {}
+        misses = []
+        for found in self._found:
+            binding = found.binding
+            rule = f"{binding.predicate}.{binding.rule}"
+            try:
+                subject = Entity(binding.subject.name, identifiers.of(binding.subject, found))
+                value = found.value
+                if isinstance(binding.value, Referent) and value.type == "entity":
+                    value = typed_value("entity", value.text, identifiers.of(binding.value, found))
+            except Dropped as why:
+                misses.append(Miss(rule, binding.span, str(why)))
+                continue
+            draft = Draft(
+                subject=subject,
+                predicate=binding.predicate,
+                value=value,
+                qualifiers=FrozenMap(sorted(binding.qualifiers.items())),
+                confidence=binding.confidence,
+                rule=rule,
+                span=found.span,
+                **found.when._asdict(),
+            )
+            drafts.setdefault(draft.id_in(""), draft)
+        return list(drafts.values()), misses
+
+
+def _absorbs(earlier: _Found, later: _Found) -> bool:
+    """Make one claim of two about the same thing, if the second adds an end or nothing at all."""
+    first, second = earlier.when, later.when
+    if later.span[1] - earlier.span[0] > _LONGEST_JOINT_QUOTE:
+        return False
+    is_same_quote = earlier.span[0] <= later.span[0] < earlier.span[1]
+    qualifiers = earlier.binding.qualifiers, later.binding.qualifiers
+    if all(qualifiers) and qualifiers[0] != qualifiers[1]:
+        return False
+    start, end = first.valid_from, second.valid_to
+    is_open = first.modality == "stated" == second.modality and start and not first.valid_to
+    if is_open and start and end and not second.valid_from and start.earliest < end.latest:
+        seen = first.seen_at if first.seen_at and is_within(first.seen_at, start, end) else None
+        earlier.when = first._replace(valid_to=end, seen_at=seen)
+        earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
+        return True
+    if end and end == first.valid_to and not second.valid_from:
+        return True
+    is_undated = not (first.valid_from or first.valid_to)
+    is_news = is_undated and first.modality == "stated" and earlier.binding.event == "start"
+    if is_news and later.binding.is_recalled and second.valid_from:
+        earlier.when = second  # "has appointed Ana. She starts in May" does not hold yet
+        earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
+        return True
+    is_over = (is_news and not first.negated) or (is_open and second.modality == "past")
+    if is_over and later.binding.event == "end":
+        earlier.when = Timing("past")  # "joined Norvane, and left in 2019" holds no longer
+    if not is_same_quote:
+        return False
+    if second.valid_from or second.valid_to or (qualifiers[1] and not qualifiers[0]):
+        if not is_undated and (start, first.valid_to) != (second.valid_from, end):
+            return False
+        earlier.when, earlier.binding = second, later.binding
+    elif second.modality == "past" and later.binding.event == "end":
+        earlier.when = Timing("past") if not first.valid_to else first
+    elif second.modality != "stated" and is_undated:
+        earlier.when = second  # of two readings of the same words, the more careful
+    return True
+
+
+def _settle(found: list[_Found]) -> None:
+    """A story of several moves is no contradiction. Those it leaves undated are just past."""
+    single = [each for each in found if each.binding.packed.cardinality == "one"]
+    told: dict[tuple[Referent, str], set[object]] = defaultdict(set)
+    for each in single:
+        if each.when.modality == "stated" and not each.when.negated:
+            told[each.slot].add(each.value.key)
+    for each in single:
+        when, binding = each.when, each.binding
+        is_undated = when.modality == "stated" and not (when.valid_from or when.valid_to)
+        if (
+            binding.event == "start"
+            and is_undated
+            and len(told[each.slot]) > 1
+            and not binding.packed.timeless
+        ):
+            each.when = when._replace(modality="past", seen_at=None)
+
+
+class _Identifiers:
+    """An identifier binds its name throughout a source, unless the name has two there."""
+
+    def __init__(self, found: list[_Found]) -> None:
+        self._given: dict[Referent, list[_Found]] = defaultdict(list)
+        self._near: dict[tuple[Referent, object], set[str]] = defaultdict(set)
+        for each in found:
+            is_asserted = each.when.modality == "stated" and not each.when.negated
+            if each.binding.packed.identifies and is_asserted:
+                given = self._given[each.binding.subject]
+                # Of several schemes, the first that the source gives.
+                if not given or given[0].binding.predicate == each.binding.predicate:
+                    given.append(each)
+                    for place in (each.span, each.record or None):
+                        self._near[each.binding.subject, place].add(each.value.text)
+        self._all = {
+            referent: {name_key(each.value.text): each.value.text for each in given}
+            for referent, given in self._given.items()
+        }
+
+    def of(self, referent: Referent, found: _Found) -> str | None:
+        known = self._all.get(referent, {})
+        if len(known) < 2:
+            return next(iter(known.values()), None)
+        for place in (found.span, found.record):
+            if len(near := self._near.get((referent, place), set())) == 1:
+                return next(iter(near))
+        raise Dropped(f"the source has two who are named {referent.name}")

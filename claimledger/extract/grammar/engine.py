@@ -1,0 +1,154 @@
+"""One source, sentence by sentence, from matches to claims."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import tzinfo
+from itertools import chain
+
+from claimledger.extract.findings import Binding, Findings, Miss
+from claimledger.extract.grammar.binding import Context, bind
+from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.drafts import Drafter
+from claimledger.extract.grammar.forms import Form
+from claimledger.extract.grammar.patterns.matcher import Match, matches
+from claimledger.extract.grammar.syntax.brackets import stretches
+from claimledger.extract.grammar.syntax.chunker import Chunker
+from claimledger.extract.grammar.syntax.clauses import Clauses
+from claimledger.extract.grammar.syntax.phrases import fold
+from claimledger.extract.grammar.syntax.referents import Referents, title_name
+from claimledger.extract.grammar.syntax.sentences import TOKENIZING, Sentence, sentences
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
+from claimledger.extract.kinds import PLACE
+from claimledger.extract.rules.book import Rulebook
+from claimledger.model.sources import Source
+from claimledger.model.time import local_date
+
+# How many sentences back an ending can find what it ends.
+_RECALL = 2
+_IN = "located_in"
+
+
+def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> Findings:
+    with TOKENIZING:
+        return _Reader(source, zone, rulebook, explain).read()
+
+
+class _Reader:
+    def __init__(self, source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> None:
+        self._text = source.text or ""
+        self._explain = explain
+        written = source.time if source.time and not source.time.is_window else None
+        today = local_date(written.earliest, zone) if written else None
+        self._rules, self._in = rulebook.compiled, rulebook.predicates[_IN]
+        known = [*rulebook.names, *filter(None, [title_name(source.title)])]
+        self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
+        self._referents = Referents(source, rulebook.listed)
+        self._form = Form(self._rules.labels, self._referents)
+        self._drafter = Drafter(written)
+        self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
+
+    def read(self) -> Findings:
+        misses: list[Miss] = []
+        for sentence in sentences(self._text):
+            units = fold(self._chunker.units(sentence))
+            if not units:
+                continue
+            clauses = Clauses(units)
+            self._referents.resolve(clauses, sentence.layout != "more")
+            bindings: list[Binding] = []
+            self._recent.append(bindings)
+            dropped = []
+            for found in chain(self._form.read(sentence, units), self._matched(sentence, clauses)):
+                if isinstance(found, Miss):
+                    dropped.append(found)
+                elif miss := self._keep(found, sentence):
+                    dropped.append(miss)
+                else:
+                    bindings.append(found)
+            if self._explain:
+                nearly = self._matched(sentence, clauses, is_lax=True)
+                dropped += [each for each in nearly if isinstance(each, Miss)]
+                misses += _mistyped(units) or _worth_telling(dropped, bindings)
+        drafts, unsettled = self._drafter.finish()
+        told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
+        return Findings(drafts, told)
+
+    def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
+        if self._form.is_unproven or sentence.is_reply:
+            binding = replace(binding, stance=binding.stance._replace(hedged=True))
+        try:
+            self._drafter.add(binding, sentence, self._form.record)
+        except Dropped as why:
+            return Miss(f"{binding.predicate}.{binding.rule}", binding.span, str(why))
+        binding.subject.narrow(binding.packed.subject_kinds)
+        if isinstance(binding.value, Referent):
+            binding.value.narrow(binding.packed.value_kinds)
+            self._locate(binding.value, binding, sentence)
+        return None
+
+    def _locate(self, place: Referent, binding: Binding, sentence: Sentence) -> None:
+        """ "Lives in Cork, Ireland" also says where Cork is, which can undo a false conflict."""
+        if place.kinds == PLACE:
+            for wider in (Referent(name, PLACE) for name in binding.within):
+                lies = Binding(_IN, self._in, "listed", "always", place, wider, binding.span)
+                with suppress(Dropped):
+                    self._drafter.add(lies, sentence, self._form.record)
+                place = wider
+
+    def _matched(
+        self, sentence: Sentence, clauses: Clauses, *, is_lax: bool = False
+    ) -> Iterator[Binding | Miss]:
+        for stretch in stretches(clauses):
+            units = stretch.units
+            found = matches(self._rules.sieve, units, is_lax)
+            for ways in sorted(
+                found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
+            ):
+                start, end = units[ways[0].start].start, units[ways[0].start].end
+                if ways[0].shape.rule.fallback and any(
+                    each.words[0] < end and start < each.words[1]
+                    for each in self._recent[-1]
+                    if not each.is_fallback and each.event != "always"
+                ):
+                    continue
+                earlier = list(chain.from_iterable(self._recent))
+                yield from _bound(ways, Context(sentence, stretch, self._referents, earlier))
+
+
+def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
+    """The first way of matching that gives a claim, or else why the longest does not."""
+    reasons = []
+    for match in ways:
+        try:
+            yield from bind(match, context)
+            return
+        except Dropped as why:
+            reasons.append(str(why))
+        except Unlike:
+            return
+    shape, units = ways[0].shape, context.clauses.units
+    span = (units[ways[0].start].start, units[ways[0].end - 1].end)
+    yield Miss(f"{shape.predicate}.{shape.rule_name}", span, reasons[0])
+
+
+def _mistyped(units: Units) -> list[Miss]:
+    flat = [each for unit in units for each in (unit, *(unit.aside or ()))]
+    return [
+        Miss(unit.symbol[5:-1], (unit.start, unit.end), "its check digits are wrong")
+        for unit in flat
+        if unit.symbol in ("<bad_iban>", "<bad_lei>")
+    ]
+
+
+def _worth_telling(misses: list[Miss], bindings: list[Binding]) -> Iterator[Miss]:
+    """Not the other readings of words that gave a claim, nor one reason twice."""
+    told = set()
+    for miss in misses:
+        is_taken = any(
+            each.span[0] <= miss.span[0] and miss.span[1] <= each.span[1] for each in bindings
+        )
+        if not is_taken and (miss.span[0], miss.reason) not in told:
+            told.add((miss.span[0], miss.reason))
+            yield miss

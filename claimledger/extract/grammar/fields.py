@@ -1,0 +1,100 @@
+"""The values in one line of a form, each with its dates and its percentage."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.dates import Role
+from claimledger.extract.grammar.patterns.shapes import Label
+from claimledger.extract.grammar.syntax import spans
+from claimledger.extract.grammar.syntax.phrases import head_of
+from claimledger.extract.grammar.syntax.units import (
+    ADDRESS,
+    DATE,
+    NAME,
+    NOTHING,
+    Dropped,
+    Unit,
+    Units,
+)
+from claimledger.extract.kinds import ANY, PLACE, Kinds
+
+_BOUNDS: dict[str, Role] = dict.fromkeys(["appointed", "elected", "joined", "started"], "from")
+_BOUNDS |= dict.fromkeys(["resigned", "retired", "ceased", "left", "removed"], "until")
+_JOINTS = frozenset([",", "and", ";", "/", "–", ":", "|", "."])
+
+
+class Entry(NamedTuple):
+    """One value in a line, and the dates and percentage that go with it."""
+
+    units: list[Unit]
+    details: list[Unit]
+
+
+def entries_in(given: Units, kinds: Kinds, label: Label) -> list[Entry]:
+    """All of a line has to be values, their details and punctuation, or none of it is taken."""
+    if (
+        kinds == {"address"}
+        and given.symbol(0) != ADDRESS
+        and any(u.word[:1].isdigit() for u in given)
+    ):
+        return [Entry(given[: -1 if given[-1].symbol == "." else None], [])]
+    entries: list[Entry] = []
+    leading: list[Unit] = []
+    index = 0
+    while index < len(given):
+        unit = given[index]
+        end = _value_end(given, index, kinds, label)
+        if end and (not entries or given.symbol(index - 1) in _JOINTS):
+            entries.append(Entry(given[index:end], leading))
+            leading, index = [], end - 1
+        elif unit.symbol in (DATE, "<percent>"):
+            (entries[-1].details if entries else leading).append(unit)
+        elif unit.symbol not in _JOINTS:
+            raise Dropped("the line has more in it than a plain value")
+        aside = given[index].aside or []
+        if any(
+            each.symbol in words("stand_ins", "hedges", "not_yet", "formerly", "negators")
+            or each.symbol == "?"
+            for each in aside
+        ):
+            raise Dropped("the brackets qualify it")
+        if entries:
+            entries[-1].details.extend(
+                _as_bound(each, before.symbol)
+                for before, each in pairwise([NOTHING, *aside])
+                if each.when or each.symbol == "<percent>"
+            )
+        index += 1
+    if not entries:
+        raise Dropped("the line has no value of the right kind")
+    return entries
+
+
+def _as_bound(unit: Unit, before: str) -> Unit:
+    """In "(appointed 1 May 2020)", the date is a start."""
+    if unit.when is None or before not in _BOUNDS:
+        return unit
+    return replace(unit, when=unit.when._replace(role=_BOUNDS[before]))
+
+
+def _value_end(given: Units, index: int, kinds: Kinds, label: Label) -> int | None:
+    unit = given[index]
+    if label.packed.values:
+        ends = spans.one_of(
+            given, index, [w for each in label.packed.values.values() for w in each]
+        )
+    elif unit.symbol != NAME and (unit.symbol[1:-1] in kinds or (unit.referent and kinds >= PLACE)):
+        ends = [index + 1]
+    elif not kinds.isdisjoint(ANY):
+        head = head_of(given, index)
+        ends = [] if head is None else [head + 1]
+    else:
+        ends = [
+            end
+            for kind, find in spans.FINDERS.items()
+            if kind in kinds
+            for end in find(given, index)
+        ]
+    return max(ends, default=None)

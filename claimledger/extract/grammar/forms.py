@@ -1,0 +1,193 @@
+"""What layout says: `Label: value` lines, and lists under a heading."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.findings import Binding, Miss
+from claimledger.extract.grammar.fields import entries_in
+from claimledger.extract.grammar.patterns.shapes import Label
+from claimledger.extract.grammar.syntax.hedges import Stance, is_unproven
+from claimledger.extract.grammar.syntax.name_kinds import PEOPLE
+from claimledger.extract.grammar.syntax.referents import Referents
+from claimledger.extract.grammar.syntax.sentences import HEADING_LENGTH, LABEL, Sentence
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Units
+from claimledger.extract.grammar.values import check_referent, written_value
+from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
+
+_SUBJECTS: dict[str, Kinds] = {
+    **dict.fromkeys(words("party_labels"), ORG | PERSON),
+    **dict.fromkeys(words("person_labels"), PERSON),
+    **dict.fromkeys(words("org_labels"), ORG),
+}
+# "Customer ID" is a detail of the customer, and names no one else.
+_DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
+_FORMER = frozenset(["former", "past", "previous", "prior", "old"])
+_NOISE = _FORMER.union("current present new primary main list of the our notable".split())
+_OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "witness"}
+
+
+class _Heading(NamedTuple):
+    labels: list[Label]
+    is_former: bool
+
+
+class Form:
+    """Remembers whom the lines of a form are about, and which heading they stand under.
+
+    `record` counts the subjects that have been opened, so that two of one name stay apart.
+    """
+
+    def __init__(self, labels: dict[str, list[Label]], referents: Referents) -> None:
+        self._labels, self._referents = labels, referents
+        self._subject: Referent | None = None
+        self._heading: _Heading | None = None
+        self._is_unsure = False
+        self.is_unproven = False
+        self.record = 0
+
+    def read(self, sentence: Sentence, units: Units) -> Iterator[Binding | Miss]:
+        if sentence.layout == "more":
+            return
+        found = LABEL.match(sentence.text)
+        label = " ".join(found[1].lower().split()) if found else ""
+        given = Units(u for u in units if found and u.start >= sentence.start + found.end())
+        if not found and self._is_heading(sentence, units):
+            self._open_heading(sentence, units)
+        elif label.removesuffix(" name") in _SUBJECTS or label in _SUBJECTS:
+            self._open(
+                label if label in _SUBJECTS else label.removesuffix(" name"), given, sentence
+            )
+        elif heading := self._heading_for(label):
+            self._heading = None
+            yield from self._fields(heading, sentence, given)
+            packed = heading.labels[0].packed
+            self._is_unsure |= packed.value_kinds == PERSON == packed.subject_kinds
+        elif self._heading and len(units) < 16 and (not found or units[0].when):
+            listed = list(self._fields(self._heading, sentence, units))
+            yield from listed
+            if sentence.layout != "item" and isinstance(listed[0], Miss):
+                self._heading = None  # this line is more likely the next heading
+        elif found:
+            # After "Guarantor: Tor Aasen", a birthday may be either's.
+            parts = label.rstrip(".").split()
+            is_someone = any(each.referent and each.referent.kinds == PERSON for each in given)
+            is_role = parts[-1] not in _DETAILS and not _OTHERS.isdisjoint(parts)
+            is_clerk = parts[-1] == "by"
+            self._is_unsure |= is_role or (is_someone and not is_clerk and self._is_about_a_person)
+        else:
+            self._subject = self._heading = None  # prose may have changed the subject
+
+    @property
+    def _is_about_a_person(self) -> bool:
+        return self._subject is not None and self._subject.may_be(PERSON)
+
+    def _is_heading(self, sentence: Sentence, units: Units) -> bool:
+        is_lead_in = sentence.text.endswith(":") and len(units) < HEADING_LENGTH
+        if sentence.layout == "heading" or is_lead_in:
+            return True
+        bare = sentence.text.rstrip(".")
+        return (
+            sentence.layout == "line"
+            and len(units) < 7
+            and self._heading_for(bare.lower()) is not None
+        )
+
+    def _open_heading(self, sentence: Sentence, units: Units) -> None:
+        title = sentence.text.rstrip(":. ").lower()
+        self._heading = self._heading_for(title)
+        self.is_unproven = is_unproven(title)
+        named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
+        if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
+            self._subject, self._is_unsure, self.record = named, False, self.record + 1
+        elif not self._heading:
+            opening = title.split()[:3]
+            self._is_unsure |= not _OTHERS.isdisjoint(opening) and opening[0] not in _SUBJECTS
+
+    def _heading_for(self, title: str) -> _Heading | None:
+        parts = re.sub(r"\(s\)|'s\b", "", title).split()
+        is_former = False
+        while (
+            parts
+            and " ".join(parts) not in self._labels
+            and (parts[0] in _NOISE or parts[0] in _SUBJECTS)
+        ):
+            is_former |= parts.pop(0) in _FORMER
+        labels = self._labels.get(" ".join(parts))
+        return _Heading(labels, is_former) if labels else None
+
+    def _open(self, label: str, given: Units, sentence: Sentence) -> None:
+        is_name = given.symbol(0) == NAME and given.symbol(1) in ("", ".")
+        self._subject = given[0].referent if is_name else None
+        self._heading, self._is_unsure, self.record = None, False, self.record + 1
+        if self._subject:
+            self._subject.narrow(_SUBJECTS[label])
+            self._referents.define(label, self._subject)
+
+    def _fields(
+        self, heading: _Heading, sentence: Sentence, given: Units
+    ) -> Iterator[Binding | Miss]:
+        span = (sentence.start, sentence.ends[-1])
+        found: list[Binding | Miss] = []
+        for label in heading.labels:
+            try:
+                found += self._field(label, Stance(former=heading.is_former), sentence, given)
+            except Dropped as why:
+                found.append(Miss(f"{label.predicate}.label", span, str(why)))
+        bindings = [each for each in found if isinstance(each, Binding)]
+        yield from bindings or found[:1] or [Miss("label", span, "its two sides are the same")]
+
+    def _field(
+        self, label: Label, stance: Stance, sentence: Sentence, given: Units
+    ) -> list[Binding]:
+        packed, span = label.packed, (sentence.start, sentence.ends[-1])
+        own, other = packed.subject_kinds, packed.value_kinds
+        if label.is_inverse:
+            own, other = other, own
+        about = self._subject or self._referents.topic
+        # A line about someone else leaves in doubt only what could be said of a person.
+        is_unsure = self._is_unsure and not own.isdisjoint(PERSON)
+        if about is None or is_unsure or not about.may_be(own):
+            raise Dropped("it is not clear whom the line is about")
+        if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
+            raise Dropped("its value is only a placeholder")
+        entries = entries_in(given, other, label)
+        if (
+            len(entries) > 1
+            and packed.cardinality == "one"
+            and not label.is_inverse
+            and not all(e.details for e in entries)
+        ):
+            raise Dropped("it names several, where only one can hold")
+        bindings = []
+        for units, details in entries:
+            is_named = (
+                units[-1].referent
+                and not other.isdisjoint(ANY)
+                and (units[-1].symbol == NAME or other >= PLACE)
+            )
+            value = (
+                check_referent(units[-1], other, False)
+                if is_named
+                else written_value(sentence, units, packed)
+            )
+            subject, value = (value, about) if label.is_inverse else (about, value)
+            dates = [unit.when for unit in details if unit.when]
+            share = next((unit.text for unit in details if unit.symbol == "<percent>"), None)
+            if isinstance(subject, Referent) and subject is not value:
+                bindings.append(
+                    Binding(
+                        label.predicate,
+                        packed,
+                        "label",
+                        None,
+                        subject,
+                        value,
+                        span,
+                        stance,
+                        dates,
+                        {"share": share} if share else {},
+                    )
+                )
+        return bindings

@@ -1,0 +1,159 @@
+"""What is known by its form alone: amounts, ways to reach someone, and checked identifiers."""
+
+import re
+import typing
+from collections.abc import Iterator
+
+from claimledger.extract.grammar.amounts import AmountKind, amounts
+
+Kind = AmountKind | typing.Literal["email", "phone", "url", "iban", "lei", "bad_iban", "bad_lei"]
+
+
+class Literal(typing.NamedTuple):
+    """`text` is the value as a claim will have it, which need not be how the span spells it."""
+
+    start: int
+    end: int
+    kind: Kind
+    text: str
+
+
+_DIGIT = re.compile("[0-9]")
+_SPELT_AMOUNT_HINTS = ("percent", "per cent", "illion", "dollars", "euros")
+_EMAIL = re.compile(
+    r"(?<![\w.%+-])(?<!\w['’])\w[\w.%+'’-]{0,63}+@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}(?![\w@])"
+)
+_URL = re.compile(r"(?<![\w@.])(?:https?://|www\.)[^\s<>\"“”]++", re.IGNORECASE)
+_LEI = re.compile(r"(?<![\w-])[0-9A-Z]{18}[0-9]{2}(?![\w-])")
+_IBAN = re.compile(r"\b[A-Za-z]{2}[0-9]{2}(?=\s?[0-9A-Za-z]{4})")
+_IBAN_COUNTRIES = {
+    15: "NO",
+    16: "BE",
+    18: "DK FI FK FO GL NL SD",
+    19: "MK SI",
+    20: "AT BA EE KZ LT LU MN XK",
+    21: "CH HR LI LV",
+    22: "BG BH CR DE GB GE IE ME RS VA",
+    23: "AE GI IL IQ OM SO TL",
+    24: "AD CZ ES MD PK RO SA SE SK TN VG",
+    25: "LY PT ST",
+    26: "IS TR",
+    27: "BI DJ FR GR IT MC MR SM",
+    28: "AL AZ BY CY DO GT HN HU LB NI PL SV",
+    29: "BR EG PS QA UA",
+    30: "JO KW MU YE",
+    31: "MT SC",
+    32: "LC",
+    33: "RU",
+}
+_IBAN_BODIES = {
+    country: re.compile(rf"(?:\s?[0-9A-Za-z]){{{length - 4}}}(?!\w)")
+    for length, countries in _IBAN_COUNTRIES.items()
+    for country in countries.split()
+}
+_DIGIT_GROUPS = re.compile(
+    r"(?<![\w+/#$£€.-])(?:\+ ?)?(?:\(\+?[0-9]{1,5}\)|[0-9]++)"
+    r"(?:\s?\([0-9]{1,5}\)|[\s.‑–-]?[0-9]++)*+(?P<extension>,? ?(?:x|ext\.?) ?[0-9]{1,5})?"
+)
+_PHONE_SHAPE = re.compile(
+    r"(?:1[ .-]?)?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
+    r"|(?=(?:\D*\d){10,11}$)\(?0[1-9]\d{0,3}\)? \d{3,6}(?: \d{3,4})?"
+)
+_NO_PHONE_SHAPE = re.compile(
+    r"\d{4}([.-])\d\d?\1\d\d?(?: .*)?|\d\d?([.-])\d\d?\2(?:\d\d){1,2}(?: .*)?"
+    r"|(?:1[89]|20)\d\d[ -](?:1[89]|20)\d\d|(?:19|20)\d\d[01]\d[0-3]\d|\+?\d+\.\d+"
+    r"|\d{1,3}(?:\.\d{1,3}){3}|\d{3}-\d\d-\d{4}|\d\d?[.]\d\d-\d\d?[.]\d\d|\+?\d{1,3}(?: 000)+"
+)
+# Of the words before a number, the last of these says what it is.
+_CUE = re.compile(
+    r"""\b(?:(?P<phone>(?:tele|cell)?phone[ds]?|tel|mobile|mob|cell|landline|fax|whatsapp|dial
+        |call(?:ed)?|ring|text|reach(?:ed)?|contact(?:ed)?|switchboard|(?:hot|help|direct\s)line
+        |(?:my|his|her|their|our|your|s)\s(?:new\s|old\s|work\s|home\s)?number)
+    |ref|reference|invoice|order|account|acct|case|ticket|policy|claim|id|serial|tracking|passport
+        |licen[cs]e|registration|isbn|ssn|vat|code|card|part|(?:customer|client|company)\s(?:number|no)
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LABELS = re.compile(r"(?:\W|\b(?:numbers?|no|is|was|now|me|us|him|her|them)\b)*", re.IGNORECASE)
+_LEADS_TO = re.compile(r"(?:.*\b(?:on|at|or)|(?:\snumber)?(?:\shas)?\schanged\sto)\s+", re.DOTALL)
+_GOES_ON = re.compile(r"[\w%]|[/,:-]\w")
+
+
+def literals(text: str) -> list[Literal]:
+    """In order, and none overlaps another."""
+    found: list[Literal] = []
+    if "://" in text or "www." in text:
+        found += _urls(text)
+    if "@" in text:
+        found += (Literal(*each.span(), "email", each[0]) for each in _EMAIL.finditer(text))
+    has_digits = _DIGIT.search(text)
+    if has_digits:
+        found += (*_ibans(text), *_leis(text), *_phones(text))
+    if has_digits or any(hint in text for hint in _SPELT_AMOUNT_HINTS):
+        found += (Literal(*each) for each in amounts(text))
+    kept: list[Literal] = []
+    for each in sorted(found, key=lambda each: each.start):
+        if not kept or kept[-1].end <= each.start:
+            kept.append(each)
+    return kept
+
+
+def _urls(text: str) -> Iterator[Literal]:
+    for found in _URL.finditer(text):
+        url = found[0].rstrip(".,;:!?'’*]" + ("" if "(" in found[0] else ")"))
+        if url.partition("." if url[0] in "wW" else "//")[2]:
+            yield Literal(found.start(), found.start() + len(url), "url", url)
+
+
+def _has_right_check_digits(code: str) -> bool:
+    """ISO 7064, MOD 97-10."""
+    return int("".join(str(int(character, 36)) for character in code)) % 97 == 1
+
+
+def _ibans(text: str) -> Iterator[Literal]:
+    for head in _IBAN.finditer(text):
+        shape = _IBAN_BODIES.get(head[0][:2].upper())
+        if body := shape and shape.match(text, head.end()):
+            written = "".join(text[head.start() : body.end()].split())
+            code = written.upper()
+            if sum(map(str.isdigit, code)) < len(code) / 2:
+                continue
+            if _has_right_check_digits(code[4:] + code[:4]):
+                yield Literal(head.start(), body.end(), "iban", code)
+            elif written == code and not (_LEI.fullmatch(code) and _has_right_check_digits(code)):
+                yield Literal(head.start(), body.end(), "bad_iban", code)
+
+
+def _leis(text: str) -> Iterator[Literal]:
+    for found in _LEI.finditer(text):
+        code = found[0]
+        # One in 97 long account numbers would pass the check.
+        if code.isdigit() and "LEI" not in text[max(0, found.start() - 40) : found.start()]:
+            continue
+        yield Literal(*found.span(), "lei" if _has_right_check_digits(code) else "bad_lei", code)
+
+
+def _phones(text: str) -> Iterator[Literal]:
+    for found in _DIGIT_GROUPS.finditer(text):
+        if 7 <= len(found[0]) <= 40 and _is_phone(found):
+            yield Literal(*found.span(), "phone", " ".join(found[0].split()))
+
+
+def _is_phone(found: re.Match[str]) -> bool:
+    text, start = found.string, found.start()
+    number = re.sub("[‑–]", "-", " ".join(found[0].removesuffix(found["extension"] or "").split()))
+    digits = sum(map(str.isdigit, number))
+    if (
+        not 7 <= digits <= 15
+        or _NO_PHONE_SHAPE.fullmatch(number)
+        or _GOES_ON.match(text, found.end())
+    ):
+        return False
+    if "+" in number and digits >= 9:
+        return True
+    cues = list(_CUE.finditer(text, max(0, start - 48), start))
+    if cues and _LABELS.fullmatch(text, cues[-1].end(), start):
+        return bool(cues[-1]["phone"])
+    if cues and cues[-1]["phone"] and _LEADS_TO.fullmatch(text, cues[-1].end(), start):
+        return digits >= 10 or "-" in number or number[0] in "0("
+    return bool(_PHONE_SHAPE.fullmatch(number))

@@ -1,0 +1,1 @@
+"""The patterns of rule packs: reading them, and matching them against a sentence."""

@@ -1,0 +1,158 @@
+"""Matching a pattern against the units of a sentence."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.patterns.parser import (
+    BE,
+    BE_FORMS,
+    ROLES,
+    Choice,
+    Node,
+    Sequence,
+    Slot,
+    Word,
+)
+from claimledger.extract.grammar.patterns.shapes import Shape
+from claimledger.extract.grammar.patterns.sieve import Sieve
+from claimledger.extract.grammar.syntax import spans
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, head_of, is_open
+from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Units
+from claimledger.extract.kinds import NAMES, PLACE, Kinds
+
+_BEFORE_BE = ADVERBS | words("modals", "negators") | {"has", "have", "had", "to", "used", DATE}
+_AFTER_BE = ADVERBS | words("negators") | {"been"}
+# A pattern full of choices and gaps could otherwise be tried for ever.
+_MOST_STEPS = 2000
+
+
+class Filled(NamedTuple):
+    """A slot, or `be`, and the units that it took. A name's own unit is the last of them."""
+
+    slot: Slot | None
+    start: int
+    end: int
+
+
+class Match(NamedTuple):
+    shape: Shape
+    start: int
+    end: int
+    filled: tuple[Filled, ...]
+
+    @property
+    def has_verb(self) -> bool:
+        return any(each.slot is None for each in self.filled)
+
+
+_Partial = tuple[int, tuple[Filled, ...]]
+
+
+def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
+    """For each pattern and each place where it starts, the ways in which it fits, longest first."""
+    for shape, starts in sieve.candidates(units, is_lax):
+        matcher = _Matcher(shape, units)
+        for start in starts:
+            found = matcher.at(start)
+            if found:
+                yield [Match(shape, start, *each) for each in sorted(found, key=lambda it: -it[0])]
+
+
+class _Matcher:
+    def __init__(self, shape: Shape, units: Units) -> None:
+        self._shape, self._units = shape, units
+        self._start = self._steps = 0
+
+    def at(self, start: int) -> list[_Partial]:
+        self._start, self._steps = start, 0
+        return self._match(self._shape.body, start, ())
+
+    def _match(self, node: Node, index: int, filled: tuple[Filled, ...]) -> list[_Partial]:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            return []
+        if isinstance(node, Sequence):
+            found = [(index, filled)]
+            for part in node.parts:
+                found = [each for at, so_far in found for each in self._match(part, at, so_far)]
+                if not found:
+                    break
+            return found
+        if isinstance(node, Choice):
+            return [each for option in node.options for each in self._match(option, index, filled)]
+        units, found = self._units, []
+        for at in self._onwards(index):
+            if isinstance(node, Word):
+                if units[at].word in node.spellings:
+                    found.append((at + 1, filled))
+            elif isinstance(node, Slot):
+                found += [(end, (*filled, Filled(node, at, end))) for end in self._fill(node, at)]
+            elif node == BE:
+                found += [(end, (*filled, Filled(None, at, end))) for end in self._be(at)]
+            else:
+                return [(end, filled) for end in spans.side_phrases(units, index)]
+        return found if isinstance(node, Word | Slot) or node == BE else found or [(index, filled)]
+
+    def _onwards(self, index: int) -> Iterator[int]:
+        """Where the next piece may be. Within a clause, dates and adverbs can stand anywhere."""
+        units = self._units
+        while index < len(units):
+            yield index
+            symbol = units[index].symbol
+            is_set_off = symbol == "," and DATE in (
+                units.symbol(index - 1),
+                units.symbol(index + 1),
+            )
+            if index == self._start or not (
+                symbol == DATE or (self._shape.leading and (symbol in ADVERBS or is_set_off))
+            ):
+                return
+            index += 1
+
+    def _be(self, index: int) -> list[int]:
+        units = self._units
+        while units.symbol(index) in _BEFORE_BE:
+            index += 1
+        if units.symbol(index) not in BE_FORMS:
+            return []
+        index += 1
+        while units.symbol(index) in _AFTER_BE:
+            index += 1
+        return [index]
+
+    def _fill(self, slot: Slot, index: int) -> list[int]:
+        """Where the slot can end, if it starts at `index`."""
+        units, unit = self._units, self._units[index]
+        values = self._shape.packed.values
+        if slot.name == "value" and values:
+            return spans.one_of(units, index, [word for each in values.values() for word in each])
+        kinds = self._shape.kinds_for(slot)
+        ends = []
+        is_town = unit.symbol == ADDRESS and kinds >= PLACE and unit.referent
+        if is_town or (unit.symbol[1:-1] in kinds and unit.symbol != NAME):
+            ends.append(index + 1)
+        if not kinds.isdisjoint(NAMES):
+            ends += self._names(slot, index, kinds)
+        if "range" in kinds and unit.when and unit.when.role == "range":
+            ends.append(index + 1)
+        if "word" in kinds and (is_open(unit) or unit.symbol == NATIONALITY):
+            ends.append(index + 1)
+        for kind, find in spans.FINDERS.items():
+            ends += find(units, index) if kind in kinds else ()
+        return ends
+
+    def _names(self, slot: Slot, index: int, kinds: Kinds) -> list[int]:
+        """The name at `index`, and the one that a description there leads to."""
+        units = self._units
+        is_leading = index == self._start and self._shape.leading is None
+        described = None if is_leading else head_of(units, index)
+        heads = [described] if described is not None and described != index else []
+        heads += [index] if units[index].symbol == NAME else []
+        if slot.kind == "country":
+            heads = [head for head in heads if units[head].word in words("countries")]
+        if slot.name in ROLES or slot.kind == "other":
+            return [head + 1 for head in heads]
+        # A name that only takes up room has to be what the pattern says.
+        referents = [(head, units[head].referent) for head in heads]
+        return [head + 1 for head, it in referents if it and it.is_known_as(kinds)]

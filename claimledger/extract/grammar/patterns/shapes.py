@@ -1,0 +1,218 @@
+"""From what a pack says of a predicate to every pattern that finds it."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib import resources
+
+import msgspec
+
+from claimledger.english.lexicon import words
+from claimledger.errors import InputError
+from claimledger.extract.grammar.patterns import parser
+from claimledger.extract.grammar.patterns.parser import (
+    BE,
+    EMPTY,
+    GAP,
+    Choice,
+    Names,
+    Node,
+    Sequence,
+    Slot,
+    Word,
+)
+from claimledger.extract.grammar.syntax.chains import Voice
+from claimledger.extract.grammar.syntax.spans import OFFICES
+from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
+from claimledger.extract.grammar.syntax.verbs import all_forms, is_participle, participle
+from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
+from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """One pattern. A clause's `leading` slot is found by grammar, and `body` by matching."""
+
+    predicate: str
+    packed: PackedPredicate
+    rule_name: str
+    rule: Rule
+    body: Node
+    leading: Slot | None = None
+    voice: Voice | None = None
+    # Whether a slot that the pattern lacks may be the organisation under discussion.
+    is_about_topic: bool = False
+    is_noun: bool = False
+
+    def kinds_for(self, slot: Slot) -> Kinds:
+        if slot.kind:
+            return NAMED.get(slot.kind) or (ANY if slot.kind == "other" else frozenset([slot.kind]))
+        return self.packed.subject_kinds if slot.name == "subject" else self.packed.value_kinds
+
+    @cached_property
+    def needs(self) -> list[frozenset[str]]:
+        """A sentence with nothing from one of these sets cannot match."""
+        return parser.needs(self.body, self._signs_in)
+
+    @cached_property
+    def first(self) -> frozenset[str] | None:
+        """The words, or sorts of unit, with which a match can start. None if any can."""
+        return parser.openings(self.body, self._signs_opening)
+
+    def _signs_in(self, slot: Slot) -> frozenset[str]:
+        if slot.name == "value" and self.packed.values:
+            return frozenset(
+                each.split()[0] for spelt in self.packed.values.values() for each in spelt
+            )
+        kinds = self.kinds_for(slot)
+        if kinds == {"office"}:
+            return OFFICES | {"executive", "general", "member"}
+        if not kinds <= UNITS | NAMES | {"range"}:
+            return frozenset()
+        signs = {f"<{kind}>" for kind in kinds & UNITS}
+        if kinds & NAMES:
+            signs.add(known_as(kinds) if slot.kind and kinds != ANY else NAME)
+            signs |= {ADDRESS} if kinds >= PLACE else set()
+        return frozenset(signs | ({DATE} if "range" in kinds else set()))
+
+    def _signs_opening(self, slot: Slot) -> frozenset[str]:
+        kinds = self.kinds_for(slot)
+        if kinds == {"office"}:
+            return self._signs_in(slot) | words("office_modifiers")
+        return self._signs_in(slot)
+
+
+def known_as(kinds: Kinds) -> str:
+    """The sign of a name that is known to be one of these."""
+    return f"<name {' '.join(sorted(kinds))}>"
+
+
+class Label(msgspec.Struct, frozen=True):
+    """The name of a predicate in a form. If `is_inverse`, what follows it is the subject."""
+
+    predicate: str
+    packed: PackedPredicate
+    is_inverse: bool
+
+
+@cache
+def _constructions() -> tuple[dict[str, str], dict[str, dict[str, Rule]]]:
+    text = (resources.files("claimledger.extract.rules") / "constructions.toml").read_text("utf-8")
+    tables = tomllib.loads(text)
+    return tables.pop("macros"), msgspec.convert(tables, dict[str, dict[str, Rule]])
+
+
+def nouns_of(pack: Pack, name: str, field: str, names: Names) -> frozenset[str]:
+    """The phrases under one field of a predicate, singular and plural."""
+    found: list[str] = []
+    for pattern in getattr(pack.predicates[name], field):
+        with pack.at("predicates", name, field, pattern):
+            found += parser.spell_out(parser.parse(pattern, names))
+    plurals = [
+        noun[:-1] + "ies" if noun.endswith(("ry", "ny", "ty")) else noun + "s" for noun in found
+    ]
+    return frozenset(filter(None, found + plurals)) - {"s"}
+
+
+def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> Iterator[Shape]:
+    """`packed` is the predicate's definition, which may be in an earlier pack than these rules."""
+    for rule_name, rule in pack.predicates[name].rules.items():
+        blank = Shape(name, packed, rule_name, rule, EMPTY)
+        for field in ("clauses", "phrases"):
+            for pattern in getattr(rule, field):
+                with pack.at("predicates", name, "rules", rule_name, field, pattern):
+                    yield from _read(blank, parser.parse(pattern, names), field == "clauses")
+    for field, holder, owner in (
+        ("nouns", "value", "subject"),
+        ("inverse_nouns", "subject", "value"),
+    ):
+        if nouns := nouns_of(pack, name, field, names):
+            yield from _constructed(name, packed, nouns, holder, owner, names)
+
+
+def _constructed(
+    name: str, packed: PackedPredicate, nouns: frozenset[str], holder: str, owner: str, names: Names
+) -> Iterator[Shape]:
+    kinds = {"subject": packed.subject_kinds, "value": packed.value_kinds}
+    is_named = not kinds[holder].isdisjoint(ANY)
+    is_office = kinds[holder] >= PERSON and kinds[owner] <= ORG
+    wanted = {
+        "any": True,
+        "named": is_named,
+        "written": not is_named,
+        "office": is_office,
+        "implied": is_office and holder == "value" and not packed.timeless,
+        "recalled": is_office and not packed.timeless,
+    }
+    is_located = kinds[holder] <= PLACE | {"address"}
+    macros, groups = _constructions()
+    own: dict[str, str | Node] = {
+        "noun": parser.phrases(nouns),
+        "holder": Slot(holder, ""),
+        "owner": Slot(owner, ""),
+        "at": "[located|situated|based] [in|at]" if is_located else EMPTY,
+    }
+    known: Names = {**names, **macros, **own}
+    for group in (group for group in groups if wanted[group]):
+        for rule_name, rule in groups[group].items():
+            label = rule_name if holder == "value" else f"{rule_name}_inverse"
+            blank = Shape(
+                name, packed, label, rule, EMPTY, is_about_topic=group == "implied", is_noun=True
+            )
+            for pattern in (*rule.clauses, *rule.phrases):
+                node = parser.parse(pattern, known)
+                yield from _read(blank, node, pattern in rule.clauses, passive=False)
+
+
+def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) -> Iterator[Shape]:
+    needs = replace(blank, body=node).needs
+    if all(any(sign.startswith("<name") for sign in signs) for signs in needs):
+        raise InputError("the pattern has no word that a match must have; add one")
+    if not is_clause:
+        yield replace(blank, body=node)
+        return
+    parts = node.parts if isinstance(node, Sequence) else (node,)
+    leading, rest = parts[0], list(parts[1:])
+    if not isinstance(leading, Slot) or not rest or rest == [BE]:
+        raise InputError("a clause is a slot and then a verb, as in `{subject} work at {value}`")
+    if rest[0] == BE:
+        body = parser.sequence(rest[1:])
+        is_passive = not blank.is_noun and all(map(_is_predicative, _first_words(body) or [""]))
+        is_passive |= all(map(is_participle, _first_words(body) or [""]))
+        yield replace(blank, body=body, leading=leading, voice="passive" if is_passive else "role")
+        return
+    body = parser.sequence([_inflected(rest[0], all_forms), *rest[1:]])
+    yield replace(blank, body=body, leading=leading, voice="active")
+    is_transitive = len(rest) > 1 and isinstance(rest[1], Slot) and rest[1].name in parser.ROLES
+    if passive and is_transitive and isinstance(rest[1], Slot):
+        verb = _inflected(rest[0], lambda verbs: frozenset(map(participle, verbs)))
+        agent: Node = Sequence((GAP, Word(frozenset(["by"])), leading))
+        if leading.name not in parser.ROLES:
+            agent = EMPTY if len(rest) == 2 else Choice((agent, EMPTY))
+        tail: list[Node] = [agent, *rest[2:]] if agent is not EMPTY else []
+        yield replace(blank, body=parser.sequence([verb, *tail]), leading=rest[1], voice="passive")
+
+
+def _is_predicative(word: str) -> bool:
+    return is_participle(word) or word in words("prepositions") or word.endswith("ing")
+
+
+def _first_words(node: Node) -> list[str]:
+    """Empty unless every way through the pattern begins with a word."""
+    if isinstance(node, Word):
+        return list(node.spellings)
+    found = [_first_words(each) for each in parser.children(node)]
+    if isinstance(node, Sequence):
+        return found[0] if found else []
+    return [word for each in found for word in each] if all(found) else []
+
+
+def _inflected(node: Node, inflect: Callable[[frozenset[str]], frozenset[str]]) -> Node:
+    if isinstance(node, Word):
+        return Word(inflect(node.spellings))
+    if isinstance(node, Choice):
+        return Choice(tuple(_inflected(option, inflect) for option in node.options))
+    if isinstance(node, Sequence) and node.parts:
+        return Sequence((_inflected(node.parts[0], inflect), *node.parts[1:]))
+    raise InputError("a verb has to follow the first slot; write its plain form, or `be`")

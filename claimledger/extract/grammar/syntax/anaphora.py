@@ -1,0 +1,141 @@
+"""What a pronoun, or "the company", points back to. With two candidates, it is neither."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.syntax.clauses import Clauses
+from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.syntax.phrases import CLOSED
+from claimledger.extract.grammar.syntax.register import sexes_fit
+from claimledger.extract.grammar.syntax.units import Referent, Unit, Units
+from claimledger.extract.grammar.syntax.verbs import is_participle
+from claimledger.extract.kinds import ORG, PERSON, THING
+
+_ANY_ORGANISATION = frozenset(
+    "company firm business corporation organisation organization group entity institution".split()
+)
+_KIN = {"m": words("male_kin", "kin"), "f": words("female_kin", "kin")}
+_NOT_BEFORE_A_PERSON = frozenset("in at to from of for near joined into".split())
+_DEPENDANTS = ("leader", "founder", "subsidiary", "subsidiaries")
+_SEXES = {"his": "m", "her": "f"}
+
+
+class Said(NamedTuple):
+    """A sentence, or the part of one that precedes a pronoun."""
+
+    units: Sequence[Unit]
+    subject: Unit | None
+
+
+def partner(units: Units, index: int) -> Referent | None:
+    """In "the son of Lev Marsh and his wife", Lev."""
+    word = units[index].word
+    named = units.at(index - 2).referent if units.symbol(index - 1) == "and" else None
+    if named is None or word not in ("his", "her", "its"):
+        return None
+    ahead = [unit.symbol for unit in units[index + 2 : index + 4]]
+    is_kin = any(sex_of_noun(noun) or noun in _DEPENDANTS for noun in ahead)
+    fits = named.may_be(THING if word == "its" else PERSON)
+    return named if is_kin and fits and sexes_fit(named.sex, _SEXES.get(word, "")) else None
+
+
+def owner(clauses: Clauses, index: int) -> Referent | None:
+    """In "Ana stayed, and Ida sold her shares", Ida: the subject of the possessive's own clause."""
+    units, sex = clauses.units, _SEXES.get(clauses.units[index].word)
+    clause = clauses.before(index) if sex and units.symbol(index + 1) == "'s" else None
+    if sex is None or clause is None or clause is clauses.main or len(clause.names) != 1:
+        return None
+    named = units[clause.names[0]].referent
+    return named if named and named.kinds == PERSON and sexes_fit(named.sex, sex) else None
+
+
+def object_of(said: Said, history: list[Said], topic: Referent | None) -> Referent | None:
+    """In "Norvane bought Kelpworks and sold it", not Norvane, which would be "itself"."""
+    own = said.subject.referent if said.subject else None
+    named = [unit.referent for unit in said.units if unit.text and unit.referent is not own]
+    if things := {each for each in named if each and each.may_be(ORG)}:
+        return things.pop() if len(things) == 1 else None
+    return thing("it", [*history, Said((), None)], topic, [own] if own else [])
+
+
+def person(
+    sex: str, history: list[Said], topic: Referent | None, speaker: Referent | None
+) -> Referent | None:
+    def fits(referent: Referent | None) -> bool:
+        if referent is None or referent is speaker:
+            return False
+        return referent.may_be(PERSON) and sexes_fit(referent.sex, sex)
+
+    for units, subject in reversed(history):
+        lead = subject.referent if subject and fits(subject.referent) else None
+        if lead and lead.kinds != PERSON and lead is not topic and fits(topic):
+            lead = None  # a name that could be anything does not outweigh the title's subject
+        if subject and lead and (lead is topic or subject.anaphor):
+            return lead
+        if subject and subject.anaphor in ("he", "she") and subject.referent is None:
+            return None
+        people = {
+            unit.referent
+            for index, unit in enumerate(units)
+            if unit.referent and fits(unit.referent) and _may_be_someone(units, index)
+        }
+        # "Her sister", with no name, is one more whom the pronoun may mean.
+        has_kin = any(
+            unit.symbol in _KIN[sex] and not any(each.text for each in units[index + 1 : index + 3])
+            for index, unit in enumerate(units)
+        )
+        others = people - {lead}
+        if lead and units is history[-1].units and not has_kin:
+            return lead  # within a sentence, its subject
+        if not lead and fits(topic) and not has_kin:
+            return topic
+        if has_kin or len(others) > (0 if lead else 1):
+            return None
+        if lead or others:
+            return lead or others.pop()
+    return topic if fits(topic) else None
+
+
+def thing(
+    noun: str, history: list[Said], topic: Referent | None, other_than: Sequence[Referent] = ()
+) -> Referent | None:
+    """`noun` is "it", or that of a phrase like "the club"."""
+    kinds = ORG if noun in _ANY_ORGANISATION else kinds_of_noun(noun) or THING
+
+    def fits(referent: Referent | None) -> bool:
+        if referent is None or referent.kinds == PERSON or referent in other_than:
+            return False
+        if noun == "it" or noun in referent.nouns or noun in referent.name.lower().split():
+            return True
+        is_open = noun in _ANY_ORGANISATION or (referent is topic and kinds <= ORG)
+        return is_open and referent.may_be(kinds)
+
+    for units, subject in reversed(history):
+        if subject and fits(subject.referent):
+            return subject.referent
+        if noun == "it":
+            # It reaches back only to the last subject, and one that is not a name ends that.
+            is_own = units is history[-1].units
+            if not is_own and any(unit.referent is topic for unit in units[:3]):
+                break
+            if subject or not is_own:
+                return None
+            continue
+        referents = (unit.referent for unit in units)
+        named = {each for each in referents if each and each.kinds <= THING and fits(each)}
+        if named and not fits(topic):
+            return named.pop() if len(named) == 1 else None
+    return topic if fits(topic) else None
+
+
+def _may_be_someone(units: Sequence[Unit], index: int) -> bool:
+    referent = units[index].referent
+    if referent and referent.kinds == PERSON:
+        return True
+    before = units[index - 1].symbol if index else ""
+    following = units[index + 1].symbol if index + 1 < len(units) else ""
+    is_qualifier = (
+        following[:1].isalpha() and following not in CLOSED and not is_participle(following)
+    )
+    return before not in _NOT_BEFORE_A_PERSON and (index == 0 or not is_qualifier)

@@ -1,0 +1,68 @@
+"""What stands in brackets is set aside from its sentence, and read apart with its name."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import dropwhile, groupby
+
+from claimledger.extract.grammar.syntax.clauses import Clauses
+from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold
+from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
+
+
+def set_aside(flat: list[Unit]) -> Units:
+    """Brackets hang from the unit before them. Those that open a sentence, or never close, stay."""
+    kept = Units()
+    opened: list[int] = []
+    for unit in flat:
+        if unit.symbol == "]" and not (opened and kept[opened[-1]].symbol == "["):
+            continue
+        if unit.symbol in ("(", "["):
+            opened.append(len(kept))
+        elif unit.symbol in (")", "]") and opened and (start := opened.pop()):
+            aside = kept[start + 1 :]
+            del kept[start:]
+            # A comma or quotation mark may stand between a name and its brackets.
+            host = kept[-2] if kept[-1].symbol in ',"' and len(kept) > 1 else kept[-1]
+            joint = [Unit(";", ";", unit.start, unit.start)]
+            host.aside = host.aside + joint + aside if host.aside else aside
+            continue
+        kept.append(unit)
+    return kept
+
+
+def stretches(clauses: Clauses) -> Iterator[Clauses]:
+    """What is in brackets after a name, with that name, and the sentence itself."""
+    for index, unit in enumerate(clauses.units):
+        if unit.aside and unit.symbol == NAME:
+            index = _host(clauses, index)
+            host = replace(clauses.units[index], aside=None, lead=0)
+            # With its verb, the rules can tell a life from a term of office.
+            verb = (
+                [clauses.units[clauses.main.verb]]
+                if clauses.main and index == clauses.subject
+                else []
+            )
+            for is_joint, part in groupby(unit.aside, lambda each: each.symbol == ";"):
+                if not is_joint:
+                    inside = list(dropwhile(lambda each: each.symbol == ",", part))
+                    if not inside:
+                        continue
+                    opening = Unit("(", "(", inside[0].start, inside[0].start)
+                    closing = Unit(")", ")", inside[-1].end, inside[-1].end)
+                    yield Clauses(fold(Units([host, opening, *inside, closing, *verb])))
+    yield clauses
+
+
+def _host(clauses: Clauses, index: int) -> int:
+    """In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's."""
+    units, main, subject = clauses.units, clauses.main, clauses.subject
+    if not any(each.when for each in units[index].aside or ()):
+        return index
+    maiden = index - 2 - (units.symbol(index - 2) == ",")
+    if units.symbol(index - 1) == "née" and units.symbol(maiden) == NAME:
+        return maiden
+    if main is None or subject is None or subject >= index:
+        return index
+    is_last = index == main.verb - 1 - (units.symbol(main.verb - 1) == ",")
+    is_another = any(each.symbol in PREPOSITIONS - {"as"} for each in units[subject:index])
+    return subject if is_last and not is_another else index

@@ -1,0 +1,259 @@
+"""From a sentence's tokens to its units. "The" is noted on the next unit; brackets go aside."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.literals import literals
+from claimledger.extract.grammar.syntax.addresses import addresses
+from claimledger.extract.grammar.syntax.brackets import set_aside
+from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.syntax.proper_names import (
+    demonym_length,
+    may_start_name,
+    name_length,
+    opens_with_ordinal,
+)
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
+from claimledger.extract.grammar.syntax.verbs import is_finite
+from claimledger.model.names import LEGAL_FORMS
+
+_PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
+_PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}
+_POSSESSIVES = {"my": "i", "his": "he", "her": "she", "its": "it"}
+_POSSESSIVES |= {"our": "we", "your": "you", "their": "they"}
+_RESPELT = {"n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
+_RESPELT |= {"'d": "would", "wo": "will", "ca": "can", "'": "'s", "“": '"', "”": '"'}
+_RESPELT |= {"(:": "(", "(;": "(", "):": ")", "&": "and"}
+_RESPELT |= {"—": "–", "--": "–", "-": "–"}
+_AFTER_I = {"m": "am", "ve": "have"}
+_PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
+_SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s", "account"])
+_CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
+_ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
+_PLACES = words("countries", "cities") - words("common_words")
+_HONOURS = words("honours")
+_UNUSUAL = _SPECIAL | _PLACES
+_NO_NAMES = _SPECIAL - {"account"}
+_STOPS = frozenset(",.;:()")
+_DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
+_OPENING = ("", '"', "(", "[", ":", ";")
+
+
+class Chunker:
+    """For one source. `known` has names to take whole, and `plain` has phrases that are no name."""
+
+    def __init__(
+        self, text: str, calendar: Calendar, known: Iterable[str], plain: frozenset[str]
+    ) -> None:
+        self._calendar, self._undated = calendar, calendar.undated()
+        self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
+        self._plain = plain
+        self._known: dict[str, list[str]] = {}
+        for name in sorted(known, key=len, reverse=True):
+            self._known.setdefault(name.split()[0], []).append(name)
+
+    def units(self, sentence: Sentence) -> Units:
+        return set_aside(self.flat_units(sentence))
+
+    def flat_units(self, sentence: Sentence) -> list[Unit]:
+        """With brackets left in their place."""
+        flat: list[Unit] = []
+        fixed = self._fixed(sentence)
+        texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
+        index, has_article = 0, False
+        while index < len(texts):
+            text = texts[index]
+            word, count = text.lower(), len(flat)
+            if fixed and ends[index] > fixed[-1].start:
+                flat.append(fixed.pop())
+                while index < len(texts) and starts[index] < flat[-1].end:
+                    index += 1
+            elif text == "the" and not _may_be_anaphor(texts, index):
+                index += 1
+            elif text in _STOPS or (text == word and word.isalpha() and word not in _UNUSUAL):
+                word = _RESPELT.get(word, word)
+                flat.append(Unit(word, word, starts[index], ends[index]))
+                index += 1
+            else:
+                stop = len(texts)
+                if fixed:
+                    stop = next(
+                        i for i in range(index, stop + 1) if i == stop or ends[i] > fixed[-1].start
+                    )
+                index += self._add(flat, sentence, index, stop)
+            if has_article and len(flat) > count:
+                flat[count].has_article = True
+            is_quoted = has_article and len(flat) > count and flat[-1].symbol == '"'
+            has_article = is_quoted or (word == "the" and len(flat) == count)
+        return flat
+
+    def _fixed(self, sentence: Sentence) -> list[Unit]:
+        """What is found by its form in the text, last first. The earlier finder wins a tie."""
+        text, offset = sentence.text, sentence.start
+        found = [
+            Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
+            for start, end, town in addresses(text)
+        ]
+        found += [
+            Unit(f"<{each.kind}>", "", offset + each.start, offset + each.end, each.text)
+            for each in literals(text)
+        ]
+        # The "yesterday" of a quoted reply is not that of the source.
+        calendar = self._undated if sentence.is_reply else self._calendar
+        found += [
+            Unit(DATE, "", offset + when.start, offset + when.end, when=when)
+            for when in calendar.dates(text)
+        ]
+        kept: list[Unit] = []
+        for unit in found:
+            if all(unit.end <= other.start or other.end <= unit.start for other in kept):
+                kept.append(unit)
+        return sorted(kept, key=lambda unit: -unit.start)
+
+    def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
+        """Append what starts at token `index`, and say how many tokens it took."""
+        start, end = sentence.starts[index], sentence.ends[index]
+        word = sentence.texts[index].lower()
+        before = flat[-1].symbol if flat else ""
+        if word in _HONOURS and sentence.texts[index].isupper() and _drops_comma(flat):
+            return 1
+        symbol, length = NAME, 0
+        if sentence.texts[index] not in _NO_NAMES:
+            symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
+        if length:
+            end = sentence.ends[index + length - 1]
+            name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
+            flat.append(Unit(symbol, name.lower(), start, end, name))
+            return length
+        following = [text.lower() for text in sentence.texts[index + 1 : index + 3]]
+        # In "the customer, Ana Roe, rang", the noun only introduces the name.
+        ahead = sentence.texts[index + 2 : index + 4]
+        is_named = len(ahead) == 2 and ahead[0] == "," and may_start_name(ahead[1])
+        is_named &= before in _OPENING
+        if word in ("the", "this") and index + 1 < stop and _is_anaphor(following) and not is_named:
+            flat.append(
+                Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
+            )
+            return 2
+        if word in words("parties") and before in _OPENING and _is_anaphor([word, *following]):
+            flat.append(Unit(NAME, word, start, end, None, word))
+        elif word in _POSSESSIVES and not (word == "her" and _is_object(following)):
+            flat += [_pronoun(sentence, index, _POSSESSIVES), Unit("'s", "'s", end, end)]
+        elif word in _PRONOUNS:
+            flat.append(_pronoun(sentence, index, _PRONOUNS))
+        elif word != "the":
+            word = _respelt(word, flat[-1].anaphor if flat else None, following)
+            flat.append(Unit(word, word, start, end))
+        return 1
+
+    def _name_at(
+        self, sentence: Sentence, texts: list[str], index: int, before: str
+    ) -> tuple[str, int]:
+        text, start = texts[index], sentence.starts[index]
+        for name in self._known.get(text, ()):
+            if sentence.text.startswith(name, start - sentence.start):
+                last = start + len(name)
+                if last in sentence.ends[index : len(texts)]:
+                    length = sentence.ends.index(last) + 1 - index
+                    if name_length(texts, index, False, self._lowered) <= length:
+                        return NAME, length
+        if text.lower() == "account" and (
+            code := _ACCOUNT.match(sentence.text, start - sentence.start)
+        ):
+            return NAME, sum(
+                start < end <= sentence.start + code.end() for end in sentence.ends[: len(texts)]
+            )
+        if text[0].isdigit() and index + 1 < len(texts) and opens_with_ordinal(texts, index):
+            return NAME, (
+                length := name_length(texts, index + 1, False, self._lowered)
+            ) and length + 1
+        if not may_start_name(text):
+            # Someone who uses no capitals at all still means the town.
+            is_town = text in _PLACES and before in ("in", "to", "from") and sentence.text.islower()
+            return NAME, int(is_town)
+        length = name_length(texts, index, before in _OPENING, self._lowered)
+        if nationality := demonym_length(texts, index, length):
+            # A French teacher need not be French.
+            following = " ".join(texts[index + nationality : index + nationality + 1])
+            is_language = following in words("language_roles") or (text, following) == (
+                "American",
+                "football",
+            )
+            return NATIONALITY, 0 if is_language else nationality
+        is_plain = " ".join(texts[index : index + length]).lower() in self._plain
+        return NAME, 0 if is_plain else length
+
+
+def _drops_comma(flat: list[Unit]) -> bool:
+    """Whether what comes next follows a name, as in "Ana Roe, OBE". If so, its comma is dropped."""
+    has_comma = len(flat) > 1 and flat[-1].symbol == ","
+    follows_name = bool(flat) and flat[-1 - has_comma].symbol == NAME
+    if follows_name and has_comma:
+        flat.pop()
+    return follows_name
+
+
+def _respelt(word: str, pronoun: str | None, following: list[str]) -> str:
+    if word == "'s" and pronoun in ("he", "she", "it"):
+        return "has" if following and following[0] in _PERFECTS else "is"
+    if word in _AFTER_I and pronoun == "i":
+        return _AFTER_I[word]
+    if unicodedata.category(word[0]) == "So":  # an emoji parts clauses as punctuation does
+        return ";"
+    return _RESPELT.get(word, word)
+
+
+def _pronoun(sentence: Sentence, index: int, table: Mapping[str, str]) -> Unit:
+    word, start = sentence.texts[index].lower(), sentence.starts[index]
+    is_someone_else = table[word] in ("i", "we") and sentence.is_quoted(start)
+    anaphor = "you" if is_someone_else else table[word]
+    return Unit(NAME, word, start, sentence.ends[index], None, anaphor)
+
+
+def _may_be_anaphor(texts: list[str], article: int) -> bool:
+    return article + 1 < len(texts) and _stands_for_a_name(texts[article + 1].lower())
+
+
+@lru_cache(maxsize=65_536)
+def _stands_for_a_name(noun: str) -> bool:
+    kinds = kinds_of_noun(noun)
+    is_thing = kinds is not None and "person" not in kinds and noun[-1] != "s"
+    return is_thing or noun in words("parties") or noun in ("couple", "business")
+
+
+def _is_anaphor(following: list[str]) -> bool:
+    """Whether "the" starts a phrase like "the company", and not "the company car"."""
+    noun, after, *_ = [*following, ".", "."]
+    if not _stands_for_a_name(noun):
+        return False
+    is_verb = is_finite(after) or after.endswith("s") or after in words("adverbs", "sequence")
+    return after != "of" and (is_verb or _ends_phrase([after])) and after != ":"
+
+
+def _ends_phrase(following: list[str]) -> bool:
+    return not following or not following[0][0].isalpha() or following[0] in _CLOSED
+
+
+def _is_object(following: list[str]) -> bool:
+    """ "Her" is one in "paid her 30", but not in "sold her 30% stake"."""
+    return _ends_phrase(following) and following[1:] != ["%"]
+
+
+def _tidy(written: str, *, ends_sentence: bool) -> str:
+    parts = written.split()
+    # Mr and Mrs tell two people apart, and stay. Other titles do not.
+    while (
+        len(parts) > 2
+        and parts[0].rstrip(".").lower() in _DROPPED_TITLES
+        and parts[-1].rstrip(".").lower() not in LEGAL_FORMS
+    ):
+        del parts[0]
+    if ends_sentence and re.fullmatch(r"[^.]{2,}\.", parts[-1]):
+        parts[-1] = parts[-1][:-1]
+    return " ".join(parts)

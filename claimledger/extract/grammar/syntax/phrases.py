@@ -1,0 +1,196 @@
+"""Noun phrases: a name with the words that describe it, and lists of those."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, read_name, sex_of_noun
+from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
+from claimledger.extract.grammar.syntax.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.kinds import ORG, PERSON, PLACE
+
+ADVERBS = words("adverbs", "sequence", "hedges") | {"formerly", "previously", "once"}
+PREPOSITIONS = words("prepositions")
+CLOSED = PREPOSITIONS | words(
+    "joiners", "subordinators", "relatives", "determiners", "be", "negators", "conditions"
+).union(["or", "nor", "has", "have", "had"])
+_VERBAL = words("reporting", "doubting", "denying")
+_WIDER = words("countries", "regions")
+_NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
+_LONGEST_DESCRIPTION = 9
+
+
+class Item(NamedTuple):
+    """A name in a list, and where its own details end: "Marsh College in York (1990-95)"."""
+
+    head: int
+    end: int
+
+
+def is_open(unit: Unit) -> bool:
+    """A noun or an adjective, as far as can be told."""
+    symbol = unit.symbol
+    return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
+
+
+def fold(units: Units) -> Units:
+    """Make one unit of "Sudbury, Ontario" or a quoted title, and find where descriptions begin."""
+    folded = Units()
+    index = 0
+    while index < len(units):
+        unit = units[index]
+        index += 1
+        if unit.symbol == '"' and units.symbol(index) == NAME and units.symbol(index + 1) == '"':
+            unit, index = units[index], index + 2
+        while unit.symbol == NAME and _is_wider_place(
+            units, index, unit, folded.symbol(len(folded) - 1)
+        ):
+            wider = units[index + 1]
+            unit.within, unit.end = (*unit.within, wider.text or ""), wider.end
+            unit.aside = unit.aside or wider.aside
+            index += 2
+        folded.append(unit)
+        if unit.symbol == NAME:
+            unit.lead = _lead(folded, len(folded) - 1)
+    return folded
+
+
+def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
+    wider = units.at(comma + 1)
+    if units.symbol(comma) != "," or wider.symbol != NAME or not (wider.text and place.text):
+        return False
+    following = units.symbol(comma + 2)
+    kinds, inner = read_name(wider.text)[0], read_name(place.text)[0]
+    is_subject = is_finite(following) or following in ADVERBS or following == "'s"
+    if place.word in words("countries") and wider.word not in ("uk", "united kingdom", "usa"):
+        return place.word == "georgia" and wider.word in _WIDER
+    if wider.word in _WIDER or wider.word in ("d.c.", "d.c", "dc") or kinds == PLACE:
+        is_listed = place.word in words("regions") - words("cities") and following in (",", "and")
+        if is_subject and wider.word in words("regions") and before not in PREPOSITIONS:
+            return inner == PLACE or "person" in inner
+        is_someone = inner == PERSON and not (before in ("in", "near") and " " not in place.text)
+        return not is_someone and not (is_listed and wider.word in words("regions"))
+    is_located = before in ("in", "near") and "place" in inner and "place" in kinds
+    return (
+        is_located and not is_subject and following not in ("and", "or") and not wider.has_article
+    )
+
+
+def _lead(units: Units, head: int) -> int:
+    unit, index = units[head], head - 1
+    link = units.symbol(index)
+    if not unit.text:
+        return head
+    if link in _NEW and units.at(index - 1).has_article and units.symbol(index - 1) in ADVERBS:
+        return index - 1  # "the newly formed Tain Bank"
+    if link in (",", "of", "called", "named"):
+        index -= 1
+    noun = units.at(index)
+    kinds = kinds_of_noun(noun.symbol) or (PLACE if noun.symbol in words("compass") else None)
+    if kinds is None or (link == "of" and kinds != PLACE):
+        return head
+    if unit.has_article and link not in (",", "called", "named") and "person" in kinds:
+        return head
+    if not kinds & read_name(unit.text)[0] and kinds != ORG | PERSON and "person" in kinds:
+        return head
+    while index > max(0, head - _LONGEST_DESCRIPTION) and not units[index].has_article:
+        before = units[index - 1]
+        if before.symbol in ("a", "an"):
+            index -= 1
+            break
+        is_joined = (
+            before.symbol == "and" and kinds_of_noun(units.symbol(index - 2)) == kinds == PERSON
+        )
+        is_modifier = (
+            is_open(before) and before.symbol not in _VERBAL and not is_gerund(before.symbol)
+        )
+        # "Her husband, actor Lev Marsh"
+        is_joined |= before.symbol == "," and bool(sex_of_noun(units.symbol(index - 2)))
+        is_name = before.symbol == NAME and (before.text or units[index].symbol == "'s")
+        if not (
+            is_joined
+            or is_modifier
+            or is_name
+            or before.symbol in ("'s", NATIONALITY, "-based", "managing")
+        ):
+            break
+        index -= 1
+    # A comma sets off a name only from "his wife" or "the founder", not from "he was a poet".
+    is_definite = units[index].has_article or any(u.symbol == "'s" for u in units[index:head])
+    return index if link != "," or is_definite else head
+
+
+def head_of(units: Units, start: int) -> int | None:
+    """The name of the phrase that begins at `start`."""
+    for index in range(min(start + _LONGEST_DESCRIPTION, len(units) - 1), start, -1):
+        if units[index].symbol == NAME and units[index].lead <= start:
+            return index
+    return start if units.symbol(start) == NAME else None
+
+
+def is_whole(units: Units, head: int) -> bool:
+    """Whether a name stands for itself, and not as in "Norvane shares" or "Ana's flat"."""
+    following = units.at(head + 1)
+    symbol = following.symbol
+    if symbol in ("'s", "or", "/", "-based", "<percent>", NATIONALITY) or symbol[:1].isdigit():
+        return False
+    if symbol == NAME:
+        return following.anaphor is not None or following.has_article
+    if not is_open(following) or following.has_article:
+        return True
+    return symbol in ADVERBS or symbol in _TRAILING or is_participle(symbol) or is_gerund(symbol)
+
+
+_TRAILING = frozenset(
+    "these last next this every more effective aged due prior right alone early late twice".split()
+)
+
+
+def items(units: Units, head: int, preposition: str) -> list[Item]:
+    """The name at `head`, and any that are listed with it. `preposition` may be repeated."""
+    found = [Item(head, _details_end(units, head))]
+    for item, closes in _following_items(units, found[0].end, preposition):
+        found.append(item)
+        if closes:
+            return found
+    # With no "and" it is a list only if each has its dates, and otherwise perhaps an apposition.
+    is_dated = all(dates_of(units, item) for item in found)
+    return found if is_dated else found[:1]
+
+
+def _following_items(units: Units, index: int, preposition: str) -> Iterator[tuple[Item, bool]]:
+    while units.symbol(index) in (",", "and", ";"):
+        start = index + 1 + (units.symbol(index + 1) == "and")
+        closes = units.symbol(start - 1) == "and"
+        while units.symbol(start) in ("later", "then", "also", "subsequently", "finally"):
+            start += 1
+        start += units.symbol(start) == preposition
+        head = head_of(units, start)
+        if head is None or not units[head].text or not is_whole(units, head):
+            return
+        following = units.symbol(head + 1)
+        if is_finite(following) or (following in ADVERBS and is_finite(units.symbol(head + 2))):
+            return
+        index = _details_end(units, head)
+        yield Item(head, index), closes
+
+
+def _details_end(units: Units, head: int) -> int:
+    index = head + 1
+    for _ in range(3):
+        place = units.at(index + 1).referent
+        if units.symbol(index) == DATE:
+            index += 1
+        elif units.symbol(index) == "in" and place and place.may_be(PLACE):
+            index += 2
+    return index
+
+
+def dates_of(units: Units, item: Item) -> list[Unit]:
+    """The dates among an item's details, and in its brackets if nothing else is."""
+    details = units[item.head : item.end]
+    asides = [each.aside for each in details if each.aside]
+    bracketed = [
+        unit for aside in asides if all(u.when or u.symbol in ",;" for u in aside) for unit in aside
+    ]
+    return [unit for unit in (*details, *bracketed) if unit.when]

@@ -1,0 +1,138 @@
+"""The names that one source has used so far, and the shorter forms by which it may go on."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.syntax.name_kinds import read_name
+from claimledger.extract.grammar.syntax.units import Referent
+from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.model.names import LEGAL_FORMS, name_key
+
+# Norvane and Norvane Holdings may well be two companies.
+_NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
+# No source tells more namesakes apart than this, and looking further would take too long.
+_MOST_NAMESAKES = 12
+
+
+def sexes_fit(one: str, other: str) -> bool:
+    return not (one and other) or one == other
+
+
+class Register:
+    """`listed` has the kinds that a pack gives to names, by their keys."""
+
+    def __init__(self, listed: Mapping[str, Kinds]) -> None:
+        self._listed = listed
+        self._named: dict[str, Referent] = {}
+        self._shortened: dict[str, list[Referent]] = defaultdict(list)
+
+    def person(self, name: str) -> Referent:
+        return self._enrol(Referent(name, PERSON, read_name(name)[1]))
+
+    def favour(self, topic: Referent) -> None:
+        """What a source is about may be called by its first or last word, whatever its kind."""
+        parts = _parts(name_key(topic.name))
+        if len(parts) > 1 and topic.may_be(PERSON):
+            self._add_forms(topic, _personal_forms(parts))
+
+    def find(
+        self, name: str, described: Kinds, topic: Referent | None, *, is_passing: bool = False
+    ) -> Referent | None:
+        """None if it could be short for several. A name met in passing has no short forms."""
+        key = name_key(name)
+        kinds, sex = read_name(name)
+        if key.startswith("account "):
+            kinds = NAMED["account"]
+        kinds = self._listed.get(key) or kinds
+        known = self._named.get(key)
+        # "The Marsh show" must not make Marsh a thing for the rest of Lev Marsh's story.
+        is_shadow = known is not None and " " not in key and not known.may_be(PERSON)
+        if is_shadow and described >= PERSON and topic in self._shortened.get(key, ()):
+            known = topic
+        if known is None or not sexes_fit(known.sex if " " in name else "", sex):
+            longer = [
+                each
+                for each in self._shortened.get(key, ())
+                if _may_shorten(each, key, kinds & described or described, sex)
+            ]
+            if len(longer) > 1 and topic not in longer:
+                return None
+            known = topic if len(longer) > 1 else longer[0] if longer else self._fuller(key, topic)
+        if known is None:
+            is_town = kinds == PERSON and described == THING and " " not in name
+            known = Referent(name, PLACE) if is_town else Referent(name, kinds, sex)
+            if not is_passing:
+                self._enrol(known)
+        known.narrow(described)
+        if kinds == PERSON and known.may_be(PERSON):
+            known.kinds, known.sex = PERSON, known.sex or sex
+        return known
+
+    def _fuller(self, key: str, topic: Referent | None) -> Referent | None:
+        """A heading says "Ana Roe", and the text begins "Ana Maria Roe"."""
+        if topic is None or not topic.may_be(PERSON):
+            return None
+        short, full = name_key(topic.name).split(), key.split()
+        is_fuller = 1 < len(short) < len(full) and (short[0], short[-1]) == (full[0], full[-1])
+        if is_fuller and len(self._named) < 3 and set(short) <= set(full):
+            self._named[key] = topic
+            return topic
+        return None
+
+    def _enrol(self, referent: Referent) -> Referent:
+        key = name_key(referent.name)
+        self._named[key] = referent
+        parts = _parts(key)
+        if len(parts) > 1 and referent.may_be(PERSON):
+            self._add_forms(referent, _personal_forms(parts))
+        if len(parts) > 1 and referent.is_known_as(ORG):
+            self._add_forms(referent, _corporate_forms(parts))
+        return referent
+
+    def _add_forms(self, referent: Referent, forms: set[str]) -> None:
+        for form in forms:
+            bearers = self._shortened[form]
+            if len(bearers) < _MOST_NAMESAKES and referent not in bearers:
+                bearers.append(referent)
+
+
+def _parts(key: str) -> list[str]:
+    parts = [part.strip('"') for part in key.split()]
+    return [part for part in parts if part not in words("suffixes")] or parts
+
+
+def _personal_forms(parts: list[str]) -> set[str]:
+    if "of" in parts:
+        return {" ".join(parts[: parts.index("of")])}
+    surnames = {" ".join(parts[start:]) for start in range(1, len(parts))}
+    paired = {f"{given} {parts[-1]}" for given in parts[:-1]}
+    return surnames | paired | {parts[0], " ".join(parts)}
+
+
+def _corporate_forms(parts: list[str]) -> set[str]:
+    bare = parts[:-1] if parts[-1] in LEGAL_FORMS else parts
+    forms = {" ".join(bare)}
+    initials = "".join(part[0] for part in bare if part not in ("of", "for", "and", "the"))
+    if len(initials) > 2:
+        forms.add(initials)
+    if len(bare) == 2 and bare[1] in words("firm_words") - _NO_ORNAMENT:
+        forms.add(bare[0])
+    return forms
+
+
+def _may_shorten(known: Referent, key: str, kinds: Kinds, sex: str) -> bool:
+    if known.is_known_as(ORG):
+        return not kinds.isdisjoint(ORG)
+    # With nothing to say that it is a person, "New Haven" must not absorb "Haven".
+    is_person = known.is_known_as(PERSON | ORG) or kinds == PERSON or bool(known.nouns)
+    is_surname = name_key(known.name).endswith(key)
+    fits = known.may_be(PERSON) and not kinds.isdisjoint(PERSON)
+    # A surname may look like a given name, so that its sex means nothing.
+    return (
+        is_person
+        and fits
+        and (
+            sexes_fit(known.sex, sex) or (is_surname and key in words("male_names", "female_names"))
+        )
+    )
