@@ -5,7 +5,7 @@ import sys
 from base64 import b64decode
 from pathlib import Path
 
-from claimledger.ledger.merkle import is_consistent, is_included
+from claimledger.ledger.log.merkle import is_consistent, is_included
 
 
 def accepts(vector: dict) -> bool:

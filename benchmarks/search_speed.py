@@ -25,7 +25,7 @@ from retrieval import Finder, fts5, read_jsonl
 
 import claimledger
 from claimledger.extract.grammar import engine
-from claimledger.ledger.terms import PASSAGE_LENGTH
+from claimledger.ledger.textindex.terms import PASSAGE_LENGTH
 
 SETS = {"documents": ("2wiki", "musique"), "chat": ("locomo",)}
 QUESTIONS = 100

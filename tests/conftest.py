@@ -70,9 +70,9 @@ def clock(monkeypatch):
     def set_to(iso):
         nanoseconds = int(datetime.fromisoformat(iso).timestamp()) * 10**9
         stopped = SimpleNamespace(time_ns=lambda: nanoseconds)
-        monkeypatch.setattr("claimledger.ledger.positions.time", stopped)
+        monkeypatch.setattr("claimledger.ledger.log.positions.time", stopped)
         monkeypatch.setattr(
-            "claimledger.ledger.positions._read_clock", lambda _: nanoseconds // 1000
+            "claimledger.ledger.log.positions._read_clock", lambda _: nanoseconds // 1000
         )
 
     return set_to

@@ -14,8 +14,8 @@ from claimledger.errors import InputError
 from claimledger.facade import opening
 from claimledger.facade.ledger import Ledger
 from claimledger.facade.view import View
-from claimledger.ledger import locks
-from claimledger.ledger.connect import Location
+from claimledger.ledger.db import locks
+from claimledger.ledger.db.connect import Location
 from claimledger.model.checks import shown
 from claimledger.model.time import TimeLike
 

@@ -11,12 +11,13 @@ from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
 from claimledger.facade import operations
 from claimledger.facade.counting import Tally
-from claimledger.ledger import changes, receipts
-from claimledger.ledger.circumstances import circumstances
-from claimledger.ledger.claims import claims_numbered
-from claimledger.ledger.erased import erased_since
-from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.read import diff
+from claimledger.ledger.read.circumstances import circumstances
+from claimledger.ledger.read.reader import Reader, Scope
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.erased import erased_since
+from claimledger.ledger.write import receipts
 from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Replay, Write
@@ -135,7 +136,5 @@ def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Cha
     if not is_about_one or asked.get("infer"):
         seen = claims_numbered(now.prefix, logged.body.claims)
         scopes += dict.fromkeys((claim.subject, claim.predicate) for claim in seen)
-    found = (
-        change for scope in scopes for change in changes.diff(now, then, Scope(*scope)).changes
-    )
+    found = (change for scope in scopes for change in diff.diff(now, then, Scope(*scope)).changes)
     return tuple(dict.fromkeys(found))

@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 from claimledger.errors import InputError
 from claimledger.extract import built_in_predicate
-from claimledger.ledger import writes
-from claimledger.ledger.definitions import read_predicate, read_rules
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import read_predicate, read_rules
+from claimledger.ledger.write import claims
 from claimledger.model.checks import check_text, shown
 from claimledger.model.predicates import RULES, Predicate, check_predicate_name
 from claimledger.results import Write
@@ -18,7 +18,7 @@ _ROWS_AHEAD = 10_000
 
 def claim(store: Store, row: Mapping[str, object], recorded_at: object) -> Write:
     with store.write(recorded_at) as write:
-        return writes.add_claims(write, [row], built_in_predicate).report()
+        return claims.add_claims(write, [row], built_in_predicate).report()
 
 
 def claim_many(
@@ -29,7 +29,7 @@ def claim_many(
     rest = iter(rows)
     ahead = list(islice(rest, _ROWS_AHEAD))
     with store.write(recorded_at) as write:
-        return writes.add_claims(write, chain(ahead, rest), built_in_predicate, defaults).report()
+        return claims.add_claims(write, chain(ahead, rest), built_in_predicate, defaults).report()
 
 
 def retract(
@@ -40,8 +40,8 @@ def retract(
     why = check_text(reason, "the reason")
     with store.write(recorded_at) as write:
         if source is None:
-            return writes.retract_claim(write, claim_id, why).report()
-        return writes.retract_source(write, source, why).report()
+            return claims.retract_claim(write, claim_id, why).report()
+        return claims.retract_source(write, source, why).report()
 
 
 def define(store: Store, name: object, changes: Mapping[str, object], recorded_at: object) -> Write:
@@ -53,7 +53,7 @@ def define(store: Store, name: object, changes: Mapping[str, object], recorded_a
         return built_in_predicate(name) or (Predicate(name) if has_rule else None)
 
     with store.write(recorded_at) as write:
-        outcome = writes.define_predicate(write, name, changes, at_first)
+        outcome = claims.define_predicate(write, name, changes, at_first)
         defined = read_predicate(outcome.after, name)
         if defined.chain or defined.inverse or defined.symmetric:  # nothing else can close a circle
             read_rules(outcome.after).check()

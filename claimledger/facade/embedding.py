@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 from claimledger.errors import InputError
 from claimledger.facade.embedder import Embedder
-from claimledger.ledger import embeddings
-from claimledger.ledger.index.lookups import read_bodies
-from claimledger.ledger.prefix import batched
+from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.store import Store
-from claimledger.ledger.terms import passage_spans
+from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.ledger.textindex.terms import passage_spans
+from claimledger.ledger.write import embeddings
 from claimledger.model.checks import shown
 from claimledger.results import Write
 

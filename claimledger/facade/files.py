@@ -12,7 +12,7 @@ from claimledger.extract import readers
 from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
 from claimledger.extract.readers.records import Fault, Original, Piece, with_share
-from claimledger.ledger.live_files import may_be_live
+from claimledger.ledger.db.live_files import may_be_live
 from claimledger.model.checks import shown
 from claimledger.model.sources import check_source_name
 from claimledger.results import Refusal

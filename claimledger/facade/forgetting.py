@@ -3,16 +3,16 @@
 import msgspec
 
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
-from claimledger.ledger import erasing, retention
-from claimledger.ledger.bodies.judgements import RetractionBody
-from claimledger.ledger.bodies.keeping import HoldBody, RetentionBody
-from claimledger.ledger.definitions import in_force
-from claimledger.ledger.erasure_plan import Plan
-from claimledger.ledger.judgements import names_of
-from claimledger.ledger.mentioning import mentions
-from claimledger.ledger.positions import Now, now
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.erasure import apply, retention
+from claimledger.ledger.erasure.mentions import mentions
+from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.log.bodies.judgements import RetractionBody
+from claimledger.ledger.log.bodies.keeping import HoldBody, RetentionBody
+from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.judgements import names_of
 from claimledger.model.checks import check_text, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.sources import check_source_name
@@ -43,7 +43,7 @@ def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list
 
 def preview(store: Store, source: object, entity: object) -> Erasure:
     with store.reading() as prefix:
-        return erasing.describe(prefix, *_planned(prefix, source, entity))
+        return apply.describe(prefix, *_planned(prefix, source, entity))
 
 
 def erase(
@@ -54,15 +54,15 @@ def erase(
         if name and any(map(mentions(names_of(write.before, name)), (why, store.actor))):
             raise InputError("the reason or the actor names the entity, and would stay; change it")
         plan, blocks = _planned(write.before, source, entity)
-        report = erasing.describe(write.before, plan, blocks)
+        report = apply.describe(write.before, plan, blocks)
         if shown and (shown.entries, shown.parts) != (report.entries, report.parts):
             raise InputError("the ledger has changed since the preview; look at it again")
         position = write.position
         if blocks:
-            write.append(erasing.refusal(blocks), why)
+            write.append(apply.refusal(blocks), why)
             write.finish()
         elif report.entries or report.parts:
-            position = erasing.erase(write, store.ledger, plan, why)
+            position = apply.erase(write, store.ledger, plan, why)
     if blocks:
         raise ErasureBlockedError(f"nothing was erased, because of {'; '.join(report.blocked_by)}")
     return _scrubbed(store, report, position)
@@ -73,14 +73,14 @@ def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
     why = check_text(reason, "the reason")
     if dry_run:
         with store.reading() as prefix:
-            return erasing.describe(prefix, *_due(prefix, now(prefix)))
+            return apply.describe(prefix, *_due(prefix, now(prefix)))
     with store.own_write() as write:
         plan, blocks = _due(write.before, write.now)
-        report = erasing.describe(write.before, plan, blocks)
+        report = apply.describe(write.before, plan, blocks)
         if blocks:
-            write.append(erasing.refusal(blocks), why)
+            write.append(apply.refusal(blocks), why)
         if report.entries:
-            position = erasing.erase(write, store.ledger, plan, why)
+            position = apply.erase(write, store.ledger, plan, why)
         else:
             position = write.finish().position
     if write.now.is_behind_log:

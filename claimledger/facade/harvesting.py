@@ -12,11 +12,11 @@ from claimledger.errors import Error, ExtractionError, InputError
 from claimledger.extract.adopted import PackText
 from claimledger.extract.pipeline import Harvest, Identity, Recipe, harvest_each
 from claimledger.extract.plugins import check_extractors
-from claimledger.ledger.bodies.sources import ExtractorBody, PackBody
-from claimledger.ledger.definitions import logged_predicate
-from claimledger.ledger.packs import packs_in_force
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import logged_predicate
+from claimledger.ledger.tables.packs import packs_in_force
 from claimledger.model.checks import shown
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source

@@ -15,9 +15,9 @@ from claimledger.extract.tables.cells import Giver, read_parts
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
 from claimledger.facade.files import check_path, read_file
-from claimledger.ledger.additions import Additions
 from claimledger.ledger.store import Store
-from claimledger.ledger.writes import Document, add_table
+from claimledger.ledger.write.additions import Additions
+from claimledger.ledger.write.claims import Document, add_table
 from claimledger.model.checks import check_flag
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust

@@ -8,12 +8,12 @@ from claimledger.extract.readers.records import Fault
 from claimledger.facade.files import Failure, Input
 from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
 from claimledger.facade.intake import Arrival, Intake, of_text
-from claimledger.ledger.adopting import put_in_force
-from claimledger.ledger.appender import Appender
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import live_sources
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
-from claimledger.ledger.writes import Document, Outcome, add_document
+from claimledger.ledger.tables.sources import live_sources
+from claimledger.ledger.write.adopting import put_in_force
+from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write.claims import Document, Outcome, add_document
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.results import IngestReport, Write

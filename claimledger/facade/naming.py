@@ -1,11 +1,11 @@
 """Identity judgements, and help with a name that the ledger does not know."""
 
 from claimledger.errors import NotFoundError
-from claimledger.ledger import linking
-from claimledger.ledger.claims import known_names
-from claimledger.ledger.directory import read_directory
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.claims import known_names
+from claimledger.ledger.write import linking
 from claimledger.model.checks import check_text
 from claimledger.model.names import check_entity, name_key
 from claimledger.results import Entity, Verdict, Write

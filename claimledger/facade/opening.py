@@ -8,9 +8,11 @@ from contextlib import ExitStack, closing
 from claimledger.errors import InputError, located
 from claimledger.facade import files, proving
 from claimledger.facade.ledger import Ledger
-from claimledger.ledger import connect, portable
-from claimledger.ledger.catalog import check_settings, find_ledger
+from claimledger.ledger import revisions
+from claimledger.ledger.db import connect
+from claimledger.ledger.log.catalog import check_settings, find_ledger
 from claimledger.ledger.store import Store
+from claimledger.ledger.verify import export
 from claimledger.model.checks import check_text
 from claimledger.results import Verification
 
@@ -36,7 +38,7 @@ def open(
     with ExitStack() as on_failure:
         opened = connect.connect(database, create=create, read_only=read_only)
         on_failure.callback(opened.close)
-        connect.ensure_schema(opened, create=create)
+        revisions.ensure_schema(opened, create=create)
         row = find_ledger(opened, name, create=create, zone=zone, importing=importing)
         ledger = Ledger(Store(opened, row, actor))
         ledger.position  # noqa: B018 - refuses a log in a newer format now, not at the first read
@@ -51,7 +53,7 @@ def upgrade(database: connect.Location) -> bool:
     to migrate or remake. No hashed byte changes.
     """
     with closing(connect.connect(database, create=False, read_only=False)) as opened:
-        return connect.upgrade(opened)
+        return revisions.upgrade(opened)
 
 
 def restore(
@@ -59,13 +61,13 @@ def restore(
 ) -> Verification:
     """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
     with located(str(path)), files.open_file(files.check_path(path)) as lines:
-        head = portable.read_export_head(lines)
+        head = export.read_export_head(lines)
         with open(database, name, zone=head.zone, importing=head.importing) as ledger:
             store = ledger._store
             with store.locked() as prefix:
                 if prefix.position or store.ledger.settings.importing != head.importing:
                     raise InputError(f"ledger {name} is already in use; restore into a new one")
-                return portable.restore(prefix, store.ledger, head, filter(bytes.strip, lines))
+                return export.restore(prefix, store.ledger, head, filter(bytes.strip, lines))
 
 
 def _login() -> str:

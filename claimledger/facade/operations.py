@@ -15,21 +15,15 @@ from claimledger.errors import InputError, RefusedError
 from claimledger.facade.graph_operations import WALKS
 from claimledger.facade.memory.operations import RECALLS
 from claimledger.facade.search_operations import SEARCHES
-from claimledger.ledger import (
-    accounts,
-    browse,
-    changes,
-    digest,
-    directory,
-    packs,
-    receipts,
-    retention,
-)
-from claimledger.ledger.claims import claims_identified
-from claimledger.ledger.erased import has_erasures
-from claimledger.ledger.graph import inferring
-from claimledger.ledger.reads import Reader, Scope
+from claimledger.ledger.erasure import retention
+from claimledger.ledger.read import diff, digest, entities, log, why
+from claimledger.ledger.read.graph import reader as inferring
+from claimledger.ledger.read.reader import Reader, Scope
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables import packs
+from claimledger.ledger.tables.claims import claims_identified
+from claimledger.ledger.tables.erased import has_erasures
+from claimledger.ledger.write import receipts
 from claimledger.model.checks import check_flag, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import format_instant
@@ -112,11 +106,11 @@ def _conflicts(
 def _diff(reader: Reader, since: list[int], **scope: object) -> object:
     position, known_at, valid_at = since
     earlier = reader.viewpoint._replace(position=position, known_at=known_at, valid_at=valid_at)
-    return changes.diff(reader, earlier, Scope(**scope))
+    return diff.diff(reader, earlier, Scope(**scope))
 
 
 def _entities(reader: Reader, like: object = None) -> Listing[Any]:
-    known = directory.read_directory(reader.prefix)
+    known = entities.read_directory(reader.prefix)
     if like is None:
         return _list(reader, known.entities.values(), timed=False)
     return _list(reader, duplicates.similar(known, check_entity(like, "the name"), 10), timed=False)
@@ -134,16 +128,16 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "facts": lambda r, **scope: _list(r, r.facts(Scope(**scope)), timed=True),
     "history": _history,
     "conflicts": _conflicts,
-    "why": lambda r, **asked: accounts.why(r, **asked),
+    "why": lambda r, **asked: why.why(r, **asked),
     "diff": _diff,
     "entities": _entities,
     "duplicates": lambda r: _list(
-        r, duplicates.proposals(directory.read_directory(r.prefix)), timed=False
+        r, duplicates.proposals(entities.read_directory(r.prefix)), timed=False
     ),
     **SEARCHES,
     **RECALLS,
     **WALKS,
-    "log": lambda r, limit, kind: _list(r, browse.last_entries(r.prefix, limit, kind), timed=False),
+    "log": lambda r, limit, kind: _list(r, log.last_entries(r.prefix, limit, kind), timed=False),
     "receipts": _receipts,
     "rules": lambda r: _list(r, packs.list_packs(r.prefix), timed=False),
     "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),

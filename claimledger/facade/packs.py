@@ -12,13 +12,13 @@ from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load
 from claimledger.facade.files import check_path, open_file
 from claimledger.facade.harvesting import text_of_pack
-from claimledger.ledger.adopting import imply, put_in_force
-from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies.sources import PackBody
-from claimledger.ledger.definitions import read_rules
-from claimledger.ledger.packs import packs_in_force
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.sources import PackBody
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import read_rules
+from claimledger.ledger.tables.packs import packs_in_force
+from claimledger.ledger.write.adopting import imply, put_in_force
+from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport

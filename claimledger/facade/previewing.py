@@ -10,8 +10,8 @@ from claimledger.facade.files import Failure, Input
 from claimledger.facade.harvesting import Harvester
 from claimledger.facade.intake import Intake, of_text
 from claimledger.facade.packs import beside_adopted, read_packs
-from claimledger.ledger.definitions import read_predicates
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import read_predicates
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.results import Citation

@@ -10,24 +10,26 @@ from urllib.parse import quote
 from claimledger.errors import InputError, VerificationError, VersionError, located
 from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
 from claimledger.facade.files import check_path, open_file
-from claimledger.ledger import maintenance, portable, tree
-from claimledger.ledger.entries import read_entry
-from claimledger.ledger.new_files import check_free, new_file
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.provenance import provenance
+from claimledger.ledger.db.new_files import check_free, new_file
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log import tree
+from claimledger.ledger.log.entries import read_entry
+from claimledger.ledger.read.prov import provenance
 from claimledger.ledger.store import Store
+from claimledger.ledger.verify import export as portable
+from claimledger.ledger.verify import tables
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.results import Bundle, Proof, Verification
 
 if TYPE_CHECKING:
-    from claimledger.ledger.notes import Signer
+    from claimledger.ledger.log.checkpoints import Signer
 
 FilePath = str | os.PathLike[str]
 
 
 def keygen(path: FilePath, name: str) -> str:
     """Write a private key to `path`, and its public key, which is returned, to `path`.pub."""
-    from claimledger.ledger.notes import generate_key  # cryptography is slow to load
+    from claimledger.ledger.log.checkpoints import generate_key  # cryptography is slow to load
 
     private, public = generate_key(name)
     check_free(Path(f"{check_path(path)}.pub"))
@@ -55,7 +57,7 @@ def _create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
 
 
 def _signer(given: object) -> "Signer":
-    from claimledger.ledger.notes import Signer
+    from claimledger.ledger.log.checkpoints import Signer
 
     path = check_path(given)
     with located(str(path)):
@@ -71,7 +73,7 @@ def _origin(key_name: str, store: Store) -> str:
 
 
 def _sign(store: Store, prefix: Prefix, key: object) -> str:
-    from claimledger.ledger.notes import Checkpoint
+    from claimledger.ledger.log.checkpoints import Checkpoint
 
     signer = _signer(key)
     return signer.sign(Checkpoint(_origin(signer.name, store), prefix.position, tree.root(prefix)))
@@ -87,7 +89,7 @@ def verify(store: Store, note: object, key: object) -> Verification:
         raise InputError("a checkpoint is checked with a public key; give both")
     with store.verifying() as prefix:
         store.database.check_pages(prefix.connection)
-        result, is_outgrown = maintenance.verify(prefix, store.ledger)
+        result, is_outgrown = tables.verify(prefix, store.ledger)
         vouched = None if note is None else _check_checkpoint(store, prefix, note, key)
     # Last, so that it never stands in for a real fault.
     if is_outgrown:
@@ -101,7 +103,7 @@ def verify(store: Store, note: object, key: object) -> Verification:
 
 def _check_checkpoint(store: Store, prefix: Prefix, note: object, key: object) -> int:
     """Returns the position up to which it vouches for the log."""
-    from claimledger.ledger.notes import Verifier
+    from claimledger.ledger.log.checkpoints import Verifier
 
     verifier = Verifier(key)
     origin, size, root = verifier.open(note)

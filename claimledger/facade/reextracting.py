@@ -7,15 +7,20 @@ from contextlib import closing
 from claimledger.errors import ExtractionError, NotFoundError
 from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
 from claimledger.facade.ingesting import Progress
-from claimledger.ledger import rereading
-from claimledger.ledger.additions import Additions, Cited
-from claimledger.ledger.adopting import imply, put_in_force
-from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies.predicates import PredicateBody
-from claimledger.ledger.definitions import all_in_force
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import all_versions, extracted_source, live_sources, live_texts
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.predicates import PredicateBody
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.definitions import all_in_force
+from claimledger.ledger.tables.sources import (
+    all_versions,
+    extracted_source,
+    live_sources,
+    live_texts,
+)
+from claimledger.ledger.write import rereading
+from claimledger.ledger.write.additions import Additions, Cited
+from claimledger.ledger.write.adopting import imply, put_in_force
+from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Refusal
 from claimledger.results.extraction import ReextractReport

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 from claimledger.errors import InputError, VerificationError
 from claimledger.facade import auditing, proving
 from claimledger.facade.files import check_path, open_file
-from claimledger.ledger.new_files import check_free, new_file
+from claimledger.ledger.db.new_files import check_free, new_file
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields, check_flag
 from claimledger.model.names import check_entity

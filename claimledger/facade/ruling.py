@@ -5,8 +5,8 @@ from threading import Lock
 from weakref import WeakValueDictionary
 
 from claimledger.errors import InputError
-from claimledger.ledger import deciding
 from claimledger.ledger.store import Store
+from claimledger.ledger.write import deciding
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Conflict, Side, Write
 

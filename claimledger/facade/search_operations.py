@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from claimledger.ledger.reads import Reader
+from claimledger.ledger.read.reader import Reader
 from claimledger.results import Evidence
 
 

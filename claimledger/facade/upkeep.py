@@ -6,9 +6,10 @@ from claimledger.errors import InputError
 from claimledger.facade.files import check_path
 from claimledger.facade.proving import FilePath
 from claimledger.ledger import backup as backups
-from claimledger.ledger import connect, roles
-from claimledger.ledger.database import SCHEMA_LOCK
-from claimledger.ledger.postgres import Postgres
+from claimledger.ledger import revisions
+from claimledger.ledger.db import connect, roles
+from claimledger.ledger.db.database import SCHEMA_LOCK
+from claimledger.ledger.db.postgres import Postgres
 from claimledger.model.checks import check_choice, check_text
 
 
@@ -19,7 +20,7 @@ def backup(database: connect.Location, path: FilePath) -> dict[str, int]:
     """
     with closing(connect.connect(database, create=False, read_only=True)) as opened:
         backups.check_copyable(opened)
-        connect.revision_of(opened)
+        revisions.revision_of(opened)
         return backups.copy(opened, check_path(path))
 
 
@@ -29,6 +30,6 @@ def grant(database: connect.Location, duty: roles.Duty, role: str) -> None:
     with closing(connect.connect(database, create=False, read_only=False)) as opened:
         if not isinstance(opened, Postgres):
             raise InputError(f"{opened.label} is SQLite, which has no roles; use file permissions")
-        connect.ensure_schema(opened, create=False)
+        revisions.ensure_schema(opened, create=False)
         with opened.writing(SCHEMA_LOCK) as connection:
             roles.grant(connection, duty, role)

@@ -7,13 +7,13 @@ from pathlib import Path
 from sqlalchemy import select
 
 from claimledger.errors import InputError, StorageError
-from claimledger.ledger.database import Database
-from claimledger.ledger.new_files import check_free, new_file
-from claimledger.ledger.positions import last_number
-from claimledger.ledger.schema import ledgers
-from claimledger.ledger.sqlite import SQLite
-from claimledger.ledger.sqlite_faults import check_pages, is_out_of_room
-from claimledger.ledger.sqlite_handles import driver_of
+from claimledger.ledger.db.database import Database
+from claimledger.ledger.db.new_files import check_free, new_file
+from claimledger.ledger.db.schema import ledgers
+from claimledger.ledger.db.sqlite import SQLite
+from claimledger.ledger.db.sqlite_faults import check_pages, is_out_of_room
+from claimledger.ledger.db.sqlite_handles import driver_of
+from claimledger.ledger.log.positions import last_number
 
 _PAGES_A_STEP = 2000
 

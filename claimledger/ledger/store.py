@@ -11,13 +11,13 @@ from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.voices import Reliability
-from claimledger.ledger import appender
-from claimledger.ledger.catalog import LedgerRow
-from claimledger.ledger.database import Database
-from claimledger.ledger.erased import erased_since, kinds_since
-from claimledger.ledger.positions import Located, last_number, locate, read_head
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.reads import Reader, read_reliability
+from claimledger.ledger.db.database import Database
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.catalog import LedgerRow
+from claimledger.ledger.log.positions import Located, last_number, locate, read_head
+from claimledger.ledger.read.reader import Reader, read_reliability
+from claimledger.ledger.tables.erased import erased_since, kinds_since
+from claimledger.ledger.write import appender
 from claimledger.model.time import SECOND
 
 

@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
-from claimledger.ledger import locks
-from claimledger.ledger.database import Database
-from claimledger.ledger.positions import now
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db import locks
+from claimledger.ledger.db.database import Database
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.positions import now
 from claimledger.ledger.store import Store
 
 

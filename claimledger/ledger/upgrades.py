@@ -5,13 +5,13 @@ from contextlib import closing, suppress
 from sqlalchemy import Connection, inspect, select
 
 from claimledger.errors import Error
-from claimledger.ledger import maintenance
-from claimledger.ledger.catalog import read_ledger
-from claimledger.ledger.database import Database
-from claimledger.ledger.index import vocabulary
-from claimledger.ledger.positions import last_number
-from claimledger.ledger.prefix import Prefix, ours
-from claimledger.ledger.schema import blocks, entries, ledgers
+from claimledger.ledger.db.database import Database
+from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.schema import blocks, entries, ledgers
+from claimledger.ledger.log.catalog import read_ledger
+from claimledger.ledger.log.positions import last_number
+from claimledger.ledger.textindex import vocabulary
+from claimledger.ledger.verify import tables
 from claimledger.model.characters import newer_characters
 
 # Under this schema, names and the index went by the Unicode and zone data of whichever machine
@@ -33,9 +33,9 @@ def after_migration(connection: Connection, earlier_revision: str) -> None:
         # A damaged ledger must not hold the others back, and `verify` will name its fault.
         with suppress(Error, ValueError), connection.begin_nested():
             if _has_newer_names(prefix) and (row := read_ledger(connection, name)):
-                maintenance.rebuild(prefix, row)
+                tables.rebuild(prefix, row)
             else:
-                maintenance.reindex(prefix)
+                tables.reindex(prefix)
 
 
 def reindex_outgrown(database: Database) -> bool:
@@ -48,7 +48,7 @@ def reindex_outgrown(database: Database) -> bool:
         ]
     for ledger_id in outgrown:
         with database.writing(ledger_id) as connection:
-            maintenance.reindex(Prefix(connection, ledger_id, last_number(connection, ledger_id)))
+            tables.reindex(Prefix(connection, ledger_id, last_number(connection, ledger_id)))
     return bool(outgrown)
 
 

@@ -2,9 +2,9 @@
 
 from alembic import context
 
-from claimledger.ledger.guards import install_guards
-from claimledger.ledger.schema import REVISION, VERSION_TABLE
-from claimledger.ledger.sqlview import install_view
+from claimledger.ledger.db.guards import install_guards
+from claimledger.ledger.db.schema import REVISION, VERSION_TABLE
+from claimledger.ledger.db.sqlview import install_view
 
 connection = context.config.attributes["connection"]
 context.configure(connection=connection, version_table=VERSION_TABLE, transactional_ddl=True)

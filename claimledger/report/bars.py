@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.timeline import Timeline
-from claimledger.ledger.reads import HOLDING
+from claimledger.ledger.read.reader import HOLDING
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import ALL_TIME, ALWAYS, FOREVER, Interval
 from claimledger.report import bounds

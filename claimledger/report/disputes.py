@@ -7,7 +7,7 @@ import msgspec
 
 from claimledger.algebra.answers import Reading, ruling_of
 from claimledger.algebra.timeline import Clash
-from claimledger.ledger.reads import Reader
+from claimledger.ledger.read.reader import Reader
 from claimledger.report import bounds
 from claimledger.results import Conflict, Ruling, Side
 

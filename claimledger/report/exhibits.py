@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from claimledger.ledger.claims import claims_numbered
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import read_source
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.sources import read_source
 from claimledger.model.claims import CitedClaim
 from claimledger.model.sources import FRONT_MATTER, Source
 from claimledger.report import bounds

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading, ruling_of
 from claimledger.algebra.timeline import Standing, Timeline
-from claimledger.ledger.reads import HOLDING, Reader
+from claimledger.ledger.read.reader import HOLDING, Reader
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.report import bounds
 from claimledger.report.bars import Row, row_of

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger import tree, turns
-from claimledger.ledger.judgements import judgements_reaching
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log import tree
+from claimledger.ledger.read import report
+from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.report import bounds
 from claimledger.report.topics import Topic
 from claimledger.results import wording
@@ -32,13 +33,13 @@ def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoi
     events = dict(sorted(_events(prefix, topics)))
     claims = [claim for topic in topics for claim in topic.timeline.claims]
     sources = {claim.citation.source for claim in claims}
-    numbers = {*events, *turns.entries_bearing_on(prefix, [it.key for it in topics], sources)}
+    numbers = {*events, *report.entries_bearing_on(prefix, [it.key for it in topics], sources)}
     first = min((claim.entry for claim in claims), default=0)
     fixed = [read, last] if read else [last]
     writes = [
         # As `as_of(position)` has it: unless one was chosen, the valid time is the write's own.
         last._replace(position=position, known_at=time, valid_at=_valid_at(fixed[0], time))
-        for position, time in turns.writes_of(prefix, (it for it in numbers if it >= first))
+        for position, time in report.writes_of(prefix, (it for it in numbers if it >= first))
         if position not in [it.position for it in fixed]
     ]
     affordable = bounds.WORK // (sum(map(_cost, topics)) or 1)

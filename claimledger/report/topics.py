@@ -6,12 +6,12 @@ from typing import NamedTuple
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.errors import NotFoundError
-from claimledger.ledger import turns
-from claimledger.ledger.claims import slots_by
-from claimledger.ledger.judgements import judgements_reaching
-from claimledger.ledger.materialised import Filter, slots_in_view
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.slots import read_slots
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read import report
+from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.judgements import judgements_reaching
+from claimledger.ledger.tables.rectangles import Filter, slots_in_view
+from claimledger.ledger.tables.slots import read_slots
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.report import bounds
@@ -46,11 +46,11 @@ class Selection(NamedTuple):
 def of_ledger(prefix: Prefix) -> Selection:
     """Conflicts first, and then what was last written."""
     disputed = slots_in_view(prefix, Filter(), in_conflict=True)
-    keys = [*disputed[: bounds.TIMELINES], *turns.newest_slots(prefix, bounds.TIMELINES)]
+    keys = [*disputed[: bounds.TIMELINES], *report.newest_slots(prefix, bounds.TIMELINES)]
     keys = list(dict.fromkeys(keys))[: bounds.TIMELINES]
     topics = [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines)]
     return _bounded(
-        topics, turns.count_slots(prefix) - len({topic.key for topic in topics}), disputed
+        topics, report.count_slots(prefix) - len({topic.key for topic in topics}), disputed
     )
 
 

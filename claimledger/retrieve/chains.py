@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.index.lookups import newest_slots
-from claimledger.ledger.terms import words
+from claimledger.ledger.textindex.lookups import newest_slots
+from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.retrieve.context import Context

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from claimledger.algebra.answers import Reading, Viewpoint
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.index.reading import Index
-from claimledger.ledger.slots import read_slots
+from claimledger.ledger.tables.slots import read_slots
+from claimledger.ledger.textindex.reader import Index
 from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.filters import Filters
 

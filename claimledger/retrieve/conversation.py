@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from claimledger.english.index_words import ROLES
-from claimledger.ledger.index.features import ASKS, BY_USER, SPOKEN, STANDING
-from claimledger.ledger.index.reading import Index, Mask, Numbers
-from claimledger.ledger.terms import label_term
+from claimledger.ledger.textindex.features import ASKS, BY_USER, SPOKEN, STANDING
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers
+from claimledger.ledger.textindex.terms import label_term
 from claimledger.retrieve.lexical import Matches, normalised, saturated
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.scores import SCALE, Scores, rarity

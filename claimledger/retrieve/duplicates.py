@@ -8,7 +8,7 @@ from itertools import combinations
 from rapidfuzz import fuzz, process
 
 from claimledger.algebra.identity import Node
-from claimledger.ledger.directory import Directory
+from claimledger.ledger.read.entities import Directory
 from claimledger.model.names import name_key
 from claimledger.results import Entity, Identity, LikelyDuplicate
 from claimledger.retrieve.name_similarity import (

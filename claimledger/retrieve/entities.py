@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from claimledger.english.index_words import STOP_WORDS, USER_ROLES
-from claimledger.ledger.bodies.predicates import PredicateBody
-from claimledger.ledger.definitions import all_in_force
-from claimledger.ledger.index.lookups import names_among
-from claimledger.ledger.judgements import read_identities
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.terms import words
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.tables.definitions import all_in_force
+from claimledger.ledger.tables.judgements import read_identities
+from claimledger.ledger.textindex.lookups import names_among
+from claimledger.ledger.textindex.terms import words
 from claimledger.retrieve.lexical import heads
 from claimledger.retrieve.query import Query
 

@@ -6,9 +6,9 @@ from datetime import tzinfo
 import numpy as np
 
 from claimledger.errors import InputError
-from claimledger.ledger.index.lookups import sources_below, sources_named
-from claimledger.ledger.index.reading import Index, Mask
-from claimledger.ledger.terms import label_term
+from claimledger.ledger.textindex.lookups import sources_below, sources_named
+from claimledger.ledger.textindex.reader import Index, Mask
+from claimledger.ledger.textindex.terms import label_term
 from claimledger.model.checks import check_choice, check_text, check_whole, shown
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimledger.ledger.index.features import FIRST, SPOKEN
-from claimledger.ledger.index.reading import Index, Numbers
-from claimledger.ledger.index.topics import Name, names_in, phrase_of
-from claimledger.ledger.terms import written_words
+from claimledger.ledger.textindex.features import FIRST, SPOKEN
+from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.ledger.textindex.terms import written_words
+from claimledger.ledger.textindex.topics import Name, names_in, phrase_of
 from claimledger.retrieve.lexical import Matches, forms_of
 from claimledger.retrieve.names import LATER_PASSAGE, mentions
 from claimledger.retrieve.recency import newest_of

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple, get_args
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.claims import claims_of
-from claimledger.ledger.index.lookups import credentials_of
-from claimledger.ledger.terms import words
+from claimledger.ledger.tables.claims import claims_of
+from claimledger.ledger.textindex.lookups import credentials_of
+from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.sources import Source
 from claimledger.results import Citation, FrozenMap, Item, ViewedClaim

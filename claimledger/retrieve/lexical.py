@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from claimledger.english.questions import FORMS, LIGHT_WORDS
-from claimledger.ledger.index.reading import Hits, Index, Numbers
-from claimledger.ledger.terms import word_term
+from claimledger.ledger.textindex.reader import Hits, Index, Numbers
+from claimledger.ledger.textindex.terms import word_term
 from claimledger.retrieve.scores import SCALE, rarity
 
 _K1 = 1200

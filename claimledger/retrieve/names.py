@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from claimledger.english.index_words import STOP_WORDS
-from claimledger.ledger.index.features import COMMON_TOPIC, FIRST
-from claimledger.ledger.index.reading import Index, Numbers
-from claimledger.ledger.index.topics import LONGEST_TOPIC, names_in, phrase_of
-from claimledger.ledger.terms import PHRASE_STEP, word_term
+from claimledger.ledger.textindex.features import COMMON_TOPIC, FIRST
+from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.ledger.textindex.terms import PHRASE_STEP, word_term
+from claimledger.ledger.textindex.topics import LONGEST_TOPIC, names_in, phrase_of
 from claimledger.retrieve.lexical import Matches
 from claimledger.retrieve.query import Query
 from claimledger.retrieve.scores import Scores

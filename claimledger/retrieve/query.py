@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from claimledger.english.index_words import STOP_WORDS
 from claimledger.english.questions import FILLERS, FIRST_PERSON
-from claimledger.ledger.terms import written_words
+from claimledger.ledger.textindex.terms import written_words
 from claimledger.model.names import LEGAL_FORMS, name_key
 
 _LONGEST_NAME = 8

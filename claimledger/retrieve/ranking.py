@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from claimledger.algebra.answers import Reading
-from claimledger.ledger.index.features import FIRST
+from claimledger.ledger.textindex.features import FIRST
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
 from claimledger.retrieve import conversation, dense, names, recency, temporal

@@ -5,7 +5,7 @@ This only orders them. It retires nothing and labels nothing: both may well be t
 
 import numpy as np
 
-from claimledger.ledger.index.reading import Index, Numbers
+from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.retrieve.lexical import Matches
 from claimledger.retrieve.scores import Scores
 

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 
 from claimledger.english.index_words import ARTICLES
 from claimledger.english.questions import QUALIFIERS
-from claimledger.ledger.terms import unaccented
+from claimledger.ledger.textindex.terms import unaccented
 from claimledger.retrieve.items import Piece
 
 _SHARED_PERCENT = 80

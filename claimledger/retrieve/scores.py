@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from claimledger.ledger.index.reading import Index, Mask, Numbers
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers
 from claimledger.results.evidence import Route
 
 SCALE = 1000

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any, get_args
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger.index.reading import Index
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.textindex.reader import Index
 from claimledger.model.checks import check_budget, check_choice, check_whole
 from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence

@@ -7,10 +7,10 @@ import re
 from collections.abc import Collection, Iterator
 from string import ascii_lowercase
 
-from claimledger.ledger.index.lookups import has_parties, names_among
-from claimledger.ledger.index.reading import Index
-from claimledger.ledger.index.topics import names_in
-from claimledger.ledger.terms import word_term, words
+from claimledger.ledger.textindex.lookups import has_parties, names_among
+from claimledger.ledger.textindex.reader import Index
+from claimledger.ledger.textindex.terms import word_term, words
+from claimledger.ledger.textindex.topics import names_in
 from claimledger.model.names import name_key
 from claimledger.retrieve.query import Query
 

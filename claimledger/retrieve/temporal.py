@@ -7,10 +7,10 @@ import numpy as np
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.english.dates import Basis, Period, Span, periods
-from claimledger.ledger.index.events import period_terms
-from claimledger.ledger.index.features import DATED
-from claimledger.ledger.index.reading import Index, Numbers
-from claimledger.ledger.terms import words
+from claimledger.ledger.textindex.events import period_terms
+from claimledger.ledger.textindex.features import DATED
+from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.ledger.textindex.terms import words
 from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
 from claimledger.retrieve.names import mentions
 from claimledger.retrieve.query import Query

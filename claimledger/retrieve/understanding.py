@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from claimledger.ledger.index.topics import names_in
+from claimledger.ledger.textindex.topics import names_in
 from claimledger.retrieve.context import Context
 from claimledger.retrieve.conversation import Speakers, named_speakers
 from claimledger.retrieve.entities import Predicates, Words, named_entities

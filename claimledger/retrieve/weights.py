@@ -8,8 +8,8 @@ import numpy as np
 
 from claimledger.algebra.requirements import read_age
 from claimledger.errors import InputError
-from claimledger.ledger.feedback import Vote, recorded_times, votes
-from claimledger.ledger.index.reading import Index, Numbers
+from claimledger.ledger.tables.feedback import Vote, recorded_times, votes
+from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.model.checks import shown
 from claimledger.model.time import ALWAYS
 from claimledger.results.evidence import Route

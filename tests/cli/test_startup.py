@@ -24,7 +24,7 @@ def test_get_loads_neither_spacy_nor_alembic_nor_what_it_does_not_use(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Ada Roe" in done.stdout
     loaded = set(done.stderr.split())
-    assert "claimledger.ledger.reads" in loaded
+    assert "claimledger.ledger.read.reader" in loaded
     # If this fails, import the module and not its names: claimledger/lazy.py says how.
     assert not loaded & {*LIBRARIES.split(), *(f"claimledger.{name}" for name in OURS.split())}
 

@@ -10,8 +10,8 @@ from support.graphs import tell
 
 # The modules themselves, to be patched: their packages hand out stand-ins until one is loaded.
 bounds = import_module("claimledger.algebra.inference.bounds")
-adjacency = import_module("claimledger.ledger.graph.adjacency")
-stated = import_module("claimledger.ledger.graph.stated")
+adjacency = import_module("claimledger.ledger.read.graph.adjacency")
+stated = import_module("claimledger.ledger.read.graph.stated")
 
 
 def routes(result):

@@ -69,7 +69,9 @@ def test_a_file_that_went_by_its_machines_unicode_and_zone_data(tmp_path):
 
 def test_an_upgrade_that_is_cut_short_is_finished_by_the_next(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr("claimledger.ledger.maintenance.rebuild", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(
+            "claimledger.ledger.verify.tables.rebuild", Mock(side_effect=KeyboardInterrupt)
+        )
         upgraded(LEDGERS / "drifted", tmp_path)
     assert claimledger.upgrade(tmp_path / "ledger.db")
     with claimledger.open(tmp_path / "ledger.db") as ledger:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimledger import InputError
-from claimledger.ledger.terms import PASSAGE_LENGTH, passage_spans
+from claimledger.ledger.textindex.terms import PASSAGE_LENGTH, passage_spans
 
 
 def names(evidence):

@@ -11,7 +11,9 @@ from claimledger.facade.ledger.reads import Reads
 from claimledger.facade.ledger.reports import Reports
 from claimledger.facade.ledger.search import Search
 from claimledger.facade.ledger.sources import Sources
-from claimledger.ledger import maintenance, transactions, writes
+from claimledger.ledger import transactions
+from claimledger.ledger.verify import tables
+from claimledger.ledger.write import claims
 from claimledger.results import Verification, Write
 
 
@@ -34,12 +36,12 @@ class Ledger(Sources, Claims, Memory, Reads, Search, Compliance, Reports):
     def seal(self) -> Write:
         """End importing for good. From here on the ledger alone sets transaction time."""
         with self._store.writes() as start:
-            return writes.seal(start(), self._store.ledger.settings).report()
+            return claims.seal(start(), self._store.ledger.settings).report()
 
     def rebuild(self) -> Verification:
         """Remake every derived table from the log, in one transaction."""
         with self._committed("rebuild").locked() as prefix:
-            return maintenance.rebuild(prefix, self._store.ledger)
+            return tables.rebuild(prefix, self._store.ledger)
 
     def close(self) -> None:
         self._committed("close").database.close()

@@ -17,7 +17,7 @@ from claimledger.facade.arguments import (
     Name,
 )
 from claimledger.facade.ledger.base import Base
-from claimledger.ledger import deciding
+from claimledger.ledger.write import deciding
 from claimledger.model.checks import check_text
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike

@@ -17,10 +17,10 @@ from claimledger.facade.memory.alignment import Sent, Words
 from claimledger.facade.memory.lessons import set_procedure
 from claimledger.facade.memory.messages import is_automatic, plain_messages
 from claimledger.facade.memory.threads import Growth, Thread, Turn
-from claimledger.ledger.appender import Appender
-from claimledger.ledger.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.sources import read_versions, versions_named
 from claimledger.ledger.store import Store
-from claimledger.ledger.versions import read_versions, versions_named
+from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text
 from claimledger.model.names import check_entity, name_key
 from claimledger.model.sources import Source

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimledger.errors import InputError, NotFoundError
-from claimledger.ledger.bodies.feedback import FeedbackBody
-from claimledger.ledger.claims import claim_identified
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.receipts import read_receipt
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
-from claimledger.ledger.versions import versions_named
+from claimledger.ledger.tables.claims import claim_identified
+from claimledger.ledger.write.receipts import read_receipt
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.results import Citation, Claim, Item, Write
 from claimledger.results.memory import Episode, Source

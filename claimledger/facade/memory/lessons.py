@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 
 from claimledger.errors import InputError
-from claimledger.ledger.additions import Additions, Cited
-from claimledger.ledger.appender import Appender
-from claimledger.ledger.bodies.feedback import FeedbackBody
-from claimledger.ledger.bodies.judgements import REPLACED_BY, RetractionBody
-from claimledger.ledger.bodies.sources import SourceBody
-from claimledger.ledger.claims import live_claims_of, slots_by
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import live_sources
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.bodies.judgements import REPLACED_BY, RetractionBody
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.read.sources import procedure_in_force, read_versions, versions_named
 from claimledger.ledger.store import Store
-from claimledger.ledger.versions import procedure_in_force, read_versions, versions_named
-from claimledger.ledger.writes import Outcome
+from claimledger.ledger.tables.claims import live_claims_of, slots_by
+from claimledger.ledger.tables.sources import live_sources
+from claimledger.ledger.write.additions import Additions, Cited
+from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write.claims import Outcome
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.model.claims import Draft
 from claimledger.model.episodes import episode_text

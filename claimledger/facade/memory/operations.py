@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from claimledger.errors import InputError
-from claimledger.ledger.reads import Reader
-from claimledger.ledger.versions import (
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.read.sources import (
     procedure_in_force,
     read_versions,
     versions_named,

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from claimledger.errors import InputError, NotFoundError
 from claimledger.extract import built_in_predicate
 from claimledger.extract.findings import Span
-from claimledger.ledger.additions import Additions, Cited
-from claimledger.ledger.claims import live_claims_of
-from claimledger.ledger.definitions import logged_predicate
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import read_source
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
-from claimledger.ledger.versions import versions_named
-from claimledger.ledger.writes import Outcome
+from claimledger.ledger.tables.claims import live_claims_of
+from claimledger.ledger.tables.definitions import logged_predicate
+from claimledger.ledger.tables.sources import read_source
+from claimledger.ledger.write.additions import Additions, Cited
+from claimledger.ledger.write.claims import Outcome
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import read_call
 from claimledger.model.claims import Draft, is_within

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from claimledger.facade.intake import Arrival
 from claimledger.facade.memory.alignment import Alignment, Sent, Slot, Words, is_history
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.threads import (
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.sources import Version, versions_under
+from claimledger.ledger.read.threads import (
     erased_after,
     erased_sources,
     has_just_erased,
     source_bodies,
     with_retracted_claims,
 )
-from claimledger.ledger.versions import Version, versions_under
 from claimledger.model.time import SECOND
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.

@@ -9,11 +9,11 @@ from claimledger.algebra.inference.facts import Facts
 from claimledger.algebra.inference.proofs import Hop, rules_of
 from claimledger.algebra.inference.spells import Spell, either, moment, overall, overlap
 from claimledger.errors import InputError, NotFoundError
-from claimledger.ledger.directory import read_directory
-from claimledger.ledger.graph import index
-from claimledger.ledger.graph.inferring import InferringReader
-from claimledger.ledger.graph.stated import StatedGraph
-from claimledger.ledger.reads import Reader, named
+from claimledger.ledger.read.entities import read_directory
+from claimledger.ledger.read.graph import index
+from claimledger.ledger.read.graph.reader import InferringReader
+from claimledger.ledger.read.graph.stated import StatedGraph
+from claimledger.ledger.read.reader import Reader, named
 from claimledger.model.names import check_entity, name_key
 from claimledger.model.time import ALL_TIME, Interval, format_instant
 from claimledger.results import Entity, graph

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import product
 
-from claimledger.ledger.graph import adjacency, index
-from claimledger.ledger.graph.stated import StatedGraph
+from claimledger.ledger.read.graph import adjacency, index
+from claimledger.ledger.read.graph.stated import StatedGraph
 
 # For each name, the names that the next step may lead to. Linked names go by the least of them.
 Layer = dict[str, set[str]]

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, get_args
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.requirements import confirmed_at, read_age
 from claimledger.algebra.voices import voices_of
-from claimledger.ledger.directory import read_directory
-from claimledger.ledger.graph import corpus, index
-from claimledger.ledger.materialised import Filter, slots_in_view, status_counts
-from claimledger.ledger.reads import Reader, Scope
-from claimledger.ledger.terms import passage_spans
+from claimledger.ledger.read.entities import read_directory
+from claimledger.ledger.read.graph import corpus, index
+from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.tables.rectangles import Filter, slots_in_view, status_counts
+from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import local_date

@@ -12,11 +12,11 @@ from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.inference.edges import Edge
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
-from claimledger.ledger.directory import identity_of
-from claimledger.ledger.graph import adjacency, index
-from claimledger.ledger.graph.inferring import InferringReader
-from claimledger.ledger.prefix import batched
-from claimledger.ledger.reads import HOLDING, Reader, Scope
+from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.read.entities import identity_of
+from claimledger.ledger.read.graph import adjacency, index
+from claimledger.ledger.read.graph.reader import InferringReader
+from claimledger.ledger.read.reader import HOLDING, Reader, Scope
 from claimledger.model.checks import check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import Interval

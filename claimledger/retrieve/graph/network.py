@@ -14,11 +14,11 @@ from claimledger.algebra.inference.edges import Edge
 from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.timeline import Clash, Timeline
 from claimledger.english.index_words import ROLES, USER_ROLES
-from claimledger.ledger.directory import by_use
-from claimledger.ledger.graph import index
-from claimledger.ledger.graph.corpus import Text, read_texts, text_ids
-from claimledger.ledger.prefix import batched
-from claimledger.ledger.terms import passage_spans, stems, words
+from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.read.entities import by_use
+from claimledger.ledger.read.graph import index
+from claimledger.ledger.read.graph.corpus import Text, read_texts, text_ids
+from claimledger.ledger.textindex.terms import passage_spans, stems, words
 from claimledger.model.checks import check_text
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import UNMARKED, is_name, name_key

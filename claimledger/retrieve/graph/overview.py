@@ -7,9 +7,9 @@ from itertools import islice
 
 from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.claims import live_claims_of
-from claimledger.ledger.definitions import read_rules
-from claimledger.ledger.reads import Reader
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.tables.claims import live_claims_of
+from claimledger.ledger.tables.definitions import read_rules
 from claimledger.model.checks import LARGEST_BUDGET, check_whole
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview

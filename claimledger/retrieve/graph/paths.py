@@ -11,7 +11,7 @@ from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.inference.edges import Edge
 from claimledger.algebra.inference.spells import Period, both, either, overall, strength, weakest
 from claimledger.errors import InputError
-from claimledger.ledger.reads import Reader
+from claimledger.ledger.read.reader import Reader
 from claimledger.model.checks import check_flag, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import ALWAYS, FOREVER, Interval

@@ -13,9 +13,9 @@ from claimledger.algebra.inference.proofs import polynomial, rules_of
 from claimledger.algebra.inference.rules import Rules
 from claimledger.algebra.inference.spells import either, overall
 from claimledger.errors import InputError, NotFoundError, located
-from claimledger.ledger.definitions import read_rules
-from claimledger.ledger.graph import index
-from claimledger.ledger.reads import Reader
+from claimledger.ledger.read.graph import index
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.tables.definitions import read_rules
 from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.values import read_value
 from claimledger.results import Entity, FrozenMap, ValueType

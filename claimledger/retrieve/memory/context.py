@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from claimledger.ledger.claims import claims_numbered
-from claimledger.ledger.index.features import BY_USER, FIRST, SPOKEN
-from claimledger.ledger.index.reading import Index, Mask, Numbers
-from claimledger.ledger.reads import Reader, Scope
-from claimledger.ledger.terms import stems, words
+from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.textindex.features import BY_USER, FIRST, SPOKEN
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers
+from claimledger.ledger.textindex.terms import stems, words
 from claimledger.model.checks import check_budget, check_text, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import FOREVER, format_instant

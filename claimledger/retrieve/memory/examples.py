@@ -3,10 +3,10 @@
 from typing import Any
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger.feedback import described, votes, well_received
-from claimledger.ledger.index.lookups import read_bodies
-from claimledger.ledger.prefix import Prefix
-from claimledger.ledger.sources import live_sources, sources_numbered
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.tables.feedback import described, votes, well_received
+from claimledger.ledger.tables.sources import live_sources, sources_numbered
+from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.checks import check_budget, check_text, check_whole
 from claimledger.model.episodes import task_and_outcome
 from claimledger.model.time import format_instant

@@ -7,8 +7,8 @@ import copy
 import json
 from hashlib import sha256
 
-from claimledger.ledger.merkle import inclusion_proof
-from claimledger.ledger.notes import Checkpoint
+from claimledger.ledger.log.checkpoints import Checkpoint
+from claimledger.ledger.log.merkle import inclusion_proof
 from support import verifier
 from support.faults.mutations import encoded, mutated_data, mutated_json
 

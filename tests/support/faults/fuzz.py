@@ -14,8 +14,8 @@ from unittest import mock
 
 import claimledger
 from claimledger.english.dates import periods
-from claimledger.ledger.maintenance import Verdict
-from claimledger.ledger.notes import Signer
+from claimledger.ledger.log.checkpoints import Signer
+from claimledger.ledger.verify.tables import Verdict
 from support.faults import forgeries
 from support.faults.mutations import encoded, mutated_data, mutated_text
 from support.packs import CAPS, LENDING
@@ -97,7 +97,7 @@ class Parsers:
             text = self._text(chance, [text])
             signature = self._signer._id + self._signer._key.sign(encoded(text))
             note = f"{text}\n— bank {b64encode(signature).decode()}\n"
-        with mock.patch("claimledger.ledger.maintenance.verify", return_value=_UNCHECKED):
+        with mock.patch("claimledger.ledger.verify.tables.verify", return_value=_UNCHECKED):
             self._ledger.verify(checkpoint=note, key=key)
 
     def bundles(self, chance):
@@ -120,7 +120,7 @@ class Parsers:
         # They share one open database, since a new one has to compile every query again.
         database, name = self._ledger._store.database, f"restored-{next(self._names)}"
         with (
-            mock.patch("claimledger.ledger.connect.connect", return_value=database),
+            mock.patch("claimledger.ledger.db.connect.connect", return_value=database),
             mock.patch.object(database, "close"),
         ):
             claimledger.restore(self._file, "shared", name)

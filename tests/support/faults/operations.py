@@ -9,7 +9,8 @@ from sqlalchemy import inspect
 
 import claimledger
 from claimledger.facade import ingesting
-from claimledger.ledger import connect, schema
+from claimledger.ledger import revisions
+from claimledger.ledger.db import connect, schema
 from support.faults.children import Command
 from support.faults.workload import (
     PEOPLE,
@@ -126,7 +127,7 @@ class Upgrade:
 
     def __init__(self, folder, size):
         self._export, self._scripts = _exported(folder, size), folder / "migrations"
-        shutil.copytree(connect.MIGRATIONS, self._scripts)
+        shutil.copytree(revisions.MIGRATIONS, self._scripts)
         (self._scripts / "versions" / "next.py").write_text(_REVISION.format(schema.REVISION))
 
     @contextmanager

@@ -1,0 +1,190 @@
+"""What the ledger needs of a database, whichever it is: transactions, a lock and plain errors."""
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial
+from pathlib import Path
+from weakref import WeakSet
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError
+
+from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger.db import locks
+
+# Ledger ids start at 1, which leaves this lock for changes to the schema and the list of ledgers.
+SCHEMA_LOCK = 0
+# How long a writer waits for its turn.
+PATIENCE_SECONDS = 300
+
+
+class Database(ABC):
+    """`label` names the database in messages, and never holds a password."""
+
+    # What to check if no ledger is found.
+    address = "the path"
+
+    def __init__(self, engine: Engine, label: str, read_only: bool) -> None:
+        self.engine = engine
+        self.label = label
+        self.read_only = read_only
+        self._closed = False
+        self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
+        _opened.add(self)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """A transaction that sees one state of the database throughout."""
+        return self._connected(self._begin_read)
+
+    @contextmanager
+    def writing(self, lock: int) -> Iterator[Connection]:
+        """A transaction that holds the writer lock, and commits if the block does not raise."""
+        if self.read_only:
+            raise InputError(f"{self.label} was opened read-only; open it again without read_only")
+        with self.connected() as connection:
+            with locks.waiting(partial(self._lock_name, connection, lock)) as own:
+                if own:
+                    raise self.waiting_for_itself(is_same_ledger=own.ledger_id == lock)
+                name = self._begin_write(connection, lock)
+            with locks.holding(name, lock, connection):
+                yield connection
+                self._commit(connection)
+
+    def await_writers(self, ledger_id: int, instant: int) -> None:
+        """Return once no write to the ledger that is under way can be dated up to `instant`."""
+        with self.connected() as connection:
+            name_of = cache(partial(self._lock_name, connection, ledger_id))
+            held = locks.holder(name_of)
+            if held and (held.ledger_id != ledger_id or held.is_after(instant)):
+                return
+            with locks.waiting(name_of) as own:
+                if own:
+                    raise self.waiting_for_itself(is_same_ledger=True)
+                self._await_writers(connection, ledger_id)
+
+    def waiting_for_itself(self, *, is_same_ledger: bool) -> InputError:
+        if is_same_ledger:
+            which, remedy = "the", "use the Ledger that opened it, or make a list of the rows first"
+        else:
+            which, remedy = "another", "the ledgers of a SQLite file share one lock"
+        return InputError(
+            f"{self.label}: this call would wait for a write or transaction on {which} ledger that "
+            f"may be waiting for it; make it before or after ({remedy})"
+        )
+
+    def connected(self) -> AbstractContextManager[Connection]:
+        return self._connected(lambda _: None)
+
+    @contextmanager
+    def _connected(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
+        if self._closed:
+            raise InputError(f"{self.label} has been closed; open it again")
+        earlier = sys.exception()
+        try:
+            connection = self._borrow()
+            try:
+                begin(connection)
+                yield connection
+                self._end(connection)
+            except Error:
+                connection.close()
+                raise
+            except BaseException:
+                # The driver may have stopped half way through a command, and cannot roll back.
+                connection.invalidate()
+                connection.close()
+                raise
+            self._give_back(connection)
+        except (DBAPIError, self._driver_error) as error:
+            if interrupt := _interrupt_behind(error, earlier):
+                raise interrupt from None
+            raise self._explain(getattr(error, "orig", None) or error) from error
+
+    def owns(self, path: Path) -> bool:
+        """Whether this is one of the database's own files."""
+        return False
+
+    def check_pages(self, connection: Connection) -> None:  # noqa: B027 - a server sees to its own
+        """Raise if the storage is damaged, even in an index that no check of rows would read."""
+
+    def scrub(self) -> None:  # noqa: B027 - only a database that can do so overrides it
+        """Leave no copy of deleted content in the database's files, or raise."""
+
+    def close(self) -> None:
+        self._closed = True
+        self.engine.dispose()
+
+    def _borrow(self) -> Connection:
+        return self.engine.connect()
+
+    def _end(self, connection: Connection) -> None:
+        connection.rollback()
+
+    def _give_back(self, connection: Connection) -> None:
+        connection.close()
+
+    def _commit(self, connection: Connection) -> None:
+        connection.commit()
+
+    def _explain(self, cause: BaseException) -> Error:
+        return StorageError(f"{self.label}: {first_line(cause)}; check the database and try again")
+
+    def _before_fork(self) -> None:  # noqa: B027 - each database needs one of the two
+        """No connection may be used by two processes."""
+
+    def _after_fork(self) -> None:  # noqa: B027
+        """Runs in the child."""
+
+    @abstractmethod
+    def prepare(self, tables: list[str]) -> None:
+        """Get ready to hold its first ledger, or refuse to, given the tables that it has."""
+
+    @abstractmethod
+    def _begin_read(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        """Take the writer lock, and return its `_lock_name`."""
+
+    @abstractmethod
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        """The same for every `Database` that would contend for this lock, and for no other."""
+
+    @abstractmethod
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None: ...
+
+
+def first_line(cause: BaseException) -> str:
+    """The later lines of a driver's message can quote a row."""
+    return str(cause).strip().partition("\n")[0]
+
+
+def _interrupt_behind(
+    error: BaseException | None, earlier: BaseException | None
+) -> BaseException | None:
+    """The Ctrl-C after which a driver failed to tidy up. `earlier` is the caller's own affair."""
+    while error is not None and error is not earlier:
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            return error
+        error = error.__context__
+    return None
+
+
+_opened: WeakSet[Database] = WeakSet()
+
+
+def _before_fork() -> None:
+    for database in list(_opened):
+        database._before_fork()
+
+
+def _after_fork() -> None:
+    for database in list(_opened):
+        database._after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_after_fork)

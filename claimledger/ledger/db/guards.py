@@ -1,0 +1,140 @@
+"""Triggers that make the database itself refuse to change the log.
+
+They stop accidents and casual edits. Whoever can drop them is caught by the hashes instead.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Table, text
+
+from claimledger.ledger.db.schema import APPEND_ONLY, entries, erased, ledgers
+
+_REFUSAL = "the claimledger log is append-only"
+_REFUSE = "claimledger_refuse"
+_REFUSE_SOURCE = f"BEGIN RAISE EXCEPTION '{_REFUSAL}'; END"
+# Values of pg_trigger.tgtype: BEFORE, with these events.
+_EVENTS = {"ROW": 1, "DELETE": 8, "UPDATE": 16, "TRUNCATE": 32}
+
+_POSTGRES_GUARDS = text("""
+    SELECT t.tgname FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
+    WHERE t.tgrelid = to_regclass(:table) AND t.tgenabled = 'A' AND t.tgtype = :events
+      AND t.tgqual IS NULL AND t.tgattr = '' AND p.prosrc = :source
+""")
+
+
+class _Guard(NamedTuple):
+    table: str
+    name: str
+    events: tuple[str, ...]
+    function: str
+    source: str
+
+
+def erasable_columns(table: Table) -> tuple[str, ...]:
+    return () if table is ledgers else ("salt", "body" if table is entries else "text")
+
+
+def _is_blanking(table: Table, same: str) -> str:
+    """The one update allowed, if an erasure has listed the row: emptying a text and its salt."""
+    if not (blanked := erasable_columns(table)):
+        return "1 = 0"
+    kept = [f"NEW.{c.name} {same} OLD.{c.name}" for c in table.columns if c.name not in blanked]
+    return " AND ".join([*(f"NEW.{name} IS NULL" for name in blanked), *kept])
+
+
+def _listing(table: Table) -> dict[str, str]:
+    """The row of `erased` that allows the old row to be blanked."""
+    kind, ordinal = ("OLD.kind", "0") if table is entries else ("'part'", "OLD.ordinal")
+    return {"ledger_id": "OLD.ledger_id", "kind": kind, "number": "OLD.number", "ordinal": ordinal}
+
+
+def _sqlite_erasure(table: Table) -> str:
+    if not erasable_columns(table):
+        return _is_blanking(table, "IS")
+    same = " AND ".join(f"e.{name} = {value}" for name, value in _listing(table).items())
+    return f"{_is_blanking(table, 'IS')} AND EXISTS (SELECT 1 FROM {erased.name} e WHERE {same})"
+
+
+def _postgres_erasure(table: Table) -> str:
+    """It looks in the guarded table's own schema, not along the search path.
+
+    A replication worker has no path, and any session can put a table of its own first on one.
+    """
+    if not erasable_columns(table):
+        return _REFUSE_SOURCE
+    listing = _listing(table)
+    same = " AND ".join(f"{name} = ${place}" for place, name in enumerate(listing, 1))
+    return (
+        f"DECLARE listed boolean; BEGIN IF {_is_blanking(table, 'IS NOT DISTINCT FROM')} THEN "
+        f"EXECUTE 'SELECT true FROM ' || quote_ident(TG_TABLE_SCHEMA) || '.{erased.name} "
+        f"WHERE {same}' INTO listed USING {', '.join(listing.values())}; END IF; "
+        f"IF listed THEN RETURN NEW; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
+    )
+
+
+def _postgres_guards() -> Iterator[_Guard]:
+    for table in APPEND_ONLY:
+        name, source = table.name, _postgres_erasure(table)
+        yield _Guard(name, f"{name}_guard", ("DELETE", "TRUNCATE"), _REFUSE, _REFUSE_SOURCE)
+        yield _Guard(name, f"{name}_no_update", ("UPDATE", "ROW"), f"{name}_check", source)
+
+
+def install_guards(connection: Connection) -> None:
+    """Only those that are missing, since making a trigger locks out every reader of its table."""
+    run, missing = connection.exec_driver_sql, missing_guards(connection)
+    if connection.dialect.name == "sqlite":
+        for name in missing:
+            run(f"DROP TRIGGER IF EXISTS {name}")
+            run(_sqlite_triggers()[name])
+        return
+    for table, name, events, function, source in _postgres_guards():
+        if name not in missing:
+            continue
+        run(
+            f"CREATE OR REPLACE FUNCTION {function}() RETURNS trigger "
+            f"LANGUAGE plpgsql AS $${source}$$"
+        )
+        run(f"DROP TRIGGER IF EXISTS {name} ON {table}")
+        when = " OR ".join(event for event in events if event != "ROW")
+        each = "ROW" if "ROW" in events else "STATEMENT"
+        run(
+            f"CREATE TRIGGER {name} BEFORE {when} ON {table} "
+            f"FOR EACH {each} EXECUTE FUNCTION {function}()"
+        )
+        # Otherwise a session could skip it by calling itself a replica.
+        run(f"ALTER TABLE {table} ENABLE ALWAYS TRIGGER {name}")
+
+
+def missing_guards(connection: Connection) -> list[str]:
+    """The guards that are absent, disabled or altered."""
+    if connection.dialect.name == "sqlite":
+        present = set(connection.scalars(text("SELECT sql FROM sqlite_master")))
+        return [name for name, sql in _sqlite_triggers().items() if sql not in present]
+    return [
+        name
+        for table, name, events, _, source in _postgres_guards()
+        for wanted in [
+            {"table": table, "events": 2 + sum(map(_EVENTS.__getitem__, events)), "source": source}
+        ]
+        if not connection.scalar(_POSTGRES_GUARDS, wanted)
+    ]
+
+
+def _sqlite_triggers() -> dict[str, str]:
+    triggers = {}
+    for table in APPEND_ONLY:
+        # REPLACE deletes without firing delete triggers, so refuse any insert that would collide.
+        same_key = " AND ".join(f"{key.name} = NEW.{key.name}" for key in table.primary_key)
+        unique = ["rowid", *(column.name for column in table.columns if column.unique)]
+        collisions = [same_key, *(f"{column} = NEW.{column}" for column in unique)]
+        collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table.name} WHERE {c})" for c in collisions)
+        for action, event in {
+            "update": f"UPDATE ON {table.name} WHEN NOT ({_sqlite_erasure(table)})",
+            "delete": f"DELETE ON {table.name}",
+            "replace": f"INSERT ON {table.name} WHEN {collides}",
+        }.items():
+            name = f"{table.name}_no_{action}"
+            refuse = f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
+            triggers[name] = f"CREATE TRIGGER {name} BEFORE {event} {refuse}"
+    return triggers

@@ -1,0 +1,185 @@
+"""PostgreSQL, through psycopg 3. Each ledger has its own advisory lock."""
+
+import os
+from collections.abc import Hashable
+from typing import Any
+
+from sqlalchemy import URL, Connection, CursorResult, Pool, TextClause, create_engine, event, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger.db.database import PATIENCE_SECONDS, SCHEMA_LOCK, Database, first_line
+from claimledger.ledger.db.schema import ledgers
+from claimledger.model.checks import shown
+
+
+def _unless_set(setting: str, unset: str, value: object) -> str:
+    """For one transaction, so that a pooler's other clients are not affected."""
+    chosen = f"coalesce(nullif(current_setting('{setting}'), '{unset}'), '{value}')"
+    return f"set_config('{setting}', {chosen}, true)"
+
+
+# Each of our queries has an index, which a plan cached while its table was small would not use.
+_PLANNING = "set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
+# Either end gives up on a silent peer after a minute. The system's default is two hours, for which
+# a host that lost power would keep its lock.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_CONNECT_SECONDS = 10
+# Locks belong to a whole database. The catalogue's oid keeps one schema's apart from another's.
+_FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
+_BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
+_KEY = (
+    f"CASE WHEN :lock = {SCHEMA_LOCK} THEN {_BEFORE_ANY_TABLE} ELSE {_FAMILY} END, "
+    "CAST(:lock AS integer)"
+)
+# Two URLs can lead to one server, so it is the server that says which lock a key stands for.
+_NAME = (
+    f"concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(), {_KEY})"
+)
+_PATIENCE = _unless_set("lock_timeout", "0", f"{PATIENCE_SECONDS}s")
+_SETTINGS = [
+    _PLANNING,
+    _PATIENCE,
+    _unless_set("synchronous_commit", "off", "on"),
+    *(f"set_config('tcp_{name}', '{n}', true)" for name, n in _KEEPALIVES.items()),
+]
+_LOCK = text(f"SELECT {_NAME}, {', '.join(_SETTINGS)}, pg_advisory_xact_lock({_KEY})")
+_LOCK_NAME = text(f"SELECT {_NAME}")
+_AWAIT = text(f"SELECT {_PATIENCE}, pg_advisory_xact_lock_shared({_KEY})")
+# The driver's own arguments, which take Python objects. As text, `autocommit` would be true.
+_NOT_FOR_A_URL = ("autocommit", "context", "cursor_factory", "row_factory")
+
+_SNAPSHOT = text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+_OUTAGE = "try again when the server is back"
+_NO_DUTY = "use a role with that duty, which `claimledger grant` gives"
+# By SQLSTATE, or by its class.
+_REMEDIES = {
+    "08": _OUTAGE,
+    "25006": "this is a replica, or is set read-only: write to the primary, or read from a view",
+    "3F000": f"check the URL's search_path, and {_NO_DUTY}",
+    "40001": "try again, or on a replica turn on hot_standby_feedback",
+    "42501": _NO_DUTY,
+    "42P01": "run `claimledger rebuild` as the tables' owner",
+    "53100": "make room on the server and try again",
+    "55P03": "another writer kept its lock for too long, so try again",
+    "57P": _OUTAGE,
+    "XX001": "the database is damaged: restore it from a backup",
+    "XX002": "an index is damaged: run REINDEX",
+}
+# A child must not even close these, since its parent is still using them.
+_inherited: list[Pool] = []
+
+
+class Postgres(Database):
+    # A schema that a role may not use is passed over in silence.
+    address = "the URL, and that its role has a duty"
+
+    def __init__(self, url: URL, *, read_only: bool) -> None:
+        # Any other option may be a secret, or a misspelling of one.
+        hidden = [name for name in url.query if name not in ("host", "port", "dbname", "service")]
+        label = url.difference_update_query(hidden).render_as_string(hide_password=True)
+        timeouts = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)}
+        defaults = {
+            name: value for name, value in (timeouts | _KEEPALIVES).items() if name not in url.query
+        }
+        own = _driver_options(url, label)
+        try:
+            engine = create_engine(
+                url.set(drivername="postgresql+psycopg").difference_update_query(own),
+                connect_args=defaults | own,
+                # A writer must see the head as it is once it has the lock, not as it was before.
+                isolation_level="READ COMMITTED",
+                client_encoding="utf8",
+                hide_parameters=True,
+                max_overflow=-1,
+            )
+        except ImportError:
+            raise InputError(
+                f"{label} needs the PostgreSQL driver; install claimledger's `postgres` extra"
+            ) from None
+        except ArgumentError:
+            raise InputError(f"{label} has a host or port that cannot be read; check it") from None
+        super().__init__(engine, label, read_only)
+        if not own:
+            event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
+
+    def prepare(self, tables: list[str]) -> None:
+        """The host's own tables may stand beside ours, but every text must be storable."""
+        with self.reading() as connection:
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise InputError(f"{self.label} is encoded in {encoding}; use a database in UTF8")
+
+    def _begin_read(self, connection: Connection) -> None:
+        _begin(connection, _SNAPSHOT, {})
+        connection.exec_driver_sql(f"SELECT {_PLANNING}")
+
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        return _begin(connection, _LOCK, {"lock": lock}).scalar()
+
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        return _begin(connection, _LOCK_NAME, {"lock": lock}).scalar()
+
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None:
+        _begin(connection, _AWAIT, {"lock": ledger_id})
+
+    def _commit(self, connection: Connection) -> None:
+        try:
+            connection.commit()
+        except DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+            raise StorageError(
+                f"{self.label}: the connection was lost during a commit, so the write is there "
+                f"whole or not at all; {_OUTAGE}"
+            ) from error
+
+    def _explain(self, cause: BaseException) -> Error:
+        state = getattr(cause, "sqlstate", None) or ""
+        for start, remedy in _REMEDIES.items():
+            if state.startswith(start):
+                return StorageError(f"{self.label}: {first_line(cause)}; {remedy}")
+        return super()._explain(cause)
+
+    def _after_fork(self) -> None:
+        _inherited.append(self.engine.pool)
+        self.engine.dispose(close=False)
+
+
+def _driver_options(url: URL, label: str) -> dict[str, int | None]:
+    """The URL's options that are for psycopg, not libpq, and so cannot stay text."""
+    for name in _NOT_FOR_A_URL:
+        if name in url.query:
+            raise InputError(f"{label}: claimledger sets {name} itself; take it out of the URL")
+    if (given := url.query.get("prepare_threshold")) is None:
+        return {}
+    if isinstance(given, str) and given.lower() == "none":
+        return {"prepare_threshold": None}
+    if isinstance(given, str) and given.isdecimal() and len(given) < 10:
+        return {"prepare_threshold": int(given)}
+    raise InputError(f"{label}: prepare_threshold is {shown(given)}; use a whole number or None")
+
+
+def _prepare_only_if_direct(driver: Any, _: object) -> None:
+    """Behind a pooler, the next transaction may get a session that lacks our statements.
+
+    A pooler has to make up the process id that it reports on connecting, which gives it away.
+    """
+    [(process,)] = driver.execute("SELECT pg_backend_pid()", prepare=False)
+    driver.rollback()
+    if process != driver.info.backend_pid:
+        driver.prepare_threshold = None
+
+
+def _begin(
+    connection: Connection, first: TextClause, parameters: dict[str, int]
+) -> CursorResult[Any]:
+    """A pooled connection may have died unused. Nothing has been done yet, so try a new one."""
+    try:
+        return connection.execute(first, parameters)
+    except DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        connection.rollback()
+        return connection.execute(first, parameters)

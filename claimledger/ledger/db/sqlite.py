@@ -1,0 +1,260 @@
+"""SQLite: one file in WAL mode, with every commit synced to disk."""
+
+import os
+import shutil
+import sqlite3
+import uuid
+from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from claimledger.errors import Error, InputError, NotFoundError, StorageError
+from claimledger.ledger.db import locks, sqlite_faults
+from claimledger.ledger.db.database import PATIENCE_SECONDS, Database, first_line
+from claimledger.ledger.db.schema import metadata
+from claimledger.ledger.db.sqlite_handles import driver_of, open_handle, run_in_turn
+
+# The first that lets several connections share a database in memory.
+_OLDEST = (3, 36)
+_SIDE_FILE_BYTES = 2**16
+_SCRUB_PATIENCE_MS = 3000
+_WAL_BYTES = 8 * 2**20
+_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",
+    "secure_delete = ON",
+    "recursive_triggers = ON",
+    "cache_size = -96000",  # most of the indexes of a million claims
+    "wal_autocheckpoint = 0",  # see _checkpoint
+    f"journal_size_limit = {_WAL_BYTES}",
+)
+
+
+class SQLite(Database):
+    """A file, or with no path a database in this process's memory."""
+
+    def __init__(self, path: Path | None, *, create: bool, read_only: bool) -> None:
+        label = str(path or ":memory:")
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise StorageError(
+                f"{label}: this Python has SQLite {sqlite3.sqlite_version}, and claimledger needs "
+                f"{_OLDEST[0]}.{_OLDEST[1]} or later; use a Python that has one, or PostgreSQL"
+            )
+        self._path = path and _checked(path, create)
+        self._wal = self._path and Path(f"{self._path}-wal")
+        self._protected = bool(self._path and _is_protected(self._path, read_only))
+        if self._path:
+            self._uri = f"{self._path.as_uri()}?mode={'rwc' if create else 'rw'}"
+        else:
+            self._uri = f"file:/{uuid.uuid4().hex}?vfs=memdb"
+        pool = {"poolclass": NullPool} if self._protected else _SHARED_POOL
+        engine = create_engine("sqlite://", creator=self._connect, hide_parameters=True, **pool)
+        # Kept out of the pool, since a trip through it costs as much as a whole query.
+        self._idle: list[Connection] = []
+        super().__init__(engine, label, read_only)
+        # A database in memory lasts as long as a connection does, and Ctrl-C can close the pool's.
+        self._anchor = None if self._path else self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        uri = self._uri
+        if self._path and self._protected:
+            # A WAL reader makes two side files. Where it may not, it can still read a file that
+            # no writer has open; `reading` notices if one comes.
+            uri = f"{self._path.as_uri()}?{'mode=ro' if self._wal_size() else 'immutable=1'}"
+        connection = open_handle(uri, self._path)
+        try:
+            for pragma in _PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        if self._path is None:
+            return self._reading_memory()
+        return self._reading_protected() if self._protected else super().reading()
+
+    @contextmanager
+    def _reading_memory(self) -> Iterator[Connection]:
+        """A database in memory has no WAL, so its readers and its writer wait for each other."""
+        with locks.waiting(lambda: self._uri) as own:
+            if own:
+                raise self.waiting_for_itself(is_same_ledger=True)
+        with super().reading() as connection, locks.holding((self._uri, "read"), 0, connection):
+            yield connection
+
+    @contextmanager
+    def _reading_protected(self) -> Iterator[Connection]:
+        unlocked = None if self._wal_size() else self._path
+        before = unlocked and unlocked.stat().st_mtime_ns
+        try:
+            with super().reading() as connection:
+                yield connection
+        finally:  # such a change can also look like damage
+            if unlocked and unlocked.stat().st_mtime_ns != before:
+                raise StorageError(f"{self.label} changed while it was being read; try again")
+
+    def check_pages(self, connection: Connection) -> None:
+        sqlite_faults.check_pages(driver_of(connection), self.label)
+
+    def close(self) -> None:
+        self._close_idle()
+        super().close()
+        if self._anchor:
+            self._anchor.close()
+
+    def owns(self, path: Path) -> bool:
+        return os.path.realpath(path) in (f"{self._path}{side}" for side in ("", "-wal", "-shm"))
+
+    def prepare(self, tables: list[str]) -> None:
+        if tables:
+            raise InputError(f"{self.label} is some other SQLite database; choose a new file")
+        with self.connected() as connection:
+            run_in_turn(driver_of(connection), "PRAGMA journal_mode = WAL")
+
+    def _borrow(self) -> Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return super()._borrow()
+
+    def _end(self, connection: Connection) -> None:
+        if connection.in_transaction():
+            connection.rollback()
+        else:
+            driver_of(connection).rollback()
+
+    def _give_back(self, connection: Connection) -> None:
+        if self._idle or self._protected or self._closed or connection.get_execution_options():
+            connection.close()
+        else:
+            self._idle.append(connection)
+
+    def _close_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _begin_read(self, connection: Connection) -> None:
+        driver_of(connection).execute("BEGIN")
+
+    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+        if self._path is None and (self._uri, "read") in (it.name for it in locks.held_here()):
+            raise InputError(
+                f"{self.label}: this call would wait for the read that it is made from; "
+                "make it afterwards, or keep the ledger in a file"
+            )
+        if self._wal_size() > _WAL_BYTES:
+            self._checkpoint(connection)
+        _take_lock(connection)
+        return self._lock_name(connection, lock)
+
+    def _lock_name(self, connection: Connection, lock: int) -> Hashable:
+        return self._path or self._uri
+
+    def _await_writers(self, connection: Connection, ledger_id: int) -> None:
+        # Only the lock shows that someone is writing, and it takes the right to write.
+        if not self._protected:
+            _take_lock(connection)
+
+    def _checkpoint(self, connection: Connection) -> None:
+        """Fold the WAL into the file while no one can write.
+
+        Before 3.51.3, a checkpoint that races a commit can lose pages (the "WAL-reset bug"). So
+        none is automatic: one connection holds the writer lock while another checkpoints.
+        """
+        _take_lock(connection)
+        with self.connected() as other:
+            other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
+        connection.rollback()
+
+    def scrub(self) -> None:
+        try:
+            is_kept = self._vacuum()
+        except StorageError as error:
+            unfinished = "The erasure is logged, but old text may stay until it is run again"
+            raise StorageError(f"{error}. {unfinished}") from error
+        if is_kept:
+            raise StorageError(
+                f"{self.label}: the erasure is logged, but a reader keeps the old text in the "
+                "file or its WAL; close that reader and run the erasure again"
+            )
+
+    def _vacuum(self) -> bool:
+        """Returns whether a reader kept the WAL from being emptied."""
+        with self.connected() as connection:
+            # Moving rows between pages leaves copies that secure_delete does not reach.
+            run_in_turn(driver_of(connection), "VACUUM")
+            if self._path is None:
+                return False
+            self._checkpoint(connection)
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SCRUB_PATIENCE_MS}")
+            # A reader makes this say "busy" instead of raising.
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000}")
+        return bool(is_busy)
+
+    def _wal_size(self) -> int:
+        try:
+            return self._wal.stat().st_size if self._wal else 0
+        except OSError:
+            return 0
+
+    def _explain(self, cause: BaseException) -> Error:
+        return sqlite_faults.explain(cause, self.label, self._path) or super()._explain(cause)
+
+    def _before_fork(self) -> None:
+        if self._path:
+            self._close_idle()
+            self.engine.pool.dispose()
+
+
+def _take_lock(connection: Connection) -> None:
+    connection.begin()
+    run_in_turn(driver_of(connection), "BEGIN IMMEDIATE")
+
+
+_SHARED_POOL = {"poolclass": QueuePool, "max_overflow": -1, "pool_use_lifo": True}
+
+
+def _checked(path: Path, create: bool) -> Path:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, not a ledger; name a file")
+        if not path.exists() and not create:
+            raise NotFoundError(f"{path} does not exist; check the path, or write to it first")
+        if not path.parent.is_dir():
+            raise NotFoundError(f"{path}: there is no folder {path.parent}; create that first")
+        return path.resolve()
+    except OSError as error:
+        raise StorageError(f"{path}: {error.strerror}; check the path") from error
+
+
+def _is_protected(path: Path, read_only: bool) -> bool:
+    """Whether the side files cannot be made, for want of permission or, for a reader, of room."""
+    if not path.exists():
+        return False
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not is_writable or (read_only and shutil.disk_usage(path).free < _SIDE_FILE_BYTES)
+
+
+@contextmanager
+def scratch_database() -> Iterator[Connection]:
+    """Empty tables in a file with no name, which vanishes with the connection."""
+    engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(""), poolclass=StaticPool)
+    try:
+        with engine.connect() as connection:
+            metadata.create_all(connection, checkfirst=False)
+            yield connection
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        if not sqlite_faults.is_out_of_room(cause):
+            raise
+        remedy = "make room in the temporary folder, or name another in SQLITE_TMPDIR"
+        raise StorageError(f"the scratch copy: {first_line(cause)}; {remedy}") from error
+    finally:
+        engine.dispose()

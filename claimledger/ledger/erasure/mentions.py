@@ -1,0 +1,63 @@
+"""Whether a text has a name in it, however that is written."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from urllib.parse import unquote
+
+from claimledger.ledger.textindex.terms import UNSPACED
+from claimledger.model.names import LEGAL_FORMS
+
+Test = Callable[[str], bool]
+_ESCAPE = re.compile(r"\\(?:[bfnrt]|u([0-9a-fA-F]{4}))")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else " "
+
+
+def _plain(text: str) -> str:
+    letters = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", text))
+    return re.sub(r"[\W_]+", " ", letters)
+
+
+def mentions(keys: Iterable[str]) -> Test:
+    """Whether a text has one of these names, in any case, accents, spacing or punctuation."""
+    names, stems = set(), set()
+    for words in (tuple(_plain(key).split()) for key in keys):
+        if len(words) > 1 and words[-1] in LEGAL_FORMS:
+            stems.add(words[:-1])
+            names |= {(*words[:-1], it) for it, form in LEGAL_FORMS.items() if form == words[-1]}
+        elif words:
+            names |= {words, (words[-1], *words[:-1])}  # also "Doyle, Imara"
+    whole, short = _pattern(names), _pattern(stems)
+
+    def test(text: str) -> bool:
+        # A text may hold JSON or a URL, where an escape runs into the next word or hides a letter.
+        return any(map(has_name, {text, unquote(text), _ESCAPE.sub(_unescaped, text)}))
+
+    def has_name(text: str) -> bool:
+        plain = _plain(text)
+        # Without its "Ltd" a name may be a common word, so then it needs a capital.
+        is_short = any(not found[0].islower() for found in short.finditer(plain))
+        return is_short or bool(whole.search(plain.casefold()))
+
+    return test
+
+
+def _pattern(spellings: set[tuple[str, ...]]) -> re.Pattern[str]:
+    def edge(character: str) -> str:
+        """What may not stand beside it. A script without spaces has no edges to look for."""
+        if character.isdigit():
+            return r"\d"
+        return (
+            "(?!)" if re.match(f"[{UNSPACED}\u1100-\u11ff]", character) else rf"[^\W\d_{UNSPACED}]"
+        )
+
+    forms = [
+        f"(?<!{edge(words[0][0])})"
+        + " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
+        + f"(?!{edge(words[-1][-1])})"
+        for words in sorted(spellings)
+    ]
+    return re.compile("|".join(forms) or "(?!)", re.IGNORECASE)

@@ -1,0 +1,101 @@
+"""Legal holds and retention classes: what blocks an erasure, and what calls for one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
+from claimledger.ledger.db.schema import entries, holds, sources
+from claimledger.ledger.erasure.mentions import mentions
+from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.keeping import HoldBody, RetentionBody
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.entries import read_entry
+from claimledger.ledger.log.stamps import stamped
+from claimledger.ledger.tables.definitions import all_in_force, in_force
+from claimledger.ledger.tables.judgements import judgements_reaching, names_of
+from claimledger.ledger.tables.sources import all_versions
+from claimledger.model.names import name_key
+from claimledger.model.time import DAY, format_instant
+from claimledger.results import Hold
+from claimledger.results.wording import minute
+
+_SOURCES = select(
+    sources.c.number,
+    *(lookup(entries.c[name], entries, sources.c.number) for name in ("body", "recorded_at")),
+).where(ours(sources))
+
+
+class Block(NamedTuple):
+    entry: int
+    reason: str
+
+    @classmethod
+    def of(cls, hold: Hold) -> "Block":
+        return cls(hold.entry, f"hold {hold.entry} ({hold.reason})")
+
+
+def holds_in_force(prefix: Prefix) -> list[Hold]:
+    numbers = prefix.run(select(holds.c.number).where(ours(holds), live(holds))).scalars().all()
+    return [
+        Hold(**stamp, source=body.source, entity=body.entity)
+        for stamp, encoded in stamped(prefix, numbers)
+        for body in [decode_body(encoded, HoldBody, stamp["entry"])]
+    ]
+
+
+class Protection:
+    """All that stands in the way of erasure at one moment."""
+
+    def __init__(self, prefix: Prefix, now: int) -> None:
+        self._prefix, self._now = prefix, now
+        self._held = [(hold, _kept_by(prefix, hold)) for hold in holds_in_force(prefix)]
+
+    def blocks(self, plan: Plan) -> list[Block]:
+        going = plan.pieces
+        held = [h for h, kept in self._held if going and (kept is None or going & kept)]
+        return sorted({*map(Block.of, held), *_too_young(self._prefix, plan, self._now)})
+
+
+def _kept_by(prefix: Prefix, hold: Hold) -> set[tuple[int, int]] | None:
+    """All that erasing its own source or entity would take, or None for everything."""
+    if hold.entity:
+        # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
+        _, names = judgements_reaching(prefix, [name_key(hold.entity)])
+        return Plan(prefix, (), mentions(names)).pieces
+    return plan_for(prefix, hold.source, None).pieces | {(hold.entry, 0)} if hold.source else None
+
+
+def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
+    if entity is not None:
+        return Plan(prefix, (), mentions(names_of(prefix, entity)))
+    return Plan(prefix, all_versions(prefix, source or ""), None)
+
+
+def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
+    """A claim made by a call has no class of its own, and goes when its entity does."""
+    for number, source in plan.sources.items():
+        if source.retention is None or (entry := read_entry(prefix, number)) is None:
+            continue
+        # The term in force when it was recorded still binds, if that is the longer.
+        for then in (prefix.at(number), prefix):
+            rule = in_force(then, RetentionBody, source.retention)
+            if rule and rule.body.at_least:
+                until = entry.header.recorded_at + rule.body.at_least * DAY
+                if now < until:
+                    end = minute(format_instant(until))
+                    yield Block(rule.number, f"class {rule.body.name} keeps a source until {end}")
+
+
+def due(prefix: Prefix, now: int) -> list[int]:
+    """The sources, retracted ones too, that have been kept for as long as their class allows."""
+    limits = {rule.name: rule.at_most for rule in all_in_force(prefix, RetentionBody)}
+    return [
+        number
+        for number, encoded, recorded_at in prefix.stream(_SOURCES)
+        if (days := limits.get(decode_body(encoded, SourceBody, number).retention or ""))
+        is not None
+        and recorded_at + days * DAY <= now
+    ]

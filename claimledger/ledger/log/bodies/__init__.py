@@ -1,0 +1,76 @@
+"""What entries say. These shapes are part of the hashed format: see docs/format.md."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from claimledger.errors import StorageError
+from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
+from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.bodies.judgements import JudgementBody, RetractionBody, RulingBody
+from claimledger.ledger.log.bodies.keeping import ErasureBody, HoldBody, RetentionBody
+from claimledger.ledger.log.bodies.predicates import PredicateDefinition
+from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody, TrustBody
+from claimledger.ledger.log.bodies.sources import ClaimBody, ExtractionDefinition, SourceBody
+from claimledger.model import canonical
+
+Definition = (
+    SettingsBody
+    | ActorBody
+    | TrustBody
+    | RetentionBody
+    | ExtractionDefinition
+    | PredicateDefinition
+)
+Body = (
+    SourceBody
+    | ClaimBody
+    | RetractionBody
+    | RulingBody
+    | JudgementBody
+    | ReceiptBody
+    | ActionBody
+    | FeedbackBody
+    | HoldBody
+    | ErasureBody
+    | EmbeddingBody
+    | Definition
+)
+
+_Shape = TypeVar("_Shape")
+_KINDS = {
+    SourceBody: "source",
+    ClaimBody: "claim",
+    RetractionBody: "retraction",
+    RulingBody: "ruling",
+    JudgementBody: "judgement",
+    ReceiptBody: "receipt",
+    ActionBody: "action",
+    FeedbackBody: "feedback",
+    HoldBody: "hold",
+    ErasureBody: "erasure",
+    EmbeddingBody: "embedding",
+}
+SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
+    "definition": Definition
+}
+
+
+def kind_of(body: Body) -> str:
+    return _KINDS.get(type(body), "definition")
+
+
+def topic_of(shape: type[msgspec.Struct]) -> str:
+    return str(shape.__struct_config__.tag)
+
+
+def encode_body(body: Body) -> str:
+    return canonical.encode(body).decode()
+
+
+def decode_body(encoded: str, shape: type[_Shape], number: int) -> _Shape:
+    try:
+        return msgspec.json.decode(encoded, type=shape)
+    except (msgspec.DecodeError, TypeError) as error:
+        raise StorageError(f"entry {number} cannot be read ({error}); run `verify`") from None

@@ -1,0 +1,164 @@
+"""Entries as they are stored and hashed.
+
+A leaf covers the header and salted commitments, never content itself. So a body or a part can be
+erased, with its salt, and leave the tree whole and nothing to guess from.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from secrets import token_bytes
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, bindparam, select
+
+from claimledger.ledger.db.prefix import POSITION, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import entries, parts
+from claimledger.ledger.log.bodies import SHAPES, Body, decode_body, kind_of
+from claimledger.ledger.log.merkle import leaf_hash
+from claimledger.model import canonical
+
+FORMAT_VERSION = 1
+SALT_BYTES = 16
+_PAGE = 256
+
+
+class Header(NamedTuple):
+    """`actor` is the number of the entry that names the actor."""
+
+    version: int
+    number: int
+    kind: str
+    recorded_at: int
+    imported_at: int | None
+    ends_write: bool
+    actor: int
+
+    @property
+    def stamp(self) -> tuple[int, int | None, int]:
+        """What the entries of one write have in common."""
+        return self.recorded_at, self.imported_at, self.actor
+
+
+class Committed(NamedTuple):
+    """A text, and the salted hash that stands for it in a leaf. Erasure leaves only the hash."""
+
+    text: str | None
+    salt: bytes | None
+    commitment: bytes
+
+    @classmethod
+    def to(cls, text: str) -> "Committed":
+        salt = token_bytes(SALT_BYTES)
+        return cls(text, salt, _commitment(salt, text))
+
+    def is_intact(self) -> bool:
+        if not isinstance(self.text, str) or not isinstance(self.salt, bytes):
+            return False
+        return len(self.salt) == SALT_BYTES and _commitment(self.salt, self.text) == self.commitment
+
+    def is_erased(self) -> bool:
+        return self.text is None and self.salt is None
+
+
+class StoredEntry(NamedTuple):
+    header: Header
+    body: Committed
+    parts: tuple[Committed, ...]
+    leaf: bytes
+
+    def decoded(self) -> Body | None:
+        if self.body.text is None:
+            return None
+        body: Body = decode_body(self.body.text, SHAPES[self.header.kind], self.header.number)
+        return body
+
+
+def _commitment(salt: bytes, text: str) -> bytes:
+    return sha256(salt + text.encode()).digest()
+
+
+def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
+    return leaf_hash(canonical.encode([*header, [each.commitment.hex() for each in committed]]))
+
+
+def append_entries(
+    prefix: Prefix,
+    stamp: tuple[int, int | None, int],
+    bodies: Sequence[Body],
+    texts: Mapping[int, Sequence[str]],
+    *,
+    ends_write: bool,
+) -> None:
+    """Salt, hash and store the entries that follow `prefix`. `texts` has the parts of some."""
+    recorded_at, imported_at, actor = stamp
+    last = prefix.position + len(bodies) if ends_write else None
+    committed = {number: list(map(Committed.to, each)) for number, each in texts.items()}
+    salts, rows = token_bytes(SALT_BYTES * len(bodies)), []
+    for index, body in enumerate(bodies):
+        number, kind = prefix.position + index + 1, kind_of(body)
+        salt, data = salts[index * SALT_BYTES : (index + 1) * SALT_BYTES], canonical.encode(body)
+        commitment = sha256(salt + data).digest()
+        hashes = [commitment.hex()]
+        if number in committed:
+            hashes += [part.commitment.hex() for part in committed[number]]
+        rest = (kind, recorded_at, imported_at, number == last, actor)
+        leaf = leaf_hash(canonical.encode((FORMAT_VERSION, number, *rest, hashes)))
+        rows.append(
+            (prefix.ledger_id, number, FORMAT_VERSION, *rest, leaf, commitment, salt, data.decode())
+        )
+    prefix.load(entries, rows)
+    _store_parts(prefix, committed)
+
+
+def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
+    """Entries that were made elsewhere, as they are."""
+    rows = [
+        (prefix.ledger_id, number, version, *rest, leaf, body.commitment, body.salt, body.text)
+        for (version, number, *rest), body, _, leaf in batch
+    ]
+    prefix.load(entries, rows)
+    _store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
+
+
+def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[Committed]]) -> None:
+    rows = [
+        (prefix.ledger_id, number, ordinal, part.commitment, part.salt, part.text)
+        for number, each in committed.items()
+        for ordinal, part in enumerate(each, 1)
+    ]
+    prefix.load(parts, rows)
+
+
+HEADER_COLUMNS = [entries.c[name] for name in Header._fields]
+_AFTER = bindparam("after", type_=BigInteger)
+_ENTRIES = Prepared(
+    select(*HEADER_COLUMNS, entries.c.body, entries.c.salt, entries.c.commitment, entries.c.leaf)
+    .where(ours(entries), entries.c.number > _AFTER, entries.c.number <= POSITION)
+    .order_by(entries.c.number)
+    .limit(_PAGE)
+)
+_PARTS = Prepared(
+    select(parts.c.number, parts.c.text, parts.c.salt, parts.c.commitment)
+    .where(ours(parts), parts.c.number > _AFTER, parts.c.number <= POSITION)
+    .order_by(parts.c.number, parts.c.ordinal)
+)
+
+
+def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
+    """The entries in order, a page at a time, so the connection is free between them."""
+    while rows := prefix.fetch(_ENTRIES, after=after):
+        last = rows[-1][1]
+        found: dict[int, list[Committed]] = defaultdict(list)
+        for number, *part in prefix.at(last).fetch(_PARTS, after=after):
+            found[number].append(Committed(*part))
+        for version, number, kind, at, imported, ends, actor, text, salt, commitment, leaf in rows:
+            header = Header(version, number, kind, at, imported, bool(ends), actor)
+            own = tuple(found[number]) if number in found else ()
+            yield StoredEntry(header, Committed(text, salt, commitment), own, leaf)
+        after = last
+
+
+def read_entry(prefix: Prefix, number: int) -> StoredEntry | None:
+    return next(read_entries(prefix.at(min(number, prefix.position)), number - 1), None)

@@ -1,0 +1,153 @@
+"""Positions and transaction time. This is the only place that reads the clock."""
+
+import time
+from datetime import tzinfo
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, Connection, bindparam, select, text
+
+from claimledger.algebra.answers import Viewpoint
+from claimledger.errors import InputError, VersionError
+from claimledger.ledger.db.prefix import POSITION, Prefix, indexed, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import ENDS_WRITE, entries
+from claimledger.ledger.log.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
+from claimledger.model.checks import check_whole
+from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
+
+# What stands before the first entry.
+_NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
+
+# Clocks that are kept right may still differ by, or be set back by, about this much.
+_JITTER = 5 * SECOND
+_SERVER_TIME = Prepared(
+    text(f"SELECT CAST(extract(epoch FROM clock_timestamp()) * {SECOND} AS bigint)")
+)
+
+_ONE = select(*HEADER_COLUMNS).limit(1)
+_OURS = _ONE.where(ours(entries))
+_UP_TO = _OURS.where(entries.c.number <= POSITION).order_by(entries.c.number.desc())
+_LAST = Prepared(_UP_TO)
+_WRITE_BEFORE = Prepared(_UP_TO.where(entries.c.ends_write))
+_WRITE_AFTER = Prepared(
+    _OURS.where(entries.c.number > POSITION, entries.c.ends_write).order_by("number")
+)
+_WRITE_BY_TIME = Prepared(
+    _ONE.where(indexed(entries), text(ENDS_WRITE))
+    .where(entries.c.recorded_at <= bindparam("instant", type_=BigInteger))
+    .order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
+)
+
+
+def read_head(connection: Connection, ledger_id: int) -> Header:
+    head = _header(Prefix(connection, ledger_id, FOREVER), _LAST)
+    if head.version > FORMAT_VERSION:
+        raise VersionError(
+            f"entry {head.number} was written by a newer claimledger (format {head.version}); "
+            "install that version or a later one"
+        )
+    return head
+
+
+def last_number(connection: Connection, ledger_id: int) -> int:
+    return _header(Prefix(connection, ledger_id, FOREVER), _LAST).number
+
+
+class Now(NamedTuple):
+    """`time` is what retention, age and the default valid time are judged by.
+
+    `stamp` is the transaction time of a write made now. That never goes backwards, so once an entry
+    has been written under a fast clock, it stands still until the real time catches up.
+    """
+
+    time: int
+    stamp: int
+
+    @property
+    def is_behind_log(self) -> bool:
+        return self.time < self.stamp
+
+
+def now(prefix: Prefix, head: Header | None = None) -> Now:
+    """`head` is the log's last entry, if the caller has read it."""
+    head = head or read_head(prefix.connection, prefix.ledger_id)
+    clock = _read_clock(prefix)
+    stamp = max(clock, head.recorded_at, head.imported_at or 0)
+    # A slight lead of the log's, or of this host's over its server, must not hide what was just
+    # written as holding from now.
+    close = [it for it in (stamp, _machine_time()) if 0 <= it - clock <= _JITTER]
+    return Now(max([clock, *close]), stamp)
+
+
+def _read_clock(prefix: Prefix) -> int:
+    """The server's, if there is one, so that all the hosts that write to a ledger keep one time."""
+    if prefix.connection.dialect.name == "sqlite":
+        return _machine_time()
+    return int(prefix.fetch(_SERVER_TIME)[0][0])
+
+
+def _machine_time() -> int:
+    return time.time_ns() // 1000
+
+
+class Located(NamedTuple):
+    """`unsettled` is the time asked for, if a write that is under way could be dated before it.
+
+    `lead` is how far that is ahead of the server's clock, by which later writes will be dated.
+    """
+
+    viewpoint: Viewpoint
+    unsettled: int | None
+    lead: int
+
+
+def locate(
+    connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
+) -> Located:
+    head = read_head(connection, ledger_id)
+    prefix = Prefix(connection, ledger_id, head.number)
+    present, unsettled = now(prefix, head), None
+    if isinstance(known_at, int):
+        last = _end_of_write(prefix, check_whole(known_at, "the position", 0, head.number))
+        instant = min(last.recorded_at, present.time)
+    elif (past := _past_instant(known_at, zone, present)) is None:
+        last, instant = head, present.time
+    else:
+        last, instant = _header(prefix, _WRITE_BY_TIME, instant=past), past
+        # No write is dated before the head, so one entry after the time settles it.
+        unsettled = past if last.number == head.number else None
+    if valid_at is not None:
+        instant = parse_moment(valid_at, zone, "valid_at").earliest
+    viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
+    return Located(viewpoint, unsettled, max((unsettled or 0) - present.stamp, 0))
+
+
+def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
+    """The last instant that `known_at` covers, or None if it means now, as today's date does."""
+    if known_at is None:
+        return None
+    moment = parse_moment(known_at, zone, "known_at")
+    if moment.earliest > max(present):
+        raise InputError(
+            f"known_at {moment.text} is in the future; "
+            f"use {format_instant(present.time)} or earlier"
+        )
+    if moment.precision != "day":
+        return moment.earliest
+    is_today = moment.earliest <= present.time < moment.end
+    return None if is_today else min(moment.end - 1, max(present))
+
+
+def _end_of_write(prefix: Prefix, position: int) -> Header:
+    last = _header(prefix.at(position), _LAST)
+    if not last.ends_write:
+        before = _header(prefix.at(position), _WRITE_BEFORE).number
+        after = _header(prefix.at(position), _WRITE_AFTER).number
+        raise InputError(f"position {position} is inside one write; use {before} or {after}")
+    return last
+
+
+def _header(prefix: Prefix, query: Prepared, **parameters: object) -> Header:
+    for version, number, kind, at, imported_at, ends, actor in prefix.fetch(query, **parameters):
+        return Header(version, number, kind, at, imported_at, bool(ends), actor)
+    return _NOTHING

@@ -1,0 +1,60 @@
+"""Who wrote an entry, when, and for what reason."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import select
+
+from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours
+from claimledger.ledger.db.schema import entries, parts
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.settings import ActorBody
+from claimledger.model.time import format_instant
+from claimledger.results import Retraction
+
+ERASED = "(erased)"
+
+_actors = entries.alias("actors")
+# For a query on `entries`.
+ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
+REASON = (
+    select(parts.c.text)
+    .where(ours(parts), parts.c.number == entries.c.number, parts.c.ordinal == 1)
+    .scalar_subquery()
+)
+
+_STAMPED = select(
+    *entries.c["number", "body", "recorded_at", "actor"],
+    ACTOR_BODY.label("actor_body"),
+    REASON.label("reason"),
+).where(ours(entries), entries.c.number.in_(AMONG))
+
+
+def actor_name(row: Any) -> str:
+    return name_in(row.actor_body, row.actor)
+
+
+def name_in(actor_body: str | None, number: int) -> str:
+    return ERASED if actor_body is None else decode_body(actor_body, ActorBody, number).name
+
+
+def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:
+    """For each entry, its `entry`, `actor`, `recorded_at` and `reason`, and then its body."""
+    return [
+        (
+            {
+                "entry": row.number,
+                "actor": actor_name(row),
+                "recorded_at": format_instant(row.recorded_at),
+                "reason": ERASED if row.reason is None else row.reason,
+            },
+            row.body,
+        )
+        for row in sorted(prefix.among(_STAMPED, set(numbers)), key=lambda row: row.number)
+    ]
+
+
+def retractions(prefix: Prefix, numbers: Iterable[int | None]) -> dict[int | None, Retraction]:
+    """Those of these retractions that have been made by the position."""
+    made = (number for number in numbers if number and number <= prefix.position)
+    return {stamp["entry"]: Retraction(**stamp) for stamp, _ in stamped(prefix, made)}

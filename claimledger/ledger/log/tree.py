@@ -1,0 +1,72 @@
+"""The stored part of the Merkle tree.
+
+Only nodes over sixteen or more leaves are kept. The rest are cheaper to hash again than to store,
+and most writes then have no node to add.
+"""
+
+from functools import partial
+
+from sqlalchemy import BigInteger, bindparam, select
+
+from claimledger.errors import StorageError
+from claimledger.ledger.db.prefix import POSITION, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import entries, nodes
+from claimledger.ledger.log.merkle import Frontier, Node, consistency_proof, inclusion_proof, peaks
+
+_LOWEST = 4
+
+_NODE = Prepared(
+    select(nodes.c.hash).where(
+        ours(nodes), nodes.c.height == bindparam("height"), nodes.c.place == bindparam("place")
+    )
+)
+_LEAVES = Prepared(
+    select(entries.c.leaf)
+    .where(ours(entries), entries.c.number > bindparam("after", type_=BigInteger))
+    .where(entries.c.number <= POSITION)
+    .order_by(entries.c.number)
+)
+
+
+def extend_tree(prefix: Prefix, covered: int) -> None:
+    """Store the nodes that the entries after the first `covered` complete."""
+    if covered >> _LOWEST != prefix.position >> _LOWEST:
+        _, completed = _grown(prefix, 0, covered)
+        prefix.load(nodes, [(prefix.ledger_id, *node) for node in completed])
+
+
+def root(prefix: Prefix) -> bytes:
+    return _subtree(prefix, 0, prefix.position)
+
+
+def prove_inclusion(prefix: Prefix, number: int) -> list[bytes]:
+    return inclusion_proof(number - 1, prefix.position, partial(_subtree, prefix))
+
+
+def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
+    return consistency_proof(since, prefix.position, partial(_subtree, prefix))
+
+
+def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
+    frontier, _ = _grown(prefix.at(end), start, end)
+    return frontier.root()
+
+
+def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Node]]:
+    """The tree over the leaves from `start` on, from the nodes stored for the first `covered`.
+
+    A subtree of a proof starts where a full one does, so its peaks are stored or are small.
+    """
+    stored = (covered - start) >> _LOWEST << _LOWEST
+    frontier = Frontier(
+        _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
+    )
+    leaves = [leaf for (leaf,) in prefix.fetch(_LEAVES, after=start + stored)]
+    return frontier, frontier.extend(leaves, _LOWEST)
+
+
+def _node(prefix: Prefix, height: int, place: int) -> Node:
+    for (found,) in prefix.fetch(_NODE, height=height, place=place):
+        return Node(height, place, found)
+    raise StorageError("a node of the Merkle tree is missing; run `verify`, then `rebuild`")

@@ -1,0 +1,76 @@
+"""Whether an entry from outside is one that we could have written. Its hashes cannot say."""
+
+from collections.abc import Iterator
+from typing import Any, NotRequired, TypedDict
+
+import msgspec
+
+from claimledger.errors import InputError, StorageError, VerificationError
+from claimledger.ledger.log.bodies import SHAPES, Body
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.log.bodies.settings import SettingsBody, TrustBody
+from claimledger.ledger.log.entries import StoredEntry
+from claimledger.model.checks import LARGEST_WHOLE, check_text, check_whole
+from claimledger.model.sources import check_trust
+from claimledger.model.time import format_instant, parse_zone
+
+
+class _Frame(TypedDict):
+    result: dict[str, Any]
+    digest: str
+    counts: NotRequired[list[int]]
+    circumstances: NotRequired[dict[str, str]]
+
+
+def check_form(entry: StoredEntry) -> None:
+    header = entry.header
+    try:
+        format_instant(header.recorded_at)
+        format_instant(header.imported_at or 0)
+        if header.kind in SHAPES and (body := entry.decoded()):
+            for value in _values(msgspec.to_builtins(body)):
+                _check_storable(value)
+            _check_meaning(body, entry)
+    except (InputError, StorageError, ValueError, OverflowError, RecursionError):
+        message = f"entry {header.number} is not a valid {header.kind}"
+        raise VerificationError(message, entry=header.number) from None
+
+
+def _values(data: object) -> Iterator[object]:
+    if isinstance(data, dict):
+        data = [*data, *data.values()]
+    if isinstance(data, list | tuple):
+        for each in data:
+            yield from _values(each)
+    else:
+        yield data
+
+
+def _check_storable(value: object) -> None:
+    if type(value) is int:
+        check_whole(value, "a number", -LARGEST_WHOLE)
+    elif isinstance(value, str) and value.strip():
+        check_text(value, "a text", limit=len(value))
+
+
+def _check_meaning(body: Body, entry: StoredEntry) -> None:
+    texts = [part.text for part in entry.parts]
+    match body:
+        case TrustBody():
+            check_trust(body.trust)
+        case SettingsBody():
+            parse_zone(body.zone)
+        case PredicateBody():
+            body.predicate()
+        case ActionBody():
+            check_whole(len(texts), "its parts", 1, 1)
+        case ReceiptBody():
+            check_whole(body.position, "its position", 0, entry.header.number - 1)
+            format_instant(body.known_at)
+            format_instant(body.valid_at)
+            items = sum(check_whole(count, "a list's length", 0) for _, count in body.lists)
+            check_whole(len(texts) - 2, "its items", items, items)
+            for text, shape in zip(texts, [dict, _Frame, *[Any] * items], strict=True):
+                if text is not None:
+                    msgspec.json.decode(text, type=shape)

@@ -1,0 +1,32 @@
+"""What a read's result depends on besides the log and the code's version, for its receipt.
+
+If a read is done again under other circumstances, a different result is no sign of foul play.
+"""
+
+import zoneinfo
+from datetime import tzinfo
+from functools import cache
+from hashlib import sha256
+from importlib import resources
+from pathlib import Path
+
+from claimledger.ledger.db.prefix import Prefix
+
+_SEARCHES = ("context", "examples", "search")
+
+
+def circumstances(prefix: Prefix, zone: tzinfo, operation: str) -> dict[str, str]:
+    found = {"zone": _hash_of_rules(zone)} if isinstance(zone, zoneinfo.ZoneInfo) else {}
+    if operation in _SEARCHES:
+        from claimledger.ledger.textindex import vocabulary  # the date grammar is slow to load
+
+        found["vocabulary"] = vocabulary.in_use(prefix)
+    return found
+
+
+@cache
+def _hash_of_rules(zone: zoneinfo.ZoneInfo) -> str:
+    """A `ZoneInfo` does not show its rules, so this finds their file in the same way."""
+    folders = [*map(Path, zoneinfo.TZPATH), resources.files("tzdata") / "zoneinfo"]
+    files = (folder / zone.key for folder in folders)
+    return sha256(next((it.read_bytes() for it in files if it.is_file()), b"")).hexdigest()[:16]

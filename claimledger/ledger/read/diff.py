@@ -1,0 +1,152 @@
+"""What changed between two positions."""
+
+from collections.abc import Iterator
+
+from claimledger.algebra.answers import Reading, Viewpoint, ruling_of
+from claimledger.algebra.holdings import OPEN, Ending
+from claimledger.algebra.timeline import Timeline
+from claimledger.errors import InputError
+from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.tables.claims import slots_written_since
+from claimledger.ledger.tables.judgements import all_judgements
+from claimledger.ledger.tables.rectangles import slots_changed_since
+from claimledger.ledger.tables.rulings import slots_ruled_since
+from claimledger.ledger.tables.slots import read_slots, timelines_of
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.time import format_instant, parse_time
+from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
+
+
+def diff(reader: Reader, since: Viewpoint, scope: Scope) -> Diff:
+    now = reader.viewpoint
+    if since.position > now.position:
+        raise InputError(
+            f"since is position {since.position}, after the view's {now.position}; swap them"
+        )
+    window = _Window(reader, since, scope)
+    changes = tuple(
+        dict.fromkeys([*window.of_claims(), *window.of_conflicts(), *window.of_names()])
+    )
+    rest_on = [each for change in changes for each in (change.claim, change.conflict) if each]
+    return Diff(
+        changes=changes,
+        since=format_instant(since.known_at),
+        since_position=since.position,
+        valid_at=format_instant(now.valid_at),
+        known_at=format_instant(now.known_at),
+        position=now.position,
+        imported=any(each.imported for each in rest_on),
+    )
+
+
+class _Window:
+    def __init__(self, reader: Reader, since: Viewpoint, scope: Scope) -> None:
+        self._reader, self._scope = reader, scope
+        self._start = since.position
+        # What was the present for the earlier view. Anything dated before it is back-dated.
+        self._then = since.valid_at
+
+    def of_claims(self) -> Iterator[Change]:
+        prefix, scope = self._reader.prefix, self._scope
+        names = scope.filter(prefix, None).subject_keys
+        finders = (slots_written_since, slots_changed_since, slots_ruled_since)
+        keys = sorted(
+            key
+            for key in {key for find in finders for key in find(prefix, self._start)}
+            if scope.predicate in (None, key.predicate) and (not names or key.subject_key in names)
+        )
+        for batch in batched(keys, 500):
+            earlier = timelines_of(read_slots(prefix.at(self._start), batch).values())
+            ended = {h.claim.entry: h.succession for line in earlier for h in line.holdings}
+            stood = {r.record.entry: line.state_of(r) for line in earlier for r in line.rulings}
+            for slot in dict.fromkeys(read_slots(prefix, batch).values()):
+                for line in slot.timelines_for(scope.subject) if scope.subject else slot.timelines:
+                    reading = self._reader.reading(line)
+                    yield from self._written(reading)
+                    yield from self._succeeded(reading, ended)
+                    yield from self._ruled(line, stood)
+
+    def _written(self, reading: Reading) -> Iterator[Change]:
+        claims = reading.timeline.claims
+        new = [claim for claim in claims if claim.entry > self._start]
+        corrections = set()
+        for claim in claims:
+            if claim.retraction and claim.retraction.entry > self._start:
+                fix = next((other for other in new if _corrects(other, claim)), None)
+                corrections.add(fix and fix.entry)
+                yield self._change("corrected" if fix else "retracted", reading, claim, fix)
+        for claim in new:
+            if claim.entry not in corrections:
+                yield self._change("learned", reading, claim, None)
+
+    def _succeeded(self, reading: Reading, ended: dict[int, Ending | None]) -> Iterator[Change]:
+        for holding in reading.timeline.holdings:
+            claim, now = holding.claim, holding.succession
+            if holding.negated != claim.negated or claim.entry not in ended:
+                continue
+            before = ended[claim.entry]
+            was, is_ = ((each or OPEN).possible_to for each in (before, now))
+            if was != is_:
+                cause = reading.viewed(now.cause) if now and now.cause else None
+                moved = min((each or OPEN).certain_to for each in (before, now))
+                kind: ChangeKind = "superseded" if is_ < was else "restored"
+                yield Change(kind, moved < self._then, reading.viewed(claim), cause)
+
+    def _ruled(self, timeline: Timeline, stood: dict[int, RulingState]) -> Iterator[Change]:
+        for ruling in timeline.rulings:
+            record = ruling.record
+            if record.entry > self._start:
+                yield Change("ruled", ruling=ruling_of(timeline, ruling))
+            if record.revocation and record.revocation.entry > self._start:
+                yield Change("revoked", ruling=ruling_of(timeline, ruling))
+            elif stood.get(record.entry) == "standing" and "lapsed" in timeline.state_of(ruling):
+                yield Change("lapsed", ruling=ruling_of(timeline, ruling))
+
+    def of_conflicts(self) -> Iterator[Change]:
+        reader = self._reader
+        closed = list(reader.closed_conflicts(self._scope, self._start))
+        for conflict in [*closed, *reader.conflicts(self._scope)]:
+            if conflict.opened_position > self._start:
+                yield Change("opened", self._reaches_back(conflict), conflict=conflict)
+        for conflict in closed:
+            yield Change("closed", self._reaches_back(conflict), conflict=conflict)
+
+    def of_names(self) -> Iterator[Change]:
+        prefix, subject = self._reader.prefix, self._scope.subject
+        names = self._scope.filter(prefix, None).subject_keys or ()
+        for judgement in all_judgements(prefix) if self._scope.predicate is None else ():
+            is_about = subject is None or any(name_key(n.name) in names for n in judgement.names)
+            if is_about and judgement.entry > self._start:
+                yield Change("judged", judgement=judgement)
+
+    def _change(
+        self, kind: ChangeKind, reading: Reading, claim: CitedClaim, cause: CitedClaim | None
+    ) -> Change:
+        dates = [
+            time.latest
+            for each in (claim, cause)
+            if each and each.modality == "stated"
+            for time in (each.valid_from, each.seen_at, each.valid_to)
+            if time
+        ]
+        is_back_dated = bool(self._start) and any(date < self._then for date in dates)
+        return Change(
+            kind, is_back_dated, reading.viewed(claim), reading.viewed(cause) if cause else None
+        )
+
+    def _reaches_back(self, conflict: Conflict) -> bool:
+        start, zone = conflict.valid_from, self._reader.viewpoint.zone
+        return bool(self._start and start and parse_time(start, zone).earliest < self._then)
+
+
+def _corrects(new: CitedClaim, old: CitedClaim) -> bool:
+    """It came with the old claim's retraction, or later than that claim and from its source."""
+    if new.retraction or new.entry < old.entry or old.retraction is None or new.id == old.id:
+        return False
+    is_with_it = (
+        new.write < old.retraction.entry
+        and format_instant(new.recorded_at) == old.retraction.recorded_at
+    )
+    return is_with_it or new.citation.source == old.citation.source

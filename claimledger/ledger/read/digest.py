@@ -1,0 +1,47 @@
+"""The digest: what a ledger holds, by content alone. docs/format.md specifies it."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from sqlalchemy import select
+
+from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
+from claimledger.ledger.db.schema import claims, sources
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.sources import ExtractorBody
+from claimledger.ledger.log.entries import FORMAT_VERSION
+from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force
+from claimledger.ledger.tables.packs import packs_in_force
+from claimledger.model import canonical
+
+# Ids are bytes, which both databases order alike whatever their collation.
+_SOURCES = (
+    select(sources.c.id, SOURCE_TRUST)
+    .where(ours(sources), live(sources), sources.c.has_text)
+    .order_by(sources.c.id)
+)
+_CLAIMS = (
+    select(claims.c.id, lookup(SOURCE_TRUST, sources, claims.c.source))
+    .where(ours(claims), live(claims))
+    .order_by(claims.c.id)
+)
+
+
+def digest(prefix: Prefix, zone: str) -> str:
+    state = sha256()
+    for line in _lines(prefix, zone):
+        state.update(canonical.encode(line) + b"\n")
+    return state.hexdigest()
+
+
+def _lines(prefix: Prefix, zone: str) -> Iterator[list[object]]:
+    yield ["ledger", FORMAT_VERSION, zone]
+    for extractor in all_in_force(prefix, ExtractorBody):
+        yield ["extractor", extractor.name, extractor.pack or extractor.version]
+    for pack in packs_in_force(prefix):
+        yield ["pack", pack.name, pack.hash]
+    for predicate in all_in_force(prefix, PredicateBody):
+        yield ["predicate", PredicateBody.of(predicate.predicate())]  # whoever defined it
+    for kind, query in (("source", _SOURCES), ("claim", _CLAIMS)):
+        for raw_id, trust in prefix.stream(query):
+            yield [kind, raw_id.hex(), trust]

@@ -1,0 +1,43 @@
+"""The log itself, for people to read."""
+
+from sqlalchemy import func, select
+
+from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
+from claimledger.ledger.db.schema import claims, entries, sources
+from claimledger.ledger.log.bodies import SHAPES, decode_body
+from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
+from claimledger.model.checks import check_choice, check_whole
+from claimledger.model.time import format_instant
+from claimledger.results import Entry, FrozenMap
+
+_ID = func.coalesce(*(lookup(table.c.id, table, entries.c.number) for table in (claims, sources)))
+_ENTRIES = (
+    select(entries, ACTOR_BODY.label("actor_body"), REASON.label("text"), _ID.label("id"))
+    .where(ours(entries), entries.c.number <= POSITION)
+    .order_by(entries.c.number.desc())
+)
+
+
+def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
+    """The last `limit` entries of a kind, oldest first. None lifts either restriction."""
+    query = _ENTRIES
+    if kind is not None:
+        query = query.where(entries.c.kind == check_choice(kind, "kind", SHAPES))
+    if limit is not None:
+        query = query.limit(min(check_whole(limit, "limit", 1), prefix.position))
+    return [
+        Entry(
+            number=row.number,
+            kind=row.kind,
+            actor=actor_name(row),
+            recorded_at=format_instant(row.recorded_at),
+            imported_at=None if row.imported_at is None else format_instant(row.imported_at),
+            ends_write=row.ends_write,
+            id=row.id and row.id.hex(),
+            body=FrozenMap(decode_body(row.body or "{}", dict, row.number).items()),
+            reason=None if row.kind == "receipt" else row.text,
+            erased=row.body is None,
+            leaf=row.leaf.hex(),
+        )
+        for row in reversed(prefix.run(query).all())
+    ]

@@ -1,0 +1,210 @@
+"""The questions that a view answers about claims."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+import msgspec
+
+from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
+from claimledger.algebra.identity import Node
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.voices import Reliability
+from claimledger.errors import StorageError
+from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.erased import any_touched, has_erasures
+from claimledger.ledger.tables.judgements import names_of
+from claimledger.ledger.tables.rectangles import (
+    Filter,
+    closed_conflicts,
+    conflicts_starting,
+    slots_in_view,
+)
+from claimledger.ledger.tables.slots import read_slot, read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import Mark, check_entity, name_key
+from claimledger.model.predicates import check_policy, check_precedence, check_predicate_name
+from claimledger.model.time import format_instant
+from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
+
+HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
+_TITLES = {"f": "Ms ", "m": "Mr "}
+
+
+class Scope:
+    """The subject and predicate that a read is about. None stands for "any"."""
+
+    def __init__(self, subject: object = None, predicate: object = None) -> None:
+        self.subject = None if subject is None else check_entity(subject, "subject")
+        self.predicate = None if predicate is None else check_predicate_name(predicate)
+
+    def filter(self, prefix: Prefix, valid_at: int | None) -> Filter:
+        if self.subject is None:
+            return Filter(valid_at, None, self.predicate)
+        return Filter(valid_at, names_of(prefix, self.subject.name), self.predicate)
+
+    def timelines(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[Timeline]:
+        return (timeline for _, timeline in self.in_slots(prefix, keys))
+
+    def in_slots(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[tuple[Slot, Timeline]]:
+        """`keys` are as the materialised view has them: each entity is under one name."""
+        for batch in batched(keys, 500):
+            for key, slot in read_slots(prefix, batch).items():
+                meant = slot.timelines_for(self.subject) if self.subject else slot.timelines
+                yield from ((slot, line) for line in meant if line.entity.key == key.subject_key)
+
+
+class Reader:
+    """`reliability` gives what the `evidence` policy needs, and is called only for that."""
+
+    def __init__(
+        self,
+        prefix: Prefix,
+        viewpoint: Viewpoint,
+        reliability: Callable[[Prefix], Reliability],
+        policy: object = None,
+        precedence: object = None,
+    ) -> None:
+        self.prefix = prefix
+        self.viewpoint = viewpoint
+        self.arguments = (reliability, policy, precedence)
+        order = None if precedence is None else check_precedence(precedence)
+        chosen = "precedence" if policy is None and order else policy
+        self.presenter = Presenter(
+            viewpoint,
+            None if chosen is None else check_policy(chosen),
+            order,
+            lambda: reliability(prefix),
+            self._opening,
+            self._is_touched,
+        )
+
+    def at(self, position: int) -> "Reader":
+        viewpoint = self.viewpoint._replace(position=position)
+        return Reader(self.prefix.at(position), viewpoint, *self.arguments)
+
+    def weighing(self, policy: object, precedence: object) -> "Reader":
+        if policy is self.arguments[1] and precedence is self.arguments[2] and type(self) is Reader:
+            return self
+        return Reader(self.prefix, self.viewpoint, self.arguments[0], policy, precedence)
+
+    def reading(self, timeline: Timeline) -> Reading:
+        return Reading(timeline, self.viewpoint.valid_at)
+
+    def cited(
+        self, reading: Reading, claims: Iterable[CitedClaim]
+    ) -> list[tuple[CitedClaim, ViewedClaim]]:
+        """The logged claims that these are or rest on, each with how it stands."""
+        return [(claim, reading.viewed(claim)) for claim in claims]
+
+    @property
+    def truncated(self) -> bool:
+        return False
+
+    def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
+        entity = check_entity(subject, "subject")
+        key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
+        slot = read_slot(self.prefix, key)
+        candidates = _candidates(slot, entity)
+        readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]
+        others: tuple[ViewedClaim, ...] = ()
+        if not (candidates or slot.identities.is_plain):
+            others = self._unattributed(slot, slot.identities.entity_of(entity))
+        answer = self.presenter.answer(entity, key.predicate, readings, candidates, others)
+        return answer, readings, slot
+
+    def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
+        vague = map(self.reading, slot.unattributed(entity))
+        return tuple(claim for reading in vague for claim in reading.claims_in(*HOLDING))
+
+    def facts(self, scope: Scope) -> Iterator[Answer]:
+        keys = slots_in_view(self.prefix, scope.filter(self.prefix, self.viewpoint.valid_at))
+        for slot, timeline in scope.in_slots(self.prefix, keys):
+            if (reading := self.reading(timeline)).standing.values:
+                subject = subject_of(timeline)
+                others = self._unattributed(slot, timeline.entity)
+                candidates = _candidates(slot, subject)
+                yield self.presenter.answer(
+                    subject, slot.predicate.name, [reading], candidates, others
+                )
+
+    def history(self, subject: object, predicate: object) -> Iterator[ViewedClaim]:
+        scope = Scope(check_entity(subject, "subject"), predicate)
+        names = scope.filter(self.prefix, None).subject_keys or ()
+        used = {key.predicate for key in slots_by(self.prefix, "subject_key", names)}
+        keys = [SlotKey(n, p) for p in sorted(used) for n in names if scope.predicate in (None, p)]
+        for timeline in scope.timelines(self.prefix, keys):
+            yield from map(self.reading(timeline).viewed, timeline.claims)
+
+    def conflicts(self, scope: Scope) -> Iterator[Conflict]:
+        wanted = self._filter(scope)
+        listed = set()
+        keys = slots_in_view(self.prefix, wanted, in_conflict=True)
+        for reading in map(self.reading, scope.timelines(self.prefix, keys)):
+            for clash in reading.timeline.conflicts:
+                is_then = wanted.valid_at is None or clash.interval.holds(wanted.valid_at)
+                if is_then and clash.id not in listed:
+                    listed.add(clash.id)
+                    yield self.presenter.conflict(reading, clash)
+
+    def closed_conflicts(self, scope: Scope, since: int = 0) -> Iterator[Conflict]:
+        """Each as it stood when its claims last changed."""
+        for row in closed_conflicts(self.prefix, self._filter(scope), since):
+            then = self.at(row.known_from)
+            key = SlotKey(row.subject_key, row.predicate)
+            reading, clash = then.clash(key, row.id.hex())
+            yield msgspec.structs.replace(
+                then.presenter.conflict(reading, clash),
+                closed_at=format_instant(row.closed_at),
+                closed_position=row.known_to,
+            )
+
+    def clash(self, key: SlotKey, conflict_id: str) -> tuple[Reading, Clash]:
+        for timeline in read_slot(self.prefix, key).timelines:
+            for clash in timeline.conflicts:
+                if clash.id == conflict_id:
+                    return self.reading(timeline), clash
+        raise _stale_index()
+
+    def _filter(self, scope: Scope) -> Filter:
+        viewpoint = self.viewpoint
+        return scope.filter(self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None)
+
+    def _is_touched(self, claims: Sequence[CitedClaim], is_weighed: bool) -> bool:
+        """Where no claim is left, there is no telling whether one was erased."""
+        if not self._has_erasures:
+            return False
+        live = [claim.entry for claim in claims if claim.retraction is None]
+        return not live or is_weighed or any_touched(self.prefix, live)
+
+    @cached_property
+    def _has_erasures(self) -> bool:
+        return has_erasures(self.prefix)
+
+    def _opening(self, conflict_id: str) -> tuple[int, int]:
+        raw = bytes.fromhex(conflict_id)
+        for row in conflicts_starting(self.prefix, raw, raw):
+            return row.opened, row.opened_at
+        raise _stale_index()
+
+
+def read_reliability(prefix: Prefix) -> Reliability:
+    """From every conflict of the ledger at the position, whatever its predicate or valid time."""
+    timelines = Scope().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
+    clashes = {clash.id: clash for timeline in timelines for clash in timeline.conflicts}
+    return Reliability(list(map(c.rivalry.supporters, c.rivalry.sides)) for c in clashes.values())
+
+
+def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
+    fitting = sorted(slot.identities.candidates(name).values())
+    return tuple(named(name, mark) for mark in fitting) if len(fitting) > 1 else ()
+
+
+def named(asked: Entity, mark: Mark) -> Entity:
+    """A way to ask for just one of the entities that a name fits."""
+    return Entity(asked.name, mark.id) if mark.id else Entity(_TITLES[mark.sex] + asked.name)
+
+
+def _stale_index() -> StorageError:
+    return StorageError("the table of conflicts does not match the log; run `verify` and `rebuild`")

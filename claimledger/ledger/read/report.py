@@ -1,0 +1,67 @@
+"""Which slots most deserve a look, and the writes at which their answers may have turned."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from sqlalchemy import bindparam, func, select
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours, written
+from claimledger.ledger.db.schema import claims, conflicts, definitions, entries, rectangles, trusts
+from claimledger.ledger.log.bodies import topic_of
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+
+_SLOTS = (
+    select(claims.c.subject_key, claims.c.predicate)
+    .where(ours(claims), written(claims))
+    .group_by(claims.c.subject_key, claims.c.predicate)
+)
+_COUNT = select(func.count()).select_from(_SLOTS.subquery())
+_NEWEST = _SLOTS.order_by(func.max(claims.c.number).desc())
+_STAMPS = [
+    select(table.c.known_from, table.c.known_to)
+    .where(ours(table), table.c.subject_key.in_(AMONG), table.c.predicate == bindparam("predicate"))
+    .distinct()
+    for table in (rectangles, conflicts)
+]
+_DEFINED = select(definitions.c.number).where(
+    ours(definitions),
+    definitions.c.topic == topic_of(PredicateBody),
+    definitions.c.name.in_(AMONG),
+)
+_TRUSTED = select(trusts.c.number).where(ours(trusts), trusts.c.source.in_(AMONG))
+_END_OF_WRITE = (
+    select(entries.c.number, entries.c.recorded_at)
+    .where(ours(entries), entries.c.number >= POSITION, entries.c.ends_write)
+    .order_by(entries.c.number)
+    .limit(1)
+)
+
+
+def count_slots(prefix: Prefix) -> int:
+    return int(prefix.run(_COUNT).scalar_one())
+
+
+def newest_slots(prefix: Prefix, limit: int) -> list[SlotKey]:
+    """Those that were last given a claim, newest first."""
+    return list(map(SlotKey._make, prefix.run(_NEWEST.limit(limit))))
+
+
+def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[str]) -> set[int]:
+    """Those that moved the slots' view, defined their predicates or set trust in the sources."""
+    predicates = {key.predicate for key in keys}
+    rows = prefix.among(_DEFINED, predicates) + prefix.among(_TRUSTED, sources)
+    for predicate in predicates:
+        subjects = [key.subject_key for key in keys if key.predicate == predicate]
+        for query in _STAMPS:
+            rows += prefix.among(query, subjects, predicate=predicate)
+    return {number for row in rows for number in row if number and number <= prefix.position}
+
+
+def writes_of(prefix: Prefix, numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """The position and transaction time of each write that has one of these entries, in order."""
+    position = 0
+    for number in sorted(numbers):
+        if number > position:
+            end = prefix.at(number).run(_END_OF_WRITE).one()
+            position = end.number
+            yield position, end.recorded_at

@@ -1,0 +1,107 @@
+"""Sources by name, with their texts and earlier versions."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import and_, func, select
+
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours, written
+from claimledger.ledger.db.schema import entries, sources
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
+from claimledger.ledger.tables.definitions import SOURCE_TRUST
+from claimledger.ledger.tables.feedback import recorded_times
+from claimledger.model.time import format_instant
+from claimledger.results.memory import Source
+
+
+class Version(NamedTuple):
+    """`retracted` is the entry that had withdrawn it by the position."""
+
+    number: int
+    name: str
+    time: int | None
+    retracted: int | None
+
+
+_VERSIONS = select(*sources.c[Version._fields]).where(written(sources), sources.c.has_text)
+_BY_NAME = _VERSIONS.where(indexed(sources), sources.c.name.in_(AMONG))
+_BY_ID = _VERSIONS.where(indexed(sources), sources.c.id.in_(AMONG))
+_WHOLE = select(
+    *entries.c["number", "body", "recorded_at", "imported_at", "actor"],
+    ACTOR_BODY.label("actor_body"),
+    lookup(sources.c.id, sources, entries.c.number).label("id"),
+    lookup(SOURCE_TRUST, sources, entries.c.number).label("trust"),
+).where(ours(entries), entries.c.number.in_(AMONG))
+
+
+def versions_named(prefix: Prefix, names: Sequence[str]) -> list[Version]:
+    """By name or id, oldest first."""
+    ids = [bytes.fromhex(name) for name in names if re.fullmatch("[0-9a-f]{32}", name)]
+    return _versions(prefix, {*prefix.among(_BY_NAME, names), *prefix.among(_BY_ID, ids)})
+
+
+def versions_under(prefix: Prefix, start: str) -> list[Version]:
+    """Those whose names start so, oldest first."""
+    name = sources.c.name
+    query = _VERSIONS.where(ours(sources), func.substr(name, 1, len(start)) == start)
+    # Only where text is ordered by code point can the index be read as a range.
+    if start and prefix.connection.dialect.name == "sqlite" and start[-1] < "\ud7ff":
+        end = start[:-1] + chr(ord(start[-1]) + 1)
+        query = _VERSIONS.where(indexed(sources), and_(name >= start, name < end))
+    return _versions(prefix, prefix.run(query))
+
+
+def _versions(prefix: Prefix, rows: Iterable[Any]) -> list[Version]:
+    return sorted(
+        Version(number, name, time, gone if gone and gone <= prefix.position else None)
+        for number, name, time, gone in rows
+    )
+
+
+def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Source]:
+    rows = {row.number: row for row in prefix.among(_WHOLE, [it.number for it in versions])}
+    withdrawals = retractions(prefix, [it.retracted for it in versions])
+    for version in versions:
+        row = rows[version.number]
+        source = decode_body(row.body, SourceBody, row.number).source()
+        yield Source(
+            name=source.name,
+            source_id=row.id.hex(),
+            text=source.text or "",
+            time=source.time.text if source.time else None,
+            title=source.title,
+            speaker=source.speaker,
+            thread=source.thread,
+            origin=source.origin,
+            kind=source.kind,
+            trust=row.trust,
+            entry=row.number,
+            actor=actor_name(row),
+            recorded_at=format_instant(row.recorded_at),
+            retraction=withdrawals.get(version.retracted),
+            imported=row.imported_at is not None,
+        )
+
+
+def procedure_in_force(prefix: Prefix, name: str, instant: int, *, is_now: bool) -> Source | None:
+    """The version that had last started by then, unless it had been withdrawn by then too.
+
+    One starts at its own time or, lacking that, when it was recorded. If the instant `is_now`, all
+    that is in the prefix has been recorded, though a fast clock may have dated it later.
+    """
+    versions = versions_named(prefix, [name])
+    stamps = {number for it in versions for number in (it.number, it.retracted) if number}
+    recorded = recorded_times(prefix, stamps)
+    if is_now:
+        recorded = {number: min(stamp, instant) for number, stamp in recorded.items()}
+    starts = {it: recorded[it.number] if it.time is None else it.time for it in versions}
+    for version in sorted(versions, key=lambda it: (starts[it], it.number), reverse=True):
+        is_withdrawn = version.retracted and recorded[version.retracted] <= instant
+        if starts[version] <= instant and not is_withdrawn:
+            [source] = read_versions(prefix, [version])
+            if source.kind == "procedure":
+                return source
+    return None

@@ -1,0 +1,70 @@
+"""What the log holds of a conversation: its turns, and the entries at which turns may have been."""
+
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import bindparam, select
+
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import claims, entries, erased
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.sources import SourceBody
+
+_BODIES = Prepared(
+    select(*entries.c["number", "body", "recorded_at"]).where(
+        ours(entries), entries.c.number.in_(AMONG)
+    )
+)
+_CORRECTED = Prepared(
+    select(claims.c.source).where(
+        indexed(claims), claims.c.source.in_(AMONG), claims.c.retracted <= POSITION
+    )
+)
+_ERASED = select(
+    erased.c.number, lookup(entries.c.recorded_at, entries, erased.c.number).label("recorded_at")
+).where(ours(erased), erased.c.kind == "source")
+_ERASED_AFTER = _ERASED.where(erased.c.number > bindparam("entry"))
+_ERASED_BEFORE = (
+    _ERASED.where(erased.c.number < bindparam("entry"))
+    .order_by(erased.c.number.desc())
+    .limit(bindparam("most"))
+)
+_LATER = (ours(entries), entries.c.number > bindparam("entry"), entries.c.number <= POSITION)
+_ERASURES = select(*entries.c["number", "body"]).where(*_LATER, entries.c.kind == "erasure")
+_LAST_SOURCE_OR_ERASURE = (
+    select(entries.c.kind)
+    .where(*_LATER, entries.c.kind.in_(["source", "erasure"]))
+    .order_by(entries.c.number.desc())
+    .limit(1)
+)
+
+
+def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, tuple[SourceBody, int]]:
+    """By entry, the body of each of these sources and when it was recorded."""
+    return {
+        number: (decode_body(body, SourceBody, number), recorded_at)
+        for number, body, recorded_at in prefix.fetch_among(_BODIES, list(numbers))
+    }
+
+
+def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
+    return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
+
+
+def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[tuple[int, int]]:
+    """The entry and transaction time of each erased source after `entry`, and of a few before."""
+    before = prefix.run(_ERASED_BEFORE, entry=entry, most=most_before).all()
+    after = prefix.run(_ERASED_AFTER, entry=entry).all()
+    return sorted((row.number, row.recorded_at) for row in (*before, *after))
+
+
+def erased_after(prefix: Prefix, entry: int) -> set[int]:
+    """The entries that went in the erasures made after `entry`."""
+    rows = prefix.run(_ERASURES, entry=entry).all()
+    return {it for row in rows for it in decode_body(row.body, ErasureBody, row.number).entries}
+
+
+def has_just_erased(prefix: Prefix) -> bool:
+    """Whether there has been an erasure, and no source since."""
+    return prefix.run(_LAST_SOURCE_OR_ERASURE, entry=0).scalar() == "erasure"

@@ -1,0 +1,83 @@
+"""The revision of a database's schema: checking it on opening, and migrating to this version's."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from claimledger.errors import NotFoundError, VersionError
+from claimledger.ledger import upgrades
+from claimledger.ledger.db import roles, schema
+from claimledger.ledger.db.database import SCHEMA_LOCK, Database
+
+MIGRATIONS = Path(__file__).parent.with_name("migrations")
+
+
+def ensure_schema(database: Database, *, create: bool) -> None:
+    with database.reading() as connection:
+        revision = _revision(connection, database)
+        tables = inspect(connection).get_table_names() if revision is None else []
+    if revision is None and create:
+        database.prepare(tables)
+        _migrate(database)
+    elif revision is None:
+        raise _no_ledger(database)
+    elif revision != schema.REVISION:
+        raise VersionError(
+            f"{database.label} was written by an older claimledger; "
+            "back it up and run `claimledger upgrade`"
+        )
+
+
+def upgrade(database: Database) -> bool:
+    """Bring the schema, and then each search index, up to date. Returns whether any was behind."""
+    revision = revision_of(database)
+    _migrate(database)
+    return upgrades.reindex_outgrown(database) or revision != schema.REVISION
+
+
+def revision_of(database: Database) -> str:
+    with database.reading() as connection:
+        revision = _revision(connection, database)
+    if revision is None:
+        raise _no_ledger(database)
+    return revision
+
+
+def _no_ledger(database: Database) -> NotFoundError:
+    return NotFoundError(f"{database.label} is not a ledger; check {database.address}")
+
+
+def _revision(connection: Connection, database: Database) -> str | None:
+    if not inspect(connection).has_table(schema.VERSION_TABLE):
+        return None
+    revision: str | None = connection.scalar(
+        text(f"SELECT version_num FROM {schema.VERSION_TABLE}")
+    )
+    if revision not in (None, schema.REVISION, *schema.EARLIER_REVISIONS):
+        raise VersionError(
+            f"{database.label} was written by a newer claimledger (schema {revision}); "
+            "install that version or a later one"
+        )
+    return revision
+
+
+def _migrate(database: Database) -> None:
+    # Imported here because Alembic is slow to load, and most programs never migrate.
+    from alembic import command, config
+
+    settings = config.Config()
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with _MIGRATING, database.writing(SCHEMA_LOCK) as connection:
+        settings.attributes["connection"] = connection
+        revision = _revision(connection, database)
+        with roles.keeping_duties(connection):
+            command.upgrade(settings, "head")
+        if revision is not None:
+            upgrades.after_migration(connection, revision)
+
+
+# Alembic keeps the running migration in module globals.
+_MIGRATING = threading.Lock()

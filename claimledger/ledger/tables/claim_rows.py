@@ -1,0 +1,95 @@
+"""Filing claims in their index, and reading back what the index alone can tell of a timeline."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from sys import intern
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from claimledger.algebra.successions import Term
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import claims, sources
+from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.tables.claims import value_key
+from claimledger.ledger.tables.definitions import SOURCE_TRUST
+from claimledger.ledger.tables.judgements import judged_among
+from claimledger.model.names import key_and_sex
+from claimledger.model.time import decode_time
+from claimledger.model.values import typed_value
+from claimledger.results import ValueType
+
+_SOURCE_IDS = Prepared(
+    select(sources.c.number, sources.c.id).where(ours(sources), sources.c.number.in_(AMONG))
+)
+_TRUSTS = Prepared(
+    select(sources.c.number, SOURCE_TRUST).where(ours(sources), sources.c.number.in_(AMONG))
+)
+_TERMS = Prepared(
+    select(*claims.c["subject_key", "starts", "settles", "number", "value_key", "source"])
+    .where(indexed(claims), live(claims), claims.c.subject_key.in_(AMONG))
+    .where(claims.c.predicate == bindparam("predicate"))
+    .order_by(claims.c.subject_key, claims.c.starts)
+)
+
+
+def identify(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> dict[int, bytes]:
+    """The ids of these claims, by entry."""
+    found = prefix.fetch_among(_SOURCE_IDS, {body.source for _, body in logged})
+    source_ids = {number: raw.hex() for number, raw in found}
+    return {n: body.id_in(source_ids[body.source]) for n, body in logged}
+
+
+def index_claims(
+    prefix: Prefix, write: int, logged: Sequence[tuple[int, ClaimBody]], ids: Mapping[int, bytes]
+) -> list[Row]:
+    """Returns their rows in `schema.claims`, which explains `starts` and `settles`."""
+    rows, ledger_id = [], prefix.ledger_id
+    for number, body in logged:
+        subject_key, sex = key_and_sex(body.subject)
+        starts = settles = None
+        is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
+        if is_plain and body.valid_from and not body.seen_at:
+            start = decode_time(body.valid_from)
+            if not body.valid_to:
+                starts, settles = start.earliest, start.latest
+            elif start.earliest <= decode_time(body.valid_to).earliest:
+                starts = start.earliest
+        value = _value_key(body.value_type, body.value)
+        place = (ledger_id, number, ids[number], body.source, write, subject_key)
+        rows.append(
+            (*place, body.subject_id or "", sex, body.predicate, value, starts, settles, None)
+        )
+    prefix.load(claims, rows)
+    return rows
+
+
+def slots_of(rows: Iterable[Row]) -> Iterator[Any]:
+    """As plain pairs, which equal a `SlotKey`. A large write keeps many, so they share texts."""
+    return ((intern(row[5]), intern(row[8])) for row in rows)
+
+
+def marked_names(rows: Iterable[Row]) -> list[str]:
+    return [row[5] for row in rows if row[6] or row[7]]
+
+
+@lru_cache(maxsize=16_384)
+def _value_key(value_type: ValueType, text: str) -> str:
+    return value_key(typed_value(value_type, text, None))
+
+
+def read_terms(
+    prefix: Prefix, predicate: str, subject_keys: Collection[str], *, any_judged: bool
+) -> Iterator[tuple[str, list[Term]]]:
+    """The live claims of each subject that has some, unless a judgement may bear on them."""
+    rows = prefix.fetch_among(_TERMS, subject_keys, predicate=predicate)
+    trusts: dict[int, int] = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))
+    if any_judged:
+        judged = judged_among(prefix, {*subject_keys, *(row[-2] for row in rows)})
+        judged |= {row[0] for row in rows if row[-2] in judged}
+        rows = [row for row in rows if row[0] not in judged]
+    for key, group in groupby(rows, itemgetter(0)):
+        yield key, [(a, b, n, value, trusts[source]) for _, a, b, n, value, source in group]

@@ -1,0 +1,200 @@
+"""The index of claims. It only finds them: what a claim says is always read from its entry."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.errors import InputError, NotFoundError
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    beside,
+    filtered,
+    indexed,
+    live,
+    lookup,
+    ours,
+    written,
+)
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import claims, entries, sources
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.log.stamps import name_in, retractions
+from claimledger.ledger.tables.definitions import trust_in
+from claimledger.model.canonical import ID_BYTES, content_id
+from claimledger.model.checks import check_text, shown
+from claimledger.model.claims import NO_QUALIFIERS, CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.time import decode_time
+from claimledger.model.values import Value, typed_value
+from claimledger.results import Entity, FrozenMap
+
+_WRITTEN = and_(indexed(claims), written(claims))
+LIVE = and_(indexed(claims), live(claims))
+
+
+def _citing(*conditions: ColumnElement[bool]) -> Prepared:
+    def build(dialect: str) -> Select[Any]:
+        joined, entry = beside(claims, entries, claims.c.number, dialect)
+        joined, source = beside(joined, sources, claims.c.source, dialect)
+        columns = (
+            *claims.c["retracted", "number", "id", "write"],
+            *entry.c["body", "recorded_at", "imported_at", "actor"],
+            lookup(entries.c.body, entries, entry.c.actor),
+            *source.c["id", "name", "origin", "speaker", "time", "snapshot"],
+            trust_in(source),
+        )
+        return select(*columns).select_from(joined).where(*conditions)
+
+    return Prepared(build)
+
+
+_BY_NUMBER = _citing(ours(claims), claims.c.number.in_(AMONG))
+_BY_SOURCE = _citing(_WRITTEN, claims.c.source.in_(AMONG))
+_BY_ID_RANGE = _citing(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
+_IN_SLOTS = _citing(
+    _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
+)
+# With no upper bound, so that a write finds those that it has stored itself.
+_LIVE_IDS = Prepared(
+    select(claims.c.id, claims.c.number)
+    .where(filtered(claims), claims.c.id.in_(AMONG))
+    .where(or_(claims.c.retracted.is_(None), claims.c.retracted > POSITION))
+)
+
+_SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
+_SLOTS_BY = {
+    column: Prepared(_SLOTS.where(scope(claims), claims.c[column].in_(AMONG)))
+    for scope, columns in ((ours, "number"), (indexed, "source subject_key value_key"))
+    for column in columns.split()
+}
+# No index has predicates, so this one scans the key, as far as the position and no further.
+_SLOTS_BY["predicate"] = Prepared(
+    _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
+)
+_KNOWN_NAMES = [
+    select(column).where(LIVE, column.in_(AMONG)).distinct()
+    for column in (claims.c.subject_key, claims.c.value_key)
+]
+
+
+def value_key(value: Value) -> str:
+    """What a value is indexed under. Compatible values share it, but for links and tolerance."""
+    return (
+        name_key(value.text)
+        if value.type == "entity"
+        else f"#{content_id('value', value.family)[:12]}"
+    )
+
+
+def slots_by(prefix: Prefix, column: str, values: Iterable[object]) -> set[SlotKey]:
+    """The slots in which some claim, live or not, has one of these values in this column."""
+    return {SlotKey(*row) for row in prefix.fetch_among(_SLOTS_BY[column], set(values))}
+
+
+def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
+    """Those of these keys that are the subject or value of a live claim."""
+    return {key for query in _KNOWN_NAMES for (key,) in prefix.among(query, keys)}
+
+
+def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
+    """Those with a claim made or retracted after `position`."""
+    withdrawn = and_(claims.c.retracted > position, claims.c.retracted <= POSITION)
+    query = _SLOTS.where(ours(claims), or_(claims.c.number > position, withdrawn))
+    return set(map(SlotKey._make, prefix.run(query)))
+
+
+def claims_in_slots(
+    prefix: Prefix, predicate: str, subject_keys: Iterable[str]
+) -> list[CitedClaim]:
+    return _cited(prefix, prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
+
+
+def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
+    found = {c.entry: c for c in _cited(prefix, prefix.fetch_among(_BY_NUMBER, numbers))}
+    return [found[number] for number in numbers if number in found]  # unless erased
+
+
+def claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
+    found = _cited(prefix, prefix.fetch_among(_BY_SOURCE, set(source_numbers)))
+    return sorted(found, key=lambda claim: claim.entry)
+
+
+def live_claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
+    return [claim for claim in claims_of(prefix, source_numbers) if claim.retraction is None]
+
+
+def id_range(given: object, what: str) -> tuple[bytes, bytes]:
+    """The least and greatest ids that start with the given digits."""
+    digits = check_text(given, f"the {what}'s id").lower()
+    if not re.fullmatch("[0-9a-f]{6,32}", digits):
+        raise InputError(f"{shown(given)} is no {what} id; give its first 6 to 32 hex digits")
+    least, most = (bytes.fromhex(digits.ljust(2 * ID_BYTES, filler)) for filler in "0f")
+    return least, most
+
+
+def claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
+    return max(claims_identified(prefix, claim_id), key=lambda claim: claim.entry)
+
+
+def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
+    """Each time, live or not, that a claim was written with this id."""
+    least, most = id_range(claim_id, "claim")
+    found = _cited(prefix, prefix.fetch(_BY_ID_RANGE, least=least, most=most))
+    if not found:
+        raise NotFoundError(f"there is no claim {claim_id}; `history` lists claims with their ids")
+    if len({claim.id for claim in found}) > 1:
+        raise InputError(f"several claims start with {claim_id}; give more of the id")
+    return found
+
+
+def live_claim_numbers(prefix: Prefix, ids: Collection[bytes]) -> dict[bytes, int]:
+    return dict(prefix.fetch_among(_LIVE_IDS, ids))
+
+
+def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
+    retracted = [row[0] for row in rows if row[0]]
+    withdrawn = retractions(prefix, retracted) if retracted else {}
+    cited, actors = [], {}
+    for row in rows:
+        retraction, number, raw_id, write, encoded, recorded_at, imported_at, actor = row[:8]
+        actor_body, source_id, source, origin, speaker, source_time, snapshot, trust = row[8:]
+        body = decode_body(encoded, ClaimBody, number)
+        if actor not in actors:
+            actors[actor] = name_in(actor_body, actor)
+        claim = CitedClaim(
+            subject=Entity(body.subject, body.subject_id),
+            predicate=body.predicate,
+            value=typed_value(body.value_type, body.value, body.value_id),
+            negated=body.negated,
+            modality=body.modality,
+            valid_from=decode_time(body.valid_from) if body.valid_from else None,
+            valid_to=decode_time(body.valid_to) if body.valid_to else None,
+            seen_at=decode_time(body.seen_at) if body.seen_at else None,
+            qualifiers=FrozenMap(body.qualifiers.items()) if body.qualifiers else NO_QUALIFIERS,
+            confidence=body.confidence,
+            rule=body.rule,
+            span=body.span,
+            cell=body.cell,
+            id=raw_id.hex(),
+            citation=body.citation(source, source_id.hex()),
+            source_entry=body.source,
+            origin=origin,
+            trust=trust,
+            actor=actors[actor],
+            entry=number,
+            recorded_at=recorded_at,
+            write=write,
+            speaker=speaker,
+            source_time=source_time,
+            in_snapshot=snapshot is not None,
+            imported=imported_at is not None,
+            retraction=withdrawn.get(retraction),
+        )
+        cited.append(claim)
+    return cited

@@ -1,0 +1,112 @@
+"""The definitions in force at a position, trust among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
+
+from claimledger.algebra.inference import rules
+from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import definitions, entries, sources, trusts
+from claimledger.ledger.log.bodies import Definition, decode_body, topic_of
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.settings import TrustBody
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import DEFAULT_TRUST
+
+_Shape = TypeVar("_Shape", bound=Definition)
+
+
+class Logged(NamedTuple, Generic[_Shape]):
+    number: int
+    body: _Shape
+
+
+_BODY = lookup(entries.c.body, entries, definitions.c.number)
+_OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")).where(
+    ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
+)
+_IN_ORDER = _OF_TOPIC.order_by(definitions.c.number)
+LATEST = (
+    _OF_TOPIC.where(definitions.c.name == bindparam("name"))
+    .order_by(definitions.c.number.desc())
+    .limit(1)
+)
+_LATEST = Prepared(LATEST)
+
+
+def _trust_of(name: ColumnElement[Any]) -> Any:
+    return (
+        select(trusts.c.trust)
+        .where(ours(trusts), trusts.c.source == name, trusts.c.number <= POSITION)
+        .order_by(trusts.c.number.desc())
+        .limit(1)
+    )
+
+
+def trust_in(row: FromClause) -> ColumnElement[Any]:
+    """Of a row of `sources`: the trust declared for its name, or else its origin's."""
+    declared = _trust_of(row.c.name).scalar_subquery()
+    return func.coalesce(declared, case(DEFAULT_TRUST, value=row.c.origin))
+
+
+_DECLARED_TRUST = Prepared(_trust_of(bindparam("name")))
+SOURCE_TRUST = trust_in(sources)
+
+
+def name_of(definition: Definition) -> str:
+    return getattr(definition, "name", "")
+
+
+def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) -> None:
+    trust_rows, other_rows = [], []
+    for number, body in logged:
+        if isinstance(body, TrustBody):
+            trust_rows.append({"source": body.name, "number": number, "trust": body.trust})
+        else:
+            topic = topic_of(type(body))
+            other_rows.append({"topic": topic, "name": name_of(body), "number": number})
+    prefix.insert(trusts, trust_rows)
+    prefix.insert(definitions, other_rows)
+
+
+def in_force(prefix: Prefix, shape: type[_Shape], name: str = "") -> Logged[_Shape] | None:
+    for _, number, encoded in prefix.fetch(_LATEST, topic=topic_of(shape), name=name):
+        return Logged(number, decode_body(encoded, shape, number))
+    return None
+
+
+def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[Logged[_Shape]]:
+    """The latest under each name, in order of name."""
+    latest = {row.name: row for row in prefix.run(_IN_ORDER, topic=topic_of(shape))}
+    rows = (row for _, row in sorted(latest.items()))
+    return [Logged(row.number, decode_body(row.body, shape, row.number)) for row in rows]
+
+
+def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
+    return [logged.body for logged in all_logged(prefix, shape)]
+
+
+def logged_predicate(prefix: Prefix, name: str) -> Predicate | None:
+    """The predicate as the log defines it, or None if it does not."""
+    logged = in_force(prefix, PredicateBody, name)
+    return logged.body.predicate() if logged else None
+
+
+def read_predicate(prefix: Prefix, name: str) -> Predicate:
+    return logged_predicate(prefix, name) or Predicate(name)
+
+
+def read_predicates(prefix: Prefix) -> dict[str, Predicate]:
+    return {body.name: body.predicate() for body in all_in_force(prefix, PredicateBody)}
+
+
+def read_rules(prefix: Prefix) -> rules.Rules:
+    return rules.Rules(read_predicates(prefix).values())
+
+
+def declared_trust(prefix: Prefix, source: str) -> int | None:
+    return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)

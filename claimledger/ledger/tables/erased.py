@@ -1,0 +1,51 @@
+"""What has been erased, and which surviving claims that may have borne on."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import select, text
+
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import entries, erased, touched
+from claimledger.ledger.log.bodies.keeping import ErasureBody
+
+_KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
+_ANY = Prepared(
+    select(erased.c.number)
+    .where(ours(erased), erased.c.number <= POSITION)
+    .where(text("kind IN ('source', 'claim', 'judgement', 'definition')"))
+    .limit(1)
+)
+_TOUCHED = select(touched.c.claim).where(
+    ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
+)
+
+
+def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
+    """These rows reach back: they are read at every position, earlier ones too."""
+    rows = [
+        {"kind": kind, "number": entry, "ordinal": 0}
+        for entry, kind in prefix.among(_KINDS, body.entries)
+    ]
+    rows += [{"kind": "part", "number": entry, "ordinal": ordinal} for entry, ordinal in body.parts]
+    prefix.insert(erased, rows)
+    since = min(body.entries, default=number)
+    prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in body.touched])
+
+
+def has_erasures(prefix: Prefix) -> bool:
+    """Whether anything that a read at this position could have used is gone."""
+    return bool(prefix.fetch(_ANY))
+
+
+def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:
+    return bool(prefix.among(_TOUCHED, claim_numbers))
+
+
+def erased_since(prefix: Prefix, position: int) -> bool:
+    return "erasure" in kinds_since(prefix, position)
+
+
+def kinds_since(prefix: Prefix, position: int) -> set[str]:
+    later = (entries.c.number > position, entries.c.number <= POSITION)
+    return set(prefix.run(select(entries.c.kind).where(ours(entries), *later).distinct()).scalars())

@@ -1,0 +1,75 @@
+"""The index of feedback. Only ranking and the choice of examples read it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.ledger.db import schema
+from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
+from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
+from claimledger.model.time import format_instant
+from claimledger.results.memory import Feedback
+
+
+class Vote(NamedTuple):
+    """`worth` is 1 for helpful, -1 for unhelpful, and 0 for a mere comment."""
+
+    number: int
+    about: int
+    worth: int
+    span_start: int | None
+    span_end: int | None
+    recorded_at: int
+
+
+def index_feedback(prefix: Prefix, number: int, body: FeedbackBody) -> None:
+    start, end = body.span or (None, None)
+    worth = {True: 1, False: -1, None: 0}[body.helpful]
+    row = {"about": body.about, "worth": worth, "span_start": start, "span_end": end}
+    prefix.insert(schema.feedback, [{"number": number, **row}])
+
+
+def votes(prefix: Prefix) -> list[Vote]:
+    """Oldest first."""
+    table, entries = schema.feedback, schema.entries
+    recorded_at = lookup(entries.c.recorded_at, entries, table.c.number)
+    query = select(*table.c[Vote._fields[:-1]], recorded_at).where(ours(table), written(table))
+    return sorted(map(Vote._make, prefix.run(query)))
+
+
+def well_received(cast: Iterable[Vote]) -> set[int]:
+    """What more votes were for than against. The latest vote settles a tie."""
+    worths: dict[int, list[int]] = defaultdict(list)
+    for vote in cast:
+        if vote.worth:
+            worths[vote.about].append(vote.worth)
+    return {about for about, each in worths.items() if (sum(each) or each[-1]) > 0}
+
+
+def described(prefix: Prefix, cast: Collection[Vote]) -> tuple[Feedback, ...]:
+    entries = schema.entries
+    query = select(
+        *entries.c["number", "actor"], ACTOR_BODY.label("actor_body"), REASON.label("comment")
+    ).where(ours(entries), entries.c.number.in_(AMONG))
+    rows = {row.number: row for row in prefix.among(query, [vote.number for vote in cast])}
+    return tuple(
+        Feedback(
+            entry=vote.number,
+            helpful=vote.worth > 0 if vote.worth else None,
+            comment=rows[vote.number].comment,
+            actor=actor_name(rows[vote.number]),
+            recorded_at=format_instant(vote.recorded_at),
+        )
+        for vote in cast
+    )
+
+
+def recorded_times(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:
+    entries = schema.entries
+    query = select(*entries.c["number", "recorded_at"]).where(
+        ours(entries), entries.c.number.in_(AMONG)
+    )
+    return dict(prefix.among(query, numbers))

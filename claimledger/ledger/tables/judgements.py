@@ -1,0 +1,80 @@
+"""The index of identity judgements, and the identities that they and the claims give."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from sqlalchemy import select, text
+
+from claimledger.algebra.identity import Identities
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours, written
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import MARKED, claims, judgements
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.judgements import JudgementBody
+from claimledger.ledger.log.stamps import stamped
+from claimledger.model.names import Mark, name_key
+from claimledger.results import Judgement
+
+_NUMBERS = select(judgements.c.number).where(ours(judgements), written(judgements))
+_NAMING = Prepared(
+    _NUMBERS.add_columns(judgements.c.name_key).where(judgements.c.name_key.in_(AMONG))
+)
+MARKS = select(*claims.c["subject_key", "subject_id", "subject_sex"]).where(
+    indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG)
+)
+_MARKS = Prepared(MARKS.distinct())
+
+
+def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
+    keys = {name_key(entity.name) for entity in body.names()}
+    prefix.insert(judgements, [{"name_key": key, "number": number} for key in sorted(keys)])
+    return keys
+
+
+def all_judgements(prefix: Prefix) -> list[Judgement]:
+    return _read(prefix, prefix.run(_NUMBERS).scalars().all())
+
+
+def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judgement], set[str]]:
+    """The judgements on these names and on all that were ever linked to them, and those names."""
+    found: dict[int, Judgement] = {}
+    reached: set[str] = set()
+    fresh = set(keys)
+    while fresh:
+        reached |= fresh
+        numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in found]
+        new = _read(prefix, numbers)
+        found |= {judgement.entry: judgement for judgement in new}
+        fresh = {name_key(n.name) for j in new if j.verdict == "same" for n in j.names} - reached
+    return list(found.values()), reached
+
+
+def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
+    """Those of these names that any judgement has been on."""
+    return {key for _, key in prefix.fetch_among(_NAMING, keys)}
+
+
+def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
+    marks = defaultdict(set)
+    for subject_key, *mark in prefix.fetch_among(_MARKS, set(keys)):
+        marks[subject_key].add(Mark(*mark))
+    return dict(marks)
+
+
+def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:
+    found, reached = judgements_reaching(prefix, keys)
+    return Identities(read_marks(prefix, reached), found)
+
+
+def names_of(prefix: Prefix, name: str) -> list[str]:
+    """The keys of a name and of all that are linked to it."""
+    key = name_key(name)
+    return read_identities(prefix, [key]).keys_with(key)
+
+
+def _read(prefix: Prefix, numbers: Sequence[int]) -> list[Judgement]:
+    return [
+        Judgement(**stamp, verdict=body.verdict, names=body.names())
+        for stamp, encoded in stamped(prefix, numbers)
+        for body in [decode_body(encoded, JudgementBody, stamp["entry"])]
+    ]

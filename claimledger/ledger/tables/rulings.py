@@ -1,0 +1,76 @@
+"""The index of rulings. Each is filed under every subject whose claims it saw."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from claimledger.algebra.conflicts import LoggedRuling
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import rulings
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.judgements import RulingBody
+from claimledger.ledger.log.stamps import retractions, stamped
+from claimledger.ledger.tables.claims import claims_numbered, slots_by
+from claimledger.results import Ruling
+
+_ROWS = select(rulings).where(written(rulings))
+_IN_SLOTS = Prepared(
+    select(rulings.c.number, rulings.c.retracted)
+    .where(ours(rulings), written(rulings), rulings.c.subject_key.in_(AMONG))
+    .where(rulings.c.predicate == bindparam("predicate"))
+)
+_BY_NUMBER = _ROWS.where(indexed(rulings), rulings.c.number.in_(AMONG))
+
+
+def index_ruling(prefix: Prefix, number: int, body: RulingBody) -> set[SlotKey]:
+    keys = slots_by(prefix, "number", body.claims)
+    prefix.insert(rulings, [{**key._asdict(), "number": number} for key in sorted(keys)])
+    return keys
+
+
+def slots_ruled(prefix: Prefix, numbers: Iterable[int]) -> set[SlotKey]:
+    return {SlotKey(row.subject_key, row.predicate) for row in prefix.among(_BY_NUMBER, numbers)}
+
+
+def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
+    """Those with a ruling made or revoked after `position`."""
+    return {
+        SlotKey(row.subject_key, row.predicate)
+        for row in prefix.run(_ROWS.where(ours(rulings)))
+        if row.number > position or position < (row.retracted or 0) <= prefix.position
+    }
+
+
+def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) -> list[LoggedRuling]:
+    revoked_by: dict[int, int | None] = dict(
+        prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate)
+    )
+    revocations = retractions(prefix, revoked_by.values())
+    return [
+        _ruling(
+            prefix, encoded, stamp | {"revocation": revocations.get(revoked_by[stamp["entry"]])}
+        )
+        for stamp, encoded in stamped(prefix, revoked_by)
+    ]
+
+
+def _ruling(prefix: Prefix, encoded: str, stamp: dict[str, Any]) -> LoggedRuling:
+    body = decode_body(encoded, RulingBody, stamp["entry"])
+    seen = claims_numbered(prefix, body.claims)
+    winner = next((claim for claim in seen if claim.entry in body.winners), None)
+    record = Ruling(
+        **stamp,
+        predicate=seen[0].predicate,
+        winner=winner.value.text if winner else None,
+        winner_subject=winner.subject.name if winner else None,
+        negated=body.negated,
+        claims=tuple(claim.id for claim in seen),
+        judge=body.judge,
+        state="standing",  # only a timeline can tell
+    )
+    return LoggedRuling(
+        body.interval, frozenset(body.claims), frozenset(body.winners), body.negated, record
+    )

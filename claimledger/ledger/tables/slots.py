@@ -1,0 +1,146 @@
+"""Loading slots, with everything that bears on their claims at a position."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sqlalchemy import exists, select
+
+from claimledger.algebra.identity import Identities
+from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
+from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db.prefix import Prefix, batched, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import definitions, judgements, rulings
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.tables.claims import claims_in_slots, slots_by, value_key
+from claimledger.ledger.tables.definitions import LATEST
+from claimledger.ledger.tables.judgements import MARKS, judgements_reaching, read_marks
+from claimledger.ledger.tables.rulings import read_rulings
+from claimledger.ledger.tables.sources import snapshot_days
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import name_key
+from claimledger.model.predicates import Predicate
+
+_OUTLINE = select(
+    LATEST.with_only_columns(definitions.c.number).scalar_subquery(),
+    LATEST.with_only_columns(LATEST.selected_columns.body)
+    .select_from(definitions)
+    .scalar_subquery(),
+    exists().where(ours(judgements)),
+    exists().where(ours(rulings)),
+)
+_OUTLINE_AND_MARKS = Prepared(_OUTLINE.add_columns(MARKS.exists()))
+_NO_IDENTITIES = Identities({}, ())
+
+
+class Outline(NamedTuple):
+    """A predicate, and what else is worth looking for: most ledgers have none of it."""
+
+    predicate: Predicate
+    any_judged: bool
+    any_ruled: bool
+    any_marked: bool
+
+
+def read_outline(prefix: Prefix, name: str, subject_keys: Sequence[str] = ("",)) -> Outline:
+    """`any_marked` is about these names."""
+    rows = prefix.fetch_among(_OUTLINE_AND_MARKS, subject_keys, topic="predicate", name=name)
+    number, encoded, any_judged, any_ruled, any_marked = max(rows)
+    return Outline(_predicate(name, number, encoded), any_judged, any_ruled, any_marked)
+
+
+@lru_cache(maxsize=1024)
+def _predicate(name: str, number: int | None, encoded: str) -> Predicate:
+    return decode_body(encoded, PredicateBody, number).predicate() if number else Predicate(name)
+
+
+def by_predicate(keys: Iterable[SlotKey]) -> Iterator[tuple[str, list[str]]]:
+    """Subject keys under one predicate, in batches that fit in memory and lie close on disk."""
+    for batch in batched(sorted(keys), 2048):
+        subjects = defaultdict(list)
+        for subject_key, predicate in batch:
+            subjects[predicate].append(subject_key)
+        yield from subjects.items()
+
+
+def read_slot(prefix: Prefix, key: SlotKey) -> Slot:
+    return _read_under(prefix, key.predicate, [key.subject_key])[key.subject_key]
+
+
+def read_slots(
+    prefix: Prefix, keys: Collection[SlotKey], only: Sequence[CitedClaim] | None = None
+) -> dict[SlotKey, Slot]:
+    """In order. The keys of linked names give the same slot. `only` stands in for their claims."""
+    slots = {
+        SlotKey(key, name): slot
+        for name, subject_keys in by_predicate(keys)
+        for key, slot in _read_under(prefix, name, subject_keys, only).items()
+    }
+    return {key: slots[key] for key in sorted(slots)}
+
+
+def _read_under(
+    prefix: Prefix, name: str, subject_keys: list[str], only: Sequence[CitedClaim] | None = None
+) -> dict[str, Slot]:
+    outline = read_outline(prefix, name, subject_keys)
+    found = _read(prefix, outline, subject_keys, only)
+    if outline.predicate.unique:
+        others = sharing_values(prefix, found.values())
+        sharers = _read(prefix, outline._replace(any_marked=True), others)
+        introduce_outsiders(timelines_of(found.values()), timelines_of(sharers.values()))
+    return found
+
+
+def timelines_of(slots: Iterable[Slot]) -> list[Timeline]:
+    return [timeline for slot in dict.fromkeys(slots) for timeline in slot.timelines]
+
+
+def sharing_values(prefix: Prefix, slots: Collection[Slot]) -> set[str]:
+    """The subjects that have ever been given one of these slots' values, under their predicate."""
+    values = {
+        key
+        for slot in slots
+        for timeline in slot.timelines
+        for claim in timeline.claims
+        for key in slot.identities.keys_with(value_key(claim.value))
+    }
+    predicates = {slot.predicate.name for slot in slots}
+    sharing = slots_by(prefix, "value_key", values)
+    return {key.subject_key for key in sharing if key.predicate in predicates}
+
+
+def _read(
+    prefix: Prefix,
+    outline: Outline,
+    subject_keys: Collection[str],
+    only: Sequence[CitedClaim] | None = None,
+) -> dict[str, Slot]:
+    predicate, any_judged, any_ruled, any_marked = outline
+    judged, reached = (
+        judgements_reaching(prefix, subject_keys) if any_judged else ([], subject_keys)
+    )
+    found = claims_in_slots(prefix, predicate.name, reached) if only is None else only
+    if any_judged:
+        names = {name_key(claim.value.text) for claim in found if claim.value.type == "entity"}
+        names |= {name_key(text) for members in predicate.exclusive for _, text in members}
+        judged += judgements_reaching(prefix, names.difference(reached))[0]
+    tables = {claim.citation.source for claim in found if claim.in_snapshot}
+    setting = Setting(
+        predicate,
+        Identities(read_marks(prefix, reached), judged) if judged or any_marked else _NO_IDENTITIES,
+        snapshot_days(prefix, tables) if tables else {},
+        read_rulings(prefix, predicate.name, reached) if any_ruled else (),
+    )
+    by_subject: dict[str, list[CitedClaim]] = defaultdict(list)
+    for claim in found:
+        by_subject[name_key(claim.subject.name)].append(claim)
+    slots: dict[str, Slot] = {}
+    for key in subject_keys:
+        if key not in slots:
+            linked = setting.identities.keys_with(key)
+            slot = Slot(linked, [claim for each in linked for claim in by_subject[each]], setting)
+            slots |= dict.fromkeys(linked, slot)
+    return {key: slots[key] for key in subject_keys}

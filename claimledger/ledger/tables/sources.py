@@ -1,0 +1,120 @@
+"""The index of sources."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, select, text
+
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, live, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import RETRACTED, entries, sources
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.model.names import name_key
+from claimledger.model.sources import Source
+from claimledger.model.time import Time, decode_time
+
+
+class SourceRow(NamedTuple):
+    number: int
+    id: str
+    name: str
+    has_text: bool
+    time: int | None
+    snapshot: str | None
+
+
+class LoggedSource(NamedTuple):
+    source: Source
+    imported: bool
+
+
+_ROWS = select(*(sources.c[name] for name in SourceRow._fields))
+_BY_NUMBER = Prepared(_ROWS.where(ours(sources), sources.c.number.in_(AMONG)))
+_BY_ID = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.id.in_(AMONG)))
+_BY_NAME = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG)))
+_RETRACTED = select(sources.c.number).where(
+    indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
+)
+_LIVE_TEXTS = (
+    select(sources.c.number)
+    .where(ours(sources), live(sources), sources.c.has_text)
+    .order_by(sources.c.number)
+)
+_BODY = select(entries.c.body, entries.c.imported_at).where(
+    ours(entries), entries.c.number == bindparam("entry")
+)
+
+
+def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
+    rows = [
+        {
+            "number": number,
+            "id": bytes.fromhex(source.id),
+            "name": source.name,
+            "origin": source.origin,
+            "has_text": source.text is not None,
+            "time": source.time.earliest if source.time else None,
+            "speaker": name_key(source.speaker) if source.speaker else None,
+            "snapshot": source.time.encode() if source.time and source.snapshot else None,
+        }
+        for number, source in logged
+    ]
+    prefix.insert(sources, rows)
+
+
+def sources_numbered(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceRow]:
+    return {row.number: row for row in _rows(prefix.fetch_among(_BY_NUMBER, set(numbers)))}
+
+
+def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
+    found = prefix.fetch_among(_BY_ID, set(map(bytes.fromhex, ids)))
+    return {row.id: row for row in _rows(found)}
+
+
+def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
+    return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
+
+
+def all_versions(prefix: Prefix, name: str) -> set[int]:
+    """The entries of a source given by name or id, retracted ones too."""
+    named = sources.c.name == name
+    if re.fullmatch("[0-9a-f]{32}", name):
+        named |= sources.c.id == bytes.fromhex(name)
+    return set(prefix.run(select(sources.c.number).where(indexed(sources), named)).scalars())
+
+
+def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:
+    days: dict[str, set[Time]] = {name: set() for name in names}
+    for row in _rows(prefix.fetch_among(_BY_NAME, days)):
+        if row.snapshot:
+            days[row.name].add(decode_time(row.snapshot))
+    return {
+        name: sorted(found, key=lambda day: (day.earliest, day.end)) for name, found in days.items()
+    }
+
+
+def retracted_sources(prefix: Prefix) -> set[int]:
+    return set(prefix.run(_RETRACTED).scalars())
+
+
+def live_texts(prefix: Prefix) -> list[int]:
+    return list(prefix.run(_LIVE_TEXTS).scalars())
+
+
+def extracted_source(prefix: Prefix, number: int) -> Source | None:
+    """None for a table, whose claims are its cells, and for what has been erased."""
+    encoded = prefix.run(_BODY, entry=number).one().body
+    body = decode_body(encoded, SourceBody, number) if encoded else None
+    return body.source() if body and body.extractor else None
+
+
+def read_source(prefix: Prefix, number: int) -> LoggedSource:
+    row = prefix.run(_BODY, entry=number).one()
+    source = decode_body(row.body, SourceBody, number).source()
+    return LoggedSource(source, row.imported_at is not None)
+
+
+def _rows(found: Iterable[Any]) -> list[SourceRow]:
+    return [SourceRow(n, raw.hex(), name, bool(has), *rest) for n, raw, name, has, *rest in found]

@@ -1,0 +1,13 @@
+"""The search index. It is ours, not the database's, so that it can be read at any position.
+
+Passages have ordinals, from 0, in the order of the log, so a position is a count of passages. A
+write only counts its passages. Each full block of them is then analysed and packed, and blocks are
+merged into segments. The few passages after the last block are analysed by whoever reads them.
+What is stored depends only on the log and on our own `vocabulary`: not on how the log was written,
+nor on the machine. So `verify` can compare it.
+
+`writer` and `cache` load no numpy until there is a block to pack; the other modules need it.
+"""
+
+# The number of passages that are analysed and packed together.
+BLOCK = 64

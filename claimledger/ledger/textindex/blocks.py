@@ -1,0 +1,66 @@
+"""From the log's texts to blocks and pages."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sqlalchemy import BigInteger, bindparam, delete, select
+
+from claimledger.ledger.db.prefix import Prefix, batched, ours
+from claimledger.ledger.db.schema import blocks, passages, postings
+from claimledger.ledger.log.bodies.settings import SettingsBody
+from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.textindex import BLOCK, vocabulary
+from claimledger.ledger.textindex.features import COLUMNS, Analysis, analyse
+from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.ledger.textindex.segments import Postings, Segment, merged, paged, segments_of
+
+_LEAST, _MOST = bindparam("least", type_=BigInteger), bindparam("most", type_=BigInteger)
+# Every source has a passage, so those after an ordinal are among so many of the last sources.
+_LAST_SOURCES = (
+    select(passages.c.source, passages.c.upto)
+    .where(ours(passages))
+    .order_by(passages.c.source.desc())
+    .limit(bindparam("count"))
+)
+_IN_SEGMENT = (ours(postings), postings.c.page >= _LEAST, postings.c.page < _MOST)
+_PAGES = select(postings.c.data).where(*_IN_SEGMENT).order_by(postings.c.page)
+_DROP = delete(postings).where(*_IN_SEGMENT)
+
+
+def analyses(prefix: Prefix, first: int, total: int) -> Iterator[Analysis]:
+    """Of the passages from `first` on. `total` is how many the whole log has."""
+    rows: list[Any] = list(prefix.run(_LAST_SOURCES, count=total - first + 1))[::-1]
+    done = max((upto for _, upto in rows if upto <= first), default=0)
+    settings = in_force(prefix.at(rows[-1].source), SettingsBody)
+    zone = settings.body.zone if settings else "UTC"
+    for batch in batched((source for source, upto in rows if upto > first), BLOCK):
+        bodies = read_bodies(prefix, batch)
+        for number in batch:
+            yield from analyse(number, bodies[number].source(), zone, skip=first - done)
+            done = first
+
+
+def pack_blocks(prefix: Prefix, packed: int, total: int) -> None:
+    """Store the full blocks after the first `packed` passages, merging segments as they fill."""
+    fresh = analyses(prefix, packed, total)
+    for first in range(packed, total - BLOCK + 1, BLOCK):
+        block = list(islice(fresh, BLOCK))
+        columns = np.array([each.row for each in block], COLUMNS)
+        row = {"first": first, "data": columns.tobytes(), "vocabulary": vocabulary.current()}
+        prefix.insert(blocks, [row])
+        segment = segments_of(first + BLOCK)[-1]
+        absorbed = [each for each in segments_of(first) if each.first >= segment.first]
+        parts = [(each.first - segment.first, _read(prefix, each)) for each in absorbed]
+        parts.append((first - segment.first, Postings.of([each.terms for each in block])))
+        if absorbed:
+            prefix.run(_DROP, least=segment.first, most=first)
+        pages = enumerate(paged(merged(parts), segment.pages), segment.first)
+        for batch in batched(pages, 500):
+            prefix.insert(postings, [{"page": page, "data": data} for page, data in batch])
+
+
+def _read(prefix: Prefix, segment: Segment) -> Postings:
+    rows = prefix.run(_PAGES, least=segment.first, most=segment.first + segment.pages)
+    return Postings.unpacked(rows.scalars())

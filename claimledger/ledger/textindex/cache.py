@@ -1,0 +1,32 @@
+"""What a process keeps of an index between searches. It goes when the database is closed.
+
+Only what the log can no longer change is kept, and it is never altered, so threads can share it.
+"""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import Engine, func, select
+
+from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import erased
+
+_ERASED = Prepared(select(func.count()).where(ours(erased), erased.c.kind == "source"))
+_kept: WeakKeyDictionary[Engine, tuple[tuple[int, int], dict[str, Any]]] = WeakKeyDictionary()
+
+
+def shelf(prefix: Prefix) -> dict[str, Any]:
+    """An empty one once any process has erased a source, since that renumbers the passages."""
+    if prefix.connection.get_execution_options().get("provisional"):
+        return {}  # an open transaction may yet be rolled back
+    engine = prefix.connection.engine
+    era = (prefix.ledger_id, prefix.fetch(_ERASED)[0][0])
+    kept = _kept.get(engine)
+    if kept is None or kept[0] != era:
+        kept = _kept[engine] = (era, {})
+    return kept[1]
+
+
+def clear(prefix: Prefix) -> None:
+    _kept.pop(prefix.connection.engine, None)

@@ -1,0 +1,93 @@
+"""What a search asks of the other tables."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import claims, entries, sources
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.tables.definitions import SOURCE_TRUST
+
+
+class Credentials(NamedTuple):
+    id: str
+    trust: int
+    imported: bool
+
+
+_NEWEST = func.max(claims.c.number)
+_SLOTS = (
+    select(claims.c.subject_key, claims.c.predicate, _NEWEST)
+    .where(live(claims))
+    .group_by(claims.c.subject_key, claims.c.predicate)
+    .order_by(_NEWEST.desc())
+    .limit(bindparam("most"))
+)
+_SLOTS_BY = {
+    column: _SLOTS.where(indexed(claims), claims.c[column].in_(AMONG))
+    for column in ("subject_key", "value_key")
+} | {"predicate": _SLOTS.where(ours(claims), claims.c.predicate.in_(AMONG))}
+_KNOWN = [
+    Prepared(select(column).where(indexed(claims), live(claims), column.in_(AMONG)).distinct())
+    for column in (claims.c.subject_key, claims.c.value_key)
+]
+_UNDER = claims.c.predicate.in_(bindparam("predicates", expanding=True))
+_IMPORTED_AT = lookup(entries.c.imported_at, entries, sources.c.number)
+_CREDENTIALS = Prepared(
+    select(sources.c.number, sources.c.id, SOURCE_TRUST, _IMPORTED_AT).where(
+        ours(sources), sources.c.number.in_(AMONG)
+    )
+)
+_BODIES = Prepared(
+    select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
+)
+_NAMED = select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG))
+_DISTRUSTED = select(sources.c.number).where(
+    ours(sources), written(sources), bindparam("trust") > SOURCE_TRUST
+)
+_PARTY = select(sources.c.number).where(ours(sources), written(sources), ~sources.c.has_text)
+
+
+def newest_slots(
+    prefix: Prefix, column: str, values: Iterable[str], most: int, under: Collection[str] = ()
+) -> list[SlotKey]:
+    """The slots whose live claims most lately had one of these values, if given, `under` those."""
+    query, given = _SLOTS_BY[column], {}
+    if under:
+        query, given = query.where(_UNDER), {"predicates": sorted(under)}
+    rows = prefix.among(query, sorted(values), most=most, **given)
+    return [SlotKey(*row[:2]) for row in sorted(rows, key=lambda row: -row[2])[:most]]
+
+
+def names_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
+    """Those of these keys that are the subject or value of a live claim."""
+    return {key for query in _KNOWN for (key,) in prefix.fetch_among(query, keys)}
+
+
+def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:
+    """But for those that have been erased."""
+    rows = prefix.fetch_among(_BODIES, list(numbers))
+    return {number: decode_body(body, SourceBody, number) for number, body in rows if body}
+
+
+def credentials_of(prefix: Prefix, numbers: Iterable[int]) -> dict[int, Credentials]:
+    rows = prefix.fetch_among(_CREDENTIALS, list(numbers))
+    return {n: Credentials(raw.hex(), trust, at is not None) for n, raw, trust, at in rows}
+
+
+def sources_named(prefix: Prefix, names: Iterable[str]) -> list[int]:
+    return [number for (number,) in prefix.among(_NAMED, names)]
+
+
+def sources_below(prefix: Prefix, trust: int) -> list[int]:
+    return list(prefix.run(_DISTRUSTED, trust=trust).scalars())
+
+
+def has_parties(prefix: Prefix) -> bool:
+    """Whether any source is only a name, so that there may be claims that no text has."""
+    return prefix.run(_PARTY.limit(1)).first() is not None

@@ -1,0 +1,59 @@
+"""A short hash of the English that the index is built with. Each stored block is marked with it.
+
+A later version may know more words and dates. The mark is what tells an index that such a version
+has outgrown from one that has been altered.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from hashlib import sha256
+from types import ModuleType
+
+import Stemmer
+from sqlalchemy import select
+
+from claimledger.english import index_words
+from claimledger.english.dates import context, holidays, words
+from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import blocks
+
+# The word lists are hashed, but code cannot be. Raise this when a change to the code of `terms`,
+# this package or the date grammar, or to `zones.zip`, alters what any passage is filed under.
+EDITION = 1
+
+_MARK = re.compile("[0-9a-f]{16}")
+_MARKS = select(blocks.c.vocabulary).where(ours(blocks))
+_OLDEST = Prepared(_MARKS.order_by(blocks.c.first).limit(1))
+# Enough for a holiday to fall on every day of the week.
+_YEARS = range(2020, 2032)
+
+
+@cache
+def current() -> str:
+    lists = sorted(each for module in (index_words, words, context) for each in _lists_in(module))
+    days = sorted((name, list(map(rule, _YEARS))) for name, rule in holidays.HOLIDAYS.items())
+    stemmer = Stemmer.version().split(".")[:2]
+    return sha256(repr([EDITION, stemmer, lists, days]).encode()).hexdigest()[:16]
+
+
+def _lists_in(module: ModuleType) -> Iterator[str]:
+    """Without their names or order, so that tidying a module leaves the hash as it is."""
+    for name, value in vars(module).items():
+        if name.isupper() and isinstance(value, Mapping | frozenset | list | tuple):
+            yield repr(sorted(value.items() if isinstance(value, Mapping) else value))
+
+
+def others(prefix: Prefix) -> set[str]:
+    """The marks of the ledger's blocks that are not this version's."""
+    return set(prefix.run(_MARKS.distinct()).scalars()) - {current()}
+
+
+def is_mark(text: str) -> bool:
+    return bool(_MARK.fullmatch(text))
+
+
+def in_use(prefix: Prefix) -> str:
+    """What a search goes by: this version's and, until the index is remade, the one before."""
+    return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))

@@ -1,0 +1,37 @@
+"""The index's share of a write: count the passages, and pack any block that they fill."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import select
+
+from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import passages
+from claimledger.ledger.textindex import BLOCK
+from claimledger.ledger.textindex.terms import passage_spans
+from claimledger.model.sources import Source
+
+_TOTAL = Prepared(
+    select(passages.c.upto).where(ours(passages)).order_by(passages.c.source.desc()).limit(1)
+)
+
+
+def count_passages(prefix: Prefix) -> int:
+    """In the whole log, whatever the prefix's position."""
+    return next((upto for (upto,) in prefix.fetch(_TOTAL)), 0)
+
+
+def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
+    texts = {number: source.text for number, source in logged.items() if source.text}
+    if not texts:
+        return
+    before = total = count_passages(prefix)
+    rows = []
+    for number, text in texts.items():
+        total += sum(1 for _ in passage_spans(text))
+        rows.append({"source": number, "upto": total})
+    prefix.insert(passages, rows)
+    if before // BLOCK != total // BLOCK:
+        from claimledger.ledger.textindex.blocks import pack_blocks
+
+        pack_blocks(prefix, before - before % BLOCK, total)

@@ -1,0 +1,99 @@
+"""The checks on a table that a replay of the log cannot make, since it reads through the table.
+
+A replay would take a flag of 2 for true, and would never come to the rows of a ledger that is not
+listed. Queries treat both otherwise.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Boolean, Column, Connection, Table, delete, inspect, select, text
+from sqlalchemy.types import TypeEngine
+
+from claimledger.errors import VerificationError
+from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.schema import DERIVED, ledgers, metadata
+
+_STORAGE_CLASSES = {int: "integer", str: "text", bytes: "blob"}
+_DEFINITION = text("SELECT sql FROM sqlite_master WHERE name = :name")
+
+
+def check_tables(prefix: Prefix) -> None:
+    """A derived table that is missing is left for the replay to name."""
+    connection = prefix.connection
+    stored = inspect(connection).get_multi_columns(filter_names=list(metadata.tables))
+    for table in metadata.tables.values():
+        if (columns := stored.get((None, table.name))) is None and table in DERIVED:
+            continue
+        types = {each["name"]: _kind(each["type"]) for each in columns or ()}
+        if name := next(_altered_columns(connection, table, types), None):
+            raise _fault(
+                table, f"has lost or redefined {name}", "drop it, and `rebuild` remakes it"
+            )
+        if connection.dialect.name == "sqlite" and _has_odd_value(prefix, table):
+            raise _fault(table, "does not match the log", "`rebuild` remakes it")
+        if unlisted := _unlisted(connection, table):
+            fault = f"has rows of a ledger that is not listed (id {unlisted[0]!r})"
+            raise _fault(table, fault, "`rebuild` removes them")
+
+
+def remove_unlisted(connection: Connection, table: Table) -> None:
+    """The rows of no ledger, which the next one to be created would take for its own."""
+    for ledger_id in _unlisted(connection, table):
+        # Asked again, since that ledger may have been created just now.
+        listed = select(ledgers.c.ledger_id).where(ledgers.c.ledger_id == table.c.ledger_id)
+        connection.execute(delete(table).where(table.c.ledger_id == ledger_id, ~listed.exists()))
+
+
+def _fault(table: Table, fault: str, if_derived: str) -> VerificationError:
+    remedy = if_derived if table in DERIVED else "it is part of the log, so compare a backup"
+    return VerificationError(f"table {table.name} {fault}; {remedy}", table=table.name)
+
+
+def _altered_columns(
+    connection: Connection, table: Table, types: dict[str, object]
+) -> Iterator[str]:
+    for column in table.columns:
+        if types.get(column.name) != _kind(column.type):
+            yield f"its column {column.name}"
+    # SQLite reports no collation, though one would change which names are equal.
+    if connection.dialect.name == "sqlite":
+        definition = connection.scalar(_DEFINITION, {"name": table.name})
+        if "COLLATE" in definition.upper():
+            yield "the collation of a column"
+
+
+def _kind(of: TypeEngine[Any]) -> object:
+    """What decides how values compare. The width of an integer does not."""
+    return of.python_type, getattr(of, "collation", None)
+
+
+def _has_odd_value(prefix: Prefix, table: Table) -> bool:
+    """SQLite lets any column hold anything."""
+    odd = text(f"({' OR '.join(map(_is_odd, table.columns))})")
+    return (
+        prefix.run(select(table.c.ledger_id).where(ours(table), odd).limit(1)).first() is not None
+    )
+
+
+def _is_odd(column: Column[object]) -> str:
+    if isinstance(column.type, Boolean):
+        return f'"{column.name}" NOT IN (0, 1)'
+    return (
+        f"typeof(\"{column.name}\") NOT IN ('{_STORAGE_CLASSES[column.type.python_type]}', 'null')"
+    )
+
+
+def _unlisted(connection: Connection, table: Table) -> list[object]:
+    """The ids in the table that no ledger has. It steps from id to id along the primary key."""
+    query = f"""
+        WITH RECURSIVE used (id) AS (
+            SELECT min(ledger_id) FROM {table.name}
+            UNION ALL
+            SELECT (SELECT min(ledger_id) FROM {table.name} WHERE ledger_id > used.id)
+            FROM used WHERE used.id IS NOT NULL
+        )
+        SELECT id FROM used WHERE id IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM {ledgers.name} WHERE ledger_id = used.id)
+    """
+    return list(connection.scalars(text(query)))

@@ -1,0 +1,201 @@
+"""The checks that the log must pass on its own, before anything derived from it is believed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NoReturn
+
+from sqlalchemy import func, select
+
+from claimledger.errors import InputError, StorageError, VerificationError
+from claimledger.ledger.db.prefix import AMONG, Prefix, ours
+from claimledger.ledger.db.schema import entries, ledgers, parts
+from claimledger.ledger.log.bodies import SHAPES, Body, decode_body, encode_body
+from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
+from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
+from claimledger.ledger.log.entries import (
+    FORMAT_VERSION,
+    Header,
+    StoredEntry,
+    leaf_of,
+    read_entries,
+)
+from claimledger.ledger.log.well_formed import check_form
+from claimledger.ledger.tables.sources import read_source
+from claimledger.model.time import ALWAYS
+
+
+def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
+    """Each entry with its body, once it has passed. Raises at the first that does not."""
+    auditor = _Auditor(prefix, ledger)
+    for entry in read_entries(prefix):
+        yield entry, auditor.check(entry)
+    auditor.finish()
+
+
+def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
+    """For each erased entry and ordinal, the erasure. That is checked in its own turn."""
+    query = select(entries.c.number, entries.c.body).where(
+        ours(entries), entries.c.kind == "erasure"
+    )
+    found: dict[tuple[int, int], int] = {}
+    for row in prefix.run(query).all():
+        with suppress(StorageError):
+            body = decode_body(row.body, ErasureBody, row.number)
+            found |= dict.fromkeys([*((n, 0) for n in body.entries), *body.parts], row.number)
+    return found
+
+
+class _Auditor:
+    def __init__(self, prefix: Prefix, ledger: LedgerRow) -> None:
+        self._prefix = prefix
+        self._created_with = ledger.settings
+        self._row = (ledger.name, ledger.settings.zone, ledger.settings.importing)
+        self._settings: SettingsBody | None = None
+        self._last = Header(FORMAT_VERSION, 0, "", ALWAYS, None, True, 0)
+        self._actors: set[int] = set()
+        self._without_text: set[int] = set()
+        self._parts = 0
+        self._erased = _erasures(prefix)
+        self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
+
+    def check(self, entry: StoredEntry) -> Body | None:
+        header = entry.header
+        # 1. Nothing is missing.
+        if header.number != self._last.number + 1:
+            self._fail("is missing")
+        # 2. The content is what was committed to, or is gone by a logged erasure.
+        for ordinal, committed in enumerate((entry.body, *entry.parts)):
+            what = "part" if ordinal else "body"
+            if self._erased.pop((header.number, ordinal), 0) > header.number:
+                if not committed.is_erased():
+                    self._fail(f"has a {what} that is logged as erased but is still there")
+            elif committed.is_erased():
+                self._fail(f"has lost a {what}, and no erasure accounts for it")
+            elif not committed.is_intact():
+                self._fail(f"has a {what} that does not match its commitment")
+        # 3. The header and the commitments are what was hashed.
+        if entry.leaf != leaf_of(header, [entry.body, *entry.parts]):
+            self._fail("has a header or commitment that does not match its leaf")
+        # 4. It is well formed, so that forging the hashes as well does not make nonsense pass.
+        body = self._decoded(entry)
+        self._check_times(header, body)
+        self._check_references(header, body)
+        self._last = header
+        self._parts += len(entry.parts)
+        return body
+
+    def finish(self) -> None:
+        if not self._last.ends_write:
+            self._fail("is missing: the log stops inside a write")
+        for table, counted in ((entries, self._last.number), (parts, self._parts)):
+            if self._prefix.run(select(func.count()).where(ours(table))).scalar() != counted:
+                raise VerificationError(
+                    f"table {table.name} has rows that are no part of the log", table=table.name
+                )
+        last_parts = select(func.max(parts.c.ordinal).label("last")).where(ours(parts))
+        ordinals = select(func.sum(last_parts.group_by(parts.c.number).subquery().c.last))
+        first = select(func.min(parts.c.ordinal)).where(ours(parts))
+        if self._parts and [self._prefix.run(q).scalar() for q in (first, ordinals)] != [
+            1,
+            self._parts,
+        ]:
+            raise VerificationError(f"table {parts.name} is misnumbered", table=parts.name)
+        if (
+            self._prefix.run(
+                select(*ledgers.c["name", "zone", "importing"]).where(ours(ledgers))
+            ).first()
+            != self._row
+        ):
+            self._fail_settings()
+        if self._last.number and (self._settings is None) != (
+            self._created_with == DEFAULT_SETTINGS
+        ):
+            self._fail_settings()
+
+    def _decoded(self, entry: StoredEntry) -> Body | None:
+        if entry.header.version != FORMAT_VERSION or entry.header.kind not in SHAPES:
+            self._fail("has a format version or kind that this claimledger does not know")
+        try:
+            body = entry.decoded()
+            if isinstance(body, ClaimBody):
+                body.draft()
+            elif isinstance(body, SourceBody):
+                body.source()
+        except (StorageError, InputError, ValueError):
+            self._fail(f"is not a valid {entry.header.kind}")
+        if entry.header.kind not in ("claim", "source"):
+            check_form(entry)
+        if body and encode_body(body) != entry.body.text:
+            self._fail("is not in canonical form")
+        return body
+
+    def _check_times(self, header: Header, body: Body | None) -> None:
+        last = self._last
+        if header.recorded_at < last.recorded_at:
+            self._fail("is dated before the entry that precedes it")
+        if not last.ends_write and header.stamp != last.stamp:
+            self._fail("differs in time or actor from the rest of its write")
+        if header.imported_at is not None:
+            if not (self._settings or self._created_with).importing:
+                self._fail("is marked as imported, but the ledger was not importing")
+            if header.imported_at < header.recorded_at:
+                self._fail("is dated after the time at which it was imported")
+        if isinstance(body, SettingsBody):
+            if self._settings is None and body != self._created_with:
+                self._fail_settings()
+            self._settings = body
+
+    def _check_references(self, header: Header, body: Body | None) -> None:
+        if isinstance(body, ActorBody) or (body is None and header.kind == "definition"):
+            self._actors.add(header.number)
+        if header.actor not in self._actors:
+            self._fail("names no known actor")
+        if isinstance(body, ClaimBody):
+            self._check_citation(header, body)
+            return
+        if isinstance(body, RetractionBody) and not all(
+            0 < n < header.number for n in body.entries
+        ):
+            self._fail("retracts an entry that does not precede it")
+        if isinstance(body, FeedbackBody) and not 0 < body.about < header.number:
+            self._fail("is feedback on an entry that does not precede it")
+        if isinstance(body, RulingBody):
+            saw = set(body.claims)
+            if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):
+                self._fail("rules on entries that are not earlier claims")
+        if isinstance(body, SourceBody) and body.text is None:
+            self._without_text.add(header.number)
+
+    def _are_claims(self, numbers: set[int], before: int) -> bool:
+        kinds = select(entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
+        found = [kind for (kind,) in self._prefix.among(kinds, numbers)]
+        return max(numbers) < before and found == ["claim"] * len(numbers)
+
+    def _check_citation(self, header: Header, body: ClaimBody) -> None:
+        if not 0 < body.source < header.number:
+            self._fail("cites a source that does not precede it")
+        if body.source in self._without_text and (body.span, body.quote, body.page) == (None,) * 3:
+            return
+        try:
+            source = self._source(body.source)
+        except StorageError:
+            self._fail("cites an entry that is not a source")
+        text, (start, end) = source.text, body.span or (0, 0)
+        quoted = text[start:end] if text and 0 <= start < end <= len(text) else None
+        if body.quote != quoted or (body.span and not quoted):
+            self._fail("has a quote that is not the source's text at its span")
+        if body.page != (source.page_at(start) if body.span else None):
+            self._fail("cites a page that its quote does not start on")
+
+    def _fail(self, fault: str) -> NoReturn:
+        number = self._last.number + 1
+        raise VerificationError(f"entry {number} {fault}", entry=number)
+
+    def _fail_settings(self) -> NoReturn:
+        message = f"table {ledgers.name} has settings other than those in the log"
+        raise VerificationError(message, table=ledgers.name)

@@ -1,0 +1,141 @@
+"""Replaying the log: into the derived tables to rebuild, or against them to verify."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import Table, delete, inspect, select
+
+from claimledger.errors import StorageError, VerificationError
+from claimledger.ledger.db import schema, sqlview
+from claimledger.ledger.db.guards import missing_guards
+from claimledger.ledger.db.prefix import Prefix, batched, ours
+from claimledger.ledger.db.schema import DERIVED
+from claimledger.ledger.db.sqlite import scratch_database
+from claimledger.ledger.log import tree
+from claimledger.ledger.log.bodies import Body
+from claimledger.ledger.log.bodies.settings import SettingsBody
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.catalog import LedgerRow
+from claimledger.ledger.log.entries import StoredEntry, read_entries, store_entries
+from claimledger.ledger.tables.definitions import index_definitions
+from claimledger.ledger.textindex import cache, vocabulary
+from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.ledger.textindex.writer import index_texts
+from claimledger.ledger.verify.columns import check_tables, remove_unlisted
+from claimledger.ledger.verify.entries import audited_entries
+from claimledger.ledger.verify.rehearsal import Rehearsal, fingerprint
+from claimledger.ledger.write.projector import Projector, TextIndexer
+from claimledger.results import Verification
+
+_BATCH = 2000
+# The search index is merged as it grows, so its past cannot be read in place.
+_OF_TEXTS = (schema.passages, schema.blocks, schema.postings)
+_SOURCES = (
+    select(schema.entries.c.number)
+    .where(ours(schema.entries), schema.entries.c.kind == "source")
+    .order_by(schema.entries.c.number)
+)
+
+_Log = Iterable[tuple[StoredEntry, Body | None]]
+
+
+def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
+    """Remake every derived table. A log that fails its own checks is not built on."""
+    cache.clear(prefix)
+    for table in DERIVED:
+        table.create(prefix.connection, checkfirst=True)
+        remove_unlisted(prefix.connection, table)
+        prefix.run(delete(table).where(ours(table)))
+    _replay(audited_entries(prefix, ledger), prefix.at(0))
+    return Verification(prefix.position, tree.root(prefix).hex())
+
+
+def reindex(prefix: Prefix) -> None:
+    """Remake the search index alone."""
+    cache.clear(prefix)
+    for table in _OF_TEXTS:
+        prefix.run(delete(table).where(ours(table)))
+    for batch in batched(prefix.run(_SOURCES).scalars().all(), _BATCH):
+        bodies = read_bodies(prefix, batch)
+        index_texts(prefix, {number: bodies[number].source() for number in sorted(bodies)})
+
+
+class Verdict(NamedTuple):
+    """A ledger in which no fault was found. An index that `is_outgrown` could not be checked."""
+
+    verification: Verification
+    is_outgrown: bool
+
+
+def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
+    # 1. The tables hold nothing that a replay would misread or miss.
+    check_tables(prefix)
+    present = set(inspect(prefix.connection).get_table_names())
+    found = {table: fingerprint(prefix, table) for table in DERIVED if table.name in present}
+    # 2. Every entry passes its own checks, as it is replayed.
+    # 3. The tables that queries read, the tree among them, are what those entries give.
+    differing = []
+    if len(found) < len(DERIVED) or found != _rehearsed(prefix, ledger):
+        # One wrong table can mislead a rehearsal about others. A copy shows which it is.
+        differing = [it for it, total in _copied(prefix, ledger).items() if found.get(it) != total]
+    marks = vocabulary.others(prefix) if schema.blocks in found else set()
+    faulty = [table for table in differing if not (marks and table in _OF_TEXTS)]
+    if not all(map(vocabulary.is_mark, marks)):
+        faulty.append(schema.blocks)
+    if faulty:
+        message = f"table {faulty[0].name} does not match the log; `rebuild` remakes it"
+        raise VerificationError(message, table=faulty[0].name)
+    # 4. The database still refuses to change the log, and shows analysts the real tables.
+    if missing := missing_guards(prefix.connection):
+        message = f"guard trigger {missing[0]} is missing or altered; `upgrade` puts it back"
+        raise VerificationError(message)
+    if not sqlview.is_intact(prefix.connection):
+        message = f"view {sqlview.NAME} is missing or altered; `upgrade` puts it back"
+        raise VerificationError(message, table=sqlview.NAME)
+    return Verdict(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
+
+
+def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
+    """The fingerprints that the tables should have, provided that they have them."""
+    rehearsal = Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
+    with scratch_database() as connection:
+        scratch = Prefix(connection, prefix.ledger_id, 0)
+        log = _keeping_texts(audited_entries(prefix, ledger), scratch)
+        try:
+            _replay(log, rehearsal, lambda at, texts: index_texts(scratch.at(at.position), texts))
+        except (StorageError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return None  # an altered row can hold anything at all
+        texts = {table: fingerprint(scratch, table) for table in _OF_TEXTS}
+    return {table: rehearsal.sums[table] for table in DERIVED} | texts
+
+
+def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
+    """Copies what the search index is made from, on the way past."""
+    for entry, body in log:
+        if isinstance(body, SettingsBody) or (isinstance(body, SourceBody) and body.text):
+            store_entries(scratch, [entry])
+            if isinstance(body, SettingsBody):
+                index_definitions(scratch, [(entry.header.number, body)])
+        yield entry, body
+
+
+def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
+    with scratch_database() as connection:
+        scratch = Prefix(connection, prefix.ledger_id, 0)
+        for batch in batched(read_entries(prefix), _BATCH):
+            store_entries(scratch, batch)
+        _replay(audited_entries(prefix, ledger), scratch)
+        return {table: fingerprint(scratch, table) for table in DERIVED}
+
+
+def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
+    projector, batch = Projector(empty, texts), []
+    for entry, body in log:
+        batch.append(body)
+        if entry.header.ends_write or len(batch) >= _BATCH:
+            projector.apply(batch)
+            batch = []
+        if entry.header.ends_write:
+            projector.finish()
+            projector = Projector(empty.at(entry.header.number), texts)

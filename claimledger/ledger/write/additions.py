@@ -1,0 +1,87 @@
+"""Appending claims, with the sources and definitions that they need."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.settings import TrustBody
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.tables.definitions import declared_trust, logged_predicate
+from claimledger.ledger.tables.sources import live_sources
+from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write.built_in import CHAIN_ON, fitted
+from claimledger.model.claims import Draft
+from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
+
+# Looks up a predicate that is defined on its first use, unless the ledger has defined it.
+BuiltIn = Callable[[str], Predicate | None]
+
+
+class Cited(NamedTuple):
+    number: int
+    id: str
+    source: Source
+
+
+class Additions:
+    """What one write has looked up or appended, so that it does neither twice."""
+
+    def __init__(self, write: Appender, built_in: BuiltIn) -> None:
+        self.write = write
+        self.built_in = built_in
+        self.added = 0
+        self.retracted = 0
+        self._predicates: dict[str, Predicate] = {}
+        self._undefined: set[str] = set()
+        self._defined: set[str] = set()
+        self._trusts: dict[str, int | None] = {}
+        self._parties: dict[tuple[str, str], Cited] = {}
+
+    def predicate(self, name: str) -> Predicate:
+        if name not in self._predicates:
+            logged = logged_predicate(self.write.before, name)
+            known = logged or self.built_in(name)
+            self._predicates[name] = known or Predicate(name)
+            if known and not logged:
+                self._undefined.add(name)
+        return self._predicates[name]
+
+    def set_trust(self, name: str, trust: int | None) -> None:
+        if trust is None:
+            return
+        if name not in self._trusts:
+            self._trusts[name] = declared_trust(self.write.before, name)
+        if self._trusts[name] != trust:
+            self._trusts[name] = trust
+            self.write.append(TrustBody(name, trust))
+
+    def party(self, name: str, origin: str) -> Cited:
+        """The source with no text that an unquoted claim cites."""
+        if (name, origin) not in self._parties:
+            source = Source(name, origin=origin)
+            row = live_sources(self.write.before, [source.id]).get(source.id)
+            number = row.number if row else self.write.append(SourceBody.of(source))
+            self._parties[name, origin] = Cited(number, source.id, source)
+        return self._parties[name, origin]
+
+    def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
+        bodies = [ClaimBody.of(draft, cited.number, cited.source) for draft, cited in claims]
+        ids = [body.id_in(cited.id) for body, (_, cited) in zip(bodies, claims, strict=True)]
+        known = self.write.live_claims(ids)
+        for claim_id, body in zip(ids, bodies, strict=True):
+            if claim_id not in known:
+                if body.predicate not in self._defined:
+                    self._define(body.predicate)
+                known[claim_id] = self.write.append_claim(body, claim_id)
+                self.added += 1
+        return [known[claim_id] for claim_id in ids]
+
+    def _define(self, name: str) -> None:
+        predicate = self.predicate(name)
+        self._defined.add(name)
+        if name in self._undefined:
+            self._undefined.remove(name)
+            self.write.append(PredicateBody.of(fitted(self.write.before, predicate)))
+        if name in CHAIN_ON:
+            self._define(CHAIN_ON[name])

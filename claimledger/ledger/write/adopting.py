@@ -1,0 +1,46 @@
+"""Logging the rules that make claims, and the predicates that come with them."""
+
+from collections.abc import Iterable
+
+from claimledger.errors import InputError
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody
+from claimledger.ledger.tables.claims import claims_in_slots, slots_by
+from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.write.appender import Appender
+from claimledger.model.predicates import Predicate
+
+
+def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:
+    for body in bodies:
+        logged = in_force(write.before, type(body), body.name)
+        if logged is None or logged.body != body:
+            write.append(body)
+
+
+def imply(write: Appender, predicate: Predicate) -> None:
+    """Define it as the rules have it, unless a call has: that definition stands."""
+    logged = in_force(write.before, PredicateBody, predicate.name)
+    current = logged.body.predicate() if logged else Predicate(predicate.name)
+    if logged and not logged.body.implied:
+        if current.value_type not in (None, predicate.value_type or "entity"):
+            raise InputError(
+                f"this ledger defines {predicate.name} with values of type {current.value_type}; "
+                "give the pack's predicate another name"
+            )
+    elif not logged or current != predicate:
+        if predicate.value_type not in (None, current.value_type):
+            _check_given_claims(write.before, predicate)
+        write.append(PredicateBody.of(predicate, implied=True))
+
+
+def _check_given_claims(prefix: Prefix, predicate: Predicate) -> None:
+    """Reading again mends the type of an extracted claim, but not of one from a call or a table."""
+    subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
+    for claim in claims_in_slots(prefix, predicate.name, subjects):
+        if not (claim.retraction or claim.rule) and claim.value.type != predicate.value_type:
+            raise InputError(
+                f"claim {claim.id[:8]} gives {predicate.name} a value of type {claim.value.type}, "
+                f"not {predicate.value_type}; retract it, or give the predicate another name"
+            )

@@ -1,0 +1,121 @@
+"""One write: entries that get their numbers, time and actor here, and become visible together."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from sqlalchemy import Connection
+
+from claimledger.errors import InputError
+from claimledger.ledger.db import locks
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies import Body
+from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
+from claimledger.ledger.log.entries import append_entries
+from claimledger.ledger.log.positions import now, read_head
+from claimledger.ledger.tables.claims import live_claim_numbers
+from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.write.projector import Projector
+from claimledger.model.time import format_instant, parse_moment
+
+_BATCH = 2000
+
+
+class Appender:
+    """The caller holds the writer lock. A write that appends nothing leaves no trace.
+
+    `before` is the log as the write found it: what it has appended is not to be read back.
+    """
+
+    def __init__(self, connection: Connection, ledger: LedgerRow, actor: str) -> None:
+        self.zone: tzinfo = ledger.zone
+        self._ledger = ledger
+        self._head = read_head(connection, ledger.id)
+        self.before = Prefix(connection, ledger.id, self._head.number)
+        self.position = self._head.number
+        self.now = now(self.before, self._head)
+        self._recorded_at = self.now.stamp
+        locks.note_stamp(connection, self._recorded_at)
+        self._imported_at: int | None = None
+        self._actor_name = actor
+        self._actor = 0
+        # The entries not yet stored, and by their numbers, their parts and the ids of the claims.
+        self._pending: list[Body] = []
+        self._parts: dict[int, tuple[str, ...]] = {}
+        self._ids: dict[int, bytes] = {}
+        self._projector = Projector(self.before)
+
+    @property
+    def is_importing(self) -> bool:
+        if not self._ledger.settings.importing:
+            return False
+        logged = in_force(self.before, SettingsBody)
+        return logged is None or logged.body.importing
+
+    def date(self, recorded_at: object) -> None:
+        """Take the caller's transaction time, which only an importing ledger wants."""
+        if not self.is_importing:
+            if recorded_at is not None:
+                raise InputError("recorded_at is only for a ledger that is importing; leave it out")
+            return
+        if recorded_at is None:
+            raise InputError("this ledger is importing; give recorded_at, or seal the ledger")
+        moment = parse_moment(recorded_at, self.zone, "recorded_at")
+        if moment.earliest > self._recorded_at:
+            raise InputError(f"recorded_at {moment.text} is in the future; give a time now past")
+        self._imported_at, self._recorded_at = self._recorded_at, moment.earliest
+
+    def date_itself(self) -> None:
+        """For a write that is not history, such as a receipt. It must not hold up the import."""
+        if self.is_importing:
+            self._imported_at, self._recorded_at = self._recorded_at, self._head.recorded_at
+
+    def append(self, body: Body, *parts: str) -> int:
+        """Returns the entry's number. Each of `parts` gets a commitment of its own."""
+        if not self._actor:
+            self._begin()
+        if len(self._pending) >= _BATCH:
+            self._flush(ends_write=False)
+        self._pending.append(body)
+        self.position += 1
+        if parts:
+            self._parts[self.position] = parts
+        return self.position
+
+    def append_claim(self, body: ClaimBody, claim_id: bytes) -> int:
+        number = self.append(body)
+        self._ids[number] = claim_id
+        return number
+
+    def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
+        """The entries of those that were live before this write, or that it has appended."""
+        found = live_claim_numbers(self.before, ids)
+        found.update(zip(self._ids.values(), self._ids, strict=True))
+        return found
+
+    def finish(self) -> Prefix:
+        if self._pending:
+            self._flush(ends_write=True)
+            self._projector.finish()
+        return self.before.at(self.position)
+
+    def _begin(self) -> None:
+        if self._head.number and self._recorded_at < self._head.recorded_at:
+            raise InputError(
+                f"recorded_at {format_instant(self._recorded_at)} is before the last entry's, "
+                f"{format_instant(self._head.recorded_at)}; import history oldest first"
+            )
+        known = in_force(self.before, ActorBody, self._actor_name)
+        self._actor = known.number if known else self.position + 1
+        if not known:
+            self.append(ActorBody(self._actor_name))
+        if not self._head.number and self._ledger.settings != DEFAULT_SETTINGS:
+            self.append(self._ledger.settings)
+
+    def _flush(self, *, ends_write: bool) -> None:
+        stored = self.before.at(self.position - len(self._pending))
+        stamp = (self._recorded_at, self._imported_at, self._actor)
+        append_entries(stored, stamp, self._pending, self._parts, ends_write=ends_write)
+        self._projector.apply(self._pending, self._ids)
+        self._pending, self._parts, self._ids = [], {}, {}

@@ -1,0 +1,80 @@
+"""The claims of a large write, kept packed until someone looks at them."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any, overload
+
+import msgspec
+from sqlalchemy import bindparam, select
+
+from claimledger.ledger.db.prefix import AMONG, Prefix, batched, lookup, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import claims, entries
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.results import Claim
+
+_PAGE = 512
+_ROWS = Prepared(
+    select(*claims.c["number", "source", "write", "id"])
+    .add_columns(lookup(entries.c.body, entries, claims.c.number))
+    .where(ours(claims), claims.c.number.in_(AMONG))
+    # A planner with no statistics scans all that the other conditions leave.
+    .where(claims.c.number.between(bindparam("least"), bindparam("most")))
+)
+
+
+def reported_claims(prefix: Prefix, numbers: Sequence[int]) -> Sequence[Claim]:
+    if len(numbers) > _PAGE:
+        return PackedClaims(prefix, numbers)
+    return tuple(claim.public() for claim in claims_numbered(prefix, numbers))
+
+
+class PackedClaims(Sequence[Claim]):
+    """It stands for a tuple, in far less memory, and needs no database once it is made."""
+
+    def __init__(self, prefix: Prefix, numbers: Sequence[int]) -> None:
+        self._length, self._page_size = len(numbers), _PAGE
+        self._pages: list[bytes] = []
+        examples = {}
+        for page in batched(numbers, _PAGE):
+            fetched = prefix.fetch_among(_ROWS, page, least=min(page), most=max(page))
+            rows = {row[0]: row for row in fetched}
+            examples.update({row[1:3]: number for number, row in rows.items()})
+            self._pages.append(zlib.compress(msgspec.msgpack.encode([rows[n] for n in page]), 1))
+        # Claims of one source and one write differ only in what their own rows say.
+        found = claims_numbered(prefix, list(examples.values()))
+        self._examples = {(claim.source_entry, claim.write): claim for claim in found}
+        self._open: tuple[int, list[Any]] = (-1, [])
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Claim: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Claim, ...]: ...
+    def __getitem__(self, index: int | slice) -> Claim | tuple[Claim, ...]:
+        if isinstance(index, slice):
+            return tuple(self[n] for n in range(self._length)[index])
+        page, place = divmod(range(self._length)[index], self._page_size)
+        if (opened := self._open)[0] != page:
+            opened = self._open = page, msgspec.msgpack.decode(zlib.decompress(self._pages[page]))
+        number, source, write, raw_id, encoded = opened[1][place]
+        like, body = self._examples[source, write], decode_body(encoded, ClaimBody, number)
+        own = msgspec.structs.asdict(body.draft())
+        citation = body.citation(like.citation.source, like.citation.source_id)
+        claim = msgspec.structs.replace(
+            like, **own, id=raw_id.hex(), entry=number, citation=citation
+        )
+        return claim.public()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple | PackedClaims) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"<{self._length:,} claims>"

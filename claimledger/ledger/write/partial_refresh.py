@@ -1,0 +1,137 @@
+"""The portion of a large slot that new claims can bear on, so that a write need not load it all.
+
+Under a predicate with many values, that is the claims of the same values. Under one with a single
+value, it is those between two moments at which one value stood alone: whatever began before such
+a moment has ended by it, and new claims cannot bring it back. Where all the claims agree, it is
+only the earliest.
+"""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import BigInteger, Select, Text, bindparam, or_, select
+
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.successions import has_successions
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    indexed,
+    live,
+    lookup,
+    ours,
+    written,
+)
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import claims, rectangles
+from claimledger.ledger.tables.claims import claims_numbered, value_key
+from claimledger.ledger.tables.judgements import judged_among
+from claimledger.ledger.tables.rulings import read_rulings
+from claimledger.ledger.tables.slots import read_outline, read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.names import UNMARKED, mark_of
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALWAYS, FOREVER
+
+# A slot with no more claims than this is as quickly refreshed whole.
+SMALL = 64
+
+_KEY, _PREDICATE = bindparam("subject_key", type_=Text), bindparam("predicate", type_=Text)
+_FIRST, _LAST = bindparam("first", type_=BigInteger), bindparam("last", type_=BigInteger)
+_NUMBERS = select(claims.c.number).where(indexed(claims))
+_IN_SLOT = _NUMBERS.where(claims.c.subject_key == _KEY, claims.c.predicate == _PREDICATE)
+_BEYOND = Prepared(_IN_SLOT.where(written(claims)).limit(1).offset(bindparam("small")))
+_UNPLACED = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.is_(None)).limit(1))
+_STARTING = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.between(_FIRST, _LAST)))
+# The predicate is only a filter here, so that the query keeps to the index by value.
+_OF_VALUES = Prepared(
+    _NUMBERS.where(live(claims), claims.c.value_key.in_(AMONG)).where(
+        claims.c.subject_key == _KEY, claims.c.predicate.concat("") == _PREDICATE
+    )
+)
+_ITS_START = lookup(claims.c.starts, claims, rectangles.c.claim)
+_HELD: Select[Any] = (
+    select(rectangles.c.claim)
+    .where(ours(rectangles), rectangles.c.subject_key == _KEY, rectangles.c.predicate == _PREDICATE)
+    .where(rectangles.c.known_from + 0 < POSITION)
+    .where(or_(rectangles.c.known_to.is_(None), rectangles.c.known_to >= POSITION))
+)
+_FIRST_FEW = Prepared(_HELD.add_columns(rectangles.c.negated, rectangles.c.valid_to).limit(3))
+_ALONE = (
+    _HELD.with_only_columns(rectangles.c.valid_from, _ITS_START)
+    .where(rectangles.c.status == "supported")
+    .limit(1)
+)
+_ALONE_BEFORE = Prepared(
+    _ALONE.where(rectangles.c.valid_from < _FIRST).order_by(rectangles.c.valid_from.desc())
+)
+_ALONE_AFTER = Prepared(
+    _ALONE.where(rectangles.c.valid_from > _LAST, _ITS_START > _LAST).order_by(
+        rectangles.c.valid_from
+    )
+)
+
+
+class Portion(NamedTuple):
+    """It differs with the new claims as the whole slot does, if it does so only before `until`."""
+
+    before: Slot
+    after: Slot
+    until: int
+
+
+def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | None:
+    """None if the slot is small, or if what the claims bear on cannot be told."""
+    if not prefix.fetch(_BEYOND, subject_key=key[0], predicate=key[1], small=SMALL):
+        return None
+    predicate = read_outline(prefix, key.predicate).predicate
+    if judged_among(prefix, key[:1]) or read_rulings(prefix, predicate.name, key[:1]):
+        return None
+    if predicate.unique or predicate.tolerance:
+        return None
+    new = claims_numbered(prefix, added)
+    if speaker := _speaker(prefix, key, new):
+        found, until = [speaker, *new], ALWAYS
+    elif bearing := _bearing_on(prefix, key, predicate, new):
+        rows, until = bearing
+        found = claims_numbered(prefix, [number for (number,) in rows])
+    else:
+        return None
+    old = [claim for claim in found if claim.entry < added[0]]
+    before, after = (read_slots(prefix, [key], only)[key] for only in (old, found))
+    # A value does not stand alone if it may hide a vaguer one that supports it.
+    may_hide = any(claim.value.broader for line in after.timelines for claim in line.claims)
+    return None if may_hide and (speaker or predicate.excludes) else Portion(before, after, until)
+
+
+def _speaker(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> CitedClaim | None:
+    """The claim that spells all that ever holds, if the new ones only say its value again."""
+    held = prefix.fetch(_FIRST_FEW, **key._asdict())
+    spellers = {(claim, negated) for claim, negated, _ in held}
+    if len(held) > 2 or len(spellers) != 1 or max(end for *_, end in held) < FOREVER:
+        return None
+    [first] = claims_numbered(prefix, [held[0][0]])
+    said = {(c.value.key, mark_of(c.subject), c.negated, c.valid_to) for c in (first, *new)}
+    is_echo = said == {(first.value.key, UNMARKED, False, None)} and not held[0][1]
+    return first if is_echo and not first.value.broader else None
+
+
+def _bearing_on(
+    prefix: Prefix, key: SlotKey, predicate: Predicate, new: list[CitedClaim]
+) -> tuple[list[Row], int] | None:
+    if has_successions(predicate) and not prefix.fetch(_UNPLACED, **key._asdict()):
+        first, until = _moments_around(prefix, key, new)
+        return prefix.fetch(_STARTING, first=first, last=until, **key._asdict()), until
+    values = {value_key(claim.value) for claim in new}
+    if predicate.excludes or judged_among(prefix, values):
+        return None
+    return prefix.fetch_among(_OF_VALUES, values, **key._asdict()), FOREVER
+
+
+def _moments_around(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> tuple[int, int]:
+    """When the last value to stand alone before these claims began, and when the next stood."""
+    times = [time for claim in new for time in (claim.valid_from, claim.valid_to) if time]
+    first, last = min(time.earliest for time in times), max(time.latest for time in times)
+    earlier = prefix.fetch(_ALONE_BEFORE, first=first, **key._asdict())
+    later = prefix.fetch(_ALONE_AFTER, last=last, **key._asdict())
+    return earlier[0][1] if earlier else ALWAYS, later[0][0] if later else FOREVER

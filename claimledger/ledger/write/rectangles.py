@@ -1,0 +1,204 @@
+"""Keeping the materialised view: a write closes the rows that it makes untrue, and opens others."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, Table, bindparam, or_, select
+
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.successions import has_successions, rectangles_of
+from claimledger.algebra.timeline import Rectangle
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import conflicts, rectangles
+from claimledger.ledger.tables.claim_rows import read_terms
+from claimledger.ledger.tables.slots import (
+    Outline,
+    by_predicate,
+    read_outline,
+    read_slots,
+    sharing_values,
+    timelines_of,
+)
+from claimledger.ledger.write.partial_refresh import read_portion
+
+
+class _Dispute(NamedTuple):
+    subject_key: str
+    valid_from: int
+    valid_to: int
+    id: bytes
+    lineage: bytes
+
+    def overlaps(self, other: "_Dispute") -> bool:
+        return self.valid_from < other.valid_to and other.valid_from < self.valid_to
+
+
+class _Content(NamedTuple):
+    """What some slots of one predicate come to. A shape is a subject's key, then a `Rectangle`."""
+
+    shapes: set[Row]
+    disputes: set[_Dispute]
+
+    @classmethod
+    def of(cls, slots: Iterable[Slot]) -> "_Content":
+        content = cls(set(), set())
+        for timeline in timelines_of(slots):
+            key, shapes = timeline.entity.key, timeline.rectangles()
+            content.shapes.update([(key, *shape) for shape in shapes])
+            if any(shape.status in ("contested", "decided") for shape in shapes):
+                content.disputes.update(
+                    _Dispute(key, *c.interval, bytes.fromhex(c.id), bytes.fromhex(c.lineage))
+                    for c in timeline.conflicts
+                )
+        return content
+
+    def without(self, other: "_Content") -> "_Content":
+        return _Content(self.shapes - other.shapes, self.disputes - other.disputes)
+
+
+def _held(table: Table, *columns: str) -> Select[Any]:
+    """The rows that were open when the write began. `verify` asks long after."""
+    return select(*table.c["subject_key", *columns]).where(
+        ours(table),
+        table.c.subject_key.in_(AMONG),
+        table.c.predicate == bindparam("predicate"),
+        table.c.known_from + 0 < POSITION,
+        or_(table.c.known_to.is_(None), table.c.known_to >= POSITION),
+    )
+
+
+_SHAPES = _held(rectangles, *Rectangle._fields, "known_from")
+_DISPUTES = _held(conflicts, *_Dispute._fields[1:], "known_from", "opened")
+_ALL_SHAPES, _ALL_DISPUTES = Prepared(_SHAPES), Prepared(_DISPUTES)
+_ONE_SHAPE = Prepared(
+    _SHAPES.where(*(rectangles.c[name] == bindparam(name) for name in ("valid_from", "claim")))
+)
+_ONE_DISPUTE = Prepared(
+    _DISPUTES.where(*(conflicts.c[name] == bindparam(name) for name in ("valid_from", "id")))
+)
+
+
+def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, list[int]]) -> None:
+    """Bring these slots up to the end of the write that `prefix` ends with.
+
+    `grown` has some of those that have only gained claims, each with the entries of these.
+    """
+    rest = [key for key in keys if key not in grown or not _extend(prefix, key, grown[key])]
+    done: set[SlotKey] = set()
+    for name, subject_keys in by_predicate(rest):
+        outline = read_outline(prefix, name)
+        if outline.predicate.unique:  # a value given to one subject bears on all that have it
+            slots = read_slots(prefix, [SlotKey(key, name) for key in subject_keys]).values()
+            subject_keys = sorted({*subject_keys, *sharing_values(prefix, slots)})
+        if done:
+            subject_keys = [key for key in subject_keys if (key, name) not in done]
+        names, wanted = _derive(prefix, outline, subject_keys)
+        if outline.any_judged or outline.predicate.unique:  # then a later batch may name them too
+            done.update(SlotKey(key, name) for key in names)
+        shapes = prefix.fetch_among(_ALL_SHAPES, names, predicate=name)
+        disputes = prefix.fetch_among(_ALL_DISPUTES, names, predicate=name) if shapes else []
+        _keep_rectangles(prefix, name, shapes, wanted.shapes)
+        _keep_conflicts(prefix, name, disputes, wanted.disputes)
+
+
+def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:
+    """These names with all that are linked to them, and what their slots now come to."""
+    name, rest, shapes = outline.predicate.name, set(keys), []
+    if has_successions(outline.predicate):
+        for key, terms in read_terms(prefix, name, keys, any_judged=outline.any_judged):
+            if found := rectangles_of(terms):
+                shapes += [(key, *shape) for shape in found]
+                rest.remove(key)
+    slots = read_slots(prefix, [SlotKey(key, name) for key in rest]).values()
+    content = _Content.of(slots)
+    content.shapes.update(shapes)
+    return {*keys, *(key for slot in slots for key in slot.subject_keys)}, content
+
+
+def _extend(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
+    """Refresh a large slot from the portion that the added claims bear on, if there is one."""
+    portion = read_portion(prefix, key, added)
+    if portion is None:
+        return False
+    before, after = _Content.of([portion.before]), _Content.of([portion.after])
+    stale, fresh = before.without(after), after.without(before)
+    if any(valid_to > portion.until for _, _, valid_to, *_ in stale.shapes | fresh.shapes):
+        return False
+    names, name = [key.subject_key], key.predicate
+    shapes = [
+        row
+        for shape in stale.shapes
+        for row in prefix.fetch_among(
+            _ONE_SHAPE, names, predicate=name, valid_from=shape[1], claim=shape[3]
+        )
+        if row[:-1] == shape
+    ]
+    disputes = [
+        row
+        for each in stale.disputes
+        for row in prefix.fetch_among(
+            _ONE_DISPUTE, names, predicate=name, valid_from=each.valid_from, id=each.id
+        )
+    ]
+    # A row that is not as the portion would have it is shaped by some claim outside.
+    if (len(shapes), len(disputes)) != (len(stale.shapes), len(stale.disputes)):
+        return False
+    _keep_rectangles(prefix, name, shapes, fresh.shapes)
+    _keep_conflicts(prefix, name, disputes, fresh.disputes)
+    return True
+
+
+def _keep_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: set[Row]) -> None:
+    ledger_id, now = prefix.ledger_id, prefix.position
+    stale = [
+        (
+            ledger_id,
+            key,
+            predicate,
+            start,
+            claim,
+            bool(negated),
+            since,
+            None,
+            end,
+            bool(sure),
+            status,
+        )
+        for key, start, end, claim, negated, sure, status, since in held
+        if (key, start, end, claim, negated, sure, status) not in wanted
+    ]
+    prefix.amend(rectangles, stale, known_to=now)
+    fresh = [
+        (ledger_id, key, predicate, start, claim, negated, now, None, end, sure, status)
+        for key, start, end, claim, negated, sure, status in wanted - {row[:-1] for row in held}
+    ]
+    prefix.load(rectangles, sorted(fresh))
+
+
+def _keep_conflicts(prefix: Prefix, predicate: str, held: list[Row], wanted: set[_Dispute]) -> None:
+    """A conflict continues an earlier one that had the same rivals at some of the same time."""
+    if not held and not wanted:
+        return
+
+    def row(dispute: _Dispute, since: int, opened: int) -> Row:
+        key, start, end, own_id, lineage = dispute
+        place = (prefix.ledger_id, key, predicate, start, own_id, since)
+        return (*place, None, lineage, end, opened, False)
+
+    stamps = {_Dispute._make(each[:-2]): each[-2:] for each in held}
+    stale = stamps.keys() - wanted
+    lineages = defaultdict(list)
+    for dispute in stale:
+        lineages[dispute.lineage].append(dispute)
+    continued, fresh = set(), []
+    for dispute in sorted(wanted - stamps.keys()):
+        earlier = list(filter(dispute.overlaps, lineages[dispute.lineage]))
+        continued.update(earlier)
+        opened = min((stamps[each][-1] for each in earlier), default=prefix.position)
+        fresh.append(row(dispute, prefix.position, opened))
+    for closing, goes_on in ((continued, True), (stale - continued, False)):
+        rows = [row(each, *stamps[each]) for each in closing]
+        prefix.amend(conflicts, rows, known_to=prefix.position, continued=goes_on)
+    prefix.load(conflicts, fresh)
