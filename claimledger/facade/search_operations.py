@@ -8,7 +8,7 @@ from claimledger.results import Evidence
 
 
 def _search(reader: Reader, **arguments: Any) -> Evidence:
-    from claimledger.retrieve.search import search  # numpy is slow to load
+    from claimledger.retrieve.search.evidence import search  # numpy is slow to load
 
     return search(reader.prefix, reader.viewpoint, **arguments)
 

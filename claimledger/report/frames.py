@@ -14,7 +14,7 @@ from claimledger.ledger.read.reader import HOLDING, Reader
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.report import bounds
 from claimledger.report.bars import Row, row_of
-from claimledger.report.disputes import Dispute, disputes_in
+from claimledger.report.conflicts import Dispute, disputes_in
 from claimledger.report.topics import Topic
 from claimledger.results import Answer, Ruling, wording
 

@@ -76,7 +76,7 @@ def test_replay_shows_what_has_changed_since(bank):
 
 def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(bank, monkeypatch):
     evidence = bank.search("Kelpworks")
-    monkeypatch.setattr("claimledger.retrieve.lexical._K1", 2000)
+    monkeypatch.setattr("claimledger.retrieve.search.routes.lexical._K1", 2000)
     assert bank.replay(evidence.receipt).matches is False
     monkeypatch.setattr("claimledger.retrieve.RANKER", 0)
     replay = bank.replay(evidence.receipt)

@@ -20,7 +20,7 @@ from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
 from claimledger.results.wording import minute
 from claimledger.retrieve.duplicates import proposals
-from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.base import Asking
 
 _KINDS: tuple[GapKind, ...] = get_args(GapKind)
 

@@ -22,7 +22,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Graph, Profile
-from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.base import Asking
 
 # So that raising the limit is enough to export a ledger of any size.
 _WORK_PER_EDGE = 50

@@ -23,7 +23,7 @@ from claimledger.model.checks import check_text
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import UNMARKED, is_name, name_key
 from claimledger.results import Entity
-from claimledger.retrieve.graph.asking import Asking, end_of
+from claimledger.retrieve.graph.base import Asking, end_of
 from claimledger.retrieve.graph.mentions import (
     COMMON,
     JOINERS,

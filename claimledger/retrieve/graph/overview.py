@@ -13,7 +13,7 @@ from claimledger.ledger.tables.definitions import read_rules
 from claimledger.model.checks import LARGEST_BUDGET, check_whole
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview
-from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.base import Asking
 from claimledger.retrieve.graph.communities import Group
 from claimledger.retrieve.graph.network import Network, Passage, Topic
 

@@ -17,7 +17,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Path, Paths
-from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.base import Asking
 from claimledger.retrieve.graph.corridors import Corridors, Layer, trimmed
 
 # A layer of so few steps is read whole, which may rule out a wide one unread.

@@ -20,7 +20,7 @@ from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.values import read_value
 from claimledger.results import Entity, FrozenMap, ValueType
 from claimledger.results.graph import Match, Matches
-from claimledger.retrieve.graph.asking import Asking
+from claimledger.retrieve.graph.base import Asking
 
 _MOST_TERMS = 64
 _FEW_PREDICATES = 12

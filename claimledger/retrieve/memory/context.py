@@ -15,13 +15,13 @@ from claimledger.model.time import FOREVER, format_instant
 from claimledger.results import Answer, Entity, Item
 from claimledger.results.memory import Context
 from claimledger.retrieve import check_query
-from claimledger.retrieve import context as searching
-from claimledger.retrieve.budget import Counter, Placed, estimate
-from claimledger.retrieve.filters import Filters
-from claimledger.retrieve.items import ItemMaker
 from claimledger.retrieve.memory.packing import Packing
-from claimledger.retrieve.ranking import Spot
-from claimledger.retrieve.search import search
+from claimledger.retrieve.search import standings
+from claimledger.retrieve.search.budget import Counter, Placed, estimate
+from claimledger.retrieve.search.evidence import search
+from claimledger.retrieve.search.filters import Filters
+from claimledger.retrieve.search.items import ItemMaker
+from claimledger.retrieve.search.ranking import Spot
 
 # A procedure is the host's to give a model, and is no evidence.
 _KINDS = ("fact", "episode", "preference")
@@ -150,7 +150,7 @@ class _Recall:
 
     def _items(self, spots: list[Spot], *, is_timed: bool) -> list[tuple[Spot, Item]]:
         viewpoint = self._reader.viewpoint._replace(valid_at_given=is_timed)
-        maker = ItemMaker(searching.Context(self._index, viewpoint, Filters({}, self._zone)))
+        maker = ItemMaker(standings.Context(self._index, viewpoint, Filters({}, self._zone)))
         pieces = maker.pieces(spots)
         maker.prepare(pieces)
         return [(piece.spot, maker.item(piece, ())) for piece in pieces]

@@ -13,8 +13,8 @@ from claimledger.model.time import format_instant
 from claimledger.results import Citation, Item
 from claimledger.results.memory import Episode, Examples
 from claimledger.results.memory_prompt import examples_prompt
-from claimledger.retrieve.budget import Counter, estimate
-from claimledger.retrieve.search import search
+from claimledger.retrieve.search.budget import Counter, estimate
+from claimledger.retrieve.search.evidence import search
 
 _LATEST_FEEDBACK = 3
 # An episode may have several passages, and some episodes may not fit.

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from claimledger.results import Item
 from claimledger.results.memory_prompt import SECTIONS, context_block, context_prompt
-from claimledger.retrieve.budget import Counter, Placed
+from claimledger.retrieve.search.budget import Counter, Placed
 
 # In percent of the budget. Then the evidence takes what it can, and these two what it leaves.
 _ROUNDS = (("turns", 30), ("profile", 30), ("items", 100), ("profile", 100), ("turns", 100))

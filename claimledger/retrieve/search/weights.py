@@ -13,7 +13,7 @@ from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.model.checks import shown
 from claimledger.model.time import ALWAYS
 from claimledger.results.evidence import Route
-from claimledger.retrieve.scores import SCALE, Scores
+from claimledger.retrieve.search.scores import SCALE, Scores
 
 # In thousandths of a score: what endless votes would add or take, and what age cannot take.
 _MOST_GAINED = 1000

@@ -9,10 +9,10 @@ from claimledger.ledger.textindex.features import FIRST, SPOKEN
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.ledger.textindex.terms import written_words
 from claimledger.ledger.textindex.topics import Name, names_in, phrase_of
-from claimledger.retrieve.lexical import Matches, forms_of
-from claimledger.retrieve.names import LATER_PASSAGE, mentions
-from claimledger.retrieve.recency import newest_of
-from claimledger.retrieve.scores import SCALE, Scores, rarity
+from claimledger.retrieve.search.names import LATER_PASSAGE, mentions
+from claimledger.retrieve.search.recency import newest_of
+from claimledger.retrieve.search.routes.lexical import Matches, forms_of
+from claimledger.retrieve.search.scores import SCALE, Scores, rarity
 
 # How many passages each hop starts from.
 _WIDTHS = (5, 3, 3)

@@ -12,13 +12,13 @@ from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence
 from claimledger.results.evidence import Route
 from claimledger.retrieve import check_query
-from claimledger.retrieve.budget import Budget, Counter, Placed, estimate
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.filters import Filters, several
-from claimledger.retrieve.items import ItemMaker, Piece, narrowed
-from claimledger.retrieve.ranking import Options, Ranking, Spot
-from claimledger.retrieve.repeats import Group, Groups
-from claimledger.retrieve.understanding import understand
+from claimledger.retrieve.search.budget import Budget, Counter, Placed, estimate
+from claimledger.retrieve.search.filters import Filters, several
+from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
+from claimledger.retrieve.search.question import understand
+from claimledger.retrieve.search.ranking import Options, Ranking, Spot
+from claimledger.retrieve.search.repeats import Group, Groups
+from claimledger.retrieve.search.standings import Context
 
 
 def search(

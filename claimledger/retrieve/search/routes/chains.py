@@ -13,10 +13,10 @@ from claimledger.ledger.textindex.lookups import newest_slots
 from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.entities import Words, with_aliases
-from claimledger.retrieve.lexical import heads
-from claimledger.retrieve.understanding import Question
+from claimledger.retrieve.search.entities import Words, with_aliases
+from claimledger.retrieve.search.question import Question
+from claimledger.retrieve.search.routes.lexical import heads
+from claimledger.retrieve.search.standings import Context
 
 _LONGEST_CHAIN = 4
 _CHAINS_FOLLOWED = 5

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from claimledger.errors import InputError, StorageError
 from claimledger.ledger.textindex.reader import Index, Mask, Numbers
 from claimledger.ledger.write.embeddings import read_vectors
-from claimledger.retrieve.scores import SCALE, Scores
+from claimledger.retrieve.search.scores import SCALE, Scores
 
 # What the nearest passage gets, in percent of the best score so far. The rest fall off by squares.
 _NEAREST = 100

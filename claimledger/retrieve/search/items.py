@@ -14,9 +14,9 @@ from claimledger.model.sources import Source
 from claimledger.results import Citation, FrozenMap, Item, ViewedClaim
 from claimledger.results.evidence import Label, Repeat
 from claimledger.results.prompt import is_model
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.lexical import Matches
-from claimledger.retrieve.ranking import Spot
+from claimledger.retrieve.search.ranking import Spot
+from claimledger.retrieve.search.routes.lexical import Matches
+from claimledger.retrieve.search.standings import Context
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]+[\"”’)]*(?=\s)|[。！？]|$)", re.M)
 

@@ -6,8 +6,8 @@ This only orders them. It retires nothing and labels nothing: both may well be t
 import numpy as np
 
 from claimledger.ledger.textindex.reader import Index, Numbers
-from claimledger.retrieve.lexical import Matches
-from claimledger.retrieve.scores import Scores
+from claimledger.retrieve.search.routes.lexical import Matches
+from claimledger.retrieve.search.scores import Scores
 
 _LOSES_PERCENT = 25
 

@@ -12,7 +12,7 @@ from collections.abc import Hashable
 from claimledger.english.index_words import ARTICLES
 from claimledger.english.questions import QUALIFIERS
 from claimledger.ledger.textindex.terms import unaccented
-from claimledger.retrieve.items import Piece
+from claimledger.retrieve.search.items import Piece
 
 _SHARED_PERCENT = 80
 _COMPARED = 50

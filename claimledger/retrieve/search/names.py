@@ -10,9 +10,9 @@ from claimledger.ledger.textindex.features import COMMON_TOPIC, FIRST
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.ledger.textindex.terms import PHRASE_STEP, word_term
 from claimledger.ledger.textindex.topics import LONGEST_TOPIC, names_in, phrase_of
-from claimledger.retrieve.lexical import Matches
-from claimledger.retrieve.query import Query
-from claimledger.retrieve.scores import Scores
+from claimledger.retrieve.search.query import Query
+from claimledger.retrieve.search.routes.lexical import Matches
+from claimledger.retrieve.search.scores import Scores
 
 # How much the words of a name count again, in percent, in a passage that...
 _ABOUT_IT = 200

@@ -8,9 +8,9 @@ from claimledger.english.index_words import ROLES
 from claimledger.ledger.textindex.features import ASKS, BY_USER, SPOKEN, STANDING
 from claimledger.ledger.textindex.reader import Index, Mask, Numbers
 from claimledger.ledger.textindex.terms import label_term
-from claimledger.retrieve.lexical import Matches, normalised, saturated
-from claimledger.retrieve.query import Query
-from claimledger.retrieve.scores import SCALE, Scores, rarity
+from claimledger.retrieve.search.query import Query
+from claimledger.retrieve.search.routes.lexical import Matches, normalised, saturated
+from claimledger.retrieve.search.scores import SCALE, Scores, rarity
 
 # What a turn borrows of the words of others, in percent.
 _FROM_NEXT = 25

@@ -12,7 +12,7 @@ from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import word_term, words
 from claimledger.ledger.textindex.topics import names_in
 from claimledger.model.names import name_key
-from claimledger.retrieve.query import Query
+from claimledger.retrieve.search.query import Query
 
 # Shorter words have too many neighbours that are other words.
 _SHORTEST_NAME, _SHORTEST_WORD, _LONGEST = 5, 8, 30

@@ -11,14 +11,15 @@ from claimledger.algebra.answers import Reading
 from claimledger.ledger.textindex.features import FIRST
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
-from claimledger.retrieve import conversation, dense, names, recency, temporal
-from claimledger.retrieve.chains import Chains, Found
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.filters import time_of
-from claimledger.retrieve.hops import Hops
-from claimledger.retrieve.scores import SCALE, Scores
-from claimledger.retrieve.understanding import Question
-from claimledger.retrieve.weights import Weights
+from claimledger.retrieve.search import names, recency
+from claimledger.retrieve.search.filters import time_of
+from claimledger.retrieve.search.question import Question
+from claimledger.retrieve.search.routes import conversation, dense, temporal
+from claimledger.retrieve.search.routes.chains import Chains, Found
+from claimledger.retrieve.search.routes.hops import Hops
+from claimledger.retrieve.search.scores import SCALE, Scores
+from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.weights import Weights
 
 # In percent: of an asked-for claim's score that its passage gets on top of its own, and of a
 # passage's score that it loses to a better one of its source.

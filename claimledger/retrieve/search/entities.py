@@ -10,8 +10,8 @@ from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.textindex.lookups import names_among
 from claimledger.ledger.textindex.terms import words
-from claimledger.retrieve.lexical import heads
-from claimledger.retrieve.query import Query
+from claimledger.retrieve.search.query import Query
+from claimledger.retrieve.search.routes.lexical import heads
 
 # Words of the question, by their heads.
 Words = frozenset[int]

@@ -8,7 +8,7 @@ import numpy as np
 from claimledger.english.questions import FORMS, LIGHT_WORDS
 from claimledger.ledger.textindex.reader import Hits, Index, Numbers
 from claimledger.ledger.textindex.terms import word_term
-from claimledger.retrieve.scores import SCALE, rarity
+from claimledger.retrieve.search.scores import SCALE, rarity
 
 _K1 = 1200
 _B_PERCENT = 50

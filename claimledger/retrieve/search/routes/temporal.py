@@ -12,9 +12,9 @@ from claimledger.ledger.textindex.features import DATED
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.ledger.textindex.terms import words
 from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
-from claimledger.retrieve.names import mentions
-from claimledger.retrieve.query import Query
-from claimledger.retrieve.scores import Scores, rarity
+from claimledger.retrieve.search.names import mentions
+from claimledger.retrieve.search.query import Query
+from claimledger.retrieve.search.scores import Scores, rarity
 
 # Lifts, in percent.
 _IN_WINDOW = 100

@@ -8,7 +8,7 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.tables.slots import read_slots
 from claimledger.ledger.textindex.reader import Index
 from claimledger.model.claims import CitedClaim
-from claimledger.retrieve.filters import Filters
+from claimledger.retrieve.search.filters import Filters
 
 
 class Context:

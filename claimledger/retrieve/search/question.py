@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from claimledger.ledger.textindex.topics import names_in
-from claimledger.retrieve.context import Context
-from claimledger.retrieve.conversation import Speakers, named_speakers
-from claimledger.retrieve.entities import Predicates, Words, named_entities
-from claimledger.retrieve.lexical import LIGHT, Matches, heads
-from claimledger.retrieve.query import Query
-from claimledger.retrieve.spelling import mended
-from claimledger.retrieve.temporal import Window, windows_of
+from claimledger.retrieve.search.entities import Predicates, Words, named_entities
+from claimledger.retrieve.search.query import Query
+from claimledger.retrieve.search.routes.conversation import Speakers, named_speakers
+from claimledger.retrieve.search.routes.lexical import LIGHT, Matches, heads
+from claimledger.retrieve.search.routes.temporal import Window, windows_of
+from claimledger.retrieve.search.spelling import mended
+from claimledger.retrieve.search.standings import Context
 
 _KNOWN_PERCENT = 40
 
