@@ -26,12 +26,8 @@ if TYPE_CHECKING:
     )
     from claimledger.extract.plugins import Extractor
     from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
-    from claimledger.facade.embedder import Embedder
+    from claimledger.facade.connect import open, restore, upgrade
     from claimledger.facade.ledger import Ledger
-    from claimledger.facade.opening import open, restore, upgrade
-    from claimledger.facade.packs import check_rules
-    from claimledger.facade.proving import keygen, verify_bundle
-    from claimledger.facade.upkeep import backup, grant
     from claimledger.facade.view import View
     from claimledger.results import (
         Account,
@@ -102,6 +98,10 @@ if TYPE_CHECKING:
         ViewedClaim,
         Write,
     )
+    from claimledger.services.admin import backup, grant
+    from claimledger.services.embedder import Embedder
+    from claimledger.services.ingest.packs import check_rules
+    from claimledger.services.proofs import keygen, verify_bundle
 
 __all__ = [
     "Account",
@@ -201,8 +201,8 @@ __all__ = [
 if not TYPE_CHECKING:
     # The quickest to load come first.
     _HOMES = (
-        "results errors facade.opening facade.view facade.embedder facade.asynchronous "
-        "facade.upkeep facade.proving facade.packs extract.plugins"
+        "results errors facade.connect facade.view services.embedder facade.asynchronous "
+        "services.admin services.proofs services.ingest.packs extract.plugins"
     )
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 

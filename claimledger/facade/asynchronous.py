@@ -11,7 +11,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from claimledger.errors import InputError
-from claimledger.facade import opening
+from claimledger.facade import connect
 from claimledger.facade.ledger import Ledger
 from claimledger.facade.view import View
 from claimledger.ledger.db import locks
@@ -266,4 +266,4 @@ async def open_async(
 ) -> AsyncLedger:
     """As `open`, without blocking the loop."""
     how: Any = {"create": create, "read_only": read_only, "zone": zone, "importing": importing}
-    return AsyncLedger(await _run(None, lambda: opening.open(database, name, actor=actor, **how)))
+    return AsyncLedger(await _run(None, lambda: connect.open(database, name, actor=actor, **how)))

@@ -1,7 +1,7 @@
 """A model small enough to read: each dimension counts the words of one subject."""
 
-from claimledger.facade.embedder import Embedder
 from claimledger.ledger.textindex.terms import words
+from claimledger.services.embedder import Embedder
 
 SUBJECTS = [
     {"dog", "puppy", "terrier", "pet"},

@@ -40,7 +40,7 @@ def read(name, content, **details):
 def text_of(name, content):
     """Straight from the reader, which is quicker than through a ledger."""
     from claimledger.extract.readers.records import Fault, Record
-    from claimledger.facade.files import given_file
+    from claimledger.services.files import given_file
 
     data = content.encode() if isinstance(content, str) else content
     for piece in given_file(data, name).pieces(None):

@@ -2,11 +2,11 @@
 
 from datetime import tzinfo
 
-from claimledger.facade import auditing
 from claimledger.facade.view import View
 from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
 from claimledger.model.time import TimeLike
+from claimledger.services import receipts as auditing
 
 
 class Base:

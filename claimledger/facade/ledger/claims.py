@@ -6,16 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import Unpack
 
 from claimledger.errors import InputError
-from claimledger.facade import (
-    claiming,
-    naming,
-    ruling,
-)
-from claimledger.facade.arguments import (
-    ClaimDetails,
-    Definition,
-    Name,
-)
 from claimledger.facade.ledger.base import Base
 from claimledger.ledger.write import deciding
 from claimledger.model.checks import check_text
@@ -27,6 +17,8 @@ from claimledger.results import (
     Side,
     Write,
 )
+from claimledger.services import claims, identity, rulings
+from claimledger.services.arguments import ClaimDetails, Definition, Name
 
 
 class RuledDefinition(Definition, total=False):
@@ -52,7 +44,7 @@ class Claims(Base):
     ) -> Write:
         """Log one claim on the word of `source`. A `quote` must be in that source's text."""
         row = {"subject": subject, "predicate": predicate, "value": value, "source": source}
-        return claiming.claim(self._store, row | details, recorded_at)
+        return claims.claim(self._store, row | details, recorded_at)
 
     def claim_many(
         self,
@@ -63,7 +55,7 @@ class Claims(Base):
         **details: Unpack[ClaimDetails],
     ) -> Write:
         """Log rows of `claim`'s arguments as one write. The other arguments fill in their gaps."""
-        return claiming.claim_many(self._store, rows, {"source": source, **details}, recorded_at)
+        return claims.claim_many(self._store, rows, {"source": source, **details}, recorded_at)
 
     def retract(
         self,
@@ -74,7 +66,7 @@ class Claims(Base):
         recorded_at: TimeLike | None = None,
     ) -> Write:
         """Withdraw a claim, or a `source` and all its claims. Earlier positions still show them."""
-        return claiming.retract(self._store, claim_id, source, reason, recorded_at)
+        return claims.retract(self._store, claim_id, source, reason, recorded_at)
 
     def define(
         self,
@@ -88,7 +80,7 @@ class Claims(Base):
         What is left out stays as it was. A predicate that is new has cardinality "one", unless it
         is given a rule of inference.
         """
-        return claiming.define(self._store, predicate, changes, recorded_at)
+        return claims.define(self._store, predicate, changes, recorded_at)
 
     def decide(
         self,
@@ -96,7 +88,7 @@ class Claims(Base):
         winner: str | Side | None = None,
         *,
         reason: str | None = None,
-        judge: ruling.Judge | None = None,
+        judge: rulings.Judge | None = None,
         judge_id: str | None = None,
         recorded_at: TimeLike | None = None,
     ) -> Write:
@@ -105,10 +97,10 @@ class Claims(Base):
         No side is removed. Raises `ConflictChangedError` if the conflict is no longer as it was.
         """
         if judge is None and judge_id is None:
-            return ruling.decide(self._store, conflict, winner, reason, recorded_at)
+            return rulings.decide(self._store, conflict, winner, reason, recorded_at)
         if winner is not None or reason is not None:
             raise InputError("a judge gives its own winner and reason; leave those out")
-        return ruling.ask(self._store, conflict, judge, judge_id, recorded_at)
+        return rulings.ask(self._store, conflict, judge, judge_id, recorded_at)
 
     def revoke(
         self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
@@ -121,16 +113,16 @@ class Claims(Base):
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
     ) -> Write:
         """Judge that two names are one entity. No claim changes."""
-        return naming.judge(self._store, "same", (one, other), reason, recorded_at)
+        return identity.judge(self._store, "same", (one, other), reason, recorded_at)
 
     def distinguish(
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
     ) -> Write:
         """Judge that two names differ, so that they are neither proposed nor linked."""
-        return naming.judge(self._store, "different", (one, other), reason, recorded_at)
+        return identity.judge(self._store, "different", (one, other), reason, recorded_at)
 
     def unlink(
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None
     ) -> Write:
         """Withdraw the judgement on two names, whichever it was."""
-        return naming.judge(self._store, "unsure", (one, other), reason, recorded_at)
+        return identity.judge(self._store, "unsure", (one, other), reason, recorded_at)

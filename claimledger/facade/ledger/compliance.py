@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from claimledger.facade import (
-    auditing,
-    forgetting,
-    proving,
-)
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.results import (
@@ -19,6 +14,8 @@ from claimledger.results import (
     Verification,
     Write,
 )
+from claimledger.services import erasure, proofs
+from claimledger.services import receipts as auditing
 
 
 class Compliance(Base):
@@ -44,29 +41,29 @@ class Compliance(Base):
         cut short or rewritten whole. It raises `VersionError` if all that is wrong is that another
         version built the search index.
         """
-        return proving.verify(self._committed("verify"), checkpoint, key)
+        return proofs.verify(self._committed("verify"), checkpoint, key)
 
-    def checkpoint(self, key: proving.FilePath) -> str:
+    def checkpoint(self, key: proofs.FilePath) -> str:
         """The log's size and root, signed with the private key in that file."""
-        return proving.checkpoint(self._committed("checkpoint"), key)
+        return proofs.checkpoint(self._committed("checkpoint"), key)
 
     def prove(
         self, *, entry: int | None = None, since: int | None = None, position: int | None = None
     ) -> Proof:
         """That the log at `position` includes an `entry`, or has only grown `since` a position."""
-        return proving.prove(self._committed("prove"), entry, since, position)
+        return proofs.prove(self._committed("prove"), entry, since, position)
 
-    def bundle(self, receipt: int, path: proving.FilePath, *, key: proving.FilePath) -> Bundle:
+    def bundle(self, receipt: int, path: proofs.FilePath, *, key: proofs.FilePath) -> Bundle:
         """Write a receipt, all that it cited, and their proofs to a file for `verify_bundle`."""
-        return proving.bundle(self._committed("bundle"), receipt, path, key)
+        return proofs.bundle(self._committed("bundle"), receipt, path, key)
 
-    def export(self, path: proving.FilePath, *, format: str = "jsonl") -> Verification:
+    def export(self, path: proofs.FilePath, *, format: str = "jsonl") -> Verification:
         """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
-        return proving.export(self._committed("export"), path, format)
+        return proofs.export(self._committed("export"), path, format)
 
     def preview_erasure(self, *, source: str | None = None, entity: str | None = None) -> Erasure:
         """What `erase` would take, and what would block it."""
-        return forgetting.preview(self._store, source, entity)
+        return erasure.preview(self._store, source, entity)
 
     def erase(
         self,
@@ -77,24 +74,24 @@ class Compliance(Base):
         preview: Erasure | None = None,
     ) -> Erasure:
         """Destroy a source, or all that names an entity. A `preview` must still hold."""
-        return forgetting.erase(self._committed("erase"), source, entity, reason, preview)
+        return erasure.erase(self._committed("erase"), source, entity, reason, preview)
 
     def expire(
         self, *, reason: str = "its retention period is over", dry_run: bool = False
     ) -> Erasure:
         """Erase the sources that have been kept as long as their class allows."""
-        return forgetting.expire(self._committed("expire"), reason, dry_run)
+        return erasure.expire(self._committed("expire"), reason, dry_run)
 
     def retain(
         self, name: str, *, at_least: int | None = None, at_most: int | None = None
     ) -> Write:
         """Say for how many days the sources of a retention class are kept."""
-        return forgetting.retain(self._store, name, at_least, at_most)
+        return erasure.retain(self._store, name, at_least, at_most)
 
     def hold(self, *, source: str | None = None, entity: str | None = None, reason: str) -> Write:
         """Bar the erasure of a source, an entity, or else everything. Its number is `position`."""
-        return forgetting.hold(self._store, source, entity, reason)
+        return erasure.hold(self._store, source, entity, reason)
 
     def release(self, hold: int, *, reason: str) -> Write:
         """Lift a legal hold."""
-        return forgetting.release(self._store, hold, reason)
+        return erasure.release(self._store, hold, reason)

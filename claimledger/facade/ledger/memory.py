@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
 import claimledger
-from claimledger.facade import harvesting
-from claimledger.facade.arguments import Name
 from claimledger.facade.ledger.base import Base
-from claimledger.facade.memory import conversations, judging, lessons, proposing
-from claimledger.facade.memory.recalling import ContextOptions, ExampleOptions
+from claimledger.facade.view.memory import ContextOptions, ExampleOptions
 from claimledger.model.checks import check_fields
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
 from claimledger.results import Modality, Write
 from claimledger.results.memory import Context, Examples, Procedure, Remembered
+from claimledger.services.arguments import Name
+from claimledger.services.ingest import workers
+from claimledger.services.memory import conversations, episodes, feedback, proposals
 
 
 class MemoryDetails(TypedDict, total=False):
@@ -52,7 +52,7 @@ class Memory(Base):
         objects, or plain text from the user. Turns that are being sent again are skipped.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
-        harvester = harvesting.Harvester(self._store, extractors)
+        harvester = workers.Harvester(self._store, extractors)
         return conversations.remember(self._store, harvester, messages, given)
 
     def context(
@@ -81,7 +81,7 @@ class Memory(Base):
     ) -> Write:
         """Log a task and what came of it. `success` and `feedback` are its first feedback."""
         given = {"source": source, **_checked(details)}
-        return lessons.record_episode(self._store, task, outcome, success, feedback, given)
+        return episodes.record_episode(self._store, task, outcome, success, feedback, given)
 
     def examples(
         self, task: str, *, reference: str | None = None, **options: Unpack[ExampleOptions]
@@ -92,7 +92,7 @@ class Memory(Base):
     def set_procedure(self, name: str, text: str, **details: Unpack[MemoryDetails]) -> Write:
         """Put a new version of a prompt or other procedure in force, now or from `time`."""
         with self._store.write(_checked(details).get("recorded_at")) as write:
-            return lessons.set_procedure(write, name, text, details)
+            return episodes.set_procedure(write, name, text, details)
 
     def procedure(self, name: str, *, reference: str | None = None) -> Procedure:
         """`View.procedure`, now, with a receipt."""
@@ -109,11 +109,11 @@ class Memory(Base):
     ) -> Write:
         """Claim `prefers_TOPIC` of a user, from now or `time`. It succeeds the one before."""
         given = {"source": source, **_checked(details)}
-        return lessons.prefer(self._store, user, topic, value, given)
+        return episodes.prefer(self._store, user, topic, value, given)
 
     def feedback(
         self,
-        about: judging.Target | Iterable[judging.Target],
+        about: feedback.Target | Iterable[feedback.Target],
         helpful: bool | None = None,
         *,
         comment: str | None = None,
@@ -124,7 +124,7 @@ class Memory(Base):
 
         `receipt` is that of the read which gave them.
         """
-        return judging.give_feedback(self._store, about, helpful, comment, receipt, recorded_at)
+        return feedback.give_feedback(self._store, about, helpful, comment, receipt, recorded_at)
 
     def propose(
         self,
@@ -144,7 +144,7 @@ class Memory(Base):
         check_fields(details, ProposalDetails.__annotations__)
         row = {"subject": subject, "predicate": predicate, "value": value}
         cited = {"source": source, "quote": quote}
-        return proposing.propose(self._store, {**row, **cited, **details}, recorded_at)
+        return proposals.propose(self._store, {**row, **cited, **details}, recorded_at)
 
 
 def _checked(details: MemoryDetails) -> Mapping[str, object]:

@@ -3,15 +3,12 @@
 from datetime import timedelta
 from typing import Unpack
 
-from claimledger.facade.arguments import (
-    Name,
-    Weighing,
-)
 from claimledger.facade.ledger.base import Base
 from claimledger.results import (
     Answer,
     Receipted,
 )
+from claimledger.services.arguments import Name, Weighing
 
 
 class Reads(Base):

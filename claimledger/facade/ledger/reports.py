@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from claimledger.facade import proving, reporting
-from claimledger.facade.arguments import Name
 from claimledger.facade.ledger.base import Base
 from claimledger.results.report import Report
+from claimledger.services import proofs, report
+from claimledger.services.arguments import Name
 
 
 class Reports(Base):
     def report(
         self,
-        path: proving.FilePath,
+        path: proofs.FilePath,
         entity: Name | None = None,
-        **options: Unpack[reporting.ReportOptions],
+        **options: Unpack[report.ReportOptions],
     ) -> Report:
         """Write one self-contained HTML page on an entity, a `receipt`, or else the whole ledger.
 
@@ -23,4 +23,4 @@ class Reports(Base):
         is False; a failure is on the page and in the result, and is not raised. It replaces an
         earlier report, but no other file. See docs/report.md.
         """
-        return reporting.write_report(self._store, path, entity, options)
+        return report.write_report(self._store, path, entity, options)

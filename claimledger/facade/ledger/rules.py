@@ -8,14 +8,15 @@ from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 import claimledger
-from claimledger.facade import files, harvesting, previewing, reextracting
-from claimledger.facade import packs as rule_packs
-from claimledger.facade.arguments import SourceDetails
 from claimledger.facade.ledger.base import Base
 from claimledger.model.checks import check_flag
 from claimledger.model.time import TimeLike
 from claimledger.results import Write
 from claimledger.results.extraction import Extraction, ReextractReport
+from claimledger.services import files
+from claimledger.services.arguments import SourceDetails
+from claimledger.services.ingest import dry_run, reextract, workers
+from claimledger.services.ingest import packs as rule_packs
 
 
 class Rules(Base):
@@ -47,7 +48,7 @@ class Rules(Base):
 
         `packs` are tried as if they were adopted.
         """
-        preview = previewing.Preview(self._store, packs, extractors)
+        preview = dry_run.Preview(self._store, packs, extractors)
         if isinstance(content, str):
             return preview.of_text(content, source, details)
         return preview.of_files(files.Input.of_bytes(content, source, encoding), details)
@@ -62,7 +63,7 @@ class Rules(Base):
     ) -> Extraction:
         """What `ingest_path` would find. It writes nothing."""
         given = files.Input.of_paths(paths, encoding, self._store.database.owns)
-        return previewing.Preview(self._store, packs, extractors).of_files(given, details)
+        return dry_run.Preview(self._store, packs, extractors).of_files(given, details)
 
     def reextract(
         self,
@@ -79,8 +80,8 @@ class Rules(Base):
         leaves alone what a call, a table or an extractor that is not given here has claimed, and
         never brings back a claim that someone retracted.
         """
-        harvester = harvesting.Harvester(self._store, extractors, executor)
-        run = reextracting.Reextraction(
+        harvester = workers.Harvester(self._store, extractors, executor)
+        run = reextract.Reextraction(
             self._store, harvester, recorded_at, check_flag(dry_run, "dry_run")
         )
         return run.run(sources, progress)

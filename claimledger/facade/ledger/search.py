@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Unpack
 
-from claimledger.facade import embedding
-from claimledger.facade.embedder import Embedder
 from claimledger.facade.ledger.base import Base
-from claimledger.facade.searching import SearchOptions
+from claimledger.facade.view.search import SearchOptions
 from claimledger.results import Evidence, Write
+from claimledger.services import embeddings
+from claimledger.services.embedder import Embedder
 
 
 class Search(Base):
@@ -26,4 +26,4 @@ class Search(Base):
 
         The write's `added` counts them. `progress` is called with the sources done and in all.
         """
-        return embedding.embed(self._store, embedder, progress)
+        return embeddings.embed(self._store, embedder, progress)

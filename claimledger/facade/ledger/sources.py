@@ -8,16 +8,6 @@ from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 import claimledger
-from claimledger.facade import (
-    files,
-    harvesting,
-    importing,
-    ingesting,
-)
-from claimledger.facade.arguments import (
-    SourceDetails,
-    TableLayout,
-)
 from claimledger.facade.ledger.rules import Rules
 from claimledger.model.time import TimeLike
 from claimledger.results import (
@@ -25,6 +15,9 @@ from claimledger.results import (
     IngestReport,
     Write,
 )
+from claimledger.services import files
+from claimledger.services.arguments import SourceDetails, TableLayout
+from claimledger.services.ingest import sources, tables, workers
 
 
 class Sources(Rules):
@@ -42,8 +35,8 @@ class Sources(Rules):
         the name or id of the source that it withdraws, or True for its own name. Your own
         `extractors` run beside the rules.
         """
-        harvester = harvesting.Harvester(self._store, extractors)
-        return ingesting.ingest_text(self._store, harvester, text, source, details)
+        harvester = workers.Harvester(self._store, extractors)
+        return sources.ingest_text(self._store, harvester, text, source, details)
 
     def ingest_path(
         self,
@@ -62,8 +55,8 @@ class Sources(Rules):
         Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
         """
         given = files.Input.of_paths(paths, encoding, self._store.database.owns)
-        harvester = harvesting.Harvester(self._store, extractors, executor)
-        return ingesting.ingest_files(self._store, harvester, given, details, progress)
+        harvester = workers.Harvester(self._store, extractors, executor)
+        return sources.ingest_files(self._store, harvester, given, details, progress)
 
     def ingest_bytes(
         self,
@@ -80,8 +73,8 @@ class Sources(Rules):
         With no extension, its first bytes tell its format, or else it is plain text.
         """
         given = files.Input.of_bytes(content, source, encoding)
-        harvester = harvesting.Harvester(self._store, extractors, executor)
-        return ingesting.ingest_files(self._store, harvester, given, details)
+        harvester = workers.Harvester(self._store, extractors, executor)
+        return sources.ingest_files(self._store, harvester, given, details)
 
     def import_table(
         self,
@@ -100,5 +93,5 @@ class Sources(Rules):
         With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
         report's `refused`. See docs/tables.md.
         """
-        giving = importing.Giving(source, snapshot, trust, replace, recorded_at, encoding)
-        return importing.import_table(self._store, path, giving, layout)
+        giving = tables.Giving(source, snapshot, trust, replace, recorded_at, encoding)
+        return tables.import_table(self._store, path, giving, layout)

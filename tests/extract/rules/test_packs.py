@@ -6,7 +6,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError, NotFoundError, extract
-from claimledger.facade.harvesting import Crop
+from claimledger.services.ingest.workers import Crop
 from support.files import sample
 from support.packs import CAPS, GRANT, LENDING, held, pack
 

@@ -66,7 +66,7 @@ def test_nor_does_a_past_time_of_another_ledger(open_ledger):
 
 @pytest.mark.parametrize("is_in_transaction", [False, True])
 def test_any_row_of_a_generator_may_read_without_a_receipt(ledger, monkeypatch, is_in_transaction):
-    monkeypatch.setattr("claimledger.facade.claiming._ROWS_AHEAD", 0)
+    monkeypatch.setattr("claimledger.services.claims._ROWS_AHEAD", 0)
     ceo(ledger, "Ada")
     whens = {"L": None, "M": datetime.now(UTC)}
     rows = ({"subject": it, "value": ledger.as_of(whens[it]).require("K", "ceo")} for it in whens)
@@ -101,7 +101,7 @@ def test_a_generator_may_read_the_ledger_that_it_is_written_to(ledger):
 def test_past_the_rows_that_are_taken_ahead_it_fails_at_once(
     ledger, monkeypatch, is_in_transaction
 ):
-    monkeypatch.setattr("claimledger.facade.claiming._ROWS_AHEAD", 0)
+    monkeypatch.setattr("claimledger.services.claims._ROWS_AHEAD", 0)
     rows = ({"subject": "K", "value": ledger.get("K", "ceo").status} for _ in range(2))
     with ledger.transaction() if is_in_transaction else nullcontext():
         with pytest.raises(InputError, match=f"{ITSELF}.*make a list of the rows first"):
@@ -115,7 +115,7 @@ def test_in_memory_a_read_and_a_write_do_not_wait_for_each_other(memory, monkeyp
     memory.ingest("Ana Roe lives in Cork.", "note")
     with pytest.raises(InputError, match=ITSELF):
         memory.as_of().search("Cork", count_tokens=lambda text: ceo(memory, "Ada").position)
-    monkeypatch.setattr("claimledger.facade.claiming._ROWS_AHEAD", 0)
+    monkeypatch.setattr("claimledger.services.claims._ROWS_AHEAD", 0)
     rows = ({"subject": "K", "value": memory.position} for _ in range(2))
     with pytest.raises(InputError, match=ITSELF):
         memory.claim_many(rows, predicate="size", source="s")

@@ -8,9 +8,9 @@ from unittest import mock
 from sqlalchemy import inspect
 
 import claimledger
-from claimledger.facade import ingesting
 from claimledger.ledger import revisions
 from claimledger.ledger.db import connect, schema
+from claimledger.services.ingest import sources
 from support.faults.children import Command
 from support.faults.workload import (
     PEOPLE,
@@ -24,7 +24,7 @@ from support.sql import engine_for, is_postgres
 
 def _small_commits():
     """So that a short file takes several, between which a fault can fall."""
-    return mock.patch(f"{ingesting.__name__}.COMMIT", ingesting.COMMIT._replace(sources=3))
+    return mock.patch(f"{sources.__name__}.COMMIT", sources.COMMIT._replace(sources=3))
 
 
 class Ingest:

@@ -10,13 +10,6 @@ from claimledger.errors import InputError, located
 from claimledger.extract.readers.chat import INSTRUCTIONS, Chat, untranslated
 from claimledger.extract.readers.chat_dialects import is_run
 from claimledger.extract.readers.records import Record, Remark
-from claimledger.facade.harvesting import Harvester
-from claimledger.facade.ingesting import write_arrival
-from claimledger.facade.intake import Arrival, of_text
-from claimledger.facade.memory.alignment import Sent, Words
-from claimledger.facade.memory.lessons import set_procedure
-from claimledger.facade.memory.messages import is_automatic, plain_messages
-from claimledger.facade.memory.threads import Growth, Thread, Turn
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import read_versions, versions_named
 from claimledger.ledger.store import Store
@@ -27,6 +20,13 @@ from claimledger.model.sources import Source
 from claimledger.model.time import format_instant
 from claimledger.results import Entity
 from claimledger.results.memory import Remembered
+from claimledger.services.ingest.intake import Arrival, of_text
+from claimledger.services.ingest.sources import write_arrival
+from claimledger.services.ingest.workers import Harvester
+from claimledger.services.memory.alignment import Sent, Words
+from claimledger.services.memory.episodes import set_procedure
+from claimledger.services.memory.messages import is_automatic, plain_messages
+from claimledger.services.memory.threads import Growth, Thread, Turn
 
 _LONGEST_THREAD = 300
 _SYSTEM_MAY_BE_ERASED = (

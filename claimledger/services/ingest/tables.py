@@ -14,7 +14,6 @@ from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import Giver, read_parts
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
-from claimledger.facade.files import check_path, read_file
 from claimledger.ledger.store import Store
 from claimledger.ledger.write.additions import Additions
 from claimledger.ledger.write.claims import Document, add_table
@@ -23,6 +22,7 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust
 from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Refusal
+from claimledger.services.files import check_path, read_file
 
 
 class Giving(NamedTuple):

@@ -4,10 +4,9 @@ from datetime import timedelta
 from typing import Unpack
 
 from claimledger.errors import RefusedError
-from claimledger.facade.arguments import Name, Weighing
-from claimledger.facade.memory.recalling import Recalling
-from claimledger.facade.navigating import Navigating, inferring
-from claimledger.facade.surveying import Surveying, age_of
+from claimledger.facade.view.graph import Navigating, inferring
+from claimledger.facade.view.memory import Recalling
+from claimledger.facade.view.surveys import Surveying, age_of
 from claimledger.model.checks import check_text
 from claimledger.model.time import TimeLike, parse_moment
 from claimledger.results import (
@@ -25,6 +24,7 @@ from claimledger.results import (
     RulePack,
     ViewedClaim,
 )
+from claimledger.services.arguments import Name, Weighing
 
 
 class View(Recalling, Navigating, Surveying):

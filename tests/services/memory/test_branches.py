@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import claimledger
-from claimledger.facade.memory import threads
+from claimledger.services.memory import threads
 from support.threads import Host, talk, texts
 
 MOVED = ("user", "I moved to Bristol in March 2025.")

@@ -5,9 +5,6 @@ from contextlib import closing
 
 from claimledger.errors import ExtractionError, InputError
 from claimledger.extract.readers.records import Fault
-from claimledger.facade.files import Failure, Input
-from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
-from claimledger.facade.intake import Arrival, Intake, of_text
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.sources import live_sources
@@ -17,6 +14,9 @@ from claimledger.ledger.write.claims import Document, Outcome, add_document
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.results import IngestReport, Write
+from claimledger.services.files import Failure, Input
+from claimledger.services.ingest.intake import Arrival, Intake, of_text
+from claimledger.services.ingest.workers import COMMIT, Crop, Harvester, grouped, length_of
 
 Progress = Callable[[int, int], object] | None
 # Faults wait their turn too, so that they are reported in the order of the input.

@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Callable, Sequence
 
 from claimledger.errors import InputError
-from claimledger.facade.embedder import Embedder
 from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.store import Store
 from claimledger.ledger.textindex.lookups import read_bodies
@@ -12,6 +11,7 @@ from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.ledger.write import embeddings
 from claimledger.model.checks import shown
 from claimledger.results import Write
+from claimledger.services.embedder import Embedder
 
 _SOURCES_PER_COMMIT = 50
 

@@ -3,14 +3,14 @@
 from contextlib import closing
 
 from claimledger.errors import InputError
-from claimledger.facade.files import check_path
-from claimledger.facade.proving import FilePath
 from claimledger.ledger import backup as backups
 from claimledger.ledger import revisions
 from claimledger.ledger.db import connect, roles
 from claimledger.ledger.db.database import SCHEMA_LOCK
 from claimledger.ledger.db.postgres import Postgres
 from claimledger.model.checks import check_choice, check_text
+from claimledger.services.files import check_path
+from claimledger.services.proofs import FilePath
 
 
 def backup(database: connect.Location, path: FilePath) -> dict[str, int]:

@@ -13,8 +13,8 @@ from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
 
-from claimledger.facade.memory.paths import Path, Paths
 from claimledger.model.time import Time
+from claimledger.services.memory.paths import Path, Paths
 
 # Amounts of evidence, as `_weight` counts it.
 _SOME, _ENOUGH, _PLENTY = 2, 3, 4

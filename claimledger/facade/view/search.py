@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, TypedDict, Unpack
 
-from claimledger.facade import embedding
-from claimledger.facade.counting import Tally
-from claimledger.facade.embedder import Embedder
-from claimledger.facade.surveying import age_of
-from claimledger.facade.viewing import Viewing
+from claimledger.facade.view.base import Viewing
+from claimledger.facade.view.surveys import age_of
 from claimledger.model.checks import check_fields
 from claimledger.model.time import TimeLike, parse_time
 from claimledger.results import Evidence
 from claimledger.retrieve import check_query
+from claimledger.services import embeddings
+from claimledger.services.counting import Tally
+from claimledger.services.embedder import Embedder
 
 OneOrMore = str | Iterable[str] | None
 
@@ -62,7 +62,7 @@ class Searching(Viewing):
             elif name == "count_tokens":
                 arguments[name] = Tally(given)
             elif name == "embedder":
-                arguments["dense"] = embedding.vector_of(given, check_query(query))
+                arguments["dense"] = embeddings.vector_of(given, check_query(query))
             elif name == "half_life":
                 arguments[name] = age_of(given)
             elif name in ("since", "until"):

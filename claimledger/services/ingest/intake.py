@@ -8,10 +8,10 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.extract.readers.records import Fault, Piece, Record, Remark
-from claimledger.facade.arguments import SourceDetails
 from claimledger.model.checks import check_fields, check_text
 from claimledger.model.sources import Source, check_trust, read_source
 from claimledger.results.writes import Note
+from claimledger.services.arguments import SourceDetails
 
 _DETAILS = tuple(SourceDetails.__annotations__)
 

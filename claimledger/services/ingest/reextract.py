@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from claimledger.errors import ExtractionError, NotFoundError
-from claimledger.facade.harvesting import COMMIT, Crop, Harvester, grouped, length_of
-from claimledger.facade.ingesting import Progress
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.predicates import PredicateBody
 from claimledger.ledger.store import Store
@@ -24,6 +22,8 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Refusal
 from claimledger.results.extraction import ReextractReport
+from claimledger.services.ingest.sources import Progress
+from claimledger.services.ingest.workers import COMMIT, Crop, Harvester, grouped, length_of
 
 
 class Reextraction:

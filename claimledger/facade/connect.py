@@ -6,7 +6,6 @@ import getpass
 from contextlib import ExitStack, closing
 
 from claimledger.errors import InputError, located
-from claimledger.facade import files, proving
 from claimledger.facade.ledger import Ledger
 from claimledger.ledger import revisions
 from claimledger.ledger.db import connect
@@ -15,6 +14,7 @@ from claimledger.ledger.store import Store
 from claimledger.ledger.verify import export
 from claimledger.model.checks import check_text
 from claimledger.results import Verification
+from claimledger.services import files, proofs
 
 
 def open(
@@ -57,7 +57,7 @@ def upgrade(database: connect.Location) -> bool:
 
 
 def restore(
-    path: proving.FilePath, database: connect.Location, name: str = "default"
+    path: proofs.FilePath, database: connect.Location, name: str = "default"
 ) -> Verification:
     """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
     with located(str(path)), files.open_file(files.check_path(path)) as lines:

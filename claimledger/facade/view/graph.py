@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from claimledger.facade.arguments import Name
-from claimledger.facade.viewing import Viewing
+from claimledger.facade.view.base import Viewing
 from claimledger.results.graph import Graph, Matches, Paths, Profile
+from claimledger.services.arguments import Name
 
 
 def inferring(infer: bool) -> dict[str, bool]:

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from claimledger.errors import InputError, VerificationError
-from claimledger.facade import auditing, proving
-from claimledger.facade.files import check_path, open_file
 from claimledger.ledger.db.new_files import check_free, new_file
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields, check_flag
 from claimledger.model.names import check_entity
 from claimledger.model.time import TimeLike
 from claimledger.results.report import Report
+from claimledger.services import proofs, receipts
+from claimledger.services.files import check_path, open_file
 
 if TYPE_CHECKING:
     from claimledger.report import Check
@@ -39,7 +39,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
     if not is_replacing:
         check_free(path)
     named = None if entity is None else check_entity(entity, "the entity")
-    replay = None if receipt is None else auditing.replay(store, receipt)
+    replay = None if receipt is None else receipts.replay(store, receipt)
     # Located first, so that the check covers all that the page shows.
     last = store.locate(*times)
     check = _check(store, options)
@@ -70,7 +70,7 @@ def _check(store: Store, options: ReportOptions) -> "Check":
             raise InputError("a checkpoint is checked by verifying; leave out one or the other")
         return Check()
     try:
-        return Check(passed=proving.verify(store, *vouched))
+        return Check(passed=proofs.verify(store, *vouched))
     except VerificationError as error:
         return Check(fault=str(error))
 

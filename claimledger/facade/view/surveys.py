@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from claimledger.facade.navigating import inferring
-from claimledger.facade.viewing import Viewing
+from claimledger.facade.view.base import Viewing
+from claimledger.facade.view.graph import inferring
 from claimledger.results.surveys import GapKind, Gaps, Overview, Stats
 
 # No rule reads these, so it is no gap that they gave no claim.

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from claimledger.facade.intake import Arrival
-from claimledger.facade.memory.alignment import Alignment, Sent, Slot, Words, is_history
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import Version, versions_under
 from claimledger.ledger.read.threads import (
@@ -18,6 +16,8 @@ from claimledger.ledger.read.threads import (
     with_retracted_claims,
 )
 from claimledger.model.time import SECOND
+from claimledger.services.ingest.intake import Arrival
+from claimledger.services.memory.alignment import Alignment, Sent, Slot, Words, is_history
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50

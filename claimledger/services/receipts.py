@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 from claimledger import retrieve
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
-from claimledger.facade import operations
-from claimledger.facade.counting import Tally
 from claimledger.ledger.read import diff
 from claimledger.ledger.read.circumstances import circumstances
 from claimledger.ledger.read.reader import Reader, Scope
@@ -21,6 +19,8 @@ from claimledger.ledger.write import receipts
 from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Replay, Write
+from claimledger.services import reads
+from claimledger.services.counting import Tally
 
 
 class Audit(NamedTuple):
@@ -36,14 +36,14 @@ def read(
     viewpoint: Viewpoint,
     audit: Audit | None,
     operation: str,
-    arguments: operations.Arguments,
+    arguments: reads.Arguments,
 ) -> Any:
     tally = arguments.get("count_tokens")
     while True:
         if tally:
             tally.counts.clear()
         with store.reader(viewpoint) as reader:
-            result = operations.run(store, reader, operation, arguments)
+            result = reads.run(store, reader, operation, arguments)
             if audit is None:
                 return result
             read_at = store.head_of(reader.prefix)
@@ -60,7 +60,7 @@ def read(
             # If an erasure came between, this result must not bring back what it took.
             if not erased_since(write.before, read_at):
                 number = receipts.log_receipt(write, request, result.to_dict(), outcome)
-                return operations.amended(result, receipt=number)
+                return reads.amended(result, receipt=number)
 
 
 def record(
@@ -99,7 +99,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
         arguments = dict(logged.arguments)
         if logged.counts is not None:
             arguments["count_tokens"] = Tally.repeating(logged.counts)
-        again = operations.run(store, reader, body.operation, arguments).to_dict()
+        again = reads.run(store, reader, body.operation, arguments).to_dict()
         matches = receipts.digest_of(again) == logged.digest
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):

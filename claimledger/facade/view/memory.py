@@ -4,13 +4,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypedDict, Unpack
 
-from claimledger.facade.arguments import Name
-from claimledger.facade.embedder import Embedder
-from claimledger.facade.searching import OneOrMore, Searching
+from claimledger.facade.view.search import OneOrMore, Searching
 from claimledger.model.checks import check_fields
 from claimledger.model.time import TimeLike
 from claimledger.results import Listing
 from claimledger.results.memory import Context, Examples, Procedure, Source
+from claimledger.services.arguments import Name
+from claimledger.services.embedder import Embedder
 
 
 class ExampleOptions(TypedDict, total=False):

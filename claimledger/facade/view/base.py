@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.facade import auditing
-from claimledger.facade.arguments import Weighing
 from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields
 from claimledger.model.time import format_instant
 from claimledger.results import Listing
+from claimledger.services import receipts
+from claimledger.services.arguments import Weighing
 
 
 class Viewing:
     __slots__ = ("_audit", "_own_store", "_viewpoint")
 
-    def __init__(self, store: Store, viewpoint: Viewpoint, audit: auditing.Audit | None) -> None:
+    def __init__(self, store: Store, viewpoint: Viewpoint, audit: receipts.Audit | None) -> None:
         self._own_store = store
         self._viewpoint = viewpoint
         self._audit = audit
@@ -44,7 +44,7 @@ class Viewing:
             arguments[name] = given
             if isinstance(given, Iterable) and not isinstance(given, str):
                 arguments[name] = list(given)
-        return auditing.read(self._store, self._viewpoint, self._audit, operation, arguments)
+        return receipts.read(self._store, self._viewpoint, self._audit, operation, arguments)
 
     def _list(
         self, operation: str, weighing: Weighing | None = None, **given: object

@@ -3,7 +3,7 @@
 import pytest
 
 from claimledger import InputError, NotFoundError
-from claimledger.facade.harvesting import Crop
+from claimledger.services.ingest.workers import Crop
 from support.packs import GRANT, LENDING, Ratings, held, pack
 
 GRANTED = {("Kelpworks Ltd", "$900")}

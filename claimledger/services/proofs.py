@@ -9,7 +9,6 @@ from urllib.parse import quote
 
 from claimledger.errors import InputError, VerificationError, VersionError, located
 from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
-from claimledger.facade.files import check_path, open_file
 from claimledger.ledger.db.new_files import check_free, new_file
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
@@ -20,6 +19,7 @@ from claimledger.ledger.verify import export as portable
 from claimledger.ledger.verify import tables
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.results import Bundle, Proof, Verification
+from claimledger.services.files import check_path, open_file
 
 if TYPE_CHECKING:
     from claimledger.ledger.log.checkpoints import Signer

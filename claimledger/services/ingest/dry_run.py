@@ -6,16 +6,16 @@ from claimledger import extract
 from claimledger.errors import ExtractionError, InputError
 from claimledger.extract.plugins import document_of
 from claimledger.extract.readers.records import Fault
-from claimledger.facade.files import Failure, Input
-from claimledger.facade.harvesting import Harvester
-from claimledger.facade.intake import Intake, of_text
-from claimledger.facade.packs import beside_adopted, read_packs
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import read_predicates
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.results import Citation
 from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
+from claimledger.services.files import Failure, Input
+from claimledger.services.ingest.intake import Intake, of_text
+from claimledger.services.ingest.packs import beside_adopted, read_packs
+from claimledger.services.ingest.workers import Harvester
 
 
 class Preview:

@@ -7,7 +7,7 @@ import pytest
 
 import claimledger
 from claimledger import ExtractionError, InputError
-from claimledger.facade import harvesting
+from claimledger.services.ingest import workers
 from support.files import jsonl
 from support.packs import GRANT, Ratings, pack
 
@@ -35,9 +35,9 @@ def ingested(executor, extractors=()):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("claimledger.facade.ingesting.COMMIT", harvesting.Size(4, 10_000))
-    monkeypatch.setattr(harvesting, "_TASK", harvesting.Size(2, 10_000))
-    monkeypatch.setattr(harvesting, "_COMMITS_AHEAD", 2)
+    monkeypatch.setattr("claimledger.services.ingest.sources.COMMIT", workers.Size(4, 10_000))
+    monkeypatch.setattr(workers, "_TASK", workers.Size(2, 10_000))
+    monkeypatch.setattr(workers, "_COMMITS_AHEAD", 2)
 
 
 class Inline(Executor):

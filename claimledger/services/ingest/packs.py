@@ -10,8 +10,6 @@ from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
 from claimledger.extract.readers.decoding import decode, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load
-from claimledger.facade.files import check_path, open_file
-from claimledger.facade.harvesting import text_of_pack
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.sources import PackBody
 from claimledger.ledger.store import Store
@@ -22,6 +20,8 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport
+from claimledger.services.files import check_path, open_file
+from claimledger.services.ingest.workers import text_of_pack
 
 PackFile = str | os.PathLike[str] | TextIO | BinaryIO
 _MOST_PLACES = 10

@@ -12,9 +12,6 @@ import msgspec
 
 from claimledger.algebra import requirements
 from claimledger.errors import InputError, RefusedError
-from claimledger.facade.graph_operations import WALKS
-from claimledger.facade.memory.operations import RECALLS
-from claimledger.facade.search_operations import SEARCHES
 from claimledger.ledger.erasure import retention
 from claimledger.ledger.read import diff, digest, entities, log, why
 from claimledger.ledger.read.graph import reader as inferring
@@ -29,6 +26,9 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import format_instant
 from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
 from claimledger.retrieve import duplicates
+from claimledger.services.graph_operations import WALKS
+from claimledger.services.memory.operations import RECALLS
+from claimledger.services.search_operations import SEARCHES
 
 Arguments = Mapping[str, Any]
 _NAMES = ("subject", "like", "entity", "start", "end", "around", "user")
