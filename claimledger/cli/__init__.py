@@ -13,21 +13,21 @@ from claimledger.cli.options import Target
 # For each section of the help: modules, and the commands in them. Only the one that runs is loaded.
 _SECTIONS = {
     "Start here": {"demo": "demo", "completion": "completion"},
-    "Take in": {"ingesting": "ingest import_", "searching": "embed"},
-    "Tune extraction": {"extracting": "extract", "rules": "rules reextract"},
-    "Write": {"writing": "claim retract define"},
-    "Read": {"reading": "get require facts history", "searching": "search"},
-    "Explore": {"navigating": "show path query graph", "surveying": "overview gaps stats"},
-    "Serve": {"serving": "mcp"},
-    "Weigh": {"reading": "conflicts", "judging": "decide revoke"},
-    "Who is who": {"auditing": "entities", "judging": "link distinguish unlink"},
-    "Audit": {"reporting": "report", "auditing": "why diff log digest"},
-    "Replay": {"compliance": "record receipts replay"},
-    "Prove": {"upkeep": "verify", "compliance": "keygen checkpoint prove bundle verify_bundle"},
-    "Erase": {"forgetting": "erase expire retain hold holds release"},
+    "Take in": {"ingest": "ingest import_", "search": "embed"},
+    "Tune extraction": {"extract": "extract", "rules": "rules reextract"},
+    "Write": {"write": "claim retract define"},
+    "Read": {"read": "get require facts history", "search": "search"},
+    "Explore": {"graph": "show path query graph", "survey": "overview gaps stats"},
+    "Serve": {"mcp": "mcp"},
+    "Weigh": {"read": "conflicts", "rulings": "decide revoke"},
+    "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
+    "Audit": {"report": "report", "audit": "why diff log digest"},
+    "Replay": {"proofs": "record receipts replay"},
+    "Prove": {"admin": "verify", "proofs": "keygen checkpoint prove bundle verify_bundle"},
+    "Erase": {"erase": "erase expire retain hold holds release"},
     "Look after": {
-        "upkeep": "init seal rebuild upgrade backup grant",
-        "compliance": "export restore",
+        "admin": "init seal rebuild upgrade backup grant",
+        "proofs": "export restore",
     },
 }
 
@@ -43,7 +43,7 @@ class _Loading(Mapping[str, click.Command]):
 
     def __getitem__(self, name: str) -> click.Command:
         module, function = self._homes[name]
-        command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
+        command: click.Command = getattr(import_module(f"{__name__}.commands.{module}"), function)
         return command
 
     def __iter__(self) -> Iterator[str]:

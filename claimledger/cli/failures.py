@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import click
 
 import claimledger
-from claimledger.cli.terminal import warn
+from claimledger.cli.output.terminal import warn
 
 _FAILED_CHECK, _BAD_INPUT, _STORAGE_FAULT = 1, 2, 3
 # As a shell reports a death by SIGINT, or by SIGPIPE.

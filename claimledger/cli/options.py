@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 import claimledger
-from claimledger.cli.spreadsheet import write_csv
-from claimledger.cli.terminal import print_json, warn
-from claimledger.cli.wording import ZONE, minute
+from claimledger.cli.output.csv import write_csv
+from claimledger.cli.output.terminal import print_json, warn
+from claimledger.cli.output.wording import ZONE, minute
 
 _PLAIN_VIEW = "claimledger.view"
 _Command = Callable[..., Any]

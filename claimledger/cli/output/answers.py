@@ -6,9 +6,9 @@ from typing import Any
 from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
-from claimledger.cli import timeline, wording
-from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import coloured, local_day, minute, named, short, topic
+from claimledger.cli.output import timeline, wording
+from claimledger.cli.output.terminal import count, say, styled, table
+from claimledger.cli.output.wording import coloured, local_day, minute, named, short, topic
 
 
 def answer(result: Answer) -> None:

@@ -8,8 +8,8 @@ import claimledger
 from claimledger import Listing, RulePack, RulesReport, View
 from claimledger.cli import options, workers
 from claimledger.cli.options import Target, example, show, with_view
-from claimledger.cli.terminal import count, print_json, progress_bar, say, table, warn
-from claimledger.cli.wording import footer, minute, short, some
+from claimledger.cli.output.terminal import count, print_json, progress_bar, say, table, warn
+from claimledger.cli.output.wording import footer, minute, short, some
 
 _AGAIN = "`reextract` applies that to the sources already logged."
 

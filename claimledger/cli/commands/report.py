@@ -6,7 +6,7 @@ import click
 
 from claimledger.cli import options
 from claimledger.cli.options import Target, entity, example, show
-from claimledger.cli.terminal import count, say, warn
+from claimledger.cli.output.terminal import count, say, warn
 
 
 @click.command(

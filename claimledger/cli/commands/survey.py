@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from claimledger import Community, Gap, Gaps, Overview, Stats, View
-from claimledger.cli import render, wording
-from claimledger.cli.drawing import footer, section
+from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import example, show, with_view
-from claimledger.cli.reading import infer_flag
-from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import day, named
+from claimledger.cli.output import answers, wording
+from claimledger.cli.output.graph import footer, section
+from claimledger.cli.output.terminal import count, say, styled, table
+from claimledger.cli.output.wording import day, named
 
 _TITLES = {
     "conflict": "Open conflicts",
@@ -86,10 +86,10 @@ def _community(community: Community, number: str, indent: int) -> None:
     if community.terms:
         say(f"Terms: {', '.join(community.terms)}", indent=inner)
     for conflict in community.conflicts:
-        say(render.in_brief(conflict), indent=inner)
+        say(answers.in_brief(conflict), indent=inner)
     for claim in community.claims:
-        say(render.cited(claim), indent=inner)
-        render.quote(claim, inner + 2)
+        say(answers.cited(claim), indent=inner)
+        answers.quote(claim, inner + 2)
     for passage in community.passages:
         say(styled(f"“{passage.quote}”", "italic") + styled(f" {passage.source}"), indent=inner)
     for place, part in enumerate(community.parts, 1):
@@ -109,14 +109,14 @@ def _gaps(result: Gaps) -> None:
 
 def _gap(gap: Gap) -> None:
     if gap.conflict:
-        say(render.in_brief(gap.conflict), indent=2)
+        say(answers.in_brief(gap.conflict), indent=2)
     elif gap.proposal:
         names = " and ".join(named(each.name, each.id) for each in gap.proposal.names)
         say(f"{names}: {gap.reason}", indent=2)
     elif gap.source:
         say(styled(f"{gap.source.source} ") + styled(f"“{gap.source.quote}”", "dim"), indent=2)
     else:
-        cited = f"{gap.reason}, {render.sources_of(gap.claims)}"
+        cited = f"{gap.reason}, {answers.sources_of(gap.claims)}"
         say(styled(wording.statement(gap.claims[0])) + styled(f"; {cited}", "dim"), indent=2)
 
 

@@ -7,10 +7,10 @@ import click
 
 import claimledger
 from claimledger import Evidence, Item, View, Write
-from claimledger.cli import wording
 from claimledger.cli.options import Target, example, json_flag, show, with_view
-from claimledger.cli.terminal import count, progress_bar, say, styled
-from claimledger.cli.wording import coloured, footer, minute, place_of, short, some
+from claimledger.cli.output import wording
+from claimledger.cli.output.terminal import count, progress_bar, say, styled
+from claimledger.cli.output.wording import coloured, footer, minute, place_of, short, some
 
 _REPEATS_NAMED = 3
 _model = click.option(

@@ -8,10 +8,11 @@ import click
 
 import claimledger
 from claimledger import Bundle, Listing, Receipt, Replay, View
-from claimledger.cli import explain, options
+from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
-from claimledger.cli.terminal import count, print_json, say, table
-from claimledger.cli.wording import footer, minute
+from claimledger.cli.output import accounts
+from claimledger.cli.output.terminal import count, print_json, say, table
+from claimledger.cli.output.wording import footer, minute
 
 _private_key = click.option("--key", metavar="FILE", required=True, help="The private key's file.")
 
@@ -106,7 +107,7 @@ def _replayed(result: Replay) -> None:
         say(f"Not recomputed: {'something was erased' if result.erased else changed}.")
     say()
     unchanged = "Nothing that remains of it" if result.erased else "Nothing about it"
-    explain.changes(result.changes, f"{unchanged} has changed since.")
+    accounts.changes(result.changes, f"{unchanged} has changed since.")
 
 
 def _returned(result: dict[str, Any]) -> None:

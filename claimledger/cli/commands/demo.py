@@ -10,7 +10,7 @@ import click
 
 from claimledger import InputError
 from claimledger.cli.options import example
-from claimledger.cli.terminal import say
+from claimledger.cli.output.terminal import say
 
 _WHERE = 'get "Imara Doyle" residence --valid-at 2025-02-20'
 _STORY = [
@@ -61,7 +61,7 @@ def demo(ctx: click.Context, keep: str | None) -> None:
         folder = Path(keep or Path(stack.enter_context(TemporaryDirectory()), "story"))
         try:
             shutil.copytree(
-                Path(__file__).with_name("story"), folder, copy_function=shutil.copyfile
+                Path(__file__).parent.with_name("story"), folder, copy_function=shutil.copyfile
             )
         except OSError as error:
             raise InputError(f"{folder}: {error.strerror}; name a new folder") from None

@@ -10,7 +10,7 @@ import click
 from claimledger import ImportReport, IngestReport, Ledger
 from claimledger.cli import options, trials, workers
 from claimledger.cli.options import Target, example, pairs
-from claimledger.cli.terminal import print_json, progress_bar, say, warn
+from claimledger.cli.output.terminal import print_json, progress_bar, say, warn
 
 encoding = click.option(
     "--encoding", metavar="NAME", help="Of files that are not Unicode, such as cp1251."

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from claimledger import Edge, Match, Matches, Paths, Period, Profile, ViewedClaim
-from claimledger.cli import render, wording
-from claimledger.cli.terminal import count, say, styled
-from claimledger.cli.wording import coloured, minute, named, short
+from claimledger.cli.output import answers, wording
+from claimledger.cli.output.terminal import count, say, styled
+from claimledger.cli.output.wording import coloured, minute, named, short
 from claimledger.results.graph import Bounded
 
 CUTS = {
@@ -39,14 +39,14 @@ def profile(result: Profile) -> None:
     if result.aliases:
         say(f"Also written: {'; '.join(result.aliases)}")
     if section("Facts", result.facts):
-        render.fact_table(result.facts, with_subject=False)
+        answers.fact_table(result.facts, with_subject=False)
     section("History", result.history)
     for claim in result.history:
         said = styled(f"{claim.predicate}: {wording.value_of(claim)}, ") + coloured(claim.state)
         say(said + styled(f", {wording.provenance(claim)}", "dim"), indent=2)
     section("Conflicts", result.conflicts)
     for conflict in result.conflicts:
-        say(render.in_brief(conflict), indent=2)
+        say(answers.in_brief(conflict), indent=2)
     among_facts = {c.id for fact in result.facts for side in fact.values for c in side.claims}
     others = [
         edge
@@ -56,7 +56,7 @@ def profile(result: Profile) -> None:
     section("Neighbours", others)
     for edge in others:
         derived = ", derived" * bool(edge.rules)
-        cited = styled(f"{derived}, {render.sources_of(edge.claims)}", "dim")
+        cited = styled(f"{derived}, {answers.sources_of(edge.claims)}", "dim")
         say(styled(f"{_statement(edge)}, ") + coloured(edge.status) + cited, indent=2)
         _rivals((claim for claim in edge.rivals if claim.id not in among_facts), 4)
     footer(result)
@@ -75,8 +75,8 @@ def paths(result: Paths) -> None:
         for edge in path.edges:
             say(styled(f"{_statement(edge)}, ") + coloured(edge.status), indent=2)
             for claim in edge.claims:
-                say(render.backing(claim), "dim", indent=4)
-                render.quote(claim, 6)
+                say(answers.backing(claim), "dim", indent=4)
+                answers.quote(claim, 6)
             _rivals(edge.rivals, 4)
     if not result.paths:
         say("No path was found." if result.truncated else "There is no path.")
@@ -117,7 +117,7 @@ def _statement(edge: Edge) -> str:
 
 def _rivals(claims: Iterable[ViewedClaim], indent: int) -> None:
     for claim in claims:
-        say(f"against: {render.cited(claim)}", indent=indent)
+        say(f"against: {answers.cited(claim)}", indent=indent)
 
 
 def _times(periods: Sequence[Period]) -> str:

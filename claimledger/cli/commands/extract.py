@@ -11,9 +11,11 @@ from click.core import ParameterSource
 from rich.text import Text
 
 from claimledger import Citation, Extracted, Extraction, Finding, Ledger, NearMiss
-from claimledger.cli import ingesting, options, wording
+from claimledger.cli import options
+from claimledger.cli.commands import ingest
 from claimledger.cli.options import Target, example
-from claimledger.cli.terminal import count, safe, say, styled, warn
+from claimledger.cli.output import wording
+from claimledger.cli.output.terminal import count, safe, say, styled, warn
 
 # How much of its line is shown on each side of a span.
 _CONTEXT = 40
@@ -24,7 +26,7 @@ _CONTEXT = 40
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--pack", "packs", metavar="FILE", multiple=True, help="Try it as if adopted.")
-@ingesting.reading
+@ingest.reading
 @options.json_flag
 @click.pass_obj
 def extract(
@@ -36,7 +38,7 @@ def extract(
     near match was dropped. The ledger's packs are used if there is a ledger.
     """
     ledger = _ledger(target)
-    if ingesting.is_piped(paths, source):
+    if ingest.is_piped(paths, source):
         found = ledger.extract(sys.stdin.buffer, source or "stdin", **given)
     else:
         found = ledger.extract_path(*paths, **given)

@@ -10,8 +10,8 @@ import click
 from claimledger import Erasure, Hold, Listing, View
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
-from claimledger.cli.terminal import count, say, table, warn
-from claimledger.cli.wording import footer, minute, some, statement
+from claimledger.cli.output.terminal import count, say, table, warn
+from claimledger.cli.output.wording import footer, minute, some, statement
 
 _SHOWN = 20
 _reason = click.option("--reason", required=True, help="Why. It is logged, and kept.")

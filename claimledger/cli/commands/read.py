@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from claimledger import RefusedError, View
-from claimledger.cli import options, render
+from claimledger.cli import options
 from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.terminal import safe
+from claimledger.cli.output import answers
+from claimledger.cli.output.terminal import safe
 
 infer_flag = click.option("--infer", is_flag=True, help="Add the facts that declared rules derive.")
 
@@ -32,7 +33,7 @@ def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     In a conflict, every side is shown.
     """
     answer = view.get(entity(subject, subject_id), **asked)
-    show(answer, as_json, render.answer)
+    show(answer, as_json, answers.answer)
     if not (answer.values or answer.superseded or answer.unconfirmed or asked["infer"]):
         options.suggest(subject, answer.predicate)
 
@@ -57,7 +58,7 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
         value = view.require(entity(subject, subject_id), **asked)
     except RefusedError as refusal:
         with redirect_stdout(sys.stdout if as_json else sys.stderr):
-            show(refusal.result, as_json, lambda result: render.answer(result.answer))
+            show(refusal.result, as_json, lambda result: answers.answer(result.answer))
         if refusal.cause == "unknown":
             options.suggest(subject, asked["predicate"])
         raise
@@ -74,7 +75,7 @@ def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked
     """List what holds, for one subject or for all."""
     _check_csv(as_csv, asked["infer"])
     listing = view.facts(*scope, **asked)
-    show(listing, as_json, render.facts, as_csv)
+    show(listing, as_json, answers.facts, as_csv)
     if not listing and isinstance(scope[0], str):
         options.suggest(scope[0], scope[1])
 
@@ -91,7 +92,7 @@ def history(view: View, subject: str, predicate: str | None, **rest: Any) -> Non
     "until" is an end that the claim did not state: a later claim succeeded it.
     """
     listing = view.history(entity(subject, rest["subject_id"]), predicate)
-    show(listing, rest["as_json"], render.history, rest["as_csv"])
+    show(listing, rest["as_json"], answers.history, rest["as_csv"])
     if not listing:
         options.suggest(subject, predicate)
 
@@ -109,7 +110,7 @@ def conflicts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **a
     Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
     _check_csv(as_csv, asked["infer"])
-    show(view.conflicts(*scope, **asked), as_json, render.conflicts, as_csv)
+    show(view.conflicts(*scope, **asked), as_json, answers.conflicts, as_csv)
 
 
 def _check_csv(as_csv: bool, infer: bool) -> None:

@@ -16,19 +16,19 @@ from claimledger import (
     Ruling,
     Testimony,
 )
-from claimledger.cli import render, wording
-from claimledger.cli.terminal import count, say, styled, table
-from claimledger.cli.wording import coloured, footer, local_day, minute, named, short
+from claimledger.cli.output import answers, wording
+from claimledger.cli.output.terminal import count, say, styled, table
+from claimledger.cli.output.wording import coloured, footer, local_day, minute, named, short
 
 
 def account(result: Account) -> None:
     answer = result.answer
-    render.heading(answer)
+    answers.heading(answer)
     if answer.values:
-        say(f"Holds: {'; '.join(map(render.marked, answer.values))}")
+        say(f"Holds: {'; '.join(map(answers.marked, answer.values))}")
     for side in (side for side in answer.values if side.derivations):
         say(f"How {side.value} follows:", "bold")
-        render.derivations(side, 2)
+        answers.derivations(side, 2)
     for claim in answer.unattributed:
         say(f"Perhaps about a namesake: {wording.value_of(claim)}, {wording.provenance(claim)}")
     if answer.reason:
@@ -46,7 +46,7 @@ def account(result: Account) -> None:
         say(
             f"by {judgement.actor} at {minute(judgement.recorded_at)}: {judgement.reason}", indent=2
         )
-    render.footer(answer)
+    answers.footer(answer)
 
 
 def _testimony(testimony: Testimony) -> None:

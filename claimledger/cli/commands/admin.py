@@ -7,7 +7,7 @@ import click
 import claimledger
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show
-from claimledger.cli.terminal import count, print_json, say
+from claimledger.cli.output.terminal import count, print_json, say
 
 
 @click.command(epilog=example("--ledger archive init --zone Europe/London --importing"))

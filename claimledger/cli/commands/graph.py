@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from claimledger import View
-from claimledger.cli import drawing, options
+from claimledger.cli import options
+from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import entity, example, with_view
-from claimledger.cli.reading import infer_flag
-from claimledger.cli.terminal import warn
+from claimledger.cli.output import graph as drawing
+from claimledger.cli.output.terminal import warn
 
 
 @click.command(epilog=example('show "Kelpworks Ltd"', 'show "Ana Roe" --id C-17 --infer'))

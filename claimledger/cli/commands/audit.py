@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from claimledger import View
-from claimledger.cli import explain, options
+from claimledger.cli import options
+from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.reading import infer_flag
-from claimledger.cli.terminal import warn
+from claimledger.cli.output import accounts
+from claimledger.cli.output.terminal import warn
 
 
 @click.command(epilog=example('why "Kelpworks Ltd" ceo', "why 2b769c02"))
@@ -25,7 +26,7 @@ def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     on it. With --infer, it shows how each derived value follows from its premises.
     """
     account = view.why(entity(subject, subject_id), **asked)
-    show(account, as_json, explain.account)
+    show(account, as_json, accounts.account)
     if not (as_json or account.testimony):
         options.suggest(subject, asked["predicate"])
 
@@ -49,7 +50,7 @@ def diff(view: View, since: str | None, since_position: int | None, **rest: Any)
     start = since if since_position is None else since_position
     if start is None or None not in (since, since_position):
         raise click.UsageError("Give one of --since and --since-position.")
-    show(view.diff(start, *rest["scope"]), rest["as_json"], explain.diff, rest["as_csv"])
+    show(view.diff(start, *rest["scope"]), rest["as_json"], accounts.diff, rest["as_csv"])
 
 
 @click.command(epilog=example("entities", 'entities "Dana Royal"', "entities --duplicates"))
@@ -65,9 +66,9 @@ def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_c
     if duplicates and like is not None:
         raise click.UsageError("Give a name or --duplicates, not both.")
     if duplicates:
-        show(view.duplicates(), as_json, explain.proposals, as_csv)
+        show(view.duplicates(), as_json, accounts.proposals, as_csv)
     else:
-        show(view.entities(like), as_json, explain.entities, as_csv)
+        show(view.entities(like), as_json, accounts.entities, as_csv)
 
 
 @click.command(epilog=example("log", "log --kind retraction --all --json"))
@@ -81,7 +82,7 @@ def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_c
 def log(view: View, limit: int, everything: bool, kind: str | None, **output: bool) -> None:
     """List the last entries of the log, oldest first."""
     listing = view.log(limit=None if everything else limit, kind=kind)
-    show(listing, output["as_json"], explain.log, output["as_csv"])
+    show(listing, output["as_json"], accounts.log, output["as_csv"])
     if not everything and len(listing) == limit and listing[0].number > 1:
         warn(f"These are the last {limit}; --all lists every one.")
 

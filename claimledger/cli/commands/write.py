@@ -8,8 +8,8 @@ import click
 from claimledger import Write
 from claimledger.cli import options
 from claimledger.cli.options import Target, entity, example, pairs, show
-from claimledger.cli.terminal import count, say
-from claimledger.cli.wording import statement
+from claimledger.cli.output.terminal import count, say
+from claimledger.cli.output.wording import statement
 
 
 @click.command(

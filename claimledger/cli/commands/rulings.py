@@ -8,8 +8,8 @@ import click
 from claimledger import Ledger, Write
 from claimledger.cli import options
 from claimledger.cli.options import Target, entity, example, show
-from claimledger.cli.terminal import say
-from claimledger.cli.wording import ruled_for
+from claimledger.cli.output.terminal import say
+from claimledger.cli.output.wording import ruled_for
 
 
 @click.command(epilog=example('decide 7be01c4a "Dana Royle" --reason "confirmed by the registry"'))

@@ -15,7 +15,7 @@ from claimledger import (
     Side,
     ViewedClaim,
 )
-from claimledger.cli.terminal import say, styled
+from claimledger.cli.output.terminal import say, styled
 from claimledger.results.wording import dates_of as dates_of
 from claimledger.results.wording import day as day
 from claimledger.results.wording import extent as extent

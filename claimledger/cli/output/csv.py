@@ -16,9 +16,9 @@ from claimledger import (
     Listing,
     ViewedClaim,
 )
-from claimledger.cli import explain
-from claimledger.cli.terminal import safe
-from claimledger.cli.wording import other_holders
+from claimledger.cli.output import accounts
+from claimledger.cli.output.terminal import safe
+from claimledger.cli.output.wording import other_holders
 
 # With their full-width forms, which some spreadsheets take the same way.
 _STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
@@ -73,14 +73,14 @@ def _rows(item: object) -> Iterator[list[object]]:
             )
             yield [*_claim(item, item.negated), item.succeeded_by, item.succeeded_at, *gone]
         case Change():
-            yield [item.kind, item.back_dated, explain.described(item)]
+            yield [item.kind, item.back_dated, accounts.described(item)]
         case Identity():
             yield [item.name, "; ".join(item.aliases), "; ".join(item.ids), item.claims]
         case LikelyDuplicate(names=(one, other)):
             yield [item.score, one.name, one.id, other.name, other.id, item.reason]
         case Entry():
             stamp = [item.recorded_at, item.imported_at, item.actor]
-            yield [item.number, item.kind, *stamp, explain.gist(item), item.leaf]
+            yield [item.number, item.kind, *stamp, accounts.gist(item), item.leaf]
 
 
 def _claim(claim: ViewedClaim, negated: bool) -> list[object]:

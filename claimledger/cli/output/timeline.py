@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from claimledger import ViewedClaim
-from claimledger.cli import wording
-from claimledger.cli.terminal import count, say, styled
+from claimledger.cli.output import wording
+from claimledger.cli.output.terminal import count, say, styled
 
 _MOST_ROWS = 12
 _WIDEST_LABEL, _WIDEST_BARS, _NARROWEST_BARS = 22, 64, 20
