@@ -165,10 +165,11 @@ def _parameters(function: Any) -> Iterator[Parameter]:
 
 
 def _options(name: str) -> dict[str, str]:
-    """The keys of a `TypedDict` of the facade."""
+    """The keys of a `TypedDict` of options."""
     [node] = (
         node
-        for path in (Path(claimledger.__file__).parent / "facade").rglob("*.py")
+        for package in ("facade", "services")
+        for path in (Path(claimledger.__file__).parent / package).rglob("*.py")
         for node in _tree(path).body
         if isinstance(node, ast.ClassDef) and node.name == name
     )

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import claimledger
 
@@ -14,7 +15,10 @@ finally:
     print(*sys.modules, file=sys.stderr)
 """
 LIBRARIES = "spacy alembic numpy rapidfuzz cryptography jinja2 sqlalchemy.dialects.postgresql"
-OURS = "extract algebra.dates integrations ledger.appender retrieve.search retrieve.graph.paths"
+OURS = """
+    extract english.dates integrations ledger.write.appender retrieve.search.evidence
+    retrieve.graph.paths
+"""
 
 
 def test_get_loads_neither_spacy_nor_alembic_nor_what_it_does_not_use(tmp_path):
@@ -25,8 +29,10 @@ def test_get_loads_neither_spacy_nor_alembic_nor_what_it_does_not_use(tmp_path):
     assert "Ada Roe" in done.stdout
     loaded = set(done.stderr.split())
     assert "claimledger.ledger.read.reader" in loaded
+    unwanted = {*LIBRARIES.split(), *(f"claimledger.{name}" for name in OURS.split())}
+    assert [name for name in unwanted if not find_spec(name)] == [], "these have moved"
     # If this fails, import the module and not its names: claimledger/lazy.py says how.
-    assert not loaded & {*LIBRARIES.split(), *(f"claimledger.{name}" for name in OURS.split())}
+    assert not loaded & unwanted
 
 
 def test_every_public_name_loads_and_no_other_does():

@@ -92,7 +92,7 @@ def test_a_stranger_gets_the_same_ids_and_digest(open_ledger, tmp_path):
 def test_every_field_of_every_body_is_documented(shape):
     kinds = {each: kind for kind, each in SHAPES.items()}
     name = kinds.get(shape) or topic_of(shape)
-    page = (Path(__file__).parents[2] / "docs" / "format.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "format.md").read_text("utf-8")
     [row] = re.findall(rf"^\| `{name}` \|(.*)", page.partition("## Bodies")[2], re.MULTILINE)
     assert [field for field in shape.__struct_fields__ if f"`{field}`" not in row] == []
 

@@ -78,7 +78,7 @@ def test_every_read_leaves_a_receipt_that_replays(ledger):
 
 
 def test_the_example_traces_ownership_as_known_on_two_dates(capsys):
-    example = Path(__file__).parents[2] / "examples" / "beneficial_ownership.py"
+    example = Path(__file__).parents[3] / "examples" / "beneficial_ownership.py"
     runpy.run_path(str(example), run_name="__main__")
     printed = capsys.readouterr().out
     assert [line.strip() for line in printed.splitlines() if not line.startswith("    ")] == [
