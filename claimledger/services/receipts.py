@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from claimledger import retrieve
@@ -20,7 +21,6 @@ from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Replay, Write
 from claimledger.services import reads
-from claimledger.services.counting import Tally
 
 
 class Audit(NamedTuple):
@@ -138,3 +138,28 @@ def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Cha
         scopes += dict.fromkeys((claim.subject, claim.predicate) for claim in seen)
     found = (change for scope in scopes for change in diff.diff(now, then, Scope(*scope)).changes)
     return tuple(dict.fromkeys(found))
+
+
+class Tally:
+    def __init__(self, count: Callable[[str], object]) -> None:
+        if not callable(count):
+            raise InputError(f"count_tokens is {shown(count)}; give a function of a text")
+        self._count = count
+        self.counts: list[int] = []
+
+    @classmethod
+    def repeating(cls, counts: Iterable[int]) -> Tally:
+        """If a replay asks for more than was logged, it has gone astray and will not match."""
+        logged = iter(counts)
+        return cls(lambda _: next(logged, 0))
+
+    def __call__(self, text: str) -> int:
+        tokens = self._count(text)
+        if (
+            isinstance(tokens, bool)
+            or not isinstance(tokens, Integral)
+            or not 0 <= int(tokens) < 2**31
+        ):
+            raise InputError(f"count_tokens gave {shown(tokens)}; have it give a whole number")
+        self.counts.append(int(tokens))
+        return int(tokens)

@@ -2,13 +2,28 @@
 
 from collections.abc import Callable
 from threading import Lock
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from claimledger.errors import InputError
+from claimledger.algebra.answers import Reading, ruling_of
+from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry
+from claimledger.algebra.policies import label
+from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.timeline import Clash
+from claimledger.errors import ConflictChangedError, InputError, NotFoundError
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
+from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.store import Store
-from claimledger.ledger.write import deciding
-from claimledger.model.checks import check_text, shown
-from claimledger.results import Conflict, Side, Write
+from claimledger.ledger.tables.claims import id_range
+from claimledger.ledger.tables.rectangles import conflicts_starting
+from claimledger.ledger.tables.rulings import slots_ruled
+from claimledger.ledger.tables.slots import read_slots, timelines_of
+from claimledger.ledger.write.appender import Appender
+from claimledger.model.checks import check_text, check_whole, shown
+from claimledger.model.names import name_key
+from claimledger.model.time import ALWAYS, FOREVER
+from claimledger.results import Conflict, Ruling, Side, Write
 
 Choice = Side | str | None
 # It answers with a side, or None to abstain, and may pair that with its reason.
@@ -31,10 +46,10 @@ def ask(store: Store, conflict: object, judge: object, judge_id: object, when: o
         turn = _asking.setdefault((store.database.label, store.ledger.id, name), Lock())
     with turn:
         with store.reader() as reader:
-            case = deciding.find_case(reader, _id_of(conflict))
+            case = find_case(reader, _id_of(conflict))
             if verdict := case.verdict_of(name):
                 return case.repeat(verdict, reader.prefix.position)
-            deciding.check_undecided(case)
+            check_undecided(case)
             shown_to_judge = reader.presenter.conflict(*case)
         # A judge may take minutes, so no lock on the ledger is held while it thinks.
         answer = judge(shown_to_judge)
@@ -49,9 +64,130 @@ def _rule(
     store: Store, conflict_id: object, winner: object, reason: str, judge: str | None, when: object
 ) -> Write:
     with store.write(when) as write:
-        case = deciding.find_case(store.reader_of(write.before), conflict_id)
-        return deciding.rule(write, case, winner, reason, judge)
+        case = find_case(store.reader_of(write.before), conflict_id)
+        return rule(write, case, winner, reason, judge)
 
 
 def _id_of(conflict: object) -> object:
     return conflict.id if isinstance(conflict, Conflict) else conflict
+
+
+class Case(NamedTuple):
+    """A conflict that is, at the reader's position, just as its id describes it."""
+
+    reading: Reading
+    clash: Clash
+
+    def verdict_of(self, judge: str) -> LoggedRuling | None:
+        """What this judge has said about these very claims, even if it was later revoked."""
+        (start, end), rivalry = self.clash
+        entries = {claim.entry for claim in rivalry.claims}
+        for ruling in self.reading.timeline.rulings:
+            covers = ruling.interval.start <= start and end <= ruling.interval.end
+            if covers and ruling.seen == entries and ruling.record.judge == judge:
+                return ruling
+        return None
+
+    def repeat(self, ruling: LoggedRuling, position: int) -> Write:
+        return Write(position, duplicate=True, ruling=ruling_of(self.reading.timeline, ruling))
+
+
+def find_case(reader: Reader, conflict_id: object) -> Case:
+    rows = conflicts_starting(reader.prefix, *id_range(conflict_id, "conflict"))
+    if not rows:
+        raise NotFoundError(f"there is no conflict {conflict_id}; `conflicts` lists them")
+    if len({row.id for row in rows}) > 1:
+        raise InputError(f"several conflicts start with {conflict_id}; give more of the id")
+    for row in rows:
+        if row.known_to is None or row.known_to > reader.prefix.position:
+            return Case(*reader.clash(SlotKey(row.subject_key, row.predicate), row.id.hex()))
+    fate = "changed" if rows[0].continued else "closed"
+    raise ConflictChangedError(
+        f"conflict {conflict_id} {fate} at position {rows[0].known_to}; list the conflicts again"
+    )
+
+
+def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | None) -> Write:
+    """Under the writer lock, so nothing can arrive between finding the case and ruling on it."""
+    interval, rivalry = case.clash
+    if judge and (verdict := case.verdict_of(judge)):
+        return case.repeat(verdict, write.position)
+    side = None if judge and winner is None else _chosen(rivalry, winner)
+    if rivalry.ruling and side is rivalry.winner and not judge:
+        return case.repeat(rivalry.ruling, write.position)
+    if side and side is not rivalry.winner:
+        check_undecided(case)
+    winners = (
+        [claim.entry for claim in side.claims if claim.entry in side.own_entries] if side else []
+    )
+    body = RulingBody(
+        claims=tuple(sorted({claim.entry for claim in rivalry.claims})),
+        winners=tuple(winners),
+        negated=bool(side and side.negated),
+        valid_from=None if interval.start == ALWAYS else interval.start,
+        valid_to=None if interval.end == FOREVER else interval.end,
+        judge=judge,
+    )
+    number = write.append(body, reason)
+    after = write.finish()
+    ruling = _ruling_numbered(after, number)
+    if side and ruling.state != "standing":  # raising here undoes the write
+        raise InputError(
+            f"a ruling for {label(side, rivalry)} would leave other sides in conflict; choose a "
+            "winner that settles them all, or the conflict that has them all"
+        )
+    return Write(after.position, duplicate=False, ruling=ruling)
+
+
+def check_undecided(case: Case) -> None:
+    if ruling := case.clash.rivalry.ruling:
+        raise ConflictChangedError(
+            f"conflict {case.clash.id[:8]} has been decided by {ruling.record.actor}; "
+            f"to decide it otherwise, first revoke ruling {ruling.record.entry}"
+        )
+
+
+def _aliases(side: Held, rivalry: Rivalry) -> set[str]:
+    """The keys of the linked names under which its claims assert it."""
+    if side.negated:
+        return set()
+    is_holder = rivalry.kind == "unique"
+    return {name_key(c.subject.name if is_holder else c.value.text) for c in side.claims}
+
+
+def _chosen(rivalry: Rivalry, winner: object) -> Held:
+    """The side named by a `Side`, by its value or holder, or by a claim's id."""
+    if isinstance(winner, Side):
+        first = winner.claims[0].id
+        found = [s for s in rivalry.sides if (s.negated, s.claims[0].id) == (winner.negated, first)]
+    else:
+        text = check_text(winner, "the winner")
+        found = [side for side in rivalry.sides if label(side, rivalry) == text]
+        found = found or [s for s in rivalry.sides if name_key(label(s, rivalry)) == name_key(text)]
+        found = found or [s for s in rivalry.sides if name_key(text) in _aliases(s, rivalry)]
+        if not found and len(text) >= 6:
+            found = [s for s in rivalry.sides if any(c.id.startswith(text) for c in s.claims)]
+    if len(found) != 1:
+        sides = "; ".join(label(side, rivalry) for side in rivalry.sides)
+        named = winner.value if isinstance(winner, Side) else winner
+        raise InputError(f"the winner {shown(named)} is not just one side; name one of: {sides}")
+    return found[0]
+
+
+def revoke(write: Appender, number: object, reason: str) -> Write:
+    entry = check_whole(
+        number.entry if isinstance(number, Ruling) else number, "the ruling", 1, 2**62
+    )
+    duplicate = _ruling_numbered(write.before, entry).revocation is not None
+    if not duplicate:
+        write.append(RetractionBody((entry,)), reason)
+    after = write.finish()
+    return Write(after.position, duplicate, ruling=_ruling_numbered(after, entry))
+
+
+def _ruling_numbered(prefix: Prefix, number: int) -> Ruling:
+    for timeline in timelines_of(read_slots(prefix, slots_ruled(prefix, [number])).values()):
+        for ruling in timeline.rulings:
+            if ruling.record.entry == number:
+                return ruling_of(timeline, ruling)
+    raise NotFoundError(f"entry {number} is no ruling; `log --kind ruling` lists them")

@@ -7,7 +7,6 @@ from typing import Unpack
 
 from claimledger.errors import InputError
 from claimledger.facade.ledger.base import Base
-from claimledger.ledger.write import deciding
 from claimledger.model.checks import check_text
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
@@ -107,7 +106,7 @@ class Claims(Base):
     ) -> Write:
         """Withdraw a ruling, given as itself or as its entry's number."""
         with self._store.write(recorded_at) as write:
-            return deciding.revoke(write, ruling, check_text(reason, "the reason"))
+            return rulings.revoke(write, ruling, check_text(reason, "the reason"))
 
     def link(
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None

@@ -13,8 +13,8 @@ from claimledger.model.time import TimeLike, parse_time
 from claimledger.results import Evidence
 from claimledger.retrieve import check_query
 from claimledger.services import embeddings
-from claimledger.services.counting import Tally
 from claimledger.services.embedder import Embedder
+from claimledger.services.receipts import Tally
 
 OneOrMore = str | Iterable[str] | None
 

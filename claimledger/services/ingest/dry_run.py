@@ -13,8 +13,8 @@ from claimledger.model.sources import Source
 from claimledger.results import Citation
 from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
 from claimledger.services.files import Failure, Input
-from claimledger.services.ingest.intake import Intake, of_text
 from claimledger.services.ingest.packs import beside_adopted, read_packs
+from claimledger.services.ingest.sources import Intake, of_text
 from claimledger.services.ingest.workers import Harvester
 
 

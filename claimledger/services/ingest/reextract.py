@@ -1,13 +1,22 @@
 """Reading the logged sources again, by the rules now in force."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from __future__ import annotations
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from claimledger.algebra.slots import SlotKey
 from claimledger.errors import ExtractionError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.judgements import RetractionBody
 from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.claims import claims_of
 from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.sources import (
     all_versions,
@@ -15,11 +24,11 @@ from claimledger.ledger.tables.sources import (
     live_sources,
     live_texts,
 )
-from claimledger.ledger.write import rereading
 from claimledger.ledger.write.additions import Additions, Cited
 from claimledger.ledger.write.adopting import imply, put_in_force
 from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
+from claimledger.model.claims import CitedClaim, Draft
 from claimledger.results import Refusal
 from claimledger.results.extraction import ReextractReport
 from claimledger.services.ingest.sources import Progress
@@ -72,12 +81,10 @@ class Reextraction:
             if revisions := self._revise(write.before, batch, crop):
                 put_in_force(write, [crop.rules, *crop.extractors])
                 _redefine(write, crop)
-                rereading.apply(Additions(write, crop.recipe.rulebook.predicate), revisions)
+                apply(Additions(write, crop.recipe.rulebook.predicate), revisions)
             write.finish()
 
-    def _revise(
-        self, prefix: Prefix, batch: Sequence[Cited], crop: Crop
-    ) -> list[rereading.Revision]:
+    def _revise(self, prefix: Prefix, batch: Sequence[Cited], crop: Crop) -> list[Revision]:
         crop.follow(prefix)
         # A source may have been retracted or erased since it was read.
         live = {row.number for row in live_sources(prefix, [it.id for it in batch]).values()}
@@ -88,7 +95,7 @@ class Reextraction:
             except ExtractionError as error:
                 self._refused.append(Refusal(cited.source.name, str(error)))
                 continue
-            revision = rereading.revise(prefix, cited, drafts, crop.recipe.runs)
+            revision = revise(prefix, cited, drafts, crop.recipe.runs)
             revisions.append(revision)
             self._counts["sources"] += 1
             self._counts["added"] += len(revision.new)
@@ -116,3 +123,66 @@ def _redefine(write: Appender, crop: Crop) -> None:
     for logged in all_in_force(write.before, PredicateBody):
         if logged.implied and (predicate := crop.recipe.rulebook.predicate(logged.name)):
             imply(write, predicate)
+
+
+_REASON = "the rules in force no longer make this claim"
+
+
+class Revision(NamedTuple):
+    """The claims that a source gains, those that it loses, and how many it is denied."""
+
+    cited: Cited
+    new: list[Draft]
+    stale: list[int]
+    withheld: int
+
+
+def revise(
+    prefix: Prefix, cited: Cited, drafts: Sequence[Draft], has_run: Callable[[str], bool]
+) -> Revision:
+    """`has_run` says of a rule whether its extractor had a part in the `drafts`."""
+    logged = claims_of(prefix, [cited.number])
+    live = {claim.id: claim for claim in logged if claim.retraction is None}
+    wanted: dict[str, Draft] = {}
+    for draft in drafts:
+        wanted.setdefault(draft.id_in(cited.id), draft)
+    rejected = _Rejected(prefix, logged)
+    absent = [draft for claim_id, draft in wanted.items() if claim_id not in live]
+    new = [draft for draft in absent if not rejected.covers(draft)]
+    stale = [
+        claim.entry
+        for claim in live.values()
+        if claim.rule and has_run(claim.rule) and claim.id not in wanted
+    ]
+    return Revision(cited, new, stale, len(absent) - len(new))
+
+
+def apply(additions: Additions, revisions: Sequence[Revision]) -> None:
+    additions.add([(draft, each.cited) for each in revisions for draft in each.new])
+    if stale := sorted(number for each in revisions for number in each.stale):
+        additions.write.append(RetractionBody(tuple(stale), reextracted=True), _REASON)
+
+
+class _Rejected:
+    """What someone has retracted. New rules may date it or quote it otherwise, but it stays out."""
+
+    def __init__(self, prefix: Prefix, logged: Sequence[CitedClaim]) -> None:
+        retractions = (claim.retraction.entry for claim in logged if claim.retraction)
+        by_rules = {
+            stamp["entry"]
+            for stamp, body in stamped(prefix, retractions)
+            if decode_body(body, RetractionBody, stamp["entry"]).reextracted
+        }
+        self._claims: dict[SlotKey, list[CitedClaim]] = defaultdict(list)
+        for claim in logged:
+            if claim.retraction and claim.retraction.entry not in by_rules:
+                self._claims[SlotKey.of(claim)].append(claim)
+
+    def covers(self, draft: Draft) -> bool:
+        return any(_is_same_reading(draft, it) for it in self._claims.get(SlotKey.of(draft), ()))
+
+
+def _is_same_reading(one: Draft, other: Draft) -> bool:
+    (start, end), (other_start, other_end) = one.span or (0, 0), other.span or (0, 0)
+    overlap = start < other_end and other_start < end
+    return overlap and one.negated == other.negated and one.value.is_compatible(other.value)
