@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry
+from claimledger.algebra.conflicts import Held, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import Preference, label, prefer
-from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
 from claimledger.model.claims import CitedClaim
@@ -46,7 +46,7 @@ class Reading:
         self.instant = instant
         self.standing = timeline.at(instant)
         self._disputed: dict[int, State] = {}
-        if self.standing.rivalries:
+        if self.standing.conflicts:
             self._note_disputes()
         holdings = timeline.holdings
         if timeline.outsiders:
@@ -55,12 +55,12 @@ class Reading:
         self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
 
     def _note_disputes(self) -> None:
-        # Ruled rivalries first, so that a claim still contested in another one says so.
-        for rivalry in sorted(self.standing.rivalries, key=lambda rivalry: not rivalry.ruling):
-            for held in sorted(rivalry.sides, key=self.has_lost, reverse=True):
+        # Ruled conflicts first, so that a claim still contested in another one says so.
+        for conflict in sorted(self.standing.conflicts, key=lambda conflict: not conflict.ruling):
+            for held in sorted(conflict.sides, key=self.has_lost, reverse=True):
                 ruled: State = "overruled" if self.has_lost(held) else "upheld"
-                state = ruled if rivalry.ruling else "contested"
-                if state != "upheld" or held is rivalry.winner:
+                state = ruled if conflict.ruling else "contested"
+                if state != "upheld" or held is conflict.winner:
                     self._disputed |= {claim.entry: state for claim in held.claims}
 
     @property
@@ -68,7 +68,7 @@ class Reading:
         return self.standing.status
 
     def has_lost(self, held: Held) -> bool:
-        return any(_has_lost(held, rivalry, self.timeline) for rivalry in self.standing.rivalries)
+        return any(_has_lost(held, conflict, self.timeline) for conflict in self.standing.conflicts)
 
     def is_certain(self, claim: CitedClaim) -> bool:
         return self._own[claim.entry].certain.holds(self.instant)
@@ -105,9 +105,9 @@ class Reading:
         return list(map(self.viewed, claims))
 
 
-def _has_lost(held: Held, rivalry: Rivalry, timeline: Timeline) -> bool:
-    winner = rivalry.winner
-    return winner is not None and rivalry.opposes(winner, held, timeline.predicate)
+def _has_lost(held: Held, conflict: InstantConflict, timeline: Timeline) -> bool:
+    winner = conflict.winner
+    return winner is not None and conflict.opposes(winner, held, timeline.predicate)
 
 
 def subject_of(timeline: Timeline) -> Entity:
@@ -157,8 +157,8 @@ class Presenter(NamedTuple):
         claims: list[CitedClaim] = []
         superseded, unconfirmed = [], []
         for reading in readings:
-            for rivalry in reading.standing.rivalries:
-                weighed.append((reading, self._preference(rivalry, reading.timeline)))
+            for conflict in reading.standing.conflicts:
+                weighed.append((reading, self._preference(conflict, reading.timeline)))
             claims += reading.timeline.claims
             for claim in reading.timeline.claims:
                 if (state := reading.state(claim)) in ("superseded", "ended"):
@@ -204,44 +204,44 @@ class Presenter(NamedTuple):
             liked[0] if is_clear else None,
             "; ".join(dict.fromkeys(p.reason for _, p in weighed)) or None,
             tuple(
-                self.conflict(reading, clash)
+                self.conflict(reading, timed)
                 for reading in disputed
-                for clash in reading.timeline.conflicts
-                if clash.interval.holds(self.viewpoint.valid_at)
+                for timed in reading.timeline.conflicts
+                if timed.interval.holds(self.viewpoint.valid_at)
             ),
             any((self.policy or r.timeline.predicate.policy) == "evidence" for r in disputed),
         )
 
-    def conflict(self, reading: Reading, clash: Clash) -> Conflict:
-        timeline, (interval, rivalry) = reading.timeline, clash
-        liked, reason = self._preference(rivalry, timeline)
-        first = rivalry.sides[0].claims[0].subject
-        subject = first if rivalry.kind == "unique" else subject_of(timeline)
-        opened_position, opened_at = self.opening(clash.id)
+    def conflict(self, reading: Reading, timed: TimedConflict) -> Conflict:
+        timeline, (interval, conflict) = reading.timeline, timed
+        liked, reason = self._preference(conflict, timeline)
+        first = conflict.sides[0].claims[0].subject
+        subject = first if conflict.kind == "unique" else subject_of(timeline)
+        opened_position, opened_at = self.opening(timed.id)
         return Conflict(
-            id=clash.id,
-            kind=rivalry.kind,
+            id=timed.id,
+            kind=conflict.kind,
             subject=subject.name,
             subject_id=subject.id,
             predicate=timeline.predicate.name,
-            status="decided" if rivalry.ruling else "contested",
+            status="decided" if conflict.ruling else "contested",
             valid_from=format_bound(interval.start, self.viewpoint.zone),
             valid_to=format_bound(interval.end, self.viewpoint.zone),
-            values=tuple(reading.side(held, held is liked) for held in rivalry.sides),
-            possible=tuple(reading.all_viewed(rivalry.possible)),
-            preferred=label(liked, rivalry) if liked else None,
+            values=tuple(reading.side(held, held is liked) for held in conflict.sides),
+            possible=tuple(reading.all_viewed(conflict.possible)),
+            preferred=label(liked, conflict) if liked else None,
             reason=reason,
-            ruling=ruling_of(timeline, rivalry.ruling) if rivalry.ruling else None,
+            ruling=ruling_of(timeline, conflict.ruling) if conflict.ruling else None,
             opened_at=format_instant(opened_at),
             opened_position=opened_position,
             closed_at=None,
             closed_position=None,
-            imported=any(claim.imported for claim in rivalry.claims),
+            imported=any(claim.imported for claim in conflict.claims),
         )
 
-    def _preference(self, rivalry: Rivalry, timeline: Timeline) -> Preference:
+    def _preference(self, conflict: InstantConflict, timeline: Timeline) -> Preference:
         predicate = timeline.predicate
         policy, order = self.policy or predicate.policy, self.precedence or predicate.precedence
         if policy == "precedence" and not order:
             raise InputError(f"{predicate.name} has no order of sources; give one as precedence")
-        return prefer(rivalry, policy, order, self.reliability)
+        return prefer(conflict, policy, order, self.reliability)

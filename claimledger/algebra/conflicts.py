@@ -49,7 +49,7 @@ class LoggedRuling(NamedTuple):
     record: results.Ruling
 
 
-class Rivalry(NamedTuple):
+class InstantConflict(NamedTuple):
     """A connected set of certain rivals. `possible` has the rivals that are only possible."""
 
     kind: ConflictKind
@@ -86,43 +86,48 @@ class Rivalry(NamedTuple):
         return one.holder == other.holder and are_rivals(one, other, predicate)
 
 
-def find_rivalries(
+def find_conflicts(
     values: list[Held],
     outsiders: list[Held],
     predicate: Predicate,
     rulings: Sequence[LoggedRuling],
-) -> Iterator[Rivalry]:
+) -> Iterator[InstantConflict]:
     """`outsiders` are what other entities hold under a unique predicate. `rulings` apply now."""
     certain = [held for held in values if held.certain]
-    found = [Rivalry(_kind(sides, predicate), sides) for sides in _connected(certain, predicate)]
+    found = [
+        InstantConflict(_kind(sides, predicate), sides) for sides in _connected(certain, predicate)
+    ]
     for held in certain if outsiders else ():
         if others := [other for other in outsiders if other.certain and agree(held, other)]:
-            found.append(Rivalry("unique", sorted([held, *others], key=lambda side: side.key)))
-    for rivalry in found:
+            found.append(
+                InstantConflict("unique", sorted([held, *others], key=lambda side: side.key))
+            )
+    for conflict in found:
         present = [*values, *outsiders]
         possible = [
             claim
             for held in present
-            if not held.certain and any(rivalry.opposes(held, s, predicate) for s in rivalry.sides)
+            if not held.certain
+            and any(conflict.opposes(held, s, predicate) for s in conflict.sides)
             for claim in held.claims
         ]
-        covering = (r for r in reversed(rulings) if _covers(r, rivalry, present, predicate))
-        yield rivalry._replace(possible=tuple(possible), ruling=next(covering, None))
+        covering = (r for r in reversed(rulings) if _covers(r, conflict, present, predicate))
+        yield conflict._replace(possible=tuple(possible), ruling=next(covering, None))
 
 
 def _covers(
-    ruling: LoggedRuling, rivalry: Rivalry, present: list[Held], predicate: Predicate
+    ruling: LoggedRuling, conflict: InstantConflict, present: list[Held], predicate: Predicate
 ) -> bool:
     """A ruling lapses wherever a claim that it did not see disagrees with its winner.
 
     Nor does it cover sides that are still rivals once the losers are set aside.
     """
-    winner = _winner(rivalry.sides, ruling)
+    winner = _winner(conflict.sides, ruling)
     if winner is None:
         return False
-    losers = [held for held in present if rivalry.opposes(winner, held, predicate)]
-    left = [side for side in rivalry.sides if not rivalry.opposes(winner, side, predicate)]
-    is_settled = not any(rivalry.opposes(a, b, predicate) for a, b in combinations(left, 2))
+    losers = [held for held in present if conflict.opposes(winner, held, predicate)]
+    left = [side for side in conflict.sides if not conflict.opposes(winner, side, predicate)]
+    is_settled = not any(conflict.opposes(a, b, predicate) for a, b in combinations(left, 2))
     return is_settled and all(held.own_entries <= ruling.seen for held in losers)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.conflicts import Held, Rivalry
+from claimledger.algebra.conflicts import Held, InstantConflict
 from claimledger.algebra.relations import agree
 from claimledger.algebra.voices import Reliability, ballot
 from claimledger.model.time import format_instant
@@ -17,76 +17,76 @@ class Preference(NamedTuple):
 
 
 def prefer(
-    rivalry: Rivalry,
+    conflict: InstantConflict,
     policy: Policy,
     precedence: Sequence[str],
     reliability: Callable[[], Reliability],
 ) -> Preference:
     """A ruling comes before any policy. A tie prefers no side."""
-    if rivalry.ruling and (winner := rivalry.winner):
-        ruling = rivalry.ruling.record
+    if conflict.ruling and (winner := conflict.winner):
+        ruling = conflict.ruling.record
         who = f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
-        return Preference(winner, f"{who} ruled for {label(winner, rivalry)}: {ruling.reason}")
+        return Preference(winner, f"{who} ruled for {label(winner, conflict)}: {ruling.reason}")
     match policy:
         case "keep":
             return Preference(None, "every side is kept, and none is preferred")
         case "confirm":
             return Preference(None, "no side is preferred until there is a ruling")
         case "latest":
-            return _latest(rivalry)
+            return _latest(conflict)
         case "precedence":
-            return _by_precedence(rivalry, precedence)
+            return _by_precedence(conflict, precedence)
         case "evidence":
-            return _by_evidence(rivalry, reliability())
+            return _by_evidence(conflict, reliability())
 
 
-def label(side: Held, rivalry: Rivalry) -> str:
+def label(side: Held, conflict: InstantConflict) -> str:
     """What tells a side from the others of its conflict."""
-    if rivalry.kind == "unique":
+    if conflict.kind == "unique":
         return spelt(side.claims[0].subject)
     return f"{'not ' * side.negated}{named(side.value.text, side.value.id)}"
 
 
-def _latest(rivalry: Rivalry) -> Preference:
-    side = _best(rivalry, [max(claim.write for claim in side.claims) for side in rivalry.sides])
+def _latest(conflict: InstantConflict) -> Preference:
+    side = _best(conflict, [max(claim.write for claim in side.claims) for side in conflict.sides])
     if side is None:
         return Preference(None, "the last claims of two sides were recorded in one write")
     last = max(side.claims, key=lambda claim: claim.entry)
     when = f"{minute(format_instant(last.recorded_at))}, from {last.citation.source}"
-    return Preference(side, f"{label(side, rivalry)} was recorded last ({when})")
+    return Preference(side, f"{label(side, conflict)} was recorded last ({when})")
 
 
-def _by_precedence(rivalry: Rivalry, order: Sequence[str]) -> Preference:
+def _by_precedence(conflict: InstantConflict, order: Sequence[str]) -> Preference:
     ranks = {name: rank for rank, name in reversed(list(enumerate(order)))}
     best = [
         min(ranks.get(claim.citation.source, len(order)) for claim in side.claims)
-        for side in rivalry.sides
+        for side in conflict.sides
     ]
     if min(best) == len(order):
         return Preference(None, "none of the sources is in the order of precedence")
     source = f"{order[min(best)]}, the first of these sources in the order of precedence,"
-    side = _best(rivalry, [-rank for rank in best])
-    return Preference(side, f"{source} says {label(side, rivalry) if side else 'both'}")
+    side = _best(conflict, [-rank for rank in best])
+    return Preference(side, f"{source} says {label(side, conflict) if side else 'both'}")
 
 
-def _by_evidence(rivalry: Rivalry, reliability: Reliability) -> Preference:
-    ballots = [ballot(rivalry.supporters(side)) for side in rivalry.sides]
+def _by_evidence(conflict: InstantConflict, reliability: Reliability) -> Preference:
+    ballots = [ballot(conflict.supporters(side)) for side in conflict.sides]
     weights = [reliability.weight(reliability.shares(voices)) for voices in ballots]
-    ranked = sorted(zip(weights, rivalry.sides, ballots, strict=True), key=lambda row: -row[0])
+    ranked = sorted(zip(weights, conflict.sides, ballots, strict=True), key=lambda row: -row[0])
     runner_up = next((row for row in ranked[1:] if not _are_close(row[1], ranked[0][1])), ranked[1])
     first, second = (
-        f"{label(side, rivalry)} has {count} independent voice{'s' * (count != 1)} "
+        f"{label(side, conflict)} has {count} independent voice{'s' * (count != 1)} "
         f"(weight {weight // 1000}.{weight % 1000 // 10:02})"
         for weight, side, voices in (ranked[0], runner_up)
         for count in [reliability.independent(voices)]
     )
-    side = _best(rivalry, weights)
+    side = _best(conflict, weights)
     return Preference(side, f"{'' if side else 'a tie: '}{first}, and {second}")
 
 
-def _best(rivalry: Rivalry, scores: list[int]) -> Held | None:
+def _best(conflict: InstantConflict, scores: list[int]) -> Held | None:
     top = max(scores)
-    first, *tied = (side for side, s in zip(rivalry.sides, scores, strict=True) if s == top)
+    first, *tied = (side for side, s in zip(conflict.sides, scores, strict=True) if s == top)
     return first if all(_are_close(first, other) for other in tied) else None
 
 

@@ -72,7 +72,9 @@ class Requirement:
         if not all(one.value.is_compatible(other.value) for one in left for other in left):
             refuse("plural", f"it has {len(left)} values; `get` lists them")
         # Among values that agree within a tolerance, a ruling's winner is the one.
-        winners = [rivalry.winner.key for rivalry in reading.standing.rivalries if rivalry.winner]
+        winners = [
+            conflict.winner.key for conflict in reading.standing.conflicts if conflict.winner
+        ]
         backing = _backing([held for held in left if held.key in winners] or left, reading)
         trusted = [(held, claim) for held, claim in backing if claim.trust >= self._min_trust]
         if not trusted:

@@ -8,7 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.algebra.condensing import condensed
-from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry, find_rivalries, grouped
+from claimledger.algebra.conflicts import (
+    Held,
+    InstantConflict,
+    LoggedRuling,
+    find_conflicts,
+    grouped,
+)
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
 from claimledger.algebra.identity import Node
 from claimledger.model.canonical import content_id
@@ -23,26 +29,26 @@ class Standing(NamedTuple):
 
     status: Status
     values: list[Held]
-    rivalries: list[Rivalry]
+    conflicts: list[InstantConflict]
 
 
-class Clash(NamedTuple):
-    """A conflict. Its rivalry has every claim that takes part at some time in the interval."""
+class TimedConflict(NamedTuple):
+    """A conflict over an interval. `conflict` has every claim that takes part at any time in it."""
 
     interval: Interval
-    rivalry: Rivalry
+    conflict: InstantConflict
 
     @property
     def id(self) -> str:
         """Of all that a ruling would weigh, so it changes if and only if that does."""
-        sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.rivalry.sides)
-        possible = sorted(claim.id for claim in self.rivalry.possible)
+        sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.conflict.sides)
+        possible = sorted(claim.id for claim in self.conflict.possible)
         return content_id("conflict", [list(self.interval), sides, possible])
 
     @property
     def lineage(self) -> str:
         """Of the rival values alone: what stays the same while evidence comes and goes."""
-        return content_id("rivals", self.rivalry.key)
+        return content_id("rivals", self.conflict.key)
 
 
 class Rectangle(NamedTuple):
@@ -98,20 +104,20 @@ class Timeline:
         )
 
     @cached_property
-    def conflicts(self) -> list[Clash]:
+    def conflicts(self) -> list[TimedConflict]:
         if not (self.predicate.excludes or self.outsiders or any(h.negated for h in self.holdings)):
             return []
-        found: list[Clash] = []
+        found: list[TimedConflict] = []
         for strand in self._strands():
-            running: dict[object, Clash] = {}
+            running: dict[object, TimedConflict] = {}
             for interval, standing in strand._coarse_stretches():
                 before, running = running, {}
-                for rivalry in standing.rivalries:
-                    clash, key = Clash(interval, rivalry), rivalry.key
-                    running[key] = _joined(before.pop(key), clash) if key in before else clash
+                for conflict in standing.conflicts:
+                    timed, key = TimedConflict(interval, conflict), conflict.key
+                    running[key] = _joined(before.pop(key), timed) if key in before else timed
                 found += before.values()
             found += running.values()
-        return sorted(found, key=lambda clash: (clash.interval, clash.rivalry.key))
+        return sorted(found, key=lambda timed: (timed.interval, timed.conflict.key))
 
     def rectangles(self) -> set[Rectangle]:
         runs: dict[tuple[int, bool, bool, Status], list[list[int]]] = defaultdict(list)
@@ -131,13 +137,13 @@ class Timeline:
         if not ruling.winners:
             return "abstained"
         within = [
-            rivalry
+            conflict
             for interval, standing in self.stretches()
             if ruling.interval.holds(interval.start)
-            for rivalry in standing.rivalries
-            if any(claim.entry in ruling.seen for claim in rivalry.claims)
+            for conflict in standing.conflicts
+            if any(claim.entry in ruling.seen for claim in conflict.claims)
         ]
-        covered = [rivalry.ruling is ruling for rivalry in within]
+        covered = [conflict.ruling is ruling for conflict in within]
         if any(covered):
             return "standing" if all(covered) else "partly lapsed"
         return "lapsed" if within else "moot"
@@ -196,26 +202,26 @@ class Timeline:
             sure: Status = "refuted" if held.negated else "supported"
             return Standing(sure if held.certain else "uncertain", [held], [])
         values = grouped(self.entity, possible, instant)
-        rivalries = self._rivalries(values, instant) if len(values) > 1 or self.outsiders else []
+        conflicts = self._conflicts_at(values, instant) if len(values) > 1 or self.outsiders else []
         status: Status
-        if rivalries:
-            status = "decided" if all(rivalry.ruling for rivalry in rivalries) else "contested"
+        if conflicts:
+            status = "decided" if all(conflict.ruling for conflict in conflicts) else "contested"
         elif not all(held.certain for held in values):
             status = "uncertain"
         elif not all(held.negated for held in values):
             status = "supported"
         else:
             status = "refuted" if values else "unknown"
-        return Standing(status, values, rivalries)
+        return Standing(status, values, conflicts)
 
-    def _rivalries(self, values: list[Held], instant: int) -> list[Rivalry]:
+    def _conflicts_at(self, values: list[Held], instant: int) -> list[InstantConflict]:
         outsiders = [
             held
             for entity, holdings in self.outsiders
             for held in grouped(entity, [h for h in holdings if h.possible.holds(instant)], instant)
         ]
         rulings = [r for r in self.rulings if r.interval.holds(instant) and not r.record.revocation]
-        return list(find_rivalries(values, outsiders, self.predicate, rulings))
+        return list(find_conflicts(values, outsiders, self.predicate, rulings))
 
 
 def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
@@ -231,16 +237,18 @@ def _by_family(holdings: Iterable[Holding]) -> dict[object, list[Holding]]:
     return families
 
 
-def _joined(earlier: Clash, later: Clash) -> Clash:
-    first, second = earlier.rivalry, later.rivalry
+def _joined(earlier: TimedConflict, later: TimedConflict) -> TimedConflict:
+    first, second = earlier.conflict, later.conflict
     sides = [
         old._replace(claims=_distinct(old.claims, new.claims))
         for old, new in zip(first.sides, second.sides, strict=True)
     ]
     # A conflict is decided only if a ruling covers all of it.
     ruling = first.ruling if first.ruling is second.ruling else None
-    rivalry = Rivalry(first.kind, sides, _distinct(first.possible, second.possible), ruling)
-    return Clash(Interval(earlier.interval.start, later.interval.end), rivalry)
+    conflict = InstantConflict(
+        first.kind, sides, _distinct(first.possible, second.possible), ruling
+    )
+    return TimedConflict(Interval(earlier.interval.start, later.interval.end), conflict)
 
 
 def _distinct(*runs: Sequence[CitedClaim]) -> tuple[CitedClaim, ...]:

@@ -151,11 +151,11 @@ reasoned = _all(
     json_flag,
     click.pass_obj,
 )
-Scope = tuple[str | claimledger.Entity | None, str | None]
+Selection = tuple[str | claimledger.Entity | None, str | None]
 
 
 def scoped(command: _Command) -> _Command:
-    """Give a listing its optional subject and predicate, and call it with them as `scope`."""
+    """Give a listing its optional subject and predicate, and call it with them as `selection`."""
 
     @click.argument("subject", required=False)
     @click.argument("predicate", required=False)
@@ -168,7 +168,7 @@ def scoped(command: _Command) -> _Command:
             raise click.UsageError("--id needs a SUBJECT.")
         if predicate is not None and only is not None:
             raise click.UsageError("Give the predicate once.")
-        command(scope=(subject and entity(subject, subject_id), only or predicate), **rest)
+        command(selection=(subject and entity(subject, subject_id), only or predicate), **rest)
 
     return run
 

@@ -55,12 +55,12 @@ def _pieces(timeline: Timeline, claim: CitedClaim, kind: str) -> Iterator[tuple[
         yield possible, "maybe"
     disputed = [
         (
-            clash.interval,
+            timed.interval,
             held.negated == claim.negated,
-            "decided" if clash.rivalry.ruling else "contested",
+            "decided" if timed.conflict.ruling else "contested",
         )
-        for clash in timeline.conflicts
-        for held in clash.rivalry.sides
+        for timed in timeline.conflicts
+        for held in timed.conflict.sides
         if any(each.entry == claim.entry for each in held.claims)
     ]
     for (start, end), is_own, status in disputed[-bounds.STRETCHES :]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.timeline import Clash
+from claimledger.algebra.timeline import TimedConflict
 from claimledger.ledger.read.reader import Reader
 from claimledger.report import bounds
 from claimledger.results import Conflict, Ruling, Side
@@ -33,17 +33,17 @@ class Dispute(NamedTuple):
 
 def disputes_in(reader: Reader, readings: Sequence[Reading]) -> tuple[list[Dispute], int]:
     """Those at the valid time and then the latest, and how many more there are."""
-    clashes = [(reading, clash) for reading in readings for clash in reading.timeline.conflicts]
-    clashes.sort(key=lambda it: (not it[1].interval.holds(it[0].instant), -it[1].interval.start))
-    shown = [_dispute(reader, *each) for each in clashes[: bounds.CONFLICTS]]
-    return shown, len(clashes) - len(shown)
+    conflicts = [(reading, timed) for reading in readings for timed in reading.timeline.conflicts]
+    conflicts.sort(key=lambda it: (not it[1].interval.holds(it[0].instant), -it[1].interval.start))
+    shown = [_dispute(reader, *each) for each in conflicts[: bounds.CONFLICTS]]
+    return shown, len(conflicts) - len(shown)
 
 
-def _dispute(reader: Reader, reading: Reading, clash: Clash) -> Dispute:
-    conflict, timeline = reader.presenter.conflict(reading, clash), reading.timeline
-    entries = {claim.entry for claim in clash.rivalry.claims}
+def _dispute(reader: Reader, reading: Reading, timed: TimedConflict) -> Dispute:
+    conflict, timeline = reader.presenter.conflict(reading, timed), reading.timeline
+    entries = {claim.entry for claim in timed.conflict.claims}
     bearing = [it for it in timeline.rulings if not entries.isdisjoint(it.seen)]
-    bearing.sort(key=lambda ruling: ruling is clash.rivalry.ruling)
+    bearing.sort(key=lambda ruling: ruling is timed.conflict.ruling)
     most = bounds.CLAIMS_A_SIDE
     sides = conflict.values
     if len(sides) > bounds.VALUES:

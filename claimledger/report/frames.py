@@ -116,7 +116,7 @@ def _stretches(timeline: Timeline) -> Iterator[Cell]:
     edges = sorted({edge for it in intervals if it.start < it.end for edge in it})
     drawn = edges[-bounds.STRETCHES - 1 :]
     if len(drawn) < len(edges):
-        disputed = sum(clash.interval.start < drawn[0] for clash in timeline.conflicts)
+        disputed = sum(timed.interval.start < drawn[0] for timed in timeline.conflicts)
         label = f"{len(edges) - len(drawn):,} earlier stretches"
         label += f" (conflicts: {disputed:,})" * bool(disputed)
         yield Cell(Interval(edges[0], drawn[0]), "earlier", label)
@@ -126,13 +126,13 @@ def _stretches(timeline: Timeline) -> Iterator[Cell]:
 
 
 def _label(standing: Standing) -> str:
-    winners = [rivalry.winner for rivalry in standing.rivalries]
+    winners = [conflict.winner for conflict in standing.conflicts]
     words = [
         "✓ " * (it in winners) + "not " * it.negated + it.value.text + "?" * (not it.certain)
         for it in standing.values[: bounds.VALUES]
     ]
     more = len(standing.values) - len(words)
-    is_two_sided = len(words) == 2 and any(it.kind != "unique" for it in standing.rivalries)
-    is_shared = any(it.kind == "unique" for it in standing.rivalries)
+    is_two_sided = len(words) == 2 and any(it.kind != "unique" for it in standing.conflicts)
+    is_shared = any(it.kind == "unique" for it in standing.conflicts)
     listed = (" ≠ " if is_two_sided else ", ").join(words) + f" and {more:,} more" * bool(more)
     return listed + " ≠ another’s claim to it" * is_shared

@@ -15,7 +15,7 @@ from claimledger.errors import InputError, RefusedError
 from claimledger.ledger.erasure import retention
 from claimledger.ledger.read import diff, digest, entities, log, why
 from claimledger.ledger.read.graph import reader as inferring
-from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables import packs
 from claimledger.ledger.tables.claims import claims_identified
@@ -95,18 +95,22 @@ def _require(reader: Reader, subject: object, predicate: object, **limits: objec
 
 
 def _conflicts(
-    reader: Reader, closed: bool = False, limit: object = None, offset: object = 0, **scope: object
+    reader: Reader,
+    closed: bool = False,
+    limit: object = None,
+    offset: object = 0,
+    **selection: object,
 ) -> Listing[Any]:
     if closed and isinstance(reader, inferring.InferringReader):
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
-    found = (reader.closed_conflicts if closed else reader.conflicts)(Scope(**scope))
+    found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(**selection))
     return _page(reader, found, limit, offset, timed=reader.viewpoint.valid_at_given)
 
 
-def _diff(reader: Reader, since: list[int], **scope: object) -> object:
+def _diff(reader: Reader, since: list[int], **selection: object) -> object:
     position, known_at, valid_at = since
     earlier = reader.viewpoint._replace(position=position, known_at=known_at, valid_at=valid_at)
-    return diff.diff(reader, earlier, Scope(**scope))
+    return diff.diff(reader, earlier, Selection(**selection))
 
 
 def _entities(reader: Reader, like: object = None) -> Listing[Any]:
@@ -125,7 +129,7 @@ def _receipts(reader: Reader, claim: object = None, **wanted: Any) -> Listing[An
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "get": lambda r, subject=None, predicate=None: r.get(subject, predicate)[0],
     "require": _require,
-    "facts": lambda r, **scope: _list(r, r.facts(Scope(**scope)), timed=True),
+    "facts": lambda r, **selection: _list(r, r.facts(Selection(**selection)), timed=True),
     "history": _history,
     "conflicts": _conflicts,
     "why": lambda r, **asked: why.why(r, **asked),

@@ -12,7 +12,7 @@ from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.read import diff
 from claimledger.ledger.read.circumstances import circumstances
-from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import erased_since
@@ -129,14 +129,18 @@ def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Cha
     """About what was asked, if that was a subject; otherwise about the claims that were shown."""
     asked = logged.arguments or {}
     subject, predicate = asked.get("subject"), asked.get("predicate")
-    scopes = []
+    selections = []
     is_about_one = subject and (predicate or logged.body.operation != "why")
     if is_about_one:
-        scopes.append((Entity(**subject) if isinstance(subject, dict) else subject, predicate))
+        selections.append((Entity(**subject) if isinstance(subject, dict) else subject, predicate))
     if not is_about_one or asked.get("infer"):
         seen = claims_numbered(now.prefix, logged.body.claims)
-        scopes += dict.fromkeys((claim.subject, claim.predicate) for claim in seen)
-    found = (change for scope in scopes for change in diff.diff(now, then, Scope(*scope)).changes)
+        selections += dict.fromkeys((claim.subject, claim.predicate) for claim in seen)
+    found = (
+        change
+        for selection in selections
+        for change in diff.diff(now, then, Selection(*selection)).changes
+    )
     return tuple(dict.fromkeys(found))
 
 

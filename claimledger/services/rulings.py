@@ -6,10 +6,10 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.conflicts import Held, LoggedRuling, Rivalry
+from claimledger.algebra.conflicts import Held, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import label
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.timeline import Clash
+from claimledger.algebra.timeline import TimedConflict
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
@@ -76,12 +76,12 @@ class Case(NamedTuple):
     """A conflict that is, at the reader's position, just as its id describes it."""
 
     reading: Reading
-    clash: Clash
+    timed: TimedConflict
 
     def verdict_of(self, judge: str) -> LoggedRuling | None:
         """What this judge has said about these very claims, even if it was later revoked."""
-        (start, end), rivalry = self.clash
-        entries = {claim.entry for claim in rivalry.claims}
+        (start, end), conflict = self.timed
+        entries = {claim.entry for claim in conflict.claims}
         for ruling in self.reading.timeline.rulings:
             covers = ruling.interval.start <= start and end <= ruling.interval.end
             if covers and ruling.seen == entries and ruling.record.judge == judge:
@@ -100,7 +100,9 @@ def find_case(reader: Reader, conflict_id: object) -> Case:
         raise InputError(f"several conflicts start with {conflict_id}; give more of the id")
     for row in rows:
         if row.known_to is None or row.known_to > reader.prefix.position:
-            return Case(*reader.clash(SlotKey(row.subject_key, row.predicate), row.id.hex()))
+            return Case(
+                *reader.timed_conflict(SlotKey(row.subject_key, row.predicate), row.id.hex())
+            )
     fate = "changed" if rows[0].continued else "closed"
     raise ConflictChangedError(
         f"conflict {conflict_id} {fate} at position {rows[0].known_to}; list the conflicts again"
@@ -109,19 +111,19 @@ def find_case(reader: Reader, conflict_id: object) -> Case:
 
 def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | None) -> Write:
     """Under the writer lock, so nothing can arrive between finding the case and ruling on it."""
-    interval, rivalry = case.clash
+    interval, conflict = case.timed
     if judge and (verdict := case.verdict_of(judge)):
         return case.repeat(verdict, write.position)
-    side = None if judge and winner is None else _chosen(rivalry, winner)
-    if rivalry.ruling and side is rivalry.winner and not judge:
-        return case.repeat(rivalry.ruling, write.position)
-    if side and side is not rivalry.winner:
+    side = None if judge and winner is None else _chosen(conflict, winner)
+    if conflict.ruling and side is conflict.winner and not judge:
+        return case.repeat(conflict.ruling, write.position)
+    if side and side is not conflict.winner:
         check_undecided(case)
     winners = (
         [claim.entry for claim in side.claims if claim.entry in side.own_entries] if side else []
     )
     body = RulingBody(
-        claims=tuple(sorted({claim.entry for claim in rivalry.claims})),
+        claims=tuple(sorted({claim.entry for claim in conflict.claims})),
         winners=tuple(winners),
         negated=bool(side and side.negated),
         valid_from=None if interval.start == ALWAYS else interval.start,
@@ -133,42 +135,46 @@ def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | 
     ruling = _ruling_numbered(after, number)
     if side and ruling.state != "standing":  # raising here undoes the write
         raise InputError(
-            f"a ruling for {label(side, rivalry)} would leave other sides in conflict; choose a "
+            f"a ruling for {label(side, conflict)} would leave other sides in conflict; choose a "
             "winner that settles them all, or the conflict that has them all"
         )
     return Write(after.position, duplicate=False, ruling=ruling)
 
 
 def check_undecided(case: Case) -> None:
-    if ruling := case.clash.rivalry.ruling:
+    if ruling := case.timed.conflict.ruling:
         raise ConflictChangedError(
-            f"conflict {case.clash.id[:8]} has been decided by {ruling.record.actor}; "
+            f"conflict {case.timed.id[:8]} has been decided by {ruling.record.actor}; "
             f"to decide it otherwise, first revoke ruling {ruling.record.entry}"
         )
 
 
-def _aliases(side: Held, rivalry: Rivalry) -> set[str]:
+def _aliases(side: Held, conflict: InstantConflict) -> set[str]:
     """The keys of the linked names under which its claims assert it."""
     if side.negated:
         return set()
-    is_holder = rivalry.kind == "unique"
+    is_holder = conflict.kind == "unique"
     return {name_key(c.subject.name if is_holder else c.value.text) for c in side.claims}
 
 
-def _chosen(rivalry: Rivalry, winner: object) -> Held:
+def _chosen(conflict: InstantConflict, winner: object) -> Held:
     """The side named by a `Side`, by its value or holder, or by a claim's id."""
     if isinstance(winner, Side):
         first = winner.claims[0].id
-        found = [s for s in rivalry.sides if (s.negated, s.claims[0].id) == (winner.negated, first)]
+        found = [
+            s for s in conflict.sides if (s.negated, s.claims[0].id) == (winner.negated, first)
+        ]
     else:
         text = check_text(winner, "the winner")
-        found = [side for side in rivalry.sides if label(side, rivalry) == text]
-        found = found or [s for s in rivalry.sides if name_key(label(s, rivalry)) == name_key(text)]
-        found = found or [s for s in rivalry.sides if name_key(text) in _aliases(s, rivalry)]
+        found = [side for side in conflict.sides if label(side, conflict) == text]
+        found = found or [
+            s for s in conflict.sides if name_key(label(s, conflict)) == name_key(text)
+        ]
+        found = found or [s for s in conflict.sides if name_key(text) in _aliases(s, conflict)]
         if not found and len(text) >= 6:
-            found = [s for s in rivalry.sides if any(c.id.startswith(text) for c in s.claims)]
+            found = [s for s in conflict.sides if any(c.id.startswith(text) for c in s.claims)]
     if len(found) != 1:
-        sides = "; ".join(label(side, rivalry) for side in rivalry.sides)
+        sides = "; ".join(label(side, conflict) for side in conflict.sides)
         named = winner.value if isinstance(winner, Side) else winner
         raise InputError(f"the winner {shown(named)} is not just one side; name one of: {sides}")
     return found[0]

@@ -68,16 +68,16 @@ def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
         assert min(statuses, key=get_args(Status).index) == status
         assert any(c.interval.holds(now) for c in line.conflicts) == (status == "contested")
     for one, other in permutations(line.conflicts, 2):
-        same_sides = [side.key for side in one.rivalry.sides] == [
-            side.key for side in other.rivalry.sides
+        same_sides = [side.key for side in one.conflict.sides] == [
+            side.key for side in other.conflict.sides
         ]
         assert not (same_sides and one.interval.end == other.interval.start), "not the longest"
 
 
 def conflicts(claims, kind="one"):
     return [
-        (*clash.interval, [spelt(side.value.text, side.negated) for side in clash.rivalry.sides])
-        for clash in timeline(claims, kind).conflicts
+        (*timed.interval, [spelt(side.value.text, side.negated) for side in timed.conflict.sides])
+        for timed in timeline(claims, kind).conflicts
     ]
 
 
@@ -93,9 +93,9 @@ def test_a_conflict_lasts_while_the_same_rivals_are_certain():
 
 def test_another_source_for_one_side_does_not_split_a_conflict():
     claims = [{"value": "Ada"}, {"value": "Ben"}, {"value": "Ben", "seen_at": "2020-01-01"}]
-    [clash] = timeline(claims).conflicts
-    assert clash.interval == (ALWAYS, FOREVER)
-    assert [len(side.claims) for side in clash.rivalry.sides] == [1, 2]
+    [timed] = timeline(claims).conflicts
+    assert timed.interval == (ALWAYS, FOREVER)
+    assert [len(side.claims) for side in timed.conflict.sides] == [1, 2]
 
 
 def test_separate_quarrels_under_one_predicate_are_separate_conflicts():

@@ -130,12 +130,12 @@ def _dispute(held: Held, standing: Standing, timeline: Timeline) -> _Dispute | N
     predicate = timeline.predicate
     against = [other for other in standing.values if are_rivals(held, other, predicate)]
     status: Status = "supported"
-    for rivalry in standing.rivalries:
-        winner = rivalry.winner
-        if winner and rivalry.opposes(winner, held, predicate):
+    for conflict in standing.conflicts:
+        winner = conflict.winner
+        if winner and conflict.opposes(winner, held, predicate):
             return None
-        if any(side is held for side in rivalry.sides):
+        if any(side is held for side in conflict.sides):
             status = weakest(status, "decided" if winner else "contested")
-            against += [side for side in rivalry.sides if side.holder != held.holder]
+            against += [side for side in conflict.sides if side.holder != held.holder]
     rivals = [claim for other in against for claim in other.claims]
     return _Dispute(status, rivals, any(o.negated or o.holder != held.holder for o in against))

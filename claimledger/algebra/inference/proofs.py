@@ -56,7 +56,7 @@ class Proof(NamedTuple):
 
 
 class Inferred(CitedClaim, frozen=True, kw_only=True):
-    """A derived fact, in the shape of a claim so that the rules of rivalry apply to it.
+    """A derived fact, in the shape of a claim so that the rules of conflict apply to it.
 
     It is in no log, and its `entry` is negative. A `share` is the sum of the qualifier `summed`
     over all its `proofs`. Without one, it has one proof.

@@ -50,7 +50,7 @@ def diff(view: View, since: str | None, since_position: int | None, **rest: Any)
     start = since if since_position is None else since_position
     if start is None or None not in (since, since_position):
         raise click.UsageError("Give one of --since and --since-position.")
-    show(view.diff(start, *rest["scope"]), rest["as_json"], accounts.diff, rest["as_csv"])
+    show(view.diff(start, *rest["selection"]), rest["as_json"], accounts.diff, rest["as_csv"])
 
 
 @click.command(epilog=example("entities", 'entities "Dana Royal"', "entities --duplicates"))

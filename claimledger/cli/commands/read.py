@@ -71,13 +71,15 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
 @options.csv_flag
 @infer_flag
 @with_view
-def facts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked: Any) -> None:
+def facts(
+    view: View, selection: options.Selection, as_json: bool, as_csv: bool, **asked: Any
+) -> None:
     """List what holds, for one subject or for all."""
     _check_csv(as_csv, asked["infer"])
-    listing = view.facts(*scope, **asked)
+    listing = view.facts(*selection, **asked)
     show(listing, as_json, answers.facts, as_csv)
-    if not listing and isinstance(scope[0], str):
-        options.suggest(scope[0], scope[1])
+    if not listing and isinstance(selection[0], str):
+        options.suggest(selection[0], selection[1])
 
 
 @click.command(epilog=example('history "Imara Doyle" residence'))
@@ -104,13 +106,15 @@ def history(view: View, subject: str, predicate: str | None, **rest: Any) -> Non
 @options.csv_flag
 @infer_flag
 @with_view
-def conflicts(view: View, scope: options.Scope, as_json: bool, as_csv: bool, **asked: Any) -> None:
+def conflicts(
+    view: View, selection: options.Selection, as_json: bool, as_csv: bool, **asked: Any
+) -> None:
     """List where the sources disagree.
 
     Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
     _check_csv(as_csv, asked["infer"])
-    show(view.conflicts(*scope, **asked), as_json, answers.conflicts, as_csv)
+    show(view.conflicts(*selection, **asked), as_json, answers.conflicts, as_csv)
 
 
 def _check_csv(as_csv: bool, infer: bool) -> None:

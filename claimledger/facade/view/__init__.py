@@ -99,8 +99,8 @@ class View(Recalling, Navigating, Surveying):
 
         They are those of every valid time, or of `valid_at` if the view was given one.
         """
-        scope = _about(subject, predicate, infer) | _page(limit, offset)
-        return self._list("conflicts", weighing, closed=bool(closed), **scope)
+        selection = _about(subject, predicate, infer) | _page(limit, offset)
+        return self._list("conflicts", weighing, closed=bool(closed), **selection)
 
     def why(
         self,

@@ -41,13 +41,13 @@ class Prefix(msgspec.Struct, frozen=True):
     position: int
 
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
-        scope = {"ledger": self.ledger_id, "position": self.position}
-        return self.connection.execute(statement, scope | parameters)
+        bounds = {"ledger": self.ledger_id, "position": self.position}
+        return self.connection.execute(statement, bounds | parameters)
 
     def run_each(self, statement: Executable, each: Sequence[Mapping[str, object]]) -> None:
         if each:
-            scope = {"ledger": self.ledger_id, "position": self.position}
-            self.connection.execute(statement, [{**scope, **parameters} for parameters in each])
+            bounds = {"ledger": self.ledger_id, "position": self.position}
+            self.connection.execute(statement, [{**bounds, **parameters} for parameters in each])
 
     def among(self, query: Executable, values: Iterable[object], **others: object) -> list[Any]:
         """The rows for any number of `AMONG` values."""

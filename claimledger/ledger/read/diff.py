@@ -7,7 +7,7 @@ from claimledger.algebra.holdings import OPEN, Ending
 from claimledger.algebra.timeline import Timeline
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import batched
-from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.claims import slots_written_since
 from claimledger.ledger.tables.judgements import all_judgements
 from claimledger.ledger.tables.rectangles import slots_changed_since
@@ -19,13 +19,13 @@ from claimledger.model.time import format_instant, parse_time
 from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
 
 
-def diff(reader: Reader, since: Viewpoint, scope: Scope) -> Diff:
+def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
     now = reader.viewpoint
     if since.position > now.position:
         raise InputError(
             f"since is position {since.position}, after the view's {now.position}; swap them"
         )
-    window = _Window(reader, since, scope)
+    window = _Window(reader, since, selection)
     changes = tuple(
         dict.fromkeys([*window.of_claims(), *window.of_conflicts(), *window.of_names()])
     )
@@ -42,27 +42,30 @@ def diff(reader: Reader, since: Viewpoint, scope: Scope) -> Diff:
 
 
 class _Window:
-    def __init__(self, reader: Reader, since: Viewpoint, scope: Scope) -> None:
-        self._reader, self._scope = reader, scope
+    def __init__(self, reader: Reader, since: Viewpoint, selection: Selection) -> None:
+        self._reader, self._selection = reader, selection
         self._start = since.position
         # What was the present for the earlier view. Anything dated before it is back-dated.
         self._then = since.valid_at
 
     def of_claims(self) -> Iterator[Change]:
-        prefix, scope = self._reader.prefix, self._scope
-        names = scope.filter(prefix, None).subject_keys
+        prefix, selection = self._reader.prefix, self._selection
+        names = selection.filter(prefix, None).subject_keys
         finders = (slots_written_since, slots_changed_since, slots_ruled_since)
         keys = sorted(
             key
             for key in {key for find in finders for key in find(prefix, self._start)}
-            if scope.predicate in (None, key.predicate) and (not names or key.subject_key in names)
+            if selection.predicate in (None, key.predicate)
+            and (not names or key.subject_key in names)
         )
         for batch in batched(keys, 500):
             earlier = timelines_of(read_slots(prefix.at(self._start), batch).values())
             ended = {h.claim.entry: h.succession for line in earlier for h in line.holdings}
             stood = {r.record.entry: line.state_of(r) for line in earlier for r in line.rulings}
             for slot in dict.fromkeys(read_slots(prefix, batch).values()):
-                for line in slot.timelines_for(scope.subject) if scope.subject else slot.timelines:
+                for line in (
+                    slot.timelines_for(selection.subject) if selection.subject else slot.timelines
+                ):
                     reading = self._reader.reading(line)
                     yield from self._written(reading)
                     yield from self._succeeded(reading, ended)
@@ -106,17 +109,17 @@ class _Window:
 
     def of_conflicts(self) -> Iterator[Change]:
         reader = self._reader
-        closed = list(reader.closed_conflicts(self._scope, self._start))
-        for conflict in [*closed, *reader.conflicts(self._scope)]:
+        closed = list(reader.closed_conflicts(self._selection, self._start))
+        for conflict in [*closed, *reader.conflicts(self._selection)]:
             if conflict.opened_position > self._start:
                 yield Change("opened", self._reaches_back(conflict), conflict=conflict)
         for conflict in closed:
             yield Change("closed", self._reaches_back(conflict), conflict=conflict)
 
     def of_names(self) -> Iterator[Change]:
-        prefix, subject = self._reader.prefix, self._scope.subject
-        names = self._scope.filter(prefix, None).subject_keys or ()
-        for judgement in all_judgements(prefix) if self._scope.predicate is None else ():
+        prefix, subject = self._reader.prefix, self._selection.subject
+        names = self._selection.filter(prefix, None).subject_keys or ()
+        for judgement in all_judgements(prefix) if self._selection.predicate is None else ():
             is_about = subject is None or any(name_key(n.name) in names for n in judgement.names)
             if is_about and judgement.entry > self._start:
                 yield Change("judged", judgement=judgement)

@@ -8,7 +8,7 @@ import msgspec
 from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
 from claimledger.algebra.identity import Node
 from claimledger.algebra.slots import Slot, SlotKey
-from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import Prefix, batched
@@ -32,7 +32,7 @@ HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "ove
 _TITLES = {"f": "Ms ", "m": "Mr "}
 
 
-class Scope:
+class Selection:
     """The subject and predicate that a read is about. None stands for "any"."""
 
     def __init__(self, subject: object = None, predicate: object = None) -> None:
@@ -118,9 +118,9 @@ class Reader:
         vague = map(self.reading, slot.unattributed(entity))
         return tuple(claim for reading in vague for claim in reading.claims_in(*HOLDING))
 
-    def facts(self, scope: Scope) -> Iterator[Answer]:
-        keys = slots_in_view(self.prefix, scope.filter(self.prefix, self.viewpoint.valid_at))
-        for slot, timeline in scope.in_slots(self.prefix, keys):
+    def facts(self, selection: Selection) -> Iterator[Answer]:
+        keys = slots_in_view(self.prefix, selection.filter(self.prefix, self.viewpoint.valid_at))
+        for slot, timeline in selection.in_slots(self.prefix, keys):
             if (reading := self.reading(timeline)).standing.values:
                 subject = subject_of(timeline)
                 others = self._unattributed(slot, timeline.entity)
@@ -130,46 +130,50 @@ class Reader:
                 )
 
     def history(self, subject: object, predicate: object) -> Iterator[ViewedClaim]:
-        scope = Scope(check_entity(subject, "subject"), predicate)
-        names = scope.filter(self.prefix, None).subject_keys or ()
+        selection = Selection(check_entity(subject, "subject"), predicate)
+        names = selection.filter(self.prefix, None).subject_keys or ()
         used = {key.predicate for key in slots_by(self.prefix, "subject_key", names)}
-        keys = [SlotKey(n, p) for p in sorted(used) for n in names if scope.predicate in (None, p)]
-        for timeline in scope.timelines(self.prefix, keys):
+        keys = [
+            SlotKey(n, p) for p in sorted(used) for n in names if selection.predicate in (None, p)
+        ]
+        for timeline in selection.timelines(self.prefix, keys):
             yield from map(self.reading(timeline).viewed, timeline.claims)
 
-    def conflicts(self, scope: Scope) -> Iterator[Conflict]:
-        wanted = self._filter(scope)
+    def conflicts(self, selection: Selection) -> Iterator[Conflict]:
+        wanted = self._filter(selection)
         listed = set()
         keys = slots_in_view(self.prefix, wanted, in_conflict=True)
-        for reading in map(self.reading, scope.timelines(self.prefix, keys)):
-            for clash in reading.timeline.conflicts:
-                is_then = wanted.valid_at is None or clash.interval.holds(wanted.valid_at)
-                if is_then and clash.id not in listed:
-                    listed.add(clash.id)
-                    yield self.presenter.conflict(reading, clash)
+        for reading in map(self.reading, selection.timelines(self.prefix, keys)):
+            for timed in reading.timeline.conflicts:
+                is_then = wanted.valid_at is None or timed.interval.holds(wanted.valid_at)
+                if is_then and timed.id not in listed:
+                    listed.add(timed.id)
+                    yield self.presenter.conflict(reading, timed)
 
-    def closed_conflicts(self, scope: Scope, since: int = 0) -> Iterator[Conflict]:
+    def closed_conflicts(self, selection: Selection, since: int = 0) -> Iterator[Conflict]:
         """Each as it stood when its claims last changed."""
-        for row in closed_conflicts(self.prefix, self._filter(scope), since):
+        for row in closed_conflicts(self.prefix, self._filter(selection), since):
             then = self.at(row.known_from)
             key = SlotKey(row.subject_key, row.predicate)
-            reading, clash = then.clash(key, row.id.hex())
+            reading, timed = then.timed_conflict(key, row.id.hex())
             yield msgspec.structs.replace(
-                then.presenter.conflict(reading, clash),
+                then.presenter.conflict(reading, timed),
                 closed_at=format_instant(row.closed_at),
                 closed_position=row.known_to,
             )
 
-    def clash(self, key: SlotKey, conflict_id: str) -> tuple[Reading, Clash]:
+    def timed_conflict(self, key: SlotKey, conflict_id: str) -> tuple[Reading, TimedConflict]:
         for timeline in read_slot(self.prefix, key).timelines:
-            for clash in timeline.conflicts:
-                if clash.id == conflict_id:
-                    return self.reading(timeline), clash
+            for timed in timeline.conflicts:
+                if timed.id == conflict_id:
+                    return self.reading(timeline), timed
         raise _stale_index()
 
-    def _filter(self, scope: Scope) -> Filter:
+    def _filter(self, selection: Selection) -> Filter:
         viewpoint = self.viewpoint
-        return scope.filter(self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None)
+        return selection.filter(
+            self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None
+        )
 
     def _is_touched(self, claims: Sequence[CitedClaim], is_weighed: bool) -> bool:
         """Where no claim is left, there is no telling whether one was erased."""
@@ -191,9 +195,11 @@ class Reader:
 
 def read_reliability(prefix: Prefix) -> Reliability:
     """From every conflict of the ledger at the position, whatever its predicate or valid time."""
-    timelines = Scope().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
-    clashes = {clash.id: clash for timeline in timelines for clash in timeline.conflicts}
-    return Reliability(list(map(c.rivalry.supporters, c.rivalry.sides)) for c in clashes.values())
+    timelines = Selection().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
+    conflicts = {timed.id: timed for timeline in timelines for timed in timeline.conflicts}
+    return Reliability(
+        list(map(c.conflict.supporters, c.conflict.sides)) for c in conflicts.values()
+    )
 
 
 def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:

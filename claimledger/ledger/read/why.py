@@ -52,7 +52,7 @@ def _bearing(reading: Reading, asked: CitedClaim | None) -> list[CitedClaim]:
         for holding in timeline.holdings
         if holding.succession and holding.succession.cause
     ]
-    together = [*successions, *(clash.rivalry.claims for clash in timeline.conflicts)]
+    together = [*successions, *(timed.conflict.claims for timed in timeline.conflicts)]
     related = [c for group in together if any(c.entry in entries for c in group) for c in group]
     return list({claim.entry: claim for claim in (*own, *related)}.values())
 

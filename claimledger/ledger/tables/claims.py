@@ -69,8 +69,8 @@ _LIVE_IDS = Prepared(
 
 _SLOTS = select(claims.c.subject_key, claims.c.predicate).where(written(claims)).distinct()
 _SLOTS_BY = {
-    column: Prepared(_SLOTS.where(scope(claims), claims.c[column].in_(AMONG)))
-    for scope, columns in ((ours, "number"), (indexed, "source subject_key value_key"))
+    column: Prepared(_SLOTS.where(condition(claims), claims.c[column].in_(AMONG)))
+    for condition, columns in ((ours, "number"), (indexed, "source subject_key value_key"))
     for column in columns.split()
 }
 # No index has predicates, so this one scans the key, as far as the position and no further.

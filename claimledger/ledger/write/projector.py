@@ -31,8 +31,8 @@ from claimledger.model.sources import Source
 
 # The rows that a retraction may name. Each table has `retracted` as its last column.
 _RETRACTABLE = {
-    table: select(table).where(scope(table), live(table), table.c.number.in_(AMONG))
-    for table, scope in (
+    table: select(table).where(condition(table), live(table), table.c.number.in_(AMONG))
+    for table, condition in (
         (schema.claims, ours),
         (schema.sources, ours),
         (schema.rulings, indexed),

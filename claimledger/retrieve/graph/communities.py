@@ -10,7 +10,7 @@ from claimledger.algebra.inference.edges import Edge
 from claimledger.algebra.inference.rules import Rules
 from claimledger.algebra.inference.spells import distinct, overlap
 from claimledger.algebra.inference.stakes import stakes_on
-from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import voices_of
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import Interval
@@ -91,9 +91,9 @@ class Group:
     def edges(self) -> list[Edge]:
         return [edge for node in self.centrality for edge in self._network.edges.get(node, ())]
 
-    def clashes(self) -> list[tuple[Timeline, Clash]]:
-        found = (each for node in self.centrality for each in self._network.clashes.get(node, ()))
-        return list({c.id: (line, c) for line, c in found if not c.rivalry.ruling}.values())
+    def conflicts(self) -> list[tuple[Timeline, TimedConflict]]:
+        found = (each for node in self.centrality for each in self._network.conflicts.get(node, ()))
+        return list({c.id: (line, c) for line, c in found if not c.conflict.ruling}.values())
 
     def times(self) -> list[str]:
         """In order: the dates that its sources bear and its claims state, and other years named."""

@@ -10,7 +10,7 @@ from claimledger.algebra.requirements import confirmed_at, read_age
 from claimledger.algebra.voices import voices_of
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.read.graph import corpus, index
-from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.rectangles import Filter, slots_in_view, status_counts
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.checks import check_choice, check_whole
@@ -77,7 +77,7 @@ class _Finder:
         return self.asking.cut_to(self._limit, found)
 
     def conflicts(self) -> list[Gap]:
-        found = [each for each in self._reader.conflicts(Scope()) if each.status == "contested"]
+        found = [each for each in self._reader.conflicts(Selection()) if each.status == "contested"]
         oldest = self._first("conflict", sorted(found, key=lambda each: each.opened_position))
         self.shown += oldest
         return [Gap("conflict", _open_since(each), conflict=each) for each in oldest]
@@ -98,7 +98,7 @@ class _Finder:
     def _undisputed(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
         reader = self._reader
         keys = slots_in_view(reader.prefix, Filter(reader.viewpoint.valid_at))
-        for reading in map(reader.reading, Scope().timelines(reader.prefix, keys)):
+        for reading in map(reader.reading, Selection().timelines(reader.prefix, keys)):
             for held in reading.standing.values:
                 if all(reading.state(claim) in ("current", "possible") for claim in held.claims):
                     yield reading, held.claims
@@ -143,7 +143,7 @@ def _open_since(conflict: Conflict) -> str:
 def stats(reader: Reader) -> Stats:
     prefix = reader.prefix
     predicates, entities = index.predicate_counts(prefix), read_directory(prefix).entities.values()
-    conflicts = Counter(conflict.status for conflict in reader.conflicts(Scope()))
+    conflicts = Counter(conflict.status for conflict in reader.conflicts(Selection()))
     return Stats(
         sources=corpus.count_sources(prefix),
         sources_without_claims=len(corpus.text_ids(prefix, unclaimed=True)),

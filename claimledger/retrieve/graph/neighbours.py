@@ -16,7 +16,7 @@ from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.read.entities import identity_of
 from claimledger.ledger.read.graph import adjacency, index
 from claimledger.ledger.read.graph.reader import InferringReader
-from claimledger.ledger.read.reader import HOLDING, Reader, Scope
+from claimledger.ledger.read.reader import HOLDING, Reader, Selection
 from claimledger.model.checks import check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import Interval
@@ -36,11 +36,11 @@ def profile(reader: Reader, entity: object, limit: object) -> Profile:
     known = identity_of(_spellings(asking, node) or Counter([check_entity(entity, "the entity")]))
     edges = _up_to(asking, most, _around(asking, node, asking.now))
     neighbours = [asking.edge(edge, [asking.now]) for edge in edges]
-    facts = asking.cut_to(most, list(reader.facts(Scope(entity))))
+    facts = asking.cut_to(most, list(reader.facts(Selection(entity))))
     history = asking.cut_to(
         most, [c for c in reader.history(entity, None) if c.state not in HOLDING]
     )
-    conflicts = asking.cut_to(most, list(reader.conflicts(Scope(entity))))
+    conflicts = asking.cut_to(most, list(reader.conflicts(Selection(entity))))
     shown = [*facts, *history, *(claim for edge in neighbours for claim in edge.claims)]
     return Profile(
         name=known.name,

@@ -12,7 +12,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.inference.edges import Edge
 from claimledger.algebra.inference.spells import overlap
-from claimledger.algebra.timeline import Clash, Timeline
+from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.english.index_words import ROLES, USER_ROLES
 from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.read.entities import by_use
@@ -75,7 +75,7 @@ class Network:
         self.weights: dict[Node, Counter[Node]] = defaultdict(Counter)
         self.spellings: dict[Node, Counter[Entity]] = defaultdict(Counter)
         self.edges: dict[Node, list[Edge]] = defaultdict(list)
-        self.clashes: dict[Node, list[tuple[Timeline, Clash]]] = defaultdict(list)
+        self.conflicts: dict[Node, list[tuple[Timeline, TimedConflict]]] = defaultdict(list)
         self.passages: list[Passage] = []
         # These help to group, but would tell a reader little.
         self.vague: set[Node] = set()
@@ -111,8 +111,8 @@ class Network:
                 for edge in edges:
                     self._add_edge(edge)
                 if edges and any(spell.rivals for edge in edges for spell in edge.spells):
-                    clashes = (c for c in line.conflicts if overlap(c.interval, within))
-                    self.clashes[edges[0].subject] += [(line, clash) for clash in clashes]
+                    conflicts = (c for c in line.conflicts if overlap(c.interval, within))
+                    self.conflicts[edges[0].subject] += [(line, timed) for timed in conflicts]
 
     def _admits(self, edge: Edge) -> bool:
         spells = (s for s in edge.spells if overlap(s.interval, self._asking.within))

@@ -42,7 +42,7 @@ class _Draft:
             terms=self.terms,
             earliest=times[0] if times else None,
             latest=times[-1] if times else None,
-            open_conflicts=len(group.clashes()),
+            open_conflicts=len(group.conflicts()),
             conflicts=tuple(each for each in self.quotes if isinstance(each, Conflict)),
             claims=tuple(each for each in self.quotes if isinstance(each, ViewedClaim)),
             passages=tuple(each for each in self.quotes if isinstance(each, Citation)),
@@ -122,8 +122,8 @@ class _Writer:
         asking, reader = self._asking, self._asking.reader
         claims = group.best_claims(asking.within, self._rules)
         yield from map(asking.shower.viewed, claims[:1])
-        for line, clash in group.clashes()[: _QUOTES - 1]:
-            yield reader.presenter.conflict(reader.reading(line), clash)
+        for line, timed in group.conflicts()[: _QUOTES - 1]:
+            yield reader.presenter.conflict(reader.reading(line), timed)
         yield from map(asking.shower.viewed, claims[1:])
         passages = group.best_passages(_QUOTES, besides={claim.source_entry for claim in claims})
         for passage in islice(filter(self._is_undisputed, passages), 1):
@@ -137,8 +137,10 @@ class _Writer:
             if claim.span and claim.span[0] < passage.end and passage.start < claim.span[1]
         }
         with suppress(Exhausted):
-            clashes = (c for line in self._asking.graph.load(own.values()) for c in line.conflicts)
-            return not any(claim.entry in own for c in clashes for claim in c.rivalry.claims)
+            conflicts = (
+                c for line in self._asking.graph.load(own.values()) for c in line.conflicts
+            )
+            return not any(claim.entry in own for c in conflicts for claim in c.conflict.claims)
         return False
 
     def _affords(self, *texts: str | None) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from claimledger.ledger.read.reader import Reader, Scope
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.textindex.features import BY_USER, FIRST, SPOKEN
 from claimledger.ledger.textindex.reader import Index, Mask, Numbers
@@ -47,7 +47,7 @@ def context(
     recall = _Recall(reader, trusted)
     talk = recall.thread(None if thread is None else check_text(thread, "thread"), who)
     who = who or recall.speaker_in(talk)
-    answers = list(reader.facts(Scope(who)))
+    answers = list(reader.facts(Selection(who)))
     candidates = reader.get(who, answers[0].predicate)[0].candidates if answers else ()
     if candidates and user is not None and thread is None:
         talk = talk[:0]  # it may be a namesake's

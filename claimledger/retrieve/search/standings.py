@@ -56,15 +56,15 @@ class Context:
         """Every claim in a conflict with this one, at the chosen valid time or else at any."""
         reading = self.reading_of(claim)
         if self.viewpoint.valid_at_given:
-            rivalries = reading.standing.rivalries
+            conflicts = reading.standing.conflicts
         else:
-            rivalries = [clash.rivalry for clash in reading.timeline.conflicts]
+            conflicts = [timed.conflict for timed in reading.timeline.conflicts]
         return [
             rival
-            for rivalry in rivalries
-            for own in rivalry.sides
+            for conflict in conflicts
+            for own in conflict.sides
             if any(member.entry == claim.entry for member in own.claims)
-            for side in rivalry.sides
+            for side in conflict.sides
             if side is not own
             for rival in side.claims
         ]

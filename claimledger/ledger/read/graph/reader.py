@@ -15,10 +15,10 @@ from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.inference.stakes import disputes
 from claimledger.algebra.slots import Slot
-from claimledger.algebra.timeline import Clash
+from claimledger.algebra.timeline import TimedConflict
 from claimledger.ledger.read.graph import index
 from claimledger.ledger.read.graph.stated import StatedGraph
-from claimledger.ledger.read.reader import Reader, Scope, named
+from claimledger.ledger.read.reader import Reader, Selection, named
 from claimledger.ledger.tables.definitions import read_rules
 from claimledger.ledger.tables.rectangles import conflicts_starting
 from claimledger.model.claims import CitedClaim
@@ -75,10 +75,10 @@ class InferringReader(Reader):
                 answer = self._answer(entity, name, readings, several, plain.unattributed)
         return self._flagged(answer), readings, slot
 
-    def facts(self, scope: Scope) -> Iterator[Answer]:
-        found = {self._key(answer): answer for answer in self._plain.facts(scope)}
+    def facts(self, selection: Selection) -> Iterator[Answer]:
+        found = {self._key(answer): answer for answer in self._plain.facts(selection)}
         with suppress(Exhausted):
-            for node, name in self._asked(scope):
+            for node, name in self._asked(selection):
                 if (reading := self._reading(node, name)).standing.values:
                     plain = found.get((node, name))
                     vague = (plain.candidates, plain.unattributed) if plain else ((), ())
@@ -88,12 +88,12 @@ class InferringReader(Reader):
                     found.pop((node, name), None)
         return (self._flagged(found[key]) for key in sorted(found))
 
-    def conflicts(self, scope: Scope) -> Iterator[Conflict]:
+    def conflicts(self, selection: Selection) -> Iterator[Conflict]:
         found: dict[tuple[Node, str], list[Conflict]] = {}
-        for conflict in self._plain.conflicts(scope):
+        for conflict in self._plain.conflicts(selection):
             found.setdefault(self._key(conflict), []).append(conflict)
         with suppress(Exhausted):
-            for node, name in self._asked(scope):
+            for node, name in self._asked(selection):
                 found[node, name] = list(self._conflicts(node, name))
         listed: dict[str, Conflict] = {}
         for conflict in (conflict for key in sorted(found) for conflict in found[key]):
@@ -131,10 +131,10 @@ class InferringReader(Reader):
         now = self.viewpoint
         for era, timeline in self.inference.timelines(node, name):
             reading = InferredReading(timeline, now.valid_at, self.graph.shower, ())
-            for clash in timeline.conflicts:
-                interval = overlap(clash.interval, era)
+            for timed in timeline.conflicts:
+                interval = overlap(timed.interval, era)
                 if interval and self._concerns(interval):
-                    yield self.presenter.conflict(reading, Clash(interval, clash.rivalry))
+                    yield self.presenter.conflict(reading, TimedConflict(interval, timed.conflict))
         for dispute in (d for edge in self.inference.staked(node, name) for d in disputes(edge)):
             if self._concerns(dispute.interval):
                 yield self.graph.shower.conflict(dispute, name, now)
@@ -147,16 +147,16 @@ class InferringReader(Reader):
         [(era, line)] = (e for e in self.inference.timelines(node, name) if e[0].holds(instant))
         if era != ALL_TIME:
             line.conflicts = [
-                Clash(interval, clash.rivalry)
-                for clash in line.conflicts
-                if (interval := overlap(clash.interval, era))
+                TimedConflict(interval, timed.conflict)
+                for timed in line.conflicts
+                if (interval := overlap(timed.interval, era))
             ]
         return InferredReading(line, instant, self.graph.shower, self.inference.staked(node, name))
 
-    def _asked(self, scope: Scope) -> Iterator[tuple[Node, str]]:
-        """The subjects and predicates in the scope that inference may change."""
-        meant = dict(self.graph.nodes.meant(scope.subject)) if scope.subject else None
-        for name in (name for name in self.ruled() if scope.predicate in (None, name)):
+    def _asked(self, selection: Selection) -> Iterator[tuple[Node, str]]:
+        """The subjects and predicates in the selection that inference may change."""
+        meant = dict(self.graph.nodes.meant(selection.subject)) if selection.subject else None
+        for name in (name for name in self.ruled() if selection.predicate in (None, name)):
             nodes = self.inference.starts(Face(name)) if meant is None else meant
             yield from ((node, name) for node in nodes if index.is_name_key(node.key))
 
