@@ -6,10 +6,10 @@ from typing import NamedTuple
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.identity import Node
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.receipts import read_receipt
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import has_erasures
-from claimledger.ledger.write.receipts import read_receipt
 from claimledger.report import bounds, exhibits, graph, stops, topics
 from claimledger.report.charts import Chart
 from claimledger.report.frames import Frame, frame_of

@@ -13,14 +13,13 @@ import msgspec
 from claimledger.algebra import requirements
 from claimledger.errors import InputError, RefusedError
 from claimledger.ledger.erasure import retention
-from claimledger.ledger.read import diff, digest, entities, log, why
+from claimledger.ledger.read import diff, digest, entities, log, receipts, why
 from claimledger.ledger.read.graph import reader as inferring
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables import packs
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
-from claimledger.ledger.write import receipts
 from claimledger.model.checks import check_flag, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.time import format_instant

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from claimledger import retrieve
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
-from claimledger.ledger.read import diff
+from claimledger.ledger.read import diff, receipts
 from claimledger.ledger.read.circumstances import circumstances
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import erased_since
-from claimledger.ledger.write import receipts
+from claimledger.ledger.write import receipts as receipt_log
 from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Replay, Write
@@ -52,14 +52,14 @@ def read(
             canonical.encode({**arguments, **({"count_tokens": True} if tally else {})})
         )
         counts = tally and tally.counts
-        request = receipts.Request(
+        request = receipt_log.Request(
             operation, plain, viewpoint, audit.reference, retrieve.RANKER, counts, under
         )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
             # If an erasure came between, this result must not bring back what it took.
             if not erased_since(write.before, read_at):
-                number = receipts.log_receipt(write, request, result.to_dict(), outcome)
+                number = receipt_log.log_receipt(write, request, result.to_dict(), outcome)
                 return reads.amended(result, receipt=number)
 
 
@@ -71,7 +71,7 @@ def record(
     text, case = check_text(action, "the action"), check_reference(reference)
     numbers = list(relied_on)  # before the lock: a generator may be making the reads
     with store.own_write() if when is None else store.write(when) as write:
-        receipts.log_action(write, text, numbers, case)
+        receipt_log.log_action(write, text, numbers, case)
         return Write(write.finish().position, duplicate=False)
 
 

@@ -16,11 +16,11 @@ from claimledger.ledger.log.bodies.receipts import ReceiptBody
 from claimledger.ledger.log.bodies.settings import SettingsBody, TrustBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, PackBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries
+from claimledger.ledger.read.receipts import FRAME, REQUEST
 from claimledger.ledger.tables.claims import claims_numbered, slots_by
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.tables.sources import live_versions
-from claimledger.ledger.write.receipts import FRAME, REQUEST
 
 # The fields of a body that hold the format's own words, and so can name no one.
 _FIXED = frozenset(

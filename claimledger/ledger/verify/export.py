@@ -23,9 +23,9 @@ from claimledger.ledger.log.entries import (
 )
 from claimledger.ledger.log.merkle import is_included
 from claimledger.ledger.log.well_formed import check_form
+from claimledger.ledger.read.receipts import actions_on, assemble, objects_in, read_receipt
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.verify.tables import rebuild
-from claimledger.ledger.write.receipts import actions_on, assemble, objects_in, read_receipt
 from claimledger.results import Bundle, FrozenMap, Verification
 
 _LONGEST_HEAD = 10_000

@@ -1,35 +1,16 @@
-"""Receipts of what a read returned, and the actions that relied on them.
-
-A result is logged in pieces, each under its own commitment: the request, the frame (the result with
-its lists taken out, and its digest), and every item of those lists. So one can be erased alone.
-"""
+"""Logging a receipt, in the pieces that `read.receipts` describes, and logging an action."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, select
-
 from claimledger.algebra.answers import Viewpoint
-from claimledger.errors import NotFoundError
-from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import entries, receipts, reliances
-from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
-from claimledger.ledger.log.entries import read_entry
-from claimledger.ledger.log.stamps import stamped
+from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
 from claimledger.ledger.tables.sources import live_sources
 from claimledger.ledger.write.appender import Appender
-from claimledger.model import canonical
 from claimledger.model.checks import check_whole
-from claimledger.model.claims import CitedClaim
-from claimledger.model.time import FOREVER, format_instant
-from claimledger.results import Action, FrozenMap, Receipt
 
-# Their ordinals among a receipt's parts.
-REQUEST, FRAME = 1, 2
 # The fields in which a result shows the words of a source.
 _SHOWS = frozenset({"quote", "text"})
 
@@ -43,24 +24,6 @@ class Request(NamedTuple):
     # What a caller's token counter answered.
     counts: Sequence[int] | None
     circumstances: Mapping[str, str]
-
-
-def digest_of(result: Mapping[str, Any]) -> str:
-    return sha256(canonical.encode({**result, "receipt": None})).hexdigest()
-
-
-def objects_in(data: object) -> Iterator[dict[str, Any]]:
-    if isinstance(data, dict):
-        yield data
-    for inner in (
-        data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    ):
-        yield from objects_in(inner)
-
-
-def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:
-    """The entries of the claims among a result's objects."""
-    return tuple(sorted({it["entry"] for it in objects if "modality" in it and "entry" in it}))
 
 
 def log_receipt(
@@ -102,44 +65,6 @@ def _dumped(piece: object) -> str:
     return json.dumps(piece, ensure_ascii=False, separators=(",", ":"))
 
 
-class Logged(NamedTuple):
-    """`result` is as the caller got it, less whatever has been `erased`."""
-
-    body: ReceiptBody
-    arguments: dict[str, Any] | None
-    result: dict[str, Any]
-    digest: str | None
-    erased: bool
-    counts: list[int] | None
-    circumstances: dict[str, str]
-    imported: bool = False
-
-
-def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Logged:
-    arguments, frame, *items = (None if part is None else json.loads(part) for part in parts)
-    result = frame["result"] if frame else {"position": body.position, "erased": True}
-    for name, count in body.lists:
-        result[name] = [{"erased": True} if item is None else item for item in items[:count]]
-        del items[:count]
-    result["receipt"] = number
-    digest, counts = (frame and frame.get(name) for name in ("digest", "counts"))
-    circumstances = frame.get("circumstances", {}) if frame else {}
-    return Logged(body, arguments, result, digest, None in parts, counts, circumstances)
-
-
-def read_receipt(prefix: Prefix, given: object) -> Logged:
-    number = check_whole(given, "the receipt", 1, 2**62)
-    entry = read_entry(prefix, number)
-    if entry is None or entry.header.kind != "receipt":
-        raise NotFoundError(f"entry {number} is no receipt; `receipts` lists them")
-    if entry.body.text is None:
-        raise NotFoundError(f"receipt {number} has been erased; `log --kind erasure` says why")
-    body = decode_body(entry.body.text, ReceiptBody, number)
-    return assemble(number, body, [part.text for part in entry.parts])._replace(
-        imported=entry.header.imported_at is not None
-    )
-
-
 def log_action(
     write: Appender, action: str, relied_on: Sequence[object], reference: str | None
 ) -> None:
@@ -147,101 +72,3 @@ def log_action(
     for number in numbers:
         read_receipt(write.before, number)
     write.append(ActionBody(tuple(numbers), reference), action)
-
-
-class Wanted(NamedTuple):
-    """None stands for "any". `claims` are entry numbers, of which a receipt must have one."""
-
-    actor: str | None = None
-    reference: str | None = None
-    since: int | None = None
-    claims: Sequence[int] | None = None
-
-
-_NUMBERS = select(receipts.c.number).where(ours(receipts), written(receipts))
-_RELYING = select(reliances.c.basis, reliances.c.number).where(
-    ours(reliances), written(reliances), reliances.c.basis.in_(AMONG)
-)
-
-
-def list_receipts(prefix: Prefix, wanted: Wanted) -> Iterator[Receipt]:
-    query = _NUMBERS
-    if wanted.since is not None:
-        query = query.where(
-            lookup(entries.c.recorded_at, entries, receipts.c.number) >= wanted.since
-        )
-    if wanted.reference is not None:
-        query = query.where(receipts.c.reference == wanted.reference)
-    if wanted.claims is None:
-        numbers = list(prefix.run(query).scalars())
-    else:
-        relying = {number for _, number in prefix.among(_RELYING, wanted.claims)}
-        numbers = [n for (n,) in prefix.among(query.where(receipts.c.number.in_(AMONG)), relying)]
-    for stamp, _ in stamped(prefix, numbers):
-        if wanted.actor in (None, stamp["actor"]):
-            yield describe(prefix, stamp["entry"])
-
-
-_NEXT = Prepared(
-    select(
-        receipts.c.number,
-        *(
-            lookup(column, entries, receipts.c.number)
-            for column in entries.c["body", "recorded_at"]
-        ),
-    )
-    .where(ours(receipts), receipts.c.number > bindparam("after", type_=BigInteger))
-    .order_by(receipts.c.number)
-    .limit(1)
-)
-
-
-def written_by(prefix: Prefix, viewpoint: Viewpoint, claim: CitedClaim) -> int:
-    """The earliest time by which a claim is known to have been written.
-
-    That is its transaction time, unless the log was ahead of the clock. Then the receipt of the
-    first read after it shows what the clock said.
-    """
-    if claim.imported:
-        return claim.recorded_at
-    number = claim.write
-    while (rows := prefix.fetch(_NEXT, after=number)) and rows[0][0] <= prefix.position:
-        [(number, encoded, recorded_at)] = rows
-        body = decode_body(encoded, ReceiptBody, number)
-        has_seen_it = body.position > claim.write
-        if has_seen_it and not body.valid_at_given and body.valid_at < claim.recorded_at:
-            return body.valid_at
-        if recorded_at > claim.recorded_at:  # the log's time is moving, as it does by a good clock
-            break
-    return min(claim.recorded_at, FOREVER if viewpoint.valid_at_given else viewpoint.valid_at)
-
-
-def actions_on(prefix: Prefix, number: int) -> list[int]:
-    return sorted(action for _, action in prefix.among(_RELYING, [number]))
-
-
-def describe(prefix: Prefix, number: int) -> Receipt:
-    logged = read_receipt(prefix, number)
-    [(stamp, _)] = stamped(prefix, [number])
-    actions = [
-        Action(each["entry"], each["reason"], each["actor"], each["recorded_at"], body.reference)
-        for each, encoded in stamped(prefix, actions_on(prefix, number))
-        for body in [decode_body(encoded, ActionBody, each["entry"])]
-    ]
-    body = logged.body
-    return Receipt(
-        id=number,
-        actor=stamp["actor"],
-        reference=body.reference,
-        recorded_at=stamp["recorded_at"],
-        operation=body.operation,
-        arguments=None if logged.arguments is None else FrozenMap(logged.arguments.items()),
-        position=body.position,
-        valid_at=format_instant(body.valid_at),
-        ranker=body.ranker,
-        outcome=body.outcome,
-        digest=logged.digest,
-        actions=tuple(actions),
-        erased=logged.erased,
-        imported=logged.imported,
-    )

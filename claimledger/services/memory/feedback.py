@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.read.receipts import read_receipt
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claim_identified
-from claimledger.ledger.write.receipts import read_receipt
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.results import Citation, Claim, Item, Write
 from claimledger.results.memory import Episode, Source
