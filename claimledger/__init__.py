@@ -26,82 +26,78 @@ if TYPE_CHECKING:
     )
     from claimledger.extract.plugins import Extractor
     from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
-    from claimledger.facade.connect import open, restore, upgrade
+    from claimledger.facade.functions import (
+        backup,
+        grant,
+        keygen,
+        open,
+        restore,
+        upgrade,
+        verify_bundle,
+    )
     from claimledger.facade.ledger import Ledger
     from claimledger.facade.view import View
-    from claimledger.results import (
+    from claimledger.results.accounts import (
         Account,
-        Action,
-        Answer,
-        Bundle,
         Change,
-        Citation,
-        Claim,
-        Community,
-        Conflict,
-        Context,
-        Derivation,
         Diff,
-        Document,
-        Edge,
-        Entity,
-        Entry,
-        Episode,
-        Erasure,
-        Evidence,
-        Examples,
-        Extracted,
-        Extraction,
-        FailedExample,
-        Feedback,
-        Finding,
-        Gap,
-        Gaps,
-        Graph,
-        Hold,
         Identity,
-        ImportReport,
-        IngestReport,
-        Item,
         Judgement,
         LikelyDuplicate,
-        Listing,
-        Match,
-        Matches,
-        NearMiss,
-        Note,
-        Overview,
-        Path,
-        Paths,
-        Period,
-        Procedure,
-        Profile,
-        Proof,
-        Receipt,
+        Testimony,
+    )
+    from claimledger.results.answers import (
+        Answer,
+        Citation,
+        Claim,
+        Conflict,
+        Derivation,
+        Entity,
         Receipted,
-        ReextractReport,
-        Refusal,
-        Remembered,
-        Repeat,
-        Replay,
-        Report,
         Retraction,
-        RulePack,
-        RulesReport,
         Ruling,
         Share,
         Side,
-        Source,
-        Stats,
-        Testimony,
-        Verification,
         ViewedClaim,
-        Write,
     )
-    from claimledger.services.admin import backup, grant
+    from claimledger.results.audit import (
+        Action,
+        Bundle,
+        Entry,
+        Hold,
+        Proof,
+        Receipt,
+        Replay,
+        Verification,
+    )
+    from claimledger.results.evidence import Evidence, Item, Repeat
+    from claimledger.results.extraction import (
+        Document,
+        Extracted,
+        Extraction,
+        FailedExample,
+        Finding,
+        NearMiss,
+        ReextractReport,
+        RulePack,
+        RulesReport,
+    )
+    from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
+    from claimledger.results.listing import Listing
+    from claimledger.results.memory import (
+        Context,
+        Episode,
+        Examples,
+        Feedback,
+        Procedure,
+        Remembered,
+        Source,
+    )
+    from claimledger.results.report import Report
+    from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
+    from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
     from claimledger.services.embedder import Embedder
     from claimledger.services.ingest.packs import check_rules
-    from claimledger.services.proofs import keygen, verify_bundle
 
 __all__ = [
     "Account",
@@ -199,11 +195,13 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    # The quickest to load come first.
-    _HOMES = (
-        "results errors facade.connect facade.view services.embedder facade.asynchronous "
-        "services.admin services.proofs services.ingest.packs extract.plugins"
-    )
+    # Where a name is looked for, in turn. The quickest to load come first.
+    _HOMES = """
+        errors results.accounts results.answers results.audit results.evidence results.extraction
+        results.graph results.listing results.memory results.report results.surveys results.writes
+        facade.functions facade.view services.embedder facade.asynchronous services.ingest.packs
+        extract.plugins
+    """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 
     def __dir__():

@@ -1,4 +1,4 @@
-"""Wires the parts together behind the names that `claimledger` exports."""
+"""The public API: signatures and docstrings. Each call hands over to `services`."""
 
 from typing import TYPE_CHECKING
 

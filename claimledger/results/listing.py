@@ -2,38 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
 
-from claimledger.results.accounts import (
-    Identity,
-    LikelyDuplicate,
-)
-from claimledger.results.answers import (
-    Answer,
-    Conflict,
-    ViewedClaim,
-)
-from claimledger.results.audit import (
-    Entry,
-    Hold,
-    Receipt,
-)
-from claimledger.results.extraction import RulePack
-from claimledger.results.memory import Source
 
-Row = TypeVar(
-    "Row",
-    Answer,
-    Conflict,
-    Entry,
-    Hold,
-    Identity,
-    LikelyDuplicate,
-    Receipt,
-    RulePack,
-    Source,
-    ViewedClaim,
-)
+class _Row(Protocol):
+    @property
+    def imported(self) -> bool: ...
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+Row = TypeVar("Row", bound=_Row)
 
 
 @dataclass(frozen=True)

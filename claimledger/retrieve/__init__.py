@@ -1,12 +1,9 @@
-"""Search: routes that score passages, fused and cut to a budget. No model, and no floats."""
+"""Finding things with no language model: `search`, the `graph`, an agent's `memory`, like names."""
 
 from typing import TYPE_CHECKING
 
 from claimledger import lazy
 from claimledger.model.checks import check_text
-
-# Raised whenever a read could give another result for the same log, so that replay knows.
-RANKER = 1
 
 _LONGEST_QUERY = 10_000
 

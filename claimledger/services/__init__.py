@@ -1,4 +1,4 @@
-"""What each call does. `calls` is the table of them."""
+"""What each public call does, in a module for each subject. `reads` has the table of reads."""
 
 from typing import TYPE_CHECKING
 

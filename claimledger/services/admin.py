@@ -1,34 +1,100 @@
-"""Looking after a whole database: its backups and its roles."""
+"""Opening a ledger and looking after it: upgrades, rebuilds, backups, restores and roles."""
 
-from contextlib import closing
+from __future__ import annotations
 
-from claimledger.errors import InputError
+import getpass
+from contextlib import ExitStack, closing
+
+from claimledger.errors import InputError, located
 from claimledger.ledger import backup as backups
 from claimledger.ledger import revisions
-from claimledger.ledger.db import connect, roles
+from claimledger.ledger.db import connect, postgres, roles
 from claimledger.ledger.db.database import SCHEMA_LOCK
-from claimledger.ledger.db.postgres import Postgres
+from claimledger.ledger.log.catalog import check_settings, find_ledger
+from claimledger.ledger.log.positions import read_head
+from claimledger.ledger.store import Store
+from claimledger.ledger.verify import export, tables
+from claimledger.ledger.write import claims
 from claimledger.model.checks import check_choice, check_text
-from claimledger.services.files import check_path
-from claimledger.services.proofs import FilePath
+from claimledger.results import Verification, Write
+from claimledger.services import files
 
 
-def backup(database: connect.Location, path: FilePath) -> dict[str, int]:
-    """Copy a SQLite database, which may be in use or await `upgrade`, to a new file.
+def open_store(
+    database: connect.Location,
+    name: str,
+    actor: str | None,
+    *,
+    create: bool,
+    read_only: bool,
+    zone: str | None,
+    importing: bool,
+) -> Store:
+    check_settings(name, zone, importing)
+    actor = check_text(_login() if actor is None else actor, "actor", limit=200)
+    create = create and not read_only
+    with ExitStack() as on_failure:
+        opened = connect.connect(database, create=create, read_only=read_only)
+        on_failure.callback(opened.close)
+        revisions.ensure_schema(opened, create=create)
+        row = find_ledger(opened, name, create=create, zone=zone, importing=importing)
+        with opened.reading() as connection:
+            read_head(connection, row.id)  # refuses a newer format now, not at the first read
+        on_failure.pop_all()
+    return Store(opened, row, actor)
 
-    The copy has every ledger as it was at one moment. Returns their positions, by name.
-    """
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+def upgrade(database: connect.Location) -> bool:
+    with closing(connect.connect(database, create=False, read_only=False)) as opened:
+        return revisions.upgrade(opened)
+
+
+def seal(store: Store) -> Write:
+    with store.writes() as start:
+        return claims.seal(start(), store.ledger.settings).report()
+
+
+def rebuild(store: Store) -> Verification:
+    with store.locked() as prefix:
+        return tables.rebuild(prefix, store.ledger)
+
+
+def restore(path: object, database: connect.Location, name: str) -> Verification:
+    with located(str(path)), files.open_file(files.check_path(path)) as lines:
+        head = export.read_export_head(lines)
+        store = open_store(
+            database,
+            name,
+            None,
+            create=True,
+            read_only=False,
+            zone=head.zone,
+            importing=head.importing,
+        )
+        with closing(store.database), store.locked() as prefix:
+            if prefix.position or store.ledger.settings.importing != head.importing:
+                raise InputError(f"ledger {name} is already in use; restore into a new one")
+            return export.restore(prefix, store.ledger, head, filter(bytes.strip, lines))
+
+
+def backup(database: connect.Location, path: object) -> dict[str, int]:
     with closing(connect.connect(database, create=False, read_only=True)) as opened:
         backups.check_copyable(opened)
         revisions.revision_of(opened)
-        return backups.copy(opened, check_path(path))
+        return backups.copy(opened, files.check_path(path))
 
 
 def grant(database: connect.Location, duty: roles.Duty, role: str) -> None:
-    """Give a PostgreSQL role what an "auditor", "writer" or "eraser" needs, and nothing more."""
     duty, role = check_choice(duty, "the duty", roles.DUTIES), check_text(role, "the role")
     with closing(connect.connect(database, create=False, read_only=False)) as opened:
-        if not isinstance(opened, Postgres):
+        if not isinstance(opened, postgres.Postgres):
             raise InputError(f"{opened.label} is SQLite, which has no roles; use file permissions")
         revisions.ensure_schema(opened, create=False)
         with opened.writing(SCHEMA_LOCK) as connection:

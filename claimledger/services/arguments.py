@@ -1,14 +1,19 @@
 """The optional arguments of the calls that have many."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
 from typing import TypedDict
 
 from claimledger.model.predicates import Cardinality
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
 from claimledger.results import Entity, Modality, Policy, ValueType
+from claimledger.services.embedder import Embedder
 
+FilePath = str | os.PathLike[str]
 Name = str | Entity
+OneOrMore = str | Iterable[str] | None
 
 
 class SourceDetails(TypedDict, total=False):
@@ -48,6 +53,16 @@ class Definition(TypedDict, total=False):
     precedence: Iterable[str]
 
 
+class RuledDefinition(Definition, total=False):
+    symmetric: bool
+    transitive: bool
+    inverse: str | None
+    chain: Iterable[str]
+    share: str | None
+    ultimate: bool
+    containment: bool
+
+
 class Weighing(TypedDict, total=False):
     """A policy, or an order of sources, to try in place of the predicate's own."""
 
@@ -62,3 +77,70 @@ class TableLayout(TypedDict, total=False):
     sheet: str | None
     day_first: bool | None
     decimal_comma: bool | None
+
+
+class SearchOptions(TypedDict, total=False):
+    """All that a search takes beside its query. But for `budget`, None is as good as not given."""
+
+    limit: int
+    budget: int | None
+    count_tokens: Callable[[str], int] | None
+    source: OneOrMore
+    thread: OneOrMore
+    speaker: OneOrMore
+    origin: OneOrMore
+    kind: OneOrMore
+    min_trust: int | None
+    since: TimeLike | None
+    until: TimeLike | None
+    embedder: Embedder | None
+    half_life: timedelta | str | None
+    without: OneOrMore
+
+
+class ExampleOptions(TypedDict, total=False):
+    """As for `search`."""
+
+    limit: int
+    budget: int | None
+    count_tokens: Callable[[str], int] | None
+    half_life: timedelta | str | None
+    min_trust: int | None
+    since: TimeLike | None
+    until: TimeLike | None
+    embedder: Embedder | None
+
+
+class ContextOptions(ExampleOptions, total=False):
+    source: OneOrMore
+    speaker: OneOrMore
+    origin: OneOrMore
+    kind: OneOrMore
+    without: OneOrMore
+
+
+class MemoryDetails(TypedDict, total=False):
+    time: TimeLike | None
+    origin: str | None
+    trust: int | None
+    retention: str | None
+    recorded_at: TimeLike | None
+
+
+class ProposalDetails(TypedDict, total=False):
+    valid_from: TimeLike | None
+    valid_to: TimeLike | None
+    seen_at: TimeLike | None
+    negated: bool
+    modality: Modality
+    qualifiers: Mapping[str, str] | None
+    confidence: int | None
+
+
+class ReportOptions(TypedDict, total=False):
+    receipt: int | None
+    known_at: TimeLike | int | None
+    valid_at: TimeLike | None
+    verify: bool
+    checkpoint: str | None
+    key: str | None

@@ -49,7 +49,7 @@ def define(store: Store, name: object, changes: Mapping[str, object], recorded_a
     has_rule = any(changes.get(rule) for rule in RULES)
 
     def at_first(name: str) -> Predicate | None:
-        """A rule alone must invent no conflict, so it leaves a new predicate with many values."""
+        """What a new predicate starts from. Given a rule it has many values, lest they conflict."""
         return built_in_predicate(name) or (Predicate(name) if has_rule else None)
 
     with store.write(recorded_at) as write:

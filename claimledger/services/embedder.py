@@ -90,7 +90,10 @@ class Embedder:
 
 
 def _tokenizer(kind: Any, path: Path) -> Any:
-    """The settings go in through the file's own format, which outlasts the library's API."""
+    """Load a tokenizer that truncates and does not pad.
+
+    The settings go in through the file's own format, which outlasts the library's API.
+    """
     cut = {
         "max_length": _MOST_TOKENS,
         "strategy": "LongestFirst",

@@ -17,7 +17,10 @@ _SOURCES_PER_COMMIT = 50
 
 
 def embed(store: Store, embedder: Embedder, progress: Callable[[int, int], object] | None) -> Write:
-    """The model runs outside the writer lock. Each commit stands, so it can be resumed."""
+    """Log a vector for each live passage that has none from this model.
+
+    The model runs outside the writer lock. Each commit stands, so a run can be resumed.
+    """
     model, added = _checked(embedder).identity, 0
     with store.reading() as prefix:
         waiting = embeddings.unembedded(prefix, model)
@@ -35,6 +38,7 @@ def embed(store: Store, embedder: Embedder, progress: Callable[[int, int], objec
 
 
 def vector_of(embedder: Embedder, query: str) -> dict[str, object]:
+    """A query's vector with the model's identity, as a receipt logs them."""
     [vector] = _checked(embedder).embed([query])
     return {"model": embedder.identity, "vector": array("b", vector).tolist()}
 

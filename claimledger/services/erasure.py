@@ -19,8 +19,10 @@ from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
 from claimledger.results import Erasure, Write
 from claimledger.results.wording import minute
+from claimledger.services.reads import READS
 
 _LONGEST_KEEP = 365_000
+_TREATMENTS = {name: read.erasure for name, read in READS.items()}
 
 
 def _target(source: object, entity: object) -> tuple[str | None, str | None]:
@@ -37,8 +39,8 @@ def _target(source: object, entity: object) -> tuple[str | None, str | None]:
 def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list[retention.Block]]:
     if source is None and entity is None:
         raise InputError("there is nothing to erase; give a source or an entity")
-    plan = retention.plan_for(prefix, *_target(source, entity))
-    return plan, retention.Protection(prefix, now(prefix).time).blocks(plan)
+    plan = retention.plan_for(prefix, _TREATMENTS, *_target(source, entity))
+    return plan, retention.Protection(prefix, _TREATMENTS, now(prefix).time).blocks(plan)
 
 
 def preview(store: Store, source: object, entity: object) -> Erasure:
@@ -69,7 +71,7 @@ def erase(
 
 
 def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
-    """A source under a hold is passed over, and that is logged, but the rest still go."""
+    """Erase the sources that are due. One under a hold is passed over, and that is logged."""
     why = check_text(reason, "the reason")
     if dry_run:
         with store.reading() as prefix:
@@ -95,23 +97,27 @@ def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
             f"the clock, which reads {clock} though the log has reached {head}: one of the two is "
             "wrong, so set the clock right, or else use `erase` until it has caught up"
         )
-        return Plan(prefix, (), None), [retention.Block(prefix.position, doubt)]
-    protection = retention.Protection(prefix, present.time)
+        return Plan(prefix, _TREATMENTS), [retention.Block(prefix.position, doubt)]
+    protection = retention.Protection(prefix, _TREATMENTS, present.time)
     blocks: set[retention.Block] = set()
 
     def free(sources: list[int]) -> list[int]:
-        """By halves, since each plan reads the whole log and most sources are not held."""
-        found = protection.blocks(Plan(prefix, set(sources), None)) if sources else []
+        """Those that nothing protects. It halves the list, since each plan reads the whole log."""
+        found = protection.blocks(Plan(prefix, _TREATMENTS, set(sources))) if sources else []
         if found and len(sources) > 1:
             return free(sources[: len(sources) // 2]) + free(sources[len(sources) // 2 :])
         blocks.update(found)
         return [] if found else sources
 
-    return Plan(prefix, set(free(retention.due(prefix, present.time))), None), sorted(blocks)
+    going = set(free(retention.due(prefix, present.time)))
+    return Plan(prefix, _TREATMENTS, going), sorted(blocks)
 
 
 def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:
-    """Even when nothing was found, so that running it again finishes one that was cut short."""
+    """Clear the database's free space, and give the report its position.
+
+    This is done even when nothing was found, so that a second run finishes one that was cut short.
+    """
     store.database.scrub()
     return msgspec.structs.replace(report, position=position)
 

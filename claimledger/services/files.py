@@ -22,7 +22,10 @@ _DATABASES = (".db", ".db3", ".duckdb", ".sqlite", ".sqlite3")
 
 
 class File(NamedTuple):
-    """`name` is its POSIX path within the ingested folder, so it is the same on every machine."""
+    """A file on disk. `is_ours` says that it is the ledger's own database.
+
+    `name` is its POSIX path within the ingested folder, so it is the same on every machine.
+    """
 
     path: Path
     name: str
@@ -96,7 +99,7 @@ class Input(NamedTuple):
         return sum(file.size for file in self.files)
 
     def pieces(self) -> Iterator[Piece]:
-        """Each has its share of the whole input, not of its own file."""
+        """The pieces of every file, each with its share of the whole input for progress."""
         total, done = self.size or 1, 0
         for file in self.files:
             for piece in file.pieces(self.encoding):
@@ -147,7 +150,7 @@ def read_file(path: Path) -> bytes:
 
 
 def open_file(path: Path) -> BinaryIO:
-    """Every file that a caller names is opened here, so that none can be a live database."""
+    """Open a regular file that a caller has named, unless it may be a live database."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -165,7 +168,10 @@ def open_file(path: Path) -> BinaryIO:
 
 
 def find_files(paths: Sequence[object], is_ours: Callable[[Path], bool]) -> list[File]:
-    """In a fixed order. What cannot be read is listed too, so that it is reported, not lost."""
+    """The files at or under these paths, in a fixed order.
+
+    What cannot be read is listed too, so that it is reported and not lost.
+    """
     files = []
     for root in map(check_path, paths):
         if os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this answers False

@@ -15,8 +15,8 @@ from claimledger.ledger.log import tree
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.read.prov import provenance
 from claimledger.ledger.store import Store
-from claimledger.ledger.verify import export as portable
 from claimledger.ledger.verify import tables
+from claimledger.ledger.verify.export import check_bundle, export_lines, make_bundle
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.results import Bundle, Proof, Verification
 from claimledger.services.files import check_path, open_file
@@ -24,11 +24,8 @@ from claimledger.services.files import check_path, open_file
 if TYPE_CHECKING:
     from claimledger.ledger.log.checkpoints import Signer
 
-FilePath = str | os.PathLike[str]
 
-
-def keygen(path: FilePath, name: str) -> str:
-    """Write a private key to `path`, and its public key, which is returned, to `path`.pub."""
+def keygen(path: object, name: str) -> str:
     from claimledger.ledger.log.checkpoints import generate_key  # cryptography is slow to load
 
     private, public = generate_key(name)
@@ -38,10 +35,9 @@ def keygen(path: FilePath, name: str) -> str:
     return public
 
 
-def verify_bundle(path: FilePath, key: str) -> Bundle:
-    """Check a bundle against a public key, with no database. Raises `VerificationError`."""
+def verify_bundle(path: object, key: str) -> Bundle:
     with located(str(path)):
-        return portable.check_bundle(_read(check_path(path), COLLECTION_BYTES), key)
+        return check_bundle(_read(check_path(path), COLLECTION_BYTES), key)
 
 
 def _read(path: Path, most_bytes: int) -> bytes:
@@ -85,6 +81,7 @@ def checkpoint(store: Store, key: object) -> str:
 
 
 def verify(store: Store, note: object, key: object) -> Verification:
+    """Check the database's pages, then the log and its tables, and then any checkpoint."""
     if (note is None) != (key is None):
         raise InputError("a checkpoint is checked with a public key; give both")
     with store.verifying() as prefix:
@@ -102,7 +99,7 @@ def verify(store: Store, note: object, key: object) -> Verification:
 
 
 def _check_checkpoint(store: Store, prefix: Prefix, note: object, key: object) -> int:
-    """Returns the position up to which it vouches for the log."""
+    """Check a signed checkpoint against the log. Returns the position that it vouches for."""
     from claimledger.ledger.log.checkpoints import Verifier
 
     verifier = Verifier(key)
@@ -137,8 +134,8 @@ def prove(store: Store, entry: object, since: object, position: object) -> Proof
 
 def bundle(store: Store, receipt: int, path: object, key: object) -> Bundle:
     with store.reading() as prefix:
-        data = portable.make_bundle(prefix, receipt, _sign(store, prefix, key))
-    report = portable.check_bundle(data, _signer(key).public)
+        data = make_bundle(prefix, receipt, _sign(store, prefix, key))
+    report = check_bundle(data, _signer(key).public)
     _create(check_path(path), [data])
     return report
 
@@ -150,5 +147,5 @@ def export(store: Store, path: object, form: object) -> Verification:
             document = provenance(prefix, store.ledger.name)
             _create(check_path(path), [json.dumps(document, indent=1).encode()])
         else:
-            _create(check_path(path), portable.export_lines(prefix, store.ledger))
+            _create(check_path(path), export_lines(prefix, store.ledger))
         return Verification(prefix.position, tree.root(prefix).hex())

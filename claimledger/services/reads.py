@@ -1,91 +1,140 @@
-"""Every read, as a function of arguments that are plain data, so that a receipt can repeat it."""
+"""What each read does and, at the end, the table of reads, by which receipts and erasure go.
+
+A read is a function of a `Reader` and of keyword arguments that are plain data, so that its receipt
+can hold them and a replay can run it again. Its name and those of its arguments are therefore in
+stored receipts, and are kept for good. It can gain an argument, whose default must do what the read
+did before: an argument that is left at its default is not logged.
+"""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+import typing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import islice
-from typing import Any
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, Unpack
 
 import msgspec
 
 from claimledger.algebra import requirements
 from claimledger.errors import InputError, RefusedError
 from claimledger.ledger.erasure import retention
-from claimledger.ledger.read import diff, digest, entities, log, receipts, why
-from claimledger.ledger.read.graph import reader as inferring
+from claimledger.ledger.erasure.treatments import Treatment
+from claimledger.ledger.read import diff, digest, entities, log, receipts, sources, why
+from claimledger.ledger.read.graph import reader as inference
 from claimledger.ledger.read.reader import Reader, Selection
-from claimledger.ledger.store import Store
 from claimledger.ledger.tables import packs
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
-from claimledger.model.checks import check_flag, check_whole
+from claimledger.model.checks import check_flag, check_text, check_whole
 from claimledger.model.names import check_entity
+from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
-from claimledger.results import Answer, Digest, Entity, Listing, Requisition, Row
+from claimledger.results import (
+    Account,
+    Answer,
+    Conflict,
+    Diff,
+    Digest,
+    Entity,
+    Entry,
+    Evidence,
+    Hold,
+    Identity,
+    LikelyDuplicate,
+    Listing,
+    Receipt,
+    Requisition,
+    Row,
+    RulePack,
+    ViewedClaim,
+)
+from claimledger.results.graph import Graph, Matches, Paths, Profile
+from claimledger.results.memory import Context, Examples, Procedure, Source
+from claimledger.results.surveys import Gaps, Overview, Stats
 from claimledger.retrieve import duplicates
-from claimledger.services.graph_operations import WALKS
-from claimledger.services.memory.operations import RECALLS
-from claimledger.services.search_operations import SEARCHES
+from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
+from claimledger.retrieve.memory import context, examples
+from claimledger.retrieve.search import evidence
+from claimledger.services.arguments import Name, Weighing
+from claimledger.services.requests import ConflictRequest, Page, SearchRequest
 
-Arguments = Mapping[str, Any]
-_NAMES = ("subject", "like", "entity", "start", "end", "around", "user")
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 _MOST_ROWS = 2**31 - 1
 
 
-def run(store: Store, reader: Reader, operation: str, arguments: Arguments) -> Any:
-    given = {
-        name: Entity(**each) if name in _NAMES and isinstance(each, dict) else each
-        for name, each in arguments.items()
-    }
-    reader = reader.weighing(given.pop("policy", None), given.pop("precedence", None))
-    if check_flag(given.pop("infer", False), "infer"):
-        reader = inferring.InferringReader(reader)
-    if operation == "digest":
-        found = digest.digest(reader.prefix, store.ledger.settings.zone)
-        known_at = format_instant(reader.viewpoint.known_at)
-        result = Digest(found, known_at, reader.viewpoint.position)
-    else:
-        result = _OPERATIONS[operation](reader, **given)
-    # An answer knows whether it was touched. Of anything wider, all we know is that it may be.
-    is_wide = not isinstance(result, Answer | Requisition)
-    return amended(result, erased=True) if is_wide and has_erasures(reader.prefix) else result
+@dataclasses.dataclass(frozen=True)
+class Read(Generic[_P, _R]):
+    """One row of the table.
+
+    `version` is logged with each receipt, and a replay recomputes only a receipt of the present
+    version. Raise it when the read could give another result for the same log and arguments.
+    `erasure` says how an erasure treats its receipts. If it `uses_index`, they record which
+    vocabulary built the search index.
+    """
+
+    name: str
+    function: Callable[Concatenate[Reader, _P], _R]
+    version: int
+    erasure: Treatment
+    uses_index: bool
+
+    def request(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments that a receipt logs: all but those that are at their defaults."""
+        defaults = self.function.__kwdefaults__ or {}
+        return {name: it for name, it in arguments.items() if it is not defaults.get(name, ...)}
+
+    def run(self, reader: Reader, arguments: Mapping[str, Any]) -> _R:
+        """Make the read, with arguments as a caller gave them or as a receipt has them."""
+        given = {
+            name: Entity(**it) if isinstance(it, dict) and name in self._entities else it
+            for name, it in arguments.items()
+        }
+        function: Callable[..., _R] = self.function
+        result = function(reader, **given)
+        # An answer knows whether an erasure touched it. Anything wider only may have been.
+        is_wide = not isinstance(result, Answer | Requisition)
+        return amended(result, erased=True) if is_wide and has_erasures(reader.prefix) else result
+
+    @cached_property
+    def _entities(self) -> set[str]:
+        """The arguments that can be an `Entity`, which a receipt holds as a JSON object."""
+        hints = typing.get_type_hints(self.function)
+        return {name for name, hint in hints.items() if Entity in typing.get_args(hint)}
 
 
-def amended(result: Any, **fields: Any) -> Any:
-    if isinstance(result, Listing):
-        return dataclasses.replace(result, **fields)
-    return msgspec.structs.replace(result, **fields)
+def amended(result: _R, **fields: Any) -> _R:
+    """A copy of a frozen result, with these fields replaced."""
+    replace: Any = dataclasses.replace if isinstance(result, Listing) else msgspec.structs.replace
+    copy: _R = replace(result, **fields)
+    return copy
 
 
-def _list(reader: Reader, rows: Iterable[Row], *, timed: bool) -> Listing[Row]:
-    viewpoint = reader.viewpoint
-    valid_at = format_instant(viewpoint.valid_at) if timed else None
-    items, known_at = tuple(rows), format_instant(viewpoint.known_at)
-    return Listing(items, valid_at, known_at, viewpoint.position, reader.truncated)
+def _get(
+    reader: Reader,
+    *,
+    subject: Name,
+    predicate: str,
+    infer: bool = False,
+    **weighing: Unpack[Weighing],
+) -> Answer:
+    return _as_asked(reader, infer, **weighing).get(subject, predicate)[0]
 
 
-def _page(
-    reader: Reader, rows: Iterable[Row], limit: object, offset: object, *, timed: bool
-) -> Listing[Row]:
-    rest = islice(rows, check_whole(offset, "offset", 0, _MOST_ROWS), None)
-    most = None if limit is None else check_whole(limit, "limit", 1, _MOST_ROWS)
-    page = _list(reader, islice(rest, most), timed=timed)
-    return page if next(rest, None) is None else dataclasses.replace(page, truncated=True)
-
-
-def _history(
-    reader: Reader, subject: object, predicate: object, limit: object = None, offset: object = 0
-) -> Listing[Any]:
-    return _page(reader, reader.history(subject, predicate), limit, offset, timed=True)
-
-
-def _require(reader: Reader, subject: object, predicate: object, **limits: object) -> Requisition:
+def _require(
+    reader: Reader,
+    *,
+    subject: Name,
+    predicate: str,
+    max_age: str | None,
+    min_trust: int | None,
+    infer: bool = False,
+) -> Requisition:
+    reader = _as_asked(reader, infer)
     written_at = partial(receipts.written_by, reader.prefix, reader.viewpoint)
-    requirement = requirements.Requirement(
-        limits.get("max_age"), limits.get("min_trust"), written_at
-    )
+    requirement = requirements.Requirement(max_age, min_trust, written_at)
     answer, readings, _ = reader.get(subject, predicate)
     try:
         return Requisition(requirement.value_of(answer, readings), None, None, answer)
@@ -93,55 +142,261 @@ def _require(reader: Reader, subject: object, predicate: object, **limits: objec
         return Requisition(None, refusal.cause, str(refusal), answer)
 
 
+def _facts(
+    reader: Reader,
+    *,
+    subject: Name | None,
+    predicate: str | None,
+    infer: bool = False,
+    **weighing: Unpack[Weighing],
+) -> Listing[Answer]:
+    reader = _as_asked(reader, infer, **weighing)
+    return _listing(reader, reader.facts(Selection(subject, predicate)), timed=True)
+
+
+def _history(
+    reader: Reader, *, subject: Name, predicate: str | None, **page: Unpack[Page]
+) -> Listing[ViewedClaim]:
+    return _page(reader, reader.history(subject, predicate), timed=True, **page)
+
+
 def _conflicts(
     reader: Reader,
-    closed: bool = False,
-    limit: object = None,
-    offset: object = 0,
-    **selection: object,
-) -> Listing[Any]:
-    if closed and isinstance(reader, inferring.InferringReader):
+    *,
+    subject: Name | None,
+    predicate: str | None,
+    closed: bool,
+    infer: bool = False,
+    **options: Unpack[ConflictRequest],
+) -> Listing[Conflict]:
+    reader = _as_asked(reader, infer, options.pop("policy", None), options.pop("precedence", None))
+    if closed and infer:
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
-    found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(**selection))
-    return _page(reader, found, limit, offset, timed=reader.viewpoint.valid_at_given)
+    found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(subject, predicate))
+    page: Page = options
+    return _page(reader, found, timed=reader.viewpoint.valid_at_given, **page)
 
 
-def _diff(reader: Reader, since: list[int], **selection: object) -> object:
+def _why(
+    reader: Reader,
+    *,
+    subject: Name,
+    predicate: str | None,
+    infer: bool = False,
+    **weighing: Unpack[Weighing],
+) -> Account:
+    return why.why(_as_asked(reader, infer, **weighing), subject, predicate)
+
+
+def _diff(reader: Reader, *, since: list[int], subject: Name | None, predicate: str | None) -> Diff:
     position, known_at, valid_at = since
     earlier = reader.viewpoint._replace(position=position, known_at=known_at, valid_at=valid_at)
-    return diff.diff(reader, earlier, Selection(**selection))
+    return diff.diff(reader, earlier, Selection(subject, predicate))
 
 
-def _entities(reader: Reader, like: object = None) -> Listing[Any]:
+def _entities(reader: Reader, *, like: Name | None) -> Listing[Identity]:
     known = entities.read_directory(reader.prefix)
     if like is None:
-        return _list(reader, known.entities.values(), timed=False)
-    return _list(reader, duplicates.similar(known, check_entity(like, "the name"), 10), timed=False)
+        return _listing(reader, known.entities.values())
+    return _listing(reader, duplicates.similar(known, check_entity(like, "the name"), 10))
 
 
-def _receipts(reader: Reader, claim: object = None, **wanted: Any) -> Listing[Any]:
-    numbers = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
-    found = receipts.list_receipts(reader.prefix, receipts.Wanted(**wanted, claims=numbers))
-    return _list(reader, found, timed=False)
+def _duplicates(reader: Reader) -> Listing[LikelyDuplicate]:
+    return _listing(reader, duplicates.proposals(entities.read_directory(reader.prefix)))
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "get": lambda r, subject=None, predicate=None: r.get(subject, predicate)[0],
-    "require": _require,
-    "facts": lambda r, **selection: _list(r, r.facts(Selection(**selection)), timed=True),
-    "history": _history,
-    "conflicts": _conflicts,
-    "why": lambda r, **asked: why.why(r, **asked),
-    "diff": _diff,
-    "entities": _entities,
-    "duplicates": lambda r: _list(
-        r, duplicates.proposals(entities.read_directory(r.prefix)), timed=False
-    ),
-    **SEARCHES,
-    **RECALLS,
-    **WALKS,
-    "log": lambda r, limit, kind: _list(r, log.last_entries(r.prefix, limit, kind), timed=False),
-    "receipts": _receipts,
-    "rules": lambda r: _list(r, packs.list_packs(r.prefix), timed=False),
-    "holds": lambda r: _list(r, retention.holds_in_force(r.prefix), timed=False),
-}
+def _search(reader: Reader, **request: Unpack[SearchRequest]) -> Evidence:
+    return evidence.search(reader.prefix, reader.viewpoint, **request)
+
+
+def _context(
+    reader: Reader, *, user: Name | None, turns: int, **request: Unpack[SearchRequest]
+) -> Context:
+    options: Any = request  # here `thread` is the conversation, and no filter
+    return context.context(reader, user=user, turns=turns, **options)
+
+
+def _examples(reader: Reader, **request: Unpack[SearchRequest]) -> Examples:
+    options: Any = dict(request)
+    return examples.examples(reader.prefix, reader.viewpoint, options.pop("query"), **options)
+
+
+def _procedure(reader: Reader, *, name: str) -> Procedure:
+    viewpoint, checked = reader.viewpoint, check_source_name(name)
+    is_now = not viewpoint.valid_at_given
+    source = sources.procedure_in_force(reader.prefix, checked, viewpoint.valid_at, is_now=is_now)
+    valid_at, known_at = format_instant(viewpoint.valid_at), format_instant(viewpoint.known_at)
+    imported = bool(source and source.imported)
+    return Procedure(checked, source, valid_at, known_at, viewpoint.position, imported)
+
+
+def _sources(
+    reader: Reader, *, names: list[str], prefix: str | None, retracted: bool, limit: int | None
+) -> Listing[Source]:
+    if names and prefix is not None:
+        raise InputError("give names or a prefix, not both")
+    if names:
+        found = sources.versions_named(reader.prefix, list(map(check_source_name, names)))
+    else:
+        start = "" if prefix in (None, "") else check_text(prefix, "prefix")
+        found = sources.versions_under(reader.prefix, start)
+    if not check_flag(retracted, "retracted"):
+        found = [each for each in found if not each.retracted]
+    last = found if limit is None else found[-check_whole(limit, "limit", 1) :]
+    listing = _listing(reader, sources.read_versions(reader.prefix, last))
+    return amended(listing, truncated=len(last) < len(found))
+
+
+def _show(reader: Reader, *, entity: Name, limit: int, infer: bool = False) -> Profile:
+    return neighbours.profile(_as_asked(reader, infer), entity, limit)
+
+
+def _path(
+    reader: Reader, *, start: Name, end: Name, depth: int, limit: int, chronological: bool
+) -> Paths:
+    return paths.paths(reader, start, end, depth, limit, chronological)
+
+
+def _query(
+    reader: Reader, *, pattern: str, select: Iterable[str] | None, limit: int, infer: bool = False
+) -> Matches:
+    return queries.query(_as_asked(reader, infer), pattern=pattern, select=select, limit=limit)
+
+
+def _graph(
+    reader: Reader, *, around: Name | None, depth: int, limit: int, infer: bool = False
+) -> Graph:
+    return neighbours.subgraph(_as_asked(reader, infer), around=around, depth=depth, limit=limit)
+
+
+def _overview(
+    reader: Reader, *, topic: str | None, depth: int, limit: int, budget: int | None
+) -> Overview:
+    return overview.overview(reader, topic, depth, limit, budget)
+
+
+def _gaps(
+    reader: Reader,
+    *,
+    kind: str | None,
+    max_age: str | None,
+    min_trust: int,
+    limit: int,
+    skip_kinds: Sequence[str] = (),
+    infer: bool = False,
+) -> Gaps:
+    return gaps.gaps(_as_asked(reader, infer), kind, max_age, min_trust, limit, skip_kinds)
+
+
+def _stats(reader: Reader) -> Stats:
+    return gaps.stats(reader)
+
+
+def _log(reader: Reader, *, limit: int | None, kind: str | None) -> Listing[Entry]:
+    return _listing(reader, log.last_entries(reader.prefix, limit, kind))
+
+
+def _receipts(
+    reader: Reader,
+    *,
+    actor: str | None,
+    reference: str | None,
+    since: int | None,
+    claim: str | None,
+) -> Listing[Receipt]:
+    claims = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
+    wanted = receipts.Wanted(actor, reference, since, claims)
+    return _listing(reader, receipts.list_receipts(reader.prefix, wanted))
+
+
+def _holds(reader: Reader) -> Listing[Hold]:
+    return _listing(reader, retention.holds_in_force(reader.prefix))
+
+
+def _rules(reader: Reader) -> Listing[RulePack]:
+    return _listing(reader, packs.list_packs(reader.prefix))
+
+
+def _digest(reader: Reader) -> Digest:
+    viewpoint = reader.viewpoint
+    found = digest.digest(reader.prefix)
+    return Digest(found, format_instant(viewpoint.known_at), viewpoint.position)
+
+
+def _as_asked(
+    reader: Reader, infer: object, policy: object = None, precedence: object = None
+) -> Reader:
+    """The reader that weighs conflicts by the caller's policy, and derives facts if asked to."""
+    reader = reader.weighing(policy, precedence)
+    return inference.InferringReader(reader) if check_flag(infer, "infer") else reader
+
+
+def _listing(reader: Reader, rows: Iterable[Row], *, timed: bool = False) -> Listing[Row]:
+    """The rows, with where they were read. Only a `timed` listing depends on the valid time."""
+    viewpoint = reader.viewpoint
+    valid_at = format_instant(viewpoint.valid_at) if timed else None
+    items, known_at = tuple(rows), format_instant(viewpoint.known_at)
+    return Listing(items, valid_at, known_at, viewpoint.position, reader.truncated)
+
+
+def _page(
+    reader: Reader, rows: Iterable[Row], limit: object = None, offset: object = 0, *, timed: bool
+) -> Listing[Row]:
+    """A listing of `limit` rows from `offset` on, marked as truncated if more follow."""
+    rest = islice(rows, check_whole(offset, "offset", 0, _MOST_ROWS), None)
+    most = None if limit is None else check_whole(limit, "limit", 1, _MOST_ROWS)
+    page = _listing(reader, islice(rest, most), timed=timed)
+    return page if next(rest, None) is None else amended(page, truncated=True)
+
+
+READS: dict[str, Read[..., Any]] = {}
+
+
+def _enter(
+    name: str,
+    function: Callable[Concatenate[Reader, _P], _R],
+    *,
+    version: int,
+    erasure: Treatment,
+    uses_index: bool = False,
+) -> Read[_P, _R]:
+    read = Read(name, function, version, erasure, uses_index)
+    READS[name] = read
+    return read
+
+
+# What holds
+GET = _enter("get", _get, version=1, erasure=Treatment.CITED)
+REQUIRE = _enter("require", _require, version=1, erasure=Treatment.CITED)
+FACTS = _enter("facts", _facts, version=1, erasure=Treatment.CITED)
+HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
+CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
+WHY = _enter("why", _why, version=1, erasure=Treatment.CITED)
+DIFF = _enter("diff", _diff, version=1, erasure=Treatment.CITED)
+
+# Who is who
+ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
+DUPLICATES = _enter("duplicates", _duplicates, version=1, erasure=Treatment.SUMMARY)
+
+# Search and memory. The first three share one ranking, so a change to it raises all their versions.
+SEARCH = _enter("search", _search, version=1, erasure=Treatment.SEARCH, uses_index=True)
+CONTEXT = _enter("context", _context, version=1, erasure=Treatment.SEARCH, uses_index=True)
+EXAMPLES = _enter("examples", _examples, version=1, erasure=Treatment.CITED, uses_index=True)
+PROCEDURE = _enter("procedure", _procedure, version=1, erasure=Treatment.CITED)
+SOURCES = _enter("sources", _sources, version=1, erasure=Treatment.CITED)
+
+# The graph
+SHOW = _enter("show", _show, version=1, erasure=Treatment.SUMMARY)
+PATH = _enter("path", _path, version=1, erasure=Treatment.CITED)
+QUERY = _enter("query", _query, version=1, erasure=Treatment.CITED)
+GRAPH = _enter("graph", _graph, version=1, erasure=Treatment.SUMMARY)
+OVERVIEW = _enter("overview", _overview, version=1, erasure=Treatment.SUMMARY)
+GAPS = _enter("gaps", _gaps, version=1, erasure=Treatment.SUMMARY)
+STATS = _enter("stats", _stats, version=1, erasure=Treatment.SUMMARY)
+
+# The log
+LOG = _enter("log", _log, version=1, erasure=Treatment.SUMMARY)
+RECEIPTS = _enter("receipts", _receipts, version=1, erasure=Treatment.SUMMARY)
+HOLDS = _enter("holds", _holds, version=1, erasure=Treatment.CITED)
+RULES = _enter("rules", _rules, version=1, erasure=Treatment.CITED)
+DIGEST = _enter("digest", _digest, version=1, erasure=Treatment.SUMMARY)

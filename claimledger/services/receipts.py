@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
-from numbers import Integral
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from claimledger import retrieve
 from claimledger.algebra.answers import Viewpoint
-from claimledger.errors import InputError, VersionError
+from claimledger.errors import InputError, RefusedError, VersionError
 from claimledger.ledger.read import diff, receipts
 from claimledger.ledger.read.circumstances import circumstances
 from claimledger.ledger.read.reader import Reader, Selection
@@ -19,12 +17,28 @@ from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.write import receipts as receipt_log
 from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
-from claimledger.results import Change, Entity, Replay, Write
-from claimledger.services import reads
+from claimledger.results import Change, Entity, Receipted, Replay, Requisition, Write
+from claimledger.services.reads import READS, Read, amended
+from claimledger.services.requests import TokenCounter
+
+
+class Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+_R = TypeVar("_R", bound=Result)
 
 
 class Audit(NamedTuple):
+    """The terms on which a view logs receipts: each carries this `reference`."""
+
     reference: str | None
+
+
+def audit(wanted: bool | None, reference: object) -> Audit | None:
+    """The terms for a view, or None if it logs no receipts. A reference implies that it does."""
+    is_audited = reference is not None if wanted is None else wanted
+    return Audit(check_reference(reference)) if is_audited else None
 
 
 def check_reference(reference: object) -> str | None:
@@ -35,32 +49,43 @@ def read(
     store: Store,
     viewpoint: Viewpoint,
     audit: Audit | None,
-    operation: str,
-    arguments: reads.Arguments,
-) -> Any:
-    tally = arguments.get("count_tokens")
+    asked: Read[..., _R],
+    arguments: Mapping[str, Any],
+) -> _R:
+    """Make a read and, if the view is audited, log its receipt before returning it."""
+    counter = arguments.get("count_tokens")
     while True:
-        if tally:
-            tally.counts.clear()
+        if counter:
+            counter.counts.clear()
         with store.reader(viewpoint) as reader:
-            result = reads.run(store, reader, operation, arguments)
+            result = asked.run(reader, arguments)
             if audit is None:
                 return result
             read_at = store.head_of(reader.prefix)
-            under = circumstances(reader.prefix, viewpoint.zone, operation)
-        plain = json.loads(
-            canonical.encode({**arguments, **({"count_tokens": True} if tally else {})})
-        )
-        counts = tally and tally.counts
+            under = circumstances(reader.prefix, viewpoint.zone, uses_index=asked.uses_index)
+        logged = asked.request(arguments) | ({"count_tokens": True} if counter else {})
         request = receipt_log.Request(
-            operation, plain, viewpoint, audit.reference, retrieve.RANKER, counts, under
+            operation=asked.name,
+            arguments=json.loads(canonical.encode(logged)),
+            viewpoint=viewpoint,
+            reference=audit.reference,
+            version=asked.version,
+            counts=counter and counter.counts,
+            circumstances=under,
         )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
             # If an erasure came between, this result must not bring back what it took.
             if not erased_since(write.before, read_at):
                 number = receipt_log.log_receipt(write, request, result.to_dict(), outcome)
-                return reads.amended(result, receipt=number)
+                return amended(result, receipt=number)
+
+
+def required(found: Requisition) -> Receipted:
+    """The value that `require` found. A refusal is raised only now, once it has its receipt."""
+    if found.value is None:
+        raise RefusedError(found.reason or "", found.cause or "", found.answer, found)
+    return Receipted._of(found.value, found)
 
 
 def record(
@@ -76,6 +101,7 @@ def record(
 
 
 def replay(store: Store, number: Any) -> Replay:
+    """A receipt's logged result, compared with what its read gives now at the same position."""
     with store.reader() as now:
         logged = receipts.read_receipt(now.prefix, number)
         try:
@@ -94,17 +120,20 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
         body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
     )
     matches, erased = None, logged.erased
-    if logged.arguments is not None and not erased and body.ranker == retrieve.RANKER:
+    asked = READS.get(body.operation)
+    if asked is None and not erased:
+        raise LookupError(body.operation)
+    if asked and logged.arguments is not None and not erased and body.ranker == asked.version:
         reader = store.reader_of(now.prefix.at(then.position), then)
         arguments = dict(logged.arguments)
         if logged.counts is not None:
-            arguments["count_tokens"] = Tally.repeating(logged.counts)
-        again = reads.run(store, reader, body.operation, arguments).to_dict()
+            arguments["count_tokens"] = TokenCounter.repeating(logged.counts)
+        again = asked.run(reader, arguments).to_dict()
         matches = receipts.digest_of(again) == logged.digest
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
             matches, erased = None, True
-        elif not matches and _may_have_drifted(reader, logged, again):
+        elif not matches and _may_have_drifted(reader, asked, logged, again):
             matches = None
     return Replay(
         receipt=receipts.describe(now.prefix, number),
@@ -115,18 +144,20 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
     )
 
 
-def _may_have_drifted(reader: Reader, logged: receipts.Logged, again: dict[str, Any]) -> bool:
+def _may_have_drifted(
+    reader: Reader, asked: Read[..., Any], logged: receipts.Logged, again: dict[str, Any]
+) -> bool:
     """Whether a change of circumstances can explain the other result.
 
     Outside search, that changes only how times are shown, never which claims are.
     """
-    now = circumstances(reader.prefix, reader.viewpoint.zone, logged.body.operation)
+    now = circumstances(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)
     has_same_claims = receipts.claims_in(receipts.objects_in(again)) == logged.body.claims
-    return logged.circumstances != now and (has_same_claims or "vocabulary" in now)
+    return logged.circumstances != now and (has_same_claims or asked.uses_index)
 
 
 def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Change, ...]:
-    """About what was asked, if that was a subject; otherwise about the claims that were shown."""
+    """What has changed since a read: about the subject asked for, or else about those shown."""
     asked = logged.arguments or {}
     subject, predicate = asked.get("subject"), asked.get("predicate")
     selections = []
@@ -142,28 +173,3 @@ def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Cha
         for change in diff.diff(now, then, Selection(*selection)).changes
     )
     return tuple(dict.fromkeys(found))
-
-
-class Tally:
-    def __init__(self, count: Callable[[str], object]) -> None:
-        if not callable(count):
-            raise InputError(f"count_tokens is {shown(count)}; give a function of a text")
-        self._count = count
-        self.counts: list[int] = []
-
-    @classmethod
-    def repeating(cls, counts: Iterable[int]) -> Tally:
-        """If a replay asks for more than was logged, it has gone astray and will not match."""
-        logged = iter(counts)
-        return cls(lambda _: next(logged, 0))
-
-    def __call__(self, text: str) -> int:
-        tokens = self._count(text)
-        if (
-            isinstance(tokens, bool)
-            or not isinstance(tokens, Integral)
-            or not 0 <= int(tokens) < 2**31
-        ):
-            raise InputError(f"count_tokens gave {shown(tokens)}; have it give a whole number")
-        self.counts.append(int(tokens))
-        return int(tokens)

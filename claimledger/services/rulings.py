@@ -1,4 +1,8 @@
-"""Deciding a conflict: by the caller's own choice, or by asking a judge."""
+"""Making and revoking rulings, by the caller's own choice or by asking a judge.
+
+A new ruling is checked here, in `_find_case` and `_rule`. Whether a logged one still covers its
+conflict is worked out at each read, in `algebra.conflicts`.
+"""
 
 from collections.abc import Callable
 from threading import Lock
@@ -34,45 +38,7 @@ _asking: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 _registry = Lock()
 
 
-def decide(store: Store, conflict: object, winner: object, reason: object, when: object) -> Write:
-    return _rule(store, _id_of(conflict), winner, check_text(reason, "the reason"), None, when)
-
-
-def ask(store: Store, conflict: object, judge: object, judge_id: object, when: object) -> Write:
-    if not callable(judge):
-        raise InputError(f"judge is {shown(judge)}; give a function that takes a Conflict")
-    name = check_text(judge_id, "judge_id, which names the judge in the log,", limit=200)
-    with _registry:
-        turn = _asking.setdefault((store.database.label, store.ledger.id, name), Lock())
-    with turn:
-        with store.reader() as reader:
-            case = find_case(reader, _id_of(conflict))
-            if verdict := case.verdict_of(name):
-                return case.repeat(verdict, reader.prefix.position)
-            check_undecided(case)
-            shown_to_judge = reader.presenter.conflict(*case)
-        # A judge may take minutes, so no lock on the ledger is held while it thinks.
-        answer = judge(shown_to_judge)
-        winner, reason = (
-            answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, None)
-        )
-        why = "the judge gave no reason" if reason is None else check_text(reason, "the reason")
-        return _rule(store, shown_to_judge.id, winner, why, name, when)
-
-
-def _rule(
-    store: Store, conflict_id: object, winner: object, reason: str, judge: str | None, when: object
-) -> Write:
-    with store.write(when) as write:
-        case = find_case(store.reader_of(write.before), conflict_id)
-        return rule(write, case, winner, reason, judge)
-
-
-def _id_of(conflict: object) -> object:
-    return conflict.id if isinstance(conflict, Conflict) else conflict
-
-
-class Case(NamedTuple):
+class _Case(NamedTuple):
     """A conflict that is, at the reader's position, just as its id describes it."""
 
     reading: Reading
@@ -89,10 +55,69 @@ class Case(NamedTuple):
         return None
 
     def repeat(self, ruling: LoggedRuling, position: int) -> Write:
+        """The report of a write that would only have repeated this ruling."""
         return Write(position, duplicate=True, ruling=ruling_of(self.reading.timeline, ruling))
 
 
-def find_case(reader: Reader, conflict_id: object) -> Case:
+def decide(
+    store: Store,
+    conflict: object,
+    winner: object,
+    reason: object,
+    judge: object,
+    judge_id: object,
+    when: object,
+) -> Write:
+    if judge is not None or judge_id is not None:
+        if winner is not None or reason is not None:
+            raise InputError("a judge gives its own winner and reason; leave those out")
+        return _ask(store, conflict, judge, judge_id, when)
+    why = check_text(reason, "the reason")
+    with store.write(when) as write:
+        case = _find_case(store.reader_of(write.before), conflict)
+        return _rule(write, case, winner, why, None)
+
+
+def revoke(store: Store, ruling: object, reason: object, when: object) -> Write:
+    why = check_text(reason, "the reason")
+    given = ruling.entry if isinstance(ruling, Ruling) else ruling
+    with store.write(when) as write:
+        number = check_whole(given, "the ruling", 1, 2**62)
+        duplicate = _ruling_numbered(write.before, number).revocation is not None
+        if not duplicate:
+            write.append(RetractionBody((number,)), why)
+        after = write.finish()
+        return Write(after.position, duplicate, ruling=_ruling_numbered(after, number))
+
+
+def _ask(store: Store, conflict: object, judge: object, judge_id: object, when: object) -> Write:
+    """Have a judge rule, unless it already has on these very claims."""
+    if not callable(judge):
+        raise InputError(f"judge is {shown(judge)}; give a function that takes a Conflict")
+    name = check_text(judge_id, "judge_id, which names the judge in the log,", limit=200)
+    with _registry:
+        turn = _asking.setdefault((store.database.label, store.ledger.id, name), Lock())
+    with turn:
+        with store.reader() as reader:
+            case = _find_case(reader, conflict)
+            if verdict := case.verdict_of(name):
+                return case.repeat(verdict, reader.prefix.position)
+            _check_undecided(case)
+            shown_to_judge = reader.presenter.conflict(*case)
+        # A judge may take minutes, so no lock on the ledger is held while it thinks.
+        answer = judge(shown_to_judge)
+        winner, reason = (
+            answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, None)
+        )
+        why = "the judge gave no reason" if reason is None else check_text(reason, "the reason")
+        with store.write(when) as write:
+            case = _find_case(store.reader_of(write.before), shown_to_judge)
+            return _rule(write, case, winner, why, name)
+
+
+def _find_case(reader: Reader, conflict: object) -> _Case:
+    """The open conflict that is meant. Raises `ConflictChangedError` if it is no longer so."""
+    conflict_id = conflict.id if isinstance(conflict, Conflict) else conflict
     rows = conflicts_starting(reader.prefix, *id_range(conflict_id, "conflict"))
     if not rows:
         raise NotFoundError(f"there is no conflict {conflict_id}; `conflicts` lists them")
@@ -100,7 +125,7 @@ def find_case(reader: Reader, conflict_id: object) -> Case:
         raise InputError(f"several conflicts start with {conflict_id}; give more of the id")
     for row in rows:
         if row.known_to is None or row.known_to > reader.prefix.position:
-            return Case(
+            return _Case(
                 *reader.timed_conflict(SlotKey(row.subject_key, row.predicate), row.id.hex())
             )
     fate = "changed" if rows[0].continued else "closed"
@@ -109,8 +134,11 @@ def find_case(reader: Reader, conflict_id: object) -> Case:
     )
 
 
-def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | None) -> Write:
-    """Under the writer lock, so nothing can arrive between finding the case and ruling on it."""
+def _rule(write: Appender, case: _Case, winner: object, reason: str, judge: str | None) -> Write:
+    """Check the winner against the case, and log the ruling.
+
+    The case must have been found under this write's lock, so that no claim can have come between.
+    """
     interval, conflict = case.timed
     if judge and (verdict := case.verdict_of(judge)):
         return case.repeat(verdict, write.position)
@@ -118,7 +146,7 @@ def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | 
     if conflict.ruling and side is conflict.winner and not judge:
         return case.repeat(conflict.ruling, write.position)
     if side and side is not conflict.winner:
-        check_undecided(case)
+        _check_undecided(case)
     winners = (
         [claim.entry for claim in side.claims if claim.entry in side.own_entries] if side else []
     )
@@ -141,7 +169,7 @@ def rule(write: Appender, case: Case, winner: object, reason: str, judge: str | 
     return Write(after.position, duplicate=False, ruling=ruling)
 
 
-def check_undecided(case: Case) -> None:
+def _check_undecided(case: _Case) -> None:
     if ruling := case.timed.conflict.ruling:
         raise ConflictChangedError(
             f"conflict {case.timed.id[:8]} has been decided by {ruling.record.actor}; "
@@ -150,7 +178,7 @@ def check_undecided(case: Case) -> None:
 
 
 def _aliases(side: Held, conflict: InstantConflict) -> set[str]:
-    """The keys of the linked names under which its claims assert it."""
+    """The keys of the names under which a side's claims state it, which links may have joined."""
     if side.negated:
         return set()
     is_holder = conflict.kind == "unique"
@@ -178,17 +206,6 @@ def _chosen(conflict: InstantConflict, winner: object) -> Held:
         named = winner.value if isinstance(winner, Side) else winner
         raise InputError(f"the winner {shown(named)} is not just one side; name one of: {sides}")
     return found[0]
-
-
-def revoke(write: Appender, number: object, reason: str) -> Write:
-    entry = check_whole(
-        number.entry if isinstance(number, Ruling) else number, "the ruling", 1, 2**62
-    )
-    duplicate = _ruling_numbered(write.before, entry).revocation is not None
-    if not duplicate:
-        write.append(RetractionBody((entry,)), reason)
-    after = write.finish()
-    return Write(after.position, duplicate, ruling=_ruling_numbered(after, entry))
 
 
 def _ruling_numbered(prefix: Prefix, number: int) -> Ruling:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from docs.reference import command, library
+from docs.reference import command, library, twins
 
 _ROOT = Path(__file__).parents[2]
 # The first release's list is never rewritten.
@@ -13,7 +13,9 @@ _NOTICE = "<!-- Generated from the code by `python -m docs.reference`. Do not ed
 
 def pages() -> dict[Path, str]:
     parts = {"cli.md": command.page(), "api.md": library.page()}
-    return {_ROOT / "docs" / name: "\n\n".join([_NOTICE, *it]) + "\n" for name, it in parts.items()}
+    texts = {f"docs/{name}": "\n\n".join([_NOTICE, *it]) + "\n" for name, it in parts.items()}
+    texts["claimledger/facade/twins.pyi"] = twins.stub()
+    return {_ROOT / name: text for name, text in texts.items()}
 
 
 def public_names() -> set[str]:

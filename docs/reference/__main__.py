@@ -1,4 +1,4 @@
-"""Rewrite docs/cli.md and docs/api.md, and pin any new public name: `python -m docs.reference`."""
+"""Rewrite the references and the twins' stub, and pin any new name: `python -m docs.reference`."""
 
 from docs.reference import ADDED, RELEASED, pages, pinned, public_names
 

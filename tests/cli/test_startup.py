@@ -1,7 +1,10 @@
 """What a small command loads. docs/benchmarks/speed.md has how long it takes."""
 
+import ast
+import inspect
 import subprocess
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 
 import claimledger
@@ -35,7 +38,14 @@ def test_get_loads_neither_spacy_nor_alembic_nor_what_it_does_not_use(tmp_path):
     assert not loaded & unwanted
 
 
-def test_every_public_name_loads_and_no_other_does():
-    assert all(getattr(claimledger, name).__name__ == name for name in claimledger.__all__)
+def test_every_public_name_loads_as_type_checkers_are_told_and_no_other_does():
+    tree = ast.parse(inspect.getsource(claimledger))
+    imports = [it for it in ast.walk(tree) if isinstance(it, ast.ImportFrom) and it.col_offset]
+    declared = {
+        alias.name: getattr(import_module(it.module), alias.name)
+        for it in imports
+        for alias in it.names
+    }
+    assert {name: getattr(claimledger, name) for name in claimledger.__all__} == declared
     assert dir(claimledger) == sorted(claimledger.__all__)
     assert not hasattr(claimledger, "Store")

@@ -3,12 +3,14 @@
 import json
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
 
 import claimledger
 from claimledger import StorageError, VerificationError, VersionError, View
+from claimledger.services.reads import READS
 from support import postgres
 from support.sql import is_postgres, prompt, unguarded
 from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
@@ -41,6 +43,19 @@ def test_a_file(folder, tmp_path):
     path = upgraded(folder, tmp_path)
     check(path, folder)
     check_growth(path, folder)
+
+
+def test_a_new_ranking_leaves_the_other_reads_recomputable(tmp_path, monkeypatch):
+    ranked = {"search", "context", "examples"}
+    monkeypatch.setattr("claimledger.retrieve.search.routes.lexical._K1", 2000)
+    for name in ranked:
+        monkeypatch.setitem(READS, name, replace(READS[name], version=READS[name].version + 1))
+    results = expected(INDEXED)["results"]
+    with claimledger.open(upgraded(INDEXED, tmp_path), read_only=True) as ledger:
+        replays = [ledger.replay(result["receipt"]) for result in results]
+    assert [replay.result for replay in replays] == results
+    for replay in replays:
+        assert replay.matches is (None if replay.receipt.operation in ranked else True)
 
 
 def test_a_postgres_dump(postgres_server):

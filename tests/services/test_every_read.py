@@ -2,11 +2,15 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
+from typing import get_args
 
 import pytest
 
 import claimledger
-from claimledger import NotFoundError, RefusedError, View
+from claimledger import Entity, NotFoundError, RefusedError, VersionError, View
+from claimledger.facade.calls import VIEW_CALLS
+from claimledger.services import reads
 from support.embedder import SubjectEmbedder
 from support.packs import LENDING, pack
 
@@ -68,10 +72,34 @@ def audit(ledger):
     return [read(view) for read in READS.values()]
 
 
-def test_no_read_is_left_out():
-    assert {name for name in dir(View) if name[0] != "_" and callable(getattr(View, name))} == {
-        *READS
-    }
+def test_every_method_of_a_view_is_in_the_table_of_reads_and_is_tried_here():
+    methods = {name for name in dir(View) if name[0] != "_" and callable(getattr(View, name))}
+    assert methods == set(reads.READS) == set(READS)
+
+
+def test_each_logs_its_own_name_and_version(bank):
+    logged = [bank.replay(result.receipt).receipt for result in audit(bank)]
+    assert [(it.operation, it.ranker) for it in logged] == [
+        (name, reads.READS[name].version) for name in READS
+    ]
+
+
+@pytest.mark.parametrize("call", VIEW_CALLS.values(), ids=list(VIEW_CALLS))
+def test_a_read_takes_an_entity_from_its_receipt_wherever_its_method_takes_one(call):
+    taken = {name for name, it in call.arguments.items() if Entity in get_args(it.annotation)}
+    assert call.read._entities == taken
+
+
+def test_a_receipt_of_a_read_that_only_a_later_version_has_is_erased_whole(bank, monkeypatch):
+    later = replace(reads.STATS, name="census")
+    monkeypatch.setattr(reads, "STATS", later)
+    receipt = bank.as_of(receipts=True).stats().receipt
+    with pytest.raises(VersionError, match="census"):
+        bank.replay(receipt)
+    bank.release(bank.as_of().holds()[0].entry, reason="settled")
+    assert "claims" in bank.as_of().stats().to_dict()
+    bank.erase(source="register", reason="asked")
+    assert "claims" not in bank.replay(receipt).result
 
 
 def test_each_replays_after_later_writes_and_a_restore(bank, db, tmp_path):

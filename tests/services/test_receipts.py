@@ -1,9 +1,11 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
 from claimledger import Entity, InputError, NotFoundError, RefusedError
+from claimledger.services import reads
 
 
 @pytest.fixture
@@ -78,7 +80,7 @@ def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(ban
     evidence = bank.search("Kelpworks")
     monkeypatch.setattr("claimledger.retrieve.search.routes.lexical._K1", 2000)
     assert bank.replay(evidence.receipt).matches is False
-    monkeypatch.setattr("claimledger.retrieve.RANKER", 0)
+    monkeypatch.setitem(reads.READS, "search", replace(reads.SEARCH, version=2))
     replay = bank.replay(evidence.receipt)
     assert (replay.result, replay.matches) == (evidence.to_dict(), None)
 

@@ -8,16 +8,13 @@ from claimledger.facade.ledger.claims import Claims
 from claimledger.facade.ledger.compliance import Compliance
 from claimledger.facade.ledger.memory import Memory
 from claimledger.facade.ledger.reads import Reads
-from claimledger.facade.ledger.reports import Reports
-from claimledger.facade.ledger.search import Search
 from claimledger.facade.ledger.sources import Sources
 from claimledger.ledger import transactions
-from claimledger.ledger.verify import tables
-from claimledger.ledger.write import claims
 from claimledger.results import Verification, Write
+from claimledger.services import admin
 
 
-class Ledger(Sources, Claims, Memory, Reads, Search, Compliance, Reports):
+class Ledger(Sources, Claims, Memory, Reads, Compliance):
     """One named ledger. Threads may share it. Get one from `claimledger.open`.
 
     A write is durable when it returns, and writes nothing if it raises. While a ledger is
@@ -35,13 +32,11 @@ class Ledger(Sources, Claims, Memory, Reads, Search, Compliance, Reports):
 
     def seal(self) -> Write:
         """End importing for good. From here on the ledger alone sets transaction time."""
-        with self._store.writes() as start:
-            return claims.seal(start(), self._store.ledger.settings).report()
+        return admin.seal(self._store)
 
     def rebuild(self) -> Verification:
         """Remake every derived table from the log, in one transaction."""
-        with self._committed("rebuild").locked() as prefix:
-            return tables.rebuild(prefix, self._store.ledger)
+        return admin.rebuild(self._committed("rebuild"))
 
     def close(self) -> None:
         self._committed("close").database.close()

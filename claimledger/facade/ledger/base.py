@@ -6,7 +6,7 @@ from claimledger.facade.view import View
 from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
 from claimledger.model.time import TimeLike
-from claimledger.services import receipts as auditing
+from claimledger.services.receipts import audit
 
 
 class Base:
@@ -47,6 +47,5 @@ class Base:
 
         With `receipts`, which a `reference` implies, each of its reads logs a receipt.
         """
-        is_audited = reference is not None if receipts is None else receipts
-        audit = auditing.Audit(auditing.check_reference(reference)) if is_audited else None
-        return View(self._store, self._store.locate(known_at, valid_at), audit)
+        terms = audit(receipts, reference)
+        return View(self._store, self._store.locate(known_at, valid_at), terms)

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
-from claimledger.errors import InputError
 from claimledger.facade.ledger.base import Base
-from claimledger.model.checks import check_text
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
 from claimledger.results import (
@@ -17,17 +15,7 @@ from claimledger.results import (
     Write,
 )
 from claimledger.services import claims, identity, rulings
-from claimledger.services.arguments import ClaimDetails, Definition, Name
-
-
-class RuledDefinition(Definition, total=False):
-    symmetric: bool
-    transitive: bool
-    inverse: str | None
-    chain: Iterable[str]
-    share: str | None
-    ultimate: bool
-    containment: bool
+from claimledger.services.arguments import ClaimDetails, Name, RuledDefinition
 
 
 class Claims(Base):
@@ -95,18 +83,13 @@ class Claims(Base):
 
         No side is removed. Raises `ConflictChangedError` if the conflict is no longer as it was.
         """
-        if judge is None and judge_id is None:
-            return rulings.decide(self._store, conflict, winner, reason, recorded_at)
-        if winner is not None or reason is not None:
-            raise InputError("a judge gives its own winner and reason; leave those out")
-        return rulings.ask(self._store, conflict, judge, judge_id, recorded_at)
+        return rulings.decide(self._store, conflict, winner, reason, judge, judge_id, recorded_at)
 
     def revoke(
         self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
     ) -> Write:
         """Withdraw a ruling, given as itself or as its entry's number."""
-        with self._store.write(recorded_at) as write:
-            return rulings.revoke(write, ruling, check_text(reason, "the reason"))
+        return rulings.revoke(self._store, ruling, reason, recorded_at)
 
     def link(
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None

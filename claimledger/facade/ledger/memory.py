@@ -3,37 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import claimledger
 from claimledger.facade.ledger.base import Base
-from claimledger.facade.view.memory import ContextOptions, ExampleOptions
 from claimledger.model.checks import check_fields
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
-from claimledger.results import Modality, Write
+from claimledger.results import Write
 from claimledger.results.memory import Context, Examples, Procedure, Remembered
-from claimledger.services.arguments import Name
+from claimledger.services.arguments import (
+    ContextOptions,
+    ExampleOptions,
+    MemoryDetails,
+    Name,
+    ProposalDetails,
+)
 from claimledger.services.ingest import workers
 from claimledger.services.memory import conversations, episodes, feedback, proposals
-
-
-class MemoryDetails(TypedDict, total=False):
-    time: TimeLike | None
-    origin: str | None
-    trust: int | None
-    retention: str | None
-    recorded_at: TimeLike | None
-
-
-class ProposalDetails(TypedDict, total=False):
-    valid_from: TimeLike | None
-    valid_to: TimeLike | None
-    seen_at: TimeLike | None
-    negated: bool
-    modality: Modality
-    qualifiers: Mapping[str, str] | None
-    confidence: int | None
 
 
 class Memory(Base):
@@ -91,8 +78,7 @@ class Memory(Base):
 
     def set_procedure(self, name: str, text: str, **details: Unpack[MemoryDetails]) -> Write:
         """Put a new version of a prompt or other procedure in force, now or from `time`."""
-        with self._store.write(_checked(details).get("recorded_at")) as write:
-            return episodes.set_procedure(write, name, text, details)
+        return episodes.set_procedure(self._store, name, text, _checked(details))
 
     def procedure(self, name: str, *, reference: str | None = None) -> Procedure:
         """`View.procedure`, now, with a receipt."""

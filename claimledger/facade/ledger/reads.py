@@ -1,14 +1,21 @@
-"""The reads that are made now, with a receipt."""
+"""The reads that are made now, with a receipt, and the vectors that search can use."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Unpack
 
 from claimledger.facade.ledger.base import Base
 from claimledger.results import (
     Answer,
+    Evidence,
     Receipted,
+    Write,
 )
-from claimledger.services.arguments import Name, Weighing
+from claimledger.services import embeddings
+from claimledger.services.arguments import Name, SearchOptions, Weighing
+from claimledger.services.embedder import Embedder
 
 
 class Reads(Base):
@@ -38,3 +45,18 @@ class Reads(Base):
         """`View.require`, now, with a receipt."""
         view = self.as_of(receipts=True, reference=reference)
         return view.require(subject, predicate, max_age=max_age, min_trust=min_trust, infer=infer)
+
+    def search(
+        self, query: str, *, reference: str | None = None, **options: Unpack[SearchOptions]
+    ) -> Evidence:
+        """`View.search`, now, with a receipt."""
+        return self.as_of(receipts=True, reference=reference).search(query, **options)
+
+    def embed(
+        self, embedder: Embedder, *, progress: Callable[[int, int], object] | None = None
+    ) -> Write:
+        """Log a vector for each live passage that has none from this model, for the dense route.
+
+        The write's `added` counts them. `progress` is called with the sources done and in all.
+        """
+        return embeddings.embed(self._store, embedder, progress)

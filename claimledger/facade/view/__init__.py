@@ -3,12 +3,9 @@
 from datetime import timedelta
 from typing import Unpack
 
-from claimledger.errors import RefusedError
-from claimledger.facade.view.graph import Navigating, inferring
-from claimledger.facade.view.memory import Recalling
-from claimledger.facade.view.surveys import Surveying, age_of
-from claimledger.model.checks import check_text
-from claimledger.model.time import TimeLike, parse_moment
+from claimledger.facade.view.graph import GraphReads
+from claimledger.facade.view.search import SearchReads
+from claimledger.model.time import TimeLike
 from claimledger.results import (
     Account,
     Answer,
@@ -24,10 +21,11 @@ from claimledger.results import (
     RulePack,
     ViewedClaim,
 )
+from claimledger.services import reads, receipts, requests
 from claimledger.services.arguments import Name, Weighing
 
 
-class View(Recalling, Navigating, Surveying):
+class View(SearchReads, GraphReads):
     """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
 
     An audited view logs a receipt of each read before returning it, or raises.
@@ -42,8 +40,13 @@ class View(Recalling, Navigating, Surveying):
 
         With `infer`, here and in other reads, so are the values that the declared rules derive.
         """
-        found: Answer = self._read("get", weighing, **_about(subject, predicate, infer))
-        return found
+        return self._read(
+            reads.GET,
+            subject=subject,
+            predicate=predicate,
+            infer=infer,
+            **requests.weighing(weighing),
+        )
 
     def require(
         self,
@@ -55,11 +58,15 @@ class View(Recalling, Navigating, Surveying):
         infer: bool = False,
     ) -> Receipted:
         """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence."""
-        limits = {"max_age": age_of(max_age), "min_trust": min_trust}
-        found = self._read("require", None, **_about(subject, predicate, infer), **limits)
-        if found.value is None:
-            raise RefusedError(found.reason, found.cause, found.answer, found)
-        return Receipted._of(found.value, found)
+        found = self._read(
+            reads.REQUIRE,
+            subject=subject,
+            predicate=predicate,
+            max_age=requests.age(max_age),
+            min_trust=min_trust,
+            infer=infer,
+        )
+        return receipts.required(found)
 
     def facts(
         self,
@@ -70,7 +77,13 @@ class View(Recalling, Navigating, Surveying):
         **weighing: Unpack[Weighing],
     ) -> Listing[Answer]:
         """An answer for each subject and predicate about which something holds."""
-        return self._list("facts", weighing, **_about(subject, predicate, infer))
+        return self._read(
+            reads.FACTS,
+            subject=subject,
+            predicate=predicate,
+            infer=infer,
+            **requests.weighing(weighing),
+        )
 
     def history(
         self,
@@ -81,8 +94,9 @@ class View(Recalling, Navigating, Surveying):
         offset: int = 0,
     ) -> Listing[ViewedClaim]:
         """Every claim made so far, in order of valid time, retracted ones included."""
-        page = _page(limit, offset)
-        return self._list("history", None, subject=subject, predicate=predicate, **page)
+        return self._read(
+            reads.HISTORY, subject=subject, predicate=predicate, **requests.page(limit, offset)
+        )
 
     def conflicts(
         self,
@@ -99,8 +113,15 @@ class View(Recalling, Navigating, Surveying):
 
         They are those of every valid time, or of `valid_at` if the view was given one.
         """
-        selection = _about(subject, predicate, infer) | _page(limit, offset)
-        return self._list("conflicts", weighing, closed=bool(closed), **selection)
+        return self._read(
+            reads.CONFLICTS,
+            subject=subject,
+            predicate=predicate,
+            closed=bool(closed),
+            infer=infer,
+            **requests.page(limit, offset),
+            **requests.weighing(weighing),
+        )
 
     def why(
         self,
@@ -111,28 +132,32 @@ class View(Recalling, Navigating, Surveying):
         **weighing: Unpack[Weighing],
     ) -> Account:
         """The full account of an answer or, given only a claim's id, of that claim."""
-        found: Account = self._read("why", weighing, **_about(subject, predicate, infer))
-        return found
+        return self._read(
+            reads.WHY,
+            subject=subject,
+            predicate=predicate,
+            infer=infer,
+            **requests.weighing(weighing),
+        )
 
     def diff(
         self, since: TimeLike | int, subject: Name | None = None, predicate: str | None = None
     ) -> Diff:
         """What changed between an earlier time or position and this view's."""
-        earlier = list(self._store.locate(since, None)[:3])
-        found: Diff = self._read("diff", since=earlier, subject=subject, predicate=predicate)
-        return found
+        earlier = requests.viewpoint(self._store, since)
+        return self._read(reads.DIFF, since=earlier, subject=subject, predicate=predicate)
 
     def entities(self, like: Name | None = None) -> Listing[Identity]:
         """Every entity that a live claim names, or the few with a name most `like` this one."""
-        return self._list("entities", like=like)
+        return self._read(reads.ENTITIES, like=like)
 
     def duplicates(self) -> Listing[LikelyDuplicate]:
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
-        return self._list("duplicates")
+        return self._read(reads.DUPLICATES)
 
     def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
         """The entries up to the position, or the last `limit` of them, oldest first."""
-        return self._list("log", limit=limit, kind=kind)
+        return self._read(reads.LOG, limit=limit, kind=kind)
 
     def receipts(
         self,
@@ -143,33 +168,26 @@ class View(Recalling, Navigating, Surveying):
         claim: str | None = None,
     ) -> Listing[Receipt]:
         """The receipts so far, each with the actions that relied on it. `claim` is an id."""
-        named = {"actor": actor, "reference": reference}
-        texts = {key: None if it is None else check_text(it, key) for key, it in named.items()}
-        start = (
-            None if since is None else parse_moment(since, self._viewpoint.zone, "since").earliest
+        return self._read(
+            reads.RECEIPTS,
+            actor=requests.text(actor, "actor"),
+            reference=requests.text(reference, "reference"),
+            since=requests.instant(since, self._viewpoint.zone, "since"),
+            claim=claim,
         )
-        return self._list("receipts", None, since=start, claim=claim, **texts)
 
     def holds(self) -> Listing[Hold]:
         """The legal holds in force."""
-        return self._list("holds")
+        return self._read(reads.HOLDS)
 
     def rules(self) -> Listing[RulePack]:
         """The adopted rule packs. The built-in ones are always in use, and are not listed."""
-        return self._list("rules")
+        return self._read(reads.RULES)
 
     def digest(self) -> Receipted:
         """A hash of the live sources, live claims and definitions, however they were written."""
-        found = self._read("digest")
+        found = self._read(reads.DIGEST)
         return Receipted._of(found.digest, found)
 
     def __repr__(self) -> str:
         return f"<View at position {self.position}, valid at {self.valid_at}>"
-
-
-def _page(limit: int | None, offset: int) -> dict[str, object]:
-    return {} if limit is None and offset == 0 else {"limit": limit, "offset": offset}
-
-
-def _about(subject: Name | None, predicate: str | None, infer: bool) -> dict[str, object]:
-    return {"subject": subject, "predicate": predicate, **inferring(infer)}

@@ -1,44 +1,15 @@
-"""The part of a `View` that searches."""
+"""The part of a `View` that searches, and that an agent works from."""
 
-from __future__ import annotations
+from typing import Unpack
 
-from collections.abc import Callable, Iterable
-from datetime import timedelta
-from typing import Any, TypedDict, Unpack
-
-from claimledger.facade.view.base import Viewing
-from claimledger.facade.view.surveys import age_of
-from claimledger.model.checks import check_fields
-from claimledger.model.time import TimeLike, parse_time
-from claimledger.results import Evidence
-from claimledger.retrieve import check_query
-from claimledger.services import embeddings
-from claimledger.services.embedder import Embedder
-from claimledger.services.receipts import Tally
-
-OneOrMore = str | Iterable[str] | None
+from claimledger.facade.view.base import Base
+from claimledger.results import Evidence, Listing
+from claimledger.results.memory import Context, Examples, Procedure, Source
+from claimledger.services import reads, requests
+from claimledger.services.arguments import ContextOptions, ExampleOptions, Name, SearchOptions
 
 
-class SearchOptions(TypedDict, total=False):
-    """All that a search takes beside its query. But for `budget`, None is as good as not given."""
-
-    limit: int
-    budget: int | None
-    count_tokens: Callable[[str], int] | None
-    source: OneOrMore
-    thread: OneOrMore
-    speaker: OneOrMore
-    origin: OneOrMore
-    kind: OneOrMore
-    min_trust: int | None
-    since: TimeLike | None
-    until: TimeLike | None
-    embedder: Embedder | None
-    half_life: timedelta | str | None
-    without: OneOrMore
-
-
-class Searching(Viewing):
+class SearchReads(Base):
     __slots__ = ()
 
     def search(self, query: str, **options: Unpack[SearchOptions]) -> Evidence:
@@ -46,28 +17,48 @@ class Searching(Viewing):
 
         See docs/search.md for the filters, the token counter and the routes.
         """
-        found: Evidence = self._read("search", None, **self._search_arguments(query, options))
-        return found
+        request = requests.search(query, options, SearchOptions, self._viewpoint.zone)
+        return self._read(reads.SEARCH, **request)
 
-    def _search_arguments(self, query: str, options: SearchOptions) -> dict[str, Any]:
-        """In the form that a receipt logs."""
-        check_fields(options, SearchOptions.__annotations__)
-        arguments: dict[str, Any] = {"query": query, "limit": 10, "budget": 2000}
-        given: Any
-        for name, given in options.items():
-            if name in ("limit", "budget"):
-                arguments[name] = given
-            elif given is None:
-                continue
-            elif name == "count_tokens":
-                arguments[name] = Tally(given)
-            elif name == "embedder":
-                arguments["dense"] = embeddings.vector_of(given, check_query(query))
-            elif name == "half_life":
-                arguments[name] = age_of(given)
-            elif name in ("since", "until"):
-                arguments[name] = parse_time(given, self._viewpoint.zone, name).text
-            else:
-                is_many = isinstance(given, Iterable) and not isinstance(given, str)
-                arguments[name] = sorted(given, key=str) if is_many else given
-        return arguments
+    def context(
+        self,
+        question: str,
+        *,
+        user: Name | None = None,
+        thread: str | None = None,
+        turns: int = 6,
+        **options: Unpack[ContextOptions],
+    ) -> Context:
+        """The user's profile, the evidence and the last `turns`, within `budget` tokens (2000).
+
+        Given only a `user` or a `thread`, the other is the latest that goes with it. Given
+        neither, it is the latest conversation. The filters narrow the evidence, and `min_trust`
+        the rest as well.
+        """
+        request = requests.search(question, options, ContextOptions, self._viewpoint.zone)
+        request["thread"] = thread
+        return self._read(reads.CONTEXT, user=user, turns=turns, **request)
+
+    def examples(self, task: str, **options: Unpack[ExampleOptions]) -> Examples:
+        """Up to `limit` (3) episodes that went well and are like this task, within `budget`."""
+        request = requests.search(task, options, ExampleOptions, self._viewpoint.zone, limit=3)
+        return self._read(reads.EXAMPLES, **request)
+
+    def procedure(self, name: str) -> Procedure:
+        """The version of a procedure that was in force at the view's valid time."""
+        return self._read(reads.PROCEDURE, name=name)
+
+    def sources(
+        self,
+        *names: str,
+        prefix: str | None = None,
+        retracted: bool = False,
+        limit: int | None = None,
+    ) -> Listing[Source]:
+        """The live texts, oldest first: all, or those with these names or ids, or this `prefix`.
+
+        With `retracted`, the versions that were withdrawn as well. `limit` keeps the last.
+        """
+        return self._read(
+            reads.SOURCES, names=list(names), prefix=prefix, retracted=retracted, limit=limit
+        )

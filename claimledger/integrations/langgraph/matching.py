@@ -29,7 +29,7 @@ def _matches(value: object, wanted: object) -> bool:
 
 
 def _compares(value: Any, name: str, bound: Any) -> bool:
-    """Numbers are ordered as numbers, and other texts, such as dates, as texts."""
+    """Whether a value meets a condition. Numbers order as numbers, and dates as texts."""
     if name in _EQUALITIES:
         return bool(_EQUALITIES[name](value, bound))
     if name not in _ORDERINGS:

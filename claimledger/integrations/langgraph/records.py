@@ -24,7 +24,7 @@ _OPENING, _CLOSING = "```json\n", "\n```"
 
 
 class Record(NamedTuple):
-    """`created` is the position and time of the first put since any delete."""
+    """A stored item. `created` is the position and time of its first put since any delete."""
 
     name: str
     namespace: Namespace
@@ -67,7 +67,7 @@ def encoded(value: Mapping[str, Any], created: tuple[int, str]) -> str:
 
 
 def _check_keys(data: object) -> None:
-    """JSON would turn any other key into text without a word."""
+    """Refuse a key that is not text, which JSON would silently turn into text."""
     if isinstance(data, Mapping):
         if others := [key for key in data if not isinstance(key, str)]:
             raise TypeError(f"the key {others[0]!r} is not text")
@@ -77,7 +77,7 @@ def _check_keys(data: object) -> None:
 
 
 def decoded(source: Source) -> Record | None:
-    """None for the words of an item, and for any source that a store did not write."""
+    """The item in a source. None for an item's words, or a source that no store wrote."""
     if source.thread is not None or not source.text.startswith(_OPENING):
         return None
     try:
@@ -100,7 +100,10 @@ def words_of(value: Mapping[str, Any], fields: list[str] | None) -> str:
 
 
 def _leaves(data: object, label: str = "") -> Iterator[str]:
-    """A short value follows its key, without which "vegan" would not answer to "diet"."""
+    """Each text or number in the data.
+
+    A short one follows its key, without which "vegan" would not answer to "diet".
+    """
     if isinstance(data, Mapping):
         for key, inner in data.items():
             yield from _leaves(inner, key)

@@ -131,14 +131,17 @@ def _records(sources: Listing[Source]) -> list[Record]:
 
 
 def _in_order(found: list[Record]) -> list[Record]:
-    """As they were first put, with those of a namespace together."""
+    """The records in the order of their first put, with those of a namespace together."""
     oldest_first = sorted(found, key=lambda record: record.created)
     places = {it: n for n, it in enumerate(dict.fromkeys(each.namespace for each in oldest_first))}
     return sorted(oldest_first, key=lambda record: places[record.namespace])
 
 
 def _scores(view: View, query: str, among: list[Record], wanted: int) -> dict[str, float]:
-    """From 0 to 1, as a share of the best. An item may have many passages, so ask until enough."""
+    """The items that match, each scored from 0 to 1 as a share of the best.
+
+    An item may have many passages, so it asks for more until it has enough items.
+    """
     names, threads = {it.name for it in among}, {records.prefix_of(it.namespace) for it in among}
     limit = min(wanted, len(among))
     while True:

@@ -25,7 +25,7 @@ Every read logs a receipt; mention its number when you act on the result."""
 
 class _Server(MCPServer):
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
-        """The SDK drops an unknown argument, and a misspelt date would then pass for none."""
+        """Refuse an unknown argument. The SDK drops it, so a misspelt date would pass for none."""
         for tool in await self.list_tools():
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):

@@ -28,5 +28,5 @@ def entity(name: str, identifier: str | None) -> str | Entity:
 
 
 def own_thread(source: str, thread: str | None) -> str:
-    """The model's threads are under the operator's name, so it can add to no one else's."""
+    """A thread's name under the operator's, so that the model can add to no one else's."""
     return source if thread is None else f"{source}/{thread}"

@@ -11,7 +11,10 @@ _SPARED = ("items", "prompt")
 
 
 def bounded(result: dict[str, Any]) -> dict[str, Any]:
-    """Beside a field that is cut, `FIELD_omitted` counts the items or characters that went."""
+    """The result, cut down until it fits.
+
+    Beside a field that is cut, `FIELD_omitted` counts the items or characters that went.
+    """
     if _fits(result):
         return result
     trials = [(step, _SPARED) for step in _STEPS] + [(step, ()) for step in _STEPS]

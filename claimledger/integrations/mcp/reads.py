@@ -1,11 +1,13 @@
-"""The tools that read. Each logs a receipt. Their docstrings are what the model is told."""
+"""The tools that read. Each logs a receipt. All but `context` are made from the table of calls."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from inspect import Parameter, Signature
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from claimledger import Ledger, View
+from claimledger.facade.calls import VIEW_CALLS
 from claimledger.integrations.mcp.arguments import (
     Budget,
     KnownAt,
@@ -21,25 +23,86 @@ from claimledger.integrations.mcp.arguments import (
     own_thread,
 )
 
+Tool = Callable[..., dict[str, Any]]
+
+
+class _Offer(NamedTuple):
+    """A read as the model is offered it: what it is told, and which `arguments` it may give.
+
+    An argument is as the call has it, but for the `defaults` and `types` given here.
+    """
+
+    call: str
+    description: str
+    arguments: str
+    defaults: Mapping[str, object] = {}
+    types: Mapping[str, object] = {}
+
+
+_OFFERS = {
+    "search": _Offer(
+        "search",
+        "Find cited passages and claims, best first. A contested claim comes with its rivals.",
+        "query limit budget known_at valid_at",
+        {"limit": 5, "budget": 2000},
+    ),
+    "get": _Offer(
+        "get",
+        "Every value that holds for a subject and predicate, with its status and citations.",
+        "subject predicate subject_id known_at valid_at",
+    ),
+    "history": _Offer(
+        "history",
+        "The claims ever made about a subject, by predicate and then oldest first.",
+        "subject predicate subject_id limit offset known_at",
+        {"limit": 20},
+    ),
+    "conflicts": _Offer(
+        "conflicts",
+        "Where sources disagree: every side, with its citations and any ruling.",
+        "subject predicate limit offset known_at valid_at",
+        {"limit": 10},
+    ),
+    "explain": _Offer(
+        "why",
+        "Why an answer stands as it does, or, given a claim's id alone, why that claim does.",
+        "subject predicate subject_id known_at valid_at",
+        types={
+            "subject": Annotated[
+                str, Field(max_length=500, description="An entity, or a claim's id.")
+            ]
+        },
+    ),
+    "path": _Offer(
+        "path",
+        "Find the shortest chains of cited claims that connect two entities.",
+        "start end depth limit known_at valid_at",
+        {"depth": 4, "limit": 3},
+    ),
+}
+# Each argument of a call, as it is described and bounded for a model.
+_TYPES: dict[str, Any] = {
+    "subject": Name,
+    "start": Name,
+    "end": Name,
+    "predicate": Predicate,
+    "query": Question,
+    "limit": Limit,
+    "offset": Offset,
+    "budget": Budget,
+    "depth": Annotated[int, Field(ge=1, le=6, description="The most steps.")],
+}
+# The arguments that are the tool's own: they choose the view, or qualify the subject.
+_OWN = {"known_at": KnownAt, "valid_at": ValidAt, "subject_id": SubjectId}
+
 
 class Reads:
     def __init__(self, ledger: Ledger, source: str, reference: str | None) -> None:
         self._ledger, self._source, self._reference = ledger, source, reference
 
-    def tools(self) -> list[Callable[..., dict[str, Any]]]:
-        reads = "search context get history conflicts explain path".split()
-        return [getattr(self, name) for name in reads]
-
-    def search(
-        self,
-        query: Question,
-        limit: Limit = 5,
-        budget: Budget = 2000,
-        known_at: KnownAt = None,
-        valid_at: ValidAt = None,
-    ) -> dict[str, Any]:
-        """Find cited passages and claims, best first. A contested claim comes with its rivals."""
-        return self._view(known_at, valid_at).search(query, limit=limit, budget=budget).to_dict()
+    def tools(self) -> list[Tool]:
+        search, *others = (self._tool(name, offer) for name, offer in _OFFERS.items())
+        return [search, self.context, *others]
 
     def context(
         self,
@@ -58,65 +121,32 @@ class Reads:
         fields = {name: getattr(found, name) for name in about}
         return {"prompt": found.to_prompt(), "candidates": candidates, **fields}
 
-    def get(
-        self,
-        subject: Name,
-        predicate: Predicate,
-        subject_id: SubjectId = None,
-        known_at: KnownAt = None,
-        valid_at: ValidAt = None,
-    ) -> dict[str, Any]:
-        """Every value that holds for a subject and predicate, with its status and citations."""
-        return self._view(known_at, valid_at).get(entity(subject, subject_id), predicate).to_dict()
+    def _tool(self, name: str, offer: _Offer) -> Tool:
+        def read(
+            known_at: str | None = None,
+            valid_at: str | None = None,
+            subject_id: str | None = None,
+            **given: Any,
+        ) -> dict[str, Any]:
+            if subject_id is not None:
+                given["subject"] = entity(given["subject"], subject_id)
+            result = VIEW_CALLS[offer.call].method(self._view(known_at, valid_at), **given)
+            return dict(result.to_dict())
 
-    def history(
-        self,
-        subject: Name,
-        predicate: Predicate | None = None,
-        subject_id: SubjectId = None,
-        limit: Limit = 20,
-        offset: Offset = 0,
-        known_at: KnownAt = None,
-    ) -> dict[str, Any]:
-        """The claims ever made about a subject, by predicate and then oldest first."""
-        view, about = self._view(known_at), entity(subject, subject_id)
-        return view.history(about, predicate, limit=limit, offset=offset).to_dict()
-
-    def conflicts(
-        self,
-        subject: Name | None = None,
-        predicate: Predicate | None = None,
-        limit: Limit = 10,
-        offset: Offset = 0,
-        known_at: KnownAt = None,
-        valid_at: ValidAt = None,
-    ) -> dict[str, Any]:
-        """Where sources disagree: every side, with its citations and any ruling."""
-        view = self._view(known_at, valid_at)
-        return view.conflicts(subject, predicate, limit=limit, offset=offset).to_dict()
-
-    def explain(
-        self,
-        subject: Annotated[str, Field(max_length=500, description="An entity, or a claim's id.")],
-        predicate: Predicate | None = None,
-        subject_id: SubjectId = None,
-        known_at: KnownAt = None,
-        valid_at: ValidAt = None,
-    ) -> dict[str, Any]:
-        """Why an answer stands as it does, or, given a claim's id alone, why that claim does."""
-        return self._view(known_at, valid_at).why(entity(subject, subject_id), predicate).to_dict()
-
-    def path(
-        self,
-        start: Name,
-        end: Name,
-        depth: Annotated[int, Field(ge=1, le=6, description="The most steps.")] = 4,
-        limit: Limit = 3,
-        known_at: KnownAt = None,
-        valid_at: ValidAt = None,
-    ) -> dict[str, Any]:
-        """Find the shortest chains of cited claims that connect two entities."""
-        return self._view(known_at, valid_at).path(start, end, depth=depth, limit=limit).to_dict()
+        # The SDK takes a tool's name, description and schema from these.
+        tool: Any = read
+        parameters = [_parameter(offer, each) for each in offer.arguments.split()]
+        tool.__name__, tool.__doc__ = name, offer.description
+        tool.__signature__ = Signature(parameters, return_annotation=dict[str, Any])
+        return read
 
     def _view(self, known_at: str | None = None, valid_at: str | None = None) -> View:
         return self._ledger.as_of(known_at, valid_at, receipts=True, reference=self._reference)
+
+
+def _parameter(offer: _Offer, name: str) -> Parameter:
+    if name in _OWN:
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_OWN[name])
+    default = offer.defaults.get(name, VIEW_CALLS[offer.call].arguments[name].default)
+    kind = offer.types.get(name) or (_TYPES[name] | None if default is None else _TYPES[name])
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)

@@ -37,7 +37,10 @@ def refusal(blocks: list[Block]) -> ErasureBody:
 
 
 def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
-    """Bodies and salts go. All else is then derived afresh, so no index can keep a trace."""
+    """Log the erasure, blank what it lists, and return the new position.
+
+    Every derived table is then made afresh, so that no index can keep a trace.
+    """
     body = plan.body()
     write.append(body, reason)
     after = write.finish()

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.erasure.mentions import Test
+from claimledger.ledger.erasure.treatments import Treatment, Treatments
 from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
 from claimledger.ledger.log.bodies.feedback import FeedbackBody
 from claimledger.ledger.log.bodies.judgements import REPLACED_BY
@@ -29,8 +30,6 @@ _FIXED = frozenset(
     keywords lists pack sha256 spacy status state
     """.split()
 )
-# These results draw on claims without citing them, so there is no telling what in them is erased.
-_SUMMARIES = "digest duplicates entities gaps graph log overview receipts show stats".split()
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
 # A field of a source, and its text.
 _Label = tuple[str, str | None]
@@ -61,10 +60,16 @@ def _labels(source: SourceBody) -> set[_Label]:
 
 
 class Plan:
-    """Erases the `sources` (entry numbers), and whatever `test` finds a name in."""
+    """All that goes with the `sources` (entry numbers), or with a name that `test` finds."""
 
-    def __init__(self, prefix: Prefix, sources: Collection[int], test: Test | None) -> None:
-        self._prefix, self._test = prefix, test
+    def __init__(
+        self,
+        prefix: Prefix,
+        treatments: Treatments,
+        sources: Collection[int] = (),
+        test: Test | None = None,
+    ) -> None:
+        self._prefix, self._treatments, self._test = prefix, treatments, test
         self.sources: dict[int, SourceBody] = {}
         self.claims: list[int] = []
         self.others: list[int] = []
@@ -96,7 +101,7 @@ class Plan:
 
     @property
     def pieces(self) -> set[tuple[int, int]]:
-        """Each body, as ordinal 0, and each part."""
+        """The entry number and ordinal of all that goes. A body has the ordinal 0."""
         return {(number, 0) for number in self.entries} | set(self.parts)
 
     def body(self) -> ErasureBody:
@@ -137,7 +142,9 @@ class Plan:
 
     def _consider_parts(self, entry: StoredEntry, goes: bool, receipt: ReceiptBody | None) -> None:
         is_receipt = receipt is not None
-        is_summary = bool(receipt and receipt.operation in _SUMMARIES and self._ids)
+        # Of a read that only a later version has, nothing is known, so the safest is assumed.
+        treatment = receipt and self._treatments.get(receipt.operation, Treatment.SUMMARY)
+        is_summary = treatment is Treatment.SUMMARY and bool(self._ids)
         number, found = entry.header.number, set()
         for ordinal, (text, *_) in enumerate(entry.parts, 1):
             if text is None:
@@ -153,7 +160,7 @@ class Plan:
                 found.add(ordinal)
             elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):
                 self._by_label.append((("name", text.removeprefix(REPLACED_BY)), number, ordinal))
-        if receipt and receipt.operation in ("search", "context"):
+        if treatment is Treatment.SEARCH:
             found |= self._consider_frame(entry)
         if is_receipt:
             self._receipts.add(number)
@@ -163,7 +170,7 @@ class Plan:
         self.parts += [(number, ordinal) for ordinal in found]
 
     def _consider_frame(self, receipt: StoredEntry) -> set[int]:
-        """For what the read took from the ledger, in place of what it was asked."""
+        """The further pieces of a search's receipt that go: see `Treatment.SEARCH`."""
         request, frame = (receipt.parts[each - 1].text for each in (REQUEST, FRAME))
         result = json.loads(frame)["result"] if frame else {}
         for key, field in (("user", "speaker"), ("thread", "thread")):

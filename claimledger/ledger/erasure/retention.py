@@ -9,6 +9,7 @@ from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.db.schema import entries, holds, sources
 from claimledger.ledger.erasure.mentions import mentions
 from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.erasure.treatments import Treatments
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.keeping import HoldBody, RetentionBody
 from claimledger.ledger.log.bodies.sources import SourceBody
@@ -29,6 +30,8 @@ _SOURCES = select(
 
 
 class Block(NamedTuple):
+    """A hold or retention class that bars an erasure: its entry, and the reason in words."""
+
     entry: int
     reason: str
 
@@ -49,9 +52,9 @@ def holds_in_force(prefix: Prefix) -> list[Hold]:
 class Protection:
     """All that stands in the way of erasure at one moment."""
 
-    def __init__(self, prefix: Prefix, now: int) -> None:
+    def __init__(self, prefix: Prefix, treatments: Treatments, now: int) -> None:
         self._prefix, self._now = prefix, now
-        self._held = [(hold, _kept_by(prefix, hold)) for hold in holds_in_force(prefix)]
+        self._held = [(hold, _kept_by(prefix, treatments, hold)) for hold in holds_in_force(prefix)]
 
     def blocks(self, plan: Plan) -> list[Block]:
         going = plan.pieces
@@ -59,23 +62,31 @@ class Protection:
         return sorted({*map(Block.of, held), *_too_young(self._prefix, plan, self._now)})
 
 
-def _kept_by(prefix: Prefix, hold: Hold) -> set[tuple[int, int]] | None:
-    """All that erasing its own source or entity would take, or None for everything."""
+def _kept_by(prefix: Prefix, treatments: Treatments, hold: Hold) -> set[tuple[int, int]] | None:
+    """What a hold protects: all that erasing its source or entity would take. None is all."""
     if hold.entity:
         # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
         _, names = judgements_reaching(prefix, [name_key(hold.entity)])
-        return Plan(prefix, (), mentions(names)).pieces
-    return plan_for(prefix, hold.source, None).pieces | {(hold.entry, 0)} if hold.source else None
+        return Plan(prefix, treatments, test=mentions(names)).pieces
+    if hold.source:
+        return plan_for(prefix, treatments, hold.source, None).pieces | {(hold.entry, 0)}
+    return None
 
 
-def plan_for(prefix: Prefix, source: str | None, entity: str | None) -> Plan:
+def plan_for(
+    prefix: Prefix, treatments: Treatments, source: str | None, entity: str | None
+) -> Plan:
+    """The plan for an entity, under all its linked names, or for every version of a source."""
     if entity is not None:
-        return Plan(prefix, (), mentions(names_of(prefix, entity)))
-    return Plan(prefix, all_versions(prefix, source or ""), None)
+        return Plan(prefix, treatments, test=mentions(names_of(prefix, entity)))
+    return Plan(prefix, treatments, all_versions(prefix, source or ""))
 
 
 def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
-    """A claim made by a call has no class of its own, and goes when its entity does."""
+    """A block for each source in the plan that its retention class still keeps.
+
+    A claim made by a call has no class of its own, and goes when its entity does.
+    """
     for number, source in plan.sources.items():
         if source.retention is None or (entry := read_entry(prefix, number)) is None:
             continue

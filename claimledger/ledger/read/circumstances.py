@@ -12,12 +12,11 @@ from pathlib import Path
 
 from claimledger.ledger.db.prefix import Prefix
 
-_SEARCHES = ("context", "examples", "search")
 
-
-def circumstances(prefix: Prefix, zone: tzinfo, operation: str) -> dict[str, str]:
+def circumstances(prefix: Prefix, zone: tzinfo, *, uses_index: bool) -> dict[str, str]:
+    """Hashes of the zone's rules and, for a read that uses the index, of its vocabulary."""
     found = {"zone": _hash_of_rules(zone)} if isinstance(zone, zoneinfo.ZoneInfo) else {}
-    if operation in _SEARCHES:
+    if uses_index:
         from claimledger.ledger.textindex import vocabulary  # the date grammar is slow to load
 
         found["vocabulary"] = vocabulary.in_use(prefix)
@@ -26,7 +25,7 @@ def circumstances(prefix: Prefix, zone: tzinfo, operation: str) -> dict[str, str
 
 @cache
 def _hash_of_rules(zone: zoneinfo.ZoneInfo) -> str:
-    """A `ZoneInfo` does not show its rules, so this finds their file in the same way."""
+    """A hash of the file that the zone was loaded from. A `ZoneInfo` does not show its rules."""
     folders = [*map(Path, zoneinfo.TZPATH), resources.files("tzdata") / "zoneinfo"]
     files = (folder / zone.key for folder in folders)
     return sha256(next((it.read_bytes() for it in files if it.is_file()), b"")).hexdigest()[:16]

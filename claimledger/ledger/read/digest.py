@@ -6,7 +6,7 @@ from hashlib import sha256
 from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
-from claimledger.ledger.db.schema import claims, sources
+from claimledger.ledger.db.schema import claims, ledgers, sources
 from claimledger.ledger.log.bodies.predicates import PredicateBody
 from claimledger.ledger.log.bodies.sources import ExtractorBody
 from claimledger.ledger.log.entries import FORMAT_VERSION
@@ -14,6 +14,7 @@ from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force
 from claimledger.ledger.tables.packs import packs_in_force
 from claimledger.model import canonical
 
+_ZONE = select(ledgers.c.zone).where(ours(ledgers))
 # Ids are bytes, which both databases order alike whatever their collation.
 _SOURCES = (
     select(sources.c.id, SOURCE_TRUST)
@@ -27,15 +28,15 @@ _CLAIMS = (
 )
 
 
-def digest(prefix: Prefix, zone: str) -> str:
+def digest(prefix: Prefix) -> str:
     state = sha256()
-    for line in _lines(prefix, zone):
+    for line in _lines(prefix):
         state.update(canonical.encode(line) + b"\n")
     return state.hexdigest()
 
 
-def _lines(prefix: Prefix, zone: str) -> Iterator[list[object]]:
-    yield ["ledger", FORMAT_VERSION, zone]
+def _lines(prefix: Prefix) -> Iterator[list[object]]:
+    yield ["ledger", FORMAT_VERSION, prefix.run(_ZONE).scalar_one()]
     for extractor in all_in_force(prefix, ExtractorBody):
         yield ["extractor", extractor.name, extractor.pack or extractor.version]
     for pack in packs_in_force(prefix):

@@ -31,10 +31,12 @@ REQUEST, FRAME = 1, 2
 
 
 def digest_of(result: Mapping[str, Any]) -> str:
+    """The hash of a result, without the number of its receipt."""
     return sha256(canonical.encode({**result, "receipt": None})).hexdigest()
 
 
 def objects_in(data: object) -> Iterator[dict[str, Any]]:
+    """Every JSON object in the data, at any depth."""
     if isinstance(data, dict):
         yield data
     for inner in (
@@ -49,7 +51,7 @@ def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:
 
 
 class Logged(NamedTuple):
-    """`result` is as the caller got it, less whatever has been `erased`."""
+    """A receipt, put together from its pieces. `result` lacks whatever has been `erased`."""
 
     body: ReceiptBody
     arguments: dict[str, Any] | None
@@ -87,7 +89,7 @@ def read_receipt(prefix: Prefix, given: object) -> Logged:
 
 
 class Wanted(NamedTuple):
-    """None stands for "any". `claims` are entry numbers, of which a receipt must have one."""
+    """Which receipts to list. None is "any", and each must show one of the entries `claims`."""
 
     actor: str | None = None
     reference: str | None = None

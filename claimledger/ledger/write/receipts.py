@@ -16,11 +16,13 @@ _SHOWS = frozenset({"quote", "text"})
 
 
 class Request(NamedTuple):
+    """What was asked of which version of a read, and on what terms."""
+
     operation: str
     arguments: Mapping[str, Any]
     viewpoint: Viewpoint
     reference: str | None
-    ranker: int
+    version: int
     # What a caller's token counter answered.
     counts: Sequence[int] | None
     circumstances: Mapping[str, str]
@@ -29,6 +31,7 @@ class Request(NamedTuple):
 def log_receipt(
     write: Appender, request: Request, result: dict[str, Any], outcome: str | None
 ) -> int:
+    """Append the receipt as a whole write, and return its number."""
     lists = {name: field for name, field in result.items() if isinstance(field, list)}
     frame: dict[str, Any] = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
     if request.counts is not None:
@@ -43,7 +46,7 @@ def log_receipt(
         known_at=viewpoint.known_at,
         valid_at=viewpoint.valid_at,
         valid_at_given=viewpoint.valid_at_given,
-        ranker=request.ranker,
+        ranker=request.version,
         lists=tuple((name, len(items)) for name, items in lists.items()),
         claims=claims_in(found),
         sources=tuple(

@@ -1,1 +1,8 @@
 """What an agent reads from its memory: a context to answer from, and examples to follow."""
+
+from typing import TYPE_CHECKING
+
+from claimledger import lazy
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy.submodules(__name__)

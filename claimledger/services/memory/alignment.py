@@ -23,6 +23,8 @@ _LONG = 6
 
 
 class Words(NamedTuple):
+    """What a turn says, and who says it: all that a resent turn is sure to have kept."""
+
     text: str
     speaker: str | None
     origin: str
@@ -50,7 +52,7 @@ class Sent(NamedTuple):
     former: Words | None = None
 
 
-class Slot(NamedTuple):
+class Place(NamedTuple):
     """A turn of the thread or, with no `name`, a hole: an erased source that may have been one.
 
     `words` is None for a turn that has not been read. `follows` says that it came in one call with
@@ -72,15 +74,18 @@ class Slot(NamedTuple):
 
 
 class Alignment:
-    """`placed` maps each sent turn that is not new, by its index, to that of its slot.
+    """Where in the thread each of the turns that were sent belongs.
 
-    `doubtful` are those of them that could also be new. `retimed` are new only by the call's time.
-    `is_plain` says that the messages clearly go on from the end of the thread.
+    `placed` maps the index of each turn that is not new to that of its place. `doubtful` are those
+    of them that could also be new. `retimed` are new only by the call's time. `is_plain` says that
+    the messages clearly go on from the end of the thread.
     """
 
-    def __init__(self, turns: Sequence[Sent], slots: Sequence[Slot], *, timed: bool = True) -> None:
-        self._turns, self._slots = turns, slots
-        self._held = [index for index, slot in enumerate(slots) if slot.name]
+    def __init__(
+        self, turns: Sequence[Sent], places: Sequence[Place], *, timed: bool = True
+    ) -> None:
+        self._turns, self._places = turns, places
+        self._held = [index for index, place in enumerate(places) if place.name]
         self._is_history = is_history(turns)
         self.placed: dict[int, int] = {}
         self.doubtful: set[int] = set()
@@ -97,15 +102,15 @@ class Alignment:
             self._place_retimed()
 
     def _compare(self, timed: bool) -> None:
-        """Find the slots with each turn's words: all, those with no other id, and the sure ones."""
+        """Find the places with each turn's words: all, those with no other id, and the sure."""
         by_words: dict[Words | None, int] = defaultdict(int)
         by_time: dict[str | None, int] = defaultdict(int)
         by_name: dict[str | None, int] = defaultdict(int)
-        for index, slot in enumerate(self._slots):
-            if slot.words:
-                by_words[slot.words] |= 1 << index
-                by_time[slot.time] |= 1 << index
-                by_name[None if slot.number is not None else slot.name] |= 1 << index
+        for index, place in enumerate(self._places):
+            if place.words:
+                by_words[place.words] |= 1 << index
+                by_time[place.time] |= 1 << index
+                by_name[None if place.number is not None else place.name] |= 1 << index
         fits: list[int] = []
         self._agreed: list[int] = []
         self._sure: list[int] = []
@@ -126,7 +131,10 @@ class Alignment:
         self._paths = self._paths_of(self._narrowed(fits))
 
     def _narrowed(self, fits: list[int]) -> list[int]:
-        """Once a party's ids are seen to last, a later turn of theirs with a new id is new."""
+        """The places that each turn can fit, less those that ids rule out.
+
+        Once a party's ids are seen to last, a later turn of theirs with a new id is new.
+        """
         known = [index for index, sure in enumerate(self._sure) if sure]
         lasting = {self._turns[index].words.origin for index in known}
         taken = reduce(or_, self._sure)
@@ -137,10 +145,10 @@ class Alignment:
         return fits
 
     def _paths_of(self, fits: list[int]) -> Paths:
-        slots = list(enumerate(self._slots))
-        holes = _bits(index for index, slot in slots if not slot.name)
-        gaps = _bits(index for index, slot in slots if slot.is_gap)
-        starts = _bits(index for index, slot in slots if not slot.follows)
+        places = list(enumerate(self._places))
+        holes = _bits(index for index, place in places if not place.name)
+        gaps = _bits(index for index, place in places if place.is_gap)
+        starts = _bits(index for index, place in places if not place.follows)
         forks, open_holes = [], []
         for turn, fit, sure in zip(self._turns, fits, self._sure, strict=True):
             # Only the stamps of untimed turns show which came in one call.
@@ -174,7 +182,7 @@ class Alignment:
             self.is_plain = is_overlap and self._weight(self._read(best)) >= _ENOUGH
 
     def _trimmed(self, path: Path) -> Path:
-        """Without any ending that is only a hole and a little after it, as chance would give."""
+        """The path, less any ending that is only a hole and a little after it, as chance gives."""
         while len(read := self._read(path)) < len(path):
             last_hole = max(set(range(len(path))).difference(read))
             before = max((index for index in read if index < last_hole), default=-1)
@@ -192,10 +200,13 @@ class Alignment:
         if any(turn.is_users for turn in self._turns[hole + 1 : len(path)]):
             return False
         is_only_hole = len(self._read(path)) == len(path) - 1
-        return not self._is_history or (is_only_hole and not self._slots[path[hole]].is_own)
+        return not self._is_history or (is_only_hole and not self._places[path[hole]].is_own)
 
     def _improves(self, path: Path, best: Path) -> bool:
-        """A longer path must bring words of its own, or it is only the thread repeating itself."""
+        """Whether this path is better than the best so far.
+
+        A longer one must bring words of its own, or it is only the thread repeating itself.
+        """
         if len(path) <= len(best):
             return len(path) == len(best) and len(self._read(path)) > len(self._read(best))
         if not best:
@@ -274,14 +285,14 @@ class Alignment:
     def _place_rest(self) -> None:
         """Place the runs of old turns that follow a summary, a cut, or a turn changed in place."""
         used = _bits(self.placed.values())
-        offsets = {slot - index for index, slot in self.placed.items()}
+        offsets = {place - index for index, place in self.placed.items()}
         waiting = len(self.placed)
         first = max(waiting, 1)  # a run from the first turn has been judged
         while first < len(self._turns):
             starts = self._paths.fits[first] & ~used
             path = self._paths.longest(first, starts) if starts else []
-            path = path[: next((n for n, slot in enumerate(path) if used >> slot & 1), None)]
-            while path and not self._slots[path[-1]].name:
+            path = path[: next((n for n, place in enumerate(path) if used >> place & 1), None)]
+            while path and not self._places[path[-1]].name:
                 path.pop()
             if path and self._resumes(first, path, offsets, waiting, used):
                 self.placed.update(enumerate(path, first))
@@ -289,7 +300,7 @@ class Alignment:
                 used = self._place_between(range(waiting, first), used)
                 if any(index not in self.placed for index in range(waiting, first)):
                     self.doubtful.update(it for it in self._read(path, first) if not self._sure[it])
-                offsets.update(slot - index for index, slot in enumerate(path, first))
+                offsets.update(place - index for index, place in enumerate(path, first))
                 waiting = first + len(path)
             first += max(len(path), 1)
 
@@ -341,13 +352,13 @@ class Alignment:
 
     def _place_retimed(self) -> None:
         """A host may give each call the present time, which is then not that of its old turns."""
-        other = Alignment(self._turns, self._slots, timed=False)
+        other = Alignment(self._turns, self._places, timed=False)
         path = [other.placed[index] for index in sorted(other.placed)]
         if 0 not in other.placed or len(path) < 2:
             return
         has_more = len(path) < len(self._turns)
         has_grown = has_more and self._reaches_end(path)
-        is_same_time = self._slots[path[-1]].time == self._turns[max(other.placed)].time.encode()
+        is_same_time = self._places[path[-1]].time == self._turns[max(other.placed)].time.encode()
         is_retracted = self._has_retracted(path)
         if has_grown or is_same_time:
             self.placed, self.doubtful = other.placed, other.doubtful
@@ -358,7 +369,7 @@ class Alignment:
 
     def _read(self, path: Path, first: int = 0) -> list[int]:
         """The turns that the path finds in the thread, and not at holes."""
-        return [index for index, slot in enumerate(path, first) if self._slots[slot].name]
+        return [index for index, place in enumerate(path, first) if self._places[place].name]
 
     def _weight(self, turns: Iterable[int]) -> int:
         """How unlikely it is that all this was said again: 1 for each brief text, 2 for another."""
@@ -373,7 +384,7 @@ class Alignment:
         return path[0] <= self._held[0]
 
     def _has_retracted(self, path: Path) -> bool:
-        return any(self._slots[slot].is_retracted for slot in path)
+        return any(self._places[place].is_retracted for place in path)
 
     def _reaches_end(self, path: Path) -> bool:
         return self._held[-1] in path
@@ -381,13 +392,13 @@ class Alignment:
     def _is_last(self, path: Path) -> bool:
         """Whether the user has said nothing since the path began, but what is on it."""
         later = set(self._held).difference(path)
-        words = (self._slots[slot].words for slot in later if slot > path[0])
+        words = (self._places[place].words for place in later if place > path[0])
         return all(it and it.origin != "user" for it in words)
 
-    def _is_current(self, slot: int) -> bool:
+    def _is_current(self, place: int) -> bool:
         """Whether the thread's last turn is another one with the same time."""
         last = self._held[-1]
-        return slot != last and self._slots[slot].time == self._slots[last].time
+        return place != last and self._places[place].time == self._places[last].time
 
     def _relabelled(self, path: Path, first: int = 0) -> list[Sent]:
         """The turns on the path that were logged under another id."""
@@ -400,7 +411,7 @@ class Alignment:
 
     def _fills_gaps(self, path: Path) -> bool:
         """Whether the path is the whole thread, with a message for each number that is missing."""
-        last = self._slots[self._held[-1]]
+        last = self._places[self._held[-1]]
         is_whole = self._is_from_start(path) and len(self._read(path)) == len(self._held)
         return is_whole and (last.number == len(path) or (last.number is None and self._is_history))
 
@@ -414,5 +425,5 @@ def _is_exact(time: Time) -> bool:
     return time.precision not in ("year", "month", "day")
 
 
-def _bits(slots: Iterable[int]) -> int:
-    return reduce(or_, (1 << slot for slot in slots), 0)
+def _bits(places: Iterable[int]) -> int:
+    return reduce(or_, (1 << place for place in places), 0)

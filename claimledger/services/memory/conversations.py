@@ -23,7 +23,7 @@ from claimledger.results.memory import Remembered
 from claimledger.services.ingest.sources import Arrival, of_text, write_arrival
 from claimledger.services.ingest.workers import Harvester
 from claimledger.services.memory.alignment import Sent, Words
-from claimledger.services.memory.episodes import set_procedure
+from claimledger.services.memory.episodes import write_procedure
 from claimledger.services.memory.messages import is_automatic, plain_messages
 from claimledger.services.memory.threads import Growth, Thread, Turn
 
@@ -166,7 +166,7 @@ def _instruct(
         if last.text == said.instructions:
             return []
     kept = {detail: given.get(detail) for detail in ("retention", "recorded_at")}
-    set_procedure(write, name, said.instructions, kept)
+    write_procedure(write, name, said.instructions, kept)
     return [_SYSTEM_MAY_BE_ERASED] if thread.may_have_lost_sources and not versions else []
 
 

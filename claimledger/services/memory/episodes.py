@@ -28,8 +28,8 @@ from claimledger.results import Write
 Details = Mapping[str, object]
 
 
-def present(write: Appender, recorded_at: object) -> int:
-    """Now or, for history that is being imported, then."""
+def _present(write: Appender, recorded_at: object) -> int:
+    """The time of a write: now or, for history that is being imported, its `recorded_at`."""
     if recorded_at is not None:
         return parse_moment(recorded_at, write.zone, "recorded_at").earliest
     return write.now.time
@@ -54,8 +54,14 @@ def record_episode(
         return Write(write.finish().position, not is_new, source_id=source.id)
 
 
-def set_procedure(write: Appender, name: object, text: object, details: Details) -> Write:
-    before, instant = write.before, present(write, details.get("recorded_at"))
+def set_procedure(store: Store, name: object, text: object, details: Details) -> Write:
+    with store.write(details.get("recorded_at")) as write:
+        return write_procedure(write, name, text, details)
+
+
+def write_procedure(write: Appender, name: object, text: object, details: Details) -> Write:
+    """Log a version of a procedure, and retract those that it replaces. It finishes the write."""
+    before, instant = write.before, _present(write, details.get("recorded_at"))
     fields = {"origin": "agent", **_given(details), "kind": "procedure"}
     source = read_source(name, text, fields, write.zone)
     live = [each for each in versions_named(before, [source.name]) if not each.retracted]
@@ -113,7 +119,7 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
 
 
 def _preference(prefix: Prefix, name: str) -> Predicate:
-    """Its values are text, unless claims have come first: theirs were typed by their form."""
+    """The definition of a new preference. Its values are text, unless claims have come first."""
     is_claimed = bool(slots_by(prefix, "predicate", [name]))
     return Predicate(name, "one", value_type=None if is_claimed else "text")
 
@@ -123,11 +129,12 @@ def _given(details: Details) -> dict[str, object]:
 
 
 def _stamped(write: Appender, details: Details) -> dict[str, object]:
-    return {"time": format_instant(present(write, details.get("recorded_at"))), **_given(details)}
+    """The details that were given, with the present as the `time` if they have none."""
+    return {"time": format_instant(_present(write, details.get("recorded_at"))), **_given(details)}
 
 
 def _add(additions: Additions, source: Source, details: Details) -> tuple[Cited, bool]:
-    """And whether it is new."""
+    """Log a source unless it is live already. Returns it, and whether it was new."""
     write = additions.write
     additions.set_trust(source.name, check_trust(details.get("trust")))
     known = live_sources(write.before, [source.id]).get(source.id)

@@ -42,6 +42,7 @@ def give_feedback(
 
 
 def _spots(prefix: Prefix, target: object) -> Iterator[_Spot]:
+    """The entries that feedback on a target is about, each with a span if it is of a passage."""
     match target:
         case Item() if target.citation.start is None:
             yield _claim(prefix, target.claims[0].id)

@@ -1,23 +1,23 @@
 """The ways through a thread's log that spell out a list of messages.
 
 A conversation with regenerated and edited turns is a tree, logged in the order in which it grew,
-with no link from a turn to its parent. So a history is a path that steps from a slot to the next,
-or jumps ahead to where a branch may begin. A set of slots is an integer with a bit for each, which
+with no link from a turn to its parent. So a history is a path that steps from a place to the next,
+or jumps ahead to where a branch may begin. A set of places is an integer with a bit for each, which
 lets every path be followed at once, however often the thread repeats itself.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# For each message in turn, the slot that it is.
+# For each message in turn, the place that it is.
 Path = list[int]
 
 
 class Paths(NamedTuple):
-    """`fits` has, for each message, the slots that have its words.
+    """The search for paths, given for each message the places that it `fits`, having its words.
 
-    `holes` are the slots of erased sources, which a path may pass over, and `open_holes` has those
-    that each message may have filled. `forks` has the slots to which each message may be a jump.
+    `holes` are the places of erased sources, which a path may pass over, and `open_holes` has those
+    that each message may have filled. `forks` has the places to which each message may be a jump.
     """
 
     fits: Sequence[int]
@@ -37,30 +37,30 @@ class Paths(NamedTuple):
                 ahead = self.through_holes(reached[-1] << 1)
                 if jumps:
                     ahead |= self.forks[index] & -((reached[-1] & -reached[-1]) << 1)
-            if not (slots := ahead & (self.fits[index] | self.open_holes[index])):
+            if not (places := ahead & (self.fits[index] | self.open_holes[index])):
                 break
-            reached.append(slots)
+            reached.append(places)
         while reached and not reached[-1] & ends & ~self.holes:
             reached.pop()
         if not reached:
             return []
         path = [(reached.pop() & ends & ~self.holes).bit_length() - 1]
-        for slots in reversed(reached):
-            path.append(self._before(path[-1], slots))
+        for places in reversed(reached):
+            path.append(self._before(path[-1], places))
         return path[::-1]
 
-    def through_holes(self, slots: int) -> int:
-        """These, and all that are reached from them by passing over holes."""
+    def through_holes(self, places: int) -> int:
+        """These places, and all that are reached from them by passing over holes."""
         # The carry of the sum runs to the end of each row of holes.
-        return slots | (((slots & self.holes) + self.holes) ^ self.holes)
+        return places | (((places & self.holes) + self.holes) ^ self.holes)
 
-    def is_step(self, slot: int, following: int) -> bool:
+    def is_step(self, place: int, following: int) -> bool:
         """Whether only holes lie between the two."""
-        return bool(self.through_holes(2 << slot) >> following & 1)
+        return bool(self.through_holes(2 << place) >> following & 1)
 
-    def _before(self, slot: int, among: int) -> int:
+    def _before(self, place: int, among: int) -> int:
         """Where a path came here from. A step is preferred to a jump, and a turn to a hole."""
-        below = (1 << slot) - 1
+        below = (1 << place) - 1
         last_turn = max((below & ~self.holes).bit_length() - 1, 0)
         near = (among & below) >> last_turn << last_turn or among & below
         return (near & ~self.holes or near).bit_length() - 1

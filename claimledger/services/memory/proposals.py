@@ -77,7 +77,7 @@ def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tupl
 
 
 def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited, Span]]:
-    """Those in the newest version first. A line may break where the quote has a space."""
+    """Where a source has the quote, newest version first. Any white space matches any other."""
     versions = [each for each in versions_named(prefix, [name]) if not each.retracted]
     if not versions:
         raise NotFoundError(f"source {shown(name)} has no text to quote; ingest it first")
@@ -91,6 +91,7 @@ def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited,
 
 
 def _read_by_rules(prefix: Prefix, cited: Cited, sentence: Span) -> Iterator[Draft]:
+    """The live claims that extraction has drawn from this sentence."""
     start, end = sentence
     for claim in live_claims_of(prefix, [cited.number]):
         is_there = claim.span and claim.span[0] < end and start < claim.span[1]
@@ -99,7 +100,7 @@ def _read_by_rules(prefix: Prefix, cited: Cited, sentence: Span) -> Iterator[Dra
 
 
 def _sighted(draft: Draft, source: Source) -> Draft:
-    """A claim with no dates would hold for ever, so it is seen when its source was written."""
+    """The draft, seen at its source's time if it has no dates: else it would hold for ever."""
     is_undated = not (draft.valid_from or draft.valid_to or draft.seen_at)
     if is_undated and draft.modality == "stated" and source.time:
         return replace(draft, seen_at=source.time) if is_within(source.time, None, None) else draft

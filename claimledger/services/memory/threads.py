@@ -17,7 +17,7 @@ from claimledger.ledger.read.threads import (
 )
 from claimledger.model.time import SECOND
 from claimledger.services.ingest.sources import Arrival
-from claimledger.services.memory.alignment import Alignment, Sent, Slot, Words, is_history
+from claimledger.services.memory.alignment import Alignment, Place, Sent, Words, is_history
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50
@@ -72,27 +72,27 @@ class Thread:
 
     def growth(self, turns: Sequence[Turn]) -> Growth:
         near = self._near([turn.sent for turn in turns])
-        slots, whole, found = self._aligned(turns, near)
+        places, whole, found = self._aligned(turns, near)
         if len(near) < len(self._versions) and not found.is_plain and is_history(_sent(turns)):
-            slots, whole, found = self._aligned(turns, self._versions)
+            places, whole, found = self._aligned(turns, self._versions)
         number = max(filter(None, self._numbers.values()), default=0)
         last = max((it.number for it, own in self._numbers.items() if own), default=0)
         new, known, erased = [], 0, []
         for index, group in enumerate(whole):
-            slot = slots[found.placed[index]] if index in found.placed else None
-            if slot is None:
+            place = places[found.placed[index]] if index in found.placed else None
+            if place is None:
                 for turn in group:
                     number += turn.sent.name is None
                     new.append((turn.sent.name or f"{self._start}{number}", turn.arrival))
-            elif slot.name:
+            elif place.name:
                 known += len(group)
             else:
                 erased.append(index)
                 # Its number stays free, so that the next call finds a gap there.
-                number += slot.entry > last and group[0].sent.name is None
+                number += place.entry > last and group[0].sent.name is None
         remarks = [
             (erased, _ERASED),
-            (self._maybe_erased(_sent(turns), len(whole), slots, found), _MAY_BE_ERASED),
+            (self._maybe_erased(_sent(turns), len(whole), places, found), _MAY_BE_ERASED),
             (found.doubtful.difference(erased), _MAY_BE_NEW),
             (found.retimed, _RETIMED),
         ]
@@ -113,31 +113,31 @@ class Thread:
 
     def _aligned(
         self, turns: Sequence[Turn], read: Sequence[Version]
-    ) -> tuple[list[Slot], list[list[Turn]], Alignment]:
-        """The slots, the turns in groups that each fill one slot, and where those belong."""
-        slots = self._with_holes(list(self._turn_slots(read)))
-        held = {slot.words for slot in slots if slot.words}
+    ) -> tuple[list[Place], list[list[Turn]], Alignment]:
+        """The places, the turns in groups that each fill one place, and where those belong."""
+        places = self._with_holes(list(self._turn_places(read)))
+        held = {place.words for place in places if place.words}
         groups: list[list[Turn]] = []
         for _, of_message in groupby(turns, lambda turn: turn.message):
             parts = list(of_message)
             # An earlier version may have logged several results as one turn.
             is_one = parts[0].sent.former in held and parts[-1].sent.words not in held
             groups += [parts] if is_one else [[turn] for turn in parts]
-        return slots, groups, Alignment([group[0].sent for group in groups], slots)
+        return places, groups, Alignment([group[0].sent for group in groups], places)
 
-    def _turn_slots(self, read: Sequence[Version]) -> Iterator[Slot]:
+    def _turn_places(self, read: Sequence[Version]) -> Iterator[Place]:
         bodies = source_bodies(self._prefix, (it.number for it in read))
         corrected = with_retracted_claims(self._prefix, bodies)
         last_time, last_recorded = None, 0
         for version, number in self._numbers.items():
             if version.number not in bodies:
                 last_time = None
-                yield Slot(version.number, version.name, number)
+                yield Place(version.number, version.name, number)
                 continue
             body, recorded_at = bodies[version.number]
             # The untimed turns of a call share one stamp, taken before any of them is recorded.
             follows = last_time is not None and last_recorded > last_time == version.time
-            yield Slot(
+            yield Place(
                 version.number,
                 version.name,
                 number,
@@ -148,8 +148,8 @@ class Thread:
             )
             last_time, last_recorded = version.time, recorded_at
 
-    def _with_holes(self, turns: list[Slot]) -> list[Slot]:
-        """The log does not say whose an erased source was, so any may have been this thread's."""
+    def _with_holes(self, turns: list[Place]) -> list[Place]:
+        """The turns, with a hole for each erased source: the log does not say whose it was."""
         if not self._erased:
             return turns
         numbered = [(it.entry, it.number) for it in turns if it.number is not None]
@@ -161,8 +161,8 @@ class Thread:
                 before = numbered[after - 1][1] if after else 0
                 is_gap = after == len(numbered) or numbered[after][1] > before + 1
                 is_own = (is_gap and after < len(numbered)) or self._is_in_call(entry, recorded_at)
-                holes.append(Slot(entry, recorded_at=recorded_at, is_gap=is_gap, is_own=is_own))
-        return sorted(turns + holes, key=lambda slot: slot.entry)
+                holes.append(Place(entry, recorded_at=recorded_at, is_gap=is_gap, is_own=is_own))
+        return sorted(turns + holes, key=lambda place: place.entry)
 
     def _is_in_call(self, entry: int, recorded_at: int) -> bool:
         """Whether the next turn was stamped before this entry was recorded, as in one call."""
@@ -171,7 +171,7 @@ class Thread:
         return any(0 <= recorded_at - stamp <= _PROMPTLY for stamp in stamps)
 
     def _maybe_erased(
-        self, turns: Sequence[Sent], count: int, slots: Sequence[Slot], found: Alignment
+        self, turns: Sequence[Sent], count: int, places: Sequence[Place], found: Alignment
     ) -> list[int]:
         """The new turns that stand where an erased source did. Once logged, they no longer do."""
         new = [index for index in range(count) if index not in found.placed]
@@ -182,39 +182,39 @@ class Thread:
             return new if is_history(turns) or has_just_erased(self._prefix) else []
         first, last = self._versions[0].number, self._versions[-1].number
         filled = set(found.placed.values())
-        free = {n: slot for n, slot in enumerate(slots) if not slot.name and n not in filled}
+        free = {n: place for n, place in enumerate(places) if not place.name and n not in filled}
         if not found.placed:
             own = {
                 it.entry
                 for it in free.values()
-                if it.entry > first or it.is_own or self._is_cut(turns, slots)
+                if it.entry > first or it.is_own or self._is_cut(turns, places)
             }
             is_recent = bool(own) and not own.isdisjoint(erased_after(self._prefix, last))
-            beside = {after.words for hole, after in pairwise(slots) if hole.entry in own}
+            beside = {after.words for hole, after in pairwise(places) if hole.entry in own}
             is_beside = any(it.words in beside and not it.words.is_brief for it in turns[1:])
             is_late = any(_may_have_filled(turn, it) for it in free.values() for turn in turns)
             return new if is_recent or is_beside or is_late or (own and is_history(turns)) else []
-        end = len(slots) - sum(it.entry > last for it in slots)
-        suspects, slot = [], -1
+        end = len(places) - sum(it.entry > last for it in places)
+        suspects, place = [], -1
         for index in range(count):
-            slot = found.placed.get(index, slot + 1)
-            if index not in found.placed and slot in free:
+            place = found.placed.get(index, place + 1)
+            if index not in found.placed and place in free:
                 suspects.append(index)
             elif index not in found.placed:
                 # It has left the old path, and a branch of its own would be at the thread's end.
-                slot = max(slot, end)
-                suspects += [index] * (slot in free)
+                place = max(place, end)
+                suspects += [index] * (place in free)
         return suspects
 
-    def _is_cut(self, turns: Sequence[Sent], slots: Sequence[Slot]) -> bool:
+    def _is_cut(self, turns: Sequence[Sent], places: Sequence[Place]) -> bool:
         """Whether turns may be missing before the first that is left."""
         number = self._numbers[self._versions[0]]
-        opening = next(slot.words for slot in slots if slot.name)
+        opening = next(place.words for place in places if place.name)
         is_reply = opening is not None and opening.origin != "user"
         return is_history(turns) or is_reply if number is None else number > 1
 
 
-def _may_have_filled(turn: Sent, hole: Slot) -> bool:
+def _may_have_filled(turn: Sent, hole: Place) -> bool:
     """Whether the turn, by its own time, was said just before the erased source was logged."""
     is_dated = turn.timing in ("own", "automatic")
     return is_dated and 0 <= hole.recorded_at - turn.time.earliest <= _PROMPTLY

@@ -1,0 +1,68 @@
+"""The public functions: those that open a ledger, and those that need none."""
+
+from __future__ import annotations
+
+from claimledger.facade.ledger import Ledger
+from claimledger.ledger.db import roles
+from claimledger.ledger.db.connect import Location
+from claimledger.results import Bundle, Verification
+from claimledger.services import admin, proofs
+from claimledger.services.arguments import FilePath
+
+
+def open(
+    database: Location,
+    name: str = "default",
+    *,
+    actor: str | None = None,
+    create: bool = True,
+    read_only: bool = False,
+    zone: str | None = None,
+    importing: bool = False,
+) -> Ledger:
+    """Open the ledger `name` in a SQLite file, at a SQLAlchemy URL, or in ":memory:".
+
+    `actor` is logged with every write, and defaults to the login name. `read_only` refuses writes
+    and creates nothing. `zone` (UTC by default) and `importing` are fixed at creation.
+    """
+    store = admin.open_store(
+        database, name, actor, create=create, read_only=read_only, zone=zone, importing=importing
+    )
+    return Ledger(store)
+
+
+def upgrade(database: Location) -> bool:
+    """Migrate a database to this version, and put back any missing guard or SQL view.
+
+    It also remakes any search index that another version built. Returns whether there was anything
+    to migrate or remake. No hashed byte changes.
+    """
+    return admin.upgrade(database)
+
+
+def restore(path: FilePath, database: Location, name: str = "default") -> Verification:
+    """Load an export into a ledger that is new or empty. It is checked, and loads whole or not."""
+    return admin.restore(path, database, name)
+
+
+def backup(database: Location, path: FilePath) -> dict[str, int]:
+    """Copy a SQLite database, which may be in use or await `upgrade`, to a new file.
+
+    The copy has every ledger as it was at one moment. Returns their positions, by name.
+    """
+    return admin.backup(database, path)
+
+
+def grant(database: Location, duty: roles.Duty, role: str) -> None:
+    """Give a PostgreSQL role what an "auditor", "writer" or "eraser" needs, and nothing more."""
+    admin.grant(database, duty, role)
+
+
+def keygen(path: FilePath, name: str) -> str:
+    """Write a private key to `path`, and its public key, which is returned, to `path`.pub."""
+    return proofs.keygen(path, name)
+
+
+def verify_bundle(path: FilePath, key: str) -> Bundle:
+    """Check a bundle against a public key, with no database. Raises `VerificationError`."""
+    return proofs.verify_bundle(path, key)
