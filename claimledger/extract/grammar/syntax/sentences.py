@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 import spacy
 
 from claimledger.english.lexicon import words
+from claimledger.extract.grammar.syntax.markdown import Line, lines_of
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
@@ -17,8 +18,7 @@ TOKENIZING = Lock()
 # Blanked out, not cut out, so that offsets hold.
 _NOT_PROSE = re.compile(
     r"""
-      (?P<code> ^(?:```|~~~) .*? (?: ^(?:```|~~~) | \Z ) )
-    | (?P<comment> <!-- .*? (?: --> | \Z ) )
+      (?P<comment> <!-- .*? (?: --> | \Z ) )
     | </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
     | (?P<struck> ~~ [^~\n]+ ~~ )
@@ -26,15 +26,15 @@ _NOT_PROSE = re.compile(
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
     | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | _+ (?!\w) | `
     """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
+    re.VERBOSE | re.DOTALL,
 )
-_PLAIN = str.maketrans("’‘\u00a0\u202f\u2009\u200b\ufeff\t‑", "''      -")
+_PLAIN = str.maketrans("’‘‑", "''-")
 _UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
-_LINE = re.compile(r"[^\n]+")
-_MARKER = re.compile(r" *(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+) +|[-•](?=[A-Z])|[>|])")
+# What starts an item in plain text though not in Markdown: "•", "-Ana", a list that begins at 2
+# or in bold, and a row of bars with no header.
+_BULLET = re.compile(r" *(?:(?:[-•]|\d{1,3}[.)]) +|[-•](?=[A-Z])|\|)")
 LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
-# A table's row of two cells is a label and its value, unless it heads the table.
-_ROW = re.compile(r"^( *)\|([^|\n:]+)\|([^|\n]+)\|(?= *$(?!\n *\|[ :]*-))", re.MULTILINE)
+_TWO_CELLS = re.compile(r"( *+\|?)([^|:]++)\|([^|]++)(\|? *)")
 QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
 # All that follows such a line is someone else's message.
 _FORWARDED = re.compile(
@@ -86,7 +86,7 @@ class Sentence(NamedTuple):
 
 class _Block(NamedTuple):
     start: int
-    end: int
+    text: str
     layout: Layout
     is_reply: bool
 
@@ -115,9 +115,7 @@ def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[
 
 
 def sentences(text: str) -> Iterator[Sentence]:
-    prose = _prose(text)
-    for start, end, layout, is_reply in _blocks(prose):
-        block = prose[start:end].replace("\n", " ")
+    for start, block, layout, is_reply in _blocks(_lines(text)):
         quotes = [start + edge for quote in QUOTED.finditer(block) for edge in quote.span()]
         texts, starts, ends = _tokens(block, start)
         for first, last in _split(texts, starts, ends):
@@ -145,51 +143,79 @@ class Setting(NamedTuple):
 
 def setting_at(text: str, offset: int) -> Setting:
     """It tokenizes nothing, so it is quick on a long text."""
-    hidden = (it for it in _NOT_PROSE.finditer(text.replace("\r", " ")) if it.lastgroup)
-    is_unsaid = any(it.start() <= offset < it.end() for it in hidden)
-    prose, heading, is_reply = _prose(text), "", False
-    for block in _blocks(prose):
+    lines, heading, is_reply = _lines(text), "", False
+    hidden = (it for it in _NOT_PROSE.finditer(_joined(lines)) if it.lastgroup)
+    is_code = lines[text.count("\n", 0, offset)].kind == "code"
+    is_unsaid = is_code or any(it.start() <= offset < it.end() for it in hidden)
+    for block in _blocks(lines):
         if block.start > offset:
             break
-        line, is_reply = prose[block.start : block.end].strip(), block.is_reply
+        line, is_reply = block.text.strip(), block.is_reply
         if block.layout == "heading" or (line.endswith(":") and len(line.split()) < HEADING_LENGTH):
             heading = line
     return Setting(is_unsaid, is_reply, heading)
 
 
-def _prose(text: str) -> str:
-    prose = _NOT_PROSE.sub(_blank, FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
-    prose = prose.replace(" -- ", " –  ")
-    prose = _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose)
-    return _ROW.sub(r"\1 \2:\3 ", prose) if "|" in prose else prose
+def _lines(text: str) -> list[Line]:
+    return lines_of(FRONT_MATTER.sub(_blank, text.replace("\r", " ")))
+
+
+def _joined(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def _prose(lines: list[Line]) -> list[str]:
+    """The text of each line, with inline markup blanked and punctuation made plain."""
+    prose = _NOT_PROSE.sub(_blank, _joined(lines)).replace(" -- ", " –  ")
+    return _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose).split("\n")
 
 
 def _blank(found: re.Match[str]) -> str:
     return re.sub("[^\n]", " ", found[0])
 
 
-def _blocks(prose: str) -> Iterator[_Block]:
+def _blocks(lines: list[Line]) -> Iterator[_Block]:
     """Paragraphs, list items, headings and lone lines."""
-    block, is_forwarded, last = _Block(0, 0, "line", False), False, ""
-    for line in _LINE.finditer(prose):
-        if line[0].isspace():
-            continue
-        marker = _MARKER.match(line[0])
-        forwards = bool(_FORWARDED.match(line[0]))
+    start, is_forwarded = 0, False
+    block, held = _Block(0, "", "line", False), list[str]()
+    for line, prose in zip(lines, _prose(lines), strict=True):
+        layout, text = _laid_out(line, prose)
+        forwards = bool(_FORWARDED.match(prose)) and not line.is_quoted
         is_forwarded |= forwards
-        if marker or forwards or line.start() > block.end + 1 or not _is_wrapped(last, line[0]):
-            if last:
-                yield block
-            mark = marker[0] if marker else ""
-            layout: Layout = "heading" if "#" in mark else "item" if mark.strip(" >") else "line"
-            block = _Block(line.start() + len(mark), 0, layout, is_forwarded or ">" in mark)
-        block, last = block._replace(end=line.end()), line[0]
-    if last:
-        yield block
+        is_blank = not text.strip()
+        stands_apart = line.kind != "text" or layout != "line" or (line.is_quoted and line.opens)
+        if held and (is_blank or stands_apart or forwards or not _is_wrapped(held[-1], text)):
+            yield block._replace(text=" ".join(held))
+            held = []
+        if not is_blank:
+            if not held:
+                block = _Block(start, "", layout, is_forwarded or line.is_quoted)
+            if line.kind in ("heading", "rule"):
+                yield block._replace(text=text)
+            else:
+                held.append(text)
+        start += len(text) + 1
+    if held:
+        yield block._replace(text=" ".join(held))
+
+
+def _laid_out(line: Line, text: str) -> tuple[Layout, str]:
+    """A line's layout, and its text with no bullet. A row of two cells becomes `Label: value`."""
+    if line.kind == "heading":
+        return "heading", text
+    if line.kind == "item":
+        return "item", text
+    may_be_pair = line.kind != "header" and "|" in text
+    cells = _TWO_CELLS.fullmatch(text) if may_be_pair else None
+    if cells and (line.kind == "row" or ("|" in cells[1] and "|" in cells[4])):
+        return "line", f"{' ' * len(cells[1])}{cells[2]}:{cells[3]}".ljust(len(text))
+    if bullet := _BULLET.match(text):
+        return "item", text[bullet.end() :].rjust(len(text))
+    return "item" if line.kind in ("header", "row") else "line", text
 
 
 def _is_wrapped(line: str, following: str) -> bool:
-    if not line or line.lstrip().startswith("#") or LABEL.match(following):
+    if LABEL.match(following):
         return False
     last, first = line.split()[-1], following.split()[0]
     if first[0].islower() or last in words("prepositions", "joiners", "determiners", "be"):

@@ -1,0 +1,102 @@
+"""Markdown's structure, and the plain text that only looks like it."""
+
+import pytest
+from claimledger.extract.language.markdown import lines_of
+from claimledger.extract.language.sentences import sentences, setting_at
+from hypothesis import given
+from hypothesis import strategies as st
+
+SAID = "Ana Roe lives in Leeds."
+
+
+def claims(ledger, text):
+    written = ledger.ingest(text, "a.md", speaker="Lev Marsh").claims
+    assert all(text[it.citation.start : it.citation.end] == it.citation.quote for it in written)
+    return {(it.subject, it.value, it.modality == "hedged") for it in written}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "```\n{}\n```",
+        "~~~text\n{}\n~~~",
+        "1. Run this:\n\n   ```\n   {}\n   ```",
+        "Run this:\n      ```\n      {}\n      ```",
+        "- ```\n  {}\n  ```",
+        "> ```\n> {}\n> ```",
+        "````\n```\n{}\n```\n````",
+        "```\n~~~\n{}\n```",
+    ],
+)
+def test_fenced_code_gives_no_claim_and_what_follows_does(memory, code, newline):
+    text = f"{code.format('Mia Chen lives in York.')}\n\n{SAID}".replace("\n", newline)
+    assert claims(memory, text) == {("Ana Roe", "Leeds", False)}
+    assert setting_at(text, text.index("Mia")).is_unsaid
+    assert not setting_at(text, text.index("Ana")).is_unsaid
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Notes\n\n        {}",
+        "Notes\n\n\t{}",
+        "Notes\n• {}",
+        "Notes\n\f\n{}",
+        "Notes.\r{}",
+        "<div>\n{}\n</div>",
+        "```ls``` lists files.\n\n{}",
+        "  ~~~~~~~~~~\n\n{}",
+        "> It rained.\n{}",
+        "{}\n-- \nLev",
+        "- " * 30 + "deep\n\n{}",
+        "| a | b |\n|---|---|\n{}",
+    ],
+)
+def test_plain_text_that_looks_like_markdown_is_still_read(memory, text):
+    assert claims(memory, text.format(SAID)) == {("Ana Roe", "Leeds", False)}
+
+
+@pytest.mark.parametrize("heading", ["# {}", "\ufeff# {}", "## {} ##", "{}\n===", "{}\n---"])
+def test_each_kind_of_heading_governs_what_is_below_it(memory, heading):
+    text = f"{heading.format('Allegations')}\n{SAID}\n\n{heading.format('Findings')}\n"
+    found = claims(memory, f"{text}Mia Chen lives in York.")
+    assert found == {("Ana Roe", "Leeds", True), ("Mia Chen", "York", False)}
+    assert setting_at(text, text.index("Ana")).heading == "Allegations"
+
+
+def test_a_sentence_above_a_signature_is_no_heading(memory):
+    assert claims(memory, f"The allegations are old.\n--\n{SAID}") == {("Ana Roe", "Leeds", False)}
+
+
+@pytest.mark.parametrize("quote", ["> Ana Roe lives\n> in Leeds.", f"> - {SAID}", f"- > {SAID}"])
+def test_a_quote_is_hedged(memory, quote):
+    assert claims(memory, quote) == {("Ana Roe", "Leeds", True)}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Field | Value |\n|---|:--|\n| Name | Ana Roe |\n| Employer | Norvane Ltd |",
+        "Field | Value\n--- | ---\nName | Ana Roe\nEmployer | Norvane Ltd",
+        "| Name | Ana Roe |\n| Employer | Norvane Ltd |",
+    ],
+)
+def test_a_row_of_two_cells_is_a_label_and_its_value(memory, table):
+    assert claims(memory, table) == {("Ana Roe", "Norvane Ltd", False)}
+
+
+def test_a_year_that_starts_a_line_is_no_list_number():
+    found = [it.text for it in sentences("- Ana Roe joined in\n2019. She left.")]
+    assert found == ["Ana Roe joined in 2019.", "She left."]
+
+
+MARKS = [*"\n\n\n \t\r\f\0\u2028\xa0>-*#=|:•a", "```", "~~~", "1. ", "2019. ", "    ", "---", "Ana"]
+
+
+@given(st.lists(st.sampled_from(MARKS), max_size=40).map("".join))
+def test_offsets_hold_whatever_the_marks(text):
+    assert [len(line.text) for line in lines_of(text)] == list(map(len, text.split("\n")))
+    for sentence in sentences(text):
+        for word, start, end in zip(sentence.texts, sentence.starts, sentence.ends, strict=True):
+            assert not word.isalpha() or text[start:end] == word
