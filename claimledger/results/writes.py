@@ -57,13 +57,17 @@ class IngestReport(Result, frozen=True):
 
 
 class ImportReport(Result, frozen=True):
-    """`rows` were read and gave `claims`, of which `added` were new."""
+    """`rows` were read and gave `claims`, of which `added` were new.
+
+    `notes` names the file's encoding if it was inferred.
+    """
 
     rows: int
     claims: int
     added: int
     refused: tuple[Refusal, ...]
     position: int
+    notes: tuple[Note, ...] = ()
 
 
 class Erasure(Result, frozen=True):

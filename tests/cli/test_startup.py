@@ -17,7 +17,10 @@ try:
 finally:
     print(*sys.modules, file=sys.stderr)
 """
-LIBRARIES = "spacy alembic numpy rapidfuzz cryptography jinja2 sqlalchemy.dialects.postgresql"
+LIBRARIES = """
+    alembic chardet cryptography jinja2 markdown_it numpy rapidfuzz spacy
+    sqlalchemy.dialects.postgresql
+"""
 OURS = """
     extract english.dates integrations ledger.write.appender retrieve.search.evidence
     retrieve.graph.paths

@@ -102,8 +102,6 @@ def ingest(
 
 
 def _ingested(report: IngestReport, as_json: bool) -> None:
-    for note in report.notes:
-        warn(f"note: {note.place}: {note.text}")
     if report.ignored_fields:
         warn(f"note: not taken as fields of a source: {', '.join(report.ignored_fields)}")
     taken = f"{report.new:,} new, {report.duplicate:,} duplicate, {len(report.refused):,} refused"
@@ -150,6 +148,8 @@ def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
 
 
 def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, claims: str) -> None:
+    for note in report.notes:
+        warn(f"note: {note.place}: {note.text}")
     for refusal in report.refused:
         warn(f"refused: {refusal.place}: {refusal.reason}")
     if as_json:

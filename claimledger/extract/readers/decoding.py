@@ -1,4 +1,4 @@
-"""Bytes to text. Where the encoding is not plain to see, the file is refused, not guessed at."""
+"""Bytes to text, in the encoding that was given or declared, or else the one that chardet finds."""
 
 import codecs
 import re
@@ -6,17 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from claimledger.errors import InputError
-from claimledger.extract.readers import codepages
 from claimledger.model.checks import check_text, shown
 
-# UTF-32's little-endian mark begins with UTF-16's, so it has to be tried first.
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
 # Programs name the narrow standard and then write its usual superset.
 _SUPERSETS = {
     "ascii": "cp1252",
@@ -30,51 +21,54 @@ _SUPERSETS = {
 }
 _LABELS = {"windows-31j": "cp932", "windows-874": "cp874", "iso-8859-8-i": "iso8859-8"}
 _NO_CHARACTER_SETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined")
-_CONTROL = re.compile("[\0-\x06\x0e-\x19\x1c-\x1f]")
-_JIS_ESCAPE = re.compile(rb"\x1b\$[@B]")
-_SAMPLE = 4096
+# chardet gives these names only to bytes that start with a byte-order mark.
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+_WIDE = ("utf-16", "utf-32")
+# Ordinary ASCII, such as "+AGE-", can pass for these.
+_NEVER_INFERRED = ("utf-7", "hz")
+_REMEDY = "give its encoding with --encoding"
 
 
 class Decoded(NamedTuple):
-    """`inferred` names the encoding if nothing but the look of the text told it."""
+    """`note` is for the user, if the encoding was inferred and so may be wrong."""
 
     text: str
-    inferred: str | None = None
+    note: str | None = None
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text, with every line ending as a line feed."""
-    return with_line_feeds(decoded(data, encoding).text)
+def decoded(data: bytes, given: str | None = None, declared: str | None = None) -> Decoded:
+    """The text of `data`, with the line endings that it has.
+
+    The encoding `given` by the caller comes before the one `declared` by a page or mail. Both yield
+    to bytes that are plainly Unicode, so that one encoding can serve a mixed folder.
+    """
+    import chardet  # it is slow to load
+
+    # A declaration of UTF-8 often outlives the encoding, and chardet would believe a page's.
+    is_stale = not given and declared == "utf-8" and not _is_utf8(data)
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,
+        max_bytes=len(data) or 1,
+        compat_names=False,
+        exclude_encodings=_NEVER_INFERRED + ("utf-8",) * is_stale,
+    )["encoding"]
+    if found in _MARKED:
+        return Decoded(_strictly(data, found))
+    if (named := given or declared) and not is_stale and (text := _as_named(data, named, found)):
+        return Decoded(text)
+    if found is None:
+        raise InputError(
+            f"this seems to be a binary file; leave it out or, if it is text, {_REMEDY}"
+        )
+    text = _strictly(data, found)
+    # ASCII with a form feed in it is given the name of some code page, and reads the same in all.
+    is_plain = found in ("ascii", "utf-8") or (text.isascii() and len(text) == len(data))
+    return Decoded(text, None if is_plain else _note(text, found))
 
 
 def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def decoded(data: bytes, encoding: str | None = None) -> Decoded:
-    """`encoding` is for bytes that are not plainly Unicode, so one can serve a mixed folder."""
-    if unicode := marked(data) or _unmarked_unicode(data):
-        return _strictly(data, unicode)
-    if encoding and encoding.startswith(("utf-16", "utf-32")) and b"\0" in data:
-        return _strictly(data, encoding)
-    if _is_binary(data[:_SAMPLE].decode("latin-1")):
-        raise InputError("this is a binary file, not text; convert it to text or leave it out")
-    if data.isascii():
-        if encoding and encoding.startswith(("iso2022", "utf-7", "hz")):
-            return _strictly(data, encoding)
-        return _strictly(data, "iso2022_jp_ext" if _JIS_ESCAPE.search(data) else "ascii")
-    try:
-        return Decoded(data.decode())
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    if encoding and not encoding.startswith("utf-8"):  # a label often outlives the encoding
-        return _strictly(data, encoding)
-    if evident := codepages.evident(data):
-        return Decoded(data.decode(evident), evident)
-    raise InputError(
-        f"line {line} is not valid UTF-8, and the encoding is not plain to see; "
-        f"save the file as UTF-8, or give its encoding{codepages.hint(data)}"
-    )
 
 
 def check_encoding(given: object) -> str | None:
@@ -95,34 +89,41 @@ def codec_named(label: str) -> str | None:
     return None
 
 
-def _strictly(data: bytes, encoding: str) -> Decoded:
+def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:
+    """The text in a given or declared encoding, or None if that is not meant for these bytes."""
+    if not data.isascii() and _is_utf8(data):
+        return data.decode()
+    if encoding.startswith(_WIDE):
+        is_meant = b"\0" in data or not data.isascii()
+    else:
+        # ISO-2022 is all ASCII bytes, so any code page would read it without an error.
+        is_other = bool(found and found.startswith((*_WIDE, "iso2022")))
+        is_meant = encoding.startswith("iso2022") or not is_other
+    return _strictly(data, encoding) if is_meant else None
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Unlike chardet, this does not overlook a last character that is cut short."""
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return True
+    return False
+
+
+def _strictly(data: bytes, encoding: str) -> str:
     try:
-        return Decoded(data.decode(encoding))
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         name = encoding.upper().removesuffix("-SIG")
-        raise InputError(f"line {line} is not valid {name}; save the file as UTF-8") from None
+        raise InputError(f"line {line} is not valid {name}; mend it, or {_REMEDY}") from None
 
 
-def marked(data: bytes) -> str | None:
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-
-
-def _unmarked_unicode(data: bytes) -> str | None:
-    """Latin text in UTF-16 or UTF-32 has a zero in nearly every high byte."""
-    sample = data[:_SAMPLE]
-    for encoding, high, width in (
-        ("utf-32-le", 2, 4),
-        ("utf-32-be", 1, 4),
-        ("utf-16-le", 1, 2),
-        ("utf-16-be", 0, 2),
-    ):
-        if sample[high::width].count(0) * width > 0.8 * len(sample) > 2:
-            text = sample.decode(encoding, "replace")
-            if not _is_binary(text) and "\ufffd" not in text[:-1]:
-                return encoding
-    return None
-
-
-def _is_binary(sample: str) -> bool:
-    return sample.startswith("%PDF-") or len(_CONTROL.findall(sample)) * 100 > len(sample)
+def _note(text: str, encoding: str) -> str:
+    """Name an inferred encoding, with the first word by which a person can tell if it is right."""
+    # An accented letter tells more than a dash or a quotation mark does.
+    telling = re.search(r"[^\W\0-\x7f]", text) or re.search(r"[^\s\0-\x7f]", text)
+    at = telling.start() if telling else 0
+    before = re.split(r"\W", text[max(0, at - 20) : at])[-1]
+    word = before + text[at : at + 1] + re.split(r"\W", text[at + 1 : at + 20])[0]
+    return f"read as {encoding}, as in {shown(word)}; if that is wrong, {_REMEDY}"

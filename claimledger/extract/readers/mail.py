@@ -1,5 +1,6 @@
 """E-mail: one message, or an mbox of them. Each is a source, and so is each attachment."""
 
+import codecs
 import json
 import mimetypes
 import re
@@ -11,7 +12,7 @@ from typing import cast
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import html
-from claimledger.extract.readers.decoding import codec_named, decoded, marked, with_line_feeds
+from claimledger.extract.readers.decoding import codec_named, decoded, with_line_feeds
 from claimledger.extract.readers.html_text import visible_text
 from claimledger.extract.readers.mail_headers import Headers
 from claimledger.extract.readers.records import Fault, Original, Piece, Remark, hash_of, with_share
@@ -21,6 +22,7 @@ from claimledger.model.checks import shown
 # A body's own "From " is not always escaped, so the time and a header have to follow.
 _ENVELOPE = re.compile(rb"^From \S+ [^\n]{0,80}\d:\d\d[^\n]{0,80}\n(?=[!-9;-~]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _BROKEN = (
     errors.StartBoundaryNotFoundDefect,
@@ -57,7 +59,7 @@ def read_box(original: Original) -> Iterator[Piece | Original]:
 
 def _as_bytes(data: bytes) -> bytes:
     """An editor may have saved it with a byte-order mark, and an old Mac with returns alone."""
-    data = (decoded(data).text.encode() if marked(data) else data).lstrip()
+    data = (decoded(data, "utf-8").text.encode() if data.startswith(_MARKS) else data).lstrip()
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
@@ -101,6 +103,7 @@ class _Mail:
             yield original.record(text, time=time, title=subject, speaker=headers.sender)
         if "date" in headers and time is None:
             yield original.remark(f"left undated: {shown(headers.text('date'))} is no mail date")
+        yield from map(original.remark, headers.notes.values())
         yield from self._remarks
         yield from self._attachments()
 
@@ -124,7 +127,7 @@ class _Mail:
         declared = codec_named(part.get_content_charset() or "")
         if declared is None and kind == "text/html":
             declared = html.declared_charset(data)
-        text, remarks = self._original._replace(data=data).decoded(declared)
+        text, remarks = self._original._replace(data=data, declared=declared).decoded()
         self._remarks += remarks
         if kind == "text/html":
             return visible_text(html.parse(text))
@@ -140,9 +143,13 @@ class _Mail:
             seen[name] += 1
             name = name if seen[name] == 1 else f"{seen[name]}/{name}"
             place = f"{mail.place}: {name}"
-            encoding = codec_named(part.get_content_charset() or "") or mail.encoding
+            declared = codec_named(part.get_content_charset() or "")
+            # The caller's encoding is for the mail, so an attachment that names another keeps it.
+            given = mail.encoding if declared in (None, "utf-8") else None
             try:
-                yield Original(_content(part), f"{mail.name}/{name}", place, encoding, mail.thread)
+                yield Original(
+                    _content(part), f"{mail.name}/{name}", place, given, mail.thread, declared
+                )
             except InputError as error:
                 yield Fault(place, error)
 

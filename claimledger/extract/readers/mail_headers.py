@@ -18,11 +18,16 @@ _LONGEST_LIST = 200_000
 
 
 class Headers:
+    """`notes` has a note for each header that has been read in an inferred encoding."""
+
     def __init__(self, message: Message, encoding: str | None) -> None:
         self._raw: dict[str, str] = {}
         for name, value in message.raw_items():
             self._raw.setdefault(name.lower(), value)
-        self._encoding = encoding or codec_named(message.get_content_charset() or "")
+        self._given = encoding
+        # Raw bytes in a header are UTF-8 by RFC 6532, but older mailers use the body's encoding.
+        self._declared = codec_named(message.get_content_charset() or "") or "utf-8"
+        self.notes: dict[str, str] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._raw
@@ -79,7 +84,12 @@ class Headers:
         data = self._raw.get(name, "").encode("utf-8", "surrogateescape")
         if len(data) > _LONGEST.get(name, _LONGEST_LIST):
             raise InputError(f"its {name} header has {len(data):,} bytes; shorten it")
-        return " ".join(decoded(data, self._encoding).text.split())
+        if data.isascii() and b"\x1b" not in data:  # as the standard has it; ESC starts ISO-2022
+            return " ".join(data.decode().split())
+        text, note = decoded(data, self._given, self._declared)
+        if note:
+            self.notes[name] = f"its {name} header is {note}"
+        return " ".join(text.split())
 
 
 def _without_encoded_words(text: str) -> str:

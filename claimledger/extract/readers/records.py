@@ -46,13 +46,17 @@ class Remark(NamedTuple):
 
 
 class Original(NamedTuple):
-    """The bytes of a file or attachment. `name` is for its source, and `place` for messages."""
+    """The bytes of a file or attachment. `name` is for its source, and `place` for messages.
+
+    `encoding` is the caller's, and `declared` the one that a mail states for its attachment.
+    """
 
     data: bytes
     name: str
     place: str
     encoding: str | None = None
     thread: str | None = None
+    declared: str | None = None
 
     def record(self, text: str, **details: object) -> Record:
         """The one source that these bytes hold."""
@@ -64,9 +68,8 @@ class Original(NamedTuple):
 
     def decoded(self, declared: str | None = None) -> tuple[str, list[Remark]]:
         """Its text with the line endings that it has, and a remark if the encoding was inferred."""
-        text, inferred = decoded(self.data, self.encoding or declared)
-        doubt = f"read as {inferred}; if that is wrong, give its encoding"
-        return text, [self.remark(doubt)] if inferred else []
+        text, note = decoded(self.data, self.encoding, self.declared or declared)
+        return text, [self.remark(note)] if note else []
 
 
 Piece = Record | Fault | Remark

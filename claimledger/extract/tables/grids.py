@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import json_lines, json_object
-from claimledger.extract.readers.decoding import decode
+from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.model.checks import shown
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm")
@@ -36,29 +36,33 @@ class Row(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """One way to read the file: with one delimiter, or one sheet."""
+    """One way to read the file: with one delimiter, or one sheet.
+
+    `note` says which encoding was inferred, if one was.
+    """
 
     rows: Iterator[Row]
     delimiter: str | None = None
     sheet: str | None = None
+    note: str | None = None
 
 
-def grids(data: bytes, name: str) -> Iterator[Grid]:
+def grids(data: bytes, name: str, encoding: str | None) -> Iterator[Grid]:
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         yield from _sheets(data)
         return
-    text = decode(data)
+    text, note = decoded(data, encoding)
+    text = with_line_feeds(text)
     if not text.strip():
         raise InputError("the file is empty; fill it or leave it out")
     if suffix in (".jsonl", ".ndjson"):
-        yield Grid(_json_rows(text))
+        yield Grid(_json_rows(text), note=note)
         return
     declared = _DECLARED.match(text)
     for delimiter in declared[1] if declared else _DELIMITERS:
-        yield Grid(
-            _delimited(_DECLARED.sub("\n", text, 1) if declared else text, delimiter), delimiter
-        )
+        rows = _delimited(_DECLARED.sub("\n", text, 1) if declared else text, delimiter)
+        yield Grid(rows, delimiter, note=note)
 
 
 def _delimited(text: str, delimiter: str) -> Iterator[Row]:

@@ -62,13 +62,14 @@ class Table(NamedTuple):
     rows: list[Row]
     faults: list[tuple[int, str]]
     delimiter: str | None
+    note: str | None
 
 
-def read_table(data: bytes, name: str, layout: Layout) -> Table:
+def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> Table:
     found: list[tuple[Grid, Row]] = []
     first_rows: list[Row] = []
     sheets = []
-    for grid in grids(data, name):
+    for grid in grids(data, name, encoding):
         sheets.append(grid.sheet)
         if layout.sheet in (None, grid.sheet):
             try:
@@ -137,4 +138,11 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
         if count > 1:
             raise InputError(f"line {header.line}: {count} columns are named {name}; rename one")
     rows = [Row(row.line, [row.cells[index] for index in kept]) for row in rows]
-    return Table([headers[i] for i in kept], [names[i] for i in kept], rows, faults, grid.delimiter)
+    return Table(
+        [headers[i] for i in kept],
+        [names[i] for i in kept],
+        rows,
+        faults,
+        grid.delimiter,
+        grid.note,
+    )

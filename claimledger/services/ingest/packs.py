@@ -7,7 +7,7 @@ from typing import BinaryIO, TextIO
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
-from claimledger.extract.readers.decoding import decode, with_line_feeds
+from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load
 from claimledger.ledger.db.prefix import Prefix
@@ -138,5 +138,9 @@ def _read(file: object) -> PackText:
             with open_file(check_path(file)) as opened:
                 content = opened.read(TEXT_BYTES + 1)
         check_size(len(content), TEXT_BYTES)
-        text = decode(content) if isinstance(content, bytes) else with_line_feeds(content)
+        if isinstance(content, bytes):
+            content, note = decoded(content, declared="utf-8")
+            if note:
+                raise InputError("it is not in UTF-8, as TOML has to be; save it as UTF-8")
+        text = with_line_feeds(content)
         return PackText(check_text(text.removeprefix("\ufeff"), "the pack"), place)

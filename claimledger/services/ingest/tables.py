@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 from claimledger.errors import InputError, located
 from claimledger.extract import built_in_predicate
 from claimledger.extract.readers import limits
-from claimledger.extract.readers.decoding import check_encoding, decode
+from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import Giver, read_parts
 from claimledger.extract.tables.grids import SUFFIXES
@@ -21,7 +21,7 @@ from claimledger.model.checks import check_flag
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust
 from claimledger.model.time import parse_moment
-from claimledger.results import ImportReport, Refusal
+from claimledger.results import ImportReport, Note, Refusal
 from claimledger.services.files import check_path, read_file
 
 
@@ -50,9 +50,7 @@ def import_table(
 
     with located(str(path)):
         data = _read(path)
-        table = read_table(
-            _prepared(data, path, check_encoding(giving.encoding)), path.name, layout
-        )
+        table = read_table(data, path.name, layout, check_encoding(giving.encoding))
     with store.write(giving.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
@@ -78,6 +76,7 @@ def import_table(
         added=additions.added,
         refused=tuple(Refusal(f"{path}:{line}", fault) for line, fault in faults),
         position=position,
+        notes=(Note(str(path), table.note),) if table.note else (),
     )
 
 
@@ -86,12 +85,8 @@ def _read(path: Path) -> bytes:
         raise InputError("this is no kind of table that can be read; save it as .csv or .xlsx")
     if path.is_file():
         limits.check_size(path.stat().st_size, limits.COLLECTION_BYTES)
-    return read_file(path)
-
-
-def _prepared(data: bytes, path: Path, encoding: str | None) -> bytes:
-    if not path.suffix.lower().startswith(".xls"):
-        return decode(data, encoding).encode() if encoding else data
-    with suppress(BadZipFile):  # reading it will say so
-        limits.check_archive(data, limits.COLLECTION_BYTES)
+    data = read_file(path)
+    if path.suffix.lower().startswith(".xls"):
+        with suppress(BadZipFile):  # reading it will say so
+            limits.check_archive(data, limits.COLLECTION_BYTES)
     return data

@@ -1,10 +1,11 @@
 """Markdown's structure, and the plain text that only looks like it."""
 
 import pytest
-from claimledger.extract.language.markdown import lines_of
-from claimledger.extract.language.sentences import sentences, setting_at
 from hypothesis import given
 from hypothesis import strategies as st
+
+from claimledger.extract.grammar.syntax.markdown import lines_of
+from claimledger.extract.grammar.syntax.sentences import sentences, setting_at
 
 SAID = "Ana Roe lives in Leeds."
 

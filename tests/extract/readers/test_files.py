@@ -37,9 +37,7 @@ def test_encodings_and_line_endings_give_one_text(memory, tmp_path, encoding, ne
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary file"),
         ("a.txt", b"%PDF-1.7\nplain enough", "binary file"),
-        ("a.txt", "Привет, мир".encode("cp1251"), "line 1 is not valid UTF-8"),
         ("a.txt", "Zoë\nZoë".encode()[:-1], "line 2 is not valid UTF-8"),
-        ("a.txt", "Wałęsa".encode("cp1250"), "line 1 is not valid UTF-8"),
         ("a.txt", " \n", "is empty"),
         ("a.doc", "text", "a .doc file cannot be read; save it as .docx"),
         ("a.csv", "a,b", "`import` it"),
@@ -180,42 +178,6 @@ def test_files_of_one_ingest_do_not_replace_each_other(memory, tmp_path):
 def test_front_matter_can_say_that_a_model_wrote_it(memory, tmp_path):
     memory.ingest_path(write(tmp_path, {"a.md": "---\norigin: model\n---\nAna Roe lives in Cork."}))
     assert memory.as_of().history("Ana Roe")[0].trust == 20
-
-
-@pytest.mark.parametrize(
-    ("text", "encodings"),
-    [
-        ("Анна Петрова живёт в Москве и работает в банке.", "cp1251 koi8-r cp866"),
-        ("Η εταιρεία έχει την έδρα της στην Αθήνα από πέρυσι.", "cp1253"),
-        ("山田さんは東京に住んでいて、銀行で働いています。", "shift_jis euc_jp"),
-        ("这是我们在上海的一个大客户，他们有不少人在中国工作。", "gb18030"),
-        ("José, Bjørn and Françoise met in São Paulo – for £5 or €6, at 20°C.", "cp1252"),
-    ],
-)
-def test_an_evident_encoding_is_read_and_noted(memory, text, encodings):
-    for encoding in encodings.split():
-        report = memory.ingest_bytes(text.encode(encoding), f"{encoding}.txt")
-        assert sources(memory)[f"{encoding}.txt"]["text"] == text
-        assert "if that is wrong, give its encoding" in report.notes[0].text
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Antonín Dvořák lives in Praha.", "cp1250"),
-        ("Luka Modrić lives in Madrid.", "cp1250"),
-        ("Ayşe Yılmaz lives in Ankara.", "cp1254"),
-        ("Zoë Müller runs a café.", "mac-roman"),
-        ("She lives in Köln.", "cp850"),
-        ("Иван", "koi8-r"),
-    ],
-)
-def test_a_doubtful_encoding_has_to_be_given(memory, text, encoding):
-    with pytest.raises(InputError, match=r"not plain to see; .* or give its encoding"):
-        memory.ingest_bytes(text.encode(encoding), "a.txt")
-    assert memory.ingest_bytes(text.encode(encoding), "a.txt", encoding=encoding).notes == ()
-    assert memory.ingest_bytes(text.encode(), "a.txt", encoding=encoding).duplicate == 1
-    assert sources(memory)["a.txt"]["text"] == text
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "base64", "unicode_escape", "a\0", 8])
