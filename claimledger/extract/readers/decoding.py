@@ -24,8 +24,15 @@ _NO_CHARACTER_SETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape"
 # chardet gives these names only to bytes that start with a byte-order mark.
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _WIDE = ("utf-16", "utf-32")
-# Ordinary ASCII, such as "+AGE-", can pass for these.
-_NEVER_INFERRED = ("utf-7", "hz")
+# What chardet may infer. Given the Western DOS and Mac pages and the rare ones too, it misreads
+# short texts in Windows-1252, which are far commoner: it takes "£5" for "μ5".
+_INFERRED = """
+    ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le
+    cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258
+    iso8859-1 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-10 iso8859-13
+    iso8859-14 iso8859-15 cp852 cp855 cp866 koi8-r koi8-u mac-cyrillic big5hkscs cp932 cp949
+    euc_jis_2004 gb18030 iso2022_jp_2 iso2022_jp_2004 iso2022_jp_ext iso2022_kr
+""".split()
 _REMEDY = "give its encoding with --encoding"
 
 
@@ -47,11 +54,10 @@ def decoded(data: bytes, given: str | None = None, declared: str | None = None) 
     # A declaration of UTF-8 often outlives the encoding, and chardet would believe a page's.
     is_stale = not given and declared == "utf-8" and not _is_utf8(data)
     found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,
-        max_bytes=len(data) or 1,
+        _without_false_signs(data),
+        max_bytes=len(data) + 4,
         compat_names=False,
-        exclude_encodings=_NEVER_INFERRED + ("utf-8",) * is_stale,
+        include_encodings=[it for it in _INFERRED if not (is_stale and it == "utf-8")],
     )["encoding"]
     if found in _MARKED:
         return Decoded(_strictly(data, found))
@@ -87,6 +93,15 @@ def codec_named(label: str) -> str | None:
             b"....".decode(name, "replace")  # base64 and its like are codecs too
             return _SUPERSETS.get(name, name)
     return None
+
+
+def _without_false_signs(data: bytes) -> bytes:
+    """The bytes, less what makes chardet call a text binary.
+
+    That is a first word such as "BMW", which starts as a bitmap does, terminal colours, and the
+    Ctrl-Z that ends a DOS file.
+    """
+    return b"    " * data[:2].isalnum() + data.replace(b"\x1b[", b" [").removesuffix(b"\x1a")
 
 
 def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:

@@ -32,6 +32,9 @@ def read(ledger, data, name="a.txt", **given):
         ("Łukasz Wójcik mieszka w Łodzi i pracuje w dużej spółce.", "cp1250 iso8859-2", "Łukasz"),
         ("Ayşe Yılmaz İstanbul'da yaşıyor ve bir bankada çalışıyor.", "cp1254", "Ayşe"),
         ("The fee is £50 a month.", "cp1252", "£50"),
+        ("It costs £5.", "cp1252", "£5"),
+        ("Zoë Müller lives in Leeds.", "cp1252", "Zoë"),
+        ("BMW hat in München groß gebaut.", "cp1252", "München"),
         (ASCII, "utf-16-le utf-32-be", "Ana"),
     ],
 )
@@ -52,6 +55,11 @@ def test_an_inferred_encoding_is_noted_with_a_word_and_the_flag(memory, text, en
         ASCII * 9 + "\x1b[0m\x1a",
         "Quote +AGEAYgBj- or ~{<:Ky~} when you call.",
         "# coding: cp500\nHello",
+        'Use <meta charset="iso-8859-1"> says Zoë.',
+        "BMW owns Mini.",
+        "OTTO is in Köln.",
+        "\x1b[31mred\x1b[0m Ana",
+        "a,b\n1,2\n\x1a",
     ],
     ids=lambda text: ascii(text[-12:]),
 )
