@@ -4,8 +4,7 @@ from itertools import product
 import pytest
 
 from claimledger.english.dates import periods
-from claimledger.english.dates.mentions import parse
-from claimledger.english.dates.plain import plain
+from claimledger.english.dates.mentions import parse, plain
 
 THURSDAY = date(2025, 4, 10)
 # An expression, then its first day and, if that is another, its last.

@@ -6,6 +6,7 @@ from claimledger.english.dates import named, words
 from claimledger.english.dates.cursor import Cursor, Phrases
 from claimledger.english.dates.placement import Form, leaned
 from claimledger.english.dates.readings import IMPLIED, RELATIVE, STATED, Reading, settled
+from claimledger.english.dates.relative import UNITS
 from claimledger.english.dates.spans import (
     Span,
     around,
@@ -15,7 +16,6 @@ from claimledger.english.dates.spans import (
     weekday_in,
     weekend_by,
 )
-from claimledger.english.dates.steps import UNITS
 
 PARTS = Phrases(words.PARTS)
 ENDS = Phrases(words.ENDS)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from claimledger.english.dates import named, numerals, offsets, parts, words
-from claimledger.english.dates.counts import counted, in_a_while
+from claimledger.english.dates import named, numerals, parts, relative, words
 from claimledger.english.dates.cursor import Cursor, Phrases
 from claimledger.english.dates.placement import Form, holds, inside, placed
 from claimledger.english.dates.readings import (
@@ -15,9 +14,8 @@ from claimledger.english.dates.readings import (
     Reading,
     settled,
 )
+from claimledger.english.dates.relative import UNITS, counted, in_a_while, stepped, unit_first
 from claimledger.english.dates.spans import ONE_DAY, Span, around, weekend_by
-from claimledger.english.dates.steps import UNITS, stepped
-from claimledger.english.dates.units import unit_first
 from claimledger.model.time import MONTHS
 
 _NAMED_DAYS = Phrases(words.NAMED_DAYS)
@@ -167,8 +165,8 @@ def _with_point(form: Callable[[Cursor, Form], Reading | None]) -> Form:
 _NUMBER_WORDS = [*words.CARDINALS, *words.ORDINALS]
 # The first form that reads something wins.
 _FORMS: list[tuple[Form, Iterable[str]]] = [
-    (offsets.same_day, offsets.SAME.starting),
-    (_with_point(offsets.weekday_beside), [*words.WEEKDAYS, "first", "second", "third"]),
+    (relative.same_day, relative.SAME.starting),
+    (_with_point(relative.weekday_beside), [*words.WEEKDAYS, "first", "second", "third"]),
     (_named_day, _NAMED_DAYS.starting),
     (named.holiday, named.NAMED_HOLIDAYS.starting),
     (_about, _ABOUT.starting),
