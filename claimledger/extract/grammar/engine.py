@@ -13,11 +13,11 @@ from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.drafts import Drafter
 from claimledger.extract.grammar.forms import Form
 from claimledger.extract.grammar.patterns.matcher import Match, matches
+from claimledger.extract.grammar.references.referents import Referents, title_name
 from claimledger.extract.grammar.syntax.brackets import stretches
 from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import fold
-from claimledger.extract.grammar.syntax.referents import Referents, title_name
 from claimledger.extract.grammar.syntax.sentences import TOKENIZING, Sentence, sentences
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.kinds import PLACE

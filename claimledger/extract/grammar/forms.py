@@ -7,10 +7,10 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.extract.findings import Binding, Miss
 from claimledger.extract.grammar.fields import entries_in
+from claimledger.extract.grammar.names.name_kinds import PEOPLE
 from claimledger.extract.grammar.patterns.shapes import Label
+from claimledger.extract.grammar.references.referents import Referents
 from claimledger.extract.grammar.syntax.hedges import Stance, is_unproven
-from claimledger.extract.grammar.syntax.name_kinds import PEOPLE
-from claimledger.extract.grammar.syntax.referents import Referents
 from claimledger.extract.grammar.syntax.sentences import HEADING_LENGTH, LABEL, Sentence
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Units
 from claimledger.extract.grammar.values import check_referent, written_value

@@ -10,6 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
 from claimledger.extract.grammar.syntax.chains import BE, QUALIFYING
 from claimledger.extract.grammar.syntax.hedges import (
     HEDGES,
@@ -23,13 +24,6 @@ from claimledger.extract.grammar.syntax.hedges import (
 )
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, PREPOSITIONS, is_open
 from claimledger.extract.grammar.syntax.units import NAME, NOTHING, Dropped, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import (
-    AUXILIARIES,
-    forms,
-    is_finite,
-    is_gerund,
-    is_past,
-)
 from claimledger.extract.proposals.parts import (
     FRAMING,
     PRONOUNS,

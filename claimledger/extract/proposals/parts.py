@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, is_finite, is_participle
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, PREPOSITIONS, is_open
 from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import AUXILIARIES, is_finite, is_participle
 
 # The `anaphor` of a unit that is the claim's subject by name.
 SUBJECT = "<subject>"

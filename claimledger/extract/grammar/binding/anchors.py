@@ -7,11 +7,11 @@ from claimledger.english.lexicon import words
 from claimledger.extract.findings import Binding
 from claimledger.extract.grammar.patterns.matcher import Match
 from claimledger.extract.grammar.patterns.shapes import Shape
+from claimledger.extract.grammar.references.referents import Referents
 from claimledger.extract.grammar.syntax.chains import Link
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.links import Linker
 from claimledger.extract.grammar.syntax.phrases import is_open
-from claimledger.extract.grammar.syntax.referents import Referents
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Units, Unlike
 from claimledger.extract.kinds import PERSON

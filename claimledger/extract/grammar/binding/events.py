@@ -1,13 +1,13 @@
 """What a match says has happened, how firmly, and when."""
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.binding.anchors import TELLING, Anchored
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
 from claimledger.extract.grammar.syntax.hedges import THIRD_PERSON, Stance, echo_of, stance_of
 from claimledger.extract.grammar.syntax.times import dates_after, dates_before
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unlike
-from claimledger.extract.grammar.syntax.verbs import is_participle
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.rules.pack import Event
 

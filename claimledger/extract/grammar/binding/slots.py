@@ -6,11 +6,11 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding.anchors import Anchored
 from claimledger.extract.grammar.dates import When
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import Filled
 from claimledger.extract.grammar.patterns.parser import Slot
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_whole, items
-from claimledger.extract.grammar.syntax.register import sexes_fit
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
 from claimledger.extract.grammar.values import check_referent, written_value
 from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds

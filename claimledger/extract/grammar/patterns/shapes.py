@@ -9,6 +9,7 @@ from importlib import resources
 import msgspec
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import all_forms, is_participle, participle
 from claimledger.errors import InputError
 from claimledger.extract.grammar.patterns import parser
 from claimledger.extract.grammar.patterns.parser import (
@@ -25,7 +26,6 @@ from claimledger.extract.grammar.patterns.parser import (
 from claimledger.extract.grammar.syntax.chains import Voice
 from claimledger.extract.grammar.syntax.spans import OFFICES
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
-from claimledger.extract.grammar.syntax.verbs import all_forms, is_participle, participle
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.chains import (
     BE,
     CHAIN,
@@ -16,15 +18,8 @@ from claimledger.extract.grammar.syntax.chains import (
     chain_start,
 )
 from claimledger.extract.grammar.syntax.clauses import Clauses
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, PREPOSITIONS
 from claimledger.extract.grammar.syntax.units import DATE, NAME, Unit
-from claimledger.extract.grammar.syntax.verbs import (
-    AUXILIARIES,
-    is_finite,
-    is_gerund,
-    is_participle,
-)
 from claimledger.extract.kinds import ORG, PERSON, PLACE, Kinds
 
 _REACH = 40

@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import all_forms, is_participle
 from claimledger.extract.grammar.syntax.clauses import Clause
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.units import DATE, NATIONALITY, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import all_forms, is_participle
 
 # What a pattern's first word is: an active verb, a passive or an adjective, or a noun.
 Voice = Literal["active", "passive", "role"]

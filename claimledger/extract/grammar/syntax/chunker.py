@@ -6,20 +6,20 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.literals import literals
-from claimledger.extract.grammar.syntax.addresses import addresses
-from claimledger.extract.grammar.syntax.brackets import set_aside
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun
-from claimledger.extract.grammar.syntax.proper_names import (
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.names.proper_names import (
     demonym_length,
     may_start_name,
     name_length,
     opens_with_ordinal,
 )
+from claimledger.extract.grammar.syntax.addresses import addresses
+from claimledger.extract.grammar.syntax.brackets import set_aside
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import is_finite
 from claimledger.model.names import LEGAL_FORMS
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.syntax.phrases import (
     ADVERBS,
     CLOSED,
@@ -11,12 +12,6 @@ from claimledger.extract.grammar.syntax.phrases import (
     is_open,
 )
 from claimledger.extract.grammar.syntax.units import DATE, NAME, Units
-from claimledger.extract.grammar.syntax.verbs import (
-    AUXILIARIES,
-    is_finite,
-    is_gerund,
-    is_participle,
-)
 
 _PUNCTUATION = frozenset(["", ",", ";", ":", '"', "(", "–", "-based", "|"])
 _OPENERS = _PUNCTUATION | words(

@@ -10,14 +10,8 @@ from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
 from claimledger.extract.grammar.syntax.units import DATE, NAME, Dropped, Unit
-from claimledger.extract.grammar.syntax.verbs import (
-    AUXILIARIES,
-    forms,
-    is_finite,
-    is_gerund,
-    is_past,
-)
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
 _FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}

@@ -5,6 +5,7 @@ is how "almost moved to" and "Ana's brother lives in" are kept out without rules
 """
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.syntax.apposition import Apposition
 from claimledger.extract.grammar.syntax.chains import (
     BE,
@@ -21,12 +22,6 @@ from claimledger.extract.grammar.syntax.chains import (
 from claimledger.extract.grammar.syntax.clauses import Clause, Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS
 from claimledger.extract.grammar.syntax.units import DATE, Unit, Unlike
-from claimledger.extract.grammar.syntax.verbs import (
-    AUXILIARIES,
-    is_finite,
-    is_gerund,
-    is_participle,
-)
 from claimledger.extract.kinds import Kinds
 
 _NEGATORS = words("negators")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, read_name, sex_of_noun
+from claimledger.english.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import is_finite, is_gerund, is_participle
 from claimledger.extract.kinds import ORG, PERSON, PLACE
 
 ADVERBS = words("adverbs", "sequence", "hedges") | {"formerly", "previously", "once"}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun
+from claimledger.english.verbs import is_gerund, is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import is_gerund, is_participle
 from claimledger.extract.kinds import PERSON
 
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.anaphora import (
+from claimledger.english.verbs import is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
+from claimledger.extract.grammar.references.anaphora import (
     Said,
     object_of,
     owner,
@@ -14,12 +16,10 @@ from claimledger.extract.grammar.syntax.anaphora import (
     person,
     thing,
 )
+from claimledger.extract.grammar.references.register import Register
 from claimledger.extract.grammar.syntax.clauses import Clauses
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open
-from claimledger.extract.grammar.syntax.register import Register
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import is_participle
 from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
 from claimledger.model.sources import Source
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.name_kinds import GIVEN, PEOPLE, kinds_of_noun, read_name
-from claimledger.extract.grammar.syntax.verbs import is_participle
+from claimledger.english.verbs import is_participle
+from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, kinds_of_noun, read_name
 from claimledger.extract.kinds import PERSON
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 from claimledger.model.time import MONTHS

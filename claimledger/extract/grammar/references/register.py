@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.name_kinds import read_name
+from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.units import Referent
 from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.model.names import LEGAL_FORMS, name_key

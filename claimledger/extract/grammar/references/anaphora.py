@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.clauses import Clauses
-from claimledger.extract.grammar.syntax.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.syntax.phrases import CLOSED
-from claimledger.extract.grammar.syntax.register import sexes_fit
 from claimledger.extract.grammar.syntax.units import Referent, Unit, Units
-from claimledger.extract.grammar.syntax.verbs import is_participle
 from claimledger.extract.kinds import ORG, PERSON, THING
 
 _ANY_ORGANISATION = frozenset(
