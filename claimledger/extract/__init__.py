@@ -6,7 +6,7 @@ from importlib import metadata
 
 from claimledger.errors import ExtractionError
 from claimledger.extract.findings import Findings, Miss
-from claimledger.extract.rules.book import Rulebook, built_in_packs, read_pack, rulebook
+from claimledger.extract.rules.book import Rulebook, built_in_packs, rulebook
 from claimledger.extract.rules.examples import Trial, try_examples
 from claimledger.extract.rules.pack import Pack
 from claimledger.model.predicates import Predicate
@@ -22,7 +22,6 @@ __all__ = [
     "built_in_predicate",
     "identity",
     "read",
-    "read_pack",
     "rulebook",
     "run_examples",
 ]

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from claimledger.errors import InputError
-from claimledger.extract.findings import Binding, Miss, Span
+from claimledger.extract.findings import Miss, Span
+from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.times import Timing, timing
 from claimledger.extract.grammar.syntax.units import Dropped, Referent

@@ -7,11 +7,14 @@ from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
 
-from claimledger.extract.findings import Binding, Findings, Miss
-from claimledger.extract.grammar.binding import Context, bind
+from claimledger.extract.findings import Findings, Miss
+from claimledger.extract.grammar.binding import Binding
+from claimledger.extract.grammar.binding.anchors import Context
+from claimledger.extract.grammar.binding.binder import bind
 from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.drafts import Drafter
 from claimledger.extract.grammar.forms import Form
+from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.grammar.patterns.matcher import Match, matches
 from claimledger.extract.grammar.references.referents import Referents, title_name
 from claimledger.extract.grammar.syntax.brackets import stretches
@@ -41,7 +44,7 @@ class _Reader:
         self._explain = explain
         written = source.time if source.time and not source.time.is_window else None
         today = local_date(written.earliest, zone) if written else None
-        self._rules, self._in = rulebook.compiled, rulebook.predicates[_IN]
+        self._rules, self._in = compiled(rulebook), rulebook.predicates[_IN]
         known = [*rulebook.names, *filter(None, [title_name(source.title)])]
         self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
         self._referents = Referents(source, rulebook.listed)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.extract.findings import Binding, Miss
+from claimledger.extract.findings import Miss
+from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.fields import entries_in
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
 from claimledger.extract.grammar.patterns.shapes import Label

@@ -1,18 +1,14 @@
 """The rules in force: the built-in packs, and then those of a ledger's users."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from importlib import resources
-from typing import NamedTuple
 
 from claimledger.english import lexicon
 from claimledger.errors import InputError
-from claimledger.extract.grammar.patterns.shapes import Label, Shape, nouns_of, shapes_of
-from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.kinds import NAMED, Kinds
+from claimledger.extract.rules import constructions
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.model import canonical
 from claimledger.model.names import name_key
@@ -20,13 +16,6 @@ from claimledger.model.predicates import Predicate
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
 _GRAMMAR = 2
-
-
-class Compiled(NamedTuple):
-    sieve: Sieve
-    labels: dict[str, list[Label]]
-    # The nouns and their parts, which are no names even when written with capitals.
-    plain: frozenset[str]
 
 
 class Rulebook:
@@ -45,39 +34,9 @@ class Rulebook:
     def hash(self) -> str:
         """Of all that decides which claims a text gives, but for spaCy's tokenizer."""
         classes = {name: sorted(listed) for name, listed in lexicon.classes().items()}
-        shared = (resources.files(__package__) / "constructions.toml").read_text("utf-8").split()
+        shared = constructions.text().split()
         content = [_GRAMMAR, classes, shared, [pack.hash for pack in self.packs]]
         return sha256(canonical.encode(content)).hexdigest()
-
-    @cached_property
-    def compiled(self) -> Compiled:
-        shapes: list[Shape] = []
-        labels: dict[str, list[Label]] = defaultdict(list)
-        nouns: set[str] = set()
-        for pack in self.packs:
-            names: dict[str, frozenset[str] | str] = {**lexicon.classes(), **pack.head.macros}
-            names |= {name: lexicon.split(listed) for name, listed in pack.head.words.items()}
-            for name in pack.predicates:
-                shapes += shapes_of(pack, name, self.predicates[name], names)
-                for field in ("nouns", "inverse_nouns", "labels"):
-                    for noun in sorted(nouns_of(pack, name, field, names)):
-                        labels[noun].append(
-                            Label(name, self.predicates[name], field == "inverse_nouns")
-                        )
-                        nouns.update([noun] if field != "labels" else [])
-        for name, packed in self.predicates.items():
-            shapes += [
-                replace(each, predicate=name, packed=packed)
-                for each in shapes
-                if each.predicate in packed.includes
-            ]
-            for listed in labels.values():
-                listed += [
-                    Label(name, packed, each.is_inverse)
-                    for each in listed
-                    if each.predicate in packed.includes
-                ]
-        return Compiled(Sieve(shapes), dict(labels), _parts(nouns))
 
     def _admit(self, pack: Pack, earlier: tuple[Pack, ...]) -> None:
         with pack.at("name"):
@@ -101,17 +60,6 @@ class Rulebook:
                         raise InputError(f"{included} is no other predicate; check its spelling")
 
 
-def _parts(nouns: set[str]) -> frozenset[str]:
-    split = [noun.split() for noun in nouns]
-    return frozenset(
-        " ".join(parts[start:end])
-        for parts in split
-        for start in range(len(parts))
-        for end in range(start + 1, len(parts) + 1)
-        if end - start > 1 or len(parts) == 1
-    )
-
-
 @cache
 def built_in_packs() -> tuple[Pack, ...]:
     files = sorted(
@@ -127,10 +75,3 @@ def rulebook(texts: tuple[str, ...] = ()) -> Rulebook:
     """The built-in packs, and then the packs with these texts."""
     own = [load(text, f"pack {number}") for number, text in enumerate(texts, 1)]
     return Rulebook([*built_in_packs(), *own])
-
-
-def read_pack(text: str, place: str, earlier: tuple[str, ...] = ()) -> Pack:
-    """Checked in full, as it would stand after the packs with the `earlier` texts."""
-    pack = load(text, place)
-    _ = Rulebook([*rulebook(earlier).packs, pack]).compiled
-    return pack

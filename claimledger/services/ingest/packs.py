@@ -6,7 +6,7 @@ from typing import BinaryIO, TextIO
 
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
-from claimledger.extract.adopted import PackText, checked_rulebook, defined_by
+from claimledger.extract.pipeline import PackText, checked_rulebook, defined_by
 from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load

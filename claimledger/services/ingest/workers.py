@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from claimledger import extract
 from claimledger.errors import Error, ExtractionError, InputError
-from claimledger.extract.adopted import PackText
-from claimledger.extract.pipeline import Harvest, Identity, Recipe, harvest_each
+from claimledger.extract.pipeline import Harvest, Identity, PackText, Recipe, harvest_each
 from claimledger.extract.plugins import check_extractors
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody

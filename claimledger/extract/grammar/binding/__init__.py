@@ -1,85 +1,40 @@
-"""From a match to whom and what it is about. Any step raises `Dropped` if that is unclear."""
+"""Works out whom and what a match is about, how firmly it is said, and when.
 
-from itertools import product
+`binder` runs the steps, and the result is a `Binding`.
+"""
 
-from claimledger.extract.findings import Binding
-from claimledger.extract.grammar.binding.anchors import Anchored, Context, anchor
-from claimledger.extract.grammar.binding.events import date_value, happening, stance
-from claimledger.extract.grammar.binding.implied import implied_pairs
-from claimledger.extract.grammar.binding.slots import Filler, Pair, Slots
+from dataclasses import dataclass, field
+
+from claimledger.extract.findings import Span
 from claimledger.extract.grammar.dates import When
-from claimledger.extract.grammar.patterns.matcher import Match
-from claimledger.extract.grammar.patterns.parser import ROLES
-from claimledger.extract.grammar.syntax.units import Dropped, Referent
-from claimledger.extract.grammar.values import written_value
-
-__all__ = ["Context", "bind"]
+from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.units import Referent
+from claimledger.extract.rules.pack import Event, PackedPredicate
 
 
-def bind(match: Match, context: Context) -> list[Binding]:
-    found, shape = anchor(match, context), match.shape
-    slots = Slots(found)
-    subjects, values = slots.fillers("subject"), slots.fillers("value")
-    units, end = found.units, slots.end
-    told = stance(found, end)
-    event, dates = happening(found, end)
-    if shape.packed.value_type == "date":
-        values = [Filler(date_value(found, dates))]
-        event, dates = None, []
-    is_implied = not (subjects and values)
-    pairs = (
-        implied_pairs(found, end, subjects, values)
-        if is_implied
-        else list(product(subjects, values))
-    )
-    qualifiers = _qualifiers(found)
-    bindings = []
-    for (subject, value), own in zip(pairs, _dates_of_each(pairs, dates), strict=True):
-        if shape.rule.needs_date and not any(each.time for each in own):
-            raise Dropped("these words need a date beside them")
-        if isinstance(subject.value, Referent) and subject.value is not value.value:
-            share = subject.share or value.share
-            binding = Binding(
-                predicate=shape.predicate,
-                packed=shape.packed,
-                rule=shape.rule_name,
-                event=event,
-                subject=subject.value,
-                value=value.value,
-                span=(units[min([match.start, *found.link.subjects])].start, units[end - 1].end),
-                stance=told,
-                dates=own,
-                qualifiers=qualifiers | ({"share": share} if share else {}),
-                words=(units[match.start].start, units[match.end - 1].end),
-                confidence=shape.rule.confidence,
-                within=value.within,
-                is_fallback=shape.rule.fallback,
-                is_recalled=is_implied and not shape.is_about_topic and not shape.packed.period,
-            )
-            bindings.append(binding)
-    if not bindings:
-        raise Dropped("its subject and its value are the same")
-    return bindings
+@dataclass
+class Binding:
+    """One subject and one value, with all that the sentence says about their time."""
 
+    predicate: str
+    packed: PackedPredicate
+    rule: str
+    event: Event | None
+    subject: Referent
+    value: Referent | str
+    span: Span
+    stance: Stance = field(default_factory=Stance)
+    dates: list[When] = field(default_factory=list)
+    qualifiers: dict[str, str] = field(default_factory=dict)
+    # The words that the pattern itself matched.
+    words: Span = (0, 0)
+    confidence: int = 100
+    # The wider places that follow a value: "Cork, Ireland".
+    within: tuple[str, ...] = ()
+    is_fallback: bool = False
+    # Whether it leaves out a part, and means what was said just before: "She left in 2021."
+    is_recalled: bool = False
 
-def _dates_of_each(pairs: list[Pair], shared: list[When]) -> list[list[When]]:
-    """A date after a list is for all of it, unless its earlier items have their own."""
-    *earlier, last = [subject.dates or value.dates for subject, value in pairs]
-    if not earlier:
-        return [[*last, *shared]]
-    if any(earlier):
-        return [list(own) for own in earlier] + [list(last) or shared]
-    return [[*shared, *last] for _ in earlier] + [list(last) or shared]
-
-
-def _qualifiers(found: Anchored) -> dict[str, str]:
-    sentence, units = found.context.sentence, found.units
-    written = {
-        each.slot.name: written_value(sentence, units[each.start : each.end], None)
-        for each in found.match.filled
-        if each.slot and each.slot.name and each.slot.name not in ROLES
-    }
-    is_each = any(unit.symbol == "each" for unit in found.link.chain)
-    if written and len(found.link.subjects) > 1 and not is_each:
-        raise Dropped("it does not say whether that is for each of them or for all together")
-    return found.shape.rule.qualifiers | written
+    @property
+    def value_text(self) -> str:
+        return self.value if isinstance(self.value, str) else self.value.name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.extract.findings import Binding
+from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.patterns.matcher import Match
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.references.referents import Referents

@@ -1,10 +1,8 @@
 """From what a pack says of a predicate to every pattern that finds it."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from importlib import resources
+from functools import cached_property
 
 import msgspec
 
@@ -27,6 +25,7 @@ from claimledger.extract.grammar.syntax.chains import Voice
 from claimledger.extract.grammar.syntax.spans import OFFICES
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
+from claimledger.extract.rules import constructions
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 
 
@@ -96,13 +95,6 @@ class Label(msgspec.Struct, frozen=True):
     is_inverse: bool
 
 
-@cache
-def _constructions() -> tuple[dict[str, str], dict[str, dict[str, Rule]]]:
-    text = (resources.files("claimledger.extract.rules") / "constructions.toml").read_text("utf-8")
-    tables = tomllib.loads(text)
-    return tables.pop("macros"), msgspec.convert(tables, dict[str, dict[str, Rule]])
-
-
 def nouns_of(pack: Pack, name: str, field: str, names: Names) -> frozenset[str]:
     """The phrases under one field of a predicate, singular and plural."""
     found: list[str] = []
@@ -146,7 +138,7 @@ def _constructed(
         "recalled": is_office and not packed.timeless,
     }
     is_located = kinds[holder] <= PLACE | {"address"}
-    macros, groups = _constructions()
+    macros, groups = constructions.parsed()
     own: dict[str, str | Node] = {
         "noun": parser.phrases(nouns),
         "holder": Slot(holder, ""),
