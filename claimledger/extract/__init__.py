@@ -5,7 +5,7 @@ from functools import cache
 from importlib import metadata
 
 from claimledger.errors import ExtractionError
-from claimledger.extract.findings import Findings, Miss
+from claimledger.extract.extraction import Miss, RuleExtraction, RulesIdentity
 from claimledger.extract.rules.book import Rulebook, built_in_packs, rulebook
 from claimledger.extract.rules.examples import Trial, try_examples
 from claimledger.extract.rules.pack import Pack
@@ -13,9 +13,9 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
 
 __all__ = [
-    "Findings",
     "Miss",
     "Pack",
+    "RuleExtraction",
     "Rulebook",
     "Trial",
     "built_in_packs",
@@ -28,16 +28,16 @@ __all__ = [
 
 
 @cache
-def identity() -> tuple[str, str, str]:
+def identity() -> RulesIdentity:
     """The rules' name and hash, and spaCy's version: what decides which claims a text gives."""
-    return "english", rulebook(()).hash, metadata.version("spacy")
+    return RulesIdentity("english", rulebook(()).hash, metadata.version("spacy"))
 
 
 def built_in_predicate(name: str) -> Predicate | None:
     return rulebook(()).predicate(name)
 
 
-def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> Findings:
+def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> RuleExtraction:
     """The claims in a source and, with `explain`, the near matches that gave none."""
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.grammar.engine import extract

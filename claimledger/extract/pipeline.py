@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from claimledger import extract
 from claimledger.errors import ExtractionError
+from claimledger.extract.extraction import RulesIdentity
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.plugins import Extractor, Row, drafts_of, maker_of, rows_from
 from claimledger.extract.rules.book import Rulebook, rulebook
@@ -59,59 +60,60 @@ def _needs(pack: Pack) -> set[str]:
     return {*pack.predicates, *included} - set(defined_by(pack))
 
 
-Identity = tuple[str, str, str]
-
-
-class Harvest(NamedTuple):
+class SourceExtraction(NamedTuple):
     """What the rules found, and under each of the user's extractors its rows, still unchecked."""
 
-    findings: extract.Findings
+    by_rules: extract.RuleExtraction
     rows: Mapping[str, Sequence[Row]]
 
 
-class Recipe(NamedTuple):
+class Pipeline(NamedTuple):
     zone: tzinfo
     packs: tuple[PackText, ...]
     extractors: tuple[Extractor, ...]
 
     @property
-    def rulebook(self) -> extract.Rulebook:
+    def rulebook(self) -> Rulebook:
         return rulebook_with(self.packs)
 
     @property
-    def identity(self) -> Identity:
-        name, _, spacy = extract.identity()
-        return name, self.rulebook.hash, spacy
+    def identity(self) -> RulesIdentity:
+        return extract.identity()._replace(hash=self.rulebook.hash)
 
-    def runs(self, rule: str) -> bool:
+    def has_rule(self, rule: str) -> bool:
         return maker_of(rule) in (None, *(extractor.name for extractor in self.extractors))
 
-    def harvest(self, source: Source, *, explain: bool = False) -> Harvest:
-        findings = extract.read(source, self.zone, self.rulebook, explain)
-        return Harvest(findings, {each.name: rows_from(each, source) for each in self.extractors})
+    def run(self, source: Source, *, explain: bool = False) -> SourceExtraction:
+        by_rules = extract.read(source, self.zone, self.rulebook, explain)
+        return SourceExtraction(
+            by_rules, {each.name: rows_from(each, source) for each in self.extractors}
+        )
 
     def drafts(
-        self, harvest: Harvest, source: Source, defined: Callable[[str], Predicate | None]
+        self,
+        extraction: SourceExtraction,
+        source: Source,
+        defined: Callable[[str], Predicate | None],
     ) -> list[Draft]:
         """`defined` looks up the ledger's predicates, which say what type a value is."""
 
         def predicate(name: str) -> Predicate:
             return defined(name) or self.rulebook.predicate(name) or Predicate(name)
 
-        drafts = list(harvest.findings.drafts)
-        for name, rows in harvest.rows.items():
+        drafts = list(extraction.by_rules.drafts)
+        for name, rows in extraction.rows.items():
             drafts += drafts_of(name, rows, source, self.zone, predicate)
         return list(map(source.identify_speaker, drafts))
 
 
-def harvest_each(
-    recipe: Recipe, sources: Sequence[Source]
-) -> tuple[Identity, list[Harvest | ExtractionError]]:
+def extract_each(
+    pipeline: Pipeline, sources: Sequence[Source]
+) -> tuple[RulesIdentity, list[SourceExtraction | ExtractionError]]:
     """An executor's task. It says whose rules ran, since another machine's could differ."""
-    harvests: list[Harvest | ExtractionError] = []
+    extractions: list[SourceExtraction | ExtractionError] = []
     for source in sources:
         try:
-            harvests.append(recipe.harvest(source))
+            extractions.append(pipeline.run(source))
         except ExtractionError as error:
-            harvests.append(error)
-    return recipe.identity, harvests
+            extractions.append(error)
+    return pipeline.identity, extractions

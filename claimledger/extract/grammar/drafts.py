@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from claimledger.errors import InputError
-from claimledger.extract.findings import Miss, Span
+from claimledger.extract.extraction import Miss, Span
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.times import Timing, timing
@@ -22,7 +22,7 @@ _PERIOD_DAYS = {"year": range(357, 372), "quarter": range(84, 99)}
 
 
 @dataclass
-class _Found:
+class _Candidate:
     binding: Binding
     value: Value
     when: Timing
@@ -39,8 +39,8 @@ class Drafter:
 
     def __init__(self, written: Time | None) -> None:
         self._written = written
-        self._found: list[_Found] = []
-        self._latest: dict[tuple[object, ...], _Found] = {}
+        self._found: list[_Candidate] = []
+        self._latest: dict[tuple[object, ...], _Candidate] = {}
 
     def add(self, binding: Binding, sentence: Sentence, record: int) -> None:
         """Raises `Dropped` if it can be no claim."""
@@ -53,7 +53,7 @@ class Drafter:
         when = self._timing(binding)
         when = when._replace(negated=when.negated or binding.stance.negated)
         span = (sentence.start, sentence.ends[-1])
-        found = _Found(
+        found = _Candidate(
             binding,
             value,
             when,
@@ -113,7 +113,7 @@ class Drafter:
         return list(drafts.values()), misses
 
 
-def _absorbs(earlier: _Found, later: _Found) -> bool:
+def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
     """Make one claim of two about the same thing, if the second adds an end or nothing at all."""
     first, second = earlier.when, later.when
     if later.span[1] - earlier.span[0] > _LONGEST_JOINT_QUOTE:
@@ -153,7 +153,7 @@ def _absorbs(earlier: _Found, later: _Found) -> bool:
     return True
 
 
-def _settle(found: list[_Found]) -> None:
+def _settle(found: list[_Candidate]) -> None:
     """A story of several moves is no contradiction. Those it leaves undated are just past."""
     single = [each for each in found if each.binding.packed.cardinality == "one"]
     told: dict[tuple[Referent, str], set[object]] = defaultdict(set)
@@ -175,8 +175,8 @@ def _settle(found: list[_Found]) -> None:
 class _Identifiers:
     """An identifier binds its name throughout a source, unless the name has two there."""
 
-    def __init__(self, found: list[_Found]) -> None:
-        self._given: dict[Referent, list[_Found]] = defaultdict(list)
+    def __init__(self, found: list[_Candidate]) -> None:
+        self._given: dict[Referent, list[_Candidate]] = defaultdict(list)
         self._near: dict[tuple[Referent, object], set[str]] = defaultdict(set)
         for each in found:
             is_asserted = each.when.modality == "stated" and not each.when.negated
@@ -192,7 +192,7 @@ class _Identifiers:
             for referent, given in self._given.items()
         }
 
-    def of(self, referent: Referent, found: _Found) -> str | None:
+    def of(self, referent: Referent, found: _Candidate) -> str | None:
         known = self._all.get(referent, {})
         if len(known) < 2:
             return next(iter(known.values()), None)

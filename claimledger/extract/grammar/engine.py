@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
 
-from claimledger.extract.findings import Findings, Miss
+from claimledger.extract.extraction import Miss, RuleExtraction
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import Context
 from claimledger.extract.grammar.binding.binder import bind
@@ -33,7 +33,7 @@ _RECALL = 2
 _IN = "located_in"
 
 
-def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> Findings:
+def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> RuleExtraction:
     with TOKENIZING:
         return _Reader(source, zone, rulebook, explain).read()
 
@@ -52,7 +52,7 @@ class _Reader:
         self._drafter = Drafter(written)
         self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
 
-    def read(self) -> Findings:
+    def read(self) -> RuleExtraction:
         misses: list[Miss] = []
         for sentence in sentences(self._text):
             units = fold(self._chunker.units(sentence))
@@ -76,7 +76,7 @@ class _Reader:
                 misses += _mistyped(units) or _worth_telling(dropped, bindings)
         drafts, unsettled = self._drafter.finish()
         told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
-        return Findings(drafts, told)
+        return RuleExtraction(drafts, told)
 
     def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
         if self._form.is_unproven or sentence.is_reply:

@@ -25,32 +25,32 @@ _BOUNDS |= dict.fromkeys(["resigned", "retired", "ceased", "left", "removed"], "
 _JOINTS = frozenset([",", "and", ";", "/", "–", ":", "|", "."])
 
 
-class Entry(NamedTuple):
+class FieldValue(NamedTuple):
     """One value in a line, and the dates and percentage that go with it."""
 
     units: list[Unit]
     details: list[Unit]
 
 
-def entries_in(given: Units, kinds: Kinds, label: Label) -> list[Entry]:
+def values_in(given: Units, kinds: Kinds, label: Label) -> list[FieldValue]:
     """All of a line has to be values, their details and punctuation, or none of it is taken."""
     if (
         kinds == {"address"}
         and given.symbol(0) != ADDRESS
         and any(u.word[:1].isdigit() for u in given)
     ):
-        return [Entry(given[: -1 if given[-1].symbol == "." else None], [])]
-    entries: list[Entry] = []
+        return [FieldValue(given[: -1 if given[-1].symbol == "." else None], [])]
+    values: list[FieldValue] = []
     leading: list[Unit] = []
     index = 0
     while index < len(given):
         unit = given[index]
         end = _value_end(given, index, kinds, label)
-        if end and (not entries or given.symbol(index - 1) in _JOINTS):
-            entries.append(Entry(given[index:end], leading))
+        if end and (not values or given.symbol(index - 1) in _JOINTS):
+            values.append(FieldValue(given[index:end], leading))
             leading, index = [], end - 1
         elif unit.symbol in (DATE, "<percent>"):
-            (entries[-1].details if entries else leading).append(unit)
+            (values[-1].details if values else leading).append(unit)
         elif unit.symbol not in _JOINTS:
             raise Dropped("the line has more in it than a plain value")
         aside = given[index].aside or []
@@ -60,16 +60,16 @@ def entries_in(given: Units, kinds: Kinds, label: Label) -> list[Entry]:
             for each in aside
         ):
             raise Dropped("the brackets qualify it")
-        if entries:
-            entries[-1].details.extend(
+        if values:
+            values[-1].details.extend(
                 _as_bound(each, before.symbol)
                 for before, each in pairwise([NOTHING, *aside])
                 if each.when or each.symbol == "<percent>"
             )
         index += 1
-    if not entries:
+    if not values:
         raise Dropped("the line has no value of the right kind")
-    return entries
+    return values
 
 
 def _as_bound(unit: Unit, before: str) -> Unit:

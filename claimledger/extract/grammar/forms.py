@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.extract.findings import Miss
+from claimledger.extract.extraction import Miss
 from claimledger.extract.grammar.binding import Binding
-from claimledger.extract.grammar.fields import entries_in
+from claimledger.extract.grammar.fields import values_in
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.grammar.references.referents import Referents
@@ -153,7 +153,7 @@ class Form:
             raise Dropped("it is not clear whom the line is about")
         if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
             raise Dropped("its value is only a placeholder")
-        entries = entries_in(given, other, label)
+        entries = values_in(given, other, label)
         if (
             len(entries) > 1
             and packed.cardinality == "one"

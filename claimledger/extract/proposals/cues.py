@@ -55,7 +55,7 @@ _AWAITING = ("when", "once", "until", "before", "after")
 _A_HEDGE, _A_DENIAL, _AN_ENDING, _A_CONDITION = "perhaps", "not", "formerly", "if"
 
 
-class Reading(NamedTuple):
+class CuedStance(NamedTuple):
     """A stance, with a word that shows each side of it, or "" if none does."""
 
     stance: Stance
@@ -85,7 +85,7 @@ def _phrase_at(units: Units, index: int, name: str) -> int:
     return next((n for n in range(len(ahead), 0, -1) if ahead[:n] in _inflected(name)), 0)
 
 
-def reading_of(sentence: Units, value: Unit, is_speaker: bool) -> Reading:
+def cued_stance(sentence: Units, value: Unit, is_speaker: bool) -> CuedStance:
     """Raises `Dropped` if the sentence neither asserts nor denies what it says of `value`.
 
     `is_speaker` is whether the claim's subject wrote the sentence.
@@ -100,25 +100,27 @@ def reading_of(sentence: Units, value: Unit, is_speaker: bool) -> Reading:
     at = next(index for index, unit in enumerate(own) if unit is value)
     first = _clause_start(own, at)
     # Of the clauses that may report this one, or comment on it, only the doubts count.
-    outer = [cue for part in around.above for cue in _reporting(part)]
-    outer += [cue for part in around.before if _is_unsure(part) for cue in _comment(part)]
+    outer = [cue for part in around.above for cue in _reporting_cues(part)]
+    outer += [cue for part in around.before if _is_unsure(part) for cue in _comment_cues(part)]
     comments = [] if around.is_aside else around.after
-    outer += [cue for part in comments for cue in _comment(part)]
+    outer += [cue for part in comments for cue in _comment_cues(part)]
     for part in takewhile(lambda part: not part.is_apart, comments):
-        outer += _doubts(part.units)
-    outer += _provisos(units, place)
-    outer += [cue for index in _bearing(own, first, at) if (cue := _attitude(own, index, at))]
-    frame = [_attitude(own, index, at) or _plain(own, index) for index in range(first)]
+        outer += _doubt_cues(part.units)
+    outer += _condition_cues(units, place)
+    outer += [
+        cue for index in _cue_places(own, first, at) if (cue := _attitude_cue(own, index, at))
+    ]
+    frame = [_attitude_cue(own, index, at) or _plain_cue(own, index) for index in range(first)]
     if _is_announcement(own, first):
         frame = [cue for cue in frame if cue.word not in _POLITE | {"would"}]
-    verbal = list(_verbal(own, first, at))
+    verbal = list(_clause_cues(own, first, at))
     is_told = is_past(_first_verb(own)) or is_past(_first_verb(units[:place]))
     if around.opener in _AWAITING and _is_noun_phrase(own[0]) and not is_told:
         verbal.append(_Cue(around.opener, _A_HEDGE))
     symbols = [unit.symbol for unit in units]
     if is_hearsay(symbols[:place], symbols[place + 1 :]):
         verbal.append(_Cue(next(it for it in symbols if it in words("informants")), _A_HEDGE))
-    verbal += [cue for part in around.after for cue in _sequel(part)]
+    verbal += [cue for part in around.after for cue in _ending_cues(part)]
     if around.after and _disclaims(around.after[0], pronouns):
         is_denied = any(cue.sense in NEGATORS for cue in verbal)
         verbal += [] if is_denied else [_Cue("not", _A_DENIAL)]
@@ -133,7 +135,7 @@ def reading_of(sentence: Units, value: Unit, is_speaker: bool) -> Reading:
     told = stance_of([*before, value, *after], len(before), len(before), senses, echo)
     verbal += [_Cue(word, word) for word in (echo.verbal if echo else ())]
     cues = [*verbal, *outer, *frame]
-    return Reading(
+    return CuedStance(
         told,
         _word_for(cues, NEGATORS | words("denying", "discrediting")),
         _word_for(cues, HEDGES | words("doubting", "denying")),
@@ -148,12 +150,12 @@ def _is_averse(own: Units, at: int) -> bool:
     return any(_phrase_at(own, index, "aversion") for index in (*range(at), *later))
 
 
-def _bearing(own: Units, first: int, at: int) -> Iterator[int]:
+def _cue_places(own: Units, first: int, at: int) -> Iterator[int]:
     """Where a cue may stand. In "I flew to Leeds to try to help", the trying is another matter."""
     is_resumed = any(it.symbol in BE or it.anaphor for it in own[at + 1 :])  # "a job I hope to get"
     is_whole = not first and has_verb(own[:at]) and not is_resumed
     for index in range(first, len(own)):
-        is_closing = not own.symbol(_after(own, index)).isalpha()
+        is_closing = not own.symbol(_next_word(own, index)).isalpha()
         is_closing &= own.symbol(index - 1) not in PREPOSITIONS
         if index < at and _is_granted(own, index, at):
             continue
@@ -216,7 +218,7 @@ def _first_verb(own: Iterable[Unit]) -> str:
     return next(verbs, "")
 
 
-def _after(units: Units, index: int) -> int:
+def _next_word(units: Units, index: int) -> int:
     """The next word that is no adverb."""
     index += 1
     while units.symbol(index) in ADVERBS | NEGATORS:
@@ -226,7 +228,7 @@ def _after(units: Units, index: int) -> int:
 
 def _takes_verb(units: Units, index: int) -> bool:
     """Whether an infinitive or a gerund depends on it: "hopes to move", "thinking of moving"."""
-    index = _after(units, index)
+    index = _next_word(units, index)
     symbol, following = units.symbol(index), units.at(index + 1)
     if symbol == "to":
         return not _is_noun_phrase(following) and following.symbol[:1].isalpha()
@@ -234,7 +236,7 @@ def _takes_verb(units: Units, index: int) -> bool:
 
 
 def _takes_clause(units: Units, index: int) -> bool:
-    following = units.at(_after(units, index))
+    following = units.at(_next_word(units, index))
     is_clause = _is_noun_phrase(following) and has_verb(units[index + 1 :])
     return is_clause or following.symbol in ("that", "")
 
@@ -266,16 +268,16 @@ def _is_noun(units: Units, index: int) -> bool:
     return not may_be_object or is_singular or has_verb(units[:index])
 
 
-def _plain(units: Units, index: int) -> _Cue:
+def _plain_cue(units: Units, index: int) -> _Cue:
     """A word that is no cue where it stands counts as none."""
     symbol = units.symbol(index)
-    if symbol in HEDGES and _hedge(units, index, len(units)):  # "it may be that"
+    if symbol in HEDGES and _is_hedge(units, index, len(units)):  # "it may be that"
         return _Cue(symbol, _A_HEDGE)
     is_idle = symbol in words("two_senses") or _is_noun(units, index)
     return _Cue(symbol, "" if is_idle else symbol)
 
 
-def _attitude(units: Units, index: int, at: int) -> _Cue | None:
+def _attitude_cue(units: Units, index: int, at: int) -> _Cue | None:
     """A word with which someone doubts, denies, disowns or asks for what the clause says."""
     symbol, previous = units.symbol(index), units.at(index - 1)
     is_order = previous.symbol in ("", "kindly", "just") and not units[index].has_article
@@ -316,7 +318,7 @@ def _is_order(own: Units, at: int) -> bool:
     return is_plain and is_asked and not (has_verb(own[1:]) or _gives_details(own, 0, at))
 
 
-def _reporting(part: Part) -> Iterator[_Cue]:
+def _reporting_cues(part: Part) -> Iterator[_Cue]:
     """The cues of an earlier clause, if what follows may be what it reports."""
     units = part.units
     frames = [i for i in range(len(units)) if units.symbol(i) in FRAMING]
@@ -324,19 +326,19 @@ def _reporting(part: Part) -> Iterator[_Cue]:
     if part.lead.symbol in ("that", "this") and not _is_unsure(part):
         return  # "That is wrong, I live in Leeds" is about what was said before.
     # "Since I heard the news, I live in Leeds": the verb has an object of its own.
-    is_aside = any(_after(units, i) + 1 < len(units) for i in frames) and part.opener
+    is_aside = any(_next_word(units, i) + 1 < len(units) for i in frames) and part.opener
     if any(_takes_clause(units, i) or not is_aside for i in frames):
         for index in range(max(frames) + 1):
-            cue = _attitude(units, index, len(units)) or _plain(units, index)
+            cue = _attitude_cue(units, index, len(units)) or _plain_cue(units, index)
             if cue.sense in _FRAME_CUES and cue.word != "please":
                 yield cue
     yield from (_Cue(it, it) for it in part.symbols if it in words("hedges"))
 
 
-def _doubts(units: Units) -> Iterator[_Cue]:
+def _doubt_cues(units: Units) -> Iterator[_Cue]:
     """The doubts in a part that hangs from the clause: "or so the rumour goes"."""
     for index in range(len(units)):
-        cue = _attitude(units, index, -1)
+        cue = _attitude_cue(units, index, -1)
         if cue and cue.sense and not _takes_verb(units, index):
             yield _Cue(cue.word, _A_HEDGE if cue.sense in words("denying") else cue.sense)
 
@@ -349,7 +351,7 @@ def _is_unsure(part: Part) -> bool:
     return is_denied or is_granted or not symbols.isdisjoint(_DOUBTS - words("two_senses"))
 
 
-def _comment(part: Part) -> Iterator[_Cue]:
+def _comment_cues(part: Part) -> Iterator[_Cue]:
     """The cue of a part that is only about the rest: "Tor claims", "but that is not true"."""
     units = Units(it for it in part.units if it.symbol not in _FILLERS and it.word not in PRONOUNS)
     last = units.symbol(len(units) - 1) if len(units) <= _LONGEST_COMMENT else ""
@@ -366,7 +368,7 @@ def _comment(part: Part) -> Iterator[_Cue]:
         yield _Cue(last, _A_HEDGE)
 
 
-def _sequel(part: Part) -> Iterator[_Cue]:
+def _ending_cues(part: Part) -> Iterator[_Cue]:
     """The cue of a part that only says that it ended: "and has resigned", "but no longer"."""
     units = part.units
     is_bare = not any(unit.symbol == NAME and unit.word not in PRONOUNS for unit in units)
@@ -387,7 +389,7 @@ def _disclaims(part: Part, pronouns: set[str]) -> bool:
     return is_own and is_taken and not NEGATORS.isdisjoint(part.symbols)
 
 
-def _provisos(units: Units, place: int) -> Iterator[_Cue]:
+def _condition_cues(units: Units, place: int) -> Iterator[_Cue]:
     """A condition anywhere in the sentence may be on the value, which is at `place`."""
     for index, unit in enumerate(units):
         is_example = unit.symbol == "example" and units.symbol(index - 1) == "for"
@@ -403,7 +405,7 @@ def _provisos(units: Units, place: int) -> Iterator[_Cue]:
 
 def _is_inverted(units: Units, index: int) -> bool:
     """Whether an auxiliary comes before its subject, as in a question."""
-    following = units.at(_after(units, index))
+    following = units.at(_next_word(units, index))
     is_first = units.symbol(index - 1) in _ENQUIRING | {"", ",", ";", ":", "so", '"'}
     is_named = following.symbol == NAME and following.anaphor is not None
     # In "Ana, a nurse, is Tor's wife", the subject is before the comma.
@@ -440,10 +442,10 @@ def _tail(units: Units, own: Units, at: int, first: int, later: list[Part]) -> l
     return after + [Unit("if", "if", 0, 0)] * is_pending
 
 
-def _verbal(own: Units, first: int, at: int) -> Iterator[_Cue]:
+def _clause_cues(own: Units, first: int, at: int) -> Iterator[_Cue]:
     """The words of the value's own clause that deny it, hedge it or put it in the past."""
     is_denied = False
-    for index in _bearing(own, first, at):
+    for index in _cue_places(own, first, at):
         symbol, following = own.symbol(index), own.at(index + 1)
         if _denies(own, index, at) and not (symbol == "nor" and is_denied):
             is_denied = True
@@ -452,9 +454,9 @@ def _verbal(own: Units, first: int, at: int) -> Iterator[_Cue]:
                 yield _Cue(following.symbol, following.symbol)
         elif symbol == "longer" or (symbol == "more" and own.symbol(index - 1) in ("any", "no")):
             yield _Cue(symbol, "longer")
-        elif _hedge(own, index, at):
+        elif _is_hedge(own, index, at):
             yield _Cue(symbol, _A_HEDGE)
-        elif _ends(own, index, at):
+        elif _is_ending(own, index, at):
             yield _Cue(symbol, _AN_ENDING)
     # "In York or Leeds" is unsure, but "by post or on this number" offers both.
     is_either = own.symbol(at + 1) == "or" and own.symbol(at + 2) not in PREPOSITIONS
@@ -487,8 +489,8 @@ def _denies(own: Units, index: int, at: int) -> bool:
     return index < at and bool(_phrase_at(own, index, "declining")) and _takes_verb(own, index)
 
 
-def _hedge(own: Units, index: int, at: int) -> bool:
-    symbol, previous, following = own.symbol(index), own.symbol(index - 1), _after(own, index)
+def _is_hedge(own: Units, index: int, at: int) -> bool:
+    symbol, previous, following = own.symbol(index), own.symbol(index - 1), _next_word(own, index)
     if _is_noun(own, index):
         return False
     if length := _phrase_at(own, index, "pursuing"):
@@ -535,7 +537,7 @@ def _is_object(own: Units, index: int, at: int) -> bool:
     return all(unit.symbol in _DETERMINERS for unit in own[index + 1 : at])
 
 
-def _ends(own: Units, index: int, at: int) -> bool:
+def _is_ending(own: Units, index: int, at: int) -> bool:
     symbol, previous, following = own.symbol(index), own.symbol(index - 1), own.symbol(index + 1)
     if symbol == "used":
         return following == "to" and previous not in BE | {"got", "get"}

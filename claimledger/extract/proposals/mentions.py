@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC
 
 from claimledger.english.lexicon import words
-from claimledger.extract.findings import Span
+from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.sentences import TOKENIZING, sentences

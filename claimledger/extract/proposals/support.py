@@ -11,11 +11,11 @@ from datetime import tzinfo
 from claimledger.english.dates import periods
 from claimledger.english.lexicon import words
 from claimledger.errors import InputError
-from claimledger.extract.findings import Span
+from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.syntax.hedges import is_unproven
 from claimledger.extract.grammar.syntax.sentences import QUOTED, setting_at
 from claimledger.extract.grammar.syntax.units import Dropped
-from claimledger.extract.proposals.cues import Reading, reading_of
+from claimledger.extract.proposals.cues import CuedStance, cued_stance
 from claimledger.extract.proposals.mentions import VALUE, marked_units
 from claimledger.model.checks import shown
 from claimledger.model.claim_input import LONGEST_VALUE_IN_WORDS
@@ -174,12 +174,12 @@ def _check_stance(
         raise InputError("the value is not in the sentence's own words; quote one that states it")
     for mention in mentions:
         try:
-            reading = reading_of(units, mention, _is_speaker(draft.subject.name, source))
+            cued = cued_stance(units, mention, _is_speaker(draft.subject.name, source))
         except Dropped as why:
             raise InputError(
                 f"the sentence does not state it, for {why}; quote one that does"
             ) from None
-        _check_reading(draft, reading, ruled)
+        _check_mention(draft, cued, ruled)
     if draft.modality != "hedged" and (setting.is_reply or is_unproven(setting.heading)):
         where = "in a quoted message" if setting.is_reply else f"under {shown(setting.heading)}"
         raise InputError(f"the sentence stands {where}, which hedges it; use modality hedged")
@@ -197,21 +197,21 @@ def _respelt(sentence: str, has_value: Callable[[str], bool]) -> Iterator[Span]:
             run = []
 
 
-def _check_reading(draft: Draft, reading: Reading, ruled: Sequence[Draft]) -> None:
+def _check_mention(draft: Draft, cued: CuedStance, ruled: Sequence[Draft]) -> None:
     """`ruled` has the claims that the rules drew from the sentence on this very fact."""
-    stance, is_hedged = reading.stance, draft.modality == "hedged"
+    stance, is_hedged = cued.stance, draft.modality == "hedged"
     is_over = draft.modality == "past" or draft.valid_to is not None
     if stance.negated and not draft.negated and not (stance.lapsed and is_over):
-        raise InputError(f"the sentence denies it ({shown(reading.denial)}); propose it as negated")
-    is_denied = stance.negated or reading.is_averse or any(each.negated for each in ruled)
+        raise InputError(f"the sentence denies it ({shown(cued.denial)}); propose it as negated")
+    is_denied = stance.negated or cued.is_averse or any(each.negated for each in ruled)
     # A rule knows which verb is denied: not the first in "I live in Leeds, which I don't like".
     holds = [it.modality == "stated" and not (it.negated or it.valid_to) for it in ruled]
     if draft.negated and (not is_denied or (holds and all(holds))):
         raise InputError("the sentence does not deny it; leave out negated")
     if stance.hedged and not is_hedged:
-        raise InputError(f"the sentence hedges it ({shown(reading.hedge)}); use modality hedged")
+        raise InputError(f"the sentence hedges it ({shown(cued.hedge)}); use modality hedged")
     if stance.former and not (is_over or draft.negated or is_hedged):
-        raise InputError(f"the sentence says that it is over ({shown(reading.ending)}); {_ENDED}")
+        raise InputError(f"the sentence says that it is over ({shown(cued.ending)}); {_ENDED}")
     # A rule knows what its verb means: that "is moving" is not done, and "lived" is over.
     if ruled and not is_hedged and all(each.modality == "hedged" for each in ruled):
         raise InputError("the sentence hedges it; use modality hedged")

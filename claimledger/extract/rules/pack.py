@@ -227,12 +227,12 @@ def _at(text: str, place: str, *path: str) -> Iterator[None]:
 def _line_of(text: str, path: tuple[str, ...]) -> int:
     """tomllib keeps no positions, so each step of the path is looked for after the last."""
     code = re.sub(r"(?m)^\s*?#.*", lambda comment: re.sub(".", " ", comment[0]), text)
-    position = 0
+    offset = 0
     for step in path:
         word = re.escape(step.split("\n")[0].split("\\")[0].split('"')[0][:200])
         key = rf"(?m)(?:^[ \t]*|[\[.{{,][ \t]*)[\"']?({word})[\"']?[ \t]*[=.\]]"
-        found = re.compile(key).search(code, max(0, position - 1)) or re.compile(
+        found = re.compile(key).search(code, max(0, offset - 1)) or re.compile(
             f"[\"']\\s*({word})"
-        ).search(code, position)
-        position = found.start(1) if found else position
-    return text.count("\n", 0, position) + 1
+        ).search(code, offset)
+        offset = found.start(1) if found else offset
+    return text.count("\n", 0, offset) + 1

@@ -39,8 +39,8 @@ class Memory(Base):
         objects, or plain text from the user. Turns that are being sent again are skipped.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
-        harvester = workers.Harvester(self._store, extractors)
-        return conversations.remember(self._store, harvester, messages, given)
+        runner = workers.ExtractionRunner(self._store, extractors)
+        return conversations.remember(self._store, runner, messages, given)
 
     def context(
         self,

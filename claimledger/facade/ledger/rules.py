@@ -48,10 +48,10 @@ class Rules(Base):
 
         `packs` are tried as if they were adopted.
         """
-        preview = dry_run.Preview(self._store, packs, extractors)
+        run = dry_run.DryRun(self._store, packs, extractors)
         if isinstance(content, str):
-            return preview.of_text(content, source, details)
-        return preview.of_files(files.Input.of_bytes(content, source, encoding), details)
+            return run.of_text(content, source, details)
+        return run.of_files(files.Input.of_bytes(content, source, encoding), details)
 
     def extract_path(
         self,
@@ -63,7 +63,7 @@ class Rules(Base):
     ) -> Extraction:
         """What `ingest_path` would find. It writes nothing."""
         given = files.Input.of_paths(paths, encoding, self._store.database.owns)
-        return dry_run.Preview(self._store, packs, extractors).of_files(given, details)
+        return dry_run.DryRun(self._store, packs, extractors).of_files(given, details)
 
     def reextract(
         self,
@@ -80,8 +80,8 @@ class Rules(Base):
         leaves alone what a call, a table or an extractor that is not given here has claimed, and
         never brings back a claim that someone retracted.
         """
-        harvester = workers.Harvester(self._store, extractors, executor)
+        runner = workers.ExtractionRunner(self._store, extractors, executor)
         run = reextract.Reextraction(
-            self._store, harvester, recorded_at, check_flag(dry_run, "dry_run")
+            self._store, runner, recorded_at, check_flag(dry_run, "dry_run")
         )
         return run.run(sources, progress)

@@ -35,8 +35,8 @@ class Sources(Rules):
         the name or id of the source that it withdraws, or True for its own name. Your own
         `extractors` run beside the rules.
         """
-        harvester = workers.Harvester(self._store, extractors)
-        return sources.ingest_text(self._store, harvester, text, source, details)
+        runner = workers.ExtractionRunner(self._store, extractors)
+        return sources.ingest_text(self._store, runner, text, source, details)
 
     def ingest_path(
         self,
@@ -55,8 +55,8 @@ class Sources(Rules):
         Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
         """
         given = files.Input.of_paths(paths, encoding, self._store.database.owns)
-        harvester = workers.Harvester(self._store, extractors, executor)
-        return sources.ingest_files(self._store, harvester, given, details, progress)
+        runner = workers.ExtractionRunner(self._store, extractors, executor)
+        return sources.ingest_files(self._store, runner, given, details, progress)
 
     def ingest_bytes(
         self,
@@ -73,8 +73,8 @@ class Sources(Rules):
         With no extension, its first bytes tell its format, or else it is plain text.
         """
         given = files.Input.of_bytes(content, source, encoding)
-        harvester = workers.Harvester(self._store, extractors, executor)
-        return sources.ingest_files(self._store, harvester, given, details)
+        runner = workers.ExtractionRunner(self._store, extractors, executor)
+        return sources.ingest_files(self._store, runner, given, details)
 
     def import_table(
         self,
@@ -93,5 +93,5 @@ class Sources(Rules):
         With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
         report's `refused`. See docs/tables.md.
         """
-        giving = tables.Giving(source, snapshot, trust, replace, recorded_at, encoding)
-        return tables.import_table(self._store, path, giving, layout)
+        options = tables.ImportOptions(source, snapshot, trust, replace, recorded_at, encoding)
+        return tables.import_table(self._store, path, options, layout)

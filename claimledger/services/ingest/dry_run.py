@@ -15,22 +15,22 @@ from claimledger.results.extraction import Extracted, Extraction, Finding, NearM
 from claimledger.services.files import Failure, Input
 from claimledger.services.ingest.packs import beside_adopted, read_packs
 from claimledger.services.ingest.sources import Intake, of_text
-from claimledger.services.ingest.workers import Harvester
+from claimledger.services.ingest.workers import ExtractionRunner
 
 
-class Preview:
+class DryRun:
     def __init__(self, store: Store, packs: object, extractors: object) -> None:
-        given, harvester = read_packs(packs), Harvester(store, extractors)
+        given, runner = read_packs(packs), ExtractionRunner(store, extractors)
         with store.reading() as prefix:
-            self._recipe = harvester.recipe(prefix)._replace(packs=beside_adopted(prefix, given))
+            self._pipeline = runner.pipeline(prefix)._replace(packs=beside_adopted(prefix, given))
             self._predicates = read_predicates(prefix)
 
     def of_text(self, text: object, name: object, details: Mapping[str, object]) -> Extraction:
-        item = self._extracted(of_text(text, name, details, self._recipe.zone).source)
+        item = self._extracted(of_text(text, name, details, self._pipeline.zone).source)
         return Extraction((item,), self._names(), (), ())
 
     def of_files(self, given: Input, details: Mapping[str, object]) -> Extraction:
-        intake = Intake(details, self._recipe.zone)
+        intake = Intake(details, self._pipeline.zone)
         items, failures = [], []
         for arrival in intake.arrivals(given.pieces()):
             try:
@@ -43,11 +43,11 @@ class Preview:
         return Extraction(tuple(items), self._names(), refused, tuple(intake.notes))
 
     def _names(self) -> tuple[str, ...]:
-        own = self._recipe.rulebook.packs[len(extract.built_in_packs()) :]
+        own = self._pipeline.rulebook.packs[len(extract.built_in_packs()) :]
         return tuple(pack.name for pack in own)
 
     def _extracted(self, source: Source) -> Extracted:
-        harvest, source_id = self._recipe.harvest(source, explain=True), source.id
+        extraction, source_id = self._pipeline.run(source, explain=True), source.id
 
         def cite(span: tuple[int, int] | None) -> Citation:
             start, end = span or (0, 0)
@@ -55,10 +55,10 @@ class Preview:
             return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
 
         drafts: dict[str, Draft] = {}
-        for draft in self._recipe.drafts(harvest, source, self._predicates.get):
+        for draft in self._pipeline.drafts(extraction, source, self._predicates.get):
             drafts.setdefault(draft.id_in(source_id), draft)
         claims = (_finding(key, draft, cite(draft.span)) for key, draft in drafts.items())
-        misses = (NearMiss(it.rule, it.reason, cite(it.span)) for it in harvest.findings.misses)
+        misses = (NearMiss(it.rule, it.reason, cite(it.span)) for it in extraction.by_rules.misses)
         return Extracted(document_of(source), tuple(claims), tuple(misses))
 
 

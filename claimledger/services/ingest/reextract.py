@@ -32,14 +32,22 @@ from claimledger.model.claims import CitedClaim, Draft
 from claimledger.results import Refusal
 from claimledger.results.extraction import ReextractReport
 from claimledger.services.ingest.sources import Progress
-from claimledger.services.ingest.workers import COMMIT, Crop, Harvester, grouped, length_of
+from claimledger.services.ingest.workers import (
+    COMMIT,
+    BatchExtraction,
+    ExtractionRunner,
+    grouped,
+    length_of,
+)
+
+_REASON = "the rules in force no longer make this claim"
 
 
 class Reextraction:
     """One run. Each batch of sources is one write, so a source is never half read again."""
 
-    def __init__(self, store: Store, harvester: Harvester, recorded_at: object, dry_run: bool):
-        self._store, self._harvester = store, harvester
+    def __init__(self, store: Store, runner: ExtractionRunner, recorded_at: object, dry_run: bool):
+        self._store, self._runner = store, runner
         self._recorded_at, self._dry_run = recorded_at, dry_run
         self._counts = dict.fromkeys(["sources", "added", "retracted", "withheld"], 0)
         self._changed: dict[str, None] = {}
@@ -49,10 +57,12 @@ class Reextraction:
         with self._store.reading() as prefix:
             numbers = _chosen(prefix, names)
         batches = grouped(self._extracted(numbers), COMMIT, lambda it: length_of(it.source))
-        crops = self._harvester.crops(batches, lambda _, batch: [it.source for it in batch])
-        with closing(crops):
-            for batch, crop in crops:
-                self._take(batch, crop)
+        extractions = self._runner.extractions(
+            batches, lambda _, batch: [it.source for it in batch]
+        )
+        with closing(extractions):
+            for batch, extraction in extractions:
+                self._take(batch, extraction)
                 if progress:
                     progress(bisect_right(numbers, batch[-1].number), len(numbers))
         if progress:
@@ -72,38 +82,40 @@ class Reextraction:
             if source:
                 yield Cited(number, source.id, source)
 
-    def _take(self, batch: Sequence[Cited], crop: Crop) -> None:
+    def _take(self, batch: Sequence[Cited], extraction: BatchExtraction) -> None:
         if self._dry_run:
             with self._store.reading() as prefix:
-                self._revise(prefix, batch, crop)
+                self._changes(prefix, batch, extraction)
             return
         with self._store.write(self._recorded_at) as write:
-            if revisions := self._revise(write.before, batch, crop):
-                put_in_force(write, [crop.rules, *crop.extractors])
-                _redefine(write, crop)
-                apply(Additions(write, crop.recipe.rulebook.predicate), revisions)
+            if changes := self._changes(write.before, batch, extraction):
+                put_in_force(write, [extraction.rules, *extraction.extractors])
+                _redefine(write, extraction)
+                _apply(Additions(write, extraction.pipeline.rulebook.predicate), changes)
             write.finish()
 
-    def _revise(self, prefix: Prefix, batch: Sequence[Cited], crop: Crop) -> list[Revision]:
-        crop.follow(prefix)
+    def _changes(
+        self, prefix: Prefix, batch: Sequence[Cited], extraction: BatchExtraction
+    ) -> list[_Change]:
+        extraction.follow(prefix)
         # A source may have been retracted or erased since it was read.
         live = {row.number for row in live_sources(prefix, [it.id for it in batch]).values()}
-        revisions = []
+        changes = []
         for cited in (each for each in batch if each.number in live):
             try:
-                drafts = crop.drafts(prefix, cited.source)
+                drafts = extraction.drafts(prefix, cited.source)
             except ExtractionError as error:
                 self._refused.append(Refusal(cited.source.name, str(error)))
                 continue
-            revision = revise(prefix, cited, drafts, crop.recipe.runs)
-            revisions.append(revision)
+            change = _change_of(prefix, cited, drafts, extraction.pipeline.has_rule)
+            changes.append(change)
             self._counts["sources"] += 1
-            self._counts["added"] += len(revision.new)
-            self._counts["retracted"] += len(revision.stale)
-            self._counts["withheld"] += revision.withheld
-            if revision.new or revision.stale:
+            self._counts["added"] += len(change.new)
+            self._counts["retracted"] += len(change.stale)
+            self._counts["withheld"] += change.withheld
+            if change.new or change.stale:
                 self._changed[cited.source.name] = None
-        return revisions
+        return changes
 
 
 def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
@@ -118,17 +130,14 @@ def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
     return sorted(chosen if names else live)
 
 
-def _redefine(write: Appender, crop: Crop) -> None:
+def _redefine(write: Appender, extraction: BatchExtraction) -> None:
     """A new version of the built-in rules may define a predicate otherwise."""
     for logged in all_in_force(write.before, PredicateBody):
-        if logged.implied and (predicate := crop.recipe.rulebook.predicate(logged.name)):
+        if logged.implied and (predicate := extraction.pipeline.rulebook.predicate(logged.name)):
             imply(write, predicate)
 
 
-_REASON = "the rules in force no longer make this claim"
-
-
-class Revision(NamedTuple):
+class _Change(NamedTuple):
     """The claims that a source gains, those that it loses, and how many it is denied."""
 
     cited: Cited
@@ -137,10 +146,10 @@ class Revision(NamedTuple):
     withheld: int
 
 
-def revise(
-    prefix: Prefix, cited: Cited, drafts: Sequence[Draft], has_run: Callable[[str], bool]
-) -> Revision:
-    """`has_run` says of a rule whether its extractor had a part in the `drafts`."""
+def _change_of(
+    prefix: Prefix, cited: Cited, drafts: Sequence[Draft], has_rule: Callable[[str], bool]
+) -> _Change:
+    """`has_rule` says of a rule whether its extractor had a part in the `drafts`."""
     logged = claims_of(prefix, [cited.number])
     live = {claim.id: claim for claim in logged if claim.retraction is None}
     wanted: dict[str, Draft] = {}
@@ -152,14 +161,14 @@ def revise(
     stale = [
         claim.entry
         for claim in live.values()
-        if claim.rule and has_run(claim.rule) and claim.id not in wanted
+        if claim.rule and has_rule(claim.rule) and claim.id not in wanted
     ]
-    return Revision(cited, new, stale, len(absent) - len(new))
+    return _Change(cited, new, stale, len(absent) - len(new))
 
 
-def apply(additions: Additions, revisions: Sequence[Revision]) -> None:
-    additions.add([(draft, each.cited) for each in revisions for draft in each.new])
-    if stale := sorted(number for each in revisions for number in each.stale):
+def _apply(additions: Additions, changes: Sequence[_Change]) -> None:
+    additions.add([(draft, each.cited) for each in changes for draft in each.new])
+    if stale := sorted(number for each in changes for number in each.stale):
         additions.write.append(RetractionBody(tuple(stale), reextracted=True), _REASON)
 
 

@@ -22,7 +22,13 @@ from claimledger.results import IngestReport, Write
 from claimledger.results.writes import Note
 from claimledger.services.arguments import SourceDetails
 from claimledger.services.files import Failure, Input
-from claimledger.services.ingest.workers import COMMIT, Crop, Harvester, grouped, length_of
+from claimledger.services.ingest.workers import (
+    COMMIT,
+    BatchExtraction,
+    ExtractionRunner,
+    grouped,
+    length_of,
+)
 
 _DETAILS = tuple(SourceDetails.__annotations__)
 
@@ -107,27 +113,31 @@ _Batch = Sequence[Arrival | Fault]
 
 
 def ingest_text(
-    store: Store, harvester: Harvester, text: object, name: object, details: Mapping[str, object]
+    store: Store,
+    runner: ExtractionRunner,
+    text: object,
+    name: object,
+    details: Mapping[str, object],
 ) -> Write:
     arrival = of_text(text, name, details, store.ledger.zone)
-    [(_, crop)] = harvester.crops([[arrival]], _new_sources)
+    [(_, extraction)] = runner.extractions([[arrival]], _new_sources)
     with store.writes() as start:
-        return write_arrival(start(), arrival, crop).report()
+        return write_arrival(start(), arrival, extraction).report()
 
 
 def ingest_files(
     store: Store,
-    harvester: Harvester,
+    runner: ExtractionRunner,
     given: Input,
     details: Mapping[str, object],
     progress: Progress = None,
 ) -> IngestReport:
     intake, run, total = Intake(details, store.ledger.zone), _Run(store), given.size
     batches = grouped(intake.arrivals(given.pieces()), COMMIT, _length)
-    with closing(harvester.crops(batches, _new_sources)) as crops:
+    with closing(runner.extractions(batches, _new_sources)) as extractions:
         done = 0
-        for batch, crop in crops:
-            run.commit(batch, crop)
+        for batch, extraction in extractions:
+            run.commit(batch, extraction)
             done = max([done, *(int(each.share * total) for each in _arrivals(batch))])
             if progress:
                 progress(done, total)
@@ -153,14 +163,14 @@ class _Run:
         self.failures: list[Failure] = []
         self.counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
 
-    def commit(self, batch: _Batch, crop: Crop) -> None:
+    def commit(self, batch: _Batch, extraction: BatchExtraction) -> None:
         with self._store.writes() as start:
             for arrival in batch:
                 if isinstance(arrival, Fault):
                     self.failures.append(Failure(*arrival))
                     continue
                 try:
-                    outcome = write_arrival(start(), arrival, crop)
+                    outcome = write_arrival(start(), arrival, extraction)
                 except (InputError, ExtractionError) as error:
                     self.failures.append(Failure(arrival.place, error))
                     continue
@@ -185,14 +195,14 @@ def _new_sources(prefix: Prefix, batch: _Batch) -> list[Source]:
     return [source for source_id, source in sources.items() if source_id not in known]
 
 
-def write_arrival(write: Appender, arrival: Arrival, crop: Crop) -> Outcome:
+def write_arrival(write: Appender, arrival: Arrival, extraction: BatchExtraction) -> Outcome:
     def drafts() -> list[Draft]:
         """Only for a new source, and after any refusal, so that those leave no trace."""
-        found = crop.drafts(write.before, arrival.source)
-        put_in_force(write, crop.extractors)
+        found = extraction.drafts(write.before, arrival.source)
+        put_in_force(write, extraction.extractors)
         return found
 
     write.date(arrival.recorded_at)
-    crop.follow(write.before)
+    extraction.follow(write.before)
     document = Document(arrival.source, drafts, arrival.trust, arrival.replaces)
-    return add_document(write, document, crop.rules, crop.recipe.rulebook.predicate)
+    return add_document(write, document, extraction.rules, extraction.pipeline.rulebook.predicate)

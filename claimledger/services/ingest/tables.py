@@ -25,7 +25,7 @@ from claimledger.results import ImportReport, Note, Refusal
 from claimledger.services.files import check_path, read_file
 
 
-class Giving(NamedTuple):
+class ImportOptions(NamedTuple):
     source: object
     snapshot: object
     trust: object
@@ -35,14 +35,14 @@ class Giving(NamedTuple):
 
 
 def import_table(
-    store: Store, given_path: object, giving: Giving, given_layout: Mapping[str, object]
+    store: Store, given_path: object, options: ImportOptions, given_layout: Mapping[str, object]
 ) -> ImportReport:
     path, layout, zone = check_path(given_path), Layout(given_layout), store.ledger.zone
-    day = None if giving.snapshot is None else parse_moment(giving.snapshot, zone, "snapshot")
-    if day and giving.source is None:
+    day = None if options.snapshot is None else parse_moment(options.snapshot, zone, "snapshot")
+    if day and options.source is None:
         raise InputError("a snapshot is one of a series; name the series with source")
-    name = check_source_name(path.name if giving.source is None else giving.source)
-    trust, replace = check_trust(giving.trust), check_flag(giving.replace, "replace")
+    name = check_source_name(path.name if options.source is None else options.source)
+    trust, replace = check_trust(options.trust), check_flag(options.replace, "replace")
 
     def on_first_use(predicate: str) -> Predicate | None:
         is_column = day is not None and layout.key is not None
@@ -50,8 +50,8 @@ def import_table(
 
     with located(str(path)):
         data = _read(path)
-        table = read_table(data, path.name, layout, check_encoding(giving.encoding))
-    with store.write(giving.recorded_at) as write:
+        table = read_table(data, path.name, layout, check_encoding(options.encoding))
+    with store.write(options.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
             parts, faults = read_parts(table, layout, Giver(name, day, zone, additions.predicate))

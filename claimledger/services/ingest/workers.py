@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from claimledger import extract
 from claimledger.errors import Error, ExtractionError, InputError
-from claimledger.extract.pipeline import Harvest, Identity, PackText, Recipe, harvest_each
+from claimledger.extract.extraction import RulesIdentity
+from claimledger.extract.pipeline import PackText, Pipeline, SourceExtraction, extract_each
 from claimledger.extract.plugins import check_extractors
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody
@@ -21,7 +22,7 @@ from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 
 _Item = TypeVar("_Item")
-_Result = tuple[Identity, list[Harvest | ExtractionError]]
+_Result = tuple[RulesIdentity, list[SourceExtraction | ExtractionError]]
 
 
 class Size(NamedTuple):
@@ -59,20 +60,20 @@ def text_of_pack(body: PackBody) -> PackText:
     return PackText(body.text or "", f"the adopted pack {body.name}")
 
 
-class Crop:
-    """The harvest of the sources that share a commit."""
+class BatchExtraction:
+    """The extraction of the sources that share a commit."""
 
-    def __init__(self, recipe: Recipe, sources: Sequence[Source], executor: Executor | None):
-        self.recipe = recipe
+    def __init__(self, pipeline: Pipeline, sources: Sequence[Source], executor: Executor | None):
+        self.pipeline = pipeline
         self._sources = sources
-        self._harvests: dict[str, Harvest | ExtractionError] = {}
+        self._extractions: dict[str, SourceExtraction | ExtractionError] = {}
         self._tasks: list[tuple[list[Source], Future[_Result]]] = []
         self._is_current = False
         self.characters = sum(map(length_of, sources))
         if executor is not None:
             with _on_executor():
                 for group in grouped(sources, _TASK, length_of):
-                    self._tasks.append((group, executor.submit(harvest_each, recipe, group)))
+                    self._tasks.append((group, executor.submit(extract_each, pipeline, group)))
 
     @property
     def is_ready(self) -> bool:
@@ -80,7 +81,7 @@ class Crop:
 
     def gather(self) -> None:
         if not self._tasks:
-            self._keep(self._sources, *harvest_each(self.recipe, self._sources))
+            self._keep(self._sources, *extract_each(self.pipeline, self._sources))
         with _on_executor():
             for sources, task in self._tasks:
                 self._keep(sources, *task.result())
@@ -90,75 +91,78 @@ class Crop:
             task.cancel()
 
     def follow(self, prefix: Prefix) -> None:
-        """Under the lock. If a pack was adopted or dropped meanwhile, the harvest is void."""
+        """Under the lock. If a pack was adopted or dropped meanwhile, the extraction is void."""
         if self._is_current:
             return
         packs, self._is_current = _packs(prefix), True
-        if packs != self.recipe.packs:
-            self.recipe, self._harvests = self.recipe._replace(packs=packs), {}
+        if packs != self.pipeline.packs:
+            self.pipeline, self._extractions = self.pipeline._replace(packs=packs), {}
 
     def drafts(self, prefix: Prefix, source: Source) -> list[Draft]:
-        harvest = self._harvests.get(source.id) or self.recipe.harvest(source)
-        if isinstance(harvest, ExtractionError):
-            raise harvest
-        return self.recipe.drafts(harvest, source, cache(partial(logged_predicate, prefix)))
+        extraction = self._extractions.get(source.id) or self.pipeline.run(source)
+        if isinstance(extraction, ExtractionError):
+            raise extraction
+        return self.pipeline.drafts(extraction, source, cache(partial(logged_predicate, prefix)))
 
     @property
     def rules(self) -> ExtractorBody:
-        return ExtractorBody(*self.recipe.identity)
+        return ExtractorBody(*self.pipeline.identity)
 
     @property
     def extractors(self) -> list[ExtractorBody]:
-        return [ExtractorBody(each.name, version=each.version) for each in self.recipe.extractors]
+        return [ExtractorBody(each.name, version=each.version) for each in self.pipeline.extractors]
 
     def _keep(
-        self, sources: Sequence[Source], ran: Identity, found: list[Harvest | ExtractionError]
+        self,
+        sources: Sequence[Source],
+        ran: RulesIdentity,
+        found: list[SourceExtraction | ExtractionError],
     ) -> None:
-        if ran != self.recipe.identity:
+        if ran != self.pipeline.identity:
             raise ExtractionError(
                 "a worker has other rules or another spaCy than this process; "
                 "install the same versions on each, and run this again"
             )
-        self._harvests |= zip((source.id for source in sources), found, strict=True)
+        self._extractions |= zip((source.id for source in sources), found, strict=True)
 
 
-class Harvester:
+class ExtractionRunner:
     def __init__(self, store: Store, extractors: object, executor: object = None) -> None:
         if executor is not None and not isinstance(executor, Executor):
             raise InputError(f"executor is {shown(executor)}; give a concurrent.futures.Executor")
         self._store, self._executor = store, executor
-        self._extractors = check_extractors(extractors, reserved=extract.identity()[0])
+        self._extractors = check_extractors(extractors, reserved=extract.identity().name)
 
-    def recipe(self, prefix: Prefix) -> Recipe:
-        return Recipe(self._store.ledger.zone, _packs(prefix), self._extractors)
+    def pipeline(self, prefix: Prefix) -> Pipeline:
+        return Pipeline(self._store.ledger.zone, _packs(prefix), self._extractors)
 
-    def crops(
+    def extractions(
         self, batches: Iterable[_Item], wanted: Callable[[Prefix, _Item], list[Source]]
-    ) -> Generator[tuple[_Item, Crop], None, None]:
-        """Each batch in order, with the harvest of its `wanted` sources. Close it when done."""
-        waiting: deque[tuple[_Item, Crop]] = deque()
+    ) -> Generator[tuple[_Item, BatchExtraction], None, None]:
+        """Each batch in order, with the extraction of its `wanted` sources. Close it when done."""
+        waiting: deque[tuple[_Item, BatchExtraction]] = deque()
 
         def is_due() -> bool:
-            characters = sum(crop.characters for _, crop in waiting)
+            characters = sum(extraction.characters for _, extraction in waiting)
             is_full = len(waiting) > _COMMITS_AHEAD or characters > _CHARACTERS_AHEAD
             return is_full or waiting[0][1].is_ready
 
-        def first() -> tuple[_Item, Crop]:
+        def first() -> tuple[_Item, BatchExtraction]:
             waiting[0][1].gather()
             return waiting.popleft()
 
         try:
             for batch in batches:
                 with self._store.reading() as prefix:
-                    recipe, sources = self.recipe(prefix), wanted(prefix, batch)
-                waiting.append((batch, Crop(recipe, sources, self._executor)))
+                    pipeline, sources = self.pipeline(prefix), wanted(prefix, batch)
+                waiting.append((batch, BatchExtraction(pipeline, sources, self._executor)))
                 while waiting and is_due():
                     yield first()
             while waiting:
                 yield first()
         finally:
-            for _, crop in waiting:
-                crop.cancel()
+            for _, extraction in waiting:
+                extraction.cancel()
 
 
 def _packs(prefix: Prefix) -> tuple[PackText, ...]:

@@ -21,7 +21,7 @@ from claimledger.model.time import format_instant
 from claimledger.results import Entity
 from claimledger.results.memory import Remembered
 from claimledger.services.ingest.sources import Arrival, of_text, write_arrival
-from claimledger.services.ingest.workers import Harvester
+from claimledger.services.ingest.workers import ExtractionRunner
 from claimledger.services.memory.alignment import Sent, Words
 from claimledger.services.memory.episodes import write_procedure
 from claimledger.services.memory.messages import is_automatic, plain_messages
@@ -131,10 +131,12 @@ class Conversation:
 
 
 def remember(
-    store: Store, harvester: Harvester, messages: object, given: Mapping[str, object]
+    store: Store, runner: ExtractionRunner, messages: object, given: Mapping[str, object]
 ) -> Remembered:
     said = Conversation(messages, given, store.locate(None, None).valid_at, store.ledger.zone)
-    [(_, crop)] = harvester.crops([said], lambda at, _: [it.source for it in said.news(at)])
+    [(_, extraction)] = runner.extractions(
+        [said], lambda at, _: [it.source for it in said.news(at)]
+    )
     with store.writes() as start:
         # Again under the lock: another writer may have added to the thread.
         write = start()
@@ -142,7 +144,7 @@ def remember(
         notes = [*said.notes, *growth.notes]
         if said.instructions:
             notes += _instruct(write, said, thread, given)
-        writes = [write_arrival(start(), arrival, crop).report() for arrival in arrivals]
+        writes = [write_arrival(start(), arrival, extraction).report() for arrival in arrivals]
         new = [pair for pair in zip(arrivals, writes, strict=True) if not pair[1].duplicate]
         return Remembered(
             thread=said.thread,

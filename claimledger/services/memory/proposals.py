@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from claimledger.errors import InputError, NotFoundError
 from claimledger.extract import built_in_predicate
-from claimledger.extract.findings import Span
+from claimledger.extract.extraction import Span
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store

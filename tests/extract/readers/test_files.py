@@ -8,7 +8,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError, NotFoundError
-from claimledger.extract import Findings
+from claimledger.extract import RuleExtraction
 from claimledger.extract.readers import limits
 from support.files import jsonl, sample, sources
 
@@ -149,7 +149,7 @@ def test_the_ledgers_own_file_is_never_opened(tmp_path):
 
 def test_a_source_that_breaks_the_extractor_is_refused_alone(memory, tmp_path, monkeypatch):
     def extract(source, *given):
-        return {"a": Findings([], [])}[source.name]
+        return {"a": RuleExtraction([], [])}[source.name]
 
     monkeypatch.setattr("claimledger.extract.grammar.engine.extract", extract)
     write(tmp_path, {"a.jsonl": jsonl({"id": "b", "text": "x"}, {"id": "a", "text": "x"})})

@@ -6,7 +6,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError, NotFoundError, extract
-from claimledger.services.ingest.workers import Crop
+from claimledger.services.ingest.workers import BatchExtraction
 from support.files import sample
 from support.packs import CAPS, GRANT, LENDING, held, pack
 
@@ -130,13 +130,13 @@ def test_packs_survive_export_and_their_list_replays(ledger, tmp_path):
 
 
 def test_a_pack_adopted_during_an_ingest_is_the_one_that_reads(memory, monkeypatch):
-    gather = Crop.gather
+    gather = BatchExtraction.gather
 
-    def gather_and_adopt(crop):
-        gather(crop)
+    def gather_and_adopt(extraction):
+        gather(extraction)
         memory.adopt_rules(pack())
 
-    monkeypatch.setattr(Crop, "gather", gather_and_adopt)
+    monkeypatch.setattr(BatchExtraction, "gather", gather_and_adopt)
     memory.ingest(GRANT, "note")
     assert held(memory.as_of(), "credit_limit") == {("Kelpworks Ltd", "$900")}
 

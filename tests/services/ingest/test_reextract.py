@@ -3,7 +3,7 @@
 import pytest
 
 from claimledger import InputError, NotFoundError
-from claimledger.services.ingest.workers import Crop
+from claimledger.services.ingest.workers import BatchExtraction
 from support.packs import GRANT, LENDING, Ratings, held, pack
 
 GRANTED = {("Kelpworks Ltd", "$900")}
@@ -93,13 +93,13 @@ def test_a_dry_run_only_counts_and_names_choose_sources(memory):
 def test_a_source_erased_during_the_run_is_not_brought_back(memory, monkeypatch):
     memory.ingest(GRANT, "note")
     memory.adopt_rules(pack())
-    gather = Crop.gather
+    gather = BatchExtraction.gather
 
-    def gather_and_erase(crop):
-        gather(crop)
+    def gather_and_erase(extraction):
+        gather(extraction)
         memory.erase(source="note", reason="asked")
 
-    monkeypatch.setattr(Crop, "gather", gather_and_erase)
+    monkeypatch.setattr(BatchExtraction, "gather", gather_and_erase)
     assert memory.reextract().sources == 0
     assert not memory.as_of().log(kind="claim")
     memory.verify()

@@ -5,7 +5,7 @@
 
 from dataclasses import dataclass, field
 
-from claimledger.extract.findings import Span
+from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import Referent

@@ -30,7 +30,7 @@ class Context(NamedTuple):
     earlier: Sequence[Binding]
 
 
-class Anchored(NamedTuple):
+class AnchoredMatch(NamedTuple):
     match: Match
     context: Context
     link: Link
@@ -44,7 +44,7 @@ class Anchored(NamedTuple):
         return self.context.clauses.units
 
 
-def anchor(match: Match, context: Context) -> Anchored:
+def anchor(match: Match, context: Context) -> AnchoredMatch:
     shape, units = match.shape, context.clauses.units
     if shape.rule.only_with or shape.packed.never_with:
         nearby = _nearby(match, units)
@@ -52,13 +52,13 @@ def anchor(match: Match, context: Context) -> Anchored:
         if is_lacking or not nearby.isdisjoint(shape.packed.never_with):
             raise Unlike
     if shape.leading is None or shape.voice is None:
-        return Anchored(match, context, _prefix(match, units))
+        return AnchoredMatch(match, context, _prefix(match, units))
     is_strict = shape.packed.cardinality == "one" and shape.packed.value_kinds == PERSON
     kinds = shape.kinds_for(shape.leading)
     link = Linker(context.clauses, shape.voice, kinds, is_strict=is_strict).link(match.start)
     if link is None:
         raise Dropped("it is not clear whom this is said of")
-    return Anchored(match, context, link)
+    return AnchoredMatch(match, context, link)
 
 
 def _nearby(match: Match, units: Units) -> set[str]:

@@ -3,8 +3,8 @@
 from itertools import product
 
 from claimledger.extract.grammar.binding import Binding
-from claimledger.extract.grammar.binding.anchors import Anchored, Context, anchor
-from claimledger.extract.grammar.binding.events import date_value, happening, stance
+from claimledger.extract.grammar.binding.anchors import AnchoredMatch, Context, anchor
+from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
 from claimledger.extract.grammar.binding.slots import Filler, Pair, Slots
 from claimledger.extract.grammar.dates import When
@@ -20,7 +20,7 @@ def bind(match: Match, context: Context) -> list[Binding]:
     subjects, values = slots.fillers("subject"), slots.fillers("value")
     units, end = found.units, slots.end
     told = stance(found, end)
-    event, dates = happening(found, end)
+    event, dates = event_and_dates(found, end)
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]
         event, dates = None, []
@@ -70,7 +70,7 @@ def _dates_of_each(pairs: list[Pair], shared: list[When]) -> list[list[When]]:
     return [[*shared, *last] for _ in earlier] + [list(last) or shared]
 
 
-def _qualifiers(found: Anchored) -> dict[str, str]:
+def _qualifiers(found: AnchoredMatch) -> dict[str, str]:
     sentence, units = found.context.sentence, found.units
     written = {
         each.slot.name: written_value(sentence, units[each.start : each.end], None)

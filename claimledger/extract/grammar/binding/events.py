@@ -2,7 +2,7 @@
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
-from claimledger.extract.grammar.binding.anchors import TELLING, Anchored
+from claimledger.extract.grammar.binding.anchors import TELLING, AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
 from claimledger.extract.grammar.syntax.hedges import THIRD_PERSON, Stance, echo_of, stance_of
@@ -19,7 +19,7 @@ _BEARING = TELLING | words("be") | {"has", "have", "had"}
 _TERMS = ("since", "from", "until", "effective", "as ")
 
 
-def stance(found: Anchored, end: int) -> Stance:
+def stance(found: AnchoredMatch, end: int) -> Stance:
     link = found.link
     first = min([link.start, *(index for index in link.subjects if index < found.match.start)])
     units = found.units
@@ -30,7 +30,7 @@ def stance(found: Anchored, end: int) -> Stance:
     return told._replace(negated=told.negated != found.shape.rule.negated)
 
 
-def _verbal(found: Anchored) -> list[str]:
+def _verbal(found: AnchoredMatch) -> list[str]:
     """The words that bear on the stance: those before the match, and its own verbs."""
     units, match, shape = found.units, found.match, found.shape
     own = [u for each in match.filled if each.slot is None for u in units[each.start : each.end]]
@@ -44,7 +44,7 @@ def _verbal(found: Anchored) -> list[str]:
     return [unit.symbol for unit in (*found.link.chain, *verb, *own) if unit.when is None]
 
 
-def happening(found: Anchored, end: int) -> tuple[Event | None, list[When]]:
+def event_and_dates(found: AnchoredMatch, end: int) -> tuple[Event | None, list[When]]:
     """What happened, and its dates, nearest first."""
     shape, link, clauses = found.shape, found.link, found.context.clauses
     event = _event(found)
@@ -64,7 +64,7 @@ def happening(found: Anchored, end: int) -> tuple[Event | None, list[When]]:
     return event, dates
 
 
-def _event(found: Anchored) -> Event | None:
+def _event(found: AnchoredMatch) -> Event | None:
     shape, event = found.shape, found.shape.rule.event
     is_done = shape.packed.values and is_participle(found.units[found.match.end - 1].word)
     if is_done and not {"was", "were", "been", "be"}.isdisjoint(_verbal(found)):
@@ -75,7 +75,7 @@ def _event(found: Anchored) -> Event | None:
     return event
 
 
-def _dates_within(found: Anchored, after: list[When]) -> list[When]:
+def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
     """In "closed in March and reopened in May", March is not for the second part."""
     match, units = found.match, found.units
     values = {each.start for each in match.filled if each.slot and each.slot.name == "value"}
@@ -89,7 +89,7 @@ def _dates_within(found: Anchored, after: list[When]) -> list[When]:
     return dates
 
 
-def _departure(found: Anchored, index: int) -> int | None:
+def _departure(found: AnchoredMatch, index: int) -> int | None:
     """Past the verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
     units = found.units
     while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
@@ -102,7 +102,7 @@ def _departure(found: Anchored, index: int) -> int | None:
     return None if is_of_another or found.shape.packed.timeless else index + 1
 
 
-def date_value(found: Anchored, beside: list[When]) -> str:
+def date_value(found: AnchoredMatch, beside: list[When]) -> str:
     """The value of a predicate of dates: that in its slot, or else the nearest."""
     units, event = found.units, found.shape.rule.event
     slots = [each for each in found.match.filled if each.slot and each.slot.name == "value"]
@@ -126,7 +126,7 @@ def date_value(found: Anchored, beside: list[When]) -> str:
     return when.time.text
 
 
-def _check_bound(found: Anchored, when: When) -> None:
+def _check_bound(found: AnchoredMatch, when: When) -> None:
     """One date can be the start or the end of a span only if something shows which."""
     units = found.units
     is_bracketed = units.symbol(1) == "("

@@ -1,6 +1,6 @@
 """A slot that a pattern lacks: it is the organisation under discussion, or as was just said."""
 
-from claimledger.extract.grammar.binding.anchors import Anchored
+from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
@@ -9,7 +9,7 @@ _GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
 
 
 def implied_pairs(
-    found: Anchored, end: int, subjects: list[Filler], values: list[Filler]
+    found: AnchoredMatch, end: int, subjects: list[Filler], values: list[Filler]
 ) -> list[Pair]:
     shape, units = found.shape, found.units
     given = [filler.value for filler in (*subjects, *values)]
@@ -30,7 +30,7 @@ def implied_pairs(
     return [_recalled(found, given)]
 
 
-def _recalled(found: Anchored, given: list[Referent | str]) -> Pair:
+def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
     """In "Ana joined Norvane in 2019. She left in 2021", what she left is the last thing said."""
     said = [
         each

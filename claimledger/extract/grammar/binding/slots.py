@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.binding.anchors import Anchored
+from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import Filled
@@ -31,7 +31,7 @@ Pair = tuple[Filler, Filler]
 class Slots:
     """`end` is where the match ends, once a list that runs on past it has been taken in."""
 
-    def __init__(self, found: Anchored) -> None:
+    def __init__(self, found: AnchoredMatch) -> None:
         self._found, self._match = found, found.match
         self._shape, self._units = found.shape, found.units
         self.end = found.match.end

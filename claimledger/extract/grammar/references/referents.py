@@ -54,8 +54,8 @@ class Referents:
         """Set the referent of each name in the next sentence."""
         if opens_block:
             self._speaker = self._source_speaker
-        units, position = clauses.units, clauses.subject
-        subject = None if position is None else units[position]
+        units, subject_at = clauses.units, clauses.subject
+        subject = None if subject_at is None else units[subject_at]
         for index, unit in enumerate(units):
             if unit.symbol == NAME and unit.text:
                 self._name(units, index)
@@ -160,15 +160,15 @@ class Referents:
             self._register.favour(referent)
 
     def _anaphor(self, clauses: Clauses, index: int) -> Referent | None:
-        units, position, unit = clauses.units, clauses.subject, clauses.units[index]
-        subject = None if position is None else units[position]
-        is_after = position is not None and position < index
+        units, subject_at, unit = clauses.units, clauses.subject, clauses.units[index]
+        subject = None if subject_at is None else units[subject_at]
+        is_after = subject_at is not None and subject_at < index
         said = Said(units[:index], subject if is_after else None)
         if unit.word == "it" and is_after and not _opens_clause(clauses, index):
             return object_of(said, list(self._recent), self.topic)
         meant = partner(units, index) or owner(clauses, index) or self._looked_back(unit, said)
         if unit.word == "its" and subject and subject.text and not is_after:
-            self._name(units, position or 0)  # "After its founding, Norvane ..."
+            self._name(units, subject_at or 0)  # "After its founding, Norvane ..."
             named = subject.referent
             return named if meant in (None, named) and named and named.kinds != PERSON else None
         return meant

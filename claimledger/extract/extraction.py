@@ -15,6 +15,14 @@ class Miss(NamedTuple):
     reason: str
 
 
-class Findings(NamedTuple):
+class RuleExtraction(NamedTuple):
     drafts: list[Draft]
     misses: list[Miss]
+
+
+class RulesIdentity(NamedTuple):
+    """Which rules ran: their name and hash, and the version of spaCy, whose tokenizer they use."""
+
+    name: str
+    hash: str
+    spacy: str
