@@ -1,1 +1,16 @@
-"""What claimledger knows of English: dates and word lists. Pure."""
+"""What claimledger knows of English: dates, verbs and word lists. Pure.
+
+Before changing a list, see which kind it is:
+
+- Frozen into the search index: the upper-case lists of `index_words`, `dates.words` and
+  `dates.context`, and `dates.holidays.HOLIDAYS`. `ledger/textindex/vocabulary.py` hashes them, so a
+  change outdates every stored index. If other code in `dates` comes to read a date otherwise, raise
+  `EDITION` there.
+
+- In the rules' hash: the files in words/, which `lexicon` reads. A change is logged as new rules.
+  `verbs` and `dates` decide claims too, but are not in that hash: if a change to them alters any
+  claim, raise `_GRAMMAR` in `extract/rules/book.py`.
+
+- Free: the lists of `questions`. They are in no hash and decide nothing that is stored in the
+  index, though they do change what a search finds.
+"""

@@ -11,7 +11,10 @@ _INCLUDED = re.compile(r"\$(\w+)")
 
 @cache
 def classes() -> Mapping[str, frozenset[str]]:
-    """A .txt file is one class, and a .toml file has several. `$name` takes in another class."""
+    """Every class of words, by name. All of them are in the rules' hash.
+
+    A .txt file is one class, and a .toml file has several. `$name` takes in another class.
+    """
     listed: dict[str, str] = {}
     for file in (resources.files(__package__) / "words").iterdir():
         name, _, suffix = file.name.partition(".")
@@ -31,10 +34,11 @@ def classes() -> Mapping[str, frozenset[str]]:
 
 
 def split(listed: str) -> frozenset[str]:
-    """In a list, `_` stands for the space within a phrase."""
+    """The words of a list, in lower case. `_` stands for the space within a phrase."""
     return frozenset(word.replace("_", " ") for word in listed.lower().split())
 
 
 @cache
 def words(*names: str) -> frozenset[str]:
+    """The words that are in any of these classes."""
     return frozenset().union(*(classes()[name] for name in names))

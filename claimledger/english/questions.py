@@ -1,4 +1,4 @@
-"""What the reading of a question knows of English. The index does not depend on it."""
+"""Word lists for reading a search question. The index does not depend on them."""
 
 from claimledger.english.index_words import STOP_WORDS
 

@@ -57,6 +57,7 @@ def forms(verb: str) -> frozenset[str]:
 
 
 def participle(verb: str) -> str:
+    """The past participle of a verb that is given in its plain form."""
     if verb in _IRREGULAR:
         return _IRREGULAR[verb][1]
     if _is_regular(verb):

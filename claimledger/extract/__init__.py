@@ -1,4 +1,9 @@
-"""Bytes to text to claims, by rules that are data. Pure: no SQL and no clock."""
+"""Bytes to text to claims, by rules that are data. Pure: no SQL and no clock.
+
+`readers` and `tables` read files. `rules` loads the packs, and `grammar` runs them on a text.
+`pipeline` adds a ledger's own packs and extractors. `proposals` checks a caller's claim against its
+quote.
+"""
 
 from datetime import UTC, tzinfo
 from functools import cache
@@ -29,7 +34,7 @@ __all__ = [
 
 @cache
 def identity() -> RulesIdentity:
-    """The rules' name and hash, and spaCy's version: what decides which claims a text gives."""
+    """The identity of the built-in rules, which decides what claims a text gives."""
     return RulesIdentity("english", rulebook(()).hash, metadata.version("spacy"))
 
 
@@ -52,4 +57,5 @@ def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -
 
 
 def run_examples(pack: Pack, rules: Rulebook) -> list[Trial]:
+    """The outcome of each example in `pack`, when it is read by `rules`."""
     return list(try_examples(pack, lambda source: read(source, UTC, rules).drafts))

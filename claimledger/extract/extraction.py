@@ -1,4 +1,4 @@
-"""What the rules make of a text on the way to claims."""
+"""What the rules return for one source, and how to tell which rules those were."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ class Miss(NamedTuple):
 
 
 class RuleExtraction(NamedTuple):
+    """The claims that the rules drew from one source and, if asked for, the near matches."""
+
     drafts: list[Draft]
     misses: list[Miss]
 

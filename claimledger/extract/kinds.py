@@ -20,5 +20,8 @@ WRITTEN = UNITS | {"number", "code", "office", "text"}
 
 
 def passes_for(kinds: Kinds, wanted: Kinds) -> bool:
-    """Marsh Institute is known well enough to be a school, though it could be a firm."""
+    """Whether a name that may be any of `kinds` is known well enough to be one of `wanted`.
+
+    Marsh Institute passes for a school, though it could be a firm.
+    """
     return kinds <= wanted or (len(kinds) == 2 and not kinds.isdisjoint(wanted))

@@ -1,4 +1,7 @@
-"""All that decides which claims a source gives, in a form that can be sent to another process."""
+"""All that decides which claims a source gives: a ledger's zone, its packs and its extractors.
+
+A `Pipeline` holds them in a form that can be sent to another process.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import tzinfo
@@ -18,7 +21,7 @@ from claimledger.model.sources import Source
 
 
 class PackText(NamedTuple):
-    """`place` is what a mistake in it is reported under."""
+    """The TOML of a pack, and the `place` that a mistake in it is reported under."""
 
     text: str
     place: str
@@ -26,25 +29,29 @@ class PackText(NamedTuple):
 
 @lru_cache(maxsize=16)
 def rulebook_with(texts: tuple[PackText, ...]) -> Rulebook:
+    """The rulebook of the built-in packs and these, in an order that their content decides."""
     built_in = rulebook(())
     own = [load(*text) for text in texts]
     return Rulebook([*built_in.packs, *_arranged(own, built_in.predicates)]) if own else built_in
 
 
 def checked_rulebook(texts: tuple[PackText, ...]) -> Rulebook:
-    """With every pattern compiled, so that any mistake is raised now."""
+    """`rulebook_with`, with every pattern compiled, so that any mistake is raised now."""
     book = rulebook_with(texts)
     compiled(book)
     return book
 
 
 def defined_by(pack: Pack) -> list[str]:
-    """Not the predicates that it only adds rules to."""
+    """The predicates that a pack defines, and not those that it only adds rules to."""
     return [name for name, packed in pack.predicates.items() if packed.subject]
 
 
 def _arranged(packs: list[Pack], predicates: Iterable[str]) -> list[Pack]:
-    """By name, but each after those that it builds on. The order of adoption has no part."""
+    """The packs by name, but each after those that it builds on.
+
+    The order of adoption has no part.
+    """
     waiting, known = sorted(packs, key=lambda pack: pack.name), set(predicates)
     arranged = []
     while waiting:
@@ -61,13 +68,18 @@ def _needs(pack: Pack) -> set[str]:
 
 
 class SourceExtraction(NamedTuple):
-    """What the rules found, and under each of the user's extractors its rows, still unchecked."""
+    """What was extracted from one source, by the rules and by the user's extractors.
+
+    `rows` has what each extractor returned, under its name and still unchecked.
+    """
 
     by_rules: extract.RuleExtraction
     rows: Mapping[str, Sequence[Row]]
 
 
 class Pipeline(NamedTuple):
+    """The rules and extractors to run on a source. `packs` are those beside the built-in ones."""
+
     zone: tzinfo
     packs: tuple[PackText, ...]
     extractors: tuple[Extractor, ...]
@@ -81,9 +93,11 @@ class Pipeline(NamedTuple):
         return extract.identity()._replace(hash=self.rulebook.hash)
 
     def has_rule(self, rule: str) -> bool:
+        """Whether a logged rule is that of a pack, or of one of these extractors."""
         return maker_of(rule) in (None, *(extractor.name for extractor in self.extractors))
 
     def run(self, source: Source, *, explain: bool = False) -> SourceExtraction:
+        """Extract from one source. It needs no ledger, so any process can do it."""
         by_rules = extract.read(source, self.zone, self.rulebook, explain)
         return SourceExtraction(
             by_rules, {each.name: rows_from(each, source) for each in self.extractors}
@@ -95,7 +109,10 @@ class Pipeline(NamedTuple):
         source: Source,
         defined: Callable[[str], Predicate | None],
     ) -> list[Draft]:
-        """`defined` looks up the ledger's predicates, which say what type a value is."""
+        """The claims of an extraction, with the extractors' rows checked.
+
+        `defined` looks up the ledger's predicates, which say what type a value is.
+        """
 
         def predicate(name: str) -> Predicate:
             return defined(name) or self.rulebook.predicate(name) or Predicate(name)
@@ -109,7 +126,10 @@ class Pipeline(NamedTuple):
 def extract_each(
     pipeline: Pipeline, sources: Sequence[Source]
 ) -> tuple[RulesIdentity, list[SourceExtraction | ExtractionError]]:
-    """An executor's task. It says whose rules ran, since another machine's could differ."""
+    """Extract from each source, with any error in place of its result: an executor's task.
+
+    It also returns which rules ran, since another machine's could differ.
+    """
     extractions: list[SourceExtraction | ExtractionError] = []
     for source in sources:
         try:

@@ -45,7 +45,10 @@ class Extractor(Protocol):
 
 
 def check_extractors(given: Any, reserved: str) -> tuple[Extractor, ...]:
-    """In order of name, so that the caller's order has no part in the claims."""
+    """The caller's extractors, checked, in order of name. None may have the `reserved` name.
+
+    They are sorted so that the caller's order has no part in the claims.
+    """
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"extractors is {shown(given)}; give a list")
     named: dict[str, Extractor] = {}
@@ -74,12 +77,14 @@ def maker_of(rule: str) -> str | None:
 
 
 def document_of(source: Source) -> Document:
+    """A source as a user's extractor is shown it."""
     time = source.time.text if source.time else None
     details = (source.title, source.speaker, source.thread, source.origin)
     return Document(source.name, source.text or "", time, *details)
 
 
 def rows_from(extractor: Extractor, source: Source) -> list[Row]:
+    """What an extractor returns for a source, unchecked. Its failure is an `ExtractionError`."""
     try:
         found = extractor.extract(document_of(source))
         # Copied, since an extractor may yield one mapping again and again.
@@ -98,6 +103,7 @@ def drafts_of(
     zone: tzinfo,
     predicates: Callable[[str], Predicate],
 ) -> list[Draft]:
+    """The rows of the extractor `name` as claims. Raises `ExtractionError` at the first bad one."""
     drafts = []
     for number, row in enumerate(rows, 1):
         try:
@@ -111,7 +117,7 @@ def drafts_of(
 
 
 def _read_row(row: object, name: str, source: Source) -> tuple[tuple[int, int], str, Row]:
-    """Its span, its rule, and the rest as a call that quotes the span."""
+    """A row's span, its rule, and the rest of it as a call that quotes the span."""
     if not isinstance(row, Mapping):
         raise InputError(f"{shown(row)} is not a mapping; give subject, predicate, value and span")
     check_fields(row, _FIELDS)

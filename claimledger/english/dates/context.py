@@ -37,7 +37,10 @@ _REACH = 12
 
 
 def is_a_date(text: str, start: int, end: int, preposition: str, reading: Reading) -> bool:
-    """`start` and `end` are those of the expression without its preposition."""
+    """Whether the expression is a date where it stands, and not a number, a name or a code.
+
+    `start` and `end` are those of the expression without its preposition.
+    """
     if _RUNS_ON.match(text, end):
         return False
     before = "" if preposition else text[max(0, start - _REACH) : start]
@@ -77,6 +80,7 @@ def is_a_date(text: str, start: int, end: int, preposition: str, reading: Readin
 
 
 def last_word(text: str) -> str:
+    """The last word of `text`, in lower case, with no bracket before it or stop after it."""
     return text.rstrip(" .:").rpartition(" ")[2].lstrip("([").lower()
 
 
@@ -94,7 +98,7 @@ def _is_a_count(following: str, preposition: str, reading: Reading, *, opens: bo
 
 
 def _is_no_name(written: str, preposition: str, following: str, opens: bool) -> bool:
-    """There is no date in "by April Jones", though there is in "In May Ana left"."""
+    """Whether a word like "April" is a date: not in "by April Jones", but in "In May Ana left"."""
     if following.istitle() and following != "I" and not opens:
         return False
     if written.lower() in _ALSO_WORDS and written not in ("May", "March"):
@@ -103,7 +107,7 @@ def _is_no_name(written: str, preposition: str, following: str, opens: bool) -> 
 
 
 def _is_no_amount(text: str, lead: int, preposition: str, reading: Reading) -> bool:
-    """Years are not meant in "sold for 1500" or "rose from 1200 to 1500"."""
+    """Whether a number is a year, unlike those of "sold for 1500" and "rose from 1200 to 1500"."""
     year = reading.span.start.year
     if reading.ends is None:
         return preposition != "for" or 2000 < year < 2050

@@ -42,7 +42,10 @@ class Phrases(Generic[_T]):
 
 
 class Cursor:
-    """The methods move past what they read, and stay put if they read nothing."""
+    """A run of text as tokens, and the index `at` of the next one to read.
+
+    The methods move past what they read, and stay put if they read nothing.
+    """
 
     def __init__(self, text: str, today: date, day_first: bool | None) -> None:
         self.text, self.today, self.day_first = text, today, day_first
@@ -74,16 +77,19 @@ class Cursor:
         return 0 < index < self.length and not self._pieces[2 * index]
 
     def take(self, *words: str) -> bool:
+        """Move past the next token if it is one of `words`, and say whether it was."""
         found = self.words[self.at] in words
         self.at += found
         return found
 
     def one_of(self, meanings: Mapping[str, _T]) -> _T | None:
+        """Read one token that is a key of `meanings`, and return its meaning."""
         meaning = meanings.get(self.words[self.at])
         self.at += meaning is not None
         return meaning
 
     def phrase(self, phrases: Phrases[_T]) -> _T | None:
+        """Read the longest of the `phrases` that starts here, and return its meaning."""
         at = self.at
         for tokens, meaning in phrases.starting.get(self.words[at], ()):
             if self.words[at : at + len(tokens)] == tokens:
@@ -92,6 +98,7 @@ class Cursor:
         return None
 
     def attempt(self, form: "Callable[[Cursor], _T | None]") -> _T | None:
+        """What `form` reads here. If that is nothing, the cursor is put back."""
         at = self.at
         found = form(self)
         if found is None:
@@ -99,6 +106,7 @@ class Cursor:
         return found
 
     def digits(self, allowed: Container[int], *widths: int) -> int | None:
+        """Read a number that is among the `allowed`, and has one of these numbers of digits."""
         word = self.words[self.at]
         if len(word) in widths and word.isdecimal() and int(word) in allowed:
             self.at += 1

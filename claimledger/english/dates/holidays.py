@@ -17,7 +17,10 @@ def _floating(month: int, weekday: int, place: int, later: int = 0) -> _Rule:
 
 
 def _easter(later: int) -> _Rule:
-    """Western Easter is the Sunday after the church's first full moon of spring."""
+    """The rule for the day that is `later` days after Easter.
+
+    Western Easter is the Sunday after the church's first full moon of spring.
+    """
 
     def rule(year: int) -> date:
         century, golden = year // 100, year % 19

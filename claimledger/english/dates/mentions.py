@@ -25,7 +25,10 @@ _LONGEST_CACHED = 120
 
 
 def mentions(text: str, today: date | None, day_first: bool | None = None) -> Iterator[Mention]:
-    """If `today` is None, the days of a reading that is not STATED mean nothing."""
+    """Each date expression in `text`, in order.
+
+    If `today` is None, the days of a reading that is not STATED mean nothing.
+    """
     for offset, stop in runs(text):
         read = _read_cached if stop - offset <= _LONGEST_CACHED else _read
         for it in read(text[offset:stop], today, day_first):
@@ -40,6 +43,7 @@ def _read(run: str, today: date | None, day_first: bool | None) -> tuple[Mention
 
 
 def parse(run: str, today: date | None, day_first: bool | None) -> tuple[Mention, ...]:
+    """The mentions in one run of date words, by the full grammar."""
     c = Cursor(run, today or _ANY_DAY, day_first)
     found = []
     while c.at < c.length:
@@ -94,6 +98,10 @@ _TWO_YEARS = re.compile(rf"{_LEAD}([Tt]he )?(1\d{{3}}|20\d\d)–(\d\d)( season)?
 
 
 def plain(run: str) -> Mention | None:
+    """The mention that is all of `run`, if it is as plain as "on 4 May 1901" or "1990–1995".
+
+    This is a short cut for most dates in prose. It gives what `parse` would, in far less time.
+    """
     if found := _PLAIN.fullmatch(run):
         try:
             return _one_or_two(found)

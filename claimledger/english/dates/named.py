@@ -41,12 +41,13 @@ def day_of_month(day: int) -> Reading:
 
 
 def division(kind: Kind, length: int, place: int, doubt: Doubt | None = None) -> Reading:
+    """The month, quarter or half that is at `place` in any year, and is `length` months long."""
     first = length * (place - 1) + 1
     return recurring(kind, "year", lambda it: months(it.year, first, length), doubt)
 
 
 def coded(c: Cursor) -> Reading | None:
-    """Q3, 3Q, H1, 1H and W12."""
+    """Read a quarter, half or week in code: Q3, 3Q, H1, 1H and W12."""
     if not c.touches(c.at + 1):
         return None
     number, letter = sorted(c.words[c.at : c.at + 2])
@@ -68,7 +69,7 @@ def numbered_week(number: int) -> Reading | None:
 
 
 def day_first(c: Cursor) -> Reading | None:
-    """4 May, the fourth of May, 04-May."""
+    """Read a day and then its month: 4 May, the fourth of May, 04-May."""
     is_spelled = c.word.isalpha()
     day = day_number(c)
     is_bare = c.words[c.at - 1].isdecimal()
@@ -82,7 +83,7 @@ def day_first(c: Cursor) -> Reading | None:
 
 
 def month_first(c: Cursor) -> Reading | None:
-    """May, May 4, May the fourth."""
+    """Read a month, and any day after it: May, May 4, May the fourth."""
     is_verb = c.word in ALSO_VERBS and c.written(c.at).islower()
     if not (month := month_name(c)):
         return None
@@ -123,6 +124,7 @@ def weekday(c: Cursor) -> Reading | None:
 
 
 def week_part(c: Cursor) -> Reading | None:
+    """Read "weekend" or "working week"."""
     days = c.phrase(WEEK_PARTS)
     if days is None:
         return None

@@ -33,12 +33,15 @@ _ERAS = Phrases(words.table({"ad|a.d.|a.d|ce": True, "bc|b.c.|b.c|bce": False}))
 
 
 def full_year(short: int) -> int:
-    """As POSIX reads two digits. Going by today would change a date's meaning with its reader."""
+    """The year that two digits stand for, as POSIX reads them.
+
+    Going by today would change a date's meaning with its reader.
+    """
     return short + (1900 if short >= 69 else 2000)
 
 
 def numeric(c: Cursor) -> Reading | None:
-    """2025-03-04, 20250304, 23/04/2025, 4/23 and 04/2025."""
+    """Read a date in figures: 2025-03-04, 20250304, 23/04/2025, 4/23 and 04/2025."""
     fields = _SEPARATOR.split(word := c.word)
     if len(word) == 8 and word.isdecimal() and word.startswith(("19", "20")):
         fields = [word[:4], word[4:6], word[6:]]
@@ -77,7 +80,10 @@ def _orders(first: int, second: int, day_first: bool | None) -> list[tuple[int, 
 
 
 def era_year(c: Cursor) -> Reading | None:
-    """AD 79 and 476 CE. A year BC is a date, but none that the calendar holds."""
+    """Read a year with its era: AD 79, 476 CE.
+
+    A year BC is a date, but none that the calendar holds, so it raises ValueError.
+    """
     if c.word not in _ERAS.starting and c.words[c.at + 1] not in _ERAS.starting:
         return None
     before = c.phrase(_ERAS)
@@ -92,7 +98,7 @@ def era_year(c: Cursor) -> Reading | None:
 
 
 def year_first(c: Cursor) -> Reading | None:
-    """2019, and what starts with a year: 2019-05, 2019-Q1, 2019 May 4, 2004–05, 2019 season."""
+    """Read a year and what it starts: 2019, 2019-05, 2019-Q1, 2019 May 4, 2004–05, 2019 season."""
     year = c.year()
     if year is None:
         return None
@@ -131,7 +137,10 @@ def _two_years(c: Cursor, year: int) -> Reading | None:
 
 
 def years(first: int, last: int, *, is_term: bool, is_bare: bool) -> Reading:
-    """A term, such as a school year, lies within the years that name it."""
+    """The range or term from one year to another.
+
+    A term, such as a school year, lies within the years that name it.
+    """
     ends = Reading("year", months(first)), Reading("year", months(last))
     span = Span(ends[0].span.start, ends[1].span.end)
     return Reading(
@@ -163,7 +172,7 @@ def _smaller_units(c: Cursor, year: int) -> Reading | None:
 
 
 def spelled_division(c: Cursor) -> Reading | None:
-    """The end of "2019 first quarter"."""
+    """Read a quarter in words, as at the end of "2019 first quarter"."""
     place = c.ordinal()
     if place and place <= 4 and c.take("quarter") and c.word != "of":
         return division("quarter", 3, place)
@@ -179,7 +188,10 @@ def _kind_of_year(c: Cursor, year: int) -> Reading | None:
 
 
 def fiscal_year(c: Cursor) -> Reading | None:
-    """FY24, fiscal 2024, FY2023/24. Its end is not stated, so it takes the calendar year."""
+    """Read a fiscal year: FY24, fiscal 2024, FY2023/24.
+
+    Its end is not stated, so it takes the calendar year.
+    """
     if not c.phrase(FISCAL):
         return None
     c.take("'", "-", "of")
@@ -198,7 +210,7 @@ def fiscal_year(c: Cursor) -> Reading | None:
 
 
 def decade(c: Cursor) -> Reading | None:
-    """The 1990s, the '90s, the nineties. "In her 30s" is an age."""
+    """Read a decade: the 1990s, the '90s, the nineties. "In her 30s" is an age."""
     is_marked = c.take("'") or "the" in c.words[max(0, c.at - 4) : c.at]
     found = _DECADE.fullmatch(c.word)
     if found and found[1]:

@@ -23,7 +23,7 @@ _OWN_UNITS = ("month", "quarter", "year")
 
 
 def rough_part(c: Cursor, point: Form) -> Reading | None:
-    """Early 2019, mid-March, the end of the week, later this year."""
+    """Read a rough part of a period: early 2019, mid-March, end of the week, later this year."""
     opening = c.word
     if unit := c.phrase(ENDS):
         year = c.year() if unit == "year" else None
@@ -57,6 +57,7 @@ def _this_unit(c: Cursor) -> Reading | None:
 
 
 def rest(c: Cursor, point: Form) -> Reading | None:
+    """Read "the rest of" a period that holds today."""
     c.at += 1
     whole = (point(c) or _this_unit(c)) if c.take("of") else None
     whole = whole and settled(whole, c.today)
@@ -66,7 +67,7 @@ def rest(c: Cursor, point: Form) -> Reading | None:
 
 
 def ranked(c: Cursor, point: Form) -> Reading | None:
-    """The 15th, the third quarter, the first Monday in May, the last two weeks of 2024."""
+    """Read a part by its rank: the 15th, the first Monday in May, the last two weeks of 2024."""
     place = -1 if c.take("last", "final") else c.ordinal()
     if not place:
         return None

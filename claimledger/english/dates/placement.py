@@ -81,12 +81,14 @@ def _may_hold(c: Cursor, rule: Recurring) -> bool:
 
 
 def holds(whole: Reading, rule: Recurring) -> bool:
+    """Whether `whole` can say which occurrence of `rule` is meant, as a year does for "May"."""
     if rule.cycle == "week" and whole.kind == "day" and whole.wider:
         return whole.basis != STATED and whole.doubt != "code"  # "Monday two weeks from now"
     return whole.kind == rule.cycle or (whole.kind, rule.cycle) == ("fiscal", "year")
 
 
 def inside(reading: Reading, rule: Recurring, whole: Reading) -> Reading:
+    """The occurrence of a recurring `reading` that lies in `whole`."""
     start = whole.span.start
     span = rule.within(start) if rule.cycle == "year" else rule.at(start)
     wider = None

@@ -25,7 +25,10 @@ _DEEPEST = 4
 
 
 def point(c: Cursor) -> Reading | None:
-    """A recurring reading is left unplaced if nothing beside it says which one is meant."""
+    """Read one date or period, by the first form that fits.
+
+    A recurring reading is left unplaced if nothing beside it says which one is meant.
+    """
     start = c.at
     is_definite = c.words[start] == "the"
     c.at = opening = start + is_definite
@@ -48,14 +51,14 @@ def point(c: Cursor) -> Reading | None:
 
 
 def _is_a_label(c: Cursor, opening: int, reading: Reading) -> bool:
-    """In "the 1998 merger" and "the May 2019 vote", the article is the noun's."""
+    """Whether "the" belongs to a noun after the date: "the 1998 merger", "the May 2019 vote"."""
     first = c.words[opening]
     is_plain = reading.kind in ("year", "month", "day", "range") and reading.basis != RELATIVE
     return is_plain and (first.isdecimal() or first in MONTHS) and c.words[c.at - 1] != "season"
 
 
 def _completed(c: Cursor, reading: Reading) -> Reading:
-    """The smaller unit can come last: "next week on Friday", "Easter 2025 weekend"."""
+    """`reading`, narrowed by any smaller unit after it: "next week on Friday", "Easter weekend"."""
     at = c.at
     if reading.kind == "day" and c.take("weekend"):
         day = settled(reading, c.today)
@@ -93,7 +96,10 @@ _SMALLER_UNITS: list[Form] = [
 
 
 def _weekday(c: Cursor) -> Reading | None:
-    """Before a date, as in "Friday, 4 May", a weekday adds nothing but which year is meant."""
+    """Read a weekday, and any date after it.
+
+    Before a date, as in "Friday, 4 May", a weekday adds nothing but which year is meant.
+    """
     name = c.word
     day = named.weekday(c)
     at = c.at
@@ -120,7 +126,7 @@ def _weekday(c: Cursor) -> Reading | None:
 
 
 def _last_number(c: Cursor) -> Reading | None:
-    """The 21 of "Monday 21", if that day is near and is a Monday."""
+    """Read the 21 of "Monday 21", if that day is near and is a Monday."""
     weekday = words.WEEKDAYS.get(c.words[c.at - 1])
     number = c.digits(named.DAYS, 1, 2) if c.at + 1 == c.length else None
     day = named.day_of_month(number) if number else None
@@ -199,6 +205,7 @@ for _form, _openings in _FORMS:
 
 
 def forms_for(word: str) -> Iterable[Form]:
+    """The forms that can start with this token, in the order in which to try them."""
     if word in _BY_OPENING or not word[:1].isdecimal():
         return _BY_OPENING.get(word, ())
     if word.isdecimal():

@@ -15,6 +15,7 @@ _LONGEST_LIST = 12
 
 
 def expression(c: Cursor) -> Reading | None:
+    """Read one date, a range of two, or a list that shares its year."""
     is_linked = not _LINK_WORDS.isdisjoint(c.words[c.at + 1 : c.at + 4])
     if is_linked and not c.word[3:].isdecimal() and (days := c.attempt(_days_of_a_month)):
         return days
@@ -37,14 +38,14 @@ def _link(c: Cursor) -> bool:
 
 
 def skip_ending(c: Cursor) -> None:
-    """The middle of "until his death in 2001"."""
+    """Move past "his death in", as in "until his death in 2001"."""
     owner, ending, link = c.words[c.at : c.at + 3]
     if owner in words.OWNERS and ending in words.ENDINGS and link in ("in", "on"):
         c.at += 3
 
 
 def _days_of_a_month(c: Cursor) -> Reading | None:
-    """4–6 May, from the 4th to the 6th of next month."""
+    """Read two days of one month: 4–6 May, from the 4th to the 6th of next month."""
     c.take("the")
     first = named.day_number(c)
     # "Item 3 - 5 May" is no range.
@@ -92,7 +93,7 @@ def _range_from(c: Cursor, first: Reading) -> Reading | None:
 
 
 def _later_day(c: Cursor, first: Reading) -> Reading | None:
-    """The 6 of "May 4–6, 2020"."""
+    """Read a bare day that ends a range: the 6 of "May 4–6, 2020"."""
     if first.kind != "day" or first.recurring is None or first.recurring.cycle != "year":
         return None
     day = c.digits(range(1, 32), 1, 2) or c.ordinal()
@@ -103,7 +104,7 @@ def _later_day(c: Cursor, first: Reading) -> Reading | None:
 
 
 def _listed(c: Cursor, first: Reading) -> Reading | None:
-    """In "March, April and May 2010", the year is that of all three."""
+    """Read the rest of a list like "March, April and May 2010", whose year is that of all."""
     at = c.at
     for _ in range(_LONGEST_LIST if first.basis == IMPLIED else 0):
         is_listed = c.take(",") | c.take("and", "or", "/", "&")
@@ -129,6 +130,7 @@ def _shared(c: Cursor, first: Reading, last: Reading) -> tuple[Reading, Reading]
 
 
 def between(first: Reading, last: Reading, doubt: Doubt | None) -> Reading:
+    """The range from `first` to `last`. Raises ValueError if stated ends are out of order."""
     basis = max(first.basis, last.basis)
     if first.extent.start >= last.extent.end and basis == STATED:
         raise ValueError("it ends before it starts")

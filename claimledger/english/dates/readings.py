@@ -31,15 +31,20 @@ _LONGEST_WAIT = 9
 
 
 class Recurring(NamedTuple):
-    """Comes once in each `cycle`. `within` takes the first day of one."""
+    """A time that comes once in each `cycle`, as "March" does in a year.
+
+    `within` takes the first day of a cycle, and returns the occurrence in it.
+    """
 
     cycle: Unit
     within: Callable[[date], Span]
 
     def at(self, day: date, step: int = 0) -> Span:
+        """The occurrence in the cycle that holds `day`, or in the one `step` cycles away."""
         return self.within(around(day, self.cycle, step).start)
 
     def seek(self, day: date, direction: int, wanted: Callable[[Span], bool]) -> Span:
+        """The first `wanted` occurrence, going forwards (1) or back (-1) from `day`."""
         # A winter starts in the year before most of its days.
         for step in range(-(direction > 0), _LONGEST_WAIT):
             try:
@@ -62,9 +67,10 @@ class Recurring(NamedTuple):
 
 
 class Reading(msgspec.Struct, frozen=True, gc=False):
-    """`span` is the likeliest meaning, and `wider`, if any, holds all that could be meant.
+    """What a date expression means.
 
-    A range has `ends`. A `rough` reading ("about 1620") has no sure limits at all.
+    `span` is the likeliest meaning, and `wider`, if any, holds all that could be meant. A range has
+    `ends`. A `rough` reading ("about 1620") has no sure limits at all.
     """
 
     kind: Kind
@@ -107,11 +113,12 @@ UNKNOWN = Reading("day", UNPLACED, rough=True)
 def recurring(
     kind: Kind, cycle: Unit, within: Callable[[date], Span], doubt: Doubt | None = None
 ) -> Reading:
+    """A reading that comes round in each `cycle`, with no occurrence chosen yet."""
     return Reading(kind, UNPLACED, IMPLIED, doubt, None, False, Recurring(cycle, within))
 
 
 def settled(reading: Reading, today: date, *, nearest: bool = False) -> Reading:
-    """With nothing else to go by, a recurring expression means its latest occurrence."""
+    """`reading`, with an occurrence chosen if it still lacks one: the latest, or the `nearest`."""
     if reading.recurring is None or reading.span is not UNPLACED:
         return reading
     choose = reading.recurring.nearest if nearest else reading.recurring.latest

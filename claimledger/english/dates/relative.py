@@ -1,4 +1,8 @@
-"""Dates a step from today: "last week", "next Friday", "the past three days"."""
+"""Dates counted in units, from today or from another date.
+
+In order: steps ("last week", "the past three days"), counts ("three days ago"), periods named by
+their unit ("the year ended 31 March", "week 12") and offsets ("the Monday after Easter").
+"""
 
 from datetime import timedelta
 
@@ -34,7 +38,7 @@ TO_DATE = Phrases(words.table({"to date|-to-date|so far": True}))
 
 
 def how_many(c: Cursor) -> tuple[int, bool] | None:
-    """How many, and whether that is only roughly so."""
+    """Read a count, and return it with whether it is only rough, as "a few" is."""
     if count := c.phrase(_ROUGH_COUNTS):
         return count, True
     count = 1 if c.take("a") else c.cardinal()
@@ -42,7 +46,7 @@ def how_many(c: Cursor) -> tuple[int, bool] | None:
 
 
 def stepped(c: Cursor, point: Form) -> Reading | None:
-    """This month, last Friday, the next three days, the following spring."""
+    """Read a step from today: this month, last Friday, the next three days, the next spring."""
     is_definite = c.words[c.at - 1] == "the"
     step = c.phrase(STEPS)
     if step is None:
@@ -120,7 +124,7 @@ _FROM_NOW = Phrases(words.table({"from now|from today|time|' time|'s time": True
 
 
 def counted(c: Cursor, point: Form) -> Reading | None:
-    """Two days ago, a week after Easter, 52 weeks ended 1 March, the 3 coming weeks."""
+    """Read a count of units: two days ago, a week after Easter, 52 weeks ended 1 March."""
     is_bound, is_definite = _follows_a_bound(c), c.words[c.at - 1] == "the"
     found = how_many(c)
     if found is None:
@@ -143,7 +147,7 @@ def counted(c: Cursor, point: Form) -> Reading | None:
 
 
 def _summed(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
-    """Two years and three months ago. The last unit gives the precision."""
+    """Read a sum like "two years and three months ago". The last unit gives the precision."""
     amounts = [(count, unit)]
     for _ in range(2):
         at = c.at
@@ -172,7 +176,7 @@ def _today(c: Cursor) -> Reading:
 
 
 def _beside(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
-    """With its article, "the two weeks before Easter" is all of those weeks."""
+    """Read the end of "the two weeks before Easter", which with its article is all those weeks."""
     way = c.phrase(_AWAY_FROM)
     origin = starting_point(c, point) if way else None
     if way is None or origin is None:
@@ -192,7 +196,7 @@ def _follows_a_bound(c: Cursor) -> bool:
 
 
 def _weekdays_away(c: Cursor, count: int) -> Reading | None:
-    """Two Sundays ago."""
+    """Read the end of "two Sundays ago" or "two Sundays from now"."""
     number, today = words.WEEKDAYS[c.word[:-1]], c.today
     c.at += 1
     if c.take("ago"):
@@ -205,6 +209,7 @@ def _weekdays_away(c: Cursor, count: int) -> Reading | None:
 
 
 def measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
+    """Read what places `count` units: "ago", "ended 30 June", "starting 5 May", "after Easter"."""
     at = c.at
     is_length = c.preposition == "for"
     last = starting_point(c, point) if c.phrase(ENDING) else None
@@ -245,7 +250,7 @@ def measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
 
 
 def _day_counted_from(c: Cursor, point: Form) -> Reading | None:
-    """The end of "a week ago yesterday"."""
+    """Read the day at the end of "a week ago yesterday"."""
     origin = point(c) if c.word in ("today", "yesterday", "tomorrow", "last") else None
     return origin if origin and origin.kind == "day" else None
 
@@ -255,6 +260,7 @@ def _is_wide(reading: Reading) -> bool:
 
 
 def starting_point(c: Cursor, point: Form) -> Reading | None:
+    """Read the date that something is counted from. A recurring one is taken at its nearest."""
     if c.take("now"):
         return _today(c)
     reading = point(c)
@@ -264,7 +270,10 @@ def starting_point(c: Cursor, point: Form) -> Reading | None:
 
 
 def _away(origin: Reading, count: int, unit: Unit) -> Reading:
-    """Nobody means "two months ago" to the day, so all that is sure is the month."""
+    """The day that is `count` units from `origin`.
+
+    Nobody means "two months ago" to the day, so all that is sure is the month.
+    """
     day = shifted(origin.span.start, count, unit)
     wider = (
         None if unit in ("day", "workday") else around(day, "week" if unit == "fortnight" else unit)
@@ -274,7 +283,7 @@ def _away(origin: Reading, count: int, unit: Unit) -> Reading:
 
 
 def in_a_while(c: Cursor, point: Form) -> Reading | None:
-    """In two weeks, within 30 days. Either can also say how long something took."""
+    """Read "in two weeks" or "within 30 days". Either can also say how long something took."""
     is_limit = c.word == "within"
     c.at += 1
     if is_limit:
@@ -296,7 +305,7 @@ _BUT_ONE = Phrases({"after next": 2, "before last": -2})
 
 
 def unit_first(c: Cursor, point: Form) -> Reading | None:
-    """The year ended 31 March, the week of 5 May, the day before yesterday, the month."""
+    """Read a period that starts with its unit: the week of 5 May, the day before yesterday."""
     is_definite = c.words[c.at - 1] == "the"
     if c.take("period"):
         last = starting_point(c, point) if c.phrase(ENDING) else None
@@ -330,7 +339,7 @@ def unit_first(c: Cursor, point: Form) -> Reading | None:
 
 
 def _which(c: Cursor, unit: Unit, point: Form) -> Reading | None:
-    """What follows "week" in "week 12", or "month" in "the month of May"."""
+    """Read what says which unit is meant: the end of "week 12" or "the month of May"."""
     is_linked = c.take("of")
     if unit in ("week", "day") and not is_linked:
         c.take("#")
@@ -373,7 +382,7 @@ _WAYS = {"after": 1, "following": 1, "before": -1, "preceding": -1}
 
 
 def same_day(c: Cursor) -> Reading | None:
-    """This day last year, the same week next month."""
+    """Read "this day last year" or "the same week next month"."""
     part = c.phrase(SAME)
     step = c.one_of({"last": -1, "next": 1})
     unit = c.phrase(UNITS)
@@ -386,7 +395,10 @@ def same_day(c: Cursor) -> Reading | None:
 
 
 def weekday_beside(c: Cursor, point: Form) -> Reading | None:
-    """The (first) Monday after 5 May, the Friday after next, Friday in two weeks, Friday week."""
+    """Read a weekday placed by what follows: the Monday after 5 May, Friday in two weeks.
+
+    Also "the first Monday after", "the Friday after next" and "Friday week".
+    """
     # In "on Monday after the vote", what follows does not say which Monday.
     is_definite = c.words[c.at - 1] == "the"
     place = c.ordinal() or 1

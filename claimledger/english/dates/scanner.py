@@ -71,7 +71,7 @@ _LINKS = _split(
 
 
 def _folded(character: str) -> str:
-    """The patterns see small letters, 0 for any digit, and a space for most else."""
+    """A character as the patterns see it: a small letter, 0 for a digit, a space for most else."""
     if character.isascii() and character.isalnum():
         return "0" if character.isdigit() else character.lower()
     return character if character in "/,;" else " "
@@ -124,6 +124,7 @@ _SHORT = 32
 
 
 def runs(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of words in `text` that could hold a date."""
     # With the space in front, the place of a word's space here is the word's place in `text`.
     folded = b" " + text.encode("ascii", "replace").translate(_FOLD)
     end = 0

@@ -16,7 +16,7 @@ _SATURDAY = 5
 
 
 class Span(NamedTuple):
-    """Half-open: `start` is its first day, and `end` the day after its last."""
+    """A run of days: `start` is the first, and `end` the day after the last."""
 
     start: date
     end: date
@@ -46,12 +46,13 @@ def one_day(day: date) -> Span:
 
 @lru_cache(maxsize=4096)
 def months(year: int, first: int = 1, count: int = 12) -> Span:
+    """The `count` months from month `first` of `year`. By default, the whole year."""
     years, month = divmod(first + count - 1, 12)
     return Span(date(year, first, 1), date(year + years, month + 1, 1))
 
 
 def shifted(day: date, count: int, unit: Unit) -> date:
-    """A month after 31 January is the last day of February."""
+    """The day `count` units after `day`. A month after 31 January is the last day of February."""
     if unit in _DAYS:
         return day + timedelta(count * _DAYS[unit])
     if unit == "workday":
@@ -95,7 +96,10 @@ def weekday_in(whole: Span, weekday: int, place: int) -> date:
 
 
 def unit_in(whole: Span, unit: Unit, place: int) -> Span:
-    """As `weekday_in`. A week belongs where its Thursday does, as in ISO 8601."""
+    """The first, second ... such unit in `whole`, counting back from -1 for the last.
+
+    A week belongs where its Thursday does, as in ISO 8601.
+    """
     if unit == "week":
         return around(weekday_in(whole, 3, place), "week")
     edge = whole.end if place < 0 else whole.start

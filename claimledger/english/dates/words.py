@@ -8,7 +8,7 @@ _T = TypeVar("_T")
 
 
 def table(meanings: dict[str, _T]) -> dict[str, _T]:
-    """Each key lists, between bars, the phrases that have its meaning."""
+    """A meaning for each phrase, from keys that list their phrases between bars."""
     return {phrase: it for phrases, it in meanings.items() for phrase in phrases.split("|")}
 
 

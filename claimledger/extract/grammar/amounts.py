@@ -94,6 +94,8 @@ _REACH = 32
 
 
 class Amount(NamedTuple):
+    """An amount's place in a text, its kind, and its `text` as a claim's value will have it."""
+
     start: int
     end: int
     kind: AmountKind
@@ -101,6 +103,7 @@ class Amount(NamedTuple):
 
 
 def amounts(text: str) -> Iterator[Amount]:
+    """Each exact amount in `text`, in order."""
     found = list(_AMOUNT.finditer(text))
     ranged = {end for pair in pairwise(found) if _is_range(*pair) for end in pair}
     for each in found:
@@ -110,7 +113,7 @@ def amounts(text: str) -> Iterator[Amount]:
 
 
 def _kind(found: re.Match[str]) -> AmountKind | None:
-    """None for a bare number, which may as well be a day, a year or a code."""
+    """The kind of an amount. None for a bare number, which may as well be a day, year or code."""
     if found["sign"] or found["after"]:
         return "money"
     if found["percent"]:
@@ -136,6 +139,7 @@ def _is_exact(found: re.Match[str]) -> bool:
 
 
 def _is_range(low: re.Match[str], high: re.Match[str]) -> bool:
+    """Whether two neighbouring figures are the ends of a range, or may be halves of one figure."""
     if low.end() + 1 == high.start() and low.string[low.end()].isspace():
         # "5 000 euros" may be one figure or two.
         return not _kind(low) and len(low["figure"]) <= 3 and high["figure"][:3].isdigit()

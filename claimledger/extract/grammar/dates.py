@@ -27,12 +27,13 @@ Role = Literal["at", "as_of", "from", "until", "range", "vague"]
 
 
 class When(NamedTuple):
-    """`time` is the year, month or day that holds all of what was stated, if there is one.
+    """A date in a sentence: where it is, the `role` that its preposition gives it, and its time.
 
-    It is None for a relative date in a source that has no time, and at an end of a range that is
-    unsure ("c. 1620 – 1685"). "In September" names no year: `time` is then the last September, and
-    `coming` the next. `period` is the first day of a reporting period and the day after its last.
-    A range that is `within` ("in the 2004–05 season") frames an event, and need not bound it.
+    `time` is the year, month or day that holds all of what was stated, if there is one. It is None
+    for a relative date in a source that has no time, and at an end of a range that is unsure ("c.
+    1620 – 1685"). "In September" names no year: `time` is then the last September, and `coming` the
+    next. `period` is the first day of a reporting period and the day after its last. A range that
+    is `within` ("in the 2004–05 season") frames an event, and need not bound it.
     """
 
     start: int
@@ -81,6 +82,10 @@ class Calendar:
         return Calendar(None, self._zone)
 
     def dates(self, text: str) -> list[When]:
+        """The dates in a sentence.
+
+        Give sentences in order, since a year in one bears on the next.
+        """
         found = [when for it in mentions(text, self._today) if (when := self._read(text, it))]
         if "mmediate" in text:
             today = _day(self._today, self._zone) if self._today else None
@@ -121,9 +126,10 @@ class Calendar:
         return year > (self._today.year + _YEARS_AHEAD if self._today else _LAST_SURE_YEAR)
 
     def _in_fiscal_year(self, written: str, reading: Reading) -> Reading:
-        """FY24 ends in 2024, on the day that the source last gave as the end of a year.
+        """`reading`, moved to the source's fiscal year. A "year ended" date is noted as its end.
 
-        Failing that, it is the calendar year, but FY2023/24 and Q3 FY24 have no known days.
+        FY24 ends in 2024, on the day that the source last gave as the end of a year. Failing that,
+        it is the calendar year, but FY2023/24 and Q3 FY24 have no known days.
         """
         if reading.kind == "year":
             if not reading.rough and reading.basis == STATED and _YEAR_ENDED.search(written):
@@ -209,7 +215,10 @@ def _follows_at(text: str, start: int) -> bool:
 
 
 def _dates_its_clause(text: str, mention: Mention) -> bool:
-    """With no preposition, a date may be a number, a name or a label: "the May 2019 vote"."""
+    """Whether a date with no preposition says when its clause happened.
+
+    It may instead be a number, a name or a label: "the May 2019 vote".
+    """
     start, reading = mention.start, mention.reading
     before = text[max(0, start - _REACH) : start].rstrip()
     if reading.doubt in (None, "count") or reading.kind in ("range", "term"):

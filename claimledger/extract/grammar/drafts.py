@@ -23,6 +23,8 @@ _PERIOD_DAYS = {"year": range(357, 372), "quarter": range(84, 99)}
 
 @dataclass
 class _Candidate:
+    """A binding on its way to a claim, with its typed value, its times and its quote's span."""
+
     binding: Binding
     value: Value
     when: Timing
@@ -35,7 +37,10 @@ class _Candidate:
 
 
 class Drafter:
-    """`written` is the source's time, if that is a day or finer."""
+    """Collects the bindings of one source, and makes its claims from them.
+
+    `written` is the source's time, if that is a day or finer.
+    """
 
     def __init__(self, written: Time | None) -> None:
         self._written = written
@@ -43,7 +48,7 @@ class Drafter:
         self._latest: dict[tuple[object, ...], _Candidate] = {}
 
     def add(self, binding: Binding, sentence: Sentence, record: int) -> None:
-        """Raises `Dropped` if it can be no claim."""
+        """Keep a binding, or join it to an earlier one. Raises `Dropped` if it can be no claim."""
         if not is_name(binding.subject.name):
             raise Dropped("its subject is too long for a name")
         try:
@@ -84,6 +89,7 @@ class Drafter:
         return Timing(modality, when.valid_from, when.valid_to) if packed.timeless else when
 
     def finish(self) -> tuple[list[Draft], list[Miss]]:
+        """The claims, and a miss for each binding whose name could be either of two namesakes."""
         _settle(self._found)
         identifiers = _Identifiers(self._found)
         drafts: dict[str, Draft] = {}
@@ -114,7 +120,7 @@ class Drafter:
 
 
 def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
-    """Make one claim of two about the same thing, if the second adds an end or nothing at all."""
+    """Fold `later` into `earlier` if it adds an end or nothing at all, and say whether it did."""
     first, second = earlier.when, later.when
     if later.span[1] - earlier.span[0] > _LONGEST_JOINT_QUOTE:
         return False
@@ -154,7 +160,10 @@ def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
 
 
 def _settle(found: list[_Candidate]) -> None:
-    """A story of several moves is no contradiction. Those it leaves undated are just past."""
+    """Mark undated starts as past, where a source gives several values and only one can hold.
+
+    A story of several moves is no contradiction.
+    """
     single = [each for each in found if each.binding.packed.cardinality == "one"]
     told: dict[tuple[Referent, str], set[object]] = defaultdict(set)
     for each in single:
@@ -173,7 +182,10 @@ def _settle(found: list[_Candidate]) -> None:
 
 
 class _Identifiers:
-    """An identifier binds its name throughout a source, unless the name has two there."""
+    """The identifiers that a source gives to its names.
+
+    An identifier binds its name throughout a source, unless the name has two there.
+    """
 
     def __init__(self, found: list[_Candidate]) -> None:
         self._given: dict[Referent, list[_Candidate]] = defaultdict(list)

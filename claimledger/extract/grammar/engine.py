@@ -34,6 +34,7 @@ _IN = "located_in"
 
 
 def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> RuleExtraction:
+    """Run the rules on one source. With `explain`, the near matches are returned too."""
     with TOKENIZING:
         return _Reader(source, zone, rulebook, explain).read()
 
@@ -79,6 +80,7 @@ class _Reader:
         return RuleExtraction(drafts, told)
 
     def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
+        """Pass a binding to the drafter, and learn its names' kinds. Returns a miss if refused."""
         if self._form.is_unproven or sentence.is_reply:
             binding = replace(binding, stance=binding.stance._replace(hedged=True))
         try:
@@ -92,7 +94,10 @@ class _Reader:
         return None
 
     def _locate(self, place: Referent, binding: Binding, sentence: Sentence) -> None:
-        """ "Lives in Cork, Ireland" also says where Cork is, which can undo a false conflict."""
+        """Add where a place lies, as "lives in Cork, Ireland" says.
+
+        It can undo a false conflict.
+        """
         if place.kinds == PLACE:
             for wider in (Referent(name, PLACE) for name in binding.within):
                 lies = Binding(_IN, self._in, "listed", "always", place, wider, binding.span)
@@ -137,6 +142,7 @@ def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
 
 
 def _mistyped(units: Units) -> list[Miss]:
+    """A miss for each IBAN or LEI whose check digits are wrong."""
     flat = [each for unit in units for each in (unit, *(unit.aside or ()))]
     return [
         Miss(unit.symbol[5:-1], (unit.start, unit.end), "its check digits are wrong")
@@ -146,7 +152,7 @@ def _mistyped(units: Units) -> list[Miss]:
 
 
 def _worth_telling(misses: list[Miss], bindings: list[Binding]) -> Iterator[Miss]:
-    """Not the other readings of words that gave a claim, nor one reason twice."""
+    """The misses to report: no other readings of words that gave a claim, and no reason twice."""
     told = set()
     for miss in misses:
         is_taken = any(

@@ -33,7 +33,10 @@ class FieldValue(NamedTuple):
 
 
 def values_in(given: Units, kinds: Kinds, label: Label) -> list[FieldValue]:
-    """All of a line has to be values, their details and punctuation, or none of it is taken."""
+    """The values in a line, after its label.
+
+    All of it has to be values, their details and punctuation, or this raises `Dropped`.
+    """
     if (
         kinds == {"address"}
         and given.symbol(0) != ADDRESS
@@ -73,7 +76,7 @@ def values_in(given: Units, kinds: Kinds, label: Label) -> list[FieldValue]:
 
 
 def _as_bound(unit: Unit, before: str) -> Unit:
-    """In "(appointed 1 May 2020)", the date is a start."""
+    """A date as the start or end that the word before makes it: "(appointed 1 May 2020)"."""
     if unit.when is None or before not in _BOUNDS:
         return unit
     return replace(unit, when=unit.when._replace(role=_BOUNDS[before]))

@@ -10,7 +10,10 @@ Kind = AmountKind | typing.Literal["email", "phone", "url", "iban", "lei", "bad_
 
 
 class Literal(typing.NamedTuple):
-    """`text` is the value as a claim will have it, which need not be how the span spells it."""
+    """An amount, a contact detail or an identifier, and its place in a text.
+
+    `text` is the value as a claim will have it, which need not be how the span spells it.
+    """
 
     start: int
     end: int
@@ -80,7 +83,7 @@ _GOES_ON = re.compile(r"[\w%]|[/,:-]\w")
 
 
 def literals(text: str) -> list[Literal]:
-    """In order, and none overlaps another."""
+    """The literals in `text`, in order. None overlaps another."""
     found: list[Literal] = []
     if "://" in text or "www." in text:
         found += _urls(text)
@@ -106,7 +109,7 @@ def _urls(text: str) -> Iterator[Literal]:
 
 
 def _has_right_check_digits(code: str) -> bool:
-    """ISO 7064, MOD 97-10."""
+    """Whether a code passes the check of ISO 7064, MOD 97-10."""
     return int("".join(str(int(character, 36)) for character in code)) % 97 == 1
 
 

@@ -17,6 +17,7 @@ from claimledger.extract.rules.pack import PackedPredicate
 
 
 def check_referent(unit: Unit, kinds: Kinds, must_be_known: bool) -> Referent:
+    """What a unit refers to. Raises `Dropped` if that is unclear, or is of none of the `kinds`."""
     referent = unit.referent
     if referent is None:
         raise Dropped(f'it is not clear whom or what "{unit.text or unit.word}" means')
@@ -36,6 +37,7 @@ def _in_words(kinds: Kinds) -> str:
 
 
 def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredicate | None) -> str:
+    """The text of a value that is no referent. Raises `Dropped` if it is too vague."""
     last = units[-1]
     if last.when:
         if (

@@ -1,7 +1,15 @@
-"""The words that bear on a value in wording that no pattern covers, picked out for `stance_of`.
+"""Picks out the words that deny, hedge or end a proposed claim, in wording that no pattern covers.
+
+`grammar/syntax/hedges.py` is the rules' reader of denials and hedges, and relies on a pattern to
+show which words qualify the verb. A proposal has no pattern, so this module finds those words, its
+cues. It swaps each for a word that `hedges.stance_of` knows, and lets that decide. The rules never
+come here, so a cue that is added here changes only which proposals are accepted.
 
 Many cue words have other senses, so each counts only where it can govern the value: "is due to
 move" hedges, and "moved due to illness" does not. Where that is unclear, it counts.
+
+Throughout, `own` is the value's clause as `parts.surroundings` joins it, `at` is the value's index
+in it, and `first` is the index after any words that only introduce it ("I doubt that").
 """
 
 from collections.abc import Iterable, Iterator
@@ -56,7 +64,11 @@ _A_HEDGE, _A_DENIAL, _AN_ENDING, _A_CONDITION = "perhaps", "not", "formerly", "i
 
 
 class CuedStance(NamedTuple):
-    """A stance, with a word that shows each side of it, or "" if none does."""
+    """A sentence's stance towards a value, with the words to quote in a refusal.
+
+    `denial`, `hedge` and `ending` are each a word that shows it, or "" if none does. `is_averse` is
+    for a dislike, as in "I hate jazz", which can bear out a negated claim.
+    """
 
     stance: Stance
     denial: str
@@ -66,7 +78,7 @@ class CuedStance(NamedTuple):
 
 
 class _Cue(NamedTuple):
-    """A word, and the one that it counts as."""
+    """A word as written, and the `sense` that `stance_of` is given for it: "" if it has none."""
 
     word: str
     sense: str
@@ -74,21 +86,22 @@ class _Cue(NamedTuple):
 
 @cache
 def _inflected(name: str) -> frozenset[tuple[str, ...]]:
-    """The phrases of a class as words, with the first in each of its forms."""
+    """The phrases of a word class as tuples, with the first word in each of its verb forms."""
     phrases = map(str.split, words(name))
     return frozenset((form, *rest) for first, *rest in phrases for form in {first, *forms(first)})
 
 
 def _phrase_at(units: Units, index: int, name: str) -> int:
-    """The length of the longest phrase of the class that starts there, or else 0."""
+    """The length of the longest phrase of the class `name` that starts at `index`, or else 0."""
     ahead = tuple(it.word if it.anaphor else it.symbol for it in units[index : index + 5])
     return next((n for n in range(len(ahead), 0, -1) if ahead[:n] in _inflected(name)), 0)
 
 
 def cued_stance(sentence: Units, value: Unit, is_speaker: bool) -> CuedStance:
-    """Raises `Dropped` if the sentence neither asserts nor denies what it says of `value`.
+    """The stance of a sentence towards the unit `value`.
 
-    `is_speaker` is whether the claim's subject wrote the sentence.
+    `is_speaker` is whether the claim's subject wrote the sentence. Raises `Dropped` if the sentence
+    neither asserts nor denies what it says of the value.
     """
     units = _without_idioms(sentence)
     pronouns = {SUBJECT, "i", "we"} if is_speaker else {SUBJECT}
@@ -145,13 +158,21 @@ def cued_stance(sentence: Units, value: Unit, is_speaker: bool) -> CuedStance:
 
 
 def _is_averse(own: Units, at: int) -> bool:
-    """As in "I hate jazz" and "jazz I hate", but not "Rex hates vets" or "in York without Tor"."""
+    """Whether the clause tells of a dislike of the value.
+
+    It does in "I hate jazz" and "jazz I hate", but not in "Rex hates vets" or "in York without
+    Tor", where the values are Rex and York.
+    """
     later = () if has_verb(own[:at]) else range(at + 2, len(own))
     return any(_phrase_at(own, index, "aversion") for index in (*range(at), *later))
 
 
 def _cue_places(own: Units, first: int, at: int) -> Iterator[int]:
-    """Where a cue may stand. In "I flew to Leeds to try to help", the trying is another matter."""
+    """The indexes in the clause at which a cue could bear on the value.
+
+    Once the clause has its verb and its value, few words can. In "I flew to Leeds to try to help",
+    the trying is another matter.
+    """
     is_resumed = any(it.symbol in BE or it.anaphor for it in own[at + 1 :])  # "a job I hope to get"
     is_whole = not first and has_verb(own[:at]) and not is_resumed
     for index in range(first, len(own)):
@@ -164,7 +185,10 @@ def _cue_places(own: Units, first: int, at: int) -> Iterator[int]:
 
 
 def _is_granted(own: Units, index: int, at: int) -> bool:
-    """Whether the word is one of striving, and the value stands whatever comes of that."""
+    """Whether the word is one of striving, and the value stands whatever comes of that.
+
+    So it is when the value follows "my" or "our", or is only the means, after "using".
+    """
     is_mine = any(
         own.at(i).word in ("my", "our") and all(map(is_open, own[i + 2 : at]))
         for i in range(max(index, at - 4), at)
@@ -182,10 +206,12 @@ def _is_announcement(own: Units, first: int) -> bool:
 
 
 def _word_for(cues: Iterable[_Cue], senses: frozenset[str]) -> str:
+    """The first cue, as written, that has one of these senses, or else ""."""
     return next((cue.word for cue in cues if cue.sense in senses), "")
 
 
 def _without_idioms(units: Units) -> Units:
+    """The units without the idioms that only look like cues, or a "no" that is an answer."""
     kept, index = Units(), 0
     while index < len(units):
         # "No I live in Leeds" answers a question.
@@ -197,7 +223,10 @@ def _without_idioms(units: Units) -> Units:
 
 
 def _clause_start(own: Units, at: int) -> int:
-    """Past the last words that introduce the value's clause: "it is not true that"."""
+    """The index after the last words that introduce the value's clause, or else 0.
+
+    Such words are "it is not true that" and "I doubt".
+    """
     for index in range(at - 1, -1, -1):
         symbol, following = own.symbol(index), own.at(index + 1)
         is_relative = symbol == "that" and (following.symbol in AUXILIARIES or is_open(following))
@@ -210,6 +239,7 @@ def _clause_start(own: Units, at: int) -> int:
 
 
 def _is_noun_phrase(first: Unit) -> bool:
+    """Whether a noun phrase starts with this unit."""
     return first.symbol == NAME or first.has_article or first.symbol in _DETERMINERS | {"there"}
 
 
@@ -219,7 +249,7 @@ def _first_verb(own: Iterable[Unit]) -> str:
 
 
 def _next_word(units: Units, index: int) -> int:
-    """The next word that is no adverb."""
+    """The index of the next unit that is neither an adverb nor a negator."""
     index += 1
     while units.symbol(index) in ADVERBS | NEGATORS:
         index += 1
@@ -227,7 +257,7 @@ def _next_word(units: Units, index: int) -> int:
 
 
 def _takes_verb(units: Units, index: int) -> bool:
-    """Whether an infinitive or a gerund depends on it: "hopes to move", "thinking of moving"."""
+    """Whether an infinitive or gerund depends on a word: "hopes to move", "thinking of moving"."""
     index = _next_word(units, index)
     symbol, following = units.symbol(index), units.at(index + 1)
     if symbol == "to":
@@ -236,13 +266,17 @@ def _takes_verb(units: Units, index: int) -> bool:
 
 
 def _takes_clause(units: Units, index: int) -> bool:
+    """Whether a word is followed by a clause, by "that", or by nothing at all."""
     following = units.at(_next_word(units, index))
     is_clause = _is_noun_phrase(following) and has_verb(units[index + 1 :])
     return is_clause or following.symbol in ("that", "")
 
 
 def _is_noun(units: Units, index: int) -> bool:
-    """As in "her claim for £500", but not "her claim to live in" or "her alleged home"."""
+    """Whether a cue word is only a noun here, and so no cue.
+
+    It is in "her claim for £500", but not in "her claim to live in" or "her alleged home".
+    """
     symbol, previous, following = units.symbol(index), units.at(index - 1), units.at(index + 1)
     ahead = index + (following.symbol in BE)
     is_told = _takes_verb(units, ahead) or units.symbol(ahead + 1) == "that"
@@ -269,7 +303,10 @@ def _is_noun(units: Units, index: int) -> bool:
 
 
 def _plain_cue(units: Units, index: int) -> _Cue:
-    """A word that is no cue where it stands counts as none."""
+    """The cue for an introducing word that shows no attitude.
+
+    That is the word itself, or a hedge. It has no sense if it is no cue where it stands.
+    """
     symbol = units.symbol(index)
     if symbol in HEDGES and _is_hedge(units, index, len(units)):  # "it may be that"
         return _Cue(symbol, _A_HEDGE)
@@ -278,7 +315,7 @@ def _plain_cue(units: Units, index: int) -> _Cue:
 
 
 def _attitude_cue(units: Units, index: int, at: int) -> _Cue | None:
-    """A word with which someone doubts, denies, disowns or asks for what the clause says."""
+    """The cue, if a word is one with which someone doubts, denies, disowns or asks for a thing."""
     symbol, previous = units.symbol(index), units.at(index - 1)
     is_order = previous.symbol in ("", "kindly", "just") and not units[index].has_article
     is_order &= units.symbol(index + 1) != "for"
@@ -302,13 +339,16 @@ def _attitude_cue(units: Units, index: int, at: int) -> _Cue | None:
 
 
 def _gives_details(own: Units, verb: int, at: int) -> bool:
-    """As in "contact me at this address", which asks for something else than the value."""
+    """Whether a request only gives the writer's details: "contact me at this address".
+
+    It then asks for something other than the value.
+    """
     is_mine = any(unit.anaphor in ("i", "we") for unit in own[verb:at])
     return own.symbol(verb) in words("contacting") and is_mine and not has_verb(own[verb + 1 : at])
 
 
 def _is_order(own: Units, at: int) -> bool:
-    """As in "make sure of it", "put me on Premium" and "add Premium, please"."""
+    """Whether the clause is an order: "make sure of it", "put me on Premium", "add it, please"."""
     if own.symbol(0) in words("commanding") and own.symbol(1) != ":":
         return True
     verb = own.symbol(0)
@@ -336,7 +376,7 @@ def _reporting_cues(part: Part) -> Iterator[_Cue]:
 
 
 def _doubt_cues(units: Units) -> Iterator[_Cue]:
-    """The doubts in a part that hangs from the clause: "or so the rumour goes"."""
+    """The cues of doubt in a part that hangs from the clause: "or so the rumour goes"."""
     for index in range(len(units)):
         cue = _attitude_cue(units, index, -1)
         if cue and cue.sense and not _takes_verb(units, index):
@@ -344,7 +384,7 @@ def _doubt_cues(units: Units) -> Iterator[_Cue]:
 
 
 def _is_unsure(part: Part) -> bool:
-    """As in "I am not sure" and "I may be wrong"."""
+    """Whether a part voices doubt, as "I am not sure" and "I may be wrong" do."""
     symbols = set(part.symbols)
     is_denied = not symbols.isdisjoint(NEGATORS) and not symbols.isdisjoint(_KNOWING)
     is_granted = not symbols.isdisjoint(words("modal_verbs")) and not symbols.isdisjoint(_DISOWNING)
@@ -369,7 +409,7 @@ def _comment_cues(part: Part) -> Iterator[_Cue]:
 
 
 def _ending_cues(part: Part) -> Iterator[_Cue]:
-    """The cue of a part that only says that it ended: "and has resigned", "but no longer"."""
+    """The cue of a later part that only says that it ended: "and has resigned", "but no longer"."""
     units = part.units
     is_bare = not any(unit.symbol == NAME and unit.word not in PRONOUNS for unit in units)
     for index, symbol in enumerate(part.symbols):
@@ -381,7 +421,7 @@ def _ending_cues(part: Part) -> Iterator[_Cue]:
 
 
 def _disclaims(part: Part, pronouns: set[str]) -> bool:
-    """As in "but I never ordered it"."""
+    """Whether a later part denies having accepted the value: "but I never ordered it"."""
     said = [it for it in part.units if it.symbol not in _FILLERS | NEGATORS or it.symbol == "have"]
     *subject, verb, thing = [NOTHING, NOTHING, *said]
     is_own = all(it is NOTHING or it.anaphor in pronouns or it.symbol == "have" for it in subject)
@@ -390,7 +430,7 @@ def _disclaims(part: Part, pronouns: set[str]) -> bool:
 
 
 def _condition_cues(units: Units, place: int) -> Iterator[_Cue]:
-    """A condition anywhere in the sentence may be on the value, which is at `place`."""
+    """A cue for each condition in the sentence, since any may be on the value at `place`."""
     for index, unit in enumerate(units):
         is_example = unit.symbol == "example" and units.symbol(index - 1) == "for"
         is_inverted = unit.symbol in ("should", "had", "were") and _is_inverted(units, index)
@@ -417,7 +457,7 @@ def _is_inverted(units: Units, index: int) -> bool:
 
 
 def _asks_another(part: Part) -> bool:
-    """Whether it is a question of its own, and no tag such as "isn't she" or "can you check"."""
+    """Whether a part is a question of its own, and no tag like "isn't she" or "can you check"."""
     units = part.units
     is_asking = units.symbol(0) in _ENQUIRING or _is_inverted(units, 0)
     is_tag = not words("conditions", "certainty", "negators").isdisjoint(part.symbols)
@@ -425,7 +465,11 @@ def _asks_another(part: Part) -> bool:
 
 
 def _tail(units: Units, own: Units, at: int, first: int, later: list[Part]) -> list[Unit]:
-    """What follows the value, with a question mark if the sentence asks without one."""
+    """The units after the value, as `stance_of` is to see them.
+
+    That is a lone "?" if the sentence asks about the value, with or without the mark. An "if" is
+    added if the value is "subject to" something. Raises `Dropped` if the clause is an order.
+    """
     # In "Leeds is not my home", the "is not" has been counted already.
     after = [unit for unit in own[at + 1 :] if unit.symbol not in NEGATORS]
     opening = (i for i, unit in enumerate(units) if any(unit is it for it in own[: min(at, 2)]))
@@ -443,7 +487,7 @@ def _tail(units: Units, own: Units, at: int, first: int, later: list[Part]) -> l
 
 
 def _clause_cues(own: Units, first: int, at: int) -> Iterator[_Cue]:
-    """The words of the value's own clause that deny it, hedge it or put it in the past."""
+    """The cues in the value's own clause that deny it, hedge it or put it in the past."""
     is_denied = False
     for index in _cue_places(own, first, at):
         symbol, following = own.symbol(index), own.at(index + 1)
@@ -471,6 +515,7 @@ def _reaches(own: Units, index: int, at: int) -> bool:
 
 
 def _denies(own: Units, index: int, at: int) -> bool:
+    """Whether the word at `index` denies the value, as a negator or by refusing or excluding it."""
     symbol, following = own.symbol(index), own.at(index + 1)
     if symbol in _DENIALS:
         # "Leeds not Bath", and "no 12".
@@ -490,6 +535,7 @@ def _denies(own: Units, index: int, at: int) -> bool:
 
 
 def _is_hedge(own: Units, index: int, at: int) -> bool:
+    """Whether the word at `index` makes the value only possible, planned or under way."""
     symbol, previous, following = own.symbol(index), own.symbol(index - 1), _next_word(own, index)
     if _is_noun(own, index):
         return False
@@ -530,14 +576,17 @@ def _is_hedge(own: Units, index: int, at: int) -> bool:
 
 
 def _names_another(units: Iterable[Unit]) -> bool:
+    """Whether any unit is a name other than the subject, the value or a pronoun."""
     return any(unit.symbol == NAME and not unit.anaphor for unit in units)
 
 
 def _is_object(own: Units, index: int, at: int) -> bool:
+    """Whether only determiners stand between the word at `index` and the value."""
     return all(unit.symbol in _DETERMINERS for unit in own[index + 1 : at])
 
 
 def _is_ending(own: Units, index: int, at: int) -> bool:
+    """Whether the word at `index` says that the value is over: "used to", "former", "left"."""
     symbol, previous, following = own.symbol(index), own.symbol(index - 1), own.symbol(index + 1)
     if symbol == "used":
         return following == "to" and previous not in BE | {"got", "get"}

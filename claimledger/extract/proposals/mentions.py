@@ -53,9 +53,10 @@ _OPENING = re.compile(r"(?:^|[:;.!?(\[–—]| - )\W*|(?<!\S)[\"“‘'](?!\w+ [
 
 
 def marked_units(text: str, subjects: Sequence[Span], values: Sequence[Span]) -> Units:
-    """`text` is one sentence. Each span becomes a NAME, whose `anaphor` is SUBJECT or VALUE.
+    """The units of one sentence, with the spans of the subject and the value marked.
 
-    Brackets stay in their place. Where a subject overlaps a value, the value is kept.
+    Each span becomes a NAME, whose `anaphor` is SUBJECT or VALUE. Brackets stay in their place.
+    Where a subject overlaps a value, the value is kept.
     """
     apart = [it for it in subjects if all(it[1] <= start or end <= it[0] for start, end in values)]
     marks = [(*span, "qsubjectq") for span in apart] + [(*span, "qvalueq") for span in values]
@@ -78,7 +79,7 @@ def marked_units(text: str, subjects: Sequence[Span], values: Sequence[Span]) ->
 
 
 def _plainly(text: str) -> str:
-    """On one line, with chat spelt out, and with capitals left only where they show a name."""
+    """The text on one line, with chat spelt out, and capitals left only where they show a name."""
     text = " ".join(_MARKUP.sub(" ", text).split())
     for pattern, plain in _PHRASES.items():
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)

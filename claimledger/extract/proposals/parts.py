@@ -1,7 +1,8 @@
-"""A sentence cut at its punctuation and conjunctions, to find which parts bear on one word.
+"""Cuts a sentence at its punctuation and conjunctions, to find which parts bear on one word.
 
 A rule's pattern shows which verb a value belongs to. A proposed claim has no pattern, so a part is
-taken to bear on its value unless it is plainly a clause of its own.
+taken to bear on its value unless it is plainly a clause of its own. `surroundings` starts at the
+value's part, joins to it the neighbours that make up its clause, and sorts the rest for `cues`.
 """
 
 from collections.abc import Sequence, Set
@@ -33,7 +34,10 @@ _ARTICLES = ("a", "an")
 
 @dataclass(eq=False)
 class Part:
-    """`stop` is the punctuation before it, and `opener` its conjunction. Either may be empty."""
+    """A run of units with no punctuation or conjunction to divide it.
+
+    `stop` is the punctuation before it, and `opener` its conjunction. Either may be empty.
+    """
 
     stop: str = ""
     opener: str = ""
@@ -49,7 +53,7 @@ class Part:
 
     @property
     def spelt(self) -> list[Unit]:
-        """Its units, after its conjunction or else its punctuation."""
+        """Its units, with its conjunction or else its punctuation put back in front."""
         joint = self.opener or self.stop
         return [Unit(joint, joint, 0, 0)] * bool(joint) + self.units
 
@@ -61,7 +65,7 @@ class Part:
 
     @property
     def lead(self) -> Unit:
-        """Its first word, but for adverbs."""
+        """Its first unit that is no adverb or date, or failing that its very first."""
         plain = (unit for unit in self.units if unit.symbol not in ADVERBS and not unit.when)
         return next(plain, self.units[0])
 
@@ -81,10 +85,12 @@ class Part:
 
 
 class Surroundings(NamedTuple):
-    """`own` is the word's clause, and `opener` the conjunction of the part that the word is in.
+    """The parts of a sentence, sorted by how they bear on one word.
 
-    The parts `above` may report that clause. The rest come `before` or `after` it, and can only
-    comment on it. If it `is_aside`, they are the main clause, and do not even do that.
+    `own` is the word's clause, joined from its parts, and `opener` the conjunction of the part that
+    the word is in. The parts `above` come earlier and may report that clause, as "Tor claims" does.
+    The rest come `before` or `after` it, and can only comment on it. If the word `is_aside`, in a
+    description of the subject, they are the main clause, and do not even do that.
     """
 
     own: Units
@@ -96,7 +102,10 @@ class Surroundings(NamedTuple):
 
 
 def has_verb(units: Sequence[Unit]) -> bool:
-    """A verb in the present tense has no ending to show it, but comes straight after a subject."""
+    """Whether the units seem to include the verb of a clause.
+
+    A verb in the present tense has no ending to show it, but comes straight after a subject.
+    """
     plain = [unit for unit in units if unit.symbol not in _QUALIFIERS]
     return any(is_finite(unit.symbol) for unit in plain) or any(
         (one.symbol == "please" and is_open(other))
@@ -107,7 +116,10 @@ def has_verb(units: Sequence[Unit]) -> bool:
 
 
 def surroundings(units: Units, word: Unit, pronouns: Set[str]) -> Surroundings:
-    """`pronouns` has each `anaphor` that may stand for the claim's subject."""
+    """Find the clause of `word` in a sentence, and sort the other parts around it.
+
+    `pronouns` has each `anaphor` that may stand for the claim's subject.
+    """
     parts = _parts(units)
     at = next(index for index, part in enumerate(parts) if any(it is word for it in part.units))
     own, above = _description(parts, at, word), list[Part]()
@@ -127,9 +139,10 @@ def surroundings(units: Units, word: Unit, pronouns: Set[str]) -> Surroundings:
 
 
 def _description(parts: list[Part], at: int, word: Unit) -> list[Part]:
-    """The parts that link subject and value beside the main clause, which then has no say.
+    """The parts that link subject and value beside the main clause, or [] if none do.
 
-    As in "Dana Royle, CEO of Kelpworks, denied it" and "Based in Tain, Kelpworks may grow".
+    The main clause then has no say, as in "Dana Royle, CEO of Kelpworks, denied it" and "Based in
+    Tain, Kelpworks may grow".
     """
     if at == 0 and len(parts) > 1 and parts[1].lead.anaphor == SUBJECT and not parts[1].opener:
         units = parts[0].units
@@ -151,7 +164,7 @@ def _description(parts: list[Part], at: int, word: Unit) -> list[Part]:
 
 
 def _qualifies(part: Part, own: list[Part], pronouns: Set[str]) -> bool:
-    """Whether it says how the subject stands to the value: "which I never ordered"."""
+    """Whether the next part says how the subject stands to the value: "which I never ordered"."""
     units = part.units
     reach = 1 if part.opener in ("which", "whom", "who") else 4 * _describes(part)  # "a plan I"
     is_about = any(
@@ -162,6 +175,7 @@ def _qualifies(part: Part, own: list[Part], pronouns: Set[str]) -> bool:
 
 
 def _parts(units: Units) -> list[Part]:
+    """Cut a sentence into parts. The end of a sentence within it counts as a semicolon."""
     parts = [Part()]
     for index, unit in enumerate(units):
         symbol, following = unit.symbol, units.at(index + 1)
@@ -204,13 +218,17 @@ def _leading(earlier: list[Part], last: Part) -> tuple[list[Part], list[Part]]:
 
 
 def _interrupts(own: list[Part]) -> bool:
-    """Whether the first part is within a clause: "Ana might, her mother says, be in Leeds"."""
+    """Whether the first part interrupts a clause, whose start must then be further back.
+
+    So does "her mother says" in "Ana might, her mother says, be in Leeds".
+    """
     first, following = own[0], own[1:2]
     is_resumed = any(part.stop in _SET_OFF and not part.opener for part in following)
     return first.stop in _SET_OFF and is_resumed and not first.names_subject
 
 
 def _stands_alone(part: Part, previous: Part) -> bool:
+    """Whether a part starts a clause, so that the words of `previous` do not govern it."""
     if part.stop == ";":
         return True
     if part.opener in _RELATIVES:
@@ -240,7 +258,10 @@ def _stands_alone(part: Part, previous: Part) -> bool:
 
 
 def _completes(part: Part, previous: Part) -> bool:
-    """As in "it is not because I live there" and "I do not remember when I lived there"."""
+    """Whether a part finishes a denial in `previous`, and so falls under it.
+
+    It does in "it is not because I live there" and "I do not remember when I lived there".
+    """
     *_, first, second, last = ["", "", *previous.symbols]
     is_asking = part.opener == "when" and second in words("negators") and first not in words("be")
     is_cut_short = last in words("negators") and part.opener not in ("and", "but")
@@ -248,7 +269,10 @@ def _completes(part: Part, previous: Part) -> bool:
 
 
 def _is_parenthesis(part: Part, following: Part) -> bool:
-    """As in "Ana, who does not drive, lives in Leeds" and "Ana, a former nurse, lives there"."""
+    """Whether a part only stands between a subject and its verb, which opens `following`.
+
+    It does in "Ana, who does not drive, lives in Leeds" and "Ana, a former nurse, lives there".
+    """
     if following.stop not in _SET_OFF or part.names_subject:
         return False
     # "Formerly of Bath" is about the other name.
@@ -260,6 +284,7 @@ def _is_parenthesis(part: Part, following: Part) -> bool:
 
 
 def _describes(part: Part) -> bool:
+    """Whether a part opens with an article and no conjunction, as "a former port" does."""
     first = part.units[0]
     return not part.opener and (first.symbol in _ARTICLES or first.has_article)
 
@@ -299,5 +324,5 @@ def _trailing(own: list[Part], later: list[Part], word: Unit) -> list[Part]:
 
 
 def _has_content(part: Part) -> bool:
-    """Unlike "not really" and "not any more"."""
+    """Whether a part has more in it than "not really" or "not any more" has."""
     return not (ADVERBS | {"not", "any", "more", "yet"}).issuperset(part.symbols)

@@ -57,6 +57,7 @@ _ENDED = "give valid_to, or use modality past"
 
 
 def sentence_around(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    """The start and end of the sentence, or sentences, that `span` lies in."""
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
     return max(at for at in ends if at <= span[0]), min(at for at in ends if at >= span[1])
 
@@ -69,9 +70,10 @@ def check_support(
     zone: tzinfo,
     read: Sequence[Draft],
 ) -> None:
-    """Raises `InputError` with what is lacking. The quote at `span` is known to have the value.
+    """Raise `InputError`, saying what is lacking, unless the sentence bears out the claim.
 
-    `read` has the claims that the rules drew from the same sentence.
+    The quote at `span` is known to have the value. `read` has the claims that the rules drew from
+    the same sentence.
     """
     text = source.text or ""
     start, end = sentence_around(text, span)
@@ -92,7 +94,10 @@ def check_support(
 
 
 def _same_fact(draft: Draft, read: Sequence[Draft]) -> list[Draft]:
-    """Those that have its predicate and value. Raises `InputError` if they are of someone else."""
+    """The claims in `read` that have the draft's subject, predicate and value.
+
+    Raises `InputError` if the rules read that of someone else, or the other way round.
+    """
     subject, value = name_key(draft.subject.name), name_key(draft.value.text)
     alike = [each for each in read if each.predicate == draft.predicate]
     about = [each for each in alike if each.value.is_compatible(draft.value)]
@@ -112,7 +117,10 @@ def _words_of(name: str) -> list[str]:
 
 
 def _without_others(sentence: str, value: str) -> str:
-    """What "my brother" does is not said of me, unless the value is who he is."""
+    """The sentence with "someone" in place of relatives and the like.
+
+    What "my brother" does is not said of me, unless the value is who he is.
+    """
     naming = rf",?\s+(?:(?:is|was)\s+)?(?:(?:called|named)\s+)?{_phrase(value).pattern}"
     return re.sub(rf"{_ANOTHER}(?!(?i:{naming}))(?=,?\s+\w)", "someone", sentence)
 
@@ -122,6 +130,7 @@ def _is_speaker(name: str, source: Source) -> bool:
 
 
 def _check_subject(name: str, source: Source, start: int, sentence: str) -> None:
+    """Raise `InputError` unless the sentence names the subject or points back to it."""
     text, title = source.text or "", source.title or ""
     parts = _words_of(name)
     whole = _phrase(" ".join(parts))
@@ -131,7 +140,7 @@ def _check_subject(name: str, source: Source, start: int, sentence: str) -> None
         return
 
     def has_short(part: str) -> bool:
-        """As "Ana" and "Ms Roe" are for Ana Roe, and "Tor Roe" is not."""
+        """Whether it has a short form of the name: "Ana" or "Ms Roe", but not "Tor Roe"."""
         runs = (set(run.split()) - _TITLES for run in _CAPITALS.findall(part))
         return any(run and run <= set(parts) for run in runs)
 
@@ -152,7 +161,7 @@ def _check_stance(
     has_value: Callable[[str], bool],
     ruled: Sequence[Draft],
 ) -> None:
-    """Every mention of the value in the sentence has to bear the claim out."""
+    """Raise `InputError` unless every mention of the value in the sentence bears the claim out."""
     text = source.text or ""
     start, end = max(around[0], quoted[0] - _REACH), min(around[1], quoted[1] + _REACH)
     sentence, setting = text[start:end], setting_at(text, quoted[0])
@@ -198,7 +207,10 @@ def _respelt(sentence: str, has_value: Callable[[str], bool]) -> Iterator[Span]:
 
 
 def _check_mention(draft: Draft, cued: CuedStance, ruled: Sequence[Draft]) -> None:
-    """`ruled` has the claims that the rules drew from the sentence on this very fact."""
+    """Raise `InputError` if the claim's denial or modality does not fit one mention's stance.
+
+    `ruled` has the claims that the rules drew from the sentence on this very fact.
+    """
     stance, is_hedged = cued.stance, draft.modality == "hedged"
     is_over = draft.modality == "past" or draft.valid_to is not None
     if stance.negated and not draft.negated and not (stance.lapsed and is_over):
@@ -221,7 +233,10 @@ def _check_mention(draft: Draft, cued: CuedStance, ruled: Sequence[Draft]) -> No
 
 
 def _is_dated(time: Time, sentence: str, source: Source, zone: tzinfo) -> bool:
-    """A time may be vaguer than the source's, but not more precise."""
+    """Whether a time is the source's own, or that of a date in the sentence.
+
+    It may be vaguer than those, but not more precise.
+    """
     said = source.time
     if said and time.earliest <= said.earliest and said.end <= time.end:
         return True

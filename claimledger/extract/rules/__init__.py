@@ -1,1 +1,1 @@
-"""Rule packs: their TOML form, their patterns, and matching those against a sentence."""
+"""The rules as data: packs, their examples, and the rulebook. `grammar` compiles and runs them."""

@@ -19,6 +19,11 @@ _GRAMMAR = 2
 
 
 class Rulebook:
+    """Packs in order, with the predicates and names that they define between them.
+
+    `names` has the kinds of each name that a pack lists, and `listed` has the same by name key.
+    """
+
     def __init__(self, packs: Iterable[Pack]) -> None:
         self.packs = tuple(packs)
         self.predicates: dict[str, PackedPredicate] = {}
@@ -32,13 +37,17 @@ class Rulebook:
 
     @cached_property
     def hash(self) -> str:
-        """Of all that decides which claims a text gives, but for spaCy's tokenizer."""
+        """The hash of all that decides which claims a text gives, but for spaCy's tokenizer."""
         classes = {name: sorted(listed) for name, listed in lexicon.classes().items()}
         shared = constructions.text().split()
         content = [_GRAMMAR, classes, shared, [pack.hash for pack in self.packs]]
         return sha256(canonical.encode(content)).hexdigest()
 
     def _admit(self, pack: Pack, earlier: tuple[Pack, ...]) -> None:
+        """Add a pack's names and predicates.
+
+        Raises `InputError` if it does not fit the `earlier`.
+        """
         with pack.at("name"):
             if any(pack.name == other.name for other in earlier):
                 raise InputError(f"another pack is named {pack.name}; choose another name")

@@ -10,7 +10,7 @@ from claimledger.model.sources import Source, read_source
 
 
 class Trial(NamedTuple):
-    """One example: the claims that it lists and did not give, and those that it should not have."""
+    """The outcome of one example: the claims that it lists and did not give, and the reverse."""
 
     line: int
     text: str
@@ -31,6 +31,7 @@ def as_example(draft: Draft) -> str:
 
 
 def try_examples(pack: Pack, read: Callable[[Source], Sequence[Draft]]) -> Iterable[Trial]:
+    """Run each example of a pack through `read`. Only claims of its own predicate count."""
     details = {"time": pack.head.example_time, "speaker": pack.head.example_speaker}
     for name, packed in pack.predicates.items():
         for text, listed in packed.examples.items():

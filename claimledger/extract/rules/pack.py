@@ -36,6 +36,8 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Rule(_Table, frozen=True):
+    """One table under a predicate's `rules`: some patterns, and what a match of them means."""
+
     event: Event | None = None
     clauses: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
@@ -48,7 +50,10 @@ class Rule(_Table, frozen=True):
 
 
 class PackedPredicate(_Table, frozen=True):
-    """With no `subject`, it only adds rules to a predicate of an earlier pack."""
+    """A predicate as a pack gives it: its definition, its rules and its examples.
+
+    With no `subject`, it only adds rules to a predicate of an earlier pack.
+    """
 
     subject: _Listed = ()
     value: _Listed = ()
@@ -102,7 +107,10 @@ class _Head(_Table, frozen=True):
 
 
 class Pack(msgspec.Struct, frozen=True):
-    """`hash` is of what decides its claims, so comments, layout and examples make no new pack."""
+    """A rule pack that has been loaded, with its text and the place that it came from.
+
+    `hash` is of what decides its claims, so comments, layout and examples make no new pack.
+    """
 
     name: str
     hash: str
@@ -112,21 +120,23 @@ class Pack(msgspec.Struct, frozen=True):
     predicates: Mapping[str, PackedPredicate]
 
     def line_of(self, *path: str) -> int:
+        """The number of the line that has this path of keys, as nearly as it can be found."""
         return _line_of(self.text, path)
 
     def at(self, *path: str) -> Any:
-        """A block whose `InputError` is given the line that has these keys, and then this text."""
+        """A block in which an `InputError` is prefixed with the place and line of these keys."""
         return _at(self.text, self.place, *path)
 
 
 @lru_cache(maxsize=1024)
 def kinds_of(listed: _Listed) -> Kinds:
+    """The kinds that a `subject` or `value` field allows, with groups like "org" spelt out."""
     names = [listed] if isinstance(listed, str) else listed
     return frozenset().union(*(NAMED.get(name, [name]) for name in names))
 
 
 def load(text: str, place: str) -> Pack:
-    """The pack's shape is checked here, and its patterns when it joins a rulebook."""
+    """Read a pack from its TOML. Its shape is checked here, and its patterns when they compile."""
     if len(text) > _LONGEST:
         raise InputError(f"{place}: a pack may have {_LONGEST:,} characters; split it")
     try:
@@ -225,7 +235,10 @@ def _at(text: str, place: str, *path: str) -> Iterator[None]:
 
 
 def _line_of(text: str, path: tuple[str, ...]) -> int:
-    """tomllib keeps no positions, so each step of the path is looked for after the last."""
+    """The number of the line that has this path of keys.
+
+    tomllib keeps no positions, so each step of the path is looked for after the last.
+    """
     code = re.sub(r"(?m)^\s*?#.*", lambda comment: re.sub(".", " ", comment[0]), text)
     offset = 0
     for step in path:

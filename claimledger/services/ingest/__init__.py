@@ -1,4 +1,4 @@
-"""From texts, files and tables, through the extractor, into the log."""
+"""Takes texts, files and tables into the log, with the packs and workers that extract claims."""
 
 from typing import TYPE_CHECKING
 

@@ -19,6 +19,8 @@ from claimledger.services.ingest.workers import ExtractionRunner
 
 
 class DryRun:
+    """Extracts as an ingest would, with `packs` as if they were adopted, and writes nothing."""
+
     def __init__(self, store: Store, packs: object, extractors: object) -> None:
         given, runner = read_packs(packs), ExtractionRunner(store, extractors)
         with store.reading() as prefix:
@@ -43,6 +45,7 @@ class DryRun:
         return Extraction(tuple(items), self._names(), refused, tuple(intake.notes))
 
     def _names(self) -> tuple[str, ...]:
+        """The names of the packs that are used beside the built-in ones."""
         own = self._pipeline.rulebook.packs[len(extract.built_in_packs()) :]
         return tuple(pack.name for pack in own)
 

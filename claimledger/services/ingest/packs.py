@@ -50,6 +50,7 @@ def _report(tried: Sequence[extract.Pack], book: extract.Rulebook) -> RulesRepor
 
 
 def read_packs(files: object) -> list[extract.Pack]:
+    """Load the caller's packs from a list of paths or open files."""
     if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
         raise InputError(f"packs is {shown(files)}; give a list of paths or open files")
     return [load(*_read(file)) for file in files]
@@ -65,6 +66,7 @@ def beside_adopted(prefix: Prefix, given: Sequence[extract.Pack]) -> tuple[PackT
 
 
 def adopt(store: Store, files: Sequence[object], recorded_at: object) -> Write:
+    """Put these packs in force in one write, once all their examples pass."""
     if not files:
         raise InputError("no pack was given; name the file of one")
     given = read_packs(files)
@@ -87,7 +89,7 @@ def adopt(store: Store, files: Sequence[object], recorded_at: object) -> Write:
 
 
 def _check_examples(packs: Sequence[extract.Pack], book: extract.Rulebook) -> None:
-    """Raises `InputError` with the first example that fails, and the places of the next few."""
+    """Run the examples. Raises `InputError` with the first that fails, and the next few places."""
     if not (failed := _report(packs, book).failed):
         return
     first, *others = failed
@@ -103,6 +105,7 @@ def _check_examples(packs: Sequence[extract.Pack], book: extract.Rulebook) -> No
 
 
 def drop(store: Store, given: Sequence[object], recorded_at: object) -> Write:
+    """Take the named packs out of force in one write, unless one that stays needs them."""
     names = dict.fromkeys(check_text(name, "the pack's name") for name in given)
     if not names:
         raise InputError("no pack was given; name one that is adopted")

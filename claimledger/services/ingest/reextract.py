@@ -1,4 +1,4 @@
-"""Reading the logged sources again, by the rules now in force."""
+"""Reads the logged sources again by the rules now in force, and logs what has changed."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _REASON = "the rules in force no longer make this claim"
 
 
 class Reextraction:
-    """One run. Each batch of sources is one write, so a source is never half read again."""
+    """One run of `reextract`. Each batch is one write, so a source is never half read again."""
 
     def __init__(self, store: Store, runner: ExtractionRunner, recorded_at: object, dry_run: bool):
         self._store, self._runner = store, runner
@@ -97,6 +97,7 @@ class Reextraction:
     def _changes(
         self, prefix: Prefix, batch: Sequence[Cited], extraction: BatchExtraction
     ) -> list[_Change]:
+        """The change to each source of the batch that is still live. It also keeps the tally."""
         extraction.follow(prefix)
         # A source may have been retracted or erased since it was read.
         live = {row.number for row in live_sources(prefix, [it.id for it in batch]).values()}
@@ -119,6 +120,7 @@ class Reextraction:
 
 
 def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
+    """The entry numbers of the live sources with these names or ids, or else of all live texts."""
     live, chosen = set(live_texts(prefix)), set[int]()
     for name in names:
         versions = all_versions(prefix, check_text(name, "the source's name or id")) & live
@@ -131,14 +133,18 @@ def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
 
 
 def _redefine(write: Appender, extraction: BatchExtraction) -> None:
-    """A new version of the built-in rules may define a predicate otherwise."""
+    """Update the predicates that rules implied, since new rules may define them otherwise."""
     for logged in all_in_force(write.before, PredicateBody):
         if logged.implied and (predicate := extraction.pipeline.rulebook.predicate(logged.name)):
             imply(write, predicate)
 
 
 class _Change(NamedTuple):
-    """The claims that a source gains, those that it loses, and how many it is denied."""
+    """What reading a source again changes.
+
+    It gains the `new` claims and loses the entries in `stale`. `withheld` counts those that stay
+    out because someone retracted them.
+    """
 
     cited: Cited
     new: list[Draft]
@@ -149,7 +155,11 @@ class _Change(NamedTuple):
 def _change_of(
     prefix: Prefix, cited: Cited, drafts: Sequence[Draft], has_rule: Callable[[str], bool]
 ) -> _Change:
-    """`has_rule` says of a rule whether its extractor had a part in the `drafts`."""
+    """Compare a source's logged claims with the `drafts` that it gives now.
+
+    `has_rule` says of a rule whether its extractor had a part in the `drafts`. Only then can its
+    claims be stale.
+    """
     logged = claims_of(prefix, [cited.number])
     live = {claim.id: claim for claim in logged if claim.retraction is None}
     wanted: dict[str, Draft] = {}
@@ -173,7 +183,10 @@ def _apply(additions: Additions, changes: Sequence[_Change]) -> None:
 
 
 class _Rejected:
-    """What someone has retracted. New rules may date it or quote it otherwise, but it stays out."""
+    """The claims of a source that someone has retracted, as opposed to a re-extraction.
+
+    New rules may date one or quote it otherwise, but it stays out.
+    """
 
     def __init__(self, prefix: Prefix, logged: Sequence[CitedClaim]) -> None:
         retractions = (claim.retraction.entry for claim in logged if claim.retraction)

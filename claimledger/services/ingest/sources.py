@@ -45,12 +45,16 @@ class Arrival(NamedTuple):
 
 
 def of_text(text: object, name: object, details: Mapping[str, object], zone: tzinfo) -> Arrival:
+    """The arrival for a text that the caller gave directly, with its details checked."""
     check_fields(details, _DETAILS)
     return _checked(Record("", name, text), details, zone)
 
 
 class Intake:
-    """Fills in the caller's details, and keeps what there is to say about the files."""
+    """Turns what the readers yield into arrivals, with the caller's details filled in.
+
+    It keeps the `notes` about the files, and the fields that were `ignored`.
+    """
 
     def __init__(self, details: Mapping[str, object], zone: tzinfo) -> None:
         of_text("-", "-", details, zone)  # a bad default is one error, not one a file
@@ -119,6 +123,7 @@ def ingest_text(
     name: object,
     details: Mapping[str, object],
 ) -> Write:
+    """Log one text and the claims extracted from it."""
     arrival = of_text(text, name, details, store.ledger.zone)
     [(_, extraction)] = runner.extractions([[arrival]], _new_sources)
     with store.writes() as start:
@@ -132,6 +137,7 @@ def ingest_files(
     details: Mapping[str, object],
     progress: Progress = None,
 ) -> IngestReport:
+    """Log the sources in some files with their claims, several to a commit, and report on them."""
     intake, run, total = Intake(details, store.ledger.zone), _Run(store), given.size
     batches = grouped(intake.arrivals(given.pieces()), COMMIT, _length)
     with closing(runner.extractions(batches, _new_sources)) as extractions:
@@ -189,15 +195,20 @@ def _arrivals(batch: Iterable[Arrival | Fault]) -> Iterator[Arrival]:
 
 
 def _new_sources(prefix: Prefix, batch: _Batch) -> list[Source]:
-    """A duplicate is not extracted at all."""
+    """The sources of a batch that the ledger lacks. A duplicate is not extracted at all."""
     sources = {arrival.source.id: arrival.source for arrival in _arrivals(batch)}
     known = live_sources(prefix, sources)
     return [source for source_id, source in sources.items() if source_id not in known]
 
 
 def write_arrival(write: Appender, arrival: Arrival, extraction: BatchExtraction) -> Outcome:
+    """Log one source with the claims that `extraction` has for it."""
+
     def drafts() -> list[Draft]:
-        """Only for a new source, and after any refusal, so that those leave no trace."""
+        """The source's claims. Its extractors are logged on the way.
+
+        This is called only for a new source, and after any refusal, so that those leave no trace.
+        """
         found = extraction.drafts(write.before, arrival.source)
         put_in_force(write, extraction.extractors)
         return found

@@ -26,6 +26,8 @@ from claimledger.services.files import check_path, read_file
 
 
 class ImportOptions(NamedTuple):
+    """The arguments of `import_table` that are not about its columns, still unchecked."""
+
     source: object
     snapshot: object
     trust: object
@@ -37,6 +39,7 @@ class ImportOptions(NamedTuple):
 def import_table(
     store: Store, given_path: object, options: ImportOptions, given_layout: Mapping[str, object]
 ) -> ImportReport:
+    """Log the rows of a table as sources and claims. A row that cannot be read is reported."""
     path, layout, zone = check_path(given_path), Layout(given_layout), store.ledger.zone
     day = None if options.snapshot is None else parse_moment(options.snapshot, zone, "snapshot")
     if day and options.source is None:

@@ -26,6 +26,8 @@ _Result = tuple[RulesIdentity, list[SourceExtraction | ExtractionError]]
 
 
 class Size(NamedTuple):
+    """The limits at which a group of sources is full."""
+
     sources: int
     characters: int
 
@@ -41,6 +43,7 @@ _CHARACTERS_AHEAD = 50_000_000
 def grouped(
     items: Iterable[_Item], most: Size, characters_of: Callable[[_Item], int]
 ) -> Iterator[list[_Item]]:
+    """The items in order, in groups that each close on reaching either limit of `most`."""
     group, characters = [], 0
     for item in items:
         group.append(item)
@@ -61,7 +64,11 @@ def text_of_pack(body: PackBody) -> PackText:
 
 
 class BatchExtraction:
-    """The extraction of the sources that share a commit."""
+    """The extraction of the sources that share a commit.
+
+    With an executor it starts at once. Call `gather` before taking the write lock, and `follow` and
+    `drafts` under it.
+    """
 
     def __init__(self, pipeline: Pipeline, sources: Sequence[Source], executor: Executor | None):
         self.pipeline = pipeline
@@ -80,6 +87,7 @@ class BatchExtraction:
         return all(task.done() for _, task in self._tasks)
 
     def gather(self) -> None:
+        """Wait for the executor's results or, if there is none, extract here."""
         if not self._tasks:
             self._keep(self._sources, *extract_each(self.pipeline, self._sources))
         with _on_executor():
@@ -91,7 +99,11 @@ class BatchExtraction:
             task.cancel()
 
     def follow(self, prefix: Prefix) -> None:
-        """Under the lock. If a pack was adopted or dropped meanwhile, the extraction is void."""
+        """Catch up with the packs in force. Call it under the lock.
+
+        If a pack was adopted or dropped meanwhile, the results are void, and `drafts` extracts
+        again.
+        """
         if self._is_current:
             return
         packs, self._is_current = _packs(prefix), True
@@ -99,6 +111,7 @@ class BatchExtraction:
             self.pipeline, self._extractions = self.pipeline._replace(packs=packs), {}
 
     def drafts(self, prefix: Prefix, source: Source) -> list[Draft]:
+        """The claims of one source. It is extracted now if there is no result for it."""
         extraction = self._extractions.get(source.id) or self.pipeline.run(source)
         if isinstance(extraction, ExtractionError):
             raise extraction
@@ -127,6 +140,8 @@ class BatchExtraction:
 
 
 class ExtractionRunner:
+    """Runs a ledger's rules and the caller's extractors on batches, ahead of their commits."""
+
     def __init__(self, store: Store, extractors: object, executor: object = None) -> None:
         if executor is not None and not isinstance(executor, Executor):
             raise InputError(f"executor is {shown(executor)}; give a concurrent.futures.Executor")
@@ -134,6 +149,7 @@ class ExtractionRunner:
         self._extractors = check_extractors(extractors, reserved=extract.identity().name)
 
     def pipeline(self, prefix: Prefix) -> Pipeline:
+        """The pipeline with the packs that are in force at `prefix`."""
         return Pipeline(self._store.ledger.zone, _packs(prefix), self._extractors)
 
     def extractions(
@@ -171,6 +187,7 @@ def _packs(prefix: Prefix) -> tuple[PackText, ...]:
 
 @contextmanager
 def _on_executor() -> Iterator[None]:
+    """A block in which a failure of the executor itself becomes an `ExtractionError`."""
     try:
         yield
     except Error:

@@ -31,6 +31,8 @@ class Context(NamedTuple):
 
 
 class AnchoredMatch(NamedTuple):
+    """A match, its context, and its `link` to the words that lead up to it."""
+
     match: Match
     context: Context
     link: Link
@@ -45,6 +47,7 @@ class AnchoredMatch(NamedTuple):
 
 
 def anchor(match: Match, context: Context) -> AnchoredMatch:
+    """Link a match to what leads up to it. Raises `Dropped` or `Unlike` if that rules it out."""
     shape, units = match.shape, context.clauses.units
     if shape.rule.only_with or shape.packed.never_with:
         nearby = _nearby(match, units)
@@ -62,7 +65,7 @@ def anchor(match: Match, context: Context) -> AnchoredMatch:
 
 
 def _nearby(match: Match, units: Units) -> set[str]:
-    """Its own words, and the few that qualify its first: "a wholly owned subsidiary"."""
+    """A match's own words, and the few that qualify its first: "a wholly owned subsidiary"."""
     start = match.start
     while match.start - start < 4 and units.symbol(start - 1)[:1].isalpha():
         start -= 1
@@ -70,7 +73,10 @@ def _nearby(match: Match, units: Units) -> set[str]:
 
 
 def _prefix(match: Match, units: Units) -> Link:
-    """What qualifies a phrase from the left: "former Kelpworks CEO", "the deputy CEO of"."""
+    """The link of a phrase, from what qualifies it on the left: "former Kelpworks CEO".
+
+    Raises `Dropped` if that may make it mean something else, as in "the deputy CEO of".
+    """
     start, first = match.start, units[match.start]
     is_name = first.symbol == NAME
     lead = min(start, first.lead) if is_name else start

@@ -1,4 +1,4 @@
-"""From a match to whom and what it is about. Any step raises `Dropped` if that is unclear."""
+"""Turns a match into bindings. Any step raises `Dropped` if whom or what it is about is unclear."""
 
 from itertools import product
 
@@ -15,6 +15,7 @@ from claimledger.extract.grammar.values import written_value
 
 
 def bind(match: Match, context: Context) -> list[Binding]:
+    """One binding for each pair of a subject and a value that the match is about."""
     found, shape = anchor(match, context), match.shape
     slots = Slots(found)
     subjects, values = slots.fillers("subject"), slots.fillers("value")
@@ -61,7 +62,10 @@ def bind(match: Match, context: Context) -> list[Binding]:
 
 
 def _dates_of_each(pairs: list[Pair], shared: list[When]) -> list[list[When]]:
-    """A date after a list is for all of it, unless its earlier items have their own."""
+    """The dates of each pair.
+
+    A date after a list is for all of it, unless its earlier items have their own.
+    """
     *earlier, last = [subject.dates or value.dates for subject, value in pairs]
     if not earlier:
         return [[*last, *shared]]

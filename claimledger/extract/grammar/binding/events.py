@@ -20,6 +20,7 @@ _TERMS = ("since", "from", "until", "effective", "as ")
 
 
 def stance(found: AnchoredMatch, end: int) -> Stance:
+    """How firmly the sentence states a match that ends at `end`, and whether it denies it."""
     link = found.link
     first = min([link.start, *(index for index in link.subjects if index < found.match.start)])
     units = found.units
@@ -65,6 +66,7 @@ def event_and_dates(found: AnchoredMatch, end: int) -> tuple[Event | None, list[
 
 
 def _event(found: AnchoredMatch) -> Event | None:
+    """The rule's event, unless the verbs of the sentence make it a start or an end."""
     shape, event = found.shape, found.shape.rule.event
     is_done = shape.packed.values and is_participle(found.units[found.match.end - 1].word)
     if is_done and not {"was", "were", "been", "be"}.isdisjoint(_verbal(found)):
@@ -76,7 +78,10 @@ def _event(found: AnchoredMatch) -> Event | None:
 
 
 def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
-    """In "closed in March and reopened in May", March is not for the second part."""
+    """The dates inside a match, but for its value.
+
+    In "closed in March and reopened in May", March is not for the second part.
+    """
     match, units = found.match, found.units
     values = {each.start for each in match.filled if each.slot and each.slot.name == "value"}
     dates: list[When] = []
@@ -90,7 +95,7 @@ def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
 
 
 def _departure(found: AnchoredMatch, index: int) -> int | None:
-    """Past the verb in "Dana Royle, CEO of Kelpworks, has resigned", which undoes the title."""
+    """The index past a verb that undoes a title: "Dana Royle, CEO of Kelpworks, has resigned"."""
     units = found.units
     while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
         index += 1
@@ -127,7 +132,7 @@ def date_value(found: AnchoredMatch, beside: list[When]) -> str:
 
 
 def _check_bound(found: AnchoredMatch, when: When) -> None:
-    """One date can be the start or the end of a span only if something shows which."""
+    """Raise unless something shows whether a lone date is the start or the end of a span."""
     units = found.units
     is_bracketed = units.symbol(1) == "("
     written = found.context.sentence.between(units[2].start, units[2].end) if is_bracketed else ""

@@ -1,4 +1,4 @@
-"""A slot that a pattern lacks: it is the organisation under discussion, or as was just said."""
+"""Fills a slot that a pattern lacks, from the organisation under discussion or a recent claim."""
 
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.slots import Filler, Pair
@@ -11,6 +11,7 @@ _GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
 def implied_pairs(
     found: AnchoredMatch, end: int, subjects: list[Filler], values: list[Filler]
 ) -> list[Pair]:
+    """The subjects and values of a match that names only one of the two, or neither."""
     shape, units = found.shape, found.units
     given = [filler.value for filler in (*subjects, *values)]
     following = units.at(end)
@@ -31,7 +32,10 @@ def implied_pairs(
 
 
 def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
-    """In "Ana joined Norvane in 2019. She left in 2021", what she left is the last thing said."""
+    """The subject and value of the recent binding that a match refers back to.
+
+    In "Ana joined Norvane in 2019. She left in 2021", what she left is the last thing said.
+    """
     said = [
         each
         for each in found.context.earlier

@@ -17,7 +17,10 @@ from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
 
 
 class Filler(NamedTuple):
-    """With what is its own: dates, the percentage of "Ana (60%)", the rest of "Cork, Ireland"."""
+    """One subject or value, with the details that belong to it alone.
+
+    These are its dates, the percentage of "Ana (60%)", and the rest of "Cork, Ireland".
+    """
 
     value: Referent | str
     dates: Sequence[When] = ()
@@ -29,7 +32,10 @@ Pair = tuple[Filler, Filler]
 
 
 class Slots:
-    """`end` is where the match ends, once a list that runs on past it has been taken in."""
+    """Reads the fillers of one match's slots.
+
+    `end` is where the match ends, once a list that runs on past it has been taken in.
+    """
 
     def __init__(self, found: AnchoredMatch) -> None:
         self._found, self._match = found, found.match
@@ -37,6 +43,7 @@ class Slots:
         self.end = found.match.end
 
     def fillers(self, role: str) -> list[Filler]:
+        """All that fills `role`, which is "subject" or "value". A list gives several."""
         shape = self._shape
         if shape.leading and shape.leading.name == role:
             return [self._leading(self._units[i], shape.leading) for i in self._found.link.subjects]
@@ -88,7 +95,10 @@ class Slots:
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
 
     def _own_date(self, filled: Filled, slot: Slot) -> When | None:
-        """In "at Tain in 1994 and at Riga in 2001", 1994 is for Tain alone."""
+        """The date just after a slot that the pattern repeats.
+
+        In "at Tain in 1994 and at Riga in 2001", 1994 is for Tain alone.
+        """
         later = (each.slot for each in self._match.filled if each.start >= filled.end)
         is_repeated = any(each and each.name == slot.name for each in later)
         return self._units.at(filled.end).when if is_repeated else None
@@ -115,6 +125,7 @@ class Slots:
         return fitting
 
     def _check_whole(self, head: int, kinds: Kinds) -> None:
+        """Raise `Dropped` if the name at `head` is only a part of a longer phrase."""
         units, shape = self._units, self._shape
         following, later = units.symbol(head + 1), units.at(head + 2)
         own = units[head].referent

@@ -31,6 +31,7 @@ _INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 @lru_cache(maxsize=65_536)
 def kinds_of_noun(word: str) -> Kinds | None:
+    """The kinds of thing that a noun, singular or plural, can describe. None if it is unknown."""
     singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
     return (
         _NOUNS.get(word) or _NOUNS.get(singular) or (PERSON if _TRADE.fullmatch(singular) else None)
@@ -38,12 +39,13 @@ def kinds_of_noun(word: str) -> Kinds | None:
 
 
 def sex_of_noun(word: str) -> str:
+    """The sex that a noun of kinship shows, "m" or "f", or else ""."""
     return "m" if word in words("male_kin") else "f" * (word in words("female_kin"))
 
 
 @lru_cache(maxsize=65_536)
 def read_name(name: str) -> tuple[Kinds, str]:
-    """The kinds that it may be, and the sex that it suggests."""
+    """The kinds that a name may be, and the sex that it suggests."""
     whole = name.lower()
     parts = [part.strip(".,") for part in whole.split()]
     if whole in _PLACES or whole.replace(".", "") in _PLACES:
@@ -79,7 +81,10 @@ def read_name(name: str) -> tuple[Kinds, str]:
 
 
 def _by_head(parts: list[str]) -> Kinds | None:
-    """The last word decides, or the last before "of". Failing that, any word of an organisation."""
+    """The kinds that a name's head shows: its last word, or the last before "of".
+
+    Failing that, any word of an organisation decides.
+    """
     link = next((i for i, part in enumerate(parts) if i and part in ("of", "for")), len(parts))
     if len(parts) == 1:
         return None

@@ -78,7 +78,7 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
 
 
 def opens_with_ordinal(texts: Sequence[str], start: int) -> bool:
-    """As in "the 62nd Fighter Squadron", but not "the 40th Governor"."""
+    """Whether an ordinal starts a name: "the 62nd Fighter Squadron", not "the 40th Governor"."""
     following = [text.lower() for text in texts[start + 1 : start + 5] if text[0].isupper()]
     is_unit = not words("body_words").isdisjoint(following) and texts[start + 1][0].isupper()
     return is_unit and bool(_ORDINAL.fullmatch(texts[start]))
@@ -184,7 +184,10 @@ def _is_legal_head(word: str) -> bool:
 
 
 def _and_is_inside(before: list[str], rest: list[str]) -> bool:
-    """As in "Department of Health and Care" and "Marsh and Roe Ltd", but not "Ana and Lev"."""
+    """Whether "and" is part of one name.
+
+    It is in "Department of Health and Care" and "Marsh and Roe Ltd", but not in "Ana and Lev".
+    """
     after = [text.lower().rstrip(".") for text in rest[1:5]]
     after = after[: next((i for i, text in enumerate(rest[1:5]) if not text[0].isupper()), 4)]
     if not after:
@@ -204,7 +207,7 @@ def _is_name_word(text: str) -> bool:
 
 
 def _is_common(word: str) -> bool:
-    """Capitalised in English, but no name when it stands alone."""
+    """Whether a word is capitalised in English, but is no name when it stands alone."""
     bare = word.rstrip(".")
     is_calendar = bare in MONTHS or bool(_WEEKDAY.fullmatch(word))
     is_adjective = "-" in word and (

@@ -1,1 +1,1 @@
-"""The patterns of rule packs: reading them, and matching them against a sentence."""
+"""The patterns of rule packs: parsing and compiling them, and matching them against a sentence."""

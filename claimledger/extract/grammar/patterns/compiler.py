@@ -12,6 +12,8 @@ from claimledger.extract.rules.book import Rulebook
 
 
 class CompiledRules(NamedTuple):
+    """A rulebook ready to match: a sieve of its patterns, and the meanings of each label."""
+
     sieve: Sieve
     labels: dict[str, list[Label]]
     # The nouns and their parts, which are no names even when written with capitals.
@@ -59,6 +61,7 @@ def _compile(book: Rulebook) -> CompiledRules:
 
 
 def _parts(nouns: set[str]) -> frozenset[str]:
+    """Each noun, and each run of two or more words within one."""
     split = [noun.split() for noun in nouns]
     return frozenset(
         " ".join(parts[start:end])

@@ -1,4 +1,4 @@
-"""Matching a pattern against the units of a sentence."""
+"""Matches patterns against the units of a sentence."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -36,6 +36,8 @@ class Filled(NamedTuple):
 
 
 class Match(NamedTuple):
+    """One way in which a pattern fits the units from `start` up to `end`."""
+
     shape: Shape
     start: int
     end: int
@@ -50,7 +52,7 @@ _Partial = tuple[int, tuple[Filled, ...]]
 
 
 def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
-    """For each pattern and each place where it starts, the ways in which it fits, longest first."""
+    """The ways in which each pattern fits at each place: one list for each, longest first."""
     for shape, starts in sieve.candidates(units, is_lax):
         matcher = _Matcher(shape, units)
         for start in starts:

@@ -31,7 +31,10 @@ class Word(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """`name` is a role, a qualifier, or empty. With a `kind`, a name must be known to be of it."""
+    """A place in a pattern that a name or a value fills.
+
+    `name` is a role, a qualifier, or empty. With a `kind`, a name must be known to be of it.
+    """
 
     name: str
     kind: str
@@ -65,6 +68,7 @@ class _Known(NamedTuple):
 
 
 def parse(pattern: str, names: Names) -> Node:
+    """The tree of a pattern. Raises `InputError` if it is malformed or too large."""
     return _parse(pattern, _Known(names, {}), 0)
 
 
@@ -139,13 +143,17 @@ def _slot(piece: str) -> Slot:
 
 
 def phrases(listed: frozenset[str]) -> Node:
-    """Any one of these. Longer phrases come first, and stay whole too, to match a name."""
+    """A node for any one of these.
+
+    Longer phrases come first, and stay whole too, to match a name.
+    """
     split = [phrase.split() for phrase in sorted(listed) if " " in phrase]
     longer = [sequence([Word(frozenset([word])) for word in phrase]) for phrase in split]
     return _choice([*longer[:_MOST_PHRASES], Word(listed)])
 
 
 def sequence(parts: list[Node]) -> Node:
+    """A node for these parts in turn, with nested sequences flattened."""
     flat = [
         each for part in parts for each in (part.parts if isinstance(part, Sequence) else [part])
     ]

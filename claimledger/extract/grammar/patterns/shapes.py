@@ -83,7 +83,7 @@ class Shape:
 
 
 def known_as(kinds: Kinds) -> str:
-    """The sign of a name that is known to be one of these."""
+    """The sieve's sign for a name that is known to be one of these kinds."""
     return f"<name {' '.join(sorted(kinds))}>"
 
 
@@ -108,7 +108,10 @@ def nouns_of(pack: Pack, name: str, field: str, names: Names) -> frozenset[str]:
 
 
 def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> Iterator[Shape]:
-    """`packed` is the predicate's definition, which may be in an earlier pack than these rules."""
+    """Every pattern that one pack gives for a predicate, from its rules and its nouns.
+
+    `packed` is the predicate's definition, which may be in an earlier pack than these rules.
+    """
     for rule_name, rule in pack.predicates[name].rules.items():
         blank = Shape(name, packed, rule_name, rule, EMPTY)
         for field in ("clauses", "phrases"):
@@ -126,6 +129,7 @@ def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> I
 def _constructed(
     name: str, packed: PackedPredicate, nouns: frozenset[str], holder: str, owner: str, names: Names
 ) -> Iterator[Shape]:
+    """The patterns that put `nouns` in each shared construction that suits the predicate."""
     kinds = {"subject": packed.subject_kinds, "value": packed.value_kinds}
     is_named = not kinds[holder].isdisjoint(ANY)
     is_office = kinds[holder] >= PERSON and kinds[owner] <= ORG
@@ -158,6 +162,7 @@ def _constructed(
 
 
 def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) -> Iterator[Shape]:
+    """The shapes of one parsed pattern. A transitive clause also gives its passive."""
     needs = replace(blank, body=node).needs
     if all(any(sign.startswith("<name") for sign in signs) for signs in needs):
         raise InputError("the pattern has no word that a match must have; add one")
@@ -191,7 +196,7 @@ def _is_predicative(word: str) -> bool:
 
 
 def _first_words(node: Node) -> list[str]:
-    """Empty unless every way through the pattern begins with a word."""
+    """The words that a pattern can begin with. Empty unless every way begins with a word."""
     if isinstance(node, Word):
         return list(node.spellings)
     found = [_first_words(each) for each in parser.children(node)]

@@ -20,7 +20,10 @@ def _signs(kinds: Kinds | None, is_lax: bool) -> tuple[str, ...]:
 
 
 class Sieve:
-    """Each set of words that some pattern needs one of has a bit, which a sentence sets or not."""
+    """An index of patterns by the words that they need.
+
+    Each set of words that some pattern needs one of has a bit, which a sentence sets or not.
+    """
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self._shapes = shapes
@@ -41,7 +44,7 @@ class Sieve:
         self._cued = dict(cued)
 
     def candidates(self, units: Sequence[Unit], is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
-        """In the packs' order, each with the places where it could start.
+        """The patterns that could match, in the packs' order, each with its possible starts.
 
         If it `is_lax`, a name passes for any kind that it may be, and not just that it is known as.
         """

@@ -29,7 +29,7 @@ class Said(NamedTuple):
 
 
 def partner(units: Units, index: int) -> Referent | None:
-    """In "the son of Lev Marsh and his wife", Lev."""
+    """Whom a possessive means just after a name and "and": Lev, in "son of Lev and his wife"."""
     word = units[index].word
     named = units.at(index - 2).referent if units.symbol(index - 1) == "and" else None
     if named is None or word not in ("his", "her", "its"):
@@ -41,7 +41,10 @@ def partner(units: Units, index: int) -> Referent | None:
 
 
 def owner(clauses: Clauses, index: int) -> Referent | None:
-    """In "Ana stayed, and Ida sold her shares", Ida: the subject of the possessive's own clause."""
+    """Whom "his" or "her" means in a later clause: the subject of that clause.
+
+    In "Ana stayed, and Ida sold her shares", it is Ida.
+    """
     units, sex = clauses.units, _SEXES.get(clauses.units[index].word)
     clause = clauses.before(index) if sex and units.symbol(index + 1) == "'s" else None
     if sex is None or clause is None or clause is clauses.main or len(clause.names) != 1:
@@ -51,7 +54,10 @@ def owner(clauses: Clauses, index: int) -> Referent | None:
 
 
 def object_of(said: Said, history: list[Said], topic: Referent | None) -> Referent | None:
-    """In "Norvane bought Kelpworks and sold it", not Norvane, which would be "itself"."""
+    """What "it" means as an object.
+
+    In "Norvane bought Kelpworks and sold it", it is not Norvane, which would be "itself".
+    """
     own = said.subject.referent if said.subject else None
     named = [unit.referent for unit in said.units if unit.text and unit.referent is not own]
     if things := {each for each in named if each and each.may_be(ORG)}:
@@ -62,6 +68,8 @@ def object_of(said: Said, history: list[Said], topic: Referent | None) -> Refere
 def person(
     sex: str, history: list[Said], topic: Referent | None, speaker: Referent | None
 ) -> Referent | None:
+    """Whom "he" or "she" means, looking back through `history` and then to the topic."""
+
     def fits(referent: Referent | None) -> bool:
         if referent is None or referent is speaker:
             return False
@@ -100,7 +108,7 @@ def person(
 def thing(
     noun: str, history: list[Said], topic: Referent | None, other_than: Sequence[Referent] = ()
 ) -> Referent | None:
-    """`noun` is "it", or that of a phrase like "the club"."""
+    """What `noun` points back to. It is "it", or the noun of a phrase like "the club"."""
     kinds = ORG if noun in _ANY_ORGANISATION else kinds_of_noun(noun) or THING
 
     def fits(referent: Referent | None) -> bool:

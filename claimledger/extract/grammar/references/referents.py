@@ -37,6 +37,11 @@ def title_name(title: str | None) -> str | None:
 
 
 class Referents:
+    """Resolves the names and pronouns of one source, sentence by sentence.
+
+    `topic` is whom or what the source is about, once that is known.
+    """
+
     def __init__(self, source: Source, listed: Mapping[str, Kinds]) -> None:
         self._register = Register(listed)
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
@@ -76,14 +81,18 @@ class Referents:
         self._sentences += 1
 
     def define(self, term: str, referent: Referent) -> None:
+        """Make a term such as "customer" mean this referent from here on."""
         self._terms[term] = referent
 
     def organisation(self, other_than: Sequence[Referent]) -> Referent | None:
-        """The one under discussion as of the last sentence resolved, if there is one."""
+        """The organisation under discussion as of the last sentence resolved, if there is one."""
         return thing("company", list(self._recent), self.topic, other_than)
 
     def _hand_over(self, label: list[Unit]) -> None:
-        """After "[10:02] Tom:" the speaker is Tom. After "Customer said:" it is not known."""
+        """Change the speaker after a label: to Tom for "[10:02] Tom:".
+
+        After "Customer said:" the speaker is not known.
+        """
         spoken = [unit for unit in label if unit.symbol == NAME or unit.symbol[:1].isalpha()]
         if len(spoken) == 1 and spoken[0].text:
             self._speaker = spoken[0].referent
@@ -106,7 +115,10 @@ class Referents:
                 self._terms[noun] = referent
 
     def _is_alias(self, units: Units, index: int) -> bool:
-        """In "Ana Roe, also known as Nan", the second name is the first one's from here on."""
+        """Whether this is a second name, as in "Ana Roe, also known as Nan".
+
+        If so, it means the first one's referent from here on.
+        """
         before = [unit.symbol for unit in units[max(0, index - 2) : index]]
         if before[-1] != "née" and before not in (["known", "as"], ["trading", "as"]):
             return False
@@ -141,6 +153,7 @@ class Referents:
             host.referent.narrow(PERSON)
 
     def _learn_subject(self, subject: Unit, nouns: list[str]) -> None:
+        """Learn a subject's kind from the nouns that define it, and whether it is the topic."""
         referent = subject.referent
         if referent is None:
             return
@@ -230,7 +243,7 @@ def _opens_clause(clauses: Clauses, index: int) -> bool:
 
 
 def _defining_nouns(units: Units, verb: int) -> list[str]:
-    """For "X is a Dutch shipping company in ...", the words "shipping company"."""
+    """The words that define a subject: "shipping company" in "X is a Dutch shipping company"."""
     first = units.at(verb + 1)
     if units.symbol(verb) not in words("be") or not (
         first.symbol in ("a", "an") or first.has_article

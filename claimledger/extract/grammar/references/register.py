@@ -20,7 +20,10 @@ def sexes_fit(one: str, other: str) -> bool:
 
 
 class Register:
-    """`listed` has the kinds that a pack gives to names, by their keys."""
+    """The referents of one source, by full name and by short form.
+
+    `listed` has the kinds that a pack gives to names, by their keys.
+    """
 
     def __init__(self, listed: Mapping[str, Kinds]) -> None:
         self._listed = listed
@@ -28,10 +31,14 @@ class Register:
         self._shortened: dict[str, list[Referent]] = defaultdict(list)
 
     def person(self, name: str) -> Referent:
+        """Register a name as that of a person, and return its referent."""
         return self._enrol(Referent(name, PERSON, read_name(name)[1]))
 
     def favour(self, topic: Referent) -> None:
-        """What a source is about may be called by its first or last word, whatever its kind."""
+        """Register the short forms of the source's topic, if it may be a person.
+
+        What a source is about may be called by its first or last word, whatever its kind.
+        """
         parts = _parts(name_key(topic.name))
         if len(parts) > 1 and topic.may_be(PERSON):
             self._add_forms(topic, _personal_forms(parts))
@@ -39,7 +46,10 @@ class Register:
     def find(
         self, name: str, described: Kinds, topic: Referent | None, *, is_passing: bool = False
     ) -> Referent | None:
-        """None if it could be short for several. A name met in passing has no short forms."""
+        """The referent of a name, which is made if it is new. None if it is short for several.
+
+        A name met in passing is not registered, and so has no short forms.
+        """
         key = name_key(name)
         kinds, sex = read_name(name)
         if key.startswith("account "):
@@ -70,7 +80,10 @@ class Register:
         return known
 
     def _fuller(self, key: str, topic: Referent | None) -> Referent | None:
-        """A heading says "Ana Roe", and the text begins "Ana Maria Roe"."""
+        """The topic, if `key` is a fuller form of its name.
+
+        A heading says "Ana Roe", and the text begins "Ana Maria Roe".
+        """
         if topic is None or not topic.may_be(PERSON):
             return None
         short, full = name_key(topic.name).split(), key.split()

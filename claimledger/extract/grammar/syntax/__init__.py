@@ -1,1 +1,1 @@
-"""English, as far as the rules need it: sentences, names, clauses and what they assert."""
+"""The structure of a sentence, as far as the rules need it: units, clauses, hedges and times."""

@@ -31,6 +31,7 @@ class Address(NamedTuple):
 
 
 def addresses(text: str) -> Iterator[Address]:
+    """Each street address in `text`, with its town if it names one."""
     if not _STREET_WORD.search(text):
         return
     for found in _ADDRESS.finditer(text):

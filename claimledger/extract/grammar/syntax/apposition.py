@@ -30,12 +30,17 @@ _BEFORE_A_ROLE = (CHAIN - {DATE}) | PARTICLES | {"as"}
 
 
 class _Defined(NamedTuple):
+    """The index of the name that a sentence defines, and the verb words that define it."""
+
     name: int
     copula: list[Unit]
 
 
 class Apposition:
-    """`subject_of` links a verb that does have its own clause."""
+    """Links a phrase that has no verb of its own to the name that it describes.
+
+    `subject_of` links a verb that does have its own clause.
+    """
 
     def __init__(
         self,
@@ -49,6 +54,7 @@ class Apposition:
         self._kinds, self._subject_of = kinds, subject_of
 
     def link(self, start: int, chain: list[Unit]) -> Link | None:
+        """The link of the phrase at `start`, whether it is fronted, listed or beside its name."""
         units, main = self._units, self._clauses.main
         before = units.symbol(start - 1)
         if main and main.names and start < main.start:  # "Founded in 1998, Norvane ..."
@@ -68,7 +74,7 @@ class Apposition:
         return self.describing(start, chain) or listed
 
     def _listed(self, start: int, chain: list[Unit]) -> Link | None:
-        """One of several things that a clause says someone is: "was a poet and a member of"."""
+        """The link of a later item of what someone is: "was a poet and a member of"."""
         units, is_role = self._units, self._voice == "role"
         joint = start - 1 - (units.symbol(start - 2) == ",")
         governor = units.symbol(units.at(joint - 1).lead - 1)
@@ -109,7 +115,7 @@ class Apposition:
         return unit.symbol == NAME and (unit.referent is None or unit.referent.may_be(self._kinds))
 
     def describing(self, at: int, chain: list[Unit]) -> Link | None:
-        """A phrase at `at` describes the name just before it, or what the sentence is defining."""
+        """Link the phrase at `at` to the name just before it, or to what is being defined."""
         units, before = self._units, self._units.symbol(at - 1)
         is_relative, has_comma = units.symbol(at) in _RELATIVES, before in (",", "(", "–")
         head = at - 1 - has_comma
@@ -170,7 +176,10 @@ class Apposition:
         return None
 
     def _takes_a_noun(self, index: int) -> bool:
-        """In "a lender to small firms based in Wales", it is the small firms that are."""
+        """Whether a preposition brings in a common noun, which a later phrase may describe.
+
+        In "a lender to small firms based in Wales", it is the small firms that are based there.
+        """
         units = self._units
         if units[index].symbol not in ("of", "by", "for", "with", "to"):
             return False

@@ -10,7 +10,10 @@ from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
 
 
 def set_aside(flat: list[Unit]) -> Units:
-    """Brackets hang from the unit before them. Those that open a sentence, or never close, stay."""
+    """The units with each bracketed run moved to the `aside` of the unit before it.
+
+    Brackets that open a sentence, or never close, stay.
+    """
     kept = Units()
     opened: list[int] = []
     for unit in flat:
@@ -31,7 +34,7 @@ def set_aside(flat: list[Unit]) -> Units:
 
 
 def stretches(clauses: Clauses) -> Iterator[Clauses]:
-    """What is in brackets after a name, with that name, and the sentence itself."""
+    """The runs to match patterns in: each bracket after a name, with that name, then the whole."""
     for index, unit in enumerate(clauses.units):
         if unit.aside and unit.symbol == NAME:
             index = _host(clauses, index)
@@ -54,7 +57,10 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
 
 
 def _host(clauses: Clauses, index: int) -> int:
-    """In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's."""
+    """The index of the name that dates in brackets belong to.
+
+    In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's.
+    """
     units, main, subject = clauses.units, clauses.main, clauses.subject
     if not any(each.when for each in units[index].aside or ()):
         return index

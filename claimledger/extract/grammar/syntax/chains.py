@@ -43,9 +43,10 @@ class Link(NamedTuple):
 
 
 def role_start(units: Units, at: int, *, is_strict: bool) -> int | None:
-    """Back over the words that qualify a role, to its article. None if they make it another.
+    """Where the phrase of the role at `at` starts, going back over its qualifiers to its article.
 
-    A role that only one can hold `is_strict`, and any unknown word may make it another.
+    None if they make it another role. A role that only one can hold `is_strict`, and any unknown
+    word may make it another.
     """
     index, unknown = at, None
     while index and not units[index].has_article and at - index < 7:
@@ -72,7 +73,10 @@ def role_start(units: Units, at: int, *, is_strict: bool) -> int | None:
 
 
 def chain_start(units: Units, index: int, voice: Voice) -> int:
-    """Back over auxiliaries and adverbs and, before a role, verbs such as "took over as"."""
+    """Where the auxiliaries and adverbs before `index` start.
+
+    Before a role, verbs such as "took over as" count too.
+    """
     while index:
         before, symbol = units.symbol(index - 2), units.symbol(index - 1)
         is_particle = symbol in PARTICLES and (before in LINKING or before in PARTICLES)

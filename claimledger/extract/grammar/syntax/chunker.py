@@ -46,7 +46,10 @@ _OPENING = ("", '"', "(", "[", ":", ";")
 
 
 class Chunker:
-    """For one source. `known` has names to take whole, and `plain` has phrases that are no name."""
+    """Makes the units of each sentence of one source.
+
+    `known` has names to take whole, and `plain` has phrases that are no name.
+    """
 
     def __init__(
         self, text: str, calendar: Calendar, known: Iterable[str], plain: frozenset[str]
@@ -59,10 +62,11 @@ class Chunker:
             self._known.setdefault(name.split()[0], []).append(name)
 
     def units(self, sentence: Sentence) -> Units:
+        """The units of a sentence, with what is in brackets set aside."""
         return set_aside(self.flat_units(sentence))
 
     def flat_units(self, sentence: Sentence) -> list[Unit]:
-        """With brackets left in their place."""
+        """The units of a sentence, with brackets left in their place."""
         flat: list[Unit] = []
         fixed = self._fixed(sentence)
         texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
@@ -94,7 +98,10 @@ class Chunker:
         return flat
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
-        """What is found by its form in the text, last first. The earlier finder wins a tie."""
+        """The addresses, literals and dates, last first.
+
+        Of two that overlap, the earlier kind wins.
+        """
         text, offset = sentence.text, sentence.start
         found = [
             Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
@@ -155,6 +162,7 @@ class Chunker:
     def _name_at(
         self, sentence: Sentence, texts: list[str], index: int, before: str
     ) -> tuple[str, int]:
+        """The symbol of the name or nationality at `index`, and its length in tokens, or 0."""
         text, start = texts[index], sentence.starts[index]
         for name in self._known.get(text, ()):
             if sentence.text.startswith(name, start - sentence.start):
@@ -241,7 +249,7 @@ def _ends_phrase(following: list[str]) -> bool:
 
 
 def _is_object(following: list[str]) -> bool:
-    """ "Her" is one in "paid her 30", but not in "sold her 30% stake"."""
+    """Whether "her" is an object, as in "paid her 30" but not "sold her 30% stake"."""
     return _ends_phrase(following) and following[1:] != ["%"]
 
 

@@ -23,7 +23,11 @@ _FRONTING = PREPOSITIONS | words("subordinators", "conditions")
 
 
 class Clause(NamedTuple):
-    """`names` is empty if the subject is not a name. It ends at `end`, and `verb` comes after."""
+    """Where a clause's subject and verb are, as indexes of units.
+
+    The subject runs from `start` to `end`, and `verb` comes after. `names` is empty if the subject
+    is not a name.
+    """
 
     start: int
     names: tuple[int, ...]
@@ -33,6 +37,8 @@ class Clause(NamedTuple):
 
 
 class Clauses:
+    """A sentence's units, `all` of its clauses, and the `main` one if it has any."""
+
     def __init__(self, units: Units) -> None:
         self.units = units
         self.all: list[Clause] = []
@@ -174,7 +180,7 @@ class Clauses:
         return candidates[-1] if candidates and candidates[-1] > comma + 1 else None
 
     def _unnamed(self, start: int) -> Clause | None:
-        """A subject like "her brother" or "the wife of Lev Marsh", which is no one by name."""
+        """The clause at `start` if its subject is no name: "her brother", "the wife of Lev"."""
         units, first = self.units, self.units[start]
         is_determined = (
             first.has_article or first.symbol in words("determiners") or first.symbol == NAME

@@ -1,7 +1,9 @@
-"""Whether a sentence asserts what it mentions: negation, hedges, conditions and questions.
+"""Reads whether a sentence asserts what it mentions: denials, hedges, conditions and questions.
 
-The rules and `propose` both ask here. A rule knows which words qualify its verb; for a proposed
-claim, `cues.py` picks them out.
+This is the rules' reader. A rule's pattern shows which words qualify its verb, and
+`binding/events.py` passes those to `stance_of`. A proposed claim has no pattern, so
+`proposals/cues.py` picks out the words and then calls `stance_of` too. A change here therefore
+affects both, but the extra cues that `cues.py` knows affect only proposals.
 """
 
 import re
@@ -34,6 +36,8 @@ _SAYING = forms("say") | forms("tell")
 
 
 class Stance(NamedTuple):
+    """How a sentence puts a claim: whether it is denied or hedged, and what its tense implies."""
+
     negated: bool = False
     hedged: bool = False
     # "Used to", "former": over, at some time not given.
@@ -87,7 +91,7 @@ def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -
 
 
 def is_hearsay(before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether it is put down to someone unnamed: "according to people familiar with it"."""
+    """Whether a claim is put down to someone unnamed: "according to people familiar with it"."""
     symbols = [*before, *after]
     closing = len([*dropwhile(lambda word: not word.isalpha(), reversed(symbols))]) - 1
     for index, word in enumerate(symbols):
@@ -104,9 +108,10 @@ def is_hearsay(before: Sequence[str], after: Sequence[str]) -> bool:
 def stance_of(
     units: Sequence[Unit], first: int, last: int, verbal: list[str], echo: Echo | None
 ) -> Stance:
-    """For a match from `first` to `last`, given its verb and the words that qualify that.
+    """The stance of a sentence towards its units from `first` to `last`, both included.
 
-    Raises `Dropped` if the sentence neither asserts nor denies it.
+    `verbal` has their verb and the words that qualify that. Raises `Dropped` if the sentence
+    neither asserts nor denies them.
     """
     symbols = [unit.symbol for unit in units]
     before, after = symbols[:first], symbols[last + 1 :]
@@ -150,7 +155,7 @@ def stance_of(
 
 
 def _echoed(stance: Stance, echo: Echo) -> Stance:
-    """The echo has the last word."""
+    """The stance as corrected by an echo, which has the last word."""
     is_denial = not NEGATORS.isdisjoint(echo.verbal)
     is_earlier = any(map(is_past, echo.verbal))
     if echo.is_correction:

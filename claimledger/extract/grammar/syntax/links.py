@@ -32,7 +32,7 @@ _BEFORE_A_GERUND = frozenset(
 
 
 class Linker:
-    """For one match, whose subject has to be one of `kinds`."""
+    """Finds the subject of one match, which has to be one of `kinds`."""
 
     def __init__(self, clauses: Clauses, voice: Voice, kinds: Kinds, *, is_strict: bool) -> None:
         self._clauses, self._units = clauses, clauses.units
@@ -41,7 +41,10 @@ class Linker:
         self._apposition = Apposition(clauses, voice, kinds, self._finite)
 
     def link(self, at: int) -> Link | None:
-        """`at` is the match's first word. Raises `Unlike` if that is no verb or role here."""
+        """The link of the match that starts at `at`, or None if its subject is unclear.
+
+        Raises `Unlike` if its first word is no verb or role here.
+        """
         units, voice = self._units, self._voice
         phrase = role_start(units, at, is_strict=self._is_strict) if voice == "role" else at
         if phrase is None:
@@ -78,6 +81,7 @@ class Linker:
         return link
 
     def _finite(self, start: int, chain: list[Unit]) -> Link | None:
+        """The link of a verb that has a clause: its own, a relative one, or one that it shares."""
         before = self._units.symbol(start - 1)
         for clause in self._clauses.all:
             is_next = start == clause.end or before in ("", ",", "–")
@@ -90,7 +94,7 @@ class Linker:
         return None
 
     def _coordinated(self, start: int, chain: list[Unit]) -> Link | None:
-        """In "Tor joined in 2021 and left in 2024", the second verb shares the first's subject."""
+        """The link of a verb that shares a subject: "Tor joined in 2021 and left in 2024"."""
         clause = self._clauses.before(start)
         relative = self._open_relative(clause, start)
         if relative is not None:
@@ -105,7 +109,10 @@ class Linker:
         return Link(clause.names, chain, start)
 
     def _carried(self, clause: Clause, verb: int) -> list[Unit]:
-        """In "may move to York and work at Norvane", the hedge covers both."""
+        """The clause's hedges and denials that also cover a later verb.
+
+        In "may move to York and work at Norvane", the hedge covers both.
+        """
         shared = chain_of(self._units, clause)
         symbols = {unit.symbol for unit in shared}
         is_plain = not is_finite(self._units.symbol(verb)) or not BE.isdisjoint(symbols)
@@ -133,7 +140,7 @@ class Linker:
         return Link(clause.names, [*chain_of(self._units, clause)[:-1], told[-1], *chain], start)
 
     def _gerund(self, start: int, chain: list[Unit]) -> Link | None:
-        """In "After leaving Norvane, Ana ..." and "Ana taught, before joining Norvane"."""
+        """The link of a gerund: "After leaving Norvane, Ana ...", "Ana taught, before joining"."""
         units, before = self._units, self._units.symbol(start - 1)
         if before not in _BEFORE_A_GERUND:
             return self._apposition.describing(start, chain)

@@ -28,7 +28,7 @@ class Item(NamedTuple):
 
 
 def is_open(unit: Unit) -> bool:
-    """A noun or an adjective, as far as can be told."""
+    """Whether a unit is a noun or an adjective, as far as can be told."""
     symbol = unit.symbol
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
 
@@ -77,6 +77,7 @@ def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
 
 
 def _lead(units: Units, head: int) -> int:
+    """Where the words that describe the name at `head` begin. `head` itself if none do."""
     unit, index = units[head], head - 1
     link = units.symbol(index)
     if not unit.text:
@@ -121,7 +122,7 @@ def _lead(units: Units, head: int) -> int:
 
 
 def head_of(units: Units, start: int) -> int | None:
-    """The name of the phrase that begins at `start`."""
+    """The index of the name in the phrase that begins at `start`, if it has one."""
     for index in range(min(start + _LONGEST_DESCRIPTION, len(units) - 1), start, -1):
         if units[index].symbol == NAME and units[index].lead <= start:
             return index

@@ -27,7 +27,7 @@ _VAGUE = frozenset(
 
 
 def modifiers(units: Units, start: int) -> list[int]:
-    """Up to four adjectives and nouns."""
+    """The ends of a run of up to four adjectives and nouns."""
     ends = []
     for index in range(start, min(start + 4, len(units))):
         unit = units[index]
@@ -41,7 +41,7 @@ def modifiers(units: Units, start: int) -> list[int]:
 
 
 def side_phrases(units: Units, start: int) -> list[int]:
-    """None, or up to three such as "in 1998", "with a degree in law" and "as a nurse"."""
+    """The ends of a run of phrases such as "in 1998" and "as a nurse": none, or up to four."""
     ends, index, count = [start], start, 0
     while index < len(units) and count < 4:
         symbol = units[index].symbol
@@ -91,7 +91,7 @@ def _simple_phrase(units: Units, start: int) -> int | None:
 
 
 def office(units: Units, start: int) -> list[int]:
-    """A title such as "managing director", and then with what it is of: "Governor of Texas"."""
+    """The ends of a title like "managing director", alone and as in "Governor of Texas"."""
     index = start
     seat = units.at(start + 2).referent
     if (units.symbol(start), units.symbol(start + 1)) == ("member", "of") and seat:
@@ -125,7 +125,7 @@ def office(units: Units, start: int) -> list[int]:
 
 
 def plain_phrase(units: Units, start: int) -> list[int]:
-    """Something general, like "jazz" or "long walks", that is all of the rest of its clause."""
+    """The end of something general, like "jazz" or "long walks", that finishes its clause."""
     first, before = units.at(start), units.symbol(start - 1)
     if first.has_article and first.symbol != NAME:
         return []
@@ -156,7 +156,7 @@ def _is_plain(unit: Unit) -> bool:
 
 
 def code(units: Units, start: int) -> list[int]:
-    """A reference such as C-1042, which the tokenizer may have split."""
+    """The end of a reference such as C-1042, which the tokenizer may have split."""
     end = start + 1
     while (
         end < len(units)
@@ -172,19 +172,20 @@ def code(units: Units, start: int) -> list[int]:
 
 
 def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
+    """The ends of those of the `phrases` that start here."""
     ahead = [unit.word for unit in units[start : start + 4]]
     spelt = {" ".join(ahead[:length]): start + length for length in range(1, len(ahead) + 1)}
     return sorted({spelt[phrase] for phrase in phrases if phrase in spelt})
 
 
 def number(units: Units, start: int) -> list[int]:
-    """An exact one, and so not one end of a range."""
+    """The end of an exact number, and so not of one that opens a range."""
     symbol, is_exact = units.symbol(start), units.symbol(start + 1) not in ("–", "or", "%", "+")
     return [start + 1] if is_exact and (symbol == "<quantity>" or _NUMBER.fullmatch(symbol)) else []
 
 
 def someone(units: Units, start: int) -> list[int]:
-    """A noun for a person, such as "nurse" or "geologist"."""
+    """The end of a noun for a person, such as "nurse" or "geologist"."""
     word = units.symbol(start)
     kinds = kinds_of_noun(word)
     # An Italian food lover need not be Italian, so such a one is no one here.

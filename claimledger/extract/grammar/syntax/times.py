@@ -21,6 +21,8 @@ _BEFORE_A_DATE = ("", ",", ";", ":", "and", "but", "that", "then", "later", "how
 
 
 class Timing(NamedTuple):
+    """The fields of a claim that say whether and when it holds."""
+
     modality: Modality = "stated"
     valid_from: Time | None = None
     valid_to: Time | None = None
@@ -91,7 +93,10 @@ def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When
 
 
 def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | None) -> Timing:
-    """`dates` come nearest first. Raises `Dropped` if the sentence gives no claim."""
+    """When a claim holds, given its event, its stance, its dates and when it was `written`.
+
+    `dates` come nearest first. Raises `Dropped` if the sentence gives no claim.
+    """
 
     def first(*roles: Role) -> Time | None:
         when = next((w for role in roles for w in dates if w.role == role and w.time), None)

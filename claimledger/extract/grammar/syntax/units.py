@@ -28,14 +28,16 @@ class Referent:
         return self.kinds <= kinds
 
     def narrow(self, kinds: Kinds) -> None:
+        """Keep only these of its kinds, unless that would leave none."""
         self.kinds = self.kinds & kinds or self.kinds
 
 
 @dataclass(slots=True)
 class Unit:
-    """`word` is its text in lower case. `symbol` is that too, or else its sort, such as NAME.
+    """One word or mark of a sentence, or a whole name, date or figure.
 
-    A NAME has either `text`, as written, or `anaphor`: a pronoun, or the noun of "the company".
+    `word` is its text in lower case. `symbol` is that too, or else its sort, such as NAME. A NAME
+    has either `text`, as written, or `anaphor`: a pronoun, or the noun of "the company".
     """
 
     symbol: str
@@ -59,6 +61,8 @@ NOTHING = Unit("", "", 0, 0)
 
 
 class Units(list[Unit]):
+    """A list of units in which `at` and `symbol` can look past either end, and find nothing."""
+
     def at(self, index: int) -> Unit:
         return self[index] if 0 <= index < len(self) else NOTHING
 
