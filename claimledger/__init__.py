@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
     from claimledger.facade.functions import (
         backup,
+        check_rules,
         grant,
         keygen,
         open,
@@ -97,7 +98,6 @@ if TYPE_CHECKING:
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
     from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
     from claimledger.services.embedder import Embedder
-    from claimledger.services.ingest.packs import check_rules
 
 __all__ = [
     "Account",
@@ -199,8 +199,7 @@ if not TYPE_CHECKING:
     _HOMES = """
         errors results.accounts results.answers results.audit results.evidence results.extraction
         results.graph results.listing results.memory results.report results.surveys results.writes
-        facade.functions facade.view services.embedder facade.asynchronous services.ingest.packs
-        extract.plugins
+        facade.functions facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 

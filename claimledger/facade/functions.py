@@ -6,8 +6,10 @@ from claimledger.facade.ledger import Ledger
 from claimledger.ledger.db import roles
 from claimledger.ledger.db.connect import Location
 from claimledger.results import Bundle, Verification
+from claimledger.results.extraction import RulesReport
 from claimledger.services import admin, proofs
-from claimledger.services.arguments import FilePath
+from claimledger.services.arguments import FilePath, PackFile
+from claimledger.services.ingest import packs as rule_packs
 
 
 def open(
@@ -66,3 +68,11 @@ def keygen(path: FilePath, name: str) -> str:
 def verify_bundle(path: FilePath, key: str) -> Bundle:
     """Check a bundle against a public key, with no database. Raises `VerificationError`."""
     return proofs.verify_bundle(path, key)
+
+
+def check_rules(*packs: PackFile) -> RulesReport:
+    """Run the examples in these packs, or else in the built-in ones. It needs no ledger.
+
+    A pack is a path or an open file. One that builds on another has to be given with it.
+    """
+    return rule_packs.check(packs)

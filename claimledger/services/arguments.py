@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from typing import TypedDict
+from typing import BinaryIO, TextIO, TypedDict
 
 from claimledger.model.predicates import Cardinality
 from claimledger.model.time import TimeLike
@@ -12,6 +12,7 @@ from claimledger.results import Entity, Modality, Policy, ValueType
 from claimledger.services.embedder import Embedder
 
 FilePath = str | os.PathLike[str]
+PackFile = str | os.PathLike[str] | TextIO | BinaryIO
 Name = str | Entity
 OneOrMore = str | Iterable[str] | None
 

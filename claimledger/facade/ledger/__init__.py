@@ -8,13 +8,14 @@ from claimledger.facade.ledger.claims import Claims
 from claimledger.facade.ledger.compliance import Compliance
 from claimledger.facade.ledger.memory import Memory
 from claimledger.facade.ledger.reads import Reads
+from claimledger.facade.ledger.rules import Rules
 from claimledger.facade.ledger.sources import Sources
 from claimledger.ledger import transactions
 from claimledger.results import Verification, Write
 from claimledger.services import admin
 
 
-class Ledger(Sources, Claims, Memory, Reads, Compliance):
+class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
     """One named ledger. Threads may share it. Get one from `claimledger.open`.
 
     A write is durable when it returns, and writes nothing if it raises. While a ledger is

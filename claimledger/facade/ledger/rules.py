@@ -14,15 +14,13 @@ from claimledger.model.time import TimeLike
 from claimledger.results import Write
 from claimledger.results.extraction import Extraction, ReextractReport
 from claimledger.services import files
-from claimledger.services.arguments import SourceDetails
+from claimledger.services.arguments import PackFile, SourceDetails
 from claimledger.services.ingest import dry_run, reextract, workers
 from claimledger.services.ingest import packs as rule_packs
 
 
 class Rules(Base):
-    def adopt_rules(
-        self, *packs: rule_packs.PackFile, recorded_at: TimeLike | None = None
-    ) -> Write:
+    def adopt_rules(self, *packs: PackFile, recorded_at: TimeLike | None = None) -> Write:
         """Log rule packs, each a path or an open file, and define their predicates.
 
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
@@ -39,7 +37,7 @@ class Rules(Base):
         content: str | bytes | BinaryIO,
         source: str = "text",
         *,
-        packs: Iterable[rule_packs.PackFile] = (),
+        packs: Iterable[PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],
@@ -56,7 +54,7 @@ class Rules(Base):
     def extract_path(
         self,
         *paths: str | os.PathLike[str],
-        packs: Iterable[rule_packs.PackFile] = (),
+        packs: Iterable[PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],

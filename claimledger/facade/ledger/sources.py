@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from typing import BinaryIO, Unpack
 
 import claimledger
-from claimledger.facade.ledger.rules import Rules
+from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.results import (
     ImportReport,
@@ -20,7 +20,7 @@ from claimledger.services.arguments import SourceDetails, TableLayout
 from claimledger.services.ingest import sources, tables, workers
 
 
-class Sources(Rules):
+class Sources(Base):
     def ingest(
         self,
         text: str,

@@ -1,8 +1,6 @@
 """Rule packs: reading a user's, trying its examples, and adopting or dropping it."""
 
-import os
 from collections.abc import Iterable, Sequence
-from typing import BinaryIO, TextIO
 
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
@@ -20,18 +18,14 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport
+from claimledger.services.arguments import PackFile
 from claimledger.services.files import check_path, open_file
 from claimledger.services.ingest.workers import text_of_pack
 
-PackFile = str | os.PathLike[str] | TextIO | BinaryIO
 _MOST_PLACES = 10
 
 
-def check_rules(*packs: PackFile) -> RulesReport:
-    """Run the examples in these packs, or else in the built-in ones. It needs no ledger.
-
-    A pack is a path or an open file. One that builds on another has to be given with it.
-    """
+def check(packs: Sequence[PackFile]) -> RulesReport:
     given = read_packs(packs)
     book = checked_rulebook(_texts(given))
     return _report(given or book.packs, book)
