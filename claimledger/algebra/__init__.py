@@ -1,1 +1,18 @@
-"""What claims mean: time, names, values and the time rules. Pure: no SQL, I/O or clock."""
+"""What claims mean: the time rules, conflicts and policies. Pure: no SQL, I/O or clock.
+
+Start with `timeline`, which puts the rest together for one entity and predicate.
+
+The time rules of docs/time-rules.md are in `holdings`. Whether a ruling still covers a conflict is
+checked by `conflicts._covers`, and `Timeline.state_of` sums that up over the ruling's interval.
+
+    relations     whether two claims agree or are rivals
+    holdings      when each claim holds; `lanes` is its index, and `successions` a short cut
+    conflicts     the conflicts at one moment, and the rulings on them
+    timeline      what holds and what conflicts, over all of valid time
+    identity      which names are one entity
+    slots         the timelines under one name and predicate, which is what a ledger loads
+    policies      which side of a conflict is preferred; `voices` weighs the evidence for it
+    answers       a timeline at one valid time, as the results that callers get
+    requirements  whether an answer is good enough to act on
+    inference/    facts that rules derive, and pattern queries
+"""

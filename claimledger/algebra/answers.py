@@ -45,40 +45,42 @@ class Reading:
         self.timeline = timeline
         self.instant = instant
         self.standing = timeline.at(instant)
-        self._disputed: dict[int, State] = {}
+        self._conflict_states: dict[int, State] = {}
         if self.standing.conflicts:
-            self._note_disputes()
+            self._note_conflict_states()
         holdings = timeline.holdings
         if timeline.outsiders:
             holdings = [*holdings, *(h for _, theirs in timeline.outsiders for h in theirs)]
-        # The second holding of a disputed ending is a denial; the first is the claim's own.
+        # The second holding of a contested ending is a denial; the first is the claim's own.
         self._own = {holding.claim.entry: holding for holding in reversed(holdings)}
 
-    def _note_disputes(self) -> None:
+    def _note_conflict_states(self) -> None:
         # Ruled conflicts first, so that a claim still contested in another one says so.
         for conflict in sorted(self.standing.conflicts, key=lambda conflict: not conflict.ruling):
             for held in sorted(conflict.sides, key=self.has_lost, reverse=True):
                 ruled: State = "overruled" if self.has_lost(held) else "upheld"
                 state = ruled if conflict.ruling else "contested"
                 if state != "upheld" or held is conflict.winner:
-                    self._disputed |= {claim.entry: state for claim in held.claims}
+                    self._conflict_states |= {claim.entry: state for claim in held.claims}
 
     @property
     def status(self) -> Status:
         return self.standing.status
 
     def has_lost(self, held: Held) -> bool:
+        """Whether a ruling went against the value at this time."""
         return any(_has_lost(held, conflict, self.timeline) for conflict in self.standing.conflicts)
 
     def is_certain(self, claim: CitedClaim) -> bool:
         return self._own[claim.entry].certain.holds(self.instant)
 
     def state(self, claim: CitedClaim) -> State:
+        """How the claim stands at this time: current, superseded, contested and so on."""
         holding = self._own.get(claim.entry)
         if holding is None:
             return "retracted" if claim.retraction else "unconfirmed"
-        if claim.entry in self._disputed:
-            return self._disputed[claim.entry]
+        if claim.entry in self._conflict_states:
+            return self._conflict_states[claim.entry]
         start, end = holding.possible
         if self.instant < start:
             return "upcoming"
@@ -87,6 +89,7 @@ class Reading:
         return "superseded" if holding.succession else "ended"
 
     def viewed(self, claim: CitedClaim, state: State | None = None) -> ViewedClaim:
+        """The claim as callers get it, with its state and what succeeded it."""
         holding = self._own.get(claim.entry)
         ending = holding.succession if holding else None
         succeeded_by = ending.cause.id if ending and ending.cause else None
@@ -116,6 +119,7 @@ def subject_of(timeline: Timeline) -> Entity:
 
 
 def ruling_of(timeline: Timeline, ruling: LoggedRuling) -> Ruling:
+    """The ruling as callers get it, with its state in this timeline."""
     return msgspec.structs.replace(ruling.record, state=timeline.state_of(ruling))
 
 
@@ -128,12 +132,16 @@ class _Verdict(NamedTuple):
     by_evidence: bool
 
 
-_UNDISPUTED = _Verdict(None, None, (), False)
+_NO_CONFLICT = _Verdict(None, None, (), False)
 _IMPORTED = attrgetter("imported")
 
 
 class Presenter(NamedTuple):
-    """`policy` and `precedence` stand in for the predicate's own. The rest is asked for lazily."""
+    """Makes the `Answer` and `Conflict` results of one read.
+
+    `policy` and `precedence` stand in for the predicate's own. The callables are asked only when
+    their results are needed.
+    """
 
     viewpoint: Viewpoint
     policy: Policy | None
@@ -152,7 +160,10 @@ class Presenter(NamedTuple):
         candidates: tuple[Entity, ...] = (),
         unattributed: tuple[ViewedClaim, ...] = (),
     ) -> Answer:
-        """`readings` are of the entities that the name may mean. With `candidates`, several."""
+        """The answer for one subject and predicate.
+
+        `readings` are of the entities that the name may mean. With `candidates`, there are several.
+        """
         weighed: list[tuple[Reading, Preference]] = []
         claims: list[CitedClaim] = []
         superseded, unconfirmed = [], []
@@ -171,7 +182,7 @@ class Presenter(NamedTuple):
             for reading in readings
             for held in reading.standing.values
         ]
-        verdict = self._verdict(weighed, values, len(chosen)) if weighed else _UNDISPUTED
+        verdict = self._verdict(weighed, values, len(chosen)) if weighed else _NO_CONFLICT
         status = readings[0].standing.status if readings else "unknown"
         return Answer(
             subject=subject.name,
@@ -196,7 +207,7 @@ class Presenter(NamedTuple):
     def _verdict(
         self, weighed: list[tuple[Reading, Preference]], values: list[Side], chosen: int
     ) -> _Verdict:
-        disputed = dict.fromkeys(reading for reading, _ in weighed)
+        in_conflict = dict.fromkeys(reading for reading, _ in weighed)
         liked = [side.value for side in values if side.preferred and not side.negated]
         # One value is preferred only if it came out ahead in every conflict here.
         is_clear = len(liked) == chosen == 1 and all(p.side for _, p in weighed)
@@ -205,11 +216,11 @@ class Presenter(NamedTuple):
             "; ".join(dict.fromkeys(p.reason for _, p in weighed)) or None,
             tuple(
                 self.conflict(reading, timed)
-                for reading in disputed
+                for reading in in_conflict
                 for timed in reading.timeline.conflicts
                 if timed.interval.holds(self.viewpoint.valid_at)
             ),
-            any((self.policy or r.timeline.predicate.policy) == "evidence" for r in disputed),
+            any((self.policy or r.timeline.predicate.policy) == "evidence" for r in in_conflict),
         )
 
     def conflict(self, reading: Reading, timed: TimedConflict) -> Conflict:

@@ -35,12 +35,16 @@ class Held(NamedTuple):
 
     @property
     def own_entries(self) -> frozenset[int]:
-        """Those of its claims that are for this very value, and not for a vaguer one."""
+        """The entries of its claims that are for this very value, and not for a vaguer one."""
         return frozenset(c.entry for c in self.claims if c.value.key == self.value.key)
 
 
 class LoggedRuling(NamedTuple):
-    """It chose the side of the claims `winners`, having seen the claims `seen`."""
+    """A ruling, as the time rules need it.
+
+    For `interval`, it chose the side of the claims `winners`, having seen the claims `seen`. Both
+    are sets of entry numbers.
+    """
 
     interval: Interval
     seen: frozenset[int]
@@ -50,7 +54,10 @@ class LoggedRuling(NamedTuple):
 
 
 class InstantConflict(NamedTuple):
-    """A connected set of certain rivals. `possible` has the rivals that are only possible."""
+    """A conflict at one moment: a connected set of rivals that are all certain.
+
+    `possible` has the claims of rivals that are only possible.
+    """
 
     kind: ConflictKind
     sides: list[Held]
@@ -81,6 +88,7 @@ class InstantConflict(NamedTuple):
         return side._replace(claims=tuple(c for each in close or [side] for c in each.claims))
 
     def opposes(self, one: Held, other: Held, predicate: Predicate) -> bool:
+        """Whether the two cannot both stand, in a conflict of this kind."""
         if self.kind == "unique":
             return one.holder != other.holder and agree(one, other)
         return one.holder == other.holder and are_rivals(one, other, predicate)
@@ -92,7 +100,10 @@ def find_conflicts(
     predicate: Predicate,
     rulings: Sequence[LoggedRuling],
 ) -> Iterator[InstantConflict]:
-    """`outsiders` are what other entities hold under a unique predicate. `rulings` apply now."""
+    """The conflicts among the values at one moment, each with the last ruling that covers it.
+
+    `outsiders` are what other entities hold under a unique predicate. `rulings` apply now.
+    """
     certain = [held for held in values if held.certain]
     found = [
         InstantConflict(_kind(sides, predicate), sides) for sides in _connected(certain, predicate)
@@ -118,9 +129,10 @@ def find_conflicts(
 def _covers(
     ruling: LoggedRuling, conflict: InstantConflict, present: list[Held], predicate: Predicate
 ) -> bool:
-    """A ruling lapses wherever a claim that it did not see disagrees with its winner.
+    """Whether the ruling still decides the conflict.
 
-    Nor does it cover sides that are still rivals once the losers are set aside.
+    A ruling lapses wherever a claim that it did not see disagrees with its winner. Nor does it
+    cover sides that are still rivals once the losers are set aside.
     """
     winner = _winner(conflict.sides, ruling)
     if winner is None:
@@ -145,6 +157,7 @@ def _kind(sides: list[Held], predicate: Predicate) -> ConflictKind:
 
 
 def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]]:
+    """The groups of two or more values that are joined by being rivals."""
     # An assertion that no cardinality or exclusive set limits has no rival but a denial.
     denied = {held.value.key for held in certain if held.negated}
     remaining = [
@@ -183,6 +196,7 @@ def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[Hel
 
 
 def _without_vague(values: list[Held]) -> list[Held]:
+    """The values, with each vague one folded into the more exact ones that it supports."""
     asserted = {held.value.key: held for held in values if not held.negated}
     supporting: set[SideKey] = set()
     merged = []

@@ -35,7 +35,7 @@ OPEN = Ending(FOREVER, FOREVER)
 class Holding(msgspec.Struct, frozen=True, gc=False):
     """When a claim is possible and, within that, certain.
 
-    A claim whose ending is disputed has a second holding, in which it is a denial.
+    A claim whose ending is contested has a second holding, in which it is a denial.
     """
 
     claim: CitedClaim
@@ -61,12 +61,15 @@ def resolve(
     context = _Context(stated, predicate, snapshots or {})
     holdings = list(map(context.holding, stated))
     if context.has_ends:
-        holdings += _disputed_endings(holdings, context.lanes)
+        holdings += _contested_endings(holdings, context.lanes)
     return holdings
 
 
 def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
-    """A short cut for claims in order, each with only a start, and each ending the one before."""
+    """The holdings of claims in order, each with only a start and each ending the one before.
+
+    A short cut: None if the claims are not like that.
+    """
     holdings, ending = [], OPEN
     for claim in reversed(claims):
         start, later = claim.valid_from, ending.cause
@@ -126,6 +129,7 @@ class _Context:
         return msgspec.structs.replace(soonest, certain_to=min(e.certain_to for e in endings))
 
     def rival_starts(self, claim: CitedClaim) -> Iterator[Ending]:
+        """The endings that the later starts of its rivals give a claim."""
         began, seen, horizon = claim.valid_from, claim.seen_at, FOREVER
         for lane in self.lanes.of_rivals(claim, "valid_from"):
             after = max(began.latest, began.earliest + 1) if began else ALWAYS
@@ -146,6 +150,7 @@ class _Context:
                 yield ending
 
     def agreeing_ends(self, claim: CitedClaim, first: Time) -> Iterator[Ending]:
+        """The endings that a claim takes from agreeing claims which state an end."""
         seen, horizon = claim.seen_at, FOREVER
         lane = self.lanes.of_kin(claim, claim.negated, "valid_to", claim.trust)
         for end, other in lane.since(first.earliest - lane.longest):
@@ -164,7 +169,7 @@ class _Context:
             yield ending
 
     def omission(self, cell: CitedClaim) -> Iterator[Ending]:
-        """The next snapshot of the cell's source that lacks it."""
+        """The ending, if any, at the next snapshot of the cell's source that lacks it."""
         if cell.seen_at is None:
             return
         # Lacking it as it is spelt, so that each snapshot reads back exactly as it was given.
@@ -183,7 +188,7 @@ class _Context:
         yield from (Ending(day.earliest, day.earliest, day) for day in days[later : later + 1])
 
     def reach_back(self, claim: CitedClaim, end: Time) -> int:
-        """From when a claim that states only its end is possible."""
+        """The instant from which a claim that states only its end is possible."""
         floor = ALWAYS
         for lane in self.lanes.of_rivals(claim, "valid_to"):
             for ended, rival in lane.before(end.earliest, unlike=claim):
@@ -199,8 +204,11 @@ class _Context:
         return floor
 
 
-def _disputed_endings(holdings: list[Holding], lanes: Lanes) -> list[Holding]:
-    """An end that falls where an agreeing claim is certain denies that claim from then on."""
+def _contested_endings(holdings: list[Holding], lanes: Lanes) -> list[Holding]:
+    """The second holdings, as denials, of claims whose endings are contested.
+
+    An end that falls where an agreeing claim is certain denies that claim from then on.
+    """
     asserted = [holding for holding in holdings if not holding.negated]
     ends = [(h.claim.valid_to, h.claim) for h in asserted if h.claim.valid_to]
     waiting = sorted(asserted, key=lambda holding: -holding.certain.start)
@@ -225,6 +233,7 @@ def _certain_end(holding: Holding) -> int:
 
 
 def _denial(ended: CitedClaim, end: Time, until: int, lanes: Lanes) -> Holding | None:
+    """The holding in which an ended claim denies its value, up to `until` or a fresh start."""
     possible_to = certain_to = until
     lane = lanes.of_kin(ended, False, "valid_from", trust=0)
     for start, other in lane.since(end.earliest - lane.longest):
@@ -265,7 +274,10 @@ def _certain_from(claim: CitedClaim) -> int:
 
 
 def _certain_to(claim: CitedClaim, end: Time) -> int:
-    """A sighting within a vague end keeps the claim certain through that sighting."""
+    """The instant at which a claim with this end stops being certain.
+
+    A sighting within a vague end keeps the claim certain through that sighting.
+    """
     seen = claim.seen_at
     through_sighting = max(seen.end, seen.earliest + 1) if seen else ALWAYS
     return min(max(end.earliest, through_sighting), end.latest)

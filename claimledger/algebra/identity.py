@@ -29,7 +29,10 @@ class Node(NamedTuple):
 
 
 class Identities:
-    """`marks` and `judgements` must cover every name asked about, and every name linked to one."""
+    """Says which entity a name means, given the marks and judgements at a position.
+
+    `marks` and `judgements` must cover every name asked about, and every name linked to one.
+    """
 
     def __init__(self, marks: Mapping[str, Collection[Mark]], judgements: Iterable[Judgement]):
         last = {
@@ -68,11 +71,12 @@ class Identities:
         return {self._whole(Node(key, each)): each for each in reversed(fitting)}
 
     def judgements_on(self, *entities: Entity) -> list[Judgement]:
-        """Those that stand between the given entity's names, or between it and any other."""
+        """The standing judgements between two entities, or all that name one if one is given."""
         wholes = {self.entity_of(entity) for entity in entities}
         return [j for j in self.standing if wholes <= {self.entity_of(name) for name in j.names}]
 
     def direct_link(self, one: Entity, other: Entity) -> Judgement | None:
+        """The standing judgement, whatever its verdict, on exactly this pair of names."""
         pair = {self._own(one), self._own(other)}
         return next((j for j in self.standing if set(map(self._own, j.names)) == pair), None)
 

@@ -1,4 +1,4 @@
-"""Claims in order of their stated times, so that none has to meet all the others."""
+"""An index of claims by their stated times, so that none is compared with all the others."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -34,6 +34,7 @@ class Lane:
     def since(
         self, instant: int, unlike: CitedClaim | None = None
     ) -> Iterator[tuple[Time, CitedClaim]]:
+        """The claims whose time starts at or after the instant, earliest first."""
         index = bisect_left(self._stated, instant, key=_earliest)
         while index < len(self._stated):
             if unlike and _say_the_same(unlike, self._stated[index][1]):
@@ -45,7 +46,7 @@ class Lane:
     def before(
         self, instant: int, unlike: CitedClaim | None = None
     ) -> Iterator[tuple[Time, CitedClaim]]:
-        """The latest first."""
+        """The claims whose time starts before the instant, latest first."""
         index = bisect_left(self._stated, instant, key=_earliest) - 1
         while index >= 0:
             if unlike and _say_the_same(unlike, self._stated[index][1]):
@@ -80,13 +81,14 @@ class Lanes:
         return self._families.get((claim.value.family, negated), ())
 
     def of_kin(self, claim: CitedClaim, negated: bool, bound: Bound, trust: int) -> Lane:
+        """The lane of the claim's `kin` that state this bound and have at least this trust."""
         key = (bound, trust, claim.value.family, negated)
         if key not in self._made:
             self._made[key] = Lane(self.kin(claim, negated), bound, trust)
         return self._made[key]
 
     def of_rivals(self, claim: CitedClaim, bound: Bound) -> list[Lane]:
-        """Between them they have each rival of at least its trust, among other claims."""
+        """Lanes that between them have each rival of at least its trust, among other claims."""
         lanes = []
         if not claim.negated and (self._is_single or claim.value.exclusive):
             if (key := (bound, claim.trust)) not in self._made:

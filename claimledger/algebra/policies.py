@@ -12,6 +12,8 @@ from claimledger.results.wording import minute, named, spelt
 
 
 class Preference(NamedTuple):
+    """The side that is preferred, if any, and the reason to give the caller."""
+
     side: Held | None
     reason: str
 
@@ -22,7 +24,10 @@ def prefer(
     precedence: Sequence[str],
     reliability: Callable[[], Reliability],
 ) -> Preference:
-    """A ruling comes before any policy. A tie prefers no side."""
+    """The side that a ruling or the policy prefers, and why.
+
+    A ruling comes before any policy. A tie prefers no side.
+    """
     if conflict.ruling and (winner := conflict.winner):
         ruling = conflict.ruling.record
         who = f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
@@ -85,6 +90,7 @@ def _by_evidence(conflict: InstantConflict, reliability: Reliability) -> Prefere
 
 
 def _best(conflict: InstantConflict, scores: list[int]) -> Held | None:
+    """The side with the highest score, or None if it ties with one that disagrees with it."""
     top = max(scores)
     first, *tied = (side for side, s in zip(conflict.sides, scores, strict=True) if s == top)
     return first if all(_are_close(first, other) for other in tied) else None

@@ -1,4 +1,7 @@
-"""How two claims about one subject and predicate bear on each other. Neither is transitive."""
+"""Whether two claims about one subject and predicate agree or are rivals.
+
+Neither relation is transitive.
+"""
 
 from typing import Protocol
 
@@ -20,6 +23,7 @@ def agree(one: Stance, other: Stance) -> bool:
 
 
 def are_rivals(one: Stance, other: Stance, predicate: Predicate) -> bool:
+    """Whether the two cannot both hold at one time."""
     if one.negated != other.negated:
         # "Not in 1984" denies 1984-03-02, but "not on 1984-03-02" leaves 1984 standing.
         denial, assertion = (one, other) if one.negated else (other, one)

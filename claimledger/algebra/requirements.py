@@ -34,7 +34,10 @@ class _Backing(NamedTuple):
 
 
 class Requirement:
-    """`written_at` gives when a claim was really written, which can be before it is recorded."""
+    """The checks of `require`: that an answer has one value, trusted and fresh enough.
+
+    `written_at` gives when a claim was really written, which can be before it is recorded.
+    """
 
     def __init__(
         self, max_age: object, min_trust: object, written_at: Callable[[CitedClaim], int]
@@ -108,12 +111,14 @@ def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClai
 
 
 def confirmed_at(claim: CitedClaim) -> int:
+    """When the claim was last known true: its sighting, else its source's time, else its stamp."""
     if claim.seen_at:
         return claim.seen_at.earliest
     return claim.recorded_at if claim.source_time is None else claim.source_time
 
 
 def read_age(given: object) -> int:
+    """An age such as "90d", in microseconds."""
     if isinstance(given, str) and (found := _AGE.fullmatch(given.strip())):
         return int(found[1]) * _UNITS[found[2][0]]
     raise InputError(f"max_age is {shown(given)}; give a timedelta, or write 12h, 90d, 6w or 1y")

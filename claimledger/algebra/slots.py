@@ -19,6 +19,8 @@ from claimledger.results import Entity
 
 
 class SlotKey(NamedTuple):
+    """What names a slot: the key of the subject's name, and the predicate."""
+
     subject_key: str
     predicate: str
 
@@ -36,10 +38,12 @@ class Setting(NamedTuple):
     rulings: Sequence[LoggedRuling]
 
     def interpreted(self, claim: CitedClaim) -> CitedClaim:
+        """The claim, with its value as `read` gives it."""
         value = self.read(claim.value)
         return claim if value is claim.value else msgspec.structs.replace(claim, value=value)
 
     def read(self, value: Value) -> Value:
+        """The value, with the links, tolerance and exclusive sets that now apply to it."""
         value = self.identities.read(value)
         if self.predicate.tolerance and value.quantity:
             tolerance = read_tolerance(self.predicate.tolerance)
@@ -53,7 +57,10 @@ class Setting(NamedTuple):
 
 
 class Slot:
-    """The unit that a write refreshes and a read loads. Linked names share one."""
+    """The timelines under one name and predicate, one for each entity.
+
+    It is the unit that a write refreshes and a read loads. Linked names share one.
+    """
 
     def __init__(self, keys: Sequence[str], claims: Sequence[CitedClaim], setting: Setting) -> None:
         self.subject_keys = keys
@@ -74,14 +81,14 @@ class Slot:
         ]
 
     def timelines_for(self, subject: Entity) -> list[Timeline]:
-        """Those that a name may mean: several only if it is ambiguous."""
+        """The timelines that a name may mean: several only if it is ambiguous."""
         if self.identities.is_plain:
             return self.timelines if name_key(subject.name) in self.subject_keys else []
         entities = {self.identities.entity_of(subject), *self.identities.candidates(subject)}
         return [timeline for timeline in self.timelines if timeline.entity in entities]
 
     def unattributed(self, entity: Node) -> list[Timeline]:
-        """Those whose name may mean this entity, but may also mean another."""
+        """The timelines whose name may mean this entity, but may also mean another."""
         return [
             timeline
             for timeline in self.timelines
@@ -91,7 +98,7 @@ class Slot:
 
 
 def introduce_outsiders(timelines: Iterable[Timeline], everyone: Iterable[Timeline]) -> None:
-    """Under a unique predicate, tell each timeline who else holds its values."""
+    """Tell each timeline of a unique predicate who else holds its values."""
     holders: dict[object, dict[Node, list[Holding]]] = defaultdict(lambda: defaultdict(list))
     for other in everyone:
         for holding in other.holdings:

@@ -12,8 +12,8 @@ from claimledger.model.time import FOREVER
 # Of one claim: the earliest and latest of its start, its entry, its value's family, and its trust.
 # The latest is None if the claim says more than that its value began.
 Term = tuple[int, int | None, int, object, int]
-# The fields of a `Rectangle`.
-Shape = tuple[int, int, int, bool, bool, str]
+# The fields of a `Rectangle`. Both are plain tuples, since a bulk write makes one for each claim.
+RectangleFields = tuple[int, int, int, bool, bool, str]
 
 
 def has_successions(predicate: Predicate) -> bool:
@@ -22,9 +22,12 @@ def has_successions(predicate: Predicate) -> bool:
     return predicate.cardinality == "one" and not is_special
 
 
-def rectangles_of(terms: Sequence[Term]) -> list[Shape] | None:
-    """`terms` are in order of start. None unless each plainly succeeds the one before."""
-    shapes: list[Shape] = []
+def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:
+    """The rectangles of `terms`, which are in order of start.
+
+    None unless each plainly succeeds the one before.
+    """
+    shapes: list[RectangleFields] = []
     certain_to = possible_to = FOREVER
     next_family, shared_trust = None, terms[0][-1]
     for earliest, latest, claim, family, trust in reversed(terms):

@@ -4,10 +4,10 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.algebra.condensing import condensed
 from claimledger.algebra.conflicts import (
     Held,
     InstantConflict,
@@ -20,7 +20,7 @@ from claimledger.algebra.identity import Node
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate
-from claimledger.model.time import ALWAYS, Interval
+from claimledger.model.time import ALWAYS, NEVER, Interval
 from claimledger.results import RulingState, Status
 
 
@@ -40,14 +40,14 @@ class TimedConflict(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Of all that a ruling would weigh, so it changes if and only if that does."""
+        """A hash of all that a ruling would weigh, so it changes if and only if that does."""
         sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.conflict.sides)
         possible = sorted(claim.id for claim in self.conflict.possible)
         return content_id("conflict", [list(self.interval), sides, possible])
 
     @property
     def lineage(self) -> str:
-        """Of the rival values alone: what stays the same while evidence comes and goes."""
+        """A hash of the rival values alone, which stays the same while evidence comes and goes."""
         return content_id("rivals", self.conflict.key)
 
 
@@ -93,6 +93,7 @@ class Timeline:
         self.outsiders: Sequence[tuple[Node, Sequence[Holding]]] = ()
 
     def holding_only(self, holdings: list[Holding]) -> "Timeline":
+        """A copy of the timeline with these holdings in place of its own."""
         part = object.__new__(type(self))
         vars(part).update(vars(self), holdings=holdings)
         vars(part).pop("conflicts", None)
@@ -105,6 +106,7 @@ class Timeline:
 
     @cached_property
     def conflicts(self) -> list[TimedConflict]:
+        """Every conflict at any valid time, each over its longest interval, in order."""
         if not (self.predicate.excludes or self.outsiders or any(h.negated for h in self.holdings)):
             return []
         found: list[TimedConflict] = []
@@ -132,6 +134,7 @@ class Timeline:
         return {Rectangle(start, end, *how) for how, run in runs.items() for start, end in run}
 
     def state_of(self, ruling: LoggedRuling) -> RulingState:
+        """Whether the ruling stands, has lapsed or is moot, over the whole of its interval."""
         if ruling.record.revocation:
             return "revoked"
         if not ruling.winners:
@@ -158,7 +161,10 @@ class Timeline:
         return not self.predicate.excludes
 
     def _strands(self) -> Iterator["Timeline"]:
-        """Values that cannot be rivals are swept apart, or many of them would cost their square."""
+        """The timeline, parted by family of value if families cannot be rivals.
+
+        The parts are swept separately, or many values would cost their square.
+        """
         if not self.values_are_independent:
             yield self
             return
@@ -172,7 +178,7 @@ class Timeline:
             yield strand
 
     def _coarse_stretches(self) -> Iterator[tuple[Interval, Standing]]:
-        """Those over which no value changes, each with every claim that is possible within it."""
+        """The intervals over which no value changes, each with every claim possible within it."""
         return self._sweep(self._condensed(by_claim=False).holdings)
 
     def _condensed(self, *, by_claim: bool = True) -> "Timeline":
@@ -182,6 +188,7 @@ class Timeline:
         return self.holding_only(list(condensed(self.holdings, by_claim=by_claim)))
 
     def _sweep(self, bounding: Iterable[Holding]) -> Iterator[tuple[Interval, Standing]]:
+        """What holds from each bound to the next, of these holdings, outsiders and rulings."""
         everyone = [*bounding, *(h for _, holdings in self.outsiders for h in holdings)]
         bounds = {bound for holding in everyone for bound in holding.possible + holding.certain}
         bounds.update(*(ruling.interval for ruling in self.rulings))
@@ -225,7 +232,10 @@ class Timeline:
 
 
 def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
-    """An order that does not depend on the order of writing, but for a claim written twice."""
+    """A sort key for claims, by their first stated time.
+
+    It does not depend on the order of writing, but for a claim written twice.
+    """
     first = claim.valid_from or claim.seen_at or claim.valid_to
     return first.earliest if first else ALWAYS, claim.id, claim.entry
 
@@ -253,3 +263,50 @@ def _joined(earlier: TimedConflict, later: TimedConflict) -> TimedConflict:
 
 def _distinct(*runs: Sequence[CitedClaim]) -> tuple[CitedClaim, ...]:
     return tuple({claim.entry: claim for run in runs for claim in run}.values())
+
+
+def condensed(holdings: Iterable[Holding], *, by_claim: bool) -> Iterator[Holding]:
+    """The holdings, cut down to one at a time for each value.
+
+    A sweep then need not carry every source of a value along. Each value is possible and certain
+    just when it was, and begins with the same claim. With `by_claim`, it has the same first claim
+    at every moment.
+    """
+    values = defaultdict(list)
+    for holding in holdings:
+        values[holding.negated, holding.value.key].append(holding)
+    for members in values.values():
+        if len(members) == 1:
+            yield members[0]
+            continue
+        pieces: list[tuple[int, int, Holding, bool]] = []
+        for start, end, first, is_certain in _pieces(members):
+            if pieces:
+                began, ended, earlier, was_certain = pieces[-1]
+                if (ended, was_certain) == (start, is_certain) and (
+                    earlier is first or not by_claim
+                ):
+                    pieces[-1] = began, end, earlier, is_certain
+                    continue
+            pieces.append((start, end, first, is_certain))
+        for start, end, first, is_certain in pieces:
+            interval = Interval(start, end)
+            yield Holding(first.claim, first.negated, interval, interval if is_certain else NEVER)
+
+
+def _pieces(members: Sequence[Holding]) -> Iterator[tuple[int, int, Holding, bool]]:
+    """For each bound and the next, the first holding possible there and whether any is certain."""
+    bounds = sorted({bound for each in members for bound in each.possible + each.certain})
+    coming = sorted(((each.possible.start, n) for n, each in enumerate(members)), reverse=True)
+    sure = sorted((each.certain for each in members), reverse=True)
+    begun: list[int] = []
+    certain_to = ALWAYS
+    for start, end in pairwise(bounds):
+        while coming and coming[-1][0] <= start:
+            heappush(begun, coming.pop()[1])
+        while begun and members[begun[0]].possible.end <= start:
+            heappop(begun)
+        while sure and sure[-1].start <= start:
+            certain_to = max(certain_to, sure.pop().end)
+        if begun:
+            yield start, end, members[begun[0]], start < certain_to

@@ -23,6 +23,7 @@ Ballot = dict[Voice, int]
 
 
 def ballot(side: Held) -> Ballot:
+    """The voices that speak for one side of a conflict."""
     return voices_of(side.claims)
 
 
@@ -47,7 +48,10 @@ def _voice(claim: CitedClaim) -> Voice:
 
 
 class Reliability:
-    """Learnt from conflicts: a voice counts for more the more often the others side with it."""
+    """How much each voice counts, learnt from conflicts.
+
+    A voice counts for more the more often the others side with it.
+    """
 
     def __init__(self, conflicts: Iterable[Sequence[Held]]) -> None:
         votes = [[ballot(side) for side in sides] for sides in conflicts]
@@ -67,15 +71,18 @@ class Reliability:
         }
 
     def weight(self, shares: dict[Voice, int]) -> int:
+        """The weight of a side with these shares, in thousandths of a vote."""
         exact = sum(share * self._odds.get(voice, ONE) for voice, share in shares.items())
         # Rounded, so that three thirds of a vote tie with a whole one.
         return (exact // ONE + 500) // 1000
 
     def independent(self, voices: Ballot) -> int:
+        """How many voices these come to, when those that copy each other count as one."""
         alike = self.shares(dict.fromkeys(voices, _USUAL_TRUST))
         return max(1, (sum(alike.values()) + ONE // 2) // ONE)
 
     def _reckon(self, conflicts: list[list[dict[Voice, int]]]) -> dict[Voice, int]:
+        """Each voice's odds of being on the heavier side, by the weights so far."""
         won: Counter[Voice] = Counter()
         lost: Counter[Voice] = Counter()
         for sides in conflicts:
@@ -87,6 +94,7 @@ class Reliability:
 
 
 def _copiers(conflicts: list[list[Ballot]]) -> dict[Voice, set[Voice]]:
+    """For each voice, those that side with it so often that they count as copies."""
     spoke = Counter(voice for sides in conflicts for side in sides for voice in side)
     together = Counter(
         pair

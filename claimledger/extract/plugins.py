@@ -10,10 +10,9 @@ import msgspec
 
 from claimledger.errors import ExtractionError, InputError
 from claimledger.model.checks import check_fields, check_text, shown
-from claimledger.model.claim_input import read_call
+from claimledger.model.claim_input import is_whole_words, read_call
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate
-from claimledger.model.quotes import is_whole_words
 from claimledger.model.sources import Source
 from claimledger.results.extraction import Document
 

@@ -15,4 +15,5 @@ def content_id(kind: str, content: object) -> str:
 
 
 def raw_id(kind: str, content: object) -> bytes:
+    """`content_id` as bytes."""
     return sha256(encode((kind, content))).digest()[:ID_BYTES]

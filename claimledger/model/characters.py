@@ -28,6 +28,7 @@ def sparing_newer(change: Callable[[str], str], text: str) -> str:
 
 
 def newer_characters(text: str) -> set[str]:
+    """The characters in the text that Unicode 14 had not assigned."""
     return set() if text.isascii() else set(filter(_is_newer, set(text)))
 
 

@@ -17,8 +17,10 @@ _Choice = TypeVar("_Choice", bound=str)
 
 
 class _Brief(reprlib.Repr):
+    """Shortens a caller's value for an error message."""
+
     def repr_int(self, x: int, level: int) -> str:
-        """Python refuses to spell out a number of thousands of digits."""
+        """The number, unless it is huge: Python refuses to spell out thousands of digits."""
         return super().repr_int(x, level) if x.bit_length() < 1000 else "a huge number"
 
 
@@ -50,6 +52,7 @@ def check_choice(choice: object, what: str, choices: Collection[_Choice]) -> _Ch
 
 
 def check_fields(given: Iterable[object], known: Collection[str]) -> None:
+    """Refuse any name that is not among the `known`."""
     for name in given:
         if name not in known:
             raise InputError(f"there is no field {shown(name)}; use any of: {', '.join(known)}")
@@ -62,6 +65,7 @@ def check_flag(flag: object, what: str) -> bool:
 
 
 def check_whole(number: object, what: str, least: int, most: int | None = None) -> int:
+    """`number` as an int, if it is a whole number from `least` to `most`."""
     if isinstance(number, float) and number.is_integer() and number > 1:
         number = int(number)  # as data frames write 70; but 1.0 may be meant as "all"
     if type(number) is int and number > LARGEST_WHOLE and most is None:

@@ -1,4 +1,4 @@
-"""Claims that callers make directly, checked and typed."""
+"""Claims that callers make directly, checked and typed, and where their quotes may be cut."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -32,7 +32,7 @@ LONGEST_VALUE_IN_WORDS = 6
 
 
 def _remembered(check: Callable[[object], str]) -> Callable[[object], str]:
-    """For a name that most rows repeat."""
+    """`check` with a cache of the strings that it has passed, for a name that most rows repeat."""
     known = lru_cache(maxsize=1024)(check)
     return lambda given: known(given) if type(given) is str else check(given)
 
@@ -41,6 +41,8 @@ _predicate_name, _source_name = _remembered(check_predicate_name), _remembered(c
 
 
 class Call(msgspec.Struct, frozen=True, gc=False):
+    """A checked claim from a caller, with what the caller said of its source."""
+
     draft: Draft
     source: str
     origin: str
@@ -54,7 +56,10 @@ def read_call(
     predicates: Callable[[str], Predicate],
     defaults: Mapping[str, object] | None = None,
 ) -> Call:
-    """`row` maps the argument names of `Ledger.claim` to values. None counts as not given."""
+    """Check and type one claim that a caller gave.
+
+    `row` maps the argument names of `Ledger.claim` to values. None counts as not given.
+    """
     given = _given(row, defaults or {})
     field = given.get
     predicate = predicates(_predicate_name(given["predicate"]))
@@ -84,6 +89,7 @@ def read_call(
 
 
 def _given(row: object, defaults: Mapping[str, object]) -> dict[str, object]:
+    """The row's fields over the defaults, without those that are None. Refuses unknown ones."""
     if not isinstance(row, (dict, Mapping)):  # the first is much the quicker to tell
         raise InputError(
             f"{shown(row)} is not a mapping; give subject, predicate and value by name"
@@ -126,3 +132,13 @@ def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
                 if value.includes(read_value(phrase, zone)):
                     return True
     return False
+
+
+# Not in the middle of a word or number: "$50" is no quote from "$500".
+WORD_EDGE = r"(?!(?<=[A-Za-z0-9])[A-Za-z0-9]|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
+_EDGE = re.compile(WORD_EDGE)
+
+
+def is_whole_words(text: str, start: int, end: int) -> bool:
+    """Whether `text[start:end]` neither starts nor ends inside a word or number."""
+    return bool(_EDGE.match(text, start) and _EDGE.match(text, end))

@@ -71,6 +71,7 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
             )
 
     def id_in(self, source_id: str) -> str:
+        """The id that the claim has when it cites this source."""
         return content_id("claim", self._content(source_id))
 
     def content(self) -> dict[str, Any]:
@@ -124,7 +125,7 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     retraction: Retraction | None = None
 
     def public_fields(self) -> tuple[Any, ...]:
-        """Those of `results.Claim`, in its order."""
+        """The values of the fields of `results.Claim`, in its order."""
         subject, value = self.subject, self.value
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
         return (

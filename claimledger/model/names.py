@@ -47,6 +47,7 @@ class Mark(NamedTuple):
     sex: str = ""
 
     def fits(self, other: "Mark") -> bool:
+        """Whether the two can be of one entity. Where both have an id, that alone decides."""
         if self.id and other.id:
             return self.id == other.id
         return not (self.sex and other.sex) or self.sex == other.sex
@@ -56,6 +57,7 @@ UNMARKED = Mark()
 
 
 def check_entity(given: object, what: str) -> Entity:
+    """A caller's name or `Entity` as an `Entity`, stripped and checked."""
     if type(given) is str:
         return _named(given, what)
     name, identifier = (given.name, given.id) if isinstance(given, Entity) else (given, None)
@@ -75,6 +77,7 @@ _named = lru_cache(maxsize=16_384)(_checked)
 
 
 def is_name(text: str) -> bool:
+    """Whether the text can be a name: one short line, whose key is not empty and fits an index."""
     short = len(text) <= NAME_LIMIT and "\n" not in text
     return short and 0 < len(name_key(text).encode()) <= _KEY_BYTES
 
@@ -91,6 +94,7 @@ def mark_of(entity: Entity) -> Mark:
 
 @lru_cache(maxsize=65_536)
 def key_and_sex(name: str) -> tuple[str, str]:
+    """The name's key, and the sex that its honorific implies: "m", "f" or ""."""
     words = (name.lower() if _PLAIN.fullmatch(name) else sparing_newer(_folded, name)).split()
     if len(words) > 1 and words[0] == "the":
         del words[0]
@@ -144,6 +148,7 @@ class Namesakes:
         return fitting
 
     def entity_of(self, mark: Mark) -> Mark:
+        """The mark of the entity that a mention belongs to. An ambiguous one stands apart."""
         candidates = self.candidates(mark)
         if len(candidates) == 1:
             return candidates[0]

@@ -22,7 +22,9 @@ _LONGEST_CHAIN = 8
 
 
 class Predicate(msgspec.Struct, frozen=True):
-    """The defaults are those of an undefined predicate, so that no conflict is ever invented.
+    """A predicate's definition.
+
+    The defaults are those of an undefined predicate, so that no conflict is ever invented.
 
     `keywords` are words by which a question asks for it: "live" for residence. Each set of
     `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
@@ -82,7 +84,7 @@ def check_precedence(sources: object) -> tuple[str, ...]:
 
 
 def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -> Predicate:
-    """What `changes` does not mention stays as it is."""
+    """The predicate with a caller's `changes`, checked. What they do not mention stays as it is."""
     checks: dict[str, Any] = {
         "cardinality": lambda given: check_choice(given, "cardinality", ("one", "many")),
         **{flag: partial(check_flag, what=flag) for flag in _FLAGS},

@@ -70,6 +70,7 @@ class Quantity(NamedTuple):
 
     @property
     def digits(self) -> str:
+        """The amount in its one plain spelling, with no exponent or trailing zeros."""
         return format(self.amount.normalize(_EXACT), "f") if self.amount else "0"
 
 
@@ -89,6 +90,7 @@ class Tolerance(NamedTuple):
 
 
 def read_number(text: str) -> Quantity | None:
+    """The quantity that the whole text spells, such as "1,200" or "12 kg", or None."""
     found = _NUMBER.fullmatch(text)
     if found is None:
         return None
@@ -97,6 +99,7 @@ def read_number(text: str) -> Quantity | None:
 
 
 def read_money(text: str) -> Quantity | None:
+    """The sum that the whole text spells, such as "$5m" or "20 EUR", or None."""
     for form in _MONEY_FORMS:
         if found := form.fullmatch(text):
             amount = _amount(found).copy_negate() if found["sign"] else _amount(found)

@@ -25,7 +25,10 @@ FRONT_MATTER = re.compile(
 
 
 class Source(msgspec.Struct, frozen=True):
-    """`text` is None for a source that is only a name, cited by claims made through a call."""
+    """A text that claims cite, with who gave it and when.
+
+    `text` is None for a source that is only a name, cited by claims made through a call.
+    """
 
     name: str
     text: str | None = None
@@ -63,7 +66,10 @@ class Source(msgspec.Struct, frozen=True):
         return bisect_right(self.pages, offset) or None
 
     def identify_speaker(self, draft: Draft) -> Draft:
-        """The speaker's identifier binds that name throughout the source."""
+        """The draft, with the speaker's id on a subject or value that has the speaker's name.
+
+        The identifier binds that name throughout the source.
+        """
         if self.speaker is None or self.speaker_id is None:
             return draft
         key, subject, value = name_key(self.speaker), draft.subject, draft.value
@@ -106,3 +112,26 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
         kind=check_choice(given.get("kind", "fact"), "kind", KINDS),
         retention=label("retention"),
     )
+
+
+_EPISODE = re.compile(r"Task: (.*?)\nOutcome: (.*)", re.DOTALL)
+_CONTINUATION = "\n  "
+
+
+def episode_text(task: str, outcome: str) -> str:
+    """The text of an episode's source.
+
+    Continuation lines are indented, so that the task and the outcome can be told apart.
+    """
+    task, outcome = (part.replace("\n", _CONTINUATION) for part in (task, outcome))
+    return f"Task: {task}\nOutcome: {outcome}"
+
+
+def task_and_outcome(text: str, title: str | None) -> tuple[str, str]:
+    """The two parts of an episode's text.
+
+    An episode that was ingested as free text has its title for a task.
+    """
+    if found := _EPISODE.fullmatch(text):
+        return found[1].replace(_CONTINUATION, "\n"), found[2].replace(_CONTINUATION, "\n")
+    return title or "", text

@@ -54,7 +54,7 @@ _CALENDAR_FORMS = [
 
 
 class Interval(NamedTuple):
-    """Half-open: `start` is in it and `end` is not. It is empty unless `start < end`."""
+    """A stretch of time, with `start` in it and `end` not. It is empty unless `start < end`."""
 
     start: int
     end: int
@@ -77,11 +77,12 @@ class Time(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def is_window(self) -> bool:
+        """Whether it is a whole year or month, and so vague."""
         return self.precision in ("year", "month")
 
     @property
     def latest(self) -> int:
-        """By when it has surely come. A date is its midnight; a window is vague to its end."""
+        """The instant by which it has surely come: a date's midnight, or the end of a window."""
         return self.end if self.precision in ("year", "month") else self.earliest
 
     def precedes(self, other: "Time") -> bool:
@@ -89,6 +90,7 @@ class Time(msgspec.Struct, frozen=True, gc=False):
         return self.earliest < other.earliest and self.latest <= other.earliest
 
     def is_day_of(self, other: "Time") -> bool:
+        """Whether it is a date, and `other` begins within that day."""
         return self.precision == "day" and self.earliest <= other.earliest < self.end
 
     def encode(self) -> str:
@@ -104,6 +106,7 @@ class Time(msgspec.Struct, frozen=True, gc=False):
 
 @lru_cache(maxsize=16_384)
 def decode_time(encoded: str) -> Time:
+    """The time that `Time.encode` wrote."""
     text, _, offsets = encoded.partition("@")
     in_utc = parse_time(text, UTC)
     if not offsets:
@@ -143,7 +146,7 @@ def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
 
 
 def may_be_time(text: str) -> bool:
-    """A quick look, for where most texts are none: a time starts with a digit or a month."""
+    """Whether the text starts with a digit or a month: a quick test, where most are no time."""
     return text[:1].isdigit() or text[:3].upper().lower() in MONTHS
 
 
@@ -156,7 +159,7 @@ def parse_moment(given: object, zone: tzinfo, what: str) -> Time:
 
 
 class _Ambiguous(ValueError):
-    pass
+    """A date such as 03/04/2025, whose day could come first or second."""
 
 
 @lru_cache(maxsize=16_384)
@@ -234,12 +237,16 @@ def format_instant(instant: int) -> str:
 
 
 def local_date(instant: int, zone: tzinfo) -> date:
+    """The instant's date in `zone`. One beyond the calendar gets a date at its nearer end."""
     elapsed = min(max(instant * _MICROSECOND, _FIRST_SHOWN - _EPOCH), _LAST_SHOWN - _EPOCH)
     return (_EPOCH + elapsed).astimezone(zone).date()
 
 
 def format_bound(instant: int, zone: tzinfo) -> str | None:
-    """A date if the instant is a midnight in `zone`, and None if it is beyond the calendar."""
+    """An end of an interval as text.
+
+    It is a date if the instant is a midnight in `zone`, and None if it is beyond the calendar.
+    """
     day = local_date(instant, zone)
     if _midnight(day, zone) == instant:
         return day.isoformat()

@@ -30,8 +30,9 @@ _EXAMPLES = {
 
 
 class Value(msgspec.Struct, frozen=True, gc=False):
-    """`key` is what the value means, and `broader` has the keys of vaguer values that include it.
+    """A claim's value: its type, its spelling and its meaning.
 
+    `key` is what the value means, and `broader` has the keys of vaguer values that include it.
     Compatible values have one `family`. `tolerance` and `exclusive` (the numbers of the exclusive
     sets that it is in) come from the predicate, as defined when the value is read.
     """
@@ -47,7 +48,10 @@ class Value(msgspec.Struct, frozen=True, gc=False):
     exclusive: frozenset[int] = frozenset()
 
     def includes(self, other: "Value") -> bool:
-        """1984 includes itself and 1984-03-02."""
+        """Whether `other` is this value, a more exact form of it, or within its tolerance.
+
+        1984 includes itself and 1984-03-02.
+        """
         if self.tolerance and self.quantity and other.quantity:
             return self.tolerance.allows(self.quantity, other.quantity)
         return self.key == other.key or self.key in other.broader
@@ -111,6 +115,7 @@ def _by_form(text: str, zone: tzinfo) -> Value:
 
 @lru_cache(maxsize=16_384)
 def typed_value(value_type: ValueType, text: str, identifier: str | None = None) -> Value:
+    """The value that a text of a known type spells. Raises InputError if it spells none."""
     if value_type == "text":
         return Value("text", text, ("text", text), ("text", text))
     if value_type == "date":

@@ -12,8 +12,8 @@ from claimledger.algebra.inference.bounds import Bounds
 from claimledger.algebra.inference.proofs import Hop, Inferred, logged, premises, rules_of
 from claimledger.algebra.inference.shares import along, share_of
 from claimledger.algebra.inference.spells import Period, strength, strongest, weakest
-from claimledger.algebra.inference.stakes import Dispute, Staked, disputes
-from claimledger.algebra.inference.timeline import Merged
+from claimledger.algebra.inference.stakes import ShareConflict, Staked, share_conflicts
+from claimledger.algebra.inference.timeline import MergedTimeline
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import format_bound, format_instant
 from claimledger.results import Conflict, Side, Status, ViewedClaim, graph
@@ -22,14 +22,18 @@ from claimledger.results.answers import Derivation
 _MOST_DERIVATIONS = 32
 
 
-class Shower(NamedTuple):
-    """`viewed` says how a logged claim stands in its own timeline."""
+class InferencePresenter(NamedTuple):
+    """Turns derived facts, periods and conflicts of shares into public results.
+
+    `viewed` says how a logged claim stands in its own timeline.
+    """
 
     viewed: Callable[[CitedClaim], ViewedClaim]
     zone: tzinfo
     bounds: Bounds
 
     def claims(self, claims: Iterable[CitedClaim]) -> tuple[ViewedClaim, ...]:
+        """The logged claims that these are or rest on, as callers get them."""
         return tuple(map(self.viewed, logged(claims)))
 
     def periods(self, periods: Iterable[Period]) -> tuple[graph.Period, ...]:
@@ -39,7 +43,7 @@ class Shower(NamedTuple):
         )
 
     def derivations(self, facts: Iterable[Inferred]) -> tuple[Derivation, ...]:
-        """The strongest and shortest first."""
+        """The ways in which the facts follow from claims, the strongest and shortest first."""
         ways = {id(proof): (fact, proof) for fact in facts for proof in fact.proofs}
         ranked = sorted(ways.values(), key=lambda way: (-strength(way[1].status), len(way[1].hops)))
         if len(ranked) > _MOST_DERIVATIONS:
@@ -62,9 +66,12 @@ class Shower(NamedTuple):
             for fact, proof in ranked[:_MOST_DERIVATIONS]
         )
 
-    def conflict(self, dispute: Dispute, predicate: str, viewpoint: Viewpoint) -> Conflict:
-        """No write opens it, so it is dated by the view; and no ruling or policy can settle it."""
-        subject, value = (Hop(dispute.spell, True).end(far=far) for far in (False, True))
+    def conflict(self, conflict: ShareConflict, predicate: str, viewpoint: Viewpoint) -> Conflict:
+        """A conflict of shares, as callers get it.
+
+        No write opens it, so it is dated by the view; and no ruling or policy can settle it.
+        """
+        subject, value = (Hop(conflict.spell, True).end(far=far) for far in (False, True))
         sides = tuple(
             Side(
                 value=value.text,
@@ -75,17 +82,17 @@ class Shower(NamedTuple):
                 derivations=self.derivations(c for c in claims if isinstance(c, Inferred)),
                 share=share_of(portion),
             )
-            for portion, claims in dispute.sides.items()
+            for portion, claims in conflict.sides.items()
         )
         return Conflict(
-            id=dispute.id,
+            id=conflict.id,
             kind="share",
             subject=subject.text,
             subject_id=subject.id,
             predicate=predicate,
             status="contested",
-            valid_from=format_bound(dispute.interval.start, self.zone),
-            valid_to=format_bound(dispute.interval.end, self.zone),
+            valid_from=format_bound(conflict.interval.start, self.zone),
+            valid_to=format_bound(conflict.interval.end, self.zone),
             values=sides,
             possible=(),
             preferred=None,
@@ -95,27 +102,34 @@ class Shower(NamedTuple):
             opened_position=viewpoint.position,
             closed_at=None,
             closed_position=None,
-            imported=any(claim.imported for claims in dispute.sides.values() for claim in claims),
+            imported=any(claim.imported for claims in conflict.sides.values() for claim in claims),
         )
 
 
 class InferredReading(Reading):
-    """Wherever a plain reading lists claims, this one lists only those that were logged."""
+    """A reading of a timeline that has derived facts in it.
+
+    Wherever a plain reading lists claims, this one lists only those that were logged.
+    """
 
     def __init__(
-        self, timeline: Merged, instant: int, shower: Shower, staked: Sequence[list[Staked]]
+        self,
+        timeline: MergedTimeline,
+        instant: int,
+        presenter: InferencePresenter,
+        staked: Sequence[list[Staked]],
     ) -> None:
         super().__init__(timeline, instant)
         self.containments = timeline.containments
-        self._shower = shower
+        self._presenter = presenter
         self._staked = [s for edge in staked for s in edge if s.spell.interval.holds(instant)]
-        self.disputes = [dispute for edge in staked for dispute in disputes(edge)]
+        self.share_conflicts = [each for edge in staked for each in share_conflicts(edge)]
 
     @property
     def status(self) -> Status:
-        """A value is no firmer than the premises that it rests on."""
+        """The timeline's status, but no firmer than the premises that its values rest on."""
         standing = self.standing
-        if any(staked.disputed for staked in self._staked):
+        if any(staked.contested for staked in self._staked):
             return "contested"
         if standing.status not in ("supported", "decided", "uncertain"):
             return standing.status
@@ -144,7 +158,7 @@ class InferredReading(Reading):
             held.certain,
             preferred,
             tuple(self.viewed(c) for c in held.claims if not isinstance(c, Inferred)),
-            self._shower.derivations(facts),
+            self._presenter.derivations(facts),
             share_of(shares[0]) if len(shares) == 1 else None,
         )
 

@@ -20,7 +20,10 @@ ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Bound(NamedTuple):
-    """Two are the same if their nodes are. A derived share that is in doubt has a `range`."""
+    """The value that a term of a pattern stands for.
+
+    Two are the same if their nodes are. A derived share that is in doubt has a `range`.
+    """
 
     node: Node
     value: Value
@@ -35,7 +38,7 @@ def value_of_share(share: Portion) -> Value:
 
 
 def is_same(found: Bound, wanted: Bound) -> bool:
-    """A wanted 1984 takes in 1984-03-02."""
+    """Whether what was found matches what was wanted. A wanted 1984 takes in 1984-03-02."""
     if "entity" in (found.value.type, wanted.value.type):
         return found.node == wanted.node
     return wanted.value.includes(found.value) or (
@@ -48,7 +51,10 @@ def is_ordered(value: Value) -> bool:
 
 
 def compare(left: Bound, sign: str, right: Bound) -> Status | None:
-    """None if it is false, and uncertain if it is true of only part of a range."""
+    """The status of the comparison `left sign right`.
+
+    None if it is false, and uncertain if it is true of only part of a range.
+    """
     if sign not in ORDERS:
         if left.range and (amounts := _amounts(left, right)):
             (least, most), (low, high) = amounts
@@ -78,7 +84,10 @@ def _amounts(*pair: Bound) -> list[tuple[Any, Any]] | None:
 
 
 def _dates(*pair: Value) -> list[tuple[Any, Any]] | None:
-    """At the precision of the vaguer, so that March 2020 is neither before nor after 2020."""
+    """Two dates as ranges to compare, or None if either is no date.
+
+    They are cut to the precision of the vaguer, so March 2020 is neither before nor after 2020.
+    """
     if not all(value.type == "date" or re.fullmatch(r"\d{4}", value.text) for value in pair):
         return None
     texts = [value.text.removesuffix("Z") for value in pair]

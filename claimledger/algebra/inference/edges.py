@@ -19,12 +19,19 @@ Ends = Callable[[CitedClaim], tuple[Node, Node]]
 
 
 class Edge(NamedTuple):
-    """Its spells are in order and do not overlap. A value that is no entity has a node too."""
+    """What one subject and predicate hold of one value, over time.
+
+    Its spells are in order and do not overlap. A value that is no entity has a node too.
+    """
 
     subject: Node
     predicate: str
     target: Node
     spells: Sequence[Spell]
+
+    @property
+    def key(self) -> tuple[Node, str, Node]:
+        return self.subject, self.predicate, self.target
 
     def far_end(self, forward: bool) -> Node:
         return self.target if forward else self.subject
@@ -35,7 +42,10 @@ class Edge(NamedTuple):
 
 
 def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge]:
-    """Each timeline speaks for its interval. A side that lost a ruling is no edge while it has."""
+    """The edges that the timelines assert, in order.
+
+    Each timeline speaks for its interval. A side that lost a ruling is no edge while it has.
+    """
     found: dict[tuple[Node, str, Node], list[Spell]] = defaultdict(list)
     for era, timeline in eras:
         for holdings in _independent_parts(timeline):
@@ -55,7 +65,10 @@ def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge
 
 
 def _independent_parts(timeline: Timeline) -> Iterator[list[Holding]]:
-    """Values that cannot be rivals are swept apart, or many of them would cost their square."""
+    """The holdings, parted by family of value if families cannot be rivals.
+
+    The parts are swept separately, or many values would cost their square.
+    """
     if timeline.predicate.excludes:
         yield timeline.holdings
         return
@@ -66,7 +79,7 @@ def _independent_parts(timeline: Timeline) -> Iterator[list[Holding]]:
 
 
 def _is_plain(holdings: Sequence[Holding]) -> bool:
-    """One stated assertion with sharp bounds, which most edges are, needs no sweep."""
+    """Whether this is one stated assertion with sharp bounds, as most are: it needs no sweep."""
     if len(holdings) != 1:
         return False
     [only] = holdings
@@ -74,6 +87,7 @@ def _is_plain(holdings: Sequence[Holding]) -> bool:
 
 
 def _extend(spells: list[Spell], spell: Spell) -> None:
+    """Append the spell, or lengthen the last one if this only continues it."""
     last = spells[-1] if spells else None
     if last and last.interval.end == spell.interval.start and last[1:] == spell[1:]:
         spell = spell._replace(interval=Interval(spells.pop().interval.start, spell.interval.end))
@@ -85,25 +99,25 @@ def _spells(
 ) -> Iterator[tuple[tuple[Node, Node], Spell]]:
     asserted = (h for h in timeline.holdings if not h.negated)
     certain = {h.claim.entry for h in asserted if h.certain.holds(interval.start)}
-    found: dict[tuple[Node, Node], list[tuple[CitedClaim, _Dispute]]] = defaultdict(list)
+    found: dict[tuple[Node, Node], list[tuple[CitedClaim, _Opposition]]] = defaultdict(list)
     for held in standing.values:
-        if not held.negated and (dispute := _dispute(held, standing, timeline)):
+        if not held.negated and (opposition := _opposition(held, standing, timeline)):
             for claim in held.claims:
-                found[ends(claim)].append((claim, dispute))
+                found[ends(claim)].append((claim, opposition))
     for pair, members in found.items():
         claims = distinct(claim for claim, _ in members)
         sure = tuple(claim for claim in claims if claim.entry in certain)
         derived = [claim for claim in claims if isinstance(claim, Inferred)]
         own = strongest(status_of(claim, bool(sure)) for claim in sure or claims)
-        rivals = [rival for _, dispute in members for rival in dispute.rivals]
+        rivals = [rival for _, opposition in members for rival in opposition.rivals]
         rivals += [rival for claim in derived for proof in claim.proofs for rival in proof.rivals]
-        denials = [dispute.deniable for _, dispute in members]
+        denials = [opposition.deniable for _, opposition in members]
         denials += [hop.spell.deniable for claim in derived for hop in claim.hops]
         yield (
             pair,
             Spell(
                 interval,
-                weakest(own, *(dispute.status for _, dispute in members)),
+                weakest(own, *(opposition.status for _, opposition in members)),
                 claims=sure or claims,
                 possible=tuple(c for c in claims if sure and c.entry not in certain),
                 rivals=distinct(rivals),
@@ -113,20 +127,25 @@ def _spells(
 
 
 def status_of(claim: CitedClaim, is_certain: bool) -> Status:
-    """Before any rival is counted. A derived fact is no stronger than its premises."""
+    """The status that a claim gives its edge, before any rival is counted.
+
+    A derived fact is no stronger than its premises.
+    """
     if isinstance(claim, Inferred):
         return claim.status
     return "supported" if is_certain else "uncertain"
 
 
-class _Dispute(NamedTuple):
+class _Opposition(NamedTuple):
+    """What stands against a value at one moment, in the terms of `Spell`."""
+
     status: Status
     rivals: list[CitedClaim]
     deniable: bool
 
 
-def _dispute(held: Held, standing: Standing, timeline: Timeline) -> _Dispute | None:
-    """None if a ruling went against the value."""
+def _opposition(held: Held, standing: Standing, timeline: Timeline) -> _Opposition | None:
+    """What stands against the value, or None if a ruling went against it."""
     predicate = timeline.predicate
     against = [other for other in standing.values if are_rivals(held, other, predicate)]
     status: Status = "supported"
@@ -138,4 +157,4 @@ def _dispute(held: Held, standing: Standing, timeline: Timeline) -> _Dispute | N
             status = weakest(status, "decided" if winner else "contested")
             against += [side for side in conflict.sides if side.holder != held.holder]
     rivals = [claim for other in against for claim in other.claims]
-    return _Dispute(status, rivals, any(o.negated or o.holder != held.holder for o in against))
+    return _Opposition(status, rivals, any(o.negated or o.holder != held.holder for o in against))

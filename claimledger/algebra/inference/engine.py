@@ -11,12 +11,12 @@ from functools import cache, partial
 
 from claimledger.algebra.identity import Node
 from claimledger.algebra.inference.edges import Edge, edges_of
-from claimledger.algebra.inference.facts import Maker, Stated
+from claimledger.algebra.inference.facts import FactMaker, Stated
 from claimledger.algebra.inference.proofs import Inferred, Proof
 from claimledger.algebra.inference.rules import Face, Rules
 from claimledger.algebra.inference.spells import FIRM
 from claimledger.algebra.inference.stakes import Staked, stakes_on, with_shares
-from claimledger.algebra.inference.timeline import Merged, ValueKey, eras
+from claimledger.algebra.inference.timeline import MergedTimeline, ValueKey, eras
 from claimledger.algebra.inference.walks import (
     Reached,
     Sieve,
@@ -36,14 +36,18 @@ _SUMMED = 256
 
 
 class Level(IntEnum):
+    """How much of a predicate's rules is applied: the three levels described above."""
+
     OWN = 0
     MIRRORED = 1
     CLOSED = 2
 
 
 class Inference:
+    """The graph of stated and derived facts for one read, worked out on demand and cached."""
+
     def __init__(self, stated: Stated, rules: Rules) -> None:
-        self._stated, self._rules, self._make = stated, rules, Maker(stated)
+        self._stated, self._rules, self._make = stated, rules, FactMaker(stated)
         self.bounds = stated.bounds
         self._derived = cache(self._derive)
         self._edges = cache(self._find_edges)
@@ -65,8 +69,11 @@ class Inference:
 
     def timelines(
         self, node: Node, name: str, level: Level | None = None
-    ) -> list[tuple[Interval, Merged]]:
-        """One for each era of containment, which is nearly always all of time."""
+    ) -> list[tuple[Interval, MergedTimeline]]:
+        """The node's timelines under a predicate, with the derived facts in them.
+
+        There is one for each era of containment, which is nearly always all of time.
+        """
         predicate = self._rules[name]
         stated = self._stated.timeline(node, predicate)
         mirrored = [
@@ -82,7 +89,7 @@ class Inference:
         return list(eras(stated, mirrored, derived, within))
 
     def staked(self, node: Node, name: str) -> list[list[Staked]]:
-        """For each edge that leaves the node, and each qualifier that is a share of it."""
+        """The shares over time: a list for each edge that leaves the node and each share of it."""
         timeless = self._rules[name].timeless
         return [
             list(stakes_on(edge, qualifier, timeless))
@@ -114,7 +121,7 @@ class Inference:
         return [edge.far_end(face.forward) for edge in edges]
 
     def _subjects(self, node: Node, face: Face, level: Level) -> set[Node]:
-        """All that may have an edge to the node. Each edge is then derived from its subject."""
+        """All nodes that may have an edge to this one. Each edge is derived from its subject."""
         if level == Level.CLOSED:
             return reachable([node], partial(self._neighbours, face, Level.MIRRORED))
         if level == Level.MIRRORED:
@@ -191,7 +198,10 @@ class Inference:
                     )
 
     def _find_containers(self, node: Node, name: str) -> Reached:
-        """By claims that are beyond dispute: a doubtful one must not hide a conflict."""
+        """The places that the node lies within.
+
+        Only firm claims count: a doubtful one must not hide a conflict.
+        """
 
         def onward(place: Node) -> Reached:
             faces = self._rules.faces(Face(name))

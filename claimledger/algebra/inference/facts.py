@@ -31,15 +31,17 @@ class Facts(Protocol):
     bounds: Bounds
 
     def edges(self, node: Node, face: Face) -> Sequence[Edge]:
-        """Those that leave the node. Back from a date or amount, those of its whole family."""
+        """The edges that leave the node. Back from a date or amount, those of its family."""
 
     def starts(self, face: Face) -> Sequence[Node]:
-        """In order, at least every node that such an edge leaves."""
+        """At least every node that an edge of this face leaves, in order."""
 
     def node(self, value: Value) -> Node: ...
 
 
 class Stated(Facts, Protocol):
+    """The graph of logged claims alone, which a ledger supplies and inference builds on."""
+
     def timeline(self, node: Node, predicate: Predicate) -> Timeline: ...
 
     def claims(self, node: Node, face: Face) -> Sequence[CitedClaim]:
@@ -50,7 +52,9 @@ class Stated(Facts, Protocol):
     def interpreted(self, value: Value, predicate: Predicate) -> Value: ...
 
 
-class Maker:
+class FactMaker:
+    """Makes derived facts from their proofs, each with a negative entry number of its own."""
+
     def __init__(self, stated: Stated) -> None:
         self._stated = stated
         self._entries = count(-1, -1)
@@ -80,7 +84,10 @@ class Maker:
         proofs: Sequence[Proof],
         share: Portion | None = None,
     ) -> Inferred:
-        """It is as trusted and as fresh as the least so of its premises, for policies to weigh."""
+        """The fact that these proofs give.
+
+        For policies to weigh, it is as trusted and as fresh as the least so of its premises.
+        """
         steps = list(premises(hop for proof in proofs for hop in proof.hops))
         self._stated.bounds.spend(len(steps))
         used = [claim for step in steps for claim in step]
@@ -112,13 +119,14 @@ class Maker:
         )
 
     def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> Inferred:
-        """That a place lies within `outer`, which keeps the key that its own claim gave it."""
+        """The fact that a place lies within `outer`, which keeps the key that its claim gave it."""
         fact = self.fact(predicate, "containment", proof.interval, [proof])
         return msgspec.structs.replace(fact, value=outer)
 
     def mirrored(
         self, predicate: Predicate, claims: Iterable[CitedClaim], forward: bool
     ) -> Iterator[Mirrored]:
+        """The claims whose values are entities, with their ends swapped unless `forward`."""
         for claim in claims:
             if claim.value.type == "entity":
                 ends = [claim.subject, Entity(claim.value.text, claim.value.id)]

@@ -33,12 +33,14 @@ from claimledger.model.values import Value
 
 
 class Solution(NamedTuple):
+    """What each term of a pattern stands for, and the proof that they fit it."""
+
     bound: Mapping[Term, Bound]
     proof: Proof
 
 
 class Join:
-    """`read` types the text of a qualifier."""
+    """Finds the solutions of a pattern in a graph. `read` types the text of a qualifier."""
 
     def __init__(self, facts: Facts, rules: Rules, read: Callable[[str], Value]) -> None:
         self.facts, self.rules, self.read = facts, rules, read
@@ -63,7 +65,7 @@ class Join:
     def solutions(
         self, pattern: Pattern, constants: Mapping[Term, Bound], within: Interval
     ) -> Iterator[Solution]:
-        """Depth first, so that those found before a cut are whole."""
+        """The pattern's solutions, depth first, so that those found before a cut are whole."""
         return self._solve(pattern, Solution(constants, Proof(within)))
 
     def _solve(self, pattern: Pattern, partial: Solution) -> Iterator[Solution]:
@@ -122,7 +124,10 @@ class Join:
             yield from ((_narrowed(spell, c), ends + found) for found, c in groups.values())
 
     def _spells(self, clause: Clause, edge: Edge) -> Iterable[Spell]:
-        """A share that has been succeeded must not match, though its claim still holds."""
+        """The edge's spells, split by each share that the clause asks for.
+
+        A share that has been succeeded must not match, though its claim still holds.
+        """
         shares = self.rules.shares(edge.predicate) if clause.qualifiers else ()
         timeless = self.rules[edge.predicate].timeless
         split: list[Sequence[Spell]] = [
@@ -146,7 +151,7 @@ class Join:
 
 
 def _common(ones: Sequence[Spell], others: Sequence[Spell]) -> Sequence[Spell]:
-    """Of one edge, by two of its shares: the claims that give both, while they do."""
+    """The spells of the claims that give both of two shares of one edge, while they do."""
     return [
         one._replace(
             interval=interval,
@@ -162,6 +167,7 @@ def _common(ones: Sequence[Spell], others: Sequence[Spell]) -> Sequence[Spell]:
 
 
 def _narrowed(spell: Spell, claims: list[CitedClaim]) -> Spell:
+    """The spell, as it would be with only these of its claims."""
     sure = [claim for claim in claims if any(claim.entry == each.entry for each in spell.claims)]
     own = strongest(status_of(claim, bool(sure)) for claim in sure or claims)
     status = weakest(spell.status, own)
@@ -171,6 +177,7 @@ def _narrowed(spell: Spell, claims: list[CitedClaim]) -> Spell:
 def _unified(
     bound: Mapping[Term, Bound], terms: Sequence[Term], found: Sequence[Bound]
 ) -> dict[Term, Bound] | None:
+    """`bound` with the terms bound to what was found, or None if one is bound otherwise."""
     wider = dict(bound)
     for term, each in zip(terms, found, strict=True):
         known = wider.setdefault(term, each)

@@ -25,6 +25,8 @@ class Variable(NamedTuple):
 
 
 class Constant(NamedTuple):
+    """A name or value written in a pattern. `place` says where, for error messages."""
+
     text: str
     id: str | None
     place: str

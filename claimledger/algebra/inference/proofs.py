@@ -14,10 +14,13 @@ from claimledger.results import Entity, Status
 
 
 class Hop(NamedTuple):
+    """One spell of an edge, followed from subject to value or else the other way."""
+
     spell: Spell
     forward: bool
 
     def end(self, *, far: bool) -> Value:
+        """Where the hop arrives if `far`, and otherwise where it starts."""
         claim = self.spell.claims[0]
         if far == self.forward:
             return typed_value(claim.value.type, claim.value.text, claim.value.id)
@@ -25,7 +28,10 @@ class Hop(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """Hops that all hold throughout `interval`. `doubts` may lead on from its end."""
+    """A walk whose hops all hold throughout `interval`.
+
+    `doubts` are claims that may lead on from its end, where that has to be the last.
+    """
 
     interval: Interval = ALL_TIME
     status: Status = "supported"
@@ -37,6 +43,7 @@ class Proof(NamedTuple):
         return cls(spell.interval, spell.status, (Hop(spell, forward),))
 
     def then(self, other: "Proof") -> "Proof | None":
+        """This proof followed by the other, or None if they never hold together."""
         common = overlap(self.interval, other.interval)
         status = weakest(self.status, other.status)
         return Proof(common, status, self.hops + other.hops) if common else None
@@ -79,7 +86,10 @@ def _restates(claim: CitedClaim) -> TypeGuard[Inferred]:
 
 
 def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
-    """A fact that restates an edge stands once for each claim of it, since qualifiers differ."""
+    """The claims, with a fact that restates an edge repeated for each claim of that edge.
+
+    Those claims can differ in their qualifiers.
+    """
     for claim in claims:
         if _restates(claim):
             [(spell, forward)] = claim.hops
@@ -92,7 +102,7 @@ def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
 
 
 def origin_of(claim: CitedClaim) -> CitedClaim:
-    """That whose qualifiers it has: the claim that it restates, or else itself."""
+    """The claim whose qualifiers this one has: the one that it restates, or else itself."""
     return origin_of(claim.hops[0].spell.claims[0]) if _restates(claim) else claim
 
 
@@ -112,6 +122,7 @@ def logged(claims: Iterable[CitedClaim]) -> tuple[CitedClaim, ...]:
 
 
 def rules_of(claims: Iterable[CitedClaim]) -> tuple[str, ...]:
+    """The rules by which these claims, and all that they rest on, were derived."""
     derived = (each for each in _beneath(claims, set()) if isinstance(each, Inferred))
     return tuple(dict.fromkeys(str(each.rule) for each in derived))
 

@@ -19,6 +19,8 @@ class Face(NamedTuple):
 
 
 class Rules:
+    """The defined predicates by name, and what their rules imply for each other."""
+
     def __init__(self, predicates: Iterable[Predicate]) -> None:
         self._defined = {predicate.name: predicate for predicate in predicates}
         self._mirrors: dict[str, set[str]] = {}
@@ -40,10 +42,11 @@ class Rules:
         return sorted(ruled | self._mirrors.keys())
 
     def excluding(self) -> list[str]:
+        """The predicates under which two asserted values can be rivals."""
         return sorted(p.name for p in self._defined.values() if p.excludes)
 
     def faces(self, face: Face) -> list[Face]:
-        """All that say the same as this one, which comes first, through inverses and symmetry."""
+        """This face, then all that say the same through inverses and symmetry."""
         found = [face]
         for each in found:  # which grows
             mirrors = sorted(self._mirrors.get(each.predicate, ()))
@@ -70,7 +73,7 @@ class Rules:
         return {face.predicate for name in named for face in self.faces(Face(name))}
 
     def check(self) -> None:
-        """A chain may not rest on itself: a sum or an ultimate end would have no meaning."""
+        """Refuse a chain that rests on itself: a sum or an ultimate end would have no meaning."""
         needs = {
             name: [
                 face.predicate for step in _steps_of(self[name]) for face in self.faces(Face(step))

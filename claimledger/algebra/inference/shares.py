@@ -16,7 +16,10 @@ _EXACT = Context(prec=120)
 
 
 def read_share(text: str | None) -> Decimal | None:
-    """Only a plain percentage: 0.4 might be a fraction, a percentage or a count of shares."""
+    """The percentage from 0 to 100 that the text spells, or None.
+
+    It must be marked as one: 0.4 might be a fraction, a percentage or a count of shares.
+    """
     found = read_number(re.sub(r"(?i)per ?cent$", "%", (text or "").strip()))
     return found.amount if found and found.unit == "%" and NONE <= found.amount <= WHOLE else None
 
@@ -37,6 +40,7 @@ def rounds_to(portion: Portion, stated: Decimal) -> bool:
 
 
 def along(proof: Proof) -> Portion:
+    """The product of the shares along one chain. A hop that has none may have any."""
     least = most = WHOLE
     for hop in proof.hops:
         part = hop.spell.share or Portion(NONE, WHOLE)
@@ -46,6 +50,9 @@ def along(proof: Proof) -> Portion:
 
 
 def across(proofs: Iterable[Proof], *, complete: bool) -> Portion:
-    """No bound but the whole is known for a sum that lacks some of its chains."""
+    """The sum of the shares of several chains.
+
+    No bound but the whole is known for a sum that lacks some of its chains.
+    """
     least, most = (reduce(_EXACT.add, each) for each in zip(*map(along, proofs), strict=True))
     return Portion(least, max(least, min(most, WHOLE) if complete else WHOLE))

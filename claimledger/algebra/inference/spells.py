@@ -22,9 +22,10 @@ class Portion(NamedTuple):
 
 
 class Spell(NamedTuple):
-    """Any one of `claims` gives an edge its `status`. Those in `possible` only may hold.
+    """An interval over which an edge stands in one way.
 
-    It is `deniable` if a rival would leave the subject with no such edge, not with another.
+    Any one of `claims` gives an edge its `status`. Those in `possible` only may hold. It is
+    `deniable` if a rival would leave the subject with no such edge, not with another.
     """
 
     interval: Interval
@@ -60,7 +61,10 @@ def strongest(statuses: Iterable[Status]) -> Status:
 
 
 def overall(statuses: Iterable[Status]) -> Status:
-    """Of one thing at several times: a dispute at any of them marks it."""
+    """The status of one thing that has these at several times.
+
+    It is contested if it ever is, and otherwise the strongest of them.
+    """
     found = set(statuses)
     return "contested" if "contested" in found else strongest(found)
 
@@ -89,7 +93,10 @@ def sweep(
 
 
 def either(alternatives: Sequence[Timed]) -> list[Period]:
-    """When any of them holds, each time with the strongest status. No two periods could be one."""
+    """The periods in which any of them holds, each with the strongest status.
+
+    Neighbouring periods of one status are joined.
+    """
     if len(alternatives) < 2:
         return [Period(each.interval, each.status) for each in alternatives]
     found: list[Period] = []
@@ -103,7 +110,7 @@ def either(alternatives: Sequence[Timed]) -> list[Period]:
 
 
 def both(ones: Sequence[Timed], others: Sequence[Timed]) -> list[Period]:
-    """When one of each holds, with the weaker status of the two."""
+    """The periods in which one of each holds, with the weaker status of the two."""
     return either(
         [
             Period(common, weakest(one.status, other.status))

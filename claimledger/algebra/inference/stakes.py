@@ -32,7 +32,10 @@ class Stake(NamedTuple):
     portion: Portion
 
     def excludes(self, other: "Stake") -> bool:
-        """A stated 33.3% is no rival of a derived 33.34%, which is only more exact."""
+        """Whether the two shares cannot both be right.
+
+        A stated 33.3% is no rival of a derived 33.34%, which is only more exact.
+        """
         if isinstance(self.claim, Inferred) == isinstance(other.claim, Inferred):
             lower, higher = sorted([self.portion, other.portion])
             return lower.most < higher.least
@@ -55,12 +58,16 @@ class Staked(NamedTuple):
         ]
 
     @property
-    def disputed(self) -> list[Stake]:
+    def contested(self) -> list[Stake]:
+        """The certain stakes that another certain one excludes."""
         return self.rivals_of(self.stakes)
 
     @property
     def portion(self) -> Portion:
-        """What they all allow or, if they differ or some may not hold, what any of them does."""
+        """The bounds on the edge's share.
+
+        They are what all the stakes allow or, if they differ or some may not hold, what any does.
+        """
         if not self.stakes:
             return Portion(NONE, WHOLE)
         leasts, mosts = zip(*(stake.portion for stake in self.stakes), strict=True)
@@ -71,14 +78,17 @@ class Staked(NamedTuple):
     @property
     def _is_settled(self) -> bool:
         is_certain = all(stake.status == "supported" for stake in self.stakes)
-        return not self.disputed and (is_certain or len(_portions(self.stakes)) == 1)
+        return not self.contested and (is_certain or len(_portions(self.stakes)) == 1)
 
     def as_one(self) -> Spell:
-        """With the range of its shares. It rests on the least of them, which the others dispute."""
+        """One spell with the range of its shares.
+
+        If they conflict it rests on the least of them, and has the others as rivals.
+        """
         spell, (least, most) = self.spell, self.portion
-        if disputed := self.disputed:
-            lowest = min(stake.portion for stake in disputed)
-            spell = self._resting_on([stake for stake in disputed if stake.portion == lowest])
+        if contested := self.contested:
+            lowest = min(stake.portion for stake in contested)
+            spell = self._resting_on([stake for stake in contested if stake.portion == lowest])
         elif self.stakes:
             status = spell.status if self._is_settled else self._doubted
             spell = self._resting_on(self.stakes)._replace(status=status)
@@ -107,6 +117,7 @@ class Staked(NamedTuple):
 
 
 def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Staked]:
+    """The edge's spells, cut wherever the shares that the qualifier gives change."""
     origins = [distinct(map(origin_of, _claims_of(spell))) for spell in edge.spells]
     stakes = list(_stakes(distinct(c for each in origins for c in each), qualifier, timeless))
     for spell, claims in zip(edge.spells, origins, strict=True):
@@ -119,10 +130,11 @@ def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Staked]:
 
 
 def with_shares(edge: Edge, qualifier: str, timeless: bool) -> Edge:
+    """The edge, with the bounds of its share on each spell."""
     return edge._replace(spells=[held.as_one() for held in stakes_on(edge, qualifier, timeless)])
 
 
-class Dispute(NamedTuple):
+class ShareConflict(NamedTuple):
     """A longest interval over which the same shares of one edge are rivals."""
 
     interval: Interval
@@ -136,11 +148,11 @@ class Dispute(NamedTuple):
         return content_id("conflict", [list(self.interval), sides, shares])
 
 
-def disputes(staked: Iterable[Staked]) -> list[Dispute]:
-    """Of one edge and qualifier, in order."""
-    found: list[Dispute] = []
+def share_conflicts(staked: Iterable[Staked]) -> list[ShareConflict]:
+    """The conflicts among the shares of one edge and qualifier, in order."""
+    found: list[ShareConflict] = []
     for each in staked:
-        if not (rivals := each.disputed):
+        if not (rivals := each.contested):
             continue
         interval = each.spell.interval
         sides = {p: [s.claim for s in rivals if s.portion == p] for p in _portions(rivals)}
@@ -148,7 +160,9 @@ def disputes(staked: Iterable[Staked]) -> list[Dispute]:
             last = found.pop()
             interval = Interval(last.interval.start, interval.end)
             sides = {portion: [*last.sides[portion], *sides[portion]] for portion in sides}
-        found.append(Dispute(interval, each.spell, {p: distinct(c) for p, c in sides.items()}))
+        found.append(
+            ShareConflict(interval, each.spell, {p: distinct(c) for p, c in sides.items()})
+        )
     return found
 
 
@@ -179,7 +193,7 @@ def _claims_of(spell: Spell) -> Iterator[CitedClaim]:
 
 
 def _snapshots(claims: Iterable[CitedClaim]) -> Snapshots:
-    """Those that list the edge. One that does not has ended the edge itself."""
+    """The days of the snapshots that list the edge. One that does not has ended the edge."""
     days: dict[str, set[Time]] = {}
     for claim in claims:
         if claim.in_snapshot and claim.seen_at:

@@ -24,11 +24,13 @@ class Mirrored(CitedClaim, frozen=True, kw_only=True):
         return self.original.public_fields()
 
 
-class Merged(Timeline):
-    """`containments` each say that one of its values lies within another, which has that key.
+class MergedTimeline(Timeline):
+    """A timeline of stated claims, with mirrored claims and derived facts added.
 
     The dates of mirrored claims are stated, so they bound the entity's own claims, and a mirrored
     denial contests them. A derived fact bounds nothing, and can only be a rival.
+
+    `containments` each say that one of its values, given by its key, lies within another.
     """
 
     def __init__(
@@ -69,7 +71,10 @@ class Merged(Timeline):
 def _widened(
     claims: Iterable[CitedClaim], broader: Mapping[ValueKey, list[ValueKey]]
 ) -> list[CitedClaim]:
-    """A country becomes a vaguer way to say its city, as a year is of its days."""
+    """The claims, with the places that contain each value added to its `broader`.
+
+    A country becomes a vaguer way to say its city, as a year is of its days.
+    """
     replace = msgspec.structs.replace
     return [
         replace(claim, value=replace(claim.value, broader=(*claim.value.broader, *more)))
@@ -84,11 +89,11 @@ def eras(
     mirrored: Sequence[Mirrored],
     derived: Sequence[Inferred],
     containments: Sequence[tuple[ValueKey, Inferred]],
-) -> Iterator[tuple[Interval, Merged]]:
-    """Borders move, so there is a timeline for each time over which containment stays the same."""
+) -> Iterator[tuple[Interval, MergedTimeline]]:
+    """A timeline for each interval over which containment stays the same, since borders move."""
     inner = {fact.entry: key for key, fact in containments}
     for interval, facts in sweep([fact for _, fact in containments]):
         pairs = {(inner[fact.entry], fact.value.key): fact for fact in reversed(facts)}
         # Two that each lie within the other say nothing about which is the vaguer.
         one_way = [(a, fact) for (a, b), fact in sorted(pairs.items()) if (b, a) not in pairs]
-        yield interval, Merged(stated, mirrored, derived, one_way)
+        yield interval, MergedTimeline(stated, mirrored, derived, one_way)

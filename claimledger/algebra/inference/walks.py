@@ -28,6 +28,7 @@ class Sieve:
         self._cuts = bounds.cuts if reports else set()
 
     def fresh(self) -> Callable[[Node, Proof], bool]:
+        """A test of whether to keep a proof, for a new search that has kept none yet."""
         kept: dict[Node, list[Proof]] = defaultdict(list)
 
         def admits(end: Node, proof: Proof) -> bool:
@@ -55,6 +56,7 @@ class Sieve:
 
 
 def steps(edges: Iterable[Edge], forward: bool) -> Reached:
+    """The far end of each edge, with a proof of one hop for each of its spells."""
     return [(e.far_end(forward), Proof.of(spell, forward)) for e in edges for spell in e.spells]
 
 
@@ -78,6 +80,7 @@ def closure(start: Node, onward: Callable[[Node], Reached], sieve: Sieve) -> Rea
 
 
 def extended(reached: Reached, onward: Callable[[Node], Reached], sieve: Sieve) -> Reached:
+    """The walks, each made longer in every way that `onward` offers."""
     admits = sieve.fresh()
     return [
         (end, longer)
@@ -88,7 +91,7 @@ def extended(reached: Reached, onward: Callable[[Node], Reached], sieve: Sieve) 
 
 
 def reachable(starts: Iterable[Node], onward: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """In one step or more, at any times."""
+    """The nodes that are one step or more from the starts, whenever those steps hold."""
     found: set[Node] = set()
     waiting = sorted(starts)
     for node in waiting:  # which grows
@@ -102,7 +105,7 @@ def while_last(proof: Proof, beyond: Iterable[Edge]) -> Iterator[Proof]:
     """The proof, for the times at which no edge surely leads on from its end."""
     spells = [spell for edge in beyond if edge.subject != edge.target for spell in edge.spells]
     for interval, onward in sweep(spells, proof.interval):
-        # Where sources dispute only who the owner is, they agree that there is one.
+        # Where sources disagree only on who the owner is, they agree that there is one.
         if not any(
             s.status in FIRM or (s.status == "contested" and not s.deniable) for s in onward
         ):

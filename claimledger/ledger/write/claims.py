@@ -26,10 +26,9 @@ from claimledger.ledger.write.additions import Additions, BuiltIn, Cited
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.claim_list import reported_claims
 from claimledger.model.checks import check_text, shown
-from claimledger.model.claim_input import Call, read_call
+from claimledger.model.claim_input import WORD_EDGE, Call, read_call
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate, redefined
-from claimledger.model.quotes import WORD_EDGE
 from claimledger.model.sources import Source
 from claimledger.model.time import ALWAYS
 from claimledger.results import Write

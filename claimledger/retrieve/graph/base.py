@@ -34,7 +34,11 @@ class Asking:
             self.graph, self.facts = reader.graph, reader.inference
         else:
             self.graph = self.facts = StatedGraph(reader)
-        self.prefix, self.bounds, self.shower = reader.prefix, self.graph.bounds, self.graph.shower
+        self.prefix, self.bounds, self.presenter = (
+            reader.prefix,
+            self.graph.bounds,
+            self.graph.presenter,
+        )
         self.is_timed = reader.viewpoint.valid_at_given
         self.now = moment(reader.viewpoint.valid_at)
         self.within = self.now if self.is_timed else ALL_TIME
@@ -71,9 +75,9 @@ class Asking:
             predicate=edge.predicate,
             value=end_of(spells[0], far=True),
             status=overall(spell.status for spell in spells),
-            periods=self.shower.periods(either(edge.spells)),
-            claims=self.shower.claims(claims),
-            rivals=self.shower.claims(rival for spell in spells for rival in spell.rivals),
+            periods=self.presenter.periods(either(edge.spells)),
+            claims=self.presenter.claims(claims),
+            rivals=self.presenter.claims(rival for spell in spells for rival in spell.rivals),
             rules=rules_of(claims),
         )
 

@@ -133,7 +133,7 @@ def _has_rival_shares(edge: Edge, rules: Rules) -> bool:
         return False
     timeless = rules[edge.predicate].timeless
     shares = rules.shares(edge.predicate)
-    return any(each.disputed for name in shares for each in stakes_on(edge, name, timeless))
+    return any(each.contested for name in shares for each in stakes_on(edge, name, timeless))
 
 
 def _leiden(network: Network, members: Sequence[Node]) -> list[list[Node]]:

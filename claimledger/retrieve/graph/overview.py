@@ -121,10 +121,10 @@ class _Writer:
     def _offers(self, group: Group) -> Iterator[_Quote]:
         asking, reader = self._asking, self._asking.reader
         claims = group.best_claims(asking.within, self._rules)
-        yield from map(asking.shower.viewed, claims[:1])
+        yield from map(asking.presenter.viewed, claims[:1])
         for line, timed in group.conflicts()[: _QUOTES - 1]:
             yield reader.presenter.conflict(reader.reading(line), timed)
-        yield from map(asking.shower.viewed, claims[1:])
+        yield from map(asking.presenter.viewed, claims[1:])
         passages = group.best_passages(_QUOTES, besides={claim.source_entry for claim in claims})
         for passage in islice(filter(self._is_undisputed, passages), 1):
             yield passage.text.opening(passage.start, passage.end)

@@ -167,7 +167,7 @@ class _Search:
             entities=(ends[0][0] if walk else origin, *(far for _, far in ends)),
             status=overall(period.status for period in together) if together else status,
             contested=status == "contested",
-            periods=() if asking.is_timed else asking.shower.periods(together),
+            periods=() if asking.is_timed else asking.presenter.periods(together),
             edges=tuple(edges),
             claims=tuple(claim for edge in edges for claim in edge.claims),
         )

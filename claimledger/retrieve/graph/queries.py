@@ -132,9 +132,9 @@ def _row(asking: Asking, variables: Sequence[str], group: list[Solution]) -> Mat
         values=FrozenMap((name, value.text) for name, value in values.items()),
         ids=FrozenMap((name, value.id) for name, value in values.items() if value.id),
         status=overall(period.status for period in periods),
-        periods=() if asking.is_timed else asking.shower.periods(periods),
+        periods=() if asking.is_timed else asking.presenter.periods(periods),
         provenance=tuple(listed[:_MOST_TERMS]),
-        claims=asking.shower.claims(claims),
-        rivals=asking.shower.claims(rival for proof in proofs for rival in proof.rivals),
+        claims=asking.presenter.claims(claims),
+        rivals=asking.presenter.claims(rival for proof in proofs for rival in proof.rivals),
         rules=rules_of(claims),
     )

@@ -8,7 +8,7 @@ from claimledger.ledger.tables.feedback import described, votes, well_received
 from claimledger.ledger.tables.sources import live_sources, sources_numbered
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.checks import check_budget, check_text, check_whole
-from claimledger.model.episodes import task_and_outcome
+from claimledger.model.sources import task_and_outcome
 from claimledger.model.time import format_instant
 from claimledger.results import Citation, Item
 from claimledger.results.memory import Episode, Examples

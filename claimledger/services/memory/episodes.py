@@ -17,10 +17,9 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.claims import Outcome
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.model.claims import Draft
-from claimledger.model.episodes import episode_text
 from claimledger.model.names import check_entity
 from claimledger.model.predicates import Predicate, check_predicate_name
-from claimledger.model.sources import Source, check_trust, read_source
+from claimledger.model.sources import Source, check_trust, episode_text, read_source
 from claimledger.model.time import format_instant, parse_moment
 from claimledger.model.values import read_value, typed_value
 from claimledger.results import Write

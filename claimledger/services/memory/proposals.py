@@ -20,10 +20,9 @@ from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.write.additions import Additions, Cited
 from claimledger.ledger.write.claims import Outcome
 from claimledger.model.checks import check_text, shown
-from claimledger.model.claim_input import read_call
+from claimledger.model.claim_input import WORD_EDGE, read_call
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.predicates import Predicate
-from claimledger.model.quotes import WORD_EDGE
 from claimledger.model.sources import Source
 from claimledger.model.time import ALWAYS
 from claimledger.results import Write

@@ -13,7 +13,7 @@ from claimledger.algebra.inference.engine import Inference
 from claimledger.algebra.inference.proofs import Inferred, logged
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
-from claimledger.algebra.inference.stakes import disputes
+from claimledger.algebra.inference.stakes import share_conflicts
 from claimledger.algebra.slots import Slot
 from claimledger.algebra.timeline import TimedConflict
 from claimledger.ledger.read.graph import index
@@ -59,7 +59,7 @@ class InferringReader(Reader):
         found = super().cited(reading, (c for c in own if not isinstance(c, Inferred)))
         told = {claim.entry for claim, _ in found}
         beneath = logged([*facts, *(r for fact in facts for p in fact.proofs for r in p.rivals)])
-        return found + [(c, self.graph.shower.viewed(c)) for c in beneath if c.entry not in told]
+        return found + [(c, self.graph.presenter.viewed(c)) for c in beneath if c.entry not in told]
 
     def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
         plain, readings, slot = self._plain.get(subject, predicate)
@@ -113,11 +113,11 @@ class InferringReader(Reader):
     ) -> Answer:
         answer = self.presenter.answer(subject, name, readings, candidates, unattributed)
         over_shares = (
-            self.graph.shower.conflict(dispute, name, self.viewpoint)
+            self.graph.presenter.conflict(conflict, name, self.viewpoint)
             for reading in readings
             if isinstance(reading, InferredReading)
-            for dispute in reading.disputes
-            if dispute.interval.holds(reading.instant)
+            for conflict in reading.share_conflicts
+            if conflict.interval.holds(reading.instant)
         )
         # The presenter goes by the timeline, which knows of no premise and takes facts for claims.
         return msgspec.structs.replace(
@@ -130,14 +130,15 @@ class InferringReader(Reader):
     def _conflicts(self, node: Node, name: str) -> Iterator[Conflict]:
         now = self.viewpoint
         for era, timeline in self.inference.timelines(node, name):
-            reading = InferredReading(timeline, now.valid_at, self.graph.shower, ())
+            reading = InferredReading(timeline, now.valid_at, self.graph.presenter, ())
             for timed in timeline.conflicts:
                 interval = overlap(timed.interval, era)
                 if interval and self._concerns(interval):
                     yield self.presenter.conflict(reading, TimedConflict(interval, timed.conflict))
-        for dispute in (d for edge in self.inference.staked(node, name) for d in disputes(edge)):
-            if self._concerns(dispute.interval):
-                yield self.graph.shower.conflict(dispute, name, now)
+        staked = self.inference.staked(node, name)
+        for conflict in (each for edge in staked for each in share_conflicts(edge)):
+            if self._concerns(conflict.interval):
+                yield self.graph.presenter.conflict(conflict, name, now)
 
     def _concerns(self, interval: Interval) -> bool:
         return interval.holds(self.viewpoint.valid_at) or not self.viewpoint.valid_at_given
@@ -151,7 +152,9 @@ class InferringReader(Reader):
                 for timed in line.conflicts
                 if (interval := overlap(timed.interval, era))
             ]
-        return InferredReading(line, instant, self.graph.shower, self.inference.staked(node, name))
+        return InferredReading(
+            line, instant, self.graph.presenter, self.inference.staked(node, name)
+        )
 
     def _asked(self, selection: Selection) -> Iterator[tuple[Node, str]]:
         """The subjects and predicates in the selection that inference may change."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 
 from claimledger.algebra.identity import Node
-from claimledger.algebra.inference.answers import Shower
+from claimledger.algebra.inference.answers import InferencePresenter
 from claimledger.algebra.inference.bounds import CLAIM, Bounds
 from claimledger.algebra.inference.edges import Edge, edges_of
 from claimledger.algebra.inference.rules import Face
@@ -34,7 +34,7 @@ class StatedGraph:
         self.prefix = reader.prefix
         self.bounds = Bounds()
         self.nodes = Nodes(reader.prefix)
-        self.shower = Shower(self._viewed, reader.viewpoint.zone, self.bounds)
+        self.presenter = InferencePresenter(self._viewed, reader.viewpoint.zone, self.bounds)
         self._slots: dict[SlotKey, Slot] = {}
         self._homes: dict[int, Timeline] = {}
         self._ends: dict[int, tuple[Node, Node]] = {}
