@@ -1,6 +1,6 @@
 """The axis of valid time. Its dates are in order, but not to scale.
 
-To scale, a dispute of three weeks at the end of a ten-year tenure could not be seen.
+To scale, a conflict of three weeks at the end of a ten-year tenure could not be seen.
 """
 
 from bisect import bisect_left
@@ -16,7 +16,10 @@ _CHARACTER = 1.15
 
 
 class Axis:
-    """Places are percentages of the width. However many dates there are, `prominent` get half."""
+    """The places of one chart's dates, as percentages of its width.
+
+    However many dates there are, the `prominent` ones get half of the width.
+    """
 
     def __init__(self, instants: Iterable[int], prominent: Iterable[int], zone: tzinfo) -> None:
         given = set(instants)
@@ -32,7 +35,7 @@ class Axis:
         self._places = [round(100 * it / whole, 2) for it in accumulate([lead, *gaps])]
 
     def place(self, instant: int) -> float:
-        """An instant that is no tick stands midway between its neighbours."""
+        """The place of an instant. One that is no tick stands midway between its neighbours."""
         if instant in (ALWAYS, FOREVER):
             return 0 if instant == ALWAYS else 100
         index = bisect_left(self._ticks, instant)
@@ -44,11 +47,12 @@ class Axis:
         return round(before + (after - before) * (0.5 if after < 100 else 0.95), 2)
 
     def span(self, interval: Interval) -> tuple[float, float]:
+        """The place and the width of an interval."""
         start = self.place(interval.start)
         return start, round(max(self.place(interval.end) - start, 0.3), 2)
 
     def labels(self) -> Iterator[tuple[float, str]]:
-        """As many as fit, from the latest back."""
+        """The places and words of as many dates as fit, from the latest back."""
         taken = 200.0
         for tick, place in reversed(list(zip(self._ticks, self._places, strict=False))):
             words = self.words(tick)

@@ -13,7 +13,10 @@ from claimledger.results import ViewedClaim
 
 
 class Row(NamedTuple):
-    """Each of `pieces` is an interval and how the claim stands in it. Later ones lie on top."""
+    """One claim's bar.
+
+    Each of `pieces` is an interval and how the claim stands in it. Later ones lie on top.
+    """
 
     claim: ViewedClaim
     order: tuple[int, int]
@@ -44,7 +47,7 @@ def row_of(reading: Reading, claim: CitedClaim) -> Row:
 
 
 def _pieces(timeline: Timeline, claim: CitedClaim, kind: str) -> Iterator[tuple[Interval, str]]:
-    # A claim whose ending is disputed has a second holding, as a denial. The first is its own.
+    # A claim whose ending is contested has a second holding, as a denial. The first is its own.
     own = next(it for it in timeline.holdings if it.claim.entry == claim.entry)
     possible, certain = own.possible, own.certain
     if certain.start < certain.end:
@@ -53,7 +56,7 @@ def _pieces(timeline: Timeline, claim: CitedClaim, kind: str) -> Iterator[tuple[
         yield certain, "denies" if claim.negated else "always" if certain == ALL_TIME else kind
     else:
         yield possible, "maybe"
-    disputed = [
+    conflicts = [
         (
             timed.interval,
             held.negated == claim.negated,
@@ -63,6 +66,6 @@ def _pieces(timeline: Timeline, claim: CitedClaim, kind: str) -> Iterator[tuple[
         for held in timed.conflict.sides
         if any(each.entry == claim.entry for each in held.claims)
     ]
-    for (start, end), is_own, status in disputed[-bounds.STRETCHES :]:
+    for (start, end), is_own, status in conflicts[-bounds.STRETCHES :]:
         within = certain if is_own else ALL_TIME
         yield Interval(max(start, within.start), min(end, within.end)), status

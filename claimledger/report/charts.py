@@ -26,7 +26,10 @@ class Band(NamedTuple):
 
 
 class Chart:
-    """A frame is None where the topic is linked with one that the page already shows."""
+    """All that is drawn for one topic, from its frame at each stop.
+
+    A frame is None where the topic is linked with one that the page already shows.
+    """
 
     def __init__(
         self,
@@ -61,14 +64,14 @@ class Chart:
         self.pins = Versions([(x, tops[n])] if n in tops else () for n, x in enumerate(places))
 
     @property
-    def is_disputed(self) -> bool:
+    def has_conflict(self) -> bool:
         cells = (cell for band in self.bands for cell in band.cells)
         return any(cell.status in ("contested", "decided") for cell in cells)
 
     @property
     def has_depth(self) -> bool:
-        """Otherwise its plane would only repeat its timeline."""
-        return len(self.bands) > 1 or self.is_disputed
+        """Whether its plane is worth drawing. Otherwise it would only repeat its timeline."""
+        return len(self.bands) > 1 or self.has_conflict
 
     def _instants(self) -> Iterator[int]:
         for row, _ in self.rows:

@@ -12,8 +12,11 @@ from claimledger.report import bounds
 from claimledger.results import Conflict, Ruling, Side
 
 
-class Dispute(NamedTuple):
-    """`conflict` has no sides of its own: each of `sides` has how many claims it lost instead."""
+class ShownConflict(NamedTuple):
+    """A conflict, cut down to what the page has room for.
+
+    `conflict` has no sides of its own. They are in `sides`, each with how many claims it lost.
+    """
 
     conflict: Conflict
     sides: tuple[tuple[Side, int], ...]
@@ -31,15 +34,15 @@ class Dispute(NamedTuple):
         return {claim.entry for claim in (*claims, *self.conflict.possible)}
 
 
-def disputes_in(reader: Reader, readings: Sequence[Reading]) -> tuple[list[Dispute], int]:
-    """Those at the valid time and then the latest, and how many more there are."""
+def conflicts_in(reader: Reader, readings: Sequence[Reading]) -> tuple[list[ShownConflict], int]:
+    """The conflicts to show, those at the valid time and then the latest, and how many more."""
     conflicts = [(reading, timed) for reading in readings for timed in reading.timeline.conflicts]
     conflicts.sort(key=lambda it: (not it[1].interval.holds(it[0].instant), -it[1].interval.start))
-    shown = [_dispute(reader, *each) for each in conflicts[: bounds.CONFLICTS]]
+    shown = [_shown(reader, *each) for each in conflicts[: bounds.CONFLICTS]]
     return shown, len(conflicts) - len(shown)
 
 
-def _dispute(reader: Reader, reading: Reading, timed: TimedConflict) -> Dispute:
+def _shown(reader: Reader, reading: Reading, timed: TimedConflict) -> ShownConflict:
     conflict, timeline = reader.presenter.conflict(reading, timed), reading.timeline
     entries = {claim.entry for claim in timed.conflict.claims}
     bearing = [it for it in timeline.rulings if not entries.isdisjoint(it.seen)]
@@ -48,7 +51,7 @@ def _dispute(reader: Reader, reading: Reading, timed: TimedConflict) -> Dispute:
     sides = conflict.values
     if len(sides) > bounds.VALUES:
         sides = tuple(sorted(sides, key=lambda side: not side.preferred))[: bounds.VALUES]
-    return Dispute(
+    return ShownConflict(
         msgspec.structs.replace(conflict, values=(), possible=conflict.possible[:most]),
         tuple(
             (msgspec.structs.replace(side, claims=side.claims[:most]), len(side.claims[most:]))

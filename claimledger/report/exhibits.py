@@ -14,7 +14,10 @@ from claimledger.results import Claim, Retraction
 
 
 class Exhibit(NamedTuple):
-    """`before` and `after` start and end with "…" where the source goes on."""
+    """A claim with its quote, and the text on either side of that.
+
+    `before` and `after` start and end with "…" where the source goes on.
+    """
 
     claim: Claim
     stops: list[int]
@@ -42,7 +45,10 @@ class Document(NamedTuple):
 def documents(
     prefix: Prefix, cited: Mapping[int, list[int]], positions: Sequence[int]
 ) -> Iterator[Document]:
-    """`cited` has the stops at which each claim, given by its entry, is shown."""
+    """The sources that the page cites, each with its exhibits.
+
+    `cited` has the stops at which each claim, given by its entry, is shown.
+    """
 
     def exhibit(claim: CitedClaim, source: Source) -> Exhibit:
         gone = claim.retraction
@@ -67,6 +73,7 @@ def documents(
 
 
 def _passage(claim: CitedClaim, source: Source) -> tuple[str, str, str]:
+    """The text before the claim's quote, the quote, and the text after it."""
     if not (claim.span and source.text):
         return "", "", ""
     text, (start, end) = source.text, claim.span

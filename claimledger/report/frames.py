@@ -14,16 +14,24 @@ from claimledger.ledger.read.reader import HOLDING, Reader
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.report import bounds
 from claimledger.report.bars import Row, row_of
-from claimledger.report.conflicts import Dispute, disputes_in
+from claimledger.report.conflicts import ShownConflict, conflicts_in
 from claimledger.report.topics import Topic
 from claimledger.results import Answer, Ruling, wording
 
 
+class ShownValue(NamedTuple):
+    """One value of an answer, with the entry of a claim of it."""
+
+    words: str
+    preferred: bool
+    entry: int
+
+
 class Verdict(NamedTuple):
-    """Each of `values` is its words, whether it is preferred, and the entry of a claim of it."""
+    """An answer's status and values, with counts of the values and rows that are left out."""
 
     status: str
-    values: tuple[tuple[str, bool, int], ...]
+    values: tuple[ShownValue, ...]
     more_values: int
     more_rows: int
     candidates: tuple[str, ...]
@@ -39,12 +47,14 @@ class Cell(NamedTuple):
 
 
 class Frame(NamedTuple):
+    """What the page shows of one topic at one stop."""
+
     answer: Answer
     verdict: Verdict
     rows: list[Row]
     cells: tuple[Cell, ...]
-    disputes: list[Dispute]
-    more_disputes: int
+    conflicts: list[ShownConflict]
+    more_conflicts: int
     # The ones that no conflict on the page shows.
     rulings: list[Ruling]
     # Whose timelines were read. Linked names read the same.
@@ -54,8 +64,8 @@ class Frame(NamedTuple):
     def cited(self) -> set[int]:
         """The entries of the claims that it shows."""
         entries = {row.claim.entry for row in self.rows}
-        entries.update(entry for _, _, entry in self.verdict.values)
-        return entries.union(*(dispute.cited for dispute in self.disputes))
+        entries.update(value.entry for value in self.verdict.values)
+        return entries.union(*(each.cited for each in self.conflicts))
 
 
 def frame_of(reader: Reader, topic: Topic) -> Frame:
@@ -63,8 +73,8 @@ def frame_of(reader: Reader, topic: Topic) -> Frame:
     claims = [(reading, claim) for reading in readings for claim in reading.timeline.claims]
     # What holds comes first, so that the bound never hides a side in favour of history.
     claims.sort(key=lambda it: (it[0].state(it[1]) not in HOLDING, -it[1].entry))
-    disputes, more_disputes = disputes_in(reader, readings)
-    shown = {ruling.entry for dispute in disputes for ruling in dispute.rulings}
+    conflicts, more_conflicts = conflicts_in(reader, readings)
+    shown = {ruling.entry for each in conflicts for ruling in each.rulings}
     rulings = [
         ruling_of(reading.timeline, ruling)
         for reading in readings
@@ -76,15 +86,17 @@ def frame_of(reader: Reader, topic: Topic) -> Frame:
         verdict=_verdict(answer, len(claims[bounds.ROWS :])),
         rows=[row_of(reading, claim) for reading, claim in claims[: bounds.ROWS]],
         cells=_cells(answer, readings),
-        disputes=disputes,
-        more_disputes=more_disputes,
+        conflicts=conflicts,
+        more_conflicts=more_conflicts,
         rulings=rulings,
         entities=frozenset((reading.timeline.entity, topic.predicate) for reading in readings),
     )
 
 
 def _verdict(answer: Answer, more_rows: int) -> Verdict:
-    values = [(wording.side_of(it), it.preferred, it.claims[0].entry) for it in answer.values]
+    values = [
+        ShownValue(wording.side_of(it), it.preferred, it.claims[0].entry) for it in answer.values
+    ]
     return Verdict(
         answer.status,
         tuple(values[: bounds.VALUES]),
@@ -109,16 +121,19 @@ def _cells(answer: Answer, readings: Sequence[Reading]) -> tuple[Cell, ...]:
 
 
 def _stretches(timeline: Timeline) -> Iterator[Cell]:
-    """The latest few. To sweep a long timeline whole at every stop would cost its square."""
+    """The cells of the timeline's latest few stretches, after one for all the earlier ones.
+
+    To sweep a long timeline whole at every stop would cost its square.
+    """
     holdings = [*timeline.holdings, *(it for _, theirs in timeline.outsiders for it in theirs)]
     intervals = [it for holding in holdings for it in (holding.possible, holding.certain)]
     intervals += [ruling.interval for ruling in timeline.rulings]
     edges = sorted({edge for it in intervals if it.start < it.end for edge in it})
     drawn = edges[-bounds.STRETCHES - 1 :]
     if len(drawn) < len(edges):
-        disputed = sum(timed.interval.start < drawn[0] for timed in timeline.conflicts)
+        in_conflict = sum(timed.interval.start < drawn[0] for timed in timeline.conflicts)
         label = f"{len(edges) - len(drawn):,} earlier stretches"
-        label += f" (conflicts: {disputed:,})" * bool(disputed)
+        label += f" (conflicts: {in_conflict:,})" * bool(in_conflict)
         yield Cell(Interval(edges[0], drawn[0]), "earlier", label)
     for start, end in pairwise(drawn):
         standing = timeline.at(start)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from claimledger.algebra.identity import Node as Identity
+from claimledger.algebra.identity import Node
 from claimledger.model.names import name_key
 from claimledger.report import bounds
 from claimledger.report.frames import Frame
@@ -16,7 +16,7 @@ from claimledger.results import Entity, wording
 # In the drawing's own units.
 WIDTH, BOX = 1000, 188
 _COLUMN, _ROW, _DEEPEST = (WIDTH - BOX) // 2, 40, 2
-_DISPUTED = ("contested", "upheld", "overruled")
+_IN_CONFLICT = ("contested", "upheld", "overruled")
 
 
 class Edge(NamedTuple):
@@ -27,7 +27,10 @@ class Edge(NamedTuple):
 
 
 class Box(NamedTuple):
-    """`link` joins it to the box at `parent`, and points at it unless `is_subject`."""
+    """An entity, placed in the drawing.
+
+    `link` joins it to the box at `parent`, and points at it unless `is_subject`.
+    """
 
     name: str
     x: int
@@ -46,8 +49,9 @@ class Drawing(NamedTuple):
 
 
 def draw(frames: Iterable[Frame], centre: Entity | None) -> Drawing:
+    """Lay out the edges of one stop's frames, with `centre` as a root if it is among them."""
     groups = [edges for frame in frames if (edges := list(_edges(frame)))]
-    groups.sort(key=lambda edges: not any(edge.state in _DISPUTED for edge in edges))
+    groups.sort(key=lambda edges: not any(edge.state in _IN_CONFLICT for edge in edges))
     kept: list[Edge] = []
     for edges in groups:
         # All of a topic or none of it, so that no side stands without its rivals.
@@ -73,37 +77,35 @@ class _Forest:
         self.boxes: list[Box] = []
         self.rows = 0
         self._waiting = edges
-        self._drawn: set[Identity] = set()
-        self._links: dict[Identity, list[Edge]] = defaultdict(list)
+        self._drawn: set[Node] = set()
+        self._links: dict[Node, list[Edge]] = defaultdict(list)
         for edge in edges:
-            for end in dict.fromkeys(map(Identity.of, (edge.subject, edge.value))):
+            for end in dict.fromkeys(map(Node.of, (edge.subject, edge.value))):
                 self._links[end].append(edge)
         while self._waiting:
             # Subjects first, so that most arrows point the way that the page is read.
             ends = [it.subject for it in self._waiting] + [it.value for it in self._waiting]
-            counts = Counter(map(Identity.of, ends))
-            root = max(ends, key=lambda it: (name_key(it.name) == centre, counts[Identity.of(it)]))
+            counts = Counter(map(Node.of, ends))
+            root = max(ends, key=lambda it: (name_key(it.name) == centre, counts[Node.of(it)]))
             self._grow(root, None, 0)
 
     def _grow(self, entity: Entity, link: Edge | None, depth: int) -> int:
         """Places a box level with the middle of its branches, and returns its index."""
-        identity = Identity.of(entity)
-        is_repeat = identity in self._drawn
-        self._drawn.add(identity)
-        own = [it for it in self._links[identity] if it in self._waiting and depth < _DEEPEST]
+        node = Node.of(entity)
+        is_repeat = node in self._drawn
+        self._drawn.add(node)
+        own = [it for it in self._links[node] if it in self._waiting and depth < _DEEPEST]
         self._waiting = [it for it in self._waiting if it not in own]
         first = self.rows
         children = [
-            self._grow(
-                it.value if Identity.of(it.subject) == identity else it.subject, it, depth + 1
-            )
+            self._grow(it.value if Node.of(it.subject) == node else it.subject, it, depth + 1)
             for it in own
         ]
         self.rows += not children
         x, y = depth * _COLUMN, (first + self.rows) * _ROW // 2
         for child in children:
             self.boxes[child] = self.boxes[child]._replace(parent=(x + BOX, y))
-        is_subject = link is not None and Identity.of(link.value) != identity
+        is_subject = link is not None and Node.of(link.value) != node
         name = wording.named(entity.name, entity.id)
         self.boxes.append(Box(name, x, y, is_repeat, link, None, is_subject))
         return len(self.boxes) - 1

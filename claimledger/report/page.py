@@ -26,7 +26,10 @@ class Check(NamedTuple):
 
 
 class Page:
-    """About an entity, a receipt, or else the whole ledger, as known up to `last`."""
+    """The content of a report, as the templates read it.
+
+    It is about an entity, a receipt, or else the whole ledger, as known up to `last`.
+    """
 
     def __init__(
         self,
@@ -40,26 +43,26 @@ class Page:
         self.entity = about if isinstance(about, Entity) else None
         self.read = read_of(about) if isinstance(about, Replay) else None
         self.erased = has_erasures(prefix) or bool(self.read and self.read.replay.erased)
-        selection, read_at = _select(prefix, last, about)
-        route = stops.plan(prefix, selection.topics, last, read_at)
+        chosen, read_at = _select(prefix, last, about)
+        route = stops.plan(prefix, chosen.topics, last, read_at)
         self.stops = route.stops
         viewpoints = [stop.viewpoint for stop in self.stops]
         self.opening = viewpoints.index(read_at or last)
 
-        frames = [list(_frames(store, prefix, it, selection.topics)) for it in viewpoints]
+        frames = [list(_frames(store, prefix, it, chosen.topics)) for it in viewpoints]
         shown = [list(filter(None, each)) for each in frames]
         charts = [
             Chart(topic, own, viewpoints, self.opening)
-            for topic, own in zip(selection.topics, zip(*frames, strict=True), strict=True)
+            for topic, own in zip(chosen.topics, zip(*frames, strict=True), strict=True)
         ]
         self.subjects = _by_subject([it for it in charts if it.stops], self.entity)
         self.has_depth = any(chart.has_depth for chart in charts)
-        disputes = Versions(
+        conflicts = Versions(
             # A conflict over a unique value is in the timeline of each holder.
-            {it.conflict.id: it for frame in each for it in frame.disputes}.values()
+            {it.conflict.id: it for frame in each for it in frame.conflicts}.values()
             for each in shown
         )
-        self.disputes = sorted(disputes, key=lambda pair: pair[0].order)
+        self.conflicts = sorted(conflicts, key=lambda pair: pair[0].order)
         self.tallies = Versions([_tally(each)] for each in shown)
         self.drawings = Versions([graph.draw(each, self.entity)] for each in shown)
         returned = {it.entry for it in self.read.returned if it.entry} if self.read else set()
@@ -68,16 +71,16 @@ class Page:
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))
         self.exhibited = {it.claim.entry for each in self.documents for it in each.exhibits}
         self.imported = any(frame.answer.imported for frame in shown[-1])
-        self.omissions = tuple(self._omissions(selection, route.skipped, shown))
+        self.omissions = tuple(self._omissions(chosen, route.skipped, shown))
 
     def _omissions(
-        self, selection: topics.Selection, skipped: int, shown: list[list[Frame]]
+        self, chosen: topics.PageTopics, skipped: int, shown: list[list[Frame]]
     ) -> Iterator[str]:
-        if selection.beyond:
-            disputed = f", {selection.disputed:,} of them in conflict" * bool(selection.disputed)
+        if chosen.beyond:
+            in_conflict = f", {chosen.in_conflict:,} of them in conflict" * bool(chosen.in_conflict)
             yield (
                 f"It has room for {bounds.TIMELINES} timelines, and leaves out "
-                f"{selection.beyond:,} more{disputed}. A report on one subject would show its own."
+                f"{chosen.beyond:,} more{in_conflict}. A report on one subject would show its own."
             )
         if skipped:
             yield (
@@ -86,9 +89,9 @@ class Page:
             )
         frames = [frame for each in shown for frame in each]
         if (
-            any(it.verdict.more_rows or it.more_disputes for it in frames)
+            any(it.verdict.more_rows or it.more_conflicts for it in frames)
             or any(cell.status == "earlier" for it in frames for cell in it.cells)
-            or any(it.more_sides or any(more for _, more in it.sides) for it, _ in self.disputes)
+            or any(it.more_sides or any(more for _, more in it.sides) for it, _ in self.conflicts)
             or any(drawing.more for drawing, _ in self.drawings)
             or (self.read and (self.read.more_returned or self.read.more_changes))
         ):
@@ -96,6 +99,8 @@ class Page:
 
 
 class Tally(NamedTuple):
+    """The counts of values and conflicts at one stop."""
+
     holding: int
     contested: int
     decided: int
@@ -103,19 +108,19 @@ class Tally(NamedTuple):
 
 
 def _tally(frames: list[Frame]) -> Tally:
-    conflicts = {it.conflict.id: it.conflict.status for each in frames for it in each.disputes}
+    conflicts = {it.conflict.id: it.conflict.status for each in frames for it in each.conflicts}
     statuses = list(conflicts.values())
     return Tally(
         holding=sum(len(frame.answer.values) for frame in frames),
         contested=statuses.count("contested"),
         decided=statuses.count("decided"),
-        more_conflicts=sum(frame.more_disputes for frame in frames),
+        more_conflicts=sum(frame.more_conflicts for frame in frames),
     )
 
 
 def _select(
     prefix: Prefix, last: Viewpoint, about: Entity | Replay | None
-) -> tuple[topics.Selection, Viewpoint | None]:
+) -> tuple[topics.PageTopics, Viewpoint | None]:
     """The topics and, for a receipt, the viewpoint of its read."""
     if not isinstance(about, Replay):
         return topics.of_entity(prefix, about) if about else topics.of_ledger(prefix), None
@@ -141,10 +146,13 @@ def _frames(
 
 
 def _by_subject(charts: list[Chart], centre: Entity | None) -> list[tuple[Entity, list[Chart]]]:
-    """What was disputed or has changed comes first, but after the entity that was asked for."""
+    """The charts, grouped by subject.
+
+    What has a conflict or has changed comes first, but after the entity that was asked for.
+    """
 
     def interest(chart: Chart) -> tuple[bool, bool]:
-        return not chart.is_disputed, not chart.has_depth
+        return not chart.has_conflict, not chart.has_depth
 
     groups: dict[Node, list[Chart]] = {}
     for chart in charts:

@@ -19,6 +19,8 @@ class Returned(NamedTuple):
 
 
 class Read(NamedTuple):
+    """A receipt's read as the page shows it: what was asked, returned, and has changed since."""
+
     replay: Replay
     arguments: list[tuple[str, str]]
     outcome: str | None
@@ -29,7 +31,10 @@ class Read(NamedTuple):
 
 
 def read_of(replay: Replay) -> Read:
-    """A result may be an earlier version's, so only the keys that every version has are read."""
+    """What the page shows of a replayed receipt.
+
+    A result may be an earlier version's, so only the keys that every version has are read.
+    """
     result, given = replay.result, replay.receipt.arguments or {}
     outcome = result.get("reason") if result.get("cause") else result.get("value")
     returned = list(_once_each(_returned(result)))
@@ -70,7 +75,7 @@ def _returned(data: Any, passage: str | None = None) -> Iterator[Returned]:
 
 
 def _once_each(items: Iterator[Returned]) -> Iterator[Returned]:
-    """An answer lists a claim under its value, and again under each conflict."""
+    """The items, with each claim once. An answer lists one under its value and each conflict."""
     seen = set()
     for item in items:
         if item.is_nested or item.entry is None or item.entry not in seen:

@@ -14,7 +14,10 @@ from claimledger.results import wording
 
 
 class Stop(NamedTuple):
-    """`events` are what was written since the stop before, each a verb and its object."""
+    """One position of the page's control.
+
+    `events` are what was written since the stop before, each a verb and its object.
+    """
 
     viewpoint: Viewpoint
     root: str
@@ -22,14 +25,17 @@ class Stop(NamedTuple):
 
 
 class Route(NamedTuple):
-    """`skipped` counts the writes that bear on the page and have no stop of their own."""
+    """The stops of a page, in order.
+
+    `skipped` counts the writes that bear on the page and have no stop of their own.
+    """
 
     stops: list[Stop]
     skipped: int
 
 
 def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoint | None) -> Route:
-    """It ends at `last`, and passes through the viewpoint of a receipt's `read`."""
+    """Choose the stops. They end at `last`, and include the viewpoint of a receipt's `read`."""
     events = dict(sorted(_events(prefix, topics)))
     claims = [claim for topic in topics for claim in topic.timeline.claims]
     sources = {claim.citation.source for claim in claims}
@@ -53,7 +59,10 @@ def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoi
 
 
 def _cost(topic: Topic) -> int:
-    """Of one stop. Every claim is read, and those that are drawn take room in the file as well."""
+    """The work that a topic takes at one stop.
+
+    Every claim is read, and those that are drawn take room in the file as well.
+    """
     claims = len(topic.timeline.claims)
     return 10 + claims + 2 * min(claims, bounds.STRETCHES)
 
@@ -63,7 +72,7 @@ def _valid_at(chosen: Viewpoint, recorded_at: int) -> int:
 
 
 def _thinned(writes: list[Viewpoint], room: int) -> list[Viewpoint]:
-    """The latest half of the room one by one, and the rest evenly from the first."""
+    """The writes that fit: the latest in half of the room, and the rest spread evenly."""
     if len(writes) <= room:
         return writes
     older, spread = len(writes) - room // 2, room - room // 2

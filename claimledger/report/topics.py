@@ -33,35 +33,37 @@ class Topic(NamedTuple):
         return SlotKey(name_key(self.subject.name), self.predicate)
 
 
-class Selection(NamedTuple):
-    """`beyond` counts the subjects' predicates that there was no room for, and `disputed` those of
-    them that have a conflict.
+class PageTopics(NamedTuple):
+    """The topics of one page, and counts of those that there was no room for.
+
+    `beyond` counts the subjects' predicates that are left out, and `in_conflict` those of them that
+    have a conflict.
     """
 
     topics: list[Topic]
     beyond: int
-    disputed: int
+    in_conflict: int
 
 
-def of_ledger(prefix: Prefix) -> Selection:
-    """Conflicts first, and then what was last written."""
-    disputed = slots_in_view(prefix, Filter(), in_conflict=True)
-    keys = [*disputed[: bounds.TIMELINES], *report.newest_slots(prefix, bounds.TIMELINES)]
+def of_ledger(prefix: Prefix) -> PageTopics:
+    """The topics for a whole ledger: conflicts first, and then what was last written."""
+    in_conflict = slots_in_view(prefix, Filter(), in_conflict=True)
+    keys = [*in_conflict[: bounds.TIMELINES], *report.newest_slots(prefix, bounds.TIMELINES)]
     keys = list(dict.fromkeys(keys))[: bounds.TIMELINES]
     topics = [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines)]
     return _bounded(
-        topics, report.count_slots(prefix) - len({topic.key for topic in topics}), disputed
+        topics, report.count_slots(prefix) - len({topic.key for topic in topics}), in_conflict
     )
 
 
-def of_entity(prefix: Prefix, entity: Entity) -> Selection:
-    """What is said of it under any name that it has had, and then where it is the value."""
+def of_entity(prefix: Prefix, entity: Entity) -> PageTopics:
+    """The topics for an entity: what is said of it under any name, then where it is the value."""
     own_key = name_key(entity.name)
     _, names = judgements_reaching(prefix, [own_key])
     own = slots_by(prefix, "subject_key", names)
     naming = slots_by(prefix, "value_key", names) - own
-    disputed = set(slots_in_view(prefix, Filter(), in_conflict=True))
-    ranked = sorted(own | naming, key=lambda key: (key not in own, key not in disputed, key))
+    in_conflict = set(slots_in_view(prefix, Filter(), in_conflict=True))
+    ranked = sorted(own | naming, key=lambda key: (key not in own, key not in in_conflict, key))
     keys = ranked[: bounds.TIMELINES]
     topics: list[Topic] = []
     for slot in _slots(prefix, keys):
@@ -80,25 +82,28 @@ def of_entity(prefix: Prefix, entity: Entity) -> Selection:
     return _bounded(
         topics,
         len(set(ranked[len(keys) :]) - {topic.key for topic in topics}),
-        disputed.intersection(ranked[len(keys) :]),
+        in_conflict.intersection(ranked[len(keys) :]),
     )
 
 
-def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic]) -> Selection:
-    """Those of a receipt: what it `asked` about, and those of the claims that it showed."""
+def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic]) -> PageTopics:
+    """The topics for a receipt: what it `asked` about, and those of the claims that it showed."""
     ranked = list(dict.fromkeys(map(SlotKey.of, shown)))
     keys, entries = ranked[: bounds.TIMELINES], {claim.entry for claim in shown}
     timelines = [line for slot in _slots(prefix, keys) for line in slot.timelines]
     meant = [line for line in timelines if any(it.entry in entries for it in line.claims)]
     topics = {(it.key, it.timeline.entity): it for it in (*asked, *_topics(meant))}
-    disputed = set(slots_in_view(prefix, Filter(), in_conflict=True)).intersection(
+    in_conflict = set(slots_in_view(prefix, Filter(), in_conflict=True)).intersection(
         ranked[len(keys) :]
     )
-    return _bounded(list(topics.values()), len(ranked) - len(keys), disputed)
+    return _bounded(list(topics.values()), len(ranked) - len(keys), in_conflict)
 
 
 def asked_about(prefix: Prefix, subject: Entity, predicate: str | None) -> list[Topic]:
-    """Even if the answer was that nothing was known, something may be known now."""
+    """The topics that a read of this subject, and this predicate if one is given, asked about.
+
+    Even if the answer was that nothing was known, something may be known now.
+    """
     _, names = judgements_reaching(prefix, [name_key(subject.name)])
     used = sorted(slots_by(prefix, "subject_key", names))
     keys = [key for key in used if predicate in (None, key.predicate)][: bounds.TIMELINES]
@@ -111,7 +116,7 @@ def _slots(prefix: Prefix, keys: Sequence[SlotKey]) -> list[Slot]:
 
 
 def _topics(timelines: Iterable[Timeline]) -> Iterator[Topic]:
-    """One for each linked name, since before the link each had an answer of its own."""
+    """A topic for each linked name of each timeline: before the link, each had its own answer."""
     for timeline in sorted(timelines, key=lambda it: not it.entity.mark.id):
         spellings: dict[SlotKey, Entity] = {}
         for claim in sorted(timeline.claims, key=lambda it: (not it.subject.id, it.entry)):
@@ -127,9 +132,9 @@ def _is_valued(timeline: Timeline, names: set[str], identifier: str | None) -> b
     )
 
 
-def _bounded(topics: list[Topic], beyond: int, disputed: Iterable[SlotKey]) -> Selection:
+def _bounded(topics: list[Topic], beyond: int, in_conflict: Iterable[SlotKey]) -> PageTopics:
     kept, cut = topics[: bounds.TIMELINES], topics[bounds.TIMELINES :]
     # The view files a conflict under one of an entity's names, which may not be a topic's.
     read = {SlotKey(topic.timeline.entity.key, topic.predicate) for topic in topics}
-    unseen = len(set(disputed) - read) + sum(bool(topic.timeline.conflicts) for topic in cut)
-    return Selection(kept, beyond + len(cut), unseen)
+    unseen = len(set(in_conflict) - read) + sum(bool(topic.timeline.conflicts) for topic in cut)
+    return PageTopics(kept, beyond + len(cut), unseen)
