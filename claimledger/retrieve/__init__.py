@@ -1,4 +1,10 @@
-"""Finding things with no language model: `search`, the `graph`, an agent's `memory`, like names."""
+"""Finding things with no language model: the reads that rank or walk, rather than look up.
+
+search/          passages and claims for a question: start with `search.evidence`
+graph/           paths, pattern queries, neighbours, overviews and gaps
+memory/          an agent's context and examples, built on search
+duplicates       names that are probably one entity, as `name_similarity` scores them
+"""
 
 from typing import TYPE_CHECKING
 

@@ -26,7 +26,7 @@ _WORDS_IN_KEYS = 4
 
 
 def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
-    """The indexes of the names that are likely to be the same."""
+    """The pairs of names that are likely to be the same, by index, each with its likeness."""
     parts = [parts_of(name) for name in names]
     blocks: dict[object, list[int]] = defaultdict(list)
     for index in sorted(range(len(names)), key=lambda index: sorted(parts[index].words)):
@@ -70,7 +70,10 @@ def _blocking_keys(parts: Parts) -> Iterator[object]:
 
 
 def proposals(directory: Directory) -> list[LikelyDuplicate]:
-    """Best first. Entities that a judgement or their identifiers keep apart are not proposed."""
+    """The pairs of entities that are likely to be one, best first.
+
+    Entities that a judgement or their identifiers keep apart are not proposed.
+    """
     spelt = [(node, name) for node, names in directory.names.items() for name in names]
     spelt = sorted(
         {(node, name_key(name.name)): (node, name) for node, name in reversed(spelt)}.values(),

@@ -85,13 +85,14 @@ def parts_of(name: str) -> Parts:
 
 @lru_cache(maxsize=262_144)
 def sound_of(word: str) -> str:
+    """A rough key for how a word sounds, which most of its transliterations share."""
     for spelling, sound in _SOUNDS:
         word = spelling.sub(sound, word)
     return word
 
 
 def likeness(one: Parts, other: Parts) -> Likeness:
-    """From 0 to 100. `LIKELY` or more is worth a look."""
+    """How alike two names are, from 0 to 100, and why. `LIKELY` or more is worth a look."""
     if one.numbers != other.numbers or not (one.words and other.words):
         return _UNLIKE  # HX-7731 is not a typing slip for HX-7732
     if one.generation and other.generation and one.generation != other.generation:
@@ -115,7 +116,7 @@ def likeness(one: Parts, other: Parts) -> Likeness:
 
 
 def _joined(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
-    """Run two words together where the other name does: "Abdul Rahman" and "Abdulrahman"."""
+    """The words, run together where the other name does: "Abdul Rahman" and "Abdulrahman"."""
     joined: list[str] = []
     for word in words:
         pair = (
@@ -153,6 +154,7 @@ _INITIAL = 9
 
 
 def _cost(word: str, other: str) -> int | None:
+    """The points lost by pairing two words, or None if they cannot be the same word."""
     if word == other:
         return 0
     shorter, longer = sorted((word, other), key=len)

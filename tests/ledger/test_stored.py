@@ -47,7 +47,7 @@ def test_a_file(folder, tmp_path):
 
 def test_a_new_ranking_leaves_the_other_reads_recomputable(tmp_path, monkeypatch):
     ranked = {"search", "context", "examples"}
-    monkeypatch.setattr("claimledger.retrieve.search.routes.lexical._K1", 2000)
+    monkeypatch.setattr("claimledger.retrieve.search.matches._K1", 2000)
     for name in ranked:
         monkeypatch.setitem(READS, name, replace(READS[name], version=READS[name].version + 1))
     results = expected(INDEXED)["results"]

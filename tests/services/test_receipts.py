@@ -78,7 +78,7 @@ def test_replay_shows_what_has_changed_since(bank):
 
 def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(bank, monkeypatch):
     evidence = bank.search("Kelpworks")
-    monkeypatch.setattr("claimledger.retrieve.search.routes.lexical._K1", 2000)
+    monkeypatch.setattr("claimledger.retrieve.search.matches._K1", 2000)
     assert bank.replay(evidence.receipt).matches is False
     monkeypatch.setitem(reads.READS, "search", replace(reads.SEARCH, version=2))
     replay = bank.replay(evidence.receipt)

@@ -1,4 +1,13 @@
-"""Walks over the graph of claims, and surveys of the whole of it."""
+"""Walks over the graph of claims, and surveys of the whole of it.
+
+Start with `base`, whose `GraphRead` every read here uses.
+
+    neighbours  an entity's profile, and subgraphs
+    paths       the shortest paths between two entities; `corridors` narrows where to look
+    queries     pattern queries
+    overview    the `communities` of a `network` of names, which `mentions` finds in text
+    gaps        what is worth checking, and a ledger's counts
+"""
 
 from typing import TYPE_CHECKING
 

@@ -24,8 +24,11 @@ from claimledger.retrieve.duplicates import similar
 _SUGGESTS_UP_TO = 200_000
 
 
-class Asking:
-    """One read. `facts` is the stated graph, with what rules derive if the reader infers."""
+class GraphRead:
+    """One read of the graph: its facts, its bounds and the valid time that it covers.
+
+    `facts` is the stated graph, with what rules derive if the reader infers.
+    """
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
@@ -45,6 +48,7 @@ class Asking:
         self._asked: list[Entity] = []
 
     def node(self, given: object, what: str) -> Node:
+        """The node of an entity that the caller named. Refuses an unknown or ambiguous name."""
         entity = check_entity(given, what)
         if not index.is_named(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
             raise NotFoundError(f"no claim names {entity.name}; {self._remedy(entity)}")
@@ -68,6 +72,7 @@ class Asking:
         return "`entities` lists the names"
 
     def edge(self, edge: Edge, during: Sequence[Interval]) -> graph.Edge:
+        """The edge as callers get it, with the status and claims that it has `during` these."""
         spells = [s for s in edge.spells if any(overlap(s.interval, each) for each in during)]
         claims = [claim for spell in spells for claim in spell.claims]
         return graph.Edge(
@@ -82,6 +87,7 @@ class Asking:
         )
 
     def cut_to(self, limit: int, items: Sequence[Any]) -> tuple[Any, ...]:
+        """The first `limit` items. Notes a cut if there were more."""
         if len(items) > limit:
             self.bounds.cuts.add("limit")
         return tuple(items[:limit])
@@ -102,5 +108,6 @@ class Asking:
 
 
 def end_of(spell: Spell, *, far: bool) -> Entity:
+    """The value of a spell's edge if `far`, and otherwise its subject."""
     value = Hop(spell, True).end(far=far)
     return Entity(value.text, value.id)

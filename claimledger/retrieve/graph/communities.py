@@ -23,6 +23,8 @@ _SMALL = 12
 
 
 class Group:
+    """One community: some nodes of the network, and the passages that go with them."""
+
     def __init__(
         self,
         network: Network,
@@ -45,7 +47,10 @@ class Group:
 
     @cached_property
     def entities(self) -> list[Node]:
-        """The most central first. A group that words hold together has those that it names most."""
+        """Its entities, the most central first.
+
+        A group that words hold together has those that it names most.
+        """
         own = [node for node in self.centrality if node in self._network.spellings]
         if len(own) == len(self.members):
             return own
@@ -57,7 +62,10 @@ class Group:
         return tuple(map(self._network.name, (nodes or self.entities)[:count]))
 
     def parts(self) -> list["Group"]:
-        """The largest first. A passage goes to the part that has the most of its marks."""
+        """The groups that it divides into, the largest first.
+
+        A passage goes to the part that has the most of its marks.
+        """
         if self._parent and len(self.members) <= _SMALL:
             return []
         parted = _leiden(self._network, self.members)
@@ -75,7 +83,7 @@ class Group:
         return Counter(term for passage in self.passages for term in passage.terms)
 
     def terms(self, count: int) -> tuple[str, ...]:
-        """Those that it has most in excess of the rest of its parent, in integers alone."""
+        """The words that it has most in excess of the rest of its parent, in integers alone."""
         whole = self._parent or self
         ours, everyones = len(self.passages), len(whole.passages)
 
@@ -92,6 +100,7 @@ class Group:
         return [edge for node in self.centrality for edge in self._network.edges.get(node, ())]
 
     def conflicts(self) -> list[tuple[Timeline, TimedConflict]]:
+        """The conflicts about its members that no ruling covers."""
         found = (each for node in self.centrality for each in self._network.conflicts.get(node, ()))
         return list({c.id: (line, c) for line, c in found if not c.conflict.ruling}.values())
 
@@ -106,7 +115,7 @@ class Group:
         return sorted(dates | (years - {date[:4] for date in dates}))
 
     def best_claims(self, within: Interval, rules: Rules) -> list[CitedClaim]:
-        """One for each subject, by independent voices and then centrality. None has a rival."""
+        """A claim with no rival for each subject, by independent voices and then centrality."""
         ranked = []
         for edge in self.edges:
             spells = [spell for spell in edge.spells if overlap(spell.interval, within)]
@@ -122,7 +131,7 @@ class Group:
         return list(first.values())
 
     def best_passages(self, count: int, besides: set[int]) -> list[Passage]:
-        """Those that name the most of its central entities, but for the sources `besides`."""
+        """The passages that name most of its central entities, but for the sources `besides`."""
         central = set(list(self.centrality)[:8])
         others = (passage for passage in self.passages if passage.text.number not in besides)
         return nlargest(count, others, key=lambda p: len(central.intersection(p.marks)))
@@ -137,7 +146,10 @@ def _has_rival_shares(edge: Edge, rules: Rules) -> bool:
 
 
 def _leiden(network: Network, members: Sequence[Node]) -> list[list[Node]]:
-    """The input is sorted and its weights are whole numbers, so the seed settles the result."""
+    """The members, divided into communities, the largest first.
+
+    The input is sorted and its weights are whole numbers, so the seed settles the result.
+    """
     from graspologic_native import leiden
 
     ordered = sorted(members)

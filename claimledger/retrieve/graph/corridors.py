@@ -26,6 +26,8 @@ class _Side:
 
 
 class Corridors:
+    """The corridors between two names. A corridor is a `Layer` for each step of a path."""
+
     def __init__(self, graph: StatedGraph, start: str, end: str) -> None:
         self._graph = graph
         self._sides = _Side(start), _Side(end)
@@ -34,7 +36,10 @@ class Corridors:
         self._all_from = cache(partial(adjacency.all_from, graph.prefix))
 
     def of_length(self, length: int) -> Iterator[list[Layer]]:
-        """Ever wider ones, of which the last is whole. Ask for one step, then two, and so on."""
+        """Ever wider corridors of this length, of which the last is whole.
+
+        Ask for one step, then two, and so on.
+        """
         if length == 1:
             self._bridge({self._start}, {self._end})
         elif self._is_open:
@@ -61,7 +66,7 @@ class Corridors:
 
     @property
     def _is_open(self) -> bool:
-        """Until one side has come to the end of all that it is joined to."""
+        """Whether neither side has yet come to the end of all that it is joined to."""
         return all(side.frontier for side in self._sides)
 
     def _keys(self, names: set[str]) -> set[str]:
@@ -98,7 +103,10 @@ class Corridors:
         yield fresh
 
     def _bridge(self, ones: set[str], others: set[str]) -> None:
-        """Look up each pair or, if they are many, follow the claims of the end that has fewer."""
+        """Find the steps between two sets of names.
+
+        Each pair is looked up or, if they are many, the claims of the end with fewer are followed.
+        """
         prefix, bounds = self._graph.prefix, self._graph.bounds
         ends = sorted([ones, others], key=len)
         if len(ends[0]) <= adjacency.FEW // 8 and len(ones) * len(others) <= adjacency.FEW**2:
@@ -113,7 +121,10 @@ class Corridors:
             self._join(row for row in rows if row[1] in far)
 
     def _probe(self, few: set[str], many: set[str]) -> None:
-        """What a small name leads to is read once. Only a hub is asked about each of the many."""
+        """Find the steps between a few keys and many.
+
+        What a small name leads to is read once. Only a hub is asked about each of the many.
+        """
         prefix, bounds = self._graph.prefix, self._graph.bounds
         for key, forward in product(sorted(few), _WAYS):
             if (reached := self._all_from(key, forward)) is not None:
@@ -123,7 +134,7 @@ class Corridors:
                 self._join(adjacency.pairs_between(prefix, bounds, *ends))
 
     def _layers(self, length: int) -> list[Layer]:
-        """Worked inwards from the ends, along what is known, to meet at the frontiers."""
+        """The corridor so far, worked inwards from the ends to meet at the frontiers."""
         reach = [{self._start}], [{self._end}]
         for _ in range(length - 1):
             sets = min(reach, key=lambda sets: sum(len(self._adjacent[n]) for n in sets[-1]))
@@ -143,7 +154,7 @@ class Corridors:
 
 
 def trimmed(layers: list[Layer]) -> list[Layer]:
-    """Without the steps that nothing leads to, or that lead nowhere."""
+    """Drop, in place, the steps that nothing leads to or that lead nowhere. Returns the layers."""
     for place in range(len(layers) - 2, -1, -1):
         onward = ((name, names & layers[place + 1].keys()) for name, names in layers[place].items())
         layers[place] = {name: names for name, names in onward if names}

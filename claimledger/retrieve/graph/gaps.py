@@ -20,13 +20,13 @@ from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
 from claimledger.results.wording import minute
 from claimledger.retrieve.duplicates import proposals
-from claimledger.retrieve.graph.base import Asking
+from claimledger.retrieve.graph.base import GraphRead
 
 _KINDS: tuple[GapKind, ...] = get_args(GapKind)
 
 
 class _Doubt(NamedTuple):
-    """The least `rank` is the most pressing."""
+    """A fact that is stale or weak. The least `rank` is the most pressing."""
 
     rank: int
     reason: str
@@ -42,12 +42,13 @@ def gaps(
     limit: object,
     skip_kinds: Sequence[str] = (),
 ) -> Gaps:
-    """A source of one of `skip_kinds` is no gap for giving no claim.
+    """What is worth checking: conflicts, stale or weak facts, duplicates, sources with no claim.
 
-    Older receipts lack that argument, so its default must skip nothing for them to replay.
+    A source of one of `skip_kinds` is no gap for giving no claim. Older receipts lack that
+    argument, so its default must skip nothing for them to replay.
     """
     kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
-    finder = _Finder(Asking(reader), check_whole(limit, "limit", 1))
+    finder = _Finder(GraphRead(reader), check_whole(limit, "limit", 1))
     oldest = reader.viewpoint.valid_at - read_age(max_age)
     least_trust = check_whole(min_trust, "min_trust", 0, 100)
     if "stale" in kinds or "weak" in kinds:
@@ -60,13 +61,13 @@ def gaps(
         "no_claim": lambda: finder.unclaimed(skip_kinds),
     }
     items = tuple(gap for each in kinds for gap in finders[each]())
-    frame = finder.asking.frame(finder.shown, timed=True)
+    frame = finder.read.frame(finder.shown, timed=True)
     return Gaps(FrozenMap(finder.counts.items()), items, **frame)
 
 
 class _Finder:
-    def __init__(self, asking: Asking, limit: int) -> None:
-        self.asking, self._reader, self._limit = asking, asking.reader, limit
+    def __init__(self, read: GraphRead, limit: int) -> None:
+        self.read, self._reader, self._limit = read, read.reader, limit
         self.counts: dict[str, int] = {}
         self.shown: list[Any] = []
         self._doubts: dict[GapKind, list[_Doubt]] = {"stale": [], "weak": []}
@@ -74,7 +75,7 @@ class _Finder:
 
     def _first(self, kind: GapKind, found: Sequence[Any]) -> tuple[Any, ...]:
         self.counts[kind] = len(found)
-        return self.asking.cut_to(self._limit, found)
+        return self.read.cut_to(self._limit, found)
 
     def conflicts(self) -> list[Gap]:
         found = [each for each in self._reader.conflicts(Selection()) if each.status == "contested"]
@@ -83,8 +84,8 @@ class _Finder:
         return [Gap("conflict", _open_since(each), conflict=each) for each in oldest]
 
     def weigh(self, oldest: int, min_trust: int) -> None:
-        """Facts that no one disputes. Those that someone does are among the conflicts."""
-        for reading, claims in self._undisputed():
+        """Note the facts that are stale or weak. Contested ones are among the conflicts instead."""
+        for reading, claims in self._uncontested():
             last, voices = max(map(confirmed_at, claims)), voices_of(claims)
             # Age tells nothing of a fact that cannot change, of geography, or of a stated end.
             predicate = reading.timeline.predicate
@@ -95,7 +96,7 @@ class _Finder:
             if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
                 self._note("weak", _Doubt(trust, f"one voice, with trust {trust}", reading, claims))
 
-    def _undisputed(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
+    def _uncontested(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
         reader = self._reader
         keys = slots_in_view(reader.prefix, Filter(reader.viewpoint.valid_at))
         for reading in map(reader.reading, Selection().timelines(reader.prefix, keys)):
@@ -104,7 +105,10 @@ class _Finder:
                     yield reading, held.claims
 
     def _note(self, kind: GapKind, doubt: _Doubt) -> None:
-        """All are counted but few are kept, so that memory does not grow with the ledger."""
+        """Count a doubt, and keep it if it is among the most pressing.
+
+        Few are kept, so that memory does not grow with the ledger.
+        """
         self._doubted[kind] += 1
         insort(self._doubts[kind], doubt, key=lambda each: each.rank)
         del self._doubts[kind][self._limit + 1 :]
@@ -154,5 +158,5 @@ def stats(reader: Reader) -> Stats:
         decided_conflicts=conflicts["decided"],
         facts=FrozenMap(status_counts(prefix, reader.viewpoint.valid_at).items()),
         predicates=FrozenMap(predicates.items()),
-        **Asking(reader).frame(entities, timed=True),
+        **GraphRead(reader).frame(entities, timed=True),
     )

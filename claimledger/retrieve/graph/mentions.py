@@ -90,11 +90,14 @@ class Casing:
             )
 
     def is_adjective(self, name: str) -> bool:
-        """As in "an Indian film": it tells what goes together, but names nothing."""
+        """Whether it is used as in "an Indian film", where it groups text but names nothing."""
         return self._after_a[name] >= 3 and 8 * self._after_a[name] >= self._written[name]
 
     def is_fragment(self, name: str, times_alone: int) -> bool:
-        """As "Jean" or "La": it is nearly always part of some longer name, and so joins nothing."""
+        """Whether, like "Jean" or "La", it is nearly always part of a longer name.
+
+        Such a word joins nothing.
+        """
         is_short = len(name) < 3 and not name.isupper()
         return " " not in name and (is_short or 4 * times_alone < self._written[name] - 8)
 

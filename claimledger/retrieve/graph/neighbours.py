@@ -22,7 +22,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Graph, Profile
-from claimledger.retrieve.graph.base import Asking
+from claimledger.retrieve.graph.base import GraphRead
 
 # So that raising the limit is enough to export a ledger of any size.
 _WORK_PER_EDGE = 50
@@ -31,16 +31,15 @@ _SPELLINGS = 20_000
 
 
 def profile(reader: Reader, entity: object, limit: object) -> Profile:
-    asking, most = Asking(reader), check_whole(limit, "limit", 1)
-    node = asking.node(entity, "the entity")
-    known = identity_of(_spellings(asking, node) or Counter([check_entity(entity, "the entity")]))
-    edges = _up_to(asking, most, _around(asking, node, asking.now))
-    neighbours = [asking.edge(edge, [asking.now]) for edge in edges]
-    facts = asking.cut_to(most, list(reader.facts(Selection(entity))))
-    history = asking.cut_to(
-        most, [c for c in reader.history(entity, None) if c.state not in HOLDING]
-    )
-    conflicts = asking.cut_to(most, list(reader.conflicts(Selection(entity))))
+    """One entity's names, facts, history, conflicts and edges, each cut to `limit`."""
+    read, most = GraphRead(reader), check_whole(limit, "limit", 1)
+    node = read.node(entity, "the entity")
+    known = identity_of(_spellings(read, node) or Counter([check_entity(entity, "the entity")]))
+    edges = _up_to(read, most, _around(read, node, read.now))
+    neighbours = [read.edge(edge, [read.now]) for edge in edges]
+    facts = read.cut_to(most, list(reader.facts(Selection(entity))))
+    history = read.cut_to(most, [c for c in reader.history(entity, None) if c.state not in HOLDING])
+    conflicts = read.cut_to(most, list(reader.conflicts(Selection(entity))))
     shown = [*facts, *history, *(claim for edge in neighbours for claim in edge.claims)]
     return Profile(
         name=known.name,
@@ -50,35 +49,36 @@ def profile(reader: Reader, entity: object, limit: object) -> Profile:
         history=history,
         conflicts=conflicts,
         neighbours=tuple(neighbours),
-        **asking.frame(shown, timed=True),
+        **read.frame(shown, timed=True),
     )
 
 
-def _spellings(asking: Asking, node: Node) -> Counter[Entity]:
-    nodes = asking.graph.nodes
+def _spellings(read: GraphRead, node: Node) -> Counter[Entity]:
+    nodes = read.graph.nodes
     keys = nodes.linked(node.key)
     uses: Counter[Entity] = Counter()
     for way in (True, False):
-        uses.update(entity for _, entity in index.mentions(asking.prefix, keys, way, _SPELLINGS))
-        if adjacency.degree(asking.prefix, keys, way, _SPELLINGS + 1) > _SPELLINGS:
-            asking.bounds.cuts.add("size")
+        uses.update(entity for _, entity in index.mentions(read.prefix, keys, way, _SPELLINGS))
+        if adjacency.degree(read.prefix, keys, way, _SPELLINGS + 1) > _SPELLINGS:
+            read.bounds.cuts.add("size")
     return Counter(
         {entity: count for entity, count in uses.items() if nodes.of_entity(entity) == node}
     )
 
 
 def subgraph(reader: Reader, around: object, depth: object, limit: object) -> Graph:
-    asking, most = Asking(reader), check_whole(limit, "limit", 1)
+    """The edges within `depth` steps of an entity, or all of them if `around` is None."""
+    read, most = GraphRead(reader), check_whole(limit, "limit", 1)
     deepest = check_whole(depth, "depth", 1, 20)
-    asking.bounds.allow(_WORK_PER_EDGE * most)
+    read.bounds.allow(_WORK_PER_EDGE * most)
     spelt: dict[Node, Entity] = {}
     if around is None:
-        edges = _up_to(asking, most, _everywhere(asking))
+        edges = _up_to(read, most, _everywhere(read))
     else:
-        centre = asking.node(around, "the entity")
-        edges = _up_to(asking, most, _spreading(asking, centre, deepest))
+        centre = read.node(around, "the entity")
+        edges = _up_to(read, most, _spreading(read, centre, deepest))
         spelt = {} if edges else {centre: check_entity(around, "the entity")}
-    shown = [asking.edge(edge, [asking.within]) for edge in edges]
+    shown = [read.edge(edge, [read.within]) for edge in edges]
     ends = [
         pair
         for edge, each in zip(edges, shown, strict=True)
@@ -91,19 +91,19 @@ def subgraph(reader: Reader, around: object, depth: object, limit: object) -> Gr
         for edge, each in zip(edges, shown, strict=True)
     )
     entities = tuple(spelt[node] for node in sorted(spelt))
-    return Graph(entities, tuple(alike), **asking.frame(c for each in shown for c in each.claims))
+    return Graph(entities, tuple(alike), **read.frame(c for each in shown for c in each.claims))
 
 
-def _up_to(asking: Asking, most: int, edges: Iterator[Edge]) -> tuple[Edge, ...]:
+def _up_to(read: GraphRead, most: int, edges: Iterator[Edge]) -> tuple[Edge, ...]:
     found: list[Edge] = []
     with suppress(Exhausted):
         for edge in islice(edges, most + 1):
             found.append(edge)  # one by one, so that a cut keeps those found
-    return asking.cut_to(most, found)
+    return read.cut_to(most, found)
 
 
-def _derived(asking: Asking) -> list[str]:
-    reader = asking.reader
+def _derived(read: GraphRead) -> list[str]:
+    reader = read.reader
     return reader.ruled() if isinstance(reader, InferringReader) else []
 
 
@@ -113,47 +113,50 @@ def _holding(edges: list[Edge], during: Interval) -> Iterator[Edge]:
             yield edge
 
 
-def _around(asking: Asking, node: Node, during: Interval) -> Iterator[Edge]:
-    """Those that leave it, then those that come to it, a few at a time in case it is a hub."""
-    graph, derived = asking.graph, _derived(asking)
+def _around(read: GraphRead, node: Node, during: Interval) -> Iterator[Edge]:
+    """The edges that leave the node, then those that come to it.
+
+    They are loaded a few at a time, in case it is a hub.
+    """
+    graph, derived = read.graph, _derived(read)
     keys = graph.nodes.linked(node.key)
     for forward in (True, False):
         for name in derived:
-            edges = asking.facts.edges(node, Face(name, forward))
+            edges = read.facts.edges(node, Face(name, forward))
             yield from _holding([e for e in edges if forward or e.subject != node], during)
-        slots = index.slots_at(asking.prefix, keys, forward)
-        asking.bounds.spend(len(slots) // 4)
+        slots = index.slots_at(read.prefix, keys, forward)
+        read.bounds.spend(len(slots) // 4)
         seen = set()
         for batch in batched((key for key in slots if key.predicate not in derived), 100):
             found = graph.edges_in(batch) if forward else graph.edges_to(batch, keys)
             for edge in _holding(found, during):
                 is_own = edge.far_end(not forward) == node and (forward or edge.subject != node)
-                if is_own and edge[:3] not in seen:
-                    seen.add(edge[:3])
+                if is_own and edge.key not in seen:
+                    seen.add(edge.key)
                     yield edge
 
 
-def _spreading(asking: Asking, centre: Node, depth: int) -> Iterator[Edge]:
+def _spreading(read: GraphRead, centre: Node, depth: int) -> Iterator[Edge]:
     reached, seen, frontier = {centre}, set(), [centre]
     for _ in range(depth):
         fresh = set()
-        for edge in (edge for node in frontier for edge in _around(asking, node, asking.within)):
-            if edge[:3] not in seen:
-                seen.add(edge[:3])
+        for edge in (edge for node in frontier for edge in _around(read, node, read.within)):
+            if edge.key not in seen:
+                seen.add(edge.key)
                 fresh |= {edge.subject, edge.target}
                 yield edge
         frontier = sorted(fresh - reached)
         reached |= fresh
 
 
-def _everywhere(asking: Asking) -> Iterator[Edge]:
-    derived, seen = _derived(asking), set()
-    slots = (key for key in index.live_slots(asking.prefix) if key.predicate not in derived)
+def _everywhere(read: GraphRead) -> Iterator[Edge]:
+    derived, seen = _derived(read), set()
+    slots = (key for key in index.live_slots(read.prefix) if key.predicate not in derived)
     for batch in batched(slots, 500):
-        for edge in _holding(asking.graph.edges_in(batch), asking.within):
-            if edge[:3] not in seen:  # linked names share a slot
-                seen.add(edge[:3])
+        for edge in _holding(read.graph.edges_in(batch), read.within):
+            if edge.key not in seen:  # linked names share a slot
+                seen.add(edge.key)
                 yield edge
     for face in map(Face, derived):
-        for node in asking.facts.starts(face):
-            yield from _holding(list(asking.facts.edges(node, face)), asking.within)
+        for node in read.facts.starts(face):
+            yield from _holding(list(read.facts.edges(node, face)), read.within)

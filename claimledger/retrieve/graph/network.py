@@ -23,7 +23,7 @@ from claimledger.model.checks import check_text
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import UNMARKED, is_name, name_key
 from claimledger.results import Entity
-from claimledger.retrieve.graph.base import Asking, end_of
+from claimledger.retrieve.graph.base import GraphRead, end_of
 from claimledger.retrieve.graph.mentions import (
     COMMON,
     JOINERS,
@@ -42,6 +42,8 @@ _SMALL = 200
 
 
 class Passage(NamedTuple):
+    """A passage with the names and telling words in it. `marks` are the nodes that group it."""
+
     text: Text
     start: int
     end: int
@@ -55,7 +57,7 @@ class Passage(NamedTuple):
 
 
 class Topic:
-    """A text is on the topic if it has more than half of its telling words."""
+    """What an overview is limited to. A text is on it if it has over half of its telling words."""
 
     def __init__(self, given: object) -> None:
         self.text = None if given is None else check_text(given, "the topic", limit=1000)
@@ -70,8 +72,10 @@ class Topic:
 
 
 class Network:
-    def __init__(self, asking: Asking, topic: Topic) -> None:
-        self._asking, self._topic = asking, topic
+    """The names of a corpus with the weights between them, and its edges and passages."""
+
+    def __init__(self, read: GraphRead, topic: Topic) -> None:
+        self._read, self._topic = read, topic
         self.weights: dict[Node, Counter[Node]] = defaultdict(Counter)
         self.spellings: dict[Node, Counter[Entity]] = defaultdict(Counter)
         self.edges: dict[Node, list[Edge]] = defaultdict(list)
@@ -79,7 +83,7 @@ class Network:
         self.passages: list[Passage] = []
         # These help to group, but would tell a reader little.
         self.vague: set[Node] = set()
-        self._node = cache(lambda name: asking.graph.nodes.of_entity(Entity(name_key(name))))
+        self._node = cache(lambda name: read.graph.nodes.of_entity(Entity(name_key(name))))
         with suppress(Exhausted):
             self._add_claims()
         self._add_texts()
@@ -94,7 +98,7 @@ class Network:
             self.weights[other][one] += weight
 
     def _add_claims(self) -> None:
-        graph, within, seen = self._asking.graph, self._asking.within, set()
+        graph, within, seen = self._read.graph, self._read.within, set()
         topic = self._topic
         # Chosen before any is loaded, so that a topic narrows the work and not just the result.
         slots = (
@@ -115,7 +119,7 @@ class Network:
                     self.conflicts[edges[0].subject] += [(line, timed) for timed in conflicts]
 
     def _admits(self, edge: Edge) -> bool:
-        spells = (s for s in edge.spells if overlap(s.interval, self._asking.within))
+        spells = (s for s in edge.spells if overlap(s.interval, self._read.within))
         return any(self._is_on_topic(claim) for spell in spells for claim in spell.claims)
 
     def _is_on_topic(self, claim: CitedClaim) -> bool:
@@ -130,16 +134,16 @@ class Network:
             self._join(edge.subject, edge.target, _WEIGHT)
 
     def _texts(self) -> Iterator[Text]:
-        asking, left = self._asking, CHARACTERS
-        for text in read_texts(asking.prefix, text_ids(asking.prefix)):
+        read, left = self._read, CHARACTERS
+        for text in read_texts(read.prefix, text_ids(read.prefix)):
             time, size = text.source.time, len(text.source.text or "")
-            is_later = asking.is_timed and time and time.earliest > asking.now.start
+            is_later = read.is_timed and time and time.earliest > read.now.start
             if not is_later and self._topic.takes_in(text.source.title, text.source.text):
                 if size <= left:
                     left -= size
                     yield text
                 else:
-                    asking.bounds.cuts.add("size")
+                    read.bounds.cuts.add("size")
 
     def _add_texts(self) -> None:
         spans = [
@@ -220,7 +224,10 @@ def _subjects(text: Text) -> list[str]:
 
 
 def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
-    """Within a source, a lone word stands for the first name there that starts or ends with it."""
+    """The names, with each lone word spelt out in full.
+
+    Within a source, a lone word stands for the first name there that starts or ends with it.
+    """
     found = []
     for name in names:
         first, *rest = name.split()

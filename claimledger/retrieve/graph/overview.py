@@ -13,7 +13,7 @@ from claimledger.ledger.tables.definitions import read_rules
 from claimledger.model.checks import LARGEST_BUDGET, check_whole
 from claimledger.results import Citation, Conflict, ViewedClaim
 from claimledger.results.surveys import Community, Overview
-from claimledger.retrieve.graph.base import Asking
+from claimledger.retrieve.graph.base import GraphRead
 from claimledger.retrieve.graph.communities import Group
 from claimledger.retrieve.graph.network import Network, Passage, Topic
 
@@ -25,6 +25,8 @@ _Quote = Conflict | ViewedClaim | Citation
 
 @dataclass
 class _Draft:
+    """A community whose description is being written. `offers` are what it could quote next."""
+
     group: Group
     entities: tuple[str, ...]
     terms: tuple[str, ...]
@@ -53,15 +55,15 @@ class _Draft:
 def overview(
     reader: Reader, topic: object, depth: object, limit: object, budget: object
 ) -> Overview:
-    asking, about = Asking(reader), Topic(topic)
+    read, about = GraphRead(reader), Topic(topic)
     levels, most = check_whole(depth, "depth", 1, 5), check_whole(limit, "limit", 1)
     writer = _Writer(
-        asking, None if budget is None else check_whole(budget, "budget", 1, LARGEST_BUDGET)
+        read, None if budget is None else check_whole(budget, "budget", 1, LARGEST_BUDGET)
     )
-    network = Network(asking, about)
+    network = Network(read, about)
     whole = Group(network, network.nodes, network.passages)
     found = whole.parts()
-    top = writer.outline(asking.cut_to(most, found))
+    top = writer.outline(read.cut_to(most, found))
     writer.fill(top, levels)
     claims = (claim for edge in whole.edges for spell in edge.spells for claim in spell.claims)
     return Overview(
@@ -71,7 +73,7 @@ def overview(
         found=len(found),
         tokens=writer.spent,
         communities=tuple(draft.finished() for draft in top),
-        **asking.frame([*claims, *(passage.text for passage in network.passages)]),
+        **read.frame([*claims, *(passage.text for passage in network.passages)]),
     )
 
 
@@ -81,11 +83,11 @@ def _sources(group: Group) -> int:
 
 
 class _Writer:
-    """Spends the budget on breadth first: every community is named before any is quoted."""
+    """Describes communities within a budget, breadth first: all are named before any is quoted."""
 
-    def __init__(self, asking: Asking, budget: int | None) -> None:
-        self._asking, self._budget = asking, budget
-        self._rules = read_rules(asking.prefix)
+    def __init__(self, read: GraphRead, budget: int | None) -> None:
+        self._read, self._budget = read, budget
+        self._rules = read_rules(read.prefix)
         self.spent = 0
 
     def outline(self, groups: Sequence[Group]) -> list[_Draft]:
@@ -103,7 +105,7 @@ class _Writer:
         self._quote(top)
         level, below = top, []
         for _ in range(levels - 1):
-            waiting = [(draft, self._asking.cut_to(_PARTS, draft.group.parts())) for draft in level]
+            waiting = [(draft, self._read.cut_to(_PARTS, draft.group.parts())) for draft in level]
             for rank in range(_PARTS):
                 for draft, parts in waiting:
                     if len(draft.parts) == rank:
@@ -119,34 +121,32 @@ class _Writer:
                 draft.quotes.append(offer)
 
     def _offers(self, group: Group) -> Iterator[_Quote]:
-        asking, reader = self._asking, self._asking.reader
-        claims = group.best_claims(asking.within, self._rules)
-        yield from map(asking.presenter.viewed, claims[:1])
+        read, reader = self._read, self._read.reader
+        claims = group.best_claims(read.within, self._rules)
+        yield from map(read.presenter.viewed, claims[:1])
         for line, timed in group.conflicts()[: _QUOTES - 1]:
             yield reader.presenter.conflict(reader.reading(line), timed)
-        yield from map(asking.presenter.viewed, claims[1:])
+        yield from map(read.presenter.viewed, claims[1:])
         passages = group.best_passages(_QUOTES, besides={claim.source_entry for claim in claims})
-        for passage in islice(filter(self._is_undisputed, passages), 1):
+        for passage in islice(filter(self._is_uncontested, passages), 1):
             yield passage.text.opening(passage.start, passage.end)
 
-    def _is_undisputed(self, passage: Passage) -> bool:
-        """A passage comes without rivals, so it must not be one side of a conflict."""
+    def _is_uncontested(self, passage: Passage) -> bool:
+        """Whether no claim of the passage is in a conflict. A passage comes without rivals."""
         own = {
             claim.entry: SlotKey.of(claim)
-            for claim in live_claims_of(self._asking.prefix, [passage.text.number])
+            for claim in live_claims_of(self._read.prefix, [passage.text.number])
             if claim.span and claim.span[0] < passage.end and passage.start < claim.span[1]
         }
         with suppress(Exhausted):
-            conflicts = (
-                c for line in self._asking.graph.load(own.values()) for c in line.conflicts
-            )
+            conflicts = (c for line in self._read.graph.load(own.values()) for c in line.conflicts)
             return not any(claim.entry in own for c in conflicts for claim in c.conflict.claims)
         return False
 
     def _affords(self, *texts: str | None) -> bool:
         cost = -(-len(" ".join(filter(None, texts)).encode()) // _BYTES_PER_TOKEN)
         if self._budget is not None and self.spent + cost > self._budget:
-            self._asking.bounds.cuts.add("budget")
+            self._read.bounds.cuts.add("budget")
             return False
         self.spent += cost
         return True

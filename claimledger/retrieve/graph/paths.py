@@ -17,7 +17,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Entity
 from claimledger.results.graph import Path, Paths
-from claimledger.retrieve.graph.base import Asking
+from claimledger.retrieve.graph.base import GraphRead
 from claimledger.retrieve.graph.corridors import Corridors, Layer, trimmed
 
 # A layer of so few steps is read whole, which may rule out a wide one unread.
@@ -27,7 +27,7 @@ Times = tuple[Period, ...]
 
 
 class _Step(NamedTuple):
-    """`times` are those that are left for the path once it has taken the edge."""
+    """One edge of a path. `times` are those left for the path once it has taken the edge."""
 
     edge: Edge
     forward: bool
@@ -37,27 +37,30 @@ class _Step(NamedTuple):
 def paths(
     reader: Reader, start: object, end: object, depth: object, limit: object, chronological: object
 ) -> Paths:
-    asking = Asking(reader)
+    read = GraphRead(reader)
     deepest, most = check_whole(depth, "depth", 1, 20), check_whole(limit, "limit", 1, 1000)
     in_order = check_flag(chronological, "chronological")
-    if in_order and asking.is_timed:
+    if in_order and read.is_timed:
         raise InputError("a chronological path spans many times; leave out the valid time")
-    search = _Search(asking, asking.node(start, "start"), asking.node(end, "end"), in_order)
+    search = _Search(read, read.node(start, "start"), read.node(end, "end"), in_order)
     walks: list[list[_Step]] = []
     with suppress(Exhausted):
         for walk in islice(search.shortest(deepest), most + 1):
             walks.append(walk)  # one by one, so that a cut keeps those found
     origin = check_entity(start, "start")
     found = [search.shown(walk, origin) for walk in walks]
-    kept = asking.cut_to(most, sorted(found, key=lambda path: -strength(path.status)))
-    return Paths(kept, **asking.frame(claim for path in kept for claim in path.claims))
+    kept = read.cut_to(most, sorted(found, key=lambda path: -strength(path.status)))
+    return Paths(kept, **read.frame(claim for path in kept for claim in path.claims))
 
 
 class _Search:
-    """The shortest walk whose times fit has no loop, since it would still fit without it."""
+    """A search for the shortest walks between two nodes whose times fit together.
 
-    def __init__(self, asking: Asking, start: Node, end: Node, in_order: bool) -> None:
-        self._asking, self._graph = asking, asking.graph
+    The shortest walk whose times fit has no loop, since it would still fit without it.
+    """
+
+    def __init__(self, read: GraphRead, start: Node, end: Node, in_order: bool) -> None:
+        self._read, self._graph = read, read.graph
         self._start, self._end, self._in_order = start, end, in_order
         self._between: dict[tuple[str, str], list[tuple[Edge, bool]]] = {}
         self._dead_ends: set[tuple[Node, int, tuple[Interval, ...]]] = set()
@@ -72,15 +75,15 @@ class _Search:
         for length in range(1, deepest + 1):
             for layers in corridors.of_length(length):
                 for walk in self._walks(layers):
-                    if (route := tuple(step.edge[:3] for step in walk)) not in found:
+                    if (route := tuple(step.edge.key for step in walk)) not in found:
                         found.add(route)
                         yield walk
             if found or not corridors.may_exceed(length):
                 return
-        self._asking.bounds.cuts.add("depth")
+        self._read.bounds.cuts.add("depth")
 
     def _walks(self, layers: list[Layer]) -> Iterator[list[_Step]]:
-        times: Times = (Period(self._asking.within, "supported"),)
+        times: Times = (Period(self._read.within, "supported"),)
         for place in sorted(range(len(layers)), key=lambda place: _width(layers[place])):
             if _width(layers[place]) <= _NARROW:
                 times = self._narrow(layers, place, times)
@@ -114,7 +117,7 @@ class _Search:
             return
         is_dead_end = True
         for edge, forward in self._leaving(node, layers[place]):
-            self._asking.bounds.spend(1)
+            self._read.bounds.spend(1)
             far, common = edge.far_end(forward), tuple(both(times, edge.spells))
             if common and far not in visited:
                 later = (Period(Interval(common[0].interval.start, FOREVER), "supported"),)
@@ -141,7 +144,7 @@ class _Search:
         graph, nodes = self._graph, self._graph.nodes
         near, far = (nodes.with_linked(set(names)) for names in zip(*wanted, strict=True))
         edges = {
-            edge[:3]: edge for ends in permutations([near, far]) for edge in graph.between(*ends)
+            edge.key: edge for ends in permutations([near, far]) for edge in graph.between(*ends)
         }
         self._between |= {pair: [] for pair in wanted}
         for _, edge in sorted(edges.items()):
@@ -151,10 +154,10 @@ class _Search:
                     self._between[ends].append((edge, forward))
 
     def shown(self, walk: list[_Step], origin: Entity) -> Path:
-        asking = self._asking
+        read = self._read
         during = self._in_turn(walk) if self._in_order else [walk[-1].times for _ in walk]
         edges = [
-            asking.edge(step.edge, [period.interval for period in times])
+            read.edge(step.edge, [period.interval for period in times])
             for step, times in zip(walk, during, strict=True)
         ]
         ends = [
@@ -167,13 +170,13 @@ class _Search:
             entities=(ends[0][0] if walk else origin, *(far for _, far in ends)),
             status=overall(period.status for period in together) if together else status,
             contested=status == "contested",
-            periods=() if asking.is_timed else asking.presenter.periods(together),
+            periods=() if read.is_timed else read.presenter.periods(together),
             edges=tuple(edges),
             claims=tuple(claim for edge in edges for claim in edge.claims),
         )
 
     def _in_turn(self, walk: list[_Step]) -> list[Times]:
-        """Of each edge, the times that are not too late for the next one either."""
+        """For each edge of the walk, its times that are not too late for the next one either."""
         found: list[Times] = []
         for step in reversed(walk):
             until = found[0][-1].interval.end if found else FOREVER

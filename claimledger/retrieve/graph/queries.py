@@ -20,33 +20,33 @@ from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.values import read_value
 from claimledger.results import Entity, FrozenMap, ValueType
 from claimledger.results.graph import Match, Matches
-from claimledger.retrieve.graph.base import Asking
+from claimledger.retrieve.graph.base import GraphRead
 
 _MOST_TERMS = 64
 _FEW_PREDICATES = 12
 
 
 def query(reader: Reader, pattern: object, select: object, limit: object) -> Matches:
-    asking, rules = Asking(reader), read_rules(reader.prefix)
+    read, rules = GraphRead(reader), read_rules(reader.prefix)
     parsed = read_pattern(pattern)
     variables, most = _selected(parsed, select), check_whole(limit, "limit", 1)
-    _check_predicates(asking, parsed, rules)
-    join = Join(asking.facts, rules, lambda text: read_value(text, reader.viewpoint.zone))
+    _check_predicates(read, parsed, rules)
+    join = Join(read.facts, rules, lambda text: read_value(text, reader.viewpoint.zone))
     groups: dict[object, list[Solution]] = defaultdict(list)
-    constants = _constants(asking, parsed, rules)
+    constants = _constants(read, parsed, rules)
     with suppress(Exhausted):
-        for solution in join.solutions(parsed, constants, asking.within):
+        for solution in join.solutions(parsed, constants, read.within):
             groups[tuple(solution.bound[Variable(n)].node for n in variables)].append(solution)
     ordered = sorted(groups.values(), key=lambda group: _order(group[0], variables))
-    rows = [_row(asking, variables, group) for group in asking.cut_to(most, ordered)]
-    frame = asking.frame(claim for row in rows for claim in row.claims)
-    notes = (*join.notes(parsed), *_underived(asking, parsed, rules))
+    rows = [_row(read, variables, group) for group in read.cut_to(most, ordered)]
+    frame = read.frame(claim for row in rows for claim in row.claims)
+    notes = (*join.notes(parsed), *_underived(read, parsed, rules))
     return Matches(variables, tuple(rows), notes, **frame)
 
 
-def _underived(asking: Asking, pattern: Pattern, rules: Rules) -> Iterator[str]:
-    places = {name: place for name, _, place in (each.predicate for each in pattern.clauses[::-1])}
-    for name in rules.derived() if asking.facts is asking.graph else ():
+def _underived(read: GraphRead, pattern: Pattern, rules: Rules) -> Iterator[str]:
+    places = {each.predicate.text: each.predicate.place for each in pattern.clauses[::-1]}
+    for name in rules.derived() if read.facts is read.graph else ():
         if name in places:
             yield f"{places[name]}: a rule derives {shown(name)} too; ask with infer to see that"
 
@@ -64,10 +64,10 @@ def _selected(pattern: Pattern, select: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _check_predicates(asking: Asking, pattern: Pattern, rules: Rules) -> None:
+def _check_predicates(read: GraphRead, pattern: Pattern, rules: Rules) -> None:
     for name, _, place in (clause.predicate for clause in pattern.clauses):
-        if name not in rules and not index.is_used(asking.prefix, name):
-            known = {*index.predicate_counts(asking.prefix), *rules.derived()}
+        if name not in rules and not index.is_used(read.prefix, name):
+            known = {*index.predicate_counts(read.prefix), *rules.derived()}
             close = get_close_matches(name, sorted(known), 1)
             remedy = f"did you mean {close[0]}?" if close else "`stats` lists the predicates"
             if not close and 0 < len(known) <= _FEW_PREDICATES:
@@ -79,17 +79,20 @@ def _check_predicates(asking: Asking, pattern: Pattern, rules: Rules) -> None:
             )
 
 
-def _constants(asking: Asking, pattern: Pattern, rules: Rules) -> dict[Term, Bound]:
-    """An entity at the end of an edge must exist. Any other constant may just match nothing."""
+def _constants(read: GraphRead, pattern: Pattern, rules: Rules) -> dict[Term, Bound]:
+    """What each constant of the pattern stands for.
+
+    An entity at the end of an edge must exist. Any other constant may just match nothing.
+    """
     found: dict[Term, Bound] = {}
 
     def bind(term: Term, expected: ValueType | None, *, must_exist: bool = False) -> None:
         if isinstance(term, Constant):
             with located(term.place):
                 given = Entity(term.text, term.id) if term.id else term.text
-                value = read_value(given, asking.reader.viewpoint.zone, expected)
+                value = read_value(given, read.reader.viewpoint.zone, expected)
                 is_name = must_exist and value.type == "entity"
-                node = asking.node(given, "the name") if is_name else asking.facts.node(value)
+                node = read.node(given, "the name") if is_name else read.facts.node(value)
                 found[term] = Bound(node, value)
 
     for subject, predicate, value, qualifiers in pattern.clauses:
@@ -116,7 +119,7 @@ def _order(solution: Solution, variables: Sequence[str]) -> list[object]:
     ]
 
 
-def _row(asking: Asking, variables: Sequence[str], group: list[Solution]) -> Match:
+def _row(read: GraphRead, variables: Sequence[str], group: list[Solution]) -> Match:
     values = {name: group[0].bound[Variable(name)].value for name in variables}
     proofs = [solution.proof for solution in group]
     terms: set[frozenset[str]] = set()
@@ -124,7 +127,7 @@ def _row(asking: Asking, variables: Sequence[str], group: list[Solution]) -> Mat
         if len(terms) <= _MOST_TERMS:
             terms.update(polynomial((hop.spell for hop in proof.hops), _MOST_TERMS + 1))
     if len(terms) > _MOST_TERMS:
-        asking.bounds.cuts.add("alternatives")
+        read.bounds.cuts.add("alternatives")
     listed = sorted((tuple(sorted(term)) for term in terms), key=lambda term: (len(term), term))
     claims = [claim for proof in proofs for hop in proof.hops for claim in hop.spell.claims]
     periods = either(proofs)
@@ -132,9 +135,9 @@ def _row(asking: Asking, variables: Sequence[str], group: list[Solution]) -> Mat
         values=FrozenMap((name, value.text) for name, value in values.items()),
         ids=FrozenMap((name, value.id) for name, value in values.items() if value.id),
         status=overall(period.status for period in periods),
-        periods=() if asking.is_timed else asking.presenter.periods(periods),
+        periods=() if read.is_timed else read.presenter.periods(periods),
         provenance=tuple(listed[:_MOST_TERMS]),
-        claims=asking.presenter.claims(claims),
-        rivals=asking.presenter.claims(rival for proof in proofs for rival in proof.rivals),
+        claims=read.presenter.claims(claims),
+        rivals=read.presenter.claims(rival for proof in proofs for rival in proof.rivals),
         rules=rules_of(claims),
     )

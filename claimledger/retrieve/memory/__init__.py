@@ -1,4 +1,7 @@
-"""What an agent reads from its memory: a context to answer from, and examples to follow."""
+"""What an agent reads from its memory: a context to answer from, and examples to follow.
+
+Start with `context`, whose sections share one `budget`. `examples` finds episodes like a task.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,7 @@
 """Sharing one budget among the sections of a context. What is counted is the prompt itself."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,8 +13,19 @@ from claimledger.retrieve.search.budget import Counter, Placed
 _ROUNDS = (("turns", 30), ("profile", 30), ("items", 100), ("profile", 100), ("turns", 100))
 
 
-class Packing:
-    """`offered` has each section's items, the most needed first. One goes in whole or not."""
+class FittedContext(NamedTuple):
+    """The items of each section, the cost of their prompt, and whether any was left out."""
+
+    sections: dict[str, tuple[Item, ...]]
+    tokens: int
+    is_cut: bool
+
+
+class ContextBudget:
+    """Chooses the items of a context that fit its budget.
+
+    `offered` has each section's items, the most needed first. One goes in whole or not.
+    """
 
     def __init__(
         self, offered: Mapping[str, Sequence[Placed]], budget: int | None, count: Counter
@@ -25,17 +37,17 @@ class Packing:
         for section, share in _ROUNDS:
             self._fill(section, share)
 
-    def close(self, is_cut: bool) -> tuple[dict[str, tuple[Item, ...]], int, bool]:
-        """The sections, the cost of their prompt, and whether anything was left out."""
+    def close(self, is_cut: bool) -> FittedContext:
+        """What was chosen, less the last items taken if the whole prompt is over the budget."""
         is_cut = is_cut or any(self._waiting.values())
         while True:
             sections = self._numbered()
             data = {name: [item.to_dict() for item in items] for name, items in sections.items()}
             tokens = self._count(context_prompt({**data, "truncated": is_cut}))
             if not self._taken:
-                return sections, 0, is_cut
+                return FittedContext(sections, 0, is_cut)
             if self._budget is None or tokens <= self._budget:
-                return sections, tokens, is_cut
+                return FittedContext(sections, tokens, is_cut)
             self._taken.pop()
             is_cut = True
 
@@ -65,7 +77,7 @@ class Packing:
         return self._budget is None or self._spent + cost <= self._budget
 
     def _is_shown(self, item: Item) -> bool:
-        """A passage is shown once. So is a claim that quotes nothing."""
+        """Whether its passage, or its claim if that quotes nothing, has been taken already."""
         return any(
             placed.item.citation == item.citation
             and (item.citation.quote is not None or placed.item.claims[0].id == item.claims[0].id)
@@ -73,7 +85,10 @@ class Packing:
         )
 
     def _numbered(self) -> dict[str, tuple[Item, ...]]:
-        """The evidence stays best first; the other sections are in the prompt's order."""
+        """The items taken, by section, numbered in the prompt's order.
+
+        The evidence stays best first; the other sections are in that order.
+        """
         sections, first = {}, 1
         for name in SECTIONS:
             own = [placed for section, placed in self._taken if section == name]

@@ -15,13 +15,13 @@ from claimledger.model.time import FOREVER, format_instant
 from claimledger.results import Answer, Entity, Item
 from claimledger.results.memory import Context
 from claimledger.retrieve import check_query
-from claimledger.retrieve.memory.packing import Packing
-from claimledger.retrieve.search import standings
+from claimledger.retrieve.memory.budget import ContextBudget
 from claimledger.retrieve.search.budget import Counter, Placed, estimate
 from claimledger.retrieve.search.evidence import search
 from claimledger.retrieve.search.filters import Filters
 from claimledger.retrieve.search.items import ItemMaker
 from claimledger.retrieve.search.ranking import Spot
+from claimledger.retrieve.search.standings import SearchContext
 
 # A procedure is the host's to give a model, and is no evidence.
 _KINDS = ("fact", "episode", "preference")
@@ -67,8 +67,9 @@ def context(
         "turns": said,
     }
     is_cut = evidence.truncated or len(found) < len(evidence.items)
-    packing = Packing(offered, tokens, count_tokens)
-    sections, spent, is_cut = packing.close(is_cut or len(profile) > _LONGEST_PROFILE)
+    room = ContextBudget(offered, tokens, count_tokens)
+    fitted = room.close(is_cut or len(profile) > _LONGEST_PROFILE)
+    sections = fitted.sections
     return Context(
         query=text,
         user=who.name,
@@ -77,8 +78,8 @@ def context(
         items=sections["items"],
         turns=sections["turns"],
         candidates=candidates,
-        truncated=is_cut,
-        tokens=spent,
+        truncated=fitted.is_cut,
+        tokens=fitted.tokens,
         valid_at=format_instant(viewpoint.valid_at),
         known_at=format_instant(viewpoint.known_at),
         position=viewpoint.position,
@@ -87,7 +88,10 @@ def context(
 
 
 class _Recall:
-    """A thread is given as the first passage of each of its turns, oldest first."""
+    """Finds the thread, the latest turns and the user's profile for a context.
+
+    A thread is given as the first passage of each of its turns, oldest first.
+    """
 
     def __init__(self, reader: Reader, trusted: dict[str, Any]) -> None:
         self._reader, self._trusted = reader, trusted
@@ -97,7 +101,7 @@ class _Recall:
         self._starts = index.flagged(FIRST) & (index.thread != 0) & (index.time <= until)
 
     def thread(self, name: str | None, user: Entity | None) -> Numbers:
-        """The one named, or else the one in which this user, or any, spoke last."""
+        """The thread with this name, or else the one in which this user, or any, spoke last."""
         index = self._index
         if name is not None:
             return self._in_order(self._among(thread=name))
@@ -116,7 +120,10 @@ class _Recall:
         return Entity(self._last(by_user, "speaker") or "user", self._last(by_user, "speaker_id"))
 
     def turns(self, thread: Numbers, most: int) -> list[Placed]:
-        """Newest first. The start of every turn comes before the rest of any long one."""
+        """The passages of the thread's last turns, newest first.
+
+        The start of every turn comes before the rest of any long one.
+        """
         index, spots = self._index, []
         for first in thread[::-1][:most].tolist():
             entry, time = int(index.source[first]), int(index.time[first])
@@ -150,7 +157,7 @@ class _Recall:
 
     def _items(self, spots: list[Spot], *, is_timed: bool) -> list[tuple[Spot, Item]]:
         viewpoint = self._reader.viewpoint._replace(valid_at_given=is_timed)
-        maker = ItemMaker(standings.Context(self._index, viewpoint, Filters({}, self._zone)))
+        maker = ItemMaker(SearchContext(self._index, viewpoint, Filters({}, self._zone)))
         pieces = maker.pieces(spots)
         maker.prepare(pieces)
         return [(piece.spot, maker.item(piece, ())) for piece in pieces]
@@ -160,7 +167,7 @@ class _Recall:
         return user.id is not None and self._last(turns, "speaker_id") not in (None, user.id)
 
     def _by_users(self) -> Mask:
-        """What they said themselves, and what an agent took down from them."""
+        """The turns that users said themselves, or that an agent took down from them."""
         is_theirs = self._index.flagged(BY_USER) | self._among(origin="agent")
         return np.logical_and(is_theirs & self._index.flagged(SPOKEN), self._among())
 

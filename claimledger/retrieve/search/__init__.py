@@ -1,4 +1,15 @@
-"""Search: routes that score passages, fused and cut to a budget. No model, and no floats."""
+"""Search: routes that score passages, fused and cut to a budget. No model, and no floats.
+
+Start with `evidence.search`, which takes these steps:
+
+1. `filters` says which sources count, and `standings` holds what the later steps share.
+2. `question` reads the `query` against the ledger, with `matches` (BM25), `entities`, `mentions`,
+   `windows` (dates) and `spelling`.
+3. `ranking` runs the `routes`, which add to the `scores`, and applies `weights` for votes and age.
+4. `items` cites the best, `repeats` folds those that say the same, and `budget` fits them in.
+
+The modules of steps 1 and 2 import no route.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -19,20 +19,25 @@ def estimate(text: str) -> int:
 
 
 class Placed(NamedTuple):
-    """`when` orders items in the prompt."""
+    """An item, with the key `when` that orders it in the prompt."""
 
     item: Item
     when: tuple[int, ...]
 
 
 class Fitted(NamedTuple):
+    """The items that fit, the cost of their prompt, and whether any was left out."""
+
     items: tuple[Item, ...]
     tokens: int
     is_cut: bool
 
 
 class Budget:
-    """An item goes in whole or not at all, so a claim never loses its rivals to the budget."""
+    """Takes items for as long as their prompt fits in so many tokens.
+
+    An item goes in whole or not at all, so a claim never loses its rivals to the budget.
+    """
 
     def __init__(self, tokens: int | None, count: Counter, searched_for: str | None) -> None:
         self._tokens, self._count, self._searched_for = tokens, count, searched_for
@@ -40,6 +45,7 @@ class Budget:
         self._spent = count(framed([""], False, searched_for))
 
     def take(self, placed: Placed) -> bool:
+        """Take the item if it fits, and return whether it did."""
         numbered = replace(placed.item, number=len(self._taken) + 1)
         cost = self._count(block_of(numbered.to_dict()))
         # Counted apart, each part is rounded up. `close` has the last word.
@@ -50,7 +56,10 @@ class Budget:
         return True
 
     def close(self, is_cut: bool) -> Fitted:
-        """A tokenizer's count of a whole need not be the sum for its parts, so count the whole."""
+        """The items taken, numbered, less the last ones if the whole prompt is over the budget.
+
+        A tokenizer's count of a whole need not be the sum for its parts, so the whole is counted.
+        """
         while True:
             order = sorted(range(len(self._taken)), key=lambda place: self._taken[place].when)
             numbers = {place: number for number, place in enumerate(order, 1)}

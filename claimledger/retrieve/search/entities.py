@@ -1,17 +1,22 @@
-"""The entities and predicates that a question names."""
+"""The entities, predicates and speakers that a question names."""
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from claimledger.english.index_words import STOP_WORDS, USER_ROLES
+import numpy as np
+
+from claimledger.english.index_words import ROLES, STOP_WORDS, USER_ROLES
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.predicates import PredicateBody
 from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.judgements import read_identities
+from claimledger.ledger.textindex.features import SPOKEN
 from claimledger.ledger.textindex.lookups import names_among
-from claimledger.ledger.textindex.terms import words
+from claimledger.ledger.textindex.reader import Index, Mask
+from claimledger.ledger.textindex.terms import label_term, words
+from claimledger.retrieve.search.matches import heads
 from claimledger.retrieve.search.query import Query
-from claimledger.retrieve.search.routes.lexical import heads
 
 # Words of the question, by their heads.
 Words = frozenset[int]
@@ -32,7 +37,7 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
 
 
 def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
-    """From every key that is linked to one of these, to that one."""
+    """A map from these keys, and every key linked to one of them, to that one."""
     given = sorted(keys)
     identities = read_identities(prefix, given)
     linked = {alias: key for key in given for alias in identities.keys_with(key)}
@@ -51,6 +56,7 @@ class Predicates:
 
     @cached_property
     def defined(self) -> set[str]:
+        """The defined predicates that the question asks for."""
         return {name for name in self._keywords if self.words_for(name)}
 
     def words_for(self, predicate: str) -> Words:
@@ -62,3 +68,27 @@ class Predicates:
 def _phrases(predicate: str, keywords: tuple[str, ...]) -> tuple[Words, ...]:
     own = [[word] for word in words(predicate) if word not in STOP_WORDS]
     return tuple(Words(heads(phrase)) for phrase in (*own, *map(words, keywords)))
+
+
+class Speakers(NamedTuple):
+    """The `words` of a question that name speakers, and the `turns` of those."""
+
+    words: frozenset[str]
+    turns: Mask
+
+
+def speaker_term(word: str) -> int:
+    return label_term("speaker word", word.removesuffix("'s"))
+
+
+def named_speakers(index: Index, query: Query) -> Speakers:
+    turns = np.zeros(index.size, np.bool_)
+    if not index.flagged(SPOKEN).any():
+        return Speakers(frozenset(), turns)
+    # "User" is more often a word than a name.
+    names = [word for word in query.telling if word not in ROLES and query.may_be_name(word)]
+    hits = index.hits(list(map(speaker_term, names)))
+    named = frozenset(word for word in names if len(hits[speaker_term(word)].ordinals))
+    for word in named:
+        turns[hits[speaker_term(word)].ordinals] = True
+    return Speakers(named, turns)

@@ -18,7 +18,7 @@ from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
 from claimledger.retrieve.search.question import understand
 from claimledger.retrieve.search.ranking import Options, Ranking, Spot
 from claimledger.retrieve.search.repeats import Group, Groups
-from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.standings import SearchContext
 
 
 def search(
@@ -42,7 +42,7 @@ def search(
     most = check_whole(limit, "limit", 1, 1_000_000)
     options = Options(most, frozenset(left_out), dense, half_life)
     wanted = Filters(filters, viewpoint.zone)
-    context = Context(Index(prefix), viewpoint, wanted)
+    context = SearchContext(Index(prefix), viewpoint, wanted)
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)

@@ -25,7 +25,10 @@ _CHECKS: dict[str, Callable[[object], str]] = {
 
 
 class Filters:
-    """A source passes if it has one of the values given for each field."""
+    """The filters of one search, checked.
+
+    A source passes if it has one of the values given for each field.
+    """
 
     def __init__(self, given: Mapping[str, object], zone: tzinfo) -> None:
         self._wanted = {
@@ -49,7 +52,10 @@ class Filters:
         return allowed
 
     def admit(self, claim: CitedClaim) -> bool:
-        """For a claim that quotes nothing. Its source is only a name, so its own time counts."""
+        """Whether a claim that quotes nothing passes.
+
+        Its source is only a name, so its own time counts.
+        """
         fields = {"source": claim.citation.source, "origin": claim.origin, "kind": "fact"}
         return (
             all(fields.get(field) in values for field, values in self._wanted.items())
@@ -59,11 +65,13 @@ class Filters:
 
 
 def time_of(claim: CitedClaim) -> int:
+    """The time by which a claim is filtered and ranked: its sighting, or else its start."""
     stated = claim.seen_at or claim.valid_from
     return stated.earliest if stated else ALWAYS
 
 
 def several(given: object, what: str) -> list[object]:
+    """A caller's text or list, as a list."""
     if isinstance(given, str):
         return [given]
     if not isinstance(given, Iterable):
@@ -84,7 +92,10 @@ def _having(index: Index, field: str, values: set[str]) -> Mask:
 
 
 def _between(since: object, until: object, zone: tzinfo) -> Interval | None:
-    """Both ends count whole. A source with no time is in no range."""
+    """The interval from `since` to `until`, or None if neither is given.
+
+    Both ends count whole. A source with no time is in no range.
+    """
     if since is None and until is None:
         return None
     start = ALWAYS + 1 if since is None else parse_time(since, zone, "since").earliest

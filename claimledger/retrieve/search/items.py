@@ -14,9 +14,9 @@ from claimledger.model.sources import Source
 from claimledger.results import Citation, FrozenMap, Item, ViewedClaim
 from claimledger.results.evidence import Label, Repeat
 from claimledger.results.prompt import is_model
+from claimledger.retrieve.search.matches import Matches
 from claimledger.retrieve.search.ranking import Spot
-from claimledger.retrieve.search.routes.lexical import Matches
-from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.standings import SearchContext
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]+[\"”’)]*(?=\s)|[。！？]|$)", re.M)
 
@@ -37,7 +37,10 @@ class Piece(NamedTuple):
 
     @property
     def voice(self) -> Hashable:
-        """The same words are another statement from another speaker, or under another title."""
+        """What two pieces must share for one to repeat the other.
+
+        The same words are another statement from another speaker, or under another title.
+        """
         said = [
             (c.subject, c.predicate, c.value, c.negated, bool(c.retraction)) for c in self.claims
         ]
@@ -45,13 +48,15 @@ class Piece(NamedTuple):
 
 
 class ItemMaker:
-    def __init__(self, context: Context) -> None:
+    """Loads the text and claims of spots to make pieces, and makes items of those."""
+
+    def __init__(self, context: SearchContext) -> None:
         self._context = context
         self._sources: dict[int, Source] = {}
         self._claims: dict[int, list[CitedClaim]] = defaultdict(list)
 
     def pieces(self, spots: Sequence[Spot]) -> list[Piece]:
-        """But for one that has claims, if the valid time rules them all out."""
+        """A piece for each spot, but for one whose claims the valid time all rules out."""
         context, index = self._context, self._context.index
         numbers = {spot.entry for spot in spots if not spot.claim}
         fresh = numbers - self._sources.keys()
@@ -84,7 +89,7 @@ class ItemMaker:
         self._context.load([SlotKey.of(claim) for piece in pieces for claim in piece.claims])
 
     def item(self, piece: Piece, repeats: Sequence[Piece]) -> Item:
-        """Its `number` and `tokens` are still to be set."""
+        """The piece as callers get it. Its `number` and `tokens` are still to be set."""
         context, source = self._context, piece.source
         own = {claim.entry: claim for claim in piece.claims}
         opposing = {rival.entry: rival for claim in piece.claims for rival in context.rivals(claim)}
@@ -114,7 +119,10 @@ class ItemMaker:
 
 
 def narrowed(piece: Piece, matches: Matches) -> Piece | None:
-    """Only the sentence that has most of the question, with the claims that it overlaps."""
+    """The piece cut to the sentence that has most of the question, with the claims on it.
+
+    None if it has only one sentence, or none with a word of the question.
+    """
     whole = piece.citation
     sentences = list(_SENTENCE.finditer(whole.quote or ""))
     if len(sentences) < 2 or whole.start is None:
@@ -135,7 +143,10 @@ def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:
 
 
 def _labels(own: Sequence[ViewedClaim], origin: str, is_contested: bool) -> tuple[Label, ...]:
-    """A label says that some claim of the item is so; each claim's `state` says which."""
+    """The labels that an item earns from its own claims and its origin.
+
+    A label says that some claim of the item is so; each claim's `state` says which.
+    """
     earned: set[str] = {claim.state for claim in own}
     live = {claim.modality for claim in own if claim.retraction is None}
     earned |= {"ended" if modality == "past" else modality for modality in live}

@@ -1,4 +1,4 @@
-"""BM25 over passages, with the statistics of the queried position."""
+"""A question's words against the index: BM25, with the statistics of the queried position."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -29,6 +29,7 @@ class Match(NamedTuple):
 
 
 def forms_of(word: str) -> tuple[int, ...]:
+    """The terms of all the forms of a word, its head first."""
     term = word_term(word)
     return _FORMS.get(term, (term,))
 
@@ -39,11 +40,15 @@ def heads(said: Iterable[str]) -> set[int]:
 
 
 def saturated(weight: int, densities: Numbers) -> Numbers:
+    """BM25's score for a word of this weight, which grows ever more slowly with its density."""
     return weight * (_K1 + SCALE) * densities // (SCALE * (densities + _K1))
 
 
 def normalised(counts: Numbers, lengths: Numbers, mean: int) -> Numbers:
-    """`mean` is the mean length, in thousandths."""
+    """Densities: counts of a word, allowing for the lengths of their texts.
+
+    Both they and `mean`, the mean length, are in thousandths.
+    """
     relative = lengths * (SCALE * SCALE) // max(mean, 1)
     return counts * (100 * SCALE * SCALE) // ((100 - _B_PERCENT) * SCALE + _B_PERCENT * relative)
 
@@ -68,6 +73,7 @@ class Matches:
         self.found = sorted(found, key=lambda match: -match.weight)[:_MOST_WORDS]
 
     def worth(self, said: Iterable[str]) -> int:
+        """The sum of the weights of those of these words that the question has."""
         return sum(self.weights.get(head, 0) for head in heads(said))
 
     def scores(self) -> Numbers:
@@ -77,7 +83,7 @@ class Matches:
         return total
 
     def gains_at(self, ordinals: Numbers) -> Numbers:
-        """A row for each of these passages, and a column for each word found."""
+        """What each word found adds to each of these passages: a row a passage, a column a word."""
         gains = np.zeros((len(ordinals), len(self.found)), np.int64)
         for column, match in enumerate(self.found):
             places = match.ordinals.searchsorted(ordinals)
@@ -95,6 +101,7 @@ class Matches:
 
 
 def joined(several: list[Hits]) -> Hits:
+    """The hits of several terms as those of one, with their counts summed."""
     found = [hits for hits in several if len(hits.ordinals)]
     if len(found) < 2:
         return (found or several)[0]

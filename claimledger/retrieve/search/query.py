@@ -36,6 +36,8 @@ class Run(NamedTuple):
 
 
 class Query:
+    """The words of a question, and what its form shows without a look at the ledger."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.written = written_words(text)
@@ -59,6 +61,7 @@ class Query:
         return not self.marks_names or word.casefold() in self._capitalised
 
     def runs(self) -> Iterator[Run]:
+        """Each run of the question's tokens that could be a name."""
         tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
         is_small = [token.lower() in STOP_WORDS and not token.isupper() for token in tokens]
         # Where names have capitals, none starts or ends with a small word that lacks one.

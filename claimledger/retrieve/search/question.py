@@ -3,18 +3,25 @@
 from typing import NamedTuple
 
 from claimledger.ledger.textindex.topics import names_in
-from claimledger.retrieve.search.entities import Predicates, Words, named_entities
+from claimledger.retrieve.search.entities import (
+    Predicates,
+    Speakers,
+    Words,
+    named_entities,
+    named_speakers,
+)
+from claimledger.retrieve.search.matches import LIGHT, Matches, heads
 from claimledger.retrieve.search.query import Query
-from claimledger.retrieve.search.routes.conversation import Speakers, named_speakers
-from claimledger.retrieve.search.routes.lexical import LIGHT, Matches, heads
-from claimledger.retrieve.search.routes.temporal import Window, windows_of
 from claimledger.retrieve.search.spelling import mended
-from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.standings import SearchContext
+from claimledger.retrieve.search.windows import Window, windows_of
 
 _KNOWN_PERCENT = 40
 
 
 class Question(NamedTuple):
+    """A query, with the words, speakers, entities, predicates and periods found for it."""
+
     query: Query
     matches: Matches
     speakers: Speakers
@@ -38,7 +45,10 @@ class Question(NamedTuple):
 
     @property
     def is_familiar(self) -> bool:
-        """A word in common is not enough if the rest is strange to the ledger, but a name is."""
+        """Whether the ledger knows enough of the question to answer it.
+
+        A word in common is not enough if the rest is strange to the ledger, but a name is.
+        """
         unknown = self.unknown
         matter = self.matches.weights.keys() - LIGHT
         is_mostly_known = 100 * len(matter - unknown) >= _KNOWN_PERCENT * len(matter)
@@ -53,7 +63,8 @@ class Question(NamedTuple):
         return named.difference(*map(self.predicates.words_for, self.predicates.defined))
 
 
-def understand(context: Context, text: str, without: frozenset[str]) -> Question:
+def understand(context: SearchContext, text: str, without: frozenset[str]) -> Question:
+    """Read a question against the ledger, and again if a misspelt word could be mended."""
     question = _read(context, text, without)
     unknown = question.unknown
     strange = [word for word in question.query.telling if heads([word]) <= unknown]
@@ -61,7 +72,7 @@ def understand(context: Context, text: str, without: frozenset[str]) -> Question
     return question if right == text else _read(context, right, without)
 
 
-def _read(context: Context, text: str, without: frozenset[str]) -> Question:
+def _read(context: SearchContext, text: str, without: frozenset[str]) -> Question:
     index, query = context.index, Query(text)
     speakers = named_speakers(index, query)
     # A speaker is asked about more than spoken of, unless the question is only their name.

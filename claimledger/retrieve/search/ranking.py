@@ -11,14 +11,13 @@ from claimledger.algebra.answers import Reading
 from claimledger.ledger.textindex.features import FIRST
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
-from claimledger.retrieve.search import names, recency
 from claimledger.retrieve.search.filters import time_of
 from claimledger.retrieve.search.question import Question
-from claimledger.retrieve.search.routes import conversation, dense, temporal
+from claimledger.retrieve.search.routes import conversation, dense, names, recency, temporal
 from claimledger.retrieve.search.routes.chains import Chains, Found
 from claimledger.retrieve.search.routes.hops import Hops
 from claimledger.retrieve.search.scores import SCALE, Scores
-from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.standings import SearchContext
 from claimledger.retrieve.search.weights import Weights
 
 # In percent: of an asked-for claim's score that its passage gets on top of its own, and of a
@@ -51,14 +50,17 @@ class Options(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, context: Context, question: Question, options: Options) -> None:
+    """The scores of one search. Making it runs every route that is not left out."""
+
+    def __init__(self, context: SearchContext, question: Question, options: Options) -> None:
         self._context, self._question, self._options = context, question, options
         self.scores = scores = Scores(context.index, context.allowed)
         self.unembedded = 0
         self.claims: list[Found] = []
         self._unquoted: list[Spot] = []
         self._is_near = False
-        index, (query, matches, speakers, _, _, windows) = context.index, question
+        index, query, matches = context.index, question.query, question.matches
+        speakers, windows = question.speakers, question.windows
         now = context.viewpoint.valid_at
         half_life = None if "age" in options.without else options.half_life
         self._weights = Weights(index, now, half_life, options.without)
@@ -88,13 +90,14 @@ class Ranking:
 
     @property
     def bears_on_it(self) -> bool:
+        """Whether the ledger has anything on the question. If not, the search abstains."""
         if self._is_near:
             return True
         question = self._question
         return not question.names_only_strangers and (question.is_familiar or bool(self.claims))
 
     def spots(self) -> Iterator[Spot]:
-        """Best first. A tie goes to the newest source, by its time and then by its entry."""
+        """What was found, best first. A tie goes to the newest source, by time and then entry."""
 
         def rank(spot: Spot) -> tuple[int, int, int]:
             return -spot.score, -spot.time, -spot.entry
@@ -149,7 +152,7 @@ class Ranking:
         totals = {each.claim.entry: self._with_claim(each, whole) for each in self.claims}
         _put_timely_first(self.claims, totals)
         raised: dict[int, int] = defaultdict(int)
-        for claim, *_ in self.claims:
+        for claim in (found.claim for found in self.claims):
             total = totals[claim.entry]
             if claim.span:
                 ordinal = context.passage_of(claim)
@@ -168,6 +171,7 @@ class Ranking:
         return max(int(own), score, 1) + found.is_asked * score * _CLAIM_BONUS // 100
 
     def _vary(self) -> None:
+        """Lower every passage but the best of its source."""
         index, total = self._context.index, self.scores.total
         starts = np.flatnonzero(index.flagged(FIRST))
         if len(starts) < index.size:
@@ -178,7 +182,10 @@ class Ranking:
 
 
 def _put_timely_first(claims: list[Found], totals: dict[int, int]) -> None:
-    """However many of the question's words an outdated value's passage has, it ranks lower."""
+    """Raise each claim of the time asked about above the outdated ones of its timeline.
+
+    That holds however many of the question's words an outdated value's passage has.
+    """
     outdated: dict[Reading, int] = defaultdict(int)
     for found in claims:
         if not found.is_timely:

@@ -21,7 +21,7 @@ _TOKEN = re.compile(r"-?\d+(?:[.,:/]\d+)*|[^\W\d]+(?:'\w+)*|[$€£¥%<>=≠+?]"
 
 
 class Group:
-    """`wording` is that of its fullest piece."""
+    """Pieces that say the same thing. `wording` is that of the fullest."""
 
     def __init__(self) -> None:
         self.wording: tuple[str, ...] = ()
@@ -43,6 +43,8 @@ class Group:
 
 
 class Groups:
+    """The groups of one search, in the order in which their first pieces were added."""
+
     def __init__(self) -> None:
         self.all: list[Group] = []
         self._exact: dict[Hashable, Group] = {}

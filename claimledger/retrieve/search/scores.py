@@ -41,7 +41,7 @@ class Scores:
         self.shares[route] = self.shares[route] + share if route in self.shares else share
 
     def add_at(self, route: Route, ordinals: ArrayLike, share: ArrayLike) -> None:
-        """No passage may come twice."""
+        """Add to the scores of these passages, of which none may come twice."""
         places = np.asarray(ordinals, np.int64)
         if len(places):
             kept = np.asarray(share) * self.allowed[places]
@@ -51,6 +51,7 @@ class Scores:
             self.shares[route][places] += kept
 
     def lift(self, route: Route, percent: Numbers) -> None:
+        """Add to each passage a percentage of its score so far."""
         self.add(route, self.total * percent // 100)
 
     def best(self, count: int) -> Numbers:
@@ -62,7 +63,10 @@ class Scores:
         return int(np.partition(scored, -count)[-count]) if len(scored) > count else 1
 
     def ordered(self, ordinals: Numbers) -> Numbers:
-        """Best first. A tie goes to the newest source, and within one to the first passage."""
+        """These passages, best first.
+
+        A tie goes to the newest source, and within one to the first passage.
+        """
         index = self._index
         keys = (-ordinals, index.source[ordinals], index.time[ordinals], self.total[ordinals])
         return ordinals[np.lexsort(keys)[::-1]]

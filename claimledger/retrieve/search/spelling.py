@@ -47,7 +47,7 @@ def _can_slip(word: str, names: list[list[str]]) -> bool:
 
 
 def _slips(word: str) -> Iterator[str]:
-    """A letter dropped, added, changed or swapped, anywhere but at the start."""
+    """Each spelling with a letter dropped, added, changed or swapped, anywhere but at the start."""
     for cut in range(1, len(word) + 1):
         head, tail = word[:cut], word[cut:]
         yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
@@ -55,7 +55,10 @@ def _slips(word: str) -> Iterator[str]:
 
 
 def _in_texts(index: Index, word: str) -> str | None:
-    """The commonest. Many spellings share a stem, so a passage has to show that it is real."""
+    """The commonest word in the passages that is one slip from this one.
+
+    Many spellings share a stem, so a passage has to show that it is real.
+    """
     terms = {slip: word_term(slip) for slip in _slips(word)}
     hits = index.hits(set(terms.values()))
     found = [term for term, (ordinals, _) in hits.items() if len(ordinals)]
@@ -69,6 +72,7 @@ def _in_texts(index: Index, word: str) -> str | None:
 
 
 def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
+    """The spelling, one slip from the word, that makes `name` one that a claim has."""
     keys: dict[str, str] = {}
     for slip in sorted(set(_slips(word)), reverse=True):
         key = name_key(" ".join(slip if each == word else each for each in name))

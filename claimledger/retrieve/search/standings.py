@@ -11,7 +11,9 @@ from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.search.filters import Filters
 
 
-class Context:
+class SearchContext:
+    """What the steps of one search share: the index, the filters and the timelines read so far."""
+
     def __init__(self, index: Index, viewpoint: Viewpoint, filters: Filters) -> None:
         self.index = index
         self.prefix = index.prefix
@@ -31,7 +33,7 @@ class Context:
         return self._by_entry[claim.entry]
 
     def admits(self, claim: CitedClaim) -> bool:
-        """A valid time, if the caller chose one, leaves out the claims that do not hold then."""
+        """Whether the claim is live and, if the caller chose a valid time, not ruled out by it."""
         if claim.retraction:
             return False
         if not self.viewpoint.valid_at_given:
@@ -47,7 +49,7 @@ class Context:
         )
 
     def passage_of(self, claim: CitedClaim) -> int:
-        """A claim belongs to the passage in which its quote starts."""
+        """The ordinal of the passage in which the claim's quote starts."""
         ordinals = self.index.ordinals_of(claim.source_entry)
         start = claim.span[0] if claim.span else 0
         return ordinals[max(bisect_right(ordinals, start, key=self.index.start.__getitem__) - 1, 0)]

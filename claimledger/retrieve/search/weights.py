@@ -37,7 +37,10 @@ def check_half_life(given: object) -> int | None:
 
 
 class Weights:
-    """With a `half_life`, sources and votes both age until `now`, and a helpful vote renews."""
+    """Adjusts scores for feedback and for age.
+
+    With a `half_life`, sources and votes both age until `now`, and a helpful vote renews.
+    """
 
     def __init__(
         self, index: Index, now: int, half_life: object, without: frozenset[str] = frozenset()
@@ -84,7 +87,7 @@ class Weights:
         return worth, max((vote.recorded_at for vote in cast if vote.worth > 0), default=ALWAYS)
 
     def _dated(self, times: Numbers, entries: Numbers) -> Numbers:
-        """What has no time of its own ages from when it was recorded."""
+        """The times that things age from: their own, or else when they were recorded."""
         if self._half_life is None:
             return times
         undated, dated = entries[times == ALWAYS].tolist(), times.copy()

@@ -1,26 +1,16 @@
-"""The time that a question asks about, against when things were said and when they happened."""
+"""The periods that a question asks about."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
 
-import numpy as np
-
 from claimledger.algebra.answers import Viewpoint
 from claimledger.english.dates import Basis, Period, Span, periods
-from claimledger.ledger.textindex.events import period_terms
-from claimledger.ledger.textindex.features import DATED
-from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import words
-from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval, calendar_time, local_date
-from claimledger.retrieve.search.names import mentions
+from claimledger.model.time import ALWAYS, FOREVER, Interval, calendar_time, local_date
+from claimledger.retrieve.search.mentions import mentions
 from claimledger.retrieve.search.query import Query
-from claimledger.retrieve.search.scores import Scores, rarity
 
-# Lifts, in percent.
-_IN_WINDOW = 100
-_WHEN = 50
-# People tell of a thing in the days after it. After so many, a mention counts for half.
-_HALF_LIFE_DAYS = 7
 _MOST_WINDOWS = 8
 _OPEN_YEARS = timedelta(days=3653)
 _FIRST_DAY, _LAST_DAY = date(20, 1, 1), date(9980, 1, 1)
@@ -35,7 +25,10 @@ class Window(NamedTuple):
 
 
 def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]:
-    """ "Last week" counts from the valid time; "in June" is the last June that the sources saw."""
+    """The periods that the question names.
+
+    "Last week" counts from the valid time; "in June" is the last June that the sources saw.
+    """
     found = list(periods(query.text, local_date(viewpoint.valid_at, viewpoint.zone)))
     if any(period.basis == Basis.IMPLIED for period in found):
         latest = int(index.time.max(where=index.live, initial=ALWAYS))
@@ -49,7 +42,10 @@ def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]
 
 
 def _is_in_a_title(index: Index, query: Query, period: Period) -> bool:
-    """Where a source is about it, "Tomorrow Never Dies" or "Heat (1995 film)" asks for no time."""
+    """Whether the period's words belong to the title of a source.
+
+    Where a source is about it, "Tomorrow Never Dies" or "Heat (1995 film)" asks for no time.
+    """
     said, before = set(words(query.text[slice(*period.span)])), query.text[: period.span[0]]
     titles = [words(" ".join(it.words)) for it in mentions(index, query.written) if it.is_proper]
     is_remark = before.endswith("(") and not period.preposition
@@ -74,26 +70,3 @@ def _window(query: Query, period: Period, viewpoint: Viewpoint) -> Window | None
     if period.preposition in ("since", "ever since"):
         return Window(said, Span(first, after + _OPEN_YEARS), Interval(start, FOREVER))
     return Window(said, Span(first, after), Interval(start, end))
-
-
-def favour_times(scores: Scores, index: Index, query: Query, windows: list[Window]) -> None:
-    if windows:
-        closeness = np.maximum.reduce([_closeness(index, window) for window in windows])
-        inside = (closeness == 100) & index.live
-        # A window is one more word of the question, as rare as the passages in it.
-        weight = rarity(index.passages, int(np.count_nonzero(inside)))
-        scores.add("time", np.where(inside | (scores.total > 0), weight * closeness // 100, 0))
-        scores.lift("time", closeness * _IN_WINDOW // 100)
-    if query.asks_when:
-        scores.lift("time", index.flagged(DATED) * _WHEN)
-
-
-def _closeness(index: Index, window: Window) -> Numbers:
-    start, end = window.interval
-    closeness = np.zeros(index.size, np.int64)
-    dated = np.flatnonzero(index.time >= start)
-    late = np.maximum((index.time[dated] - end) // DAY + 1, 0)
-    closeness[dated] = 100 * _HALF_LIFE_DAYS // (_HALF_LIFE_DAYS + late)
-    for hits in index.hits(period_terms(window.days)).values():
-        closeness[hits.ordinals] = 100
-    return closeness

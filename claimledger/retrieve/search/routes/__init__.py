@@ -1,4 +1,15 @@
-"""The routes of a search. Each gives passages a score, and `ranking` fuses them."""
+"""The routes of a search. Each adds to the passages' scores, in the order that `ranking` sets.
+
+    conversation  neighbouring turns, threads, speakers and standing preferences
+    dense         logged vectors
+    temporal      the period that the question names
+    names         passages about what the question names
+    recency       sentences that a later one restates
+    hops          passages that the best ones lead to
+    chains        claims, and chains of them
+
+The first route, "words", is just the BM25 score from `search.matches`.
+"""
 
 from typing import TYPE_CHECKING
 

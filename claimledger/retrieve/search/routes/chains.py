@@ -14,9 +14,9 @@ from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.retrieve.search.entities import Words, with_aliases
+from claimledger.retrieve.search.matches import heads
 from claimledger.retrieve.search.question import Question
-from claimledger.retrieve.search.routes.lexical import heads
-from claimledger.retrieve.search.standings import Context
+from claimledger.retrieve.search.standings import SearchContext
 
 _LONGEST_CHAIN = 4
 _CHAINS_FOLLOWED = 5
@@ -31,7 +31,7 @@ _HOLDING = ("current", "contested", "upheld", "possible")
 
 
 class Found(NamedTuple):
-    """`worth` is in thousandths of the whole question."""
+    """A claim that the route found. `worth` is in thousandths of the whole question."""
 
     claim: CitedClaim
     worth: int
@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 
 class _Chain(NamedTuple):
-    """It ends at the entity `key`, and accounts for `words`."""
+    """Claims that lead to the entity `key`, and account for these `words` of the question."""
 
     key: str
     words: Words
@@ -49,10 +49,14 @@ class _Chain(NamedTuple):
 
 
 class Chains:
-    """`most` is how many slots one step reads: the newest, and first those that are asked for."""
+    """Finds the claims that a question asks for, link by link.
 
-    def __init__(self, context: Context, question: Question, most: int) -> None:
-        query, matches, _, _, self._predicates, windows = question
+    `most` is how many slots one step reads: the newest, and first those that are asked for.
+    """
+
+    def __init__(self, context: SearchContext, question: Question, most: int) -> None:
+        query, matches, windows = question.query, question.matches, question.windows
+        self._predicates = question.predicates
         self._context, self._query, self._windows, self._most = context, query, windows, most
         self._weights, self._aside = matches.weights, matches.aside
         self._dates = Words(heads(word for window in windows for word in window.words))
@@ -71,7 +75,7 @@ class Chains:
         return list(self._found.values())
 
     def from_predicates(self) -> list[Found]:
-        """For a question that names no entity, such as "who is the CEO?"."""
+        """The claims for a question that names no entity, such as "who is the CEO?"."""
         asked = self._predicates.defined
         keys = newest_slots(self._context.prefix, "predicate", asked, self._most)
         for reading in self._context.readings(keys):

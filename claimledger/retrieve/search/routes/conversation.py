@@ -1,15 +1,12 @@
 """Who is asked about, and what was said around a turn."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from claimledger.english.index_words import ROLES
 from claimledger.ledger.textindex.features import ASKS, BY_USER, SPOKEN, STANDING
-from claimledger.ledger.textindex.reader import Index, Mask, Numbers
-from claimledger.ledger.textindex.terms import label_term
+from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.retrieve.search.entities import Speakers
+from claimledger.retrieve.search.matches import Matches, normalised, saturated
 from claimledger.retrieve.search.query import Query
-from claimledger.retrieve.search.routes.lexical import Matches, normalised, saturated
 from claimledger.retrieve.search.scores import SCALE, Scores, rarity
 
 # What a turn borrows of the words of others, in percent.
@@ -25,32 +22,11 @@ _USER_ASKED_ABOUT = 200
 _STANDING = 100
 
 
-class Speakers(NamedTuple):
-    """The `words` of a question that name speakers, and the `turns` of those."""
-
-    words: frozenset[str]
-    turns: Mask
-
-
-def speaker_term(word: str) -> int:
-    return label_term("speaker word", word.removesuffix("'s"))
-
-
-def named_speakers(index: Index, query: Query) -> Speakers:
-    turns = np.zeros(index.size, np.bool_)
-    if not index.flagged(SPOKEN).any():
-        return Speakers(frozenset(), turns)
-    # "User" is more often a word than a name.
-    names = [word for word in query.telling if word not in ROLES and query.may_be_name(word)]
-    hits = index.hits(list(map(speaker_term, names)))
-    named = frozenset(word for word in names if len(hits[speaker_term(word)].ordinals))
-    for word in named:
-        turns[hits[speaker_term(word)].ordinals] = True
-    return Speakers(named, turns)
-
-
 def favour_speakers(scores: Scores, index: Index, query: Query, speakers: Speakers) -> None:
-    """Whoever is asked about; failing that the user, from whom an assistant has its facts."""
+    """Lift the turns of whoever is asked about.
+
+    Failing that, lift those of the user, from whom an assistant has its facts.
+    """
     if speakers.words:
         if speakers.words.issuperset(query.telling):
             scores.add("speaker", speakers.turns * SCALE)
@@ -60,13 +36,13 @@ def favour_speakers(scores: Scores, index: Index, query: Query, speakers: Speake
 
 
 def favour_preferences(scores: Scores, index: Index, query: Query) -> None:
-    """What the user always wants bears on a request, though it shares few words with it."""
+    """Lift what the user always wants, which bears on a request though it shares few words."""
     if not query.is_recall and (standing := index.flagged(STANDING)).any():
         scores.lift("preferences", standing * _STANDING)
 
 
 def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
-    """An answer seldom repeats the words of its question, so a turn borrows those around it."""
+    """Let each turn score for the words around it: an answer seldom repeats its question."""
     is_turn = index.flagged(SPOKEN) & scores.allowed
     if not is_turn.any():
         return
@@ -85,7 +61,10 @@ def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
 
 
 def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
-    """A turn goes by its first passage. The more passages it has, the less each word lends."""
+    """For each passage, the density of one word that it borrows from the turns around it.
+
+    A turn goes by its first passage. The more passages it has, the less each word lends.
+    """
     turns, starts = np.unique(index.firsts[ordinals], return_index=True)
     sizes = index.firsts.searchsorted(turns, "right") - turns
     lent = np.maximum.reduceat(densities, starts) // sizes
@@ -101,7 +80,7 @@ def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
 
 
 def favour_threads(scores: Scores, index: Index, matches: Matches) -> None:
-    """Each thread is scored as one text, and lifts its passages as it compares with the best."""
+    """Lift each thread's passages by how the thread, scored as one text, compares with the best."""
     threaded = (index.thread != 0) & scores.allowed
     if not threaded.any():
         return

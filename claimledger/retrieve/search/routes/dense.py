@@ -36,7 +36,10 @@ class Nearness(NamedTuple):
 
 
 def nearness(index: Index, asked: Mapping[str, Any]) -> Nearness:
-    """`asked` has the `model` and the question's `vector`."""
+    """The cosine of each passage with the question, in thousandths.
+
+    `asked` has the `model` and the question's `vector`.
+    """
     vector = np.array(asked["vector"], np.int32)
     held = _shelved(index, asked["model"], len(vector))
     count = held.entries.searchsorted(index.prefix.position, "right")
@@ -53,7 +56,10 @@ def nearness(index: Index, asked: Mapping[str, Any]) -> Nearness:
 
 
 def add_nearness(scores: Scores, near: Nearness) -> bool:
-    """Returns whether anything is near enough to bear on the question by that alone."""
+    """Score passages by their cosines.
+
+    Returns whether anything is near enough to bear on the question by that alone.
+    """
     above = np.maximum(near.cosines - _UNRELATED, 0) * scores.allowed
     nearest = int(above.max(initial=0))
     if nearest:
@@ -63,6 +69,7 @@ def add_nearness(scores: Scores, near: Nearness) -> bool:
 
 
 def _shelved(index: Index, model: str, dimensions: int) -> _Shelved:
+    """The model's vectors, from the index's cache, with any logged since then added to it."""
     none = np.empty(0, np.int64)
     held = index.shelf.get(model) or _Shelved(0, np.empty((0, dimensions), np.int8), *[none] * 3)
     if held.position >= index.prefix.position:

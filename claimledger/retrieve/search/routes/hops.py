@@ -9,9 +9,10 @@ from claimledger.ledger.textindex.features import FIRST, SPOKEN
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.ledger.textindex.terms import written_words
 from claimledger.ledger.textindex.topics import Name, names_in, phrase_of
-from claimledger.retrieve.search.names import LATER_PASSAGE, mentions
-from claimledger.retrieve.search.recency import newest_of
-from claimledger.retrieve.search.routes.lexical import Matches, forms_of
+from claimledger.retrieve.search.matches import Matches, forms_of
+from claimledger.retrieve.search.mentions import mentions
+from claimledger.retrieve.search.routes.names import LATER_PASSAGE
+from claimledger.retrieve.search.routes.recency import newest_of
 from claimledger.retrieve.search.scores import SCALE, Scores, rarity
 
 # How many passages each hop starts from.
@@ -36,7 +37,10 @@ _KEYWORDS = 2
 
 
 class _Path(NamedTuple):
-    """`lacking` says of each word of the question whether no passage on the path has it."""
+    """Passages that lead one to the next, and the score of the last.
+
+    `lacking` says of each word of the question whether no passage on the path has it.
+    """
 
     score: int
     ordinals: tuple[int, ...]
@@ -44,7 +48,10 @@ class _Path(NamedTuple):
 
 
 class Hops:
-    """`prefers_new` weakens a link to a sentence that a later one restates."""
+    """The hops route, which `add` runs.
+
+    `prefers_new` weakens a link to a sentence that a later one restates.
+    """
 
     def __init__(self, scores: Scores, index: Index, matches: Matches, prefers_new: bool) -> None:
         self._scores, self._index, self._matches = scores, index, matches
@@ -77,7 +84,10 @@ class Hops:
         self._scores.add("hops", reached - self._scores.total)
 
     def _starts(self) -> list[_Path]:
-        """Not turns: the names in a conversation are those of its speakers, and lead anywhere."""
+        """The best passages, as paths to hop from.
+
+        None is a turn: the names in a conversation are those of its speakers, and lead anywhere.
+        """
         total, best = self._scores.total, self._scores.best(_WIDTHS[0])
         is_strong = total[best] * 100 >= total[best].max(initial=0) * _WEAKEST_START
         best = best[is_strong & ~self._index.flagged(SPOKEN, best)]
@@ -158,5 +168,5 @@ class Hops:
         return min(100, 100 * rarity(self._index.passages, having) // self._rarest)
 
     def _is_new(self, name: Sequence[str]) -> bool:
-        """A name that the question has was searched for already."""
+        """Whether the name has a word that the question lacks, and so was not searched for."""
         return any(forms_of(word)[0] not in self._matches.weights for word in name)

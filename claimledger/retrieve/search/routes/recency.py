@@ -6,7 +6,7 @@ This only orders them. It retires nothing and labels nothing: both may well be t
 import numpy as np
 
 from claimledger.ledger.textindex.reader import Index, Numbers
-from claimledger.retrieve.search.routes.lexical import Matches
+from claimledger.retrieve.search.matches import Matches
 from claimledger.retrieve.search.scores import Scores
 
 _LOSES_PERCENT = 25
@@ -22,7 +22,10 @@ def newest_of(index: Index, ordinals: Numbers) -> Numbers:
 
 
 def demote_restated(scores: Scores, index: Index, matches: Matches) -> None:
-    """It falls below the newest, unless the question has a word that only the older one has."""
+    """Lower each passage that a newer one restates.
+
+    It falls below the newest, unless the question has a word that only the older one has.
+    """
     scored = np.flatnonzero((scores.total > 0) & (index.frame != 0))
     if len(scored) < 2:
         return
