@@ -1,4 +1,15 @@
-"""The command. It parses, calls the public API and renders."""
+"""The command. It parses, calls the public API and renders.
+
+Start with `_SECTIONS` below, which says which module has each command.
+
+    commands/  the commands themselves
+    options    the ledger that a command opens, the shared flags, and `show`
+    output/    how results are laid out
+    failures   errors as one line and an exit code
+    trials     a first write, tried in memory before a ledger is created for it
+    workers    the processes behind --jobs
+    story/     the files of `demo`
+"""
 
 import io
 import sys
@@ -7,10 +18,11 @@ from importlib import import_module
 
 import click
 
-from claimledger.cli.failures import Reporting
+from claimledger.cli.failures import ReportingGroup
 from claimledger.cli.options import Target
 
-# For each section of the help: modules, and the commands in them. Only the one that runs is loaded.
+# For each section of the help: modules in commands/, and the functions in them that are commands.
+# They are named by string so that only the module whose command runs is loaded.
 _SECTIONS = {
     "Start here": {"demo": "demo", "completion": "completion"},
     "Take in": {"ingest": "ingest import_", "search": "embed"},
@@ -32,7 +44,9 @@ _SECTIONS = {
 }
 
 
-class _Loading(Mapping[str, click.Command]):
+class _LazyCommands(Mapping[str, click.Command]):
+    """Commands by name, each imported when it is first looked up."""
+
     def __init__(self, *sections: Mapping[str, str]) -> None:
         self._homes = {
             function.rstrip("_").replace("_", "-"): (module, function)
@@ -53,10 +67,12 @@ class _Loading(Mapping[str, click.Command]):
         return len(self._homes)
 
 
-SECTIONS = {title: _Loading(section).values() for title, section in _SECTIONS.items()}
+SECTIONS = {title: _LazyCommands(section).values() for title, section in _SECTIONS.items()}
 
 
-class _Commands(Reporting):
+class _Commands(ReportingGroup):
+    """The top-level group, whose help lists the commands by section."""
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         for title, commands in SECTIONS.items():
@@ -69,7 +85,7 @@ class _Commands(Reporting):
 @click.group(
     "claimledger",
     cls=_Commands,
-    commands=_Loading(*_SECTIONS.values()),
+    commands=_LazyCommands(*_SECTIONS.values()),
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, 3 a storage fault.",
 )

@@ -24,7 +24,9 @@ _EXIT_CODES = {
 _SILENCE = logging.NullHandler()
 
 
-class Reporting(click.Group):
+class ReportingGroup(click.Group):
+    """A group of commands that reports any failure as one line and an exit code."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _reported(ctx):
             return super().parse_args(ctx, args)
@@ -76,7 +78,10 @@ def _exit(code: int, message: str) -> click.exceptions.Exit:
 
 
 def _drop_output() -> None:
-    """Or Python would try to flush it again as it exits, and change the exit code."""
+    """Flush standard output, or discard it if that fails.
+
+    Otherwise Python would try to flush it again as it exits, and change the exit code.
+    """
     try:
         sys.stdout.flush()
     except OSError:

@@ -21,19 +21,21 @@ _Result = TypeVar("_Result")
 
 
 class Target(NamedTuple):
+    """The ledger that a command is for, and who is writing: --db, --ledger and --actor."""
+
     db: str
     ledger: str
     actor: str | None
 
     def open(self, **how: Any) -> claimledger.Ledger:
-        """The ledger, until the command ends."""
+        """Open the ledger until the command ends."""
         opened = claimledger.open(self.db, self.ledger, actor=self.actor, **how)
         context = click.get_current_context()
         context.meta[ZONE] = opened.zone
         return context.with_resource(opened)
 
     def open_for(self, trial: Callable[[claimledger.Ledger], object]) -> claimledger.Ledger:
-        """As `open`. One that is not there is created only if `trial` passes on an empty ledger.
+        """Open the ledger, creating it only if `trial` passes on an empty one in memory.
 
         Removing it after a refusal would not do: another process may have begun to write to it.
         """
@@ -73,13 +75,10 @@ def entity(name: str, identifier: str | None) -> str | claimledger.Entity:
     return name if identifier is None else claimledger.Entity(name, identifier)
 
 
-def show(result: Any, as_json: bool, render: Callable[[Any], None], as_csv: bool = False) -> None:
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
+def show(result: Any, as_json: bool, render: Callable[[Any], None]) -> None:
+    """Print a result, as JSON or through `render`. Without JSON, also note its receipt."""
     if as_json:
         print_json(result.to_dict())
-    elif as_csv:
-        write_csv(result, render.__name__)
     else:
         render(result)
     if (
@@ -90,8 +89,20 @@ def show(result: Any, as_json: bool, render: Callable[[Any], None], as_csv: bool
         warn(f"Receipt {receipt}.")
 
 
+def show_listing(
+    result: Any, render: Callable[[Any], None], headings: str, *, as_json: bool, as_csv: bool
+) -> None:
+    """As `show`, for a result that can also be printed as CSV under these `headings`."""
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
+    show(result, as_json, functools.partial(write_csv, headings=headings) if as_csv else render)
+
+
 def text_of(path: str) -> str:
-    """A checkpoint or a key. Enough of a larger file is read for it to be refused as too long."""
+    """The text of a checkpoint's or a key's file.
+
+    Only enough of a larger file is read for it to be refused as too long.
+    """
     try:
         with Path(path).open(encoding="utf-8") as file:
             return file.read(1_000_000)
@@ -101,7 +112,7 @@ def text_of(path: str) -> str:
 
 
 def public_key(given: str) -> str:
-    """The key itself, or else the file that holds it."""
+    """The public key, given either the key itself or the file that holds it."""
     return given if re.search(r"\+[0-9a-f]{8}\+", given) else text_of(given)
 
 
@@ -119,6 +130,7 @@ def suggest(subject: str, predicate: str | None) -> None:
 
 
 def warn_of_clock(now: claimledger.View) -> None:
+    """Warn if the log's last entry is later than the clock."""
     if datetime.fromisoformat(now.known_at) > datetime.fromisoformat(now.valid_at):
         warn(
             f"note: the log has reached {minute(now.known_at)}, but the clock reads "
@@ -133,7 +145,7 @@ def _all(*decorators: Callable[[_Command], _Command]) -> Callable[[_Command], _C
 
 
 csv_flag = click.option("--csv", "as_csv", is_flag=True, help="Print the listing as CSV.")
-weighing = _all(
+policy_flags = _all(
     click.option(
         "--policy", metavar="POLICY", help="keep, latest, evidence, precedence or confirm."
     ),
@@ -145,16 +157,23 @@ weighing = _all(
         help="For that policy: repeat it for each source, first to last.",
     ),
 )
+# For a write that needs a reason. The command is called with its `Target` first.
 reasoned = _all(
     click.option("--reason", required=True, help="Why. It is logged."),
     recorded_at,
     json_flag,
     click.pass_obj,
 )
-Selection = tuple[str | claimledger.Entity | None, str | None]
 
 
-def scoped(command: _Command) -> _Command:
+class Selection(NamedTuple):
+    """The subject and predicate that a listing is limited to. None stands for all."""
+
+    subject: str | claimledger.Entity | None
+    predicate: str | None
+
+
+def with_selection(command: _Command) -> _Command:
     """Give a listing its optional subject and predicate, and call it with them as `selection`."""
 
     @click.argument("subject", required=False)
@@ -168,7 +187,8 @@ def scoped(command: _Command) -> _Command:
             raise click.UsageError("--id needs a SUBJECT.")
         if predicate is not None and only is not None:
             raise click.UsageError("Give the predicate once.")
-        command(selection=(subject and entity(subject, subject_id), only or predicate), **rest)
+        selection = Selection(subject and entity(subject, subject_id), only or predicate)
+        command(selection=selection, **rest)
 
     return run
 
@@ -209,6 +229,7 @@ def with_view(command: _Command) -> _Command:
 
 
 def pairs(given: Sequence[str], form: str) -> dict[str, str]:
+    """Arguments written NAME=VALUE, as a dictionary. `form` is for the error message."""
     pairs = {name: text for name, equals, text in (each.partition("=") for each in given) if equals}
     if len(pairs) < len(given):
         raise click.UsageError(f"Write each {form}, with a name of its own.")

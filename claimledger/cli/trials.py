@@ -22,7 +22,7 @@ class _Taken(Exception):
 def of_paths(
     empty: Ledger, paths: Sequence[str], details: Mapping[str, Any]
 ) -> IngestReport | None:
-    """The report, if everything was refused."""
+    """Try ingesting files, until one is taken. Returns the report if all were refused."""
 
     def stop_once_taken(*_: int) -> None:
         if empty.position:
@@ -44,6 +44,7 @@ def of_stream(
 
 
 def of_table(empty: Ledger, file: str, given: Mapping[str, Any]) -> None:
+    """Try importing a table, or only the options if it is large. Raises if it is refused."""
     size = 0
     with suppress(OSError, ValueError):  # importing it will say what is wrong
         size = Path(file).expanduser().stat().st_size

@@ -20,6 +20,7 @@ jobs = click.option(
 
 @contextmanager
 def processes(number: int) -> Iterator[Executor | None]:
+    """A pool of so many processes, or None for one, so that the work is done in this one."""
     if number == 1:
         yield None
         return

@@ -1,4 +1,11 @@
-"""What the library returns: frozen, plain data. Times are ISO 8601, at the precision stated."""
+"""What the library returns: frozen, plain data. Times are ISO 8601, at the precision stated.
+
+Start with `answers`, which has claims, conflicts and answers, and `base`, which has `Result` and
+the words for statuses and states. Most other modules have the results of one group of calls.
+
+Four have no results, but turn them into text: `wording` for people, `prompt` and `memory_prompt`
+for a model, and `graphml`.
+"""
 
 from claimledger.results.accounts import (
     Account,

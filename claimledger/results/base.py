@@ -65,6 +65,8 @@ class FrozenMap(Mapping[str, Any]):
 
 
 class Result(msgspec.Struct, frozen=True):
+    """The base of the library's results: frozen, and convertible to JSON data."""
+
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data. This is what `--json` prints."""
         return msgspec.json.decode(msgspec.json.encode(self, enc_hook=_plain), type=dict)

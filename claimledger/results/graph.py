@@ -8,9 +8,10 @@ from claimledger.results.graphml import graphml
 
 
 class Bounded(Result, frozen=True, kw_only=True):
-    """If it is `truncated`, `cuts` names the bounds that left something out.
+    """The base of results that a bound can cut short.
 
-    `valid_at` is None if it covers every valid time.
+    If it is `truncated`, `cuts` names the bounds that left something out. `valid_at` is None if it
+    covers every valid time.
     """
 
     truncated: bool

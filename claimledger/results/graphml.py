@@ -60,6 +60,9 @@ def _of_edge(edge: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _text(value: object) -> str:
-    """What is not text is written as JSON, in which the escapes are read back as they were."""
+    """A value as text that XML can hold.
+
+    What is not text is written as JSON, in which the escapes are read back as they were.
+    """
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

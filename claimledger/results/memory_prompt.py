@@ -18,7 +18,7 @@ _ERASED = "[erased]"
 
 
 def prompt_for(operation: str, result: Data) -> str | None:
-    """None for a read that has no prompt."""
+    """The prompt for a read's logged result, or None for a read that has none."""
     writers = {"search": prompt_of, "context": context_prompt, "examples": examples_prompt}
     return writers[operation](result) if operation in writers else None
 
@@ -36,6 +36,7 @@ def context_prompt(context: Data) -> str:
 
 
 def context_block(section: str, item: Data) -> str:
+    """One item of a context, as the prompt has it."""
     # A profile is its claims, so they are spelt out as those of a contested item are.
     return block_of({**item, "contested": True} if section == "profile" else item)
 

@@ -31,7 +31,10 @@ _BRACKETS = re.compile(r"\[( *[0-9][0-9, ]*|/?INST|erased)\]")
 
 
 def prompt_of(evidence: Data) -> str:
-    """`evidence` is as `Evidence.to_dict` gives it, or as a receipt has it after an erasure."""
+    """The prompt for a search's result.
+
+    `evidence` is as `Evidence.to_dict` gives it, or as a receipt has it after an erasure.
+    """
     items = [item for item in evidence["items"] if "citation" in item]
     blocks = [block_of(item) for item in sorted(items, key=lambda item: item["number"])]
     blocks += [_ERASED] * (len(evidence["items"]) - len(items))
@@ -41,6 +44,7 @@ def prompt_of(evidence: Data) -> str:
 
 
 def framed(blocks: list[str], is_cut: bool, searched_for: str | None) -> str:
+    """The blocks as a whole prompt, with its opening and a note of anything left out."""
     if not blocks:
         return _CUT if is_cut else _NOTHING
     mended = f"\nThe query was read as {quoted(searched_for)}." if searched_for else ""
@@ -48,6 +52,7 @@ def framed(blocks: list[str], is_cut: bool, searched_for: str | None) -> str:
 
 
 def block_of(item: Data) -> str:
+    """One item as the prompt has it: its numbered heading, its quote and its claims."""
     return "\n".join(_lines(item))
 
 
@@ -95,6 +100,7 @@ def _place(citation: Data) -> str:
 
 
 def fenced(quote: str | None) -> Iterator[str]:
+    """The lines of a quote, each behind a bar."""
     return (f"| {_inert(line)}".rstrip() for line in (_LINE_BREAK.split(quote) if quote else ()))
 
 
@@ -103,6 +109,9 @@ def quoted(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    """A host may wrap the prompt in tags, and a model's template has markers of its own."""
+    """The text, with hidden characters, tags and what looks like a citation escaped.
+
+    A host may wrap the prompt in tags, and a model's template has markers of its own.
+    """
     seen = _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
     return _BRACKETS.sub(r"\\[\1\\]", _TAG.sub("&lt;", seen))

@@ -57,6 +57,7 @@ def place_of(cited: Citation) -> str:
 
 
 def extent(conflict: Conflict) -> str:
+    """When a conflict holds, such as "from 2025-03-01" or "at all times"."""
     bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
     return " ".join(f"{word} {minute(time)}" for word, time in bounds if time) or "at all times"
 
@@ -81,12 +82,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def some(names: list[str], shown: int) -> str:
+    """The first `shown` names, and a count of the rest: "a, b +3"."""
     rest = f" +{len(names) - shown}" if len(names) > shown else ""
     return ", ".join(names[:shown]) + rest
 
 
 def minute(iso: str) -> str:
-    """To the minute. `--json` has it in full."""
+    """A time to the minute, or its date if it is a midnight in UTC. `--json` has it in full."""
     if "T" not in iso or iso.endswith("T00:00:00Z"):
         return day(iso)
     return f"{iso[:10]} {iso[11:16]}Z"

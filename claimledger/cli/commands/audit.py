@@ -7,8 +7,8 @@ import click
 from claimledger import View
 from claimledger.cli import options
 from claimledger.cli.commands.read import infer_flag
-from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.output import accounts
+from claimledger.cli.options import entity, example, show, show_listing, with_view
+from claimledger.cli.output import accounts, csv
 from claimledger.cli.output.terminal import warn
 
 
@@ -16,7 +16,7 @@ from claimledger.cli.output.terminal import warn
 @click.argument("subject", metavar="SUBJECT PREDICATE | CLAIM_ID")
 @click.argument("predicate", required=False, metavar="")
 @options.subject_id
-@options.weighing
+@options.policy_flags
 @infer_flag
 @with_view
 def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
@@ -38,10 +38,16 @@ def why(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
 )
 @click.option("--since", metavar="TIME", help="The earlier time. A date means its end.")
 @click.option("--since-position", type=int, metavar="N", help="The earlier position.")
-@options.scoped
+@options.with_selection
 @options.csv_flag
 @with_view
-def diff(view: View, since: str | None, since_position: int | None, **rest: Any) -> None:
+def diff(
+    view: View,
+    since: str | None,
+    since_position: int | None,
+    selection: options.Selection,
+    **output: bool,
+) -> None:
     """List what changed between two times or positions.
 
     The later one is now, or --known-at, or --position. A change is back-dated if it alters what the
@@ -50,7 +56,7 @@ def diff(view: View, since: str | None, since_position: int | None, **rest: Any)
     start = since if since_position is None else since_position
     if start is None or None not in (since, since_position):
         raise click.UsageError("Give one of --since and --since-position.")
-    show(view.diff(start, *rest["selection"]), rest["as_json"], accounts.diff, rest["as_csv"])
+    show_listing(view.diff(start, *selection), accounts.diff, csv.DIFF, **output)
 
 
 @click.command(epilog=example("entities", 'entities "Dana Royal"', "entities --duplicates"))
@@ -58,7 +64,7 @@ def diff(view: View, since: str | None, since_position: int | None, **rest: Any)
 @click.option("--duplicates", is_flag=True, help="Propose pairs that are likely to be one entity.")
 @options.csv_flag
 @with_view
-def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_csv: bool) -> None:
+def entities(view: View, like: str | None, duplicates: bool, **output: bool) -> None:
     """List names, aliases and identifiers, or likely duplicates.
 
     With LIKE, lists the few entities whose names are closest to it.
@@ -66,9 +72,9 @@ def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_c
     if duplicates and like is not None:
         raise click.UsageError("Give a name or --duplicates, not both.")
     if duplicates:
-        show(view.duplicates(), as_json, accounts.proposals, as_csv)
+        show_listing(view.duplicates(), accounts.proposals, csv.PROPOSALS, **output)
     else:
-        show(view.entities(like), as_json, accounts.entities, as_csv)
+        show_listing(view.entities(like), accounts.entities, csv.ENTITIES, **output)
 
 
 @click.command(epilog=example("log", "log --kind retraction --all --json"))
@@ -82,7 +88,7 @@ def entities(view: View, like: str | None, duplicates: bool, as_json: bool, as_c
 def log(view: View, limit: int, everything: bool, kind: str | None, **output: bool) -> None:
     """List the last entries of the log, oldest first."""
     listing = view.log(limit=None if everything else limit, kind=kind)
-    show(listing, output["as_json"], accounts.log, output["as_csv"])
+    show_listing(listing, accounts.log, csv.LOG, **output)
     if not everything and len(listing) == limit and listing[0].number > 1:
         warn(f"These are the last {limit}; --all lists every one.")
 

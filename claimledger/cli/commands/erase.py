@@ -58,6 +58,7 @@ def expire(target: Target, /, reason: str, **how: bool) -> None:
 
 
 def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_json: bool) -> bool:
+    """Show what would be erased, and return whether to go on, asking if that is needed."""
     if dry_run:
         show(preview, as_json, _preview)
         return False

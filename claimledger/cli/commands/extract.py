@@ -26,7 +26,7 @@ _CONTEXT = 40
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--pack", "packs", metavar="FILE", multiple=True, help="Try it as if adopted.")
-@ingest.reading
+@ingest.source_flags
 @options.json_flag
 @click.pass_obj
 def extract(
@@ -52,7 +52,10 @@ def extract(
 
 
 def _ledger(target: Target) -> Ledger:
-    """One that the user has named has to exist."""
+    """The ledger whose packs to use, or an empty one in memory if there is none.
+
+    One that the user has named has to exist.
+    """
     root = click.get_current_context().find_root()
     is_named = any(
         root.get_parameter_source(it) != ParameterSource.DEFAULT for it in ("db", "ledger")

@@ -8,7 +8,7 @@ from claimledger import View
 from claimledger.cli import options
 from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import entity, example, with_view
-from claimledger.cli.output import graph as drawing
+from claimledger.cli.output.graph import CUTS, matches, paths, profile
 from claimledger.cli.output.terminal import warn
 
 
@@ -20,7 +20,7 @@ from claimledger.cli.output.terminal import warn
 @with_view
 def show(view: View, name: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
     """Give an entity's aliases, facts, history and neighbours."""
-    options.show(view.show(entity(name, subject_id), **asked), as_json, drawing.profile)
+    options.show(view.show(entity(name, subject_id), **asked), as_json, profile)
 
 
 @click.command(
@@ -44,7 +44,7 @@ def path(view: View, as_json: bool, **asked: Any) -> None:
     time, which is shown.
     """
     ends = [entity(asked.pop(end), asked.pop(f"{end}_id")) for end in ("start", "end")]
-    options.show(view.path(*ends, **asked), as_json, drawing.paths)
+    options.show(view.path(*ends, **asked), as_json, paths)
 
 
 @click.command(
@@ -66,7 +66,7 @@ def query(view: View, select: str | None, as_json: bool, **asked: Any) -> None:
     one that has namesakes. A row's clauses all hold at one time.
     """
     names = None if select is None else select.replace(",", " ").split()
-    options.show(view.query(select=names, **asked), as_json, drawing.matches)
+    options.show(view.query(select=names, **asked), as_json, matches)
 
 
 @click.command(epilog=example("graph", 'graph "Kelpworks Ltd" --depth 2 --valid-at 2025-04-30'))
@@ -87,4 +87,4 @@ def graph(view: View, around: str | None, subject_id: str | None, **asked: Any) 
     found = view.graph(around and entity(around, subject_id), **asked)
     options.show(found, as_json, lambda _: click.echo(found.to_graphml(), nl=False))
     for cut in () if as_json else found.cuts:
-        warn(drawing.CUTS[cut])
+        warn(CUTS[cut])

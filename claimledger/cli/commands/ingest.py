@@ -15,7 +15,7 @@ from claimledger.cli.output.terminal import print_json, progress_bar, say, warn
 encoding = click.option(
     "--encoding", metavar="NAME", help="Of files that are not Unicode, such as cp1251."
 )
-_READING = [
+_SOURCE_FLAGS = [
     click.option("--time", metavar="TIME", help="When it was written or said."),
     click.option("--title", help="Its title."),
     click.option("--speaker", metavar="NAME", help='Who "I" is.'),
@@ -33,14 +33,15 @@ _READING = [
 ]
 
 
-def reading(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that say how files are read as sources."""
-    for option in reversed(_READING):
+def source_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that say how files are read as sources."""
+    for option in reversed(_SOURCE_FLAGS):
         command = option(command)
     return command
 
 
 def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
+    """Whether the paths ask for standard input. Refuses a misuse of - or --source."""
     if "-" in paths and len(paths) > 1:
         raise click.UsageError("Give - alone.")
     if source is not None and "-" not in paths:
@@ -56,7 +57,7 @@ def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
     )
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@reading
+@source_flags
 @options.trust
 @click.option("--retention", metavar="CLASS", help="Its retention class.")
 @click.option("--replaces", metavar="SOURCE", help="It corrects this source, which is retracted.")

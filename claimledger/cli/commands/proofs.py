@@ -111,7 +111,10 @@ def _replayed(result: Replay) -> None:
 
 
 def _returned(result: dict[str, Any]) -> None:
-    """A result may be an earlier version's, so only the keys that every version has are read."""
+    """Print what a receipt's read returned.
+
+    A result may be an earlier version's, so only the keys that every version has are read.
+    """
     say()
     outcome = result.get("reason") if result.get("cause") else result.get("value")
     outcome = outcome or result.get("status") or result.get("digest")

@@ -8,8 +8,8 @@ import click
 
 from claimledger import RefusedError, View
 from claimledger.cli import options
-from claimledger.cli.options import entity, example, show, with_view
-from claimledger.cli.output import answers
+from claimledger.cli.options import entity, example, show, show_listing, with_view
+from claimledger.cli.output import answers, csv
 from claimledger.cli.output.terminal import safe
 
 infer_flag = click.option("--infer", is_flag=True, help="Add the facts that declared rules derive.")
@@ -24,7 +24,7 @@ infer_flag = click.option("--infer", is_flag=True, help="Add the facts that decl
 @click.argument("subject")
 @click.argument("predicate")
 @options.subject_id
-@options.weighing
+@options.policy_flags
 @infer_flag
 @with_view
 def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked: Any) -> None:
@@ -66,8 +66,8 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
 
 
 @click.command(epilog=example("facts", 'facts "Kelpworks Ltd" --valid-at 2024-12-31 --csv'))
-@options.scoped
-@options.weighing
+@options.with_selection
+@options.policy_flags
 @options.csv_flag
 @infer_flag
 @with_view
@@ -77,9 +77,9 @@ def facts(
     """List what holds, for one subject or for all."""
     _check_csv(as_csv, asked["infer"])
     listing = view.facts(*selection, **asked)
-    show(listing, as_json, answers.facts, as_csv)
-    if not listing and isinstance(selection[0], str):
-        options.suggest(selection[0], selection[1])
+    show_listing(listing, answers.facts, csv.FACTS, as_json=as_json, as_csv=as_csv)
+    if not listing and isinstance(selection.subject, str):
+        options.suggest(selection.subject, selection.predicate)
 
 
 @click.command(epilog=example('history "Imara Doyle" residence'))
@@ -88,21 +88,23 @@ def facts(
 @options.subject_id
 @options.csv_flag
 @with_view
-def history(view: View, subject: str, predicate: str | None, **rest: Any) -> None:
+def history(
+    view: View, subject: str, predicate: str | None, subject_id: str | None, **output: bool
+) -> None:
     """List every claim about a subject, retracted ones included.
 
     "until" is an end that the claim did not state: a later claim succeeded it.
     """
-    listing = view.history(entity(subject, rest["subject_id"]), predicate)
-    show(listing, rest["as_json"], answers.history, rest["as_csv"])
+    listing = view.history(entity(subject, subject_id), predicate)
+    show_listing(listing, answers.history, csv.HISTORY, **output)
     if not listing:
         options.suggest(subject, predicate)
 
 
 @click.command(epilog=example("conflicts", "conflicts --predicate ceo --policy latest"))
-@options.scoped
+@options.with_selection
 @click.option("--closed", is_flag=True, help="List those that have closed instead.")
-@options.weighing
+@options.policy_flags
 @options.csv_flag
 @infer_flag
 @with_view
@@ -114,7 +116,8 @@ def conflicts(
     Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
     """
     _check_csv(as_csv, asked["infer"])
-    show(view.conflicts(*selection, **asked), as_json, answers.conflicts, as_csv)
+    listing = view.conflicts(*selection, **asked)
+    show_listing(listing, answers.conflicts, csv.CONFLICTS, as_json=as_json, as_csv=as_csv)
 
 
 def _check_csv(as_csv: bool, infer: bool) -> None:

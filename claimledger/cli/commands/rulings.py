@@ -45,6 +45,8 @@ def _report(write: Write, as_json: bool, verb: str) -> None:
 
 
 def _on_names(method: Callable[..., Write], done: str, sample: str, help: str) -> click.Command:
+    """Make the command for a method of `Ledger` that judges two names."""
+
     @click.command(method.__name__, help=help, epilog=example(f"{method.__name__} {sample}"))
     @click.argument("one")
     @click.argument("other")

@@ -103,7 +103,7 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     default=None,
     help="For --infer: the subject lies within the value, so the two are no rivals.",
 )
-@options.weighing
+@options.policy_flags
 @options.recorded_at
 @options.json_flag
 @click.pass_obj

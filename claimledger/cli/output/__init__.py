@@ -1,1 +1,12 @@
-"""How results are laid out, for a terminal or as CSV."""
+"""How results are laid out, for a terminal or as CSV.
+
+Start with `terminal`, which does the printing and makes a ledger's text safe to print.
+
+    answers   answers, facts, histories and conflicts; `timeline` draws a history's bars
+    accounts  `why`, `diff`, entities and the log
+    graph     profiles, paths and the rows of a query
+    csv       listings as CSV
+    wording   the phrases and the footer that these share
+
+A layout that only one module of commands uses is in that module.
+"""

@@ -104,6 +104,7 @@ def diff(result: Diff) -> None:
 
 
 def described(change: Change) -> str:
+    """One change, in a line of words."""
     if conflict := change.conflict:
         if conflict.kind == "unique":
             holders = " and ".join(side.claims[0].subject for side in conflict.values)
@@ -155,6 +156,7 @@ def log(listing: Listing[Entry]) -> None:
 
 
 def gist(entry: Entry) -> str:
+    """What an entry of the log says, in a line of words."""
     body = entry.body
     match "erased" if entry.erased else entry.kind:
         case "erased":

@@ -141,7 +141,10 @@ def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
 
 
 def _as_said(claim: Claim, side: Side) -> str:
-    """A claim of the country supports the city, but must not seem to have named it."""
+    """A prefix with the claim's own value, if that only contains the side's.
+
+    A claim of the country supports the city, but must not seem to have named it.
+    """
     outer = {each.value for each in side.derivations if _is_containment(each)}
     return f"as {claim.value}: " * (claim.value in outer)
 
@@ -151,7 +154,7 @@ def _is_containment(derivation: Derivation) -> bool:
 
 
 def backing(claim: ViewedClaim) -> str:
-    """For a line under the claim's value."""
+    """The claim's qualifiers, dates, source and id, for a line under its value."""
     qualifiers = [f"{name}: {text}" for name, text in claim.qualifiers.items()]
     return ", ".join([*qualifiers, wording.provenance(claim)])
 
@@ -200,6 +203,7 @@ def _title(conflict: Conflict) -> str:
 
 
 def marked(side: Side) -> str:
+    """A side's value and share, marked if it is preferred."""
     return _with_share(side) + " (preferred)" * side.preferred
 
 

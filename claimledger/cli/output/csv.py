@@ -26,22 +26,23 @@ _OF_CLAIM = "subject subject_id predicate value negated modality valid_from vali
 _OF_CITATION = "source row column quote"
 _CLAIM = f"claim {_OF_CLAIM} {_OF_CITATION} trust actor recorded_at"
 _CONFLICT = "conflict kind status conflict_from conflict_to opened_at closed_at"
-# By the name of the function that renders the same listing for the terminal.
-_HEADINGS = {
-    "facts": f"status certain preferred {_CLAIM}",
-    "history": f"{_CLAIM} succeeded_by succeeded_at retracted_at retraction_reason",
-    "conflicts": f"{_CONFLICT} preferred {_CLAIM}",
-    "diff": "change back_dated what",
-    "entities": "name aliases ids claims",
-    "proposals": "score name id other_name other_id reason",
-    "log": "number kind recorded_at imported_at actor content leaf",
-}
+# The headings of each listing, in the order in which `_rows` gives its cells.
+FACTS = f"status certain preferred {_CLAIM}"
+HISTORY = f"{_CLAIM} succeeded_by succeeded_at retracted_at retraction_reason"
+CONFLICTS = f"{_CONFLICT} preferred {_CLAIM}"
+DIFF = "change back_dated what"
+ENTITIES = "name aliases ids claims"
+PROPOSALS = "score name id other_name other_id reason"
+LOG = "number kind recorded_at imported_at actor content leaf"
 
 
-def write_csv(result: Listing[Any] | Diff, listing: str) -> None:
-    """Every field is quoted, so that a program which splits at semicolons cannot find a cell."""
+def write_csv(result: Listing[Any] | Diff, headings: str) -> None:
+    """Print a listing as CSV, under `headings` that are parted by spaces.
+
+    Every field is quoted, so that a program which splits at semicolons cannot find a cell.
+    """
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerow(_HEADINGS[listing].split())
+    writer.writerow(headings.split())
     for item in result.changes if isinstance(result, Diff) else result:
         writer.writerows(map(_cell, row) for row in _rows(item))
 
@@ -84,7 +85,7 @@ def _rows(item: object) -> Iterator[list[object]]:
 
 
 def _claim(claim: ViewedClaim, negated: bool) -> list[object]:
-    """`negated` is that of its side, since a disputed ending stands as a denial."""
+    """A claim's cells. `negated` is that of its side, since a contested ending is a denial."""
     own = [negated if name == "negated" else getattr(claim, name) for name in _OF_CLAIM.split()]
     cited = [getattr(claim.citation, name) for name in _OF_CITATION.split()]
     return [claim.id, *own, *cited, claim.trust, claim.actor, claim.recorded_at]

@@ -28,6 +28,7 @@ def footer(result: Bounded) -> None:
 
 
 def section(title: str, items: Sequence[object]) -> bool:
+    """Print a title if there are items to go under it, and return whether there are."""
     if items:
         say()
         say(title, "bold")

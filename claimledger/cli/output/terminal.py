@@ -23,7 +23,7 @@ _PASSWORDS = re.compile(r"(\w:/{1,2}[^\s:/]*:)\S*(?=@)|(password\s*=\s*)[^\s&]+"
 
 
 def safe(text: str) -> str:
-    """On one line, so that no text can pass for a line of ours."""
+    """The text on one line, with controls escaped, so that it cannot pass for a line of ours."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
 
 
@@ -36,6 +36,7 @@ def styled(text: str, style: str = "") -> Text:
 
 
 def say(content: RenderableType = "", style: str = "", indent: int = 0) -> None:
+    """Print to standard output, wrapped to the terminal. A string is made `safe` first."""
     console = Console(markup=False, emoji=False, highlight=False)
     content = styled(content, style) if isinstance(content, str) else content
     with console.capture() as captured:
@@ -45,13 +46,17 @@ def say(content: RenderableType = "", style: str = "", indent: int = 0) -> None:
 
 
 def warn(message: str) -> None:
+    """Print one line to standard error, with any password hidden."""
     click.echo(without_passwords(safe(message)), err=True)
 
 
 def table(
     headings: Sequence[str], rows: Sequence[Sequence[str | Text]], whole: str, otherwise: str = ""
 ) -> None:
-    """Long cells wrap and are never cut. The columns named in `whole` do not wrap at all."""
+    """Print a table, or `otherwise` if it has no rows.
+
+    Long cells wrap and are never cut. The columns named in `whole` do not wrap at all.
+    """
     if not rows:
         say(otherwise)
         return
@@ -71,7 +76,10 @@ def print_json(data: object) -> None:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """On standard error, if that is a terminal. It leaves no trace."""
+    """Show a bar on standard error, if that is a terminal, and yield the call that moves it.
+
+    It leaves no trace.
+    """
     from rich.progress import Progress
 
     console = Console(stderr=True)

@@ -18,7 +18,10 @@ _ASCII = str.maketrans("━┄├┤●▸◂…", "=.||o><~")
 
 
 def draw(claims: Sequence[ViewedClaim]) -> None:
-    """`claims` are in order of valid time. With no dates, or no room, there is nothing to draw."""
+    """Print the bars of claims that are in order of valid time.
+
+    With no dates, or no room, there is nothing to draw.
+    """
     shown = claims[-_MOST_ROWS:]
     dates = sorted({date for claim in shown for date in _dates(claim) if date}, key=_order)
     labels = [styled("not " * claim.negated + claim.value) for claim in shown]
@@ -47,7 +50,7 @@ def _dates(claim: ViewedClaim) -> tuple[str | None, str | None, str | None]:
 
 
 def _order(date: str) -> str:
-    """ISO dates sort as text, but for the Z, which would put 09:00:00 after 09:00:00.5."""
+    """A sort key for an ISO date: its text, less the Z, which puts 09:00:00 after 09:00:00.5."""
     return date.removesuffix("Z")
 
 
@@ -64,7 +67,7 @@ def _bar(claim: ViewedClaim, columns: dict[str, int], width: int) -> str:
 
 
 def _axis(columns: dict[str, int], width: int) -> list[str]:
-    """Each date starts under its mark, on the first of two lines that has room for it."""
+    """The lines of dates: each starts under its mark, on the first of two that has room for it."""
     lines = ["", ""]
     for date, column in columns.items():
         label = wording.minute(date)

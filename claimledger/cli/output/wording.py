@@ -42,7 +42,7 @@ _COLOURS = {
 
 
 def local_day(instant: str) -> str:
-    """In the zone of the open ledger, so that it can be given back as `--known-at`."""
+    """The instant's date in the open ledger's zone, so that it can be given as `--known-at`."""
     zone = click.get_current_context().meta[ZONE]
     return datetime.fromisoformat(instant).astimezone(zone).date().isoformat()
 
@@ -52,6 +52,7 @@ def source_of(claim: Claim) -> str:
 
 
 def provenance(claim: ViewedClaim) -> str:
+    """A claim's dates, source and short id."""
     return ", ".join([*dates_of(claim), source_of(claim), f"claim {short(claim.id)}"])
 
 
@@ -68,6 +69,7 @@ def coloured(status: str) -> Text:
 
 
 def footer(result: Answer | Diff | Evidence | Listing[Any]) -> None:
+    """Print the times and position that a result was read at, and any warning of erasure."""
     valid = f"Valid at {minute(result.valid_at)}, known" if result.valid_at else "Known"
     place = f"position {result.position}{', imported' * result.imported}"
     known = f"{minute(result.known_at)} ({place})" if result.position else place

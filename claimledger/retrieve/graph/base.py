@@ -37,11 +37,8 @@ class GraphRead:
             self.graph, self.facts = reader.graph, reader.inference
         else:
             self.graph = self.facts = StatedGraph(reader)
-        self.prefix, self.bounds, self.presenter = (
-            reader.prefix,
-            self.graph.bounds,
-            self.graph.presenter,
-        )
+        self.prefix, self.bounds = reader.prefix, self.graph.bounds
+        self.presenter = self.graph.presenter
         self.is_timed = reader.viewpoint.valid_at_given
         self.now = moment(reader.viewpoint.valid_at)
         self.within = self.now if self.is_timed else ALL_TIME
