@@ -7,8 +7,8 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.erasure import apply, retention
 from claimledger.ledger.erasure.mentions import mentions
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.log.bodies.judgements import RetractionBody
-from claimledger.ledger.log.bodies.keeping import HoldBody, RetentionBody
+from claimledger.ledger.log.bodies.definitions import RetentionBody
+from claimledger.ledger.log.bodies.records import HoldBody, RetractionBody
 from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import in_force

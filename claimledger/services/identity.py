@@ -3,7 +3,7 @@
 from claimledger.algebra.identity import Identities
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.judgements import JudgementBody
+from claimledger.ledger.log.bodies.records import JudgementBody
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import known_names

@@ -16,7 +16,7 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
+from claimledger.ledger.log.bodies.records import RetractionBody, RulingBody
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import id_range

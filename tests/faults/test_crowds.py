@@ -6,7 +6,7 @@ import pytest
 
 import claimledger
 from claimledger import StorageError
-from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.records import ErasureBody
 from support import postgres
 from support.faults import crowds
 from support.faults.children import Child

@@ -6,7 +6,7 @@ from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.retention import Block
-from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.verify.tables import rebuild

@@ -8,14 +8,21 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.erasure.mentions import Test
 from claimledger.ledger.erasure.treatments import Treatment, Treatments
-from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import REPLACED_BY
-from claimledger.ledger.log.bodies.keeping import ErasureBody, HoldBody
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.receipts import ReceiptBody
-from claimledger.ledger.log.bodies.settings import SettingsBody, TrustBody
-from claimledger.ledger.log.bodies.sources import ClaimBody, PackBody, SourceBody
+from claimledger.ledger.log.bodies.definitions import (
+    PackBody,
+    PredicateBody,
+    SettingsBody,
+    TrustBody,
+)
+from claimledger.ledger.log.bodies.records import (
+    REPLACED_BY,
+    EmbeddingBody,
+    ErasureBody,
+    FeedbackBody,
+    HoldBody,
+    ReceiptBody,
+)
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries
 from claimledger.ledger.read.receipts import FRAME, REQUEST
 from claimledger.ledger.tables.claims import claims_numbered, slots_by

@@ -11,7 +11,8 @@ from claimledger.ledger.erasure.mentions import mentions
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.treatments import Treatments
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.keeping import HoldBody, RetentionBody
+from claimledger.ledger.log.bodies.definitions import RetentionBody
+from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.log.stamps import stamped

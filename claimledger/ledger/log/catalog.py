@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.db.database import SCHEMA_LOCK, Database
 from claimledger.ledger.db.schema import ledgers
-from claimledger.ledger.log.bodies.settings import SettingsBody
+from claimledger.ledger.log.bodies.definitions import SettingsBody
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.model.time import parse_zone
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.settings import ActorBody
+from claimledger.ledger.log.bodies.definitions import ActorBody
 from claimledger.model.time import format_instant
 from claimledger.results import Retraction
 

@@ -5,10 +5,14 @@ from typing import Any
 from urllib.parse import quote
 
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
-from claimledger.ledger.log.bodies.settings import ActorBody
+from claimledger.ledger.log.bodies.definitions import ActorBody
+from claimledger.ledger.log.bodies.records import (
+    ActionBody,
+    FeedbackBody,
+    ReceiptBody,
+    RetractionBody,
+    RulingBody,
+)
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import read_entries
 from claimledger.model.time import format_instant

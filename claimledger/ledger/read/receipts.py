@@ -17,7 +17,7 @@ from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, receipts, reliances
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.log.stamps import stamped
 from claimledger.model import canonical

@@ -8,7 +8,7 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours, written
 from claimledger.ledger.db.schema import claims, conflicts, definitions, entries, rectangles, trusts
 from claimledger.ledger.log.bodies import topic_of
-from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody
 
 _SLOTS = (
     select(claims.c.subject_key, claims.c.predicate)

@@ -8,7 +8,7 @@ from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, looku
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, entries, erased
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 
 _BODIES = Prepared(

@@ -12,8 +12,7 @@ from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import definitions, entries, sources, trusts
 from claimledger.ledger.log.bodies import Definition, decode_body, topic_of
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.settings import TrustBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import DEFAULT_TRUST
 

@@ -7,7 +7,7 @@ from sqlalchemy import select, text
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, erased, touched
-from claimledger.ledger.log.bodies.keeping import ErasureBody
+from claimledger.ledger.log.bodies.records import ErasureBody
 
 _KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
 _ANY = Prepared(

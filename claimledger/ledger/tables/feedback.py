@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.bodies.records import FeedbackBody
 from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
 from claimledger.model.time import format_instant
 from claimledger.results.memory import Feedback

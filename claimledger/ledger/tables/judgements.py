@@ -10,7 +10,7 @@ from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours, wri
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import MARKED, claims, judgements
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.judgements import JudgementBody
+from claimledger.ledger.log.bodies.records import JudgementBody
 from claimledger.ledger.log.stamps import stamped
 from claimledger.model.names import Mark, name_key
 from claimledger.results import Judgement

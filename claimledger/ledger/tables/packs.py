@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import entries
-from claimledger.ledger.log.bodies.sources import PackBody
+from claimledger.ledger.log.bodies.definitions import PackBody
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.definitions import all_in_force, all_logged
 from claimledger.results.extraction import RulePack

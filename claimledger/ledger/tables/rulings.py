@@ -11,7 +11,7 @@ from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import rulings
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.judgements import RulingBody
+from claimledger.ledger.log.bodies.records import RulingBody
 from claimledger.ledger.log.stamps import retractions, stamped
 from claimledger.ledger.tables.claims import claims_numbered, slots_by
 from claimledger.results import Ruling

@@ -14,7 +14,7 @@ from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import definitions, judgements, rulings
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by, value_key
 from claimledger.ledger.tables.definitions import LATEST
 from claimledger.ledger.tables.judgements import MARKS, judgements_reaching, read_marks

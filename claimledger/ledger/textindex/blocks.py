@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, bindparam, delete, select
 
 from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.schema import blocks, passages, postings
-from claimledger.ledger.log.bodies.settings import SettingsBody
+from claimledger.ledger.log.bodies.definitions import SettingsBody
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.textindex import BLOCK, vocabulary
 from claimledger.ledger.textindex.features import COLUMNS, Analysis, analyse

@@ -11,10 +11,13 @@ from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import entries, ledgers, parts
 from claimledger.ledger.log.bodies import SHAPES, Body, decode_body, encode_body
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import RetractionBody, RulingBody
-from claimledger.ledger.log.bodies.keeping import ErasureBody
-from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.records import (
+    ErasureBody,
+    FeedbackBody,
+    RetractionBody,
+    RulingBody,
+)
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import (
@@ -24,7 +27,7 @@ from claimledger.ledger.log.entries import (
     leaf_of,
     read_entries,
 )
-from claimledger.ledger.log.well_formed import check_form
+from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.tables.sources import read_source
 from claimledger.model.time import ALWAYS
 

@@ -9,7 +9,7 @@ from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log import tree
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.receipts import ReceiptBody
+from claimledger.ledger.log.bodies.records import ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import (
@@ -22,7 +22,7 @@ from claimledger.ledger.log.entries import (
     store_entries,
 )
 from claimledger.ledger.log.merkle import is_included
-from claimledger.ledger.log.well_formed import check_form
+from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.read.receipts import actions_on, assemble, objects_in, read_receipt
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.verify.tables import rebuild

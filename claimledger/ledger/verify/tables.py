@@ -1,20 +1,24 @@
 """Replaying the log: into the derived tables to rebuild, or against them to verify."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from secrets import token_bytes
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Table, delete, inspect, select
 
 from claimledger.errors import StorageError, VerificationError
 from claimledger.ledger.db import schema, sqlview
 from claimledger.ledger.db.guards import missing_guards
 from claimledger.ledger.db.prefix import Prefix, batched, ours
-from claimledger.ledger.db.schema import DERIVED
+from claimledger.ledger.db.prepared import Row
+from claimledger.ledger.db.schema import DERIVED, blocks
 from claimledger.ledger.db.sqlite import scratch_database
 from claimledger.ledger.log import tree
 from claimledger.ledger.log.bodies import Body
-from claimledger.ledger.log.bodies.settings import SettingsBody
+from claimledger.ledger.log.bodies.definitions import SettingsBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import StoredEntry, read_entries, store_entries
@@ -24,7 +28,6 @@ from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.writer import index_texts
 from claimledger.ledger.verify.columns import check_tables, remove_unlisted
 from claimledger.ledger.verify.entries import audited_entries
-from claimledger.ledger.verify.rehearsal import Rehearsal, fingerprint
 from claimledger.ledger.write.projector import Projector, TextIndexer
 from claimledger.results import Verification
 
@@ -37,6 +40,9 @@ _SOURCES = (
     .order_by(schema.entries.c.number)
 )
 
+# Rows can be forged to keep a sum of known hashes, but not one under a key chosen afterwards.
+_KEY = token_bytes(16)
+_encode = msgspec.msgpack.Encoder().encode
 _Log = Iterable[tuple[StoredEntry, Body | None]]
 
 
@@ -72,7 +78,7 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
     # 1. The tables hold nothing that a replay would misread or miss.
     check_tables(prefix)
     present = set(inspect(prefix.connection).get_table_names())
-    found = {table: fingerprint(prefix, table) for table in DERIVED if table.name in present}
+    found = {table: _fingerprint(prefix, table) for table in DERIVED if table.name in present}
     # 2. Every entry passes its own checks, as it is replayed.
     # 3. The tables that queries read, the tree among them, are what those entries give.
     differing = []
@@ -98,7 +104,7 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
     """The fingerprints that the tables should have, provided that they have them."""
-    rehearsal = Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
+    rehearsal = _Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
     with scratch_database() as connection:
         scratch = Prefix(connection, prefix.ledger_id, 0)
         log = _keeping_texts(audited_entries(prefix, ledger), scratch)
@@ -106,7 +112,7 @@ def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
             _replay(log, rehearsal, lambda at, texts: index_texts(scratch.at(at.position), texts))
         except (StorageError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             return None  # an altered row can hold anything at all
-        texts = {table: fingerprint(scratch, table) for table in _OF_TEXTS}
+        texts = {table: _fingerprint(scratch, table) for table in _OF_TEXTS}
     return {table: rehearsal.sums[table] for table in DERIVED} | texts
 
 
@@ -126,7 +132,7 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
         for batch in batched(read_entries(prefix), _BATCH):
             store_entries(scratch, batch)
         _replay(audited_entries(prefix, ledger), scratch)
-        return {table: fingerprint(scratch, table) for table in DERIVED}
+        return {table: _fingerprint(scratch, table) for table in DERIVED}
 
 
 def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
@@ -139,3 +145,28 @@ def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
         if entry.header.ends_write:
             projector.finish()
             projector = Projector(empty.at(entry.header.number), texts)
+
+
+class _Rehearsal(Prefix, frozen=True):
+    sums: Counter[Table]
+
+    def load(self, table: Table, rows: Sequence[Row]) -> None:
+        self.sums[table] += _sum(rows)
+
+    def amend(self, table: Table, rows: Sequence[Row], **changes: object) -> None:
+        if rows:
+            names = table.c.keys()
+            amended = (tuple(map(changes.get, names, row)) for row in rows)
+            self.sums[table] += _sum(amended) - _sum(rows)
+
+
+def _fingerprint(prefix: Prefix, table: Table) -> int:
+    """A sum over the rows' hashes, so that no collation's order has to be trusted."""
+    # Blocks that are right pass, whichever version made them.
+    columns = [column for column in table.columns if column is not blocks.c.vocabulary]
+    return _sum(map(tuple, prefix.stream(select(*columns).where(ours(table)))))
+
+
+def _sum(rows: Iterable[Row]) -> int:
+    whole = int.from_bytes
+    return sum(whole(sha256(_KEY + encoded).digest()) for encoded in map(_encode, rows))

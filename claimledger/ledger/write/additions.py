@@ -3,19 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.settings import TrustBody
+import msgspec
+
+from claimledger.algebra.inference.rules import Rules
+from claimledger.errors import InputError
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.tables.definitions import declared_trust, logged_predicate
+from claimledger.ledger.tables.definitions import declared_trust, logged_predicate, read_predicates
 from claimledger.ledger.tables.sources import live_sources
 from claimledger.ledger.write.appender import Appender
-from claimledger.ledger.write.built_in import CHAIN_ON, fitted
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
 
 # Looks up a predicate that is defined on its first use, unless the ledger has defined it.
 BuiltIn = Callable[[str], Predicate | None]
+# Built-in chains may never have a claim of their own, so each is defined along with its step.
+# The built-in packs define these; a test keeps the two in step.
+CHAIN_ON = {"owned_by": "beneficial_owner", "parent_organization": "ultimate_parent"}
 
 
 class Cited(NamedTuple):
@@ -82,6 +88,18 @@ class Additions:
         self._defined.add(name)
         if name in self._undefined:
             self._undefined.remove(name)
-            self.write.append(PredicateBody.of(fitted(self.write.before, predicate)))
+            self.write.append(
+                PredicateBody.of(_without_circular_chain(self.write.before, predicate))
+            )
         if name in CHAIN_ON:
             self._define(CHAIN_ON[name])
+
+
+def _without_circular_chain(prefix: Prefix, predicate: Predicate) -> Predicate:
+    """Without its chain, if the ledger's own rules would lead that round in a circle."""
+    if predicate.chain:
+        try:
+            Rules([*read_predicates(prefix).values(), predicate]).check()
+        except InputError:
+            return msgspec.structs.replace(predicate, chain=(), share=None, ultimate=False)
+    return predicate

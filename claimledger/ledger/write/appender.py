@@ -9,7 +9,7 @@ from claimledger.errors import InputError
 from claimledger.ledger.db import locks
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies import Body
-from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import append_entries

@@ -9,10 +9,9 @@ import msgspec
 
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.log.bodies.judgements import REPLACED_BY, RetractionBody
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.settings import SettingsBody
-from claimledger.ledger.log.bodies.sources import ExtractorBody, SourceBody
+from claimledger.ledger.log.bodies.definitions import ExtractorBody, PredicateBody, SettingsBody
+from claimledger.ledger.log.bodies.records import REPLACED_BY, RetractionBody
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.claims import (
     claim_identified,
     claims_in_slots,

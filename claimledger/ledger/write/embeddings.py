@@ -9,7 +9,7 @@ from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, live, lookup, ours
 from claimledger.ledger.db.schema import embeddings, entries, sources
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
+from claimledger.ledger.log.bodies.records import EmbeddingBody
 from claimledger.ledger.write.appender import Appender
 
 _OF_MODEL = (ours(embeddings), embeddings.c.model == bindparam("model"))

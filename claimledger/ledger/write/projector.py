@@ -8,13 +8,18 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
 from claimledger.ledger.log.bodies import Body, Definition
-from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import JudgementBody, RetractionBody, RulingBody
-from claimledger.ledger.log.bodies.keeping import ErasureBody, HoldBody
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
-from claimledger.ledger.log.bodies.settings import TrustBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
+from claimledger.ledger.log.bodies.records import (
+    ActionBody,
+    EmbeddingBody,
+    ErasureBody,
+    FeedbackBody,
+    HoldBody,
+    JudgementBody,
+    ReceiptBody,
+    RetractionBody,
+    RulingBody,
+)
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.tree import extend_tree
 from claimledger.ledger.tables.claim_rows import identify, index_claims, marked_names, slots_of

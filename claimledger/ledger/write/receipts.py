@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
+from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
 from claimledger.ledger.tables.sources import live_sources
 from claimledger.ledger.write.appender import Appender

@@ -8,7 +8,7 @@ import numpy as np
 
 from claimledger.english.index_words import ROLES, STOP_WORDS, USER_ROLES
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.textindex.features import SPOKEN

@@ -9,12 +9,12 @@ from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
 from claimledger.extract.rules.pack import load
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.sources import PackBody
+from claimledger.ledger.log.bodies.definitions import PackBody
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import read_rules
 from claimledger.ledger.tables.packs import packs_in_force
-from claimledger.ledger.write.adopting import imply, put_in_force
 from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write.definitions import imply, put_in_force
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport

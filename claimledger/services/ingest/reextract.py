@@ -12,8 +12,8 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.errors import ExtractionError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.judgements import RetractionBody
-from claimledger.ledger.log.bodies.predicates import PredicateBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.log.bodies.records import RetractionBody
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_of
@@ -25,8 +25,8 @@ from claimledger.ledger.tables.sources import (
     live_texts,
 )
 from claimledger.ledger.write.additions import Additions, Cited
-from claimledger.ledger.write.adopting import imply, put_in_force
 from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write.definitions import imply, put_in_force
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claims import CitedClaim, Draft
 from claimledger.results import Refusal

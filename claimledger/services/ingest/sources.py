@@ -12,9 +12,9 @@ from claimledger.extract.readers.records import Fault, Piece, Record, Remark
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.sources import live_sources
-from claimledger.ledger.write.adopting import put_in_force
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.claims import Document, Outcome, add_document
+from claimledger.ledger.write.definitions import put_in_force
 from claimledger.model.checks import check_fields, check_text
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source, check_trust, read_source

@@ -13,7 +13,7 @@ from claimledger.extract.extraction import RulesIdentity
 from claimledger.extract.pipeline import PackText, Pipeline, SourceExtraction, extract_each
 from claimledger.extract.plugins import check_extractors
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody
+from claimledger.ledger.log.bodies.definitions import ExtractorBody, PackBody
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import logged_predicate
 from claimledger.ledger.tables.packs import packs_in_force

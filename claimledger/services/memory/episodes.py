@@ -5,8 +5,7 @@ from functools import partial
 
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import REPLACED_BY, RetractionBody
+from claimledger.ledger.log.bodies.records import REPLACED_BY, FeedbackBody, RetractionBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.read.sources import procedure_in_force, read_versions, versions_named
 from claimledger.ledger.store import Store

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
+from claimledger.ledger.log.bodies.records import FeedbackBody
 from claimledger.ledger.read.receipts import read_receipt
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store

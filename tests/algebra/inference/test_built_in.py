@@ -1,7 +1,7 @@
 """What the built-in predicates infer from prose, with nothing declared."""
 
 from claimledger.extract import rulebook
-from claimledger.ledger.write.built_in import CHAIN_ON
+from claimledger.ledger.write.additions import CHAIN_ON
 from claimledger.model.predicates import read_step
 from support.graphs import tell
 

@@ -5,23 +5,31 @@ from typing import Any, TypeVar
 import msgspec
 
 from claimledger.errors import StorageError
-from claimledger.ledger.log.bodies.embeddings import EmbeddingBody
-from claimledger.ledger.log.bodies.feedback import FeedbackBody
-from claimledger.ledger.log.bodies.judgements import JudgementBody, RetractionBody, RulingBody
-from claimledger.ledger.log.bodies.keeping import ErasureBody, HoldBody, RetentionBody
-from claimledger.ledger.log.bodies.predicates import PredicateDefinition
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
-from claimledger.ledger.log.bodies.settings import ActorBody, SettingsBody, TrustBody
-from claimledger.ledger.log.bodies.sources import ClaimBody, ExtractionDefinition, SourceBody
+from claimledger.ledger.log.bodies.definitions import (
+    ActorBody,
+    ExtractorBody,
+    PackBody,
+    PredicateBody,
+    RetentionBody,
+    SettingsBody,
+    TrustBody,
+)
+from claimledger.ledger.log.bodies.records import (
+    ActionBody,
+    EmbeddingBody,
+    ErasureBody,
+    FeedbackBody,
+    HoldBody,
+    JudgementBody,
+    ReceiptBody,
+    RetractionBody,
+    RulingBody,
+)
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.model import canonical
 
 Definition = (
-    SettingsBody
-    | ActorBody
-    | TrustBody
-    | RetentionBody
-    | ExtractionDefinition
-    | PredicateDefinition
+    SettingsBody | ActorBody | TrustBody | RetentionBody | ExtractorBody | PackBody | PredicateBody
 )
 Body = (
     SourceBody

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from claimledger.ledger.log.bodies.base import DefinitionShape, Shape
+from claimledger.ledger.log.bodies.base import Shape
 from claimledger.model.canonical import raw_id
 from claimledger.model.claims import MODALITIES, NO_QUALIFIERS, Content, Draft
 from claimledger.model.sources import Source
@@ -137,26 +137,5 @@ class ClaimBody(Shape, frozen=True, gc=False):
         return Citation(source, source_id, start, end, self.quote, row, column, self.page)
 
 
-class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):
-    """The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`."""
-
-    name: str
-    pack: str | None = None
-    spacy: str | None = None
-    version: str | None = None
-
-
-class PackBody(DefinitionShape, frozen=True, tag="pack"):
-    """A rule pack, and the `predicates` that it has rules for. With no `text`, it is dropped."""
-
-    name: str
-    hash: str | None = None
-    predicates: tuple[str, ...] = ()
-    text: str | None = None
-
-
 def _time(encoded: str | None) -> Time | None:
     return None if encoded is None else decode_time(encoded)
-
-
-ExtractionDefinition = ExtractorBody | PackBody

@@ -1,10 +1,24 @@
-"""How the claims under a predicate bear on each other."""
+"""A ledger's zone, its actors, and its trust in sources."""
 
 import msgspec
 
 from claimledger.ledger.log.bodies.base import DefinitionShape
 from claimledger.model.predicates import Cardinality, Predicate
 from claimledger.results import Policy, ValueType
+
+
+class SettingsBody(DefinitionShape, frozen=True, tag="settings"):
+    zone: str
+    importing: bool
+
+
+class ActorBody(DefinitionShape, frozen=True, tag="actor"):
+    name: str
+
+
+class TrustBody(DefinitionShape, frozen=True, tag="trust"):
+    name: str
+    trust: int
 
 
 class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
@@ -38,4 +52,27 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
         return Predicate(**fields)
 
 
-PredicateDefinition = PredicateBody
+class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):
+    """The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`."""
+
+    name: str
+    pack: str | None = None
+    spacy: str | None = None
+    version: str | None = None
+
+
+class PackBody(DefinitionShape, frozen=True, tag="pack"):
+    """A rule pack, and the `predicates` that it has rules for. With no `text`, it is dropped."""
+
+    name: str
+    hash: str | None = None
+    predicates: tuple[str, ...] = ()
+    text: str | None = None
+
+
+class RetentionBody(DefinitionShape, frozen=True, tag="retention"):
+    """In days from when a source was recorded."""
+
+    name: str
+    at_least: int | None = None
+    at_most: int | None = None

@@ -7,9 +7,8 @@ import msgspec
 
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.log.bodies import SHAPES, Body
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.receipts import ActionBody, ReceiptBody
-from claimledger.ledger.log.bodies.settings import SettingsBody, TrustBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody, SettingsBody, TrustBody
+from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import StoredEntry
 from claimledger.model.checks import LARGEST_WHOLE, check_text, check_whole
 from claimledger.model.sources import check_trust

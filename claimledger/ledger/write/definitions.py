@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.predicates import PredicateBody
-from claimledger.ledger.log.bodies.sources import ExtractorBody, PackBody
+from claimledger.ledger.log.bodies.definitions import ExtractorBody, PackBody, PredicateBody
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.write.appender import Appender
