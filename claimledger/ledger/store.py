@@ -21,7 +21,7 @@ from claimledger.ledger.write import appender
 from claimledger.model.time import SECOND
 
 
-class _Kept(NamedTuple):
+class _CachedReliability(NamedTuple):
     position: int
     head: int
     reliability: Reliability
@@ -37,7 +37,7 @@ class Store:
         self.database = database
         self.ledger = ledger
         self.actor = actor
-        self._reliability: _Kept | None = None
+        self._reliability: _CachedReliability | None = None
 
     @contextmanager
     def reading(self, position: int | None = None) -> Iterator[Prefix]:
@@ -111,7 +111,9 @@ class Store:
             is_same = kinds_since(prefix.at(later), earlier) <= {"receipt", "action"}
             if is_same and not erased_since(whole, kept.head):
                 return kept.reliability
-        kept = self._reliability = _Kept(prefix.position, whole.position, read_reliability(prefix))
+        kept = self._reliability = _CachedReliability(
+            prefix.position, whole.position, read_reliability(prefix)
+        )
         return kept.reliability
 
     def _prefix(self, connection: Connection, position: int | None) -> Prefix:

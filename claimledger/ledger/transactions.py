@@ -17,7 +17,7 @@ from claimledger.ledger.log.positions import now
 from claimledger.ledger.store import Store
 
 
-class _Pinned(Database):
+class _TransactionDatabase(Database):
     """One connection that already holds the writer lock. Each write on it is a savepoint."""
 
     def __init__(self, outer: Database, connection: Connection) -> None:
@@ -91,27 +91,27 @@ class _Pinned(Database):
         """Do nothing: this transaction has the lock."""
 
 
-class _Provisional(Store):
-    def __init__(self, outer: Store, database: _Pinned) -> None:
+class _TransactionStore(Store):
+    def __init__(self, outer: Store, database: _TransactionDatabase) -> None:
         super().__init__(database, outer.ledger, outer.actor)
         self.outer = outer
         self.thread = threading.get_ident()
         self.state: Literal["open", "committed", "rolled back"] = "open"
 
 
-class _Open(threading.local):
+class _OpenTransactions(threading.local):
     def __init__(self) -> None:
-        self.within: dict[Store, _Provisional] = {}
+        self.within: dict[Store, _TransactionStore] = {}
 
 
-_open = _Open()
+_open = _OpenTransactions()
 
 
 def current(store: Store) -> Store:
     """The store that this thread has to use in its place."""
-    while isinstance(store, _Provisional) and store.state == "committed":
+    while isinstance(store, _TransactionStore) and store.state == "committed":
         store = store.outer
-    if isinstance(store, _Provisional):
+    if isinstance(store, _TransactionStore):
         if store.state == "rolled back":
             raise InputError("this view is of a transaction that was rolled back; take a new one")
         if store.thread != threading.get_ident():
@@ -123,7 +123,7 @@ def current(store: Store) -> Store:
 
 def committed(store: Store, what: str) -> Store:
     """For what must not rest on entries that may yet be rolled back."""
-    if isinstance(store, _Provisional):
+    if isinstance(store, _TransactionStore):
         raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
     return store
 
@@ -134,8 +134,8 @@ def transaction(store: Store) -> Iterator[None]:
     try:
         with store.database.writing(store.ledger.id) as connection:
             locks.note_stamp(connection, now(Prefix(connection, store.ledger.id, 0)).stamp)
-            database = _Pinned(store.database, connection)
-            inner = _open.within[store] = _Provisional(store, database)
+            database = _TransactionDatabase(store.database, connection)
+            inner = _open.within[store] = _TransactionStore(store, database)
             yield
             database.check()
         inner.state = "committed"

@@ -120,7 +120,7 @@ def _get(
     infer: bool = False,
     **weighing: Unpack[Weighing],
 ) -> Answer:
-    return _as_asked(reader, infer, **weighing).get(subject, predicate)[0]
+    return _as_asked(reader, infer, **weighing).get(subject, predicate).answer
 
 
 def _require(

@@ -20,7 +20,7 @@ from claimledger.ledger.log.bodies.records import RetractionBody, RulingBody
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import id_range
-from claimledger.ledger.tables.rectangles import conflicts_starting
+from claimledger.ledger.tables.rectangles import conflicts_by_id
 from claimledger.ledger.tables.rulings import slots_ruled
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.write.appender import Appender
@@ -118,7 +118,7 @@ def _ask(store: Store, conflict: object, judge: object, judge_id: object, when: 
 def _find_case(reader: Reader, conflict: object) -> _Case:
     """The open conflict that is meant. Raises `ConflictChangedError` if it is no longer so."""
     conflict_id = conflict.id if isinstance(conflict, Conflict) else conflict
-    rows = conflicts_starting(reader.prefix, *id_range(conflict_id, "conflict"))
+    rows = conflicts_by_id(reader.prefix, *id_range(conflict_id, "conflict"))
     if not rows:
         raise NotFoundError(f"there is no conflict {conflict_id}; `conflicts` lists them")
     if len({row.id for row in rows}) > 1:

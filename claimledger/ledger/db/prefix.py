@@ -100,7 +100,7 @@ def ours(table: FromClause) -> ColumnElement[bool]:
 
 
 def indexed(table: FromClause) -> ColumnElement[bool]:
-    """Scopes a query that goes by another index: see `schema.SCOPE`."""
+    """Scopes a query that goes by another index: see `schema.INDEXED_LEDGER`."""
     return table.c.ledger_id + literal_column("0") == LEDGER
 
 

@@ -29,8 +29,9 @@ VERSION_TABLE = "claimledger_version"
 metadata = MetaData()
 
 # The ledger's id, in a form that no primary key matches. A planner with no statistics on a ledger
-# takes it to be tiny, and would scan all of it by key. Scoped this way, a lookup has one plan.
-SCOPE = "(ledger_id + 0)"
+# takes it to be tiny, and would scan all of it by key. With this in an index, a lookup has one
+# plan. The first migration calls it `SCOPE`.
+INDEXED_LEDGER = "(ledger_id + 0)"
 
 
 def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:
@@ -48,7 +49,7 @@ def _required(name: str, kind: Any) -> Column[Any]:
 
 
 def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
-    keys = [text(name) if name == SCOPE else table.c[name] for name in columns]
+    keys = [text(name) if name == INDEXED_LEDGER else table.c[name] for name in columns]
     table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info={"where": where}))
 
 
@@ -83,7 +84,7 @@ entries = _table(
     wide=True,
 )
 ENDS_WRITE = "ends_write"
-_index(entries, "by_time", SCOPE, "recorded_at", "number", where=ENDS_WRITE)
+_index(entries, "by_time", INDEXED_LEDGER, "recorded_at", "number", where=ENDS_WRITE)
 
 parts = _table(
     "parts",
@@ -120,9 +121,9 @@ sources = _table(
     Column("retracted", BigInteger),
 )
 RETRACTED = "retracted IS NOT NULL"
-_index(sources, "by_id", "id", SCOPE)
-_index(sources, "by_name", "name", SCOPE)
-_index(sources, "retracted", SCOPE, "retracted", where=RETRACTED)
+_index(sources, "by_id", "id", INDEXED_LEDGER)
+_index(sources, "by_name", "name", INDEXED_LEDGER)
+_index(sources, "retracted", INDEXED_LEDGER, "retracted", where=RETRACTED)
 
 claims = _table(
     "claims",
@@ -142,11 +143,11 @@ claims = _table(
     Column("retracted", BigInteger),
 )
 MARKED = "(subject_id <> '' OR subject_sex <> '')"
-_index(claims, "by_id", "id", SCOPE)
-_index(claims, "by_slot", "subject_key", SCOPE, "predicate", "starts")
-_index(claims, "by_source", "source", SCOPE)
-_index(claims, "by_value", "value_key", SCOPE, "subject_key")
-_index(claims, "marked", "subject_key", SCOPE, where=MARKED)
+_index(claims, "by_id", "id", INDEXED_LEDGER)
+_index(claims, "by_slot", "subject_key", INDEXED_LEDGER, "predicate", "starts")
+_index(claims, "by_source", "source", INDEXED_LEDGER)
+_index(claims, "by_value", "value_key", INDEXED_LEDGER, "subject_key")
+_index(claims, "marked", "subject_key", INDEXED_LEDGER, where=MARKED)
 
 rectangles = _table(
     "rectangles",
@@ -175,7 +176,7 @@ conflicts = _table(
     _required("opened", BigInteger),
     _required("continued", Boolean),
 )
-_index(conflicts, "by_id", "id", SCOPE)
+_index(conflicts, "by_id", "id", INDEXED_LEDGER)
 
 rulings = _table(
     "rulings",
@@ -184,7 +185,7 @@ rulings = _table(
     _key("number", BigInteger),
     Column("retracted", BigInteger),
 )
-_index(rulings, "by_number", "number", SCOPE)
+_index(rulings, "by_number", "number", INDEXED_LEDGER)
 
 judgements = _table("judgements", _key("name_key", Text), _key("number", BigInteger))
 

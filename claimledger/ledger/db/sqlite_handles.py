@@ -14,7 +14,7 @@ from claimledger.errors import StorageError
 from claimledger.ledger.db.database import PATIENCE_SECONDS
 from claimledger.ledger.db.sqlite_faults import code_of
 
-_SPELL_MS = 20
+_WAIT_MS = 20
 
 
 class _Handle(sqlite3.Connection):
@@ -66,7 +66,7 @@ def run_in_turn(driver: sqlite3.Connection, statement: str) -> None:
     In one long wait, SQLite would be deaf to Ctrl-C, and would try ever less often.
     """
     deadline = time.monotonic() + PATIENCE_SECONDS
-    driver.execute(f"PRAGMA busy_timeout = {_SPELL_MS}")
+    driver.execute(f"PRAGMA busy_timeout = {_WAIT_MS}")
     try:
         while True:
             try:

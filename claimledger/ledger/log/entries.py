@@ -24,6 +24,14 @@ SALT_BYTES = 16
 _PAGE = 256
 
 
+class WriteStamp(NamedTuple):
+    """The times and the actor that all the entries of one write have in common."""
+
+    recorded_at: int
+    imported_at: int | None
+    actor: int
+
+
 class Header(NamedTuple):
     """`actor` is the number of the entry that names the actor."""
 
@@ -36,9 +44,8 @@ class Header(NamedTuple):
     actor: int
 
     @property
-    def stamp(self) -> tuple[int, int | None, int]:
-        """What the entries of one write have in common."""
-        return self.recorded_at, self.imported_at, self.actor
+    def stamp(self) -> WriteStamp:
+        return WriteStamp(self.recorded_at, self.imported_at, self.actor)
 
 
 class Committed(NamedTuple):
@@ -85,7 +92,7 @@ def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
 
 def append_entries(
     prefix: Prefix,
-    stamp: tuple[int, int | None, int],
+    stamp: WriteStamp,
     bodies: Sequence[Body],
     texts: Mapping[int, Sequence[str]],
     *,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,7 +19,7 @@ from claimledger.ledger.tables.judgements import names_of
 from claimledger.ledger.tables.rectangles import (
     Filter,
     closed_conflicts,
-    conflicts_starting,
+    conflicts_by_id,
     slots_in_view,
 )
 from claimledger.ledger.tables.slots import read_slot, read_slots
@@ -55,6 +56,22 @@ class Selection:
                 yield from ((slot, line) for line in meant if line.entity.key == key.subject_key)
 
 
+class SlotAnswer(NamedTuple):
+    """An answer, with the readings and the slot from which it was made."""
+
+    answer: Answer
+    readings: list[Reading]
+    slot: Slot
+
+
+class ReaderArguments(NamedTuple):
+    """What a `Reader` was given for settling conflicts, as it was given, to make others like it."""
+
+    reliability: Callable[[Prefix], Reliability]
+    policy: object
+    precedence: object
+
+
 class Reader:
     """`reliability` gives what the `evidence` policy needs, and is called only for that."""
 
@@ -68,7 +85,7 @@ class Reader:
     ) -> None:
         self.prefix = prefix
         self.viewpoint = viewpoint
-        self.arguments = (reliability, policy, precedence)
+        self.arguments = ReaderArguments(reliability, policy, precedence)
         order = None if precedence is None else check_precedence(precedence)
         chosen = "precedence" if policy is None and order else policy
         self.presenter = Presenter(
@@ -85,9 +102,10 @@ class Reader:
         return Reader(self.prefix.at(position), viewpoint, *self.arguments)
 
     def weighing(self, policy: object, precedence: object) -> "Reader":
-        if policy is self.arguments[1] and precedence is self.arguments[2] and type(self) is Reader:
+        own = self.arguments
+        if policy is own.policy and precedence is own.precedence and type(self) is Reader:
             return self
-        return Reader(self.prefix, self.viewpoint, self.arguments[0], policy, precedence)
+        return Reader(self.prefix, self.viewpoint, own.reliability, policy, precedence)
 
     def reading(self, timeline: Timeline) -> Reading:
         return Reading(timeline, self.viewpoint.valid_at)
@@ -102,7 +120,7 @@ class Reader:
     def truncated(self) -> bool:
         return False
 
-    def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
+    def get(self, subject: object, predicate: object) -> SlotAnswer:
         entity = check_entity(subject, "subject")
         key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
         slot = read_slot(self.prefix, key)
@@ -112,7 +130,7 @@ class Reader:
         if not (candidates or slot.identities.is_plain):
             others = self._unattributed(slot, slot.identities.entity_of(entity))
         answer = self.presenter.answer(entity, key.predicate, readings, candidates, others)
-        return answer, readings, slot
+        return SlotAnswer(answer, readings, slot)
 
     def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
         vague = map(self.reading, slot.unattributed(entity))
@@ -188,7 +206,7 @@ class Reader:
 
     def _opening(self, conflict_id: str) -> tuple[int, int]:
         raw = bytes.fromhex(conflict_id)
-        for row in conflicts_starting(self.prefix, raw, raw):
+        for row in conflicts_by_id(self.prefix, raw, raw):
             return row.opened, row.opened_at
         raise _stale_index()
 

@@ -1,6 +1,7 @@
 """Which slots most deserve a look, and the writes at which their answers may have turned."""
 
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
@@ -37,6 +38,13 @@ _END_OF_WRITE = (
 )
 
 
+class WriteEnd(NamedTuple):
+    """The position at which a write ends, and its transaction time."""
+
+    position: int
+    recorded_at: int
+
+
 def count_slots(prefix: Prefix) -> int:
     return int(prefix.run(_COUNT).scalar_one())
 
@@ -57,11 +65,11 @@ def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[s
     return {number for row in rows for number in row if number and number <= prefix.position}
 
 
-def writes_of(prefix: Prefix, numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
+def writes_of(prefix: Prefix, numbers: Iterable[int]) -> Iterator[WriteEnd]:
     """The position and transaction time of each write that has one of these entries, in order."""
     position = 0
     for number in sorted(numbers):
         if number > position:
             end = prefix.at(number).run(_END_OF_WRITE).one()
             position = end.number
-            yield position, end.recorded_at
+            yield WriteEnd(position, end.recorded_at)

@@ -1,6 +1,7 @@
 """What the log holds of a conversation: its turns, and the entries at which turns may have been."""
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
@@ -40,10 +41,22 @@ _LAST_SOURCE_OR_ERASURE = (
 )
 
 
-def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, tuple[SourceBody, int]]:
+class RecordedSource(NamedTuple):
+    body: SourceBody
+    recorded_at: int
+
+
+class ErasedSource(NamedTuple):
+    """All that the log still shows of a source that was erased."""
+
+    entry: int
+    recorded_at: int
+
+
+def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedSource]:
     """By entry, the body of each of these sources and when it was recorded."""
     return {
-        number: (decode_body(body, SourceBody, number), recorded_at)
+        number: RecordedSource(decode_body(body, SourceBody, number), recorded_at)
         for number, body, recorded_at in prefix.fetch_among(_BODIES, list(numbers))
     }
 
@@ -52,11 +65,11 @@ def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
     return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
 
 
-def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[tuple[int, int]]:
+def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedSource]:
     """The entry and transaction time of each erased source after `entry`, and of a few before."""
     before = prefix.run(_ERASED_BEFORE, entry=entry, most=most_before).all()
     after = prefix.run(_ERASED_AFTER, entry=entry).all()
-    return sorted((row.number, row.recorded_at) for row in (*before, *after))
+    return sorted(ErasedSource(row.number, row.recorded_at) for row in (*before, *after))
 
 
 def erased_after(prefix: Prefix, entry: int) -> set[int]:

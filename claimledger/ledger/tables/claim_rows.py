@@ -1,17 +1,17 @@
 """Filing claims in their index, and reading back what the index alone can tell of a timeline."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from claimledger.algebra.successions import Term
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
-from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, sources
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import value_key
@@ -36,6 +36,15 @@ _TERMS = Prepared(
 )
 
 
+class IndexedClaims(NamedTuple):
+    """What the rest of a write needs to know of the claims that it has just indexed."""
+
+    # Each claim's slot, as a plain pair that equals its `SlotKey`, which is slower to make.
+    slots: list[Any]
+    # The keys of the subjects that were given with an identifier or a sex.
+    marked_names: list[str]
+
+
 def identify(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> dict[int, bytes]:
     """The ids of these claims, by entry."""
     found = prefix.fetch_among(_SOURCE_IDS, {body.source for _, body in logged})
@@ -45,9 +54,10 @@ def identify(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> dict[in
 
 def index_claims(
     prefix: Prefix, write: int, logged: Sequence[tuple[int, ClaimBody]], ids: Mapping[int, bytes]
-) -> list[Row]:
+) -> IndexedClaims:
     """Returns their rows in `schema.claims`, which explains `starts` and `settles`."""
     rows, ledger_id = [], prefix.ledger_id
+    slots, marked_names = [], []
     for number, body in logged:
         subject_key, sex = key_and_sex(body.subject)
         starts = settles = None
@@ -63,17 +73,12 @@ def index_claims(
         rows.append(
             (*place, body.subject_id or "", sex, body.predicate, value, starts, settles, None)
         )
+        # A large write keeps many slots, so they share their texts.
+        slots.append((intern(subject_key), intern(body.predicate)))
+        if body.subject_id or sex:
+            marked_names.append(subject_key)
     prefix.load(claims, rows)
-    return rows
-
-
-def slots_of(rows: Iterable[Row]) -> Iterator[Any]:
-    """As plain pairs, which equal a `SlotKey`. A large write keeps many, so they share texts."""
-    return ((intern(row[5]), intern(row[8])) for row in rows)
-
-
-def marked_names(rows: Iterable[Row]) -> list[str]:
-    return [row[5] for row in rows if row[6] or row[7]]
+    return IndexedClaims(slots, marked_names)
 
 
 @lru_cache(maxsize=16_384)

@@ -19,7 +19,7 @@ from claimledger.model.sources import DEFAULT_TRUST
 _Shape = TypeVar("_Shape", bound=Definition)
 
 
-class Logged(NamedTuple, Generic[_Shape]):
+class LoggedDefinition(NamedTuple, Generic[_Shape]):
     number: int
     body: _Shape
 
@@ -72,17 +72,19 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
     prefix.insert(definitions, other_rows)
 
 
-def in_force(prefix: Prefix, shape: type[_Shape], name: str = "") -> Logged[_Shape] | None:
+def in_force(
+    prefix: Prefix, shape: type[_Shape], name: str = ""
+) -> LoggedDefinition[_Shape] | None:
     for _, number, encoded in prefix.fetch(_LATEST, topic=topic_of(shape), name=name):
-        return Logged(number, decode_body(encoded, shape, number))
+        return LoggedDefinition(number, decode_body(encoded, shape, number))
     return None
 
 
-def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[Logged[_Shape]]:
+def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[LoggedDefinition[_Shape]]:
     """The latest under each name, in order of name."""
     latest = {row.name: row for row in prefix.run(_IN_ORDER, topic=topic_of(shape))}
     rows = (row for _, row in sorted(latest.items()))
-    return [Logged(row.number, decode_body(row.body, shape, row.number)) for row in rows]
+    return [LoggedDefinition(row.number, decode_body(row.body, shape, row.number)) for row in rows]
 
 
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:

@@ -88,7 +88,7 @@ _BY_ID = _HISTORY.where(
 ).order_by(conflicts.c.known_from.desc(), conflicts.c.id)
 
 
-def conflicts_starting(prefix: Prefix, least: bytes, most: bytes) -> list[Any]:
+def conflicts_by_id(prefix: Prefix, least: bytes, most: bytes) -> list[Any]:
     """The rows, open or not, with an id in this range, newest first."""
     return list(prefix.run(_BY_ID, least=least, most=most))
 

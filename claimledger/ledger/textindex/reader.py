@@ -48,10 +48,17 @@ class Hits(NamedTuple):
     counts: Numbers
 
 
-class _Whole:
+class Holders(NamedTuple):
+    """The live passages that have any of a list of terms, each beside that term's place in it."""
+
+    places: Numbers
+    ordinals: Numbers
+
+
+class _AllPassages:
     """Every passage of the log but for the postings in its segments. It is shared, and constant."""
 
-    def __init__(self, prefix: Prefix, total: int, earlier: "_Whole | None") -> None:
+    def __init__(self, prefix: Prefix, total: int, earlier: "_AllPassages | None") -> None:
         self.total = total
         self.packed = total - total % BLOCK
         rows = np.empty(0, COLUMNS)
@@ -115,8 +122,8 @@ class Index:
         self.shelf = cache.shelf(prefix)
         total, whole = count_passages(prefix), self.shelf.get("passages")
         if whole is None or whole.total != total:
-            whole = self.shelf["passages"] = _Whole(prefix, total, whole)
-        self._whole: _Whole = whole
+            whole = self.shelf["passages"] = _AllPassages(prefix, total, whole)
+        self._whole: _AllPassages = whole
         self.size = int(np.searchsorted(whole.columns["source"], prefix.position, "right"))
         self.source, self.start, self.length, self.time, self.thread, self.topic, self.frame = (
             self._whole.columns[name][: self.size]
@@ -186,7 +193,7 @@ class Index:
         self.fetch(terms)
         return {term: self._unpacked(self._pieces[term]) for term in terms}
 
-    def holders(self, terms: Sequence[int]) -> tuple[Numbers, Numbers]:
+    def holders(self, terms: Sequence[int]) -> Holders:
         """As `hits`, in one pass: for each posting, its term's place in `terms` and its passage."""
         self.fetch(terms)
         pieces = [piece for term in terms for piece in self._pieces[term]]
@@ -195,7 +202,7 @@ class Index:
         ordinals += np.frombuffer(b"".join(pieces), POSTING)["ordinal"]
         places = np.arange(len(terms)).repeat(sizes.reshape(-1, len(self._firsts)).sum(axis=1))
         is_kept = (ordinals < self.size) & self.live.take(ordinals, mode="clip")
-        return places[is_kept], ordinals[is_kept]
+        return Holders(places[is_kept], ordinals[is_kept])
 
     def fetch(self, terms: Collection[int]) -> None:
         """Read ahead, in one query, for later calls."""

@@ -67,14 +67,14 @@ def reindex(prefix: Prefix) -> None:
         index_texts(prefix, {number: bodies[number].source() for number in sorted(bodies)})
 
 
-class Verdict(NamedTuple):
+class VerifyOutcome(NamedTuple):
     """A ledger in which no fault was found. An index that `is_outgrown` could not be checked."""
 
     verification: Verification
     is_outgrown: bool
 
 
-def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
+def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
     # 1. The tables hold nothing that a replay would misread or miss.
     check_tables(prefix)
     present = set(inspect(prefix.connection).get_table_names())
@@ -99,7 +99,7 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> Verdict:
     if not sqlview.is_intact(prefix.connection):
         message = f"view {sqlview.NAME} is missing or altered; `upgrade` puts it back"
         raise VerificationError(message, table=sqlview.NAME)
-    return Verdict(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
+    return VerifyOutcome(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
 
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:

@@ -12,7 +12,7 @@ from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import append_entries
+from claimledger.ledger.log.entries import WriteStamp, append_entries
 from claimledger.ledger.log.positions import now, read_head
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
@@ -115,7 +115,7 @@ class Appender:
 
     def _flush(self, *, ends_write: bool) -> None:
         stored = self.before.at(self.position - len(self._pending))
-        stamp = (self._recorded_at, self._imported_at, self._actor)
+        stamp = WriteStamp(self._recorded_at, self._imported_at, self._actor)
         append_entries(stored, stamp, self._pending, self._parts, ends_write=ends_write)
         self._projector.apply(self._pending, self._ids)
         self._pending, self._parts, self._ids = [], {}, {}

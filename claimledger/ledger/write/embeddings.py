@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, select
 
@@ -24,6 +25,14 @@ _BODIES = (
 _SINCE = _EMBEDDED.where(embeddings.c.number > bindparam("after", type_=BigInteger))
 
 
+class LoggedVectors(NamedTuple):
+    """The vectors that one entry logged for the passages of one source, end to end."""
+
+    entry: int
+    source: int
+    vectors: bytes
+
+
 def unembedded(prefix: Prefix, model: str) -> list[int]:
     """The live texts that have no vectors from this model."""
     done = set(prefix.run(_EMBEDDED, model=model).scalars())
@@ -43,11 +52,11 @@ def add_vectors(
     return sum(len(made[number]) for number in wanted)
 
 
-def read_vectors(prefix: Prefix, model: str, after: int) -> Iterator[tuple[int, int, bytes]]:
+def read_vectors(prefix: Prefix, model: str, after: int) -> Iterator[LoggedVectors]:
     """The number of each entry after a position, its source, and its vectors end to end."""
     for number, encoded in prefix.stream(_BODIES.params(model=model, after=after)):
         body = decode_body(encoded, EmbeddingBody, number)
         try:
-            yield number, body.source, b64decode(body.vectors, validate=True)
+            yield LoggedVectors(number, body.source, b64decode(body.vectors, validate=True))
         except ValueError:
             raise StorageError(f"entry {number} cannot be read; run `verify`") from None

@@ -82,16 +82,17 @@ class Portion(NamedTuple):
 
 def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | None:
     """None if the slot is small, or if what the claims bear on cannot be told."""
-    if not prefix.fetch(_BEYOND, subject_key=key[0], predicate=key[1], small=SMALL):
+    if not prefix.fetch(_BEYOND, small=SMALL, **key._asdict()):
         return None
     predicate = read_outline(prefix, key.predicate).predicate
-    if judged_among(prefix, key[:1]) or read_rulings(prefix, predicate.name, key[:1]):
+    subject = [key.subject_key]
+    if judged_among(prefix, subject) or read_rulings(prefix, predicate.name, subject):
         return None
     if predicate.unique or predicate.tolerance:
         return None
     new = claims_numbered(prefix, added)
-    if speaker := _speaker(prefix, key, new):
-        found, until = [speaker, *new], ALWAYS
+    if repeated := _repeated_claim(prefix, key, new):
+        found, until = [repeated, *new], ALWAYS
     elif bearing := _bearing_on(prefix, key, predicate, new):
         rows, until = bearing
         found = claims_numbered(prefix, [number for (number,) in rows])
@@ -101,18 +102,19 @@ def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | No
     before, after = (read_slots(prefix, [key], only)[key] for only in (old, found))
     # A value does not stand alone if it may hide a vaguer one that supports it.
     may_hide = any(claim.value.broader for line in after.timelines for claim in line.claims)
-    return None if may_hide and (speaker or predicate.excludes) else Portion(before, after, until)
+    return None if may_hide and (repeated or predicate.excludes) else Portion(before, after, until)
 
 
-def _speaker(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> CitedClaim | None:
+def _repeated_claim(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> CitedClaim | None:
     """The claim that spells all that ever holds, if the new ones only say its value again."""
     held = prefix.fetch(_FIRST_FEW, **key._asdict())
     spellers = {(claim, negated) for claim, negated, _ in held}
     if len(held) > 2 or len(spellers) != 1 or max(end for *_, end in held) < FOREVER:
         return None
-    [first] = claims_numbered(prefix, [held[0][0]])
+    [(number, is_negated)] = spellers
+    [first] = claims_numbered(prefix, [number])
     said = {(c.value.key, mark_of(c.subject), c.negated, c.valid_to) for c in (first, *new)}
-    is_echo = said == {(first.value.key, UNMARKED, False, None)} and not held[0][1]
+    is_echo = said == {(first.value.key, UNMARKED, False, None)} and not is_negated
     return first if is_echo and not first.value.broader else None
 
 

@@ -22,7 +22,7 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.tree import extend_tree
-from claimledger.ledger.tables.claim_rows import identify, index_claims, marked_names, slots_of
+from claimledger.ledger.tables.claim_rows import identify, index_claims
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import index_definitions
 from claimledger.ledger.tables.erased import index_erasure
@@ -139,12 +139,12 @@ class Projector:
             yield from (number for number, day in days.items() if day in (last, changed.time))
 
     def _add_claims(self, logged: list[tuple[int, ClaimBody]], ids: Mapping[int, bytes]) -> None:
-        rows = index_claims(self._prefix, self._before.position, logged, ids)
-        self._names.update(marked_names(rows))
+        added = index_claims(self._prefix, self._before.position, logged, ids)
+        self._names.update(added.marked_names)
         if self._prefix.position - self._before.position > _FEW_CLAIMS:
-            self._touched.update(slots_of(rows))
+            self._touched.update(added.slots)
             return
-        for (number, _), key in zip(logged, slots_of(rows), strict=True):
+        for (number, _), key in zip(logged, added.slots, strict=True):
             self._grown.setdefault(SlotKey(*key), []).append(number)
 
     def _define(self, logged: list[tuple[int, Definition]]) -> None:

@@ -9,9 +9,9 @@ from sqlalchemy import Select, Table, bindparam, or_, select
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions, rectangles_of
 from claimledger.algebra.timeline import Rectangle
+from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared, Row
-from claimledger.ledger.db.schema import conflicts, rectangles
 from claimledger.ledger.tables.claim_rows import read_terms
 from claimledger.ledger.tables.slots import (
     Outline,
@@ -24,14 +24,14 @@ from claimledger.ledger.tables.slots import (
 from claimledger.ledger.write.partial_refresh import read_portion
 
 
-class _Dispute(NamedTuple):
+class _StoredConflict(NamedTuple):
     subject_key: str
     valid_from: int
     valid_to: int
     id: bytes
     lineage: bytes
 
-    def overlaps(self, other: "_Dispute") -> bool:
+    def overlaps(self, other: "_StoredConflict") -> bool:
         return self.valid_from < other.valid_to and other.valid_from < self.valid_to
 
 
@@ -39,7 +39,7 @@ class _Content(NamedTuple):
     """What some slots of one predicate come to. A shape is a subject's key, then a `Rectangle`."""
 
     shapes: set[Row]
-    disputes: set[_Dispute]
+    conflicts: set[_StoredConflict]
 
     @classmethod
     def of(cls, slots: Iterable[Slot]) -> "_Content":
@@ -48,14 +48,14 @@ class _Content(NamedTuple):
             key, shapes = timeline.entity.key, timeline.rectangles()
             content.shapes.update([(key, *shape) for shape in shapes])
             if any(shape.status in ("contested", "decided") for shape in shapes):
-                content.disputes.update(
-                    _Dispute(key, *c.interval, bytes.fromhex(c.id), bytes.fromhex(c.lineage))
+                content.conflicts.update(
+                    _StoredConflict(key, *c.interval, bytes.fromhex(c.id), bytes.fromhex(c.lineage))
                     for c in timeline.conflicts
                 )
         return content
 
     def without(self, other: "_Content") -> "_Content":
-        return _Content(self.shapes - other.shapes, self.disputes - other.disputes)
+        return _Content(self.shapes - other.shapes, self.conflicts - other.conflicts)
 
 
 def _held(table: Table, *columns: str) -> Select[Any]:
@@ -69,14 +69,18 @@ def _held(table: Table, *columns: str) -> Select[Any]:
     )
 
 
-_SHAPES = _held(rectangles, *Rectangle._fields, "known_from")
-_DISPUTES = _held(conflicts, *_Dispute._fields[1:], "known_from", "opened")
-_ALL_SHAPES, _ALL_DISPUTES = Prepared(_SHAPES), Prepared(_DISPUTES)
+_SHAPES = _held(schema.rectangles, *Rectangle._fields, "known_from")
+_CONFLICTS = _held(schema.conflicts, *_StoredConflict._fields[1:], "known_from", "opened")
+_ALL_SHAPES, _ALL_CONFLICTS = Prepared(_SHAPES), Prepared(_CONFLICTS)
 _ONE_SHAPE = Prepared(
-    _SHAPES.where(*(rectangles.c[name] == bindparam(name) for name in ("valid_from", "claim")))
+    _SHAPES.where(
+        *(schema.rectangles.c[name] == bindparam(name) for name in ("valid_from", "claim"))
+    )
 )
-_ONE_DISPUTE = Prepared(
-    _DISPUTES.where(*(conflicts.c[name] == bindparam(name) for name in ("valid_from", "id")))
+_ONE_CONFLICT = Prepared(
+    _CONFLICTS.where(
+        *(schema.conflicts.c[name] == bindparam(name) for name in ("valid_from", "id"))
+    )
 )
 
 
@@ -85,7 +89,9 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
 
     `grown` has some of those that have only gained claims, each with the entries of these.
     """
-    rest = [key for key in keys if key not in grown or not _extend(prefix, key, grown[key])]
+    rest = [
+        key for key in keys if key not in grown or not _refresh_portion(prefix, key, grown[key])
+    ]
     done: set[SlotKey] = set()
     for name, subject_keys in by_predicate(rest):
         outline = read_outline(prefix, name)
@@ -98,9 +104,9 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
         if outline.any_judged or outline.predicate.unique:  # then a later batch may name them too
             done.update(SlotKey(key, name) for key in names)
         shapes = prefix.fetch_among(_ALL_SHAPES, names, predicate=name)
-        disputes = prefix.fetch_among(_ALL_DISPUTES, names, predicate=name) if shapes else []
-        _keep_rectangles(prefix, name, shapes, wanted.shapes)
-        _keep_conflicts(prefix, name, disputes, wanted.disputes)
+        conflicts = prefix.fetch_among(_ALL_CONFLICTS, names, predicate=name) if shapes else []
+        _update_rectangles(prefix, name, shapes, wanted.shapes)
+        _update_conflicts(prefix, name, conflicts, wanted.conflicts)
 
 
 def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:
@@ -117,7 +123,7 @@ def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str]
     return {*keys, *(key for slot in slots for key in slot.subject_keys)}, content
 
 
-def _extend(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
+def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
     """Refresh a large slot from the portion that the added claims bear on, if there is one."""
     portion = read_portion(prefix, key, added)
     if portion is None:
@@ -130,27 +136,28 @@ def _extend(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
     shapes = [
         row
         for shape in stale.shapes
+        for _, start, _, claim, *_ in [shape]
         for row in prefix.fetch_among(
-            _ONE_SHAPE, names, predicate=name, valid_from=shape[1], claim=shape[3]
+            _ONE_SHAPE, names, predicate=name, valid_from=start, claim=claim
         )
         if row[:-1] == shape
     ]
-    disputes = [
+    conflicts = [
         row
-        for each in stale.disputes
+        for each in stale.conflicts
         for row in prefix.fetch_among(
-            _ONE_DISPUTE, names, predicate=name, valid_from=each.valid_from, id=each.id
+            _ONE_CONFLICT, names, predicate=name, valid_from=each.valid_from, id=each.id
         )
     ]
     # A row that is not as the portion would have it is shaped by some claim outside.
-    if (len(shapes), len(disputes)) != (len(stale.shapes), len(stale.disputes)):
+    if (len(shapes), len(conflicts)) != (len(stale.shapes), len(stale.conflicts)):
         return False
-    _keep_rectangles(prefix, name, shapes, fresh.shapes)
-    _keep_conflicts(prefix, name, disputes, fresh.disputes)
+    _update_rectangles(prefix, name, shapes, fresh.shapes)
+    _update_conflicts(prefix, name, conflicts, fresh.conflicts)
     return True
 
 
-def _keep_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: set[Row]) -> None:
+def _update_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: set[Row]) -> None:
     ledger_id, now = prefix.ledger_id, prefix.position
     stale = [
         (
@@ -169,36 +176,38 @@ def _keep_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: se
         for key, start, end, claim, negated, sure, status, since in held
         if (key, start, end, claim, negated, sure, status) not in wanted
     ]
-    prefix.amend(rectangles, stale, known_to=now)
+    prefix.amend(schema.rectangles, stale, known_to=now)
     fresh = [
         (ledger_id, key, predicate, start, claim, negated, now, None, end, sure, status)
         for key, start, end, claim, negated, sure, status in wanted - {row[:-1] for row in held}
     ]
-    prefix.load(rectangles, sorted(fresh))
+    prefix.load(schema.rectangles, sorted(fresh))
 
 
-def _keep_conflicts(prefix: Prefix, predicate: str, held: list[Row], wanted: set[_Dispute]) -> None:
+def _update_conflicts(
+    prefix: Prefix, predicate: str, held: list[Row], wanted: set[_StoredConflict]
+) -> None:
     """A conflict continues an earlier one that had the same rivals at some of the same time."""
     if not held and not wanted:
         return
 
-    def row(dispute: _Dispute, since: int, opened: int) -> Row:
-        key, start, end, own_id, lineage = dispute
+    def row(conflict: _StoredConflict, since: int, opened: int) -> Row:
+        key, start, end, own_id, lineage = conflict
         place = (prefix.ledger_id, key, predicate, start, own_id, since)
         return (*place, None, lineage, end, opened, False)
 
-    stamps = {_Dispute._make(each[:-2]): each[-2:] for each in held}
+    stamps = {_StoredConflict._make(each[:-2]): each[-2:] for each in held}
     stale = stamps.keys() - wanted
     lineages = defaultdict(list)
-    for dispute in stale:
-        lineages[dispute.lineage].append(dispute)
+    for conflict in stale:
+        lineages[conflict.lineage].append(conflict)
     continued, fresh = set(), []
-    for dispute in sorted(wanted - stamps.keys()):
-        earlier = list(filter(dispute.overlaps, lineages[dispute.lineage]))
+    for conflict in sorted(wanted - stamps.keys()):
+        earlier = list(filter(conflict.overlaps, lineages[conflict.lineage]))
         continued.update(earlier)
         opened = min((stamps[each][-1] for each in earlier), default=prefix.position)
-        fresh.append(row(dispute, prefix.position, opened))
+        fresh.append(row(conflict, prefix.position, opened))
     for closing, goes_on in ((continued, True), (stale - continued, False)):
         rows = [row(each, *stamps[each]) for each in closing]
-        prefix.amend(conflicts, rows, known_to=prefix.position, continued=goes_on)
-    prefix.load(conflicts, fresh)
+        prefix.amend(schema.conflicts, rows, known_to=prefix.position, continued=goes_on)
+    prefix.load(schema.conflicts, fresh)

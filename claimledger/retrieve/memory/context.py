@@ -48,7 +48,7 @@ def context(
     talk = recall.thread(None if thread is None else check_text(thread, "thread"), who)
     who = who or recall.speaker_in(talk)
     answers = list(reader.facts(Selection(who)))
-    candidates = reader.get(who, answers[0].predicate)[0].candidates if answers else ()
+    candidates = reader.get(who, answers[0].predicate).answer.candidates if answers else ()
     if candidates and user is not None and thread is None:
         talk = talk[:0]  # it may be a namesake's
     said = recall.turns(talk, check_whole(turns, "turns", 0, 1000))

@@ -91,7 +91,7 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
         additions = Additions(write, partial(_preference, write.before))
         chosen = read_value(value, write.zone, additions.predicate(name).value_type)
         reader = store.reader_of(write.before)
-        held = [claim for side in reader.get(who, name)[0].values for claim in side.claims]
+        held = [claim for side in reader.get(who, name).answer.values for claim in side.claims]
         # Values of two types never agree, and a claim keeps the type that it was made with.
         if twin := next((it for it in held if it.value == chosen.text), None):
             chosen = typed_value(twin.value_type, twin.value, twin.value_id)

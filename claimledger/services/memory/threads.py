@@ -155,7 +155,7 @@ class Thread:
         numbered = [(it.entry, it.number) for it in turns if it.number is not None]
         entries = [it.entry for it in turns]
         holes = []
-        for _, row in groupby(self._erased, lambda it: bisect_left(entries, it[0])):
+        for _, row in groupby(self._erased, lambda it: bisect_left(entries, it.entry)):
             for entry, recorded_at in list(row)[: self._room]:
                 after = bisect_left(numbered, (entry, 0))
                 before = numbered[after - 1][1] if after else 0

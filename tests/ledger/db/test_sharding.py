@@ -92,4 +92,4 @@ def test_every_key_and_index_has_the_ledgers_id():
     for table in schema.metadata.tables.values():
         assert table.primary_key.columns[0].name == "ledger_id"
         for index in table.indexes:
-            assert schema.SCOPE in map(str, index.expressions)
+            assert schema.INDEXED_LEDGER in map(str, index.expressions)

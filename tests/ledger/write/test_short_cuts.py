@@ -78,7 +78,7 @@ def test_refreshing_a_portion_of_a_slot_equals_refreshing_it_all(
 ):
     seeds = range(10)
     monkeypatch.setattr(partial_refresh, "SMALL", 3)
-    extended = spy(monkeypatch, rectangles, "_extend")
+    extended = spy(monkeypatch, rectangles, "_refresh_portion")
     with claimledger.open(path := str(tmp_path / "a.db")) as ledger:
         for seed in seeds:
             ledger.define(f"p{seed}", cardinality=cardinality)

@@ -15,7 +15,7 @@ from unittest import mock
 import claimledger
 from claimledger.english.dates import periods
 from claimledger.ledger.log.checkpoints import Signer
-from claimledger.ledger.verify.tables import Verdict
+from claimledger.ledger.verify.tables import VerifyOutcome
 from support.faults import forgeries
 from support.faults.mutations import encoded, mutated_data, mutated_text
 from support.packs import CAPS, LENDING
@@ -142,7 +142,7 @@ class Parsers:
 
 
 NAMES = [name for name in vars(Parsers) if not name.startswith("_")]
-_UNCHECKED = Verdict(claimledger.Verification(0, ""), is_outgrown=False)
+_UNCHECKED = VerifyOutcome(claimledger.Verification(0, ""), is_outgrown=False)
 # These two would blame us, or the database, for what is wrong with the input.
 _MISPLACED = (claimledger.ExtractionError, claimledger.StorageError)
 

@@ -27,6 +27,8 @@ def _compile_bytewise(element: _Bytewise, compiler: Any, **how: Any) -> str:
     return f"{compiler.process(element.clauses, **how)}{collation}"
 
 
+# The keys at the two ends of a claim. A walk reads very many, so they stay the driver's own rows.
+KeyPair = tuple[str, str]
 # A name with fewer claims than this is no hub.
 FEW = 256
 # By `forward`: the end of a claim that a walk comes from.
@@ -98,7 +100,7 @@ def cheaper(*counters: Callable[[int], int]) -> int:
         most *= 8
 
 
-def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[list[Row]]:
+def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[list[KeyPair]]:
     """Each key with the keys at the other end of its claims. Hubs come last, a page at a time.
 
     A page may have retracted claims too.
@@ -123,7 +125,9 @@ def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[lis
         hubs = [(hub, way) for hub, way in hubs if degree(prefix, hub, way, skipped + 1) > skipped]
 
 
-def pairs(prefix: Prefix, bounds: Bounds, keys: Collection[str], forward: bool) -> Iterator[Row]:
+def pairs(
+    prefix: Prefix, bounds: Bounds, keys: Collection[str], forward: bool
+) -> Iterator[KeyPair]:
     """Each of the keys, with the key at the other end of each of its live claims."""
     for batch in batched(sorted(keys), 500):
         rows = prefix.fetch_among(_PAIRS[forward], batch, most=bounds.left + 1)
@@ -141,7 +145,7 @@ def all_from(prefix: Prefix, key: str, forward: bool) -> set[str] | None:
 
 def pairs_between(
     prefix: Prefix, bounds: Bounds, subjects: Collection[str], values: Collection[str]
-) -> list[Row]:
+) -> list[KeyPair]:
     rows = _between(prefix, subjects, values)
     bounds.spend(len(rows) + len(subjects) * len(values) // 16)
     return [(subject, value) for subject, _, value, _ in rows]

@@ -14,13 +14,12 @@ from claimledger.algebra.inference.proofs import Inferred, logged
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.inference.stakes import share_conflicts
-from claimledger.algebra.slots import Slot
 from claimledger.algebra.timeline import TimedConflict
 from claimledger.ledger.read.graph import index
 from claimledger.ledger.read.graph.stated import StatedGraph
-from claimledger.ledger.read.reader import Reader, Selection, named
+from claimledger.ledger.read.reader import Reader, Selection, SlotAnswer, named
 from claimledger.ledger.tables.definitions import read_rules
-from claimledger.ledger.tables.rectangles import conflicts_starting
+from claimledger.ledger.tables.rectangles import conflicts_by_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import check_entity
 from claimledger.model.time import ALL_TIME, Interval
@@ -61,7 +60,7 @@ class InferringReader(Reader):
         beneath = logged([*facts, *(r for fact in facts for p in fact.proofs for r in p.rivals)])
         return found + [(c, self.graph.presenter.viewed(c)) for c in beneath if c.entry not in told]
 
-    def get(self, subject: object, predicate: object) -> tuple[Answer, list[Reading], Slot]:
+    def get(self, subject: object, predicate: object) -> SlotAnswer:
         plain, readings, slot = self._plain.get(subject, predicate)
         entity, name, answer = check_entity(subject, "subject"), plain.predicate, plain
         meant = self.graph.nodes.meant(entity)
@@ -73,7 +72,7 @@ class InferringReader(Reader):
                 apart = [each for each in readings if each.timeline.claims[0].entry not in taken]
                 readings = [*found, *(apart if several else ())]
                 answer = self._answer(entity, name, readings, several, plain.unattributed)
-        return self._flagged(answer), readings, slot
+        return SlotAnswer(self._flagged(answer), readings, slot)
 
     def facts(self, selection: Selection) -> Iterator[Answer]:
         found = {self._key(answer): answer for answer in self._plain.facts(selection)}
@@ -172,6 +171,6 @@ class InferringReader(Reader):
     def _opening(self, conflict_id: str) -> tuple[int, int]:
         """No write opens a conflict that only inference finds, so it is dated by the view."""
         raw = bytes.fromhex(conflict_id)
-        for row in conflicts_starting(self.prefix, raw, raw):
+        for row in conflicts_by_id(self.prefix, raw, raw):
             return row.opened, row.opened_at
         return self.viewpoint.position, self.viewpoint.known_at
