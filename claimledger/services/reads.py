@@ -24,7 +24,7 @@ from claimledger.ledger.erasure.treatments import Treatment
 from claimledger.ledger.read import diff, digest, entities, log, receipts, sources, why
 from claimledger.ledger.read.graph import reader as inference
 from claimledger.ledger.read.reader import Reader, Selection
-from claimledger.ledger.tables import packs
+from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
 from claimledger.model.checks import check_flag, check_text, check_whole
@@ -314,7 +314,7 @@ def _holds(reader: Reader) -> Listing[Hold]:
 
 
 def _rules(reader: Reader) -> Listing[RulePack]:
-    return _listing(reader, packs.list_packs(reader.prefix))
+    return _listing(reader, definitions.list_packs(reader.prefix))
 
 
 def _digest(reader: Reader) -> Digest:

@@ -206,7 +206,7 @@ touched = _table(
     _required("since", BigInteger),
 )
 
-# The search index: see `ledger.index`. `upto` counts the passages of this source and all before it.
+# The search index: see `textindex`. `upto` counts the passages of this source and all before it.
 passages = _table("passages", _key("source", BigInteger), _required("upto", BigInteger))
 
 blocks = _table(

@@ -9,8 +9,7 @@ from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.db.schema import claims, ledgers, sources
 from claimledger.ledger.log.bodies.definitions import ExtractorBody, PredicateBody
 from claimledger.ledger.log.entries import FORMAT_VERSION
-from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force
-from claimledger.ledger.tables.packs import packs_in_force
+from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force, packs_in_force
 from claimledger.model import canonical
 
 _ZONE = select(ledgers.c.zone).where(ours(ledgers))

@@ -8,13 +8,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
 
 from claimledger.algebra.inference import rules
-from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import definitions, entries, sources, trusts
 from claimledger.ledger.log.bodies import Definition, decode_body, topic_of
-from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
+from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, TrustBody
+from claimledger.ledger.log.stamps import stamped
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import DEFAULT_TRUST
+from claimledger.results.extraction import RulePack
 
 _Shape = TypeVar("_Shape", bound=Definition)
 
@@ -35,6 +37,9 @@ LATEST = (
     .limit(1)
 )
 _LATEST = Prepared(LATEST)
+_IMPORTED = select(entries.c.number).where(
+    ours(entries), entries.c.number.in_(AMONG), entries.c.imported_at.is_not(None)
+)
 
 
 def _trust_of(name: ColumnElement[Any]) -> Any:
@@ -111,3 +116,26 @@ def read_rules(prefix: Prefix) -> rules.Rules:
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:
     return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)
+
+
+def packs_in_force(prefix: Prefix) -> list[PackBody]:
+    return [body for body in all_in_force(prefix, PackBody) if body.text]
+
+
+def list_packs(prefix: Prefix) -> list[RulePack]:
+    adopted = {number: body for number, body in all_logged(prefix, PackBody) if body.text}
+    stamps = {stamp["entry"]: stamp for stamp, _ in stamped(prefix, adopted)}
+    imported = {number for (number,) in prefix.among(_IMPORTED, adopted)}
+    return [
+        RulePack(
+            name=body.name,
+            hash=body.hash or "",
+            predicates=body.predicates,
+            text=body.text or "",
+            entry=number,
+            actor=stamps[number]["actor"],
+            recorded_at=stamps[number]["recorded_at"],
+            imported=number in imported,
+        )
+        for number, body in adopted.items()
+    ]

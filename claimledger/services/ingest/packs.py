@@ -11,8 +11,7 @@ from claimledger.extract.rules.pack import load
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import PackBody
 from claimledger.ledger.store import Store
-from claimledger.ledger.tables.definitions import read_rules
-from claimledger.ledger.tables.packs import packs_in_force
+from claimledger.ledger.tables.definitions import packs_in_force, read_rules
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.definitions import imply, put_in_force
 from claimledger.model.checks import check_text, shown

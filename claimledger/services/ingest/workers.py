@@ -15,8 +15,7 @@ from claimledger.extract.plugins import check_extractors
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import ExtractorBody, PackBody
 from claimledger.ledger.store import Store
-from claimledger.ledger.tables.definitions import logged_predicate
-from claimledger.ledger.tables.packs import packs_in_force
+from claimledger.ledger.tables.definitions import logged_predicate, packs_in_force
 from claimledger.model.checks import shown
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
