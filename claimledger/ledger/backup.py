@@ -24,7 +24,7 @@ def check_copyable(database: Database) -> None:
 
 
 def copy(database: Database, path: Path) -> dict[str, int]:
-    """Returns the position of each ledger in the copy."""
+    """Copy the database to a new file, and return the position of each ledger in the copy."""
     for side in ("-wal", "-journal"):  # SQLite would play either of these into the copy
         check_free(Path(f"{path}{side}"))
     with new_file(path) as partial, database.reading() as connection:

@@ -16,6 +16,7 @@ MIGRATIONS = Path(__file__).parent.with_name("migrations")
 
 
 def ensure_schema(database: Database, *, create: bool) -> None:
+    """Check that the schema is this version's. With `create`, make it if there is none."""
     with database.reading() as connection:
         revision = _revision(connection, database)
         tables = inspect(connection).get_table_names() if revision is None else []

@@ -22,15 +22,18 @@ from claimledger.model.time import SECOND
 
 
 class _CachedReliability(NamedTuple):
+    """The voices' reliability at `position`, as worked out when the log ended at `head`."""
+
     position: int
     head: int
     reliability: Reliability
 
 
 class Store:
-    """Threads can share it, and other processes can write beside it.
+    """One open ledger and its actor, from which every read and write starts.
 
-    All that it keeps is the voices' reliability at the last position asked.
+    Threads can share it, and other processes can write beside it. All that it keeps is the voices'
+    reliability at the last position asked.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
@@ -41,12 +44,13 @@ class Store:
 
     @contextmanager
     def reading(self, position: int | None = None) -> Iterator[Prefix]:
+        """The log up to a position, or else all of it, in one read transaction."""
         with self.database.reading() as connection:
             yield self._prefix(connection, position)
 
     @contextmanager
     def reader(self, viewpoint: Viewpoint | None = None) -> Iterator[Reader]:
-        """At a viewpoint, or else now."""
+        """A reader at a viewpoint, or else now, in one read transaction."""
         with self.database.reading() as connection:
             prefix = self._prefix(connection, viewpoint.position if viewpoint else None)
             yield self.reader_of(prefix, viewpoint)
@@ -63,12 +67,13 @@ class Store:
 
     @contextmanager
     def writes(self) -> Iterator[Callable[[], appender.Appender]]:
-        """One commit. Each call of the result starts a write, which the caller finishes."""
+        """Several writes in one commit. Each call of the result starts one, to be finished."""
         with self.database.writing(self.ledger.id) as connection:
             yield lambda: appender.Appender(connection, self.ledger, self.actor)
 
     @contextmanager
     def write(self, recorded_at: object) -> Iterator[appender.Appender]:
+        """One write, dated `recorded_at` if the ledger is importing. The caller finishes it."""
         with self.writes() as start:
             write = start()
             write.date(recorded_at)
@@ -76,6 +81,7 @@ class Store:
 
     @contextmanager
     def own_write(self) -> Iterator[appender.Appender]:
+        """One write that is not imported history, such as a receipt, and so needs no date."""
         with self.writes() as start:
             write = start()
             write.date_itself()
@@ -88,10 +94,14 @@ class Store:
             yield Prefix(connection, self.ledger.id, last_number(connection, self.ledger.id))
 
     def head_of(self, prefix: Prefix) -> int:
+        """The position of the whole log, as the prefix's transaction sees it."""
         return last_number(prefix.connection, self.ledger.id)
 
     def locate(self, known_at: object, valid_at: object) -> Viewpoint:
-        """A write is dated when it begins, so a past time may have to wait for one to end."""
+        """The viewpoint for a caller's `known_at` and `valid_at`.
+
+        A write is dated when it begins, so a past time may have to wait for one to end.
+        """
         with self.database.reading() as connection:
             viewpoint, unsettled, lead = self._located(connection, known_at, valid_at)
         if unsettled is None:
@@ -105,6 +115,7 @@ class Store:
         return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:
+        """The voices' reliability, worked out again only if what it rests on may have changed."""
         whole = prefix.at(self.head_of(prefix))
         if kept := self._reliability:
             earlier, later = sorted((kept.position, prefix.position))

@@ -18,7 +18,10 @@ from claimledger.ledger.store import Store
 
 
 class _TransactionDatabase(Database):
-    """One connection that already holds the writer lock. Each write on it is a savepoint."""
+    """A database as an open transaction sees it: one connection, which holds the writer lock.
+
+    Each write on it is a savepoint.
+    """
 
     def __init__(self, outer: Database, connection: Connection) -> None:
         super().__init__(outer.engine, outer.label, outer.read_only)
@@ -29,7 +32,10 @@ class _TransactionDatabase(Database):
         self._is_writing = False
 
     def check(self) -> None:
-        """After a fault the database may have rolled back alone, and would commit what follows."""
+        """Raise if the transaction has failed.
+
+        After a fault the database may have rolled back alone, and would commit what follows.
+        """
         if self._has_failed or self._connection.invalidated:
             raise StorageError(f"{self.label}: the transaction has failed; run all of it again")
 
@@ -92,6 +98,8 @@ class _TransactionDatabase(Database):
 
 
 class _TransactionStore(Store):
+    """The store that stands in for `outer`, on one thread, while a transaction is open."""
+
     def __init__(self, outer: Store, database: _TransactionDatabase) -> None:
         super().__init__(database, outer.ledger, outer.actor)
         self.outer = outer
@@ -100,6 +108,8 @@ class _TransactionStore(Store):
 
 
 class _OpenTransactions(threading.local):
+    """The transactions that this thread has open, by the store that each was opened on."""
+
     def __init__(self) -> None:
         self.within: dict[Store, _TransactionStore] = {}
 
@@ -108,7 +118,7 @@ _open = _OpenTransactions()
 
 
 def current(store: Store) -> Store:
-    """The store that this thread has to use in its place."""
+    """The store that this thread must use for `store`: that of its open transaction, if any."""
     while isinstance(store, _TransactionStore) and store.state == "committed":
         store = store.outer
     if isinstance(store, _TransactionStore):
@@ -122,7 +132,10 @@ def current(store: Store) -> Store:
 
 
 def committed(store: Store, what: str) -> Store:
-    """For what must not rest on entries that may yet be rolled back."""
+    """Return the store, but refuse it if it is a transaction's.
+
+    This is for calls that must not rest on entries that may yet be rolled back.
+    """
     if isinstance(store, _TransactionStore):
         raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
     return store
@@ -130,6 +143,7 @@ def committed(store: Store, what: str) -> Store:
 
 @contextmanager
 def transaction(store: Store) -> Iterator[None]:
+    """A block in which all that this thread writes to the store is committed together."""
     inner = None
     try:
         with store.database.writing(store.ledger.id) as connection:

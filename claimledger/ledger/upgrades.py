@@ -22,9 +22,10 @@ _NAMING = select(entries.c.body).where(ours(entries), entries.c.kind.in_(["claim
 
 
 def after_migration(connection: Connection, earlier_revision: str) -> None:
-    """In the migration's own transaction, since nothing afterwards shows that this was due.
+    """Remake the derived rows that an earlier schema computed otherwise.
 
-    No more is remade than must be, so that tampering still shows.
+    It runs in the migration's own transaction, since nothing afterwards shows that this was due. No
+    more is remade than must be, so that tampering still shows.
     """
     if earlier_revision != _UNFROZEN:
         return

@@ -24,6 +24,7 @@ _MEANT_FOR_A_SERVER = re.compile(
 
 
 def connect(location: Location, *, create: bool, read_only: bool) -> Database:
+    """The database at a path or URL. A mistyped URL is refused, not taken for a file's name."""
     if isinstance(location, URL) or (isinstance(location, str) and "://" in location):
         url = _parse_url(location)
         if url.get_backend_name() in ("postgresql", "postgres"):
@@ -42,7 +43,7 @@ def connect(location: Location, *, create: bool, read_only: bool) -> Database:
 
 
 def _parse_url(location: str | URL) -> URL:
-    """It is never echoed, since it may hold a password."""
+    """Parse a database URL. Errors never echo it, since it may hold a password."""
     try:
         url = make_url(location)
     except (ArgumentError, ValueError):

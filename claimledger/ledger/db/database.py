@@ -22,7 +22,10 @@ PATIENCE_SECONDS = 300
 
 
 class Database(ABC):
-    """`label` names the database in messages, and never holds a password."""
+    """An open database, which may hold several ledgers.
+
+    `label` names the database in messages, and never holds a password.
+    """
 
     # What to check if no ledger is found.
     address = "the path"
@@ -66,6 +69,7 @@ class Database(ABC):
                 self._await_writers(connection, ledger_id)
 
     def waiting_for_itself(self, *, is_same_ledger: bool) -> InputError:
+        """The error for a call that would deadlock on a lock that its own caller holds."""
         if is_same_ledger:
             which, remedy = "the", "use the Ledger that opened it, or make a list of the rows first"
         else:
@@ -76,6 +80,7 @@ class Database(ABC):
         )
 
     def connected(self) -> AbstractContextManager[Connection]:
+        """A connection with no transaction begun, whose driver's errors are raised as ours."""
         return self._connected(lambda _: None)
 
     @contextmanager
@@ -130,13 +135,14 @@ class Database(ABC):
         connection.commit()
 
     def _explain(self, cause: BaseException) -> Error:
+        """Turn a driver's error into one of ours, which says what to do."""
         return StorageError(f"{self.label}: {first_line(cause)}; check the database and try again")
 
     def _before_fork(self) -> None:  # noqa: B027 - each database needs one of the two
-        """No connection may be used by two processes."""
+        """Prepare for a fork, in the parent. No connection may be used by two processes."""
 
     def _after_fork(self) -> None:  # noqa: B027
-        """Runs in the child."""
+        """Let go of the parent's connections, in the child of a fork."""
 
     @abstractmethod
     def prepare(self, tables: list[str]) -> None:
@@ -151,21 +157,24 @@ class Database(ABC):
 
     @abstractmethod
     def _lock_name(self, connection: Connection, lock: int) -> Hashable:
-        """The same for every `Database` that would contend for this lock, and for no other."""
+        """The lock's name, shared by every `Database` that would contend for it and no other."""
 
     @abstractmethod
     def _await_writers(self, connection: Connection, ledger_id: int) -> None: ...
 
 
 def first_line(cause: BaseException) -> str:
-    """The later lines of a driver's message can quote a row."""
+    """The first line of a driver's message. The later ones can quote a row."""
     return str(cause).strip().partition("\n")[0]
 
 
 def _interrupt_behind(
     error: BaseException | None, earlier: BaseException | None
 ) -> BaseException | None:
-    """The Ctrl-C after which a driver failed to tidy up. `earlier` is the caller's own affair."""
+    """The Ctrl-C or exit, if any, that led to a driver's error.
+
+    The search stops at `earlier`, an exception that the caller was already handling.
+    """
     while error is not None and error is not earlier:
         if isinstance(error, KeyboardInterrupt | SystemExit):
             return error

@@ -32,11 +32,15 @@ class _Guard(NamedTuple):
 
 
 def erasable_columns(table: Table) -> tuple[str, ...]:
+    """The columns of an append-only table that an erasure may set to NULL."""
     return () if table is ledgers else ("salt", "body" if table is entries else "text")
 
 
 def _is_blanking(table: Table, same: str) -> str:
-    """The one update allowed, if an erasure has listed the row: emptying a text and its salt."""
+    """SQL that is true if an update only empties a text and its salt.
+
+    That is the one update allowed, and only if an erasure has listed the row.
+    """
     if not (blanked := erasable_columns(table)):
         return "1 = 0"
     kept = [f"NEW.{c.name} {same} OLD.{c.name}" for c in table.columns if c.name not in blanked]
@@ -50,6 +54,7 @@ def _listing(table: Table) -> dict[str, str]:
 
 
 def _sqlite_erasure(table: Table) -> str:
+    """The condition under which SQLite's trigger lets an update through."""
     if not erasable_columns(table):
         return _is_blanking(table, "IS")
     same = " AND ".join(f"e.{name} = {value}" for name, value in _listing(table).items())
@@ -57,9 +62,10 @@ def _sqlite_erasure(table: Table) -> str:
 
 
 def _postgres_erasure(table: Table) -> str:
-    """It looks in the guarded table's own schema, not along the search path.
+    """The body of a trigger function that refuses every update but a listed erasure.
 
-    A replication worker has no path, and any session can put a table of its own first on one.
+    It looks in the guarded table's own schema, not along the search path. A replication worker has
+    no path, and any session can put a table of its own first on one.
     """
     if not erasable_columns(table):
         return _REFUSE_SOURCE
@@ -81,7 +87,10 @@ def _postgres_guards() -> Iterator[_Guard]:
 
 
 def install_guards(connection: Connection) -> None:
-    """Only those that are missing, since making a trigger locks out every reader of its table."""
+    """Create the guards that are missing or altered.
+
+    The rest are left alone, since making a trigger locks out every reader of its table.
+    """
     run, missing = connection.exec_driver_sql, missing_guards(connection)
     if connection.dialect.name == "sqlite":
         for name in missing:

@@ -15,13 +15,19 @@ _OPENING_BYTES = 4096
 
 
 def may_be_live(path: Path) -> bool:
-    """Whether it is, under any name or link, a database of ours or of the host program's."""
+    """Whether the file, under any name or link, may be a database that is in use.
+
+    It may be ours or the host program's.
+    """
     real = os.path.realpath(path)
     return _has_side_files(real) or any(map(_is_database, _descriptors_of(real)))
 
 
 def _has_side_files(path: str) -> bool:
-    """Or is one. This finds a database in WAL mode even where descriptors cannot be listed."""
+    """Whether the file has SQLite's side files beside it, or is one of them.
+
+    This finds a database in WAL mode even where descriptors cannot be listed.
+    """
     return any(
         os.path.isfile(path.removesuffix(side) if path.endswith(side) else path + side)  # noqa: PTH113
         for side in _SIDE_FILES
@@ -29,7 +35,7 @@ def _has_side_files(path: str) -> bool:
 
 
 def _descriptors_of(path: str) -> Iterator[int]:
-    """Those that this process has open on the file."""
+    """The descriptors that this process has open on the file."""
     with suppress(OSError):
         wanted = os.stat(path)  # noqa: PTH116 - it is compared with what os.fstat gives
         for descriptor in map(int, os.listdir("/dev/fd")):  # noqa: PTH208
@@ -39,7 +45,10 @@ def _descriptors_of(path: str) -> Iterator[int]:
 
 
 def _is_database(descriptor: int) -> bool:
-    """It is read through its owner's descriptor, whose offset `pread` leaves as it is."""
+    """Whether an open file is a database.
+
+    It is read through its owner's descriptor, whose offset `pread` leaves as it is.
+    """
     with suppress(OSError):
         opening = os.pread(descriptor, _OPENING_BYTES, 0)
         if opening.startswith(_SQLITE_HEADER):

@@ -12,7 +12,9 @@ _GRACE_SECONDS = 3.0
 
 
 class HeldLock:
-    """`name` is equal for two locks only if they are one, whichever `Ledger` took them.
+    """A database lock that some thread of this process holds.
+
+    `name` is equal for two locks only if they are one, whichever `Ledger` took them.
 
     `threads` are those without which the holder cannot finish. No write under the lock is dated
     before `since`, once that is known.
@@ -28,12 +30,14 @@ class HeldLock:
         self._released.acquire()
 
     def is_after(self, instant: int) -> bool:
+        """Whether every write under this lock is known to be dated after `instant`."""
         return self.since is not None and self.since > instant
 
     def release(self) -> None:
         self._released.release()
 
     def outlasts(self, seconds: float) -> bool:
+        """Wait so long for the lock to be released, and return whether it is still held."""
         if self._released.acquire(timeout=seconds):
             self._released.release()
             return False
@@ -52,6 +56,7 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def holding(name: Hashable, ledger_id: int, connection: object) -> Iterator[None]:
+    """Record, for the length of the block, that this thread holds a database lock."""
     lock = HeldLock(name, ledger_id, connection)
     try:
         _held.add(lock)
@@ -75,14 +80,17 @@ def holder(name_of: Callable[[], Hashable]) -> HeldLock | None:
 
 
 def held_here() -> list[HeldLock]:
-    """Those that cannot be released while this thread waits."""
+    """The locks that cannot be released while this thread waits."""
     thread = threading.get_ident()
     return [lock for lock in tuple(_held) if thread in lock.threads]
 
 
 @contextmanager
 def sharing(locks: list[HeldLock]) -> Iterator[None]:
-    """For the event loop's side of a transaction whose locks are held on another thread."""
+    """Count this thread among the holders of locks that another thread took.
+
+    The event loop does so for a transaction that runs on another thread.
+    """
     for lock in locks:
         lock.threads = lock.threads | {threading.get_ident()}
     with _inside(locks):
@@ -115,7 +123,7 @@ def waiting(name_of: Callable[[], Hashable]) -> Iterator[HeldLock | None]:
 
 
 def _needs(lock: HeldLock, thread: int) -> bool:
-    """Whether its holder is this thread, or waits for a lock whose holder needs this thread."""
+    """Whether the lock's holder is this thread, or waits, however indirectly, for this thread."""
     reached = [lock]
     for each in reached:
         if thread in each.threads:

@@ -36,11 +36,13 @@ def new_file(path: Path, mode: int = 0o600, *, replace: bool = False) -> Iterato
 
 
 def check_free(path: Path) -> None:
+    """Raise if anything has this path, even a broken link."""
     if os.path.lexists(path):
         raise InputError(f"{path}: File exists; name a new file")
 
 
 def _name(partial: Path, path: Path) -> None:
+    """Give the finished file its name, without replacing another."""
     try:
         os.link(partial, path)  # unlike a rename, it cannot replace a file that came just now
     except OSError:  # or else this file system has no links

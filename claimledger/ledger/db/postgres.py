@@ -14,7 +14,10 @@ from claimledger.model.checks import shown
 
 
 def _unless_set(setting: str, unset: str, value: object) -> str:
-    """For one transaction, so that a pooler's other clients are not affected."""
+    """SQL that gives a setting a value, if it is now `unset`.
+
+    That lasts for one transaction, so that a pooler's other clients are not affected.
+    """
     chosen = f"coalesce(nullif(current_setting('{setting}'), '{unset}'), '{value}')"
     return f"set_config('{setting}', {chosen}, true)"
 
@@ -105,7 +108,10 @@ class Postgres(Database):
             event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
 
     def prepare(self, tables: list[str]) -> None:
-        """The host's own tables may stand beside ours, but every text must be storable."""
+        """Refuse a database whose encoding cannot store every text.
+
+        The host's own tables may stand beside ours.
+        """
         with self.reading() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
         if encoding not in ("UTF8", "SQL_ASCII"):
@@ -162,9 +168,10 @@ def _driver_options(url: URL, label: str) -> dict[str, int | None]:
 
 
 def _prepare_only_if_direct(driver: Any, _: object) -> None:
-    """Behind a pooler, the next transaction may get a session that lacks our statements.
+    """Turn off prepared statements on a connection that goes through a pooler.
 
-    A pooler has to make up the process id that it reports on connecting, which gives it away.
+    Behind one, the next transaction may get a session that lacks our statements. A pooler has to
+    make up the process id that it reports on connecting, which gives it away.
     """
     [(process,)] = driver.execute("SELECT pg_backend_pid()", prepare=False)
     driver.rollback()
@@ -175,7 +182,10 @@ def _prepare_only_if_direct(driver: Any, _: object) -> None:
 def _begin(
     connection: Connection, first: TextClause, parameters: dict[str, int]
 ) -> CursorResult[Any]:
-    """A pooled connection may have died unused. Nothing has been done yet, so try a new one."""
+    """Run a transaction's first statement, and try once more if the connection was dead.
+
+    A pooled connection may have died unused. Nothing has been done yet, so a new one is safe.
+    """
     try:
         return connection.execute(first, parameters)
     except DBAPIError as error:

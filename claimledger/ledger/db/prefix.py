@@ -45,12 +45,13 @@ class Prefix(msgspec.Struct, frozen=True):
         return self.connection.execute(statement, bounds | parameters)
 
     def run_each(self, statement: Executable, each: Sequence[Mapping[str, object]]) -> None:
+        """Run a statement once for each set of parameters."""
         if each:
             bounds = {"ledger": self.ledger_id, "position": self.position}
             self.connection.execute(statement, [{**bounds, **parameters} for parameters in each])
 
     def among(self, query: Executable, values: Iterable[object], **others: object) -> list[Any]:
-        """The rows for any number of `AMONG` values."""
+        """The rows of a query for any number of `AMONG` values, which are sent in batches."""
         return [
             row
             for batch in batched(values, 500)
@@ -63,12 +64,14 @@ class Prefix(msgspec.Struct, frozen=True):
             yield from rows
 
     def fetch(self, query: Prepared, **given: object) -> list[Row]:
+        """The rows of a prepared query, as the driver's plain tuples."""
         given["ledger"], given["position"] = self.ledger_id, self.position
         return query.rows(self.connection, given)
 
     def fetch_among(
         self, query: Prepared, values: Collection[object], **given: object
     ) -> list[Row]:
+        """As `fetch`, for any number of `AMONG` values. Order and limits hold only in a batch."""
         given["ledger"], given["position"] = self.ledger_id, self.position
         if len(values) <= _AMONG_MOST:
             return query.rows(self.connection, given, list(values)) if values else []
@@ -76,12 +79,13 @@ class Prefix(msgspec.Struct, frozen=True):
         return [row for batch in batches for row in query.rows(self.connection, given, batch)]
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
+        """Add rows given by column name. The ledger's id is filled in, and the rest are NULL."""
         if rows:
             names = table.c.keys()[1:]
             self.load(table, [(self.ledger_id, *map(row.get, names)) for row in rows])
 
     def load(self, table: Table, rows: Sequence[Row]) -> None:
-        """As `insert`, for rows that have every column in order."""
+        """Add rows that have every column in order, the ledger's id first."""
         if rows:
             insert_rows(self.connection, table, rows)
 
@@ -91,30 +95,33 @@ class Prefix(msgspec.Struct, frozen=True):
             update_rows(self.connection, table, rows, changes)
 
     def at(self, position: int) -> Self:
+        """The same ledger, on the same connection, at another position."""
         return msgspec.structs.replace(self, position=position)
 
 
 def ours(table: FromClause) -> ColumnElement[bool]:
-    """Scopes a query that goes by the primary key."""
+    """The condition that a row is this ledger's, for a query that goes by the primary key."""
     return table.c.ledger_id == LEDGER
 
 
 def indexed(table: FromClause) -> ColumnElement[bool]:
-    """Scopes a query that goes by another index: see `schema.INDEXED_LEDGER`."""
+    """As `ours`, for a query that goes by another index: see `schema.INDEXED_LEDGER`."""
     return table.c.ledger_id + literal_column("0") == LEDGER
 
 
 def filtered(table: FromClause) -> ColumnElement[bool]:
-    """Scopes a query for a long list of keys. By `indexed`, a planner may scan the ledger."""
+    """As `ours`, for a long list of keys, where `indexed` may lead a planner to scan the ledger."""
     return table.c.ledger_id - literal_column("0") == LEDGER
 
 
 def written(table: FromClause) -> ColumnElement[bool]:
+    """The condition that a row's entry is within the prefix."""
     # Only a filter: as a range on the key, it would tempt a planner into scanning the ledger.
     return table.c.number + literal_column("0") <= POSITION
 
 
 def live(table: FromClause) -> ColumnElement[bool]:
+    """The condition that a row had been written, and not retracted, by the position."""
     return and_(written(table), or_(table.c.retracted.is_(None), table.c.retracted > POSITION))
 
 

@@ -28,9 +28,10 @@ class _Plan(NamedTuple):
 
 
 class Prepared:
-    """A statement, or a function from a dialect's name to one. Its rows are as the driver has them.
+    """A statement that is compiled once for each dialect. Its rows are as the driver has them.
 
-    Its one expanding parameter, if it has any, is `among`.
+    Give it a statement, or a function from a dialect's name to one. Its one expanding parameter, if
+    it has any, is `among`.
     """
 
     def __init__(self, statement: ClauseElement | Callable[[str], ClauseElement]) -> None:
@@ -87,7 +88,7 @@ def _driver(connection: Connection) -> Any:
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
-    """Each row has every column, in order."""
+    """Insert rows in the database's fastest way. Each row has every column, in order."""
     cursor, dialect = _driver(connection).cursor(), connection.dialect.name
     if len(rows) < _BULK:
         cursor.executemany(_insertion(table, dialect, 1), rows)
@@ -125,6 +126,7 @@ def update_rows(
 def _update(
     table: Table, dialect: str, changed: frozenset[str]
 ) -> tuple[str, list[str], Callable[[Row], Row]]:
+    """An UPDATE by primary key, the columns that it sets in order, and a getter of a row's key."""
     keys = {n: column for n, column in enumerate(table.columns) if column.primary_key}
     names = [column.name for column in table.columns if column.name in changed]
     statement = table.update().where(*(key == bindparam(f"at_{n}") for n, key in keys.items()))

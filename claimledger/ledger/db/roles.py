@@ -35,7 +35,7 @@ _HOLDERS = text(f"""
 
 
 def privileges(duty: Duty) -> dict[str, str]:
-    """By table. Each duty has those of the one before."""
+    """What a duty needs on each table, as GRANT spells it. Each duty includes the one before."""
     found = {name: ["SELECT"] for name in (*schema.metadata.tables, *_READ_ONLY)}
     for table in schema.metadata.tables.values() if duty != "auditor" else ():
         if table in schema.APPEND_ONLY:
@@ -48,7 +48,7 @@ def privileges(duty: Duty) -> dict[str, str]:
 
 
 def grant(connection: Connection, duty: Duty, role: str) -> None:
-    """Any other privilege that the role was given on our tables is taken away."""
+    """Give a role a duty, and take away any other privilege that it was given on our tables."""
     standing = connection.execute(_STANDING, {"role": role}).first()
     if standing is None:
         raise NotFoundError(f"there is no role {shown(role)}; make it with CREATE ROLE")
@@ -65,7 +65,7 @@ def grant(connection: Connection, duty: Duty, role: str) -> None:
 
 @contextmanager
 def keeping_duties(connection: Connection) -> Iterator[None]:
-    """After a migration, each role has its duty on whatever was made or remade."""
+    """Wrap a migration, so that each role has its duty on whatever tables were made or remade."""
     if connection.dialect.name != "postgresql":
         yield
         return

@@ -55,7 +55,10 @@ def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -
 
 @event.listens_for(Index, "before_create")
 def _make_partial(index: Index, connection: Connection, **_: object) -> None:
-    """Not done sooner, because naming a dialect's option loads that dialect, which is slow."""
+    """Give a partial index its condition, just before it is created.
+
+    It is not done sooner, because naming a dialect's option loads that dialect, which is slow.
+    """
     if index.table is not None and index.table.metadata is metadata and index.info["where"]:
         index.dialect_options[connection.dialect.name]["where"] = text(index.info["where"])
 

@@ -80,7 +80,10 @@ class SQLite(Database):
 
     @contextmanager
     def _reading_memory(self) -> Iterator[Connection]:
-        """A database in memory has no WAL, so its readers and its writer wait for each other."""
+        """Read a database in memory, refusing if that would wait for the caller's own write.
+
+        A database in memory has no WAL, so its readers and its writer wait for each other.
+        """
         with locks.waiting(lambda: self._uri) as own:
             if own:
                 raise self.waiting_for_itself(is_same_ledger=True)
@@ -89,6 +92,7 @@ class SQLite(Database):
 
     @contextmanager
     def _reading_protected(self) -> Iterator[Connection]:
+        """Read a file whose side files cannot be made, and raise if it changed meanwhile."""
         unlocked = None if self._wal_size() else self._path
         before = unlocked and unlocked.stat().st_mtime_ns
         try:
@@ -185,7 +189,7 @@ class SQLite(Database):
             )
 
     def _vacuum(self) -> bool:
-        """Returns whether a reader kept the WAL from being emptied."""
+        """Rewrite the file and empty the WAL. Returns whether a reader kept it from emptying."""
         with self.connected() as connection:
             # Moving rows between pages leaves copies that secure_delete does not reach.
             run_in_turn(driver_of(connection), "VACUUM")
@@ -222,6 +226,7 @@ _SHARED_POOL = {"poolclass": QueuePool, "max_overflow": -1, "pool_use_lifo": Tru
 
 
 def _checked(path: Path, create: bool) -> Path:
+    """The resolved path, once it is known that a ledger is, or can be made, there."""
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a ledger; name a file")

@@ -20,16 +20,17 @@ _REMEDIES = {
 
 
 def code_of(error: BaseException) -> int:
-    """The primary result code, or 0 if the error is the driver's own."""
+    """An error's primary result code, or 0 if the error is the driver's own."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def is_out_of_room(error: BaseException) -> bool:
-    """A quota, or a limit on a file's size, shows as a failed write."""
+    """Whether the disk is full. A quota, or a limit on a file's size, shows as a failed write."""
     return getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 
 
 def explain(cause: BaseException, label: str, path: Path | None) -> Error | None:
+    """Our error for one of SQLite's, or None if there is no particular advice to give."""
     code = code_of(cause)
     if code == sqlite3.SQLITE_NOTADB and not (path and _was_a_ledger(path)):
         return InputError(f"{label} is not a ledger, or any SQLite file; check the path")
@@ -48,14 +49,17 @@ def damaged(label: str, sign: str) -> StorageError:
 
 
 def check_pages(connection: sqlite3.Connection, label: str) -> None:
-    """Every page is in its place, and every index agrees with its table."""
+    """Raise unless every page is in its place, and every index agrees with its table."""
     (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if finding != "ok":
         raise damaged(label, finding.rpartition("***\n")[2].partition("\n")[0])
 
 
 def _was_a_ledger(path: Path) -> bool:
-    """With its first page gone, a ledger still has the rest of its tables' definitions."""
+    """Whether a file that SQLite does not recognise is a damaged ledger.
+
+    With its first page gone, a ledger still has the rest of its tables' definitions.
+    """
     if may_be_live(path):
         return Path(f"{path}-wal").exists()
     try:

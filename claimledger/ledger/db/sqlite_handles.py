@@ -38,6 +38,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def open_handle(uri: str, path: Path | None) -> sqlite3.Connection:
+    """Connect to SQLite, unless this process inherited a connection to the file through a fork."""
     if path and any(handle.path == path for handle in _inherited):
         raise StorageError(
             f"{path} was being read or written when this process was forked from another; "
@@ -57,11 +58,12 @@ def open_handle(uri: str, path: Path | None) -> sqlite3.Connection:
 
 
 def driver_of(connection: Connection) -> sqlite3.Connection:
+    """The `sqlite3` connection beneath SQLAlchemy's."""
     return cast(sqlite3.Connection, connection.connection.dbapi_connection)
 
 
 def run_in_turn(driver: sqlite3.Connection, statement: str) -> None:
-    """Wait for the writer lock in short spells.
+    """Run a statement that needs the writer lock, waiting for that in short spells.
 
     In one long wait, SQLite would be deaf to Ctrl-C, and would try ever less often.
     """

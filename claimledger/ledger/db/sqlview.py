@@ -15,18 +15,22 @@ _POSTGRES_KIND = text(f"SELECT relkind FROM pg_class WHERE oid = to_regclass('{N
 
 
 def drop_view(connection: Connection) -> None:
-    """For a migration that alters a table which the view reads. It is put back afterwards."""
+    """Drop the view, for a migration that alters a table that it reads. It is put back after."""
     connection.exec_driver_sql(f"DROP VIEW IF EXISTS {NAME}")
 
 
 def install_view(connection: Connection) -> None:
-    """Unless it is intact, since a view cannot be dropped while someone's own is built on it."""
+    """Create the view, or replace one that was altered.
+
+    An intact one is left, since a view cannot be dropped while someone's own is built on it.
+    """
     if not is_intact(connection):
         drop_view(connection)
         connection.exec_driver_sql(_creation(connection), execution_options=_PLAIN)
 
 
 def is_intact(connection: Connection) -> bool:
+    """Whether the view is there, and defined as this version defines it."""
     if connection.dialect.name == "sqlite":
         stored = connection.scalar(_SQLITE_DEFINITION) or ""
         return stored.split() == _creation(connection).split()
@@ -104,7 +108,10 @@ def _postgres_time(instant: str) -> str:
 
 
 def _sqlite_time(instant: str) -> str:
-    """Text that sorts as time does. A midnight is a bare date, so that it equals '2024-05-01'."""
+    """SQL for an instant as text that sorts as time does.
+
+    A midnight is a bare date, so that it equals '2024-05-01'.
+    """
     rest = f"(({instant} % {SECOND} + {SECOND}) % {SECOND})"
     clock = f"datetime(({instant} - {rest}) / {SECOND}, 'unixepoch')"
     exact = f"{clock} || printf('.%06d', {rest})"

@@ -1,4 +1,11 @@
-"""The log itself: entries, their hashes, their tree and their times."""
+"""The log itself: entries, their hashes, their tree and their times.
+
+Start at `entries`, which stores and hashes them. What each kind of entry says is in `bodies`.
+
+- `merkle` is the tree's arithmetic, `tree` its stored nodes, and `checkpoints` its signed roots.
+- `positions` finds the position for a time, and `stamps` tells who wrote an entry, when and why.
+- `catalog` lists a database's ledgers, and `validation` checks an entry that came from outside.
+"""
 
 from typing import TYPE_CHECKING
 

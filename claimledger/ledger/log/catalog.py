@@ -16,7 +16,10 @@ DEFAULT_SETTINGS = SettingsBody(zone="UTC", importing=False)
 
 
 class LedgerRow(NamedTuple):
-    """`settings` are those it was created with. Its first write logs any but the defaults."""
+    """A ledger, as the database lists it.
+
+    `settings` are those it was created with. Its first write logs any but the defaults.
+    """
 
     id: int
     name: str
@@ -27,6 +30,7 @@ class LedgerRow(NamedTuple):
 def find_ledger(
     database: Database, name: str, *, create: bool, zone: str | None, importing: bool
 ) -> LedgerRow:
+    """The ledger of this name, created if need be and allowed. Other settings are refused."""
     with database.reading() as connection:
         found = read_ledger(connection, name)
         if found is None and not create:

@@ -25,6 +25,8 @@ _CHECKPOINT = re.compile(r"([^\n]+)\n(0|[1-9][0-9]{0,17})\n([A-Za-z0-9+/]{43}=)\
 
 
 class Checkpoint(NamedTuple):
+    """What is signed: the name of a log, its position (`size`) and its root there."""
+
     origin: str
     size: int
     root: bytes
@@ -35,10 +37,12 @@ def _key_id(name: str, public: bytes) -> bytes:
 
 
 def _spelt(name: str, public: bytes, material: bytes) -> str:
+    """A key as text: its name, its id and its `material`, which is public or private."""
     return f"{name}+{_key_id(name, public).hex()}+{b64encode(_ED25519 + material).decode()}"
 
 
 def _parts(text: str, what: str) -> tuple[str, bytes, bytes]:
+    """The name, id and material in the text of a key."""
     found = _KEY.fullmatch(text)
     raw = b64decode(found[3]) if found else b""
     if found is None or raw[:1] != _ED25519:
@@ -57,6 +61,8 @@ def generate_key(name: object) -> tuple[str, str]:
 
 
 class Signer:
+    """A private key, read from its text, that signs checkpoints."""
+
     def __init__(self, text: str) -> None:
         body = text.strip().removeprefix(_PRIVATE) if text.strip().startswith(_PRIVATE) else ""
         self.name, self._id, seed = _parts(body, "private")
@@ -73,6 +79,8 @@ class Signer:
 
 
 class Verifier:
+    """A public key, read from its text, that checks signed notes."""
+
     def __init__(self, text: object) -> None:
         self.name, self._id, public = _parts(check_text(text, "the public key").strip(), "public")
         if _key_id(self.name, public) != self._id:
@@ -95,6 +103,7 @@ class Verifier:
         raise VerificationError(f"the checkpoint is not signed by this key of {self.name}")
 
     def open(self, note: object) -> Checkpoint:
+        """The checkpoint in a note, once its signature has been checked."""
         found = _CHECKPOINT.fullmatch(self.text_of(note))
         if found is None:
             raise InputError("the signed note is no checkpoint; make one with `checkpoint`")

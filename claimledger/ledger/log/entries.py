@@ -33,7 +33,7 @@ class WriteStamp(NamedTuple):
 
 
 class Header(NamedTuple):
-    """`actor` is the number of the entry that names the actor."""
+    """All of an entry but its content. `actor` is the number of the entry that names the actor."""
 
     version: int
     number: int
@@ -57,6 +57,7 @@ class Committed(NamedTuple):
 
     @classmethod
     def to(cls, text: str) -> "Committed":
+        """Commit to a text, under a new salt."""
         salt = token_bytes(SALT_BYTES)
         return cls(text, salt, _commitment(salt, text))
 
@@ -70,12 +71,15 @@ class Committed(NamedTuple):
 
 
 class StoredEntry(NamedTuple):
+    """A whole entry: its header, its body and parts with their commitments, and its leaf hash."""
+
     header: Header
     body: Committed
     parts: tuple[Committed, ...]
     leaf: bytes
 
     def decoded(self) -> Body | None:
+        """The body, or None if it has been erased."""
         if self.body.text is None:
             return None
         body: Body = decode_body(self.body.text, SHAPES[self.header.kind], self.header.number)
@@ -87,6 +91,7 @@ def _commitment(salt: bytes, text: str) -> bytes:
 
 
 def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
+    """An entry's leaf hash. `committed` is its body, and then its parts."""
     return leaf_hash(canonical.encode([*header, [each.commitment.hex() for each in committed]]))
 
 
@@ -120,7 +125,7 @@ def append_entries(
 
 
 def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
-    """Entries that were made elsewhere, as they are."""
+    """Store entries that were made elsewhere, with the salts and hashes that they have."""
     rows = [
         (prefix.ledger_id, number, version, *rest, leaf, body.commitment, body.salt, body.text)
         for (version, number, *rest), body, _, leaf in batch

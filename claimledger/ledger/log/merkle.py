@@ -68,10 +68,12 @@ Subtree = Callable[[int, int], bytes]
 
 
 def _split(size: int) -> int:
+    """How many of a tree's leaves are on its left: the greatest power of two below `size`."""
     return 1 << (size - 1).bit_length() - 1
 
 
 def inclusion_proof(index: int, size: int, subtree: Subtree) -> list[bytes]:
+    """The hashes that lead from the leaf at `index` to the root, lowest first."""
     start, end, proof = 0, size, []
     while end - start > 1:
         middle = start + _split(end - start)
@@ -85,6 +87,7 @@ def inclusion_proof(index: int, size: int, subtree: Subtree) -> list[bytes]:
 
 
 def consistency_proof(old_size: int, size: int, subtree: Subtree) -> list[bytes]:
+    """The hashes that show the tree of `size` leaves to extend that of `old_size`."""
     start, end, proof = 0, size, []
     while end != old_size:
         middle = start + _split(end - start)
@@ -109,6 +112,7 @@ def _sides(index: int, size: int) -> list[bool]:
 
 
 def is_included(leaf: bytes, index: int, size: int, proof: Sequence[bytes], root: bytes) -> bool:
+    """Whether an inclusion proof leads from this leaf to this root."""
     sides = _sides(index, size)
     if not 0 <= index < size or len(leaf) != sha256().digest_size or len(sides) != len(proof):
         return False
@@ -120,6 +124,7 @@ def is_included(leaf: bytes, index: int, size: int, proof: Sequence[bytes], root
 def is_consistent(
     old_size: int, old_root: bytes, size: int, root: bytes, proof: Sequence[bytes]
 ) -> bool:
+    """Whether a consistency proof shows that the tree with `root` extends that with `old_root`."""
     if not 0 < old_size < size:
         return 0 < old_size == size and not proof and old_root == root
     # The proof starts from the old tree's last peak, and climbs as an inclusion proof does.

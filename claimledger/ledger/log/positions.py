@@ -40,6 +40,7 @@ _WRITE_BY_TIME = Prepared(
 
 
 def read_head(connection: Connection, ledger_id: int) -> Header:
+    """The last entry's header, numbered 0 if the log is empty. A newer format is refused."""
     head = _header(Prefix(connection, ledger_id, FOREVER), _LAST)
     if head.version > FORMAT_VERSION:
         raise VersionError(
@@ -50,14 +51,16 @@ def read_head(connection: Connection, ledger_id: int) -> Header:
 
 
 def last_number(connection: Connection, ledger_id: int) -> int:
+    """The number of the last entry, whatever its format."""
     return _header(Prefix(connection, ledger_id, FOREVER), _LAST).number
 
 
 class Now(NamedTuple):
-    """`time` is what retention, age and the default valid time are judged by.
+    """The present, by the clock and by the log.
 
-    `stamp` is the transaction time of a write made now. That never goes backwards, so once an entry
-    has been written under a fast clock, it stands still until the real time catches up.
+    `time` is what retention, age and the default valid time are judged by. `stamp` is the
+    transaction time of a write made now. That never goes backwards, so once an entry has been
+    written under a fast clock, it stands still until the real time catches up.
     """
 
     time: int
@@ -69,7 +72,7 @@ class Now(NamedTuple):
 
 
 def now(prefix: Prefix, head: Header | None = None) -> Now:
-    """`head` is the log's last entry, if the caller has read it."""
+    """Read the clock. `head` is the log's last entry, if the caller has read it."""
     head = head or read_head(prefix.connection, prefix.ledger_id)
     clock = _read_clock(prefix)
     stamp = max(clock, head.recorded_at, head.imported_at or 0)
@@ -80,7 +83,7 @@ def now(prefix: Prefix, head: Header | None = None) -> Now:
 
 
 def _read_clock(prefix: Prefix) -> int:
-    """The server's, if there is one, so that all the hosts that write to a ledger keep one time."""
+    """The time by the server, if there is one, so that all of a ledger's writers keep one time."""
     if prefix.connection.dialect.name == "sqlite":
         return _machine_time()
     return int(prefix.fetch(_SERVER_TIME)[0][0])
@@ -91,9 +94,10 @@ def _machine_time() -> int:
 
 
 class Located(NamedTuple):
-    """`unsettled` is the time asked for, if a write that is under way could be dated before it.
+    """A viewpoint, and whether a write could still change it.
 
-    `lead` is how far that is ahead of the server's clock, by which later writes will be dated.
+    `unsettled` is the time asked for, if a write that is under way could be dated before it. `lead`
+    is how far that is ahead of the server's clock, by which later writes will be dated.
     """
 
     viewpoint: Viewpoint
@@ -104,6 +108,7 @@ class Located(NamedTuple):
 def locate(
     connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
 ) -> Located:
+    """Turn a caller's `known_at` (a position, a time or None) and `valid_at` into a viewpoint."""
     head = read_head(connection, ledger_id)
     prefix = Prefix(connection, ledger_id, head.number)
     present, unsettled = now(prefix, head), None
@@ -139,6 +144,7 @@ def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
 
 
 def _end_of_write(prefix: Prefix, position: int) -> Header:
+    """The header at a position, which is refused if it is inside a write."""
     last = _header(prefix.at(position), _LAST)
     if not last.ends_write:
         before = _header(prefix.at(position), _WRITE_BEFORE).number

@@ -31,15 +31,20 @@ _STAMPED = select(
 
 
 def actor_name(row: Any) -> str:
+    """The name of the actor of a row that has `actor`, and `ACTOR_BODY` as `actor_body`."""
     return name_in(row.actor_body, row.actor)
 
 
 def name_in(actor_body: str | None, number: int) -> str:
+    """The name in the body of an actor's entry, or `ERASED`."""
     return ERASED if actor_body is None else decode_body(actor_body, ActorBody, number).name
 
 
 def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:
-    """For each entry, its `entry`, `actor`, `recorded_at` and `reason`, and then its body."""
+    """The stamp and the encoded body of each of these entries, in order.
+
+    A stamp is a dictionary of `entry`, `actor`, `recorded_at` and `reason`, as results have them.
+    """
     return [
         (
             {
@@ -55,6 +60,6 @@ def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any]
 
 
 def retractions(prefix: Prefix, numbers: Iterable[int | None]) -> dict[int | None, Retraction]:
-    """Those of these retractions that have been made by the position."""
+    """The retractions with these entry numbers, but for any made after the position."""
     made = (number for number in numbers if number and number <= prefix.position)
     return {stamp["entry"]: Retraction(**stamp) for stamp, _ in stamped(prefix, made)}

@@ -37,14 +37,17 @@ def extend_tree(prefix: Prefix, covered: int) -> None:
 
 
 def root(prefix: Prefix) -> bytes:
+    """The root of the tree at the position."""
     return _subtree(prefix, 0, prefix.position)
 
 
 def prove_inclusion(prefix: Prefix, number: int) -> list[bytes]:
+    """The proof that an entry is under the root at the position."""
     return inclusion_proof(number - 1, prefix.position, partial(_subtree, prefix))
 
 
 def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
+    """The proof that the log at the position extends the log at `since`."""
     return consistency_proof(since, prefix.position, partial(_subtree, prefix))
 
 

@@ -23,6 +23,7 @@ class _Frame(TypedDict):
 
 
 def check_form(entry: StoredEntry) -> None:
+    """Raise unless the entry's times, body and parts are such as a write could have stored."""
     header = entry.header
     try:
         format_instant(header.recorded_at)
@@ -54,6 +55,7 @@ def _check_storable(value: object) -> None:
 
 
 def _check_meaning(body: Body, entry: StoredEntry) -> None:
+    """Raise if a body of the right shape has a value that its kind does not allow."""
     texts = [part.text for part in entry.parts]
     match body:
         case TrustBody():

@@ -1,4 +1,12 @@
-"""The questions that a view asks of a prefix of the log."""
+"""The questions that a view asks of a prefix of the log.
+
+Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, `history` and
+`conflicts`. `why` and `diff` build on it, and `graph` adds walks and inference.
+
+Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
+`log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `sources` and
+`threads`.
+"""
 
 from typing import TYPE_CHECKING
 

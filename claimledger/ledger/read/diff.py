@@ -20,6 +20,7 @@ from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
 
 
 def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
+    """The changes to the selection between `since` and the reader's own viewpoint."""
     now = reader.viewpoint
     if since.position > now.position:
         raise InputError(
@@ -42,6 +43,8 @@ def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
 
 
 class _Window:
+    """The stretch of log between two viewpoints, and the changes of each kind in it."""
+
     def __init__(self, reader: Reader, since: Viewpoint, selection: Selection) -> None:
         self._reader, self._selection = reader, selection
         self._start = since.position
@@ -72,6 +75,7 @@ class _Window:
                     yield from self._ruled(line, stood)
 
     def _written(self, reading: Reading) -> Iterator[Change]:
+        """The claims of a timeline that were learned, retracted or corrected in the window."""
         claims = reading.timeline.claims
         new = [claim for claim in claims if claim.entry > self._start]
         corrections = set()
@@ -85,6 +89,7 @@ class _Window:
                 yield self._change("learned", reading, claim, None)
 
     def _succeeded(self, reading: Reading, ended: dict[int, Ending | None]) -> Iterator[Change]:
+        """The claims whose end a succession has moved. `ended` has their earlier endings."""
         for holding in reading.timeline.holdings:
             claim, now = holding.claim, holding.succession
             if holding.negated != claim.negated or claim.entry not in ended:
@@ -98,6 +103,7 @@ class _Window:
                 yield Change(kind, moved < self._then, reading.viewed(claim), cause)
 
     def _ruled(self, timeline: Timeline, stood: dict[int, RulingState]) -> Iterator[Change]:
+        """The rulings that were made, revoked or lapsed. `stood` has their earlier states."""
         for ruling in timeline.rulings:
             record = ruling.record
             if record.entry > self._start:
@@ -140,12 +146,16 @@ class _Window:
         )
 
     def _reaches_back(self, conflict: Conflict) -> bool:
+        """Whether the conflict starts before what was the present for the earlier view."""
         start, zone = conflict.valid_from, self._reader.viewpoint.zone
         return bool(self._start and start and parse_time(start, zone).earliest < self._then)
 
 
 def _corrects(new: CitedClaim, old: CitedClaim) -> bool:
-    """It came with the old claim's retraction, or later than that claim and from its source."""
+    """Whether `new` is a correction of the retracted claim `old`.
+
+    It is if it came with that retraction, or later than that claim and from its source.
+    """
     if new.retraction or new.entry < old.entry or old.retraction is None or new.id == old.id:
         return False
     is_with_it = (

@@ -22,6 +22,8 @@ _BODIES = select(
 
 
 class Directory(NamedTuple):
+    """Every entity that live claims name, by its node, and the identities that tell them apart."""
+
     identities: Identities
     entities: dict[Node, Identity]
     # Each entity's spellings, the most used first.
@@ -29,6 +31,7 @@ class Directory(NamedTuple):
 
 
 def read_directory(prefix: Prefix) -> Directory:
+    """Make the directory, which takes reading every live claim."""
     uses: Counter[Entity] = Counter()
     imported = set()
     marks: dict[str, set[Mark]] = defaultdict(set)
@@ -56,11 +59,12 @@ def read_directory(prefix: Prefix) -> Directory:
 
 
 def by_use(uses: Mapping[Entity, int]) -> list[Entity]:
+    """The spellings, the most used first and then the longest."""
     return sorted(uses, key=lambda e: (-uses[e], -len(e.name), e.name, e.id or ""))
 
 
 def identity_of(uses: Mapping[Entity, int], imported: bool = False) -> Identity:
-    """Of one entity, given how often each of its spellings is used."""
+    """The `Identity` of one entity, given how often each of its spellings is used."""
     name = by_use(uses)[0].name
     return Identity(
         name=name,

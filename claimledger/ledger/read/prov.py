@@ -19,6 +19,7 @@ from claimledger.model.time import format_instant
 
 
 def provenance(prefix: Prefix, ledger: str) -> dict[str, Any]:
+    """The PROV-JSON document for the prefix of the ledger that has this name."""
     document: dict[str, dict[str, Any]] = defaultdict(dict)
     document["prefix"] = {
         "cl": "urn:claimledger:",
@@ -53,7 +54,7 @@ def provenance(prefix: Prefix, ledger: str) -> dict[str, Any]:
 
 
 def _described(body: object, first_part: str | None) -> tuple[str | None, tuple[int, ...]]:
-    """A label, and the entries that it was derived from."""
+    """An entry's label, and the entries that it was derived from."""
     match body:
         case None:
             return "erased", ()

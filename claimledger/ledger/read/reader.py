@@ -41,6 +41,7 @@ class Selection:
         self.predicate = None if predicate is None else check_predicate_name(predicate)
 
     def filter(self, prefix: Prefix, valid_at: int | None) -> Filter:
+        """The selection as a filter on stored rows, with every name linked to its subject."""
         if self.subject is None:
             return Filter(valid_at, None, self.predicate)
         return Filter(valid_at, names_of(prefix, self.subject.name), self.predicate)
@@ -49,7 +50,10 @@ class Selection:
         return (timeline for _, timeline in self.in_slots(prefix, keys))
 
     def in_slots(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[tuple[Slot, Timeline]]:
-        """`keys` are as the materialised view has them: each entity is under one name."""
+        """Each timeline in these slots that the selection means, with its slot.
+
+        `keys` are as the materialised view has them: each entity is under one name.
+        """
         for batch in batched(keys, 500):
             for key, slot in read_slots(prefix, batch).items():
                 meant = slot.timelines_for(self.subject) if self.subject else slot.timelines
@@ -73,7 +77,10 @@ class ReaderArguments(NamedTuple):
 
 
 class Reader:
-    """`reliability` gives what the `evidence` policy needs, and is called only for that."""
+    """Answers questions about claims at one viewpoint, from what is stated alone.
+
+    `reliability` gives what the `evidence` policy needs, and is called only for that.
+    """
 
     def __init__(
         self,
@@ -102,6 +109,7 @@ class Reader:
         return Reader(self.prefix.at(position), viewpoint, *self.arguments)
 
     def weighing(self, policy: object, precedence: object) -> "Reader":
+        """A plain reader at the same viewpoint that settles conflicts by this policy."""
         own = self.arguments
         if policy is own.policy and precedence is own.precedence and type(self) is Reader:
             return self
@@ -118,9 +126,11 @@ class Reader:
 
     @property
     def truncated(self) -> bool:
+        """Whether a bound has cut the reading short, as it can only under inference."""
         return False
 
     def get(self, subject: object, predicate: object) -> SlotAnswer:
+        """What holds of one subject and predicate at the viewpoint."""
         entity = check_entity(subject, "subject")
         key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
         slot = read_slot(self.prefix, key)
@@ -133,10 +143,12 @@ class Reader:
         return SlotAnswer(answer, readings, slot)
 
     def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
+        """The claims that hold of a name too vague to tell whether it is this entity's."""
         vague = map(self.reading, slot.unattributed(entity))
         return tuple(claim for reading in vague for claim in reading.claims_in(*HOLDING))
 
     def facts(self, selection: Selection) -> Iterator[Answer]:
+        """An answer for each subject and predicate in the selection of which something holds."""
         keys = slots_in_view(self.prefix, selection.filter(self.prefix, self.viewpoint.valid_at))
         for slot, timeline in selection.in_slots(self.prefix, keys):
             if (reading := self.reading(timeline)).standing.values:
@@ -148,6 +160,7 @@ class Reader:
                 )
 
     def history(self, subject: object, predicate: object) -> Iterator[ViewedClaim]:
+        """Every claim about a subject, retracted ones too, with how each stands now."""
         selection = Selection(check_entity(subject, "subject"), predicate)
         names = selection.filter(self.prefix, None).subject_keys or ()
         used = {key.predicate for key in slots_by(self.prefix, "subject_key", names)}
@@ -158,6 +171,7 @@ class Reader:
             yield from map(self.reading(timeline).viewed, timeline.claims)
 
     def conflicts(self, selection: Selection) -> Iterator[Conflict]:
+        """The open conflicts in the selection, at any valid time unless one was given."""
         wanted = self._filter(selection)
         listed = set()
         keys = slots_in_view(self.prefix, wanted, in_conflict=True)
@@ -169,7 +183,7 @@ class Reader:
                     yield self.presenter.conflict(reading, timed)
 
     def closed_conflicts(self, selection: Selection, since: int = 0) -> Iterator[Conflict]:
-        """Each as it stood when its claims last changed."""
+        """The conflicts that closed after `since`, each as it was when its claims last changed."""
         for row in closed_conflicts(self.prefix, self._filter(selection), since):
             then = self.at(row.known_from)
             key = SlotKey(row.subject_key, row.predicate)
@@ -181,6 +195,7 @@ class Reader:
             )
 
     def timed_conflict(self, key: SlotKey, conflict_id: str) -> tuple[Reading, TimedConflict]:
+        """The conflict that the stored table says this slot has, with its timeline's reading."""
         for timeline in read_slot(self.prefix, key).timelines:
             for timed in timeline.conflicts:
                 if timed.id == conflict_id:
@@ -194,7 +209,10 @@ class Reader:
         )
 
     def _is_touched(self, claims: Sequence[CitedClaim], is_weighed: bool) -> bool:
-        """Where no claim is left, there is no telling whether one was erased."""
+        """Whether an erasure may have changed an answer that rests on these claims.
+
+        Where no claim is left, there is no telling whether one was erased.
+        """
         if not self._has_erasures:
             return False
         live = [claim.entry for claim in claims if claim.retraction is None]
@@ -205,6 +223,7 @@ class Reader:
         return has_erasures(self.prefix)
 
     def _opening(self, conflict_id: str) -> tuple[int, int]:
+        """The position and time at which a conflict opened."""
         raw = bytes.fromhex(conflict_id)
         for row in conflicts_by_id(self.prefix, raw, raw):
             return row.opened, row.opened_at
@@ -212,7 +231,10 @@ class Reader:
 
 
 def read_reliability(prefix: Prefix) -> Reliability:
-    """From every conflict of the ledger at the position, whatever its predicate or valid time."""
+    """How reliable each voice is, for the `evidence` policy.
+
+    It goes by every conflict of the ledger at the position, whatever its predicate or valid time.
+    """
     timelines = Selection().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
     conflicts = {timed.id: timed for timeline in timelines for timed in timeline.conflicts}
     return Reliability(
@@ -221,6 +243,7 @@ def read_reliability(prefix: Prefix) -> Reliability:
 
 
 def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
+    """The entities that a name may mean, if there are several."""
     fitting = sorted(slot.identities.candidates(name).values())
     return tuple(named(name, mark) for mark in fitting) if len(fitting) > 1 else ()
 

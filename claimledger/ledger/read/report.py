@@ -50,12 +50,12 @@ def count_slots(prefix: Prefix) -> int:
 
 
 def newest_slots(prefix: Prefix, limit: int) -> list[SlotKey]:
-    """Those that were last given a claim, newest first."""
+    """The slots that were last given a claim, newest first."""
     return list(map(SlotKey._make, prefix.run(_NEWEST.limit(limit))))
 
 
 def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[str]) -> set[int]:
-    """Those that moved the slots' view, defined their predicates or set trust in the sources."""
+    """The entries that changed the slots' rows or predicates, or set trust in the sources."""
     predicates = {key.predicate for key in keys}
     rows = prefix.among(_DEFINED, predicates) + prefix.among(_TRUSTED, sources)
     for predicate in predicates:

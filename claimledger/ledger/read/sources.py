@@ -18,7 +18,7 @@ from claimledger.results.memory import Source
 
 
 class Version(NamedTuple):
-    """`retracted` is the entry that had withdrawn it by the position."""
+    """One version of a source. `retracted` is the entry that had withdrawn it by the position."""
 
     number: int
     name: str
@@ -38,13 +38,13 @@ _WHOLE = select(
 
 
 def versions_named(prefix: Prefix, names: Sequence[str]) -> list[Version]:
-    """By name or id, oldest first."""
+    """The versions of the texts that have these names or ids, oldest first."""
     ids = [bytes.fromhex(name) for name in names if re.fullmatch("[0-9a-f]{32}", name)]
     return _versions(prefix, {*prefix.among(_BY_NAME, names), *prefix.among(_BY_ID, ids)})
 
 
 def versions_under(prefix: Prefix, start: str) -> list[Version]:
-    """Those whose names start so, oldest first."""
+    """The versions of the texts whose names begin with `start`, oldest first."""
     name = sources.c.name
     query = _VERSIONS.where(ours(sources), func.substr(name, 1, len(start)) == start)
     # Only where text is ordered by code point can the index be read as a range.
@@ -62,6 +62,7 @@ def _versions(prefix: Prefix, rows: Iterable[Any]) -> list[Version]:
 
 
 def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Source]:
+    """Each of these versions in full, as a caller is given it."""
     rows = {row.number: row for row in prefix.among(_WHOLE, [it.number for it in versions])}
     withdrawals = retractions(prefix, [it.retracted for it in versions])
     for version in versions:
@@ -87,7 +88,7 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
 
 
 def procedure_in_force(prefix: Prefix, name: str, instant: int, *, is_now: bool) -> Source | None:
-    """The version that had last started by then, unless it had been withdrawn by then too.
+    """The version of a procedure that had last started by `instant`, and was not yet withdrawn.
 
     One starts at its own time or, lacking that, when it was recorded. If the instant `is_now`, all
     that is in the prefix has been recorded, though a fast clock may have dated it later.

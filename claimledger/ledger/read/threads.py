@@ -62,6 +62,7 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedS
 
 
 def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
+    """Those of these sources, by entry, that have had a claim retracted."""
     return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
 
 

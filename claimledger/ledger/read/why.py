@@ -17,7 +17,7 @@ _CONTEXT = 160
 
 
 def why(reader: Reader, subject: object, predicate: object) -> Account:
-    """With no predicate, `subject` is the id of a claim."""
+    """The account of an answer, or of one claim. With no predicate, `subject` is a claim's id."""
     asked = claim_identified(reader.prefix, subject) if predicate is None else None
     if asked:
         subject, predicate = asked.subject, asked.predicate
@@ -43,7 +43,10 @@ def why(reader: Reader, subject: object, predicate: object) -> Account:
 
 
 def _bearing(reading: Reading, asked: CitedClaim | None) -> list[CitedClaim]:
-    """All the claims; or the one asked about, what it succeeded or was ended by, and its rivals."""
+    """The claims that an account shows: all of the timeline's, unless one was `asked` about.
+
+    Then they are that one, what it succeeded or was ended by, and those it is in conflict with.
+    """
     timeline = reading.timeline
     own = [c for c in timeline.claims if asked is None or c.id == asked.id]
     entries = {claim.entry for claim in own}

@@ -55,7 +55,10 @@ def identify(prefix: Prefix, logged: Sequence[tuple[int, ClaimBody]]) -> dict[in
 def index_claims(
     prefix: Prefix, write: int, logged: Sequence[tuple[int, ClaimBody]], ids: Mapping[int, bytes]
 ) -> IndexedClaims:
-    """Returns their rows in `schema.claims`, which explains `starts` and `settles`."""
+    """Add claims to `schema.claims`, which explains `starts` and `settles`.
+
+    `write` is the position at which their write began.
+    """
     rows, ledger_id = [], prefix.ledger_id
     slots, marked_names = [], []
     for number, body in logged:
@@ -89,7 +92,10 @@ def _value_key(value_type: ValueType, text: str) -> str:
 def read_terms(
     prefix: Prefix, predicate: str, subject_keys: Collection[str], *, any_judged: bool
 ) -> Iterator[tuple[str, list[Term]]]:
-    """The live claims of each subject that has some, unless a judgement may bear on them."""
+    """Each subject's live claims, from the index alone, as terms in order of start.
+
+    A subject is left out if it has none, or if a judgement may bear on them.
+    """
     rows = prefix.fetch_among(_TERMS, subject_keys, predicate=predicate)
     trusts: dict[int, int] = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))
     if any_judged:

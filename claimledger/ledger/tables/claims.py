@@ -39,6 +39,8 @@ LIVE = and_(indexed(claims), live(claims))
 
 
 def _citing(*conditions: ColumnElement[bool]) -> Prepared:
+    """A query for all that `_cited` needs of the claims that meet these conditions."""
+
     def build(dialect: str) -> Select[Any]:
         joined, entry = beside(claims, entries, claims.c.number, dialect)
         joined, source = beside(joined, sources, claims.c.source, dialect)
@@ -103,7 +105,7 @@ def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
 
 
 def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
-    """Those with a claim made or retracted after `position`."""
+    """The slots with a claim made or retracted after `position`."""
     withdrawn = and_(claims.c.retracted > position, claims.c.retracted <= POSITION)
     query = _SLOTS.where(ours(claims), or_(claims.c.number > position, withdrawn))
     return set(map(SlotKey._make, prefix.run(query)))
@@ -112,15 +114,18 @@ def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
 def claims_in_slots(
     prefix: Prefix, predicate: str, subject_keys: Iterable[str]
 ) -> list[CitedClaim]:
+    """The claims, live or not, about these subjects under one predicate."""
     return _cited(prefix, prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
 
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:
+    """The claims at these entries, in the order given. Erased ones are left out."""
     found = {c.entry: c for c in _cited(prefix, prefix.fetch_among(_BY_NUMBER, numbers))}
     return [found[number] for number in numbers if number in found]  # unless erased
 
 
 def claims_of(prefix: Prefix, source_numbers: Iterable[int]) -> list[CitedClaim]:
+    """The claims, live or not, that cite these sources, in the order of the log."""
     found = _cited(prefix, prefix.fetch_among(_BY_SOURCE, set(source_numbers)))
     return sorted(found, key=lambda claim: claim.entry)
 
@@ -139,11 +144,12 @@ def id_range(given: object, what: str) -> tuple[bytes, bytes]:
 
 
 def claim_identified(prefix: Prefix, claim_id: object) -> CitedClaim:
+    """The latest claim with this id, or with an id that starts so."""
     return max(claims_identified(prefix, claim_id), key=lambda claim: claim.entry)
 
 
 def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
-    """Each time, live or not, that a claim was written with this id."""
+    """Every claim, live or not, that was written with this id. The id's start will do."""
     least, most = id_range(claim_id, "claim")
     found = _cited(prefix, prefix.fetch(_BY_ID_RANGE, least=least, most=most))
     if not found:
@@ -154,10 +160,12 @@ def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
 
 
 def live_claim_numbers(prefix: Prefix, ids: Collection[bytes]) -> dict[bytes, int]:
+    """The entry of each of these ids that a live claim has, even one past the position."""
     return dict(prefix.fetch_among(_LIVE_IDS, ids))
 
 
 def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
+    """Decode the rows of a `_citing` query into claims."""
     retracted = [row[0] for row in rows if row[0]]
     withdrawn = retractions(prefix, retracted) if retracted else {}
     cited, actors = [], {}

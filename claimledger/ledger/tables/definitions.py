@@ -1,4 +1,4 @@
-"""The definitions in force at a position, trust among them."""
+"""The definitions in force at a position: predicates, trust, rule packs and the rest."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ _Shape = TypeVar("_Shape", bound=Definition)
 
 
 class LoggedDefinition(NamedTuple, Generic[_Shape]):
+    """A definition, with the number of its entry."""
+
     number: int
     body: _Shape
 
@@ -52,7 +54,7 @@ def _trust_of(name: ColumnElement[Any]) -> Any:
 
 
 def trust_in(row: FromClause) -> ColumnElement[Any]:
-    """Of a row of `sources`: the trust declared for its name, or else its origin's."""
+    """SQL for the trust in a row of `sources`: that declared for its name, or else its origin's."""
     declared = _trust_of(row.c.name).scalar_subquery()
     return func.coalesce(declared, case(DEFAULT_TRUST, value=row.c.origin))
 
@@ -80,19 +82,21 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
 def in_force(
     prefix: Prefix, shape: type[_Shape], name: str = ""
 ) -> LoggedDefinition[_Shape] | None:
+    """The latest definition of this shape and name, if there is one."""
     for _, number, encoded in prefix.fetch(_LATEST, topic=topic_of(shape), name=name):
         return LoggedDefinition(number, decode_body(encoded, shape, number))
     return None
 
 
 def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[LoggedDefinition[_Shape]]:
-    """The latest under each name, in order of name."""
+    """The latest definition of this shape under each name, in order of name."""
     latest = {row.name: row for row in prefix.run(_IN_ORDER, topic=topic_of(shape))}
     rows = (row for _, row in sorted(latest.items()))
     return [LoggedDefinition(row.number, decode_body(row.body, shape, row.number)) for row in rows]
 
 
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
+    """As `all_logged`, without the entry numbers."""
     return [logged.body for logged in all_logged(prefix, shape)]
 
 
@@ -103,6 +107,7 @@ def logged_predicate(prefix: Prefix, name: str) -> Predicate | None:
 
 
 def read_predicate(prefix: Prefix, name: str) -> Predicate:
+    """The predicate as the log defines it, or else with the defaults."""
     return logged_predicate(prefix, name) or Predicate(name)
 
 
@@ -111,6 +116,7 @@ def read_predicates(prefix: Prefix) -> dict[str, Predicate]:
 
 
 def read_rules(prefix: Prefix) -> rules.Rules:
+    """The rules of inference that the predicates in force give."""
     return rules.Rules(read_predicates(prefix).values())
 
 
@@ -119,10 +125,12 @@ def declared_trust(prefix: Prefix, source: str) -> int | None:
 
 
 def packs_in_force(prefix: Prefix) -> list[PackBody]:
+    """The rule packs that the ledger has adopted and not dropped."""
     return [body for body in all_in_force(prefix, PackBody) if body.text]
 
 
 def list_packs(prefix: Prefix) -> list[RulePack]:
+    """The rule packs in force, with who adopted each and when, as a caller is given them."""
     adopted = {number: body for number, body in all_logged(prefix, PackBody) if body.text}
     stamps = {stamp["entry"]: stamp for stamp, _ in stamped(prefix, adopted)}
     imported = {number for (number,) in prefix.among(_IMPORTED, adopted)}

@@ -22,7 +22,10 @@ _TOUCHED = select(touched.c.claim).where(
 
 
 def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
-    """These rows reach back: they are read at every position, earlier ones too."""
+    """Record what an erasure took, and which claims it touched.
+
+    These rows reach back: they are read at every position, earlier ones too.
+    """
     rows = [
         {"kind": kind, "number": entry, "ordinal": 0}
         for entry, kind in prefix.among(_KINDS, body.entries)
@@ -39,6 +42,7 @@ def has_erasures(prefix: Prefix) -> bool:
 
 
 def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:
+    """Whether something that was erased may have borne on any of these claims."""
     return bool(prefix.among(_TOUCHED, claim_numbers))
 
 
@@ -47,5 +51,6 @@ def erased_since(prefix: Prefix, position: int) -> bool:
 
 
 def kinds_since(prefix: Prefix, position: int) -> set[str]:
+    """The kinds of the entries after `position`."""
     later = (entries.c.number > position, entries.c.number <= POSITION)
     return set(prefix.run(select(entries.c.kind).where(ours(entries), *later).distinct()).scalars())

@@ -15,7 +15,7 @@ from claimledger.results.memory import Feedback
 
 
 class Vote(NamedTuple):
-    """`worth` is 1 for helpful, -1 for unhelpful, and 0 for a mere comment."""
+    """One piece of feedback. `worth` is 1 for helpful, -1 for unhelpful, and 0 for a comment."""
 
     number: int
     about: int
@@ -33,7 +33,7 @@ def index_feedback(prefix: Prefix, number: int, body: FeedbackBody) -> None:
 
 
 def votes(prefix: Prefix) -> list[Vote]:
-    """Oldest first."""
+    """All the feedback up to the position, oldest first."""
     table, entries = schema.feedback, schema.entries
     recorded_at = lookup(entries.c.recorded_at, entries, table.c.number)
     query = select(*table.c[Vote._fields[:-1]], recorded_at).where(ours(table), written(table))
@@ -41,7 +41,7 @@ def votes(prefix: Prefix) -> list[Vote]:
 
 
 def well_received(cast: Iterable[Vote]) -> set[int]:
-    """What more votes were for than against. The latest vote settles a tie."""
+    """The entries that more votes were for than against. The latest vote settles a tie."""
     worths: dict[int, list[int]] = defaultdict(list)
     for vote in cast:
         if vote.worth:
@@ -50,6 +50,7 @@ def well_received(cast: Iterable[Vote]) -> set[int]:
 
 
 def described(prefix: Prefix, cast: Collection[Vote]) -> tuple[Feedback, ...]:
+    """These votes with their comments and actors, as a caller is given them."""
     entries = schema.entries
     query = select(
         *entries.c["number", "actor"], ACTOR_BODY.label("actor_body"), REASON.label("comment")
@@ -68,6 +69,7 @@ def described(prefix: Prefix, cast: Collection[Vote]) -> tuple[Feedback, ...]:
 
 
 def recorded_times(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:
+    """The transaction time of each of these entries."""
     entries = schema.entries
     query = select(*entries.c["number", "recorded_at"]).where(
         ours(entries), entries.c.number.in_(AMONG)

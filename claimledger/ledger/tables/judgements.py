@@ -26,6 +26,7 @@ _MARKS = Prepared(MARKS.distinct())
 
 
 def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
+    """File a judgement under each of its names, and return their keys."""
     keys = {name_key(entity.name) for entity in body.names()}
     prefix.insert(judgements, [{"name_key": key, "number": number} for key in sorted(keys)])
     return keys
@@ -55,6 +56,7 @@ def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
 
 
 def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
+    """The identifiers and sexes with which each of these names is a live claim's subject."""
     marks = defaultdict(set)
     for subject_key, *mark in prefix.fetch_among(_MARKS, set(keys)):
         marks[subject_key].add(Mark(*mark))
@@ -62,6 +64,7 @@ def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
 
 
 def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:
+    """The identities of these names, and of all that were ever linked to them."""
     found, reached = judgements_reaching(prefix, keys)
     return Identities(read_marks(prefix, reached), found)
 

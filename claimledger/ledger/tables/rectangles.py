@@ -32,7 +32,7 @@ def _known(table: Table) -> ColumnElement[bool]:
 
 
 class Filter(NamedTuple):
-    """None stands for "any"."""
+    """Which rectangles or stored conflicts a query wants. None stands for "any"."""
 
     valid_at: int | None = None
     subject_keys: Collection[str] | None = None
@@ -70,6 +70,7 @@ def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
 
 
 def slots_changed_since(prefix: Prefix, position: int) -> set[SlotKey]:
+    """The slots in which a rectangle was opened or closed after `position`."""
     stamps = (rectangles.c.known_from, rectangles.c.known_to)
     changed = or_(*(and_(stamp > position, stamp <= POSITION) for stamp in stamps))
     query = select(rectangles.c.subject_key, rectangles.c.predicate).where(
@@ -89,12 +90,15 @@ _BY_ID = _HISTORY.where(
 
 
 def conflicts_by_id(prefix: Prefix, least: bytes, most: bytes) -> list[Any]:
-    """The rows, open or not, with an id in this range, newest first."""
+    """The stored conflicts, open or not, with an id in this range, newest first.
+
+    A row has the columns of `schema.conflicts` by name, and the times `opened_at` and `closed_at`.
+    """
     return list(prefix.run(_BY_ID, least=least, most=most))
 
 
 def closed_conflicts(prefix: Prefix, wanted: Filter, since: int = 0) -> Iterator[Any]:
-    """The last row of each conflict that closed after `since`."""
+    """The last row, as `conflicts_by_id` gives it, of each conflict that closed after `since`."""
     closed = and_(conflicts.c.known_to > since, conflicts.c.known_to <= POSITION)
     query = wanted.narrow(_HISTORY.where(closed, ~conflicts.c.continued), conflicts)
     rows = sorted(prefix.run(query), key=lambda row: (row.known_to, row.subject_key, row.id))

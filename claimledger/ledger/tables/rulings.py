@@ -26,17 +26,19 @@ _BY_NUMBER = _ROWS.where(indexed(rulings), rulings.c.number.in_(AMONG))
 
 
 def index_ruling(prefix: Prefix, number: int, body: RulingBody) -> set[SlotKey]:
+    """File a ruling under the slots of the claims that it saw, and return those."""
     keys = slots_by(prefix, "number", body.claims)
     prefix.insert(rulings, [{**key._asdict(), "number": number} for key in sorted(keys)])
     return keys
 
 
 def slots_ruled(prefix: Prefix, numbers: Iterable[int]) -> set[SlotKey]:
+    """The slots under which the rulings at these entries are filed."""
     return {SlotKey(row.subject_key, row.predicate) for row in prefix.among(_BY_NUMBER, numbers)}
 
 
 def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
-    """Those with a ruling made or revoked after `position`."""
+    """The slots with a ruling made or revoked after `position`."""
     return {
         SlotKey(row.subject_key, row.predicate)
         for row in prefix.run(_ROWS.where(ours(rulings)))
@@ -45,6 +47,7 @@ def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
 
 
 def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) -> list[LoggedRuling]:
+    """The rulings, revoked or not, on these subjects under one predicate, oldest first."""
     revoked_by: dict[int, int | None] = dict(
         prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate)
     )

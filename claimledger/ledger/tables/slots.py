@@ -46,7 +46,7 @@ class Outline(NamedTuple):
 
 
 def read_outline(prefix: Prefix, name: str, subject_keys: Sequence[str] = ("",)) -> Outline:
-    """`any_marked` is about these names."""
+    """A predicate's outline, in one query. `any_marked` is about these subjects only."""
     rows = prefix.fetch_among(_OUTLINE_AND_MARKS, subject_keys, topic="predicate", name=name)
     number, encoded, any_judged, any_ruled, any_marked = max(rows)
     return Outline(_predicate(name, number, encoded), any_judged, any_ruled, any_marked)
@@ -73,7 +73,10 @@ def read_slot(prefix: Prefix, key: SlotKey) -> Slot:
 def read_slots(
     prefix: Prefix, keys: Collection[SlotKey], only: Sequence[CitedClaim] | None = None
 ) -> dict[SlotKey, Slot]:
-    """In order. The keys of linked names give the same slot. `only` stands in for their claims."""
+    """These slots, in order of key. The keys of linked names give the same slot.
+
+    If `only` is given, the slots are made of those claims instead of all their own.
+    """
     slots = {
         SlotKey(key, name): slot
         for name, subject_keys in by_predicate(keys)
@@ -85,6 +88,7 @@ def read_slots(
 def _read_under(
     prefix: Prefix, name: str, subject_keys: list[str], only: Sequence[CitedClaim] | None = None
 ) -> dict[str, Slot]:
+    """The slots of one predicate, by subject. If its values are unique, other holders count too."""
     outline = read_outline(prefix, name, subject_keys)
     found = _read(prefix, outline, subject_keys, only)
     if outline.predicate.unique:
@@ -95,6 +99,7 @@ def _read_under(
 
 
 def timelines_of(slots: Iterable[Slot]) -> list[Timeline]:
+    """The timelines of these slots, taking a slot that linked names share only once."""
     return [timeline for slot in dict.fromkeys(slots) for timeline in slot.timelines]
 
 

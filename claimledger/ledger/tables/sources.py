@@ -17,6 +17,8 @@ from claimledger.model.time import Time, decode_time
 
 
 class SourceRow(NamedTuple):
+    """What the index holds of a source. `snapshot` is its encoded time, if it is a snapshot."""
+
     number: int
     id: str
     name: str
@@ -69,11 +71,13 @@ def sources_numbered(prefix: Prefix, numbers: Iterable[int]) -> dict[int, Source
 
 
 def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
+    """The live sources that have these ids, by id."""
     found = prefix.fetch_among(_BY_ID, set(map(bytes.fromhex, ids)))
     return {row.id: row for row in _rows(found)}
 
 
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
+    """The live versions of the source with this name, oldest entry first."""
     return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
 
 
@@ -86,6 +90,7 @@ def all_versions(prefix: Prefix, name: str) -> set[int]:
 
 
 def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:
+    """The times of the live snapshots of each of these sources, in order."""
     days: dict[str, set[Time]] = {name: set() for name in names}
     for row in _rows(prefix.fetch_among(_BY_NAME, days)):
         if row.snapshot:
@@ -100,11 +105,15 @@ def retracted_sources(prefix: Prefix) -> set[int]:
 
 
 def live_texts(prefix: Prefix) -> list[int]:
+    """The entries of the live sources that have a text, in order."""
     return list(prefix.run(_LIVE_TEXTS).scalars())
 
 
 def extracted_source(prefix: Prefix, number: int) -> Source | None:
-    """None for a table, whose claims are its cells, and for what has been erased."""
+    """The source at this entry, if an extractor read it.
+
+    That is not so of a table, whose claims are its cells, or of what has been erased.
+    """
     encoded = prefix.run(_BODY, entry=number).one().body
     body = decode_body(encoded, SourceBody, number) if encoded else None
     return body.source() if body and body.extractor else None

@@ -30,7 +30,7 @@ _DROP = delete(postings).where(*_IN_SEGMENT)
 
 
 def analyses(prefix: Prefix, first: int, total: int) -> Iterator[Analysis]:
-    """Of the passages from `first` on. `total` is how many the whole log has."""
+    """The analysis of each passage from ordinal `first` on. `total` is how many the log has."""
     rows: list[Any] = list(prefix.run(_LAST_SOURCES, count=total - first + 1))[::-1]
     done = max((upto for _, upto in rows if upto <= first), default=0)
     settings = in_force(prefix.at(rows[-1].source), SettingsBody)

@@ -17,7 +17,10 @@ _kept: WeakKeyDictionary[Engine, tuple[tuple[int, int], dict[str, Any]]] = WeakK
 
 
 def shelf(prefix: Prefix) -> dict[str, Any]:
-    """An empty one once any process has erased a source, since that renumbers the passages."""
+    """The dictionary in which searches of this ledger may keep things.
+
+    It starts empty again once any process has erased a source, since that renumbers the passages.
+    """
     if prefix.connection.get_execution_options().get("provisional"):
         return {}  # an open transaction may yet be rolled back
     engine = prefix.connection.engine

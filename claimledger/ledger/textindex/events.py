@@ -15,7 +15,10 @@ _MOST_YEARS = 100
 
 
 def event_terms(text: str, today: date | None) -> list[int] | None:
-    """None if it has no time expression. `today` is the day on which it was said."""
+    """The terms for the periods that a text names, or None if it has no time expression.
+
+    `today` is the day on which it was said.
+    """
     found = list(periods(text, today))
     spans = {period.extent for period in found if period.extent}
     return [term for span in spans for term in _filed_under(span)] if found else None
@@ -29,7 +32,7 @@ def _filed_under(span: Span) -> tuple[int, ...]:
 
 
 def period_terms(span: Span) -> list[int]:
-    """Those under which the events of this period are filed."""
+    """The terms to search for, to find the events of this period."""
     length = (span.end - span.start).days
     if length < 28:
         return _days(span)

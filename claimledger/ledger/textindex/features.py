@@ -49,14 +49,17 @@ _STANDING = re.compile(
 
 
 class Analysis(NamedTuple):
-    """`row` is in the order of `COLUMNS`. `terms` counts its words, names and labels."""
+    """What the index holds of one passage.
+
+    `row` is in the order of `COLUMNS`. `terms` counts its words, names and labels.
+    """
 
     row: tuple[int, ...]
     terms: Counter[int]
 
 
 def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[Analysis]:
-    """Each of the source's passages but the first `skip`."""
+    """The analysis of each passage of the source at entry `number`, but for the first `skip`."""
     text, title = source.text or "", (source.title or "")[:_TITLE_LENGTH]
     speaker = name_key(source.speaker) if source.speaker else ""
     # A passage is about its title, whether or not it names it.
@@ -81,6 +84,7 @@ def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[A
 
 
 def _labels(source: Source, speaker: str) -> Iterator[int]:
+    """The terms for a source's kind, origin and speaker."""
     yield from (label_term("kind", source.kind), label_term("origin", source.origin))
     if speaker:
         yield label_term("speaker", speaker)
@@ -88,6 +92,7 @@ def _labels(source: Source, speaker: str) -> Iterator[int]:
 
 
 def _manner(source: Source, speaker: str, passage: str) -> int:
+    """The flags for who said a passage and how: `BY_USER`, `STANDING`, `SPOKEN` and `ASKS`."""
     is_user = source.origin == "user" or speaker in USER_ROLES
     is_standing = source.kind == "preference" or bool(is_user and _STANDING.search(passage))
     flags = BY_USER * is_user | STANDING * is_standing

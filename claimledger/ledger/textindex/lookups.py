@@ -15,6 +15,8 @@ from claimledger.ledger.tables.definitions import SOURCE_TRUST
 
 
 class Credentials(NamedTuple):
+    """What a search shows of a source besides its body."""
+
     id: str
     trust: int
     imported: bool
@@ -56,7 +58,10 @@ _PARTY = select(sources.c.number).where(ours(sources), written(sources), ~source
 def newest_slots(
     prefix: Prefix, column: str, values: Iterable[str], most: int, under: Collection[str] = ()
 ) -> list[SlotKey]:
-    """The slots whose live claims most lately had one of these values, if given, `under` those."""
+    """The `most` slots whose live claims most lately had one of these values in this column.
+
+    If `under` is given, only the slots of those predicates count.
+    """
     query, given = _SLOTS_BY[column], {}
     if under:
         query, given = query.where(_UNDER), {"predicates": sorted(under)}
@@ -70,7 +75,7 @@ def names_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
 
 
 def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:
-    """But for those that have been erased."""
+    """The bodies of the sources at these entries, but for those that have been erased."""
     rows = prefix.fetch_among(_BODIES, list(numbers))
     return {number: decode_body(body, SourceBody, number) for number, body in rows if body}
 
@@ -85,6 +90,7 @@ def sources_named(prefix: Prefix, names: Iterable[str]) -> list[int]:
 
 
 def sources_below(prefix: Prefix, trust: int) -> list[int]:
+    """The entries of the sources that are trusted less than this."""
     return list(prefix.run(_DISTRUSTED, trust=trust).scalars())
 
 

@@ -56,7 +56,10 @@ class Holders(NamedTuple):
 
 
 class _AllPassages:
-    """Every passage of the log but for the postings in its segments. It is shared, and constant."""
+    """The columns of every passage in the log, and the postings of those not yet in a block.
+
+    Searches share it, so it is never changed. It reuses what it can of an `earlier` one.
+    """
 
     def __init__(self, prefix: Prefix, total: int, earlier: "_AllPassages | None") -> None:
         self.total = total
@@ -105,7 +108,7 @@ class _AllPassages:
 
     @cached_property
     def neighbours(self) -> tuple[Numbers, Numbers]:
-        """From a source's first passage to that of the one before, and after, in its strand."""
+        """For a source's first passage, that of the source before it in its strand, and after."""
         firsts = np.flatnonzero(self.columns["flags"] & FIRST)
         order = firsts[np.argsort(self.strands[firsts], kind="stable")]
         joined = np.flatnonzero(self.strands[order[1:]] == self.strands[order[:-1]])
@@ -115,7 +118,10 @@ class _AllPassages:
 
 
 class Index:
-    """Arrays here have a value for each passage up to the position, `live` or retracted."""
+    """The search index at one position, for one search.
+
+    Arrays here have a value for each passage up to the position, `live` or retracted.
+    """
 
     def __init__(self, prefix: Prefix) -> None:
         self.prefix = prefix
@@ -139,17 +145,21 @@ class Index:
 
     @property
     def strands(self) -> Numbers:
+        """For each passage, the first of its thread or, lacking one, of its source."""
         return self._whole.strands[: self.size]
 
     @property
     def firsts(self) -> Numbers:
+        """For each passage, the first of its source."""
         return self._whole.firsts[: self.size]
 
     def flagged(self, flag: int, ordinals: Numbers | None = None) -> Mask:
+        """Whether each passage, or each of these, has one of the flags of `features`."""
         flags = self._whole.flags
         return (flags[: self.size] if ordinals is None else flags[ordinals]) & flag > 0
 
     def of_sources(self, numbers: Collection[int]) -> Mask:
+        """Whether each passage is from one of the sources at these entries."""
         if not numbers:
             return np.zeros(self.size, np.bool_)
         return np.isin(self.source, np.fromiter(numbers, np.int64))
@@ -172,12 +182,15 @@ class Index:
         return [(bodies[source].text or "")[span] for source, span in places]
 
     def beside(self, ordinals: Numbers, *, after: bool) -> Numbers:
-        """The neighbour of each, or -1. That of -1 is -1."""
+        """For sources' first passages, that of the next or previous source in the strand, or -1.
+
+        The neighbour of -1 is -1.
+        """
         found = np.where(ordinals < 0, -1, self._whole.neighbours[after][ordinals])
         return np.where(found < self.size, found, -1)
 
     def about(self, topics: Numbers) -> Iterable[tuple[int, Numbers]]:
-        """For each of these that live passages are about, its place in `topics` and those."""
+        """For each topic that live passages are about, its place in `topics` and those passages."""
         known, having = self._whole.topics
         if not len(known):
             return
@@ -189,7 +202,7 @@ class Index:
                 yield place, found
 
     def hits(self, terms: Collection[int]) -> dict[int, Hits]:
-        """It takes one query, so ask for many terms at once."""
+        """The live passages that have each term. It takes one query, so ask for many at once."""
         self.fetch(terms)
         return {term: self._unpacked(self._pieces[term]) for term in terms}
 
@@ -205,7 +218,7 @@ class Index:
         return Holders(places[is_kept], ordinals[is_kept])
 
     def fetch(self, terms: Collection[int]) -> None:
-        """Read ahead, in one query, for later calls."""
+        """Read the postings of these terms ahead, in one query, for later calls."""
         fresh = {
             term: [segment.page_of(term) for segment in self._segments]
             for term in terms

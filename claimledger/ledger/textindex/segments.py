@@ -25,6 +25,8 @@ _PASSAGES_PER_PAGE = 8
 
 
 class Segment(NamedTuple):
+    """A run of `size` passages, from ordinal `first`, whose postings are stored together."""
+
     first: int
     size: int
 
@@ -49,7 +51,10 @@ def segments_of(passages: int) -> list[Segment]:
 
 
 class Postings(NamedTuple):
-    """`terms[i]` has the next `sizes[i]` of `postings`. A term may come more than once."""
+    """The postings of many terms, in arrays.
+
+    `terms[i]` has the next `sizes[i]` of `postings`. A term may come more than once.
+    """
 
     terms: NDArray[np.uint64]
     sizes: NDArray[np.int64]
@@ -57,7 +62,7 @@ class Postings(NamedTuple):
 
     @classmethod
     def of(cls, passages: Sequence[Mapping[int, int]]) -> "Postings":
-        """From the count of each term in each passage."""
+        """The postings of some passages, given the count of each term in each."""
         terms = np.fromiter(chain.from_iterable(passages), np.uint64)
         counts = np.fromiter(chain.from_iterable(each.values() for each in passages), np.int64)
         postings = np.empty(len(terms), POSTING)
@@ -67,6 +72,7 @@ class Postings(NamedTuple):
 
     @classmethod
     def unpacked(cls, pages: Iterable[bytes]) -> "Postings":
+        """The postings in these stored pages."""
         terms, starts, ends, postings = [], [], [], []
         for page in pages:
             count = int.from_bytes(page[:4], "little")
@@ -83,7 +89,10 @@ def _read(pieces: list[bytes], kind: Any) -> NDArray[Any]:
 
 
 def merged(parts: Sequence[tuple[int, Postings]]) -> Postings:
-    """Each term once, in order. Each part comes with what to add to its ordinals."""
+    """Join postings so that each term comes once, in order.
+
+    Each part comes with what to add to its ordinals.
+    """
     terms, sizes, postings = map(np.concatenate, zip(*(part for _, part in parts), strict=True))
     shifts = np.array([shift for shift, _ in parts], np.uint16)
     postings["ordinal"] += np.repeat(shifts, [len(part.postings) for _, part in parts])
@@ -97,7 +106,7 @@ def merged(parts: Sequence[tuple[int, Postings]]) -> Postings:
 
 
 def paged(whole: Postings, pages: int) -> Iterator[bytes]:
-    """`whole` is as `merged` gives it."""
+    """Pack postings, as `merged` gives them, into so many pages."""
     least = np.array([(page << 64) // pages for page in range(pages)], np.uint64)
     edges = [*np.searchsorted(whole.terms, least).tolist(), len(whole.terms)]
     ends = np.concatenate(([0], np.cumsum(whole.sizes)))

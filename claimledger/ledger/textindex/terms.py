@@ -1,4 +1,4 @@
-"""How text is cut into passages and terms. This decides stored bytes: see `index.vocabulary`."""
+"""How text is cut into passages and terms. This decides stored bytes: see `vocabulary`."""
 
 import re
 import threading
@@ -62,6 +62,7 @@ def written_words(text: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
+    """The words as the index takes them, before stemming: case-folded and without accents."""
     return written_words(unaccented(text).casefold())
 
 
@@ -77,7 +78,7 @@ def stems(plain_words: Iterable[str]) -> list[str]:
 
 
 def label_term(kind: str, label: object) -> int:
-    """A term is a 64-bit hash. `kind` keeps a thread, say, apart from a word of the same text."""
+    """The term, a 64-bit hash, for a label. `kind` keeps a thread, say, apart from a like word."""
     return int.from_bytes(blake2b(f"{kind}:{label}".encode(), digest_size=8).digest())
 
 
@@ -87,7 +88,10 @@ def word_term(word: str) -> int:
 
 
 def phrase_term(terms: Iterable[int]) -> int:
-    """Of one word, its own term. It rolls, so that every run of a text's words is cheap to try."""
+    """The term for a run of words, given theirs. For one word, it is that word's term.
+
+    The hash rolls, so that every run of a text's words is cheap to try.
+    """
     phrase = 0
     for term in terms:
         phrase = (phrase * PHRASE_STEP + term) % 2**64
@@ -109,6 +113,7 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _cut(text: str, start: int) -> int:
+    """Where the passage that begins at `start` ends: at the best break that is in reach."""
     limit = start + PASSAGE_LENGTH
     if limit >= len(text):
         return len(text)

@@ -25,9 +25,10 @@ _SENTENCE_BREAK = re.compile(r"[a-z]{3}[.!?]\s+[A-Z]|\n")
 
 
 class Topic(NamedTuple):
-    """`term` is a phrase, which `is_common` if it is no proper name. 0 stands for none.
+    """What a passage is about.
 
-    Two statements have one `frame` when they differ only in the phrase that they end with.
+    `term` is a phrase, which `is_common` if it is no proper name. 0 stands for none. Two statements
+    have one `frame` when they differ only in the phrase that they end with.
     """
 
     term: int = 0
@@ -45,7 +46,7 @@ def names_in(text: str) -> list[Name]:
 
 
 def name_terms(text: str) -> list[int]:
-    """Only of the longer names: a name of one word is found as that word."""
+    """The terms for a text's names of several words. A name of one word is found as that word."""
     runs = _NAME.findall(_plain(text))
     return [term for run in runs if not run.isalnum() for term in _terms_of(run)]
 
@@ -63,13 +64,13 @@ def _terms_of(run: str) -> tuple[int, ...]:
 
 
 def title_topic(title: str) -> Topic:
-    """Without the remark that tells it from its namesakes, as in "Seal (ship)"."""
+    """A title's topic, without the remark that tells it from namesakes, as in "Seal (ship)"."""
     named = words(_REMARK.sub("", title))
     return Topic(phrase_of(named[1:] if len(named) > 1 and named[0] in ARTICLES else named))
 
 
 def statement_of(text: str) -> Topic:
-    """A text with no title is about its subject: the first name, unless the verb comes sooner."""
+    """The topic of an untitled text: its subject, the first name unless the verb comes sooner."""
     text = _plain(text)
     said = words(text)
     names = [(found, _trimmed(words(found[0]))) for found in _NAME.finditer(text)]
@@ -87,7 +88,10 @@ def statement_of(text: str) -> Topic:
 
 
 def _frame(text: str, names: list[re.Match[str]]) -> int:
-    """The words before the name that the sentence ends with, or else up to its last small word."""
+    """The term for a sentence without its ending.
+
+    That is the words before the name that it ends with, or else up to its last small word.
+    """
     if names and not words(text[names[-1].end() :]):
         start = names[-1].start()
         for earlier in reversed(names[:-1]):
@@ -102,10 +106,11 @@ def _frame(text: str, names: list[re.Match[str]]) -> int:
 
 
 def _trimmed(name: list[str]) -> list[str]:
-    """A sentence's first word has a capital too."""
+    """A name without its leading stop words, since a sentence's first word has a capital too."""
     first = next((at for at, word in enumerate(name) if word not in STOP_WORDS), len(name))
     return name[first:]
 
 
 def phrase_of(named: Iterable[str]) -> int:
+    """The term for a run of words."""
     return phrase_term(map(word_term, named))

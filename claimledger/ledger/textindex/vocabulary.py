@@ -32,6 +32,7 @@ _YEARS = range(2020, 2032)
 
 @cache
 def current() -> str:
+    """This version's mark: a hash of its word lists, holidays, stemmer and `EDITION`."""
     lists = sorted(each for module in (index_words, words, context) for each in _lists_in(module))
     days = sorted((name, list(map(rule, _YEARS))) for name, rule in holidays.HOLIDAYS.items())
     stemmer = Stemmer.version().split(".")[:2]
@@ -39,7 +40,7 @@ def current() -> str:
 
 
 def _lists_in(module: ModuleType) -> Iterator[str]:
-    """Without their names or order, so that tidying a module leaves the hash as it is."""
+    """A module's word lists as text, without names or order, so that tidying keeps the hash."""
     for name, value in vars(module).items():
         if name.isupper() and isinstance(value, Mapping | frozenset | list | tuple):
             yield repr(sorted(value.items() if isinstance(value, Mapping) else value))
@@ -51,9 +52,10 @@ def others(prefix: Prefix) -> set[str]:
 
 
 def is_mark(text: str) -> bool:
+    """Whether a text has the form of a mark, of whichever version."""
     return bool(_MARK.fullmatch(text))
 
 
 def in_use(prefix: Prefix) -> str:
-    """What a search goes by: this version's and, until the index is remade, the one before."""
+    """The marks that a search goes by: this version's and, until the index is remade, the old."""
     return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))

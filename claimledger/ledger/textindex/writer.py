@@ -17,11 +17,12 @@ _TOTAL = Prepared(
 
 
 def count_passages(prefix: Prefix) -> int:
-    """In the whole log, whatever the prefix's position."""
+    """How many passages the whole log has, whatever the prefix's position."""
     return next((upto for (upto,) in prefix.fetch(_TOTAL)), 0)
 
 
 def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
+    """Count the passages of new sources, given by entry, and pack any block that they fill."""
     texts = {number: source.text for number, source in logged.items() if source.text}
     if not texts:
         return

@@ -15,7 +15,7 @@ from claimledger.model.time import Time, local_date
 
 
 def day_of(time: Time | None, zone: str) -> date | None:
-    """None if the time is not known to the day."""
+    """The day on which a time falls in a zone, or None if the time is not known to the day."""
     if time is None or time.is_window:
         return None
     if time.precision == "day":
@@ -25,7 +25,7 @@ def day_of(time: Time | None, zone: str) -> date | None:
 
 @cache
 def _rules(zone: str) -> tzinfo:
-    """UTC, for a zone that was not yet named."""
+    """A zone's rules from `zones.zip`, or UTC if that release had no such zone."""
     if zone == "UTC":
         return UTC
     with (resources.files(__package__) / "zones.zip").open("rb") as file, ZipFile(file) as archive:

@@ -1,4 +1,13 @@
-"""Checking a ledger: `entries` checks the log, and `tables` compares what is derived from it."""
+"""Checking a ledger. `tables.verify` is what the `verify` command runs: start there.
+
+- `columns` compares each table's columns, and the types of its values, with the schema.
+- `entries` compares each entry with its commitments and its leaf hash, and each quote with its
+  source. It also checks the entries' order, times and references.
+- `tables` replays the log, and compares every derived table, the Merkle nodes and the search index
+  among them, with what the replay gives. Then it compares the guard triggers and the SQL view with
+  their definitions. It can also `rebuild` the tables from the log.
+- `export` writes entries out as exports and bundles, and compares what comes back with a root.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -19,7 +19,10 @@ _DEFINITION = text("SELECT sql FROM sqlite_master WHERE name = :name")
 
 
 def check_tables(prefix: Prefix) -> None:
-    """A derived table that is missing is left for the replay to name."""
+    """Raise if a table has an altered column, a value of the wrong type or an unlisted ledger.
+
+    A derived table that is missing is left for the replay to name.
+    """
     connection = prefix.connection
     stored = inspect(connection).get_multi_columns(filter_names=list(metadata.tables))
     for table in metadata.tables.values():
@@ -38,7 +41,7 @@ def check_tables(prefix: Prefix) -> None:
 
 
 def remove_unlisted(connection: Connection, table: Table) -> None:
-    """The rows of no ledger, which the next one to be created would take for its own."""
+    """Delete the rows of no ledger, which the next one to be created would take for its own."""
     for ledger_id in _unlisted(connection, table):
         # Asked again, since that ledger may have been created just now.
         listed = select(ledgers.c.ledger_id).where(ledgers.c.ledger_id == table.c.ledger_id)
@@ -64,12 +67,12 @@ def _altered_columns(
 
 
 def _kind(of: TypeEngine[Any]) -> object:
-    """What decides how values compare. The width of an integer does not."""
+    """What of a column's type decides how values compare. The width of an integer does not."""
     return of.python_type, getattr(of, "collation", None)
 
 
 def _has_odd_value(prefix: Prefix, table: Table) -> bool:
-    """SQLite lets any column hold anything."""
+    """Whether any value is not of its column's type. SQLite lets any column hold anything."""
     odd = text(f"({' OR '.join(map(_is_odd, table.columns))})")
     return (
         prefix.run(select(table.c.ledger_id).where(ours(table), odd).limit(1)).first() is not None

@@ -41,7 +41,7 @@ def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredE
 
 
 def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
-    """For each erased entry and ordinal, the erasure. That is checked in its own turn."""
+    """The erasure that lists each erased entry and ordinal. Erasures are checked in their turn."""
     query = select(entries.c.number, entries.c.body).where(
         ours(entries), entries.c.kind == "erasure"
     )
@@ -54,6 +54,8 @@ def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
 
 
 class _Auditor:
+    """Checks a log's entries: `check` for each in order, and then `finish`."""
+
     def __init__(self, prefix: Prefix, ledger: LedgerRow) -> None:
         self._prefix = prefix
         self._created_with = ledger.settings
@@ -67,6 +69,7 @@ class _Auditor:
         self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
 
     def check(self, entry: StoredEntry) -> Body | None:
+        """Return the next entry's body, or None if it is erased. Raises at any fault."""
         header = entry.header
         # 1. Nothing is missing.
         if header.number != self._last.number + 1:
@@ -93,6 +96,7 @@ class _Auditor:
         return body
 
     def finish(self) -> None:
+        """Raise if the log stops inside a write, or its tables have what the entries do not."""
         if not self._last.ends_write:
             self._fail("is missing: the log stops inside a write")
         for table, counted in ((entries, self._last.number), (parts, self._parts)):

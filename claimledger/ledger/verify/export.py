@@ -45,6 +45,8 @@ class _Text(_Strict):
 
 
 class _Line(_Strict):
+    """An entry as JSON: a line of an export, or an item of a bundle."""
+
     version: Literal[1]
     number: _Whole
     kind: Annotated[str, msgspec.Meta(pattern="^[a-z]+$")]
@@ -78,6 +80,8 @@ class _Line(_Strict):
 
 
 class ExportHead(_Strict):
+    """The first line of an export: the ledger's settings, and the root that its entries give."""
+
     format: Literal["claimledger-export-1"]
     ledger: str
     zone: str
@@ -106,6 +110,7 @@ def _read(data: bytes, shape: type[_Shape], what: str) -> _Shape:
 
 
 def export_lines(prefix: Prefix, ledger: LedgerRow) -> Iterator[bytes]:
+    """The lines of an export: its head, and then each entry."""
     zone, importing, root = ledger.settings.zone, ledger.settings.importing, tree.root(prefix).hex()
     head = ExportHead("claimledger-export-1", ledger.name, zone, importing, prefix.position, root)
     yield msgspec.json.encode(head) + b"\n"
@@ -120,6 +125,7 @@ def read_export_head(file: BinaryIO) -> ExportHead:
 def restore(
     empty: Prefix, ledger: LedgerRow, head: ExportHead, lines: Iterable[bytes]
 ) -> Verification:
+    """Fill an empty ledger from an export's entries, and check that they give the head's root."""
     count = 0
     for batch in batched(lines, 1000):
         stored = []
@@ -136,7 +142,10 @@ def restore(
 
 
 def make_bundle(prefix: Prefix, receipt: int, checkpoint: str) -> bytes:
-    """The receipt, what it cited, the actions that relied on it, and who wrote each of those."""
+    """A bundle, as JSON: a signed checkpoint, and entries with their proofs of inclusion.
+
+    They are the receipt, what it cited, the actions that relied on it, and who wrote each of those.
+    """
     body = read_receipt(prefix, receipt).body
     cited = {claim.source_entry for claim in claims_numbered(prefix, body.claims)}
     numbers = {receipt, *body.claims, *body.sources, *cited, *actions_on(prefix, receipt)}
@@ -155,6 +164,7 @@ def make_bundle(prefix: Prefix, receipt: int, checkpoint: str) -> bytes:
 
 
 def check_bundle(data: bytes, public_key: object) -> Bundle:
+    """Check a bundle against a public key, with no database, and return what it proves."""
     from claimledger.ledger.log.checkpoints import Verifier  # cryptography is slow to load
 
     bundle = _read(data, _Bundle, "a bundle")

@@ -1,4 +1,9 @@
-"""Replaying the log: into the derived tables to rebuild, or against them to verify."""
+"""Replaying the log: into the derived tables to rebuild them, or against them to verify.
+
+`verify` compares two fingerprints of each derived table: that of its stored rows, and that of the
+rows that a replay of the log would store. A rehearsal finds the second without storing them. Only
+if they differ is the log replayed into a scratch copy, to name the table at fault.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -68,13 +73,14 @@ def reindex(prefix: Prefix) -> None:
 
 
 class VerifyOutcome(NamedTuple):
-    """A ledger in which no fault was found. An index that `is_outgrown` could not be checked."""
+    """What `verify` returns if it finds no fault. An index that `is_outgrown` went unchecked."""
 
     verification: Verification
     is_outgrown: bool
 
 
 def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
+    """Check the log, and all that is derived from it. Raises at the first fault."""
     # 1. The tables hold nothing that a replay would misread or miss.
     check_tables(prefix)
     present = set(inspect(prefix.connection).get_table_names())
@@ -103,7 +109,10 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
 
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
-    """The fingerprints that the tables should have, provided that they have them."""
+    """The fingerprints that a rehearsal of the log gives, or None if it broke down.
+
+    It reads the stored tables, so they are to be believed only if they all match those tables'.
+    """
     rehearsal = _Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
     with scratch_database() as connection:
         scratch = Prefix(connection, prefix.ledger_id, 0)
@@ -117,7 +126,7 @@ def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
 
 
 def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
-    """Copies what the search index is made from, on the way past."""
+    """Pass the log on, copying to `scratch` the entries that the search index is made from."""
     for entry, body in log:
         if isinstance(body, SettingsBody) or (isinstance(body, SourceBody) and body.text):
             store_entries(scratch, [entry])
@@ -127,6 +136,7 @@ def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
 
 
 def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
+    """The fingerprints of the tables that the log gives when it is replayed in a scratch copy."""
     with scratch_database() as connection:
         scratch = Prefix(connection, prefix.ledger_id, 0)
         for batch in batched(read_entries(prefix), _BATCH):
@@ -136,6 +146,7 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
 
 
 def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
+    """Project the log's entries onto an empty prefix, one write at a time."""
     projector, batch = Projector(empty, texts), []
     for entry, body in log:
         batch.append(body)
@@ -148,6 +159,13 @@ def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
 
 
 class _Rehearsal(Prefix, frozen=True):
+    """A prefix that sums the hashes of the rows that it is given, instead of storing them.
+
+    Every derived row is stamped, so the projector can read the stored tables as they were at each
+    write. If the sums come out as those of the tables, then by induction over the writes all that
+    it read was right too.
+    """
+
     sums: Counter[Table]
 
     def load(self, table: Table, rows: Sequence[Row]) -> None:
@@ -161,7 +179,7 @@ class _Rehearsal(Prefix, frozen=True):
 
 
 def _fingerprint(prefix: Prefix, table: Table) -> int:
-    """A sum over the rows' hashes, so that no collation's order has to be trusted."""
+    """The sum of the hashes of a table's rows, so that no collation's order has to be trusted."""
     # Blocks that are right pass, whichever version made them.
     columns = [column for column in table.columns if column is not blocks.c.vocabulary]
     return _sum(map(tuple, prefix.stream(select(*columns).where(ours(table)))))

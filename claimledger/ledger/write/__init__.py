@@ -1,4 +1,11 @@
-"""Appending entries, and bringing every derived table up to date with them."""
+"""Appending entries, and bringing every derived table up to date with them.
+
+Start at `appender`, which is one write. It hands its entries to the `projector`, which fills the
+tables and has `rectangles` (with `partial_refresh`) update the view and its conflicts.
+
+What a write appends is decided in `claims` (with `additions`), `definitions`, `receipts` and
+`embeddings`. `claim_list` holds the claims that a large write reports.
+"""
 
 from typing import TYPE_CHECKING
 

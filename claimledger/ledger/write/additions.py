@@ -25,13 +25,15 @@ CHAIN_ON = {"owned_by": "beneficial_owner", "parent_organization": "ultimate_par
 
 
 class Cited(NamedTuple):
+    """A source that a new claim cites, with its entry's number and its id."""
+
     number: int
     id: str
     source: Source
 
 
 class Additions:
-    """What one write has looked up or appended, so that it does neither twice."""
+    """Adds claims in one write. It remembers its look-ups and appends, to do neither twice."""
 
     def __init__(self, write: Appender, built_in: BuiltIn) -> None:
         self.write = write
@@ -45,6 +47,7 @@ class Additions:
         self._parties: dict[tuple[str, str], Cited] = {}
 
     def predicate(self, name: str) -> Predicate:
+        """The predicate as logged, or else as built in, or else with the defaults."""
         if name not in self._predicates:
             logged = logged_predicate(self.write.before, name)
             known = logged or self.built_in(name)
@@ -54,6 +57,7 @@ class Additions:
         return self._predicates[name]
 
     def set_trust(self, name: str, trust: int | None) -> None:
+        """Log the trust in a source, unless it is None or is already in force."""
         if trust is None:
             return
         if name not in self._trusts:
@@ -72,6 +76,7 @@ class Additions:
         return self._parties[name, origin]
 
     def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
+        """Append those of these claims that are not live yet, and return the entries of all."""
         bodies = [ClaimBody.of(draft, cited.number, cited.source) for draft, cited in claims]
         ids = [body.id_in(cited.id) for body, (_, cited) in zip(bodies, claims, strict=True)]
         known = self.write.live_claims(ids)
@@ -84,6 +89,7 @@ class Additions:
         return [known[claim_id] for claim_id in ids]
 
     def _define(self, name: str) -> None:
+        """Log a built-in predicate at its first use, and any built-in chain that uses it."""
         predicate = self.predicate(name)
         self._defined.add(name)
         if name in self._undefined:
@@ -96,7 +102,7 @@ class Additions:
 
 
 def _without_circular_chain(prefix: Prefix, predicate: Predicate) -> Predicate:
-    """Without its chain, if the ledger's own rules would lead that round in a circle."""
+    """The predicate, less its chain if the ledger's own rules would lead that in a circle."""
     if predicate.chain:
         try:
             Rules([*read_predicates(prefix).values(), predicate]).check()

@@ -23,7 +23,9 @@ _BATCH = 2000
 
 
 class Appender:
-    """The caller holds the writer lock. A write that appends nothing leaves no trace.
+    """One write: `append` its entries, and then `finish`.
+
+    The caller holds the writer lock. A write that appends nothing leaves no trace.
 
     `before` is the log as the write found it: what it has appended is not to be read back.
     """
@@ -67,12 +69,12 @@ class Appender:
         self._imported_at, self._recorded_at = self._recorded_at, moment.earliest
 
     def date_itself(self) -> None:
-        """For a write that is not history, such as a receipt. It must not hold up the import."""
+        """Date a write that is not history, such as a receipt, so that it holds up no import."""
         if self.is_importing:
             self._imported_at, self._recorded_at = self._recorded_at, self._head.recorded_at
 
     def append(self, body: Body, *parts: str) -> int:
-        """Returns the entry's number. Each of `parts` gets a commitment of its own."""
+        """Add an entry, and return its number. Each of `parts` gets a commitment of its own."""
         if not self._actor:
             self._begin()
         if len(self._pending) >= _BATCH:
@@ -89,18 +91,20 @@ class Appender:
         return number
 
     def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
-        """The entries of those that were live before this write, or that it has appended."""
+        """The entry of each of these ids that was live before this write, or that it has added."""
         found = live_claim_numbers(self.before, ids)
         found.update(zip(self._ids.values(), self._ids, strict=True))
         return found
 
     def finish(self) -> Prefix:
+        """Store what is pending, update the derived tables, and return the log after the write."""
         if self._pending:
             self._flush(ends_write=True)
             self._projector.finish()
         return self.before.at(self.position)
 
     def _begin(self) -> None:
+        """Check the write's date, and log the actor and the ledger's settings if they are new."""
         if self._head.number and self._recorded_at < self._head.recorded_at:
             raise InputError(
                 f"recorded_at {format_instant(self._recorded_at)} is before the last entry's, "

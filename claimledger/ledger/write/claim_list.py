@@ -26,13 +26,14 @@ _ROWS = Prepared(
 
 
 def reported_claims(prefix: Prefix, numbers: Sequence[int]) -> Sequence[Claim]:
+    """The claims at these entries, for a write's result: a tuple, or packed if they are many."""
     if len(numbers) > _PAGE:
         return PackedClaims(prefix, numbers)
     return tuple(claim.public() for claim in claims_numbered(prefix, numbers))
 
 
 class PackedClaims(Sequence[Claim]):
-    """It stands for a tuple, in far less memory, and needs no database once it is made."""
+    """Compressed claims that stand for a tuple, in far less memory, and need no database."""
 
     def __init__(self, prefix: Prefix, numbers: Sequence[int]) -> None:
         self._length, self._page_size = len(numbers), _PAGE

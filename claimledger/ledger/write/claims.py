@@ -60,6 +60,7 @@ class Document(NamedTuple):
 def add_document(
     write: Appender, document: Document, extractor: ExtractorBody, built_in: BuiltIn
 ) -> Outcome:
+    """Ingest one source with its claims, and finish the write."""
     additions = Additions(write, built_in)
     duplicate, numbers = _add(additions, document, extractor)
     source_id = document.source.id
@@ -69,6 +70,7 @@ def add_document(
 
 
 def add_table(additions: Additions, documents: Sequence[Document]) -> int:
+    """Ingest the sources that a table gives, finish the write, and return the new position."""
     for document in documents:
         duplicate, _ = _add(additions, document, None)
         if duplicate:
@@ -77,7 +79,10 @@ def add_table(additions: Additions, documents: Sequence[Document]) -> int:
 
 
 def _reread(additions: Additions, document: Document) -> None:
-    """The same table can give other claims, under another key or order of day and month."""
+    """Add a logged table's new claims and, if it `replaces`, retract those it no longer gives.
+
+    The same table can give other claims, under another key or order of day and month.
+    """
     write, source, source_id = additions.write, document.source, document.source.id
     number = live_sources(write.before, [source_id])[source_id].number
     wanted = {draft.id_in(source_id): draft for draft in document.drafts()}
@@ -93,7 +98,10 @@ def _reread(additions: Additions, document: Document) -> None:
 def _add(
     additions: Additions, document: Document, extractor: ExtractorBody | None
 ) -> tuple[bool, list[int]]:
-    """Whether it was a duplicate, and its claims. Any refusal comes before anything is stored."""
+    """Append a source and its claims. Returns whether it was a duplicate, and the claims' entries.
+
+    Any refusal comes before anything is stored.
+    """
     write, source, source_id = additions.write, document.source, document.source.id
     existing = live_sources(write.before, [source_id]).get(source_id)
     replaced = _replaced(write.before, document, is_live=existing is not None)
@@ -111,11 +119,13 @@ def _add(
 
 
 def _adopt(write: Appender, extractor: ExtractorBody) -> int:
+    """The entry that defines the extractor, which is appended unless it is in force."""
     adopted = in_force(write.before, ExtractorBody, extractor.name)
     return adopted.number if adopted and adopted.body == extractor else write.append(extractor)
 
 
 def _replaced(prefix: Prefix, document: Document, *, is_live: bool) -> list[SourceRow]:
+    """The live versions that a document is to replace."""
     source = document.source
     if document.replaces is None or document.replaces is False:
         return []
@@ -138,6 +148,7 @@ def _named_or_identified(prefix: Prefix, target: object) -> list[SourceRow]:
 
 
 def _withdraw(write: Appender, versions: list[SourceRow], reason: str) -> list[int]:
+    """Retract these versions of a source with their live claims, and return the claims' entries."""
     sources = [row.number for row in versions]
     claims = [claim.entry for claim in live_claims_of(write.before, sources)]
     write.append(RetractionBody(tuple(sorted(sources + claims))), reason)
@@ -150,7 +161,10 @@ def add_claims(
     built_in: BuiltIn,
     defaults: Mapping[str, object] | None = None,
 ) -> Outcome:
-    """Rows that come with `defaults` are some of many, so a refusal names the row."""
+    """Append the claim in each of a caller's rows, and finish the write.
+
+    Rows that come with `defaults` are some of many, so a refusal names the row.
+    """
     additions = Additions(write, built_in)
     numbers = array("q")
     for batch in batched(enumerate(rows, 1), 1024):
@@ -172,7 +186,10 @@ def add_claims(
 
 
 def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
-    """Cite the first occurrence in the newest version that has the quote."""
+    """A call's draft with its quote's span, and the source that it cites.
+
+    That is the first occurrence in the newest version that has the quote.
+    """
     versions = [row for row in live_versions(prefix, call.source) if row.has_text]
     if not versions:
         raise NotFoundError(f"source {shown(call.source)} has no text to quote; ingest it first")
@@ -204,6 +221,7 @@ def retract_source(write: Appender, name: object, reason: str) -> Outcome:
 def define_predicate(
     write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
 ) -> Outcome:
+    """Apply changes to a predicate's definition, and finish the write."""
     logged = in_force(write.before, PredicateBody, name)
     # Whoever defines a predicate without saying otherwise means it to have one value.
     current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
@@ -217,7 +235,10 @@ def define_predicate(
 
 
 def _check_types(prefix: Prefix, predicate: Predicate) -> None:
-    """A claim keeps its type, so the same value under a new one would never be compared with it."""
+    """Raise if a live claim has another type than the predicate is to have.
+
+    A claim keeps its type, so the same value under a new one would never be compared with it.
+    """
     subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
     for claim in claims_in_slots(prefix, predicate.name, subjects):
         if claim.retraction is None and claim.value.type != predicate.value_type:
@@ -228,6 +249,7 @@ def _check_types(prefix: Prefix, predicate: Predicate) -> None:
 
 
 def seal(write: Appender, settings: SettingsBody) -> Outcome:
+    """End a ledger's import, and finish the write."""
     if not settings.importing:
         raise InputError("this ledger was not created as importing; there is nothing to seal")
     duplicate = not write.is_importing

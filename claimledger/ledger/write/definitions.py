@@ -12,6 +12,7 @@ from claimledger.model.predicates import Predicate
 
 
 def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:
+    """Log each extractor or rule pack that differs from the one in force under its name."""
     for body in bodies:
         logged = in_force(write.before, type(body), body.name)
         if logged is None or logged.body != body:
@@ -19,7 +20,7 @@ def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) ->
 
 
 def imply(write: Appender, predicate: Predicate) -> None:
-    """Define it as the rules have it, unless a call has: that definition stands."""
+    """Define a predicate as the rules have it, unless a call has: that definition stands."""
     logged = in_force(write.before, PredicateBody, predicate.name)
     current = logged.body.predicate() if logged else Predicate(predicate.name)
     if logged and not logged.body.implied:
@@ -35,7 +36,10 @@ def imply(write: Appender, predicate: Predicate) -> None:
 
 
 def _check_given_claims(prefix: Prefix, predicate: Predicate) -> None:
-    """Reading again mends the type of an extracted claim, but not of one from a call or a table."""
+    """Raise if a live claim that no rule made has another type than the predicate is to have.
+
+    Reading again mends the type of an extracted claim, but not of one from a call or a table.
+    """
     subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
     for claim in claims_in_slots(prefix, predicate.name, subjects):
         if not (claim.retraction or claim.rule) and claim.value.type != predicate.value_type:

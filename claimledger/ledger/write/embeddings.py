@@ -42,7 +42,10 @@ def unembedded(prefix: Prefix, model: str) -> list[int]:
 def add_vectors(
     write: Appender, model: str, name: str, made: Mapping[int, Sequence[bytes]], since: int
 ) -> int:
-    """Returns how many it logged: none for a source that went, or got some, `since` a position."""
+    """Log the vectors `made` for each source, and return how many were logged.
+
+    A source is passed over if it is no longer live, or got vectors after the position `since`.
+    """
     before = write.before
     wanted = {n for (n,) in before.among(_TEXTS.where(sources.c.number.in_(AMONG)), made)}
     wanted -= set(before.run(_SINCE, model=model, after=since).scalars())
@@ -53,7 +56,7 @@ def add_vectors(
 
 
 def read_vectors(prefix: Prefix, model: str, after: int) -> Iterator[LoggedVectors]:
-    """The number of each entry after a position, its source, and its vectors end to end."""
+    """The vectors from this model that were logged after a position, in order."""
     for number, encoded in prefix.stream(_BODIES.params(model=model, after=after)):
         body = decode_body(encoded, EmbeddingBody, number)
         try:

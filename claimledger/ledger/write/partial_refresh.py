@@ -73,7 +73,10 @@ _ALONE_AFTER = Prepared(
 
 
 class Portion(NamedTuple):
-    """It differs with the new claims as the whole slot does, if it does so only before `until`."""
+    """Part of a slot, before and after some claims were added.
+
+    The two differ just as the whole slot does, provided that they differ only before `until`.
+    """
 
     before: Slot
     after: Slot
@@ -81,7 +84,10 @@ class Portion(NamedTuple):
 
 
 def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | None:
-    """None if the slot is small, or if what the claims bear on cannot be told."""
+    """The portion of a slot that the `added` claims bear on.
+
+    There is none if the slot is small, or if what they bear on cannot be told.
+    """
     if not prefix.fetch(_BEYOND, small=SMALL, **key._asdict()):
         return None
     predicate = read_outline(prefix, key.predicate).predicate
@@ -121,6 +127,7 @@ def _repeated_claim(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> Cite
 def _bearing_on(
     prefix: Prefix, key: SlotKey, predicate: Predicate, new: list[CitedClaim]
 ) -> tuple[list[Row], int] | None:
+    """The entries of the claims that the new ones bear on, and until when; or None if unknown."""
     if has_successions(predicate) and not prefix.fetch(_UNPLACED, **key._asdict()):
         first, until = _moments_around(prefix, key, new)
         return prefix.fetch(_STARTING, first=first, last=until, **key._asdict()), until

@@ -67,7 +67,10 @@ class Projector:
         self._snapshots: list[int] = []
 
     def apply(self, bodies: Sequence[Body | None], ids: Mapping[int, bytes] | None = None) -> None:
-        """An erased entry is None, and counts as never written. `ids` are those of the claims."""
+        """Index the next batch of entries, noting the slots that they touch.
+
+        An erased entry is None, and counts as never written. `ids` are those of the claims.
+        """
         covered = self._prefix.position
         self._prefix = prefix = self._prefix.at(covered + len(bodies))
         extend_tree(prefix, covered)
@@ -110,6 +113,7 @@ class Projector:
                 index_erasure(prefix, number, body)
 
     def finish(self) -> None:
+        """Refresh the rectangles and conflicts of every slot that the write touched."""
         if self._names or self._judged:
             self._regroup()
         if self._snapshots:
@@ -119,6 +123,7 @@ class Projector:
         refresh(self._prefix, self._touched, only_grown)
 
     def _regroup(self) -> None:
+        """Mark as touched the slots of names that now stand for other entities than before."""
         prefix = self._prefix
         then, now = (read_marks(each, self._names) for each in (self._before, prefix))
         parted = {name for name in self._names if then.get(name) != now.get(name)}
@@ -131,7 +136,10 @@ class Projector:
             self._touched |= {SlotKey(name, each) for name in regrouped for each in predicates}
 
     def _preceding_snapshots(self) -> Iterator[int]:
-        """A snapshot can only move the ending of cells that the one before it had."""
+        """The live snapshots of the same day as each that came or went, and of the day before it.
+
+        A snapshot can only move the ending of cells that the one before it had.
+        """
         for changed in sources_numbered(self._prefix, self._snapshots).values():
             versions = live_versions(self._prefix, changed.name) if changed.snapshot else []
             days = {row.number: row.time or 0 for row in versions if row.snapshot}

@@ -25,6 +25,8 @@ from claimledger.ledger.write.partial_refresh import read_portion
 
 
 class _StoredConflict(NamedTuple):
+    """A conflict as `schema.conflicts` has it, less its predicate and its history."""
+
     subject_key: str
     valid_from: int
     valid_to: int
@@ -36,7 +38,11 @@ class _StoredConflict(NamedTuple):
 
 
 class _Content(NamedTuple):
-    """What some slots of one predicate come to. A shape is a subject's key, then a `Rectangle`."""
+    """The rectangles and conflicts that some slots of one predicate come to.
+
+    A shape is a subject's key, and then the fields of a `Rectangle`. It is a plain tuple, since a
+    large write makes very many.
+    """
 
     shapes: set[Row]
     conflicts: set[_StoredConflict]
@@ -59,7 +65,7 @@ class _Content(NamedTuple):
 
 
 def _held(table: Table, *columns: str) -> Select[Any]:
-    """The rows that were open when the write began. `verify` asks long after."""
+    """A query for the rows that were open when the write began. `verify` asks long after."""
     return select(*table.c["subject_key", *columns]).where(
         ours(table),
         table.c.subject_key.in_(AMONG),
@@ -87,7 +93,8 @@ _ONE_CONFLICT = Prepared(
 def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, list[int]]) -> None:
     """Bring these slots up to the end of the write that `prefix` ends with.
 
-    `grown` has some of those that have only gained claims, each with the entries of these.
+    `grown` maps a slot that only gained claims to their entry numbers. Such a slot can often be
+    refreshed in part.
     """
     rest = [
         key for key in keys if key not in grown or not _refresh_portion(prefix, key, grown[key])
@@ -124,7 +131,7 @@ def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str]
 
 
 def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
-    """Refresh a large slot from the portion that the added claims bear on, if there is one."""
+    """Refresh a large slot from the portion that the added claims bear on. False if it cannot."""
     portion = read_portion(prefix, key, added)
     if portion is None:
         return False
@@ -158,6 +165,7 @@ def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
 
 
 def _update_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: set[Row]) -> None:
+    """Close the `held` rectangles that are not `wanted`, and open the wanted that are not held."""
     ledger_id, now = prefix.ledger_id, prefix.position
     stale = [
         (
@@ -187,7 +195,10 @@ def _update_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: 
 def _update_conflicts(
     prefix: Prefix, predicate: str, held: list[Row], wanted: set[_StoredConflict]
 ) -> None:
-    """A conflict continues an earlier one that had the same rivals at some of the same time."""
+    """Close the `held` conflicts that are not `wanted`, and open the wanted that are not held.
+
+    A new conflict continues a closed one that had the same sides at some of the same time.
+    """
     if not held and not wanted:
         return
 

@@ -1,4 +1,8 @@
-"""What entries say. These shapes are part of the hashed format: see docs/format.md."""
+"""What entries say. These shapes are part of the hashed format: see docs/format.md.
+
+`sources` has sources and their claims, `definitions` what stands until it is defined again, and
+`records` every other kind, from a ruling to an erasure. Here they are encoded and decoded.
+"""
 
 from typing import Any, TypeVar
 
@@ -70,6 +74,7 @@ def kind_of(body: Body) -> str:
 
 
 def topic_of(shape: type[msgspec.Struct]) -> str:
+    """What a shape of definition defines, such as "predicate" or "trust"."""
     return str(shape.__struct_config__.tag)
 
 
@@ -78,6 +83,7 @@ def encode_body(body: Body) -> str:
 
 
 def decode_body(encoded: str, shape: type[_Shape], number: int) -> _Shape:
+    """Read the body of entry `number` as this shape, or raise a `StorageError`."""
     try:
         return msgspec.json.decode(encoded, type=shape)
     except (msgspec.DecodeError, TypeError) as error:

@@ -1,4 +1,4 @@
-"""A ledger's zone, its actors, and its trust in sources."""
+"""The bodies of definitions: settings, actors, trust, predicates, extractors and retention."""
 
 import msgspec
 
@@ -17,11 +17,15 @@ class ActorBody(DefinitionShape, frozen=True, tag="actor"):
 
 
 class TrustBody(DefinitionShape, frozen=True, tag="trust"):
+    """The trust placed in every version of the source that has this name."""
+
     name: str
     trust: int
 
 
 class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
+    """A predicate's definition: how the claims under it bear on each other."""
+
     name: str
     cardinality: Cardinality
     timeless: bool
@@ -53,7 +57,10 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
 
 
 class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):
-    """The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`."""
+    """What extracts claims from texts.
+
+    The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`.
+    """
 
     name: str
     pack: str | None = None
@@ -71,7 +78,7 @@ class PackBody(DefinitionShape, frozen=True, tag="pack"):
 
 
 class RetentionBody(DefinitionShape, frozen=True, tag="retention"):
-    """In days from when a source was recorded."""
+    """A class of retention: how long its sources are kept, in days from when each was recorded."""
 
     name: str
     at_least: int | None = None

@@ -1,4 +1,4 @@
-"""Retractions, rulings and judgements of identity."""
+"""The bodies that record an act: a retraction, a ruling, a read, an erasure and the like."""
 
 from claimledger.ledger.log.bodies.base import Shape
 from claimledger.model.time import ALWAYS, FOREVER, Interval
@@ -6,7 +6,7 @@ from claimledger.results import Entity, Verdict
 
 
 class RetractionBody(Shape, frozen=True):
-    """The numbers of the claims, sources, rulings or holds withdrawn.
+    """The withdrawal of claims, sources, rulings or holds, given by their entry numbers.
 
     `reextracted` claims were withdrawn by a change of rules, so another change may make them again.
     """
@@ -16,7 +16,11 @@ class RetractionBody(Shape, frozen=True):
 
 
 class RulingBody(Shape, frozen=True):
-    """Entry numbers: all the claims that it saw, and those of the winner. None if it abstained."""
+    """A ruling on a conflict, over an interval of valid time.
+
+    `claims` are the entries of all the claims that it saw, and `winners` those of the winning side.
+    There are no winners if it abstained.
+    """
 
     claims: tuple[int, ...]
     winners: tuple[int, ...]
@@ -32,6 +36,8 @@ class RulingBody(Shape, frozen=True):
 
 
 class JudgementBody(Shape, frozen=True):
+    """A judgement on whether two names stand for the same entity."""
+
     verdict: Verdict
     one: str
     other: str
@@ -51,7 +57,10 @@ REPLACED_BY = "replaced by "
 
 
 class ReceiptBody(Shape, frozen=True):
-    """`lists` has the name and length of each list in the result; its items are among the parts."""
+    """The record of a read: what was asked, at what viewpoint, and which entries it showed.
+
+    `lists` has the name and length of each list in the result; its items are among the parts.
+    """
 
     operation: str
     position: int
@@ -67,16 +76,17 @@ class ReceiptBody(Shape, frozen=True):
 
 
 class ActionBody(Shape, frozen=True):
-    """Its one part says what was done."""
+    """Something that was done in reliance on these receipts. Its one part says what."""
 
     receipts: tuple[int, ...]
     reference: str | None = None
 
 
 class FeedbackBody(Shape, frozen=True):
-    """`about` is the entry of a source, or of a claim that quotes nothing.
+    """What someone thought of a piece of memory. Its one part, if any, is a comment.
 
-    With a `span` it concerns only that part of the source. Its one part, if any, is a comment.
+    `about` is the entry of a source, or of a claim that quotes nothing. With a `span` it concerns
+    only that part of the source.
     """
 
     about: int
@@ -86,14 +96,14 @@ class FeedbackBody(Shape, frozen=True):
 
 
 class HoldBody(Shape, frozen=True):
-    """With neither field, it holds the whole ledger."""
+    """A bar on erasing a source or an entity. With neither field, it holds the whole ledger."""
 
     source: str | None = None
     entity: str | None = None
 
 
 class ErasureBody(Shape, frozen=True):
-    """Only numbers: the bodies and the parts that went, or else what stood in the way."""
+    """An erasure, in numbers only: the bodies and parts that went, or else what barred it."""
 
     entries: tuple[int, ...] = ()
     parts: tuple[tuple[int, int], ...] = ()
@@ -102,7 +112,9 @@ class ErasureBody(Shape, frozen=True):
 
 
 class EmbeddingBody(Shape, frozen=True):
-    """`vectors` has a vector for each of the source's passages in turn: signed bytes, in base64.
+    """A source's vectors for the dense route, logged because a model's floats differ between CPUs.
+
+    `vectors` has a vector for each of the source's passages in turn: signed bytes, in base64.
 
     `model` is the hash of the files that made them, and `name` is what people call that model.
     """

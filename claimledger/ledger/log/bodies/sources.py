@@ -1,4 +1,4 @@
-"""Sources, their claims, and the rules that made those."""
+"""The bodies of sources and of their claims."""
 
 from typing import Any, Literal
 
@@ -18,6 +18,8 @@ _MODALITIES = {each: each for each in MODALITIES}
 
 
 class SourceBody(Shape, frozen=True):
+    """A source as it is logged. `extractor` is the entry that defines what read it, if any did."""
+
     name: str
     origin: Literal["document", "user", "tool", "model", "agent"]
     kind: str
@@ -46,6 +48,8 @@ class SourceBody(Shape, frozen=True):
 
 
 class ClaimBody(Shape, frozen=True, gc=False):
+    """A claim as it is logged. `source` is the entry of the source that it cites."""
+
     source: int
     subject: str
     predicate: str
@@ -68,7 +72,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
 
     @classmethod
     def of(cls, draft: Draft, number: int, source: Source) -> "ClaimBody":
-        """`number` is the source's entry."""
+        """The body for a draft that cites `source`, whose entry is `number`."""
         subject, value, span = draft.subject, draft.value, draft.span
         start, end, seen = draft.valid_from, draft.valid_to, draft.seen_at
         return cls(
@@ -94,7 +98,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
         )
 
     def id_in(self, source_id: str) -> bytes:
-        """Its draft's id."""
+        """The claim's id, given its source's. It is that of its draft, without making one."""
         content = Content(
             self.modality,
             self.negated,

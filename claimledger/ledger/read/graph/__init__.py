@@ -1,4 +1,9 @@
-"""The claims as a graph, read from the index a little at a time."""
+"""The claims as a graph, read from the index a little at a time.
+
+Start at `stated`, the graph that walks and inference run on. It finds its way by `adjacency` (which
+names are joined), `index` (which slots there are) and `nodes` (which entity a name is). `reader`
+answers with derived facts too, and `corpus` lists the sources as a whole.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -87,7 +87,10 @@ def degree(prefix: Prefix, keys: Collection[str], forward: bool, most: int) -> i
 
 
 def cheaper(*counters: Callable[[int], int]) -> int:
-    """Which of them counts least, given a limit. The work is in proportion to that least."""
+    """The index of the counter that counts least. Each is called with a limit to stop at.
+
+    The work is in proportion to that least count, and a first one that is very small wins at once.
+    """
     most = FEW
     while True:
         counts: list[int] = []
@@ -101,7 +104,7 @@ def cheaper(*counters: Callable[[int], int]) -> int:
 
 
 def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[list[KeyPair]]:
-    """Each key with the keys at the other end of its claims. Hubs come last, a page at a time.
+    """Pages of pairs: a key, and the key at the other end of one of its claims. Hubs come last.
 
     A page may have retracted claims too.
     """
@@ -136,7 +139,7 @@ def pairs(
 
 
 def all_from(prefix: Prefix, key: str, forward: bool) -> set[str] | None:
-    """The keys at the other end of its live claims, unless those are many."""
+    """The keys at the other end of a key's live claims, or None if those are many."""
     most = FEW // 4
     if degree(prefix, [key], forward, most) == most:
         return None
@@ -146,6 +149,7 @@ def all_from(prefix: Prefix, key: str, forward: bool) -> set[str] | None:
 def pairs_between(
     prefix: Prefix, bounds: Bounds, subjects: Collection[str], values: Collection[str]
 ) -> list[KeyPair]:
+    """The subject's and value's keys of each live claim from one of these to one of those."""
     rows = _between(prefix, subjects, values)
     bounds.spend(len(rows) + len(subjects) * len(values) // 16)
     return [(subject, value) for subject, _, value, _ in rows]
@@ -162,7 +166,10 @@ def claims_between(
 
 
 def _between(prefix: Prefix, subjects: Collection[str], values: Collection[str]) -> list[Row]:
-    """It costs one look-up for each subject and value, however many claims either has."""
+    """The subject, predicate, value and number of each live claim from these keys to those.
+
+    It costs one look-up for each subject and value, however many claims either has.
+    """
     forward = len(subjects) <= len(values)
     few, many = (subjects, values) if forward else (values, subjects)
     return [row for key in few for row in prefix.fetch_among(_BETWEEN[forward], many, key=key)]

@@ -34,13 +34,15 @@ _RETRACTED = select(func.count()).where(ours(claims), claims.c.retracted <= POSI
 
 
 class Text(NamedTuple):
+    """A live source that has a text, with its id and its entry's number."""
+
     id: str
     number: int
     source: Source
     imported: bool
 
     def opening(self, start: int, end: int) -> Citation:
-        """The first words of a passage."""
+        """A citation of the first words of a passage."""
         quote = (self.source.text or "")[start:end]
         if len(quote) > _OPENING:
             quote = quote[:_OPENING].rsplit(maxsplit=1)[0]
@@ -48,7 +50,10 @@ class Text(NamedTuple):
 
 
 def text_ids(prefix: Prefix, *, unclaimed: bool = False) -> dict[int, str]:
-    """By entry number, newest first. `unclaimed` keeps those that never gave a claim."""
+    """The ids of the live texts, by entry number, newest first.
+
+    `unclaimed` keeps only those that never gave a claim.
+    """
     rows = prefix.run(_TEXTS.where(~_CITED.exists()) if unclaimed else _TEXTS)
     return {row.number: row.id.hex() for row in sorted(rows, reverse=True)}
 
@@ -65,4 +70,5 @@ def count_sources(prefix: Prefix) -> int:
 
 
 def count_retracted(prefix: Prefix) -> int:
+    """How many claims had been retracted by the position."""
     return int(prefix.run(_RETRACTED).scalar_one())

@@ -57,19 +57,22 @@ _JUDGED = Prepared(
 
 
 def is_name_key(key: str) -> bool:
+    """Whether a key is that of a name, and not of a number, date or other value."""
     return key[0] != "#" or not _NOT_A_NAME.fullmatch(key)
 
 
 def is_named(prefix: Prefix, keys: Collection[str]) -> bool:
+    """Whether any of these keys is the subject or value of a live claim."""
     return any(prefix.fetch_among(query, keys) for query in _ANY.values())
 
 
 def slots_at(prefix: Prefix, keys: Collection[str], forward: bool) -> list[SlotKey]:
-    """Those with a live claim from, or else to, one of these keys."""
+    """The slots with a live claim from one of these keys or, if not `forward`, to one."""
     return sorted(set(map(SlotKey._make, prefix.among(_SLOTS[forward], keys))))
 
 
 def slots_into(prefix: Prefix, keys: Collection[str], predicate: str) -> list[SlotKey]:
+    """The slots of a predicate that have a live claim whose value has one of these keys."""
     return sorted(set(map(SlotKey._make, prefix.among(_INTO, keys, predicate=predicate))))
 
 
@@ -79,7 +82,10 @@ def live_slots(prefix: Prefix, predicate: str | None = None) -> list[SlotKey]:
 
 
 def slots_saying(prefix: Prefix, test: Callable[..., bool]) -> list[SlotKey]:
-    """Those with a live claim whose subject, predicate, value and quote pass. It reads them all."""
+    """The slots with a live claim whose subject, predicate, value and quote pass the test.
+
+    It reads every live claim.
+    """
     found = set()
     for subject_key, predicate, number, encoded in prefix.stream(_SAID):
         body = decode_body(encoded, ClaimBody, number)
@@ -89,6 +95,7 @@ def slots_saying(prefix: Prefix, test: Callable[..., bool]) -> list[SlotKey]:
 
 
 def is_used(prefix: Prefix, predicate: str) -> bool:
+    """Whether any claim, live or not, has this predicate."""
     return prefix.run(_USED, predicate=predicate).first() is not None
 
 
@@ -97,13 +104,14 @@ def predicate_counts(prefix: Prefix) -> dict[str, int]:
 
 
 def judged_keys(prefix: Prefix) -> set[str]:
+    """The keys of all the names that any judgement has been on."""
     return {key for (key,) in prefix.fetch(_JUDGED)}
 
 
 def mentions(
     prefix: Prefix, keys: Collection[str], forward: bool, most: int | None = None
 ) -> Iterator[tuple[str, Entity]]:
-    """Each time that a live claim has one of these names as its subject, or else as its value.
+    """The key and spelling of each live claim's subject, or else value, that has one of these keys.
 
     With `most`, only in so many claims, and always the same ones.
     """
@@ -119,5 +127,6 @@ def mentions(
 def value_marks(
     prefix: Prefix, keys: Collection[str], most: int | None = None
 ) -> set[tuple[str, Mark]]:
+    """The marks with which these names appear as values. `most` is as for `mentions`."""
     named = set(mentions(prefix, keys, False, most))
     return {(key, mark_of(entity)) for key, entity in named}

@@ -18,10 +18,11 @@ _SAMPLE = 64
 
 
 class Nodes:
-    """A name with at most one identified bearer has the unmarked node.
+    """Finds the node of each name or value that a read meets, and remembers it.
 
-    So a bare name's node is known without looking, and only a name that has been met with a mark
-    or a judgement needs all its mentions read. That keeps a walk past a hub cheap.
+    A name with at most one identified bearer has the unmarked node. So a bare name's node is known
+    without looking, and only a name that has been met with a mark or a judgement needs all its
+    mentions read. That keeps a walk past a hub cheap.
     """
 
     def __init__(self, prefix: Prefix) -> None:
@@ -38,6 +39,7 @@ class Nodes:
         return self.links(key).keys_with(key) if key in self._judged else [key]
 
     def least(self, key: str) -> str:
+        """The least of the keys linked with this one, which stands for them all."""
         return self.linked(key)[0] if key in self._judged else key
 
     def with_linked(self, keys: set[str]) -> set[str]:
@@ -63,10 +65,10 @@ class Nodes:
         return Node(value_key(value), Mark(repr(value.key)))
 
     def meant(self, entity: Entity) -> list[tuple[Node, Mark]]:
-        """Those that someone who asks for this name may mean, each with a mark that picks it out.
+        """The nodes that someone who asks for this name may mean, each with a mark to pick it out.
 
-        None fits if all who bear the name have another identifier, or the other sex. A hub is
-        taken to have no namesakes until the read meets a mark on its name, so ask again at the end.
+        None fits if all who bear the name have another identifier, or the other sex. A hub is taken
+        to have no namesakes until the read meets a mark on its name, so ask again at the end.
         """
         key = name_key(entity.name)
         if key not in self._known and not any(mark_of(entity)) and self._is_plain_hub(key):
@@ -85,7 +87,10 @@ class Nodes:
         self._learn({key for key, mark in nodes if any(mark) or key in self._judged})
 
     def _seems_plain_hub(self, key: str) -> bool:
-        """Marks on values are in no index, and reading all of a hub's would outweigh any walk."""
+        """Whether a name is a hub with no judgement and, going by a sample, no marks.
+
+        Marks on values are in no index, and reading all of a hub's would outweigh any walk.
+        """
         prefix = self._prefix
         if key in self._judged or degree(prefix, [key], False, FEW) < FEW:
             return False
@@ -93,6 +98,7 @@ class Nodes:
         return not any(map(any, marks.union(*read_marks(prefix, [key]).values())))
 
     def _learn(self, keys: Collection[str]) -> None:
+        """Read all the marks and judgements on these names, unless that has been done."""
         if not (fresh := {key for key in keys if key not in self._known}):
             return
         found, reached = judgements_reaching(self._prefix, fresh)

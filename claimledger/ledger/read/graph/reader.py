@@ -27,7 +27,10 @@ from claimledger.results import Answer, Conflict, Entity, ViewedClaim
 
 
 class InferringReader(Reader):
-    """Where the bounds run out, it answers as a plain reader would, and `graph.bounds` says so."""
+    """A reader whose answers include the facts that rules derive.
+
+    Where the bounds run out, it answers as a plain reader would, and `graph.bounds` says so.
+    """
 
     def __init__(self, plain: Reader) -> None:
         super().__init__(plain.prefix, plain.viewpoint, *plain.arguments)
@@ -169,7 +172,10 @@ class InferringReader(Reader):
         return msgspec.structs.replace(answer, truncated=self.truncated)
 
     def _opening(self, conflict_id: str) -> tuple[int, int]:
-        """No write opens a conflict that only inference finds, so it is dated by the view."""
+        """The position and time at which a conflict opened.
+
+        No write opens a conflict that only inference finds, so it is dated by the view.
+        """
         raw = bytes.fromhex(conflict_id)
         for row in conflicts_by_id(self.prefix, raw, raw):
             return row.opened, row.opened_at

@@ -29,6 +29,8 @@ _SMALL_SLOT = 32
 
 
 class StatedGraph:
+    """The stated claims as nodes and edges, loaded on demand within one read's `bounds`."""
+
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.prefix = reader.prefix
@@ -47,15 +49,18 @@ class StatedGraph:
         return self.nodes.of_value(value)
 
     def ends(self, claim: CitedClaim) -> tuple[Node, Node]:
+        """The nodes of a claim's subject and value."""
         if claim.entry not in self._ends or isinstance(claim, Mirrored):
             ends = self.nodes.of_entity(claim.subject), self.nodes.of_value(claim.value)
             return ends if isinstance(claim, Mirrored) else self._ends.setdefault(claim.entry, ends)
         return self._ends[claim.entry]
 
     def interpreted(self, value: Value, predicate: Predicate) -> Value:
+        """A value as the predicate reads it, given the judgements on its name."""
         return Setting(predicate, self.nodes.links(name_key(value.text)), {}, ()).read(value)
 
     def load(self, keys: Collection[SlotKey]) -> list[Timeline]:
+        """The timelines of these slots, reading those that have not been read yet."""
         for batch in batched(sorted({key for key in keys if key not in self._slots}), 500):
             self.bounds.spend(len(batch))
             self._keep(read_slots(self.prefix, batch))
@@ -67,11 +72,14 @@ class StatedGraph:
         return [edge for line in self.load(keys) for edge in self.edges_on(line)]
 
     def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
-        """At least the edges from these keys to those."""
+        """The edges from these keys to those, and perhaps others."""
         return self.edges_to(adjacency.claims_between(self.prefix, subjects, values), values)
 
     def edges_to(self, keys: Collection[SlotKey], values: Collection[str]) -> list[Edge]:
-        """At least those of the slots that lead to these. Of a hub's slot, only they are read."""
+        """The edges in these slots that lead to these values, and perhaps others.
+
+        Of a hub's slot, only the claims with those values are read.
+        """
         unread, edges = {key for key in keys if key not in self._slots}, []
         for name in self._divisible(unread):
             parts = {key for key in unread if key.predicate == name}
@@ -85,7 +93,10 @@ class StatedGraph:
         return edges + self.edges_in(keys)
 
     def _divisible(self, keys: set[SlotKey]) -> list[str]:
-        """If the slots are large, the predicates whose values are no rivals and so stand apart."""
+        """The predicates whose slots may be read in part: none, unless the slots are large.
+
+        They are those whose values cannot conflict, so that each stands whatever the others are.
+        """
         subjects = {key.subject_key for key in keys}
         most = _SMALL_SLOT * len(subjects)
         if not keys or adjacency.degree(self.prefix, subjects, True, most) < most:
@@ -116,6 +127,7 @@ class StatedGraph:
         return [edge for edge in found if _is_at(node, edge.far_end(not face.forward))]
 
     def starts(self, face: Face) -> list[Node]:
+        """Every node from which a live claim leads along this face."""
         lines = self.load(index.live_slots(self.prefix, face.predicate))
         live = (claim for line in lines for claim in line.claims if not claim.retraction)
         return sorted({self.ends(claim)[not face.forward] for claim in live})
@@ -138,6 +150,7 @@ class StatedGraph:
                 self._slots.setdefault(SlotKey(name, key.predicate), slot)
 
     def _admit(self, slots: dict[SlotKey, Slot]) -> list[Timeline]:
+        """Charge the bounds for newly read slots, look up their names, and return the timelines."""
         lines = timelines_of(slots.values())
         self.bounds.spend(CLAIM * sum(len(line.claims) for line in lines))
         self.nodes.meet(_named(c for line in lines for c in line.claims if not c.retraction))
