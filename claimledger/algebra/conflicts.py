@@ -1,4 +1,7 @@
-"""Rival values at one moment, and the rulings that cover them."""
+"""Rival values at one moment, and the rulings that cover them.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations

@@ -1,5 +1,7 @@
 """When each claim holds: the time rules of docs/time-rules.md.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 Stated bounds are never altered. An unstated bound yields only to a bound that another claim, of at
 least equal trust, states. Nothing derived is ever built on, so the order of claims cannot matter.
 """
@@ -12,6 +14,7 @@ import msgspec
 from claimledger.algebra.lanes import Lanes
 from claimledger.algebra.relations import agree, are_rivals
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import rule_for
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
 from claimledger.model.values import Value
@@ -50,9 +53,19 @@ class Holding(msgspec.Struct, frozen=True, gc=False):
 
 
 def resolve(
-    claims: Sequence[CitedClaim], predicate: Predicate, snapshots: Snapshots | None = None
+    claims: Sequence[CitedClaim], predicate: Predicate, snapshots: Snapshots | None, version: int
 ) -> list[Holding]:
-    """The holdings of the live claims about one subject and predicate."""
+    """The holdings of the live claims about one subject and predicate, by a version's rules."""
+    return rule_for(RULES, version)(claims, predicate, snapshots)
+
+
+def have_same_rules(version: int, other: int) -> bool:
+    return rule_for(RULES, version) is rule_for(RULES, other)
+
+
+def _resolve_1(
+    claims: Sequence[CitedClaim], predicate: Predicate, snapshots: Snapshots | None
+) -> list[Holding]:
     stated = [claim for claim in claims if claim.modality == "stated"]
     if predicate.timeless:
         return [Holding(claim, claim.negated, ALL_TIME, ALL_TIME) for claim in stated]
@@ -63,6 +76,10 @@ def resolve(
     if context.has_ends:
         holdings += _contested_endings(holdings, context.lanes)
     return holdings
+
+
+# By the version of the format that brought each in.
+RULES = {1: _resolve_1}
 
 
 def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:

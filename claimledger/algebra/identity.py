@@ -1,15 +1,19 @@
 """Which names are one entity at a position.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 Judgements stand beside the claims and never change them, so a link alters no id and can be undone.
 The last judgement on a pair of names is the one that stands.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from claimledger.model.formats import FIRST
 from claimledger.model.names import NO_NAMESAKES, UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, Judgement
@@ -24,34 +28,43 @@ class Node(NamedTuple):
     mark: Mark
 
     @classmethod
-    def of(cls, entity: Entity) -> "Node":
-        return cls(name_key(entity.name), mark_of(entity))
+    def of(cls, entity: Entity, version: int = FIRST) -> "Node":
+        return cls(name_key(entity.name, version), mark_of(entity, version))
 
 
 class Identities:
     """Says which entity a name means, given the marks and judgements at a position.
 
     `marks` and `judgements` must cover every name asked about, and every name linked to one.
+    `version` is that of the format at the position.
     """
 
-    def __init__(self, marks: Mapping[str, Collection[Mark]], judgements: Iterable[Judgement]):
+    def __init__(
+        self, marks: Mapping[str, Collection[Mark]], judgements: Iterable[Judgement], version: int
+    ) -> None:
+        self.version = version
         last = {
-            frozenset(map(Node.of, judgement.names)): judgement
+            frozenset(Node.of(each, version) for each in judgement.names): judgement
             for judgement in sorted(judgements, key=lambda judgement: judgement.entry)
         }
         self.standing = [judgement for judgement in last.values() if judgement.verdict != "unsure"]
         links = [judgement.names for judgement in self.standing if judgement.verdict == "same"]
         written = defaultdict(set, {key: set(found) for key, found in marks.items()})
-        for key, mark in (Node.of(entity) for link in links for entity in link):
+        for key, mark in (Node.of(entity, version) for link in links for entity in link):
             written[key].add(mark)
         self._namesakes = {key: Namesakes(found) for key, found in written.items()}
-        self._keys = _components((name_key(a.name), name_key(b.name)) for a, b in links)
+        self._keys = _components((self.key(a.name), self.key(b.name)) for a, b in links)
         self._entities = _components((self._own(a), self._own(b)) for a, b in links)
-        values = [[typed_value("entity", each.name, each.id) for each in link] for link in links]
+        values = [
+            [typed_value("entity", each.name, each.id, version) for each in link] for link in links
+        ]
         self._values = _components((a.key, b.key) for a, b in values)
         self._broader = {value.key: value.broader for pair in values for value in pair}
         # Whether each key is simply one entity, as most are.
         self.is_plain = not written
+
+    def key(self, name: str) -> str:
+        return name_key(name, self.version)
 
     def keys_with(self, key: str) -> list[str]:
         """The keys of all the names whose claims may have to be read together with this one's."""
@@ -59,14 +72,14 @@ class Identities:
 
     def entity_of(self, entity: Entity) -> Node:
         if self.is_plain:
-            return Node(name_key(entity.name), UNMARKED)
+            return Node(self.key(entity.name), UNMARKED)
         return self._whole(self._own(entity))
 
     def candidates(self, entity: Entity) -> dict[Node, Mark]:
         """The identified entities that a name may mean, each with a mark that picks it out."""
         if self.is_plain:
             return {}
-        key, mark = Node.of(entity)
+        key, mark = Node.of(entity, self.version)
         fitting = self._namesakes.get(key, NO_NAMESAKES).candidates(mark)
         return {self._whole(Node(key, each)): each for each in reversed(fitting)}
 
@@ -82,7 +95,7 @@ class Identities:
 
     def read(self, value: Value) -> Value:
         """The value, made equal to those that it is linked with."""
-        if value.type != "entity" or (key := name_key(value.text)) not in self._keys:
+        if value.type != "entity" or (key := self.key(value.text)) not in self._keys:
             return value
         family = ("entity", min(self._keys[key]))
         vaguer = [each for key in self._values.get(value.key, ()) for each in self._broader[key]]
@@ -97,11 +110,17 @@ class Identities:
         return min(self._values.get(key, [key]))
 
     def _own(self, entity: Entity) -> Node:
-        key, mark = Node.of(entity)
+        key, mark = Node.of(entity, self.version)
         return Node(key, self._namesakes.get(key, NO_NAMESAKES).entity_of(mark))
 
     def _whole(self, node: Node) -> Node:
         return min(self._entities.get(node, [node]))
+
+
+@cache
+def no_identities(version: int) -> Identities:
+    """The identities of names that have no marks and no judgements."""
+    return Identities({}, (), version)
 
 
 def _components(edges: Iterable[tuple[_Member, _Member]]) -> dict[_Member, list[_Member]]:

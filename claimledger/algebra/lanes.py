@@ -1,4 +1,7 @@
-"""An index of claims by their stated times, so that none is compared with all the others."""
+"""An index of claims by their stated times, so that none is compared with all the others.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence

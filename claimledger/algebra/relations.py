@@ -1,5 +1,7 @@
 """Whether two claims about one subject and predicate agree or are rivals.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 Neither relation is transitive.
 """
 

@@ -1,4 +1,7 @@
-"""Slots: the claims under one name and predicate, parted among the entities that they are about."""
+"""Slots: the claims under one name and predicate, parted among the entities that they are about.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,6 +14,7 @@ from claimledger.algebra.holdings import Holding, Snapshots
 from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.timeline import Timeline
 from claimledger.model.claims import CitedClaim, Draft
+from claimledger.model.formats import LATEST
 from claimledger.model.names import UNMARKED, name_key
 from claimledger.model.predicates import Predicate
 from claimledger.model.quantities import read_tolerance
@@ -26,7 +30,8 @@ class SlotKey(NamedTuple):
 
     @classmethod
     def of(cls, claim: Draft) -> "SlotKey":
-        return cls(name_key(claim.subject.name), claim.predicate)
+        version = claim.version if isinstance(claim, CitedClaim) else LATEST
+        return cls(name_key(claim.subject.name, version), claim.predicate)
 
 
 class Setting(NamedTuple):
@@ -44,14 +49,17 @@ class Setting(NamedTuple):
 
     def read(self, value: Value) -> Value:
         """The value, with the links, tolerance and exclusive sets that now apply to it."""
-        value = self.identities.read(value)
+        value, version = self.identities.read(value), self.identities.version
         if self.predicate.tolerance and value.quantity:
             tolerance = read_tolerance(self.predicate.tolerance)
             value = msgspec.structs.replace(value, tolerance=tolerance, family=("quantity",))
         sets = frozenset(
             number
             for number, members in enumerate(self.predicate.exclusive)
-            if any(self.identities.read(typed_value(*member)).includes(value) for member in members)
+            if any(
+                self.identities.read(typed_value(*member, None, version)).includes(value)
+                for member in members
+            )
         )
         return msgspec.structs.replace(value, exclusive=sets) if sets else value
 
@@ -65,25 +73,25 @@ class Slot:
     def __init__(self, keys: Sequence[str], claims: Sequence[CitedClaim], setting: Setting) -> None:
         self.subject_keys = keys
         predicate, self.identities, snapshots, rulings = setting
-        self.predicate = predicate
+        self.predicate, version = predicate, self.identities.version
         if self.identities.is_plain and not (predicate.tolerance or predicate.exclusive):
             entity = Node(keys[0], UNMARKED)
             self.timelines = (
-                [Timeline(entity, claims, predicate, snapshots, rulings)] if claims else []
+                [Timeline(entity, claims, predicate, version, snapshots, rulings)] if claims else []
             )
             return
         parted: dict[Node, list[CitedClaim]] = defaultdict(list)
         for claim in claims:
             parted[self.identities.entity_of(claim.subject)].append(setting.interpreted(claim))
         self.timelines = [
-            Timeline(entity, parted[entity], predicate, snapshots, rulings)
+            Timeline(entity, parted[entity], predicate, version, snapshots, rulings)
             for entity in sorted(parted)
         ]
 
     def timelines_for(self, subject: Entity) -> list[Timeline]:
         """The timelines that a name may mean: several only if it is ambiguous."""
         if self.identities.is_plain:
-            return self.timelines if name_key(subject.name) in self.subject_keys else []
+            return self.timelines if self.identities.key(subject.name) in self.subject_keys else []
         entities = {self.identities.entity_of(subject), *self.identities.candidates(subject)}
         return [timeline for timeline in self.timelines if timeline.entity in entities]
 

@@ -1,7 +1,10 @@
 """A short cut through the time rules for the commonest timeline: one value after another.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 Under a predicate with one value, where every claim states a start and nothing more, each lasts
-until the next. This gives the rectangles that `Timeline` would, with no need to load the claims.
+until the next. This gives the rectangles that `Timeline` would by the rules of format 1, with no
+need to load the claims.
 """
 
 from collections.abc import Sequence

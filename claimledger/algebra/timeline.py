@@ -1,4 +1,7 @@
-"""What holds for one entity and predicate, moment by moment, and where its claims conflict."""
+"""What holds for one entity and predicate, moment by moment, and where its claims conflict.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from bisect import insort
 from collections import defaultdict
@@ -68,7 +71,8 @@ class Rectangle(NamedTuple):
 class Timeline:
     """The claims about one entity and predicate. Retracted ones are kept but never hold.
 
-    `outsiders` pairs other entities with their holdings of this one's unique values.
+    `version` is that of the format whose time rules apply. `outsiders` pairs other entities with
+    their holdings of this one's unique values.
     """
 
     def __init__(
@@ -76,15 +80,17 @@ class Timeline:
         entity: Node,
         claims: Iterable[CitedClaim],
         predicate: Predicate,
+        version: int,
         snapshots: Snapshots | None = None,
         rulings: Iterable[LoggedRuling] = (),
     ) -> None:
         self.entity = entity
         self.claims = sorted(claims, key=chronologically)
         self.predicate = predicate
+        self.version = version
         self.snapshots = snapshots
         live = [claim for claim in self.claims if claim.retraction is None]
-        self.holdings = resolve(live, predicate, snapshots)
+        self.holdings = resolve(live, predicate, snapshots, version)
         self.rulings: list[LoggedRuling] = []
         if rulings:
             entries = {claim.entry for claim in self.claims}

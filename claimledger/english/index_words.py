@@ -1,4 +1,7 @@
-"""The little English that the index knows. This decides stored bytes: see `vocabulary`."""
+"""The little English that the index knows.
+
+This decides stored bytes: see `ledger.textindex.vocabulary`.
+"""
 
 AUXILIARIES = frozenset(
     "am are be been being can could did do does had has have is should was were will would".split()

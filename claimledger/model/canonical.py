@@ -1,4 +1,7 @@
-"""The one encoding that is ever hashed. docs/format.md specifies it."""
+"""The one encoding that is ever hashed. docs/format.md specifies it.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from hashlib import sha256
 

@@ -1,4 +1,7 @@
-"""Claims: what one source says about one subject and predicate, and when it held."""
+"""Claims: what one source says about one subject and predicate, and when it held.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Mapping
 from sys import intern
@@ -9,6 +12,7 @@ import msgspec
 from claimledger import results
 from claimledger.errors import InputError
 from claimledger.model.canonical import content_id
+from claimledger.model.formats import FIRST
 from claimledger.model.time import Time, format_instant
 from claimledger.model.values import Value
 from claimledger.results import Citation, Entity, FrozenMap, Modality, Retraction
@@ -123,6 +127,8 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     in_snapshot: bool = False
     imported: bool = False
     retraction: Retraction | None = None
+    # The format version of its entry, by which its names have their keys.
+    version: int = FIRST
 
     def public_fields(self) -> tuple[Any, ...]:
         """The values of the fields of `results.Claim`, in its order."""

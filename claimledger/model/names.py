@@ -1,7 +1,12 @@
 """When two names are one entity.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 Claims keep names as written. Names are the same entity when their keys are equal and their marks
 (an identifier; Mr against Mrs) do not separate them.
+
+Whatever files or looks up a claim gives the `version` of the format. Code that only compares words
+or speakers, as the extractor and the search index do, leaves it out and so keeps to the first rule.
 """
 
 import re
@@ -13,6 +18,7 @@ from typing import NamedTuple
 from claimledger.errors import InputError
 from claimledger.model.characters import sparing_newer
 from claimledger.model.checks import check_text, shown
+from claimledger.model.formats import FIRST, LATEST, rule_for
 from claimledger.results import Entity
 
 NAME_LIMIT = 300
@@ -76,25 +82,29 @@ def _checked(name: object, what: str, identifier: object = None) -> Entity:
 _named = lru_cache(maxsize=16_384)(_checked)
 
 
-def is_name(text: str) -> bool:
+def is_name(text: str, version: int = LATEST) -> bool:
     """Whether the text can be a name: one short line, whose key is not empty and fits an index."""
     short = len(text) <= NAME_LIMIT and "\n" not in text
-    return short and 0 < len(name_key(text).encode()) <= _KEY_BYTES
+    return short and 0 < len(name_key(text, version).encode()) <= _KEY_BYTES
 
 
-def name_key(name: str) -> str:
+def name_key(name: str, version: int = FIRST) -> str:
     """The name without what does not tell entities apart: case, spacing, honorifics, Limited."""
-    return key_and_sex(name)[0]
+    return key_and_sex(name, version)[0]
 
 
-def mark_of(entity: Entity) -> Mark:
-    sex = key_and_sex(entity.name)[1]
+def mark_of(entity: Entity, version: int = FIRST) -> Mark:
+    sex = key_and_sex(entity.name, version)[1]
     return Mark(entity.id or "", sex) if entity.id or sex else UNMARKED
 
 
 @lru_cache(maxsize=65_536)
-def key_and_sex(name: str) -> tuple[str, str]:
+def key_and_sex(name: str, version: int) -> tuple[str, str]:
     """The name's key, and the sex that its honorific implies: "m", "f" or ""."""
+    return rule_for(RULES, version)(name)
+
+
+def _key_and_sex_1(name: str) -> tuple[str, str]:
     words = (name.lower() if _PLAIN.fullmatch(name) else sparing_newer(_folded, name)).split()
     if len(words) > 1 and words[0] == "the":
         del words[0]
@@ -112,6 +122,10 @@ def _folded(name: str) -> str:
     text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
     text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
     return " ".join("and" if word == "&" else word for word in _TRAILING_STOP.sub("", text).split())
+
+
+# By the version of the format that brought each in.
+RULES = {1: _key_and_sex_1}
 
 
 class Namesakes:

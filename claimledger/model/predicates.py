@@ -1,4 +1,7 @@
-"""Predicates: how the claims under one name bear on each other."""
+"""Predicates: how the claims under one name bear on each other.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo

@@ -1,4 +1,7 @@
-"""Numbers, measures and money: what amount of what a text means."""
+"""Numbers, measures and money: what amount of what a text means.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import re
 from decimal import Context, Decimal

@@ -1,4 +1,7 @@
-"""Sources: the texts, and the named parties, that claims cite."""
+"""Sources: the texts, and the named parties, that claims cite.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import re
 from bisect import bisect_right

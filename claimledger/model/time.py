@@ -1,4 +1,7 @@
-"""Stated times and intervals. An instant is an integer count of microseconds in UTC."""
+"""Stated times and intervals. An instant is an integer count of microseconds in UTC.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import re
 from calendar import monthrange

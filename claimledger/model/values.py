@@ -1,4 +1,7 @@
-"""Typed values, which compare by meaning and keep their spelling."""
+"""Typed values, which compare by meaning and keep their spelling.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +14,7 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.model.checks import check_text, shown
+from claimledger.model.formats import FIRST
 from claimledger.model.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
 from claimledger.model.quantities import Quantity, Tolerance, read_money, read_number
 from claimledger.model.time import may_be_time, parse_time
@@ -114,22 +118,24 @@ def _by_form(text: str, zone: tzinfo) -> Value:
 
 
 @lru_cache(maxsize=16_384)
-def typed_value(value_type: ValueType, text: str, identifier: str | None = None) -> Value:
+def typed_value(
+    value_type: ValueType, text: str, identifier: str | None = None, version: int = FIRST
+) -> Value:
     """The value that a text of a known type spells. Raises InputError if it spells none."""
     if value_type == "text":
         return Value("text", text, ("text", text), ("text", text))
     if value_type == "date":
         return _date(text)
     if value_type == "entity":
-        if is_name(text):
-            return _entity(Entity(text, identifier))
+        if is_name(text, version):
+            return _entity(Entity(text, identifier), version)
     elif value := _FORMS[value_type](text):
         return value
     raise InputError(f"value {shown(text)} is no {value_type}; write {_EXAMPLES[value_type]}")
 
 
-def _entity(entity: Entity) -> Value:
-    name, mark = name_key(entity.name), mark_of(entity)
+def _entity(entity: Entity, version: int) -> Value:
+    name, mark = name_key(entity.name, version), mark_of(entity, version)
     broader: list[_Key] = [("entity", name, "", "")] if any(mark) else []
     if mark.id:
         broader += [("entity", name, "", sex) for sex in mark.sex or "fm"]

@@ -30,7 +30,7 @@ class Topic(NamedTuple):
 
     @property
     def key(self) -> SlotKey:
-        return SlotKey(name_key(self.subject.name), self.predicate)
+        return SlotKey(name_key(self.subject.name, self.timeline.version), self.predicate)
 
 
 class PageTopics(NamedTuple):
@@ -58,7 +58,7 @@ def of_ledger(prefix: Prefix) -> PageTopics:
 
 def of_entity(prefix: Prefix, entity: Entity) -> PageTopics:
     """The topics for an entity: what is said of it under any name, then where it is the value."""
-    own_key = name_key(entity.name)
+    own_key = name_key(entity.name, prefix.version)
     _, names = judgements_reaching(prefix, [own_key])
     own = slots_by(prefix, "subject_key", names)
     naming = slots_by(prefix, "value_key", names) - own
@@ -104,7 +104,7 @@ def asked_about(prefix: Prefix, subject: Entity, predicate: str | None) -> list[
 
     Even if the answer was that nothing was known, something may be known now.
     """
-    _, names = judgements_reaching(prefix, [name_key(subject.name)])
+    _, names = judgements_reaching(prefix, [name_key(subject.name, prefix.version)])
     used = sorted(slots_by(prefix, "subject_key", names))
     keys = [key for key in used if predicate in (None, key.predicate)][: bounds.TIMELINES]
     return [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines_for(subject))]
@@ -127,7 +127,8 @@ def _topics(timelines: Iterable[Timeline]) -> Iterator[Topic]:
 def _is_valued(timeline: Timeline, names: set[str], identifier: str | None) -> bool:
     values = (claim.value for claim in timeline.claims if claim.value.type == "entity")
     return any(
-        name_key(it.text) in names and (not identifier or it.id in (None, identifier))
+        name_key(it.text, timeline.version) in names
+        and (not identifier or it.id in (None, identifier))
         for it in values
     )
 

@@ -28,7 +28,7 @@ def judge(
 
 
 def check_known(prefix: Prefix, name: Entity) -> None:
-    if not known_names(prefix, [name_key(name.name)]):
+    if not known_names(prefix, [name_key(name.name, prefix.version)]):
         close = " or ".join(each.name for each in similar(read_directory(prefix), name, 3))
         remedy = f"did you mean {close}?" if close else "`entities` lists the names"
         raise NotFoundError(f"no claim names {name.name}; {remedy}")
@@ -37,7 +37,8 @@ def check_known(prefix: Prefix, name: Entity) -> None:
 def _log_judgement(
     write: Appender, verdict: Verdict, one: Entity, other: Entity, reason: str
 ) -> Write:
-    identities = read_identities(write.before, {name_key(one.name), name_key(other.name)})
+    keys = {name_key(each.name, write.before.version) for each in (one, other)}
+    identities = read_identities(write.before, keys)
     direct = identities.direct_link(one, other)
     are_one = identities.entity_of(one) == identities.entity_of(other)
     if verdict == "unsure":

@@ -12,6 +12,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.timeline import Timeline
 from claimledger.model.claim_input import read_call
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import LATEST
 from claimledger.model.names import Mark
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import parse_time
@@ -58,6 +59,7 @@ def timeline(claims, kind="one", snapshots=None):
         Node("s", Mark()),
         [cited(c, n, days) for n, c in enumerate(claims, 1)],
         PREDICATES[kind],
+        LATEST,
         days,
     )
 

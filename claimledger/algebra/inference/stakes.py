@@ -17,6 +17,7 @@ from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, read_s
 from claimledger.algebra.inference.spells import FIRM, Portion, Spell, distinct, sweep, weakest
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import Interval, Time
 from claimledger.model.values import typed_value
@@ -212,7 +213,10 @@ def _stakes(claims: Sequence[CitedClaim], qualifier: str, timeless: bool) -> Ite
             value = typed_value("number", percentage(amount))
             stated.append(msgspec.structs.replace(claim, value=value))
             amounts[claim.entry] = claim, amount
-    for holding in resolve(stated, Predicate(qualifier, "one", timeless), _snapshots(claims)):
+    # No share is stored, so a change of rules for shares goes by the version of the read.
+    for holding in resolve(
+        stated, Predicate(qualifier, "one", timeless), _snapshots(claims), FIRST
+    ):
         if not holding.negated:
             claim, amount = amounts[holding.claim.entry]
             yield Stake(holding.possible, "uncertain", claim, Portion(amount, amount))

@@ -46,7 +46,14 @@ class MergedTimeline(Timeline):
             broader.setdefault(inner, []).append(fact.value.key)
         own = {claim.entry for claim in stated.claims}
         claims = _widened([*stated.claims, *(c for c in mirrored if c.entry not in own)], broader)
-        super().__init__(stated.entity, claims, stated.predicate, stated.snapshots, stated.rulings)
+        super().__init__(
+            stated.entity,
+            claims,
+            stated.predicate,
+            stated.version,
+            stated.snapshots,
+            stated.rulings,
+        )
         self.outsiders = stated.outsiders
         asserted = {h.value.family for h in stated.holdings if not h.negated}
         self.holdings = [

@@ -1,5 +1,7 @@
 """Dates in English text, resolved against a given day. Nothing here reads a clock.
 
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+
 `mentions` runs the steps: `scanner` finds runs of date words, `ranges` and `points` parse them, and
 `context` drops what the words around show to be no date. The forms that `points` tries are in
 `named`, `numerals`, `parts` and `relative`. A form reads at a `Cursor`, and returns a `Reading` or

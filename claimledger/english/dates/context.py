@@ -1,4 +1,7 @@
-"""Whether the words around it let an expression be a date: "1500 books" and "May Lee" are none."""
+"""Whether the words around it let an expression be a date: "1500 books" and "May Lee" are none.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Named days. Those whose date depends on the country, such as Mother's Day, are left out."""
+"""Named days. Those whose date depends on the country, such as Mother's Day, are left out.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from collections.abc import Callable
 from datetime import date, timedelta

@@ -1,4 +1,7 @@
-"""The words that dates are made of."""
+"""The words that dates are made of.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from typing import TypeVar
 

@@ -23,6 +23,8 @@ from sqlalchemy import (
 )
 
 from claimledger.ledger.db.prepared import Prepared, Row, insert_rows, update_rows
+from claimledger.ledger.db.schema import entries
+from claimledger.model.formats import FIRST, LATEST
 
 _Item = TypeVar("_Item")
 
@@ -39,6 +41,17 @@ class Prefix(msgspec.Struct, frozen=True):
     connection: Connection
     ledger_id: int
     position: int
+    # The format versions at the positions that have been asked about. `at` hands it on.
+    _versions: dict[int, int] = {}
+
+    @property
+    def version(self) -> int:
+        """The version of the format at this position, which is that of its last entry."""
+        if LATEST == FIRST or not self.position:
+            return FIRST
+        if self.position not in self._versions:
+            [(self._versions[self.position],)] = self.fetch(_VERSION)
+        return self._versions[self.position]
 
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
         bounds = {"ledger": self.ledger_id, "position": self.position}
@@ -141,6 +154,9 @@ def beside(
         return left.outerjoin(row, found), row
     lateral = select(row).where(found).correlate_except(row).limit(literal_column("1")).lateral()
     return left.outerjoin(lateral, true()), lateral
+
+
+_VERSION = Prepared(select(entries.c.version).where(ours(entries), entries.c.number == POSITION))
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

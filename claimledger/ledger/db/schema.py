@@ -1,5 +1,7 @@
 """The tables. Every key starts with the ledger's id, and every query stays within one.
 
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
 The log is `entries` and `parts`. Each `DERIVED` table is a function of it. A derived row is stamped
 with the entry that made it and the one that retired it, so any position can be read.
 """

@@ -67,7 +67,7 @@ def _kept_by(prefix: Prefix, treatments: Treatments, hold: Hold) -> set[tuple[in
     """What a hold protects: all that erasing its source or entity would take. None is all."""
     if hold.entity:
         # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
-        _, names = judgements_reaching(prefix, [name_key(hold.entity)])
+        _, names = judgements_reaching(prefix, [name_key(hold.entity, prefix.version)])
         return Plan(prefix, treatments, test=mentions(names)).pieces
     if hold.source:
         return plan_for(prefix, treatments, hold.source, None).pieces | {(hold.entry, 0)}

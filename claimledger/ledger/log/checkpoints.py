@@ -1,4 +1,7 @@
-"""Ed25519 keys, and checkpoints in the C2SP signed-note and tlog-checkpoint formats."""
+"""Ed25519 keys, and checkpoints in the C2SP signed-note and tlog-checkpoint formats.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import re
 from base64 import b64decode, b64encode

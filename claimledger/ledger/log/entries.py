@@ -1,5 +1,7 @@
 """Entries as they are stored and hashed.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 A leaf covers the header and salted commitments, never content itself. So a body or a part can be
 erased, with its salt, and leave the tree whole and nothing to guess from.
 """
@@ -15,11 +17,10 @@ from sqlalchemy import BigInteger, bindparam, select
 from claimledger.ledger.db.prefix import POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, parts
-from claimledger.ledger.log.bodies import SHAPES, Body, decode_body, kind_of
+from claimledger.ledger.log.bodies import Body, decode_body, kind_of, shapes_in
 from claimledger.ledger.log.merkle import leaf_hash
 from claimledger.model import canonical
 
-FORMAT_VERSION = 1
 SALT_BYTES = 16
 _PAGE = 256
 
@@ -82,7 +83,8 @@ class StoredEntry(NamedTuple):
         """The body, or None if it has been erased."""
         if self.body.text is None:
             return None
-        body: Body = decode_body(self.body.text, SHAPES[self.header.kind], self.header.number)
+        shape = shapes_in(self.header.version)[self.header.kind]
+        body: Body = decode_body(self.body.text, shape, self.header.number)
         return body
 
 
@@ -97,6 +99,7 @@ def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
 
 def append_entries(
     prefix: Prefix,
+    version: int,
     stamp: WriteStamp,
     bodies: Sequence[Body],
     texts: Mapping[int, Sequence[str]],
@@ -116,9 +119,9 @@ def append_entries(
         if number in committed:
             hashes += [part.commitment.hex() for part in committed[number]]
         rest = (kind, recorded_at, imported_at, number == last, actor)
-        leaf = leaf_hash(canonical.encode((FORMAT_VERSION, number, *rest, hashes)))
+        leaf = leaf_hash(canonical.encode((version, number, *rest, hashes)))
         rows.append(
-            (prefix.ledger_id, number, FORMAT_VERSION, *rest, leaf, commitment, salt, data.decode())
+            (prefix.ledger_id, number, version, *rest, leaf, commitment, salt, data.decode())
         )
     prefix.load(entries, rows)
     _store_parts(prefix, committed)

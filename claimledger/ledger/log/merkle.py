@@ -1,4 +1,7 @@
-"""The Merkle tree of RFC 6962."""
+"""The Merkle tree of RFC 6962.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256

@@ -11,12 +11,13 @@ from claimledger.errors import InputError, VersionError
 from claimledger.ledger.db.prefix import POSITION, Prefix, indexed, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, entries
-from claimledger.ledger.log.entries import FORMAT_VERSION, HEADER_COLUMNS, Header
+from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
 from claimledger.model.checks import check_whole
+from claimledger.model.formats import FIRST, LATEST
 from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
 
 # What stands before the first entry.
-_NOTHING = Header(FORMAT_VERSION, 0, "", 0, None, True, 0)
+_NOTHING = Header(FIRST, 0, "", 0, None, True, 0)
 
 # Clocks that are kept right may still differ by, or be set back by, about this much.
 _JITTER = 5 * SECOND
@@ -42,7 +43,7 @@ _WRITE_BY_TIME = Prepared(
 def read_head(connection: Connection, ledger_id: int) -> Header:
     """The last entry's header, numbered 0 if the log is empty. A newer format is refused."""
     head = _header(Prefix(connection, ledger_id, FOREVER), _LAST)
-    if head.version > FORMAT_VERSION:
+    if head.version > LATEST:
         raise VersionError(
             f"entry {head.number} was written by a newer claimledger (format {head.version}); "
             "install that version or a later one"

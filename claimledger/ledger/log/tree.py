@@ -1,5 +1,7 @@
 """The stored part of the Merkle tree.
 
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
 Only nodes over sixteen or more leaves are kept. The rest are cheaper to hash again than to store,
 and most writes then have no node to add.
 """

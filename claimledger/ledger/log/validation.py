@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 import msgspec
 
 from claimledger.errors import InputError, StorageError, VerificationError
-from claimledger.ledger.log.bodies import SHAPES, Body
+from claimledger.ledger.log.bodies import Body, shapes_in
 from claimledger.ledger.log.bodies.definitions import PredicateBody, SettingsBody, TrustBody
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import StoredEntry
@@ -28,7 +28,7 @@ def check_form(entry: StoredEntry) -> None:
     try:
         format_instant(header.recorded_at)
         format_instant(header.imported_at or 0)
-        if header.kind in SHAPES and (body := entry.decoded()):
+        if header.kind in shapes_in(header.version) and (body := entry.decoded()):
             for value in _values(msgspec.to_builtins(body)):
                 _check_storable(value)
             _check_meaning(body, entry)

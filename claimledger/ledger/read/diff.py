@@ -126,7 +126,8 @@ class _Window:
         prefix, subject = self._reader.prefix, self._selection.subject
         names = self._selection.filter(prefix, None).subject_keys or ()
         for judgement in all_judgements(prefix) if self._selection.predicate is None else ():
-            is_about = subject is None or any(name_key(n.name) in names for n in judgement.names)
+            keys = (name_key(each.name, self._reader.prefix.version) for each in judgement.names)
+            is_about = subject is None or any(key in names for key in keys)
             if is_about and judgement.entry > self._start:
                 yield Change("judged", judgement=judgement)
 

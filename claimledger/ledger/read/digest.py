@@ -1,4 +1,7 @@
-"""The digest: what a ledger holds, by content alone. docs/format.md specifies it."""
+"""The digest: what a ledger holds, by content alone. docs/format.md specifies it.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Iterator
 from hashlib import sha256
@@ -8,10 +11,11 @@ from sqlalchemy import select
 from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.db.schema import claims, ledgers, sources
 from claimledger.ledger.log.bodies.definitions import ExtractorBody, PredicateBody
-from claimledger.ledger.log.entries import FORMAT_VERSION
 from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force, packs_in_force
 from claimledger.model import canonical
 
+# Of these lines, not of the entries: the same content has one digest in whichever format it is.
+_VERSION = 1
 _ZONE = select(ledgers.c.zone).where(ours(ledgers))
 # Ids are bytes, which both databases order alike whatever their collation.
 _SOURCES = (
@@ -34,7 +38,7 @@ def digest(prefix: Prefix) -> str:
 
 
 def _lines(prefix: Prefix) -> Iterator[list[object]]:
-    yield ["ledger", FORMAT_VERSION, prefix.run(_ZONE).scalar_one()]
+    yield ["ledger", _VERSION, prefix.run(_ZONE).scalar_one()]
     for extractor in all_in_force(prefix, ExtractorBody):
         yield ["extractor", extractor.name, extractor.pack or extractor.version]
     for pack in packs_in_force(prefix):

@@ -43,9 +43,9 @@ def read_directory(prefix: Prefix) -> Directory:
         if imported_at is not None:
             imported.update(named)
     for entity in uses:
-        if any(mark := mark_of(entity)):
-            marks[name_key(entity.name)].add(mark)
-    identities = Identities(marks, all_judgements(prefix))
+        if any(mark := mark_of(entity, prefix.version)):
+            marks[name_key(entity.name, prefix.version)].add(mark)
+    identities = Identities(marks, all_judgements(prefix), prefix.version)
     names: dict[Node, list[Entity]] = defaultdict(list)
     for entity in by_use(uses):
         names[identities.entity_of(entity)].append(entity)

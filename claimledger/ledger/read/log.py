@@ -4,9 +4,10 @@ from sqlalchemy import func, select
 
 from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.db.schema import claims, entries, sources
-from claimledger.ledger.log.bodies import SHAPES, decode_body
+from claimledger.ledger.log.bodies import decode_body, shapes_in
 from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
 from claimledger.model.checks import check_choice, check_whole
+from claimledger.model.formats import LATEST
 from claimledger.model.time import format_instant
 from claimledger.results import Entry, FrozenMap
 
@@ -22,7 +23,7 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
     """The last `limit` entries of a kind, oldest first. None lifts either restriction."""
     query = _ENTRIES
     if kind is not None:
-        query = query.where(entries.c.kind == check_choice(kind, "kind", SHAPES))
+        query = query.where(entries.c.kind == check_choice(kind, "kind", shapes_in(LATEST)))
     if limit is not None:
         query = query.limit(min(check_whole(limit, "limit", 1), prefix.position))
     return [

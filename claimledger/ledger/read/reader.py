@@ -132,7 +132,7 @@ class Reader:
     def get(self, subject: object, predicate: object) -> SlotAnswer:
         """What holds of one subject and predicate at the viewpoint."""
         entity = check_entity(subject, "subject")
-        key = SlotKey(name_key(entity.name), check_predicate_name(predicate))
+        key = SlotKey(name_key(entity.name, self.prefix.version), check_predicate_name(predicate))
         slot = read_slot(self.prefix, key)
         candidates = _candidates(slot, entity)
         readings = [self.reading(timeline) for timeline in slot.timelines_for(entity)]

@@ -1,5 +1,7 @@
 """Receipts of what a read returned, and the actions that relied on them.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 A result is logged in pieces, each under its own commitment: the request, the frame (the result with
 its lists taken out, and its digest), and every item of those lists. So one can be erased alone.
 """

@@ -1,4 +1,7 @@
-"""Filing claims in their index, and reading back what the index alone can tell of a timeline."""
+"""Filing claims in their index, and reading back what the index alone can tell of a timeline.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -59,10 +62,10 @@ def index_claims(
 
     `write` is the position at which their write began.
     """
-    rows, ledger_id = [], prefix.ledger_id
+    rows, ledger_id, version = [], prefix.ledger_id, prefix.version
     slots, marked_names = [], []
     for number, body in logged:
-        subject_key, sex = key_and_sex(body.subject)
+        subject_key, sex = key_and_sex(body.subject, version)
         starts = settles = None
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
         if is_plain and body.valid_from and not body.seen_at:
@@ -71,7 +74,7 @@ def index_claims(
                 starts, settles = start.earliest, start.latest
             elif start.earliest <= decode_time(body.valid_to).earliest:
                 starts = start.earliest
-        value = _value_key(body.value_type, body.value)
+        value = _value_key(body.value_type, body.value, version)
         place = (ledger_id, number, ids[number], body.source, write, subject_key)
         rows.append(
             (*place, body.subject_id or "", sex, body.predicate, value, starts, settles, None)
@@ -85,8 +88,8 @@ def index_claims(
 
 
 @lru_cache(maxsize=16_384)
-def _value_key(value_type: ValueType, text: str) -> str:
-    return value_key(typed_value(value_type, text, None))
+def _value_key(value_type: ValueType, text: str, version: int) -> str:
+    return value_key(typed_value(value_type, text, None, version))
 
 
 def read_terms(

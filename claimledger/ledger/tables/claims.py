@@ -1,4 +1,7 @@
-"""The index of claims. It only finds them: what a claim says is always read from its entry."""
+"""The index of claims. It only finds them: what a claim says is always read from its entry.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -29,7 +32,6 @@ from claimledger.ledger.tables.definitions import trust_in
 from claimledger.model.canonical import ID_BYTES, content_id
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claims import NO_QUALIFIERS, CitedClaim
-from claimledger.model.names import name_key
 from claimledger.model.time import decode_time
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, FrozenMap
@@ -46,7 +48,7 @@ def _citing(*conditions: ColumnElement[bool]) -> Prepared:
         joined, source = beside(joined, sources, claims.c.source, dialect)
         columns = (
             *claims.c["retracted", "number", "id", "write"],
-            *entry.c["body", "recorded_at", "imported_at", "actor"],
+            *entry.c["body", "recorded_at", "imported_at", "actor", "version"],
             lookup(entries.c.body, entries, entry.c.actor),
             *source.c["id", "name", "origin", "speaker", "time", "snapshot"],
             trust_in(source),
@@ -88,9 +90,7 @@ _KNOWN_NAMES = [
 def value_key(value: Value) -> str:
     """What a value is indexed under. Compatible values share it, but for links and tolerance."""
     return (
-        name_key(value.text)
-        if value.type == "entity"
-        else f"#{content_id('value', value.family)[:12]}"
+        value.family[1] if value.type == "entity" else f"#{content_id('value', value.family)[:12]}"
     )
 
 
@@ -171,14 +171,15 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
     cited, actors = [], {}
     for row in rows:
         retraction, number, raw_id, write, encoded, recorded_at, imported_at, actor = row[:8]
-        actor_body, source_id, source, origin, speaker, source_time, snapshot, trust = row[8:]
+        version, actor_body, source_id, source, origin, speaker, source_time = row[8:15]
+        snapshot, trust = row[15:]
         body = decode_body(encoded, ClaimBody, number)
         if actor not in actors:
             actors[actor] = name_in(actor_body, actor)
         claim = CitedClaim(
             subject=Entity(body.subject, body.subject_id),
             predicate=body.predicate,
-            value=typed_value(body.value_type, body.value, body.value_id),
+            value=typed_value(body.value_type, body.value, body.value_id, version),
             negated=body.negated,
             modality=body.modality,
             valid_from=decode_time(body.valid_from) if body.valid_from else None,
@@ -203,6 +204,7 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
             in_snapshot=snapshot is not None,
             imported=imported_at is not None,
             retraction=withdrawn.get(retraction),
+            version=version,
         )
         cited.append(claim)
     return cited

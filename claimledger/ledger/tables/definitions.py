@@ -1,4 +1,7 @@
-"""The definitions in force at a position: predicates, trust, rule packs and the rest."""
+"""The definitions in force at a position: predicates, trust, rule packs and the rest.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from __future__ import annotations
 

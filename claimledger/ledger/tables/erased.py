@@ -1,4 +1,7 @@
-"""What has been erased, and which surviving claims that may have borne on."""
+"""What has been erased, and which surviving claims that may have borne on.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,7 @@
-"""The index of feedback. Only ranking and the choice of examples read it."""
+"""The index of feedback. Only ranking and the choice of examples read it.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

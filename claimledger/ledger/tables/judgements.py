@@ -1,4 +1,7 @@
-"""The index of identity judgements, and the identities that they and the claims give."""
+"""The index of identity judgements, and the identities that they and the claims give.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -27,7 +30,7 @@ _MARKS = Prepared(MARKS.distinct())
 
 def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
     """File a judgement under each of its names, and return their keys."""
-    keys = {name_key(entity.name) for entity in body.names()}
+    keys = {name_key(entity.name, prefix.version) for entity in body.names()}
     prefix.insert(judgements, [{"name_key": key, "number": number} for key in sorted(keys)])
     return keys
 
@@ -46,7 +49,8 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
         numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in found]
         new = _read(prefix, numbers)
         found |= {judgement.entry: judgement for judgement in new}
-        fresh = {name_key(n.name) for j in new if j.verdict == "same" for n in j.names} - reached
+        linked = (name for each in new if each.verdict == "same" for name in each.names)
+        fresh = {name_key(each.name, prefix.version) for each in linked} - reached
     return list(found.values()), reached
 
 
@@ -66,12 +70,12 @@ def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
 def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:
     """The identities of these names, and of all that were ever linked to them."""
     found, reached = judgements_reaching(prefix, keys)
-    return Identities(read_marks(prefix, reached), found)
+    return Identities(read_marks(prefix, reached), found, prefix.version)
 
 
 def names_of(prefix: Prefix, name: str) -> list[str]:
     """The keys of a name and of all that are linked to it."""
-    key = name_key(name)
+    key = name_key(name, prefix.version)
     return read_identities(prefix, [key]).keys_with(key)
 
 

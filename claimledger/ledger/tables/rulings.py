@@ -1,4 +1,7 @@
-"""The index of rulings. Each is filed under every subject whose claims it saw."""
+"""The index of rulings. Each is filed under every subject whose claims it saw.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,7 @@
-"""Loading slots, with everything that bears on their claims at a position."""
+"""Loading slots, with everything that bears on their claims at a position.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +10,7 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
-from claimledger.algebra.identity import Identities
+from claimledger.algebra.identity import Identities, no_identities
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import Prefix, batched, ours
@@ -33,7 +36,6 @@ _OUTLINE = select(
     exists().where(ours(rulings)),
 )
 _OUTLINE_AND_MARKS = Prepared(_OUTLINE.add_columns(MARKS.exists()))
-_NO_IDENTITIES = Identities({}, ())
 
 
 class Outline(NamedTuple):
@@ -124,28 +126,32 @@ def _read(
     only: Sequence[CitedClaim] | None = None,
 ) -> dict[str, Slot]:
     predicate, any_judged, any_ruled, any_marked = outline
+    version = prefix.version
     judged, reached = (
         judgements_reaching(prefix, subject_keys) if any_judged else ([], subject_keys)
     )
     found = claims_in_slots(prefix, predicate.name, reached) if only is None else only
     if any_judged:
-        names = {name_key(claim.value.text) for claim in found if claim.value.type == "entity"}
-        names |= {name_key(text) for members in predicate.exclusive for _, text in members}
+        names = {value_key(claim.value) for claim in found if claim.value.type == "entity"}
+        names |= {name_key(text, version) for members in predicate.exclusive for _, text in members}
         judged += judgements_reaching(prefix, names.difference(reached))[0]
     tables = {claim.citation.source for claim in found if claim.in_snapshot}
+    identities = no_identities(version)
+    if judged or any_marked:
+        identities = Identities(read_marks(prefix, reached), judged, version)
     setting = Setting(
         predicate,
-        Identities(read_marks(prefix, reached), judged) if judged or any_marked else _NO_IDENTITIES,
+        identities,
         snapshot_days(prefix, tables) if tables else {},
         read_rulings(prefix, predicate.name, reached) if any_ruled else (),
     )
     by_subject: dict[str, list[CitedClaim]] = defaultdict(list)
     for claim in found:
-        by_subject[name_key(claim.subject.name)].append(claim)
+        by_subject[name_key(claim.subject.name, claim.version)].append(claim)
     slots: dict[str, Slot] = {}
     for key in subject_keys:
         if key not in slots:
-            linked = setting.identities.keys_with(key)
+            linked = identities.keys_with(key)
             slot = Slot(linked, [claim for each in linked for claim in by_subject[each]], setting)
             slots |= dict.fromkeys(linked, slot)
     return {key: slots[key] for key in subject_keys}

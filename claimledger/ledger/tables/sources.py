@@ -1,4 +1,7 @@
-"""The index of sources."""
+"""The index of sources.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,7 @@
-"""From the log's texts to blocks and pages."""
+"""From the log's texts to blocks and pages.
+
+This decides stored bytes: see `vocabulary`.
+"""
 
 from collections.abc import Iterator
 from itertools import islice

@@ -1,5 +1,7 @@
 """Postings, packed. No SQL here.
 
+This decides stored bytes: see `vocabulary`.
+
 A segment is a run of passages whose length is a block times a power of four, and which starts at a
 multiple of its length. Its terms are spread over pages by their hashes, and a page is numbered from
 the segment's first ordinal, so the page that holds a term is known without asking.

@@ -1,4 +1,7 @@
-"""The index's share of a write: count the passages, and pack any block that they fill."""
+"""The index's share of a write: count the passages, and pack any block that they fill.
+
+This decides stored bytes: see `vocabulary`.
+"""
 
 from collections.abc import Mapping
 

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import entries, ledgers, parts
-from claimledger.ledger.log.bodies import SHAPES, Body, decode_body, encode_body
+from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
 from claimledger.ledger.log.bodies.records import (
     ErasureBody,
@@ -21,7 +21,6 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import (
-    FORMAT_VERSION,
     Header,
     StoredEntry,
     leaf_of,
@@ -29,6 +28,7 @@ from claimledger.ledger.log.entries import (
 )
 from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.tables.sources import read_source
+from claimledger.model.formats import FIRST
 from claimledger.model.time import ALWAYS
 
 
@@ -61,7 +61,7 @@ class _Auditor:
         self._created_with = ledger.settings
         self._row = (ledger.name, ledger.settings.zone, ledger.settings.importing)
         self._settings: SettingsBody | None = None
-        self._last = Header(FORMAT_VERSION, 0, "", ALWAYS, None, True, 0)
+        self._last = Header(FIRST, 0, "", ALWAYS, None, True, 0)
         self._actors: set[int] = set()
         self._without_text: set[int] = set()
         self._parts = 0
@@ -125,12 +125,15 @@ class _Auditor:
             self._fail_settings()
 
     def _decoded(self, entry: StoredEntry) -> Body | None:
-        if entry.header.version != FORMAT_VERSION or entry.header.kind not in SHAPES:
+        version, last = entry.header.version, self._last
+        if entry.header.kind not in shapes_in(version):
             self._fail("has a format version or kind that this claimledger does not know")
+        if version < last.version or (version > last.version and not last.ends_write):
+            self._fail(f"is in format {version}, which cannot follow the entry before it")
         try:
             body = entry.decoded()
             if isinstance(body, ClaimBody):
-                body.draft()
+                body.draft(version)
             elif isinstance(body, SourceBody):
                 body.source()
         except (StorageError, InputError, ValueError):

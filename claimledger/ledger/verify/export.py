@@ -1,4 +1,7 @@
-"""Entries outside a database: exports and bundles. docs/format.md specifies both."""
+"""Entries outside a database: exports and bundles. docs/format.md specifies both.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, BinaryIO, Literal, TypeVar
@@ -26,6 +29,7 @@ from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.read.receipts import actions_on, assemble, objects_in, read_receipt
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.verify.tables import rebuild
+from claimledger.model.formats import FIRST, LATEST
 from claimledger.results import Bundle, FrozenMap, Verification
 
 _LONGEST_HEAD = 10_000
@@ -47,7 +51,7 @@ class _Text(_Strict):
 class _Line(_Strict):
     """An entry as JSON: a line of an export, or an item of a bundle."""
 
-    version: Literal[1]
+    version: Annotated[int, msgspec.Meta(ge=FIRST, le=LATEST)]
     number: _Whole
     kind: Annotated[str, msgspec.Meta(pattern="^[a-z]+$")]
     recorded_at: _Whole

@@ -113,7 +113,7 @@ def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
 
     It reads the stored tables, so they are to be believed only if they all match those tables'.
     """
-    rehearsal = _Rehearsal(prefix.connection, prefix.ledger_id, 0, Counter())
+    rehearsal = _Rehearsal(prefix.connection, prefix.ledger_id, 0, sums=Counter())
     with scratch_database() as connection:
         scratch = Prefix(connection, prefix.ledger_id, 0)
         log = _keeping_texts(audited_entries(prefix, ledger), scratch)
@@ -158,7 +158,7 @@ def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
             projector = Projector(empty.at(entry.header.number), texts)
 
 
-class _Rehearsal(Prefix, frozen=True):
+class _Rehearsal(Prefix, frozen=True, kw_only=True):
     """A prefix that sums the hashes of the rows that it is given, instead of storing them.
 
     Every derived row is stamped, so the projector can read the stored tables as they were at each

@@ -17,6 +17,7 @@ from claimledger.ledger.log.positions import now, read_head
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.write.projector import Projector
+from claimledger.model.formats import LATEST
 from claimledger.model.time import format_instant, parse_moment
 
 _BATCH = 2000
@@ -120,6 +121,6 @@ class Appender:
     def _flush(self, *, ends_write: bool) -> None:
         stored = self.before.at(self.position - len(self._pending))
         stamp = WriteStamp(self._recorded_at, self._imported_at, self._actor)
-        append_entries(stored, stamp, self._pending, self._parts, ends_write=ends_write)
+        append_entries(stored, LATEST, stamp, self._pending, self._parts, ends_write=ends_write)
         self._projector.apply(self._pending, self._ids)
         self._pending, self._parts, self._ids = [], {}, {}

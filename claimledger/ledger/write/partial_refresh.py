@@ -1,5 +1,7 @@
 """The portion of a large slot that new claims can bear on, so that a write need not load it all.
 
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
 Under a predicate with many values, that is the claims of the same values. Under one with a single
 value, it is those between two moments at which one value stood alone: whatever began before such
 a moment has ended by it, and new claims cannot bring it back. Where all the claims agree, it is
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Select, Text, bindparam, or_, select
 
+from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions
 from claimledger.ledger.db.prefix import (
@@ -29,6 +32,7 @@ from claimledger.ledger.tables.judgements import judged_among
 from claimledger.ledger.tables.rulings import read_rulings
 from claimledger.ledger.tables.slots import read_outline, read_slots
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.names import UNMARKED, mark_of
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, FOREVER
@@ -88,6 +92,8 @@ def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | No
 
     There is none if the slot is small, or if what they bear on cannot be told.
     """
+    if not have_same_rules(prefix.version, FIRST):  # all below is reasoned from the first rules
+        return None
     if not prefix.fetch(_BEYOND, small=SMALL, **key._asdict()):
         return None
     predicate = read_outline(prefix, key.predicate).predicate

@@ -1,9 +1,13 @@
-"""From entries to every derived table. Writing, rebuilding and verifying all go through here."""
+"""From entries to every derived table. Writing, rebuilding and verifying all go through here.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from sqlalchemy import select
 
+from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
@@ -23,7 +27,7 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.tree import extend_tree
 from claimledger.ledger.tables.claim_rows import identify, index_claims
-from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.claims import slots_by, slots_written_since
 from claimledger.ledger.tables.definitions import index_definitions
 from claimledger.ledger.tables.erased import index_erasure
 from claimledger.ledger.tables.feedback import index_feedback
@@ -116,6 +120,8 @@ class Projector:
         """Refresh the rectangles and conflicts of every slot that the write touched."""
         if self._names or self._judged:
             self._regroup()
+        if not have_same_rules(self._before.version, self._prefix.version):
+            self._touched |= slots_written_since(self._prefix, 0)
         if self._snapshots:
             self._touched |= slots_by(self._prefix, "source", self._preceding_snapshots())
         only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}

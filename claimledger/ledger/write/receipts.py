@@ -1,4 +1,7 @@
-"""Logging a receipt, in the pieces that `read.receipts` describes, and logging an action."""
+"""Logging a receipt, in the pieces that `read.receipts` describes, and logging an action.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import json
 from collections.abc import Mapping, Sequence

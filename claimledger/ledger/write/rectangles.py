@@ -1,4 +1,7 @@
-"""Keeping the materialised view: a write closes the rows that it makes untrue, and opens others."""
+"""Keeping the materialised view: a write closes the rows that it makes untrue, and opens others.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -6,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, Table, bindparam, or_, select
 
+from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions, rectangles_of
 from claimledger.algebra.timeline import Rectangle
@@ -22,6 +26,7 @@ from claimledger.ledger.tables.slots import (
     timelines_of,
 )
 from claimledger.ledger.write.partial_refresh import read_portion
+from claimledger.model.formats import FIRST
 
 
 class _StoredConflict(NamedTuple):
@@ -119,7 +124,7 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
 def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:
     """These names with all that are linked to them, and what their slots now come to."""
     name, rest, shapes = outline.predicate.name, set(keys), []
-    if has_successions(outline.predicate):
+    if has_successions(outline.predicate) and have_same_rules(prefix.version, FIRST):
         for key, terms in read_terms(prefix, name, keys, any_judged=outline.any_judged):
             if found := rectangles_of(terms):
                 shapes += [(key, *shape) for shape in found]

@@ -47,7 +47,8 @@ class GraphRead:
     def node(self, given: object, what: str) -> Node:
         """The node of an entity that the caller named. Refuses an unknown or ambiguous name."""
         entity = check_entity(given, what)
-        if not index.is_named(self.prefix, self.graph.nodes.linked(name_key(entity.name))):
+        key = name_key(entity.name, self.prefix.version)
+        if not index.is_named(self.prefix, self.graph.nodes.linked(key)):
             raise NotFoundError(f"no claim names {entity.name}; {self._remedy(entity)}")
         self._asked.append(entity)
         return self._only(entity)

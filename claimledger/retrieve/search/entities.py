@@ -24,7 +24,7 @@ Words = frozenset[int]
 
 def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
     """The keys of the known names in the question, but for one that is part of a longer one."""
-    runs = list(query.runs())
+    runs = list(query.runs(prefix.version))
     selves = USER_ROLES if query.is_first_person else frozenset()
     known = names_among(prefix, sorted({run.key for run in runs} | selves))
     found = [run for run in runs if run.key in known]

@@ -60,8 +60,8 @@ class Query:
     def may_be_name(self, word: str) -> bool:
         return not self.marks_names or word.casefold() in self._capitalised
 
-    def runs(self) -> Iterator[Run]:
-        """Each run of the question's tokens that could be a name."""
+    def runs(self, version: int) -> Iterator[Run]:
+        """Each run of the question's tokens that could be a name, keyed by a format's rule."""
         tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
         is_small = [token.lower() in STOP_WORDS and not token.isupper() for token in tokens]
         # Where names have capitals, none starts or ends with a small word that lacks one.
@@ -72,7 +72,7 @@ class Query:
                     continue
                 run = tokens[start:end]
                 text = " ".join(run)
-                key = name_key(text)
+                key = name_key(text, version)
                 yield Run(key, text, start, end)
                 # People leave the "Ltd" off.
                 last = run[-1].lower()

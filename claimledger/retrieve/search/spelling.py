@@ -75,7 +75,8 @@ def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
     """The spelling, one slip from the word, that makes `name` one that a claim has."""
     keys: dict[str, str] = {}
     for slip in sorted(set(_slips(word)), reverse=True):
-        key = name_key(" ".join(slip if each == word else each for each in name))
+        spelt = " ".join(slip if each == word else each for each in name)
+        key = name_key(spelt, index.prefix.version)
         keys |= {key + form: slip for form in _LEGAL_FORMS}
     known = names_among(index.prefix, keys)
     return keys[min(known)] if known else None

@@ -1,9 +1,12 @@
 """What entries say. These shapes are part of the hashed format: see docs/format.md.
 
+This decides stored bytes: change it only as `model.formats` says.
+
 `sources` has sources and their claims, `definitions` what stands until it is defined again, and
 `records` every other kind, from a ruling to an erasure. Here they are encoded and decoded.
 """
 
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -31,6 +34,7 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.model import canonical
+from claimledger.model.formats import FIRST, LATEST, rule_for
 
 Definition = (
     SettingsBody | ActorBody | TrustBody | RetentionBody | ExtractorBody | PackBody | PredicateBody
@@ -64,9 +68,16 @@ _KINDS = {
     ErasureBody: "erasure",
     EmbeddingBody: "embedding",
 }
-SHAPES: dict[str, Any] = {kind: shape for shape, kind in _KINDS.items()} | {
-    "definition": Definition
+# The shape of each kind of entry, by the version of the format that brought those shapes in.
+SHAPES: dict[int, dict[str, Any]] = {
+    1: {kind: shape for shape, kind in _KINDS.items()} | {"definition": Definition},
 }
+
+
+@cache
+def shapes_in(version: int) -> dict[str, Any]:
+    """The kinds of entry that a version has, with their shapes. An unknown version has none."""
+    return rule_for(SHAPES, version) if FIRST <= version <= LATEST else {}
 
 
 def kind_of(body: Body) -> str:

@@ -1,4 +1,7 @@
-"""What all bodies have in common."""
+"""What all bodies have in common.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import msgspec
 

@@ -1,4 +1,7 @@
-"""The bodies of definitions: settings, actors, trust, predicates, extractors and retention."""
+"""The bodies of definitions: settings, actors, trust, predicates, extractors and retention.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 import msgspec
 

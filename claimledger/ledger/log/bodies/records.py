@@ -1,4 +1,7 @@
-"""The bodies that record an act: a retraction, a ruling, a read, an erasure and the like."""
+"""The bodies that record an act: a retraction, a ruling, a read, an erasure and the like.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from claimledger.ledger.log.bodies.base import Shape
 from claimledger.model.time import ALWAYS, FOREVER, Interval

@@ -1,4 +1,7 @@
-"""The bodies of sources and of their claims."""
+"""The bodies of sources and of their claims.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from typing import Any, Literal
 
@@ -117,12 +120,12 @@ class ClaimBody(Shape, frozen=True, gc=False):
         )
         return raw_id("claim", content)
 
-    def draft(self) -> Draft:
+    def draft(self, version: int) -> Draft:
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
         return Draft(
             subject=Entity(self.subject, self.subject_id),
             predicate=self.predicate,
-            value=typed_value(self.value_type, self.value, self.value_id),
+            value=typed_value(self.value_type, self.value, self.value_id, version),
             negated=self.negated,
             modality=self.modality,
             valid_from=None if start is None else decode_time(start),

@@ -129,4 +129,4 @@ def value_marks(
 ) -> set[tuple[str, Mark]]:
     """The marks with which these names appear as values. `most` is as for `mentions`."""
     named = set(mentions(prefix, keys, False, most))
-    return {(key, mark_of(entity)) for key, entity in named}
+    return {(key, mark_of(entity, prefix.version)) for key, entity in named}

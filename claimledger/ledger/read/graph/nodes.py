@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from claimledger.algebra.identity import Identities, Node
+from claimledger.algebra.identity import Identities, Node, no_identities
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.graph.adjacency import FEW, degree
 from claimledger.ledger.read.graph.index import judged_keys, value_marks
@@ -13,7 +13,6 @@ from claimledger.model.names import UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.model.values import Value
 from claimledger.results import Entity
 
-_NOBODY = Identities({}, [])
 _SAMPLE = 64
 
 
@@ -26,7 +25,7 @@ class Nodes:
     """
 
     def __init__(self, prefix: Prefix) -> None:
-        self._prefix = prefix
+        self._prefix, self._version = prefix, prefix.version
         self._judged = judged_keys(prefix)
         self.any_judged = bool(self._judged)
         self._links: dict[str, Identities] = {}
@@ -49,12 +48,12 @@ class Nodes:
         """Identities that know the name's judgements, but nothing of its namesakes."""
         if key in self._judged and key not in self._links:
             found, reached = judgements_reaching(self._prefix, [key])
-            self._links |= dict.fromkeys(reached, Identities({}, found))
-        return self._links.get(key, _NOBODY)
+            self._links |= dict.fromkeys(reached, Identities({}, found, self._version))
+        return self._links.get(key, no_identities(self._version))
 
     def of_entity(self, entity: Entity) -> Node:
         self.meet([entity])
-        key = name_key(entity.name)
+        key = name_key(entity.name, self._version)
         if key not in self._known or key in self._unshared:
             return Node(key, UNMARKED)
         return self._known[key].entity_of(entity)
@@ -70,8 +69,12 @@ class Nodes:
         None fits if all who bear the name have another identifier, or the other sex. A hub is taken
         to have no namesakes until the read meets a mark on its name, so ask again at the end.
         """
-        key = name_key(entity.name)
-        if key not in self._known and not any(mark_of(entity)) and self._is_plain_hub(key):
+        key = name_key(entity.name, self._version)
+        if (
+            key not in self._known
+            and not any(mark_of(entity, self._version))
+            and self._is_plain_hub(key)
+        ):
             return [(Node(key, UNMARKED), UNMARKED)]
         self._learn([key])
         identities = self._known[key]
@@ -79,11 +82,11 @@ class Nodes:
         if len(found) > 1:
             return sorted(found.items())
         fits = found or not identities.candidates(Entity(key))
-        return [(self.of_entity(entity), mark_of(entity))] if fits else []
+        return [(self.of_entity(entity), mark_of(entity, self._version))] if fits else []
 
     def meet(self, entities: Iterable[Entity]) -> None:
         """Look up many names at once, ahead of asking for their nodes."""
-        nodes = map(Node.of, entities)
+        nodes = (Node.of(each, self._version) for each in entities)
         self._learn({key for key, mark in nodes if any(mark) or key in self._judged})
 
     def _seems_plain_hub(self, key: str) -> bool:
@@ -105,9 +108,9 @@ class Nodes:
         marks = read_marks(self._prefix, reached)
         for key, mark in value_marks(self._prefix, reached):
             marks.setdefault(key, set()).add(mark)
-        identities = Identities(marks, found)
+        identities = Identities(marks, found, self._version)
         links = (j for j in identities.standing if j.verdict == "same")
-        linked = {name_key(name.name) for link in links for name in link.names}
+        linked = {identities.key(name.name) for link in links for name in link.names}
         self._known |= dict.fromkeys(reached, identities)
         self._unshared |= {
             key for key in reached - linked if len(Namesakes(marks.get(key, ())).entities) < 2

@@ -57,7 +57,8 @@ class StatedGraph:
 
     def interpreted(self, value: Value, predicate: Predicate) -> Value:
         """A value as the predicate reads it, given the judgements on its name."""
-        return Setting(predicate, self.nodes.links(name_key(value.text)), {}, ()).read(value)
+        links = self.nodes.links(name_key(value.text, self.prefix.version))
+        return Setting(predicate, links, {}, ()).read(value)
 
     def load(self, keys: Collection[SlotKey]) -> list[Timeline]:
         """The timelines of these slots, reading those that have not been read yet."""
@@ -108,7 +109,7 @@ class StatedGraph:
         lines = self.load([SlotKey(node.key, predicate.name)])
         about = [(c, line) for line in lines for c in line.claims if self.ends(c)[0] == node]
         if not about:
-            return Timeline(node, [], predicate)
+            return Timeline(node, [], predicate, self.prefix.version)
         return min(about, key=lambda pair: bool(pair[0].retraction))[1]
 
     def claims(self, node: Node, face: Face) -> list[CitedClaim]:

@@ -88,8 +88,12 @@ class Chains:
         at = {key: ends[end] for key, end in with_aliases(self._context.prefix, ends).items()}
         for reading in self._context.readings(self._slots(at)):
             for claim in filter(self._context.offers, reading.timeline.claims):
-                subject = name_key(claim.subject.name)
-                value = name_key(claim.value.text) if claim.value.type == "entity" else ""
+                subject = name_key(claim.subject.name, claim.version)
+                value = (
+                    name_key(claim.value.text, claim.version)
+                    if claim.value.type == "entity"
+                    else ""
+                )
                 for near, far, percent in ((subject, value, 100), (value, subject, _BACKWARDS)):
                     if near in at and (
                         chain := self._extend(at[near], claim, reading, far, percent)
