@@ -78,6 +78,14 @@ def test_each_predicate_is_documented_with_an_example_that_gives_it(memory):
         assert predicate in [claim.predicate for claim in claims]
 
 
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_map_names_only_files_that_exist(page):
+    named = re.findall(r"`([a-z_/]+(?:/|\.py|\.toml|\.json))`", (ROOT / page).read_text("utf-8"))
+    assert len(named) > 20
+    places = (ROOT, ROOT / "claimledger")
+    assert [it for it in named if not any((place / it).exists() for place in places)] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
