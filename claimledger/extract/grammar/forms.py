@@ -153,16 +153,16 @@ class Form:
             raise Dropped("it is not clear whom the line is about")
         if " ".join(unit.word for unit in given).rstrip(" .") in words("placeholders"):
             raise Dropped("its value is only a placeholder")
-        entries = values_in(given, other, label)
+        values = values_in(given, other, label)
         if (
-            len(entries) > 1
+            len(values) > 1
             and packed.cardinality == "one"
             and not label.is_inverse
-            and not all(e.details for e in entries)
+            and not all(it.details for it in values)
         ):
             raise Dropped("it names several, where only one can hold")
         bindings = []
-        for units, details in entries:
+        for units, details in values:
             is_named = (
                 units[-1].referent
                 and not other.isdisjoint(ANY)

@@ -26,13 +26,15 @@ class Format(NamedTuple):
 
 _HEADERS = rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)*"
 _FORMATS = [
-    Format(".pdf", "pdf.read", limits.DOCUMENT_BYTES, rb"%PDF-"),
+    Format(".pdf", "pdf.document.read", limits.DOCUMENT_BYTES, rb"%PDF-"),
     Format(".docx .docm .dotx", "docx.read", limits.DOCUMENT_BYTES, rb"PK\x03\x04"),
     Format(".html .htm .xhtml", "html.read", limits.TEXT_BYTES, rb"\s*<(?:!doctype html|html)\b"),
-    Format(".mbox .mbx", "mail.read_box", limits.COLLECTION_BYTES, rb"From \S+ .*\d\d:\d\d"),
+    Format(
+        ".mbox .mbx", "mail.messages.read_box", limits.COLLECTION_BYTES, rb"From \S+ .*\d\d:\d\d"
+    ),
     Format(
         ".eml",
-        "mail.read",
+        "mail.messages.read",
         limits.DOCUMENT_BYTES,
         rb"(?=%sFrom:.*@)%s(?:Date|Message-ID|Subject):" % (_HEADERS, _HEADERS),
     ),
@@ -83,7 +85,7 @@ def unreadable(name: str) -> InputError:
 
 def read(original: Original, form: Format, depth: int = 0) -> Iterator[Piece]:
     """Its sources in order, each attachment's after its mail. A fault stops only what it is in."""
-    module, function = form.reader.split(".")
+    module, function = form.reader.rsplit(".", 1)
     reader: Reader = getattr(import_module(f"{__name__}.{module}"), function)
     try:
         limits.check_size(len(original.data), form.most_bytes)

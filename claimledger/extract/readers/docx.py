@@ -10,8 +10,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import limits
-from claimledger.extract.readers.docx_text import Writer
-from claimledger.extract.readers.prose import Prose
+from claimledger.extract.readers.prose import Cell, Prose
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.results.wording import count
 
@@ -82,7 +81,7 @@ def _read(original: Original, package: _Package) -> Iterator[Piece]:
         raise InputError("this is not a Word document; if it is a workbook, `import` it")
     links = package.related(top["officeDocument"])
     paths = dict(links.values())
-    writer = Writer(package.part(paths["styles"]) if "styles" in paths else Element(""))
+    writer = _TextWriter(package.part(paths["styles"]) if "styles" in paths else Element(""))
 
     def margins(kind: str) -> list[str]:
         used = dict.fromkeys(it.attrib["id"] for it in document.iter(f"{kind}Reference"))
@@ -107,3 +106,125 @@ def _read(original: Original, package: _Package) -> Iterator[Piece]:
     for tag, noun in _UNREAD.items():
         if found := len(document.findall(f".//{tag}")):
             yield original.remark(f"left out: {count(found, noun)}")
+
+
+_REMOVED = ("del", "moveFrom")
+_ADDED = ("ins", "moveTo")
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_DEEPEST_STYLE = 20
+
+
+class _TextWriter:
+    def __init__(self, styles: Element) -> None:
+        self._styles = {style.get("styleId"): style for style in styles.iter("style")}
+        # The number shown for each note that the text refers to, by its kind and id.
+        self.notes: dict[tuple[str, str | None], int] = {}
+        self.is_revised = False
+
+    def text(self, container: Element) -> str:
+        prose = Prose()
+        self.write(container, prose)
+        return prose.text()
+
+    def write(self, container: Element, prose: Prose) -> None:
+        is_listing = is_joined = False
+        for block in self._within(container, "p", "tbl"):
+            marker = self._marker(block) if block.tag == "p" else ""
+            if is_joined and block.tag == "p":
+                pass  # the break before it was deleted
+            elif marker == "- " and is_listing:
+                prose.end_line()
+            else:
+                prose.end_block()
+            if block.tag == "tbl":
+                self._table(block, prose)
+            else:
+                if marker and not is_joined:
+                    prose.mark(marker)
+                is_joined = self._is_removed(block, "pPr/rPr")
+                self._paragraph(block, prose)
+                if marker and not is_joined:
+                    prose.mark("")
+            is_listing = marker == "- "
+
+    def _within(self, container: Element, *tags: str) -> Iterator[Element]:
+        """Through whatever wraps them: links, fields, content controls, insertions."""
+        for child in container:
+            self.is_revised |= child.tag in (*_REMOVED, *_ADDED)
+            if child.tag in tags:
+                yield child
+            elif child.tag == "sdt" and _is_on(child.find("sdtPr/showingPlcHdr")):
+                continue  # "Click here to enter text."
+            elif child.tag not in (*_REMOVED, "Fallback", "rt") and not child.tag.endswith("Pr"):
+                yield from self._within(child, *tags)
+
+    def _is_removed(self, element: Element, properties: str) -> bool:
+        is_removed = any(element.find(f"{properties}/{tag}") is not None for tag in _REMOVED)
+        self.is_revised |= is_removed
+        return is_removed
+
+    def _table(self, table: Element, prose: Prose) -> None:
+        for row in self._within(table, "tr"):
+            if not self._is_removed(row, "trPr"):
+                is_header = _is_on(row.find("trPr/tblHeader"))
+                cells = self._within(row, "tc")
+                prose.row([Cell(self.text(it), is_header or self._is_bold(it)) for it in cells])
+
+    def _is_bold(self, cell: Element) -> bool:
+        runs = [run for run in cell.iter("r") if run.findtext("t", "").strip()]
+        return bool(runs) and all(_is_on(run.find("rPr/b")) for run in runs)
+
+    def _paragraph(self, paragraph: Element, prose: Prose) -> None:
+        boxes: list[Element] = []
+        for run in self._within(paragraph, "r"):
+            if _is_on(self._setting(run, paragraph, "vanish")):
+                continue
+            struck = any(_is_on(self._setting(run, paragraph, it)) for it in ("strike", "dstrike"))
+            raised = _value(self._setting(run, paragraph, "vertAlign")) == "superscript"
+            for child in run:
+                if child.tag == "t":
+                    prose.add(child.text or "", struck=struck, raised=raised)
+                elif child.tag in _CHARACTERS:
+                    prose.add(_CHARACTERS[child.tag])
+                elif child.tag == "br" and child.get("type") in ("page", "column"):
+                    prose.add(" ")  # a sentence goes on across these
+                elif child.tag in ("br", "cr"):
+                    prose.line_break()
+                elif child.tag in ("footnoteReference", "endnoteReference"):
+                    key = (child.tag.removesuffix("Reference"), child.get("id"))
+                    prose.add(f" [{self.notes.setdefault(key, len(self.notes) + 1)}]")
+                elif child.tag != "rPr":
+                    boxes += self._within(child, "txbxContent")
+        for box in boxes:
+            self.write(box, prose)
+
+    def _marker(self, paragraph: Element) -> str:
+        styles = list(self._lineage(paragraph.find("pPr/pStyle")))
+        for style in styles:
+            if named := re.fullmatch(r"heading ([1-9])|title", _value(style.find("name")).lower()):
+                return f"{'#' * min(6, int(named[1] or 1))} "
+        lists = (_value(each.find("pPr/numPr/numId")) for each in (paragraph, *styles))
+        return "- " if next(filter(None, lists), "0") != "0" else ""
+
+    def _setting(self, run: Element, paragraph: Element, name: str) -> Element | None:
+        """The run's own, or else its style's, or else that of its paragraph's style."""
+        own, inherited = run.find("rPr/rStyle"), paragraph.find("pPr/pStyle")
+        holders = (run, *self._lineage(own), *self._lineage(inherited))
+        settings = (holder.find(f"rPr/{name}") for holder in holders)
+        return next((setting for setting in settings if setting is not None), None)
+
+    def _lineage(self, reference: Element | None) -> Iterator[Element]:
+        for _ in range(_DEEPEST_STYLE):  # they can be based on each other
+            style = self._styles.get(_value(reference))
+            if style is None:
+                return
+            yield style
+            reference = style.find("basedOn")
+
+
+def _value(setting: Element | None) -> str:
+    return "" if setting is None else setting.get("val", "")
+
+
+def _is_on(setting: Element | None) -> bool:
+    return setting is not None and _value(setting) not in ("0", "false", "off")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.decoding import codec_named
-from claimledger.extract.readers.html_text import visible_text
+from claimledger.extract.readers.prose import Cell, Prose
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.model.checks import shown
 from claimledger.model.time import parse_time
@@ -81,3 +81,210 @@ def _is_time(text: str) -> bool:
     with suppress(InputError):
         return bool(parse_time(text, UTC))
     return False
+
+
+_UNSEEN = frozenset(
+    "script style template noscript head title svg canvas iframe object audio video datalist "
+    "button rp rt".split()
+)
+_PARAGRAPHS = frozenset(
+    "p table dl pre hr address article aside details fieldset figure footer form header main nav "
+    "section caption center textarea".split()
+)
+# Mail programs put each line in a div, and a form's lines have to stay together.
+_LINES = frozenset("div tr dt dd summary legend figcaption option".split())
+_HIDING = re.compile(r"(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)", re.I)
+_CSS_TOKEN = re.compile(r"/\*.*?(?:\*/|\Z)|[{}]", re.DOTALL)
+_TYPED_INPUTS = ("text", "email", "tel", "date", "number", "url")
+# How mail programs mark what they quote, where they use no blockquote.
+_QUOTING_CLASSES = frozenset({"gmail_quote", "yahoo_quoted", "protonmail_quote"})
+
+_Visit = Iterator[LexborNode]
+
+
+def visible_text(page: LexborHTMLParser) -> str:
+    if page.body is None:
+        return ""
+    walk = _Walk(_hidden_by_style(page))
+    # A stack of our own, since old pages leave thousands of tags open.
+    visits = [walk.visit(page.body)]
+    while visits:
+        child = next(visits[-1], None)
+        if child is None:
+            visits.pop()
+        else:
+            visits.append(walk.visit(child))
+    return walk.prose.text()
+
+
+class _Walk:
+    """A visit yields the nodes to be visited before it goes on."""
+
+    def __init__(self, hidden: frozenset[str]) -> None:
+        self.prose = Prose()
+        self._hidden = hidden
+        self._within = dict.fromkeys(["pre", "struck", "list"], 0)
+
+    def visit(self, node: LexborNode) -> _Visit:
+        if node.is_text_node:
+            self._text(node.text_content or "")
+            return
+        if not self._is_seen(node):
+            return
+        tag, prose, has = node.tag or "", self.prose, node.attributes
+        if tag == "br":
+            prose.line_break()
+        elif tag == "tr":
+            yield from self._row(node)
+        elif tag == "dl":
+            yield from self._definitions(node)
+        elif tag == "sup":
+            prose.add(node.text(), raised=True)
+        elif tag in ("input", "select"):
+            prose.add(f" {_entered(node)} ")
+        elif tag == "q":
+            prose.add("“")
+            yield from _children(node)
+            prose.add("”")
+        elif tag in ("s", "del", "strike") or "line-through" in (has.get("style") or ""):
+            yield from self._inside("struck", self._element(node, tag))
+        elif tag == "blockquote" or _is_quoted_mail(node):
+            prose.end_block()
+            prose.quoted += 1
+            yield from _children(node)
+            prose.end_block()
+            prose.quoted -= 1
+        else:
+            yield from self._element(node, tag)
+
+    def _element(self, node: LexborNode, tag: str) -> _Visit:
+        prose, children = self.prose, _children(node)
+        is_heading = bool(re.fullmatch("h[1-6]", tag))
+        if tag in ("ul", "ol", "menu"):
+            children = self._inside("list", children)
+        elif tag in ("pre", "textarea"):
+            children = self._inside("pre", children)
+        is_block = is_heading or tag in _PARAGRAPHS or tag in ("ul", "ol", "menu")
+        if not (is_block or tag in _LINES or tag == "li"):
+            yield from children
+            return
+        end = prose.end_block if is_block and not self._within["list"] else prose.end_line
+        end()
+        fence = "```" if tag == "pre" and node.css_first("code") else ""
+        prose.add_lines(fence and f"{fence}\n")
+        if is_heading or tag == "li":
+            prose.mark("- " if tag == "li" else f"{'#' * int(tag[1])} ")
+        yield from children
+        if is_heading or tag == "li":
+            prose.mark("")
+        prose.end_line()
+        prose.add(fence)
+        end()
+
+    def _text(self, text: str) -> None:
+        lines = text.split("\n") if self._within["pre"] else [text]
+        for index, line in enumerate(lines):
+            if index:
+                self.prose.line_break()
+            self.prose.add(line, struck=bool(self._within["struck"]))
+
+    def _inside(self, what: str, visit: _Visit) -> _Visit:
+        self._within[what] += 1
+        yield from visit
+        self._within[what] -= 1
+
+    def _cell(self, node: LexborNode, cells: list[Cell]) -> _Visit:
+        outer, self.prose = self.prose, Prose()
+        yield node
+        text = self.prose.text()
+        bold = node.css_first("b, strong") if len(text) < 100 else None
+        is_bold = bold is not None and bold.text().split() == text.split()
+        cells.append(Cell(text, node.tag == "th" or is_bold))
+        self.prose = outer
+
+    def _row(self, node: LexborNode) -> _Visit:
+        cells: list[Cell] = []
+        for child in filter(self._is_seen, _children(node)):
+            yield from self._cell(child, cells)
+        self.prose.row(cells)
+
+    def _definitions(self, node: LexborNode) -> _Visit:
+        self.prose.end_block()
+        groups = filter(self._is_seen, _children(node))
+        items = [it for each in groups for it in (_children(each) if each.tag == "div" else [each])]
+        term: list[Cell] = []
+        is_defined = True
+        for item in filter(self._is_seen, items):
+            cells: list[Cell] = []
+            yield from self._cell(item, cells)
+            if item.tag == "dd":
+                self.prose.row([*term, Cell(cells[0].text)])
+            elif not is_defined:
+                self.prose.row(term)
+            term, is_defined = (term, True) if item.tag == "dd" else (cells, False)
+        if not is_defined:
+            self.prose.row(term)
+        self.prose.end_block()
+
+    def _is_seen(self, node: LexborNode) -> bool:
+        if not node.is_element_node or node.tag in _UNSEEN:
+            return False
+        if node.tag == "body":  # hidden only until a script has run
+            return True
+        has = node.attributes
+        if "hidden" in has or (node.tag == "dialog" and "open" not in has):
+            return False
+        style = has.get("style") or ""
+        if "display" in style or _HIDING.search(style):
+            return not _HIDING.search(style)
+        names = [f".{name}" for name in (has.get("class") or "").split()] + [f"#{has.get('id')}"]
+        return self._hidden.isdisjoint(names)
+
+
+def _children(node: LexborNode) -> _Visit:
+    child = node.first_child
+    while child is not None:
+        yield child
+        child = child.next
+
+
+def _is_quoted_mail(node: LexborNode) -> bool:
+    return not _QUOTING_CLASSES.isdisjoint((node.attributes.get("class") or "").split())
+
+
+def _entered(node: LexborNode) -> str:
+    """What a saved form shows in a field."""
+    if node.tag == "select":
+        chosen = node.css_first("option[selected]")
+        return chosen.text() if chosen else ""
+    kind = (node.attributes.get("type") or "text").lower()
+    if kind in ("checkbox", "radio"):
+        return "☒" if "checked" in node.attributes else "☐"
+    return (node.attributes.get("value") or "") if kind in _TYPED_INPUTS else ""
+
+
+def _hidden_by_style(page: LexborHTMLParser) -> frozenset[str]:
+    """The classes and ids that the page's own styles hide outright, and nowhere show again."""
+    hidden, shown = set(), set()
+    for sheet in page.css("style"):
+        is_for_print = "print" in (sheet.attributes.get("media") or "")
+        for selectors, body, is_nested in _css_rules(sheet.text()):
+            if not _HIDING.search(body):
+                if "display" in body or "visibility" in body:
+                    shown |= set(re.findall(r"[.#][\w-]+", selectors))
+            elif not (is_nested or is_for_print):
+                hidden |= {selector.strip() for selector in selectors.split(",")}
+    return frozenset(hidden - shown)
+
+
+def _css_rules(sheet: str) -> Iterator[tuple[str, str, bool]]:
+    """Selectors, declarations, and whether they are within a rule such as @media."""
+    opened: list[str] = []
+    start, written = 0, ""
+    for token in _CSS_TOKEN.finditer(sheet):
+        written, start = written + sheet[start : token.start()], token.end()
+        if token[0] == "{":
+            opened.append(written.replace("<!--", ""))
+        elif token[0] == "}" and opened:
+            yield opened.pop(), written, bool(opened)
+        written = written if token[0].startswith("/*") else ""

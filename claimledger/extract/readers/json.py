@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from claimledger.errors import InputError
-from claimledger.extract.readers.chat import Chat
-from claimledger.extract.readers.chat_parts import first_of
+from claimledger.extract.readers.chat.parts import first_of
+from claimledger.extract.readers.chat.turns import Chat
 from claimledger.extract.readers.decoding import with_line_feeds
 from claimledger.extract.readers.records import Fault, Original, Piece, Record, hash_of, with_share
 

@@ -9,7 +9,7 @@ import msgspec
 
 from claimledger.errors import InputError, located
 from claimledger.extract.tables.grids import Row
-from claimledger.extract.tables.layout import Layout, Table
+from claimledger.extract.tables.layout import Layout, RowFault, Table
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import Call, read_call
@@ -37,7 +37,7 @@ _FLAGS = dict.fromkeys(["true", "yes", "y", "1"], True) | dict.fromkeys(
 )
 
 
-class Part:
+class SourceRows:
     """The rows of one source: their text, a line each, and the claims that cite it."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Part:
         self.length = 0
 
 
-class Giver(NamedTuple):
+class ImportContext(NamedTuple):
     """Who gave the table, unless a row says, and on what day if it is a snapshot."""
 
     source: str
@@ -56,30 +56,30 @@ class Giver(NamedTuple):
     predicates: Callable[[str], Predicate]
 
 
-def read_parts(
-    table: Table, layout: Layout, giver: Giver
-) -> tuple[dict[str, Part], list[tuple[int, str]]]:
-    """The parts by source name, and all the faults. A row is taken whole or not at all."""
-    if giver.snapshot and (dated := [n for n in table.names if n in (*_TIMES, "source")]):
+def rows_by_source(
+    table: Table, layout: Layout, context: ImportContext
+) -> tuple[dict[str, SourceRows], list[RowFault]]:
+    """The sources by source name, and all the faults. A row is taken whole or not at all."""
+    if context.snapshot and (dated := [n for n in table.names if n in (*_TIMES, "source")]):
         raise InputError(f"a snapshot has one day and source, so rename or skip column {dated[0]}")
-    parts: dict[str, Part] = {}
+    sources: dict[str, SourceRows] = {}
     faults = list(table.faults)
-    for row, plain in zip(table.rows, _plain_rows(table, layout, giver), strict=True):
+    for row, plain in zip(table.rows, _plain_rows(table, layout, context), strict=True):
         try:
             calls = list(
-                _calls(table, row, dict(zip(table.names, plain, strict=True)), layout, giver)
+                _calls(table, row, dict(zip(table.names, plain, strict=True)), layout, context)
             )
             for cell in filter(None, row.cells):
                 check_text(cell, "a cell")
         except InputError as error:
-            faults.append((row.line, str(error)))
+            faults.append(RowFault(row.line, str(error)))
             continue
-        source = dict(zip(table.names, row.cells, strict=True)).get("source") or giver.source
-        _add(parts.setdefault(source, Part()), table, row, calls)
-    return parts, sorted(faults)
+        source = dict(zip(table.names, row.cells, strict=True)).get("source") or context.source
+        _add(sources.setdefault(source, SourceRows()), table, row, calls)
+    return sources, sorted(faults)
 
 
-def _plain_rows(table: Table, layout: Layout, giver: Giver) -> list[list[str]]:
+def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[list[str]]:
     lines = [row.line for row in table.rows]
     # In a table of claims, each predicate's values are a column of their own.
     groups: dict[tuple[int, str], list[int]] = {}
@@ -89,7 +89,7 @@ def _plain_rows(table: Table, layout: Layout, giver: Giver) -> list[list[str]]:
             predicate = row.cells[table.names.index("predicate")] if is_value else ""
             named = name if layout.key else predicate
             if not (
-                named.isprintable() and giver.predicates(named).value_type in ("text", "entity")
+                named.isprintable() and context.predicates(named).value_type in ("text", "entity")
             ):
                 groups.setdefault((index, predicate), []).append(number)
     columns = [
@@ -109,7 +109,7 @@ def _plain_rows(table: Table, layout: Layout, giver: Giver) -> list[list[str]]:
 
 
 def _calls(
-    table: Table, row: Row, cells: dict[str, str], layout: Layout, giver: Giver
+    table: Table, row: Row, cells: dict[str, str], layout: Layout, context: ImportContext
 ) -> Iterator[tuple[int, Call]]:
     """Each claim of a row, with the index of the cell that has its value."""
     special = (*_ABOUT_ANY_ROW, *([layout.key] if layout.key else _ABOUT_ONE_CLAIM))
@@ -119,7 +119,10 @@ def _calls(
     if subject is None:
         raise InputError(f"it has no {layout.key or 'subject'}; fill that in")
     shared = _arguments(about) | {"subject": Entity(subject, about.get("subject_id"))}
-    shared = {"source": giver.source, "seen_at": giver.snapshot and giver.snapshot.text} | shared
+    shared = {
+        "source": context.source,
+        "seen_at": context.snapshot and context.snapshot.text,
+    } | shared
     claims: dict[str, dict[str, object]]
     if layout.key:
         claims = {name: {"predicate": name, "value": cell} for name, cell in others.items()}
@@ -131,7 +134,7 @@ def _calls(
     for name, claim in claims.items():
         index = table.names.index(name)
         with located(f"column {shown(table.headers[index])}" if layout.key else None):
-            yield index, read_call(shared | claim, giver.zone, giver.predicates)
+            yield index, read_call(shared | claim, context.zone, context.predicates)
 
 
 def _arguments(about: dict[str, str]) -> dict[str, object]:
@@ -147,21 +150,21 @@ def _arguments(about: dict[str, str]) -> dict[str, object]:
     return arguments
 
 
-def _add(part: Part, table: Table, row: Row, calls: list[tuple[int, Call]]) -> None:
+def _add(rows: SourceRows, table: Table, row: Row, calls: list[tuple[int, Call]]) -> None:
     line, spans = "", {}
     for index, cell in enumerate(row.cells):
         if cell:
             line += f"{' | ' * bool(line)}{table.names[index]}: "
-            spans[index] = (part.length + len(line), part.length + len(line) + len(cell))
+            spans[index] = (rows.length + len(line), rows.length + len(line) + len(cell))
             line += cell
     for index, call in calls:
         cell_at = (row.line, table.headers[index])
-        part.drafts.append(msgspec.structs.replace(call.draft, span=spans[index], cell=cell_at))
-        if call.trust is not None and part.trust not in (None, call.trust):
+        rows.drafts.append(msgspec.structs.replace(call.draft, span=spans[index], cell=cell_at))
+        if call.trust is not None and rows.trust not in (None, call.trust):
             raise InputError(
                 f"line {row.line}: source {shown(call.source)} has trust {call.trust} here and "
-                f"{part.trust} above; trust belongs to a source, so give it one"
+                f"{rows.trust} above; trust belongs to a source, so give it one"
             )
-        part.trust = part.trust if call.trust is None else call.trust
-    part.lines.append(line)
-    part.length += len(line) + 1
+        rows.trust = rows.trust if call.trust is None else call.trust
+    rows.lines.append(line)
+    rows.length += len(line) + 1

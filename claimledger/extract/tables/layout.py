@@ -54,13 +54,20 @@ def _column(name: object) -> str:
     return snake_case(check_text(name, "a column's name"))
 
 
+class RowFault(NamedTuple):
+    """Why the row at a line of the file was refused."""
+
+    line: int
+    cause: str
+
+
 class Table(NamedTuple):
     """Each of `rows` has a cell for each header. `faults` pairs lines with what is wrong there."""
 
     headers: list[str]
     names: list[str]
     rows: list[Row]
-    faults: list[tuple[int, str]]
+    faults: list[RowFault]
     delimiter: str | None
     note: str | None
 
@@ -108,7 +115,7 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
     width = max(index for index, cell in enumerate(headers, 1) if cell)
     for row in grid.rows:
         if row.fault:
-            faults.append((row.line, row.fault))
+            faults.append(RowFault(row.line, row.fault))
         elif not any(row.cells) or row.cells == headers:
             continue  # a blank row, or the header again at the top of a page
         elif len(row.cells) < width or any(row.cells[width:]):
@@ -116,15 +123,17 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
             fault = f"it has {fields} fields and the header has {width}; mend its delimiters"
             if width < fields <= len(headers):
                 fault = f"its field {fields} is in a column with no name; give that one"
-            faults.append((row.line, fault))
+            faults.append(RowFault(row.line, fault))
         elif error := next(filter(_SPREADSHEET_ERROR.fullmatch, row.cells), None):
             faults.append(
-                (row.line, f"a cell is {error}; mend it in the spreadsheet and save again")
+                RowFault(row.line, f"a cell is {error}; mend it in the spreadsheet and save again")
             )
         else:
             rows.append(row)
     if len(rows) > 1 and _TOTAL.fullmatch(next(filter(None, rows[-1].cells))):
-        faults.append((rows.pop().line, "it looks like a row of totals; remove it, or move it up"))
+        faults.append(
+            RowFault(rows.pop().line, "it looks like a row of totals; remove it, or move it up")
+        )
     names = [layout.name_of(cell) for cell in headers[:width]]
     skipped = {i for i in range(width) if layout.skip & {names[i], snake_case(headers[i])}}
     for index in (i for i in range(width) if not names[i]):

@@ -11,7 +11,7 @@ from claimledger.extract import built_in_predicate
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.records import hash_of
-from claimledger.extract.tables.cells import Giver, read_parts
+from claimledger.extract.tables.cells import ImportContext, rows_by_source
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
 from claimledger.ledger.store import Store
@@ -57,7 +57,9 @@ def import_table(
     with store.write(options.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
-            parts, faults = read_parts(table, layout, Giver(name, day, zone, additions.predicate))
+            parts, faults = rows_by_source(
+                table, layout, ImportContext(name, day, zone, additions.predicate)
+            )
             if not parts:
                 cause = "line {}: {}".format(*faults[0]) if faults else "add one below the header"
                 raise InputError(f"no row can be read; {cause}")
@@ -77,7 +79,7 @@ def import_table(
         rows=sum(len(part.lines) for part in parts.values()),
         claims=sum(len(part.drafts) for part in parts.values()),
         added=additions.added,
-        refused=tuple(Refusal(f"{path}:{line}", fault) for line, fault in faults),
+        refused=tuple(Refusal(f"{path}:{it.line}", it.cause) for it in faults),
         position=position,
         notes=(Note(str(path), table.note),) if table.note else (),
     )

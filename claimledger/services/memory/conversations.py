@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from claimledger.errors import InputError, located
-from claimledger.extract.readers.chat import INSTRUCTIONS, Chat, untranslated
-from claimledger.extract.readers.chat_dialects import is_run
+from claimledger.extract.readers.chat.dialects import is_run
+from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untranslated
 from claimledger.extract.readers.records import Record, Remark
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import read_versions, versions_named

@@ -130,7 +130,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             )
 
 
-class Setting(NamedTuple):
+class TextSetting(NamedTuple):
     """Where some words stand in their text.
 
     They are `is_unsaid` in a code block, in a comment or struck out. `heading` is the last one.
@@ -141,7 +141,7 @@ class Setting(NamedTuple):
     heading: str
 
 
-def setting_at(text: str, offset: int) -> Setting:
+def setting_at(text: str, offset: int) -> TextSetting:
     """It tokenizes nothing, so it is quick on a long text."""
     lines, heading, is_reply = _lines(text), "", False
     hidden = (it for it in _NOT_PROSE.finditer(_joined(lines)) if it.lastgroup)
@@ -153,7 +153,7 @@ def setting_at(text: str, offset: int) -> Setting:
         line, is_reply = block.text.strip(), block.is_reply
         if block.layout == "heading" or (line.endswith(":") and len(line.split()) < HEADING_LENGTH):
             heading = line
-    return Setting(is_unsaid, is_reply, heading)
+    return TextSetting(is_unsaid, is_reply, heading)
 
 
 def _lines(text: str) -> list[Line]:

@@ -9,7 +9,7 @@ from threading import Lock
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import limits
-from claimledger.extract.readers.pdf_layout import Page, paginated
+from claimledger.extract.readers.pdf.layout import Page, paginated
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.results.wording import count
 
@@ -47,7 +47,7 @@ def _opened(data: bytes) -> tuple[list[Page], str, int]:
     try:
         import pypdfium2 as pdfium  # type: ignore[import-untyped,unused-ignore]
 
-        from claimledger.extract.readers.pdf_pages import read_pages
+        from claimledger.extract.readers.pdf.pages import read_pages
     except ImportError:
         raise InputError("PDF needs pypdfium2; install claimledger's `pdf` extra") from None
     try:

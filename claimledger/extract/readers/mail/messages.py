@@ -13,10 +13,9 @@ from typing import cast
 from claimledger.errors import InputError
 from claimledger.extract.readers import html
 from claimledger.extract.readers.decoding import codec_named, decoded, with_line_feeds
-from claimledger.extract.readers.html_text import visible_text
-from claimledger.extract.readers.mail_headers import Headers
+from claimledger.extract.readers.mail.headers import Headers
+from claimledger.extract.readers.mail.replies import unflowed, with_quotes_marked
 from claimledger.extract.readers.records import Fault, Original, Piece, Remark, hash_of, with_share
-from claimledger.extract.readers.replies import unflowed, with_quotes_marked
 from claimledger.model.checks import shown
 
 # A body's own "From " is not always escaped, so the time and a header have to follow.
@@ -130,7 +129,7 @@ class _Mail:
         text, remarks = self._original._replace(data=data, declared=declared).decoded()
         self._remarks += remarks
         if kind == "text/html":
-            return visible_text(html.parse(text))
+            return html.visible_text(html.parse(text))
         if str(part.get_param("format")).lower() == "flowed":
             is_deleted = str(part.get_param("delsp")).lower() == "yes"
             return unflowed(with_line_feeds(text), delete_space=is_deleted)

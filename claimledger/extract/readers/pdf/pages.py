@@ -11,8 +11,8 @@ from typing import Any
 from pypdfium2 import PdfDocument, PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
 from claimledger.extract.readers import limits
-from claimledger.extract.readers.pdf_layout import Page
-from claimledger.extract.readers.pdf_words import BREAK, NO_LETTER, Typesetting
+from claimledger.extract.readers.pdf.layout import Page
+from claimledger.extract.readers.pdf.words import BREAK, NO_LETTER, PageWords
 
 # A scan may carry a stamp or a page number as text, but no sentence.
 _STAMP_LENGTH = 100
@@ -28,7 +28,7 @@ def read_pages(document: PdfDocument) -> Iterator[Page]:
             text = text_page.get_text_range(errors="replace")
             fields = tuple(_fields(document, page))
             fault = None if fields else _fault(page, text_page, text)
-            lines = [] if fault else list(Typesetting(page, text_page, text).lines())
+            lines = [] if fault else list(PageWords(page, text_page, text).lines())
             yield Page(lines, page.get_width(), fields, fault)
 
 

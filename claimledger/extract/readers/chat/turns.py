@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import Any, Self
 
 from claimledger.errors import InputError
-from claimledger.extract.readers.chat_dialects import REMARK, is_item, is_run, translated
-from claimledger.extract.readers.chat_parts import (
+from claimledger.extract.readers.chat.dialects import REMARK, is_item, is_run, translated
+from claimledger.extract.readers.chat.parts import (
     CALLS,
     CONTENTS,
     RESULTS,

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from claimledger.extract.readers.chat_parts import (
+from claimledger.extract.readers.chat.parts import (
     CONTENTS,
     Fields,
     as_json,

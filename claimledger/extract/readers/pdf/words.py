@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from pypdfium2 import PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
-from claimledger.extract.readers.pdf_layout import Line, Word
+from claimledger.extract.readers.pdf.layout import Line, Word
 
 # PDFium joins a word that was broken at a line's end, and leaves one of these for the hyphen.
 BREAK = "[\x02\ufffe]"
@@ -21,7 +21,7 @@ _LARGEST_TYPE = 100
 _Box = tuple[float, float, float, float]
 
 
-class Typesetting:
+class PageWords:
     def __init__(self, page: PdfPage, text_page: PdfTextPage, text: str) -> None:
         self._page, self._text = text_page.raw, text
         self._rotation = page.get_rotation()

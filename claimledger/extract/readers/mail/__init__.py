@@ -1,0 +1,1 @@
+"""E-mail: `messages` reads a mail or an mbox, with its `headers` and quoted `replies`."""
