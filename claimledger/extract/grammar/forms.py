@@ -30,14 +30,17 @@ _OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "wi
 
 
 class _Heading(NamedTuple):
+    """The labels that a heading or a line's label stands for, and whether it says "former"."""
     labels: list[Label]
     is_former: bool
 
 
 class Form:
-    """Remembers whom the lines of a form are about, and which heading they stand under.
+    """Reads the forms and lists in one text, a line at a time.
 
-    `record` counts the subjects that have been opened, so that two of one name stay apart.
+    It remembers whom the lines are about, and which heading they stand under. `record` counts the
+    subjects that have been opened, so that two of one name stay apart. `is_unproven` is true under
+    a heading such as "Allegations".
     """
 
     def __init__(self, labels: dict[str, list[Label]], referents: Referents) -> None:
@@ -49,6 +52,10 @@ class Form:
         self.record = 0
 
     def read(self, sentence: Sentence, units: Units) -> Iterator[Binding | Miss]:
+        """What a line says by its label or heading, or why it says nothing.
+
+        It must be given every sentence in order, since any may change the subject.
+        """
         if sentence.layout == "more":
             return
         found = LABEL.match(sentence.text)
@@ -107,6 +114,7 @@ class Form:
             self._is_unsure |= not _OTHERS.isdisjoint(opening) and opening[0] not in _SUBJECTS
 
     def _heading_for(self, title: str) -> _Heading | None:
+        """The labels that a title stands for, less opening words such as "current" or "former"."""
         parts = re.sub(r"\(s\)|'s\b", "", title).split()
         is_former = False
         while (
@@ -119,6 +127,7 @@ class Form:
         return _Heading(labels, is_former) if labels else None
 
     def _open(self, label: str, given: Units, sentence: Sentence) -> None:
+        """Make the name after a label such as "Customer" the subject of the lines below."""
         is_name = given.symbol(0) == NAME and given.symbol(1) in ("", ".")
         self._subject = given[0].referent if is_name else None
         self._heading, self._is_unsure, self.record = None, False, self.record + 1
@@ -129,6 +138,7 @@ class Form:
     def _fields(
         self, heading: _Heading, sentence: Sentence, given: Units
     ) -> Iterator[Binding | Miss]:
+        """The bindings that a line gives under any of a heading's labels, or else one miss."""
         span = (sentence.start, sentence.ends[-1])
         found: list[Binding | Miss] = []
         for label in heading.labels:
@@ -142,6 +152,7 @@ class Form:
     def _field(
         self, label: Label, stance: Stance, sentence: Sentence, given: Units
     ) -> list[Binding]:
+        """A binding for each value in a line, under one label. It raises `Dropped` if in doubt."""
         packed, span = label.packed, (sentence.start, sentence.ends[-1])
         own, other = packed.subject_kinds, packed.value_kinds
         if label.is_inverse:

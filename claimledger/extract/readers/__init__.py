@@ -1,4 +1,4 @@
-"""The bytes of a file to the sources that it holds. Each format has a module."""
+"""The bytes of a file to the sources that it holds. Each format has a module or a folder."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,11 @@ __all__ = ["json_lines", "json_object"]
 
 
 class Format(NamedTuple):
-    """`reader` is "module.function". It is imported on first use, which keeps start-up quick."""
+    """A kind of file: its extensions, the function that reads it, and its size limit.
+
+    `reader` is that function's dotted path below this package. It is imported on first use, which
+    keeps start-up quick.
+    """
 
     suffixes: str
     reader: str
@@ -60,7 +64,7 @@ _REMEDIES = {
 
 
 def format_of(name: str, opening: bytes) -> Format | None:
-    """By its extension or, failing that, by how it starts."""
+    """The format of a file, by its extension or, if it has none, by how it starts."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in _BY_SUFFIX or has_extension(name):
         return _BY_SUFFIX.get(suffix)
@@ -70,13 +74,17 @@ def format_of(name: str, opening: bytes) -> Format | None:
 
 
 def has_extension(name: str) -> bool:
-    """Not "v1.2", nor a name in a mail folder, such as 1735689600.M20P4.host."""
+    """Whether a file's name ends in an extension.
+
+    "v1.2" does not, nor does a name in a mail folder, such as 1735689600.M20P4.host.
+    """
     path = PurePosixPath(name.lower())
     is_mail = re.match(r"\d{9,}\.\w+\.", path.name)
     return bool(re.fullmatch(r"\.[a-z][a-z0-9]{0,7}|\.7z", path.suffix)) and not is_mail
 
 
 def unreadable(name: str) -> InputError:
+    """The error for a file of no known format, with the remedy that suits its extension."""
     suffix = PurePosixPath(name).suffix.lower()
     kind = f"a {suffix} file" if suffix else "a file with no extension"
     formats = "convert it to .txt, .md, .html, .pdf, .docx, .eml, .mbox, .json or .jsonl"
@@ -84,7 +92,10 @@ def unreadable(name: str) -> InputError:
 
 
 def read(original: Original, form: Format, depth: int = 0) -> Iterator[Piece]:
-    """Its sources in order, each attachment's after its mail. A fault stops only what it is in."""
+    """A file's sources, faults and remarks in order, each attachment's after its mail.
+
+    A fault stops only the file, mail or line that it is in.
+    """
     module, function = form.reader.rsplit(".", 1)
     reader: Reader = getattr(import_module(f"{__name__}.{module}"), function)
     try:
@@ -122,7 +133,10 @@ def _attachment(attached: Original, depth: int) -> Iterator[Piece]:
 
 
 def _as_attached(record: Record, file: str) -> Record:
-    """Anyone can send a file, so it may not pass for a source, withdraw one, or set its trust."""
+    """A record from an attachment, named under it and stripped of the details in `_POWERS`.
+
+    Anyone can send a file, so it may not pass for a source, withdraw one, or set its trust.
+    """
     powers = tuple(key for key in _POWERS if key in record.details)
     details = {key: it for key, it in record.details.items() if key not in powers}
     name = record.name if str(record.name).startswith(file) else f"{file}#{record.name}"

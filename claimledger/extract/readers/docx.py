@@ -1,4 +1,4 @@
-"""Word documents: the package, its parts, and the order in which their text is read."""
+"""Word documents: their text, as it would print with its tracked changes accepted."""
 
 import io
 import posixpath
@@ -42,12 +42,13 @@ def read(original: Original) -> Iterator[Piece]:
 
 
 class _Package:
+    """The zip archive that a document is: XML parts, and the links between them."""
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._members = {member.filename.lower(): member for member in archive.infolist()}
 
     def part(self, path: str) -> Element:
-        """Without namespaces, which differ between the two dialects of the format."""
+        """A part's XML, without namespaces, which differ between the format's two dialects."""
         try:
             from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped,unused-ignore]
         except ImportError:
@@ -115,6 +116,10 @@ _DEEPEST_STYLE = 20
 
 
 class _TextWriter:
+    """Turns Word's paragraphs, runs and tables into text.
+
+    It numbers the notes that the text refers to, and sets `is_revised` at a tracked change.
+    """
     def __init__(self, styles: Element) -> None:
         self._styles = {style.get("styleId"): style for style in styles.iter("style")}
         # The number shown for each note that the text refers to, by its kind and id.
@@ -148,7 +153,7 @@ class _TextWriter:
             is_listing = marker == "- "
 
     def _within(self, container: Element, *tags: str) -> Iterator[Element]:
-        """Through whatever wraps them: links, fields, content controls, insertions."""
+        """The elements with these tags, even in links, fields, content controls and insertions."""
         for child in container:
             self.is_revised |= child.tag in (*_REMOVED, *_ADDED)
             if child.tag in tags:
@@ -199,6 +204,7 @@ class _TextWriter:
             self.write(box, prose)
 
     def _marker(self, paragraph: Element) -> str:
+        """What a paragraph starts with in Markdown: a heading's hashes, "- " or nothing."""
         styles = list(self._lineage(paragraph.find("pPr/pStyle")))
         for style in styles:
             if named := re.fullmatch(r"heading ([1-9])|title", _value(style.find("name")).lower()):
@@ -207,13 +213,14 @@ class _TextWriter:
         return "- " if next(filter(None, lists), "0") != "0" else ""
 
     def _setting(self, run: Element, paragraph: Element, name: str) -> Element | None:
-        """The run's own, or else its style's, or else that of its paragraph's style."""
+        """A property of a run: its own, or else its style's, or else its paragraph's style's."""
         own, inherited = run.find("rPr/rStyle"), paragraph.find("pPr/pStyle")
         holders = (run, *self._lineage(own), *self._lineage(inherited))
         settings = (holder.find(f"rPr/{name}") for holder in holders)
         return next((setting for setting in settings if setting is not None), None)
 
     def _lineage(self, reference: Element | None) -> Iterator[Element]:
+        """The style that is referred to, and then each that it is based on."""
         for _ in range(_DEEPEST_STYLE):  # they can be based on each other
             style = self._styles.get(_value(reference))
             if style is None:

@@ -46,6 +46,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 
 def declared_charset(data: bytes) -> str | None:
+    """The codec that a page names near its start, if it names one that can be right."""
     declared = _CHARSET.search(data[:_HEAD_BYTES])
     codec = codec_named(declared[1].decode()) if declared else None
     # A page that could be searched byte by byte is not in UTF-16, whatever it says.
@@ -53,6 +54,7 @@ def declared_charset(data: bytes) -> str | None:
 
 
 def parse(markup: str) -> LexborHTMLParser:
+    """The tree of a page. One that nests too deeply is refused before it is parsed."""
     depth = 0
     for closes in _NESTING.findall(markup):
         depth = max(0, depth - 1) if closes else depth + 1
@@ -64,7 +66,10 @@ def parse(markup: str) -> LexborHTMLParser:
 
 
 def _published(page: LexborHTMLParser) -> str | None:
-    """Not any <time>: most are of the events or comments on the page."""
+    """The time of publication in a page's metadata, as it is written.
+
+    Not any <time> will do: most are of the events or comments on the page.
+    """
     stated: dict[str, str | None] = {}
     for node in page.css("meta[content], time[itemprop], time[pubdate]"):
         has = node.attributes
@@ -103,6 +108,7 @@ _Visit = Iterator[LexborNode]
 
 
 def visible_text(page: LexborHTMLParser) -> str:
+    """The text that a page shows, with its headings, lists, quotes and tables marked."""
     if page.body is None:
         return ""
     walk = _Walk(_hidden_by_style(page))
@@ -118,7 +124,10 @@ def visible_text(page: LexborHTMLParser) -> str:
 
 
 class _Walk:
-    """A visit yields the nodes to be visited before it goes on."""
+    """Writes the visible nodes of a page to `prose`.
+
+    A visit to a node yields the nodes that must be visited before it goes on.
+    """
 
     def __init__(self, hidden: frozenset[str]) -> None:
         self.prose = Prose()
@@ -278,7 +287,7 @@ def _hidden_by_style(page: LexborHTMLParser) -> frozenset[str]:
 
 
 def _css_rules(sheet: str) -> Iterator[tuple[str, str, bool]]:
-    """Selectors, declarations, and whether they are within a rule such as @media."""
+    """Each rule's selectors and declarations, and whether it is within one such as @media."""
     opened: list[str] = []
     start, written = 0, ""
     for token in _CSS_TOKEN.finditer(sheet):

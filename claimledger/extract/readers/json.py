@@ -51,6 +51,7 @@ def json_lines(text: str) -> list[tuple[int, str]]:
 
 
 def json_object(line: str, parse_float: Callable[[str], object] = float) -> dict[str, Any]:
+    """The object that a text of JSON holds. Anything else, or a repeated key, is refused."""
     remedy = "write one JSON object on each line"
     try:
         fields = json.loads(line, object_pairs_hook=_without_repeats, parse_float=parse_float)
@@ -99,6 +100,7 @@ def _items(written: str, key: str | None = None) -> list[str]:
 
 
 def _broken(text: str) -> InputError:
+    """The error for a text that is not JSON, with the line and column if they are known."""
     try:
         json.loads(text)
     except json.JSONDecodeError as error:

@@ -35,12 +35,16 @@ def check_length(characters: int) -> None:
 
 
 def check_expansion(size: int, limit: int = 0) -> None:
+    """Refuse what unpacks to more than `limit` bytes, or than `EXPANDED_BYTES` if that is 0."""
     if size > (limit := limit or EXPANDED_BYTES):
         raise InputError(f"it expands past the limit of {limit // MEGABYTE:,} MB; split it")
 
 
 def check_archive(data: bytes, limit: int = 0) -> None:
-    """By the sizes that it declares. zipfile reads no further than those, and checks them."""
+    """Refuse a zip archive that unpacks to too much, or is compressed in an unusual way.
+
+    It goes by the declared sizes. zipfile reads no further than those, and checks them.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = [it for it in archive.infolist() if not it.filename.lower().endswith(_PICTURES)]
     if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for it in members):

@@ -29,7 +29,7 @@ class Prose:
         self._last_quoted = 0
 
     def add(self, text: str, *, struck: bool = False, raised: bool = False) -> None:
-        """Words within a line. Raised digits are set apart: "$50" with note 1 is not $501."""
+        """Add words to the line. Raised digits are set apart: "$50" with note 1 is not $501."""
         words = text.strip()
         if raised and any(map(str.isdigit, words)):
             is_power = _BEFORE_A_POWER.search("".join(self._inline[-2:])[-8:])
@@ -45,7 +45,7 @@ class Prose:
             self.add(line)
 
     def mark(self, marker: str) -> None:
-        """What the next line starts with: "- " or "# "."""
+        """End the line, and start the next with a marker such as "- " or "# "."""
         self.end_line()
         self._marker = marker
 
@@ -55,11 +55,12 @@ class Prose:
         return bool(self._marker) and not "".join(self._inline).strip()
 
     def line_break(self) -> None:
-        """Two in a row end a paragraph."""
+        """End the line. Two breaks in a row end the paragraph."""
         if not self.end_line():
             self._is_apart = True
 
     def end_line(self) -> bool:
+        """End the line, and return whether it had any words."""
         inline = "".join(self._inline).translate(_INVISIBLE).replace("~~~~", "")
         line, self._inline = _SPACES.sub(" ", inline).strip(), []
         if line:
@@ -74,6 +75,7 @@ class Prose:
         self._is_apart = True
 
     def row(self, cells: Sequence[Cell]) -> None:
+        """Add a table's row, or each cell as a paragraph if the table only lays out the page."""
         self.end_line()
         filled = [cell for cell in cells if cell.text]
         if len(filled) == 1 or any(map(_is_layout, filled)):
@@ -91,7 +93,7 @@ class Prose:
 
 
 def row_text(cells: Sequence[Cell]) -> str:
-    """`Label: value` lines if that is what the cells are, or else the cells between bars."""
+    """A row as `Label: value` lines if that is what its cells are, or else between bars."""
     texts = [re.sub(r",? *\n+(?:- )?", ", ", cell.text.removeprefix("- ")) for cell in cells]
     filled = [(it, cell) for it, cell in zip(texts, cells, strict=True) if it not in ("", ":")]
     labels, values = filled[::2], filled[1::2]
@@ -111,7 +113,7 @@ def row_text(cells: Sequence[Cell]) -> str:
 
 
 def _is_layout(cell: Cell) -> bool:
-    """Pages and mails use tables to place whole passages."""
+    """Whether a cell holds whole paragraphs. Pages and mails use tables to place them."""
     return len(cell.text) > _LONGEST_CELL or bool(re.search(r"(?m)^[#>|]|\n.*: ", cell.text))
 
 

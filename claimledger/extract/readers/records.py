@@ -15,8 +15,9 @@ _Any = TypeVar("_Any")
 class Record(NamedTuple):
     """A source as a file gives it, not yet checked.
 
-    The caller's details come between `details` and `fallbacks`, but give none of those in `unset`.
-    `share` is how much of the file has been read with this.
+    The caller's details yield to `details` and override `fallbacks`, but give none of those in
+    `unset`. `pages` has the offset at which each page starts, `ignored` the fields that were not
+    taken, and `share` how much of the file has been read with this.
     """
 
     place: str
@@ -78,8 +79,10 @@ Reader = Callable[[Original], Iterator[Piece | Original]]
 
 
 def with_share(piece: _Any, share: float) -> _Any | Record:
+    """The piece with its `share` of the file set, if it is a record."""
     return piece._replace(share=share) if isinstance(piece, Record) else piece
 
 
 def hash_of(data: bytes | str) -> str:
+    """The SHA-256 of bytes, or of a text in UTF-8, in hexadecimal."""
     return sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()

@@ -48,7 +48,11 @@ class SourceRows:
 
 
 class ImportContext(NamedTuple):
-    """Who gave the table, unless a row says, and on what day if it is a snapshot."""
+    """What a table's rows are read with, besides its layout.
+
+    `source` is that of each row that names none, and `snapshot` the table's day if it is a
+    snapshot. `predicates` looks one up by name.
+    """
 
     source: str
     snapshot: Time | None
@@ -59,7 +63,10 @@ class ImportContext(NamedTuple):
 def rows_by_source(
     table: Table, layout: Layout, context: ImportContext
 ) -> tuple[dict[str, SourceRows], list[RowFault]]:
-    """The sources by source name, and all the faults. A row is taken whole or not at all."""
+    """A table's rows under the names of their sources, and the faults of those refused.
+
+    A row is taken whole or not at all.
+    """
     if context.snapshot and (dated := [n for n in table.names if n in (*_TIMES, "source")]):
         raise InputError(f"a snapshot has one day and source, so rename or skip column {dated[0]}")
     sources: dict[str, SourceRows] = {}
@@ -80,6 +87,7 @@ def rows_by_source(
 
 
 def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[list[str]]:
+    """The cells of each row, with dates and numbers in plain form."""
     lines = [row.line for row in table.rows]
     # In a table of claims, each predicate's values are a column of their own.
     groups: dict[tuple[int, str], list[int]] = {}
@@ -138,6 +146,7 @@ def _calls(
 
 
 def _arguments(about: dict[str, str]) -> dict[str, object]:
+    """The cells that are about a row's claims, as arguments of `claim`."""
     arguments: dict[str, object] = {}
     for name, cell in about.items():
         if name == "negated":
@@ -151,6 +160,7 @@ def _arguments(about: dict[str, str]) -> dict[str, object]:
 
 
 def _add(rows: SourceRows, table: Table, row: Row, calls: list[tuple[int, Call]]) -> None:
+    """Add a row to its source, as a line of text and the claims that cite its cells."""
     line, spans = "", {}
     for index, cell in enumerate(row.cells):
         if cell:

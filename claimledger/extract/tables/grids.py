@@ -28,7 +28,10 @@ class Exact(str):
 
 
 class Row(NamedTuple):
-    """`line` is where it starts. One that could not be read has a `fault` and no cells."""
+    """The cells of a row, and the line at which it starts.
+
+    One that could not be read has a `fault` and no cells.
+    """
 
     line: int
     cells: list[str]
@@ -48,6 +51,7 @@ class Grid(NamedTuple):
 
 
 def grids(data: bytes, name: str, encoding: str | None) -> Iterator[Grid]:
+    """Each way to read a file: a grid for each sheet, or for each delimiter that it may have."""
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         yield from _sheets(data)
@@ -107,6 +111,7 @@ def _json_rows(text: str) -> Iterator[Row]:
 
 
 def _typed(value: object) -> str:
+    """A value from JSON or a workbook as the text of a cell. A number or date is `Exact`."""
     if value is None or isinstance(value, str):
         return (value or "").strip()
     if isinstance(value, bool):
@@ -158,7 +163,10 @@ def _sheet_rows(values: list[Any], formulas: list[Any]) -> Iterator[Row]:
 
 
 def _as_shown(cell: Any) -> str:
-    """A number's format can be part of what it says: 0.25 as 25%, or 42 as the code 00042."""
+    """The text of a workbook's cell.
+
+    A number's format can be part of what it says: 0.25 as 25%, or 42 as the code 00042.
+    """
     if type(cell.value) in (int, float):
         if cell.number_format.endswith("%"):
             return Exact(f"{_typed(float(cell.value) * 100)}%")

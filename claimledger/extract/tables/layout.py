@@ -62,7 +62,11 @@ class RowFault(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Each of `rows` has a cell for each header. `faults` pairs lines with what is wrong there."""
+    """The rows below a header, each with a cell for each column that is kept.
+
+    `headers` are as written, and `names` are in snake case and renamed. `faults` has the rows that
+    were refused. `note` says which encoding was inferred, if one was.
+    """
 
     headers: list[str]
     names: list[str]
@@ -73,6 +77,7 @@ class Table(NamedTuple):
 
 
 def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> Table:
+    """The table in a file, by the sheet or delimiter whose header has the columns needed."""
     found: list[tuple[Grid, Row]] = []
     first_rows: list[Row] = []
     sheets = []

@@ -21,13 +21,18 @@ _AMOUNT = re.compile(
 
 
 class Column(NamedTuple):
+    """The cells of a column, each with the line of its row."""
     name: str
     lines: Sequence[int]
     cells: Sequence[str]
 
 
 class _Convention(NamedTuple):
-    """`read` gives a cell in plain form under one of the two settings, or None if it cannot."""
+    """Something that locales spell in two ways: the order of a date, or the decimal mark.
+
+    `read` gives a cell in plain form under one of the two settings, or None if it cannot.
+    `question` ends the error for a cell that could be either.
+    """
 
     read: Callable[[str, bool], str | None]
     question: str
@@ -77,7 +82,11 @@ def _both_ways(convention: _Convention, cell: str) -> tuple[str | None, str | No
 def respell(
     columns: Sequence[Column], convention: _Convention, setting: bool | None, usual: bool | None
 ) -> list[Column]:
-    """`setting` is the caller's word. Failing that the column decides, or the file and `usual`."""
+    """The columns with their dates, or their numbers, in plain form.
+
+    `setting` is the caller's choice of spelling. Failing that a column's own cells decide, or else
+    the other columns and `usual`. A cell that still has two readings raises `InputError`.
+    """
     readings = [
         [
             (None, None)

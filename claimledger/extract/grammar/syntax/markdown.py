@@ -112,7 +112,10 @@ def _mark_paragraph(lines: list[Line], inline: Token, starts_with_year: bool = F
 
 
 def _mark_heading(lines: list[Line], inline: Token) -> None:
-    """Dashes below a sentence or several lines are no underline: they start a signature, say."""
+    """Mark a heading and hide its underline.
+
+    Dashes below a sentence or several lines are no underline: they start a signature, say.
+    """
     is_underlined = len(lines) > 1
     if is_underlined and (len(lines) > 2 or inline.content.endswith((".", "!", "?"))):
         _mark_paragraph(lines, inline)

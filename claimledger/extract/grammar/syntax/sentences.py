@@ -58,10 +58,11 @@ Layout = Literal["heading", "item", "line", "more"]
 
 
 class Sentence(NamedTuple):
-    """`text` runs from the first token to the last, with markup blanked and lines joined.
+    """A sentence's tokens with their offsets, and how it stands in its text.
 
-    Its `layout` is "more" unless it opens its block. `quotes` has the offsets at which the block's
-    quotations open and close. It `is_reply` if it is quoted or forwarded from another message.
+    `text` runs from the first token to the last, with markup blanked and lines joined. `layout` is
+    "more" unless it opens its block. `quotes` has the offsets at which the block's quotations open
+    and close. It `is_reply` if it is quoted or forwarded from another message.
     """
 
     texts: list[str]
@@ -80,7 +81,7 @@ class Sentence(NamedTuple):
         return self.text[start - self.starts[0] : end - self.starts[0]]
 
     def is_quoted(self, offset: int) -> bool:
-        """Within quotation marks, or a quoted reply, "I" is someone else."""
+        """Whether an offset is in quotation marks or a quoted reply, where "I" is someone else."""
         return self.is_reply or bisect_right(self.quotes, offset) % 2 == 1
 
 
@@ -110,11 +111,15 @@ def _tokenizer() -> Any:
 
 
 def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[[str], object]:
-    """Letters alone have no affix, and spaCy's patterns are slow to find that out."""
+    """`search`, made to give `nothing` at once for a word of ASCII letters.
+
+    Letters alone have no affix, and spaCy's patterns are slow to find that out.
+    """
     return lambda word: nothing if word.isascii() and word.isalpha() else search(word)
 
 
 def sentences(text: str) -> Iterator[Sentence]:
+    """The sentences of a text's prose, in order. Hold `TOKENIZING` while taking them."""
     for start, block, layout, is_reply in _blocks(_lines(text)):
         quotes = [start + edge for quote in QUOTED.finditer(block) for edge in quote.span()]
         texts, starts, ends = _tokens(block, start)
@@ -133,7 +138,8 @@ def sentences(text: str) -> Iterator[Sentence]:
 class TextSetting(NamedTuple):
     """Where some words stand in their text.
 
-    They are `is_unsaid` in a code block, in a comment or struck out. `heading` is the last one.
+    They are `is_unsaid` in a code block, in a comment or struck out. `heading` is the last one
+    above them.
     """
 
     is_unsaid: bool
@@ -142,7 +148,7 @@ class TextSetting(NamedTuple):
 
 
 def setting_at(text: str, offset: int) -> TextSetting:
-    """It tokenizes nothing, so it is quick on a long text."""
+    """The setting of the words at an offset. It tokenizes nothing, so a long text is quick."""
     lines, heading, is_reply = _lines(text), "", False
     hidden = (it for it in _NOT_PROSE.finditer(_joined(lines)) if it.lastgroup)
     is_code = lines[text.count("\n", 0, offset)].kind == "code"
@@ -215,6 +221,7 @@ def _laid_out(line: Line, text: str) -> tuple[Layout, str]:
 
 
 def _is_wrapped(line: str, following: str) -> bool:
+    """Whether a line goes on in the following one."""
     if LABEL.match(following):
         return False
     last, first = line.split()[-1], following.split()[0]
@@ -224,6 +231,7 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 
 def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
+    """The texts, starts and ends of the tokens of a block that starts at `offset`."""
     texts: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -254,6 +262,7 @@ def _is_compound(block: str, start: int) -> bool:
 
 
 def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tuple[int, int]]:
+    """The range of tokens that each sentence has."""
     first = index = 0
     while index < len(texts):
         index += 1
@@ -267,6 +276,7 @@ def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tup
 
 
 def _ends(texts: list[str], index: int) -> bool:
+    """Whether the token at `index`, which ends in a stop or the like, ends its sentence."""
     text, following = texts[index], texts[index + 1]
     opens = following[0].isupper() and following.lower() in _starters()
     if text == ".":

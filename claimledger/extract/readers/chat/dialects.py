@@ -111,7 +111,10 @@ def _is_named(call: Fields) -> bool:
 
 
 def _item(fields: Fields) -> Iterator[Fields]:
-    """An item of OpenAI's Responses API. A hosted tool's call and result come as one."""
+    """The common messages in an item of OpenAI's Responses API.
+
+    A hosted tool's call and result come as one item.
+    """
     kind, key = str(fields.get("type") or "item_reference"), first_of(fields, ("call_id", "id"))
     bare = {name: it for name, it in fields.items() if name not in (*CONTENTS, "role", "name")}
     if kind in _ITEM_RESULTS:
@@ -138,14 +141,20 @@ def _hosted_output(call: Fields) -> Iterator[object]:
 
 
 def _without_nulls(data: Any) -> Any:
-    """An SDK's object has every optional field, and the same item read from JSON has not."""
+    """The data with no field that is None, at any depth.
+
+    An SDK's object has every optional field, and the same item read from JSON has not.
+    """
     if isinstance(data, dict):
         return {key: _without_nulls(it) for key, it in data.items() if it is not None}
     return list(map(_without_nulls, data)) if isinstance(data, list) else data
 
 
 def _block(part: Fields, *, is_geminis: bool = False) -> Fields:
-    """A part from Gemini or Bedrock has no `type`: a key says what it is. Any other is data."""
+    """A part of a message in the common shape.
+
+    A part from Gemini or Bedrock has no `type`: a key says what it is. Any other with none is data.
+    """
     if part.get("type") is not None:
         is_call = part["type"] == "custom_tool_call"
         return {**part, "type": "tool_call"} if is_call else part
@@ -162,6 +171,7 @@ def _block(part: Fields, *, is_geminis: bool = False) -> Fields:
 
 
 def _keyed(kind: str, given: Fields) -> Fields:
+    """The common part for what Gemini or Bedrock put under the key `kind`."""
     inner = _snake_case(given)
     name, key = first_of(inner, ("name", "tool_name", "tool_type")), inner.get("id")
     name = getattr(name, "value", name)  # Gemini's `tool_type` is an enum
@@ -193,7 +203,10 @@ def _keyed(kind: str, given: Fields) -> Fields:
 
 
 def _snake_case(fields: Fields) -> dict[str, Any]:
-    """The fields that are set. The APIs write `toolUse` where some SDKs write `tool_use`."""
+    """The fields that are set, with their keys in snake case.
+
+    The APIs write `toolUse` where some SDKs write `tool_use`.
+    """
     return {
         re.sub("(?<=[a-z])(?=[A-Z])", "_", str(key)).lower(): it
         for key, it in fields.items()
@@ -202,7 +215,10 @@ def _snake_case(fields: Fields) -> dict[str, Any]:
 
 
 def _request(fields: Fields) -> Iterator[Fields]:
-    """Pydantic AI sends all that is not the model's in one request, so each part has its role."""
+    """The common messages in a request of Pydantic AI, one for each part.
+
+    All that is not the model's is sent in one request, so each part has its own role.
+    """
     is_after_tool = False
     for part in parts_of(fields["parts"]):
         kind, time = part.get("part_kind"), part.get("timestamp") or fields.get("timestamp")

@@ -29,6 +29,7 @@ def as_json(data: object) -> str:
 
 
 def parts_of(content: object) -> list[Fields]:
+    """A message's content as a list of parts. What is no object becomes a part of text."""
     listed = content if isinstance(content, list) else [] if content is None else [content]
     return [
         part
@@ -44,7 +45,7 @@ def left_out(kind: object) -> Fields:
 
 
 def kind_of(part: Fields) -> str:
-    """One of `text`, `call`, `result`, `data` (stored as JSON) and `other` (left out)."""
+    """What a part is: `text`, `call`, `result`, `data` (stored as JSON) or `other` (left out)."""
     kind = part.get("type")
     if kind in TEXTS or (kind is None and set(part) == {"text"}):
         return "text"
@@ -56,7 +57,10 @@ def kind_of(part: Fields) -> str:
 
 
 def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> str:
-    """Adds each call's tool to `tools` under the call's id, and what is left out to `lost`."""
+    """The text of these parts, with a blank line between them.
+
+    It adds each call's tool to `tools` under the call's id, and what is left out to `lost`.
+    """
     blocks = []
     for part in parts:
         kind = kind_of(part)
@@ -74,7 +78,7 @@ def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> 
 
 
 def _call(part: Fields, tools: dict[str, str]) -> str:
-    """As code, so that it can be found but gives no claim: to ask is not to assert."""
+    """A call as fenced code, which can be found but gives no claim: to ask is not to assert."""
     call = part["function"] if isinstance(part.get("function"), dict) else part
     name, arguments = call.get("name"), first_of(call, ("arguments", "input", "args"))
     tools[str(first_of(part, ("call_id", "id")))] = str(name)

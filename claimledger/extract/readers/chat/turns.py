@@ -50,6 +50,7 @@ class Chat:
 
     @classmethod
     def described(cls, name: str, fields: Fields) -> Self:
+        """A conversation with the time, thread and other details that its own object gives."""
         return cls(name, name, _details(fields, (*_THREADS, "id", "uuid")))
 
     def takes(self, fields: Fields) -> bool:
@@ -62,6 +63,7 @@ class Chat:
         return self._has_begun and "type" in turn and _is_roleless(turn)
 
     def turn(self, number: int, place: str, given: Fields, sha256: str | None) -> Iterator[Piece]:
+        """The sources and remarks of one turn. A tool's result in it is a source of its own."""
         fields, self._has_begun = unwrapped(given), True
         record = Record(place, f"{self._name}#{number}", "", sha256=sha256)
         if is_run(fields) and fields.get("instructions") not in (None, self._instructions):
@@ -76,7 +78,7 @@ class Chat:
             yield from self._read(record._replace(name=name), message)
 
     def _read(self, record: Record, fields: Fields) -> Iterator[Piece]:
-        """A message in the common shape."""
+        """The sources and remarks of one message in the common shape."""
         is_bare = _is_bare(fields)
         origin = "model" if is_bare else _origin(fields)
         content = first_of(fields, CONTENTS)
@@ -109,6 +111,7 @@ class Chat:
             yield Remark(record.place, f"left out, being no text: {kinds}")
 
     def _said(self, record: Record, origin: str, fields: Fields) -> Record:
+        """The record with its origin, and with its speaker or, for a tool, its title."""
         details, fallbacks = {**record.details, "origin": origin}, dict(self._fallbacks)
         name = first_of(fields, ("speaker", "name"))
         if origin == "user":
@@ -140,7 +143,7 @@ def untranslated(given: Fields) -> Record | None:
 
 
 def unwrapped(fields: Fields) -> Fields:
-    """Logs often put the message inside an envelope that has its time."""
+    """A message out of its envelope, if it has one. Logs often put its time on the envelope."""
     if fields.get("type") == "constructor" and isinstance(fields.get("kwargs"), dict):
         return dict(fields["kwargs"])  # as LangChain's `dumps` writes it
     inner = first_of(fields, ("message", "data"))
@@ -149,6 +152,7 @@ def unwrapped(fields: Fields) -> Fields:
 
 
 def _common(fields: Fields) -> list[Fields]:
+    """A turn as messages in the common shape."""
     if _is_bare(fields):
         return [fields]
     has_no_role = is_run(fields) or _is_roleless(fields)
@@ -156,7 +160,7 @@ def _common(fields: Fields) -> list[Fields]:
 
 
 def _is_bare(fields: Fields) -> bool:
-    """Some APIs list a call and its result beside the messages, with no role."""
+    """Whether it is a tool's call or result that stands beside the messages, with no role."""
     return fields.get("type") in (*CALLS, *RESULTS)
 
 
@@ -171,7 +175,7 @@ def _is_roleless(fields: Fields) -> bool:
 
 
 def _is_setting(fields: Fields) -> bool:
-    """The one item of OpenAI's that has an id and a `text`, which is a format."""
+    """Whether it is the one item of OpenAI's with an id and a `text`, which is a format."""
     return fields.get("type") == "configuration_update" and not isinstance(fields["text"], str)
 
 
@@ -201,6 +205,7 @@ def _details(fields: Fields, threads: tuple[str, ...]) -> dict[str, object]:
 
 
 def _time(given: object) -> object:
+    """A count of seconds or milliseconds since 1970 as a time. What is no number is unchanged."""
     if isinstance(given, str) and given.replace(".", "", 1).isdecimal() and len(given) >= 9:
         given = float(given)
     if not isinstance(given, int | float) or isinstance(given, bool):

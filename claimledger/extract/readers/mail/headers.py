@@ -18,7 +18,10 @@ _LONGEST_LIST = 200_000
 
 
 class Headers:
-    """`notes` has a note for each header that has been read in an inferred encoding."""
+    """The headers of one mail, decoded. Of two with one name, the first counts.
+
+    `notes` has a note for each header that has been read in an inferred encoding.
+    """
 
     def __init__(self, message: Message, encoding: str | None) -> None:
         self._raw: dict[str, str] = {}
@@ -41,13 +44,13 @@ class Headers:
 
     @property
     def thread(self) -> str | None:
-        """The id of its first mail."""
+        """The id of the first mail in its thread."""
         earlier = _ID.findall(self._written("references") + self._written("in-reply-to"))
         return earlier[0] if earlier else self.id
 
     @property
     def sender(self) -> str | None:
-        """The name as prose would have it or, with none, the address."""
+        """The sender's name as prose would have it or, with none, the address."""
         written = self._written("from")
         if bracketed := re.fullmatch(r"([^<>@]*|\"[^\"]*\" *)<([^<>]*)>", written):
             name, address = re.sub(r"\\(.)", r"\1", bracketed[1]), bracketed[2]
@@ -64,6 +67,7 @@ class Headers:
 
     @property
     def time(self) -> datetime | date | None:
+        """When it was sent, if that can be read: only the day if the hour or zone is in doubt."""
         written = re.sub(r"\s*\(.*", "", self._written("date"))
         try:
             if re.match(r"\d{4}-\d\d-\d\d", written):

@@ -57,7 +57,10 @@ def read_box(original: Original) -> Iterator[Piece | Original]:
 
 
 def _as_bytes(data: bytes) -> bytes:
-    """An editor may have saved it with a byte-order mark, and an old Mac with returns alone."""
+    """A mail's bytes as the parser needs them: no byte-order mark, and line feeds.
+
+    An editor may have saved it with such a mark, and an old Mac with returns alone.
+    """
     data = (decoded(data, "utf-8").text.encode() if data.startswith(_MARKS) else data).lstrip()
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
@@ -72,6 +75,7 @@ def _read_mail(original: Original, data: bytes, *, is_boxed: bool) -> list[Piece
 
 
 class _Mail:
+    """One parsed message, which gives a source, remarks and its attachments."""
     def __init__(self, original: Original, message: Message, is_boxed: bool) -> None:
         self._message = message
         self._headers = Headers(message, original.encoding)
@@ -154,7 +158,10 @@ class _Mail:
 
 
 def _fullest(alternatives: list[str]) -> str:
-    """The first, which is the plain one, unless it only points to the others."""
+    """The first version of a body that is at least half as long as the longest.
+
+    That is the plain one, unless it only points to the others.
+    """
     longest = max(alternatives, key=len, default="")
     return next((text for text in alternatives if 2 * len(text) >= len(longest)), "")
 
@@ -175,6 +182,7 @@ def _check_whole(part: Message) -> None:
 
 
 def _file_name(part: Message) -> str:
+    """An attachment's name with no folders, and with an extension for its type if it needs one."""
     raw = {name.lower(): value for name, value in part.raw_items()}
     named = Message()
     for header in ("content-disposition", "content-type"):

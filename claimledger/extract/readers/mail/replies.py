@@ -28,6 +28,7 @@ _LONGEST_ATTRIBUTION = 300
 
 
 def with_quotes_marked(body: str) -> str:
+    """A mail's body with ">" before each line that is quoted or forwarded from another."""
     lines = [line.rstrip() for line in body.strip("\n").split("\n")]
     index = 0
     while index < len(lines):
@@ -47,7 +48,10 @@ def with_quotes_marked(body: str) -> str:
 
 
 def unflowed(body: str, *, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    """A `format=flowed` body with its wrapped lines joined.
+
+    By RFC 3676, a line that ends in a space goes on in the next, if that is quoted as deeply.
+    """
     lines: list[tuple[int, list[str]]] = []
     goes_on = False
     for line in body.split("\n"):

@@ -44,6 +44,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 
 def _opened(data: bytes) -> tuple[list[Page], str, int]:
+    """The pages of a PDF, its title, and how many files are embedded in it."""
     try:
         import pypdfium2 as pdfium  # type: ignore[import-untyped,unused-ignore]
 
@@ -65,7 +66,10 @@ def _opened(data: bytes) -> tuple[list[Page], str, int]:
 
 
 def _check_expansion(data: bytes) -> None:
-    """PDFium inflates a stream whole, so measure them first. Pictures are never inflated."""
+    """Refuse a PDF whose streams inflate past the limit.
+
+    PDFium inflates a stream whole, so they are measured first. Pictures are never inflated.
+    """
     size = end = 0
     while stream := _STREAM.search(data, end):
         heading = data[max(end, data.rfind(b" obj", end, stream.start())) : stream.start()]

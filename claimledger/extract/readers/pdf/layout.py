@@ -23,6 +23,7 @@ _SHORTEST_WRAPPED = 25
 
 
 class Word(NamedTuple):
+    """A word and its place on the page. `size` is the height of its type."""
     text: str
     left: float
     right: float
@@ -33,6 +34,7 @@ class Word(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A line and its place on the page. `first_width` is that of its first word."""
     text: str
     left: float
     right: float
@@ -43,6 +45,7 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, words: Sequence[Word]) -> Self:
+        """The line that these words make. Wide gaps or borders make it a row of a table."""
         size = median_low(word.size for word in words)
         bottom = median_low(word.bottom for word in words)
         gaps = [word.left - before.right for before, word in pairwise(words)]
@@ -65,7 +68,7 @@ class Line(NamedTuple):
 
 
 class Page(NamedTuple):
-    """`fault` says why it could not be read."""
+    """A page's lines and filled-in fields or, in `fault`, why it could not be read."""
 
     lines: list[Line]
     width: float
@@ -110,6 +113,7 @@ def paginated(pages: Sequence[Page]) -> tuple[str, tuple[int, ...]]:
 
 
 class _Block(NamedTuple):
+    """A paragraph, with its first and last lines."""
     text: str
     first: Line
     last: Line
@@ -118,7 +122,10 @@ class _Block(NamedTuple):
 
 
 def _usual_leading(pages: Sequence[Page]) -> float:
-    """The step from a line to the next within a sentence, which is where prose surely goes on."""
+    """The usual step from a line to the next, in heights of the type.
+
+    It is measured within sentences, which is where prose surely goes on.
+    """
     steps = [
         (above.bottom - below.bottom) / above.size
         for page in pages
@@ -147,7 +154,10 @@ def _paragraphs(page: Page, leading: float) -> Iterator[_Block]:
 
 
 def _with_notes_numbered(lines: list[Line]) -> Iterator[Line]:
-    """At the foot of the page, a note's number is often level with its first word, and joined."""
+    """The lines, with the number that starts a footnote put in brackets.
+
+    At the foot of the page, a note's number is often level with its first word, and joined.
+    """
     cited: set[str] = set()
     for line in lines:
         joined = re.match(r"\d{1,3}(?=[^\W\d]{2}|[AI] )", line.text)
@@ -165,6 +175,7 @@ def _is_beneath(above: Line, below: Line, leading: float) -> bool:
 
 
 def _goes_on(above: Line, below: Line) -> bool:
+    """Whether the words show that a sentence goes on from one line to the next."""
     is_open = not (_ENDS_SENTENCE.search(above.text) or _STARTS_APART.match(below.text))
     return is_open and (below.text[0].islower() or bool(_ENDS_OPEN.search(above.text)))
 
@@ -182,7 +193,10 @@ def _wraps(above: Line, below: Line, edge: float) -> bool:
 
 
 def _shapes(text: str, index: int) -> set[str]:
-    """What a header or footer has in common with those of other pages."""
+    """The forms of a text by which a header or footer is matched with those of other pages.
+
+    They are the text itself, and the text with each number in turn counted from the page's index.
+    """
     numbers = list(re.finditer(r"\b\d{1,4}\b", text))
     return {text} | {
         f"{text[: it.start()]}\0{int(it[0]) - index}{text[it.end() :]}" for it in numbers
@@ -190,6 +204,7 @@ def _shapes(text: str, index: int) -> set[str]:
 
 
 def _running_margins(blocks: list[list[_Block]]) -> set[str]:
+    """The `_shapes` of the headers and footers: short texts at the edge of several pages."""
     seen = Counter(
         shape
         for index, own in enumerate(blocks)
@@ -200,6 +215,7 @@ def _running_margins(blocks: list[list[_Block]]) -> set[str]:
 
 
 def _leading_margins(blocks: list[_Block], index: int, margins: set[str]) -> Iterator[_Block]:
+    """The headers or footers with which these blocks start, two at most."""
     for block in blocks[:2]:
         if len(block.text) >= 200 or margins.isdisjoint(_shapes(block.text, index)):
             return
@@ -207,6 +223,7 @@ def _leading_margins(blocks: list[_Block], index: int, margins: set[str]) -> Ite
 
 
 def _runs_on(before: _Block, after: _Block) -> bool:
+    """Whether a paragraph goes on in the next column or page."""
     if before.last.is_row or _ENDS_SENTENCE.search(before.text) or _STARTS_APART.match(after.text):
         return False
     is_full = before.is_full and len(before.last.text) >= _SHORTEST_WRAPPED
@@ -214,6 +231,7 @@ def _runs_on(before: _Block, after: _Block) -> bool:
 
 
 def _across_columns(blocks: Iterator[_Block]) -> list[_Block]:
+    """A page's paragraphs, with each that runs on into the next column joined."""
     joined: list[_Block] = []
     for block in blocks:
         before = joined[-1] if joined else block
@@ -228,7 +246,7 @@ def _across_columns(blocks: Iterator[_Block]) -> list[_Block]:
 
 
 def _mended(broken: re.Match[str], compounds: set[str]) -> str:
-    """A hyphen at the end of a line may be the typesetter's, or the word's own."""
+    """A word that was broken at a line's end, joined. A hyphen stays if it is the word's own."""
     first, last = broken[1], broken[2]
     is_own = (
         not last.islower()

@@ -49,6 +49,7 @@ def _upright(document: PdfDocument, index: int) -> Iterator[tuple[PdfPage, PdfTe
 
 
 def _fault(page: PdfPage, text_page: PdfTextPage, text: str) -> str | None:
+    """Why a page's text cannot be read, if it is a scan or its font names no letters."""
     letters = re.sub(rf"\s|{BREAK}", "", text)
     if len(letters) < _STAMP_LENGTH:
         covered = 0.0
@@ -68,7 +69,7 @@ def _fault(page: PdfPage, text_page: PdfTextPage, text: str) -> str | None:
 
 
 def _fields(document: PdfDocument, page: PdfPage) -> Iterator[str]:
-    """What was typed into a form is no part of the page's text."""
+    """A `Label: value` line for each filled-in field, which is no part of the page's text."""
 
     def text_of(getter: Any, field: Any) -> str:
         size = getter(document.formenv, field, None, 0)

@@ -22,6 +22,7 @@ _Box = tuple[float, float, float, float]
 
 
 class PageWords:
+    """The words of one page, placed as it is shown and gathered into lines."""
     def __init__(self, page: PdfPage, text_page: PdfTextPage, text: str) -> None:
         self._page, self._text = text_page.raw, text
         self._rotation = page.get_rotation()
@@ -68,7 +69,10 @@ class PageWords:
         return word._replace(text=re.sub(r"\] (?=\W)", "]", text).translate(_LIGATURES))
 
     def _after(self, before: Word, word: Word) -> Word:
-        """A cell that fills its column leaves no gap to tell by, but it may have a border."""
+        """The word, marked as opening a cell if a border stands between it and the one before.
+
+        A cell that fills its column leaves no gap to tell by.
+        """
         if not self._borders or not 0 < word.left - before.right < _LARGEST_TYPE:
             return word
         between = range(round(before.right), round(word.left) + 1)
@@ -83,7 +87,7 @@ class PageWords:
         return Word(self._text[offset], left, right, bottom, max(1, top - bottom))
 
     def _rules_through(self, word: Word) -> list[tuple[float, float]]:
-        """A line through the middle is how a marked-up contract shows what was deleted."""
+        """The ends of each line drawn through a word's middle, as a contract shows a deletion."""
         if not self._rules or word.size > _LARGEST_TYPE:
             return []
         low, high = (round(word.bottom + share * word.size) for share in (0.35, 0.6))
@@ -113,6 +117,7 @@ def _indexes(text_page: PdfTextPage, text: str) -> range | list[int]:
 
 
 def _markup(letter: Word, plain: Word, rules: list[tuple[float, float]]) -> str:
+    """The format string that marks a letter as struck out, as a note's number, or as plain."""
     if any(left < (letter.left + letter.right) / 2 < right for left, right in rules):
         return "~~{}~~"
     is_raised = letter.size < 0.85 * plain.size and letter.bottom > plain.bottom + 0.15 * plain.size
@@ -124,5 +129,8 @@ def _is_beside(last: Word, word: Word) -> bool:
 
 
 def _stand_in(found: re.Match[str]) -> str:
-    """Symbol fonts draw bullets at private code points."""
+    """What to show for a character that is no letter: a bullet, or the replacement character.
+
+    Symbol fonts draw bullets at private code points.
+    """
     return "•" if found.string == found[0] and found[0] >= "\ue000" else "\ufffd"
