@@ -28,6 +28,18 @@ def claims(ledger, text):
         "> ```\n> {}\n> ```",
         "````\n```\n{}\n```\n````",
         "```\n~~~\n{}\n```",
+        "```\n{}\n``` That is all.",
+        "```text\n{}\n```Thanks",
+        "~~~\n{}\n~~~~ end",
+        "> ```\n> {}\n> ``` end",
+        "```\n```text\n{}\n```",
+        "```\n``` text\n{}\n```",
+        "<!--\n```\n{}\n-->",
+        "Notes <!-- old:\n\n~~~text\n{}\n-->",
+        "<!--\n```\n{}\n``` -->",
+        "<!--\n```\n-->\n```\n{}\n```",
+        "<!-- old -->\n```\n{}\n```",
+        "```\n<!--\n```\n\n```\n{}\n-->\n```",
     ],
 )
 def test_fenced_code_gives_no_claim_and_what_follows_does(memory, code, newline):
@@ -56,6 +68,23 @@ def test_fenced_code_gives_no_claim_and_what_follows_does(memory, code, newline)
 )
 def test_plain_text_that_looks_like_markdown_is_still_read(memory, text):
     assert claims(memory, text.format(SAID)) == {("Ana Roe", "Leeds", False)}
+
+
+@pytest.mark.parametrize("later", ["```", "```text"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!--\n```\n-->\n{}",
+        "<!--\n``` --> {}",
+        "<!--\n``` --> {}\n\n```\nls\n``` end",
+        "```\nls\n``` {}",
+        "```\nls\n``` see `ls`.\n\n{}",
+    ],
+)
+def test_a_stray_fence_does_not_pair_with_that_of_later_code(memory, text, later):
+    text = f"{text.format(SAID)}\n\n{later}\nMia Chen lives in York.\n```\n\nI live in Hull."
+    assert claims(memory, text) == {("Ana Roe", "Leeds", False), ("Lev Marsh", "Hull", False)}
+    assert not setting_at(text, text.index("Ana")).is_unsaid
 
 
 @pytest.mark.parametrize("heading", ["# {}", "\ufeff# {}", "## {} ##", "{}\n===", "{}\n---"])
@@ -93,6 +122,7 @@ def test_a_year_that_starts_a_line_is_no_list_number():
 
 
 MARKS = [*"\n\n\n \t\r\f\0\u2028\xa0>-*#=|:•a", "```", "~~~", "1. ", "2019. ", "    ", "---", "Ana"]
+MARKS += ["<!--", "-->"]
 
 
 @given(st.lists(st.sampled_from(MARKS), max_size=40).map("".join))

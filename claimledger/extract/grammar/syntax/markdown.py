@@ -10,7 +10,7 @@ from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, fence
 from markdown_it.token import Token
 
 # "header" and "row" are a table's. A "rule" is a thematic break, and an "underline" is the line
@@ -20,6 +20,9 @@ Kind = Literal["text", "heading", "item", "header", "row", "rule", "underline", 
 _ODD_SPACE = re.compile(r"[^\S\n ]|[\0\u200b\ufeff]")
 # Three spaces keep a line in its list item. More would hide its own marker from the parser.
 _DEEP_INDENT = re.compile(r"^ {4,}", re.MULTILINE)
+# A fence with text after it on its line, other than inline code such as "```ls``` lists files".
+_FENCE_WITH_TEXT = re.compile(r"^([ >]*+(?:`{3,}+(?!.*```)|~{3,}+))(.+)", re.MULTILINE)
+_COMMENT_OPENING = re.compile("(?<!`)<!--")
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ def lines_of(text: str) -> list[Line]:
     """The lines between line feeds, each as long as it was, so that offsets hold."""
     text = _ODD_SPACE.sub(" ", text)
     lines = [Line(it) for it in text.split("\n")]
-    tokens = _parser().parse(_DEEP_INDENT.sub("   ", text))
+    tokens = _parse(_DEEP_INDENT.sub("   ", text), lines)
     for index, token in enumerate(tokens):
         if token.map is None:
             continue
@@ -69,10 +72,24 @@ def lines_of(text: str) -> list[Line]:
                 lines[first].kind = "row"
             case "hr":
                 lines[first].kind = "rule"
-            case "fence" if _is_code(token, end - first):
-                for line in lines[first:end]:
-                    line.hide("code")
+            case "fence" if _is_code(token, lines):
+                _mark_code(lines[first:end], token)
     return lines
+
+
+def _parse(text: str, lines: list[Line]) -> list[Token]:
+    """The blocks of a text, in which a fence with text after it may close a block of code.
+
+    To CommonMark such a line is more code, so the block would run on over the prose below. That
+    reading is kept only where it closes every block and the other does not.
+    """
+    strict = _parser().parse(text, {"text": text, "read_to": 0})
+    if not any(it.type == "fence" and it.markup in it.content for it in strict):
+        return strict
+    bare = _FENCE_WITH_TEXT.sub(lambda found: found[1].ljust(len(found[0])), text)
+    lenient = _parser().parse(bare, {"text": text, "read_to": 0})
+    is_worse = _leaves_code_open(lenient, lines) and not _leaves_code_open(strict, lines)
+    return strict if is_worse else lenient
 
 
 @cache
@@ -84,9 +101,32 @@ def _parser() -> MarkdownIt:
     """
     parser = MarkdownIt("commonmark").enable("table")
     parser.disable(["inline", "text_join", "code", "html_block", "reference"])
+    interrupts = ["paragraph", "blockquote", "list"]
+    parser.block.ruler.at("fence", _fence_outside_comments, {"alt": interrupts})
     parser.block.ruler.push("unquoted", _ends_quote, {"alt": ["blockquote"]})
     parser.parse("a\n> b")  # it compiles its rules on first use, which two threads must not share
     return parser
+
+
+def _fence_outside_comments(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The parser's rule for fenced code, except that a fence in an HTML comment opens nothing.
+
+    `state.env` has the `text` with nothing blanked, and `read_to`, the end of the last comment or
+    block of code. No comment opens before that offset.
+    """
+    is_fence = fence(state, start, end, True)
+    if silent or not is_fence:
+        return is_fence
+    env, offset = state.env, state.bMarks[start]
+    while opening := _COMMENT_OPENING.search(env["text"], env["read_to"], offset):
+        closing = env["text"].find("-->", opening.end())
+        env["read_to"] = len(env["text"]) if closing < 0 else closing + len("-->")
+    if env["read_to"] > offset:
+        state.line = start + 1
+    else:
+        fence(state, start, end, False)
+        env["read_to"] = state.eMarks[state.line - 1]
+    return True
 
 
 def _ends_quote(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
@@ -99,10 +139,32 @@ def _is_year(token: Token) -> bool:
     return token.type == "list_item_open" and len(token.info) > 3
 
 
-def _is_code(fence: Token, length: int) -> bool:
-    """Tildes that nothing closes are a line ruled across plain text."""
-    is_closed = len(fence.content.splitlines()) == length - 2
-    return is_closed or bool(fence.info.strip()) or fence.markup.startswith("`")
+def _is_closed(block: Token) -> bool:
+    first, end = block.map or (0, 0)
+    return len(block.content.splitlines()) == end - first - 2
+
+
+def _is_code(block: Token, lines: list[Line]) -> bool:
+    """Whether a fenced block is code. Bare tildes that nothing closes are only a ruled line."""
+    first, _ = block.map or (0, 0)
+    return _is_closed(block) or block.markup[0] == "`" or bool(_after_fence(lines[first], block))
+
+
+def _leaves_code_open(tokens: list[Token], lines: list[Line]) -> bool:
+    return any(it.type == "fence" and not _is_closed(it) and _is_code(it, lines) for it in tokens)
+
+
+def _after_fence(line: Line, block: Token) -> str:
+    """The text that follows the fence on the first or last line of a block."""
+    return line.text.partition(block.markup)[2].lstrip(block.markup[0]).strip()
+
+
+def _mark_code(lines: list[Line], block: Token) -> None:
+    """Hide a fenced block, but for any text after its closing fence."""
+    if _is_closed(block) and (words := _after_fence(lines[-1], block)):
+        lines.pop().keep(words)
+    for line in lines:
+        line.hide("code")
 
 
 def _mark_paragraph(lines: list[Line], inline: Token, starts_with_year: bool = False) -> None:
