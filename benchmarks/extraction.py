@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/extraction.py DATA
 
-Every third document was kept out of sight while the rules were written, and is reported apart.
+Every third document is held out of the tuning of the rules, and is reported apart.
 """
 
 import json

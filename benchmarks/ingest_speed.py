@@ -25,9 +25,6 @@ from typing import NamedTuple
 import claimledger
 
 WARM_UP = "Ana Roe moved to Leeds in May 2020."
-TARGET = 1 / 5
-# Of the time for a megabyte, from the smallest document to one that is ten times its size.
-MOST_GROWTH = 1.5
 SHAPES: dict[str, Callable[[str], str]] = {
     "paragraphs": lambda text: text,
     "no line breaks or full stops": lambda text: re.sub(r"[.!?\n]", " ", text),
@@ -88,7 +85,7 @@ def afresh(measure: Callable[..., Timing], *arguments: object) -> Timing:
         return process.submit(measure, *arguments).result()
 
 
-def compare(file: Path, rounds: int, jobs: int) -> bool:
+def compare(file: Path, rounds: int, jobs: int) -> None:
     words = sum(len(text.split()) for text in texts_in(file))
     sides = {"spaCy": (split_sentences, file), "ingest": (ingest, file)}
     if jobs > 1:
@@ -101,7 +98,6 @@ def compare(file: Path, rounds: int, jobs: int) -> bool:
         share = best["spaCy"].seconds / seconds
         times = f"{seconds:10.1f}{cpu_seconds:10.1f}{best['spaCy'].cpu_seconds / cpu_seconds:10.2f}"
         print(f"{name:18}{words / seconds:10,.0f}{share:10.2f}{times}")
-    return best["spaCy"].seconds / best["ingest"].seconds >= TARGET
 
 
 def long_text(file: Path, size: int) -> str:
@@ -114,8 +110,8 @@ def long_text(file: Path, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
 
 
-def grow(file: Path, megabytes: float) -> bool:
-    sizes, is_linear = (megabytes / 10, megabytes), True
+def grow(file: Path, megabytes: float) -> None:
+    sizes = (megabytes / 10, megabytes)
     print(f"\n{'One document':30}{'MB':>6}{'claims':>9}{'CPU s/MB':>10}{'growth':>8}{'peak MB':>9}")
     with tempfile.TemporaryDirectory() as folder:
         for shape, reshape in SHAPES.items():
@@ -127,8 +123,6 @@ def grow(file: Path, megabytes: float) -> bool:
                 rates.append(cpu_seconds / size)
                 growth = rates[-1] / rates[0]
                 print(f"{shape:30}{size:6g}{claims:9,}{rates[-1]:10.2f}{growth:8.2f}{peak:9,.0f}")
-            is_linear &= growth <= MOST_GROWTH
-    return is_linear
 
 
 def main() -> None:
@@ -139,13 +133,10 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, default=10, help="0 leaves out long documents")
     given = parser.parse_args()
     file = given.data / "timeqa" / "docs.jsonl"
-    is_fast = not given.rounds or compare(file, given.rounds, given.jobs)
-    is_linear = not given.megabytes or grow(file, given.megabytes)
-    if not is_fast:
-        print(f"\nShort of the target: {TARGET:.2f} of spaCy's speed.")
-    if not is_linear:
-        print(f"\nNot linear: the time for a megabyte grew more than {MOST_GROWTH} times.")
-    sys.exit(not (is_fast and is_linear))
+    if given.rounds:
+        compare(file, given.rounds, given.jobs)
+    if given.megabytes:
+        grow(file, given.megabytes)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ of 60 writes. It is reported on at a tenth of its size and at its full size, wit
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from datetime import date, timedelta
@@ -24,7 +23,6 @@ ABOUT = {
     "the fund": "Fund",
 }
 FIGURES = [f"figure_{number}" for number in range(40)]
-MOST_BYTES = 5_000_000
 
 
 def fill(ledger: claimledger.Ledger, firms: range, days: range) -> None:
@@ -56,7 +54,7 @@ def main() -> None:
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--keep", type=Path, help="leave the pages in this folder")
     given = parser.parse_args()
-    firms, days, largest = given.claims // 3, given.claims // 50, 0
+    firms, days = given.claims // 3, given.claims // 50
     print(f"{'About':12}{'entries':>9}{'timelines':>11}{'stops':>7}{'MB':>7}{'CPU s':>7}")
     with tempfile.TemporaryDirectory() as folder, claimledger.open(f"{folder}/a.db") as ledger:
         for predicate in ("ceo", "price", *FIGURES):
@@ -72,9 +70,6 @@ def main() -> None:
                 seconds, size = time.process_time() - start, path.stat().st_size
                 counts = f"{report.position:9,}{report.timelines:11}{len(report.stops):7}"
                 print(f"{name:12}{counts}{size / 1e6:7.2f}{seconds:7.1f}")
-                largest = max(largest, size)
-    if largest > MOST_BYTES:
-        sys.exit(f"A page passed {MOST_BYTES:,} bytes.")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ _OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "wi
 
 class _Heading(NamedTuple):
     """The labels that a heading or a line's label stands for, and whether it says "former"."""
+
     labels: list[Label]
     is_former: bool
 

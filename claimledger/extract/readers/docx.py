@@ -43,6 +43,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 class _Package:
     """The zip archive that a document is: XML parts, and the links between them."""
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._members = {member.filename.lower(): member for member in archive.infolist()}
@@ -120,6 +121,7 @@ class _TextWriter:
 
     It numbers the notes that the text refers to, and sets `is_revised` at a tracked change.
     """
+
     def __init__(self, styles: Element) -> None:
         self._styles = {style.get("styleId"): style for style in styles.iter("style")}
         # The number shown for each note that the text refers to, by its kind and id.

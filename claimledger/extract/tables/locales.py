@@ -22,6 +22,7 @@ _AMOUNT = re.compile(
 
 class Column(NamedTuple):
     """The cells of a column, each with the line of its row."""
+
     name: str
     lines: Sequence[int]
     cells: Sequence[str]

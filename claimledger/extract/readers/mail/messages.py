@@ -76,6 +76,7 @@ def _read_mail(original: Original, data: bytes, *, is_boxed: bool) -> list[Piece
 
 class _Mail:
     """One parsed message, which gives a source, remarks and its attachments."""
+
     def __init__(self, original: Original, message: Message, is_boxed: bool) -> None:
         self._message = message
         self._headers = Headers(message, original.encoding)

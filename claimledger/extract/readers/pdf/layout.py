@@ -24,6 +24,7 @@ _SHORTEST_WRAPPED = 25
 
 class Word(NamedTuple):
     """A word and its place on the page. `size` is the height of its type."""
+
     text: str
     left: float
     right: float
@@ -35,6 +36,7 @@ class Word(NamedTuple):
 
 class Line(NamedTuple):
     """A line and its place on the page. `first_width` is that of its first word."""
+
     text: str
     left: float
     right: float
@@ -114,6 +116,7 @@ def paginated(pages: Sequence[Page]) -> tuple[str, tuple[int, ...]]:
 
 class _Block(NamedTuple):
     """A paragraph, with its first and last lines."""
+
     text: str
     first: Line
     last: Line

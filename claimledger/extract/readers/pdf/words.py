@@ -23,6 +23,7 @@ _Box = tuple[float, float, float, float]
 
 class PageWords:
     """The words of one page, placed as it is shown and gathered into lines."""
+
     def __init__(self, page: PdfPage, text_page: PdfTextPage, text: str) -> None:
         self._page, self._text = text_page.raw, text
         self._rotation = page.get_rotation()
