@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from claimledger import InputError
+from claimledger.services import reads
 from support.graphs import tell
 
 # No rule finds a claim in these.
@@ -145,7 +146,7 @@ def test_episodes_and_procedures_are_no_gap(ledger):
 def test_a_receipt_from_when_they_were_listed_still_matches(ledger):
     learn(ledger)
     as_released = {"kind": None, "max_age": "1y", "min_trust": 50, "limit": 10}
-    found = ledger.as_of(receipts=True)._read("gaps", None, **as_released)
+    found = ledger.as_of(receipts=True)._read(reads.GAPS, **as_released)
     assert found.counts["no_claim"] == 3
     assert ledger.replay(found.receipt).matches is True
 

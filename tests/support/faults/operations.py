@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 
 import claimledger
 from claimledger.ledger import revisions
-from claimledger.ledger.db import connect, schema
+from claimledger.ledger.db import schema
 from claimledger.services.ingest import sources
 from support.faults.children import Command
 from support.faults.workload import (
@@ -135,7 +135,7 @@ class Upgrade:
         earlier = (*schema.EARLIER_REVISIONS, schema.REVISION)
         with (
             mock.patch.multiple(schema.__name__, REVISION="next", EARLIER_REVISIONS=earlier),
-            mock.patch(f"{connect.__name__}.MIGRATIONS", self._scripts),
+            mock.patch(f"{revisions.__name__}.MIGRATIONS", self._scripts),
         ):
             yield
 
