@@ -54,6 +54,8 @@ def main() -> None:
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--keep", type=Path, help="leave the pages in this folder")
     given = parser.parse_args()
+    if given.claims < 2_000:
+        parser.error("give at least 2,000 claims, so that each thing reported on exists")
     firms, days = given.claims // 3, given.claims // 50
     print(f"{'About':12}{'entries':>9}{'timelines':>11}{'stops':>7}{'MB':>7}{'CPU s':>7}")
     with tempfile.TemporaryDirectory() as folder, claimledger.open(f"{folder}/a.db") as ledger:

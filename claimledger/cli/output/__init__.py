@@ -10,3 +10,10 @@ Start with `terminal`, which does the printing and makes a ledger's text safe to
 
 A layout that only one module of commands uses is in that module.
 """
+
+from typing import TYPE_CHECKING
+
+from claimledger import lazy
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy.submodules(__name__)

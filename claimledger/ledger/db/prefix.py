@@ -156,7 +156,12 @@ def beside(
     return left.outerjoin(lateral, true()), lateral
 
 
-_VERSION = Prepared(select(entries.c.version).where(ours(entries), entries.c.number == POSITION))
+_VERSION = Prepared(
+    select(entries.c.version)
+    .where(ours(entries), entries.c.number <= POSITION)
+    .order_by(entries.c.number.desc())
+    .limit(1)
+)
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

@@ -55,23 +55,24 @@ Body = (
 )
 
 _Shape = TypeVar("_Shape")
-_KINDS = {
-    SourceBody: "source",
-    ClaimBody: "claim",
-    RetractionBody: "retraction",
-    RulingBody: "ruling",
-    JudgementBody: "judgement",
-    ReceiptBody: "receipt",
-    ActionBody: "action",
-    FeedbackBody: "feedback",
-    HoldBody: "hold",
-    ErasureBody: "erasure",
-    EmbeddingBody: "embedding",
-}
 # The shape of each kind of entry, by the version of the format that brought those shapes in.
 SHAPES: dict[int, dict[str, Any]] = {
-    1: {kind: shape for shape, kind in _KINDS.items()} | {"definition": Definition},
+    1: {
+        "source": SourceBody,
+        "claim": ClaimBody,
+        "retraction": RetractionBody,
+        "ruling": RulingBody,
+        "judgement": JudgementBody,
+        "receipt": ReceiptBody,
+        "action": ActionBody,
+        "feedback": FeedbackBody,
+        "hold": HoldBody,
+        "erasure": ErasureBody,
+        "embedding": EmbeddingBody,
+        "definition": Definition,
+    },
 }
+_KINDS = {shape: kind for shapes in SHAPES.values() for kind, shape in shapes.items()}
 
 
 @cache
