@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from claimledger.algebra.conflicts import Held, InstantConflict, LoggedRuling
+from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import Preference, label, prefer
 from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import Reliability
@@ -67,7 +67,7 @@ class Reading:
     def status(self) -> Status:
         return self.standing.status
 
-    def has_lost(self, held: Held) -> bool:
+    def has_lost(self, held: HeldValue) -> bool:
         """Whether a ruling went against the value at this time."""
         return any(_has_lost(held, conflict, self.timeline) for conflict in self.standing.conflicts)
 
@@ -97,7 +97,7 @@ class Reading:
         standing = (state or self.state(claim), succeeded_by, succeeded_at, claim.retraction)
         return ViewedClaim(*claim.public_fields() + standing)
 
-    def side(self, held: Held, preferred: bool) -> Side:
+    def side(self, held: HeldValue, preferred: bool) -> Side:
         claims = tuple(map(self.viewed, held.claims))
         return Side(held.value.text, held.negated, held.certain, preferred, claims)
 
@@ -108,7 +108,7 @@ class Reading:
         return list(map(self.viewed, claims))
 
 
-def _has_lost(held: Held, conflict: InstantConflict, timeline: Timeline) -> bool:
+def _has_lost(held: HeldValue, conflict: InstantConflict, timeline: Timeline) -> bool:
     winner = conflict.winner
     return winner is not None and conflict.opposes(winner, held, timeline.predicate)
 

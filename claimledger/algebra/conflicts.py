@@ -20,7 +20,7 @@ from claimledger.results import ConflictKind
 SideKey = tuple[bool, tuple[str, ...], Node]
 
 
-class Held(NamedTuple):
+class HeldValue(NamedTuple):
     """One entity's value or denial at one moment. The first of its claims gives its spelling."""
 
     holder: Node
@@ -63,7 +63,7 @@ class InstantConflict(NamedTuple):
     """
 
     kind: ConflictKind
-    sides: list[Held]
+    sides: list[HeldValue]
     possible: tuple[CitedClaim, ...] = ()
     ruling: LoggedRuling | None = None
 
@@ -76,10 +76,10 @@ class InstantConflict(NamedTuple):
         return [*(claim for side in self.sides for claim in side.claims), *self.possible]
 
     @property
-    def winner(self) -> Held | None:
+    def winner(self) -> HeldValue | None:
         return _winner(self.sides, self.ruling) if self.ruling else None
 
-    def supporters(self, side: Held) -> Held:
+    def supporters(self, side: HeldValue) -> HeldValue:
         """The side, with the claims of those that agree with it within a tolerance."""
         if not side.value.tolerance:
             return side
@@ -90,7 +90,7 @@ class InstantConflict(NamedTuple):
         ]
         return side._replace(claims=tuple(c for each in close or [side] for c in each.claims))
 
-    def opposes(self, one: Held, other: Held, predicate: Predicate) -> bool:
+    def opposes(self, one: HeldValue, other: HeldValue, predicate: Predicate) -> bool:
         """Whether the two cannot both stand, in a conflict of this kind."""
         if self.kind == "unique":
             return one.holder != other.holder and agree(one, other)
@@ -98,8 +98,8 @@ class InstantConflict(NamedTuple):
 
 
 def find_conflicts(
-    values: list[Held],
-    outsiders: list[Held],
+    values: list[HeldValue],
+    outsiders: list[HeldValue],
     predicate: Predicate,
     rulings: Sequence[LoggedRuling],
 ) -> Iterator[InstantConflict]:
@@ -130,7 +130,7 @@ def find_conflicts(
 
 
 def _covers(
-    ruling: LoggedRuling, conflict: InstantConflict, present: list[Held], predicate: Predicate
+    ruling: LoggedRuling, conflict: InstantConflict, present: list[HeldValue], predicate: Predicate
 ) -> bool:
     """Whether the ruling still decides the conflict.
 
@@ -146,20 +146,20 @@ def _covers(
     return is_settled and all(held.own_entries <= ruling.seen for held in losers)
 
 
-def _winner(sides: list[Held], ruling: LoggedRuling) -> Held | None:
+def _winner(sides: list[HeldValue], ruling: LoggedRuling) -> HeldValue | None:
     chosen = [s for s in sides if s.negated == ruling.negated and s.own_entries & ruling.winners]
     # Undoing a link can part the winner's claims into rivals, which the ruling never weighed.
     return chosen[0] if len(chosen) == 1 else None
 
 
-def _kind(sides: list[Held], predicate: Predicate) -> ConflictKind:
+def _kind(sides: list[HeldValue], predicate: Predicate) -> ConflictKind:
     asserted = [side for side in sides if not side.negated]
     if not any(are_rivals(asserted[0], other, predicate) for other in asserted[1:]):
         return "denial" if len(asserted) < len(sides) else "values"
     return "values" if predicate.cardinality == "one" else "exclusive"
 
 
-def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]]:
+def _connected(certain: list[HeldValue], predicate: Predicate) -> Iterator[list[HeldValue]]:
     """The groups of two or more values that are joined by being rivals."""
     # An assertion that no cardinality or exclusive set limits has no rival but a denial.
     denied = {held.value.key for held in certain if held.negated}
@@ -183,7 +183,7 @@ def _connected(certain: list[Held], predicate: Predicate) -> Iterator[list[Held]
             yield sorted(group, key=lambda held: held.key)
 
 
-def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[Held]:
+def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[HeldValue]:
     """One entity's holdings, by value. A vague value is listed under each that it supports."""
     groups: dict[tuple[bool, tuple[str, ...]], list[CitedClaim]] = {}
     certain = set()
@@ -194,11 +194,13 @@ def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[Hel
         has_vaguer = has_vaguer or bool(value.broader)
         if holding.certain.holds(instant):
             certain.add(key)
-    values = [Held(holder, key[0], key in certain, tuple(groups[key])) for key in sorted(groups)]
+    values = [
+        HeldValue(holder, key[0], key in certain, tuple(groups[key])) for key in sorted(groups)
+    ]
     return _without_vague(values) if has_vaguer else values
 
 
-def _without_vague(values: list[Held]) -> list[Held]:
+def _without_vague(values: list[HeldValue]) -> list[HeldValue]:
     """The values, with each vague one folded into the more exact ones that it supports."""
     asserted = {held.value.key: held for held in values if not held.negated}
     supporting: set[SideKey] = set()

@@ -1,9 +1,12 @@
-"""Policies mark a preferred side of a conflict, and say why. None removes a side."""
+"""Policies mark a preferred side of a conflict, and say why. None removes a side.
+
+Receipts hold what this gives, so a change to it needs a new version of each read that shows it.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.conflicts import Held, InstantConflict
+from claimledger.algebra.conflicts import HeldValue, InstantConflict
 from claimledger.algebra.relations import agree
 from claimledger.algebra.voices import Reliability, ballot
 from claimledger.model.time import format_instant
@@ -14,7 +17,7 @@ from claimledger.results.wording import minute, named, spelt
 class Preference(NamedTuple):
     """The side that is preferred, if any, and the reason to give the caller."""
 
-    side: Held | None
+    side: HeldValue | None
     reason: str
 
 
@@ -45,7 +48,7 @@ def prefer(
             return _by_evidence(conflict, reliability())
 
 
-def label(side: Held, conflict: InstantConflict) -> str:
+def label(side: HeldValue, conflict: InstantConflict) -> str:
     """What tells a side from the others of its conflict."""
     if conflict.kind == "unique":
         return spelt(side.claims[0].subject)
@@ -89,12 +92,12 @@ def _by_evidence(conflict: InstantConflict, reliability: Reliability) -> Prefere
     return Preference(side, f"{'' if side else 'a tie: '}{first}, and {second}")
 
 
-def _best(conflict: InstantConflict, scores: list[int]) -> Held | None:
+def _best(conflict: InstantConflict, scores: list[int]) -> HeldValue | None:
     """The side with the highest score, or None if it ties with one that disagrees with it."""
     top = max(scores)
     first, *tied = (side for side, s in zip(conflict.sides, scores, strict=True) if s == top)
     return first if all(_are_close(first, other) for other in tied) else None
 
 
-def _are_close(one: Held, other: Held) -> bool:
+def _are_close(one: HeldValue, other: HeldValue) -> bool:
     return one.holder == other.holder and agree(one, other)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from claimledger.algebra.answers import Reading
-from claimledger.algebra.conflicts import Held
+from claimledger.algebra.conflicts import HeldValue
 from claimledger.errors import InputError, RefusedError
 from claimledger.model.checks import check_whole, shown
 from claimledger.model.claims import CitedClaim
@@ -100,7 +100,7 @@ class Requirement:
         return self._written_at(claim) if is_by_stamp else when
 
 
-def _backing(values: list[Held], reading: Reading) -> list[tuple[Held, CitedClaim]]:
+def _backing(values: list[HeldValue], reading: Reading) -> list[tuple[HeldValue, CitedClaim]]:
     """Only a claim that is itself certain of this very value can vouch for it."""
     return [
         (held, claim)

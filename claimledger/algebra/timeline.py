@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.algebra.conflicts import (
-    Held,
+    HeldValue,
     InstantConflict,
     LoggedRuling,
     find_conflicts,
@@ -31,7 +31,7 @@ class Standing(NamedTuple):
     """Everything that holds at one moment."""
 
     status: Status
-    values: list[Held]
+    values: list[HeldValue]
     conflicts: list[InstantConflict]
 
 
@@ -211,7 +211,7 @@ class Timeline:
     def _standing(self, possible: Sequence[Holding], instant: int) -> Standing:
         if len(possible) == 1 and not self.outsiders:
             [only] = possible
-            held = Held(self.entity, only.negated, only.certain.holds(instant), (only.claim,))
+            held = HeldValue(self.entity, only.negated, only.certain.holds(instant), (only.claim,))
             sure: Status = "refuted" if held.negated else "supported"
             return Standing(sure if held.certain else "uncertain", [held], [])
         values = grouped(self.entity, possible, instant)
@@ -227,7 +227,7 @@ class Timeline:
             status = "refuted" if values else "unknown"
         return Standing(status, values, conflicts)
 
-    def _conflicts_at(self, values: list[Held], instant: int) -> list[InstantConflict]:
+    def _conflicts_at(self, values: list[HeldValue], instant: int) -> list[InstantConflict]:
         outsiders = [
             held
             for entity, holdings in self.outsiders

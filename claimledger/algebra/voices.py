@@ -1,10 +1,13 @@
-"""Independent voices, and how far each has proved reliable. All in integers, so all exact."""
+"""Independent voices, and how far each has proved reliable. All in integers, so all exact.
+
+Receipts hold what this gives, so a change to it needs a new version of each read that shows it.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from claimledger.algebra.conflicts import Held
+from claimledger.algebra.conflicts import HeldValue
 from claimledger.model.characters import sparing_newer
 from claimledger.model.claims import CitedClaim
 
@@ -22,7 +25,7 @@ Voice = tuple[str, str]
 Ballot = dict[Voice, int]
 
 
-def ballot(side: Held) -> Ballot:
+def ballot(side: HeldValue) -> Ballot:
     """The voices that speak for one side of a conflict."""
     return voices_of(side.claims)
 
@@ -53,7 +56,7 @@ class Reliability:
     A voice counts for more the more often the others side with it.
     """
 
-    def __init__(self, conflicts: Iterable[Sequence[Held]]) -> None:
+    def __init__(self, conflicts: Iterable[Sequence[HeldValue]]) -> None:
         votes = [[ballot(side) for side in sides] for sides in conflicts]
         self._copies = _copiers(votes)
         self._odds: dict[Voice, int] = {}

@@ -30,10 +30,13 @@ def _with_twins(calls: Mapping[str, Call]) -> Callable[[_Class], _Class]:
     """Give a class a coroutine method for each call, which runs that on one of its threads."""
 
     def twin(method: Callable[..., Any]) -> Callable[..., Any]:
+        # `diff` finds the position for a time, which can mean waiting for a write under way.
+        always_waits = method is View.diff
+
         @wraps(method)
         async def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
             bound = partial(method, self._plain, *args, **kwargs)
-            return await run(self._ledger, bound, may_wait=self._may_wait)
+            return await run(self._ledger, bound, may_wait=self._may_wait or always_waits)
 
         return call
 

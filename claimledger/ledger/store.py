@@ -14,7 +14,7 @@ from claimledger.algebra.voices import Reliability
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.catalog import LedgerRow
-from claimledger.ledger.log.positions import Located, last_number, locate, read_head
+from claimledger.ledger.log.positions import LocatedViewpoint, last_number, locate, read_head
 from claimledger.ledger.read.reader import Reader, read_reliability
 from claimledger.ledger.tables.erased import erased_since, kinds_since
 from claimledger.ledger.write import appender
@@ -111,7 +111,9 @@ class Store:
         with self.database.reading() as connection:
             return self._located(connection, known_at, valid_at).viewpoint
 
-    def _located(self, connection: Connection, known_at: object, valid_at: object) -> Located:
+    def _located(
+        self, connection: Connection, known_at: object, valid_at: object
+    ) -> LocatedViewpoint:
         return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:

@@ -40,7 +40,7 @@ def _remembered(check: Callable[[object], str]) -> Callable[[object], str]:
 _predicate_name, _source_name = _remembered(check_predicate_name), _remembered(check_source_name)
 
 
-class Call(msgspec.Struct, frozen=True, gc=False):
+class ClaimCall(msgspec.Struct, frozen=True, gc=False):
     """A checked claim from a caller, with what the caller said of its source."""
 
     draft: Draft
@@ -55,7 +55,7 @@ def read_call(
     zone: tzinfo,
     predicates: Callable[[str], Predicate],
     defaults: Mapping[str, object] | None = None,
-) -> Call:
+) -> ClaimCall:
     """Check and type one claim that a caller gave.
 
     `row` maps the argument names of `Ledger.claim` to values. None counts as not given.
@@ -85,7 +85,7 @@ def read_call(
         )
     source = _source_name(given["source"])
     origin = check_origin(given["origin"]) if "origin" in given else "document"
-    return Call(draft, source, origin, check_trust(field("trust")), quote)
+    return ClaimCall(draft, source, origin, check_trust(field("trust")), quote)
 
 
 def _given(row: object, defaults: Mapping[str, object]) -> dict[str, object]:

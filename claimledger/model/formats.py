@@ -7,6 +7,7 @@ version that brings it in:
 
     ledger.log.bodies.SHAPES   the kinds of entry, and their fields
     model.names.RULES          when two names are one entity
+    model.values.RULES         what a value of each type means
     algebra.holdings.RULES     the time rules
 
 New time rules are applied to every slot by the first write in their version. Nothing files a claim

@@ -14,7 +14,7 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.model.checks import check_text, shown
-from claimledger.model.formats import FIRST
+from claimledger.model.formats import FIRST, rule_for
 from claimledger.model.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
 from claimledger.model.quantities import Quantity, Tolerance, read_money, read_number
 from claimledger.model.time import may_be_time, parse_time
@@ -122,6 +122,10 @@ def typed_value(
     value_type: ValueType, text: str, identifier: str | None = None, version: int = FIRST
 ) -> Value:
     """The value that a text of a known type spells. Raises InputError if it spells none."""
+    return rule_for(RULES, version)(value_type, text, identifier, version)
+
+
+def _typed_1(value_type: ValueType, text: str, identifier: str | None, version: int) -> Value:
     if value_type == "text":
         return Value("text", text, ("text", text), ("text", text))
     if value_type == "date":
@@ -132,6 +136,10 @@ def typed_value(
     elif value := _FORMS[value_type](text):
         return value
     raise InputError(f"value {shown(text)} is no {value_type}; write {_EXAMPLES[value_type]}")
+
+
+# By the version of the format that brought each in.
+RULES = {1: _typed_1}
 
 
 def _entity(entity: Entity, version: int) -> Value:

@@ -7,7 +7,7 @@ from claimledger.report import bounds
 from claimledger.results import Change, Replay, wording
 
 
-class Returned(NamedTuple):
+class ShownItem(NamedTuple):
     """A claim, which has an `entry`, or a passage. What has been erased has no `source`."""
 
     entry: int | None
@@ -18,19 +18,19 @@ class Returned(NamedTuple):
     is_nested: bool = False
 
 
-class Read(NamedTuple):
+class ShownRead(NamedTuple):
     """A receipt's read as the page shows it: what was asked, returned, and has changed since."""
 
     replay: Replay
     arguments: list[tuple[str, str]]
     outcome: str | None
-    returned: list[Returned]
+    returned: list[ShownItem]
     more_returned: int
     changes: list[tuple[str, str]]
     more_changes: int
 
 
-def read_of(replay: Replay) -> Read:
+def read_of(replay: Replay) -> ShownRead:
     """What the page shows of a replayed receipt.
 
     A result may be an earlier version's, so only the keys that every version has are read.
@@ -40,7 +40,7 @@ def read_of(replay: Replay) -> Read:
     returned = list(_once_each(_returned(result)))
     asked = sorted(given.items(), key=lambda it: it[0] not in ("query", "subject"))
     changes = list(dict.fromkeys(map(_change, replay.changes)))
-    return Read(
+    return ShownRead(
         replay,
         [(name, _words(it)) for name, it in asked if it is not None and it != []],
         outcome or result.get("status") or result.get("digest"),
@@ -57,24 +57,24 @@ def _words(argument: object) -> str:
     return ", ".join(map(_words, argument)) if isinstance(argument, list) else str(argument)
 
 
-def _returned(data: Any, passage: str | None = None) -> Iterator[Returned]:
+def _returned(data: Any, passage: str | None = None) -> Iterator[ShownItem]:
     if data == {"erased": True}:
-        yield Returned(None, "", "", "")
+        yield ShownItem(None, "", "", "")
     elif isinstance(data, dict):
         if isinstance(cited := data.get("citation"), dict):
             quote, is_nested = cited["quote"] or "", passage is not None
             own = "" if quote in (passage or "") else quote
-            yield Returned(data.get("entry"), _statement(data), cited["source"], own, is_nested)
+            yield ShownItem(data.get("entry"), _statement(data), cited["source"], own, is_nested)
             passage = quote
         elif "source_id" in data and "text" in data:
-            yield Returned(None, "", data["name"], data["text"])
+            yield ShownItem(None, "", data["name"], data["text"])
         yield from _returned(list(data.values()), passage)
     elif isinstance(data, list):
         for inner in data:
             yield from _returned(inner, passage)
 
 
-def _once_each(items: Iterator[Returned]) -> Iterator[Returned]:
+def _once_each(items: Iterator[ShownItem]) -> Iterator[ShownItem]:
     """The items, with each claim once. An answer lists one under its value and each conflict."""
     seen = set()
     for item in items:

@@ -3,18 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from claimledger.results.answers import (
-    Answer,
-    Conflict,
-    Entity,
-    Ruling,
-    ViewedClaim,
-)
-from claimledger.results.base import (
-    ChangeKind,
-    Result,
-    Verdict,
-)
+from claimledger.results.answers import Answer, Conflict, Entity, Ruling, ViewedClaim
+from claimledger.results.base import ChangeKind, Result, Verdict
 
 
 class Judgement(Result, frozen=True):

@@ -2,13 +2,8 @@
 
 from collections.abc import Sequence
 
-from claimledger.results.answers import (
-    Claim,
-    Ruling,
-)
-from claimledger.results.base import (
-    Result,
-)
+from claimledger.results.answers import Claim, Ruling
+from claimledger.results.base import Result
 
 
 class Write(Result, frozen=True):

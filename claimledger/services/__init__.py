@@ -1,4 +1,15 @@
-"""What each public call does, in a module for each subject. `reads` has the table of reads."""
+"""What each public call does. Start with `reads`, which has the table of reads.
+
+reads, requests, receipts   a read, its arguments as plain data, and its receipt and replay
+claims, identity, rulings   stating and defining; linking names; ruling on conflicts
+ingest/, files              texts, files and tables, through the extractor into the log
+memory/                     an agent's conversations, episodes, proposals and feedback
+embedder, embeddings        the optional model, and logging its vectors
+proofs, report              verifying, checkpoints, bundles and exports; the examiner's page
+erasure                     erasing, with the holds and retention classes that govern it
+admin                       opening, upgrading, rebuilding, backing up and restoring
+arguments, thread_pools     the types of calls' options; the threads of the async twins
+"""
 
 from typing import TYPE_CHECKING
 

@@ -14,7 +14,7 @@ from claimledger.ledger.log.catalog import check_settings, find_ledger
 from claimledger.ledger.log.positions import read_head
 from claimledger.ledger.store import Store
 from claimledger.ledger.verify import export, tables
-from claimledger.ledger.write import claims
+from claimledger.ledger.write import definitions
 from claimledger.model.checks import check_choice, check_text
 from claimledger.results import Verification, Write
 from claimledger.services import files
@@ -58,7 +58,7 @@ def upgrade(database: connect.Location) -> bool:
 
 def seal(store: Store) -> Write:
     with store.writes() as start:
-        return claims.seal(start(), store.ledger.settings).report()
+        return definitions.seal(start(), store.ledger.settings).report()
 
 
 def rebuild(store: Store) -> Verification:

@@ -81,7 +81,7 @@ class TableLayout(TypedDict, total=False):
 
 
 class SearchOptions(TypedDict, total=False):
-    """All that a search takes beside its query. But for `budget`, None is as good as not given."""
+    """A search's options. But for `limit` and `budget`, None is as good as not given."""
 
     limit: int
     budget: int | None

@@ -7,7 +7,7 @@ from claimledger.errors import InputError
 from claimledger.extract import built_in_predicate
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import read_predicate, read_rules
-from claimledger.ledger.write import claims
+from claimledger.ledger.write import claims, definitions
 from claimledger.model.checks import check_text, shown
 from claimledger.model.predicates import RULES, Predicate, check_predicate_name
 from claimledger.results import Write
@@ -53,7 +53,7 @@ def define(store: Store, name: object, changes: Mapping[str, object], recorded_a
         return built_in_predicate(name) or (Predicate(name) if has_rule else None)
 
     with store.write(recorded_at) as write:
-        outcome = claims.define_predicate(write, name, changes, at_first)
+        outcome = definitions.define_predicate(write, name, changes, at_first)
         defined = read_predicate(outcome.after, name)
         if defined.chain or defined.inverse or defined.symmetric:  # nothing else can close a circle
             read_rules(outcome.after).check()

@@ -89,7 +89,7 @@ class Read(Generic[_P, _R]):
     def run(self, reader: Reader, arguments: Mapping[str, Any]) -> _R:
         """Make the read, with arguments as a caller gave them or as a receipt has them."""
         given = {
-            name: Entity(**it) if isinstance(it, dict) and name in self._entities else it
+            name: Entity(**it) if _is_entity(it) and name in self._entities else it
             for name, it in arguments.items()
         }
         function: Callable[..., _R] = self.function
@@ -102,7 +102,11 @@ class Read(Generic[_P, _R]):
     def _entities(self) -> set[str]:
         """The arguments that can be an `Entity`, which a receipt holds as a JSON object."""
         hints = typing.get_type_hints(self.function)
-        return {name for name, hint in hints.items() if Entity in typing.get_args(hint)}
+        return {name for name, hint in hints.items() if Entity in (hint, *typing.get_args(hint))}
+
+
+def _is_entity(given: object) -> bool:
+    return isinstance(given, dict) and {"name"} <= given.keys() <= {"name", "id"}
 
 
 def amended(result: _R, **fields: Any) -> _R:
@@ -305,7 +309,7 @@ def _receipts(
     claim: str | None,
 ) -> Listing[Receipt]:
     claims = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
-    wanted = receipts.Wanted(actor, reference, since, claims)
+    wanted = receipts.ReceiptFilter(actor, reference, since, claims)
     return _listing(reader, receipts.list_receipts(reader.prefix, wanted))
 
 

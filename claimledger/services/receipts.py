@@ -22,11 +22,11 @@ from claimledger.services.reads import READS, Read, amended
 from claimledger.services.requests import TokenCounter
 
 
-class Result(Protocol):
+class ReadResult(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
-_R = TypeVar("_R", bound=Result)
+_R = TypeVar("_R", bound=ReadResult)
 
 
 class Audit(NamedTuple):
@@ -114,7 +114,7 @@ def replay(store: Store, number: Any) -> Replay:
             ) from error
 
 
-def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -> Replay:
+def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedReceipt) -> Replay:
     body = logged.body
     then = Viewpoint(
         body.position, body.known_at, body.valid_at, body.valid_at_given, store.ledger.zone
@@ -123,6 +123,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
     asked = READS.get(body.operation)
     if asked is None and not erased:
         raise LookupError(body.operation)
+    # `ranker` is the stored name of the read's version.
     if asked and logged.arguments is not None and not erased and body.ranker == asked.version:
         reader = store.reader_of(now.prefix.at(then.position), then)
         arguments = dict(logged.arguments)
@@ -145,7 +146,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.Logged) -
 
 
 def _may_have_drifted(
-    reader: Reader, asked: Read[..., Any], logged: receipts.Logged, again: dict[str, Any]
+    reader: Reader, asked: Read[..., Any], logged: receipts.LoggedReceipt, again: dict[str, Any]
 ) -> bool:
     """Whether a change of circumstances can explain the other result.
 
@@ -156,7 +157,7 @@ def _may_have_drifted(
     return logged.circumstances != now and (has_same_claims or asked.uses_index)
 
 
-def _changes(now: Reader, then: Viewpoint, logged: receipts.Logged) -> tuple[Change, ...]:
+def _changes(now: Reader, then: Viewpoint, logged: receipts.LoggedReceipt) -> tuple[Change, ...]:
     """What has changed since a read: about the subject asked for, or else about those shown."""
     asked = logged.arguments or {}
     subject, predicate = asked.get("subject"), asked.get("predicate")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.conflicts import Held, InstantConflict, LoggedRuling
+from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import label
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict
@@ -177,7 +177,7 @@ def _check_undecided(case: _Case) -> None:
         )
 
 
-def _aliases(side: Held, conflict: InstantConflict) -> set[str]:
+def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
     """The keys of the names under which a side's claims state it, which links may have joined."""
     if side.negated:
         return set()
@@ -185,7 +185,7 @@ def _aliases(side: Held, conflict: InstantConflict) -> set[str]:
     return {name_key(c.subject.name if is_holder else c.value.text) for c in side.claims}
 
 
-def _chosen(conflict: InstantConflict, winner: object) -> Held:
+def _chosen(conflict: InstantConflict, winner: object) -> HeldValue:
     """The side named by a `Side`, by its value or holder, or by a claim's id."""
     if isinstance(winner, Side):
         first = winner.claims[0].id

@@ -1,4 +1,4 @@
-"""A version with a second format, whose names, time rules and kinds of entry are all different.
+"""A version with a second format, with other rules for names, values, time and entries.
 
 It is a copy of the package with those rules added, as `model/formats.py` says to add them.
 """
@@ -25,6 +25,14 @@ ADDED = {
 def _next(name):
     key, sex = _key_and_sex_1(name)
     return key.removesuffix(" ltd"), sex
+RULES[LATEST] = _next
+""",
+    # Amounts of money no longer have to be equal to agree.
+    "model/values.py": """
+from claimledger.model.formats import LATEST
+def _next(kind, text, *rest):
+    value = _typed_1(kind, text, *rest)
+    return Value(kind, text, (kind,), (kind,)) if kind == "money" else value
 RULES[LATEST] = _next
 """,
     # A new value no longer ends the last.
@@ -88,6 +96,8 @@ def test_new_rules_apply_from_the_first_entry_in_their_version(db, ledger, later
     ledger.define("ceo")
     ledger.claim("Tain", "ceo", "Ada Roe", source="a", valid_from="2020")
     ledger.claim("Tain", "ceo", "Lev Marsh", source="b", valid_from="2022")
+    for fee in ("$5", "$6"):
+        ledger.claim("Tain", "fee", fee, source="a")
     before = ledger.claim("Kelp Ltd", "town", "Leeds", source="a").position
     digest = ledger.as_of().digest()
     unwritten, then, now, last = later(
@@ -98,6 +108,9 @@ def seen(view):
     return [len(view.conflicts()), *(view.get(*each).status for each in names)]
 unwritten = seen(ledger.as_of())
 ledger.claim("Wick Ltd", "town", "York", source="a")
+for fee in ("$5", "$6"):
+    ledger.claim("Wick", "fee", fee, source="a")
+assert [len(ledger.as_of().get(name, "fee").values) for name in ("Tain", "Wick")] == [2, 1]
 ledger.verify()
 ledger.rebuild()
 assert ledger.as_of({before}).digest() == {str(digest)!r}

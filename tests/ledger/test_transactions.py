@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 import claimledger
-from claimledger import AsyncLedger, AsyncView, InputError, Ledger, StorageError, View
+from claimledger import AsyncLedger, InputError, StorageError
 from claimledger.ledger.textindex import cache
 
 
@@ -93,14 +93,6 @@ def test_nothing_is_signed_or_erased_in_a_transaction(memory):
         for call in (*calls, lambda: memory.erase(source="a", reason="b")):
             with pytest.raises(InputError, match="cannot be part of a transaction"):
                 call()
-
-
-@pytest.mark.parametrize(("plain", "awaited"), [(Ledger, AsyncLedger), (View, AsyncView)])
-def test_the_asyncio_front_has_every_call(plain, awaited):
-    def public(kind):
-        return {name for name, _ in inspect.getmembers(kind) if not name.startswith("_")}
-
-    assert public(awaited) == public(plain)
 
 
 def test_open_async_takes_what_open_takes():

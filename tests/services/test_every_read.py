@@ -3,12 +3,11 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
-from typing import get_args
 
 import pytest
 
 import claimledger
-from claimledger import Entity, NotFoundError, RefusedError, VersionError, View
+from claimledger import InputError, NotFoundError, RefusedError, VersionError, View
 from claimledger.facade.calls import VIEW_CALLS
 from claimledger.services import reads
 from support.embedder import SubjectEmbedder
@@ -86,8 +85,14 @@ def test_each_logs_its_own_name_and_version(bank):
 
 @pytest.mark.parametrize("call", VIEW_CALLS.values(), ids=list(VIEW_CALLS))
 def test_a_read_takes_an_entity_from_its_receipt_wherever_its_method_takes_one(call):
-    taken = {name for name, it in call.arguments.items() if Entity in get_args(it.annotation)}
+    taken = {name for name, it in call.arguments.items() if "Entity" in str(it.annotation)}
     assert call.read._entities == taken
+
+
+@pytest.mark.parametrize("given", [{}, {"nme": "Tain Ltd"}])
+def test_a_mapping_that_is_no_entity_is_refused(memory, given):
+    with pytest.raises(InputError, match="subject is"):
+        memory.as_of().get(given, "ceo")
 
 
 def test_a_receipt_of_a_read_that_only_a_later_version_has_is_erased_whole(bank, monkeypatch):

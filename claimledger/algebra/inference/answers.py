@@ -7,12 +7,12 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.algebra.answers import Reading, Viewpoint
-from claimledger.algebra.conflicts import Held
+from claimledger.algebra.conflicts import HeldValue
 from claimledger.algebra.inference.bounds import Bounds
-from claimledger.algebra.inference.proofs import Hop, Inferred, logged, premises, rules_of
+from claimledger.algebra.inference.proofs import Hop, InferredFact, logged, premises, rules_of
 from claimledger.algebra.inference.shares import along, share_of
 from claimledger.algebra.inference.spells import Period, strength, strongest, weakest
-from claimledger.algebra.inference.stakes import ShareConflict, Staked, share_conflicts
+from claimledger.algebra.inference.stakes import ShareConflict, StakedSpell, share_conflicts
 from claimledger.algebra.inference.timeline import MergedTimeline
 from claimledger.model.claims import CitedClaim
 from claimledger.model.time import format_bound, format_instant
@@ -42,7 +42,7 @@ class InferencePresenter(NamedTuple):
             for (start, end), status in periods
         )
 
-    def derivations(self, facts: Iterable[Inferred]) -> tuple[Derivation, ...]:
+    def derivations(self, facts: Iterable[InferredFact]) -> tuple[Derivation, ...]:
         """The ways in which the facts follow from claims, the strongest and shortest first."""
         ways = {id(proof): (fact, proof) for fact in facts for proof in fact.proofs}
         ranked = sorted(ways.values(), key=lambda way: (-strength(way[1].status), len(way[1].hops)))
@@ -78,8 +78,10 @@ class InferencePresenter(NamedTuple):
                 negated=False,
                 certain=True,
                 preferred=False,
-                claims=self.claims(claim for claim in claims if not isinstance(claim, Inferred)),
-                derivations=self.derivations(c for c in claims if isinstance(c, Inferred)),
+                claims=self.claims(
+                    claim for claim in claims if not isinstance(claim, InferredFact)
+                ),
+                derivations=self.derivations(c for c in claims if isinstance(c, InferredFact)),
                 share=share_of(portion),
             )
             for portion, claims in conflict.sides.items()
@@ -117,7 +119,7 @@ class InferredReading(Reading):
         timeline: MergedTimeline,
         instant: int,
         presenter: InferencePresenter,
-        staked: Sequence[list[Staked]],
+        staked: Sequence[list[StakedSpell]],
     ) -> None:
         super().__init__(timeline, instant)
         self.containments = timeline.containments
@@ -136,15 +138,17 @@ class InferredReading(Reading):
         kept = (held for held in standing.values if not self.has_lost(held))
         return weakest(standing.status, *map(self._firmness, kept))
 
-    def _firmness(self, held: Held) -> Status:
+    def _firmness(self, held: HeldValue) -> Status:
         if any(
-            isinstance(c, Inferred) and c.share and c.status == "contested" for c in held.claims
+            isinstance(c, InferredFact) and c.share and c.status == "contested" for c in held.claims
         ):
             return "contested"
-        return strongest(c.status if isinstance(c, Inferred) else "supported" for c in held.claims)
+        return strongest(
+            c.status if isinstance(c, InferredFact) else "supported" for c in held.claims
+        )
 
-    def side(self, held: Held, preferred: bool) -> Side:
-        facts = [claim for claim in held.claims if isinstance(claim, Inferred)]
+    def side(self, held: HeldValue, preferred: bool) -> Side:
+        facts = [claim for claim in held.claims if isinstance(claim, InferredFact)]
         entries = {claim.entry for claim in held.claims}
         shares = [
             staked.portion
@@ -157,10 +161,10 @@ class InferredReading(Reading):
             held.negated,
             held.certain,
             preferred,
-            tuple(self.viewed(c) for c in held.claims if not isinstance(c, Inferred)),
+            tuple(self.viewed(c) for c in held.claims if not isinstance(c, InferredFact)),
             self._presenter.derivations(facts),
             share_of(shares[0]) if len(shares) == 1 else None,
         )
 
     def all_viewed(self, claims: Iterable[CitedClaim]) -> list[ViewedClaim]:
-        return [self.viewed(claim) for claim in claims if not isinstance(claim, Inferred)]
+        return [self.viewed(claim) for claim in claims if not isinstance(claim, InferredFact)]

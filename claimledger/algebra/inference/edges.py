@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from claimledger.algebra.conflicts import Held
+from claimledger.algebra.conflicts import HeldValue
 from claimledger.algebra.holdings import Holding
 from claimledger.algebra.identity import Node
-from claimledger.algebra.inference.proofs import Inferred
+from claimledger.algebra.inference.proofs import InferredFact
 from claimledger.algebra.inference.spells import Spell, distinct, overlap, strongest, weakest
 from claimledger.algebra.relations import are_rivals
 from claimledger.algebra.timeline import Standing, Timeline
@@ -83,7 +83,9 @@ def _is_plain(holdings: Sequence[Holding]) -> bool:
     if len(holdings) != 1:
         return False
     [only] = holdings
-    return not (only.negated or isinstance(only.claim, Inferred)) and only.certain == only.possible
+    return (
+        not (only.negated or isinstance(only.claim, InferredFact)) and only.certain == only.possible
+    )
 
 
 def _extend(spells: list[Spell], spell: Spell) -> None:
@@ -107,7 +109,7 @@ def _spells(
     for pair, members in found.items():
         claims = distinct(claim for claim, _ in members)
         sure = tuple(claim for claim in claims if claim.entry in certain)
-        derived = [claim for claim in claims if isinstance(claim, Inferred)]
+        derived = [claim for claim in claims if isinstance(claim, InferredFact)]
         own = strongest(status_of(claim, bool(sure)) for claim in sure or claims)
         rivals = [rival for _, opposition in members for rival in opposition.rivals]
         rivals += [rival for claim in derived for proof in claim.proofs for rival in proof.rivals]
@@ -131,7 +133,7 @@ def status_of(claim: CitedClaim, is_certain: bool) -> Status:
 
     A derived fact is no stronger than its premises.
     """
-    if isinstance(claim, Inferred):
+    if isinstance(claim, InferredFact):
         return claim.status
     return "supported" if is_certain else "uncertain"
 
@@ -144,7 +146,7 @@ class _Opposition(NamedTuple):
     deniable: bool
 
 
-def _opposition(held: Held, standing: Standing, timeline: Timeline) -> _Opposition | None:
+def _opposition(held: HeldValue, standing: Standing, timeline: Timeline) -> _Opposition | None:
     """What stands against the value, or None if a ruling went against it."""
     predicate = timeline.predicate
     against = [other for other in standing.values if are_rivals(held, other, predicate)]

@@ -12,10 +12,10 @@ from functools import cache, partial
 from claimledger.algebra.identity import Node
 from claimledger.algebra.inference.edges import Edge, edges_of
 from claimledger.algebra.inference.facts import FactMaker, Stated
-from claimledger.algebra.inference.proofs import Inferred, Proof
+from claimledger.algebra.inference.proofs import InferredFact, Proof
 from claimledger.algebra.inference.rules import Face, Rules
 from claimledger.algebra.inference.spells import FIRM
-from claimledger.algebra.inference.stakes import Staked, stakes_on, with_shares
+from claimledger.algebra.inference.stakes import StakedSpell, stakes_on, with_shares
 from claimledger.algebra.inference.timeline import MergedTimeline, ValueKey, eras
 from claimledger.algebra.inference.walks import (
     Reached,
@@ -88,7 +88,7 @@ class Inference:
         within = list(self._containments(values)) if predicate.excludes else []
         return list(eras(stated, mirrored, derived, within))
 
-    def staked(self, node: Node, name: str) -> list[list[Staked]]:
+    def staked(self, node: Node, name: str) -> list[list[StakedSpell]]:
         """The shares over time: a list for each edge that leaves the node and each share of it."""
         timeless = self._rules[name].timeless
         return [
@@ -135,7 +135,7 @@ class Inference:
             found = ends | reachable(ends, onward) if repeats else ends
         return found | {self._stated.ends(claim)[0] for claim in self._stated.claims(node, face)}
 
-    def _derive(self, node: Node, name: str, level: Level) -> list[Inferred]:
+    def _derive(self, node: Node, name: str, level: Level) -> list[InferredFact]:
         predicate = self._rules[name]
         if level == Level.OWN:
             return self._by_chain(node, predicate) if predicate.chain else []
@@ -159,7 +159,7 @@ class Inference:
             edges = [with_shares(edge, share, timeless) for edge in edges]
         return steps(edges, face.forward)
 
-    def _by_chain(self, node: Node, predicate: Predicate) -> list[Inferred]:
+    def _by_chain(self, node: Node, predicate: Predicate) -> list[InferredFact]:
         sieve = Sieve(self.bounds, _SUMMED if predicate.share else _ALTERNATIVES)
         reached: Reached = [(node, Proof())]
         for name, forward, repeats in self._chain(Face(predicate.name)):
@@ -181,7 +181,7 @@ class Inference:
             return list(self._make.sums(predicate, rule, reached, complete=sieve.complete))
         return self._make.facts(predicate, rule, reached)
 
-    def _containments(self, values: list[Value]) -> Iterator[tuple[ValueKey, Inferred]]:
+    def _containments(self, values: list[Value]) -> Iterator[tuple[ValueKey, InferredFact]]:
         places = {value.key: value for value in values if value.type == "entity"}
         if len(places) < 2:
             return

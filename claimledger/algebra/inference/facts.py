@@ -9,11 +9,11 @@ import msgspec
 from claimledger.algebra.identity import Node
 from claimledger.algebra.inference.bounds import Bounds
 from claimledger.algebra.inference.edges import Edge
-from claimledger.algebra.inference.proofs import Inferred, Proof, premises
+from claimledger.algebra.inference.proofs import InferredFact, Proof, premises
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.shares import across
 from claimledger.algebra.inference.spells import Portion, overall, sweep
-from claimledger.algebra.inference.timeline import Mirrored
+from claimledger.algebra.inference.timeline import MirroredClaim
 from claimledger.algebra.inference.walks import Reached
 from claimledger.algebra.requirements import confirmed_at
 from claimledger.algebra.timeline import Timeline
@@ -59,12 +59,12 @@ class FactMaker:
         self._stated = stated
         self._entries = count(-1, -1)
 
-    def facts(self, predicate: Predicate, rule: str, reached: Reached) -> list[Inferred]:
+    def facts(self, predicate: Predicate, rule: str, reached: Reached) -> list[InferredFact]:
         return [self.fact(predicate, rule, proof.interval, [proof]) for _, proof in reached]
 
     def sums(
         self, predicate: Predicate, rule: str, reached: Reached, *, complete: bool
-    ) -> Iterator[Inferred]:
+    ) -> Iterator[InferredFact]:
         """One fact for each end, and each time over which the same chains lead to it."""
         by_end: dict[Node, list[Proof]] = {}
         for end, proof in reached:
@@ -83,7 +83,7 @@ class FactMaker:
         interval: Interval,
         proofs: Sequence[Proof],
         share: Portion | None = None,
-    ) -> Inferred:
+    ) -> InferredFact:
         """The fact that these proofs give.
 
         For policies to weigh, it is as trusted and as fresh as the least so of its premises.
@@ -94,7 +94,7 @@ class FactMaker:
         weakest = min((max(step, key=lambda c: c.trust) for step in steps), key=lambda c: c.trust)
         value = self._stated.interpreted(proofs[0].value, predicate)
         ids = [claim.id for claim in used]
-        return Inferred(
+        return InferredFact(
             subject=proofs[0].subject,
             predicate=predicate.name,
             value=value,
@@ -118,14 +118,14 @@ class FactMaker:
             summed=predicate.share if share else None,
         )
 
-    def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> Inferred:
+    def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> InferredFact:
         """The fact that a place lies within `outer`, which keeps the key that its claim gave it."""
         fact = self.fact(predicate, "containment", proof.interval, [proof])
         return msgspec.structs.replace(fact, value=outer)
 
     def mirrored(
         self, predicate: Predicate, claims: Iterable[CitedClaim], forward: bool
-    ) -> Iterator[Mirrored]:
+    ) -> Iterator[MirroredClaim]:
         """The claims whose values are entities, with their ends swapped unless `forward`."""
         for claim in claims:
             if claim.value.type == "entity":
@@ -135,4 +135,4 @@ class FactMaker:
                 swapped = msgspec.structs.replace(
                     claim, subject=near, value=value, in_snapshot=False
                 )
-                yield Mirrored(**msgspec.structs.asdict(swapped), original=claim)
+                yield MirroredClaim(**msgspec.structs.asdict(swapped), original=claim)

@@ -22,7 +22,7 @@ from claimledger.algebra.inference.patterns import (
     Term,
     Variable,
 )
-from claimledger.algebra.inference.proofs import Hop, Inferred, Proof, origin_of, singly
+from claimledger.algebra.inference.proofs import Hop, InferredFact, Proof, origin_of, singly
 from claimledger.algebra.inference.rules import Face, Rules
 from claimledger.algebra.inference.spells import Spell, distinct, overlap, strongest, weakest
 from claimledger.algebra.inference.stakes import by_share
@@ -139,7 +139,7 @@ class Join:
 
     def _qualifier(self, claim: CitedClaim, name: str) -> Bound | None:
         origin = origin_of(claim)
-        if isinstance(origin, Inferred):
+        if isinstance(origin, InferredFact):
             if not origin.share or origin.summed != name:
                 return None
             value = value_of_share(origin.share)

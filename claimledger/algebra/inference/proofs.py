@@ -62,7 +62,7 @@ class Proof(NamedTuple):
         return distinct([*(rival for hop in self.hops for rival in hop.spell.rivals), *self.doubts])
 
 
-class Inferred(CitedClaim, frozen=True, kw_only=True):
+class InferredFact(CitedClaim, frozen=True, kw_only=True):
     """A derived fact, in the shape of a claim so that the rules of conflict apply to it.
 
     It is in no log, and its `entry` is negative. A `share` is the sum of the qualifier `summed`
@@ -80,9 +80,9 @@ class Inferred(CitedClaim, frozen=True, kw_only=True):
         return [hop for proof in self.proofs for hop in proof.hops]
 
 
-def _restates(claim: CitedClaim) -> TypeGuard[Inferred]:
+def _restates(claim: CitedClaim) -> TypeGuard[InferredFact]:
     """Whether it is only one edge, read another way or under another name."""
-    return isinstance(claim, Inferred) and claim.share is None and len(claim.hops) == 1
+    return isinstance(claim, InferredFact) and claim.share is None and len(claim.hops) == 1
 
 
 def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
@@ -110,20 +110,20 @@ def premises(hops: Iterable[Hop]) -> Iterator[tuple[CitedClaim, ...]]:
     """Logged claims, step by step. Where a step is itself derived, one way to it is spelt out."""
     for hop in hops:
         first = hop.spell.claims[0]
-        if stated := tuple(c for c in hop.spell.claims if not isinstance(c, Inferred)):
+        if stated := tuple(c for c in hop.spell.claims if not isinstance(c, InferredFact)):
             yield stated
-        elif isinstance(first, Inferred):
+        elif isinstance(first, InferredFact):
             yield from premises(first.hops)
 
 
 def logged(claims: Iterable[CitedClaim]) -> tuple[CitedClaim, ...]:
     """The claims, with each derived fact replaced by all that it rests on."""
-    return distinct(each for each in _beneath(claims, set()) if not isinstance(each, Inferred))
+    return distinct(each for each in _beneath(claims, set()) if not isinstance(each, InferredFact))
 
 
 def rules_of(claims: Iterable[CitedClaim]) -> tuple[str, ...]:
     """The rules by which these claims, and all that they rest on, were derived."""
-    derived = (each for each in _beneath(claims, set()) if isinstance(each, Inferred))
+    derived = (each for each in _beneath(claims, set()) if isinstance(each, InferredFact))
     return tuple(dict.fromkeys(str(each.rule) for each in derived))
 
 
@@ -132,7 +132,7 @@ def _beneath(claims: Iterable[CitedClaim], seen: set[int]) -> Iterator[CitedClai
         if id(claim) not in seen:
             seen.add(id(claim))
             yield claim
-            for hop in claim.hops if isinstance(claim, Inferred) else ():
+            for hop in claim.hops if isinstance(claim, InferredFact) else ():
                 yield from _beneath(hop.spell.claims, seen)
 
 
@@ -147,7 +147,7 @@ def polynomial(spells: Iterable[Spell], most: int) -> Iterator[frozenset[str]]:
 
 def _terms(spell: Spell, most: int) -> Iterator[frozenset[str]]:
     for claim in spell.claims:
-        if isinstance(claim, Inferred):
+        if isinstance(claim, InferredFact):
             yield from polynomial((hop.spell for hop in claim.hops), most)
         else:
             yield frozenset([claim.id])

@@ -12,7 +12,7 @@ import msgspec
 
 from claimledger.algebra.holdings import Snapshots, resolve
 from claimledger.algebra.inference.edges import Edge
-from claimledger.algebra.inference.proofs import Inferred, origin_of, singly
+from claimledger.algebra.inference.proofs import InferredFact, origin_of, singly
 from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, read_share, rounds_to
 from claimledger.algebra.inference.spells import FIRM, Portion, Spell, distinct, sweep, weakest
 from claimledger.model.canonical import content_id
@@ -37,14 +37,14 @@ class Stake(NamedTuple):
 
         A stated 33.3% is no rival of a derived 33.34%, which is only more exact.
         """
-        if isinstance(self.claim, Inferred) == isinstance(other.claim, Inferred):
+        if isinstance(self.claim, InferredFact) == isinstance(other.claim, InferredFact):
             lower, higher = sorted([self.portion, other.portion])
             return lower.most < higher.least
-        derived, stated = (self, other) if isinstance(self.claim, Inferred) else (other, self)
+        derived, stated = (self, other) if isinstance(self.claim, InferredFact) else (other, self)
         return not rounds_to(derived.portion, stated.portion.least)
 
 
-class Staked(NamedTuple):
+class StakedSpell(NamedTuple):
     """A spell, cut to a time over which the same stakes hold."""
 
     spell: Spell
@@ -117,7 +117,7 @@ class Staked(NamedTuple):
         )
 
 
-def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Staked]:
+def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[StakedSpell]:
     """The edge's spells, cut wherever the shares that the qualifier gives change."""
     origins = [distinct(map(origin_of, _claims_of(spell))) for spell in edge.spells]
     stakes = list(_stakes(distinct(c for each in origins for c in each), qualifier, timeless))
@@ -127,7 +127,7 @@ def stakes_on(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Staked]:
         for interval, holding in sweep(ours, spell.interval):
             # A claim that is certain is possible too, and the certain stake comes last.
             once = {stake.claim.entry: stake for stake in holding}
-            yield Staked(spell._replace(interval=interval), list(once.values()))
+            yield StakedSpell(spell._replace(interval=interval), list(once.values()))
 
 
 def with_shares(edge: Edge, qualifier: str, timeless: bool) -> Edge:
@@ -149,7 +149,7 @@ class ShareConflict(NamedTuple):
         return content_id("conflict", [list(self.interval), sides, shares])
 
 
-def share_conflicts(staked: Iterable[Staked]) -> list[ShareConflict]:
+def share_conflicts(staked: Iterable[StakedSpell]) -> list[ShareConflict]:
     """The conflicts among the shares of one edge and qualifier, in order."""
     found: list[ShareConflict] = []
     for each in staked:
@@ -206,7 +206,7 @@ def _stakes(claims: Sequence[CitedClaim], qualifier: str, timeless: bool) -> Ite
     stated: list[CitedClaim] = []
     amounts: dict[int, tuple[CitedClaim, Decimal]] = {}
     for claim in claims:
-        if isinstance(claim, Inferred):
+        if isinstance(claim, InferredFact):
             if claim.share and claim.summed == qualifier:
                 yield Stake(claim.interval, "supported", claim, claim.share)
         elif (amount := read_share(claim.qualifiers.get(qualifier))) is not None:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from claimledger.algebra.holdings import Holding
-from claimledger.algebra.inference.proofs import Inferred
+from claimledger.algebra.inference.proofs import InferredFact
 from claimledger.algebra.inference.spells import sweep
 from claimledger.algebra.timeline import Timeline, chronologically
 from claimledger.model.claims import CitedClaim
@@ -15,7 +15,7 @@ from claimledger.model.time import NEVER, Interval
 ValueKey = tuple[str, ...]
 
 
-class Mirrored(CitedClaim, frozen=True, kw_only=True):
+class MirroredClaim(CitedClaim, frozen=True, kw_only=True):
     """A claim with its ends swapped. It is only ever shown as it was made."""
 
     original: CitedClaim
@@ -36,9 +36,9 @@ class MergedTimeline(Timeline):
     def __init__(
         self,
         stated: Timeline,
-        mirrored: Sequence[Mirrored],
-        derived: Sequence[Inferred],
-        containments: Sequence[tuple[ValueKey, Inferred]] = (),
+        mirrored: Sequence[MirroredClaim],
+        derived: Sequence[InferredFact],
+        containments: Sequence[tuple[ValueKey, InferredFact]] = (),
     ) -> None:
         self.containments = containments
         broader: dict[ValueKey, list[ValueKey]] = {}
@@ -93,9 +93,9 @@ def _widened(
 
 def eras(
     stated: Timeline,
-    mirrored: Sequence[Mirrored],
-    derived: Sequence[Inferred],
-    containments: Sequence[tuple[ValueKey, Inferred]],
+    mirrored: Sequence[MirroredClaim],
+    derived: Sequence[InferredFact],
+    containments: Sequence[tuple[ValueKey, InferredFact]],
 ) -> Iterator[tuple[Interval, MergedTimeline]]:
     """A timeline for each interval over which containment stays the same, since borders move."""
     inner = {fact.entry: key for key, fact in containments}

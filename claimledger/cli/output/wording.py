@@ -6,15 +6,7 @@ from typing import Any
 import click
 from rich.text import Text
 
-from claimledger import (
-    Answer,
-    Claim,
-    Diff,
-    Evidence,
-    Listing,
-    Side,
-    ViewedClaim,
-)
+from claimledger import Answer, Claim, Diff, Evidence, Listing, Side, ViewedClaim
 from claimledger.cli.output.terminal import say, styled
 from claimledger.results.wording import dates_of as dates_of
 from claimledger.results.wording import day as day

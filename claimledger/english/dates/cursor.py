@@ -1,4 +1,7 @@
-"""A place in a run of tokens, and the numbers that can be read there."""
+"""A place in a run of tokens, and the numbers that can be read there.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 import re
 from collections.abc import Callable, Container, Mapping

@@ -1,4 +1,7 @@
-"""The date expressions of a text, each with the preposition before it."""
+"""The date expressions of a text, each with the preposition before it.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Expressions that come round again: 4 March, Friday, Q3, summer, Easter."""
+"""Expressions that come round again: 4 March, Friday, Q3, summer, Easter.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from datetime import date, timedelta
 

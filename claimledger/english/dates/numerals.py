@@ -1,4 +1,7 @@
-"""Expressions that state their year in figures: 23/04/2025, 2004–05, FY24, AD 79, the 1990s."""
+"""Expressions that state their year in figures: 23/04/2025, 2004–05, FY24, AD 79, the 1990s.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 import re
 from datetime import date

@@ -1,4 +1,7 @@
-"""Parts of a period: "early 2019", "the rest of the week", "the first Monday in May"."""
+"""Parts of a period: "early 2019", "the rest of the week", "the first Monday in May".
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from datetime import date
 

@@ -1,4 +1,7 @@
-"""Which year, month or week a recurring expression is in: "May 2019", "Friday next week"."""
+"""Which year, month or week a recurring expression is in: "May 2019", "Friday next week".
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from collections.abc import Callable
 from datetime import date

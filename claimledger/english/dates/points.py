@@ -1,4 +1,7 @@
-"""One date or period, however it is built up from others: "the end of next month"."""
+"""One date or period, however it is built up from others: "the end of next month".
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from collections.abc import Callable, Iterable
 

@@ -1,4 +1,7 @@
-"""Two dates that make a range. Each end borrows from the other what it leaves out."""
+"""Two dates that make a range. Each end borrows from the other what it leaves out.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from claimledger.english.dates import named, words
 from claimledger.english.dates.cursor import Cursor, Phrases

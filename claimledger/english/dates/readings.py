@@ -1,4 +1,7 @@
-"""What an expression means, and how to choose among the times that "March" or "Friday" can mean."""
+"""What an expression means, and how to choose among the times that "March" or "Friday" can mean.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from collections.abc import Callable
 from datetime import date

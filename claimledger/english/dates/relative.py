@@ -1,5 +1,7 @@
 """Dates counted in units, from today or from another date.
 
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+
 In order: steps ("last week", "the past three days"), counts ("three days ago"), periods named by
 their unit ("the year ended 31 March", "week 12") and offsets ("the Monday after Easter").
 """

@@ -1,4 +1,7 @@
-"""Finds the few runs of words in a text that could hold a date, so that the rest costs little."""
+"""Finds the few runs of words in a text that could hold a date, so that the rest costs little.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,7 @@
-"""Calendar arithmetic. Whatever would leave the calendar raises ValueError or OverflowError."""
+"""Calendar arithmetic. Whatever would leave the calendar raises ValueError or OverflowError.
+
+This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
+"""
 
 from calendar import monthrange
 from datetime import date, timedelta

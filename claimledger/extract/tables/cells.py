@@ -12,7 +12,7 @@ from claimledger.extract.tables.grids import Row
 from claimledger.extract.tables.layout import Layout, RowFault, Table
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
 from claimledger.model.checks import check_text, shown
-from claimledger.model.claim_input import Call, read_call
+from claimledger.model.claim_input import ClaimCall, read_call
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import Time
@@ -118,7 +118,7 @@ def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[li
 
 def _calls(
     table: Table, row: Row, cells: dict[str, str], layout: Layout, context: ImportContext
-) -> Iterator[tuple[int, Call]]:
+) -> Iterator[tuple[int, ClaimCall]]:
     """Each claim of a row, with the index of the cell that has its value."""
     special = (*_ABOUT_ANY_ROW, *([layout.key] if layout.key else _ABOUT_ONE_CLAIM))
     about = {name: cell for name, cell in cells.items() if cell and name in special}
@@ -159,7 +159,7 @@ def _arguments(about: dict[str, str]) -> dict[str, object]:
     return arguments
 
 
-def _add(rows: SourceRows, table: Table, row: Row, calls: list[tuple[int, Call]]) -> None:
+def _add(rows: SourceRows, table: Table, row: Row, calls: list[tuple[int, ClaimCall]]) -> None:
     """Add a row to its source, as a line of text and the claims that cite its cells."""
     line, spans = "", {}
     for index, cell in enumerate(row.cells):

@@ -8,12 +8,7 @@ from typing import Unpack
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
-from claimledger.results import (
-    Conflict,
-    Ruling,
-    Side,
-    Write,
-)
+from claimledger.results import Conflict, Ruling, Side, Write
 from claimledger.services import claims, identity, rulings
 from claimledger.services.arguments import ClaimDetails, Name, RuledDefinition
 

@@ -7,14 +7,7 @@ from typing import Unpack
 
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
-from claimledger.results import (
-    Bundle,
-    Erasure,
-    Proof,
-    Replay,
-    Verification,
-    Write,
-)
+from claimledger.results import Bundle, Erasure, Proof, Replay, Verification, Write
 from claimledger.results.report import Report
 from claimledger.services import erasure, proofs, report
 from claimledger.services.arguments import FilePath, Name, ReportOptions

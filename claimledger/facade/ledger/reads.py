@@ -7,12 +7,7 @@ from datetime import timedelta
 from typing import Unpack
 
 from claimledger.facade.ledger.base import Base
-from claimledger.results import (
-    Answer,
-    Evidence,
-    Receipted,
-    Write,
-)
+from claimledger.results import Answer, Evidence, Receipted, Write
 from claimledger.services import embeddings
 from claimledger.services.arguments import Name, SearchOptions, Weighing
 from claimledger.services.embedder import Embedder

@@ -10,11 +10,7 @@ from typing import BinaryIO, Unpack
 import claimledger
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
-from claimledger.results import (
-    ImportReport,
-    IngestReport,
-    Write,
-)
+from claimledger.results import ImportReport, IngestReport, Write
 from claimledger.services import files
 from claimledger.services.arguments import SourceDetails, TableLayout
 from claimledger.services.ingest import sources, tables, workers

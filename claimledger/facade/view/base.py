@@ -10,7 +10,7 @@ from claimledger.services import receipts
 from claimledger.services.reads import Read
 
 _P = ParamSpec("_P")
-_R = TypeVar("_R", bound=receipts.Result)
+_R = TypeVar("_R", bound=receipts.ReadResult)
 
 
 class Base:

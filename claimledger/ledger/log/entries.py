@@ -49,7 +49,7 @@ class Header(NamedTuple):
         return WriteStamp(self.recorded_at, self.imported_at, self.actor)
 
 
-class Committed(NamedTuple):
+class CommittedText(NamedTuple):
     """A text, and the salted hash that stands for it in a leaf. Erasure leaves only the hash."""
 
     text: str | None
@@ -57,7 +57,7 @@ class Committed(NamedTuple):
     commitment: bytes
 
     @classmethod
-    def to(cls, text: str) -> "Committed":
+    def to(cls, text: str) -> "CommittedText":
         """Commit to a text, under a new salt."""
         salt = token_bytes(SALT_BYTES)
         return cls(text, salt, _commitment(salt, text))
@@ -75,8 +75,8 @@ class StoredEntry(NamedTuple):
     """A whole entry: its header, its body and parts with their commitments, and its leaf hash."""
 
     header: Header
-    body: Committed
-    parts: tuple[Committed, ...]
+    body: CommittedText
+    parts: tuple[CommittedText, ...]
     leaf: bytes
 
     def decoded(self) -> Body | None:
@@ -92,7 +92,7 @@ def _commitment(salt: bytes, text: str) -> bytes:
     return sha256(salt + text.encode()).digest()
 
 
-def leaf_of(header: Header, committed: Sequence[Committed]) -> bytes:
+def leaf_of(header: Header, committed: Sequence[CommittedText]) -> bytes:
     """An entry's leaf hash. `committed` is its body, and then its parts."""
     return leaf_hash(canonical.encode([*header, [each.commitment.hex() for each in committed]]))
 
@@ -109,7 +109,7 @@ def append_entries(
     """Salt, hash and store the entries that follow `prefix`. `texts` has the parts of some."""
     recorded_at, imported_at, actor = stamp
     last = prefix.position + len(bodies) if ends_write else None
-    committed = {number: list(map(Committed.to, each)) for number, each in texts.items()}
+    committed = {number: list(map(CommittedText.to, each)) for number, each in texts.items()}
     salts, rows = token_bytes(SALT_BYTES * len(bodies)), []
     for index, body in enumerate(bodies):
         number, kind = prefix.position + index + 1, kind_of(body)
@@ -137,7 +137,7 @@ def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
     _store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
 
 
-def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[Committed]]) -> None:
+def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[CommittedText]]) -> None:
     rows = [
         (prefix.ledger_id, number, ordinal, part.commitment, part.salt, part.text)
         for number, each in committed.items()
@@ -165,13 +165,13 @@ def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
     """The entries in order, a page at a time, so the connection is free between them."""
     while rows := prefix.fetch(_ENTRIES, after=after):
         last = rows[-1][1]
-        found: dict[int, list[Committed]] = defaultdict(list)
+        found: dict[int, list[CommittedText]] = defaultdict(list)
         for number, *part in prefix.at(last).fetch(_PARTS, after=after):
-            found[number].append(Committed(*part))
+            found[number].append(CommittedText(*part))
         for version, number, kind, at, imported, ends, actor, text, salt, commitment, leaf in rows:
             header = Header(version, number, kind, at, imported, bool(ends), actor)
             own = tuple(found[number]) if number in found else ()
-            yield StoredEntry(header, Committed(text, salt, commitment), own, leaf)
+            yield StoredEntry(header, CommittedText(text, salt, commitment), own, leaf)
         after = last
 
 

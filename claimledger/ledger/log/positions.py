@@ -94,7 +94,7 @@ def _machine_time() -> int:
     return time.time_ns() // 1000
 
 
-class Located(NamedTuple):
+class LocatedViewpoint(NamedTuple):
     """A viewpoint, and whether a write could still change it.
 
     `unsettled` is the time asked for, if a write that is under way could be dated before it. `lead`
@@ -108,7 +108,7 @@ class Located(NamedTuple):
 
 def locate(
     connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
-) -> Located:
+) -> LocatedViewpoint:
     """Turn a caller's `known_at` (a position, a time or None) and `valid_at` into a viewpoint."""
     head = read_head(connection, ledger_id)
     prefix = Prefix(connection, ledger_id, head.number)
@@ -125,7 +125,7 @@ def locate(
     if valid_at is not None:
         instant = parse_moment(valid_at, zone, "valid_at").earliest
     viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
-    return Located(viewpoint, unsettled, max((unsettled or 0) - present.stamp, 0))
+    return LocatedViewpoint(viewpoint, unsettled, max((unsettled or 0) - present.stamp, 0))
 
 
 def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:

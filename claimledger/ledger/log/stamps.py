@@ -1,7 +1,7 @@
 """Who wrote an entry, when, and for what reason."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 from sqlalchemy import select
 
@@ -30,6 +30,20 @@ _STAMPED = select(
 ).where(ours(entries), entries.c.number.in_(AMONG))
 
 
+class Stamp(TypedDict):
+    """Who wrote an entry, when and why, under the names that results have for those fields."""
+
+    entry: int
+    actor: str
+    recorded_at: str
+    reason: str
+
+
+class StampedBody(NamedTuple):
+    stamp: Stamp
+    encoded: str
+
+
 def actor_name(row: Any) -> str:
     """The name of the actor of a row that has `actor`, and `ACTOR_BODY` as `actor_body`."""
     return name_in(row.actor_body, row.actor)
@@ -40,13 +54,10 @@ def name_in(actor_body: str | None, number: int) -> str:
     return ERASED if actor_body is None else decode_body(actor_body, ActorBody, number).name
 
 
-def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[tuple[dict[str, Any], str]]:
-    """The stamp and the encoded body of each of these entries, in order.
-
-    A stamp is a dictionary of `entry`, `actor`, `recorded_at` and `reason`, as results have them.
-    """
+def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[StampedBody]:
+    """The stamp and the encoded body of each of these entries, in order."""
     return [
-        (
+        StampedBody(
             {
                 "entry": row.number,
                 "actor": actor_name(row),

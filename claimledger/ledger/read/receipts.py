@@ -52,7 +52,7 @@ def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:
     return tuple(sorted({it["entry"] for it in objects if "modality" in it and "entry" in it}))
 
 
-class Logged(NamedTuple):
+class LoggedReceipt(NamedTuple):
     """A receipt, put together from its pieces. `result` lacks whatever has been `erased`."""
 
     body: ReceiptBody
@@ -65,7 +65,7 @@ class Logged(NamedTuple):
     imported: bool = False
 
 
-def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Logged:
+def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> LoggedReceipt:
     arguments, frame, *items = (None if part is None else json.loads(part) for part in parts)
     result = frame["result"] if frame else {"position": body.position, "erased": True}
     for name, count in body.lists:
@@ -74,10 +74,10 @@ def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Log
     result["receipt"] = number
     digest, counts = (frame and frame.get(name) for name in ("digest", "counts"))
     circumstances = frame.get("circumstances", {}) if frame else {}
-    return Logged(body, arguments, result, digest, None in parts, counts, circumstances)
+    return LoggedReceipt(body, arguments, result, digest, None in parts, counts, circumstances)
 
 
-def read_receipt(prefix: Prefix, given: object) -> Logged:
+def read_receipt(prefix: Prefix, given: object) -> LoggedReceipt:
     number = check_whole(given, "the receipt", 1, 2**62)
     entry = read_entry(prefix, number)
     if entry is None or entry.header.kind != "receipt":
@@ -90,7 +90,7 @@ def read_receipt(prefix: Prefix, given: object) -> Logged:
     )
 
 
-class Wanted(NamedTuple):
+class ReceiptFilter(NamedTuple):
     """Which receipts to list. None is "any", and each must show one of the entries `claims`."""
 
     actor: str | None = None
@@ -105,7 +105,7 @@ _RELYING = select(reliances.c.basis, reliances.c.number).where(
 )
 
 
-def list_receipts(prefix: Prefix, wanted: Wanted) -> Iterator[Receipt]:
+def list_receipts(prefix: Prefix, wanted: ReceiptFilter) -> Iterator[Receipt]:
     query = _NUMBERS
     if wanted.since is not None:
         query = query.where(

@@ -6,17 +6,7 @@ A row is true over an interval of valid time, as known over an interval of posit
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    ColumnElement,
-    Select,
-    Table,
-    and_,
-    bindparam,
-    case,
-    func,
-    or_,
-    select,
-)
+from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, case, func, or_, select
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import POSITION, Prefix, indexed, lookup, ours

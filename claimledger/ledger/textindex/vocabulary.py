@@ -1,5 +1,7 @@
 """A short hash of the English that the index is built with. Each stored block is marked with it.
 
+This decides stored bytes: the mark on each block.
+
 A later version may know more words and dates. The mark is what tells an index that such a version
 has outgrown from one that has been altered.
 """

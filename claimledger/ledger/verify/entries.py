@@ -20,12 +20,7 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import (
-    Header,
-    StoredEntry,
-    leaf_of,
-    read_entries,
-)
+from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries
 from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.tables.sources import read_source
 from claimledger.model.formats import FIRST

@@ -16,7 +16,7 @@ from claimledger.ledger.log.bodies.records import ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import (
-    Committed,
+    CommittedText,
     Header,
     StoredEntry,
     leaf_of,
@@ -73,7 +73,7 @@ class _Line(_Strict):
     def entry(self) -> StoredEntry:
         header = Header._make(getattr(self, name) for name in Header._fields)
         committed = [
-            Committed(
+            CommittedText(
                 each.text,
                 bytes.fromhex(each.salt) if each.salt else None,
                 bytes.fromhex(each.commitment),

@@ -4,7 +4,7 @@ Start at `appender`, which is one write. It hands its entries to the `projector`
 tables and has `rectangles` (with `partial_refresh`) update the view and its conflicts.
 
 What a write appends is decided in `claims` (with `additions`), `definitions`, `receipts` and
-`embeddings`. `claim_list` holds the claims that a large write reports.
+`embeddings`. `outcomes` is what a finished write reports.
 """
 
 from typing import TYPE_CHECKING

@@ -24,7 +24,7 @@ BuiltIn = Callable[[str], Predicate | None]
 CHAIN_ON = {"owned_by": "beneficial_owner", "parent_organization": "ultimate_parent"}
 
 
-class Cited(NamedTuple):
+class CitedSource(NamedTuple):
     """A source that a new claim cites, with its entry's number and its id."""
 
     number: int
@@ -44,7 +44,7 @@ class Additions:
         self._undefined: set[str] = set()
         self._defined: set[str] = set()
         self._trusts: dict[str, int | None] = {}
-        self._parties: dict[tuple[str, str], Cited] = {}
+        self._parties: dict[tuple[str, str], CitedSource] = {}
 
     def predicate(self, name: str) -> Predicate:
         """The predicate as logged, or else as built in, or else with the defaults."""
@@ -66,16 +66,16 @@ class Additions:
             self._trusts[name] = trust
             self.write.append(TrustBody(name, trust))
 
-    def party(self, name: str, origin: str) -> Cited:
+    def party(self, name: str, origin: str) -> CitedSource:
         """The source with no text that an unquoted claim cites."""
         if (name, origin) not in self._parties:
             source = Source(name, origin=origin)
             row = live_sources(self.write.before, [source.id]).get(source.id)
             number = row.number if row else self.write.append(SourceBody.of(source))
-            self._parties[name, origin] = Cited(number, source.id, source)
+            self._parties[name, origin] = CitedSource(number, source.id, source)
         return self._parties[name, origin]
 
-    def add(self, claims: Sequence[tuple[Draft, Cited]]) -> list[int]:
+    def add(self, claims: Sequence[tuple[Draft, CitedSource]]) -> list[int]:
         """Append those of these claims that are not live yet, and return the entries of all."""
         bodies = [ClaimBody.of(draft, cited.number, cited.source) for draft, cited in claims]
         ids = [body.id_in(cited.id) for body, (_, cited) in zip(bodies, claims, strict=True)]

@@ -1,4 +1,7 @@
-"""One write: entries that get their numbers, time and actor here, and become visible together."""
+"""One write: entries that get their numbers, time and actor here, and become visible together.
+
+This decides stored bytes: change it only as `model.formats` says.
+"""
 
 from collections.abc import Sequence
 from datetime import tzinfo

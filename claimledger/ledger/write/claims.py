@@ -1,4 +1,4 @@
-"""The things that a write can do. Each appends only what the ledger does not already hold."""
+"""Writing and retracting sources and claims. Each appends only what the ledger does not hold."""
 
 import re
 from array import array
@@ -9,46 +9,23 @@ import msgspec
 
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.log.bodies.definitions import ExtractorBody, PredicateBody, SettingsBody
+from claimledger.ledger.log.bodies.definitions import ExtractorBody
 from claimledger.ledger.log.bodies.records import REPLACED_BY, RetractionBody
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.tables.claims import (
-    claim_identified,
-    claims_in_slots,
-    claims_of,
-    live_claims_of,
-    slots_by,
-)
+from claimledger.ledger.tables.claims import claim_identified, claims_of, live_claims_of
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.tables.sources import SourceRow, live_sources, live_versions, read_source
-from claimledger.ledger.write.additions import Additions, BuiltIn, Cited
+from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
 from claimledger.ledger.write.appender import Appender
-from claimledger.ledger.write.claim_list import reported_claims
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_text, shown
-from claimledger.model.claim_input import WORD_EDGE, Call, read_call
+from claimledger.model.claim_input import WORD_EDGE, ClaimCall, read_call
 from claimledger.model.claims import Draft
-from claimledger.model.predicates import Predicate, redefined
 from claimledger.model.sources import Source
 from claimledger.model.time import ALWAYS
-from claimledger.results import Write
 
 
-class Outcome(NamedTuple):
-    """A finished write. `claims` are the entry numbers of the claims that it concerned."""
-
-    after: Prefix
-    duplicate: bool
-    claims: Sequence[int] = ()
-    added: int = 0
-    source_id: str | None = None
-    retracted: int = 0
-
-    def report(self) -> Write:
-        claims = reported_claims(self.after, self.claims)
-        return Write(self.after.position, self.duplicate, claims, self.added, self.source_id)
-
-
-class Document(NamedTuple):
+class NewSource(NamedTuple):
     """A source to ingest. `drafts` is called only if the source is new."""
 
     source: Source
@@ -58,7 +35,7 @@ class Document(NamedTuple):
 
 
 def add_document(
-    write: Appender, document: Document, extractor: ExtractorBody, built_in: BuiltIn
+    write: Appender, document: NewSource, extractor: ExtractorBody, built_in: BuiltIn
 ) -> Outcome:
     """Ingest one source with its claims, and finish the write."""
     additions = Additions(write, built_in)
@@ -69,7 +46,7 @@ def add_document(
     )
 
 
-def add_table(additions: Additions, documents: Sequence[Document]) -> int:
+def add_table(additions: Additions, documents: Sequence[NewSource]) -> int:
     """Ingest the sources that a table gives, finish the write, and return the new position."""
     for document in documents:
         duplicate, _ = _add(additions, document, None)
@@ -78,7 +55,7 @@ def add_table(additions: Additions, documents: Sequence[Document]) -> int:
     return additions.write.finish().position
 
 
-def _reread(additions: Additions, document: Document) -> None:
+def _reread(additions: Additions, document: NewSource) -> None:
     """Add a logged table's new claims and, if it `replaces`, retract those it no longer gives.
 
     The same table can give other claims, under another key or order of day and month.
@@ -88,7 +65,7 @@ def _reread(additions: Additions, document: Document) -> None:
     wanted = {draft.id_in(source_id): draft for draft in document.drafts()}
     logged = claims_of(write.before, [number])
     known = {claim.id for claim in logged if not (document.replaces and claim.retraction)}
-    cited = Cited(number, source_id, source)
+    cited = CitedSource(number, source_id, source)
     additions.add([(draft, cited) for key, draft in wanted.items() if key not in known])
     stale = [claim.entry for claim in logged if not claim.retraction and claim.id not in wanted]
     if stale and document.replaces:
@@ -96,7 +73,7 @@ def _reread(additions: Additions, document: Document) -> None:
 
 
 def _add(
-    additions: Additions, document: Document, extractor: ExtractorBody | None
+    additions: Additions, document: NewSource, extractor: ExtractorBody | None
 ) -> tuple[bool, list[int]]:
     """Append a source and its claims. Returns whether it was a duplicate, and the claims' entries.
 
@@ -111,7 +88,7 @@ def _add(
         numbers = [claim.entry for claim in live_claims_of(write.before, [existing.number])]
     else:
         body = SourceBody.of(source, _adopt(write, extractor) if extractor else None)
-        cited = Cited(write.append(body), source_id, source)
+        cited = CitedSource(write.append(body), source_id, source)
         numbers = list(dict.fromkeys(additions.add([(draft, cited) for draft in drafts])))
     if replaced:
         additions.retracted += len(_withdraw(write, replaced, REPLACED_BY + source.name))
@@ -124,7 +101,7 @@ def _adopt(write: Appender, extractor: ExtractorBody) -> int:
     return adopted.number if adopted and adopted.body == extractor else write.append(extractor)
 
 
-def _replaced(prefix: Prefix, document: Document, *, is_live: bool) -> list[SourceRow]:
+def _replaced(prefix: Prefix, document: NewSource, *, is_live: bool) -> list[SourceRow]:
     """The live versions that a document is to replace."""
     source = document.source
     if document.replaces is None or document.replaces is False:
@@ -185,7 +162,7 @@ def add_claims(
     return Outcome(write.finish(), bool(numbers) and not additions.added, numbers, additions.added)
 
 
-def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
+def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSource]:
     """A call's draft with its quote's span, and the source that it cites.
 
     That is the first occurrence in the newest version that has the quote.
@@ -199,7 +176,7 @@ def _quoted(prefix: Prefix, call: Call, quote: str) -> tuple[Draft, Cited]:
         if found := re.search(f"{WORD_EDGE}{re.escape(quote)}{WORD_EDGE}", source.text or ""):
             start = found.start()
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
-            return draft, Cited(row.number, row.id, source)
+            return draft, CitedSource(row.number, row.id, source)
     raise InputError(f"the quote is not in source {shown(call.source)}; copy whole words exactly")
 
 
@@ -216,43 +193,3 @@ def retract_source(write: Appender, name: object, reason: str) -> Outcome:
         raise NotFoundError(f"there is no live source {shown(name)}; `log` lists the sources")
     claims = _withdraw(write, versions, reason)
     return Outcome(write.finish(), False, claims)
-
-
-def define_predicate(
-    write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
-) -> Outcome:
-    """Apply changes to a predicate's definition, and finish the write."""
-    logged = in_force(write.before, PredicateBody, name)
-    # Whoever defines a predicate without saying otherwise means it to have one value.
-    current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
-    defined = redefined(current, changes, write.zone)
-    if defined.value_type not in (None, current.value_type):
-        _check_types(write.before, defined)
-    duplicate = logged is not None and defined == current
-    if not duplicate:
-        write.append(PredicateBody.of(defined))
-    return Outcome(write.finish(), duplicate)
-
-
-def _check_types(prefix: Prefix, predicate: Predicate) -> None:
-    """Raise if a live claim has another type than the predicate is to have.
-
-    A claim keeps its type, so the same value under a new one would never be compared with it.
-    """
-    subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
-    for claim in claims_in_slots(prefix, predicate.name, subjects):
-        if claim.retraction is None and claim.value.type != predicate.value_type:
-            raise InputError(
-                f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
-                f"retract such claims before making {predicate.name} {predicate.value_type}"
-            )
-
-
-def seal(write: Appender, settings: SettingsBody) -> Outcome:
-    """End a ledger's import, and finish the write."""
-    if not settings.importing:
-        raise InputError("this ledger was not created as importing; there is nothing to seal")
-    duplicate = not write.is_importing
-    if not duplicate:
-        write.append(SettingsBody(settings.zone, importing=False))
-    return Outcome(write.finish(), duplicate)

@@ -1,14 +1,21 @@
-"""Logging the rules that make claims, and the predicates that come with them."""
+"""Writing definitions: predicates, the rules that make claims, and the seal on an import."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.bodies.definitions import ExtractorBody, PackBody, PredicateBody
+from claimledger.ledger.log.bodies.definitions import (
+    ExtractorBody,
+    PackBody,
+    PredicateBody,
+    SettingsBody,
+)
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by
 from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.write.additions import BuiltIn
 from claimledger.ledger.write.appender import Appender
-from claimledger.model.predicates import Predicate
+from claimledger.ledger.write.outcomes import Outcome
+from claimledger.model.predicates import Predicate, redefined
 
 
 def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:
@@ -47,3 +54,43 @@ def _check_given_claims(prefix: Prefix, predicate: Predicate) -> None:
                 f"claim {claim.id[:8]} gives {predicate.name} a value of type {claim.value.type}, "
                 f"not {predicate.value_type}; retract it, or give the predicate another name"
             )
+
+
+def define_predicate(
+    write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
+) -> Outcome:
+    """Apply changes to a predicate's definition, and finish the write."""
+    logged = in_force(write.before, PredicateBody, name)
+    # Whoever defines a predicate without saying otherwise means it to have one value.
+    current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
+    defined = redefined(current, changes, write.zone)
+    if defined.value_type not in (None, current.value_type):
+        _check_types(write.before, defined)
+    duplicate = logged is not None and defined == current
+    if not duplicate:
+        write.append(PredicateBody.of(defined))
+    return Outcome(write.finish(), duplicate)
+
+
+def _check_types(prefix: Prefix, predicate: Predicate) -> None:
+    """Raise if a live claim has another type than the predicate is to have.
+
+    A claim keeps its type, so the same value under a new one would never be compared with it.
+    """
+    subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
+    for claim in claims_in_slots(prefix, predicate.name, subjects):
+        if claim.retraction is None and claim.value.type != predicate.value_type:
+            raise InputError(
+                f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
+                f"retract such claims before making {predicate.name} {predicate.value_type}"
+            )
+
+
+def seal(write: Appender, settings: SettingsBody) -> Outcome:
+    """End a ledger's import, and finish the write."""
+    if not settings.importing:
+        raise InputError("this ledger was not created as importing; there is nothing to seal")
+    duplicate = not write.is_importing
+    if not duplicate:
+        write.append(SettingsBody(settings.zone, importing=False))
+    return Outcome(write.finish(), duplicate)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from claimledger.results import Item
 from claimledger.results.memory_prompt import SECTIONS, context_block, context_prompt
-from claimledger.retrieve.search.budget import Counter, Placed
+from claimledger.retrieve.search.budget import Counter, PlacedItem
 
 # In percent of the budget. Then the evidence takes what it can, and these two what it leaves.
 _ROUNDS = (("turns", 30), ("profile", 30), ("items", 100), ("profile", 100), ("turns", 100))
@@ -28,11 +28,11 @@ class ContextBudget:
     """
 
     def __init__(
-        self, offered: Mapping[str, Sequence[Placed]], budget: int | None, count: Counter
+        self, offered: Mapping[str, Sequence[PlacedItem]], budget: int | None, count: Counter
     ) -> None:
         self._waiting = {section: list(offered[section]) for section in SECTIONS}
         self._budget, self._count = budget, count
-        self._taken: list[tuple[str, Placed]] = []
+        self._taken: list[tuple[str, PlacedItem]] = []
         self._spent = count(context_prompt({section: [] for section in SECTIONS}))
         for section, share in _ROUNDS:
             self._fill(section, share)
@@ -53,7 +53,7 @@ class ContextBudget:
 
     def _fill(self, section: str, share: int) -> None:
         most = None if self._budget is None else self._budget * share // 100
-        used, left = 0, list[Placed]()
+        used, left = 0, list[PlacedItem]()
         for placed in self._waiting[section]:
             if section != "profile" and self._is_shown(placed.item):
                 continue

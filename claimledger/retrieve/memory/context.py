@@ -16,7 +16,7 @@ from claimledger.results import Answer, Entity, Item
 from claimledger.results.memory import Context
 from claimledger.retrieve import check_query
 from claimledger.retrieve.memory.budget import ContextBudget
-from claimledger.retrieve.search.budget import Counter, Placed, estimate
+from claimledger.retrieve.search.budget import Counter, PlacedItem, estimate
 from claimledger.retrieve.search.evidence import search
 from claimledger.retrieve.search.filters import Filters
 from claimledger.retrieve.search.items import ItemMaker
@@ -63,7 +63,7 @@ def context(
     found = [item for item in evidence.items if item.citation in recent or item in older]
     offered = {
         "profile": profile[:_LONGEST_PROFILE],
-        "items": [Placed(item, (item.number,)) for item in found],
+        "items": [PlacedItem(item, (item.number,)) for item in found],
         "turns": said,
     }
     is_cut = evidence.truncated or len(found) < len(evidence.items)
@@ -119,7 +119,7 @@ class _Recall:
         by_user = thread[self._by_users()[thread]]
         return Entity(self._last(by_user, "speaker") or "user", self._last(by_user, "speaker_id"))
 
-    def turns(self, thread: Numbers, most: int) -> list[Placed]:
+    def turns(self, thread: Numbers, most: int) -> list[PlacedItem]:
         """The passages of the thread's last turns, newest first.
 
         The start of every turn comes before the rest of any long one.
@@ -131,9 +131,9 @@ class _Recall:
             spots += [(at - first, Spot(0, time, entry, {}, at)) for at in ordinals]
         spots.sort(key=lambda each: each[0])
         made = self._items([spot for _, spot in spots], is_timed=False)
-        return [Placed(item, (spot.time, spot.entry, spot.ordinal)) for spot, item in made]
+        return [PlacedItem(item, (spot.time, spot.entry, spot.ordinal)) for spot, item in made]
 
-    def profile(self, answers: list[Answer], question: str) -> list[Placed]:
+    def profile(self, answers: list[Answer], question: str) -> list[PlacedItem]:
         """One claim for each value that holds. Those that the question touches come first."""
         asked, least = set(stems(words(question))), self._trusted["min_trust"]
         ranks = {}
@@ -152,7 +152,7 @@ class _Recall:
         for spot, item in self._items(spots, is_timed=True):
             if item.claims[0].id not in shown:  # as another's rival
                 shown.update(item.rivals)
-                placed.append(Placed(item, (spot.entry,)))
+                placed.append(PlacedItem(item, (spot.entry,)))
         return placed
 
     def _items(self, spots: list[Spot], *, is_timed: bool) -> list[tuple[Spot, Item]]:

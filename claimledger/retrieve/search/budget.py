@@ -18,14 +18,14 @@ def estimate(text: str) -> int:
     return -(-len(text.encode()) // _BYTES_PER_TOKEN)
 
 
-class Placed(NamedTuple):
+class PlacedItem(NamedTuple):
     """An item, with the key `when` that orders it in the prompt."""
 
     item: Item
     when: tuple[int, ...]
 
 
-class Fitted(NamedTuple):
+class FittedItems(NamedTuple):
     """The items that fit, the cost of their prompt, and whether any was left out."""
 
     items: tuple[Item, ...]
@@ -41,10 +41,10 @@ class Budget:
 
     def __init__(self, tokens: int | None, count: Counter, searched_for: str | None) -> None:
         self._tokens, self._count, self._searched_for = tokens, count, searched_for
-        self._taken: list[Placed] = []
+        self._taken: list[PlacedItem] = []
         self._spent = count(framed([""], False, searched_for))
 
-    def take(self, placed: Placed) -> bool:
+    def take(self, placed: PlacedItem) -> bool:
         """Take the item if it fits, and return whether it did."""
         numbered = replace(placed.item, number=len(self._taken) + 1)
         cost = self._count(block_of(numbered.to_dict()))
@@ -55,7 +55,7 @@ class Budget:
         self._taken.append(placed._replace(item=replace(numbered, tokens=cost)))
         return True
 
-    def close(self, is_cut: bool) -> Fitted:
+    def close(self, is_cut: bool) -> FittedItems:
         """The items taken, numbered, less the last ones if the whole prompt is over the budget.
 
         A tokenizer's count of a whole need not be the sum for its parts, so the whole is counted.
@@ -67,8 +67,8 @@ class Budget:
             blocks = [block_of(items[place].to_dict()) for place in order]
             tokens = self._count(framed(blocks, is_cut, self._searched_for))
             if self._tokens is None or tokens <= self._tokens:
-                return Fitted(tuple(items), tokens, is_cut)
+                return FittedItems(tuple(items), tokens, is_cut)
             if not self._taken:
-                return Fitted((), 0, is_cut)
+                return FittedItems((), 0, is_cut)
             self._taken.pop()
             is_cut = True

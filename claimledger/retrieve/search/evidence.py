@@ -12,7 +12,7 @@ from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence
 from claimledger.results.evidence import Route
 from claimledger.retrieve import check_query
-from claimledger.retrieve.search.budget import Budget, Counter, Placed, estimate
+from claimledger.retrieve.search.budget import Budget, Counter, PlacedItem, estimate
 from claimledger.retrieve.search.filters import Filters, several
 from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
 from claimledger.retrieve.search.question import understand
@@ -56,10 +56,10 @@ def search(
     for piece, repeats in shown:
         time = piece.spot.time
         when = (FOREVER if time == ALWAYS else time, piece.spot.entry, piece.spot.ordinal)
-        if not room.take(Placed(maker.item(piece, repeats), when)):
+        if not room.take(PlacedItem(maker.item(piece, repeats), when)):
             is_cut = True
             if sentence := narrowed(piece, question.matches):
-                room.take(Placed(maker.item(sentence, ()), when))
+                room.take(PlacedItem(maker.item(sentence, ()), when))
     items, spent, is_cut = room.close(is_cut)
     return Evidence(
         query=text,

@@ -24,7 +24,7 @@ from claimledger.ledger.tables.sources import (
     live_sources,
     live_texts,
 )
-from claimledger.ledger.write.additions import Additions, Cited
+from claimledger.ledger.write.additions import Additions, CitedSource
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.definitions import imply, put_in_force
 from claimledger.model.checks import check_text, shown
@@ -75,14 +75,14 @@ class Reextraction:
                 position=prefix.position,
             )
 
-    def _extracted(self, numbers: Sequence[int]) -> Iterator[Cited]:
+    def _extracted(self, numbers: Sequence[int]) -> Iterator[CitedSource]:
         for number in numbers:
             with self._store.reading() as prefix:
                 source = extracted_source(prefix, number)
             if source:
-                yield Cited(number, source.id, source)
+                yield CitedSource(number, source.id, source)
 
-    def _take(self, batch: Sequence[Cited], extraction: BatchExtraction) -> None:
+    def _take(self, batch: Sequence[CitedSource], extraction: BatchExtraction) -> None:
         if self._dry_run:
             with self._store.reading() as prefix:
                 self._changes(prefix, batch, extraction)
@@ -95,7 +95,7 @@ class Reextraction:
             write.finish()
 
     def _changes(
-        self, prefix: Prefix, batch: Sequence[Cited], extraction: BatchExtraction
+        self, prefix: Prefix, batch: Sequence[CitedSource], extraction: BatchExtraction
     ) -> list[_Change]:
         """The change to each source of the batch that is still live. It also keeps the tally."""
         extraction.follow(prefix)
@@ -146,14 +146,14 @@ class _Change(NamedTuple):
     out because someone retracted them.
     """
 
-    cited: Cited
+    cited: CitedSource
     new: list[Draft]
     stale: list[int]
     withheld: int
 
 
 def _change_of(
-    prefix: Prefix, cited: Cited, drafts: Sequence[Draft], has_rule: Callable[[str], bool]
+    prefix: Prefix, cited: CitedSource, drafts: Sequence[Draft], has_rule: Callable[[str], bool]
 ) -> _Change:
     """Compare a source's logged claims with the `drafts` that it gives now.
 

@@ -13,8 +13,9 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.sources import live_sources
 from claimledger.ledger.write.appender import Appender
-from claimledger.ledger.write.claims import Document, Outcome, add_document
+from claimledger.ledger.write.claims import NewSource, add_document
 from claimledger.ledger.write.definitions import put_in_force
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_fields, check_text
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source, check_trust, read_source
@@ -215,5 +216,5 @@ def write_arrival(write: Appender, arrival: Arrival, extraction: BatchExtraction
 
     write.date(arrival.recorded_at)
     extraction.follow(write.before)
-    document = Document(arrival.source, drafts, arrival.trust, arrival.replaces)
+    document = NewSource(arrival.source, drafts, arrival.trust, arrival.replaces)
     return add_document(write, document, extraction.rules, extraction.pipeline.rulebook.predicate)

@@ -16,7 +16,7 @@ from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
 from claimledger.ledger.store import Store
 from claimledger.ledger.write.additions import Additions
-from claimledger.ledger.write.claims import Document, add_table
+from claimledger.ledger.write.claims import NewSource, add_table
 from claimledger.model.checks import check_flag
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust
@@ -66,7 +66,7 @@ def import_table(
         # A hash of the file would outlive the erasure of any other source in it.
         sha256 = hash_of(data) if len(parts) == 1 else None
         documents = [
-            Document(
+            NewSource(
                 Source(source, "\n".join(part.lines), day, snapshot=day is not None, sha256=sha256),
                 part.drafts.copy,
                 trust if part.trust is None else part.trust,

@@ -11,9 +11,9 @@ from claimledger.ledger.read.sources import procedure_in_force, read_versions, v
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import live_claims_of, slots_by
 from claimledger.ledger.tables.sources import live_sources
-from claimledger.ledger.write.additions import Additions, Cited
+from claimledger.ledger.write.additions import Additions, CitedSource
 from claimledger.ledger.write.appender import Appender
-from claimledger.ledger.write.claims import Outcome
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.model.claims import Draft
 from claimledger.model.names import check_entity
@@ -131,10 +131,10 @@ def _stamped(write: Appender, details: Details) -> dict[str, object]:
     return {"time": format_instant(_present(write, details.get("recorded_at"))), **_given(details)}
 
 
-def _add(additions: Additions, source: Source, details: Details) -> tuple[Cited, bool]:
+def _add(additions: Additions, source: Source, details: Details) -> tuple[CitedSource, bool]:
     """Log a source unless it is live already. Returns it, and whether it was new."""
     write = additions.write
     additions.set_trust(source.name, check_trust(details.get("trust")))
     known = live_sources(write.before, [source.id]).get(source.id)
     number = known.number if known else write.append(SourceBody.of(source))
-    return Cited(number, source.id, source), known is None
+    return CitedSource(number, source.id, source), known is None

@@ -17,8 +17,8 @@ from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import live_claims_of
 from claimledger.ledger.tables.definitions import logged_predicate
 from claimledger.ledger.tables.sources import read_source
-from claimledger.ledger.write.additions import Additions, Cited
-from claimledger.ledger.write.claims import Outcome
+from claimledger.ledger.write.additions import Additions, CitedSource
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, read_call
 from claimledger.model.claims import Draft, is_within
@@ -47,7 +47,9 @@ def propose(store: Store, row: Mapping[str, object], recorded_at: object) -> Wri
         return Outcome(write.finish(), not added, numbers, added).report()
 
 
-def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tuple[Cited, Span]:
+def _supporting(
+    prefix: Prefix, row: Mapping[str, object], zone: tzinfo
+) -> tuple[CitedSource, Span]:
     """The first occurrence of the quote that bears the claim out, or else `InputError`."""
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.proposals.support import check_support, sentence_around
@@ -75,7 +77,7 @@ def _supporting(prefix: Prefix, row: Mapping[str, object], zone: tzinfo) -> tupl
     raise InputError(f"source {shown(call.source)} does not support the claim: {cause}")
 
 
-def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited, Span]]:
+def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[CitedSource, Span]]:
     """Where a source has the quote, newest version first. Any white space matches any other."""
     versions = [each for each in versions_named(prefix, [name]) if not each.retracted]
     if not versions:
@@ -84,12 +86,12 @@ def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[Cited,
     versions.sort(key=lambda each: (ALWAYS if each.time is None else each.time, each.number))
     for version in reversed(versions):
         source = read_source(prefix, version.number).source
-        cited = Cited(version.number, source.id, source)
+        cited = CitedSource(version.number, source.id, source)
         found = zip(range(_MOST_OCCURRENCES), pattern.finditer(source.text or ""), strict=False)
         yield from ((cited, each.span()) for _, each in found)
 
 
-def _read_by_rules(prefix: Prefix, cited: Cited, sentence: Span) -> Iterator[Draft]:
+def _read_by_rules(prefix: Prefix, cited: CitedSource, sentence: Span) -> Iterator[Draft]:
     """The live claims that extraction has drawn from this sentence."""
     start, end = sentence
     for claim in live_claims_of(prefix, [cited.number]):

@@ -187,6 +187,27 @@ def test_calls_that_wait_for_a_transaction_leave_it_the_threads_that_it_needs(le
     assert len(asyncio.run(run())) == 40
 
 
+def test_async_diffs_that_wait_for_a_writer_leave_other_reads_their_threads(ledger, open_ledger):
+    ceo(ledger, "Ada")
+    front = AsyncLedger(open_ledger("default", read_only=True))
+
+    async def run():
+        view = await front.as_of()
+        with ThreadPoolExecutor(1) as writer:
+            block = ledger.transaction()
+            writer.submit(block.__enter__).result()
+            passed = datetime.now(UTC)
+            waiting = [asyncio.create_task(view.diff(passed)) for _ in range(40)]
+            try:
+                await asyncio.sleep(0.05)
+                return await asyncio.wait_for(view.get("K", "ceo"), 5)
+            finally:
+                writer.submit(block.__exit__, None, None, None).result()
+                await asyncio.gather(*waiting)
+
+    assert asyncio.run(run()).status == "supported"
+
+
 def test_closing_ends_the_ledgers_threads(tmp_path):
     async def run():
         async with await claimledger.open_async(tmp_path / "a.db") as ledger:

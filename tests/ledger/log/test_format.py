@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimledger import Entity
-from claimledger.ledger.log.bodies import SHAPES, Body, topic_of
+from claimledger.ledger.log.bodies import Body, shapes_in, topic_of
 from claimledger.ledger.log.merkle import Frontier, leaf_hash
 from claimledger.model import canonical
+from claimledger.model.formats import LATEST
 from support import verifier
 from support.files import sample
 from support.packs import GRANT, Ratings, pack
@@ -90,7 +91,7 @@ def test_a_stranger_gets_the_same_ids_and_digest(open_ledger, tmp_path):
 
 @pytest.mark.parametrize("shape", get_args(Body), ids=lambda shape: shape.__name__)
 def test_every_field_of_every_body_is_documented(shape):
-    kinds = {each: kind for kind, each in SHAPES.items()}
+    kinds = {each: kind for kind, each in shapes_in(LATEST).items()}
     name = kinds.get(shape) or topic_of(shape)
     page = (Path(__file__).parents[3] / "docs" / "format.md").read_text("utf-8")
     [row] = re.findall(rf"^\| `{name}` \|(.*)", page.partition("## Bodies")[2], re.MULTILINE)

@@ -12,7 +12,7 @@ from claimledger.ledger.db import prepared
 from claimledger.ledger.log.bodies import decode_body, encode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.verify import tables
-from claimledger.ledger.write import claim_list, partial_refresh, rectangles
+from claimledger.ledger.write import outcomes, partial_refresh, rectangles
 from claimledger.model.claim_input import read_call
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
@@ -163,12 +163,12 @@ def test_a_large_write_reports_the_same_claims_packed_even_after_closing(open_le
         for n in range(40)
     ]
     ledger.claim_many(rows[:3], predicate="p", trust=70)
-    monkeypatch.setattr(claim_list, "_PAGE", 8)
+    monkeypatch.setattr(outcomes, "_PAGE", 8)
     write = ledger.claim_many([*rows, rows[20]], predicate="p")
     monkeypatch.undo()
     plain = ledger.claim_many([*rows, rows[20]], predicate="p")
     ledger.close()
-    assert isinstance(write.claims, claim_list.PackedClaims)
+    assert isinstance(write.claims, outcomes.PackedClaims)
     assert (write.added, len(write.claims)) == (37, 41)
     assert write.claims == plain.claims == pickle.loads(pickle.dumps(write)).claims
     assert (write.claims[-1], write.claims[7:9]) == (plain.claims[20], plain.claims[7:9])

@@ -12,13 +12,7 @@ from claimledger.ledger import revisions
 from claimledger.ledger.db import schema
 from claimledger.services.ingest import sources
 from support.faults.children import Command
-from support.faults.workload import (
-    PEOPLE,
-    claims_by_source,
-    notes,
-    sound_digest,
-    write_notes,
-)
+from support.faults.workload import PEOPLE, claims_by_source, notes, sound_digest, write_notes
 from support.sql import engine_for, is_postgres
 
 

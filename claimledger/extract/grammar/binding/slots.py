@@ -7,8 +7,8 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
-from claimledger.extract.grammar.patterns.matcher import Filled
-from claimledger.extract.grammar.patterns.parser import Slot
+from claimledger.extract.grammar.patterns.matcher import FilledSlot
+from claimledger.extract.grammar.patterns.parser import PatternSlot
 from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
@@ -56,7 +56,7 @@ class Slots:
             for filler in self._filled(each, each.slot)
         ]
 
-    def _leading(self, unit: Unit, slot: Slot) -> Filler:
+    def _leading(self, unit: Unit, slot: PatternSlot) -> Filler:
         nouns = unit.referent.nouns if unit.referent else set()
         if slot.kind == "player" and nouns.isdisjoint(words("players")):
             raise Unlike
@@ -66,7 +66,7 @@ class Slots:
             raise Unlike  # "he is the son of Lev and his wife"
         return Filler(referent, share=_share(unit))
 
-    def _filled(self, filled: Filled, slot: Slot) -> Iterator[Filler]:
+    def _filled(self, filled: FilledSlot, slot: PatternSlot) -> Iterator[Filler]:
         units, shape, head = self._units, self._shape, filled.end - 1
         kinds = shape.kinds_for(slot)
         is_named = units[head].symbol == NAME and not kinds.isdisjoint(NAMES)
@@ -94,7 +94,7 @@ class Slots:
             named = units[item.head]
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
 
-    def _own_date(self, filled: Filled, slot: Slot) -> When | None:
+    def _own_date(self, filled: FilledSlot, slot: PatternSlot) -> When | None:
         """The date just after a slot that the pattern repeats.
 
         In "at Tain in 1994 and at Riga in 2001", 1994 is for Tain alone.
@@ -103,7 +103,7 @@ class Slots:
         is_repeated = any(each and each.name == slot.name for each in later)
         return self._units.at(filled.end).when if is_repeated else None
 
-    def _others(self, listed: list[Item], slot: Slot, first: Referent) -> list[Item]:
+    def _others(self, listed: list[Item], slot: PatternSlot, first: Referent) -> list[Item]:
         """The rest of a list, if the claim can be meant of each."""
         units, match, kinds = self._units, self._match, self._shape.kinds_for(slot)
         nouns = (unit.word for unit in units[match.start : match.end] if kinds_of_noun(unit.word))

@@ -10,8 +10,8 @@ from claimledger.extract.grammar.patterns.parser import (
     ROLES,
     Choice,
     Node,
+    PatternSlot,
     Sequence,
-    Slot,
     Word,
 )
 from claimledger.extract.grammar.patterns.shapes import Shape
@@ -27,10 +27,10 @@ _AFTER_BE = ADVERBS | words("negators") | {"been"}
 _MOST_STEPS = 2000
 
 
-class Filled(NamedTuple):
+class FilledSlot(NamedTuple):
     """A slot, or `be`, and the units that it took. A name's own unit is the last of them."""
 
-    slot: Slot | None
+    slot: PatternSlot | None
     start: int
     end: int
 
@@ -41,14 +41,14 @@ class Match(NamedTuple):
     shape: Shape
     start: int
     end: int
-    filled: tuple[Filled, ...]
+    filled: tuple[FilledSlot, ...]
 
     @property
     def has_verb(self) -> bool:
         return any(each.slot is None for each in self.filled)
 
 
-_Partial = tuple[int, tuple[Filled, ...]]
+_Partial = tuple[int, tuple[FilledSlot, ...]]
 
 
 def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
@@ -70,7 +70,7 @@ class _Matcher:
         self._start, self._steps = start, 0
         return self._match(self._shape.body, start, ())
 
-    def _match(self, node: Node, index: int, filled: tuple[Filled, ...]) -> list[_Partial]:
+    def _match(self, node: Node, index: int, filled: tuple[FilledSlot, ...]) -> list[_Partial]:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             return []
@@ -88,13 +88,19 @@ class _Matcher:
             if isinstance(node, Word):
                 if units[at].word in node.spellings:
                     found.append((at + 1, filled))
-            elif isinstance(node, Slot):
-                found += [(end, (*filled, Filled(node, at, end))) for end in self._fill(node, at)]
+            elif isinstance(node, PatternSlot):
+                found += [
+                    (end, (*filled, FilledSlot(node, at, end))) for end in self._fill(node, at)
+                ]
             elif node == BE:
-                found += [(end, (*filled, Filled(None, at, end))) for end in self._be(at)]
+                found += [(end, (*filled, FilledSlot(None, at, end))) for end in self._be(at)]
             else:
                 return [(end, filled) for end in spans.side_phrases(units, index)]
-        return found if isinstance(node, Word | Slot) or node == BE else found or [(index, filled)]
+        return (
+            found
+            if isinstance(node, Word | PatternSlot) or node == BE
+            else found or [(index, filled)]
+        )
 
     def _onwards(self, index: int) -> Iterator[int]:
         """Where the next piece may be. Within a clause, dates and adverbs can stand anywhere."""
@@ -123,7 +129,7 @@ class _Matcher:
             index += 1
         return [index]
 
-    def _fill(self, slot: Slot, index: int) -> list[int]:
+    def _fill(self, slot: PatternSlot, index: int) -> list[int]:
         """Where the slot can end, if it starts at `index`."""
         units, unit = self._units, self._units[index]
         values = self._shape.packed.values
@@ -144,7 +150,7 @@ class _Matcher:
             ends += find(units, index) if kind in kinds else ()
         return ends
 
-    def _names(self, slot: Slot, index: int, kinds: Kinds) -> list[int]:
+    def _names(self, slot: PatternSlot, index: int, kinds: Kinds) -> list[int]:
         """The name at `index`, and the one that a description there leads to."""
         units = self._units
         is_leading = index == self._start and self._shape.leading is None

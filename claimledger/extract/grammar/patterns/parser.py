@@ -30,7 +30,7 @@ class Word(NamedTuple):
     spellings: frozenset[str]
 
 
-class Slot(NamedTuple):
+class PatternSlot(NamedTuple):
     """A place in a pattern that a name or a value fills.
 
     `name` is a role, a qualifier, or empty. With a `kind`, a name must be known to be of it.
@@ -54,7 +54,7 @@ class Marker(NamedTuple):
     text: str
 
 
-Node: TypeAlias = Word | Slot | Sequence | Choice | Marker
+Node: TypeAlias = Word | PatternSlot | Sequence | Choice | Marker
 EMPTY = Sequence(())
 BE, GAP = Marker("be"), Marker("...")
 # What `$name` can stand for: a class of words, another pattern, or one already read.
@@ -128,14 +128,14 @@ def _leaf(piece: str, names: _Known, depth: int) -> Node:
     return Word(frozenset([piece.removeprefix("\\").lower()]))
 
 
-def _slot(piece: str) -> Slot:
+def _slot(piece: str) -> PatternSlot:
     found = _SLOT.fullmatch(piece)
     name, kind = found.groups("") if found else ("", "")
     is_kind = name in NAMED or name in WRITTEN or name in FILLERS
     if is_kind and not kind:
-        return Slot("", name)
+        return PatternSlot("", name)
     if (name in ROLES and not kind) or kind in NAMED or kind in WRITTEN:
-        return Slot(name, kind)
+        return PatternSlot(name, kind)
     raise InputError(
         f"{piece} is no slot; write {{subject}}, {{value}}, a kind such as {{date}}, "
         "or a qualifier such as {share:percent}"
@@ -178,15 +178,19 @@ def children(node: Node) -> tuple[Node, ...]:
     )
 
 
-def slots(node: Node) -> list[Slot]:
-    return [node] if isinstance(node, Slot) else [s for each in children(node) for s in slots(each)]
+def slots(node: Node) -> list[PatternSlot]:
+    return (
+        [node]
+        if isinstance(node, PatternSlot)
+        else [s for each in children(node) for s in slots(each)]
+    )
 
 
 def spell_out(node: Node) -> list[str]:
     """Every phrase that a pattern of plain words stands for."""
     if isinstance(node, Word):
         return sorted(node.spellings)
-    if isinstance(node, Slot | Marker):
+    if isinstance(node, PatternSlot | Marker):
         raise InputError("a noun or label is plain words; put slots in clauses or phrases")
     spelt = [spell_out(each) for each in children(node)]
     if isinstance(node, Choice):
@@ -199,11 +203,11 @@ def spell_out(node: Node) -> list[str]:
     return found
 
 
-def needs(node: Node, signs: Callable[[Slot], frozenset[str]]) -> list[frozenset[str]]:
+def needs(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> list[frozenset[str]]:
     """Sets of words, or sorts of unit, of which any match has one each. The rarest comes first."""
     if isinstance(node, Word):
         return [node.spellings]
-    if isinstance(node, Slot):
+    if isinstance(node, PatternSlot):
         return [signs(node)] if signs(node) else []
     if isinstance(node, Marker):
         return [BE_FORMS] if node == BE else []
@@ -214,12 +218,12 @@ def needs(node: Node, signs: Callable[[Slot], frozenset[str]]) -> list[frozenset
     return [frozenset().union(*(option[: rank + 1][-1] for option in found)) for rank in ranks]
 
 
-def openings(node: Node, signs: Callable[[Slot], frozenset[str]]) -> frozenset[str] | None:
+def openings(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> frozenset[str] | None:
     """The words, or sorts of unit, with which a match can start. "" means that it may be empty."""
     if isinstance(node, Word):
         return node.spellings
-    if isinstance(node, Slot | Marker):
-        return signs(node) or None if isinstance(node, Slot) else None
+    if isinstance(node, PatternSlot | Marker):
+        return signs(node) or None if isinstance(node, PatternSlot) else None
     is_choice = isinstance(node, Choice)
     found = frozenset() if is_choice else frozenset([""])
     for child in children(node):

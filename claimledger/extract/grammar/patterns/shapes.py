@@ -17,8 +17,8 @@ from claimledger.extract.grammar.patterns.parser import (
     Choice,
     Names,
     Node,
+    PatternSlot,
     Sequence,
-    Slot,
     Word,
 )
 from claimledger.extract.grammar.syntax.chains import Voice
@@ -38,13 +38,13 @@ class Shape:
     rule_name: str
     rule: Rule
     body: Node
-    leading: Slot | None = None
+    leading: PatternSlot | None = None
     voice: Voice | None = None
     # Whether a slot that the pattern lacks may be the organisation under discussion.
     is_about_topic: bool = False
     is_noun: bool = False
 
-    def kinds_for(self, slot: Slot) -> Kinds:
+    def kinds_for(self, slot: PatternSlot) -> Kinds:
         if slot.kind:
             return NAMED.get(slot.kind) or (ANY if slot.kind == "other" else frozenset([slot.kind]))
         return self.packed.subject_kinds if slot.name == "subject" else self.packed.value_kinds
@@ -59,7 +59,7 @@ class Shape:
         """The words, or sorts of unit, with which a match can start. None if any can."""
         return parser.openings(self.body, self._signs_opening)
 
-    def _signs_in(self, slot: Slot) -> frozenset[str]:
+    def _signs_in(self, slot: PatternSlot) -> frozenset[str]:
         if slot.name == "value" and self.packed.values:
             return frozenset(
                 each.split()[0] for spelt in self.packed.values.values() for each in spelt
@@ -75,7 +75,7 @@ class Shape:
             signs |= {ADDRESS} if kinds >= PLACE else set()
         return frozenset(signs | ({DATE} if "range" in kinds else set()))
 
-    def _signs_opening(self, slot: Slot) -> frozenset[str]:
+    def _signs_opening(self, slot: PatternSlot) -> frozenset[str]:
         kinds = self.kinds_for(slot)
         if kinds == {"office"}:
             return self._signs_in(slot) | words("office_modifiers")
@@ -145,8 +145,8 @@ def _constructed(
     macros, groups = constructions.parsed()
     own: dict[str, str | Node] = {
         "noun": parser.phrases(nouns),
-        "holder": Slot(holder, ""),
-        "owner": Slot(owner, ""),
+        "holder": PatternSlot(holder, ""),
+        "owner": PatternSlot(owner, ""),
         "at": "[located|situated|based] [in|at]" if is_located else EMPTY,
     }
     known: Names = {**names, **macros, **own}
@@ -171,7 +171,7 @@ def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) ->
         return
     parts = node.parts if isinstance(node, Sequence) else (node,)
     leading, rest = parts[0], list(parts[1:])
-    if not isinstance(leading, Slot) or not rest or rest == [BE]:
+    if not isinstance(leading, PatternSlot) or not rest or rest == [BE]:
         raise InputError("a clause is a slot and then a verb, as in `{subject} work at {value}`")
     if rest[0] == BE:
         body = parser.sequence(rest[1:])
@@ -181,8 +181,10 @@ def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) ->
         return
     body = parser.sequence([_inflected(rest[0], all_forms), *rest[1:]])
     yield replace(blank, body=body, leading=leading, voice="active")
-    is_transitive = len(rest) > 1 and isinstance(rest[1], Slot) and rest[1].name in parser.ROLES
-    if passive and is_transitive and isinstance(rest[1], Slot):
+    is_transitive = (
+        len(rest) > 1 and isinstance(rest[1], PatternSlot) and rest[1].name in parser.ROLES
+    )
+    if passive and is_transitive and isinstance(rest[1], PatternSlot):
         verb = _inflected(rest[0], lambda verbs: frozenset(map(participle, verbs)))
         agent: Node = Sequence((GAP, Word(frozenset(["by"])), leading))
         if leading.name not in parser.ROLES:

@@ -10,7 +10,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.inference.answers import InferredReading
 from claimledger.algebra.inference.bounds import Exhausted
 from claimledger.algebra.inference.engine import Inference
-from claimledger.algebra.inference.proofs import Inferred, logged
+from claimledger.algebra.inference.proofs import InferredFact, logged
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.inference.stakes import share_conflicts
@@ -55,10 +55,12 @@ class InferringReader(Reader):
         self, reading: Reading, claims: Iterable[CitedClaim]
     ) -> list[tuple[CitedClaim, ViewedClaim]]:
         own = list(claims)
-        facts = [c for c in own if isinstance(c, Inferred) and c.interval.holds(reading.instant)]
+        facts = [
+            c for c in own if isinstance(c, InferredFact) and c.interval.holds(reading.instant)
+        ]
         if isinstance(reading, InferredReading):
             facts += [fact for _, fact in reading.containments]
-        found = super().cited(reading, (c for c in own if not isinstance(c, Inferred)))
+        found = super().cited(reading, (c for c in own if not isinstance(c, InferredFact)))
         told = {claim.entry for claim, _ in found}
         beneath = logged([*facts, *(r for fact in facts for p in fact.proofs for r in p.rivals)])
         return found + [(c, self.graph.presenter.viewed(c)) for c in beneath if c.entry not in told]

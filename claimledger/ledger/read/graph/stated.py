@@ -8,7 +8,7 @@ from claimledger.algebra.inference.answers import InferencePresenter
 from claimledger.algebra.inference.bounds import CLAIM, Bounds
 from claimledger.algebra.inference.edges import Edge, edges_of
 from claimledger.algebra.inference.rules import Face
-from claimledger.algebra.inference.timeline import Mirrored
+from claimledger.algebra.inference.timeline import MirroredClaim
 from claimledger.algebra.slots import Setting, Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import batched
@@ -50,9 +50,13 @@ class StatedGraph:
 
     def ends(self, claim: CitedClaim) -> tuple[Node, Node]:
         """The nodes of a claim's subject and value."""
-        if claim.entry not in self._ends or isinstance(claim, Mirrored):
+        if claim.entry not in self._ends or isinstance(claim, MirroredClaim):
             ends = self.nodes.of_entity(claim.subject), self.nodes.of_value(claim.value)
-            return ends if isinstance(claim, Mirrored) else self._ends.setdefault(claim.entry, ends)
+            return (
+                ends
+                if isinstance(claim, MirroredClaim)
+                else self._ends.setdefault(claim.entry, ends)
+            )
         return self._ends[claim.entry]
 
     def interpreted(self, value: Value, predicate: Predicate) -> Value:

@@ -1,8 +1,8 @@
-"""The claims of a large write, kept packed until someone looks at them."""
+"""What a finished write reports. The claims of a large one stay packed until they are looked at."""
 
 import zlib
 from collections.abc import Sequence
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import msgspec
 from sqlalchemy import bindparam, select
@@ -13,7 +13,7 @@ from claimledger.ledger.db.schema import claims, entries
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import claims_numbered
-from claimledger.results import Claim
+from claimledger.results import Claim, Write
 
 _PAGE = 512
 _ROWS = Prepared(
@@ -25,7 +25,7 @@ _ROWS = Prepared(
 )
 
 
-def reported_claims(prefix: Prefix, numbers: Sequence[int]) -> Sequence[Claim]:
+def _reported_claims(prefix: Prefix, numbers: Sequence[int]) -> Sequence[Claim]:
     """The claims at these entries, for a write's result: a tuple, or packed if they are many."""
     if len(numbers) > _PAGE:
         return PackedClaims(prefix, numbers)
@@ -79,3 +79,18 @@ class PackedClaims(Sequence[Claim]):
 
     def __repr__(self) -> str:
         return f"<{self._length:,} claims>"
+
+
+class Outcome(NamedTuple):
+    """A finished write. `claims` are the entry numbers of the claims that it concerned."""
+
+    after: Prefix
+    duplicate: bool
+    claims: Sequence[int] = ()
+    added: int = 0
+    source_id: str | None = None
+    retracted: int = 0
+
+    def report(self) -> Write:
+        claims = _reported_claims(self.after, self.claims)
+        return Write(self.after.position, self.duplicate, claims, self.added, self.source_id)
