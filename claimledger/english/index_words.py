@@ -1,4 +1,4 @@
-"""The little English that the index knows.
+"""The English word lists that the search index uses: stop words, name particles and chat roles.
 
 This decides stored bytes: see `ledger.textindex.vocabulary`.
 """

@@ -1,4 +1,4 @@
-"""The classes of words that the rules know, from the lists in words/."""
+"""Loads the named word lists ("classes") that the extraction rules use, from words/."""
 
 import re
 import tomllib
@@ -13,7 +13,8 @@ _INCLUDED = re.compile(r"\$(\w+)")
 def classes() -> Mapping[str, frozenset[str]]:
     """Every class of words, by name. All of them are in the rules' hash.
 
-    A .txt file is one class, and a .toml file has several. `$name` takes in another class.
+    A .txt file is one class, and a .toml file has several. `$name` in a list includes another
+    class.
     """
     listed: dict[str, str] = {}
     for file in (resources.files(__package__) / "words").iterdir():

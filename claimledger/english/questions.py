@@ -3,7 +3,7 @@
 from claimledger.english.index_words import STOP_WORDS
 
 FIRST_PERSON = frozenset("i i'd i'll i'm i've me mine my myself our we we're we've".split())
-# They shape a question, and say nothing of its matter.
+# Words that give a question its form, and say nothing about its topic.
 FILLERS = STOP_WORDS | frozenset(
     """
     again anything between both currently during each either ever everything just kind kinds likely
@@ -11,7 +11,7 @@ FILLERS = STOP_WORDS | frozenset(
     very whatever you've
     """.split()
 )
-# They are mostly about the asking and telling itself, so they count for less.
+# Words that are mostly about the act of asking or answering, so they count for less in a search.
 LIGHT_WORDS = """
     across aspect bring conversation describe different discuss explain get give help include item
     know like list make mention recent recommend remember remind say show suggest summarise

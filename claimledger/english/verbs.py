@@ -1,4 +1,4 @@
-"""The forms of a verb, and telling a verb from other words without a tagger."""
+"""Inflects verbs, and guesses whether a word is a verb without a part-of-speech tagger."""
 
 import re
 from collections.abc import Iterable
@@ -89,7 +89,10 @@ def is_gerund(word: str) -> bool:
 
 @lru_cache(maxsize=65_536)
 def is_finite(word: str) -> bool:
-    """Whether it can be the verb of a clause, as far as the word alone shows."""
+    """Whether `word` looks like a tensed verb or an auxiliary: "joined", "lives", "has".
+
+    Only the commonest verbs are recognised in the present tense.
+    """
     return word in AUXILIARIES or word in _PRESENT or is_past(word)
 
 

@@ -34,7 +34,7 @@ __all__ = [
 
 @cache
 def identity() -> RulesIdentity:
-    """The identity of the built-in rules, which decides what claims a text gives."""
+    """The built-in rules' name and hash, and spaCy's version, which together decide claims."""
     return RulesIdentity("english", rulebook(()).hash, metadata.version("spacy"))
 
 
@@ -43,7 +43,10 @@ def built_in_predicate(name: str) -> Predicate | None:
 
 
 def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> RuleExtraction:
-    """The claims in a source and, with `explain`, the near matches that gave none."""
+    """Run `rules` on a source, and return its claims and, with `explain`, the near matches.
+
+    Any failure is raised as `ExtractionError`.
+    """
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.grammar.engine import extract
 

@@ -1,4 +1,7 @@
-"""The kinds of thing that a name can stand for. What is known of a name is the set still open."""
+"""The kinds of thing that a name can be: person, place, firm and so on.
+
+A name's `Kinds` is the set of those that have not yet been ruled out.
+"""
 
 Kinds = frozenset[str]
 
@@ -20,8 +23,9 @@ WRITTEN = UNITS | {"number", "code", "office", "text"}
 
 
 def passes_for(kinds: Kinds, wanted: Kinds) -> bool:
-    """Whether a name that may be any of `kinds` is known well enough to be one of `wanted`.
+    """Whether a name that may be any of `kinds` can be taken to be one of `wanted`.
 
-    Marsh Institute passes for a school, though it could be a firm.
+    It can if all of its kinds are wanted, or one of only two is: Marsh Institute passes for a
+    school, though it could be a firm.
     """
     return kinds <= wanted or (len(kinds) == 2 and not kinds.isdisjoint(wanted))

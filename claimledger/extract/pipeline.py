@@ -29,7 +29,7 @@ class PackText(NamedTuple):
 
 @lru_cache(maxsize=16)
 def rulebook_with(texts: tuple[PackText, ...]) -> Rulebook:
-    """The rulebook of the built-in packs and these, in an order that their content decides."""
+    """The rulebook of the built-in packs and `texts`. The order of `texts` makes no difference."""
     built_in = rulebook(())
     own = [load(*text) for text in texts]
     return Rulebook([*built_in.packs, *_arranged(own, built_in.predicates)]) if own else built_in
@@ -48,9 +48,9 @@ def defined_by(pack: Pack) -> list[str]:
 
 
 def _arranged(packs: list[Pack], predicates: Iterable[str]) -> list[Pack]:
-    """The packs by name, but each after those that it builds on.
+    """Sort packs by name, but put each after any pack that defines a predicate it needs.
 
-    The order of adoption has no part.
+    The order in which the ledger adopted them makes no difference.
     """
     waiting, known = sorted(packs, key=lambda pack: pack.name), set(predicates)
     arranged = []
@@ -93,7 +93,10 @@ class Pipeline(NamedTuple):
         return extract.identity()._replace(hash=self.rulebook.hash)
 
     def has_rule(self, rule: str) -> bool:
-        """Whether a logged rule is that of a pack, or of one of these extractors."""
+        """Whether a logged rule's name looks like a pack's, or belongs to one of `extractors`.
+
+        It does not check that any pack still has the rule.
+        """
         return maker_of(rule) in (None, *(extractor.name for extractor in self.extractors))
 
     def run(self, source: Source, *, explain: bool = False) -> SourceExtraction:

@@ -44,9 +44,10 @@ class Extractor(Protocol):
 
 
 def check_extractors(given: Any, reserved: str) -> tuple[Extractor, ...]:
-    """The caller's extractors, checked, in order of name. None may have the `reserved` name.
+    """Validate the caller's extractors, and return them sorted by name.
 
-    They are sorted so that the caller's order has no part in the claims.
+    They are sorted so that the caller's order does not affect the claims. Raises `InputError` for a
+    bad one, a repeated name or the `reserved` name.
     """
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"extractors is {shown(given)}; give a list")
@@ -70,7 +71,7 @@ def check_extractors(given: Any, reserved: str) -> tuple[Extractor, ...]:
 
 
 def maker_of(rule: str) -> str | None:
-    """The name of the user's extractor that has this rule. None for a rule of a pack."""
+    """The extractor's name in a rule name: "mine" for "mine" or "mine:x". None for a pack rule."""
     found = _OWN_RULE.fullmatch(rule)
     return found[1] if found else None
 
@@ -116,7 +117,10 @@ def drafts_of(
 
 
 def _read_row(row: object, name: str, source: Source) -> tuple[tuple[int, int], str, Row]:
-    """A row's span, its rule, and the rest of it as a call that quotes the span."""
+    """Validate an extractor's row, and return its span, its rule name and its claim arguments.
+
+    The arguments are those of `Ledger.claim`, with `quote` and `source` filled in.
+    """
     if not isinstance(row, Mapping):
         raise InputError(f"{shown(row)} is not a mapping; give subject, predicate, value and span")
     check_fields(row, _FIELDS)

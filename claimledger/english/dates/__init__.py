@@ -1,11 +1,11 @@
-"""Dates in English text, resolved against a given day. Nothing here reads a clock.
+"""Finds dates in English text, and resolves them against a given day. Nothing here reads a clock.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 
 `mentions` runs the steps: `scanner` finds runs of date words, `ranges` and `points` parse them, and
-`context` drops what the words around show to be no date. The forms that `points` tries are in
-`named`, `numerals`, `parts` and `relative`. A form reads at a `Cursor`, and returns a `Reading` or
-None.
+`context` drops any that the surrounding words show not to be a date. `points` tries the "forms" in
+`named`, `numerals`, `parts` and `relative`. A form is a function that parses one way of writing a
+date at a `Cursor`, and returns a `Reading` or None. After None, the caller resets the cursor.
 """
 
 from collections.abc import Iterator
@@ -20,11 +20,12 @@ __all__ = ["Basis", "Kind", "Period", "Span", "periods"]
 
 
 class Period(NamedTuple):
-    """The days from `start` up to but not including `end`, and where the text names them.
+    """A date expression: its character `span` in the text, and the days that it means.
 
-    They are the likeliest meaning. If it is `vague`, `extent` can be wider: "two months ago" is a
-    day, and its extent is that day's month. All three are None for a date that does not exist, and
-    for one that needs a today when there is none.
+    The likeliest meaning is the days from `start` up to but not including `end`. If the date is
+    `vague`, `extent` can be wider: "two months ago" is a day, and its extent is that day's month.
+    All three are None for a date that does not exist, and for a relative date when `today` is not
+    given.
     """
 
     span: tuple[int, int]

@@ -1,4 +1,4 @@
-"""Whether the words around it let an expression be a date: "1500 books" and "May Lee" are none.
+"""Rejects false dates by the words around them: "1500 books" and "May Lee" are not dates.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -26,7 +26,7 @@ _NOT_PLURAL = frozenset(
     "as is was has his its this thus us does plus across towards onwards afterwards besides unless "
     "whereas perhaps always sometimes versus various numerous previous".split()
 )
-# Words that can follow a date, but not an adjective.
+# Words that can follow a date ("on the 15th we left"), but not a rank used as an adjective.
 _FUNCTION_WORDS = _NOT_PLURAL | frozenset(
     "a an the and or but at in on to for from with by when while after before until because so "
     "if i we he she it they you my our her their that which will would were had have too".split()
@@ -40,7 +40,7 @@ _REACH = 12
 
 
 def is_a_date(text: str, start: int, end: int, preposition: str, reading: Reading) -> bool:
-    """Whether the expression is a date where it stands, and not a number, a name or a code.
+    """Whether the words around an expression show it to be a date, not a number, name or code.
 
     `start` and `end` are those of the expression without its preposition.
     """
@@ -101,7 +101,11 @@ def _is_a_count(following: str, preposition: str, reading: Reading, *, opens: bo
 
 
 def _is_no_name(written: str, preposition: str, following: str, opens: bool) -> bool:
-    """Whether a word like "April" is a date: not in "by April Jones", but in "In May Ana left"."""
+    """Whether a word like "April" is a date and not a name.
+
+    It is a date in "In May Ana left", but not in "by April Jones". `opens` is whether its
+    preposition starts the text.
+    """
     if following.istitle() and following != "I" and not opens:
         return False
     if written.lower() in _ALSO_WORDS and written not in ("May", "March"):

@@ -1,4 +1,4 @@
-"""A place in a run of tokens, and the numbers that can be read there.
+"""The date parser's cursor over a run of tokens, with methods to read words and numbers.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -35,7 +35,7 @@ YEARS = range(1000, 2100)
 
 
 class Phrases(Generic[_T]):
-    """A table whose keys may be several tokens long, kept by first token and longest first."""
+    """A table from phrases to meanings, indexed by first token for `Cursor.phrase` to search."""
 
     def __init__(self, meanings: Mapping[str, _T]) -> None:
         self.starting: dict[str, list[tuple[list[str], _T]]] = {}
@@ -76,7 +76,7 @@ class Cursor:
         return self.text[self.start_of(index) : self.end_of(index)]
 
     def touches(self, index: int) -> bool:
-        """Whether no space parts this token from the one before."""
+        """Whether the token at `index` follows the previous token with no space between."""
         return 0 < index < self.length and not self._pieces[2 * index]
 
     def take(self, *words: str) -> bool:
@@ -101,7 +101,7 @@ class Cursor:
         return None
 
     def attempt(self, form: "Callable[[Cursor], _T | None]") -> _T | None:
-        """What `form` reads here. If that is nothing, the cursor is put back."""
+        """Call the parser `form` and return its result. If that is None, put the cursor back."""
         at = self.at
         found = form(self)
         if found is None:
@@ -109,7 +109,7 @@ class Cursor:
         return found
 
     def digits(self, allowed: Container[int], *widths: int) -> int | None:
-        """Read a number that is among the `allowed`, and has one of these numbers of digits."""
+        """Read a number in figures, if it is in `allowed` and its length is one of `widths`."""
         word = self.words[self.at]
         if len(word) in widths and word.isdecimal() and int(word) in allowed:
             self.at += 1
@@ -117,7 +117,7 @@ class Cursor:
         return None
 
     def cardinal(self) -> int | None:
-        """A number in digits, or one below a hundred in words."""
+        """Read a number of up to three digits, or one below a hundred in words."""
         if self.word in CARDINALS:
             return self._spelled(CARDINALS)
         return self.digits(range(1000), 1, 2, 3)

@@ -1,4 +1,4 @@
-"""The date expressions of a text, each with the preposition before it.
+"""Finds the date expressions in a text, each with the preposition before it.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -30,7 +30,8 @@ _LONGEST_CACHED = 120
 def mentions(text: str, today: date | None, day_first: bool | None = None) -> Iterator[Mention]:
     """Each date expression in `text`, in order.
 
-    If `today` is None, the days of a reading that is not STATED mean nothing.
+    If `today` is None, relative dates are resolved against a dummy day. Only the days of a reading
+    whose basis is STATED can then be used.
     """
     for offset, stop in runs(text):
         read = _read_cached if stop - offset <= _LONGEST_CACHED else _read
@@ -46,7 +47,7 @@ def _read(run: str, today: date | None, day_first: bool | None) -> tuple[Mention
 
 
 def parse(run: str, today: date | None, day_first: bool | None) -> tuple[Mention, ...]:
-    """The mentions in one run of date words, by the full grammar."""
+    """Parse one run of date words with the full grammar, and return the dates in it."""
     c = Cursor(run, today or _ANY_DAY, day_first)
     found = []
     while c.at < c.length:
@@ -101,9 +102,10 @@ _TWO_YEARS = re.compile(rf"{_LEAD}([Tt]he )?(1\d{{3}}|20\d\d)–(\d\d)( season)?
 
 
 def plain(run: str) -> Mention | None:
-    """The mention that is all of `run`, if it is as plain as "on 4 May 1901" or "1990–1995".
+    """Parse `run` if all of it is one simple date or range, such as "on 4 May 1901" or "1990–1995".
 
-    This is a short cut for most dates in prose. It gives what `parse` would, in far less time.
+    This is a short cut for most dates in prose. It gives what `parse` would, in far less time, or
+    None if `parse` is needed.
     """
     if found := _PLAIN.fullmatch(run):
         try:

@@ -1,4 +1,4 @@
-"""Expressions that come round again: 4 March, Friday, Q3, summer, Easter.
+"""Parses dates that recur, as they name no year: 4 March, Friday, Q3, summer, Easter.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -44,13 +44,16 @@ def day_of_month(day: int) -> Reading:
 
 
 def division(kind: Kind, length: int, place: int, doubt: Doubt | None = None) -> Reading:
-    """The month, quarter or half that is at `place` in any year, and is `length` months long."""
+    """A recurring reading for the `place`-th month, quarter or half of a year, counting from 1.
+
+    `length` is the number of months in it: Q3 has `length` 3 and `place` 3.
+    """
     first = length * (place - 1) + 1
     return recurring(kind, "year", lambda it: months(it.year, first, length), doubt)
 
 
 def coded(c: Cursor) -> Reading | None:
-    """Read a quarter, half or week in code: Q3, 3Q, H1, 1H and W12."""
+    """Read an abbreviated quarter, half or week: Q3, 3Q, H1, 1H or, after a hyphen, W12."""
     if not c.touches(c.at + 1):
         return None
     number, letter = sorted(c.words[c.at : c.at + 2])

@@ -36,9 +36,9 @@ _ERAS = Phrases(words.table({"ad|a.d.|a.d|ce": True, "bc|b.c.|b.c|bce": False}))
 
 
 def full_year(short: int) -> int:
-    """The year that two digits stand for, as POSIX reads them.
+    """Expand a two-digit year as POSIX does: 69 to 99 are in the 1900s, and the rest in the 2000s.
 
-    Going by today would change a date's meaning with its reader.
+    The cut-off is fixed, or else a date's meaning would depend on when it was read.
     """
     return short + (1900 if short >= 69 else 2000)
 
@@ -76,7 +76,10 @@ def numeric(c: Cursor) -> Reading | None:
 
 
 def _orders(first: int, second: int, day_first: bool | None) -> list[tuple[int, int]]:
-    """Each month and day that two numbers can be."""
+    """The valid (month, day) readings of two numbers such as 03/04, the preferred one first.
+
+    There are two only if `day_first` is None.
+    """
     orders = [(second, first), (first, second)] if day_first else [(first, second), (second, first)]
     possible = [(month, day) for month, day in orders if 1 <= month <= 12 and day in DAYS]
     return possible if day_first is None and first != second else possible[:1]
@@ -85,7 +88,7 @@ def _orders(first: int, second: int, day_first: bool | None) -> list[tuple[int, 
 def era_year(c: Cursor) -> Reading | None:
     """Read a year with its era: AD 79, 476 CE.
 
-    A year BC is a date, but none that the calendar holds, so it raises ValueError.
+    Raises ValueError for a year BC, which is a date but one that `datetime.date` cannot hold.
     """
     if c.word not in _ERAS.starting and c.words[c.at + 1] not in _ERAS.starting:
         return None
@@ -101,7 +104,7 @@ def era_year(c: Cursor) -> Reading | None:
 
 
 def year_first(c: Cursor) -> Reading | None:
-    """Read a year and what it starts: 2019, 2019-05, 2019-Q1, 2019 May 4, 2004–05, 2019 season."""
+    """Read a date that starts with its year: 2019, 2019-05, 2019-Q1, 2019 May 4, 2004–05."""
     year = c.year()
     if year is None:
         return None
@@ -140,9 +143,10 @@ def _two_years(c: Cursor, year: int) -> Reading | None:
 
 
 def years(first: int, last: int, *, is_term: bool, is_bare: bool) -> Reading:
-    """The range or term from one year to another.
+    """A reading for all of the years from `first` to `last`, both included.
 
-    A term, such as a school year, lies within the years that name it.
+    `is_term` marks a period, such as a school year, that lies somewhere within those years.
+    `is_bare` marks figures that may be only numbers.
     """
     ends = Reading("year", months(first)), Reading("year", months(last))
     span = Span(ends[0].span.start, ends[1].span.end)
@@ -193,7 +197,7 @@ def _kind_of_year(c: Cursor, year: int) -> Reading | None:
 def fiscal_year(c: Cursor) -> Reading | None:
     """Read a fiscal year: FY24, fiscal 2024, FY2023/24.
 
-    Its end is not stated, so it takes the calendar year.
+    The text does not say when such a year ends, so the reading is the calendar year, marked rough.
     """
     if not c.phrase(FISCAL):
         return None

@@ -60,7 +60,7 @@ def _this_unit(c: Cursor) -> Reading | None:
 
 
 def rest(c: Cursor, point: Form) -> Reading | None:
-    """Read "the rest of" a period that holds today."""
+    """Read "the rest of the week" and the like. None unless the period includes today."""
     c.at += 1
     whole = (point(c) or _this_unit(c)) if c.take("of") else None
     whole = whole and settled(whole, c.today)
@@ -70,7 +70,7 @@ def rest(c: Cursor, point: Form) -> Reading | None:
 
 
 def ranked(c: Cursor, point: Form) -> Reading | None:
-    """Read a part by its rank: the 15th, the first Monday in May, the last two weeks of 2024."""
+    """Read a date by its rank: the 15th, the first Monday in May, the last two weeks of 2024."""
     place = -1 if c.take("last", "final") else c.ordinal()
     if not place:
         return None

@@ -20,7 +20,11 @@ _EITHER_WAY = ("effective", "with", "starting", "beginning", "commencing", "unti
 
 
 def leaned(c: Cursor, reading: Reading) -> Reading:
-    """`reading`, in the past unless its preposition can look ahead."""
+    """Choose the occurrence of a recurring date, such as "March", by the preposition before it.
+
+    It is normally the latest to have begun. After a word such as "until" or "effective" it is the
+    nearest or, for a weekday, the coming one.
+    """
     if reading.recurring is None:
         return reading
     is_either_way = c.preposition.startswith(_EITHER_WAY)
@@ -30,7 +34,11 @@ def leaned(c: Cursor, reading: Reading) -> Reading:
 
 
 def placed(c: Cursor, reading: Reading, point: Form) -> Reading:
-    """`reading`, fixed by the words after it if they say where it is. `point` reads any date."""
+    """Read the year, month or week after a recurring date, and return the occurrence in it.
+
+    "May" followed by "2019" gives May 2019. If nothing of the kind follows, `reading` is returned
+    unchanged. `point` parses any date. Raises ValueError if the year is out of range.
+    """
     rule, at = reading.recurring, c.at
     if rule is None or at >= c.length:
         return reading

@@ -1,4 +1,4 @@
-"""One date or period, however it is built up from others: "the end of next month".
+"""Parses one date or period, which may be built from others: "the end of next month".
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -28,9 +28,10 @@ _DEEPEST = 4
 
 
 def point(c: Cursor) -> Reading | None:
-    """Read one date or period, by the first form that fits.
+    """Read one date or period, with the first parser in `_FORMS` that succeeds. None if all fail.
 
-    A recurring reading is left unplaced if nothing beside it says which one is meant.
+    A recurring date such as "March" has the span `UNPLACED` if nothing beside it says which one is
+    meant.
     """
     start = c.at
     is_definite = c.words[start] == "the"
@@ -101,7 +102,8 @@ _SMALLER_UNITS: list[Form] = [
 def _weekday(c: Cursor) -> Reading | None:
     """Read a weekday, and any date after it.
 
-    Before a date, as in "Friday, 4 May", a weekday adds nothing but which year is meant.
+    In "Friday, 4 May" the date decides. The weekday only helps to choose the year, and makes the
+    reading rough if the two disagree.
     """
     name = c.word
     day = named.weekday(c)
@@ -208,7 +210,7 @@ for _form, _openings in _FORMS:
 
 
 def forms_for(word: str) -> Iterable[Form]:
-    """The forms that can start with this token, in the order in which to try them."""
+    """The parsers of dates that can start with the token `word`, in the order to try them."""
     if word in _BY_OPENING or not word[:1].isdecimal():
         return _BY_OPENING.get(word, ())
     if word.isdecimal():

@@ -1,4 +1,4 @@
-"""Two dates that make a range. Each end borrows from the other what it leaves out.
+"""Parses date ranges. An end that omits its month or year takes it from the other end.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -107,7 +107,7 @@ def _later_day(c: Cursor, first: Reading) -> Reading | None:
 
 
 def _listed(c: Cursor, first: Reading) -> Reading | None:
-    """Read the rest of a list like "March, April and May 2010", whose year is that of all."""
+    """Read the rest of a list like "March, April and May 2010", as one period in the final year."""
     at = c.at
     for _ in range(_LONGEST_LIST if first.basis == IMPLIED else 0):
         is_listed = c.take(",") | c.take("and", "or", "/", "&")

@@ -16,7 +16,7 @@ Kind = Unit | Literal["weekend", "season", "fiscal", "term", "stretch", "range"]
 
 
 class Basis(IntEnum):
-    """What fixes a reading, from the surest."""
+    """What a date's days were worked out from. The lower the value, the surer they are."""
 
     STATED = 0  # its own words: "May 2019"
     RELATIVE = 1  # today: "last May"
@@ -47,7 +47,10 @@ class Recurring(NamedTuple):
         return self.within(around(day, self.cycle, step).start)
 
     def seek(self, day: date, direction: int, wanted: Callable[[Span], bool]) -> Span:
-        """The first `wanted` occurrence, going forwards (1) or back (-1) from `day`."""
+        """The first `wanted` occurrence, going forwards (1) or back (-1) from `day`.
+
+        Raises ValueError if there is none within nine cycles.
+        """
         # A winter starts in the year before most of its days.
         for step in range(-(direction > 0), _LONGEST_WAIT):
             try:
@@ -72,8 +75,9 @@ class Recurring(NamedTuple):
 class Reading(msgspec.Struct, frozen=True, gc=False):
     """What a date expression means.
 
-    `span` is the likeliest meaning, and `wider`, if any, holds all that could be meant. A range has
-    `ends`. A `rough` reading ("about 1620") has no sure limits at all.
+    `span` is the likeliest days, and `wider`, if set, covers all that could be meant. A range has
+    its two `ends`. A `rough` reading ("about 1620") has no sure limits at all. `doubt` says what
+    the words could be other than a date, and `recurring` is set for a date such as "March".
     """
 
     kind: Kind
@@ -93,7 +97,7 @@ class Reading(msgspec.Struct, frozen=True, gc=False):
         return msgspec.structs.replace(self, **changes)
 
     def fixed(self, span: Span, basis: Basis) -> "Reading":
-        """One occurrence of a recurring reading."""
+        """A copy of this recurring reading, pinned to the occurrence `span` and with no doubt."""
         return Reading(self.kind, span, basis, rough=self.rough)
 
 
@@ -107,7 +111,7 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     reading: Reading
 
 
-# Stands in until the words around a recurring expression have chosen an occurrence.
+# The placeholder span of a recurring date, until the words around it have chosen an occurrence.
 UNPLACED = Span(date.min, date.min)
 # A date with no days to give: 31 February, 44 BC, "years ago".
 UNKNOWN = Reading("day", UNPLACED, rough=True)

@@ -40,7 +40,7 @@ TO_DATE = Phrases(words.table({"to date|-to-date|so far": True}))
 
 
 def how_many(c: Cursor) -> tuple[int, bool] | None:
-    """Read a count, and return it with whether it is only rough, as "a few" is."""
+    """Read a count, and return it with whether it is approximate: "a few" gives (3, True)."""
     if count := c.phrase(_ROUGH_COUNTS):
         return count, True
     count = 1 if c.take("a") else c.cardinal()
@@ -48,7 +48,7 @@ def how_many(c: Cursor) -> tuple[int, bool] | None:
 
 
 def stepped(c: Cursor, point: Form) -> Reading | None:
-    """Read a step from today: this month, last Friday, the next three days, the next spring."""
+    """Read a date led by a word like "this", "last" or "next": last Friday, the next three days."""
     is_definite = c.words[c.at - 1] == "the"
     step = c.phrase(STEPS)
     if step is None:
@@ -105,7 +105,10 @@ def _occurrence(c: Cursor, reading: Reading, word: str, step: int, basis: Basis)
 
 
 def stretch(c: Cursor, count: int, unit: Unit, basis: Basis) -> Reading:
-    """So many units up to today, or from tomorrow. Quarters and decades are whole ones."""
+    """The period of `count` units that starts tomorrow or, if `count` is negative, ends yesterday.
+
+    Quarters, decades and centuries are whole calendar ones, after or before the current one.
+    """
     if unit in ("quarter", "decade", "century"):
         span = around(c.today, unit, count).joined(around(c.today, unit, 1 if count > 0 else -1))
     elif count > 0:
@@ -178,7 +181,10 @@ def _today(c: Cursor) -> Reading:
 
 
 def _beside(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
-    """Read the end of "the two weeks before Easter", which with its article is all those weeks."""
+    """Read "before Easter" in "the two weeks before Easter", and return the whole two weeks.
+
+    Without "the", the phrase would mean a single day.
+    """
     way = c.phrase(_AWAY_FROM)
     origin = starting_point(c, point) if way else None
     if way is None or origin is None:
@@ -189,7 +195,7 @@ def _beside(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
 
 
 def _follows_a_bound(c: Cursor) -> bool:
-    """Whether the count is not the whole amount: "over two years", "two or three years"."""
+    """Whether earlier words make the count inexact: "over two years", "two or three years"."""
     first, last = c.words[c.at - 2], c.words[c.at - 1]
     is_amount = first in words.CARDINALS or first in words.UNITS or first in ("hundred", "thousand")
     is_amount |= first.isdecimal() and len(first) < 4
@@ -198,7 +204,7 @@ def _follows_a_bound(c: Cursor) -> bool:
 
 
 def _weekdays_away(c: Cursor, count: int) -> Reading | None:
-    """Read the end of "two Sundays ago" or "two Sundays from now"."""
+    """Read "Sundays ago" or "Sundays from now" after a count such as "two", and return that day."""
     number, today = words.WEEKDAYS[c.word[:-1]], c.today
     c.at += 1
     if c.take("ago"):
@@ -211,7 +217,10 @@ def _weekdays_away(c: Cursor, count: int) -> Reading | None:
 
 
 def measured(c: Cursor, count: int, unit: Unit, point: Form) -> Reading | None:
-    """Read what places `count` units: "ago", "ended 30 June", "starting 5 May", "after Easter"."""
+    """Read the words that turn a length of time, `count` units, into a date or period.
+
+    After "two weeks", they may be "ago", "ended 30 June", "starting 5 May" or "after Easter".
+    """
     at = c.at
     is_length = c.preposition == "for"
     last = starting_point(c, point) if c.phrase(ENDING) else None
@@ -262,7 +271,10 @@ def _is_wide(reading: Reading) -> bool:
 
 
 def starting_point(c: Cursor, point: Form) -> Reading | None:
-    """Read the date that something is counted from. A recurring one is taken at its nearest."""
+    """Read the date that an offset is counted from: "Easter" in "a week after Easter".
+
+    For a recurring date, the occurrence nearest to today is chosen.
+    """
     if c.take("now"):
         return _today(c)
     reading = point(c)
@@ -341,7 +353,7 @@ def unit_first(c: Cursor, point: Form) -> Reading | None:
 
 
 def _which(c: Cursor, unit: Unit, point: Form) -> Reading | None:
-    """Read what says which unit is meant: the end of "week 12" or "the month of May"."""
+    """Read the number or name after a unit: "12" in "week 12", "of May" in "the month of May"."""
     is_linked = c.take("of")
     if unit in ("week", "day") and not is_linked:
         c.take("#")
@@ -397,7 +409,7 @@ def same_day(c: Cursor) -> Reading | None:
 
 
 def weekday_beside(c: Cursor, point: Form) -> Reading | None:
-    """Read a weekday placed by what follows: the Monday after 5 May, Friday in two weeks.
+    """Read a weekday and the words that say which: the Monday after 5 May, Friday in two weeks.
 
     Also "the first Monday after", "the Friday after next" and "Friday week".
     """

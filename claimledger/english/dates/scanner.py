@@ -1,4 +1,4 @@
-"""Finds the few runs of words in a text that could hold a date, so that the rest costs little.
+"""Finds the few runs of words in a text that could hold a date, so that only they are parsed.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -17,7 +17,7 @@ def _split(*tables: Iterable[str]) -> set[str]:
 
 
 def _trie(choices: Iterable[str]) -> str:
-    """A pattern that tries each letter once, where a plain list would try each word."""
+    """A regular expression for any of `choices`, with common prefixes factored out for speed."""
     ordered = sorted(choices)
     branches = [
         letter + _trie(word[1:] for word in group)
@@ -74,7 +74,10 @@ _LINKS = _split(
 
 
 def _folded(character: str) -> str:
-    """A character as the patterns see it: a small letter, 0 for a digit, a space for most else."""
+    """Simplify a character for the scanner's patterns: letters to lower case, and digits to 0.
+
+    "/", "," and ";" are kept. Anything else, or anything outside ASCII, becomes a space.
+    """
     if character.isascii() and character.isalnum():
         return "0" if character.isdigit() else character.lower()
     return character if character in "/,;" else " "
@@ -128,7 +131,8 @@ _SHORT = 32
 
 def runs(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each run of words in `text` that could hold a date."""
-    # With the space in front, the place of a word's space here is the word's place in `text`.
+    # `folded` has an extra space in front, so the offset of the space before a word in `folded` is
+    # the offset of the word itself in `text`.
     folded = b" " + text.encode("ascii", "replace").translate(_FOLD)
     end = 0
     while found := _ANCHORED.search(folded, end):

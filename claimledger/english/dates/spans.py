@@ -1,4 +1,4 @@
-"""Calendar arithmetic. Whatever would leave the calendar raises ValueError or OverflowError.
+"""Calendar arithmetic. A result outside years 1 to 9999 raises ValueError or OverflowError.
 
 This decides stored bytes, as the index files passages by date: see `ledger.textindex.vocabulary`.
 """
@@ -28,13 +28,20 @@ class Span(NamedTuple):
         return Span(min(self.start, other.start), max(self.end, other.end))
 
     def share(self, first: float, last: float) -> "Span":
-        """The days between two fractions of its length, and never none."""
+        """The part of the span between two fractions of its length: (0, 0.5) is the first half.
+
+        It is always at least one day.
+        """
         days = (self.end - self.start).days
         start = self.start + timedelta(int(days * first))
         return Span(start, max(start + ONE_DAY, self.start + timedelta(int(days * last))))
 
     def holder(self) -> tuple[int, ...]:
-        """The year, month and day, as far as all of its days agree on them."""
+        """The smallest day, month or year that contains the whole span.
+
+        It is (year, month, day), (year, month) or (year,), or () if the span crosses into a new
+        year.
+        """
         first, last = self.start, self.end - ONE_DAY
         if first.year != last.year:
             return ()
@@ -78,7 +85,10 @@ def _workdays_from(day: date, count: int) -> date:
 
 
 def around(day: date, unit: Unit, step: int = 0) -> Span:
-    """The calendar's `unit` that holds `day`, or one `step` away. Weeks start on Monday."""
+    """The calendar week, month or other `unit` that contains `day`, moved on by `step` units.
+
+    Weeks start on Monday.
+    """
     if unit in ("day", "workday"):
         return one_day(shifted(day, step, unit))
     if unit in _MONTHS:
@@ -90,7 +100,10 @@ def around(day: date, unit: Unit, step: int = 0) -> Span:
 
 
 def weekday_in(whole: Span, weekday: int, place: int) -> date:
-    """The first, second ... such weekday in `whole`, counting back from -1 for the last."""
+    """The `place`-th Monday (or other `weekday`) in `whole`: 1 is the first, and -1 the last.
+
+    Raises ValueError if there are not that many.
+    """
     edge, weeks = (whole.end, place) if place < 0 else (whole.start, place - 1)
     day = edge + timedelta((weekday - edge.weekday()) % 7 + 7 * weeks)
     if not whole.start <= day < whole.end:
@@ -99,7 +112,7 @@ def weekday_in(whole: Span, weekday: int, place: int) -> date:
 
 
 def unit_in(whole: Span, unit: Unit, place: int) -> Span:
-    """The first, second ... such unit in `whole`, counting back from -1 for the last.
+    """The `place`-th week, month or other `unit` in `whole`: 1 is the first, and -1 the last.
 
     A week belongs where its Thursday does, as in ISO 8601.
     """
@@ -116,6 +129,6 @@ def unit_in(whole: Span, unit: Unit, place: int) -> Span:
 
 
 def weekend_by(day: date) -> Span:
-    """The nearest Saturday and Sunday."""
+    """The weekend that `day` is in or, failing that, the next. A Monday gets the one just past."""
     saturday = day + timedelta((_SATURDAY - day.weekday() + 2) % 7 - 2)
     return Span(saturday, saturday + timedelta(2))

@@ -11,7 +11,7 @@ _T = TypeVar("_T")
 
 
 def table(meanings: dict[str, _T]) -> dict[str, _T]:
-    """A meaning for each phrase, from keys that list their phrases between bars."""
+    """Expand keys that list phrases between bars: {"a|b": 1} gives {"a": 1, "b": 1}."""
     return {phrase: it for phrases, it in meanings.items() for phrase in phrases.split("|")}
 
 
@@ -95,7 +95,7 @@ STEPS = table(
 )
 # These count from whatever time the text was last speaking of, which need not be today.
 STORY_STEPS = frozenset("that same previous prior preceding following subsequent".split())
-# What fractions of a period each names.
+# The part of a period that each phrase means, as fractions of its length.
 PARTS = table(
     {
         "early|early in|earlier|earlier in|beginning of|start of|early part of": (0, 1 / 3),
@@ -113,7 +113,8 @@ _ENDS: dict[str, Unit] = {
 }
 ENDS = table(_ENDS)
 TO_DATE: dict[str, Unit] = {"ytd": "year", "qtd": "quarter", "mtd": "month"}
-# Which way each counts from today, or from the date after it.
+# The direction of an offset, back (-1) or forwards (1): from today in `AWAY`, and from the date
+# that follows in `AWAY_FROM`.
 AWAY = table(
     {
         "ago|back|earlier|before|previously|prior": -1,
@@ -140,7 +141,7 @@ ENDINGS = frozenset(
     "removal closure dissolution abolition demolition merger sale bankruptcy divorce end".split()
 )
 
-# What each says of the date after it.
+# The role that each preposition gives to the date after it.
 PREPOSITIONS = table(
     {
         "in|on|during|back in|back on|throughout|for|dated": "at",

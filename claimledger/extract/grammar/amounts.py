@@ -161,7 +161,7 @@ def _is_range(low: re.Match[str], high: re.Match[str]) -> bool:
 
 
 def _value(found: re.Match[str], kind: AmountKind) -> str | None:
-    """The amount as values are written, or None if it has no one meaning."""
+    """The amount as text for a claim's value, such as "EUR 5m". None if ambiguous or malformed."""
     figure, scale = _figure(found["figure"]), (found["scale"] or "").lower()
     minus = "-" if found["minus"] or found["late_minus"] else ""
     if kind == "money":

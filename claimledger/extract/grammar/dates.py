@@ -1,4 +1,4 @@
-"""Dates in a sentence as bounds for claims: at the precision stated, with the role each plays."""
+"""Turns a sentence's dates into times for claims, each with a role such as "from" or "until"."""
 
 import re
 from contextlib import suppress
@@ -27,13 +27,15 @@ Role = Literal["at", "as_of", "from", "until", "range", "vague"]
 
 
 class When(NamedTuple):
-    """A date in a sentence: where it is, the `role` that its preposition gives it, and its time.
+    """A date in a sentence: its offsets, the `role` that its preposition gives it, and its time.
 
-    `time` is the year, month or day that holds all of what was stated, if there is one. It is None
-    for a relative date in a source that has no time, and at an end of a range that is unsure ("c.
-    1620 – 1685"). "In September" names no year: `time` is then the last September, and `coming` the
-    next. `period` is the first day of a reporting period and the day after its last. A range that
-    is `within` ("in the 2004–05 season") frames an event, and need not bound it.
+    `time` is the year, month or day that contains all of the stated date, if there is one. It is
+    None for a relative date in a source that has no time, and for an unsure end of a range ("c.
+    1620 – 1685"). `until` is the end of a range.
+
+    "In September" names no year: `time` is then the last September, and `coming` the next. `period`
+    is the first day of a reporting period and the day after its last. A range marked `within` ("in
+    the 2004–05 season") contains an event, and need not be its start and end.
     """
 
     start: int
@@ -84,7 +86,8 @@ class Calendar:
     def dates(self, text: str) -> list[When]:
         """The dates in a sentence.
 
-        Give sentences in order, since a year in one bears on the next.
+        Pass sentences in order: a year or a fiscal year's end that one states is remembered, and
+        affects how later dates are read.
         """
         found = [when for it in mentions(text, self._today) if (when := self._read(text, it))]
         if "mmediate" in text:
@@ -115,7 +118,7 @@ class Calendar:
         return None
 
     def _lacks_its_century(self, text: str, mention: Mention) -> bool:
-        """Whether it is like 23/03/55, which is read as 2055 but may well be 1955."""
+        """Whether a two-digit year is ambiguous: 23/03/55 reads as 2055, but may be 1955."""
         year = mention.reading.span.start.year
         if year <= 2000 or mention.reading.basis != STATED:
             return False
@@ -126,7 +129,10 @@ class Calendar:
         return year > (self._today.year + _YEARS_AHEAD if self._today else _LAST_SURE_YEAR)
 
     def _in_fiscal_year(self, written: str, reading: Reading) -> Reading:
-        """`reading`, moved to the source's fiscal year. A "year ended" date is noted as its end.
+        """Shift a fiscal year, half or quarter to fit the source's own fiscal year.
+
+        A phrase like "year ended 31 March 2024" is returned unchanged, but its year end is
+        remembered.
 
         FY24 ends in 2024, on the day that the source last gave as the end of a year. Failing that,
         it is the calendar year, but FY2023/24 and Q3 FY24 have no known days.

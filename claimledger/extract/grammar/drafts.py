@@ -48,7 +48,11 @@ class Drafter:
         self._latest: dict[tuple[object, ...], _Candidate] = {}
 
     def add(self, binding: Binding, sentence: Sentence, record: int) -> None:
-        """Keep a binding, or join it to an earlier one. Raises `Dropped` if it can be no claim."""
+        """Keep a binding for a claim, or merge it into an earlier one for the same fact.
+
+        A start that only refers back ("She starts in May") is discarded if it cannot be merged.
+        Raises `Dropped` if the binding can give no claim.
+        """
         if not is_name(binding.subject.name):
             raise Dropped("its subject is too long for a name")
         try:
@@ -68,7 +72,7 @@ class Drafter:
         key = (*found.slot, value.key, when.negated, record)
         if key in self._latest and _absorbs(self._latest[key], found):
             return
-        # A recalled start can only date the claim that it recalls.
+        # A start that only refers back can date the earlier claim, but makes no claim of its own.
         if not (binding.is_recalled and binding.event == "start"):
             self._found.append(found)
             self._latest[key] = found
@@ -85,7 +89,7 @@ class Drafter:
         if event == "always" or (packed.timeless and event is None):
             return Timing(modality)
         when = timing(event or "state", stance, binding.dates, self._written)
-        # What has once been so stays so, and its dates are only for the reader.
+        # A timeless fact never stops being true, so its dates are kept only for information.
         return Timing(modality, when.valid_from, when.valid_to) if packed.timeless else when
 
     def finish(self) -> tuple[list[Draft], list[Miss]]:
@@ -120,7 +124,12 @@ class Drafter:
 
 
 def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
-    """Fold `later` into `earlier` if it adds an end or nothing at all, and say whether it did."""
+    """Try to merge `later` into `earlier`, a candidate for the same fact. True if it was merged.
+
+    It is merged if it supplies a missing start or end, repeats the end, or comes from the same
+    quote with no conflicting dates. `earlier` is changed in place, and may be even when the result
+    is False: a later ending can mark it as past.
+    """
     first, second = earlier.when, later.when
     if later.span[1] - earlier.span[0] > _LONGEST_JOINT_QUOTE:
         return False
@@ -182,9 +191,10 @@ def _settle(found: list[_Candidate]) -> None:
 
 
 class _Identifiers:
-    """The identifiers that a source gives to its names.
+    """The identifiers, such as customer numbers, that a source gives to the people and firms in it.
 
-    An identifier binds its name throughout a source, unless the name has two there.
+    An identifier applies to its name throughout the source. If a name has several, `of` picks the
+    one in the same quote or record, and raises `Dropped` if it cannot.
     """
 
     def __init__(self, found: list[_Candidate]) -> None:

@@ -1,4 +1,4 @@
-"""One source, sentence by sentence, from matches to claims."""
+"""Runs the rules over one source, sentence by sentence, and collects its claims."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ from claimledger.extract.rules.book import Rulebook
 from claimledger.model.sources import Source
 from claimledger.model.time import local_date
 
-# How many sentences back an ending can find what it ends.
+# How many sentences back "She left" can look for the claim that it ends.
 _RECALL = 2
 _IN = "located_in"
 
@@ -80,7 +80,10 @@ class _Reader:
         return RuleExtraction(drafts, told)
 
     def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
-        """Pass a binding to the drafter, and learn its names' kinds. Returns a miss if refused."""
+        """Pass a binding to the drafter, and narrow its subject's and value's kinds to fit it.
+
+        Returns a `Miss` if the drafter refuses the binding, and None if not.
+        """
         if self._form.is_unproven or sentence.is_reply:
             binding = replace(binding, stance=binding.stance._replace(hedged=True))
         try:
@@ -94,9 +97,9 @@ class _Reader:
         return None
 
     def _locate(self, place: Referent, binding: Binding, sentence: Sentence) -> None:
-        """Add where a place lies, as "lives in Cork, Ireland" says.
+        """Add a `located_in` claim for each wider place after a value, as in "Cork, Ireland".
 
-        It can undo a false conflict.
+        They keep "lives in Cork" and "lives in Ireland" from being taken for a conflict.
         """
         if place.kinds == PLACE:
             for wider in (Referent(name, PLACE) for name in binding.within):
@@ -126,7 +129,10 @@ class _Reader:
 
 
 def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
-    """The first way of matching that gives a claim, or else why the longest does not."""
+    """The bindings of the first of `ways` that gives any, or else a `Miss` for the longest way.
+
+    `ways` are one pattern's matches at one place. It yields nothing once one raises `Unlike`.
+    """
     reasons = []
     for match in ways:
         try:
@@ -152,7 +158,7 @@ def _mistyped(units: Units) -> list[Miss]:
 
 
 def _worth_telling(misses: list[Miss], bindings: list[Binding]) -> Iterator[Miss]:
-    """The misses to report: no other readings of words that gave a claim, and no reason twice."""
+    """The misses to report: all but repeats, and those within words that did give a claim."""
     told = set()
     for miss in misses:
         is_taken = any(

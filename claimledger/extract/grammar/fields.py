@@ -76,7 +76,10 @@ def values_in(given: Units, kinds: Kinds, label: Label) -> list[FieldValue]:
 
 
 def _as_bound(unit: Unit, before: str) -> Unit:
-    """A date as the start or end that the word before makes it: "(appointed 1 May 2020)"."""
+    """A date unit with the role "from" or "until", if the word `before` it implies one.
+
+    In "(appointed 1 May 2020)" it is "from". Any other unit is returned unchanged.
+    """
     if unit.when is None or before not in _BOUNDS:
         return unit
     return replace(unit, when=unit.when._replace(role=_BOUNDS[before]))

@@ -1,4 +1,4 @@
-"""What layout says: `Label: value` lines, and lists under a heading."""
+"""Extracts claims from layout: `Label: value` lines, and lists under a heading."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "wi
 
 
 class _Heading(NamedTuple):
-    """The labels that a heading or a line's label stands for, and whether it says "former"."""
+    """The predicates that a heading or a line's label names, and whether it says "former"."""
 
     labels: list[Label]
     is_former: bool
@@ -53,7 +53,7 @@ class Form:
         self.record = 0
 
     def read(self, sentence: Sentence, units: Units) -> Iterator[Binding | Miss]:
-        """What a line says by its label or heading, or why it says nothing.
+        """The bindings that a line gives by its label or heading, or a `Miss` saying why not.
 
         It must be given every sentence in order, since any may change the subject.
         """
@@ -115,7 +115,10 @@ class Form:
             self._is_unsure |= not _OTHERS.isdisjoint(opening) and opening[0] not in _SUBJECTS
 
     def _heading_for(self, title: str) -> _Heading | None:
-        """The labels that a title stands for, less opening words such as "current" or "former"."""
+        """Look up a heading or label among the packs' labels. None if it is not one.
+
+        Opening words such as "current" or "former" are dropped until it matches.
+        """
         parts = re.sub(r"\(s\)|'s\b", "", title).split()
         is_former = False
         while (

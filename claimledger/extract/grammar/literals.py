@@ -1,4 +1,4 @@
-"""What is known by its form alone: amounts, ways to reach someone, and checked identifiers."""
+"""Finds values by their format: amounts, emails, phone numbers, URLs, IBANs and LEIs."""
 
 import re
 import typing
@@ -12,7 +12,7 @@ Kind = AmountKind | typing.Literal["email", "phone", "url", "iban", "lei", "bad_
 class Literal(typing.NamedTuple):
     """An amount, a contact detail or an identifier, and its place in a text.
 
-    `text` is the value as a claim will have it, which need not be how the span spells it.
+    `text` is the value as a claim will have it, which may differ from the characters in the span.
     """
 
     start: int

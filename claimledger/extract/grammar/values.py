@@ -1,4 +1,4 @@
-"""What fills a slot, checked and spelt as a claim will have it."""
+"""Checks what fills a slot, and turns it into a claim's subject or value."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -37,7 +37,7 @@ def _in_words(kinds: Kinds) -> str:
 
 
 def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredicate | None) -> str:
-    """The text of a value that is no referent. Raises `Dropped` if it is too vague."""
+    """The text for a value such as a date, amount or job title. Raises `Dropped` if too vague."""
     last = units[-1]
     if last.when:
         if (

@@ -44,14 +44,14 @@ from claimledger.extract.proposals.parts import (
 _DETERMINERS = (words("determiners") - {"that", "no"}) | {"'s"}
 _DENIALS = NEGATORS | words("negative_pairs", "negative_pronouns")
 _DISOWNING = words("discrediting") - _DENIALS
-# Once a clause has its verb and its value, only these still bear on that verb.
+# The words that can still deny, hedge or end a claim when they follow both its verb and its value.
 _FAR_REACHING = _DENIALS | _DISOWNING | words("hedges", "modal_verbs", "denying") - {"can"}
 _FAR_REACHING |= {"formerly", "previously"}
 # Before a verb of `telling`, these are only good manners.
 _POLITE = words("intending") | {"should", "must", "meant"}
 _KNOWING = words("knowing")
 _DOUBTS = words("hedges", "unproven_headings", "surmising")
-# A comment is known by its last word that is none of these.
+# Words that `_comment_cues` skips when it looks for the last word of a comment.
 _FILLERS = (
     ADVERBS - words("hedges") | PREPOSITIONS | AUXILIARIES | {"so", "that", "this", "yet", '"'}
 )
@@ -59,15 +59,17 @@ _FRAME_CUES = words("doubting", "hedges", "denying", "discrediting", "conditions
 _ENQUIRING = frozenset("how what when where which who why".split())
 _LONGEST_COMMENT = 6
 _AWAITING = ("when", "once", "until", "before", "after")
-# What stands for a word that `stance_of` has no need to know, since no rule gets past it.
+# The words passed to `stance_of` in place of cues that it does not know. It has no need to know
+# them, since no rule's pattern matches across one.
 _A_HEDGE, _A_DENIAL, _AN_ENDING, _A_CONDITION = "perhaps", "not", "formerly", "if"
 
 
 class CuedStance(NamedTuple):
     """A sentence's stance towards a value, with the words to quote in a refusal.
 
-    `denial`, `hedge` and `ending` are each a word that shows it, or "" if none does. `is_averse` is
-    for a dislike, as in "I hate jazz", which can bear out a negated claim.
+    `denial`, `hedge` and `ending` are the words that deny, hedge and end the value, each "" if
+    there is none. `is_averse` is for a dislike, as in "I hate jazz", which can support a negated
+    claim.
     """
 
     stance: Stance
@@ -78,7 +80,10 @@ class CuedStance(NamedTuple):
 
 
 class _Cue(NamedTuple):
-    """A word as written, and the `sense` that `stance_of` is given for it: "" if it has none."""
+    """A `word` as written, and its `sense`: the word that `stance_of` is given in its place.
+
+    For "hopes" the sense is "perhaps". It is "" for a word that should have no effect.
+    """
 
     word: str
     sense: str
@@ -98,7 +103,7 @@ def _phrase_at(units: Units, index: int, name: str) -> int:
 
 
 def cued_stance(sentence: Units, value: Unit, is_speaker: bool) -> CuedStance:
-    """The stance of a sentence towards the unit `value`.
+    """Whether a sentence denies, hedges or ends what it says of `value`, and with which words.
 
     `is_speaker` is whether the claim's subject wrote the sentence. Raises `Dropped` if the sentence
     neither asserts nor denies what it says of the value.
@@ -158,7 +163,7 @@ def cued_stance(sentence: Units, value: Unit, is_speaker: bool) -> CuedStance:
 
 
 def _is_averse(own: Units, at: int) -> bool:
-    """Whether the clause tells of a dislike of the value.
+    """Whether the clause expresses a dislike of the value.
 
     It does in "I hate jazz" and "jazz I hate", but not in "Rex hates vets" or "in York without
     Tor", where the values are Rex and York.
@@ -168,10 +173,10 @@ def _is_averse(own: Units, at: int) -> bool:
 
 
 def _cue_places(own: Units, first: int, at: int) -> Iterator[int]:
-    """The indexes in the clause at which a cue could bear on the value.
+    """The indexes of the words in the clause that could deny, hedge or end the value.
 
-    Once the clause has its verb and its value, few words can. In "I flew to Leeds to try to help",
-    the trying is another matter.
+    If the verb comes before the value, most words after the value are skipped. In "I flew to Leeds
+    to try to help", "try" does not hedge Leeds.
     """
     is_resumed = any(it.symbol in BE or it.anaphor for it in own[at + 1 :])  # "a job I hope to get"
     is_whole = not first and has_verb(own[:at]) and not is_resumed
@@ -185,9 +190,10 @@ def _cue_places(own: Units, first: int, at: int) -> Iterator[int]:
 
 
 def _is_granted(own: Units, index: int, at: int) -> bool:
-    """Whether the word is one of striving, and the value stands whatever comes of that.
+    """Whether the word at `index` is a verb like "try" that casts no doubt on the value.
 
-    So it is when the value follows "my" or "our", or is only the means, after "using".
+    That is so when the value follows "my" or "our", or is only the means, after "using": in "I am
+    trying to fix my Volvo", the writer has a Volvo either way.
     """
     is_mine = any(
         own.at(i).word in ("my", "our") and all(map(is_open, own[i + 2 : at]))
@@ -198,7 +204,7 @@ def _is_granted(own: Units, index: int, at: int) -> bool:
 
 
 def _is_announcement(own: Units, first: int) -> bool:
-    """Whether the words before the clause are the writer's "I wanted to let you know that"."""
+    """Whether the clause is introduced by a courtesy such as "I wanted to let you know that"."""
     is_own = all(it.anaphor in ("i", "we", "you") for it in own[:first] if it.symbol == NAME)
     is_own &= own.at(0).anaphor != "you"
     is_soft = any(own.symbol(i) == "would" and own.symbol(i + 1) != "like" for i in range(first))
@@ -303,9 +309,10 @@ def _is_noun(units: Units, index: int) -> bool:
 
 
 def _plain_cue(units: Units, index: int) -> _Cue:
-    """The cue for an introducing word that shows no attitude.
+    """The cue for a word before the value's clause, when `_attitude_cue` gives none.
 
-    That is the word itself, or a hedge. It has no sense if it is no cue where it stands.
+    Its sense is a hedge for a word like the "may" of "it may be that". It is "" for an ambiguous
+    word or one used as a noun, and otherwise the word itself.
     """
     symbol = units.symbol(index)
     if symbol in HEDGES and _is_hedge(units, index, len(units)):  # "it may be that"
@@ -315,7 +322,7 @@ def _plain_cue(units: Units, index: int) -> _Cue:
 
 
 def _attitude_cue(units: Units, index: int, at: int) -> _Cue | None:
-    """The cue, if a word is one with which someone doubts, denies, disowns or asks for a thing."""
+    """The cue for the word at `index` if it doubts, denies, disowns or requests, or else None."""
     symbol, previous = units.symbol(index), units.at(index - 1)
     is_order = previous.symbol in ("", "kindly", "just") and not units[index].has_article
     is_order &= units.symbol(index + 1) != "for"
@@ -359,7 +366,10 @@ def _is_order(own: Units, at: int) -> bool:
 
 
 def _reporting_cues(part: Part) -> Iterator[_Cue]:
-    """The cues of an earlier clause, if what follows may be what it reports."""
+    """The words of doubt or denial in an earlier part that may report the value's clause.
+
+    An example is "claims" in "He claims that Lev left and Ana lives in Leeds".
+    """
     units = part.units
     frames = [i for i in range(len(units)) if units.symbol(i) in FRAMING]
     frames += [i for i in range(len(units)) if _phrase_at(units, i, "surmising")]
@@ -376,7 +386,7 @@ def _reporting_cues(part: Part) -> Iterator[_Cue]:
 
 
 def _doubt_cues(units: Units) -> Iterator[_Cue]:
-    """The cues of doubt in a part that hangs from the clause: "or so the rumour goes"."""
+    """The words of doubt in a remark added after the value's clause: "or so the rumour goes"."""
     for index in range(len(units)):
         cue = _attitude_cue(units, index, -1)
         if cue and cue.sense and not _takes_verb(units, index):
@@ -392,7 +402,7 @@ def _is_unsure(part: Part) -> bool:
 
 
 def _comment_cues(part: Part) -> Iterator[_Cue]:
-    """The cue of a part that is only about the rest: "Tor claims", "but that is not true"."""
+    """The cue, if any, in a short comment on the claim: "Tor claims", "but that is not true"."""
     units = Units(it for it in part.units if it.symbol not in _FILLERS and it.word not in PRONOUNS)
     last = units.symbol(len(units) - 1) if len(units) <= _LONGEST_COMMENT else ""
     is_denied = not NEGATORS.isdisjoint(part.symbols)
@@ -409,7 +419,7 @@ def _comment_cues(part: Part) -> Iterator[_Cue]:
 
 
 def _ending_cues(part: Part) -> Iterator[_Cue]:
-    """The cue of a later part that only says that it ended: "and has resigned", "but no longer"."""
+    """The cues in a later part that ends the value: "and has resigned", "but no longer"."""
     units = part.units
     is_bare = not any(unit.symbol == NAME and unit.word not in PRONOUNS for unit in units)
     for index, symbol in enumerate(part.symbols):
@@ -430,7 +440,7 @@ def _disclaims(part: Part, pronouns: set[str]) -> bool:
 
 
 def _condition_cues(units: Units, place: int) -> Iterator[_Cue]:
-    """A cue for each condition in the sentence, since any may be on the value at `place`."""
+    """A cue for each "if" or other condition in the sentence, as any may govern the value."""
     for index, unit in enumerate(units):
         is_example = unit.symbol == "example" and units.symbol(index - 1) == "for"
         is_inverted = unit.symbol in ("should", "had", "were") and _is_inverted(units, index)
@@ -465,10 +475,11 @@ def _asks_another(part: Part) -> bool:
 
 
 def _tail(units: Units, own: Units, at: int, first: int, later: list[Part]) -> list[Unit]:
-    """The units after the value, as `stance_of` is to see them.
+    """The units after the value, adjusted for passing to `stance_of`.
 
-    That is a lone "?" if the sentence asks about the value, with or without the mark. An "if" is
-    added if the value is "subject to" something. Raises `Dropped` if the clause is an order.
+    They are a lone "?" if the sentence asks about the value, with or without a question mark. An
+    "if" is added if the value is "subject to" something. Raises `Dropped` if the clause is an
+    order.
     """
     # In "Leeds is not my home", the "is not" has been counted already.
     after = [unit for unit in own[at + 1 :] if unit.symbol not in NEGATORS]
@@ -581,7 +592,7 @@ def _names_another(units: Iterable[Unit]) -> bool:
 
 
 def _is_object(own: Units, index: int, at: int) -> bool:
-    """Whether only determiners stand between the word at `index` and the value."""
+    """Whether only determiners, if anything, come between the word at `index` and the value."""
     return all(unit.symbol in _DETERMINERS for unit in own[index + 1 : at])
 
 

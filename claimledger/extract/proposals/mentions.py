@@ -1,4 +1,4 @@
-"""The units of a sentence in which a caller has picked out a subject and a value."""
+"""Splits a sentence into units, with a proposed claim's subject and value marked."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from claimledger.extract.proposals.parts import SUBJECT
 
 # The `anaphor` of a unit that is the claim's value.
 VALUE = "<value>"
-# A name is no cue, though it be "No Limits Ltd" or "Will Mead", so each gives way to a plain word.
+# The subject and value are replaced by these dummy words, so that a name such as "No Limits Ltd" or
+# "Will Mead" is not read as a denial or a hedge.
 _STAND_INS = {"qsubjectq": SUBJECT, "qvalueq": VALUE}
 # What the tokenizer does not take apart by itself, as it does "dont" and "Ive".
 _CHAT = {
@@ -48,7 +49,8 @@ _MARKUP = re.compile(
     r"[<>`*_~#/]|(?<=\bex)-|(?<=\bnot)-"
     r"|(?<=\w)-(?= q(?:value|subject)q)|(?:(?<=qvalueq )|(?<=qsubjectq ))-(?=\w)"
 )
-# Where any word has a capital. A quotation whose second word has one too is a title.
+# Places where a word has a capital even if it is no name, such as the start of a sentence or a
+# quotation. A quotation whose second word has a capital too is a title, and is left out.
 _OPENING = re.compile(r"(?:^|[:;.!?(\[–—]| - )\W*|(?<!\S)[\"“‘'](?!\w+ [A-Z]\w)")
 
 
@@ -79,7 +81,10 @@ def marked_units(text: str, subjects: Sequence[Span], values: Sequence[Span]) ->
 
 
 def _plainly(text: str) -> str:
-    """The text on one line, with chat spelt out, and capitals left only where they show a name."""
+    """Normalise text for the chunker: one line, no markup, and chat slang such as "gonna" expanded.
+
+    Words are put in lower case unless their capital suggests a name.
+    """
     text = " ".join(_MARKUP.sub(" ", text).split())
     for pattern, plain in _PHRASES.items():
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)

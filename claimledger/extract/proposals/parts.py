@@ -1,7 +1,7 @@
-"""Cuts a sentence at its punctuation and conjunctions, to find which parts bear on one word.
+"""Cuts a sentence at its punctuation and conjunctions, to find the clause of a claim's value.
 
 A rule's pattern shows which verb a value belongs to. A proposed claim has no pattern, so a part is
-taken to bear on its value unless it is plainly a clause of its own. `surroundings` starts at the
+assumed to affect the value unless it is plainly a clause of its own. `surroundings` starts at the
 value's part, joins to it the neighbours that make up its clause, and sorts the rest for `cues`.
 """
 
@@ -85,12 +85,12 @@ class Part:
 
 
 class Surroundings(NamedTuple):
-    """The parts of a sentence, sorted by how they bear on one word.
+    """The clause that contains a given word, and the other parts of the sentence around it.
 
     `own` is the word's clause, joined from its parts, and `opener` the conjunction of the part that
     the word is in. The parts `above` come earlier and may report that clause, as "Tor claims" does.
-    The rest come `before` or `after` it, and can only comment on it. If the word `is_aside`, in a
-    description of the subject, they are the main clause, and do not even do that.
+    The rest come `before` or `after` it, and can only comment on it. `is_aside` means that the word
+    is in a description of the subject: the parts `after` are then the main clause, and no comment.
     """
 
     own: Units
@@ -139,10 +139,10 @@ def surroundings(units: Units, word: Unit, pronouns: Set[str]) -> Surroundings:
 
 
 def _description(parts: list[Part], at: int, word: Unit) -> list[Part]:
-    """The parts that link subject and value beside the main clause, or [] if none do.
+    """The parts that form a description linking subject and value, or [] if there is none.
 
-    The main clause then has no say, as in "Dana Royle, CEO of Kelpworks, denied it" and "Based in
-    Tain, Kelpworks may grow".
+    The main clause then does not affect the claim, as in "Dana Royle, CEO of Kelpworks, denied it"
+    and "Based in Tain, Kelpworks may grow".
     """
     if at == 0 and len(parts) > 1 and parts[1].lead.anaphor == SUBJECT and not parts[1].opener:
         units = parts[0].units
@@ -164,7 +164,7 @@ def _description(parts: list[Part], at: int, word: Unit) -> list[Part]:
 
 
 def _qualifies(part: Part, own: list[Part], pronouns: Set[str]) -> bool:
-    """Whether the next part says how the subject stands to the value: "which I never ordered"."""
+    """Whether a part has the subject deny or hedge the value: "which I never ordered"."""
     units = part.units
     reach = 1 if part.opener in ("which", "whom", "who") else 4 * _describes(part)  # "a plan I"
     is_about = any(
@@ -218,9 +218,9 @@ def _leading(earlier: list[Part], last: Part) -> tuple[list[Part], list[Part]]:
 
 
 def _interrupts(own: list[Part]) -> bool:
-    """Whether the first part interrupts a clause, whose start must then be further back.
+    """Whether `own[0]` is an interruption inside a clause, which must then start further back.
 
-    So does "her mother says" in "Ana might, her mother says, be in Leeds".
+    An example is "her mother says" in "Ana might, her mother says, be in Leeds".
     """
     first, following = own[0], own[1:2]
     is_resumed = any(part.stop in _SET_OFF and not part.opener for part in following)
@@ -239,7 +239,7 @@ def _stands_alone(part: Part, previous: Part) -> bool:
     if part.opener in _CONTRASTS:
         return part.opener != "but" or has_verb(part.units) or "not" not in previous.symbols
     if part.is_clause:
-        # In "I will work while I live there", the second is as far off as the first.
+        # In "I will work while I live there", the living is in the future, like the working.
         is_joined = part.opener == "and" and words("sequence").isdisjoint(part.symbols)
         is_ahead = not _AHEAD.isdisjoint(previous.symbols) and not is_joined
         # "Ana, Tor, and I live there" is one clause, but "I like tea, cake, and I drive" is two.
@@ -269,9 +269,10 @@ def _completes(part: Part, previous: Part) -> bool:
 
 
 def _is_parenthesis(part: Part, following: Part) -> bool:
-    """Whether a part only stands between a subject and its verb, which opens `following`.
+    """Whether a part is an aside between a subject and its verb, which opens `following`.
 
-    It does in "Ana, who does not drive, lives in Leeds" and "Ana, a former nurse, lives there".
+    There is one in "Ana, who does not drive, lives in Leeds" and "Ana, a former nurse, lives
+    there".
     """
     if following.stop not in _SET_OFF or part.names_subject:
         return False
@@ -290,7 +291,7 @@ def _describes(part: Part) -> bool:
 
 
 def _trailing(own: list[Part], later: list[Part], word: Unit) -> list[Part]:
-    """The parts that finish the clause: those up to its verb, and any verbless ones after that."""
+    """The `later` parts that belong to the clause `own`: up to its verb, then any with no verb."""
     said = [unit for part in own for unit in part.units]
     at = next(index for index, unit in enumerate(said) if unit is word)
     start = max((index + 1 for index in range(at) if said[index].symbol in FRAMING), default=0)

@@ -1,7 +1,8 @@
-"""Whether the words around a quote bear out the claim that someone has drawn from it.
+"""Checks that the sentence around a quote supports the claim that a caller has drawn from it.
 
-The whole sentence is read, so a quote cannot leave its "not" behind. Denials and hedges are read
-as the rules read them, erring towards refusal. What an unknown predicate means is beyond it.
+The whole sentence is read, so a quote cannot leave out its "not". Denials and hedges are read as
+the rules read them, erring towards refusal. It cannot check that the sentence expresses a predicate
+for which there are no rules.
 """
 
 import re
@@ -96,7 +97,8 @@ def check_support(
 def _same_fact(draft: Draft, read: Sequence[Draft]) -> list[Draft]:
     """The claims in `read` that have the draft's subject, predicate and value.
 
-    Raises `InputError` if the rules read that of someone else, or the other way round.
+    Raises `InputError` if the rules found this value only for another subject, or found the subject
+    and value swapped.
     """
     subject, value = name_key(draft.subject.name), name_key(draft.value.text)
     alike = [each for each in read if each.predicate == draft.predicate]

@@ -46,7 +46,8 @@ class Rulebook:
     def _admit(self, pack: Pack, earlier: tuple[Pack, ...]) -> None:
         """Add a pack's names and predicates.
 
-        Raises `InputError` if it does not fit the `earlier`.
+        Raises `InputError` if it reuses the name of an `earlier` pack, redefines a predicate, or
+        refers to one that is not defined.
         """
         with pack.at("name"):
             if any(pack.name == other.name for other in earlier):

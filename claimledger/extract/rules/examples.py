@@ -10,7 +10,7 @@ from claimledger.model.sources import Source, read_source
 
 
 class Trial(NamedTuple):
-    """The outcome of one example: the claims that it lists and did not give, and the reverse."""
+    """The outcome of one example: the expected claims that are `missing`, and any `unexpected`."""
 
     line: int
     text: str

@@ -18,7 +18,7 @@ from claimledger.model.checks import shown
 from claimledger.model.predicates import RULES, Cardinality, Predicate, redefined
 from claimledger.results import ValueType
 
-# What a date beside a match means. "always" is for what no date or tense bears on.
+# What a match reports, and so what a date beside it means. "always" ignores dates and tense.
 Event = Literal["state", "start", "end", "plan", "always"]
 _Listed = str | tuple[str, ...]
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,59}")
@@ -107,9 +107,9 @@ class _Head(_Table, frozen=True):
 
 
 class Pack(msgspec.Struct, frozen=True):
-    """A rule pack that has been loaded, with its text and the place that it came from.
+    """A loaded rule pack, with its TOML `text`, and the `place` that errors are reported under.
 
-    `hash` is of what decides its claims, so comments, layout and examples make no new pack.
+    `hash` covers only what decides claims, so comments, layout and examples do not change it.
     """
 
     name: str
@@ -124,7 +124,9 @@ class Pack(msgspec.Struct, frozen=True):
         return _line_of(self.text, path)
 
     def at(self, *path: str) -> Any:
-        """A block in which an `InputError` is prefixed with the place and line of these keys."""
+        """A context manager that prefixes any `InputError` with the place and line of
+        these keys.
+        """
         return _at(self.text, self.place, *path)
 
 

@@ -14,7 +14,7 @@ from claimledger.extract.rules.pack import Event, PackedPredicate
 
 @dataclass
 class Binding:
-    """One subject and one value, with all that the sentence says about their time."""
+    """A would-be claim: a predicate, one subject and one value, with their stance and dates."""
 
     predicate: str
     packed: PackedPredicate
@@ -32,7 +32,7 @@ class Binding:
     # The wider places that follow a value: "Cork, Ireland".
     within: tuple[str, ...] = ()
     is_fallback: bool = False
-    # Whether it leaves out a part, and means what was said just before: "She left in 2021."
+    # Whether its subject or value was taken from a recent claim, as in "She left in 2021."
     is_recalled: bool = False
 
     @property

@@ -1,4 +1,4 @@
-"""A match in its sentence: what leads up to it, and whether that leaves its meaning alone."""
+"""Links a match to the words before it, and rejects it if they change its meaning."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,10 @@ _INTRODUCING = words("reporting", "doubting", "openers")
 
 
 class Context(NamedTuple):
-    """What a match is read against. `earlier` has the bindings of the last few sentences."""
+    """The sentence that a match is in, with its clauses and the source's referents.
+
+    `earlier` has the bindings of the last few sentences, including those so far from this one.
+    """
 
     sentence: Sentence
     clauses: Clauses
@@ -31,7 +34,7 @@ class Context(NamedTuple):
 
 
 class AnchoredMatch(NamedTuple):
-    """A match, its context, and its `link` to the words that lead up to it."""
+    """A match, its context, and its `link`: the subject and the auxiliaries found before it."""
 
     match: Match
     context: Context
@@ -47,7 +50,11 @@ class AnchoredMatch(NamedTuple):
 
 
 def anchor(match: Match, context: Context) -> AnchoredMatch:
-    """Link a match to what leads up to it. Raises `Dropped` or `Unlike` if that rules it out."""
+    """Find the subject and the qualifying words before a match.
+
+    Raises `Unlike` if the nearby words fail `only_with` or `never_with`, or the pattern's words are
+    used in another sense. Raises `Dropped` if the subject or the meaning is unclear.
+    """
     shape, units = match.shape, context.clauses.units
     if shape.rule.only_with or shape.packed.never_with:
         nearby = _nearby(match, units)
@@ -65,7 +72,7 @@ def anchor(match: Match, context: Context) -> AnchoredMatch:
 
 
 def _nearby(match: Match, units: Units) -> set[str]:
-    """A match's own words, and the few that qualify its first: "a wholly owned subsidiary"."""
+    """The symbols of a match and of up to four words before it: "wholly owned" + "subsidiary"."""
     start = match.start
     while match.start - start < 4 and units.symbol(start - 1)[:1].isalpha():
         start -= 1
@@ -73,9 +80,10 @@ def _nearby(match: Match, units: Units) -> set[str]:
 
 
 def _prefix(match: Match, units: Units) -> Link:
-    """The link of a phrase, from what qualifies it on the left: "former Kelpworks CEO".
+    """Build the `Link` for a phrase pattern, from the modifiers just before the match.
 
-    Raises `Dropped` if that may make it mean something else, as in "the deputy CEO of".
+    It has no subjects, and its chain keeps words such as "former" in "former Kelpworks CEO". Raises
+    `Dropped` if a word before the match may change its meaning, as in "the deputy CEO of".
     """
     start, first = match.start, units[match.start]
     is_name = first.symbol == NAME

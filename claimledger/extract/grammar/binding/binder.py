@@ -62,9 +62,9 @@ def bind(match: Match, context: Context) -> list[Binding]:
 
 
 def _dates_of_each(pairs: list[Pair], shared: list[When]) -> list[list[When]]:
-    """The dates of each pair.
+    """The dates for each (subject, value) pair, from its own dates and the match's `shared` ones.
 
-    A date after a list is for all of it, unless its earlier items have their own.
+    A date after a list applies to every item, unless the earlier items have dates of their own.
     """
     *earlier, last = [subject.dates or value.dates for subject, value in pairs]
     if not earlier:

@@ -1,4 +1,4 @@
-"""What a match says has happened, how firmly, and when."""
+"""Reads a match's event (a state, a start or an end), its stance and its dates."""
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
@@ -20,7 +20,10 @@ _TERMS = ("since", "from", "until", "effective", "as ")
 
 
 def stance(found: AnchoredMatch, end: int) -> Stance:
-    """How firmly the sentence states a match that ends at `end`, and whether it denies it."""
+    """Whether the sentence denies or hedges a match that ends at unit `end`, and in what tense.
+
+    Raises `Dropped` if it neither asserts nor denies the match, as in a question.
+    """
     link = found.link
     first = min([link.start, *(index for index in link.subjects if index < found.match.start)])
     units = found.units
@@ -32,7 +35,7 @@ def stance(found: AnchoredMatch, end: int) -> Stance:
 
 
 def _verbal(found: AnchoredMatch) -> list[str]:
-    """The words that bear on the stance: those before the match, and its own verbs."""
+    """The verbs, auxiliaries and adverbs in and before a match, for `stance_of` to read."""
     units, match, shape = found.units, found.match, found.shape
     own = [u for each in match.filled if each.slot is None for u in units[each.start : each.end]]
     taken = {index for each in match.filled for index in range(each.start, each.end)}
@@ -46,7 +49,7 @@ def _verbal(found: AnchoredMatch) -> list[str]:
 
 
 def event_and_dates(found: AnchoredMatch, end: int) -> tuple[Event | None, list[When]]:
-    """What happened, and its dates, nearest first."""
+    """A match's event, such as "start" or "end", and the dates that apply to it, nearest first."""
     shape, link, clauses = found.shape, found.link, found.context.clauses
     event = _event(found)
     has_verb = link.is_main or shape.leading is not None
@@ -78,9 +81,10 @@ def _event(found: AnchoredMatch) -> Event | None:
 
 
 def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
-    """The dates inside a match, but for its value.
+    """The dates inside a match, other than one that fills its value slot.
 
-    In "closed in March and reopened in May", March is not for the second part.
+    If the match has dates `after` it, those before an "and" or "but" are left out: in "closed in
+    March and reopened in May", March does not date the reopening.
     """
     match, units = found.match, found.units
     values = {each.start for each in match.filled if each.slot and each.slot.name == "value"}
@@ -95,7 +99,10 @@ def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
 
 
 def _departure(found: AnchoredMatch, index: int) -> int | None:
-    """The index past a verb that undoes a title: "Dana Royle, CEO of Kelpworks, has resigned"."""
+    """The index after a verb at `index` that says the title was given up, or None if there is none.
+
+    An example is "has resigned" in "Dana Royle, CEO of Kelpworks, has resigned".
+    """
     units = found.units
     while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
         index += 1
@@ -108,7 +115,11 @@ def _departure(found: AnchoredMatch, index: int) -> int | None:
 
 
 def date_value(found: AnchoredMatch, beside: list[When]) -> str:
-    """The value of a predicate of dates: that in its slot, or else the nearest."""
+    """The value for a predicate whose values are dates, such as a date of birth.
+
+    It is the date in the value slot or, with no such slot, the first of `beside`. From a range, the
+    rule's event picks the start or the end. Raises `Dropped` or `Unlike` if no date suits.
+    """
     units, event = found.units, found.shape.rule.event
     slots = [each for each in found.match.filled if each.slot and each.slot.name == "value"]
     when = units[slots[0].start].when if slots else next(iter(beside), None)
@@ -132,7 +143,10 @@ def date_value(found: AnchoredMatch, beside: list[When]) -> str:
 
 
 def _check_bound(found: AnchoredMatch, when: When) -> None:
-    """Raise unless something shows whether a lone date is the start or the end of a span."""
+    """Check that a single date is the start, or the end, that the rule's event asks for.
+
+    Raises `Dropped` if nothing shows that it is, and `Unlike` for a term of office: "(since 2019)".
+    """
     units = found.units
     is_bracketed = units.symbol(1) == "("
     written = found.context.sentence.between(units[2].start, units[2].end) if is_bracketed else ""

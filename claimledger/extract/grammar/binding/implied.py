@@ -11,7 +11,11 @@ _GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
 def implied_pairs(
     found: AnchoredMatch, end: int, subjects: list[Filler], values: list[Filler]
 ) -> list[Pair]:
-    """The subjects and values of a match that names only one of the two, or neither."""
+    """The (subject, value) pairs of a match that lacks its subject, its value or both.
+
+    What is missing comes from the organisation under discussion or a recent claim. Raises `Dropped`
+    or `Unlike` if there is no one clear candidate.
+    """
     shape, units = found.shape, found.units
     given = [filler.value for filler in (*subjects, *values)]
     following = units.at(end)
@@ -34,7 +38,8 @@ def implied_pairs(
 def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
     """The subject and value of the recent binding that a match refers back to.
 
-    In "Ana joined Norvane in 2019. She left in 2021", what she left is the last thing said.
+    In "Ana joined Norvane in 2019. She left in 2021", "left" refers back to Ana and Norvane. Raises
+    `Unlike` unless exactly one pair fits.
     """
     said = [
         each

@@ -43,7 +43,10 @@ class Slots:
         self.end = found.match.end
 
     def fillers(self, role: str) -> list[Filler]:
-        """All that fills `role`, which is "subject" or "value". A list gives several."""
+        """The subjects or the values of the match, as `role` says. A list of names gives several.
+
+        It moves `end` past such a list. Raises `Dropped` or `Unlike` if a filler does not suit.
+        """
         shape = self._shape
         if shape.leading and shape.leading.name == role:
             return [self._leading(self._units[i], shape.leading) for i in self._found.link.subjects]
@@ -104,7 +107,11 @@ class Slots:
         return self._units.at(filled.end).when if is_repeated else None
 
     def _others(self, listed: list[Item], slot: PatternSlot, first: Referent) -> list[Item]:
-        """The rest of a list, if the claim can be meant of each."""
+        """The names after the first in a list that the claim also applies to.
+
+        Raises `Dropped` if only one value can hold, or if two names may be one firm: "Marsh and
+        Roe".
+        """
         units, match, kinds = self._units, self._match, self._shape.kinds_for(slot)
         nouns = (unit.word for unit in units[match.start : match.end] if kinds_of_noun(unit.word))
         if not (self._shape.leading or match.has_verb or any(it.endswith("s") for it in nouns)):

@@ -1,4 +1,4 @@
-"""What the form of a name, or a noun that describes it, says about its kind."""
+"""Guesses a name's kind (person, firm, place and so on) from its words or a describing noun."""
 
 import re
 from functools import lru_cache
@@ -45,7 +45,7 @@ def sex_of_noun(word: str) -> str:
 
 @lru_cache(maxsize=65_536)
 def read_name(name: str) -> tuple[Kinds, str]:
-    """The kinds that a name may be, and the sex that it suggests."""
+    """The kinds of thing that a name may be, and the sex that it suggests: "m", "f" or ""."""
     whole = name.lower()
     parts = [part.strip(".,") for part in whole.split()]
     if whole in _PLACES or whole.replace(".", "") in _PLACES:
@@ -81,9 +81,10 @@ def read_name(name: str) -> tuple[Kinds, str]:
 
 
 def _by_head(parts: list[str]) -> Kinds | None:
-    """The kinds that a name's head shows: its last word, or the last before "of".
+    """The kinds that a name's main word implies: "Bank" in "Tain Bank" or "Bank of Tain".
 
-    Failing that, any word of an organisation decides.
+    That is its last word, or the last before "of" or "for". Failing that, any word that is typical
+    of organisations decides. None if there is none, or the name is a single word.
     """
     link = next((i for i, part in enumerate(parts) if i and part in ("of", "for")), len(parts))
     if len(parts) == 1:

@@ -85,7 +85,10 @@ def opens_with_ordinal(texts: Sequence[str], start: int) -> bool:
 
 
 def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
-    """How many tokens of the `name` at `start` are a nationality, and not part of that name."""
+    """How many tokens at `start` are a nationality and not part of a name, or 0.
+
+    It is 1 for "Dutch" in "Dutch Ana Roe". `name` is the length in tokens of the name found there.
+    """
     lower = [text.lower() for text in texts[start : start + max(name, 2)]]
     following = " ".join(texts[start + name : start + name + 1]).lower()
     if " ".join(lower[:name]) in _OWN_ADJECTIVES and (following in PEOPLE or following in _TITLES):
@@ -103,7 +106,10 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
 
 
 def _before_title(run: list[str], is_first: bool) -> int:
-    """How much of a run of capitals comes before a title: "Norvane Chief Executive Ana Roe"."""
+    """How many words at the start of a capitalised `run` are a name, stopping at any job title.
+
+    It is 1 for "Norvane Chief Executive Ana Roe", and 0 if the run starts with the title.
+    """
     is_institution = len(run) > 1 and (run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS)
     if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in GIVEN:
         return 1  # "President of Kenya Ana Roe"
@@ -134,7 +140,10 @@ def _before_title(run: list[str], is_first: bool) -> int:
 
 
 def _continuation(texts: list[str], length: int) -> int:
-    """How many more tokens belong to the name."""
+    """How many tokens to add next to a name that has `length` so far, or 0 if it ends there.
+
+    It is 1 for another capitalised word, and more for a step such as "of England" or ", Inc".
+    """
     last, *rest = texts[length - 1 :]
     if not rest or (length > 1 and last.lower().rstrip(".") in _CLOSING_FORMS):
         return 0

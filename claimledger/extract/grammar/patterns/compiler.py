@@ -12,7 +12,7 @@ from claimledger.extract.rules.book import Rulebook
 
 
 class CompiledRules(NamedTuple):
-    """A rulebook ready to match: a sieve of its patterns, and the meanings of each label."""
+    """A rulebook ready to match: an index of its patterns, and each form label's predicates."""
 
     sieve: Sieve
     labels: dict[str, list[Label]]

@@ -28,7 +28,10 @@ _MOST_STEPS = 2000
 
 
 class FilledSlot(NamedTuple):
-    """A slot, or `be`, and the units that it took. A name's own unit is the last of them."""
+    """The range of units that a slot matched. `slot` is None for the pattern's `be`.
+
+    If the slot holds a name, the name is the last unit, and any before it describe it.
+    """
 
     slot: PatternSlot | None
     start: int
@@ -52,7 +55,7 @@ _Partial = tuple[int, tuple[FilledSlot, ...]]
 
 
 def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
-    """The ways in which each pattern fits at each place: one list for each, longest first."""
+    """Yield a list of matches, longest first, for each pattern and each unit at which it fits."""
     for shape, starts in sieve.candidates(units, is_lax):
         matcher = _Matcher(shape, units)
         for start in starts:
@@ -103,7 +106,10 @@ class _Matcher:
         )
 
     def _onwards(self, index: int) -> Iterator[int]:
-        """Where the next piece may be. Within a clause, dates and adverbs can stand anywhere."""
+        """The indexes at which to try the pattern's next piece: `index`, then past skippable units.
+
+        Dates can be skipped inside any match, and adverbs too inside a clause pattern.
+        """
         units = self._units
         while index < len(units):
             yield index
@@ -151,7 +157,10 @@ class _Matcher:
         return ends
 
     def _names(self, slot: PatternSlot, index: int, kinds: Kinds) -> list[int]:
-        """The name at `index`, and the one that a description there leads to."""
+        """The possible ends of a name slot that starts at `index`.
+
+        The slot can take a name at `index`, or a description and its name: "the engineer Ana Roe".
+        """
         units = self._units
         is_leading = index == self._start and self._shape.leading is None
         described = None if is_leading else head_of(units, index)
@@ -161,6 +170,6 @@ class _Matcher:
             heads = [head for head in heads if units[head].word in words("countries")]
         if slot.name in ROLES or slot.kind == "other":
             return [head + 1 for head in heads]
-        # A name that only takes up room has to be what the pattern says.
+        # A name in a slot that is neither subject nor value must be known to be of the slot's kind.
         referents = [(head, units[head].referent) for head in heads]
         return [head + 1 for head, it in referents if it and it.is_known_as(kinds)]

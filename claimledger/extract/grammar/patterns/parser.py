@@ -14,7 +14,7 @@ _PIECE = re.compile(r"\\[()]|[()\[\]|]|\{[^{}]*\}|[^\s()\[\]|{}]+|\S")
 _SLOT = re.compile(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")
 _CLOSERS = {"(": ")", "[": "]"}
 ROLES = ("subject", "value")
-# Slots that only take up room, beside those named for a kind.
+# Slots whose filler is matched but not kept. A slot named for a kind, like {date}, is one too.
 FILLERS = ("other", "word", "words", "someone", "range")
 BE_FORMS = words("be") | {"remains", "remained"}
 _COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<date>"])
@@ -31,9 +31,10 @@ class Word(NamedTuple):
 
 
 class PatternSlot(NamedTuple):
-    """A place in a pattern that a name or a value fills.
+    """A `{...}` in a pattern, which a name or a value fills.
 
-    `name` is a role, a qualifier, or empty. With a `kind`, a name must be known to be of it.
+    `name` is "subject", "value", a qualifier's name, or empty if the filler is not kept. If `kind`
+    is set, a name must be known to be of that kind.
     """
 
     name: str
@@ -49,7 +50,11 @@ class Choice(NamedTuple):
 
 
 class Marker(NamedTuple):
-    """`be`, which is any form of it with its adverbs, or `...`, which is any side phrases."""
+    """A special piece of a pattern: `be` or `...`.
+
+    `be` matches any form of that verb with its auxiliaries and adverbs. `...` skips phrases such as
+    "in 1998" or "as a nurse".
+    """
 
     text: str
 
@@ -143,9 +148,10 @@ def _slot(piece: str) -> PatternSlot:
 
 
 def phrases(listed: frozenset[str]) -> Node:
-    """A node for any one of these.
+    """A node that matches any one of the `listed` words or phrases.
 
-    Longer phrases come first, and stay whole too, to match a name.
+    Phrases of several words are tried first, word by word, but only the first 500 of them. Each is
+    also kept whole, to match a name, which is a single unit.
     """
     split = [phrase.split() for phrase in sorted(listed) if " " in phrase]
     longer = [sequence([Word(frozenset([word])) for word in phrase]) for phrase in split]
@@ -187,7 +193,10 @@ def slots(node: Node) -> list[PatternSlot]:
 
 
 def spell_out(node: Node) -> list[str]:
-    """Every phrase that a pattern of plain words stands for."""
+    """Every phrase that a pattern matches: "[chief] editor" gives "chief editor" and "editor".
+
+    Raises `InputError` if it has anything but plain words, or multiplies out to too many phrases.
+    """
     if isinstance(node, Word):
         return sorted(node.spellings)
     if isinstance(node, PatternSlot | Marker):
@@ -204,7 +213,10 @@ def spell_out(node: Node) -> list[str]:
 
 
 def needs(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> list[frozenset[str]]:
-    """Sets of words, or sorts of unit, of which any match has one each. The rarest comes first."""
+    """What a sentence must contain to match `node`: one item from each returned set, rarest first.
+
+    An item is a word, or a symbol such as "<date>". `signs` gives the items that can fill a slot.
+    """
     if isinstance(node, Word):
         return [node.spellings]
     if isinstance(node, PatternSlot):
@@ -219,7 +231,10 @@ def needs(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> list[fr
 
 
 def openings(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> frozenset[str] | None:
-    """The words, or sorts of unit, with which a match can start. "" means that it may be empty."""
+    """The words or symbols with which a match of `node` can start, or None if any can.
+
+    The set includes "" if the match may be empty.
+    """
     if isinstance(node, Word):
         return node.spellings
     if isinstance(node, PatternSlot | Marker):

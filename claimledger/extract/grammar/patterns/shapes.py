@@ -1,4 +1,4 @@
-"""From what a pack says of a predicate to every pattern that finds it."""
+"""Expands a predicate's rules and nouns into all the patterns (`Shape`s) that can match it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -31,7 +31,11 @@ from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """One pattern. A clause's `leading` slot is found by grammar, and `body` by matching."""
+    """One compiled pattern, with the predicate and the rule that it came from.
+
+    `body` is what is matched against a sentence. In a clause pattern, the slot before the verb is
+    kept apart as `leading`, and is filled afterwards by finding the verb's grammatical subject.
+    """
 
     predicate: str
     packed: PackedPredicate
@@ -51,7 +55,7 @@ class Shape:
 
     @cached_property
     def needs(self) -> list[frozenset[str]]:
-        """A sentence with nothing from one of these sets cannot match."""
+        """Sets of words or symbols. To match, a sentence must contain an item from each set."""
         return parser.needs(self.body, self._signs_in)
 
     @cached_property
@@ -83,12 +87,12 @@ class Shape:
 
 
 def known_as(kinds: Kinds) -> str:
-    """The sieve's sign for a name that is known to be one of these kinds."""
+    """The symbol under which `Sieve` indexes a name known to be of these kinds: "<name person>"."""
     return f"<name {' '.join(sorted(kinds))}>"
 
 
 class Label(msgspec.Struct, frozen=True):
-    """The name of a predicate in a form. If `is_inverse`, what follows it is the subject."""
+    """The predicate that a form's label means. If `is_inverse`, the subject follows the label."""
 
     predicate: str
     packed: PackedPredicate
@@ -96,7 +100,7 @@ class Label(msgspec.Struct, frozen=True):
 
 
 def nouns_of(pack: Pack, name: str, field: str, names: Names) -> frozenset[str]:
-    """The phrases under one field of a predicate, singular and plural."""
+    """The phrases, with plurals, in a predicate's `nouns`, `inverse_nouns` or `labels` field."""
     found: list[str] = []
     for pattern in getattr(pack.predicates[name], field):
         with pack.at("predicates", name, field, pattern):
@@ -129,7 +133,11 @@ def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> I
 def _constructed(
     name: str, packed: PackedPredicate, nouns: frozenset[str], holder: str, owner: str, names: Names
 ) -> Iterator[Shape]:
-    """The patterns that put `nouns` in each shared construction that suits the predicate."""
+    """The patterns made by putting `nouns` into the templates of constructions.toml.
+
+    In "X is the noun of Y", `holder` is X's slot and `owner` is Y's, each "subject" or "value".
+    Only the templates that suit the predicate's kinds are used.
+    """
     kinds = {"subject": packed.subject_kinds, "value": packed.value_kinds}
     is_named = not kinds[holder].isdisjoint(ANY)
     is_office = kinds[holder] >= PERSON and kinds[owner] <= ORG
@@ -162,7 +170,11 @@ def _constructed(
 
 
 def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) -> Iterator[Shape]:
-    """The shapes of one parsed pattern. A transitive clause also gives its passive."""
+    """Copies of `blank` for one parsed pattern: one, plus the passive for a transitive clause.
+
+    Raises `InputError` if the pattern requires no word, or is a clause that does not start with a
+    slot and a verb.
+    """
     needs = replace(blank, body=node).needs
     if all(any(sign.startswith("<name") for sign in signs) for signs in needs):
         raise InputError("the pattern has no word that a match must have; add one")

@@ -22,7 +22,8 @@ def _signs(kinds: Kinds | None, is_lax: bool) -> tuple[str, ...]:
 class Sieve:
     """An index of patterns by the words that they need.
 
-    Each set of words that some pattern needs one of has a bit, which a sentence sets or not.
+    Each set in any `Shape.needs` is given a bit, which is on for a sentence that contains an item
+    of the set. A pattern is tried only if all of its bits are on.
     """
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
@@ -46,13 +47,14 @@ class Sieve:
     def candidates(self, units: Sequence[Unit], is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
         """The patterns that could match, in the packs' order, each with its possible starts.
 
-        If it `is_lax`, a name passes for any kind that it may be, and not just that it is known as.
+        With `is_lax`, a name counts as every kind that it might be, not only those it is known to
+        be.
         """
         places: dict[str, list[int]] = defaultdict(list)
         for index, unit in enumerate(units):
             places[unit.word].append(index)
             if unit.symbol == NAME:
-                # A name may be led up to: "the Dutch engineer Ana Roe".
+                # A name's slot can start at its description: "the Dutch engineer Ana Roe".
                 for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
                     places[sign] += range(unit.lead, index + 1)
             elif unit.symbol != unit.word:

@@ -1,4 +1,4 @@
-"""What a pronoun, or "the company", points back to. With two candidates, it is neither."""
+"""Resolves pronouns and phrases like "the company", to None if two candidates fit equally."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,7 +29,10 @@ class Said(NamedTuple):
 
 
 def partner(units: Units, index: int) -> Referent | None:
-    """Whom a possessive means just after a name and "and": Lev, in "son of Lev and his wife"."""
+    """Resolve "his", "her" or "its" after a name and "and": Lev, in "son of Lev and his wife".
+
+    None if the unit at `index` is not used in that way.
+    """
     word = units[index].word
     named = units.at(index - 2).referent if units.symbol(index - 1) == "and" else None
     if named is None or word not in ("his", "her", "its"):
@@ -41,9 +44,9 @@ def partner(units: Units, index: int) -> Referent | None:
 
 
 def owner(clauses: Clauses, index: int) -> Referent | None:
-    """Whom "his" or "her" means in a later clause: the subject of that clause.
+    """Resolve "his" or "her" outside the main clause to the subject of its own clause, or None.
 
-    In "Ana stayed, and Ida sold her shares", it is Ida.
+    In "Ana stayed, and Ida sold her shares", "her" is Ida.
     """
     units, sex = clauses.units, _SEXES.get(clauses.units[index].word)
     clause = clauses.before(index) if sex and units.symbol(index + 1) == "'s" else None
@@ -54,9 +57,9 @@ def owner(clauses: Clauses, index: int) -> Referent | None:
 
 
 def object_of(said: Said, history: list[Said], topic: Referent | None) -> Referent | None:
-    """What "it" means as an object.
+    """Resolve "it" as the object of a verb, or return None if that is unclear.
 
-    In "Norvane bought Kelpworks and sold it", it is not Norvane, which would be "itself".
+    It is never the subject: in "Norvane bought Kelpworks and sold it", Norvane would be "itself".
     """
     own = said.subject.referent if said.subject else None
     named = [unit.referent for unit in said.units if unit.text and unit.referent is not own]
@@ -68,7 +71,7 @@ def object_of(said: Said, history: list[Said], topic: Referent | None) -> Refere
 def person(
     sex: str, history: list[Said], topic: Referent | None, speaker: Referent | None
 ) -> Referent | None:
-    """Whom "he" or "she" means, looking back through `history` and then to the topic."""
+    """Resolve "he" or "she" from the sentences in `history`, or else the topic. None if unclear."""
 
     def fits(referent: Referent | None) -> bool:
         if referent is None or referent is speaker:
@@ -108,7 +111,10 @@ def person(
 def thing(
     noun: str, history: list[Said], topic: Referent | None, other_than: Sequence[Referent] = ()
 ) -> Referent | None:
-    """What `noun` points back to. It is "it", or the noun of a phrase like "the club"."""
+    """Resolve "it", or the `noun` of a phrase like "the club", from `history` or the topic.
+
+    It is never one of `other_than`, and is None if unclear.
+    """
     kinds = ORG if noun in _ANY_ORGANISATION else kinds_of_noun(noun) or THING
 
     def fits(referent: Referent | None) -> bool:
@@ -123,7 +129,8 @@ def thing(
         if subject and fits(subject.referent):
             return subject.referent
         if noun == "it":
-            # It reaches back only to the last subject, and one that is not a name ends that.
+            # "It" looks back only as far as the last subject. If that does not fit, it is
+            # unresolved.
             is_own = units is history[-1].units
             if not is_own and any(unit.referent is topic for unit in units[:3]):
                 break

@@ -1,4 +1,4 @@
-"""Whom each name and pronoun refers to, within one source. When that is unclear, no one."""
+"""Resolves each name and pronoun in one source to a `Referent`, or to None if that is unclear."""
 
 import re
 from collections import deque
@@ -26,12 +26,15 @@ from claimledger.model.sources import Source
 # How many sentences back a pronoun can reach, unless it means what the title names.
 _REACH = 3
 _ADJECTIVES = words("roles", "ranks", "offices")
-# These mean someone only once the source has said whom.
+# Words that refer to someone only after the source defines them, as in `X (the "Customer")`.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
 
 
 def title_name(title: str | None) -> str | None:
-    """What a title names, without its "(band)"."""
+    """A source's title without any final brackets: "Queen" for "Queen (band)".
+
+    None if that is empty, or too long to be a name.
+    """
     name = " ".join(re.sub(r"\s*\([^()]*\)\s*$", "", title or "").split())
     return name if name and len(name) < 100 else None
 
@@ -56,7 +59,10 @@ class Referents:
         self.topic: Referent | None = None
 
     def resolve(self, clauses: Clauses, opens_block: bool) -> None:
-        """Set the referent of each name in the next sentence."""
+        """Set `referent` on each name and pronoun of the next sentence, and update the topic.
+
+        With `opens_block`, the speaker goes back to being the source's own.
+        """
         if opens_block:
             self._speaker = self._source_speaker
         units, subject_at = clauses.units, clauses.subject
@@ -115,9 +121,9 @@ class Referents:
                 self._terms[noun] = referent
 
     def _is_alias(self, units: Units, index: int) -> bool:
-        """Whether this is a second name, as in "Ana Roe, also known as Nan".
+        """Whether the name at `index` is an alias, as in "Ana Roe, also known as Nan".
 
-        If so, it means the first one's referent from here on.
+        If so, it is also recorded as meaning the first name's referent from here on.
         """
         before = [unit.symbol for unit in units[max(0, index - 2) : index]]
         if before[-1] != "née" and before not in (["known", "as"], ["trading", "as"]):
@@ -133,7 +139,11 @@ class Referents:
         return bool(is_plain)
 
     def _aside(self, host: Unit) -> None:
-        """Learn from `X (the "Company")` and `X (XYZ)`, and resolve the other names there."""
+        """Resolve the names in the brackets after `host`, and record any alias that they define.
+
+        `X (the "Company")` and `X (XYZ)` define aliases. A word like "born", or the dates of a
+        life, mark `host` as a person.
+        """
         aside = Units(host.aside or ())
         for index, unit in enumerate(aside):
             term = unit.anaphor or unit.word
@@ -153,7 +163,11 @@ class Referents:
             host.referent.narrow(PERSON)
 
     def _learn_subject(self, subject: Unit, nouns: list[str]) -> None:
-        """Learn a subject's kind from the nouns that define it, and whether it is the topic."""
+        """Set a subject's kind from the `nouns` that define it, as in "X is a shipping company".
+
+        In the first two sentences, a subject that shares a word with the title can become the
+        topic.
+        """
         referent = subject.referent
         if referent is None:
             return

@@ -1,4 +1,4 @@
-"""The names that one source has used so far, and the shorter forms by which it may go on."""
+"""Tracks the names in one source, so that a short form such as "Roe" resolves to "Ana Roe"."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from claimledger.extract.grammar.syntax.units import Referent
 from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.model.names import LEGAL_FORMS, name_key
 
-# Norvane and Norvane Holdings may well be two companies.
+# Words that a short form cannot drop: Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
 # No source tells more namesakes apart than this, and looking further would take too long.
 _MOST_NAMESAKES = 12
@@ -35,9 +35,9 @@ class Register:
         return self._enrol(Referent(name, PERSON, read_name(name)[1]))
 
     def favour(self, topic: Referent) -> None:
-        """Register the short forms of the source's topic, if it may be a person.
+        """Let the source's topic be called by its first name or surname, if it may be a person.
 
-        What a source is about may be called by its first or last word, whatever its kind.
+        It need not be known to be one: a source may shorten its topic's name whatever its kind.
         """
         parts = _parts(name_key(topic.name))
         if len(parts) > 1 and topic.may_be(PERSON):
@@ -46,9 +46,10 @@ class Register:
     def find(
         self, name: str, described: Kinds, topic: Referent | None, *, is_passing: bool = False
     ) -> Referent | None:
-        """The referent of a name, which is made if it is new. None if it is short for several.
+        """The referent of a name, created if the name is new. None if it is short for several.
 
-        A name met in passing is not registered, and so has no short forms.
+        `described` is the kinds that the surrounding words allow, and the referent is narrowed to
+        them. With `is_passing`, a new name is not registered, and so gets no short forms.
         """
         key = name_key(name)
         kinds, sex = read_name(name)
@@ -80,9 +81,9 @@ class Register:
         return known
 
     def _fuller(self, key: str, topic: Referent | None) -> Referent | None:
-        """The topic, if `key` is a fuller form of its name.
+        """The topic, if `key` is a longer form of its name. `key` is then registered for it.
 
-        A heading says "Ana Roe", and the text begins "Ana Maria Roe".
+        For example, a heading says "Ana Roe", and the text begins "Ana Maria Roe".
         """
         if topic is None or not topic.may_be(PERSON):
             return None

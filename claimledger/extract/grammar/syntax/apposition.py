@@ -30,7 +30,7 @@ _BEFORE_A_ROLE = (CHAIN - {DATE}) | PARTICLES | {"as"}
 
 
 class _Defined(NamedTuple):
-    """The index of the name that a sentence defines, and the verb words that define it."""
+    """The index of X in "X is a ..." or "X, a ...", and the verb with its auxiliaries, if any."""
 
     name: int
     copula: list[Unit]
@@ -39,7 +39,8 @@ class _Defined(NamedTuple):
 class Apposition:
     """Links a phrase that has no verb of its own to the name that it describes.
 
-    `subject_of` links a verb that does have its own clause.
+    `kinds` are those that the name may be. `subject_of` is a callback that finds the subject of an
+    ordinary verb, given where its auxiliaries start and what they are.
     """
 
     def __init__(
@@ -54,7 +55,11 @@ class Apposition:
         self._kinds, self._subject_of = kinds, subject_of
 
     def link(self, start: int, chain: list[Unit]) -> Link | None:
-        """The link of the phrase at `start`, whether it is fronted, listed or beside its name."""
+        """Find the name that the phrase at `start` describes, or return None.
+
+        The phrase may open the sentence ("Founded in 1998, Norvane ..."), continue a list ("was a
+        poet and a member of") or follow its name ("Dana Royle, CEO of").
+        """
         units, main = self._units, self._clauses.main
         before = units.symbol(start - 1)
         if main and main.names and start < main.start:  # "Founded in 1998, Norvane ..."
@@ -74,7 +79,7 @@ class Apposition:
         return self.describing(start, chain) or listed
 
     def _listed(self, start: int, chain: list[Unit]) -> Link | None:
-        """The link of a later item of what someone is: "was a poet and a member of"."""
+        """Find the subject of a later item in a list of roles: "was a poet and a member of"."""
         units, is_role = self._units, self._voice == "role"
         joint = start - 1 - (units.symbol(start - 2) == ",")
         governor = units.symbol(units.at(joint - 1).lead - 1)
@@ -94,7 +99,10 @@ class Apposition:
         return None
 
     def _sharing(self, copula: int, start: int, chain: list[Unit]) -> Link | None:
-        """The subject and the auxiliaries of the verb at `copula`, for a later item of its list."""
+        """Link a later item in a list to the subject and auxiliaries of the verb at `copula`.
+
+        In "Ana was a poet and a member of", "a member of" gets "Ana" and "was".
+        """
         units, end = self._units, copula + 1
         while units.symbol(end) in _BEFORE_A_ROLE:
             end += 1
@@ -115,7 +123,7 @@ class Apposition:
         return unit.symbol == NAME and (unit.referent is None or unit.referent.may_be(self._kinds))
 
     def describing(self, at: int, chain: list[Unit]) -> Link | None:
-        """Link the phrase at `at` to the name just before it, or to what is being defined."""
+        """Link the phrase at `at` to the name just before it, or else to X in "X is a ..."."""
         units, before = self._units, self._units.symbol(at - 1)
         is_relative, has_comma = units.symbol(at) in _RELATIVES, before in (",", "(", "–")
         head = at - 1 - has_comma

@@ -1,4 +1,4 @@
-"""What stands in brackets is set aside from its sentence, and read apart with its name."""
+"""Takes bracketed text out of a sentence, and matches it separately with the name before it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,7 +34,11 @@ def set_aside(flat: list[Unit]) -> Units:
 
 
 def stretches(clauses: Clauses) -> Iterator[Clauses]:
-    """The runs to match patterns in: each bracket after a name, with that name, then the whole."""
+    """The runs of units to match patterns in: one for each bracket after a name, then the sentence.
+
+    A bracket's run has the name in front, as in "Ana Roe (born 1970)". Semicolons split a bracket
+    into several runs.
+    """
     for index, unit in enumerate(clauses.units):
         if unit.aside and unit.symbol == NAME:
             index = _host(clauses, index)

@@ -1,4 +1,7 @@
-"""The words that stand between a subject and what is said of it: "has since been made the"."""
+"""Finds the "chain" of auxiliaries and adverbs between a subject and its verb or role.
+
+In "Ana has since been made CEO", the chain is "has since been made".
+"""
 
 from typing import Literal, NamedTuple
 
@@ -32,7 +35,10 @@ _PLANS = (("thinking", "of"), ("thinking", "about"), ("planning", "on"))
 
 
 class Link(NamedTuple):
-    """Whom a verb is said of, and the words that stand between: auxiliaries, adverbs and dates."""
+    """The subjects of a verb or role, as unit indexes, and the `chain` of words that lead to it.
+
+    The chain has auxiliaries, adverbs and dates.
+    """
 
     subjects: tuple[int, ...]
     chain: list[Unit]
@@ -43,10 +49,10 @@ class Link(NamedTuple):
 
 
 def role_start(units: Units, at: int, *, is_strict: bool) -> int | None:
-    """Where the phrase of the role at `at` starts, going back over its qualifiers to its article.
+    """Where the noun phrase for the role at `at` starts, counting its adjectives and article.
 
-    None if they make it another role. A role that only one can hold `is_strict`, and any unknown
-    word may make it another.
+    None if a modifier makes it a different role, as "deputy" does. `is_strict` is for a role that
+    only one person can hold, where any unknown modifier may do that.
     """
     index, unknown = at, None
     while index and not units[index].has_article and at - index < 7:
@@ -97,7 +103,7 @@ def chain_start(units: Units, index: int, voice: Voice) -> int:
 
 
 def _is_renown(units: Units, index: int) -> bool:
-    """Whether it is a word of "best known as" or "noted for being"."""
+    """Whether the word at `index` is part of a phrase like "best known as" or "noted for being"."""
     before, symbol, following = (units.symbol(index + step) for step in (-1, 0, 1))
     return (
         (symbol in RENOWNED and following in ("as", "for"))

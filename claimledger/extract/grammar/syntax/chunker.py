@@ -1,4 +1,7 @@
-"""From a sentence's tokens to its units. "The" is noted on the next unit; brackets go aside."""
+"""Groups a sentence's tokens into units, so that each name, date or amount is one unit.
+
+"The" becomes `has_article` on the next unit, and bracketed text the `aside` of the previous one.
+"""
 
 import re
 import unicodedata
@@ -98,9 +101,9 @@ class Chunker:
         return flat
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
-        """The addresses, literals and dates, last first.
+        """The units for a sentence's addresses, literals and dates, in reverse order of position.
 
-        Of two that overlap, the earlier kind wins.
+        Where two overlap, an address wins over a literal, and a literal over a date.
         """
         text, offset = sentence.text, sentence.start
         found = [
@@ -124,7 +127,7 @@ class Chunker:
         return sorted(kept, key=lambda unit: -unit.start)
 
     def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
-        """Append what starts at token `index`, and say how many tokens it took."""
+        """Append to `flat` any units that start at token `index`. Returns the tokens consumed."""
         start, end = sentence.starts[index], sentence.ends[index]
         word = sentence.texts[index].lower()
         before = flat[-1].symbol if flat else ""
@@ -199,7 +202,10 @@ class Chunker:
 
 
 def _drops_comma(flat: list[Unit]) -> bool:
-    """Whether what comes next follows a name, as in "Ana Roe, OBE". If so, its comma is dropped."""
+    """Whether `flat` ends with a name, or a name and a comma, as before "OBE" in "Ana Roe, OBE".
+
+    If so, the comma is removed from `flat`.
+    """
     has_comma = len(flat) > 1 and flat[-1].symbol == ","
     follows_name = bool(flat) and flat[-1 - has_comma].symbol == NAME
     if follows_name and has_comma:

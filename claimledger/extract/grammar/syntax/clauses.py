@@ -57,11 +57,11 @@ class Clauses:
 
     @property
     def subject(self) -> int | None:
-        """The one name that the sentence is about, if its subject is that."""
+        """The index of the main clause's subject, if that is a single name or pronoun."""
         return self.main.names[0] if self.main and len(self.main.names) == 1 else None
 
     def before(self, index: int) -> Clause | None:
-        """The clause that a verb at `index` would carry on."""
+        """The clause still open at `index`, whose subject a verb there would share, or None."""
         open_clauses = [clause for clause in self.all if clause.verb < index]
         while len(open_clauses) > 1 and open_clauses[-1].is_subordinate:
             # A comma closes "where he studied law", and the clause before it goes on.
@@ -160,7 +160,10 @@ class Clauses:
         return self.units.symbol(self.units.at(last_name).lead - 1) == "and"
 
     def _past_apposition(self, comma: int) -> int | None:
-        """The verb in "Ana Roe, a nurse who was born in York, lives in Leeds"."""
+        """The index of the verb after a description that starts at `comma`, or None.
+
+        It is "lives" in "Ana Roe, a nurse who was born in York, lives in Leeds".
+        """
         units = self.units
         candidates = []
         for index in range(comma, min(comma + 60, len(units))):
@@ -212,7 +215,7 @@ class Clauses:
         return None
 
 
-# After a noun, these far more often describe it than tell what it did.
+# After a noun, these are far more often passive ("a firm based in") than its main verb.
 _MOSTLY_PASSIVE = frozenset(
     """based headquartered located situated known called named born educated owned founded formed
     established incorporated registered created built published produced released written directed

@@ -58,10 +58,11 @@ class Stance(NamedTuple):
 
 
 class Echo(NamedTuple):
-    """A clause that leaves its verb to the one before: "but I don't", "or she will".
+    """A short later clause that confirms or retracts a claim: "but I don't", "or she will".
 
-    `is_reported` is whether that clause was someone's words. `is_sure` is False if the echo's
-    subject may be someone else. `is_correction` is for one after "or".
+    `verbal` has its auxiliaries, negators and adverbs. `is_reported` is whether the earlier clause
+    was someone's reported words. `is_sure` is False if the echo's subject may be someone else.
+    `is_correction` is whether it follows "or".
     """
 
     verbal: list[str]
@@ -71,7 +72,10 @@ class Echo(NamedTuple):
 
 
 def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -> Echo | None:
-    """The echo that opens `after`, if its subject is one of the `pronouns` (by `anaphor`)."""
+    """The `Echo`, such as "but I don't", at the start of the units `after` a claim, or None.
+
+    Its subject's `anaphor` has to be one of `pronouns`. After "or", it may have no subject.
+    """
     rest = list(dropwhile(lambda unit: unit.symbol in _ECHO_LINKS, after))
     links = {unit.symbol for unit in after[: len(after) - len(rest)]}
     subject = rest.pop(0).anaphor if rest and rest[0].symbol == NAME else ""
@@ -108,10 +112,10 @@ def is_hearsay(before: Sequence[str], after: Sequence[str]) -> bool:
 def stance_of(
     units: Sequence[Unit], first: int, last: int, verbal: list[str], echo: Echo | None
 ) -> Stance:
-    """The stance of a sentence towards its units from `first` to `last`, both included.
+    """Whether a sentence denies or hedges the claim in units `first` to `last`, and in what tense.
 
-    `verbal` has their verb and the words that qualify that. Raises `Dropped` if the sentence
-    neither asserts nor denies them.
+    Both ends are included. `verbal` has the claim's verb with its auxiliaries and adverbs. Raises
+    `Dropped` if the sentence neither asserts nor denies the claim.
     """
     symbols = [unit.symbol for unit in units]
     before, after = symbols[:first], symbols[last + 1 :]
@@ -155,7 +159,10 @@ def stance_of(
 
 
 def _echoed(stance: Stance, echo: Echo) -> Stance:
-    """The stance as corrected by an echo, which has the last word."""
+    """`stance`, overruled by a later clause such as "but I don't" if that contradicts it.
+
+    Raises `Dropped` if the later clause contradicts it but may be about someone else.
+    """
     is_denial = not NEGATORS.isdisjoint(echo.verbal)
     is_earlier = any(map(is_past, echo.verbal))
     if echo.is_correction:
@@ -173,14 +180,14 @@ def _echoed(stance: Stance, echo: Echo) -> Stance:
 
 
 def _is_disowned(before: list[str], after: list[str], verbal: list[str]) -> bool:
-    """Whether the clause is the subject of another: "reports that she left are unfounded"."""
+    """Whether the words after a claim call it false: "reports that she left are unfounded"."""
     if "that" in before and verbal and after and is_finite(after[0]):
         return not words("discrediting", "denying").isdisjoint(after[:5])
     return after[:1] == ["is"] and not words("discrediting").isdisjoint(after[:3])
 
 
 def is_unproven(heading: str) -> bool:
-    """Whether what stands under this heading is only alleged or proposed."""
+    """Whether a heading, such as "Allegations", marks the text under it as alleged or proposed."""
     return not words("unproven_headings").isdisjoint(re.findall(r"\w+", heading.lower()))
 
 
@@ -209,7 +216,10 @@ def _is_conditional(before: list[str], after: list[str]) -> bool:
 
 
 def _frame(before: list[str]) -> Stance:
-    """What the words before the subject do to its clause."""
+    """Whether the words before the subject deny or hedge its clause: "it is not true that".
+
+    Raises `Dropped` if they discredit the clause.
+    """
     starts = [index + 1 for index, word in enumerate(before) if word in _CLAUSE_BREAKS]
     clause = before[max(starts, default=0) :]
     if clause[-2:] == ["no", ","]:  # an answer, and no negation

@@ -1,4 +1,4 @@
-"""From a verb, or a role, back to whom it is said of.
+"""Finds the subject of a verb or a role, by working backwards through the sentence.
 
 Every step accepts only words that it knows. An unknown word ends the search with no claim, which
 is how "almost moved to" and "Ana's brother lives in" are kept out without rules of their own.
@@ -32,7 +32,11 @@ _BEFORE_A_GERUND = frozenset(
 
 
 class Linker:
-    """Finds the subject of one match, which has to be one of `kinds`."""
+    """Finds the subject of one match.
+
+    `kinds` only helps to choose which name a verbless phrase describes: the caller checks the
+    subject's kind. `is_strict` is passed to `role_start`.
+    """
 
     def __init__(self, clauses: Clauses, voice: Voice, kinds: Kinds, *, is_strict: bool) -> None:
         self._clauses, self._units = clauses, clauses.units
@@ -41,9 +45,10 @@ class Linker:
         self._apposition = Apposition(clauses, voice, kinds, self._finite)
 
     def link(self, at: int) -> Link | None:
-        """The link of the match that starts at `at`, or None if its subject is unclear.
+        """The subject and auxiliaries of the match at `at`, or None if the subject is unclear.
 
-        Raises `Unlike` if its first word is no verb or role here.
+        Raises `Unlike` if the match's first word is not used as the pattern's verb or role here, or
+        is a gerund or a verbless phrase that belongs to no name.
         """
         units, voice = self._units, self._voice
         phrase = role_start(units, at, is_strict=self._is_strict) if voice == "role" else at
@@ -81,7 +86,7 @@ class Linker:
         return link
 
     def _finite(self, start: int, chain: list[Unit]) -> Link | None:
-        """The link of a verb that has a clause: its own, a relative one, or one that it shares."""
+        """Find a tensed verb's subject: in its own clause, before "who", or shared after "and"."""
         before = self._units.symbol(start - 1)
         for clause in self._clauses.all:
             is_next = start == clause.end or before in ("", ",", "–")
@@ -94,7 +99,7 @@ class Linker:
         return None
 
     def _coordinated(self, start: int, chain: list[Unit]) -> Link | None:
-        """The link of a verb that shares a subject: "Tor joined in 2021 and left in 2024"."""
+        """Find the subject that a second verb shares: Tor, in "Tor joined and later left"."""
         clause = self._clauses.before(start)
         relative = self._open_relative(clause, start)
         if relative is not None:
@@ -122,7 +127,7 @@ class Linker:
         return [unit for unit in shared if unit.symbol in carried]
 
     def _open_relative(self, clause: Clause | None, start: int) -> int | None:
-        """A "who" or "which" since the clause's verb, unless a comma has closed its clause."""
+        """The index of a "who" or "which" whose clause is still open at `start`, or None."""
         units = self._units
         for index in range(start - 1, clause.verb if clause else -1, -1):
             if units[index].symbol in ("who", "which"):
@@ -140,7 +145,7 @@ class Linker:
         return Link(clause.names, [*chain_of(self._units, clause)[:-1], told[-1], *chain], start)
 
     def _gerund(self, start: int, chain: list[Unit]) -> Link | None:
-        """The link of a gerund: "After leaving Norvane, Ana ...", "Ana taught, before joining"."""
+        """Find a gerund's subject: "After leaving Norvane, Ana", "Ana taught, before joining"."""
         units, before = self._units, self._units.symbol(start - 1)
         if before not in _BEFORE_A_GERUND:
             return self._apposition.describing(start, chain)

@@ -28,13 +28,19 @@ class Item(NamedTuple):
 
 
 def is_open(unit: Unit) -> bool:
-    """Whether a unit is a noun or an adjective, as far as can be told."""
+    """Whether a unit is a content word, probably a noun or adjective.
+
+    That is any word or number that is not in `CLOSED` and does not look like a tensed verb.
+    """
     symbol = unit.symbol
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
 
 
 def fold(units: Units) -> Units:
-    """Make one unit of "Sudbury, Ontario" or a quoted title, and find where descriptions begin."""
+    """Merge "Sudbury, Ontario" or a quoted title into one unit, and set the `lead` of each name.
+
+    The list is new, but the units in it are changed in place.
+    """
     folded = Units()
     index = 0
     while index < len(units):
@@ -130,7 +136,7 @@ def head_of(units: Units, start: int) -> int | None:
 
 
 def is_whole(units: Units, head: int) -> bool:
-    """Whether a name stands for itself, and not as in "Norvane shares" or "Ana's flat"."""
+    """Whether the name at `head` ends its noun phrase, unlike "Norvane shares" or "Ana's flat"."""
     following = units.at(head + 1)
     symbol = following.symbol
     if symbol in ("'s", "or", "/", "-based", "<percent>", NATIONALITY) or symbol[:1].isdigit():
@@ -188,7 +194,7 @@ def _details_end(units: Units, head: int) -> int:
 
 
 def dates_of(units: Units, item: Item) -> list[Unit]:
-    """The dates among an item's details, and in its brackets if nothing else is."""
+    """The date units that go with a list item, including any in brackets that hold only dates."""
     details = units[item.head : item.end]
     asides = [each.aside for each in details if each.aside]
     bracketed = [

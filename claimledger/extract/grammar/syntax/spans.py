@@ -1,4 +1,8 @@
-"""Runs of units that are no name. Each function gives the places where one from `start` can end."""
+"""Matchers for slots that hold something other than a name: a job title, a code, a number.
+
+Each takes a sentence's units and a `start` index, and returns every index at which such a phrase
+can end (exclusive). An empty list means no match.
+"""
 
 import re
 from collections.abc import Iterable
@@ -125,7 +129,7 @@ def office(units: Units, start: int) -> list[int]:
 
 
 def plain_phrase(units: Units, start: int) -> list[int]:
-    """The end of something general, like "jazz" or "long walks", that finishes its clause."""
+    """The end of a short free-text value that finishes its clause: "jazz" in "I like jazz"."""
     first, before = units.at(start), units.symbol(start - 1)
     if first.has_article and first.symbol != NAME:
         return []
@@ -179,7 +183,7 @@ def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
 
 
 def number(units: Units, start: int) -> list[int]:
-    """The end of an exact number, and so not of one that opens a range."""
+    """The end of an exact number. One followed by a dash, "or", "%" or "+" does not match."""
     symbol, is_exact = units.symbol(start), units.symbol(start + 1) not in ("–", "or", "%", "+")
     return [start + 1] if is_exact and (symbol == "<quantity>" or _NUMBER.fullmatch(symbol)) else []
 
@@ -188,7 +192,7 @@ def someone(units: Units, start: int) -> list[int]:
     """The end of a noun for a person, such as "nurse" or "geologist"."""
     word = units.symbol(start)
     kinds = kinds_of_noun(word)
-    # An Italian food lover need not be Italian, so such a one is no one here.
+    # An Italian food lover need not be Italian, so nouns such as "lover" do not match.
     is_agent = kinds is None and _AGENT.fullmatch(word) and word not in words("devotees")
     return [start + 1] if kinds == PERSON or (is_agent and is_open(units[start])) else []
 

@@ -31,7 +31,10 @@ class Timing(NamedTuple):
 
 
 def dates_after(units: Units, start: int) -> list[When]:
-    """The dates from `start` to where the clause ends, or another verb could claim them."""
+    """The dates from unit `start` to the end of the clause, or to the next verb.
+
+    For "in 1985 or 1986" or "for six months in 2019", it returns a single vague date.
+    """
     found = []
     for index in range(start, min(start + _REACH, len(units))):
         unit = units[index]
@@ -72,9 +75,10 @@ def _ends_clause(units: Units, index: int, *, is_dated: bool) -> bool:
 
 
 def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When]:
-    """The date in "On 3 May, Kelpworks ..." or "until 2019, when she ...".
+    """The date, if any, that leads into the clause at `start`, as a list of at most one.
 
-    One that opens the sentence dates its main clause and, with `any_clause`, the others too.
+    Examples are "On 3 May, Kelpworks ..." and "until 2019, when she ...". A date that opens the
+    sentence applies to its main clause and, with `any_clause`, to the others too.
     """
     units, index = clauses.units, start - 1
     is_when = units.symbol(index) == "when"

@@ -1,4 +1,7 @@
-"""What a sentence is made of, once its names, pronouns, dates and figures are each one unit."""
+"""The `Unit`s that patterns match: single words, or whole names, dates and amounts.
+
+Also `Referent`, and the two exceptions that reject a match.
+"""
 
 from dataclasses import dataclass, field
 
@@ -34,10 +37,11 @@ class Referent:
 
 @dataclass(slots=True)
 class Unit:
-    """One word or mark of a sentence, or a whole name, date or figure.
+    """One word or punctuation mark of a sentence, or a whole name, date or figure.
 
-    `word` is its text in lower case. `symbol` is that too, or else its sort, such as NAME. A NAME
-    has either `text`, as written, or `anaphor`: a pronoun, or the noun of "the company".
+    `word` is its text in lower case, but is empty for a date, address or literal. `symbol` is the
+    same as `word` for a plain word, and otherwise a tag such as NAME or DATE. A NAME has either
+    `text`, as written, or `anaphor`: a pronoun, or the noun of "the company".
     """
 
     symbol: str
@@ -61,7 +65,9 @@ NOTHING = Unit("", "", 0, 0)
 
 
 class Units(list[Unit]):
-    """A list of units in which `at` and `symbol` can look past either end, and find nothing."""
+    """A list of units. Out of range, `at` returns `NOTHING` and `symbol` returns an empty
+    string.
+    """
 
     def at(self, index: int) -> Unit:
         return self[index] if 0 <= index < len(self) else NOTHING
@@ -71,8 +77,8 @@ class Units(list[Unit]):
 
 
 class Dropped(Exception):
-    """A match gives no claim. Its argument says why, for the dry run."""
+    """Raised when a match gives no claim. The message says why, and is shown in a dry run."""
 
 
 class Unlike(Exception):
-    """The words match, but are plainly used in some other way. That is not worth reporting."""
+    """Raised when a pattern's words match but are used in another sense. No miss is reported."""
