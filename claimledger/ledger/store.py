@@ -22,7 +22,7 @@ from claimledger.model.time import SECOND
 
 
 class _CachedReliability(NamedTuple):
-    """The voices' reliability at `position`, as worked out when the log ended at `head`."""
+    """A cached `read_reliability` for `position`, computed when the log ended at `head`."""
 
     position: int
     head: int
@@ -32,8 +32,8 @@ class _CachedReliability(NamedTuple):
 class Store:
     """One open ledger and its actor, from which every read and write starts.
 
-    Threads can share it, and other processes can write beside it. All that it keeps is the voices'
-    reliability at the last position asked.
+    Threads can share it, and other processes can write beside it. Its only cache is the last result
+    of `read_reliability`.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
@@ -67,7 +67,10 @@ class Store:
 
     @contextmanager
     def writes(self) -> Iterator[Callable[[], appender.Appender]]:
-        """Several writes in one commit. Each call of the result starts one, to be finished."""
+        """Hold the writer lock for several writes in one commit.
+
+        Yields a function that starts a new `Appender`. The caller must `finish` each one.
+        """
         with self.database.writing(self.ledger.id) as connection:
             yield lambda: appender.Appender(connection, self.ledger, self.actor)
 
@@ -89,7 +92,7 @@ class Store:
 
     @contextmanager
     def verifying(self) -> Iterator[Prefix]:
-        """As `reading`, but a last entry in an unknown format is for the checks to name."""
+        """As `reading`, but does not refuse a log in a newer format, so `verify` can report it."""
         with self.database.reading() as connection:
             yield Prefix(connection, self.ledger.id, last_number(connection, self.ledger.id))
 
@@ -117,7 +120,11 @@ class Store:
         return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:
-        """The voices' reliability, worked out again only if what it rests on may have changed."""
+        """`read_reliability`, cached.
+
+        The cache is reused if only receipts and actions lie between the two positions, and nothing
+        has been erased since.
+        """
         whole = prefix.at(self.head_of(prefix))
         if kept := self._reliability:
             earlier, later = sorted((kept.position, prefix.position))

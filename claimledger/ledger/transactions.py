@@ -26,7 +26,7 @@ class _TransactionDatabase(Database):
     def __init__(self, outer: Database, connection: Connection) -> None:
         super().__init__(outer.engine, outer.label, outer.read_only)
         self._outer = outer
-        # So that no cache keeps what may yet be rolled back.
+        # `provisional` stops caches from keeping what may yet be rolled back.
         self._connection = connection.execution_options(provisional=True)
         self._has_failed = False
         self._is_writing = False
@@ -132,7 +132,7 @@ def current(store: Store) -> Store:
 
 
 def committed(store: Store, what: str) -> Store:
-    """Return the store, but refuse it if it is a transaction's.
+    """Return the store, or raise `InputError` if it belongs to a transaction.
 
     This is for calls that must not rest on entries that may yet be rolled back.
     """

@@ -1,4 +1,4 @@
-"""What `upgrade` does for each ledger once the schema is current: remake what has been outgrown."""
+"""The steps of `upgrade` after the schema's migration: remaking out-of-date derived tables."""
 
 from contextlib import closing, suppress
 

@@ -1,4 +1,6 @@
-"""Holding text to Unicode 14, whichever version this Python has. This decides stored bytes.
+"""Hides characters newer than Unicode 14, so that every Python reads a text alike.
+
+This decides stored bytes.
 
 Each Python knows more characters than the last, and would find other words and keys in the same
 text. Unicode never changes how a character that it has assigned is normalised or case-folded, so
@@ -14,13 +16,18 @@ _STAND_IN = "\uffff"
 
 
 def masked(text: str, keep: Callable[[str], object] = lambda _: False) -> str:
-    """The text with one stand-in for each newer character, but for those to `keep`."""
+    """The text with U+FFFF in place of each character newer than Unicode 14, unless `keep` is true
+    of that character.
+    """
     newer = [each for each in newer_characters(text) if not keep(each)]
     return text.translate(dict.fromkeys(map(ord, newer), _STAND_IN)) if newer else text
 
 
 def sparing_newer(change: Callable[[str], str], text: str) -> str:
-    """`change(text)`, with the newer characters left as they are. It must not drop or move one."""
+    """Apply `change` to the text, leaving characters newer than Unicode 14 as they are.
+
+    `change` sees a U+FFFF in place of each, and must not drop or move one.
+    """
     if not (newer := newer_characters(text)):
         return change(text)
     hidden = filter(newer.__contains__, text)
@@ -42,7 +49,7 @@ def _edges() -> list[int]:
     return [int(edge, 16) for edge in _UNASSIGNED.split()]
 
 
-# Where each run of code points that Unicode 14 left unassigned starts, and where it has ended.
+# The ranges of code points that Unicode 14 left unassigned, as pairs: start, and one past the end.
 _UNASSIGNED = """
 378 37a 380 384 38b 38c 38d 38e 3a2 3a3 530 531 557 559 58b 58d 590 591 5c8 5d0 5eb 5ef 5f5 600
 70e 70f 74b 74d 7b2 7c0 7fb 7fd 82e 830 83f 840 85c 85e 85f 860 86b 870 88f 890 892 898 984 985

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from claimledger.errors import InputError
 
-# Of any one text, a source's included; of any number, so that it fits a column; and of a budget.
+# The limits on any one text, a source's included; on any number, so that it fits a column; and on a
+# token budget.
 LONGEST_TEXT = 20_000_000
 LARGEST_WHOLE = 2**62
 LARGEST_BUDGET = 100_000_000
@@ -30,7 +31,11 @@ shown = _brief.repr
 
 
 def check_text(text: object, what: str, *, limit: int = LONGEST_TEXT) -> str:
-    """`text`, if it is a string that is not blank and that every database can hold."""
+    """Return `text` as a plain `str`.
+
+    Raises `InputError` unless it is a string that is not blank, is within `limit` and can be stored
+    in every database.
+    """
     if not isinstance(text, str):
         raise InputError(f"{what} is {shown(text)}; give it as text")
     if not text or text.isspace():
@@ -65,7 +70,7 @@ def check_flag(flag: object, what: str) -> bool:
 
 
 def check_whole(number: object, what: str, least: int, most: int | None = None) -> int:
-    """`number` as an int, if it is a whole number from `least` to `most`."""
+    """`number` as an int. Raises `InputError` unless it is whole, and from `least` to `most`."""
     if isinstance(number, float) and number.is_integer() and number > 1:
         number = int(number)  # as data frames write 70; but 1.0 may be meant as "all"
     if type(number) is int and number > LARGEST_WHOLE and most is None:

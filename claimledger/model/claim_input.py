@@ -1,4 +1,4 @@
-"""Claims that callers make directly, checked and typed, and where their quotes may be cut."""
+"""Checks and types the claims that callers make directly, and the quotes that they give."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -32,7 +32,7 @@ LONGEST_VALUE_IN_WORDS = 6
 
 
 def _remembered(check: Callable[[object], str]) -> Callable[[object], str]:
-    """`check` with a cache of the strings that it has passed, for a name that most rows repeat."""
+    """Wrap `check` in a cache of its results for strings, since most rows repeat the same names."""
     known = lru_cache(maxsize=1024)(check)
     return lambda given: known(given) if type(given) is str else check(given)
 
@@ -119,7 +119,9 @@ def _qualifiers(given: object) -> Mapping[str, str]:
 
 
 def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
-    """Whether the quote has the value as whole words, in this spelling or one that means it."""
+    """Whether the quote contains the value as whole words, however spelt: "$5m" for
+    "$5,000,000".
+    """
     words = quote.split()
     if value.type in ("entity", "text"):
         spelling = re.escape(" ".join(value.text.split()))

@@ -22,9 +22,10 @@ NO_QUALIFIERS = FrozenMap()
 
 
 class Content(msgspec.Struct, omit_defaults=True, gc=False):
-    """What a claim's id hashes.
+    """The fields of a claim that are hashed to make its id.
 
-    msgspec leaves out a default only if it is the same object, so texts with one are interned.
+    msgspec leaves out a default only if it is the same object, so `modality` and `value_type` must
+    be interned.
     """
 
     modality: str = "stated"
@@ -104,7 +105,7 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
 
 
 def is_within(seen: Time, start: Time | None, end: Time | None) -> bool:
-    """Whether `seen` can be the sighting of a claim with these bounds."""
+    """Whether `seen` is a day or an instant, not a month or year, from `start` up to `end`."""
     started = start is None or start.earliest <= seen.earliest
     return not seen.is_window and started and (end is None or seen.earliest < end.latest)
 
@@ -127,7 +128,7 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     in_snapshot: bool = False
     imported: bool = False
     retraction: Retraction | None = None
-    # The format version of its entry, by which its names have their keys.
+    # The format version of its entry, which chooses the rule that turns its names into keys.
     version: int = FIRST
 
     def public_fields(self) -> tuple[Any, ...]:

@@ -25,5 +25,8 @@ _Rule = TypeVar("_Rule")
 
 
 def rule_for(rules: Mapping[int, _Rule], version: int) -> _Rule:
-    """The rule that a version goes by, of those filed under the versions that brought them in."""
+    """The rule in force in a format version.
+
+    `rules` maps the version that brought each rule in to that rule.
+    """
     return rules[max(since for since in rules if since <= version)]

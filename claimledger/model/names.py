@@ -47,13 +47,16 @@ _TRAILING_STOP = re.compile(r"(?<=[^\W\d_])[.,]+(?!\S)")
 
 
 class Mark(NamedTuple):
-    """What can separate two equal names. An empty field separates nothing."""
+    """The identifier and sex that can tell apart two entities with the same name.
+
+    An empty field means "not known", and so tells nothing apart.
+    """
 
     id: str = ""
     sex: str = ""
 
     def fits(self, other: "Mark") -> bool:
-        """Whether the two can be of one entity. Where both have an id, that alone decides."""
+        """Whether both marks could belong to one entity. If both have an id, that alone decides."""
         if self.id and other.id:
             return self.id == other.id
         return not (self.sex and other.sex) or self.sex == other.sex
@@ -89,7 +92,10 @@ def is_name(text: str, version: int = LATEST) -> bool:
 
 
 def name_key(name: str, version: int = FIRST) -> str:
-    """The name without what does not tell entities apart: case, spacing, honorifics, Limited."""
+    """The normalised name by which entities are matched: "Dr Imara DOYLE" gives "imara doyle".
+
+    Case, spacing, honorifics and a leading "the" are dropped, and "Limited" becomes "ltd".
+    """
     return key_and_sex(name, version)[0]
 
 
@@ -162,7 +168,10 @@ class Namesakes:
         return fitting
 
     def entity_of(self, mark: Mark) -> Mark:
-        """The mark of the entity that a mention belongs to. An ambiguous one stands apart."""
+        """The mark of the entity that a mention belongs to.
+
+        A mention that fits several entities keeps its own mark, and so joins none of them.
+        """
         candidates = self.candidates(mark)
         if len(candidates) == 1:
             return candidates[0]

@@ -1,4 +1,4 @@
-"""Predicates: how the claims under one name bear on each other.
+"""Predicate definitions, which say when claims conflict and what can be inferred from them.
 
 This decides stored bytes: change it only as `model.formats` says.
 """
@@ -54,7 +54,7 @@ class Predicate(msgspec.Struct, frozen=True):
 
     @property
     def excludes(self) -> bool:
-        """Whether two asserted values can be rivals."""
+        """Whether two different values can conflict: it has one value, or `exclusive` sets."""
         return self.cardinality == "one" or bool(self.exclusive)
 
 

@@ -1,4 +1,4 @@
-"""Numbers, measures and money: what amount of what a text means.
+"""Reads numbers, measures and money, such as "12 kg" or "$5m", as an amount and a unit.
 
 This decides stored bytes: change it only as `model.formats` says.
 """
@@ -73,12 +73,15 @@ class Quantity(NamedTuple):
 
     @property
     def digits(self) -> str:
-        """The amount in its one plain spelling, with no exponent or trailing zeros."""
+        """The amount as canonical text, with no exponent or trailing zeros."""
         return format(self.amount.normalize(_EXACT), "f") if self.amount else "0"
 
 
 class Tolerance(NamedTuple):
-    """How far apart two amounts may be: `margin` itself, or that many percent of the larger."""
+    """How far two amounts may differ and still agree.
+
+    A `margin` in "%" is a share of the larger amount; any other is an absolute difference.
+    """
 
     margin: Quantity
 
@@ -93,7 +96,7 @@ class Tolerance(NamedTuple):
 
 
 def read_number(text: str) -> Quantity | None:
-    """The quantity that the whole text spells, such as "1,200" or "12 kg", or None."""
+    """Parse the whole text as a number or measure, such as "1,200" or "12 kg", or return None."""
     found = _NUMBER.fullmatch(text)
     if found is None:
         return None
@@ -102,7 +105,7 @@ def read_number(text: str) -> Quantity | None:
 
 
 def read_money(text: str) -> Quantity | None:
-    """The sum that the whole text spells, such as "$5m" or "20 EUR", or None."""
+    """Parse the whole text as a sum of money, such as "$5m" or "20 EUR", or return None."""
     for form in _MONEY_FORMS:
         if found := form.fullmatch(text):
             amount = _amount(found).copy_negate() if found["sign"] else _amount(found)

@@ -42,19 +42,20 @@ class Source(msgspec.Struct, frozen=True):
     origin: str = "document"
     kind: str = "fact"
     retention: str | None = None
-    # It is the whole table of its name at its time.
+    # Whether it is a table that lists everything in its series as of `time`.
     snapshot: bool = False
     # Where in the text each page starts.
     pages: tuple[int, ...] = ()
-    # Of the bytes that the text was read from.
+    # The hash of the file that the text was read from.
     sha256: str | None = None
     # Tells the speaker from namesakes.
     speaker_id: str | None = None
 
     def content(self) -> dict[str, object]:
-        """The fields that make it this source.
+        """The fields that are hashed to make the source's id, without the empty ones.
 
-        Retention, like trust, is only how it is treated, and the bytes only how it was saved.
+        `retention` is left out because, like trust, it only says how the source is treated, and
+        `sha256` because it only says how the text was saved.
         """
         fields = msgspec.structs.asdict(self) | {"time": self.time.encode() if self.time else None}
         del fields["retention"], fields["sha256"]
@@ -131,7 +132,7 @@ def episode_text(task: str, outcome: str) -> str:
 
 
 def task_and_outcome(text: str, title: str | None) -> tuple[str, str]:
-    """The two parts of an episode's text.
+    """Split an episode's text into its task and its outcome.
 
     An episode that was ingested as free text has its title for a task.
     """

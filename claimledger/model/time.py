@@ -85,11 +85,13 @@ class Time(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def latest(self) -> int:
-        """The instant by which it has surely come: a date's midnight, or the end of a window."""
+        """The latest instant at which it may have begun: the end of a year or month, the start of a
+        day, or the instant itself.
+        """
         return self.end if self.precision in ("year", "month") else self.earliest
 
     def precedes(self, other: "Time") -> bool:
-        """Whether it is before `other` however their windows are read."""
+        """Whether it is before `other`, whichever instant within a year or month each may mean."""
         return self.earliest < other.earliest and self.latest <= other.earliest
 
     def is_day_of(self, other: "Time") -> bool:
@@ -97,7 +99,11 @@ class Time(msgspec.Struct, frozen=True, gc=False):
         return self.precision == "day" and self.earliest <= other.earliest < self.end
 
     def encode(self) -> str:
-        """The logged form. It keeps the offsets, so new zone data cannot move an old claim."""
+        """The time as it is logged: its text, plus "@start/end" UTC offsets in seconds unless both
+        are zero.
+
+        The offsets are kept so that new zone data cannot move an old claim.
+        """
         if self.earliest % DAY == self.end % DAY == 0:  # no zone is a whole day from UTC
             return self.text
         in_utc = decode_time(self.text)
@@ -149,12 +155,12 @@ def parse_time(given: object, zone: tzinfo, what: str = "time") -> Time:
 
 
 def may_be_time(text: str) -> bool:
-    """Whether the text starts with a digit or a month: a quick test, where most are no time."""
+    """Whether the text starts with a digit or a month: a cheap test to make before parsing."""
     return text[:1].isdigit() or text[:3].upper().lower() in MONTHS
 
 
 def parse_moment(given: object, zone: tzinfo, what: str) -> Time:
-    """As `parse_time`, where a bare year or month would be too vague."""
+    """As `parse_time`, but raises `InputError` for a bare year or month, which is too vague."""
     time = parse_time(given, zone, what)
     if time.is_window:
         raise InputError(f"{what} {time.text} is a whole {time.precision}; give a day or a time")
@@ -189,7 +195,10 @@ def numeric_date(year: int, first: int, second: int) -> tuple[int, int, int] | N
 
 
 def _calendar_parts(text: str) -> tuple[int, ...] | None:
-    """The year, month and day, as far as `text` gives them in a form with only one reading."""
+    """Parse a date as (year,), (year, month) or (year, month, day), or return None.
+
+    Raises `_Ambiguous` for one such as 03/04/2025.
+    """
     if found := _DAY_AND_MONTH.fullmatch(text):
         if numeric := numeric_date(int(found[4]), int(found[1]), int(found[3])):
             return numeric
@@ -240,7 +249,7 @@ def format_instant(instant: int) -> str:
 
 
 def local_date(instant: int, zone: tzinfo) -> date:
-    """The instant's date in `zone`. One beyond the calendar gets a date at its nearer end."""
+    """The instant's date in `zone`, clamped to the years 1 to 9999."""
     elapsed = min(max(instant * _MICROSECOND, _FIRST_SHOWN - _EPOCH), _LAST_SHOWN - _EPOCH)
     return (_EPOCH + elapsed).astimezone(zone).date()
 

@@ -121,7 +121,7 @@ def _by_form(text: str, zone: tzinfo) -> Value:
 def typed_value(
     value_type: ValueType, text: str, identifier: str | None = None, version: int = FIRST
 ) -> Value:
-    """The value that a text of a known type spells. Raises InputError if it spells none."""
+    """Parse a text as a value of the given type. Raises `InputError` if it is not one."""
     return rule_for(RULES, version)(value_type, text, identifier, version)
 
 

@@ -12,7 +12,8 @@ from claimledger.model.checks import check_text, shown
 from claimledger.model.predicates import RULES, Predicate, check_predicate_name
 from claimledger.results import Write
 
-# Taken before the lock, so that making them may use the ledger. The rest stream, to bound memory.
+# This many rows are read before the lock is taken, so that a generator of rows may use the ledger.
+# The rest stream, to bound memory.
 _ROWS_AHEAD = 10_000
 
 
@@ -49,7 +50,11 @@ def define(store: Store, name: object, changes: Mapping[str, object], recorded_a
     has_rule = any(changes.get(rule) for rule in RULES)
 
     def at_first(name: str) -> Predicate | None:
-        """What a new predicate starts from. Given a rule it has many values, lest they conflict."""
+        """The starting definition of a new predicate, or None for the usual single-valued one.
+
+        A built-in one comes first. Otherwise, one with an inference rule has many values, so that
+        derived values do not conflict.
+        """
         return built_in_predicate(name) or (Predicate(name) if has_rule else None)
 
     with store.write(recorded_at) as write:

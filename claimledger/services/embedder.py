@@ -1,4 +1,7 @@
-"""The model of the optional dense route. Nothing else in claimledger needs one, or the network."""
+"""The sentence-embedding model for dense search, which is optional.
+
+Nothing else in claimledger needs a model or the network.
+"""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""From a ledger's passages, through a model, into the log."""
+"""Embeds a ledger's passages with a model, and logs the vectors."""
 
 from array import array
 from collections.abc import Callable, Sequence

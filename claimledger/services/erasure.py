@@ -102,7 +102,10 @@ def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
     blocks: set[retention.Block] = set()
 
     def free(sources: list[int]) -> list[int]:
-        """Those that nothing protects. It halves the list, since each plan reads the whole log."""
+        """The sources, among these, that no hold or retention class protects. Adds to `blocks`.
+
+        It bisects the list instead of trying each source, since each plan reads the whole log.
+        """
         found = protection.blocks(Plan(prefix, _TREATMENTS, set(sources))) if sources else []
         if found and len(sources) > 1:
             return free(sources[: len(sources) // 2]) + free(sources[len(sources) // 2 :])

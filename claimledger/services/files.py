@@ -76,7 +76,11 @@ class Failure(NamedTuple):
 
 
 class Input(NamedTuple):
-    """All that one call names. `lone` is the place of its only file, whose failure is raised."""
+    """All the files that one call names.
+
+    `lone` is the path or name if the call gave only one. If that gives no source, its failure is
+    raised instead of being listed as a refusal.
+    """
 
     files: Sequence[File | Given]
     encoding: str | None
@@ -99,7 +103,9 @@ class Input(NamedTuple):
         return sum(file.size for file in self.files)
 
     def pieces(self) -> Iterator[Piece]:
-        """The pieces of every file, each with its share of the whole input for progress."""
+        """The pieces of every file, each marked with the fraction of the whole input read so
+        far.
+        """
         total, done = self.size or 1, 0
         for file in self.files:
             for piece in file.pieces(self.encoding):
@@ -184,7 +190,10 @@ def find_files(paths: Sequence[object], is_ours: Callable[[Path], bool]) -> list
 
 
 def _walk(root: Path) -> list[Path]:
-    """All that is not hidden: the files, and any folder that was not entered."""
+    """The files under `root`, leaving out hidden files and folders.
+
+    A folder that was not entered, being a link or unreadable, is listed too.
+    """
     found: list[Path] = []
     tree = os.walk(root, onerror=lambda error: found.append(Path(error.filename)))
     for folder, folders, names in tree:

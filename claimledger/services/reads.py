@@ -1,4 +1,4 @@
-"""What each read does and, at the end, the table of reads, by which receipts and erasure go.
+"""The function behind each read and, at the end, `READS`: the table that receipts and erasure use.
 
 A read is a function of a `Reader` and of keyword arguments that are plain data, so that its receipt
 can hold them and a replay can run it again. Its name and those of its arguments are therefore in
@@ -67,7 +67,7 @@ _MOST_ROWS = 2**31 - 1
 
 @dataclasses.dataclass(frozen=True)
 class Read(Generic[_P, _R]):
-    """One row of the table.
+    """One kind of read, as listed in `READS`: its name, its function and how it is logged.
 
     `version` is logged with each receipt, and a replay recomputes only a receipt of the present
     version. Raise it when the read could give another result for the same log and arguments.
@@ -336,7 +336,10 @@ def _as_asked(
 
 
 def _listing(reader: Reader, rows: Iterable[Row], *, timed: bool = False) -> Listing[Row]:
-    """The rows, with where they were read. Only a `timed` listing depends on the valid time."""
+    """The rows as a `Listing` with the reader's position and time.
+
+    It has a `valid_at` only if it is `timed`, meaning that the rows depend on the valid time.
+    """
     viewpoint = reader.viewpoint
     valid_at = format_instant(viewpoint.valid_at) if timed else None
     items, known_at = tuple(rows), format_instant(viewpoint.known_at)

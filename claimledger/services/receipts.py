@@ -30,13 +30,16 @@ _R = TypeVar("_R", bound=ReadResult)
 
 
 class Audit(NamedTuple):
-    """The terms on which a view logs receipts: each carries this `reference`."""
+    """Marks a view as one that logs receipts, each of which carries this `reference`."""
 
     reference: str | None
 
 
 def audit(wanted: bool | None, reference: object) -> Audit | None:
-    """The terms for a view, or None if it logs no receipts. A reference implies that it does."""
+    """The `Audit` for a view, or None if it is to log no receipts.
+
+    If `wanted` is None, giving a reference turns receipts on.
+    """
     is_audited = reference is not None if wanted is None else wanted
     return Audit(check_reference(reference)) if is_audited else None
 
@@ -82,7 +85,10 @@ def read(
 
 
 def required(found: Requisition) -> Receipted:
-    """The value that `require` found. A refusal is raised only now, once it has its receipt."""
+    """The value that `require` found, or else raise `RefusedError`.
+
+    A refusal is raised here, after the read, so that it has its receipt.
+    """
     if found.value is None:
         raise RefusedError(found.reason or "", found.cause or "", found.answer, found)
     return Receipted._of(found.value, found)
@@ -148,9 +154,9 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
 def _may_have_drifted(
     reader: Reader, asked: Read[..., Any], logged: receipts.LoggedReceipt, again: dict[str, Any]
 ) -> bool:
-    """Whether a change of circumstances can explain the other result.
+    """Whether changed zone rules or index vocabulary can explain why a replay's result differs.
 
-    Outside search, that changes only how times are shown, never which claims are.
+    Outside search, they change only how times are shown, so the claims must still be the same.
     """
     now = circumstances(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)
     has_same_claims = receipts.claims_in(receipts.objects_in(again)) == logged.body.claims

@@ -54,7 +54,10 @@ def age(given: timedelta | str | None) -> str | None:
 
 
 def listed(given: Any) -> Any:
-    """An iterable as a list. A text, or anything else, is left for the read to take or refuse."""
+    """An iterable as a list.
+
+    A string or non-iterable is returned as it is, for the read to check.
+    """
     return list(given) if _is_many(given) else given
 
 

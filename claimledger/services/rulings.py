@@ -39,13 +39,13 @@ _registry = Lock()
 
 
 class _Case(NamedTuple):
-    """A conflict that is, at the reader's position, just as its id describes it."""
+    """An open conflict that is to be ruled on, with the reading of its timeline."""
 
     reading: Reading
     timed: TimedConflict
 
     def verdict_of(self, judge: str) -> LoggedRuling | None:
-        """What this judge has said about these very claims, even if it was later revoked."""
+        """This judge's earlier ruling on exactly these claims, even if revoked, or else None."""
         (start, end), conflict = self.timed
         entries = {claim.entry for claim in conflict.claims}
         for ruling in self.reading.timeline.rulings:
@@ -116,7 +116,10 @@ def _ask(store: Store, conflict: object, judge: object, judge_id: object, when: 
 
 
 def _find_case(reader: Reader, conflict: object) -> _Case:
-    """The open conflict that is meant. Raises `ConflictChangedError` if it is no longer so."""
+    """Find an open conflict, given a `Conflict`, its id or the start of its id.
+
+    Raises `ConflictChangedError` if it has since changed or closed.
+    """
     conflict_id = conflict.id if isinstance(conflict, Conflict) else conflict
     rows = conflicts_by_id(reader.prefix, *id_range(conflict_id, "conflict"))
     if not rows:
@@ -178,7 +181,10 @@ def _check_undecided(case: _Case) -> None:
 
 
 def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
-    """The keys of the names under which a side's claims state it, which links may have joined."""
+    """The name keys of a side's values or, in a `unique` conflict, of its subjects.
+
+    There can be several if names are linked. A denial has none.
+    """
     if side.negated:
         return set()
     is_holder = conflict.kind == "unique"

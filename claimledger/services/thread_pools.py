@@ -29,9 +29,10 @@ def _lane_of(ledger: object) -> _Lane | None:
 
 
 class _Pools(NamedTuple):
-    """A ledger's threads. Calls that may wait for its writer lock can fill one pool, but no more.
+    """A ledger's two thread pools.
 
-    The loop's own executor is left alone: the holder of the lock may need it in order to finish.
+    Calls that may wait for the writer lock use `waiting`, so that they cannot hold up those in
+    `reading`. The loop's own executor is left alone: the holder of the lock may need it to finish.
     """
 
     waiting: Executor

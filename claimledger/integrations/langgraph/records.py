@@ -1,4 +1,4 @@
-"""How an item is kept: under one source name, its value as JSON and, beside it, its words.
+"""How a store's item is logged: as two sources with one name, one of JSON and one of plain words.
 
 The JSON is fenced as code, so no rule reads it. The words are what is searched and gives claims.
 """
@@ -91,7 +91,10 @@ def decoded(source: Source) -> Record | None:
 
 
 def words_of(value: Mapping[str, Any], fields: list[str] | None) -> str:
-    """Each text or number as a paragraph: those at the paths in `fields`, or else all."""
+    """The text to search for an item, with a paragraph for each string or number in it.
+
+    With `fields`, only the values at those paths are used.
+    """
     if fields is None or "$" in fields:
         texts = list(_leaves(value))
     else:
@@ -100,9 +103,9 @@ def words_of(value: Mapping[str, Any], fields: list[str] | None) -> str:
 
 
 def _leaves(data: object, label: str = "") -> Iterator[str]:
-    """Each text or number in the data.
+    """Yield each string or number in the data, as text.
 
-    A short one follows its key, without which "vegan" would not answer to "diet".
+    A short one comes with its key, as in "diet = vegan", so that a search for "diet" finds it.
     """
     if isinstance(data, Mapping):
         for key, inner in data.items():

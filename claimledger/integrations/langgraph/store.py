@@ -25,7 +25,8 @@ from claimledger.integrations.langgraph import matching, records
 from claimledger.integrations.langgraph.records import Namespace, Record
 
 _QUERY_LENGTH = 10_000
-# Not the loop's own: batches that wait for the writer lock would keep it from the lock's holder.
+# A thread pool for each event loop. The loop's own executor is not used: batches waiting for the
+# writer lock could fill it, and starve the lock's holder.
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, ThreadPoolExecutor] = WeakKeyDictionary()
 
 

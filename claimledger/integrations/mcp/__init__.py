@@ -1,4 +1,8 @@
-"""A Model Context Protocol server. The operator sets its terms, and the model cannot move them."""
+"""A Model Context Protocol server for a ledger.
+
+The operator sets the source name, origin and trust of what it writes, and the model cannot change
+them.
+"""
 
 import inspect
 from collections.abc import Callable

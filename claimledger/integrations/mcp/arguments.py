@@ -28,5 +28,9 @@ def entity(name: str, identifier: str | None) -> str | Entity:
 
 
 def own_thread(source: str, thread: str | None) -> str:
-    """A thread's name under the operator's, so that the model can add to no one else's."""
+    """The thread's name prefixed with the operator's `source`, so that the model cannot add to
+    anyone else's thread.
+
+    With no thread, it is `source` alone.
+    """
     return source if thread is None else f"{source}/{thread}"

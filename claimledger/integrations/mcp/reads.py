@@ -27,9 +27,11 @@ Tool = Callable[..., dict[str, Any]]
 
 
 class _Offer(NamedTuple):
-    """A read as the model is offered it: what it is told, and which `arguments` it may give.
+    """A `View` method offered as a tool: its description, and the `arguments` that a model may
+    give.
 
-    An argument is as the call has it, but for the `defaults` and `types` given here.
+    Each argument has the method's default and the type in `_TYPES`, unless `defaults` or `types`
+    overrides that.
     """
 
     call: str

@@ -1,4 +1,4 @@
-"""The tools that write. Trust belongs to a source's name, so the model never chooses one."""
+"""The tools that write. Trust goes with a source's name, so the model cannot name a new source."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple

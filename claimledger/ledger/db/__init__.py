@@ -5,7 +5,7 @@ Start at `schema`, which has the tables, and `prefix`, on which queries are run.
 - Opening: `connect` gives a `database.Database`, which `sqlite` and `postgres` implement.
 - Speed and waiting: `prepared` statements, and the `locks` that this process holds.
 - Beside the tables: the `guards` on the log, the analysts' `sqlview`, and PostgreSQL's `roles`.
-- Files: making `new_files` safely, and telling `live_files` that must not be opened.
+- Files: making `new_files` safely, and detecting `live_files`, which must not be opened.
 """
 
 from typing import TYPE_CHECKING

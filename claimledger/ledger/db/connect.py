@@ -1,4 +1,4 @@
-"""From a path or URL to a database."""
+"""Opens the SQLite or PostgreSQL database that a path or URL names."""
 
 from __future__ import annotations
 

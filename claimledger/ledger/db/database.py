@@ -57,7 +57,10 @@ class Database(ABC):
                 self._commit(connection)
 
     def await_writers(self, ledger_id: int, instant: int) -> None:
-        """Return once no write to the ledger that is under way can be dated up to `instant`."""
+        """Wait for any open write to the ledger that could be dated at or before `instant`.
+
+        Raises `InputError` if that write is the caller's own.
+        """
         with self.connected() as connection:
             name_of = cache(partial(self._lock_name, connection, ledger_id))
             held = locks.holder(name_of)
@@ -146,7 +149,10 @@ class Database(ABC):
 
     @abstractmethod
     def prepare(self, tables: list[str]) -> None:
-        """Get ready to hold its first ledger, or refuse to, given the tables that it has."""
+        """Set the database up for its first ledger, or raise if it is unsuitable.
+
+        `tables` names the tables that it already has.
+        """
 
     @abstractmethod
     def _begin_read(self, connection: Connection) -> None: ...

@@ -48,7 +48,9 @@ def _is_blanking(table: Table, same: str) -> str:
 
 
 def _listing(table: Table) -> dict[str, str]:
-    """The row of `erased` that allows the old row to be blanked."""
+    """By column, SQL for the values of the `erased` row that must exist for a trigger to let `OLD`
+    be blanked.
+    """
     kind, ordinal = ("OLD.kind", "0") if table is entries else ("'part'", "OLD.ordinal")
     return {"ledger_id": "OLD.ledger_id", "kind": kind, "number": "OLD.number", "ordinal": ordinal}
 

@@ -1,4 +1,4 @@
-"""Telling, without opening it, whether a file may be a database that this process is using.
+"""Detects, without opening a file, whether it may be a database that this process is using.
 
 POSIX locks belong to a process, and closing any descriptor of a file drops all of them. So merely
 to read a live database's first bytes would let another process delete the WAL that we write to.

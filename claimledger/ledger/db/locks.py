@@ -1,4 +1,4 @@
-"""The database locks that this process holds, so that no caller is left waiting for itself."""
+"""Tracks the database locks that this process holds, to detect a caller waiting for itself."""
 
 import os
 import threading
@@ -37,7 +37,7 @@ class HeldLock:
         self._released.release()
 
     def outlasts(self, seconds: float) -> bool:
-        """Wait so long for the lock to be released, and return whether it is still held."""
+        """Wait up to `seconds` for the lock's release, and return whether it is still held."""
         if self._released.acquire(timeout=seconds):
             self._released.release()
             return False
@@ -47,7 +47,8 @@ class HeldLock:
 _held: set[HeldLock] = set()
 # By thread, the lock that it is waiting for while it holds another.
 _wanted: dict[int, Hashable] = {}
-# Those under which the running code was started. Tasks, and `asyncio.to_thread`, inherit it.
+# The locks that were held when the running code was started. Tasks, and `asyncio.to_thread`,
+# inherit them.
 _enclosing: ContextVar[tuple[HeldLock, ...]] = ContextVar("enclosing", default=())
 
 if hasattr(os, "register_at_fork"):
@@ -68,19 +69,22 @@ def holding(name: Hashable, ledger_id: int, connection: object) -> Iterator[None
 
 
 def note_stamp(connection: object, stamp: int) -> None:
-    """Say that writes on this connection, which has a lock, are dated `stamp` or later."""
+    """Record on the connection's lock that its writes are dated `stamp` or later.
+
+    Only the first call for a lock has any effect.
+    """
     for lock in tuple(_held):
         if lock.connection is connection and lock.since is None:
             lock.since = stamp
 
 
 def holder(name_of: Callable[[], Hashable]) -> HeldLock | None:
-    """The lock of that name, if any thread of this process has it."""
+    """The lock named `name_of()`, if any thread of this process holds it, or else None."""
     return next((lock for lock in tuple(_held) if lock.name == name_of()), None)
 
 
 def held_here() -> list[HeldLock]:
-    """The locks that cannot be released while this thread waits."""
+    """The locks that this thread holds or shares, which cannot be released while it waits."""
     thread = threading.get_ident()
     return [lock for lock in tuple(_held) if thread in lock.threads]
 
@@ -104,7 +108,9 @@ def is_enclosed() -> bool:
 
 @contextmanager
 def waiting(name_of: Callable[[], Hashable]) -> Iterator[HeldLock | None]:
-    """A block in which to take a lock. It yields that lock if its holder is waiting for this code.
+    """Wrap the taking of the lock named `name_of()`, to detect a deadlock.
+
+    Yields the held lock if its holder is waiting for this code, or None if it is safe to wait.
 
     Finding the name can take a query, so `name_of` is called only under some other lock.
     """

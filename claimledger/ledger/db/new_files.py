@@ -11,7 +11,10 @@ from claimledger.errors import InputError, StorageError
 
 @contextmanager
 def new_file(path: Path, mode: int = 0o600, *, replace: bool = False) -> Iterator[Path]:
-    """Yields an empty file to fill, which takes the name `path` once it is on the disk."""
+    """Yield an empty temporary file to fill. When the block ends, it is synced and named `path`.
+
+    Raises `InputError` if `path` exists, unless `replace` is set.
+    """
     partial = path.parent / f".claimledger-{secrets.token_hex(4)}.partial"
     try:
         if not replace:

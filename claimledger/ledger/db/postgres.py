@@ -14,7 +14,7 @@ from claimledger.model.checks import shown
 
 
 def _unless_set(setting: str, unset: str, value: object) -> str:
-    """SQL that gives a setting a value, if it is now `unset`.
+    """SQL that sets `setting` to `value`, but only if its current value equals `unset`.
 
     That lasts for one transaction, so that a pooler's other clients are not affected.
     """
@@ -154,7 +154,10 @@ class Postgres(Database):
 
 
 def _driver_options(url: URL, label: str) -> dict[str, int | None]:
-    """The URL's options that are for psycopg, not libpq, and so cannot stay text."""
+    """The URL's `prepare_threshold`, parsed, since psycopg cannot take it as text.
+
+    Raises `InputError` for psycopg's other options, which claimledger sets itself.
+    """
     for name in _NOT_FOR_A_URL:
         if name in url.query:
             raise InputError(f"{label}: claimledger sets {name} itself; take it out of the URL")

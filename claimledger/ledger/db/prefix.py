@@ -41,7 +41,7 @@ class Prefix(msgspec.Struct, frozen=True):
     connection: Connection
     ledger_id: int
     position: int
-    # The format versions at the positions that have been asked about. `at` hands it on.
+    # A cache of the format version at each position, shared with the prefixes that `at` makes.
     _versions: dict[int, int] = {}
 
     @property
@@ -103,7 +103,7 @@ class Prefix(msgspec.Struct, frozen=True):
             insert_rows(self.connection, table, rows)
 
     def amend(self, table: Table, rows: Sequence[Row], **changes: object) -> None:
-        """Change these rows, which are given whole and as they were."""
+        """Set the columns in `changes` on these rows. Give each row whole, as it is stored now."""
         if rows:
             update_rows(self.connection, table, rows, changes)
 
@@ -139,7 +139,10 @@ def live(table: FromClause) -> ColumnElement[bool]:
 
 
 def lookup(column: ColumnElement[Any], table: FromClause, number: ColumnElement[Any]) -> Any:
-    """A column of the row with this entry number. Unlike a join, it has only one plan."""
+    """A subquery for a column of the row with this entry number.
+
+    Unlike a join, it has only one query plan.
+    """
     row = select(column).select_from(table).where(ours(table), table.c.number == number)
     return row.correlate_except(table).scalar_subquery()
 
@@ -147,7 +150,10 @@ def lookup(column: ColumnElement[Any], table: FromClause, number: ColumnElement[
 def beside(
     left: FromClause, table: FromClause, number: ColumnElement[Any], dialect: str
 ) -> tuple[FromClause, FromClause]:
-    """As `lookup`, for several columns: a join that has only one plan, and its right side."""
+    """Outer-join `left` to the row of `table` with this entry number, allowing only one query plan.
+
+    Returns the join, and the alias to select that row's columns from. For one column, use `lookup`.
+    """
     row = table.alias()
     found = and_(ours(row), row.c.number == number)
     if dialect == "sqlite":  # which never reorders an outer join

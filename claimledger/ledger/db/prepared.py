@@ -22,7 +22,7 @@ _BULK = 32
 
 class _Plan(NamedTuple):
     sql: str
-    # For each placeholder in turn, its parameter. The list `among` is named once for all of its.
+    # The parameter's name for each placeholder, in order. `among` appears once for its whole list.
     names: list[str]
     constants: dict[str, object]
 
@@ -116,7 +116,10 @@ def _insertion(table: Table, dialect: str, count: int) -> str:
 def update_rows(
     connection: Connection, table: Table, rows: Sequence[Row], changes: Mapping[str, object]
 ) -> None:
-    """Set the same values in each of these whole rows."""
+    """Set the columns in `changes` on each of these rows.
+
+    Rows are given whole, and found by key.
+    """
     sql, names, key_of = _update(table, connection.dialect.name, frozenset(changes))
     values = tuple(changes[name] for name in names)
     _driver(connection).cursor().executemany(sql, [values + key_of(row) for row in rows])

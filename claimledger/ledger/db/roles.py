@@ -1,4 +1,4 @@
-"""The least that a PostgreSQL role needs for each duty, worked out from the schema."""
+"""The privileges that a PostgreSQL auditor, writer or eraser needs, and granting them."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

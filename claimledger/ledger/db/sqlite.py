@@ -34,7 +34,7 @@ _PRAGMAS = (
 
 
 class SQLite(Database):
-    """A file, or with no path a database in this process's memory."""
+    """A SQLite database: a file or, if `path` is None, one in this process's memory."""
 
     def __init__(self, path: Path | None, *, create: bool, read_only: bool) -> None:
         label = str(path or ":memory:")
@@ -226,7 +226,10 @@ _SHARED_POOL = {"poolclass": QueuePool, "max_overflow": -1, "pool_use_lifo": Tru
 
 
 def _checked(path: Path, create: bool) -> Path:
-    """The resolved path, once it is known that a ledger is, or can be made, there."""
+    """Resolve a ledger's path.
+
+    Raises if it is a folder, its folder is missing, or it does not exist and `create` is false.
+    """
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a ledger; name a file")
@@ -240,7 +243,10 @@ def _checked(path: Path, create: bool) -> Path:
 
 
 def _is_protected(path: Path, read_only: bool) -> bool:
-    """Whether the side files cannot be made, for want of permission or, for a reader, of room."""
+    """Whether the file must be read without making its -wal and -shm files.
+
+    That is so if it or its folder is not writable or, with `read_only`, if the disk is full.
+    """
     if not path.exists():
         return False
     is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
@@ -249,7 +255,10 @@ def _is_protected(path: Path, read_only: bool) -> bool:
 
 @contextmanager
 def scratch_database() -> Iterator[Connection]:
-    """Empty tables in a file with no name, which vanishes with the connection."""
+    """Yield a connection to a temporary SQLite database that has our tables, empty.
+
+    Its file has no name, and vanishes with the connection.
+    """
     engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(""), poolclass=StaticPool)
     try:
         with engine.connect() as connection:

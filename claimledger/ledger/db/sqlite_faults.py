@@ -1,4 +1,4 @@
-"""What has gone wrong with a SQLite file, in words that say what to do."""
+"""Turns SQLite's errors into ours, which say what to do, and checks a file for damage."""
 
 import sqlite3
 from pathlib import Path

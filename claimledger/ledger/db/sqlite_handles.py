@@ -1,4 +1,4 @@
-"""The driver's own connections: waiting for a lock on one, and keeping them out of a fork."""
+"""Raw `sqlite3` connections: opening one safely after a fork, and waiting for the writer lock."""
 
 import os
 import sqlite3
@@ -29,8 +29,8 @@ class _Handle(sqlite3.Connection):
 
 
 _open: WeakSet[_Handle] = WeakSet()
-# Open when this process was forked. SQLite would take the parent's locks on their files for its
-# own, and the parent could then delete a WAL that this process is writing.
+# The connections that were open when this process was forked. SQLite would take the parent's locks
+# on their files for its own, and the parent could then delete a WAL that this process is writing.
 _inherited: list[_Handle] = []
 
 if hasattr(os, "register_at_fork"):
@@ -38,7 +38,10 @@ if hasattr(os, "register_at_fork"):
 
 
 def open_handle(uri: str, path: Path | None) -> sqlite3.Connection:
-    """Connect to SQLite, unless this process inherited a connection to the file through a fork."""
+    """Connect to SQLite.
+
+    Raises `StorageError` if this process inherited a connection to the same file through a fork.
+    """
     if path and any(handle.path == path for handle in _inherited):
         raise StorageError(
             f"{path} was being read or written when this process was forked from another; "

@@ -1,4 +1,6 @@
-"""`claimledger_facts`: the rectangles as an analyst wants them. docs/sql.md describes it."""
+"""The SQL view `claimledger_facts`, which shows analysts the rectangles with readable names, values
+and times. docs/sql.md describes it.
+"""
 
 from functools import partial
 

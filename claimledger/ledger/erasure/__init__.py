@@ -1,4 +1,4 @@
-"""Erasure: what it would take, what bars it, and carrying it out."""
+"""Erasure: planning what to remove, checking holds and retention, and removing it."""
 
 from typing import TYPE_CHECKING
 

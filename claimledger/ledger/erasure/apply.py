@@ -1,4 +1,4 @@
-"""Erasure: the one change to the log, which is itself logged."""
+"""Carries out an erasure. It is the only change ever made to old entries, and is itself logged."""
 
 from sqlalchemy import bindparam, update
 

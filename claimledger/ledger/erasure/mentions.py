@@ -1,4 +1,4 @@
-"""Whether a text has a name in it, however that is written."""
+"""Finds a name in a text, however it is written, so that erasure can tell what to remove."""
 
 import re
 import unicodedata
@@ -22,7 +22,11 @@ def _plain(text: str) -> str:
 
 
 def mentions(keys: Iterable[str]) -> Test:
-    """Whether a text has one of these names, in any case, accents, spacing or punctuation."""
+    """Build a test of whether a text contains any of these names.
+
+    It ignores case, accents, spacing and punctuation. A company's name without its "Ltd" counts
+    only if it is not all in lower case.
+    """
     names, stems = set(), set()
     for words in (tuple(_plain(key).split()) for key in keys):
         if len(words) > 1 and words[-1] in LEGAL_FORMS:
@@ -47,7 +51,10 @@ def mentions(keys: Iterable[str]) -> Test:
 
 def _pattern(spellings: set[tuple[str, ...]]) -> re.Pattern[str]:
     def edge(character: str) -> str:
-        """What may not stand beside it. A script without spaces has no edges to look for."""
+        """A pattern for the characters that may not touch a name that starts or ends with this one.
+
+        In a script without spaces any may, so the pattern matches nothing.
+        """
         if character.isdigit():
             return r"\d"
         return (

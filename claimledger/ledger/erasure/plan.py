@@ -1,4 +1,4 @@
-"""What an erasure would take. It is found in the log itself, not in any index of it."""
+"""Works out what an erasure would remove, by reading the log itself and not any index of it."""
 
 import json
 import re
@@ -30,7 +30,7 @@ from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.tables.sources import live_versions
 
-# The fields of a body that hold the format's own words, and so can name no one.
+# The fields of a body that hold only the format's own terms, and so are not searched for names.
 _FIXED = frozenset(
     """
     defines origin kind modality value_type rule verdict operation outcome cardinality policy
@@ -67,7 +67,11 @@ def _labels(source: SourceBody) -> set[_Label]:
 
 
 class Plan:
-    """All that goes with the `sources` (entry numbers), or with a name that `test` finds."""
+    """The entries and parts that an erasure would blank. Making one reads the whole log.
+
+    They are the `sources` (entry numbers), anything in which `test` finds a name, and whatever
+    cites or repeats those.
+    """
 
     def __init__(
         self,
@@ -108,7 +112,7 @@ class Plan:
 
     @property
     def pieces(self) -> set[tuple[int, int]]:
-        """The entry number and ordinal of all that goes. A body has the ordinal 0."""
+        """The (entry number, ordinal) of each body and part to be erased. A body's ordinal is 0."""
         return {(number, 0) for number in self.entries} | set(self.parts)
 
     def body(self) -> ErasureBody:
@@ -177,7 +181,12 @@ class Plan:
         self.parts += [(number, ordinal) for ordinal in found]
 
     def _consider_frame(self, receipt: StoredEntry) -> set[int]:
-        """The further pieces of a search's receipt that go: see `Treatment.SEARCH`."""
+        """The ordinals of any extra parts to erase from a search's receipt: see `Treatment.SEARCH`.
+
+        That is the request, if its spelling-corrected query has the erased name. This also notes
+        the frame's user and thread in `_by_label`, so that the frame is erased if all their sources
+        are.
+        """
         request, frame = (receipt.parts[each - 1].text for each in (REQUEST, FRAME))
         result = json.loads(frame)["result"] if frame else {}
         for key, field in (("user", "speaker"), ("thread", "thread")):
@@ -187,7 +196,9 @@ class Plan:
         return {REQUEST} if request and is_mended else set()
 
     def _touched(self) -> set[int]:
-        """The surviving claims whose standing could depend on what goes."""
+        """The entry numbers of the surviving claims whose status the erased content could
+        affect.
+        """
         prefix = self._prefix
         series = [body.name for body in self.sources.values() if body.snapshot]
         numbers = [row.number for name in set(series) for row in live_versions(prefix, name)]

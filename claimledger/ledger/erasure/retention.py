@@ -51,7 +51,7 @@ def holds_in_force(prefix: Prefix) -> list[Hold]:
 
 
 class Protection:
-    """All that stands in the way of erasure at one moment."""
+    """The holds and retention classes that can block an erasure at the time `now`."""
 
     def __init__(self, prefix: Prefix, treatments: Treatments, now: int) -> None:
         self._prefix, self._now = prefix, now
@@ -64,7 +64,10 @@ class Protection:
 
 
 def _kept_by(prefix: Prefix, treatments: Treatments, hold: Hold) -> set[tuple[int, int]] | None:
-    """What a hold protects: all that erasing its source or entity would take. None is all."""
+    """The `Plan.pieces` that a hold protects: all that erasing its source or entity would remove.
+
+    None means that it holds the whole ledger.
+    """
     if hold.entity:
         # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
         _, names = judgements_reaching(prefix, [name_key(hold.entity, prefix.version)])
@@ -102,7 +105,9 @@ def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
 
 
 def due(prefix: Prefix, now: int) -> list[int]:
-    """The sources, retracted ones too, that have been kept for as long as their class allows."""
+    """The entry numbers of the sources, retracted ones too, that have reached their retention
+    class's `at_most`.
+    """
     limits = {rule.name: rule.at_most for rule in all_in_force(prefix, RetentionBody)}
     return [
         number

@@ -30,7 +30,10 @@ class LedgerRow(NamedTuple):
 def find_ledger(
     database: Database, name: str, *, create: bool, zone: str | None, importing: bool
 ) -> LedgerRow:
-    """The ledger of this name, created if need be and allowed. Other settings are refused."""
+    """The ledger of this name. A missing one is made if `create` is set, or else raises.
+
+    Also raises if `zone` or `importing` contradicts the settings that the ledger was created with.
+    """
     with database.reading() as connection:
         found = read_ledger(connection, name)
         if found is None and not create:

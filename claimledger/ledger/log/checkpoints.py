@@ -91,7 +91,7 @@ class Verifier:
         self._key = Ed25519PublicKey.from_public_bytes(public)
 
     def text_of(self, note: object) -> str:
-        """The text of a note that this key signed. Other keys' signatures are passed over."""
+        """The text of a signed note. Raises unless this key signed it; other keys are ignored."""
         text, _, lines = check_text(note, "the checkpoint", limit=LONGEST_NOTE).rpartition("\n\n")
         signatures = [_SIGNATURE.fullmatch(line) for line in lines.rstrip("\n").split("\n")]
         if not text or not all(signatures):

@@ -106,7 +106,10 @@ def append_entries(
     *,
     ends_write: bool,
 ) -> None:
-    """Salt, hash and store the entries that follow `prefix`. `texts` has the parts of some."""
+    """Salt, hash and store these bodies as the entries that follow `prefix`.
+
+    `texts` maps an entry's number to the texts of its parts, if it has any.
+    """
     recorded_at, imported_at, actor = stamp
     last = prefix.position + len(bodies) if ends_write else None
     committed = {number: list(map(CommittedText.to, each)) for number, each in texts.items()}

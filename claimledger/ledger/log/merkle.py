@@ -32,7 +32,7 @@ def peaks(size: int) -> Iterator[tuple[int, int]]:
 
 
 class Frontier:
-    """The peaks of a growing tree, which are all that it takes to extend it and know its root."""
+    """The roots of a Merkle tree's full subtrees: enough to add leaves and compute its root."""
 
     def __init__(self, nodes: Iterable[Node] = ()) -> None:
         self._peaks = list(nodes)

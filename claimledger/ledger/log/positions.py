@@ -16,7 +16,7 @@ from claimledger.model.checks import check_whole
 from claimledger.model.formats import FIRST, LATEST
 from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
 
-# What stands before the first entry.
+# The header that stands in for the last entry of an empty log.
 _NOTHING = Header(FIRST, 0, "", 0, None, True, 0)
 
 # Clocks that are kept right may still differ by, or be set back by, about this much.
@@ -57,7 +57,7 @@ def last_number(connection: Connection, ledger_id: int) -> int:
 
 
 class Now(NamedTuple):
-    """The present, by the clock and by the log.
+    """The present time, as the clock reads it and as a new entry would be dated.
 
     `time` is what retention, age and the default valid time are judged by. `stamp` is the
     transaction time of a write made now. That never goes backwards, so once an entry has been
@@ -145,7 +145,7 @@ def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
 
 
 def _end_of_write(prefix: Prefix, position: int) -> Header:
-    """The header at a position, which is refused if it is inside a write."""
+    """The header of the entry at a position. Raises `InputError` unless it ends a write."""
     last = _header(prefix.at(position), _LAST)
     if not last.ends_write:
         before = _header(prefix.at(position), _WRITE_BEFORE).number

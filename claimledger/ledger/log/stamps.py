@@ -71,6 +71,9 @@ def stamped(prefix: Prefix, numbers: Iterable[int]) -> list[StampedBody]:
 
 
 def retractions(prefix: Prefix, numbers: Iterable[int | None]) -> dict[int | None, Retraction]:
-    """The retractions with these entry numbers, but for any made after the position."""
+    """The retractions at these entry numbers, by number.
+
+    None, and any number past the prefix's position, are skipped.
+    """
     made = (number for number in numbers if number and number <= prefix.position)
     return {stamp["entry"]: Retraction(**stamp) for stamp, _ in stamped(prefix, made)}

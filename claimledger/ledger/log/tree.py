@@ -32,7 +32,7 @@ _LEAVES = Prepared(
 
 
 def extend_tree(prefix: Prefix, covered: int) -> None:
-    """Store the nodes that the entries after the first `covered` complete."""
+    """Store the tree nodes that new entries complete. `covered` is the position before them."""
     if covered >> _LOWEST != prefix.position >> _LOWEST:
         _, completed = _grown(prefix, 0, covered)
         prefix.load(nodes, [(prefix.ledger_id, *node) for node in completed])
@@ -59,7 +59,10 @@ def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
 
 
 def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Node]]:
-    """The tree over the leaves from `start` on, from the nodes stored for the first `covered`.
+    """Build the Merkle tree over the leaves from index `start` up to the prefix's position.
+
+    Returns its frontier, and the nodes to store that it completed. It starts from the nodes already
+    stored for the first `covered` leaves.
 
     A subtree of a proof starts where a full one does, so its peaks are stored or are small.
     """

@@ -1,4 +1,4 @@
-"""Whether an entry from outside is one that we could have written. Its hashes cannot say."""
+"""Checks that an entry from outside is well formed, which its hashes alone cannot show."""
 
 from collections.abc import Iterator
 from typing import Any, NotRequired, TypedDict

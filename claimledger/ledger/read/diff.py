@@ -48,7 +48,7 @@ class _Window:
     def __init__(self, reader: Reader, since: Viewpoint, selection: Selection) -> None:
         self._reader, self._selection = reader, selection
         self._start = since.position
-        # What was the present for the earlier view. Anything dated before it is back-dated.
+        # The earlier view's valid time. Anything dated before it is back-dated.
         self._then = since.valid_at
 
     def of_claims(self) -> Iterator[Change]:
@@ -89,7 +89,10 @@ class _Window:
                 yield self._change("learned", reading, claim, None)
 
     def _succeeded(self, reading: Reading, ended: dict[int, Ending | None]) -> Iterator[Change]:
-        """The claims whose end a succession has moved. `ended` has their earlier endings."""
+        """A "superseded" or "restored" change for each claim whose end a successor has moved.
+
+        `ended` maps each claim's entry to its ending at the start of the window.
+        """
         for holding in reading.timeline.holdings:
             claim, now = holding.claim, holding.succession
             if holding.negated != claim.negated or claim.entry not in ended:
@@ -103,7 +106,10 @@ class _Window:
                 yield Change(kind, moved < self._then, reading.viewed(claim), cause)
 
     def _ruled(self, timeline: Timeline, stood: dict[int, RulingState]) -> Iterator[Change]:
-        """The rulings that were made, revoked or lapsed. `stood` has their earlier states."""
+        """A change for each ruling that was made, was revoked or lapsed in the window.
+
+        `stood` maps each ruling's entry to its state at the start of the window.
+        """
         for ruling in timeline.rulings:
             record = ruling.record
             if record.entry > self._start:
@@ -147,7 +153,7 @@ class _Window:
         )
 
     def _reaches_back(self, conflict: Conflict) -> bool:
-        """Whether the conflict starts before what was the present for the earlier view."""
+        """Whether the conflict is back-dated: it starts before the earlier view's valid time."""
         start, zone = conflict.valid_from, self._reader.viewpoint.zone
         return bool(self._start and start and parse_time(start, zone).earliest < self._then)
 

@@ -1,4 +1,4 @@
-"""The digest: what a ledger holds, by content alone. docs/format.md specifies it.
+"""The digest: a hash of a ledger's live content alone. docs/format.md specifies it.
 
 This decides stored bytes: change it only as `model.formats` says.
 """
@@ -14,7 +14,8 @@ from claimledger.ledger.log.bodies.definitions import ExtractorBody, PredicateBo
 from claimledger.ledger.tables.definitions import SOURCE_TRUST, all_in_force, packs_in_force
 from claimledger.model import canonical
 
-# Of these lines, not of the entries: the same content has one digest in whichever format it is.
+# The version of the digest's own lines, not of the entries: the same content has one digest in
+# every format.
 _VERSION = 1
 _ZONE = select(ledgers.c.zone).where(ours(ledgers))
 # Ids are bytes, which both databases order alike whatever their collation.

@@ -1,4 +1,4 @@
-"""Every entity that live claims name."""
+"""Lists every entity that live claims name, with its spellings and identifiers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The log itself, for people to read."""
+"""Lists the log's latest entries, decoded for people to read."""
 
 from sqlalchemy import func, select
 

@@ -1,4 +1,4 @@
-"""The questions that a view answers about claims."""
+"""Answers `get`, `facts`, `history` and `conflicts` from the stated claims, at one viewpoint."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -50,9 +50,11 @@ class Selection:
         return (timeline for _, timeline in self.in_slots(prefix, keys))
 
     def in_slots(self, prefix: Prefix, keys: list[SlotKey]) -> Iterator[tuple[Slot, Timeline]]:
-        """Each timeline in these slots that the selection means, with its slot.
+        """Yield (slot, timeline) for each timeline in these slots that matches the selected
+        subject.
 
-        `keys` are as the materialised view has them: each entity is under one name.
+        An entity with linked names is yielded only under its node's key, which is the one that the
+        materialised view files it under.
         """
         for batch in batched(keys, 500):
             for key, slot in read_slots(prefix, batch).items():
@@ -69,7 +71,7 @@ class SlotAnswer(NamedTuple):
 
 
 class ReaderArguments(NamedTuple):
-    """What a `Reader` was given for settling conflicts, as it was given, to make others like it."""
+    """A `Reader`'s arguments for settling conflicts, kept unchanged to build similar readers."""
 
     reliability: Callable[[Prefix], Reliability]
     policy: object
@@ -121,12 +123,15 @@ class Reader:
     def cited(
         self, reading: Reading, claims: Iterable[CitedClaim]
     ) -> list[tuple[CitedClaim, ViewedClaim]]:
-        """The logged claims that these are or rest on, each with how it stands."""
+        """Pair each claim with its `ViewedClaim`, which has its state in this reading.
+
+        `InferringReader` overrides this to replace a derived fact with the logged claims behind it.
+        """
         return [(claim, reading.viewed(claim)) for claim in claims]
 
     @property
     def truncated(self) -> bool:
-        """Whether a bound has cut the reading short, as it can only under inference."""
+        """Whether a limit on work cut the read short. Only an `InferringReader` has such limits."""
         return False
 
     def get(self, subject: object, predicate: object) -> SlotAnswer:
@@ -143,7 +148,7 @@ class Reader:
         return SlotAnswer(answer, readings, slot)
 
     def _unattributed(self, slot: Slot, entity: Node) -> tuple[ViewedClaim, ...]:
-        """The claims that hold of a name too vague to tell whether it is this entity's."""
+        """The claims in force whose subject is ambiguous: it may be this entity or a namesake."""
         vague = map(self.reading, slot.unattributed(entity))
         return tuple(claim for reading in vague for claim in reading.claims_in(*HOLDING))
 
@@ -195,7 +200,10 @@ class Reader:
             )
 
     def timed_conflict(self, key: SlotKey, conflict_id: str) -> tuple[Reading, TimedConflict]:
-        """The conflict that the stored table says this slot has, with its timeline's reading."""
+        """Find the conflict with this id in a slot, and return its timeline's reading with it.
+
+        The id comes from the table of conflicts, so `StorageError` is raised if it is not found.
+        """
         for timeline in read_slot(self.prefix, key).timelines:
             for timed in timeline.conflicts:
                 if timed.id == conflict_id:
@@ -231,7 +239,7 @@ class Reader:
 
 
 def read_reliability(prefix: Prefix) -> Reliability:
-    """How reliable each voice is, for the `evidence` policy.
+    """Estimate how reliable each voice (a speaker or source) is, for the `evidence` policy.
 
     It goes by every conflict of the ledger at the position, whatever its predicate or valid time.
     """
@@ -249,7 +257,9 @@ def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
 
 
 def named(asked: Entity, mark: Mark) -> Entity:
-    """A way to ask for just one of the entities that a name fits."""
+    """The name with an identifier or title added, so that it means only the entity with this
+    mark.
+    """
     return Entity(asked.name, mark.id) if mark.id else Entity(_TITLES[mark.sex] + asked.name)
 
 

@@ -48,7 +48,7 @@ def objects_in(data: object) -> Iterator[dict[str, Any]]:
 
 
 def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:
-    """The entries of the claims among a result's objects."""
+    """The sorted entry numbers of the claims among a result's JSON objects."""
     return tuple(sorted({it["entry"] for it in objects if "modality" in it and "entry" in it}))
 
 
@@ -91,7 +91,10 @@ def read_receipt(prefix: Prefix, given: object) -> LoggedReceipt:
 
 
 class ReceiptFilter(NamedTuple):
-    """Which receipts to list. None is "any", and each must show one of the entries `claims`."""
+    """Which receipts to list. A field that is None matches any.
+
+    With `claims` (entry numbers), a receipt must have shown at least one of those claims.
+    """
 
     actor: str | None = None
     reference: str | None = None

@@ -1,4 +1,4 @@
-"""Which slots most deserve a look, and the writes at which their answers may have turned."""
+"""Queries for the report: the newest slots, and the writes that may have changed their answers."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -55,7 +55,11 @@ def newest_slots(prefix: Prefix, limit: int) -> list[SlotKey]:
 
 
 def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[str]) -> set[int]:
-    """The entries that changed the slots' rows or predicates, or set trust in the sources."""
+    """The numbers of the entries that may have changed these slots' answers.
+
+    They opened or closed one of the slots' rectangles or conflicts, defined one of their
+    predicates, or set the trust in one of `sources`.
+    """
     predicates = {key.predicate for key in keys}
     rows = prefix.among(_DEFINED, predicates) + prefix.among(_TRUSTED, sources)
     for predicate in predicates:

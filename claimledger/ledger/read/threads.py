@@ -1,4 +1,4 @@
-"""What the log holds of a conversation: its turns, and the entries at which turns may have been."""
+"""Queries for a conversation: its logged turns, and the erased sources that may have been turns."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -62,19 +62,19 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedS
 
 
 def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
-    """Those of these sources, by entry, that have had a claim retracted."""
+    """The entry numbers, among `sources`, of those that have had a claim retracted."""
     return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
 
 
 def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedSource]:
-    """The entry and transaction time of each erased source after `entry`, and of a few before."""
+    """The erased sources after `entry`, and up to `most_before` before it, in order of entry."""
     before = prefix.run(_ERASED_BEFORE, entry=entry, most=most_before).all()
     after = prefix.run(_ERASED_AFTER, entry=entry).all()
     return sorted(ErasedSource(row.number, row.recorded_at) for row in (*before, *after))
 
 
 def erased_after(prefix: Prefix, entry: int) -> set[int]:
-    """The entries that went in the erasures made after `entry`."""
+    """The numbers of the entries that were blanked by erasures logged after `entry`."""
     rows = prefix.run(_ERASURES, entry=entry).all()
     return {it for row in rows for it in decode_body(row.body, ErasureBody, row.number).entries}
 

@@ -1,4 +1,4 @@
-"""Why an answer, or a claim, stands as it does."""
+"""Builds the `Account` that explains an answer or a claim: its quotes, rulings and judgements."""
 
 from functools import cache
 

@@ -1,6 +1,6 @@
 """The tables derived from the log, and the look-ups on each.
 
-Start at `slots`, which loads a slot with all that bears on it. It draws on the modules that are
+Start at `slots`, which loads a slot with all that affects it. It draws on the modules that are
 named for a table: `claims`, `sources`, `definitions`, `judgements` and `rulings`. The others are
 `rectangles` (with the stored conflicts), `erased`, `feedback`, and `claim_rows`, which writes the
 index that `claims` reads. The `index_` functions fill the tables, for `write.projector`.

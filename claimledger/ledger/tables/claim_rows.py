@@ -1,4 +1,4 @@
-"""Filing claims in their index, and reading back what the index alone can tell of a timeline.
+"""Adds claims to the claims index, and reads simple timelines from that index alone.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
@@ -95,9 +95,10 @@ def _value_key(value_type: ValueType, text: str, version: int) -> str:
 def read_terms(
     prefix: Prefix, predicate: str, subject_keys: Collection[str], *, any_judged: bool
 ) -> Iterator[tuple[str, list[Term]]]:
-    """Each subject's live claims, from the index alone, as terms in order of start.
+    """Yield each subject's key with its live claims as `Term`s, in order of start.
 
-    A subject is left out if it has none, or if a judgement may bear on them.
+    Only the index is read. A subject is left out if it has no live claims, or if it or any of its
+    values appears in an identity judgement.
     """
     rows = prefix.fetch_among(_TERMS, subject_keys, predicate=predicate)
     trusts: dict[int, int] = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))

@@ -88,7 +88,10 @@ _KNOWN_NAMES = [
 
 
 def value_key(value: Value) -> str:
-    """What a value is indexed under. Compatible values share it, but for links and tolerance."""
+    """The key that a value is indexed under: a name's key, or "#" and a hash for any other value.
+
+    Compatible values share a key, unless they agree only through a link or a tolerance.
+    """
     return (
         value.family[1] if value.type == "entity" else f"#{content_id('value', value.family)[:12]}"
     )
@@ -160,7 +163,10 @@ def claims_identified(prefix: Prefix, claim_id: object) -> list[CitedClaim]:
 
 
 def live_claim_numbers(prefix: Prefix, ids: Collection[bytes]) -> dict[bytes, int]:
-    """The entry of each of these ids that a live claim has, even one past the position."""
+    """Map each of these ids that belongs to a live claim to that claim's entry number.
+
+    Claims past the prefix's position count too, so that a write finds those that it has stored.
+    """
     return dict(prefix.fetch_among(_LIVE_IDS, ids))
 
 

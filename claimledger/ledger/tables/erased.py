@@ -1,4 +1,4 @@
-"""What has been erased, and which surviving claims that may have borne on.
+"""The index of what has been erased, and of the surviving claims that this may have affected.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
@@ -40,12 +40,12 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
 
 
 def has_erasures(prefix: Prefix) -> bool:
-    """Whether anything that a read at this position could have used is gone."""
+    """Whether any source, claim, judgement or definition up to this position has been erased."""
     return bool(prefix.fetch(_ANY))
 
 
 def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:
-    """Whether something that was erased may have borne on any of these claims."""
+    """Whether an erasure may have affected the status of any of these claims."""
     return bool(prefix.among(_TOUCHED, claim_numbers))
 
 

@@ -44,7 +44,7 @@ def votes(prefix: Prefix) -> list[Vote]:
 
 
 def well_received(cast: Iterable[Vote]) -> set[int]:
-    """The entries that more votes were for than against. The latest vote settles a tie."""
+    """The entry numbers with more helpful votes than unhelpful. The latest vote settles a tie."""
     worths: dict[int, list[int]] = defaultdict(list)
     for vote in cast:
         if vote.worth:

@@ -40,7 +40,10 @@ def all_judgements(prefix: Prefix) -> list[Judgement]:
 
 
 def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judgement], set[str]]:
-    """The judgements on these names and on all that were ever linked to them, and those names."""
+    """Follow "same" judgements outwards from these name keys, even those that were later undone.
+
+    Returns every judgement on the names reached, and the keys of those names, including `keys`.
+    """
     found: dict[int, Judgement] = {}
     reached: set[str] = set()
     fresh = set(keys)
@@ -55,7 +58,7 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
 
 
 def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
-    """Those of these names that any judgement has been on."""
+    """Those of these name keys that appear in any identity judgement."""
     return {key for _, key in prefix.fetch_among(_NAMING, keys)}
 
 

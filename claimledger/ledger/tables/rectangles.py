@@ -50,7 +50,7 @@ def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) 
 
 
 def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
-    """How many names' predicates have each status."""
+    """How many slots have each status at `valid_at`. A slot counts under its gravest status."""
     rank = case({status: n for n, status in enumerate(_GRAVEST_FIRST)}, value=rectangles.c.status)
     ranks = select(func.min(rank).label("rank")).where(_known(rectangles))
     ranks = ranks.group_by(rectangles.c.subject_key, rectangles.c.predicate)

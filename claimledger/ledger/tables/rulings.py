@@ -1,4 +1,4 @@
-"""The index of rulings. Each is filed under every subject whose claims it saw.
+"""The index of rulings. Each is filed under the slot of every claim that it ruled on.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
@@ -29,7 +29,7 @@ _BY_NUMBER = _ROWS.where(indexed(rulings), rulings.c.number.in_(AMONG))
 
 
 def index_ruling(prefix: Prefix, number: int, body: RulingBody) -> set[SlotKey]:
-    """File a ruling under the slots of the claims that it saw, and return those."""
+    """File a ruling under the slots of the claims that it ruled on, and return those slots."""
     keys = slots_by(prefix, "number", body.claims)
     prefix.insert(rulings, [{**key._asdict(), "number": number} for key in sorted(keys)])
     return keys

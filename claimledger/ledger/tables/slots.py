@@ -1,4 +1,4 @@
-"""Loading slots, with everything that bears on their claims at a position.
+"""Loads slots: their claims, with the predicate, judgements, rulings and snapshots that apply.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
@@ -39,7 +39,10 @@ _OUTLINE_AND_MARKS = Prepared(_OUTLINE.add_columns(MARKS.exists()))
 
 
 class Outline(NamedTuple):
-    """A predicate, and what else is worth looking for: most ledgers have none of it."""
+    """A predicate's definition, and whether there are judgements, rulings or marked names to load.
+
+    Most ledgers have none, which saves those queries.
+    """
 
     predicate: Predicate
     any_judged: bool
@@ -60,7 +63,11 @@ def _predicate(name: str, number: int | None, encoded: str) -> Predicate:
 
 
 def by_predicate(keys: Iterable[SlotKey]) -> Iterator[tuple[str, list[str]]]:
-    """Subject keys under one predicate, in batches that fit in memory and lie close on disk."""
+    """Group slot keys as (predicate, subject keys), in batches that fit in memory and lie close on
+    disk.
+
+    A predicate can come more than once.
+    """
     for batch in batched(sorted(keys), 2048):
         subjects = defaultdict(list)
         for subject_key, predicate in batch:
@@ -90,7 +97,10 @@ def read_slots(
 def _read_under(
     prefix: Prefix, name: str, subject_keys: list[str], only: Sequence[CitedClaim] | None = None
 ) -> dict[str, Slot]:
-    """The slots of one predicate, by subject. If its values are unique, other holders count too."""
+    """Load the slots of one predicate, by subject key.
+
+    If the predicate is `unique`, their timelines also learn of other subjects with the same values.
+    """
     outline = read_outline(prefix, name, subject_keys)
     found = _read(prefix, outline, subject_keys, only)
     if outline.predicate.unique:

@@ -113,9 +113,9 @@ def live_texts(prefix: Prefix) -> list[int]:
 
 
 def extracted_source(prefix: Prefix, number: int) -> Source | None:
-    """The source at this entry, if an extractor read it.
+    """The source at this entry, or None if no extractor read it.
 
-    That is not so of a table, whose claims are its cells, or of what has been erased.
+    So it is None for a table, whose claims are its cells, and for a source that has been erased.
     """
     encoded = prefix.run(_BODY, entry=number).one().body
     body = decode_body(encoded, SourceBody, number) if encoded else None

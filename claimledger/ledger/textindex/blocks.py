@@ -1,4 +1,4 @@
-"""From the log's texts to blocks and pages.
+"""Analyses the log's passages, and stores each full block of them with its pages of postings.
 
 This decides stored bytes: see `vocabulary`.
 """

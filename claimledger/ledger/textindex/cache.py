@@ -1,4 +1,4 @@
-"""What a process keeps of an index between searches. It goes when the database is closed.
+"""The in-memory cache of the search index, kept between searches until the database is closed.
 
 Only what the log can no longer change is kept, and it is never altered, so threads can share it.
 """

@@ -1,4 +1,4 @@
-"""When the things that a passage tells of happened, as terms for days, months and years.
+"""Index terms for the days, months and years that a passage mentions.
 
 This, with the date grammar, decides stored bytes: see `vocabulary`.
 """

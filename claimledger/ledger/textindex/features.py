@@ -92,7 +92,7 @@ def _labels(source: Source, speaker: str) -> Iterator[int]:
 
 
 def _manner(source: Source, speaker: str, passage: str) -> int:
-    """The flags for who said a passage and how: `BY_USER`, `STANDING`, `SPOKEN` and `ASKS`."""
+    """A passage's `BY_USER`, `STANDING`, `SPOKEN` and `ASKS` flags: who said it, and how."""
     is_user = source.origin == "user" or speaker in USER_ROLES
     is_standing = source.kind == "preference" or bool(is_user and _STANDING.search(passage))
     flags = BY_USER * is_user | STANDING * is_standing

@@ -1,4 +1,4 @@
-"""What a search asks of the other tables."""
+"""The queries that a search makes outside the text index: on claims, sources and trust."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from claimledger.ledger.tables.definitions import SOURCE_TRUST
 
 
 class Credentials(NamedTuple):
-    """What a search shows of a source besides its body."""
+    """A source's id, its trust and whether it was imported, which its body does not hold."""
 
     id: str
     trust: int
@@ -58,7 +58,7 @@ _PARTY = select(sources.c.number).where(ours(sources), written(sources), ~source
 def newest_slots(
     prefix: Prefix, column: str, values: Iterable[str], most: int, under: Collection[str] = ()
 ) -> list[SlotKey]:
-    """The `most` slots whose live claims most lately had one of these values in this column.
+    """Up to `most` slots with a live claim that has one of `values` in `column`, newest first.
 
     If `under` is given, only the slots of those predicates count.
     """
@@ -95,5 +95,5 @@ def sources_below(prefix: Prefix, trust: int) -> list[int]:
 
 
 def has_parties(prefix: Prefix) -> bool:
-    """Whether any source is only a name, so that there may be claims that no text has."""
+    """Whether any source is only a name, with no text. If so, searching texts may miss claims."""
     return prefix.run(_PARTY.limit(1)).first() is not None

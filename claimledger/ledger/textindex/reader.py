@@ -1,4 +1,4 @@
-"""The index as it was at one position."""
+"""Reads the search index as it was at one position."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -49,7 +49,10 @@ class Hits(NamedTuple):
 
 
 class Holders(NamedTuple):
-    """The live passages that have any of a list of terms, each beside that term's place in it."""
+    """Parallel arrays that pair terms with the live passages that contain them.
+
+    The term at index `places[i]` of the caller's list is in passage `ordinals[i]`.
+    """
 
     places: Numbers
     ordinals: Numbers
@@ -84,16 +87,19 @@ class _AllPassages:
 
     @cached_property
     def topics(self) -> tuple[Numbers, Numbers]:
-        """The topics in order, and the passage that has each."""
+        """Two parallel arrays: the passages' topic terms, sorted, and each one's passage
+        ordinal.
+        """
         having = np.flatnonzero(self.columns["topic"])
         order = having[np.argsort(self.columns["topic"][having], kind="stable")]
         return self.columns["topic"][order], order
 
     @cached_property
     def strands(self) -> Numbers:
-        """For each passage, the first of its thread or, lacking one, of its source.
+        """For each passage, the ordinal of the first passage in its strand.
 
-        Turns that have a speaker and no thread are taken for one conversation.
+        A strand is a thread or, for a passage with no thread, its source. All the turns that have a
+        speaker and no thread are one strand.
         """
         thread, is_spoken = self.columns["thread"], self.columns["flags"] & SPOKEN > 0
         keys = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
@@ -102,13 +108,17 @@ class _AllPassages:
 
     @cached_property
     def firsts(self) -> Numbers:
-        """For each passage, the first of its source."""
+        """For each passage, the ordinal of the first passage of its source."""
         is_first = self.columns["flags"] & FIRST > 0
         return np.maximum.accumulate(np.arange(self.total) * is_first)
 
     @cached_property
     def neighbours(self) -> tuple[Numbers, Numbers]:
-        """For a source's first passage, that of the source before it in its strand, and after."""
+        """Two arrays, `before` and `after`, that link each source to its neighbours in its strand.
+
+        At the ordinal of a source's first passage, they hold the first passage of the previous and
+        of the next source. They hold -1 where there is none, and at every other passage.
+        """
         firsts = np.flatnonzero(self.columns["flags"] & FIRST)
         order = firsts[np.argsort(self.strands[firsts], kind="stable")]
         joined = np.flatnonzero(self.strands[order[1:]] == self.strands[order[:-1]])
@@ -145,16 +155,16 @@ class Index:
 
     @property
     def strands(self) -> Numbers:
-        """For each passage, the first of its thread or, lacking one, of its source."""
+        """For each passage, the ordinal of the first in its strand: see `_AllPassages.strands`."""
         return self._whole.strands[: self.size]
 
     @property
     def firsts(self) -> Numbers:
-        """For each passage, the first of its source."""
+        """For each passage, the ordinal of the first passage of its source."""
         return self._whole.firsts[: self.size]
 
     def flagged(self, flag: int, ordinals: Numbers | None = None) -> Mask:
-        """Whether each passage, or each of these, has one of the flags of `features`."""
+        """Whether each passage, or each of `ordinals`, has `flag`, such as `features.SPOKEN`."""
         flags = self._whole.flags
         return (flags[: self.size] if ordinals is None else flags[ordinals]) & flag > 0
 
@@ -182,15 +192,19 @@ class Index:
         return [(bodies[source].text or "")[span] for source, span in places]
 
     def beside(self, ordinals: Numbers, *, after: bool) -> Numbers:
-        """For sources' first passages, that of the next or previous source in the strand, or -1.
+        """Map each source's first passage to the first passage of the previous source in its
+        strand.
 
-        The neighbour of -1 is -1.
+        With `after`, it is the next source instead. The result is -1 where there is none, and for
+        an ordinal of -1.
         """
         found = np.where(ordinals < 0, -1, self._whole.neighbours[after][ordinals])
         return np.where(found < self.size, found, -1)
 
     def about(self, topics: Numbers) -> Iterable[tuple[int, Numbers]]:
-        """For each topic that live passages are about, its place in `topics` and those passages."""
+        """Yield (index in `topics`, passage ordinals) for each topic that live passages are
+        about.
+        """
         known, having = self._whole.topics
         if not len(known):
             return

@@ -1,4 +1,4 @@
-"""Postings, packed. No SQL here.
+"""Packs postings (which passages have each term, and how often) into pages of bytes. No SQL here.
 
 This decides stored bytes: see `vocabulary`.
 

@@ -48,7 +48,10 @@ def unaccented(text: str) -> str:
 
 
 def written_words(text: str) -> list[str]:
-    """The words, without accents. Unspaced script gives its characters and their pairs."""
+    """Split text into words, keeping case but not accents.
+
+    A script without spaces gives each character, and each pair of neighbouring characters.
+    """
     plain = unaccented(text)
     if not _COMPLEX.search(plain):
         return _SIMPLE_WORD.findall(plain)
@@ -78,7 +81,7 @@ def stems(plain_words: Iterable[str]) -> list[str]:
 
 
 def label_term(kind: str, label: object) -> int:
-    """The term, a 64-bit hash, for a label. `kind` keeps a thread, say, apart from a like word."""
+    """Hash a label to a 64-bit index term. `kind` keeps the thread "x" apart from the word "x"."""
     return int.from_bytes(blake2b(f"{kind}:{label}".encode(), digest_size=8).digest())
 
 
@@ -88,7 +91,7 @@ def word_term(word: str) -> int:
 
 
 def phrase_term(terms: Iterable[int]) -> int:
-    """The term for a run of words, given theirs. For one word, it is that word's term.
+    """Combine the terms of consecutive words into one term. A single word keeps its own term.
 
     The hash rolls, so that every run of a text's words is cheap to try.
     """
@@ -99,9 +102,10 @@ def phrase_term(terms: Iterable[int]) -> int:
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Spans of at most `PASSAGE_LENGTH` that cover all but the white space between them.
+    """Cut a text into passages of at most `PASSAGE_LENGTH`, and yield each one's (start, end).
 
-    They start after any front matter, unless that is all there is.
+    They cover all but the white space between them, and start after any front matter, unless that
+    is all there is.
     """
     text = masked(text)
     front = FRONT_MATTER.match(text)

@@ -25,10 +25,11 @@ _SENTENCE_BREAK = re.compile(r"[a-z]{3}[.!?]\s+[A-Z]|\n")
 
 
 class Topic(NamedTuple):
-    """What a passage is about.
+    """What a passage is about, as index terms.
 
-    `term` is a phrase, which `is_common` if it is no proper name. 0 stands for none. Two statements
-    have one `frame` when they differ only in the phrase that they end with.
+    `term` is the term for its subject, or 0 if it has none. `is_common` says that the subject is
+    not a proper name. `frame` is equal for two statements that differ only in their final phrase,
+    as "Ann lives in York" and "Ann lives in Leeds" do.
     """
 
     term: int = 0
@@ -41,7 +42,10 @@ def _plain(text: str) -> str:
 
 
 def names_in(text: str) -> list[Name]:
-    """Each run of capitalised words, and the parts of one that has joiners."""
+    """The names in a text: each run of capitalised words, as a tuple of case-folded words.
+
+    A run with a joining word, such as "Bank of England", also gives its parts.
+    """
     return [name for run in _NAME.findall(_plain(text)) for name in _names_of(run)]
 
 
@@ -70,7 +74,11 @@ def title_topic(title: str) -> Topic:
 
 
 def statement_of(text: str) -> Topic:
-    """The topic of an untitled text: its subject, the first name unless the verb comes sooner."""
+    """The topic of an untitled text, which is its subject.
+
+    That is its first name or, if a verb such as "is" comes sooner, the few words before that verb.
+    The topic is empty if neither is found.
+    """
     text = _plain(text)
     said = words(text)
     names = [(found, _trimmed(words(found[0]))) for found in _NAME.finditer(text)]
@@ -88,9 +96,9 @@ def statement_of(text: str) -> Topic:
 
 
 def _frame(text: str, names: list[re.Match[str]]) -> int:
-    """The term for a sentence without its ending.
+    """The term for a sentence without its final phrase: "Ann lives in" for "Ann lives in York".
 
-    That is the words before the name that it ends with, or else up to its last small word.
+    If it does not end with a name, it is cut after its last stop word.
     """
     if names and not words(text[names[-1].end() :]):
         start = names[-1].start()

@@ -1,6 +1,6 @@
-"""A short hash of the English that the index is built with. Each stored block is marked with it.
+"""The "mark": a short hash of the word lists and stemmer that the index is built with.
 
-This decides stored bytes: the mark on each block.
+This decides stored bytes: each stored block carries the mark.
 
 A later version may know more words and dates. The mark is what tells an index that such a version
 has outgrown from one that has been altered.
@@ -59,5 +59,5 @@ def is_mark(text: str) -> bool:
 
 
 def in_use(prefix: Prefix) -> str:
-    """The marks that a search goes by: this version's and, until the index is remade, the old."""
+    """This version's mark and, if it differs, that of the oldest block, joined by a space."""
     return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))

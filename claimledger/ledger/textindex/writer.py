@@ -1,4 +1,4 @@
-"""The index's share of a write: count the passages, and pack any block that they fill.
+"""Updates the search index in a write: counts new passages, and packs any block that they fill.
 
 This decides stored bytes: see `vocabulary`.
 """

@@ -1,4 +1,4 @@
-"""The checks on a table that a replay of the log cannot make, since it reads through the table.
+"""Checks each table's columns, value types and ledger ids, where a replay would see no fault.
 
 A replay would take a flag of 2 for true, and would never come to the rows of a ledger that is not
 listed. Queries treat both otherwise.
@@ -41,7 +41,7 @@ def check_tables(prefix: Prefix) -> None:
 
 
 def remove_unlisted(connection: Connection, table: Table) -> None:
-    """Delete the rows of no ledger, which the next one to be created would take for its own."""
+    """Delete the rows whose ledger id is not listed, or the next new ledger would inherit them."""
     for ledger_id in _unlisted(connection, table):
         # Asked again, since that ledger may have been created just now.
         listed = select(ledgers.c.ledger_id).where(ledgers.c.ledger_id == table.c.ledger_id)
@@ -67,7 +67,10 @@ def _altered_columns(
 
 
 def _kind(of: TypeEngine[Any]) -> object:
-    """What of a column's type decides how values compare. The width of an integer does not."""
+    """The parts of a column's type that decide how values compare: its Python type and collation.
+
+    The width of an integer does not.
+    """
     return of.python_type, getattr(of, "collation", None)
 
 

@@ -28,7 +28,10 @@ from claimledger.model.time import ALWAYS
 
 
 def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
-    """Each entry with its body, once it has passed. Raises at the first that does not."""
+    """Check each entry in order, and yield it with its decoded body (None if erased).
+
+    Raises `VerificationError` at the first fault.
+    """
     auditor = _Auditor(prefix, ledger)
     for entry in read_entries(prefix):
         yield entry, auditor.check(entry)
@@ -36,7 +39,10 @@ def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredE
 
 
 def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
-    """The erasure that lists each erased entry and ordinal. Erasures are checked in their turn."""
+    """Map each erased (entry number, ordinal) to the number of the erasure that lists it.
+
+    The erasures themselves are not checked here, but when the audit reaches them.
+    """
     query = select(entries.c.number, entries.c.body).where(
         ours(entries), entries.c.kind == "erasure"
     )

@@ -52,7 +52,7 @@ _Log = Iterable[tuple[StoredEntry, Body | None]]
 
 
 def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
-    """Remake every derived table. A log that fails its own checks is not built on."""
+    """Remake every derived table from the log. Raises if an entry fails its own checks."""
     cache.clear(prefix)
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
@@ -73,7 +73,10 @@ def reindex(prefix: Prefix) -> None:
 
 
 class VerifyOutcome(NamedTuple):
-    """What `verify` returns if it finds no fault. An index that `is_outgrown` went unchecked."""
+    """What `verify` returns if it finds no fault.
+
+    `is_outgrown` says that another version built the search index, so it could not be checked.
+    """
 
     verification: Verification
     is_outgrown: bool
@@ -109,9 +112,10 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
 
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
-    """The fingerprints that a rehearsal of the log gives, or None if it broke down.
+    """Replay the log without storing rows, and return the fingerprint that each table should have.
 
-    It reads the stored tables, so they are to be believed only if they all match those tables'.
+    Returns None if the replay fails on a stored row. Since it reads the stored tables, its
+    fingerprints can be believed only if they all match those of the stored tables.
     """
     rehearsal = _Rehearsal(prefix.connection, prefix.ledger_id, 0, sums=Counter())
     with scratch_database() as connection:

@@ -67,7 +67,7 @@ class Additions:
             self.write.append(TrustBody(name, trust))
 
     def party(self, name: str, origin: str) -> CitedSource:
-        """The source with no text that an unquoted claim cites."""
+        """Find or append the source, a name with no text, that a claim without a quote cites."""
         if (name, origin) not in self._parties:
             source = Source(name, origin=origin)
             row = live_sources(self.write.before, [source.id]).get(source.id)

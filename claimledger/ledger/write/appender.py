@@ -60,7 +60,10 @@ class Appender:
         return logged is None or logged.body.importing
 
     def date(self, recorded_at: object) -> None:
-        """Take the caller's transaction time, which only an importing ledger wants."""
+        """Date the write at the caller's `recorded_at`.
+
+        An importing ledger requires one, and any other refuses it.
+        """
         if not self.is_importing:
             if recorded_at is not None:
                 raise InputError("recorded_at is only for a ledger that is importing; leave it out")
@@ -73,7 +76,11 @@ class Appender:
         self._imported_at, self._recorded_at = self._recorded_at, moment.earliest
 
     def date_itself(self) -> None:
-        """Date a write that is not history, such as a receipt, so that it holds up no import."""
+        """Date a write that is not imported history, such as a receipt.
+
+        While the ledger is importing, it takes the last entry's time, so that older history can
+        still follow it. Otherwise this does nothing.
+        """
         if self.is_importing:
             self._imported_at, self._recorded_at = self._recorded_at, self._head.recorded_at
 
@@ -95,7 +102,10 @@ class Appender:
         return number
 
     def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
-        """The entry of each of these ids that was live before this write, or that it has added."""
+        """Map each of these ids to its claim's entry, if it was live or this write has added it.
+
+        The result also has every claim that is still pending, whether or not it was asked for.
+        """
         found = live_claim_numbers(self.before, ids)
         found.update(zip(self._ids.values(), self._ids, strict=True))
         return found

@@ -140,7 +140,7 @@ def add_claims(
 ) -> Outcome:
     """Append the claim in each of a caller's rows, and finish the write.
 
-    Rows that come with `defaults` are some of many, so a refusal names the row.
+    If `defaults` is given, as it is by `claim_many`, an error names the row at fault.
     """
     additions = Additions(write, built_in)
     numbers = array("q")

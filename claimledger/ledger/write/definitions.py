@@ -27,7 +27,11 @@ def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) ->
 
 
 def imply(write: Appender, predicate: Predicate) -> None:
-    """Define a predicate as the rules have it, unless a call has: that definition stands."""
+    """Log a rule pack's definition of a predicate, unless a caller has defined that predicate.
+
+    Raises `InputError` if its value type clashes with the caller's definition, or with live claims
+    that no rule made.
+    """
     logged = in_force(write.before, PredicateBody, predicate.name)
     current = logged.body.predicate() if logged else Predicate(predicate.name)
     if logged and not logged.body.implied:

@@ -33,7 +33,10 @@ def _reported_claims(prefix: Prefix, numbers: Sequence[int]) -> Sequence[Claim]:
 
 
 class PackedClaims(Sequence[Claim]):
-    """Compressed claims that stand for a tuple, in far less memory, and need no database."""
+    """A read-only sequence of claims, kept compressed and decoded on access.
+
+    It acts as a tuple, in far less memory, and needs no database once it is made.
+    """
 
     def __init__(self, prefix: Prefix, numbers: Sequence[int]) -> None:
         self._length, self._page_size = len(numbers), _PAGE

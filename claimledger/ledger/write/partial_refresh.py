@@ -1,9 +1,9 @@
-"""The portion of a large slot that new claims can bear on, so that a write need not load it all.
+"""Finds the portion of a large slot that new claims can affect, so a write need not load it all.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 
 Under a predicate with many values, that is the claims of the same values. Under one with a single
-value, it is those between two moments at which one value stood alone: whatever began before such
+value, it is those between two moments when one value held uncontested: whatever began before such
 a moment has ended by it, and new claims cannot bring it back. Where all the claims agree, it is
 only the earliest.
 """
@@ -77,9 +77,10 @@ _ALONE_AFTER = Prepared(
 
 
 class Portion(NamedTuple):
-    """Part of a slot, before and after some claims were added.
+    """Part of a slot, as it was `before` and is `after` some claims were added.
 
-    The two differ just as the whole slot does, provided that they differ only before `until`.
+    If the two differ only at valid times before `until`, the whole slot changed in just the same
+    way.
     """
 
     before: Slot
@@ -88,9 +89,9 @@ class Portion(NamedTuple):
 
 
 def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | None:
-    """The portion of a slot that the `added` claims bear on.
+    """Load the portion of a slot that the `added` claims (entry numbers) can affect.
 
-    There is none if the slot is small, or if what they bear on cannot be told.
+    Returns None if the slot is small, or if that portion cannot be worked out.
     """
     if not have_same_rules(prefix.version, FIRST):  # all below is reasoned from the first rules
         return None
@@ -118,7 +119,11 @@ def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | No
 
 
 def _repeated_claim(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> CitedClaim | None:
-    """The claim that spells all that ever holds, if the new ones only say its value again."""
+    """The existing claim that the new ones merely repeat, or None.
+
+    That claim must supply all of the slot's rectangles and hold for ever, and the new ones must
+    assert the same value with no end.
+    """
     held = prefix.fetch(_FIRST_FEW, **key._asdict())
     spellers = {(claim, negated) for claim, negated, _ in held}
     if len(held) > 2 or len(spellers) != 1 or max(end for *_, end in held) < FOREVER:
@@ -133,7 +138,11 @@ def _repeated_claim(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> Cite
 def _bearing_on(
     prefix: Prefix, key: SlotKey, predicate: Predicate, new: list[CitedClaim]
 ) -> tuple[list[Row], int] | None:
-    """The entries of the claims that the new ones bear on, and until when; or None if unknown."""
+    """The entry numbers, as rows, of the claims that the new ones can affect, and the valid time up
+    to which that list is complete.
+
+    Returns None if this cannot be worked out.
+    """
     if has_successions(predicate) and not prefix.fetch(_UNPLACED, **key._asdict()):
         first, until = _moments_around(prefix, key, new)
         return prefix.fetch(_STARTING, first=first, last=until, **key._asdict()), until
@@ -144,7 +153,11 @@ def _bearing_on(
 
 
 def _moments_around(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> tuple[int, int]:
-    """When the last value to stand alone before these claims began, and when the next stood."""
+    """The valid times between which the new claims can have an effect.
+
+    They are the start of the last uncontested value before the claims' dates, and the moment when
+    the first one after them is uncontested. `ALWAYS` or `FOREVER` stands in where there is none.
+    """
     times = [time for claim in new for time in (claim.valid_from, claim.valid_to) if time]
     first, last = min(time.earliest for time in times), max(time.latest for time in times)
     earlier = prefix.fetch(_ALONE_BEFORE, first=first, **key._asdict())

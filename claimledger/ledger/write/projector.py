@@ -1,4 +1,4 @@
-"""From entries to every derived table. Writing, rebuilding and verifying all go through here.
+"""Updates every derived table from new entries. Writing, rebuilding and verifying all use it.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
@@ -129,7 +129,7 @@ class Projector:
         refresh(self._prefix, self._touched, only_grown)
 
     def _regroup(self) -> None:
-        """Mark as touched the slots of names that now stand for other entities than before."""
+        """Mark for refresh the slots of names that new marks or judgements have split or joined."""
         prefix = self._prefix
         then, now = (read_marks(each, self._names) for each in (self._before, prefix))
         parted = {name for name in self._names if then.get(name) != now.get(name)}
@@ -142,9 +142,11 @@ class Projector:
             self._touched |= {SlotKey(name, each) for name in regrouped for each in predicates}
 
     def _preceding_snapshots(self) -> Iterator[int]:
-        """The live snapshots of the same day as each that came or went, and of the day before it.
+        """The entry numbers of the snapshots whose claims an added or retracted snapshot can
+        affect.
 
-        A snapshot can only move the ending of cells that the one before it had.
+        They are the live ones of its series with the same date, and with the latest earlier date. A
+        snapshot can only move the ending of cells that the one before it had.
         """
         for changed in sources_numbered(self._prefix, self._snapshots).values():
             versions = live_versions(self._prefix, changed.name) if changed.snapshot else []

@@ -19,7 +19,7 @@ _SHOWS = frozenset({"quote", "text"})
 
 
 class Request(NamedTuple):
-    """What was asked of which version of a read, and on what terms."""
+    """The read that a receipt records: its name, version, arguments and viewpoint."""
 
     operation: str
     arguments: Mapping[str, Any]

@@ -43,7 +43,7 @@ class _StoredConflict(NamedTuple):
 
 
 class _Content(NamedTuple):
-    """The rectangles and conflicts that some slots of one predicate come to.
+    """The rectangles and conflicts computed for some slots of one predicate.
 
     A shape is a subject's key, and then the fields of a `Rectangle`. It is a plain tuple, since a
     large write makes very many.
@@ -70,7 +70,10 @@ class _Content(NamedTuple):
 
 
 def _held(table: Table, *columns: str) -> Select[Any]:
-    """A query for the rows that were open when the write began. `verify` asks long after."""
+    """A query for the rows that were open when the write began.
+
+    It also finds rows that have closed since, because `verify` replays the write long afterwards.
+    """
     return select(*table.c["subject_key", *columns]).where(
         ours(table),
         table.c.subject_key.in_(AMONG),
@@ -96,7 +99,7 @@ _ONE_CONFLICT = Prepared(
 
 
 def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, list[int]]) -> None:
-    """Bring these slots up to the end of the write that `prefix` ends with.
+    """Update these slots' stored rectangles and conflicts, for the write that ends at `prefix`.
 
     `grown` maps a slot that only gained claims to their entry numbers. Such a slot can often be
     refreshed in part.
@@ -122,7 +125,10 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
 
 
 def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:
-    """These names with all that are linked to them, and what their slots now come to."""
+    """Compute the rectangles and conflicts that these subjects should now have under a predicate.
+
+    Returns the subjects' keys with those of all linked names, and then that content.
+    """
     name, rest, shapes = outline.predicate.name, set(keys), []
     if has_successions(outline.predicate) and have_same_rules(prefix.version, FIRST):
         for key, terms in read_terms(prefix, name, keys, any_judged=outline.any_judged):
@@ -136,7 +142,10 @@ def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str]
 
 
 def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
-    """Refresh a large slot from the portion that the added claims bear on. False if it cannot."""
+    """Refresh a large slot by loading only the portion that the added claims can affect.
+
+    Returns False, having changed nothing, if the whole slot must be refreshed.
+    """
     portion = read_portion(prefix, key, added)
     if portion is None:
         return False

@@ -50,7 +50,10 @@ def read_packs(files: object) -> list[extract.Pack]:
 
 
 def beside_adopted(prefix: Prefix, given: Sequence[extract.Pack]) -> tuple[PackText, ...]:
-    """The packs that would be in force: each one given takes the place of its namesake."""
+    """The texts of the packs that would be in force if `given` were adopted.
+
+    Each one given replaces the adopted pack of the same name. Raises if they do not work together.
+    """
     names = {pack.name for pack in given}
     kept = [text_of_pack(body) for body in packs_in_force(prefix) if body.name not in names]
     texts = (*kept, *_texts(given))

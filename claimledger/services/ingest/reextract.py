@@ -97,7 +97,9 @@ class Reextraction:
     def _changes(
         self, prefix: Prefix, batch: Sequence[CitedSource], extraction: BatchExtraction
     ) -> list[_Change]:
-        """The change to each source of the batch that is still live. It also keeps the tally."""
+        """Work out the change to each source of the batch that is still live, and add to the
+        counts.
+        """
         extraction.follow(prefix)
         # A source may have been retracted or erased since it was read.
         live = {row.number for row in live_sources(prefix, [it.id for it in batch]).values()}
@@ -183,9 +185,11 @@ def _apply(additions: Additions, changes: Sequence[_Change]) -> None:
 
 
 class _Rejected:
-    """The claims of a source that someone has retracted, as opposed to a re-extraction.
+    """The claims of a source that a person or agent retracted, and that must not be extracted
+    again.
 
-    New rules may date one or quote it otherwise, but it stays out.
+    One stays out even if new rules date or quote it differently. Claims that a re-extraction
+    retracted are not among them.
     """
 
     def __init__(self, prefix: Prefix, logged: Sequence[CitedClaim]) -> None:

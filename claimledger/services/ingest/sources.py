@@ -1,4 +1,4 @@
-"""From texts and files, through the extractor, into the log."""
+"""Ingests texts and files: extracts their claims, and logs each source with them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -35,7 +35,10 @@ _DETAILS = tuple(SourceDetails.__annotations__)
 
 
 class Arrival(NamedTuple):
-    """A source, and how it is to be logged. `share` is how much of the input has been read."""
+    """A checked source that is waiting to be logged, with the options for logging it.
+
+    `share` is the fraction of the input that has been read, for reporting progress.
+    """
 
     place: str
     source: Source
@@ -163,7 +166,7 @@ def ingest_files(
 
 
 class _Run:
-    """The commits of one ingest, and their tally."""
+    """Commits the batches of one ingest, and keeps its counts and failures."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -206,9 +209,10 @@ def write_arrival(write: Appender, arrival: Arrival, extraction: BatchExtraction
     """Log one source with the claims that `extraction` has for it."""
 
     def drafts() -> list[Draft]:
-        """The source's claims. Its extractors are logged on the way.
+        """The source's claims. This also logs the definitions of the caller's extractors.
 
-        This is called only for a new source, and after any refusal, so that those leave no trace.
+        It is called only for a new source that has passed its checks, so that a duplicate or a
+        refused source leaves no trace.
         """
         found = extraction.drafts(write.before, arrival.source)
         put_in_force(write, extraction.extractors)

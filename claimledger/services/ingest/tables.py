@@ -1,4 +1,4 @@
-"""From a table in a file into the log, as one write."""
+"""Imports a table from a file, as one write."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,4 +1,6 @@
-"""Extraction for a write. It is done before the lock is taken, and on the caller's executor."""
+"""Extracts claims for a write before its lock is taken, on the caller's executor if there is
+one.
+"""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -98,9 +100,9 @@ class BatchExtraction:
             task.cancel()
 
     def follow(self, prefix: Prefix) -> None:
-        """Catch up with the packs in force. Call it under the lock.
+        """Switch to the rule packs that are now in force. Call it under the lock.
 
-        If a pack was adopted or dropped meanwhile, the results are void, and `drafts` extracts
+        If a pack was adopted or dropped meanwhile, the results are discarded, and `drafts` extracts
         again.
         """
         if self._is_current:

@@ -1,4 +1,4 @@
-"""Which of the messages sent are turns that the thread has, or had before an erasure.
+"""Works out which of the messages sent are already turns of the thread, or were before an erasure.
 
 A host may send the whole history, a window on it, or only the latest exchange, and people do repeat
 themselves. So words that the thread has are not enough: they must lie on a path through it (see
@@ -23,7 +23,9 @@ _LONG = 6
 
 
 class Words(NamedTuple):
-    """What a turn says, and who says it: all that a resent turn is sure to have kept."""
+    """A turn's text, speaker and origin: the only fields that are sure to match when it is
+    resent.
+    """
 
     text: str
     speaker: str | None
@@ -102,7 +104,12 @@ class Alignment:
             self._place_retimed()
 
     def _compare(self, timed: bool) -> None:
-        """Find the places with each turn's words: all, those with no other id, and the sure."""
+        """For each turn, find the places that it could be, as bit sets, and set `_paths` from them.
+
+        A turn fits the places with its words and, if it was given one, its time. `_agreed` keeps
+        those that its id or automatic time does not contradict, and `_sure` those that either
+        confirms.
+        """
         by_words: dict[Words | None, int] = defaultdict(int)
         by_time: dict[str | None, int] = defaultdict(int)
         by_name: dict[str | None, int] = defaultdict(int)
@@ -131,9 +138,10 @@ class Alignment:
         self._paths = self._paths_of(self._narrowed(fits))
 
     def _narrowed(self, fits: list[int]) -> list[int]:
-        """The places that each turn can fit, less those that ids rule out.
+        """Remove from each turn's `fits` the places that ids rule out. It changes `fits` in place.
 
-        Once a party's ids are seen to last, a later turn of theirs with a new id is new.
+        Once an origin's ids have matched logged turns, a later turn from it with an unknown id is
+        new.
         """
         known = [index for index, sure in enumerate(self._sure) if sure]
         lasting = {self._turns[index].words.origin for index in known}
@@ -160,7 +168,11 @@ class Alignment:
         return Paths(fits, holes, open_holes, forks)
 
     def _place_start(self) -> None:
-        """Place the leading turns: at the thread's end, or from its start, or else anywhere."""
+        """Match the first turns sent to a run of the thread, and record that in `placed`.
+
+        It tries a run that reaches the thread's end, then one from its start, and then one
+        anywhere.
+        """
         paths, end = self._paths, 1 << self._held[-1]
         no_holes = paths._replace(open_holes=[0] * len(self._turns))
         best: Path = []
@@ -182,7 +194,9 @@ class Alignment:
             self.is_plain = is_overlap and self._weight(self._read(best)) >= _ENOUGH
 
     def _trimmed(self, path: Path) -> Path:
-        """The path, less any ending that is only a hole and a little after it, as chance gives."""
+        """The path without any ending that could be a chance match: a hole, and a few turns after
+        it.
+        """
         while len(read := self._read(path)) < len(path):
             last_hole = max(set(range(len(path))).difference(read))
             before = max((index for index in read if index < last_hole), default=-1)
@@ -216,7 +230,9 @@ class Alignment:
         return gain >= (_ENOUGH, 1, 0)[ends] or any(self._sure[len(best) : len(path)])
 
     def _is_resent(self, path: Path) -> bool:
-        """Whether these leading turns are being sent again, and not said again."""
+        """Whether the turns on this path are copies of logged turns, and not the same words said
+        anew.
+        """
         read, turns = self._read(path), self._turns
         if self._sure[len(path) - 1] or (any(self._sure[: len(path)]) and not self._jumps(path)):
             return True
@@ -255,7 +271,9 @@ class Alignment:
         return weight >= _SOME and (from_start or (len(path) > 1 and not turns[0].is_users))
 
     def _doubts(self, path: Path) -> set[int]:
-        """The turns on a path that would look the same if they had been said again."""
+        """The indices of the turns on a path that could equally be new turns with the same
+        words.
+        """
         read, from_start = self._read(path), self._is_from_start(path)
         last = self._turns[len(path) - 1]
         is_dated = last.timing == "own" and _is_exact(last.time) and not self._is_current(path[-1])
@@ -278,7 +296,9 @@ class Alignment:
 
     @staticmethod
     def _may_be_edit(ending: Sequence[Sent]) -> bool:
-        """Whether a jump to these could as well be an edit, to words that were said further on."""
+        """Whether these turns, which a path reaches by a jump, could instead be an edited message
+        that happens to match a later turn of the thread.
+        """
         opening = next((it for it in ending if it.is_users or not it.words.is_brief), None)
         return opening is None or (opening.is_users and sum(it.is_users for it in ending) == 1)
 
@@ -324,7 +344,11 @@ class Alignment:
         return weight >= _PLENTY and len({it for it in users if not it.is_brief}) > 1
 
     def _place_between(self, waiting: range, used: int) -> int:
-        """Turns that stand before old ones are old too, if the thread has them or a hole there."""
+        """Place the `waiting` turns, which precede a matched run, at unused places or holes that
+        fit.
+
+        Adds to `placed`, and returns the bit set `used` with those places added.
+        """
         for index in reversed(waiting):
             fits = self._agreed if self._turns[index].words.is_brief else self._paths.fits
             beside = (1 << self.placed.get(index + 1, 0)) >> 1
@@ -336,7 +360,7 @@ class Alignment:
         return used
 
     def _place_by_label(self) -> None:
-        """Place the turns that are known by their id or their exact time, wherever they stand."""
+        """Place any remaining turn that its id or exact time identifies, whatever its position."""
         used = _bits(self.placed.values())
         for index, turn in enumerate(self._turns):
             if index in self.placed:
@@ -351,7 +375,11 @@ class Alignment:
                 used |= 1 << self.placed[index]
 
     def _place_retimed(self) -> None:
-        """A host may give each call the present time, which is then not that of its old turns."""
+        """Align again, ignoring the call's `time`, since a host may pass the present on every call.
+
+        A convincing match replaces `placed`. Otherwise the turns that matched are listed in
+        `retimed`.
+        """
         other = Alignment(self._turns, self._places, timed=False)
         path = [other.placed[index] for index in sorted(other.placed)]
         if 0 not in other.placed or len(path) < 2:
@@ -368,15 +396,17 @@ class Alignment:
             self.retimed = [index for index in other.placed if index not in self.placed]
 
     def _read(self, path: Path, first: int = 0) -> list[int]:
-        """The turns that the path finds in the thread, and not at holes."""
+        """The indices of the turns that the path matches to logged turns, as opposed to holes."""
         return [index for index, place in enumerate(path, first) if self._places[place].name]
 
     def _weight(self, turns: Iterable[int]) -> int:
-        """How unlikely it is that all this was said again: 1 for each brief text, 2 for another."""
+        """The strength of these turns as evidence of a resend: 1 for each distinct brief turn, and
+        2 for each other distinct turn.
+        """
         return sum(2 - words.is_brief for words in {self._turns[index].words for index in turns})
 
     def _jumps(self, path: Path) -> list[int]:
-        """The turns that the path reaches by a jump."""
+        """The indices in the path at which it skips over logged turns."""
         pairs = enumerate(pairwise(path), 1)
         return [n for n, (a, b) in pairs if b != a + 1 and not self._paths.is_step(a, b)]
 
@@ -390,13 +420,13 @@ class Alignment:
         return self._held[-1] in path
 
     def _is_last(self, path: Path) -> bool:
-        """Whether the user has said nothing since the path began, but what is on it."""
+        """Whether every user turn in the thread, from the path's start onwards, is on the path."""
         later = set(self._held).difference(path)
         words = (self._places[place].words for place in later if place > path[0])
         return all(it and it.origin != "user" for it in words)
 
     def _is_current(self, place: int) -> bool:
-        """Whether the thread's last turn is another one with the same time."""
+        """Whether this place is not the thread's last turn, but has the same time as that turn."""
         last = self._held[-1]
         return place != last and self._places[place].time == self._places[last].time
 

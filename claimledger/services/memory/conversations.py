@@ -35,7 +35,10 @@ _SYSTEM_MAY_BE_ERASED = (
 
 
 class _Part(NamedTuple):
-    """One source of a message. `former` is what an earlier version made of the whole message."""
+    """One turn of a message, which may have several, such as tool results.
+
+    `former` is the record that an earlier claimledger made of the whole message.
+    """
 
     message: int
     record: Record
@@ -76,7 +79,9 @@ class Conversation:
         return self._seen[1:]
 
     def news(self, prefix: Prefix) -> list[Arrival]:
-        """The turns that the thread does not have, under their names."""
+        """The turns that the thread does not have yet, each with the source name to log it
+        under.
+        """
         _, growth = self.against(prefix)
         return [it._replace(source=replace(it.source, name=name)) for name, it in growth.new]
 
@@ -159,7 +164,7 @@ def remember(
 def _instruct(
     write: Appender, said: Conversation, thread: Thread, given: Mapping[str, object]
 ) -> list[str]:
-    """Set the thread's system prompt, unless this one was withdrawn. Returns any notes."""
+    """Log the thread's system prompt, unless this same text was retracted. Returns any notes."""
     name = f"{said.thread}#system"
     write.date(said.recorded_at)
     versions = versions_named(write.before, [name])

@@ -1,4 +1,4 @@
-"""Episodes, procedures and preferences. Their texts are no testimony, so no rule reads them."""
+"""Logs episodes, procedures and preferences. No claims are extracted from their texts."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -1,4 +1,4 @@
-"""Feedback on what memory gave."""
+"""Logs feedback on search results, episodes, claims and sources."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,10 @@ def give_feedback(
 
 
 def _spots(prefix: Prefix, target: object) -> Iterator[_Spot]:
-    """The entries that feedback on a target is about, each with a span if it is of a passage."""
+    """Resolve what feedback is about to (entry number, span) pairs.
+
+    The span is None unless the feedback is on only part of a source.
+    """
     match target:
         case Item() if target.citation.start is None:
             yield _claim(prefix, target.claims[0].id)
@@ -66,7 +69,10 @@ def _spots(prefix: Prefix, target: object) -> Iterator[_Spot]:
 
 
 def _named(prefix: Prefix, name: str) -> list[_Spot]:
-    """The live versions of a source or, if there are none, its last."""
+    """The (entry number, None) of each live version of a source or, if none is live, of its last.
+
+    If no source has this name or id, it is tried as a claim's id.
+    """
     if versions := versions_named(prefix, [name]):
         live = [each for each in versions if not each.retracted]
         return [(each.number, None) for each in live or versions[-1:]]

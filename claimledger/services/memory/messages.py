@@ -1,4 +1,4 @@
-"""A caller's messages as plain data. No SDK is imported: its objects are told by their shape."""
+"""Turns a caller's messages into plain data. SDK objects are known by shape, without an import."""
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The ways through a thread's log that spell out a list of messages.
+"""Finds the sequences of a thread's logged turns that match a list of messages.
 
 A conversation with regenerated and edited turns is a tree, logged in the order in which it grew,
 with no link from a turn to its parent. So a history is a path that steps from a place to the next,
@@ -9,12 +9,12 @@ lets every path be followed at once, however often the thread repeats itself.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# For each message in turn, the place that it is.
+# For each message in turn, the index of the place that it matches.
 Path = list[int]
 
 
 class Paths(NamedTuple):
-    """The search for paths, given for each message the places that it `fits`, having its words.
+    """Searches for paths. `fits` has, for each message, the set of places with the same words.
 
     `holes` are the places of erased sources, which a path may pass over, and `open_holes` has those
     that each message may have filled. `forks` has the places to which each message may be a jump.
@@ -55,11 +55,14 @@ class Paths(NamedTuple):
         return places | (((places & self.holes) + self.holes) ^ self.holes)
 
     def is_step(self, place: int, following: int) -> bool:
-        """Whether only holes lie between the two."""
+        """Whether `following` comes after `place` with nothing but holes between them."""
         return bool(self.through_holes(2 << place) >> following & 1)
 
     def _before(self, place: int, among: int) -> int:
-        """Where a path came here from. A step is preferred to a jump, and a turn to a hole."""
+        """The place, in the set `among`, from which a path came to `place`.
+
+        A step is preferred to a jump, and a turn to a hole.
+        """
         below = (1 << place) - 1
         last_turn = max((below & ~self.holes).bit_length() - 1, 0)
         near = (among & below) >> last_turn << last_turn or among & below

@@ -1,4 +1,4 @@
-"""A claim that an agent has drawn from a source, which has to bear it out."""
+"""Logs a claim that an agent proposes, once its quote from a source is found to support it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -50,7 +50,10 @@ def propose(store: Store, row: Mapping[str, object], recorded_at: object) -> Wri
 def _supporting(
     prefix: Prefix, row: Mapping[str, object], zone: tzinfo
 ) -> tuple[CitedSource, Span]:
-    """The first occurrence of the quote that bears the claim out, or else `InputError`."""
+    """The source and span of the first occurrence of the quote that supports the claim.
+
+    Raises `InputError` if there is none.
+    """
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.proposals.support import check_support, sentence_around
 
@@ -101,7 +104,10 @@ def _read_by_rules(prefix: Prefix, cited: CitedSource, sentence: Span) -> Iterat
 
 
 def _sighted(draft: Draft, source: Source) -> Draft:
-    """The draft, seen at its source's time if it has no dates: else it would hold for ever."""
+    """The draft, with its source's time as `seen_at` if it is a stated claim with no dates.
+
+    Otherwise it would hold for ever. A source with no time, or only a year or month, adds nothing.
+    """
     is_undated = not (draft.valid_from or draft.valid_to or draft.seen_at)
     if is_undated and draft.modality == "stated" and source.time:
         return replace(draft, seen_at=source.time) if is_within(source.time, None, None) else draft

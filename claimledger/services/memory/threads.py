@@ -36,7 +36,11 @@ _RETIMED = (
 
 
 class Turn(NamedTuple):
-    """`message` is the number, in the caller's list, of the message that it is or is part of."""
+    """A turn that the caller sent, as a source to log (`arrival`) and as alignment sees it
+    (`sent`).
+
+    `message` is the number, in the caller's list, of the message that it came from.
+    """
 
     message: int
     arrival: Arrival
@@ -44,7 +48,7 @@ class Turn(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """The turns to log, by the names to give them, and how many the thread has already."""
+    """What messages add to a thread: `new` turns with their names, and a count of those `known`."""
 
     new: list[tuple[str, Arrival]]
     known: int
@@ -104,7 +108,10 @@ class Thread:
         return Growth(new, known, notes)
 
     def _near(self, turns: Sequence[Sent]) -> list[Version]:
-        """The turns that most calls need: the latest, and any with an id or time that was sent."""
+        """The logged turns to compare with first, which are enough for most calls.
+
+        They are the latest ones, and any older one with the id or time of a turn that was sent.
+        """
         names = {turn.name for turn in turns}
         times = {turn.time.earliest for turn in turns if turn.timing != "now"}
         older = max(len(self._versions) - len(turns) - _MARGIN, 0)
@@ -114,7 +121,11 @@ class Thread:
     def _aligned(
         self, turns: Sequence[Turn], read: Sequence[Version]
     ) -> tuple[list[Place], list[list[Turn]], Alignment]:
-        """The places, the turns in groups that each fill one place, and where those belong."""
+        """Align the sent turns with the thread, loading the text of only the versions in `read`.
+
+        Returns the thread's places, the turns in groups that each fill one place, and the
+        alignment.
+        """
         places = self._with_holes(list(self._turn_places(read)))
         held = {place.words for place in places if place.words}
         groups: list[list[Turn]] = []
@@ -149,7 +160,10 @@ class Thread:
             last_time, last_recorded = version.time, recorded_at
 
     def _with_holes(self, turns: list[Place]) -> list[Place]:
-        """The turns, with a hole for each erased source: the log does not say whose it was."""
+        """The thread's turns, with a hole added for each erased source that may have been one.
+
+        The log does not say which thread an erased source was in.
+        """
         if not self._erased:
             return turns
         numbered = [(it.entry, it.number) for it in turns if it.number is not None]
@@ -165,7 +179,10 @@ class Thread:
         return sorted(turns + holes, key=lambda place: place.entry)
 
     def _is_in_call(self, entry: int, recorded_at: int) -> bool:
-        """Whether the next turn was stamped before this entry was recorded, as in one call."""
+        """Whether an erased source seems to have come in the same call as the thread's next turn.
+
+        That is so if the turn's time is at most `_PROMPTLY` before the source was recorded.
+        """
         after = bisect_left(self._versions, entry, key=lambda it: it.number)
         stamps = [it.time for it in self._versions[after : after + 1] if it.time is not None]
         return any(0 <= recorded_at - stamp <= _PROMPTLY for stamp in stamps)
@@ -173,7 +190,11 @@ class Thread:
     def _maybe_erased(
         self, turns: Sequence[Sent], count: int, places: Sequence[Place], found: Alignment
     ) -> list[int]:
-        """The new turns that stand where an erased source did. Once logged, they no longer do."""
+        """The indices of the new turns that may be erased turns sent again, for a warning.
+
+        They are those that fall where an erased source was. Once logged, they are not reported
+        again.
+        """
         new = [index for index in range(count) if index not in found.placed]
         if not new or not self._erased:
             return []
@@ -207,7 +228,7 @@ class Thread:
         return suspects
 
     def _is_cut(self, turns: Sequence[Sent], places: Sequence[Place]) -> bool:
-        """Whether turns may be missing before the first that is left."""
+        """Whether the thread may have lost turns before its first surviving one."""
         number = self._numbers[self._versions[0]]
         opening = next(place.words for place in places if place.name)
         is_reply = opening is not None and opening.origin != "user"
@@ -225,7 +246,7 @@ def _sent(turns: Iterable[Turn]) -> list[Sent]:
 
 
 def _messages(numbers: Iterable[int]) -> str:
-    """As in "message 3", or "messages 1 to 4, 7"."""
+    """Format message numbers for a note: "message 3", or "messages 1 to 4, 7"."""
     ordered = sorted(set(numbers))
     rows = [[it for _, it in row] for _, row in groupby(enumerate(ordered), lambda n: n[1] - n[0])]
     spans = [f"{row[0]} to {row[-1]}" if row[1:] else str(row[0]) for row in rows]

@@ -1,4 +1,4 @@
-"""What entries say. These shapes are part of the hashed format: see docs/format.md.
+"""The bodies of log entries. Their shapes are part of the hashed format: see docs/format.md.
 
 This decides stored bytes: change it only as `model.formats` says.
 

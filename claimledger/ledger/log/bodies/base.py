@@ -14,4 +14,4 @@ class Shape(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
 
 
 class DefinitionShape(Shape, frozen=True, tag_field="defines"):
-    """The base of definitions. One stands until the next of the same topic and name."""
+    """The base of definitions. Each is in force until the next with the same topic and name."""

@@ -27,7 +27,7 @@ class TrustBody(DefinitionShape, frozen=True, tag="trust"):
 
 
 class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
-    """A predicate's definition: how the claims under it bear on each other."""
+    """A predicate's definition as it is logged: the fields of `Predicate`, and `implied`."""
 
     name: str
     cardinality: Cardinality
@@ -60,9 +60,10 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
 
 
 class ExtractorBody(DefinitionShape, frozen=True, tag="extractor"):
-    """What extracts claims from texts.
+    """The identity of an extractor, which draws claims from texts.
 
-    The rules have a hash, `pack`, and run on `spacy`. A user's own extractor has a `version`.
+    For the rule-based one, `pack` is the hash of its rules and `spacy` is spaCy's version. A user's
+    own extractor has a `version` instead.
     """
 
     name: str

@@ -106,7 +106,11 @@ class HoldBody(Shape, frozen=True):
 
 
 class ErasureBody(Shape, frozen=True):
-    """An erasure, in numbers only: the bodies and parts that went, or else what barred it."""
+    """The record of an erasure, which holds entry numbers and no text.
+
+    `entries` and `parts` were blanked, and `touched` are the surviving claims that this may affect.
+    A refused erasure has only `blocked_by`: the entries that barred it.
+    """
 
     entries: tuple[int, ...] = ()
     parts: tuple[tuple[int, int], ...] = ()

@@ -101,7 +101,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
         )
 
     def id_in(self, source_id: str) -> bytes:
-        """The claim's id, given its source's. It is that of its draft, without making one."""
+        """The claim's id, given its source's id: `Draft.id_in` as bytes, without making a draft."""
         content = Content(
             self.modality,
             self.negated,

@@ -1,4 +1,7 @@
-"""Which names the claims join, from the index alone, at a cost that a hub does not raise."""
+"""Finds which names are joined by claims, using only the index.
+
+A hub (a name with very many claims) is counted up to a limit and read in pages, so it stays cheap.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
@@ -76,7 +79,10 @@ _BETWEEN = {
 
 
 def degree(prefix: Prefix, keys: Collection[str], forward: bool, most: int) -> int:
-    """How many claims lead from, or else to, these keys. Counting stops at `most`."""
+    """How many claims have one of these keys as subject or, if not `forward`, as value.
+
+    Retracted claims count too. Counting stops at `most`.
+    """
     total = 0
     for batch in batched(sorted(keys), 500):
         if total < most:
@@ -104,9 +110,9 @@ def cheaper(*counters: Callable[[int], int]) -> int:
 
 
 def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[list[KeyPair]]:
-    """Pages of pairs: a key, and the key at the other end of one of its claims. Hubs come last.
+    """Yield the neighbours of these keys in both directions, in pages of (key, neighbour's key).
 
-    A page may have retracted claims too.
+    Hubs come last, and their pages may have retracted claims too. Each row is charged to `bounds`.
     """
     waiting = [(batch, way) for way in NEAR for batch in batched(sorted(keys), 500)]
     hubs = []
@@ -131,7 +137,11 @@ def pages(prefix: Prefix, bounds: Bounds, keys: Collection[str]) -> Iterator[lis
 def pairs(
     prefix: Prefix, bounds: Bounds, keys: Collection[str], forward: bool
 ) -> Iterator[KeyPair]:
-    """Each of the keys, with the key at the other end of each of its live claims."""
+    """Yield (key, neighbour's key) for each live claim that has one of `keys` as its subject or, if
+    not `forward`, as its value.
+
+    Each is charged to `bounds`.
+    """
     for batch in batched(sorted(keys), 500):
         rows = prefix.fetch_among(_PAIRS[forward], batch, most=bounds.left + 1)
         bounds.spend(len(rows))
@@ -139,7 +149,10 @@ def pairs(
 
 
 def all_from(prefix: Prefix, key: str, forward: bool) -> set[str] | None:
-    """The keys at the other end of a key's live claims, or None if those are many."""
+    """The keys of one key's neighbours by live claims, in one direction.
+
+    Returns None if the key has `FEW // 4` claims or more in that direction.
+    """
     most = FEW // 4
     if degree(prefix, [key], forward, most) == most:
         return None
@@ -149,7 +162,7 @@ def all_from(prefix: Prefix, key: str, forward: bool) -> set[str] | None:
 def pairs_between(
     prefix: Prefix, bounds: Bounds, subjects: Collection[str], values: Collection[str]
 ) -> list[KeyPair]:
-    """The subject's and value's keys of each live claim from one of these to one of those."""
+    """The (subject key, value key) of each live claim from one of `subjects` to one of `values`."""
     rows = _between(prefix, subjects, values)
     bounds.spend(len(rows) + len(subjects) * len(values) // 16)
     return [(subject, value) for subject, _, value, _ in rows]
@@ -158,7 +171,7 @@ def pairs_between(
 def claims_between(
     prefix: Prefix, subjects: Collection[str], values: Collection[str]
 ) -> dict[SlotKey, list[int]]:
-    """The numbers of the live claims from one of these to one of those, by slot."""
+    """By slot, the entry numbers of the live claims from one of `subjects` to one of `values`."""
     found: dict[SlotKey, list[int]] = {}
     for subject, predicate, _, number in sorted(_between(prefix, subjects, values)):
         found.setdefault(SlotKey(subject, predicate), []).append(number)
@@ -166,7 +179,7 @@ def claims_between(
 
 
 def _between(prefix: Prefix, subjects: Collection[str], values: Collection[str]) -> list[Row]:
-    """The subject, predicate, value and number of each live claim from these keys to those.
+    """The subject, predicate, value and number of each live claim from `subjects` to `values`.
 
     It costs one look-up for each subject and value, however many claims either has.
     """

@@ -1,4 +1,4 @@
-"""The slots, predicates and spellings that the live claims have, by name or in all."""
+"""Queries on the claims index for the graph: which slots, predicates and spellings are in use."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -67,7 +67,9 @@ def is_named(prefix: Prefix, keys: Collection[str]) -> bool:
 
 
 def slots_at(prefix: Prefix, keys: Collection[str], forward: bool) -> list[SlotKey]:
-    """The slots with a live claim from one of these keys or, if not `forward`, to one."""
+    """The slots with a live claim whose subject or, if not `forward`, value has one of these
+    keys.
+    """
     return sorted(set(map(SlotKey._make, prefix.among(_SLOTS[forward], keys))))
 
 
@@ -104,16 +106,17 @@ def predicate_counts(prefix: Prefix) -> dict[str, int]:
 
 
 def judged_keys(prefix: Prefix) -> set[str]:
-    """The keys of all the names that any judgement has been on."""
+    """The key of every name that appears in an identity judgement."""
     return {key for (key,) in prefix.fetch(_JUDGED)}
 
 
 def mentions(
     prefix: Prefix, keys: Collection[str], forward: bool, most: int | None = None
 ) -> Iterator[tuple[str, Entity]]:
-    """The key and spelling of each live claim's subject, or else value, that has one of these keys.
+    """Yield (key, name as written) for each live claim whose subject has one of these keys.
 
-    With `most`, only in so many claims, and always the same ones.
+    If not `forward`, it is the claim's value instead. With `most`, only that many claims are read,
+    and always the same ones.
     """
     query, page = (_SOME_BODIES, {"most": most, "skipped": 0}) if most else (_BODIES, {})
     for key, number, encoded in prefix.fetch_among(query[forward], keys, **page):

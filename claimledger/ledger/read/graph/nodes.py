@@ -1,4 +1,4 @@
-"""Which node of the graph a name or a value is, found out only for those that a read meets."""
+"""Resolves names and values to graph nodes, looking up only those that a read meets."""
 
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -34,18 +34,18 @@ class Nodes:
         self._is_plain_hub = cache(self._seems_plain_hub)
 
     def linked(self, key: str) -> list[str]:
-        """The keys of the names that are linked with this one, the least first."""
+        """This key and the keys of the names judged to be the same entity, in sorted order."""
         return self.links(key).keys_with(key) if key in self._judged else [key]
 
     def least(self, key: str) -> str:
-        """The least of the keys linked with this one, which stands for them all."""
+        """The first of the `linked` keys, which is used to represent them all."""
         return self.linked(key)[0] if key in self._judged else key
 
     def with_linked(self, keys: set[str]) -> set[str]:
         return keys.union(*map(self.linked, keys & self._judged))
 
     def links(self, key: str) -> Identities:
-        """Identities that know the name's judgements, but nothing of its namesakes."""
+        """The `Identities` for a name, built from its judgements alone, without reading marks."""
         if key in self._judged and key not in self._links:
             found, reached = judgements_reaching(self._prefix, [key])
             self._links |= dict.fromkeys(reached, Identities({}, found, self._version))
@@ -101,7 +101,9 @@ class Nodes:
         return not any(map(any, marks.union(*read_marks(prefix, [key]).values())))
 
     def _learn(self, keys: Collection[str]) -> None:
-        """Read all the marks and judgements on these names, unless that has been done."""
+        """Load and cache the marks and judgements of those of these names that are not yet
+        known.
+        """
         if not (fresh := {key for key in keys if key not in self._known}):
             return
         found, reached = judgements_reaching(self._prefix, fresh)

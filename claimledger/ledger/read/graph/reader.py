@@ -1,4 +1,4 @@
-"""The questions that a view answers about claims, with the facts that rules derive from them."""
+"""A `Reader` whose answers include inferred facts as well as stated claims."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -46,7 +46,7 @@ class InferringReader(Reader):
         return bool(self.graph.bounds.cuts)
 
     def ruled(self) -> list[str]:
-        """The predicates on which a rule may bear."""
+        """The names of the predicates whose answers inference may change."""
         rules = self.rules
         contained = rules.excluding() if rules.containments else ()
         return sorted({*rules.derived(), *rules.sharing(), *contained})

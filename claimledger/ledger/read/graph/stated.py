@@ -60,7 +60,9 @@ class StatedGraph:
         return self._ends[claim.entry]
 
     def interpreted(self, value: Value, predicate: Predicate) -> Value:
-        """A value as the predicate reads it, given the judgements on its name."""
+        """The value with the predicate's tolerance and exclusive sets, and any links on its name,
+        applied.
+        """
         links = self.nodes.links(name_key(value.text, self.prefix.version))
         return Setting(predicate, links, {}, ()).read(value)
 
@@ -77,7 +79,7 @@ class StatedGraph:
         return [edge for line in self.load(keys) for edge in self.edges_on(line)]
 
     def between(self, subjects: Collection[str], values: Collection[str]) -> list[Edge]:
-        """The edges from these keys to those, and perhaps others."""
+        """The edges from any of `subjects` to any of `values`. Other edges may be included."""
         return self.edges_to(adjacency.claims_between(self.prefix, subjects, values), values)
 
     def edges_to(self, keys: Collection[SlotKey], values: Collection[str]) -> list[Edge]:
@@ -98,9 +100,10 @@ class StatedGraph:
         return edges + self.edges_in(keys)
 
     def _divisible(self, keys: set[SlotKey]) -> list[str]:
-        """The predicates whose slots may be read in part: none, unless the slots are large.
+        """The predicates of these slots for which it is safe to load only some of the claims.
 
-        They are those whose values cannot conflict, so that each stands whatever the others are.
+        They are those whose values cannot conflict, so that no claim's status depends on the
+        others. The list is empty if the slots are small enough to load whole.
         """
         subjects = {key.subject_key for key in keys}
         most = _SMALL_SLOT * len(subjects)
@@ -132,7 +135,9 @@ class StatedGraph:
         return [edge for edge in found if _is_at(node, edge.far_end(not face.forward))]
 
     def starts(self, face: Face) -> list[Node]:
-        """Every node from which a live claim leads along this face."""
+        """Every node that is the subject of a live claim under the face's predicate or, if the face
+        is not `forward`, the value of one.
+        """
         lines = self.load(index.live_slots(self.prefix, face.predicate))
         live = (claim for line in lines for claim in line.claims if not claim.retraction)
         return sorted({self.ends(claim)[not face.forward] for claim in live})
