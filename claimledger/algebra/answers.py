@@ -1,4 +1,4 @@
-"""Timelines, read at one valid time and put into the shapes that callers get."""
+"""Reads a timeline at one valid time, and builds the public `Answer` and `Conflict` from it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import tzinfo
@@ -68,7 +68,7 @@ class Reading:
         return self.standing.status
 
     def has_lost(self, held: HeldValue) -> bool:
-        """Whether a ruling went against the value at this time."""
+        """Whether a ruling chose a rival of this value at this time."""
         return any(_has_lost(held, conflict, self.timeline) for conflict in self.standing.conflicts)
 
     def is_certain(self, claim: CitedClaim) -> bool:
@@ -114,7 +114,10 @@ def _has_lost(held: HeldValue, conflict: InstantConflict, timeline: Timeline) ->
 
 
 def subject_of(timeline: Timeline) -> Entity:
-    """The entity as its earliest live claim spells it, preferring one that identifies it."""
+    """The timeline's subject, as named in its earliest live claim.
+
+    A live claim that gives the subject an id is preferred to one that does not.
+    """
     return min(timeline.claims, key=lambda c: (bool(c.retraction), not c.subject.id)).subject
 
 
@@ -124,7 +127,7 @@ def ruling_of(timeline: Timeline, ruling: LoggedRuling) -> Ruling:
 
 
 class _Verdict(NamedTuple):
-    """What an answer says of its conflicts."""
+    """The fields of an `Answer` that come from its conflicts, such as the preferred value."""
 
     preferred: str | None
     reason: str | None
@@ -139,8 +142,8 @@ _IMPORTED = attrgetter("imported")
 class Presenter(NamedTuple):
     """Makes the `Answer` and `Conflict` results of one read.
 
-    `policy` and `precedence` stand in for the predicate's own. The callables are asked only when
-    their results are needed.
+    `policy` and `precedence`, if given, override the predicate's own. The callables are called only
+    when their results are needed.
     """
 
     viewpoint: Viewpoint
@@ -149,7 +152,7 @@ class Presenter(NamedTuple):
     reliability: Callable[[], Reliability]
     # The position and the time at which a conflict, given by its id, opened.
     opening: Callable[[str], tuple[int, int]]
-    # Whether an erasure may bear on these claims, or on their weights if those were used.
+    # Whether an erasure may have affected these claims or, if the flag is set, their weights.
     touched: Callable[[Sequence[CitedClaim], bool], bool]
 
     def answer(
@@ -162,7 +165,8 @@ class Presenter(NamedTuple):
     ) -> Answer:
         """The answer for one subject and predicate.
 
-        `readings` are of the entities that the name may mean. With `candidates`, there are several.
+        `readings` has one reading for each entity that the name may mean. `candidates` is given if
+        the name is ambiguous, and lists those entities.
         """
         weighed: list[tuple[Reading, Preference]] = []
         claims: list[CitedClaim] = []

@@ -21,7 +21,10 @@ SideKey = tuple[bool, tuple[str, ...], Node]
 
 
 class HeldValue(NamedTuple):
-    """One entity's value or denial at one moment. The first of its claims gives its spelling."""
+    """A value that one entity holds or denies at one moment, with the claims that say so.
+
+    The value is written as the first of those claims writes it.
+    """
 
     holder: Node
     negated: bool
@@ -38,15 +41,15 @@ class HeldValue(NamedTuple):
 
     @property
     def own_entries(self) -> frozenset[int]:
-        """The entries of its claims that are for this very value, and not for a vaguer one."""
+        """The entry numbers of the claims for exactly this value, leaving out vaguer ones."""
         return frozenset(c.entry for c in self.claims if c.value.key == self.value.key)
 
 
 class LoggedRuling(NamedTuple):
     """A ruling, as the time rules need it.
 
-    For `interval`, it chose the side of the claims `winners`, having seen the claims `seen`. Both
-    are sets of entry numbers.
+    It applies over `interval`. `winners` are the entry numbers of the claims on the side that it
+    chose, and `seen` those of all the claims that it weighed.
     """
 
     interval: Interval
@@ -80,7 +83,7 @@ class InstantConflict(NamedTuple):
         return _winner(self.sides, self.ruling) if self.ruling else None
 
     def supporters(self, side: HeldValue) -> HeldValue:
-        """The side, with the claims of those that agree with it within a tolerance."""
+        """A copy of `side` that also has the claims of the sides within its tolerance."""
         if not side.value.tolerance:
             return side
         close = [
@@ -91,7 +94,7 @@ class InstantConflict(NamedTuple):
         return side._replace(claims=tuple(c for each in close or [side] for c in each.claims))
 
     def opposes(self, one: HeldValue, other: HeldValue, predicate: Predicate) -> bool:
-        """Whether the two cannot both stand, in a conflict of this kind."""
+        """Whether the two values cannot both be true, in a conflict of this kind."""
         if self.kind == "unique":
             return one.holder != other.holder and agree(one, other)
         return one.holder == other.holder and are_rivals(one, other, predicate)
@@ -184,7 +187,10 @@ def _connected(certain: list[HeldValue], predicate: Predicate) -> Iterator[list[
 
 
 def grouped(holder: Node, possible: Sequence[Holding], instant: int) -> list[HeldValue]:
-    """One entity's holdings, by value. A vague value is listed under each that it supports."""
+    """Group one entity's holdings into a `HeldValue` for each value asserted or denied.
+
+    A vague value is folded into each more exact one that it supports: 1984 into 1984-03-02.
+    """
     groups: dict[tuple[bool, tuple[str, ...]], list[CitedClaim]] = {}
     certain = set()
     has_vaguer = False

@@ -24,7 +24,10 @@ Snapshots = Mapping[str, Sequence[Time]]
 
 
 class Ending(msgspec.Struct, frozen=True, gc=False):
-    """Where a claim stops being certain and possible. A snapshot's ending has no `cause`."""
+    """The instants at which a claim stops being possible and stops being certain.
+
+    `cause` is the other claim that ends it, if any. An ending at a snapshot has no `cause`.
+    """
 
     possible_to: int
     certain_to: int
@@ -36,7 +39,7 @@ OPEN = Ending(FOREVER, FOREVER)
 
 
 class Holding(msgspec.Struct, frozen=True, gc=False):
-    """When a claim is possible and, within that, certain.
+    """The interval over which a claim may be true, and the part of it over which it is certain.
 
     A claim whose ending is contested has a second holding, in which it is a denial.
     """
@@ -55,7 +58,10 @@ class Holding(msgspec.Struct, frozen=True, gc=False):
 def resolve(
     claims: Sequence[CitedClaim], predicate: Predicate, snapshots: Snapshots | None, version: int
 ) -> list[Holding]:
-    """The holdings of the live claims about one subject and predicate, by a version's rules."""
+    """Work out when each stated claim holds, by the time rules of this format `version`.
+
+    `claims` are the live claims about one subject and predicate.
+    """
     return rule_for(RULES, version)(claims, predicate, snapshots)
 
 
@@ -83,9 +89,9 @@ RULES = {1: _resolve_1}
 
 
 def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
-    """The holdings of claims in order, each with only a start and each ending the one before.
+    """A fast path for claims that each state only a start, and each end the one before.
 
-    A short cut: None if the claims are not like that.
+    Returns their holdings, or None if the claims are not like that.
     """
     holdings, ending = [], OPEN
     for claim in reversed(claims):
@@ -109,7 +115,7 @@ def _one_after_another(claims: list[CitedClaim]) -> list[Holding] | None:
 
 
 class _Context:
-    """The claims that can bound one another."""
+    """Works out each claim's holding from the other claims of its subject and predicate."""
 
     def __init__(self, claims: list[CitedClaim], predicate: Predicate, snapshots: Snapshots):
         self.predicate = predicate
@@ -132,7 +138,10 @@ class _Context:
         return Holding(claim, claim.negated, possible, certain, succession)
 
     def succession(self, claim: CitedClaim, first: Time) -> Ending | None:
-        """The first thing that ends a claim which states no end."""
+        """The earliest ending for a claim that states no end, or None if nothing ends it.
+
+        It comes from a rival's start, an agreeing claim's end, or a snapshot that omits the claim.
+        """
         endings = list(self.rival_starts(claim))
         if self.has_ends:
             endings += self.agreeing_ends(claim, first)
@@ -186,10 +195,10 @@ class _Context:
             yield ending
 
     def omission(self, cell: CitedClaim) -> Iterator[Ending]:
-        """The ending, if any, at the next snapshot of the cell's source that lacks it."""
+        """Yield an ending at the first later snapshot of the table that omits this cell."""
         if cell.seen_at is None:
             return
-        # Lacking it as it is spelt, so that each snapshot reads back exactly as it was given.
+        # Values are compared as written, so that each snapshot reads back exactly as it was given.
         spelt = (cell.citation.source, cell.value.text)
         if (key := (spelt, cell.negated, cell.value.key)) not in self._lacking:
             listed = {
@@ -222,14 +231,14 @@ class _Context:
 
 
 def _contested_endings(holdings: list[Holding], lanes: Lanes) -> list[Holding]:
-    """The second holdings, as denials, of claims whose endings are contested.
+    """A denial for each claim that ends while an agreeing claim is still certain.
 
-    An end that falls where an agreeing claim is certain denies that claim from then on.
+    The denial is the ended claim's second holding, and contradicts the other claim from then on.
     """
     asserted = [holding for holding in holdings if not holding.negated]
     ends = [(h.claim.valid_to, h.claim) for h in asserted if h.claim.valid_to]
     waiting = sorted(asserted, key=lambda holding: -holding.certain.start)
-    # For each family, those that have become certain, in the order in which they cease to be.
+    # For each family of values, the holdings that have become certain, by when that ends.
     begun: dict[object, list[Holding]] = {}
     denials = {}
     for end, ended in sorted(ends, key=lambda pair: pair[0].latest):
@@ -250,7 +259,10 @@ def _certain_end(holding: Holding) -> int:
 
 
 def _denial(ended: CitedClaim, end: Time, until: int, lanes: Lanes) -> Holding | None:
-    """The holding in which an ended claim denies its value, up to `until` or a fresh start."""
+    """A holding that denies `ended`'s value from its end to `until`, or until it starts again.
+
+    None if an agreeing claim starts again with no gap.
+    """
     possible_to = certain_to = until
     lane = lanes.of_kin(ended, False, "valid_from", trust=0)
     for start, other in lane.since(end.earliest - lane.longest):

@@ -1,4 +1,4 @@
-"""Which names are one entity at a position.
+"""Works out which names refer to the same entity, at one position of the log.
 
 This decides stored bytes: change it only as `model.formats` says.
 
@@ -22,7 +22,10 @@ _Member = TypeVar("_Member", bound=Hashable)
 
 
 class Node(NamedTuple):
-    """A name with its mark. The least node of a linked set stands for the whole entity."""
+    """A name's key, with the mark (such as an id) that distinguishes it from its namesakes.
+
+    Of several linked nodes, the one that sorts first represents the whole entity.
+    """
 
     key: str
     mark: Mark
@@ -67,7 +70,7 @@ class Identities:
         return name_key(name, self.version)
 
     def keys_with(self, key: str) -> list[str]:
-        """The keys of all the names whose claims may have to be read together with this one's."""
+        """This name key and every key linked to it, sorted. Their claims are read together."""
         return sorted(self._keys.get(key, [key]))
 
     def entity_of(self, entity: Entity) -> Node:
@@ -84,17 +87,20 @@ class Identities:
         return {self._whole(Node(key, each)): each for each in reversed(fitting)}
 
     def judgements_on(self, *entities: Entity) -> list[Judgement]:
-        """The standing judgements between two entities, or all that name one if one is given."""
+        """The judgements in force between two entities or, given one, all that name it."""
         wholes = {self.entity_of(entity) for entity in entities}
         return [j for j in self.standing if wholes <= {self.entity_of(name) for name in j.names}]
 
     def direct_link(self, one: Entity, other: Entity) -> Judgement | None:
-        """The standing judgement, whatever its verdict, on exactly this pair of names."""
+        """The judgement in force on exactly this pair of names, whatever its verdict, or None."""
         pair = {self._own(one), self._own(other)}
         return next((j for j in self.standing if set(map(self._own, j.names)) == pair), None)
 
     def read(self, value: Value) -> Value:
-        """The value, made equal to those that it is linked with."""
+        """The value, given the key that it shares with linked names so that they compare equal.
+
+        A value that is not a linked entity is returned unchanged.
+        """
         if value.type != "entity" or (key := self.key(value.text)) not in self._keys:
             return value
         family = ("entity", min(self._keys[key]))
@@ -124,7 +130,7 @@ def no_identities(version: int) -> Identities:
 
 
 def _components(edges: Iterable[tuple[_Member, _Member]]) -> dict[_Member, list[_Member]]:
-    """For each member, all those that it is connected to, itself included."""
+    """Connected components: maps each member to all the members of its component."""
     found: dict[_Member, list[_Member]] = {}
     for edge in edges:
         smaller, larger = sorted((found.setdefault(end, [end]) for end in edge), key=len)

@@ -16,9 +16,10 @@ Bound = Literal["valid_from", "valid_to", "seen_at"]
 
 
 class Lane:
-    """Claims of one polarity that state one bound, in order of it.
+    """The claims that state one bound, such as `valid_from`, sorted by that time.
 
-    A walk passes over those that say the same as `unlike`, a whole run of them at a step.
+    Claims below `trust` are left out. `since` and `before` skip the claims with the same value and
+    polarity as `unlike`, a whole run of them in one step.
     """
 
     def __init__(self, claims: Sequence[CitedClaim], bound: Bound, trust: int) -> None:
@@ -31,7 +32,7 @@ class Lane:
 
     @cached_property
     def longest(self) -> int:
-        """How long after its earliest instant any of these times can end."""
+        """The length of the vaguest time in the lane: a year, if one is "2019"."""
         return max((time.end - time.earliest for time, _ in self._stated), default=0)
 
     def since(
@@ -60,7 +61,7 @@ class Lane:
 
     @cached_property
     def _runs(self) -> list[int]:
-        """Where each run of one value starts, and where the last ends."""
+        """The index at which each run of claims with one value starts, then the lane's length."""
         keys = [claim.value.key for _, claim in self._stated]
         return [0, *(n for n in range(1, len(keys)) if keys[n] != keys[n - 1]), len(keys)]
 
@@ -80,7 +81,7 @@ class Lanes:
         self._made: dict[object, Lane] = {}
 
     def kin(self, claim: CitedClaim, negated: bool) -> Sequence[CitedClaim]:
-        """The denials, or else the assertions, of values that may be compatible with its own."""
+        """The denials (if `negated`) or else the assertions in `claim`'s family of values."""
         return self._families.get((claim.value.family, negated), ())
 
     def of_kin(self, claim: CitedClaim, negated: bool, bound: Bound, trust: int) -> Lane:
@@ -91,7 +92,10 @@ class Lanes:
         return self._made[key]
 
     def of_rivals(self, claim: CitedClaim, bound: Bound) -> list[Lane]:
-        """Lanes that between them have each rival of at least its trust, among other claims."""
+        """Lanes that include every rival of `claim` that states `bound` and has at least its trust.
+
+        They also hold claims that are not rivals, which the caller must filter out.
+        """
         lanes = []
         if not claim.negated and (self._is_single or claim.value.exclusive):
             if (key := (bound, claim.trust)) not in self._made:

@@ -49,7 +49,7 @@ def prefer(
 
 
 def label(side: HeldValue, conflict: InstantConflict) -> str:
-    """What tells a side from the others of its conflict."""
+    """The text that names a side: its value, or its subject in a conflict over a unique value."""
     if conflict.kind == "unique":
         return spelt(side.claims[0].subject)
     return f"{'not ' * side.negated}{named(side.value.text, side.value.id)}"

@@ -25,7 +25,7 @@ _WHY_NOT = {
 
 
 class _Backing(NamedTuple):
-    """A claim that vouches for a value, and how far from the valid time it was confirmed."""
+    """A claim's support for a value. `age` is the gap between `confirmed_at` and the valid time."""
 
     value: str
     trust: int
@@ -47,7 +47,10 @@ class Requirement:
         self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
 
     def value_of(self, answer: Answer, readings: Sequence[Reading]) -> str:
-        """The one value that may be acted on. A policy's preference is not enough; a ruling is."""
+        """The one value that may be acted on. Raises `RefusedError`, with the cause, if none may.
+
+        A policy's preference does not settle a conflict here; only a ruling does.
+        """
 
         def refuse(cause: str, detail: str) -> NoReturn:
             place = f"{answer.subject}, {answer.predicate}"
@@ -101,7 +104,7 @@ class Requirement:
 
 
 def _backing(values: list[HeldValue], reading: Reading) -> list[tuple[HeldValue, CitedClaim]]:
-    """Only a claim that is itself certain of this very value can vouch for it."""
+    """Pair each value with the claims that vouch for it: those certain of exactly that value."""
     return [
         (held, claim)
         for held in values
@@ -111,7 +114,10 @@ def _backing(values: list[HeldValue], reading: Reading) -> list[tuple[HeldValue,
 
 
 def confirmed_at(claim: CitedClaim) -> int:
-    """When the claim was last known true: its sighting, else its source's time, else its stamp."""
+    """When the claim was last known to be true.
+
+    That is its `seen_at`, or else its source's time, or else when it was recorded.
+    """
     if claim.seen_at:
         return claim.seen_at.earliest
     return claim.recorded_at if claim.source_time is None else claim.source_time

@@ -1,4 +1,4 @@
-"""Slots: the claims under one name and predicate, parted among the entities that they are about.
+"""Slots: the claims under one name and predicate, split into a timeline for each entity.
 
 This decides stored bytes: change it only as `model.formats` says.
 """
@@ -35,7 +35,7 @@ class SlotKey(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """All that decides, besides the claims themselves, what the claims of a predicate mean."""
+    """Everything besides the claims that is needed to build a predicate's timelines."""
 
     predicate: Predicate
     identities: Identities
@@ -106,7 +106,10 @@ class Slot:
 
 
 def introduce_outsiders(timelines: Iterable[Timeline], everyone: Iterable[Timeline]) -> None:
-    """Tell each timeline of a unique predicate who else holds its values."""
+    """Set each timeline's `outsiders` to the other entities in `everyone` that hold its values.
+
+    It is for a unique predicate, where two entities with one value are in conflict.
+    """
     holders: dict[object, dict[Node, list[Holding]]] = defaultdict(lambda: defaultdict(list))
     for other in everyone:
         for holding in other.holdings:

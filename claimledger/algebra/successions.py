@@ -12,15 +12,18 @@ from collections.abc import Sequence
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import FOREVER
 
-# Of one claim: the earliest and latest of its start, its entry, its value's family, and its trust.
-# The latest is None if the claim says more than that its value began.
+# One claim: the earliest and latest instants of its start, its entry, its value's family, and its
+# trust. The latest is None if the claim says more than that its value began.
 Term = tuple[int, int | None, int, object, int]
 # The fields of a `Rectangle`. Both are plain tuples, since a bulk write makes one for each claim.
 RectangleFields = tuple[int, int, int, bool, bool, str]
 
 
 def has_successions(predicate: Predicate) -> bool:
-    """Whether values of different families are always rivals, and bear on no other subject's."""
+    """Whether the short cut can apply to this predicate.
+
+    It can if different families of value are always rivals, and no other subject's claims matter.
+    """
     is_special = predicate.timeless or predicate.unique or predicate.tolerance
     return predicate.cardinality == "one" and not is_special
 
@@ -28,7 +31,8 @@ def has_successions(predicate: Predicate) -> bool:
 def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:
     """The rectangles of `terms`, which are in order of start.
 
-    None unless each plainly succeeds the one before.
+    None if the short cut does not apply: each term must state only a start, have the same trust as
+    the rest, and follow a value of another family.
     """
     shapes: list[RectangleFields] = []
     certain_to = possible_to = FOREVER

@@ -28,7 +28,7 @@ from claimledger.results import RulingState, Status
 
 
 class Standing(NamedTuple):
-    """Everything that holds at one moment."""
+    """A timeline at one moment: its status, the values that may hold, and their conflicts."""
 
     status: Status
     values: list[HeldValue]
@@ -43,7 +43,7 @@ class TimedConflict(NamedTuple):
 
     @property
     def id(self) -> str:
-        """A hash of all that a ruling would weigh, so it changes if and only if that does."""
+        """A hash of the conflict's interval and claims, which are all that a ruling would weigh."""
         sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.conflict.sides)
         possible = sorted(claim.id for claim in self.conflict.possible)
         return content_id("conflict", [list(self.interval), sides, possible])
@@ -55,9 +55,10 @@ class TimedConflict(NamedTuple):
 
 
 class Rectangle(NamedTuple):
-    """A longest interval over which one value stands in one way, spelt by the entry `claim`.
+    """A longest interval over which one value keeps the same certainty and status.
 
-    `status` is that of the value together with all that could be its rivals.
+    `claim` is the entry number of the claim that gives the value's text. `status` is that of the
+    value together with all that could be its rivals.
     """
 
     valid_from: int
@@ -163,13 +164,13 @@ class Timeline:
 
     @property
     def values_are_independent(self) -> bool:
-        """Whether a value bears only on those of its own family."""
+        """Whether values of different families can never be rivals, and so can be swept apart."""
         return not self.predicate.excludes
 
     def _strands(self) -> Iterator["Timeline"]:
-        """The timeline, parted by family of value if families cannot be rivals.
+        """Split the timeline by family of value, unless different families can be rivals.
 
-        The parts are swept separately, or many values would cost their square.
+        The parts are swept separately, or the cost would be quadratic in the number of values.
         """
         if not self.values_are_independent:
             yield self
@@ -194,7 +195,10 @@ class Timeline:
         return self.holding_only(list(condensed(self.holdings, by_claim=by_claim)))
 
     def _sweep(self, bounding: Iterable[Holding]) -> Iterator[tuple[Interval, Standing]]:
-        """What holds from each bound to the next, of these holdings, outsiders and rulings."""
+        """Yield each interval between two consecutive bounds, with what holds in it.
+
+        The bounds are the starts and ends of `bounding`, the outsiders' holdings and the rulings.
+        """
         everyone = [*bounding, *(h for _, holdings in self.outsiders for h in holdings)]
         bounds = {bound for holding in everyone for bound in holding.possible + holding.certain}
         bounds.update(*(ruling.interval for ruling in self.rulings))
@@ -272,11 +276,11 @@ def _distinct(*runs: Sequence[CitedClaim]) -> tuple[CitedClaim, ...]:
 
 
 def condensed(holdings: Iterable[Holding], *, by_claim: bool) -> Iterator[Holding]:
-    """The holdings, cut down to one at a time for each value.
+    """Merge each value's holdings into pieces that do not overlap.
 
-    A sweep then need not carry every source of a value along. Each value is possible and certain
-    just when it was, and begins with the same claim. With `by_claim`, it has the same first claim
-    at every moment.
+    A sweep then need not carry every source of a value along. Each value is possible and certain at
+    the same times as before, and begins with the same claim. With `by_claim`, it also has the same
+    first claim at every moment.
     """
     values = defaultdict(list)
     for holding in holdings:
@@ -301,7 +305,11 @@ def condensed(holdings: Iterable[Holding], *, by_claim: bool) -> Iterator[Holdin
 
 
 def _pieces(members: Sequence[Holding]) -> Iterator[tuple[int, int, Holding, bool]]:
-    """For each bound and the next, the first holding possible there and whether any is certain."""
+    """Split one value's holdings at every bound.
+
+    Yields the start and end of each piece, the first holding that is possible in it, and whether
+    any is certain.
+    """
     bounds = sorted({bound for each in members for bound in each.possible + each.certain})
     coming = sorted(((each.possible.start, n) for n, each in enumerate(members)), reverse=True)
     sure = sorted((each.certain for each in members), reverse=True)

@@ -1,4 +1,4 @@
-"""Independent voices, and how far each has proved reliable. All in integers, so all exact.
+"""Weighs the speakers and sources (voices) on each side of a conflict, in exact integers.
 
 Receipts hold what this gives, so a change to it needs a new version of each read that shows it.
 """
@@ -31,7 +31,10 @@ def ballot(side: HeldValue) -> Ballot:
 
 
 def voices_of(claims: Sequence[CitedClaim]) -> Ballot:
-    """Who speaks in these claims. Repeating oneself, or another word for word, adds no voice."""
+    """The independent speakers or sources behind these claims, each with its highest trust.
+
+    Repeating oneself, or another word for word, adds no voice.
+    """
     # A model has no knowledge of its own: beside anyone else, it is an echo.
     firsthand = [claim for claim in claims if claim.origin not in ("model", "agent")]
     if not firsthand:
@@ -67,7 +70,10 @@ class Reliability:
             self._odds = odds
 
     def shares(self, voices: Ballot) -> dict[Voice, int]:
-        """What each voice has of a vote, once those that copy each other have split theirs."""
+        """Each voice's vote, in millionths, scaled by its trust.
+
+        Voices that copy each other split one vote between them.
+        """
         return {
             voice: ONE * trust // _USUAL_TRUST // (1 + len(self._copies[voice] & voices.keys()))
             for voice, trust in voices.items()

@@ -1,4 +1,4 @@
-"""The command. It parses, calls the public API and renders.
+"""The `claimledger` command line. It parses arguments, calls the public API and prints.
 
 Start with `_SECTIONS` below, which says which module has each command.
 

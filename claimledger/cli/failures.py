@@ -1,4 +1,4 @@
-"""From whatever stops a command to one line and an exit code."""
+"""Turns any error that stops a command into a one-line message and an exit code."""
 
 import logging
 import os

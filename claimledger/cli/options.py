@@ -46,12 +46,15 @@ class Target(NamedTuple):
         return self.open()
 
     def write(self, call: Callable[[claimledger.Ledger], _Result]) -> _Result:
-        """Make a call that may be the ledger's first. If it is refused, nothing is created."""
+        """Run `call` on the ledger, creating the ledger only if the call would succeed.
+
+        If there is no ledger yet, `call` runs twice: first as a trial on an empty one in memory.
+        """
         return call(self.open_for(call))
 
 
 def example(*commands: str) -> str:
-    """An epilog that click leaves unwrapped."""
+    """A help epilog that lists these example commands, marked so that click does not wrap it."""
     heading = "Examples:" if len(commands) > 1 else "Example:"
     return "\n".join(["\b", heading, *(f"  claimledger {command}" for command in commands)])
 
@@ -117,7 +120,7 @@ def public_key(given: str) -> str:
 
 
 def suggest(subject: str, predicate: str | None) -> None:
-    """Help with a question that found nothing because of a name that is not quite right."""
+    """Print a hint after an empty answer: similar names, the subject's predicates, or --infer."""
     view = click.get_current_context().meta[_PLAIN_VIEW]  # a hint needs no receipt
     others = sorted({claim.predicate for claim in view.history(subject)})
     if predicate and predicate not in others and view.get(subject, predicate, infer=True).values:
@@ -174,7 +177,7 @@ class Selection(NamedTuple):
 
 
 def with_selection(command: _Command) -> _Command:
-    """Give a listing its optional subject and predicate, and call it with them as `selection`."""
+    """Decorate a command: add optional SUBJECT and PREDICATE, and pass them as `selection`."""
 
     @click.argument("subject", required=False)
     @click.argument("predicate", required=False)
@@ -194,7 +197,7 @@ def with_selection(command: _Command) -> _Command:
 
 
 def with_view(command: _Command) -> _Command:
-    """Give a read its flags, and call it with the view that they choose."""
+    """Decorate a read command: add --known-at and the like, and pass it the `View` they choose."""
 
     @click.option("--known-at", metavar="TIME", help="As known then. A date means its end.")
     @click.option("--position", type=int, metavar="N", help="As known after the first N entries.")

@@ -1,6 +1,6 @@
-"""Trying files on an empty ledger in memory, to see whether they are worth creating one for.
+"""Tries a first ingest or import in memory, so that no database is created for one that fails.
 
-Whatever is tried is done again in earnest, so no trial goes further than it must.
+The work is then done again on the real ledger, so each trial stops as early as it can.
 """
 
 import io
@@ -22,7 +22,7 @@ class _Taken(Exception):
 def of_paths(
     empty: Ledger, paths: Sequence[str], details: Mapping[str, Any]
 ) -> IngestReport | None:
-    """Try ingesting files, until one is taken. Returns the report if all were refused."""
+    """Try ingesting files until one is accepted. Returns the report if all are refused, or None."""
 
     def stop_once_taken(*_: int) -> None:
         if empty.position:
@@ -36,7 +36,10 @@ def of_paths(
 def of_stream(
     empty: Ledger, stream: "io.BufferedReader[Any]", name: str, details: Mapping[str, Any]
 ) -> IngestReport | None:
-    """As `of_paths`. The stream's buffer must be of `MOST_BYTES`, and nothing is taken from it."""
+    """Try ingesting a stream without consuming it. Returns the report if it is refused, or None.
+
+    The stream's buffer must hold `MOST_BYTES`. For a longer stream, only the options are tried.
+    """
     if len(content := stream.peek()) < MOST_BYTES:
         return _if_refused(empty.ingest_bytes(content, name, **details))
     empty.ingest_bytes(b"trial", "trial.txt", **details)

@@ -20,7 +20,7 @@ jobs = click.option(
 
 @contextmanager
 def processes(number: int) -> Iterator[Executor | None]:
-    """A pool of so many processes, or None for one, so that the work is done in this one."""
+    """Yield a pool of `number` processes, or None if that is 1 and no pool is needed."""
     if number == 1:
         yield None
         return
@@ -36,7 +36,7 @@ def processes(number: int) -> Iterator[Executor | None]:
 
 
 def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it, even if it is killed."""
+    """Set up a worker to ignore Ctrl-C, and to exit when its parent does, even if killed."""
     from multiprocessing import parent_process
 
     def watch() -> None:

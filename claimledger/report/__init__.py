@@ -1,5 +1,6 @@
-"""One self-contained page for an examiner. docs/report.md describes it.
+"""Builds the report: one self-contained HTML page for an examiner. See docs/report.md.
 
+A stop is a position of the log that the page can show, and a topic is a subject and predicate.
 The ledger is asked each question at each stop, and every distinct answer is written into the page.
 Its script only chooses which are hidden, so the page cannot disagree with the ledger.
 

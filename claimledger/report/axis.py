@@ -16,9 +16,9 @@ _CHARACTER = 1.15
 
 
 class Axis:
-    """The places of one chart's dates, as percentages of its width.
+    """Maps one chart's dates to horizontal positions, as percentages of its width.
 
-    However many dates there are, the `prominent` ones get half of the width.
+    However many dates there are, the `prominent` ones get about half of the width or more.
     """
 
     def __init__(self, instants: Iterable[int], prominent: Iterable[int], zone: tzinfo) -> None:
@@ -35,7 +35,7 @@ class Axis:
         self._places = [round(100 * it / whole, 2) for it in accumulate([lead, *gaps])]
 
     def place(self, instant: int) -> float:
-        """The place of an instant. One that is no tick stands midway between its neighbours."""
+        """An instant's position. One that is not a tick goes between the ticks on either side."""
         if instant in (ALWAYS, FOREVER):
             return 0 if instant == ALWAYS else 100
         index = bisect_left(self._ticks, instant)
@@ -47,12 +47,12 @@ class Axis:
         return round(before + (after - before) * (0.5 if after < 100 else 0.95), 2)
 
     def span(self, interval: Interval) -> tuple[float, float]:
-        """The place and the width of an interval."""
+        """The position at which an interval starts, and its width."""
         start = self.place(interval.start)
         return start, round(max(self.place(interval.end) - start, 0.3), 2)
 
     def labels(self) -> Iterator[tuple[float, str]]:
-        """The places and words of as many dates as fit, from the latest back."""
+        """The position and text of as many date labels as fit, from the latest back."""
         taken = 200.0
         for tick, place in reversed(list(zip(self._ticks, self._places, strict=False))):
             words = self.words(tick)

@@ -15,7 +15,8 @@ from claimledger.results import ViewedClaim
 class Row(NamedTuple):
     """One claim's bar.
 
-    Each of `pieces` is an interval and how the claim stands in it. Later ones lie on top.
+    Each of `pieces` is an interval and the style to draw it in, such as "holds" or "maybe". Later
+    pieces are drawn over earlier ones.
     """
 
     claim: ViewedClaim

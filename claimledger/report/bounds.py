@@ -1,4 +1,4 @@
-"""How much one page holds. Whatever a bound leaves out is counted where it would have been."""
+"""Limits on what one page shows. Where a limit cuts a list, the page says by how much."""
 
 TIMELINES = 40
 STOPS = 60

@@ -1,4 +1,4 @@
-"""A topic over all stops: its timeline, and its bitemporal plane on the same axis."""
+"""One topic's charts: its claims as bars, and its answers by valid time and time known."""
 
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby
@@ -17,7 +17,7 @@ _BAND, _THINNEST_BAND, _TALLEST_PLANE, _LINE = 28, 6, 340, 16
 
 
 class Band(NamedTuple):
-    """The answers over valid time, as known from one stop until they next changed."""
+    """One row of the bitemporal chart: the answers over valid time, at `stops` that share them."""
 
     stops: list[int]
     cells: tuple[Cell, ...]
@@ -70,7 +70,10 @@ class Chart:
 
     @property
     def has_depth(self) -> bool:
-        """Whether its plane is worth drawing. Otherwise it would only repeat its timeline."""
+        """Whether the bitemporal chart is worth drawing: the answers changed, or have a conflict.
+
+        Otherwise it would only repeat the bars.
+        """
         return len(self.bands) > 1 or self.has_conflict
 
     def _instants(self) -> Iterator[int]:

@@ -15,13 +15,14 @@ from claimledger.results import Conflict, Ruling, Side
 class ShownConflict(NamedTuple):
     """A conflict, cut down to what the page has room for.
 
-    `conflict` has no sides of its own. They are in `sides`, each with how many claims it lost.
+    `conflict.values` is emptied. The sides are in `sides` instead, each with the number of its
+    claims that were left out.
     """
 
     conflict: Conflict
     sides: tuple[tuple[Side, int], ...]
     more_sides: int
-    # Those that saw any of its claims, whether they still stand or not.
+    # The rulings that weighed any of its claims, whether they still stand or not.
     rulings: tuple[Ruling, ...]
 
     @property
@@ -35,7 +36,10 @@ class ShownConflict(NamedTuple):
 
 
 def conflicts_in(reader: Reader, readings: Sequence[Reading]) -> tuple[list[ShownConflict], int]:
-    """The conflicts to show, those at the valid time and then the latest, and how many more."""
+    """The conflicts to show, and the number left out.
+
+    Those that hold at the valid time come first, and then the latest.
+    """
     conflicts = [(reading, timed) for reading in readings for timed in reading.timeline.conflicts]
     conflicts.sort(key=lambda it: (not it[1].interval.holds(it[0].instant), -it[1].interval.start))
     shown = [_shown(reader, *each) for each in conflicts[: bounds.CONFLICTS]]

@@ -30,7 +30,7 @@ class Exhibit(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A source, less its text."""
+    """A cited source's details, without its text, and the exhibits that quote it."""
 
     name: str
     title: str | None
@@ -47,7 +47,7 @@ def documents(
 ) -> Iterator[Document]:
     """The sources that the page cites, each with its exhibits.
 
-    `cited` has the stops at which each claim, given by its entry, is shown.
+    `cited` maps each claim's entry number to the stops at which the claim is shown.
     """
 
     def exhibit(claim: CitedClaim, source: Source) -> Exhibit:

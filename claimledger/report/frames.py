@@ -1,7 +1,8 @@
 """One topic at one stop: what `get` answers there, cut down to what is drawn.
 
-No time rule is applied here. Every status, state and interval is read from the ledger's own
-answer and timelines. All of it is hashable, so what several stops share is put on the page once.
+No time rule is applied here. Every status, state and interval is read from the ledger's own answer
+and timelines. The pieces of a frame are hashable, so what several stops share is put on the page
+once.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from claimledger.results import Answer, Ruling, wording
 
 
 class ShownValue(NamedTuple):
-    """One value of an answer, with the entry of a claim of it."""
+    """One value of an answer as text, with the entry number of its first claim."""
 
     words: str
     preferred: bool
@@ -39,7 +40,10 @@ class Verdict(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """A stretch of valid time with one answer. Its status is "earlier" for those left out."""
+    """An interval of valid time with one answer.
+
+    The status "earlier" marks a single cell that replaces all the intervals too old to draw.
+    """
 
     interval: Interval
     status: str
@@ -55,9 +59,9 @@ class Frame(NamedTuple):
     cells: tuple[Cell, ...]
     conflicts: list[ShownConflict]
     more_conflicts: int
-    # The ones that no conflict on the page shows.
+    # The rulings that no conflict on the page shows.
     rulings: list[Ruling]
-    # Whose timelines were read. Linked names read the same.
+    # The entities whose timelines were read, each with the predicate. Linked names give the same.
     entities: frozenset[object]
 
     @property
@@ -121,9 +125,9 @@ def _cells(answer: Answer, readings: Sequence[Reading]) -> tuple[Cell, ...]:
 
 
 def _stretches(timeline: Timeline) -> Iterator[Cell]:
-    """The cells of the timeline's latest few stretches, after one for all the earlier ones.
+    """A cell for each of the timeline's latest intervals, after one for all the earlier ones.
 
-    To sweep a long timeline whole at every stop would cost its square.
+    Sweeping the whole of a long timeline at every stop would take quadratic time.
     """
     holdings = [*timeline.holdings, *(it for _, theirs in timeline.outsiders for it in theirs)]
     intervals = [it for holding in holdings for it in (holding.possible, holding.certain)]

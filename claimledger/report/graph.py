@@ -1,6 +1,7 @@
 """The small entity graph of one stop, laid out as trees so that no line crosses another.
 
-Each link has a row's end to itself. So an entity that is reached twice is drawn again, as a repeat.
+Every link leads to a box of its own. So an entity that is reached twice is drawn twice, the second
+time marked as a repeat.
 """
 
 from collections import Counter, defaultdict
@@ -90,7 +91,10 @@ class _Forest:
             self._grow(root, None, 0)
 
     def _grow(self, entity: Entity, link: Edge | None, depth: int) -> int:
-        """Places a box level with the middle of its branches, and returns its index."""
+        """Add a box for the entity and, recursively, its branches. Returns the box's index.
+
+        The box is placed level with the middle of its branches.
+        """
         node = Node.of(entity)
         is_repeat = node in self._drawn
         self._drawn.add(node)

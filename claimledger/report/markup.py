@@ -1,4 +1,4 @@
-"""From a page to its HTML. Text from a ledger is always escaped, and its controls are shown."""
+"""Renders a page as HTML. Ledger text is always escaped, with control characters made visible."""
 
 import re
 from base64 import b64encode

@@ -1,4 +1,4 @@
-"""All that a page says, gathered within one read of the ledger."""
+"""Gathers everything that a report shows, within one read of the ledger."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from claimledger.results import Entity, Replay, Verification
 
 
 class Check(NamedTuple):
-    """What `verify` came to. With neither, it was not run."""
+    """The outcome of `verify`: `passed`, or else a `fault`. If both are None, it was not run."""
 
     passed: Verification | None = None
     fault: str | None = None
@@ -148,7 +148,8 @@ def _frames(
 def _by_subject(charts: list[Chart], centre: Entity | None) -> list[tuple[Entity, list[Chart]]]:
     """The charts, grouped by subject.
 
-    What has a conflict or has changed comes first, but after the entity that was asked for.
+    Charts with a conflict come first, and then those whose answers changed. Subjects are ordered
+    likewise unless there is a `centre`, when they keep the order given.
     """
 
     def interest(chart: Chart) -> tuple[bool, bool]:

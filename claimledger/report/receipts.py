@@ -8,7 +8,10 @@ from claimledger.results import Change, Replay, wording
 
 
 class ShownItem(NamedTuple):
-    """A claim, which has an `entry`, or a passage. What has been erased has no `source`."""
+    """A claim or passage that a read returned.
+
+    Only a claim has an `entry`. An erased item has an empty `source`.
+    """
 
     entry: int | None
     statement: str
@@ -75,7 +78,10 @@ def _returned(data: Any, passage: str | None = None) -> Iterator[ShownItem]:
 
 
 def _once_each(items: Iterator[ShownItem]) -> Iterator[ShownItem]:
-    """The items, with each claim once. An answer lists one under its value and each conflict."""
+    """The items, without repeats of a claim unless it is nested in a passage.
+
+    An answer lists a claim under its value, and again in each conflict.
+    """
     seen = set()
     for item in items:
         if item.is_nested or item.entry is None or item.entry not in seen:

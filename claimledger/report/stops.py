@@ -1,4 +1,4 @@
-"""The positions that the control moves through, and what was written on the way to each."""
+"""The positions that the report's time control stops at, and the writes between them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from claimledger.results import wording
 
 
 class Stop(NamedTuple):
-    """One position of the page's control.
+    """One position of the log that the page's time control can show.
 
-    `events` are what was written since the stop before, each a verb and its object.
+    `events` describe what was written since the stop before, as in ("Learned from", "call.txt").
     """
 
     viewpoint: Viewpoint
@@ -27,7 +27,7 @@ class Stop(NamedTuple):
 class Route(NamedTuple):
     """The stops of a page, in order.
 
-    `skipped` counts the writes that bear on the page and have no stop of their own.
+    `skipped` counts the writes that affect the page but have no stop of their own.
     """
 
     stops: list[Stop]
@@ -72,7 +72,7 @@ def _valid_at(chosen: Viewpoint, recorded_at: int) -> int:
 
 
 def _thinned(writes: list[Viewpoint], room: int) -> list[Viewpoint]:
-    """The writes that fit: the latest in half of the room, and the rest spread evenly."""
+    """At most `room` of the writes: half are the latest, and half spread over the older ones."""
     if len(writes) <= room:
         return writes
     older, spread = len(writes) - room // 2, room - room // 2

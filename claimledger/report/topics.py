@@ -19,7 +19,7 @@ from claimledger.results import Entity
 
 
 class Topic(NamedTuple):
-    """A question for `get`, with its timeline at the page's last position."""
+    """A subject and predicate that the page shows, with its timeline at the last position."""
 
     subject: Entity
     timeline: Timeline
@@ -57,7 +57,10 @@ def of_ledger(prefix: Prefix) -> PageTopics:
 
 
 def of_entity(prefix: Prefix, entity: Entity) -> PageTopics:
-    """The topics for an entity: what is said of it under any name, then where it is the value."""
+    """The topics for an entity: its own, under any linked name, then those with it as a value.
+
+    Raises `NotFoundError` if no claim names it.
+    """
     own_key = name_key(entity.name, prefix.version)
     _, names = judgements_reaching(prefix, [own_key])
     own = slots_by(prefix, "subject_key", names)
@@ -116,7 +119,10 @@ def _slots(prefix: Prefix, keys: Sequence[SlotKey]) -> list[Slot]:
 
 
 def _topics(timelines: Iterable[Timeline]) -> Iterator[Topic]:
-    """A topic for each linked name of each timeline: before the link, each had its own answer."""
+    """A topic for each name that a timeline's claims give its subject.
+
+    Linked names each need one, since each had its own answer before they were linked.
+    """
     for timeline in sorted(timelines, key=lambda it: not it.entity.mark.id):
         spellings: dict[SlotKey, Entity] = {}
         for claim in sorted(timeline.claims, key=lambda it: (not it.subject.id, it.entry)):

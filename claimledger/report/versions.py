@@ -1,4 +1,4 @@
-"""Pieces of the page that come and go as the control moves."""
+"""Stores once each piece of the page that is shown at only some stops of the time control."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
@@ -7,7 +7,10 @@ _Piece = TypeVar("_Piece", bound=Hashable)
 
 
 class Versions(Generic[_Piece]):
-    """Each distinct piece once, with the stops at which it shows. The script only picks them."""
+    """Maps each distinct piece of the page to the stops at which it is shown.
+
+    The page's script then only has to hide and show pieces.
+    """
 
     def __init__(self, each_stop: Iterable[Iterable[_Piece]]) -> None:
         self.stops: dict[_Piece, list[int]] = {}

@@ -1,4 +1,4 @@
-"""Who is who, why an answer is so, and what has changed."""
+"""The results of `entities`, `duplicates`, `why` and `diff`."""
 
 from collections.abc import Mapping
 from typing import Any

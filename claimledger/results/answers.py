@@ -1,4 +1,4 @@
-"""Claims, and what a view says of them."""
+"""Claims, conflicts, rulings and answers: the results of the basic reads."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -200,7 +200,7 @@ class Answer(Result, frozen=True):
 
 
 class Requisition(Result, frozen=True):
-    """What `require` came to: the `value`, or else the `cause` and `reason` of its refusal."""
+    """The outcome of `require`: the `value`, or else the `cause` and `reason` of its refusal."""
 
     value: str | None
     cause: str | None

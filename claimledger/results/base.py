@@ -1,4 +1,4 @@
-"""What all results have in common, and the words that they use."""
+"""The base class of results, and the literal types for statuses, states and kinds."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal

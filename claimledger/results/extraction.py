@@ -1,4 +1,4 @@
-"""What the rules are, what they would find, and what reading again has changed."""
+"""The results about rules: packs, their tests, dry runs of extraction, and `reextract`."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Evidence as text for a model. It is a pure function of the result that a receipt logs.
+"""Renders evidence as text for a model, as a pure function of the result that a receipt logs.
 
 A receipt names its form, and must give the same text for good. So never change what a released form
 writes: add a form, and keep this one.
@@ -100,7 +100,7 @@ def _place(citation: Data) -> str:
 
 
 def fenced(quote: str | None) -> Iterator[str]:
-    """The lines of a quote, each behind a bar."""
+    """The lines of a quote, each escaped and prefixed with "| "."""
     return (f"| {_inert(line)}".rstrip() for line in (_LINE_BREAK.split(quote) if quote else ()))
 
 

@@ -1,4 +1,4 @@
-"""What a whole ledger is about, what it lacks, and how much it holds."""
+"""The results of `overview`, `gaps` and `stats`."""
 
 from collections.abc import Mapping
 from typing import Literal

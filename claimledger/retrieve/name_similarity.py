@@ -1,7 +1,7 @@
 """How alike two names are. Likeness only ever proposes a link; a judgement makes one.
 
-Names are compared word by word, in any order. One word that has no counterpart on a side that has
-another to spare is a middle name; one on each side is a different person.
+Names are compared word by word, in any order. An extra word in only one name is taken for a middle
+name. If each name has a word that the other lacks, they are different people.
 """
 
 import re
@@ -45,7 +45,11 @@ _SOUNDS = [
 
 
 class Parts(NamedTuple):
-    """A name in plain letters: its telling words, and what must be equal if two names are one."""
+    """A name in lower-case ASCII, split up for comparison.
+
+    `words` leaves out titles, particles and legal forms. Two names cannot be the same if their
+    `numbers` differ, or if both have a `generation` ("Jr", "III") and those differ.
+    """
 
     words: tuple[str, ...]
     numbers: tuple[str, ...]
@@ -116,7 +120,10 @@ def likeness(one: Parts, other: Parts) -> Likeness:
 
 
 def _joined(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
-    """The words, run together where the other name does: "Abdul Rahman" and "Abdulrahman"."""
+    """`words`, with two run together wherever `others` has them as one.
+
+    "Abdul Rahman" becomes one word if the other name has "Abdulrahman".
+    """
     joined: list[str] = []
     for word in words:
         pair = (
@@ -132,7 +139,11 @@ def _joined(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
 
 
 def _aligned(short: list[str], long: list[str]) -> tuple[list[int] | None, int]:
-    """What it costs to pair each word of the shorter name, and how many words are left over."""
+    """Pair each word of the shorter name with one of the longer, cheapest first.
+
+    Returns the cost of each pair and the number of words left over. The costs are None if a word
+    has no partner, or if only initials match.
+    """
     pairs = sorted(
         (cost, i, j)
         for i, word in enumerate(short)

@@ -1,4 +1,4 @@
-"""Timelines with derived facts in them, put into the shapes that callers get."""
+"""Builds public results from timelines that include derived facts."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import tzinfo
@@ -25,7 +25,7 @@ _MOST_DERIVATIONS = 32
 class InferencePresenter(NamedTuple):
     """Turns derived facts, periods and conflicts of shares into public results.
 
-    `viewed` says how a logged claim stands in its own timeline.
+    `viewed` turns a logged claim into a `ViewedClaim`, with its state in its own timeline.
     """
 
     viewed: Callable[[CitedClaim], ViewedClaim]
@@ -33,7 +33,7 @@ class InferencePresenter(NamedTuple):
     bounds: Bounds
 
     def claims(self, claims: Iterable[CitedClaim]) -> tuple[ViewedClaim, ...]:
-        """The logged claims that these are or rest on, as callers get them."""
+        """The claims as `ViewedClaim`s, with each derived fact replaced by its logged premises."""
         return tuple(map(self.viewed, logged(claims)))
 
     def periods(self, periods: Iterable[Period]) -> tuple[graph.Period, ...]:

@@ -1,4 +1,4 @@
-"""What a variable stands for, and how two such things compare."""
+"""The values that a pattern's variables and constants are bound to, and how they compare."""
 
 import operator
 import re
@@ -20,9 +20,10 @@ ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Bound(NamedTuple):
-    """The value that a term of a pattern stands for.
+    """The value that a variable or constant of a pattern is bound to.
 
-    Two are the same if their nodes are. A derived share that is in doubt has a `range`.
+    Two are the same if their nodes are equal. `range` is set for a derived share that is known only
+    to lie between two percentages.
     """
 
     node: Node
@@ -38,7 +39,7 @@ def value_of_share(share: Portion) -> Value:
 
 
 def is_same(found: Bound, wanted: Bound) -> bool:
-    """Whether what was found matches what was wanted. A wanted 1984 takes in 1984-03-02."""
+    """Whether a value found in the graph matches a wanted one. 1984-03-02 matches a wanted 1984."""
     if "entity" in (found.value.type, wanted.value.type):
         return found.node == wanted.node
     return wanted.value.includes(found.value) or (
@@ -67,7 +68,10 @@ def compare(left: Bound, sign: str, right: Bound) -> Status | None:
 
 
 def ranges_of(left: Bound, right: Bound) -> list[tuple[Any, Any]] | None:
-    """The least and most that each may be, on one scale. None if they have none in common."""
+    """A (least, most) pair for each of the two values, so that they can be ordered.
+
+    None unless both are dates, or both are amounts in one unit.
+    """
     return _amounts(left, right) or _dates(left.value, right.value)
 
 

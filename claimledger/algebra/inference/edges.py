@@ -1,4 +1,4 @@
-"""Edges: what a timeline asserts of each value, spell by spell."""
+"""Turns timelines into graph edges, each with the intervals (spells) over which it holds."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -19,9 +19,9 @@ Ends = Callable[[CitedClaim], tuple[Node, Node]]
 
 
 class Edge(NamedTuple):
-    """What one subject and predicate hold of one value, over time.
+    """A link from a subject to one value under a predicate, with the times at which it holds.
 
-    Its spells are in order and do not overlap. A value that is no entity has a node too.
+    Its spells are in order and do not overlap. `target` is a node even if the value is no entity.
     """
 
     subject: Node
@@ -42,9 +42,10 @@ class Edge(NamedTuple):
 
 
 def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge]:
-    """The edges that the timelines assert, in order.
+    """The edges that the timelines assert, sorted by subject, predicate and target.
 
-    Each timeline speaks for its interval. A side that lost a ruling is no edge while it has.
+    Each timeline is used only within the interval paired with it. A value gives no edge at the
+    times when a ruling is against it.
     """
     found: dict[tuple[Node, str, Node], list[Spell]] = defaultdict(list)
     for era, timeline in eras:
@@ -65,9 +66,9 @@ def edges_of(eras: Sequence[tuple[Interval, Timeline]], ends: Ends) -> list[Edge
 
 
 def _independent_parts(timeline: Timeline) -> Iterator[list[Holding]]:
-    """The holdings, parted by family of value if families cannot be rivals.
+    """Split the holdings by family of value, unless different families can be rivals.
 
-    The parts are swept separately, or many values would cost their square.
+    The parts are swept separately, or the cost would be quadratic in the number of values.
     """
     if timeline.predicate.excludes:
         yield timeline.holdings
@@ -79,7 +80,7 @@ def _independent_parts(timeline: Timeline) -> Iterator[list[Holding]]:
 
 
 def _is_plain(holdings: Sequence[Holding]) -> bool:
-    """Whether this is one stated assertion with sharp bounds, as most are: it needs no sweep."""
+    """Whether the holdings are one logged assertion with exact bounds, which needs no sweep."""
     if len(holdings) != 1:
         return False
     [only] = holdings
@@ -139,7 +140,7 @@ def status_of(claim: CitedClaim, is_certain: bool) -> Status:
 
 
 class _Opposition(NamedTuple):
-    """What stands against a value at one moment, in the terms of `Spell`."""
+    """The rivals of a value at one moment, and the `status` and `deniable` they give its spell."""
 
     status: Status
     rivals: list[CitedClaim]
@@ -147,7 +148,7 @@ class _Opposition(NamedTuple):
 
 
 def _opposition(held: HeldValue, standing: Standing, timeline: Timeline) -> _Opposition | None:
-    """What stands against the value, or None if a ruling went against it."""
+    """The value's rivals and the status that they leave it, or None if it lost a ruling."""
     predicate = timeline.predicate
     against = [other for other in standing.values if are_rivals(held, other, predicate)]
     status: Status = "supported"

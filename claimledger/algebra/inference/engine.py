@@ -72,7 +72,8 @@ class Inference:
     ) -> list[tuple[Interval, MergedTimeline]]:
         """The node's timelines under a predicate, with the derived facts in them.
 
-        There is one for each era of containment, which is nearly always all of time.
+        There is one for each interval over which the same places contain one another. Nearly always
+        that is one timeline, for all of time.
         """
         predicate = self._rules[name]
         stated = self._stated.timeline(node, predicate)
@@ -89,7 +90,7 @@ class Inference:
         return list(eras(stated, mirrored, derived, within))
 
     def staked(self, node: Node, name: str) -> list[list[StakedSpell]]:
-        """The shares over time: a list for each edge that leaves the node and each share of it."""
+        """How the shares change over time: one list for each outgoing edge and share qualifier."""
         timeless = self._rules[name].timeless
         return [
             list(stakes_on(edge, qualifier, timeless))
@@ -121,7 +122,10 @@ class Inference:
         return [edge.far_end(face.forward) for edge in edges]
 
     def _subjects(self, node: Node, face: Face, level: Level) -> set[Node]:
-        """All nodes that may have an edge to this one. Each edge is derived from its subject."""
+        """Every node that may have an edge to `node`, and perhaps some that have none.
+
+        Edges are derived from their subjects, so incoming edges are found by asking each of these.
+        """
         if level == Level.CLOSED:
             return reachable([node], partial(self._neighbours, face, Level.MIRRORED))
         if level == Level.MIRRORED:

@@ -31,10 +31,13 @@ class Facts(Protocol):
     bounds: Bounds
 
     def edges(self, node: Node, face: Face) -> Sequence[Edge]:
-        """The edges that leave the node. Back from a date or amount, those of its family."""
+        """The node's outgoing edges under a predicate, or its incoming ones if `face` is reversed.
+
+        For a date or amount, the incoming edges are those to any value of its family.
+        """
 
     def starts(self, face: Face) -> Sequence[Node]:
-        """At least every node that an edge of this face leaves, in order."""
+        """Every node for which `edges` finds something under `face`, and perhaps more, sorted."""
 
     def node(self, value: Value) -> Node: ...
 
@@ -45,7 +48,10 @@ class Stated(Facts, Protocol):
     def timeline(self, node: Node, predicate: Predicate) -> Timeline: ...
 
     def claims(self, node: Node, face: Face) -> Sequence[CitedClaim]:
-        """The live claims that have the node at their near end, denials included."""
+        """The live claims, denials included, that have the node as their subject.
+
+        If `face` is reversed, those that have it as their value.
+        """
 
     def ends(self, claim: CitedClaim) -> tuple[Node, Node]: ...
 
@@ -65,7 +71,10 @@ class FactMaker:
     def sums(
         self, predicate: Predicate, rule: str, reached: Reached, *, complete: bool
     ) -> Iterator[InferredFact]:
-        """One fact for each end, and each time over which the same chains lead to it."""
+        """Derived facts whose shares are summed over all the chains that reach the same node.
+
+        There is one for each node reached and each interval over which the same chains hold.
+        """
         by_end: dict[Node, list[Proof]] = {}
         for end, proof in reached:
             by_end.setdefault(end, []).append(proof)
@@ -86,7 +95,8 @@ class FactMaker:
     ) -> InferredFact:
         """The fact that these proofs give.
 
-        For policies to weigh, it is as trusted and as fresh as the least so of its premises.
+        Policies need a trust and a date to weigh it by. It takes the trust of its least trusted
+        step, and the date of the step that was confirmed longest ago.
         """
         steps = list(premises(hop for proof in proofs for hop in proof.hops))
         self._stated.bounds.spend(len(steps))
@@ -119,7 +129,10 @@ class FactMaker:
         )
 
     def containment(self, predicate: Predicate, proof: Proof, outer: Value) -> InferredFact:
-        """The fact that a place lies within `outer`, which keeps the key that its claim gave it."""
+        """The derived fact that a place lies within the place `outer`.
+
+        Its value is `outer` itself, so that its key matches that of the claim `outer` came from.
+        """
         fact = self.fact(predicate, "containment", proof.interval, [proof])
         return msgspec.structs.replace(fact, value=outer)
 

@@ -33,23 +33,26 @@ from claimledger.model.values import Value
 
 
 class Solution(NamedTuple):
-    """What each term of a pattern stands for, and the proof that they fit it."""
+    """One match of a pattern: the value bound to each term, and the edges that prove it."""
 
     bound: Mapping[Term, Bound]
     proof: Proof
 
 
 class Join:
-    """Finds the solutions of a pattern in a graph. `read` types the text of a qualifier."""
+    """Finds the solutions of a pattern in a graph.
+
+    `read` parses the text of a qualifier into a typed value.
+    """
 
     def __init__(self, facts: Facts, rules: Rules, read: Callable[[str], Value]) -> None:
         self.facts, self.rules, self.read = facts, rules, read
-        # Whether any of the claims that a qualifier was tried on had it.
+        # For each qualifier in the pattern, whether any claim tried so far has had it.
         self._met: dict[Constant, bool] = {}
         self._unlike: set[Comparison] = set()
 
     def notes(self, pattern: Pattern) -> Iterator[str]:
-        """Why rows may be missing that the writer of the pattern would expect."""
+        """Warnings that explain missing rows: a qualifier no claim has, or mismatched units."""
         for name, is_met in self._met.items():
             if not is_met:
                 yield (
@@ -65,7 +68,10 @@ class Join:
     def solutions(
         self, pattern: Pattern, constants: Mapping[Term, Bound], within: Interval
     ) -> Iterator[Solution]:
-        """The pattern's solutions, depth first, so that those found before a cut are whole."""
+        """Yield the pattern's solutions.
+
+        The search is depth first, so those yielded before the work limit is reached are complete.
+        """
         return self._solve(pattern, Solution(constants, Proof(within)))
 
     def _solve(self, pattern: Pattern, partial: Solution) -> Iterator[Solution]:
@@ -106,7 +112,10 @@ class Join:
                 yield from self.facts.edges(node, face)
 
     def _matches(self, clause: Clause, edge: Edge) -> Iterator[tuple[Spell, list[Bound]]]:
-        """Each spell with what it gives for the clause's terms, split by its claims' qualifiers."""
+        """Yield each spell of the edge, with the values that it gives the clause's terms.
+
+        A spell whose claims differ in the qualifiers asked for is yielded once for each variant.
+        """
         for spell in self._spells(clause, edge):
             near = Hop(spell, True).end(far=False)
             ends = [Bound(edge.subject, near), Bound(edge.target, spell.claims[0].value)]
@@ -151,7 +160,7 @@ class Join:
 
 
 def _common(ones: Sequence[Spell], others: Sequence[Spell]) -> Sequence[Spell]:
-    """The spells of the claims that give both of two shares of one edge, while they do."""
+    """Intersect two lists of spells, keeping the times and the claims that both have."""
     return [
         one._replace(
             interval=interval,
@@ -177,7 +186,7 @@ def _narrowed(spell: Spell, claims: list[CitedClaim]) -> Spell:
 def _unified(
     bound: Mapping[Term, Bound], terms: Sequence[Term], found: Sequence[Bound]
 ) -> dict[Term, Bound] | None:
-    """`bound` with the terms bound to what was found, or None if one is bound otherwise."""
+    """A copy of `bound` with each term bound to its `found` value, or None on a mismatch."""
     wider = dict(bound)
     for term, each in zip(terms, found, strict=True):
         known = wider.setdefault(term, each)

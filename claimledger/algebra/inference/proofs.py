@@ -30,7 +30,8 @@ class Hop(NamedTuple):
 class Proof(NamedTuple):
     """A walk whose hops all hold throughout `interval`.
 
-    `doubts` are claims that may lead on from its end, where that has to be the last.
+    `doubts` is for a chain that must stop at its last entity, such as an ultimate owner. It has the
+    doubtful claims by which the chain might go further.
     """
 
     interval: Interval = ALL_TIME
@@ -81,14 +82,14 @@ class InferredFact(CitedClaim, frozen=True, kw_only=True):
 
 
 def _restates(claim: CitedClaim) -> TypeGuard[InferredFact]:
-    """Whether it is only one edge, read another way or under another name."""
+    """Whether the claim is a derived fact that only reverses or renames a single edge."""
     return isinstance(claim, InferredFact) and claim.share is None and len(claim.hops) == 1
 
 
 def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
-    """The claims, with a fact that restates an edge repeated for each claim of that edge.
+    """Yield the claims, splitting a fact that restates an edge into one per claim of that edge.
 
-    Those claims can differ in their qualifiers.
+    They are split because the edge's claims can differ in their qualifiers.
     """
     for claim in claims:
         if _restates(claim):
@@ -102,12 +103,15 @@ def singly(claims: Iterable[CitedClaim]) -> Iterator[CitedClaim]:
 
 
 def origin_of(claim: CitedClaim) -> CitedClaim:
-    """The claim whose qualifiers this one has: the one that it restates, or else itself."""
+    """The claim to read qualifiers from: the one that `claim` restates, or else `claim` itself."""
     return origin_of(claim.hops[0].spell.claims[0]) if _restates(claim) else claim
 
 
 def premises(hops: Iterable[Hop]) -> Iterator[tuple[CitedClaim, ...]]:
-    """Logged claims, step by step. Where a step is itself derived, one way to it is spelt out."""
+    """Yield, for each hop, the logged claims that support it.
+
+    A hop that has only derived facts is expanded into the hops of the first of them.
+    """
     for hop in hops:
         first = hop.spell.claims[0]
         if stated := tuple(c for c in hop.spell.claims if not isinstance(c, InferredFact)):
@@ -137,9 +141,9 @@ def _beneath(claims: Iterable[CitedClaim], seen: set[int]) -> Iterator[CitedClai
 
 
 def polynomial(spells: Iterable[Spell], most: int) -> Iterator[frozenset[str]]:
-    """The product of the spells, multiplied out: each term has the ids of claims that suffice.
+    """Yield sets of claim ids, each of which is enough to prove all the spells.
 
-    Only the first `most` terms are made.
+    They are the terms of the provenance polynomial. Only the first `most` are made.
     """
     factors = [list(islice(_terms(spell, most), most)) for spell in spells]
     return (frozenset().union(*choice) for choice in islice(product(*factors), most))

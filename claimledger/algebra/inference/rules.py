@@ -1,4 +1,4 @@
-"""The rules that the predicates in force declare, taken together."""
+"""The inference rules (inverse, symmetric, transitive, chain) that the predicates declare."""
 
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
@@ -9,7 +9,7 @@ from claimledger.model.predicates import Predicate, read_step
 
 
 class Face(NamedTuple):
-    """A predicate, read from subject to value or else the other way."""
+    """A predicate and a direction: subject to value if `forward`, otherwise value to subject."""
 
     predicate: str
     forward: bool = True
@@ -37,7 +37,7 @@ class Rules:
         return name in self._defined or name in self._mirrors
 
     def derived(self) -> list[str]:
-        """The predicates of which some rule can give a fact."""
+        """The names of the predicates for which some rule can derive facts, sorted."""
         ruled = {p.name for p in self._defined.values() if p.transitive or p.chain}
         return sorted(ruled | self._mirrors.keys())
 
@@ -46,7 +46,10 @@ class Rules:
         return sorted(p.name for p in self._defined.values() if p.excludes)
 
     def faces(self, face: Face) -> list[Face]:
-        """This face, then all that say the same through inverses and symmetry."""
+        """`face`, then every face that means the same through inverses and symmetry.
+
+        If `owns` is the inverse of `owned_by`, `owns` forwards is `owned_by` backwards.
+        """
         found = [face]
         for each in found:  # which grows
             mirrors = sorted(self._mirrors.get(each.predicate, ()))
@@ -57,7 +60,7 @@ class Rules:
         return any(self[face.predicate].transitive for face in self.faces(Face(name)))
 
     def shares(self, name: str) -> list[str]:
-        """The qualifiers under this predicate that some rule takes for shares."""
+        """The names of this predicate's qualifiers that some rule reads as percentage shares."""
         alike = {face.predicate for face in self.faces(Face(name))}
         return sorted(
             {
@@ -68,12 +71,15 @@ class Rules:
         )
 
     def sharing(self) -> set[str]:
-        """The predicates that have `shares`."""
+        """The names of the predicates that have a qualifier which some rule reads as a share."""
         named = {n for p in self._defined.values() if p.share for n in (p.name, *_steps_of(p))}
         return {face.predicate for name in named for face in self.faces(Face(name))}
 
     def check(self) -> None:
-        """Refuse a chain that rests on itself: a sum or an ultimate end would have no meaning."""
+        """Raise `InputError` if a chain depends on itself, directly or through others.
+
+        A summed share or an ultimate end would then have no meaning.
+        """
         needs = {
             name: [
                 face.predicate for step in _steps_of(self[name]) for face in self.faces(Face(step))

@@ -16,7 +16,7 @@ _EXACT = Context(prec=120)
 
 
 def read_share(text: str | None) -> Decimal | None:
-    """The percentage from 0 to 100 that the text spells, or None.
+    """Parse a percentage from 0 to 100, such as "40%" or "40 per cent". None for anything else.
 
     It must be marked as one: 0.4 might be a fraction, a percentage or a count of shares.
     """
@@ -33,14 +33,14 @@ def share_of(portion: Portion) -> Share:
 
 
 def rounds_to(portion: Portion, stated: Decimal) -> bool:
-    """Whether some share within the bounds is `stated`, to as many decimals as that has."""
+    """Whether some percentage in `portion` rounds to `stated`, at the precision of `stated`."""
     decimals = len(Quantity(stated, "%").digits.partition(".")[2])
     half = Decimal(5).scaleb(-decimals - 1, _EXACT)
     return _EXACT.subtract(portion.least, half) <= stated <= _EXACT.add(portion.most, half)
 
 
 def along(proof: Proof) -> Portion:
-    """The product of the shares along one chain. A hop that has none may have any."""
+    """The product of the shares along one chain. A hop with no share counts as 0% to 100%."""
     least = most = WHOLE
     for hop in proof.hops:
         part = hop.spell.share or Portion(NONE, WHOLE)
@@ -52,7 +52,7 @@ def along(proof: Proof) -> Portion:
 def across(proofs: Iterable[Proof], *, complete: bool) -> Portion:
     """The sum of the shares of several chains.
 
-    No bound but the whole is known for a sum that lacks some of its chains.
+    Unless `complete`, some chains are missing, so the upper bound is 100%.
     """
     least, most = (reduce(_EXACT.add, each) for each in zip(*map(along, proofs), strict=True))
     return Portion(least, max(least, min(most, WHOLE) if complete else WHOLE))

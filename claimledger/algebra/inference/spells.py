@@ -1,4 +1,4 @@
-"""Spells: stretches of valid time over which something stands in one way."""
+"""Spells, the intervals over which an edge keeps one status, and arithmetic on such intervals."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -22,10 +22,11 @@ class Portion(NamedTuple):
 
 
 class Spell(NamedTuple):
-    """An interval over which an edge stands in one way.
+    """An interval over which an edge keeps the same status, claims and rivals.
 
-    Any one of `claims` gives an edge its `status`. Those in `possible` only may hold. It is
-    `deniable` if a rival would leave the subject with no such edge, not with another.
+    Any one of `claims` is enough to give the edge its `status`. The claims in `possible` may hold
+    but are not certain. The spell is `deniable` if a rival, were it right, would leave the subject
+    with no such edge at all, rather than with an edge to another value.
     """
 
     interval: Interval
@@ -61,9 +62,9 @@ def strongest(statuses: Iterable[Status]) -> Status:
 
 
 def overall(statuses: Iterable[Status]) -> Status:
-    """The status of one thing that has these at several times.
+    """Sum up the statuses that an edge or path has at different times.
 
-    It is contested if it ever is, and otherwise the strongest of them.
+    The result is "contested" if any is, and otherwise the strongest of them.
     """
     found = set(statuses)
     return "contested" if "contested" in found else strongest(found)
@@ -81,7 +82,10 @@ def moment(instant: int) -> Interval:
 def sweep(
     things: Sequence[_Timed], within: Interval = ALL_TIME
 ) -> Iterator[tuple[Interval, list[_Timed]]]:
-    """`within`, cut wherever one of the things starts or ends, with those that hold in each."""
+    """Split `within` wherever one of `things` starts or ends.
+
+    Yields each piece with the things that hold throughout it, which may be none.
+    """
     bounds = {*within, *(b for thing in things for b in thing.interval if within.holds(b))}
     waiting = sorted(range(len(things)), key=lambda index: -things[index].interval.start)
     active: list[int] = []
@@ -93,7 +97,7 @@ def sweep(
 
 
 def either(alternatives: Sequence[Timed]) -> list[Period]:
-    """The periods in which any of them holds, each with the strongest status.
+    """The union of the alternatives' intervals, each part with its strongest status.
 
     Neighbouring periods of one status are joined.
     """
@@ -110,7 +114,7 @@ def either(alternatives: Sequence[Timed]) -> list[Period]:
 
 
 def both(ones: Sequence[Timed], others: Sequence[Timed]) -> list[Period]:
-    """The periods in which one of each holds, with the weaker status of the two."""
+    """The intersection of two sets of intervals, each part with the weaker of the two statuses."""
     return either(
         [
             Period(common, weakest(one.status, other.status))

@@ -45,7 +45,7 @@ class Stake(NamedTuple):
 
 
 class StakedSpell(NamedTuple):
-    """A spell, cut to a time over which the same stakes hold."""
+    """Part of a spell over which the same stakes hold, with those stakes."""
 
     spell: Spell
     stakes: list[Stake]
@@ -60,14 +60,15 @@ class StakedSpell(NamedTuple):
 
     @property
     def contested(self) -> list[Stake]:
-        """The certain stakes that another certain one excludes."""
+        """The certain stakes that contradict another certain stake."""
         return self.rivals_of(self.stakes)
 
     @property
     def portion(self) -> Portion:
-        """The bounds on the edge's share.
+        """The least and most that the edge's share can be.
 
-        They are what all the stakes allow or, if they differ or some may not hold, what any does.
+        It is the intersection of the stakes' ranges. If they conflict, or differ while some are
+        uncertain, it spans them all. With no stakes it is 0% to 100%.
         """
         if not self.stakes:
             return Portion(NONE, WHOLE)
@@ -82,9 +83,9 @@ class StakedSpell(NamedTuple):
         return not self.contested and (is_certain or len(_portions(self.stakes)) == 1)
 
     def as_one(self) -> Spell:
-        """One spell with the range of its shares.
+        """The spell, with its `share` set to the range that its stakes allow.
 
-        If they conflict it rests on the least of them, and has the others as rivals.
+        If the stakes conflict, it keeps the claims of the lowest and has the others as rivals.
         """
         spell, (least, most) = self.spell, self.portion
         if contested := self.contested:
@@ -97,7 +98,7 @@ class StakedSpell(NamedTuple):
         return spell._replace(share=Portion(least if self.spell.status in FIRM else NONE, most))
 
     def apart(self) -> Iterator[Spell]:
-        """One spell for each of its shares."""
+        """Yield a copy of the spell for each distinct share, with only that share's claims."""
         for portion in _portions(self.stakes):
             yield self._resting_on([stake for stake in self.stakes if stake.portion == portion])
 
@@ -136,7 +137,7 @@ def with_shares(edge: Edge, qualifier: str, timeless: bool) -> Edge:
 
 
 class ShareConflict(NamedTuple):
-    """A longest interval over which the same shares of one edge are rivals."""
+    """A conflict between rival shares of one edge, over the longest interval that it lasts."""
 
     interval: Interval
     spell: Spell
@@ -172,7 +173,10 @@ def _portions(stakes: Iterable[Stake]) -> list[Portion]:
 
 
 def by_share(edge: Edge, qualifier: str, timeless: bool) -> Iterator[Spell]:
-    """Spells that may overlap: one for each share, and the claims of what is no percentage."""
+    """Split the edge's spells by share, so that the spells yielded may overlap.
+
+    Claims whose qualifier is not a percentage come last, in spells of their own.
+    """
     for staked in stakes_on(edge, qualifier, timeless):
         yield from staked.apart()
     for spell in edge.spells:
@@ -194,7 +198,10 @@ def _claims_of(spell: Spell) -> Iterator[CitedClaim]:
 
 
 def _snapshots(claims: Iterable[CitedClaim]) -> Snapshots:
-    """The days of the snapshots that list the edge. One that does not has ended the edge."""
+    """For each source, the days of the snapshots that these claims came from, in order.
+
+    Snapshots that omit the edge are not needed, since they have ended the edge already.
+    """
     days: dict[str, set[Time]] = {}
     for claim in claims:
         if claim.in_snapshot and claim.seen_at:

@@ -1,4 +1,4 @@
-"""One entity's timeline as a read that infers sees it: its claims beside what rules add."""
+"""A timeline that merges an entity's own claims with those that inference rules add."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -16,7 +16,10 @@ ValueKey = tuple[str, ...]
 
 
 class MirroredClaim(CitedClaim, frozen=True, kw_only=True):
-    """A claim with its ends swapped. It is only ever shown as it was made."""
+    """A claim restated for an inverse or symmetric predicate, usually with its ends swapped.
+
+    Callers are only ever shown the `original`.
+    """
 
     original: CitedClaim
 
@@ -97,7 +100,10 @@ def eras(
     derived: Sequence[InferredFact],
     containments: Sequence[tuple[ValueKey, InferredFact]],
 ) -> Iterator[tuple[Interval, MergedTimeline]]:
-    """A timeline for each interval over which containment stays the same, since borders move."""
+    """Yield a merged timeline for each interval over which the same `containments` hold.
+
+    There can be several, since borders move.
+    """
     inner = {fact.entry: key for key, fact in containments}
     for interval, facts in sweep([fact for _, fact in containments]):
         pairs = {(inner[fact.entry], fact.value.key): fact for fact in reversed(facts)}

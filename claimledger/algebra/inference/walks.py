@@ -15,10 +15,11 @@ Reached = list[tuple[Node, Proof]]
 
 
 class Sieve:
-    """Lets through the first few proofs for each end and time, and any later one that adds to them.
+    """Limits the proofs that a search keeps for each node reached to about `most` at any one time.
 
-    A dense graph has too many walks to list. This loses only repetitions, never a fact, a time or
-    a stronger status; but a sum over what is left is not `complete`.
+    A dense graph has too many walks to list. A proof over the limit is still kept if it covers a
+    new time or has a stronger status, so only repetitions are lost. But once any is dropped, a sum
+    of shares would be too low, and `complete` becomes False.
     """
 
     def __init__(self, bounds: Bounds, most: int, *, reports: bool = True) -> None:
@@ -61,7 +62,7 @@ def steps(edges: Iterable[Edge], forward: bool) -> Reached:
 
 
 def closure(start: Node, onward: Callable[[Node], Reached], sieve: Sieve) -> Reached:
-    """The walks of one step or more, shortest first."""
+    """Every walk of one step or more from `start` that the sieve keeps, shortest first."""
     found: Reached = []
     admits = sieve.fresh()
     waiting: deque[tuple[tuple[Node, ...], Proof]] = deque([((start,), Proof())])
@@ -80,7 +81,7 @@ def closure(start: Node, onward: Callable[[Node], Reached], sieve: Sieve) -> Rea
 
 
 def extended(reached: Reached, onward: Callable[[Node], Reached], sieve: Sieve) -> Reached:
-    """The walks, each made longer in every way that `onward` offers."""
+    """Extend each walk in `reached` by each step that `onward` gives from its last node."""
     admits = sieve.fresh()
     return [
         (end, longer)
@@ -91,7 +92,7 @@ def extended(reached: Reached, onward: Callable[[Node], Reached], sieve: Sieve) 
 
 
 def reachable(starts: Iterable[Node], onward: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """The nodes that are one step or more from the starts, whenever those steps hold."""
+    """The nodes that are one step or more from `starts`, regardless of when the steps hold."""
     found: set[Node] = set()
     waiting = sorted(starts)
     for node in waiting:  # which grows
@@ -102,7 +103,10 @@ def reachable(starts: Iterable[Node], onward: Callable[[Node], Iterable[Node]]) 
 
 
 def while_last(proof: Proof, beyond: Iterable[Edge]) -> Iterator[Proof]:
-    """The proof, for the times at which no edge surely leads on from its end."""
+    """Yield the parts of the proof's interval in which no edge in `beyond` certainly holds.
+
+    Those are the times at which its last node may be the ultimate one, such as the top owner.
+    """
     spells = [spell for edge in beyond if edge.subject != edge.target for spell in edge.spells]
     for interval, onward in sweep(spells, proof.interval):
         # Where sources disagree only on who the owner is, they agree that there is one.

@@ -1,4 +1,4 @@
-"""The reads that explain: why an answer is so, what has changed, and who is who."""
+"""The commands that explain a ledger: `why`, `diff`, `entities`, `log` and `digest`."""
 
 from typing import Any
 

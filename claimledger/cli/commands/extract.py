@@ -1,4 +1,4 @@
-"""The dry run of extraction: each span with its rule, and each near match with its fault."""
+"""The `extract` command, a dry run: prints what each rule matched, and why near misses failed."""
 
 import sys
 from collections.abc import Sequence

@@ -41,7 +41,7 @@ def source_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
-    """Whether the paths ask for standard input. Refuses a misuse of - or --source."""
+    """Whether the path is "-", for standard input. Raises on a misuse of - or --source."""
     if "-" in paths and len(paths) > 1:
         raise click.UsageError("Give - alone.")
     if source is not None and "-" not in paths:

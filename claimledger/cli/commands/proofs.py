@@ -1,4 +1,4 @@
-"""The commands of an examination: what the agent saw, and proof that it is unaltered."""
+"""The commands for receipts, replays, keys, checkpoints, proofs, bundles and exports."""
 
 from base64 import b64decode
 from collections.abc import Iterator

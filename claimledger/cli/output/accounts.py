@@ -1,4 +1,4 @@
-"""Accounts, differences, entities and the log, laid out for 80 columns."""
+"""Prints the results of `why`, `diff`, `entities` and `log`, laid out for 80 columns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -141,7 +141,7 @@ def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
 
 
 def _as_said(claim: Claim, side: Side) -> str:
-    """A prefix with the claim's own value, if that only contains the side's.
+    """A prefix such as "as France: " for a claim whose value only contains the side's, or "".
 
     A claim of the country supports the city, but must not seem to have named it.
     """

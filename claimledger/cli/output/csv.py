@@ -37,9 +37,10 @@ LOG = "number kind recorded_at imported_at actor content leaf"
 
 
 def write_csv(result: Listing[Any] | Diff, headings: str) -> None:
-    """Print a listing as CSV, under `headings` that are parted by spaces.
+    """Print a listing as CSV. `headings` is the column names, separated by spaces.
 
-    Every field is quoted, so that a program which splits at semicolons cannot find a cell.
+    Every field is quoted, so that a spreadsheet which splits at semicolons cannot find a new cell,
+    and perhaps a formula, inside one.
     """
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(headings.split())

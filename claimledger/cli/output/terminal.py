@@ -23,7 +23,7 @@ _PASSWORDS = re.compile(r"(\w:/{1,2}[^\s:/]*:)\S*(?=@)|(password\s*=\s*)[^\s&]+"
 
 
 def safe(text: str) -> str:
-    """The text on one line, with controls escaped, so that it cannot pass for a line of ours."""
+    """The text on one line with control characters escaped, so that it cannot forge our output."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
 
 
@@ -76,9 +76,9 @@ def print_json(data: object) -> None:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Show a bar on standard error, if that is a terminal, and yield the call that moves it.
+    """Show a progress bar on standard error, if that is a terminal, and remove it afterwards.
 
-    It leaves no trace.
+    Yields a function of (done, total) that updates it.
     """
     from rich.progress import Progress
 

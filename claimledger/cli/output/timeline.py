@@ -1,4 +1,4 @@
-"""The claims on one predicate, drawn as bars between their dates. It is in order, not to scale."""
+"""Draws one predicate's claims as bars in the terminal. Dates are in order, not to scale."""
 
 import sys
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ _ASCII = str.maketrans("━┄├┤●▸◂…", "=.||o><~")
 
 
 def draw(claims: Sequence[ViewedClaim]) -> None:
-    """Print the bars of claims that are in order of valid time.
+    """Print a bar for each of the latest claims, which must be sorted by valid time.
 
-    With no dates, or no room, there is nothing to draw.
+    Prints nothing if they have no dates, or if the terminal is too narrow.
     """
     shown = claims[-_MOST_ROWS:]
     dates = sorted({date for claim in shown for date in _dates(claim) if date}, key=_order)
@@ -50,7 +50,10 @@ def _dates(claim: ViewedClaim) -> tuple[str | None, str | None, str | None]:
 
 
 def _order(date: str) -> str:
-    """A sort key for an ISO date: its text, less the Z, which puts 09:00:00 after 09:00:00.5."""
+    """A sort key for an ISO date or time: its text without the final Z.
+
+    With the Z, 09:00:00Z would sort after 09:00:00.5Z.
+    """
     return date.removesuffix("Z")
 
 
@@ -67,7 +70,10 @@ def _bar(claim: ViewedClaim, columns: dict[str, int], width: int) -> str:
 
 
 def _axis(columns: dict[str, int], width: int) -> list[str]:
-    """The lines of dates: each starts under its mark, on the first of two that has room for it."""
+    """Up to two lines of date labels, each label starting at its date's column.
+
+    A label goes on the first line that has room for it, or is left out.
+    """
     lines = ["", ""]
     for date, column in columns.items():
         label = wording.minute(date)

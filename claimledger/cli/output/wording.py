@@ -1,4 +1,4 @@
-"""The command's words for results: those that it shares with the report, and its own."""
+"""Phrases for printing results: those shared with the report, and the command line's own."""
 
 from datetime import datetime
 from typing import Any
@@ -49,7 +49,7 @@ def provenance(claim: ViewedClaim) -> str:
 
 
 def other_holders(answer: Answer) -> list[Side]:
-    """The sides of its conflicts that are other subjects' claims to a unique value."""
+    """The sides of the answer's conflicts in which another subject has the same unique value."""
     own = {claim.id for side in answer.values for claim in side.claims}
     shared = (conflict for conflict in answer.conflicts if conflict.kind == "unique")
     sides = (side for conflict in shared for side in conflict.values if side.claims)

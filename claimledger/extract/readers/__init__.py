@@ -1,4 +1,4 @@
-"""The bytes of a file to the sources that it holds. Each format has a module or a folder."""
+"""Reads a file's bytes into the sources that it holds. Each format has a module or a folder."""
 
 import re
 from collections.abc import Iterator
@@ -133,9 +133,10 @@ def _attachment(attached: Original, depth: int) -> Iterator[Piece]:
 
 
 def _as_attached(record: Record, file: str) -> Record:
-    """A record from an attachment, named under it and stripped of the details in `_POWERS`.
+    """An attachment's record, with its name put under `file` and the details in `_POWERS` removed.
 
-    Anyone can send a file, so it may not pass for a source, withdraw one, or set its trust.
+    Anyone can send a file, so it must not be able to pose as another source, withdraw one, or set
+    its own trust.
     """
     powers = tuple(key for key in _POWERS if key in record.details)
     details = {key: it for key, it in record.details.items() if key not in powers}

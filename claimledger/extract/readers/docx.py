@@ -42,7 +42,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 
 class _Package:
-    """The zip archive that a document is: XML parts, and the links between them."""
+    """A .docx file's zip archive: its XML parts, and the links between them."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
@@ -155,7 +155,7 @@ class _TextWriter:
             is_listing = marker == "- "
 
     def _within(self, container: Element, *tags: str) -> Iterator[Element]:
-        """The elements with these tags, even in links, fields, content controls and insertions."""
+        """The descendants with these tags, even inside links, fields, controls and insertions."""
         for child in container:
             self.is_revised |= child.tag in (*_REMOVED, *_ADDED)
             if child.tag in tags:

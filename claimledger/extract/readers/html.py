@@ -46,7 +46,7 @@ def read(original: Original) -> Iterator[Piece]:
 
 
 def declared_charset(data: bytes) -> str | None:
-    """The codec that a page names near its start, if it names one that can be right."""
+    """The codec that a page declares near its start, or None if it declares no usable one."""
     declared = _CHARSET.search(data[:_HEAD_BYTES])
     codec = codec_named(declared[1].decode()) if declared else None
     # A page that could be searched byte by byte is not in UTF-16, whatever it says.
@@ -126,7 +126,8 @@ def visible_text(page: LexborHTMLParser) -> str:
 class _Walk:
     """Writes the visible nodes of a page to `prose`.
 
-    A visit to a node yields the nodes that must be visited before it goes on.
+    `visit` is a generator that yields the child nodes to visit before it resumes, so that the
+    caller can walk the tree without recursion.
     """
 
     def __init__(self, hidden: frozenset[str]) -> None:
@@ -262,7 +263,7 @@ def _is_quoted_mail(node: LexborNode) -> bool:
 
 
 def _entered(node: LexborNode) -> str:
-    """What a saved form shows in a field."""
+    """The value shown in a form field: its text, its selected option, or ☒ or ☐."""
     if node.tag == "select":
         chosen = node.css_first("option[selected]")
         return chosen.text() if chosen else ""

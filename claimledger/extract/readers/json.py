@@ -67,7 +67,10 @@ def json_object(line: str, parse_float: Callable[[str], object] = float) -> dict
 
 
 def _objects(text: str, original: Original) -> list[tuple[str, str]]:
-    """The place and the text of each object, whether they stand in a list, a line each or alone."""
+    """The place (for messages) and the text of each object in a file.
+
+    The file may hold a JSON list, one object on each line, or a single object.
+    """
     whole, place = text.strip(" \t\r\n\ufeff\x1a"), original.place
     if not whole:
         raise InputError("the file is empty; fill it or leave it out")

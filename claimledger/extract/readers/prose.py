@@ -1,4 +1,4 @@
-"""Structure as plain text, in the forms that the rules know from Markdown and from forms."""
+"""Writes headings, lists, quotes and tables as the Markdown-like text that the rules can read."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class Cell(NamedTuple):
 
 
 class Prose:
-    """Takes inline text and the breaks between it, and gives lines with no stray white space."""
+    """Builds plain text from runs of words and the breaks between them, tidying white space."""
 
     def __init__(self) -> None:
         self.quoted = 0
@@ -51,7 +51,7 @@ class Prose:
 
     @property
     def is_marked(self) -> bool:
-        """Whether a marker still awaits its words."""
+        """Whether a marker such as "- " has been set, and no words have followed it yet."""
         return bool(self._marker) and not "".join(self._inline).strip()
 
     def line_break(self) -> None:
@@ -93,7 +93,7 @@ class Prose:
 
 
 def row_text(cells: Sequence[Cell]) -> str:
-    """A row as `Label: value` lines if that is what its cells are, or else between bars."""
+    """A table row as `Label: value` lines if its cells are such pairs, or else as `| a | b |`."""
     texts = [re.sub(r",? *\n+(?:- )?", ", ", cell.text.removeprefix("- ")) for cell in cells]
     filled = [(it, cell) for it, cell in zip(texts, cells, strict=True) if it not in ("", ":")]
     labels, values = filled[::2], filled[1::2]

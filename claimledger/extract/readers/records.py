@@ -1,4 +1,4 @@
-"""What a reader takes, and what it gives."""
+"""The input of a file reader (`Original`), and its outputs (`Record`, `Fault`, `Remark`)."""
 
 from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
@@ -15,9 +15,9 @@ _Any = TypeVar("_Any")
 class Record(NamedTuple):
     """A source as a file gives it, not yet checked.
 
-    The caller's details yield to `details` and override `fallbacks`, but give none of those in
-    `unset`. `pages` has the offset at which each page starts, `ignored` the fields that were not
-    taken, and `share` how much of the file has been read with this.
+    `details` override the caller's details, which override `fallbacks`. The caller's are not
+    applied to the fields named in `unset`. `pages` has the offset at which each page starts,
+    `ignored` the fields that were not taken, and `share` the fraction of the file read so far.
     """
 
     place: str
@@ -33,7 +33,7 @@ class Record(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """Something that should have been a source, and cannot be."""
+    """A file, mail or line that could not be read as a source, and the error that says why."""
 
     place: str
     error: InputError
@@ -60,7 +60,7 @@ class Original(NamedTuple):
     declared: str | None = None
 
     def record(self, text: str, **details: object) -> Record:
-        """The one source that these bytes hold."""
+        """A `Record` for a file that is a single source, with this text and these details."""
         given = {"thread": self.thread} | {key: it for key, it in details.items() if it}
         return Record(self.place, self.name, text, given, hash_of(self.data))
 
@@ -68,7 +68,7 @@ class Original(NamedTuple):
         return Remark(self.place, text)
 
     def decoded(self, declared: str | None = None) -> tuple[str, list[Remark]]:
-        """Its text with the line endings that it has, and a remark if the encoding was inferred."""
+        """The file's text, line endings unchanged, and a remark if the encoding was inferred."""
         text, note = decoded(self.data, self.encoding, self.declared or declared)
         return text, [self.remark(note)] if note else []
 

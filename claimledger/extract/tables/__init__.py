@@ -1,1 +1,1 @@
-"""Tables as people save them, to sources and claims. docs/tables.md has the rules."""
+"""Turns CSV, TSV, JSON Lines and xlsx tables into sources and claims. See docs/tables.md."""

@@ -48,10 +48,10 @@ class SourceRows:
 
 
 class ImportContext(NamedTuple):
-    """What a table's rows are read with, besides its layout.
+    """The settings of one import, besides the table's layout.
 
-    `source` is that of each row that names none, and `snapshot` the table's day if it is a
-    snapshot. `predicates` looks one up by name.
+    `source` is the source name for rows that give none. `snapshot` is the table's day, if it is a
+    snapshot. `predicates` looks a predicate up by name.
     """
 
     source: str
@@ -63,7 +63,7 @@ class ImportContext(NamedTuple):
 def rows_by_source(
     table: Table, layout: Layout, context: ImportContext
 ) -> tuple[dict[str, SourceRows], list[RowFault]]:
-    """A table's rows under the names of their sources, and the faults of those refused.
+    """Group a table's rows and their claims by source name. Also returns the refused rows' faults.
 
     A row is taken whole or not at all.
     """
@@ -87,7 +87,7 @@ def rows_by_source(
 
 
 def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[list[str]]:
-    """The cells of each row, with dates and numbers in plain form."""
+    """The cells of each row, with dates as ISO 8601 and numbers with a decimal point."""
     lines = [row.line for row in table.rows]
     # In a table of claims, each predicate's values are a column of their own.
     groups: dict[tuple[int, str], list[int]] = {}
@@ -146,7 +146,7 @@ def _calls(
 
 
 def _arguments(about: dict[str, str]) -> dict[str, object]:
-    """The cells that are about a row's claims, as arguments of `claim`."""
+    """Turn a row's special columns (`valid_from`, `trust` and so on) into arguments of `claim`."""
     arguments: dict[str, object] = {}
     for name, cell in about.items():
         if name == "negated":

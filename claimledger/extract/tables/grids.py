@@ -24,7 +24,7 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
 
 class Exact(str):
-    """A cell that the file itself typed as a number or date, so no locale has spelt it."""
+    """A cell whose number or date is already in standard form, so no locale applies to it."""
 
 
 class Row(NamedTuple):
@@ -165,7 +165,7 @@ def _sheet_rows(values: list[Any], formulas: list[Any]) -> Iterator[Row]:
 def _as_shown(cell: Any) -> str:
     """The text of a workbook's cell.
 
-    A number's format can be part of what it says: 0.25 as 25%, or 42 as the code 00042.
+    A number's format can be part of its meaning: 0.25 shown as 25%, or 42 as the code 00042.
     """
     if type(cell.value) in (int, float):
         if cell.number_format.endswith("%"):

@@ -22,7 +22,10 @@ def snake_case(header: str) -> str:
 
 
 class Layout:
-    """What the caller says about a table. Columns may be named in any case and spacing."""
+    """The caller's options for reading a table: `key`, `rename`, `skip`, `sheet` and the locale.
+
+    Columns may be named in any case and spacing.
+    """
 
     def __init__(self, given: Mapping[str, object]) -> None:
         check_fields(given, ("key", "rename", "skip", "sheet", "day_first", "decimal_comma"))
@@ -77,7 +80,7 @@ class Table(NamedTuple):
 
 
 def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> Table:
-    """The table in a file, by the sheet or delimiter whose header has the columns needed."""
+    """Read a file's table, using the sheet or delimiter whose header has the columns needed."""
     found: list[tuple[Grid, Row]] = []
     first_rows: list[Row] = []
     sheets = []

@@ -1,4 +1,7 @@
-"""Dates and numbers as a locale spells them. A column's own cells decide; a guess never does."""
+"""Converts a table's dates (03/04/2025) and numbers (1.234,5) from local to standard form.
+
+The convention is taken from the caller or from cells that can be read only one way.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -83,10 +86,11 @@ def _both_ways(convention: _Convention, cell: str) -> tuple[str | None, str | No
 def respell(
     columns: Sequence[Column], convention: _Convention, setting: bool | None, usual: bool | None
 ) -> list[Column]:
-    """The columns with their dates, or their numbers, in plain form.
+    """The columns with their dates, or their numbers, rewritten in standard form.
 
-    `setting` is the caller's choice of spelling. Failing that a column's own cells decide, or else
-    the other columns and `usual`. A cell that still has two readings raises `InputError`.
+    `setting` is the caller's choice: day first, or decimal comma. If it is None, a column's
+    unambiguous cells decide, or else the other columns and the default `usual`. A cell that still
+    has two readings raises `InputError`.
     """
     readings = [
         [

@@ -1,4 +1,4 @@
-"""What the reads of the graph share: the entity that is asked for, and the frame of a result."""
+"""What all reads of the graph share: looking up a named entity, and a result's common fields."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -70,7 +70,7 @@ class GraphRead:
         return "`entities` lists the names"
 
     def edge(self, edge: Edge, during: Sequence[Interval]) -> graph.Edge:
-        """The edge as callers get it, with the status and claims that it has `during` these."""
+        """The public `Edge`, with the status and claims that it has in the intervals `during`."""
         spells = [s for s in edge.spells if any(overlap(s.interval, each) for each in during)]
         claims = [claim for spell in spells for claim in spell.claims]
         return graph.Edge(
@@ -91,7 +91,11 @@ class GraphRead:
         return tuple(items[:limit])
 
     def frame(self, shown: Iterable[Any], *, timed: bool = False) -> dict[str, Any]:
-        """The fields of `Bounded`. `shown` is whatever the result rests on that can be imported."""
+        """The fields that every graph result has (those of `Bounded`), as keyword arguments.
+
+        The result is marked as imported if anything in `shown` is. Raises if a name that was asked
+        for has turned out to be ambiguous.
+        """
         for entity in self._asked:
             self._only(entity)  # the read may have met a hub's namesakes
         viewpoint = self.reader.viewpoint

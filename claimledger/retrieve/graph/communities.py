@@ -1,4 +1,4 @@
-"""Dividing a network with the Leiden algorithm, and saying what marks each group out."""
+"""Divides a network into communities with the Leiden algorithm, and describes each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -49,7 +49,8 @@ class Group:
     def entities(self) -> list[Node]:
         """Its entities, the most central first.
 
-        A group that words hold together has those that it names most.
+        If some of its members are words and not names, every entity that its passages name is
+        included, and the most often named come first.
         """
         own = [node for node in self.centrality if node in self._network.spellings]
         if len(own) == len(self.members):
@@ -62,9 +63,9 @@ class Group:
         return tuple(map(self._network.name, (nodes or self.entities)[:count]))
 
     def parts(self) -> list["Group"]:
-        """The groups that it divides into, the largest first.
+        """The smaller groups that it divides into, largest first. Empty if it cannot be divided.
 
-        A passage goes to the part that has the most of its marks.
+        A passage goes to the part that has the most of its `marks`.
         """
         if self._parent and len(self.members) <= _SMALL:
             return []
@@ -83,7 +84,10 @@ class Group:
         return Counter(term for passage in self.passages for term in passage.terms)
 
     def terms(self, count: int) -> tuple[str, ...]:
-        """The words that it has most in excess of the rest of its parent, in integers alone."""
+        """The `count` words that are most over-represented here, compared with the parent group.
+
+        The arithmetic is in integers alone.
+        """
         whole = self._parent or self
         ours, everyones = len(self.passages), len(whole.passages)
 
@@ -105,7 +109,7 @@ class Group:
         return list({c.id: (line, c) for line, c in found if not c.conflict.ruling}.values())
 
     def times(self) -> list[str]:
-        """In order: the dates that its sources bear and its claims state, and other years named."""
+        """The dates of its sources and claims, and any other years in its passages, sorted."""
         stated = [passage.text.source.time for passage in self.passages]
         claims = [claim for edge in self.edges for spell in edge.spells for claim in spell.claims]
         stated += [time for c in claims for time in (c.valid_from, c.seen_at, c.valid_to)]
@@ -115,7 +119,10 @@ class Group:
         return sorted(dates | (years - {date[:4] for date in dates}))
 
     def best_claims(self, within: Interval, rules: Rules) -> list[CitedClaim]:
-        """A claim with no rival for each subject, by independent voices and then centrality."""
+        """The best uncontested claim about each subject.
+
+        They are ranked by the trust of their independent voices, and then by centrality.
+        """
         ranked = []
         for edge in self.edges:
             spells = [spell for spell in edge.spells if overlap(spell.interval, within)]
@@ -131,7 +138,10 @@ class Group:
         return list(first.values())
 
     def best_passages(self, count: int, besides: set[int]) -> list[Passage]:
-        """The passages that name most of its central entities, but for the sources `besides`."""
+        """The `count` passages that name the most of its central entities.
+
+        Passages of the sources whose entry numbers are in `besides` are left out.
+        """
         central = set(list(self.centrality)[:8])
         others = (passage for passage in self.passages if passage.text.number not in besides)
         return nlargest(count, others, key=lambda p: len(central.intersection(p.marks)))

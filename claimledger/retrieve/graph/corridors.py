@@ -1,4 +1,4 @@
-"""Where a path of a given length could run, from the index alone.
+"""Narrows a path search to the names that a path could pass through, using the index alone.
 
 Two frontiers grow towards each other, the cheaper one each time, and the last step between them is
 only looked for. So a hub in the middle of a path is seldom opened, and then only until enough paths
@@ -36,9 +36,9 @@ class Corridors:
         self._all_from = cache(partial(adjacency.all_from, graph.prefix))
 
     def of_length(self, length: int) -> Iterator[list[Layer]]:
-        """Ever wider corridors of this length, of which the last is whole.
+        """Yield the corridor for paths of `length` steps, wider each time until it is complete.
 
-        Ask for one step, then two, and so on.
+        Call it with 1, then 2, and so on: each call builds on the one before.
         """
         if length == 1:
             self._bridge({self._start}, {self._end})
@@ -52,7 +52,10 @@ class Corridors:
         yield self._layers(length)
 
     def may_exceed(self, length: int) -> bool:
-        """Whether there could be a longer path. None has as many steps as there are entities."""
+        """Whether there could be a path of more than `length` steps.
+
+        A path has fewer steps than there are entities connected to its ends.
+        """
         if self._is_open:
             return True
         whole = next(side for side in self._sides if not side.frontier).reached
@@ -66,7 +69,7 @@ class Corridors:
 
     @property
     def _is_open(self) -> bool:
-        """Whether neither side has yet come to the end of all that it is joined to."""
+        """Whether the searches from both ends still have names to expand."""
         return all(side.frontier for side in self._sides)
 
     def _keys(self, names: set[str]) -> set[str]:
@@ -89,7 +92,10 @@ class Corridors:
         return reached
 
     def _grow(self, side: _Side) -> Iterator[set[str]]:
-        """The next frontier in parts, each large enough to be worth a search of its own."""
+        """Move the side's frontier one step outwards, yielding the newly reached names in batches.
+
+        Each batch is large enough to be worth a search of its own.
+        """
         keys, fresh = self._keys(side.frontier), set()
         side.frontier = set()
         for page in adjacency.pages(self._graph.prefix, self._graph.bounds, keys):
@@ -103,7 +109,7 @@ class Corridors:
         yield fresh
 
     def _bridge(self, ones: set[str], others: set[str]) -> None:
-        """Find the steps between two sets of names.
+        """Record in `_adjacent` the steps between two sets of names.
 
         Each pair is looked up or, if they are many, the claims of the end with fewer are followed.
         """
@@ -121,9 +127,9 @@ class Corridors:
             self._join(row for row in rows if row[1] in far)
 
     def _probe(self, few: set[str], many: set[str]) -> None:
-        """Find the steps between a few keys and many.
+        """Record in `_adjacent` the steps between a few name keys and many.
 
-        What a small name leads to is read once. Only a hub is asked about each of the many.
+        A key with few neighbours has them all read once. Only a hub is looked up against `many`.
         """
         prefix, bounds = self._graph.prefix, self._graph.bounds
         for key, forward in product(sorted(few), _WAYS):
@@ -134,7 +140,7 @@ class Corridors:
                 self._join(adjacency.pairs_between(prefix, bounds, *ends))
 
     def _layers(self, length: int) -> list[Layer]:
-        """The corridor so far, worked inwards from the ends to meet at the frontiers."""
+        """Build the corridor of this length from the steps found so far, from each end inwards."""
         reach = [{self._start}], [{self._end}]
         for _ in range(length - 1):
             sets = min(reach, key=lambda sets: sum(len(self._adjacent[n]) for n in sets[-1]))

@@ -105,7 +105,7 @@ class _Finder:
                     yield reading, held.claims
 
     def _note(self, kind: GapKind, doubt: _Doubt) -> None:
-        """Count a doubt, and keep it if it is among the most pressing.
+        """Count a stale or weak fact, and keep it if it is among the most pressing.
 
         Few are kept, so that memory does not grow with the ledger.
         """

@@ -45,7 +45,7 @@ _NO_NAMES = COMMON.union(_GREETINGS, MONTHS, _DAYS.split(), HONORIFICS, _OFFICES
 
 class Word(NamedTuple):
     text: str
-    # Only a space parts it from the word before.
+    # Whether only a space separates it from the word before.
     follows: bool
     opens_sentence: bool
 
@@ -67,7 +67,10 @@ def years_in(text: str) -> list[str]:
 
 
 def is_named_title(title: str, text: str) -> bool:
-    """Whether it names what the source is about. "Welcome letter" only says what the source is."""
+    """Whether a source's title is the name of what the source is about.
+
+    "Welcome letter" is not: it only says what kind of source this is.
+    """
     is_capitalised = all(word in COMMON | JOINERS for word in title.split() if word.islower())
     # In a sentence, and not just as the heading.
     rests = (line.replace(title, "") for line in text.splitlines() if title in line)
@@ -76,7 +79,7 @@ def is_named_title(title: str, text: str) -> bool:
 
 
 class Casing:
-    """How the corpus writes each word when it does not open a sentence."""
+    """Finds names by their capitals, from how the corpus writes each word in mid-sentence."""
 
     def __init__(self, passages: Iterable[list[Word]]) -> None:
         self._written: Counter[str] = Counter()
@@ -90,13 +93,13 @@ class Casing:
             )
 
     def is_adjective(self, name: str) -> bool:
-        """Whether it is used as in "an Indian film", where it groups text but names nothing."""
+        """Whether the name often follows "a" or "an", like "Indian" in "an Indian film"."""
         return self._after_a[name] >= 3 and 8 * self._after_a[name] >= self._written[name]
 
     def is_fragment(self, name: str, times_alone: int) -> bool:
-        """Whether, like "Jean" or "La", it is nearly always part of a longer name.
+        """Whether the name, like "Jean" or "La", is nearly always part of a longer one.
 
-        Such a word joins nothing.
+        Such a word is no reason to group two passages.
         """
         is_short = len(name) < 3 and not name.isupper()
         return " " not in name and (is_short or 4 * times_alone < self._written[name] - 8)

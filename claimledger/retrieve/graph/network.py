@@ -42,7 +42,10 @@ _SMALL = 200
 
 
 class Passage(NamedTuple):
-    """A passage with the names and telling words in it. `marks` are the nodes that group it."""
+    """A passage with the names in it, and its words (`terms`) other than the common ones.
+
+    `marks` are the nodes, names or words, that decide which community it goes to.
+    """
 
     text: Text
     start: int
@@ -57,7 +60,7 @@ class Passage(NamedTuple):
 
 
 class Topic:
-    """What an overview is limited to. A text is on it if it has over half of its telling words."""
+    """The topic that an overview is limited to. A text matches if it has over half its keywords."""
 
     def __init__(self, given: object) -> None:
         self.text = None if given is None else check_text(given, "the topic", limit=1000)
@@ -81,7 +84,7 @@ class Network:
         self.edges: dict[Node, list[Edge]] = defaultdict(list)
         self.conflicts: dict[Node, list[tuple[Timeline, TimedConflict]]] = defaultdict(list)
         self.passages: list[Passage] = []
-        # These help to group, but would tell a reader little.
+        # Names such as "Indian" or "Jean", which help to group but would tell a reader little.
         self.vague: set[Node] = set()
         self._node = cache(lambda name: read.graph.nodes.of_entity(Entity(name_key(name))))
         with suppress(Exhausted):
@@ -175,7 +178,7 @@ class Network:
         whole_names = "\n".join(map(self.name, wanted)) if len(self.passages) <= _SMALL else ""
         for node, count in uses.items():
             is_fragment = casing.is_fragment(self.name(node), self.spellings[node].total())
-            # As "Mill Lane" is of an address.
+            # Part of a longer name, as "Mill Lane" is of an address.
             is_piece = count < 2 and self.name(node) in whole_names
             if node in wanted:
                 self.vague.update([node] * is_fragment)
@@ -197,7 +200,10 @@ class Network:
 
 
 def _marks(passages: Sequence[Passage]) -> list[list[Node]]:
-    """What groups each passage: its names or, in talk that names few but its speakers, words."""
+    """For each passage, the nodes that decide its community: usually the names in it.
+
+    In a long conversation that names few people but its speakers, distinctive words are used too.
+    """
     names = Counter(node for passage in passages for node in passage.names)
     telling = [[n for n in each.names if 5 * names[n] < len(passages)] for each in passages]
     if len(passages) <= _SMALL // 2 or 2 * sum(map(bool, telling)) > len(passages):
@@ -215,7 +221,7 @@ def _word(term: str) -> Node:
 
 
 def _subjects(text: Text) -> list[str]:
-    """What a source is about or by, which each of its passages names without saying so."""
+    """The names that count as mentioned in every passage of a source: its title and speaker."""
     title = re.sub(r"\s*\([^()]*\)$", "", text.source.title or "")
     about = [title] if title and is_named_title(title, text.source.text or "") else []
     speaker = text.source.speaker
@@ -224,9 +230,10 @@ def _subjects(text: Text) -> list[str]:
 
 
 def _in_full(names: list[str], full_names: dict[str, str]) -> list[str]:
-    """The names, with each lone word spelt out in full.
+    """The names, with each single word expanded to a full name: "Doyle" to "Imara Doyle".
 
-    Within a source, a lone word stands for the first name there that starts or ends with it.
+    A word means the first name in its source that starts or ends with it. `full_names` remembers
+    those for one source, and is updated.
     """
     found = []
     for name in names:

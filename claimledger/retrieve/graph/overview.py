@@ -132,7 +132,10 @@ class _Writer:
             yield passage.text.opening(passage.start, passage.end)
 
     def _is_uncontested(self, passage: Passage) -> bool:
-        """Whether no claim of the passage is in a conflict. A passage comes without rivals."""
+        """Whether no claim of the passage is in a conflict.
+
+        A quoted passage is shown without rivals, so a contested one would mislead.
+        """
         own = {
             claim.entry: SlotKey.of(claim)
             for claim in live_claims_of(self._read.prefix, [passage.text.number])

@@ -20,14 +20,14 @@ from claimledger.results.graph import Path, Paths
 from claimledger.retrieve.graph.base import GraphRead
 from claimledger.retrieve.graph.corridors import Corridors, Layer, trimmed
 
-# A layer of so few steps is read whole, which may rule out a wide one unread.
+# A layer of at most this many steps is loaded first, which may rule out a wide one unread.
 _NARROW = 24
 
 Times = tuple[Period, ...]
 
 
 class _Step(NamedTuple):
-    """One edge of a path. `times` are those left for the path once it has taken the edge."""
+    """One edge of a path. `times` are the periods in which the path up to here can hold."""
 
     edge: Edge
     forward: bool
@@ -91,7 +91,10 @@ class _Search:
         return self._onward(layers, [self._start], times)
 
     def _narrow(self, layers: list[Layer], place: int, times: Times) -> Times:
-        """Drop the layer's steps that no edge bears out, and the times that it rules out."""
+        """Drop from `layers[place]`, in place, the steps that have no edge during `times`.
+
+        Returns the times at which a path is still possible.
+        """
         pairs = [(near, far) for near, names in layers[place].items() for far in names]
         self._load(pairs)
         kept: Layer = defaultdict(set)
@@ -176,7 +179,7 @@ class _Search:
         )
 
     def _in_turn(self, walk: list[_Step]) -> list[Times]:
-        """For each edge of the walk, its times that are not too late for the next one either."""
+        """For each edge of a chronological walk, its times, cut off where the next edge's end."""
         found: list[Times] = []
         for step in reversed(walk):
             until = found[0][-1].interval.end if found else FOREVER

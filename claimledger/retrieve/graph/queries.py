@@ -80,9 +80,10 @@ def _check_predicates(read: GraphRead, pattern: Pattern, rules: Rules) -> None:
 
 
 def _constants(read: GraphRead, pattern: Pattern, rules: Rules) -> dict[Term, Bound]:
-    """What each constant of the pattern stands for.
+    """Resolve each constant of the pattern to its node and typed value.
 
-    An entity at the end of an edge must exist. Any other constant may just match nothing.
+    Raises if a clause's subject or value names an unknown entity. Any other constant may just match
+    nothing.
     """
     found: dict[Term, Bound] = {}
 

@@ -9,7 +9,8 @@ from claimledger.results import Item
 from claimledger.results.memory_prompt import SECTIONS, context_block, context_prompt
 from claimledger.retrieve.search.budget import Counter, PlacedItem
 
-# In percent of the budget. Then the evidence takes what it can, and these two what it leaves.
+# The order in which sections are filled, each with the most it may take in that round, in percent
+# of the budget. Profile and turns get a second round, for what the evidence leaves.
 _ROUNDS = (("turns", 30), ("profile", 30), ("items", 100), ("profile", 100), ("turns", 100))
 
 
@@ -24,7 +25,7 @@ class FittedContext(NamedTuple):
 class ContextBudget:
     """Chooses the items of a context that fit its budget.
 
-    `offered` has each section's items, the most needed first. One goes in whole or not.
+    `offered` has each section's items, the most needed first. An item is never cut to fit.
     """
 
     def __init__(
@@ -77,7 +78,7 @@ class ContextBudget:
         return self._budget is None or self._spent + cost <= self._budget
 
     def _is_shown(self, item: Item) -> bool:
-        """Whether its passage, or its claim if that quotes nothing, has been taken already."""
+        """Whether the item's passage, or its claim if it has no quote, is already taken."""
         return any(
             placed.item.citation == item.citation
             and (item.citation.quote is not None or placed.item.claims[0].id == item.claims[0].id)
@@ -87,7 +88,7 @@ class ContextBudget:
     def _numbered(self) -> dict[str, tuple[Item, ...]]:
         """The items taken, by section, numbered in the prompt's order.
 
-        The evidence stays best first; the other sections are in that order.
+        The evidence section is listed best first. The other sections are listed by number.
         """
         sections, first = {}, 1
         for name in SECTIONS:

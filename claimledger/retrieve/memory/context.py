@@ -1,4 +1,4 @@
-"""A context: who the user is, what bears on the question, and what was just said."""
+"""Builds an agent's context: the user's profile, evidence for the question, and recent turns."""
 
 from typing import Any
 
@@ -90,7 +90,8 @@ def context(
 class _Recall:
     """Finds the thread, the latest turns and the user's profile for a context.
 
-    A thread is given as the first passage of each of its turns, oldest first.
+    A thread is passed around as an array with the ordinal of each turn's first passage, oldest
+    first.
     """
 
     def __init__(self, reader: Reader, trusted: dict[str, Any]) -> None:
@@ -101,7 +102,10 @@ class _Recall:
         self._starts = index.flagged(FIRST) & (index.thread != 0) & (index.time <= until)
 
     def thread(self, name: str | None, user: Entity | None) -> Numbers:
-        """The thread with this name, or else the one in which this user, or any, spoke last."""
+        """The turns of the thread called `name`.
+
+        With no name, those of the thread in which `user` spoke last, or any user if that is None.
+        """
         index = self._index
         if name is not None:
             return self._in_order(self._among(thread=name))
@@ -134,7 +138,10 @@ class _Recall:
         return [PlacedItem(item, (spot.time, spot.entry, spot.ordinal)) for spot, item in made]
 
     def profile(self, answers: list[Answer], question: str) -> list[PlacedItem]:
-        """One claim for each value that holds. Those that the question touches come first."""
+        """An item for the most trusted claim of each value that meets `min_trust`, up to a cap.
+
+        Those that share words with the question come first.
+        """
         asked, least = set(stems(words(question))), self._trusted["min_trust"]
         ranks = {}
         for answer in answers:
@@ -167,7 +174,7 @@ class _Recall:
         return user.id is not None and self._last(turns, "speaker_id") not in (None, user.id)
 
     def _by_users(self) -> Mask:
-        """The turns that users said themselves, or that an agent took down from them."""
+        """A mask of the turns that users said themselves, or that an agent took down from them."""
         is_theirs = self._index.flagged(BY_USER) | self._among(origin="agent")
         return np.logical_and(is_theirs & self._index.flagged(SPOKEN), self._among())
 

@@ -34,7 +34,7 @@ class FittedItems(NamedTuple):
 
 
 class Budget:
-    """Takes items for as long as their prompt fits in so many tokens.
+    """Collects search items for as long as the prompt made from them fits in `tokens`.
 
     An item goes in whole or not at all, so a claim never loses its rivals to the budget.
     """

@@ -18,12 +18,15 @@ from claimledger.ledger.textindex.terms import label_term, words
 from claimledger.retrieve.search.matches import heads
 from claimledger.retrieve.search.query import Query
 
-# Words of the question, by their heads.
+# Words of the question, each as the index term that all its forms share. See `matches.heads`.
 Words = frozenset[int]
 
 
 def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
-    """The keys of the known names in the question, but for one that is part of a longer one."""
+    """Map the key of each known name in the question to the words that name it.
+
+    A name inside a longer known one is left out. A first-person question also names the user.
+    """
     runs = list(query.runs(prefix.version))
     selves = USER_ROLES if query.is_first_person else frozenset()
     known = names_among(prefix, sorted({run.key for run in runs} | selves))
@@ -37,7 +40,7 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
 
 
 def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
-    """A map from these keys, and every key linked to one of them, to that one."""
+    """Map each of these name keys to itself, and each alias linked to one of them to that key."""
     given = sorted(keys)
     identities = read_identities(prefix, given)
     linked = {alias: key for key in given for alias in identities.keys_with(key)}
@@ -45,7 +48,7 @@ def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
 
 
 class Predicates:
-    """The words by which the question asks for a predicate: its keywords, or those of its name."""
+    """Finds the predicates that a question asks for, by their keywords or words of their names."""
 
     def __init__(self, prefix: Prefix, query: Query) -> None:
         self._prefix, self._said = prefix, heads(query.words)
@@ -71,7 +74,7 @@ def _phrases(predicate: str, keywords: tuple[str, ...]) -> tuple[Words, ...]:
 
 
 class Speakers(NamedTuple):
-    """The `words` of a question that name speakers, and the `turns` of those."""
+    """The `words` of a question that name speakers, and a mask of those speakers' `turns`."""
 
     words: frozenset[str]
     turns: Mask

@@ -77,7 +77,7 @@ def search(
 
 
 def _gather(maker: ItemMaker, ranking: Ranking, limit: int) -> list[Group]:
-    """The best groups, and one more if there is more."""
+    """The best `limit` groups of repeated passages, plus one more if there are more to show."""
     groups, seen = Groups(), set()
     for piece in _pieces(maker, ranking.spots(), limit + 1):
         groups.add(piece)

@@ -52,9 +52,9 @@ class Filters:
         return allowed
 
     def admit(self, claim: CitedClaim) -> bool:
-        """Whether a claim that quotes nothing passes.
+        """Whether a claim that has no quoted passage passes the filters.
 
-        Its source is only a name, so its own time counts.
+        Its source is only a name, with no time, so `since` and `until` test the claim's own time.
         """
         fields = {"source": claim.citation.source, "origin": claim.origin, "kind": "fact"}
         return (
@@ -71,7 +71,7 @@ def time_of(claim: CitedClaim) -> int:
 
 
 def several(given: object, what: str) -> list[object]:
-    """A caller's text or list, as a list."""
+    """An argument that may be one string or several, as a list. Raises if it is neither."""
     if isinstance(given, str):
         return [given]
     if not isinstance(given, Iterable):
@@ -94,7 +94,8 @@ def _having(index: Index, field: str, values: set[str]) -> Mask:
 def _between(since: object, until: object, zone: tzinfo) -> Interval | None:
     """The interval from `since` to `until`, or None if neither is given.
 
-    Both ends count whole. A source with no time is in no range.
+    Both ends are inclusive: until "2020" takes in all of 2020. A source with no time is in no
+    range.
     """
     if since is None and until is None:
         return None

@@ -1,4 +1,4 @@
-"""From a scored spot to a cited item, with its claims, their rivals and its labels."""
+"""Turns ranked search hits into cited items, with their claims, rivals and labels."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,7 @@ _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]+[\"”’)]*(?
 
 
 class Piece(NamedTuple):
-    """A spot, with its text and its own claims."""
+    """A search hit (`Spot`) with its citation, source and claims loaded."""
 
     spot: Spot
     citation: Citation
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
     @property
     def voice(self) -> Hashable:
-        """What two pieces must share for one to repeat the other.
+        """A key that two pieces must share before one can count as a repeat of the other.
 
         The same words are another statement from another speaker, or under another title.
         """
@@ -48,7 +48,7 @@ class Piece(NamedTuple):
 
 
 class ItemMaker:
-    """Loads the text and claims of spots to make pieces, and makes items of those."""
+    """Loads the text and claims of search hits (`pieces`), and builds public items (`item`)."""
 
     def __init__(self, context: SearchContext) -> None:
         self._context = context
@@ -56,7 +56,10 @@ class ItemMaker:
         self._claims: dict[int, list[CitedClaim]] = defaultdict(list)
 
     def pieces(self, spots: Sequence[Spot]) -> list[Piece]:
-        """A piece for each spot, but for one whose claims the valid time all rules out."""
+        """Load the text and claims of each spot.
+
+        A passage that has claims is dropped if the search's valid time rules out all of them.
+        """
         context, index = self._context, self._context.index
         numbers = {spot.entry for spot in spots if not spot.claim}
         fresh = numbers - self._sources.keys()
@@ -85,7 +88,7 @@ class ItemMaker:
         return made
 
     def prepare(self, pieces: Sequence[Piece]) -> None:
-        """Read in one go all that their items will need."""
+        """Load the timelines of the pieces' claims in one batch, ahead of calls to `item`."""
         self._context.load([SlotKey.of(claim) for piece in pieces for claim in piece.claims])
 
     def item(self, piece: Piece, repeats: Sequence[Piece]) -> Item:
@@ -119,7 +122,7 @@ class ItemMaker:
 
 
 def narrowed(piece: Piece, matches: Matches) -> Piece | None:
-    """The piece cut to the sentence that has most of the question, with the claims on it.
+    """The piece cut down to the sentence that best matches the question, with its claims.
 
     None if it has only one sentence, or none with a word of the question.
     """
@@ -143,9 +146,9 @@ def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:
 
 
 def _labels(own: Sequence[ViewedClaim], origin: str, is_contested: bool) -> tuple[Label, ...]:
-    """The labels that an item earns from its own claims and its origin.
+    """An item's labels, such as "contested" or "model-made", from its own claims and its origin.
 
-    A label says that some claim of the item is so; each claim's `state` says which.
+    A label applies if any one claim of the item earns it; each claim's `state` says which.
     """
     earned: set[str] = {claim.state for claim in own}
     live = {claim.modality for claim in own if claim.retraction is None}

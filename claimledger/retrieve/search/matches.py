@@ -1,4 +1,4 @@
-"""A question's words against the index: BM25, with the statistics of the queried position."""
+"""Scores passages for a question's words by BM25, with the statistics of the queried position."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -29,13 +29,13 @@ class Match(NamedTuple):
 
 
 def forms_of(word: str) -> tuple[int, ...]:
-    """The terms of all the forms of a word, its head first."""
+    """The index terms of all the forms of a word. The first, its head, represents them all."""
     term = word_term(word)
     return _FORMS.get(term, (term,))
 
 
 def heads(said: Iterable[str]) -> set[int]:
-    """A term for each word, which is the same for all of its forms."""
+    """The head of each word: the one index term that all forms of that word share."""
     return {forms_of(word)[0] for word in said}
 
 
@@ -54,9 +54,10 @@ def normalised(counts: Numbers, lengths: Numbers, mean: int) -> Numbers:
 
 
 class Matches:
-    """The question's words against the index. Of a long question, only the rarest are `found`.
+    """Looks up a question's words in the index, and scores passages for them.
 
-    `weights` has every word, by its head: those that no passage has, and those set `aside`, too.
+    `found` has the words that score: only the rarest, if the question is long. `weights` has every
+    word by its head, including those that no passage has and those set `aside`.
     """
 
     def __init__(self, index: Index, asked: Collection[str], aside: Collection[str] = ()) -> None:
@@ -73,7 +74,7 @@ class Matches:
         self.found = sorted(found, key=lambda match: -match.weight)[:_MOST_WORDS]
 
     def worth(self, said: Iterable[str]) -> int:
-        """The sum of the weights of those of these words that the question has."""
+        """The total weight of the question's words that occur in `said`."""
         return sum(self.weights.get(head, 0) for head in heads(said))
 
     def scores(self) -> Numbers:
@@ -83,7 +84,7 @@ class Matches:
         return total
 
     def gains_at(self, ordinals: Numbers) -> Numbers:
-        """What each word found adds to each of these passages: a row a passage, a column a word."""
+        """A matrix of BM25 scores, with a row for each passage and a column for each of `found`."""
         gains = np.zeros((len(ordinals), len(self.found)), np.int64)
         for column, match in enumerate(self.found):
             places = match.ordinals.searchsorted(ordinals)

@@ -13,17 +13,20 @@ from claimledger.ledger.textindex.topics import LONGEST_TOPIC
 
 
 class Mention(NamedTuple):
-    """A run of `words`, at `start` in a text, that the passages at `ordinals` are about."""
+    """A phrase in a text that is the topic, such as the title, of some passages.
+
+    `start` is the index of its first word in the text, and `ordinals` are those passages.
+    """
 
     words: Sequence[str]
     start: int
     ordinals: Numbers
-    # It has a capital, or needs none.
+    # Whether it counts as a name: it has a capital, or the topic is a common noun and needs none.
     is_proper: bool
 
 
 def mentions(index: Index, written: Sequence[str]) -> list[Mention]:
-    """Every run of the words that is a passage's topic, but for those inside a longer one."""
+    """The phrases in `written` that are some passage's topic, except those inside a longer one."""
     terms = np.fromiter(map(word_term, written), np.uint64)
     runs = [terms]
     for length in range(1, min(LONGEST_TOPIC, len(terms))):

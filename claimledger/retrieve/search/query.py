@@ -27,7 +27,7 @@ _RECALL = re.compile(r"\b(?:did|was|were|had|have (?:I|we))\b", re.IGNORECASE)
 
 
 class Run(NamedTuple):
-    """Some of the question's tokens, and the key that they would have as a name."""
+    """Consecutive tokens of the question, with the key that they would have as a name."""
 
     key: str
     text: str
@@ -61,7 +61,7 @@ class Query:
         return not self.marks_names or word.casefold() in self._capitalised
 
     def runs(self, version: int) -> Iterator[Run]:
-        """Each run of the question's tokens that could be a name, keyed by a format's rule."""
+        """Each run of tokens that could be a name, with its name key under format `version`."""
         tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
         is_small = [token.lower() in STOP_WORDS and not token.isupper() for token in tokens]
         # Where names have capitals, none starts or ends with a small word that lacks one.

@@ -1,4 +1,4 @@
-"""A question, read against what the ledger knows."""
+"""Works out what a question refers to in the ledger: words, speakers, entities and dates."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Question(NamedTuple):
 
     @property
     def names_only_strangers(self) -> bool:
-        """Whether it has names, and the ledger has not a word of any."""
+        """Whether the question has names in it, and the ledger knows no word of any of them."""
         if self.entities or self.speakers.words or not self.unknown:
             return False
         return bool(self._named) and self._named <= self.unknown
@@ -47,7 +47,7 @@ class Question(NamedTuple):
     def is_familiar(self) -> bool:
         """Whether the ledger knows enough of the question to answer it.
 
-        A word in common is not enough if the rest is strange to the ledger, but a name is.
+        It does if it knows a large enough share of the words, or any name but a speaker's.
         """
         unknown = self.unknown
         matter = self.matches.weights.keys() - LIGHT
@@ -56,7 +56,7 @@ class Question(NamedTuple):
 
     @property
     def _named(self) -> set[int]:
-        """The words with capitals, but for those of dates and predicates, such as "CEO"."""
+        """The heads of the question's capitalised names, less dates and predicates ("CEO")."""
         names = [name for name in names_in(self.query.text) if [*name] != self.query.words[:1]]
         named = heads(word for name in names for word in name) & self.matches.weights.keys()
         named -= heads(word for window in self.windows for word in window.words)
@@ -64,7 +64,7 @@ class Question(NamedTuple):
 
 
 def understand(context: SearchContext, text: str, without: frozenset[str]) -> Question:
-    """Read a question against the ledger, and again if a misspelt word could be mended."""
+    """Build the `Question` for this text, with its misspelt words corrected where possible."""
     question = _read(context, text, without)
     unknown = question.unknown
     strange = [word for word in question.query.telling if heads([word]) <= unknown]

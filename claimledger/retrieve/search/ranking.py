@@ -1,4 +1,4 @@
-"""The routes, in the order in which they build on each other."""
+"""Runs the search routes in order, and combines their scores."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -20,8 +20,8 @@ from claimledger.retrieve.search.scores import SCALE, Scores
 from claimledger.retrieve.search.standings import SearchContext
 from claimledger.retrieve.search.weights import Weights
 
-# In percent: of an asked-for claim's score that its passage gets on top of its own, and of a
-# passage's score that it loses to a better one of its source.
+# In percent. A passage whose claim the question asks for gains the first, of the claim's score. A
+# passage that is not the best of its source loses the second, of its own score.
 _CLAIM_BONUS = 25
 _SAME_SOURCE = 50
 # The least share of the question, in thousandths, that finds a claim by its predicate alone.
@@ -31,7 +31,7 @@ _MOST_LOOKALIKES = 200
 
 
 class Spot(NamedTuple):
-    """What can become an item: the passage at `ordinal`, or else a `claim` that quotes nothing."""
+    """A scored search hit: the passage at `ordinal`, or else a `claim` that has no passage."""
 
     score: int
     time: int
@@ -171,7 +171,7 @@ class Ranking:
         return max(int(own), score, 1) + found.is_asked * score * _CLAIM_BONUS // 100
 
     def _vary(self) -> None:
-        """Lower every passage but the best of its source."""
+        """Lower the score of every passage but the best of its source, for variety."""
         index, total = self._context.index, self.scores.total
         starts = np.flatnonzero(index.flagged(FIRST))
         if len(starts) < index.size:
@@ -182,9 +182,10 @@ class Ranking:
 
 
 def _put_timely_first(claims: list[Found], totals: dict[int, int]) -> None:
-    """Raise each claim of the time asked about above the outdated ones of its timeline.
+    """Raise `totals`, in place, so that claims true at the time asked about outrank outdated ones.
 
-    That holds however many of the question's words an outdated value's passage has.
+    Only claims of one timeline are compared. It applies however many of the question's words an
+    outdated value's passage has.
     """
     outdated: dict[Reading, int] = defaultdict(int)
     for found in claims:

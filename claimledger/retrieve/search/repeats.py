@@ -21,7 +21,7 @@ _TOKEN = re.compile(r"-?\d+(?:[.,:/]\d+)*|[^\W\d]+(?:'\w+)*|[$€£¥%<>=≠+?]"
 
 
 class Group:
-    """Pieces that say the same thing. `wording` is that of the fullest."""
+    """Pieces that say the same thing. `wording` is the tokens of the longest."""
 
     def __init__(self) -> None:
         self.wording: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Group:
         self._pieces.append(piece)
 
     def shown(self) -> tuple[Piece, list[Piece]]:
-        """The fullest piece, with the score of the best; and the others."""
+        """The longest piece, given the score of the best-ranked one, and a list of the others."""
         others = list(self._pieces)
         fullest, best = others.pop(self._fullest), self._pieces[0].spot
         return fullest._replace(

@@ -26,7 +26,7 @@ def _log(whole: int) -> int:
 class Scores:
     """Each passage's `total`, which is the sum of the routes' `shares`.
 
-    A passage that is not `allowed` stays at nothing, so it leads to no other either.
+    A passage that is not `allowed` always scores 0, so no route can hop from it either.
     """
 
     def __init__(self, index: Index, allowed: Mask) -> None:
@@ -41,7 +41,7 @@ class Scores:
         self.shares[route] = self.shares[route] + share if route in self.shares else share
 
     def add_at(self, route: Route, ordinals: ArrayLike, share: ArrayLike) -> None:
-        """Add to the scores of these passages, of which none may come twice."""
+        """Add to the scores of these passages. `ordinals` must have no repeats."""
         places = np.asarray(ordinals, np.int64)
         if len(places):
             kept = np.asarray(share) * self.allowed[places]
@@ -58,7 +58,7 @@ class Scores:
         return self.ordered(np.flatnonzero(self.total >= self.floor(count)))[:count]
 
     def floor(self, count: int) -> int:
-        """The least score among so many of the best, and at least 1."""
+        """The lowest of the `count` best scores, or 1 if no more than `count` passages score."""
         scored = self.total[self.total > 0]
         return int(np.partition(scored, -count)[-count]) if len(scored) > count else 1
 

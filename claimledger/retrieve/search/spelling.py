@@ -1,4 +1,4 @@
-"""Mending a misspelt name or long word, by trying every spelling one slip away.
+"""Corrects a misspelt name or long word in a question, by trying each spelling one edit away.
 
 That needs no list of the ledger's words, so it costs a write nothing and is exact at any position.
 """
@@ -21,7 +21,7 @@ _LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
 
 
 def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
-    """The question, with those of its `unknown` words mended that the ledger has a spelling for."""
+    """The question's text, with `unknown` words corrected where the ledger has a near spelling."""
     if not unknown:
         return query.text
     text, names = query.text, list(map(list, names_in(query.text)))
@@ -55,9 +55,9 @@ def _slips(word: str) -> Iterator[str]:
 
 
 def _in_texts(index: Index, word: str) -> str | None:
-    """The commonest word in the passages that is one slip from this one.
+    """The commonest word in the passages that is one edit from `word`, or None.
 
-    Many spellings share a stem, so a passage has to show that it is real.
+    The index has only stems, which many spellings share, so a candidate must be found in a text.
     """
     terms = {slip: word_term(slip) for slip in _slips(word)}
     hits = index.hits(set(terms.values()))
@@ -72,7 +72,7 @@ def _in_texts(index: Index, word: str) -> str | None:
 
 
 def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
-    """The spelling, one slip from the word, that makes `name` one that a claim has."""
+    """The spelling, one edit from `word`, that turns `name` into a name in a claim, or None."""
     keys: dict[str, str] = {}
     for slip in sorted(set(_slips(word)), reverse=True):
         spelt = " ".join(slip if each == word else each for each in name)

@@ -1,4 +1,4 @@
-"""How the claims that one search meets stand at its valid time."""
+"""The state that the steps of one search share, and each claim's standing at its valid time."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
@@ -41,7 +41,10 @@ class SearchContext:
         return self.reading_of(claim).state(claim) not in ("upcoming", "superseded", "ended")
 
     def offers(self, claim: CitedClaim) -> bool:
-        """Whether the claim may be found for its own sake, rather than come as a rival."""
+        """Whether the claim can be a result itself: `admits` allows it, and so do the filters.
+
+        A claim that cannot may still be shown as another's rival.
+        """
         if not self.admits(claim):
             return False
         return (

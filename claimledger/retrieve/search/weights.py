@@ -1,4 +1,4 @@
-"""Feedback and age, which change an item's rank and nothing else. No score falls to nothing."""
+"""Adjusts scores for feedback and for age. This only reorders: no score falls to zero."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -19,7 +19,7 @@ from claimledger.retrieve.search.scores import SCALE, Scores
 _MOST_GAINED = 1000
 _MOST_LOST = 750
 _AGELESS = 250
-# So many votes have half that effect.
+# This many votes have half the effect of endless ones.
 _HALFWAY = 2
 # 2 ** (-n / 16), in thousandths.
 _HALVING = np.array(
@@ -39,7 +39,8 @@ def check_half_life(given: object) -> int | None:
 class Weights:
     """Adjusts scores for feedback and for age.
 
-    With a `half_life`, sources and votes both age until `now`, and a helpful vote renews.
+    With a `half_life`, sources and votes both lose weight with their age at `now`. A helpful vote
+    resets the age of what it is about.
     """
 
     def __init__(
@@ -64,7 +65,7 @@ class Weights:
             scores.add_at(route, scored, share)
 
     def of_claim(self, entry: int, time: int, score: int) -> dict[Route, int]:
-        """What is to be added to the score of a claim that quotes nothing."""
+        """The adjustments, by route, to add to the score of a claim that has no passage."""
         if entry not in self._votes and self._half_life is None:
             return {}
         worth, renewed = (np.array([each]) for each in self._tally(entry, None))
@@ -87,7 +88,7 @@ class Weights:
         return worth, max((vote.recorded_at for vote in cast if vote.worth > 0), default=ALWAYS)
 
     def _dated(self, times: Numbers, entries: Numbers) -> Numbers:
-        """The times that things age from: their own, or else when they were recorded."""
+        """The time from which each entry's age counts: its own, or else when it was recorded."""
         if self._half_life is None:
             return times
         undated, dated = entries[times == ALWAYS].tolist(), times.copy()
@@ -105,7 +106,7 @@ class Weights:
         return {"feedback": voted, "age": -((scores + voted) * faded // SCALE)}
 
     def _left(self, times: Numbers) -> Numbers:
-        """The thousandths that the half-life leaves of what happened at these times."""
+        """The weight, in thousandths, that remains at `now` of something dated at each time."""
         if self._half_life is None:
             return np.full(len(times), SCALE)
         steps = np.maximum(self._now - times, 0) // (self._half_life // len(_HALVING))

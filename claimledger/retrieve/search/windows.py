@@ -17,7 +17,10 @@ _FIRST_DAY, _LAST_DAY = date(20, 1, 1), date(9980, 1, 1)
 
 
 class Window(NamedTuple):
-    """A period that the question names. If it asks for before or after, `interval` is that."""
+    """A period that the question names, with the `words` that name it.
+
+    For "before 2020" or "after 2020", `days` and `interval` cover the time before or after.
+    """
 
     words: list[str]
     days: Span
@@ -44,7 +47,8 @@ def windows_of(index: Index, query: Query, viewpoint: Viewpoint) -> list[Window]
 def _is_in_a_title(index: Index, query: Query, period: Period) -> bool:
     """Whether the period's words belong to the title of a source.
 
-    Where a source is about it, "Tomorrow Never Dies" or "Heat (1995 film)" asks for no time.
+    If a source has the title "Tomorrow Never Dies" or "Heat (1995 film)", a question with those
+    words is not asking about a time.
     """
     said, before = set(words(query.text[slice(*period.span)])), query.text[: period.span[0]]
     titles = [words(" ".join(it.words)) for it in mentions(index, query.written) if it.is_proper]

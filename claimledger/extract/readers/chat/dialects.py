@@ -48,7 +48,7 @@ _REMARKS = re.compile(r"thought_signature|media_(?:resolution|processing)|\w+_me
 
 
 def is_item(fields: Fields) -> bool:
-    """Whether it is a message of a kind that has no role."""
+    """Whether it is a known message with no role: an OpenAI Responses item, or Pydantic AI's."""
     kind = str(fields.get("type"))
     return kind in _ITEM_CALLS or kind in _ITEM_RESULTS or kind == "reasoning" or is_run(fields)
 
@@ -59,7 +59,10 @@ def is_run(fields: Fields) -> bool:
 
 
 def translated(fields: Fields, origin: str | None) -> list[Fields]:
-    """The common messages in this one. `origin` is that of its role, if it has a known one."""
+    """Convert one vendor's message into messages in the common shape.
+
+    `origin` is the origin of its role ("user", "model" and so on), or None if it has no role.
+    """
     if is_run(fields):
         return list(_request(fields)) if fields["kind"] == "request" else [_response(fields)]
     if origin is None:
@@ -151,9 +154,10 @@ def _without_nulls(data: Any) -> Any:
 
 
 def _block(part: Fields, *, is_geminis: bool = False) -> Fields:
-    """A part of a message in the common shape.
+    """Convert one part of a message to the common shape.
 
-    A part from Gemini or Bedrock has no `type`: a key says what it is. Any other with none is data.
+    A part from Gemini or Bedrock has no `type`, and is recognised by a key such as `toolUse`. Any
+    other part with no `type` is returned unchanged, to be stored as data.
     """
     if part.get("type") is not None:
         is_call = part["type"] == "custom_tool_call"
@@ -217,7 +221,8 @@ def _snake_case(fields: Fields) -> dict[str, Any]:
 def _request(fields: Fields) -> Iterator[Fields]:
     """The common messages in a request of Pydantic AI, one for each part.
 
-    All that is not the model's is sent in one request, so each part has its own role.
+    One request carries system prompts, user prompts and tool results, so each part gets its own
+    role.
     """
     is_after_tool = False
     for part in parts_of(fields["parts"]):

@@ -24,12 +24,15 @@ def first_of(fields: Fields, keys: Iterable[str]) -> Any:
 
 
 def as_json(data: object) -> str:
-    """Dates, decimals and the like become text. Any other object raises `TypeError`."""
+    """The data as JSON text, with dates, decimals and the like as strings.
+
+    Any other object that JSON cannot hold raises `TypeError`.
+    """
     return json.dumps(data, ensure_ascii=False, default=msgspec.to_builtins)
 
 
 def parts_of(content: object) -> list[Fields]:
-    """A message's content as a list of parts. What is no object becomes a part of text."""
+    """A message's content as a list of parts. Anything that is not a dict becomes a text part."""
     listed = content if isinstance(content, list) else [] if content is None else [content]
     return [
         part
@@ -40,7 +43,7 @@ def parts_of(content: object) -> list[Fields]:
 
 
 def left_out(kind: object) -> Fields:
-    """A part that gives only a note, which names `kind`."""
+    """A placeholder for a part that cannot be stored. It yields a note that names `kind`."""
     return {"type": _LEFT_OUT, _LEFT_OUT: kind}
 
 
@@ -59,7 +62,8 @@ def kind_of(part: Fields) -> str:
 def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> str:
     """The text of these parts, with a blank line between them.
 
-    It adds each call's tool to `tools` under the call's id, and what is left out to `lost`.
+    It mutates the last two arguments: `tools` gains each tool's name under its call's id, and
+    `lost` gains the kind of each part that is left out.
     """
     blocks = []
     for part in parts:
@@ -78,7 +82,10 @@ def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> 
 
 
 def _call(part: Fields, tools: dict[str, str]) -> str:
-    """A call as fenced code, which can be found but gives no claim: to ask is not to assert."""
+    """A tool call as a fenced code block. Also records the tool's name in `tools`.
+
+    Fenced code can be searched but gives no claim, which is right: a call asserts nothing.
+    """
     call = part["function"] if isinstance(part.get("function"), dict) else part
     name, arguments = call.get("name"), first_of(call, ("arguments", "input", "args"))
     tools[str(first_of(part, ("call_id", "id")))] = str(name)

@@ -50,11 +50,11 @@ class Chat:
 
     @classmethod
     def described(cls, name: str, fields: Fields) -> Self:
-        """A conversation with the time, thread and other details that its own object gives."""
+        """A `Chat` that takes its time, thread and other details from the conversation's object."""
         return cls(name, name, _details(fields, (*_THREADS, "id", "uuid")))
 
     def takes(self, fields: Fields) -> bool:
-        """Whether this object of a file is a turn. One with an id and a text is a plain source."""
+        """Whether this JSON object is a chat turn. One with an id and a text is a plain source."""
         if "id" in fields and "text" in fields and not _is_setting(fields):
             return False
         turn = unwrapped(fields)
@@ -127,9 +127,10 @@ class Chat:
 
 
 def untranslated(given: Fields) -> Record | None:
-    """The one source that version 0.1 made of this message, if it misread it for want of a dialect.
+    """The source that version 0.1 made of a message that it misread, or None.
 
-    It took Gemini's and Bedrock's parts for JSON said by the sender, and named no custom tool.
+    That version took Gemini's and Bedrock's parts for JSON said by the sender, and named no custom
+    tool. None if the message needs no translation, or did not give exactly one source.
     """
     fields = unwrapped(given)
     if _role(fields) not in _ORIGINS or _common(fields) == [fields]:
@@ -160,12 +161,12 @@ def _common(fields: Fields) -> list[Fields]:
 
 
 def _is_bare(fields: Fields) -> bool:
-    """Whether it is a tool's call or result that stands beside the messages, with no role."""
+    """Whether it is a tool's call or result given as an item of its own, outside any message."""
     return fields.get("type") in (*CALLS, *RESULTS)
 
 
 def _is_roleless(fields: Fields) -> bool:
-    """Whether it is an item of some other kind than a message, known or not."""
+    """Whether it is an item that is not a message, such as reasoning, and so has no role."""
     kind = fields.get("type")
     if kind is None:  # an item that the API holds is given by its id alone
         return [key for key, it in fields.items() if it is not None] == ["id"]
@@ -175,7 +176,7 @@ def _is_roleless(fields: Fields) -> bool:
 
 
 def _is_setting(fields: Fields) -> bool:
-    """Whether it is the one item of OpenAI's with an id and a `text`, which is a format."""
+    """Whether it is OpenAI's `configuration_update`, whose `text` is a format and not prose."""
     return fields.get("type") == "configuration_update" and not isinstance(fields["text"], str)
 
 
@@ -205,7 +206,7 @@ def _details(fields: Fields, threads: tuple[str, ...]) -> dict[str, object]:
 
 
 def _time(given: object) -> object:
-    """A count of seconds or milliseconds since 1970 as a time. What is no number is unchanged."""
+    """Convert seconds or milliseconds since 1970 to a datetime. A non-number is left unchanged."""
     if isinstance(given, str) and given.replace(".", "", 1).isdecimal() and len(given) >= 9:
         given = float(given)
     if not isinstance(given, int | float) or isinstance(given, bool):

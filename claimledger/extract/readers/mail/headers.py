@@ -50,7 +50,7 @@ class Headers:
 
     @property
     def sender(self) -> str | None:
-        """The sender's name as prose would have it or, with none, the address."""
+        """The sender's name ("Roe, Ana" becomes "Ana Roe"), or else the address, or else None."""
         written = self._written("from")
         if bracketed := re.fullmatch(r"([^<>@]*|\"[^\"]*\" *)<([^<>]*)>", written):
             name, address = re.sub(r"\\(.)", r"\1", bracketed[1]), bracketed[2]

@@ -112,7 +112,7 @@ class _Mail:
         yield from self._attachments()
 
     def _body(self, part: Message) -> str:
-        """The text of a part. What is not text is put aside as attached."""
+        """The text of a MIME part. Files and parts that are not text go to `_attached` instead."""
         kind = part.get_content_type()
         if kind in _ENCRYPTED:
             raise InputError("the mail is encrypted or wrapped in S/MIME; save a plain copy")

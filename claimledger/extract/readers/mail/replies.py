@@ -1,4 +1,4 @@
-"""Which lines of a mail are not its sender's. They are stored behind `>`, however they came."""
+"""Finds the quoted and forwarded lines of a mail, and prefixes them with `>`."""
 
 import re
 
@@ -65,7 +65,7 @@ def unflowed(body: str, *, delete_space: bool) -> str:
 
 
 def _attribution(lines: list[str], index: int) -> int:
-    """How many lines from here say who wrote what follows."""
+    """How many lines from `index` make up an "On Monday, Ana Roe wrote:". 0 if none do."""
     first = lines[index]
     may_wrap = re.match(r"(?:On|Am|Le|El|Il|Op) .{0,80}\d", first) and first[-1] not in ".!?"
     for length in (1, 2, 3) if may_wrap else (1,):

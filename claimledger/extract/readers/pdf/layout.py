@@ -1,4 +1,4 @@
-"""From placed words to paragraphs. A PDF says where words are, not what they are part of."""
+"""Builds lines and paragraphs from a PDF's words, of which it gives only the positions."""
 
 import re
 from collections import Counter
@@ -125,9 +125,9 @@ class _Block(NamedTuple):
 
 
 def _usual_leading(pages: Sequence[Page]) -> float:
-    """The usual step from a line to the next, in heights of the type.
+    """The usual distance from one line to the next, in heights of the type.
 
-    It is measured within sentences, which is where prose surely goes on.
+    It is measured only where a sentence continues, since those lines are surely in one paragraph.
     """
     steps = [
         (above.bottom - below.bottom) / above.size
@@ -196,9 +196,10 @@ def _wraps(above: Line, below: Line, edge: float) -> bool:
 
 
 def _shapes(text: str, index: int) -> set[str]:
-    """The forms of a text by which a header or footer is matched with those of other pages.
+    """The keys by which a header or footer is matched with those of other pages.
 
-    They are the text itself, and the text with each number in turn counted from the page's index.
+    They are the text itself and, for each number in it, the text with the page's `index` subtracted
+    from that number. So "Page 3" on one page matches "Page 4" on the next.
     """
     numbers = list(re.finditer(r"\b\d{1,4}\b", text))
     return {text} | {
@@ -249,7 +250,7 @@ def _across_columns(blocks: Iterator[_Block]) -> list[_Block]:
 
 
 def _mended(broken: re.Match[str], compounds: set[str]) -> str:
-    """A word that was broken at a line's end, joined. A hyphen stays if it is the word's own."""
+    """Rejoin a word that was broken at a line's end, keeping the hyphen of one like "co-owner"."""
     first, last = broken[1], broken[2]
     is_own = (
         not last.islower()

@@ -49,7 +49,7 @@ def _upright(document: PdfDocument, index: int) -> Iterator[tuple[PdfPage, PdfTe
 
 
 def _fault(page: PdfPage, text_page: PdfTextPage, text: str) -> str | None:
-    """Why a page's text cannot be read, if it is a scan or its font names no letters."""
+    """Why a page cannot be read (it is a scan, or its font has no Unicode map), or None."""
     letters = re.sub(rf"\s|{BREAK}", "", text)
     if len(letters) < _STAMP_LENGTH:
         covered = 0.0

@@ -1,4 +1,4 @@
-"""The words on a page and their places, with what their type says: raised, or struck out."""
+"""Extracts a page's words with their positions, marking footnote numbers and struck-out text."""
 
 import re
 from collections.abc import Iterator
@@ -107,7 +107,10 @@ class PageWords:
 
 
 def _indexes(text_page: PdfTextPage, text: str) -> range | list[int]:
-    """PDFium's index of each character. Its text counts UTF-16 units, and leaves some out."""
+    """For each character of `text`, its index in PDFium's list of the page's characters.
+
+    They can differ, since PDFium's text counts UTF-16 units and leaves some characters out.
+    """
     if text_page.count_chars() == len(text):
         return range(len(text))
     indexes, units = [], 0

@@ -1,4 +1,4 @@
-"""Claims about what a question names, and chains of claims from there.
+"""The "claims" route: finds claims about the entities a question names, and chains of them.
 
 A claim is worth the share of the question's words that its chain accounts for, by their weights.
 """
@@ -21,8 +21,9 @@ from claimledger.retrieve.search.standings import SearchContext
 _LONGEST_CHAIN = 4
 _CHAINS_FOLLOWED = 5
 _SLOTS_SEEN = 20
-# In percent: of a claim that the question did not ask for, of one that has the named entity as its
-# value and not its subject, of one that is not of the time asked about, and for each further link.
+# The percentage of its worth that a claim keeps if the question did not ask for it, if the named
+# entity is its value and not its subject, if it does not hold at the time asked about, and for each
+# link before it in a chain.
 _UNASKED = 60
 _BACKWARDS = 90
 _UNTIMELY = 50
@@ -51,7 +52,8 @@ class _Chain(NamedTuple):
 class Chains:
     """Finds the claims that a question asks for, link by link.
 
-    `most` is how many slots one step reads: the newest, and first those that are asked for.
+    `most` caps the slots read at each step. Those whose predicates the question asks for come
+    first, and then the newest.
     """
 
     def __init__(self, context: SearchContext, question: Question, most: int) -> None:
@@ -114,7 +116,11 @@ class Chains:
     def _extend(
         self, chain: _Chain, claim: CitedClaim, reading: Reading, far: str, percent: int
     ) -> _Chain | None:
-        """Note the claim as the chain's next link. Returns the longer chain, if it leads on."""
+        """Score the claim as the chain's next link, and record it in `_found`.
+
+        Returns the longer chain, or None if the claim does not fit or the chain cannot go on from
+        it.
+        """
         asked = self._predicates.words_for(claim.predicate) - chain.words
         if chain.links and (not asked or any(claim.entry == f.claim.entry for f in chain.links)):
             return None
@@ -151,7 +157,7 @@ class Chains:
         return 1000 * weight // max(sum(self._weights.values()), 1)
 
     def _timely(self, reading: Reading) -> set[int]:
-        """The entries of the claims that are of the time asked about."""
+        """The entry numbers of the timeline's claims that hold at the time asked about."""
         timeline = reading.timeline
         if self._windows:
             asked = [window.interval for window in self._windows]

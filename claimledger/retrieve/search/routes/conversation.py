@@ -1,4 +1,4 @@
-"""Who is asked about, and what was said around a turn."""
+"""The routes for conversations, which score turns by speaker, neighbouring turns and thread."""
 
 import numpy as np
 
@@ -23,9 +23,9 @@ _STANDING = 100
 
 
 def favour_speakers(scores: Scores, index: Index, query: Query, speakers: Speakers) -> None:
-    """Lift the turns of whoever is asked about.
+    """Raise the scores of turns by the speakers that the question names.
 
-    Failing that, lift those of the user, from whom an assistant has its facts.
+    If it names none, raise the user's turns, since an assistant has its facts from the user.
     """
     if speakers.words:
         if speakers.words.issuperset(query.telling):
@@ -36,13 +36,19 @@ def favour_speakers(scores: Scores, index: Index, query: Query, speakers: Speake
 
 
 def favour_preferences(scores: Scores, index: Index, query: Query) -> None:
-    """Lift what the user always wants, which bears on a request though it shares few words."""
+    """Raise the scores of the user's standing preferences, unless the question is about the past.
+
+    They matter to a request even when they share few words with it.
+    """
     if not query.is_recall and (standing := index.flagged(STANDING)).any():
         scores.lift("preferences", standing * _STANDING)
 
 
 def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
-    """Let each turn score for the words around it: an answer seldom repeats its question."""
+    """Give each turn some score for the question's words in the turns around it.
+
+    An answer seldom repeats the words of its question.
+    """
     is_turn = index.flagged(SPOKEN) & scores.allowed
     if not is_turn.any():
         return
@@ -63,7 +69,7 @@ def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
 def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
     """For each passage, the density of one word that it borrows from the turns around it.
 
-    A turn goes by its first passage. The more passages it has, the less each word lends.
+    A turn is identified by its first passage. The more passages it has, the less it lends.
     """
     turns, starts = np.unique(index.firsts[ordinals], return_index=True)
     sizes = index.firsts.searchsorted(turns, "right") - turns
@@ -80,7 +86,7 @@ def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
 
 
 def favour_threads(scores: Scores, index: Index, matches: Matches) -> None:
-    """Lift each thread's passages by how the thread, scored as one text, compares with the best."""
+    """Score each thread as one text, and raise its passages in proportion to that score."""
     threaded = (index.thread != 0) & scores.allowed
     if not threaded.any():
         return

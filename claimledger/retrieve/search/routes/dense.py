@@ -56,9 +56,9 @@ def nearness(index: Index, asked: Mapping[str, Any]) -> Nearness:
 
 
 def add_nearness(scores: Scores, near: Nearness) -> bool:
-    """Score passages by their cosines.
+    """Add to each passage's score according to its cosine with the question.
 
-    Returns whether anything is near enough to bear on the question by that alone.
+    Returns whether any passage is so near that the search should not abstain.
     """
     above = np.maximum(near.cosines - _UNRELATED, 0) * scores.allowed
     nearest = int(above.max(initial=0))

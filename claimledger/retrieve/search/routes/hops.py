@@ -1,4 +1,8 @@
-"""From the best passages to those that they lead to, by a title, a subject or a rare name."""
+"""The "hops" route: raises the scores of passages that are linked to the best ones.
+
+A passage links to another if it mentions that one's title or subject, or if they share a rare name.
+This finds the second half of a question such as "where was the director of Heat born?".
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,11 +27,12 @@ _SHARED_NAME = 70
 _SHARED_WORD = 60
 _IN_A_NAME = 90  # "Time", in "New York Times"
 _TO_RESTATED = 50
-# A hop keeps so much of the score before it, and up to the rest as it finds words that the path
-# lacked: half of the rest for words worth `_HALF`.
+# A hop keeps `_KEEPS` percent of the previous passage's score. It keeps more of the rest the more
+# of the question's missing words it finds: half of the rest for words worth `_HALF`.
 _KEEPS = 55
 _HALF = 3 * SCALE
-# In percent: what it adds of those words and of its own score, and the most of the score before it.
+# In percent: how much a hop adds of the score of those words, and of the passage's own score, and
+# the most that it can reach of the previous passage's score.
 _FOUND = 60
 _OWN_SCORE = 25
 _AT_MOST = 95
@@ -37,9 +42,9 @@ _KEYWORDS = 2
 
 
 class _Path(NamedTuple):
-    """Passages that lead one to the next, and the score of the last.
+    """A chain of linked passages, and the score of the last.
 
-    `lacking` says of each word of the question whether no passage on the path has it.
+    `lacking` has a 1 for each word of the question that no passage in the chain has.
     """
 
     score: int
@@ -50,7 +55,7 @@ class _Path(NamedTuple):
 class Hops:
     """The hops route, which `add` runs.
 
-    `prefers_new` weakens a link to a sentence that a later one restates.
+    With `prefers_new`, a link to a sentence is weaker if a later sentence restates it.
     """
 
     def __init__(self, scores: Scores, index: Index, matches: Matches, prefers_new: bool) -> None:
@@ -84,9 +89,9 @@ class Hops:
         self._scores.add("hops", reached - self._scores.total)
 
     def _starts(self) -> list[_Path]:
-        """The best passages, as paths to hop from.
+        """The best passages so far, each as a path to hop from.
 
-        None is a turn: the names in a conversation are those of its speakers, and lead anywhere.
+        Turns of a conversation are left out: their names are the speakers', which link to anything.
         """
         total, best = self._scores.total, self._scores.best(_WIDTHS[0])
         is_strong = total[best] * 100 >= total[best].max(initial=0) * _WEAKEST_START
@@ -103,7 +108,7 @@ class Hops:
         worth += self._scores.total[ordinals] * _OWN_SCORE // 100
         worth += found * _FOUND // 100
         worth = np.minimum(worth, path.score * _AT_MOST // 100)
-        # Of the passages under one title, the best stands for the rest.
+        # Of the passages under one title, all but the best are lowered.
         titles = self._index.topic[ordinals] * (self._index.frame[ordinals] == 0)
         order = np.lexsort((-worth, titles))
         rest = order[1:][(titles[order[1:]] == titles[order[:-1]]) & (titles[order[1:]] != 0)]
@@ -111,7 +116,7 @@ class Hops:
         return worth
 
     def _links(self, paths: list[_Path]) -> Iterator[tuple[Numbers, Numbers]]:
-        """For each path, where its last passage leads, and how strongly."""
+        """For each path, the passages that its last one links to, and the links' strengths."""
         index, lasts = self._index, [path.ordinals[-1] for path in paths]
         unread = [last for last in lasts if last not in self._leads]
         texts = index.texts(unread)
@@ -131,7 +136,10 @@ class Hops:
             yield ordinals, strengths[is_open][strongest]
 
     def _leads_from(self, ordinal: int, text: str, named: dict[int, Name]) -> Numbers:
-        """Rows of passages, strengths, and the topic that each link goes by, strongest first."""
+        """The links from one passage, strongest first, as an array of three rows.
+
+        The rows are the passages linked to, the strengths, and the topics (0 for a shared name).
+        """
         places, sharers = self._index.holders(list(named))
         counts = np.bincount(places, minlength=len(named)).tolist()
         having = dict(zip(named, counts, strict=True))

@@ -1,4 +1,4 @@
-"""The names route: passages that are about what the question names, or have a name of it whole."""
+"""The "names" route: raises passages that are about a name in the question, or contain it."""
 
 import numpy as np
 
@@ -16,14 +16,15 @@ _ABOUT_A_COMMON_WORD = 30
 _HAS_IT_WHOLE = 50
 # What a source's later passages get of what its first does.
 LATER_PASSAGE = 70
-# Each thing that a question names deserves a place, however short its name: the best passage
-# about it closes so much of the gap to the best of all, unless it scores less than a fifth of that.
+# Each thing that a question names deserves a place, however short its name. So the best passage
+# about it closes `_CLOSES` percent of its gap to the top score, unless it has no more than `_FAINT`
+# percent of that score.
 _CLOSES = 90
 _FAINT = 20
 
 
 def favour_names(scores: Scores, index: Index, query: Query, matches: Matches) -> None:
-    """Raise the passages that are about a name in the question, or that have one whole."""
+    """Raise the passages whose topic the question names, or that have one of its names in full."""
     named = mentions(index, query.written)
     longer = {phrase_of(name): name for name in names_in(query.text) if len(name) > 1}
     if not named and not longer:

@@ -1,5 +1,6 @@
-"""Sentences that a later one says again with another ending, where no claim says which holds.
+"""The "recency" route: ranks a sentence below a later one that differs only in its ending.
 
+"Ana lives in York" comes before an older "Ana lives in Leeds", though no claim says which holds.
 This only orders them. It retires nothing and labels nothing: both may well be true.
 """
 
@@ -13,7 +14,10 @@ _LOSES_PERCENT = 25
 
 
 def newest_of(index: Index, ordinals: Numbers) -> Numbers:
-    """For each of these passages, the newest among them that has its frame. That may be itself."""
+    """For each of these passages, the newest of them with the same frame, which may be itself.
+
+    Sentences share a frame if they are the same but for their endings.
+    """
     frames = index.frame[ordinals]
     order = np.lexsort((-ordinals, ~index.time[ordinals], frames))
     newest = ordinals.copy()

@@ -1,4 +1,4 @@
-"""The time that a question asks about, against when things were said and when they happened."""
+"""The "time" route: raises passages written in, or about, the period that a question names."""
 
 import numpy as np
 
@@ -13,12 +13,15 @@ from claimledger.retrieve.search.windows import Window
 # Lifts, in percent.
 _IN_WINDOW = 100
 _WHEN = 50
-# People tell of a thing in the days after it. After so many, a mention counts for half.
+# People mention a thing in the days after it. This many days late, a passage counts for half.
 _HALF_LIFE_DAYS = 7
 
 
 def favour_times(scores: Scores, index: Index, query: Query, windows: list[Window]) -> None:
-    """Raise the passages in or soon after the windows, and dated ones if it asks when."""
+    """Raise the passages that are in or soon after the periods that the question names.
+
+    If it asks "when", also raise the passages that mention a date.
+    """
     if windows:
         closeness = np.maximum.reduce([_closeness(index, window) for window in windows])
         inside = (closeness == 100) & index.live
