@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -35,7 +36,8 @@ class ReportingGroup(click.Group):
         # With no handler, these print a traceback when a fault or Ctrl-C upsets their tidying up.
         for library in ("psycopg", "sqlalchemy"):
             logging.getLogger(library).addHandler(_SILENCE)
-        with _reported(ctx):
+        with _reported(ctx), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(f"note: {message}")
             result = super().invoke(ctx)
             sys.stdout.flush()
         return result

@@ -52,7 +52,7 @@ def decoded(data: bytes, given: str | None = None, declared: str | None = None) 
     import chardet  # it is slow to load
 
     # A declaration of UTF-8 often outlives the encoding, and chardet would believe a page's.
-    is_stale = not given and declared == "utf-8" and not _is_utf8(data)
+    is_stale = not given and declared == "utf-8" and not _is_mostly_utf8(data)
     found = chardet.detect(
         _without_false_signs(data),
         max_bytes=len(data) + 4,
@@ -98,10 +98,11 @@ def codec_named(label: str) -> str | None:
 def _without_false_signs(data: bytes) -> bytes:
     """The bytes, less what makes chardet call a text binary.
 
-    That is a first word such as "BMW", which starts as a bitmap does, terminal colours, and the
-    Ctrl-Z that ends a DOS file.
+    That is a first word such as "BMW", which starts as a bitmap does, and the codes in a terminal's
+    log or a DOS file: bell, backspace, Ctrl-Z and, unless it is ISO-2022's, escape.
     """
-    return b"    " * data[:2].isalnum() + data.replace(b"\x1b[", b" [").removesuffix(b"\x1a")
+    codes = b"\a\b\x1a" if b"\x1b$" in data else b"\a\b\x1a\x1b"
+    return b"    " * data[:2].isalnum() + data.translate(bytes.maketrans(codes, b" " * len(codes)))
 
 
 def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:
@@ -110,6 +111,8 @@ def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:
         return data.decode()
     if encoding.startswith(_WIDE):
         is_meant = b"\0" in data or not data.isascii()
+        if found and found.startswith(encoding):  # "utf-16" leaves the order of bytes open
+            encoding = found
     else:
         # ISO-2022 is all ASCII bytes, so any code page would read it without an error.
         is_other = bool(found and found.startswith((*_WIDE, "iso2022")))
@@ -125,6 +128,13 @@ def _is_utf8(data: bytes) -> bool:
     return False
 
 
+def _is_mostly_utf8(data: bytes) -> bool:
+    """Whether the bytes are UTF-8, if damaged: most of those beyond ASCII are part of a letter."""
+    valid = data.decode(errors="ignore")
+    in_letters = len(valid.encode()) - len(valid.encode("ascii", "ignore"))
+    return in_letters >= 2 * (len(data) - len(valid.encode()))
+
+
 def _strictly(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding)
@@ -135,10 +145,10 @@ def _strictly(data: bytes, encoding: str) -> str:
 
 
 def _note(text: str, encoding: str) -> str:
-    """Name an inferred encoding, with the first word by which a person can tell if it is right."""
-    # An accented letter tells more than a dash or a quotation mark does.
-    telling = re.search(r"[^\W\0-\x7f]", text) or re.search(r"[^\s\0-\x7f]", text)
-    at = telling.start() if telling else 0
+    """Name an inferred encoding, with a word by which a person can tell if it is right."""
+    # The likeliest mistake is to misread Windows-1252, so a letter that it lacks tells most.
+    signs = (r"[^\W\0-\xff]", r"[^\W\0-\x7f]", r"[^\s\0-\x7f]")
+    at = next((found.start() for sign in signs if (found := re.search(sign, text))), 0)
     before = re.split(r"\W", text[max(0, at - 20) : at])[-1]
     word = before + text[at : at + 1] + re.split(r"\W", text[at + 1 : at + 20])[0]
     return f"read as {encoding}, as in {shown(word)}; if that is wrong, {_REMEDY}"

@@ -21,7 +21,7 @@ _SHAPES = 'write {"id": "note-1", "text": "..."}, or a turn as {"role": "user", 
 
 
 def read(original: Original) -> Iterator[Piece]:
-    text, remarks = original.decoded()
+    text, remarks = original.decoded("utf-8")
     yield from remarks
     objects = _objects(text, original)
     own = Chat(original.name, original.thread or original.name)

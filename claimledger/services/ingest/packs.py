@@ -1,5 +1,6 @@
 """Rule packs: reading a user's, trying its examples, and adopting or dropping it."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 
 from claimledger import extract
@@ -140,6 +141,8 @@ def _read(file: object) -> PackText:
         if isinstance(content, bytes):
             content, note = decoded(content, declared="utf-8")
             if note:
-                raise InputError("it is not in UTF-8, as TOML has to be; save it as UTF-8")
+                # No result of a call on packs has notes.
+                reading = note.partition("; if that")[0]
+                warnings.warn(f"{place}: {reading}; save it as UTF-8", UnicodeWarning, stacklevel=2)
         text = with_line_feeds(content)
         return PackText(check_text(text.removeprefix("\ufeff"), "the pack"), place)

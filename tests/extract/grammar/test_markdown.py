@@ -27,6 +27,11 @@ def claims(ledger, text):
         "- ```\n  {}\n  ```",
         "> ```\n> {}\n> ```",
         "````\n```\n{}\n```\n````",
+        "1. Run:\n   ```\n{}\n   ```\n2. Done.",
+        "- Run:\n  ```\n  ls\n\t{}\n  ```",
+        "1. a\n   - ```\n     {}\n     ```\n   - y",
+        '```\ndef f():\n    """\n    ```\n    {}\n    ```\n    """\n```',
+        "* " * 12 + "NOTICE\n\n```\n{}\n```",
         "```\n~~~\n{}\n```",
         "```\n{}\n``` That is all.",
         "```text\n{}\n```Thanks",
@@ -60,6 +65,10 @@ def test_fenced_code_gives_no_claim_and_what_follows_does(memory, code, newline)
         "<div>\n{}\n</div>",
         "```ls``` lists files.\n\n{}",
         "  ~~~~~~~~~~\n\n{}",
+        "Traceback:\n    x = a[b]\n        ~~~^^^\nKeyError\n\n{}",
+        "a.c:1\n    ~~~~\n\n{}\n\na.c:2\n    ~~~~",
+        "~~~ Welcome ~~~\n\n{}\n\n~~~\nls\n~~~",
+        "1. Run:\n   ```\n2. Done.\n\n{}",
         "> It rained.\n{}",
         "{}\n-- \nLev",
         "- " * 30 + "deep\n\n{}",
@@ -93,6 +102,14 @@ def test_each_kind_of_heading_governs_what_is_below_it(memory, heading):
     found = claims(memory, f"{text}Mia Chen lives in York.")
     assert found == {("Ana Roe", "Leeds", True), ("Mia Chen", "York", False)}
     assert setting_at(text, text.index("Ana")).heading == "Allegations"
+
+
+@pytest.mark.parametrize(
+    "divider", ["- " * 10 + "cut here" + " -" * 10, "* " * 60 + "NOTICE", "Thanks\n~~~~~~~~"]
+)
+def test_quotes_and_headings_still_count_below_a_divider(memory, divider):
+    text = f"{divider}\n\nOn Monday, Tor wrote:\n> I live in Riga.\n\n## Allegations\n\n{SAID}"
+    assert claims(memory, text) == {("Ana Roe", "Leeds", True)}
 
 
 def test_a_sentence_above_a_signature_is_no_heading(memory):

@@ -60,6 +60,8 @@ def test_an_inferred_encoding_is_noted_with_a_word_and_the_flag(memory, text, en
         "OTTO is in Köln.",
         "\x1b[31mred\x1b[0m Ana",
         "a,b\n1,2\n\x1a",
+        "\x1b[32mok\x1b(B\x1b[m Ana\a",
+        "N\bNA\bAM\bME\bE\n\x1a\x1a\n",
     ],
     ids=lambda text: ascii(text[-12:]),
 )
@@ -129,6 +131,32 @@ def test_a_table_reports_an_inferred_encoding(memory, tmp_path):
     assert memory.import_table(path, encoding="cp1251").notes == ()
 
 
-def test_the_encoding_of_a_pack_is_never_inferred(memory):
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        memory.adopt_rules(io.BytesIO(f"# {RUSSIAN}".encode("cp1251")))
+def test_a_pack_in_an_inferred_encoding_is_read_with_a_warning(memory):
+    pack = io.BytesIO(f'name = "x"\n# {RUSSIAN}'.encode("cp1251"))
+    with pytest.warns(UnicodeWarning, match="read as cp1251, as in 'Анна'; save it as UTF-8"):
+        memory.adopt_rules(pack)
+    assert [each.name for each in memory.as_of().rules()] == ["x"]
+
+
+def test_the_note_shows_a_word_that_windows_1252_could_not_have_had(memory):
+    [note] = read(memory, "Óscar Wójcik mieszka w Łodzi i pracuje w spółce.".encode("cp1250"))[1]
+    assert "as in 'Łodzi'" in note
+
+
+@pytest.mark.parametrize("given", ["utf-16", "utf-32"])
+@pytest.mark.parametrize("order", ["be", "le"])
+def test_an_encoding_that_is_given_without_its_byte_order_is_read_in_either(memory, given, order):
+    assert read(memory, ASCII.encode(f"{given}-{order}"), encoding=given) == (ASCII, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.html", b"<meta charset=utf-8><p>%s"),
+        ("a.eml", b"From: a@b.example\nContent-Type: text/plain; charset=utf-8\n\n%s"),
+        ("a.json", b'{"id": "a", "text": "%s"}'),
+    ],
+)
+def test_declared_utf8_with_a_damaged_byte_is_refused(memory, name, form):
+    with pytest.raises(InputError, match="line 1 is not valid UTF-8"):
+        read(memory, form % ("Zoë Müller lives in Köln. It".encode() + b"\x92s far."), name)

@@ -5,12 +5,12 @@ marks. Where plain text and CommonMark disagree, the reading that hides no prose
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, fence
+from markdown_it.rules_block import StateBlock, fence, paragraph
 from markdown_it.token import Token
 
 # "header" and "row" are a table's. A "rule" is a thematic break, and an "underline" is the line
@@ -23,6 +23,10 @@ _DEEP_INDENT = re.compile(r"^ {4,}", re.MULTILINE)
 # A fence with text after it on its line, other than inline code such as "```ls``` lists files".
 _FENCE_WITH_TEXT = re.compile(r"^([ >]*+(?:`{3,}+(?!.*```)|~{3,}+))(.+)", re.MULTILINE)
 _COMMENT_OPENING = re.compile("(?<!`)<!--")
+# Tildes also underline errors and frame banners. These open code: "~~~python", or "~~~" alone.
+_TILDE_FENCE = re.compile(r"~{3,} *(?:(?P<language>[a-z][\w+#-]*)|\{.*\})? *")
+# At its own limit of 20 the parser gives up on all the rest of a text. A list takes two levels.
+_DEEPEST = 16
 
 
 @dataclass(slots=True)
@@ -72,7 +76,7 @@ def lines_of(text: str) -> list[Line]:
                 lines[first].kind = "row"
             case "hr":
                 lines[first].kind = "rule"
-            case "fence" if _is_code(token, lines):
+            case "fence":
                 _mark_code(lines[first:end], token)
     return lines
 
@@ -83,12 +87,15 @@ def _parse(text: str, lines: list[Line]) -> list[Token]:
     To CommonMark such a line is more code, so the block would run on over the prose below. That
     reading is kept only where it closes every block and the other does not.
     """
-    strict = _parser().parse(text, {"text": text, "read_to": 0})
-    if not any(it.type == "fence" and it.markup in it.content for it in strict):
+    fences = _Fences(text, lines)
+    strict = _parser().parse(text, {"fences": fences})
+    if not (
+        fences.unclosed or any(it.type == "fence" and it.markup in it.content for it in strict)
+    ):
         return strict
     bare = _FENCE_WITH_TEXT.sub(lambda found: found[1].ljust(len(found[0])), text)
-    lenient = _parser().parse(bare, {"text": text, "read_to": 0})
-    is_worse = _leaves_code_open(lenient, lines) and not _leaves_code_open(strict, lines)
+    lenient = _parser().parse(bare, {"fences": _Fences(text, lines)})
+    is_worse = _leaves_code_open(lenient) and not _leaves_code_open(strict)
     return strict if is_worse else lenient
 
 
@@ -102,31 +109,84 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("table")
     parser.disable(["inline", "text_join", "code", "html_block", "reference"])
     interrupts = ["paragraph", "blockquote", "list"]
-    parser.block.ruler.at("fence", _fence_outside_comments, {"alt": interrupts})
+    parser.block.ruler.at("fence", _fenced_code, {"alt": interrupts})
+    parser.block.ruler.before("table", "deep", _too_deep)
     parser.block.ruler.push("unquoted", _ends_quote, {"alt": ["blockquote"]})
     parser.parse("a\n> b")  # it compiles its rules on first use, which two threads must not share
     return parser
 
 
-def _fence_outside_comments(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """The parser's rule for fenced code, except that a fence in an HTML comment opens nothing.
-
-    `state.env` has the `text` with nothing blanked, and `read_to`, the end of the last comment or
-    block of code. No comment opens before that offset.
-    """
+def _fenced_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The rule that takes the place of the parser's own for fenced code."""
     is_fence = fence(state, start, end, True)
-    if silent or not is_fence:
-        return is_fence
-    env, offset = state.env, state.bMarks[start]
-    while opening := _COMMENT_OPENING.search(env["text"], env["read_to"], offset):
-        closing = env["text"].find("-->", opening.end())
-        env["read_to"] = len(env["text"]) if closing < 0 else closing + len("-->")
-    if env["read_to"] > offset:
-        state.line = start + 1
-    else:
+    return is_fence if silent or not is_fence else bool(state.env["fences"].read(state, start, end))
+
+
+@dataclass
+class _Fences:
+    """Decides, for one parse, which fences open code. `text` has nothing after them blanked."""
+
+    text: str
+    lines: list[Line]
+    # The end of the last comment or block of code. No comment opens before this offset.
+    read_to: int = 0
+    # The marks that nothing closes before a certain line, so that each is searched for only once.
+    unclosed: set[tuple[str, int]] = field(default_factory=set)
+
+    def read(self, state: StateBlock, start: int, end: int) -> bool:
+        """Take the block that the fence at line `start` opens. False if the line is only text.
+
+        An unclosed fence hides all that follows, so it has to be plainly meant: at the margin, and
+        made of backticks or followed by a language.
+        """
+        if self._is_in_comment(state.bMarks[start]):
+            state.line = start + 1
+            return True
+        opening = self.text[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+        is_at_margin, is_named = state.sCount[start] == 0, opening[0] == "`"
+        if not is_named:
+            tildes = _TILDE_FENCE.fullmatch(opening)
+            is_named = bool(tildes and tildes["language"])
+            if not (tildes and (is_named or is_at_margin)):
+                return False
+        marks = (opening[: len(opening) - len(opening.lstrip(opening[0]))], end)
+        if marks in self.unclosed and not (is_at_margin and is_named):
+            return False
+        self._take_block(state, start, end)
+        if not (_is_closed(state.tokens[-1]) or (is_at_margin and is_named)):
+            self.unclosed.add(marks)
+            state.tokens.pop()
+            state.line = start
+            return False
+        self.read_to = state.eMarks[state.line - 1]
+        return True
+
+    def _is_in_comment(self, offset: int) -> bool:
+        while opening := _COMMENT_OPENING.search(self.text, self.read_to, offset):
+            closing = self.text.find("-->", opening.end())
+            self.read_to = len(self.text) if closing < 0 else closing + len("-->")
+        return self.read_to > offset
+
+    def _take_block(self, state: StateBlock, start: int, end: int) -> None:
+        """Run the parser's rule, with two changes to where a block ends.
+
+        Code that is pasted into a list is seldom indented to match, so the end of an item does not
+        end it. And a fence that is indented within code at the margin is more code.
+        """
+        indent, is_at_margin = state.blkIndent, state.sCount[start] == 0
+
+        def is_more_code(line: int) -> bool:
+            return is_at_margin and line > start and self.lines[line].text.startswith("    ")
+
+        vars(state).update(blkIndent=0, is_code_block=is_more_code)
         fence(state, start, end, False)
-        env["read_to"] = state.eMarks[state.line - 1]
-    return True
+        state.blkIndent = indent
+        del vars(state)["is_code_block"]
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Take as a paragraph what is nested too deeply, as a divider such as "- - - - cut here" is."""
+    return state.level >= _DEEPEST and paragraph(state, start, end, silent)
 
 
 def _ends_quote(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
@@ -144,14 +204,8 @@ def _is_closed(block: Token) -> bool:
     return len(block.content.splitlines()) == end - first - 2
 
 
-def _is_code(block: Token, lines: list[Line]) -> bool:
-    """Whether a fenced block is code. Bare tildes that nothing closes are only a ruled line."""
-    first, _ = block.map or (0, 0)
-    return _is_closed(block) or block.markup[0] == "`" or bool(_after_fence(lines[first], block))
-
-
-def _leaves_code_open(tokens: list[Token], lines: list[Line]) -> bool:
-    return any(it.type == "fence" and not _is_closed(it) and _is_code(it, lines) for it in tokens)
+def _leaves_code_open(tokens: list[Token]) -> bool:
+    return any(it.type == "fence" and not _is_closed(it) for it in tokens)
 
 
 def _after_fence(line: Line, block: Token) -> str:
