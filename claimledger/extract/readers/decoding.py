@@ -111,7 +111,7 @@ def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:
         return data.decode()
     if encoding.startswith(_WIDE):
         is_meant = b"\0" in data or not data.isascii()
-        if found and found.startswith(encoding):  # "utf-16" leaves the order of bytes open
+        if found and found.startswith(_WIDE):  # a label often lacks, or mistakes, the byte order
             encoding = found
     else:
         # ISO-2022 is all ASCII bytes, so any code page would read it without an error.

@@ -112,6 +112,10 @@ def test_quotes_and_headings_still_count_below_a_divider(memory, divider):
     assert claims(memory, text) == {("Ana Roe", "Leeds", True)}
 
 
+def test_a_name_above_a_signature_does_not_end_a_section(memory):
+    assert claims(memory, f"# Allegations\n\nThanks\n--\n{SAID}") == {("Ana Roe", "Leeds", True)}
+
+
 def test_a_sentence_above_a_signature_is_no_heading(memory):
     assert claims(memory, f"The allegations are old.\n--\n{SAID}") == {("Ana Roe", "Leeds", False)}
 

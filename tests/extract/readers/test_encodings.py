@@ -143,10 +143,10 @@ def test_the_note_shows_a_word_that_windows_1252_could_not_have_had(memory):
     assert "as in 'Łodzi'" in note
 
 
-@pytest.mark.parametrize("given", ["utf-16", "utf-32"])
+@pytest.mark.parametrize("given", ["utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("order", ["be", "le"])
-def test_an_encoding_that_is_given_without_its_byte_order_is_read_in_either(memory, given, order):
-    assert read(memory, ASCII.encode(f"{given}-{order}"), encoding=given) == (ASCII, [])
+def test_the_bytes_decide_their_own_order(memory, given, order):
+    assert read(memory, ASCII.encode(f"{given[:6]}-{order}"), encoding=given) == (ASCII, [])
 
 
 @pytest.mark.parametrize(

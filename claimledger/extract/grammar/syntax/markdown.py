@@ -128,7 +128,7 @@ class _Fences:
 
     text: str
     lines: list[Line]
-    # The end of the last comment or block of code. No comment opens before this offset.
+    # How far the text has been searched for comments, or passed over as code.
     read_to: int = 0
     # The marks that nothing closes before a certain line, so that each is searched for only once.
     unclosed: set[tuple[str, int]] = field(default_factory=set)
@@ -165,6 +165,7 @@ class _Fences:
         while opening := _COMMENT_OPENING.search(self.text, self.read_to, offset):
             closing = self.text.find("-->", opening.end())
             self.read_to = len(self.text) if closing < 0 else closing + len("-->")
+        self.read_to = max(self.read_to, offset)
         return self.read_to > offset
 
     def _take_block(self, state: StateBlock, start: int, end: int) -> None:
@@ -230,10 +231,11 @@ def _mark_paragraph(lines: list[Line], inline: Token, starts_with_year: bool = F
 def _mark_heading(lines: list[Line], inline: Token) -> None:
     """Mark a heading and hide its underline.
 
-    Dashes below a sentence or several lines are no underline: they start a signature, say.
+    Two dashes, or any below a sentence or several lines, are no underline: they start a signature.
     """
     is_underlined = len(lines) > 1
-    if is_underlined and (len(lines) > 2 or inline.content.endswith((".", "!", "?"))):
+    is_prose = len(lines) > 2 or inline.content.endswith((".", "!", "?"))
+    if is_underlined and (is_prose or lines[-1].text.strip() == "--"):
         _mark_paragraph(lines, inline)
         lines[-1].kind = "rule"
         return
