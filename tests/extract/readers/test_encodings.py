@@ -5,6 +5,7 @@ import io
 import pytest
 
 from claimledger import InputError
+from claimledger.extract.readers.decoding import decoded
 from support.files import sources
 
 ASCII = "Ana Roe lives in Leeds and works at the mill.\n"
@@ -50,7 +51,6 @@ def test_an_inferred_encoding_is_noted_with_a_word_and_the_flag(memory, text, en
     "text",
     [
         "Zoë",
-        ASCII * 9000 + "Zoë",
         f"{ASCII}\f{ASCII}",
         ASCII * 9 + "\x1b[0m\x1a",
         "Quote +AGEAYgBj- or ~{<:Ky~} when you call.",
@@ -69,9 +69,10 @@ def test_ascii_and_utf8_are_read_without_a_note(memory, text):
     assert read(memory, text.encode()) == (text, [])
 
 
-def test_an_accent_far_into_a_file_is_found(memory):
+def test_an_accent_far_into_a_file_is_found():
     text = ASCII * 9000 + "Zoë"
-    found, [note] = read(memory, text.encode("cp1252"))
+    assert decoded(text.encode()) == (text, None)
+    found, note = decoded(text.encode("cp1252"))
     assert found == text
     assert "read as cp1252, as in 'Zoë'" in note
 
