@@ -16,3 +16,10 @@ checked by `conflicts._covers`, and `Timeline.state_of` sums that up over the ru
     requirements  whether an answer is good enough to act on
     inference/    facts that rules derive, and pattern queries
 """
+
+from typing import TYPE_CHECKING
+
+from claimledger import lazy
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy.submodules(__name__)

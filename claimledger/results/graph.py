@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from claimledger.results.answers import Answer, Conflict, Entity, ViewedClaim
 from claimledger.results.base import Cut, Result, Status
-from claimledger.results.graphml import graphml
 
 
 class Bounded(Result, frozen=True, kw_only=True):
@@ -113,4 +112,6 @@ class Graph(Bounded, frozen=True):
     edges: tuple[Edge, ...]
 
     def to_graphml(self) -> str:
+        from claimledger.results.graphml import graphml  # few programs want it
+
         return graphml(self.to_dict())

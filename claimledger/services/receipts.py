@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
-from claimledger.ledger.read import diff, receipts
-from claimledger.ledger.read.circumstances import circumstances
+from claimledger.ledger.read import circumstances, diff, receipts
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_numbered
@@ -65,7 +64,9 @@ def read(
             if audit is None:
                 return result
             read_at = store.head_of(reader.prefix)
-            under = circumstances(reader.prefix, viewpoint.zone, uses_index=asked.uses_index)
+            under = circumstances.of_read(
+                reader.prefix, viewpoint.zone, uses_index=asked.uses_index
+            )
         logged = asked.request(arguments) | ({"count_tokens": True} if counter else {})
         request = receipt_log.Request(
             operation=asked.name,
@@ -158,7 +159,7 @@ def _may_have_drifted(
 
     Outside search, they change only how times are shown, so the claims must still be the same.
     """
-    now = circumstances(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)
+    now = circumstances.of_read(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)
     has_same_claims = receipts.claims_in(receipts.objects_in(again)) == logged.body.claims
     return logged.circumstances != now and (has_same_claims or asked.uses_index)
 

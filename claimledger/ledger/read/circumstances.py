@@ -13,7 +13,7 @@ from pathlib import Path
 from claimledger.ledger.db.prefix import Prefix
 
 
-def circumstances(prefix: Prefix, zone: tzinfo, *, uses_index: bool) -> dict[str, str]:
+def of_read(prefix: Prefix, zone: tzinfo, *, uses_index: bool) -> dict[str, str]:
     """Hashes of the zone's rules and, for a read that uses the index, of its vocabulary."""
     found = {"zone": _hash_of_rules(zone)} if isinstance(zone, zoneinfo.ZoneInfo) else {}
     if uses_index:
