@@ -29,4 +29,6 @@ def rule_for(rules: Mapping[int, _Rule], version: int) -> _Rule:
 
     `rules` maps the version that brought each rule in to that rule.
     """
-    return rules[max(since for since in rules if since <= version)]
+    while version not in rules and version > FIRST:
+        version -= 1
+    return rules[version]

@@ -14,7 +14,7 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.model.checks import check_text, shown
-from claimledger.model.formats import FIRST, rule_for
+from claimledger.model.formats import FIRST, LATEST, rule_for
 from claimledger.model.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
 from claimledger.model.quantities import Quantity, Tolerance, read_money, read_number
 from claimledger.model.time import may_be_time, parse_time
@@ -114,7 +114,8 @@ def _by_form(text: str, zone: tzinfo) -> Value:
     if not bare.isdigit() and may_be_time(bare):  # 0042 is a code, not a year
         with suppress(InputError):
             return typed_value("date", parse_time(bare, zone).text)
-    return typed_value("entity", bare, None)
+    # With all four arguments, as filing the claim will give them, so that the cache has it then.
+    return typed_value("entity", bare, None, LATEST)
 
 
 @lru_cache(maxsize=16_384)
