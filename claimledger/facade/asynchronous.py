@@ -27,7 +27,7 @@ _Class = TypeVar("_Class", bound=type)
 
 
 def _with_twins(calls: Mapping[str, Call]) -> Callable[[_Class], _Class]:
-    """Give a class a coroutine method for each call, which runs that on one of its threads."""
+    """A class decorator that adds an async version of each call, run on a worker thread."""
 
     def twin(method: Callable[..., Any]) -> Callable[..., Any]:
         # `diff` finds the position for a time, which can mean waiting for a write under way.

@@ -42,7 +42,7 @@ class FailedExample(Result, frozen=True):
 
 
 class RulesReport(Result, frozen=True):
-    """`untested` names the predicates that have no example."""
+    """The outcome of running packs' examples. `untested` names the predicates that have none."""
 
     packs: tuple[str, ...]
     examples: int

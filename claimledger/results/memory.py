@@ -1,4 +1,4 @@
-"""An agent's memory: its sources, its episodes, and the block that it is given to work from."""
+"""The results of an agent's memory: sources, procedures, episodes, and a prompt's context."""
 
 from claimledger.results.answers import Citation, Claim, Entity, Retraction
 from claimledger.results.base import Result

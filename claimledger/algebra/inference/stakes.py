@@ -45,7 +45,7 @@ class Stake(NamedTuple):
 
 
 class StakedSpell(NamedTuple):
-    """Part of a spell over which the same stakes hold, with those stakes."""
+    """A period in which the shares claimed for an edge do not change, with those `stakes`."""
 
     spell: Spell
     stakes: list[Stake]

@@ -322,7 +322,9 @@ def _plain_cue(units: Units, index: int) -> _Cue:
 
 
 def _attitude_cue(units: Units, index: int, at: int) -> _Cue | None:
-    """The cue for the word at `index` if it doubts, denies, disowns or requests, or else None."""
+    """The cue for the word at `index` if it marks a doubt, attempt, denial, disowning, request or
+    condition, or else None.
+    """
     symbol, previous = units.symbol(index), units.at(index - 1)
     is_order = previous.symbol in ("", "kindly", "just") and not units[index].has_article
     is_order &= units.symbol(index + 1) != "for"

@@ -59,6 +59,8 @@ def decoded(data: bytes, given: str | None = None, declared: str | None = None) 
         compat_names=False,
         include_encodings=[it for it in _INFERRED if not (is_stale and it == "utf-8")],
     )["encoding"]
+    if data.startswith(codecs.BOM_UTF8):  # chardet disbelieves the mark if a later byte is bad
+        found = "utf-8-sig"
     if found in _MARKED:
         return Decoded(_strictly(data, found))
     if (named := given or declared) and not is_stale and (text := _as_named(data, named, found)):
@@ -110,7 +112,7 @@ def _as_named(data: bytes, encoding: str, found: str | None) -> str | None:
     if not data.isascii() and _is_utf8(data):
         return data.decode()
     if encoding.startswith(_WIDE):
-        is_meant = b"\0" in data or not data.isascii()
+        is_meant = b"\0" in data or not data.isascii() or found is None
         if found and found.startswith(_WIDE):  # a label often lacks, or mistakes, the byte order
             encoding = found
     else:

@@ -69,7 +69,10 @@ class Compliance(Base):
         reason: str,
         preview: Erasure | None = None,
     ) -> Erasure:
-        """Destroy a source, or all that names an entity. A `preview` must still hold."""
+        """Destroy a source, or all that names an entity.
+
+        Given a `preview`, it refuses if what it would take has changed since.
+        """
         return erasure.erase(self._committed("erase"), source, entity, reason, preview)
 
     def expire(

@@ -26,8 +26,9 @@ from claimledger.services.arguments import Name, Weighing
 
 
 class View(SearchReads, GraphReads):
-    """Immutable: only an erasure changes what it returns. Get one from `Ledger.as_of`.
+    """The ledger at one position, about one valid time. Get one from `Ledger.as_of`.
 
+    Only an erasure changes what it returns.
     An audited view logs a receipt of each read before returning it, or raises.
     """
 

@@ -102,7 +102,7 @@ class Additions:
 
 
 def _without_circular_chain(prefix: Prefix, predicate: Predicate) -> Predicate:
-    """The predicate, less its chain if the ledger's own rules would lead that in a circle."""
+    """The predicate, with its chain cleared if that would form a cycle with the ledger's rules."""
     if predicate.chain:
         try:
             Rules([*read_predicates(prefix).values(), predicate]).check()

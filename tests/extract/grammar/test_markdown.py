@@ -120,7 +120,10 @@ def test_a_sentence_above_a_signature_is_no_heading(memory):
     assert claims(memory, f"The allegations are old.\n--\n{SAID}") == {("Ana Roe", "Leeds", False)}
 
 
-@pytest.mark.parametrize("quote", ["> Ana Roe lives\n> in Leeds.", f"> - {SAID}", f"- > {SAID}"])
+@pytest.mark.parametrize(
+    "quote",
+    ["> Ana Roe lives\n> in Leeds.", f"> - {SAID}", f"- > {SAID}", f"> Hi. {SAID} | x\n--|--"],
+)
 def test_a_quote_is_hedged(memory, quote):
     assert claims(memory, quote) == {("Ana Roe", "Leeds", True)}
 

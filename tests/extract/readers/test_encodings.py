@@ -86,6 +86,7 @@ def test_an_accent_far_into_a_file_is_found():
         ("Иван", "koi8-r"),
         (JAPANESE, "iso2022_jp"),
         ("東京", "utf-16-le"),
+        ("Москва", "utf-16-le"),
         ("BMW is based in München.", "cp1252"),
         ("\x1b[31mAna Roe\x1b[0m lives in Leeds.", "utf-8"),
     ],
@@ -153,6 +154,7 @@ def test_the_bytes_decide_their_own_order(memory, given, order):
 @pytest.mark.parametrize(
     ("name", "form"),
     [
+        ("a.txt", b"\xef\xbb\xbf%s"),
         ("a.html", b"<meta charset=utf-8><p>%s"),
         ("a.eml", b"From: a@b.example\nContent-Type: text/plain; charset=utf-8\n\n%s"),
         ("a.json", b'{"id": "a", "text": "%s"}'),

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, fence, paragraph
+from markdown_it.rules_block import StateBlock, blockquote, fence, paragraph
 from markdown_it.token import Token
 
 # "header" and "row" are a table's. A "rule" is a thematic break, and an "underline" is the line
@@ -111,6 +111,8 @@ def _parser() -> MarkdownIt:
     interrupts = ["paragraph", "blockquote", "list"]
     parser.block.ruler.at("fence", _fenced_code, {"alt": interrupts})
     parser.block.ruler.before("table", "deep", _too_deep)
+    # Or a quoted line with a bar in it could be taken for a table's header.
+    parser.block.ruler.before("table", "quote_first", blockquote)
     parser.block.ruler.push("unquoted", _ends_quote, {"alt": ["blockquote"]})
     parser.parse("a\n> b")  # it compiles its rules on first use, which two threads must not share
     return parser
