@@ -2,10 +2,12 @@
 
 import signal
 import time
+from contextlib import contextmanager
 
 import pytest
 
 import claimledger
+from claimledger.ledger.db.locks import holding
 from support.faults import kills, operations
 from support.faults.children import Child, Command
 
@@ -22,6 +24,23 @@ def test_ctrl_c_leaves_a_sound_ledger(ingest, fresh):
 
 def test_a_program_that_catches_ctrl_c_can_go_on_with_its_ledger(db):
     assert kills.interrupt_calls(db, times=8, seed=0).total() == 8
+
+
+def test_ctrl_c_just_as_a_write_ends_leaves_no_lock_on_record(ledger, monkeypatch):
+    skipped = []
+
+    @contextmanager
+    def never_exited(*lock):
+        skipped.append(block := holding(*lock))
+        block.__enter__()
+        yield
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr("claimledger.ledger.db.locks.holding", never_exited)
+        ledger.define("p")
+    assert ledger.define("q").position == 3
+    skipped.pop().__exit__(None, None, None)
 
 
 def test_a_driver_fault_that_ctrl_c_caused_is_ctrl_c_and_no_other_is(ledger):

@@ -104,12 +104,17 @@ class Database(ABC):
                 # The driver may have stopped half way through a command, and cannot roll back.
                 connection.invalidate()
                 connection.close()
+                locks.forget(connection)
                 raise
             self._give_back(connection)
         except (DBAPIError, self._driver_error) as error:
             if interrupt := _interrupt_behind(error, earlier):
                 raise interrupt from None
             raise self._explain(getattr(error, "orig", None) or error) from error
+        except AssertionError as error:  # SQLAlchemy's, if Ctrl-C came as it ended a transaction
+            if interrupt := _interrupt_behind(error, earlier):
+                raise interrupt from None
+            raise
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of the database's own files."""

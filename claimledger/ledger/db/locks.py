@@ -64,6 +64,18 @@ def holding(name: Hashable, ledger_id: int, connection: object) -> Iterator[None
         with _inside([lock]):
             yield
     finally:
+        _drop(lock)
+
+
+def forget(connection: object) -> None:
+    """Drop the records of a broken connection's locks, in case Ctrl-C kept `holding` from it."""
+    for lock in tuple(_held):
+        if lock.connection is connection:
+            _drop(lock)
+
+
+def _drop(lock: HeldLock) -> None:
+    if lock in _held:
         _held.discard(lock)
         lock.release()
 

@@ -104,10 +104,12 @@ def interrupt_calls(db, times, seed):
                     work(number)
                     signal.setitimer(signal.ITIMER_REAL, 0)
                     timing.learn(was_late=True)
+                    continue
                 except KeyboardInterrupt:
                     timing.learn(was_late=False)
-                    outcomes[{0: "none", 20: "all"}[len(ledger.as_of().history(f"S{number}"))]] += 1
-                    work(number)
+                # Only now: Python may skip a block's exit, which its traceback then keeps open.
+                outcomes[{0: "none", 20: "all"}[len(ledger.as_of().history(f"S{number}"))]] += 1
+                work(number)
             ledger.verify()
         tell(outcomes)
 
