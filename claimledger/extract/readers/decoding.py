@@ -43,11 +43,18 @@ class Decoded(NamedTuple):
     note: str | None = None
 
 
-def decoded(data: bytes, given: str | None = None, declared: str | None = None) -> Decoded:
+def decoded(
+    data: bytes,
+    given: str | None = None,
+    declared: str | None = None,
+    *,
+    advice: str = f"if that is wrong, {_REMEDY}",
+) -> Decoded:
     """The text of `data`, with the line endings that it has.
 
     The encoding `given` by the caller comes before the one `declared` by a page or mail. Both yield
-    to bytes that are plainly Unicode, so that one encoding can serve a mixed folder.
+    to bytes that are plainly Unicode, so that one encoding can serve a mixed folder. A note ends
+    with the `advice`.
     """
     import chardet  # it is slow to load
 
@@ -72,7 +79,7 @@ def decoded(data: bytes, given: str | None = None, declared: str | None = None) 
     text = _strictly(data, found)
     # ASCII with a form feed in it is given the name of some code page, and reads the same in all.
     is_plain = found in ("ascii", "utf-8") or (text.isascii() and len(text) == len(data))
-    return Decoded(text, None if is_plain else _note(text, found))
+    return Decoded(text, None if is_plain else f"{_reading(text, found)}; {advice}")
 
 
 def with_line_feeds(text: str) -> str:
@@ -132,9 +139,9 @@ def _is_utf8(data: bytes) -> bool:
 
 def _is_mostly_utf8(data: bytes) -> bool:
     """Whether the bytes are UTF-8, if damaged: most of those beyond ASCII are part of a letter."""
-    valid = data.decode(errors="ignore")
-    in_letters = len(valid.encode()) - len(valid.encode("ascii", "ignore"))
-    return in_letters >= 2 * (len(data) - len(valid.encode()))
+    text = data.decode(errors="ignore")
+    valid = len(text.encode())
+    return valid - len(text.encode("ascii", "ignore")) >= 2 * (len(data) - valid)
 
 
 def _strictly(data: bytes, encoding: str) -> str:
@@ -146,11 +153,11 @@ def _strictly(data: bytes, encoding: str) -> str:
         raise InputError(f"line {line} is not valid {name}; mend it, or {_REMEDY}") from None
 
 
-def _note(text: str, encoding: str) -> str:
+def _reading(text: str, encoding: str) -> str:
     """Name an inferred encoding, with a word by which a person can tell if it is right."""
     # The likeliest mistake is to misread Windows-1252, so a letter that it lacks tells most.
     signs = (r"[^\W\0-\xff]", r"[^\W\0-\x7f]", r"[^\s\0-\x7f]")
     at = next((found.start() for sign in signs if (found := re.search(sign, text))), 0)
     before = re.split(r"\W", text[max(0, at - 20) : at])[-1]
     word = before + text[at : at + 1] + re.split(r"\W", text[at + 1 : at + 20])[0]
-    return f"read as {encoding}, as in {shown(word)}; if that is wrong, {_REMEDY}"
+    return f"read as {encoding}, as in {shown(word)}"

@@ -82,7 +82,7 @@ _SLOTS_BY["predicate"] = Prepared(
     _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
 )
 _KNOWN_NAMES = [
-    select(column).where(LIVE, column.in_(AMONG)).distinct()
+    Prepared(select(column).where(LIVE, column.in_(AMONG)).distinct())
     for column in (claims.c.subject_key, claims.c.value_key)
 ]
 
@@ -104,7 +104,7 @@ def slots_by(prefix: Prefix, column: str, values: Iterable[object]) -> set[SlotK
 
 def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
     """Those of these keys that are the subject or value of a live claim."""
-    return {key for query in _KNOWN_NAMES for (key,) in prefix.among(query, keys)}
+    return {key for query in _KNOWN_NAMES for (key,) in prefix.fetch_among(query, keys)}
 
 
 def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:

@@ -34,10 +34,6 @@ _SLOTS_BY = {
     column: _SLOTS.where(indexed(claims), claims.c[column].in_(AMONG))
     for column in ("subject_key", "value_key")
 } | {"predicate": _SLOTS.where(ours(claims), claims.c.predicate.in_(AMONG))}
-_KNOWN = [
-    Prepared(select(column).where(indexed(claims), live(claims), column.in_(AMONG)).distinct())
-    for column in (claims.c.subject_key, claims.c.value_key)
-]
 _UNDER = claims.c.predicate.in_(bindparam("predicates", expanding=True))
 _IMPORTED_AT = lookup(entries.c.imported_at, entries, sources.c.number)
 _CREDENTIALS = Prepared(
@@ -67,11 +63,6 @@ def newest_slots(
         query, given = query.where(_UNDER), {"predicates": sorted(under)}
     rows = prefix.among(query, sorted(values), most=most, **given)
     return [SlotKey(*row[:2]) for row in sorted(rows, key=lambda row: -row[2])[:most]]
-
-
-def names_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
-    """Those of these keys that are the subject or value of a live claim."""
-    return {key for query in _KNOWN for (key,) in prefix.fetch_among(query, keys)}
 
 
 def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:

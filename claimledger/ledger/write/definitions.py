@@ -1,6 +1,6 @@
 """Writing definitions: predicates, the rules that make claims, and the seal on an import."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix
@@ -15,6 +15,7 @@ from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.write.additions import BuiltIn
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
+from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate, redefined
 
 
@@ -51,9 +52,8 @@ def _check_given_claims(prefix: Prefix, predicate: Predicate) -> None:
 
     Reading again mends the type of an extracted claim, but not of one from a call or a table.
     """
-    subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
-    for claim in claims_in_slots(prefix, predicate.name, subjects):
-        if not (claim.retraction or claim.rule) and claim.value.type != predicate.value_type:
+    for claim in _of_other_types(prefix, predicate):
+        if not claim.rule:
             raise InputError(
                 f"claim {claim.id[:8]} gives {predicate.name} a value of type {claim.value.type}, "
                 f"not {predicate.value_type}; retract it, or give the predicate another name"
@@ -81,13 +81,19 @@ def _check_types(prefix: Prefix, predicate: Predicate) -> None:
 
     A claim keeps its type, so the same value under a new one would never be compared with it.
     """
+    if claim := next(_of_other_types(prefix, predicate), None):
+        raise InputError(
+            f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
+            f"retract such claims before making {predicate.name} {predicate.value_type}"
+        )
+
+
+def _of_other_types(prefix: Prefix, predicate: Predicate) -> Iterator[CitedClaim]:
+    """The live claims under a predicate whose values are not of the type that it is to have."""
     subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
     for claim in claims_in_slots(prefix, predicate.name, subjects):
         if claim.retraction is None and claim.value.type != predicate.value_type:
-            raise InputError(
-                f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
-                f"retract such claims before making {predicate.name} {predicate.value_type}"
-            )
+            yield claim
 
 
 def seal(write: Appender, settings: SettingsBody) -> Outcome:

@@ -9,10 +9,10 @@ import numpy as np
 from claimledger.english.index_words import ROLES, STOP_WORDS, USER_ROLES
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.tables.claims import known_names
 from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.textindex.features import SPOKEN
-from claimledger.ledger.textindex.lookups import names_among
 from claimledger.ledger.textindex.reader import Index, Mask
 from claimledger.ledger.textindex.terms import label_term, words
 from claimledger.retrieve.search.matches import heads
@@ -29,7 +29,7 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
     """
     runs = list(query.runs(prefix.version))
     selves = USER_ROLES if query.is_first_person else frozenset()
-    known = names_among(prefix, sorted({run.key for run in runs} | selves))
+    known = known_names(prefix, sorted({run.key for run in runs} | selves))
     found = [run for run in runs if run.key in known]
     spans = {(run.start, run.end) for run in found}
     named = dict.fromkeys(sorted(known & selves), Words())

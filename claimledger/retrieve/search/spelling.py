@@ -7,7 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from string import ascii_lowercase
 
-from claimledger.ledger.textindex.lookups import has_parties, names_among
+from claimledger.ledger.tables.claims import known_names
+from claimledger.ledger.textindex.lookups import has_parties
 from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import word_term, words
 from claimledger.ledger.textindex.topics import names_in
@@ -78,5 +79,5 @@ def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
         spelt = " ".join(slip if each == word else each for each in name)
         key = name_key(spelt, index.prefix.version)
         keys |= {key + form: slip for form in _LEGAL_FORMS}
-    known = names_among(index.prefix, keys)
+    known = known_names(index.prefix, keys)
     return keys[min(known)] if known else None

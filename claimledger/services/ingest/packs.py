@@ -139,10 +139,9 @@ def _read(file: object) -> PackText:
                 content = opened.read(TEXT_BYTES + 1)
         check_size(len(content), TEXT_BYTES)
         if isinstance(content, bytes):
-            content, note = decoded(content, declared="utf-8")
+            content, note = decoded(content, declared="utf-8", advice="save it as UTF-8")
             if note:
                 # No result of a call on packs has notes.
-                reading = note.partition("; if that")[0]
-                warnings.warn(f"{place}: {reading}; save it as UTF-8", UnicodeWarning, stacklevel=2)
+                warnings.warn(f"{place}: {note}", UnicodeWarning, stacklevel=2)
         text = with_line_feeds(content)
         return PackText(check_text(text.removeprefix("\ufeff"), "the pack"), place)
