@@ -3,7 +3,7 @@
 A `Pipeline` holds them in a form that can be sent to another process.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import tzinfo
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from claimledger.errors import ExtractionError
 from claimledger.extract.extraction import RulesIdentity
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.plugins import Extractor, Row, drafts_of, maker_of, rows_from
-from claimledger.extract.rules.book import Rulebook, rulebook
-from claimledger.extract.rules.pack import Pack, load
+from claimledger.extract.rules.book import Rulebook, built_in_packs, rulebook
+from claimledger.extract.rules.pack import load
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
@@ -30,9 +30,7 @@ class PackText(NamedTuple):
 @lru_cache(maxsize=16)
 def rulebook_with(texts: tuple[PackText, ...]) -> Rulebook:
     """The rulebook of the built-in packs and `texts`. The order of `texts` makes no difference."""
-    built_in = rulebook(())
-    own = [load(*text) for text in texts]
-    return Rulebook([*built_in.packs, *_arranged(own, built_in.predicates)]) if own else built_in
+    return Rulebook(built_in_packs(), [load(*text) for text in texts]) if texts else rulebook(())
 
 
 def checked_rulebook(texts: tuple[PackText, ...]) -> Rulebook:
@@ -40,31 +38,6 @@ def checked_rulebook(texts: tuple[PackText, ...]) -> Rulebook:
     book = rulebook_with(texts)
     compiled(book)
     return book
-
-
-def defined_by(pack: Pack) -> list[str]:
-    """The predicates that a pack defines, and not those that it only adds rules to."""
-    return [name for name, packed in pack.predicates.items() if packed.subject]
-
-
-def _arranged(packs: list[Pack], predicates: Iterable[str]) -> list[Pack]:
-    """Sort packs by name, but put each after any pack that defines a predicate it needs.
-
-    The order in which the ledger adopted them makes no difference.
-    """
-    waiting, known = sorted(packs, key=lambda pack: pack.name), set(predicates)
-    arranged = []
-    while waiting:
-        # If none is ready, the rulebook says what the first one lacks.
-        ready = next((index for index, pack in enumerate(waiting) if _needs(pack) <= known), 0)
-        arranged.append(waiting.pop(ready))
-        known.update(arranged[-1].predicates)
-    return arranged
-
-
-def _needs(pack: Pack) -> set[str]:
-    included = (name for packed in pack.predicates.values() for name in packed.includes)
-    return {*pack.predicates, *included} - set(defined_by(pack))
 
 
 class SourceExtraction(NamedTuple):

@@ -1,9 +1,11 @@
 """The rules in force: the built-in packs, and then those of a ledger's users."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
 from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from importlib import resources
+
+from msgspec.structs import replace
 
 from claimledger.english import lexicon
 from claimledger.errors import InputError
@@ -15,21 +17,41 @@ from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
-_GRAMMAR = 2
+_GRAMMAR = 3
+
+# The first release reserved these names. Any other may be a user's already, so a pack or predicate
+# that was built in later gives way to theirs. Never add to these.
+_RESERVED_PACKS = frozenset(["organisations", "people", "records"])
+RESERVED_PREDICATES = frozenset(
+    """
+    account_status address beneficial_owner ceo cfo chairperson citizenship company_number
+    company_secretary coo cto customer_id date_of_birth date_of_death director dissolved educated_at
+    email employees employer founded_by headquarters iban inception lei likes located_in member_of
+    net_income owned_by parent_organization phone place_of_birth place_of_death political_party
+    position_held quarterly_revenue residence revenue spouse ultimate_parent
+    """.split()
+)
 
 
 class Rulebook:
-    """Packs in order, with the predicates and names that they define between them.
+    """The built-in packs and then a ledger's `own`, with the predicates and names that they define.
 
-    `names` has the kinds of each name that a pack lists, and `listed` has the same by name key.
+    The order in which packs are given makes no difference. `names` has the kinds of each name that
+    a pack lists, and `listed` has the same by name key.
     """
 
-    def __init__(self, packs: Iterable[Pack]) -> None:
-        self.packs = tuple(packs)
+    def __init__(self, built_in: Iterable[Pack], own: Sequence[Pack] = ()) -> None:
+        taken = {name for pack in own for name in defined_by(pack)} - RESERVED_PREDICATES
+        first = _arranged([_without(pack, taken) for pack in built_in], ())
+        self.own = tuple(_arranged(own, (name for pack in first for name in pack.predicates)))
+        self.packs = (*first, *self.own)
         self.predicates: dict[str, PackedPredicate] = {}
         self.names: dict[str, Kinds] = {}
-        for index, pack in enumerate(self.packs):
-            self._admit(pack, self.packs[:index])
+        _check_pack_names(self.own)
+        for pack in self.packs:
+            self._admit(pack)
+        for pack in self.packs:
+            self._check_needs(pack)
         self.listed = {name_key(name): kinds for name, kinds in self.names.items()}
 
     def predicate(self, name: str) -> Predicate | None:
@@ -43,31 +65,71 @@ class Rulebook:
         content = [_GRAMMAR, classes, shared, [pack.hash for pack in self.packs]]
         return sha256(canonical.encode(content)).hexdigest()
 
-    def _admit(self, pack: Pack, earlier: tuple[Pack, ...]) -> None:
-        """Add a pack's names and predicates.
-
-        Raises `InputError` if it reuses the name of an `earlier` pack, redefines a predicate, or
-        refers to one that is not defined.
-        """
-        with pack.at("name"):
-            if any(pack.name == other.name for other in earlier):
-                raise InputError(f"another pack is named {pack.name}; choose another name")
+    def _admit(self, pack: Pack) -> None:
+        """Add a pack's names and definitions. Raises `InputError` if it redefines a predicate."""
         for kind, names in pack.head.names.items():
             self.names |= {" ".join(name.split()): NAMED[kind] for name in names if name.strip()}
-        for name, packed in pack.predicates.items():
+        for name in defined_by(pack):
             with pack.at("predicates", name):
-                if packed.subject and name in self.predicates:
+                if name in self.predicates:
                     raise InputError(
                         f"{name} is already defined; to add rules, leave out its subject and value"
                     )
-                if not packed.subject and name not in self.predicates:
-                    raise InputError(f"{name} is new; say what kind its subject and value are")
-            self.predicates.setdefault(name, packed)
+            self.predicates[name] = pack.predicates[name]
+
+    def _check_needs(self, pack: Pack) -> None:
+        """Raise `InputError` if a pack refers to a predicate that none defines."""
         for name, packed in pack.predicates.items():
+            with pack.at("predicates", name):
+                if name not in self.predicates:
+                    raise InputError(f"{name} is new; say what kind its subject and value are")
             for included in packed.includes:
                 with pack.at("predicates", name, "includes"):
                     if included == name or included not in self.predicates:
                         raise InputError(f"{included} is no other predicate; check its spelling")
+
+
+def defined_by(pack: Pack) -> list[str]:
+    """The predicates that a pack defines, and not those that it only adds rules to."""
+    return [name for name, packed in pack.predicates.items() if packed.subject]
+
+
+def _check_pack_names(own: Iterable[Pack]) -> None:
+    used = set(_RESERVED_PACKS)
+    for pack in own:
+        with pack.at("name"):
+            if pack.name in used:
+                raise InputError(f"another pack is named {pack.name}; choose another name")
+        used.add(pack.name)
+
+
+def _without(pack: Pack, names: Set[str]) -> Pack:
+    """A pack that neither defines these predicates, nor has rules for them, nor includes them."""
+    kept = {
+        name: replace(packed, includes=tuple(it for it in packed.includes if it not in names))
+        for name, packed in pack.predicates.items()
+        if name not in names
+    }
+    return replace(pack, predicates=kept)
+
+
+def _arranged(packs: Iterable[Pack], predicates: Iterable[str]) -> list[Pack]:
+    """Sort packs by name, but put each after any pack that defines a predicate it needs.
+
+    `predicates` are defined already. Packs that need each other go by name.
+    """
+    waiting, known = sorted(packs, key=lambda pack: pack.name), set(predicates)
+    arranged = []
+    while waiting:
+        ready = next((index for index, pack in enumerate(waiting) if _needs(pack) <= known), 0)
+        arranged.append(waiting.pop(ready))
+        known.update(defined_by(arranged[-1]))
+    return arranged
+
+
+def _needs(pack: Pack) -> set[str]:
+    included = (name for packed in pack.predicates.values() for name in packed.includes)
+    return {*pack.predicates, *included} - set(defined_by(pack))
 
 
 @cache
@@ -84,4 +146,4 @@ def built_in_packs() -> tuple[Pack, ...]:
 def rulebook(texts: tuple[str, ...] = ()) -> Rulebook:
     """The built-in packs, and then the packs with these texts."""
     own = [load(text, f"pack {number}") for number, text in enumerate(texts, 1)]
-    return Rulebook([*built_in_packs(), *own])
+    return Rulebook(built_in_packs(), own)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
-from claimledger.extract.pipeline import PackText, checked_rulebook, defined_by
+from claimledger.extract.pipeline import PackText, checked_rulebook
 from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
+from claimledger.extract.rules.book import defined_by
 from claimledger.extract.rules.pack import load
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import PackBody
