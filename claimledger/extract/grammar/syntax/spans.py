@@ -11,6 +11,7 @@ from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_gerund, is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
+from claimledger.extract.grammar.syntax.titles import title
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
 
@@ -200,6 +201,7 @@ def someone(units: Units, start: int) -> list[int]:
 FINDERS = {
     "words": modifiers,
     "office": office,
+    "title": title,
     "text": plain_phrase,
     "code": code,
     "number": number,
