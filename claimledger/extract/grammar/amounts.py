@@ -4,16 +4,26 @@ A bound, an estimate or the end of a range is left out, because a claim would st
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from claimledger.extract.grammar.numerals import (
+    BELOW_A_HUNDRED,
+    IN_WORDS,
+    SCALES,
+    TENS,
+    any_of,
+    number_in_words,
+)
 from claimledger.model.quantities import CURRENCIES, read_money, read_number
 
 AmountKind = Literal["money", "percent", "quantity"]
 
 _SIGNS = {sign: sign for sign in "$ US$ C$ A$ HK$ S$ £ € ₹ ¥".split()}
 _SIGNS |= {code: f"{code} " for code in CURRENCIES} | {"RMB": "CNY ", "U.S.$": "US$", "USD$": "US$"}
+_SIGNS |= {"U.S. $": "US$", "US $": "US$", "USD $": "US$", "Cdn$": "C$", "CDN$": "C$", "CAD$": "C$"}
 _SIGNS |= {"CA$": "C$", "AU$": "A$", "NZ$": "NZD ", "R$": "BRL ", "NT$": "TWD ", "₩": "KRW "}
 # Bare "pounds" may be a weight, and bare "francs" or "kroner" belong to several countries.
 _NAMES = {"dollar": "USD", "US dollar": "USD", "U.S. dollar": "USD", "euro": "EUR", "yen": "JPY"}
@@ -28,31 +38,18 @@ _UNITS = (
     "metres meters cm km kilometres kilometers inches ft feet miles kg kilograms mg grams tonnes "
     "lb lbs litres liters ml kW MW GW kWh MWh GWh kB MB GB TB bp bps"
 ).split()
-_ONES = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_SPELT = {word: number for number, word in enumerate(_ONES, 1)}
-_SPELT |= {word: 10 * number for number, word in enumerate(_TENS, 2)} | {"one hundred": 100}
-_SPELT |= {f"{ten}-{one}": _SPELT[ten] + _SPELT[one] for ten in _TENS for one in _ONES[:9]}
-
-
-def _any_of(spellings: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-
-
-_SCALE_WORD = "thousand|million|billion|trillion"
+_SPELT = BELOW_A_HUNDRED | {"one hundred": 100}
+_SCALE_WORD = "|".join(SCALES)
 _AMOUNT = re.compile(
     rf"""(?<![\w$£€₹¥₩])(?P<minus>(?<![^\s(])[-−])?
-    (?:(?P<sign>{_any_of(_SIGNS)})\s?(?P<late_minus>[-−])?)?
+    (?:(?P<sign>{any_of(_SIGNS)})\s?(?P<late_minus>[-−])?)?
     (?P<figure>[0-9]{{1,3}}(?:(?(sign)\s|[\xa0\u202f])[0-9]{{3}}(?![0-9])){{1,6}}(?:[.,][0-9]+)?
         |[0-9]++(?:[.,'’][0-9]++)*+
-        |(?=[efnostEFNOST])(?i:{_any_of(_SPELT)})\b)
+        |(?=[efnostEFNOST])(?i:{any_of(_SPELT)})\b)
     (?:(?:\s|-(?=[a-z]{{7}}))?(?P<scale>(?i:{_SCALE_WORD}|mm|mln|mil|mio|bln|trn|[mbt]n|[kmb]))\b)?
     (?:\s?(?:(?P<percent>%|(?i:per\s?cent|pct)\b)
-        |(?P<after>{_any_of(_AFTER)})(?!\w|(?<=[$£€A-Z])\s?[0-9])
-        |(?P<unit>{_any_of(_UNITS)})\b))?""",
+        |(?P<after>{any_of(_AFTER)})(?!\w|(?<=[$£€A-Z])\s?[0-9])
+        |(?P<unit>{any_of(_UNITS)})\b))?""",
     re.VERBOSE,
 )
 _INEXACT_BEFORE = re.compile(
@@ -71,7 +68,7 @@ _INEXACT_AFTER = re.compile(
 )
 # What would make the figure a part of a longer one: ".5%", "1/2%", "two hundred and five".
 _PART_BEFORE = re.compile(
-    rf"(?:(?<![^\W\d])\.|\d[/:]|\b(?:hundred|{_SCALE_WORD}|point|{'|'.join(_TENS)})(?:\sand)?[\s-])\Z"
+    rf"(?:(?<![^\W\d])\.|\d[/:]|\b(?:hundred|{_SCALE_WORD}|point|{'|'.join(TENS)})(?:\sand)?[\s-])\Z"
 )
 _PART_AFTER = re.compile(
     rf"\w|/\d|\s?[½¼¾]|\s(?i:(?:hundred|{_SCALE_WORD}|lakh|crore|cr|grand|bil|bill|mill)s?\b|\d/\d)"
@@ -91,6 +88,21 @@ _CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+,\d{1,2}|\d{1,3}(?:\.\d{3}){2,}|\
 _INDIAN = re.compile(r"\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _REACH = 32
+# A contract gives an amount twice: "Ten and 50/100 Dollars ($10.50)", "six (6%) percent".
+_NAMED_UNIT = (
+    r"(?:(?:[a-z.]+\s+){0,2}?(?:dollars?|euros?|pounds?(?:\s+sterling)?|yen|francs?)"
+    r"|per\s?cent(?:um)?|cents?)\b"
+)
+_SPELT_OUT = rf"""(?P<words>{IN_WORDS})(?:\s+and\s+(?P<hundredths>[0-9]{{1,2}}|no|xx)/100(?:ths)?)?
+    (?:[\s-]+(?P<unit>{_NAMED_UNIT}))?
+    (?:\s+and\s+(?:(?P<cents>{IN_WORDS}|no)\s+cents?|(?:00|no|xx)/100))?"""
+_WORDS_FIRST = re.compile(
+    rf"{_SPELT_OUT}\s*\(\s?(?P<figure>[^()]{{0,8}}?[0-9][^()]{{0,24}}?)\s?\)"
+    rf"(?(unit)|(?:\s+(?P<late_unit>(?=dollar|per|euro|pound){_NAMED_UNIT}))?)",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WORDS_AFTER = re.compile(rf"\s*\(\s?{_SPELT_OUT}(?:\s+only)?\s?\)", re.VERBOSE | re.IGNORECASE)
+_MIXED_PERCENT = re.compile(r"(?:([0-9]{1,3})[\s-])?([0-9]/[1-9][0-9]?)\s?%")
 
 
 class Amount(NamedTuple):
@@ -106,10 +118,69 @@ def amounts(text: str) -> Iterator[Amount]:
     """Each exact amount in `text`, in order."""
     found = list(_AMOUNT.finditer(text))
     ranged = {end for pair in pairwise(found) if _is_range(*pair) for end in pair}
+    restated = list(_restated(text, found)) if "(" in text else []
+    exact = [amount for _, amount in restated if amount]
     for each in found:
         kind = _kind(each)
-        if kind and each not in ranged and _is_exact(each) and (value := _value(each, kind)):
-            yield Amount(each.start(), each.end(), kind, value)
+        if not kind or each in ranged or any(each.start() in span for span, _ in restated):
+            continue
+        if _is_exact(text, *each.span()) and (value := _value(each, kind)):
+            exact.append(Amount(each.start(), each.end(), kind, value))
+    yield from sorted(exact)
+
+
+def _restated(text: str, found: list[re.Match[str]]) -> Iterator[tuple[range, Amount | None]]:
+    """The span of each amount that is given in both words and figures, and the amount.
+
+    That is None if the two disagree, or it is not exact.
+    """
+    pairs = [(it.start(), it, _bracketed(it)) for it in _WORDS_FIRST.finditer(text)]
+    pairs += [
+        (figure.start(), it, figure[0])
+        for figure in found
+        if (it := _WORDS_AFTER.match(text, figure.end()))
+    ]
+    for start, spelt, written in pairs:
+        figure = _AMOUNT.fullmatch(written)
+        kind = _kind(figure) if figure else None
+        # "Two ($5 each)" and "one (40%)" count something else.
+        is_unit_spelt = spelt["unit"] or spelt.groupdict().get("late_unit")
+        if not (figure and kind and (value := _value(figure, kind))):
+            continue
+        quantity = read_money(value) or read_number(value)
+        agrees = quantity and Fraction(quantity.amount) == _spelt_value(spelt)
+        if agrees and _is_exact(text, start, spelt.end()):
+            value = _in_named_currency(value, spelt["unit"] or "")
+            yield range(start, spelt.end()), Amount(start, spelt.end(), kind, value)
+        elif agrees or is_unit_spelt or " " in spelt["words"]:
+            yield range(start, spelt.end()), None
+
+
+def _bracketed(found: re.Match[str]) -> str:
+    """The figure of "six (6) percent" or "one-half percent (1/2%)" as a plain amount."""
+    figure, unit = found["figure"], (found["unit"] or found["late_unit"] or "").lower()
+    if figure[0].isdigit() and figure[-1].isdigit():
+        figure += "%" if unit.startswith("per") else f" {unit}" if unit in _AFTER else ""
+    if mixed := _MIXED_PERCENT.fullmatch(figure):
+        return f"{float(int(mixed[1] or 0) + Fraction(mixed[2])):g}%"
+    return re.sub(r"(?<![0-9])\.(?=[0-9])", "0.", figure)
+
+
+def _spelt_value(spelt: re.Match[str]) -> Fraction | None:
+    whole = number_in_words(spelt["words"])
+    if whole is None:
+        return None
+    if (spelt["unit"] or "").lower().startswith("cent"):
+        return whole / 100
+    hundredths = spelt["hundredths"] or ""
+    cents = int(hundredths) if hundredths.isdigit() else number_in_words(spelt["cents"] or "")
+    return whole + Fraction(cents or 0) / 100
+
+
+def _in_named_currency(value: str, unit: str) -> str:
+    """A sum in "$" with the currency that its words name: "Ten Canadian Dollars ($10)"."""
+    code = next((code for name, code in _AFTER.items() if name.lower() == unit.lower()), "USD")
+    return value if code == "USD" or value[0] != "$" else f"{code} {value[1:]}"
 
 
 def _kind(found: re.Match[str]) -> AmountKind | None:
@@ -128,11 +199,10 @@ def _follows(pattern: re.Pattern[str], found: re.Match[str]) -> bool:
     return bool(pattern.search(found.string, max(0, found.start() - _REACH), found.start()))
 
 
-def _is_exact(found: re.Match[str]) -> bool:
-    text, end = found.string, found.end()
+def _is_exact(text: str, start: int, end: int) -> bool:
     return not (
-        _follows(_INEXACT_BEFORE, found)
-        or _follows(_PART_BEFORE, found)
+        _INEXACT_BEFORE.search(text, max(0, start - _REACH), start)
+        or _PART_BEFORE.search(text, max(0, start - _REACH), start)
         or _INEXACT_AFTER.match(text, end)
         or _PART_AFTER.match(text, end)
     )

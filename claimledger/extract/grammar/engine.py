@@ -21,7 +21,12 @@ from claimledger.extract.grammar.syntax.brackets import stretches
 from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import fold
-from claimledger.extract.grammar.syntax.sentences import TOKENIZING, Sentence, sentences
+from claimledger.extract.grammar.syntax.sentences import (
+    TOKENIZING,
+    Sentence,
+    prose_lines,
+    sentences,
+)
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.kinds import PLACE
 from claimledger.extract.rules.book import Rulebook
@@ -55,7 +60,7 @@ class _Reader:
 
     def read(self) -> RuleExtraction:
         misses: list[Miss] = []
-        for sentence in sentences(self._text):
+        for sentence in sentences(prose_lines(self._text)):
             units = fold(self._chunker.units(sentence))
             if not units:
                 continue

@@ -8,7 +8,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.syntax.chunker import Chunker
-from claimledger.extract.grammar.syntax.sentences import TOKENIZING, sentences
+from claimledger.extract.grammar.syntax.sentences import TOKENIZING, prose_lines, sentences
 from claimledger.extract.grammar.syntax.units import NAME, Units
 from claimledger.extract.proposals.parts import SUBJECT
 
@@ -68,7 +68,7 @@ def marked_units(text: str, subjects: Sequence[Span], values: Sequence[Span]) ->
     plain = _plainly(text)
     chunker, units = Chunker(plain, Calendar(None, UTC), (), frozenset()), Units()
     with TOKENIZING:
-        for sentence in sentences(plain):
+        for sentence in sentences(prose_lines(plain)):
             units += chunker.flat_units(sentence)
     for index, unit in enumerate(units):
         if unit.word in _STAND_INS:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimledger.extract.grammar.syntax.markdown import lines_of
-from claimledger.extract.grammar.syntax.sentences import sentences, setting_at
+from claimledger.extract.grammar.syntax.sentences import prose_lines, sentences, setting_at
 
 SAID = "Ana Roe lives in Leeds."
 
@@ -141,7 +141,7 @@ def test_a_row_of_two_cells_is_a_label_and_its_value(memory, table):
 
 
 def test_a_year_that_starts_a_line_is_no_list_number():
-    found = [it.text for it in sentences("- Ana Roe joined in\n2019. She left.")]
+    found = [it.text for it in sentences(prose_lines("- Ana Roe joined in\n2019. She left."))]
     assert found == ["Ana Roe joined in 2019.", "She left."]
 
 
@@ -152,6 +152,6 @@ MARKS += ["<!--", "-->"]
 @given(st.lists(st.sampled_from(MARKS), max_size=40).map("".join))
 def test_offsets_hold_whatever_the_marks(text):
     assert [len(line.text) for line in lines_of(text)] == list(map(len, text.split("\n")))
-    for sentence in sentences(text):
+    for sentence in sentences(prose_lines(text)):
         for word, start, end in zip(sentence.texts, sentence.starts, sentence.ends, strict=True):
             assert not word.isalpha() or text[start:end] == word

@@ -17,12 +17,16 @@ from claimledger.extract.grammar.patterns.parser import (
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.grammar.syntax import spans
-from claimledger.extract.grammar.syntax.phrases import ADVERBS, head_of, is_open
+from claimledger.extract.grammar.syntax.chunker import DURATION, TIME, in_words
+from claimledger.extract.grammar.syntax.clauses import Clauses
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, fold, head_of, is_open
+from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Units
 from claimledger.extract.kinds import NAMES, PLACE, Kinds
 
 _BEFORE_BE = ADVERBS | words("modals", "negators") | {"has", "have", "had", "to", "used", DATE}
 _AFTER_BE = ADVERBS | words("negators") | {"been"}
+_PERIOD = ("a", "period", "of", DURATION)
 # A pattern full of choices and gaps could otherwise be tried for ever.
 _MOST_STEPS = 2000
 
@@ -62,6 +66,25 @@ def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
             found = matcher.at(start)
             if found:
                 yield [Match(shape, start, *each) for each in sorted(found, key=lambda it: -it[0])]
+
+
+def readings(
+    sieve: Sieve, sentence: Sentence, clauses: Clauses, is_lax: bool
+) -> Iterator[tuple[Clauses, list[list[Match]]]]:
+    """The matches in a stretch of a sentence, with the units that they index.
+
+    A duration or clock time is one unit to a pattern with a slot for it. To any other it is plain
+    words, so that `within {number} days` matches too.
+    """
+    units = clauses.units
+    found = matches(sieve, units, is_lax)
+    if not any(unit.symbol in (DURATION, TIME) for unit in units):
+        yield clauses, list(found)
+        return
+    yield clauses, [ways for ways in found if ways[0].shape.is_timed]
+    plain = Clauses(fold(in_words(sentence, units)))
+    found = matches(sieve, plain.units, is_lax)
+    yield plain, [ways for ways in found if not ways[0].shape.is_timed]
 
 
 class _Matcher:
@@ -108,12 +131,15 @@ class _Matcher:
     def _onwards(self, index: int) -> Iterator[int]:
         """The indexes at which to try the pattern's next piece: `index`, then past skippable units.
 
-        Dates can be skipped inside any match, and adverbs too inside a clause pattern.
+        Dates can be skipped inside any match, as can "a period of" before a duration. Adverbs can
+        be too inside a clause pattern.
         """
         units = self._units
         while index < len(units):
             yield index
             symbol = units[index].symbol
+            if symbol == "a" and tuple(it.symbol for it in units[index : index + 4]) == _PERIOD:
+                yield index + 3
             is_set_off = symbol == "," and DATE in (
                 units.symbol(index - 1),
                 units.symbol(index + 1),

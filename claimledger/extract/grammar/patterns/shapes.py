@@ -63,6 +63,11 @@ class Shape:
         """The words, or sorts of unit, with which a match can start. None if any can."""
         return parser.openings(self.body, self._signs_opening)
 
+    @cached_property
+    def is_timed(self) -> bool:
+        """Whether it has a slot for a duration or a clock time."""
+        return any(self.kinds_for(it) & {"duration", "time"} for it in parser.slots(self.body))
+
     def _signs_in(self, slot: PatternSlot) -> frozenset[str]:
         if slot.name == "value" and self.packed.values:
             return frozenset(

@@ -5,12 +5,15 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.durations import clock_times, durations
 from claimledger.extract.grammar.literals import literals
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.names.proper_names import (
@@ -24,6 +27,9 @@ from claimledger.extract.grammar.syntax.brackets import set_aside
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.model.names import LEGAL_FORMS
+
+DURATION = "<duration>"
+TIME = "<time>"
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
 _PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}
@@ -39,6 +45,10 @@ _SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s",
 _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
 _ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
+_MEASURED_FROM = re.compile(
+    r"(?<=prior)\s+(?:to|thereto|written|notice|notification)\b|(?:(?<=earlier)|(?<=later))\s+than\b",
+    re.IGNORECASE,
+)
 _PLACES = words("countries", "cities") - words("common_words")
 _HONOURS = words("honours")
 _UNUSUAL = _SPECIAL | _PLACES
@@ -101,9 +111,9 @@ class Chunker:
         return flat
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
-        """The units for a sentence's addresses, literals and dates, in reverse order of position.
+        """The units for a sentence's addresses, literals, dates, durations and clock times.
 
-        Where two overlap, an address wins over a literal, and a literal over a date.
+        Where two overlap, the one that is earlier in that list wins. They come last first.
         """
         text, offset = sentence.text, sentence.start
         found = [
@@ -119,6 +129,12 @@ class Chunker:
         found += [
             Unit(DATE, "", offset + when.start, offset + when.end, when=when)
             for when in calendar.dates(text)
+            if not _is_a_period(text, when.end)
+        ]
+        found += [
+            Unit(symbol, "", offset + each.start, offset + each.end, each.text)
+            for symbol, find in ((DURATION, durations), (TIME, clock_times))
+            for each in find(text)
         ]
         kept: list[Unit] = []
         for unit in found:
@@ -199,6 +215,28 @@ class Chunker:
             return NATIONALITY, 0 if is_language else nationality
         is_plain = " ".join(texts[index : index + length]).lower() in self._plain
         return NAME, 0 if is_plain else length
+
+
+def in_words(sentence: Sentence, units: Units) -> Units:
+    """A copy of `units` with each duration and clock time split into its words."""
+    flat: list[Unit] = []
+    for unit in units:
+        if unit.symbol not in (DURATION, TIME):
+            flat.append(replace(unit))
+            continue
+        first = bisect_right(sentence.ends, unit.start)
+        for index in range(first, bisect_left(sentence.starts, unit.end)):
+            word = sentence.texts[index].lower()
+            word = _RESPELT.get(word, word)
+            flat.append(Unit(word, word, sentence.starts[index], sentence.ends[index]))
+            flat[-1].has_article = unit.has_article and index == first
+        flat[-1].aside = unit.aside
+    return set_aside(flat)
+
+
+def _is_a_period(text: str, end: int) -> bool:
+    """Whether the seeming date that ends at `end` is a length: "30 days prior to the sale"."""
+    return bool(_MEASURED_FROM.match(text, end))
 
 
 def _drops_comma(flat: list[Unit]) -> bool:

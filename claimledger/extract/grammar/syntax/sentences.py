@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import spacy
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.syntax.markdown import Line, lines_of
+from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
@@ -85,6 +85,20 @@ class Sentence(NamedTuple):
         return self.is_reply or bisect_right(self.quotes, offset) % 2 == 1
 
 
+class ProseLine(NamedTuple):
+    """A line at offset `start`, as long as the source's, with its markup and unsaid words blanked.
+
+    It `is_reply` if it is quoted or forwarded from another message, and `opens_reply` if it is the
+    first line of such a paragraph or message.
+    """
+
+    start: int
+    text: str
+    kind: Kind
+    is_reply: bool
+    opens_reply: bool = False
+
+
 class _Block(NamedTuple):
     start: int
     text: str
@@ -118,10 +132,37 @@ def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[
     return lambda word: nothing if word.isascii() and word.isalpha() else search(word)
 
 
-def sentences(text: str) -> Iterator[Sentence]:
-    """The sentences of a text's prose, in order. Hold `TOKENIZING` while taking them."""
-    for start, block, layout, is_reply in _blocks(_lines(text)):
-        quotes = [start + edge for quote in QUOTED.finditer(block) for edge in quote.span()]
+def prose_lines(text: str) -> list[ProseLine]:
+    """Each line of a text, with all that is no prose blanked."""
+    lines = _lines(text)
+    found, start, is_forwarded = [], 0, False
+    for line, prose in zip(lines, _prose(lines), strict=True):
+        forwards = bool(_FORWARDED.match(prose)) and not line.is_quoted
+        is_forwarded |= forwards
+        opens = forwards or (line.is_quoted and line.opens)
+        found.append(ProseLine(start, prose, line.kind, is_forwarded or line.is_quoted, opens))
+        start += len(prose) + 1
+    return found
+
+
+def phrase(text: str, start: int, is_reply: bool) -> Sentence:
+    """All of a text that is not blank, such as a table's cell at offset `start`, as one sentence.
+
+    Hold `TOKENIZING` while calling it.
+    """
+    texts, starts, ends = _tokens(text, start)
+    whole = text[starts[0] - start : ends[-1] - start]
+    return Sentence(texts, starts, ends, whole, "item", _quotes(text, start), is_reply)
+
+
+def _quotes(block: str, start: int) -> list[int]:
+    return [start + edge for quote in QUOTED.finditer(block) for edge in quote.span()]
+
+
+def sentences(lines: Sequence[ProseLine]) -> Iterator[Sentence]:
+    """The sentences of some lines, in order. Hold `TOKENIZING` while taking them."""
+    for start, block, layout, is_reply in _blocks(lines):
+        quotes = _quotes(block, start)
         texts, starts, ends = _tokens(block, start)
         for first, last in _split(texts, starts, ends):
             yield Sentence(
@@ -153,7 +194,7 @@ def setting_at(text: str, offset: int) -> TextSetting:
     hidden = (it for it in _NOT_PROSE.finditer(_joined(lines)) if it.lastgroup)
     is_code = lines[text.count("\n", 0, offset)].kind == "code"
     is_unsaid = is_code or any(it.start() <= offset < it.end() for it in hidden)
-    for block in _blocks(lines):
+    for block in _blocks(prose_lines(text)):
         if block.start > offset:
             break
         line, is_reply = block.text.strip(), block.is_reply
@@ -180,44 +221,43 @@ def _blank(found: re.Match[str]) -> str:
     return re.sub("[^\n]", " ", found[0])
 
 
-def _blocks(lines: list[Line]) -> Iterator[_Block]:
+def _blocks(lines: Sequence[ProseLine]) -> Iterator[_Block]:
     """Paragraphs, list items, headings and lone lines."""
-    start, is_forwarded = 0, False
-    block, held = _Block(0, "", "line", False), list[str]()
-    for line, prose in zip(lines, _prose(lines), strict=True):
-        layout, text = _laid_out(line, prose)
-        forwards = bool(_FORWARDED.match(prose)) and not line.is_quoted
-        is_forwarded |= forwards
+    block, held, end = _Block(0, "", "line", False), list[str](), 0
+    for line in lines:
+        layout, text = _laid_out(line.kind, line.text)
         is_blank = not text.strip()
-        stands_apart = line.kind != "text" or layout != "line" or (line.is_quoted and line.opens)
-        if held and (is_blank or stands_apart or forwards or not _is_wrapped(held[-1], text)):
+        stands_apart = line.kind != "text" or layout != "line" or line.opens_reply
+        if held and (
+            is_blank or stands_apart or line.start != end or not _is_wrapped(held[-1], text)
+        ):
             yield block._replace(text=" ".join(held))
             held = []
         if not is_blank:
             if not held:
-                block = _Block(start, "", layout, is_forwarded or line.is_quoted)
+                block = _Block(line.start, "", layout, line.is_reply)
             if line.kind in ("heading", "rule"):
                 yield block._replace(text=text)
             else:
                 held.append(text)
-        start += len(text) + 1
+        end = line.start + len(text) + 1
     if held:
         yield block._replace(text=" ".join(held))
 
 
-def _laid_out(line: Line, text: str) -> tuple[Layout, str]:
+def _laid_out(kind: Kind, text: str) -> tuple[Layout, str]:
     """A line's layout, and its text with no bullet. A row of two cells becomes `Label: value`."""
-    if line.kind == "heading":
+    if kind == "heading":
         return "heading", text
-    if line.kind == "item":
+    if kind == "item":
         return "item", text
-    may_be_pair = line.kind != "header" and "|" in text
+    may_be_pair = kind != "header" and "|" in text
     cells = _TWO_CELLS.fullmatch(text) if may_be_pair else None
-    if cells and (line.kind == "row" or ("|" in cells[1] and "|" in cells[4])):
+    if cells and (kind == "row" or ("|" in cells[1] and "|" in cells[4])):
         return "line", f"{' ' * len(cells[1])}{cells[2]}:{cells[3]}".ljust(len(text))
     if bullet := _BULLET.match(text):
         return "item", text[bullet.end() :].rjust(len(text))
-    return "item" if line.kind in ("header", "row") else "line", text
+    return "item" if kind in ("header", "row") else "line", text
 
 
 def _is_wrapped(line: str, following: str) -> bool:

@@ -7,6 +7,7 @@ from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_gerund
 from claimledger.extract.grammar.dates import Role, When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.syntax.chunker import DURATION
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import DATE, NAME, Dropped, Units
@@ -55,7 +56,9 @@ def dates_after(units: Units, start: int) -> list[When]:
 
 
 def _is_a_stay(units: Units, index: int) -> bool:
-    return units[index].symbol == "for" and units.symbol(index + 2) in words("durations")
+    length = units.at(index + 1)
+    noun = (length.text or "").split()[-1] if length.symbol == DURATION else units.symbol(index + 2)
+    return units[index].symbol == "for" and noun in words("durations")
 
 
 def _ends_clause(units: Units, index: int, *, is_dated: bool) -> bool:
