@@ -18,7 +18,9 @@ NAMES = ANY | {"account"}
 NAMED: dict[str, Kinds] = {kind: frozenset([kind]) for kind in sorted(NAMES)}
 NAMED |= {"org": ORG, "name": ANY, "country": PLACE, "player": PERSON}
 # Values that are recognised by their form, and not as names.
-UNITS = frozenset("nationality date money percent email phone url iban lei address".split())
+UNITS = frozenset(
+    "nationality date duration time money percent email phone url iban lei address".split()
+)
 WRITTEN = UNITS | {"number", "code", "office", "title", "text"}
 
 
