@@ -10,7 +10,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import limits
-from claimledger.extract.readers.prose import Cell, Prose
+from claimledger.extract.readers.grids.cells import Cell
+from claimledger.extract.readers.grids.columns import repeated
+from claimledger.extract.readers.prose import Prose
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.results.wording import count
 
@@ -144,7 +146,7 @@ class _TextWriter:
             else:
                 prose.end_block()
             if block.tag == "tbl":
-                self._table(block, prose)
+                prose.table(list(self._rows(block)))
             else:
                 if marker and not is_joined:
                     prose.mark(marker)
@@ -170,16 +172,37 @@ class _TextWriter:
         self.is_revised |= is_removed
         return is_removed
 
-    def _table(self, table: Element, prose: Prose) -> None:
+    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+        """Each row's cells in their places. A cell that is merged downwards is in all its rows."""
+        above: dict[float, Cell] = {}
         for row in self._within(table, "tr"):
-            if not self._is_removed(row, "trPr"):
-                is_header = _is_on(row.find("trPr/tblHeader"))
-                cells = self._within(row, "tc")
-                prose.row([Cell(self.text(it), is_header or self._is_bold(it)) for it in cells])
+            if self._is_removed(row, "trPr"):
+                continue
+            is_header = _is_on(row.find("trPr/tblHeader"))
+            cells: list[Cell] = []
+            start = int(_value(row.find("trPr/gridBefore")) or 0)
+            for cell in self._within(row, "tc"):
+                end = start + max(1, int(_value(cell.find("tcPr/gridSpan")) or 1))
+                if _goes_on(cell.find("tcPr/vMerge")) and start in above:
+                    cells.append(repeated(above[start]))
+                elif _goes_on(cell.find("tcPr/hMerge")) and cells:
+                    cells[-1] = cells[-1]._replace(end=end)
+                else:
+                    cells.append(
+                        Cell(self.text(cell), start, end, is_header or self._is_bold(cell))
+                    )
+                start = end
+            above = {cell.start: cell for cell in cells}
+            yield cells
 
     def _is_bold(self, cell: Element) -> bool:
-        runs = [run for run in cell.iter("r") if run.findtext("t", "").strip()]
-        return bool(runs) and all(_is_on(run.find("rPr/b")) for run in runs)
+        settings = [
+            self._setting(run, paragraph, "b")
+            for paragraph in self._within(cell, "p")
+            for run in self._within(paragraph, "r")
+            if run.findtext("t", "").strip()
+        ]
+        return bool(settings) and all(map(_is_on, settings))
 
     def _paragraph(self, paragraph: Element, prose: Prose) -> None:
         boxes: list[Element] = []
@@ -233,6 +256,11 @@ class _TextWriter:
 
 def _value(setting: Element | None) -> str:
     return "" if setting is None else setting.get("val", "")
+
+
+def _goes_on(merge: Element | None) -> bool:
+    """Whether a cell is the continuation of a merged one."""
+    return merge is not None and _value(merge) != "restart"
 
 
 def _is_on(setting: Element | None) -> bool:

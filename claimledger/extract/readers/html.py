@@ -1,6 +1,7 @@
 """HTML: the text that a reader would see, with the page's title and time of publication."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
@@ -8,12 +9,15 @@ from datetime import UTC
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from claimledger.errors import InputError
-from claimledger.extract.readers import limits
+from claimledger.extract.readers import limits, sgml
 from claimledger.extract.readers.decoding import codec_named
-from claimledger.extract.readers.prose import Cell, Prose
+from claimledger.extract.readers.grids.cells import Cell
+from claimledger.extract.readers.grids.columns import Spanning, placed
+from claimledger.extract.readers.prose import Prose
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.model.checks import shown
 from claimledger.model.time import parse_time
+from claimledger.results.wording import count
 
 _CHARSET = re.compile(
     rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w:.-]+)", re.IGNORECASE
@@ -32,11 +36,14 @@ _LINKED_DATA = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
 
 def read(original: Original) -> Iterator[Piece]:
     markup, remarks = original.decoded(declared_charset(original.data))
+    markup, left_out = sgml.unwrapped(markup)
     page = parse(markup)
     text = visible_text(page)
     if not text:
         raise InputError("the page has no text that can be seen; save it once its scripts have run")
     yield from remarks
+    if left_out:
+        yield original.remark(f"left out: {count(left_out, 'embedded file')}")
     time = _published(page)
     if time and not _is_time(time):
         yield original.remark(f"left undated: its date {shown(time)} is not plain; give its time")
@@ -90,19 +97,24 @@ def _is_time(text: str) -> bool:
 
 _UNSEEN = frozenset(
     "script style template noscript head title svg canvas iframe object audio video datalist "
-    "button rp rt".split()
+    "button rp rt ix:header".split()
 )
 _PARAGRAPHS = frozenset(
-    "p table dl pre hr address article aside details fieldset figure footer form header main nav "
+    "p pre hr address article aside details fieldset figure footer form header main nav "
     "section caption center textarea".split()
 )
 # Mail programs put each line in a div, and a form's lines have to stay together.
-_LINES = frozenset("div tr dt dd summary legend figcaption option".split())
+_LINES = frozenset("div dt dd summary legend figcaption option".split())
 _HIDING = re.compile(r"(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)", re.I)
 _CSS_TOKEN = re.compile(r"/\*.*?(?:\*/|\Z)|[{}]", re.DOTALL)
 _TYPED_INPUTS = ("text", "email", "tel", "date", "number", "url")
 # How mail programs mark what they quote, where they use no blockquote.
 _QUOTING_CLASSES = frozenset({"gmail_quote", "yahoo_quoted", "protonmail_quote"})
+
+# The groups of a table's rows, in the order in which they are shown.
+_TABLE_PARTS = {"thead": 1, "tbody": 2, "tfoot": 3}
+_WIDEST_SPAN = 1000
+_EMPHASIS = re.compile(r"font(?:-weight)?\s*:[^;]*\b(?:bold|[6-9]00\b)|:\s*underline", re.I)
 
 _Visit = Iterator[LexborNode]
 
@@ -144,8 +156,8 @@ class _Walk:
         tag, prose, has = node.tag or "", self.prose, node.attributes
         if tag == "br":
             prose.line_break()
-        elif tag == "tr":
-            yield from self._row(node)
+        elif tag == "table":
+            yield from self._table(node)
         elif tag == "dl":
             yield from self._definitions(node)
         elif tag == "sup":
@@ -203,38 +215,53 @@ class _Walk:
         yield from visit
         self._within[what] -= 1
 
-    def _cell(self, node: LexborNode, cells: list[Cell]) -> _Visit:
+    def _cell(self, node: LexborNode, cells: list[Spanning]) -> _Visit:
         outer, self.prose = self.prose, Prose()
+        lists, self._within["list"] = self._within["list"], 0
         yield node
         text = self.prose.text()
-        bold = node.css_first("b, strong") if len(text) < 100 else None
-        is_bold = bold is not None and bold.text().split() == text.split()
-        cells.append(Cell(text, node.tag == "th" or is_bold))
-        self.prose = outer
+        is_heading = node.tag in ("th", "dt") or (len(text) < 200 and _is_emphasised(node))
+        cells.append(Spanning(text, is_heading, _span(node, "colspan"), _span(node, "rowspan")))
+        self.prose, self._within["list"] = outer, lists
 
-    def _row(self, node: LexborNode) -> _Visit:
-        cells: list[Cell] = []
-        for child in filter(self._is_seen, _children(node)):
-            yield from self._cell(child, cells)
-        self.prose.row(cells)
+    def _table(self, node: LexborNode) -> _Visit:
+        rows: list[list[Cell]] = []
+        for part in sorted(self._seen(node), key=lambda it: _TABLE_PARTS.get(it.tag or "", 0)):
+            if part.tag not in _TABLE_PARTS:
+                yield part
+                continue
+            own: list[list[Spanning]] = []
+            for row in self._seen(part):
+                own.append([])
+                for cell in self._seen(row):
+                    yield from self._cell(cell, own[-1])
+                if part.tag == "thead":
+                    own[-1] = [cell._replace(is_heading=True) for cell in own[-1]]
+            rows += placed(own)
+        self.prose.table(rows)
 
     def _definitions(self, node: LexborNode) -> _Visit:
-        self.prose.end_block()
-        groups = filter(self._is_seen, _children(node))
-        items = [it for each in groups for it in (_children(each) if each.tag == "div" else [each])]
-        term: list[Cell] = []
-        is_defined = True
-        for item in filter(self._is_seen, items):
-            cells: list[Cell] = []
+        groups = self._seen(node)
+        items = [
+            it for each in groups for it in (self._seen(each) if each.tag == "div" else [each])
+        ]
+        rows: list[list[Spanning]] = []
+        term: list[Spanning] = []
+        for item in items:
+            cells: list[Spanning] = []
             yield from self._cell(item, cells)
-            if item.tag == "dd":
-                self.prose.row([*term, Cell(cells[0].text)])
-            elif not is_defined:
-                self.prose.row(term)
-            term, is_defined = (term, True) if item.tag == "dd" else (cells, False)
-        if not is_defined:
-            self.prose.row(term)
-        self.prose.end_block()
+            if item.tag != "dd":
+                term = cells
+                rows.append(term)
+                continue
+            if rows and rows[-1] is term:
+                rows.pop()
+            labels = [Spanning(f"{it.text.rstrip(': ')}:") for it in term if it.text]
+            rows.append([*labels, Spanning(cells[0].text)])
+        self.prose.table(list(placed(rows)))
+
+    def _seen(self, node: LexborNode) -> _Visit:
+        return filter(self._is_seen, _children(node))
 
     def _is_seen(self, node: LexborNode) -> bool:
         if not node.is_element_node or node.tag in _UNSEEN:
@@ -256,6 +283,29 @@ def _children(node: LexborNode) -> _Visit:
     while child is not None:
         yield child
         child = child.next
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    """How many columns or rows a cell spans. A `rowspan` of 0 reaches to the end of its group."""
+    digits = re.match(r"\s*(\d{1,9})", cell.attributes.get(name) or "")
+    span = int(digits[1]) if digits else 1
+    return (span or sys.maxsize) if name == "rowspan" else min(span or 1, _WIDEST_SPAN)
+
+
+def _is_emphasised(cell: LexborNode) -> bool:
+    """Whether all the words of a cell are bold or underlined, as a heading's are."""
+    pending = [cell]
+    while pending:
+        node = pending.pop()
+        if node.is_text_node:
+            if any(map(str.isalnum, node.text_content or "")):
+                return False
+        elif node.is_element_node and not (
+            node.tag in ("b", "strong", "u", "sup")
+            or _EMPHASIS.search(node.attributes.get("style") or "")
+        ):
+            pending += _children(node)
+    return True
 
 
 def _is_quoted_mail(node: LexborNode) -> bool:

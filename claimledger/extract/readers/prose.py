@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from claimledger.extract.readers.grids.blocks import blocks
+from claimledger.extract.readers.grids.cells import BULLETS, Row
 
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\ufeff\u034f"))
-_LONGEST_LABEL = 60
-_LONGEST_CELL = 400
+_BULLET = re.compile(rf"^[{BULLETS}] ?(?=[^{BULLETS} ])")
 _DEEPEST_QUOTE = 8
 _BEFORE_A_POWER = re.compile(r"(?:\b10|(?<![^\W\d])(?:[ckm]?m|ft))$")
-
-
-class Cell(NamedTuple):
-    text: str
-    is_heading: bool = False
 
 
 class Prose:
@@ -27,13 +23,18 @@ class Prose:
         self._marker = ""
         self._is_apart = False
         self._last_quoted = 0
+        # The rows of the last table, while more may yet follow, and how deeply it is quoted.
+        self._rows: list[Row] = []
+        self._rows_quoted = 0
 
     def add(self, text: str, *, struck: bool = False, raised: bool = False) -> None:
         """Add words to the line. Raised digits are set apart: "$50" with note 1 is not $501."""
         words = text.strip()
         if raised and any(map(str.isdigit, words)):
             is_power = _BEFORE_A_POWER.search("".join(self._inline[-2:])[-8:])
-            text = f"^{text}" if is_power else f" [{words.strip('[]')}]{text[len(text.rstrip()) :]}"
+            text = (
+                f"^{text}" if is_power else f" [{words.strip('[]()')}]{text[len(text.rstrip()) :]}"
+            )
         elif struck and words:
             text = text.replace(words, f"~~{words.replace('~', '')}~~")
         self._inline.append(text.replace("\n", " "))
@@ -64,57 +65,49 @@ class Prose:
         inline = "".join(self._inline).translate(_INVISIBLE).replace("~~~~", "")
         line, self._inline = _SPACES.sub(" ", inline).strip(), []
         if line:
-            if self._lines and (self._is_apart or self.quoted != self._last_quoted):
-                self._lines.append(_quoting(min(self.quoted, self._last_quoted)).strip())
-            self._lines.append(f"{_quoting(self.quoted)}{self._marker}{line}")
-            self._marker, self._is_apart, self._last_quoted = "", False, self.quoted
+            self._end_table()
+            line = _BULLET.sub("" if self._marker else "- ", line)
+            self._write(f"{self._marker}{line}", self.quoted)
+            self._marker = ""
         return bool(line)
 
     def end_block(self) -> None:
         self.end_line()
         self._is_apart = True
 
-    def row(self, cells: Sequence[Cell]) -> None:
-        """Add a table's row, or each cell as a paragraph if the table only lays out the page."""
-        self.end_line()
-        filled = [cell for cell in cells if cell.text]
-        if len(filled) == 1 or any(map(_is_layout, filled)):
-            for cell in filled:
-                self.end_block()
-                self.add_lines(cell.text)
-            self.end_block()
-        elif filled:
-            self.add_lines(row_text(cells))
-            self.end_line()
+    def table(self, rows: Sequence[Row]) -> None:
+        """Add a table: as rows, as a form's lines, or as paragraphs if it only lays out the page.
+
+        Some programs make a table of each row, so a lone row goes on with a like table above it.
+        """
+        self.end_block()
+        rows = [row for row in rows if any(cell.text for cell in row)]
+        is_next_row = len(rows) == 1 and self._rows and len(rows[0]) == len(self._rows[-1])
+        if not (is_next_row and self.quoted == self._rows_quoted):
+            self._end_table()
+        self._rows += rows
+        self._rows_quoted = self.quoted
 
     def text(self) -> str:
         self.end_line()
+        self._end_table()
         return "\n".join(self._lines)
 
+    def _end_table(self) -> None:
+        rows, self._rows = self._rows, []
+        for block in blocks(rows):
+            for line in block.split("\n"):
+                if line:
+                    self._write(line, self._rows_quoted)
+                else:
+                    self._is_apart = True
+            self._is_apart = True
 
-def row_text(cells: Sequence[Cell]) -> str:
-    """A table row as `Label: value` lines if its cells are such pairs, or else as `| a | b |`."""
-    texts = [re.sub(r",? *\n+(?:- )?", ", ", cell.text.removeprefix("- ")) for cell in cells]
-    filled = [(it, cell) for it, cell in zip(texts, cells, strict=True) if it not in ("", ":")]
-    labels, values = filled[::2], filled[1::2]
-    if len(filled) == 2 and re.fullmatch(r"[-•·▪◦*]|\(?(?:\d{1,3}|[a-z])[.)]", labels[0][0]):
-        return f"- {values[0][0]}"
-    # Of a wider table, only the labels' own look says that two cells make a pair.
-    is_pair = len(texts) - texts.count(":") == 2
-    are_labels = all(
-        len(text) <= _LONGEST_LABEL and (is_pair or text.endswith(":") or cell.is_heading)
-        for text, cell in labels
-    )
-    is_header = all(cell.is_heading for _, cell in filled) and not texts[0].endswith(":")
-    if len(labels) == len(values) and are_labels and not is_header:
-        pairs = zip(labels, values, strict=True)
-        return "\n".join(f"{label.rstrip(': ')}: {value}" for (label, _), (value, _) in pairs)
-    return f"| {' | '.join(texts)} |"
-
-
-def _is_layout(cell: Cell) -> bool:
-    """Whether a cell holds whole paragraphs. Pages and mails use tables to place them."""
-    return len(cell.text) > _LONGEST_CELL or bool(re.search(r"(?m)^[#>|]|\n.*: ", cell.text))
+    def _write(self, line: str, quoted: int) -> None:
+        if self._lines and (self._is_apart or quoted != self._last_quoted):
+            self._lines.append(_quoting(min(quoted, self._last_quoted)).strip())
+        self._lines.append(f"{_quoting(quoted)}{line}")
+        self._is_apart, self._last_quoted = False, quoted
 
 
 def _quoting(depth: int) -> str:

@@ -21,7 +21,7 @@ from support.files import homes, read, text_of
             "<table><tr><th>Name:<td>A<tr><td>Home<td>1 Quay<br>Leeds",
             "Name: A\nHome: 1 Quay, Leeds",
         ),
-        ("<table><tr><th>Name<th>Role<tr><td>A<td>Clerk", "| Name | Role |\nA: Clerk"),
+        ("<table><tr><th>Name<th>Role<tr><td>A<td>Clerk", "| Name | Role |\n| A | Clerk |"),
         ("<table><tr><td>A<td><td>C<tr><td>D<td>E<td>F", "| A | | C |\n| D | E | F |"),
         ("<table><tr><td>Name:<td>A<td>Town:<td>B", "Name: A\nTown: B"),
         ("<table><tr><td>Menu<td><h1>News</h1><p>Text", "Menu\n\n# News\n\nText"),

@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple, Self
 
-from claimledger.extract.readers.prose import Cell, row_text
+from claimledger.extract.readers.grids.blocks import blocks as table_blocks
+from claimledger.extract.readers.grids.cells import Cell
 
 # Distances are in heights of the type.
 _CELL_GAP = 1.3
@@ -60,7 +61,8 @@ class Line(NamedTuple):
                 cells.append(word.text)
             else:
                 cells[-1] += f" [{word.text}]" if is_note else f" {word.text}"
-        text = row_text([Cell(cell) for cell in cells]) if len(cells) > 1 else cells[0]
+        row = [Cell(cell, index, index + 1) for index, cell in enumerate(cells)]
+        text = "\n".join(table_blocks([row]))
         text = re.sub("^[•·▪◦] ?", "- ", text).replace("~~ ~~", " ")
         first = words[0]
         is_row = len(cells) > 1 and not text.startswith("- ")

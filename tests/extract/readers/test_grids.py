@@ -1,0 +1,232 @@
+"""Tables of HTML and Word: data stays aligned, forms become lines, and layout is paragraphs."""
+
+import pytest
+
+from claimledger import InputError
+from support.documents import run, word
+from support.files import read, text_of
+
+LONG = "The yard was inspected in the usual way. " * 12
+
+
+def table(*rows):
+    """A table from rows such as "a|b". A cell may start with its attributes: "colspan=2>a"."""
+
+    def cell(text):
+        return f"<td {text}" if text.startswith(("colspan", "rowspan", "style")) else f"<td>{text}"
+
+    return f"<table>{''.join('<tr>' + ''.join(map(cell, it.split('|'))) for it in rows)}</table>"
+
+
+def lines(*rows):
+    return text_of("a.html", table(*rows)).split("\n")
+
+
+DATA = {
+    "two columns, with nothing to mark the header": (
+        ["Subsidiary|Jurisdiction", f"Tarn {'Rope ' * 15}Ltd|Wales", "Wexo|Ohio"],
+        ["| Subsidiary | Jurisdiction |", f"| Tarn {'Rope ' * 15}Ltd | Wales |", "| Wexo | Ohio |"],
+    ),
+    "firms with no header": (
+        ["Tarn Ltd|Wales", "Wexo, Inc.|Ohio"],
+        ["| Tarn Ltd | Wales |", "| Wexo, Inc. | Ohio |"],
+    ),
+    "headings that end in colons": (
+        ["Name:|Jurisdiction:", "Tarn Ltd|Wales"],
+        ["| Name: | Jurisdiction: |", "| Tarn Ltd | Wales |"],
+    ),
+    "spacers, signs and notes": (
+        [
+            "<b>Holder</b>||colspan=3><b>Paid</b>|colspan=3><b>Stake</b>",
+            "Ida Lund<sup>(1)</sup>|&nbsp;|$|(1,200|)|5.1|%|(2)",
+            "Omar Lind||colspan=2>300||*||",
+        ],
+        [
+            "| Holder | Paid | Stake |",
+            "| Ida Lund [1] | $(1,200) | 5.1% (2) |",
+            "| Omar Lind | 300 | * |",
+        ],
+    ),
+    "a header of two rows": (
+        ["|colspan=2><b>Shares owned</b>", "<b>Name</b>|<b>Number</b>|<b>%</b>", "Ida Lund|40|2"],
+        ["| Name | Shares owned Number | Shares owned % |", "| Ida Lund | 40 | 2 |"],
+    ),
+    "cells that span rows": (
+        ["Company|Name|Role", "rowspan=2>Tarn Ltd|Ida Lund|rowspan=0>Director", "Omar Lind"],
+        [
+            "| Company | Name | Role |",
+            "| Tarn Ltd | Ida Lund | Director |",
+            "| Tarn Ltd | Omar Lind | Director |",
+        ],
+    ),
+    "indents, sub-headings and a last row that is short": (
+        ["colspan=2>Name|State", "colspan=3><b>Home</b>", "Tarn||Ohio", "|Wexo|Utah", "Orrin||"],
+        ["| Name | State |", "| Home | |", "| Tarn | Ohio |", "| Wexo | Utah |", "| Orrin | |"],
+    ),
+    "lines and bars in a cell": (
+        ["<b>Name</b>|<b>Post<br>Held</b>", "A &#124; B<br>1 Quay|Chief Executive<br>Officer"],
+        ["| Name | Post Held |", "| A ¦ B, 1 Quay | Chief Executive Officer |"],
+    ),
+    "numbered rows": (
+        ["No.|Name", "1.|Tarn", "2.|Wexo", "3.|Orrin"],
+        ["| No. | Name |", "| 1. | Tarn |", "| 2. | Wexo |", "| 3. | Orrin |"],
+    ),
+    "a caption in the first row": (
+        ["colspan=2>Our firms", "Name|State", "Tarn|Ohio"],
+        ["Our firms", "", "| Name | State |", "| Tarn | Ohio |"],
+    ),
+    "paragraphs between rows": (
+        ["Name|Age", "Ida Lund|51", f"colspan=2>{LONG}", "Omar Lind|47"],
+        [
+            *["| Name | Age |", "| Ida Lund | 51 |", "", LONG.strip(), ""],
+            *["| Name | Age |", "| Omar Lind | 47 |"],
+        ],
+    ),
+    "a cover page": (
+        [
+            "colspan=3>Tarn Ltd",
+            "colspan=3>(Exact name of registrant)",
+            "Ohio||001-1",
+            "(State or other||(Commission",
+            "jurisdiction)||File Number)",
+            "1 Quay||",
+            "Leeds||LS1",
+            "(Address)||(Zip Code)",
+        ],
+        [
+            *["Tarn Ltd", "", "(Exact name of registrant)", ""],
+            *[
+                "| Ohio | 001-1 |",
+                "| (State or other jurisdiction) | (Commission File Number) |",
+                "",
+            ],
+            *["| 1 Quay, Leeds | LS1 |", "| (Address) | (Zip Code) |"],
+        ],
+    ),
+}
+FORMS = {
+    "bare labels": (
+        ["Customer|Ana Roe", "Position|Director"],
+        "Customer: Ana Roe\nPosition: Director",
+    ),
+    "labels in bold": (
+        ["<b>Customer</b>|<b>Ana Roe</b>", "<b>Employer</b>|Tarn Ltd"],
+        "Customer: Ana Roe\nEmployer: Tarn Ltd",
+    ),
+    "a header that says nothing": (
+        ["<b>Field</b>|<b>Value</b>", "Customer|Ana Roe"],
+        "Field Value\nCustomer: Ana Roe",
+    ),
+    "clauses and notes": (
+        ["2.1|Rent is due.", "(1)|Held in trust.", "☐|I agree."],
+        "2.1 Rent is due.\n\n(1) Held in trust.\n\n☐ I agree.",
+    ),
+    "two parties' signatures": (
+        [
+            "colspan=2>TARN LTD|colspan=2>WEXO INC.",
+            "By:|/s/ Ida Lund|By:|",
+            "Name:|Ida Lund|Name:|Omar Lind",
+        ],
+        "TARN LTD\nBy: /s/ Ida Lund\nName: Ida Lund\n\nWEXO INC.\nBy:\nName: Omar Lind",
+    ),
+    "numbered boxes": (
+        [
+            "6|colspan=3>PLACE OF ORGANIZATION<br><br>Ohio",
+            "colspan=2 rowspan=3>NUMBER OF<br>SHARES|7|SOLE VOTING POWER<br>0",
+            "rowspan=2>8|SHARED VOTING POWER",
+            "1,200",
+            "9|colspan=3>TYPE OF PERSON<br>(See Instructions)<br>CO",
+        ],
+        "6. PLACE OF ORGANIZATION: Ohio\n7. SOLE VOTING POWER: 0\n8. SHARED VOTING POWER: 1,200\n"
+        "9. TYPE OF PERSON (See Instructions): CO\n\nNUMBER OF SHARES",
+    ),
+    "layout": (
+        ["Home<br>News|Ana Roe lives in Leeds.", f"|{LONG}"],
+        f"Home\nNews\n\nAna Roe lives in Leeds.\n\n{LONG.strip()}",
+    ),
+}
+
+
+@pytest.mark.parametrize(("rows", "expected"), DATA.values(), ids=DATA)
+def test_data_stays_aligned(rows, expected):
+    assert lines(*rows) == expected
+
+
+@pytest.mark.parametrize(("rows", "text"), FORMS.values(), ids=FORMS)
+def test_what_is_no_data_becomes_lines(rows, text):
+    assert "\n".join(lines(*rows)) == text
+
+
+def test_a_table_stands_apart_below_its_caption_with_its_footer_last():
+    markup = "A<table><caption>Staff<tfoot><tr><td>All<td>9<thead><tr><td>Yard<td>Hands<tbody>"
+    text = text_of("a.html", f"{markup}<tr><td>East<td>9</table>B")
+    assert text == "A\n\nStaff\n\n| Yard | Hands |\n| East | 9 |\n| All | 9 |\n\nB"
+
+
+def test_rows_that_are_each_a_table_make_one():
+    markup = "".join(
+        f"<div>{table(row)}</div> " for row in ["Name|State", "Tarn|Ohio", "Wexo|Utah"]
+    )
+    assert text_of("a.html", markup) == "| Name | State |\n| Tarn | Ohio |\n| Wexo | Utah |"
+
+
+def test_spans_that_would_make_too_much_text_are_refused():
+    with pytest.raises(InputError, match="past the limit"):
+        lines("|".join([f"rowspan=0>{'a' * 400}"] * 300), *["b"] * 300)
+
+
+def test_words_merged_cells():
+    def row(*cells, before=""):
+        own = "".join(f"<tc><tcPr>{how}</tcPr><p>{run(text)}</p></tc>" for text, how in cells)
+        return f"<tr><trPr>{before}</trPr>{own}</tr>"
+
+    wide = '<gridSpan val="2"/>'
+    rows = [
+        row(("Company", ""), ("Name", wide), ("Role", "")),
+        row(("Tarn Ltd", '<vMerge val="restart"/>'), ("Ida Lund", wide), ("Chair", "")),
+        row(("", "<vMerge/>"), ("Omar Lind", ""), ("", ""), ("Clerk", "")),
+        row(("Ana Roe", wide), ("Cook", ""), before='<gridBefore val="1"/>'),
+    ]
+    assert text_of("a.docx", word(f"<tbl>{''.join(rows)}</tbl>")).split("\n") == [
+        "| Company | Name | Role |",
+        "| Tarn Ltd | Ida Lund | Chair |",
+        "| Tarn Ltd | Omar Lind | Clerk |",
+        "| | Ana Roe | Cook |",
+    ]
+
+
+def test_edgars_wrapper_keeps_its_lines_and_drops_what_is_no_text():
+    filing = """<SEC-DOCUMENT>1.txt
+<SEC-HEADER>
+FILER:
+\tCOMPANY CONFORMED NAME:\t\tTARN & CO
+\tSTATE OF INCORPORATION:\t\tDE
+</SEC-HEADER>
+<DOCUMENT>
+<TYPE>8-K
+<TEXT>
+<html><head><title>x</title></head><body><ix:header>0001</ix:header><p>One</p></body></html>
+</TEXT>
+</DOCUMENT>
+<DOCUMENT>
+<TYPE>EX-99
+<TEXT>
+Two
+<PAGE>
+Three
+</TEXT>
+</DOCUMENT>
+<DOCUMENT>
+<TYPE>GRAPHIC
+<TEXT>
+begin 644 logo.jpg
+M_]C_X
+</TEXT>
+</DOCUMENT>"""
+    found, report = read("a.htm", filing)
+    assert found["a.htm"]["text"] == (
+        "SEC-DOCUMENT: 1.txt\n\nFILER:\nCOMPANY CONFORMED NAME: TARN & CO\n"
+        "STATE OF INCORPORATION: DE\n\nTYPE: 8-K\n\nOne\n\nTYPE: EX-99\n\nTwo\n\nThree\n\n"
+        "TYPE: GRAPHIC"
+    )
+    assert [note.text for note in report.notes] == ["left out: 1 embedded file"]
