@@ -14,11 +14,12 @@ from claimledger.algebra.holdings import Holding, Snapshots
 from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.timeline import Timeline
 from claimledger.model.claims import CitedClaim, Draft
-from claimledger.model.formats import LATEST
+from claimledger.model.formats import LATEST, SECOND
 from claimledger.model.names import UNMARKED, name_key
 from claimledger.model.predicates import Predicate
-from claimledger.model.quantities import read_tolerance
-from claimledger.model.values import Value, typed_value
+from claimledger.model.quantities import SECONDS
+from claimledger.model.tolerances import read_tolerance
+from claimledger.model.values import TEMPORAL_TYPES, Value, as_temporal, typed_value, with_moment
 from claimledger.results import Entity
 
 
@@ -41,6 +42,8 @@ class Setting(NamedTuple):
     identities: Identities
     snapshots: Snapshots
     rulings: Sequence[LoggedRuling]
+    # Whether a claim in the slot has a duration or a time of day, with which the rest are compared.
+    any_temporal: bool = False
 
     def interpreted(self, claim: CitedClaim) -> CitedClaim:
         """The claim, with its value as `read` gives it."""
@@ -49,19 +52,38 @@ class Setting(NamedTuple):
 
     def read(self, value: Value) -> Value:
         """The value, with the links, tolerance and exclusive sets that now apply to it."""
-        value, version = self.identities.read(value), self.identities.version
-        if self.predicate.tolerance and value.quantity:
+        value, version = self._meant(value), self.identities.version
+        if is_measured_date := value.type == "date" and self._measures_time:
+            value = with_moment(value)
+        if self.predicate.tolerance and (value.quantity or is_measured_date):
             tolerance = read_tolerance(self.predicate.tolerance)
             value = msgspec.structs.replace(value, tolerance=tolerance, family=("quantity",))
         sets = frozenset(
             number
             for number, members in enumerate(self.predicate.exclusive)
             if any(
-                self.identities.read(typed_value(*member, None, version)).includes(value)
+                self._meant(typed_value(*member, None, version)).includes(value)
                 for member in members
             )
         )
         return msgspec.structs.replace(value, exclusive=sets) if sets else value
+
+    @property
+    def is_temporal(self) -> bool:
+        """Whether an untyped "2 weeks" or "14:30" is taken for a duration or a time of day."""
+        return (
+            self.any_temporal or self.predicate.value_type in TEMPORAL_TYPES or self._measures_time
+        )
+
+    @property
+    def _measures_time(self) -> bool:
+        if self.identities.version < SECOND or not self.predicate.tolerance:
+            return False
+        return read_tolerance(self.predicate.tolerance).margin.unit == SECONDS
+
+    def _meant(self, value: Value) -> Value:
+        value = self.identities.read(value)
+        return as_temporal(value) if self.is_temporal else value
 
 
 class Slot:
@@ -72,9 +94,12 @@ class Slot:
 
     def __init__(self, keys: Sequence[str], claims: Sequence[CitedClaim], setting: Setting) -> None:
         self.subject_keys = keys
-        predicate, self.identities, snapshots, rulings = setting
+        if any(claim.value.type in TEMPORAL_TYPES and not claim.retraction for claim in claims):
+            setting = setting._replace(any_temporal=True)
+        predicate, self.identities, snapshots, rulings, _ = setting
         self.predicate, version = predicate, self.identities.version
-        if self.identities.is_plain and not (predicate.tolerance or predicate.exclusive):
+        is_as_written = not (predicate.tolerance or predicate.exclusive or setting.is_temporal)
+        if self.identities.is_plain and is_as_written:
             entity = Node(keys[0], UNMARKED)
             self.timelines = (
                 [Timeline(entity, claims, predicate, version, snapshots, rulings)] if claims else []

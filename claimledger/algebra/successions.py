@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import FOREVER
+from claimledger.model.values import TEMPORAL_TYPES
 
 # One claim: the earliest and latest instants of its start, its entry, its value's family, and its
 # trust. The latest is None if the claim says more than that its value began.
@@ -25,7 +26,8 @@ def has_successions(predicate: Predicate) -> bool:
     It can if different families of value are always rivals, and no other subject's claims matter.
     """
     is_special = predicate.timeless or predicate.unique or predicate.tolerance
-    return predicate.cardinality == "one" and not is_special
+    is_temporal = predicate.value_type in TEMPORAL_TYPES
+    return predicate.cardinality == "one" and not (is_special or is_temporal)
 
 
 def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:

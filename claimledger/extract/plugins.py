@@ -79,7 +79,7 @@ def maker_of(rule: str) -> str | None:
 def document_of(source: Source) -> Document:
     """A source as a user's extractor is shown it."""
     time = source.time.text if source.time else None
-    details = (source.title, source.speaker, source.thread, source.origin)
+    details = (source.title, source.speaker, source.thread, source.origin, source.about)
     return Document(source.name, source.text or "", time, *details)
 
 

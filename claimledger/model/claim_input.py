@@ -22,7 +22,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.predicates import Predicate, check_predicate_name
 from claimledger.model.sources import check_origin, check_source_name, check_trust
 from claimledger.model.time import parse_moment, parse_time
-from claimledger.model.values import Value, read_value
+from claimledger.model.values import TEMPORAL_TYPES, Value, read_value
 from claimledger.results import FrozenMap
 
 _REQUIRED = ("subject", "predicate", "value", "source")
@@ -127,11 +127,12 @@ def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
         spelling = re.escape(" ".join(value.text.split()))
         if re.search(rf"(?<![a-z0-9À-ɏ]){spelling}(?![a-z0-9À-ɏ])", " ".join(words), re.IGNORECASE):
             return True
+    expected = value.type if value.type in TEMPORAL_TYPES else None
     for start in range(len(words)):
         for length in range(1, LONGEST_VALUE_IN_WORDS + 1):
             phrase = " ".join(words[start : start + length]).strip(".,;:!?()[]\"'“”‘’")
             with suppress(InputError):
-                if value.includes(read_value(phrase, zone)):
+                if value.includes(read_value(phrase, zone, expected)):
                     return True
     return False
 

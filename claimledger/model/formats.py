@@ -18,8 +18,10 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 FIRST = 1
+# It added a source's `about`, durations and times of day, and tolerances for times.
+SECOND = 2
 # The version in which new entries are written.
-LATEST = 1
+LATEST = SECOND
 
 _Rule = TypeVar("_Rule")
 

@@ -12,8 +12,10 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.model.checks import check_choice, check_fields, check_flag, check_text, shown
-from claimledger.model.quantities import read_tolerance
+from claimledger.model.durations import read_duration
+from claimledger.model.quantities import SECONDS
 from claimledger.model.sources import check_source_name
+from claimledger.model.tolerances import read_tolerance
 from claimledger.model.values import VALUE_TYPES, read_value
 from claimledger.results import Policy, ValueType
 
@@ -109,8 +111,22 @@ def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -
         raise InputError("the precedence policy has no order of sources; give one as precedence")
     if new.unique and new.tolerance:
         raise InputError("a unique value has to be exact; leave out unique or tolerance")
+    _check_tolerance(new)
     _check_rules(new)
     return new
+
+
+def _check_tolerance(predicate: Predicate) -> None:
+    """Refuse a tolerance that could not measure the predicate's durations or times of day."""
+    if not (text := predicate.tolerance):
+        return
+    unit = read_tolerance(text).margin.unit
+    if predicate.value_type == "time" and unit != SECONDS:
+        raise InputError(f"tolerance {shown(text)} cannot measure a time; write it like 5 min")
+    if predicate.value_type == "duration" and unit != "%" and not read_duration(text):
+        raise InputError(
+            f"tolerance {shown(text)} cannot measure a duration; write it like 2 days or 10%"
+        )
 
 
 def _check_rules(predicate: Predicate) -> None:

@@ -7,8 +7,7 @@ import re
 from decimal import Context, Decimal
 from typing import NamedTuple
 
-from claimledger.errors import InputError
-from claimledger.model.checks import shown
+SECONDS = "s"
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "¥"}
 _SYMBOLS |= {"dollars": "USD", "euros": "EUR", "C$": "CAD", "A$": "AUD", "HK$": "HKD", "S$": "SGD"}
@@ -62,7 +61,7 @@ _MONEY_FORMS = [
     re.compile(f"(?P<sign>){_AMOUNT}{_SCALE} ?{_CURRENCY}", re.ASCII),
 ]
 # The thread's own context would round long amounts, and a host program can change it.
-_EXACT = Context(prec=120)
+EXACT = Context(prec=120)
 
 
 class Quantity(NamedTuple):
@@ -74,25 +73,7 @@ class Quantity(NamedTuple):
     @property
     def digits(self) -> str:
         """The amount as canonical text, with no exponent or trailing zeros."""
-        return format(self.amount.normalize(_EXACT), "f") if self.amount else "0"
-
-
-class Tolerance(NamedTuple):
-    """How far two amounts may differ and still agree.
-
-    A `margin` in "%" is a share of the larger amount; any other is an absolute difference.
-    """
-
-    margin: Quantity
-
-    def allows(self, one: Quantity, other: Quantity) -> bool:
-        gap = _EXACT.subtract(one.amount, other.amount).copy_abs()
-        if self.margin.unit == "%":
-            larger = max(one.amount.copy_abs(), other.amount.copy_abs())
-            limit = _EXACT.multiply(larger, self.margin.amount).scaleb(-2, _EXACT)
-        else:
-            limit = self.margin.amount if self.margin.unit in ("", one.unit) else Decimal(0)
-        return one.unit == other.unit and gap <= limit
+        return format(self.amount.normalize(EXACT), "f") if self.amount else "0"
 
 
 def read_number(text: str) -> Quantity | None:
@@ -101,7 +82,7 @@ def read_number(text: str) -> Quantity | None:
     if found is None:
         return None
     base, factor = _UNITS.get(found["unit"], ("", Decimal(1)))
-    return Quantity(_EXACT.multiply(_amount(found), factor), base)
+    return Quantity(EXACT.multiply(_amount(found), factor), base)
 
 
 def read_money(text: str) -> Quantity | None:
@@ -113,13 +94,6 @@ def read_money(text: str) -> Quantity | None:
     return None
 
 
-def read_tolerance(text: str) -> Tolerance:
-    margin = read_number(text) or read_money(text)
-    if margin is None or margin.amount < 0:
-        raise InputError(f"tolerance is {shown(text)}; write it like 0.5, 2 kg, $100 or 1%")
-    return Tolerance(margin)
-
-
 def _amount(found: re.Match[str]) -> Decimal:
     exponent = _SCALES.get((found["scale"] or "").lower(), 0)
-    return Decimal(found["amount"].replace(",", "")).scaleb(exponent, _EXACT)
+    return Decimal(found["amount"].replace(",", "")).scaleb(exponent, EXACT)

@@ -50,6 +50,8 @@ class Source(msgspec.Struct, frozen=True):
     sha256: str | None = None
     # Tells the speaker from namesakes.
     speaker_id: str | None = None
+    # The entity that it is about: the subject of whatever names no other.
+    about: str | None = None
 
     def content(self) -> dict[str, object]:
         """The fields that are hashed to make the source's id, without the empty ones.
@@ -104,6 +106,7 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
         return check_text(given[key], key) if key in given else None
 
     speaker = check_entity(given["speaker"], "speaker") if "speaker" in given else None
+    about = label("about")
     return Source(
         name=check_source_name(name),
         text=check_text(text, "the text"),
@@ -115,6 +118,7 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
         origin=check_origin(given.get("origin", "document")),
         kind=check_choice(given.get("kind", "fact"), "kind", KINDS),
         retention=label("retention"),
+        about=check_entity(about, "about").name if about else None,
     )
 
 

@@ -14,14 +14,20 @@ import msgspec
 
 from claimledger.errors import InputError
 from claimledger.model.checks import check_text, shown
+from claimledger.model.clocks import read_clock
+from claimledger.model.durations import read_duration
 from claimledger.model.formats import FIRST, LATEST, rule_for
 from claimledger.model.names import NAME_LIMIT, check_entity, is_name, mark_of, name_key
-from claimledger.model.quantities import Quantity, Tolerance, read_money, read_number
+from claimledger.model.quantities import EXACT, SECONDS, Quantity, read_money, read_number
 from claimledger.model.time import may_be_time, parse_time
+from claimledger.model.tolerances import CALENDAR_DAY, CLOCK, INSTANT, Tolerance
 from claimledger.results import Entity, ValueType
 
 ValueLike = str | Entity | bool | int | float | Decimal | date | datetime
 VALUE_TYPES: tuple[ValueType, ...] = get_args(ValueType)
+# The types that the second format added. No value has one by its form alone, so that a caller's
+# untyped "2 weeks" or "14:30" gives the claim that it always gave.
+TEMPORAL_TYPES: tuple[ValueType, ...] = ("duration", "time")
 
 _Key = tuple[str, ...]
 
@@ -30,6 +36,8 @@ _EXAMPLES = {
     "number": "1200, 3.5 or 12 kg",
     "money": "$5m or EUR 1,200.50",
     "boolean": "true or false",
+    "duration": "30 days, 1 year, 5 business days or P2W",
+    "time": "14:30, 2:30 pm or 17:00 CET",
 }
 
 
@@ -56,9 +64,11 @@ class Value(msgspec.Struct, frozen=True, gc=False):
 
         1984 includes itself and 1984-03-02.
         """
+        if self.key == other.key or self.key in other.broader:
+            return True
         if self.tolerance and self.quantity and other.quantity:
             return self.tolerance.allows(self.quantity, other.quantity)
-        return self.key == other.key or self.key in other.broader
+        return False
 
     def is_compatible(self, other: "Value") -> bool:
         return self.includes(other) or other.includes(self)
@@ -134,7 +144,7 @@ def _typed_1(value_type: ValueType, text: str, identifier: str | None, version: 
     if value_type == "entity":
         if is_name(text, version):
             return _entity(Entity(text, identifier), version)
-    elif value := _FORMS[value_type](text):
+    elif value := _READERS[value_type](text):
         return value
     raise InputError(f"value {shown(text)} is no {value_type}; write {_EXAMPLES[value_type]}")
 
@@ -173,8 +183,60 @@ def _boolean(text: str) -> Value | None:
     return Value("boolean", text, key, key) if text.lower() in ("true", "false") else None
 
 
+def _duration(text: str) -> Value | None:
+    lengths = read_duration(text)
+    if not lengths:
+        return None
+    # A fixed length has a number's key, because an untyped "30 days" is a number of seconds.
+    is_fixed = [length.unit for length in lengths] == [SECONDS]
+    amounts = (part for length in lengths for part in (length.digits, length.unit))
+    key = ("number" if is_fixed else "duration", *amounts)
+    return Value("duration", text, key, key, quantity=lengths[0] if len(lengths) == 1 else None)
+
+
+def _time(text: str) -> Value | None:
+    clock = read_clock(text)
+    if clock is None:
+        return None
+    family = ("time", str(clock.seconds))
+    quantity = Quantity(Decimal(clock.seconds), f"{CLOCK} {clock.zone}".strip())
+    if clock.zone:
+        return Value("time", text, (*family, clock.zone), family, (family,), quantity=quantity)
+    return Value("time", text, family, family, quantity=quantity)
+
+
+# The types that a value can have by its form alone, beside a date.
 _FORMS: dict[ValueType, Callable[[str], Value | None]] = {
     "boolean": _boolean,
     "number": lambda text: _measured("number", text, read_number(text)),
     "money": lambda text: _measured("money", text, read_money(text)),
 }
+_READERS = _FORMS | {"duration": _duration, "time": _time}
+
+
+def as_temporal(value: Value) -> Value:
+    """A name or text such as "2 weeks" or "14:30", with the meaning of that duration or time.
+
+    It keeps its type and spelling. Any other value is returned as it is.
+    """
+    if value.type not in ("entity", "text") or value.id:
+        return value
+    meant = _duration(value.text) or _time(value.text)
+    return msgspec.structs.replace(meant, type=value.type) if meant else value
+
+
+def with_moment(value: Value) -> Value:
+    """A day or an instant with its place in time as its `quantity`, for a tolerance to measure."""
+    time = parse_time(value.text, UTC)
+    if time.is_window:
+        return value
+    unit = INSTANT if time.precision == "instant" else CALENDAR_DAY
+    seconds = Decimal(time.earliest).scaleb(-6, EXACT)
+    return msgspec.structs.replace(value, quantity=Quantity(seconds, unit))
+
+
+def can_be_read_as(value: Value, value_type: ValueType | None) -> bool:
+    """Whether a stored value will be compared rightly with new values of this type."""
+    if value_type in TEMPORAL_TYPES and not value.id:
+        return _READERS[value_type](value.text) is not None
+    return value.type == value_type

@@ -27,7 +27,7 @@ ChangeKind = Literal[
 ]
 Cut = Literal["alternatives", "budget", "depth", "limit", "size"]
 Modality = Literal["stated", "hedged", "past"]
-ValueType = Literal["entity", "text", "number", "money", "date", "boolean"]
+ValueType = Literal["entity", "text", "number", "money", "date", "boolean", "duration", "time"]
 State = Literal[
     "current",
     "contested",

@@ -17,6 +17,7 @@ class Document(Result, frozen=True):
     speaker: str | None = None
     thread: str | None = None
     origin: str = "document"
+    about: str | None = None
 
 
 class RulePack(Result, frozen=True):

@@ -22,6 +22,7 @@ class SourceDetails(TypedDict, total=False):
     title: str | None
     speaker: Name | None
     thread: str | None
+    about: str | None
     origin: str | None
     kind: str | None
     trust: int | None
@@ -122,6 +123,7 @@ class ContextOptions(ExampleOptions, total=False):
 
 class MemoryDetails(TypedDict, total=False):
     time: TimeLike | None
+    about: str | None
     origin: str | None
     trust: int | None
     retention: str | None

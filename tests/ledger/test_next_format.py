@@ -1,4 +1,4 @@
-"""A version with a second format, with other rules for names, values, time and entries.
+"""A version with a further format, with other rules for names, values, time and entries.
 
 It is a copy of the package with those rules added, as `model/formats.py` says to add them.
 """
@@ -14,6 +14,7 @@ import pytest
 
 import claimledger
 from claimledger import VersionError
+from claimledger.model.formats import LATEST
 from support import verifier
 from support.sql import prompt, unguarded
 from support.stored import INDEXED, expected, unzipped
@@ -121,7 +122,7 @@ say(unwritten, seen(ledger.as_of({before})), seen(ledger.as_of()), ledger.positi
     assert now == [1, "contested", "contested", "unknown", "supported"]
     with prompt(db) as sql:
         found = sql("SELECT version FROM claimledger_entries ORDER BY number")
-    assert found == [(1,)] * before + [(2,)] * (last - before)
+    assert found == [(LATEST,)] * before + [(LATEST + 1,)] * (last - before)
 
 
 VERIFY = """
@@ -144,7 +145,7 @@ def test_an_entry_cannot_have_a_kind_that_its_version_lacks(db, ledger, later):
 def test_the_version_rises_only_between_writes_and_never_falls(db, ledger, later, raised):
     ledger.claim("K", "p", "v", source="s")
     with unguarded(db) as sql:
-        verifier.forge(sql, raised, {"version": 2})
+        verifier.forge(sql, raised, {"version": LATEST + 1})
     assert later(db, VERIFY) == [
-        f"entry 2 is in format {raised}, which cannot follow the entry before it"
+        f"entry 2 is in format {LATEST + raised - 1}, which cannot follow the entry before it"
     ]

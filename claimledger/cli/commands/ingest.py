@@ -20,6 +20,7 @@ _SOURCE_FLAGS = [
     click.option("--title", help="Its title."),
     click.option("--speaker", metavar="NAME", help='Who "I" is.'),
     click.option("--thread", metavar="NAME", help="The conversation that it belongs to."),
+    click.option("--about", metavar="NAME", help='Who or what "the Company", "we" and "it" are.'),
     options.origin,
     click.option(
         "--kind", metavar="KIND", help="fact (the default), episode, preference or procedure."

@@ -84,9 +84,14 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     multiple=True,
     help="Values of which no two hold at once. Repeat it for each set; '' clears them.",
 )
-@click.option("--tolerance", metavar="AMOUNT", help="How far numbers may differ: 0.5, 2 kg, 1%.")
 @click.option(
-    "--type", "value_type", metavar="TYPE", help="entity, text, number, money, date or boolean."
+    "--tolerance", metavar="AMOUNT", help="How far values may differ: 0.5, 2 kg, 5 min, 1%."
+)
+@click.option(
+    "--type",
+    "value_type",
+    metavar="TYPE",
+    help="entity, text, number, money, date, time, duration or boolean.",
 )
 @click.option("--symmetric/--no-symmetric", default=None, help="For --infer: it holds both ways.")
 @click.option("--transitive/--no-transitive", default=None, help="For --infer: it carries over.")

@@ -29,7 +29,8 @@ class Sources(Base):
 
         New text under an old name stands beside the old. To make it a correction, pass `replaces`:
         the name or id of the source that it withdraws, or True for its own name. Your own
-        `extractors` run beside the rules.
+        `extractors` run beside the rules. `about` names the entity that the text is about, which is
+        the subject of whatever names no other.
         """
         runner = workers.ExtractionRunner(self._store, extractors)
         return sources.ingest_text(self._store, runner, text, source, details)

@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from claimledger.ledger.db.prepared import Prepared, Row, insert_rows, update_rows
 from claimledger.ledger.db.schema import entries
-from claimledger.model.formats import FIRST, LATEST
+from claimledger.model.formats import FIRST
 
 _Item = TypeVar("_Item")
 
@@ -47,7 +47,7 @@ class Prefix(msgspec.Struct, frozen=True):
     @property
     def version(self) -> int:
         """The version of the format at this position, which is that of its last entry."""
-        if LATEST == FIRST or not self.position:
+        if not self.position:
             return FIRST
         if self.position not in self._versions:
             [(self._versions[self.position],)] = self.fetch(_VERSION)

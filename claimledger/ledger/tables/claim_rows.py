@@ -21,8 +21,8 @@ from claimledger.ledger.tables.claims import value_key
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.judgements import judged_among
 from claimledger.model.names import key_and_sex
-from claimledger.model.time import decode_time
-from claimledger.model.values import typed_value
+from claimledger.model.time import ALWAYS, decode_time
+from claimledger.model.values import TEMPORAL_TYPES, typed_value
 from claimledger.results import ValueType
 
 _SOURCE_IDS = Prepared(
@@ -68,7 +68,9 @@ def index_claims(
         subject_key, sex = key_and_sex(body.subject, version)
         starts = settles = None
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
-        if is_plain and body.valid_from and not body.seen_at:
+        if body.value_type in TEMPORAL_TYPES:
+            starts = ALWAYS
+        elif is_plain and body.valid_from and not body.seen_at:
             start = decode_time(body.valid_from)
             if not body.valid_to:
                 starts, settles = start.earliest, start.latest

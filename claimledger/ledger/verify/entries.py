@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import entries, ledgers, parts
-from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in
+from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in, version_needed
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
 from claimledger.ledger.log.bodies.records import (
     ErasureBody,
@@ -139,6 +139,8 @@ class _Auditor:
                 body.source()
         except (StorageError, InputError, ValueError):
             self._fail(f"is not a valid {entry.header.kind}")
+        if version < version_needed(body):
+            self._fail(f"has a field or a type of value that format {version} lacks")
         if entry.header.kind not in ("claim", "source"):
             check_form(entry)
         if body and encode_body(body) != entry.body.text:

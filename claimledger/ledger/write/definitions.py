@@ -17,6 +17,7 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate, redefined
+from claimledger.model.values import can_be_read_as
 
 
 def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:
@@ -92,7 +93,7 @@ def _of_other_types(prefix: Prefix, predicate: Predicate) -> Iterator[CitedClaim
     """The live claims under a predicate whose values are not of the type that it is to have."""
     subjects = {key.subject_key for key in slots_by(prefix, "predicate", [predicate.name])}
     for claim in claims_in_slots(prefix, predicate.name, subjects):
-        if claim.retraction is None and claim.value.type != predicate.value_type:
+        if claim.retraction is None and not can_be_read_as(claim.value, predicate.value_type):
             yield claim
 
 

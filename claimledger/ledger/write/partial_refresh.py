@@ -36,6 +36,7 @@ from claimledger.model.formats import FIRST
 from claimledger.model.names import UNMARKED, mark_of
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, FOREVER
+from claimledger.model.values import TEMPORAL_TYPES
 
 # A slot with no more claims than this is as quickly refreshed whole.
 SMALL = 64
@@ -101,7 +102,9 @@ def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | No
     subject = [key.subject_key]
     if judged_among(prefix, subject) or read_rulings(prefix, predicate.name, subject):
         return None
-    if predicate.unique or predicate.tolerance:
+    if predicate.unique or predicate.tolerance or predicate.value_type in TEMPORAL_TYPES:
+        return None
+    if prefix.fetch(_STARTING, first=ALWAYS, last=ALWAYS, **key._asdict()):  # as `schema` explains
         return None
     new = claims_numbered(prefix, added)
     if repeated := _repeated_claim(prefix, key, new):

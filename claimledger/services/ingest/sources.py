@@ -18,6 +18,7 @@ from claimledger.ledger.write.definitions import put_in_force
 from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_fields, check_text
 from claimledger.model.claims import Draft
+from claimledger.model.names import is_name
 from claimledger.model.sources import Source, check_trust, read_source
 from claimledger.results import IngestReport, Write
 from claimledger.results.writes import Note
@@ -32,6 +33,7 @@ from claimledger.services.ingest.workers import (
 )
 
 _DETAILS = tuple(SourceDetails.__annotations__)
+_LONGEST_ABOUT = 12  # words
 
 
 class Arrival(NamedTuple):
@@ -81,6 +83,9 @@ class Intake:
                     yield Fault(piece.place, error)
 
     def _arrival(self, record: Record) -> Arrival:
+        if not _may_be_about(record.details.get("about")):
+            kept = {key: it for key, it in record.details.items() if key != "about"}
+            record = record._replace(details=kept, ignored=(*record.ignored, "about"))
         self.ignored |= {*record.ignored, *record.details.keys() - _DETAILS}
         defaults = {key: it for key, it in self._defaults.items() if key not in record.unset}
         details = {**record.fallbacks, **defaults, **_given(record.details)}
@@ -94,6 +99,13 @@ class Intake:
                     "ingest a folder that holds both"
                 )
         return arrival
+
+
+def _may_be_about(field: object) -> bool:
+    """Whether a file's own `about` is absent or a name. Many files use the word for a summary."""
+    if field in (None, ""):
+        return True
+    return isinstance(field, str) and is_name(field) and len(field.split()) <= _LONGEST_ABOUT
 
 
 def _given(details: Mapping[str, object]) -> dict[str, object]:

@@ -34,7 +34,8 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.model import canonical
-from claimledger.model.formats import FIRST, LATEST, rule_for
+from claimledger.model.formats import FIRST, LATEST, SECOND, rule_for
+from claimledger.model.values import TEMPORAL_TYPES
 
 Definition = (
     SettingsBody | ActorBody | TrustBody | RetentionBody | ExtractorBody | PackBody | PredicateBody
@@ -79,6 +80,13 @@ _KINDS = {shape: kind for shapes in SHAPES.values() for kind, shape in shapes.it
 def shapes_in(version: int) -> dict[str, Any]:
     """The kinds of entry that a version has, with their shapes. An unknown version has none."""
     return rule_for(SHAPES, version) if FIRST <= version <= LATEST else {}
+
+
+def version_needed(body: Body | None) -> int:
+    """The earliest version that has every field and type of value which the body uses."""
+    if isinstance(body, ClaimBody | PredicateBody) and body.value_type in TEMPORAL_TYPES:
+        return SECOND
+    return SECOND if isinstance(body, SourceBody) and body.about is not None else FIRST
 
 
 def kind_of(body: Body) -> str:

@@ -37,6 +37,7 @@ class SourceBody(Shape, frozen=True):
     pages: tuple[int, ...] = ()
     sha256: str | None = None
     speaker_id: str | None = None
+    about: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
