@@ -105,7 +105,9 @@ class Drafter:
                 subject = Entity(binding.subject.name, identifiers.of(binding.subject, found))
                 value = found.value
                 if isinstance(binding.value, Referent) and value.type == "entity":
-                    value = typed_value("entity", value.text, identifiers.of(binding.value, found))
+                    value = typed_value(
+                        "entity", binding.value.name, identifiers.of(binding.value, found)
+                    )
             except Dropped as why:
                 misses.append(Miss(rule, binding.span, str(why)))
                 continue

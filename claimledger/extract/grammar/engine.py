@@ -16,7 +16,9 @@ from claimledger.extract.grammar.drafts import Drafter
 from claimledger.extract.grammar.forms import Form
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.grammar.patterns.matcher import Match, matches
-from claimledger.extract.grammar.references.referents import Referents, title_name
+from claimledger.extract.grammar.references.boards import with_owners
+from claimledger.extract.grammar.references.referents import Referents
+from claimledger.extract.grammar.references.titles import title_name
 from claimledger.extract.grammar.syntax.brackets import stretches
 from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.clauses import Clauses
@@ -61,7 +63,7 @@ class _Reader:
     def read(self) -> RuleExtraction:
         misses: list[Miss] = []
         for sentence in sentences(prose_lines(self._text)):
-            units = fold(self._chunker.units(sentence))
+            units = fold(with_owners(self._chunker.units(sentence)))
             if not units:
                 continue
             clauses = Clauses(units)
@@ -80,6 +82,7 @@ class _Reader:
                 nearly = self._matched(sentence, clauses, is_lax=True)
                 dropped += [each for each in nearly if isinstance(each, Miss)]
                 misses += _mistyped(units) or _worth_telling(dropped, bindings)
+        self._referents.settle()
         drafts, unsettled = self._drafter.finish()
         told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
         return RuleExtraction(drafts, told)

@@ -161,7 +161,7 @@ class Form:
         own, other = packed.subject_kinds, packed.value_kinds
         if label.is_inverse:
             own, other = other, own
-        about = self._subject or self._referents.topic
+        about = self._subject or self._referents.topic or self._referents.principal
         # A line about someone else leaves in doubt only what could be said of a person.
         is_unsure = self._is_unsure and not own.isdisjoint(PERSON)
         if about is None or is_unsure or not about.may_be(own):

@@ -144,6 +144,31 @@ def thing(
     return topic if fits(topic) else None
 
 
+def may_stand_in(noun: str, organisation: Referent, history: list[Said]) -> bool:
+    """Whether "it", or "the" and this noun, may mean an organisation that has not just been named.
+
+    "It" may only where no earlier subject could be meant.
+    """
+    if noun == "it":
+        *earlier, own = history
+        return not (earlier or own.subject or any(unit.text for unit in own.units))
+    kinds = kinds_of_noun(noun) or THING
+    is_called_so = noun in organisation.nouns or noun in organisation.name.lower().split()
+    return noun in _ANY_ORGANISATION or (is_called_so and kinds <= ORG)
+
+
+def organisation_before(said: Said) -> Referent | None:
+    """Resolve "its" where the subject is a person, to the one organisation named before it.
+
+    In "Ida notified Tarn Ltd of her resignation from its board", that is Tarn Ltd.
+    """
+    subject = said.subject.referent if said.subject else None
+    if subject is None or subject.kinds != PERSON:
+        return None
+    named = {it for unit in said.units if (it := unit.referent) and not it.may_be(PERSON)}
+    return named.pop() if len(named) == 1 and next(iter(named)).may_be(ORG) else None
+
+
 def _may_be_someone(units: Sequence[Unit], index: int) -> bool:
     referent = units[index].referent
     if referent and referent.kinds == PERSON:

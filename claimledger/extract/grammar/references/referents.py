@@ -1,6 +1,5 @@
 """Resolves each name and pronoun in one source to a `Referent`, or to None if that is unclear."""
 
-import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
@@ -10,17 +9,22 @@ from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.references.anaphora import (
     Said,
+    may_stand_in,
     object_of,
+    organisation_before,
     owner,
     partner,
     person,
     thing,
 )
+from claimledger.extract.grammar.references.boards import BOARD
 from claimledger.extract.grammar.references.register import Register
+from claimledger.extract.grammar.references.terms import defined_in, described
+from claimledger.extract.grammar.references.titles import organisation_in, title_name
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
-from claimledger.extract.kinds import ANY, NAMED, PERSON, PLACE, THING, Kinds
+from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
@@ -28,24 +32,21 @@ _REACH = 3
 _ADJECTIVES = words("roles", "ranks", "offices")
 # Words that refer to someone only after the source defines them, as in `X (the "Customer")`.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
-
-
-def title_name(title: str | None) -> str | None:
-    """A source's title without any final brackets: "Queen" for "Queen (band)".
-
-    None if that is empty, or too long to be a name.
-    """
-    name = " ".join(re.sub(r"\s*\([^()]*\)\s*$", "", title or "").split())
-    return name if name and len(name) < 100 else None
+# With a capital, these mean the organisation whose document it is.
+_ITSELF = frozenset(["company", "corporation", "registrant", "issuer"])
+# A press release says this of its issuer, within so many sentences.
+_ANNOUNCING, _OPENING_SENTENCES = frozenset(["announced", "announces"]), 12
 
 
 class Referents:
     """Resolves the names and pronouns of one source, sentence by sentence.
 
-    `topic` is whom or what the source is about, once that is known.
+    `topic` is whom or what the source is about, once that is known. `principal` is the organisation
+    whose document it is, such as a filer.
     """
 
     def __init__(self, source: Source, listed: Mapping[str, Kinds]) -> None:
+        self._text = source.text or ""
         self._register = Register(listed)
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
         self._speaker = self._source_speaker
@@ -56,7 +57,15 @@ class Referents:
         self._terms: dict[str, Referent] = {}
         self._recent: deque[Said] = deque(maxlen=_REACH)
         self._sentences = 0
+        self._titled = organisation_in(source.title)
         self.topic: Referent | None = None
+        self.principal: Referent | None = None
+        if about := getattr(source, "about", None):
+            self.topic = self.named(about, ANY)
+            self._titled = None
+            self._register.favour(self.topic)
+            if self.topic.may_be(ORG):
+                self.make_principal(self.topic)
 
     def resolve(self, clauses: Clauses, opens_block: bool) -> None:
         """Set `referent` on each name and pronoun of the next sentence, and update the topic.
@@ -78,8 +87,9 @@ class Referents:
                 unit.referent = self._anaphor(clauses, index)
             if unit is subject and unit.referent and clauses.main:
                 self._learn_subject(unit, _defining_nouns(units, clauses.main.verb))
+                self._notice_issuer(unit, units[clauses.main.verb :])
             if unit.aside:
-                self._aside(unit)
+                self._aside(units, index)
         if len(units) > 1 or not self._recent:
             self._recent.append(Said(units, subject))
         if units[0].referent and not self._sentences and (len(units) <= 2 or self.topic is None):
@@ -92,7 +102,65 @@ class Referents:
 
     def organisation(self, other_than: Sequence[Referent]) -> Referent | None:
         """The organisation under discussion as of the last sentence resolved, if there is one."""
-        return thing("company", list(self._recent), self.topic, other_than)
+        return self._thing("company", list(self._recent), other_than)
+
+    def named(self, name: str, kinds: Kinds) -> Referent:
+        """The referent of a whole name or a defined term that stands alone, as in a table's cell."""
+        found = self._terms.get(name.lower()) or self._register.find(name, kinds, self._favourite)
+        return found or Referent(name, kinds)
+
+    def make_principal(self, organisation: Referent) -> None:
+        """Take the source to be this organisation's own document."""
+        self.principal = organisation
+        self._register.favour_organisation(organisation)
+
+    def last_resort(self) -> Referent | None:
+        """The organisation that is meant when nothing nearer is: the principal, or the title's."""
+        if self.principal or not self._titled:
+            return self.principal
+        if self.topic:
+            return self.topic if self.topic.may_be(ORG) else None
+        return self._register.titled(self._titled)
+
+    def settle(self) -> None:
+        """Give each referent the fullest name that the whole source has for it."""
+        self._register.settle()
+
+    @property
+    def _favourite(self) -> Referent | None:
+        """Who is meant by a short name that would fit several."""
+        return self.topic or self.principal
+
+    def _notice_issuer(self, subject: Unit, predicate: list[Unit]) -> None:
+        """Make "Tarn Inc." the principal, if the source opens with "Tarn Inc. today announced"."""
+        issuer = subject.referent
+        is_open = self.principal is None and self._sentences < _OPENING_SENTENCES
+        is_announcing = any(unit.symbol in _ANNOUNCING for unit in predicate[:3])
+        if is_open and is_announcing and subject.text and issuer and issuer.is_known_as(ORG):
+            self.make_principal(issuer)
+
+    def _thing(
+        self, noun: str, history: list[Said], other_than: Sequence[Referent] = ()
+    ) -> Referent | None:
+        """Resolve "it" or "the company" from `history`, or else to the subject of last resort."""
+        near, fallback = thing(noun, history, self.topic, other_than), self.last_resort()
+        if fallback is None or fallback in other_than or not may_stand_in(noun, fallback, history):
+            return near
+        if near is None or any(it.subject and it.subject.referent is near for it in history):
+            return near or (None if self._has_rival(history, other_than) else fallback)
+        # `near` was only mentioned in passing. A title outweighs that, but in a filing it is as
+        # likely to be an earlier employer.
+        if self.principal is None or self.principal is self.topic or near is fallback:
+            return fallback
+        return None if self._has_rival(history, other_than) else fallback
+
+    def _has_rival(self, history: list[Said], other_than: Sequence[Referent]) -> bool:
+        """Whether the last two sentences name a firm other than the principal, if there is one."""
+        named = (unit.referent for said in history[-2:] for unit in said.units if unit.text)
+        return self.principal not in (None, self.topic) and any(
+            it and it.is_known_as(FIRM) and it is not self.principal and it not in other_than
+            for it in named
+        )
 
     def _hand_over(self, label: list[Unit]) -> None:
         """Change the speaker after a label: to Tom for "[10:02] Tom:".
@@ -112,7 +180,7 @@ class Referents:
         described = (each.symbol for each in reversed(units[unit.lead : index]))
         noun = next((word for word in described if word not in CLOSED and word != ","), "")
         unit.referent = referent = self._terms.get(unit.word) or self._register.find(
-            unit.text or "", _kinds_in_context(units, index, noun), self.topic
+            unit.text or "", _kinds_in_context(units, index, noun), self._favourite
         )
         if referent and noun:
             referent.nouns.add(noun)
@@ -138,25 +206,31 @@ class Referents:
             units[index].referent = self._terms[units[index].word] = named[0].referent
         return bool(is_plain)
 
-    def _aside(self, host: Unit) -> None:
-        """Resolve the names in the brackets after `host`, and record any alias that they define.
+    def _aside(self, units: Units, index: int) -> None:
+        """Resolve the names in the brackets after a unit, and record any alias that they define.
 
         `X (the "Company")` and `X (XYZ)` define aliases. A word like "born", or the dates of a
-        life, mark `host` as a person.
+        life, mark the unit as a person.
         """
+        host = units[index]
         aside = Units(host.aside or ())
-        for index, unit in enumerate(aside):
-            term = unit.anaphor or unit.word
-            is_quoted = aside.symbol(index - 1) == '"' and aside.symbol(index + 1) in ('"', ",")
-            is_short = len(aside) == 1 and (unit.text or "").isupper()
-            is_party = len(aside) == 1 and unit.anaphor not in (None, "i", "he", "she", "it")
-            if host.referent and (is_quoted or is_party or (is_short and term[0] in host.word)):
-                if term == "you":  # "we", which in quotation marks would be someone else
-                    term = "we"
-                self._terms[term] = unit.referent = host.referent
-                host.referent.narrow(kinds_of_noun(term) or ANY)
-            elif unit.symbol == NAME and unit.text:
-                unit.referent = self._register.find(unit.text, ANY, self.topic, is_passing=True)
+        terms = list(defined_in(aside))
+        if len(aside) == 1 and (unit := aside[0]).symbol == NAME:
+            is_short = (unit.text or "").isupper() and unit.word[0] in host.word
+            if is_short or unit.anaphor not in (None, "i", "he", "she", "it"):
+                terms.append((unit.anaphor or unit.word, unit))
+        name = described(units, index, terms[0][0]) if terms else None
+        if meant := name and name.referent:
+            for term, unit in terms:
+                self._terms[term] = unit.referent = meant
+                meant.narrow(kinds_of_noun(term) or ANY)
+                if (term in _ITSELF or term == "we") and self.principal is None:
+                    self.make_principal(meant)
+        for unit in aside:
+            if unit.symbol == NAME and unit.text and unit.referent is None:
+                unit.referent = self._terms.get(unit.word) or self._register.find(
+                    unit.text, ANY, self.topic, is_passing=True
+                )
         if host.referent and any(map(_tells_of_a_life, aside)):
             is_born = any(unit.word == "born" for unit in aside)
             host.referent.kinds = PERSON if is_born else host.referent.kinds
@@ -194,6 +268,8 @@ class Referents:
         if unit.word == "it" and is_after and not _opens_clause(clauses, index):
             return object_of(said, list(self._recent), self.topic)
         meant = partner(units, index) or owner(clauses, index) or self._looked_back(unit, said)
+        if unit.word == "its" and is_after:
+            return meant or organisation_before(said)
         if unit.word == "its" and subject and subject.text and not is_after:
             self._name(units, subject_at or 0)  # "After its founding, Norvane ..."
             named = subject.referent
@@ -204,13 +280,21 @@ class Referents:
         anaphor, history = unit.anaphor or "", [*self._recent, said]
         if anaphor == "i":
             return self._speaker
+        if anaphor == BOARD:
+            return self.principal or self._thing("company", history)
+        if anaphor == "we" and not (self._speaker or "we" in self._terms):
+            return self.last_resort()
+        if anaphor in _ITSELF:
+            return self._itself(unit, history)
         if anaphor in self._terms or anaphor in _DEFINED_ONLY:
             return self._terms.get(anaphor)
         if anaphor == "they":
+            if not self._recent and not any(each.symbol == NAME for each in said.units):
+                return self.last_resort()
             team = thing("it", history, self.topic)
             return team if team and team.is_known_as(NAMED["team"]) else None
         if anaphor not in ("he", "she"):
-            return thing(anaphor, history, self.topic)
+            return self._thing(anaphor, history)
         sex = "m" if anaphor == "he" else "f"
         is_first = not self._recent and not any(each.text for each in said.units)
         if is_first and self._named_in_title:
@@ -219,6 +303,13 @@ class Referents:
         if meant:
             meant.kinds, meant.sex = PERSON, sex
         return meant
+
+    def _itself(self, unit: Unit, history: list[Said]) -> Referent | None:
+        """Resolve "the Company", which is a defined term, or "the company", which may be any."""
+        noun = unit.anaphor or ""
+        if self._text[unit.end - len(noun)].isupper() or noun in ("registrant", "issuer"):
+            return self._terms.get(noun) or self.principal or self._thing(noun, history)
+        return self._thing(noun, history)
 
 
 def _may_be_noun(word: str) -> bool:

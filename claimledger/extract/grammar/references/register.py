@@ -11,6 +11,7 @@ from claimledger.model.names import LEGAL_FORMS, name_key
 
 # Words that a short form cannot drop: Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
+_NO_SHORT_NAMES = words("common_words", "countries", "regions", "cities", "demonyms", "compass")
 # No source tells more namesakes apart than this, and looking further would take too long.
 _MOST_NAMESAKES = 12
 
@@ -42,6 +43,36 @@ class Register:
         parts = _parts(name_key(topic.name))
         if len(parts) > 1 and topic.may_be(PERSON):
             self._add_forms(topic, _personal_forms(parts))
+
+    def favour_organisation(self, principal: Referent) -> None:
+        """Let the organisation whose document it is be called by the first words of its name."""
+        parts = name_key(principal.name).split()
+        openings = {" ".join(parts[:end]) for end in range(1, len(parts))}
+        self._add_forms(principal, openings - _NO_SHORT_NAMES)
+
+    def titled(self, title: str) -> Referent:
+        """The organisation that a title names, whether or not the text has named it yet."""
+        key = name_key(title)
+        shorter = (self._named.get(form) for form in sorted(_corporate_forms(_parts(key))))
+        known = self._named.get(key) or next(iter(self._shortened.get(key, ())), None)
+        known = known or next((it for it in shorter if it and it.may_be(ORG)), None)
+        return known or self._enrol(Referent(title, read_name(title)[0] & ORG))
+
+    def settle(self) -> None:
+        """Rename each referent that was met by a short name before its one longer name was.
+
+        "Mr. Klein" in a heading becomes the "Frank Klein" of the text below.
+        """
+        for key in sorted(self._named, key=len, reverse=True):
+            short = self._named[key]
+            longer = [
+                each
+                for each in self._shortened.get(key, ())
+                if each is not short and _may_shorten(each, key, short.kinds, short.sex)
+            ]
+            is_alike = len(longer) == 1 and (short.kinds == PERSON or longer[0].is_known_as(ORG))
+            if is_alike and name_key(short.name) == key:
+                short.name = longer[0].name
 
     def find(
         self, name: str, described: Kinds, topic: Referent | None, *, is_passing: bool = False
@@ -75,6 +106,8 @@ class Register:
             known = Referent(name, PLACE) if is_town else Referent(name, kinds, sex)
             if not is_passing:
                 self._enrol(known)
+        if known.name.isupper() and not name.isupper() and name_key(known.name) == key:
+            known.name = name  # a cover page shouts the name that the text then spells
         known.narrow(described)
         if kinds == PERSON and known.may_be(PERSON):
             known.kinds, known.sex = PERSON, known.sex or sex
