@@ -15,7 +15,7 @@ from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.drafts import Drafter
 from claimledger.extract.grammar.forms import Form
 from claimledger.extract.grammar.patterns.compiler import compiled
-from claimledger.extract.grammar.patterns.matcher import Match, matches
+from claimledger.extract.grammar.patterns.matcher import Match, readings
 from claimledger.extract.grammar.references.boards import with_owners
 from claimledger.extract.grammar.references.referents import Referents
 from claimledger.extract.grammar.references.titles import title_name
@@ -119,9 +119,10 @@ class _Reader:
     def _matched(
         self, sentence: Sentence, clauses: Clauses, *, is_lax: bool = False
     ) -> Iterator[Binding | Miss]:
-        for stretch in stretches(clauses):
+        sieve = self._rules.sieve
+        read = (readings(sieve, sentence, each, is_lax) for each in stretches(clauses))
+        for stretch, found in chain.from_iterable(read):
             units = stretch.units
-            found = matches(self._rules.sieve, units, is_lax)
             for ways in sorted(
                 found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
             ):

@@ -105,7 +105,7 @@ class Referents:
         return self._thing("company", list(self._recent), other_than)
 
     def named(self, name: str, kinds: Kinds) -> Referent:
-        """The referent of a whole name or a defined term that stands alone, as in a table's cell."""
+        """The referent of a whole name or a defined term that stands alone, as in a cell."""
         found = self._terms.get(name.lower()) or self._register.find(name, kinds, self._favourite)
         return found or Referent(name, kinds)
 
