@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from claimledger.model.formats import FIRST
+from claimledger.model.formats import LATEST
 from claimledger.model.names import NO_NAMESAKES, UNMARKED, Mark, Namesakes, mark_of, name_key
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, Judgement
@@ -31,7 +31,7 @@ class Node(NamedTuple):
     mark: Mark
 
     @classmethod
-    def of(cls, entity: Entity, version: int = FIRST) -> "Node":
+    def of(cls, entity: Entity, version: int = LATEST) -> "Node":
         return cls(name_key(entity.name, version), mark_of(entity, version))
 
 
@@ -46,9 +46,10 @@ class Identities:
         self, marks: Mapping[str, Collection[Mark]], judgements: Iterable[Judgement], version: int
     ) -> None:
         self.version = version
+        judgements = sorted(judgements, key=lambda judgement: judgement.entry)
         last = {
             frozenset(Node.of(each, version) for each in judgement.names): judgement
-            for judgement in sorted(judgements, key=lambda judgement: judgement.entry)
+            for judgement in judgements
         }
         self.standing = [judgement for judgement in last.values() if judgement.verdict != "unsure"]
         links = [judgement.names for judgement in self.standing if judgement.verdict == "same"]
@@ -56,7 +57,13 @@ class Identities:
         for key, mark in (Node.of(entity, version) for link in links for entity in link):
             written[key].add(mark)
         self._namesakes = {key: Namesakes(found) for key, found in written.items()}
-        self._keys = _components((self.key(a.name), self.key(b.name)) for a, b in links)
+        # Old claims stay under the key that the first rule gave a name, even once it is unlinked.
+        refiled = [
+            (a, b)
+            for a, b in (judgement.names for judgement in judgements if judgement.verdict == "same")
+            if name_key(a.name) == name_key(b.name) and self.key(a.name) != self.key(b.name)
+        ]
+        self._keys = _components((self.key(a.name), self.key(b.name)) for a, b in links + refiled)
         self._entities = _components((self._own(a), self._own(b)) for a, b in links)
         values = [
             [typed_value("entity", each.name, each.id, version) for each in link] for link in links
@@ -64,7 +71,7 @@ class Identities:
         self._values = _components((a.key, b.key) for a, b in values)
         self._broader = {value.key: value.broader for pair in values for value in pair}
         # Whether each key is simply one entity, as most are.
-        self.is_plain = not written
+        self.is_plain = not (written or refiled)
 
     def key(self, name: str) -> str:
         return name_key(name, self.version)
@@ -99,9 +106,13 @@ class Identities:
     def read(self, value: Value) -> Value:
         """The value, given the key that it shares with linked names so that they compare equal.
 
-        A value that is not a linked entity is returned unchanged.
+        A value that is no entity is returned unchanged.
         """
-        if value.type != "entity" or (key := self.key(value.text)) not in self._keys:
+        if value.type != "entity":
+            return value
+        if name_key(value.text) != name_key(value.text, LATEST):  # its entry may have another rule
+            value = typed_value("entity", value.text, value.id, self.version)
+        if (key := self.key(value.text)) not in self._keys:
             return value
         family = ("entity", min(self._keys[key]))
         vaguer = [each for key in self._values.get(value.key, ()) for each in self._broader[key]]

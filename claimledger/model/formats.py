@@ -11,14 +11,16 @@ version that brings it in:
     algebra.holdings.RULES     the time rules
 
 New time rules are applied to every slot by the first write in their version. Nothing files a claim
-again, so a new rule for names must also link each name whose key it changes to its old key.
+again, so a new rule for names must also link each name whose key it changes to its old key, as
+`ledger.tables.former_names` does.
 """
 
 from collections.abc import Mapping
 from typing import TypeVar
 
 FIRST = 1
-# It added a source's `about`, durations and times of day, and tolerances for times.
+# It added a source's `about`, durations, times of day, tolerances for times, and a rule that a
+# name's initials are no honorific.
 SECOND = 2
 # The version in which new entries are written.
 LATEST = SECOND

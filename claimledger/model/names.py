@@ -18,7 +18,7 @@ from typing import NamedTuple
 from claimledger.errors import InputError
 from claimledger.model.characters import sparing_newer
 from claimledger.model.checks import check_text, shown
-from claimledger.model.formats import FIRST, LATEST, rule_for
+from claimledger.model.formats import FIRST, LATEST, SECOND, rule_for
 from claimledger.results import Entity
 
 NAME_LIMIT = 300
@@ -31,6 +31,7 @@ HONORIFICS = {
     **dict.fromkeys(["mrs", "ms", "miss", "madam", "dame"], "f"),
     **dict.fromkeys(["mx", "dr", "doctor", "prof", "professor", "rev", "reverend"], ""),
 }
+_MOST_HONORIFICS = 4
 _SHORT_LEGAL_FORMS = "ltd inc corp co plc llc llp lp gmbh ag sa nv bv ab asa oy spa srl pty pte"
 LEGAL_FORMS = {form: form for form in _SHORT_LEGAL_FORMS.split()} | {
     "limited": "ltd",
@@ -43,6 +44,8 @@ _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u00ad\u20
 # Most names have nothing to normalise but case and spacing.
 _PLAIN = re.compile("[A-Za-z0-9 _'-]*")
 _INITIALS = re.compile(r"(?<![^\s(])[^\W\d_]\.(?: ?[^\W\d_]\.)+(?:[^\W\d_](?!\S))?")
+# Capitals that may be a firm's or a person's initials, though they spell an honorific.
+_CAPITALS = re.compile(r"(?:[A-Z]{2,3}|[A-Z](?:\. ?[A-Z]){1,2}\.?)(?= )")
 _TRAILING_STOP = re.compile(r"(?<=[^\W\d_])[.,]+(?!\S)")
 
 
@@ -124,6 +127,40 @@ def _key_and_sex_1(name: str) -> tuple[str, str]:
     return " ".join(words), sex
 
 
+def _key_and_sex_2(name: str) -> tuple[str, str]:
+    """As the first rule, but initials are no honorific: "MS Orrin" and "D.R. Orrin" are not Orrin.
+
+    In a name that is all in capitals, only full stops tell initials from an honorific.
+    """
+    key, sex = _key_and_sex_1(name)
+    if not _CAPITALS.search(name) or key.rpartition(" ")[2] in LEGAL_FORMS:
+        return key, sex
+    words = name.split()
+    for place, word in enumerate(words[:_MOST_HONORIFICS]):
+        rest = " ".join(words[place:])
+        if (capitals := _CAPITALS.match(rest)) and _plain(capitals[0]) in HONORIFICS:
+            if "." in capitals[0] or re.search("[a-z]", rest):
+                # "x" stands for a word that is no honorific, at which the first rule stops.
+                sex = _key_and_sex_1(" ".join([*words[:place], "x"]))[1]
+                return _key_and_sex_1(f"x {rest}")[0].removeprefix("x "), sex
+        elif _plain(word) not in HONORIFICS and (place or _plain(word) != "the"):
+            break
+    return key, sex
+
+
+def _plain(word: str) -> str:
+    return word.replace(".", "").replace(" ", "").lower()
+
+
+def former_spelling(name: str) -> str | None:
+    """A spelling that keeps the key which the first rule gave this name. None if it has kept it."""
+    first = key_and_sex(name, FIRST)
+    if key_and_sex(name, SECOND) == first:
+        return None
+    respelt = _CAPITALS.sub(lambda found: _plain(found[0]).title(), name, count=1)
+    return respelt if key_and_sex(respelt, SECOND) == first else sparing_newer(_folded, name)
+
+
 def _folded(name: str) -> str:
     text = unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold()
     text = _INITIALS.sub(lambda run: re.sub("[. ]", "", run[0]) + " ", " ".join(text.split()))
@@ -131,7 +168,7 @@ def _folded(name: str) -> str:
 
 
 # By the version of the format that brought each in.
-RULES = {1: _key_and_sex_1}
+RULES = {1: _key_and_sex_1, 2: _key_and_sex_2}
 
 
 class Namesakes:

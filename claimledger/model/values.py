@@ -86,7 +86,7 @@ def _read(given: object, zone: tzinfo, expected: ValueType | None) -> Value:
         entity = check_entity(given, "value")
         if expected not in (None, "entity"):
             raise InputError(f"value {shown(entity.name)} is an entity; give a {expected}")
-        return typed_value("entity", entity.name, entity.id)
+        return typed_value("entity", entity.name, entity.id, LATEST)
     if expected == "date" or (expected is None and isinstance(given, date)):
         moment = given if isinstance(given, date) else _spelling(given)
         return typed_value("date", parse_time(moment, zone, "value").text)
@@ -94,7 +94,7 @@ def _read(given: object, zone: tzinfo, expected: ValueType | None) -> Value:
     if expected == "text":
         return typed_value("text", text)
     if expected is not None:
-        return typed_value(expected, text.strip())
+        return typed_value(expected, text.strip(), None, LATEST)
     return _by_form(text, zone)
 
 

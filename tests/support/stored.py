@@ -3,7 +3,9 @@
 import gzip
 import json
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import claimledger
 
@@ -17,6 +19,13 @@ def expected(folder):
 
 def unzipped(path):
     return gzip.decompress(path.read_bytes())
+
+
+@contextmanager
+def first_format():
+    """In this block, entries are written in the first format."""
+    with patch("claimledger.ledger.write.appender.LATEST", 1):
+        yield
 
 
 def upgraded(folder, into):

@@ -11,16 +11,23 @@ from sqlalchemy import select, text
 from claimledger.algebra.identity import Identities
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours, written
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import MARKED, claims, judgements
+from claimledger.ledger.db.schema import MARKED, claims, entries, judgements
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import JudgementBody
 from claimledger.ledger.log.stamps import stamped
+from claimledger.ledger.tables.former_names import REASON, first_uses, former_names
+from claimledger.model.formats import FIRST
 from claimledger.model.names import Mark, name_key
 from claimledger.results import Judgement
 
 _NUMBERS = select(judgements.c.number).where(ours(judgements), written(judgements))
 _NAMING = Prepared(
     _NUMBERS.add_columns(judgements.c.name_key).where(judgements.c.name_key.in_(AMONG))
+)
+_HEADERS = Prepared(
+    select(*entries.c["number", "kind", "version"]).where(
+        ours(entries), entries.c.number.in_(AMONG)
+    )
 )
 MARKS = select(*claims.c["subject_key", "subject_id", "subject_sex"]).where(
     indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG)
@@ -35,6 +42,24 @@ def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str
     return keys
 
 
+def index_former_names(before: Prefix, after: Prefix) -> set[str]:
+    """File the links that `former_names` describes, and return the keys of their names.
+
+    It is for the write that takes a ledger out of the first format.
+    """
+    links = [it for it in _read(after, sorted(first_uses(before))) if it.reason == REASON]
+    rows = {(name_key(name.name, after.version), it.entry) for it in links for name in it.names}
+    keys = {key for key, _ in rows}
+    # A judgement is filed already under the old keys of its own names.
+    rows -= {
+        (name_key(name.name, FIRST), it.entry)
+        for it in _read(before, [number for _, number in rows])
+        for name in it.names
+    }
+    after.insert(judgements, [{"name_key": key, "number": number} for key, number in sorted(rows)])
+    return keys
+
+
 def all_judgements(prefix: Prefix) -> list[Judgement]:
     return _read(prefix, prefix.run(_NUMBERS).scalars().all())
 
@@ -44,17 +69,19 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
 
     Returns every judgement on the names reached, and the keys of those names, including `keys`.
     """
-    found: dict[int, Judgement] = {}
+    found: list[Judgement] = []
+    seen: set[int] = set()
     reached: set[str] = set()
     fresh = set(keys)
     while fresh:
         reached |= fresh
-        numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in found]
+        numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in seen]
+        seen.update(numbers)
         new = _read(prefix, numbers)
-        found |= {judgement.entry: judgement for judgement in new}
+        found += new
         linked = (name for each in new if each.verdict == "same" for name in each.names)
         fresh = {name_key(each.name, prefix.version) for each in linked} - reached
-    return list(found.values()), reached
+    return found, reached
 
 
 def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
@@ -83,8 +110,18 @@ def names_of(prefix: Prefix, name: str) -> list[str]:
 
 
 def _read(prefix: Prefix, numbers: Sequence[int]) -> list[Judgement]:
-    return [
-        Judgement(**stamp, verdict=body.verdict, names=body.names())
-        for stamp, encoded in stamped(prefix, numbers)
-        for body in [decode_body(encoded, JudgementBody, stamp["entry"])]
-    ]
+    """The judgements at these entries, with the links that first-format ones now stand for."""
+    headers = {number: rest for number, *rest in prefix.fetch_among(_HEADERS, set(numbers))}
+    found = []
+    for stamp, encoded in stamped(prefix, numbers):
+        number = stamp["entry"]
+        kind, version = headers[number]
+        if version == FIRST < prefix.version:
+            found += [
+                Judgement(**stamp | {"reason": REASON}, verdict="same", names=names)
+                for names in former_names(number, kind, encoded)
+            ]
+        if kind == "judgement":
+            body = decode_body(encoded, JudgementBody, number)
+            found.append(Judgement(**stamp, verdict=body.verdict, names=body.names()))
+    return found

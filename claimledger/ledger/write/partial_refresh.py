@@ -133,7 +133,9 @@ def _repeated_claim(prefix: Prefix, key: SlotKey, new: list[CitedClaim]) -> Cite
         return None
     [(number, is_negated)] = spellers
     [first] = claims_numbered(prefix, [number])
-    said = {(c.value.key, mark_of(c.subject), c.negated, c.valid_to) for c in (first, *new)}
+    said = {
+        (c.value.key, mark_of(c.subject, c.version), c.negated, c.valid_to) for c in (first, *new)
+    }
     is_echo = said == {(first.value.key, UNMARKED, False, None)} and not is_negated
     return first if is_echo and not first.value.broader else None
 

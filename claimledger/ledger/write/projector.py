@@ -31,7 +31,12 @@ from claimledger.ledger.tables.claims import slots_by, slots_written_since
 from claimledger.ledger.tables.definitions import index_definitions, read_predicates
 from claimledger.ledger.tables.erased import index_erasure
 from claimledger.ledger.tables.feedback import index_feedback
-from claimledger.ledger.tables.judgements import index_judgement, judgements_reaching, read_marks
+from claimledger.ledger.tables.judgements import (
+    index_former_names,
+    index_judgement,
+    judgements_reaching,
+    read_marks,
+)
 from claimledger.ledger.tables.rulings import index_ruling, slots_ruled
 from claimledger.ledger.tables.sources import index_sources, live_versions, sources_numbered
 from claimledger.ledger.textindex.writer import index_texts
@@ -119,22 +124,23 @@ class Projector:
 
     def finish(self) -> None:
         """Refresh the rectangles and conflicts of every slot that the write touched."""
+        if self._before.position and self._before.version < SECOND <= self._prefix.version:
+            self._adopt_second_format()
         if self._names or self._judged:
             self._regroup()
         if not have_same_rules(self._before.version, self._prefix.version):
             self._touched |= slots_written_since(self._prefix, 0)
-        elif self._before.position and self._before.version < SECOND <= self._prefix.version:
-            self._touched |= self._changed_by_second_format()
         if self._snapshots:
             self._touched |= slots_by(self._prefix, "source", self._preceding_snapshots())
         only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
         self._touched.update(self._grown)
         refresh(self._prefix, self._touched, only_grown)
 
-    def _changed_by_second_format(self) -> set[SlotKey]:
-        """The slots that may be read otherwise now that a tolerance can measure times."""
+    def _adopt_second_format(self) -> None:
+        """Mark for refresh what it reads otherwise: names with initials, and tolerances."""
+        self._judged |= index_former_names(self._before, self._prefix)
         tolerant = [name for name, it in read_predicates(self._before).items() if it.tolerance]
-        return slots_by(self._before, "predicate", tolerant)
+        self._touched |= slots_by(self._before, "predicate", tolerant)
 
     def _regroup(self) -> None:
         """Mark for refresh the slots of names that new marks or judgements have split or joined."""
