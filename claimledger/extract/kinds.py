@@ -22,6 +22,7 @@ UNITS = frozenset(
     "nationality date duration time money percent email phone url iban lei address".split()
 )
 WRITTEN = UNITS | {"number", "code", "office", "title", "text"}
+WRITTEN |= {"trade", "goods", "products", "exchange", "symbol", "spelling", "epithets", "phrase"}
 
 
 def passes_for(kinds: Kinds, wanted: Kinds) -> bool:

@@ -11,7 +11,12 @@ from claimledger.extract.grammar.syntax.units import (
     Dropped,
     Referent,
     Unit,
+    Units,
+    Unlike,
 )
+from claimledger.extract.grammar.trade.goods import listed_goods
+from claimledger.extract.grammar.trade.listings import exchange_name, is_exchange, is_symbol
+from claimledger.extract.grammar.trade.products import listed_products
 from claimledger.extract.kinds import ORG, Kinds, passes_for
 from claimledger.extract.rules.pack import PackedPredicate
 
@@ -36,6 +41,33 @@ def _in_words(kinds: Kinds) -> str:
     return " or ".join(sorted(kinds - ORG | {"organisation"} if is_any else kinds))
 
 
+def written_values(
+    sentence: Sentence, units: Units, start: int, end: int, kinds: Kinds, packed: PackedPredicate
+) -> list[str]:
+    """The texts for a slot of these `kinds` that runs from `start` to `end`. A list gives several.
+
+    Raises `Dropped` or `Unlike` if it gives none.
+    """
+    first = units[start]
+    if not kinds.isdisjoint(["exchange", "symbol"]) and is_exchange(units[0]):
+        raise Unlike  # in "the London Stock Exchange (LSE: TRN)", the listing is not the exchange's
+    if "goods" in kinds:
+        return [_as_written(sentence, units[it.start : it.stop]) for it in listed_goods(units, start)]
+    if "products" in kinds:
+        if names := listed_products(sentence, units, start):
+            return names
+        raise Unlike
+    if "exchange" in kinds and first.text:
+        return [exchange_name(first.text)]
+    if "spelling" in kinds and first.text:
+        return [first.text]
+    return [written_value(sentence, units[start:end], packed)]
+
+
+def _as_written(sentence: Sentence, units: Sequence[Unit]) -> str:
+    return " ".join(sentence.between(units[0].start, units[-1].end).split())
+
+
 def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredicate | None) -> str:
     """The text for a value such as a date, amount or job title. Raises `Dropped` if too vague."""
     last = units[-1]
@@ -47,7 +79,11 @@ def written_value(sentence: Sentence, units: Sequence[Unit], packed: PackedPredi
         ):
             raise Dropped("its date is too vague")
         return last.when.time.text
-    written = " ".join(sentence.between(units[0].start, last.end).split())
+    written = _as_written(sentence, units)
+    if packed and packed.value_kinds == {"symbol"}:
+        if not is_symbol(written := written.removesuffix(".")):
+            raise Dropped(f"{written} is no ticker symbol")
+        return written
     if packed and packed.values:
         return next(
             value

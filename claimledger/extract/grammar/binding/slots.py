@@ -12,7 +12,7 @@ from claimledger.extract.grammar.patterns.parser import PatternSlot
 from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
-from claimledger.extract.grammar.values import check_referent, written_value
+from claimledger.extract.grammar.values import check_referent, written_values
 from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
 
 
@@ -75,10 +75,11 @@ class Slots:
         is_named = units[head].symbol == NAME and not kinds.isdisjoint(NAMES)
         if not is_named and not (units[head].referent and "place" in kinds):
             sentence = self._found.context.sentence
-            value = written_value(sentence, units[filled.start : filled.end], shape.packed)
+            values = written_values(sentence, units, filled.start, filled.end, kinds, shape.packed)
             bracketed = [unit.when for unit in dates_of(units, Item(head, head + 1))]
             own = bracketed if units[head].when is None else []
-            yield Filler(value, [when for when in (self._own_date(filled, slot), *own) if when])
+            dates = [when for when in (self._own_date(filled, slot), *own) if when]
+            yield from (Filler(value, dates) for value in values)
             return
         listed = [Item(head, head + 1)]
         if filled.end == self._match.end:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_gerund, is_participle
+from claimledger.extract.grammar import trade
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.titles import title
@@ -206,4 +207,5 @@ FINDERS = {
     "code": code,
     "number": number,
     "someone": someone,
+    **trade.FINDERS,
 }

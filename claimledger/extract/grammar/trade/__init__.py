@@ -1,0 +1,14 @@
+"""The values that describe a business: its industry, its goods and products, and its listings."""
+
+from claimledger.extract.grammar.trade import goods, listings, products
+
+FINDERS = {
+    "epithets": goods.epithets,
+    "phrase": goods.phrase,
+    "trade": goods.trade,
+    "goods": goods.goods,
+    "products": products.products,
+    "spelling": products.spelling,
+    "exchange": listings.exchange,
+    "symbol": listings.symbol,
+}

@@ -1,0 +1,211 @@
+"""Matchers for what a firm does and sells: its industry, its goods, and its products' names.
+
+Like those of `spans`, each takes a sentence's units and a `start` index, and returns every index at
+which such a phrase can end.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.syntax.chains import QUALIFYING
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
+from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
+from claimledger.extract.kinds import PERSON
+
+_LONGEST_PHRASE = 12
+_LONGEST_ITEM = 7
+_LONGEST_LIST = 60
+_IN_A_SECTOR = words("sectors", "sector_modifiers") | {
+    word for pair in words("paired_sectors") for word in pair.split()
+}
+_UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "defunct"}
+_ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
+_SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
+_JOINTS = (",", "and", ";")
+
+
+def epithets(units: Units, start: int) -> list[int]:
+    """The ends of the words that lead up to a noun: "a leading, privately held", "one of the top".
+
+    A word that casts doubt on the noun, such as "former" or "potential", is not taken.
+    """
+    first, second = units.at(start), units.symbol(start + 1)
+    if (first.symbol, second) == ("one", "of"):
+        index = start + 2
+    elif first.symbol in ("a", "an"):
+        index = start + 1
+    elif first.has_article or second == "'s":
+        index = start
+    else:
+        return []
+    ends = [index] if index > start else []
+    while index < start + _LONGEST_PHRASE and _is_epithet(units, index):
+        index += 1
+        ends.append(index)
+        if units.at(index).has_article:
+            break
+    return ends
+
+
+def _is_epithet(units: Units, index: int) -> bool:
+    unit, before = units.at(index), units.symbol(index - 1)
+    if unit.symbol in (",", "and"):
+        # "A bank, and software firm Wexo" has gone on to another, unlike "a maker and seller of".
+        return before != NAME and (kinds_of_noun(before) is None or before.endswith(("er", "or")))
+    if unit.symbol == NAME:
+        return bool(unit.text) or units.symbol(index + 1) == "'s"
+    is_adjective = is_participle(unit.symbol) and kinds_of_noun(before) is None
+    is_mark = unit.symbol in ("'s", "-based", "–", "most", NATIONALITY)
+    is_verb = is_gerund(unit.symbol) and kinds_of_noun(before) is not None
+    return (is_open(unit) or is_adjective or is_mark) and not is_verb and unit.symbol not in _UNSURE
+
+
+def phrase(units: Units, start: int) -> list[int]:
+    """The ends of a loose phrase for things of some sort: "a number of large banks and insurers"."""
+    ends = []
+    for index in range(start, min(start + _LONGEST_PHRASE, len(units))):
+        unit = units[index]
+        if is_open(unit) and unit.symbol not in _UNSURE:
+            ends.append(index + 1)
+        elif not _is_within_phrase(units, index, is_first=index == start):
+            break
+    return ends
+
+
+def _is_within_phrase(units: Units, index: int, *, is_first: bool) -> bool:
+    symbol = units[index].symbol
+    if symbol in (",", "and", "of", "'s", "-based"):
+        return not is_first
+    if symbol == NAME:
+        following = units.at(index + 1)
+        return is_open(following) or following.symbol in ("'s", "-based")
+    is_adjective = is_participle(symbol) and not _is_plural(units.symbol(index - 1))
+    is_counting = symbol in words("determiners") - {"no", "that"} or symbol == "over"
+    return is_adjective or is_counting or symbol in (NATIONALITY, "<quantity>")
+
+
+def trade(units: Units, start: int) -> list[int]:
+    """The ends of the whole name of an industry: "medical technology", "oil and gas"."""
+    before = units.at(start - 1)
+    is_joined = before.symbol == "and" and units.symbol(start - 2) in words("sectors")
+    if not units.at(start).has_article and (before.symbol in _IN_A_SECTOR or is_joined):
+        return []
+    ends = []
+    for index in range(start, min(start + _LONGEST_ITEM, len(units))):
+        word, earlier = units[index].word, units.symbol(index - 1)
+        if word not in _IN_A_SECTOR and not (word == "and" and earlier in words("sectors")):
+            break
+        is_sector = word in words("sectors") or f"{earlier} {word}" in words("paired_sectors")
+        is_vague = index == start and word in words("vague_sectors")
+        # In "a software company founder", the firm is not what is described.
+        later = units.symbol(index + 2)
+        if is_sector and not is_vague and later != "'s" and kinds_of_noun(later) != PERSON:
+            ends.append(index + 1)
+    return ends
+
+
+def goods(units: Units, start: int) -> list[int]:
+    """The end of a list of things that are sold: "a range of industrial pumps, valves and seals"."""
+    return [item.stop for item in listed_goods(units, start)[-1:]]
+
+
+def listed_goods(units: Units, start: int) -> list[range]:
+    """The units of each item of the list of goods at `start`, less any that says too little.
+
+    Words that share a noun, as in "voice and data services", are one item.
+    """
+    items: list[range] = []
+    opening: int | None = None
+    runs = list(_runs(units, _past_assortment(units, start)))
+    closing = [at for at, run in enumerate(runs) if at and units.symbol(run.start - 1) == "and"]
+    for at, run in enumerate(runs):
+        opening = run.start if opening is None else opening
+        if _is_complete(units.symbol(run.stop - 1)):
+            # With no "and" to come, what follows a comma may be anything.
+            if items and at > max(closing, default=0):
+                break
+            items.append(range(opening, run.stop))
+            opening = None
+    trimmed = (_without_puffery(units, item) for item in items)
+    return [item for item in trimmed if _is_worth_keeping(units, item)]
+
+
+def _past_assortment(units: Units, start: int) -> int:
+    """The index after an opening such as "a wide range of", or `start` if there is none."""
+    index = start + (units.symbol(start) in ("a", "an"))
+    while units.symbol(index) in words("puffery"):
+        index += 1
+    is_counted = units.symbol(index) in words("assortments") and units.symbol(index + 1) == "of"
+    return index + 2 if is_counted else start
+
+
+def _runs(units: Units, index: int) -> Iterator[range]:
+    """Each run of adjectives and nouns, for as long as only commas and "and" come between."""
+    first = index
+    while index < first + _LONGEST_LIST:
+        end = index
+        while end < index + _LONGEST_ITEM and _is_in_run(units, end, is_first=end == index):
+            end += 1
+        # After "and", a word such as "exports" with more to come is a verb.
+        is_verb = index > first and end > index + 1 and _is_plural(units.symbol(index))
+        is_cut_short = units.symbol(end) in ("of", "'s", "or", "/", "–", "-based", NAME)
+        is_subject = index > first and is_finite(units.symbol(end)) and not _is_reduced(units, end)
+        if end == index or is_verb or is_cut_short or is_subject or end == index + _LONGEST_ITEM:
+            return
+        yield range(index, end)
+        if units.symbol(end) not in _JOINTS:
+            return
+        index = end + 1 + (units.symbol(end + 1) == "and")
+
+
+def _is_reduced(units: Units, verb: int) -> bool:
+    """Whether a verb only describes the noun before it: "valves used in mining"."""
+    return is_participle(units.symbol(verb)) and units.symbol(verb + 1) in words("prepositions")
+
+
+def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
+    unit, before = units.at(index), units.symbol(index - 1)
+    symbol = unit.symbol
+    if unit.has_article or symbol[:1].isdigit() or symbol in _UNSURE:
+        return False
+    if symbol in words("puffery") or symbol == NATIONALITY:
+        return is_first or not _is_complete(before)
+    if is_gerund(symbol) or is_participle(symbol):
+        goes_on = is_open(units.at(index + 1)) and (is_first or not _is_complete(before))
+        return goes_on or symbol in words("mass_goods")
+    if symbol == NAME:
+        return _is_initialism(unit) and is_open(units.at(index + 1))
+    is_after_end = not is_first and _is_plural(before) and before not in _IN_A_SECTOR
+    is_adverb = symbol in ADVERBS or symbol in ("worldwide", "nationwide", "online", "globally")
+    return is_open(unit) and not is_after_end and (not is_adverb or symbol == "online" and is_first)
+
+
+def _is_initialism(unit: Unit) -> bool:
+    return unit.text is not None and unit.text.isupper() and len(unit.text) < 5
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(_SINGULAR_ENDINGS) and len(word) > 3
+
+
+def _is_complete(word: str) -> bool:
+    """Whether a word can end the name of some goods: "pumps" or "software", but not "hydraulic"."""
+    return _is_plural(word) or word in words("mass_goods")
+
+
+def _without_puffery(units: Units, item: range) -> range:
+    skipped = takewhile(lambda at: units.symbol(at) in words("puffery") | {",", "and"}, item)
+    return item[len(list(skipped)) :]
+
+
+def _is_worth_keeping(units: Units, item: range) -> bool:
+    if not 0 < len(item) <= _LONGEST_ITEM:
+        return False
+    noun = units.symbol(item[-1])
+    is_act = _ABSTRACT.fullmatch(noun) and noun not in words("concrete_goods")
+    is_vague = len(item) == 1 and noun in words("vague_goods")
+    return not (is_act or is_vague or noun in words("no_goods") or kinds_of_noun(noun) == PERSON)

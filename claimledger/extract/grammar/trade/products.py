@@ -1,0 +1,144 @@
+"""Reads the names of products and works, alone or in a list: "the films Far from Home and Dusk".
+
+A title may have small words in it, and so take up several units. Its capitals show where it ends.
+"""
+
+from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Units
+from claimledger.extract.kinds import ORG, PERSON, PLACE
+
+_LONGEST_DESCRIPTION = 7
+_LONGEST_TITLE = 9
+_MOST_TITLES = 30
+_JOINTS = (",", "and", ";")
+# After one of these, a name is more often a place or a customer than the rest of a title.
+_OUTSIDE = frozenset("at by for from in into on to with".split())
+
+
+def products(units: Units, start: int) -> list[int]:
+    """The end of the first name in a list of titles. `listed_products` reads the whole list."""
+    first = _past_description(units, start)
+    return [first + 1] if units.at(first).symbol == NAME and units[first].text else []
+
+
+def _past_description(units: Units, start: int) -> int:
+    """The index after words such as "its first feature film," or `start` if there are none."""
+    for index in range(start, min(start + _LONGEST_DESCRIPTION, len(units))):
+        unit = units[index]
+        if _is_product_noun(unit.symbol):
+            ahead = index + 1 + (units.symbol(index + 1) in (",", ":", "called", "named", "titled"))
+            if units.symbol(ahead) == NAME:
+                return ahead
+        is_owner = units.symbol(index + 1) == "'s" and unit.anaphor is not None
+        is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv"
+        is_small = unit.symbol in ("a", "an", "'s", NATIONALITY, DATE) and index < start + 2
+        if not (is_word or is_owner or is_small):
+            break
+    return start
+
+
+def _is_product_noun(word: str) -> bool:
+    return not words("product_nouns").isdisjoint([word, word.removesuffix("s")])
+
+
+def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
+    """Each title in the list at `start`, as far as it is clear where each begins and ends."""
+    found: list[str] = []
+    closed = 0
+    index, is_described = start, False
+    while len(found) < _MOST_TITLES:
+        first = _past_description(units, index)
+        is_described |= first > index
+        last = _last_word(sentence, units, first)
+        end = None if last is None else _item_end(units, first, last, is_later=bool(found))
+        if last is None or end is None:
+            break
+        is_plain = not (is_described or found or end > last + 1)
+        if is_plain and _is_someone(units, first, last):
+            break
+        found.append(_written(sentence, units, first, last))
+        if units.symbol(index - 1) == "and" and index > start:
+            return found
+        if units.symbol(end) not in _JOINTS:
+            break
+        closed = len(found)
+        index = end + 1 + (units.symbol(end + 1) == "and")
+    # Of two names with only a comma between them, the second may describe the first.
+    return found[: closed if closed > 2 else 1]
+
+
+def _last_word(sentence: Sentence, units: Units, first: int) -> int | None:
+    """The index of the last unit of the title that starts at `first`. None if none starts there."""
+    if not _is_capitalised(sentence, units, first):
+        return None
+    last = first
+    for index in range(first + 1, min(first + _LONGEST_TITLE, len(units))):
+        unit = units[index]
+        is_attached = unit.start == units[index - 1].end and unit.symbol in ("'s", ":", "!")
+        is_ampersand = sentence.between(unit.start, unit.end) == "&"
+        is_number = unit.symbol[:1].isdigit() and last == index - 1
+        if is_number or _is_capitalised(sentence, units, index):
+            last = index
+        elif not (is_attached or is_ampersand or unit.symbol in words("title_links")):
+            break
+    outside = next((at for at in range(first + 1, last) if units[at].symbol in _OUTSIDE), None)
+    if outside is None:
+        return last if units[last].symbol == NAME or last > first else None
+    # Only in the middle of a list is "Far from Home" sure to be all one.
+    is_listed = units.symbol(first - 1) == "," and units.symbol(last + 1) in _JOINTS
+    return last if is_listed else None
+
+
+def _is_capitalised(sentence: Sentence, units: Units, index: int) -> bool:
+    unit = units.at(index)
+    if unit.symbol == NAME and unit.text:
+        return True
+    return bool(unit.word) and sentence.between(unit.start, unit.end)[:1].isupper()
+
+
+def _item_end(units: Units, first: int, last: int, *, is_later: bool) -> int | None:
+    """The index after a title and any noun for it, as in "the Skylark games console".
+
+    None if the title only describes something else, or is the subject of a verb.
+    """
+    end = last + 1
+    while end < last + 5 and _is_noun(units, end):
+        end += 1
+    if end > last + 1:
+        is_own = units[first].has_article and _is_product_noun(units.symbol(end - 1))
+        return end if is_own and units.symbol(end) != "of" else None
+    following = units.symbol(end)
+    is_subject = is_later and is_finite(following) and not is_participle(following)
+    return None if is_subject or following in ("'s", "or", "/", "-based", ":", "–") else end
+
+
+def _is_noun(units: Units, index: int) -> bool:
+    unit = units.at(index)
+    return is_open(unit) and not (unit.symbol in ADVERBS or is_gerund(unit.symbol))
+
+
+def _is_someone(units: Units, first: int, last: int) -> bool:
+    """Whether a name is by its form that of a person, a place or an organisation."""
+    kinds = read_name(units[first].text or units[first].word)[0]
+    is_named = kinds in (PERSON, PLACE) or kinds <= ORG or bool(units[first].within)
+    return is_named and (first == last or units.symbol(first + 1) == "'s")
+
+
+def _written(sentence: Sentence, units: Units, first: int, last: int) -> str:
+    """A title as it is written, with its "The" if that has a capital."""
+    start = units[first].start
+    article = sentence.between(max(sentence.start, start - len("The ")), start)
+    ending = units[last].text or sentence.between(units[last].start, units[last].end)
+    written = article * (article == "The ") + sentence.between(start, units[last].start) + ending
+    return " ".join(written.split())
+
+
+def spelling(units: Units, start: int) -> list[int]:
+    """The end of a name that is wanted as it is written, whatever it refers to."""
+    unit, following = units.at(start), units.at(start + 1)
+    is_whole = not _is_noun(units, start + 1) and following.symbol not in ("'s", "/", "-based")
+    return [start + 1] if unit.symbol == NAME and unit.text and is_whole else []
