@@ -52,7 +52,9 @@ def written_values(
     if not kinds.isdisjoint(["exchange", "symbol"]) and is_exchange(units[0]):
         raise Unlike  # in "the London Stock Exchange (LSE: TRN)", the listing is not the exchange's
     if "goods" in kinds:
-        return [_as_written(sentence, units[it.start : it.stop]) for it in listed_goods(units, start)]
+        return [
+            _as_written(sentence, units[it.start : it.stop]) for it in listed_goods(units, start)
+        ]
     if "products" in kinds:
         if names := listed_products(sentence, units, start):
             return names

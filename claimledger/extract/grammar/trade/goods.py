@@ -25,6 +25,7 @@ _IN_A_SECTOR = words("sectors", "sector_modifiers") | {
 _UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "defunct"}
 _ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
+_WHEREVER = frozenset("worldwide nationwide online globally internationally directly".split())
 _JOINTS = (",", "and", ";")
 
 
@@ -65,7 +66,7 @@ def _is_epithet(units: Units, index: int) -> bool:
 
 
 def phrase(units: Units, start: int) -> list[int]:
-    """The ends of a loose phrase for things of some sort: "a number of large banks and insurers"."""
+    """The ends of a loose phrase for things of some sort: "a number of banks and insurers"."""
     ends = []
     for index in range(start, min(start + _LONGEST_PHRASE, len(units))):
         unit = units[index]
@@ -109,7 +110,7 @@ def trade(units: Units, start: int) -> list[int]:
 
 
 def goods(units: Units, start: int) -> list[int]:
-    """The end of a list of things that are sold: "a range of industrial pumps, valves and seals"."""
+    """The end of a list of things that are sold: "a range of pumps, valves and seals"."""
     return [item.stop for item in listed_goods(units, start)[-1:]]
 
 
@@ -180,8 +181,8 @@ def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
     if symbol == NAME:
         return _is_initialism(unit) and is_open(units.at(index + 1))
     is_after_end = not is_first and _is_plural(before) and before not in _IN_A_SECTOR
-    is_adverb = symbol in ADVERBS or symbol in ("worldwide", "nationwide", "online", "globally")
-    return is_open(unit) and not is_after_end and (not is_adverb or symbol == "online" and is_first)
+    is_adverb = symbol in ADVERBS or (symbol in _WHEREVER and not is_first)
+    return is_open(unit) and not (is_after_end or is_adverb)
 
 
 def _is_initialism(unit: Unit) -> bool:
