@@ -237,7 +237,7 @@ def test_audit_erasure_every_loser_can_be_read_after_any_chain_of_rulings(ledger
     for claims in (
         [side.claims[0] for side in answer.values],
         view.history("Kelpworks Ltd"),
-        view.search("Di").items[0].claims,
+        [claim for claim in view.search("Di").items[0].claims if claim.predicate == "ceo"],
         [testimony.claim for testimony in account.testimony],
     ):
         assert {claim.value: claim.citation.quote for claim in claims} == quotes

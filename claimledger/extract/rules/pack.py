@@ -27,6 +27,7 @@ _TYPES: dict[str, ValueType] = {
     "money": "money",
     "percent": "number",
     "number": "number",
+    "title": "text",
 }
 _LONGEST = 1_000_000
 

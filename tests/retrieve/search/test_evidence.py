@@ -118,8 +118,9 @@ def test_what_may_say_something_else_is_never_hidden_as_a_duplicate(memory, text
 @pytest.mark.parametrize("only", [{"source": "release"}, {"min_trust": 50}, {"until": "2025-03"}])
 def test_a_filter_does_not_hide_a_rival(harbour, only):
     [item] = harbour.search("Who is the CEO of Kelpworks?", **only).items
-    assert [claim.citation.source for claim in item.claims] == ["release", "press"]
-    assert (item.labels, item.rivals) == (("contested",), (item.claims[1].id,))
+    claims = [claim for claim in item.claims if claim.predicate == "ceo"]
+    assert [claim.citation.source for claim in claims] == ["release", "press"]
+    assert (item.labels, item.rivals) == (("contested",), (claims[1].id,))
 
 
 def test_a_rival_may_be_about_another_subject(memory):

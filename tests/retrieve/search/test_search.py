@@ -127,6 +127,7 @@ def test_a_contested_claim_comes_with_its_rivals_or_not_at_all(ledger):
     assert item.contested
     assert [(c.value, c.state, c.citation.source) for c in item.claims] == [
         ("Dana Royle", "contested", "release"),
+        ("CEO", "current", "release"),
         ("Piet Smalberg", "contested", "press"),
     ]
     assert ledger.search("Royle", limit=1, budget=evidence.tokens).items == (item,)

@@ -64,6 +64,7 @@ def anchor(match: Match, context: Context) -> AnchoredMatch:
     if shape.leading is None or shape.voice is None:
         return AnchoredMatch(match, context, _prefix(match, units))
     is_strict = shape.packed.cardinality == "one" and shape.packed.value_kinds == PERSON
+    is_strict |= shape.packed.value_kinds == {"title"}
     kinds = shape.kinds_for(shape.leading)
     link = Linker(context.clauses, shape.voice, kinds, is_strict=is_strict).link(match.start)
     if link is None:

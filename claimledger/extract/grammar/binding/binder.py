@@ -6,10 +6,12 @@ from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch, Context, anchor
 from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
+from claimledger.extract.grammar.binding.senses import check_sense
 from claimledger.extract.grammar.binding.slots import Filler, Pair, Slots
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.patterns.matcher import Match
 from claimledger.extract.grammar.patterns.parser import ROLES
+from claimledger.extract.grammar.syntax.titles import workplace_end
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.grammar.values import written_value
 
@@ -17,10 +19,15 @@ from claimledger.extract.grammar.values import written_value
 def bind(match: Match, context: Context) -> list[Binding]:
     """One binding for each pair of a subject and a value that the match is about."""
     found, shape = anchor(match, context), match.shape
+    check_sense(found)
     slots = Slots(found)
     subjects, values = slots.fillers("subject"), slots.fillers("value")
     units, end = found.units, slots.end
+    is_title = shape.packed.value_kinds == {"title"}
+    end = workplace_end(units, end) if is_title and values else end
     told = stance(found, end)
+    if told.negated and end > slots.end:
+        raise Dropped("the title is denied of one organisation only")
     event, dates = event_and_dates(found, end)
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]
@@ -52,7 +59,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
                 words=(units[match.start].start, units[match.end - 1].end),
                 confidence=shape.rule.confidence,
                 within=value.within,
-                is_fallback=shape.rule.fallback,
+                # A title adds to what its words say, so no other rule gives way to it.
+                is_fallback=shape.rule.fallback or is_title,
                 is_recalled=is_implied and not shape.is_about_topic and not shape.packed.period,
             )
             bindings.append(binding)

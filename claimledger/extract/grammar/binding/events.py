@@ -1,13 +1,13 @@
 """Reads a match's event (a state, a start or an end), its stance and its dates."""
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import is_participle
+from claimledger.english.verbs import is_finite, is_participle
 from claimledger.extract.grammar.binding.anchors import TELLING, AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
 from claimledger.extract.grammar.syntax.hedges import THIRD_PERSON, Stance, echo_of, stance_of
 from claimledger.extract.grammar.syntax.times import dates_after, dates_before
-from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unlike
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Units, Unlike
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.rules.pack import Event
 
@@ -16,6 +16,7 @@ _ENDINGS = {"down", "aside"} | {
     verb for verb in ENDING - BEGINNING if not verb.startswith(("step", "stand", "stood"))
 }
 _BEARING = TELLING | words("be") | {"has", "have", "had"}
+_STINTS = frozenset("years months decade decades career stint spell <duration>".split())
 _TERMS = ("since", "from", "until", "effective", "as ")
 
 
@@ -31,7 +32,21 @@ def stance(found: AnchoredMatch, end: int) -> Stance:
     pronouns = {pronoun} if pronoun in ("i", "we", "you") else THIRD_PERSON
     echo = echo_of(units[:first], units[end:], pronouns)
     told = stance_of(units, first, end - 1, _verbal(found), echo)
-    return told._replace(negated=told.negated != found.shape.rule.negated)
+    # "Joins Tarn after a merger" and "joined Tarn after nine years at Wexo" are news.
+    is_news = told.prospective or _follows_a_stint(units, end)
+    return told._replace(
+        negated=told.negated != found.shape.rule.negated, narrated=told.narrated and not is_news
+    )
+
+
+def _follows_a_stint(units: Units, end: int) -> bool:
+    """Whether the words from `end` are like "after nine years at", and all else is one clause."""
+    symbols = [unit.symbol for unit in units]
+    cues = [index for index, word in enumerate(symbols) if word in words("narration", "sequence")]
+    if len(cues) != 1 or symbols[cues[0]] not in ("after", "following"):
+        return False
+    is_last = not any(map(is_finite, symbols[end:]))
+    return is_last and not _STINTS.isdisjoint(symbols[cues[0] : cues[0] + 6])
 
 
 def _verbal(found: AnchoredMatch) -> list[str]:

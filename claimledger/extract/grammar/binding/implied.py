@@ -1,5 +1,6 @@
 """Fills a slot that a pattern lacks, from the organisation under discussion or a recent claim."""
 
+from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
@@ -49,10 +50,26 @@ def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
         and all(it is each.subject or it is each.value for it in given)
     ]
     if given and said:
-        said = [each for each in said if each.words == said[-1].words]
+        said = _latest(said)
     said = [each for each in said if each.predicate == found.shape.predicate]
     meant = {(each.subject, each.value) for each in (said if given else said[-1:])}
     if len(meant) != 1:
         raise Unlike
     subject, value = meant.pop()
     return Filler(subject), Filler(value)
+
+
+def _is_title(binding: Binding) -> bool:
+    return binding.packed.value_kinds == {"title"}
+
+
+def _latest(said: list[Binding]) -> list[Binding]:
+    """The bindings of the last match, with any title that was given in or after its words."""
+    others = [each for each in said if not _is_title(each)] or said
+    last = others[-1].words
+    first_said = next((each for each in reversed(others) if not each.is_recalled), others[-1])
+    return [
+        each
+        for each in said
+        if each.words == last or (_is_title(each) and each.words[1] > first_said.words[0])
+    ]

@@ -142,7 +142,7 @@ class Slots:
         is_part = following == "of" and later.symbol == NAME and shape.leading and not is_settled
         is_firm = later.referent and later.referent.is_known_as(ORG) and not is_settled
         is_elsewhere = following == "at" and (
-            later.symbol[:1].isdigit() or (is_firm and kinds <= ORG)
+            later.symbol == "<time>" or later.symbol[:1].isdigit() or (is_firm and kinds <= ORG)
         )
         is_patron = following == "as" and units.symbol(head + 3) in words("patrons")
         is_patron &= "party" not in shape.packed.value_kinds

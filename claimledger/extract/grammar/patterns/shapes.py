@@ -23,6 +23,7 @@ from claimledger.extract.grammar.patterns.parser import (
 )
 from claimledger.extract.grammar.syntax.chains import Voice
 from claimledger.extract.grammar.syntax.spans import OFFICES
+from claimledger.extract.grammar.syntax.titles import TITLE
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
 from claimledger.extract.rules import constructions
@@ -76,6 +77,8 @@ class Shape:
         kinds = self.kinds_for(slot)
         if kinds == {"office"}:
             return OFFICES | {"executive", "general", "member"}
+        if kinds == {"title"}:
+            return frozenset([TITLE])
         if not kinds <= UNITS | NAMES | {"range"}:
             return frozenset()
         signs = {f"<{kind}>" for kind in kinds & UNITS}

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from claimledger.extract.grammar.patterns.shapes import Shape, known_as
-from claimledger.extract.grammar.syntax.units import NAME, Unit
+from claimledger.extract.grammar.syntax.titles import TITLE, title_starts
+from claimledger.extract.grammar.syntax.units import NAME, Units
 from claimledger.extract.kinds import NAMED, Kinds, passes_for
 
 
@@ -44,7 +45,7 @@ class Sieve:
                 cued[sign].append(order)
         self._cued = dict(cued)
 
-    def candidates(self, units: Sequence[Unit], is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
+    def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
         """The patterns that could match, in the packs' order, each with its possible starts.
 
         With `is_lax`, a name counts as every kind that it might be, not only those it is known to
@@ -59,6 +60,8 @@ class Sieve:
                     places[sign] += range(unit.lead, index + 1)
             elif unit.symbol != unit.word:
                 places[unit.symbol].append(index)
+        if titles := title_starts(units):
+            places[TITLE] = titles
         missing = -1
         for sign in places.keys() & self._met.keys():
             missing &= ~self._met[sign]

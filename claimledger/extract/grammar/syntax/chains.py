@@ -29,7 +29,7 @@ QUALIFYING = words("formerly", "not_yet", "hedges") | {
     "reputed",
     "supposed",
 }
-_HARMLESS = words("plain_modifiers") | QUALIFYING | {NATIONALITY}
+_HARMLESS = words("plain_modifiers", "praise") | QUALIFYING | {NATIONALITY}
 RENOWNED = frozenset(["known", "noted", "remembered"])
 _PLANS = (("thinking", "of"), ("thinking", "about"), ("planning", "on"))
 

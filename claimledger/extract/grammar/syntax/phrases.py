@@ -39,7 +39,8 @@ def is_open(unit: Unit) -> bool:
 def fold(units: Units) -> Units:
     """Merge "Sudbury, Ontario" or a quoted title into one unit, and set the `lead` of each name.
 
-    The list is new, but the units in it are changed in place.
+    An age or a degree after a name is left out. The list is new, but the units in it are
+    changed in place.
     """
     folded = Units()
     index = 0
@@ -55,10 +56,29 @@ def fold(units: Units) -> Units:
             unit.within, unit.end = (*unit.within, wider.text or ""), wider.end
             unit.aside = unit.aside or wider.aside
             index += 2
+        while unit.symbol == NAME and unit.text and (end := _tag_end(units, index)):
+            unit.aside = unit.aside or units[end - 1].aside
+            # The comma that closes the tag goes too, unless a description follows.
+            index = end + (units.symbol(end) == "," and is_finite(units.symbol(end + 1)))
         folded.append(unit)
         if unit.symbol == NAME:
             unit.lead = _lead(folded, len(folded) - 1)
     return folded
+
+
+def _tag_end(units: Units, comma: int) -> int | None:
+    """The end of the age or the letters that follow a name: ", 56", ", aged 56", ", Ph.D."."""
+    if units.symbol(comma) != ",":
+        return None
+    index = comma + 1 + (units.symbol(comma + 1) in ("age", "aged"))
+    word = units.at(index).word
+    if word.isdecimal() and len(word) == 2:
+        return index + 1 if units.symbol(index + 1) == "," else None
+    letters = word.replace(".", "").split()
+    is_tag = units.symbol(index) == NAME and letters and words("letters").issuperset(letters)
+    return (
+        index + 1 + (units.symbol(index + 1) == "." and index + 2 < len(units)) if is_tag else None
+    )
 
 
 def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:

@@ -1,0 +1,87 @@
+"""Rejects a match whose words, in their context, have another sense than the pattern's."""
+
+from itertools import takewhile
+
+from claimledger.english.lexicon import words
+from claimledger.english.verbs import forms
+from claimledger.extract.grammar.binding.anchors import AnchoredMatch
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.patterns.matcher import FilledSlot
+from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of
+from claimledger.extract.grammar.syntax.titles import POSTS
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
+from claimledger.extract.kinds import ORG, PERSON, PLACE, WORK
+
+_LONGEST_PHRASE = 8
+
+
+def check_sense(found: AnchoredMatch) -> None:
+    """Raise `Unlike` or `Dropped` if a match's verb, title or name means something else here."""
+    _check_establishing(found)
+    for filled in found.match.filled:
+        if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
+            _check_title(found.units, filled)
+        elif filled.slot and filled.slot.name == "value" and found.shape.leading:
+            _check_product(found, found.units[filled.end - 1])
+
+
+def _check_establishing(found: AnchoredMatch) -> None:
+    """To establish a firm "as a market leader" or "in the market" is not to found it."""
+    units, match = found.units, found.match
+    if units.symbol(match.start) not in forms("establish"):
+        return
+    ahead = [unit.symbol for unit in units[match.start + 1 : match.end + _LONGEST_PHRASE]]
+    clause = list(takewhile(lambda word: word not in (",", ";", "to", "with", "and"), ahead))
+    if "as" in clause:
+        role = list(takewhile(_is_in_phrase, clause[clause.index("as") + 1 :]))
+        is_a_form = NAME in role[:1] or not words("forms_of_firm").isdisjoint(role)
+        if not is_a_form or not words("standing").isdisjoint(role):
+            raise Unlike
+    elif not words("arenas").isdisjoint(clause):
+        raise Unlike
+
+
+def _is_in_phrase(word: str) -> bool:
+    return word not in CLOSED or word in ("a", "an")
+
+
+def _check_title(units: Units, filled: FilledSlot) -> None:
+    """Raise `Unlike` for a part in one matter: "the author of the report", "Ana's doctor"."""
+    first, last = units[filled.start], units[filled.end - 1]
+    following = units.symbol(filled.end)
+    said = [word for unit in units[filled.start : filled.end] for word in unit.word.split()]
+    is_post = not POSTS.isdisjoint(word.removeprefix("co-") for word in said)
+    possessive = next((i for i in (1, 2) if units.symbol(filled.start - i) == "'s"), 0)
+    if possessive and not _is_organisation(units.at(filled.start - possessive - 1), is_post):
+        raise Unlike
+    head = head_of(units, filled.end + 1)
+    if following == "of":
+        is_held = head is not None and _is_organisation(units[head], is_post)
+        if not (is_held and (is_post or len(said) > 1)) and last.word != "professor":
+            raise Unlike
+    elif first.has_article and not is_post and following not in ("at", "for", "with", NAME):
+        raise Unlike
+
+
+def _is_organisation(unit: Unit, is_post: bool) -> bool:
+    """Whether a unit can be where a title is held. For a trade, it must be known to be."""
+    if unit.referent is None:
+        return is_post and unit.anaphor not in (None, "i", "he", "she", "you", "they")
+    if is_post:
+        return unit.referent.may_be(ORG | PLACE) and not unit.referent.is_known_as(PERSON | WORK)
+    return unit.referent.is_known_as(ORG)
+
+
+def _check_product(found: AnchoredMatch, unit: Unit) -> None:
+    """Raise `Dropped` if what someone joins, leaves or moves to may be a product: "Premium"."""
+    shape, referent = found.shape, unit.referent
+    if not (referent and unit.text) or shape.packed.subject_kinds != PERSON:
+        return
+    if shape.rule.event not in ("start", "end") or shape.packed.value_kinds == PERSON:
+        return
+    if referent.is_known_as(ORG | PLACE) or any(map(kinds_of_noun, referent.nouns)):
+        return
+    parts = unit.word.split()
+    is_plain = shape.rule.fallback and words("common_words").issuperset(parts)
+    if is_plain or parts[-1] in words("tiers") or unit.word in words("products"):
+        raise Dropped(f"{referent.name} may be a product or a plan")
