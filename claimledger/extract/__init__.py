@@ -15,6 +15,7 @@ from claimledger.extract.rules.book import Rulebook, built_in_packs, rulebook
 from claimledger.extract.rules.examples import Trial, try_examples
 from claimledger.extract.rules.pack import Pack
 from claimledger.model.predicates import Predicate
+from claimledger.model.reserved import RESERVED_PREDICATES
 from claimledger.model.sources import Source
 
 __all__ = [
@@ -39,7 +40,8 @@ def identity() -> RulesIdentity:
 
 
 def built_in_predicate(name: str) -> Predicate | None:
-    return rulebook(()).predicate(name)
+    """The built-in definition that applies to a caller's claims. Only a reserved name has one."""
+    return rulebook(()).predicate(name) if name in RESERVED_PREDICATES else None
 
 
 def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -> RuleExtraction:

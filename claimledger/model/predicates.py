@@ -33,7 +33,8 @@ class Predicate(msgspec.Struct, frozen=True):
 
     `keywords` are words by which a question asks for it: "live" for residence. Each set of
     `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
-    on reads that infer: see docs/graph.md.
+    on reads that infer: see docs/graph.md. If it is `extracted_only`, the definition is that of a
+    built-in name which is not reserved, and a caller's own claims are read as if there were none.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Predicate(msgspec.Struct, frozen=True):
     share: str | None = None
     ultimate: bool = False
     containment: bool = False
+    extracted_only: bool = False
 
     @property
     def excludes(self) -> bool:

@@ -15,35 +15,28 @@ from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.model import canonical
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
+from claimledger.model.reserved import RESERVED_PREDICATES
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
 _GRAMMAR = 3
 
-# The first release reserved these names. Any other may be a user's already, so a pack or predicate
-# that was built in later gives way to theirs. Never add to these.
+# The first release reserved these names. Any other may be that of a user's pack already.
 _RESERVED_PACKS = frozenset(["organisations", "people", "records"])
-RESERVED_PREDICATES = frozenset(
-    """
-    account_status address beneficial_owner ceo cfo chairperson citizenship company_number
-    company_secretary coo cto customer_id date_of_birth date_of_death director dissolved educated_at
-    email employees employer founded_by headquarters iban inception lei likes located_in member_of
-    net_income owned_by parent_organization phone place_of_birth place_of_death political_party
-    position_held quarterly_revenue residence revenue spouse ultimate_parent
-    """.split()
-)
 
 
 class Rulebook:
     """The built-in packs and then a ledger's `own`, with the predicates and names that they define.
 
-    The order in which packs are given makes no difference. `names` has the kinds of each name that
-    a pack lists, and `listed` has the same by name key.
+    A built-in predicate whose name is not reserved gives way to the ledger's own of that name. The
+    order in which packs are given makes no difference. `names` has the kinds of each name that a
+    pack lists, and `listed` has the same by name key.
     """
 
     def __init__(self, built_in: Iterable[Pack], own: Sequence[Pack] = ()) -> None:
         taken = {name for pack in own for name in defined_by(pack)} - RESERVED_PREDICATES
         first = _arranged([_without(pack, taken) for pack in built_in], ())
         self.own = tuple(_arranged(own, (name for pack in first for name in pack.predicates)))
+        self._binding_all = RESERVED_PREDICATES | taken
         self.packs = (*first, *self.own)
         self.predicates: dict[str, PackedPredicate] = {}
         self.names: dict[str, Kinds] = {}
@@ -55,7 +48,13 @@ class Rulebook:
         self.listed = {name_key(name): kinds for name, kinds in self.names.items()}
 
     def predicate(self, name: str) -> Predicate | None:
-        return self.predicates[name].predicate(name) if name in self.predicates else None
+        """The definition that the packs imply for a ledger, if one of them defines the name."""
+        if name not in self.predicates:
+            return None
+        defined = self.predicates[name].predicate(name)
+        if name in self._binding_all:
+            return defined
+        return replace(defined, value_type=None, extracted_only=True)
 
     @cached_property
     def hash(self) -> str:

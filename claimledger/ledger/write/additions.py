@@ -47,12 +47,16 @@ class Additions:
         self._parties: dict[tuple[str, str], CitedSource] = {}
 
     def predicate(self, name: str) -> Predicate:
-        """The predicate as logged, or else as built in, or else with the defaults."""
+        """The predicate as logged, or else as built in, or else with the defaults.
+
+        A definition that is only for extracted claims gives way to any that `built_in` has.
+        """
         if name not in self._predicates:
             logged = logged_predicate(self.write.before, name)
-            known = logged or self.built_in(name)
+            is_open = logged is None or logged.extracted_only
+            known = (self.built_in(name) if is_open else None) or logged
             self._predicates[name] = known or Predicate(name)
-            if known and not logged:
+            if known != logged:
                 self._undefined.add(name)
         return self._predicates[name]
 
@@ -94,9 +98,8 @@ class Additions:
         self._defined.add(name)
         if name in self._undefined:
             self._undefined.remove(name)
-            self.write.append(
-                PredicateBody.of(_without_circular_chain(self.write.before, predicate))
-            )
+            defined = _without_circular_chain(self.write.before, predicate)
+            self.write.append(PredicateBody.of(defined, implied=defined.extracted_only))
         if name in CHAIN_ON:
             self._define(CHAIN_ON[name])
 

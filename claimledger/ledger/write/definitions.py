@@ -11,12 +11,13 @@ from claimledger.ledger.log.bodies.definitions import (
     SettingsBody,
 )
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by
-from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.definitions import in_force, logged_predicate, packs_in_force
 from claimledger.ledger.write.additions import BuiltIn
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate, redefined
+from claimledger.model.reserved import is_unreserved_extraction
 from claimledger.model.values import can_be_read_as
 
 
@@ -36,6 +37,8 @@ def imply(write: Appender, predicate: Predicate) -> None:
     """
     logged = in_force(write.before, PredicateBody, predicate.name)
     current = logged.body.predicate() if logged else Predicate(predicate.name)
+    if logged and predicate.extracted_only and not current.extracted_only:
+        return  # the name is the ledger's own, even if the pack that defined it has been dropped
     if logged and not logged.body.implied:
         if current.value_type not in (None, predicate.value_type or "entity"):
             raise InputError(
@@ -65,9 +68,11 @@ def define_predicate(
     write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
 ) -> Outcome:
     """Apply changes to a predicate's definition, and finish the write."""
-    logged = in_force(write.before, PredicateBody, name)
+    logged = logged_predicate(write.before, name)
+    if logged and logged.extracted_only:  # the name becomes the caller's, as if it were new
+        logged = None
     # Whoever defines a predicate without saying otherwise means it to have one value.
-    current = logged.body.predicate() if logged else built_in(name) or Predicate(name, "one")
+    current = logged or built_in(name) or Predicate(name, "one")
     defined = redefined(current, changes, write.zone)
     if defined.value_type not in (None, current.value_type):
         _check_types(write.before, defined)
@@ -80,9 +85,16 @@ def define_predicate(
 def _check_types(prefix: Prefix, predicate: Predicate) -> None:
     """Raise if a live claim has another type than the predicate is to have.
 
-    A claim keeps its type, so the same value under a new one would never be compared with it.
+    A claim keeps its type, so the same value under a new one would never be compared with it. What
+    the built-in rules extracted under a name that is not reserved never stands in the caller's way.
     """
-    if claim := next(_of_other_types(prefix, predicate), None):
+    is_packed = any(predicate.name in pack.predicates for pack in packs_in_force(prefix))
+    obstacles = (
+        claim
+        for claim in _of_other_types(prefix, predicate)
+        if is_packed or not is_unreserved_extraction(claim.predicate, claim.rule)
+    )
+    if claim := next(obstacles, None):
         raise InputError(
             f"claim {claim.id[:8]} has a value of type {claim.value.type}; "
             f"retract such claims before making {predicate.name} {predicate.value_type}"

@@ -46,6 +46,7 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
     share: str | None = None
     ultimate: bool = False
     containment: bool = False
+    extracted_only: bool = False
     # The rules or a table defined it, not a call, so new rules may define it again.
     implied: bool = False
 
