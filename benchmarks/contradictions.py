@@ -18,7 +18,7 @@ from pathlib import Path
 from rapidfuzz import fuzz, utils
 
 import claimledger
-from claimledger.retrieve.duplicates import alike_pairs
+from claimledger.retrieve.duplicates import alike_pairs, short_names
 
 AIRLINES = {"aa", "ua", "CO"}
 
@@ -121,7 +121,8 @@ def names(folder: Path) -> None:
     """Each pair goes through blocking as well as scoring, on its names alone."""
     pairs = read_jsonl(folder / "pairs.jsonl")
     for pair in pairs:
-        found = [likeness.score for *_, likeness in alike_pairs([pair["a"], pair["b"]])]
+        both = [pair["a"], pair["b"]]
+        found = [likeness.score for *_, likeness in (*alike_pairs(both), *short_names(both))]
         pair["ours"] = max(found, default=0)
         pair["plain"] = fuzz.token_sort_ratio(pair["a"], pair["b"], processor=utils.default_process)
     subsets = {"all": pairs}

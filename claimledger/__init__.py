@@ -45,6 +45,7 @@ if TYPE_CHECKING:
         Identity,
         Judgement,
         LikelyDuplicate,
+        LikelyLink,
         Testimony,
     )
     from claimledger.results.answers import (
@@ -95,7 +96,7 @@ if TYPE_CHECKING:
         Source,
     )
     from claimledger.results.report import Report
-    from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
+    from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
     from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
     from claimledger.services.embedder import Embedder
 
@@ -145,6 +146,7 @@ __all__ = [
     "Judgement",
     "Ledger",
     "LikelyDuplicate",
+    "LikelyLink",
     "Listing",
     "Match",
     "Matches",
@@ -155,6 +157,7 @@ __all__ = [
     "Path",
     "Paths",
     "Period",
+    "PredicateGap",
     "Procedure",
     "Profile",
     "Proof",

@@ -6,10 +6,11 @@ The time rules of docs/time-rules.md are in `holdings`. Whether a ruling still c
 checked by `conflicts._covers`, and `Timeline.state_of` sums that up over the ruling's interval.
 
     relations     whether two claims agree or are rivals
+    cohorts       which claims are weighed against each other
     holdings      when each claim holds; `lanes` is its index, and `successions` a short cut
     conflicts     the conflicts at one moment, and the rulings on them
     timeline      what holds and what conflicts, over all of valid time
-    identity      which names are one entity
+    identity      which names are one entity; `name_similarity` and `name_variants` say which may be
     slots         the timelines under one name and predicate, which is what a ledger loads
     policies      which side of a conflict is preferred; `voices` weighs the evidence for it
     answers       a timeline at one valid time, as the results that callers get

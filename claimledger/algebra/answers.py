@@ -18,6 +18,7 @@ from claimledger.results import (
     Answer,
     Conflict,
     Entity,
+    LikelyLink,
     Policy,
     Ruling,
     Side,
@@ -154,6 +155,8 @@ class Presenter(NamedTuple):
     opening: Callable[[str], tuple[int, int]]
     # Whether an erasure may have affected these claims or, if the flag is set, their weights.
     touched: Callable[[Sequence[CitedClaim], bool], bool]
+    # The sides of a conflict that are likely to be one entity.
+    likely_links: Callable[[InstantConflict], tuple[LikelyLink, ...]]
 
     def answer(
         self,
@@ -252,6 +255,7 @@ class Presenter(NamedTuple):
             closed_at=None,
             closed_position=None,
             imported=any(claim.imported for claim in conflict.claims),
+            likely_links=self.likely_links(conflict),
         )
 
     def _preference(self, conflict: InstantConflict, timeline: Timeline) -> Preference:

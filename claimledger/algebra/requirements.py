@@ -12,6 +12,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.time import DAY, SECOND, format_instant
 from claimledger.results import Answer
+from claimledger.results.wording import likely_one
 
 _AGE = re.compile(r"(\d{1,15}) ?(s|h|d|w|y|hours?|days?|weeks?|years?)")
 _UNITS = {"s": SECOND, "h": DAY // 24, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
@@ -57,7 +58,7 @@ class Requirement:
             raise RefusedError(f"{place} is {cause}: {detail}", cause, answer)
 
         if answer.status in _WHY_NOT:
-            refuse(answer.status, _WHY_NOT[answer.status])
+            refuse(answer.status, _WHY_NOT[answer.status] + _advice_on_names(answer))
         if answer.truncated:
             refuse("truncated", "inference was cut short, so a rival may have been missed")
         if answer.erased:
@@ -101,6 +102,15 @@ class Requirement:
         when = confirmed_at(claim)
         is_by_stamp = self._max_age is not None and when == claim.recorded_at
         return self._written_at(claim) if is_by_stamp else when
+
+
+def _advice_on_names(answer: Answer) -> str:
+    """The end of a refusal whose rivals are likely to be one entity, or else nothing."""
+    links = [link for conflict in answer.conflicts for link in conflict.likely_links]
+    if not links:
+        return ""
+    commands = " && ".join(link.command for link in links)
+    return f", but {', and '.join(map(likely_one, links))}; if so, run: {commands}"
 
 
 def _backing(values: list[HeldValue], reading: Reading) -> list[tuple[HeldValue, CitedClaim]]:

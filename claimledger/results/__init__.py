@@ -24,6 +24,7 @@ from claimledger.results.answers import (
     Derivation,
     Digest,
     Entity,
+    LikelyLink,
     Receipted,
     Requisition,
     Retraction,
@@ -79,7 +80,7 @@ from claimledger.results.memory import (
     Source,
 )
 from claimledger.results.report import Report
-from claimledger.results.surveys import Community, Gap, Gaps, Overview, Stats
+from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
 
 __all__ = [
@@ -122,6 +123,7 @@ __all__ = [
     "Item",
     "Judgement",
     "LikelyDuplicate",
+    "LikelyLink",
     "Listing",
     "Match",
     "Matches",
@@ -133,6 +135,7 @@ __all__ = [
     "Paths",
     "Period",
     "Policy",
+    "PredicateGap",
     "Procedure",
     "Profile",
     "Proof",

@@ -144,11 +144,21 @@ class Ruling(Result, frozen=True):
     revocation: Retraction | None
 
 
-class Conflict(Result, frozen=True):
+class LikelyLink(Result, frozen=True):
+    """Two names in a conflict that are likely to be one entity. `command` would link them."""
+
+    names: tuple[Entity, Entity]
+    reason: str
+    command: str
+
+
+# An empty `likely_links` is left out of the JSON, so that receipts from before it still replay.
+class Conflict(Result, frozen=True, omit_defaults=True):
     """A longest interval over which the same rival values are all certain. None is unbounded.
 
     `id` changes when its claims or its interval do. It stays open, since `opened_at`, for as long
     as the same values are rivals. `possible` has further rivals that are not certain.
+    `likely_links` has any sides that may be one entity under two names.
     """
 
     id: str
@@ -169,6 +179,7 @@ class Conflict(Result, frozen=True):
     closed_at: str | None
     closed_position: int | None
     imported: bool
+    likely_links: tuple[LikelyLink, ...] = ()
 
 
 class Answer(Result, frozen=True):

@@ -8,7 +8,7 @@ from claimledger.results.answers import Citation, Conflict, ViewedClaim
 from claimledger.results.base import Result
 from claimledger.results.graph import Bounded
 
-GapKind = Literal["conflict", "stale", "weak", "duplicate", "no_claim"]
+GapKind = Literal["conflict", "stale", "weak", "duplicate", "no_claim", "undefined"]
 
 
 class Community(Result, frozen=True):
@@ -51,6 +51,13 @@ class Gap(Result, frozen=True):
     conflict: Conflict | None = None
     proposal: LikelyDuplicate | None = None
     source: Citation | None = None
+
+
+class PredicateGap(Gap, frozen=True, kw_only=True):
+    """A gap of the kind "undefined": a `predicate` worth defining, and the `command` to do it."""
+
+    predicate: str
+    command: str
 
 
 class Gaps(Bounded, frozen=True):

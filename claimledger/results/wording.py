@@ -7,6 +7,7 @@ from claimledger.results.answers import (
     Claim,
     Conflict,
     Entity,
+    LikelyLink,
     Ruling,
     Side,
     ViewedClaim,
@@ -71,6 +72,11 @@ def ruled_for(ruling: Ruling) -> str:
 def judged(judgement: Judgement) -> str:
     one, other = map(spelt, judgement.names)
     return f"{one} {_VERDICTS[judgement.verdict]} {other}"
+
+
+def likely_one(link: LikelyLink) -> str:
+    one, other = map(spelt, link.names)
+    return f"{one} and {other} are likely to be one entity ({link.reason})"
 
 
 def short(long_id: str) -> str:

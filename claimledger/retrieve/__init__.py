@@ -3,7 +3,7 @@
 search/          passages and claims for a question: start with `search.evidence`
 graph/           paths, pattern queries, neighbours, overviews and gaps
 memory/          an agent's context and examples, built on search
-duplicates       names that are probably one entity, as `name_similarity` scores them
+duplicates       names that are probably one entity
 """
 
 from typing import TYPE_CHECKING

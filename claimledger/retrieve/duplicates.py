@@ -3,26 +3,30 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from rapidfuzz import fuzz, process
 
 from claimledger.algebra.identity import Node
-from claimledger.ledger.read.entities import Directory
-from claimledger.model.names import name_key
-from claimledger.results import Entity, Identity, LikelyDuplicate
-from claimledger.retrieve.name_similarity import (
+from claimledger.algebra.name_similarity import (
     LIKELY,
     Likeness,
     Parts,
+    is_short_for,
     likeness,
     parts_of,
     sound_of,
 )
+from claimledger.english import lexicon
+from claimledger.ledger.read.entities import Directory
+from claimledger.model.formats import FIRST
+from claimledger.model.names import mark_of, name_key
+from claimledger.results import Entity, Identity, LikelyDuplicate
 
 # In a larger block, a name meets only its neighbours in sorted order. That keeps the work linear.
 _NEIGHBOURS = 6
 _WORDS_IN_KEYS = 4
+_SHORT_NAME = Likeness(LIKELY, "a firm's short name")
 
 
 def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
@@ -50,6 +54,37 @@ def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
     for one, other in sorted(pairs):
         if one != other and (found := likeness(parts[one], parts[other])).score >= LIKELY:
             yield one, other, found
+
+
+def short_names(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
+    """Each name that is the first words of just one firm's, by index, with that firm's.
+
+    A place or a person is not taken for a firm named after it, nor Tarn for Tarn Canada Ltd.
+    """
+    parts = [parts_of(name) for name in names]
+    firms: dict[object, dict[object, int]] = defaultdict(dict)
+    for index, firm in enumerate(parts):
+        for length in range(1, len(firm.words) + 1) if firm.legal else ():
+            firms[firm.words[:length]].setdefault((firm.words, firm.numbers), index)
+    for index, short in enumerate(parts):
+        if len(fitting := firms.get(short.words, {})) == 1:
+            [firm_index] = fitting.values()
+            firm = parts[firm_index]
+            is_branch = _is_place(" ".join(firm.words[len(short.words) :]))
+            if is_short_for(short, firm) and not (is_branch or _is_no_firm(names[index], short)):
+                yield min(index, firm_index), max(index, firm_index), _SHORT_NAME
+
+
+def _is_no_firm(name: str, parts: Parts) -> bool:
+    """Whether a name is a person's, a place's or a plain noun."""
+    given_names = lexicon.words("given_names", "male_names", "female_names")
+    is_full_name = len(parts.words) > 1 and parts.words[0] in given_names
+    is_person = is_full_name or bool(mark_of(Entity(name)).sex)
+    return is_person or name.islower() or _is_place(name_key(name))
+
+
+def _is_place(words: str) -> bool:
+    return words in lexicon.words("countries", "demonyms", "regions", "cities")
 
 
 def _blocking_keys(parts: Parts) -> Iterator[object]:
@@ -82,7 +117,10 @@ def proposals(directory: Directory) -> list[LikelyDuplicate]:
     identities = directory.identities
     apart = {frozenset(map(identities.entity_of, j.names)) for j in identities.standing}
     best: dict[frozenset[Node], LikelyDuplicate] = {}
-    for one, other, (score, reason) in alike_pairs([name.name for _, name in spelt]):
+    texts = [name.name for _, name in spelt]
+    # The first format's answers were given without short names, and must not change.
+    shortened = short_names(texts) if identities.version > FIRST else ()
+    for one, other, (score, reason) in chain(alike_pairs(texts), shortened):
         (first, name), (second, other_name) = spelt[one], spelt[other]
         pair = frozenset((first, second))
         known = [directory.entities[node] for node in (first, second)]

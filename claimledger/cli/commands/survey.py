@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from claimledger import Community, Gap, Gaps, Overview, Stats, View
+from claimledger import Community, Gap, Gaps, Overview, PredicateGap, Stats, View
 from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import example, show, with_view
 from claimledger.cli.output import answers, wording
 from claimledger.cli.output.graph import footer, section
-from claimledger.cli.output.terminal import count, say, styled, table
+from claimledger.cli.output.terminal import command, count, say, styled, table
 from claimledger.cli.output.wording import day, named
 
 _TITLES = {
@@ -19,6 +19,7 @@ _TITLES = {
     "weak": "Facts that rest on one weak source",
     "duplicate": "Likely duplicates",
     "no_claim": "Sources that gave no claim",
+    "undefined": "Predicates worth defining",
 }
 
 
@@ -49,7 +50,7 @@ def overview(view: View, as_json: bool, **asked: Any) -> None:
 def gaps(view: View, as_json: bool, **asked: Any) -> None:
     """List what to go and check.
 
-    KIND is conflict, stale, weak, duplicate or no_claim. Without it, all are listed.
+    KIND is conflict, stale, weak, duplicate, no_claim or undefined. Without it, all are listed.
     """
     show(view.gaps(**asked), as_json, _gaps)
 
@@ -108,8 +109,12 @@ def _gaps(result: Gaps) -> None:
 
 
 def _gap(gap: Gap) -> None:
-    if gap.conflict:
+    if isinstance(gap, PredicateGap):
+        say(styled(gap.predicate) + styled(f": {gap.reason}", "dim"), indent=2)
+        command(gap.command, 4)
+    elif gap.conflict:
         say(answers.in_brief(gap.conflict), indent=2)
+        answers.likely_links(gap.conflict, 4)
     elif gap.proposal:
         names = " and ".join(named(each.name, each.id) for each in gap.proposal.names)
         say(f"{names}: {gap.reason}", indent=2)

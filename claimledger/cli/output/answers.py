@@ -7,7 +7,7 @@ from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
 from claimledger.cli.output import timeline, wording
-from claimledger.cli.output.terminal import count, say, styled, table
+from claimledger.cli.output.terminal import command, count, say, styled, table
 from claimledger.cli.output.wording import coloured, local_day, minute, named, short, topic
 
 
@@ -20,6 +20,7 @@ def answer(result: Answer) -> None:
     for conflict in result.conflicts:
         about = f", over the share of {conflict.values[0].value}" * (conflict.kind == "share")
         say(f"Conflict {short(conflict.id)}{about}, {wording.extent(conflict)}.")
+        likely_links(conflict, 0)
     if result.reason:
         say(f"Preference: {result.reason}.")
     lesser = {
@@ -123,9 +124,16 @@ def conflicts(listing: Listing[Conflict]) -> None:
             say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
         number = f" (ruling {conflict.ruling.entry})" if conflict.ruling else ""
         say(f"Preference: {conflict.reason}{number}.", indent=2)
+        likely_links(conflict, 2)
         say()
     say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")
     footer(listing)
+
+
+def likely_links(conflict: Conflict, indent: int) -> None:
+    for link in conflict.likely_links:
+        say(f"{wording.likely_one(link)}. If so, run:", indent=indent)
+        command(link.command, indent + 2)
 
 
 def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:

@@ -48,6 +48,7 @@ def profile(result: Profile) -> None:
     section("Conflicts", result.conflicts)
     for conflict in result.conflicts:
         say(answers.in_brief(conflict), indent=2)
+        answers.likely_links(conflict, 4)
     among_facts = {c.id for fact in result.facts for side in fact.values for c in side.claims}
     others = [
         edge

@@ -45,6 +45,11 @@ def say(content: RenderableType = "", style: str = "", indent: int = 0) -> None:
         click.echo(line.rstrip(" "), color=console.is_terminal)
 
 
+def command(line: str, indent: int) -> None:
+    """Print a command for the user to run. It is never wrapped, so that it can be copied."""
+    click.echo(" " * indent + safe(line))
+
+
 def warn(message: str) -> None:
     """Print one line to standard error, with any password hidden."""
     click.echo(without_passwords(safe(message)), err=True)

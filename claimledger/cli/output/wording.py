@@ -12,6 +12,7 @@ from claimledger.results.wording import dates_of as dates_of
 from claimledger.results.wording import day as day
 from claimledger.results.wording import extent as extent
 from claimledger.results.wording import judged as judged
+from claimledger.results.wording import likely_one as likely_one
 from claimledger.results.wording import minute as minute
 from claimledger.results.wording import named as named
 from claimledger.results.wording import place_of as place_of

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.algebra.answers import Presenter, Reading, Viewpoint, subject_of
+from claimledger.algebra.conflicts import InstantConflict
 from claimledger.algebra.identity import Node
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.timeline import TimedConflict, Timeline
@@ -15,7 +16,7 @@ from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.erased import any_touched, has_erasures
-from claimledger.ledger.tables.judgements import names_of
+from claimledger.ledger.tables.judgements import names_of, read_identities
 from claimledger.ledger.tables.rectangles import (
     Filter,
     closed_conflicts,
@@ -24,10 +25,11 @@ from claimledger.ledger.tables.rectangles import (
 )
 from claimledger.ledger.tables.slots import read_slot, read_slots
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.names import Mark, check_entity, name_key
 from claimledger.model.predicates import check_policy, check_precedence, check_predicate_name
 from claimledger.model.time import format_instant
-from claimledger.results import Answer, Conflict, Entity, State, ViewedClaim
+from claimledger.results import Answer, Conflict, Entity, LikelyLink, State, ViewedClaim
 
 HOLDING: tuple[State, ...] = ("current", "possible", "contested", "upheld", "overruled")
 _TITLES = {"f": "Ms ", "m": "Mr "}
@@ -104,6 +106,7 @@ class Reader:
             lambda: reliability(prefix),
             self._opening,
             self._is_touched,
+            self._likely_links,
         )
 
     def at(self, position: int) -> "Reader":
@@ -197,6 +200,7 @@ class Reader:
                 then.presenter.conflict(reading, timed),
                 closed_at=format_instant(row.closed_at),
                 closed_position=row.known_to,
+                likely_links=(),
             )
 
     def timed_conflict(self, key: SlotKey, conflict_id: str) -> tuple[Reading, TimedConflict]:
@@ -229,6 +233,21 @@ class Reader:
     @cached_property
     def _has_erasures(self) -> bool:
         return has_erasures(self.prefix)
+
+    def _likely_links(self, conflict: InstantConflict) -> tuple[LikelyLink, ...]:
+        if self.prefix.version == FIRST:  # its answers were given without them, and must not change
+            return ()
+        # Imported here because it loads two libraries, which a read with no conflict never needs.
+        from claimledger.algebra.name_variants import likely_links
+
+        return likely_links(conflict, self._may_link)
+
+    def _may_link(self, *names: Entity) -> bool:
+        """Whether each name means one entity, and no judgement has told the two apart."""
+        keys = {name_key(each.name, self.prefix.version) for each in names}
+        identities = read_identities(self.prefix, keys)
+        is_clear = all(len(identities.candidates(name)) < 2 for name in names)
+        return is_clear and not identities.judgements_on(*names)
 
     def _opening(self, conflict_id: str) -> tuple[int, int]:
         """The position and time at which a conflict opened."""

@@ -15,12 +15,14 @@ from claimledger.ledger.tables.rectangles import Filter, slots_in_view, status_c
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.time import local_date
 from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
 from claimledger.results.wording import minute
 from claimledger.retrieve.duplicates import proposals
 from claimledger.retrieve.graph.base import GraphRead
+from claimledger.retrieve.graph.undefined import worth_defining
 
 _KINDS: tuple[GapKind, ...] = get_args(GapKind)
 
@@ -42,12 +44,14 @@ def gaps(
     limit: object,
     skip_kinds: Sequence[str] = (),
 ) -> Gaps:
-    """What is worth checking: conflicts, stale or weak facts, duplicates, sources with no claim.
+    """What is worth checking, of one kind or of each.
 
     A source of one of `skip_kinds` is no gap for giving no claim. Older receipts lack that
     argument, so its default must skip nothing for them to replay.
     """
     kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
+    if kind is None and reader.prefix.version == FIRST:  # whose answers must not change
+        kinds = tuple(each for each in kinds if each != "undefined")
     finder = _Finder(GraphRead(reader), check_whole(limit, "limit", 1))
     oldest = reader.viewpoint.valid_at - read_age(max_age)
     least_trust = check_whole(min_trust, "min_trust", 0, 100)
@@ -59,6 +63,7 @@ def gaps(
         "weak": lambda: finder.doubts("weak"),
         "duplicate": finder.duplicates,
         "no_claim": lambda: finder.unclaimed(skip_kinds),
+        "undefined": finder.undefined,
     }
     items = tuple(gap for each in kinds for gap in finders[each]())
     frame = finder.read.frame(finder.shown, timed=True)
@@ -138,6 +143,11 @@ class _Finder:
             opening = text.opening(*next(passage_spans(text.source.text or "")))
             found.append(Gap("no_claim", "it gave no claim", source=opening))
         return found
+
+    def undefined(self) -> list[Gap]:
+        best = self._first("undefined", worth_defining(self._reader))
+        self.shown += [claim for gap in best for claim in gap.claims]
+        return list(best)
 
 
 def _open_since(conflict: Conflict) -> str:

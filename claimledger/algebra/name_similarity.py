@@ -119,6 +119,12 @@ def likeness(one: Parts, other: Parts) -> Likeness:
     return Likeness(max(0, 97 - sum(costs) - omission), reason)
 
 
+def is_short_for(short: Parts, firm: Parts) -> bool:
+    """Whether a name with no legal form is the first words of a firm's: Tarn, of Tarn Foods Ltd."""
+    is_opening = bool(short.words) and firm.words[: len(short.words)] == short.words
+    return is_opening and firm.legal and not short.legal and short.numbers == firm.numbers
+
+
 def _joined(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
     """`words`, with two run together wherever `others` has them as one.
 
