@@ -11,6 +11,7 @@ from claimledger.ledger.tables.claims import claim_identified
 from claimledger.ledger.tables.sources import read_source
 from claimledger.model.claims import CitedClaim
 from claimledger.model.sources import Source
+from claimledger.model.predicates import Predicate
 from claimledger.results import Account, Entity, FrozenMap, Judgement, Testimony, ViewedClaim
 
 _CONTEXT = 160
@@ -33,7 +34,7 @@ def why(reader: Reader, subject: object, predicate: object) -> Account:
     return Account(
         claim=asked.id if asked else None,
         answer=answer,
-        definition=FrozenMap(msgspec.structs.asdict(slot.predicate).items()),
+        definition=_definition(slot.predicate),
         testimony=tuple(
             _testimony(claim, seen, source(claim.source_entry)) for claim, seen in told
         ),
@@ -74,3 +75,10 @@ def _judgements(slot: Slot, claims: list[CitedClaim]) -> tuple[Judgement, ...]:
     names |= {Entity(c.value.text, c.value.id) for c in claims if c.value.type == "entity"}
     found = {j.entry: j for name in names for j in slot.identities.judgements_on(name)}
     return tuple(found[entry] for entry in sorted(found))
+
+
+def _definition(predicate: Predicate) -> FrozenMap:
+    settings = msgspec.structs.asdict(predicate)
+    if not predicate.extracted_only:  # receipts from before this setting must still replay
+        del settings["extracted_only"]
+    return FrozenMap(settings.items())

@@ -20,7 +20,9 @@ from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import value_key
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.judgements import judged_among
+from claimledger.model.formats import FIRST
 from claimledger.model.names import key_and_sex
+from claimledger.model.reserved import is_unreserved_extraction
 from claimledger.model.time import ALWAYS, decode_time
 from claimledger.model.values import TEMPORAL_TYPES, typed_value
 from claimledger.results import ValueType
@@ -68,6 +70,8 @@ def index_claims(
         subject_key, sex = key_and_sex(body.subject, version)
         starts = settles = None
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
+        if version > FIRST and is_unreserved_extraction(body.predicate, body.rule):
+            is_plain = False  # it may be weighed apart from the rest: see `algebra.cohorts`
         if body.value_type in TEMPORAL_TYPES:
             starts = ALWAYS
         elif is_plain and body.valid_from and not body.seen_at:
