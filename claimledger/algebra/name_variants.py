@@ -11,6 +11,7 @@ from itertools import combinations
 
 from claimledger.algebra.conflicts import InstantConflict
 from claimledger.algebra.name_similarity import Parts, is_short_for, likeness, parts_of
+from claimledger.model.formats import SECOND
 from claimledger.model.names import mark_of, name_key
 from claimledger.results import Entity, LikelyLink
 
@@ -89,7 +90,7 @@ def _link_command(one: Entity, other: Entity, reason: str) -> str:
 def why_one(one: Entity, other: Entity) -> str | None:
     """Why two names are likely to be those of one entity, or None if they are not."""
     first, second = (parts_of(_given_name_first(each.name)) for each in (one, other))
-    if not mark_of(one).fits(mark_of(other)) or first.numbers != second.numbers:
+    if not mark_of(one, SECOND).fits(mark_of(other, SECOND)) or first.numbers != second.numbers:
         return None
     if first.generation and second.generation and first.generation != second.generation:
         return None

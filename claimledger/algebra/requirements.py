@@ -69,8 +69,9 @@ class Requirement:
             refuse("refuted", "a ruling went against it")
         if not all(held.certain for held in left):
             refuse("uncertain", _WHY_NOT["uncertain"])
+        version = reading.timeline.version
         if any(
-            c.negated or name_key(c.value) != name_key(left[0].value.text)
+            c.negated or name_key(c.value, version) != name_key(left[0].value.text, version)
             for c in answer.unattributed
         ):
             refuse(

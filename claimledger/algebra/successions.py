@@ -27,7 +27,9 @@ def has_successions(predicate: Predicate) -> bool:
     """
     is_special = predicate.timeless or predicate.unique or predicate.tolerance
     is_temporal = predicate.value_type in TEMPORAL_TYPES
-    return predicate.cardinality == "one" and not (is_special or is_temporal or predicate.extracted_only)
+    return predicate.cardinality == "one" and not (
+        is_special or is_temporal or predicate.extracted_only
+    )
 
 
 def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:

@@ -19,7 +19,7 @@ from claimledger.algebra.name_similarity import (
 )
 from claimledger.english import lexicon
 from claimledger.ledger.read.entities import Directory
-from claimledger.model.formats import FIRST
+from claimledger.model.formats import FIRST, SECOND
 from claimledger.model.names import mark_of, name_key
 from claimledger.results import Entity, Identity, LikelyDuplicate
 
@@ -79,7 +79,7 @@ def _is_no_firm(name: str, parts: Parts) -> bool:
     """Whether a name is a person's, a place's or a plain noun."""
     given_names = lexicon.words("given_names", "male_names", "female_names")
     is_full_name = len(parts.words) > 1 and parts.words[0] in given_names
-    is_person = is_full_name or bool(mark_of(Entity(name)).sex)
+    is_person = is_full_name or bool(mark_of(Entity(name), SECOND).sex)
     return is_person or name.islower() or _is_place(name_key(name))
 
 
@@ -109,12 +109,15 @@ def proposals(directory: Directory) -> list[LikelyDuplicate]:
 
     Entities that a judgement or their identifiers keep apart are not proposed.
     """
+    identities = directory.identities
     spelt = [(node, name) for node, names in directory.names.items() for name in names]
     spelt = sorted(
-        {(node, name_key(name.name)): (node, name) for node, name in reversed(spelt)}.values(),
+        {
+            (node, name_key(name.name, identities.version)): (node, name)
+            for node, name in reversed(spelt)
+        }.values(),
         key=lambda pair: (pair[0], pair[1].name),
     )
-    identities = directory.identities
     apart = {frozenset(map(identities.entity_of, j.names)) for j in identities.standing}
     best: dict[frozenset[Node], LikelyDuplicate] = {}
     texts = [name.name for _, name in spelt]

@@ -25,6 +25,7 @@ from claimledger.ledger.tables.rulings import slots_ruled
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_text, check_whole, shown
+from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import Conflict, Ruling, Side, Write
@@ -188,7 +189,7 @@ def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
     if side.negated:
         return set()
     is_holder = conflict.kind == "unique"
-    return {name_key(c.subject.name if is_holder else c.value.text) for c in side.claims}
+    return {name_key(c.subject.name if is_holder else c.value.text, LATEST) for c in side.claims}
 
 
 def _chosen(conflict: InstantConflict, winner: object) -> HeldValue:
@@ -201,10 +202,9 @@ def _chosen(conflict: InstantConflict, winner: object) -> HeldValue:
     else:
         text = check_text(winner, "the winner")
         found = [side for side in conflict.sides if label(side, conflict) == text]
-        found = found or [
-            s for s in conflict.sides if name_key(label(s, conflict)) == name_key(text)
-        ]
-        found = found or [s for s in conflict.sides if name_key(text) in _aliases(s, conflict)]
+        key = name_key(text, LATEST)
+        found = found or [s for s in conflict.sides if name_key(label(s, conflict), LATEST) == key]
+        found = found or [s for s in conflict.sides if key in _aliases(s, conflict)]
         if not found and len(text) >= 6:
             found = [s for s in conflict.sides if any(c.id.startswith(text) for c in s.claims)]
     if len(found) != 1:

@@ -53,7 +53,10 @@ def test_two_forms_of_one_name(one, other):
     ],
 )
 def test_two_entities(one, other):
-    assert (why_one(Entity(one), Entity(other)), why_one(Entity(other), Entity(one))) == (None, None)
+    assert (why_one(Entity(one), Entity(other)), why_one(Entity(other), Entity(one))) == (
+        None,
+        None,
+    )
 
 
 def links_among(ledger, *names):

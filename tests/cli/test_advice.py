@@ -16,7 +16,10 @@ def suggested(output):
     "names",
     [
         ("Ivo C. Marsh", "Mr. Marsh"),
-        ('-Tarn "$HOME" Rope and Cable Works of the North', '-Tarn "$HOME" Rope and Cable Works of the North, Inc.'),
+        (
+            '-Tarn "$HOME" Rope and Cable Works of the North',
+            '-Tarn "$HOME" Rope and Cable Works of the North, Inc.',
+        ),
     ],
 )
 def test_the_link_closes_the_conflict(run, names):
