@@ -26,13 +26,17 @@ class Format(NamedTuple):
     most_bytes: int
     # How a file that has no extension starts.
     opening: bytes | None = None
+    # Whether it gives one text, which may turn out to be a chat or a transcript.
+    is_one_text: bool = False
 
 
 _HEADERS = rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)*"
 _FORMATS = [
-    Format(".pdf", "pdf.document.read", limits.DOCUMENT_BYTES, rb"%PDF-"),
-    Format(".docx .docm .dotx", "docx.read", limits.DOCUMENT_BYTES, rb"PK\x03\x04"),
-    Format(".html .htm .xhtml", "html.read", limits.TEXT_BYTES, rb"\s*<(?:!doctype html|html)\b"),
+    Format(".pdf", "pdf.document.read", limits.DOCUMENT_BYTES, rb"%PDF-", True),
+    Format(".docx .docm .dotx", "docx.read", limits.DOCUMENT_BYTES, rb"PK\x03\x04", True),
+    Format(
+        ".html .htm .xhtml", "html.read", limits.TEXT_BYTES, rb"\s*<(?:!doctype html|html)\b", True
+    ),
     Format(
         ".mbox .mbx", "mail.messages.read_box", limits.COLLECTION_BYTES, rb"From \S+ .*\d\d:\d\d"
     ),
@@ -46,10 +50,10 @@ _FORMATS = [
         ".jsonl .ndjson .json",
         "json.read",
         limits.COLLECTION_BYTES,
-        rb'(?s)\s*(?:\[\s*)?\{\s*"(?:.*?")?(?:role|text)"\s*:',
+        rb'(?s)\s*(?:\[\s*)?\{\s*"(?:.*?")?(?:role|text|mapping)"\s*:',
     ),
-    Format(".md .markdown", "text.read_markdown", limits.TEXT_BYTES, rb"---\s*\n"),
-    Format(".txt .text", "text.read", limits.TEXT_BYTES),
+    Format(".md .markdown", "text.read_markdown", limits.TEXT_BYTES, rb"---\s*\n", True),
+    Format(".txt .text .vtt .srt", "text.read", limits.TEXT_BYTES, rb"WEBVTT", True),
 ]
 _BY_SUFFIX = {suffix: it for it in _FORMATS for suffix in it.suffixes.split()}
 PLAIN_TEXT = _BY_SUFFIX[".txt"]
@@ -96,6 +100,8 @@ def read(original: Original, form: Format, depth: int = 0) -> Iterator[Piece]:
 
     A fault stops only the file, mail or line that it is in.
     """
+    from claimledger.extract.readers.chat.spoken import by_turn  # its patterns are slow to compile
+
     module, function = form.reader.rsplit(".", 1)
     reader: Reader = getattr(import_module(f"{__name__}.{module}"), function)
     try:
@@ -105,8 +111,12 @@ def read(original: Original, form: Format, depth: int = 0) -> Iterator[Piece]:
         for piece in reader(original):
             if isinstance(piece, Original):
                 yield from _attachment(piece, depth + 1)
+                continue
+            checked = _within_limits(piece)
+            if form.is_one_text and isinstance(checked, Record):
+                yield from by_turn(checked, original.day_first)
             else:
-                yield _within_limits(piece)
+                yield checked
     except InputError as error:
         yield Fault(original.place, error)
 

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: sources with an id and a text, or the turns of a chat."""
+"""JSON and JSON Lines: sources with an id and a text, the turns of a chat, or an export."""
 
 import json
 import re
@@ -10,7 +10,9 @@ from typing import Any
 import msgspec
 
 from claimledger.errors import InputError
-from claimledger.extract.readers.chat.parts import first_of
+from claimledger.extract.readers.chat import chatgpt, slack, telegram
+from claimledger.extract.readers.chat.parts import Fields, first_of
+from claimledger.extract.readers.chat.times import time_of
 from claimledger.extract.readers.chat.turns import Chat
 from claimledger.extract.readers.decoding import with_line_feeds
 from claimledger.extract.readers.records import Fault, Original, Piece, Record, hash_of, with_share
@@ -24,12 +26,26 @@ def read(original: Original) -> Iterator[Piece]:
     text, remarks = original.decoded("utf-8")
     yield from remarks
     objects = _objects(text, original)
+    if messages := _slack_messages([written for _, written in objects]):
+        yield from _slack(original, messages)
+        return
+    if _begins_with(objects[0][1], slack.is_directory):
+        yield original.remark("left out, being Slack's list of users or channels")
+        return
     own = Chat(original.name, original.thread or original.name)
     for index, (place, written) in enumerate(objects, 1):
         try:
             fields = json_object(written)
-            if key := next((it for it in _TURNS if _lists_turns(fields, it)), None):
-                name = original.name if len(objects) == 1 else f"{original.name}#{index}"
+            name = original.name if len(objects) == 1 else f"{original.name}#{index}"
+            if chats := telegram.chats_in(fields):
+                pieces = telegram.read(original._replace(name=name, place=place), chats)
+            elif chatgpt.is_conversation(fields):
+                # Not its number in the file, which changes whenever another is added.
+                own_id = first_of(fields, ("conversation_id", "id"))
+                pieces = chatgpt.read(
+                    f"{original.name}#{own_id}" if own_id else name, place, fields
+                )
+            elif key := next((it for it in _TURNS if _lists_turns(fields, it)), None):
                 pieces = _conversation(name, place, fields, _items(written, key))
             elif own.takes(fields):
                 pieces = own.turn(index, place, fields, hash_of(written))
@@ -114,6 +130,31 @@ def _broken(text: str) -> InputError:
     return InputError("the JSON is nested too deeply, or has NaN or a lone surrogate; mend it")
 
 
+def _begins_with(first: str, is_kind: Callable[[Fields], bool]) -> bool:
+    with suppress(InputError):
+        return is_kind(json_object(first))
+    return False
+
+
+def _slack_messages(objects: list[str]) -> list[str]:
+    """Slack's messages as they are written: the file's objects, or the list in its API's reply."""
+    if len(objects) == 1 and '"ts"' in objects[0]:
+        with suppress(InputError):
+            if _lists_turns(json_object(objects[0]), "messages"):
+                objects = _items(objects[0], "messages")
+    return objects if _begins_with(objects[0], slack.is_message) else []
+
+
+def _slack(original: Original, objects: list[str]) -> Iterator[Piece]:
+    messages = []
+    for number, written in enumerate(objects, 1):
+        try:
+            messages.append((number, written, json_object(written)))
+        except InputError as error:
+            yield Fault(f"{original.place}: message {number}", error)
+    yield from slack.read(original, messages)
+
+
 def _lists_turns(fields: dict[str, Any], key: str) -> bool:
     return "text" not in fields and isinstance(fields.get(key), list) and bool(fields[key])
 
@@ -141,6 +182,8 @@ def _source(place: str, fields: dict[str, Any], sha256: str) -> Record:
     for label in ("id", "thread"):
         if type(fields.get(label)) is int:
             fields[label] = str(fields[label])
+    if "role" in fields or "speaker" in fields:  # a turn, though it has an id and a text
+        fields["time"] = fields.get("time") or time_of(fields)
     return Record(place, fields.pop("id"), fields.pop("text"), fields, sha256)
 
 

@@ -18,6 +18,8 @@ class Record(NamedTuple):
     `details` override the caller's details, which override `fallbacks`. The caller's are not
     applied to the fields named in `unset`. `pages` has the offset at which each page starts,
     `ignored` the fields that were not taken, and `share` the fraction of the file read so far.
+    `whole` is the name and SHA-256 of a file that is one text and was split into turns, since
+    version 0.1 logged such a file as one source.
     """
 
     place: str
@@ -30,6 +32,7 @@ class Record(NamedTuple):
     unset: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     share: float = 1.0
+    whole: tuple[str, str] | None = None
 
 
 class Fault(NamedTuple):
@@ -50,6 +53,7 @@ class Original(NamedTuple):
     """The bytes of a file or attachment. `name` is for its source, and `place` for messages.
 
     `encoding` is the caller's, and `declared` the one that a mail states for its attachment.
+    `day_first` is the caller's word on how to read a chat's 03/04/2025.
     """
 
     data: bytes
@@ -58,6 +62,7 @@ class Original(NamedTuple):
     encoding: str | None = None
     thread: str | None = None
     declared: str | None = None
+    day_first: bool | None = None
 
     def record(self, text: str, **details: object) -> Record:
         """A `Record` for a file that is a single source, with this text and these details."""

@@ -10,7 +10,7 @@ from claimledger.model.sources import FRONT_MATTER
 
 # A document may say when it was written and by whom, but not how far it is to be trusted.
 _FRONT_MATTER_FIELDS = {"date": "time"} | {
-    field: field for field in ("time", "title", "speaker", "thread", "origin", "kind")
+    field: field for field in ("time", "title", "speaker", "thread", "origin", "kind", "about")
 }
 
 

@@ -1,7 +1,6 @@
 """The turns of a chat, in the role and content shape that model APIs use. Each is a source."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Any, Self
 
 from claimledger.errors import InputError
@@ -17,6 +16,7 @@ from claimledger.extract.readers.chat.parts import (
     parts_of,
     text_of,
 )
+from claimledger.extract.readers.chat.times import time_of
 from claimledger.extract.readers.records import Piece, Record, Remark
 from claimledger.model.checks import shown
 
@@ -30,11 +30,8 @@ _ORIGINS = {
     **dict.fromkeys(["system", "developer", "systemmessagechunk"], "agent"),
 }
 _ROLES = ("role", "from", "sender", "type")
-_TIMES = ("time", "timestamp", "created_at", "create_time", "created", "date")
 _THREADS = ("thread", "thread_id", "conversation_id", "session_id", "sessionId")
-_PASSED_ON = ("title", "kind", "trust", "retention", "recorded_at")
-# Seconds since 1970 will stay below this for three thousand years, and milliseconds are past it.
-_MILLISECONDS = 10**11
+_PASSED_ON = ("title", "about", "kind", "trust", "retention", "recorded_at")
 
 
 class Chat:
@@ -199,21 +196,7 @@ def _calls(fields: Fields) -> list[dict[str, Any]]:
 def _details(fields: Fields, threads: tuple[str, ...]) -> dict[str, object]:
     thread = first_of(fields, threads)
     details = {key: fields.get(key) for key in _PASSED_ON} | {
-        "time": _time(first_of(fields, _TIMES)),
+        "time": time_of(fields),
         "thread": str(thread) if type(thread) is int else thread,
     }
     return {key: it for key, it in details.items() if it is not None}
-
-
-def _time(given: object) -> object:
-    """Convert seconds or milliseconds since 1970 to a datetime. A non-number is left unchanged."""
-    if isinstance(given, str) and given.replace(".", "", 1).isdecimal() and len(given) >= 9:
-        given = float(given)
-    if not isinstance(given, int | float) or isinstance(given, bool):
-        return given
-    try:
-        if given >= 10**8:  # less is a year, or a count of seconds into a recording
-            return datetime.fromtimestamp(given / 1000 if given > _MILLISECONDS else given, UTC)
-    except (OverflowError, OSError, ValueError):
-        pass
-    raise InputError(f"the time is {shown(given)}; give seconds since 1970, or an ISO 8601 time")

@@ -1,1 +1,4 @@
-"""E-mail: `messages` reads a mail or an mbox, with its `headers` and quoted `replies`."""
+"""E-mail: `messages` reads a mail or an mbox, with its `headers` and quoted `replies`.
+
+`openings` knows the lines with which a quoted mail starts.
+"""

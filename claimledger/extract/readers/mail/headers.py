@@ -8,10 +8,10 @@ from email.utils import getaddresses, parsedate_to_datetime
 
 from claimledger.errors import InputError
 from claimledger.extract.readers.decoding import codec_named, decoded
-from claimledger.model.names import LEGAL_FORMS, is_name
+from claimledger.extract.readers.display_names import person_name
+from claimledger.model.names import is_name
 
 _ID = re.compile(r"<([^<>\s]{1,200})>")
-_SUFFIXES = frozenset("jr sr ii iii phd md cpa cfa esq mba".split()) | LEGAL_FORMS.keys()
 # The standard library takes quadratic time over a header.
 _LONGEST = {"from": 2000, "date": 2000, "subject": 20_000}
 _LONGEST_LIST = 200_000
@@ -58,11 +58,7 @@ class Headers:
             senders = getaddresses([written])
             name, address = senders[0] if len(senders) == 1 else ("", "")
             name, address = (name, address) if "@" in written else (written, "")
-        name = _without_encoded_words(name.strip().strip('"'))
-        name = re.sub(r" via .*| *[(\[].*", "", name).strip("'\" ")
-        last, _, first = map(str.strip, name.partition(","))
-        if first and "," not in first and first.lower().replace(".", "") not in _SUFFIXES:
-            name = f"{first} {last}"
+        name = person_name(_without_encoded_words(name.strip().strip('"')), address)
         return next((it for it in (name, address.strip()) if it and is_name(it)), None)
 
     @property
