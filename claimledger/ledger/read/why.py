@@ -10,8 +10,8 @@ from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.tables.claims import claim_identified
 from claimledger.ledger.tables.sources import read_source
 from claimledger.model.claims import CitedClaim
-from claimledger.model.sources import Source
 from claimledger.model.predicates import Predicate
+from claimledger.model.sources import Source
 from claimledger.results import Account, Entity, FrozenMap, Judgement, Testimony, ViewedClaim
 
 _CONTEXT = 160

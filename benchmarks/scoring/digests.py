@@ -1,12 +1,5 @@
-"""Ingest real files, check every quote, and compare digests across orders and databases.
+"""Ingests real files, checks every quote, and compares digests across orders and databases."""
 
-    python benchmarks/real_files.py DATA [--postgres URL]
-
-DATA holds redocred/docs.jsonl and locomo/conv-26.docs.jsonl. URL names a database that it may
-add a ledger to.
-"""
-
-import argparse
 import json
 import os
 import subprocess
@@ -29,41 +22,38 @@ def ingest(db: str, name: str, file: Path, **environment: str) -> dict:
     return json.loads(printed)
 
 
-def read_lines(path: Path) -> list[str]:
+def text_lines(path: Path) -> list[str]:
     return path.read_text("utf-8").rstrip("\n").split("\n")
 
 
 def check_quotes(view: claimledger.View, data: Path) -> bool:
     texts = {
-        row["id"]: row["text"] for file in FILES for row in map(json.loads, read_lines(data / file))
+        row["id"]: row["text"] for file in FILES for row in map(json.loads, text_lines(data / file))
     }
     subjects = {entry.body["subject"] for entry in view.log(kind="claim")}
     claims = {claim.id: claim.citation for name in subjects for claim in view.history(name)}
-    questions = [json.loads(line)["question"] for line in read_lines(data / QUESTIONS)]
+    questions = [json.loads(line)["question"] for line in text_lines(data / QUESTIONS)]
     items = [item.citation for question in questions for item in view.search(question).items]
     wrong = [c for c in [*claims.values(), *items] if texts[c.source][c.start : c.end] != c.quote]
-    print(f"quotes: {len(claims)} of claims, {len(items)} of search items, {len(wrong)} wrong")
+    print(f"  quotes: {len(claims)} of claims, {len(items)} of search items, {len(wrong)} wrong")
     return not wrong
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--postgres", metavar="URL")
-    arguments = parser.parse_args()
+def report(data: Path, options) -> None:
+    print("digests:")
     name = f"real-files-{uuid.uuid4().hex[:8]}"
     with tempfile.TemporaryDirectory() as folder:
         plain = f"{folder}/plain.db"
         for file in FILES:
-            report = ingest(plain, name, arguments.data / file, PYTHONHASHSEED="1", TZ="UTC")
-            print(file, {key: report[key] for key in ("new", "no_claim", "claims", "refused")})
+            taken = ingest(plain, name, data / file, PYTHONHASHSEED="1", TZ="UTC")
+            print(" ", file, {key: taken[key] for key in ("new", "no_claim", "claims", "refused")})
 
         backwards = Path(folder, "backwards.jsonl")
-        lines = [line for file in FILES for line in read_lines(arguments.data / file)]
+        lines = [line for file in FILES for line in text_lines(data / file)]
         backwards.write_text("\n".join(reversed(lines)), "utf-8")
         others = {"SQLite, reversed": f"{folder}/reversed.db"}
-        if arguments.postgres:
-            others["PostgreSQL, reversed"] = arguments.postgres
+        if options.postgres:
+            others["PostgreSQL, reversed"] = options.postgres
         for db in others.values():
             ingest(db, name, backwards, PYTHONHASHSEED="2", TZ="Pacific/Auckland")
 
@@ -72,12 +62,8 @@ def main() -> None:
             with claimledger.open(db, name, read_only=True) as ledger:
                 view = ledger.as_of(ledger.verify().position)
                 digests.add(view.digest())
-                print(f"{label}: digest {view.digest()[:16]}, {len(view.conflicts())} conflicts")
-                if not check_quotes(view, arguments.data):
+                print(f"  {label}: digest {view.digest()[:16]}, {len(view.conflicts())} conflicts")
+                if not check_quotes(view, data):
                     sys.exit("a quote is not the text at its span")
         if len(digests) > 1:
             sys.exit("the digests differ")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""The parts of benchmarks/extraction.py: a module for each way of scoring."""
