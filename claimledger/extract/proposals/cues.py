@@ -425,8 +425,8 @@ def _ending_cues(part: Part) -> Iterator[_Cue]:
     units = part.units
     is_bare = not any(unit.symbol == NAME and unit.word not in PRONOUNS for unit in units)
     for index, symbol in enumerate(part.symbols):
-        is_last = index == len(units) - 1 and symbol in ("left", "longer", "more")
-        is_last &= symbol == "left" or units.symbol(index - 1) in ("no", "any")
+        is_last = index == len(units) - 1 and symbol in ("left", "anymore", "longer", "more")
+        is_last &= symbol in ("left", "anymore") or units.symbol(index - 1) == "no"
         is_departure = symbol in words("departures") or _phrase_at(units, index, "ending_phrases")
         if is_bare and (is_departure or (is_last and len(units) < 5)):
             yield _Cue(symbol, _AN_ENDING)
@@ -509,7 +509,9 @@ def _clause_cues(own: Units, first: int, at: int) -> Iterator[_Cue]:
             yield _Cue(symbol, _A_DENIAL)
             if following.symbol in ("just", "only"):
                 yield _Cue(following.symbol, following.symbol)
-        elif symbol == "longer" or (symbol == "more" and own.symbol(index - 1) in ("any", "no")):
+        elif symbol in ("longer", "anymore") or (
+            symbol == "more" and own.symbol(index - 1) in ("any", "no")
+        ):
             yield _Cue(symbol, "longer")
         elif _is_hedge(own, index, at):
             yield _Cue(symbol, _A_HEDGE)

@@ -33,7 +33,6 @@ _CHAT = {
     "nvr": "never",
     "aint": "is not",
     "ain't": "is not",
-    "anymore": "any longer",
 }
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _PHRASES = {

@@ -1,16 +1,6 @@
-from datetime import UTC, date
-
 import pytest
 
-from claimledger.extract.grammar.dates import Calendar
-from claimledger.extract.grammar.syntax.chunker import Chunker
-from claimledger.extract.grammar.syntax.sentences import phrase
-
-
-def values(text, symbol):
-    chunker = Chunker(text, Calendar(date(2025, 4, 10), UTC), [], frozenset())
-    units = chunker.flat_units(phrase(text, 0, False))
-    return [unit.text for unit in units if unit.symbol == symbol]
+from support.units import values
 
 
 @pytest.mark.parametrize(

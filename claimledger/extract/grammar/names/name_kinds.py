@@ -4,11 +4,13 @@ import re
 from functools import lru_cache
 
 from claimledger.english.lexicon import words
-from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.extract.grammar.names.legal_forms import ends_in_form
+from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, WORK, Kinds
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 _KINDS = ("work", "place", "assembly", "body", "team", "party", "firm", "school")
-_IN_NAMES = {word: NAMED[kind] for kind in _KINDS for word in words(f"{kind}_words")}
+_IN_NAMES = dict.fromkeys(words("paper_words"), WORK)
+_IN_NAMES |= {word: NAMED[kind] for kind in _KINDS for word in words(f"{kind}_words")}
 # An academy may teach or elect, and an institute may teach or employ.
 _IN_NAMES |= {"academy": frozenset(["school", "body"]), "institute": frozenset(["school", "firm"])}
 _IN_NAMES |= {"group": ORG, "club": frozenset(["team", "body"])}
@@ -20,7 +22,8 @@ _NOUNS |= dict.fromkeys(PEOPLE, PERSON)
 _NOUNS |= dict.fromkeys(
     """customer client partner parent publisher developer producer owner operator contractor rival
     competitor supplier distributor manufacturer broadcaster designer builder member successor
-    predecessor investor agent adviser advisor auditor carrier""".split(),
+    predecessor investor agent adviser advisor auditor carrier trustee guarantor
+    custodian""".split(),
     ORG | PERSON,
 )
 _PLACES = words("countries", "regions", "cities")
@@ -59,7 +62,8 @@ def read_name(name: str) -> tuple[Kinds, str]:
         return NAMED["party"], ""
     if whole in words("schools"):
         return NAMED["school"], ""
-    if whole in words("firms") or (len(parts) > 1 and parts[-1].replace(".", "") in LEGAL_FORMS):
+    has_form = (len(parts) > 1 and parts[-1].replace(".", "") in LEGAL_FORMS) or ends_in_form(name)
+    if whole in words("firms") or has_form:
         return (FIRM if len(parts) > 1 else FIRM | {"body"}), ""
     if parts[0] in HONORIFICS and len(parts) > 1:
         return PERSON, HONORIFICS[parts[0]]
@@ -86,7 +90,9 @@ def _by_head(parts: list[str]) -> Kinds | None:
     That is its last word, or the last before "of" or "for". Failing that, any word that is typical
     of organisations decides. None if there is none, or the name is a single word.
     """
-    link = next((i for i, part in enumerate(parts) if i and part in ("of", "for")), len(parts))
+    link = next(
+        (i for i, part in enumerate(parts) if i and part in ("of", "for", "to")), len(parts)
+    )
     if len(parts) == 1:
         return None
     if parts[link - 1] in ("house", "chamber") and link < len(parts):

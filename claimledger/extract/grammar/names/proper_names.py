@@ -7,25 +7,37 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
+from claimledger.extract.grammar.names.legal_forms import closes_name, form_length
 from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, kinds_of_noun, read_name
 from claimledger.extract.kinds import PERSON
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 from claimledger.model.time import MONTHS
 
-_LONGEST = 14
-_INNER_CAPITAL = re.compile(r"(?:[a-z]{1,2}['-]?|\d+)[A-Z]")  # eBay, d'Arcy, al-Rashid, 3M
+_LONGEST = 18
+_INNER_CAPITAL = re.compile(  # eBay, d'Arcy, al-Rashid, 3M, 23andMe, 1-800-Ropes
+    r"(?:[a-z]{1,2}['-]?|\d+[a-z]{0,3})[A-Z]|\d+-\d[\d-]*-[A-Z]"
+)
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|d)")
 _ADVERB = re.compile(
     r"\w{3,}(?:ally|ully|ately|ively|tely|ntly|ngly|edly|usly|rily|ably|ibly|arly)"
 )
 _COMMON_ENDING = re.compile(r"\w{3,}(?:tions?|sions?|ments?|ness|ing|it(?:y|ies)|ism|ists|ed)")
 _WEEKDAY = re.compile("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
-_QUOTES = ('"', "“", "”")
+_REVERED = ("Rev", "Reverend", "Hon", "Honourable", "Honorable")
+_QUOTES = ('"', "“", "”", "'")
 _CLOSED = words("be", "auxiliaries", "modals", "hedges", "sequence", "prepositions", "conditions")
 _CLOSED = _CLOSED.union(STOP_WORDS, words("formerly"), ["née", "dob"])
 _MAY_OPEN_A_NAME = frozenset("will may mark first new one long well us all third next top".split())
 _OFFICES = words("offices")
-_TITLES = words("offices", "office_modifiers", "ranks")
+_TITLES = words("offices", "office_modifiers", "ranks", "styles")
+_BEFORE_AN_OFFICE = _TITLES.union("lead independent presiding outside non-employee".split())
+_IN_A_TITLE = _BEFORE_AN_OFFICE | words("grades", "fields", "departments")
+_POSTS = PEOPLE | words("posts", "styles")
+_AFFIXED = re.compile(
+    rf"(?:(?:{'|'.join(sorted(words('title_prefixes')))})-)*+(.+?)"
+    rf"(?:-(?:{'|'.join(sorted(words('title_suffixes')))}))?"
+)
+_ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
 _KNOWN = words(
     "male_names", "female_names", "given_names", "countries", "regions", "cities", "firms"
 )
@@ -39,7 +51,6 @@ _DEMONYMS = words("demonyms")
 _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand", "hong kong"])
 # In capitals, but only the label of what follows.
 _TAGS = frozenset(["ID", "DOB", "LEI", "IBAN", "VAT", "EX", "TODO", "NB"])
-_CLOSING_FORMS = frozenset(["ltd", "limited", "inc", "plc", "llc", "llp", "gmbh"])
 
 
 def may_start_name(text: str) -> bool:
@@ -53,17 +64,22 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     """
     run = list(texts[start : start + _LONGEST])
     first = run[0].lower()
-    if run[0] in _TAGS:
+    is_of_board = first in words("board_members") and texts[max(0, start - 1)].lower() == "of"
+    if run[0] in _TAGS or is_of_board:
         return 0
     if first in _CLOSED and not (run[0].isupper() and len(first) > 1):
         is_initial = len(first) == 1 and run[1:2] == ["."]
         may_open = first in _MAY_OPEN_A_NAME and len(run) > 1 and _is_name_word(run[1])
         if not (may_open or is_initial):
             return 0
-    length = 1
+    length = _partners_length(run, is_first, lowered) or 1
     while step := _continuation(run, length):
         length += step
-    length = _before_title([text.lower() for text in run[:length]], is_first)
+    while length > 1 and run[length - 1] in ("OF", "FOR", "TO"):
+        length -= 1
+    lower = [text.lower() for text in run[:length]]
+    lower = [_plain_title(word) for word in lower[: _before_board(lower)]]
+    length = _before_title(lower, is_first) if lower else 0
     if length and (run[length - 1] == "A" or (length == 1 and _is_common(first))):
         return length - 1
     if length and is_first and first not in _KNOWN:
@@ -77,11 +93,90 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     return length
 
 
-def opens_with_ordinal(texts: Sequence[str], start: int) -> bool:
-    """Whether an ordinal starts a name: "the 62nd Fighter Squadron", not "the 40th Governor"."""
+def opens_with_figure(texts: Sequence[str], start: int) -> bool:
+    """Whether an ordinal starts a name: "the 62nd Fighter Squadron", "21st Century Rope, Inc.".
+
+    It does not in "the 40th Governor".
+    """
     following = [text.lower() for text in texts[start + 1 : start + 5] if text[0].isupper()]
-    is_unit = not words("body_words").isdisjoint(following) and texts[start + 1][0].isupper()
-    return is_unit and bool(_ORDINAL.fullmatch(texts[start]))
+    is_whole = not words("body_words").isdisjoint(following) or _leads_to_form(texts[start + 1 :])
+    return is_whole and texts[start + 1][0].isupper() and bool(_ORDINAL.fullmatch(texts[start]))
+
+
+def is_honour(text: str) -> bool:
+    """Whether a token is letters after a name, such as "OBE" or "Ph.D."."""
+    word = text.lower()
+    return (text.isupper() and word in _HONOURS) or (text != word and word in words("degrees"))
+
+
+def style_length(texts: Sequence[str], start: int) -> int:
+    """How many tokens at `start` are a shortened style before a name, as "Lt." is. 0 if none."""
+    if texts[start] in ("Right", "Very", "Most"):
+        return int("".join(texts[start + 1 : start + 2]).rstrip(".") in _REVERED)
+    length = 1 + (texts[start + 1 : start + 2] == ["."])
+    is_style = texts[start].istitle() and texts[start].lower().rstrip(".") in words("short_styles")
+    following = texts[start + length : start + length + _LONGEST]
+    is_short = length == 2 or texts[start][-1] == "."
+    return length * (is_style and is_short and bool(following) and _is_name_word(following[0]))
+
+
+def _leads_to_form(texts: Sequence[str], most: int = 4) -> bool:
+    """Whether up to `most` capitalised words, and then a legal form, start `texts`."""
+    for index in range(min(most + 1, len(texts))):
+        if form_length(texts[index : index + 8]) or texts[index] == "Corporation":
+            return True
+        if not _is_name_word(texts[index]):
+            break
+    return False
+
+
+def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) -> int:
+    """How many tokens of "Marsh, Roe & Lund LLP" come before its legal form. 0 for any other run.
+
+    A known name before a comma is more likely an item of a list, or the end of another phrase.
+    """
+    index = first = 1 + (len(run) > 1 and _is_name_word(run[1]))
+    while run[index : index + 1] == [","] and "".join(run[index + 1 : index + 2]).istitle():
+        index += 2
+    commas = (index - first) // 2
+    index += run[index : index + 1] == [","]
+    joint, last, *rest = [*run[index:], "", ""]
+    if commas < first or joint not in ("&", "and") or not last[:1].isupper():
+        return 0
+    is_firm = form_length(rest) if joint == "&" else "LLP" in rest[:2]
+    opening = " ".join(run[:first]).lower()
+    is_word = is_first and (opening in lowered or _ADVERB.fullmatch(opening))
+    is_known = opening in _KNOWN - GIVEN or (first == 2 and run[0].lower() in GIVEN)
+    is_known |= _is_common(opening) or opening in words("openers")
+    return (index + 2) * bool((is_firm or last == "Co.") and not (is_known or is_word))
+
+
+def _plain_title(word: str) -> str:
+    """The title within "ex-chairman" or "president-elect". Any other word is unchanged."""
+    found = _AFFIXED.fullmatch(word) if "-" in word else None
+    return found[1] if found and (found[1] in _POSTS or found[1] in _TITLES) else word
+
+
+def _before_board(run: list[str]) -> int:
+    """How many words come before a firm's board: none in "Board of Tarn", 1 in "Tarn's Board".
+
+    "Board of Trade" and "Tain Harbour Board" are whole names.
+    """
+    if "board" not in run:
+        return len(run)
+    index = run.index("board")
+    link, following = [*run[index + 1 : index + 3], "", ""][:2]
+    is_owned = run[index - 1 : index] == ["'s"] or following in words("board_members")
+    is_owned |= index == 0 and link == "of" and (len(run) > 3 or not _is_a_field(following))
+    if not is_owned:
+        return len(run)
+    while index and run[index - 1] in ("'s", "of", "the", "to", "its"):
+        index -= 1
+    return index
+
+
+def _is_a_field(word: str) -> bool:
+    return word in words("common_words", "fields") or bool(_COMMON_ENDING.fullmatch(word))
 
 
 def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
@@ -100,6 +195,7 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
         return length
     after = " ".join(rest)
     is_apart = rest[0] in _DEMONYMS and len(rest) < 3 and _HEADS.isdisjoint(rest)
+    is_apart |= after.removesuffix(" party") in words("party_names") and following in PEOPLE
     is_apart |= after in words("party_names") or after in PEOPLE or after in words("persuasions")
     is_person = len(rest) > 1 and rest[0] in GIVEN and read_name(" ".join(lower))[0] >= PERSON
     return length if is_apart or is_person else 0
@@ -110,7 +206,13 @@ def _before_title(run: list[str], is_first: bool) -> int:
 
     It is 1 for "Norvane Chief Executive Ana Roe", and 0 if the run starts with the title.
     """
-    is_institution = len(run) > 1 and (run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS)
+    is_institution = len(run) > 1 and (
+        run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS or closes_name(run)
+    )
+    is_topic = run[-1] in words("title_topics") or _ABSTRACT.fullmatch(run[-1])
+    is_topic = is_topic and len(run) > 1 and run[-1] not in _IN_A_TITLE - words("paper_words")
+    if is_topic and run[-2] not in GIVEN and not _OFFICES.isdisjoint(run) and "of" not in run:
+        return len(run)  # "Director Compensation"
     if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in GIVEN:
         return 1  # "President of Kenya Ana Roe"
     for index, word in enumerate(run):
@@ -120,9 +222,9 @@ def _before_title(run: list[str], is_first: bool) -> int:
         ):
             if word in GIVEN and index == 0 and len(run) == 2:
                 break
-            while index and (run[index - 1] in _TITLES or run[index - 1] in ("of", "for", "and")):
-                index -= 1
-            return index
+            return _title_start(run, index)
+        if not (is_institution or is_surname) and _is_post_before_a_name(run, index):
+            return _title_start(run, index)
     if is_institution or run[0] in HONORIFICS or (run[0] in GIVEN and run[0] not in _TITLES):
         return len(run)
     run = [word.rpartition("-")[2] if word.partition("-")[0] in _TITLES else word for word in run]
@@ -139,23 +241,49 @@ def _before_title(run: list[str], is_first: bool) -> int:
     return len(run)
 
 
+def _title_start(run: list[str], index: int) -> int:
+    """Where the title starts whose noun is at `index`: at "Lead" in "Tarn Lead Director"."""
+    if _IN_A_TITLE.issuperset(run[:index]):
+        return 0
+    while index and run[index - 1] in _BEFORE_AN_OFFICE | {"of", "for", "and"}:
+        index -= 1
+    return index
+
+
+def _is_post_before_a_name(run: list[str], index: int) -> bool:
+    """Whether a person's whole name follows a job: "Head Chef Lev Marsh", not "Baker Roe"."""
+    word, name = run[index], run[index + 1 :]
+    if word not in _POSTS or word in GIVEN or word in HONORIFICS or word in words("ranks"):
+        return False
+    if len(name) < 2 or "of" in run or (index and run[0] in GIVEN):
+        return False
+    is_plain = word not in words("roles") and not any(map(_is_a_field, name))
+    is_plain = is_plain and _HEADS.isdisjoint(name) and _CLOSED.isdisjoint(name)
+    return name[0] in GIVEN or (is_plain and len(name) == 2 and name[0] not in _POSTS)
+
+
 def _continuation(texts: list[str], length: int) -> int:
     """How many tokens to add next to a name that has `length` so far, or 0 if it ends there.
 
     It is 1 for another capitalised word, and more for a step such as "of England" or ", Inc".
     """
     last, *rest = texts[length - 1 :]
-    if not rest or (length > 1 and last.lower().rstrip(".") in _CLOSING_FORMS):
+    if form := form_length(rest):
+        return form
+    if not rest or closes_name(texts[:length]):
         return 0
     ahead, bare = rest[0].lower(), last.lower()
 
     def proper(index: int) -> bool:
         return index < len(rest) and _is_name_word(rest[index])
 
-    if proper(0) or ahead.rstrip(".") in _CLOSING_FORMS - {"limited"}:
+    if step := _within_a_firm(last, rest):
+        return step
+    if proper(0):
         return 1
     if rest[0] == "I":  # a monarch's number, or the start of a clause
-        return int(bare in GIVEN and not (len(rest) > 1 and rest[1][0].islower()))
+        is_clause = len(rest) > 1 and rest[1][0].islower() and rest[1] not in ("and", "of")
+        return int((bare in GIVEN or rest[1:2] == ["of"]) and not is_clause)
     if ahead == ".":
         return 2 * ((len(last) == 1 or bare in HONORIFICS or bare == "st") and proper(1))
     if ahead == "," and len(rest) > 1:
@@ -164,10 +292,13 @@ def _continuation(texts: list[str], length: int) -> int:
         is_given = texts[0].lower() in GIVEN and all(map(str.isupper, texts[1:length]))
         if is_given and after in _NOBLES and rest[2:3] == ["of"] and proper(1) and proper(3):
             return 4
-        is_form = after.replace(".", "") in LEGAL_FORMS and len(after) < 7 and rest[1] != "CO"
-        return 2 * ((is_form or after in words("suffixes")) and proper(1))
+        return 2 * (after in words("suffixes") and proper(1))
     if ahead in _QUOTES and proper(1) and len(rest) > 3 and rest[2] in _QUOTES and proper(3):
         return 4  # a nickname
+    if ahead == "(" and proper(2) and proper(5) and {rest[1], rest[3]} <= set(_QUOTES):
+        return 6 * (rest[4] == ")" and texts[0].lower() in GIVEN and length == 1)
+    if ahead == "'" and last[-1] == "s" and proper(1) and rest[1].lower() in _ORG_WORDS:
+        return 2  # "Queens' College"
     if ahead == "(" and proper(1) and rest[2:3] == [")"] and proper(3):
         return 4  # "Norvane (UK) Ltd"
     if ahead == "'s":
@@ -181,11 +312,29 @@ def _continuation(texts: list[str], length: int) -> int:
     is_head = bare in _HEADS or (length == 1 and bare in GIVEN) or _is_legal_head(bare)
     if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and bare in _ORG_WORDS):
         links = 2 if rest[1:2] == ["the"] else 1
-    if ahead == "the" and last.istitle() and bare in words("prepositions"):
+    if ahead == "the" and not last.islower() and bare in words("prepositions"):
         links = 1
     if ahead == "and" and _and_is_inside(texts[:length], rest):
         links = 1
     return links + 1 if links and proper(links) else 0
+
+
+def _within_a_firm(last: str, rest: list[str]) -> int:
+    """How many tokens of a number or a bracket are inside a firm's name, or 0.
+
+    Its legal form has to follow: "Tarn No. 2 Limited", "Tarn Fund I, L.P.", "Tarn (Hong Kong) Ltd".
+    """
+    if rest[0] == "(" and ")" in rest[2:6]:
+        length = rest.index(")") + 1
+        is_plain = all(
+            text[0].isupper() or text.isdigit() or text == "." for text in rest[1 : length - 1]
+        )
+        return length * (is_plain and _leads_to_form(rest[length:]))
+    length = 1 + (rest[0] == "." and last.lower() == "no")
+    number = "".join(rest[length - 1 : length])
+    if number[:1].isdigit() or number == "I":
+        return length * _leads_to_form(rest[length:], 1 if length == 1 else 3)
+    return int(rest[0] == "!" and bool(form_length(rest[1:])))
 
 
 def _is_legal_head(word: str) -> bool:
@@ -202,7 +351,9 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     if not after:
         return False
     if "of" in before or "for" in before:
-        return before[-1].lower() not in _KNOWN and _HEADS.isdisjoint(after) and len(after) < 3
+        is_adjective = before[-2] in ("of", "for") and before[-1].endswith(("ic", "al"))
+        has_head = not _HEADS.isdisjoint(after[is_adjective:])
+        return before[-1].lower() not in _KNOWN and not has_head and len(after) < 3
     if after[0] in ("sons", "co", "company", "partners"):
         return True
     is_bare = len(before) == 1 and before[0].lower() not in _KNOWN
@@ -211,7 +362,7 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
 
 def _is_name_word(text: str) -> bool:
     is_pronoun = text.lower() in ("i", "the", "he", "she", "it", "my", "we", "dob")
-    is_tag = text in _TAGS or (text.isupper() and text.lower() in _HONOURS)
+    is_tag = text in _TAGS or is_honour(text)
     return may_start_name(text) and "@" not in text and not is_pronoun and not is_tag
 
 
@@ -223,4 +374,5 @@ def _is_common(word: str) -> bool:
         word.endswith("-born") or is_participle(word.rpartition("-")[2])
     )
     is_adjective |= word in words("peoples")
-    return is_calendar or bare in HONORIFICS or len(bare) == 1 or is_adjective or word == "board"
+    is_board = word == "board" or word in words("board_members")
+    return is_calendar or bare in HONORIFICS or len(bare) == 1 or is_adjective or is_board

@@ -15,12 +15,15 @@ from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.dates import Calendar
 from claimledger.extract.grammar.durations import clock_times, durations
 from claimledger.extract.grammar.literals import literals
+from claimledger.extract.grammar.names.capitals import recased
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.names.proper_names import (
     demonym_length,
+    is_honour,
     may_start_name,
     name_length,
-    opens_with_ordinal,
+    opens_with_figure,
+    style_length,
 )
 from claimledger.extract.grammar.syntax.addresses import addresses
 from claimledger.extract.grammar.syntax.brackets import set_aside
@@ -44,13 +47,14 @@ _PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", 
 _SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s", "account"])
 _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
+_WORD_WITH_A_CAPITAL = re.compile(r"\b[A-Z][a-z][A-Za-z]+")
 _ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
-_MEASURED_FROM = re.compile(
-    r"(?<=prior)\s+(?:to|thereto|written|notice|notification)\b|(?:(?<=earlier)|(?<=later))\s+than\b",
-    re.IGNORECASE,
+# "30 days prior to the sale" is a length, and "21st Century Rope" a name.
+_AFTER_NO_DATE = re.compile(
+    r"(?i:(?<=prior)\s+(?:to|thereto|written|notice|notification)\b"
+    r"|(?:(?<=earlier)|(?<=later))\s+than\b)|(?<=[a-z] Century) [A-Z]"
 )
 _PLACES = words("countries", "cities") - words("common_words")
-_HONOURS = words("honours")
 _UNUSUAL = _SPECIAL | _PLACES
 _NO_NAMES = _SPECIAL - {"account"}
 _STOPS = frozenset(",.;:()")
@@ -69,6 +73,8 @@ class Chunker:
     ) -> None:
         self._calendar, self._undated = calendar, calendar.undated()
         self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
+        titled = frozenset(map(str.lower, _WORD_WITH_A_CAPITAL.findall(text)))
+        self._proper = titled - self._lowered - words("common_words", "parties", "paper_words")
         self._plain = plain
         self._known: dict[str, list[str]] = {}
         for name in sorted(known, key=len, reverse=True):
@@ -82,6 +88,7 @@ class Chunker:
         """The units of a sentence, with brackets left in their place."""
         flat: list[Unit] = []
         fixed = self._fixed(sentence)
+        sentence = sentence._replace(texts=recased(sentence.texts, self._proper))
         texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
         index, has_article = 0, False
         while index < len(texts):
@@ -93,6 +100,9 @@ class Chunker:
                     index += 1
             elif text == "the" and not _may_be_anaphor(texts, index):
                 index += 1
+            elif word == "any" and _is_anymore(texts[index + 1 : index + 3]):
+                flat.append(Unit("anymore", "anymore", starts[index], ends[index + 1]))
+                index += 2
             elif text in _STOPS or (text == word and word.isalpha() and word not in _UNUSUAL):
                 word = _RESPELT.get(word, word)
                 flat.append(Unit(word, word, starts[index], ends[index]))
@@ -129,7 +139,7 @@ class Chunker:
         found += [
             Unit(DATE, "", offset + when.start, offset + when.end, when=when)
             for when in calendar.dates(text)
-            if not _is_a_period(text, when.end)
+            if not _AFTER_NO_DATE.match(text, when.end)
         ]
         found += [
             Unit(symbol, "", offset + each.start, offset + each.end, each.text)
@@ -147,8 +157,10 @@ class Chunker:
         start, end = sentence.starts[index], sentence.ends[index]
         word = sentence.texts[index].lower()
         before = flat[-1].symbol if flat else ""
-        if word in _HONOURS and sentence.texts[index].isupper() and _drops_comma(flat):
+        if is_honour(sentence.texts[index]) and _drops_comma(flat):
             return 1
+        if length := style_length(sentence.texts, index):
+            return length
         symbol, length = NAME, 0
         if sentence.texts[index] not in _NO_NAMES:
             symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
@@ -196,7 +208,7 @@ class Chunker:
             return NAME, sum(
                 start < end <= sentence.start + code.end() for end in sentence.ends[: len(texts)]
             )
-        if text[0].isdigit() and index + 1 < len(texts) and opens_with_ordinal(texts, index):
+        if text[0].isdigit() and index + 1 < len(texts) and opens_with_figure(texts, index):
             return NAME, (
                 length := name_length(texts, index + 1, False, self._lowered)
             ) and length + 1
@@ -232,11 +244,6 @@ def in_words(sentence: Sentence, units: Units) -> Units:
             flat[-1].has_article = unit.has_article and index == first
         flat[-1].aside = unit.aside
     return set_aside(flat)
-
-
-def _is_a_period(text: str, end: int) -> bool:
-    """Whether the seeming date that ends at `end` is a length: "30 days prior to the sale"."""
-    return bool(_MEASURED_FROM.match(text, end))
 
 
 def _drops_comma(flat: list[Unit]) -> bool:
@@ -292,13 +299,19 @@ def _ends_phrase(following: list[str]) -> bool:
     return not following or not following[0][0].isalpha() or following[0] in _CLOSED
 
 
+def _is_anymore(following: list[str]) -> bool:
+    """Whether "any" starts "any more" or "any longer" as an adverb, unlike "any more tea"."""
+    is_adverb = following[:1] in (["more"], ["longer"]) and following[1:] not in (["than"], ["of"])
+    return is_adverb and _ends_phrase(following[1:])
+
+
 def _is_object(following: list[str]) -> bool:
     """Whether "her" is an object, as in "paid her 30" but not "sold her 30% stake"."""
     return _ends_phrase(following) and following[1:] != ["%"]
 
 
 def _tidy(written: str, *, ends_sentence: bool) -> str:
-    parts = written.split()
+    parts = re.sub(r"(?<=\w-)\s+", "", written).split()
     # Mr and Mrs tell two people apart, and stay. Other titles do not.
     while (
         len(parts) > 2

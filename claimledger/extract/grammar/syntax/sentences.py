@@ -1,7 +1,7 @@
 """Text to sentences of tokens. Every offset is one into the text as it was given."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from threading import Lock
@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple
 
 import spacy
 
-from claimledger.english.lexicon import words
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
+from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
+from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR, PAGE_NUMBER, Wrapping
+from claimledger.extract.grammar.syntax.wrapping import LABEL as LABEL
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
@@ -33,7 +35,6 @@ _UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 # What starts an item in plain text though not in Markdown: "•", "-Ana", a list that begins at 2
 # or in bold, and a row of bars with no header.
 _BULLET = re.compile(r" *(?:(?:[-•]|\d{1,3}[.)]) +|[-•](?=[A-Z])|\|)")
-LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 _TWO_CELLS = re.compile(r"( *+\|?)([^|:]++)\|([^|]++)(\|? *)")
 QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
 # All that follows such a line is someone else's message.
@@ -44,14 +45,10 @@ _FORWARDED = re.compile(
 _PIECE = re.compile(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
 _BRACKET = re.compile(r"(?<=\w)\((?=\w\w)")  # with no space before it
 _CLOSERS = frozenset("\"”')]?!")
-_WRAP_WIDTH = 48
 # A line that ends in a colon is a heading if it has fewer words than this.
 HEADING_LENGTH = 9
 _LONGEST_SENTENCE = 300
-_ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof rev st mt no vs gen col lt maj sgt capt sen gov rep hon c ca b d approx
-    dept tel apt reg""".split()
-)
+_DOMAINS = frozenset(["com", "net", "org", "io"])
 
 
 Layout = Literal["heading", "item", "line", "more"]
@@ -165,6 +162,10 @@ def sentences(lines: Sequence[ProseLine]) -> Iterator[Sentence]:
         quotes = _quotes(block, start)
         texts, starts, ends = _tokens(block, start)
         for first, last in _split(texts, starts, ends):
+            if first and (number := ENUMERATOR.match(block, starts[first] - start)):
+                first = bisect_left(starts, start + number.end())
+            if first >= last:
+                continue
             yield Sentence(
                 texts[first:last],
                 starts[first:last],
@@ -222,27 +223,46 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _blocks(lines: Sequence[ProseLine]) -> Iterator[_Block]:
-    """Paragraphs, list items, headings and lone lines."""
-    block, held, end = _Block(0, "", "line", False), list[str](), 0
+    """Paragraphs, list items, headings and lone lines. A paragraph goes on over a page's end."""
+    wrapping = Wrapping([line.text for line in lines])
+    block, held, gap, end = _Block(0, "", "line", False), list[str](), list[ProseLine](), 0
     for line in lines:
+        if line.start != end:  # the caller has left lines out
+            yield from _closed(block, held, gap)
+        end = line.start + len(line.text) + 1
         layout, text = _laid_out(line.kind, line.text)
-        is_blank = not text.strip()
-        stands_apart = line.kind != "text" or layout != "line" or line.opens_reply
-        if held and (
-            is_blank or stands_apart or line.start != end or not _is_wrapped(held[-1], text)
-        ):
-            yield block._replace(text=" ".join(held))
-            held = []
-        if not is_blank:
-            if not held:
-                block = _Block(line.start, "", layout, line.is_reply)
-            if line.kind in ("heading", "rule"):
-                yield block._replace(text=text)
-            else:
-                held.append(text)
-        end = line.start + len(text) + 1
-    if held:
-        yield block._replace(text=" ".join(held))
+        if not text.strip() or (held and gap and PAGE_NUMBER.fullmatch(text)):
+            gap.append(line)
+            continue
+        is_open = bool(held) and not gap and wrapping.is_open(held[-1])
+        if not is_open and (number := ENUMERATOR.match(text)):
+            layout, text = "item" if layout == "line" else layout, _after(number)
+        is_apart = line.kind != "text" or layout != "line" or line.opens_reply
+        goes_on = wrapping.goes_on_after_gap if gap else wrapping.goes_on
+        if held and not is_apart and line.is_reply == block.is_reply and goes_on(held[-1], text):
+            held += (" " * len(each.text) for each in gap)
+            gap.clear()
+        else:
+            yield from _closed(block, held, gap)
+            block = _Block(line.start, "", layout, line.is_reply)
+        held.append(text)
+        if line.kind in ("heading", "rule"):
+            yield from _closed(block, held, gap)
+    yield from _closed(block, held, gap)
+
+
+def _closed(block: _Block, held: list[str], gap: list[ProseLine]) -> list[_Block]:
+    """The block of the lines `held`, and one for each number in the `gap`. It empties both."""
+    blocks = [block._replace(text=" ".join(held))] if held else []
+    blocks += (_Block(it.start, it.text, "line", it.is_reply) for it in gap if it.text.strip())
+    held.clear()
+    gap.clear()
+    return blocks
+
+
+def _after(marker: re.Match[str]) -> str:
+    """A line with the bullet or number that opens it blanked."""
+    return marker.string[marker.end() :].rjust(len(marker.string))
 
 
 def _laid_out(kind: Kind, text: str) -> tuple[Layout, str]:
@@ -256,18 +276,8 @@ def _laid_out(kind: Kind, text: str) -> tuple[Layout, str]:
     if cells and (kind == "row" or ("|" in cells[1] and "|" in cells[4])):
         return "line", f"{' ' * len(cells[1])}{cells[2]}:{cells[3]}".ljust(len(text))
     if bullet := _BULLET.match(text):
-        return "item", text[bullet.end() :].rjust(len(text))
+        return "item", _after(bullet)
     return "item" if kind in ("header", "row") else "line", text
-
-
-def _is_wrapped(line: str, following: str) -> bool:
-    """Whether a line goes on in the following one."""
-    if LABEL.match(following):
-        return False
-    last, first = line.split()[-1], following.split()[0]
-    if first[0].islower() or last in words("prepositions", "joiners", "determiners", "be"):
-        return True
-    return len(line) >= _WRAP_WIDTH and first.lower() not in _starters()
 
 
 def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
@@ -283,9 +293,8 @@ def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
             if text.isspace():
                 continue
             begin = offset + start
-            # spaCy parts "co-founder" at its hyphen. Only "-based" is wanted apart.
-            if texts and texts[-1] == "-" and _is_compound(block, start):
-                for _ in range(1 if text == "based" else min(2, len(texts))):
+            if texts and (text == "." or texts[-1][-1] in "-."):
+                for _ in range(min(_parted(texts[-1], text, block, start), len(texts))):
                     text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
             texts.append(text)
             starts.append(begin)
@@ -293,12 +302,21 @@ def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
     return texts, starts, ends
 
 
-def _is_compound(block: str, start: int) -> bool:
-    return (
-        block[start].isalpha()
-        and block[start - 1] == "-"
-        and block[start - 2 : start - 1].isalpha()
-    )
+def _parted(previous: str, text: str, block: str, start: int) -> int:
+    """How many tokens before `text`, which is at `start` in its block, are of one word with it."""
+    is_adjacent = not block[start - 1].isspace()
+    if text == ".":
+        return int(is_adjacent and keeps_stop(previous))
+    if not text[0].isalpha():
+        return 0
+    if previous == "-":  # "co-founder": only "-based" is wanted apart
+        is_compound = is_adjacent and block[start - 2 : start - 1].isalpha()
+        return is_compound * (1 if text == "based" else 2)
+    if previous[-1] == "-":  # broken at the end of a line, but not "pre- and post-"
+        return int(previous[-2].isalpha() and text not in ("and", "or", "to", "based"))
+    if previous == ".":
+        return 2 * (is_adjacent and text.lower() in _DOMAINS and block[start - 2].isalnum())
+    return int(is_adjacent and len(text.rstrip(".")) == 1 and keeps_stop(previous[:-1]))
 
 
 def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tuple[int, int]]:
@@ -307,37 +325,9 @@ def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tup
     while index < len(texts):
         index += 1
         is_last = index == len(texts) or index - first >= _LONGEST_SENTENCE
-        if is_last or (texts[index - 1][-1] in ".!?…|" and _ends(texts, index - 1)):
+        if is_last or (texts[index - 1][-1] in ".!?…|" and ends_sentence(texts, first, index - 1)):
             limit = min(len(texts), index + 8)
             while index < limit and starts[index] == ends[index - 1] and texts[index] in _CLOSERS:
                 index += 1
             yield first, index
             first = index
-
-
-def _ends(texts: list[str], index: int) -> bool:
-    """Whether the token at `index`, which ends in a stop or the like, ends its sentence."""
-    text, following = texts[index], texts[index + 1]
-    opens = following[0].isupper() and following.lower() in _starters()
-    if text == ".":
-        before = texts[index - 1] if index else ""
-        is_initial = len(before) == 1 and before.isupper()
-        return opens or not (before.lower() in _ABBREVIATIONS or is_initial)
-    if not text[0].isalpha():
-        return True
-    # "Ltd." and "U.S." keep their stop, and may end the sentence with it.
-    if text[:-1].lower() in _ABBREVIATIONS:
-        return False
-    if text == "Jr." or text == "Sr.":
-        return opens
-    is_legal_form = text[:-1].lower() in ("ltd", "inc", "corp", "plc", "llc")
-    return (opens and following != "I.") or (is_legal_form and following.istitle())
-
-
-@cache
-def _starters() -> frozenset[str]:
-    """Words that, with a capital, can only be starting a sentence."""
-    pronouns = "i he she it we they you my his her its there".split()
-    return words("determiners", "prepositions", "joiners", "subordinators", "openers").union(
-        pronouns
-    )
