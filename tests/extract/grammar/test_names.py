@@ -68,7 +68,7 @@ LONG = "The meeting was held in the large room and was attended by"
         f"{LONG} the auditor, Ana\nRoe, who lives in Porto.",
         f"{LONG} the First National\nBank of Tain.",
         f"{LONG} Chief Executive\nOfficer Ana Roe.",
-        f"{LONG} those who paid within thirty\n(30) days, or under clause\n(a) above.",
+        f"{LONG} those who paid within thirty\n(30) days of the invoice, or else as is laid down in clause\n(a) above.",
     ],
 )
 def test_where_sentences_end(text):
