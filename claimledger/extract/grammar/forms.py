@@ -24,6 +24,7 @@ _SUBJECTS: dict[str, Kinds] = {
 }
 # "Customer ID" is a detail of the customer, and names no one else.
 _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
+_CHECKS = (" check", " screening")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])
 _NOISE = _FORMER.union("current present new primary main list of the our notable".split())
 _OTHERS = PEOPLE | {"kin", "emergency", "beneficiary", "referee", "nominee", "witness"}
@@ -68,6 +69,8 @@ class Form:
             self._open(
                 label if label in _SUBJECTS else label.removesuffix(" name"), given, sentence
             )
+        elif label.endswith(_CHECKS) and _is_yes_or_no(given):
+            self._heading = None  # it says whether a check was made, and not what it found
         elif heading := self._heading_for(label):
             self._heading = None
             yield from self._fields(heading, sentence, given)
@@ -207,3 +210,7 @@ class Form:
                     )
                 )
         return bindings
+
+
+def _is_yes_or_no(given: Units) -> bool:
+    return [unit.word for unit in given if unit.symbol != "."] in (["yes"], ["no"])

@@ -88,6 +88,12 @@ class PackedPredicate(_Table, frozen=True):
         return kinds_of(self.value)
 
     @property
+    def flag(self) -> str | None:
+        """X, if the only values are X and "not X". The second is a denial of the first."""
+        first = min(self.values, key=len, default="")
+        return first if self.values.keys() == {first, f"not {first}"} else None
+
+    @property
     def value_type(self) -> ValueType:
         return "text" if self.values else _TYPES.get(min(self.value_kinds), "entity")
 

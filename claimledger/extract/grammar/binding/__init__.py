@@ -35,6 +35,10 @@ class Binding:
     # Whether its subject or value was taken from a recent claim, as in "She left in 2021."
     is_recalled: bool = False
 
+    def __post_init__(self) -> None:
+        if (flag := self.packed.flag) and self.value == f"not {flag}":
+            self.value, self.stance = flag, self.stance._replace(negated=not self.stance.negated)
+
     @property
     def value_text(self) -> str:
         return self.value if isinstance(self.value, str) else self.value.name

@@ -58,7 +58,8 @@ def anchor(match: Match, context: Context) -> AnchoredMatch:
     shape, units = match.shape, context.clauses.units
     if shape.rule.only_with or shape.packed.never_with:
         nearby = _nearby(match, units)
-        is_lacking = shape.rule.only_with and nearby.isdisjoint(shape.rule.only_with)
+        said = nearby.union(unit.word for unit in units[match.start : match.end])
+        is_lacking = shape.rule.only_with and said.isdisjoint(shape.rule.only_with)
         if is_lacking or not nearby.isdisjoint(shape.packed.never_with):
             raise Unlike
     if shape.leading is None or shape.voice is None:

@@ -12,7 +12,7 @@ from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.patterns.matcher import Match
 from claimledger.extract.grammar.patterns.parser import ROLES
 from claimledger.extract.grammar.syntax.titles import workplace_end
-from claimledger.extract.grammar.syntax.units import Dropped, Referent
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
 from claimledger.extract.grammar.values import written_value
 
 
@@ -28,6 +28,10 @@ def bind(match: Match, context: Context) -> list[Binding]:
     told = stance(found, end)
     if told.negated and end > slots.end:
         raise Dropped("the title is denied of one organisation only")
+    if told.negated and shape.is_instance:
+        raise Unlike
+    if shape.packed.flag and not values:
+        values = [Filler(shape.packed.flag)]
     event, dates = event_and_dates(found, end)
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]
@@ -43,7 +47,7 @@ def bind(match: Match, context: Context) -> list[Binding]:
     for (subject, value), own in zip(pairs, _dates_of_each(pairs, dates), strict=True):
         if shape.rule.needs_date and not any(each.time for each in own):
             raise Dropped("these words need a date beside them")
-        if isinstance(subject.value, Referent) and subject.value is not value.value:
+        if isinstance(subject.value, Referent) and not _is_same(subject.value, value.value):
             share = subject.share or value.share
             binding = Binding(
                 predicate=shape.predicate,
@@ -69,6 +73,10 @@ def bind(match: Match, context: Context) -> list[Binding]:
     return bindings
 
 
+def _is_same(subject: Referent, value: Referent | str) -> bool:
+    return isinstance(value, Referent) and subject.name == value.name
+
+
 def _dates_of_each(pairs: list[Pair], shared: list[When]) -> list[list[When]]:
     """The dates for each (subject, value) pair, from its own dates and the match's `shared` ones.
 
@@ -90,6 +98,7 @@ def _qualifiers(found: AnchoredMatch) -> dict[str, str]:
         if each.slot and each.slot.name and each.slot.name not in ROLES
     }
     is_each = any(unit.symbol == "each" for unit in found.link.chain)
-    if written and len(found.link.subjects) > 1 and not is_each:
+    is_sum = found.shape.packed.value_type == "money"
+    if (written or is_sum) and len(found.link.subjects) > 1 and not is_each:
         raise Dropped("it does not say whether that is for each of them or for all together")
     return found.shape.rule.qualifiers | written

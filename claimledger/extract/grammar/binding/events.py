@@ -17,6 +17,7 @@ _ENDINGS = {"down", "aside"} | {
 }
 _BEARING = TELLING | words("be") | {"has", "have", "had"}
 _STINTS = frozenset("years months decade decades career stint spell <duration>".split())
+_APPEARING = {"appear": "be", "appears": "is", "appeared": "was"}
 _TERMS = ("since", "from", "until", "effective", "as ")
 
 
@@ -31,7 +32,12 @@ def stance(found: AnchoredMatch, end: int) -> Stance:
     pronoun = units[first].anaphor
     pronouns = {pronoun} if pronoun in ("i", "we", "you") else THIRD_PERSON
     echo = echo_of(units[:first], units[end:], pronouns)
-    told = stance_of(units, first, end - 1, _verbal(found), echo)
+    verbal = _verbal(found)
+    if "would" in verbal and "have" in verbal[verbal.index("would") : -1]:
+        raise Dropped("it tells what would have been")
+    told = stance_of(units, first, end - 1, verbal, echo)
+    if found.shape.packed.flag and found.shape.rule.negated:
+        told = told._replace(past_tense=False)  # "no matches were found" is how things stand
     # "Joins Tarn after a merger" and "joined Tarn after nine years at Wexo" are news.
     is_news = told.prospective or _follows_a_stint(units, end)
     return told._replace(
@@ -60,7 +66,10 @@ def _verbal(found: AnchoredMatch) -> list[str]:
     if not (own or shape.leading or (shape.is_noun and shape.rule.event is None)):
         own = [unit for unit in plain if unit.symbol.endswith("ed")][:1]
     verb = [units[match.start]] if shape.voice == "active" else []
-    return [unit.symbol for unit in (*found.link.chain, *verb, *own) if unit.when is None]
+    symbols = [unit.symbol for unit in (*found.link.chain, *verb, *own) if unit.when is None]
+    if verb and verb[0].symbol in _APPEARING:  # "appears on a list" is no hedge
+        return [_APPEARING.get(word, word) for word in symbols]
+    return symbols
 
 
 def event_and_dates(found: AnchoredMatch, end: int) -> tuple[Event | None, list[When]]:

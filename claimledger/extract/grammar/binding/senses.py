@@ -7,17 +7,20 @@ from claimledger.english.verbs import forms
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
-from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of
+from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of, is_whole
 from claimledger.extract.grammar.syntax.titles import POSTS
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON, PLACE, WORK
 
 _LONGEST_PHRASE = 8
+_RATES = {("for", "each"), ("for", "every"), *(("a", unit) for unit in words("durations"))}
 
 
 def check_sense(found: AnchoredMatch) -> None:
     """Raise `Unlike` or `Dropped` if a match's verb, title or name means something else here."""
     _check_establishing(found)
+    _check_sequel(found)
+    _check_status(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
             _check_title(found.units, filled)
@@ -39,6 +42,43 @@ def _check_establishing(found: AnchoredMatch) -> None:
             raise Unlike
     elif not words("arenas").isdisjoint(clause):
         raise Unlike
+
+
+def _check_sequel(found: AnchoredMatch) -> None:
+    """Raise `Dropped` if the words after a match change what it says."""
+    units, match, shape = found.units, found.match, found.shape
+    last = units[match.end - 1]
+    ahead = [unit.symbol for unit in units[match.end : match.end + _LONGEST_PHRASE]]
+    if shape.voice == "active" and "behalf" in ahead and shape.packed.timeless:
+        raise Dropped("it was done on behalf of someone else")
+    if last.symbol == NAME and ahead[:1] == ["<money>"] and shape.voice == "active":
+        raise Unlike  # the name is not the verb's only object: "fined Tarn Ltd £2m"
+    is_rate = "per" in ahead[:1] or tuple(ahead[:2]) in _RATES
+    if last.symbol == "<money>" and shape.packed.timeless and is_rate:
+        raise Dropped("its amount is a rate")
+    is_none = units.symbol(match.start + 1) == "no" and units.symbol(match.start + 2) != "longer"
+    if is_none and shape.voice == "active" and not shape.rule.negated:
+        raise Unlike  # "took no legal action"
+
+
+def _check_status(found: AnchoredMatch) -> None:
+    """Raise `Dropped` if a flag, or a name from a closed set, is not the sentence's last word on it.
+
+    Examples are "a PEP analyst", "sanctioned by the Swiss courts" and "a PEP: false positive".
+    """
+    units, match, packed = found.units, found.match, found.shape.packed
+    has_name = any(
+        each.slot and each.slot.name == "value" and units[each.start].text for each in match.filled
+    )
+    if not (packed.flag or (packed.values and has_name)):
+        return
+    is_denied = any(unit.symbol in words("negators") for unit in found.link.chain)
+    is_over = units.symbol(match.end - 1) == "." or (is_denied and units.symbol(match.end) == "or")
+    if not (is_over or is_whole(units, match.end - 1)):
+        raise Dropped("it is part of a longer phrase, which may mean something else")
+    rest = [each for unit in units[match.end - 1 :] for each in (unit, *(unit.aside or ()))][1:]
+    if any(unit.word in words("reversals") for unit in rest):
+        raise Dropped("the words after it may take it back")
 
 
 def _is_in_phrase(word: str) -> bool:

@@ -1,12 +1,11 @@
 """Turns a rulebook's packs into the patterns and labels that are matched against sentences."""
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from claimledger.english import lexicon
-from claimledger.extract.grammar.patterns.shapes import Label, Shape, nouns_of, shapes_of
+from claimledger.extract.grammar.patterns.shapes import Label, Shape, included, nouns_of, shapes_of
 from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.rules.book import Rulebook
 
@@ -47,9 +46,7 @@ def _compile(book: Rulebook) -> CompiledRules:
                     nouns.update([noun] if field != "labels" else [])
     for name, packed in book.predicates.items():
         shapes += [
-            replace(each, predicate=name, packed=packed)
-            for each in shapes
-            if each.predicate in packed.includes
+            included(each, name, packed) for each in shapes if each.predicate in packed.includes
         ]
         for listed in labels.values():
             listed += [

@@ -48,6 +48,8 @@ class Shape:
     # Whether a slot that the pattern lacks may be the organisation under discussion.
     is_about_topic: bool = False
     is_noun: bool = False
+    # Whether it is one case of a flag, so that its denial says nothing of the flag.
+    is_instance: bool = False
 
     def kinds_for(self, slot: PatternSlot) -> Kinds:
         if slot.kind:
@@ -71,9 +73,9 @@ class Shape:
 
     def _signs_in(self, slot: PatternSlot) -> frozenset[str]:
         if slot.name == "value" and self.packed.values:
-            return frozenset(
-                each.split()[0] for spelt in self.packed.values.values() for each in spelt
-            )
+            # A spelling may be several words, or one name.
+            spellings = [each for spelt in self.packed.values.values() for each in spelt]
+            return frozenset([*spellings, *(each.split()[0] for each in spellings)])
         kinds = self.kinds_for(slot)
         if kinds == {"office"}:
             return OFFICES | {"executive", "general", "member"}
@@ -92,6 +94,15 @@ class Shape:
         if kinds == {"office"}:
             return self._signs_in(slot) | words("office_modifiers")
         return self._signs_in(slot)
+
+
+def included(shape: Shape, name: str, packed: PackedPredicate) -> Shape:
+    """A pattern of another predicate, as one of the predicate that `includes` that one."""
+    if not (packed.flag and shape.packed.values):
+        return replace(shape, predicate=name, packed=packed)
+    spellings = tuple(each for spelt in shape.packed.values.values() for each in spelt)
+    packed = msgspec.structs.replace(shape.packed, values={packed.flag: spellings})
+    return replace(shape, predicate=name, packed=packed, is_instance=True)
 
 
 def known_as(kinds: Kinds) -> str:

@@ -1,6 +1,7 @@
 """Whom a phrase with no verb of its own describes: "Dana Royle, CEO of", "a firm based in"."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
@@ -34,6 +35,10 @@ class _Defined(NamedTuple):
 
     name: int
     copula: list[Unit]
+
+
+def _is_person(unit: Unit) -> bool:
+    return unit.referent is not None and unit.referent.kinds == PERSON
 
 
 class Apposition:
@@ -84,7 +89,10 @@ class Apposition:
         joint = start - 1 - (units.symbol(start - 2) == ",")
         governor = units.symbol(units.at(joint - 1).lead - 1)
         is_apposed = units.symbol(start - 1) == "," and self._fits(joint - 1)
-        if is_apposed and governor not in ("of", "in", "at", "for", "from"):
+        is_of_someone = is_role and _is_person(units.at(joint - 1))
+        if is_apposed and (is_of_someone or governor not in ("of", "in", "at", "for", "from")):
+            return None
+        if is_role and self._continues_an_object(start):
             return None
         for index in range(joint - 1, max(-1, joint - _REACH), -1):
             symbol = units[index].symbol
@@ -97,6 +105,16 @@ class Apposition:
             if is_set_off and any(each.names == (index - 1,) for each in self._clauses.all):
                 return Link((index - 1,), chain, start, is_main=False)
         return None
+
+    def _continues_an_object(self, start: int) -> bool:
+        """Whether the phrase at `start` may be like the nurse in "son of a teacher and a nurse"."""
+        units = self._units
+        if kinds_of_noun(units.symbol(start - 2)) != PERSON or units.symbol(start - 1) != "and":
+            return False
+        before = [unit.symbol for unit in units[max(0, start - 6) : start - 2]]
+        return not {("of", "a"), ("of", "an"), ("to", "a"), ("to", "an")}.isdisjoint(
+            pairwise(before)
+        )
 
     def _sharing(self, copula: int, start: int, chain: list[Unit]) -> Link | None:
         """Link a later item in a list to the subject and auxiliaries of the verb at `copula`.
@@ -162,6 +180,7 @@ class Apposition:
         noun = kinds_of_noun(units.symbol(units[head].lead - 2))
         # Of the thing being defined, one would write "and is", and not ", which is".
         is_plain = not has_rival or (has_comma and units.symbol(at) == "which")
+        is_plain |= has_comma and _is_person(units[head]) and (is_who or self._voice == "role")
         return is_sure and is_plain and (has_comma or not noun)
 
     def _defined(self, at: int) -> _Defined | None:

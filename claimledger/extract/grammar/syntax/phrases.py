@@ -17,6 +17,7 @@ CLOSED = PREPOSITIONS | words(
 _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
+_TERMS = tuple(sorted(words("terms_of_art")))
 _LONGEST_DESCRIPTION = 9
 
 
@@ -60,10 +61,20 @@ def fold(units: Units) -> Units:
             unit.aside = unit.aside or units[end - 1].aside
             # The comma that closes the tag goes too, unless a description follows.
             index = end + (units.symbol(end) == "," and is_finite(units.symbol(end + 1)))
+        if unit.symbol == NAME and unit.word.endswith(_TERMS):
+            folded += _plain_words(unit)
+            continue
         folded.append(unit)
         if unit.symbol == NAME:
             unit.lead = _lead(folded, len(folded) - 1)
     return folded
+
+
+def _plain_words(name: Unit) -> list[Unit]:
+    """The words of a term such as "UK Sanctions List", each with the span of the whole."""
+    units = [Unit(word, word, name.start, name.end) for word in name.word.split()]
+    units[0].has_article, units[-1].aside = name.has_article, name.aside
+    return units
 
 
 def _tag_end(units: Units, comma: int) -> int | None:

@@ -179,7 +179,7 @@ def code(units: Units, start: int) -> list[int]:
 
 def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
     """The ends of those of the `phrases` that start here."""
-    ahead = [unit.word for unit in units[start : start + 4]]
+    ahead = [unit.word for unit in units[start : start + 6]]
     spelt = {" ".join(ahead[:length]): start + length for length in range(1, len(ahead) + 1)}
     return sorted({spelt[phrase] for phrase in phrases if phrase in spelt})
 
