@@ -6,10 +6,18 @@ from claimledger.results.answers import Claim, Ruling
 from claimledger.results.base import Result
 
 
+class Note(Result, frozen=True):
+    """What was left out of a file, or assumed in reading it."""
+
+    place: str
+    text: str
+
+
 class Write(Result, frozen=True):
     """What a write did. `claims` has every claim that it concerned; `added` of them were new.
 
-    `duplicate` says that the ledger already held what was given.
+    `duplicate` says that the ledger already held what was given. `notes` has what `ingest`
+    assumed, such as a time that it took from the text.
     """
 
     position: int
@@ -18,6 +26,7 @@ class Write(Result, frozen=True):
     added: int = 0
     source_id: str | None = None
     ruling: Ruling | None = None
+    notes: tuple[Note, ...] = ()
 
 
 class Refusal(Result, frozen=True):
@@ -25,13 +34,6 @@ class Refusal(Result, frozen=True):
 
     place: str
     reason: str
-
-
-class Note(Result, frozen=True):
-    """What was left out of a file, or assumed in reading it."""
-
-    place: str
-    text: str
 
 
 class IngestReport(Result, frozen=True):

@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
@@ -11,14 +11,21 @@ from claimledger.errors import ExtractionError, InputError, NotFoundError
 from claimledger.extract import readers
 from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
-from claimledger.extract.readers.records import Fault, Original, Piece, with_share
+from claimledger.extract.readers.records import Fault, Original, Piece, Remark, with_share
 from claimledger.ledger.db.live_files import may_be_live
 from claimledger.model.checks import shown
 from claimledger.model.sources import check_source_name
-from claimledger.results import Refusal
+from claimledger.results import FrozenMap, Refusal
 
 # Not opened even when idle, since another thread may connect to one while it is being looked at.
 _DATABASES = (".db", ".db3", ".duckdb", ".sqlite", ".sqlite3")
+
+
+class Opening(NamedTuple):
+    """What comes before a file's pieces: its name, and the details that a manifest gives it."""
+
+    name: str
+    details: Mapping[str, object]
 
 
 class File(NamedTuple):
@@ -31,6 +38,7 @@ class File(NamedTuple):
     name: str
     size: int
     is_ours: bool
+    details: Mapping[str, object] = FrozenMap()
 
     def pieces(self, encoding: str | None) -> Iterator[Piece]:
         try:
@@ -54,6 +62,7 @@ class Given(NamedTuple):
     content: bytes | BinaryIO
     name: str
     size: int = 0
+    details: Mapping[str, object] = FrozenMap()
 
     def pieces(self, encoding: str | None) -> Iterator[Piece]:
         name = self.name
@@ -79,12 +88,13 @@ class Input(NamedTuple):
     """All the files that one call names.
 
     `lone` is the path or name if the call gave only one. If that gives no source, its failure is
-    raised instead of being listed as a refusal.
+    raised instead of being listed as a refusal. `reports` has what was amiss in a manifest.
     """
 
     files: Sequence[File | Given]
     encoding: str | None
     lone: str | None
+    reports: Sequence[Fault | Remark] = ()
 
     @classmethod
     def of_paths(
@@ -102,12 +112,14 @@ class Input(NamedTuple):
     def size(self) -> int:
         return sum(file.size for file in self.files)
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[Piece | Opening]:
         """The pieces of every file, each marked with the fraction of the whole input read so
         far.
         """
         total, done = self.size or 1, 0
+        yield from self.reports
         for file in self.files:
+            yield Opening(file.name, file.details)
             for piece in file.pieces(self.encoding):
                 yield with_share(piece, (done + getattr(piece, "share", 0) * file.size) / total)
             done += file.size

@@ -24,7 +24,7 @@ _CONTEXT = 40
 @click.command(
     epilog=example("extract inbox/call.txt --time 2025-04-02", "extract a.pdf --pack lending.toml")
 )
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1)
 @click.option("--pack", "packs", metavar="FILE", multiple=True, help="Try it as if adopted.")
 @ingest.source_flags
 @options.json_flag
@@ -38,7 +38,8 @@ def extract(
     near match was dropped. The ledger's packs are used if there is a ledger.
     """
     ledger = _ledger(target)
-    if ingest.is_piped(paths, source):
+    if ingest.is_piped(paths, source, given["manifest"]):
+        del given["manifest"]
         found = ledger.extract(sys.stdin.buffer, source or "stdin", **given)
     else:
         found = ledger.extract_path(*paths, **given)

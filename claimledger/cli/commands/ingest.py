@@ -30,6 +30,7 @@ _SOURCE_FLAGS = [
         metavar="NAME",
         help="What to call standard input. An extension gives its format.",
     ),
+    click.option("--manifest", metavar="FILE", help="A CSV of each file's details, by its file."),
     encoding,
 ]
 
@@ -41,8 +42,12 @@ def source_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
-    """Whether the path is "-", for standard input. Raises on a misuse of - or --source."""
+def is_piped(paths: tuple[str, ...], source: str | None, manifest: str | None) -> bool:
+    """Whether the path is "-", for standard input. Raises if it and the options do not fit."""
+    if not paths and manifest is None:
+        raise click.UsageError("Missing argument 'PATH...'.")
+    if "-" in paths and manifest is not None:
+        raise click.UsageError("--manifest describes files; give their paths, not -.")
     if "-" in paths and len(paths) > 1:
         raise click.UsageError("Give - alone.")
     if source is not None and "-" not in paths:
@@ -54,10 +59,11 @@ def is_piped(paths: tuple[str, ...], source: str | None) -> bool:
     epilog=example(
         "ingest inbox/ --trust 70",
         'ingest inbox/call.txt --time 2025-04-02 --speaker "Imara Doyle"',
+        "ingest filings/ --manifest filings.csv",
         "ingest - --source notice.html < download",
     )
 )
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1)
 @source_flags
 @options.trust
 @click.option("--retention", metavar="CLASS", help="Its retention class.")
@@ -75,13 +81,17 @@ def ingest(
     It reads .txt, .md, .html, .pdf, .docx, .eml, .mbox, .json and .jsonl. A folder is read with
     all that is under it, and - is standard input. The options fill in what a file does not give.
     A bad file or line stops nothing else: it is reported, and the exit code is 2.
+
+    With no --time, a document takes the date that it states for itself. With --manifest and no
+    PATH, the files that it lists are read.
     """
     replace = details.pop("replace")
     if replace and details["replaces"] is not None:
         raise click.UsageError("Give --replace or --replaces, not both.")
     details["replaces"] = replace or details["replaces"]
     jobs, stream, name = details.pop("jobs"), None, source or "stdin"
-    if is_piped(paths, source):
+    if is_piped(paths, source, details["manifest"]):
+        del details["manifest"]
         stream = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer), trials.MOST_BYTES)
 
     def trial(empty: Ledger) -> None:

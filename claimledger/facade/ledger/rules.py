@@ -15,7 +15,7 @@ from claimledger.results import Write
 from claimledger.results.extraction import Extraction, ReextractReport
 from claimledger.services import files
 from claimledger.services.arguments import PackFile, SourceDetails
-from claimledger.services.ingest import dry_run, reextract, workers
+from claimledger.services.ingest import dry_run, manifests, reextract, workers
 from claimledger.services.ingest import packs as rule_packs
 
 
@@ -54,13 +54,14 @@ class Rules(Base):
     def extract_path(
         self,
         *paths: str | os.PathLike[str],
+        manifest: str | os.PathLike[str] | None = None,
         packs: Iterable[PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
         **details: Unpack[SourceDetails],
     ) -> Extraction:
         """What `ingest_path` would find. It writes nothing."""
-        given = files.Input.of_paths(paths, encoding, self._store.database.owns)
+        given = manifests.input_of(self._store, paths, encoding, manifest)
         return dry_run.DryRun(self._store, packs, extractors).of_files(given, details)
 
     def reextract(

@@ -13,7 +13,7 @@ from claimledger.model.time import TimeLike
 from claimledger.results import ImportReport, IngestReport, Write
 from claimledger.services import files
 from claimledger.services.arguments import SourceDetails, TableLayout
-from claimledger.services.ingest import sources, tables, workers
+from claimledger.services.ingest import manifests, sources, tables, workers
 
 
 class Sources(Base):
@@ -30,7 +30,8 @@ class Sources(Base):
         New text under an old name stands beside the old. To make it a correction, pass `replaces`:
         the name or id of the source that it withdraws, or True for its own name. Your own
         `extractors` run beside the rules. `about` names the entity that the text is about, which is
-        the subject of whatever names no other.
+        the subject of whatever names no other. A document that is given no `time` takes the date
+        that it states for itself, if any.
         """
         runner = workers.ExtractionRunner(self._store, extractors)
         return sources.ingest_text(self._store, runner, text, source, details)
@@ -38,6 +39,7 @@ class Sources(Base):
     def ingest_path(
         self,
         *paths: str | os.PathLike[str],
+        manifest: str | os.PathLike[str] | None = None,
         progress: Callable[[int, int], object] | None = None,
         encoding: str | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
@@ -50,8 +52,11 @@ class Sources(Base):
         that cannot be read at all raises. `details` fill in what a file does not give. `progress`
         is called with the bytes done and the bytes in all. `encoding` is for files that are not
         Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
+
+        `manifest` is a CSV with a `file` column and each file's own details. With no paths, the
+        files that it lists are ingested.
         """
-        given = files.Input.of_paths(paths, encoding, self._store.database.owns)
+        given = manifests.input_of(self._store, paths, encoding, manifest)
         runner = workers.ExtractionRunner(self._store, extractors, executor)
         return sources.ingest_files(self._store, runner, given, details, progress)
 

@@ -14,6 +14,7 @@ from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import RETRACTED, entries, sources
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
 from claimledger.model.sources import Source
 from claimledger.model.time import Time, decode_time
@@ -82,6 +83,13 @@ def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
     """The live versions of the source with this name, oldest entry first."""
     return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
+
+
+def earlier_versions(prefix: Prefix, name: str) -> list[Source]:
+    """The live texts with this name that were logged in an earlier format than the latest."""
+    numbers = [row.number for row in live_versions(prefix, name) if row.has_text]
+    earlier = [number for number in numbers if prefix.at(number).version < LATEST]
+    return [read_source(prefix, number).source for number in earlier]
 
 
 def all_versions(prefix: Prefix, name: str) -> set[int]:

@@ -13,8 +13,8 @@ from claimledger.model.sources import Source
 from claimledger.results import Citation
 from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
 from claimledger.services.files import Failure, Input
+from claimledger.services.ingest.arrivals import Intake, dated, of_text
 from claimledger.services.ingest.packs import beside_adopted, read_packs
-from claimledger.services.ingest.sources import Intake, of_text
 from claimledger.services.ingest.workers import ExtractionRunner
 
 
@@ -28,19 +28,24 @@ class DryRun:
             self._predicates = read_predicates(prefix)
 
     def of_text(self, text: object, name: object, details: Mapping[str, object]) -> Extraction:
-        item = self._extracted(of_text(text, name, details, self._pipeline.zone).source)
-        return Extraction((item,), self._names(), (), ())
+        zone = self._pipeline.zone
+        arrival = dated(of_text(text, name, details, zone), zone)
+        notes = (arrival.note,) if arrival.note else ()
+        return Extraction((self._extracted(arrival.source),), self._names(), (), notes)
 
     def of_files(self, given: Input, details: Mapping[str, object]) -> Extraction:
         intake = Intake(details, self._pipeline.zone)
         items, failures = [], []
         for arrival in intake.arrivals(given.pieces()):
+            if isinstance(arrival, Fault):
+                failures.append(Failure(*arrival))
+                continue
+            if arrival.note:
+                intake.notes.append(arrival.note)
             try:
-                if isinstance(arrival, Fault):
-                    raise arrival.error
                 items.append(self._extracted(arrival.source))
             except (InputError, ExtractionError) as error:
-                failures.append(Failure(arrival.place, error))
+                failures.append(Failure(arrival.record.place, error))
         refused = given.refusals(failures, has_sources=bool(items))
         return Extraction(tuple(items), self._names(), refused, tuple(intake.notes))
 

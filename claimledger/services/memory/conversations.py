@@ -20,7 +20,8 @@ from claimledger.model.sources import Source
 from claimledger.model.time import format_instant
 from claimledger.results import Entity
 from claimledger.results.memory import Remembered
-from claimledger.services.ingest.sources import Arrival, of_text, write_arrival
+from claimledger.services.ingest.arrivals import Arrival, of_text
+from claimledger.services.ingest.sources import write_arrival
 from claimledger.services.ingest.workers import ExtractionRunner
 from claimledger.services.memory.alignment import Sent, Words
 from claimledger.services.memory.episodes import write_procedure

@@ -16,7 +16,7 @@ from claimledger.ledger.read.threads import (
     with_retracted_claims,
 )
 from claimledger.model.time import SECOND
-from claimledger.services.ingest.sources import Arrival
+from claimledger.services.ingest.arrivals import Arrival
 from claimledger.services.memory.alignment import Alignment, Place, Sent, Words, is_history
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
