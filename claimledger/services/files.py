@@ -13,7 +13,7 @@ from claimledger.extract.readers.decoding import check_encoding
 from claimledger.extract.readers.limits import MEGABYTE, check_size
 from claimledger.extract.readers.records import Fault, Original, Piece, Remark, with_share
 from claimledger.ledger.db.live_files import may_be_live
-from claimledger.model.checks import shown
+from claimledger.model.checks import check_flag, shown
 from claimledger.model.sources import check_source_name
 from claimledger.results import FrozenMap, Refusal
 
@@ -40,7 +40,7 @@ class File(NamedTuple):
     is_ours: bool
     details: Mapping[str, object] = FrozenMap()
 
-    def pieces(self, encoding: str | None) -> Iterator[Piece]:
+    def pieces(self, encoding: str | None, day_first: bool | None) -> Iterator[Piece]:
         try:
             if self.is_ours or self.path.suffix.lower() in _DATABASES:
                 raise _a_database()
@@ -53,7 +53,9 @@ class File(NamedTuple):
                 data = file.read()
         except InputError as error:
             return iter([Fault(str(self.path), error)])
-        return readers.read(Original(data, self.name, str(self.path), encoding), form)
+        return readers.read(
+            Original(data, self.name, str(self.path), encoding, day_first=day_first), form
+        )
 
 
 class Given(NamedTuple):
@@ -64,7 +66,7 @@ class Given(NamedTuple):
     size: int = 0
     details: Mapping[str, object] = FrozenMap()
 
-    def pieces(self, encoding: str | None) -> Iterator[Piece]:
+    def pieces(self, encoding: str | None, day_first: bool | None) -> Iterator[Piece]:
         name = self.name
         stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
         try:
@@ -76,7 +78,7 @@ class Given(NamedTuple):
             data += _read_up_to(stream, form.most_bytes + 1 - len(data))
         except InputError as error:
             return iter([Fault(name, error)])
-        return readers.read(Original(data, name, name, encoding), form)
+        return readers.read(Original(data, name, name, encoding, day_first=day_first), form)
 
 
 class Failure(NamedTuple):
@@ -93,20 +95,27 @@ class Input(NamedTuple):
 
     files: Sequence[File | Given]
     encoding: str | None
+    day_first: bool | None
     lone: str | None
     reports: Sequence[Fault | Remark] = ()
 
     @classmethod
     def of_paths(
-        cls, paths: Sequence[object], encoding: object, is_ours: Callable[[Path], bool]
+        cls,
+        paths: Sequence[object],
+        encoding: object,
+        day_first: object,
+        is_ours: Callable[[Path], bool],
     ) -> "Input":
         lone = str(check_path(paths[0])) if len(paths) == 1 else None
-        return cls(find_files(paths, is_ours), check_encoding(encoding), lone)
+        return cls(find_files(paths, is_ours), check_encoding(encoding), _order(day_first), lone)
 
     @classmethod
-    def of_bytes(cls, content: object, name: object, encoding: object) -> "Input":
+    def of_bytes(
+        cls, content: object, name: object, encoding: object, day_first: object
+    ) -> "Input":
         file = given_file(content, name)
-        return cls([file], check_encoding(encoding), file.name)
+        return cls([file], check_encoding(encoding), _order(day_first), file.name)
 
     @property
     def size(self) -> int:
@@ -120,7 +129,7 @@ class Input(NamedTuple):
         yield from self.reports
         for file in self.files:
             yield Opening(file.name, file.details)
-            for piece in file.pieces(self.encoding):
+            for piece in file.pieces(self.encoding, self.day_first):
                 yield with_share(piece, (done + getattr(piece, "share", 0) * file.size) / total)
             done += file.size
 
@@ -129,6 +138,10 @@ class Input(NamedTuple):
             if place == self.lone and not has_sources:
                 raise type(error)(f"{place}: {error}") from error.__cause__
         return tuple(Refusal(place, str(error)) for place, error in failures)
+
+
+def _order(day_first: object) -> bool | None:
+    return None if day_first is None else check_flag(day_first, "day_first")
 
 
 def _read_up_to(stream: BinaryIO, size: int) -> bytes:

@@ -31,6 +31,11 @@ _SOURCE_FLAGS = [
         help="What to call standard input. An extension gives its format.",
     ),
     click.option("--manifest", metavar="FILE", help="A CSV of each file's details, by its file."),
+    click.option(
+        "--day-first/--month-first",
+        default=None,
+        help="How to read a chat's or a manifest's 03/04/2025.",
+    ),
     encoding,
 ]
 

@@ -40,6 +40,7 @@ class Rules(Base):
         packs: Iterable[PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
+        day_first: bool | None = None,
         **details: Unpack[SourceDetails],
     ) -> Extraction:
         """What `ingest` would find in a text, or `ingest_bytes` in a file. It writes nothing.
@@ -49,7 +50,7 @@ class Rules(Base):
         run = dry_run.DryRun(self._store, packs, extractors)
         if isinstance(content, str):
             return run.of_text(content, source, details)
-        return run.of_files(files.Input.of_bytes(content, source, encoding), details)
+        return run.of_files(files.Input.of_bytes(content, source, encoding, day_first), details)
 
     def extract_path(
         self,
@@ -58,10 +59,11 @@ class Rules(Base):
         packs: Iterable[PackFile] = (),
         extractors: Iterable[claimledger.Extractor] = (),
         encoding: str | None = None,
+        day_first: bool | None = None,
         **details: Unpack[SourceDetails],
     ) -> Extraction:
         """What `ingest_path` would find. It writes nothing."""
-        given = manifests.input_of(self._store, paths, encoding, manifest)
+        given = manifests.input_of(self._store, paths, encoding, day_first, manifest)
         return dry_run.DryRun(self._store, packs, extractors).of_files(given, details)
 
     def reextract(

@@ -42,6 +42,7 @@ class Sources(Base):
         manifest: str | os.PathLike[str] | None = None,
         progress: Callable[[int, int], object] | None = None,
         encoding: str | None = None,
+        day_first: bool | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
         **details: Unpack[SourceDetails],
@@ -54,9 +55,10 @@ class Sources(Base):
         Unicode. With an `executor`, extraction runs on that, and the ledger is the same.
 
         `manifest` is a CSV with a `file` column and each file's own details. With no paths, the
-        files that it lists are ingested.
+        files that it lists are ingested. `day_first` says how to read 03/04/2025 there, or in a
+        chat.
         """
-        given = manifests.input_of(self._store, paths, encoding, manifest)
+        given = manifests.input_of(self._store, paths, encoding, day_first, manifest)
         runner = workers.ExtractionRunner(self._store, extractors, executor)
         return sources.ingest_files(self._store, runner, given, details, progress)
 
@@ -66,6 +68,7 @@ class Sources(Base):
         source: str,
         *,
         encoding: str | None = None,
+        day_first: bool | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
         **details: Unpack[SourceDetails],
@@ -74,7 +77,7 @@ class Sources(Base):
 
         With no extension, its first bytes tell its format, or else it is plain text.
         """
-        given = files.Input.of_bytes(content, source, encoding)
+        given = files.Input.of_bytes(content, source, encoding, day_first)
         runner = workers.ExtractionRunner(self._store, extractors, executor)
         return sources.ingest_files(self._store, runner, given, details)
 

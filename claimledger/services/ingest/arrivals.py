@@ -47,7 +47,9 @@ def of_text(text: object, name: object, details: Mapping[str, object], zone: tzi
 def dated(arrival: Arrival, zone: tzinfo) -> Arrival:
     """The arrival with the date that its text states, if it is a document and has no time."""
     source = arrival.source
-    is_turn = source.origin != "document" or (source.speaker and source.thread)
+    is_turn = (
+        source.origin != "document" or (source.speaker and source.thread) or arrival.record.whole
+    )
     if source.time or is_turn or source.kind != "fact":
         return arrival
     stated = stated_date(source.text or "")

@@ -31,18 +31,20 @@ class _Listed(NamedTuple):
     fault: str | None
 
 
-def input_of(store: Store, paths: Sequence[object], encoding: object, manifest: object) -> Input:
+def input_of(
+    store: Store, paths: Sequence[object], encoding: object, day_first: object, manifest: object
+) -> Input:
     """The files at these paths, with the details that a manifest, if there is one, gives them.
 
     With no paths, they are the files that it lists.
     """
     is_ours = store.database.owns
-    given = Input.of_paths(paths, encoding, is_ours)
+    given = Input.of_paths(paths, encoding, day_first, is_ours)
     if manifest is None:
         return given
     path = check_path(manifest)
     with located(str(path)):
-        rows, remarks = _read(path, given.encoding)
+        rows, remarks = _read(path, given.encoding, given.day_first)
     found = given.files if paths else _listed_files(rows, path.parent, is_ours)
     files = [file for file in found if isinstance(file, File) and _real(file.path) != _real(path)]
     index, rows_of = _FileIndex(files, path.parent), defaultdict(list)
@@ -66,7 +68,9 @@ def input_of(store: Store, paths: Sequence[object], encoding: object, manifest: 
     return given._replace(files=described, reports=reports)
 
 
-def _read(path: Path, encoding: str | None) -> tuple[list[_Listed], list[Remark]]:
+def _read(
+    path: Path, encoding: str | None, day_first: bool | None
+) -> tuple[list[_Listed], list[Remark]]:
     """The rows of a manifest, and what was assumed or left out in reading it."""
     for grid in grids(read_file(path), path.name, encoding):
         rows = (row for row in grid.rows if row.fault or any(row.cells))
@@ -86,7 +90,7 @@ def _read(path: Path, encoding: str | None) -> tuple[list[_Listed], list[Remark]
     if unknown := [name for name in header if name and name not in known]:
         notes.append(f"columns left out: {', '.join(unknown)}; a source has {', '.join(DETAILS)}")
     listed = [_listed(row, header, str(path)) for row in rows]
-    return _with_plain_times(listed), [Remark(str(path), note) for note in notes]
+    return _with_plain_times(listed, day_first), [Remark(str(path), note) for note in notes]
 
 
 def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:
@@ -101,11 +105,11 @@ def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:
     return _Listed(f"{manifest}:{row.line}", file, details, fault)
 
 
-def _with_plain_times(rows: list[_Listed]) -> list[_Listed]:
-    """The rows with a time such as 03/04/2025 spelt out, if other rows show the order."""
+def _with_plain_times(rows: list[_Listed], day_first: bool | None) -> list[_Listed]:
+    """The rows with a time such as 03/04/2025 spelt out, if the order is given or shown."""
     column = Column("time", range(len(rows)), [row.cells.get("time", "") for row in rows])
     with suppress(InputError):  # each row that is in doubt is refused in its turn
-        [column] = respell([column], DATES, None, None)
+        [column] = respell([column], DATES, day_first, None)
     return [
         row._replace(cells=row.cells | {"time": time}) if time else row
         for row, time in zip(rows, column.cells, strict=True)

@@ -99,3 +99,10 @@ def test_a_manifest_that_cannot_be_read_stops_everything(ledger, folder, rows, c
     with pytest.raises(InputError, match=f"list.csv: .*{cause}"):
         ingest(ledger, folder, rows)
     assert ledger.position == 0
+
+
+def test_the_caller_may_give_the_order_for_a_manifest_and_for_a_chat(ledger, folder):
+    chat = "[03/05/2024, 09:00:00] Ida Lund: Hello.\n[03/05/2024, 09:01:00] Omar Lind: Hi.\n"
+    (folder / "chat.txt").write_text(chat)
+    _, sources = ingest(ledger, folder, "file,time\na.txt,03/05/2024\n", day_first=False)
+    assert [sources[name].time[:10] for name in ("a.txt", "chat.txt#1")] == ["2024-03-05"] * 2
