@@ -82,7 +82,7 @@ class Prose:
         """
         self.end_block()
         rows = [row for row in rows if any(cell.text for cell in row)]
-        is_next_row = len(rows) == 1 and self._rows and len(rows[0]) == len(self._rows[-1])
+        is_next_row = len(rows) == 1 and self._rows and _is_like(rows[0], self._rows[-1])
         if not (is_next_row and self.quoted == self._rows_quoted):
             self._end_table()
         self._rows += rows
@@ -108,6 +108,13 @@ class Prose:
             self._lines.append(_quoting(min(quoted, self._last_quoted)).strip())
         self._lines.append(f"{_quoting(quoted)}{line}")
         self._is_apart, self._last_quoted = False, quoted
+
+
+def _is_like(row: Row, above: Row) -> bool:
+    """Whether a row could be the next of a table's body."""
+    is_heading = all(cell.is_heading for cell in row if cell.text)
+    is_item, was_item = (any(cell.is_marker for cell in it) for it in (row, above))
+    return len(row) == len(above) and not is_heading and is_item == was_item
 
 
 def _quoting(depth: int) -> str:

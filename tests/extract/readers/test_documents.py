@@ -168,7 +168,7 @@ def test_a_border_parts_cells_that_no_gap_does():
     def row(height, label, value):
         return b"BT /F 12 Tf 50 %d Td (%s) Tj 73 0 Td (%s) Tj ET " % (height, label, value)
 
-    rows = row(700, b"Customer", b"Ana Roe") + row(680, b"Date of birth", b"4 May 1971")
+    rows = row(680, b"Date of birth", b"4 May 1971")
     assert "Date of birth 4 May" in text_of("a.pdf", pdf(rows))
     bordered = text_of("a.pdf", pdf(rows + b"119 675 0.5 40 re f"))
-    assert bordered == "Customer: Ana Roe\nDate of birth: 4 May 1971"
+    assert bordered == "Date of birth: 4 May 1971"

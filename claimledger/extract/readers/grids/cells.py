@@ -83,7 +83,7 @@ def _belong_together(left: str, right: str) -> bool:
 
 def one_line(cell: Cell) -> str:
     """A cell's lines as one. A comma parts them, as in an address, unless a phrase runs on."""
-    lines = [line.removeprefix("- ") for line in cell.text.split("\n") if line]
+    lines = [line.removeprefix("- ") or line for line in cell.text.split("\n") if line]
     parts, depth = lines[:1], 0
     for above, below in pairwise(lines):
         depth += above.count("(") - above.count(")")
@@ -93,11 +93,16 @@ def one_line(cell: Cell) -> str:
             or below[0].islower()
             or below[0] in "([&"
             or _ENDS_OPEN.search(above[-8:])
-            or _ONLY_ENDS.match(below)
+            or finishes_name(below)
             or re.search(r"[a-z]{4}\.$", above[-5:])
         )
         parts.append(f"{' ' if runs_on else ', '}{below}")
     return "".join(parts)
+
+
+def finishes_name(line: str) -> bool:
+    """Whether a line holds only the last word of a firm's name or of a title."""
+    return bool(_ONLY_ENDS.match(line))
 
 
 def has_structure(cell: Cell) -> bool:

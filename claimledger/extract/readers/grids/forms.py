@@ -19,7 +19,7 @@ _BOX_NUMBER = re.compile(r"\(?(\d{1,2})[.)]?")
 _MORE_LABEL = re.compile(r"(?i)\((?:see|entities|voluntary)\b|.*\bidentification nos?\b.*\bperson")
 _FEWEST_BOXES = 3
 _LONGEST_BOX_LABEL = 160
-_SIGNED = re.compile(r"(?i)(?:by|signed|signature) ?:|by(?:$| /s/| _)")
+_SIGNED = re.compile(r"(?im)^(?:(?:by|signed|signature) ?:|by(?:$| /s/| _))")
 _FIELD = re.compile(r"([^\W\d][^:\n]{0,30}):(?!\S)")
 _BRACKETED = re.compile(r"\((?=[^()]*[^\W\d]{3})(?:[^()]|\([^()]*\))*\)")
 
@@ -93,7 +93,7 @@ def is_side_by_side(rows: Sequence[Row]) -> bool:
     """Whether a table is read down its columns: it is signed, or each party has like fields."""
     if any(has_structure(cell) for row in rows for cell in row):
         return False
-    if any(_SIGNED.match(it.text) for row in rows for it in row):
+    if any(_SIGNED.search(it.text) for row in rows for it in row):
         return len(rows[0]) < 3 or not all(cell.is_heading for cell in rows[0])
     labels = ([it[1] for cell in row if (it := _FIELD.match(cell.text))] for row in rows)
     return 2 * sum(len(set(own)) < len(own) for own in labels) >= len(rows)

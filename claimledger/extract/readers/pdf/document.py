@@ -32,13 +32,18 @@ def read(original: Original) -> Iterator[Piece]:
     unread = [number for number, page in enumerate(pages, 1) if page.fault]
     text, starts = paginated(pages)
     if not text.strip():
-        cause = pages[unread[0] - 1].fault if unread else "no text"
+        blank = "no text that can be seen" if any(it.has_unseen for it in pages) else "no text"
+        cause = pages[unread[0] - 1].fault if unread else blank
         raise InputError(f"the PDF has {cause}; run OCR on it, and ingest the result")
     record = original.record(text, title=None if _NO_TITLE.fullmatch(title) else title)
     yield record._replace(pages=starts)
     for fault in dict.fromkeys(pages[number - 1].fault for number in unread):
         listed = ", ".join(str(number) for number in unread if pages[number - 1].fault == fault)
         yield original.remark(f"left out: p. {listed}, with {fault}; run OCR on the file")
+    if unseen := [str(number) for number, page in enumerate(pages, 1) if page.has_unseen]:
+        yield original.remark(f"left out: text that cannot be seen, on p. {', '.join(unseen)}")
+    if comments := sum(page.comments for page in pages):
+        yield original.remark(f"left out: {count(comments, 'comment')}")
     if attachments:
         yield original.remark(f"left out: {count(attachments, 'embedded file')}")
 

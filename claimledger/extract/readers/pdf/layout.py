@@ -1,109 +1,71 @@
-"""Builds lines and paragraphs from a PDF's words, of which it gives only the positions."""
+"""Builds paragraphs from a PDF's lines, and one text from its pages."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from claimledger.extract.readers.grids.blocks import blocks as table_blocks
-from claimledger.extract.readers.grids.cells import Cell
+from claimledger.extract.readers.grids.blocks import is_header
+from claimledger.extract.readers.grids.cells import Cell, tidied
+from claimledger.extract.readers.pdf.lines import (
+    ENDS_SENTENCE,
+    SHORTEST_WRAPPED,
+    STARTS_APART,
+    Line,
+    goes_on,
+    is_alike,
+)
+from claimledger.extract.readers.pdf.tables import Table, fits
 
 # Distances are in heights of the type.
-_CELL_GAP = 1.3
 _WIDEST_LEADING = 2.3
 _PARAGRAPH_GAP = 0.25
-_STARTS_APART = re.compile(r"[-•·▪◦*|] |\(?(?:\d{1,3}|[a-z])[.)] |[A-Z][\w'/()-]*(?: \S+){0,3}: ")
-_ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)]*(?: \[\d+\])?$")
-_ENDS_OPEN = re.compile(r"(?:,|\b(?:a|an|the|of|in|at|to|by|for|and|or|is|was|that|not|since))$")
+_LONGEST_NAME = 6
 _BROKEN_WORD = re.compile(r"(\w{0,40})\u00ad\s*(\w*)")
 _FIRST_PARTS = frozenset("co ex non self vice well semi anti".split())
 _LAST_PARTS = frozenset("based owned executive term time year".split())
-_SHORTEST_WRAPPED = 25
-
-
-class Word(NamedTuple):
-    """A word and its place on the page. `size` is the height of its type."""
-
-    text: str
-    left: float
-    right: float
-    bottom: float
-    size: float
-    # A table's border stands between it and the word before.
-    opens_cell: bool = False
-
-
-class Line(NamedTuple):
-    """A line and its place on the page. `first_width` is that of its first word."""
-
-    text: str
-    left: float
-    right: float
-    bottom: float
-    size: float
-    first_width: float
-    is_row: bool
-
-    @classmethod
-    def of(cls, words: Sequence[Word]) -> Self:
-        """The line that these words make. Wide gaps or borders make it a row of a table."""
-        size = median_low(word.size for word in words)
-        bottom = median_low(word.bottom for word in words)
-        gaps = [word.left - before.right for before, word in pairwise(words)]
-        # Justified text has wide gaps too, but all alike, and it is no table of single words.
-        is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.2 * size
-        cells = [words[0].text]
-        for gap, word in zip(gaps, words[1:], strict=True):
-            is_note = word.text.isdigit() and word.size < 0.85 * size and word.bottom > bottom
-            if word.opens_cell or (gap > _CELL_GAP * size and not is_justified):
-                cells.append(word.text)
-            else:
-                cells[-1] += f" [{word.text}]" if is_note else f" {word.text}"
-        row = [Cell(cell, index, index + 1) for index, cell in enumerate(cells)]
-        text = "\n".join(table_blocks([row]))
-        text = re.sub("^[•·▪◦] ?", "- ", text).replace("~~ ~~", " ")
-        first = words[0]
-        is_row = len(cells) > 1 and not text.startswith("- ")
-        return cls(
-            text, first.left, words[-1].right, bottom, size, first.right - first.left, is_row
-        )
+_PAGE_NUMBER = re.compile(r"(?i)(?:page )?[-– ]*\d{1,4}[-– ]*(?:(?:of|/) ?\d{1,4})?")
 
 
 class Page(NamedTuple):
-    """A page's lines and filled-in fields or, in `fault`, why it could not be read."""
+    """A page's lines and tables or, in `fault`, why it could not be read.
 
-    lines: list[Line]
-    width: float
-    fields: tuple[str, ...] = ()
+    `margin` is where its lines would end, if it had the same margin on both sides. `asides` are
+    the texts that are in no line, such as a form's fields and a watermark.
+    """
+
+    items: list[Line | Table]
+    margin: float
+    asides: tuple[str, ...] = ()
     fault: str | None = None
+    has_unseen: bool = False
+    comments: int = 0
+
+
+class _Block(NamedTuple):
+    """A paragraph, or a table with its `rows`, and its first and last lines."""
+
+    text: str
+    first: Line
+    last: Line
+    # Its last line reaches the margin.
+    is_full: bool = False
+    rows: Sequence[list[Cell]] = ()
 
 
 def paginated(pages: Sequence[Page]) -> tuple[str, tuple[int, ...]]:
     """The whole text, and where in it each page starts."""
     leading = _usual_leading(pages)
-    blocks = [_across_columns(_paragraphs(page, leading)) for page in pages]
+    blocks = [_across_columns(_blocks(page, leading)) for page in pages]
     margins = _running_margins(blocks)
-    joints = ["\n\n"] * len(pages)
-    for index, (before, after) in enumerate(pairwise(blocks)):
-        end = len(before) - sum(1 for _ in _leading_margins(before[::-1], index, margins))
-        start = sum(1 for _ in _leading_margins(after, index + 1, margins))
-        if pages[index].fields or start == len(after):
-            continue
-        last = end - 1
-        while last > 0 and before[last].last.size < 0.9 * after[start].first.size:
-            last -= 1
-        if last >= 0 and _runs_on(before[last], after[start]):
-            # Half a sentence may say the opposite of the whole, so nothing may stand within one.
-            # The header and footer are on other pages too, and the footnotes move up.
-            before[last:] = [*before[last + 1 : end], before[last]]
-            del after[:start]
-            joints[index] = " "
-    texts = [
-        "\n\n".join([*(block.text for block in own), *filter(None, ["\n".join(page.fields)])])
-        for own, page in zip(blocks, pages, strict=True)
+    joints = [_join(*pair, index, margins) for index, pair in enumerate(pairwise(blocks))] + [
+        "\n\n"
     ]
+    _align_tables(blocks, joints)
+    texts = list(_page_texts(pages, blocks, joints))
     whole = " ".join(texts).lower()
     compounds = set(re.findall(r"\b\w+-\w+", whole))
     pieces, starts, length = [], [], 0
@@ -116,14 +78,89 @@ def paginated(pages: Sequence[Page]) -> tuple[str, tuple[int, ...]]:
     return "".join(pieces).rstrip(), tuple(starts)
 
 
-class _Block(NamedTuple):
-    """A paragraph, with its first and last lines."""
+def _join(before: list[_Block], after: list[_Block], index: int, margins: set[str]) -> str:
+    """What stands between two pages: a space within a paragraph, a line feed within a table.
 
-    text: str
-    first: Line
-    last: Line
-    # Its last line reaches the margin.
-    is_full: bool
+    Half a sentence may say the opposite of the whole, so nothing may stand within one. The header
+    and footer there are dropped, being on other pages too, and the footnotes move up.
+    """
+    end = len(before) - sum(1 for _ in _leading_margins(before[::-1], index, margins))
+    start = sum(1 for _ in _leading_margins(after, index + 1, margins))
+    if start == len(after):
+        return "\n\n"
+    last = end - 1
+    while last > 0 and before[last].last.size < 0.9 * after[start].first.size:
+        last -= 1
+    if last < 0 or not (
+        _runs_on(before[last], after[start]) or _is_more(before[last], after[start])
+    ):
+        return "\n\n"
+    before[last:] = [*before[last + 1 : end], before[last]]
+    del after[:start]
+    return "\n" if after[0].rows else " "
+
+
+def _is_more(table: _Block, rest: _Block) -> bool:
+    """Whether a table goes on at the top of the next page, with or without its header."""
+    above, below = ([tidied(row) for row in it.rows if len(row) > 1] for it in (table, rest))
+    if not (above and below and table.text.endswith("|")):
+        return False
+    is_repeated = _texts(below[0]) in map(_texts, above[:3])
+    return is_repeated or (not is_header(below[0]) and fits(below[0], max(above, key=len)))
+
+
+def _texts(row: Sequence[Cell]) -> list[str]:
+    return [cell.text for cell in row]
+
+
+def _align_tables(blocks: list[list[_Block]], joints: list[str]) -> None:
+    """Write each table that runs over pages as one, and give each page its own rows of it."""
+    start = 0
+    for end, joint in enumerate(joints):
+        if joint == "\n" and (end == start or len(blocks[end]) == 1):
+            continue
+        if end > start and not _align_table(blocks[start : end + 1]):
+            joints[start:end] = ["\n\n"] * (end - start)
+        start = end if joint == "\n" else end + 1
+
+
+def _align_table(pages: list[list[_Block]]) -> bool:
+    """Align the table that ends the first page and starts the others, if it is data throughout."""
+    first = pages[0][-1]
+    header = [_texts(row) for row in first.rows[:3] if len(row) > 1 and is_header(row)]
+    parts = [[row for row in own[0].rows if _texts(row) not in header] for own in pages[1:]]
+    rows = [*first.rows, *(row for part in parts for row in part)]
+    lines = "\n\n".join(table_blocks(rows)).split("\n")
+    later = sum(map(len, parts))
+    if (
+        not all(parts)
+        or later >= len(lines)
+        or not all(it[:1] == "|" for it in lines[-later - 1 :])
+    ):
+        return False
+    for own, part in zip(pages[:0:-1], parts[::-1], strict=True):
+        own[0] = own[0]._replace(text="\n".join(lines[-len(part) :]))
+        del lines[-len(part) :]
+    pages[0][-1] = first._replace(text="\n".join(lines))
+    return True
+
+
+def _page_texts(
+    pages: Sequence[Page], blocks: list[list[_Block]], joints: list[str]
+) -> Iterator[str]:
+    """Each page's text. Its asides come last, but never within what runs on to the next page."""
+    waiting: list[str] = []
+    last: tuple[str, ...] = ()
+    for index, (page, own) in enumerate(zip(pages, blocks, strict=True)):
+        # A watermark is the same on every page, and is stored once.
+        waiting += page.asides if page.asides != last else ()
+        last = page.asides
+        texts = [block.text for block in own]
+        place = len(texts) - (joints[index] != "\n\n")
+        if waiting and (place or not index or joints[index - 1] == "\n\n"):
+            texts.insert(place, "\n".join(waiting))
+            waiting = []
+        yield "\n\n".join(texts)
 
 
 def _usual_leading(pages: Sequence[Page]) -> float:
@@ -132,38 +169,48 @@ def _usual_leading(pages: Sequence[Page]) -> float:
     It is measured only where a sentence continues, since those lines are surely in one paragraph.
     """
     steps = [
-        (above.bottom - below.bottom) / above.size
+        above.step_to(below)
         for page in pages
-        for above, below in pairwise(page.lines)
-        if _goes_on(above, below)
+        for above, below in pairwise(page.items)
+        if isinstance(above, Line) and isinstance(below, Line) and goes_on(above, below)
     ]
     return median_low([step for step in steps if 0.5 < step < _WIDEST_LEADING] or [1.2])
 
 
-def _paragraphs(page: Page, leading: float) -> Iterator[_Block]:
+def _blocks(page: Page, leading: float) -> Iterator[_Block]:
+    cited: set[str] = set()
+    for _, group in groupby(page.items, type):
+        items = list(group)
+        lines = _with_notes_numbered([it for it in items if isinstance(it, Line)], cited)
+        yield from _paragraphs(lines, page.margin, leading)
+        for table in (it for it in items if isinstance(it, Table)):
+            text = "\n\n".join(table_blocks(table.rows))
+            cited.update(re.findall(r" \[(\d+)\]", text))
+            yield _Block(text, table.first, table.last, rows=table.rows)
+
+
+def _paragraphs(every: Iterator[Line], margin: float, leading: float) -> Iterator[_Block]:
     groups: list[list[Line]] = []
-    for line in _with_notes_numbered(page.lines):
+    for line in every:
         if groups and _is_beneath(groups[-1][-1], line, leading):
             groups[-1].append(line)
         else:
             groups.append([line])
-    margin = page.width - min((line.left for line in page.lines), default=0)
     for lines in groups:
         edge = max(line.right for line in lines)
         # A column's edge shows in several lines that end near it.
-        near = sum(edge - line.right < 3 * line.size for line in lines if not line.is_row)
+        near = sum(edge - line.right < 3 * line.size and _may_wrap(line) for line in lines)
         edge = edge if near > 2 else max(edge, margin)
         joints = [" " if _wraps(above, below, edge) else "\n" for above, below in pairwise(lines)]
         text = "".join(line.text + joint for line, joint in zip(lines, [*joints, ""], strict=True))
         yield _Block(text, lines[0], lines[-1], edge - lines[-1].right < 6 * lines[-1].size)
 
 
-def _with_notes_numbered(lines: list[Line]) -> Iterator[Line]:
+def _with_notes_numbered(lines: list[Line], cited: set[str]) -> Iterator[Line]:
     """The lines, with the number that starts a footnote put in brackets.
 
     At the foot of the page, a note's number is often level with its first word, and joined.
     """
-    cited: set[str] = set()
     for line in lines:
         joined = re.match(r"\d{1,3}(?=[^\W\d]{2}|[AI] )", line.text)
         if joined and joined[0] in cited and line.text[joined.end()].isupper():
@@ -172,29 +219,45 @@ def _with_notes_numbered(lines: list[Line]) -> Iterator[Line]:
         yield line
 
 
+def _may_wrap(line: Line) -> bool:
+    """Whether a line could be a paragraph's, and is no mere name in a list of names."""
+    return line.is_running_text or len(line.words) > _LONGEST_NAME
+
+
 def _is_beneath(above: Line, below: Line, leading: float) -> bool:
-    step = (above.bottom - below.bottom) / above.size
-    most = _WIDEST_LEADING if above.is_row and below.is_row else leading + _PARAGRAPH_GAP
-    most += _PARAGRAPH_GAP * _goes_on(above, below)
-    return _is_alike(above, below) and -0.5 < step < most
-
-
-def _goes_on(above: Line, below: Line) -> bool:
-    """Whether the words show that a sentence goes on from one line to the next."""
-    is_open = not (_ENDS_SENTENCE.search(above.text) or _STARTS_APART.match(below.text))
-    return is_open and (below.text[0].islower() or bool(_ENDS_OPEN.search(above.text)))
-
-
-def _is_alike(one: Line, other: Line) -> bool:
-    return abs(one.size - other.size) < 0.12 * one.size
+    most = leading + _PARAGRAPH_GAP * (1 + goes_on(above, below))
+    return is_alike(above, below) and -0.5 < above.step_to(below) < most
 
 
 def _wraps(above: Line, below: Line, edge: float) -> bool:
     """Whether the line ended only because the next word did not fit."""
-    if above.is_row or below.is_row or _STARTS_APART.match(below.text):
+    if len(above.text) < SHORTEST_WRAPPED:
+        return False
+    if STARTS_APART.match(below.text) and not _is_mid_sentence(above, below):
         return False
     is_full = above.right + below.first_width + above.size > edge
-    return is_full and len(above.text) >= _SHORTEST_WRAPPED
+    if {word.is_bold for word in above.words}.isdisjoint(word.is_bold for word in below.words):
+        return is_full and goes_on(above, below)
+    if is_full or not above.is_running_text:
+        return is_full
+    # A margin may be unknown, or ragged. Then only the wording tells.
+    is_long = above.right - above.left > 0.75 * (edge - above.left) and below.is_running_text
+    return goes_on(above, below) or (is_long and not ENDS_SENTENCE.search(above.text))
+
+
+def _is_mid_sentence(above: Line, below: Line) -> bool:
+    """Whether a line only looks like a list's item, as "(60) days" does after "within sixty"."""
+    is_open = above.is_running_text and not re.search(r"(?:[.;:!?]|; (?:and|or))$", above.text)
+    is_numbered = re.match(r"\(\w+\) [a-z]|\d+\. ", below.text) and not STARTS_APART.match(
+        above.text
+    )
+    return (
+        is_open
+        and bool(is_numbered)
+        and below.left < above.left + 1
+        and not below.is_bold
+        and (below.text[0] == "(" or above.words[-1].text.istitle())
+    )
 
 
 def _shapes(text: str, index: int) -> set[str]:
@@ -223,17 +286,20 @@ def _running_margins(blocks: list[list[_Block]]) -> set[str]:
 def _leading_margins(blocks: list[_Block], index: int, margins: set[str]) -> Iterator[_Block]:
     """The headers or footers with which these blocks start, two at most."""
     for block in blocks[:2]:
-        if len(block.text) >= 200 or margins.isdisjoint(_shapes(block.text, index)):
+        is_running = len(block.text) < 200 and not margins.isdisjoint(_shapes(block.text, index))
+        if not (is_running or _PAGE_NUMBER.fullmatch(block.text)):
             return
         yield block
 
 
 def _runs_on(before: _Block, after: _Block) -> bool:
     """Whether a paragraph goes on in the next column or page."""
-    if before.last.is_row or _ENDS_SENTENCE.search(before.text) or _STARTS_APART.match(after.text):
+    if before.rows or after.rows or ENDS_SENTENCE.search(before.last.text):
         return False
-    is_full = before.is_full and len(before.last.text) >= _SHORTEST_WRAPPED
-    return _is_alike(before.last, after.first) and (is_full or _goes_on(before.last, after.first))
+    if STARTS_APART.match(after.text) and not _is_mid_sentence(before.last, after.first):
+        return False
+    is_full = before.is_full and len(before.last.text) >= SHORTEST_WRAPPED
+    return is_alike(before.last, after.first) and (is_full or goes_on(before.last, after.first))
 
 
 def _across_columns(blocks: Iterator[_Block]) -> list[_Block]:

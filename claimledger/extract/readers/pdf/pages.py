@@ -1,17 +1,31 @@
-"""What PDFium finds on a page: text, filled-in fields, or nothing that can be read."""
+"""What is on each page: its lines and tables, what stands apart from them, and what is unseen."""
 
-import ctypes
 import math
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from statistics import mode
-from typing import Any
 
 from pypdfium2 import PdfDocument, PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
-from claimledger.extract.readers import limits
+from claimledger.extract.readers import limits, symbols
+from claimledger.extract.readers.pdf.annotations import Annotations, annotations_of, text_from
+from claimledger.extract.readers.pdf.directions import is_from_right
+from claimledger.extract.readers.pdf.drawings import (
+    Drawing,
+    as_shown,
+    boxes_of,
+    drawings_of,
+    strokes_of,
+)
+from claimledger.extract.readers.pdf.geometry import Box, Ruling
 from claimledger.extract.readers.pdf.layout import Page
+from claimledger.extract.readers.pdf.line_numbers import without_line_numbers
+from claimledger.extract.readers.pdf.lines import Word, parted
+from claimledger.extract.readers.pdf.overlays import GAP, Overlay, overlaid, with_late_words
+from claimledger.extract.readers.pdf.tables import with_tables
+from claimledger.extract.readers.pdf.visibility import sight_of, watermarks_of
 from claimledger.extract.readers.pdf.words import BREAK, NO_LETTER, PageWords
 
 # A scan may carry a stamp or a page number as text, but no sentence.
@@ -25,11 +39,83 @@ def read_pages(document: PdfDocument) -> Iterator[Page]:
         with _upright(document, index) as (page, text_page):
             characters += text_page.count_chars()
             limits.check_length(characters)
-            text = text_page.get_text_range(errors="replace")
-            fields = tuple(_fields(document, page))
-            fault = None if fields else _fault(page, text_page, text)
-            lines = [] if fault else list(PageWords(page, text_page, text).lines())
-            yield Page(lines, page.get_width(), fields, fault)
+            added = annotations_of(document, page)
+            if fault := _fault(page, text_page, text_page.get_text_range(errors="replace")):
+                asides = tuple(overlay.alone for overlay in added.overlays)
+                yield Page([], 0, asides, fault, comments=added.comments)
+            else:
+                yield _page(page, text_page, added)
+
+
+def _page(page: PdfPage, text_page: PdfTextPage, added: Annotations) -> Page:
+    drawings = drawings_of(page)
+    sight = sight_of(page, drawings, added.patches)
+    unseen = {id(text) for text in sight.unseen}
+    watermarks = watermarks_of([it for it in drawings if it.is_text and id(it) not in unseen])
+    asides = _watermark_texts(watermarks, text_page)
+    lost = [it.box for it in sight.unseen if re.search(r"\w", _text_of(it, text_page))]
+    strokes = [*strokes_of(drawings), *added.strikes]
+    with _without(page, text_page, [*sight.unseen, *watermarks]) as shown:
+        words = PageWords(shown, as_shown(page), Ruling.of(strokes).level, sight.doubtful)
+        lines = with_late_words(without_line_numbers(list(words.lines())))
+    lost += words.unseen
+    boxes = [Overlay(symbols.box(is_ticked=it), box) for box, it in boxes_of(drawings)]
+    gaps = [Overlay(GAP, box) for box in _joined(lost)]
+    asides += filter(None, overlaid(lines, [*boxes, *added.overlays, *gaps]))
+    right = page.get_width()
+    if is_from_right(" ".join(word.text for line in lines for word in line)):
+        lines, strokes, right = list(map(_mirrored, lines)), [it.mirrored() for it in strokes], 0
+    ruling = Ruling.of(strokes)
+    items = with_tables(list(parted(lines, ruling.upright)), ruling)
+    left = min((line[0].left for line in lines), default=0) - (right - page.get_width())
+    return Page(items, right - left, tuple(asides), None, bool(lost), added.comments)
+
+
+@contextmanager
+def _without(page: PdfPage, text_page: PdfTextPage, texts: list[Drawing]) -> Iterator[PdfTextPage]:
+    """The page's text once these are taken off it."""
+    if not texts:
+        yield text_page
+        return
+    for text in texts:
+        text.show(is_shown=False)
+    with closing(page.get_textpage()) as rest:
+        yield rest
+
+
+def _text_of(text: Drawing, text_page: PdfTextPage) -> str:
+    return text_from(partial(raw.FPDFTextObj_GetText, text.handle, text_page))
+
+
+def _watermark_texts(watermarks: list[Drawing], text_page: PdfTextPage) -> list[str]:
+    """The text of each watermark. Some are drawn a letter at a time."""
+    texts: list[str] = []
+    last = None
+    for mark in watermarks:
+        text = NO_LETTER.sub(" ", _text_of(mark, text_page))
+        reach = min(mark.box.width, mark.box.height)
+        if last and len(text.strip()) < 3 and last.grown(reach).meets(mark.box):
+            texts[-1] += text
+        else:
+            texts.append(text)
+        last = mark.box
+    return [" ".join(text.split()) for text in texts if text.strip()]
+
+
+def _joined(boxes: list[Box]) -> list[Box]:
+    """The boxes, with each run of them along a line made one."""
+    runs: list[Box] = []
+    for box in boxes:
+        if runs and runs[-1]._replace(right=runs[-1].right + box.height).meets(box):
+            runs[-1] = Box.around([runs[-1][:2], runs[-1][2:], box[:2], box[2:]])
+        else:
+            runs.append(box)
+    return runs
+
+
+def _mirrored(line: list[Word]) -> list[Word]:
+    """A line as in a mirror, so that a page read from the right is laid out as any other."""
+    return [word._replace(left=-word.right, right=-word.left) for word in reversed(line)]
 
 
 @contextmanager
@@ -66,26 +152,3 @@ def _fault(page: PdfPage, text_page: PdfTextPage, text: str) -> str | None:
     if is_garbled or 4 * len(NO_LETTER.findall(letters)) > len(letters) > 0:
         return "text in a font that does not say which letters it draws"
     return None
-
-
-def _fields(document: PdfDocument, page: PdfPage) -> Iterator[str]:
-    """A `Label: value` line for each filled-in field, which is no part of the page's text."""
-
-    def text_of(getter: Any, field: Any) -> str:
-        size = getter(document.formenv, field, None, 0)
-        buffer = ctypes.create_string_buffer(size)
-        getter(document.formenv, field, ctypes.cast(buffer, ctypes.POINTER(ctypes.c_ushort)), size)
-        lines = buffer.raw.decode("utf-16-le", "replace").replace("\0", "").splitlines()
-        return ", ".join(" ".join(line.split()) for line in lines if line.strip())
-
-    for index in range(raw.FPDFPage_GetAnnotCount(page) if document.formenv else 0):
-        field = raw.FPDFPage_GetAnnot(page, index)
-        try:
-            is_hidden = raw.FPDFAnnot_GetFlags(field) & raw.FPDF_ANNOT_FLAG_HIDDEN
-            value = text_of(raw.FPDFAnnot_GetFormFieldValue, field)
-            if value not in ("", "Off") and not is_hidden:
-                label = text_of(raw.FPDFAnnot_GetFormFieldAlternateName, field)
-                label = label or text_of(raw.FPDFAnnot_GetFormFieldName, field).replace("_", " ")
-                yield f"{label.rstrip(': ')}: {value}"
-        finally:
-            raw.FPDFPage_CloseAnnot(field)

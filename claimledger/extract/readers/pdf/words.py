@@ -1,12 +1,21 @@
 """Extracts a page's words with their positions, marking footnote numbers and struck-out text."""
 
+import ctypes
+import math
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
+from typing import Any
 
-from pypdfium2 import PdfPage, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
+from pypdfium2 import PdfMatrix, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
 
-from claimledger.extract.readers.pdf.layout import Line, Word
+from claimledger.extract.readers import symbols
+from claimledger.extract.readers.pdf.directions import RIGHT_TO_LEFT
+from claimledger.extract.readers.pdf.drawings import Drawing
+from claimledger.extract.readers.pdf.geometry import Box, Rules
+from claimledger.extract.readers.pdf.glyphs import from_left
+from claimledger.extract.readers.pdf.lines import Word, note_marks
+from claimledger.extract.readers.pdf.visibility import Ink
 
 # PDFium joins a word that was broken at a line's end, and leaves one of these for the hyphen.
 BREAK = "[\x02\ufffe]"
@@ -14,96 +23,155 @@ NO_LETTER = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LINE = re.compile(rf"[^\r\n\x02\ufffe]+{BREAK}?")
 _WORD = re.compile(rf"[^\s\x02\ufffe]+{BREAK}?")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"})
-_THICKEST_RULE = 3
+_BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx|-medi\b")
 _LARGEST_TYPE = 100
-
-# Left, bottom, right and top.
-_Box = tuple[float, float, float, float]
+# How far type reaches below its baseline, and its whole height, in ems.
+_DESCENT, _HEIGHT = 0.22, 1.12
 
 
 class PageWords:
-    """The words of one page, placed as it is shown and gathered into lines."""
+    """The words of one page, placed as it is shown and gathered into lines.
 
-    def __init__(self, page: PdfPage, text_page: PdfTextPage, text: str) -> None:
-        self._page, self._text = text_page.raw, text
-        self._rotation = page.get_rotation()
-        self._size = page.get_size()
-        self._box = raw.FS_RECTF()
-        self._indexes = _indexes(text_page, text)
-        # The ends of each thin level line, by its height on the page.
-        self._rules: dict[int, list[tuple[float, float]]] = {}
-        # The same for each upright one, by its distance from the left.
-        self._borders: dict[int, list[tuple[float, float]]] = {}
-        for drawing in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH], max_depth=1):
-            left, bottom, right, top = self._as_shown(drawing.get_bounds())
-            if top - bottom < _THICKEST_RULE < right - left:
-                self._rules.setdefault(round((top + bottom) / 2), []).append((left, right))
-            elif right - left < _THICKEST_RULE < top - bottom:
-                self._borders.setdefault(round((left + right) / 2), []).append((bottom, top))
+    `doubtful` is the text that may be seen only in part. Once `lines` has run, `unseen` has the
+    place of each word that it left out for that.
+    """
 
-    def lines(self) -> Iterator[Line]:
+    def __init__(
+        self,
+        text_page: PdfTextPage,
+        matrix: PdfMatrix,
+        rules: Rules,
+        doubtful: list[tuple[Drawing, Ink]],
+    ) -> None:
+        self._page, self._matrix, self._rules = text_page.raw, matrix, rules
+        self._text: str = text_page.get_text_range(errors="replace")
+        self._indexes = _indexes(text_page, self._text)
+        self._inks = {_address(text.handle): ink for text, ink in doubtful}
+        self._box, self._own_matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._origin = ctypes.c_double(), ctypes.c_double()
+        self._font = ctypes.create_string_buffer(128)
+        self.unseen: list[Box] = []
+
+    def lines(self) -> Iterator[list[Word]]:
         held: list[Word] = []
-        for line in _LINE.finditer(self._text):
-            words = list(map(self._word, _WORD.finditer(self._text, *line.span())))
-            words[1:] = [self._after(*pair) for pair in pairwise(words)]
-            # PDFium also ends a line where the type rises or falls.
-            if words and held and not _is_beside(held[-1], words[0]):
-                yield Line.of(held)
-                held = []
-            held += words
+        for spelt, is_mixed in self._spelt_lines():
+            seen = [offsets for offsets in spelt if self._is_seen(offsets)]
+            words = list(self._as_drawn(seen) if is_mixed else map(self._word, seen))
+            for word in words:
+                # PDFium also ends a line where the type rises or falls, and may miss an end.
+                is_beside = _is_beside if word is words[0] else _is_level
+                if held and not is_beside(held[-1], word):
+                    yield held
+                    held = []
+                held.append(word)
         if held:
-            yield Line.of(held)
+            yield held
 
-    def _word(self, found: re.Match[str]) -> Word:
-        first, last = self._letter(found.start()), self._letter(found.end() - 1)
-        word, text = first._replace(right=last.right), found[0]
+    def _spelt_lines(self) -> Iterator[tuple[list[range], bool]]:
+        """The offsets of each line's words, and whether it has Arabic or Hebrew.
+
+        PDFium breaks such a line at a vowel's mark or a change of direction, so it is mended here.
+        """
+        held: list[range] = []
+        is_mixed = False
+        for line in _LINE.finditer(self._text):
+            spelt = [range(*it.span()) for it in _WORD.finditer(self._text, *line.span())]
+            has_any = bool(RIGHT_TO_LEFT.search(line[0]))
+            if held and spelt and (is_mixed or has_any):
+                last, first = self._letter(held[0][0]), self._letter(spelt[0][0])
+                if abs(last.bottom - first.bottom) < 0.6 * first.size:
+                    held, is_mixed = held + spelt, True
+                    continue
+            yield held, is_mixed
+            held, is_mixed = spelt, has_any
+        yield held, is_mixed
+
+    def _word(self, offsets: range) -> Word:
+        word = self._letter(offsets[0])._replace(right=self._box_of(offsets[-1]).right)
+        text = self._text[offsets.start : offsets.stop]
+        font = self._font_of(offsets[0])
         rules = self._rules_through(word)
         # A note's number is set smaller and higher, often with no space beside it.
         may_have_note = not text.isalpha() and any(map(str.isdigit, text))
+        drawn = symbols.as_drawn(text[0], font)
         if rules or may_have_note:
-            letters = [self._letter(offset) for offset in range(*found.span())]
+            letters = [self._letter(offset) for offset in offsets]
+            letters[0] = letters[0]._replace(text=drawn)
             plain = max(letters, key=lambda letter: letter.size)
             word = word._replace(bottom=plain.bottom, size=plain.size)
-            runs = groupby(letters, lambda letter: _markup(letter, plain, rules))
-            text = "".join(it.format("".join(each.text for each in run)) for it, run in runs)
+            text = "".join(_marked(letters, plain, rules))
+        else:
+            text = drawn + text[1:]
+        if not text.isascii():
+            text = text[:-1] + symbols.as_drawn(text[-1], self._font_of(offsets[-1]))
         text = NO_LETTER.sub(_stand_in, re.sub(BREAK, "\u00ad", text.strip()))
-        return word._replace(text=re.sub(r"\] (?=\W)", "]", text).translate(_LIGATURES))
+        before = self._indexes[offsets[0] - 1] if offsets[0] else -1
+        return word._replace(
+            text=re.sub(r"\] (?=[^\w\[])", "]", text).translate(_LIGATURES),
+            is_bold=bool(_BOLD.search(font)),
+            is_placed=raw.FPDFText_IsGenerated(self._page, before) == 1,
+        )
 
-    def _after(self, before: Word, word: Word) -> Word:
-        """The word, marked as opening a cell if a border stands between it and the one before.
+    def _as_drawn(self, spelt: list[range]) -> Iterator[Word]:
+        """The words of a line that has Arabic or Hebrew, with every letter in order from the left.
 
-        A cell that fills its column leaves no gap to tell by.
+        Only their places can be trusted: PDFium turns some runs round and leaves others.
         """
-        if not self._borders or not 0 < word.left - before.right < _LARGEST_TYPE:
-            return word
-        between = range(round(before.right), round(word.left) + 1)
-        middle = word.bottom + word.size / 2
-        borders = (border for place in between for border in self._borders.get(place, ()))
-        return word._replace(opens_cell=any(bottom < middle < top for bottom, top in borders))
+        letters = [
+            (self._letter(offset), number) for number, own in enumerate(spelt) for offset in own
+        ]
+        for word in from_left(letters):
+            text = NO_LETTER.sub(_stand_in, re.sub(BREAK, "-", word.text))
+            is_struck = any(a < word.box.middle[0] < b for a, b in self._rules_through(word))
+            yield word._replace(text=f"~~{text}~~" if is_struck else text)
+
+    def _is_seen(self, offsets: range) -> bool:
+        """Whether a word can be read. One that is cut, as "$1,0" is from "$1,000", cannot."""
+        if not self._inks:
+            return True
+        lost = 0
+        counted = [it for it in offsets if self._text[it].isalnum()] or offsets
+        for offset in counted:
+            text = raw.FPDFText_GetTextObject(self._page, self._indexes[offset])
+            if ink := self._inks.get(_address(text)):
+                box = self._box_of(offset)
+                lost += box.width > 0 and not ink.within(box).any()
+        if is_lost := 4 * lost >= len(counted):
+            self.unseen.append(self._word(offsets).box)
+        return not is_lost
 
     def _letter(self, offset: int) -> Word:
+        """A letter, as high as its type. Its box will not do: fonts misstate their own height."""
+        box, index, own = self._box_of(offset), self._indexes[offset], self._own_matrix
+        raw.FPDFText_GetMatrix(self._page, index, own)
+        em = abs(raw.FPDFText_GetFontSize(self._page, index)) * math.hypot(own.c, own.d)
+        if not box.height / 3 < em < 12 * max(box.width, box.height):
+            # A font that is drawn in the file itself has units of its own.
+            return Word(self._text[offset], box.left, box.right, box.bottom, max(1, box.height))
+        raw.FPDFText_GetCharOrigin(self._page, index, *self._origin)
+        _, baseline = self._matrix.on_point(self._origin[0].value, self._origin[1].value)
+        return Word(self._text[offset], box.left, box.right, baseline - _DESCENT * em, _HEIGHT * em)
+
+    def _box_of(self, offset: int) -> Box:
         box = self._box
         raw.FPDFText_GetLooseCharBox(self._page, self._indexes[offset], box)
-        left, bottom, right, top = self._as_shown((box.left, box.bottom, box.right, box.top))
-        return Word(self._text[offset], left, right, bottom, max(1, top - bottom))
+        return Box(*self._matrix.on_rect(box.left, box.bottom, box.right, box.top))
+
+    def _font_of(self, offset: int) -> str:
+        font = self._font
+        length = raw.FPDFText_GetFontInfo(self._page, self._indexes[offset], font, len(font), None)
+        return font.value.decode("latin-1").rpartition("+")[2] if 0 < length <= len(font) else ""
 
     def _rules_through(self, word: Word) -> list[tuple[float, float]]:
         """The ends of each line drawn through a word's middle, as a contract shows a deletion."""
         if not self._rules or word.size > _LARGEST_TYPE:
             return []
-        low, high = (round(word.bottom + share * word.size) for share in (0.35, 0.6))
-        level = (rule for height in range(low, high + 1) for rule in self._rules.get(height, ()))
+        level = self._rules.between(word.bottom + 0.3 * word.size, word.bottom + 0.65 * word.size)
         return [(left, right) for left, right in level if left < word.right and word.left < right]
 
-    def _as_shown(self, box: _Box) -> _Box:
-        (left, bottom, right, top), (width, height) = box, self._size
-        if self._rotation == 90:
-            return bottom, height - right, top, height - left
-        if self._rotation == 180:
-            return width - right, height - top, width - left, height - bottom
-        if self._rotation == 270:
-            return width - top, left, width - bottom, right
-        return box
+
+def _address(handle: Any) -> int | None:
+    return ctypes.cast(handle, ctypes.c_void_p).value
 
 
 def _indexes(text_page: PdfTextPage, text: str) -> range | list[int]:
@@ -120,16 +188,29 @@ def _indexes(text_page: PdfTextPage, text: str) -> range | list[int]:
     return indexes
 
 
-def _markup(letter: Word, plain: Word, rules: list[tuple[float, float]]) -> str:
-    """The format string that marks a letter as struck out, as a note's number, or as plain."""
-    if any(left < (letter.left + letter.right) / 2 < right for left, right in rules):
-        return "~~{}~~"
-    is_raised = letter.size < 0.85 * plain.size and letter.bottom > plain.bottom + 0.15 * plain.size
-    return " [{}] " if is_raised and letter.text.isdigit() else "{}"
+def _marked(letters: list[Word], plain: Word, rules: list[tuple[float, float]]) -> Iterator[str]:
+    """The parts of a word, with those that are struck out or are a note's number marked."""
+
+    def kind(letter: Word) -> tuple[bool, bool]:
+        is_struck = any(left < (letter.left + letter.right) / 2 < right for left, right in rules)
+        is_small = letter.size < 0.85 * plain.size
+        return is_struck, is_small and letter.bottom > plain.bottom + 0.15 * plain.size
+
+    for (is_struck, is_raised), run in groupby(letters, kind):
+        text = "".join(letter.text for letter in run)
+        if is_struck:
+            yield f"~~{text}~~"
+        else:
+            yield f" {marks} " if is_raised and (marks := note_marks(text)) != text else text
 
 
 def _is_beside(last: Word, word: Word) -> bool:
     return word.left >= last.right - 1 and abs(word.bottom - last.bottom) < 0.6 * word.size
+
+
+def _is_level(last: Word, word: Word) -> bool:
+    size = max(last.size, word.size)
+    return word.left > last.right - size and abs(word.bottom - last.bottom) < size
 
 
 def _stand_in(found: re.Match[str]) -> str:
