@@ -14,7 +14,7 @@ import msgspec
 from claimledger.algebra.lanes import Lanes
 from claimledger.algebra.relations import agree, are_rivals
 from claimledger.model.claims import CitedClaim
-from claimledger.model.formats import rule_for
+from claimledger.model.formats import FIRST, rule_for
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
 from claimledger.model.values import Value
@@ -168,7 +168,7 @@ class _Context:
                     continue
                 if seen and start.is_day_of(seen):
                     ending = Ending(start.end, start.earliest, start, rival)
-                elif seen is None or seen.precedes(start):
+                elif seen is None or seen.precedes(start) or _is_own_update(claim, rival, start):
                     ending = Ending(_certain_from(rival), start.earliest, start, rival)
                 else:
                     continue
@@ -290,6 +290,19 @@ def _is_fresh_start(claim: CitedClaim, ended: CitedClaim) -> bool:
         return True
     attested = ended.valid_from or ended.seen_at
     return attested is not None and attested.precedes(start)
+
+
+def _is_own_update(claim: CitedClaim, rival: CitedClaim, start: Time) -> bool:
+    """Whether a rival starts just when a claim was sighted, by its own speaker's later word.
+
+    The sentences of a source share one time, and so may the turns of a thread, whose names differ
+    only after a "#". A rival of the first format never does.
+    """
+    if rival.version == FIRST or start != claim.seen_at or not claim.speaker:
+        return False
+    said = [(each.speaker, each.citation.source.partition("#")[0]) for each in (claim, rival)]
+    first, second = ((each.source_entry, each.span or (0, 0)) for each in (claim, rival))
+    return said[0] == said[1] and first < second
 
 
 def _stated_ending(claim: CitedClaim) -> Ending:

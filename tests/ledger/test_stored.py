@@ -146,3 +146,21 @@ def test_the_indexed_ledger_has_packed_segments_and_a_receipt_of_every_released_
         logged = {receipt.operation for receipt in ledger.as_of().receipts()}
     assert len(logged) == 26
     assert all(callable(getattr(View, operation)) for operation in logged)
+
+
+@pytest.mark.parametrize("folder", [LEDGERS / "format-1", INDEXED], ids=lambda it: it.name)
+def test_reading_a_released_ledger_again_changes_nothing_of_its_past(folder, tmp_path):
+    wanted = expected(folder)
+    with claimledger.open(upgraded(folder, tmp_path)) as ledger:
+        past = ledger.as_of()
+        ledger.claim("Tarn Ltd", "cfo", "Ivo Marsh", source="crm")
+        assert ledger.reextract().refused == ()
+        assert ledger.reextract().changed == ()
+        ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"])
+        assert past.digest() == wanted["digest"]
+        assert ledger.as_of().rules().items == past.rules().items
+        before, after = (view.conflicts() for view in (past, ledger.as_of()))
+        assert [(it.id, it.status) for it in after] == [(it.id, it.status) for it in before]
+        replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
+    assert [replay.result for replay in replays] == wanted["results"]
+    assert {replay.matches for replay in replays} == {True}
