@@ -11,7 +11,7 @@ from claimledger.ledger.log.bodies.definitions import (
     SettingsBody,
 )
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by
-from claimledger.ledger.tables.definitions import in_force, logged_predicate, packs_in_force
+from claimledger.ledger.tables.definitions import in_force, logged_predicate, packed_predicates
 from claimledger.ledger.write.additions import BuiltIn
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
@@ -88,7 +88,7 @@ def _check_types(prefix: Prefix, predicate: Predicate) -> None:
     A claim keeps its type, so the same value under a new one would never be compared with it. What
     the built-in rules extracted under a name that is not reserved never stands in the caller's way.
     """
-    is_packed = any(predicate.name in pack.predicates for pack in packs_in_force(prefix))
+    is_packed = predicate.name in packed_predicates(prefix)
     obstacles = (
         claim
         for claim in _of_other_types(prefix, predicate)

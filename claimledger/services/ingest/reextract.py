@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from claimledger.algebra.name_variants import why_one
 from claimledger.algebra.slots import SlotKey
 from claimledger.errors import ExtractionError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
@@ -29,7 +30,8 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.definitions import imply, put_in_force
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claims import CitedClaim, Draft
-from claimledger.results import Refusal
+from claimledger.model.values import Value
+from claimledger.results import Entity, Refusal
 from claimledger.results.extraction import ReextractReport
 from claimledger.services.ingest.sources import Progress
 from claimledger.services.ingest.workers import (
@@ -188,8 +190,8 @@ class _Rejected:
     """The claims of a source that a person or agent retracted, and that must not be extracted
     again.
 
-    One stays out even if new rules date or quote it differently. Claims that a re-extraction
-    retracted are not among them.
+    One stays out even if new rules date or quote it differently, or give a fuller form of a name.
+    Claims that a re-extraction retracted are not among them.
     """
 
     def __init__(self, prefix: Prefix, logged: Sequence[CitedClaim]) -> None:
@@ -199,16 +201,26 @@ class _Rejected:
             for stamp, body in stamped(prefix, retractions)
             if decode_body(body, RetractionBody, stamp["entry"]).reextracted
         }
-        self._claims: dict[SlotKey, list[CitedClaim]] = defaultdict(list)
+        self._claims: dict[str, list[CitedClaim]] = defaultdict(list)
         for claim in logged:
             if claim.retraction and claim.retraction.entry not in by_rules:
-                self._claims[SlotKey.of(claim)].append(claim)
+                self._claims[claim.predicate].append(claim)
 
     def covers(self, draft: Draft) -> bool:
-        return any(_is_same_reading(draft, it) for it in self._claims.get(SlotKey.of(draft), ()))
+        return any(_is_same_reading(draft, it) for it in self._claims.get(draft.predicate, ()))
 
 
 def _is_same_reading(one: Draft, other: Draft) -> bool:
     (start, end), (other_start, other_end) = one.span or (0, 0), other.span or (0, 0)
     overlap = start < other_end and other_start < end
-    return overlap and one.negated == other.negated and one.value.is_compatible(other.value)
+    if not overlap or one.negated != other.negated:
+        return False
+    has_subject = SlotKey.of(one) == SlotKey.of(other) or why_one(one.subject, other.subject)
+    return bool(has_subject) and _is_same_value(one.value, other.value)
+
+
+def _is_same_value(one: Value, other: Value) -> bool:
+    if one.is_compatible(other):
+        return True
+    are_names = one.type == other.type == "entity"
+    return are_names and why_one(Entity(one.text), Entity(other.text)) is not None

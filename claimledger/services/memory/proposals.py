@@ -15,7 +15,7 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import live_claims_of
-from claimledger.ledger.tables.definitions import logged_predicate
+from claimledger.ledger.tables.definitions import logged_predicate, packed_predicates
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.write.additions import Additions, CitedSource
 from claimledger.ledger.write.outcomes import Outcome
@@ -23,6 +23,7 @@ from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, read_call
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.predicates import Predicate
+from claimledger.model.reserved import is_unreserved_extraction
 from claimledger.model.sources import Source
 from claimledger.model.time import ALWAYS
 from claimledger.results import Write
@@ -95,11 +96,18 @@ def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[CitedS
 
 
 def _read_by_rules(prefix: Prefix, cited: CitedSource, sentence: Span) -> Iterator[Draft]:
-    """The live claims that extraction has drawn from this sentence."""
-    start, end = sentence
+    """The live claims that extraction has drawn from this sentence.
+
+    Those of the built-in rules under a name that is not reserved are left out, since the caller may
+    mean something else by it.
+    """
+    (start, end), packed = sentence, packed_predicates(prefix)
     for claim in live_claims_of(prefix, [cited.number]):
         is_there = claim.span and claim.span[0] < end and start < claim.span[1]
-        if is_there and claim.rule not in (None, _RULE):
+        is_comparable = claim.predicate in packed or not is_unreserved_extraction(
+            claim.predicate, claim.rule
+        )
+        if is_there and is_comparable and claim.rule not in (None, _RULE):
             yield claim
 
 

@@ -67,6 +67,24 @@ def test_what_a_person_retracted_stays_out_however_it_is_read(memory):
     assert counts(memory.reextract()) == (0, 0, 1)
 
 
+def test_what_a_person_retracted_stays_out_under_a_fuller_name(memory):
+    class Rater:
+        name, version, subjects = "rater", "1", ("Norvane",)
+
+        def extract(self, document):
+            said = {"predicate": "rating", "value": "BBB", "span": (0, len(document.text))}
+            return [{"subject": subject, **said} for subject in self.subjects]
+
+    rater = Rater()
+    write = memory.ingest(
+        "Norvane Foods Ltd and Wexo Inc are rated BBB", "note", extractors=[rater]
+    )
+    memory.retract(write.claims[0].id, reason="a misprint")
+    rater.version, rater.subjects = "2", ("Norvane Foods Ltd", "Wexo Inc")
+    assert counts(memory.reextract(extractors=[rater])) == (1, 0, 1)
+    assert held(memory.as_of(), "rating") == {("Wexo Inc", "BBB")}
+
+
 def test_the_claims_of_calls_tables_and_absent_extractors_are_left(memory, tmp_path):
     memory.ingest("Norvane Ltd is rated BBB. It pays in krone.", "note", extractors=[Ratings()])
     memory.claim("Norvane Ltd", "currency", "krone", source="note", quote="It pays in krone")
