@@ -74,6 +74,7 @@ class Weighing(TypedDict, total=False):
 
 class TableLayout(TypedDict, total=False):
     key: str | None
+    columns: Iterable[str] | None
     rename: Mapping[str, str] | None
     skip: Iterable[str] | None
     sheet: str | None

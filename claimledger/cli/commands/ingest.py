@@ -136,6 +136,7 @@ def _ingested(report: IngestReport, as_json: bool) -> None:
 )
 @click.argument("file")
 @click.option("--key", metavar="COLUMN", help="The subject's column. Every other cell is a claim.")
+@click.option("--columns", metavar="NAME,...", help="The columns of a file that has no header.")
 @click.option("--map", "rename", metavar="OLD=NEW", multiple=True, help="Rename a column.")
 @click.option("--skip", metavar="COLUMN", multiple=True, help="Leave a column out.")
 @click.option("--source", metavar="NAME", help="Whose table it is. Default: the file's name.")
@@ -157,6 +158,7 @@ def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
     else: it is reported, and the exit code is 2.
     """
     given["rename"] = pairs(given["rename"], "--map as OLD=NEW")
+    given["columns"] = given["columns"].split(",") if given["columns"] else None
     ledger = target.open_for(lambda empty: trials.of_table(empty, file, given))
     report = ledger.import_table(file, **given)
     rows = f"Rows: {report.rows:,} read, {len(report.refused):,} refused."

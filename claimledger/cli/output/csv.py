@@ -1,6 +1,7 @@
 """Listings as CSV, in which no cell can become a formula."""
 
 import csv
+import io
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -42,6 +43,8 @@ def write_csv(result: Listing[Any] | Diff, headings: str) -> None:
     Every field is quoted, so that a spreadsheet which splits at semicolons cannot find a new cell,
     and perhaps a formula, inside one.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # it is a file, to be read on any machine
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(headings.split())
     for item in result.changes if isinstance(result, Diff) else result:

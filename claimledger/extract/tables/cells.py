@@ -1,16 +1,18 @@
 """From a table's rows to claims, each citing its cell in a plain rendering of the table."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
 import msgspec
 
 from claimledger.errors import InputError, located
-from claimledger.extract.tables.grids import Row
+from claimledger.extract.tables.blanks import Blanks
 from claimledger.extract.tables.layout import Layout, RowFault, Table
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
+from claimledger.extract.tables.rows import Row
+from claimledger.extract.tables.voices import one_spelling, spelling_notes
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import ClaimCall, read_call
 from claimledger.model.claims import Draft
@@ -21,17 +23,9 @@ from claimledger.results import Entity
 _TIMES = ("valid_from", "valid_to", "seen_at")
 # The columns that say something about a row's claims, and are not claims themselves.
 _ABOUT_ANY_ROW = (*_TIMES, "source", "subject_id")
-_ABOUT_ONE_CLAIM = (
-    "subject",
-    "predicate",
-    "value_id",
-    "negated",
-    "modality",
-    "trust",
-    "confidence",
-)
+_DETAILS = ("negated", "modality", "trust", "confidence")
+_ABOUT_ONE_CLAIM = ("subject", "predicate", "value_id", *_DETAILS)
 _NAMES = ("subject", "predicate", "source", "subject_id", "value_id")
-_NO_TIME = ("-", "n/a", "na", "none", "null", "present", "current", "ongoing")
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1"], True) | dict.fromkeys(
     ["false", "no", "n", "0"], False
 )
@@ -51,19 +45,27 @@ class ImportContext(NamedTuple):
     """The settings of one import, besides the table's layout.
 
     `source` is the source name for rows that give none. `snapshot` is the table's day, if it is a
-    snapshot. `predicates` looks a predicate up by name.
+    snapshot. `predicates` looks a predicate up by name. `sources_like` gives the names of the
+    ledger's sources that may be other spellings of some.
     """
 
     source: str
     snapshot: Time | None
     zone: tzinfo
     predicates: Callable[[str], Predicate]
+    sources_like: Callable[[Collection[str]], Collection[str]]
 
 
-def rows_by_source(
-    table: Table, layout: Layout, context: ImportContext
-) -> tuple[dict[str, SourceRows], list[RowFault]]:
-    """Group a table's rows and their claims by source name. Also returns the refused rows' faults.
+class ReadRows(NamedTuple):
+    """A table's rows by the name of their source, those that were refused, and the notes."""
+
+    sources: dict[str, SourceRows]
+    faults: list[RowFault]
+    notes: list[str]
+
+
+def rows_by_source(table: Table, layout: Layout, context: ImportContext) -> ReadRows:
+    """Group a table's rows and their claims by source name.
 
     A row is taken whole or not at all.
     """
@@ -71,19 +73,49 @@ def rows_by_source(
         raise InputError(f"a snapshot has one day and source, so rename or skip column {dated[0]}")
     sources: dict[str, SourceRows] = {}
     faults = list(table.faults)
-    for row, plain in zip(table.rows, _plain_rows(table, layout, context), strict=True):
+    meant, notes = _meant(table, layout, context)
+    for row, plain in zip(table.rows, _plain_rows(meant, layout, context), strict=True):
+        cells = dict(zip(table.names, plain, strict=True))
         try:
-            calls = list(
-                _calls(table, row, dict(zip(table.names, plain, strict=True)), layout, context)
+            calls = (
+                []
+                if _is_void(table, row, cells, layout)
+                else list(_calls(table, cells, layout, context))
             )
             for cell in filter(None, row.cells):
                 check_text(cell, "a cell")
         except InputError as error:
             faults.append(RowFault(row.line, str(error)))
             continue
-        source = dict(zip(table.names, row.cells, strict=True)).get("source") or context.source
+        source = cells.get("source") or context.source
         _add(sources.setdefault(source, SourceRows()), table, row, calls)
-    return sources, sorted(faults)
+    return ReadRows(sources, sorted(faults), [*table.notes, *notes])
+
+
+def _meant(table: Table, layout: Layout, context: ImportContext) -> tuple[Table, list[str]]:
+    """The table with its placeholders emptied and each source spelt one way, and notes on that."""
+    blanks, columns = Blanks(), {}
+    for index, name in enumerate(table.names):
+        cells = [row.cells[index] for row in table.rows]
+        is_detail = name in _TIMES or (name in _DETAILS and not layout.key)
+        columns[name] = blanks.of_details(name, cells) if is_detail else blanks.of_values(cells)
+    named = list(filter(None, columns.get("source", ())))
+    logged = context.sources_like({*named, context.source})
+    # The caller's own name for the source is never changed.
+    spellings = one_spelling(named, logged) | {context.source: context.source}
+    if named:
+        columns["source"] = [cell and spellings[cell] for cell in columns["source"]]
+    rows = [Row(row.line, cells) for row, *cells in zip(table.rows, *columns.values(), strict=True)]
+    return table._replace(rows=rows), [*blanks.notes(), *spelling_notes(spellings, logged)]
+
+
+def _is_void(table: Table, row: Row, cells: dict[str, str], layout: Layout) -> bool:
+    """Whether a cell that the row's claims need is struck out or a placeholder.
+
+    Such a row is stored and gives no claim, whereas one that lacks the cell is refused.
+    """
+    needed = (layout.key,) if layout.key else ("subject", "predicate", "value")
+    return any(row.cells[table.names.index(name)] and not cells[name] for name in needed)
 
 
 def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[list[str]]:
@@ -117,7 +149,7 @@ def _plain_rows(table: Table, layout: Layout, context: ImportContext) -> list[li
 
 
 def _calls(
-    table: Table, row: Row, cells: dict[str, str], layout: Layout, context: ImportContext
+    table: Table, cells: dict[str, str], layout: Layout, context: ImportContext
 ) -> Iterator[tuple[int, ClaimCall]]:
     """Each claim of a row, with the index of the cell that has its value."""
     special = (*_ABOUT_ANY_ROW, *([layout.key] if layout.key else _ABOUT_ONE_CLAIM))
@@ -154,7 +186,7 @@ def _arguments(about: dict[str, str]) -> dict[str, object]:
         elif name in ("trust", "confidence"):
             whole = re.fullmatch(r"(\d{1,3})(?:\.0+)?", cell)
             arguments[name] = int(whole[1]) if whole else cell
-        elif not name.endswith("_id") and not (name in _TIMES and cell.lower() in _NO_TIME):
+        elif not name.endswith("_id"):
             arguments[name] = cell
     return arguments
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from claimledger.errors import InputError
-from claimledger.extract.tables.grids import Grid, Row, grids
+from claimledger.extract.tables.grids import grids
+from claimledger.extract.tables.rows import Grid, Row, Struck
 from claimledger.model.checks import check_fields, check_flag, check_text, shown
 
 _CLAIM_COLUMNS = ("subject", "predicate", "value")
@@ -22,13 +23,15 @@ def snake_case(header: str) -> str:
 
 
 class Layout:
-    """The caller's options for reading a table: `key`, `rename`, `skip`, `sheet` and the locale.
+    """The caller's options for reading a table: its columns, its `sheet` and its locale.
 
     Columns may be named in any case and spacing.
     """
 
     def __init__(self, given: Mapping[str, object]) -> None:
-        check_fields(given, ("key", "rename", "skip", "sheet", "day_first", "decimal_comma"))
+        check_fields(
+            given, ("key", "columns", "rename", "skip", "sheet", "day_first", "decimal_comma")
+        )
         rename, skip = given.get("rename") or {}, given.get("skip") or ()
         if (
             not isinstance(rename, Mapping)
@@ -39,6 +42,7 @@ class Layout:
         self.rename = {_column(old): _column(new) for old, new in rename.items()}
         self.skip = set(map(_column, skip))
         self.key = None if given.get("key") is None else self.name_of(_column(given["key"]))
+        self.columns = _columns(given.get("columns"))
         self.sheet = given.get("sheet")
         self.day_first, self.decimal_comma = (
             None if given.get(name) is None else check_flag(given[name], name)
@@ -57,6 +61,14 @@ def _column(name: object) -> str:
     return snake_case(check_text(name, "a column's name"))
 
 
+def _columns(given: object) -> list[str] | None:
+    if given is None:
+        return None
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError("columns must be a list of names, one for each column in order")
+    return [check_text(name, "a column's name").strip() for name in given]
+
+
 class RowFault(NamedTuple):
     """Why the row at a line of the file was refused."""
 
@@ -68,7 +80,7 @@ class Table(NamedTuple):
     """The rows below a header, each with a cell for each column that is kept.
 
     `headers` are as written, and `names` are in snake case and renamed. `faults` has the rows that
-    were refused. `note` says which encoding was inferred, if one was.
+    were refused. `notes` say what was assumed.
     """
 
     headers: list[str]
@@ -76,11 +88,14 @@ class Table(NamedTuple):
     rows: list[Row]
     faults: list[RowFault]
     delimiter: str | None
-    note: str | None
+    notes: tuple[str, ...]
 
 
 def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> Table:
     """Read a file's table, using the sheet or delimiter whose header has the columns needed."""
+    if layout.columns is not None and not layout.is_header(layout.columns):
+        needed = f"the key {shown(layout.key)}" if layout.key else "subject, predicate and value"
+        raise InputError(f"--columns must name every column in order, with {needed} among them")
     found: list[tuple[Grid, Row]] = []
     first_rows: list[Row] = []
     sheets = []
@@ -90,7 +105,13 @@ def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> 
             try:
                 for row in islice(grid.rows, _MOST_TITLE_ROWS):
                     first_rows.append(row)
-                    if layout.is_header(row.cells):
+                    if layout.columns and any(row.cells):
+                        if not _fits(row, layout.columns):
+                            break
+                        rows = chain([] if layout.is_header(row.cells) else [row], grid.rows)
+                        found.append((grid._replace(rows=rows), Row(0, layout.columns)))
+                        break
+                    if not layout.columns and layout.is_header(row.cells):
                         found.append((grid, row))
                         break
             except InputError:
@@ -106,9 +127,17 @@ def read_table(data: bytes, name: str, layout: Layout, encoding: str | None) -> 
     return _table(grid, header, layout)
 
 
+def _fits(row: Row, columns: list[str]) -> bool:
+    """Whether a first row has these columns. JSON Lines, whose keys are at line 0, never does."""
+    return bool(row.line) and len(row.cells) >= len(columns) and not any(row.cells[len(columns) :])
+
+
 def _no_header(layout: Layout, rows: list[Row]) -> str:
     widest = max(rows, key=lambda row: sum(map(bool, row.cells)), default=Row(0, []))
     seen = f"the columns seem to be: {_some(widest.cells)}"
+    if layout.columns:
+        return f"--columns names {len(layout.columns)} columns, unlike the first row; {seen}"
+    seen += "; if it has no header, name its columns with --columns"
     if layout.key:
         return f"no header has the key {shown(layout.key)} beside other columns; {seen}"
     return f"no header has subject, predicate and value; use --map to name them, or --key; {seen}"
@@ -132,6 +161,8 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
             if width < fields <= len(headers):
                 fault = f"its field {fields} is in a column with no name; give that one"
             faults.append(RowFault(row.line, fault))
+        elif grid.sheet and row.line == header.line + 1 and row.cells[0] == headers[0] != "":
+            faults.append(RowFault(row.line, "it is a second row of the header; make the two one"))
         elif error := next(filter(_SPREADSHEET_ERROR.fullmatch, row.cells), None):
             faults.append(
                 RowFault(row.line, f"a cell is {error}; mend it in the spreadsheet and save again")
@@ -144,6 +175,7 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
         )
     names = [layout.name_of(cell) for cell in headers[:width]]
     skipped = {i for i in range(width) if layout.skip & {names[i], snake_case(headers[i])}}
+    skipped |= {i for i in range(width) if isinstance(headers[i], Struck)}
     for index in (i for i in range(width) if not names[i]):
         filled = [row.cells[index] for row in rows if row.cells[index]]
         # A data frame numbers its rows in a first column with no name.
@@ -161,5 +193,5 @@ def _table(grid: Grid, header: Row, layout: Layout) -> Table:
         rows,
         faults,
         grid.delimiter,
-        grid.note,
+        grid.notes,
     )

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from claimledger.errors import InputError
-from claimledger.extract.tables.grids import Exact
+from claimledger.extract.tables.rows import Exact
 from claimledger.model.checks import shown
 
 _DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})((?:[ T]\d\d?:\d\d.*)?)", re.ASCII)

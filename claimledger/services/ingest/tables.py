@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -14,6 +15,7 @@ from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import ImportContext, rows_by_source
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
+from claimledger.ledger.read.source_names import source_names_like
 from claimledger.ledger.store import Store
 from claimledger.ledger.write.additions import Additions
 from claimledger.ledger.write.claims import NewSource, add_table
@@ -57,9 +59,9 @@ def import_table(
     with store.write(options.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
-            parts, faults = rows_by_source(
-                table, layout, ImportContext(name, day, zone, additions.predicate)
-            )
+            like = partial(source_names_like, write.before)
+            context = ImportContext(name, day, zone, additions.predicate, like)
+            parts, faults, notes = rows_by_source(table, layout, context)
             if not parts:
                 cause = "line {}: {}".format(*faults[0]) if faults else "add one below the header"
                 raise InputError(f"no row can be read; {cause}")
@@ -81,7 +83,7 @@ def import_table(
         added=additions.added,
         refused=tuple(Refusal(f"{path}:{it.line}", it.cause) for it in faults),
         position=position,
-        notes=(Note(str(path), table.note),) if table.note else (),
+        notes=tuple(Note(str(path), note) for note in notes),
     )
 
 
