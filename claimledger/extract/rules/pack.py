@@ -43,6 +43,7 @@ class Rule(_Table, frozen=True):
     clauses: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     negated: bool = False
+    past: bool = False
     needs_date: bool = False
     fallback: bool = False
     only_with: tuple[str, ...] = ()

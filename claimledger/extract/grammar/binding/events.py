@@ -41,7 +41,9 @@ def stance(found: AnchoredMatch, end: int) -> Stance:
     # "Joins Tarn after a merger" and "joined Tarn after nine years at Wexo" are news.
     is_news = told.prospective or _follows_a_stint(units, end)
     return told._replace(
-        negated=told.negated != found.shape.rule.negated, narrated=told.narrated and not is_news
+        negated=told.negated != found.shape.rule.negated,
+        narrated=told.narrated and not is_news,
+        former=told.former or found.shape.rule.past,
     )
 
 

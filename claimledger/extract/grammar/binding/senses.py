@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import forms
+from claimledger.english.verbs import forms, is_finite
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
@@ -18,9 +18,8 @@ _RATES = {("for", "each"), ("for", "every"), *(("a", unit) for unit in words("du
 
 def check_sense(found: AnchoredMatch) -> None:
     """Raise `Unlike` or `Dropped` if a match's verb, title or name means something else here."""
-    _check_establishing(found)
-    _check_sequel(found)
-    _check_status(found)
+    for check in (_check_establishing, _check_object, _check_deed, _check_parent, _check_status):
+        check(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
             _check_title(found.units, filled)
@@ -29,40 +28,74 @@ def check_sense(found: AnchoredMatch) -> None:
 
 
 def _check_establishing(found: AnchoredMatch) -> None:
-    """To establish a firm "as a market leader" or "in the market" is not to found it."""
+    """To establish a firm "as a market leader" or set it up "as a supplier" founds nothing."""
     units, match = found.units, found.match
-    if units.symbol(match.start) not in forms("establish"):
+    is_set_up = units.symbol(match.start) in forms("set") and units.symbol(match.start + 1) == "up"
+    if not is_set_up and units.symbol(match.start) not in forms("establish"):
         return
     ahead = [unit.symbol for unit in units[match.start + 1 : match.end + _LONGEST_PHRASE]]
     clause = list(takewhile(lambda word: word not in (",", ";", "to", "with", "and"), ahead))
     if "as" in clause:
         role = list(takewhile(_is_in_phrase, clause[clause.index("as") + 1 :]))
         is_a_form = NAME in role[:1] or not words("forms_of_firm").isdisjoint(role)
+        is_a_record = is_set_up and not words("org_labels", "parties").isdisjoint(role[-1:])
         if not is_a_form or not words("standing").isdisjoint(role):
+            raise Unlike
+        if is_a_record and role[-1] not in ("company", "firm", "business"):
             raise Unlike
     elif not words("arenas").isdisjoint(clause):
         raise Unlike
 
 
-def _check_sequel(found: AnchoredMatch) -> None:
-    """Raise `Dropped` if the words after a match change what it says."""
+def _check_object(found: AnchoredMatch) -> None:
+    """Raise `Unlike` if what follows an active verb is not the object that its pattern means."""
     units, match, shape = found.units, found.match, found.shape
-    last = units[match.end - 1]
-    ahead = [unit.symbol for unit in units[match.end : match.end + _LONGEST_PHRASE]]
-    if shape.voice == "active" and "behalf" in ahead and shape.packed.timeless:
-        raise Dropped("it was done on behalf of someone else")
-    if last.symbol == NAME and ahead[:1] == ["<money>"] and shape.voice == "active":
-        raise Unlike  # the name is not the verb's only object: "fined Tarn Ltd £2m"
-    is_rate = "per" in ahead[:1] or tuple(ahead[:2]) in _RATES
-    if last.symbol == "<money>" and shape.packed.timeless and is_rate:
-        raise Dropped("its amount is a rate")
-    is_none = units.symbol(match.start + 1) == "no" and units.symbol(match.start + 2) != "longer"
-    if is_none and shape.voice == "active" and not shape.rule.negated:
+    if shape.voice != "active":
+        return
+    first, following = units.symbol(match.start + 1), units.symbol(match.end)
+    if first == "no" and units.symbol(match.start + 2) != "longer" and not shape.rule.negated:
         raise Unlike  # "took no legal action"
+    if units.symbol(match.end - 1) == NAME and following == "<money>":
+        raise Unlike  # "fined Tarn Ltd £2m" has two objects
+    is_set_off = units.symbol(match.end - 1) == NAME and units.symbol(match.end - 2) in (",", ":")
+    if is_set_off and is_finite(following):
+        raise Unlike  # "has two sons, Lev said"
+    stays = [
+        unit.text or "" for unit in units[match.start : match.end] if unit.symbol == "<duration>"
+    ]
+    if units.symbol(match.start) in forms("spend") and any("year" not in it for it in stays):
+        raise Unlike  # "spent two hours at Tesco" was no job
+
+
+def _check_deed(found: AnchoredMatch) -> None:
+    """Raise `Dropped` if a lasting fact, such as a fine, is another's or is only a rate."""
+    units, match = found.units, found.match
+    if not found.shape.packed.timeless:
+        return
+    ahead = [unit.symbol for unit in units[match.end : match.end + _LONGEST_PHRASE]]
+    if found.shape.voice == "active" and "behalf" in ahead:
+        raise Dropped("it was done on behalf of someone else")
+    if units.symbol(match.end - 1) == "<money>" and (
+        tuple(ahead[:2]) in _RATES or "per" in ahead[:1]
+    ):
+        raise Dropped("its amount is a rate")
+
+
+def _check_parent(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for the father of an idea: "the father of Modernism"."""
+    units, match = found.units, found.match
+    child = units[match.end - 1]
+    is_of = (
+        units.symbol(match.start) in ("father", "mother") and units.symbol(child.lead - 1) == "of"
+    )
+    if is_of and child.referent and child.referent.kinds != PERSON:
+        parts = child.word.split()
+        if len(parts) == 1 or not words("common_words").isdisjoint(parts):
+            raise Unlike
 
 
 def _check_status(found: AnchoredMatch) -> None:
-    """Raise `Dropped` if a flag, or a name from a closed set, is not the sentence's last word on it.
+    """Raise `Dropped` if later words change or undo a flag, or a name from a closed set.
 
     Examples are "a PEP analyst", "sanctioned by the Swiss courts" and "a PEP: false positive".
     """
@@ -106,7 +139,8 @@ def _check_title(units: Units, filled: FilledSlot) -> None:
 def _is_organisation(unit: Unit, is_post: bool) -> bool:
     """Whether a unit can be where a title is held. For a trade, it must be known to be."""
     if unit.referent is None:
-        return is_post and unit.anaphor not in (None, "i", "he", "she", "you", "they")
+        noun = kinds_of_noun(unit.anaphor or "") or frozenset()
+        return is_post and (unit.anaphor in ("we", "it") or not noun.isdisjoint(ORG))
     if is_post:
         return unit.referent.may_be(ORG | PLACE) and not unit.referent.is_known_as(PERSON | WORK)
     return unit.referent.is_known_as(ORG)
@@ -123,5 +157,6 @@ def _check_product(found: AnchoredMatch, unit: Unit) -> None:
         return
     parts = unit.word.split()
     is_plain = shape.rule.fallback and words("common_words").issuperset(parts)
+    is_plain &= unit.word not in words("plain_towns")
     if is_plain or parts[-1] in words("tiers") or unit.word in words("products"):
         raise Dropped(f"{referent.name} may be a product or a plan")

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
+from claimledger.extract.grammar.binding.couples import couple
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
 from claimledger.extract.grammar.patterns.parser import PatternSlot
 from claimledger.extract.grammar.references.register import sexes_fit
-from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_whole, items
+from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_plural, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
 from claimledger.extract.grammar.values import check_referent, written_values
 from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
@@ -28,6 +29,7 @@ class Filler(NamedTuple):
     within: tuple[str, ...] = ()
 
 
+_SHARED = ("child_of", "residence")
 Pair = tuple[Filler, Filler]
 
 
@@ -49,7 +51,10 @@ class Slots:
         """
         shape = self._shape
         if shape.leading and shape.leading.name == role:
-            return [self._leading(self._units[i], shape.leading) for i in self._found.link.subjects]
+            subjects = [self._units[index] for index in self._found.link.subjects]
+            return self._couple(subjects[0], shape.leading) or [
+                self._leading(unit, shape.leading) for unit in subjects
+            ]
         if role == "value" and shape.packed.value_type == "date":
             return []
         return [
@@ -58,6 +63,11 @@ class Slots:
             if each.slot and each.slot.name == role
             for filler in self._filled(each, each.slot)
         ]
+
+    def _couple(self, unit: Unit, slot: PatternSlot) -> list[Filler]:
+        """Both spouses, if a pronoun means them and the predicate is one that they share."""
+        is_shared = self._shape.predicate in _SHARED and self._shape.kinds_for(slot) == PERSON
+        return [Filler(each) for each in couple(unit, self._found.context)] if is_shared else []
 
     def _leading(self, unit: Unit, slot: PatternSlot) -> Filler:
         nouns = unit.referent.nouns if unit.referent else set()
@@ -80,6 +90,9 @@ class Slots:
             own = bracketed if units[head].when is None else []
             dates = [when for when in (self._own_date(filled, slot), *own) if when]
             yield from (Filler(value, dates) for value in values)
+            return
+        if spouses := self._couple(units[head], slot):
+            yield from spouses
             return
         listed = [Item(head, head + 1)]
         if filled.end == self._match.end:
@@ -115,7 +128,7 @@ class Slots:
         """
         units, match, kinds = self._units, self._match, self._shape.kinds_for(slot)
         nouns = (unit.word for unit in units[match.start : match.end] if kinds_of_noun(unit.word))
-        if not (self._shape.leading or match.has_verb or any(it.endswith("s") for it in nouns)):
+        if not (self._shape.leading or match.has_verb or any(map(is_plural, nouns))):
             return []
         referents = [units[item.head].referent for item in listed]
         fitting = [
@@ -123,7 +136,11 @@ class Slots:
         ]
         is_dated = all(dates_of(units, item) for item in listed)
         is_single = slot.name == "value" and self._shape.packed.cardinality == "one"
-        if is_single and fitting and not is_dated:
+        # "Lived in Riga and Cork" tells of one after the other.
+        is_history = units.symbol(match.start) in ("lived", "resided") and not any(
+            unit.when or unit.symbol in ("has", "have") for unit in units
+        )
+        if is_single and fitting and not (is_dated or is_history):
             raise Dropped("it names several, where only one can hold")
         is_bare = kinds <= ORG and not any(
             it and (it.is_known_as(ORG) or " " in it.name) for it in [first, *referents]

@@ -37,7 +37,12 @@ def partner(units: Units, index: int) -> Referent | None:
     named = units.at(index - 2).referent if units.symbol(index - 1) == "and" else None
     if named is None or word not in ("his", "her", "its"):
         return None
+    seated = units.at(index - 4).referent if units.symbol(index - 3) == "of" else None
+    if seated and seated.kinds == PERSON and word != "its":
+        named = seated  # "Lev Marsh of Tain and his wife"
     ahead = [unit.symbol for unit in units[index + 2 : index + 4]]
+    if "mother" in ahead and any(unit.symbol == "father" for unit in units[:index]):
+        return None  # "his father was Lev and his mother Ana"
     is_kin = any(sex_of_noun(noun) or noun in _DEPENDANTS for noun in ahead)
     fits = named.may_be(THING if word == "its" else PERSON)
     return named if is_kin and fits and sexes_fit(named.sex, _SEXES.get(word, "")) else None

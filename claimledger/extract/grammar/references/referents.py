@@ -25,6 +25,7 @@ from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.model.names import LEGAL_FORMS, name_key
 from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
@@ -253,6 +254,7 @@ class Referents:
             kinds = kinds_of_noun(heads[-1]) or ANY
             # What a source says that a thing is outweighs what its name suggests.
             is_surprise = not referent.may_be(kinds) and self._sentences < 2
+            is_surprise &= kinds != PERSON or name_key(referent.name).split()[-1] not in LEGAL_FORMS
             referent.kinds = kinds if is_surprise else referent.kinds & kinds or referent.kinds
         is_vague = self.topic is not None and not self.topic.nouns  # only a heading has named it
         is_titled = not self._title.isdisjoint(referent.name.lower().split())

@@ -20,7 +20,7 @@ from claimledger.extract.grammar.syntax.chains import (
 )
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, PREPOSITIONS
-from claimledger.extract.grammar.syntax.units import DATE, NAME, Unit
+from claimledger.extract.grammar.syntax.units import DATE, NAME, Unit, Units
 from claimledger.extract.kinds import ORG, PERSON, PLACE, Kinds
 
 _REACH = 40
@@ -35,6 +35,12 @@ class _Defined(NamedTuple):
 
     name: int
     copula: list[Unit]
+
+
+def _is_adjective(units: Units, index: int) -> bool:
+    """Whether the participle at `index` qualifies a noun: "a privately held company"."""
+    start = index - (units.symbol(index - 1) in ADVERBS)
+    return units.at(start).has_article or units.symbol(start - 1) in ("a", "an")
 
 
 def _is_person(unit: Unit) -> bool:
@@ -99,6 +105,7 @@ class Apposition:
             if symbol in LINKING and not units[index].has_article and not is_gerund(symbol):
                 return self._sharing(index, start, chain)
             is_verb = is_finite(symbol) and (is_role or symbol in AUXILIARIES)
+            is_verb &= not _is_adjective(units, index)
             if (is_verb and symbol not in ("based", "located")) or symbol in _ENDS_A_LIST:
                 return None
             is_set_off = symbol == "," and is_role and units.at(index - 1).text

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, pairwise
 
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold
-from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
+from claimledger.extract.grammar.syntax.units import NAME, NOTHING, Unit, Units
 
 
 def set_aside(flat: list[Unit]) -> Units:
@@ -49,7 +49,7 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
                 if clauses.main and index == clauses.subject
                 else []
             )
-            for is_joint, part in groupby(unit.aside, lambda each: each.symbol == ";"):
+            for is_joint, part in groupby(_parted(unit.aside), lambda each: each.symbol == ";"):
                 if not is_joint:
                     inside = list(dropwhile(lambda each: each.symbol == ",", part))
                     if not inside:
@@ -58,6 +58,14 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
                     closing = Unit(")", ")", inside[-1].end, inside[-1].end)
                     yield Clauses(fold(Units([host, opening, *inside, closing, *verb])))
     yield clauses
+
+
+def _parted(aside: list[Unit]) -> list[Unit]:
+    """The units in brackets, with a semicolon for the comma of "(or Nan Roe, born 1970)"."""
+    return [
+        replace(unit, symbol=";") if (unit.symbol, following.symbol) == (",", "born") else unit
+        for unit, following in pairwise([*aside, NOTHING])
+    ]
 
 
 def _host(clauses: Clauses, index: int) -> int:

@@ -62,6 +62,10 @@ class Linker:
         if word == "like" and is_comparing:
             raise Unlike  # "seems like", and "tools, like these"
         has_be = not BE.isdisjoint(symbols[symbols.index("to") :] if "to" in symbols else symbols)
+        following = units.at(at + 1)
+        has_object = following.text or following.has_article or following.symbol in ("a", "an")
+        if voice == "passive" and is_participle(word) and has_object and self._is_main_verb(at):
+            raise Unlike  # "Tarn created the division" is active
         if voice != "active":
             is_hanging = LINKING.isdisjoint(symbols)
         elif has_be and not is_gerund(word):
@@ -84,6 +88,13 @@ class Linker:
         if link is None:
             raise Unlike
         return link
+
+    def _is_main_verb(self, at: int) -> bool:
+        """Whether the word at `at` comes straight after a clause's subject and any adverbs."""
+        return any(
+            clause.verb == at and self._units.symbol(clause.end) != ","
+            for clause in self._clauses.all
+        )
 
     def _finite(self, start: int, chain: list[Unit]) -> Link | None:
         """Find a tensed verb's subject: in its own clause, before "who", or shared after "and"."""

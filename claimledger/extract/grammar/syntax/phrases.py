@@ -16,6 +16,7 @@ CLOSED = PREPOSITIONS | words(
 ).union(["or", "nor", "has", "have", "had"])
 _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
+_TOWNS = words("cities")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
 _LONGEST_DESCRIPTION = 9
@@ -35,6 +36,10 @@ def is_open(unit: Unit) -> bool:
     """
     symbol = unit.symbol
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
+
+
+def is_plural(noun: str) -> bool:
+    return noun.endswith("s") or noun in ("children", "people")
 
 
 def fold(units: Units) -> Units:
@@ -105,6 +110,8 @@ def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
         is_listed = place.word in words("regions") - words("cities") and following in (",", "and")
         if is_subject and wider.word in words("regions") and before not in PREPOSITIONS:
             return inner == PLACE or "person" in inner
+        if wider.word not in _WIDER and following == "and" and units.at(comma + 3).word in _TOWNS:
+            return False  # "Riga, Cork and Leeds"
         is_someone = inner == PERSON and not (before in ("in", "near") and " " not in place.text)
         return not is_someone and not (is_listed and wider.word in words("regions"))
     is_located = before in ("in", "near") and "place" in inner and "place" in kinds
@@ -125,7 +132,7 @@ def _lead(units: Units, head: int) -> int:
         index -= 1
     noun = units.at(index)
     kinds = kinds_of_noun(noun.symbol) or (PLACE if noun.symbol in words("compass") else None)
-    if kinds is None or (link == "of" and kinds != PLACE):
+    if kinds is None or (link == "of" and kinds != PLACE and not _is_firm_of(units, head)):
         return head
     if unit.has_article and link not in (",", "called", "named") and "person" in kinds:
         return head
@@ -139,9 +146,9 @@ def _lead(units: Units, head: int) -> int:
         is_joined = (
             before.symbol == "and" and kinds_of_noun(units.symbol(index - 2)) == kinds == PERSON
         )
-        is_modifier = (
-            is_open(before) and before.symbol not in _VERBAL and not is_gerund(before.symbol)
-        )
+        is_joined |= before.symbol == "and" and kinds <= ORG and _follows_article(units, index - 2)
+        is_activity = is_gerund(before.symbol) and not _follows_article(units, index - 1)
+        is_modifier = is_open(before) and before.symbol not in _VERBAL and not is_activity
         # "Her husband, actor Lev Marsh"
         is_joined |= before.symbol == "," and bool(sex_of_noun(units.symbol(index - 2)))
         is_name = before.symbol == NAME and (before.text or units[index].symbol == "'s")
@@ -156,6 +163,24 @@ def _lead(units: Units, head: int) -> int:
     # A comma sets off a name only from "his wife" or "the founder", not from "he was a poet".
     is_definite = units[index].has_article or any(u.symbol == "'s" for u in units[index:head])
     return index if link != "," or is_definite else head
+
+
+def _follows_article(units: Units, index: int) -> bool:
+    """Whether the word at `index` modifies a later noun: "toy" in "the Dutch toy and game firm"."""
+    for at in range(index, max(-1, index - 4), -1):
+        unit = units[at]
+        if unit.symbol == NAME or not (is_open(unit) or unit.symbol == NATIONALITY):
+            return False
+        if kinds_of_noun(unit.symbol) and unit.symbol not in words("fields"):
+            return False
+        if unit.has_article or unit.symbol == NATIONALITY or units.symbol(at - 1) in ("a", "an"):
+            return True
+    return False
+
+
+def _is_firm_of(units: Units, head: int) -> bool:
+    """Whether the name at `head` is that of the firm in "the law firm of Marsh Roe LLP"."""
+    return units.symbol(head - 2) == "firm" and read_name(units[head].text or "")[0] <= ORG
 
 
 def head_of(units: Units, start: int) -> int | None:

@@ -88,6 +88,12 @@ def _simple_phrase(units: Units, start: int) -> int | None:
         is_joined = (
             unit.symbol == "and" and is_open(units.at(index + 1)) and is_open(units.at(index - 1))
         )
+        # "Born to Ana and Lev in Riga"
+        is_joined |= (
+            unit.symbol == "and"
+            and units.symbol(start - 1) == "to"
+            and bool(units.at(index - 1).text and units.at(index + 1).text)
+        )
         if not (is_noun or is_joined or unit.symbol in (NAME, NATIONALITY)) or (
             unit.word in ("he", "she", "i", "they")
         ):
