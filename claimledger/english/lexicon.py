@@ -34,6 +34,17 @@ def classes() -> Mapping[str, frozenset[str]]:
     return {name: split(whole(name)) for name in sorted(listed)}
 
 
+@cache
+def countries_by_demonym() -> Mapping[str, str]:
+    """The first name of the first country that has each demonym: "england" for "english"."""
+    lines = (resources.files(__package__) / "words" / "countries.txt").read_text("utf-8")
+    found: dict[str, str] = {}
+    for names, _, demonyms in (it.partition(":") for it in lines.splitlines() if it[:1] != "#"):
+        for demonym in split(demonyms):
+            found.setdefault(demonym, names.split()[0].replace("_", " "))
+    return found
+
+
 def split(listed: str) -> frozenset[str]:
     """The words of a list, in lower case. `_` stands for the space within a phrase."""
     return frozenset(word.replace("_", " ") for word in listed.lower().split())

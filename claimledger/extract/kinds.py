@@ -13,10 +13,12 @@ ORG = frozenset(["firm", "school", "party", "team", "body", "assembly"])
 THING = ORG | PLACE | WORK
 ANY = THING | PERSON
 
-NAMES = ANY | {"account"}
+AGREEMENT = frozenset(["agreement"])
+
+NAMES = ANY | AGREEMENT | {"account"}
 
 NAMED: dict[str, Kinds] = {kind: frozenset([kind]) for kind in sorted(NAMES)}
-NAMED |= {"org": ORG, "name": ANY, "country": PLACE, "player": PERSON}
+NAMED |= {"org": ORG, "name": ANY, "country": PLACE, "jurisdiction": PLACE, "player": PERSON}
 # Values that are recognised by their form, and not as names.
 UNITS = frozenset(
     "nationality date duration time money percent email phone url iban lei address".split()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from claimledger.errors import InputError
 from claimledger.extract.extraction import Miss, Span
 from claimledger.extract.grammar.binding import Binding
-from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.times import Timing, timing
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
+from claimledger.extract.kinds import AGREEMENT
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.names import is_name, name_key
 from claimledger.model.time import DAY, Time
@@ -47,11 +47,11 @@ class Drafter:
         self._found: list[_Candidate] = []
         self._latest: dict[tuple[object, ...], _Candidate] = {}
 
-    def add(self, binding: Binding, sentence: Sentence, record: int) -> None:
+    def add(self, binding: Binding, quote: Span, record: int) -> None:
         """Keep a binding for a claim, or merge it into an earlier one for the same fact.
 
         A start that only refers back ("She starts in May") is discarded if it cannot be merged.
-        Raises `Dropped` if the binding can give no claim.
+        The claim cites `quote` unless that is long. Raises `Dropped` if it can give no claim.
         """
         if not is_name(binding.subject.name):
             raise Dropped("its subject is too long for a name")
@@ -61,12 +61,11 @@ class Drafter:
             raise Dropped(f"its value is no {binding.packed.value_type}") from None
         when = self._timing(binding)
         when = when._replace(negated=when.negated or binding.stance.negated)
-        span = (sentence.start, sentence.ends[-1])
         found = _Candidate(
             binding,
             value,
             when,
-            binding.span if span[1] - span[0] > _LONGEST_QUOTE else span,
+            binding.span if quote[1] - quote[0] > _LONGEST_QUOTE else quote,
             record,
         )
         key = (*found.slot, value.key, when.negated, record)
@@ -98,10 +97,13 @@ class Drafter:
         identifiers = _Identifiers(self._found)
         drafts: dict[str, Draft] = {}
         misses = []
+        unclear = _unclear_terms(self._found)
         for found in self._found:
             binding = found.binding
-            rule = f"{binding.predicate}.{binding.rule}"
+            rule = rule_of(binding)
             try:
+                if id(found) in unclear:
+                    raise Dropped("the agreement gives several, each perhaps for a case of its own")
                 subject = Entity(binding.subject.name, identifiers.of(binding.subject, found))
                 value = found.value
                 if isinstance(binding.value, Referent) and value.type == "entity":
@@ -123,6 +125,32 @@ class Drafter:
             )
             drafts.setdefault(draft.id_in(""), draft)
         return list(drafts.values()), misses
+
+
+def rule_of(binding: Binding) -> str:
+    """The name of the rule that made a binding, as its claim gives it: "ceo.appointed"."""
+    return binding.rule if "." in binding.rule else f"{binding.predicate}.{binding.rule}"
+
+
+def _unclear_terms(found: list[_Candidate]) -> set[int]:
+    """The `id` of each term of an agreement that has rivals in the same source.
+
+    A contract has one notice for this and another for that, which is no contradiction. A fallback
+    rule's value gives way to another's. A change that is reported is no rival of what it changes.
+    """
+    slots: dict[tuple[object, ...], list[_Candidate]] = defaultdict(list)
+    for each in found:
+        binding = each.binding
+        if binding.packed.subject_kinds == AGREEMENT and binding.packed.cardinality == "one":
+            slots[*each.slot, binding.rule == "changed", each.when.modality].append(each)
+    unclear = set()
+    for rivals in slots.values():
+        best = [each for each in rivals if not each.binding.is_fallback] or rivals
+        is_clear = all(each.value.is_compatible(best[0].value) for each in best)
+        unclear |= {
+            id(it) for it in rivals if not (is_clear and it.value.is_compatible(best[0].value))
+        }
+    return unclear
 
 
 def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
@@ -219,7 +247,7 @@ class _Identifiers:
     def of(self, referent: Referent, found: _Candidate) -> str | None:
         known = self._all.get(referent, {})
         if len(known) < 2:
-            return next(iter(known.values()), None)
+            return next(iter(known.values()), referent.id)
         for place in (found.span, found.record):
             if len(near := self._near.get((referent, place), set())) == 1:
                 return next(iter(near))

@@ -1,20 +1,27 @@
 """Runs the rules over one source, sentence by sentence, and collects its claims."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
 
-from claimledger.extract.extraction import Miss, RuleExtraction
+from claimledger.extract.extraction import Miss, RuleExtraction, Span
+from claimledger.extract.grammar import attributes
+from claimledger.extract.grammar.agreements.register import Agreements
+from claimledger.extract.grammar.agreements.terms import terms
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import Context
 from claimledger.extract.grammar.binding.binder import bind
 from claimledger.extract.grammar.dates import Calendar
-from claimledger.extract.grammar.drafts import Drafter
-from claimledger.extract.grammar.forms import Form
+from claimledger.extract.grammar.drafts import Drafter, rule_of
+from claimledger.extract.grammar.jurisdictions import jurisdiction_in, with_forms_apart
+from claimledger.extract.grammar.layout.forms import Form
+from claimledger.extract.grammar.layout.page import Page
+from claimledger.extract.grammar.layout.parts import Parts
 from claimledger.extract.grammar.patterns.compiler import compiled
+from claimledger.extract.grammar.patterns.cues import suits
 from claimledger.extract.grammar.patterns.matcher import Match, readings
 from claimledger.extract.grammar.references.boards import with_owners
 from claimledger.extract.grammar.references.referents import Referents
@@ -56,55 +63,89 @@ class _Reader:
         known = [*rulebook.names, *filter(None, [title_name(source.title)])]
         self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
         self._referents = Referents(source, rulebook.listed)
-        self._form = Form(self._rules.labels, self._referents)
+        self._page = Page(self._text, rulebook, self._rules, self._chunker, self._referents)
+        self._agreements = Agreements(source, self._page)
+        self._form = Form(self._page, lambda: self._agreements.implied().referent)
         self._drafter = Drafter(written)
+        self._written = written
         self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
 
     def read(self) -> RuleExtraction:
+        lines = prose_lines(self._text)
+        parts = Parts(lines, self._page)
         misses: list[Miss] = []
-        for sentence in sentences(prose_lines(self._text)):
-            units = fold(with_owners(self._chunker.units(sentence)))
-            if not units:
-                continue
-            clauses = Clauses(units)
-            self._referents.resolve(clauses, sentence.layout != "more")
-            bindings: list[Binding] = []
-            self._recent.append(bindings)
-            dropped = []
-            for found in chain(self._form.read(sentence, units), self._matched(sentence, clauses)):
-                if isinstance(found, Miss):
-                    dropped.append(found)
-                elif miss := self._keep(found, sentence):
-                    dropped.append(miss)
-                else:
-                    bindings.append(found)
-            if self._explain:
-                nearly = self._matched(sentence, clauses, is_lax=True)
-                dropped += [each for each in nearly if isinstance(each, Miss)]
-                misses += _mistyped(units) or _worth_telling(dropped, bindings)
+        for sentence in sentences(lines):
+            misses += self._laid_out(parts.up_to(sentence.start))
+            units = fold(with_owners(with_forms_apart(self._chunker.units(sentence))))
+            if units:
+                misses += self._sentence(sentence, Clauses(units))
+        misses += self._laid_out(parts.up_to(len(self._text)))
         self._referents.settle()
+        self._agreements.settle()
         drafts, unsettled = self._drafter.finish()
         told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
         return RuleExtraction(drafts, told)
 
-    def _keep(self, binding: Binding, sentence: Sentence) -> Miss | None:
+    def _laid_out(self, found: Iterable[Binding | Miss]) -> list[Miss]:
+        """Keep the bindings of some tables or the like, each citing its cells. Returns the misses."""
+        kept, dropped = self._keep_all(found, None, [])
+        return list(_worth_telling(dropped, kept)) if self._explain else []
+
+    def _sentence(self, sentence: Sentence, clauses: Clauses) -> list[Miss]:
+        """Keep the bindings of a sentence, and return its misses if they were asked for."""
+        self._referents.resolve(clauses, sentence.layout != "more")
+        self._recent.append([])
+        kept, dropped = self._keep_all(self._said(sentence, clauses), sentence, self._recent[-1])
+        if not self._explain:
+            return []
+        nearly = self._matched(sentence, clauses, is_lax=True)
+        dropped += [each for each in nearly if isinstance(each, Miss)]
+        return _mistyped(clauses.units) or list(_worth_telling(dropped, kept))
+
+    def _said(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:
+        """All that a sentence gives. Each step sees the bindings that were kept from the last."""
+        units = clauses.units
+        yield from self._agreements.read(sentence, units)
+        yield from self._form.read(sentence, units)
+        yield from self._matched(sentence, clauses)
+        if self._agreements.is_in_play:
+            yield from terms(sentence, units, self._rules, self._agreements, self._written)
+        context = Context(sentence, clauses, self._referents, [])
+        yield from attributes.in_prose(context, self._page.book, self._recent[-1])
+
+    def _keep_all(
+        self, found: Iterable[Binding | Miss], sentence: Sentence | None, kept: list[Binding]
+    ) -> tuple[list[Binding], list[Miss]]:
+        """Pass each binding to the drafter, and add it to `kept` or to the misses."""
+        dropped = []
+        for each in found:
+            if isinstance(each, Miss):
+                dropped.append(each)
+                continue
+            try:
+                self._keep(each, sentence)
+                kept.append(each)
+            except Dropped as why:
+                dropped.append(Miss(rule_of(each), each.span, str(why)))
+        return kept, dropped
+
+    def _keep(self, binding: Binding, sentence: Sentence | None) -> None:
         """Pass a binding to the drafter, and narrow its subject's and value's kinds to fit it.
 
-        Returns a `Miss` if the drafter refuses the binding, and None if not.
+        Raises `Dropped` if it can give no claim.
         """
-        if self._form.is_unproven or sentence.is_reply:
+        if self._form.is_unproven or (sentence and sentence.is_reply):
             binding = replace(binding, stance=binding.stance._replace(hedged=True))
-        try:
-            self._drafter.add(binding, sentence, self._form.record)
-        except Dropped as why:
-            return Miss(f"{binding.predicate}.{binding.rule}", binding.span, str(why))
+        if binding.packed.value == "jurisdiction":
+            binding = replace(binding, value=_jurisdiction(binding.value_text), within=())
+        quote = (sentence.start, sentence.ends[-1]) if sentence else binding.span
+        self._drafter.add(binding, quote, self._form.record)
         binding.subject.narrow(binding.packed.subject_kinds)
         if isinstance(binding.value, Referent):
             binding.value.narrow(binding.packed.value_kinds)
-            self._locate(binding.value, binding, sentence)
-        return None
+            self._locate(binding.value, binding, quote)
 
-    def _locate(self, place: Referent, binding: Binding, sentence: Sentence) -> None:
+    def _locate(self, place: Referent, binding: Binding, quote: Span) -> None:
         """Add a `located_in` claim for each wider place after a value, as in "Cork, Ireland".
 
         They keep "lives in Cork" and "lives in Ireland" from being taken for a conflict.
@@ -113,7 +154,7 @@ class _Reader:
             for wider in (Referent(name, PLACE) for name in binding.within):
                 lies = Binding(_IN, self._in, "listed", "always", place, wider, binding.span)
                 with suppress(Dropped):
-                    self._drafter.add(lies, sentence, self._form.record)
+                    self._drafter.add(lies, quote, self._form.record)
                 place = wider
 
     def _matched(
@@ -126,6 +167,8 @@ class _Reader:
             for ways in sorted(
                 found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
             ):
+                if not suits(ways[0], sentence, units, self._rules.settings):
+                    continue
                 start, end = units[ways[0].start].start, units[ways[0].start].end
                 if ways[0].shape.rule.fallback and any(
                     each.words[0] < end and start < each.words[1]
@@ -154,6 +197,13 @@ def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
     shape, units = ways[0].shape, context.clauses.units
     span = (units[ways[0].start].start, units[ways[0].end - 1].end)
     yield Miss(f"{shape.predicate}.{shape.rule_name}", span, reasons[0])
+
+
+def _jurisdiction(written: str) -> Referent:
+    """The jurisdiction that a value names. Raises `Dropped` if it names none."""
+    if name := jurisdiction_in(written):
+        return Referent(name, PLACE)
+    raise Dropped(f"{written} is no known country or state")
 
 
 def _mistyped(units: Units) -> list[Miss]:

@@ -47,6 +47,10 @@ class Rulebook:
             self._check_needs(pack)
         self.listed = {name_key(name): kinds for name, kinds in self.names.items()}
 
+    def is_built_in(self, name: str) -> bool:
+        """Whether a predicate has its built-in definition, and not one of the ledger's own."""
+        return name in self.predicates and name not in self._binding_all - RESERVED_PREDICATES
+
     def predicate(self, name: str) -> Predicate | None:
         """The definition that the packs imply for a ledger, if one of them defines the name."""
         if name not in self.predicates:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC
 from functools import lru_cache
 from hashlib import sha256
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import msgspec
 
@@ -21,15 +21,20 @@ from claimledger.results import ValueType
 # What a match reports, and so what a date beside it means. "always" ignores dates and tense.
 Event = Literal["state", "start", "end", "plan", "always"]
 _Listed = str | tuple[str, ...]
+_WORDING = frozenset(["nouns", "inverse_nouns", "labels", "rules", "tables", "examples"])
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,59}")
 _TYPES: dict[str, ValueType] = {
     "date": "date",
     "money": "money",
     "percent": "number",
     "number": "number",
+    "duration": "duration",
+    "time": "time",
     "title": "text",
 }
 _LONGEST = 1_000_000
+# The first release had none of these, and the hashes of its users' packs are in their logs.
+_LATER_KEYS = ("tables", "sentence_has", "sentence_lacks", "never_after")
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,6 +54,36 @@ class Rule(_Table, frozen=True):
     only_with: tuple[str, ...] = ()
     qualifiers: dict[str, str] = {}
     confidence: Annotated[int, msgspec.Meta(ge=1, le=100)] = 100
+    sentence_has: tuple[str, ...] = ()
+    sentence_lacks: tuple[str, ...] = ()
+    never_after: tuple[str, ...] = ()
+
+
+class TableRule(_Table, frozen=True):
+    """One table under a predicate's `tables`: which tables it reads, and which of their cells."""
+
+    PATTERNS: ClassVar = (
+        "caption",
+        "never_with",
+        "subject",
+        "value",
+        "rows",
+        "start",
+        "end",
+        "notes",
+    )
+
+    caption: tuple[str, ...] = ()
+    never_with: tuple[str, ...] = ()
+    subject: tuple[str, ...] = ()
+    value: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
+    start: tuple[str, ...] = ()
+    end: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    qualifiers: dict[str, tuple[str, ...]] = {}
+    needs: tuple[str, ...] = ()
+    majority: bool = False
 
 
 class PackedPredicate(_Table, frozen=True):
@@ -78,6 +113,7 @@ class PackedPredicate(_Table, frozen=True):
     inverse_nouns: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     rules: dict[str, Rule] = {}
+    tables: dict[str, TableRule] = {}
     examples: dict[str, tuple[str, ...]] = {}
 
     @property
@@ -166,20 +202,29 @@ def load(text: str, place: str) -> Pack:
     predicates = {
         name: _predicate(table, text, place, name) for name, table in head.predicates.items()
     }
-    deciding = {
-        name: msgspec.structs.replace(each, examples={}) for name, each in predicates.items()
-    }
+    deciding = {name: _deciding(each) for name, each in predicates.items()}
     content = [head.name, head.words, head.macros, head.names, deciding]
     return Pack(
         head.name, sha256(canonical.encode(content)).hexdigest(), text, place, head, predicates
     )
 
 
+def _deciding(packed: PackedPredicate) -> dict[str, Any]:
+    """The fields of a predicate that are hashed. A later key counts only if it is used."""
+    fields = msgspec.to_builtins(msgspec.structs.replace(packed, examples={}))
+    for table in (fields, *fields["rules"].values()):
+        for key in _LATER_KEYS:
+            if not table.get(key):
+                table.pop(key, None)
+    return dict(fields)
+
+
 def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> PackedPredicate:
     path = ("predicates", name)
-    rules = table.get("rules")
-    for rule_name, rule in rules.items() if isinstance(rules, dict) else ():
-        _convert(rule, Rule, text, place, *path, "rules", rule_name)
+    for key, shape in (("rules", Rule), ("tables", TableRule)):
+        rules = table.get(key)
+        for rule_name, rule in rules.items() if isinstance(rules, dict) else ():
+            _convert(rule, shape, text, place, *path, key, rule_name)
     packed = _convert(table, PackedPredicate, text, place, *path)
     spelt = {
         value: tuple(" ".join(each.lower().split()) for each in spellings if each.strip())
@@ -190,7 +235,7 @@ def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> Packe
         _check_name(name)
         if packed.subject and bool(packed.value) == bool(packed.values):
             raise InputError(f"{name} needs a value or values, and not both; give one")
-        extra = sorted(table.keys() - {"nouns", "inverse_nouns", "labels", "rules", "examples"})
+        extra = sorted(table.keys() - _WORDING)
         if not packed.subject and extra:
             raise InputError(f"{name} has {extra[0]} but no subject; say what kind its subject is")
     with _at(text, place, *path, "subject"):
@@ -199,6 +244,9 @@ def _predicate(table: dict[str, Any], text: str, place: str, name: str) -> Packe
         _check_kinds(packed.value, [*NAMED, *sorted(WRITTEN)])
         if len({_TYPES.get(kind) for kind in packed.value_kinds}) > 1:
             raise InputError("these kinds of value cannot be compared; make a predicate for each")
+    for rule_name, table_rule in packed.tables.items():
+        with _at(text, place, *path, "tables", rule_name):
+            _check_table(table_rule)
     if packed.subject:
         with _at(text, place, *path):
             redefined(packed.predicate(name), {key: getattr(packed, key) for key in RULES}, UTC)
@@ -228,6 +276,16 @@ def _convert(table: object, shape: type[_Shape], text: str, place: str, *path: s
 def _check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InputError(f"{shown(name)} cannot be a name; use lower-case letters, digits, _ and -")
+
+
+def _check_table(rule: TableRule) -> None:
+    if not (rule.subject or rule.value or rule.rows):
+        raise InputError("it names no cell; give the headings of a subject, a value or some rows")
+    if rule.rows and rule.subject:
+        raise InputError("the subject of rows is the heading of each column; leave out subject")
+    for name in rule.needs:
+        if name not in rule.qualifiers and not (name in ("start", "end") and getattr(rule, name)):
+            raise InputError(f"it needs {name}, which has no column; use start, end or a qualifier")
 
 
 def _check_kinds(listed: _Listed, allowed: Any) -> None:

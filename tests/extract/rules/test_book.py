@@ -6,8 +6,8 @@ import pytest
 
 from claimledger import InputError
 from claimledger.extract import Rulebook, built_in_packs, read, rulebook
-from claimledger.model.reserved import RESERVED_PREDICATES
 from claimledger.extract.rules.pack import load
+from claimledger.model.reserved import RESERVED_PREDICATES
 from claimledger.model.sources import read_source
 
 AUDITS = """\

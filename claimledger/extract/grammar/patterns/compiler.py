@@ -5,8 +5,17 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from claimledger.english import lexicon
+from claimledger.extract.grammar.patterns.cues import (
+    Cue,
+    Setting,
+    TableShape,
+    settings_of,
+    table_shapes,
+)
 from claimledger.extract.grammar.patterns.shapes import Label, Shape, included, nouns_of, shapes_of
 from claimledger.extract.grammar.patterns.sieve import Sieve
+from claimledger.extract.grammar.patterns.stipulations import term_shapes
+from claimledger.extract.kinds import AGREEMENT
 from claimledger.extract.rules.book import Rulebook
 
 
@@ -14,6 +23,12 @@ class CompiledRules(NamedTuple):
     """A rulebook ready to match: an index of its patterns, and each form label's predicates."""
 
     sieve: Sieve
+    # The patterns of predicates whose subject is an agreement.
+    terms: Sieve
+    settings: dict[Shape, Setting]
+    tables: list[TableShape]
+    # Every phrase that a table rule looks for in a caption.
+    captions: Cue
     labels: dict[str, list[Label]]
     # The nouns and their parts, which are no names even when written with capitals.
     plain: frozenset[str]
@@ -31,19 +46,23 @@ def compiled(book: Rulebook) -> CompiledRules:
 
 def _compile(book: Rulebook) -> CompiledRules:
     shapes: list[Shape] = []
+    tables: list[TableShape] = []
+    settings: dict[int, Setting] = {}
     labels: dict[str, list[Label]] = defaultdict(list)
     nouns: set[str] = set()
     for pack in book.packs:
         names: dict[str, frozenset[str] | str] = {**lexicon.classes(), **pack.head.macros}
         names |= {name: lexicon.split(listed) for name, listed in pack.head.words.items()}
         for name in pack.predicates:
-            shapes += shapes_of(pack, name, book.predicates[name], names)
+            packed = book.predicates[name]
+            is_term = packed.subject_kinds == AGREEMENT
+            shapes += (term_shapes if is_term else shapes_of)(pack, name, packed, names)
+            tables += table_shapes(pack, name, packed, names)
+            settings |= settings_of(pack, name, names)
             for field in ("nouns", "inverse_nouns", "labels"):
                 for noun in sorted(nouns_of(pack, name, field, names)):
-                    labels[noun].append(
-                        Label(name, book.predicates[name], field == "inverse_nouns")
-                    )
-                    nouns.update([noun] if field != "labels" else [])
+                    labels[noun].append(Label(name, packed, field == "inverse_nouns"))
+                    nouns.update([noun] if field != "labels" and not is_term else [])
     for name, packed in book.predicates.items():
         shapes += [
             included(each, name, packed) for each in shapes if each.predicate in packed.includes
@@ -54,7 +73,17 @@ def _compile(book: Rulebook) -> CompiledRules:
                 for each in listed
                 if each.predicate in packed.includes
             ]
-    return CompiledRules(Sieve(shapes), dict(labels), _parts(nouns))
+    terms = [shape for shape in shapes if shape.packed.subject_kinds == AGREEMENT]
+    captions = Cue(tuple({it for each in tables for it in each.cues["caption"].phrases}))
+    return CompiledRules(
+        Sieve([shape for shape in shapes if shape.packed.subject_kinds != AGREEMENT]),
+        Sieve(terms),
+        {shape: settings[id(shape.rule)] for shape in shapes if id(shape.rule) in settings},
+        tables,
+        captions,
+        dict(labels),
+        _parts(nouns),
+    )
 
 
 def _parts(nouns: set[str]) -> frozenset[str]:

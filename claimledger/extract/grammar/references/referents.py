@@ -61,7 +61,7 @@ class Referents:
         self._titled = organisation_in(source.title)
         self.topic: Referent | None = None
         self.principal: Referent | None = None
-        if about := getattr(source, "about", None):
+        if about := source.about:
             self.topic = self.named(about, ANY)
             self._titled = None
             self._register.favour(self.topic)
@@ -109,6 +109,10 @@ class Referents:
         """The referent of a whole name or a defined term that stands alone, as in a cell."""
         found = self._terms.get(name.lower()) or self._register.find(name, kinds, self._favourite)
         return found or Referent(name, kinds)
+
+    def defined(self, term: str) -> Referent | None:
+        """What the source has defined a term such as "Borrower" to mean, if anything."""
+        return self._terms.get(term.lower())
 
     def make_principal(self, organisation: Referent) -> None:
         """Take the source to be this organisation's own document."""

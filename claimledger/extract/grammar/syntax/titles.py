@@ -18,9 +18,9 @@ from claimledger.extract.kinds import ORG, PLACE
 TITLE = "<title>"
 # Posts in an organisation, as opposed to trades.
 POSTS = words("offices", "posts")
-_HEADS = POSTS | words("jobs") - words("pastimes")
+HEADS = POSTS | words("jobs") - words("pastimes")
 _FIELDS = words("fields", "departments")
-_MODIFIERS = (_FIELDS | words("office_modifiers", "grades")) - words("formerly")
+MODIFIERS = (_FIELDS | words("office_modifiers", "grades")) - words("formerly")
 _BOARD = ("board", "board of directors", "board of trustees", "board of managers")
 _BEFORE_A_TITLE = words("office_modifiers") | {"a", "an", "as"}
 _LONGEST = 6
@@ -69,26 +69,26 @@ def is_head(units: Units, index: int) -> bool:
     is_introduced = units.symbol(index - 1) in _BEFORE_A_TITLE
     *modifiers, _ = unit.word.partition(" of ")[0].split()
     if not modifiers or modifiers[0] in GIVEN:
-        return is_introduced and _MODIFIERS.issuperset(modifiers)
-    return _MODIFIERS.issuperset(modifiers) or (is_introduced and _are_common(modifiers))
+        return is_introduced and MODIFIERS.issuperset(modifiers)
+    return MODIFIERS.issuperset(modifiers) or (is_introduced and _are_common(modifiers))
 
 
 @lru_cache(maxsize=65_536)
 def _may_end_title(written: str) -> bool:
     before, _, field = written.partition(" of ")
     head = before.rpartition(" ")[2].removeprefix("co-")
-    return head in _HEADS and (not field or _is_field(field))
+    return head in HEADS and (not field or _is_field(field))
 
 
 @lru_cache(maxsize=65_536)
 def _is_field(written: str) -> bool:
     parts = [part for part in written.split() if part not in ("and", "&")]
-    return bool(parts) and _MODIFIERS.issuperset(parts)
+    return bool(parts) and MODIFIERS.issuperset(parts)
 
 
 def _are_common(parts: list[str]) -> bool:
     return words("firms").isdisjoint(parts) and all(
-        part in _MODIFIERS or part in words("common_words") for part in parts
+        part in MODIFIERS or part in words("common_words") for part in parts
     )
 
 

@@ -23,6 +23,8 @@ class Referent:
     sex: str = ""
     # What the source has called it: "company", "band".
     nouns: set[str] = field(default_factory=set)
+    # What tells it from its namesakes in other sources, if that is no claim of its own.
+    id: str | None = None
 
     def may_be(self, kinds: Kinds) -> bool:
         return not self.kinds.isdisjoint(kinds)

@@ -1,21 +1,23 @@
 """Extracts claims from layout: `Label: value` lines, and lists under a heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Miss
+from claimledger.extract.grammar.attributes import in_field
 from claimledger.extract.grammar.binding import Binding
-from claimledger.extract.grammar.fields import values_in
+from claimledger.extract.grammar.layout.fields import values_in
+from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
 from claimledger.extract.grammar.patterns.shapes import Label
-from claimledger.extract.grammar.references.referents import Referents
 from claimledger.extract.grammar.syntax.hedges import Stance, is_unproven
 from claimledger.extract.grammar.syntax.sentences import HEADING_LENGTH, LABEL, Sentence
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Units
 from claimledger.extract.grammar.values import check_referent, written_value
-from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
+from claimledger.extract.kinds import AGREEMENT, ANY, ORG, PERSON, PLACE, Kinds
 
 _SUBJECTS: dict[str, Kinds] = {
     **dict.fromkeys(words("party_labels"), ORG | PERSON),
@@ -45,9 +47,9 @@ class Form:
     a heading such as "Allegations".
     """
 
-    def __init__(self, labels: dict[str, list[Label]], referents: Referents) -> None:
-        self._labels, self._referents = labels, referents
-        self._subject: Referent | None = None
+    def __init__(self, page: Page, agreement: Callable[[], Referent]) -> None:
+        self._page, self._agreement = page, agreement
+        self._labels, self._referents = page.rules.labels, page.referents
         self._heading: _Heading | None = None
         self._is_unsure = False
         self.is_unproven = False
@@ -58,7 +60,7 @@ class Form:
 
         It must be given every sentence in order, since any may change the subject.
         """
-        if sentence.layout == "more":
+        if sentence.layout == "more" or self._page.is_taken(sentence.start):
             return
         found = LABEL.match(sentence.text)
         label = " ".join(found[1].lower().split()) if found else ""
@@ -73,7 +75,10 @@ class Form:
             self._heading = None  # it says whether a check was made, and not what it found
         elif heading := self._heading_for(label):
             self._heading = None
-            yield from self._fields(heading, sentence, given)
+            listed = list(self._fields(heading, sentence, given))
+            if isinstance(listed[0], Miss):
+                listed = [*self._attribute(label, sentence, given)] or listed
+            yield from listed
             packed = heading.labels[0].packed
             self._is_unsure |= packed.value_kinds == PERSON == packed.subject_kinds
         elif self._heading and len(units) < 16 and (not found or units[0].when):
@@ -88,12 +93,25 @@ class Form:
             is_role = parts[-1] not in _DETAILS and not _OTHERS.isdisjoint(parts)
             is_clerk = parts[-1] == "by"
             self._is_unsure |= is_role or (is_someone and not is_clerk and self._is_about_a_person)
+            is_speaker = any(unit.referent and unit.referent.kinds == PERSON for unit in units[:1])
+            if not is_speaker:
+                yield from self._attribute(label, sentence, given)
         else:
-            self._subject = self._heading = None  # prose may have changed the subject
+            self._page.subject = self._heading = None  # prose may have changed the subject
+
+    def _attribute(self, label: str, sentence: Sentence, given: Units) -> Iterator[Binding]:
+        """The line's typed value, under its label's own name, if it is clear whose that is."""
+        referents = self._referents
+        titled = None if referents.principal else referents.last_resort()
+        about = self._page.subject or referents.topic or titled
+        if about and not (self._is_unsure and about.may_be(PERSON)):
+            span = (sentence.start, sentence.ends[-1])
+            with suppress(Dropped):
+                yield in_field(about, label, sentence, given, span, Stance(), self._page.book)
 
     @property
     def _is_about_a_person(self) -> bool:
-        return self._subject is not None and self._subject.may_be(PERSON)
+        return self._page.subject is not None and self._page.subject.may_be(PERSON)
 
     def _is_heading(self, sentence: Sentence, units: Units) -> bool:
         is_lead_in = sentence.text.endswith(":") and len(units) < HEADING_LENGTH
@@ -112,7 +130,7 @@ class Form:
         self.is_unproven = is_unproven(title)
         named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
         if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
-            self._subject, self._is_unsure, self.record = named, False, self.record + 1
+            self._page.subject, self._is_unsure, self.record = named, False, self.record + 1
         elif not self._heading:
             opening = title.split()[:3]
             self._is_unsure |= not _OTHERS.isdisjoint(opening) and opening[0] not in _SUBJECTS
@@ -136,11 +154,11 @@ class Form:
     def _open(self, label: str, given: Units, sentence: Sentence) -> None:
         """Make the name after a label such as "Customer" the subject of the lines below."""
         is_name = given.symbol(0) == NAME and given.symbol(1) in ("", ".")
-        self._subject = given[0].referent if is_name else None
+        self._page.subject = given[0].referent if is_name else None
         self._heading, self._is_unsure, self.record = None, False, self.record + 1
-        if self._subject:
-            self._subject.narrow(_SUBJECTS[label])
-            self._referents.define(label, self._subject)
+        if self._page.subject:
+            self._page.subject.narrow(_SUBJECTS[label])
+            self._referents.define(label, self._page.subject)
 
     def _fields(
         self, heading: _Heading, sentence: Sentence, given: Units
@@ -164,7 +182,8 @@ class Form:
         own, other = packed.subject_kinds, packed.value_kinds
         if label.is_inverse:
             own, other = other, own
-        about = self._subject or self._referents.topic or self._referents.principal
+        about = self._page.subject or self._referents.topic or self._referents.last_resort()
+        about = self._agreement() if own == AGREEMENT else about
         # A line about someone else leaves in doubt only what could be said of a person.
         is_unsure = self._is_unsure and not own.isdisjoint(PERSON)
         if about is None or is_unsure or not about.may_be(own):

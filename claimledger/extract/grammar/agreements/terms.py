@@ -1,0 +1,123 @@
+"""Binds the terms of an agreement, such as its governing law, from the matches in one sentence.
+
+A contract lays things down with "shall" and "unless", which elsewhere hedge a claim or withhold it.
+So these matches skip the grammar of prose, and their rules say what must not stand around them.
+"""
+
+from collections.abc import Iterator
+
+from claimledger.english.lexicon import words
+from claimledger.extract.extraction import Miss
+from claimledger.extract.grammar.agreements.register import Agreement, Agreements
+from claimledger.extract.grammar.agreements.wording import plain_units
+from claimledger.extract.grammar.binding import Binding
+from claimledger.extract.grammar.dates import When
+from claimledger.extract.grammar.patterns.compiler import CompiledRules
+from claimledger.extract.grammar.patterns.cues import suits
+from claimledger.extract.grammar.patterns.matcher import Match, matches
+from claimledger.extract.grammar.syntax.hedges import HEDGES, NEGATORS, Stance
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unit, Units
+from claimledger.extract.grammar.values import written_value
+from claimledger.model.time import Time
+
+_DOUBTS = (HEDGES | words("doubting")) - {
+    "will",
+    "shall",
+    "due",
+    "set",
+    "agreed",
+    "about",
+    "scheduled",
+}
+_ASKING = frozenset(["ask", "asked", "asks", "request", "requested", "requests", "whether"])
+_NEAR = 3
+
+
+def terms(
+    sentence: Sentence,
+    units: Units,
+    rules: CompiledRules,
+    agreements: Agreements,
+    written: Time | None,
+) -> Iterator[Binding | Miss]:
+    plain = plain_units(sentence, units)
+    for index, unit in enumerate(plain):
+        unit.lead = index if unit.referent else unit.lead
+    for ways in matches(rules.terms, plain, False):
+        match = next((way for way in ways if suits(way, sentence, plain, rules.settings)), None)
+        if match is None:
+            continue
+        shape, span = match.shape, (plain[match.start].start, plain[match.end - 1].end)
+        try:
+            stance = _stance(match, plain, agreements.is_binding)
+            agreement = agreements.meant(span[1])
+            value = _value(match, sentence, plain)
+        except Dropped as why:
+            yield Miss(f"{shape.predicate}.{shape.rule_name}", span, str(why))
+            continue
+        is_change = shape.rule.event == "start" or agreements.is_amended(agreement)
+        yield Binding(
+            shape.predicate,
+            shape.packed,
+            shape.rule_name,
+            "start" if is_change else "state",
+            agreement.referent,
+            value,
+            span,
+            stance,
+            _since(agreements.own, written) if is_change else [],
+            dict(shape.rule.qualifiers),
+            words=span,
+            confidence=shape.rule.confidence,
+            is_fallback=shape.rule.fallback,
+        )
+
+
+def _since(own: Agreement | None, written: Time | None) -> list[When]:
+    """When a change took effect: at its amendment's date, or else when the source was written."""
+    time = own.dated.time if own and own.amends and own.dated else written
+    return [When(0, 0, "from", time)] if time else []
+
+
+def _stance(match: Match, units: Units, is_binding: bool) -> Stance:
+    """Whether a term is only proposed. Raises `Dropped` if it is denied, asked or supposed."""
+    before = [unit.symbol for unit in units[: match.start]]
+    if not NEGATORS.isdisjoint(before[-_NEAR:]) or "n't" in before[-_NEAR:]:
+        raise Dropped("it is denied")
+    if units[-1].symbol == "?":
+        raise Dropped("it is a question")
+    if is_binding:
+        return Stance()
+    said = {unit.symbol for unit in units}
+    if not (words("supposing") - {"unless"} | _ASKING).isdisjoint(said):
+        raise Dropped("it is under a condition, or only asked for")
+    return Stance(hedged=not (_DOUBTS | {"to"} & set(before[-1:])).isdisjoint(before))
+
+
+def _value(match: Match, sentence: Sentence, units: Units) -> Referent | str:
+    filled = next((it for it in match.filled if it.slot and it.slot.name == "value"), None)
+    if filled is None:
+        raise Dropped("the pattern has no value")
+    unit = units[filled.end - 1]
+    if unit.when:
+        return _date(unit, is_end=match.shape.rule.event == "end")
+    if unit.symbol == "<duration>":
+        return unit.text or ""
+    if units.symbol(filled.end) == "or" and units.symbol(filled.end + 1) == unit.symbol:
+        raise Dropped("it gives a choice of values")
+    value = unit.referent or written_value(
+        sentence, units[filled.start : filled.end], match.shape.packed
+    )
+    return f"{value} days" if match.shape.packed.value_type == "duration" else value
+
+
+def _date(unit: Unit, *, is_end: bool) -> str:
+    """A term's date. Of a range, it is the start or the end. One with no year lies ahead."""
+    when = unit.when
+    time = when and (when.until if is_end and when.role == "range" else when.coming or when.time)
+    if when is None or time is None or when.role == "vague" or time.precision == "year":
+        raise Dropped("its date is too vague")
+    if when.role == ("from" if is_end else "until"):
+        raise Dropped("the date is of something else")
+    return time.text

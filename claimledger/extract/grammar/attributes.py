@@ -1,0 +1,148 @@
+"""Claims under an attribute's own name, which no pack need define: "Ana's income is £48,000".
+
+The value has to be typed: an amount, a percentage, a number, a date, a duration or a clock time.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from claimledger.english import lexicon
+from claimledger.english.lexicon import words
+from claimledger.extract.extraction import Span
+from claimledger.extract.grammar.binding import Binding
+from claimledger.extract.grammar.binding.anchors import Context
+from claimledger.extract.grammar.binding.binder import bind
+from claimledger.extract.grammar.patterns.matcher import Match, matches
+from claimledger.extract.grammar.patterns.parser import Names, PatternSlot
+from claimledger.extract.grammar.patterns.shapes import shapes_of
+from claimledger.extract.grammar.patterns.sieve import Sieve
+from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.spans import number
+from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Units, Unlike
+from claimledger.extract.grammar.values import written_value
+from claimledger.extract.rules.book import Rulebook
+from claimledger.extract.rules.pack import Pack, PackedPredicate, load
+from claimledger.model.reserved import RESERVED_PREDICATES
+
+# The rules of these claims are named "attribute.is", "attribute.label" and so on.
+ATTRIBUTE = "attribute"
+_KINDS = ("money", "percent", "date", "duration", "time", "number")
+_WORDING = """
+[predicates.{kind}]
+subject = ["name", "account"]
+value = "{kind}"
+rules.is.phrases = [
+    "{{subject}} 's $name [of $field] (be|stands at|amounts to) {{value}}",
+    "$name (of|for|on) {{subject}} (be|stands at|amounts to) {{value}}",
+]
+rules.changed.event = "start"
+rules.changed.phrases = [
+    "({{subject}} 's $name|$name (of|for|on) {{subject}}) [be|has|have] $changed [from {{{kind}}}] to {{value}}",
+]
+"""
+_CHANGED = "(changed|increased|raised|reduced|lowered|cut|moved|extended|rose|risen|fell|fallen)"
+_AFTER_A_VALUE = frozenset(["", ".", ",", ";", "!", ")", "and", "but", "now", DATE])
+_RATE = re.compile(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
+_PERIODS = {"year": "annual", "annum": "annual", "day": "daily"}
+_NAME = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,5}")
+_TELLS_NOTHING = ("current", "new", "present", "latest")
+
+
+def in_prose(context: Context, book: Rulebook, others: Sequence[Binding]) -> Iterator[Binding]:
+    """The attributes that a sentence states, but for those in the words of `others`."""
+    units = context.clauses.units
+    if not any(unit.symbol[1:-1] in _KINDS or unit.symbol[0].isdigit() for unit in units):
+        return
+    for match, *_ in matches(_sieve(), units, False):
+        start, end = units[match.start].start, units[match.end - 1].end
+        if any(each.words[0] < end and start < each.words[1] for each in others):
+            continue
+        try:
+            for binding in bind(match, context):
+                said = binding.qualifiers
+                name = f"{said['name']} of {said['field']}" if "field" in said else said["name"]
+                name = _with_period(name, match, context)
+                yield _named(replace(binding, qualifiers={}), name, book)
+        except (Dropped, Unlike):
+            continue
+
+
+def in_field(
+    subject: Referent,
+    label: str,
+    sentence: Sentence,
+    given: Units,
+    span: Span,
+    stance: Stance,
+    book: Rulebook,
+) -> Binding:
+    """The attribute of a form's line or a table's cell. Raises `Dropped` if it has no one value."""
+    units = Units(given[:-1] if given.symbol(len(given) - 1) == "." else given)
+    kind = "number" if number(units, 0) else units.symbol(0)[1:-1]
+    if len(units) != 1 or kind not in _KINDS or units[0].aside:
+        raise Dropped("it has no one typed value")
+    packed = _pack().predicates[kind]
+    value = written_value(sentence, units, packed)
+    return _named(
+        Binding(ATTRIBUTE, packed, "label", None, subject, value, span, stance), label, book
+    )
+
+
+def _with_period(name: str, match: Match, context: Context) -> str:
+    """An attribute's name, made "monthly rent" if "a month" follows its value.
+
+    Raises `Dropped` if anything else follows that may change the value.
+    """
+    units = context.clauses.units
+    rate = _RATE.match(" ".join(unit.word for unit in units[match.end : match.end + 2]))
+    if units.symbol(match.end + 2 * bool(rate)) not in _AFTER_A_VALUE:
+        raise Dropped("its value is only part of what is meant")
+    if rate is None:
+        return name
+    period = _PERIODS.get(rate[1], f"{rate[1]}ly")
+    return name if period in name.lower() or "rate" in name.lower() else f"{period} {name}"
+
+
+def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
+    """A binding under the predicate that these words spell. Raises `Dropped` if they spell none."""
+    parts = re.split(r"[\s/-]+", written.lower().replace("'s", "").strip())
+    is_former = parts[0] in words("bygone_headings")
+    parts = parts[is_former or parts[0] in _TELLS_NOTHING :]
+    name = "_".join(parts)
+    if not _NAME.fullmatch(name) or (
+        words("no_attributes").issuperset(parts[-1:]) and (len(parts) == 1 or parts[-1] != "date")
+    ):
+        raise Dropped("its words name no attribute")
+    packed: PackedPredicate = book.predicates.get(name, binding.packed)
+    if (
+        name in RESERVED_PREDICATES
+        or packed.value_type != binding.packed.value_type
+        or packed.period
+    ):
+        raise Dropped("its predicate has rules of its own")
+    stance = binding.stance._replace(former=binding.stance.former or is_former)
+    return replace(binding, predicate=name, stance=stance, rule=f"{ATTRIBUTE}.{binding.rule}")
+
+
+@cache
+def _pack() -> Pack:
+    return load(
+        'name = "attributes"' + "".join(_WORDING.format(kind=it) for it in _KINDS), "attributes"
+    )
+
+
+@cache
+def _sieve() -> Sieve:
+    slots = {name: PatternSlot(name, "words") for name in ("name", "field")}
+    names: Names = {**lexicon.classes(), **slots, "changed": _CHANGED}
+    pack = _pack()
+    return Sieve(
+        [
+            it
+            for name, packed in pack.predicates.items()
+            for it in shapes_of(pack, name, packed, names)
+        ]
+    )

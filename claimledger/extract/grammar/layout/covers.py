@@ -1,0 +1,87 @@
+"""Reads a cover page, on which a value stands above or beside its label in brackets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from claimledger.extract.extraction import Miss
+from claimledger.extract.grammar.binding import Binding
+from claimledger.extract.grammar.jurisdictions import is_jurisdiction
+from claimledger.extract.grammar.layout.cells import Cell, Row
+from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form
+from claimledger.extract.grammar.layout.page import Found, Page, Part
+from claimledger.extract.grammar.patterns.cues import plain
+from claimledger.extract.grammar.patterns.shapes import Label
+from claimledger.extract.grammar.syntax.units import Dropped
+from claimledger.extract.kinds import ORG
+
+_BRACKETED = re.compile(r"\(([A-Z][^()]{7,200}+)(?:\)[.:]?)?$")
+_OF_THE_FILER = re.compile(r" (?:exact )?name of (?:\w+ ){0,2}?(?:registrant|issuer|company) ")
+_LEAST_WORDS, _MOST_WORDS = 2, 8
+_LONGEST_VALUE = 120
+
+
+def covers(rows: Sequence[Row], page: Page) -> Iterator[Part]:
+    """A part for each label in brackets that names the filer, or opens with a pack's label."""
+    for index, row in enumerate(rows):
+        for cell in row.filled:
+            bracketed = "(" in cell.text and _BRACKETED.search(cell.text)
+            if not bracketed or bracketed.start() > _LONGEST_VALUE:
+                continue
+            label = plain(bracketed[1])
+            beside = cell.part(0, bracketed.start())
+            above = rows[index - 1] if index and row.gap < 3 else None
+            values = [beside] if beside.text else _candidates(cell, row, above)
+            if values and _OF_THE_FILER.match(label):
+                yield Part(values[0].start, partial(_filer, values[0], page))
+            elif values and (labels := _labels_opening(label, page)):
+                yield Part(values[0].start, partial(_field, labels, values, label, page))
+
+
+def _candidates(label: Cell, row: Row, above: Row | None) -> list[Cell]:
+    """The cell that a label is for, and then any others on that line."""
+    place = row.filled.index(label)
+    if place and not row.filled[place - 1].text.startswith("(") and len(row.filled) == 2:
+        return [row.filled[0]]
+    if above is None:
+        return []
+    if len(above.filled) == len(row.filled):
+        nearest = above.filled[place]
+    else:
+        nearest = min(above.filled, key=lambda cell: abs(cell.left - label.left))
+    return [nearest, *(cell for cell in above.filled if cell is not nearest)]
+
+
+def _labels_opening(label: str, page: Page) -> list[Label]:
+    parts = label.split()
+    lengths = range(min(len(parts), _MOST_WORDS), _LEAST_WORDS - 1, -1)
+    found = (page.rules.labels.get(" ".join(parts[:length])) for length in lengths)
+    return [it for it in next(filter(None, found), []) if not it.is_inverse]
+
+
+def _filer(cell: Cell, page: Page) -> Iterator[Found]:
+    if entry := entry_in(cell):
+        filer = page.referents.named(entry.name.words, ORG)
+        page.referents.make_principal(filer)
+        page.subject = None
+    yield from ()
+
+
+def _field(labels: list[Label], values: list[Cell], label: str, page: Page) -> Iterator[Found]:
+    for each in labels:
+        cell = values[0]
+        if each.packed.value == "jurisdiction":  # of a cover's fields, only one can be that
+            cell = next((it for it in values if is_jurisdiction(it.words)), cell)
+        try:
+            # "(Former name or former address)" may stand below either.
+            if (
+                " or " in label
+                and each.packed.value != "jurisdiction"
+                and not has_legal_form(cell.words)
+            ):
+                raise Dropped("its label is for several things")
+            subject, value = page.about(each.packed.subject_kinds), page.value(cell, each.packed)
+            if subject is not value:
+                yield Binding(each.predicate, each.packed, "cover", None, subject, value, cell.span)
+        except Dropped as why:
+            yield Miss(f"{each.predicate}.cover", cell.span, str(why))

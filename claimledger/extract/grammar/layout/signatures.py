@@ -1,0 +1,160 @@
+"""Reads signature blocks: who signed for which organisation, and in what office."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from claimledger.extract.grammar.layout.cells import Cell, Row
+from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form, kinds_of
+from claimledger.extract.grammar.layout.offices import Title, titles_in
+from claimledger.extract.grammar.layout.page import Found, Page, Part
+from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.units import Dropped, Referent
+from claimledger.extract.kinds import ORG, PERSON
+
+_SIGNED = re.compile(
+    r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of)\b"
+)
+_LABEL = re.compile(
+    r"""(?: (?: by | (?:print(?:ed)?\s+)? name | title | its | position | signature | signed ) \s*:\s*
+        | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of:?\s+ | /\s?s\s?/\s* | by\s+(?=/) )+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DATED = re.compile(r"dated?\s*:", re.IGNORECASE)
+_OPENS_A_FIELD = re.compile(r"(?<=\S)\s(?=(?:By|Name|Title|Its):)")
+_CAPACITY = re.compile(
+    r"\bits\s+(?:\w+\s+){0,2}(?:partner|member|manager|agent|trustee)\b|attorney", re.I
+)
+_MOST_ABOVE, _MOST_BELOW = 5, 8
+_PROSE_WORDS = 14
+# The cells of one column may start so many characters to the left of the others.
+_SLACK = 12
+
+
+def signatures(rows: Sequence[Row], page: Page) -> Iterator[Part]:
+    """A part for each run of lines around a "/s/" or a "By:"."""
+    index = floor = 0
+    while index < len(rows):
+        if not _is_signed(rows[index]):
+            index += 1
+            continue
+        start, end, last = index, index + 1, index
+        while start > max(floor, index - _MOST_ABOVE) and not _is_prose(rows[start - 1]):
+            start -= 1
+        while end < len(rows) and end - last <= _MOST_BELOW and not _is_prose(rows[end]):
+            last, end = end if _is_signed(rows[end]) else last, end + 1
+        yield Part(rows[start].line.start, partial(_read, rows[start:end], page))
+        index = floor = end
+
+
+def _is_signed(row: Row) -> bool:
+    return bool(_SIGNED.search(row.line.text)) and not _is_prose(row)
+
+
+def _is_prose(row: Row) -> bool:
+    """Whether a row has a sentence in it, or is the lower-case end of one."""
+    parts = max((cell.text.split() for cell in row.filled), key=len)
+    plain = sum(part.islower() for part in parts)
+    return plain > _PROSE_WORDS // 2 or len(parts) > 2 * _PROSE_WORDS
+
+
+def _read(rows: Sequence[Row], page: Page) -> Iterator[Found]:
+    for column in _columns([_fields(row) for row in rows], rows):
+        yield from _signers(column, page)
+
+
+def _fields(row: Row) -> list[Cell]:
+    """A row's cells, with each label joined to what follows it, and without any date."""
+    fields: list[Cell] = []
+    for cell in row.filled:
+        edges = [0, *(it.end() for it in _OPENS_A_FIELD.finditer(cell.text)), len(cell.text)]
+        for piece in map(cell.part, edges, edges[1:]):
+            if fields and _LABEL.fullmatch(fields[-1].text) and not piece.text.endswith(":"):
+                fields[-1] = fields[-1].joined(piece)
+            else:
+                fields.append(piece)
+    return [it for it in fields if not (_DATED.match(it.text) or it.text[-4:].isdigit())]
+
+
+def _columns(fields: list[list[Cell]], rows: Sequence[Row]) -> list[list[Cell]]:
+    """The fields in reading order: as one column, or as two if two parties sign side by side.
+
+    There are none if the parties stand side by side but the lines below have lost their places.
+    """
+    pairs = [(it, row) for it, row in zip(fields, rows, strict=True) if _is_side_by_side(it)]
+    if not pairs:
+        return [[cell for line in fields for cell in line]]
+    edge = min(line[-1].left for line, _ in pairs)
+    edge -= 0 if pairs[0][1].is_barred else min(_SLACK, edge // 3)
+    left = [cell for line in fields for cell in line if cell.left < edge]
+    right = [cell for line in fields for cell in line if cell.left >= edge]
+    return [left, right] if len(right) > len(pairs) or len(pairs) > 1 else []
+
+
+def _is_side_by_side(line: list[Cell]) -> bool:
+    """Whether a line has two of a kind, or a firm beside another's signature."""
+    if len(line) != 2:
+        return False
+    one, other = (_LABEL.match(cell.text) for cell in line)
+    if one and other:
+        return one[0].strip().lower() == other[0].strip().lower()
+    return not other and _is_firm(line[1].words) and not titles_in(line[0])
+
+
+def _is_firm(text: str) -> bool:
+    entry = entry_in(Cell(0, text))
+    return entry is not None and kinds_of(entry.name.words) <= ORG
+
+
+def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
+    """The offices of each who signs in one column, in the firm that was last named above."""
+    firm: Referent | None = None
+    signer: Cell | None = None
+    is_open = False
+    for field in fields:
+        label = _LABEL.match(field.text)
+        cell = field.part(label.end() if label else 0)
+        is_open |= bool(label)
+        entry = entry_in(cell)
+        titles = titles_in(cell)
+        if label:
+            page.take(*field.span)
+        if _CAPACITY.search(cell.text) and not (entry and _is_firm(cell.words)):
+            signer = None
+        elif titles and titles[0].cell.start == cell.start:
+            yield from _offices(firm, signer, titles, page)
+        elif entry and (party := _party(entry.name.words, bool(label), page)):
+            firm, signer, is_open = party, None, False
+        elif entry and is_open and (label or signer is None or _is_same(signer, entry.name)):
+            signer = entry.name
+            page.take(*field.span)
+            titles = titles_in(entry.details[-1]) if entry.details else []
+            yield from _offices(firm, signer, titles, page)
+        elif cell.text and not entry and not cell.text[0].isdigit():
+            signer = None
+
+
+def _party(name: str, is_labelled: bool, page: Page) -> Referent | None:
+    """The organisation that a line names, in full or by a defined term."""
+    defined = page.referents.defined(name.strip('"“”'))
+    if defined and not defined.is_known_as(PERSON):
+        return defined
+    is_firm = has_legal_form(name) or (not is_labelled and kinds_of(name) <= ORG)
+    return page.referents.named(name, ORG) if is_firm else None
+
+
+def _is_same(signer: Cell, printed: Cell) -> bool:
+    """Whether a printed name is that of the signature above it."""
+    return signer.words.lower().split()[-1] in printed.words.lower().split()
+
+
+def _offices(
+    firm: Referent | None, signer: Cell | None, titles: list[Title], page: Page
+) -> Iterator[Found]:
+    firm = firm or (None if page.has_parties else page.referents.principal)
+    if firm and signer and titles and " " in signer.text:
+        with suppress(Dropped):
+            person = page.referent(signer.words, PERSON)
+            span = (signer.start, titles[-1].cell.end)
+            yield from page.offices(firm, person, titles, "signature", span, Stance())
