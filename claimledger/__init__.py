@@ -45,7 +45,6 @@ if TYPE_CHECKING:
         Identity,
         Judgement,
         LikelyDuplicate,
-        LikelyLink,
         Testimony,
     )
     from claimledger.results.answers import (
@@ -55,6 +54,7 @@ if TYPE_CHECKING:
         Conflict,
         Derivation,
         Entity,
+        LikelyLink,
         Receipted,
         Retraction,
         Ruling,
