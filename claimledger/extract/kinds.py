@@ -24,7 +24,8 @@ UNITS = frozenset(
     "nationality date duration time money percent email phone url iban lei address".split()
 )
 WRITTEN = UNITS | {"number", "code", "office", "title", "text"}
-WRITTEN |= {"trade", "goods", "products", "exchange", "symbol", "spelling", "epithets", "phrase"}
+WRITTEN |= {"trade", "goods", "products", "exchange", "symbol", "spelling"}
+WRITTEN |= {"epithets", "phrase", "aside", "deed"}
 
 
 def passes_for(kinds: Kinds, wanted: Kinds) -> bool:

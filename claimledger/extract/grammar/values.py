@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import (
     ADDRESS,
@@ -28,6 +29,9 @@ def check_referent(unit: Unit, kinds: Kinds, must_be_known: bool) -> Referent:
         raise Dropped(f'it is not clear whom or what "{unit.text or unit.word}" means')
     if not referent.may_be(kinds):
         raise Dropped(f"{referent.name} is no {_in_words(kinds)}")
+    *subject, noun = referent.name.lower().split()
+    if noun == "committee" and words("committees").issuperset(subject):
+        raise Dropped(f"it does not say whose {referent.name} is meant")
     if must_be_known and not passes_for(referent.kinds, kinds):
         wanted = _in_words(kinds)
         article = "an" if wanted[0] in "aeiou" else "a"
