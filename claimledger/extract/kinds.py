@@ -25,7 +25,7 @@ UNITS = frozenset(
 )
 WRITTEN = UNITS | {"number", "code", "office", "title", "text"}
 WRITTEN |= {"trade", "goods", "products", "exchange", "symbol", "spelling"}
-WRITTEN |= {"epithets", "phrase", "aside", "deed"}
+WRITTEN |= {"epithets", "phrase", "aside", "deed", "whole", "rounded"}
 
 
 def passes_for(kinds: Kinds, wanted: Kinds) -> bool:

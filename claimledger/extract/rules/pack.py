@@ -51,6 +51,7 @@ class Rule(_Table, frozen=True):
     past: bool = False
     needs_date: bool = False
     fallback: bool = False
+    implied: bool = False
     only_with: tuple[str, ...] = ()
     qualifiers: dict[str, str] = {}
     confidence: Annotated[int, msgspec.Meta(ge=1, le=100)] = 100

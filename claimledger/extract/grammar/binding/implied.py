@@ -1,5 +1,7 @@
 """Fills a slot that a pattern lacks, from the organisation under discussion or a recent claim."""
 
+from itertools import product
+
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.slots import Filler, Pair
@@ -32,7 +34,7 @@ def implied_pairs(
         topic = found.context.referents.organisation(others)
         if topic is None:
             raise Dropped("it is not clear which organisation is meant")
-        return [(Filler(topic), value) for value in values]
+        return list(product(subjects or [Filler(topic)], values or [Filler(topic)]))
     return [_recalled(found, given)]
 
 

@@ -136,7 +136,7 @@ def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> I
     `packed` is the predicate's definition, which may be in an earlier pack than these rules.
     """
     for rule_name, rule in pack.predicates[name].rules.items():
-        blank = Shape(name, packed, rule_name, rule, EMPTY)
+        blank = Shape(name, packed, rule_name, rule, EMPTY, is_about_topic=rule.implied)
         for field in ("clauses", "phrases"):
             for pattern in getattr(rule, field):
                 with pack.at("predicates", name, "rules", rule_name, field, pattern):

@@ -59,6 +59,8 @@ _UNUSUAL = _SPECIAL | _PLACES
 _NO_NAMES = _SPECIAL - {"account"}
 _STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
+_DEFINED_TERMS = frozenset("Company Corporation Registrant Issuer Bank".split())
+_AFTER_A_TERM = frozenset("of effective commencing beginning starting pursuant prior today".split())
 _OPENING = ("", '"', "(", "[", ":", ";")
 
 
@@ -174,7 +176,8 @@ class Chunker:
         ahead = sentence.texts[index + 2 : index + 4]
         is_named = len(ahead) == 2 and ahead[0] == "," and may_start_name(ahead[1])
         is_named &= before in _OPENING
-        if word in ("the", "this") and index + 1 < stop and _is_anaphor(following) and not is_named:
+        is_anaphor = _is_anaphor(following) or _is_defined_term(sentence.texts, index + 1)
+        if word in ("the", "this") and index + 1 < stop and is_anaphor and not is_named:
             flat.append(
                 Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
             )
@@ -293,6 +296,13 @@ def _is_anaphor(following: list[str]) -> bool:
         return False
     is_verb = is_finite(after) or after.endswith("s") or after in words("adverbs", "sequence")
     return after != "of" and (is_verb or _ends_phrase([after])) and after != ":"
+
+
+def _is_defined_term(texts: list[str], noun: int) -> bool:
+    """Whether this is the "Company" of "told the Company of it", and not of "the Bank of Tain"."""
+    term, after, later, *_ = [*texts[noun : noun + 3], "", "", ""]
+    is_going_on = after in ("of", "for") and not later.islower()
+    return term in _DEFINED_TERMS and after in _AFTER_A_TERM and not is_going_on
 
 
 def _ends_phrase(following: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """The values that describe a business: its industry, its goods and products, and its listings."""
 
-from claimledger.extract.grammar.trade import goods, listings, products
+from claimledger.extract.grammar.trade import goods, listings, products, stakes
 
 FINDERS = {
     "epithets": goods.epithets,
@@ -11,4 +11,6 @@ FINDERS = {
     "spelling": products.spelling,
     "exchange": listings.exchange,
     "symbol": listings.symbol,
+    "whole": stakes.whole,
+    "rounded": stakes.rounded,
 }

@@ -1,0 +1,26 @@
+"""Matchers for how much of a firm is bought or held."""
+
+import re
+
+from claimledger.extract.grammar.syntax.units import Units
+
+_DECIMAL = re.compile(r"\d{1,2}\.\d+")
+_HUNDRED = re.compile(r"100(?:\.0+)?(?!\d)")
+
+
+def whole(units: Units, start: int) -> list[int]:
+    """The end of words for all of something: "all of", "the entire" or "100% of"."""
+    first = units.at(start)
+    is_hundred = first.symbol == "<percent>" and _HUNDRED.match(first.text or "")
+    if not (is_hundred or first.symbol in ("all", "entire")):
+        return []
+    return [start + 1 + (units.symbol(start + 1) == "of")]
+
+
+def rounded(units: Units, start: int) -> list[int]:
+    """The end of the "5.1%" of "approximately 5.1%", as a filing gives a holding that it rounds.
+
+    A whole number is not taken, since "approximately 5%" may be far out.
+    """
+    is_percent = units.symbol(start + 1) in ("%", "percent")
+    return [start + 2] if is_percent and _DECIMAL.fullmatch(units.symbol(start)) else []
