@@ -1,7 +1,7 @@
 """From a source's bindings to its claims, once the whole source has been read."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimledger.errors import InputError
 from claimledger.extract.extraction import Miss, Span
@@ -190,7 +190,8 @@ def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
     if second.valid_from or second.valid_to or (qualifiers[1] and not qualifiers[0]):
         if not is_undated and (start, first.valid_to) != (second.valid_from, end):
             return False
-        earlier.when, earlier.binding = second, later.binding
+        earlier.when = second
+        earlier.binding = replace(later.binding, qualifiers=qualifiers[1] or qualifiers[0])
     elif second.modality == "past" and later.binding.event == "end":
         earlier.when = Timing("past") if not first.valid_to else first
     elif second.modality != "stated" and is_undated:
