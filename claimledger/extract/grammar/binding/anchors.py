@@ -99,6 +99,7 @@ def _prefix(match: Match, units: Units) -> Link:
     is_inside = is_governed if match.has_verb else before.symbol == "'s" and not is_name
     is_qualified = (
         first.symbol[0] != "<"
+        and match.shape.packed.value_kinds != {"trade"}  # which is always taken whole
         and not units[lead].has_article
         and (is_open(before) or before.symbol in (NAME, "of", "to"))
         and before.symbol not in _INTRODUCING

@@ -1,6 +1,7 @@
 """Who or what fills the subject and the value of a match, lists included."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
@@ -11,6 +12,7 @@ from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_n
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
 from claimledger.extract.grammar.patterns.parser import PatternSlot
 from claimledger.extract.grammar.references.register import sexes_fit
+from claimledger.extract.grammar.syntax.enumerations import enumerated, is_announced
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_plural, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
 from claimledger.extract.grammar.values import check_referent, written_values
@@ -95,6 +97,11 @@ class Slots:
             yield from spouses
             return
         listed = [Item(head, head + 1)]
+        is_open_list = shape.packed.cardinality == "many" or slot.name == "subject"
+        is_open_list &= filled.end == self._match.end and is_announced(units, filled.start)
+        if is_open_list:
+            yield from self._enumerated(head, slot)
+            return
         if filled.end == self._match.end:
             self._check_whole(head, kinds)
             listed = items(units, head, units.symbol(filled.start - 1))
@@ -110,6 +117,20 @@ class Slots:
             dates = [] if is_life else [unit.when for unit in dates_of(units, item) if unit.when]
             named = units[item.head]
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
+
+    def _enumerated(self, head: int, slot: PatternSlot) -> list[Filler]:
+        """The names of the right kind in a list that a word such as "including" announces."""
+        kinds = self._shape.kinds_for(slot)
+        self._check_whole(head, kinds)
+        listed = enumerated(self._units, head)
+        self.end, fillers = listed[-1].end, []
+        for named in (self._units[item.head] for item in listed):
+            with suppress(Dropped):
+                referent = check_referent(named, kinds, bool(slot.kind))
+                fillers.append(Filler(referent, share=_share(named)))
+        if not fillers:
+            raise Dropped("it lists no name of the right kind")
+        return fillers
 
     def _own_date(self, filled: FilledSlot, slot: PatternSlot) -> When | None:
         """The date just after a slot that the pattern repeats.

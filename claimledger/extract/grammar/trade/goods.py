@@ -26,6 +26,8 @@ _UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "d
 _ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
 _WHEREVER = frozenset("worldwide nationwide online globally internationally directly".split())
+_COUNTS = frozenset("eleven twelve dozen dozens twenty thirty forty fifty hundred hundreds".split())
+_MANNER = re.compile(r"\w+(?:ally|ely|ntly|usly|arly)")
 _JOINTS = (",", "and", ";")
 
 
@@ -171,12 +173,16 @@ def _is_reduced(units: Units, verb: int) -> bool:
 def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
     unit, before = units.at(index), units.symbol(index - 1)
     symbol = unit.symbol
-    if unit.has_article or symbol[:1].isdigit() or symbol in _UNSURE:
+    is_count = symbol[:1].isdigit() or symbol in _COUNTS
+    if unit.has_article or is_count or symbol in _UNSURE or _MANNER.fullmatch(symbol):
         return False
     if symbol in words("puffery") or symbol == NATIONALITY:
         return is_first or not _is_complete(before)
     if is_gerund(symbol) or is_participle(symbol):
-        goes_on = is_open(units.at(index + 1)) and (is_first or not _is_complete(before))
+        following = units.at(index + 1)
+        is_paired = following.symbol == "and" and is_participle(units.symbol(index + 2))
+        is_modifier = is_open(following) or _is_initialism(following) or is_paired
+        goes_on = is_modifier and (is_first or not _is_complete(before))
         return goes_on or symbol in words("mass_goods")
     if symbol == NAME:
         return _is_initialism(unit) and is_open(units.at(index + 1))
