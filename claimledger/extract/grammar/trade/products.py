@@ -30,7 +30,11 @@ def _past_description(units: Units, start: int) -> int:
     for index in range(start, min(start + _LONGEST_DESCRIPTION, len(units))):
         unit = units[index]
         if _is_product_noun(unit.symbol):
-            ahead = index + 1 + (units.symbol(index + 1) in (",", ":", "called", "named", "titled"))
+            link = units.symbol(index + 1)
+            # A comma may set a name off from "its first game", but not from "games".
+            is_one = units[start].has_article or units.symbol(start) in ("a", "an", NAME)
+            is_linked = link in (":", "called", "named", "titled") or (link == "," and is_one)
+            ahead = index + 1 + is_linked
             if units.symbol(ahead) == NAME:
                 return ahead
         is_owner = units.symbol(index + 1) == "'s" and unit.anaphor is not None
@@ -55,8 +59,12 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
         is_described |= first > index
         last = _last_word(sentence, units, first)
         end = None if last is None else _item_end(units, first, last, is_later=bool(found))
-        if last is None or end is None:
+        if last is None:
             break
+        if end is None:
+            # In "Skylark and Tidewell accessories", the first name describes that noun too.
+            is_shared = len(found) == 1 and units.symbol(index - 1) == "and" and not is_described
+            return [] if is_shared else found[: closed if closed > 2 else 1]
         is_plain = not (is_described or found or end > last + 1)
         if is_plain and _is_someone(units, first, last):
             break
