@@ -31,7 +31,9 @@ def implied_pairs(
         raise Dropped("it goes on to say of what, and that is no name")
     if shape.is_about_topic or (not subjects and shape.packed.period):
         others = [each for each in given if isinstance(each, Referent)]
-        topic = found.context.referents.organisation(others)
+        referents = found.context.referents
+        is_own = shape.rule.implied and referents.principal not in (None, *others)
+        topic = referents.principal if is_own else referents.organisation(others)
         if topic is None:
             raise Dropped("it is not clear which organisation is meant")
         return list(product(subjects or [Filler(topic)], values or [Filler(topic)]))

@@ -103,8 +103,6 @@ class Referents:
 
     def organisation(self, other_than: Sequence[Referent]) -> Referent | None:
         """The organisation under discussion as of the last sentence resolved, if there is one."""
-        if self.principal and self.principal not in other_than:
-            return self.principal
         return self._thing("company", list(self._recent), other_than)
 
     def named(self, name: str, kinds: Kinds) -> Referent:
@@ -316,7 +314,7 @@ class Referents:
         """Resolve "the Company", which is a defined term, or "the company", which may be any."""
         noun = unit.anaphor or ""
         if self._text[unit.end - len(noun)].isupper() or noun in ("registrant", "issuer"):
-            return self._terms.get(noun) or self.last_resort() or self._thing(noun, history)
+            return self._terms.get(noun) or self.principal or self._thing(noun, history)
         return self._thing(noun, history)
 
 
