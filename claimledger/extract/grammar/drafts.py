@@ -178,7 +178,8 @@ def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
         return True
     is_undated = not (first.valid_from or first.valid_to)
     is_news = is_undated and first.modality == "stated" and earlier.binding.event == "start"
-    if is_news and later.binding.is_recalled and second.valid_from:
+    is_decided = is_news or (is_open and earlier.binding.event == "start")
+    if is_decided and later.binding.is_recalled and second.valid_from:
         earlier.when = second  # "has appointed Ana. She starts in May" does not hold yet
         earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
         return True

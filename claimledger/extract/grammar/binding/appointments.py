@@ -12,7 +12,7 @@ from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.hedges import HEDGES, Stance
 from claimledger.extract.grammar.syntax.phrases import head_of
 from claimledger.extract.grammar.syntax.titles import title
-from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Unlike
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON
 
 _TAKING_EFFECT = ("effective", "with effect", "with immediate", "commencing", "beginning", "start")
@@ -31,6 +31,13 @@ def is_post(found: AnchoredMatch) -> bool:
     if packed.subject_kinds == PERSON:
         return packed.value_kinds <= ORG | {"title", "office"} and not packed.timeless
     return packed.value_kinds == PERSON and packed.subject_kinds <= ORG
+
+
+def is_foretold(found: AnchoredMatch, end: int) -> bool:
+    """Whether a state is told as a start: "will serve as CFO, effective 1 May"."""
+    chain = {unit.symbol for unit in found.link.chain}
+    is_new = "will" in chain and chain.isdisjoint(["continue", "remain", "longer", "not"])
+    return is_new and _effective_date(found, _rest_of_clause(found, end)) is not None
 
 
 def taking_effect(
@@ -77,7 +84,7 @@ def _is_only_future(found: AnchoredMatch, told: Stance) -> bool:
     hedges = {unit.symbol for unit in found.link.chain} & HEDGES
     said = {unit.symbol for unit in found.units}
     is_doubted = not said.isdisjoint(words("doubting", "hedges", "informants", "supposing"))
-    is_reported = not said.isdisjoint(words("reporting") | {"informed", "notified"})
+    is_reported = not said.isdisjoint(words("reporting") | {"informed", "notified", "agreed"})
     is_settled = bool(hedges) and hedges <= _SETTLED and (is_reported or "would" not in hedges)
     return is_settled and not (is_doubted or told.firsthand)
 
@@ -148,11 +155,20 @@ def _check_whole_post(found: AnchoredMatch, end: int) -> None:
     named = [each.end for each in match.filled if each.slot and each.slot.kind in ("", "aside")]
     if any(unit.word in ("interim", "acting") for unit in units[max(named, default=end) : end]):
         raise Unlike
-    while units.symbol(end) in (",", "and") and (ends := title(units, end + 1)):
-        end = ends[0]
+    end = past_other_titles(units, end)
     if units.symbol(end) == "of" and units.at(end + 1).word != "board":
         head = head_of(units, end + 1)
         own = {units[each.end - 1].referent for each in match.filled if each.slot}
         own |= {units[index].referent for index in found.link.subjects}
         if head is None or units[head].referent is None or units[head].referent not in own:
             raise Unlike
+
+
+def past_other_titles(units: Units, end: int) -> int:
+    """The index after any more titles that are listed from `end`: ", Treasurer, and Director"."""
+    while units.symbol(end) in (",", "and"):
+        ends = title(units, end + 1 + (units.symbol(end + 1) == "and"))
+        if not ends:
+            break
+        end = ends[0]
+    return end

@@ -4,7 +4,7 @@ from itertools import product
 
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch, Context, anchor
-from claimledger.extract.grammar.binding.appointments import is_post, taking_effect
+from claimledger.extract.grammar.binding.appointments import is_foretold, is_post, taking_effect
 from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
 from claimledger.extract.grammar.binding.senses import check_sense
@@ -34,7 +34,7 @@ def bind(match: Match, context: Context) -> list[Binding]:
     if shape.packed.flag and not values:
         values = [Filler(shape.packed.flag)]
     event, dates = event_and_dates(found, end)
-    if event in ("start", "end") and is_post(found):
+    if is_post(found) and (event in ("start", "end") or is_foretold(found, end)):
         told, dates = taking_effect(found, end, told, dates)
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]

@@ -4,9 +4,11 @@ from itertools import product
 
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
+from claimledger.extract.grammar.binding.appointments import past_other_titles
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
+from claimledger.extract.kinds import ORG
 
 _GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
 
@@ -27,17 +29,35 @@ def implied_pairs(
         or following.symbol in _GOING_ON
         or (is_open(following) and not is_whole(units, end - 1))
     )
-    if is_open_ended and units[end - 1].when is None:
+    if (is_open_ended or _shares_a_workplace(found, end)) and units[end - 1].when is None:
         raise Dropped("it goes on to say of what, and that is no name")
     if shape.is_about_topic or (not subjects and shape.packed.period):
         others = [each for each in given if isinstance(each, Referent)]
-        referents = found.context.referents
-        is_own = shape.rule.implied and referents.principal not in (None, *others)
-        topic = referents.principal if is_own else referents.organisation(others)
+        topic = _organisation(found, others)
         if topic is None:
             raise Dropped("it is not clear which organisation is meant")
         return list(product(subjects or [Filler(topic)], values or [Filler(topic)]))
     return [_recalled(found, given)]
+
+
+def _shares_a_workplace(found: AnchoredMatch, end: int) -> bool:
+    """Whether a later title in the same list says where: "CEO, and Director of Wexo"."""
+    units = found.units
+    offices = (each for each in found.match.filled if each.slot and each.slot.kind == "office")
+    is_named = any(units[each.end - 1].referent for each in offices)
+    return is_named or units.symbol(past_other_titles(units, end)) in ("of", "at")
+
+
+def _organisation(found: AnchoredMatch, others: list[Referent]) -> Referent | None:
+    """The organisation that a match is about, though it names none. It is none of `others`."""
+    referents, before = found.context.referents, found.units[: found.match.start]
+    where = [index for index, unit in enumerate(before) if unit.symbol == "where"]
+    if where:  # "works for Wexo, a maker of pumps, where she is CFO"
+        named = {unit.referent for unit in before[: where[-1]] if unit.referent}
+        firms = {each for each in named if each.may_be(ORG) and each not in others}
+        return firms.pop() if len(firms) == 1 else None
+    is_own = found.shape.rule.implied and referents.principal not in (None, *others)
+    return referents.principal if is_own else referents.organisation(others)
 
 
 def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:

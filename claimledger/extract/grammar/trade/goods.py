@@ -154,7 +154,10 @@ def _runs(units: Units, index: int) -> Iterator[range]:
         while end < index + _LONGEST_ITEM and _is_in_run(units, end, is_first=end == index):
             end += 1
         # After "and", a word such as "exports" with more to come is a verb.
-        is_verb = index > first and end > index + 1 and _is_plural(units.symbol(index))
+        following = units.at(index + 1)
+        has_object = is_open(following) or following.has_article or following.symbol == "a"
+        is_verb = index > first and _is_plural(units.symbol(index)) and has_object
+        is_verb &= following.symbol not in _WHEREVER and not is_gerund(following.symbol)
         is_cut_short = units.symbol(end) in ("of", "'s", "or", "/", "–", "-based", NAME)
         is_subject = index > first and is_finite(units.symbol(end)) and not _is_reduced(units, end)
         if end == index or is_verb or is_cut_short or is_subject or end == index + _LONGEST_ITEM:
