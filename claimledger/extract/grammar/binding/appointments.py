@@ -3,7 +3,7 @@
 Notices of these give two dates: that of the decision, and the one from which it is "effective".
 """
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import forms, is_finite
@@ -28,7 +28,7 @@ _REACH = 12
 def is_post(found: AnchoredMatch) -> bool:
     """Whether a match is about a person's job or office."""
     packed = found.shape.packed
-    if packed.subject_kinds == PERSON:
+    if packed.subject_kinds >= PERSON:
         return packed.value_kinds <= ORG | {"title", "office"} and not packed.timeless
     return packed.value_kinds == PERSON and packed.subject_kinds <= ORG
 
@@ -62,6 +62,21 @@ def taking_effect(
     if effective:
         return told, [effective]
     return told, dates or _opening_date(found)
+
+
+def day_announced(found: AnchoredMatch) -> list[When]:
+    """The day in "today announced that it has", as a list of at most one.
+
+    What is news on that day is first known to hold then.
+    """
+    before = found.units[: found.link.start]
+    beside = [
+        unit.when
+        for pair in pairwise(before)
+        for unit in pair
+        if unit.when and any(each.symbol == "announced" for each in pair)
+    ]
+    return [when for when in beside[:1] if _is_day(when)]
 
 
 def _offset(found: AnchoredMatch) -> int:
@@ -161,6 +176,8 @@ def _check_whole_post(found: AnchoredMatch, end: int) -> None:
         own = {units[each.end - 1].referent for each in match.filled if each.slot}
         own |= {units[index].referent for index in found.link.subjects}
         if head is None or units[head].referent is None or units[head].referent not in own:
+            raise Unlike
+        if units.symbol(head + 1) == "'s" and not units.symbol(end - 1).startswith("chair"):
             raise Unlike
 
 

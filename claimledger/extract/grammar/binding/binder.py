@@ -4,7 +4,7 @@ from itertools import product
 
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch, Context, anchor
-from claimledger.extract.grammar.binding.appointments import is_foretold, is_post, taking_effect
+from claimledger.extract.grammar.binding.appointments import day_announced, is_foretold, is_post, taking_effect
 from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
 from claimledger.extract.grammar.binding.senses import check_sense
@@ -36,6 +36,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
     event, dates = event_and_dates(found, end)
     if is_post(found) and (event in ("start", "end") or is_foretold(found, end)):
         told, dates = taking_effect(found, end, told, dates)
+    if event == "start" and told.recent and not (dates or told.hedged):
+        dates = day_announced(found)
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]
         event, dates = None, []
