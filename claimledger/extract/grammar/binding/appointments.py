@@ -126,7 +126,9 @@ def _effective_date(found: AnchoredMatch, rest: list[Unit]) -> When | None:
             continue
         written = sentence.between(unit.start, unit.end).lower()
         if "immediate" in written:
-            return next(iter(_opening_date(found, is_reported=True)), unit.when)._replace(role="from")
+            return next(iter(_opening_date(found, is_reported=True)), unit.when)._replace(
+                role="from"
+            )
         # "Effective at the close of business on 1 May"
         before = said[max(0, index - _REACH) : index] if index < len(said) else []
         if written.startswith(_TAKING_EFFECT) or any(it.symbol in _TAKING_EFFECT for it in before):

@@ -4,7 +4,12 @@ from itertools import product
 
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch, Context, anchor
-from claimledger.extract.grammar.binding.appointments import day_announced, is_foretold, is_post, taking_effect
+from claimledger.extract.grammar.binding.appointments import (
+    day_announced,
+    is_foretold,
+    is_post,
+    taking_effect,
+)
 from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
 from claimledger.extract.grammar.binding.senses import check_sense
