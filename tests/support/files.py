@@ -43,7 +43,7 @@ def text_of(name, content):
     from claimledger.services.files import given_file
 
     data = content.encode() if isinstance(content, str) else content
-    for piece in given_file(data, name).pieces(None):
+    for piece in given_file(data, name).pieces(None, None):
         if isinstance(piece, Fault):
             raise piece.error
         if isinstance(piece, Record):

@@ -169,6 +169,11 @@ GHENT, PORTO = "Hello.\n\nI live in Ghent.", "I live in Porto."
         "{} — 14/05/2024 09:12\n",
         "**{}** (0:03): ",
         "**{}:** ",
+        "### {} (0:03)\n",
+        "{}  00:03  ",
+        "00:03\t{}\t",
+        "{} 0 minutes 3 seconds\n",
+        "{} - ",
         "{}: ",
         "{}:\n",
         "{} (CFO): ",
@@ -216,8 +221,18 @@ I live in Cork.
     assert sources(memory)["call.md#0"]["text"] == "Weekly call\nDate: 14 May 2024"
 
 
-def test_a_transcript_that_names_nobody_stays_whole_and_has_no_speaker():
-    text = "Agent: Where do you live?\nCustomer: Well.\n\nI live in Ghent."
+def test_names_alone_are_labels_once_one_speaks_again():
+    text = f"Odile Varga\nHello.\n\nBram Teller\n{PORTO}\n\nOdile Varga\nSee you 10:30\nBye."
+    assert [(who, said) for who, _, said in turns(text)[0]] == [
+        ("Odile Varga", "Hello."),
+        ("Bram Teller", PORTO),
+        ("Odile Varga", "See you 10:30\nBye."),
+    ]
+
+
+@pytest.mark.parametrize("above", ["Agent: Where?\nCustomer: Well.", "Odile Varga: I am well."])
+def test_a_text_whose_speaker_is_in_doubt_stays_whole_and_has_none(above):
+    text = f"{above}\n\nI live in Ghent."
     found, _ = read("call.txt", text, speaker="Ana Roe")
     assert (found["call.txt"]["text"], found["call.txt"].get("speaker")) == (text, None)
 
@@ -257,6 +272,8 @@ def test_captions_are_joined_into_turns(name, cues):
         "Odile Varga: wants a refund\nBram Teller: late again\n\nI live in Ghent.",
         "2024-05-14 09:12:33 - INFO: started\n2024-05-14 09:12:34 - ERROR: I failed",
         "14/05/2024, 09:12 - Called the bank.\n14/05/2024, 10:00 - Note: I live in Ghent.",
+        "2024-05-14 09:12:33 - app.server: started",
+        "Ida Lund\nI met her.\n\nOmar Lind\nI told him.",
         "Ida Lund: director\nOmar Lind: secretary",
     ],
 )

@@ -23,8 +23,9 @@ _HEADINGS = frozenset(
     transcript update url warn warning
     """.split()
 )
+FIRST_PERSON = re.compile(r"\b(?:[Ii](?:['’][a-z]| [a-z])|[Mm]y [a-z])")
 _GREETINGS = ("dear", "hi", "hello", "hey", "attn", "the")
-_PHONE = re.compile(r"\+?\d[\d ()-]{6,}")
+_PHONE = re.compile(r"\+\d[\d ()-]{6,}|\d{7,15}")
 _MOST_WORDS = 5
 
 

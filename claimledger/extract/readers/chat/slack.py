@@ -18,7 +18,7 @@ from claimledger.extract.readers.records import Fault, Original, Piece, Record
 
 # Any other subtype is the program's own notice, such as "channel_join".
 _WRITTEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast", "reply_broadcast")
-_LINK = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_LINK = re.compile(r"<([@#!]|(?=[a-z]+:))([^<>|]*)(?:\|([^<>]*))?>")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from claimledger.extract.readers.chat.labels import is_heading, is_person
+from claimledger.extract.readers.chat.labels import FIRST_PERSON, is_heading, is_person, is_unnamed
 from claimledger.extract.readers.chat.posts import (
     Post,
     notices_left_out,
@@ -32,7 +32,7 @@ _SAID = re.compile(r" *(?:~ *)?([^:\"“”„«]{1,80}?) ?[:：](?: |$)(.*)")
 _NOTICE = re.compile(
     r"""(?:Messages\ (?:and\ calls|to\ this|you\ send) | Your\ security\ code | Waiting\ for\ this
         | [^:]{1,80}?\ (?: (?:created|changed|deleted|reset|updated)\ (?:the|this|group|their|to)\b
-            | (?:added|removed|pinned|blocked|unblocked)\ [^.!?:]+\.?$ | left\.?$ | was\ added\.?$
+            | (?:added|removed|pinned|blocked|unblocked)\ [^.!?:]+\.?$ | (?:left|joined|added)\.?$
             | joined\ (?:using|from)\ | turned\ o(?:n|ff)\ | is\ a\ contact | now\ an\ admin ))""",
     re.VERBOSE,
 )
@@ -45,7 +45,9 @@ _NO_WORDS = re.compile(
 _APPENDED = re.compile(r"<(?:This message was edited|attached: [^<>]*)>$")
 # iOS puts this mark before whatever the program wrote, in any language.
 _PROGRAMS_OWN = re.compile("[:：] \u200e")
+_LOG_STAMP = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d")
 _MOST_TITLE_LINES = 3
+_LONGEST_NAME = 7  # words
 
 
 class _Entry(NamedTuple):
@@ -64,6 +66,7 @@ class _Entry(NamedTuple):
             return bool(_NOTICE.match(self.lines[0]))
         colon = _PROGRAMS_OWN.search(self.written[0])
         is_marked = colon and self.written[0][colon.end() :].translate(_TIDY) == self.lines[0]
+        is_marked = is_marked and not FIRST_PERSON.search(self.lines[0])
         return bool(is_marked or _NO_WORDS.fullmatch(self.lines[0]))
 
     def text(self) -> str:
@@ -93,7 +96,7 @@ def _entries(lines: list[str], layout: re.Pattern[str]) -> list[_Entry]:
         line = written.translate(_TIDY).strip()
         if stamped := layout.match(line):
             said = _SAID.match(stamped[2])
-            if said and _NOTICE.match(f"{said[1]}:"):
+            if said and (_NOTICE.match(f"{said[1]}:") or len(said[1].split()) > _LONGEST_NAME):
                 said = None
             label, words = said.groups() if said else (None, stamped[2])
             entries.append(_Entry(number, stamped[1], label, [words], [written]))
@@ -117,10 +120,12 @@ def _is_chat(entries: list[_Entry]) -> bool:
     if any("end-to-end" in it.lines[0] or "WhatsApp" in it.lines[0] for it in entries[:2]):
         return bool(labels)
     speakers = [it for it in labels if not is_heading(it)]
-    is_named = any(
-        is_person(it) or len(it.split()) == 1 or not it.isascii() for it in set(speakers)
-    )
-    return 2 * len(speakers) > len(labels) and (is_named or len(set(speakers)) < len(speakers))
+    if 2 * len(speakers) <= len(labels):
+        return False
+    if _LOG_STAMP.match(entries[0].stamp) and all(" " not in it for it in speakers):
+        return any(FIRST_PERSON.search(it.lines[0]) for it in entries)
+    is_named = any(is_person(it) or it.istitle() or not it.isascii() for it in set(speakers))
+    return is_named or len(set(speakers)) < len(speakers) or any(" " not in it for it in speakers)
 
 
 def _posts(entries: list[_Entry], place: str, day_first: bool | None) -> Iterator[Post | Remark]:
@@ -133,7 +138,8 @@ def _posts(entries: list[_Entry], place: str, day_first: bool | None) -> Iterato
             continue
         if time is None:  # as front matter, the stamp is kept and dates nothing
             text = f"---\nsent: {json.dumps(entry.stamp, ensure_ascii=False)}\n---\n{text}"
-        yield Post(number, f"{place}:{entry.line}", written, text, entry.label, time)
+        speaker = None if is_unnamed(entry.label or "") else entry.label
+        yield Post(number, f"{place}:{entry.line}", written, text, speaker, time)
     if stamps.note:
         yield Remark(place, stamps.note)
     yield from notices_left_out(place, "line", notices)

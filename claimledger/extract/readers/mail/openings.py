@@ -27,10 +27,13 @@ _MAIL = r"(?:[Mm]essage|[Ee]?-?[Mm]ail|[Rr]eply|[Rr]esponse|[Aa]nswer|[Nn]ote)"
 _ANOTHERS_MAIL = re.compile(
     rf"{_MAIL} (?:below |(?:I|we) (?:got|received|had) )?from (?!me\b|us\b)|"
     rf"(?:\w['’]s|\b[Hh]is|\b[Hh]er|\b[Tt]heir) (?:\w+ )?{_MAIL}\b|"
-    r"\bwhat [A-Z]\w+ (?:\w+ )?(?:sent|wrote|said)"
+    r"^From [A-Z]\w+ [A-Z]|\bwhat [A-Z]\w+ (?:\w+ )?(?:sent|wrote|said)"
 )
 # No mail program writes these in the line above a quote.
 _SENDERS_WORDS = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|[Pp]lease)\b(?![.@])")
+# A date is at the start or the end of such a line, and not in the middle of a sentence.
+_DATE_OUTSIDE = re.compile(r"^(?:\S+ ){0,3}\S*\d|\d\W*(?:[AP]M)?\W*$")
+_ON_A_DAY = re.compile(r"On (?:\d|[A-Z][a-z]{2,8}\.? \d|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun))")
 _WRAPS = re.compile(r"\d.*(?<![.!?:])$|<$")
 
 _SEPARATOR = re.compile(
@@ -60,6 +63,7 @@ _SURE_FIELDS = frozenset(
 )
 # "From:" with only these may be a journey, or a term of office.
 _WEAK_FIELDS = frozenset("to date an datum".split())
+_SIGNATURE_FIELDS = frozenset("a e f m p t w e-mail email fax mob ph tel url web".split())
 _HEADER_LINES = 12
 _LONGEST_ATTRIBUTION = 300
 
@@ -83,18 +87,24 @@ def _is_attribution(said: str) -> bool:
     has_colon = said.endswith((":", "："))
     if has_colon and _ANOTHERS_MAIL.search(said):
         return True
+    if has_colon and _BRACKETED_ADDRESS.search(said) and _is_stamp(said):
+        return True
     if _SENDERS_WORDS.search(said):
         return False
     if not has_colon:
-        is_signed = _BRACKETED_ADDRESS.search(said) and _is_stamp(said) and not _FIELD.match(said)
+        is_signed = _ADDRESS.search(said) and _is_stamp(said) and _DATE_OUTSIDE.search(said)
+        is_prose = _FIELD.match(said) or said.endswith((*".!?",))
         last = said.rstrip(".…").rpartition(" ")[2]
-        return bool(is_signed or (_WROTE.search(last) and _is_dated(said)))
+        return bool((is_signed and not is_prose) or (_WROTE.search(last) and _is_dated(said)))
     if _WROTE.search(said) or _BRACKETED_ADDRESS.search(said):
         return True
     if _ADDRESS.search(said):
         return _is_dated(said)
     is_named = any(not is_ordinary(it) for it in _TWO_CAPITALS.findall(said))
-    return _is_stamp(said) and (is_named or not is_ordinary(said.rpartition(" ")[2]))
+    if is_named and _ON_A_DAY.match(said):
+        return True
+    is_named |= not is_ordinary(said.rpartition(" ")[2])
+    return is_named and _is_stamp(said) and bool(_DATE_OUTSIDE.search(said))
 
 
 def _is_dated(text: str) -> bool:
@@ -111,7 +121,12 @@ def opens_other_mail(lines: list[str], index: int) -> bool:
     dashed = _BETWEEN_DASHES.fullmatch(line)
     if _SEPARATOR.match(line) or (dashed and _is_foreign(dashed[1])):
         return True
-    return bool(_FIELD.match(line)) and _are_headers(_fields(lines[index : index + _HEADER_LINES]))
+    if line == "To":  # Notes puts each label on a line of its own, with no colon
+        return "Subject" in map(str.strip, lines[index : index + _HEADER_LINES])
+    if not _FIELD.match(line):
+        return False
+    is_ruled_off = any(it.startswith("_____") for it in lines[max(index - 2, 0) : index])
+    return _are_headers(_fields(lines[index : index + _HEADER_LINES]), is_ruled_off)
 
 
 def _is_foreign(words: str) -> bool:
@@ -133,7 +148,7 @@ def _fields(lines: list[str]) -> list[tuple[str, str]]:
     return fields
 
 
-def _are_headers(fields: list[tuple[str, str]]) -> bool:
+def _are_headers(fields: list[tuple[str, str]], is_ruled_off: bool) -> bool:
     (first, sender), others = fields[0], fields[1:]
     labels = {label for label, _ in others}
     has_address, is_stamped = _ADDRESS.search(sender), any(_is_stamp(it) for _, it in others[:4])
@@ -142,13 +157,19 @@ def _are_headers(fields: list[tuple[str, str]]) -> bool:
             return True
         if is_stamped and " " in sender and starts_with_given_name(sender):
             return True
+    if (
+        first in _SURE_FIELDS
+        and is_stamped
+        and any(_BRACKETED_ADDRESS.search(it) for _, it in others)
+    ):
+        return True
     if first in _SURE_FIELDS or first in _WEAK_FIELDS:  # some programs start with the subject
         is_addressed = any(label in _FROM and _ADDRESS.search(it) for label, it in others)
         return is_addressed or (
             len(others) > 1 and bool(labels & _FROM) and bool({first, *labels} & _SURE_FIELDS)
         )
-    if first == "from" or (first not in _FROM and not _is_foreign(first)):
+    foreign = [it for it, _ in fields if _is_foreign(it) and it not in _SIGNATURE_FIELDS]
+    if 2 * len(foreign) < len(fields):
         return False
-    if has_address and is_stamped:
-        return True
-    return len(others) >= 2 and bool(has_address or is_stamped)
+    signs = bool(has_address) + is_stamped + is_ruled_off
+    return signs >= 2 or (signs == 1 and len(others) >= 2)
