@@ -5,10 +5,16 @@ from collections.abc import Sequence
 
 from claimledger.extract.readers.grids.blocks import blocks
 from claimledger.extract.readers.grids.cells import BULLETS, Row
+from claimledger.extract.readers.symbols import GAP
 
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\ufeff\u034f"))
 _BULLET = re.compile(rf"^[{BULLETS}] ?(?=[^{BULLETS} ])")
+# A raised number before a slash is a fraction's, and no note's.
+_NUMERATOR = re.compile(r" ?\[(\d{1,3})\] ?[/\u2044] ?(?=\d)")
+_BOX_BEFORE_WORD = re.compile(r"(?<=[☐☒])(?=\w)|(?<=\w)(?=[☐☒])")
+_LONGEST_MARK = 20
+_SPACED_GAP = f" {GAP} "
 _DEEPEST_QUOTE = 8
 _BEFORE_A_POWER = re.compile(r"(?:\b10|(?<![^\W\d])(?:[ckm]?m|ft))$")
 
@@ -30,14 +36,20 @@ class Prose:
     def add(self, text: str, *, struck: bool = False, raised: bool = False) -> None:
         """Add words to the line. Raised digits are set apart: "$50" with note 1 is not $501."""
         words = text.strip()
-        if raised and any(map(str.isdigit, words)):
+        if raised and words in ("(", ")", "[", "]"):
+            return
+        if raised and len(words) <= _LONGEST_MARK and any(map(str.isdigit, words)):
+            marks = " ".join(f"[{mark}]" for mark in re.findall(r"[^][(),\s]+", words))
             is_power = _BEFORE_A_POWER.search("".join(self._inline[-2:])[-8:])
-            text = (
-                f"^{text}" if is_power else f" [{words.strip('[]()')}]{text[len(text.rstrip()) :]}"
-            )
+            text = f"^{text}" if is_power else f" {marks}{text[len(text.rstrip()) :]}"
         elif struck and words:
             text = text.replace(words, f"~~{words.replace('~', '')}~~")
         self._inline.append(text.replace("\n", " "))
+
+    def gap(self) -> None:
+        """Mark that words are left out here, if the line has others."""
+        if not (self._inline and self._inline[-1] == _SPACED_GAP):
+            self._inline.append(_SPACED_GAP)
 
     def add_lines(self, text: str) -> None:
         for index, line in enumerate(text.split("\n")):
@@ -63,7 +75,8 @@ class Prose:
     def end_line(self) -> bool:
         """End the line, and return whether it had any words."""
         inline = "".join(self._inline).translate(_INVISIBLE).replace("~~~~", "")
-        line, self._inline = _SPACES.sub(" ", inline).strip(), []
+        line, self._inline = _SPACES.sub(" ", respaced(inline)).strip(), []
+        line = line if line.replace(GAP, "").strip() else ""
         if line:
             self._end_table()
             line = _BULLET.sub("" if self._marker else "- ", line)
@@ -108,6 +121,17 @@ class Prose:
             self._lines.append(_quoting(min(quoted, self._last_quoted)).strip())
         self._lines.append(f"{_quoting(quoted)}{line}")
         self._is_apart, self._last_quoted = False, quoted
+
+
+def respaced(line: str) -> str:
+    """A line with its fractions made whole again, and its boxes set apart from their words."""
+    return _BOX_BEFORE_WORD.sub(" ", _NUMERATOR.sub(r" \1/", line))
+
+
+def operand(text: str) -> str:
+    """A part of a formula, in brackets unless it is one number or name."""
+    text = text.strip()
+    return text if re.fullmatch(r"[-−]?[\w.,]*|\([^()]*\)", text) else f"({text})"
 
 
 def _is_like(row: Row, above: Row) -> bool:

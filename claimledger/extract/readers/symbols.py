@@ -1,8 +1,10 @@
-"""Tick boxes and bullets that are typed in a symbol font, where "o" draws ☐ and "ý" draws ☒."""
+"""The signs that stored text has for boxes, and how symbol fonts spell them: "o" draws ☐."""
 
 import re
 
 UNTICKED, TICKED = "☐", "☒"
+# Stands for words that cannot be seen, so that those around them make no new sentence.
+GAP = "[…]"
 
 # Word, and PDFs made from it, move a symbol font's characters up by this much.
 _PRIVATE = 0xF000
@@ -20,7 +22,7 @@ _DRAWN_BY = {
     "webdings": {UNTICKED: "c", "✓": "a", "✗": "r", "•": "=<"},
     "symbol": {"•": "·"},
 }
-_FONT = re.compile(r"wingdings[23]?|webdings|^symbol(?:mt)?\b")
+_FONT = re.compile(r"(?i)\b(wingdings(?: ?[23])?|webdings)|^\W*(symbol)(?:mt)?\b")
 _MEANINGS = {
     font: {
         code + shift: meaning
@@ -40,10 +42,13 @@ _IN_ANY_FONT = {
 
 def as_drawn(text: str, font: str = "") -> str:
     """The text with each box or bullet of its font as the Unicode character for it."""
-    named = _FONT.search(font.lower().replace(" ", "")) if font else None
-    if named:
-        return text.translate(_MEANINGS[named[0].removesuffix("mt")])
+    if named := _FONT.search(font):
+        return text.translate(_MEANINGS[(named[1] or named[2]).lower().replace(" ", "")])
     return text if text.isascii() else text.translate(_IN_ANY_FONT)
+
+
+def is_symbol_font(font: str) -> bool:
+    return bool(_FONT.search(font))
 
 
 def box(*, is_ticked: bool) -> str:

@@ -117,7 +117,9 @@ def is_prose(cell: Cell) -> bool:
 
 def as_item(row: Row) -> str | None:
     """A row of markers and then text as a list's item or a clause, or None for any other row."""
-    *markers, last = row
+    # A box that stands after its words is put before them, where it governs them.
+    is_box_last = len(row) == 2 and row[1].text in BOXES
+    *markers, last = row[::-1] if is_box_last else row
     if not markers or not all(it.is_marker for it in markers) or last.is_figure:
         return None
     marks = ["-" if it.text in f"{BULLETS}–" else it.text for it in markers]

@@ -103,7 +103,7 @@ def _join(before: list[_Block], after: list[_Block], index: int, margins: set[st
 def _is_more(table: _Block, rest: _Block) -> bool:
     """Whether a table goes on at the top of the next page, with or without its header."""
     above, below = ([tidied(row) for row in it.rows if len(row) > 1] for it in (table, rest))
-    if not (above and below and table.text.endswith("|")):
+    if not (above and below and (table.text.endswith("|") or len(above) == 1)):
         return False
     is_repeated = _texts(below[0]) in map(_texts, above[:3])
     return is_repeated or (not is_header(below[0]) and fits(below[0], max(above, key=len)))

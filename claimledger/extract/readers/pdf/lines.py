@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from claimledger.extract.readers.grids.cells import BOXES, BULLETS
 from claimledger.extract.readers.pdf.directions import logical
 from claimledger.extract.readers.pdf.geometry import Box, Rules
+from claimledger.extract.readers.prose import respaced
 
 # Distances are in heights of the type.
 _CELL_GAP = 1.3
@@ -64,6 +65,7 @@ class Line(NamedTuple):
         # A page that is read from the right has been mirrored, about its left edge.
         text = logical(" ".join(texts[::-1] if words[0].right < 0 else texts))
         text = re.sub(f"^[{BULLETS}] ?(?=\\S)", "- ", text).replace("~~ ~~", " ")
+        text = respaced(text).strip()
         return cls(text, words[0].left, words[-1].right, bottom, size, words)
 
     @property

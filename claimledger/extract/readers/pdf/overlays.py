@@ -9,8 +9,6 @@ from claimledger.extract.readers import symbols
 from claimledger.extract.readers.pdf.geometry import Box
 from claimledger.extract.readers.pdf.lines import Word
 
-# Stands for words that cannot be seen, so that those around them make no new sentence.
-GAP = "[…]"
 _BLANK = re.compile(r"_{3,}|\.{5,}|…{2,}")
 _TICKS = frozenset("xX✓✔✗✘×☒")
 # Distances are in heights of the type.
@@ -81,7 +79,7 @@ def _take(line: list[Word], overlay: Overlay, lines: _Lines) -> bool:
     box, size = overlay.box, line[0].size
     if _ticks(line, overlay.text, box):
         return True
-    if overlay.text == GAP:
+    if overlay.text == symbols.GAP:
         level = (word for each in lines.level_with(box) for word in each)
         if any(word.box.holds(box.middle) or box.holds(word.box.middle) for word in level):
             return True  # other words stand in its place

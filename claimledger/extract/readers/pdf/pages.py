@@ -23,7 +23,7 @@ from claimledger.extract.readers.pdf.geometry import Box, Ruling
 from claimledger.extract.readers.pdf.layout import Page
 from claimledger.extract.readers.pdf.line_numbers import without_line_numbers
 from claimledger.extract.readers.pdf.lines import Word, parted
-from claimledger.extract.readers.pdf.overlays import GAP, Overlay, overlaid, with_late_words
+from claimledger.extract.readers.pdf.overlays import Overlay, overlaid, with_late_words
 from claimledger.extract.readers.pdf.tables import with_tables
 from claimledger.extract.readers.pdf.visibility import sight_of, watermarks_of
 from claimledger.extract.readers.pdf.words import BREAK, NO_LETTER, PageWords
@@ -60,7 +60,7 @@ def _page(page: PdfPage, text_page: PdfTextPage, added: Annotations) -> Page:
         lines = with_late_words(without_line_numbers(list(words.lines())))
     lost += words.unseen
     boxes = [Overlay(symbols.box(is_ticked=it), box) for box, it in boxes_of(drawings)]
-    gaps = [Overlay(GAP, box) for box in _joined(lost)]
+    gaps = [Overlay(symbols.GAP, box) for box in _joined(lost)]
     asides += filter(None, overlaid(lines, [*boxes, *added.overlays, *gaps]))
     right = page.get_width()
     if is_from_right(" ".join(word.text for line in lines for word in line)):

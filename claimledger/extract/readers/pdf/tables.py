@@ -77,7 +77,7 @@ def _flows(lines: list[Line]) -> Iterator[list[Line]]:
     floor = 0
     for index in range(1, len(lines)):
         first, last = lines[index], lines[index - 1]
-        if first.left < last.right or last.step_to(first) > 1 - _FEWEST_COLUMN_LINES:
+        if first.left < last.right or last.step_to(first) > -_TIGHT:
             continue
         start = end = index
         while start > floor and lines[start - 1].right <= first.right - first.first_width:
@@ -363,14 +363,20 @@ def _cell(stack: _Stack, edge: float = 0, wall: float = math.inf) -> Cell:
         reach = above.right + below.first_width + above.size / 4
         is_long = len(above.text) >= SHORTEST_WRAPPED or reach + above.size > wall
         is_full = is_long and reach > max(edge, _right(stack))
-        is_new = _FIELD.match(below.text) or "/s/" in above.text or below.text[0].isdigit()
-        is_new = is_new or STARTS_APART.match(below.text)
-        is_new = is_new or above.is_bold != below.is_bold or above.step_to(below) > _TIGHT
-        is_new = is_new or (finishes_name(above.words[-1].text) and not _is_wrapped(above, below))
+        is_new = _starts_line(above, below)
         text += (
             f"{' ' if (is_full and not is_new) or goes_on(above, below) else chr(10)}{below.text}"
         )
     return Cell(text, _left(stack), _right(stack), all(line.is_bold for line in stack))
+
+
+def _starts_line(above: Line, below: Line) -> bool:
+    """Whether a cell's next line was plainly meant as a new one, as a title or an address is."""
+    if above.is_bold != below.is_bold or above.step_to(below) > _TIGHT or "/s/" in above.text:
+        return True
+    if _FIELD.match(below.text) or STARTS_APART.match(below.text) or below.text[0].isdigit():
+        return True
+    return finishes_name(above.words[-1].text) and not _is_wrapped(above, below)
 
 
 def _with_spans(cells: list[list[Cell]], rows: list[_Row], ruling: Ruling) -> list[list[Cell]]:

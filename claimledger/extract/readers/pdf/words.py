@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from pypdfium2 import PdfMatrix, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
@@ -56,7 +56,9 @@ class PageWords:
         held: list[Word] = []
         for spelt, is_mixed in self._spelt_lines():
             seen = [offsets for offsets in spelt if self._is_seen(offsets)]
-            words = list(self._as_drawn(seen) if is_mixed else map(self._word, seen))
+            words = (
+                list(self._as_drawn(seen)) if is_mixed else _in_order(list(map(self._word, seen)))
+            )
             for word in words:
                 # PDFium also ends a line where the type rises or falls, and may miss an end.
                 is_beside = _is_beside if word is words[0] else _is_level
@@ -202,6 +204,20 @@ def _marked(letters: list[Word], plain: Word, rules: list[tuple[float, float]]) 
             yield f"~~{text}~~"
         else:
             yield f" {marks} " if is_raised and (marks := note_marks(text)) != text else text
+
+
+def _in_order(words: list[Word]) -> list[Word]:
+    """A line's words from the left. Letters that its font lacks may be drawn last."""
+    ordered = sorted(words, key=lambda word: word.left)
+    if ordered == words or not all(_is_beside(*pair) for pair in pairwise(ordered)):
+        return words
+    whole = ordered[:1]
+    for word in ordered[1:]:
+        if word.left - whole[-1].right < 0.08 * word.size:
+            whole[-1] = whole[-1]._replace(text=whole[-1].text + word.text, right=word.right)
+        else:
+            whole.append(word)
+    return whole
 
 
 def _is_beside(last: Word, word: Word) -> bool:
