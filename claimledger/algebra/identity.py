@@ -93,6 +93,10 @@ class Identities:
         fitting = self._namesakes.get(key, NO_NAMESAKES).candidates(mark)
         return {self._whole(Node(key, each)): each for each in reversed(fitting)}
 
+    def has_marked(self, key: str) -> bool:
+        """Whether an entity with this key has an identifier or a sex."""
+        return bool(self._namesakes.get(key, NO_NAMESAKES).entities)
+
     def judgements_on(self, *entities: Entity) -> list[Judgement]:
         """The judgements in force between two entities or, given one, all that name it."""
         wholes = {self.entity_of(entity) for entity in entities}

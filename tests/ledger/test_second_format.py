@@ -99,6 +99,17 @@ def test_old_links_and_identifiers_still_hold(ledger):
     ledger.verify()
 
 
+def test_a_name_that_only_old_claims_have_can_be_linked_and_walked_from(ledger):
+    with first_format():
+        ledger.claim("Tarn", "insurer", "MS Orrin", source="a")
+    ledger.claim("Orrin Group", "city", "Leeds", source="a")
+    assert [row.values["x"] for row in ledger.as_of().query('?x insurer "MS Orrin"').rows] == [
+        "Tarn"
+    ]
+    ledger.link("MS Orrin", "Orrin Group", reason="renamed")
+    assert values(ledger.as_of(), "MS Orrin") == ["Leeds"]
+
+
 def test_erasure_takes_the_link_with_the_claim(ledger):
     with first_format():
         ledger.claim("MS Orrin", "city", "Leeds", source="a")

@@ -24,7 +24,7 @@ from claimledger.ledger.db.prefix import (
     written,
 )
 from claimledger.ledger.db.prepared import Prepared, Row
-from claimledger.ledger.db.schema import claims, entries, sources
+from claimledger.ledger.db.schema import claims, entries, judgements, sources
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.log.stamps import name_in, retractions
@@ -32,6 +32,8 @@ from claimledger.ledger.tables.definitions import trust_in
 from claimledger.model.canonical import ID_BYTES, content_id
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claims import NO_QUALIFIERS, CitedClaim
+from claimledger.model.formats import FIRST
+from claimledger.model.names import HONORIFICS, name_key
 from claimledger.model.time import decode_time
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, FrozenMap
@@ -85,6 +87,11 @@ _KNOWN_NAMES = [
     Prepared(select(column).where(LIVE, column.in_(AMONG)).distinct())
     for column in (claims.c.subject_key, claims.c.value_key)
 ]
+_JUDGED = Prepared(
+    select(judgements.c.name_key).where(
+        ours(judgements), written(judgements), judgements.c.name_key.in_(AMONG)
+    )
+)
 
 
 def value_key(value: Value) -> str:
@@ -103,7 +110,18 @@ def slots_by(prefix: Prefix, column: str, values: Iterable[object]) -> set[SlotK
 
 
 def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
-    """Those of these keys that are the subject or value of a live claim."""
+    """Those of these keys that are the subject or value of a live claim.
+
+    So is one of the `former_names`, if its old key is.
+    """
+    known = _filed(prefix, keys)
+    former = {key: name_key(key) for key in keys if key.partition(" ")[0] in HONORIFICS}
+    linked = [key for (key,) in prefix.fetch_among(_JUDGED, former)]
+    old = _filed(prefix, {former[key] for key in linked}) if prefix.version > FIRST else set()
+    return known | {key for key in linked if former[key] in old}
+
+
+def _filed(prefix: Prefix, keys: Collection[str]) -> set[str]:
     return {key for query in _KNOWN_NAMES for (key,) in prefix.fetch_among(query, keys)}
 
 

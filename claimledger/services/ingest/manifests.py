@@ -3,22 +3,26 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import tzinfo
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.extract.readers.records import Fault, Remark
-from claimledger.extract.tables.grids import Row, grids
+from claimledger.extract.tables.grids import grids
+from claimledger.extract.tables.layout import snake_case
 from claimledger.extract.tables.locales import DATES, Column, respell
+from claimledger.extract.tables.rows import Grid, Row
 from claimledger.ledger.store import Store
 from claimledger.model.checks import shown
 from claimledger.services.files import File, Input, check_path, find_files, read_file
 from claimledger.services.ingest.arrivals import DETAILS, of_text
 
 _OTHER_HEADERS = {"date": "time", "filename": "file", "file_name": "file", "path": "file"}
+_MOST_TITLE_ROWS = 10
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -72,25 +76,27 @@ def _read(
     path: Path, encoding: str | None, day_first: bool | None
 ) -> tuple[list[_Listed], list[Remark]]:
     """The rows of a manifest, and what was assumed or left out in reading it."""
-    for grid in grids(read_file(path), path.name, encoding):
-        rows = (row for row in grid.rows if row.fault or any(row.cells))
-        first = next(rows, Row(1, []))
-        header = ["_".join(cell.lower().replace("-", " ").split()) for cell in first.cells]
-        header = [
-            it if _OTHER_HEADERS.get(it) in header else _OTHER_HEADERS.get(it, it) for it in header
-        ]
-        if "file" in header:
-            break
-    else:
-        raise InputError("its first line names no column file; start it like file,time,title")
+    grid, first, header = _with_header(grids(read_file(path), path.name, encoding))
     known = [name for name in header if name == "file" or name in DETAILS]
     if twice := [name for name in known if known.count(name) > 1]:
         raise InputError(f"line {first.line}: two columns are named {twice[0]}; keep one")
-    notes = [grid.note] if grid.note else []
+    notes = list(grid.notes)
     if unknown := [name for name in header if name and name not in known]:
         notes.append(f"columns left out: {', '.join(unknown)}; a source has {', '.join(DETAILS)}")
-    listed = [_listed(row, header, str(path)) for row in rows]
+    listed = [_listed(row, header, str(path)) for row in grid.rows if row.fault or any(row.cells)]
     return _with_plain_times(listed, day_first), [Remark(str(path), note) for note in notes]
+
+
+def _with_header(ways: Iterable[Grid]) -> tuple[Grid, Row, list[str]]:
+    """The first grid that has a column of files, read up to its header, and the columns' names."""
+    for grid in ways:
+        with suppress(InputError):  # under the wrong delimiter, quotes need not make sense
+            for row in islice(grid.rows, _MOST_TITLE_ROWS):
+                written = list(map(snake_case, row.cells))
+                others = {it: name for it, name in _OTHER_HEADERS.items() if name not in written}
+                if "file" in (header := [others.get(it, it) for it in written]):
+                    return grid, row, header
+    raise InputError("its header names no column file; start it like file,time,title")
 
 
 def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:

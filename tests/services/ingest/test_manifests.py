@@ -27,7 +27,10 @@ def ingest(ledger, folder, rows, encoding="utf-8", **details):
             "File;Date;Title;Trust;\r\n\r\n.\\2024\\Zoë.txt;3 May 2024;Rope, again;70.0;\r\n;;\r\n",
             "utf-8-sig",
         ),
-        ("Title\tFile name\tTime\tTrust\nRope, again\tzoe\u0308.TXT\t2024-05-03\t70", "utf-16"),
+        (
+            "Our files\n\nTitle\tFile name\tTime\tTrust\nRope, again\tzoe\u0308.TXT\t2024-05-03\t70",
+            "utf-16",
+        ),
     ],
     ids=["plain", "spreadsheet", "tabs"],
 )

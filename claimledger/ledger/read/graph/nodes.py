@@ -81,7 +81,7 @@ class Nodes:
         found = identities.candidates(entity)
         if len(found) > 1:
             return sorted(found.items())
-        fits = found or not identities.candidates(Entity(key))
+        fits = found or not identities.has_marked(key)
         return [(self.of_entity(entity), mark_of(entity, self._version))] if fits else []
 
     def meet(self, entities: Iterable[Entity]) -> None:
