@@ -233,9 +233,9 @@ def _wraps(above: Line, below: Line, edge: float) -> bool:
     """Whether the line ended only because the next word did not fit."""
     if len(above.text) < SHORTEST_WRAPPED:
         return False
-    if STARTS_APART.match(below.text) and not _is_mid_sentence(above, below):
-        return False
     is_full = above.right + below.first_width + above.size > edge
+    if STARTS_APART.match(below.text):
+        return _is_mid_sentence(above, below) and (is_full or below.text[1:3].isdigit())
     if {word.is_bold for word in above.words}.isdisjoint(word.is_bold for word in below.words):
         return is_full and goes_on(above, below)
     if is_full or not above.is_running_text:
