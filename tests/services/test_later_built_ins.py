@@ -1,0 +1,132 @@
+"""A built-in name that is not reserved leaves a caller's own use of it as it was."""
+
+import io
+from itertools import permutations
+
+import pytest
+
+import claimledger
+from claimledger.extract import rulebook
+from claimledger.model.reserved import RESERVED_PREDICATES
+from support.stored import LEDGERS, upgraded
+
+FIRM = "Tarn Ltd"
+OWN_PACK = """\
+name = "mine"
+[predicates.auditor]
+subject = "org"
+value = "number"
+"""
+
+
+def audited_by(ledger, firm):
+    write = ledger.ingest(f"The auditor of {FIRM} is {firm}.", firm, time="2024-05-01")
+    assert [(claim.predicate, claim.value) for claim in write.claims] == [("auditor", firm)]
+
+
+def sides(ledger):
+    return [sorted(side.value for side in each.values) for each in ledger.as_of().conflicts()]
+
+
+def values(ledger, **when):
+    answer = ledger.as_of(**when).get(FIRM, "auditor")
+    return {(side.value, side.claims[0].value_type) for side in answer.values}
+
+
+def own_claims(ledger):
+    ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm", valid_from="2019-01-01")
+    ledger.claim(FIRM, "auditor", 17, source="erp", valid_from="2025-01-01")
+
+
+def test_no_later_name_gives_a_callers_claims_a_type_a_rival_or_a_definition(ledger):
+    later = sorted(rulebook().predicates.keys() - RESERVED_PREDICATES)
+    rows = [{"predicate": name, "value": value} for name in later for value in ("soon", 3)]
+    write = ledger.claim_many([{"subject": FIRM, **row} for row in rows], source="crm")
+    assert {(it.value, it.value_type) for it in write.claims} == {
+        ("soon", "entity"),
+        ("3", "number"),
+    }
+    assert sides(ledger) == []
+    defined = {entry.body["defines"] for entry in ledger.as_of().log(kind="definition")}
+    assert "predicate" not in defined
+
+
+def test_documents_conflict_with_each_other_and_not_with_the_caller_in_any_order():
+    steps = [
+        own_claims,
+        lambda it: audited_by(it, "Roe LLP"),
+        lambda it: audited_by(it, "Lind LLP"),
+    ]
+    digests = set()
+    for order in permutations(steps):
+        with claimledger.open(":memory:") as ledger:
+            for step in order:
+                step(ledger)
+            assert sides(ledger) == [["Lind LLP", "Roe LLP"]]
+            assert len(values(ledger)) == 4
+            digests.add(ledger.as_of(ledger.verify().position).digest())
+    assert len(digests) == 1
+
+
+def test_a_callers_values_do_not_succeed_each_other(ledger):
+    ledger.ingest("The auditor of Wexo Inc is Roe LLP.", "report")
+    own_claims(ledger)
+    assert values(ledger) == {("Orrin LLP", "entity"), ("17", "number")}
+    assert [len(fact.values) for fact in ledger.as_of().facts(FIRM)] == [2]
+
+
+def test_a_caller_can_end_an_extracted_value(ledger):
+    audited_by(ledger, "Roe LLP")
+    ledger.claim(FIRM, "auditor", "Roe LLP", source="crm", valid_to="2025-01-01")
+    assert (values(ledger, valid_at="2025-02-01"), sides(ledger)) == (set(), [])
+
+
+@pytest.mark.parametrize("defines_first", [True, False])
+def test_extracted_values_of_another_type_are_kept_and_rival_only_each_other(ledger, defines_first):
+    if defines_first:
+        ledger.define("auditor", value_type="number")
+    audited_by(ledger, "Roe LLP")
+    ledger.define("auditor", value_type="number")
+    ledger.claim(FIRM, "auditor", "17", source="erp")
+    assert (values(ledger), sides(ledger)) == ({("17", "number"), ("Roe LLP", "entity")}, [])
+    audited_by(ledger, "Lind LLP")
+    ledger.claim(FIRM, "auditor", "18", source="crm")
+    assert sorted(sides(ledger)) == [["17", "18"], ["Lind LLP", "Roe LLP"]]
+    assert ledger.reextract().changed == ()
+    ledger.verify()
+
+
+def test_a_definition_binds_every_claim(ledger):
+    audited_by(ledger, "Roe LLP")
+    ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm")
+    assert sides(ledger) == []
+    assert [gap.predicate for gap in ledger.as_of().gaps("undefined").items] == ["auditor"]
+    assert not ledger.define("auditor").duplicate
+    assert sides(ledger) == [["Orrin LLP", "Roe LLP"]]
+
+
+def test_a_keyed_snapshot_defines_its_column_after_an_ingest_too(ledger, tmp_path):
+    ledger.ingest("The auditor of Wexo Inc is Roe LLP.", "report")
+    (table := tmp_path / "firms.csv").write_text(f"firm,auditor\n{FIRM},Orrin LLP\n")
+    ledger.import_table(table, key="firm", source="register", snapshot="2024-01-01")
+    ledger.claim(FIRM, "auditor", "Lind LLP", source="crm")
+    assert sides(ledger) == [["Lind LLP", "Orrin LLP"]]
+
+
+def test_a_packs_definition_replaces_the_built_in_one_and_outlasts_the_pack(ledger):
+    audited_by(ledger, "Roe LLP")
+    ledger.adopt_rules(io.StringIO(OWN_PACK))
+    assert ledger.reextract().retracted == 1
+    ledger.drop_rules("mine")
+    assert ledger.reextract().added == 1
+    with pytest.raises(claimledger.InputError, match="is no number"):
+        ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm")
+
+
+def test_in_a_released_ledger(tmp_path):
+    with claimledger.open(upgraded(LEDGERS / "format-1", tmp_path)) as ledger:
+        before = sides(ledger)
+        audited_by(ledger, "Roe LLP")
+        own_claims(ledger)
+        assert sides(ledger) == before
+        ledger.verify()
