@@ -141,7 +141,8 @@ class Clauses:
         return (head,)
 
     def _verb_at(self, index: int, *, after_name: bool = False) -> int | None:
-        units, subject = self.units, index - 1
+        units = self.units
+        subject = index - 1 - (after_name and units.symbol(index - 1) == ",")
         while units.symbol(index) in ADVERBS or units.symbol(index) in (DATE, "never", "no"):
             index += 1
         word = units.symbol(index)

@@ -128,6 +128,13 @@ def _lead(units: Units, head: int) -> int:
         return head
     if link in _NEW and units.at(index - 1).has_article and units.symbol(index - 1) in ADVERBS:
         return index - 1  # "the newly formed Tain Bank"
+    if link == "-based" and units.symbol(index - 1) == NAME:
+        return index - 1  # "Tokyo-based Norvane"
+    is_epithet = link in words("praise") or (
+        "-" in link and link not in words("formerly", "not_yet")
+    )
+    if is_epithet and units.at(index).has_article and read_name(unit.text)[0] <= ORG:
+        return index  # "the left-wing Harbour Party"
     if link in (",", "of", "called", "named"):
         index -= 1
     noun = units.at(index)
