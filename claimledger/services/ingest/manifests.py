@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from claimledger.errors import InputError, NotFoundError, located
 from claimledger.extract.readers.records import Fault, Remark
+from claimledger.extract.tables.blanks import Blanks
 from claimledger.extract.tables.grids import grids
 from claimledger.extract.tables.layout import snake_case
 from claimledger.extract.tables.locales import DATES, Column, respell
@@ -84,7 +85,9 @@ def _read(
     if unknown := [name for name in header if name and name not in known]:
         notes.append(f"columns left out: {', '.join(unknown)}; a source has {', '.join(DETAILS)}")
     listed = [_listed(row, header, str(path)) for row in grid.rows if row.fault or any(row.cells)]
-    return _with_plain_times(listed, day_first), [Remark(str(path), note) for note in notes]
+    blanks = Blanks()
+    listed = _with_plain_times(_without_placeholders(listed, blanks), day_first)
+    return listed, [Remark(str(path), note) for note in (*notes, *blanks.notes())]
 
 
 def _with_header(ways: Iterable[Grid]) -> tuple[Grid, Row, list[str]]:
@@ -109,6 +112,15 @@ def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:
     details = {name: cell for name, cell in cells.items() if cell and name in DETAILS}
     file = cells.get("file", "").replace("\\", "/")
     return _Listed(f"{manifest}:{row.line}", file, details, fault)
+
+
+def _without_placeholders(rows: list[_Listed], blanks: Blanks) -> list[_Listed]:
+    """The rows without cells such as N/A, which give nothing."""
+    columns = [blanks.of_values([row.cells.get(name, "") for row in rows]) for name in DETAILS]
+    return [
+        row._replace(cells={name: cell for name, cell in zip(DETAILS, cells, strict=True) if cell})
+        for row, *cells in zip(rows, *columns, strict=True)
+    ]
 
 
 def _with_plain_times(rows: list[_Listed], day_first: bool | None) -> list[_Listed]:

@@ -28,7 +28,7 @@ def ingest(ledger, folder, rows, encoding="utf-8", **details):
             "utf-8-sig",
         ),
         (
-            "Our files\n\nTitle\tFile name\tTime\tTrust\nRope, again\tzoe\u0308.TXT\t2024-05-03\t70",
+            "Ours\n\nTitle\tFile name\tTime\tTrust\nRope, again\tzoe\u0308.TXT\t2024-05-03\t70",
             "utf-16",
         ),
     ],
@@ -56,6 +56,11 @@ def test_with_no_paths_the_listed_files_are_read(ledger, folder):
     assert (item.source.name, item.source.about) == ("2025/b.txt", "Tarn Ltd")
     report = ledger.ingest_path(manifest=manifest)
     assert (report.new, report.notes[0].text[:24]) == (1, "columns left out: remark")
+
+
+def test_a_placeholder_gives_nothing(ledger, folder):
+    report, sources = ingest(ledger, folder, "file,time,title,trust\na.txt,N/A,NULL,-\n")
+    assert (sources["a.txt"].time, sources["a.txt"].title, report.refused) == (None, None, ())
 
 
 def test_one_row_may_show_the_order_of_day_and_month(ledger, folder):
