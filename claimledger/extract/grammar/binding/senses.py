@@ -9,17 +9,22 @@ from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
 from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of, is_whole
 from claimledger.extract.grammar.syntax.titles import POSTS
-from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
+from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON, PLACE, WORK
 
 _LONGEST_PHRASE = 8
+_FAITHS = ("roman catholic", "greek orthodox", "russian orthodox", "greek catholic")
 _RATES = {("for", "each"), ("for", "every"), *(("a", unit) for unit in words("durations"))}
 
 
 def check_sense(found: AnchoredMatch) -> None:
     """Raise `Unlike` or `Dropped` if a match's verb, title or name means something else here."""
-    for check in (_check_establishing, _check_object, _check_deed, _check_parent, _check_status):
-        check(found)
+    _check_establishing(found)
+    _check_object(found)
+    _check_deed(found)
+    _check_parent(found)
+    _check_nationality(found)
+    _check_status(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
             _check_title(found.units, filled)
@@ -91,6 +96,15 @@ def _check_parent(found: AnchoredMatch) -> None:
     if is_of and child.referent and child.referent.kinds != PERSON:
         parts = child.word.split()
         if len(parts) == 1 or not words("common_words").isdisjoint(parts):
+            raise Unlike
+
+
+def _check_nationality(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a nationality that opens the name of a faith: "a Roman Catholic priest"."""
+    for filled in found.match.filled:
+        unit, following = found.units[filled.start], found.units.at(filled.end)
+        is_value = filled.slot is not None and filled.slot.name == "value"
+        if is_value and unit.symbol == NATIONALITY and f"{unit.word} {following.word}" in _FAITHS:
             raise Unlike
 
 

@@ -17,6 +17,7 @@ CLOSED = PREPOSITIONS | words(
 _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
 _TOWNS = words("cities")
+_PLACES = (_WIDER | _TOWNS) - {"us", "usa", "uk", "uae"}
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
 _LONGEST_DESCRIPTION = 9
@@ -69,6 +70,9 @@ def fold(units: Units) -> Units:
         if unit.symbol == NAME and unit.word.endswith(_TERMS):
             folded += _plain_words(unit)
             continue
+        if unit.symbol.endswith("-born") and unit.word.removesuffix("-born") in _PLACES:
+            folded += _birthplace(unit, len(folded))
+            continue
         folded.append(unit)
         if unit.symbol == NAME:
             unit.lead = _lead(folded, len(folded) - 1)
@@ -80,6 +84,14 @@ def _plain_words(name: Unit) -> list[Unit]:
     units = [Unit(word, word, name.start, name.end) for word in name.word.split()]
     units[0].has_article, units[-1].aside = name.has_article, name.aside
     return units
+
+
+def _birthplace(unit: Unit, index: int) -> list[Unit]:
+    """The two units of "Riga-born", which is to stand at `index`."""
+    place, end = unit.word.removesuffix("-born"), unit.end - len("-born")
+    name = Unit(NAME, place, unit.start, end, place.title(), lead=index)
+    name.has_article = unit.has_article
+    return [name, Unit("-born", "-born", end, unit.end)]
 
 
 def _tag_end(units: Units, comma: int) -> int | None:
@@ -128,7 +140,7 @@ def _lead(units: Units, head: int) -> int:
         return head
     if link in _NEW and units.at(index - 1).has_article and units.symbol(index - 1) in ADVERBS:
         return index - 1  # "the newly formed Tain Bank"
-    if link == "-based" and units.symbol(index - 1) == NAME:
+    if link in ("-based", "-born") and units.symbol(index - 1) == NAME:
         return index - 1  # "Tokyo-based Norvane"
     is_epithet = link in words("praise") or (
         "-" in link and link not in words("formerly", "not_yet")
@@ -163,7 +175,7 @@ def _lead(units: Units, head: int) -> int:
             is_joined
             or is_modifier
             or is_name
-            or before.symbol in ("'s", NATIONALITY, "-based", "managing")
+            or before.symbol in ("'s", NATIONALITY, "-based", "-born", "managing")
         ):
             break
         index -= 1
@@ -202,7 +214,10 @@ def is_whole(units: Units, head: int) -> bool:
     """Whether the name at `head` ends its noun phrase, unlike "Norvane shares" or "Ana's flat"."""
     following = units.at(head + 1)
     symbol = following.symbol
-    if symbol in ("'s", "or", "/", "-based", "<percent>", NATIONALITY) or symbol[:1].isdigit():
+    if (
+        symbol in ("'s", "or", "/", "-based", "-born", "<percent>", NATIONALITY)
+        or symbol[:1].isdigit()
+    ):
         return False
     if symbol == NAME:
         return following.anaphor is not None or following.has_article

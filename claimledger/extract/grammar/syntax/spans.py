@@ -105,6 +105,8 @@ def _simple_phrase(units: Units, start: int) -> int | None:
 
 def office(units: Units, start: int) -> list[int]:
     """The ends of a title like "managing director", alone and as in "Governor of Texas"."""
+    if units.symbol(start - 1) in _OFFICE_MODIFIERS and not units[start].has_article:
+        return []  # "President" is only a part of "Vice President"
     index = start
     seat = units.at(start + 2).referent
     if (units.symbol(start), units.symbol(start + 1)) == ("member", "of") and seat:
