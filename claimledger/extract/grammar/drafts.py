@@ -97,7 +97,7 @@ class Drafter:
         identifiers = _Identifiers(self._found)
         drafts: dict[str, Draft] = {}
         misses = []
-        unclear = _unclear_terms(self._found)
+        unclear = _settle_terms(self._found)
         for found in self._found:
             binding = found.binding
             rule = rule_of(binding)
@@ -132,24 +132,31 @@ def rule_of(binding: Binding) -> str:
     return binding.rule if "." in binding.rule else f"{binding.predicate}.{binding.rule}"
 
 
-def _unclear_terms(found: list[_Candidate]) -> set[int]:
-    """The `id` of each term of an agreement that has rivals in the same source.
+def _settle_terms(found: list[_Candidate]) -> set[int]:
+    """Settle the rival terms of each agreement in one source. Returns the `id` of those to drop.
 
-    A contract has one notice for this and another for that, which is no contradiction. A fallback
-    rule's value gives way to another's. A change that is reported is no rival of what it changes.
+    A contract has one notice for this and another for that, which is no contradiction, so neither
+    is claimed. But a fallback rule's value gives way to another's, and one that has been changed is
+    past.
     """
     slots: dict[tuple[object, ...], list[_Candidate]] = defaultdict(list)
     for each in found:
-        binding = each.binding
-        if binding.packed.subject_kinds == AGREEMENT and binding.packed.cardinality == "one":
-            slots[*each.slot, binding.rule == "changed", each.when.modality].append(each)
+        packed = each.binding.packed
+        is_single = packed.subject_kinds == AGREEMENT and packed.cardinality == "one"
+        if is_single and each.when.modality == "stated":
+            slots[each.slot].append(each)
     unclear = set()
     for rivals in slots.values():
-        best = [each for each in rivals if not each.binding.is_fallback] or rivals
-        is_clear = all(each.value.is_compatible(best[0].value) for each in best)
-        unclear |= {
-            id(it) for it in rivals if not (is_clear and it.value.is_compatible(best[0].value))
-        }
+        changed = [each for each in rivals if each.binding.rule == "changed"]
+        best = changed or [each for each in rivals if not each.binding.is_fallback] or rivals
+        others = [each for each in rivals if not each.value.is_compatible(best[0].value)]
+        if any(not each.value.is_compatible(best[0].value) for each in best):
+            unclear.update(map(id, rivals))
+        elif changed:
+            for each in others:
+                each.when = Timing("past")
+        else:
+            unclear.update(map(id, others))
     return unclear
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import tzinfo
 from itertools import chain
 
+from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Miss, RuleExtraction, Span
 from claimledger.extract.grammar import attributes
 from claimledger.extract.grammar.agreements.register import Agreements
@@ -76,8 +77,9 @@ class _Reader:
         misses: list[Miss] = []
         for sentence in sentences(lines):
             misses += self._laid_out(parts.up_to(sentence.start))
-            units = fold(with_owners(with_forms_apart(self._chunker.units(sentence))))
-            if units:
+            if self._is_laid_out(sentence):
+                continue
+            if units := fold(with_owners(with_forms_apart(self._chunker.units(sentence)))):
                 misses += self._sentence(sentence, Clauses(units))
         misses += self._laid_out(parts.up_to(len(self._text)))
         self._referents.settle()
@@ -101,6 +103,10 @@ class _Reader:
         nearly = self._matched(sentence, clauses, is_lax=True)
         dropped += [each for each in nearly if isinstance(each, Miss)]
         return _mistyped(clauses.units) or list(_worth_telling(dropped, kept))
+
+    def _is_laid_out(self, sentence: Sentence) -> bool:
+        """Whether a sentence is only a cell or a line that has been read by its place."""
+        return self._page.is_taken(sentence.start) and not any(map(_is_verb, sentence.texts))
 
     def _said(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:
         """All that a sentence gives. Each step sees the bindings that were kept from the last."""
@@ -197,6 +203,10 @@ def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:
     shape, units = ways[0].shape, context.clauses.units
     span = (units[ways[0].start].start, units[ways[0].end - 1].end)
     yield Miss(f"{shape.predicate}.{shape.rule_name}", span, reasons[0])
+
+
+def _is_verb(text: str) -> bool:
+    return text.islower() and (text in words("be") or text in ("has", "had", "joined", "served"))
 
 
 def _jurisdiction(written: str) -> Referent:

@@ -61,7 +61,8 @@ def _known(text: str) -> str | None:
     key = name.lower()
     if key not in _places():
         name, key = name.rstrip("."), key.rstrip(".")
-    if key not in _places() and (republic := _REPUBLIC.match(key)):
+    # The Republic of China is not China.
+    if (republic := _REPUBLIC.match(key)) and key[republic.end() :] in _places() - {"china"}:
         name, key = name[republic.end() :], key[republic.end() :]
     if key in _places():
         return _capitalised(name) if name.isupper() and len(name) > 4 and "." not in name else name

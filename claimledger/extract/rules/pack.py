@@ -84,6 +84,8 @@ class TableRule(_Table, frozen=True):
     notes: tuple[str, ...] = ()
     qualifiers: dict[str, tuple[str, ...]] = {}
     needs: tuple[str, ...] = ()
+    lists: bool = False
+    settled: bool = False
     majority: bool = False
 
 
@@ -284,6 +286,8 @@ def _check_table(rule: TableRule) -> None:
         raise InputError("it names no cell; give the headings of a subject, a value or some rows")
     if rule.rows and rule.subject:
         raise InputError("the subject of rows is the heading of each column; leave out subject")
+    if rule.lists and (rule.rows or not rule.caption):
+        raise InputError("a list is known by its caption alone; give one, and no rows")
     for name in rule.needs:
         if name not in rule.qualifiers and not (name in ("start", "end") and getattr(rule, name)):
             raise InputError(f"it needs {name}, which has no column; use start, end or a qualifier")

@@ -33,6 +33,10 @@ class Mention(NamedTuple):
     is_term: bool
 
     @property
+    def key(self) -> str:
+        return self.title.lower()
+
+    @property
     def is_bare(self) -> bool:
         """Whether the title is only a noun, such as "Agreement"."""
         return " " not in self.title

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import is_finite
-from claimledger.extract.grammar.syntax.units import DATE, NAME, Referent, Unit
-from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.grammar.syntax.units import NAME, Referent, Unit
+from claimledger.extract.kinds import FIRM, ORG, PERSON
 
-_MARKS = frozenset(["(", ")", ":", ",", ".", '"', "between", "among", "amongst", "by"])
+_MARKS = frozenset(["(", ")", ":", ",", ".", '"', "between", "among", "amongst", "by", "ii", "iii"])
+# These close a party that has no name: "the lenders named therein".
+_CLOSING = frozenset(["therein", "thereto", "herein", "hereto"])
+_AFTER_A_ROLE = words("prepositions") - {"for"}
 _ROLES = words("party_roles")
 
 
@@ -18,6 +20,10 @@ class Party(NamedTuple):
     referent: Referent
     span: tuple[int, int]
     roles: set[str]
+
+    @property
+    def words(self) -> list[str]:
+        return self.referent.name.lower().replace(",", " ").split()
 
 
 def parties_in(units: Sequence[Unit]) -> list[Party]:
@@ -30,18 +36,16 @@ def parties_in(units: Sequence[Unit]) -> list[Party]:
     is_due, is_closed, is_role = True, False, False
     for index, unit in enumerate(units):
         symbol = unit.symbol
-        if is_due and (referent := _party(unit)):
+        if is_due and (referent := _party(units, index, is_closed or not found)):
             found.append(Party(referent, (unit.start, unit.end), set()))
             is_due, is_closed, is_role = False, True, False
         elif symbol in ("and", ";") or (symbol == "," and (is_closed or is_role)):
-            is_due, is_closed = True, False
-        elif not (is_due and (symbol in _MARKS or len(symbol) == 1 or symbol in ("ii", "iii"))):
-            if symbol in words("after_parties") or _opens_clause(units, index):
+            is_due = True
+        elif not (is_due and (symbol in _MARKS or (len(symbol) == 1 and symbol != "a"))):
+            if _ends_list(units, index):
                 break
-            is_role = (
-                is_role and symbol not in words("prepositions") - {"as", "for"}
-            ) or symbol == "as"
-            is_due = is_closed = False
+            is_role = symbol == "as" or (is_role and symbol not in _AFTER_A_ROLE)
+            is_due, is_closed = False, symbol in _CLOSING
             if found and is_role:
                 found[-1].roles.update(unit.word.split())
         if found and any(each.symbol == '"' for each in unit.aside or ()):
@@ -50,23 +54,38 @@ def parties_in(units: Sequence[Unit]) -> list[Party]:
     return found
 
 
-def _party(unit: Unit) -> Referent | None:
-    """The referent of a unit that may be a party. A role such as "the Lenders" is none."""
+def distinct(parties: list[Party]) -> list[Party]:
+    """Each party once, with all of its roles."""
+    first: dict[Referent, Party] = {}
+    for party in parties:
+        first.setdefault(party.referent, party).roles.update(party.roles)
+    return list(first.values())
+
+
+def _party(units: Sequence[Unit], index: int, is_plain: bool) -> Referent | None:
+    """The referent of a unit that may be a party. A role such as "the Lenders" is none.
+
+    Unless its place in the list `is_plain`, it has to be known as a firm or a person.
+    """
+    unit = units[index]
     referent = unit.referent
-    if unit.symbol != NAME or referent is None or not referent.may_be(ORG | PERSON):
+    if unit.symbol != NAME or referent is None or unit.within or not referent.may_be(ORG | PERSON):
         return None
-    said = set(referent.name.lower().split())
-    is_role = referent.name.lower().split()[-1].removesuffix(
-        "s"
-    ) in _ROLES and not referent.is_known_as(ORG)
-    is_heading = not said.isdisjoint(words("after_parties"))
-    return (
-        None if is_role or is_heading or unit.within or said <= words("column_words") else referent
-    )
+    if index + 1 < len(units) and units[index + 1].symbol == "'s":
+        return None
+    if referent.is_known_as(FIRM | PERSON):
+        return referent
+    said = referent.name.lower().split()
+    is_role = said[-1].removesuffix("s") in _ROLES or words("column_words").issuperset(said)
+    is_heading = not words("after_parties", "agreements").isdisjoint(said)
+    is_after_name = index > 1 and units[index - 2].symbol == NAME and not is_plain
+    return None if is_role or is_heading or is_after_name else referent
 
 
-def _opens_clause(units: Sequence[Unit], index: int) -> bool:
-    """Whether the unit at `index` is a verb that has the whole list for its subject."""
-    is_verb = is_finite(units[index].symbol) and units[index].symbol in words("be", "modal_verbs")
-    before = units[index - 1] if index else units[index]
-    return is_verb and bool(before.aside) and before.symbol != DATE
+def _ends_list(units: Sequence[Unit], index: int) -> bool:
+    """Whether the unit at `index` goes on with the sentence, and not with a party's description."""
+    symbol, before = units[index].symbol, units[max(0, index - 1)]
+    following = units[index + 1].symbol if index + 1 < len(units) else ""
+    is_verb = symbol in words("be", "modal_verbs") and bool(before.aside) and index > 0
+    is_relative = symbol == "which" and following not in ("expression", "has", "is")
+    return is_verb or is_relative or units[index].word in words("after_parties")

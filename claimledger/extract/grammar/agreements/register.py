@@ -1,7 +1,7 @@
 """Follows the agreements that one source is or describes, and gives each a name of its own.
 
 An agreement is named by its title and its parties, as in "Loan Agreement between Tarn Ltd and Wexo
-Bank", and identified by its date. So an amendment and the original, in two sources, meet.
+Bank", and identified by its date. So an amendment and its original meet, though in two sources.
 """
 
 import re
@@ -9,39 +9,45 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.agreements.mentions import Mention, mentions
-from claimledger.extract.grammar.agreements.parties import Party, parties_in
+from claimledger.extract.grammar.agreements.descriptions import (
+    LISTING,
+    Description,
+    date_in,
+    descriptions,
+)
+from claimledger.extract.grammar.agreements.loans import loans
+from claimledger.extract.grammar.agreements.mentions import Mention
+from claimledger.extract.grammar.agreements.parties import Party, distinct, parties_in
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.references.titles import title_name
-from claimledger.extract.grammar.syntax.hedges import HEDGES, NEGATORS, Stance
+from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unit, Units
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units
 from claimledger.extract.kinds import AGREEMENT, ORG, PERSON
 from claimledger.model.names import NAME_LIMIT, name_key
 from claimledger.model.sources import Source
 
-_SPEAKS_OF_ITSELF = re.compile(
-    r"\b(?:[Tt]his|THIS)\s+(?:[A-Z][\w-]*\s+){0,6}?(?:(?i:agreement|contract|lease|addendum)|"
-    r"A(?i:mendment)|W(?i:arrant)|D(?i:eed)|N(?i:ote)|L(?i:icen[cs]e)|G(?i:uarant(?:y|ee)))\b|\bhereunder\b"
+# Only a contract says these of itself.
+_CONTRACTUAL = re.compile(
+    r"\b(?:this\s+(?:\w+\s+){0,5}?(?:agreement|contract|lease|addendum)|hereunder"
+    r"|shall\s+be\s+(?:governed|construed))\b",
+    re.IGNORECASE,
 )
-_LISTING = frozenset(["between", "among", "amongst"])
-_DATING = frozenset(["dated", "made", "entered", "executed", "date"])
-_SIGNING = frozenset(["entered", "signed", "executed"])
-_ENDING = frozenset(["terminated", "repaid", "prepaid", "replaced", "refinanced", "replaces"])
-_LOANS = frozenset(["loan", "credit", "financing", "facility", "facilities"])
-_NO_LENDERS = frozenset(["agent", "trustee", "guarantor", "guarantors", "arranger", "borrower"])
+# In "this Agreement ends with the Lease on 1 May", the Lease is only a detail.
+_BEFORE_A_DETAIL = re.compile(r"\b(?:under|with|in|by|to)\s+\w+\s+$", re.IGNORECASE)
 _MOST_NAMED = 3
+_SHORT_LINE = 8
 # The parties may be listed in so many sentences after "between".
-_MOST_SENTENCES = 8
+_MOST_SENTENCES = 10
 
 
 @dataclass(eq=False)
 class Agreement:
     """An agreement as far as the source has described it. `terms` are its names in the source."""
 
-    title: str
+    title: str = ""
     parties: list[Party] = field(default_factory=list)
     dated: When | None = None
     amends: "Agreement | None" = None
@@ -55,368 +61,217 @@ class Agreements:
 
     def __init__(self, source: Source, page: Page) -> None:
         self._source, self._page = source, page
+        self._is_contractual = bool(_CONTRACTUAL.search(source.text or ""))
+        self._deal = source.about or _deal_in(source.title)
         self._all: list[Agreement] = []
+        self._by_term: dict[str, Agreement] = {}
         self._mentioned: list[tuple[Mention, Agreement]] = []
-        self._heading: Mention | None = None
-        self._heading_date: When | None = None
-        self._listing = 0
-        self._is_contract = bool(_SPEAKS_OF_ITSELF.search(source.text or ""))
-        self._deal = _deal(source)
+        self._heading: Description | None = None
+        self._dated: When | None = None
+        self._sentences_to_list = 0
         self.own: Agreement | None = None
+
+    @property
+    def is_contract(self) -> bool:
+        """Whether the source is a contract, in which "shall" and "may" are no hedges."""
+        is_described = self.own is not None and self.own.is_described
+        is_prose = self._page.has_cover or bool(self._source.speaker)
+        return is_described or (self._is_contractual and not is_prose)
 
     @property
     def is_in_play(self) -> bool:
         """Whether the last sentence may state a term of some agreement."""
-        return bool(self._mentioned or self._is_contract or self._deal or self.own)
-
-    @property
-    def is_binding(self) -> bool:
-        """Whether the source is a contract, in which "shall" and "may" are no hedges."""
-        return self._is_contract or self.own is not None
-
-    def meant(self, offset: int) -> Agreement:
-        """The agreement that the last sentence speaks of at an offset. Raises `Dropped` if none."""
-        text = self._page.text
-        before = [
-            (it, meant) for it, meant in self._mentioned if it.start < offset and not it.is_term
-        ]
-        # In "the term of this Agreement under the Lease", the Lease is only a detail.
-        plain = [
-            it
-            for it in before
-            if not re.search(
-                r"(?i)\b(?:under|with|in|by|to) \w+ $", text[max(0, it[0].start - 12) : it[0].start]
-            )
-        ]
-        return (plain or before)[-1][1] if before else self.implied()
-
-    def implied(self) -> Agreement:
-        """The agreement that is meant where none is mentioned. Raises `Dropped` if there is none."""
-        if self.own is None and not (self._is_contract or self._deal):
-            raise Dropped("it is not clear which agreement or deal is meant")
-        own = self._own()
-        return own.amends or own
+        return bool(self._mentioned or self._deal) or self.is_contract
 
     def is_amended(self, agreement: Agreement) -> bool:
         return self.own is not None and self.own.amends is agreement
 
+    def meant(self, offset: int) -> Agreement:
+        """The agreement that the last sentence speaks of at an offset. Raises `Dropped` if none."""
+        text = self._page.text
+        before = [each for each in self._mentioned if each[0].start < offset]
+        main = [
+            each
+            for each in before
+            if not _BEFORE_A_DETAIL.search(text, max(0, each[0].start - 20), each[0].start)
+        ]
+        if before:
+            return (main or before)[-1][1]
+        is_reported = self._mentioned and not (self.is_contract or self._deal)
+        return self._mentioned[0][1] if is_reported else self.implied()
+
+    def implied(self) -> Agreement:
+        """The agreement or deal that is meant where none is mentioned. Raises `Dropped` if none."""
+        if not (self.is_contract or self._deal):
+            raise Dropped("it is not clear which agreement or deal is meant")
+        own = self._own()
+        return own.amends or own
+
     def read(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
         """Follow the next sentence's mentions, and yield what it says of parties and lenders."""
-        found = list(mentions(sentence))
+        found = list(descriptions(sentence, units))
         self._mentioned = []
-        if self._listing and self.own:
-            yield from self._more_parties(sentence, units, found)
-        elif not found and self.own is None and self._heading:
-            yield from self._cover_line(sentence, units)
-        stated = [each for each in found if not each.is_term]
-        for mention in found:
-            if mention.is_term:
-                for _, last in self._mentioned[-1:]:
-                    last.terms.add(mention.title.lower())
-                continue
-            following = next(
-                (
-                    it.start
-                    for it in stated
-                    if it.start > mention.start and not _is_nested(it, sentence)
-                ),
-                sentence.ends[-1],
-            )
-            after = [unit for unit in units if mention.end <= unit.start < following]
-            yield from self._follow(mention, sentence, units, after)
+        if self._sentences_to_list and not any(it.mention.determiner == "this" for it in found):
+            yield from self._more_parties(sentence, units)
+        elif not (found or self._page.has_cover or (self.own and self.own.parties)):
+            yield from self._title_page(units)
+        for description in found:
+            if description.is_heading:
+                self._heading = description
+            elif meant := self._resolve(description):
+                self._mentioned.append((description.mention, meant))
+                yield from self._describe(meant, description, units)
 
     def settle(self) -> None:
         """Name each agreement, now that the source has said all that it will."""
         for each in self._all:
             each.referent.name = self._name(each)[:NAME_LIMIT]
-            is_dated = each.dated and each.dated.time and each.dated.time.precision == "day"
-            if is_dated and each.parties and each.dated and each.dated.time:
-                each.referent.id = each.dated.time.text
+            time = each.dated and each.dated.time
+            if time and time.precision == "day" and len(each.parties) > 1:
+                each.referent.id = time.text
 
-    def _follow(
-        self, mention: Mention, sentence: Sentence, units: Units, after: list[Unit]
-    ) -> Iterator[Binding]:
-        is_opening = (
-            not mention.determiner and len(sentence.between(sentence.start, mention.start)) < 4
-        )
-        if is_opening and not any(unit.symbol[0].isalnum() or unit.when for unit in after):
-            self._heading = mention if self.own is None or not self.own.parties else self._heading
-            return
-        listed = next((i for i, unit in enumerate(after) if unit.word in _LISTING), None)
-        parties = parties_in(after[listed:]) if listed is not None else []
-        dated = _date(after)
-        is_own = mention.determiner == "this" or (is_opening and not self._page.referents.principal)
-        is_preamble = is_own and (listed is not None or dated)
-        if is_preamble and self._opens_another(mention):
-            self._open(mention, dated)
-        meant = (
-            self._own()
-            if mention.determiner == "this" or is_preamble
-            else self._other(mention, bool(dated or parties))
-        )
-        if meant is None:
-            return
-        self._mentioned.append((mention, meant))
-        meant.dated = meant.dated or dated
-        is_new, meant.is_described = (
-            not meant.is_described,
-            meant.is_described or bool(dated or parties),
-        )
-        if meant is self.own or self.is_amended(meant):
-            own = self._own()
-            if listed is not None and not own.parties and (is_preamble or len(self._mentioned) > 1):
-                self._listing = (
-                    _MOST_SENTENCES if len(parties) < 2 or units[-1].symbol in ("and", ";") else 0
-                )
-                yield from self._admit(own, parties)
-        elif is_new and not meant.parties:
-            yield from self._described(meant, mention, units, after, parties)
-
-    def _opens_another(self, mention: Mention) -> bool:
-        """Whether a preamble is that of a new agreement, as in a filing with several exhibits."""
-        own = self.own
-        return (
-            own is None
-            or not own.is_described
-            or not (mention.is_bare or mention.title.lower() in own.terms)
-        )
-
-    def _open(self, mention: Mention, dated: When | None) -> None:
-        titled = (
-            self._heading
-            if self._heading
-            and (
-                mention.is_bare
-                or (mention.is_amendment and not mention.amended and self._heading.amended)
-            )
-            else mention
-        )
-        own = self.own if self.own and not self.own.is_described else self._add("")
-        own.title, own.dated = titled.title, dated or self._heading_date
-        own.terms |= {mention.title.lower(), titled.title.lower()}
-        if titled.is_amendment and own.amends is None:
-            own.amends = self._add(titled.amended)
-            own.amends.terms |= {titled.amended.lower()} - {""}
-        self.own = own
+    def _resolve(self, description: Description) -> Agreement | None:
+        mention = description.mention
+        is_own = mention.determiner == "this"
+        is_own |= description.is_opening and description.is_listed and not self._page.has_cover
+        if not is_own:
+            return self._other(description)
+        is_named_already = mention.is_bare or self._by_term.get(mention.key) is self.own
+        is_another = not (self.own and self.own.parties and is_named_already)
+        if is_another and (description.is_listed or description.dated):
+            # A filing may have several contracts as its exhibits.
+            is_next = self.own and self.own.parties and description.is_listed
+            self._entitle(self._add() if is_next else self._own(), mention)
+        return self._own()
 
     def _own(self) -> Agreement:
         if self.own is None:
-            self.own = self._add("")
-            if self._heading:
-                self._open(self._heading, None)
-        return self.own
+            self._entitle(self._add(), self._heading and self._heading.mention)
+        return self.own or Agreement()
 
-    def _add(self, title: str) -> Agreement:
-        self._all.append(Agreement(title))
-        return self._all[-1]
+    def _entitle(self, own: Agreement, mention: Mention | None) -> None:
+        """Make an agreement the source's own, under a preamble's title or its heading's."""
+        self.own = own
+        if mention is None or own.parties:
+            return
+        heading = self._heading.mention if self._heading else mention
+        is_short = mention.is_bare or (mention.is_amendment and heading.amended)
+        titled = heading if is_short and not mention.amended else mention
+        own.title = titled.title
+        self._by_term |= {mention.key: own, titled.key: own}
+        if titled.is_amendment:
+            own.amends = own.amends or self._add()
+            own.amends.title = titled.amended
 
-    def _other(self, mention: Mention, is_described: bool) -> Agreement | None:
-        """The agreement meant by a mention that is not "this" one."""
-        key, base = mention.title.lower(), self.own and self.own.amends
+    def _other(self, description: Description) -> Agreement | None:
+        """The agreement meant by a mention that is not of "this" one."""
+        mention, base = description.mention, self.own and self.own.amends
         is_fresh = mention.determiner in ("a", "an", "certain")
-        if (
-            base
-            and not base.is_described
-            and not mention.is_amendment
-            and (is_described or not is_fresh)
-        ):
-            base.title = (
-                mention.title
-                if is_described and not mention.is_bare
-                else base.title or mention.title
-            )
-            base.terms.add(key)
-            return base
-        known = next((it for it in reversed(self._all) if key in it.terms), None)
-        if known and not (is_fresh and known is not base):
+        if base and not (base.is_described or mention.is_amendment):
+            if description.has_details and not mention.is_bare:
+                base.title = mention.title
+            if description.has_details or not is_fresh:
+                base.title = base.title or mention.title
+                return self._by_term.setdefault(mention.key, base)
+        known = self._by_term.get(mention.key)
+        if known and (known is base or not is_fresh):
             return known
         if mention.is_bare and not is_fresh:
-            others = [it for it in self._all if it.title.lower().endswith(key)]
-            if self.is_binding or self._deal:
+            if self.is_contract or self._deal:
                 return self._own() if mention.is_amendment else self.implied()
-            return others[0] if len(others) == 1 else None
-        if not (mention.determiner or is_described):
             return None
-        other = self._add(mention.title)
-        other.terms |= set() if mention.is_bare else {key}
+        if not (mention.determiner or description.has_details):
+            return None
+        other = self._by_term[mention.key] = self._add()
+        other.title = mention.title
+        if not self.is_contract:  # "the agreement" in the next sentence of a report
+            self._by_term[mention.key.split()[-1]] = other
         return other
 
-    def _described(
-        self,
-        agreement: Agreement,
-        mention: Mention,
-        units: Units,
-        after: list[Unit],
-        listed: list[Party],
-    ) -> Iterator[Binding]:
-        """The parties to an agreement that the source reports: "Tarn entered into it with Wexo"."""
-        before = [unit for unit in units if unit.end <= mention.start]
-        said = [unit.symbol for unit in before]
-        verb = next((i for i in reversed(range(len(said))) if said[i] in _SIGNING | _ENDING), None)
-        if (
-            not (HEDGES | NEGATORS | words("supposing")).isdisjoint(said[-8:])
-            or units[-1].symbol == "?"
-        ):
-            return
-        with_ = next((i for i, unit in enumerate(after[:12]) if unit.symbol == "with"), None)
-        parties = listed
-        if len(listed) < 2 and verb is not None and len(said) - verb < 8:
-            first = next(
-                (i for i, unit in enumerate(before[:verb]) if _opens_subject(before, i)), verb
-            )
-            others = parties_in(after[with_ + 1 :]) if with_ is not None else listed
-            parties = _distinct([*parties_in(before[first:verb]), *others])
-        if len(parties) < 2:
-            return
-        opening = next((unit.when for unit in before if unit.when), None)
-        is_signed = verb is not None and said[verb] in _SIGNING
-        agreement.dated = agreement.dated or (opening if is_signed else None)
-        agreement.is_described = True
-        is_over = not _ENDING.isdisjoint(said) and not is_signed
-        is_over |= any(unit.symbol in _ENDING for unit in after) and not is_signed
-        yield from self._admit(agreement, parties, opening if is_over else None, is_over)
+    def _add(self) -> Agreement:
+        self._all.append(Agreement())
+        return self._all[-1]
 
-    def _cover_line(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
-        """Read a line below the title of a contract that has no preamble: "Dated", "Parties"."""
-        first = units[0].word
-        if first == "dated":
-            self._heading_date = _date(units)
-        elif first in _LISTING | {"parties"} or [it.word for it in units[:3]] == [
-            "by",
-            "and",
-            "between",
-        ]:
+    def _describe(self, meant: Agreement, said: Description, units: Units) -> Iterator[Binding]:
+        self._by_term |= dict.fromkeys(said.terms, meant)
+        if meant is not self.own or not meant.parties:
+            meant.dated = meant.dated or said.dated
+        is_ours = meant is self.own or self.is_amended(meant)
+        # "This Amendment to the Lease, between A and B" lists the parties to both.
+        is_preamble = is_ours and any(each is self.own for _, each in self._mentioned)
+        if is_preamble and said.is_listed and not self._own().parties:
+            is_cut = len(said.parties) < 2 or units[-1].symbol in ("and", ";")
+            self._sentences_to_list = _MOST_SENTENCES if is_cut else 0
+            self._own().is_described = True
+            yield from self._admit(self._own(), said.parties)
+        elif not is_ours and (said.is_over or not meant.parties):
+            yield from self._admit(meant, said.parties, said)
+        meant.is_described |= said.has_details and (meant is not self.own or self.is_contract)
+
+    def _title_page(self, units: Units) -> Iterator[Binding]:
+        """Read a line such as "Dated" or "Parties", of a contract that has no preamble."""
+        opening = units.at(2 if (units[0].word, units.at(1).word) == ("by", "and") else 0).word
+        if opening in ("dated", "date") and len(units) < _SHORT_LINE:
+            self._dated = self._dated or date_in(units)
+        elif self._heading and (opening in LISTING or opening == "parties"):
             own = self._own()
-            own.is_described, self._listing = True, _MOST_SENTENCES
+            self._entitle(own, self._heading.mention)
+            own.dated = own.dated or self._dated
+            own.is_described, self._sentences_to_list = True, _MOST_SENTENCES
             yield from self._admit(own, parties_in(units[1:]))
 
-    def _more_parties(
-        self, sentence: Sentence, units: Units, found: list[Mention]
-    ) -> Iterator[Binding]:
-        self._listing -= 1
-        parties = [] if found and found[0].start == sentence.start else parties_in(units)
-        is_opening = bool(parties) and parties[0].span[0] - sentence.start < 12
-        if is_opening:
+    def _more_parties(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
+        """Read the next line of a list of parties, or see that the list has ended."""
+        self._sentences_to_list -= 1
+        parties = parties_in(units)
+        if parties and not any(unit.text for unit in units if unit.end <= parties[0].span[0]):
             yield from self._admit(self._own(), parties)
-        elif units[0].word.rstrip(":") in words("after_parties") or len(units) > 8:
-            self._listing = 0
+        elif sentence.texts[0].lower() in words("after_parties") or len(units) > _SHORT_LINE:
+            self._sentences_to_list = 0
 
     def _admit(
-        self,
-        agreement: Agreement,
-        parties: list[Party],
-        ended: When | None = None,
-        is_over: bool = False,
+        self, agreement: Agreement, parties: list[Party], said: Description | None = None
     ) -> Iterator[Binding]:
         """Add parties to an agreement and to any that it amends, and yield the claims of that."""
-        known = {it.referent for it in agreement.parties}
-        fresh = [party for party in _distinct(parties) if party.referent not in known]
-        bind, stance = self._page.bind, Stance(former=is_over)
+        bind, is_first = self._page.bind, not agreement.parties
+        stance = Stance(former=bool(said and said.is_over))
         for each in filter(None, (agreement, agreement.amends)):
-            each.parties += fresh
-            for party in fresh:
+            each.parties = distinct([*each.parties, *parties])
+            for party in parties:
                 party.referent.narrow(ORG | PERSON)
                 yield from bind(
-                    "party", "listed", each.referent, party.referent, party.span, stance=stance
+                    "party", "listed", each.referent, party.referent, party.span, stance
                 )
-        self._page.has_parties |= bool(fresh) and agreement is self.own
-        if fresh and agreement.amends and not known:
-            yield from bind(
-                "amends", "titled", agreement.referent, agreement.amends.referent, fresh[0].span
-            )
+        self._page.has_parties |= bool(parties) and agreement is self.own
+        if parties and is_first and (base := agreement.amends):
+            yield from bind("amends", "titled", agreement.referent, base.referent, parties[0].span)
         # An amendment does not say since when its lender has been one.
-        start = (
-            agreement.dated if agreement.amends is None and "mend" not in agreement.title else None
-        )
-        dates = [it._replace(role=role) for it, role in ((start, "from"), (ended, "until")) if it]
-        for borrower, lender in _loans(agreement):
-            if borrower in fresh or lender in fresh:
-                yield from bind(
-                    "lender",
-                    "agreed",
-                    borrower.referent,
-                    lender.referent,
-                    lender.span,
-                    stance=stance,
-                    dates=dates,
-                )
+        since = None if "amend" in agreement.title.lower() else agreement.dated
+        bounds = (since and since._replace(role="from"), said and said.ended)
+        dates = [it._replace(role="until") if it is bounds[1] else it for it in bounds if it]
+        named = {party.referent for party in parties}
+        for borrower, lender in loans(agreement.title, agreement.parties):
+            if borrower.referent in named or lender.referent in named:
+                pair = borrower.referent, lender.referent
+                yield from bind("lender", "agreed", *pair, lender.span, stance, dates=dates)
 
     def _name(self, agreement: Agreement) -> str:
         names = sorted((party.referent.name for party in agreement.parties), key=name_key)
         title = agreement.title or "Agreement"
-        is_main = self.own is not None and agreement is (self.own.amends or self.own)
-        if is_main and self._deal and (self._source.about or not agreement.title):
-            if name_key(self._deal) not in map(name_key, names):
-                return self._deal
         if len(names) > 1:
             *first, last = names[:_MOST_NAMED]
             return f"{title} between {', '.join(first)} and {last}"
+        if self._deal and self.own and agreement is (self.own.amends or self.own):
+            return self._deal
         # Many firms have a "Credit Agreement", and theirs must not be taken for one.
         principal = self._page.referents.principal
         return f"{title} of {principal.name}" if principal else f"{title} in {self._source.name}"
 
 
-def _deal(source: Source) -> str | None:
-    """What a source's `about` or its thread's title names, if that may be a deal."""
-    name = source.about or (
-        title_name(source.title)
-        if source.thread or source.speaker or source.title != title_name(source.title)
-        else None
-    )
-    if source.about:
-        return name
-    said = set(re.findall(r"\w+", (name or title_name(source.title) or "").lower()))
-    return (name or title_name(source.title)) if not words("deals").isdisjoint(said) else None
-
-
-def _is_nested(mention: Mention, sentence: Sentence) -> bool:
-    """Whether a mention stands in brackets."""
-    before = sentence.between(sentence.start, mention.start)
-    return before.count("(") > before.count(")")
-
-
-def _date(after: list[Unit]) -> When | None:
-    """The date in "dated as of 1 May 2024", among the units that follow a mention."""
-    for index, unit in enumerate(after):
-        cues = {each.word for each in after[max(0, index - 6) : index]}
-        if unit.when and unit.when.time and not unit.when.coming:
-            is_first = all(each.symbol in (",", "is") for each in after[:index])
-            return unit.when if is_first or not _DATING.isdisjoint(cues) else None
-    return None
-
-
-def _opens_subject(units: list[Unit], index: int) -> bool:
-    return bool(units[index].referent) and (
-        not index or units[index - 1].symbol in (",", "that", "<date>")
-    )
-
-
-def _distinct(parties: list[Party]) -> list[Party]:
-    first: dict[Referent, Party] = {}
-    for party in parties:
-        first.setdefault(party.referent, party).roles.update(party.roles)
-    return list(first.values())
-
-
-def _loans(agreement: Agreement) -> Iterator[tuple[Party, Party]]:
-    """Each borrower and lender under a loan agreement. A bank that is only an agent is no lender."""
-    if _LOANS.isdisjoint(agreement.title.lower().split()):
-        return
-    parties = agreement.parties
-    lenders = [
-        it
-        for it in parties
-        if "lender" in it.roles or (it.roles >= {"bank"} and _NO_LENDERS.isdisjoint(it.roles))
-    ]
-    borrowers = [it for it in parties if not it.roles.isdisjoint(["borrower", "borrowers"])]
-    if len(parties) == 2 and not lenders:
-        banks = [
-            it for it in parties if "bank" in it.referent.name.lower().replace(",", "").split()
-        ]
-        others = [it for it in parties if it not in borrowers] if borrowers else banks
-        lenders = [it for it in others if len(others) == 1 and _NO_LENDERS.isdisjoint(it.roles)]
-    if not borrowers:
-        borrowers = [
-            it for it in parties[:2] if it not in lenders and _NO_LENDERS.isdisjoint(it.roles)
-        ][:1]
-    yield from ((borrower, lender) for borrower in borrowers for lender in lenders)
+def _deal_in(title: str | None) -> str | None:
+    """The name in a source's title, if that is of a deal: "Re: Tarn term loan"."""
+    name = title_name(title) or ""
+    said = set(re.findall(r"\w+", name.lower()))
+    # "Loan Agreement" alone is the title of many.
+    is_particular = not words("deals", "agreements", "common_words").issuperset(said)
+    return name if is_particular and not words("deals").isdisjoint(said) else None

@@ -6,6 +6,7 @@ Only typed values and jurisdictions are units of more than one word.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from claimledger.extract.grammar.amounts import amounts
 from claimledger.extract.grammar.jurisdictions import jurisdiction_in
@@ -17,6 +18,7 @@ from claimledger.extract.kinds import PLACE
 _CEILING = re.compile(r"\b(?:exceed(?:s|ing)?|up to|(?:excess|maximum) of|than)\b", re.IGNORECASE)
 _QUOTES = frozenset('"“”')
 _LEFT_OUT = _QUOTES | {"the", "'", "-"}
+_NO_PLACES = frozenset(["the", "us", "state", "commonwealth", "province"])
 _LONGEST_PLACE = 7
 
 
@@ -38,7 +40,7 @@ def plain_units(sentence: Sentence, units: Units) -> Units:
         if word == "(":
             opened.append((len(plain), index))
         if word not in _LEFT_OUT or unit.symbol != word:
-            plain.append(unit)
+            plain.append(replace(unit, lead=len(plain)))
         if word == ")" and opened:
             at, first = opened.pop()
             if _QUOTES.isdisjoint(sentence.texts[first:index]):
@@ -58,13 +60,11 @@ def _typed(units: list[Unit]) -> Iterator[Unit]:
 def _place(sentence: Sentence, index: int) -> Unit | None:
     """The longest name of a jurisdiction that starts at a token."""
     texts, start = sentence.texts, sentence.starts[index]
-    if not texts[index][0].isupper() or texts[index].lower() in ("the", "us"):
+    if not texts[index][0].isupper() or texts[index].lower() in _NO_PLACES:
         return None
     for end in range(min(len(texts), index + _LONGEST_PLACE), index, -1):
         is_plain = not any(it in ",()/-" for it in texts[index:end]) and texts[end - 1] != "."
         if is_plain and (name := jurisdiction_in(sentence.between(start, sentence.ends[end - 1]))):
             place = Referent(name, PLACE)
-            return Unit(
-                NAME, name.lower(), start, sentence.ends[end - 1], name, referent=place, lead=10**6
-            )
+            return Unit(NAME, name.lower(), start, sentence.ends[end - 1], name, referent=place)
     return None

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form
 from claimledger.extract.grammar.syntax.hedges import Stance
 
+_ITSELF = ("company", "registrant", "corporation", "issuer", "group", "board", "bank")
 _MOST_ROWS = 8
 _HEADING_WORDS, _LABEL_WORDS = 16, 6
 _POINTING = re.compile(r"\b(?:following|below|list(?:s|ed)?|table|sets? forth)\b|:$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)(?<!Inc\.)(?<!Ltd\.)(?<!Corp\.)\s+(?=[A-Z])")
-_LISTED = "subsidiaries|directors|officers|holders|owners|ownership|board|management|members|team"
-_OWNER_AFTER = re.compile(rf"(?:{_LISTED}|undertakings|stock|shares)\s+(?:of|in)\s+", re.IGNORECASE)
-_OWNER_BEFORE = re.compile(
-    rf"(?:'s?|\s+(?:and|&)(?:\s+its)?|\s*[-–—:])?\s+(?:\w+\s+){{0,2}}?(?:{_LISTED})\b",
+_LISTED = re.compile(
+    r"\b(?:subsidiaries|undertakings|directors|officers|management|members|team|board"
+    r"|(?:share|stock)?holders|owners|ownership|stock|shares)\b",
     re.IGNORECASE,
 )
-_AFTER_A_NAME = re.compile(
-    r"\s+(?:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b|\.\s+[A-Z]\w+ [a-z]", re.I
-)
+_OWNER_AFTER = re.compile(rf"{_LISTED.pattern}\s+(?:of|in)\s+", re.IGNORECASE)
+_AFTER_A_NAME = re.compile(r"\s+(?i:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b")
 
 
 def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:
@@ -69,9 +69,8 @@ def owners_in(caption: Sequence[Cell]) -> list[str]:
         text = line.words
         if found := [*_OWNER_AFTER.finditer(text)][-1:]:
             listed.append(_name_opening(text[found[0].end() :]))
-        elif before := _OWNER_BEFORE.search(text):
-            name = _name_opening(text[: before.start()])
-            listed.append(name if name and (has_legal_form(name) or "'" in before[0]) else None)
+        elif noun := _LISTED.search(text):
+            listed.append(_owner_before(text[: noun.start()].split()))
         elif has_legal_form(text):
             alone.append(_name_opening(text))
     return [name for name in listed if name][-1:] or [name for name in alone if name]
@@ -88,10 +87,21 @@ def stance_under(*headings: str) -> Stance:
 
 def _sentences(paragraph: Cell) -> list[Cell]:
     ends = [0, *(it.end() for it in _SENTENCE_END.finditer(paragraph.text)), len(paragraph.text)]
-    return [paragraph.part(start, end) for start, end in zip(ends, ends[1:], strict=False)]
+    return [paragraph.part(start, end) for start, end in pairwise(ends)]
+
+
+def _owner_before(parts: list[str]) -> str | None:
+    """The name that opens "Tarn's executive" or "TARN LTD AND", the words before a listed noun."""
+    for end in range(len(parts), max(0, len(parts) - 4), -1):
+        name = " ".join(parts[:end]).rstrip(":")
+        bare = name.removesuffix("'s")
+        if bare != name or has_legal_form(name):
+            return _name_opening(bare)
+    return None
 
 
 def _name_opening(text: str) -> str | None:
     entry = entry_in(Cell(0, _AFTER_A_NAME.split(text)[0].rstrip(":")))
     name = entry.name.words if entry else None
-    return None if name is None or name.lower().startswith(("the company", "our ")) else name
+    is_itself = name and name.lower().removeprefix("the ") in _ITSELF
+    return None if is_itself or _LISTED.search(name or "") else name

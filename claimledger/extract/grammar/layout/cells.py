@@ -1,7 +1,7 @@
 """Splits each line of a text into cells, at bars, tabs, dotted leaders or wide gaps."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from claimledger.extract.extraction import Span
@@ -71,6 +71,12 @@ class Row(NamedTuple):
         first, last = self.filled[0], self.filled[-1]
         offset = self.line.start
         return first._replace(text=self.line.text[first.start - offset : last.end - offset])
+
+
+def span_of(cells: Iterable[Cell]) -> Span:
+    """The span from the first of some cells to the last. One at least must have words."""
+    filled = [cell for cell in cells if cell.text]
+    return min(cell.start for cell in filled), max(cell.end for cell in filled)
 
 
 def rows_of(lines: Sequence[ProseLine], source: str) -> list[Row]:

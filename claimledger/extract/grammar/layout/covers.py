@@ -17,6 +17,8 @@ from claimledger.extract.kinds import ORG
 
 _BRACKETED = re.compile(r"\(([A-Z][^()]{7,200}+)(?:\)[.:]?)?$")
 _OF_THE_FILER = re.compile(r" (?:exact )?name of (?:\w+ ){0,2}?(?:registrant|issuer|company) ")
+# A holder's schedule may name the issuer only after the boxes that report the holding.
+_NAME_OF_ISSUER = re.compile(r"(?<!\()\bName of (?:the )?Issuer\b[\s:.|-]*", re.IGNORECASE)
 _LEAST_WORDS, _MOST_WORDS = 2, 8
 _LONGEST_VALUE = 120
 
@@ -24,18 +26,23 @@ _LONGEST_VALUE = 120
 def covers(rows: Sequence[Row], page: Page) -> Iterator[Part]:
     """A part for each label in brackets that names the filer, or opens with a pack's label."""
     for index, row in enumerate(rows):
+        if "issuer" in row.line.text.lower() and (label := _NAME_OF_ISSUER.search(row.whole.text)):
+            beside = row.whole.part(label.end())
+            below = [it.whole for it in rows[index + 1 : index + 2]]
+            for name in [beside] if beside.text else below:
+                yield Part(0, partial(_filer, name, page))
         for cell in row.filled:
             bracketed = "(" in cell.text and _BRACKETED.search(cell.text)
             if not bracketed or bracketed.start() > _LONGEST_VALUE:
                 continue
-            label = plain(bracketed[1])
+            said = plain(bracketed[1])
             beside = cell.part(0, bracketed.start())
             above = rows[index - 1] if index and row.gap < 3 else None
             values = [beside] if beside.text else _candidates(cell, row, above)
-            if values and _OF_THE_FILER.match(label):
+            if values and _OF_THE_FILER.match(said):
                 yield Part(values[0].start, partial(_filer, values[0], page))
-            elif values and (labels := _labels_opening(label, page)):
-                yield Part(values[0].start, partial(_field, labels, values, label, page))
+            elif values and (labels := _labels_opening(said, page)):
+                yield Part(values[0].start, partial(_field, labels, values, said, page))
 
 
 def _candidates(label: Cell, row: Row, above: Row | None) -> list[Cell]:
@@ -63,7 +70,7 @@ def _filer(cell: Cell, page: Page) -> Iterator[Found]:
     if entry := entry_in(cell):
         filer = page.referents.named(entry.name.words, ORG)
         page.referents.make_principal(filer)
-        page.subject = None
+        page.subject, page.has_cover = None, True
     yield from ()
 
 

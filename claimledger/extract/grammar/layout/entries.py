@@ -32,7 +32,7 @@ def entry_in(cell: Cell) -> Entry | None:
     marker = _MARKER.match(cell.text)
     cell = cell.part(marker.end() if marker else 0, _LONGEST)
     end = _name_end(cell.text)
-    name = cell.part(0, end)
+    name = _once(cell.part(0, end))
     if not _is_name(name.words):
         return None
     return Entry(name, _details(cell.part(end)))
@@ -93,6 +93,15 @@ def _follows_a_comma(piece: str, rest: str) -> bool:
     is_partnership = bool(re.match(r"(?:[A-Z][\w']+,? ){1,4}(?:&|and) [A-Z]", rest))
     is_partnership &= words("offices").isdisjoint(rest.lower().replace(",", "").split())
     return is_ending or is_partnership or piece.lower() in words("suffixes")
+
+
+def _once(name: Cell) -> Cell:
+    """The printed name, where a signature stands before it in the same cell."""
+    parts = [*re.finditer(r"\S+", name.text)]
+    lower = [part[0].lower() for part in parts]
+    ends = [at for at in range(1, len(lower) - 2) if lower[at] == lower[-1]]
+    is_twice = bool(ends) and lower[0][0] == lower[ends[0] + 1][0]
+    return name.part(parts[ends[0] + 1].start()) if is_twice else name
 
 
 def _is_name(text: str) -> bool:

@@ -8,6 +8,8 @@ from claimledger.extract.grammar.layout.entries import without_notes
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.model.quantities import CURRENCIES
 
+PERCENT = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%?")
+COUNT = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*")
 _CURRENCY = rf"(?:[A-Z]{{1,2}}\$|[$£€₹¥]|\b(?:{'|'.join(CURRENCIES)}))"
 _FIGURE = re.compile(rf"(?P<currency>{_CURRENCY})? ?(?P<amount>\d[\d,]*(?:\.\d+)?)")
 _STATED = re.compile(_CURRENCY)

@@ -43,7 +43,7 @@ def _read(lines: list[Cell], page: Page) -> Iterator[Found]:
             company = page.referents.named(name, ORG)
             if section in _CONCERNED and not has_principal:
                 page.referents.make_principal(company)
-                has_principal = True
+                has_principal = page.has_cover = True
         elif company and label == "STATE OF INCORPORATION":
             if state := jurisdiction_in(name, has_codes=True):
                 yield from page.bind(

@@ -52,7 +52,8 @@ def _list_at(
             body.append([cell, cell.part(0, 0)])
     end = max(end, start + 1)
     caption = caption_above(rows, start, floor)
-    return Table(caption, [], body, [""] * len(body), notes_below(rows, end, source)), end
+    notes, span = notes_below(rows, end, source), (rows[start].whole.start, rows[end - 1].whole.end)
+    return Table(caption, [], body, [""] * len(body), notes, span), end
 
 
 def _is_bulleted(row: Row) -> bool:

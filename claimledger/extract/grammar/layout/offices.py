@@ -7,6 +7,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.layout.cells import Cell
 from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS, POSTS
 
+TITLES = frozenset(["title"])
 _JOINT = re.compile(r"\s*+(?:[,;/&()]|\band\b|\s[-–—]\s|[–—])\s*+", re.IGNORECASE)
 _OF_THE_BOARD = re.compile(r" of (?:the |our )?(?:board(?: of directors)?|company|registrant)$")
 _CLASS = re.compile(r"^class (?:i{1,3}|[a-c1-3]) ")

@@ -1,7 +1,6 @@
 """What every reader of layout needs of a source: its names, the values in its cells, its rules."""
 
 import re
-from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from claimledger.extract.grammar.layout.cells import Cell
 from claimledger.extract.grammar.layout.entries import entry_in, kinds_of, without_notes
 from claimledger.extract.grammar.layout.fields import values_in
 from claimledger.extract.grammar.layout.offices import Title
+from claimledger.extract.grammar.layout.tables import Table
 from claimledger.extract.grammar.patterns.compiler import CompiledRules
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.grammar.references.referents import Referents
@@ -20,13 +20,15 @@ from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.phrases import fold
 from claimledger.extract.grammar.syntax.sentences import Sentence, phrase
-from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Units
+from claimledger.extract.grammar.trade.listings import exchange_name, is_exchange
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import ANY, PERSON, PLACE, Kinds
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import PackedPredicate
 
 Found = Binding | Miss
+_PLAIN = Stance()
 _JOINED = re.compile(r" (?:and|&) ")
 
 
@@ -40,7 +42,8 @@ class Part(NamedTuple):
 class Page:
     """One source's text, with the means to read a cell of it.
 
-    `subject` is whom the lines of a form are now about, if a line or heading has said.
+    `subject` is whom the lines of a form are now about, if a line or heading has said. The source
+    `has_cover` once a cover page has named its filer, and `has_parties` if it is a contract.
     """
 
     def __init__(
@@ -53,22 +56,31 @@ class Page:
     ) -> None:
         self.text, self.rules, self.referents = text, rules, referents
         self.subject: Referent | None = None
-        # Whether the source is a contract whose parties are known.
-        self.has_parties = False
+        self.has_cover = self.has_parties = False
         self.book, self._chunker = book, chunker
-        self._taken: list[Span] = []
+        self._taken, self._last_taken = bytearray(len(text)), (0, 0)
+
+    def lines_around(self, start: int, end: int) -> Span:
+        """A span, widened to whole lines."""
+        line_end = self.text.find("\n", end)
+        return self.text.rfind("\n", 0, start) + 1, len(self.text) if line_end < 0 else line_end
 
     def take(self, start: int, end: int) -> None:
-        """Record that the lines of this span have been read, and so are no form."""
-        line_end = self.text.find("\n", end)
-        insort(
-            self._taken,
-            (self.text.rfind("\n", 0, start) + 1, len(self.text) if line_end < 0 else line_end),
-        )
+        """Record that the lines of this span have been read, and so are no form and no prose."""
+        if (start, end) != self._last_taken:
+            self._last_taken = (start, end)
+            start, end = self.lines_around(start, end)
+            self._taken[start:end] = b"\1" * (end - start)
 
     def is_taken(self, offset: int) -> bool:
-        index = bisect_right(self._taken, (offset, len(self.text)))
-        return bool(index) and offset < self._taken[index - 1][1]
+        return bool(self._taken[offset])
+
+    def owner(self, table: Table, kinds: Kinds) -> Referent:
+        """Whom a table as a whole is about. Raises `Dropped` if that is unclear."""
+        named = {self.referent(name, kinds & ANY) for name in table.owners}
+        if len(named) > 1:
+            raise Dropped("its caption names several")
+        return named.pop() if named else self.about(kinds)
 
     def about(self, kinds: Kinds) -> Referent:
         """Whom the source is about at this point. Raises `Dropped` if that is not of `kinds`."""
@@ -79,6 +91,9 @@ class Page:
 
     def referent(self, name: str, kinds: Kinds) -> Referent:
         """Whom a whole name means. Raises `Dropped` if that is not of `kinds`."""
+        bare = name.removeprefix("The ").removeprefix("THE ")
+        if is_exchange(Unit(NAME, bare.lower(), 0, 0, bare)):
+            name = exchange_name(bare)
         own = self.book.names.get(name) or kinds_of(name)
         is_several = kinds == PERSON and _JOINED.search(name)
         # A firm may be named after its founder or its town, but no person has a legal form.
@@ -122,12 +137,13 @@ class Page:
         subject: Referent,
         value: Referent | str,
         span: Span,
+        stance: Stance = _PLAIN,
         **more: Any,
     ) -> Iterator[Binding]:
         """The binding of a built-in predicate, unless a user's pack has taken its name."""
         if self.book.is_built_in(predicate) and subject is not value:
             packed = self.book.predicates[predicate]
-            yield Binding(predicate, packed, rule, None, subject, value, span, **more)
+            yield Binding(predicate, packed, rule, None, subject, value, span, stance, **more)
 
     def offices(
         self,

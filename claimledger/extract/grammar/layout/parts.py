@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from claimledger.extract.grammar.layout.cells import rows_of
-from claimledger.extract.grammar.layout.columns import read_table
 from claimledger.extract.grammar.layout.covers import covers
+from claimledger.extract.grammar.layout.grids import read_across, read_columns
 from claimledger.extract.grammar.layout.headers import headers
 from claimledger.extract.grammar.layout.holdings import holdings
 from claimledger.extract.grammar.layout.lists import lists
 from claimledger.extract.grammar.layout.page import Found, Page, Part
+from claimledger.extract.grammar.layout.rows import read_rows
 from claimledger.extract.grammar.layout.signatures import signatures
-from claimledger.extract.grammar.layout.tables import tables
+from claimledger.extract.grammar.layout.tables import Table, tables
 from claimledger.extract.grammar.patterns.cues import plain
 from claimledger.extract.grammar.syntax.sentences import ProseLine
 
@@ -25,7 +26,9 @@ class Parts:
 
     def __init__(self, lines: Sequence[ProseLine], page: Page) -> None:
         found = _parts(lines, page) if len(lines) > 1 else ()
-        self._waiting = deque(sorted(found, key=lambda part: part.start))
+        # A sentence may start at a bar or a bullet, before the part's first cell.
+        placed = (it._replace(start=page.lines_around(it.start, it.start)[0]) for it in found)
+        self._waiting = deque(sorted(placed, key=lambda part: part.start))
 
     def up_to(self, offset: int) -> Iterator[Found]:
         """Read the parts that start at or before an offset."""
@@ -42,6 +45,11 @@ def _parts(lines: Sequence[ProseLine], page: Page) -> Iterator[Part]:
         return page.rules.captions.is_in(plain(text))
 
     for table in (*tables(rows, page.text), *lists(rows, page.text, is_cued)):
-        filled = (cell for row in table.body for cell in row if cell.text)
-        if first := next(filled, None):
-            yield Part(page.text.rfind("\n", 0, first.start) + 1, partial(read_table, table, page))
+        yield Part(table.span[0], partial(_read_table, table, page))
+
+
+def _read_table(table: Table, page: Page) -> Iterator[Found]:
+    used: set[int] = set()
+    yield from read_rows(table, page, used)
+    yield from read_columns(table, page, used)
+    yield from read_across(table, page)

@@ -14,11 +14,12 @@ from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON
 
 _SIGNED = re.compile(
-    r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of)\b"
+    r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of|signed by)\b"
 )
 _LABEL = re.compile(
     r"""(?: (?: by | (?:print(?:ed)?\s+)? name | title | its | position | signature | signed ) \s*:\s*
-        | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of:?\s+ | /\s?s\s?/\s* | by\s+(?=/) )+""",
+        | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of:?\s+ | /\s?s\s?/\s* | by\s+(?=/)
+        | signed\s+by\s+ )+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DATED = re.compile(r"dated?\s*:", re.IGNORECASE)
@@ -26,6 +27,7 @@ _OPENS_A_FIELD = re.compile(r"(?<=\S)\s(?=(?:By|Name|Title|Its):)")
 _CAPACITY = re.compile(
     r"\bits\s+(?:\w+\s+){0,2}(?:partner|member|manager|agent|trustee)\b|attorney", re.I
 )
+_BANKS = frozenset("bank banc branch securities capital markets n.a. funding credit".split())
 _MOST_ABOVE, _MOST_BELOW = 5, 8
 _PROSE_WORDS = 14
 # The cells of one column may start so many characters to the left of the others.
@@ -111,7 +113,7 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
     """The offices of each who signs in one column, in the firm that was last named above."""
     firm: Referent | None = None
     signer: Cell | None = None
-    is_open = False
+    is_open = has_title = False
     for field in fields:
         label = _LABEL.match(field.text)
         cell = field.part(label.end() if label else 0)
@@ -124,10 +126,13 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
             signer = None
         elif titles and titles[0].cell.start == cell.start:
             yield from _offices(firm, signer, titles, page)
+            has_title = True
         elif entry and (party := _party(entry.name.words, bool(label), page)):
-            firm, signer, is_open = party, None, False
+            # "Signed by Ida Lund for and on behalf of Tarn Ltd" names the firm last.
+            is_late = bool(label and "behalf" in label[0].lower() and signer and not has_title)
+            firm, signer, is_open = party, signer if is_late else None, is_late
         elif entry and is_open and (label or signer is None or _is_same(signer, entry.name)):
-            signer = entry.name
+            signer, has_title = entry.name, False
             page.take(*field.span)
             titles = titles_in(entry.details[-1]) if entry.details else []
             yield from _offices(firm, signer, titles, page)
@@ -157,4 +162,7 @@ def _offices(
         with suppress(Dropped):
             person = page.referent(signer.words, PERSON)
             span = (signer.start, titles[-1].cell.end)
+            # In a bank these are ranks of its staff, and no seat on its board.
+            is_bank = not _BANKS.isdisjoint(firm.name.lower().replace(",", "").split())
+            titles = [it for it in titles if not (is_bank and it.key.endswith("director"))]
             yield from page.offices(firm, person, titles, "signature", span, Stance())

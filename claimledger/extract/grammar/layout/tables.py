@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.jurisdictions import is_jurisdiction
-from claimledger.extract.grammar.layout.captions import caption_above
+from claimledger.extract.grammar.layout.captions import caption_above, owners_in
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import has_legal_form
 from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.grammar.patterns.cues import plain
 from claimledger.extract.kinds import PERSON
 
 _FIGURE = re.compile(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]* ?[%)]*")
@@ -21,11 +24,13 @@ _MOST_NOTES = 60
 _PROSE_WORDS = 12
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     """A table's `body`, in which every row has a cell for each column, and the text around it.
 
-    `header` has each column's heading, and is empty if there is none. `notes` has the text of each
-    footnote by its mark, such as "1". `headings` has the last sub-heading above each row.
+    `header` has each column's heading, and is empty if there is none. `headings` has the last
+    sub-heading above each row, and `notes` the text of each footnote by its mark, such as "1".
+    `span` covers the header and the body.
     """
 
     caption: list[Cell]
@@ -33,6 +38,16 @@ class Table(NamedTuple):
     body: list[list[Cell]]
     headings: list[str]
     notes: dict[str, Cell]
+    span: Span
+
+    @cached_property
+    def context(self) -> str:
+        """The caption and the header, as table rules look at them."""
+        return "".join(map(plain, [*(cell.text for cell in self.caption), *self.header]))
+
+    @cached_property
+    def owners(self) -> list[str]:
+        return owners_in(self.caption)
 
 
 def tables(rows: Sequence[Row], source: str) -> Iterator[Table]:
@@ -93,6 +108,8 @@ def _table(rows: Sequence[Row], caption: list[Cell], notes: dict[str, Cell]) -> 
     body: list[list[Cell]] = []
     headings, heading = [], ""
     for cells, row in zip(grid[depth:], rows[depth:], strict=True):
+        if not any(cell.text for cell in cells):
+            continue
         if body and not (row.is_barred or row.gap) and _goes_on(body[-1], cells):
             body[-1] = [above.joined(cell) for above, cell in zip(body[-1], cells, strict=True)]
         else:
@@ -100,7 +117,8 @@ def _table(rows: Sequence[Row], caption: list[Cell], notes: dict[str, Cell]) -> 
             heading = row.whole.words if is_heading and cells[0].text else heading
             body.append(cells)
             headings.append(heading)
-    return Table(caption, header, body, headings, notes) if body else None
+    span = (rows[0].whole.start, rows[-1].whole.end)
+    return Table(caption, header, body, headings, notes, span) if body else None
 
 
 def _continued(table: Table, last: Table) -> Table:
@@ -108,7 +126,7 @@ def _continued(table: Table, last: Table) -> Table:
     is_captioned = any(len(cell.words.split()) > 3 for cell in table.caption)
     if is_captioned or not is_alike:
         return table
-    return table._replace(caption=last.caption + table.caption, header=last.header)
+    return replace(table, caption=last.caption + table.caption, header=last.header)
 
 
 def _barred_grid(rows: Sequence[Row]) -> list[list[Cell]]:
@@ -156,14 +174,14 @@ def _overlap(cell: Cell, left: int, right: int) -> int:
 
 def _header_depth(grid: list[list[Cell]], rows: Sequence[Row]) -> int:
     """How many of the first rows are the header."""
-    plain = 0
-    while plain < min(_MOST_HEADER_ROWS, len(grid)) and not any(map(_is_datum, grid[plain])):
-        plain += 1
-    ruled = next((index for index in range(1, len(rows[: plain + 1])) if rows[index].is_ruled), 0)
+    wordy = 0
+    while wordy < min(_MOST_HEADER_ROWS, len(grid)) and not any(map(_is_datum, grid[wordy])):
+        wordy += 1
+    ruled = next((index for index in range(1, len(rows[: wordy + 1])) if rows[index].is_ruled), 0)
     if ruled or rows[0].line.kind == "header":
         return ruled or 1
-    depth = min(plain, 1)
-    while 0 < depth < plain and _is_second_line(grid[depth - 1][0], grid[depth][0]):
+    depth = min(wordy, 1)
+    while 0 < depth < wordy and _is_second_line(grid[depth - 1][0], grid[depth][0]):
         depth += 1
     return depth
 

@@ -27,7 +27,7 @@ class CompiledRules(NamedTuple):
     terms: Sieve
     settings: dict[Shape, Setting]
     tables: list[TableShape]
-    # Every phrase that a table rule looks for in a caption.
+    # Every phrase that a rule looks for in the caption of a list.
     captions: Cue
     labels: dict[str, list[Label]]
     # The nouns and their parts, which are no names even when written with capitals.
@@ -58,7 +58,7 @@ def _compile(book: Rulebook) -> CompiledRules:
             is_term = packed.subject_kinds == AGREEMENT
             shapes += (term_shapes if is_term else shapes_of)(pack, name, packed, names)
             tables += table_shapes(pack, name, packed, names)
-            settings |= settings_of(pack, name, names)
+            settings |= settings_of(pack, name, names, is_term)
             for field in ("nouns", "inverse_nouns", "labels"):
                 for noun in sorted(nouns_of(pack, name, field, names)):
                     labels[noun].append(Label(name, packed, field == "inverse_nouns"))
@@ -74,7 +74,9 @@ def _compile(book: Rulebook) -> CompiledRules:
                 if each.predicate in packed.includes
             ]
     terms = [shape for shape in shapes if shape.packed.subject_kinds == AGREEMENT]
-    captions = Cue(tuple({it for each in tables for it in each.cues["caption"].phrases}))
+    captions = Cue(
+        tuple({it for each in tables if each.rule.lists for it in each.cues["caption"].phrases})
+    )
     return CompiledRules(
         Sieve([shape for shape in shapes if shape.packed.subject_kinds != AGREEMENT]),
         Sieve(terms),

@@ -53,6 +53,8 @@ class Setting(NamedTuple):
     has: list[Cue]
     lacks: Cue
     never_after: Cue
+    # For the terms of an agreement, which skip the step that checks this in prose.
+    only_with: Cue
 
 
 def table_shapes(
@@ -66,15 +68,16 @@ def table_shapes(
         yield TableShape(name, packed, rule_name, rule, cues, qualifiers)
 
 
-def settings_of(pack: Pack, name: str, names: Names) -> dict[int, Setting]:
+def settings_of(pack: Pack, name: str, names: Names, is_term: bool) -> dict[int, Setting]:
     """What each of a predicate's rules asks of its sentence, if anything, by the rule's `id`."""
     settings = {}
     for rule_name, rule in pack.predicates[name].rules.items():
-        if rule.sentence_has or rule.sentence_lacks or rule.never_after:
+        only_with = rule.only_with if is_term else ()
+        if rule.sentence_has or rule.sentence_lacks or rule.never_after or only_with:
             with pack.at("predicates", name, "rules", rule_name):
                 has = [_cue([pattern], names) for pattern in rule.sentence_has]
                 lacks, never_after = _cue(rule.sentence_lacks, names), _cue(rule.never_after, names)
-            settings[id(rule)] = Setting(has, lacks, never_after)
+            settings[id(rule)] = Setting(has, lacks, never_after, _cue(only_with, names))
     return settings
 
 
@@ -91,7 +94,10 @@ def suits(
     if setting is None:
         return True
     whole = plain(sentence.text)
-    lead = plain(sentence.between(sentence.start, units[match.start].end)).split()[-_REACH:]
+    first, last = units[match.start], units[match.end - 1]
+    lead = plain(sentence.between(sentence.start, first.start)).split()[-_REACH:]
+    matched = plain(sentence.between(first.start, last.end))
     if setting.lacks.is_in(whole) or setting.never_after.is_in(f" {' '.join(lead)} "):
         return False
-    return all(cue.is_in(whole) for cue in setting.has)
+    is_worded = not setting.only_with.phrases or setting.only_with.is_in(matched)
+    return is_worded and all(cue.is_in(whole) for cue in setting.has)
