@@ -5,7 +5,7 @@ from itertools import takewhile
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import forms, is_finite
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
 from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of, is_whole
 from claimledger.extract.grammar.syntax.titles import POSTS
@@ -22,7 +22,7 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_establishing(found)
     _check_object(found)
     _check_deed(found)
-    _check_parent(found)
+    _check_kinship(found)
     _check_nationality(found)
     _check_status(found)
     for filled in found.match.filled:
@@ -86,9 +86,12 @@ def _check_deed(found: AnchoredMatch) -> None:
         raise Dropped("its amount is a rate")
 
 
-def _check_parent(found: AnchoredMatch) -> None:
-    """Raise `Unlike` for the father of an idea: "the father of Modernism"."""
+def _check_kinship(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a noun of kinship that relates no people: "the father of Modernism"."""
     units, match = found.units, found.match
+    is_unowned = units.symbol(match.start) == NAME and sex_of_noun(units.symbol(match.start + 1))
+    if is_unowned and found.shape.is_noun:
+        raise Unlike  # "Dear dad, Tom"
     child = units[match.end - 1]
     is_of = (
         units.symbol(match.start) in ("father", "mother") and units.symbol(child.lead - 1) == "of"
@@ -100,7 +103,7 @@ def _check_parent(found: AnchoredMatch) -> None:
 
 
 def _check_nationality(found: AnchoredMatch) -> None:
-    """Raise `Unlike` for a nationality that opens the name of a faith: "a Roman Catholic priest"."""
+    """Raise `Unlike` for a nationality that opens a faith's name: "a Roman Catholic priest"."""
     for filled in found.match.filled:
         unit, following = found.units[filled.start], found.units.at(filled.end)
         is_value = filled.slot is not None and filled.slot.name == "value"
@@ -146,6 +149,9 @@ def _check_title(units: Units, filled: FilledSlot) -> None:
         is_held = head is not None and _is_organisation(units[head], is_post)
         if not (is_held and (is_post or len(said) > 1)) and last.word != "professor":
             raise Unlike
+    elif following == "and" and units.symbol(filled.end + 2) == "of" and not is_post:
+        if head_of(units, filled.end + 3) is None:
+            raise Unlike  # "a developer and operator of clinics"
     elif first.has_article and not is_post and following not in ("at", "for", "with", NAME):
         raise Unlike
 

@@ -11,7 +11,7 @@ from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_gerund
 from claimledger.extract.grammar.names.name_kinds import GIVEN, read_name
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, head_of, is_open
-from claimledger.extract.grammar.syntax.units import NAME, Units
+from claimledger.extract.grammar.syntax.units import DATE, NAME, Units
 from claimledger.extract.kinds import ORG, PLACE
 
 # The symbol under which `Sieve` indexes the start of a title.
@@ -121,7 +121,8 @@ def _field_end(units: Units, index: int) -> int:
     if units.symbol(index) == "of" and units.at(index + 1).word in _BOARD:
         is_spelt_out = (units.symbol(index + 2), units.symbol(index + 3)) == ("of", "directors")
         return index + (4 if is_spelt_out else 2)
-    if units.symbol(index) == "of" and _is_department(units, index + 1):
+    is_committee = units.at(index + 1).word.endswith(" committee")
+    if units.symbol(index) == "of" and (is_committee or _is_department(units, index + 1)):
         return index + 2
     end = index
     while end < index + _LONGEST and (end == index or units.symbol(end) == "and"):
@@ -150,4 +151,11 @@ def _is_department(units: Units, index: int) -> bool:
 def workplace_end(units: Units, end: int) -> int:
     """Where a phrase such as "of Norvane" after a title ends. `end` itself if there is none."""
     head = head_of(units, end + 1) if units.symbol(end) in ("of", "at", "for", "with") else None
-    return end if head is None else head + 1
+    return end if head is None else _list_end(units, head)
+
+
+def _list_end(units: Units, head: int) -> int:
+    """The end of "the Company and the Bank", unless the second name opens a clause."""
+    second = head_of(units, head + 2) if units.symbol(head + 1) == "and" else None
+    is_listed = second is not None and units.symbol(second + 1) in (DATE, ".", "")
+    return second + 1 if second is not None and is_listed else head + 1
