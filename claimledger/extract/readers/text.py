@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from claimledger.errors import InputError
-from claimledger.extract.readers import edgar
+from claimledger.extract.readers import edgar, html
 from claimledger.extract.readers.decoding import with_line_feeds
 from claimledger.extract.readers.records import Original, Piece, Remark
 from claimledger.model.sources import FRONT_MATTER
@@ -17,7 +17,7 @@ _FRONT_MATTER_FIELDS = {"date": "time"} | {
 def read(original: Original) -> Iterator[Piece]:
     text, remarks = _text_of(original)
     yield from remarks
-    if filed := edgar.submission(text):
+    if filed := edgar.submission(text, lambda page: html.visible_text(html.parse(page))):
         if not filed.text:
             raise InputError("the submission holds no text; ingest its documents as files")
         yield from [original.remark(filed.note)] if filed.note else ()

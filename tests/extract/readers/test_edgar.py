@@ -1,4 +1,4 @@
-"""EDGAR submissions: several documents in one .txt."""
+"""EDGAR submissions: several documents in one file."""
 
 import pytest
 
@@ -26,7 +26,9 @@ def document(kind, name, body):
     return f"<DOCUMENT>\n{labels}<TEXT>\n{body}\n</TEXT>\n</DOCUMENT>\n"
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("name", "newline"), [("a.txt", "\n"), ("a.txt", "\r\n"), ("a.htm", "\r\n")]
+)
 @pytest.mark.parametrize(
     "page",
     [
@@ -37,7 +39,7 @@ def document(kind, name, body):
     ],
     ids=["page", "fragment", "inline XBRL"],
 )
-def test_it_is_the_header_and_what_each_document_shows(page, newline):
+def test_it_is_the_header_and_what_each_document_shows(page, name, newline):
     documents = [
         document("8-K", "a.htm", page),
         document("GRAPHIC", "logo.jpg", PICTURE),
@@ -47,20 +49,32 @@ def test_it_is_the_header_and_what_each_document_shows(page, newline):
         document("XML", "R1.htm", "<html><p>Cover</p></html>"),
     ]
     written = f"{HEADER}{''.join(documents)}</SEC-DOCUMENT>\n".replace("\n", newline)
-    found, report = read("a.txt", written)
-    assert found["a.txt"]["text"] == f"{LINES}\n\nIda Lund resigned.\n\n{PLAIN}"
+    found, report = read(name, written)
+    shown = f"TYPE: 8-K\n\nIda Lund resigned.\n\nTYPE: EX-99.1\n\n{PLAIN}"
+    assert found[name]["text"] == f"{LINES}\n\n{shown}"
     [note] = report.notes
     assert note.text.endswith("logo.jpg, b.pdf, c.xsd, R1.htm")
 
 
-def test_one_of_plain_text_stays_as_written():
+@pytest.mark.parametrize("name", ["a.txt", "a.htm"])
+def test_one_of_plain_text_stays_as_written(name):
     written = HEADER + document("8-K", "a.txt", PLAIN)
-    assert text_of("a.txt", written) == written
+    assert text_of(name, written) == written
 
 
 def test_one_that_is_cut_short_keeps_what_it_has():
     written = f"{HEADER}<DOCUMENT>\n<TYPE>8-K\n<TEXT>\n<html><p>Ida Lund resigned."
-    assert text_of("a.txt", written) == f"{LINES}\n\nIda Lund resigned."
+    assert text_of("a.txt", written) == f"{LINES}\n\nTYPE: 8-K\n\nIda Lund resigned."
+
+
+def test_a_page_may_follow_the_header_directly():
+    assert text_of("a.htm", f"{HEADER}<html><p>Tarn Ltd") == f"{LINES}\n\nTarn Ltd"
+
+
+def test_a_lone_exhibit_keeps_its_type_and_description():
+    labels = "<TYPE>EX-21\n<SEQUENCE>2\n<DESCRIPTION>SUBSIDIARIES\n"
+    written = f"{labels}<TEXT>\n<html><body><ix:header>0001</ix:header><p>Tarn Ltd"
+    assert text_of("a.htm", written) == "TYPE: EX-21\nDESCRIPTION: SUBSIDIARIES\n\nTarn Ltd"
 
 
 def test_one_with_only_a_picture_is_refused():

@@ -4,7 +4,7 @@ import pytest
 
 from claimledger import InputError
 from support.documents import run, word
-from support.files import read, text_of
+from support.files import text_of
 
 LONG = "The yard was inspected in the usual way. " * 12
 
@@ -70,6 +70,10 @@ DATA = {
     "numbered rows": (
         ["No.|Name", "1.|Tarn", "2.|Wexo", "3.|Orrin"],
         ["| No. | Name |", "| 1. | Tarn |", "| 2. | Wexo |", "| 3. | Orrin |"],
+    ),
+    "notes in the last rows": (
+        ["Name|State", "Tarn (1)|Ohio", "(1)|Held in trust."],
+        ["| Name | State |", "| Tarn (1) | Ohio |", "", "(1) Held in trust."],
     ),
     "a caption in the first row": (
         ["colspan=2>Our firms", "Name|State", "Tarn|Ohio"],
@@ -140,6 +144,21 @@ FORMS = {
         "6. PLACE OF ORGANIZATION: Ohio\n7. SOLE VOTING POWER: 0\n8. SHARED VOTING POWER: 1,200\n"
         "9. TYPE OF PERSON (See Instructions): CO\n\nNUMBER OF SHARES",
     ),
+    "numbered boxes with their values beside them, and a note": (
+        [
+            "(1)|colspan=2>Name of Reporting Person|Tarn LP",
+            "Number of|colspan=3>",
+            "Shares|(2)|Sole Voting Power|0",
+            "(3)|colspan=2>Amount Owned by Each<br>Reporting Person|1,200",
+            "(1)|colspan=3>Held in trust.",
+        ],
+        "1. Name of Reporting Person: Tarn LP\n2. Sole Voting Power: 0\n"
+        "3. Amount Owned by Each Reporting Person: 1,200\n\nNumber of Shares\n\n(1) Held in trust.",
+    ),
+    "a form that is signed": (
+        ["Customer|Ana Roe", "Employer|Tarn Ltd", "By:|Ida Lund"],
+        "Customer: Ana Roe\nEmployer: Tarn Ltd\nBy: Ida Lund",
+    ),
     "layout": (
         ["Home<br>News|Ana Roe lives in Leeds.", f"|{LONG}"],
         f"Home\nNews\n\nAna Roe lives in Leeds.\n\n{LONG.strip()}",
@@ -193,40 +212,3 @@ def test_words_merged_cells():
         "| Tarn Ltd | Omar Lind | Clerk |",
         "| | Ana Roe | Cook |",
     ]
-
-
-def test_edgars_wrapper_keeps_its_lines_and_drops_what_is_no_text():
-    filing = """<SEC-DOCUMENT>1.txt
-<SEC-HEADER>
-FILER:
-\tCOMPANY CONFORMED NAME:\t\tTARN & CO
-\tSTATE OF INCORPORATION:\t\tDE
-</SEC-HEADER>
-<DOCUMENT>
-<TYPE>8-K
-<TEXT>
-<html><head><title>x</title></head><body><ix:header>0001</ix:header><p>One</p></body></html>
-</TEXT>
-</DOCUMENT>
-<DOCUMENT>
-<TYPE>EX-99
-<TEXT>
-Two
-<PAGE>
-Three
-</TEXT>
-</DOCUMENT>
-<DOCUMENT>
-<TYPE>GRAPHIC
-<TEXT>
-begin 644 logo.jpg
-M_]C_X
-</TEXT>
-</DOCUMENT>"""
-    found, report = read("a.htm", filing)
-    assert found["a.htm"]["text"] == (
-        "SEC-DOCUMENT: 1.txt\n\nFILER:\nCOMPANY CONFORMED NAME: TARN & CO\n"
-        "STATE OF INCORPORATION: DE\n\nTYPE: 8-K\n\nOne\n\nTYPE: EX-99\n\nTwo\n\nThree\n\n"
-        "TYPE: GRAPHIC"
-    )
-    assert [note.text for note in report.notes] == ["left out: 1 embedded file"]

@@ -93,6 +93,21 @@ def test_a_table_runs_over_pages_and_each_row_keeps_its_page(header):
     ]
 
 
+def test_numbered_boxes_need_no_rules():
+    drawn = rows("1.|Name of Reporting Person", "|Tarn LP", "2.|Sole Voting Power", "|0", step=20)
+    assert lines(drawn) == ["1. Name of Reporting Person: Tarn LP", "2. Sole Voting Power: 0"]
+
+
+def test_a_note_below_a_table_is_no_row_of_it():
+    drawn = rows("*Name|State", "Tarn Ltd|Ohio") + rows("(1)|In trust.", top=668, lefts=(72, 110))
+    assert lines(drawn) == ["| Name | State |", "| Tarn Ltd | Ohio |", "", "(1) In trust."]
+
+
+def test_a_pale_title_is_no_watermark():
+    drawn = f"0.7 g {at(72, 740, 'Report', size=30)} 0 g {rows('/'.join(PROSE))}"
+    assert lines(drawn) == ["Report", "", " ".join(PROSE)]
+
+
 def test_a_new_header_starts_a_new_table():
     drawn = rows(
         "*Name|State", "Tarn Ltd|Ohio", "Our officers", "*Name|Age|Role", "Ida Lund|51|Chair"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from claimledger.extract.readers.grids import forms
 from claimledger.extract.readers.grids.cells import (
@@ -112,6 +112,10 @@ def _run(rows: Sequence[Row]) -> Iterator[str]:
     is_headed = len(wide) > 1 and is_header(wide[0]) and not _is_form(wide)
     # Some of a form's labels may lack their colon.
     bare = [row for row in wide if not row[0].is_label]
+    if is_headed and (notes := _notes_below(rows)):
+        yield from _run(rows[:-notes])
+        yield from _run(rows[-notes:])
+        return
     if is_headed or (bare and not any(map(_as_lines, bare)) and _is_form(wide)):
         yield from _table(rows)
         return
@@ -124,6 +128,13 @@ def _run(rows: Sequence[Row]) -> Iterator[str]:
         for is_clause, same in groupby(texts, lambda it: bool(it[1] and it[1][0] != "-")):
             lines = [text for text, _ in same]
             yield from lines if is_clause else ["\n".join(lines)]
+
+
+def _notes_below(rows: Sequence[Row]) -> int:
+    """How many of a table's last rows are footnotes. None are if its body is so numbered."""
+    body = [row for row in rows if len(row) > 1][1:]
+    notes = takewhile(lambda row: len(row) == 2 and row[0].is_note_mark, reversed(rows))
+    return 0 if body[0][0].is_note_mark else len(list(notes))
 
 
 def _as_lines(row: Row) -> str | None:
@@ -207,11 +218,14 @@ def _is_form(rows: Sequence[Row]) -> bool:
         return False
     if not rest and "\n" in top[0].text:
         return False
-    labels = [one_line(row[0]) for row in rows]
-    unlike = sum(
-        len(it) > LONGEST_LABEL or bool(_FIRM.search(it)) or it[0].isdigit() for it in labels
-    )
+    unlike = sum(not _may_be_label(one_line(row[0])) for row in rows)
     return 3 * unlike <= len(rows) - 1
+
+
+def _may_be_label(text: str) -> bool:
+    is_sentence = text.count(" ") > 2 and bool(re.search(r"[a-z]{3}\.$", text))
+    is_value = bool(_FIRM.search(text)) or not any(map(str.isalpha, text))
+    return len(text) <= LONGEST_LABEL and not (is_sentence or is_value)
 
 
 def _asks_and_answers(row: Row) -> bool:

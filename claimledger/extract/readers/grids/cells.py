@@ -21,6 +21,7 @@ _NUMBERING = re.compile(
     """,
     re.VERBOSE,
 )
+_NOTE_MARKS = re.compile(r"(?:[(\[]\w{1,2}[)\]],? ?|[*†‡])+")
 _ENDS_OPEN = re.compile(r"(?:[,;:&/(–-]|\b(?:a|an|the|of|in|at|to|by|for|and|or|on|per))$")
 # Words that finish a name or a title, and so never start a line of their own.
 _ONLY_ENDS = re.compile(
@@ -42,7 +43,8 @@ class Cell(NamedTuple):
 
     def joined(self, other: Self, joint: str) -> Self:
         """This cell and the one to its right, as one."""
-        return self._replace(text=f"{self.text}{joint}{other.text}", end=other.end)
+        text, is_repeat = f"{self.text}{joint}{other.text}", self.is_repeat and other.is_repeat
+        return self._replace(text=text, end=other.end, is_repeat=is_repeat)
 
     @property
     def is_label(self) -> bool:
@@ -52,6 +54,10 @@ class Cell(NamedTuple):
     def is_figure(self) -> bool:
         """Whether it holds a number, an amount or a percentage. A year is none of these."""
         return bool(_FIGURE.fullmatch(self.text))
+
+    @property
+    def is_note_mark(self) -> bool:
+        return bool(_NOTE_MARKS.fullmatch(self.text))
 
     @property
     def is_marker(self) -> bool:
@@ -92,12 +98,17 @@ def one_line(cell: Cell) -> str:
             or depth > 0
             or below[0].islower()
             or below[0] in "([&"
-            or _ENDS_OPEN.search(above[-8:])
+            or ends_open(above)
             or finishes_name(below)
             or re.search(r"[a-z]{4}\.$", above[-5:])
         )
         parts.append(f"{' ' if runs_on else ', '}{below}")
     return "".join(parts)
+
+
+def ends_open(line: str) -> bool:
+    """Whether a line ends in a word or a sign that more must follow."""
+    return bool(_ENDS_OPEN.search(line[-8:]))
 
 
 def finishes_name(line: str) -> bool:

@@ -1,6 +1,5 @@
 """Finds a table's real columns, and writes its rows as `| a | b |` lines of equal length."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from typing import NamedTuple
 from claimledger.extract.readers import limits
 from claimledger.extract.readers.grids.cells import LONGEST_CELL, Cell, Row, one_line
 
-_NOTE_MARKS = re.compile(r"(?:[(\[]\w{1,2}[)\]],? ?|[*†‡])+")
 _MOST_HEADER_ROWS = 5
 
 
@@ -70,7 +68,7 @@ class Columns:
         self.count = 0
         taken: set[int] = set()
         for cells in starting:
-            is_notes = all(_NOTE_MARKS.fullmatch(cell.text) for cell in cells.values())
+            is_notes = all(cell.is_note_mark for cell in cells.values())
             if not self.count or not (is_notes or taken.isdisjoint(cells)):
                 self.count, taken = self.count + 1, set()
             taken.update(cells)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from claimledger.extract.readers.grids.cells import (
     LONGEST_CELL,
     Cell,
     Row,
+    ends_open,
     has_structure,
     one_line,
     paired,
@@ -15,11 +16,17 @@ from claimledger.extract.readers.grids.cells import (
 from claimledger.extract.readers.grids.columns import Columns
 
 _BOX_NUMBER = re.compile(r"\(?(\d{1,2})[.)]?")
-# A further line of a box's label: an aside, or the request for a tax number.
-_MORE_LABEL = re.compile(r"(?i)\((?:see|entities|voluntary)\b|.*\bidentification nos?\b.*\bperson")
+# A further line of a box's label: an aside, the request for a tax number, or its last words.
+_MORE_LABEL = re.compile(
+    r"""(?ix) \( (?:see|entities|voluntary) \b | .{0,40} \b identification \s (?:nos?|numbers?) \b
+      | (?:(?:by|each|of|above|reporting) \s)* persons? \W* (?:\(.*)? $ | in \s row \b"""
+)
+_KNOWN_BOX = re.compile(r"(?i)(?:name|type)(?:s|\(s\))? of reporting person")
 _FEWEST_BOXES = 3
+_SAME_START = 15
 _LONGEST_BOX_LABEL = 160
-_SIGNED = re.compile(r"(?im)^(?:(?:by|signed|signature) ?:|by(?:$| /s/| _))")
+_SIGNED_BY = re.compile(r"(?im)^by(?: ?:|$| /s/| _)")
+_SIGNATURE = re.compile(r"(?i)(?:by|signed|signature) ?:|by$|/s/")
 _FIELD = re.compile(r"([^\W\d][^:\n]{0,30}):(?!\S)")
 _BRACKETED = re.compile(r"\((?=[^()]*[^\W\d]{3})(?:[^()]|\([^()]*\))*\)")
 
@@ -29,57 +36,81 @@ def numbered_boxes(rows: Sequence[Row]) -> list[str] | None:
 
     Each box becomes a line such as "9. Amount owned: 500".
     """
+    own = [[cell for cell in row if not cell.is_repeat] for row in rows]
+    numbers = _box_numbers(own)
+    if not numbers or not _are_boxes(own, numbers):
+        return None
+    # Words to the left of some numbers stand beside a group of boxes, and are in none.
+    edge = max(own[row][index].start for row, index in numbers.items())
+    # What starts as far left as the last number does, below it, is no part of that box.
+    last = max(numbers)
+    later = range(last + 1, len(own))
+    end = next(
+        (it for it in later if own[it][0].start < own[last][0].end and not numbers[last]), len(own)
+    )
     before: list[str] = []
     beside: list[str] = []
-    boxes: list[tuple[int, list[str]]] = []
-    edge = 0.0
-    for row in rows:
-        cells = [cell for cell in row if not cell.is_repeat]
-        found = _box_number(cells, boxes[-1][0] if boxes else None)
-        if found:
-            boxes.append((found[0], []))
-            edge = found[1].start
+    boxes: list[tuple[Cell, list[str]]] = []
+    for row, cells in enumerate(own[:end]):
+        if row in numbers:
+            boxes.append((cells.pop(numbers[row]), []))
         for cell in cells:
             if not boxes:
                 before.append(cell.text)
-            elif cell.end <= edge:
+            elif cell.end <= edge and cell.start < boxes[-1][0].end:
                 beside.append(" ".join(cell.text.split()))
-            elif not (found and cell is found[1]):
+            else:
                 boxes[-1][1].extend(filter(None, cell.text.split("\n")))
-        if not found and len(cells) > 1 and not boxes and all(it.is_heading for it in cells):
-            return None  # a header, above rows that are numbered
-    if len(boxes) < _FEWEST_BOXES or not _are_boxes(rows, [lines for _, lines in boxes]):
-        return None
-    filled = "\n".join(f"{number}. {_box(lines)}" for number, lines in boxes)
-    return [*before, filled, *filter(None, [" ".join(beside)])]
+    filled = "\n".join(f"{number.text.strip('().')}. {_box(lines)}" for number, lines in boxes)
+    after = [" ".join(cell.text for cell in row) for row in own[end:]]
+    return [*before, filled, *filter(None, [" ".join(beside)]), *after]
 
 
-def _box_number(cells: Row, last: int | None) -> tuple[int, Cell] | None:
-    """The number that opens the next box in this row, and its cell. Words follow it."""
-    for cell, label in pairwise(cells[:3]):
-        number = _BOX_NUMBER.fullmatch(cell.text)
-        if number and label.text[0].isalpha() and last in (None, int(number[1]) - 1):
-            return int(number[1]), cell
-    return None
+def _box_numbers(rows: Sequence[Row]) -> dict[int, int]:
+    """The rows that open a box, each with the index of the cell that has its number."""
+    numbers: dict[int, int] = {}
+    last, opening = None, ""
+    for row, cells in enumerate(rows):
+        for index, (cell, label) in enumerate(pairwise(cells[:3])):
+            found = _BOX_NUMBER.fullmatch(cell.text)
+            if found and label.text[0].isalpha():
+                number = int(found[1])
+                # The form may be filled in again, for another person.
+                is_again = number == 1 and label.text[:_SAME_START] == opening
+                if last is None or is_again or 0 < number - last < 3:
+                    numbers[row], last = index, number
+                    opening = opening or label.text[:_SAME_START]
+                break
+    return numbers
 
 
-def _are_boxes(rows: Sequence[Row], boxes: list[list[str]]) -> bool:
-    """Whether these are short labels above their values, and not clauses or rows of data."""
-    is_short = all(
-        len(lines[0]) <= _LONGEST_BOX_LABEL and sum(map(len, lines[1:])) <= 2 * LONGEST_CELL
-        for lines in boxes
-    )
-    stacked = sum(
-        len(row) == 1 or any(it.is_repeat or "\n" in it.text for it in row) for row in rows
-    )
-    wide = sum(sum(not it.is_repeat for it in row) > 2 for row in rows)
-    sentences = sum(bool(re.search(r"(?: [a-z]+){4}.*\.$", lines[-1])) for lines in boxes)
-    return is_short and 2 * stacked >= len(boxes) > 2 * max(wide - 2, sentences)
+def _are_boxes(rows: Sequence[Row], numbers: dict[int, int]) -> bool:
+    """Whether numbered rows are short labels above their values, and no clauses or data."""
+    boxes = [rows[row][index + 1 :] for row, index in numbers.items()]
+    labels = [box[0].text.partition("\n")[0] for box in boxes]
+    if max(map(len, labels)) > _LONGEST_BOX_LABEL or any(map(has_structure, chain(*rows))):
+        return False
+    if any(map(is_known_box, labels)):
+        return True
+    first = min(numbers)
+    if first and len(rows[first - 1]) == len(rows[first]):
+        return False  # that row is their header
+    if any(len(cell.text) > LONGEST_CELL for cell in chain(*rows)):
+        return False
+    stacked = sum("\n" in box[0].text for box in boxes) + len(rows) - first - len(boxes)
+    wide = sum(len(box) > 1 and not box[-1].is_marker for box in boxes)
+    sentences = sum(bool(re.search(r"(?: [a-z]+){4}.*\.$", box[-1].text)) for box in boxes)
+    return len(boxes) >= _FEWEST_BOXES and 2 * stacked >= len(boxes) > 2 * max(wide, sentences)
+
+
+def is_known_box(label: str) -> bool:
+    """Whether a label shows a Schedule 13D or 13G, however its boxes are drawn."""
+    return bool(_KNOWN_BOX.match(label))
 
 
 def _box(lines: list[str]) -> str:
     label, *rest = lines
-    while rest and _MORE_LABEL.match(rest[0]):
+    while rest and (_MORE_LABEL.match(rest[0]) or ends_open(label.lower().rstrip(":"))):
         label += f" {rest.pop(0)}"
     value = one_line(Cell("\n".join(rest), 0, 1))
     return (
@@ -93,8 +124,15 @@ def is_side_by_side(rows: Sequence[Row]) -> bool:
     """Whether a table is read down its columns: it is signed, or each party has like fields."""
     if any(has_structure(cell) for row in rows for cell in row):
         return False
-    if any(_SIGNED.search(it.text) for row in rows for it in row):
-        return len(rows[0]) < 3 or not all(cell.is_heading for cell in rows[0])
+    if any(sum(bool(_SIGNATURE.match(it.text)) for it in paired(row)) > 1 for row in rows):
+        return True
+    if signed := next((it for it in chain(*rows) if _SIGNED_BY.search(it.text)), None):
+        # In a form or a table of data, other rows too have a cell there and more beside it.
+        beside = [row for row in rows if len(paired(list(map(_with_colon, row)))) > 1]
+        is_alike = (
+            it.start == signed.start and not _FIELD.match(it.text) for row in beside for it in row
+        )
+        return sum(is_alike) < 2
     labels = ([it[1] for cell in row if (it := _FIELD.match(cell.text))] for row in rows)
     return 2 * sum(len(set(own)) < len(own) for own in labels) >= len(rows)
 

@@ -8,13 +8,12 @@ from datetime import UTC
 from selectolax.lexbor import LexborHTMLParser
 
 from claimledger.errors import InputError
-from claimledger.extract.readers import limits, sgml
-from claimledger.extract.readers.decoding import codec_named
+from claimledger.extract.readers import edgar, limits
+from claimledger.extract.readers.decoding import codec_named, with_line_feeds
 from claimledger.extract.readers.html.walk import Walk
 from claimledger.extract.readers.records import Original, Piece
 from claimledger.model.checks import shown
 from claimledger.model.time import parse_time
-from claimledger.results.wording import count
 
 _CHARSET = re.compile(
     rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w:.-]+)", re.IGNORECASE
@@ -33,17 +32,27 @@ _LINKED_DATA = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
 
 def read(original: Original) -> Iterator[Piece]:
     markup, remarks = original.decoded(declared_charset(original.data))
-    markup, left_out = sgml.unwrapped(markup)
-    page = parse(markup)
-    walk = Walk(page)
-    text = walk.text()
+    walks: list[Walk] = []
+
+    def text_of(page: str) -> str:
+        walks.append(Walk(parse(page)))
+        return walks[-1].text()
+
+    markup = with_line_feeds(markup)
+    filed = edgar.submission(markup, text_of)
+    if not filed and edgar.is_submission(markup):
+        filed = edgar.Submission(markup, None)
+    text = filed.text if filed else text_of(markup)
     if not text:
         raise InputError("the page has no text that can be seen; save it once its scripts have run")
     yield from remarks
-    if walk.has_unseen:
+    if any(walk.has_unseen for walk in walks):
         yield original.remark("left out: text that cannot be seen")
-    if left_out:
-        yield original.remark(f"left out: {count(left_out, 'embedded file')}")
+    if filed:
+        yield from [original.remark(filed.note)] if filed.note else ()
+        yield original.record(text)
+        return
+    page = walks[0].page
     time = _published(page)
     if time and not _is_time(time):
         yield original.remark(f"left undated: its date {shown(time)} is not plain; give its time")

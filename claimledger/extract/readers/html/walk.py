@@ -56,7 +56,7 @@ class Walk:
     """
 
     def __init__(self, page: LexborHTMLParser) -> None:
-        self._page = page
+        self.page = page
         self._styles = Styles(page)
         self._look = self._styles.paper
         self._within = dict.fromkeys(["pre", "list"], 0)
@@ -66,10 +66,10 @@ class Walk:
         self.has_unseen = False
 
     def text(self) -> str:
-        if self._page.root is None or self._page.body is None:
+        if self.page.root is None or self.page.body is None:
             return ""
-        self._look = self._styles.look(self._page.root, self._look)
-        visits = [self._visit(self._page.body)]
+        self._look = self._styles.look(self.page.root, self._look)
+        visits = [self._visit(self.page.body)]
         while visits:
             child = next(visits[-1], None)
             if child is None:

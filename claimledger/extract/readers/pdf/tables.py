@@ -14,6 +14,7 @@ from typing import NamedTuple
 from claimledger.extract.readers.grids.blocks import is_header
 from claimledger.extract.readers.grids.cells import Cell, finishes_name, tidied
 from claimledger.extract.readers.grids.columns import repeated
+from claimledger.extract.readers.grids.forms import is_known_box
 from claimledger.extract.readers.pdf.geometry import Ruling
 from claimledger.extract.readers.pdf.lines import (
     ENDS_SENTENCE,
@@ -30,6 +31,8 @@ _TIGHT = 1.35
 _FARTHEST_ROW = 3.2
 _FEWEST_COLUMN_LINES = 3
 _MOST_LINES_BETWEEN = 4
+_MOST_WORDS_ALONE = 8
+_MOST_BOX_LINES = 5
 _FIELD = re.compile(r"[A-Z][\w ]{0,20}:(?!\S)")
 
 # The lines of a cell from the top, and the cells of a row from the left.
@@ -154,14 +157,19 @@ def _is_ruled(above: Line, below: Line, ruling: Ruling) -> bool:
 def _without_items(rows: list[_Row], ruling: Ruling) -> Iterator[_Row]:
     """The rows, where one that is only a clause with its number is made lines of prose again."""
     above: _Row = []
+    is_form = any(len(row) > 1 and is_known_box(row[1][0].text) for row in rows)
     for row, below in zip(rows, [*rows[1:], []], strict=False):
-        if len(row) > 1 and _is_item(row, above, below, ruling):
+        if len(row) > 1 and not (is_form and _is_box(row)) and _is_item(row, above, below, ruling):
             first = Line.of([word for stack in row for word in stack[0].words])
             yield from ([[line]] for line in (first, *row[-1][1:]))
             above = []
         else:
             yield row
             above = row if len(row) > 1 else above
+
+
+def _is_box(row: _Row) -> bool:
+    return any(map(str.isdigit, row[0][0].text)) and len(row[1]) < _MOST_BOX_LINES
 
 
 def _is_item(row: _Row, above: _Row, below: _Row, ruling: Ruling) -> bool:
@@ -179,12 +187,11 @@ def _is_item(row: _Row, above: _Row, below: _Row, ruling: Ruling) -> bool:
     if not cells[0].text.rstrip(".*)")[-1:].isdigit():
         return True
     is_boxed = ruling.upright.cross(first.right, text[0].left, first.bottom + first.size / 2)
-    is_boxed |= ruling.level.cross(first.top - 1, first.top + first.size, text[0].right + 2)
+    if not cells[0].is_note_mark:  # a note stands just below a table's last rule
+        is_boxed |= ruling.level.cross(first.top - 1, first.top + first.size, text[0].right + 2)
     is_in_table = len(above) == len(row) and _gap(above, row) < _FARTHEST_ROW
-    return not (
-        is_in_table
-        or ((is_boxed and not cells[0].text.startswith("(")) or (is_boxed and not above))
-    )
+    is_in_table = is_in_table and (is_header(_cells(above)) or _cell(above[0]).is_marker)
+    return not (is_in_table or is_boxed)
 
 
 def _is_open(above: Line, below: Line) -> bool:
@@ -255,6 +262,8 @@ def _is_prose(line: Line, row: _Row) -> bool:
     """Whether a lone line below a row is a sentence of the text, and so ends the table."""
     is_sentence = bool(re.search(r" [a-z]+\.$", line.text)) and not line.text[0].islower()
     is_at_margin = line.left < _right(row[0])
+    if line.is_running_text and len(line.words) > _MOST_WORDS_ALONE:
+        return not (is_at_margin and _covered(line, row) == 1)
     return is_at_margin and (is_sentence or (line.is_running_text and _covered(line, row) > 1))
 
 
@@ -320,7 +329,8 @@ def _is_same_row(above: _Row, row: _Row, width: int, ruling: Ruling, *, is_close
 
 def _is_wrapped(above: Line, below: Line) -> bool:
     is_open = above.text.count("(") > above.text.count(")") or above.text.endswith(("&", "\u00ad"))
-    return is_open or ends_open(above) or finishes_name(below.text) or goes_on(above, below)
+    is_phrase = len(above.words) > 1 and goes_on(above, below)
+    return is_open or is_phrase or ends_open(above) or finishes_name(below.text)
 
 
 def _merged(above: _Row, row: _Row) -> _Row:

@@ -23,6 +23,7 @@ _LIKE_GREYS = 40
 _FAINTEST_INK = 10
 _PALE = 140
 _SMALLEST_TYPE = 1.5
+_LARGEST_BODY_TYPE = 20
 _LONGEST_SIDE = 1400
 _MOST_LAYERS = 6
 _MOST_PICTURE_PIXELS = 100_000_000
@@ -223,25 +224,23 @@ def watermarks_of(texts: list[Drawing]) -> list[Drawing]:
     if not level:
         return []
     boxes = _Boxes([text.box for text in level])
-    least = min(median_low(text.box.height for text in level), 20)
+    usual = min(median_low(text.box.height for text in level), _LARGEST_BODY_TYPE)
+    highest = max((it.box.top for it in level if it.box.height < 2 * usual), default=0)
 
     def is_across(text: Drawing) -> bool:
-        if text.box.height < 2 * least:
+        if text.box.height < 2 * usual:
             return False
-        fill = text.fill()
-        is_outline = (
-            raw.FPDFTextObj_GetTextRenderMode(text.handle) == raw.FPDF_TEXTRENDERMODE_STROKE
-        )
-        is_pale = is_outline or bool(fill and (fill.grey > _PALE or fill.alpha < 255))
-        crossed = (level[index].box for index in boxes.meeting(text.box))
-        return is_pale or any(
-            2 * it.height < text.box.height and _crosses(it, text) for it in crossed
-        )
+        # A chapter's large first letter touches lines too, and a pale title stands above them all.
+        core = text.box.grown(-0.25 * min(text.box.width, text.box.height))
+        is_crossed = any(2 * level[it].box.height < text.box.height for it in boxes.meeting(core))
+        return is_crossed or (_is_pale(text) and text.box.top < highest)
 
     marks = zip(texts, slants, strict=True)
     return [text for text, slant in marks if abs(slant) > _MOST_SLANT or is_across(text)]
 
 
-def _crosses(line: Box, mark: Drawing) -> bool:
-    """Whether a line runs well into a large text, as it does not into a chapter's first letter."""
-    return line.meets(mark.box.grown(-0.25 * min(mark.box.width, mark.box.height)))
+def _is_pale(text: Drawing) -> bool:
+    """Whether a text is outlined or faint. White is neither: it is read on a dark ground."""
+    fill = text.fill()
+    is_outline = raw.FPDFTextObj_GetTextRenderMode(text.handle) == raw.FPDF_TEXTRENDERMODE_STROKE
+    return is_outline or bool(fill and _PALE < fill.grey < 255)

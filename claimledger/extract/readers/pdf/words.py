@@ -44,6 +44,7 @@ class PageWords:
         doubtful: list[tuple[Drawing, Ink]],
     ) -> None:
         self._page, self._matrix, self._rules = text_page.raw, matrix, rules
+        self._is_upright = matrix.a == 1
         self._text: str = text_page.get_text_range(errors="replace")
         self._indexes = _indexes(text_page, self._text)
         self._inks = {_address(text.handle): ink for text, ink in doubtful}
@@ -157,6 +158,9 @@ class PageWords:
     def _box_of(self, offset: int) -> Box:
         box = self._box
         raw.FPDFText_GetLooseCharBox(self._page, self._indexes[offset], box)
+        if self._is_upright:
+            across, up = self._matrix.e, self._matrix.f
+            return Box(box.left + across, box.bottom + up, box.right + across, box.top + up)
         return Box(*self._matrix.on_rect(box.left, box.bottom, box.right, box.top))
 
     def _font_of(self, offset: int) -> str:
