@@ -10,6 +10,7 @@ from functools import cache
 
 from claimledger.english import lexicon
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_participle
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import Context
@@ -23,27 +24,26 @@ from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.spans import number
 from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Units, Unlike
 from claimledger.extract.grammar.values import written_value
+from claimledger.extract.kinds import AGREEMENT
 from claimledger.extract.rules.book import Rulebook
-from claimledger.extract.rules.pack import Pack, PackedPredicate, load
+from claimledger.extract.rules.pack import Pack, load
 from claimledger.model.reserved import RESERVED_PREDICATES
 
 # The rules of these claims are named "attribute.is", "attribute.label" and so on.
 ATTRIBUTE = "attribute"
 _KINDS = ("money", "percent", "date", "duration", "time", "number")
 _WORDING = """
-[predicates.{kind}]
+[predicates.KIND]
 subject = ["name", "account"]
-value = "{kind}"
-rules.is.phrases = [
-    "{{subject}} 's $name [of $field] (be|stands at|amounts to) {{value}}",
-    "$name (of|for|on) {{subject}} (be|stands at|amounts to) {{value}}",
-]
+value = "KIND"
+rules.is.phrases = ["$attribute (be|stands at|amounts to) {value}"]
 rules.changed.event = "start"
-rules.changed.phrases = [
-    "({{subject}} 's $name|$name (of|for|on) {{subject}}) [be|has|have] $changed [from {{{kind}}}] to {{value}}",
-]
+rules.changed.phrases = ["$attribute [be|has|have] $changed [from {KIND}] to {value}"]
 """
-_CHANGED = "(changed|increased|raised|reduced|lowered|cut|moved|extended|rose|risen|fell|fallen)"
+_MACROS = {
+    "attribute": "({subject} 's $name [of $field]|$name (of|for|on) {subject})",
+    "changed": "(changed|increased|raised|reduced|lowered|cut|moved|extended|rose|fell)",
+}
 _AFTER_A_VALUE = frozenset(["", ".", ",", ";", "!", ")", "and", "but", "now", DATE])
 _RATE = re.compile(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
 _PERIODS = {"year": "annual", "annum": "annual", "day": "daily"}
@@ -112,37 +112,29 @@ def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
     is_former = parts[0] in words("bygone_headings")
     parts = parts[is_former or parts[0] in _TELLS_NOTHING :]
     name = "_".join(parts)
-    if not _NAME.fullmatch(name) or (
-        words("no_attributes").issuperset(parts[-1:]) and (len(parts) == 1 or parts[-1] != "date")
-    ):
+    is_vague = name in words("no_attributes") or is_participle(name)
+    if not _NAME.fullmatch(name) or is_vague or parts[-1] in words("opinions"):
         raise Dropped("its words name no attribute")
-    packed: PackedPredicate = book.predicates.get(name, binding.packed)
-    if (
-        name in RESERVED_PREDICATES
-        or packed.value_type != binding.packed.value_type
-        or packed.period
-    ):
-        raise Dropped("its predicate has rules of its own")
+    if packed := book.predicates.get(name):
+        # The "expiry date" of a person's form may be that of a passport or of a card.
+        is_of_another = packed.subject_kinds == AGREEMENT and packed.value_type == "date"
+        is_unlike = packed.value_type != binding.packed.value_type or packed.period
+        if is_of_another or is_unlike or name in RESERVED_PREDICATES:
+            raise Dropped("its predicate has rules of its own")
     stance = binding.stance._replace(former=binding.stance.former or is_former)
     return replace(binding, predicate=name, stance=stance, rule=f"{ATTRIBUTE}.{binding.rule}")
 
 
 @cache
 def _pack() -> Pack:
-    return load(
-        'name = "attributes"' + "".join(_WORDING.format(kind=it) for it in _KINDS), "attributes"
-    )
+    """A predicate for each kind of value. It is in no rulebook, since its claims are renamed."""
+    tables = (_WORDING.replace("KIND", kind) for kind in _KINDS)
+    return load('name = "attributes"' + "".join(tables), "attributes")
 
 
 @cache
 def _sieve() -> Sieve:
     slots = {name: PatternSlot(name, "words") for name in ("name", "field")}
-    names: Names = {**lexicon.classes(), **slots, "changed": _CHANGED}
-    pack = _pack()
-    return Sieve(
-        [
-            it
-            for name, packed in pack.predicates.items()
-            for it in shapes_of(pack, name, packed, names)
-        ]
-    )
+    names: Names = {**lexicon.classes(), **slots, **_MACROS}
+    each = (shapes_of(_pack(), name, it, names) for name, it in _pack().predicates.items())
+    return Sieve([shape for shapes in each for shape in shapes])

@@ -145,7 +145,7 @@ def _settle_terms(found: list[_Candidate]) -> set[int]:
         is_single = packed.subject_kinds == AGREEMENT and packed.cardinality == "one"
         if is_single and each.when.modality == "stated":
             slots[each.slot].append(each)
-    unclear = set()
+    unclear: set[int] = set()
     for rivals in slots.values():
         changed = [each for each in rivals if each.binding.rule == "changed"]
         best = changed or [each for each in rivals if not each.binding.is_fallback] or rivals

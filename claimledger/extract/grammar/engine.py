@@ -89,7 +89,7 @@ class _Reader:
         return RuleExtraction(drafts, told)
 
     def _laid_out(self, found: Iterable[Binding | Miss]) -> list[Miss]:
-        """Keep the bindings of some tables or the like, each citing its cells. Returns the misses."""
+        """Keep the bindings of some parts of the layout, and return their misses if asked for."""
         kept, dropped = self._keep_all(found, None, [])
         return list(_worth_telling(dropped, kept)) if self._explain else []
 

@@ -87,6 +87,7 @@ def _reported(description: Description, before: list[Unit], after: list[Unit]) -
     opening = next((unit.when for unit in before if unit.when), None)
     is_signed = not _SIGNING.isdisjoint(near)
     is_over = not is_signed and not _ENDING.isdisjoint([*said, *(it.symbol for it in after)])
+    signed = opening or next((it.when for it in after if it.when and it.when.role == "at"), None)
     parties = description.parties
     verbs = [at for at, word in enumerate(said) if word in _SIGNING | _ENDING]
     if len(parties) < 2 and verbs and len(said) - verbs[-1] <= _REACH:
@@ -95,7 +96,7 @@ def _reported(description: Description, before: list[Unit], after: list[Unit]) -
         parties = distinct([*_subjects(before[: verbs[-1]]), *others])
     return description._replace(
         parties=parties if len(parties) > 1 else [],
-        dated=description.dated or (opening if is_signed else None),
+        dated=description.dated or (signed if is_signed else None),
         is_over=is_over,
         ended=opening if is_over else None,
     )

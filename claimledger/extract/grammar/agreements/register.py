@@ -32,11 +32,13 @@ from claimledger.model.sources import Source
 # Only a contract says these of itself.
 _CONTRACTUAL = re.compile(
     r"\b(?:this\s+(?:\w+\s+){0,5}?(?:agreement|contract|lease|addendum)|hereunder"
-    r"|shall\s+be\s+(?:governed|construed))\b",
+    r"|shall\s+be\s+(?:governed|construed))\b|\A\W*(?:term\s+sheet|order\s+form)\b",
     re.IGNORECASE,
 )
 # In "this Agreement ends with the Lease on 1 May", the Lease is only a detail.
 _BEFORE_A_DETAIL = re.compile(r"\b(?:under|with|in|by|to)\s+\w+\s+$", re.IGNORECASE)
+# A title of nothing but these, such as "Loan Agreement", is that of many.
+_GENERIC = words("deals", "agreements", "common_words", "prepositions", "determiners", "joiners")
 _MOST_NAMED = 3
 _SHORT_LINE = 8
 # The parties may be listed in so many sentences after "between".
@@ -242,7 +244,8 @@ class Agreements:
                 yield from bind(
                     "party", "listed", each.referent, party.referent, party.span, stance
                 )
-        self._page.has_parties |= bool(parties) and agreement is self.own
+        if parties and agreement is self.own:
+            self._page.signatory = None
         if parties and is_first and (base := agreement.amends):
             yield from bind("amends", "titled", agreement.referent, base.referent, parties[0].span)
         # An amendment does not say since when its lender has been one.
@@ -263,6 +266,8 @@ class Agreements:
             return f"{title} between {', '.join(first)} and {last}"
         if self._deal and self.own and agreement is (self.own.amends or self.own):
             return self._deal
+        if _is_particular(title):
+            return title
         # Many firms have a "Credit Agreement", and theirs must not be taken for one.
         principal = self._page.referents.principal
         return f"{title} of {principal.name}" if principal else f"{title} in {self._source.name}"
@@ -271,7 +276,10 @@ class Agreements:
 def _deal_in(title: str | None) -> str | None:
     """The name in a source's title, if that is of a deal: "Re: Tarn term loan"."""
     name = title_name(title) or ""
-    said = set(re.findall(r"\w+", name.lower()))
-    # "Loan Agreement" alone is the title of many.
-    is_particular = not words("deals", "agreements", "common_words").issuperset(said)
-    return name if is_particular and not words("deals").isdisjoint(said) else None
+    is_deal = not words("deals").isdisjoint(re.findall(r"\w+", name.lower()))
+    return name if is_deal and not _GENERIC.issuperset(name.lower().split()) else None
+
+
+def _is_particular(title: str) -> bool:
+    """Whether a title has a place or a known firm in it, as "Paris Agreement" has."""
+    return not words("cities", "firms").isdisjoint(set(title.lower().split()) - _GENERIC)

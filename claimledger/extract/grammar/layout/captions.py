@@ -20,6 +20,7 @@ _LISTED = re.compile(
     re.IGNORECASE,
 )
 _OWNER_AFTER = re.compile(rf"{_LISTED.pattern}\s+(?:of|in)\s+", re.IGNORECASE)
+_BEFORE_A_SUBTITLE = re.compile(r"\s[-–—]\s|:")
 _AFTER_A_NAME = re.compile(r"\s+(?i:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b")
 
 
@@ -71,8 +72,8 @@ def owners_in(caption: Sequence[Cell]) -> list[str]:
             listed.append(_name_opening(text[found[0].end() :]))
         elif noun := _LISTED.search(text):
             listed.append(_owner_before(text[: noun.start()].split()))
-        elif has_legal_form(text):
-            alone.append(_name_opening(text))
+        elif has_legal_form(name := _BEFORE_A_SUBTITLE.split(text)[0]):
+            alone.append(_name_opening(name))
     return [name for name in listed if name][-1:] or [name for name in alone if name]
 
 

@@ -14,6 +14,7 @@ from claimledger.extract.grammar.layout.offices import TITLES, titles_in
 from claimledger.extract.grammar.layout.tables import Table
 from claimledger.extract.grammar.patterns.cues import Cue, TableShape, plain
 from claimledger.extract.grammar.syntax.units import Dropped
+from claimledger.extract.kinds import PERSON
 
 _AGE = re.compile(r"(?:aged? )?[2-9]\d")
 _OTHER_NAME = re.compile(
@@ -52,7 +53,9 @@ def columns_of(shape: TableShape, table: Table) -> dict[str, int] | None:
         if len(best) == 1 or (best and part == "value"):
             columns[part] = best[0]
     is_whole = all(part in columns for part in (*roles, *shape.rule.needs))
-    return columns if is_whole and not (is_unheaded and len(columns) == 1) else None
+    # The rows of accounts have no heading either, and "Interest" could pass for a firm.
+    is_bare = is_unheaded and len(columns) == 1 and shape.packed.value_kinds != PERSON
+    return columns if is_whole and not is_bare else None
 
 
 def by_content(shape: TableShape, entry: Entry, others: list[Cell]) -> dict[str, Cell]:

@@ -30,7 +30,7 @@ def covers(rows: Sequence[Row], page: Page) -> Iterator[Part]:
             beside = row.whole.part(label.end())
             below = [it.whole for it in rows[index + 1 : index + 2]]
             for name in [beside] if beside.text else below:
-                yield Part(0, partial(_filer, name, page))
+                yield Part(0, partial(_filer, name, "issuer", page))
         for cell in row.filled:
             bracketed = "(" in cell.text and _BRACKETED.search(cell.text)
             if not bracketed or bracketed.start() > _LONGEST_VALUE:
@@ -40,7 +40,7 @@ def covers(rows: Sequence[Row], page: Page) -> Iterator[Part]:
             above = rows[index - 1] if index and row.gap < 3 else None
             values = [beside] if beside.text else _candidates(cell, row, above)
             if values and _OF_THE_FILER.match(said):
-                yield Part(values[0].start, partial(_filer, values[0], page))
+                yield Part(values[0].start, partial(_filer, values[0], said, page))
             elif values and (labels := _labels_opening(said, page)):
                 yield Part(values[0].start, partial(_field, labels, values, said, page))
 
@@ -66,11 +66,13 @@ def _labels_opening(label: str, page: Page) -> list[Label]:
     return [it for it in next(filter(None, found), []) if not it.is_inverse]
 
 
-def _filer(cell: Cell, page: Page) -> Iterator[Found]:
+def _filer(cell: Cell, label: str, page: Page) -> Iterator[Found]:
     if entry := entry_in(cell):
         filer = page.referents.named(entry.name.words, ORG)
         page.referents.make_principal(filer)
         page.subject, page.has_cover = None, True
+        # A schedule about an issuer is signed by its holders.
+        page.signatory = filer if "exact" in label or "registrant" in label else None
     yield from ()
 
 

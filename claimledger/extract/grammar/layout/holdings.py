@@ -13,30 +13,29 @@ from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON, PLACE
 
-_LABELS = {
-    "name": r"names? of reporting persons?(?:\(s\))?",
-    "place": r"citizenship or place of organi[sz]ation",
-    "shares": r"aggregate amount beneficially owned(?: by each(?: reporting)?(?: person)?)?",
-    "share": r"percent(?:age)? of class represented by amount(?: in)?(?: row| box| item)?(?: ?\(?(?:9|11)\)?(?![.\d]*%))?",
-    "type": r"type of reporting person",
-    "other": r"check (?:the appropriate )?(?:box|if)|sec use only|source of funds|(?:sole|shared) (?:voting|dispositive) power",
-}
+# The label of each box. "other" is any whose content is not wanted.
 _BOX = re.compile(
-    "|".join(
-        f"(?P<{name}>{label.replace(' ', r'[ ]+')})" for name, label in _LABELS.items()
-    ).replace("[ ]+?", "[ ]*"),
-    re.IGNORECASE,
+    r"""(?P<name> names?(?:\(s\))? \s+of\s+reporting\s+persons? (?:\(s\))? )
+      | (?P<place> citizenship\s+or\s+place\s+of\s+organi[sz]ation )
+      | (?P<shares> aggregate\s+amount\s+beneficially\s+owned
+          (?: \s+by\s+each (?:\s+reporting)? (?:\s+person)? )? )
+      | (?P<share> percent(?:age)?\s+of\s+class\s+represented\s+by\s+amount
+          (?:\s+in)? (?:\s+(?:row|box|item))? (?: \s* \(? (?:9|11) \)? (?![.\d]*\s?%) )? )
+      | (?P<type> type\s+of\s+reporting\s+person )
+      | (?P<other> check\s+(?:the\s+appropriate|box|if) | sec\s+use\s+only | source\s+of\s+funds
+          | (?:sole|shared)\s+(?:voting|dispositive)\s+power )""",
+    re.IGNORECASE | re.VERBOSE,
 )
-# What the form itself prints in a box, and a tax number.
+# What the form itself prints in a box, its number among it, and a tax number.
 _PRINTED = re.compile(
-    r"""(?: [\s:.*/,-]+ | \( (?:see [^()]*|entities\s+only|voluntary) \)
+    r"""(?: [\s:*/,-]+ | \.(?!\d) | \( (?:see [^()]*|entities\s+only|voluntary) \)
       | (?:s\.?s\.?\s+or\s+)? i\.?r\.?s\.?\s+identification\s+(?:nos?\.?|numbers?)
         (?:\s+of\s+(?:the\s+)?(?:above|reporting)\s+persons?)?
-      | \d\d-\d{7} | \(?\d{1,2}[.)]?$ )*+""",
+      | \d\d-\d{7} | \(?\d{1,2}[.)]? (?: $ | \s(?!%|shares) ) )*+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TAX_NUMBER = re.compile(
-    r"\s+(?:[-–]\s+)?(?:(?:I\.?R\.?S|EIN|Tax ID)\b|\(?\d\d-\d{7}).*", re.IGNORECASE
+    r"\s+(?:[-–]\s+)?(?:(?:I\.?R\.?S|EIN|Tax ID)\b|\(?\d\d-\d{7}|\(?2[.)]?$).*", re.IGNORECASE
 )
 _PERCENT = re.compile(r"(?:approximately )?(\d{0,3}(?:\.\d+)?) ?%", re.IGNORECASE)
 _COUNT = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
@@ -58,7 +57,7 @@ def holdings(rows: Sequence[Row], page: Page) -> Iterator[Part]:
 
 
 def _boxes(rows: Sequence[Row]) -> dict[str, Cell]:
-    """What is written first in each box, by the box's name in `_LABELS`."""
+    """What is written first in each box, by the box's name in `_BOX`."""
     boxes: dict[str, Cell] = {}
     box = "other"
     for cell in (cell for row in rows for cell in row.filled):

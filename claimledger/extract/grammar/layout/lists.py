@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from claimledger.extract.grammar.jurisdictions import is_jurisdiction
 from claimledger.extract.grammar.layout.captions import caption_above
-from claimledger.extract.grammar.layout.cells import Row
+from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form, is_person
+from claimledger.extract.grammar.layout.offices import titles_in
 from claimledger.extract.grammar.layout.tables import Table, notes_below
 
 _BULLETS = tuple("-•·▪◦")
@@ -17,52 +18,69 @@ _MOST_BETWEEN = 4
 def lists(rows: Sequence[Row], source: str, is_cued: Callable[[str], bool]) -> Iterator[Table]:
     """The lists that follow a line for which `is_cued` is true."""
     index = floor = 0
-    cued_at = -_MOST_BETWEEN - 2
+    cued_at: int | None = None
     while index < len(rows):
-        row = rows[index]
-        if len(row.filled) > 1:
-            floor, cued_at = index + 1, -_MOST_BETWEEN - 2
-        elif is_cued(row.whole.text[-_LONGEST_ITEM:]) and not _is_bulleted(row):
+        row, end = rows[index], index + 1
+        if len(row.filled) > 1 and not _is_bulleted(row):
+            floor, cued_at = end, None
+        elif _is_caption(row, is_cued):
             cued_at = index
-        elif index - cued_at <= _MOST_BETWEEN + 1 and _is_item(row):
-            table, end = _list_at(rows, index, floor, source, is_cued)
-            yield table
-            index, floor, cued_at = end - 1, end, -_MOST_BETWEEN - 2
-        index += 1
+        elif cued_at is not None and index - cued_at <= _MOST_BETWEEN + 1:
+            if _is_item(row):
+                body, end = _items(rows, index, is_cued)
+                caption, notes = caption_above(rows, index, floor), notes_below(rows, end, source)
+                span = (row.whole.start, rows[end - 1].whole.end)
+                yield Table(caption, [], body, [""] * len(body), notes, span)
+                floor, cued_at = end, None
+            elif titles_in(row.whole):  # each title stands above its name, as a form's label does
+                cued_at = None
+        index = end
 
 
-def _list_at(
-    rows: Sequence[Row], start: int, floor: int, source: str, is_cued: Callable[[str], bool]
-) -> tuple[Table, int]:
-    """The list that opens at row `start`, and the index of the row after it."""
-    body, end = [], start
+def _items(
+    rows: Sequence[Row], start: int, is_cued: Callable[[str], bool]
+) -> tuple[list[list[Cell]], int]:
+    """The items from row `start`, each with any detail below it, and the index of the next row.
+
+    A table that has lost its rules has each cell on a line of its own.
+    """
+    body: list[list[Cell]] = []
+    end = start
     while end < len(rows) and _is_item(rows[end]):
         row = rows[end]
-        is_alike = _is_bulleted(row) == _is_bulleted(rows[start])
-        if not is_alike or (
-            not _is_bulleted(row) and is_cued(row.whole.text) and not _has_detail(row)
-        ):
+        if body and (_is_bulleted(row) != _is_bulleted(rows[start]) or _is_caption(row, is_cued)):
             break
-        cell, end = row.whole, end + 1
-        # A table whose rules were lost has each cell on a line of its own.
-        if end < len(rows) and is_jurisdiction(rows[end].whole.words):
-            body.append([cell, rows[end].whole])
-            end += 1
-        else:
-            body.append([cell, cell.part(0, 0)])
-    end = max(end, start + 1)
-    caption = caption_above(rows, start, floor)
-    notes, span = notes_below(rows, end, source), (rows[start].whole.start, rows[end - 1].whole.end)
-    return Table(caption, [], body, [""] * len(body), notes, span), end
+        has_detail = _has_line_of_detail(rows, end)
+        body.append([row.whole, rows[end + 1].whole if has_detail else row.whole.part(0, 0)])
+        end += 1 + has_detail
+    return body, end
+
+
+def _has_line_of_detail(rows: Sequence[Row], item: int) -> bool:
+    """Whether the line below an item is its place or its title, and not the next one's heading."""
+    below, following, last = [*(row.whole for row in rows[item + 1 : item + 4]), None, None, None][
+        :3
+    ]
+    if below is None or _is_bulleted(rows[item + 1]) or rows[item + 1].line.kind == "heading":
+        return False
+    if is_jurisdiction(below.words):
+        return True
+    is_heading = following and _is_item(rows[item + 2]) and not (last and titles_in(last))
+    return bool(titles_in(below)) and not is_heading
+
+
+def _is_caption(row: Row, is_cued: Callable[[str], bool]) -> bool:
+    """Whether a row may head a list. "Ida Lund, Chair of the Board" has a cue, but is an item."""
+    if _is_bulleted(row) and not row.whole.text.endswith(":"):
+        return False
+    if not is_cued(row.whole.text[-_LONGEST_ITEM:]):
+        return False
+    entry = entry_in(row.whole)
+    return not (entry and entry.details and is_person(entry.name.words))
 
 
 def _is_bulleted(row: Row) -> bool:
     return row.line.kind == "item" or row.whole.text.startswith(_BULLETS)
-
-
-def _has_detail(row: Row) -> bool:
-    entry = entry_in(row.whole)
-    return bool(entry and entry.details and is_person(entry.name.words))
 
 
 def _is_item(row: Row) -> bool:
@@ -71,7 +89,7 @@ def _is_item(row: Row) -> bool:
     if not is_lone or row.line.kind == "heading" or len(row.whole.text) > _LONGEST_ITEM:
         return False
     if _is_bulleted(row):
-        return True
+        return not row.whole.text.endswith(":")
     entry = entry_in(row.whole)
     if entry is None:
         return False

@@ -42,8 +42,9 @@ class Part(NamedTuple):
 class Page:
     """One source's text, with the means to read a cell of it.
 
-    `subject` is whom the lines of a form are now about, if a line or heading has said. The source
-    `has_cover` once a cover page has named its filer, and `has_parties` if it is a contract.
+    `subject` is whom the lines of a form are now about, if a line or heading has said.
+    `signatory` is the firm for which someone signs who names none. The source `has_cover` once a
+    cover page has said whose filing it is.
     """
 
     def __init__(
@@ -56,7 +57,8 @@ class Page:
     ) -> None:
         self.text, self.rules, self.referents = text, rules, referents
         self.subject: Referent | None = None
-        self.has_cover = self.has_parties = False
+        self.signatory: Referent | None = None
+        self.has_cover = False
         self.book, self._chunker = book, chunker
         self._taken, self._last_taken = bytearray(len(text)), (0, 0)
 
@@ -147,7 +149,7 @@ class Page:
 
     def offices(
         self,
-        firm: Referent,
+        firm: Referent | None,
         person: Referent,
         titles: list[Title],
         rule: str,
@@ -161,7 +163,7 @@ class Page:
             if told is stance and "nominee" not in key:
                 yield from self.bind("job_title", rule, person, title.cell.words, span, stance=told)
             for label in self._offices_called(key):
-                if firm.may_be(label.packed.subject_kinds):
+                if firm and firm.may_be(label.packed.subject_kinds):
                     yield Binding(
                         label.predicate, label.packed, rule, None, firm, person, span, told
                     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from claimledger.extract.grammar.layout.cells import rows_of
+from claimledger.extract.grammar.layout.closings import closings
 from claimledger.extract.grammar.layout.covers import covers
 from claimledger.extract.grammar.layout.grids import read_across, read_columns
 from claimledger.extract.grammar.layout.headers import headers
@@ -38,7 +39,7 @@ class Parts:
 
 def _parts(lines: Sequence[ProseLine], page: Page) -> Iterator[Part]:
     rows = rows_of(lines, page.text)
-    for find in (headers, covers, holdings, signatures):
+    for find in (headers, covers, holdings, signatures, closings):
         yield from find(rows, page)
 
     def is_cued(text: str) -> bool:

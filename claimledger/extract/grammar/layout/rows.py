@@ -23,7 +23,6 @@ from claimledger.extract.kinds import ANY, ORG
 
 _NOTE_MARK = re.compile(r"\((\w{1,2})\)|\[(\d{1,2})\]|(\*{1,3}|†)")
 _FIRM_COLUMNS = words("org_labels") | {"employer", "affiliation"}
-_SHORT_DETAIL = 20
 
 
 def read_rows(table: Table, page: Page, used: set[int]) -> Iterator[Found]:
@@ -105,13 +104,12 @@ class _Row:
         return Binding(*rule, None, subject, value, span, self._stance(entry), dates, qualifiers)
 
     def _stance(self, entry: Entry | None) -> Stance:
-        table = self._table
+        table, key = self._table, self._parts[self._key]
         above = [cell.text for cell in table.caption[-1:]]
         own = [table.header[self._columns[self._key]]] if table.header else []
-        details = [
-            it.text for it in (entry.details if entry else ()) if len(it.text) < _SHORT_DETAIL
-        ]
-        stance = stance_under(*above, *own, self._heading, *details)
+        details = (*(entry.details if entry else ()), *self._cells)
+        remarks = [it.text for it in details if it.text.count(" ") < 2 and it is not key]
+        stance = stance_under(*above, *own, self._heading, *remarks)
         return stance._replace(hedged=False) if self._shape.rule.settled else stance
 
     def _owner(self) -> Referent:
@@ -123,14 +121,14 @@ class _Row:
             cell = in_full(cell, table.header[self._columns["value"]], table.caption)
         return self._page.value(cell, self._shape.packed)
 
-    def _firm(self) -> Referent:
+    def _firm(self) -> Referent | None:
         """Where the row's titles are held: in the firm of its own column, if it has one."""
         for heading, cell in zip(self._table.header, self._cells, strict=False):
             if plain(heading).strip() in _FIRM_COLUMNS:
                 if entry := entry_in(cell):
                     return self._page.referent(entry.name.words, ORG)
                 raise Dropped("it does not say of which firm")
-        return self._page.owner(self._table, ORG)
+        return self._page.owner(self._table, ORG) if self._shape.rule.caption else None
 
     def _noted(self) -> Referent | None:
         """The value that the row's footnote gives, as "(2) A subsidiary of Tarn Ltd" does."""

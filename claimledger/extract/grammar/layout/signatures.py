@@ -10,6 +10,7 @@ from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form,
 from claimledger.extract.grammar.layout.offices import Title, titles_in
 from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON
 
@@ -17,9 +18,9 @@ _SIGNED = re.compile(
     r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of|signed by)\b"
 )
 _LABEL = re.compile(
-    r"""(?: (?: by | (?:print(?:ed)?\s+)? name | title | its | position | signature | signed ) \s*:\s*
-        | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of:?\s+ | /\s?s\s?/\s* | by\s+(?=/)
-        | signed\s+by\s+ )+""",
+    r"""(?: (?: by | (?:print(?:ed)?\s+)? name | title | its | position | signature | signed ) \s*:
+          | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of :?
+          | /\s?s\s?/ | by(?=\s+/) | signed\s+by\b | (?<=.)\s )+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DATED = re.compile(r"dated?\s*:", re.IGNORECASE)
@@ -63,7 +64,7 @@ def _is_prose(row: Row) -> bool:
 
 def _read(rows: Sequence[Row], page: Page) -> Iterator[Found]:
     for column in _columns([_fields(row) for row in rows], rows):
-        yield from _signers(column, page)
+        yield from _signers(_unwrapped(column), page)
 
 
 def _fields(row: Row) -> list[Cell]:
@@ -109,6 +110,21 @@ def _is_firm(text: str) -> bool:
     return entry is not None and kinds_of(entry.name.words) <= ORG
 
 
+def _unwrapped(fields: list[Cell]) -> list[Cell]:
+    """The fields, with a title that runs over two lines made one."""
+    whole: list[Cell] = []
+    for field in fields:
+        last = whole[-1].text.lower().rpartition(" ")[2] if whole else ""
+        said = field.text.lower().replace(",", "").split()
+        is_cut = last in MODIFIERS or last in ("of", "&")
+        is_field = MODIFIERS.issuperset(said) and last in HEADS
+        if (is_cut or is_field) and (HEADS | MODIFIERS | {"and", "of"}).issuperset(said):
+            whole[-1] = whole[-1].joined(field)
+        else:
+            whole.append(field)
+    return whole
+
+
 def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
     """The offices of each who signs in one column, in the firm that was last named above."""
     firm: Referent | None = None
@@ -136,7 +152,7 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
             page.take(*field.span)
             titles = titles_in(entry.details[-1]) if entry.details else []
             yield from _offices(firm, signer, titles, page)
-        elif cell.text and not entry and not cell.text[0].isdigit():
+        elif cell.text and not cell.text[0].isdigit():
             signer = None
 
 
@@ -157,7 +173,7 @@ def _is_same(signer: Cell, printed: Cell) -> bool:
 def _offices(
     firm: Referent | None, signer: Cell | None, titles: list[Title], page: Page
 ) -> Iterator[Found]:
-    firm = firm or (None if page.has_parties else page.referents.principal)
+    firm = firm or page.signatory
     if firm and signer and titles and " " in signer.text:
         with suppress(Dropped):
             person = page.referent(signer.words, PERSON)

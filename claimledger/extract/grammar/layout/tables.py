@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.jurisdictions import is_jurisdiction
 from claimledger.extract.grammar.layout.captions import caption_above, owners_in
@@ -16,7 +17,6 @@ from claimledger.extract.kinds import PERSON
 
 _FIGURE = re.compile(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]* ?[%)]*")
 _NOTE = re.compile(r"\s*(?:-\s+)?(\(\w{1,2}\)|\[\d{1,2}\]|\*{1,3}|†)")
-_HEADER_WORDS = frozenset("name of subsidiary parent holding the legal operating group".split())
 _MOST_HEADER_ROWS = 4
 # So many lines of one cell may stand within a table: sub-headings, addresses, a page's number.
 _MOST_LONE_ROWS = 4
@@ -89,7 +89,8 @@ def _end(rows: Sequence[Row], start: int) -> int:
         row = rows[index]
         if row.is_barred != first.is_barred or (row.is_barred and row.gap):
             break
-        is_prose = len(row.cells) == 1 and row.cells[0].text.count(" ") >= _PROSE_WORDS
+        spaces = row.cells[0].text.count(" ") * (2 if row.cells[0].text.endswith(":") else 1)
+        is_prose = len(row.cells) == 1 and spaces >= _PROSE_WORDS
         if not row.is_barred and (is_prose or row.gap > 2 or index - end >= _MOST_LONE_ROWS):
             break
         is_wrapped = index == end and not row.gap and row.cells[0].left > first.cells[0].left
@@ -193,7 +194,7 @@ def _is_second_line(above: Cell, first: Cell) -> bool:
 
 def _is_datum(cell: Cell) -> bool:
     text = cell.words
-    if not text or _HEADER_WORDS.issuperset(text.lower().split()[:-1] or ["-"]):
+    if words("column_words").issuperset(text.lower().split()):
         return False
     is_name = " " in text and (has_legal_form(text) or read_name(text)[0] == PERSON)
     return is_name or bool(_FIGURE.fullmatch(text)) or is_jurisdiction(text)

@@ -18,7 +18,7 @@ _BE = "(is|are|shall \\be|will \\be|remains|means|shall mean)"
 _CONSTRUCTIONS = {
     "is": Rule(
         phrases=(
-            f"$noun {_OF_IT} ({_BE} [still|set|scheduled|fixed|agreed] [for|at]|of) [a|an] {{value}}",
+            f"$noun {_OF_IT} ({_BE} [still|set|scheduled|fixed] [for|at]|of) [a|an] {{value}}",
             "{value} \\( $noun \\)",
         )
     ),
