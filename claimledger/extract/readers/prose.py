@@ -24,6 +24,8 @@ class Prose:
 
     def __init__(self) -> None:
         self.quoted = 0
+        # Set while spaces line up the columns of a typed table.
+        self.keeps_spaces = False
         self._lines: list[str] = []
         self._inline: list[str] = []
         self._marker = ""
@@ -79,6 +81,7 @@ class Prose:
         line = line if line.replace(GAP, "").strip() else ""
         if line:
             self._end_table()
+            line = inline.expandtabs().rstrip() if self.keeps_spaces else line
             line = _BULLET.sub("" if self._marker else "- ", line)
             self._write(f"{self._marker}{line}", self.quoted)
             self._marker = ""

@@ -194,6 +194,39 @@ def test_spans_that_would_make_too_much_text_are_refused():
         lines("|".join([f"rowspan=0>{'a' * 400}"] * 300), *["b"] * 300)
 
 
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [("role=table", "role=row"), ("style='display:table'", "style='display:table-row'")],
+)
+def test_a_table_that_only_roles_or_styles_make(table, row):
+    rows = [f"<div {row}><i>{a}</i> <i>{b}</i></div>" for a, b in [("Name", "State"), ("A", "B")]]
+    assert text_of("a.html", f"<div {table}>{''.join(rows)}") == "| Name | State |\n| A | B |"
+
+
+def test_a_typed_table_keeps_its_spaces():
+    typed = "Name        State\n  Tarn Ltd  Ohio\nWexo Inc.   Utah"
+    assert text_of("a.html", f"<pre>{typed}</pre><p>A   B") == f"{typed}\n\nA B"
+
+
+def test_words_that_a_style_sets_apart_are_not_glued():
+    markup = "<p>(a)<span style='padding-left:9pt'>Rent</span><b style='display:block'>Due</b>"
+    assert text_of("a.html", markup) == "(a) Rent\nDue"
+
+
+@pytest.mark.parametrize(
+    ("rows", "text"),
+    [
+        (["Name|State", "Tarn Ltd||Ohio"], "| Name | State |\n| Tarn Ltd | Ohio |"),
+        (["TARN|WEXO", "By: Ida|By: Tor"], "TARN\nBy: Ida\n\nWEXO\nBy: Tor"),
+        (["1.|Rent is due.", "2.|So is tax."], "1. Rent is due.\n\n2. So is tax."),
+        (["Rent is|due.", "|So is tax."], "Rent is due.\n\nSo is tax."),
+    ],
+)
+def test_words_tabs_make_columns_where_several_lines_have_them(rows, text):
+    body = "".join(f"<p>{'<r><tab/></r>'.join(map(run, row.split('|')))}</p>" for row in rows)
+    assert text_of("a.docx", word(body)) == text
+
+
 def test_words_merged_cells():
     def row(*cells, before=""):
         own = "".join(f"<tc><tcPr>{how}</tcPr><p>{run(text)}</p></tc>" for text, how in cells)

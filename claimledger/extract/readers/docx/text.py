@@ -1,7 +1,8 @@
 """Turns Word's paragraphs, runs and tables into text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from claimledger.extract.readers import symbols
@@ -17,13 +18,16 @@ from claimledger.extract.readers.docx.styles import (
     is_unseen,
     value_of,
 )
-from claimledger.extract.readers.grids.cells import Cell
+from claimledger.extract.readers.grids.cells import Cell, Row
 from claimledger.extract.readers.grids.columns import repeated
 from claimledger.extract.readers.prose import Prose
 
 _REMOVED = ("del", "moveFrom")
 _ADDED = ("ins", "moveTo")
-_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_CHARACTERS = {"ptab": " ", "noBreakHyphen": "-"}
+_LONGEST_TABBED_LINE = 120
+# XML cannot hold this character, so no document has it.
+_CELL_BREAK = "\x01"
 _EQUATIONS = ("oMathPara", "oMath")
 
 
@@ -55,24 +59,56 @@ class TextWriter:
 
     def write(self, container: Element, prose: Prose, ground: str | None = None) -> None:
         is_listing = is_joined = False
-        for block in self._within(container, "p", "tbl"):
-            marker = self._styles.marker(block) if block.tag == "p" else ""
-            if is_joined and block.tag == "p":
+        for block in self._blocks(container, ground):
+            if isinstance(block, list):
+                prose.table(block)
+                is_listing = is_joined = False
+                continue
+            marker = self._styles.marker(block)
+            if is_joined:
                 pass  # the break before it was deleted
             elif marker.startswith("- ") and is_listing:
                 prose.end_line()
             else:
                 prose.end_block()
-            if block.tag == "tbl":
-                prose.table(list(self._rows(block, self._styles.table_ground(block, ground))))
-            else:
-                if marker and not is_joined:
-                    prose.mark(marker)
-                is_joined = self._is_removed(block, "pPr/rPr")
-                self._paragraph(block, prose, self._styles.paragraph_ground(block, ground))
-                if marker and not is_joined:
-                    prose.mark("")
+            if marker and not is_joined:
+                prose.mark(marker)
+            is_joined = self._is_removed(block, "pPr/rPr")
+            self._paragraph(block, prose, ground)
+            if marker and not is_joined:
+                prose.mark("")
             is_listing = marker.startswith("- ")
+
+    def _blocks(self, container: Element, ground: str | None) -> Iterator[Element | list[Row]]:
+        """Each paragraph, and the rows of each table. Tabs make one, if in several paragraphs."""
+        for is_tabbed, group in groupby(self._within(container, "p", "tbl"), self._is_tabbed):
+            blocks = list(group)
+            if is_tabbed and len(blocks) > 1:
+                yield [self._tabbed_row(block, ground) for block in blocks]
+                continue
+            for block in blocks:
+                if block.tag == "p":
+                    yield block
+                else:
+                    yield list(self._rows(block, self._styles.table_ground(block, ground)))
+
+    def _is_tabbed(self, block: Element) -> bool:
+        """Whether a block is one plain, short line with a tab between its words."""
+        if block.tag != "p" or block.find(".//r/tab") is None or self._styles.marker(block):
+            return False
+        parts = [part for run in self._within(block, "r") for part in run]
+        line = "".join("\t" if it.tag == "tab" else it.text or "" for it in parts).strip()
+        is_plain = all(
+            it.tag not in ("br", "cr", "drawing", "pict", "AlternateContent") for it in parts
+        )
+        return is_plain and "\t" in line and len(line) < _LONGEST_TABBED_LINE
+
+    def _tabbed_row(self, paragraph: Element, ground: str | None) -> Row:
+        prose = Prose()
+        self._paragraph(paragraph, prose, ground, tab=_CELL_BREAK)
+        texts = filter(None, map(str.strip, prose.text().split(_CELL_BREAK)))
+        is_heading = self._is_emphasised([paragraph])
+        return [Cell(text, index, index + 1, is_heading) for index, text in enumerate(texts)]
 
     def _within(self, container: Element, *tags: str) -> Iterator[Element]:
         """The descendants with these tags, even inside links, fields, controls and insertions."""
@@ -109,22 +145,32 @@ class TextWriter:
                     cells[-1] = cells[-1]._replace(end=end)
                 else:
                     text = self.text(cell, ground_of(cell.find("tcPr/shd"), ground))
-                    cells.append(Cell(text, start, end, is_header or self._is_emphasised(cell)))
+                    cells.append(
+                        Cell(
+                            text,
+                            start,
+                            end,
+                            is_header or self._is_emphasised(self._within(cell, "p")),
+                        )
+                    )
                 start = end
             above = {cell.start: cell for cell in cells}
             yield cells
 
-    def _is_emphasised(self, cell: Element) -> bool:
-        """Whether all the words of a cell are bold or underlined, as a heading's are."""
+    def _is_emphasised(self, paragraphs: Iterable[Element]) -> bool:
+        """Whether all their words are bold or underlined, as a heading's are."""
         settings = (
             self._styles.settings(run, paragraph)
-            for paragraph in self._within(cell, "p")
+            for paragraph in paragraphs
             for run in self._within(paragraph, "r")
             if run.findtext("t", "").strip()
         )
         return all(is_on(it.get("b")) or value_of(it.get("u")) == "single" for it in settings)
 
-    def _paragraph(self, paragraph: Element, prose: Prose, ground: str | None) -> None:
+    def _paragraph(
+        self, paragraph: Element, prose: Prose, ground: str | None, tab: str = " "
+    ) -> None:
+        ground = self._styles.paragraph_ground(paragraph, ground)
         boxes: list[Element] = []
         begun: list[_Field] = []
         for run in self._within(paragraph, "r", *_EQUATIONS):
@@ -147,6 +193,8 @@ class TextWriter:
                 elif child.tag == "t" and not (begun and begun[-1].is_drawn):
                     text = symbols.as_drawn(child.text or "", font_of(settings.get("rFonts")))
                     prose.add(text, struck=is_struck(settings), raised=is_raised(settings))
+                elif child.tag == "tab":
+                    prose.add(tab)
                 elif child.tag != "rPr":
                     self._add_mark(child, prose)
                     boxes += self._within(child, "txbxContent")

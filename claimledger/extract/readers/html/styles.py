@@ -15,7 +15,8 @@ _TOKEN = re.compile(r"/\*.*?(?:\*/|\Z)|[{}]", re.DOTALL)
 _DECLARATION = re.compile(
     r"""(?:^|;) \s* (
         display | visibility | mso-hide | opacity | overflow | clip | position | left | top
-      | (?:max-)?(?:height|width) | vertical-align | color | background(?:-color|-image)?
+      | (?:max-)?(?:height|width) | (?:margin|padding)-left | vertical-align
+      | color | background(?:-color|-image)?
       | font(?:-family|-size|-weight)? | text-(?:decoration(?:-line)?|indent|line-through)
     ) \s* : ([^;]*)""",
     re.VERBOSE,
@@ -31,6 +32,8 @@ _LENGTH = re.compile(r"(?<![\w.])(-?\d*\.?\d+)(px|pt|em|rem|in|cm|%)?(?![\w.])")
 _POINTS = {"px": 0.75, "pt": 1, "em": 12, "rem": 12, "in": 72, "cm": 28, "%": 0.12, None: 0.75}
 _SMALLEST_TYPE = 1.5
 _OFF_THE_PAGE = -700
+_NARROWEST_SPACE = 2
+_ROLES = {"table": "table", "grid": "table", "rowgroup": "table-row-group", "row": "table-row"}
 _BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b")
 
 
@@ -65,6 +68,7 @@ class Styles:
         self._by_node: dict[int, list[_Rule]] = {}
         # A script may fade in what starts out transparent.
         self._has_scripts = page.css_first("script:not([type*=json])") is not None
+        self._last: tuple[int, _Declarations] = (0, {})
         searches = 0
         for order, (selector, declarations) in enumerate(_applied(page)):
             rank = (selector.count("#"), selector.count(".") + selector.count("["), order)
@@ -78,7 +82,13 @@ class Styles:
         is_whole = searches <= _MOST_SEARCHES and not page.css_first("link[rel~=stylesheet i]")
         self.paper = Look(ink="000000", ground=WHITE) if is_whole else Look()
 
-    def of(self, node: LexborNode) -> _Declarations:
+    def _of(self, node: LexborNode) -> _Declarations:
+        """An element's declarations. The last are kept, being asked for several times."""
+        if self._last[0] != node.mem_id:
+            self._last = node.mem_id, self._cascaded(node)
+        return self._last[1]
+
+    def _cascaded(self, node: LexborNode) -> _Declarations:
         """An element's declarations, with the one that wins for each property."""
         has = node.attributes
         found = {
@@ -96,11 +106,22 @@ class Styles:
 
     def is_hidden(self, node: LexborNode) -> bool:
         """Whether an element takes no room on the page, or shows nothing in it."""
-        return _hides(self.of(node))
+        return _hides(self._of(node))
+
+    def box(self, node: LexborNode) -> str:
+        """How an element is laid out, if not as its tag says: "block", "table-row" and the like.
+
+        "apart" is a box within a line, or one with room before it, whose words join no others.
+        """
+        own = self._of(node)
+        display = _ROLES.get(node.attributes.get("role") or "") or own.get("display", "")
+        room = (_points(own.get(key, "")) or 0 for key in ("margin-left", "padding-left"))
+        is_spaced = max(room) >= _NARROWEST_SPACE or (display == "inline-block" and "width" in own)
+        return "apart" if is_spaced and not display.startswith(("table", "block")) else display
 
     def look(self, node: LexborNode, outer: Look) -> Look:
         """How an element looks within one that looks like `outer`."""
-        own, tag = self.of(node), node.tag
+        own, tag = self._of(node), node.tag
         font = own.get("font", "")
         size = _points(own.get("font-size") or font)
         is_faded = _points(own.get("opacity", "")) == 0 and not self._has_scripts

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -31,6 +31,7 @@ _QUOTING_CLASSES = frozenset({"gmail_quote", "yahoo_quoted", "protonmail_quote"}
 _TABLE_PARTS = {"thead": 1, "tbody": 2, "tfoot": 3}
 _WIDEST_SPAN = 1000
 _MATHS = {"mfrac": " {}/{}", "msup": "{}^{}", "msub": "{}_{}", "mroot": "{}^(1/{})"}
+_COLUMN_GAP = re.compile(r"\S {3,}+\S")
 _BOX_ROLES = ("checkbox", "radio", "switch")
 # How a picture's description, or an icon's class, names a box.
 _UNTICKED = re.compile(
@@ -98,6 +99,10 @@ class Walk:
             prose.line_break()
         elif tag == "table":
             yield from self._table(node)
+        elif self._styles.box(node) == "table" and (rows := self._styled_rows(node)):
+            cells: list[list[Spanning]] = []
+            yield from self._rows(rows, cells)
+            prose.table(list(placed(cells)))
         elif tag == "dl":
             yield from self._definitions(node)
         elif tag in _MATHS or tag == "msqrt":
@@ -125,8 +130,12 @@ class Walk:
         elif tag in ("pre", "textarea"):
             children = self._inside("pre", children)
         is_block = is_heading or tag in _PARAGRAPHS or tag in ("ul", "ol", "menu")
-        if not (is_block or tag in _LINES or tag == "li"):
+        box = self._styles.box(node)
+        if not (is_block or tag in _LINES or tag == "li" or box == "block"):
+            space = " " if box in ("apart", "table-cell") else ""
+            prose.add(space)
             yield from children
+            prose.add(space)
             return
         end = prose.end_block if is_block and not self._within["list"] else prose.end_line
         end()
@@ -134,10 +143,13 @@ class Walk:
         prose.add_lines(fence and f"{fence}\n")
         if is_heading or tag == "li":
             prose.mark("- " if tag == "li" else f"{'#' * int(tag[1])} ")
+        if tag == "pre" and self._within["pre"] == 0:
+            prose.keeps_spaces = len(_COLUMN_GAP.findall(node.text())) > 1
         yield from children
         if is_heading or tag == "li":
             prose.mark("")
         prose.end_line()
+        prose.keeps_spaces &= self._within["pre"] > 0
         prose.add(fence)
         end()
 
@@ -176,9 +188,8 @@ class Walk:
         plain_runs = self._plain_runs
         yield node
         text = self.prose.text()
-        is_heading = node.tag in ("th", "dt") or (
-            len(text) < 200 and plain_runs == self._plain_runs
-        )
+        is_marked = node.tag in ("th", "dt") or _attribute(node, "role") == "columnheader"
+        is_heading = is_marked or (len(text) < 200 and plain_runs == self._plain_runs)
         cells.append(Spanning(text, is_heading, _span(node, "colspan"), _span(node, "rowspan")))
         self.prose, self._within["list"] = outer, lists
 
@@ -189,18 +200,31 @@ class Walk:
                 yield part
                 continue
             own: list[list[Spanning]] = []
-            yield from self._styled(part, self._rows(part, own))
+            yield from self._styled(part, self._rows(self._seen(part), own))
+            if part.tag == "thead":
+                own = [[cell._replace(is_heading=True) for cell in row] for row in own]
             rows += placed(own)
         self.prose.table(rows)
 
-    def _rows(self, part: LexborNode, rows: list[list[Spanning]]) -> _Visit:
-        for row in self._seen(part):
-            cells: list[Spanning] = []
-            for cell in self._seen(row):
-                yield from self._styled(row, self._cell(cell, cells))
-            rows.append(
-                [it._replace(is_heading=True) for it in cells] if part.tag == "thead" else cells
-            )
+    def _rows(self, nodes: Iterable[LexborNode], rows: list[list[Spanning]]) -> _Visit:
+        for row in nodes:
+            rows.append([])
+            for cell in filter(self._has_content, _children(row)):
+                yield from self._styled(row, self._cell(cell, rows[-1]))
+
+    def _styled_rows(self, table: LexborNode) -> list[LexborNode]:
+        """The rows of a table that a style or a role makes, or none if it holds anything else."""
+        rows: list[LexborNode] = []
+        for child in filter(self._has_content, _children(table)):
+            is_group = child.is_element_node and self._styles.box(child).endswith("-group")
+            rows += filter(self._has_content, _children(child)) if is_group else [child]
+        are_rows = all(it.is_element_node and self._styles.box(it) == "table-row" for it in rows)
+        return rows if are_rows else []
+
+    def _has_content(self, node: LexborNode) -> bool:
+        return self._is_seen(node) or (
+            node.is_text_node and bool((node.text_content or "").strip())
+        )
 
     def _definitions(self, node: LexborNode) -> _Visit:
         groups = self._seen(node)
@@ -243,9 +267,13 @@ def _children(node: LexborNode) -> _Visit:
         child = child.next
 
 
+def _attribute(node: LexborNode, name: str) -> str:
+    return (node.attributes.get(name) or "") if node.is_element_node else ""
+
+
 def _span(cell: LexborNode, name: str) -> int:
     """How many columns or rows a cell spans. A `rowspan` of 0 reaches to the end of its group."""
-    digits = re.match(r"\s*(\d{1,9})", cell.attributes.get(name) or "")
+    digits = re.match(r"\s*(\d{1,9})", _attribute(cell, name))
     span = int(digits[1]) if digits else 1
     return (span or sys.maxsize) if name == "rowspan" else min(span or 1, _WIDEST_SPAN)
 
