@@ -34,12 +34,16 @@ class RulePack(Result, frozen=True):
 
 
 class FailedExample(Result, frozen=True):
-    """The claims that an example lists and did not give, and those that it should not have."""
+    """The claims that an example lists and did not give, and those that it should not have.
+
+    `reasons` says why a claim is missing: what dropped a match, or how far a pattern got.
+    """
 
     place: str
     text: str
     missing: tuple[str, ...]
     unexpected: tuple[str, ...]
+    reasons: tuple[str, ...] = ()
 
 
 class RulesReport(Result, frozen=True):

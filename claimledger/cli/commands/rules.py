@@ -40,6 +40,8 @@ def _trials(report: RulesReport) -> None:
             say(f"missing:    {claim}", "red", indent=2)
         for claim in failed.unexpected:
             say(f"unexpected: {claim}", "red", indent=2)
+        for reason in failed.reasons:
+            say(f"why:        {reason}", indent=2)
     if report.untested:
         warn(f"note: there is no example for {', '.join(report.untested)}")
     examples = count(report.examples, "example")

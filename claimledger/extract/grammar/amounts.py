@@ -1,6 +1,6 @@
-"""Exact amounts in prose: money, percentages and quantities.
+"""Amounts in prose: money, percentages and quantities.
 
-A bound, an estimate or the end of a range is left out, because a claim would state it as exact.
+A claim would state a bound or an estimate as exact, so those are marked. A range is left out.
 """
 
 import re
@@ -23,15 +23,18 @@ AmountKind = Literal["money", "percent", "quantity"]
 
 _SIGNS = {sign: sign for sign in "$ US$ C$ A$ HK$ S$ £ € ₹ ¥".split()}
 _SIGNS |= {code: f"{code} " for code in CURRENCIES} | {"RMB": "CNY ", "U.S.$": "US$", "USD$": "US$"}
-_SIGNS |= {"U.S. $": "US$", "US $": "US$", "USD $": "US$", "Cdn$": "C$", "CDN$": "C$", "CAD$": "C$"}
+_SIGNS |= {"U.S. $": "US$", "US $": "US$", "USD $": "US$", "Cdn$": "C$", "CDN$": "C$"}
 _SIGNS |= {"CA$": "C$", "AU$": "A$", "NZ$": "NZD ", "R$": "BRL ", "NT$": "TWD ", "₩": "KRW "}
+_SIGNS |= {f"{code}{gap}$": f"{code} " for code in CURRENCIES if code != "USD" for gap in ("", " ")}
+_SIGNS |= {"Canadian $": "C$", "Cdn. $": "C$", "Cdn.$": "C$", "Can$": "C$", "Australian $": "A$"}
+_SIGNS |= {"HK $": "HK$", "NZ $": "NZD ", "AU $": "A$", "MX$": "MXN "}
 # Bare "pounds" may be a weight, and bare "francs" or "kroner" belong to several countries.
 _NAMES = {"dollar": "USD", "US dollar": "USD", "U.S. dollar": "USD", "euro": "EUR", "yen": "JPY"}
 _NAMES |= {"Canadian dollar": "CAD", "Australian dollar": "AUD", "Hong Kong dollar": "HKD"}
 _NAMES |= {"Singapore dollar": "SGD", "New Zealand dollar": "NZD", "Swiss franc": "CHF"}
 _NAMES |= {"pounds sterling": "GBP", "British pound": "GBP", "yuan": "CNY", "Euro": "EUR"}
-_AFTER = _NAMES | {f"{name}s": code for name, code in _NAMES.items()}
-_AFTER |= {"€": "EUR", "£": "GBP", "$": "USD"} | {code: code for code in CURRENCIES}
+CURRENCY_NAMES = _NAMES | {f"{name}s": code for name, code in _NAMES.items()}
+CURRENCY_NAMES |= {"€": "EUR", "£": "GBP", "$": "USD"} | {code: code for code in CURRENCIES}
 _RESPELT_SCALES = {"mm": "m", "mln": "m", "mil": "m", "mio": "m", "bln": "bn", "trn": "tn"}
 # Durations are left to the date reader, and "m", "t" and "in" have commoner meanings.
 _UNITS = (
@@ -48,7 +51,7 @@ _AMOUNT = re.compile(
         |(?=[efnostEFNOST])(?i:{any_of(_SPELT)})\b)
     (?:(?:\s|-(?=[a-z]{{7}}))?(?P<scale>(?i:{_SCALE_WORD}|mm|mln|mil|mio|bln|trn|[mbt]n|[kmb]))\b)?
     (?:\s?(?:(?P<percent>%|(?i:per\s?cent|pct)\b)
-        |(?P<after>{any_of(_AFTER)})(?!\w|(?<=[$£€A-Z])\s?[0-9])
+        |(?P<after>{any_of(CURRENCY_NAMES)})(?!\w|(?<=[$£€A-Z])\s?[0-9])
         |(?P<unit>{any_of(_UNITS)})\b))?""",
     re.VERBOSE,
 )
@@ -112,27 +115,28 @@ class Amount(NamedTuple):
     end: int
     kind: AmountKind
     text: str
+    is_rough: bool = False
 
 
 def amounts(text: str) -> Iterator[Amount]:
-    """Each exact amount in `text`, in order."""
+    """Each amount in `text`, in order. One `is_rough` after "about", "up to" or the like."""
     found = list(_AMOUNT.finditer(text))
     ranged = {end for pair in pairwise(found) if _is_range(*pair) for end in pair}
     restated = list(_restated(text, found)) if "(" in text else []
-    exact = [amount for _, amount in restated if amount]
+    kept = [amount for _, amount in restated if amount]
     for each in found:
         kind = _kind(each)
         if not kind or each in ranged or any(each.start() in span for span, _ in restated):
             continue
-        if _is_exact(text, *each.span()) and (value := _value(each, kind)):
-            exact.append(Amount(each.start(), each.end(), kind, value))
-    yield from sorted(exact)
+        if _is_whole(text, *each.span()) and (value := _value(each, kind)):
+            kept.append(Amount(*each.span(), kind, value, _is_rough(text, each.start())))
+    yield from sorted(kept)
 
 
 def _restated(text: str, found: list[re.Match[str]]) -> Iterator[tuple[range, Amount | None]]:
     """The span of each amount that is given in both words and figures, and the amount.
 
-    That is None if the two disagree, or it is not exact.
+    That is None if the two disagree, or it is part of a longer one.
     """
     pairs = [(it.start(), it, _bracketed(it)) for it in _WORDS_FIRST.finditer(text)]
     pairs += [
@@ -149,9 +153,12 @@ def _restated(text: str, found: list[re.Match[str]]) -> Iterator[tuple[range, Am
             continue
         quantity = read_money(value) or read_number(value)
         agrees = quantity and Fraction(quantity.amount) == _spelt_value(spelt)
-        if agrees and _is_exact(text, start, spelt.end()):
+        if agrees and _is_whole(text, start, spelt.end()):
             value = _in_named_currency(value, spelt["unit"] or "")
-            yield range(start, spelt.end()), Amount(start, spelt.end(), kind, value)
+            yield (
+                range(start, spelt.end()),
+                Amount(start, spelt.end(), kind, value, _is_rough(text, start)),
+            )
         elif agrees or is_unit_spelt or " " in spelt["words"]:
             yield range(start, spelt.end()), None
 
@@ -160,7 +167,7 @@ def _bracketed(found: re.Match[str]) -> str:
     """The figure of "six (6) percent" or "one-half percent (1/2%)" as a plain amount."""
     figure, unit = found["figure"], (found["unit"] or found["late_unit"] or "").lower()
     if figure[0].isdigit() and figure[-1].isdigit():
-        figure += "%" if unit.startswith("per") else f" {unit}" if unit in _AFTER else ""
+        figure += "%" if unit.startswith("per") else f" {unit}" if unit in CURRENCY_NAMES else ""
     if mixed := _MIXED_PERCENT.fullmatch(figure):
         return f"{float(int(mixed[1] or 0) + Fraction(mixed[2])):g}%"
     return re.sub(r"(?<![0-9])\.(?=[0-9])", "0.", figure)
@@ -179,7 +186,9 @@ def _spelt_value(spelt: re.Match[str]) -> Fraction | None:
 
 def _in_named_currency(value: str, unit: str) -> str:
     """A sum in "$" with the currency that its words name: "Ten Canadian Dollars ($10)"."""
-    code = next((code for name, code in _AFTER.items() if name.lower() == unit.lower()), "USD")
+    code = next(
+        (code for name, code in CURRENCY_NAMES.items() if name.lower() == unit.lower()), "USD"
+    )
     return value if code == "USD" or value[0] != "$" else f"{code} {value[1:]}"
 
 
@@ -199,10 +208,14 @@ def _follows(pattern: re.Pattern[str], found: re.Match[str]) -> bool:
     return bool(pattern.search(found.string, max(0, found.start() - _REACH), found.start()))
 
 
-def _is_exact(text: str, start: int, end: int) -> bool:
+def _is_rough(text: str, start: int) -> bool:
+    return bool(_INEXACT_BEFORE.search(text, max(0, start - _REACH), start))
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    """Whether an amount is no part of a longer one, and has no "or more" or the like after it."""
     return not (
-        _INEXACT_BEFORE.search(text, max(0, start - _REACH), start)
-        or _PART_BEFORE.search(text, max(0, start - _REACH), start)
+        _PART_BEFORE.search(text, max(0, start - _REACH), start)
         or _INEXACT_AFTER.match(text, end)
         or _PART_AFTER.match(text, end)
     )
@@ -246,8 +259,8 @@ def _value(found: re.Match[str], kind: AmountKind) -> str | None:
         value = f"{minus}{figure}{scale}{unit}"
         return value if read_number(value) else None
     sign = _SIGNS.get(found["sign"], "")
-    if found["after"] and (not sign or (sign in "$¥" and _AFTER[found["after"]] != "USD")):
-        sign = f"{_AFTER[found['after']]} "
+    if found["after"] and (not sign or (sign in "$¥" and CURRENCY_NAMES[found["after"]] != "USD")):
+        sign = f"{CURRENCY_NAMES[found['after']]} "
     if not scale and sign not in "US$£" and _POINT_OR_THOUSANDS.fullmatch(figure):
         return None
     value = f"{minus}{sign}{figure}{scale}"

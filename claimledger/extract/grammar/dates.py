@@ -20,7 +20,7 @@ from claimledger.english.dates.readings import (
 )
 from claimledger.english.dates.spans import Span, shifted
 from claimledger.english.dates.words import PREPOSITIONS
-from claimledger.model.time import Time, calendar_time
+from claimledger.model.time import DAY, Time, calendar_time
 
 # A "vague" date is there, but says too little to be a bound: "before 1990", "in the 1930s".
 Role = Literal["at", "as_of", "from", "until", "range", "vague"]
@@ -36,6 +36,8 @@ class When(NamedTuple):
     "In September" names no year: `time` is then the last September, and `coming` the next. `period`
     is the first day of a reporting period and the day after its last. A range marked `within` ("in
     the 2004–05 season") contains an event, and need not be its start and end.
+
+    `near` is whichever of `time` and `coming` is close to the source's own day, if either is.
     """
 
     start: int
@@ -46,6 +48,8 @@ class When(NamedTuple):
     coming: Time | None = None
     period: tuple[Time, Time] | None = None
     within: bool = False
+    preposition: str = ""
+    near: Time | None = None
 
 
 _ROLES = cast(dict[str, Role], PREPOSITIONS)
@@ -58,6 +62,7 @@ _BEFORE_A_BARE_DATE = frozenset(
     "born died founded established est formed released built b d".split()
 )
 _DETERMINERS = frozenset("the a an his her its their our my every each".split())
+_NEAR = 120 * DAY
 _REACH = 16
 _AT_ONCE = re.compile(r"\b(?:[Ee]ffective\s+immediately|[Ww]ith\s+immediate\s+effect)\b")
 _OPEN_END = re.compile(r" ?[–—-] ?(?=\)|$)")
@@ -112,7 +117,7 @@ class Calendar:
         if preposition or _dates_its_clause(text, mention):
             if not (preposition or reading.ends) and (dash := _OPEN_END.match(text, end)):
                 preposition, end = "from", dash.end()  # "(2015–)"
-            return self._when(lead, end, preposition, reading)
+            return self._when(lead, end, preposition, reading)._replace(preposition=preposition)
         if reading.kind in _FISCAL:  # "our Q3 2024 revenue"
             return When(lead, end, "vague", None, period=self._period(reading))
         return None
@@ -165,7 +170,14 @@ class Calendar:
             role = role if is_waiting and not reading.rough else "vague"
         elif reading.basis == IMPLIED:
             coming = time if preposition.endswith("since") else self._coming(reading)
-        return When(start, end, role, time, None, coming, period)
+        return When(start, end, role, time, None, coming, period, near=self._near(time, coming))
+
+    def _near(self, last: Time | None, coming: Time | None) -> Time | None:
+        if not (last and coming and self._today):
+            return None
+        today = _day(self._today, self._zone).earliest
+        nearest = min(last, coming, key=lambda time: abs(time.earliest - today))
+        return nearest if abs(nearest.earliest - today) <= _NEAR else None
 
     def _range(self, start: int, end: int, preposition: str, reading: Reading) -> When:
         assert reading.ends

@@ -94,6 +94,7 @@ class Drafter:
     def finish(self) -> tuple[list[Draft], list[Miss]]:
         """The claims, and a miss for each binding whose name could be either of two namesakes."""
         _settle(self._found)
+        self._found += _lapses(self._found, self._written)
         identifiers = _Identifiers(self._found)
         drafts: dict[str, Draft] = {}
         misses = []
@@ -227,6 +228,29 @@ def _settle(found: list[_Candidate]) -> None:
             and not binding.packed.timeless
         ):
             each.when = when._replace(modality="past", seen_at=None)
+
+
+def _lapses(found: list[_Candidate], written: Time | None) -> list[_Candidate]:
+    """A denial from the time that a source was `written`, for each undated ending in it.
+
+    There is none if the source goes on to say that the fact holds, or tells of its start too. With
+    no time to order them by, what the source said earlier of the fact is marked as past.
+    """
+    facts: dict[tuple[object, ...], list[_Candidate]] = defaultdict(list)
+    for each in found:
+        facts[*each.slot, each.value.key].append(each)
+    denials = []
+    for *earlier, last in facts.values():
+        binding = last.binding
+        is_ended = binding.event == "end" and last.when == Timing("past")
+        is_ended &= not (binding.stance.narrated or binding.dates or binding.packed.timeless)
+        if written is None and (is_ended or (binding.stance.lapsed and last.when.negated)):
+            for each in earlier:
+                if each.when.modality == "stated" and not (each.when.negated or each.when.valid_to):
+                    each.when = Timing("past")
+        elif written and is_ended and all(each.binding.event != "start" for each in earlier):
+            denials.append(replace(last, when=Timing(valid_from=written, negated=True)))
+    return denials
 
 
 class _Identifiers:

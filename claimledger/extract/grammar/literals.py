@@ -6,7 +6,12 @@ from collections.abc import Iterator
 
 from claimledger.extract.grammar.amounts import AmountKind, amounts
 
-Kind = AmountKind | typing.Literal["email", "phone", "url", "iban", "lei", "bad_iban", "bad_lei"]
+_RoughKind = typing.Literal["rough money", "rough percent"]
+Kind = (
+    AmountKind
+    | _RoughKind
+    | typing.Literal["email", "phone", "url", "iban", "lei", "bad_iban", "bad_lei"]
+)
 
 
 class Literal(typing.NamedTuple):
@@ -21,6 +26,7 @@ class Literal(typing.NamedTuple):
     text: str
 
 
+_ROUGH: dict[AmountKind, _RoughKind] = {"money": "rough money", "percent": "rough percent"}
 _DIGIT = re.compile("[0-9]")
 _SPELT_AMOUNT_HINTS = ("percent", "per cent", "illion", "dollars", "euros")
 _EMAIL = re.compile(
@@ -82,8 +88,11 @@ _LEADS_TO = re.compile(r"(?:.*\b(?:on|at|or)|(?:\snumber)?(?:\shas)?\schanged\st
 _GOES_ON = re.compile(r"[\w%]|[/,:-]\w")
 
 
-def literals(text: str) -> list[Literal]:
-    """The literals in `text`, in order. None overlaps another."""
+def literals(text: str, *, with_rough: bool = False) -> list[Literal]:
+    """The literals in `text`, in order. None overlaps another.
+
+    A sum or a percentage that is a bound or an estimate is given only `with_rough`.
+    """
     found: list[Literal] = []
     if "://" in text or "www." in text:
         found += _urls(text)
@@ -93,7 +102,11 @@ def literals(text: str) -> list[Literal]:
     if has_digits:
         found += (*_ibans(text), *_leis(text), *_phones(text))
     if has_digits or any(hint in text for hint in _SPELT_AMOUNT_HINTS):
-        found += (Literal(*each) for each in amounts(text))
+        found += (
+            Literal(it.start, it.end, _ROUGH[it.kind] if it.is_rough else it.kind, it.text)
+            for it in amounts(text)
+            if not it.is_rough or (with_rough and it.kind in _ROUGH)
+        )
     kept: list[Literal] = []
     for each in sorted(found, key=lambda each: each.start):
         if not kept or kept[-1].end <= each.start:

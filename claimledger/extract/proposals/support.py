@@ -168,7 +168,10 @@ def _check_stance(
     start, end = max(around[0], quoted[0] - _REACH), min(around[1], quoted[1] + _REACH)
     sentence, setting = text[start:end], setting_at(text, quoted[0])
     if setting.is_unsaid:
-        raise InputError("the words are code, a comment or struck out; quote some that state it")
+        raise InputError(
+            "the words are code, a comment or struck out, or are unticked, taken back or "
+            "part of a prompt; quote some that state it"
+        )
     name = _phrase(" ".join(_words_of(draft.subject.name)))
     subjects = [found.span() for found in name.finditer(sentence)]
     values = [found.span() for found in _phrase(draft.value.text).finditer(sentence)]

@@ -16,6 +16,8 @@ class Trial(NamedTuple):
     text: str
     missing: tuple[str, ...]
     unexpected: tuple[str, ...]
+    predicate: str
+    source: Source
 
 
 def as_example(draft: Draft) -> str:
@@ -41,5 +43,10 @@ def try_examples(pack: Pack, read: Callable[[Source], Sequence[Draft]]) -> Itera
             expected = {" ".join(claim.split()) for claim in listed}
             line = pack.line_of("predicates", name, "examples", text)
             yield Trial(
-                line, text, tuple(sorted(expected - found)), tuple(sorted(found - expected))
+                line,
+                text,
+                tuple(sorted(expected - found)),
+                tuple(sorted(found - expected)),
+                name,
+                source,
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
+from claimledger.extract.grammar.shortfalls import shortfalls
 from claimledger.extract.pipeline import PackText, checked_rulebook
 from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
@@ -35,13 +36,17 @@ def check(packs: Sequence[PackFile]) -> RulesReport:
 def _report(tried: Sequence[extract.Pack], book: extract.Rulebook) -> RulesReport:
     trials = [(pack, trial) for pack in tried for trial in extract.run_examples(pack, book)]
     failed = (
-        FailedExample(f"{pack.place}:{trial.line}", trial.text, trial.missing, trial.unexpected)
-        for pack, trial in trials
-        if trial.missing or trial.unexpected
+        _failure(pack, trial, book) for pack, trial in trials if trial.missing or trial.unexpected
     )
     untested = (name for pack in tried for name, it in pack.predicates.items() if not it.examples)
     names = tuple(pack.name for pack in tried)
     return RulesReport(names, len(trials), tuple(failed), tuple(dict.fromkeys(untested)))
+
+
+def _failure(pack: extract.Pack, trial: extract.Trial, book: extract.Rulebook) -> FailedExample:
+    reasons = shortfalls(trial.source, trial.predicate, book) if trial.missing else ()
+    place = f"{pack.place}:{trial.line}"
+    return FailedExample(place, trial.text, trial.missing, trial.unexpected, tuple(reasons))
 
 
 def read_packs(files: object) -> list[extract.Pack]:
@@ -93,6 +98,7 @@ def _check_examples(packs: Sequence[extract.Pack], book: extract.Rulebook) -> No
     first, *others = failed
     faults = [f"missing: {claim}" for claim in first.missing]
     faults += [f"unexpected: {claim}" for claim in first.unexpected]
+    faults += first.reasons
     places = ", ".join(each.place for each in others[:_MOST_PLACES])
     more = " and more" * (len(others) > _MOST_PLACES)
     rest = f", and so does that at {places}{more}" if others else ""

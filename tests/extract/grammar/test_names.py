@@ -41,6 +41,20 @@ def test_a_name_has_no_title_in_it(written):
         ("In Leeds, Marsh & Roe LLP opened.", ["Leeds", "Marsh & Roe LLP"]),
         ("TARN, INC. AND WEXO LLC agree.", ["TARN, INC.", "WEXO LLC"]),
         ("She chairs the Board of Directors of Wexo Ltd.", ["Wexo Ltd"]),
+        (
+            "They hired Tarn Rope of Southwest Florida, Inc. then.",
+            ["Tarn Rope of Southwest Florida, Inc."],
+        ),
+        ("They hired Beyond Rope, Ltd. then.", ["Beyond Rope, Ltd."]),
+        (
+            "They wrote to the Securities and Exchange Commission.",
+            ["Securities and Exchange Commission"],
+        ),
+        ("Lev Marsh        Ana Roe\tIda Lund", ["Lev Marsh", "Ana Roe", "Ida Lund"]),
+        (
+            "A. Tarn is a firm in Cork.\nB. Wexo is a firm in York.",
+            ["Tarn", "Cork", "Wexo", "York"],
+        ),
         ("She sits on Tarn's Board.", ["Tarn"]),
         ("IT IS GOVERNED BY THE LAWS OF THE STATE OF NEW YORK WITHOUT REGARD TO IT.", ["NEW YORK"]),
         ("TARN FOODS, INC. APPOINTS ANA ROE AS DIRECTOR", ["TARN FOODS, INC.", "ANA ROE"]),
@@ -68,7 +82,8 @@ LONG = "The meeting was held in the large room and was attended by"
         f"{LONG} the auditor, Ana\nRoe, who lives in Porto.",
         f"{LONG} the First National\nBank of Tain.",
         f"{LONG} Chief Executive\nOfficer Ana Roe.",
-        f"{LONG} those who paid within thirty\n(30) days of the invoice, or else as is laid down in clause\n(a) above.",
+        f"{LONG} those who paid within thirty\n(30) days of the invoice, "
+        "or else as is laid down in clause\n(a) above.",
     ],
 )
 def test_where_sentences_end(text):

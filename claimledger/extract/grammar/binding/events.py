@@ -1,7 +1,7 @@
 """Reads a match's event (a state, a start or an end), its stance and its dates."""
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import is_finite, is_participle
+from claimledger.english.verbs import is_finite, is_participle, is_past
 from claimledger.extract.grammar.binding.anchors import TELLING, AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
@@ -159,13 +159,29 @@ def date_value(found: AnchoredMatch, beside: list[When]) -> str:
     is_obituary = units.symbol(1) == "(" and units[-1].symbol == "was"
     if when and when.until and event == "end" and is_obituary:
         return when.until.text  # "(c. 1620 – 1685) was"
-    if event and when:
+    if event and when and not (slots and event == "always"):
         _check_bound(found, when)
+    if when and when.coming:
+        when = _in_its_year(found, when)
     if when is None or when.time is None or when.coming or when.role in ("vague", "range"):
         raise Dropped("it gives no date, or one that is too vague")
     if not (event or slots or when.role in ("at", "from")):
         raise Dropped("the date is of something else")
     return when.time.text
+
+
+def _in_its_year(found: AnchoredMatch, when: When) -> When:
+    """A date that names no year, placed by its nearness to the source's day, or else by the tense.
+
+    The date of a birth or a founding is left as it is, for that may be of any year.
+    """
+    packed, told = found.shape.packed, {unit.symbol for unit in found.units}
+    is_over = any(map(is_past, _verbal(found)[:1]))
+    if packed.timeless and (is_over or packed.subject_kinds == PERSON):
+        return when
+    is_ahead = not told.isdisjoint(words("ahead"))
+    time = when.near or (when.time if is_over else when.coming if is_ahead else None)
+    return when._replace(time=time, coming=None)
 
 
 def _check_bound(found: AnchoredMatch, when: When) -> None:

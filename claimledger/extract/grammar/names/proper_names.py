@@ -24,6 +24,7 @@ _ADVERB = re.compile(
 _COMMON_ENDING = re.compile(r"\w{3,}(?:tions?|sions?|ments?|ness|ing|it(?:y|ies)|ism|ists|ed)")
 _WEEKDAY = re.compile("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _REVERED = ("Rev", "Reverend", "Hon", "Honourable", "Honorable")
+_SAID_OF_A_FIRM = ("headquartered", "founded", "incorporated")
 _QUOTES = ('"', "“", "”", "'")
 _CLOSED = words("be", "auxiliaries", "modals", "hedges", "sequence", "prepositions", "conditions")
 _CLOSED = _CLOSED.union(STOP_WORDS, words("formerly"), ["née", "dob"])
@@ -41,6 +42,7 @@ _ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
 _KNOWN = words(
     "male_names", "female_names", "given_names", "countries", "regions", "cities", "firms"
 )
+_PLACES = words("countries", "regions", "cities")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
 _HONOURS = words("honours")
@@ -70,6 +72,8 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     if first in _CLOSED and not (run[0].isupper() and len(first) > 1):
         is_initial = len(first) == 1 and run[1:2] == ["."]
         may_open = first in _MAY_OPEN_A_NAME and len(run) > 1 and _is_name_word(run[1])
+        # "Beyond Rope, Ltd.": a word that opens no sentence has its capital for a reason.
+        may_open |= not is_first and run[0].istitle() and _opens_a_firm(run, texts[start - 1])
         if not (may_open or is_initial):
             return 0
     length = _partners_length(run, is_first, lowered) or 1
@@ -86,7 +90,9 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
         if _ADVERB.fullmatch(first) or first in words("openers"):
             return 0
         is_word = first in lowered or first in words("common_words") or kinds_of_noun(first)
-        if length == 1 and run[0].istitle() and (is_word or _COMMON_ENDING.fullmatch(first)):
+        is_firm = run[1:2] in (["is"], ["was"]) and "".join(run[2:3]) in _SAID_OF_A_FIRM
+        is_word = is_word or (length == 1 and not is_firm and _COMMON_ENDING.fullmatch(first))
+        if length == 1 and run[0].istitle() and is_word:
             return 0
         if length > 1 and run[1].lower() in GIVEN and (is_word or is_participle(first)):
             return 0
@@ -128,6 +134,22 @@ def _leads_to_form(texts: Sequence[str], most: int = 4) -> bool:
         if not _is_name_word(texts[index]):
             break
     return False
+
+
+def _opens_a_firm(run: list[str], before: str) -> bool:
+    is_after_prose = before.islower() and run[0].lower() not in ("the", "this", "a", "an")
+    return is_after_prose and len(run) > 2 and _is_name_word(run[1]) and _leads_to_form(run[2:], 2)
+
+
+def _is_of_a_place(texts: list[str], rest: list[str]) -> bool:
+    """Whether "of", a place and a legal form end a firm's name: "Tarn Rope of Ohio, Inc."."""
+    lower = [text.lower() for text in rest[1:5]]
+    start = int("".join(lower[:1]).startswith(("north", "south", "east", "west", "central")))
+    is_place = any(
+        " ".join(lower[start:end]) in _PLACES and form_length(rest[end + 1 : end + 9])
+        for end in range(start + 1, len(lower) + 1)
+    )
+    return is_place and texts[-1].lower() not in _POSTS and texts[0].lower() not in GIVEN
 
 
 def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) -> int:
@@ -175,8 +197,15 @@ def _before_board(run: list[str]) -> int:
     return index
 
 
+def _is_no_surname(word: str) -> bool:
+    is_plain = _is_a_field(word) or word.endswith(("ic", "ics")) or word in _HEADS
+    return is_plain and word not in GIVEN and word not in _POSTS and word not in words("surnames")
+
+
 def _is_a_field(word: str) -> bool:
-    return word in words("common_words", "fields") or bool(_COMMON_ENDING.fullmatch(word))
+    return word in words("common_words", "fields", "more_fields") or bool(
+        _COMMON_ENDING.fullmatch(word)
+    )
 
 
 def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
@@ -234,6 +263,8 @@ def _before_title(run: list[str], is_first: bool) -> int:
     if titles == len(run) or not words("ranks").isdisjoint(run[:titles]):
         # "Queen" alone is a band, and "Duke of York" is all the name there is.
         is_whole = run[titles : titles + 1] == ["of"] and run[0] in words("of_heads")
+        # "General Dynamics": no surname is a plain word or a sea's.
+        is_whole |= run[0] == "general" and titles == 1 < len(run) and _is_no_surname(run[1])
         is_whole |= run == ["queen"] or (len(run) == 2 and run[0] in GIVEN)
         return len(run) if is_whole else 0
     if run[0] in _DEMONYMS and len(run) > 2 and run[1] in words("ranks"):
@@ -270,7 +301,7 @@ def _continuation(texts: list[str], length: int) -> int:
     last, *rest = texts[length - 1 :]
     if form := form_length(rest):
         return form
-    if not rest or closes_name(texts[:length]):
+    if not rest or closes_name(texts[:length]) or last.endswith("-born"):
         return 0
     ahead, bare = rest[0].lower(), last.lower()
 
@@ -310,6 +341,7 @@ def _continuation(texts: list[str], length: int) -> int:
     while links < min(2, len(rest)) and rest[links].lower() in _PARTICLES:
         links += 1
     is_head = bare in _HEADS or (length == 1 and bare in GIVEN) or _is_legal_head(bare)
+    is_head = is_head or (ahead == "of" and _is_of_a_place(texts[:length], rest))
     if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and bare in _ORG_WORDS):
         links = 2 if rest[1:2] == ["the"] else 1
     if ahead == "the" and not last.islower() and bare in words("prepositions"):
@@ -357,6 +389,9 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     if after[0] in ("sons", "co", "company", "partners"):
         return True
     is_bare = len(before) == 1 and before[0].lower() not in _KNOWN
+    # "Securities and Exchange Commission": a plain word alone is the name of nothing.
+    if is_bare and _is_a_field(before[0].lower()) and len(after) > 1 and after[-1] in _ORG_WORDS:
+        return _is_a_field(after[0]) or after[0] in words("firm_words")
     return is_bare and len(after) == 2 and after[1] in ("ltd", "llp", "plc", "railway", "railroad")
 
 

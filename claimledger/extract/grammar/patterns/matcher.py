@@ -11,15 +11,17 @@ from claimledger.extract.grammar.patterns.parser import (
     Choice,
     Node,
     PatternSlot,
+    Phrases,
     Sequence,
     Word,
 )
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.grammar.syntax import spans
-from claimledger.extract.grammar.syntax.chunker import DURATION, TIME, in_words
+from claimledger.extract.grammar.syntax.chunker import COMPOSITE, DURATION, ROUGH, in_words
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, fold, head_of, is_open
+from claimledger.extract.grammar.syntax.rates import is_rate
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Units
 from claimledger.extract.kinds import NAMES, PLACE, Kinds
@@ -27,6 +29,8 @@ from claimledger.extract.kinds import NAMES, PLACE, Kinds
 _BEFORE_BE = ADVERBS | words("modals", "negators") | {"has", "have", "had", "to", "used", DATE}
 _AFTER_BE = ADVERBS | words("negators") | {"been"}
 _PERIOD = ("a", "period", "of", DURATION)
+_ENDS_A_BOUND = frozenset("to of than as at a an".split())
+_LONGEST_PHRASE = 12
 # A pattern full of choices and gaps could otherwise be tried for ever.
 _MOST_STEPS = 2000
 
@@ -73,28 +77,74 @@ def readings(
 ) -> Iterator[tuple[Clauses, list[list[Match]]]]:
     """The matches in a stretch of a sentence, with the units that they index.
 
-    A duration or clock time is one unit to a pattern with a slot for it. To any other it is plain
-    words, so that `within {number} days` matches too.
+    A duration, a clock time or a rough amount is one unit to a pattern with a slot that takes it.
+    To any other it is plain words, so that `within {number} days` matches too.
     """
     units = clauses.units
     found = matches(sieve, units, is_lax)
-    if not any(unit.symbol in (DURATION, TIME) for unit in units):
+    if COMPOSITE.isdisjoint(unit.symbol for unit in units):
         yield clauses, list(found)
         return
-    yield clauses, [ways for ways in found if ways[0].shape.is_timed]
+    yield (
+        clauses,
+        [ways for ways in found if ways[0].shape.is_timed or _takes_rough(ways[0], units)],
+    )
     plain = Clauses(fold(in_words(sentence, units)))
     found = matches(sieve, plain.units, is_lax)
     yield plain, [ways for ways in found if not ways[0].shape.is_timed]
 
 
+def _takes_rough(match: Match, units: Units) -> bool:
+    return any(units.symbol(each.start) in ROUGH for each in match.filled)
+
+
+def reach(shape: Shape, units: Units, start: int) -> tuple[int, bool]:
+    """How far a pattern gets from unit `start`, and whether that is to its own end.
+
+    It gets nowhere unless one of its words matches.
+    """
+    matcher = _Matcher(shape, units)
+    is_whole = bool(matcher.at(start))
+    return matcher.furthest if matcher.has_word else start, is_whole
+
+
 class _Matcher:
     def __init__(self, shape: Shape, units: Units) -> None:
         self._shape, self._units = shape, units
-        self._start = self._steps = 0
+        self._start = self._steps = self.furthest = 0
+        self.has_word = False
 
     def at(self, start: int) -> list[_Partial]:
         self._start, self._steps = start, 0
-        return self._match(self._shape.body, start, ())
+        found = self._match(self._shape.body, start, ())
+        return [each for each in found if each[0] > start and not self._stops_at_rate(*each)]
+
+    def _stops_at_rate(self, end: int, filled: tuple[FilledSlot, ...]) -> bool:
+        """Whether a match would take a rate for a total, as by leaving out "per share"."""
+        figures = (it.end - 1 for it in filled if it.slot and it.slot.name == "value")
+        last, packed = max(figures, default=None), self._shape.packed
+        if last is None or packed.value_kinds.isdisjoint(["money", "number"]):
+            return False
+        if not is_rate(self._units, last, end):
+            return False
+        before = (unit.word for unit in self._units[:last])
+        return bool(packed.period) or words("rates").isdisjoint(before)
+
+    def _opens_date(self, word: Word, index: int) -> bool:
+        """Whether a word is the preposition of a date for a slot: "on" in `due on {value}`."""
+        when = self._units[index].when
+        if when is None or not self._shape.has_date:
+            return False
+        return not word.spellings.isdisjoint(when.preposition.split())
+
+    def _spells_bound(self, index: int) -> bool:
+        """Whether the pattern has the words, such as "up to", before a rough amount."""
+        for unit in (self._units.at(index - step) for step in (1, 2, 3)):
+            if index == self._start or unit.word not in self._shape.spellings:
+                return False
+            if unit.word not in _ENDS_A_BOUND:
+                break
+        return True
 
     def _match(self, node: Node, index: int, filled: tuple[FilledSlot, ...]) -> list[_Partial]:
         self._steps += 1
@@ -106,6 +156,7 @@ class _Matcher:
                 found = [each for at, so_far in found for each in self._match(part, at, so_far)]
                 if not found:
                     break
+                self.furthest = max(self.furthest, found[-1][0], found[0][0])
             return found
         if isinstance(node, Choice):
             return [each for option in node.options for each in self._match(option, index, filled)]
@@ -114,6 +165,13 @@ class _Matcher:
             if isinstance(node, Word):
                 if units[at].word in node.spellings:
                     found.append((at + 1, filled))
+                    self.has_word = True
+                elif at == index and self._opens_date(node, at):
+                    found.append((at, filled))
+            elif isinstance(node, Phrases):
+                ahead = tuple(unit.word for unit in units[at : at + _LONGEST_PHRASE])
+                lengths = range(len(ahead), 1, -1)
+                found += [(at + n, filled) for n in lengths if ahead[:n] in node.listed]
             elif isinstance(node, PatternSlot):
                 found += [
                     (end, (*filled, FilledSlot(node, at, end))) for end in self._fill(node, at)
@@ -124,7 +182,7 @@ class _Matcher:
                 return [(end, filled) for end in spans.side_phrases(units, index)]
         return (
             found
-            if isinstance(node, Word | PatternSlot) or node == BE
+            if isinstance(node, Word | Phrases | PatternSlot) or node == BE
             else found or [(index, filled)]
         )
 
@@ -171,6 +229,8 @@ class _Matcher:
         ends = []
         is_town = unit.symbol == ADDRESS and kinds >= PLACE and unit.referent
         if is_town or (unit.symbol[1:-1] in kinds and unit.symbol != NAME):
+            ends.append(index + 1)
+        if ROUGH.get(unit.symbol, "")[1:-1] in kinds and self._spells_bound(index):
             ends.append(index + 1)
         if not kinds.isdisjoint(NAMES):
             ends += self._names(slot, index, kinds)

@@ -21,6 +21,8 @@ _COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<date>"])
 _DEEPEST = 12
 _LONGEST = 600
 _MOST_PHRASES = 500
+# A class with more phrases than this is one `Phrases`.
+_MOST_LISTED = 50
 _MOST_PIECES = 5000
 
 
@@ -28,6 +30,12 @@ class Word(NamedTuple):
     """Any one of `spellings`."""
 
     spellings: frozenset[str]
+
+
+class Phrases(NamedTuple):
+    """Any one of many phrases of several words. They are looked up, and not tried one by one."""
+
+    listed: frozenset[tuple[str, ...]]
 
 
 class PatternSlot(NamedTuple):
@@ -59,7 +67,7 @@ class Marker(NamedTuple):
     text: str
 
 
-Node: TypeAlias = Word | PatternSlot | Sequence | Choice | Marker
+Node: TypeAlias = Word | Phrases | PatternSlot | Sequence | Choice | Marker
 EMPTY = Sequence(())
 BE, GAP = Marker("be"), Marker("...")
 # What `$name` can stand for: a class of words, another pattern, or one already read.
@@ -150,12 +158,14 @@ def _slot(piece: str) -> PatternSlot:
 def phrases(listed: frozenset[str]) -> Node:
     """A node that matches any one of the `listed` words or phrases.
 
-    Phrases of several words are tried first, word by word, but only the first 500 of them. Each is
-    also kept whole, to match a name, which is a single unit.
+    Phrases of several words are tried first, word by word. Each is also kept whole, to match a
+    name, which is a single unit.
     """
     split = [phrase.split() for phrase in sorted(listed) if " " in phrase]
+    if len(split) > _MOST_LISTED:
+        return _choice([Phrases(frozenset(map(tuple, split))), Word(listed)])
     longer = [sequence([Word(frozenset([word])) for word in phrase]) for phrase in split]
-    return _choice([*longer[:_MOST_PHRASES], Word(listed)])
+    return _choice([*longer, Word(listed)])
 
 
 def sequence(parts: list[Node]) -> Node:
@@ -192,6 +202,13 @@ def slots(node: Node) -> list[PatternSlot]:
     )
 
 
+def spellings(node: Node) -> frozenset[str]:
+    if isinstance(node, Phrases):
+        return frozenset().union(*node.listed)
+    own = node.spellings if isinstance(node, Word) else frozenset()
+    return own.union(*map(spellings, children(node)))
+
+
 def spell_out(node: Node) -> list[str]:
     """Every phrase that a pattern matches: "[chief] editor" gives "chief editor" and "editor".
 
@@ -199,6 +216,8 @@ def spell_out(node: Node) -> list[str]:
     """
     if isinstance(node, Word):
         return sorted(node.spellings)
+    if isinstance(node, Phrases):
+        return []  # the `Word` beside it has each of them whole
     if isinstance(node, PatternSlot | Marker):
         raise InputError("a noun or label is plain words; put slots in clauses or phrases")
     spelt = [spell_out(each) for each in children(node)]
@@ -219,6 +238,8 @@ def needs(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> list[fr
     """
     if isinstance(node, Word):
         return [node.spellings]
+    if isinstance(node, Phrases):
+        return [frozenset(phrase[end] for phrase in node.listed) for end in (0, -1)]
     if isinstance(node, PatternSlot):
         return [signs(node)] if signs(node) else []
     if isinstance(node, Marker):
@@ -237,6 +258,8 @@ def openings(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> froz
     """
     if isinstance(node, Word):
         return node.spellings
+    if isinstance(node, Phrases):
+        return frozenset(phrase[0] for phrase in node.listed)
     if isinstance(node, PatternSlot | Marker):
         return signs(node) or None if isinstance(node, PatternSlot) else None
     is_choice = isinstance(node, Choice)

@@ -18,6 +18,7 @@ from claimledger.extract.grammar.patterns.parser import (
     Names,
     Node,
     PatternSlot,
+    Phrases,
     Sequence,
     Word,
 )
@@ -70,6 +71,15 @@ class Shape:
     def is_timed(self) -> bool:
         """Whether it has a slot for a duration or a clock time."""
         return any(self.kinds_for(it) & {"duration", "time"} for it in parser.slots(self.body))
+
+    @cached_property
+    def has_date(self) -> bool:
+        return any("date" in self.kinds_for(it) for it in parser.slots(self.body))
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """Every word that the pattern spells out."""
+        return parser.spellings(self.body)
 
     def _signs_in(self, slot: PatternSlot) -> frozenset[str]:
         if slot.name == "value" and self.packed.values:
@@ -232,6 +242,8 @@ def _first_words(node: Node) -> list[str]:
     """The words that a pattern can begin with. Empty unless every way begins with a word."""
     if isinstance(node, Word):
         return list(node.spellings)
+    if isinstance(node, Phrases):
+        return [phrase[0] for phrase in node.listed]
     found = [_first_words(each) for each in parser.children(node)]
     if isinstance(node, Sequence):
         return found[0] if found else []
@@ -241,6 +253,11 @@ def _first_words(node: Node) -> list[str]:
 def _inflected(node: Node, inflect: Callable[[frozenset[str]], frozenset[str]]) -> Node:
     if isinstance(node, Word):
         return Word(inflect(node.spellings))
+    if isinstance(node, Phrases):
+        forms = (
+            (form, *rest) for verb, *rest in node.listed for form in inflect(frozenset([verb]))
+        )
+        return Phrases(frozenset(forms))
     if isinstance(node, Choice):
         return Choice(tuple(_inflected(option, inflect) for option in node.options))
     if isinstance(node, Sequence) and node.parts:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from claimledger.extract.grammar.patterns.shapes import Shape, known_as
+from claimledger.extract.grammar.syntax.chunker import ROUGH
 from claimledger.extract.grammar.syntax.titles import TITLE, title_starts
 from claimledger.extract.grammar.syntax.units import NAME, Units
 from claimledger.extract.kinds import NAMED, Kinds, passes_for
@@ -28,7 +29,7 @@ class Sieve:
     """
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        self._shapes = shapes
+        self.shapes = shapes
         bits: dict[frozenset[str], int] = {}
         self._needed = [
             sum(1 << bits.setdefault(each, len(bits)) for each in set(shape.needs))
@@ -59,7 +60,9 @@ class Sieve:
                 for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
                     places[sign] += range(unit.lead, index + 1)
             elif unit.symbol != unit.word:
-                places[unit.symbol].append(index)
+                places[ROUGH.get(unit.symbol, unit.symbol)].append(index)
+                for word in unit.when.preposition.split() if unit.when else ():
+                    places[word].append(index)
         if titles := title_starts(units):
             places[TITLE] = titles
         missing = -1
@@ -68,7 +71,7 @@ class Sieve:
         needed = self._needed
         cued = (self._cued[sign] for sign in places.keys() & self._cued.keys())
         for order in sorted({it for orders in cued for it in orders if not needed[it] & missing}):
-            shape = self._shapes[order]
+            shape = self.shapes[order]
             if shape.first is None:
                 yield shape, list(range(len(units)))
             else:

@@ -13,6 +13,7 @@ from functools import lru_cache
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.denominations import Denominations
 from claimledger.extract.grammar.durations import clock_times, durations
 from claimledger.extract.grammar.literals import literals
 from claimledger.extract.grammar.names.capitals import recased
@@ -33,6 +34,12 @@ from claimledger.model.names import LEGAL_FORMS
 
 DURATION = "<duration>"
 TIME = "<time>"
+# An amount after "about" or "up to" is not the amount, and so has a symbol of its own.
+ROUGH = {"<rough money>": "<money>", "<rough percent>": "<percent>"}
+# These can be split into their words again.
+COMPOSITE = frozenset([DURATION, TIME, *ROUGH])
+# A sum whose scale or currency is in doubt. No slot takes it.
+UNSURE = "<unsure>"
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
 _PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}
@@ -78,6 +85,7 @@ class Chunker:
         titled = frozenset(map(str.lower, _WORD_WITH_A_CAPITAL.findall(text)))
         self._proper = titled - self._lowered - words("common_words", "parties", "paper_words")
         self._plain = plain
+        self._denominations = Denominations(text)
         self._known: dict[str, list[str]] = {}
         for name in sorted(known, key=len, reverse=True):
             self._known.setdefault(name.split()[0], []).append(name)
@@ -132,10 +140,12 @@ class Chunker:
             Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
             for start, end, town in addresses(text)
         ]
-        found += [
-            Unit(f"<{each.kind}>", "", offset + each.start, offset + each.end, each.text)
-            for each in literals(text)
-        ]
+        for start, end, kind, written in literals(text, with_rough=True):
+            value: str | None = written
+            if kind.endswith("money"):
+                value = self._denominations.value(text, start, end, written, offset)
+            symbol = f"<{kind}>" if value else UNSURE
+            found.append(Unit(symbol, "", offset + start, offset + end, value))
         # The "yesterday" of a quoted reply is not that of the source.
         calendar = self._undated if sentence.is_reply else self._calendar
         found += [
@@ -220,6 +230,7 @@ class Chunker:
             is_town = text in _PLACES and before in ("in", "to", "from") and sentence.text.islower()
             return NAME, int(is_town)
         length = name_length(texts, index, before in _OPENING, self._lowered)
+        length = _before_gap(sentence, index, length)
         if nationality := demonym_length(texts, index, length):
             # A French teacher need not be French.
             following = " ".join(texts[index + nationality : index + nationality + 1])
@@ -233,10 +244,10 @@ class Chunker:
 
 
 def in_words(sentence: Sentence, units: Units) -> Units:
-    """A copy of `units` with each duration and clock time split into its words."""
+    """A copy of `units` with each duration, clock time and rough amount split into its words."""
     flat: list[Unit] = []
     for unit in units:
-        if unit.symbol not in (DURATION, TIME):
+        if unit.symbol not in COMPOSITE:
             flat.append(replace(unit))
             continue
         first = bisect_right(sentence.ends, unit.start)
@@ -247,6 +258,14 @@ def in_words(sentence: Sentence, units: Units) -> Units:
             flat[-1].has_article = unit.has_article and index == first
         flat[-1].aside = unit.aside
     return set_aside(flat)
+
+
+def _before_gap(sentence: Sentence, index: int, length: int) -> int:
+    """How many of the `length` tokens from `index` come before a gap between columns."""
+    gaps = (
+        at for at in range(index + 1, index + length) if sentence.starts[at] in sentence.columns
+    )
+    return next(gaps, index + length) - index
 
 
 def _drops_comma(flat: list[Unit]) -> bool:

@@ -32,6 +32,11 @@ _LATELY = frozenset("longer more anymore now nowadays".split())
 _OTHER_TIMES = words("formerly") | {"always", "before", "then", "first", "originally", "initially"}
 _ECHO_WORDS = AUXILIARIES | NEGATORS | _LATELY | _OTHER_TIMES | words("adverbs", "sequence")
 _ECHO_WORDS |= {"any", "to", "yet"}
+_AWAITING = re.compile(
+    r"\b(?:when|whenever|once|until|till|before|as soon as)$"
+    r"|\b(?:(?:date|day|time|moment) (?:(?:on|at|upon|as of) which|that|when)|such (?:time|date) as"
+    r"|(?:so|as) long as|in event(?! of)|to extent)\b(?!.* , (?!or|and))(?!.* ,$)"
+)
 _SAYING = forms("say") | forms("tell")
 
 
@@ -143,12 +148,14 @@ def stance_of(
         (word for word in verbs if word not in ("as", "previously")), verbal[-1] if verbal else ""
     )
     past_tense, is_perfect = is_past(finite), finite in ("has", "have")
+    if not past_tense and finite and not is_gerund(finite) and _awaits(spelt[:first]):
+        raise Dropped("it is under a condition, or only asked for")
     stance = Stance(
         negated=negated,
         hedged=frame.hedged or is_tagged or _is_hedged(verbal) or is_hearsay(before, after),
         former=not words("formerly").isdisjoint(verbal),
         past_tense=past_tense,
-        lapsed="longer" in verbal,
+        lapsed="longer" in verbal or (negated and "anymore" in (*verbal, *after[:3])),
         recent=is_perfect or not {"just", "recently"}.isdisjoint(verbal),
         firsthand=any(unit.anaphor == "i" for unit in units[first : first + 1]),
         prospective=bool(finite) and not (past_tense or is_perfect),
@@ -196,6 +203,12 @@ def _is_hedged(verbal: list[str]) -> bool:
     if "would" in verbal and not words("sequence").isdisjoint(verbal):
         return False
     is_next = "next" in verbal[1:] or (verbal[:1] == ["next"] and len(verbal) == 1)
+    # "Was to acquire" was only arranged.
+    verbs = [word for word in verbal if word not in words("adverbs", "negators", "sequence")]
+    is_next |= any(
+        word in words("be") and then == "to" and not is_gerund(verb)
+        for (word, then), verb in zip(pairwise(verbs), [*verbs[2:], ""], strict=False)
+    )
     hedges = HEDGES if "to" in verbal else HEDGES.difference(_NEEDING_TO)
     return is_next or not hedges.isdisjoint(verbal)
 
@@ -213,6 +226,15 @@ def _is_conditional(before: list[str], after: list[str]) -> bool:
     # "Ring me on this number if you need to" gives the number either way.
     is_limited = any(word in ("if", "unless") and then != "you" for word, then in later)
     return is_inverted or is_supposed or is_cued or is_pending or is_limited
+
+
+def _awaits(before: list[str]) -> bool:
+    """Whether the words before a clause in the present tense make it an event that may come.
+
+    Examples are "until", "at such time as" and "on the first date on which".
+    """
+    starts = [index + 1 for index, word in enumerate(before) if word in (";", "but", "because")]
+    return bool(_AWAITING.search(" ".join(before[max(starts, default=0) :])))
 
 
 def _frame(before: list[str]) -> Stance:

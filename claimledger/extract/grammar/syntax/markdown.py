@@ -13,6 +13,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote, fence, paragraph
 from markdown_it.token import Token
 
+from claimledger.extract.grammar.syntax.fences import loose_code
+
 # "header" and "row" are a table's. A "rule" is a thematic break, and an "underline" is the line
 # below a heading or a table's header.
 Kind = Literal["text", "heading", "item", "header", "row", "rule", "underline", "code"]
@@ -24,7 +26,7 @@ _DEEP_INDENT = re.compile(r"^ {4,}", re.MULTILINE)
 _FENCE_WITH_TEXT = re.compile(r"^([ >]*+(?:`{3,}+(?!.*```)|~{3,}+))(.+)", re.MULTILINE)
 _COMMENT_OPENING = re.compile("(?<!`)<!--")
 # Tildes also underline errors and frame banners. These open code: "~~~python", or "~~~" alone.
-_TILDE_FENCE = re.compile(r"~{3,} *(?:(?P<language>[a-z][\w+#-]*)|\{.*\})? *")
+_TILDE_FENCE = re.compile(r"~{3,} *(?:(?P<language>[a-z][\w+#-]*)|[A-Z][\w+#-]*|\{.*\})? *")
 # At its own limit of 20 the parser gives up on all the rest of a text. A list takes two levels.
 _DEEPEST = 16
 
@@ -53,6 +55,10 @@ def lines_of(text: str) -> list[Line]:
     """The lines between line feeds, each as long as it was, so that offsets hold."""
     text = _ODD_SPACE.sub(" ", text)
     lines = [Line(it) for it in text.split("\n")]
+    for block in list(loose_code([line.text for line in lines])):
+        for line in lines[block.start : block.stop]:
+            line.hide("code")
+    text = "\n".join(line.text for line in lines)
     tokens = _parse(_DEEP_INDENT.sub("   ", text), lines)
     for index, token in enumerate(tokens):
         if token.map is None:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache
 from threading import Lock
 from typing import Any, Literal, NamedTuple
@@ -13,6 +13,9 @@ from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
 from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR, PAGE_NUMBER, Wrapping
 from claimledger.extract.grammar.syntax.wrapping import LABEL as LABEL
+from claimledger.extract.grammar.unsaid import without_unsaid
+from claimledger.extract.grammar.unsaid.boxes import without_ticks
+from claimledger.extract.grammar.unsaid.voices import Borrowed
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
@@ -20,10 +23,8 @@ TOKENIZING = Lock()
 # Blanked out, not cut out, so that offsets hold.
 _NOT_PROSE = re.compile(
     r"""
-      (?P<comment> <!-- .*? (?: --> | \Z ) )
-    | </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
+      </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
-    | (?P<struck> ~~ [^~\n]+ ~~ )
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
     | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | _+ (?!\w) | `
@@ -44,6 +45,9 @@ _FORWARDED = re.compile(
 # The tokenizer is given a long block in pieces, which keeps its time and memory in proportion.
 _PIECE = re.compile(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
 _BRACKET = re.compile(r"(?<=\w)\((?=\w\w)")  # with no space before it
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+# Justified text has up to three spaces between its words.
+_COLUMN_GAP = re.compile(r"(?<=\S)(?: {0,3}\t|[ \xa0]{4})[ \t\xa0]*+")
 _CLOSERS = frozenset("\"”')]?!")
 # A line that ends in a colon is a heading if it has fewer words than this.
 HEADING_LENGTH = 9
@@ -69,6 +73,8 @@ class Sentence(NamedTuple):
     layout: Layout
     quotes: Sequence[int]
     is_reply: bool
+    # The offsets of the words that have a tab or a wide gap before them in their line.
+    columns: Container[int] = ()
 
     @property
     def start(self) -> int:
@@ -85,8 +91,10 @@ class Sentence(NamedTuple):
 class ProseLine(NamedTuple):
     """A line at offset `start`, as long as the source's, with its markup and unsaid words blanked.
 
-    It `is_reply` if it is quoted or forwarded from another message, and `opens_reply` if it is the
-    first line of such a paragraph or message.
+    It `is_reply` if it is quoted, forwarded, pasted or make-believe, and `opens_reply` if it is the
+    first line of a quoted paragraph or a forwarded message. `borrowed` has the source's offsets
+    that are pasted or make-believe, which may begin within a line, and `columns` is as in
+    `Sentence`.
     """
 
     start: int
@@ -94,6 +102,8 @@ class ProseLine(NamedTuple):
     kind: Kind
     is_reply: bool
     opens_reply: bool = False
+    borrowed: Container[int] = ()
+    columns: Container[int] = ()
 
 
 class _Block(NamedTuple):
@@ -131,13 +141,20 @@ def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[
 
 def prose_lines(text: str) -> list[ProseLine]:
     """Each line of a text, with all that is no prose blanked."""
-    lines = _lines(text)
+    return _prose_lines(text, _lines(text))
+
+
+def _prose_lines(text: str, lines: list[Line]) -> list[ProseLine]:
     found, start, is_forwarded = [], 0, False
-    for line, prose in zip(lines, _prose(lines), strict=True):
+    texts = _prose(lines)
+    columns = frozenset(gap.end() for gap in _COLUMN_GAP.finditer(text))
+    spans = Borrowed("\n".join(texts))
+    for line, prose in zip(lines, texts, strict=True):
         forwards = bool(_FORWARDED.match(prose)) and not line.is_quoted
         is_forwarded |= forwards
         opens = forwards or (line.is_quoted and line.opens)
-        found.append(ProseLine(start, prose, line.kind, is_forwarded or line.is_quoted, opens))
+        is_reply = is_forwarded or line.is_quoted or start in spans
+        found.append(ProseLine(start, prose, line.kind, is_reply, opens, spans, columns))
         start += len(prose) + 1
     return found
 
@@ -173,15 +190,16 @@ def sentences(lines: Sequence[ProseLine]) -> Iterator[Sentence]:
                 block[starts[first] - start : ends[last - 1] - start],
                 "more" if first else layout,
                 quotes,
-                is_reply,
+                is_reply or starts[first] in lines[0].borrowed,
+                lines[0].columns,
             )
 
 
 class TextSetting(NamedTuple):
     """Where some words stand in their text.
 
-    They are `is_unsaid` in a code block, in a comment or struck out. `heading` is the last one
-    above them.
+    They are `is_unsaid` in a code block, or wherever `without_unsaid` blanks them. `heading` is the
+    last one above them.
     """
 
     is_unsaid: bool
@@ -192,16 +210,17 @@ class TextSetting(NamedTuple):
 def setting_at(text: str, offset: int) -> TextSetting:
     """The setting of the words at an offset. It tokenizes nothing, so a long text is quick."""
     lines, heading, is_reply = _lines(text), "", False
-    hidden = (it for it in _NOT_PROSE.finditer(_joined(lines)) if it.lastgroup)
-    is_code = lines[text.count("\n", 0, offset)].kind == "code"
-    is_unsaid = is_code or any(it.start() <= offset < it.end() for it in hidden)
-    for block in _blocks(prose_lines(text)):
+    joined, prose = _joined(lines), _prose_lines(text, lines)
+    first = _LETTER_OR_DIGIT.search(joined, offset)
+    is_unsaid = lines[text.count("\n", 0, offset)].kind == "code"
+    is_unsaid |= bool(first and without_unsaid(joined)[first.start()] == " ")
+    for block in _blocks(prose):
         if block.start > offset:
             break
         line, is_reply = block.text.strip(), block.is_reply
         if block.layout == "heading" or (line.endswith(":") and len(line.split()) < HEADING_LENGTH):
             heading = line
-    return TextSetting(is_unsaid, is_reply, heading)
+    return TextSetting(is_unsaid, is_reply or offset in prose[0].borrowed, heading)
 
 
 def _lines(text: str) -> list[Line]:
@@ -214,7 +233,9 @@ def _joined(lines: list[Line]) -> str:
 
 def _prose(lines: list[Line]) -> list[str]:
     """The text of each line, with inline markup blanked and punctuation made plain."""
-    prose = _NOT_PROSE.sub(_blank, _joined(lines)).replace(" -- ", " –  ")
+    text = _joined(lines)
+    prose = _NOT_PROSE.sub(_blank, without_ticks(without_unsaid(text), text))
+    prose = prose.replace(" -- ", " –  ")
     return _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose).split("\n")
 
 
@@ -235,16 +256,17 @@ def _blocks(lines: Sequence[ProseLine]) -> Iterator[_Block]:
             gap.append(line)
             continue
         is_open = bool(held) and not gap and wrapping.is_open(held[-1])
-        if not is_open and (number := ENUMERATOR.match(text)):
+        if not is_open and (number := wrapping.number_of(text)):
             layout, text = "item" if layout == "line" else layout, _after(number)
         is_apart = line.kind != "text" or layout != "line" or line.opens_reply
         goes_on = wrapping.goes_on_after_gap if gap else wrapping.goes_on
-        if held and not is_apart and line.is_reply == block.is_reply and goes_on(held[-1], text):
+        is_reply = line.is_reply and line.start not in line.borrowed  # that is told by sentence
+        if held and not is_apart and is_reply == block.is_reply and goes_on(held[-1], text):
             held += (" " * len(each.text) for each in gap)
             gap.clear()
         else:
             yield from _closed(block, held, gap)
-            block = _Block(line.start, "", layout, line.is_reply)
+            block = _Block(line.start, "", layout, is_reply)
         held.append(text)
         if line.kind in ("heading", "rule"):
             yield from _closed(block, held, gap)
@@ -270,7 +292,8 @@ def _laid_out(kind: Kind, text: str) -> tuple[Layout, str]:
     if kind == "heading":
         return "heading", text
     if kind == "item":
-        return "item", text
+        bullet = _BULLET.match(text)
+        return "item", _after(bullet) if bullet and "•" in bullet[0] else text
     may_be_pair = kind != "header" and "|" in text
     cells = _TWO_CELLS.fullmatch(text) if may_be_pair else None
     if cells and (kind == "row" or ("|" in cells[1] and "|" in cells[4])):

@@ -111,6 +111,9 @@ def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | No
 
     hedged = stance.hedged or event == "plan" or (stance.progressive and event != "state")
     is_ahead = stance.prospective and (event != "state" or any(w.role == "from" for w in dates))
+    if event == "start":
+        # "Engaged it for fiscal 2025" gives the period that is covered, and not the day.
+        dates = [when for when in dates if when.preposition != "for" or when.role == "range"]
     start = first("range", "from")
     end = next((when.until for when in dates if when.until), None) or first("until")
     if event == "end":
@@ -127,8 +130,8 @@ def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | No
         return Timing("hedged", start, end)
     if event == "end":
         if end is None and stance.recent and written:
-            # It gives no date to end the old claim at, but it must not leave that unchallenged.
-            return Timing(seen_at=written, negated=True)
+            # It gives no date, but the old claim is over by the time that this is written.
+            return Timing(valid_from=written, negated=True)
         return Timing(valid_to=end) if end else Timing("past")
     is_remote = (stance.narrated and not stance.recent) or any(w.role == "vague" for w in dates)
     if event == "start":
@@ -150,6 +153,8 @@ def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | No
         if stance.negated:
             raise Dropped("it is denied only of some time in the past")
         return Timing("past")
+    if stance.lapsed and stance.negated and not (start or end):
+        return Timing(valid_from=written)  # "no longer" reports a change, and contests nothing
     return _sighted(start, end, written)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from statistics import median_low
+from string import ascii_uppercase
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
@@ -26,6 +27,8 @@ ENUMERATOR = re.compile(
     |[0-9]{1,2}(?:\.[0-9]{1,2}){2,3}\.?\ +(?=[a-z]))+""",
     re.VERBOSE,
 )
+# A list of "A. Roe" and "B. Lund" has no sentences.
+_LETTER = re.compile(r" *([A-Z])\. +(?=(?:\S+ +){4})")
 PAGE_NUMBER = re.compile(r" *(?:-? ?[0-9]{1,3} ?-?|(?i:page) [0-9]{1,3}(?: of [0-9]{1,3})?) *")
 _UNFINISHED = words("prepositions", "joiners", "determiners", "be")
 _FINISHED = re.compile(r"""(?:[.:;!?]["”')\]]*|[;,] (?:and|or)) *\Z""")
@@ -49,6 +52,18 @@ class Wrapping:
             and not _FINISHED.search(line[-12:])
         ]
         self._width = median_low(widths) if widths else None
+        letters = {found[1] for found in map(_LETTER.match, lines) if found}
+        self._letters = set(takewhile(letters.__contains__, ascii_uppercase))
+
+    def number_of(self, line: str) -> re.Match[str] | None:
+        """The number or letter with which a line opens a clause.
+
+        "B." is one only in a text whose lines have "A." and "B.". Otherwise it is an initial.
+        """
+        letter = _LETTER.match(line)
+        if letter and letter[1] in self._letters and len(self._letters) > 1:
+            return letter
+        return ENUMERATOR.match(line)
 
     def is_open(self, line: str) -> bool:
         """Whether a line plainly stops in mid-sentence."""

@@ -1,0 +1,133 @@
+"""What is not the writer's own word: pasted text, make-believe, and listed conditions."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR
+
+# A request comes at the start of a message, or at its end. Further in, it is a document's wording.
+_REACH = 1000
+_SENTENCE = r"(?:^|(?<=[.!?,:;]\ ))\ *"
+_ASKING = (
+    r"(?:(?:please|pls|now|ok|okay|so|and|also|just),?\ |(?:can|could|would|will)\ (?:you|we)\ "
+    r"|help\ me\ (?:to\ )?|i(?:\ need|\ want|'d\ like|\ would\ like)\ (?:you\ )?to\ ){0,3}"
+)
+_TEXT = (
+    r"(?:reviews?|e-?mails?|mail|messages?|texts?|letter|posts?|paragraphs?|passage|essay|bio"
+    r"|biography|article|story|tweet|comments?|sentences?|note|complaint|feedback|transcript|cv"
+    r"|r[eé]sum[eé]|profile|excerpt|extract|quote|poem|lyrics|ad|advert|listing|ticket|reply|dm"
+    r"|testimonial|statement|draft|document|chat|conversation|application|speech|sample|example)\b"
+)
+_REWORKING = (
+    r"(?:summari[sz]e|translate|proof-?read|rewrite|rephrase|reword|paraphrase|shorten|tl;?dr"
+    r"|copy-?edit|anonymi[sz]e|how\ do\ (?:you|i)\ say)\b"
+)
+_HANDLING = (
+    r"(?:edit|fix|correct|check|improve|polish|read|review|analy[sz]e|classify|rate|grade|mark"
+    r"|explain|answer|reply|respond|draft|write|extract|look|sum\ up|simplify|format|critique"
+    r"|tell\ me|give\ me|make|what|how|is|does|thoughts)\b"
+)
+_WITHIN = r"(?:(?!\b(?:my|our)\ (?:own\ )?(?:\w+\ )?" + _TEXT + r")[^.!?:\n]){0,80}?"
+_THIS = r"\b(?:this|these|the\ following|below)\b"
+_SOMEONE = r"(?:(?:my|a|an|our|the|this)\ (?:\w+\ )?\w+|he|she|they|someone|somebody)"
+_PASTING = re.compile(
+    rf"""{_SENTENCE}(?:
+        {_ASKING}{_REWORKING}{_WITHIN}(?::|{_THIS}{_WITHIN}(?:[.?!:]|$))
+        |{_ASKING}{_HANDLING}{_WITHIN}
+            (?:{_THIS}(?:\ [\w'-]+){{0,2}}?\ {_TEXT}{_WITHIN}(?:[?:]|\.?\ *$)
+            |{_THIS}\ *:|\b(?:an?|the)\ (?:\w+\ )?{_TEXT}\ (?:below|from){_WITHIN}:)
+        |(?:here(?:['’]s|\ is|\ are)|below\ is|this\ is
+            |i\ (?:just\ )?(?:got|received|found|saw|copied))
+            \ (?:an?|the|this|some|what|his|her|their|my\ \w+['’]s)\ (?:[\w'’-]+\ ){{0,3}}?
+            (?:{_TEXT}|wrote|sent|said){_WITHIN}:
+        |{_SOMEONE}\ (?:just\ )?(?:sent|wrote|writes|posted|texted|e-?mailed|forwarded)
+            (?:\ (?:me|us|this|the\ following|back|an?\ {_TEXT}|{_TEXT})){{0,3}}:
+        |(?:pasted|copied|pasting)\b{_WITHIN}:)""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_PASTED_ABOVE = re.compile(
+    rf"""{_SENTENCE}{_ASKING}(?:{_REWORKING}{_WITHIN}\b(?:above|that|this)\b
+        |{_HANDLING}{_WITHIN}\b(?:above\ {_TEXT}|{_TEXT}\ above)){_WITHIN}[.?!]?\s*\Z""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_DELIMITED = re.compile(
+    r'\s*(?:""".*?"""|"[^"]*"(?= *(?:\n|\Z))|“[^”]*”|(?P<rule>-{3,}|={3,}).+?(?P=rule))', re.DOTALL
+)
+_PLAYING = r"role[\ -]?play(?:ing)?"
+_PRETENDING = re.compile(
+    rf"""{_SENTENCE}(?:
+        (?:let['’]?s|let\ us|shall\ we|we(?:['’]re|\ are)(?:\ going\ to)?|time\ to|{_ASKING})\ ?
+            (?:(?:do|try|start|play|doing)\ (?:an?|some)\ (?:\w+\ )?)?
+            (?:{_PLAYING}(?!\ (?:games?|is|was)\b)|pretend(?:ing)?\b|make[\ -]believe)
+        |let['’]?s\ (?:say|imagine|suppose|assume|play\ a\ game|act\ out)\b
+        |(?:imagine|suppose|assume)\ (?:that\ |for\ a\ \w+\ (?:that\ )?)?(?:i|you|we|this)\b
+        |hypothetically\b|(?:stay|staying|speaking)\ in\ character|in\ character\b
+        |(?:in|for)\ (?:this|my|our)\ (?:\w+\ )?
+            (?:story|novel|scenario|{_PLAYING}|game|scene|screenplay)\ ?[,:]
+        |i(?:['’]ll|\ will|['’]m|\ am)
+            \ (?:play(?:ing)?\ (?:the\ (?:role|part)|an?\ character)|pretend(?:ing)?|{_PLAYING})\b
+        |you(?:['’]ll|\ will)?\ (?:be|play)\ [^.!?\n]{{1,40}}\ i(?:['’]ll|\ will)\ (?:be|play)\b
+        |{_ASKING}write\b[^.!?\n]{{0,80}}
+            \b(?:as\ if|in\ the\ voice\ of|point\ of\ view|perspective\ of|first\ person))""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_IN_EARNEST = re.compile(
+    rf"""\b(?:out\ of\ character|ooc|in\ real\ life|irl|in\ reality|back\ to\ reality|for\ real
+    |(?:end\ of(?:\ the)?|stop(?:\ the)?|enough)\ (?:{_PLAYING}|pretending|game)
+    |joking\ aside)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BEFORE_CONDITIONS = re.compile(
+    r"""\b(?:if|unless|in\ the\ event(?:\ that)?|occurs?|occurrence\ of
+    |following\s+(?:events?|conditions?|circumstances|(?:shall\ )?occurs?)\b[^.:]{0,120}
+    |events?\ of\ default[^.:]{0,40})\ *[:–—]\ *$""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_PARAGRAPH_GAP = re.compile(r"\n(?: *\n)+|(?<=\.) *\n(?= *[A-Z0-9])")
+_ITEM = re.compile(r" {2}| *[-•]")
+
+
+class Borrowed:
+    """The offsets of a text at which "I" is not the writer, and nothing is stated as fact."""
+
+    def __init__(self, text: str) -> None:
+        self._edges: list[int] = []
+        found = [*_pasted(text), *_pretended(text), *_conditions(text)]
+        for span in sorted(found, key=lambda span: span.start):
+            if self._edges and span.start <= self._edges[-1]:
+                self._edges[-1] = max(self._edges[-1], span.stop)
+            else:
+                self._edges += [span.start, span.stop]
+
+    def __contains__(self, offset: object) -> bool:
+        return isinstance(offset, int) and bisect_right(self._edges, offset) % 2 == 1
+
+
+def _pasted(text: str) -> Iterator[range]:
+    request = _PASTING.search(text[:_REACH])
+    if request and text[request.end() :].strip():
+        quoted = _DELIMITED.match(text, request.end())
+        yield range(request.start(), quoted.end() if quoted else len(text))
+    elif request := _PASTED_ABOVE.search(text, max(0, len(text) - _REACH)):
+        yield range(request.start())
+
+
+def _pretended(text: str) -> Iterator[range]:
+    if start := _PRETENDING.search(text[:_REACH]):
+        end = _IN_EARNEST.search(text, start.end())
+        yield range(start.start(), end.start() if end else len(text))
+
+
+def _conditions(text: str) -> Iterator[range]:
+    """The items of each list under a line such as "The loan falls due if:"."""
+    end = 0
+    while lead := _BEFORE_CONDITIONS.search(text, end):
+        gaps = _PARAGRAPH_GAP.finditer(text, lead.end())
+        end = next((gap.start() for gap in gaps if not _is_item(text, gap.end())), len(text))
+        yield range(lead.end(), end)
+
+
+def _is_item(text: str, start: int) -> bool:
+    number = ENUMERATOR.match(text, start)
+    return number[0].rstrip()[-1] == ")" if number else bool(_ITEM.match(text, start))
