@@ -182,6 +182,12 @@ def _absorbs(earlier: _Candidate, later: _Candidate) -> bool:
         earlier.when = first._replace(valid_to=end, seen_at=seen)
         earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
         return True
+    since, until = second.valid_from, first.valid_to
+    is_standing = later.binding.event in (None, "state") and second.modality == "stated"
+    if is_standing and since and until and not (start or end) and since.earliest < until.latest:
+        earlier.when = first._replace(valid_from=since)  # "resigned in May. She has served since"
+        earlier.span = (earlier.span[0], max(earlier.span[1], later.span[1]))
+        return True
     if end and end == first.valid_to and not second.valid_from:
         return True
     is_undated = not (first.valid_from or first.valid_to)

@@ -57,7 +57,23 @@ def _organisation(found: AnchoredMatch, others: list[Referent]) -> Referent | No
         firms = {each for each in named if each.may_be(ORG) and each not in others}
         return firms.pop() if len(firms) == 1 else None
     is_own = found.shape.rule.implied and referents.principal not in (None, *others)
-    return referents.principal if is_own else referents.organisation(others)
+    topic = referents.principal if is_own else referents.organisation(others)
+    is_state = found.shape.rule.event is None and not is_own
+    return None if is_state and _is_placed_elsewhere(found, others, topic) else topic
+
+
+def _is_placed_elsewhere(found: AnchoredMatch, people: list[Referent], at: Referent | None) -> bool:
+    """Whether someone was last said to be with an organisation other than the one `at` hand.
+
+    After "Ida works for Wexo", "She is CFO" is not said of the firm whose document it is.
+    """
+    for each in reversed(found.context.earlier):
+        ends = {each.subject, each.value}
+        places = [it for it in ends if isinstance(it, Referent) and it.is_known_as(ORG)]
+        is_current = not (each.stance.past_tense or each.stance.former or each.event == "end")
+        if places and is_current and not ends.isdisjoint(people):
+            return at not in places
+    return False
 
 
 def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:

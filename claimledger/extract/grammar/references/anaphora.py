@@ -15,6 +15,11 @@ from claimledger.extract.kinds import ORG, PERSON, THING
 _ANY_ORGANISATION = frozenset(
     "company firm business corporation organisation organization group entity institution".split()
 )
+# What a firm is in itself, unlike a "supplier" or a "lender", which it is to another.
+_ITS_OWN_SORT = frozenset(
+    """agency airline bank brewery chain fund insurer institute label manufacturer network
+    publisher railroad railway retailer startup store studio""".split()
+)
 _KIN = {"m": words("male_kin", "kin"), "f": words("female_kin", "kin")}
 _NOT_BEFORE_A_PERSON = frozenset("in at to from of for near joined into".split())
 _DEPENDANTS = ("leader", "founder", "subsidiary", "subsidiaries")
@@ -152,11 +157,12 @@ def thing(
 def may_stand_in(noun: str, organisation: Referent, history: list[Said]) -> bool:
     """Whether "it", or "the" and this noun, may mean an organisation that has not just been named.
 
-    "It" may only where no earlier subject could be meant.
+    "It", and a noun such as "bank" that it was never called, may only where the source opens.
     """
-    if noun == "it":
-        *earlier, own = history
-        return not (earlier or own.subject or any(unit.text for unit in own.units))
+    *earlier, own = history
+    is_opening = not (earlier or own.subject or any(unit.text for unit in own.units))
+    if noun == "it" or (is_opening and noun in _ITS_OWN_SORT):
+        return is_opening
     kinds = kinds_of_noun(noun) or THING
     is_called_so = noun in organisation.nouns or noun in organisation.name.lower().split()
     return noun in _ANY_ORGANISATION or (is_called_so and kinds <= ORG)

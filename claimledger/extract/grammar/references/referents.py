@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
+from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.references.anaphora import (
     Said,
@@ -20,12 +21,11 @@ from claimledger.extract.grammar.references.anaphora import (
 from claimledger.extract.grammar.references.boards import BOARD
 from claimledger.extract.grammar.references.register import Register
 from claimledger.extract.grammar.references.terms import defined_in, described
-from claimledger.extract.grammar.references.titles import organisation_in, title_name
+from claimledger.extract.grammar.references.titles import organisation_in, telling_words, title_name
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
-from claimledger.model.names import LEGAL_FORMS, name_key
 from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
@@ -52,8 +52,8 @@ class Referents:
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
         self._speaker = self._source_speaker
         title = title_name(source.title) or ""
-        self._title = set(title.lower().split())
-        is_someone = len(self._title) in (2, 3) and title.istitle()
+        self._title = telling_words(title)
+        is_someone = len(title.split()) in (2, 3) and title.istitle()
         self._named_in_title = title if is_someone and read_name(title)[0] == PERSON else None
         self._terms: dict[str, Referent] = {}
         self._recent: deque[Said] = deque(maxlen=_REACH)
@@ -67,6 +67,8 @@ class Referents:
             self._register.favour(self.topic)
             if self.topic.may_be(ORG):
                 self.make_principal(self.topic)
+        elif self._titled and read_name(self._titled)[0] <= ORG:
+            self._register.favour_organisation(self._register.titled(self._titled))
 
     def resolve(self, clauses: Clauses, opens_block: bool) -> None:
         """Set `referent` on each name and pronoun of the next sentence, and update the topic.
@@ -258,10 +260,10 @@ class Referents:
             kinds = kinds_of_noun(heads[-1]) or ANY
             # What a source says that a thing is outweighs what its name suggests.
             is_surprise = not referent.may_be(kinds) and self._sentences < 2
-            is_surprise &= kinds != PERSON or name_key(referent.name).split()[-1] not in LEGAL_FORMS
+            is_surprise &= not ends_in_form(referent.name)
             referent.kinds = kinds if is_surprise else referent.kinds & kinds or referent.kinds
         is_vague = self.topic is not None and not self.topic.nouns  # only a heading has named it
-        is_titled = not self._title.isdisjoint(referent.name.lower().split())
+        is_titled = not self._title.isdisjoint(telling_words(referent.name))
         if self._sentences < 2 and is_titled and (self.topic is None or (nouns and is_vague)):
             self.topic = referent
             self._register.favour(referent)
@@ -276,7 +278,8 @@ class Referents:
         meant = partner(units, index) or owner(clauses, index) or self._looked_back(unit, said)
         if unit.word == "its" and is_after:
             return meant or organisation_before(said)
-        if unit.word == "its" and subject and subject.text and not is_after:
+        # In "Its subsidiary, Wexo Bank, is", it only describes the subject.
+        if unit.word == "its" and subject and subject.text and index < subject.lead:
             self._name(units, subject_at or 0)  # "After its founding, Norvane ..."
             named = subject.referent
             return named if meant in (None, named) and named and named.kinds != PERSON else None
@@ -314,7 +317,7 @@ class Referents:
         """Resolve "the Company", which is a defined term, or "the company", which may be any."""
         noun = unit.anaphor or ""
         if self._text[unit.end - len(noun)].isupper() or noun in ("registrant", "issuer"):
-            return self._terms.get(noun) or self.principal or self._thing(noun, history)
+            return self._terms.get(noun) or self.last_resort() or self._thing(noun, history)
         return self._thing(noun, history)
 
 

@@ -3,8 +3,10 @@
 import re
 
 from claimledger.english.lexicon import words
+from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.kinds import ORG
+from claimledger.model.names import LEGAL_FORMS
 
 _REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|sv|wg)\s*:|\s*\[[^\[\]]*\])+", re.IGNORECASE)
 _LONGEST = 100
@@ -30,6 +32,12 @@ def title_name(title: str | None) -> str | None:
     return name if name and len(name) < _LONGEST else None
 
 
+def telling_words(name: str) -> set[str]:
+    """The words of a name that set it apart from others, unlike "of", "Inc." or "Group"."""
+    parts = {part.strip(".,") for part in name.lower().split()}
+    return parts - _LINKS - words("firm_words") - set(LEGAL_FORMS) or parts
+
+
 def organisation_in(title: str | None) -> str | None:
     """The title's name, if all of it may be an organisation's: "Norvane", but not "Board Notes"."""
     name = title_name(title)
@@ -37,7 +45,7 @@ def organisation_in(title: str | None) -> str | None:
         return None
     parts = name.split()
     kinds = read_name(name)[0]
-    is_capitalised = all(not part.islower() or part in _LINKS for part in parts)
+    is_capitalised = ends_in_form(name) or all(not it.islower() or it in _LINKS for it in parts)
     is_code = sum(map(str.isdigit, name)) > sum(map(str.isalpha, name)) or "_" in name
     is_phrase = any(
         part in _PAPERS or part in "-–|" or part.endswith(":") for part in name.lower().split()
