@@ -24,7 +24,7 @@ UNITS = frozenset(
     "nationality date duration time money percent email phone url iban lei address".split()
 )
 WRITTEN = UNITS | {"number", "code", "office", "title", "text"}
-WRITTEN |= {"trade", "goods", "products", "exchange", "symbol", "spelling"}
+WRITTEN |= {"trade", "goods", "ware", "products", "exchange", "symbol", "spelling"}
 WRITTEN |= {"epithets", "phrase", "aside", "deed", "whole", "rounded"}
 
 

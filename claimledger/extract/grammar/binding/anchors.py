@@ -99,7 +99,7 @@ def _prefix(match: Match, units: Units) -> Link:
     is_inside = is_governed if match.has_verb else before.symbol == "'s" and not is_name
     is_qualified = (
         first.symbol[0] != "<"
-        and match.shape.packed.value_kinds != {"trade"}  # which is always taken whole
+        and not _opens_with_a_trade(match)
         and not units[lead].has_article
         and (is_open(before) or before.symbol in (NAME, "of", "to"))
         and before.symbol not in _INTRODUCING
@@ -108,3 +108,9 @@ def _prefix(match: Match, units: Units) -> Link:
         raise Dropped("it is part of a longer phrase, which may mean something else")
     chain = [unit for unit in units[lead:start] if unit.symbol in TELLING]
     return Link((), chain, lead, is_main=match.has_verb)
+
+
+def _opens_with_a_trade(match: Match) -> bool:
+    """Whether a match opens with an industry or a ware, which is always taken whole."""
+    slots = (each.slot for each in match.filled if each.start == match.start)
+    return any(slot and match.shape.kinds_for(slot) <= {"trade", "ware"} for slot in slots)

@@ -39,7 +39,7 @@ def _names_owner(units: Units, end: int) -> bool:
         return last is not None and _is_firm(units, last + 1)
     # In "told the Board of her plan", the plan is no owner.
     is_told = units.at(end + 1).anaphor in ("he", "she", "i", "they")
-    return (units.symbol(end) == "of" and not is_told) or _is_firm(units, end)
+    return not is_told and (units.symbol(end) == "of" or _is_firm(units, end))
 
 
 def _is_firm(units: Units, preposition: int) -> bool:

@@ -6,6 +6,7 @@ FINDERS = {
     "epithets": goods.epithets,
     "phrase": goods.phrase,
     "trade": goods.trade,
+    "ware": goods.ware,
     "goods": goods.goods,
     "products": products.products,
     "spelling": products.spelling,

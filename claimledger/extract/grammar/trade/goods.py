@@ -18,10 +18,12 @@ from claimledger.extract.kinds import PERSON
 
 _LONGEST_PHRASE = 12
 _LONGEST_ITEM = 7
+_LONGEST_WARE = 4
 _LONGEST_LIST = 60
-_IN_A_SECTOR = words("sectors", "sector_modifiers") | {
-    word for pair in words("paired_sectors") for word in pair.split()
-}
+_IN_A_SECTOR = words("sectors", "sector_modifiers")
+_MAKERS = frozenset(["maker", "manufacturer"])
+_IN_A_WARE = (_IN_A_SECTOR | words("wares", "mass_goods", "product_nouns") | _MAKERS) - {"contract"}
+_VAGUE_WARES = {noun.removesuffix("s") for noun in words("vague_goods")}
 _UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "defunct"}
 _ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
@@ -93,22 +95,52 @@ def _is_within_phrase(units: Units, index: int, *, is_first: bool) -> bool:
 
 def trade(units: Units, start: int) -> list[int]:
     """The ends of the whole name of an industry: "medical technology", "oil and gas"."""
-    before = units.at(start - 1)
-    is_joined = before.symbol == "and" and units.symbol(start - 2) in words("sectors")
-    if not units.at(start).has_article and (before.symbol in _IN_A_SECTOR or is_joined):
+    if _is_in_sector(units, start - 1) and not units.at(start).has_article:
         return []
     ends = []
     for index in range(start, min(start + _LONGEST_ITEM, len(units))):
-        word, earlier = units[index].word, units.symbol(index - 1)
-        if word not in _IN_A_SECTOR and not (word == "and" and earlier in words("sectors")):
+        if not _is_in_sector(units, index):
             break
-        is_sector = word in words("sectors") or f"{earlier} {word}" in words("paired_sectors")
+        word = units[index].word
+        is_sector = word in words("sectors") or _is_pair(units, index - 1)
         is_vague = index == start and word in words("vague_sectors")
         # In "a software company founder", the firm is not what is described.
         later = units.symbol(index + 2)
         if is_sector and not is_vague and later != "'s" and kinds_of_noun(later) != PERSON:
             ends.append(index + 1)
     return ends
+
+
+def _is_in_sector(units: Units, index: int) -> bool:
+    word = units.at(index).word
+    if word == "and":
+        return units.symbol(index - 1) in words("sectors")
+    return word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
+
+
+def _is_pair(units: Units, first: int) -> bool:
+    return f"{units.at(first).word} {units.at(first + 1).word}" in words("paired_sectors")
+
+
+def ware(units: Units, start: int) -> list[int]:
+    """The end of what a maker is named for: "garden tool" in "the garden tool maker Tarn"."""
+    if _is_ware(units.at(start - 1)) and not units.at(start).has_article:
+        return []
+    run = list(takewhile(_is_ware, units[start : start + _LONGEST_WARE + 1]))
+    ends = [start + at for at, unit in enumerate(run) if at and unit.symbol in _MAKERS]
+    nouns = words("wares", "mass_goods", "product_nouns") - _VAGUE_WARES
+    known = (end for end in ends if not nouns.isdisjoint(_forms(units[end - 1].symbol)))
+    is_plain = units.symbol(start - 1) not in ("and", "or", "–")
+    return [end for end in known if is_plain and units.symbol(end + 1) != "'s"]
+
+
+def _is_ware(unit: Unit) -> bool:
+    """Whether a word is a known noun for goods, for their field or for their maker."""
+    return not _IN_A_WARE.isdisjoint(_forms(unit.symbol))
+
+
+def _forms(noun: str) -> tuple[str, str]:
+    return noun, noun.removesuffix("s")
 
 
 def goods(units: Units, start: int) -> list[int]:

@@ -3,9 +3,14 @@
 A title may have small words in it, and so take up several units. Its capitals show where it ends.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.grammar.syntax.enumerations import is_announced
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Units
@@ -17,6 +22,14 @@ _MOST_TITLES = 30
 _JOINTS = (",", "and", ";")
 # After one of these, a name is more often a place or a customer than the rest of a title.
 _OUTSIDE = frozenset("at by for from in into on to with".split())
+
+
+class _Item(NamedTuple):
+    """An item of a list: where it starts, its title if that is clear, and whether a noun leads."""
+
+    start: int
+    title: str | None
+    is_described: bool
 
 
 def products(units: Units, start: int) -> list[int]:
@@ -38,8 +51,10 @@ def _past_description(units: Units, start: int) -> int:
             if units.symbol(ahead) == NAME:
                 return ahead
         is_owner = units.symbol(index + 1) == "'s" and unit.anaphor is not None
-        is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv"
-        is_small = unit.symbol in ("a", "an", "'s", NATIONALITY, DATE) and index < start + 2
+        # A name may be a network's or a platform's: "the Tarn series Dusk".
+        is_label = unit.text is not None and index < start + 2 and units[start].has_article
+        is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv" or is_label
+        is_small = unit.symbol in ("a", "an", "'s", "-based", NATIONALITY, DATE) and index < start + 3
         if not (is_word or is_owner or is_small):
             break
     return start
@@ -51,36 +66,40 @@ def _is_product_noun(word: str) -> bool:
 
 def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
     """Each title in the list at `start`, as far as it is clear where each begins and ends."""
-    found: list[str] = []
-    closed = 0
-    index, is_described = start, False
-    while len(found) < _MOST_TITLES:
-        first = _past_description(units, index)
-        is_described |= first > index
-        last = _last_word(sentence, units, first)
-        end = None if last is None else _item_end(units, first, last, is_later=bool(found))
-        if last is None:
-            break
-        if end is None:
-            # In "Skylark and Tidewell accessories", the first name describes that noun too.
-            is_shared = len(found) == 1 and units.symbol(index - 1) == "and" and not is_described
-            return [] if is_shared else found[: closed if closed > 2 else 1]
-        is_plain = not (is_described or found or end > last + 1)
-        if is_plain and _is_someone(units, first, last):
-            break
-        found.append(_written(sentence, units, first, last))
-        if units.symbol(index - 1) == "and" and index > start:
-            return found
-        if units.symbol(end) not in _JOINTS:
-            break
-        closed = len(found)
-        index = end + 1 + (units.symbol(end + 1) == "and")
+    items = list(islice(_items(sentence, units, start), _MOST_TITLES))
+    if not items or not (items[0].title or is_announced(units, start)):
+        return []
+    is_closed = len(items) > 1 and units.symbol(items[-1].start - 1) == "and"
+    if len(items) == 2 and is_closed and not (items[1].title or items[0].is_described):
+        return []  # in "Skylark and Tidewell accessories", both names describe that noun
     # Of two names with only a comma between them, the second may describe the first.
-    return found[: closed if closed > 2 else 1]
+    return [item.title for item in (items if is_closed or len(items) > 2 else items[:1]) if item.title]
+
+
+def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
+    """The items of a list, up to the one after "and", or the last that opens like a title."""
+    index = start
+    while True:
+        first = _past_description(units, index)
+        last = _last_word(sentence, units, first)
+        if last is None:
+            return
+        is_listed = index > start or first > index or is_announced(units, start)
+        whole = _title_end(units, first, last, is_listed=is_listed)
+        end = _item_end(units, first, last, is_later=index > start)
+        is_bare = not is_listed and end == last + 1
+        is_title = whole is not None and end is not None
+        is_title &= not (is_bare and _is_someone(units, first, whole or first))
+        title = _written(sentence, units, first, whole or first) if is_title else None
+        yield _Item(index, title, first > index)
+        end = end or last + 1
+        if units.symbol(end) not in _JOINTS or (index > start and units.symbol(index - 1) == "and"):
+            return
+        index = end + 1 + (units.symbol(end + 1) == "and")
 
 
 def _last_word(sentence: Sentence, units: Units, first: int) -> int | None:
-    """The index of the last unit of the title that starts at `first`. None if none starts there."""
+    """The index of the last of the capitalised words from `first`. None if none is there."""
     if not _is_capitalised(sentence, units, first):
         return None
     last = first
@@ -93,12 +112,25 @@ def _last_word(sentence: Sentence, units: Units, first: int) -> int | None:
             last = index
         elif not (is_attached or is_ampersand or unit.symbol in words("title_links")):
             break
+    return last if units[last].symbol == NAME or last > first else None
+
+
+def _title_end(units: Units, first: int, last: int, *, is_listed: bool) -> int | None:
+    """The index of a title's last unit, among capitalised words that run to `last`.
+
+    "Dusk for Tarn Ltd" ends at "Dusk". "Far from Home" may be the like, so it is None, unless it
+    is in the middle of a list.
+    """
     outside = next((at for at in range(first + 1, last) if units[at].symbol in _OUTSIDE), None)
     if outside is None:
-        return last if units[last].symbol == NAME or last > first else None
-    # Only in the middle of a list is "Far from Home" sure to be all one.
-    is_listed = units.symbol(first - 1) == "," and units.symbol(last + 1) in _JOINTS
-    return last if is_listed else None
+        return last
+    if units[outside + 1].symbol == NATIONALITY and outside + 1 == last:
+        return outside - 1  # "The Tain Express in English"
+    after = units[outside + 1].referent
+    is_credit = units[outside].symbol in ("by", "for", "with") and units[outside - 1].text
+    if is_credit and after and (after.is_known_as(ORG) or after.is_known_as(PERSON)):
+        return outside - 1
+    return last if is_listed and units.symbol(last + 1) in (",", "and") else None
 
 
 def _is_capitalised(sentence: Sentence, units: Units, index: int) -> bool:
@@ -118,7 +150,7 @@ def _item_end(units: Units, first: int, last: int, *, is_later: bool) -> int | N
         end += 1
     if end > last + 1:
         is_own = units[first].has_article and _is_product_noun(units.symbol(end - 1))
-        return end if is_own and units.symbol(end) != "of" else None
+        return end if is_own and units.symbol(end) not in ("of", NAME) else None
     following = units.symbol(end)
     is_subject = is_later and is_finite(following) and not is_participle(following)
     return None if is_subject or following in ("'s", "or", "/", "-based", ":", "–") else end
