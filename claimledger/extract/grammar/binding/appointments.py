@@ -13,7 +13,7 @@ from claimledger.extract.grammar.syntax.hedges import HEDGES, Stance
 from claimledger.extract.grammar.syntax.phrases import head_of
 from claimledger.extract.grammar.syntax.titles import title
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
-from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.kinds import FIRM, ORG, PERSON
 
 _TAKING_EFFECT = ("effective", "with effect", "with immediate", "commencing", "beginning", "start")
 # With a date, these tell what is settled. Any other hedge, such as "expects to", leaves a plan.
@@ -26,11 +26,12 @@ _REACH = 12
 
 
 def is_post(found: AnchoredMatch) -> bool:
-    """Whether a match is about a person's job or office."""
+    """Whether a match is about a person's job or office, or a firm's as auditor."""
     packed = found.shape.packed
     if packed.subject_kinds >= PERSON:
         return packed.value_kinds <= ORG | {"title", "office"} and not packed.timeless
-    return packed.value_kinds == PERSON and packed.subject_kinds <= ORG
+    is_held_by_a_firm = packed.value_kinds == FIRM and packed.cardinality == "one"
+    return (packed.value_kinds == PERSON or is_held_by_a_firm) and packed.subject_kinds <= ORG
 
 
 def is_foretold(found: AnchoredMatch, end: int) -> bool:
@@ -67,16 +68,17 @@ def taking_effect(
 def day_announced(found: AnchoredMatch) -> list[When]:
     """The day in "today announced that it has", as a list of at most one.
 
-    What is news on that day is first known to hold then.
+    What is news on that day is first known to hold then. "Today" is the day of any dateline.
     """
     before = found.units[: found.link.start]
+    dateline = [unit.when for unit, dash in pairwise(before) if unit.when and dash.symbol == "–"]
     beside = [
         unit.when
         for pair in pairwise(before)
         for unit in pair
         if unit.when and any(each.symbol == "announced" for each in pair)
     ]
-    return [when for when in beside[:1] if _is_day(when)]
+    return [when for when in [*dateline, *beside] if _is_day(when)][:1] if beside else []
 
 
 def _offset(found: AnchoredMatch) -> int:
@@ -121,7 +123,8 @@ def _effective_date(found: AnchoredMatch, rest: list[Unit]) -> When | None:
     """The date that is called "effective" in the match, after it, or at the sentence's opening."""
     units, sentence = found.units, found.context.sentence
     said = [*units[found.link.start : found.match.end], *rest]
-    for index, unit in enumerate([*said, *units[:2]]):
+    main = found.context.clauses.main
+    for index, unit in enumerate([*said, *units[: main.start if main else 1]]):
         if unit.when is None or unit.when.role in ("vague", "range", "until"):
             continue
         written = sentence.between(unit.start, unit.end).lower()

@@ -37,7 +37,7 @@ def implied_pairs(
         if topic is None:
             raise Dropped("it is not clear which organisation is meant")
         return list(product(subjects or [Filler(topic)], values or [Filler(topic)]))
-    return [_recalled(found, given)]
+    return _recalled(found, given)
 
 
 def _shares_a_workplace(found: AnchoredMatch, end: int) -> bool:
@@ -55,6 +55,7 @@ def _organisation(found: AnchoredMatch, others: list[Referent]) -> Referent | No
     if where:  # "works for Wexo, a maker of pumps, where she is CFO"
         named = {unit.referent for unit in before[: where[-1]] if unit.referent}
         firms = {each for each in named if each.may_be(ORG) and each not in others}
+        firms = {each for each in firms if each.is_known_as(ORG)} or firms
         return firms.pop() if len(firms) == 1 else None
     is_own = found.shape.rule.implied and referents.principal not in (None, *others)
     topic = referents.principal if is_own else referents.organisation(others)
@@ -76,11 +77,12 @@ def _is_placed_elsewhere(found: AnchoredMatch, people: list[Referent], at: Refer
     return False
 
 
-def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
+def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> list[Pair]:
     """The subject and value of the recent binding that a match refers back to.
 
     In "Ana joined Norvane in 2019. She left in 2021", "left" refers back to Ana and Norvane. Raises
-    `Unlike` unless exactly one pair fits.
+    `Unlike` unless exactly one pair fits, or all describe the match's own subject: "Ana, a director
+    of Tarn and of Tarn Bank, resigned".
     """
     said = [
         each
@@ -92,11 +94,11 @@ def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> Pair:
     if given and said:
         said = _latest(said)
     said = [each for each in said if each.predicate == found.shape.predicate]
-    meant = {(each.subject, each.value) for each in (said if given else said[-1:])}
-    if len(meant) != 1:
+    meant = dict.fromkeys((each.subject, each.value) for each in (said if given else said[-1:]))
+    is_apposed = all(each.words[0] > found.units[found.link.start].start for each in said)
+    if not meant or (len(meant) > 1 and not is_apposed):
         raise Unlike
-    subject, value = meant.pop()
-    return Filler(subject), Filler(value)
+    return [(Filler(subject), Filler(value)) for subject, value in meant]
 
 
 def _is_title(binding: Binding) -> bool:

@@ -30,6 +30,9 @@ from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
 _REACH = 3
+# So many units before a name, a noun of kinship may make it a relative's.
+_KIN_REACH = 12
+_KIN = frozenset("born child children cousin parents sons daughters brothers sisters".split())
 _ADJECTIVES = words("roles", "ranks", "offices")
 # Words that refer to someone only after the source defines them, as in `X (the "Customer")`.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
@@ -51,6 +54,7 @@ class Referents:
         self._register = Register(listed)
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
         self._speaker = self._source_speaker
+        self._labelled: set[Referent] = set()
         title = title_name(source.title) or ""
         self._title = telling_words(title)
         is_someone = len(title.split()) in (2, 3) and title.istitle()
@@ -73,10 +77,11 @@ class Referents:
     def resolve(self, clauses: Clauses, opens_block: bool) -> None:
         """Set `referent` on each name and pronoun of the next sentence, and update the topic.
 
-        With `opens_block`, the speaker goes back to being the source's own.
+        With `opens_block`, the speaker goes back to being the source's own, or in a transcript to
+        no one.
         """
         if opens_block:
-            self._speaker = self._source_speaker
+            self._speaker = self._source_speaker if len(self._labelled) < 2 else None
         units, subject_at = clauses.units, clauses.subject
         subject = None if subject_at is None else units[subject_at]
         for index, unit in enumerate(units):
@@ -176,7 +181,9 @@ class Referents:
         """
         spoken = [unit for unit in label if unit.symbol == NAME or unit.symbol[:1].isalpha()]
         if len(spoken) == 1 and spoken[0].text:
-            self._speaker = spoken[0].referent
+            self._speaker = speaker = spoken[0].referent
+            if speaker and speaker.is_known_as(PERSON):
+                self._labelled.add(speaker)
         elif not any(unit.anaphor == "i" or unit.word in words("asides") for unit in spoken):
             self._speaker = None
 
@@ -189,6 +196,9 @@ class Referents:
         unit.referent = referent = self._terms.get(unit.word) or self._register.find(
             unit.text or "", _kinds_in_context(units, index, noun), self._favourite
         )
+        before = (each.symbol for each in units[max(0, index - _KIN_REACH) : index])
+        if referent and any(sex_of_noun(word) or word in _KIN for word in before):
+            self._register.set_apart(referent)
         if referent and noun:
             referent.nouns.add(noun)
             referent.sex = referent.sex or sex_of_noun(noun)
@@ -242,6 +252,9 @@ class Referents:
             is_born = any(unit.word == "born" for unit in aside)
             host.referent.kinds = PERSON if is_born else host.referent.kinds
             host.referent.narrow(PERSON)
+            if not (index or self._sentences or self._title or self.topic):
+                self.topic = host.referent  # a life, with no title
+                self._register.favour(self.topic)
 
     def _learn_subject(self, subject: Unit, nouns: list[str]) -> None:
         """Set a subject's kind from the `nouns` that define it, as in "X is a shipping company".

@@ -30,6 +30,7 @@ class Register:
         self._listed = listed
         self._named: dict[str, Referent] = {}
         self._shortened: dict[str, list[Referent]] = defaultdict(list)
+        self._relatives: set[Referent] = set()
 
     def person(self, name: str) -> Referent:
         """Register a name as that of a person, and return its referent."""
@@ -58,6 +59,10 @@ class Register:
         known = known or next((it for it in shorter if it and it.may_be(ORG)), None)
         return known or self._enrol(Referent(title, read_name(title)[0] & ORG))
 
+    def set_apart(self, relative: Referent) -> None:
+        """Note that a name was given as someone's kin, and so may share a name with them."""
+        self._relatives.add(relative)
+
     def settle(self) -> None:
         """Rename each referent that was met by a short name before its one longer name was.
 
@@ -71,8 +76,13 @@ class Register:
                 if each is not short and _may_shorten(each, key, short.kinds, short.sex)
             ]
             is_alike = len(longer) == 1 and (short.kinds == PERSON or longer[0].is_known_as(ORG))
-            if is_alike and name_key(short.name) == key:
+            if is_alike and name_key(short.name) == key and not self._may_be_kin(short, longer[0]):
                 short.name = longer[0].name
+
+    def _may_be_kin(self, short: Referent, longer: Referent) -> bool:
+        """Whether the longer name may be a relative's: "Lev Marsh" and "Lev Marsh, Sr."."""
+        has_suffix = name_key(longer.name).split()[-1] in words("suffixes")
+        return longer in self._relatives or (has_suffix and " " in name_key(short.name))
 
     def find(
         self, name: str, described: Kinds, topic: Referent | None, *, is_passing: bool = False

@@ -251,13 +251,18 @@ def _following_items(units: Units, index: int, preposition: str) -> Iterator[tup
             start += 1
         start += units.symbol(start) == preposition
         head = head_of(units, start)
-        if head is None or not units[head].text or not is_whole(units, head):
+        if head is None or not _is_listable(units[head]) or not is_whole(units, head):
             return
         following = units.symbol(head + 1)
         if is_finite(following) or (following in ADVERBS and is_finite(units.symbol(head + 2))):
             return
         index = _details_end(units, head)
         yield Item(head, index), closes
+
+
+def _is_listable(unit: Unit) -> bool:
+    """Whether a unit is a name, or a term for one: "the Bank" in "the Company and the Bank"."""
+    return bool(unit.text) or unit.anaphor in ("bank", "company", "corporation")
 
 
 def _details_end(units: Units, head: int) -> int:
