@@ -43,4 +43,6 @@ def _names_owner(units: Units, end: int) -> bool:
 
 
 def _is_firm(units: Units, preposition: int) -> bool:
-    return units.symbol(preposition) in ("of", "at", "for") and units.symbol(preposition + 1) == NAME
+    return (
+        units.symbol(preposition) in ("of", "at", "for") and units.symbol(preposition + 1) == NAME
+    )

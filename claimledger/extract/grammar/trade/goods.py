@@ -123,7 +123,7 @@ def _is_pair(units: Units, first: int) -> bool:
 
 
 def ware(units: Units, start: int) -> list[int]:
-    """The end of what a maker is named for: "garden tool" in "the garden tool maker Tarn"."""
+    """The end of what a maker is named for: "car battery" in "the car battery maker Tarn"."""
     if _is_ware(units.at(start - 1)) and not units.at(start).has_article:
         return []
     run = list(takewhile(_is_ware, units[start : start + _LONGEST_WARE + 1]))

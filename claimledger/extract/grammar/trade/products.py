@@ -54,7 +54,9 @@ def _past_description(units: Units, start: int) -> int:
         # A name may be a network's or a platform's: "the Tarn series Dusk".
         is_label = unit.text is not None and index < start + 2 and units[start].has_article
         is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv" or is_label
-        is_small = unit.symbol in ("a", "an", "'s", "-based", NATIONALITY, DATE) and index < start + 3
+        is_small = (
+            unit.symbol in ("a", "an", "'s", "-based", NATIONALITY, DATE) and index < start + 3
+        )
         if not (is_word or is_owner or is_small):
             break
     return start
@@ -73,7 +75,9 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
     if len(items) == 2 and is_closed and not (items[1].title or items[0].is_described):
         return []  # in "Skylark and Tidewell accessories", both names describe that noun
     # Of two names with only a comma between them, the second may describe the first.
-    return [item.title for item in (items if is_closed or len(items) > 2 else items[:1]) if item.title]
+    return [
+        item.title for item in (items if is_closed or len(items) > 2 else items[:1]) if item.title
+    ]
 
 
 def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
