@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from claimledger.errors import InputError, located
 from claimledger.extract.readers.chat.dialects import is_run
-from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untranslated
+from claimledger.extract.readers.chat.times import has_plain_time
+from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untranslated, unwrapped
 from claimledger.extract.readers.records import Record, Remark
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import read_versions, versions_named
@@ -45,6 +46,7 @@ class _Part(NamedTuple):
     record: Record
     id: str | None
     has_automatic_time: bool
+    has_plain_time: bool
     former: Record | None
 
 
@@ -104,7 +106,7 @@ class Conversation:
             timing=timing,
             former=_words(self._arrival(part.former, None).source) if part.former else None,
         )
-        return Turn(part.message, arrival, sent)
+        return Turn(part.message, arrival, sent, timing == "own" and not part.has_plain_time)
 
     def _arrival(self, record: Record, key: str | None) -> Arrival:
         user, common = self._user, self._common
@@ -133,7 +135,9 @@ class Conversation:
             for index, record in enumerate(each for each in pieces if isinstance(each, Record)):
                 own = None if key in (None, "") else f"{key}{f'.{index}' * bool(index)}"
                 former = None if index else untranslated(fields)
-                yield _Part(number, record, own, is_run(fields), former)
+                yield _Part(
+                    number, record, own, is_run(fields), has_plain_time(unwrapped(fields)), former
+                )
 
 
 def remember(

@@ -15,6 +15,7 @@ from claimledger.ledger.read.threads import (
     source_bodies,
     with_retracted_claims,
 )
+from claimledger.model.formats import FIRST
 from claimledger.model.time import SECOND
 from claimledger.services.ingest.arrivals import Arrival
 from claimledger.services.memory.alignment import Alignment, Place, Sent, Words, is_history
@@ -40,11 +41,13 @@ class Turn(NamedTuple):
     (`sent`).
 
     `message` is the number, in the caller's list, of the message that it came from.
+    `was_untimed` says that version 0.1 would have overlooked its time, and stamped it itself.
     """
 
     message: int
     arrival: Arrival
     sent: Sent
+    was_untimed: bool = False
 
 
 class Growth(NamedTuple):
@@ -75,6 +78,11 @@ class Thread:
         return bool(self._versions and self._erased)
 
     def growth(self, turns: Sequence[Turn]) -> Growth:
+        if any(turn.was_untimed for turn in turns) and self._began_in_first_format():
+            turns = [
+                it._replace(sent=it.sent._replace(timing="now")) if it.was_untimed else it
+                for it in turns
+            ]
         near = self._near([turn.sent for turn in turns])
         places, whole, found = self._aligned(turns, near)
         if len(near) < len(self._versions) and not found.is_plain and is_history(_sent(turns)):
@@ -106,6 +114,9 @@ class Thread:
             if indices
         ]
         return Growth(new, known, notes)
+
+    def _began_in_first_format(self) -> bool:
+        return bool(self._versions) and self._prefix.at(self._versions[0].number).version == FIRST
 
     def _near(self, turns: Sequence[Sent]) -> list[Version]:
         """The logged turns to compare with first, which are enough for most calls.

@@ -49,6 +49,11 @@ def time_of(fields: Fields) -> object:
     return None
 
 
+def has_plain_time(fields: Fields) -> bool:
+    """Whether a turn has its time under one of the few names that version 0.1 knew."""
+    return first_of(fields, _PLAIN_KEYS) is not None
+
+
 def instant(given: object) -> object:
     """A count since 1970, in seconds or any finer unit, as a datetime. Other text is unchanged."""
     given = _unwrapped(given)
