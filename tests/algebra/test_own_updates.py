@@ -32,3 +32,13 @@ def test_separate_threads_have_no_order(ledger):
     for thread, text in enumerate([LIVES, MOVED]):
         ledger.remember(text, user="Ana Roe", thread=f"chat {thread}", time=NOON)
     assert standing(ledger) == ("contested", ["Cork", "Oslo"])
+
+
+@pytest.mark.parametrize("ending", ["I no longer work at Tarn Ltd.", "I quit Tarn Ltd."])
+@pytest.mark.parametrize("joint", [" ", "|"], ids=["one turn", "two turns"])
+def test_an_ending_in_one_call(ledger, ending, joint):
+    texts = f"I work at Tarn Ltd.{joint}{ending}".split("|")
+    ledger.remember(turns(*texts), user="Ana Roe", time=NOON)
+    answer = ledger.get("Ana Roe", "employer")
+    assert (answer.status, answer.conflicts) == ("refuted", ())
+    assert [claim.value for claim in answer.superseded] == ["Tarn Ltd"]
