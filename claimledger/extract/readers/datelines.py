@@ -8,6 +8,7 @@ of a contract. Only the start of the text is read.
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC
+from itertools import chain
 from typing import NamedTuple
 
 from claimledger.errors import InputError
@@ -66,7 +67,8 @@ _OWN_LABEL = (
 )
 _CLOCK = r"(?:(?:T|,? (?:at )?)\d\d?:\d\d.{0,25})?"
 _LABELLED = _pattern(
-    rf"(?:{_OWN_LABEL})(?: ?: ?| (?:on |as of )?(?:the )?)[\"']?{_DATE}{_CLOCK}[\"'.]?"
+    rf"(?:(?:y?our )?ref\w*\.?:.{{1,30}} )?(?:{_OWN_LABEL})"
+    rf"(?: ?: ?| (?:on |as of )?(?:the )?)[\"']?{_DATE}{_CLOCK}[\"'.]?"
 )
 _ALONE = _pattern(rf"(?:(?-i:[A-Z])[a-z]+, )?{_DATE}\.?")
 _ADDRESSED = _pattern(
@@ -76,7 +78,7 @@ _ANNOUNCED = _pattern(r"(?:(?:press|news|media|for immediate) release|memo(?:ran
 # After such words, a date is that of something which the document tells of.
 _OTHER_MATTER = _pattern(
     r"\b(?:birth|born|dob|death|died|marriage|incident|accident|expir\w+|due|deadline|effective"
-    r"|ended|ending)\b"
+    r"|ended|ending|start|end|opened|closing|hearing|interview|delivery|follows)\b"
 )
 _AMENDS = _pattern(r"\b(?:amendment|addendum|supplement)\b.*\bto\b")
 _INVITATION = _pattern(r"(?:venue|where|location|place|rsvp|departure|check-in) ?:")
@@ -94,6 +96,7 @@ _DATELINE = _pattern(
 _NEWS = _pattern(
     r"\btoday\b.{0,20}\b(?:announc|report)|\b(?:announce|report)\w* today|\bannounces\b"
 )
+_NEWS_VERB = _pattern(r"\b(?:announced|appointed|acquired|completed|reported|said)\b")
 
 _INSTRUMENT = (
     r"\b(?:agreement|contract|amendment|addendum|lease|sublease|deed|indenture|guarant(?:y|ee)"
@@ -102,7 +105,8 @@ _INSTRUMENT = (
 _MADE = r"(?:made|entered into|entered|executed|dated|signed|concluded)"
 _MADE_ON = (
     rf"{_MADE}(?:(?:,| and|, and) (?:is )?(?:{_MADE}|effective|delivered)){{0,3}}"
-    rf"(?: on and)?(?: as of| as at| on)?(?: this| the)?:? {_DATE}"
+    rf"(?: effective| on and| (?:at|in) [\w ]{{1,30}}?(?= on))?"
+    rf"(?: as of| as at| on)?(?: this| the)?:? {_DATE}"
 )
 # "This Agreement", or a title in capitals.
 _PREAMBLE = re.compile(
@@ -110,6 +114,10 @@ _PREAMBLE = re.compile(
 )
 _NAMES_INSTRUMENT = _pattern(_INSTRUMENT)
 _PREAMBLE_DATE = _pattern(rf"(?P<verb>\bis (?:hereby |being )?)?\b{_MADE_ON}")
+_AFTER_PARTIES = _pattern(
+    rf"(?P<verb>\bis ){_MADE}(?: and {_MADE})? (?:by and )?(?:between|among) "
+    rf"(?:(?!{_INSTRUMENT}|\b(?:dated|effective|who|which|is|was|has)\b).){{1,250}}? as of {_DATE}"
+)
 _NAMES_ITSELF = _pattern(
     r"\((?:this\b|[^()]{0,30}[\"“](?:\w+ )?(?:amendment|addendum))[^()]{0,40}\),? $"
 )
@@ -119,7 +127,8 @@ _NEW_CLAUSE = _pattern(
     r"\b(?:which|who|how|when|whereas|was|were|that(?! certain))\b"
     r"|(?<!\bno)(?<!\binc)(?<!\b\w)\. (?-i:[A-Z][a-z])"  # the end of a sentence
 )
-_OTHER_VERB = _pattern(r"\b(?:is|are|has|shall|will|between|among|amends|replaces|supersedes)\b")
+_OTHER_VERB = _pattern(r"\b(?:is|are|has|shall|will|amends|replaces|supersedes)\b")
+_PARTIES = _pattern(r"\b(?:between|among)\b")
 
 
 def stated_date(text: str) -> StatedDate | None:
@@ -148,15 +157,16 @@ def _on_cover(lines: Sequence[str]) -> Iterator[StatedDate | None]:
     for place, line in enumerate(lines):
         if found := _REPORT.match(line) or _REPORT_AFTER_DATE.fullmatch(line):
             yield _stated(found)
-        elif _BARE_REPORT_LABEL.fullmatch(line):
+        elif _BARE_REPORT_LABEL.match(line):
             wrapped = _REPORT.match(" ".join(lines[place : place + 3]))
-            above = _REPORT_DATES.fullmatch(lines[place - 1]) if place else None
+            is_caption = place and _BARE_REPORT_LABEL.fullmatch(line)
+            above = _REPORT_DATES.fullmatch(lines[place - 1]) if is_caption else None
             yield from map(_stated, filter(None, [wrapped, above]))
 
 
 def _in_head(lines: Sequence[str]) -> Iterator[StatedDate | None]:
     """A line that is only a date, above the first sentence of a letter, memo, form or contract."""
-    head = lines[: next((n for n, line in enumerate(lines) if _is_prose(line)), len(lines))][:_HEAD]
+    head = _head(lines)
     if any(map(_INVITATION.match, head)) and "minutes" not in " ".join(head).lower():
         return
     is_memo = any(map(_ANNOUNCED.fullmatch, head))
@@ -176,6 +186,14 @@ def _in_head(lines: Sequence[str]) -> Iterator[StatedDate | None]:
             if is_letter or is_memo:
                 yield _stated(found)
                 return
+
+
+def _head(lines: Sequence[str]) -> Sequence[str]:
+    """The lines above the first sentence. A first line with no full stop is a title."""
+    for place, line in enumerate(lines[:_HEAD]):
+        if _is_prose(line) and (place or line.endswith((".", ":")) or ". " in line):
+            return lines[:place]
+    return lines[:_HEAD]
 
 
 def _is_prose(line: str) -> bool:
@@ -203,7 +221,10 @@ def _in_dateline(lines: Sequence[str]) -> Iterator[StatedDate | None]:
             continue
         if _OTHER_MATTER.search(found["place"]) or _LEADS_ON.search(found["place"]):
             continue
-        is_city = found["place"].split()[0].isupper() and found["joint"] == ", "
+        in_capitals = found["place"].split()[0].isupper()
+        is_city = (in_capitals and found["joint"] == ", ") or (
+            (in_capitals or "," in found["place"]) and _NEWS_VERB.search(paragraph)
+        )
         starts_sentence = not paragraph[found.end() :].split(" ", 1)[0].islower()
         is_news = ((is_release or is_city) and starts_sentence) or _NEWS.search(paragraph)
         if is_news or found["before"] or found["after"]:
@@ -218,7 +239,7 @@ def _in_preamble(lines: Sequence[str]) -> Iterator[StatedDate | None]:
         if not _PREAMBLE.match(line):
             continue
         sentence = " ".join(lines[place : place + 8])[:600]
-        for found in _PREAMBLE_DATE.finditer(sentence):
+        for found in chain(_PREAMBLE_DATE.finditer(sentence), _AFTER_PARTIES.finditer(sentence)):
             if _is_said_of_itself(sentence[: found.start()], has_verb=bool(found["verb"])):
                 yield _stated(found)
                 return
@@ -231,7 +252,7 @@ def _is_said_of_itself(subject: str, *, has_verb: bool) -> bool:
         return False
     if has_verb:
         return not _OTHER_VERB.search(bare) or bare.endswith(" and ")
-    if _OTHER_VERB.search(bare):
+    if _OTHER_VERB.search(bare) or _PARTIES.search(bare):
         return False
     return bool(_NAMES_ITSELF.search(subject)) or not _NAMES_ANOTHER.search(bare)
 

@@ -53,6 +53,10 @@ class Prefix(msgspec.Struct, frozen=True):
             [(self._versions[self.position],)] = self.fetch(_VERSION)
         return self._versions[self.position]
 
+    def note_version(self, version: int) -> None:
+        """Spare `version` its query, when the entry at this position is already at hand."""
+        self._versions[self.position] = version
+
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
         bounds = {"ledger": self.ledger_id, "position": self.position}
         return self.connection.execute(statement, bounds | parameters)

@@ -39,6 +39,7 @@ class Appender:
         self._ledger = ledger
         self._head = read_head(connection, ledger.id)
         self.before = Prefix(connection, ledger.id, self._head.number)
+        self.before.note_version(self._head.version)
         self.position = self._head.number
         self.now = now(self.before, self._head)
         self._recorded_at = self.now.stamp
@@ -135,5 +136,6 @@ class Appender:
         stored = self.before.at(self.position - len(self._pending))
         stamp = WriteStamp(self._recorded_at, self._imported_at, self._actor)
         append_entries(stored, LATEST, stamp, self._pending, self._parts, ends_write=ends_write)
+        self.before.at(self.position).note_version(LATEST)
         self._projector.apply(self._pending, self._ids)
         self._pending, self._parts, self._ids = [], {}, {}
