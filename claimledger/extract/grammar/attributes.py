@@ -24,7 +24,8 @@ from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.spans import number
 from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Units, Unlike
 from claimledger.extract.grammar.values import written_value
-from claimledger.extract.kinds import AGREEMENT
+from claimledger.extract.kinds import AGREEMENT, PERSON
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import Pack, load
 from claimledger.model.reserved import RESERVED_PREDICATES
@@ -32,11 +33,12 @@ from claimledger.model.reserved import RESERVED_PREDICATES
 # The rules of these claims are named "attribute.is", "attribute.label" and so on.
 ATTRIBUTE = "attribute"
 _KINDS = ("money", "percent", "date", "duration", "time", "number")
+_TYPED = frozenset(f"<{kind}>" for kind in (*_KINDS, "quantity"))
 _WORDING = """
 [predicates.KIND]
 subject = ["name", "account"]
 value = "KIND"
-rules.is.phrases = ["$attribute (be|stands at|amounts to) {value}"]
+rules.is.phrases = ["$attribute (be [at]|stands at|amounts to) {value}"]
 rules.changed.event = "start"
 rules.changed.phrases = ["$attribute [be|has|have] $changed [from {KIND}] to {value}"]
 """
@@ -54,7 +56,7 @@ _TELLS_NOTHING = ("current", "new", "present", "latest")
 def in_prose(context: Context, book: Rulebook, others: Sequence[Binding]) -> Iterator[Binding]:
     """The attributes that a sentence states, but for those in the words of `others`."""
     units = context.clauses.units
-    if not any(unit.symbol[1:-1] in _KINDS or unit.symbol[0].isdigit() for unit in units):
+    if not any(unit.symbol in _TYPED or unit.symbol[0].isdigit() for unit in units):
         return
     for match, *_ in matches(_sieve(), units, False):
         start, end = units[match.start].start, units[match.end - 1].end
@@ -113,6 +115,8 @@ def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
     parts = parts[is_former or parts[0] in _TELLS_NOTHING :]
     name = "_".join(parts)
     is_vague = name in words("no_attributes") or is_participle(name)
+    # "Ana's sister is 42" gives an age.
+    is_vague |= kinds_of_noun(parts[-1]) == PERSON and not name.endswith("s")
     if not _NAME.fullmatch(name) or is_vague or parts[-1] in words("opinions"):
         raise Dropped("its words name no attribute")
     if packed := book.predicates.get(name):

@@ -13,7 +13,7 @@ _MARKER = re.compile(r"(?:[-•·▪◦o]\s+|[•·▪◦]|\(?(?:\d{1,3}|[a-z])[
 _NOTE_MARKS = re.compile(r"(?:\s*+(?:\((?:\d{1,2}|[a-z])\)|[†‡+#]),?)++")
 _BRACKETS = re.compile(r"\s*+\(([^()]*+(?:\([^()]*+\)[^()]*+)*+)\)")
 _JOINT = re.compile(
-    r"\s*+[,;:]\s*+|\s++[-–—]++\s++|\s*+[–—]\s*+|\s++(?=(?:[df]/[bk]/a|[df][bk]a)\s)"
+    r"\s*+[,;:|]\s*+|\s++[-–—]++\s++|\s*+[–—]\s*+|\s++(?=(?:[df]/[bk]/a|[df][bk]a)\s)"
 )
 _LINKS = words("particles", "name_links")
 _MOST_WORDS = 16

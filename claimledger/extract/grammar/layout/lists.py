@@ -50,23 +50,24 @@ def _items(
         row = rows[end]
         if body and (_is_bulleted(row) != _is_bulleted(rows[start]) or _is_caption(row, is_cued)):
             break
-        has_detail = _has_line_of_detail(rows, end)
+        has_detail = _has_line_of_detail(rows, end, bool(body and body[-1][1].text))
         body.append([row.whole, rows[end + 1].whole if has_detail else row.whole.part(0, 0)])
         end += 1 + has_detail
     return body, end
 
 
-def _has_line_of_detail(rows: Sequence[Row], item: int) -> bool:
-    """Whether the line below an item is its place or its title, and not the next one's heading."""
-    below, following, last = [*(row.whole for row in rows[item + 1 : item + 4]), None, None, None][
-        :3
-    ]
-    if below is None or _is_bulleted(rows[item + 1]) or rows[item + 1].line.kind == "heading":
+def _has_line_of_detail(rows: Sequence[Row], item: int, is_usual: bool) -> bool:
+    """Whether the line below an item is its place or its title, and not the next name's heading.
+
+    It `is_usual` if the item above had one.
+    """
+    below, *later = rows[item + 1 : item + 4] or [None]
+    if below is None or _is_bulleted(below) or below.line.kind == "heading":
         return False
-    if is_jurisdiction(below.words):
-        return True
-    is_heading = following and _is_item(rows[item + 2]) and not (last and titles_in(last))
-    return bool(titles_in(below)) and not is_heading
+    is_last = not later or entry_in(later[0].whole) is None
+    goes_on = len(later) > 1 and bool(titles_in(later[1].whole))
+    is_title = bool(titles_in(below.whole)) and (is_usual or is_last or goes_on)
+    return is_title or is_jurisdiction(below.whole.words)
 
 
 def _is_caption(row: Row, is_cued: Callable[[str], bool]) -> bool:

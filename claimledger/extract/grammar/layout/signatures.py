@@ -43,7 +43,7 @@ def signatures(rows: Sequence[Row], page: Page) -> Iterator[Part]:
             index += 1
             continue
         start, end, last = index, index + 1, index
-        while start > max(floor, index - _MOST_ABOVE) and not _is_prose(rows[start - 1]):
+        while start > max(floor, index - _MOST_ABOVE) and not _is_above(rows[start - 1]):
             start -= 1
         while end < len(rows) and end - last <= _MOST_BELOW and not _is_prose(rows[end]):
             last, end = end if _is_signed(rows[end]) else last, end + 1
@@ -53,6 +53,11 @@ def signatures(rows: Sequence[Row], page: Page) -> Iterator[Part]:
 
 def _is_signed(row: Row) -> bool:
     return bool(_SIGNED.search(row.line.text)) and not _is_prose(row)
+
+
+def _is_above(row: Row) -> bool:
+    """Whether a row is the last before a signature block."""
+    return _is_prose(row) or row.whole.text.lower().rstrip("s") == "signature"
 
 
 def _is_prose(row: Row) -> bool:
