@@ -15,6 +15,7 @@ from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import Context
 from claimledger.extract.grammar.binding.binder import bind
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.patterns.matcher import Match, matches
 from claimledger.extract.grammar.patterns.parser import Names, PatternSlot
 from claimledger.extract.grammar.patterns.shapes import shapes_of
@@ -25,7 +26,6 @@ from claimledger.extract.grammar.syntax.spans import number
 from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Units, Unlike
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import AGREEMENT, PERSON
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import Pack, load
 from claimledger.model.reserved import RESERVED_PREDICATES

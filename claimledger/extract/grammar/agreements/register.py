@@ -116,7 +116,7 @@ class Agreements:
         if self._sentences_to_list and not any(it.mention.determiner == "this" for it in found):
             yield from self._more_parties(sentence, units)
         elif not (found or self._page.has_cover or (self.own and self.own.parties)):
-            yield from self._title_page(units)
+            yield from self._title_page(sentence, units)
         for description in found:
             if description.is_heading:
                 self._heading = description
@@ -210,9 +210,10 @@ class Agreements:
             yield from self._admit(meant, said.parties, said)
         meant.is_described |= said.has_details and (meant is not self.own or self.is_contract)
 
-    def _title_page(self, units: Units) -> Iterator[Binding]:
+    def _title_page(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
         """Read a line such as "Dated" or "Parties", of a contract that has no preamble."""
-        opening = units.at(2 if (units[0].word, units.at(1).word) == ("by", "and") else 0).word
+        first, *rest = (text.lower() for text in sentence.texts[:3])
+        opening = rest[1] if first == "by" and rest[:1] == ["and"] and rest[1:] else first
         if opening in ("dated", "date") and len(units) < _SHORT_LINE:
             self._dated = self._dated or date_in(units)
         elif self._heading and (opening in LISTING or opening == "parties"):

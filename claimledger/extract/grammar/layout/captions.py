@@ -57,7 +57,8 @@ def is_heading(row: Row) -> bool:
         return row.line.kind == "heading"
     is_titled = not any(part.islower() and len(part) > 3 for part in parts)
     is_label = len(parts) <= _LABEL_WORDS and not parts[-1].endswith(".")
-    return not parts[0].islower() and (is_titled or is_label)
+    is_bracketed = parts[0][0] == "(" and parts[-1][-1] == ")"  # "(in thousands)"
+    return is_bracketed or (not parts[0].islower() and (is_titled or is_label))
 
 
 def owners_in(caption: Sequence[Cell]) -> list[str]:
