@@ -5,6 +5,9 @@ from functools import cache
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.trade.goods import listed_goods
+from claimledger.extract.grammar.syntax.trade.listings import exchange_name, is_exchange, is_symbol
+from claimledger.extract.grammar.syntax.trade.products import listed_products
 from claimledger.extract.grammar.syntax.units import (
     ADDRESS,
     NAME,
@@ -15,9 +18,6 @@ from claimledger.extract.grammar.syntax.units import (
     Units,
     Unlike,
 )
-from claimledger.extract.grammar.trade.goods import listed_goods
-from claimledger.extract.grammar.trade.listings import exchange_name, is_exchange, is_symbol
-from claimledger.extract.grammar.trade.products import listed_products
 from claimledger.extract.kinds import ORG, Kinds, passes_for
 from claimledger.extract.rules.pack import PackedPredicate
 

@@ -20,8 +20,8 @@ from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.phrases import fold
 from claimledger.extract.grammar.syntax.sentences import Sentence, phrase
+from claimledger.extract.grammar.syntax.trade.listings import exchange_name, is_exchange
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Units
-from claimledger.extract.grammar.trade.listings import exchange_name, is_exchange
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import ANY, PERSON, PLACE, Kinds
 from claimledger.extract.rules.book import Rulebook

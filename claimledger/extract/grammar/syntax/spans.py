@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_gerund, is_participle
-from claimledger.extract.grammar import trade
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.syntax import trade
 from claimledger.extract.grammar.syntax.interruptions import aside, deed
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.titles import title

@@ -1,6 +1,6 @@
 """The values that describe a business: its industry, its goods and products, and its listings."""
 
-from claimledger.extract.grammar.trade import goods, listings, products, stakes
+from claimledger.extract.grammar.syntax.trade import goods, listings, products, stakes
 
 FINDERS = {
     "epithets": goods.epithets,
