@@ -102,7 +102,12 @@ def _same_fact(draft: Draft, read: Sequence[Draft]) -> list[Draft]:
     """
     subject, value = name_key(draft.subject.name), name_key(draft.value.text)
     alike = [each for each in read if each.predicate == draft.predicate]
-    about = [each for each in alike if each.value.is_compatible(draft.value)]
+    # A caller's value is untyped under a later built-in name, and the rules' value is typed.
+    about = [
+        each
+        for each in alike
+        if each.value.is_compatible(draft.value) or each.value.text == draft.value.text
+    ]
     own = set(subject.split())
     named = ((each, set(name_key(each.subject.name).split())) for each in about)
     same = [each for each, name in named if own <= name or own >= name]

@@ -38,4 +38,4 @@ def _is_kinship(binding: Binding) -> bool:
 def _is_another(unit: Unit, pair: list[Referent]) -> bool:
     if unit.referent:
         return unit.referent.kinds == PERSON and unit.referent not in pair
-    return is_plural(unit.symbol) and kinds_of_noun(unit.symbol) == PERSON
+    return is_plural(unit.symbol) and kinds_of_noun(unit.symbol) in (PERSON, None)

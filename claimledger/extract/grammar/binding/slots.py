@@ -148,8 +148,11 @@ class Slots:
         Roe".
         """
         units, match, kinds = self._units, self._match, self._shape.kinds_for(slot)
-        nouns = (unit.word for unit in units[match.start : match.end] if kinds_of_noun(unit.word))
-        if not (self._shape.leading or match.has_verb or any(map(is_plural, nouns))):
+        if not (
+            self._shape.leading
+            or match.has_verb
+            or any(is_plural(unit.word) for unit in units[match.start : match.end])
+        ):
             return []
         referents = [units[item.head].referent for item in listed]
         fitting = [

@@ -18,6 +18,7 @@ _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
 _TOWNS = words("cities")
 _PLACES = (_WIDER | _TOWNS) - {"us", "usa", "uk", "uae"}
+_OFFSPRING = ("children", "kids", "twins", "boys", "girls")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
 _LONGEST_DESCRIPTION = 9
@@ -39,8 +40,9 @@ def is_open(unit: Unit) -> bool:
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
 
 
-def is_plural(noun: str) -> bool:
-    return noun.endswith("s") or noun in ("children", "people")
+def is_plural(word: str) -> bool:
+    """Whether a word is a noun for several people or things that have names."""
+    return (word.endswith("s") and kinds_of_noun(word) is not None) or word in _OFFSPRING
 
 
 def fold(units: Units) -> Units:
