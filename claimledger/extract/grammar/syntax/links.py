@@ -73,7 +73,7 @@ class Linker:
         else:
             is_hanging = is_gerund(word) and not has_be and MODALS.isdisjoint(symbols)
         opening = [it for it in (*symbols, word) if it != DATE][:2]
-        if opening[0] == "to" and symbols and not (is_gerund(word) or is_gerund(opening[-1])):
+        if opening[:1] == ["to"] and symbols and not (is_gerund(word) or is_gerund(opening[-1])):
             return self._infinitive(start, chain)
         verb = next((it for it in symbols if it in LINKING or it in AUXILIARIES), "")
         if is_gerund(verb) or (is_hanging and voice == "active"):
