@@ -3,8 +3,10 @@
 import pytest
 
 from claimledger import InputError
+from claimledger.extract import readers
+from claimledger.extract.readers.records import Original, Record, Remark
 from support.documents import at, pdf, run, word
-from support.files import homes, read, text_of
+from support.files import homes, text_of
 
 OLD, NEW = "Ana Roe lives in Riga.", "Ana Roe lives in Cork."
 SEEN = at(72, 600, NEW)
@@ -13,8 +15,10 @@ UNSEEN_NOTE = "left out: text that cannot be seen"
 
 
 def stored(name, content):
-    found, report = read(name, content)
-    return found[name]["text"], [note.text for note in report.notes]
+    data = content.encode() if isinstance(content, str) else content
+    pieces = list(readers.read(Original(data, name, name), readers.format_of(name, data)))
+    [text] = [piece.text for piece in pieces if isinstance(piece, Record)]
+    return text, [piece.text for piece in pieces if isinstance(piece, Remark)]
 
 
 def field(data, result=""):
@@ -74,6 +78,20 @@ def test_a_word_that_is_painted_over_gives_way_to_the_one_typed_on_it():
     drawn = at(72, 600, "Ana Roe lives in Riga now.") + at(72, 500, "Signed.")
     drawn += f"1 g 146 596 23 14 re f 0 g {at(147, 600, 'Cork')}"
     assert text_of("a.pdf", pdf(drawn)) == "Ana Roe lives in Cork now.\n\nSigned."
+
+
+@pytest.mark.parametrize(
+    ("page", "turn"),
+    [
+        ("/CropBox[50 200 550 780]", ""),
+        ("/Rotate 90", "0 1 -1 0 750 0 cm "),
+        ("/Rotate 180", ""),
+    ],
+)
+def test_what_is_covered_is_found_on_a_cropped_or_turned_page(page, turn):
+    drawn = turn + at(72, 700, "Ana Roe never lives in Cork.") + "112 696 27 14 re f"
+    content = pdf(drawn).replace(b"/MediaBox", f"{page}/MediaBox".encode())
+    assert text_of("a.pdf", content) == "Ana Roe […] lives in Cork."
 
 
 def test_an_annotation_can_cover_text():

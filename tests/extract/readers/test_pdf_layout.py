@@ -170,6 +170,12 @@ def test_every_fifth_line_may_be_numbered():
     assert " ".join(lines("".join(text))) == " ".join(PROSE * 4)
 
 
+def test_a_transcripts_short_lines_lose_their_numbers():
+    said = ["Q. When was she born?", "A. In", "March 1984.", "Q. Thank you."] * 6
+    numbered = (f"{number}|{line}" for number, line in enumerate(said, 1))
+    assert " ".join(filter(None, lines(rows(*numbered, step=24, lefts=(50, 90))))) == " ".join(said)
+
+
 def test_the_numbers_of_a_tables_rows_are_kept():
     drawn = rows("*No.|Name", "1|Supply of rope to the yard", "2|Repair of the old shed", "3|Rent")
     assert lines(drawn)[1:3] == [

@@ -85,16 +85,18 @@ def _runs(rows: Sequence[Row]) -> Iterator[str]:
     """The blocks of these rows. A header is said again after paragraphs that part it from a row."""
     header: list[Row] = []
     run: list[Row] = []
+    has_columns = False
     for row in rows:
         if not _is_layout(row, is_headed=bool(header)):
-            if len(row) > 1 and is_header(row) and not header and all(len(it) == 1 for it in run):
+            if len(row) > 1 and not (header or has_columns) and is_header(row):
                 header = [row]
             elif not run and header and len(row) == len(header[0]) and not is_header(row):
                 run += header
             run.append(row)
+            has_columns |= len(row) > 1
             continue
         yield from _run(run)
-        run = []
+        run, has_columns = [], False
         own = [cell for cell in row if not cell.is_repeat]
         item = None if has_structure(own[-1]) else as_item(own)
         yield from [item] if item else (cell.text for cell in own)

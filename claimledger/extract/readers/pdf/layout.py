@@ -10,23 +10,25 @@ from typing import NamedTuple
 from claimledger.extract.readers.grids.blocks import blocks as table_blocks
 from claimledger.extract.readers.grids.blocks import is_header
 from claimledger.extract.readers.grids.cells import Cell, tidied
+from claimledger.extract.readers.pdf.extents import fits
 from claimledger.extract.readers.pdf.lines import (
     ENDS_SENTENCE,
     SHORTEST_WRAPPED,
     STARTS_APART,
+    WIDEST_LEADING,
     Line,
     goes_on,
     is_alike,
 )
-from claimledger.extract.readers.pdf.tables import Table, fits
+from claimledger.extract.readers.pdf.tables import Table
 
 # Distances are in heights of the type.
-_WIDEST_LEADING = 2.3
 _PARAGRAPH_GAP = 0.25
 _LONGEST_NAME = 6
 _BROKEN_WORD = re.compile(r"(\w{0,40})\u00ad\s*(\w*)")
 _FIRST_PARTS = frozenset("co ex non self vice well semi anti".split())
 _LAST_PARTS = frozenset("based owned executive term time year".split())
+_ENDS_CLAUSE = re.compile(r"(?:[.;:!?]|; (?:and|or))$")
 _PAGE_NUMBER = re.compile(r"(?i)(?:page )?[-– ]*\d{1,4}[-– ]*(?:(?:of|/) ?\d{1,4})?")
 
 
@@ -174,7 +176,7 @@ def _usual_leading(pages: Sequence[Page]) -> float:
         for above, below in pairwise(page.items)
         if isinstance(above, Line) and isinstance(below, Line) and goes_on(above, below)
     ]
-    return median_low([step for step in steps if 0.5 < step < _WIDEST_LEADING] or [1.2])
+    return median_low([step for step in steps if 0.5 < step < WIDEST_LEADING] or [1.2])
 
 
 def _blocks(page: Page, leading: float) -> Iterator[_Block]:
@@ -247,17 +249,16 @@ def _wraps(above: Line, below: Line, edge: float) -> bool:
 
 def _is_mid_sentence(above: Line, below: Line) -> bool:
     """Whether a line only looks like a list's item, as "(60) days" does after "within sixty"."""
-    is_open = above.is_running_text and not re.search(r"(?:[.;:!?]|; (?:and|or))$", above.text)
-    is_numbered = re.match(r"\(\w+\) [a-z]|\d+\. ", below.text) and not STARTS_APART.match(
-        above.text
-    )
-    return (
-        is_open
-        and bool(is_numbered)
-        and below.left < above.left + 1
-        and not below.is_bold
-        and (below.text[0] == "(" or above.words[-1].text.istitle())
-    )
+    if (
+        not above.is_running_text
+        or _ENDS_CLAUSE.search(above.text)
+        or STARTS_APART.match(above.text)
+    ):
+        return False
+    if below.is_bold or below.left > above.left + 1:
+        return False
+    is_reference = above.words[-1].text.istitle() and re.match(r"\d+\. ", below.text)
+    return bool(is_reference or re.match(r"\(\w+\) [a-z]", below.text))
 
 
 def _shapes(text: str, index: int) -> set[str]:

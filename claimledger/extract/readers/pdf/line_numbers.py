@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median_low
 
-from claimledger.extract.readers.pdf.lines import Line, Word, goes_on
+from claimledger.extract.readers.pdf.lines import ENDS_SENTENCE, Line, Word, goes_on
 
 _STEPS = (1, 5, 10)
+_YEARS = range(1900, 2100)
+_FEWEST_IN_A_TRANSCRIPT = 20
 _FEWEST_ON_PLEADING_PAPER = 10
 # In heights of the type: double spacing, and a little more.
 _WIDEST_PITCH = 2.8
@@ -26,7 +28,7 @@ def without_line_numbers(lines: list[list[Word]]) -> list[list[Word]]:
 
 
 def _is_number(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 5
+    return text.isascii() and text.isdigit() and len(text) < 5 and int(text) not in _YEARS
 
 
 def _columns(numbered: list[_Numbered]) -> Iterator[list[_Numbered]]:
@@ -58,6 +60,13 @@ def _counts_lines(column: list[_Numbered], lines: list[list[Word]]) -> bool:
     alone = sum(len(words) == 1 for _, words in column)
     if step == 1 and len(column) >= _FEWEST_ON_PLEADING_PAPER and alone > 1:
         return len(text) < 1.5 * len(column) or alone == len(column)
+    ended = sum(bool(ENDS_SENTENCE.search(line.text)) for line in text)
+    if (
+        len(column) >= _FEWEST_IN_A_TRANSCRIPT
+        and numbers[0].text == "1"
+        and len(text) <= len(column) < 3 * ended
+    ):
+        return True
     # A list's item ends before the next number. A sentence runs on past a line's number.
     heights = {round(number.bottom / number.size) for number in numbers}
     pairs = [

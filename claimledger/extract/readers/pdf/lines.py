@@ -13,6 +13,7 @@ from claimledger.extract.readers.prose import respaced
 
 # Distances are in heights of the type.
 _CELL_GAP = 1.3
+WIDEST_LEADING = 2.3
 _UNTYPED_GAP = 0.65
 _NEAR_ROWS = 8
 _LONGEST_TIGHT_ROW = 12

@@ -62,13 +62,14 @@ def _page(page: PdfPage, text_page: PdfTextPage, added: Annotations) -> Page:
     boxes = [Overlay(symbols.box(is_ticked=it), box) for box, it in boxes_of(drawings)]
     gaps = [Overlay(symbols.GAP, box) for box in _joined(lost)]
     asides += filter(None, overlaid(lines, [*boxes, *added.overlays, *gaps]))
-    right = page.get_width()
+    middle = page.get_width() / 2
     if is_from_right(" ".join(word.text for line in lines for word in line)):
-        lines, strokes, right = list(map(_mirrored, lines)), [it.mirrored() for it in strokes], 0
+        lines, strokes = list(map(_mirrored, lines)), [it.mirrored() for it in strokes]
+        middle = -middle
     ruling = Ruling.of(strokes)
     items = with_tables(list(parted(lines, ruling.upright)), ruling)
-    left = min((line[0].left for line in lines), default=0) - (right - page.get_width())
-    return Page(items, right - left, tuple(asides), None, bool(lost), added.comments)
+    margin = 2 * middle - min((line[0].left for line in lines), default=0)
+    return Page(items, margin, tuple(asides), None, bool(lost), added.comments)
 
 
 @contextmanager
