@@ -173,7 +173,7 @@ rules.audits.sentence_has = ["audit"]
         ),
         ("Tarn Ltd\n\n(in thousands, except per share)\n\n| | 2024 |\n| Turnover | £1,200 |", []),
         (
-            "Under this Agreement, we may audit on 10 days' notice. We may leave on 5 days' notice.",
+            "Under this Agreement we audit on 10 days' notice. We leave on 5 days' notice.",
             [("Agreement in s", "10 days", {}, None)],
         ),
     ],
@@ -196,7 +196,8 @@ def test_a_pack_addresses_columns_rows_and_agreements(memory, text, expected):
     ],
 )
 def test_a_mistake_in_a_table_rule_is_reported_with_its_line(table, message):
-    pack = f'name = "x"\n[predicates.fee]\nsubject = "org"\nvalue = "money"\n[predicates.fee.tables.t]\n{table}'
+    head = 'name = "x"\n[predicates.fee]\nsubject = "org"\nvalue = "money"'
+    pack = f"{head}\n[predicates.fee.tables.t]\n{table}"
     with pytest.raises(InputError, match=f"the pack:[56]: .*{message}"):
         claimledger.check_rules(StringIO(pack))
 

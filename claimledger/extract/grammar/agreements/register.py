@@ -26,7 +26,7 @@ from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units
 from claimledger.extract.kinds import AGREEMENT, ORG, PERSON
-from claimledger.model.names import NAME_LIMIT, name_key
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS, NAME_LIMIT, name_key
 from claimledger.model.sources import Source
 
 # Only a contract says these of itself.
@@ -260,7 +260,7 @@ class Agreements:
                 yield from bind("lender", "agreed", *pair, lender.span, stance, dates=dates)
 
     def _name(self, agreement: Agreement) -> str:
-        names = sorted((party.referent.name for party in agreement.parties), key=name_key)
+        names = sorted((_spelt(party.referent.name) for party in agreement.parties), key=name_key)
         title = agreement.title or "Agreement"
         if len(names) > 1:
             *first, last = names[:_MOST_NAMED]
@@ -272,6 +272,16 @@ class Agreements:
         # Many firms have a "Credit Agreement", and theirs must not be taken for one.
         principal = self._page.referents.principal
         return f"{title} of {principal.name}" if principal else f"{title} in {self._source.name}"
+
+
+def _spelt(name: str) -> str:
+    """A party's name as part of a longer one, where "Limited" would no longer match "Ltd"."""
+    *first, last = name.split()
+    short = LEGAL_FORMS.get(last.lower(), last.lower())
+    if short != last.lower():
+        return " ".join([*first, short.upper() if last.isupper() else short.title()])
+    is_titled = len(first) > 1 and first[0].lower().rstrip(".") in HONORIFICS
+    return " ".join([*first[is_titled and short.rstrip(".") not in LEGAL_FORMS :], last])
 
 
 def _deal_in(title: str | None) -> str | None:
