@@ -63,12 +63,20 @@ class Denominations:
         has_money = _HINT.search(text)
         scales = list(_SCALE_NOTE.finditer(text)) if has_money else []
         currencies = list(_CURRENCY_NOTE.finditer(text)) if has_money else []
-        self._is_scaled = any(map(_is_general, scales))
+        self._is_all_scaled = any(map(_is_general, scales))
         self._scales = [note.start() for note in scales]
         self._codes = {_code(note) for note in currencies if _is_general(note)} - _NO_DOLLAR
         self._foreign = [
             note.start() for note in currencies if _code(note) not in _NO_DOLLAR | {"USD"}
         ]
+
+    def is_scaled(self, text: str, end: int, figure: str, offset: int) -> bool:
+        """Whether a note may scale a figure that ends at `end`, and is no count of a noun."""
+        is_bare = figure[-1].isdigit() and not text[end : end + 2].strip().isalpha()
+        return is_bare and self._has_scale(offset + end)
+
+    def _has_scale(self, offset: int) -> bool:
+        return self._is_all_scaled or _is_near(self._scales, offset)
 
     def value(self, text: str, start: int, end: int, value: str, offset: int) -> str | None:
         """The `value` of the sum at `start` to `end` of a sentence, as the source means it.
@@ -80,8 +88,8 @@ class Denominations:
             if own := _OWN_SCALE.match(text, end):
                 scale = own["scale"].lower()
                 value += f" {scale}" if scale.isalpha() else " thousand"
-            elif not text.startswith((" per ", " a share"), end) and (
-                self._is_scaled or _is_near(self._scales, offset + start)
+            elif not text.startswith((" per ", " a share"), end) and self._has_scale(
+                offset + start
             ):
                 return None
         sign = _SIGN.fullmatch(value)

@@ -8,11 +8,11 @@ from claimledger.extract.grammar.engine import extract
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.grammar.patterns.matcher import reach
 from claimledger.extract.grammar.patterns.shapes import Shape
-from claimledger.extract.grammar.syntax.chunker import ROUGH, UNSURE, Chunker, in_words
+from claimledger.extract.grammar.syntax.chunker import Chunker, in_words
 from claimledger.extract.grammar.syntax.phrases import fold
 from claimledger.extract.grammar.syntax.rates import is_rate
 from claimledger.extract.grammar.syntax.sentences import TOKENIZING, prose_lines, sentences
-from claimledger.extract.grammar.syntax.units import Units
+from claimledger.extract.grammar.syntax.units import ROUGH, UNSURE, Units
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.examples import as_example
 from claimledger.model.sources import Source

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from claimledger import extract
 from claimledger.errors import InputError, NotFoundError, located
-from claimledger.extract.grammar.shortfalls import shortfalls
 from claimledger.extract.pipeline import PackText, checked_rulebook
 from claimledger.extract.readers.decoding import decoded, with_line_feeds
 from claimledger.extract.readers.limits import TEXT_BYTES, check_size
@@ -44,6 +43,9 @@ def _report(tried: Sequence[extract.Pack], book: extract.Rulebook) -> RulesRepor
 
 
 def _failure(pack: extract.Pack, trial: extract.Trial, book: extract.Rulebook) -> FailedExample:
+    # Imported here because spaCy takes a second to load, and reads never need it.
+    from claimledger.extract.grammar.shortfalls import shortfalls
+
     reasons = shortfalls(trial.source, trial.predicate, book) if trial.missing else ()
     place = f"{pack.place}:{trial.line}"
     return FailedExample(place, trial.text, trial.missing, trial.unexpected, tuple(reasons))

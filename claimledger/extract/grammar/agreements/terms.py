@@ -16,10 +16,9 @@ from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.patterns.compiler import CompiledRules
 from claimledger.extract.grammar.patterns.cues import suits
 from claimledger.extract.grammar.patterns.matcher import Match, matches
-from claimledger.extract.grammar.syntax.chunker import DURATION
 from claimledger.extract.grammar.syntax.hedges import HEDGES, NEGATORS, Stance
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unit, Units
+from claimledger.extract.grammar.syntax.units import DURATION, Dropped, Referent, Unit, Units
 from claimledger.extract.grammar.values import written_value
 from claimledger.model.durations import read_duration
 from claimledger.model.time import Time

@@ -14,8 +14,9 @@ from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.grammar.syntax.hedges import Stance, is_unproven
-from claimledger.extract.grammar.syntax.sentences import HEADING_LENGTH, LABEL, Sentence
+from claimledger.extract.grammar.syntax.sentences import HEADING_LENGTH, Sentence
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Units
+from claimledger.extract.grammar.syntax.wrapping import LABEL
 from claimledger.extract.grammar.values import check_referent, written_value
 from claimledger.extract.kinds import AGREEMENT, ANY, ORG, PERSON, PLACE, Kinds
 

@@ -29,16 +29,30 @@ _NOUNS |= dict.fromkeys(
 _PLACES = words("countries", "regions", "cities")
 GIVEN = words("male_names", "female_names", "given_names")
 _TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|eorist|ographer|ician|[a-z]smith|[ces]man|woman)")
+_AFFIXED = re.compile(
+    rf"(?:(?:{'|'.join(sorted(words('title_prefixes')))})-)*+(.+?)"
+    rf"(?:-(?:{'|'.join(sorted(words('title_suffixes')))}))?"
+)
+_TITLES = PEOPLE | words("posts", "styles", "office_modifiers")
+# No surname ends so.
+ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
 _INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 
 @lru_cache(maxsize=65_536)
 def kinds_of_noun(word: str) -> Kinds | None:
     """The kinds of thing that a noun, singular or plural, can describe. None if it is unknown."""
+    word = plain_title(word)
     singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
     return (
         _NOUNS.get(word) or _NOUNS.get(singular) or (PERSON if _TRADE.fullmatch(singular) else None)
     )
+
+
+def plain_title(word: str) -> str:
+    """The title within "ex-chairman" or "president-elect". Any other word is unchanged."""
+    found = _AFFIXED.fullmatch(word) if "-" in word else None
+    return found[1] if found and found[1] in _TITLES else word
 
 
 def sex_of_noun(word: str) -> str:
@@ -81,7 +95,8 @@ def read_name(name: str) -> tuple[Kinds, str]:
     if has_given_name or _INITIAL_OR_NICKNAME.search(name) or parts[-1] in words("suffixes"):
         return PERSON, _sex_of(parts[0])
     is_code = any(map(str.isdigit, name)) or (len(parts) == 1 and name.isupper())
-    return (THING if is_code else ANY), ""
+    is_abstract = len(parts) > 1 and any(map(ABSTRACT.fullmatch, parts))
+    return (THING if is_code or is_abstract else ANY), ""
 
 
 def _by_head(parts: list[str]) -> Kinds | None:

@@ -6,9 +6,16 @@ from collections.abc import Sequence
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import is_participle
+from claimledger.english.verbs import is_finite, is_participle
 from claimledger.extract.grammar.names.legal_forms import closes_name, form_length
-from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, kinds_of_noun, read_name
+from claimledger.extract.grammar.names.name_kinds import (
+    ABSTRACT,
+    GIVEN,
+    PEOPLE,
+    kinds_of_noun,
+    plain_title,
+    read_name,
+)
 from claimledger.extract.kinds import PERSON
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 from claimledger.model.time import MONTHS
@@ -25,6 +32,8 @@ _COMMON_ENDING = re.compile(r"\w{3,}(?:tions?|sions?|ments?|ness|ing|it(?:y|ies)
 _WEEKDAY = re.compile("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _REVERED = ("Rev", "Reverend", "Hon", "Honourable", "Honorable")
 _SAID_OF_A_FIRM = ("headquartered", "founded", "incorporated")
+_BRAND_PREPOSITIONS = ("Beyond", "Under", "Above", "Over", "Up")
+_CLASSES = frozenset("class series i ii iii a b c nominee alternate".split())
 _QUOTES = ('"', "“", "”", "'")
 _CLOSED = words("be", "auxiliaries", "modals", "hedges", "sequence", "prepositions", "conditions")
 _CLOSED = _CLOSED.union(STOP_WORDS, words("formerly"), ["née", "dob"])
@@ -34,11 +43,6 @@ _TITLES = words("offices", "office_modifiers", "ranks", "styles")
 _BEFORE_AN_OFFICE = _TITLES.union("lead independent presiding outside non-employee".split())
 _IN_A_TITLE = _BEFORE_AN_OFFICE | words("grades", "fields", "departments")
 _POSTS = PEOPLE | words("posts", "styles")
-_AFFIXED = re.compile(
-    rf"(?:(?:{'|'.join(sorted(words('title_prefixes')))})-)*+(.+?)"
-    rf"(?:-(?:{'|'.join(sorted(words('title_suffixes')))}))?"
-)
-_ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
 _KNOWN = words(
     "male_names", "female_names", "given_names", "countries", "regions", "cities", "firms"
 )
@@ -72,8 +76,7 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     if first in _CLOSED and not (run[0].isupper() and len(first) > 1):
         is_initial = len(first) == 1 and run[1:2] == ["."]
         may_open = first in _MAY_OPEN_A_NAME and len(run) > 1 and _is_name_word(run[1])
-        # "Beyond Rope, Ltd.": a word that opens no sentence has its capital for a reason.
-        may_open |= not is_first and run[0].istitle() and _opens_a_firm(run, texts[start - 1])
+        may_open |= run[0].istitle() and _opens_a_firm(run, texts[start - 1] if start else "")
         if not (may_open or is_initial):
             return 0
     length = _partners_length(run, is_first, lowered) or 1
@@ -82,7 +85,7 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     while length > 1 and run[length - 1] in ("OF", "FOR", "TO"):
         length -= 1
     lower = [text.lower() for text in run[:length]]
-    lower = [_plain_title(word) for word in lower[: _before_board(lower)]]
+    lower = [plain_title(word) for word in lower[: _before_board(lower)]]
     length = _before_title(lower, is_first) if lower else 0
     if length and (run[length - 1] == "A" or (length == 1 and _is_common(first))):
         return length - 1
@@ -137,8 +140,17 @@ def _leads_to_form(texts: Sequence[str], most: int = 4) -> bool:
 
 
 def _opens_a_firm(run: list[str], before: str) -> bool:
-    is_after_prose = before.islower() and run[0].lower() not in ("the", "this", "a", "an")
-    return is_after_prose and len(run) > 2 and _is_name_word(run[1]) and _leads_to_form(run[2:], 2)
+    """Whether a word such as "Beyond" is the first of a firm's name: "Beyond Rope, Ltd.".
+
+    It is if it opens no sentence, or if the name is its sentence's subject.
+    """
+    if len(run) < 3 or not _is_name_word(run[1]) or not _leads_to_form(run[2:], 2):
+        return False
+    if before.islower():
+        return run[0].lower() not in ("the", "this", "a", "an")
+    after = [text for text in run[2:] if text[0].islower() or text == "("]
+    is_subject = bool(after) and (is_finite(after[0]) or after[0] in ("(", "a", "an", "today"))
+    return is_subject and run[0] in _BRAND_PREPOSITIONS
 
 
 def _is_of_a_place(texts: list[str], rest: list[str]) -> bool:
@@ -173,12 +185,6 @@ def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) ->
     return (index + 2) * bool((is_firm or last == "Co.") and not (is_known or is_word))
 
 
-def _plain_title(word: str) -> str:
-    """The title within "ex-chairman" or "president-elect". Any other word is unchanged."""
-    found = _AFFIXED.fullmatch(word) if "-" in word else None
-    return found[1] if found and (found[1] in _POSTS or found[1] in _TITLES) else word
-
-
 def _before_board(run: list[str]) -> int:
     """How many words come before a firm's board: none in "Board of Tarn", 1 in "Tarn's Board".
 
@@ -189,12 +195,27 @@ def _before_board(run: list[str]) -> int:
     index = run.index("board")
     link, following = [*run[index + 1 : index + 3], "", ""][:2]
     is_owned = run[index - 1 : index] == ["'s"] or following in words("board_members")
-    is_owned |= index == 0 and link == "of" and (len(run) > 3 or not _is_a_field(following))
+    is_organ = index == 0 or (index == 1 and run[0] in words("kinds_of_board"))
+    is_owned |= is_organ and link == "of" and (len(run) > index + 3 or not _is_a_field(following))
     if not is_owned:
         return len(run)
-    while index and run[index - 1] in ("'s", "of", "the", "to", "its"):
+    while index and run[index - 1] in {"'s", "of", "the", "to", "its", *words("kinds_of_board")}:
         index -= 1
     return index
+
+
+def _is_plain(word: str) -> bool:
+    return word in words("common_words") and word not in _KNOWN and word not in _HEADS
+
+
+def _is_topic(run: list[str]) -> bool:
+    """Whether a run has a title in it and names a subject or a paper: "CEO Succession Process"."""
+    office = max((index for index, word in enumerate(run) if word in _OFFICES), default=len(run))
+    after = run[office + 1 :]
+    if not after or "of" in run or not GIVEN.isdisjoint(after[:-1]):
+        return False
+    is_abstract = any(ABSTRACT.fullmatch(word) and word not in _IN_A_TITLE for word in after)
+    return is_abstract or after[-1] in words("title_topics") - (_IN_A_TITLE - words("paper_words"))
 
 
 def _is_no_surname(word: str) -> bool:
@@ -238,10 +259,8 @@ def _before_title(run: list[str], is_first: bool) -> int:
     is_institution = len(run) > 1 and (
         run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS or closes_name(run)
     )
-    is_topic = run[-1] in words("title_topics") or _ABSTRACT.fullmatch(run[-1])
-    is_topic = is_topic and len(run) > 1 and run[-1] not in _IN_A_TITLE - words("paper_words")
-    if is_topic and run[-2] not in GIVEN and not _OFFICES.isdisjoint(run) and "of" not in run:
-        return len(run)  # "Director Compensation"
+    if _is_topic(run):
+        return len(run)
     if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in GIVEN:
         return 1  # "President of Kenya Ana Roe"
     for index, word in enumerate(run):
@@ -274,7 +293,11 @@ def _before_title(run: list[str], is_first: bool) -> int:
 
 def _title_start(run: list[str], index: int) -> int:
     """Where the title starts whose noun is at `index`: at "Lead" in "Tarn Lead Director"."""
-    if _IN_A_TITLE.issuperset(run[:index]):
+    is_director = run[index] == "director"  # of which there are many kinds
+    if all(
+        word in _IN_A_TITLE or (is_director and (word in _CLASSES or _is_plain(word)))
+        for word in run[:index]
+    ):
         return 0
     while index and run[index - 1] in _BEFORE_AN_OFFICE | {"of", "for", "and"}:
         index -= 1

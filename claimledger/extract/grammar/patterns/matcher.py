@@ -18,12 +18,21 @@ from claimledger.extract.grammar.patterns.parser import (
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.grammar.syntax import spans
-from claimledger.extract.grammar.syntax.chunker import COMPOSITE, DURATION, ROUGH, in_words
+from claimledger.extract.grammar.syntax.chunker import in_words
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, fold, head_of, is_open
 from claimledger.extract.grammar.syntax.rates import is_rate
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Units
+from claimledger.extract.grammar.syntax.units import (
+    ADDRESS,
+    COMPOSITE,
+    DATE,
+    DURATION,
+    NAME,
+    NATIONALITY,
+    ROUGH,
+    Units,
+)
 from claimledger.extract.kinds import NAMES, PLACE, Kinds
 
 _BEFORE_BE = ADVERBS | words("modals", "negators") | {"has", "have", "had", "to", "used", DATE}

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from claimledger.extract.grammar.patterns.shapes import Shape, known_as
-from claimledger.extract.grammar.syntax.chunker import ROUGH
 from claimledger.extract.grammar.syntax.titles import TITLE, title_starts
-from claimledger.extract.grammar.syntax.units import NAME, Units
+from claimledger.extract.grammar.syntax.units import NAME, ROUGH, Units
 from claimledger.extract.kinds import NAMED, Kinds, passes_for
 
 

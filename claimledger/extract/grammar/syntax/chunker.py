@@ -29,17 +29,19 @@ from claimledger.extract.grammar.names.proper_names import (
 from claimledger.extract.grammar.syntax.addresses import addresses
 from claimledger.extract.grammar.syntax.brackets import set_aside
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME, NATIONALITY, Unit, Units
+from claimledger.extract.grammar.syntax.units import (
+    ADDRESS,
+    COMPOSITE,
+    DATE,
+    DURATION,
+    NAME,
+    NATIONALITY,
+    TIME,
+    UNSURE,
+    Unit,
+    Units,
+)
 from claimledger.model.names import LEGAL_FORMS
-
-DURATION = "<duration>"
-TIME = "<time>"
-# An amount after "about" or "up to" is not the amount, and so has a symbol of its own.
-ROUGH = {"<rough money>": "<money>", "<rough percent>": "<percent>"}
-# These can be split into their words again.
-COMPOSITE = frozenset([DURATION, TIME, *ROUGH])
-# A sum whose scale or currency is in doubt. No slot takes it.
-UNSURE = "<unsure>"
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
 _PRONOUNS |= {"we": "we", "us": "we", "they": "they", "them": "they", "you": "you"}
@@ -144,6 +146,8 @@ class Chunker:
             value: str | None = written
             if kind.endswith("money"):
                 value = self._denominations.value(text, start, end, written, offset)
+            elif kind == "quantity" and self._denominations.is_scaled(text, end, written, offset):
+                value = None
             symbol = f"<{kind}>" if value else UNSURE
             found.append(Unit(symbol, "", offset + start, offset + end, value))
         # The "yesterday" of a quoted reply is not that of the source.

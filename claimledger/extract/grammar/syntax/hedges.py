@@ -33,7 +33,7 @@ _OTHER_TIMES = words("formerly") | {"always", "before", "then", "first", "origin
 _ECHO_WORDS = AUXILIARIES | NEGATORS | _LATELY | _OTHER_TIMES | words("adverbs", "sequence")
 _ECHO_WORDS |= {"any", "to", "yet"}
 _AWAITING = re.compile(
-    r"\b(?:when|whenever|once|until|till|before|as soon as)$"
+    r"\b(?:when|whenever|once|until|till|before|after|as soon as)$"
     r"|\b(?:(?:date|day|time|moment) (?:(?:on|at|upon|as of) which|that|when)|such (?:time|date) as"
     r"|(?:so|as) long as|in event(?! of)|to extent)\b(?!.* , (?!or|and))(?!.* ,$)"
 )

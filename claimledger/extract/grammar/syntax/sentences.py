@@ -12,7 +12,6 @@ import spacy
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
 from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR, PAGE_NUMBER, Wrapping
-from claimledger.extract.grammar.syntax.wrapping import LABEL as LABEL
 from claimledger.extract.grammar.unsaid import without_unsaid
 from claimledger.extract.grammar.unsaid.boxes import without_ticks
 from claimledger.extract.grammar.unsaid.voices import Borrowed
@@ -27,7 +26,7 @@ _NOT_PROSE = re.compile(
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
-    | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | _+ (?!\w) | `
+    | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | (?<!_) _++ (?!\w) | `
     """,
     re.VERBOSE | re.DOTALL,
 )

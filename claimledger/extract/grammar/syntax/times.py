@@ -7,10 +7,9 @@ from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_gerund
 from claimledger.extract.grammar.dates import Role, When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
-from claimledger.extract.grammar.syntax.chunker import DURATION
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.hedges import Stance
-from claimledger.extract.grammar.syntax.units import DATE, NAME, Dropped, Units
+from claimledger.extract.grammar.syntax.units import DATE, DURATION, NAME, Dropped, Units
 from claimledger.model.claims import is_within
 from claimledger.model.time import Time
 from claimledger.results import Modality

@@ -12,6 +12,14 @@ NAME = "<name>"
 DATE = "<date>"
 NATIONALITY = "<nationality>"
 ADDRESS = "<address>"
+DURATION = "<duration>"
+TIME = "<time>"
+# An amount after "about" or "up to" is not the amount, and so has a symbol of its own.
+ROUGH = {"<rough money>": "<money>", "<rough percent>": "<percent>"}
+# These can be split into their words again.
+COMPOSITE = frozenset([DURATION, TIME, *ROUGH])
+# A sum whose scale or currency is in doubt. No slot takes it.
+UNSURE = "<unsure>"
 
 
 @dataclass(eq=False, slots=True)

@@ -13,7 +13,8 @@ from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, read_nam
 from claimledger.extract.kinds import PERSON, PLACE
 from claimledger.model.names import HONORIFICS
 
-LABEL = re.compile(r" *([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
+# The colon of "Corporation (Nasdaq: WEXO)" is in brackets, and ends no label.
+LABEL = re.compile(r" *+(?![^:(]{0,40}\([^):]{0,40}:)([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 # Words that, with a capital, can only be starting a sentence.
 STARTERS = words("determiners", "prepositions", "joiners", "subordinators", "openers").union(
     "i he she it we they you my his her its there".split()

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from claimledger.extract.extraction import Span
 
-_TICKED = r"[☒☑⊠▣◉⦿✓✔✅🗹🗷]\ufe0f?|\[ ?[xX✓✔√*] ?\]|\|X\||(?<!\S)/[xX]/(?!\S)|_+X_+"
+_TICKED = r"[☒☑⊠▣◉⦿✓✔✅🗹🗷]\ufe0f?|\[ ?[xX✓✔√*] ?\]|\|X\||(?<!\S)/[xX]/(?!\S)|(?<!_)_++X_+"
 _EMPTY = r"[☐□▢◻⬜❏❑❒]\ufe0f?"
 # These are also a blank to fill in: "dated [ ], 2025".
 _TYPED = (
