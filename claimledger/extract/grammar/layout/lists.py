@@ -61,8 +61,10 @@ def _has_line_of_detail(rows: Sequence[Row], item: int, is_usual: bool) -> bool:
 
     It `is_usual` if the item above had one.
     """
-    below, *later = rows[item + 1 : item + 4] or [None]
-    if below is None or _is_bulleted(below) or below.line.kind == "heading":
+    if item + 1 == len(rows):
+        return False
+    below, *later = rows[item + 1 : item + 4]
+    if _is_bulleted(below) or below.line.kind == "heading":
         return False
     is_last = not later or entry_in(later[0].whole) is None
     goes_on = len(later) > 1 and bool(titles_in(later[1].whole))

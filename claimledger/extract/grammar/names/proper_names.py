@@ -94,8 +94,8 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
             return 0
         is_word = first in lowered or first in words("common_words") or kinds_of_noun(first)
         is_firm = run[1:2] in (["is"], ["was"]) and "".join(run[2:3]) in _SAID_OF_A_FIRM
-        is_word = is_word or (length == 1 and not is_firm and _COMMON_ENDING.fullmatch(first))
-        if length == 1 and run[0].istitle() and is_word:
+        ends_as_a_word = not is_firm and _COMMON_ENDING.fullmatch(first)
+        if length == 1 and run[0].istitle() and (is_word or ends_as_a_word):
             return 0
         if length > 1 and run[1].lower() in GIVEN and (is_word or is_participle(first)):
             return 0

@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 
 import spacy
 
+from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
-from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR, PAGE_NUMBER, Wrapping
+from claimledger.extract.grammar.syntax.wrapping import PAGE_NUMBER, Wrapping
 from claimledger.extract.grammar.unsaid import without_unsaid
 from claimledger.extract.grammar.unsaid.boxes import without_ticks
 from claimledger.extract.grammar.unsaid.voices import Borrowed

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
+from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.names.legal_forms import closes_name, is_form
 from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, read_name
 from claimledger.extract.kinds import PERSON, PLACE
@@ -18,15 +19,6 @@ LABEL = re.compile(r" *+(?![^:(]{0,40}\([^):]{0,40}:)([^\W\d_][\w. '/()-]{0,40}?
 # Words that, with a capital, can only be starting a sentence.
 STARTERS = words("determiners", "prepositions", "joiners", "subordinators", "openers").union(
     "i he she it we they you my his her its there".split()
-)
-# The number or letter of a clause: "(a)", "iv)", "1.1", "Section 2.3".
-ENUMERATOR = re.compile(
-    r"""\ *(?:(?:\(?(?:[a-z]|[ivx]{2,5})\)|\((?:[A-Z]|[IVX]{2,5}|[0-9]{1,2})\))\ +
-        (?=[^\W\d]|["“(])(?!(?:above|below|of|hereof|and|or|through|(?:day|month|year)s?)\b)
-    |(?:(?i:section|clause)\ +)?[0-9]{1,2}(?:\.[0-9]{1,2}){1,3}\.?\ +
-        (?=["“(]|[A-Z](?![A-Z]{1,2}\b)(?!(?i:illion)\b))
-    |[0-9]{1,2}(?:\.[0-9]{1,2}){2,3}\.?\ +(?=[a-z]))+""",
-    re.VERBOSE,
 )
 # A list of "A. Roe" and "B. Lund" has no sentences.
 _LETTER = re.compile(r" *([A-Z])\. +(?=(?:\S+ +){4})")

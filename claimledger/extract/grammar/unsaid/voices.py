@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from claimledger.extract.grammar.syntax.wrapping import ENUMERATOR
+from claimledger.extract.grammar.enumerators import ENUMERATOR
 
 # A request comes at the start of a message, or at its end. Further in, it is a document's wording.
 _REACH = 1000
