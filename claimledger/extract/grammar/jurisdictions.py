@@ -25,6 +25,7 @@ _STATES = dict(
     """.split()
 )
 _REPUBLIC = re.compile(r"(?:(?:federal |islamic )?republic|kingdom|grand[ -]duchy) of (?:the )?")
+_REGION = re.compile(r" (?:special administrative region|s\.?a\.?r\.?)$", re.IGNORECASE)
 _LEGAL_TYPE = re.compile(
     r" (?:corporation|limited (?:liability (?:company|partnership)|partnership))$", re.IGNORECASE
 )
@@ -43,9 +44,7 @@ def jurisdiction_in(text: str, *, has_codes: bool = False) -> str | None:
     first = _WIDER.sub("", text)
     rest = text[len(first) :].strip(" ,()-–/")
     outer, inner = _known(first), _known(rest)
-    is_country = first.lower().rstrip(".") in words("countries") or first.lower() in words(
-        "countries"
-    )
+    is_country = not words("countries").isdisjoint([first.lower(), first.lower().rstrip(".")])
     if outer and inner and is_country and inner.lower() not in words("countries"):
         return inner
     return outer if inner or not rest or rest.isdigit() else None
@@ -57,7 +56,7 @@ def is_jurisdiction(text: str) -> bool:
 
 def _known(text: str) -> str | None:
     styled = _STYLE.match(text)
-    name = text[styled.end() if styled else 0 :]
+    name = _REGION.sub("", text[styled.end() if styled else 0 :])
     key = name.lower()
     if key not in _places():
         name, key = name.rstrip("."), key.rstrip(".")
@@ -65,7 +64,8 @@ def _known(text: str) -> str | None:
     if (republic := _REPUBLIC.match(key)) and key[republic.end() :] in _places() - {"china"}:
         name, key = name[republic.end() :], key[republic.end() :]
     if key in _places():
-        return _capitalised(name) if name.isupper() and len(name) > 4 and "." not in name else name
+        is_one_case = name.islower() or (name.isupper() and len(name) > 4 and "." not in name)
+        return _capitalised(name) if is_one_case else name
     country = countries_by_demonym().get(key)
     return country and _capitalised(country)
 

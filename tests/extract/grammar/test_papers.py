@@ -41,6 +41,7 @@ def test_no_shuffle_or_cut_of_their_lines_fails_or_invents_a_name():
             )
         text = "\n".join(kept) + "\n."
         said = f"{text} {details.get('about')} {details.get('title')} Agreement between and in of s"
+        said += " Ltd Inc Corp Co"  # as an agreement's name has its parties' legal forms
         for draft in read(read_source("s", text, details, UTC), UTC, rulebook(())).drafts:
             assert all(it in said.lower() for it in re.findall(r"\w+", draft.subject.name.lower()))
             assert text[slice(*draft.span)].strip()

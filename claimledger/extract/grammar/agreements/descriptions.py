@@ -12,7 +12,7 @@ from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import DATE, Unit, Units
 
 LISTING = frozenset(["between", "among", "amongst"])
-_DATING = frozenset(["dated", "made", "entered", "executed", "date"])
+_DATING = frozenset(["dated", "made", "entered", "executed", "date", "effective"])
 _SIGNING = frozenset(["entered", "signed", "executed"])
 _ENDING = frozenset(["terminated", "repaid", "prepaid", "replaced", "refinanced", "replaces"])
 _UNSURE = HEDGES | NEGATORS | words("supposing")
@@ -74,6 +74,7 @@ def date_in(after: list[Unit]) -> When | None:
         if unit.when and unit.when.time and not unit.when.coming:
             is_first = all(each.symbol in (",", "is") for each in after[:index])
             cues = {each.word for each in after[max(0, index - _REACH) : index]}
+            cues.update(unit.when.preposition.split())
             return unit.when if is_first or not _DATING.isdisjoint(cues) else None
     return None
 

@@ -32,6 +32,7 @@ from claimledger.model.sources import Source
 # Only a contract says these of itself.
 _CONTRACTUAL = re.compile(
     r"\b(?:this\s+(?:\w+\s+){0,5}?(?:agreement|contract|lease|addendum)|hereunder"
+    r"|(?:initial|renewal)\s+term|term\s+shall|(?:date|term|period)[\"”]\s+(?:shall\s+mean|means)"
     r"|shall\s+be\s+(?:governed|construed))\b|\A\W*(?:term\s+sheet|order\s+form)\b",
     re.IGNORECASE,
 )
@@ -85,6 +86,11 @@ class Agreements:
         """Whether the last sentence may state a term of some agreement."""
         return bool(self._mentioned or self._deal) or self.is_contract
 
+    @property
+    def dated(self) -> When | None:
+        """The date of the agreement that the source is, if it has given one."""
+        return (self.own and self.own.dated) or self._dated
+
     def is_amended(self, agreement: Agreement) -> bool:
         return self.own is not None and self.own.amends is agreement
 
@@ -113,6 +119,9 @@ class Agreements:
         """Follow the next sentence's mentions, and yield what it says of parties and lenders."""
         found = list(descriptions(sentence, units))
         self._mentioned = []
+        # A letter has its date on a line of its own.
+        if units[0].when and not (units[0].when.preposition or sentence.layout == "more"):
+            self._dated = self._dated or date_in(units)
         if self._sentences_to_list and not any(it.mention.determiner == "this" for it in found):
             yield from self._more_parties(sentence, units)
         elif not (found or self._page.has_cover or (self.own and self.own.parties)):

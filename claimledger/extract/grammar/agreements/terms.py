@@ -4,6 +4,7 @@ A contract lays things down with "shall" and "unless", which elsewhere hedge a c
 So these matches skip the grammar of prose, and their rules say what must not stand around them.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -36,8 +37,13 @@ _ASKING = frozenset(["ask", "asked", "asks", "request", "requested", "requests"]
 _SUPPOSING = frozenset(["if", "suppose", "assuming"])
 _NEGATORS = NEGATORS | {"n't"}
 _EXCEEDING = frozenset(["not", "exceed", "exceeds", "exceeding", "in", "more"])
+_AT_MOST = frozenset(["more", "earlier", "sooner", "greater"])
+_PROVISO = re.compile(r"[,;]\s+provided(?:,|\s+(?:that|however|further|such)\b)", re.IGNORECASE)
+_WHOLE_PERIODS = words("whole_periods", "determiners", "prepositions", "be", "joiners")
 _PAST = frozenset(["was", "were", "closed"])
 _NEAR = 3
+# "Thirty (30) days" is kept as written, but "one hundred and eighty (180) days" is shortened.
+_LONGEST_SPELLING = 3
 
 
 def terms(
@@ -47,9 +53,14 @@ def terms(
     agreements: Agreements,
     written: Time | None,
 ) -> Iterator[Binding | Miss]:
-    plain = plain_units(sentence, units)
+    plain = plain_units(sentence, units, agreements.dated)
+    proviso = _PROVISO.search(sentence.text)
+    main = sentence._replace(text=sentence.text[: proviso.start()]) if proviso else sentence
     for ways in matches(rules.terms, plain, False):
-        match = next((way for way in ways if suits(way, sentence, plain, rules.settings)), None)
+        # A proviso makes an exception. It has no bearing on the rule, and its own values give way.
+        is_exception = plain[ways[0].start].start >= sentence.start + len(main.text)
+        around = sentence if is_exception else main
+        match = next((way for way in ways if suits(way, around, plain, rules.settings)), None)
         if match is None:
             continue
         shape, span = match.shape, (plain[match.start].start, plain[match.end - 1].end)
@@ -76,7 +87,7 @@ def terms(
             dict(shape.rule.qualifiers),
             words=span,
             confidence=shape.rule.confidence,
-            is_fallback=shape.rule.fallback,
+            is_fallback=shape.rule.fallback or is_exception,
         )
 
 
@@ -117,26 +128,41 @@ def _value(match: Match, sentence: Sentence, units: Units) -> Referent | str:
         raise Dropped("it gives a choice of values")
     if unit.when:
         is_past = not _PAST.isdisjoint(it.symbol for it in units[match.start : match.end])
-        is_ahead = match.shape.rule.event == "start" or not is_past
-        return _date(unit, is_end=match.shape.rule.event == "end", is_ahead=is_ahead)
+        _check_period(units, filled.start)
+        return _date(unit, match.shape.rule.event, is_past=is_past)
     if unit.symbol == DURATION:
+        if units.symbol(filled.start - 1) == "than" and units.symbol(filled.start - 2) in _AT_MOST:
+            raise Dropped("it is only the longest that is allowed")
         spelt = " ".join(sentence.between(unit.start, unit.end).rstrip("'").split())
-        return spelt if read_duration(spelt) == read_duration(unit.text or "") else unit.text or ""
+        is_short = len(re.findall(r"[\w.]+", spelt)) <= _LONGEST_SPELLING
+        is_same = read_duration(spelt) == read_duration(unit.text or "")
+        return spelt if is_short and is_same else unit.text or ""
     value = unit.referent or written_value(sentence, units[filled.start : filled.end], packed)
     # "Net 30" counts days.
     return f"{value} days" if packed.value_type == "duration" else value
 
 
-def _date(unit: Unit, *, is_end: bool, is_ahead: bool) -> str:
-    """A term's date. Of a range, it is the start or the end. `is_ahead` says which way one with no
-    year lies.
+def _check_period(units: Units, end: int) -> None:
+    """Raise `Dropped` if the date at unit `end` is that of some lesser period: "trial period"."""
+    symbols = [unit.symbol for unit in units[:end]]
+    kinds = [kind for kind, noun in pairwise(symbols) if noun == "period"]
+    if kinds and kinds[-1].isalpha() and kinds[-1] not in _WHOLE_PERIODS:
+        raise Dropped(f"it is the date of the {kinds[-1]} period")
+
+
+def _date(unit: Unit, event: str | None, *, is_past: bool) -> str:
+    """A term's date. Of a range, it is the end under a rule for an ending, and otherwise the start.
+
+    One with no year lies ahead, unless its sentence `is_past`.
     """
-    when = unit.when
+    when, is_end, is_moved = unit.when, event == "end", event == "start"
+    is_ahead = is_moved or not is_past
     time = when and (
         when.until if is_end and when.role == "range" else (is_ahead and when.coming) or when.time
     )
     if when is None or time is None or when.role == "vague" or time.precision == "year":
         raise Dropped("its date is too vague")
-    if is_end and when.role == "from":
+    is_as_of = when.preposition.startswith("effective")
+    if when.role == ("from" if is_end else "until") and not (is_as_of or is_moved):
         raise Dropped("the date is of something else")
     return time.text
