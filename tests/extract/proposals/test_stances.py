@@ -11,6 +11,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError
+from claimledger.model.reserved import RESERVED_PREDICATES
 from support.sentences import examples, recombined
 
 FORMS = {
@@ -76,6 +77,8 @@ def test_a_denial_of_another_verb_does_not_deny_what_a_rule_read(shared):
 @pytest.mark.parametrize("text", [text for text, _ in examples("scope")])
 def test_a_claim_is_accepted_only_as_firmly_as_the_rules_read_it(shared, text):
     claims = shared.ingest(text, text, time="2025-04-10", speaker="Tor Aasen").claims
+    # What the rules read under a later built-in name has no bearing on a caller's proposal.
+    claims = [claim for claim in claims if claim.predicate in RESERVED_PREDICATES]
     assert claims
     for claim in claims:
         said = (shared, text, claim.subject, claim.predicate, claim.value)

@@ -17,6 +17,7 @@ from sqlalchemy import event
 import claimledger
 from claimledger import InputError, NotFoundError, StorageError, VersionError
 from claimledger.ledger.db import schema
+from claimledger.model.formats import LATEST
 from support import verifier
 from support.sql import engine_for, is_postgres, prompt, unguarded
 
@@ -102,7 +103,7 @@ def test_a_newer_schema_is_refused(db, ledger):
 def test_a_newer_entry_format_is_refused(db, ledger):
     position = ledger.claim("K", "p", "v", source="s").position
     with unguarded(db) as sql:
-        verifier.forge(sql, position, {"version": 2})
+        verifier.forge(sql, position, {"version": LATEST + 1})
     with pytest.raises(VersionError, match=f"entry {position} was written by a newer"):
         claimledger.open(db)
 
