@@ -82,6 +82,7 @@ class _Reader:
             if units := fold(with_owners(with_forms_apart(self._chunker.units(sentence)))):
                 misses += self._sentence(sentence, Clauses(units))
         misses += self._laid_out(parts.up_to(len(self._text)))
+        misses += self._laid_out(self._agreements.signed())
         self._referents.settle()
         self._agreements.settle()
         drafts, unsettled = self._drafter.finish()

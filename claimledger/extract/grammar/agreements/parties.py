@@ -12,6 +12,11 @@ _MARKS = frozenset(["(", ")", ":", ",", ".", '"', "between", "among", "amongst",
 _CLOSING = frozenset(["therein", "thereto", "herein", "hereto"])
 _AFTER_A_ROLE = words("prepositions") - {"for"}
 _ROLES = words("party_roles")
+# In capitals these may pass for a name: "THE SEVERAL LENDERS PARTY HERETO".
+_NO_NAMES = _ROLES.union(
+    _CLOSING,
+    "the several various other certain named listed parties from time to bank issuing".split(),
+)
 
 
 class Party(NamedTuple):
@@ -73,9 +78,11 @@ def _party(units: Sequence[Unit], index: int, is_plain: bool) -> Referent | None
         return None
     if index + 1 < len(units) and units[index + 1].symbol == "'s":
         return None
+    said = referent.name.lower().split()
+    if all(word in _NO_NAMES or word[:-1] in _NO_NAMES for word in said):
+        return None
     if referent.is_known_as(FIRM | PERSON):
         return referent
-    said = referent.name.lower().split()
     is_role = said[-1].removesuffix("s") in _ROLES or words("column_words").issuperset(said)
     is_heading = not words("after_parties", "agreements").isdisjoint(said)
     is_after_name = index > 1 and units[index - 2].symbol == NAME and not is_plain

@@ -124,7 +124,9 @@ class Agreements:
             self._dated = self._dated or date_in(units)
         if self._sentences_to_list and not any(it.mention.determiner == "this" for it in found):
             yield from self._more_parties(sentence, units)
-        elif not (found or self._page.has_cover or (self.own and self.own.parties)):
+        elif found:
+            self._sentences_to_list = 0
+        elif not (self._page.has_cover or (self.own and self.own.parties)):
             yield from self._title_page(sentence, units)
         for description in found:
             if description.is_heading:
@@ -132,6 +134,26 @@ class Agreements:
             elif meant := self._resolve(description):
                 self._mentioned.append((description.mention, meant))
                 yield from self._describe(meant, description, units)
+
+    def signed(self) -> Iterator[Binding]:
+        """What a contract's signature blocks add, once all has been read.
+
+        They give the lenders for whom its preamble has only "the banks listed below", and the
+        parties to a letter, which has no preamble.
+        """
+        if not self.is_contract or self._page.has_cover:
+            return
+        own = self._own()
+        known = {party.referent for party in own.parties}
+        signers = distinct([Party(*signer) for signer in self._page.signers])
+        if not known and len(signers) > 1:
+            yield from self._admit(own, signers)
+        elif lenders := [it for it in signers if "lender" in it.roles and it.referent not in known]:
+            # The agreement's name must not change with who happens to have signed this copy.
+            listed = own.parties
+            yield from self._admit(own, lenders)
+            for each in filter(None, (own, own.amends)):
+                each.parties = listed
 
     def settle(self) -> None:
         """Name each agreement, now that the source has said all that it will."""

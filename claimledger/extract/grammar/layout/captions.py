@@ -12,7 +12,9 @@ from claimledger.extract.grammar.syntax.hedges import Stance
 _ITSELF = ("company", "registrant", "corporation", "issuer", "group", "board", "bank")
 _MOST_ROWS = 8
 _HEADING_WORDS, _LABEL_WORDS = 16, 6
-_POINTING = re.compile(r"\b(?:following|below|list(?:s|ed)?|table|sets? forth)\b|:$", re.IGNORECASE)
+_POINTING = re.compile(
+    r"\b(?:following|below|list(?:s|ed)?|table|sets? forth|as follows)\b|:$", re.IGNORECASE
+)
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)(?<!Inc\.)(?<!Ltd\.)(?<!Corp\.)\s+(?=[A-Z])")
 _LISTED = re.compile(
     r"\b(?:subsidiaries|undertakings|directors|officers|management|members|team|board"
@@ -20,6 +22,10 @@ _LISTED = re.compile(
     re.IGNORECASE,
 )
 _OWNER_AFTER = re.compile(rf"{_LISTED.pattern}\s+(?:of|in)\s+", re.IGNORECASE)
+_UNTELLING = re.compile(
+    r"^\(?former (?:name|address)\b.*|\bproposals?\s+(?:no\.?\s*|#)?(?:\d+|[iv]+|one|two|three)\b",
+    re.IGNORECASE,
+)
 _BEFORE_A_SUBTITLE = re.compile(r"\s[-–—]\s|:")
 _AFTER_A_NAME = re.compile(r"\s+(?i:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b")
 
@@ -46,7 +52,7 @@ def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:
         pointing = [it for it in _sentences(paragraph) if _POINTING.search(it.text)]
         if not pointing:
             break
-        caption.insert(0, pointing[-1])
+        caption[:0] = pointing[-2:]
     return caption
 
 
@@ -78,9 +84,17 @@ def owners_in(caption: Sequence[Cell]) -> list[str]:
     return [name for name in listed if name][-1:] or [name for name in alone if name]
 
 
+def telling_part(heading: str) -> str:
+    """A heading without the words that say nothing of what is below it.
+
+    Those are a cover page's label for the line above, and the number of an item on an agenda.
+    """
+    return _UNTELLING.sub("", heading)
+
+
 def stance_under(*headings: str) -> Stance:
     """Whether these headings say that what is below them is over, or only proposed."""
-    said = set(re.findall(r"\w+", " ".join(headings).lower()))
+    said = set(re.findall(r"\w+", " ".join(map(telling_part, headings)).lower()))
     return Stance(
         former=not words("bygone_headings").isdisjoint(said),
         hedged=not words("unproven_headings", "planned_headings").isdisjoint(said),

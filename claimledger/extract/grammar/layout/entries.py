@@ -73,13 +73,13 @@ def _name_end(text: str) -> int:
         key=lambda it: it.start(),
         default=None,
     ):
-        following = _JOINT.split(_BRACKETS.split(text[found.end() :])[0])[0].strip()
-        if found.re is _BRACKETS:  # "Tarn (UK) Limited"
-            is_inside = has_legal_form(f"- {following}") and not has_legal_form(
-                text[: found.start()]
-            )
+        rest = text[found.end() :].lstrip(",")
+        following = _JOINT.split(_BRACKETS.split(rest)[0])[0].strip()
+        if found.re is _BRACKETS:  # "Tarn (UK) Limited", "Tarn Fund (B), L.P."
+            is_closed = has_legal_form(text[: found.start()])
+            is_inside = has_legal_form(f"- {following}") and not is_closed
         else:
-            is_inside = found[0].strip() == "," and _follows_a_comma(following, text[found.end() :])
+            is_inside = found[0].strip() == "," and _follows_a_comma(following, rest)
         if not is_inside:
             return found.start()
         index = found.end()

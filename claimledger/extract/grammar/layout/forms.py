@@ -9,6 +9,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Miss
 from claimledger.extract.grammar.attributes import in_field
 from claimledger.extract.grammar.binding import Binding
+from claimledger.extract.grammar.layout.captions import telling_part
 from claimledger.extract.grammar.layout.fields import values_in
 from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
@@ -128,7 +129,7 @@ class Form:
     def _open_heading(self, sentence: Sentence, units: Units) -> None:
         title = sentence.text.rstrip(":. ").lower()
         self._heading = self._heading_for(title)
-        self.is_unproven = is_unproven(title)
+        self.is_unproven = is_unproven(telling_part(title))
         named = units[0].referent if len(units) == 1 + sentence.text.endswith(":") else None
         if named and not self._heading and (named.is_known_as(ORG) or named.kinds == PERSON):
             self._page.subject, self._is_unsure, self.record = named, False, self.record + 1

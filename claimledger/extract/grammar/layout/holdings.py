@@ -16,7 +16,7 @@ from claimledger.extract.kinds import ORG, PERSON, PLACE
 # The label of each box. "other" is any whose content is not wanted.
 _BOX = re.compile(
     r"""(?P<name> names?(?:\(s\))? \s+of\s+reporting\s+persons? (?:\(s\))? )
-      | (?P<place> citizenship\s+or\s+place\s+of\s+organi[sz]ation )
+      | (?P<place> citizenship\s+o[rf]\s+place\s+of\s+organi[sz]ation )
       | (?P<shares> aggregate\s+amount\s+beneficially\s+owned
           (?: \s+by\s+each (?:\s+reporting)? (?:\s+person)? )? )
       | (?P<share> percent(?:age)?\s+of\s+class\s+represented\s+by\s+amount
@@ -31,13 +31,13 @@ _PRINTED = re.compile(
     r"""(?: [\s:*/,-]+ | \.(?!\d) | \( (?:see [^()]*|entities\s+only|voluntary) \)
       | (?:s\.?s\.?\s+or\s+)? i\.?r\.?s\.?\s+identification\s+(?:nos?\.?|numbers?)
         (?:\s+of\s+(?:the\s+)?(?:above|reporting)\s+persons?)?
-      | \d\d-\d{7} | \(?\d{1,2}[.)]? (?: $ | \s(?!%|shares) ) )*+""",
+      | \d\d-\d{7} | \(?\d{1,2}[.)]? (?: $ | \s(?!%|shares|per) ) )*+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TAX_NUMBER = re.compile(
     r"\s+(?:[-–]\s+)?(?:(?:I\.?R\.?S|EIN|Tax ID)\b|\(?\d\d-\d{7}|\(?2[.)]?$).*", re.IGNORECASE
 )
-_PERCENT = re.compile(r"(?:approximately )?(\d{0,3}(?:\.\d+)?) ?%", re.IGNORECASE)
+_PERCENT = re.compile(r"(?:approximately )?(\d{0,3}(?:\.\d+)?) ?(?:%|per ?cent)", re.IGNORECASE)
 _COUNT = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 # A form has no more lines than this, from its first box to its last.
 _MOST_ROWS = 70

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from claimledger.extract.grammar.jurisdictions import is_jurisdiction
-from claimledger.extract.grammar.layout.captions import caption_above
+from claimledger.extract.grammar.layout.captions import caption_above, owners_in
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form, is_person
 from claimledger.extract.grammar.layout.offices import titles_in
@@ -29,6 +29,8 @@ def lists(rows: Sequence[Row], source: str, is_cued: Callable[[str], bool]) -> I
             if _is_item(row):
                 body, end = _items(rows, index, is_cued)
                 caption, notes = caption_above(rows, index, floor), notes_below(rows, end, source)
+                if _is_their_owner(body) and not owners_in(caption):
+                    caption.append(body.pop(0)[0])
                 span = (row.whole.start, rows[end - 1].whole.end)
                 yield Table(caption, [], body, [""] * len(body), notes, span)
                 floor, cued_at = end, None
@@ -44,6 +46,8 @@ def _items(
 
     A table that has lost its rules has each cell on a line of its own.
     """
+    if start and is_jurisdiction(rows[start - 1].whole.words.rstrip(":")):
+        return _items_by_place(rows, start - 1)
     body: list[list[Cell]] = []
     end = start
     while end < len(rows) and _is_item(rows[end]):
@@ -54,6 +58,28 @@ def _items(
         body.append([row.whole, rows[end + 1].whole if has_detail else row.whole.part(0, 0)])
         end += 1 + has_detail
     return body, end
+
+
+def _items_by_place(rows: Sequence[Row], start: int) -> tuple[list[list[Cell]], int]:
+    """The same, for a list in which each place is a heading above its firms."""
+    body, place, end = [], rows[start].whole, start
+    for row in rows[start:]:
+        if is_jurisdiction(row.whole.words.rstrip(":")):
+            place = row.whole.part(0, len(row.whole.text.rstrip(":")))
+        elif _is_item(row):
+            body.append([row.whole, place])
+        else:
+            break
+        end += 1
+    return body, end
+
+
+def _is_their_owner(body: list[list[Cell]]) -> bool:
+    """Whether the first of some firms is the one whose list it is: only it is given no place."""
+    entries = ((entry_in(name), detail) for name, detail in body)
+    is_placed = [bool(detail.text or (entry and entry.details)) for entry, detail in entries]
+    is_firm = has_legal_form(body[0][0].words)
+    return is_firm and len(body) > 2 and not is_placed[0] and all(is_placed[1:])
 
 
 def _has_line_of_detail(rows: Sequence[Row], item: int, is_usual: bool) -> bool:

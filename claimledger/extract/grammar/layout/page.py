@@ -39,6 +39,14 @@ class Part(NamedTuple):
     read: Callable[[], Iterator[Found]]
 
 
+class Signer(NamedTuple):
+    """A firm or a person who signs on their own account, and any words for the role they sign in."""
+
+    referent: Referent
+    span: Span
+    roles: set[str]
+
+
 class Page:
     """One source's text, with the means to read a cell of it.
 
@@ -58,6 +66,7 @@ class Page:
         self.text, self.rules, self.referents = text, rules, referents
         self.subject: Referent | None = None
         self.signatory: Referent | None = None
+        self.signers: list[Signer] = []
         self.has_cover = False
         self.book, self._chunker = book, chunker
         self._taken, self._last_taken = bytearray(len(text)), (0, 0)

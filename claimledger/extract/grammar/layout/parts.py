@@ -50,7 +50,11 @@ def _parts(lines: Sequence[ProseLine], page: Page) -> Iterator[Part]:
 
 
 def _read_table(table: Table, page: Page) -> Iterator[Found]:
+    if page.is_taken(table.span[0]):
+        return
     used: set[int] = set()
     yield from read_rows(table, page, used)
     yield from read_columns(table, page, used)
     yield from read_across(table, page)
+    if len(table.header) > 2:  # "Director Nominee" is no director called Nominee
+        page.take(table.span[0], table.span[0])

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form, kinds_of
 from claimledger.extract.grammar.layout.offices import Title, titles_in
-from claimledger.extract.grammar.layout.page import Found, Page, Part
+from claimledger.extract.grammar.layout.page import Found, Page, Part, Signer
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
@@ -29,6 +30,7 @@ _CAPACITY = re.compile(
     r"\bits\s+(?:\w+\s+){0,2}(?:partner|member|manager|agent|trustee)\b|attorney", re.I
 )
 _BANKS = frozenset("bank banc branch securities capital markets n.a. funding credit".split())
+_ROLES = words("party_roles")
 _MOST_ABOVE, _MOST_BELOW = 5, 8
 _PROSE_WORDS = 14
 # The cells of one column may start so many characters to the left of the others.
@@ -122,7 +124,8 @@ def _unwrapped(fields: list[Cell]) -> list[Cell]:
         last = whole[-1].text.lower().rpartition(" ")[2] if whole else ""
         said = field.text.lower().replace(",", "").split()
         is_cut = last in MODIFIERS or last in ("of", "&")
-        is_field = MODIFIERS.issuperset(said) and last in HEADS
+        # "Executive" below a title is who signs next.
+        is_field = MODIFIERS.issuperset(said) and last in HEADS and not _ROLES.issuperset(said)
         if (is_cut or is_field) and (HEADS | MODIFIERS | {"and", "of"}).issuperset(said):
             whole[-1] = whole[-1].joined(field)
         else:
@@ -134,6 +137,7 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
     """The offices of each who signs in one column, in the firm that was last named above."""
     firm: Referent | None = None
     signer: Cell | None = None
+    unofficial: dict[str, Cell] = {}
     is_open = has_title = False
     for field in fields:
         label = _LABEL.match(field.text)
@@ -143,22 +147,39 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
         titles = titles_in(cell)
         if label:
             page.take(*field.span)
-        if _CAPACITY.search(cell.text) and not (entry and _is_firm(cell.words)):
+        is_role = not label and has_title and cell.words.lower().strip(":") in _ROLES
+        if is_role or (_CAPACITY.search(cell.text) and not (entry and _is_firm(cell.words))):
             signer = None
         elif titles and titles[0].cell.start == cell.start:
             yield from _offices(firm, signer, titles, page)
             has_title = True
+            unofficial.pop(_surname(signer), None)
         elif entry and (party := _party(entry.name.words, bool(label), page)):
             # "Signed by Ida Lund for and on behalf of Tarn Ltd" names the firm last.
             is_late = bool(label and "behalf" in label[0].lower() and signer and not has_title)
             firm, signer, is_open = party, signer if is_late else None, is_late
+            if not (label and label[0].lower().startswith("by")):  # that one signs for another
+                roles = re.findall(r"\w+", " ".join(it.text for it in entry.details).lower())
+                page.signers.append(Signer(party, entry.name.span, set(roles)))
         elif entry and is_open and (label or signer is None or _is_same(signer, entry.name)):
             signer, has_title = entry.name, False
             page.take(*field.span)
             titles = titles_in(entry.details[-1]) if entry.details else []
             yield from _offices(firm, signer, titles, page)
+            if titles:
+                unofficial.pop(_surname(signer), None)
+            elif label and label[0].lstrip().startswith("/") and " " in signer.text:
+                unofficial[_surname(signer)] = signer
         elif cell.text and not cell.text[0].isdigit():
             signer = None
+    # Whoever signs with no "By" and no title signs for no firm.
+    for name in unofficial.values():
+        with suppress(Dropped):
+            page.signers.append(Signer(page.referent(name.words, PERSON), name.span, set()))
+
+
+def _surname(signer: Cell | None) -> str:
+    return signer.words.lower().split()[-1] if signer else ""
 
 
 def _party(name: str, is_labelled: bool, page: Page) -> Referent | None:
@@ -172,7 +193,7 @@ def _party(name: str, is_labelled: bool, page: Page) -> Referent | None:
 
 def _is_same(signer: Cell, printed: Cell) -> bool:
     """Whether a printed name is that of the signature above it."""
-    return signer.words.lower().split()[-1] in printed.words.lower().split()
+    return _surname(signer) in printed.words.lower().split()
 
 
 def _offices(

@@ -47,7 +47,8 @@ class Table:
 
     @cached_property
     def owners(self) -> list[str]:
-        return owners_in(self.caption)
+        headings = [Cell(0, heading) for heading in self.header if " of " in heading]
+        return owners_in(self.caption) or owners_in(headings)
 
 
 def tables(rows: Sequence[Row], source: str) -> Iterator[Table]:
@@ -194,7 +195,7 @@ def _is_second_line(above: Cell, first: Cell) -> bool:
 
 def _is_datum(cell: Cell) -> bool:
     text = cell.words
-    if words("column_words").issuperset(text.lower().split()):
+    if words("column_words").issuperset(text.lower().partition(" of ")[0].split()):
         return False
     is_name = " " in text and (has_legal_form(text) or read_name(text)[0] == PERSON)
     return is_name or bool(_FIGURE.fullmatch(text)) or is_jurisdiction(text)
