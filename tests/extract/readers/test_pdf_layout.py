@@ -196,3 +196,30 @@ def test_the_numbers_of_a_tables_rows_are_kept():
 def test_a_watermark_is_stored_once_and_in_no_sentence(mark):
     first = at(72, 700, PROSE[0]) + mark + at(72, 688, PROSE[1])
     assert lines([first, mark + at(72, 700, PROSE[2])]) == ["DRAFT", "", " ".join(PROSE)]
+
+
+def test_a_narrow_page_that_is_drawn_letter_by_letter():
+    assert "| Alder Tankers, Inc. | Texas |" in text_of("a.pdf", sample("letters.pdf"))
+
+
+def test_letters_that_are_set_wide_apart_make_words():
+    letters = " -250 ".join(f"({it})" for it in "Tarn Dairy Ltd")
+    spaced = f"BT /F 10 Tf 72 700 Td [{letters}] TJ ET"
+    assert lines(spaced) == ["Tarn Dairy Ltd"]
+
+
+def test_an_inner_lists_first_item_is_no_part_of_the_item_above():
+    outer = at(72, 700, "1.") + at(90, 700, "Tarn Dairy Ltd and its own firms")
+    inner = at(108, 688, "(a)") + at(130, 688, "Wexo Ports Inc.")
+    assert lines(outer + inner) == ["1. Tarn Dairy Ltd and its own firms", "(a) Wexo Ports Inc."]
+
+
+def test_a_line_just_below_a_table_is_no_part_of_its_last_row():
+    table = rows("*Class|Symbol|Exchange", "Common Stock|TARN|Nasdaq", lefts=(130, 250, 400))
+    found = lines(table + at(72, 672, "Emerging growth company"))
+    assert found[1:] == ["| Common Stock | TARN | Nasdaq |", "", "Emerging growth company"]
+
+
+def test_a_title_that_wraps_in_a_narrow_cell_gains_no_comma():
+    table = rows("*Name|Age|Position", "Ida Lund|51|Executive Vice/President, Chief/Legal Officer")
+    assert lines(table)[1] == "| Ida Lund | 51 | Executive Vice President, Chief Legal Officer |"

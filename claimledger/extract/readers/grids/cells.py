@@ -22,10 +22,13 @@ _NUMBERING = re.compile(
     re.VERBOSE,
 )
 _NOTE_MARKS = re.compile(r"(?:[(\[]\w{1,2}[)\]],? ?|[*†‡])+")
-_ENDS_OPEN = re.compile(r"(?:[,;:&/(–-]|\b(?:a|an|the|of|in|at|to|by|for|and|or|on|per))$")
+_ENDS_OPEN = re.compile(
+    r"(?:[,;:&/(–-]|\b(?:a|an|the|of|in|at|to|by|for|and|or|on|per|Chief|Vice|Senior|Deputy))$"
+)
 # Words that finish a name or a title, and so never start a line of their own.
 _ONLY_ENDS = re.compile(
     r"(?:Officer|Limited|Ltd|Inc|Incorporated|LLC|LLP|L\.?P|Corp|Corporation|Company|GmbH)\W*$"
+    r"|Officer(?:,| and | &)"
 )
 
 
@@ -112,7 +115,7 @@ def ends_open(line: str) -> bool:
 
 
 def finishes_name(line: str) -> bool:
-    """Whether a line holds only the last word of a firm's name or of a title."""
+    """Whether a line holds only the last word of a firm's name, or starts with a title's."""
     return bool(_ONLY_ENDS.match(line))
 
 

@@ -14,6 +14,8 @@ from claimledger.extract.readers import symbols
 from claimledger.extract.readers.pdf.drawings import as_shown
 from claimledger.extract.readers.pdf.geometry import Box, Point
 from claimledger.extract.readers.pdf.overlays import Overlay
+from claimledger.extract.readers.pdf.stamps import stamped_texts
+from claimledger.extract.readers.pdf.strikes import level
 
 _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -27,10 +29,10 @@ _MAY_COVER = (
     raw.FPDF_ANNOT_HIGHLIGHT,
 )
 _NO_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
-_MOST_WOBBLE = 8
 
 
 class _Annotation(NamedTuple):
+    number: int
     handle: Any
     kind: int
     box: Box
@@ -40,46 +42,61 @@ class _Annotation(NamedTuple):
 class Annotations:
     """A page's annotations, by what they do to its text.
 
-    `strikes` are level lines, and `patches` the places where text may be covered.
+    `strikes` are level lines, `strokes` the points of what a pen drew, and `patches` the places
+    where text may be covered.
     """
 
     overlays: list[Overlay] = field(default_factory=list)
     strikes: list[Box] = field(default_factory=list)
+    strokes: list[list[Point]] = field(default_factory=list)
     patches: list[Box] = field(default_factory=list)
     comments: int = 0
 
 
-def annotations_of(document: PdfDocument, page: PdfPage) -> Annotations:
+def annotations_of(document: PdfDocument, page: PdfPage, index: int) -> Annotations:
     found, matrix = Annotations(), as_shown(page)
+    stamps: dict[int, Box] = {}
     for each in _shown(page):
         if each.kind in _MAY_COVER:
             found.patches.append(each.box)
         if each.kind == raw.FPDF_ANNOT_WIDGET:
             found.overlays += _field(document, each) if document.formenv else ()
-        elif each.kind == raw.FPDF_ANNOT_FREETEXT:
-            found.overlays += _typed(each)
+        elif each.kind == raw.FPDF_ANNOT_FREETEXT and (typed := list(_typed(each))):
+            found.overlays += typed
         else:
             for points in _strikes(each):
-                box = Box.around(matrix.on_point(*point) for point in points)
-                is_level = each.kind == raw.FPDF_ANNOT_STRIKEOUT or box.height < _MOST_WOBBLE
-                level = box.middle[1]
-                found.strikes += [box._replace(bottom=level, top=level)] * is_level
+                shown = [matrix.on_point(*point) for point in points]
+                if each.kind == raw.FPDF_ANNOT_STRIKEOUT:
+                    found.strikes.append(level(Box.around(shown)))
+                else:
+                    found.strokes.append(shown)
+            if each.kind in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP):
+                stamps[each.number] = _own_box(each.handle)
             found.comments += each.kind not in _NO_COMMENTS and bool(_entry(each, b"Contents"))
+    for own, text in stamped_texts(document, index, stamps) if stamps else ():
+        if lines := _lines(text):
+            box = Box(*matrix.on_rect(*own))
+            found.overlays.append(Overlay(", ".join(lines), box, "\n".join(lines), True))
     return found
 
 
 def _shown(page: PdfPage) -> Iterator[_Annotation]:
-    matrix, rectangle = as_shown(page), raw.FS_RECTF()
+    matrix = as_shown(page)
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         handle = raw.FPDFPage_GetAnnot(page, index)
         try:
             if handle and not raw.FPDFAnnot_GetFlags(handle) & _UNSHOWN:
-                raw.FPDFAnnot_GetRect(handle, rectangle)
-                sides = rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
-                box = Box(*matrix.on_rect(*sides))
-                yield _Annotation(handle, raw.FPDFAnnot_GetSubtype(handle), box)
+                box = Box(*matrix.on_rect(*_own_box(handle)))
+                yield _Annotation(index, handle, raw.FPDFAnnot_GetSubtype(handle), box)
         finally:
             raw.FPDFPage_CloseAnnot(handle)
+
+
+def _own_box(handle: Any) -> Box:
+    """An annotation's place in the page's own space."""
+    rectangle = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(handle, rectangle)
+    return Box(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
 
 
 def _field(document: PdfDocument, widget: _Annotation) -> Iterator[Overlay]:
@@ -115,13 +132,14 @@ def _typed(note: _Annotation) -> Iterator[Overlay]:
 def _strikes(mark: _Annotation) -> Iterator[list[Point]]:
     """The points of each part of a mark that could strike words out, in the page's own space."""
     if mark.kind == raw.FPDF_ANNOT_STRIKEOUT:
-        quad, rectangle = raw.FS_QUADPOINTSF(), raw.FS_RECTF()
+        quad = raw.FS_QUADPOINTSF()
         count = raw.FPDFAnnot_CountAttachmentPoints(mark.handle)
         for index in range(count):
             raw.FPDFAnnot_GetAttachmentPoints(mark.handle, index, quad)
             yield [(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)]
-        if not count and raw.FPDFAnnot_GetRect(mark.handle, rectangle):
-            yield [(rectangle.left, rectangle.bottom), (rectangle.right, rectangle.top)]
+        if not count:
+            box = _own_box(mark.handle)
+            yield [box[:2], box[2:]]
     elif mark.kind == raw.FPDF_ANNOT_LINE:
         start, end = raw.FS_POINTF(), raw.FS_POINTF()
         if raw.FPDFAnnot_GetLine(mark.handle, start, end):

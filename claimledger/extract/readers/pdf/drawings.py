@@ -164,11 +164,34 @@ def strokes_of(drawings: list[Drawing]) -> Iterator[Box]:
             yield from filter(is_thin, parts)
 
 
-def boxes_of(drawings: list[Drawing]) -> Iterator[tuple[Box, bool]]:
+def boxes_of(drawings: list[Drawing], strokes: list[Box]) -> Iterator[tuple[Box, bool]]:
     """Each small square or ring that is drawn to be ticked, and whether a mark is drawn in it."""
     small = [
         it for it in drawings if it.is_path and max(it.box.width, it.box.height) < _LARGEST_BOX
     ]
+    found = list(_whole_boxes(small))
+    yield from found
+    for box in _squares(strokes):
+        if not any(it.meets(box) for it, _ in found):
+            inside = (it for it in small if box.grown(2).contains(it.box) and not is_thin(it.box))
+            found.append((box, any(inside)))
+            yield found[-1]
+
+
+def _squares(strokes: list[Box]) -> Iterator[Box]:
+    """Each small square whose four sides are drawn one by one."""
+    sides = [it for it in strokes if _SMALLEST_BOX <= max(it.width, it.height) < _LARGEST_BOX]
+    for index in range(len(sides) - 3):
+        four = sides[index : index + 4]
+        box = Box.around(corner for it in four for corner in (it[:2], it[2:]))
+        has_four_sides = sum(it.width > it.height for it in four) == 2 and not any(
+            box.grown(-_THICKEST_RULE).holds(it.middle) for it in four
+        )
+        if has_four_sides and box.width < _LARGEST_BOX and abs(box.width - box.height) <= 1:
+            yield box
+
+
+def _whole_boxes(small: list[Drawing]) -> Iterator[tuple[Box, bool]]:
     last: Box | None = None
     for index, shape in enumerate(small):
         box = shape.box

@@ -90,6 +90,10 @@ def _trails(line: Line, above: PlacedRow, row: PlacedRow) -> bool:
         return False
     if line.left >= right_of(row[0]):
         return not line.text.isdigit() or gap_between(above, [[line]]) < _PAGE_NUMBER_GAP
+    left, right = left_of(row[0]), right_of(row[0])
+    is_centred = abs(line.left + line.right - left - right) < line.size
+    if line.left < left - 1 and not is_centred:
+        return False
     is_note = bool(re.match(r"[*†_]|[(\[]?\d{1,2}[)\]]", line.text))
     return gap_between(above, [[line]]) < LINE_GAP and not is_note and is_alike(line, row[0][0])
 

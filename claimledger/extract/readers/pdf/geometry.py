@@ -1,8 +1,10 @@
 """Places on a page, in points from its lower left corner as it is shown."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
+
+import numpy as np
 
 Point = tuple[float, float]
 
@@ -45,6 +47,20 @@ class Box(NamedTuple):
     def meets(self, other: "Box") -> bool:
         is_across = self.left < other.right and other.left < self.right
         return is_across and self.bottom < other.top and other.bottom < self.top
+
+
+class Boxes:
+    """Many boxes, to be asked at once which of them meet another."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._sides = np.array(boxes, dtype=float).reshape(-1, 4).T
+
+    def meeting(self, box: Box) -> list[int]:
+        left, bottom, right, top = self._sides
+        if not left.size:
+            return []
+        meets = (left < box.right) & (box.left < right) & (bottom < box.top) & (box.bottom < top)
+        return [int(index) for index in np.flatnonzero(meets)]
 
 
 class Rules:

@@ -10,6 +10,7 @@ from claimledger.extract.readers.pdf.geometry import Box
 from claimledger.extract.readers.pdf.lines import Word
 
 _BLANK = re.compile(r"_{3,}|\.{5,}|…{2,}")
+_OVERTYPED = re.compile(r"[-–—=/xX]{3,}")
 _TICKS = frozenset("xX✓✔✗✘×☒")
 # Distances are in heights of the type.
 _BESIDE = 2.5
@@ -56,7 +57,8 @@ def with_late_words(lines: list[list[Word]]) -> list[list[Word]]:
         box = words[0].box._replace(right=words[-1].right)
         for line in found.level_with(box, before=order):
             is_label = words[-1].text.endswith(":")
-            if _ticks(line, " ".join(it.text for it in words), box):
+            text = " ".join(it.text for it in words)
+            if _ticks(line, text, box) or _overtypes(line, text, box):
                 words.clear()
             elif not is_label and (_is_in_gap(line, box) or _follows_label(line, box, found)):
                 _insert(line, words)
@@ -70,7 +72,16 @@ def overlaid(lines: list[list[Word]], overlays: Iterable[Overlay]) -> Iterator[s
     """Put each overlay into the line that it stands in, and give the text of the others."""
     found = _Lines(lines)
     for overlay in overlays:
-        if not any(_take(line, overlay, found) for line in found.level_with(overlay.box)):
+        level = found.level_with(overlay.box)
+        if any(_take(line, overlay, found) for line in level):
+            continue
+        before = [line for line in level if line[-1].right < overlay.box.left]
+        if overlay.text in (symbols.TICKED, symbols.UNTICKED) and before:
+            # A form may keep its boxes at the right margin, far from their words.
+            line = max(before, key=lambda it: it[-1].right)
+            end = line[-1].right + line[-1].size / 4
+            line.append(line[-1]._replace(text=overlay.text, left=end, right=end, is_placed=False))
+        else:
             yield overlay.alone
 
 
@@ -107,6 +118,15 @@ def _ticks(line: list[Word], text: str, box: Box) -> bool:
             line[index] = word._replace(text=symbols.box(is_ticked=is_ticked))
             return True
     return False
+
+
+def _overtypes(line: list[Word], text: str, box: Box) -> bool:
+    """If `text` is a row of dashes or crosses that was typed over words, strike them out."""
+    if not _OVERTYPED.fullmatch(text):
+        return False
+    under = [it for it in line if box.holds(it.box.middle) and not _BLANK.search(it.text)]
+    line[:] = [it._replace(text=f"~~{it.text}~~") if it in under else it for it in line]
+    return bool(under)
 
 
 def _distance(line: list[Word], box: Box) -> float:

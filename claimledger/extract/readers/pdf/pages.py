@@ -24,6 +24,7 @@ from claimledger.extract.readers.pdf.layout import Page
 from claimledger.extract.readers.pdf.line_numbers import without_line_numbers
 from claimledger.extract.readers.pdf.lines import Word, parted
 from claimledger.extract.readers.pdf.overlays import Overlay, overlaid, with_late_words
+from claimledger.extract.readers.pdf.strikes import strikes_of, struck_by
 from claimledger.extract.readers.pdf.tables import with_tables
 from claimledger.extract.readers.pdf.visibility import sight_of, watermarks_of
 from claimledger.extract.readers.pdf.words import BREAK, NO_LETTER, PageWords
@@ -39,7 +40,7 @@ def read_pages(document: PdfDocument) -> Iterator[Page]:
         with _upright(document, index) as (page, text_page):
             characters += text_page.count_chars()
             limits.check_length(characters)
-            added = annotations_of(document, page)
+            added = annotations_of(document, page, index)
             if fault := _fault(page, text_page, text_page.get_text_range(errors="replace")):
                 asides = tuple(overlay.alone for overlay in added.overlays)
                 yield Page([], 0, asides, fault, comments=added.comments)
@@ -54,12 +55,15 @@ def _page(page: PdfPage, text_page: PdfTextPage, added: Annotations) -> Page:
     watermarks = watermarks_of([it for it in drawings if it.is_text and id(it) not in unseen])
     asides = _watermark_texts(watermarks, text_page)
     lost = [it.box for it in sight.unseen if re.search(r"\w", _text_of(it, text_page))]
-    strokes = [*strokes_of(drawings), *added.strikes]
+    strokes = list(strokes_of(drawings))
+    texts = [it.box for it in drawings if it.is_text]
+    penned = (line for points in added.strokes for line in struck_by(points, texts))
+    strikes = Ruling.of([*strokes, *strikes_of(drawings), *added.strikes, *penned]).level
     with _without(page, text_page, [*sight.unseen, *watermarks]) as shown:
-        words = PageWords(shown, as_shown(page), Ruling.of(strokes).level, sight.doubtful)
+        words = PageWords(shown, as_shown(page), strikes, sight.doubtful)
         lines = with_late_words(without_line_numbers(list(words.lines())))
     lost += words.unseen
-    boxes = [Overlay(symbols.box(is_ticked=it), box) for box, it in boxes_of(drawings)]
+    boxes = [Overlay(symbols.box(is_ticked=it), box) for box, it in boxes_of(drawings, strokes)]
     gaps = [Overlay(symbols.GAP, box) for box in _joined(lost)]
     asides += filter(None, overlaid(lines, [*boxes, *added.overlays, *gaps]))
     middle = page.get_width() / 2

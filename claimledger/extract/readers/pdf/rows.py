@@ -107,6 +107,8 @@ def _is_in_last_cell(row: PlacedRow, line: Line, ruling: Ruling) -> bool:
     is_below = is_below and line.right > left_of(row[-1]) and line.left >= right_of(row[-2])
     if not is_below or is_ruled(above, line, ruling):
         return False
+    if cell_of(row[0]).is_marker and cell_of([line]).is_marker:
+        return False  # it starts an item of an inner list
     is_within = line.top - line.size / 2 > bottom_of(row[:-1])
     return is_within or (above.step_to(line) < TIGHT and not FIELD.match(line.text))
 

@@ -33,12 +33,13 @@ def cell_of(stack: Stack, edge: float = 0, wall: float = math.inf) -> Cell:
     """A cell's text, in which only the lines that were meant to end are ended.
 
     No line of its column goes past `edge`, and none could go past `wall`. A short line may be the
-    longest of its column and still not be full.
+    longest of its column and still not be full, unless a phrase in the cell is seen to wrap.
     """
     text = stack[0].text
+    is_narrow = any(goes_on(*pair) for pair in pairwise(stack))
     for above, below in pairwise(stack):
         reach = above.right + below.first_width + above.size / 4
-        is_long = len(above.text) >= SHORTEST_WRAPPED or reach + above.size > wall
+        is_long = is_narrow or len(above.text) >= SHORTEST_WRAPPED or reach + above.size > wall
         is_full = is_long and reach > max(edge, right_of(stack))
         wraps = goes_on(above, below) or (is_full and not _starts_line(above, below))
         text += (" " if wraps else "\n") + below.text

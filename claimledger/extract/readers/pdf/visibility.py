@@ -6,7 +6,7 @@ text, and what changes no pixel cannot be seen.
 
 import ctypes
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from statistics import median_low
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pypdfium2 import PdfPage, raw  # type: ignore[import-untyped,unused-ignore]
 
 from claimledger.extract.readers.pdf.drawings import Drawing, is_thin
-from claimledger.extract.readers.pdf.geometry import Box
+from claimledger.extract.readers.pdf.geometry import Box, Boxes
 
 # Greys run from 0 to 255.
 _LIKE_GREYS = 40
@@ -31,20 +31,6 @@ _MOST_SLANT = 12
 _INVISIBLE_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 _Mask = NDArray[np.bool_]
-
-
-class _Boxes:
-    """Many boxes, to be asked at once which of them meet another."""
-
-    def __init__(self, boxes: Sequence[Box]) -> None:
-        self._sides = np.array(boxes, dtype=float).reshape(-1, 4).T
-
-    def meeting(self, box: Box) -> list[int]:
-        left, bottom, right, top = self._sides
-        if not left.size:
-            return []
-        meets = (left < box.right) & (box.left < right) & (bottom < box.top) & (box.bottom < top)
-        return [int(index) for index in np.flatnonzero(meets)]
 
 
 class Ink(NamedTuple):
@@ -105,8 +91,8 @@ class _Scene:
             for order, it in enumerate(drawings)
             if not (it.is_text or (it.is_path and is_thin(it.box)))
         ]
-        self._area_boxes = _Boxes([drawings[order].box for order in self._areas])
-        self._patches = _Boxes(patches)
+        self._area_boxes = Boxes([drawings[order].box for order in self._areas])
+        self._patches = Boxes(patches)
         pictured = sum(it.box.width * it.box.height for it in drawings if it.is_picture)
         self._is_scan = 2 * pictured > self.paper.width * self.paper.height
         self._last_picture = max((it for it in self._areas if drawings[it].is_picture), default=-1)
@@ -223,7 +209,7 @@ def watermarks_of(texts: list[Drawing]) -> list[Drawing]:
     level = [text for text, slant in zip(texts, slants, strict=True) if abs(slant) <= _MOST_SLANT]
     if not level:
         return []
-    boxes = _Boxes([text.box for text in level])
+    boxes = Boxes([text.box for text in level])
     usual = min(median_low(text.box.height for text in level), _LARGEST_BODY_TYPE)
     highest = max((it.box.top for it in level if it.box.height < 2 * usual), default=0)
 

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from pypdfium2 import PdfMatrix, PdfTextPage, raw  # type: ignore[import-untyped,unused-ignore]
@@ -15,6 +15,7 @@ from claimledger.extract.readers.pdf.drawings import Drawing
 from claimledger.extract.readers.pdf.geometry import Box, Rules
 from claimledger.extract.readers.pdf.glyphs import from_left
 from claimledger.extract.readers.pdf.lines import Word, note_marks
+from claimledger.extract.readers.pdf.spacing import false_line_ends, false_spaces
 from claimledger.extract.readers.pdf.visibility import Ink
 
 # PDFium joins a word that was broken at a line's end, and leaves one of these for the hyphen.
@@ -52,6 +53,8 @@ class PageWords:
         self._origin = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
         self.unseen: list[Box] = []
+        self._leave_out(false_line_ends(self._text, self._letter))
+        self._leave_out(false_spaces(self._text, self._letter, self._is_added))
 
     def lines(self) -> Iterator[list[Word]]:
         held: list[Word] = []
@@ -69,6 +72,16 @@ class PageWords:
                 held.append(word)
         if held:
             yield held
+
+    def _leave_out(self, spans: Iterator[range]) -> None:
+        if cut := set(chain(*spans)):
+            kept = [offset for offset in range(len(self._text)) if offset not in cut]
+            self._text = "".join(self._text[offset] for offset in kept)
+            self._indexes = [self._indexes[offset] for offset in kept]
+
+    def _is_added(self, offset: int) -> bool:
+        """Whether a character is PDFium's own, and is not in the file."""
+        return bool(raw.FPDFText_IsGenerated(self._page, self._indexes[offset]) == 1)
 
     def _spelt_lines(self) -> Iterator[tuple[list[range], bool]]:
         """The offsets of each line's words, and whether it has Arabic or Hebrew.
@@ -108,12 +121,20 @@ class PageWords:
         if not text.isascii():
             text = text[:-1] + symbols.as_drawn(text[-1], self._font_of(offsets[-1]))
         text = NO_LETTER.sub(_stand_in, re.sub(BREAK, "\u00ad", text.strip()))
-        before = self._indexes[offsets[0] - 1] if offsets[0] else -1
+        if text == "o" and self._is_bullet(offsets[0]):
+            text = "◦"
         return word._replace(
             text=re.sub(r"\] (?=[^\w\[])", "]", text).translate(_LIGATURES),
             is_bold=bool(_BOLD.search(font)),
-            is_placed=raw.FPDFText_IsGenerated(self._page, before) == 1,
+            is_placed=offsets[0] > 0 and self._is_added(offsets[0] - 1),
         )
+
+    def _is_bullet(self, offset: int) -> bool:
+        """Whether a letter is in Courier and the next word is not, as Word's hollow bullet is."""
+        following = _WORD.search(self._text, offset + 1)
+        if following is None or "Courier" not in self._font_of(offset):
+            return False
+        return "Courier" not in self._font_of(following.start())
 
     def _as_drawn(self, spelt: list[range]) -> Iterator[Word]:
         """The words of a line that has Arabic or Hebrew, with every letter in order from the left.
