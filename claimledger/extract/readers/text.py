@@ -1,6 +1,8 @@
-"""Plain text, and Markdown with its front matter. Each is stored as it is written."""
+"""Plain text and Markdown, which are stored as written but for the HTML that some hold."""
 
+import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from claimledger.errors import InputError
 from claimledger.extract.readers import edgar, html
@@ -12,6 +14,9 @@ from claimledger.model.sources import FRONT_MATTER
 _FRONT_MATTER_FIELDS = {"date": "time"} | {
     field: field for field in ("time", "title", "speaker", "thread", "origin", "kind", "about")
 }
+_TABLE_TAG = re.compile(
+    r"(?:<html><body>)?<(?P<closing>/)?table\b[^<>]*>(?:</body></html>)?", re.IGNORECASE
+)
 
 
 def read(original: Original) -> Iterator[Piece]:
@@ -31,7 +36,29 @@ def read_markdown(original: Original) -> Iterator[Piece]:
     details = {ours: front[key] for key, ours in _FRONT_MATTER_FIELDS.items() if key in front}
     ignored = tuple(key for key in front if key not in _FRONT_MATTER_FIELDS)
     yield from remarks
-    yield original.record(text, **details)._replace(ignored=ignored)
+    if (shown := _with_tables_as_rows(text)) != text:
+        yield original.remark("its HTML tables were stored as the text that they show")
+    yield original.record(shown, **details)._replace(ignored=ignored)
+
+
+def _with_tables_as_rows(text: str) -> str:
+    """Markdown with its HTML tables as rows. Converters write one for a merged or broken cell."""
+    if not _TABLE_TAG.search(text):
+        return text
+    from markdown_it import MarkdownIt
+
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    blocks = MarkdownIt().disable("inline").parse(text)
+    openings = {starts[it.map[0]] for it in blocks if it.type == "html_block" and it.map}
+    pieces, done, depth, start = [], 0, 0, 0
+    for tag in _TABLE_TAG.finditer(text):
+        if not tag["closing"] and (depth or tag.start() in openings):
+            start, depth = start if depth else tag.start(), depth + 1
+        elif tag["closing"] and depth and not (depth := depth - 1):
+            rows = html.visible_text(html.parse(text[start : tag.end()]))
+            pieces += [text[done:start], f"{rows}\n"]
+            done = tag.end()
+    return "".join([*pieces, text[done:]])
 
 
 def _text_of(original: Original) -> tuple[str, list[Remark]]:

@@ -8,13 +8,19 @@ from claimledger.english.lexicon import split
 from claimledger.extract.tables.rows import Struck
 from claimledger.model.checks import shown
 
-# In lower case, without the brackets that some programs put around them, and with _ for a space.
-_EMPTY = split(r"n/a na n.a. n.a n\a null none nil nan nat \n blank empty undefined not_applicable")
+# In lower case, without brackets or a last full stop, and with _ for a space.
+_EMPTY = split(
+    r"""
+    n/a na n.a n\a null none nil nan nat \n blank empty undefined not_applicable n/ap '' ""
+    none_listed none_known none_given none_recorded na_character dbnull
+    """
+)
 _UNKNOWN = split(
     """
-    unknown not_known n/k n/d tbd tbc tba t.b.d. t.b.c. to_be_determined to_be_confirmed missing
+    unknown not_known n/k n/d tbd tbc tba t.b.d t.b.c to_be_determined to_be_confirmed missing
     no_data no_value not_available unavailable not_given not_provided not_specified unspecified
     not_stated not_disclosed undisclosed not_reported not_recorded not_found not_set
+    n/av k.a n.d object_object
     """
 )
 _DASHES = re.compile(r"[-–—−_.]+")
@@ -22,11 +28,11 @@ _DASHES = re.compile(r"[-–—−_.]+")
 _NAMES = ("Nan", "Nat", "Na", "Blank")
 _CODE = re.compile(r"[A-Z][A-Z.]{0,4}")
 _STILL = ("present", "current", "ongoing")
-_ANY_CLOCK = r"(?:[T ,].*)?"
+_ANY_CLOCK = r"(?:[TZ ,+].*)?"
 _IN_9999 = r"9999(?:[-/.]?\d\d){0,5}|\w{2,9}[-/. ]\w{2,9},?[-/. ]9999"
 # The first days of ISO 8601 and SQL Server, and MySQL's day zero.
 _FIRST_DAY = r"000[01]-?0[01]-?0[01]|0?1[-/.]0?1[-/.]0001|1753-01-01"
-_NO_END = re.compile(rf"(?i)\+?inf(?:inity)?|(?:{_IN_9999}|\+?10000-01-01){_ANY_CLOCK}")
+_NO_END = re.compile(rf"(?i)\+?inf(?:inity)?|(?:{_IN_9999}|\+?\d{{5,9}}-\d\d-\d\d){_ANY_CLOCK}")
 _NO_START = re.compile(rf"(?i)-inf(?:inity)?|(?:{_FIRST_DAY}){_ANY_CLOCK}")
 _LAST_DAY = re.compile(rf"(?:9999-12-31|31[-/.]12[-/.]9999|12/31/9999){_ANY_CLOCK}")
 _MOST_NAMED = 5
@@ -85,7 +91,9 @@ def _is_empty(cell: str) -> bool:
 
 
 def _bare(cell: str) -> str:
-    return cell.strip("()[]<>-– ").lower().replace(" / ", "/")
+    """A cell as the lists spell it. A reason after "N/A" is dropped: "N/A (sole trader)"."""
+    bare = cell.lower().replace("_", " ").strip("()[]<>-–. ").replace(" / ", "/")
+    return "n/a" if bare.startswith(("n/a -", "n/a (", "n/a,", "n/a –")) else bare
 
 
 def _is_code_among(cells: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ Digits are never rounded, since the cell holds them all and only hides some.
 import re
 from datetime import date
 from decimal import Decimal
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 from claimledger.extract.tables.rows import Exact, typed
@@ -17,6 +18,11 @@ _TOKEN = re.compile(
       | \[[^\]]*\] | [_*]. | (?P<bare>.)""",
     re.VERBOSE,
 )
+_CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
+# openpyxl spells Excel's built-in accounting format without its semicolons.
+_ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
+_BROKEN_ACCOUNTING = _ACCOUNTING.replace(";", "")
 _DIGITS = ("0", "#", "?", "General")
 _SIGNS = {
     "US$": "USD", "R$": "BRL", "NT$": "TWD", "NZ$": "NZD", "CA$": "CAD", "AU$": "AUD",
@@ -63,7 +69,10 @@ def as_shown(value: object, number_format: str) -> str:
         return Exact(value.isoformat()[: 7 if "m" in codes else 4]) if is_vague else typed(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or number_format == "General":
         return typed(value)
-    sections = _sections(number_format)
+    sections = _sections(_ACCOUNTING if number_format == _BROKEN_ACCOUNTING else number_format)
+    if conditions := _CONDITION.findall(number_format):
+        holds = [_COMPARISONS[sign](value, float(limit)) for sign, limit in conditions]
+        sections = [sections[min([*holds, True].index(True), len(sections) - 1)]]
     # The sections are for a positive number, a negative one and zero.
     own = dict(enumerate(sections)).get(0 if value > 0 else 1 if value < 0 else 2, sections[0])
     word = "".join(it.text for it in own).strip()

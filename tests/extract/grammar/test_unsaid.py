@@ -72,6 +72,28 @@ def test_only_a_ticked_box_asserts_its_words(form, empty, ticked):
     assert stated(form.format(empty, ticked, porto=PORTO, ghent=GHENT)) == LEV
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "○ {porto}\n● {ghent}",
+        "🔲 {porto}\n✅ {ghent}",
+        "¨ {porto}\nþ {ghent}",
+        "{{ }} {porto}\n\n{ghent}",
+        "- \\[ \\] {porto}\n- \\[x\\] {ghent}",
+        "&#9744; {porto}\n&#9746; {ghent}",
+        '- <input type="checkbox"> {porto}\n- <input checked type="checkbox"> {ghent}',
+        "| Statement | Yes | No |\n|--|--|--|\n| {porto} | | X |\n| {ghent} | X | |",
+        "| Statement | No | Yes |\n| {porto} | | |\n| {ghent} | | ✓ |",
+    ],
+)
+def test_boxes_as_converters_and_tables_write_them(form):
+    assert stated(form.format(porto=PORTO, ghent=GHENT)) == LEV
+
+
+def test_a_hollow_bullet_below_a_full_one_is_no_box():
+    assert stated(f"● People\n  ○ {GHENT}") == LEV
+
+
 def test_a_blank_in_a_sentence_is_no_box():
     assert stated(f"It is dated [ ] and signed. {GHENT}") == LEV
 
@@ -160,3 +182,53 @@ def test_the_ledgers_own_prompt_gives_no_new_claim(memory, role, frame):
         assert not memory.remember([turn, ("user", "Thanks.")], user="Ida Lund").claims
         assert stated(f"{frame.format(prompt)}\n{GHENT}") == LEV
         assert stated(prompt.partition("\n\n")[2]) == []
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        ". My mistake, Ghent.",
+        ", rather, Ghent.",
+        ", I should say Ghent.",
+        ", sorry Ghent.",
+        "... actually I live in Ghent.",
+        ". Sorry, I live in Ghent.",
+        ". Wait, that's not right. I live in Ghent.",
+    ],
+)
+def test_more_ways_to_take_a_slip_back(correction):
+    assert stated(f"I live in Porto{correction}") == ["Tor Aasen: Ghent"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "My landlord sent this message, what do I reply?\n\n",
+        "Is this a scam?\n\n",
+        "A customer wrote in:\n",
+        "Email from my cousin:\n",
+        "Fix the grammar. ",
+        "Let's play D&D. ",
+        "For the sake of argument, ",
+        "Say ",
+        "In my dream ",
+        "I am practising with made-up sentences. ",
+        "You are a landlord and I am a tenant. ",
+    ],
+)
+def test_more_ways_to_paste_or_to_pretend(opening):
+    assert stated(f"{opening}I live in Porto.") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Is this the right desk?\nI live in Ghent.",
+        "I got this wrong last time.\nI live in Ghent.",
+        "Act as a tax adviser. I live in Ghent.",
+        "I live in Ghent. Sorry, I forgot to say so.",
+        "I live in Ghent. Actually I like it here.",
+    ],
+)
+def test_words_that_only_look_like_these_take_nothing_away(text):
+    assert "Tor Aasen: Ghent" in stated(text)

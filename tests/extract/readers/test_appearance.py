@@ -126,6 +126,89 @@ def test_words_struck_in_a_pdf(memory, drawn, annotation):
     assert homes(memory) == {("Ana Roe", "Cork")}
 
 
+WAVE = "70 703 m 110 706 150 700 190 703 c S"
+DOTS = " ".join(f"{left} 703 1.5 1 re f" for left in range(71, 190, 3))
+
+
+@pytest.mark.parametrize(
+    ("drawn", "annotation"),
+    [
+        ("70 701 m 190 706 l S", ""),
+        ("70 697 m 190 710 l S 70 710 m 190 697 l S", ""),
+        (WAVE, ""),
+        (DOTS, ""),
+        ("0.7 g 70 701 120 4 re f 0 g", ""),
+        (at(72, 700, "-" * 33), ""),
+        (at(72, 700, "X" * 16), ""),
+        ("", "<</Subtype/Line/Rect[70 690 190 715]/L[70 697 190 710]>>"),
+    ],
+    ids="slant cross wave dots band dashes crosses pen".split(),
+)
+def test_words_struck_in_a_pdf_by_no_plain_line(drawn, annotation):
+    content = pdf(f"{at(72, 700, OLD)} {drawn} {SEEN}", annotations=annotation)
+    assert stored("a.pdf", content)[0] == f"~~{OLD}~~\n\n{NEW}"
+
+
+def test_a_slant_across_a_paragraph_strikes_all_of_it():
+    lines = "".join(at(72, 700 - 12 * number, OLD) for number in range(4))
+    text, _ = stored("a.pdf", pdf(f"{lines} 85 662 m 160 710 l S {SEEN}"))
+    assert text.replace(f"~~{OLD}~~", "").strip() == NEW
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        f"70 597 m 190 610 l S {SEEN}",
+        f"0.9 g 70 600 120 4 re f 0 g {SEEN}",
+        f"{SEEN} 70 500 m 300 700 l S",
+        f"{SEEN} 70 598 m 110 600 150 596 190 598 c S",
+    ],
+    ids="under-the-words highlight passing wavy-underline".split(),
+)
+def test_other_marks_strike_nothing(drawn):
+    assert stored("a.pdf", pdf(drawn))[0] == NEW
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        (
+            "55 599 m 65 599 l S 65 599 m 65 609 l S 65 609 m 55 609 l S 55 609 m 55 599 l S",
+            f"☐ {NEW}",
+        ),
+        ("500 599 10 10 re S", f"{NEW} ☐"),
+    ],
+)
+def test_a_box_of_four_lines_and_one_at_the_far_margin(drawn, text):
+    assert stored("a.pdf", pdf(f"{SEEN} {drawn}"))[0] == text
+
+
+@pytest.mark.parametrize("kind", ["Stamp", "FreeText"])
+def test_text_that_an_annotation_only_draws_is_stored(kind):
+    drawn = at(2, 4, "Tarn Ltd")
+    look = (
+        "5 0 obj<</Subtype/Form/BBox[0 0 100 16]/Resources<</Font<</F<</Type/Font/Subtype/Type1"
+        f"/BaseFont/Helvetica>>>>>>/Length {len(drawn)}>>stream\n{drawn}\nendstream endobj\ntrailer"
+    )
+    mark = f"<</Subtype/{kind}/Rect[130 696 230 712]/AP<</N 5 0 R>>>>"
+    content = pdf(at(72, 700, "Employer:"), annotations=mark).replace(b"trailer", look.encode())
+    assert stored("a.pdf", content)[0] == "Employer: Tarn Ltd"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<ul><li data-checked="false">{}', "- ☐ {}"),
+        ('<ol><li data-list="checked">{}', "- ☒ {}"),
+        ('<ul><li data-checked="true"><input type=checkbox checked>{}', "- ☒ {}"),
+        ('<ul><li><div class="checkbox checkbox-off"></div>{}', "- ☐ {}"),
+        ('<link rel=stylesheet href=a.css><p class="mt-2 line-through">{}', "~~{}~~"),
+    ],
+)
+def test_an_editors_checklist_and_a_class_that_names_its_strike(markup, text):
+    assert stored("a.html", markup.format(NEW))[0] == text.format(NEW)
+
+
 def test_an_underline_strikes_nothing():
     assert text_of("a.pdf", pdf(SEEN + "72 598.5 m 180 598.5 l S")) == NEW
 

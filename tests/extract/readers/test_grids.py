@@ -245,3 +245,14 @@ def test_words_merged_cells():
         "| Tarn Ltd | Omar Lind | Clerk |",
         "| | Ana Roe | Cook |",
     ]
+
+
+def test_an_html_table_in_markdown_is_stored_as_rows_unless_it_is_code():
+    table = (
+        "<table>\n<tr><th>Company</th><th>Holder</th></tr>\n\n"
+        '<tr><td rowspan="2">Tarn Ltd</td><td>Ida Lund</td></tr>\n'
+        "<tr><td>Omar Lind</td></tr>\n</table>"
+    )
+    rows = "| Company | Holder |\n| Tarn Ltd | Ida Lund |\n| Tarn Ltd | Omar Lind |"
+    code = f"```html\n{table}\n```\n"
+    assert text_of("a.md", f"# Holders\n\n{table}\n{code}") == f"# Holders\n\n{rows}\n\n{code}"

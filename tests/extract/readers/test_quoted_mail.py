@@ -17,6 +17,10 @@ BRAM = "Bram Teller <bram@example.org>"
         "On Mon, 13 May 2024 at 09:00, Bram Teller\n<bram@example.org> wrote:",
         f"---- On Mon, 13 May 2024 09:00:00 +0200 {BRAM} wrote ----",
         "Bram Teller wrote:",
+        "Bram Teller, 13 May:",
+        "Bram Teller, Monday 9:00 AM:",
+        "Mnamo Jumatatu, Bram Teller aliandika:",
+        "From: Bram Teller\nDate: Monday",
         "Bram Teller wrote on 13/05/2024 09:00:",
         f"Quoting {BRAM}:",
         "Here is the message I got from Bram:",
@@ -73,6 +77,13 @@ def test_what_follows_is_quoted(opening):
 def test_the_senders_own_lines_are_not(own):
     body = f"{own}\n\nI live in Ghent."
     assert with_quotes_marked(body) == body
+
+
+def test_a_greeting_to_the_sender_starts_someone_elses_mail():
+    body = "Hi Odile,\nThis came today.\n\nHi Odile,\nI live in Porto."
+    marked = "Hi Odile,\nThis came today.\n\n> Hi Odile,\n> I live in Porto."
+    assert with_quotes_marked(body, "Odile Varga") == marked
+    assert with_quotes_marked(body, "Bram Teller") == body
 
 
 def test_the_line_above_an_attribution_and_an_answer_below_a_marked_quote_are_the_senders():

@@ -280,3 +280,18 @@ def test_captions_are_joined_into_turns(name, cues):
 def test_a_form_a_letter_or_a_log_is_not_split(text):
     found, _ = read("a.txt", text, speaker="Ana Roe")
     assert [(it["text"], it["speaker"]) for it in found.values()] == [(text, "Ana Roe")]
+
+
+@pytest.mark.parametrize("label", ["{}\t", "### {}\n", "## {}\n\n"])
+def test_a_name_in_a_column_or_a_heading_is_a_label(memory, label):
+    said = [("Odile Varga", "I live in Ghent."), ("Bram Teller", "I live in Porto.")]
+    text = "\n\n".join(
+        label.format(who) + words for who, words in [*said, ("Odile Varga", "Good.")]
+    )
+    memory.ingest_bytes(text.encode(), "call.md", speaker="Ana Roe")
+    assert homes(memory) == {("Odile Varga", "Ghent"), ("Bram Teller", "Porto")}
+
+
+def test_a_witness_is_not_the_callers_speaker(memory):
+    memory.ingest_bytes(b"Q. Where is home?\nA. I live in Ghent.", "day-1.txt", speaker="Ana Roe")
+    assert homes(memory) == set()

@@ -13,6 +13,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 import claimledger
 from claimledger import InputError
@@ -47,6 +48,9 @@ def claims(ledger, *fields):
     ("value", "number_format", "text"),
     [
         (1200, "[$£-809]#,##0", "£1200"),
+        (1200, BUILTIN_FORMATS[44], "$1200"),
+        (500, '[>=1000]"$"#,##0;"£"0', "£500"),
+        (2125550142, "[<=9999999]###-####;(###) ###-####", "(212) 555-0142"),
         (1200, "[$¥-411]#,##0", "¥1200"),
         (1200, "[$¥-804]#,##0", "CNY 1200"),
         (1200, "[$$-1009]#,##0.00", "CAD 1200"),
@@ -191,6 +195,20 @@ def test_the_end_of_time_is_no_end(saved, zone):
     with claimledger.open(":memory:", zone=zone) as ledger:
         assert ledger.import_table(saved(content)).refused == ()
         assert [it.valid_to for it in ledger.as_of().history("K")] == [None] * 8
+
+
+@pytest.mark.parametrize(
+    "cell", ["NONE.", "not_available", "N/A (sole trader)", "None listed", "''"]
+)
+def test_a_placeholder_may_be_spelt_loosely(memory, saved, cell):
+    memory.import_table(saved(f"name,parent\nTarn Ltd,{cell}\nWexo Ltd,Nil Co.\n"), key="name")
+    assert claims(memory) == {("Wexo Ltd", "Nil Co.")}
+
+
+@pytest.mark.parametrize("end", ["9999-12-31Z", "294276-12-31 23:59:59", "+999999999-12-31"])
+def test_the_last_day_of_postgresql_or_java_is_no_end(memory, saved, end):
+    memory.import_table(saved(f"subject,predicate,value,valid_to\nAna Roe,residence,Cork,{end}\n"))
+    assert claims(memory, "valid_to") == {("Ana Roe", "Cork", None)}
 
 
 def test_a_long_field_is_read(memory, saved):

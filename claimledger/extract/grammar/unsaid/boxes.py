@@ -6,11 +6,17 @@ from itertools import accumulate, pairwise
 
 from claimledger.extract.extraction import Span
 
-_TICKED = r"[☒☑⊠▣◉⦿✓✔✅🗹🗷]\ufe0f?|\[ ?[xX✓✔√*] ?\]|\|X\||(?<!\S)/[xX]/(?!\S)|(?<!_)_++X_+"
-_EMPTY = r"[☐□▢◻⬜❏❑❒]\ufe0f?"
+_INPUT = r"<input\b(?=[^<>]{0,200}(?:checkbox|radio))"
+# A text that was made from Wingdings has þ and ý for its ticked boxes, and ¨ for an empty one.
+_TICKED = (
+    r"[☒☑⊠▣◉⦿✓✔✅🗹🗷]\ufe0f?|\[ ?[xX✓✔√*] ?\]|\|X\||(?<!\S)/[xX]/(?!\S)|(?<!_)_++X_+"
+    rf"|\\\[[xX]\\\]|&#974[56];|[þý](?<!\S.)(?!\S)|{_INPUT}(?=[^<>]*\bchecked)[^<>]*>"
+)
+_EMPTY = rf"[☐□▢◻⬜❏❑❒🔲❌]\ufe0f?|\\\[ \\\]|&#9744;|¨(?<!\S.)(?!\S)|{_INPUT}[^<>]*>"
 # These are also a blank to fill in: "dated [ ], 2025".
 _TYPED = (
-    r"(?<![\w$\])])(?:\[[ _]{0,3}\]|\([ _]{1,3}\)|\|_\||/ /|(?<!\S)_{2,4}(?= +[^\W_]))(?![(\[])"
+    r"(?<![\w$\])])"
+    r"(?:\[[ _]{0,3}\]|\([ _]{1,3}\)|\{ \}|\|_\||/ /|(?<!\S)_{2,4}(?= +[^\W_]))(?![(\[])"
 )
 # These are also a bullet or a clause's letter, so each is a box only if the text has its opposite.
 _OPPOSITES = (
@@ -26,6 +32,12 @@ _ANSWER = re.compile(
     r"(?:^|\W)(?:(?P<yes>yes|y|true|agree)|no|n|false|disagree|n/a|not applicable)\W*\Z", re.I
 )
 _ONLY_AN_ANSWER = re.compile(rf"\W*{_ANSWER.pattern}", re.IGNORECASE)
+# The dashes below a header have been blanked by now.
+_YES_AND_NO = re.compile(
+    r"^(?P<header>\|(?=.*\| *+\**(?i:yes)\** *\|).*)(?:\n +$)?(?:\n\|.*)+", re.MULTILINE
+)
+_ROW = re.compile(r"\|.*")
+_MARK = re.compile(f"{_TICKED}|[xX×✗✘●]")
 _WORD = re.compile(r"[^\W_]")
 _LABELLED = re.compile(r"[^:]{1,40}: *\S.*?(?:   +|[.;] )(?=\S)")
 _FINISHED = re.compile(r"[.:;!?]\W*\Z")
@@ -38,7 +50,9 @@ def _boxes_in(text: str) -> re.Pattern[str] | None:
     if not _ANY_BOX.search(text):
         return None
     ticked = [_TICKED, *(re.escape(mark) for mark, empty in _OPPOSITES if empty in text)]
-    has_circles = "◉" in text or "⦿" in text or re.search("○[^○\n]{1,80}●|●[^●\n]{1,80}○", text)
+    is_paired = "◉" in text or "⦿" in text or re.search("○[^○\n]{1,80}●|●[^●\n]{1,80}○", text)
+    # As bullets, a hollow circle only ever comes below a full one.
+    has_circles = is_paired or 0 <= text.find("○") < text.find("●")
     circles = "[○◯]" if has_circles else "◯"
     ticked += ["●"] * bool(has_circles)
     return re.compile(f"(?P<ticked>{'|'.join(ticked)})|{_EMPTY}|{circles}|(?P<typed>{_TYPED})")
@@ -68,6 +82,7 @@ def _unmarked(line: str, pattern: re.Pattern[str]) -> str:
 
 def unticked(text: str) -> Iterator[Span]:
     """Each empty box with its words, and each statement that is not answered with a ticked yes."""
+    yield from _rows_without_yes(text)
     pattern = _boxes_in(text)
     if pattern is None:
         return
@@ -77,6 +92,19 @@ def unticked(text: str) -> Iterator[Span]:
     form = _Form([lines[index] for index in kept], kept, pattern)
     for index, start, end in form.unticked():
         yield offsets[kept[index]] + start, offsets[kept[index]] + end
+
+
+def _rows_without_yes(text: str) -> Iterator[Span]:
+    """The rows of a table headed Yes and No that have no mark, or any at all under No."""
+    for table in _YES_AND_NO.finditer(text) if "|" in text else ():
+        headings = [it.strip(" *").lower() for it in table["header"].split("|")]
+        if "yes" not in headings or "no" not in headings:
+            continue
+        for row in _ROW.finditer(text, table.end("header"), table.end()):
+            cells = dict(zip(headings, map(str.strip, row[0].split("|")), strict=False))
+            yes, no = cells.get("yes", ""), cells.get("no", "")
+            if _MARK.fullmatch(no) or not (yes or no):
+                yield row.span()
 
 
 def _follow_their_words(line: str, boxes: Sequence[re.Match[str]]) -> bool:

@@ -42,7 +42,12 @@ _PASTING = re.compile(
             \ (?:an?|the|this|some|what|his|her|their|my\ \w+['’]s)\ (?:[\w'’-]+\ ){{0,3}}?
             (?:{_TEXT}|wrote|sent|said){_WITHIN}:
         |{_SOMEONE}\ (?:just\ )?(?:sent|wrote|writes|posted|texted|e-?mailed|forwarded)
-            (?:\ (?:me|us|this|the\ following|back|an?\ {_TEXT}|{_TEXT})){{0,3}}:
+            (?:\ (?:me|us|this|the\ following|back|in|an?\ {_TEXT}|{_TEXT})){{0,3}}:
+        |(?:{_SOMEONE}\ (?:just\ )?(?:sent|wrote|posted|texted|e-?mailed|forwarded)(?:\ me|\ us)?
+            |i\ (?:just\ )?(?:got|received))\ this\b(?:\ {_TEXT}|\ from|(?=[,.]))[^\n]{{0,120}}$
+        |is\ this\ (?:{_TEXT}|(?:a\ )?(?:scam|spam|phishing|legit|genuine|fake))[^\n]{{0,120}}$
+        |(?:an?\ )?(?:e-?mail|message|text|letter|review)\ from\ (?:my|an?)\ {_WITHIN}:
+        |{_ASKING}(?:fix|correct|check)\ (?:the\ |for\ )?(?:grammar|spelling|typos){_WITHIN}[.:?]
         |(?:pasted|copied|pasting)\b{_WITHIN}:)""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
@@ -60,7 +65,15 @@ _PRETENDING = re.compile(
         (?:let['’]?s|let\ us|shall\ we|we(?:['’]re|\ are)(?:\ going\ to)?|time\ to|{_ASKING})\ ?
             (?:(?:do|try|start|play|doing)\ (?:an?|some)\ (?:\w+\ )?)?
             (?:{_PLAYING}(?!\ (?:games?|is|was)\b)|pretend(?:ing)?\b|make[\ -]believe)
-        |let['’]?s\ (?:say|imagine|suppose|assume|play\ a\ game|act\ out)\b
+        |let['’]?s\ (?:say|imagine|suppose|assume|act\ out)\b
+        |let['’]?s\ play\ (?:a\ (?:\w+\ )?game|d\ ?(?:&|n)\ ?d|dungeons)\b
+        |say\ (?:that\ )?i\b|for\ (?:the\ sake\ of\ argument|argument['’]?s\ sake)
+        |in\ my\ dream\b(?=,|\ i\b)
+        |you(?:['’]re|\ are)\ (?:an?|the|my)\ [\w\ ]{{1,30}},?
+            \ and\ i(?:['’]m|\ am)\ (?:an?|the|your)\b
+        |(?:i|these\ are|here\ (?:is|are))\b[^.!?\n]{{0,60}}
+            \b(?:made[\ -]up|fictional|fictitious|imaginary)
+            \ (?:sentences?|examples?|character|persona|scenario|profile|story|details)\b
         |(?:imagine|suppose|assume)\ (?:that\ |for\ a\ \w+\ (?:that\ )?)?(?:i|you|we|this)\b
         |hypothetically\b|(?:stay|staying|speaking)\ in\ character|in\ character\b
         |(?:in|for)\ (?:this|my|our)\ (?:\w+\ )?

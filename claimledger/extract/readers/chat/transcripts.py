@@ -40,6 +40,7 @@ _UNTIMED = [
     for layout in (
         rf"(?:>> ?|- )?{_WHO} ?:{_SAID}",
         rf"[\[<]{_WHO}[\]>]:?{_SAID}",
+        rf"(?P<who>[QA])\.{_SAID}",  # a deposition
         rf"{_WHO} (?:--|[–—]) [A-Z][^.!?]{{1,80}}",  # an earnings call
         rf"{_WHO} [-–—] (?P<said>[A-Z].*[.!?])",
     )
@@ -48,8 +49,11 @@ _TIME_ALONE = re.compile(rf"(?:#+ )?{_WHEN}")
 _NAME_ALONE = re.compile(_WHO)
 # A time into a recording, which a diary's or an agenda's time of day does not look like.
 _OFFSET = re.compile(r"(?<![\d:])00?:\d|\d:\d\d?:\d|\S(?:  +|\t)\d+:\d\d|[\[(]\d+:\d\d")
-# A row of time, name and words, which is read as though a colon followed the name.
-_COLUMNS = re.compile(rf"^({_SPAN}(?:\t| {{2,}})(?! *From )[^\t:]{{1,60}}?)(?:\t| {{2,}})(?=\w)")
+# A row of a name and words, with or without a time, is read as though a colon followed the name.
+_COLUMNS = re.compile(
+    rf"^({_SPAN}(?:\t| {{2,}})(?! *From )[^\t:]{{1,60}}?(?=(?:\t| {{2,}})\w)"
+    r"|[^\W\d][^\t:]{1,40}(?=\t[A-Z][^\t]*[.!?]$))\s+"
+)
 _SECTION = re.compile(r"#+ |[-=_*]{3,}$")
 _MOST_TITLE_LINES = 40
 
@@ -126,11 +130,13 @@ def _untimed_label(lines: list[str], index: int) -> _Label | None:
 
 
 def _bare_label(lines: list[str], index: int) -> _Label | None:
-    """A name alone at the top of a paragraph."""
-    above, below = lines[index - 1] if index else "", "".join(lines[index + 1 : index + 2])
-    if above or not below[:1].isalpha() or lines[index].endswith((*".,",)):
+    """A name alone at the top of a paragraph, or as a heading."""
+    line, is_hashed = lines[index].lstrip("# "), lines[index].startswith("#")
+    above = lines[index - 1] if index and not is_hashed else ""
+    below = "".join(lines[index + 1 : index + 2 + is_hashed])
+    if above or not below[:1].isalpha() or line.endswith((*".,",)):
         return None
-    label = _label(lines[index], index, [_NAME_ALONE])
+    label = _label(line, index, [_NAME_ALONE])
     return label if label and label.is_speaker else None
 
 

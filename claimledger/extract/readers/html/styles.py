@@ -34,6 +34,8 @@ _SMALLEST_TYPE = 1.5
 _OFF_THE_PAGE = -700
 _NARROWEST_SPACE = 2
 _ROLES = {"table": "table", "grid": "table", "rowgroup": "table-row-group", "row": "table-row"}
+# A linked sheet is not read, but what these classes do is plain from their names.
+_STRIKING_CLASS = re.compile(r"(?<!\S)(?:[a-z-]*line-through|strike-?(?:through|out))(?!\S)")
 _BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b")
 
 
@@ -96,6 +98,8 @@ class Styles:
         }
         if has.get("background"):
             found["background-image"] = "url"
+        if _STRIKING_CLASS.search(has.get("class") or ""):
+            found["text-decoration"] = "line-through"
         if self._by_name or self._by_node:
             own = ["", *(f".{it}" for it in (has.get("class") or "").split()), f"#{has.get('id')}"]
             names = [*own, *(f"{node.tag}{name}" for name in own)]

@@ -25,13 +25,21 @@ _PARAGRAPHS = frozenset(
 _LINES = frozenset("div dt dd summary legend figcaption option".split())
 _TYPED_INPUTS = ("text", "email", "tel", "date", "number", "url")
 # How mail programs mark what they quote, where they use no blockquote.
-_QUOTING_CLASSES = frozenset({"gmail_quote", "yahoo_quoted", "protonmail_quote"})
+_QUOTING_CLASSES = frozenset(
+    "gmail_quote yahoo_quoted protonmail_quote moz-forward-container".split()
+)
 
 # The groups of a table's rows, in the order in which they are shown.
 _TABLE_PARTS = {"thead": 1, "tbody": 2, "tfoot": 3}
 _WIDEST_SPAN = 1000
 _MATHS = {"mfrac": " {}/{}", "msup": "{}^{}", "msub": "{}_{}", "mroot": "{}^(1/{})"}
 _COLUMN_GAP = re.compile(r"\S {3,}+\S")
+# How Notion draws a box, and how Quill and TipTap mark the items of a checklist.
+_BOX_CLASS = re.compile(r"\bcheckbox-(on|off)\b")
+_ITEM_BOXES = {
+    **dict.fromkeys(["true", "checked"], f"{symbols.TICKED} "),
+    **dict.fromkeys(["false", "unchecked"], f"{symbols.UNTICKED} "),
+}
 _BOX_ROLES = ("checkbox", "radio", "switch")
 # How a picture's description, or an icon's class, names a box.
 _UNTICKED = re.compile(
@@ -142,7 +150,7 @@ class Walk:
         fence = "```" if tag == "pre" and node.css_first("code") else ""
         prose.add_lines(fence and f"{fence}\n")
         if is_heading or tag == "li":
-            prose.mark("- " if tag == "li" else f"{'#' * int(tag[1])} ")
+            prose.mark(_item_marker(node) if tag == "li" else f"{'#' * int(tag[1])} ")
         if tag == "pre" and self._within["pre"] == 0:
             prose.keeps_spaces = len(_COLUMN_GAP.findall(node.text())) > 1
         yield from children
@@ -290,11 +298,21 @@ def _box(node: LexborNode) -> str | None:
         return symbols.box(is_ticked="checked" in has)
     if has.get("role") in _BOX_ROLES and "aria-checked" in has:
         return symbols.box(is_ticked=has["aria-checked"] == "true")
+    if drawn := _BOX_CLASS.search(has.get("class") or ""):
+        return symbols.box(is_ticked=drawn[1] == "on")
     name = (has.get({"img": "alt", "i": "class"}.get(node.tag or "", "")) or "")[:200].strip()
     if name in (symbols.TICKED, symbols.UNTICKED):
         return name
     is_ticked = bool(name and _TICKED.fullmatch(name))
     return symbols.box(is_ticked=is_ticked) if is_ticked or _UNTICKED.fullmatch(name) else None
+
+
+def _item_marker(item: LexborNode) -> str:
+    """What starts a list's item: a dash, and its box if only an attribute gives that."""
+    holders = (item, item.parent or item)
+    states = (_attribute(it, name) for it in holders for name in ("data-checked", "data-list"))
+    box = _ITEM_BOXES.get(next(filter(None, states), ""), "")
+    return "- " if box and item.css_first("input") else f"- {box}"
 
 
 def _spells_picture(text: LexborNode) -> bool:

@@ -92,7 +92,7 @@ class _Mail:
         headers, original = self._headers, self._original
         if not any(name in headers for name in ("from", "date", "subject", "message-id")):
             raise InputError("it has no mail headers; if it is plain text, name it .txt")
-        body = with_quotes_marked(self._body(self._message))
+        body = with_quotes_marked(self._body(self._message), headers.sender)
         if body.startswith("-----BEGIN PGP MESSAGE-----"):
             raise InputError("the mail is encrypted; save a decrypted copy")
         # The addresses say who really wrote to whom. As front matter, they give no claims.

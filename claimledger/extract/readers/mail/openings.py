@@ -34,6 +34,7 @@ _SENDERS_WORDS = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|[Pp]lease)\b(?![.@])"
 # A date is at the start or the end of such a line, and not in the middle of a sentence.
 _DATE_OUTSIDE = re.compile(r"^(?:\S+ ){0,3}\S*\d|\d\W*(?:[AP]M)?\W*$")
 _ON_A_DAY = re.compile(r"On (?:\d|[A-Z][a-z]{2,8}\.? \d|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun))")
+_DAY_OR_CLOCK = re.compile(rf"{_CLOCK.pattern}|{_DATE.pattern}|\d [A-Z][a-z]{{2}}|[a-z]day\b")
 _WRAPS = re.compile(r"\d.*(?<![.!?:])$|<$")
 
 _SEPARATOR = re.compile(
@@ -103,8 +104,16 @@ def _is_attribution(said: str) -> bool:
     is_named = any(not is_ordinary(it) for it in _TWO_CAPITALS.findall(said))
     if is_named and _ON_A_DAY.match(said):
         return True
+    if any(map(starts_with_given_name, _TWO_CAPITALS.findall(said))) and _says_when_or_wrote(said):
+        return True
     is_named |= not is_ordinary(said.rpartition(" ")[2])
     return is_named and _is_stamp(said) and bool(_DATE_OUTSIDE.search(said))
+
+
+def _says_when_or_wrote(said: str) -> bool:
+    """Whether a line has only a day or a time beside a name, or else has no English in it."""
+    small = re.findall(r"\b[a-zà-ÿ]{3,}\b", said)
+    return not any(map(is_ordinary, small)) and bool(small or _DAY_OR_CLOCK.search(said))
 
 
 def _is_dated(text: str) -> bool:
@@ -155,7 +164,7 @@ def _are_headers(fields: list[tuple[str, str]], is_ruled_off: bool) -> bool:
     if first in _FROM:
         if labels & _SURE_FIELDS or (has_address and (labels & _WEAK_FIELDS or is_stamped)):
             return True
-        if is_stamped and " " in sender and starts_with_given_name(sender):
+        if (is_stamped or "date" in labels) and " " in sender and starts_with_given_name(sender):
             return True
     if (
         first in _SURE_FIELDS

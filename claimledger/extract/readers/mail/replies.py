@@ -1,11 +1,15 @@
 """Finds the quoted and forwarded lines of a mail, and prefixes them with `>`."""
 
+import re
+
 from claimledger.extract.readers.mail.openings import attribution, opens_other_mail
 
 
-def with_quotes_marked(body: str) -> str:
+def with_quotes_marked(body: str, sender: str | None = None) -> str:
     """A mail's body with ">" before each line that is quoted or forwarded from another."""
     lines = [line.rstrip() for line in body.strip("\n").split("\n")]
+    # Nobody greets themselves, so what follows was written to the sender.
+    greeting = rf"(?i)(?:hi|hello|hey|dear) {re.escape((sender or '').partition(' ')[0])} ?[,!:]"
     index = 0
     while index < len(lines):
         if lines[index].lstrip().startswith(">"):
@@ -15,7 +19,9 @@ def with_quotes_marked(body: str) -> str:
         if length and _next_words(lines, index + length).startswith(">"):
             # The quote is marked already, and the sender may answer within or below it.
             lines[index : index + length] = map(_quoted, lines[index : index + length])
-        elif length or opens_other_mail(lines, index):
+        elif (
+            length or opens_other_mail(lines, index) or (index and re.match(greeting, lines[index]))
+        ):
             lines[index:] = map(_quoted, lines[index:])
             break
         index += 1
