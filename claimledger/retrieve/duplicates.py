@@ -59,7 +59,8 @@ def alike_pairs(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
 def short_names(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
     """Each name that is the first words of just one firm's, by index, with that firm's.
 
-    A place or a person is not taken for a firm named after it, nor Tarn for Tarn Canada Ltd.
+    A place or a person is not taken for a firm named after it, nor Tarn for Tarn Canada Ltd. But a
+    group that files in America often has "USA" in its own name.
     """
     parts = [parts_of(name) for name in names]
     firms: dict[object, dict[object, int]] = defaultdict(dict)
@@ -70,7 +71,8 @@ def short_names(names: Sequence[str]) -> Iterator[tuple[int, int, Likeness]]:
         if len(fitting := firms.get(short.words, {})) == 1:
             [firm_index] = fitting.values()
             firm = parts[firm_index]
-            is_branch = _is_place(" ".join(firm.words[len(short.words) :]))
+            rest = " ".join(firm.words[len(short.words) :])
+            is_branch = _is_place(rest) and rest not in ("usa", "us", "america")
             if is_short_for(short, firm) and not (is_branch or _is_no_firm(names[index], short)):
                 yield min(index, firm_index), max(index, firm_index), _SHORT_NAME
 

@@ -122,8 +122,12 @@ def test_a_firms_short_name_is_a_likely_duplicate(ledger):
         ("Wexo", "Wexo Mining Ltd"),
         ("Orrin", "Wexo Shipping Ltd"),
         ("Orrin", "Orrin Canada Ltd"),
+        ("Kelp Lab", "Kelp Lab USA, Inc."),
     ]
     for one, other in pairs:
         ledger.claim(one, "mentions", other, source="notes")
     proposed = [{each.name for each in pair.names} for pair in ledger.as_of().duplicates()]
-    assert proposed == [{"Tarn", "Tarn Foods, Inc."}]
+    assert sorted(proposed, key=min) == [
+        {"Kelp Lab", "Kelp Lab USA, Inc."},
+        {"Tarn", "Tarn Foods, Inc."},
+    ]

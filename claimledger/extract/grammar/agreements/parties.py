@@ -13,10 +13,7 @@ _CLOSING = frozenset(["therein", "thereto", "herein", "hereto"])
 _AFTER_A_ROLE = words("prepositions") - {"for"}
 _ROLES = words("party_roles")
 # In capitals these may pass for a name: "THE SEVERAL LENDERS PARTY HERETO".
-_NO_NAMES = _ROLES.union(
-    _CLOSING,
-    "the several various other certain named listed parties from time to bank issuing".split(),
-)
+_NO_NAMES = _ROLES | _CLOSING | words("unnamed_parties")
 
 
 class Party(NamedTuple):

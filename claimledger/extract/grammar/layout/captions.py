@@ -41,6 +41,8 @@ def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:
         index -= 1
         row = rows[index]
         if is_heading(row):
+            if caption and row.line.kind == "item":
+                break  # the end of an earlier list
             caption.insert(0, row.whole)
             if row.line.kind == "heading":
                 break
@@ -75,7 +77,9 @@ def owners_in(caption: Sequence[Cell]) -> list[str]:
     listed, alone = [], []
     for line in caption:
         text = line.words
-        if found := [*_OWNER_AFTER.finditer(text)][-1:]:
+        if text.startswith("(") and not telling_part(text):
+            alone.clear()  # it was a former name
+        elif found := [*_OWNER_AFTER.finditer(text)][-1:]:
             listed.append(_name_opening(text[found[0].end() :]))
         elif noun := _LISTED.search(text):
             listed.append(_owner_before(text[: noun.start()].split()))

@@ -10,7 +10,7 @@ from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.kinds import ANY, FIRM, PERSON, Kinds
 
 _MARKER = re.compile(r"(?:[-•·▪◦o]\s+|[•·▪◦]|\(?(?:\d{1,3}|[a-z])[.)]\s+)?")
-_NOTE_MARKS = re.compile(r"(?:\s*+(?:\((?:\d{1,2}|[a-z])\)|[†‡+#]),?)++")
+_NOTE_MARKS = re.compile(r"(?:\s*+(?:\((?:\d{1,2}|[a-z])\)|\^[^\s^]{1,4}\^|[†‡+#^⁽⁾¹²³⁰⁴-⁹]),?)++")
 _BRACKETS = re.compile(r"\s*+\(([^()]*+(?:\([^()]*+\)[^()]*+)*+)\)")
 _JOINT = re.compile(
     r"\s*+[,;:|]\s*+|\s++[-–—]++\s++|\s*+[–—]\s*+|\s++(?=(?:[df]/[bk]/a|[df][bk]a)\s)"

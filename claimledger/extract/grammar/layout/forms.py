@@ -10,6 +10,7 @@ from claimledger.extract.extraction import Miss
 from claimledger.extract.grammar.attributes import in_field
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.layout.captions import telling_part
+from claimledger.extract.grammar.layout.entries import has_legal_form
 from claimledger.extract.grammar.layout.fields import values_in
 from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.names.name_kinds import PEOPLE
@@ -28,6 +29,7 @@ _SUBJECTS: dict[str, Kinds] = {
 }
 # "Customer ID" is a detail of the customer, and names no one else.
 _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
+_ALIGNED = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,5})\s{2,}")
 _CHECKS = (" check", " screening")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])
 _NOISE = _FORMER.union("current present new primary main list of the our notable".split())
@@ -53,7 +55,7 @@ class Form:
         self._page, self._agreement = page, agreement
         self._labels, self._referents = page.rules.labels, page.referents
         self._heading: _Heading | None = None
-        self._is_unsure = False
+        self._is_first, self._is_unsure = True, False
         self.is_unproven = False
         self.record = 0
 
@@ -64,7 +66,10 @@ class Form:
         """
         if sentence.layout == "more" or self._page.is_taken(sentence.start):
             return
-        found = LABEL.match(sentence.text)
+        if self._is_first and len(units) == 1 and has_legal_form(units[0].text or ""):
+            self._page.head = units[0].referent
+        self._is_first = False
+        found = LABEL.match(sentence.text) or self._aligned_label(sentence)
         label = " ".join(found[1].lower().split()) if found else ""
         given = Units(u for u in units if found and u.start >= sentence.start + found.end())
         if not found and self._is_heading(sentence, units):
@@ -100,6 +105,16 @@ class Form:
                 yield from self._attribute(label, sentence, given)
         else:
             self._page.subject = self._heading = None  # prose may have changed the subject
+
+    def _aligned_label(self, sentence: Sentence) -> re.Match[str] | None:
+        """A label that a gap, and no colon, sets off. In an open form it need not be known."""
+        found = _ALIGNED.match(sentence.text)
+        if not found:
+            return None
+        label = found[1].lower()
+        is_known = label.removesuffix(" name") in _SUBJECTS or self._heading_for(label)
+        is_field = self._page.subject and sentence.start + found.end() in sentence.columns
+        return found if is_known or is_field else None
 
     def _attribute(self, label: str, sentence: Sentence, given: Units) -> Iterator[Binding]:
         """The line's typed value, under its label's own name, if it is clear whose that is."""

@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
 
 class Signer(NamedTuple):
-    """A firm or a person who signs on their own account, and any words for the role they sign in."""
+    """A firm or a person who signs on their own account, with any words for their role."""
 
     referent: Referent
     span: Span
@@ -50,7 +50,8 @@ class Signer(NamedTuple):
 class Page:
     """One source's text, with the means to read a cell of it.
 
-    `subject` is whom the lines of a form are now about, if a line or heading has said.
+    `subject` is whom the lines of a form are now about, if a line or heading has said, and `head`
+    the firm whose name is all of the first line.
     `signatory` is the firm for which someone signs who names none. The source `has_cover` once a
     cover page has said whose filing it is.
     """
@@ -66,6 +67,7 @@ class Page:
         self.text, self.rules, self.referents = text, rules, referents
         self.subject: Referent | None = None
         self.signatory: Referent | None = None
+        self.head: Referent | None = None
         self.signers: list[Signer] = []
         self.has_cover = False
         self.book, self._chunker = book, chunker
@@ -95,7 +97,7 @@ class Page:
 
     def about(self, kinds: Kinds) -> Referent:
         """Whom the source is about at this point. Raises `Dropped` if that is not of `kinds`."""
-        for each in (self.subject, self.referents.topic, self.referents.last_resort()):
+        for each in (self.subject, self.referents.topic, self.referents.last_resort(), self.head):
             if each and each.may_be(kinds):
                 return each
         raise Dropped("it is not clear whom this is about")

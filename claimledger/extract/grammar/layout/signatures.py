@@ -109,7 +109,7 @@ def _is_side_by_side(line: list[Cell]) -> bool:
     one, other = (_LABEL.match(cell.text) for cell in line)
     if one and other:
         return one[0].strip().lower() == other[0].strip().lower()
-    return not other and _is_firm(line[1].words) and not titles_in(line[0])
+    return not other and _is_firm(line[1].words) and not any(map(titles_in, line))
 
 
 def _is_firm(text: str) -> bool:
@@ -162,7 +162,7 @@ def _signers(fields: list[Cell], page: Page) -> Iterator[Found]:
                 roles = re.findall(r"\w+", " ".join(it.text for it in entry.details).lower())
                 page.signers.append(Signer(party, entry.name.span, set(roles)))
         elif entry and is_open and (label or signer is None or _is_same(signer, entry.name)):
-            signer, has_title = entry.name, False
+            signer, has_title = entry.name, bool(entry.details)
             page.take(*field.span)
             titles = titles_in(entry.details[-1]) if entry.details else []
             yield from _offices(firm, signer, titles, page)

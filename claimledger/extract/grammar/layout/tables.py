@@ -108,11 +108,14 @@ def _table(rows: Sequence[Row], caption: list[Cell], notes: dict[str, Cell]) -> 
         for column in zip(*grid[:depth], strict=True)
     ]
     body: list[list[Cell]] = []
-    headings, heading = [], ""
+    headings, heading, is_centred = [], "", False
     for cells, row in zip(grid[depth:], rows[depth:], strict=True):
         if not any(cell.text for cell in cells):
             continue
-        if body and not (row.is_barred or row.gap) and _goes_on(body[-1], cells):
+        is_below = bool(body) and not (row.is_barred or row.gap)
+        is_wrapped = is_below and _goes_on(body[-1], cells, is_centred)
+        is_centred = is_wrapped and not cells[0].text
+        if is_wrapped:
             body[-1] = [above.joined(cell) for above, cell in zip(body[-1], cells, strict=True)]
         else:
             is_heading = len(row.filled) == 1 and not has_legal_form(row.whole.words)
@@ -201,11 +204,14 @@ def _is_datum(cell: Cell) -> bool:
     return is_name or bool(_FIGURE.fullmatch(text)) or is_jurisdiction(text)
 
 
-def _goes_on(above: list[Cell], cells: list[Cell]) -> bool:
-    """Whether a line of an aligned table only continues the cells of the row above."""
+def _goes_on(above: list[Cell], cells: list[Cell], is_centred: bool) -> bool:
+    """Whether a line of an aligned table only continues the cells of the row above.
+
+    That row `is_centred` if its other cells stood on a line below its name's first.
+    """
     if not cells[0].text:
         return True
     is_cut = not has_legal_form(above[0].words) and not above[0].text.endswith(":")
     is_lone = not any(cell.text for cell in cells[1:]) or not any(it.text for it in above[1:])
     is_end = has_legal_form(f"{above[0].words} {cells[0].words}")
-    return is_cut and is_lone and is_end and cells[0].left > above[0].left
+    return is_cut and is_lone and is_end and (is_centred or cells[0].left > above[0].left)
