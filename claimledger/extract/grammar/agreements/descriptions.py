@@ -15,6 +15,7 @@ LISTING = frozenset(["between", "among", "amongst"])
 _DATING = frozenset(["dated", "made", "entered", "executed", "date", "effective"])
 _SIGNING = frozenset(["entered", "signed", "executed"])
 _ENDING = frozenset(["terminated", "repaid", "prepaid", "replaced", "refinanced", "replaces"])
+_AGREEING = (("agree", "as", "follows"), ("promises", "to", "pay"))
 _UNSURE = HEDGES | NEGATORS | words("supposing")
 # How many units away from a mention a verb, a hedge or "with" may be.
 _REACH = 10
@@ -55,17 +56,45 @@ def descriptions(sentence: Sentence, units: Units) -> Iterator[Description]:
         after = [unit for unit in units if mention.end <= unit.start < end]
         listing = next((at for at, unit in enumerate(after) if unit.word in LISTING), None)
         is_opening = not mention.determiner and len(before) < 3
+        parties = [] if listing is None else parties_in(after[listing:])
+        if listing is None and (mention.determiner == "this" or is_opening):
+            parties = _makers(before, after)
         description = Description(
             mention,
             terms,
             date_in(after),
-            [] if listing is None else parties_in(after[listing:]),
-            is_listed=listing is not None,
+            parties,
+            is_listed=listing is not None or bool(parties),
             is_opening=is_opening,
             is_heading=is_opening and not any(it.symbol[0].isalnum() or it.when for it in after),
         )
         is_own = mention.determiner == "this" or is_opening
         yield description if is_own else _reported(description, before, after)
+
+
+def agreeing(units: Units) -> list[Party]:
+    """The parties in a preamble that names no agreement: "Tarn and Wexo agree as follows"."""
+    symbols = [unit.symbol for unit in units]
+    verb = next((at for at in range(len(units)) if tuple(symbols[at : at + 3]) in _AGREEING), 0)
+    parties = _subjects(units[:verb])
+    if verb and symbols[verb] == "promises":
+        payee = verb + 4 + 2 * (symbols[verb + 4 : verb + 6] == ["order", "of"])
+        pair = zip(
+            ("borrower", "lender"), (parties[:1], parties_in(units[payee:])[:1]), strict=True
+        )
+        parties = [it._replace(roles={role}) for role, found in pair for it in found]
+    return parties if len(parties) > 1 else []
+
+
+def _makers(before: list[Unit], after: list[Unit]) -> list[Party]:
+    """The parties of "this Lease is made by A and B", or of "A and B enter into this Lease"."""
+    parties = []
+    if [unit.symbol for unit in before[-3:]][:2] == ["enter", "into"]:
+        parties = _subjects(before[:-3])
+    elif (by := next((at for at, it in enumerate(after) if it.symbol == "by"), None)) is not None:
+        is_made = not _DATING.isdisjoint(unit.word for unit in after[:by])
+        parties = parties_in(after[by:]) if is_made else []
+    return parties if len(parties) > 1 else []
 
 
 def date_in(after: list[Unit]) -> When | None:
@@ -106,8 +135,9 @@ def _reported(description: Description, before: list[Unit], after: list[Unit]) -
 def _subjects(before: list[Unit]) -> list[Party]:
     """The parties that are the subject of a verb, from the units before it."""
     for index, unit in enumerate(before):
-        if unit.referent and (not index or before[index - 1].symbol in (",", "that", DATE)):
-            return parties_in(before[index:])
+        is_opening = not index or before[index - 1].symbol in (",", "that", DATE)
+        if unit.referent and is_opening and (parties := parties_in(before[index:])):
+            return parties
     return []
 
 

@@ -4,7 +4,7 @@ from itertools import product
 
 from claimledger.extract.grammar.agreements.parties import Party
 
-_TITLES = frozenset(["loan", "credit", "financing", "facility", "facilities"])
+_TITLES = frozenset(["loan", "credit", "financing", "facility", "facilities", "promissory"])
 _OTHER_ROLES = frozenset(["agent", "trustee", "guarantor", "guarantors", "arranger", "borrower"])
 # In the order in which they tell a lender by its name alone.
 _NAMES = ({"bank"}, {"capital", "finance", "financial", "credit", "fund", "funding", "lending"})

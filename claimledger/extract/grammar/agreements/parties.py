@@ -10,9 +10,9 @@ from claimledger.extract.kinds import FIRM, ORG, PERSON
 _MARKS = frozenset(["(", ")", ":", ",", ".", '"', "between", "among", "amongst", "by", "ii", "iii"])
 # These close a party that has no name: "the lenders named therein".
 _CLOSING = frozenset(["therein", "thereto", "herein", "hereto"])
+_GOVERNMENTS = ("city of ", "county of ", "town of ", "village of ")
 _AFTER_A_ROLE = words("prepositions") - {"for"}
 _ROLES = words("party_roles")
-# In capitals these may pass for a name: "THE SEVERAL LENDERS PARTY HERETO".
 _NO_NAMES = _ROLES | _CLOSING | words("unnamed_parties")
 
 
@@ -71,7 +71,11 @@ def _party(units: Sequence[Unit], index: int, is_plain: bool) -> Referent | None
     """
     unit = units[index]
     referent = unit.referent
-    if unit.symbol != NAME or referent is None or unit.within or not referent.may_be(ORG | PERSON):
+    if unit.symbol != NAME or referent is None:
+        return None
+    if unit.word.startswith(_GOVERNMENTS):
+        return referent if is_plain else None
+    if unit.within or not referent.may_be(ORG | PERSON):
         return None
     if index + 1 < len(units) and units[index + 1].symbol == "'s":
         return None

@@ -12,6 +12,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.agreements.descriptions import (
     LISTING,
     Description,
+    agreeing,
     date_in,
     descriptions,
 )
@@ -245,7 +246,11 @@ class Agreements:
         """Read a line such as "Dated" or "Parties", of a contract that has no preamble."""
         first, *rest = (text.lower() for text in sentence.texts[:3])
         opening = rest[1] if first == "by" and rest[:1] == ["and"] and rest[1:] else first
-        if opening in ("dated", "date") and len(units) < _SHORT_LINE:
+        if self._heading and (parties := agreeing(units)):
+            own = self._own()
+            own.dated, own.is_described = own.dated or self._dated or date_in(units), True
+            yield from self._admit(own, parties)
+        elif opening in ("dated", "date") and len(units) < _SHORT_LINE:
             self._dated = self._dated or date_in(units)
         elif self._heading and (opening in LISTING or opening == "parties"):
             own = self._own()
@@ -257,7 +262,9 @@ class Agreements:
     def _more_parties(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
         """Read the next line of a list of parties, or see that the list has ended."""
         self._sentences_to_list -= 1
-        parties = parties_in(units)
+        # A word alone beside a number is part of an address: "Troy, NY 12180".
+        has_number = any(text[0].isdigit() and len(text) > 2 for text in sentence.texts)
+        parties = [it for it in parties_in(units) if len(it.words) > 1 or not has_number]
         if parties and not any(unit.text for unit in units if unit.end <= parties[0].span[0]):
             yield from self._admit(self._own(), parties)
         elif sentence.texts[0].lower() in words("after_parties") or len(units) > _SHORT_LINE:

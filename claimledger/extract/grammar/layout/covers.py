@@ -14,6 +14,7 @@ from claimledger.extract.grammar.patterns.cues import plain
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.extract.kinds import ORG
+from claimledger.model.names import name_key
 
 _BRACKETED = re.compile(r"\(([A-Z][^()]{7,200}+)(?:\)[.:]?)?$")
 _OF_THE_FILER = re.compile(r" (?:exact )?name of (?:\w+ ){0,2}?(?:registrant|issuer|company) ")
@@ -68,12 +69,24 @@ def _labels_opening(label: str, page: Page) -> list[Label]:
 
 def _filer(cell: Cell, label: str, page: Page) -> Iterator[Found]:
     if entry := entry_in(cell):
-        filer = page.referents.named(entry.name.words, ORG)
+        name, headed = entry.name.words, page.referents.principal if page.has_cover else None
+        # EDGAR's header abbreviates and reorders the name that the cover has in full.
+        if headed and _is_conformed(headed.name, name):
+            headed.name = name
+            page.referents.define(name.lower(), headed)
+        filer = page.referents.named(name, ORG)
         page.referents.make_principal(filer)
         page.subject, page.has_cover = None, True
         # A schedule about an issuer is signed by its holders.
         page.signatory = filer if "exact" in label or "registrant" in label else None
     yield from ()
+
+
+def _is_conformed(short: str, full: str) -> bool:
+    """Whether each word of a name opens one of a fuller name's, and the two are not one key."""
+    own, others = name_key(short).split(), name_key(full).split()
+    is_within = all(any(other.startswith(word) for other in others) for word in own)
+    return is_within and len(own) == len(others) and own != others
 
 
 def _field(labels: list[Label], values: list[Cell], label: str, page: Page) -> Iterator[Found]:

@@ -76,7 +76,8 @@ def _name_end(text: str) -> int:
         rest = text[found.end() :].lstrip(",")
         following = _JOINT.split(_BRACKETS.split(rest)[0])[0].strip()
         if found.re is _BRACKETS:  # "Tarn (UK) Limited", "Tarn Fund (B), L.P."
-            is_closed = has_legal_form(text[: found.start()])
+            before = text[: found.start()].lower()
+            is_closed = has_legal_form(text[: found.start()]) and not before.endswith("company")
             is_inside = has_legal_form(f"- {following}") and not is_closed
         else:
             is_inside = found[0].strip() == "," and _follows_a_comma(following, rest)

@@ -6,6 +6,7 @@ from functools import partial
 
 from claimledger.extract.grammar.layout.cells import rows_of
 from claimledger.extract.grammar.layout.closings import closings
+from claimledger.extract.grammar.layout.contacts import contacts
 from claimledger.extract.grammar.layout.covers import covers
 from claimledger.extract.grammar.layout.grids import read_across, read_columns
 from claimledger.extract.grammar.layout.headers import headers
@@ -28,7 +29,12 @@ class Parts:
     def __init__(self, lines: Sequence[ProseLine], page: Page) -> None:
         found = _parts(lines, page) if len(lines) > 1 else ()
         # A sentence may start at a bar or a bullet, before the part's first cell.
-        placed = (it._replace(start=page.lines_around(it.start, it.start)[0]) for it in found)
+        placed = (
+            it._replace(start=page.lines_around(it.start, it.start)[0])
+            if it.start < len(page.text)
+            else it
+            for it in found
+        )
         self._waiting = deque(sorted(placed, key=lambda part: part.start))
 
     def up_to(self, offset: int) -> Iterator[Found]:
@@ -39,7 +45,7 @@ class Parts:
 
 def _parts(lines: Sequence[ProseLine], page: Page) -> Iterator[Part]:
     rows = rows_of(lines, page.text)
-    for find in (headers, covers, holdings, signatures, closings):
+    for find in (headers, covers, holdings, signatures, closings, contacts):
         yield from find(rows, page)
 
     def is_cued(text: str) -> bool:
