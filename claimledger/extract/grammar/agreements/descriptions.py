@@ -79,10 +79,8 @@ def agreeing(units: Units) -> list[Party]:
     parties = _subjects(units[:verb])
     if verb and symbols[verb] == "promises":
         payee = verb + 4 + 2 * (symbols[verb + 4 : verb + 6] == ["order", "of"])
-        pair = zip(
-            ("borrower", "lender"), (parties[:1], parties_in(units[payee:])[:1]), strict=True
-        )
-        parties = [it._replace(roles={role}) for role, found in pair for it in found]
+        makers = [it._replace(roles={"borrower"}) for it in parties[:1]]
+        parties = makers + [it._replace(roles={"lender"}) for it in parties_in(units[payee:])[:1]]
     return parties if len(parties) > 1 else []
 
 

@@ -10,7 +10,7 @@ from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS, POSTS
 TITLES = frozenset(["title"])
 _JOINT = re.compile(r"\s*+(?:[,;/&()]|\band\b|\s[-–—]\s|[–—])\s*+", re.IGNORECASE)
 _OF_THE_BOARD = re.compile(
-    r" of (?:the |our )?(?:board(?: of (?:directors|governors|managers|trustees))?|company|registrant)$"
+    r" of (?:the |our )?(?:board(?: of (?:directors|governors|managers))?|company|registrant)$"
 )
 _CLASS = re.compile(r"^class (?:i{1,3}|[a-c1-3]) ")
 _LONGEST = 240
