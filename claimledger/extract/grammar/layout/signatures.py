@@ -24,6 +24,7 @@ _LABEL = re.compile(
           | /\s?s\s?/ | by(?=\s+/) | signed\s+by\b | (?<=.)\s )+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ATTACHMENT = re.compile(r"(?:exhibit|schedule|annex|appendix)\b", re.IGNORECASE)
 _DATED = re.compile(r"dated?\s*:", re.IGNORECASE)
 _OPENS_A_FIELD = re.compile(r"(?<=\S)\s(?=(?:By|Name|Title|Its):)")
 _CAPACITY = re.compile(
@@ -47,7 +48,7 @@ def signatures(rows: Sequence[Row], page: Page) -> Iterator[Part]:
         start, end, last = index, index + 1, index
         while start > max(floor, index - _MOST_ABOVE) and not _is_above(rows[start - 1]):
             start -= 1
-        while end < len(rows) and end - last <= _MOST_BELOW and not _is_prose(rows[end]):
+        while end < len(rows) and end - last <= _MOST_BELOW and not _is_below(rows[end]):
             last, end = end if _is_signed(rows[end]) else last, end + 1
         yield Part(rows[start].line.start, partial(_read, rows[start:end], page))
         index = floor = end
@@ -60,6 +61,11 @@ def _is_signed(row: Row) -> bool:
 def _is_above(row: Row) -> bool:
     """Whether a row is the last before a signature block."""
     return _is_prose(row) or row.whole.text.lower().rstrip("s") == "signature"
+
+
+def _is_below(row: Row) -> bool:
+    """Whether a row is the first after a signature block."""
+    return _is_prose(row) or bool(_ATTACHMENT.match(row.whole.text))
 
 
 def _is_prose(row: Row) -> bool:
