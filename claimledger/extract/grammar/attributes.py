@@ -39,6 +39,7 @@ _WORDING = """
 subject = ["name", "account"]
 value = "KIND"
 rules.is.phrases = ["$attribute (be [at]|stands at|amounts to) {value}"]
+rules.has.clauses = ["{subject} have (a|an) $name of {value}"]
 rules.changed.event = "start"
 rules.changed.phrases = ["$attribute [be|has|have] $changed [from {KIND}] to {value}"]
 """
@@ -49,6 +50,7 @@ _MACROS = {
 _AFTER_A_VALUE = frozenset(["", ".", ",", ";", "!", ")", "and", "but", "now", DATE])
 _RATE = re.compile(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
 _PERIODS = {"year": "annual", "annum": "annual", "day": "daily"}
+_YEARLY = re.compile(r"year|annual|anniversary|birthday|reference date", re.IGNORECASE)
 _NAME = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,5}")
 _TELLS_NOTHING = ("current", "new", "present", "latest")
 
@@ -67,6 +69,7 @@ def in_prose(context: Context, book: Rulebook, others: Sequence[Binding]) -> Ite
                 said = binding.qualifiers
                 name = f"{said['name']} of {said['field']}" if "field" in said else said["name"]
                 name = _with_period(name, match, context)
+                _check_year(name, match, context)
                 yield _named(replace(binding, qualifiers={}), name, book)
         except (Dropped, Unlike):
             continue
@@ -106,6 +109,13 @@ def _with_period(name: str, match: Match, context: Context) -> str:
         return name
     period = _PERIODS.get(rate[1], f"{rate[1]}ly")
     return name if period in name.lower() or "rate" in name.lower() else f"{period} {name}"
+
+
+def _check_year(name: str, match: Match, context: Context) -> None:
+    """Raise `Dropped` for a date with no year that comes round every year, as a birthday does."""
+    when = context.clauses.units[match.end - 1].when
+    if when and when.coming and _YEARLY.search(name):
+        raise Dropped("its date is of every year")
 
 
 def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
