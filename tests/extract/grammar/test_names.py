@@ -1,5 +1,9 @@
+from datetime import UTC
+
 import pytest
 
+from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.syntax.chunker import Chunker
 from claimledger.extract.grammar.syntax.sentences import prose_lines, sentences
 from support.units import names_in
 
@@ -101,3 +105,12 @@ def test_a_clause_is_read_without_its_number(number):
     text = f"They agree:\n{number} Ana Roe lives in Cork. {number} Lev Marsh does not."
     found = [each.text for each in sentences(prose_lines(text))]
     assert found == ["They agree:", "Ana Roe lives in Cork.", "Lev Marsh does not."]
+
+
+@pytest.mark.parametrize("name", ["8x8, Inc.", "e.l.m. Beauty, Inc.", "1-800-ROPES.COM, Inc."])
+def test_a_learnt_name_is_whole_however_it_is_spelt(name):
+    text = f"They wrote about {name} and waited."
+    chunker = Chunker(text, Calendar(None, UTC), (), frozenset())
+    chunker.learn(name.upper().replace(",", ""))
+    [sentence] = sentences(prose_lines(text))
+    assert [unit.text for unit in chunker.units(sentence) if unit.text] == [name]

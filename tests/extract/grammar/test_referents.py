@@ -42,3 +42,12 @@ def test_a_life_with_no_title_is_about_whom_it_opens_with():
 def test_a_paragraph_of_a_transcript_is_not_the_callers_own():
     text = "Tom Lund: Hello.\n\nAna Roe: Hello.\n\nI live in Cork."
     assert claims(text, "residence", speaker="Tor Aasen") == []
+
+
+def test_a_paragraph_after_another_speakers_own_words_is_not_the_callers():
+    text = "Tom Lund: I live in Ghent.\n\nI live in Cork."
+    assert claims(text, "residence", speaker="Tor Aasen") == [("Tom Lund", "Ghent")]
+
+
+def test_a_writer_who_gives_a_name_is_the_speaker():
+    assert claims("My name is Ana Roe. I live in Cork.", "residence") == [("Ana Roe", "Cork")]

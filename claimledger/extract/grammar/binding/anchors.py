@@ -13,7 +13,7 @@ from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.links import Linker
 from claimledger.extract.grammar.syntax.phrases import is_open
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.syntax.units import NAME, Dropped, Units, Unlike
+from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import PERSON
 
 TELLING = words("formerly", "not_yet")
@@ -95,6 +95,9 @@ def _prefix(match: Match, units: Units) -> Link:
     before = units.at(lead - 1)
     if before.symbol == "of" and match.shape.is_noun and not (match.has_verb or is_name):
         raise Dropped("the name after it may be that of the noun before it")
+    is_bare_title = match.shape.is_noun and not (match.has_verb or is_name or first.has_article)
+    if is_bare_title and before.symbol == "," and _is_a_person(units.at(lead - 2)):
+        raise Unlike  # "Ana Roe, CTO of Tarn, Lev Marsh, a partner" says nothing of Lev
     is_governed = before.symbol in ("of", "to", "for", NAME, "'s") or before.symbol[:1].isdigit()
     is_inside = is_governed if match.has_verb else before.symbol == "'s" and not is_name
     is_qualified = (
@@ -110,7 +113,13 @@ def _prefix(match: Match, units: Units) -> Link:
     return Link((), chain, lead, is_main=match.has_verb)
 
 
+def _is_a_person(unit: Unit) -> bool:
+    return bool(unit.text) and unit.referent is not None and unit.referent.kinds == PERSON
+
+
 def _opens_with_a_trade(match: Match) -> bool:
     """Whether a match opens with an industry or a ware, which is always taken whole."""
     slots = (each.slot for each in match.filled if each.start == match.start)
-    return any(slot and match.shape.kinds_for(slot) <= {"trade", "ware"} for slot in slots)
+    return any(
+        slot and match.shape.kinds_for(slot) <= {"trade", "ware", "calling"} for slot in slots
+    )

@@ -43,6 +43,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
         told, dates = taking_effect(found, end, told, dates)
     if event == "start" and told.recent and not (dates or told.hedged):
         dates = day_announced(found)
+    if event == "end" and told.recent and shape.packed.timeless and not dates:
+        event = "state"  # "has a degree from" is no news of today
     if shape.packed.value_type == "date":
         values = [Filler(date_value(found, dates))]
         event, dates = None, []
@@ -53,6 +55,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
         else list(product(subjects, values))
     )
     qualifiers = _qualifiers(found)
+    # A title, or a noun such as "founder", adds to what its words say: no rule gives way to it.
+    is_extra = is_title or (shape.is_noun and shape.packed.timeless)
     bindings = []
     for (subject, value), own in zip(pairs, _dates_of_each(pairs, dates), strict=True):
         if shape.rule.needs_date and not any(each.time for each in own):
@@ -73,8 +77,7 @@ def bind(match: Match, context: Context) -> list[Binding]:
                 words=(units[match.start].start, units[match.end - 1].end),
                 confidence=shape.rule.confidence,
                 within=value.within,
-                # A title adds to what its words say, so no other rule gives way to it.
-                is_fallback=shape.rule.fallback or is_title,
+                is_fallback=shape.rule.fallback or is_extra,
                 is_recalled=is_implied and not shape.is_about_topic and not shape.packed.period,
             )
             bindings.append(binding)

@@ -14,6 +14,8 @@ from claimledger.extract.kinds import ORG, PERSON, PLACE, WORK
 
 _LONGEST_PHRASE = 8
 _FAITHS = ("roman catholic", "greek orthodox", "russian orthodox", "greek catholic")
+_FIELD_WORDS = words("fields", "departments", "grades") | {"&", "energy"}
+_FIRM_NOUNS = words("firm_nouns", "school_nouns") | {"group", "systems", "solutions", "news"}
 _RATES = {("for", "each"), ("for", "every"), *(("a", unit) for unit in words("durations"))}
 
 
@@ -25,11 +27,22 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_kinship(found)
     _check_nationality(found)
     _check_status(found)
+    _check_field(found)
+    _check_place(found)
+    _check_league(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
-            _check_title(found.units, filled)
+            if not _is_held_at(found, filled):
+                _check_title(found.units, filled)
         elif filled.slot and filled.slot.name == "value" and found.shape.leading:
             _check_product(found, found.units[filled.end - 1])
+
+
+def _is_held_at(found: AnchoredMatch, title: FilledSlot) -> bool:
+    """Whether a match goes on from a title to its workplace: "curator of birds at Tain Museum"."""
+    units, match = found.units, found.match
+    is_placed = units.symbol(title.end) == "of" and title.start == match.start
+    return is_placed and any(unit.symbol == "at" for unit in units[title.end : match.end])
 
 
 def _check_establishing(found: AnchoredMatch) -> None:
@@ -129,6 +142,45 @@ def _check_status(found: AnchoredMatch) -> None:
     rest = [each for unit in units[match.end - 1 :] for each in (unit, *(unit.aside or ()))][1:]
     if any(unit.word in words("reversals") for unit in rest):
         raise Dropped("the words after it may take it back")
+
+
+def _check_field(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a title that shows no job: "founder of Tarn", "Head of Retail Sales"."""
+    units, match = found.units, found.match
+    last = units[match.end - 1]
+    titles = (it for it in match.filled if it.slot and it.slot.kind == "title")
+    held = {units[each.end - 1].word for each in titles}
+    if found.shape.predicate == "employer" and held and held <= {"founder", "co-founder"}:
+        raise Unlike
+    if found.shape.voice != "role" or not last.text or last.has_article:
+        return
+    is_after_title = units.symbol(match.end - 2) in ("for", "of")
+    is_field = _FIELD_WORDS.issuperset(last.word.split()) and last.word not in words("firms")
+    is_field &= last.word.rpartition(" ")[2] not in _FIRM_NOUNS
+    if is_after_title and is_field and found.shape.predicate == "employer":
+        raise Unlike
+
+
+def _check_league(found: AnchoredMatch) -> None:
+    """Raise `Unlike` where a player "moves to" a league, which is no team."""
+    leading, last = found.shape.leading, found.units[found.match.end - 1]
+    if leading and leading.kind == "player" and last.referent:
+        head = last.referent.name.lower().rpartition(" ")[2]
+        if head.endswith(("league", "liga", "division", "championship", "premiership")):
+            raise Unlike
+
+
+def _check_place(found: AnchoredMatch) -> None:
+    """Raise `Dropped` for the wider place of "born in Tain in Ross", so that Tain is the value."""
+    units, end = found.units, found.match.end
+    wider = units[end - 1].lead
+    if found.shape.packed.value_kinds != PLACE or wider - 3 <= found.match.start:
+        return
+    nearer = units[wider - 2]
+    is_chain = units.symbol(wider - 3) in ("in", "at") and units.symbol(wider - 1) == "in"
+    is_chain &= not (nearer.has_article and found.shape.packed.timeless)  # a house, most often
+    if is_chain and nearer.referent and nearer.referent.may_be(PLACE):
+        raise Dropped("a nearer place is named")
 
 
 def _is_in_phrase(word: str) -> bool:

@@ -8,15 +8,19 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.couples import couple
 from claimledger.extract.grammar.dates import When
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
 from claimledger.extract.grammar.patterns.parser import PatternSlot
 from claimledger.extract.grammar.references.register import sexes_fit
-from claimledger.extract.grammar.syntax.enumerations import enumerated, is_announced
+from claimledger.extract.grammar.syntax.enumerations import (
+    enumerated,
+    is_announced,
+    is_long_list,
+)
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_plural, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
 from claimledger.extract.grammar.values import check_referent, written_values
-from claimledger.extract.kinds import NAMES, ORG, PERSON, Kinds
+from claimledger.extract.kinds import NAMED, NAMES, ORG, PERSON, Kinds
 
 
 class Filler(NamedTuple):
@@ -98,7 +102,10 @@ class Slots:
             return
         listed = [Item(head, head + 1)]
         is_open_list = shape.packed.cardinality == "many" or slot.name == "subject"
-        is_open_list &= filled.end == self._match.end and is_announced(units, filled.start)
+        is_announcing = is_announced(units, filled.start) or (
+            kinds <= ORG and bool(shape.leading) and is_long_list(units, head)
+        )
+        is_open_list &= filled.end == self._match.end and is_announcing
         if is_open_list:
             yield from self._enumerated(head, slot)
             return
@@ -154,10 +161,18 @@ class Slots:
             or any(is_plural(unit.word) for unit in units[match.start : match.end])
         ):
             return []
+        # In "Wexo, a subsidiary of Tarn, and Orrin", the second comma closes the description.
+        link = self._found.link
+        is_apposed = not link.is_main and units.symbol(link.start - 1) == ","
+        is_apposed &= link.subjects == (link.start - 2,) and self._shape.voice == "role"
+        if is_apposed and len(listed) == 1 and units.symbol(match.end) == ",":
+            return []
         referents = [units[item.head].referent for item in listed]
         fitting = [
             item for item, it in zip(listed, referents, strict=True) if it and it.may_be(kinds)
         ]
+        if kinds == NAMED["party"]:  # "sat for Labour, and Tain for the Greens"
+            fitting = [it for it in fitting if read_name(units[it.head].word)[0] == kinds]
         is_dated = all(dates_of(units, item) for item in listed)
         is_single = slot.name == "value" and self._shape.packed.cardinality == "one"
         # "Lived in Riga and Cork" tells of one after the other.

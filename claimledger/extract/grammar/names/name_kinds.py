@@ -36,6 +36,7 @@ _AFFIXED = re.compile(
 _TITLES = PEOPLE | words("posts", "styles", "office_modifiers")
 # No surname ends so.
 ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
+_CODE = re.compile(r"[A-Z]{1,3}\d{5,}")
 _INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 
@@ -74,6 +75,8 @@ def read_name(name: str) -> tuple[Kinds, str]:
         return NAMED["assembly"], ""
     if whole in words("party_names") or whole.removesuffix("s") in words("party_names"):
         return NAMED["party"], ""
+    if whole in words("degrees"):
+        return WORK, ""
     if whole in words("schools"):
         return NAMED["school"], ""
     has_form = (len(parts) > 1 and parts[-1].replace(".", "") in LEGAL_FORMS) or ends_in_form(name)
@@ -94,6 +97,8 @@ def read_name(name: str) -> tuple[Kinds, str]:
         return ANY, _sex_of(parts[0])  # Joy Division
     if has_given_name or _INITIAL_OR_NICKNAME.search(name) or parts[-1] in words("suffixes"):
         return PERSON, _sex_of(parts[0])
+    if words("paper_words").issuperset(parts) or _CODE.fullmatch(name):
+        return WORK, ""
     is_code = any(map(str.isdigit, name)) or (len(parts) == 1 and name.isupper())
     is_abstract = len(parts) > 1 and any(map(ABSTRACT.fullmatch, parts))
     return (THING if is_code or is_abstract else ANY), ""

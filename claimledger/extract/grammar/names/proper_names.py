@@ -49,6 +49,7 @@ _KNOWN = words(
 _PLACES = words("countries", "regions", "cities")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
+_CALLINGS = frozenset(it for it in words("firm_nouns") if it.endswith(("er", "or", "giant")))
 _HONOURS = words("honours")
 _COUNTRIES = words("countries") - GIVEN
 _NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
@@ -73,6 +74,8 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     is_of_board = first in words("board_members") and texts[max(0, start - 1)].lower() == "of"
     if run[0] in _TAGS or is_of_board:
         return 0
+    if is_first and _is_calling(run):
+        return 0
     if first in _CLOSED and not (run[0].isupper() and len(first) > 1):
         is_initial = len(first) == 1 and run[1:2] == ["."]
         may_open = first in _MAY_OPEN_A_NAME and len(run) > 1 and _is_name_word(run[1])
@@ -87,6 +90,8 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
     lower = [text.lower() for text in run[:length]]
     lower = [plain_title(word) for word in lower[: _before_board(lower)]]
     length = _before_title(lower, is_first) if lower else 0
+    if length == 1 and first in words("bare_roles"):
+        return 0
     if length and (run[length - 1] == "A" or (length == 1 and _is_common(first))):
         return length - 1
     if length and is_first and first not in _KNOWN:
@@ -139,6 +144,13 @@ def _leads_to_form(texts: Sequence[str], most: int = 4) -> bool:
     return False
 
 
+def _is_calling(run: list[str]) -> bool:
+    """Whether the first word only describes the firm named after it: "Insurer Wexo AG"."""
+    if run[0].lower() not in _CALLINGS or len(run) < 3 or not _is_name_word(run[1]):
+        return False
+    return run[1].lower() not in _HEADS and not form_length(run[1:]) and _leads_to_form(run[2:])
+
+
 def _opens_a_firm(run: list[str], before: str) -> bool:
     """Whether a word such as "Beyond" is the first of a firm's name: "Beyond Rope, Ltd.".
 
@@ -178,6 +190,7 @@ def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) ->
     if commas < first or joint not in ("&", "and") or not last[:1].isupper():
         return 0
     is_firm = form_length(rest) if joint == "&" else "LLP" in rest[:2]
+    is_firm = is_firm or (joint == "&" and commas > 1)  # a list would have "and"
     opening = " ".join(run[:first]).lower()
     is_word = is_first and (opening in lowered or _ADVERB.fullmatch(opening))
     is_known = opening in _KNOWN - GIVEN or (first == 2 and run[0].lower() in GIVEN)
@@ -259,6 +272,8 @@ def _before_title(run: list[str], is_first: bool) -> int:
     is_institution = len(run) > 1 and (
         run[-1].rstrip(".") in LEGAL_FORMS or run[-1] in _HEADS or closes_name(run)
     )
+    if run[0] == "professor" and run[1:2] in (["emeritus"], ["emerita"]):
+        return 0
     if _is_topic(run):
         return len(run)
     if not is_institution and len(run) > 2 and run[0] in _COUNTRIES and run[1] in GIVEN:
@@ -331,7 +346,7 @@ def _continuation(texts: list[str], length: int) -> int:
     def proper(index: int) -> bool:
         return index < len(rest) and _is_name_word(rest[index])
 
-    if step := _within_a_firm(last, rest):
+    if step := _within_a_firm(last, rest) or _campus_length(texts[:length], rest):
         return step
     if proper(0):
         return 1
@@ -364,14 +379,27 @@ def _continuation(texts: list[str], length: int) -> int:
     while links < min(2, len(rest)) and rest[links].lower() in _PARTICLES:
         links += 1
     is_head = bare in _HEADS or (length == 1 and bare in GIVEN) or _is_legal_head(bare)
+    is_head &= not (length == 1 and bare in words("departments"))
     is_head = is_head or (ahead == "of" and _is_of_a_place(texts[:length], rest))
-    if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and bare in _ORG_WORDS):
+    is_for = bare in _ORG_WORDS and bare not in words("departments")
+    if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and is_for):
         links = 2 if rest[1:2] == ["the"] else 1
     if ahead == "the" and not last.islower() and bare in words("prepositions"):
         links = 1
     if ahead == "and" and _and_is_inside(texts[:length], rest):
         links = 1
     return links + 1 if links and proper(links) else 0
+
+
+def _campus_length(name: list[str], rest: list[str]) -> int:
+    """How many tokens name a campus: "at Tain" after "University of Ohio", or ", Davis"."""
+    if rest[0] not in ("at", ",") or "University" not in name or len(rest) < 2:
+        return 0
+    if rest[0] == ",":
+        lengths = (n for n in (2, 3) if " ".join(rest[1:n]).lower() in words("campuses"))
+        return next(lengths, 0) if "California" in name else 0
+    state = " ".join(name[name.index("University") + 2 :]).lower()
+    return 2 * (state in words("regions") and _is_name_word(rest[1]))
 
 
 def _within_a_firm(last: str, rest: list[str]) -> int:
@@ -415,6 +443,15 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     # "Securities and Exchange Commission": a plain word alone is the name of nothing.
     if is_bare and _is_a_field(before[0].lower()) and len(after) > 1 and after[-1] in _ORG_WORDS:
         return _is_a_field(after[0]) or after[0] in words("firm_words")
+    is_college = len(after) == 2 and after[1] == "university" and after[0] not in words("schools")
+    if is_college and len(before) == 1 and before[0].lower() not in _PLACES | words("schools"):
+        return True  # "Marsh and Roe University"
+    # "Tain Gas and Electric Company", "Tain Song and Dance Ensemble"
+    last = before[-1].lower()
+    is_open = _is_plain(last) and last not in _POSTS and before[0].lower() not in GIVEN
+    if is_open and _HEADS.isdisjoint(map(str.lower, before)) and len(after) == 2:
+        is_field = _is_plain(after[0]) or after[0] in words("firm_words")
+        return is_field and (after[1] in _ORG_WORDS or _is_legal_head(after[1]))
     return is_bare and len(after) == 2 and after[1] in ("ltd", "llp", "plc", "railway", "railroad")
 
 

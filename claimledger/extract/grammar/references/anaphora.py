@@ -1,6 +1,7 @@
 """Resolves pronouns and phrases like "the company", to None if two candidates fit equally."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
@@ -10,7 +11,7 @@ from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import CLOSED
 from claimledger.extract.grammar.syntax.units import Referent, Unit, Units
-from claimledger.extract.kinds import ORG, PERSON, THING
+from claimledger.extract.kinds import NAMED, ORG, PERSON, THING
 
 _ANY_ORGANISATION = frozenset(
     "company firm business corporation organisation organization group entity institution".split()
@@ -21,8 +22,12 @@ _ITS_OWN_SORT = frozenset(
     publisher railroad railway retailer startup store studio""".split()
 )
 _KIN = {"m": words("male_kin", "kin"), "f": words("female_kin", "kin")}
-_NOT_BEFORE_A_PERSON = frozenset("in at to from of for near joined into".split())
-_DEPENDANTS = ("leader", "founder", "subsidiary", "subsidiaries")
+_NOT_BEFORE_A_PERSON = frozenset(
+    "in at to from of for near joined joining founded founding co-founding into".split()
+)
+_DEPENDANTS = frozenset(
+    "leader founder subsidiary subsidiaries parent affiliate affiliates partner rival owner".split()
+)
 _SEXES = {"his": "m", "her": "f"}
 
 
@@ -64,6 +69,25 @@ def owner(clauses: Clauses, index: int) -> Referent | None:
         return None
     named = units[clause.names[0]].referent
     return named if named and named.kinds == PERSON and sexes_fit(named.sex, sex) else None
+
+
+def bearer(clauses: Clauses, index: int, pronoun: Unit) -> Referent | None:
+    """Resolve the `pronoun` of "until her death in 2007", a date at `index`, or return None.
+
+    It is the subject of the open clause, unless another who would fit is named since.
+    """
+    units, sex = clauses.units, _SEXES[pronoun.word]
+    clause = clauses.before(index)
+    if clause is None or len(clause.names) != 1:
+        return None
+    own = units[clause.names[0]].referent
+    others = (unit.referent for unit in units[clause.verb : index] if unit.referent is not own)
+    has_rival = any(it and it.kinds == PERSON and sexes_fit(it.sex, sex) for it in others)
+    has_rival |= any(unit.symbol in _KIN[sex] | {"who"} for unit in units[clause.verb : index])
+    if own is None or has_rival or not (own.may_be(PERSON) and sexes_fit(own.sex, sex)):
+        return None
+    own.narrow(PERSON)
+    return own
 
 
 def object_of(said: Said, history: list[Said], topic: Referent | None) -> Referent | None:
@@ -126,6 +150,7 @@ def thing(
     It is never one of `other_than`, and is None if unclear.
     """
     kinds = ORG if noun in _ANY_ORGANISATION else kinds_of_noun(noun) or THING
+    kinds = kinds - {"school", "party", "assembly"} if noun == "firm" else kinds
 
     def fits(referent: Referent | None) -> bool:
         if referent is None or referent.kinds == PERSON or referent in other_than:
@@ -149,6 +174,8 @@ def thing(
             continue
         referents = (unit.referent for unit in units)
         named = {each for each in referents if each and each.kinds <= THING and fits(each)}
+        if noun in _ANY_ORGANISATION - {"institution"}:  # not where someone once studied
+            named = {each for each in named if each.kinds != NAMED["school"]}
         if named and not fits(topic):
             return named.pop() if len(named) == 1 else None
     return topic if fits(topic) else None
@@ -177,6 +204,11 @@ def organisation_before(said: Said) -> Referent | None:
     if subject is None or subject.kinds != PERSON:
         return None
     named = {it for unit in said.units if (it := unit.referent) and not it.may_be(PERSON)}
+    named |= {
+        unit.referent
+        for verb, unit in pairwise(said.units)
+        if verb.symbol in ("founded", "co-founded") and unit.referent
+    }
     return named.pop() if len(named) == 1 and next(iter(named)).may_be(ORG) else None
 
 

@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import is_participle
+from claimledger.english.verbs import is_gerund, is_participle
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.references.anaphora import (
     Said,
+    bearer,
     may_stand_in,
     object_of,
     organisation_before,
@@ -23,7 +24,7 @@ from claimledger.extract.grammar.references.register import Register
 from claimledger.extract.grammar.references.terms import defined_in, described
 from claimledger.extract.grammar.references.titles import organisation_in, telling_words, title_name
 from claimledger.extract.grammar.syntax.clauses import Clauses
-from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open, is_plural
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
 from claimledger.model.sources import Source
@@ -32,7 +33,14 @@ from claimledger.model.sources import Source
 _REACH = 3
 # So many units before a name, a noun of kinship may make it a relative's.
 _KIN_REACH = 12
-_KIN = frozenset("born child children cousin parents sons daughters brothers sisters".split())
+_KIN = frozenset(
+    "born married child children cousin parents sons daughters brothers sisters".split()
+)
+_REGIONS = words("regions")
+_FOREMOST = ("leader", "pioneer", "innovator", "specialist", "expert")
+_LOCATING = frozenset("based headquartered located situated born raised lives resides".split())
+# After a noun, these start a phrase of their own: "a director responsible for".
+_POSTPOSED = frozenset("responsible active famous notable best most currently now".split())
 _ADJECTIVES = words("roles", "ranks", "offices")
 # Words that refer to someone only after the source defines them, as in `X (the "Customer")`.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
@@ -55,6 +63,7 @@ class Referents:
         self._source_speaker = self._register.person(source.speaker) if source.speaker else None
         self._speaker = self._source_speaker
         self._labelled: set[Referent] = set()
+        self._has_other_voice = False
         title = title_name(source.title) or ""
         self._title = telling_words(title)
         is_someone = len(title.split()) in (2, 3) and title.istitle()
@@ -81,7 +90,8 @@ class Referents:
         no one.
         """
         if opens_block:
-            self._speaker = self._source_speaker if len(self._labelled) < 2 else None
+            is_own = len(self._labelled) < 2 and not self._has_other_voice
+            self._speaker = self._source_speaker if is_own else None
         units, subject_at = clauses.units, clauses.subject
         subject = None if subject_at is None else units[subject_at]
         for index, unit in enumerate(units):
@@ -96,7 +106,9 @@ class Referents:
             if unit is subject and unit.referent and clauses.main:
                 self._learn_subject(unit, _defining_nouns(units, clauses.main.verb))
                 self._notice_issuer(unit, units[clauses.main.verb :])
-            if unit.aside:
+            if unit.aside and unit.when and unit.aside[0].anaphor:
+                unit.aside[0].referent = bearer(clauses, index, unit.aside[0])
+            elif unit.aside:
                 self._aside(units, index)
         if len(units) > 1 or not self._recent:
             self._recent.append(Said(units, subject))
@@ -193,12 +205,16 @@ class Referents:
         unit = units[index]
         described = (each.symbol for each in reversed(units[unit.lead : index]))
         noun = next((word for word in described if word not in CLOSED and word != ","), "")
+        kinds = PLACE if _is_a_place(units, index) else _kinds_in_context(units, index, noun)
         unit.referent = referent = self._terms.get(unit.word) or self._register.find(
-            unit.text or "", _kinds_in_context(units, index, noun), self._favourite
+            unit.text or "", kinds, self._favourite
         )
         before = (each.symbol for each in units[max(0, index - _KIN_REACH) : index])
         if referent and any(sex_of_noun(word) or word in _KIN for word in before):
             self._register.set_apart(referent)
+        if referent and self._speaker is None and _is_introduced(units, index):
+            referent.narrow(PERSON)
+            self._speaker = referent if referent.kinds == PERSON else None
         if referent and noun:
             referent.nouns.add(noun)
             referent.sex = referent.sex or sex_of_noun(noun)
@@ -250,6 +266,7 @@ class Referents:
                 )
         if host.referent and any(map(_tells_of_a_life, aside)):
             is_born = any(unit.word == "born" for unit in aside)
+            is_born |= read_name(host.referent.name)[0] == PERSON
             host.referent.kinds = PERSON if is_born else host.referent.kinds
             host.referent.narrow(PERSON)
             if not (index or self._sentences or self._title or self.topic):
@@ -265,6 +282,8 @@ class Referents:
         referent = subject.referent
         if referent is None:
             return
+        if nouns and nouns[-1] in _FOREMOST:
+            return  # "a leader in pumps" is as often a firm
         # "Official" is a person in "a tax official", but not in "the official publishing arm".
         last = next((noun for noun in reversed(nouns) if _may_be_noun(noun)), "")
         heads = [it for it in nouns if kinds_of_noun(it) and (it == last or it not in _ADJECTIVES)]
@@ -280,12 +299,19 @@ class Referents:
         if self._sentences < 2 and is_titled and (self.topic is None or (nouns and is_vague)):
             self.topic = referent
             self._register.favour(referent)
+        is_untitled = not (self._sentences or self._title or self.topic or self._source_speaker)
+        if is_untitled and subject.text and nouns and referent.kinds == PERSON:
+            self.topic = referent  # "Ana Roe is a poet" opens a life
+            self._register.favour(referent)
 
     def _anaphor(self, clauses: Clauses, index: int) -> Referent | None:
         units, subject_at, unit = clauses.units, clauses.subject, clauses.units[index]
         subject = None if subject_at is None else units[subject_at]
         is_after = subject_at is not None and subject_at < index
         said = Said(units[:index], subject if is_after else None)
+        if unit is subject and unit.word in ("he", "she") and _is_described_first(clauses):
+            own = (b for a, b in pairwise(units[:index]) if a.symbol in ("born", "as") and b.text)
+            said = Said(list(own), None)  # but "Born Ana Lund, she"
         if unit.word == "it" and is_after and not _opens_clause(clauses, index):
             return object_of(said, list(self._recent), self.topic)
         meant = partner(units, index) or owner(clauses, index) or self._looked_back(unit, said)
@@ -301,6 +327,7 @@ class Referents:
     def _looked_back(self, unit: Unit, said: Said) -> Referent | None:
         anaphor, history = unit.anaphor or "", [*self._recent, said]
         if anaphor == "i":
+            self._has_other_voice |= self._speaker not in (None, self._source_speaker)
             return self._speaker
         if anaphor == BOARD:
             return self.principal or self._thing("company", history)
@@ -313,8 +340,7 @@ class Referents:
         if anaphor == "they":
             if not self._recent and not any(each.symbol == NAME for each in said.units):
                 return self.last_resort()
-            team = thing("it", history, self.topic)
-            return team if team and team.is_known_as(NAMED["team"]) else None
+            return self._they(history)
         if anaphor not in ("he", "she"):
             return self._thing(anaphor, history)
         sex = "m" if anaphor == "he" else "f"
@@ -326,6 +352,18 @@ class Referents:
             meant.kinds, meant.sex = PERSON, sex
         return meant
 
+    def _they(self, history: list[Said]) -> Referent | None:
+        """Resolve "they" to a team, or to a firm if no plural is near that it could mean."""
+        meant = thing("it", history, self.topic)
+        if meant is None or meant.is_known_as(NAMED["team"]):
+            return meant
+        near = [unit for said in history[-2:] for unit in said.units]
+        has_plural = any(is_plural(unit.symbol) or unit.symbol == "people" for unit in near)
+        has_other = any(
+            unit.text and unit.referent is not meant and _may_act(unit) for unit in near
+        )
+        return meant if meant.is_known_as(FIRM) and not (has_plural or has_other) else None
+
     def _itself(self, unit: Unit, history: list[Said]) -> Referent | None:
         """Resolve "the Company", which is a defined term, or "the company", which may be any."""
         noun = unit.anaphor or ""
@@ -334,8 +372,29 @@ class Referents:
         return self._thing(noun, history)
 
 
+def _may_act(unit: Unit) -> bool:
+    return unit.referent is None or unit.referent.may_be(ORG | PERSON)
+
+
 def _may_be_noun(word: str) -> bool:
     return word.isalpha() and word not in ("best", "well", "most") and word not in ADVERBS
+
+
+def _is_introduced(units: Units, index: int) -> bool:
+    """Whether the name at `index` is the writer's own: "my name is Ana Roe"."""
+    said = [unit.anaphor or unit.word for unit in units[max(0, index - 4) : index]]
+    return said == ["i", "'s", "name", "is"]
+
+
+def _is_a_place(units: Units, index: int) -> bool:
+    """Whether a name is where something is, and so not short for a firm that is named after it."""
+    unit, following = units[index], units.at(index + 1)
+    is_located = units.symbol(index - 1) == "in" and units.symbol(index - 2) in _LOCATING
+    is_located &= not is_open(following) and following.symbol != "'s"
+    if unit.within:
+        is_located |= following.symbol == "-based" or units.symbol(index - 1) in ("in", "near")
+        is_located |= units.symbol(index - 1) == "from" and unit.within[0].lower() in _REGIONS
+    return is_located and not unit.has_article and read_name(unit.text or "")[0] >= PLACE
 
 
 def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
@@ -365,6 +424,17 @@ def _tells_of_a_life(unit: Unit) -> bool:
     return unit.word in ("born", "née", "died", "dob")
 
 
+def _is_described_first(clauses: Clauses) -> bool:
+    """Whether all before the main subject describes it, so that no name there is the subject's.
+
+    In "Born to Lev Marsh, he" and "Before joining Norvane, he", he is neither Lev nor Norvane.
+    """
+    opening = [unit.symbol for unit in clauses.units[:3]]
+    is_phrase = is_participle(opening[0]) or any(map(is_gerund, opening))
+    is_phrase |= any(map(sex_of_noun, opening))
+    return is_phrase and clauses.all[0] is clauses.main
+
+
 def _opens_clause(clauses: Clauses, index: int) -> bool:
     return any(index in clause.names for clause in clauses.all)
 
@@ -387,7 +457,7 @@ def _defining_nouns(units: Units, verb: int) -> list[str]:
                 each.symbol in CLOSED - {"and"} for each in units[index + 1 : index + 3]
             )
         if (unit.symbol in CLOSED and (unit.symbol != "and" or is_over)) or (
-            is_over and (unit.symbol == "," or is_participle(unit.symbol))
+            is_over and (unit.symbol in {",", *_POSTPOSED} or is_participle(unit.symbol))
         ):
             break
         nouns.append(unit.symbol)

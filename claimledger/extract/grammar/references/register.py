@@ -7,7 +7,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.units import Referent
 from claimledger.extract.kinds import NAMED, ORG, PERSON, PLACE, THING, Kinds
-from claimledger.model.names import LEGAL_FORMS, name_key
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS, name_key
 
 # Words that a short form cannot drop: Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
@@ -78,6 +78,9 @@ class Register:
             is_alike = len(longer) == 1 and (short.kinds == PERSON or longer[0].is_known_as(ORG))
             if is_alike and name_key(short.name) == key and not self._may_be_kin(short, longer[0]):
                 short.name = longer[0].name
+        for referent in self._named.values():
+            if referent.kinds == PERSON:
+                referent.name = _untitled(referent.name)
 
     def _may_be_kin(self, short: Referent, longer: Referent) -> bool:
         """Whether the longer name may be a relative's: "Lev Marsh" and "Lev Marsh, Sr."."""
@@ -112,7 +115,7 @@ class Register:
                 return None
             known = topic if len(longer) > 1 else longer[0] if longer else self._fuller(key, topic)
         if known is None:
-            is_town = kinds == PERSON and described == THING and " " not in name
+            is_town = kinds == PERSON and described in (THING, PLACE) and " " not in name
             known = Referent(name, PLACE) if is_town else Referent(name, kinds, sex)
             if not is_passing:
                 self._enrol(known)
@@ -154,6 +157,16 @@ class Register:
                 bearers.append(referent)
 
 
+def _untitled(name: str) -> str:
+    """A person's full name without a "Mr" or "Ms" that its given name makes needless.
+
+    Before a surname alone, a title stays, for it tells two people apart.
+    """
+    title, _, rest = name.partition(" ")
+    sex = HONORIFICS.get(title.lower().rstrip("."))
+    return rest if sex and title.istitle() and " " in rest and read_name(rest)[1] == sex else name
+
+
 def _parts(key: str) -> list[str]:
     parts = [part.strip('"') for part in key.split()]
     return [part for part in parts if part not in words("suffixes")] or parts
@@ -180,6 +193,8 @@ def _corporate_forms(parts: list[str]) -> set[str]:
 
 def _may_shorten(known: Referent, key: str, kinds: Kinds, sex: str) -> bool:
     if known.is_known_as(ORG):
+        if key in words("cities") and not known.may_be(NAMED["team"] | NAMED["school"]):
+            return False  # Leeds is not the Leeds Herald
         return not kinds.isdisjoint(ORG)
     # With nothing to say that it is a person, "New Haven" must not absorb "Haven".
     is_person = known.is_known_as(PERSON | ORG) or kinds == PERSON or bool(known.nouns)

@@ -27,6 +27,8 @@ _REACH = 40
 _RELATIVES = ("who", "which", "that")
 _ENDS_A_LIST = frozenset([*_RELATIVES, ";", "including", "whose"])
 _ENDS_A_DEFINITION = (words("relatives", "subordinators") - {"as"}) | AUXILIARIES | {";"}
+_CONCEDING = ("while", "whilst", "although", "though")
+_SEATED = ("based", "headquartered", "founded", "established")
 _BEFORE_A_ROLE = (CHAIN - {DATE}) | PARTICLES | {"as"}
 
 
@@ -74,10 +76,13 @@ class Apposition:
         units, main = self._units, self._clauses.main
         before = units.symbol(start - 1)
         if main and main.names and start < main.start:  # "Founded in 1998, Norvane ..."
-            first = units.symbol(units.symbol(0) in ADVERBS)
+            opening = int(units.symbol(0) in _CONCEDING)
+            first = units.symbol(opening + (units.symbol(opening) in ADVERBS))
             opens_so = is_participle(first) or first in ("a", "an", "as")
-            is_fronted = start == 0 or (before in ("and", ",") and opens_so)
-            if is_fronted and units.symbol(main.start - 1) in (",", DATE):
+            opens_so |= kinds_of_noun(first) == PERSON
+            is_fronted = start == opening or (before in ("and", ",") and opens_so)
+            is_parted = units.symbol(main.start - 1) in (",", DATE)
+            if is_fronted and (is_parted or units[main.start].word in ("he", "she", "i")):
                 verbs = chain_of(units, main)
                 copula = verbs[:1] if any(unit.symbol in LINKING for unit in verbs) else []
                 return Link(main.names, copula + chain, start, is_main=False)
@@ -160,6 +165,7 @@ class Apposition:
         elif not (has_comma or is_relative):
             is_degree = before == "<percent>" or (before[-2:] == "ly" and not kinds_of_noun(before))
             is_bare = self._voice == "role" and RENOWNED.isdisjoint(it.symbol for it in chain)
+            is_bare &= not any(it.symbol in ("serving", "working") for it in chain)
             if is_bare or is_degree:
                 return None
         if defined is None:
@@ -204,18 +210,23 @@ class Apposition:
                 return None
             if symbol == "," and following.symbol in ("a", "an") and units.at(index - 1).text:
                 return _Defined(index - 1, []) if units.symbol(index - 1) == NAME else None
-            is_nearer = self._takes_a_noun(index) and units.symbol(at - 1) != ","
+            is_nearer = self._takes_a_noun(index, at) and units.symbol(at - 1) != ","
             if is_nearer or symbol in _ENDS_A_DEFINITION:
                 return None
         return None
 
-    def _takes_a_noun(self, index: int) -> bool:
-        """Whether a preposition brings in a common noun, which a later phrase may describe.
+    def _takes_a_noun(self, index: int, at: int) -> bool:
+        """Whether a preposition brings in a common noun, which the phrase at `at` may describe.
 
         In "a lender to small firms based in Wales", it is the small firms that are based there.
+        Goods are based nowhere, so in "a maker of pumps based in Wales" it is the maker.
         """
         units = self._units
         if units[index].symbol not in ("of", "by", "for", "with", "to"):
+            return False
+        is_maker = units[index].symbol == "of" and units.symbol(index - 1) in words("makers_of")
+        is_maker &= not any(unit.symbol in ("for", "to") for unit in units[index:at])
+        if is_maker and any(unit.symbol in _SEATED for unit in units[at : at + 3]):
             return False
         ahead = units[index + 1 : index + 7]
         is_named = any(unit.symbol == NAME and unit.lead <= index + 1 for unit in ahead)

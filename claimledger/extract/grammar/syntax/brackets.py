@@ -6,7 +6,11 @@ from itertools import dropwhile, groupby, pairwise
 
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold
-from claimledger.extract.grammar.syntax.units import NAME, NOTHING, Unit, Units
+from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, NOTHING, Unit, Units
+from claimledger.extract.kinds import PERSON
+
+_LAST_LATIN = "\u024f"
+_PEERS = ("baronet", "baron", "viscount", "earl")
 
 
 def set_aside(flat: list[Unit]) -> Units:
@@ -40,7 +44,9 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
     into several runs.
     """
     for index, unit in enumerate(clauses.units):
-        if unit.aside and unit.symbol == NAME:
+        if unit.aside and unit.when and unit.aside[0].start < unit.end:  # "until her death in 2007"
+            yield Clauses(Units(unit.aside))
+        elif unit.aside and unit.symbol == NAME:
             index = _host(clauses, index)
             host = replace(clauses.units[index], aside=None, lead=0)
             # With its verb, the rules can tell a life from a term of office.
@@ -61,11 +67,23 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
 
 
 def _parted(aside: list[Unit]) -> list[Unit]:
-    """The units in brackets, with a semicolon for the comma of "(or Nan Roe, born 1970)"."""
-    return [
+    """The units in brackets, with a semicolon for the comma of "(or Nan Roe, born 1970)".
+
+    So too for that of "(Latvian: Levs Maršs, 1901–1980)", where a spelling comes first.
+    """
+    parted = [
         replace(unit, symbol=";") if (unit.symbol, following.symbol) == (",", "born") else unit
         for unit, following in pairwise([*aside, NOTHING])
     ]
+    first = next((index for index, unit in enumerate(parted) if unit.when), 0)
+    before = parted[:first]
+    is_spelling = any(unit.symbol == NATIONALITY for unit in before[:2]) and any(
+        unit.symbol == ":" for unit in before
+    )
+    is_spelling |= any(unit.word[:1].isalpha() and unit.word[0] > _LAST_LATIN for unit in before)
+    if is_spelling and before[-1].symbol == "," and all(it.symbol != "born" for it in before):
+        parted[first - 1] = replace(before[-1], symbol=";")
+    return parted
 
 
 def _host(clauses: Clauses, index: int) -> int:
@@ -79,6 +97,12 @@ def _host(clauses: Clauses, index: int) -> int:
     maiden = index - 2 - (units.symbol(index - 2) == ",")
     if units.symbol(index - 1) == "née" and units.symbol(maiden) == NAME:
         return maiden
+    bearer = units.at(index - 2)
+    is_person = " " in bearer.word and bearer.referent and bearer.referent.kinds == PERSON
+    if units.symbol(index - 1) == "of" and is_person:
+        return index - 2  # "Lev Marsh of Tain (died 1547)"
+    if units[index].word in _PEERS and units.symbol(index - 2) == ",":
+        return index - 3 if units.symbol(index - 3) == NAME else index  # "Lev Marsh, 1st Baronet"
     if main is None or subject is None or subject >= index:
         return index
     is_last = index == main.verb - 1 - (units.symbol(main.verb - 1) == ",")

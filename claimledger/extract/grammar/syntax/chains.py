@@ -57,6 +57,9 @@ def role_start(units: Units, at: int, *, is_strict: bool) -> int | None:
     index, unknown = at, None
     while index and not units[index].has_article and at - index < 7:
         before = units[index - 1]
+        if before.symbol == "/" and units.symbol(index - 2) in words("offices", "posts"):
+            index -= 2  # "owner/CEO"
+            continue
         if before.symbol in ("a", "an"):
             return None if unknown and is_strict else index - 1
         if before.symbol in words("stand_ins") or before.symbol == "'s":

@@ -6,13 +6,14 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
-from claimledger.extract.grammar.dates import Calendar
+from claimledger.extract.grammar.dates import Calendar, When
 from claimledger.extract.grammar.denominations import Denominations
 from claimledger.extract.grammar.durations import clock_times, durations
 from claimledger.extract.grammar.literals import literals
@@ -50,6 +51,7 @@ _POSSESSIVES |= {"our": "we", "your": "you", "their": "they"}
 _RESPELT = {"n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _RESPELT |= {"'d": "would", "wo": "will", "ca": "can", "'": "'s", "“": '"', "”": '"'}
 _RESPELT |= {"(:": "(", "(;": "(", "):": ")", "&": "and"}
+_RESPELT |= {"c.e.o.": "ceo", "c.f.o.": "cfo", "c.o.o.": "coo", "c.t.o.": "cto"}
 _RESPELT |= {"—": "–", "--": "–", "-": "–"}
 _AFTER_I = {"m": "am", "ve": "have"}
 _PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
@@ -57,15 +59,19 @@ _SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s",
 _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
 _WORD_WITH_A_CAPITAL = re.compile(r"\b[A-Z][a-z][A-Za-z]+")
+_LETTERS = re.compile(r"[^\W_]+")
+# `Tarn Inc. ("Parent")` makes a name of what is otherwise a noun.
+_DEFINED_ROLE = re.compile(r'["“](Parent|Subsidiary)["”]')
 _ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
 # "30 days prior to the sale" is a length, and "21st Century Rope" a name.
 _AFTER_NO_DATE = re.compile(
     r"(?i:(?<=prior)\s+(?:to|thereto|written|notice|notification)\b"
     r"|(?:(?<=earlier)|(?<=later))\s+than\b)|(?<=[a-z] Century) [A-Z]"
 )
+_DEATH = re.compile(r"\b(his|her) (?:\w+ )?(death) (?=(?:in|on) )")
 _PLACES = words("countries", "cities") - words("common_words")
 _UNUSUAL = _SPECIAL | _PLACES
-_NO_NAMES = _SPECIAL - {"account"}
+_NO_NAMES = _SPECIAL - {"account"} | {"C.E.O.", "C.F.O.", "C.O.O.", "C.T.O."}
 _STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
 _DEFINED_TERMS = frozenset("Company Corporation Registrant Issuer Bank".split())
@@ -87,10 +93,18 @@ class Chunker:
         titled = frozenset(map(str.lower, _WORD_WITH_A_CAPITAL.findall(text)))
         self._proper = titled - self._lowered - words("common_words", "parties", "paper_words")
         self._plain = plain
+        self._defined = frozenset(_DEFINED_ROLE.findall(text))
         self._denominations = Denominations(text)
+        self._learnt: list[re.Pattern[str]] = []
         self._known: dict[str, list[str]] = {}
         for name in sorted(known, key=len, reverse=True):
             self._known.setdefault(name.split()[0], []).append(name)
+
+    def learn(self, name: str) -> None:
+        """From now on, take this name whole, in any case and with or without commas and stops."""
+        if parts := _LETTERS.findall(name):
+            spelling = r"[\W_]{0,3}".join(map(re.escape, parts))
+            self._learnt.append(re.compile(rf"(?<![\w.-]){spelling}(?!\w)", re.IGNORECASE))
 
     def units(self, sentence: Sentence) -> Units:
         """The units of a sentence, with what is in brackets set aside."""
@@ -133,12 +147,13 @@ class Chunker:
         return flat
 
     def _fixed(self, sentence: Sentence) -> list[Unit]:
-        """The units for a sentence's addresses, literals, dates, durations and clock times.
+        """The units for a sentence's learnt names, addresses, literals, dates and times.
 
         Where two overlap, the one that is earlier in that list wins. They come last first.
         """
         text, offset = sentence.text, sentence.start
-        found = [
+        found = list(self._learnt_names(sentence))
+        found += [
             Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
             for start, end, town in addresses(text)
         ]
@@ -153,7 +168,14 @@ class Chunker:
         # The "yesterday" of a quoted reply is not that of the source.
         calendar = self._undated if sentence.is_reply else self._calendar
         found += [
-            Unit(DATE, "", offset + when.start, offset + when.end, when=when)
+            Unit(
+                DATE,
+                "",
+                offset + when.start,
+                offset + when.end,
+                when=when,
+                aside=_death_in(text, offset, when),
+            )
             for when in calendar.dates(text)
             if not _AFTER_NO_DATE.match(text, when.end)
         ]
@@ -167,6 +189,22 @@ class Chunker:
             if all(unit.end <= other.start or other.end <= unit.start for other in kept):
                 kept.append(unit)
         return sorted(kept, key=lambda unit: -unit.start)
+
+    def _learnt_names(self, sentence: Sentence) -> Iterator[Unit]:
+        """A unit for each learnt name in a sentence that its capitals alone would cut short."""
+        texts, offset = sentence.texts, sentence.start
+        for found in chain.from_iterable(it.finditer(sentence.text) for it in self._learnt):
+            first = bisect_left(sentence.starts, offset + found.start())
+            last = bisect_left(sentence.ends, offset + found.end())
+            if found[0].islower() or sentence.starts[first : first + 1] != [offset + found.start()]:
+                continue
+            is_whole = may_start_name(texts[first]) and (
+                name_length(texts, first, False, self._lowered) > last - first
+            )
+            if not is_whole and sentence.ends[last] <= offset + found.end() + 1:
+                start, end = sentence.starts[first], sentence.ends[last]
+                name = _tidy(sentence.between(start, end), ends_sentence=last == len(texts) - 1)
+                yield Unit(NAME, name.lower(), start, end, name)
 
     def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
         """Append to `flat` any units that start at token `index`. Returns the tokens consumed."""
@@ -244,6 +282,7 @@ class Chunker:
             )
             return NATIONALITY, 0 if is_language else nationality
         is_plain = " ".join(texts[index : index + length]).lower() in self._plain
+        is_plain &= not (length == 1 and text in self._defined)
         return NAME, 0 if is_plain else length
 
 
@@ -262,6 +301,21 @@ def in_words(sentence: Sentence, units: Units) -> Units:
             flat[-1].has_article = unit.has_article and index == first
         flat[-1].aside = unit.aside
     return set_aside(flat)
+
+
+def _death_in(text: str, offset: int, when: When) -> list[Unit] | None:
+    """The units of "her death in 2007", if they are inside a date: "until her death in 2007"."""
+    found = _DEATH.search(text, when.start, when.end)
+    if found is None:
+        return None
+    (start, end), (noun, noun_end) = ([offset + at for at in found.span(n)] for n in (1, 2))
+    day = when._replace(role="at", time=when.until or when.time, until=None)
+    return [
+        Unit(NAME, found[1], start, end, None, _POSSESSIVES[found[1]]),
+        Unit("'s", "'s", end, end),
+        Unit("death", "death", noun, noun_end),
+        Unit(DATE, "", noun_end + 1, offset + when.end, when=day),
+    ]
 
 
 def _before_gap(sentence: Sentence, index: int, length: int) -> int:

@@ -11,7 +11,7 @@ from claimledger.extract.grammar.syntax.phrases import (
     head_of,
     is_open,
 )
-from claimledger.extract.grammar.syntax.units import DATE, NAME, Units
+from claimledger.extract.grammar.syntax.units import DATE, NAME, ROUGH, Units
 
 _PUNCTUATION = frozenset(["", ",", ";", ":", '"', "(", "–", "-based", "|"])
 _OPENERS = _PUNCTUATION | words(
@@ -19,6 +19,7 @@ _OPENERS = _PUNCTUATION | words(
 ).union(["which", "whom", DATE])
 _SUBJECT_PRONOUNS = frozenset(["i", "he", "she", "we", "they"])
 _AFTER_A_VERB = frozenset(["in", "at", "for", "a", "<percent>", NAME])
+_FIGURES = frozenset(["<percent>", "<money>", "<quantity>", "shares", *ROUGH])
 _FRONTING = PREPOSITIONS | words("subordinators", "conditions")
 
 
@@ -110,6 +111,8 @@ class Clauses:
             end = tail + 1  # "Ana Roe of Norvane"
         elif units.symbol(end) == "or" and units.at(end + 1).text and start == 0:
             end += 2  # another name for the same
+        elif len(names) == 1 and self._is_with_family(end):
+            end += 4
         # "Ana and her husband, Lev Marsh, were married"
         is_set_off = len(names) > 1 and "," in (u.symbol for u in units[units[end - 1].lead : end])
         verb = self._verb_at(end + (is_set_off and units.symbol(end) == ","), after_name=True)
@@ -125,6 +128,14 @@ class Clauses:
             if verb is not None:
                 return Clause(start, names, end, verb)
         return self._unnamed(start)
+
+    def _is_with_family(self, index: int) -> bool:
+        """Whether "and her family" is at `index`, with no figure in the sentence to share."""
+        units = self.units
+        joint, pronoun, _, noun = (units.at(index + step) for step in range(4))
+        is_family = joint.symbol == "and" and pronoun.word in ("his", "her")
+        is_family &= noun.symbol in ("family", "wife", "husband")
+        return is_family and _FIGURES.isdisjoint(unit.symbol for unit in units)
 
     def _coordinated(self, head: int) -> tuple[int, ...]:
         units, names = self.units, [head]
@@ -181,7 +192,21 @@ class Clauses:
                     candidates.append(verb)
                 elif units.at(index + 1).word in _SUBJECT_PRONOUNS:
                     break
-        return candidates[-1] if candidates and candidates[-1] > comma + 1 else None
+        if candidates and candidates[-1] > comma + 1:
+            return candidates[-1]
+        return None if self.all else self._past_open_apposition(comma)
+
+    def _past_open_apposition(self, comma: int) -> int | None:
+        """The index of "was" in "Ana Roe, the founder of Tarn was born", which lacks a comma."""
+        units, first = self.units, self.units.at(comma + 1)
+        if not (first.has_article or first.symbol in ("a", "an")) or first.symbol == NAME:
+            return None
+        for index in range(comma + 2, min(comma + 16, len(units))):
+            symbol = units[index].symbol
+            if is_finite(symbol) or symbol in _OPENERS - {"and"} or symbol in ("who", "whose"):
+                is_next = symbol in ("is", "was") and units[index - 1].text is not None
+                return index if is_next and units.at(comma - 1).lead == 0 else None
+        return None
 
     def _unnamed(self, start: int) -> Clause | None:
         """The clause at `start` if its subject is no name: "her brother", "the wife of Lev"."""

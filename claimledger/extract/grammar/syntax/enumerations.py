@@ -6,7 +6,7 @@ understood: "including Tarn, 4Rope, the Tain firm Wexo and Norvane, among others
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
-from claimledger.extract.grammar.syntax.phrases import Item, head_of, is_whole
+from claimledger.extract.grammar.syntax.phrases import Item, head_of, is_whole, items
 from claimledger.extract.grammar.syntax.units import NAME, Units
 
 _ANNOUNCING = frozenset("including include includes included like notably".split())
@@ -21,6 +21,13 @@ def is_announced(units: Units, start: int) -> bool:
     index = start - 1 - (units.symbol(start - 1) == ":")
     pair = (units.symbol(index - 1), units.symbol(index))
     return pair[1] in _ANNOUNCING or pair == ("such", "as")
+
+
+def is_long_list(units: Units, head: int) -> bool:
+    """Whether four names with only commas between start at `head`, in a list that never closes."""
+    is_run = all(units.at(head + step).text for step in (2, 4, 6))
+    is_run &= all(units.symbol(head + step) == "," for step in (1, 3, 5))
+    return is_run and len(items(units, head, "")) == 1
 
 
 def enumerated(units: Units, head: int) -> list[Item]:

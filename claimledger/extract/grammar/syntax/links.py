@@ -64,6 +64,7 @@ class Linker:
         has_be = not BE.isdisjoint(symbols[symbols.index("to") :] if "to" in symbols else symbols)
         following = units.at(at + 1)
         has_object = following.text or following.has_article or following.symbol in ("a", "an")
+        has_object = has_object or following.word in ("its", "his", "her", "their", "our")
         if voice == "passive" and is_participle(word) and has_object and self._is_main_verb(at):
             raise Unlike  # "Tarn created the division" is active
         if voice != "active":
@@ -101,7 +102,7 @@ class Linker:
         """Find a tensed verb's subject: in its own clause, before "who", or shared after "and"."""
         before = self._units.symbol(start - 1)
         for clause in self._clauses.all:
-            is_next = start == clause.end or before in ("", ",", "–")
+            is_next = start in (clause.end, clause.verb) or before in ("", ",", "–")
             if is_next and clause.end <= start <= clause.verb <= start + len(chain):
                 return Link(clause.names, chain, clause.start) if clause.names else None
         if before in ("who", "which", "that"):
@@ -159,7 +160,9 @@ class Linker:
     def _gerund(self, start: int, chain: list[Unit]) -> Link | None:
         """Find a gerund's subject: "After leaving Norvane, Ana", "Ana taught, before joining"."""
         units, before = self._units, self._units.symbol(start - 1)
-        if before not in _BEFORE_A_GERUND:
+        is_apposed = before == "," and units.at(start - 2).referent is not None
+        is_apposed &= units.symbol(start) == "residing"  # "and Ana Roe, residing at"
+        if before not in _BEFORE_A_GERUND or is_apposed:
             return self._apposition.describing(start, chain)
         clause = self._clauses.before(start) or self._clauses.main
         if clause is None or not clause.names or self._open_relative(clause, start) is not None:

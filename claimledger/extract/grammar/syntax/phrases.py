@@ -21,6 +21,7 @@ _PLACES = (_WIDER | _TOWNS) - {"us", "usa", "uk", "uae"}
 _OFFSPRING = ("children", "kids", "twins", "boys", "girls")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
+_RENOWN = words("praise") | {"famed", "noted", "distinguished", "beloved"}
 _LONGEST_DESCRIPTION = 9
 
 
@@ -116,8 +117,12 @@ def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
     if units.symbol(comma) != "," or wider.symbol != NAME or not (wider.text and place.text):
         return False
     following = units.symbol(comma + 2)
+    if following == "-based" and wider.word in _WIDER and before not in PREPOSITIONS - {"of"}:
+        return read_name(place.text)[0] >= PLACE  # "Tain, Ohio-based"
     kinds, inner = read_name(wider.text)[0], read_name(place.text)[0]
     is_subject = is_finite(following) or following in ADVERBS or following == "'s"
+    if wider.has_article and place.has_article:
+        return False  # "the US, the UK and the EU"
     if place.word in words("countries") and wider.word not in ("uk", "united kingdom", "usa"):
         return place.word == "georgia" and wider.word in _WIDER
     if wider.word in _WIDER or wider.word in ("d.c.", "d.c", "dc") or kinds == PLACE:
@@ -142,6 +147,8 @@ def _lead(units: Units, head: int) -> int:
         return head
     if link in _NEW and units.at(index - 1).has_article and units.symbol(index - 1) in ADVERBS:
         return index - 1  # "the newly formed Tain Bank"
+    if link == "'s" and units.at(index - 1).word in words("countries"):
+        return index - 1 if read_name(unit.text)[0] <= ORG else head  # "Japan's Tarn Motors"
     if link in ("-based", "-born") and units.symbol(index - 1) == NAME:
         return index - 1  # "Tokyo-based Norvane"
     is_epithet = link in words("praise") or (
@@ -149,6 +156,8 @@ def _lead(units: Units, head: int) -> int:
     )
     if is_epithet and units.at(index).has_article and read_name(unit.text)[0] <= ORG:
         return index  # "the left-wing Harbour Party"
+    if link in ("late", "former") and units[index].has_article and " " in unit.word:
+        return index if read_name(unit.text)[0] == PERSON else head  # "the late Lev Marsh"
     if link in (",", "of", "called", "named"):
         index -= 1
     noun = units.at(index)
@@ -170,6 +179,7 @@ def _lead(units: Units, head: int) -> int:
         is_joined |= before.symbol == "and" and kinds <= ORG and _follows_article(units, index - 2)
         is_activity = is_gerund(before.symbol) and not _follows_article(units, index - 1)
         is_modifier = is_open(before) and before.symbol not in _VERBAL and not is_activity
+        is_modifier |= before.symbol in _RENOWN
         # "Her husband, actor Lev Marsh"
         is_joined |= before.symbol == "," and bool(sex_of_noun(units.symbol(index - 2)))
         is_name = before.symbol == NAME and (before.text or units[index].symbol == "'s")
@@ -177,7 +187,7 @@ def _lead(units: Units, head: int) -> int:
             is_joined
             or is_modifier
             or is_name
-            or before.symbol in ("'s", NATIONALITY, "-based", "-born", "managing")
+            or before.symbol in ("'s", NATIONALITY, "-based", "-born", "managing", "acting")
         ):
             break
         index -= 1
@@ -225,9 +235,13 @@ def is_whole(units: Units, head: int) -> bool:
         return following.anaphor is not None or following.has_article
     if not is_open(following) or following.has_article:
         return True
+    if symbol in _GENERIC and (units[head].has_article or symbol == "magazine"):
+        after = units.at(head + 2)  # "the Tarn group", but not "the Tarn group's"
+        return bool(units[head].text) and (after.symbol in (".", ",", "", "and", DATE))
     return symbol in ADVERBS or symbol in _TRAILING or is_participle(symbol) or is_gerund(symbol)
 
 
+_GENERIC = ("group", "magazine", "newspaper", "band")
 _TRAILING = frozenset(
     "these last next this every more effective aged due prior right alone early late twice".split()
 )
@@ -237,6 +251,9 @@ def items(units: Units, head: int, preposition: str) -> list[Item]:
     """The name at `head`, and any that are listed with it. `preposition` may be repeated."""
     found = [Item(head, _details_end(units, head))]
     for item, closes in _following_items(units, found[0].end, preposition):
+        named = units[item.head].referent
+        if units.symbol(found[-1].head + 1) == "of" and not (named and named.kinds == PERSON):
+            break  # "Lev of Tain and Ross" is one man
         found.append(item)
         if closes:
             return found
@@ -246,9 +263,14 @@ def items(units: Units, head: int, preposition: str) -> list[Item]:
 
 
 def _following_items(units: Units, index: int, preposition: str) -> Iterator[tuple[Item, bool]]:
-    while units.symbol(index) in (",", "and", ";"):
+    while units.symbol(index) in (",", "and", ";", "as"):
         start = index + 1 + (units.symbol(index + 1) == "and")
         closes = units.symbol(start - 1) == "and"
+        also = index + (units.symbol(index) == ",")
+        if [unit.symbol for unit in units[also : also + 3]] == ["as", "well", "as"]:
+            start, closes = also + 3, True
+        elif units.symbol(index) == "as":
+            return
         while units.symbol(start) in ("later", "then", "also", "subsequently", "finally"):
             start += 1
         start += units.symbol(start) == preposition
@@ -268,14 +290,31 @@ def _is_listable(unit: Unit) -> bool:
 
 
 def _details_end(units: Units, head: int) -> int:
-    index = head + 1
+    index, named = head + 1, units[head].referent
+    is_person = named is not None and named.kinds == PERSON
+    links = ("in", "of") if is_person else ("in",)
     for _ in range(3):
         place = units.at(index + 1).referent
         if units.symbol(index) == DATE:
             index += 1
-        elif units.symbol(index) == "in" and place and place.may_be(PLACE):
+        elif units.symbol(index) in links and place and place.may_be(PLACE):
             index += 2
+        elif is_person and (end := _trade_end(units, index)):
+            index = end
     return index
+
+
+def _trade_end(units: Units, comma: int) -> int | None:
+    """The index of the second comma in "Ana Roe, a nurse, and Lev Marsh". None for other words."""
+    if units.symbol(comma) != "," or units.symbol(comma + 1) not in ("a", "an"):
+        return None
+    for index in range(comma + 2, comma + 7):
+        if units.symbol(index) == ",":
+            is_trade = kinds_of_noun(units.symbol(index - 1)) == PERSON
+            return index if is_trade and units.symbol(index + 1) == "and" else None
+        if not (is_open(units.at(index)) or units.symbol(index) in (NATIONALITY, "and")):
+            break
+    return None
 
 
 def dates_of(units: Units, item: Item) -> list[Unit]:

@@ -25,6 +25,7 @@ _NOT_PROSE = re.compile(
     r"""
       </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
+    | \[ (?: citation\ needed | clarification\ needed | when\? | who\? | edit ) \]   # a wiki's note
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
     | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | (?<!_) _++ (?!\w) | `
@@ -337,6 +338,8 @@ def _parted(previous: str, text: str, block: str, start: int) -> int:
         return is_compound * (1 if text == "based" else 2)
     if previous[-1] == "-":  # broken at the end of a line, but not "pre- and post-"
         return int(previous[-2].isalpha() and text not in ("and", "or", "to", "based"))
+    if previous == "." and block.endswith("Ph.", 0, start):
+        return 2 * (text in ("D", "D."))
     if previous == ".":
         return 2 * (is_adjacent and text.lower() in _DOMAINS and block[start - 2].isalnum())
     return int(is_adjacent and len(text.rstrip(".")) == 1 and keeps_stop(previous[:-1]))

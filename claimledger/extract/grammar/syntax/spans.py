@@ -19,7 +19,8 @@ from claimledger.extract.kinds import PERSON
 
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
 _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
-_SIDE = frozenset("in on at with as from to near under of for after".split())
+_SIDE = frozenset("in on at with as from to near under of for after during into aged".split())
+_COUNTS = frozenset("two three four five six seven eight nine ten many several".split())
 _AGENT = re.compile(r"[a-z-]{3,}(?:er|or|ist|ian|eur)")
 _BEFORE_ADJECTIVE = ("a", "an", NATIONALITY)
 _ADJECTIVE = re.compile(r"[a-z]{2,}(?:[bp]le|onic|ical|ive|ous|ful|less)")
@@ -55,6 +56,7 @@ def side_phrases(units: Units, start: int) -> list[int]:
         if (
             symbol == DATE
             or symbol in ADVERBS
+            or (symbol, units.symbol(index + 1)) == ("along", "with")
             or (
                 (symbol == "," and index > start)
                 or (symbol == "," and units.symbol(index + 1) in _SIDE)
@@ -85,6 +87,7 @@ def _simple_phrase(units: Units, start: int) -> int | None:
             (is_open(unit) and not is_gerund(unit.symbol))
             or (is_open(unit) and index > start)
             or unit.symbol in ("'s", "<money>", "<quantity>")
+            or (unit.symbol in _COUNTS and index == start)
         )
         is_joined = (
             unit.symbol == "and" and is_open(units.at(index + 1)) and is_open(units.at(index - 1))
@@ -92,7 +95,7 @@ def _simple_phrase(units: Units, start: int) -> int | None:
         # "Born to Ana and Lev in Riga"
         is_joined |= (
             unit.symbol == "and"
-            and units.symbol(start - 1) == "to"
+            and units.symbol(start - 1) in ("to", "with", "under")
             and bool(units.at(index - 1).text and units.at(index + 1).text)
         )
         if not (is_noun or is_joined or unit.symbol in (NAME, NATIONALITY)) or (

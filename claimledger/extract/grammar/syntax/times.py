@@ -92,7 +92,11 @@ def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When
         return [when._replace(role="at", time=when.until or when.time, until=None)]
     if when and (is_heading or units.symbol(index - 1) in _BEFORE_A_DATE):
         return [when]
-    opening = [unit.when for unit in units[:start] if unit.when]
+    opening = [
+        unit.when
+        for at, unit in enumerate(units[:start])
+        if unit.when and units.symbol(at - 1) != "dated" and "dated" not in unit.when.preposition
+    ]
     is_governed = any_clause or (clauses.main is not None and start == clauses.main.start)
     first = units.at(units.symbol(0) in words("sequence", "adverbs"))
     return opening if is_governed and opening == [first.when] else []
