@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.appointments import past_other_titles
@@ -22,6 +23,8 @@ def implied_pairs(
     or `Unlike` if there is no one clear candidate.
     """
     shape, units = found.shape, found.units
+    if shape.packed.value_kinds == {"trade"}:
+        return list(product([Filler(_only_firm(found))], values))
     given = [filler.value for filler in (*subjects, *values)]
     following = units.at(end)
     is_open_ended = (
@@ -31,6 +34,10 @@ def implied_pairs(
     )
     if (is_open_ended or _shares_a_workplace(found, end)) and units[end - 1].when is None:
         raise Dropped("it goes on to say of what, and that is no name")
+    if shape.is_about_topic and not given:
+        return _awaited(found)
+    if shape.is_about_topic and units.symbol(end + bool(following.when)) == "by" and not values:
+        raise Dropped("it goes on to say by whom")
     if shape.is_about_topic or (not subjects and shape.packed.period):
         others = [each for each in given if isinstance(each, Referent)]
         topic = _organisation(found, others)
@@ -57,10 +64,33 @@ def _organisation(found: AnchoredMatch, others: list[Referent]) -> Referent | No
         firms = {each for each in named if each.may_be(ORG) and each not in others}
         firms = {each for each in firms if each.is_known_as(ORG)} or firms
         return firms.pop() if len(firms) == 1 else None
+    is_deal = found.shape.is_between_firms and found.shape.rule.event == "start"
+    if is_deal and referents.last_resort() in others:
+        return None  # in "the acquisition of the Company", nothing says who the buyer is
     is_own = found.shape.rule.implied and referents.principal not in (None, *others)
     topic = referents.principal if is_own else referents.organisation(others)
     is_state = found.shape.rule.event is None and not is_own
     return None if is_state and _is_placed_elsewhere(found, others, topic) else topic
+
+
+def _only_firm(found: AnchoredMatch) -> Referent:
+    """The firm that a description such as "the software company" means.
+
+    Raises `Dropped` unless it is the only one that has just been named.
+    """
+    units, start, referents = found.units, found.match.start, found.context.referents
+    if not units[start].has_article or units.symbol(start - 1) in (",", "of", "with", "and"):
+        raise Unlike
+    firm = referents.organisation([])
+    named: set[object] = {unit.referent for unit in units[:start] if unit.text}
+    named |= {end for each in found.context.earlier for end in (each.subject, each.value)}
+    others = (it for it in named if isinstance(it, Referent) and it is not firm and it.may_be(ORG))
+    # A filer calls itself "we" or "the Company", and so describes only others.
+    if firm is None or firm is referents.principal or any(others) or referents.organisation([firm]):
+        raise Dropped("it is not clear which organisation is meant")
+    if any(unit.referent is firm for unit in units[start:]):
+        raise Unlike
+    return firm
 
 
 def _is_placed_elsewhere(found: AnchoredMatch, people: list[Referent], at: Referent | None) -> bool:
@@ -99,6 +129,24 @@ def _recalled(found: AnchoredMatch, given: list[Referent | str]) -> list[Pair]:
     if not meant or (len(meant) > 1 and not is_apposed):
         raise Unlike
     return [(Filler(subject), Filler(value)) for subject, value in meant]
+
+
+def _awaited(found: AnchoredMatch) -> list[Pair]:
+    """The subject and value of the deal just told of, for "The merger was completed in May".
+
+    Raises `Unlike` unless the last few sentences tell of exactly one.
+    """
+    deals = dict.fromkeys(
+        (each.subject, each.value)
+        for each in found.context.earlier
+        if each.predicate == found.shape.predicate
+        and each.event in ("start", "plan")
+        and not each.stance.negated
+        and (each.stance.hedged or each.event == "plan" or not each.dates)
+    )
+    if len(deals) != 1:
+        raise Unlike
+    return [(Filler(subject), Filler(value)) for subject, value in deals]
 
 
 def _is_title(binding: Binding) -> bool:

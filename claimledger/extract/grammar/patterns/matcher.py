@@ -23,6 +23,7 @@ from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, fold, head_of, is_open
 from claimledger.extract.grammar.syntax.rates import is_rate
 from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.syntax.trade.descriptions import described_firm
 from claimledger.extract.grammar.syntax.units import (
     ADDRESS,
     COMPOSITE,
@@ -259,6 +260,8 @@ class _Matcher:
         units = self._units
         is_leading = index == self._start and self._shape.leading is None
         described = None if is_leading else head_of(units, index)
+        if described in (None, index) and not is_leading and self._shape.is_between_firms:
+            described = described_firm(units, index)
         heads = [described] if described is not None and described != index else []
         heads += [index] if units[index].symbol == NAME else []
         if slot.kind == "country":

@@ -16,6 +16,8 @@ _CLOSERS = {"(": ")", "[": "]"}
 ROLES = ("subject", "value")
 # Slots whose filler is matched but not kept. A slot named for a kind, like {date}, is one too.
 FILLERS = ("other", "word", "words", "someone", "range")
+# Kinds that a slot may ask for, though no predicate's value is of them.
+_WRITTEN = WRITTEN | {"calling", "mark"}
 BE_FORMS = words("be") | {"remains", "remained"}
 _COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<date>"])
 _DEEPEST = 12
@@ -144,10 +146,10 @@ def _leaf(piece: str, names: _Known, depth: int) -> Node:
 def _slot(piece: str) -> PatternSlot:
     found = _SLOT.fullmatch(piece)
     name, kind = found.groups("") if found else ("", "")
-    is_kind = name in NAMED or name in WRITTEN or name in FILLERS
+    is_kind = name in NAMED or name in _WRITTEN or name in FILLERS
     if is_kind and not kind:
         return PatternSlot("", name)
-    if (name in ROLES and not kind) or kind in NAMED or kind in WRITTEN:
+    if (name in ROLES and not kind) or kind in NAMED or kind in _WRITTEN:
         return PatternSlot(name, kind)
     raise InputError(
         f"{piece} is no slot; write {{subject}}, {{value}}, a kind such as {{date}}, "

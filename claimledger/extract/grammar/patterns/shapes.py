@@ -25,6 +25,7 @@ from claimledger.extract.grammar.patterns.parser import (
 from claimledger.extract.grammar.syntax.chains import Voice
 from claimledger.extract.grammar.syntax.spans import OFFICES
 from claimledger.extract.grammar.syntax.titles import TITLE
+from claimledger.extract.grammar.syntax.trade.industries import OPENING_A_TRADE
 from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
 from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
 from claimledger.extract.rules import constructions
@@ -73,6 +74,11 @@ class Shape:
         return any(self.kinds_for(it) & {"duration", "time"} for it in parser.slots(self.body))
 
     @cached_property
+    def is_between_firms(self) -> bool:
+        """Whether both its subject and its value may be firms."""
+        return "firm" in self.packed.subject_kinds & self.packed.value_kinds
+
+    @cached_property
     def has_date(self) -> bool:
         return any("date" in self.kinds_for(it) for it in parser.slots(self.body))
 
@@ -91,6 +97,10 @@ class Shape:
             return OFFICES | {"executive", "general", "member"}
         if kinds == {"title"}:
             return frozenset([TITLE])
+        if kinds == {"calling"}:
+            return words("callings", "callings_of_a_sector")
+        if kinds == {"mark"}:
+            return frozenset([NAME])
         if not kinds <= UNITS | NAMES | {"range"}:
             return frozenset()
         signs = {f"<{kind}>" for kind in kinds & UNITS}
@@ -103,6 +113,8 @@ class Shape:
         kinds = self.kinds_for(slot)
         if kinds == {"office"}:
             return self._signs_in(slot) | words("office_modifiers")
+        if kinds in ({"trade"}, {"calling"}):
+            return OPENING_A_TRADE
         return self._signs_in(slot)
 
 

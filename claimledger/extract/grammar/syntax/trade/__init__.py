@@ -1,14 +1,16 @@
 """The values that describe a business: its industry, its goods and products, and its listings."""
 
-from claimledger.extract.grammar.syntax.trade import goods, listings, products, stakes
+from claimledger.extract.grammar.syntax.trade import goods, industries, listings, products, stakes
 
 FINDERS = {
     "epithets": goods.epithets,
     "phrase": goods.phrase,
-    "trade": goods.trade,
+    "trade": industries.trade,
+    "calling": industries.calling,
     "ware": goods.ware,
     "goods": goods.goods,
     "products": products.products,
+    "mark": products.mark,
     "spelling": products.spelling,
     "exchange": listings.exchange,
     "symbol": listings.symbol,

@@ -1,4 +1,4 @@
-"""Matchers for what a firm does and sells: its industry, its goods, and its products' names.
+"""Matchers for what a firm sells, and for the loose phrases that lead up to it.
 
 Like those of `spans`, each takes a sentence's units and a `start` index, and returns every index at
 which such a phrase can end.
@@ -30,6 +30,8 @@ _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
 _WHEREVER = frozenset("worldwide nationwide online globally internationally directly".split())
 _COUNTS = frozenset("eleven twelve dozen dozens twenty thirty forty fifty hundred hundreds".split())
 _MANNER = re.compile(r"\w+(?:ally|ely|ntly|usly|arly)")
+# "LED", "3D", "SaaS", "AI-powered".
+_INITIALISM = re.compile(r"(?:[A-Z\d]{2,4}|[A-Z]aaS|IoT|VoIP|Internet)(?:-[a-z]+)?")
 _JOINTS = (",", "and", ";")
 
 
@@ -93,35 +95,6 @@ def _is_within_phrase(units: Units, index: int, *, is_first: bool) -> bool:
     return is_adjective or is_counting or symbol in (NATIONALITY, "<quantity>")
 
 
-def trade(units: Units, start: int) -> list[int]:
-    """The ends of the whole name of an industry: "medical technology", "oil and gas"."""
-    if _is_in_sector(units, start - 1) and not units.at(start).has_article:
-        return []
-    ends = []
-    for index in range(start, min(start + _LONGEST_ITEM, len(units))):
-        if not _is_in_sector(units, index):
-            break
-        word = units[index].word
-        is_sector = word in words("sectors") or _is_pair(units, index - 1)
-        is_vague = index == start and word in words("vague_sectors")
-        # In "a software company founder", the firm is not what is described.
-        later = units.symbol(index + 2)
-        if is_sector and not is_vague and later != "'s" and kinds_of_noun(later) != PERSON:
-            ends.append(index + 1)
-    return ends
-
-
-def _is_in_sector(units: Units, index: int) -> bool:
-    word = units.at(index).word
-    if word == "and":
-        return units.symbol(index - 1) in words("sectors")
-    return word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
-
-
-def _is_pair(units: Units, first: int) -> bool:
-    return f"{units.at(first).word} {units.at(first + 1).word}" in words("paired_sectors")
-
-
 def ware(units: Units, start: int) -> list[int]:
     """The end of what a maker is named for: "car battery" in "the car battery maker Tarn"."""
     if _is_ware(units.at(start - 1)) and not units.at(start).has_article:
@@ -165,7 +138,7 @@ def listed_goods(units: Units, start: int) -> list[range]:
                 break
             items.append(range(opening, run.stop))
             opening = None
-    trimmed = (_without_puffery(units, item) for item in items)
+    trimmed = (_with_purpose(units, _without_puffery(units, item)) for item in items)
     return [item for item in trimmed if _is_worth_keeping(units, item)]
 
 
@@ -189,8 +162,10 @@ def _runs(units: Units, index: int) -> Iterator[range]:
         following = units.at(index + 1)
         has_object = is_open(following) or following.has_article or following.symbol == "a"
         is_verb = index > first and _is_plural(units.symbol(index)) and has_object
+        is_verb &= units.symbol(index) not in _IN_A_SECTOR
         is_verb &= following.symbol not in _WHEREVER and not is_gerund(following.symbol)
         is_cut_short = units.symbol(end) in ("of", "'s", "or", "/", "–", "-based", NAME)
+        is_cut_short &= units.at(end).word not in ("we", "it", "they")
         is_subject = index > first and is_finite(units.symbol(end)) and not _is_reduced(units, end)
         if end == index or is_verb or is_cut_short or is_subject or end == index + _LONGEST_ITEM:
             return
@@ -211,6 +186,8 @@ def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
     is_count = symbol[:1].isdigit() or symbol in _COUNTS
     if unit.has_article or is_count or symbol in _UNSURE or _MANNER.fullmatch(symbol):
         return False
+    if symbol == "-based":  # "cloud-based software"
+        return not is_first and is_open(units.at(index + 1))
     if symbol in words("puffery") or symbol == NATIONALITY:
         return is_first or not _is_complete(before)
     if is_gerund(symbol) or is_participle(symbol):
@@ -220,14 +197,15 @@ def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
         goes_on = is_modifier and (is_first or not _is_complete(before))
         return goes_on or symbol in words("mass_goods")
     if symbol == NAME:
-        return _is_initialism(unit) and is_open(units.at(index + 1))
+        following = units.at(index + 1)
+        return _is_initialism(unit) and (is_open(following) or following.symbol == "-based")
     is_after_end = not is_first and _is_plural(before) and before not in _IN_A_SECTOR
     is_adverb = symbol in ADVERBS or (symbol in _WHEREVER and not is_first)
     return is_open(unit) and not (is_after_end or is_adverb)
 
 
 def _is_initialism(unit: Unit) -> bool:
-    return unit.text is not None and unit.text.isupper() and len(unit.text) < 5
+    return unit.text is not None and _INITIALISM.fullmatch(unit.text) is not None
 
 
 def _is_plural(word: str) -> bool:
@@ -242,6 +220,16 @@ def _is_complete(word: str) -> bool:
 def _without_puffery(units: Units, item: range) -> range:
     skipped = takewhile(lambda at: units.symbol(at) in words("puffery") | {",", "and"}, item)
     return item[len(list(skipped)) :]
+
+
+def _with_purpose(units: Units, item: range) -> range:
+    """An item that says too little alone, with what it is for: "treatments for cancer"."""
+    is_vague = len(item) == 1 and units.symbol(item.start) in words("vague_goods")
+    if not (is_vague and units.symbol(item.stop) == "for"):
+        return item
+    purpose = next(_runs(units, item.stop + 1), None)
+    is_whole = purpose and units.symbol(purpose.stop) in (".", "", ";")
+    return range(item.start, purpose.stop) if purpose and is_whole else item
 
 
 def _is_worth_keeping(units: Units, item: range) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_gerund, is_participle
+from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.enumerations import is_announced
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
@@ -54,9 +55,12 @@ def _past_description(units: Units, start: int) -> int:
         # A name may be a network's or a platform's: "the Tarn series Dusk".
         is_label = unit.text is not None and index < start + 2 and units[start].has_article
         is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv" or is_label
+        is_word |= unit.symbol == "and" and index > start and is_open(units.at(index + 1))
         is_small = (
             unit.symbol in ("a", "an", "'s", "-based", NATIONALITY, DATE) and index < start + 3
         )
+        if unit.symbol == NAME and unit.text and _is_owned(units, index) and index < start + 4:
+            return index if _is_product_noun(units.symbol(index + 1)) else start
         if not (is_word or is_owner or is_small):
             break
     return start
@@ -153,11 +157,18 @@ def _item_end(units: Units, first: int, last: int, *, is_later: bool) -> int | N
     while end < last + 5 and _is_noun(units, end):
         end += 1
     if end > last + 1:
-        is_own = units[first].has_article and _is_product_noun(units.symbol(end - 1))
+        is_definite = units[first].has_article or _is_owned(units, first)
+        is_own = is_definite and _is_product_noun(units.symbol(end - 1))
         return end if is_own and units.symbol(end) not in ("of", NAME) else None
     following = units.symbol(end)
     is_subject = is_later and is_finite(following) and not is_participle(following)
     return None if is_subject or following in ("'s", "or", "/", "-based", ":", "–") else end
+
+
+def _is_owned(units: Units, first: int) -> bool:
+    """Whether "its" or "its new" stands before a title."""
+    mark = first - 1 - (units.symbol(first - 1) in words("puffery"))
+    return units.symbol(mark) == "'s" and units.at(mark - 1).anaphor is not None
 
 
 def _is_noun(units: Units, index: int) -> bool:
@@ -179,6 +190,18 @@ def _written(sentence: Sentence, units: Units, first: int, last: int) -> str:
     ending = units[last].text or sentence.between(units[last].start, units[last].end)
     written = article * (article == "The ") + sentence.between(start, units[last].start) + ending
     return " ".join(written.split())
+
+
+def mark(units: Units, start: int) -> list[int]:
+    """The end of a name that may be a brand's or a model's, before its noun: "Skylark phones"."""
+    unit = units.at(start)
+    if unit.symbol != NAME or not unit.text or unit.within:
+        return []
+    kinds = read_name(unit.text)[0]
+    is_other = kinds == PLACE or "department" in kinds or ends_in_form(unit.text)
+    # "Its IT systems" and "its Phase 3 drug" name no product.
+    is_generic = unit.word.split()[0] in words("no_marks")
+    return [] if is_other or is_generic else [start + 1]
 
 
 def spelling(units: Units, start: int) -> list[int]:

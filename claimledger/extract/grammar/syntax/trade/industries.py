@@ -1,0 +1,70 @@
+"""Matchers for a firm's industry: "medical technology", or what it is called: "food retailer".
+
+Like those of `spans`, each returns every index at which such a phrase can end.
+"""
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.syntax.phrases import is_open
+from claimledger.extract.grammar.syntax.units import NAME, Units
+from claimledger.extract.kinds import PERSON
+
+_LONGEST = 7
+_IN_A_SECTOR = words("sectors", "sector_modifiers")
+_CALLINGS = words("callings", "callings_of_a_sector")
+OPENING_A_TRADE = _IN_A_SECTOR.union(
+    words("callings"), (pair.split()[0] for pair in words("paired_sectors"))
+)
+
+
+def trade(units: Units, start: int) -> list[int]:
+    """The ends of the whole name of an industry: "medical technology", "oil and gas"."""
+    ends = []
+    for index in _run(units, start):
+        word = units[index].word
+        is_sector = word in words("sectors") or _is_pair(units, index - 1)
+        is_vague = index == start and word in words("vague_sectors")
+        # In "a software company founder", the firm is not what is described.
+        later = units.symbol(index + 2)
+        if is_sector and not is_vague and later != "'s" and kinds_of_noun(later) != PERSON:
+            ends.append(index + 1)
+    return ends
+
+
+def calling(units: Units, start: int) -> list[int]:
+    """The end of a noun that tells a firm's industry, with its sector: "online food retailer"."""
+    if _is_inside(units, start):
+        return []
+    noun = _run(units, start).stop
+    noun -= noun > start and units.symbol(noun - 1) in _CALLINGS  # "trust" is a sector too
+    word, following = units.symbol(noun), units.at(noun + 1)
+    has_sector = noun > start and units.symbol(noun - 1) != "and"
+    is_telling = word in words("callings") or (has_sector and word in _CALLINGS)
+    is_head = following.symbol not in ("'s", "of") and not is_open(following)
+    is_head |= units.symbol(noun + 1) in words("after_a_calling")
+    is_owner = following.symbol == NAME and units.symbol(noun + 2) == "-based"
+    return [noun + 1] if is_telling and is_head and not is_owner else []
+
+
+def _run(units: Units, start: int) -> range:
+    """The indexes of the words for a sector that begin at `start`."""
+    end = start
+    if not _is_inside(units, start):
+        while end < start + _LONGEST and _is_in_sector(units, end):
+            end += 1
+    return range(start, end)
+
+
+def _is_inside(units: Units, start: int) -> bool:
+    return _is_in_sector(units, start - 1) and not units.at(start).has_article
+
+
+def _is_in_sector(units: Units, index: int) -> bool:
+    word = units.at(index).word
+    if word == "and":
+        return units.symbol(index - 1) in words("sectors")
+    return word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
+
+
+def _is_pair(units: Units, first: int) -> bool:
+    return f"{units.at(first).word} {units.at(first + 1).word}" in words("paired_sectors")
