@@ -13,6 +13,7 @@ from claimledger.extract.grammar.syntax.units import Units
 from claimledger.extract.rules.pack import Pack, PackedPredicate, TableRule
 
 _WORD = re.compile(r"[^\W_]+|%")
+_MAY = re.compile(r"\bmay\b", re.IGNORECASE)
 # How many words before a match `never_after` looks at.
 _REACH = 8
 
@@ -94,10 +95,22 @@ def suits(
     if setting is None:
         return True
     whole = plain(sentence.text)
+    undated = _undated(sentence, units)
     first, last = units[match.start], units[match.end - 1]
-    lead = plain(sentence.between(sentence.start, first.start)).split()[-_REACH:]
+    lead = plain(undated[: first.start - sentence.start]).split()[-_REACH:]
     matched = plain(sentence.between(first.start, last.end))
-    if setting.lacks.is_in(whole) or setting.never_after.is_in(f" {' '.join(lead)} "):
+    is_barred = setting.lacks.is_in(plain(undated))
+    if is_barred or setting.never_after.is_in(f" {' '.join(lead)} "):
         return False
     is_worded = not setting.only_with.phrases or setting.only_with.is_in(matched)
     return is_worded and all(cue.is_in(whole) for cue in setting.has)
+
+
+def _undated(sentence: Sentence, units: Units) -> str:
+    """A sentence's text, with the month blanked out of "1 May 2020": that "May" is no verb."""
+    text = sentence.text
+    for unit in units:
+        if unit.when:
+            start, end = unit.start - sentence.start, unit.end - sentence.start
+            text = text[:start] + _MAY.sub("   ", text[start:end]) + text[end:]
+    return text

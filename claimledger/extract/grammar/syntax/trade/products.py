@@ -10,7 +10,7 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
-from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name
 from claimledger.extract.grammar.syntax.enumerations import is_announced
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.sentences import Sentence
@@ -20,6 +20,7 @@ from claimledger.extract.kinds import ORG, PERSON, PLACE
 _LONGEST_DESCRIPTION = 7
 _LONGEST_TITLE = 9
 _MOST_TITLES = 30
+_MOST_EPITHETS = 3
 _JOINTS = (",", "and", ";")
 # After one of these, a name is more often a place or a customer than the rest of a title.
 _OUTSIDE = frozenset("at by for from in into on to with".split())
@@ -36,6 +37,8 @@ class _Item(NamedTuple):
 def products(units: Units, start: int) -> list[int]:
     """The end of the first name in a list of titles. `listed_products` reads the whole list."""
     first = _past_description(units, start)
+    if first == start and is_announced(units, start):
+        first = _past_epithets(units, start)
     return [first + 1] if units.at(first).symbol == NAME and units[first].text else []
 
 
@@ -47,7 +50,7 @@ def _past_description(units: Units, start: int) -> int:
             link = units.symbol(index + 1)
             # A comma may set a name off from "its first game", but not from "games".
             is_one = units[start].has_article or units.symbol(start) in ("a", "an", NAME)
-            is_linked = link in (":", "called", "named", "titled") or (link == "," and is_one)
+            is_linked = link in (":", "–", "called", "named", "titled", "entitled", "dubbed") or (link == "," and is_one)
             ahead = index + 1 + is_linked
             if units.symbol(ahead) == NAME:
                 return ahead
@@ -75,7 +78,7 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
     items = list(islice(_items(sentence, units, start), _MOST_TITLES))
     if not items or not (items[0].title or is_announced(units, start)):
         return []
-    is_closed = len(items) > 1 and units.symbol(items[-1].start - 1) == "and"
+    is_closed = any(units.symbol(item.start - 1) in ("and", "as") for item in items[1:])
     if len(items) == 2 and is_closed and not (items[1].title or items[0].is_described):
         return []  # in "Skylark and Tidewell accessories", both names describe that noun
     # Of two names with only a comma between them, the second may describe the first.
@@ -86,24 +89,47 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
 
 def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
     """The items of a list, up to the one after "and", or the last that opens like a title."""
-    index = start
+    index, is_open_list = start, is_announced(units, start)
     while True:
         first = _past_description(units, index)
+        if is_open_list and first == index:
+            first = _past_epithets(units, index)
         last = _last_word(sentence, units, first)
         if last is None:
             return
-        is_listed = index > start or first > index or is_announced(units, start)
+        is_listed = index > start or first > index or is_open_list
         whole = _title_end(units, first, last, is_listed=is_listed)
-        end = _item_end(units, first, last, is_later=index > start)
+        is_definite = units[index].has_article or _is_owned(units, first)
+        end = _item_end(
+            units, last, is_later=index > start, may_have_noun=is_definite or is_open_list
+        )
         is_bare = not is_listed and end == last + 1
         is_title = whole is not None and end is not None
         is_title &= not (is_bare and _is_someone(units, first, whole or first))
         title = _written(sentence, units, first, whole or first) if is_title else None
         yield _Item(index, title, first > index)
         end = end or last + 1
-        if units.symbol(end) not in _JOINTS or (index > start and units.symbol(index - 1) == "and"):
+        end += units.at(end).when is not None
+        is_last = index > start and units.symbol(index - 1) == "and"
+        if (units.symbol(end), units.symbol(end + 1)) == (",", "as"):
+            end += 1
+        if is_listed and [unit.symbol for unit in units[end : end + 3]] == ["as", "well", "as"]:
+            index = end + 3
+        elif units.symbol(end) not in _JOINTS or is_last:
             return
-        index = end + 1 + (units.symbol(end + 1) == "and")
+        else:
+            index = end + 1 + (units.symbol(end + 1) == "and")
+
+
+def _past_epithets(units: Units, start: int) -> int:
+    """The index of the name in "the two-seat Skylark", or `start` if no such words lead to one."""
+    index = start
+    while index < start + _MOST_EPITHETS and _is_noun(units, index):
+        if kinds_of_noun(units.symbol(index)) or units.symbol(index).endswith("s"):
+            return start  # "the director Ana Roe"
+        index += 1
+    is_named = units.symbol(index) == NAME and units[index].text and units[start].has_article
+    return index if is_named else start
 
 
 def _last_word(sentence: Sentence, units: Units, first: int) -> int | None:
@@ -148,7 +174,7 @@ def _is_capitalised(sentence: Sentence, units: Units, index: int) -> bool:
     return bool(unit.word) and sentence.between(unit.start, unit.end)[:1].isupper()
 
 
-def _item_end(units: Units, first: int, last: int, *, is_later: bool) -> int | None:
+def _item_end(units: Units, last: int, *, is_later: bool, may_have_noun: bool) -> int | None:
     """The index after a title and any noun for it, as in "the Skylark games console".
 
     None if the title only describes something else, or is the subject of a verb.
@@ -157,8 +183,7 @@ def _item_end(units: Units, first: int, last: int, *, is_later: bool) -> int | N
     while end < last + 5 and _is_noun(units, end):
         end += 1
     if end > last + 1:
-        is_definite = units[first].has_article or _is_owned(units, first)
-        is_own = is_definite and _is_product_noun(units.symbol(end - 1))
+        is_own = may_have_noun and _is_product_noun(units.symbol(end - 1))
         return end if is_own and units.symbol(end) not in ("of", NAME) else None
     following = units.symbol(end)
     is_subject = is_later and is_finite(following) and not is_participle(following)
