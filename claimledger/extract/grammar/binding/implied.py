@@ -9,8 +9,9 @@ from claimledger.extract.grammar.binding.appointments import past_other_titles
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
-from claimledger.extract.kinds import ORG
+from claimledger.extract.kinds import ORG, PERSON
 
+_IT = ("it", "its")
 _GOING_ON = frozenset(["of", "at", "for", "by", "to", "'s", "from"])
 
 
@@ -34,6 +35,9 @@ def implied_pairs(
     )
     if (is_open_ended or _shares_a_workplace(found, end)) and units[end - 1].when is None:
         raise Dropped("it goes on to say of what, and that is no name")
+    if shape.is_about_topic and any(it.word in _IT for it in units[found.match.start : end]):
+        firm = [Filler(_workplace(found, given))]
+        return list(product(subjects or firm, values or firm))
     if shape.is_about_topic and not given:
         return _awaited(found)
     if shape.is_about_topic and units.symbol(end + bool(following.when)) == "by" and not values:
@@ -71,6 +75,23 @@ def _organisation(found: AnchoredMatch, others: list[Referent]) -> Referent | No
     topic = referents.principal if is_own else referents.organisation(others)
     is_state = found.shape.rule.event is None and not is_own
     return None if is_state and _is_placed_elsewhere(found, others, topic) else topic
+
+
+def _workplace(found: AnchoredMatch, given: list[Referent | str]) -> Referent:
+    """What "it" means in "Ida was CEO of Wexo until it was acquired by Tarn".
+
+    That Wexo is a firm is known only once the first claim has been read, which is too late for
+    `Referents`. Raises `Unlike` unless a person is the subject, and one other name comes before.
+    """
+    units, subject = found.units, found.context.clauses.subject
+    person = None if subject is None else units[subject].referent
+    named = {unit.referent for unit in units[: found.match.start] if unit.text} - {person, None}
+    firms = [each for each in named if each and each.may_be(ORG)]
+    is_personal = subject is not None and units[subject].anaphor in ("he", "she")
+    is_personal |= person is not None and person.is_known_as(PERSON)
+    if not is_personal or len(firms) != 1 or not firms[0].is_known_as(ORG) or firms[0] in given:
+        raise Unlike
+    return firms[0]
 
 
 def _only_firm(found: AnchoredMatch) -> Referent:

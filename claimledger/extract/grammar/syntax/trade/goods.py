@@ -21,8 +21,9 @@ _LONGEST_ITEM = 7
 _LONGEST_WARE = 4
 _LONGEST_LIST = 60
 _IN_A_SECTOR = words("sectors", "sector_modifiers")
-_MAKERS = frozenset(["maker", "manufacturer"])
-_IN_A_WARE = (_IN_A_SECTOR | words("wares", "mass_goods", "product_nouns") | _MAKERS) - {"contract"}
+_MAKERS = frozenset(["maker", "manufacturer", "producer", "supplier"])
+_WARES = words("wares", "mass_goods", "product_nouns")
+_IN_A_WARE = (_IN_A_SECTOR | _WARES | _MAKERS) - {"contract"}
 _VAGUE_WARES = {noun.removesuffix("s") for noun in words("vague_goods")}
 _UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "defunct"}
 _ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
@@ -101,15 +102,27 @@ def ware(units: Units, start: int) -> list[int]:
         return []
     run = list(takewhile(_is_ware, units[start : start + _LONGEST_WARE + 1]))
     ends = [start + at for at, unit in enumerate(run) if at and unit.symbol in _MAKERS]
-    nouns = words("wares", "mass_goods", "product_nouns") - _VAGUE_WARES
-    known = (end for end in ends if not nouns.isdisjoint(_forms(units[end - 1].symbol)))
+    # The producer of a film or a show is a person.
+    ends = [end for end in ends if units[end].symbol != "producer" or _is_material(units[end - 1])]
+    known = (end for end in ends if _names_a_ware(units[start:end]))
     is_plain = units.symbol(start - 1) not in ("and", "or", "–")
     return [end for end in known if is_plain and units.symbol(end + 1) != "'s"]
 
 
+def _names_a_ware(phrase: list[Unit]) -> bool:
+    """Whether some words say what is made: "parts" does not, but "car parts" does."""
+    forms = set(_forms(phrase[-1].word))
+    is_vague = len(phrase) == 1 and not forms.isdisjoint(_VAGUE_WARES)
+    return not (is_vague or forms.isdisjoint(_WARES))
+
+
+def _is_material(unit: Unit) -> bool:
+    return unit.symbol in words("mass_goods") - {"content", "media", "music"}
+
+
 def _is_ware(unit: Unit) -> bool:
     """Whether a word is a known noun for goods, for their field or for their maker."""
-    return not _IN_A_WARE.isdisjoint(_forms(unit.symbol))
+    return not _IN_A_WARE.isdisjoint(_forms(unit.word))
 
 
 def _forms(noun: str) -> tuple[str, str]:

@@ -3,15 +3,24 @@
 Like those of `spans`, each returns every index at which such a phrase can end.
 """
 
+import re
+
 from claimledger.english.lexicon import words
+from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
-from claimledger.extract.grammar.syntax.phrases import is_open
-from claimledger.extract.grammar.syntax.units import NAME, Units
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
+from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
 
 _LONGEST = 7
 _IN_A_SECTOR = words("sectors", "sector_modifiers")
 _CALLINGS = words("callings", "callings_of_a_sector")
+_NO_TRADE = ADVERBS | words(
+    "puffery", "firm_qualities", "praise", "plain_modifiers", "formerly", "not_yet", "stand_ins"
+).union(_CALLINGS, words("outfits", "firm_epithets", "compass"))
+_MARKS = (",", "-based", NATIONALITY)
+_ADJECTIVE = re.compile(r".+(?:al|ive|ous|ful|[ai]ble|[ea]nt|ic|[ao]ry|est|ly|ish|less|ate|ern|th)")
+_ACTIVITY = re.compile(r".{3,}(?:ing|tion|ment|ware|ogy|[ae]nce|[^su]s)")
 OPENING_A_TRADE = _IN_A_SECTOR.union(
     words("callings"), (pair.split()[0] for pair in words("paired_sectors"))
 )
@@ -23,6 +32,7 @@ def trade(units: Units, start: int) -> list[int]:
     for index in _run(units, start):
         word = units[index].word
         is_sector = word in words("sectors") or _is_pair(units, index - 1)
+        is_sector |= _is_activity(units, start, index)
         is_vague = index == start and word in words("vague_sectors")
         # In "a software company founder", the firm is not what is described.
         later = units.symbol(index + 2)
@@ -63,7 +73,37 @@ def _is_in_sector(units: Units, index: int) -> bool:
     word = units.at(index).word
     if word == "and":
         return units.symbol(index - 1) in words("sectors")
-    return word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
+    is_known = word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
+    return is_known or (_may_be_noun(units.at(index)) and _follows_article(units, index))
+
+
+def _may_be_noun(unit: Unit) -> bool:
+    """Whether a word that no list has may help to name a trade: "wound" in "wound care"."""
+    word = unit.symbol
+    is_other = word in _NO_TRADE or kinds_of_noun(word) or _ADJECTIVE.fullmatch(word)
+    return word.isalpha() and is_open(unit) and not is_other
+
+
+def _follows_article(units: Units, index: int) -> bool:
+    """Whether only adjectives and nouns stand between an article and `index`: it is no verb."""
+    for at in range(index, max(-1, index - _LONGEST), -1):
+        unit = units[at]
+        if unit.has_article or units.symbol(at - 1) in ("a", "an"):
+            return True
+        before = units[at - 1]
+        is_modifier = is_open(before) or is_participle(before.symbol) or before.symbol in _MARKS
+        is_modifier |= unit.symbol == "-based" or (before.symbol == NAME and bool(before.text))
+        if not is_modifier or kinds_of_noun(before.symbol):
+            break
+    return False
+
+
+def _is_activity(units: Units, start: int, head: int) -> bool:
+    """Whether words that no list of sectors has still name one: "a pest extermination company"."""
+    word = units.symbol(head)
+    is_ware = not words("wares", "mass_goods").isdisjoint([word, word.removesuffix("s")])
+    is_last = units.symbol(head + 1) in ("company", "firm", "companies", "firms")
+    return is_last and (is_ware or (head > start and _ACTIVITY.fullmatch(word) is not None))
 
 
 def _is_pair(units: Units, first: int) -> bool:

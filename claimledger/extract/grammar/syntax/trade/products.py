@@ -226,7 +226,8 @@ def mark(units: Units, start: int) -> list[int]:
     is_other = kinds == PLACE or "department" in kinds or ends_in_form(unit.text)
     # "Its IT systems" and "its Phase 3 drug" name no product.
     is_generic = unit.word.split()[0] in words("no_marks")
-    return [] if is_other or is_generic else [start + 1]
+    number = units.symbol(start + 1)
+    return [] if is_other or is_generic else [start + 1 + (number.isdecimal() and len(number) < 4)]
 
 
 def spelling(units: Units, start: int) -> list[int]:
