@@ -2,7 +2,6 @@
 
 from itertools import product
 
-from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.appointments import past_other_titles

@@ -30,6 +30,7 @@ _ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
 _WHEREVER = frozenset("worldwide nationwide online globally internationally directly".split())
 _COUNTS = frozenset("eleven twelve dozen dozens twenty thirty forty fifty hundred hundreds".split())
+_SEVERAL = frozenset("many several some numerous various other two three four five six".split())
 _MANNER = re.compile(r"\w+(?:ally|ely|ntly|usly|arly)")
 # "LED", "3D", "SaaS", "AI-powered".
 _INITIALISM = re.compile(r"(?:[A-Z\d]{2,4}|[A-Z]aaS|IoT|VoIP|Internet)(?:-[a-z]+)?")
@@ -77,7 +78,7 @@ def phrase(units: Units, start: int) -> list[int]:
     ends = []
     for index in range(start, min(start + _LONGEST_PHRASE, len(units))):
         unit = units[index]
-        if is_open(unit) and unit.symbol not in _UNSURE:
+        if (is_open(unit) and unit.symbol not in _UNSURE) or unit.symbol in _SEVERAL:
             ends.append(index + 1)
         elif not _is_within_phrase(units, index, is_first=index == start):
             break

@@ -50,7 +50,9 @@ def _past_description(units: Units, start: int) -> int:
             link = units.symbol(index + 1)
             # A comma may set a name off from "its first game", but not from "games".
             is_one = units[start].has_article or units.symbol(start) in ("a", "an", NAME)
-            is_linked = link in (":", "–", "called", "named", "titled", "entitled", "dubbed") or (link == "," and is_one)
+            is_linked = link in (":", "–", "called", "named", "titled", "entitled", "dubbed") or (
+                link == "," and is_one
+            )
             ahead = index + 1 + is_linked
             if units.symbol(ahead) == NAME:
                 return ahead
