@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from claimledger.english.lexicon import words
-from claimledger.english.verbs import forms, is_finite
+from claimledger.english.verbs import all_forms, forms, is_finite
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
@@ -16,6 +16,13 @@ _LONGEST_PHRASE = 8
 _FAITHS = ("roman catholic", "greek orthodox", "russian orthodox", "greek catholic")
 _FIELD_WORDS = words("fields", "departments", "grades") | {"&", "energy"}
 _FIRM_NOUNS = words("firm_nouns", "school_nouns") | {"group", "systems", "solutions", "news"}
+# These give a predicate only for want of its own words.
+_LOOSER = {
+    "inception": all_forms(
+        "launch open incorporate charter build construct begin commence".split()
+    ),
+    "headquarters": frozenset(["located", "situated"]),
+}
 _RATES = {("for", "each"), ("for", "every"), *(("a", unit) for unit in words("durations"))}
 
 
@@ -30,6 +37,10 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_field(found)
     _check_place(found)
     _check_league(found)
+    _check_branch(found)
+    _check_looser(found)
+    _check_compound(found)
+    _check_list(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
             if not _is_held_at(found, filled):
@@ -162,12 +173,53 @@ def _check_field(found: AnchoredMatch) -> None:
 
 
 def _check_league(found: AnchoredMatch) -> None:
-    """Raise `Unlike` where a player "moves to" a league, which is no team."""
+    """Raise `Unlike` where a player "moves to" a league, which is no team and no town."""
     leading, last = found.shape.leading, found.units[found.match.end - 1]
-    if leading and leading.kind == "player" and last.referent:
+    is_move = found.shape.predicate == "residence" or (leading and leading.kind == "player")
+    if is_move and last.referent:
         head = last.referent.name.lower().rpartition(" ")[2]
         if head.endswith(("league", "liga", "division", "championship", "premiership")):
             raise Unlike
+
+
+def _check_looser(found: AnchoredMatch) -> None:
+    """Raise `Dropped` for "launched in" after "founded in", and "located in" after "based in"."""
+    units, predicate = found.units, found.shape.predicate
+    if units.symbol(found.match.start) not in _LOOSER.get(predicate, ()):
+        return
+    subjects = {units[index].referent for index in found.link.subjects}
+    if any(it.predicate == predicate and it.subject in subjects for it in found.context.earlier):
+        raise Dropped("closer words have just given its value")
+
+
+def _check_branch(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for "Tarn of America", where "Tarn" only looks short for "Tarn Australia"."""
+    units, start = found.units, found.match.start
+    first = units[start]
+    is_of = found.shape.predicate == "headquarters" and units.symbol(start + 1) == "of"
+    if is_of and first.text and first.referent and " " not in first.text:
+        raise Unlike
+
+
+def _check_list(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for "the parent of Tarn, Wexo and Orrin", where Wexo is not that parent."""
+    units, shape, end = found.units, found.shape, found.match.end
+    last = units[end - 1]
+    if shape.leading or not (shape.is_noun and last.referent) or last.referent.kinds == PERSON:
+        return
+    is_second = units.symbol(end - 2) == "," and units.at(end - 3).text
+    is_second = is_second and any(it.symbol == "of" for it in units[found.match.start : end])
+    following = end + (units.symbol(end) == ",")
+    if is_second and (units.symbol(following) == "and" or units.at(following).text):
+        raise Unlike
+
+
+def _check_compound(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a noun that only qualifies the next: "a Tain Radio member station"."""
+    units, end = found.units, found.match.end
+    following = kinds_of_noun(units.symbol(end))
+    if units.symbol(end - 1) == "member" and following and not following >= PERSON:
+        raise Unlike
 
 
 def _check_place(found: AnchoredMatch) -> None:

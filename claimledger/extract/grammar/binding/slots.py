@@ -146,7 +146,8 @@ class Slots:
         """
         later = (each.slot for each in self._match.filled if each.start >= filled.end)
         is_repeated = any(each and each.name == slot.name for each in later)
-        return self._units.at(filled.end).when if is_repeated else None
+        after = filled.end + (self._units.symbol(filled.end) == ",")
+        return self._units.at(after).when if is_repeated else None
 
     def _others(self, listed: list[Item], slot: PatternSlot, first: Referent) -> list[Item]:
         """The names after the first in a list that the claim also applies to.

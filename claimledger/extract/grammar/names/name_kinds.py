@@ -23,7 +23,7 @@ _NOUNS |= dict.fromkeys(
     """customer client partner parent publisher developer producer owner operator contractor rival
     competitor supplier distributor manufacturer broadcaster designer builder member successor
     predecessor investor agent adviser advisor auditor carrier trustee guarantor
-    custodian""".split(),
+    custodian brewer shipbuilder homebuilder wholesaler toymaker""".split(),
     ORG | PERSON,
 )
 _PLACES = words("countries", "regions", "cities")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.references.register import sexes_fit
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import CLOSED
-from claimledger.extract.grammar.syntax.units import Referent, Unit, Units
+from claimledger.extract.grammar.syntax.units import NAME, Referent, Unit, Units
 from claimledger.extract.kinds import NAMED, ORG, PERSON, THING
 
 _ANY_ORGANISATION = frozenset(
@@ -210,6 +210,20 @@ def organisation_before(said: Said) -> Referent | None:
         if verb.symbol in ("founded", "co-founded") and unit.referent
     }
     return named.pop() if len(named) == 1 and next(iter(named)).may_be(ORG) else None
+
+
+def is_only_person(subject: Unit, units: Units) -> bool:
+    """Whether a sentence mentions no one but its subject who could be a "he" or a "she"."""
+    for index, unit in enumerate(units):
+        if unit is subject:
+            continue
+        kinds = read_name(unit.text)[0] if unit.symbol == NAME and unit.text else THING
+        is_placed = units.symbol(index - 1) in _NOT_BEFORE_A_PERSON
+        if kinds == PERSON or (kinds >= PERSON and not is_placed):
+            return False
+        if kinds_of_noun(unit.symbol) == PERSON:
+            return False
+    return True
 
 
 def _may_be_someone(units: Sequence[Unit], index: int) -> bool:

@@ -1,5 +1,6 @@
 """Resolves each name and pronoun in one source to a `Referent`, or to None if that is unclear."""
 
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
@@ -11,6 +12,7 @@ from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_nam
 from claimledger.extract.grammar.references.anaphora import (
     Said,
     bearer,
+    is_only_person,
     may_stand_in,
     object_of,
     organisation_before,
@@ -38,6 +40,8 @@ _KIN = frozenset(
 )
 _REGIONS = words("regions")
 _FOREMOST = ("leader", "pioneer", "innovator", "specialist", "expert")
+_PERSON_NEXT = re.compile(r"\s{1,3}(?:He|She|His|Her) ")
+_BEFORE_A_TOWN = ("in", "near", "outside", "call", "calls")
 _LOCATING = frozenset("based headquartered located situated born raised lives resides".split())
 # After a noun, these start a phrase of their own: "a director responsible for".
 _POSTPOSED = frozenset("responsible active famous notable best most currently now".split())
@@ -105,6 +109,7 @@ class Referents:
                 unit.referent = self._anaphor(clauses, index)
             if unit is subject and unit.referent and clauses.main:
                 self._learn_subject(unit, _defining_nouns(units, clauses.main.verb))
+                self._look_ahead(unit, units)
                 self._notice_issuer(unit, units[clauses.main.verb :])
             if unit.aside and unit.when and unit.aside[0].anaphor:
                 unit.aside[0].referent = bearer(clauses, index, unit.aside[0])
@@ -154,6 +159,14 @@ class Referents:
     def _favourite(self) -> Referent | None:
         """Who is meant by a short name that would fit several."""
         return self.topic or self.principal
+
+    def _look_ahead(self, subject: Unit, units: Units) -> None:
+        """Take a subject for a person if the next sentence opens with a "he" that fits no other."""
+        referent = subject.referent
+        if referent is None or referent.kinds != ANY or not subject.text:
+            return
+        if _PERSON_NEXT.match(self._text, units[-1].end) and is_only_person(subject, units):
+            referent.narrow(PERSON)
 
     def _notice_issuer(self, subject: Unit, predicate: list[Unit]) -> None:
         """Make "Tarn Inc." the principal, if the source opens with "Tarn Inc. today announced"."""
@@ -392,7 +405,8 @@ def _is_a_place(units: Units, index: int) -> bool:
     is_located = units.symbol(index - 1) == "in" and units.symbol(index - 2) in _LOCATING
     is_located &= not is_open(following) and following.symbol != "'s"
     if unit.within:
-        is_located |= following.symbol == "-based" or units.symbol(index - 1) in ("in", "near")
+        is_located |= following.symbol == "-based" or units.symbol(index - 1) in _BEFORE_A_TOWN
+        is_located |= (units.symbol(index - 2), units.symbol(index - 1)) == ("out", "of")
         is_located |= units.symbol(index - 1) == "from" and unit.within[0].lower() in _REGIONS
     return is_located and not unit.has_article and read_name(unit.text or "")[0] >= PLACE
 
@@ -407,6 +421,11 @@ def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
         return kinds
     if units.symbol(index - 1) == "in" and units.symbol(index + 1) != "'s":
         return THING if " " not in unit.word else ANY  # "in Clayton" is no one called Clayton
+    if units.symbol(index + 1) == "," and units.symbol(index + 2) in ("a", "an"):
+        nouns = [it for it in _nouns_from(units, index + 3) if it != "."]
+        if nouns and (apposed := kinds_of_noun(nouns[-1])) and apposed <= ORG:
+            # "Norvane, an online store", but not "founded by Zorv, a firm"
+            return ANY if units.symbol(index - 1) in ("in", "near", "by") else ORG
     if units.symbol(index + 1 + (units.symbol(index + 1) == ",")) == "who":
         return ANY if units.symbol(unit.lead - 1) in ("of", "in", "at", "for") else PERSON
     if index > 1 and units[index - 1].symbol in ("and", ","):  # "the poets Ana Roe and Lev Marsh"
@@ -446,8 +465,13 @@ def _defining_nouns(units: Units, verb: int) -> list[str]:
         first.symbol in ("a", "an") or first.has_article
     ):
         return []
+    return _nouns_from(units, verb + 1 + (not first.has_article))
+
+
+def _nouns_from(units: Units, start: int) -> list[str]:
+    """The words of the noun phrase that begins at `start`, after its article."""
     nouns: list[str] = []
-    for index in range(verb + 1 + (not first.has_article), min(verb + 10, len(units))):
+    for index in range(start, min(start + 9, len(units))):
         unit = units[index]
         is_over = bool(nouns) and kinds_of_noun(nouns[-1]) is not None
         # In "a film and television actor", the film is not what is meant.

@@ -12,6 +12,7 @@ from claimledger.model.names import HONORIFICS, LEGAL_FORMS, name_key
 # Words that a short form cannot drop: Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
 _NO_SHORT_NAMES = words("common_words", "countries", "regions", "cities", "demonyms", "compass")
+_NAMED_FOR_TOWNS = frozenset(["team", "body", "school"])
 # No source tells more namesakes apart than this, and looking further would take too long.
 _MOST_NAMESAKES = 12
 
@@ -193,7 +194,7 @@ def _corporate_forms(parts: list[str]) -> set[str]:
 
 def _may_shorten(known: Referent, key: str, kinds: Kinds, sex: str) -> bool:
     if known.is_known_as(ORG):
-        if key in words("cities") and not known.may_be(NAMED["team"] | NAMED["school"]):
+        if key in words("cities") and not known.is_known_as(_NAMED_FOR_TOWNS):
             return False  # Leeds is not the Leeds Herald
         return not kinds.isdisjoint(ORG)
     # With nothing to say that it is a person, "New Haven" must not absorb "Haven".

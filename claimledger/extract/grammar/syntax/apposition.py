@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.names.legal_forms import ends_in_form
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.syntax.chains import (
     BE,
     CHAIN,
@@ -47,6 +48,10 @@ def _is_adjective(units: Units, index: int) -> bool:
 
 def _is_person(unit: Unit) -> bool:
     return unit.referent is not None and unit.referent.kinds == PERSON
+
+
+def _is_firm(unit: Unit) -> bool:
+    return ends_in_form(unit.text or "")
 
 
 class Apposition:
@@ -101,7 +106,12 @@ class Apposition:
         governor = units.symbol(units.at(joint - 1).lead - 1)
         is_apposed = units.symbol(start - 1) == "," and self._fits(joint - 1)
         is_of_someone = is_role and _is_person(units.at(joint - 1))
-        if is_apposed and (is_of_someone or governor not in ("of", "in", "at", "for", "from")):
+        is_of_someone |= is_role and any(sex_of_noun(it.symbol) for it in units[start : start + 2])
+        is_of_firm = units.symbol(start) in ("a", "an") and _is_firm(units.at(joint - 1))
+        is_of_firm &= self._kinds <= ORG
+        if is_apposed and (
+            is_of_someone or is_of_firm or governor not in ("of", "in", "at", "for", "from")
+        ):
             return None
         if is_role and self._continues_an_object(start):
             return None
@@ -193,6 +203,8 @@ class Apposition:
         noun = kinds_of_noun(units.symbol(units[head].lead - 2))
         # Of the thing being defined, one would write "and is", and not ", which is".
         is_plain = not has_rival or (has_comma and units.symbol(at) == "which")
+        # "A subsidiary of Tarn, Inc., a Florida corporation"
+        is_plain |= has_comma and units.symbol(at) in ("a", "an") and _is_firm(units[head])
         is_plain |= has_comma and _is_person(units[head]) and (is_who or self._voice == "role")
         return is_sure and is_plain and (has_comma or not noun)
 

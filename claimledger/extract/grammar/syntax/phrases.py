@@ -21,6 +21,7 @@ _PLACES = (_WIDER | _TOWNS) - {"us", "usa", "uk", "uae"}
 _OFFSPRING = ("children", "kids", "twins", "boys", "girls")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
+_SUFFIXES = ("-based", "-born", "-owned", "-backed", "-listed")
 _RENOWN = words("praise") | {"famed", "noted", "distinguished", "beloved"}
 _LONGEST_DESCRIPTION = 9
 
@@ -149,7 +150,7 @@ def _lead(units: Units, head: int) -> int:
         return index - 1  # "the newly formed Tain Bank"
     if link == "'s" and units.at(index - 1).word in words("countries"):
         return index - 1 if read_name(unit.text)[0] <= ORG else head  # "Japan's Tarn Motors"
-    if link in ("-based", "-born") and units.symbol(index - 1) == NAME:
+    if link in _SUFFIXES and units.symbol(index - 1) == NAME:
         return index - 1  # "Tokyo-based Norvane"
     is_epithet = link in words("praise") or (
         "-" in link and link not in words("formerly", "not_yet")
@@ -187,7 +188,7 @@ def _lead(units: Units, head: int) -> int:
             is_joined
             or is_modifier
             or is_name
-            or before.symbol in ("'s", NATIONALITY, "-based", "-born", "managing", "acting")
+            or before.symbol in ("'s", NATIONALITY, *_SUFFIXES, "managing", "acting")
         ):
             break
         index -= 1
@@ -226,10 +227,7 @@ def is_whole(units: Units, head: int) -> bool:
     """Whether the name at `head` ends its noun phrase, unlike "Norvane shares" or "Ana's flat"."""
     following = units.at(head + 1)
     symbol = following.symbol
-    if (
-        symbol in ("'s", "or", "/", "-based", "-born", "<percent>", NATIONALITY)
-        or symbol[:1].isdigit()
-    ):
+    if symbol in ("'s", "or", "/", *_SUFFIXES, "<percent>", NATIONALITY) or symbol[:1].isdigit():
         return False
     if symbol == NAME:
         return following.anaphor is not None or following.has_article

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import spacy
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
@@ -333,16 +334,27 @@ def _parted(previous: str, text: str, block: str, start: int) -> int:
         return int(is_adjacent and keeps_stop(previous))
     if not text[0].isalpha():
         return 0
-    if previous == "-":  # "co-founder": only "-based" is wanted apart
+    if previous == "-":  # "co-founder": only "-based" and the like are wanted apart
         is_compound = is_adjacent and block[start - 2 : start - 1].isalpha()
-        return is_compound * (1 if text == "based" else 2)
+        return is_compound * (1 if text == "based" or _follows_a_name(text, block, start) else 2)
     if previous[-1] == "-":  # broken at the end of a line, but not "pre- and post-"
         return int(previous[-2].isalpha() and text not in ("and", "or", "to", "based"))
+    if (previous, text) == ("we", "d"):  # spaCy takes "wed" for "we'd"
+        return int(is_adjacent)
     if previous == "." and block.endswith("Ph.", 0, start):
         return 2 * (text in ("D", "D."))
     if previous == ".":
         return 2 * (is_adjacent and text.lower() in _DOMAINS and block[start - 2].isalnum())
     return int(is_adjacent and len(text.rstrip(".")) == 1 and keeps_stop(previous[:-1]))
+
+
+def _follows_a_name(text: str, block: str, start: int) -> bool:
+    """Whether `text`, at `start`, ends "Tarn-owned", and not "Family-owned" or "Dutch-owned"."""
+    if text not in ("owned", "backed", "listed"):
+        return False
+    stem = re.split(r"\W", block[max(0, start - 40) : start - 1])[-1]
+    is_plain = stem.lower() in words("common_words", "demonyms", "countries", "peoples", "adverbs")
+    return stem[:1].isupper() and not is_plain and not stem.endswith("ly")
 
 
 def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tuple[int, int]]:

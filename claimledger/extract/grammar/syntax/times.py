@@ -9,7 +9,9 @@ from claimledger.extract.grammar.dates import Role, When
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.grammar.syntax.phrases import head_of
 from claimledger.extract.grammar.syntax.units import DATE, DURATION, NAME, Dropped, Units
+from claimledger.extract.kinds import PERSON
 from claimledger.model.claims import is_within
 from claimledger.model.time import Time
 from claimledger.results import Modality
@@ -62,6 +64,8 @@ def _is_a_stay(units: Units, index: int) -> bool:
 
 def _ends_clause(units: Units, index: int, *, is_dated: bool) -> bool:
     before, symbol, following = (units.symbol(index + offset) for offset in (-1, 0, 1))
+    if symbol in (",", "and") and _joins_names(units, index):
+        return is_dated
     if symbol == ",":
         is_detail = following in (NAME, DATE, "serving") or following in words("prepositions")
         return not is_detail or (is_dated and following != DATE)
@@ -74,6 +78,16 @@ def _ends_clause(units: Units, index: int, *, is_dated: bool) -> bool:
     is_verb = (is_finite(symbol) or is_gerund(symbol)) and symbol != "serving"
     is_verb &= before not in ("a", "an", "as", "in", "of") and not units[index].has_article
     return is_verb or symbol in _BREAKS
+
+
+def _joins_names(units: Units, index: int) -> bool:
+    """Whether the unit at `index` is the "and" of "born to Ana and Lev", or a comma before it."""
+    joint = index + (units.symbol(index) == ",")
+    last = joint - 1 - (units.symbol(joint - 1) == ",")
+    head = head_of(units, joint + 1) if units.symbol(joint) == "and" else None
+    if head is None or not (units.at(last).text and units[head].text):
+        return False
+    return all(it and it.may_be(PERSON) for it in (units[last].referent, units[head].referent))
 
 
 def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When]:
