@@ -207,8 +207,8 @@ def _check_list(found: AnchoredMatch) -> None:
     last = units[end - 1]
     if shape.leading or not (shape.is_noun and last.referent) or last.referent.kinds == PERSON:
         return
-    is_second = units.symbol(end - 2) == "," and units.at(end - 3).text
-    is_second = is_second and any(it.symbol == "of" for it in units[found.match.start : end])
+    is_second = units.symbol(end - 2) == "," and bool(units.at(end - 3).text)
+    is_second &= any(it.symbol == "of" for it in units[found.match.start : end])
     following = end + (units.symbol(end) == ",")
     if is_second and (units.symbol(following) == "and" or units.at(following).text):
         raise Unlike

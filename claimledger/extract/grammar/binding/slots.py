@@ -118,7 +118,8 @@ class Slots:
         if len(listed) > 1:
             self.end = listed[-1].end
         else:
-            listed = [Item(head, head + 1 + bool(self._own_date(filled, slot)))]
+            dated = bool(self._own_date(filled, slot)) * (1 + (units.symbol(head + 1) == ","))
+            listed = [Item(head, head + 1 + dated)]
         is_life = kinds == PERSON == shape.packed.subject_kinds and len(listed) == 1
         for item in listed:
             dates = [] if is_life else [unit.when for unit in dates_of(units, item) if unit.when]

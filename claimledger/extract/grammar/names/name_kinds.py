@@ -119,6 +119,8 @@ def _by_head(parts: list[str]) -> Kinds | None:
         return NAMED["assembly"]
     if parts[link - 1] == "academy" and link < len(parts) and "sciences" in parts:
         return NAMED["body"]
+    if parts[link - 1] == "games" and words("kinds_of_games", "demonyms").isdisjoint(parts):
+        return FIRM | WORK  # a studio, most often
     if kinds := _IN_NAMES.get(parts[link - 1]):
         return kinds
     others = (_IN_NAMES.get(part) for part in parts if part not in GIVEN)

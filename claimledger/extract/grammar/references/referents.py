@@ -424,8 +424,8 @@ def _kinds_in_context(units: Units, index: int, noun: str) -> Kinds:
     if units.symbol(index + 1) == "," and units.symbol(index + 2) in ("a", "an"):
         nouns = [it for it in _nouns_from(units, index + 3) if it != "."]
         if nouns and (apposed := kinds_of_noun(nouns[-1])) and apposed <= ORG:
-            # "Norvane, an online store", but not "founded by Zorv, a firm"
-            return ANY if units.symbol(index - 1) in ("in", "near", "by") else ORG
+            # "Norvane, an online store", but not "a shop in Tain, a firm that"
+            return ANY if units.symbol(index - 1) in ("in", "near", "by") else apposed
     if units.symbol(index + 1 + (units.symbol(index + 1) == ",")) == "who":
         return ANY if units.symbol(unit.lead - 1) in ("of", "in", "at", "for") else PERSON
     if index > 1 and units[index - 1].symbol in ("and", ","):  # "the poets Ana Roe and Lev Marsh"

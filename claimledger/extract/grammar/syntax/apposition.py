@@ -7,7 +7,7 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import AUXILIARIES, is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
 from claimledger.extract.grammar.syntax.chains import (
     BE,
     CHAIN,
@@ -106,7 +106,7 @@ class Apposition:
         governor = units.symbol(units.at(joint - 1).lead - 1)
         is_apposed = units.symbol(start - 1) == "," and self._fits(joint - 1)
         is_of_someone = is_role and _is_person(units.at(joint - 1))
-        is_of_someone |= is_role and any(sex_of_noun(it.symbol) for it in units[start : start + 2])
+        is_of_someone |= self._is_kin(start)
         is_of_firm = units.symbol(start) in ("a", "an") and _is_firm(units.at(joint - 1))
         is_of_firm &= self._kinds <= ORG
         if is_apposed and (
@@ -158,6 +158,11 @@ class Apposition:
             shared = [unit for unit in shared if unit.symbol in CHAIN]
         return Link(found.subjects, shared + chain, start, is_main=False)
 
+    def _is_kin(self, start: int) -> bool:
+        """Whether the phrase at `start` is a role such as "the first wife"."""
+        nouns = (unit.symbol for unit in self._units[start : start + 2])
+        return self._voice == "role" and any(noun in ("wife", "husband") for noun in nouns)
+
     def _fits(self, index: int) -> bool:
         unit = self._units.at(index)
         return unit.symbol == NAME and (unit.referent is None or unit.referent.may_be(self._kinds))
@@ -172,6 +177,8 @@ class Apposition:
             if self._is_described(head, at, defined):
                 is_apposed = has_comma or is_relative or self._voice == "passive"
                 return Link((head,), chain, at, is_main=False) if is_apposed else None
+            if has_comma and self._is_kin(at) and self._fits(head):
+                return None  # "born of Zunti, the wife of" may be either
         elif not (has_comma or is_relative):
             is_degree = before == "<percent>" or (before[-2:] == "ly" and not kinds_of_noun(before))
             is_bare = self._voice == "role" and RENOWNED.isdisjoint(it.symbol for it in chain)

@@ -318,7 +318,9 @@ def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
             if text.isspace():
                 continue
             begin = offset + start
-            if texts and (text == "." or texts[-1][-1] in "-."):
+            if text == "d" and texts[-1:] == ["we"] and ends[-1] == begin:  # spaCy sees "we'd"
+                text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
+            elif texts and (text == "." or texts[-1][-1] in "-."):
                 for _ in range(min(_parted(texts[-1], text, block, start), len(texts))):
                     text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
             texts.append(text)
@@ -339,8 +341,6 @@ def _parted(previous: str, text: str, block: str, start: int) -> int:
         return is_compound * (1 if text == "based" or _follows_a_name(text, block, start) else 2)
     if previous[-1] == "-":  # broken at the end of a line, but not "pre- and post-"
         return int(previous[-2].isalpha() and text not in ("and", "or", "to", "based"))
-    if (previous, text) == ("we", "d"):  # spaCy takes "wed" for "we'd"
-        return int(is_adjacent)
     if previous == "." and block.endswith("Ph.", 0, start):
         return 2 * (text in ("D", "D."))
     if previous == ".":
