@@ -9,6 +9,7 @@ from claimledger.extract.kinds import ORG
 from claimledger.model.names import LEGAL_FORMS
 
 _REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|sv|wg)\s*:|\s*\[[^\[\]]*\])+", re.IGNORECASE)
+_SITE = re.compile(r"[a-z-]+\.com")
 _LONGEST = 100
 _MOST_WORDS = 7
 _LINKS = words("particles") | {"of", "and", "for", "the", "&"}
@@ -46,6 +47,9 @@ def organisation_in(title: str | None) -> str | None:
     parts = name.split()
     kinds = read_name(name)[0]
     is_capitalised = ends_in_form(name) or all(not it.islower() or it in _LINKS for it in parts)
+    # "ff Venture Capital" and "Den norske Bank" say what they are, and so does "wexo.com".
+    is_capitalised |= (kinds <= ORG and sum(map(str.islower, parts)) == 1 and parts[-1].istitle())
+    is_capitalised |= _SITE.fullmatch(name) is not None
     is_code = sum(map(str.isdigit, name)) > sum(map(str.isalpha, name)) or "_" in name
     is_phrase = any(
         part in _PAPERS or part in "-–|" or part.endswith(":") for part in name.lower().split()

@@ -24,6 +24,9 @@ _MOST_EPITHETS = 3
 _JOINTS = (",", "and", ";")
 # After one of these, a name is more often a place or a customer than the rest of a title.
 _OUTSIDE = frozenset("at by for from in into on to with".split())
+_OPENING_ANOTHER = (_OUTSIDE | words("relatives", "subordinators", "negators", "excluding")).union(
+    "and but among including such like . : ;".split()
+)
 
 
 class _Item(NamedTuple):
@@ -39,6 +42,8 @@ def products(units: Units, start: int) -> list[int]:
     first = _past_description(units, start)
     if first == start and is_announced(units, start):
         first = _past_epithets(units, start)
+        if units.symbol(first) != NAME and (comma := _next_comma(units, start)):
+            first = comma + 1  # an odd first item
     return [first + 1] if units.at(first).symbol == NAME and units[first].text else []
 
 
@@ -57,6 +62,7 @@ def _past_description(units: Units, start: int) -> int:
             if units.symbol(ahead) == NAME:
                 return ahead
         is_owner = units.symbol(index + 1) == "'s" and unit.anaphor is not None
+        is_owner |= units.symbol(index + 1) == "-based" and unit.symbol == NAME
         # A name may be a network's or a platform's: "the Tarn series Dusk".
         is_label = unit.text is not None and index < start + 2 and units[start].has_article
         is_word = is_open(unit) or is_participle(unit.symbol) or unit.word == "tv" or is_label
@@ -72,7 +78,8 @@ def _past_description(units: Units, start: int) -> int:
 
 
 def _is_product_noun(word: str) -> bool:
-    return not words("product_nouns").isdisjoint([word, word.removesuffix("s")])
+    noun = word.rpartition("-")[2]
+    return not words("product_nouns").isdisjoint([noun, noun.removesuffix("s")])
 
 
 def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
@@ -80,6 +87,8 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
     items = list(islice(_items(sentence, units, start), _MOST_TITLES))
     if not items or not (items[0].title or is_announced(units, start)):
         return []
+    if not items[0].title and sum(bool(item.title) for item in items) < 2:
+        return []  # a list of goods, one of which has a capital
     is_closed = any(units.symbol(item.start - 1) in ("and", "as") for item in items[1:])
     if len(items) == 2 and is_closed and not (items[1].title or items[0].is_described):
         return []  # in "Skylark and Tidewell accessories", both names describe that noun
@@ -92,13 +101,21 @@ def listed_products(sentence: Sentence, units: Units, start: int) -> list[str]:
 def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
     """The items of a list, up to the one after "and", or the last that opens like a title."""
     index, is_open_list = start, is_announced(units, start)
+    # Only a list that is known to be one can go on past an item that is not understood.
+    is_sure = is_open_list
     while True:
         first = _past_description(units, index)
         if is_open_list and first == index:
             first = _past_epithets(units, index)
         last = _last_word(sentence, units, first)
         if last is None:
-            return
+            comma = _next_comma(units, index) if is_open_list or index > start else None
+            if comma is None or not is_sure or units.symbol(index - 1) == "and":
+                return
+            yield _Item(index, None, False)
+            index = comma + 1 + (units.symbol(comma + 1) == "and")
+            continue
+        is_sure |= first > index
         is_listed = index > start or first > index or is_open_list
         whole = _title_end(units, first, last, is_listed=is_listed)
         is_definite = units[index].has_article or _is_owned(units, first)
@@ -117,10 +134,25 @@ def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
             end += 1
         if is_listed and [unit.symbol for unit in units[end : end + 3]] == ["as", "well", "as"]:
             index = end + 3
-        elif units.symbol(end) not in _JOINTS or is_last:
+            continue
+        joint = end if units.symbol(end) in _JOINTS else _next_comma(units, end) if is_sure else None
+        if joint is None:
             return
-        else:
-            index = end + 1 + (units.symbol(end + 1) == "and")
+        index = joint + 1 + (units.symbol(joint + 1) == "and")
+        # After the last of one sort, another may follow: "and Dusk, and the films Far and Near".
+        if is_last and not (units.at(index).has_article and _past_description(units, index) > index):
+            return
+
+
+def _next_comma(units: Units, start: int) -> int | None:
+    """The index of the comma that ends an item, unless its words may open a list of others."""
+    for index in range(start, min(start + _LONGEST_TITLE, len(units))):
+        symbol = units[index].symbol
+        if symbol == ",":
+            return index if index > start else None
+        if symbol in _OPENING_ANOTHER or is_finite(symbol) or is_gerund(symbol):
+            break
+    return None
 
 
 def _past_epithets(units: Units, start: int) -> int:
