@@ -7,7 +7,7 @@ from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.appointments import past_other_titles
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
-from claimledger.extract.grammar.syntax.units import Dropped, Referent, Unlike
+from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON
 
 _IT = ("it", "its")
@@ -101,7 +101,7 @@ def _only_firm(found: AnchoredMatch) -> Referent:
     units, start, referents = found.units, found.match.start, found.context.referents
     if not units[start].has_article or units.symbol(start - 1) in (",", "of", "with", "and"):
         raise Unlike
-    firm = referents.organisation([])
+    firm = referents.organisation([]) or _quoted(units, start)
     named: set[object] = {unit.referent for unit in units[:start] if unit.text}
     named |= {end for each in found.context.earlier for end in (each.subject, each.value)}
     others = (it for it in named if isinstance(it, Referent) and it is not firm and it.may_be(ORG))
@@ -111,6 +111,13 @@ def _only_firm(found: AnchoredMatch) -> Referent:
     if any(unit.referent is firm for unit in units[start:]):
         raise Unlike
     return firm
+
+
+def _quoted(units: Units, end: int) -> Referent | None:
+    """The firm in an opening such as "Shares of Tarn rose", which has no name for its subject."""
+    is_opening = units.at(0).word in ("shares", "stock") and units.symbol(1) in ("of", "in")
+    named = units.at(2).referent
+    return named if is_opening and end > 2 and named and named.may_be(ORG) else None
 
 
 def _is_placed_elsewhere(found: AnchoredMatch, people: list[Referent], at: Referent | None) -> bool:

@@ -48,7 +48,7 @@ def organisation_in(title: str | None) -> str | None:
     kinds = read_name(name)[0]
     is_capitalised = ends_in_form(name) or all(not it.islower() or it in _LINKS for it in parts)
     # "ff Venture Capital" and "Den norske Bank" say what they are, and so does "wexo.com".
-    is_capitalised |= (kinds <= ORG and sum(map(str.islower, parts)) == 1 and parts[-1].istitle())
+    is_capitalised |= kinds <= ORG and sum(map(str.islower, parts)) == 1 and parts[-1].istitle()
     is_capitalised |= _SITE.fullmatch(name) is not None
     is_code = sum(map(str.isdigit, name)) > sum(map(str.isalpha, name)) or "_" in name
     is_phrase = any(

@@ -33,7 +33,9 @@ _COUNTS = frozenset("eleven twelve dozen dozens twenty thirty forty fifty hundre
 _SEVERAL = frozenset("many several some numerous various other two three four five six".split())
 _MANNER = re.compile(r"\w+(?:ally|ely|ntly|usly|arly)")
 # "LED", "3D", "SaaS", "AI-powered".
-_INITIALISM = re.compile(r"(?:[A-Z\d]{2,4}|[A-Z]aaS|\w+-as-a-Service|IoT|VoIP|Internet)(?:-[a-z]+)?")
+_INITIALISM = re.compile(
+    r"(?:[A-Z\d]{2,4}|[A-Z]aaS|\w+-as-a-Service|IoT|VoIP|Internet)(?:-[a-z]+)?"
+)
 _JOINTS = (",", "and", ";")
 
 
@@ -213,7 +215,11 @@ def _is_in_run(units: Units, index: int, *, is_first: bool) -> bool:
     if symbol == NAME:
         following = units.at(index + 1)
         is_modifier = is_open(following) or following.symbol in ("-based", ",", "and")
-        return _is_initialism(unit) and is_modifier and (following.symbol not in _JOINTS or not is_first)
+        return (
+            _is_initialism(unit)
+            and is_modifier
+            and (following.symbol not in _JOINTS or not is_first)
+        )
     is_after_end = not is_first and _is_plural(before) and before not in _IN_A_SECTOR
     is_adverb = symbol in ADVERBS or (symbol in _WHEREVER and not is_first)
     return is_open(unit) and not (is_after_end or is_adverb)

@@ -135,12 +135,16 @@ def _items(sentence: Sentence, units: Units, start: int) -> Iterator[_Item]:
         if is_listed and [unit.symbol for unit in units[end : end + 3]] == ["as", "well", "as"]:
             index = end + 3
             continue
-        joint = end if units.symbol(end) in _JOINTS else _next_comma(units, end) if is_sure else None
+        joint = (
+            end if units.symbol(end) in _JOINTS else _next_comma(units, end) if is_sure else None
+        )
         if joint is None:
             return
         index = joint + 1 + (units.symbol(joint + 1) == "and")
         # After the last of one sort, another may follow: "and Dusk, and the films Far and Near".
-        if is_last and not (units.at(index).has_article and _past_description(units, index) > index):
+        if is_last and not (
+            units.at(index).has_article and _past_description(units, index) > index
+        ):
             return
 
 
@@ -256,6 +260,9 @@ def mark(units: Units, start: int) -> list[int]:
     unit = units.at(start)
     if unit.symbol != NAME or not unit.text or unit.within:
         return []
+    is_its = units.at(start - 2).word == "its" or units.at(start - 3).word == "its"
+    if is_its and sum(bool(each.text and each.symbol == NAME) for each in units[:start]) > 1:
+        return []  # "Tarn bought Wexo, known for its Skylark software" leaves its owner in doubt
     kinds = read_name(unit.text)[0]
     is_other = kinds == PLACE or "department" in kinds or ends_in_form(unit.text)
     # "Its IT systems" and "its Phase 3 drug" name no product.
