@@ -24,6 +24,7 @@ from claimledger.extract.grammar.syntax.phrases import ADVERBS, fold, head_of, i
 from claimledger.extract.grammar.syntax.rates import is_rate
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.trade.descriptions import described_firm
+from claimledger.extract.grammar.syntax.trade.stakes import is_security
 from claimledger.extract.grammar.syntax.units import (
     ADDRESS,
     COMPOSITE,
@@ -266,6 +267,8 @@ class _Matcher:
         heads += [index] if units[index].symbol == NAME else []
         if slot.kind == "country":
             heads = [head for head in heads if units[head].word in words("countries")]
+        if slot.name in ROLES and self._shape.is_between_firms:
+            heads = [head for head in heads if not is_security(units[head])]
         if slot.name in ROLES or slot.kind == "other":
             return [head + 1 for head in heads]
         # A name in a slot that is neither subject nor value must be known to be of the slot's kind.

@@ -2,9 +2,13 @@
 
 import re
 
-from claimledger.extract.grammar.syntax.units import Units
+from claimledger.extract.grammar.syntax.units import Unit, Units
 
 _DECIMAL = re.compile(r"\d{1,2}\.\d+")
+_SECURITY = re.compile(
+    r"(?:(?:class|series) \w+ )?(?:(?:common|ordinary|preferred|capital|voting) )*"
+    r"(?:stock|shares|units)"
+)
 _HUNDRED = re.compile(r"100(?:\.0+)?(?!\d)")
 
 
@@ -24,3 +28,8 @@ def rounded(units: Units, start: int) -> list[int]:
     """
     is_percent = units.symbol(start + 1) in ("%", "percent")
     return [start + 2] if is_percent and _DECIMAL.fullmatch(units.symbol(start)) else []
+
+
+def is_security(name: Unit) -> bool:
+    """Whether a name is that of a class of shares, and so no firm's: "Class A Common Stock"."""
+    return _SECURITY.fullmatch(name.word) is not None
