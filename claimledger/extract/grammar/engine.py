@@ -185,7 +185,8 @@ class _Reader:
                 ):
                     continue
                 earlier = list(chain.from_iterable(self._recent))
-                yield from _bound(ways, Context(sentence, stretch, self._referents, earlier))
+                context = Context(sentence, stretch, self._referents, earlier, self._written)
+                yield from _bound(ways, context)
 
 
 def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:

@@ -15,6 +15,7 @@ from claimledger.extract.grammar.syntax.phrases import is_open
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import PERSON
+from claimledger.model.time import Time
 
 TELLING = words("formerly", "not_yet")
 _HARMLESS = words("plain_modifiers") | TELLING
@@ -25,12 +26,14 @@ class Context(NamedTuple):
     """The sentence that a match is in, with its clauses and the source's referents.
 
     `earlier` has the bindings of the last few sentences, including those so far from this one.
+    `written` is the source's time, if that is a day or finer.
     """
 
     sentence: Sentence
     clauses: Clauses
     referents: Referents
     earlier: Sequence[Binding]
+    written: Time | None = None
 
 
 class AnchoredMatch(NamedTuple):

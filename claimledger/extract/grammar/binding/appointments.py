@@ -3,6 +3,7 @@
 Notices of these give two dates: that of the decision, and the one from which it is "effective".
 """
 
+import re
 from itertools import pairwise, takewhile
 
 from claimledger.english.lexicon import words
@@ -22,6 +23,9 @@ _SETTLED = frozenset(["will", "shall", "would", "decided"])
 _FORETELLING = frozenset("decision intention intent will would".split())
 _AWAITING = frozenset("upon at following after when once immediately concurrently".split())
 _OCCASIONS = frozenset("closing completion consummation conclusion approval meeting".split())
+_SAME_DAY = re.compile(
+    r"\b(?:effective|on|as of) (?:the same|that same|that|such) (?:date|day)\b", re.IGNORECASE
+)
 _REACH = 12
 
 
@@ -41,6 +45,13 @@ def is_foretold(found: AnchoredMatch, end: int) -> bool:
     return is_new and _effective_date(found, _rest_of_clause(found, end)) is not None
 
 
+def staying_on(found: AnchoredMatch, told: Stance) -> Stance:
+    """The stance of a post that someone holds. Whoever "will remain" in it holds it now."""
+    is_staying = any(unit.symbol in ("continue", "remain") for unit in found.link.chain)
+    is_sure = is_staying and not told.negated and _is_only_future(found, told)
+    return told._replace(hedged=False) if is_sure else told
+
+
 def taking_effect(
     found: AnchoredMatch, end: int, told: Stance, dates: list[When]
 ) -> tuple[Stance, list[When]]:
@@ -51,13 +62,17 @@ def taking_effect(
     """
     _check_whole_post(found, end)
     rest = _rest_of_clause(found, end)
-    effective = _effective_date(found, rest)
+    effective = _effective_date(found, rest) or _same_day(found)
     chain = {unit.symbol for unit in found.link.chain}
     if not chain.isdisjoint(forms("nominate")) or (not effective and _is_awaited(found, rest)):
         return told._replace(hedged=True), []
-    if not effective and not _FORETELLING.isdisjoint(_own_words(found)):
+    later = [unit.when for unit in found.units[found.link.start + 1 :]]
+    day = next((when for when in dates if _is_day(when) and when in later), None)
+    own = _own_words(found)
+    if day and own[-2:] in (["will", "commence"], ["will", "begin"]):
+        return told._replace(hedged=False, prospective=True), [day]
+    if not effective and not _FORETELLING.isdisjoint(own):
         raise Dropped("it does not say when that takes effect")
-    day = next((when for when in dates if _is_day(when) and when.start > _offset(found)), None)
     if (effective or day) and _is_only_future(found, told):
         told = told._replace(hedged=False, prospective=True)
     if effective:
@@ -79,10 +94,6 @@ def day_announced(found: AnchoredMatch) -> list[When]:
         if unit.when and any(each.symbol == "announced" for each in pair)
     ]
     return [when for when in [*dateline, *beside] if _is_day(when)][:1] if beside else []
-
-
-def _offset(found: AnchoredMatch) -> int:
-    return found.units[found.link.start].start
 
 
 def _is_day(when: When) -> bool:
@@ -137,6 +148,14 @@ def _effective_date(found: AnchoredMatch, rest: list[Unit]) -> When | None:
         if written.startswith(_TAKING_EFFECT) or any(it.symbol in _TAKING_EFFECT for it in before):
             return unit.when._replace(role="from")
     return None
+
+
+def _same_day(found: AnchoredMatch) -> When | None:
+    """The day that "effective the same date" refers to: the last that an earlier claim has."""
+    if not _SAME_DAY.search(found.context.sentence.text) or any(it.when for it in found.units):
+        return None
+    days = [when for each in found.context.earlier for when in each.dates if _is_day(when)]
+    return days[-1]._replace(role="from") if days else None
 
 
 def _opening_date(found: AnchoredMatch, *, is_reported: bool = False) -> list[When]:

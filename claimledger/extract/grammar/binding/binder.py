@@ -8,8 +8,10 @@ from claimledger.extract.grammar.binding.appointments import (
     day_announced,
     is_foretold,
     is_post,
+    staying_on,
     taking_effect,
 )
+from claimledger.extract.grammar.binding.careers import check_workplace
 from claimledger.extract.grammar.binding.events import date_value, event_and_dates, stance
 from claimledger.extract.grammar.binding.implied import implied_pairs
 from claimledger.extract.grammar.binding.senses import check_sense
@@ -41,6 +43,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
     event, dates = event_and_dates(found, end)
     if is_post(found) and (event in ("start", "end") or is_foretold(found, end)):
         told, dates = taking_effect(found, end, told, dates)
+    elif is_post(found):
+        told = staying_on(found, told)
     if event == "start" and told.recent and not (dates or told.hedged):
         dates = day_announced(found)
     if event == "end" and told.recent and shape.packed.timeless and not dates:
@@ -54,6 +58,8 @@ def bind(match: Match, context: Context) -> list[Binding]:
         if is_implied
         else list(product(subjects, values))
     )
+    if is_implied and is_post(found):
+        check_workplace(found, pairs, event, told, dates)
     qualifiers = _qualifiers(found)
     # A title, or a noun such as "founder", adds to what its words say: no rule gives way to it.
     is_extra = is_title or (shape.is_noun and shape.packed.timeless)

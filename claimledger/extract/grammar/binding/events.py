@@ -1,11 +1,14 @@
 """Reads a match's event (a state, a start or an end), its stance and its dates."""
 
+from itertools import product
+
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_participle, is_past
 from claimledger.extract.grammar.binding.anchors import TELLING, AnchoredMatch
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.chains import BEGINNING, ENDING
 from claimledger.extract.grammar.syntax.hedges import THIRD_PERSON, Stance, echo_of, stance_of
+from claimledger.extract.grammar.syntax.phrases import CLOSED
 from claimledger.extract.grammar.syntax.times import dates_after, dates_before
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Units, Unlike
 from claimledger.extract.kinds import PERSON
@@ -16,6 +19,7 @@ _ENDINGS = {"down", "aside"} | {
     verb for verb in ENDING - BEGINNING if not verb.startswith(("step", "stand", "stood"))
 }
 _BEARING = TELLING | words("be") | {"has", "have", "had"}
+_DEPARTURES = {*product(["stepped", "stood"], ["down", "aside"]), ("passed", "away")}
 _STINTS = frozenset("years months decade decades career stint spell <duration>".split())
 _APPEARING = {"appear": "be", "appears": "is", "appeared": "was"}
 _TERMS = ("since", "from", "until", "effective", "as ")
@@ -80,7 +84,8 @@ def event_and_dates(found: AnchoredMatch, end: int) -> tuple[Event | None, list[
     event = _event(found)
     has_verb = link.is_main or shape.leading is not None
     if not link.is_main and shape.is_noun and (departure := _departure(found, end)):
-        event, end, has_verb = "end", departure, True
+        opening = dates_before(clauses, link.start, any_clause=True)
+        return "end", dates_after(found.units, departure) or opening
     is_timed = has_verb or event not in (None, "state") or shape.packed.period
     after = dates_after(found.units, end) if is_timed else []
     dates = _dates_within(found, after) + [unit.when for unit in link.chain if unit.when] + after
@@ -119,9 +124,17 @@ def _dates_within(found: AnchoredMatch, after: list[When]) -> list[When]:
         unit = units[index]
         if unit.when and index not in values:
             dates.append(unit.when)
-        elif unit.symbol in ("and", "but") and after:
+        elif unit.symbol in ("and", "but") and after and _goes_on(found, index):
             dates.clear()
     return dates
+
+
+def _goes_on(found: AnchoredMatch, joint: int) -> bool:
+    """Whether a match's own verb or noun is after the "and" at `joint`, not just other titles."""
+    match = found.match
+    taken = {index for each in match.filled for index in range(each.start, each.end)}
+    own = (found.units[at].symbol for at in range(joint + 1, match.end) if at not in taken)
+    return not found.shape.is_noun or any(word.isalpha() and word not in CLOSED for word in own)
 
 
 def _departure(found: AnchoredMatch, index: int) -> int | None:
@@ -130,14 +143,21 @@ def _departure(found: AnchoredMatch, index: int) -> int | None:
     An example is "has resigned" in "Dana Royle, CEO of Kelpworks, has resigned".
     """
     units = found.units
-    while units.symbol(index) in (",", "has", "had", "was", "been", "just"):
+    while units.symbol(index) in (",", "has", "had", "was", "been", "just") or _is_since(
+        units, index
+    ):
         index += 1
-    if units.symbol(index) in ("stepped", "stood") and units.symbol(index + 1) in ("down", "aside"):
+    if (units.symbol(index), units.symbol(index + 1)) in _DEPARTURES:
         index += 1
     elif units.symbol(index) not in words("departures"):
         return None
     is_of_another = units.symbol(index + 1) in ("as", "from", NAME)
     return None if is_of_another or found.shape.packed.timeless else index + 1
+
+
+def _is_since(units: Units, index: int) -> bool:
+    when = units.at(index).when
+    return when is not None and when.preposition == "since"
 
 
 def date_value(found: AnchoredMatch, beside: list[When]) -> str:

@@ -75,8 +75,8 @@ def _filer(cell: Cell, label: str, page: Page) -> Iterator[Found]:
             headed.name = name
             page.referents.define(name.lower(), headed)
         filer = page.referents.named(name, ORG)
-        page.referents.make_principal(filer)
-        page.subject, page.has_cover = None, True
+        page.name_filer(filer, name)
+        page.subject = None
         # A schedule about an issuer is signed by its holders.
         page.signatory = filer if "exact" in label or "registrant" in label else None
     yield from ()

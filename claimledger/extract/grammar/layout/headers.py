@@ -42,8 +42,8 @@ def _read(lines: list[Cell], page: Page) -> Iterator[Found]:
         elif label == "COMPANY CONFORMED NAME" and name and "OWNER" not in section:
             company = page.referents.named(name, ORG)
             if section in _CONCERNED and not has_principal:
-                page.referents.make_principal(company)
-                has_principal = page.has_cover = True
+                page.name_filer(company, name)
+                has_principal = True
         elif company and label == "STATE OF INCORPORATION":
             if state := jurisdiction_in(name, has_codes=True):
                 yield from page.bind(

@@ -119,6 +119,12 @@ class Page:
             found.kinds = own & kinds or kinds
         return found
 
+    def name_filer(self, filer: Referent, written: str) -> None:
+        """Take the source to be the filing of a firm, whose name its prose is to keep whole."""
+        self.referents.make_principal(filer)
+        self._chunker.learn(written)
+        self.has_cover = True
+
     def units(self, cell: Cell) -> tuple[Sentence, Units]:
         sentence = phrase(cell.text, cell.start, False)
         return sentence, fold(self._chunker.units(sentence))
