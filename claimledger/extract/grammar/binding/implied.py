@@ -7,6 +7,7 @@ from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.appointments import past_other_titles
 from claimledger.extract.grammar.binding.slots import Filler, Pair
 from claimledger.extract.grammar.syntax.phrases import is_open, is_whole
+from claimledger.extract.grammar.syntax.trade.stakes import is_security
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON
 
@@ -44,7 +45,7 @@ def implied_pairs(
     if shape.is_about_topic or (not subjects and shape.packed.period):
         others = [each for each in given if isinstance(each, Referent)]
         topic = _organisation(found, others)
-        if topic is None:
+        if topic is None or is_security(topic.name):
             raise Dropped("it is not clear which organisation is meant")
         return list(product(subjects or [Filler(topic)], values or [Filler(topic)]))
     return _recalled(found, given)

@@ -268,7 +268,7 @@ class _Matcher:
         if slot.kind == "country":
             heads = [head for head in heads if units[head].word in words("countries")]
         if slot.name in ROLES and self._shape.is_between_firms:
-            heads = [head for head in heads if not is_security(units[head])]
+            heads = [head for head in heads if not is_security(units[head].word)]
         if slot.name in ROLES or slot.kind == "other":
             return [head + 1 for head in heads]
         # A name in a slot that is neither subject nor value must be known to be of the slot's kind.

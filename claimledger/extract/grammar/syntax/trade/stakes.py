@@ -2,7 +2,7 @@
 
 import re
 
-from claimledger.extract.grammar.syntax.units import Unit, Units
+from claimledger.extract.grammar.syntax.units import Units
 
 _DECIMAL = re.compile(r"\d{1,2}\.\d+")
 _SECURITY = re.compile(
@@ -30,6 +30,6 @@ def rounded(units: Units, start: int) -> list[int]:
     return [start + 2] if is_percent and _DECIMAL.fullmatch(units.symbol(start)) else []
 
 
-def is_security(name: Unit) -> bool:
+def is_security(name: str) -> bool:
     """Whether a name is that of a class of shares, and so no firm's: "Class A Common Stock"."""
-    return _SECURITY.fullmatch(name.word) is not None
+    return _SECURITY.fullmatch(name.lower()) is not None
