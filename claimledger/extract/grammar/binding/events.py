@@ -20,6 +20,7 @@ _ENDINGS = {"down", "aside"} | {
 }
 _BEARING = TELLING | words("be") | {"has", "have", "had"}
 _DEPARTURES = {*product(["stepped", "stood"], ["down", "aside"]), ("passed", "away")}
+_BEFORE_A_DEPARTURE = (",", "has", "had", "was", "been", "just")
 _STINTS = frozenset("years months decade decades career stint spell <duration>".split())
 _APPEARING = {"appear": "be", "appears": "is", "appeared": "was"}
 _TERMS = ("since", "from", "until", "effective", "as ")
@@ -143,9 +144,7 @@ def _departure(found: AnchoredMatch, index: int) -> int | None:
     An example is "has resigned" in "Dana Royle, CEO of Kelpworks, has resigned".
     """
     units = found.units
-    while units.symbol(index) in (",", "has", "had", "was", "been", "just") or _is_since(
-        units, index
-    ):
+    while units.symbol(index) in _BEFORE_A_DEPARTURE or _is_since(units, index):
         index += 1
     if (units.symbol(index), units.symbol(index + 1)) in _DEPARTURES:
         index += 1
