@@ -77,9 +77,10 @@ def _boxes(rows: Sequence[Row]) -> dict[str, Cell]:
 
 def _read(rows: Sequence[Row], page: Page) -> Iterator[Found]:
     boxes = _boxes(rows)
+    if len(boxes) > 1:  # even if they give no claim, their labels are no list of holders
+        page.take(rows[0].line.start, max(cell.end for cell in boxes.values()))
     if not {"name", "share"} <= boxes.keys():
         return
-    page.take(rows[0].line.start, max(cell.end for cell in boxes.values()))
     name = boxes["name"]
     entry = entry_in(name.part(0, len(_TAX_NUMBER.sub("", name.text))))
     if entry is None:
