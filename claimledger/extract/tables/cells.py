@@ -8,8 +8,9 @@ from typing import NamedTuple
 import msgspec
 
 from claimledger.errors import InputError, located
+from claimledger.extract import built_in_predicate
 from claimledger.extract.tables.blanks import Blanks
-from claimledger.extract.tables.layout import Layout, RowFault, Table
+from claimledger.extract.tables.layout import Layout, RowFault, Table, snake_case
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
 from claimledger.extract.tables.rows import Row
 from claimledger.extract.tables.voices import one_spelling, spelling_notes
@@ -106,7 +107,17 @@ def _meant(table: Table, layout: Layout, context: ImportContext) -> tuple[Table,
     if named:
         columns["source"] = [cell and spellings[cell] for cell in columns["source"]]
     rows = [Row(row.line, cells) for row, *cells in zip(table.rows, *columns.values(), strict=True)]
-    return table._replace(rows=rows), [*blanks.notes(), *spelling_notes(spellings, logged)]
+    notes = [*blanks.notes(), *spelling_notes(spellings, logged)]
+    notes += () if layout.key else _misspelt(set(columns.get("predicate", ())))
+    return table._replace(rows=rows), notes
+
+
+def _misspelt(predicates: set[str]) -> Iterator[str]:
+    """A note for each predicate that is a built-in one, or another here, but for its spelling."""
+    for name in sorted(predicates):
+        plain = snake_case(name)
+        if plain != name and (plain in predicates or built_in_predicate(plain)):
+            yield f"predicate {shown(name)} is not {shown(plain)}; if that is meant, spell it so"
 
 
 def _is_void(table: Table, row: Row, cells: dict[str, str], layout: Layout) -> bool:

@@ -90,6 +90,11 @@ def test_boxes_as_converters_and_tables_write_them(form):
     assert stated(form.format(porto=PORTO, ghent=GHENT)) == LEV
 
 
+def test_a_numbered_lines_box_leaves_the_line_above_it_alone():
+    above = "9. Lev Marsh lives in Ghent and has done so for a long time"
+    assert LEV[0] in stated(f"{above}\n10. Tick if this is a group ☐")
+
+
 def test_a_hollow_bullet_below_a_full_one_is_no_box():
     assert stated(f"● People\n  ○ {GHENT}") == LEV
 

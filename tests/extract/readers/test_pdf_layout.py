@@ -223,3 +223,46 @@ def test_a_line_just_below_a_table_is_no_part_of_its_last_row():
 def test_a_title_that_wraps_in_a_narrow_cell_gains_no_comma():
     table = rows("*Name|Age|Position", "Ida Lund|51|Executive Vice/President, Chief/Legal Officer")
     assert lines(table)[1] == "| Ida Lund | 51 | Executive Vice President, Chief Legal Officer |"
+
+
+def test_a_title_that_wraps_where_another_in_its_column_does():
+    table = rows(
+        "*Name|Age|Position",
+        "Ida Lund|51|Chair of the Board and/President",
+        "Lev Orm|60|Lead Independent/Director",
+    )
+    assert lines(table)[2] == "| Lev Orm | 60 | Lead Independent Director |"
+
+
+def test_a_tall_cell_beside_cells_that_are_centred_on_it():
+    drawn = rows("*Name|Jurisdiction")
+    drawn += at(72, 689, "Tarn Dairy Farms") + at(72, 678, "Trading Ltd") + at(250, 683.5, "Wales")
+    for step, words in enumerate(["Wexo Harbour", "Development Works", "North Ltd"]):
+        drawn += at(72, 667 - 11 * step, words)
+    last = lines(drawn + at(250, 656, "Texas"))[-1]
+    assert last.replace(",", "") == "| Wexo Harbour Development Works North Ltd | Texas |"
+
+
+@pytest.mark.parametrize(
+    ("cut", "rest", "whole"),
+    [
+        ("Tarn GmbH & Co.|Germany|80%", "KG", "Tarn GmbH & Co. KG | Germany"),
+        (
+            "Tarn Harbour|England and|80%",
+            "Works Ltd|Wales",
+            "Tarn Harbour Works Ltd | England and Wales",
+        ),
+    ],
+)
+def test_a_row_that_a_page_break_cuts_is_made_whole(cut, rest, whole):
+    first = rows("*Name|Jurisdiction|Owned", "Wexo Inc.|Texas|100%", cut)
+    assert lines([first, rows(rest, "Kelp Ltd|Jersey|60%")])[2:] == [
+        f"| {whole} | 80% |",
+        "| Kelp Ltd | Jersey | 60% |",
+    ]
+
+
+def test_a_box_that_ends_a_page_does_not_govern_the_next():
+    asked = "Say here if the firm has chosen not to use the longer period that the rules allow it. "
+    last = at(72, 100, asked) + "440 99 9 9 re S"
+    assert lines([last, at(72, 700, PROSE[0])]) == [f"{asked}☐", "", PROSE[0]]

@@ -211,6 +211,13 @@ def test_the_last_day_of_postgresql_or_java_is_no_end(memory, saved, end):
     assert claims(memory, "valid_to") == {("Ana Roe", "Cork", None)}
 
 
+def test_a_predicate_that_is_nearly_another_is_noted(memory, saved):
+    rows = "subject,predicate,value\nAna Roe,Date of birth,1984-03-14\nAna Roe,Shoe size,38\n"
+    assert [note.text for note in memory.import_table(saved(rows)).notes] == [
+        "predicate 'Date of birth' is not 'date_of_birth'; if that is meant, spell it so"
+    ]
+
+
 def test_a_long_field_is_read(memory, saved):
     limit, long = csv.field_size_limit(), "word word\n" * 16_000 + "end"
     memory.import_table(saved(f'id,note\nK,"{long}"\n'), key="id")

@@ -41,6 +41,8 @@ _MARK = re.compile(f"{_TICKED}|[xX×✗✘●]")
 _WORD = re.compile(r"[^\W_]")
 _LABELLED = re.compile(r"[^:]{1,40}: *\S.*?(?:   +|[.;] )(?=\S)")
 _FINISHED = re.compile(r"[.:;!?]\W*\Z")
+# A line that starts an item. Where Markdown takes its number for a list's, that is blank by now.
+_OWN_ITEM = re.compile(r" *(?:\(?\d{1,2}[.)] +[A-Z]|(?:Check|CHECK|Tick|TICK)\b)")
 _FULL_LINE = 48
 _MOST_OPTIONS = 20
 
@@ -207,9 +209,8 @@ class _Form:
             is_open = len(upper.strip()) >= _FULL_LINE and not _FINISHED.search(upper[-12:])
             is_under = step > 0 and _indent(lower) > indent
             is_next = abs(self._numbers[other] - self._numbers[index]) == 1
-            if "|" in upper or not (
-                is_next and (is_open or is_under or lower.strip()[0].islower())
-            ):
+            goes_on = is_open or is_under or lower.strip()[0].islower()
+            if "|" in upper or (step < 0 and _OWN_ITEM.match(lower)) or not (is_next and goes_on):
                 break
             found.append(index := other)
         return found

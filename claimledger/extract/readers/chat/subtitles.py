@@ -39,7 +39,7 @@ def as_transcript(text: str) -> str | None:
 def _lines(text: str) -> Iterator[tuple[str, str | None, str]]:
     """Each line of each cue: its time, its speaker unless the last one goes on, and its words."""
     start, has_ended = None, True
-    for written in text.split("\n"):
+    for written in text.replace("\u00a0", " ").split("\n"):
         if timing := _TIMING.match(written):
             start, is_first = timing[1], True
         elif not written.strip():

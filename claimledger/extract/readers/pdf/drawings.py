@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw  # type: ignore[import-untyped,unused-ignore]
 
-from claimledger.extract.readers.pdf.geometry import Box, Point
+from claimledger.extract.readers.pdf.geometry import Box, Boxes, Point
 
 _THICKEST_RULE = 3
 _SMALLEST_BOX, _LARGEST_BOX = 6.5, 20
@@ -171,17 +171,18 @@ def boxes_of(drawings: list[Drawing], strokes: list[Box]) -> Iterator[tuple[Box,
     ]
     found = list(_whole_boxes(small))
     yield from found
+    taken = Boxes([box for box, _ in found])
+    marks = Boxes([it.box for it in small if not is_thin(it.box)])
     for box in _squares(strokes):
-        if not any(it.meets(box) for it, _ in found):
-            inside = (it for it in small if box.grown(2).contains(it.box) and not is_thin(it.box))
-            found.append((box, any(inside)))
-            yield found[-1]
+        if not taken.meeting(box):
+            yield box, bool(marks.meeting(box))
 
 
 def _squares(strokes: list[Box]) -> Iterator[Box]:
     """Each small square whose four sides are drawn one by one."""
     sides = [it for it in strokes if _SMALLEST_BOX <= max(it.width, it.height) < _LARGEST_BOX]
-    for index in range(len(sides) - 3):
+    index = 0
+    while index < len(sides) - 3:
         four = sides[index : index + 4]
         box = Box.around(corner for it in four for corner in (it[:2], it[2:]))
         has_four_sides = sum(it.width > it.height for it in four) == 2 and not any(
@@ -189,6 +190,8 @@ def _squares(strokes: list[Box]) -> Iterator[Box]:
         )
         if has_four_sides and box.width < _LARGEST_BOX and abs(box.width - box.height) <= 1:
             yield box
+            index += 3
+        index += 1
 
 
 def _whole_boxes(small: list[Drawing]) -> Iterator[tuple[Box, bool]]:

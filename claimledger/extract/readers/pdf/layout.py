@@ -20,7 +20,7 @@ from claimledger.extract.readers.pdf.lines import (
     goes_on,
     is_alike,
 )
-from claimledger.extract.readers.pdf.tables import Table
+from claimledger.extract.readers.pdf.tables import Table, rejoined
 
 # Distances are in heights of the type.
 _PARAGRAPH_GAP = 0.25
@@ -93,13 +93,37 @@ def _join(before: list[_Block], after: list[_Block], index: int, margins: set[st
     last = end - 1
     while last > 0 and before[last].last.size < 0.9 * after[start].first.size:
         last -= 1
-    if last < 0 or not (
-        _runs_on(before[last], after[start]) or _is_more(before[last], after[start])
+    if last >= 0 and before[last].rows and before[last].text.endswith("|"):
+        before[last], after[start:] = _with_row_whole(before[last], after[start:])
+    if (
+        last < 0
+        or start == len(after)
+        or not (_runs_on(before[last], after[start]) or _is_more(before[last], after[start]))
     ):
         return "\n\n"
     before[last:] = [*before[last + 1 : end], before[last]]
     del after[:start]
     return "\n" if after[0].rows else " "
+
+
+def _with_row_whole(table: _Block, after: list[_Block]) -> tuple[_Block, list[_Block]]:
+    """A table with all of its last row, and the next page's blocks without their part of that."""
+    top, *others = after
+    line = top.first
+    rows = list(top.rows) or [
+        [Cell(" ".join(top.text.split()), line.left, line.right, line.is_bold)]
+    ]
+    header = list(map(_texts, table.rows[:3]))
+    first = next((index for index, row in enumerate(rows) if _texts(row) not in header), None)
+    whole = None if first is None else rejoined(table.rows[-1], rows.pop(first))
+    if whole is None:
+        return table, after
+    kept = [_of_rows(rows, top.first, top.last)] if rows else []
+    return _of_rows([*table.rows[:-1], whole], table.first, table.last), [*kept, *others]
+
+
+def _of_rows(rows: Sequence[list[Cell]], first: Line, last: Line) -> _Block:
+    return _Block("\n\n".join(table_blocks(rows)), first, last, rows=rows)
 
 
 def _is_more(table: _Block, rest: _Block) -> bool:
@@ -186,9 +210,9 @@ def _blocks(page: Page, leading: float) -> Iterator[_Block]:
         lines = _with_notes_numbered([it for it in items if isinstance(it, Line)], cited)
         yield from _paragraphs(lines, page.margin, leading)
         for table in (it for it in items if isinstance(it, Table)):
-            text = "\n\n".join(table_blocks(table.rows))
-            cited.update(re.findall(r" \[(\d+)\]", text))
-            yield _Block(text, table.first, table.last, rows=table.rows)
+            block = _of_rows(*table)
+            cited.update(re.findall(r" \[(\d+)\]", block.text))
+            yield block
 
 
 def _paragraphs(every: Iterator[Line], margin: float, leading: float) -> Iterator[_Block]:

@@ -21,7 +21,7 @@ SHORTEST_WRAPPED = 25
 STARTS_APART = re.compile(
     rf"[-*|{BULLETS}{BOXES}] |\(?(?:\d{{1,3}}|[a-z])[.)] |[A-Z][\w'/()-]*(?: \S+){{0,3}}: "
 )
-ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)]*(?: \[\d+\])?$")
+ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)]*(?: \[\d+\]| [☐☒])?$")
 _ENDS_OPEN = re.compile(r"(?:,|\b(?:a|an|the|of|in|at|to|by|for|and|or|is|was|that|not|since))$")
 _RAISED_MARK = re.compile(r"\(?\d{1,3}\)?(?:,?\(?\d{1,3}\)?)*")
 

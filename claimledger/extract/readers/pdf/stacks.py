@@ -33,13 +33,12 @@ def cell_of(stack: Stack, edge: float = 0, wall: float = math.inf) -> Cell:
     """A cell's text, in which only the lines that were meant to end are ended.
 
     No line of its column goes past `edge`, and none could go past `wall`. A short line may be the
-    longest of its column and still not be full, unless a phrase in the cell is seen to wrap.
+    longest of its column and still not be full.
     """
     text = stack[0].text
-    is_narrow = any(goes_on(*pair) for pair in pairwise(stack))
     for above, below in pairwise(stack):
         reach = above.right + below.first_width + above.size / 4
-        is_long = is_narrow or len(above.text) >= SHORTEST_WRAPPED or reach + above.size > wall
+        is_long = len(above.text) >= SHORTEST_WRAPPED or reach + above.size > wall
         is_full = is_long and reach > max(edge, right_of(stack))
         wraps = goes_on(above, below) or (is_full and not _starts_line(above, below))
         text += (" " if wraps else "\n") + below.text
@@ -80,7 +79,11 @@ def overlap(one: Stack, other: Stack) -> bool:
 
 def gap_between(above: PlacedRow, below: PlacedRow) -> float:
     """The space between two rows, in heights of the type."""
-    return (bottom_of(above) - max(stack[0].top for stack in below)) / above[0][0].size
+    return (bottom_of(above) - top_of(below)) / above[0][0].size
+
+
+def top_of(row: PlacedRow) -> float:
+    return max(stack[0].top for stack in row)
 
 
 def left_of(stack: Stack) -> float:

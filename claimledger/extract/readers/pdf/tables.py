@@ -1,17 +1,16 @@
 """The tables among a page's lines, each as rows of cells."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, starmap
 from statistics import median_low
 from typing import NamedTuple
 
-from claimledger.extract.readers.grids.cells import Cell
+from claimledger.english.lexicon import words
+from claimledger.extract.readers.grids.cells import Cell, ends_open, finishes_name
 from claimledger.extract.readers.grids.columns import repeated
 from claimledger.extract.readers.pdf.extents import extents
 from claimledger.extract.readers.pdf.geometry import Ruling
-from claimledger.extract.readers.pdf.lines import (
-    Line,
-)
+from claimledger.extract.readers.pdf.lines import Line, goes_on
 from claimledger.extract.readers.pdf.rows import rows_by_column
 from claimledger.extract.readers.pdf.stacks import (
     FIELD,
@@ -25,6 +24,7 @@ from claimledger.extract.readers.pdf.stacks import (
     overlap,
     right_of,
 )
+from claimledger.model.names import LEGAL_FORMS
 
 
 class Table(NamedTuple):
@@ -46,6 +46,29 @@ def with_tables(lines: list[Line], ruling: Ruling) -> list[Line | Table]:
     return items
 
 
+def rejoined(row: list[Cell], rest: list[Cell]) -> list[Cell] | None:
+    """A page's last row with the `rest` of it from the next page, or None if that is a new row."""
+    met = [[it for it in rest if it.start < cell.end and cell.start < it.end] for cell in row]
+    pairs = [(cell, own[0]) for cell, own in zip(row, met, strict=True) if len(own) == 1]
+    if not len(pairs) == len(rest) < len(row) or not any(starmap(_is_cut, pairs)):
+        return None
+    return [
+        cell._replace(text=f"{cell.text} {own[0].text}") if own else cell
+        for cell, own in zip(row, met, strict=True)
+    ]
+
+
+def _is_cut(start: Cell, end: Cell) -> bool:
+    """Whether the wording shows two cells to be the parts of one."""
+    forms = words("closing_forms").union(LEGAL_FORMS)
+    is_firm, ends_firm = (
+        it.text.rpartition(" ")[2].lower().replace(".", "") in forms for it in (start, end)
+    )
+    is_last_word = finishes_name(end.text) or (ends_firm and " " not in end.text)
+    is_open = ends_open(start.text) or end.text[:1].islower()
+    return is_open or is_last_word or (ends_firm and not is_firm and not end.is_heading)
+
+
 def _table(rows: list[PlacedRow], ruling: Ruling) -> Table:
     """These rows as cells, where those that are only the wrapped lines of one are joined."""
     width = max(map(len, rows))
@@ -54,18 +77,29 @@ def _table(rows: list[PlacedRow], ruling: Ruling) -> Table:
     is_grid = 2 * sum(is_ruled(a[-1][-1], b[-1][0], ruling) for a, b in full) > len(full)
     is_grid = is_grid and len(full) > 1
     usual = median_low(gaps) if gaps else -math.inf
+    is_centred = any(_is_centred(row) for row in rows)
     merged = rows[:1]
     for row in rows[1:]:
         above = merged[-1]
         is_closer = is_grid or gap_between(above, row) < usual - 0.1
+        is_closer |= is_centred and not _is_centred(row) and _is_centred(_merged(above, row))
         if _is_same_row(above, row, width, ruling, is_closer=is_closer):
             merged[-1] = _merged(above, row)
         else:
             merged.append(row)
     lines = [line for row in merged for stack in row for line in stack]
     edges = _edges(merged)
-    cells = [_filled_cells(row, edges, ruling) for row in merged]
+    stacks = (stack for row in merged for stack in row)
+    wrapping = {round(left_of(it)) for it in stacks if any(starmap(goes_on, pairwise(it)))}
+    cells = [_filled_cells(row, edges, wrapping, ruling) for row in merged]
     return Table(_with_spans(cells, merged, ruling), lines[0], lines[-1])
+
+
+def _is_centred(row: PlacedRow) -> bool:
+    """Whether a row's cells differ in height, and have their middles level."""
+    size = row[0][0].size
+    tops, middles = [it[0].top for it in row], [(it[0].top + it[-1].bottom) / 2 for it in row]
+    return max(middles) - min(middles) < size / 8 and max(tops) - min(tops) > size / 3
 
 
 def _starts_level(row: PlacedRow, other: PlacedRow) -> bool:
@@ -110,15 +144,22 @@ def _edges(rows: list[PlacedRow]) -> dict[int, float]:
     return edges
 
 
-def _filled_cells(row: PlacedRow, edges: dict[int, float], ruling: Ruling) -> list[Cell]:
-    """A row's cells, each read with what is known of how wide it is."""
+def _filled_cells(
+    row: PlacedRow, edges: dict[int, float], wrapping: set[int], ruling: Ruling
+) -> list[Cell]:
+    """A row's cells, each read with what is known of how wide it is.
+
+    `wrapping` has where each column starts in which a phrase wraps, which shows that it is full.
+    """
     cells = []
     for stack, beside in zip(row, [*row[1:], None], strict=True):
         reach = left_of(beside) if beside else math.inf
         border = (
             ruling.upright.first(right_of(stack), reach, stack[0].top - 2) if stack[1:] else None
         )
-        cells.append(cell_of(stack, edges.get(round(left_of(stack)), 0), border or reach))
+        start = round(left_of(stack))
+        edge = edges.get(start, 0)
+        cells.append(cell_of(stack, edge, edge if start in wrapping else border or reach))
     return cells
 
 
