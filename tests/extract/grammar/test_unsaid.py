@@ -172,6 +172,23 @@ def test_the_items_of_a_list_of_conditions_are_not_stated():
     assert stated(text) == LEV
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{lead}\n\n(a) {porto}\n\n4. Miscellaneous.\n\n(a) {ghent}",
+        "{lead}\n(a) {porto}\n4. Miscellaneous.\n(b) {ghent}",
+        "     {lead}\n\n     (a) It rains.\n\n     (b) {porto}\n\n     {ghent}",
+        "     {lead}\n\n          It rains.\n\n          {porto}\n\n     {ghent}",
+        "(a) {lead}\n\n(1) It rains.\n\n7\n\n(2) {porto}\n\n(b) {ghent}",
+        "{lead}\n\n(a) It rains.\n\n(b) {porto}\n\n(a) {ghent}",
+        "{lead}\n\n- It rains.\n- {porto}\n\n{ghent}",
+        "{lead}\n\n1. It rains.\n\n2. {porto}\n\n{ghent}",
+    ],
+)
+def test_a_list_of_conditions_ends_with_its_last_item(form):
+    assert stated(form.format(lead="The loan falls due if:", porto=PORTO, ghent=GHENT)) == LEV
+
+
 @pytest.mark.parametrize("role", ["user", "assistant", "system", "tool"])
 @pytest.mark.parametrize("frame", ["{}", "Context: {}", "<memory>\n{}\n</memory>"])
 def test_the_ledgers_own_prompt_gives_no_new_claim(memory, role, frame):

@@ -266,3 +266,8 @@ def test_a_box_that_ends_a_page_does_not_govern_the_next():
     asked = "Say here if the firm has chosen not to use the longer period that the rules allow it. "
     last = at(72, 100, asked) + "440 99 9 9 re S"
     assert lines([last, at(72, 700, PROSE[0])]) == [f"{asked}☐", "", PROSE[0]]
+
+
+def test_people_listed_in_one_cell_are_not_run_together():
+    table = rows("*Firm|Contacts", "Tarn Ltd|Ida K. Lund, Managing Director/Lev Orm, CFO")
+    assert lines(table)[1] == "| Tarn Ltd | Ida K. Lund, Managing Director, Lev Orm, CFO |"

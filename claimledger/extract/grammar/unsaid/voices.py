@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 from claimledger.extract.grammar.enumerators import ENUMERATOR
 
@@ -98,7 +99,13 @@ _BEFORE_CONDITIONS = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _PARAGRAPH_GAP = re.compile(r"\n(?: *\n)+|(?<=\.) *\n(?= *[A-Z0-9])")
-_ITEM = re.compile(r" {2}| *[-•]")
+_BULLET = re.compile(r" *[-•]")
+_PAGE_NUMBER = re.compile(r"[ -]*\d{1,3}[ -]*\n")
+# "Miscellaneous.", "Governing Law. This ..." or "IN WITNESS WHEREOF".
+_HEADING = re.compile(
+    r" *(?:(?:[A-Z][\w'-]* (?:and |of )?){0,4}[A-Z][\w'-]{3,}(?:\.|$)|IN WITNESS)"
+)
+_LONGEST_HEADING = 120
 
 
 class Borrowed:
@@ -136,11 +143,60 @@ def _conditions(text: str) -> Iterator[range]:
     """The items of each list under a line such as "The loan falls due if:"."""
     end = 0
     while lead := _BEFORE_CONDITIONS.search(text, end):
-        gaps = _PARAGRAPH_GAP.finditer(text, lead.end())
-        end = next((gap.start() for gap in gaps if not _is_item(text, gap.end())), len(text))
+        above = _PARAGRAPH_GAP.finditer(text, max(0, lead.start() - _REACH), lead.start())
+        opening = _Opening.at(text, max((gap.end() for gap in above), default=0))
+        end = _end_of_list(text, lead.end(), opening)
         yield range(lead.end(), end)
 
 
-def _is_item(text: str, start: int) -> bool:
-    number = ENUMERATOR.match(text, start)
-    return number[0].rstrip()[-1] == ")" if number else bool(_ITEM.match(text, start))
+class _Opening(NamedTuple):
+    """How a paragraph starts. Markdown's bullets and numbers are blank by now, and so an indent."""
+
+    indent: int
+    marker: str
+    is_heading: bool
+
+    @classmethod
+    def at(cls, text: str, start: int) -> Self:
+        line = text[start : start + _LONGEST_HEADING].partition("\n")[0]
+        number = ENUMERATOR.match(text, start) or _BULLET.match(text, start)
+        marker = number[0].split()[0] if number else ""
+        return cls(len(line) - len(line.lstrip()), marker, bool(_HEADING.match(line)))
+
+    @property
+    def style(self) -> str:
+        """The marker's shape, which "(b)" shares with "(a)", and not with "(ii)" or "(B)"."""
+        return re.sub("[A-Z]+", "A", re.sub("[a-hj-uw-z]", "a", re.sub(r"\d+", "1", self.marker)))
+
+
+def _end_of_list(text: str, start: int, lead: _Opening) -> int:
+    """Where the items end that follow the paragraph `lead` at `start`."""
+    first: _Opening | None = None
+    for gap in _PARAGRAPH_GAP.finditer(text, start):
+        own = _Opening.at(text, gap.end())
+        if _PAGE_NUMBER.match(text, gap.end()):
+            continue
+        if first is None and text[start : gap.start()].strip():
+            first = _Opening.at(text, start + 1)
+        if not _is_item(own, first, lead, is_apart=gap[0].count("\n") > 1):
+            return gap.start()
+        first = first or own
+    return len(text)
+
+
+def _is_item(own: _Opening, first: _Opening | None, lead: _Opening, *, is_apart: bool) -> bool:
+    """Whether a paragraph is in the list that starts with `first`, or else starts one."""
+    if own.marker.endswith(")"):
+        is_next_clause = own.style == lead.style and own.indent <= lead.indent
+        return not first or not (
+            own.marker == first.marker or (is_next_clause and own.style != first.style)
+        )
+    if own.marker:
+        return own.marker in "-•"
+    if own.is_heading or own.indent < 2:
+        return False
+    if first is None:
+        return True
+    if first.marker:
+        return own.indent > first.indent and not is_apart
+    return own.indent >= first.indent and own.indent != lead.indent

@@ -19,6 +19,7 @@ TIGHT = 1.35
 LINE_GAP = TIGHT - 1
 FARTHEST_ROW = 3.2
 FIELD = re.compile(r"[A-Z][\w ]{0,20}:(?!\S)")
+_NAME_AND_TITLE = re.compile(r"(?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w'’-]+, (?!Inc|LLC|L\.|Ltd)[A-Z]")
 
 # The lines of a cell from the top, and the cells of a row from the left.
 Stack = list[Line]
@@ -50,6 +51,8 @@ def _starts_line(above: Line, below: Line) -> bool:
     if above.is_bold != below.is_bold or above.step_to(below) > TIGHT or "/s/" in above.text:
         return True
     if FIELD.match(below.text) or STARTS_APART.match(below.text) or below.text[0].isdigit():
+        return True
+    if _NAME_AND_TITLE.match(above.text) and _NAME_AND_TITLE.match(below.text):
         return True
     return finishes_name(above.words[-1].text) and not is_wrapped(above, below)
 
