@@ -7,7 +7,7 @@ from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.binding.slots import Pair
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.grammar.syntax.hedges import Stance
-from claimledger.extract.grammar.syntax.units import Dropped
+from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG
 from claimledger.extract.rules.pack import Event
 from claimledger.model.time import DAY
@@ -44,7 +44,7 @@ def _is_old(found: AnchoredMatch, dates: list[When]) -> bool:
     return written is not None and latest is not None and latest < written.earliest - _NEWS
 
 
-def _is_on_staff(found: AnchoredMatch, ends: set[object]) -> bool:
+def _is_on_staff(found: AnchoredMatch, ends: set[Referent | str]) -> bool:
     """Whether the last few sentences tell of someone's earlier days at this firm, and no other."""
     own = [it for it in found.context.earlier if not ends.isdisjoint([it.subject, it.value])]
     here = [it for it in own if {it.subject, it.value} == ends]
@@ -58,7 +58,7 @@ def _is_on_staff(found: AnchoredMatch, ends: set[object]) -> bool:
 
 
 def _check_recalled(
-    found: AnchoredMatch, ends: set[object], event: Event | None, dates: list[When]
+    found: AnchoredMatch, ends: set[Referent | str], event: Event | None, dates: list[When]
 ) -> None:
     """Check that "She left in 2021" can be the end of the post that was last told of."""
     named = (found.units[each.end - 1].referent for each in found.match.filled if each.slot)

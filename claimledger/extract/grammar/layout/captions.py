@@ -74,7 +74,8 @@ def owners_in(caption: Sequence[Cell]) -> list[str]:
 
     One that it lists things "of" hides any that only stands above it.
     """
-    listed, alone = [], []
+    listed: list[str | None] = []
+    alone: list[str | None] = []
     for line in caption:
         text = line.words
         if text.startswith("(") and not telling_part(text):
