@@ -60,6 +60,7 @@ if TYPE_CHECKING:
         Ruling,
         Share,
         Side,
+        Unread,
         ViewedClaim,
     )
     from claimledger.results.audit import (
@@ -72,6 +73,7 @@ if TYPE_CHECKING:
         Replay,
         Verification,
     )
+    from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
     from claimledger.results.evidence import Evidence, Item, Repeat
     from claimledger.results.extraction import (
         Document,
@@ -116,6 +118,8 @@ __all__ = [
     "Context",
     "Derivation",
     "Diff",
+    "Discrepancy",
+    "DiscrepancySide",
     "Document",
     "Edge",
     "Embedder",
@@ -143,6 +147,7 @@ __all__ = [
     "IngestReport",
     "InputError",
     "Item",
+    "ItemDiscrepancy",
     "Judgement",
     "Ledger",
     "LikelyDuplicate",
@@ -180,6 +185,7 @@ __all__ = [
     "Stats",
     "StorageError",
     "Testimony",
+    "Unread",
     "Verification",
     "VerificationError",
     "VersionError",

@@ -31,6 +31,7 @@ from claimledger.results.answers import (
     Ruling,
     Share,
     Side,
+    Unread,
     ViewedClaim,
 )
 from claimledger.results.audit import (
@@ -56,6 +57,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
+from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
 from claimledger.results.evidence import Evidence, Item, Repeat
 from claimledger.results.extraction import (
     Document,
@@ -99,6 +101,8 @@ __all__ = [
     "Derivation",
     "Diff",
     "Digest",
+    "Discrepancy",
+    "DiscrepancySide",
     "Document",
     "Edge",
     "Entity",
@@ -121,6 +125,7 @@ __all__ = [
     "ImportReport",
     "IngestReport",
     "Item",
+    "ItemDiscrepancy",
     "Judgement",
     "LikelyDuplicate",
     "LikelyLink",
@@ -162,6 +167,7 @@ __all__ = [
     "Stats",
     "Status",
     "Testimony",
+    "Unread",
     "ValueType",
     "Verdict",
     "Verification",

@@ -182,11 +182,26 @@ class Conflict(Result, frozen=True, omit_defaults=True):
     likely_links: tuple[LikelyLink, ...] = ()
 
 
+class Unread(Result, frozen=True):
+    """A passage that may bear on a value, and from which the rules read no claim on it.
+
+    `reason` says why it may. `dismiss` takes its `id`.
+    """
+
+    id: str
+    predicate: str
+    citation: Citation
+    reason: str
+    time: str | None
+    speaker: str | None
+
+
 class Answer(Result, frozen=True):
     """What held for one subject and predicate, at one valid time, as known at one position.
 
     `preferred` is the value that a ruling or the policy favours in a conflict, and `reason` says
-    why. `unattributed` claims hold under a name that fits this entity and a namesake too.
+    why. `unattributed` claims hold under a name that fits this entity and a namesake too. `unread`
+    has the later passages that may bear on it, in a read about one subject.
     """
 
     subject: str
@@ -208,6 +223,7 @@ class Answer(Result, frozen=True):
     truncated: bool = False
     erased: bool = False
     receipt: int | None = None
+    unread: tuple[Unread, ...] = ()
 
 
 class Requisition(Result, frozen=True):

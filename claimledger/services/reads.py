@@ -73,6 +73,9 @@ class Read(Generic[_P, _R]):
     version. Raise it when the read could give another result for the same log and arguments.
     `erasure` says how an erasure treats its receipts. If it `uses_index`, they record which
     vocabulary built the search index.
+
+    `added` has the versions that only added a field to the result, each with its name. A receipt
+    of the version before is still recomputed, and compared without that field.
     """
 
     name: str
@@ -80,6 +83,13 @@ class Read(Generic[_P, _R]):
     version: int
     erasure: Treatment
     uses_index: bool
+    added: Mapping[int, str] = dataclasses.field(default_factory=dict)
+
+    def fields_since(self, version: int) -> set[str] | None:
+        """The fields that a result of some version lacks. None if it differs in any other way."""
+        later = range(version + 1, self.version + 1)
+        is_known = version <= self.version and all(each in self.added for each in later)
+        return {self.added[each] for each in later} if is_known else None
 
     def request(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments that a receipt logs: all but those that are at their defaults."""
@@ -366,19 +376,22 @@ def _enter(
     version: int,
     erasure: Treatment,
     uses_index: bool = False,
+    added: Mapping[int, str] | None = None,
 ) -> Read[_P, _R]:
-    read = Read(name, function, version, erasure, uses_index)
+    read = Read(name, function, version, erasure, uses_index, added or {})
     READS[name] = read
     return read
 
 
+_UNREAD = {2: "unread"}
+
 # What holds
-GET = _enter("get", _get, version=1, erasure=Treatment.CITED)
-REQUIRE = _enter("require", _require, version=1, erasure=Treatment.CITED)
-FACTS = _enter("facts", _facts, version=1, erasure=Treatment.CITED)
+GET = _enter("get", _get, version=2, erasure=Treatment.CITED, added=_UNREAD)
+REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, added=_UNREAD)
+FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, added=_UNREAD)
 HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
 CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
-WHY = _enter("why", _why, version=1, erasure=Treatment.CITED)
+WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, added=_UNREAD)
 DIFF = _enter("diff", _diff, version=1, erasure=Treatment.CITED)
 
 # Who is who
@@ -393,7 +406,7 @@ PROCEDURE = _enter("procedure", _procedure, version=1, erasure=Treatment.CITED)
 SOURCES = _enter("sources", _sources, version=1, erasure=Treatment.CITED)
 
 # The graph
-SHOW = _enter("show", _show, version=1, erasure=Treatment.SUMMARY)
+SHOW = _enter("show", _show, version=2, erasure=Treatment.SUMMARY, added=_UNREAD)
 PATH = _enter("path", _path, version=1, erasure=Treatment.CITED)
 QUERY = _enter("query", _query, version=1, erasure=Treatment.CITED)
 GRAPH = _enter("graph", _graph, version=1, erasure=Treatment.SUMMARY)

@@ -131,12 +131,13 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
     if asked is None and not erased:
         raise LookupError(body.operation)
     # `ranker` is the stored name of the read's version.
-    if asked and logged.arguments is not None and not erased and body.ranker == asked.version:
+    lacking = asked.fields_since(body.ranker) if asked else None
+    if asked and logged.arguments is not None and not erased and lacking is not None:
         reader = store.reader_of(now.prefix.at(then.position), then)
         arguments = dict(logged.arguments)
         if logged.counts is not None:
             arguments["count_tokens"] = TokenCounter.repeating(logged.counts)
-        again = asked.run(reader, arguments).to_dict()
+        again = _without(lacking, asked.run(reader, arguments).to_dict())
         matches = receipts.digest_of(again) == logged.digest
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
@@ -150,6 +151,16 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         changes=_changes(now, then._replace(valid_at=body.known_at), logged),
         erased=erased,
     )
+
+
+def _without(fields: set[str], data: Any) -> Any:
+    """A result without these fields, at any depth. A claim's qualifiers are no fields."""
+    if isinstance(data, list):
+        return [_without(fields, each) for each in data]
+    if not (fields and isinstance(data, dict)):
+        return data
+    kept = ((key, it) for key, it in data.items() if key not in fields)
+    return {key: it if key == "qualifiers" else _without(fields, it) for key, it in kept}
 
 
 def _may_have_drifted(

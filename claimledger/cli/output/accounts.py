@@ -168,6 +168,10 @@ def gist(entry: Entry) -> str:
         case "feedback":
             verdict = {True: "helpful", False: "unhelpful", None: "a comment"}[body.get("helpful")]
             return ": ".join(filter(None, [f"on {body['about']}, {verdict}", entry.reason]))
+        case "dismissal":
+            places = " and ".join("{}:{}-{}".format(*place) for place in body["places"])
+            about = " on ".join(filter(None, [places, body.get("predicate")]))
+            return f"of {about}: {entry.reason}"
         case "embedding":
             return f"of {body['source']}, by {body['name']}"
         case "hold":

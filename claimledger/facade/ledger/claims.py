@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Unpack
 
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
-from claimledger.results import Conflict, Ruling, Side, Write
-from claimledger.services import claims, identity, rulings
+from claimledger.results import Conflict, Discrepancy, Ruling, Side, Unread, Write
+from claimledger.services import claims, doubts, identity, rulings
 from claimledger.services.arguments import ClaimDetails, Name, RuledDefinition
 
 
@@ -85,6 +85,31 @@ class Claims(Base):
     ) -> Write:
         """Withdraw a ruling, given as itself or as its entry's number."""
         return rulings.revoke(self._store, ruling, reason, recorded_at)
+
+    def dismiss(
+        self, doubt: str | Unread | Discrepancy, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Judge that an unread passage or a discrepancy, given as itself or by id, changes nothing.
+
+        No later read lists it. Its text stays, and is still found by a search.
+        """
+        return doubts.dismiss(self._store, doubt, reason, recorded_at)
+
+    def contest(
+        self,
+        discrepancy: str | Discrepancy,
+        subject: Name,
+        predicate: str,
+        values: Sequence[str] | None = None,
+        *,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """Turn a discrepancy into two claims, each quoting its side, and dismiss it.
+
+        The two `values` are words of the sides, by default those that differ.
+        An id has no words, so it needs them.
+        """
+        return doubts.contest(self._store, discrepancy, subject, predicate, values, recorded_at)
 
     def link(
         self, one: Name, other: Name, *, reason: str, recorded_at: TimeLike | None = None

@@ -16,6 +16,7 @@ from claimledger.ledger.log.bodies.definitions import (
 )
 from claimledger.ledger.log.bodies.records import (
     REPLACED_BY,
+    DismissalBody,
     EmbeddingBody,
     ErasureBody,
     FeedbackBody,
@@ -130,6 +131,8 @@ class Plan:
         if isinstance(body, FeedbackBody):
             # A comment is likely to repeat what it is about.
             goes = body.about in self.sources or body.about in self.claims
+        elif isinstance(body, DismissalBody):
+            goes = goes or not self.sources.keys().isdisjoint(body.sources)
         if isinstance(body, SourceBody) and goes:
             self.sources[number] = body
             self._ids.add(body.source().id)

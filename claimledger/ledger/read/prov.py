@@ -8,6 +8,7 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import ActorBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
+    DismissalBody,
     FeedbackBody,
     ReceiptBody,
     RetractionBody,
@@ -67,6 +68,8 @@ def _described(body: object, first_part: str | None) -> tuple[str | None, tuple[
             return body.operation, (*body.claims, *body.sources)
         case ActionBody():
             return first_part, body.receipts
+        case DismissalBody():
+            return first_part, tuple(body.sources)
         case FeedbackBody():
             return first_part, (body.about,)
         case RulingBody():

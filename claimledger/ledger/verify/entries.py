@@ -13,6 +13,7 @@ from claimledger.ledger.db.schema import entries, ledgers, parts
 from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in, version_needed
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
 from claimledger.ledger.log.bodies.records import (
+    DismissalBody,
     ErasureBody,
     FeedbackBody,
     RetractionBody,
@@ -177,6 +178,10 @@ class _Auditor:
             self._fail("retracts an entry that does not precede it")
         if isinstance(body, FeedbackBody) and not 0 < body.about < header.number:
             self._fail("is feedback on an entry that does not precede it")
+        if isinstance(body, DismissalBody):
+            is_whole = len(body.places) == (1 if body.predicate else 2)
+            if not (is_whole and all(0 < n < header.number for n in body.sources)):
+                self._fail("dismisses no passage or discrepancy that precedes it")
         if isinstance(body, RulingBody):
             saw = set(body.claims)
             if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):

@@ -15,6 +15,7 @@ from claimledger.ledger.log.bodies import Body, Definition
 from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
+    DismissalBody,
     EmbeddingBody,
     ErasureBody,
     FeedbackBody,
@@ -112,6 +113,8 @@ class Projector:
                 self._rely(number, body.claims)
             elif isinstance(body, ActionBody):
                 self._rely(number, body.receipts)
+            elif isinstance(body, DismissalBody):
+                self._rely(number, body.sources)
             elif isinstance(body, EmbeddingBody):
                 row = {"model": body.model, "number": number, "source": body.source}
                 prefix.insert(schema.embeddings, [row])

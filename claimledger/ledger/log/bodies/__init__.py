@@ -23,6 +23,7 @@ from claimledger.ledger.log.bodies.definitions import (
 )
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
+    DismissalBody,
     EmbeddingBody,
     ErasureBody,
     FeedbackBody,
@@ -49,6 +50,7 @@ Body = (
     | ReceiptBody
     | ActionBody
     | FeedbackBody
+    | DismissalBody
     | HoldBody
     | ErasureBody
     | EmbeddingBody
@@ -73,6 +75,7 @@ SHAPES: dict[int, dict[str, Any]] = {
         "definition": Definition,
     },
 }
+SHAPES[SECOND] = SHAPES[FIRST] | {"dismissal": DismissalBody}
 _KINDS = {shape: kind for shapes in SHAPES.values() for kind, shape in shapes.items()}
 
 

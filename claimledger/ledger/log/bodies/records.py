@@ -4,6 +4,7 @@ This decides stored bytes: change it only as `model.formats` says.
 """
 
 from claimledger.ledger.log.bodies.base import Shape
+from claimledger.model.doubts import Doubt, Place
 from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Entity, Verdict
 
@@ -96,6 +97,25 @@ class FeedbackBody(Shape, frozen=True):
     helpful: bool | None = None
     span: tuple[int, int] | None = None
     receipt: int | None = None
+
+
+class DismissalBody(Shape, frozen=True):
+    """That an unread passage, or a discrepancy, needs no more attention. Its one part says why.
+
+    Each of `places` is a source's entry with a start and an end. An unread passage has one, and the
+    `predicate` that it was thought to bear on. A discrepancy has two.
+    """
+
+    places: tuple[tuple[int, int, int], ...]
+    predicate: str | None = None
+
+    @property
+    def doubt(self) -> Doubt:
+        return Doubt(tuple(Place(*each) for each in self.places), self.predicate)
+
+    @property
+    def sources(self) -> list[int]:
+        return sorted({source for source, _, _ in self.places})
 
 
 class HoldBody(Shape, frozen=True):
