@@ -83,6 +83,7 @@ from claimledger.results.memory import (
 )
 from claimledger.results.report import Report
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
+from claimledger.results.versions import Comparison, SourceVersion, TextChange
 from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
 
 __all__ = [
@@ -95,6 +96,9 @@ __all__ = [
     "Citation",
     "Claim",
     "Community",
+    "Comparison",
+    "SourceVersion",
+    "TextChange",
     "Conflict",
     "ConflictKind",
     "Context",

@@ -5,6 +5,7 @@ from typing import Any
 
 from claimledger.results.answers import Answer, Conflict, Entity, Ruling, ViewedClaim
 from claimledger.results.base import ChangeKind, Result, Verdict
+from claimledger.results.versions import SourceVersion
 
 
 class Judgement(Result, frozen=True):
@@ -76,6 +77,8 @@ class Change(Result, frozen=True):
 
 
 class Diff(Result, frozen=True):
+    """What changed between two positions. `versions` has those that sources gained."""
+
     changes: tuple[Change, ...]
     since: str
     since_position: int
@@ -85,3 +88,4 @@ class Diff(Result, frozen=True):
     imported: bool
     erased: bool = False
     receipt: int | None = None
+    versions: tuple[SourceVersion, ...] = ()

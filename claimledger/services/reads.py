@@ -53,10 +53,12 @@ from claimledger.results import (
 from claimledger.results.graph import Graph, Matches, Paths, Profile
 from claimledger.results.memory import Context, Examples, Procedure, Source
 from claimledger.results.surveys import Gaps, Overview, Stats
+from claimledger.results.versions import Comparison
 from claimledger.retrieve import duplicates
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.memory import context, examples
 from claimledger.retrieve.search import evidence
+from claimledger.retrieve.versions import comparison
 from claimledger.services.arguments import Name, Weighing
 from claimledger.services.requests import ConflictRequest, Page, SearchRequest
 
@@ -261,6 +263,17 @@ def _sources(
     return amended(listing, truncated=len(last) < len(found))
 
 
+def _compare(
+    reader: Reader,
+    *,
+    name: str,
+    old: int | str | None = None,
+    new: int | str | None = None,
+    limit: int | None = None,
+) -> Comparison:
+    return comparison.compare(reader.prefix, reader.viewpoint, name, old, new, limit)
+
+
 def _show(reader: Reader, *, entity: Name, limit: int, infer: bool = False) -> Profile:
     return neighbours.profile(_as_asked(reader, infer), entity, limit)
 
@@ -392,17 +405,18 @@ FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, added=_UNREA
 HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
 CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, added=_UNREAD)
-DIFF = _enter("diff", _diff, version=1, erasure=Treatment.CITED)
+DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, added={2: "versions"})
 
 # Who is who
 ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
 DUPLICATES = _enter("duplicates", _duplicates, version=1, erasure=Treatment.SUMMARY)
 
 # Search and memory. The first three share one ranking, so a change to it raises all their versions.
-SEARCH = _enter("search", _search, version=1, erasure=Treatment.SEARCH, uses_index=True)
-CONTEXT = _enter("context", _context, version=1, erasure=Treatment.SEARCH, uses_index=True)
-EXAMPLES = _enter("examples", _examples, version=1, erasure=Treatment.CITED, uses_index=True)
+SEARCH = _enter("search", _search, version=2, erasure=Treatment.SEARCH, uses_index=True)
+CONTEXT = _enter("context", _context, version=2, erasure=Treatment.SEARCH, uses_index=True)
+EXAMPLES = _enter("examples", _examples, version=2, erasure=Treatment.CITED, uses_index=True)
 PROCEDURE = _enter("procedure", _procedure, version=1, erasure=Treatment.CITED)
+COMPARE = _enter("compare", _compare, version=1, erasure=Treatment.CITED)
 SOURCES = _enter("sources", _sources, version=1, erasure=Treatment.CITED)
 
 # The graph
