@@ -1,0 +1,112 @@
+"""Tests a pair of sentences, drops the pairs that are already settled, and cites the rest."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.tables.claims import live_claims_of
+from claimledger.ledger.tables.dismissals import dismissed
+from claimledger.ledger.tables.slots import read_slots
+from claimledger.ledger.tables.sources import live_versions, sources_numbered
+from claimledger.model.claims import CitedClaim
+from claimledger.model.doubts import discrepancy_id
+from claimledger.model.time import ALWAYS
+from claimledger.results import Citation
+from claimledger.results.doubts import Discrepancy, DiscrepancySide
+from claimledger.retrieve.discrepancies.differences import Difference, Span, difference
+from claimledger.retrieve.discrepancies.sentences import Sentence
+from claimledger.retrieve.discrepancies.subjects import may_share_subject, share_subject
+
+
+class Finding(NamedTuple):
+    """Two sentences that disagree."""
+
+    one: Sentence
+    other: Sentence
+    difference: Difference
+
+    @property
+    def id(self) -> str:
+        return discrepancy_id(self.one.place, self.other.place)
+
+
+def compare(one: Sentence, other: Sentence, *, is_asked: bool = False) -> Finding | None:
+    """The finding, if these disagree. `is_asked` means that both bear on one question."""
+    if one.text == other.text or not may_share_subject(one, other):
+        return None
+    found = difference(one.wording, other.wording, int(is_asked))
+    if found and share_subject(one, other, found, is_asked=is_asked):
+        return Finding(one, other, found)
+    return None
+
+
+def replaced(prefix: Prefix, names: Collection[str]) -> set[int]:
+    """The entries of the sources with these names that have a later version."""
+    entries = set()
+    for name in sorted(names):
+        rows = [row for row in live_versions(prefix, name) if row.has_text]
+        rows.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.number))
+        entries |= {row.number for row in rows[:-1]}
+    return entries
+
+
+def unsettled(prefix: Prefix, findings: Sequence[Finding]) -> list[tuple[Finding, Discrepancy]]:
+    """Each finding with its discrepancy, unless it is dismissed or is a conflict of claims."""
+    if not findings:
+        return []
+    entries = {side.place.source for it in findings for side in (it.one, it.other)}
+    gone, conflicts = dismissed(prefix, entries), _Conflicts(prefix, entries)
+    ids = {number: row.id for number, row in sources_numbered(prefix, entries).items()}
+    kept = []
+    for finding in findings:
+        if finding.id not in gone and not conflicts.has(finding):
+            (one, other, found) = finding
+            sides = _side(one, found.spans[0], ids), _side(other, found.spans[1], ids)
+            kept.append((finding, Discrepancy(finding.id, found.reason, sides)))
+    return kept
+
+
+class _Conflicts:
+    """Tells whether two sentences of these sources gave claims that conflict."""
+
+    def __init__(self, prefix: Prefix, entries: Collection[int]) -> None:
+        self._prefix = prefix
+        self._claims: dict[int, list[CitedClaim]] = defaultdict(list)
+        for claim in live_claims_of(prefix, entries):
+            self._claims[claim.source_entry].append(claim)
+        # For each slot, and each conflict in it: the side that each claim is on, by its entry.
+        self._sides: dict[SlotKey, list[dict[int, int]]] = {}
+
+    def has(self, finding: Finding) -> bool:
+        left, right = self._claims_in(finding.one), self._claims_in(finding.other)
+        pairs = [(a, b) for a in left for b in right if a.predicate == b.predicate]
+        return any(
+            sides[a.entry] != sides[b.entry]
+            for a, b in pairs
+            for sides in self._conflicts_in(SlotKey.of(a))
+            if a.entry in sides and b.entry in sides
+        )
+
+    def _claims_in(self, sentence: Sentence) -> list[CitedClaim]:
+        entry, start, end = sentence.place
+        return [c for c in self._claims[entry] if c.span and c.span[0] < end and start < c.span[1]]
+
+    def _conflicts_in(self, key: SlotKey) -> list[dict[int, int]]:
+        if key not in self._sides:
+            self._sides[key] = [
+                {c.entry: at for at, side in enumerate(timed.conflict.sides) for c in side.claims}
+                for timeline in read_slots(self._prefix, [key])[key].timelines
+                for timed in timeline.conflicts
+            ]
+        return self._sides[key]
+
+
+def _side(sentence: Sentence, words: Span, ids: dict[int, str]) -> DiscrepancySide:
+    source, (entry, start, end) = sentence.source.source(), sentence.place
+    citation = Citation(
+        source.name, ids[entry], start, end, sentence.text, page=source.page_at(start)
+    )
+    time = source.time.text if source.time else None
+    return DiscrepancySide(citation, sentence.text[slice(*words)], time, source.speaker)

@@ -1,0 +1,130 @@
+"""Reads a sentence as the tokens that carry its meaning: words, names, codes and figures."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from claimledger.english.verbs import AUXILIARIES, is_finite, is_past
+from claimledger.ledger.textindex.terms import unaccented
+from claimledger.retrieve.discrepancies import vocabulary
+from claimledger.retrieve.discrepancies.figures import Figure, figures
+from claimledger.retrieve.discrepancies.vocabulary import root
+
+Kind = Literal["word", "name", "code", "negator", "figure"]
+
+# In the text that this is matched against, each figure is a run of NULs after a \1.
+_PIECE = re.compile(
+    r"\x01\0*|(?:[A-Z]\.){2,}|[^\W\d_]+-\d[^\W_]*(?:-[^\W_]+)*|\d+(?:\.\d+){2,}"
+    r"|[^\W_]+(?:(?<=\d)\.\d+)*(?:['’][^\W_]+)?|[,;()—]| [-–] "
+)
+_CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)$")
+_NOT_DENYING = re.compile(r" (?:only|just|doubt|matter|later than|earlier than)\b|\.? ?\x01", re.I)
+_DIGIT = re.compile(r"\d")
+
+
+class Token(NamedTuple):
+    """A word or figure at `start:end` of its sentence. Two that say the same have one `key`.
+
+    A "code" tells one thing from others of its kind, as in "invoice 3301" and "PAY-311".
+    """
+
+    key: str
+    kind: Kind
+    word: str
+    start: int
+    end: int
+    clause: int
+    figure: Figure | None = None
+
+
+class Wording(NamedTuple):
+    """A sentence's tokens, and as much of its grammar as can be told without a parser."""
+
+    tokens: list[Token]
+    # Every word, in lower case, including those that are no token.
+    words: list[str]
+    # Where the first verb starts, and so where the subject ends. None if no verb was recognised.
+    verb: int | None
+    # Whether that verb is in the past tense.
+    is_past: bool
+    # The first word of each clause.
+    openers: dict[int, str]
+
+    def is_subject(self, token: Token) -> bool:
+        """Whether the token comes before the verb or, with no verb, among the first two."""
+        return token in self.tokens[:2] if self.verb is None else token.start < self.verb
+
+
+def read_wording(text: str) -> Wording:
+    found = {figure.start: figure for figure in figures(text.replace("\1", " "))}
+    tokens: list[Token] = []
+    words: list[str] = []
+    openers: dict[int, str] = {}
+    verb, in_past, clause, before = None, False, 0, ""
+    for piece in _pieces(text, found):
+        written, (start, end) = piece[0], piece.span()
+        figure = found.get(start)
+        if not (figure or written[0].isalnum()):
+            clause, before = clause + 1, ""
+            continue
+        word = text[start:end].lower() if figure else _plain(written)
+        clause += word in vocabulary.BREAKS
+        openers.setdefault(clause, word)
+        if figure and _is_code(figure, word, before, tokens):
+            tokens.append(Token(word, "code", word, start, end, clause))
+        elif figure:
+            tokens.append(Token(figure.key, "figure", word, start, end, clause, figure))
+        elif kind := _kind(piece, word, is_first=not words):
+            key = "not" if kind == "negator" else word if kind == "code" else root(word)
+            tokens.append(Token(key, kind, word, start, end, clause))
+        if verb is None and words and written.islower() and _is_verb(word, before):
+            verb, in_past = start, is_past(word)
+        words.append(word)
+        before = word
+    return Wording(tokens, words, verb, in_past, openers)
+
+
+def _pieces(text: str, found: dict[int, Figure]) -> Iterator[re.Match[str]]:
+    text = text.replace("\1", " ")
+    for start, figure in found.items():
+        text = text[:start] + "\1".ljust(figure.end - start, "\0") + text[figure.end :]
+    return _PIECE.finditer(text)
+
+
+def _plain(written: str) -> str:
+    word = _CLITIC.sub("", unaccented(written).lower()).replace("’", "").replace("'", "")
+    return word if _DIGIT.search(word) else word.replace(".", "")
+
+
+def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
+    """What kind of token a word is, or None if it carries no meaning of its own."""
+    written = piece[0]
+    if word in vocabulary.NEGATORS:
+        is_idiom = word in ("no", "not") and _NOT_DENYING.match(piece.string, piece.end())
+        return None if is_idiom and (word == "no" or "\1" not in is_idiom[0]) else "negator"
+    if word in vocabulary.LIGHT and written not in ("US", "U.S.", "IT", "ID", "WHO"):
+        return None
+    if _DIGIT.search(word):
+        return "code"
+    if written[0].isupper():
+        return "word" if is_first and _is_common(word) else "name"
+    return "name" if word in vocabulary.PLACES and not _is_common(word) else "word"
+
+
+def _is_common(word: str) -> bool:
+    return word in vocabulary.COMMON or word.removesuffix("s") in vocabulary.COMMON
+
+
+def _is_code(figure: Figure, word: str, before: str, tokens: list[Token]) -> bool:
+    """Whether a figure is a bare number that labels something: "lot 3", "Fibre 100"."""
+    if figure.unit or not word.replace(".", "").isdigit():
+        return False
+    is_named = bool(tokens) and tokens[-1].kind == "name" and tokens[-1].end + 1 == figure.start
+    return before in vocabulary.LABELS or is_named or bool(re.match(r"0\d", word))
+
+
+def _is_verb(word: str, before: str) -> bool:
+    if word in AUXILIARIES or (word.endswith("nt") and word in vocabulary.NEGATORS):
+        return True
+    is_noun = before in ("the", "a", "an", "of", "for", "our", "my", "your", "their")
+    return not is_noun and (is_finite(word) or root(word) in vocabulary.VERBS)

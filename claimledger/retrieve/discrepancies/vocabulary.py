@@ -1,0 +1,63 @@
+"""The word lists of english/words/discrepancies.toml, in the forms that the comparison uses."""
+
+from functools import lru_cache
+
+from claimledger.english.lexicon import words
+from claimledger.english.questions import FORMS
+from claimledger.ledger.textindex.terms import stem
+
+LIGHT = words("discrepancy_light")
+NEGATORS = words("discrepancy_negators")
+FIRST_PERSON = words("discrepancy_first_person")
+SECOND_PERSON = words("discrepancy_second_person")
+POINTERS = words("discrepancy_pointers")
+BREAKS = words("discrepancy_breaks")
+SETTINGS = words("discrepancy_settings")
+CONDITIONS = words("discrepancy_conditions")
+UNREAL = words("discrepancy_unreal")
+ADDITIONS = words("discrepancy_additions")
+LABELS = words("discrepancy_labels")
+SECTIONS = words("discrepancy_sections")
+RECORDS = words("discrepancy_records")
+COMMON = words("common_words")
+PLACES = words("countries", "demonyms", "regions", "cities")
+
+_HEADS = {stem(form): stem(group[0]) for group in FORMS for form in group}
+_PREFIXES = sorted(words("discrepancy_prefixes"))
+_SHORTEST_ROOT = 3
+
+
+@lru_cache(maxsize=1 << 16)
+def root(word: str) -> str:
+    """What all the forms of a lower-case word share: "pay" for "paid" and "paying"."""
+    stemmed = stem(word)
+    return _HEADS.get(stemmed, stemmed)
+
+
+def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
+    pairs = {(stem(a), stem(b)) for a in firsts.split("/") for b in seconds.split("/")}
+    return pairs | {(b, a) for a, b in pairs}
+
+
+VERBS = frozenset(map(root, words("discrepancy_verbs")))
+_SYNONYMS = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_synonyms")))
+_ANTONYMS = frozenset().union(*(_pairs(*it.split(":")) for it in words("discrepancy_antonyms")))
+_NOT_OPPOSITES = frozenset(map(stem, words("discrepancy_not_opposites")))
+
+
+def are_synonyms(one: str, other: str) -> bool:
+    return (stem(one), stem(other)) in _SYNONYMS
+
+
+def are_antonyms(one: str, other: str) -> bool:
+    return (stem(one), stem(other)) in _ANTONYMS or _undoes(one, other) or _undoes(other, one)
+
+
+def _undoes(longer: str, shorter: str) -> bool:
+    """Whether `longer` is `shorter` with a negative prefix: "unpaid" and "paid"."""
+    return (
+        len(shorter) >= _SHORTEST_ROOT
+        and longer.endswith(shorter)
+        and longer.removesuffix(shorter) in _PREFIXES
+        and stem(longer) not in _NOT_OPPOSITES
+    )
