@@ -1,0 +1,50 @@
+"""Queries for unread passages: the turn before another, and which sources were retracted."""
+
+from collections.abc import Collection
+
+from sqlalchemy import BigInteger, bindparam, select
+
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import passages, sources
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.textindex.lookups import read_bodies
+
+_MOST_BETWEEN = 500
+_ENTRY = bindparam("entry", type_=BigInteger)
+_BEFORE = Prepared(
+    select(passages.c.source, lookup(sources.c.name, sources, passages.c.source))
+    .where(ours(passages), passages.c.source < _ENTRY)
+    .order_by(passages.c.source.desc())
+    .limit(bindparam("most", type_=BigInteger))
+)
+_NAMED = Prepared(select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG)))
+_RETRACTED = Prepared(
+    select(sources.c.number, sources.c.retracted).where(ours(sources), sources.c.number.in_(AMONG))
+)
+
+
+def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> SourceBody | None:
+    """The turn of the same thread that was logged last before the one at `entry`.
+
+    Turns that are not numbered are looked for only among the last `_MOST_BETWEEN` texts.
+    """
+    start, _, place = turn.name.rpartition("#")
+    if start == turn.thread and place.isascii() and place.isdigit():
+        named = prefix.fetch_among(_NAMED, [f"{start}#{int(place) - 1}"])
+        if earlier := [number for (number,) in named if number < entry]:
+            return read_bodies(prefix, [max(earlier)]).get(max(earlier))
+    for last in read_bodies(
+        prefix, [it for it, _ in prefix.fetch(_BEFORE, entry=entry, most=1)]
+    ).values():
+        if last.thread == turn.thread:
+            return last
+    rows = prefix.fetch(_BEFORE, entry=entry, most=_MOST_BETWEEN) if turn.thread else []
+    own = [number for number, name in rows if name.startswith(f"{turn.thread}#")]
+    return next(iter(read_bodies(prefix, own[:1]).values()), None)
+
+
+def retracted_among(prefix: Prefix, numbers: Collection[int]) -> set[int]:
+    """Those of these sources that had been retracted by the position."""
+    rows = prefix.fetch_among(_RETRACTED, numbers)
+    return {number for number, retracted in rows if retracted and retracted <= prefix.position}

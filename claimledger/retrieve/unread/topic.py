@@ -1,0 +1,62 @@
+"""A predicate's topic: the words for it, and the values that an answer holds of it."""
+
+from functools import lru_cache
+
+from claimledger.english import topics
+from claimledger.english.index_words import STOP_WORDS
+from claimledger.english.topics import Phrases
+from claimledger.model.predicates import Predicate
+from claimledger.results import ValueType
+from claimledger.retrieve.unread.values import TELLING, Values, shape_of
+
+_LONG_LIST = 3
+
+
+class Wording:
+    """A predicate's phrases: those of topics.toml, or else its name and `keywords`."""
+
+    def __init__(self, name: str, keywords: tuple[str, ...]) -> None:
+        tables = topics.tables_of(name)
+
+        def joined(field: str) -> str:
+            return ";".join(table.get(field, "") for table in tables)
+
+        self.is_known = bool(tables)
+        self.is_listed = any(table.get("listed") for table in tables)
+        self.shape: str | None = next((it["shape"] for it in tables if "shape" in it), None)
+        self.own = frozenset(joined("own").replace(";", " ").split())
+        if tables:
+            named = [it for it in keywords if not topics.vocabulary().issuperset(it.split())]
+        else:
+            parts = [it for it in name.lower().split("_") if it not in STOP_WORDS]
+            named = [name, *parts[-1:], *keywords]
+        own = topics.literal(it for it in named if it not in STOP_WORDS)
+        self.things = Phrases(f"{joined('things')};{own}")
+        self.events, self.unlike = Phrases(joined("events")), Phrases(joined("unlike"))
+        self.asks = Phrases(joined("asks"))
+        self.words = self.things.anchors | self.events.anchors
+
+
+class Topic:
+    """What is looked for in a subject's texts, for one answer.
+
+    A value that `is_replaceable` is doubted by talk of any change to its kind. One of a list, such
+    as a liking, is doubted only by name.
+    """
+
+    def __init__(
+        self, predicate: Predicate, held: tuple[tuple[str, ...], ...], value_type: ValueType
+    ) -> None:
+        self.name = predicate.name.replace("_", " ")
+        self.wording = wording = _wording(predicate.name, predicate.keywords)
+        self.values = Values(held, wording.shape or shape_of(held[0][0], value_type))
+        self.is_single, self.is_timeless = predicate.cardinality == "one", predicate.timeless
+        self.is_telling = self.values.shape in TELLING
+        is_few = len(held) < _LONG_LIST or wording.is_known
+        self.is_replaceable = not wording.is_listed and (self.is_single or is_few)
+        self.words = frozenset(
+            it for it in wording.words | self.values.words if it.islower() and it not in STOP_WORDS
+        )
+
+
+_wording = lru_cache(maxsize=256)(Wording)

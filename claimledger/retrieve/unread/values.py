@@ -1,0 +1,185 @@
+"""Marks values in a sentence: VALUE for one that is held, and OTHER for another of its type."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC
+from functools import cache
+
+from claimledger.english import lexicon, topics
+from claimledger.english.typed import plain
+from claimledger.errors import InputError
+from claimledger.ledger.textindex.terms import unaccented
+from claimledger.model.names import LEGAL_FORMS
+from claimledger.model.time import MONTHS
+from claimledger.model.values import read_value
+from claimledger.results import ValueType
+from claimledger.retrieve.unread.sentences import Sentence
+
+_MONTH = "|".join(MONTHS)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_FIGURE = r"\d[\d.,]*(?:k|m|bn)?(?: (?:thousand|million|billion|grand))?"
+_COUNT = r"(?:\d[\d.]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty)"
+_FORMS = {
+    "email": r"\S+@\S+|\S+ at \S+ dot \S+",
+    "phone": r"\+?(?=(?:\d[ .]?){9})\d[\d.]*(?: \d[\d.]*){0,5}",
+    "iban": r"[a-z]{2}\d\d(?:[a-z\d]{11,30}|(?: [a-z\d]{4})(?: (?=[a-z]*\d)[a-z\d]{1,4}){2,7})",
+    "address": (
+        r"(?:flat|apt|apartment|unit|suite) \d+[a-z]?|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|po box \d+"
+        r"|\d{1,5}[a-z]? (?:(?!(?:{stop}) )[a-z\d]+ ){1,3}(?:{street})"
+    ),
+    "date": (
+        rf"{_DAY} (?:of )?(?:{_MONTH})(?: \d{{4}})?|(?:{_MONTH}) {_DAY}(?:(?: ,)? \d{{4}})?"
+        rf"|(?:(?:{_MONTH}) )?(?:19|20)\d\d(?: \d\d \d\d)?|\d\d?[/.]\d\d?[/.]\d+"
+        r"|\d\d?(?:st|nd|rd|th)"
+    ),
+    "money": rf"(?:[£$€]|(?:gbp|usd|eur) )?{_FIGURE}(?: (?:quid|pounds|dollars|euros|gbp|usd|eur))?",
+    "number": rf"{_FIGURE}(?:%|[a-z]{{1,3}})?",
+    "duration": rf"{_COUNT} (?:working |business )?(?:minute|hour|day|week|month|year)s?",
+    "time": r"\d\d?(?:[:.]\d\d)? ?[ap]m|\d\d?:\d\d|noon|midnight",
+    "code": r"(?:[a-z]{1,4} ?)?\d{4,}[a-z\d]*",
+}
+# A value of one of these forms says by itself which predicate it is for.
+TELLING = ("email", "iban", "phone", "address")
+_ENDING = re.compile(r"\b(?:ending|ends|finishing)(?: in| with)? (\d{2,6})\b")
+_LISTS = {"place": ("cities", "countries", "regions"), "firm": ("firms",), "job": ("jobs",)}
+
+
+@cache
+def _form(shape: str) -> re.Pattern[str]:
+    pattern = _FORMS[shape].replace("{street}", "|".join(sorted(topics.listed("streets"))))
+    pattern = pattern.replace("{stop}", "|".join(sorted(topics.listed("no_streets"))))
+    return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
+
+
+def shape_of(value: str, value_type: ValueType) -> str | None:
+    """The form that a value has, for a predicate whose topic gives none."""
+    if value_type in _FORMS:
+        return value_type
+    said = plain(value)
+    return next((it for it in (*TELLING, "code") if _form(it).match(said)), None)
+
+
+class Values:
+    """The values that an answer holds, each in all its spellings, and the `shape` of their kind."""
+
+    def __init__(self, held: Sequence[Sequence[str]], shape: str | None) -> None:
+        self.shape, self.all = shape, tuple(range(len(held)))
+        self._held = [(at, it, plain(unaccented(it))) for at in self.all for it in held[at]]
+        self._parts: dict[str, set[int]] = {}
+        for at, _, said in self._held:
+            for part in filter(None, self._parts_of(said)):
+                self._parts.setdefault(part, set()).add(at)
+        self.words = frozenset(max(part.split(), key=len) for part in self._parts)
+        either = "|".join(map(re.escape, sorted(self._parts, key=len, reverse=True))) or "(?!)"
+        self._named = re.compile(rf"(?<![^ ])(?:{either})(?![^ ])")
+
+    def may_be_in(self, sentence: Sentence) -> bool:
+        if self.shape in _FORMS:
+            is_shaped = sentence.has_figure or self.shape in ("duration", "email")
+        else:
+            is_shaped = self.shape is not None
+        return is_shaped or not self.words.isdisjoint(sentence.words)
+
+    def marked(self, sentence: Sentence) -> tuple[str, set[int]]:
+        """The sentence's text with its marks, and the places of the held values that it names."""
+        text, named = sentence.text, set[int]()
+
+        def mark(places: set[int], otherwise: str = "OTHER") -> str:
+            named.update(places)
+            return "VALUE" if places else otherwise
+
+        if self.shape in _FORMS:
+            text = _form(self.shape).sub(lambda it: mark(self._same_as(it[0])), text)
+        if self.shape in ("phone", "iban", "code"):
+            text = _ENDING.sub(lambda it: mark(self._ending(it[1]), it[0]), text)
+        if not self.words.isdisjoint(sentence.words):
+            text = self._named.sub(lambda it: mark(self._parts[it[0]]), text)
+        for name, word in self._names(sentence):
+            text = f" {text} ".replace(f" {name} ", f" {word} ")[1:-1]
+        return text, named
+
+    def _names(self, sentence: Sentence) -> Iterator[tuple[str, str]]:
+        """Each name in the sentence with its mark, which is NAME if its kind is not known."""
+        if self.shape == "person":
+            given = lexicon.words("female_names", "male_names", "given_names")
+            for parts in map(str.split, sentence.names):
+                own = [it for it in parts if it not in topics.vocabulary()]
+                is_person = len(own) > 1 and (own[0] in given or _is_rare(*own))
+                if is_person and own[-1] not in LEGAL_FORMS:
+                    yield " ".join(own), "OTHER"
+        elif self.shape in _LISTS or self.shape == "address":
+            kind = "place" if self.shape == "address" else self.shape
+            word, known = (
+                "PLACE" if self.shape == "address" else "OTHER",
+                lexicon.words(*_LISTS[kind]),
+            )
+            own = {it for _, _, said in self._held for it in said.split()}
+            for name in sentence.names:
+                last = name.rpartition(" ")[2]
+                is_firm = kind == "firm" and last in LEGAL_FORMS
+                if name not in MONTHS and not own.issuperset(name.split()):
+                    if name in known or is_firm or (kind == "place" and _is_rare(*name.split())):
+                        yield name, word
+                    elif kind == "firm" and _is_rare(name.partition(" ")[0]):
+                        yield name, "NAME"
+            for name in sorted((sentence.words & known) - own):
+                if kind == "job" or _is_rare(name):
+                    yield name, word
+
+    def _parts_of(self, said: str) -> Iterator[str]:
+        """The ways in which a value is named: whole, and in short."""
+        yield said
+        parts = [it for it in said.split() if it != ","]
+        if self.shape == "address":
+            street = said.partition(" , ")[0].split()
+            yield " ".join(street)
+            yield " ".join(street[1:]) if len(street) > 2 else ""
+        elif self.shape == "email":
+            domain = said.partition("@")[2].replace(".", " ")
+            yield domain
+            yield from filter(_is_rare, domain.split()[:1])
+        elif self.shape == "job":
+            yield from parts[-1:]
+        elif self.shape not in _FORMS and parts:
+            if parts[-1] in LEGAL_FORMS:
+                yield " ".join(parts := parts[:-1])
+            if self.shape in ("firm", "person", None) and len(parts) <= 3:
+                ends = parts[:1] if self.shape == "firm" else parts[:1] + parts[-1:]
+                yield from filter(_is_rare, ends)
+
+    def _same_as(self, found: str) -> set[int]:
+        return {at for at, written, said in self._held if self._is_same(found, written, said)}
+
+    def _is_same(self, found: str, written: str, said: str) -> bool:
+        if self.shape == "address":
+            return f" {found} " in f" {said} ".replace(" , ", " ")
+        one, other = (re.sub(r"[\W_]", "", it) for it in (found, said))
+        if self.shape == "phone":
+            return one[-9:] == other[-9:]
+        if self.shape in ("email", "iban", "code"):
+            return one == other or (self.shape == "code" and one.endswith(other))
+        if self.shape == "date" and _is_part_of_date(found, written):
+            return True
+        try:
+            values = [read_value(it, UTC) for it in (found, written)]
+        except InputError:
+            return one == other
+        figures = [re.findall(r"\d[\d.]*", it.text.replace(",", "")) for it in values]
+        return values[0].key == values[1].key or (
+            self.shape in ("money", "number") and figures[0] == figures[1]
+        )
+
+    def _ending(self, digits: str) -> set[int]:
+        return {at for at, _, said in self._held if said.replace(" ", "").endswith(digits)}
+
+
+def _is_rare(*parts: str) -> bool:
+    """Whether none is an everyday word, so that they are likely a name."""
+    common, known = lexicon.words("common_words"), topics.vocabulary()
+    return all(len(it) > 2 and it not in common and it not in known for it in parts)
+
+
+def _is_part_of_date(found: str, held: str) -> bool:
+    """Whether each number and month that is written is one of the held date's."""
+    parts = re.findall(rf"\d+|\b(?:{_MONTH})\b", found)
+    return {MONTHS.get(it) or int(it) for it in parts} <= set(map(int, re.findall(r"\d+", held)))
