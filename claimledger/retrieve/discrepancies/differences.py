@@ -7,23 +7,28 @@ claims", "theft claims"), so it counts against the pair, and only many shared wo
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY, disagree
-from claimledger.retrieve.discrepancies.tokens import Token, Wording
+from claimledger.retrieve.discrepancies.tokens import Token, Wording, is_common
 
 Span = tuple[int, int]
 
 # How many shared tokens it takes to outweigh each thing that counts against a pair.
 _STRAY = 3  # a word that only one has, in the clause that differs or in a setting
-_DISTANT = 1  # the same, elsewhere
+_MOST_STRAYS = 2  # of one run
+_DISTANT = 1  # a run of such words elsewhere
+_REPLACED = 7  # besides, for a word of the subject or a setting that stands in place of another
 _SECOND_FIGURE = 2
 _SECOND_CHANGE = 7  # a name or an opposite, besides what the reason names
 # How many it takes in any case.
 _LEAST = 2
 _LEAST_FOR_NAME = 4
 _LEAST_IN_SUBJECT = 7
+# One name for another is weak evidence, so all else that differs counts so many times over.
+_FOR_NAME = 4
 _TYPO_LENGTH = 5
 
 
@@ -50,22 +55,29 @@ class _Gap(NamedTuple):
     right: list[Token]
 
 
-def difference(one: Wording, other: Wording, allowance: int = 0) -> Difference | None:
-    """How two sentences disagree, if they do. `allowance` counts as so many more shared tokens."""
+def difference(
+    one: Wording, other: Wording, *, is_asked: bool, is_one_title: bool
+) -> Difference | None:
+    """How two sentences disagree, if they do.
+
+    A question that both bear on, and a title that both have, each count as one more shared token.
+    """
     shared, gaps = _aligned(one.tokens, other.tokens)
     if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other, gaps):
         return None
-    changes = _changes(gaps)
+    changes = [it for it in _changes(gaps) if _denies_shared(it, shared, one, other)]
+    if is_one_title and one.words[:2] == other.words[:2] == ["as", "of"] and len(changes) > 1:
+        # A running total: under one title, the later figure makes the earlier stale.
+        changes = [it for it in changes if it.reason != "date"] or changes
     if not changes or any(_is_other_subject(it, changes, one, other) for it in changes):
         return None
     main = changes[0]
-    needed = _least(main, one, other) + _against(changes, gaps, one, other)
-    if len(shared) + allowance < needed:
+    needed = _least(changes, one, other) + _against(changes, gaps, one, other)
+    if len(shared) + is_asked + is_one_title < needed:
         return None
-    alike = [it for it in changes if it.reason == main.reason]
     spans = (
-        _span([token for it in alike for token in it.left], main.right, other, one),
-        _span([token for it in alike for token in it.right], main.left, one, other),
+        _span(_own(main.left, main.right, one, other)),
+        _span(_own(main.right, main.left, other, one)),
     )
     return Difference("number" if main.reason == "code" else main.reason, spans, shared)
 
@@ -112,7 +124,15 @@ def _are_alike(one: Token, other: Token) -> bool:
         return one.word == other.word
     if vocabulary.are_antonyms(one.word, other.word):
         return False
+    if one.kind == other.kind == "name" and _is_short_for(one.word, other.word):
+        return True
     return vocabulary.are_synonyms(one.word, other.word) or _is_typo(one.word, other.word)
+
+
+def _is_short_for(one: str, other: str) -> bool:
+    """Whether one name starts with the other: "Sam" and "Samuel", "Brazil" and "Brazilian"."""
+    shorter, longer = sorted((one, other), key=len)
+    return longer.startswith(shorter)
 
 
 def _is_typo(one: str, other: str) -> bool:
@@ -160,11 +180,19 @@ def _changes(gaps: list[_Gap]) -> list[_Change]:
     for gap in gaps:
         for kind in ("code", "name"):
             left, right = ([it for it in side if it.kind == kind] for side in gap)
+            if kind == "name" and bool(left) != bool(right):
+                left, right = left or _uncapitalised(gap.left), right or _uncapitalised(gap.right)
             if left and right:
                 gap.left[:] = [it for it in gap.left if it not in left]
                 gap.right[:] = [it for it in gap.right if it not in right]
                 turns.append(_Change(kind, left, right))
     return found + turns
+
+
+def _uncapitalised(tokens: list[Token]) -> list[Token]:
+    """The tokens, if they could be a name that was typed in lower case."""
+    could_be = all(it.kind == "word" and not is_common(it.word) for it in tokens)
+    return list(tokens) if could_be and len(tokens) <= 2 else []
 
 
 def _are_comparable(one: Token, other: Token) -> bool:
@@ -199,33 +227,69 @@ def _turns(gap: _Gap) -> list[_Change]:
     )
 
 
+def _denies_shared(change: _Change, shared: list[Token], one: Wording, other: Wording) -> bool:
+    """False for a negation of something that the other sentence does not speak of."""
+    if change.reason != "negation":
+        return True
+    negators, wording = (change.left, one) if change.left else (change.right, other)
+    at, keys = wording.tokens.index(negators[0]), {it.key for it in shared}
+    after = wording.tokens[at + 1 : at + 2]
+    return all(it.key in keys for it in after[:1])
+
+
 def _is_other_subject(
     change: _Change, changes: list[_Change], one: Wording, other: Wording
 ) -> bool:
     """Whether the change says what each sentence is about, and not what is so of it."""
-    sides = [(it, one) for it in change.left[:1]] + [(it, other) for it in change.right[:1]]
-    token, wording = sides[0]
-    in_subject = all(whole.is_subject(it) for it, whole in sides)
+    token, wording = _first(change, one, other)
+    in_subject = _is_in_subject(change, one, other)
     is_supposed = wording.openers.get(token.clause) in vocabulary.CONDITIONS
+    before = wording.tokens[: wording.tokens.index(token)]
     if change.reason == "code":
-        at = wording.tokens.index(token)
-        is_section = at > 0 and wording.tokens[at - 1].word in vocabulary.SECTIONS
-        return in_subject or is_section or len(changes) > 1
-    if change.reason in ("name", "negation", "antonym"):
-        return is_supposed or (change.reason == "name" and in_subject)
+        is_section = bool(before) and before[-1].word in vocabulary.SECTIONS
+        return in_subject or is_section or len(changes) > 1 or _is_one_of_many(before, wording)
+    if change.reason == "name":
+        is_open = len(changes) == 1 and _is_one_of_many(before, wording)
+        return is_supposed or in_subject or is_open
+    if change.reason in ("negation", "antonym"):
+        return is_supposed or _is_in_relative_clause(token, wording)
     unit = token.figure.unit if token.figure else ""
     if change.reason in ("date", "time", "ordinal") or unit == RATE:
-        others = [it for it in changes if it.reason != change.reason]
-        return unit == RELATIVE_DAY or in_subject or bool(others)
-    return (is_supposed or in_subject) and len(changes) > 1
+        has_others = any(it.reason != change.reason for it in changes)
+        is_event = change.reason == "date" and not token.word.endswith(("day", "days"))
+        return unit == RELATIVE_DAY or has_others or (in_subject and not is_event)
+    return is_supposed and len(changes) > 1
 
 
-def _least(main: _Change, one: Wording, other: Wording) -> int:
+def _first(change: _Change, one: Wording, other: Wording) -> tuple[Token, Wording]:
+    return (change.left[0], one) if change.left else (change.right[0], other)
+
+
+def _is_in_subject(change: _Change, one: Wording, other: Wording) -> bool:
+    return all(map(one.is_subject, change.left[:1])) and all(
+        map(other.is_subject, change.right[:1])
+    )
+
+
+def _is_one_of_many(before: list[Token], wording: Wording) -> bool:
+    """Whether what follows these tokens need not be the only one: "has an office in Leeds"."""
+    has_one = any(a in ("has", "have") and b in ("a", "an") for a, b in pairwise(wording.words))
+    return has_one or any(it.key in vocabulary.MANY and it.kind == "word" for it in before[-1:])
+
+
+def _is_in_relative_clause(token: Token, wording: Wording) -> bool:
+    """Whether the token picks out whom the sentence is about: "staff who do not drive"."""
+    return any(it in ("who", "that", "whose") for it in wording.words[1:3]) and (
+        token in wording.tokens[:3]
+    )
+
+
+def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
+    main = changes[0]
     if main.reason == "name":
         return _LEAST_FOR_NAME
-    if main.reason == "antonym" and one.is_subject(main.left[0]):
-        return _LEAST_IN_SUBJECT
-    return _LEAST
+    may_select = main.reason in ("antonym", "date") or len(changes) > 1
+    return _LEAST_IN_SUBJECT if may_select and _is_in_subject(main, one, other) else _LEAST
 
 
 def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Wording) -> int:
@@ -234,23 +298,32 @@ def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Word
     total = sum(
         _SECOND_FIGURE if it.left and it.left[0].figure else _SECOND_CHANGE for it in changes[1:]
     )
-    for side, wording in enumerate((one, other)):
-        own = (main.left, main.right)[side] or _beside(main[2 - side], (other, one)[side], wording)
-        clauses = {it.clause for it in own}
-        for token in (token for gap in gaps for token in gap[side]):
-            is_setting = wording.openers.get(token.clause) in vocabulary.SETTINGS
-            is_near = token.clause in clauses or is_setting or wording.is_subject(token)
-            total += _STRAY if is_near else _DISTANT
-    return total
+    owns = _own(main.left, main.right, one, other), _own(main.right, main.left, other, one)
+    for gap in gaps:
+        for strays, own, wording in zip(gap, owns, (one, other), strict=True):
+            near = [it for it in strays if it.clause == own[0].clause or _selects(it, wording)]
+            total += _STRAY * min(len(near), _MOST_STRAYS) + _DISTANT * (len(near) < len(strays))
+        if gap.left and gap.right:
+            first, changed = gap.left[0], owns[0][0]
+            leads = first.clause == changed.clause and first.start < changed.start
+            total += _REPLACED * (leads or _selects(first, one))
+    return total * _FOR_NAME if main.reason in ("name", "code") else total
 
 
-def _beside(negators: list[Token], denying: Wording, plain: Wording) -> list[Token]:
-    """The token of the plain sentence that the other denies."""
-    at = denying.tokens.index(negators[0])
-    around = [*denying.tokens[at + 1 :], *reversed(denying.tokens[:at])]
-    return next(([it] for near in around for it in plain.tokens if it.key == near.key), [])
+def _selects(token: Token, wording: Wording) -> bool:
+    """Whether the token helps to say what, when or where the sentence is about."""
+    return wording.is_subject(token) or wording.openers.get(token.clause) in vocabulary.SETTINGS
 
 
-def _span(own: list[Token], opposite: list[Token], other: Wording, wording: Wording) -> Span:
-    tokens = own or _beside(opposite, other, wording) or wording.tokens
+def _own(own: list[Token], opposite: list[Token], wording: Wording, other: Wording) -> list[Token]:
+    """A sentence's side of a change. Opposite a negator, it is the token that is denied."""
+    if own:
+        return own
+    at = other.tokens.index(opposite[0])
+    around = [*other.tokens[at + 1 :], *reversed(other.tokens[:at])]
+    denied = ([it] for near in around for it in wording.tokens if it.key == near.key)
+    return next(denied, wording.tokens)
+
+
+def _span(tokens: list[Token]) -> Span:
     return min(it.start for it in tokens), max(it.end for it in tokens)

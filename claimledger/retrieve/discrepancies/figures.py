@@ -47,6 +47,7 @@ _BOUNDS: dict[Bound, str] = {
     "over": "no less than|no fewer than|more than|greater than|at least|in excess of|over|above",
     "about": "about|around|approximately|approx\\.?|roughly|nearly|almost|circa|some|~",
 }
+_DATE_BOUNDS: dict[str, Bound] = {"before": "under", "after": "over", "since": "over"}
 # Two units of one thing seldom divide evenly: 30 days are a month, and 5 miles are 8 km.
 _CONVERSION_PERCENT = 4
 _ROUGH_PERCENT = 12
@@ -112,7 +113,8 @@ def disagree(one: Figure, other: Figure) -> bool:
     """Whether two figures of one unit cannot both be right."""
     if one.parts:
         pairs = zip(one.parts, other.parts, strict=True)
-        return any(a != b for a, b in pairs if a is not None and b is not None)
+        differs = any(a != b for a, b in pairs if a is not None and b is not None)
+        return differs and one.bound == other.bound
     low, high = sorted((one, other), key=lambda figure: figure.value)
     gap, size = 100 * (high.value - low.value), abs(high.value)
     if {one.bound, other.bound} == {"over", "under"}:
@@ -142,10 +144,19 @@ def _times(text: str) -> Iterator[Figure]:
 def _dates(text: str) -> Iterator[Figure]:
     for mention in mentions(text, None):
         said = text[mention.start : mention.end].lower()
+        if _is_count(mention, said):
+            continue
         if mention.reading.basis not in (RELATIVE, STORY):
-            yield Figure(mention.start, mention.end, "date", "day", parts=_parts(mention, said))
+            bound, parts = _DATE_BOUNDS.get(mention.preposition, ""), _parts(mention, said)
+            yield Figure(mention.start, mention.end, "date", "day", bound=bound, parts=parts)
         elif not any(it.kind == "duration" and it.unit != RATE for it in _quantities(said)):
             yield Figure(mention.start, mention.end, "date", RELATIVE_DAY, parts=(said,))
+
+
+def _is_count(mention: Mention, said: str) -> bool:
+    """Whether four digits that could be a year are more likely a number: "cases reached 1661"."""
+    is_bare = said.isdigit() and mention.preposition in ("", "of", "to", "from", "at", "with")
+    return is_bare and not 1900 <= int(said) <= 2100
 
 
 def _parts(mention: Mention, said: str) -> tuple[object, ...]:
@@ -238,6 +249,8 @@ def _with_unit(figure: Figure, text: str) -> Figure:
         unit = word
     elif measure := read_number(f"1 {_SPELLINGS.get(word, word)}"):
         unit, factor = measure.unit, Fraction(measure.amount)
+    elif found[0].isalpha() and len(word) > 1:  # a unit that is not known, as in "12oz"
+        unit = word
     else:
         return figure
     value, scale = figure.value * factor, figure.scale * factor

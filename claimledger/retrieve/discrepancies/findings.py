@@ -1,7 +1,7 @@
 """Tests a pair of sentences, drops the pairs that are already settled, and cites the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from claimledger.algebra.slots import SlotKey
@@ -17,7 +17,15 @@ from claimledger.results import Citation
 from claimledger.results.doubts import Discrepancy, DiscrepancySide
 from claimledger.retrieve.discrepancies.differences import Difference, Span, difference
 from claimledger.retrieve.discrepancies.sentences import Sentence
-from claimledger.retrieve.discrepancies.subjects import may_share_subject, share_subject
+from claimledger.retrieve.discrepancies.speakers import denial, restatement
+from claimledger.retrieve.discrepancies.subjects import (
+    has_one_title,
+    is_one_speaker,
+    may_share_subject,
+    share_subject,
+)
+
+_MOST_VALUES = 4
 
 
 class Finding(NamedTuple):
@@ -36,10 +44,44 @@ def compare(one: Sentence, other: Sentence, *, is_asked: bool = False) -> Findin
     """The finding, if these disagree. `is_asked` means that both bear on one question."""
     if one.text == other.text or not may_share_subject(one, other):
         return None
-    found = difference(one.wording, other.wording, int(is_asked))
+    is_one_title = has_one_title(one.source, other.source)
+    found = difference(one.wording, other.wording, is_asked=is_asked, is_one_title=is_one_title)
     if found and share_subject(one, other, found, is_asked=is_asked):
         return Finding(one, other, found)
     return None
+
+
+def compare_own_words(
+    one: Sentence, other: Sentence, asked: frozenset[str] = frozenset()
+) -> Finding | None:
+    """As `compare`, by the tests for one speaker. `asked` has the roots of a question, if any."""
+    is_own = one.is_personal and other.is_personal and is_one_speaker(one.source, other.source)
+    if not is_own or one.place.source == other.place.source:
+        return None
+    earlier, later = sorted((one, other), key=lambda it: (it.time, it.place))
+    found = denial(earlier, later, is_asked=bool(asked)) if "never" in later.roots else None
+    if not found and asked:
+        shared = len(asked & one.roots & other.roots)
+        if shared >= 2 and 2 * shared >= len(asked) and one.has_digits and other.has_digits:
+            found = restatement(earlier, later, asked)
+    return Finding(earlier, later, found) if found else None
+
+
+def without_forms(findings: Sequence[Finding]) -> list[Finding]:
+    """Drop the findings of a sentence that many sources fill in, each with a value of its own."""
+    values: dict[Hashable, set[str]] = defaultdict(set)
+    for finding in findings:
+        for sentence, span in zip(finding[:2], finding.difference.spans, strict=True):
+            values[_form(finding)].add(sentence.text[slice(*span)])
+    return [it for it in findings if len(values[_form(it)]) <= _MOST_VALUES]
+
+
+def _form(finding: Finding) -> Hashable:
+    """What the findings of one form have in common. Under one title, none is a form."""
+    shared = finding.difference.shared
+    if has_one_title(finding.one.source, finding.other.source) or not shared:
+        return finding.id
+    return frozenset(token.key for token in shared)
 
 
 def replaced(prefix: Prefix, names: Collection[str]) -> set[int]:

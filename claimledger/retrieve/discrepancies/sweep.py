@@ -11,7 +11,14 @@ from claimledger.ledger.tables.sources import live_texts
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.results.doubts import Discrepancy
-from claimledger.retrieve.discrepancies.findings import Finding, compare, replaced, unsettled
+from claimledger.retrieve.discrepancies.findings import (
+    Finding,
+    compare,
+    compare_own_words,
+    replaced,
+    unsettled,
+    without_forms,
+)
 from claimledger.retrieve.discrepancies.sentences import Sentence, are_near, sentences_of
 
 _RAREST = 8
@@ -23,7 +30,8 @@ _MOST_FOR_A_SENTENCE = 2
 
 def sweep(prefix: Prefix) -> list[Discrepancy]:
     """The discrepancies at this position, in the order of the log. The earlier side is first."""
-    findings = sorted(_findings(_sentences(prefix)), key=lambda it: (it.one.place, it.other.place))
+    findings = without_forms(list(_findings(_sentences(prefix))))
+    findings.sort(key=lambda it: (it.one.place, it.other.place))
     return [discrepancy for _, discrepancy in unsettled(prefix, findings)]
 
 
@@ -54,6 +62,12 @@ def _findings(sentences: list[Sentence]) -> Iterator[Finding]:
         for key in keys:
             having[key].append(at)
         best = sorted(votes, key=lambda earlier: (-votes[earlier], -earlier))[:_COMPARED]
-        near = (sentences[earlier] for earlier in best if are_near(sentences[earlier], sentence))
-        found = [it for earlier in near if (it := compare(earlier, sentence))]
+        found = [it for earlier in best if (it := _compared(sentences[earlier], sentence))]
         yield from found[:_MOST_FOR_A_SENTENCE]
+
+
+def _compared(earlier: Sentence, later: Sentence) -> Finding | None:
+    found = compare(earlier, later) if are_near(earlier, later) else None
+    if found is None and "never" in later.roots:
+        found = compare_own_words(earlier, later)
+    return found if found and found.one is earlier else None

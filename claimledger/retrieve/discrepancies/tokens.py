@@ -19,6 +19,7 @@ _PIECE = re.compile(
 )
 _CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)$")
 _NOT_DENYING = re.compile(r" (?:only|just|doubt|matter|later than|earlier than)\b|\.? ?\x01", re.I)
+_LONGEST_SUBJECT = 8
 _DIGIT = re.compile(r"\d")
 
 
@@ -45,21 +46,29 @@ class Wording(NamedTuple):
     words: list[str]
     # Where the first verb starts, and so where the subject ends. None if no verb was recognised.
     verb: int | None
+    # The words before that verb, or else the first word.
+    subject: list[str]
     # Whether that verb is in the past tense.
     is_past: bool
     # The first word of each clause.
     openers: dict[int, str]
+    # For a clause that has one, where its first word of denial, wish or supposition starts.
+    unsure: dict[int, int]
 
     def is_subject(self, token: Token) -> bool:
         """Whether the token comes before the verb or, with no verb, among the first two."""
-        return token in self.tokens[:2] if self.verb is None else token.start < self.verb
+        if self.verb is None:
+            return token in self.tokens[:2]
+        return token.start < self.verb and token in self.tokens[:_LONGEST_SUBJECT]
 
 
 def read_wording(text: str) -> Wording:
     found = {figure.start: figure for figure in figures(text.replace("\1", " "))}
     tokens: list[Token] = []
     words: list[str] = []
+    subject: list[str] = []
     openers: dict[int, str] = {}
+    unsure: dict[int, int] = {}
     verb, in_past, clause, before = None, False, 0, ""
     for piece in _pieces(text, found):
         written, (start, end) = piece[0], piece.span()
@@ -70,6 +79,8 @@ def read_wording(text: str) -> Wording:
         word = text[start:end].lower() if figure else _plain(written)
         clause += word in vocabulary.BREAKS
         openers.setdefault(clause, word)
+        if word in vocabulary.UNSURE or written.endswith(("'ll", "’ll", "'d", "’d")):
+            unsure.setdefault(clause, start)
         if figure and _is_code(figure, word, before, tokens):
             tokens.append(Token(word, "code", word, start, end, clause))
         elif figure:
@@ -78,10 +89,10 @@ def read_wording(text: str) -> Wording:
             key = "not" if kind == "negator" else word if kind == "code" else root(word)
             tokens.append(Token(key, kind, word, start, end, clause))
         if verb is None and words and written.islower() and _is_verb(word, before):
-            verb, in_past = start, is_past(word)
+            verb, in_past, subject = start, is_past(word), words[:]
         words.append(word)
         before = word
-    return Wording(tokens, words, verb, in_past, openers)
+    return Wording(tokens, words, verb, subject or words[:1], in_past, openers, unsure)
 
 
 def _pieces(text: str, found: dict[int, Figure]) -> Iterator[re.Match[str]]:
@@ -107,11 +118,11 @@ def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
     if _DIGIT.search(word):
         return "code"
     if written[0].isupper():
-        return "word" if is_first and _is_common(word) else "name"
-    return "name" if word in vocabulary.PLACES and not _is_common(word) else "word"
+        return "word" if is_first and is_common(word) else "name"
+    return "name" if word in vocabulary.NAMES and not is_common(word) else "word"
 
 
-def _is_common(word: str) -> bool:
+def is_common(word: str) -> bool:
     return word in vocabulary.COMMON or word.removesuffix("s") in vocabulary.COMMON
 
 

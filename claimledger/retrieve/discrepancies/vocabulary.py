@@ -15,12 +15,14 @@ BREAKS = words("discrepancy_breaks")
 SETTINGS = words("discrepancy_settings")
 CONDITIONS = words("discrepancy_conditions")
 UNREAL = words("discrepancy_unreal")
+UNSURE = words("discrepancy_unsure", "discrepancy_negators")
+NOT_LITERAL = words("discrepancy_not_literal")
 ADDITIONS = words("discrepancy_additions")
 LABELS = words("discrepancy_labels")
 SECTIONS = words("discrepancy_sections")
 RECORDS = words("discrepancy_records")
 COMMON = words("common_words")
-PLACES = words("countries", "demonyms", "regions", "cities")
+NAMES = words("countries", "demonyms", "regions", "cities", "male_names", "female_names")
 
 _HEADS = {stem(form): stem(group[0]) for group in FORMS for form in group}
 _PREFIXES = sorted(words("discrepancy_prefixes"))
@@ -39,6 +41,7 @@ def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
     return pairs | {(b, a) for a, b in pairs}
 
 
+MANY = frozenset(map(root, words("discrepancy_many")))
 VERBS = frozenset(map(root, words("discrepancy_verbs")))
 _SYNONYMS = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_synonyms")))
 _ANTONYMS = frozenset().union(*(_pairs(*it.split(":")) for it in words("discrepancy_antonyms")))

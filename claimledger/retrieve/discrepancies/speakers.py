@@ -1,0 +1,88 @@
+"""Two looser tests, for what one person says of themselves at different times."""
+
+from claimledger.retrieve.discrepancies import vocabulary
+from claimledger.retrieve.discrepancies.differences import Difference
+from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY, disagree
+from claimledger.retrieve.discrepancies.sentences import Sentence
+from claimledger.retrieve.discrepancies.tokens import Token, Wording
+
+# How many tokens on each side of a figure may say what it is a figure of.
+_REACH = 2
+_LEAST_WITHOUT_VERB = 3
+
+
+def denial(earlier: Sentence, later: Sentence, *, is_asked: bool) -> Difference | None:
+    """The difference, if `later` says "I have never..." of what `earlier` says was done."""
+    denied = _denied(later.wording)
+    if not denied:
+        return None
+    never, verb, *rest = denied
+    keys = {token.key for token in rest}
+    for clause in _avowed(earlier.wording):
+        shared = list({it.key: it for it in clause if it.key in keys}.values())
+        verbs = [it for it in clause if it.key == verb.key]
+        # Another name, as in "Paris" for "Rome", or "jazz" for "rock", is another thing done.
+        is_whole = all(it.key in earlier.keys for it in rest if it.kind != "word")
+        if is_asked:
+            least = (len(keys) + 1) // 2 if verbs else max(_LEAST_WITHOUT_VERB, len(keys) * 2 // 3)
+        else:
+            least = len(keys) - len(keys) // 3 if verbs else len(keys) + 1
+        if is_whole and len(shared) >= max(least, min(len(keys), 2)):
+            said = sorted(verbs[:1] + shared, key=lambda it: it.start)
+            spans = (said[0].start, said[-1].end), (never.start, rest[-1].end)
+            return Difference("negation", spans, said)
+    return None
+
+
+def _denied(wording: Wording) -> list[Token]:
+    """The "never" of "I have never", its verb, and the rest of its clause. Or else nothing."""
+    words = wording.words
+    if "never" not in words:
+        return []
+    at = words.index("never")
+    is_own = words[at - 1 : at] in (["i"], ["ive"]) or words[at - 2 : at] == ["i", "have"]
+    if not is_own or not vocabulary.NOT_LITERAL.isdisjoint(words[at + 1 : at + 4]):
+        return []
+    never = next(it for it in wording.tokens if it.word == "never")
+    clause = [it for it in wording.tokens if it.clause == never.clause and it.start >= never.start]
+    denied = [it for it in clause if it.word != "before"]
+    return denied if len(denied) > 2 else []
+
+
+def _avowed(wording: Wording) -> list[list[Token]]:
+    """The tokens of each clause, up to the first that denies, hopes or supposes."""
+    clauses: dict[int, list[Token]] = {}
+    for token in wording.tokens:
+        clauses.setdefault(token.clause, []).append(token)
+    return [
+        [it for it in tokens if it.start < wording.unsure.get(clause, it.end)]
+        for clause, tokens in clauses.items()
+    ]
+
+
+def restatement(one: Sentence, other: Sentence, asked: frozenset[str]) -> Difference | None:
+    """The difference, if each gives another figure for what a question asks about.
+
+    `asked` has the roots of the question's words.
+    """
+    left, right = _answers(one.wording, asked), _answers(other.wording, asked)
+    for a, about_a in left:
+        for b, about_b in right:
+            assert a.figure
+            assert b.figure
+            is_rival = a.figure.unit == b.figure.unit and disagree(a.figure, b.figure)
+            if is_rival and about_a & about_b and a.key not in other.keys and b.key not in one.keys:
+                return Difference(a.figure.kind, ((a.start, a.end), (b.start, b.end)), [])
+    return None
+
+
+def _answers(wording: Wording, asked: frozenset[str]) -> list[tuple[Token, frozenset[str]]]:
+    """Each figure, with the question's words beside it. For a count, that is what it counts."""
+    found = []
+    for at, token in enumerate(wording.tokens):
+        figure = token.figure
+        if figure and figure.kind != "ordinal" and figure.unit not in (RATE, RELATIVE_DAY):
+            first = max(at - _REACH, 0) if figure.unit else at
+            beside = wording.tokens[first : at + 1 + _REACH]
+            found.append((token, asked & {it.key for it in beside if it.clause == token.clause}))
+    return found
