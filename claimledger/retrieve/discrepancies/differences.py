@@ -30,6 +30,7 @@ _LEAST_IN_SUBJECT = 7
 # One name for another is weak evidence, so all else that differs counts so many times over.
 _FOR_NAME = 4
 _TYPO_LENGTH = 5
+_DENIED_REACH = 3
 
 
 class Difference(NamedTuple):
@@ -65,7 +66,8 @@ def difference(
     shared, gaps = _aligned(one.tokens, other.tokens)
     if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other, gaps):
         return None
-    changes = [it for it in _changes(gaps) if _denies_shared(it, shared, one, other)]
+    is_casual = one.is_lower_case or other.is_lower_case
+    changes = [it for it in _changes(gaps, is_casual) if _is_direct(it, one, other)]
     if is_one_title and one.words[:2] == other.words[:2] == ["as", "of"] and len(changes) > 1:
         # A running total: under one title, the later figure makes the earlier stale.
         changes = [it for it in changes if it.reason != "date"] or changes
@@ -167,8 +169,11 @@ def _differ_in_mood(one: Wording, other: Wording, gaps: list[_Gap]) -> bool:
     )
 
 
-def _changes(gaps: list[_Gap]) -> list[_Change]:
-    """Take from the gaps all that can be paired. Figures come first."""
+def _changes(gaps: list[_Gap], is_casual: bool) -> list[_Change]:
+    """Take from the gaps all that can be paired. Figures come first.
+
+    `is_casual` means that a sentence has no capitals, so any of its words may be a name.
+    """
     found = []
     for gap in gaps:
         found += [_figure_change(*pair) for pair in _take(*gap, _are_comparable)]
@@ -180,7 +185,7 @@ def _changes(gaps: list[_Gap]) -> list[_Change]:
     for gap in gaps:
         for kind in ("code", "name"):
             left, right = ([it for it in side if it.kind == kind] for side in gap)
-            if kind == "name" and bool(left) != bool(right):
+            if is_casual and kind == "name" and bool(left) != bool(right):
                 left, right = left or _uncapitalised(gap.left), right or _uncapitalised(gap.right)
             if left and right:
                 gap.left[:] = [it for it in gap.left if it not in left]
@@ -227,14 +232,26 @@ def _turns(gap: _Gap) -> list[_Change]:
     )
 
 
-def _denies_shared(change: _Change, shared: list[Token], one: Wording, other: Wording) -> bool:
-    """False for a negation of something that the other sentence does not speak of."""
+def _is_direct(change: _Change, one: Wording, other: Wording) -> bool:
+    """False for a negation or a name whose place in the other sentence is not the same."""
+    if change.reason == "name":  # the names of a list, in another order
+        keys = [{it.key for it in wording.tokens} for wording in (other, one)]
+        return not any(
+            all(it.key in known for it in names)
+            for names, known in zip((change.left, change.right), keys, strict=True)
+        )
     if change.reason != "negation":
         return True
-    negators, wording = (change.left, one) if change.left else (change.right, other)
-    at, keys = wording.tokens.index(negators[0]), {it.key for it in shared}
-    after = wording.tokens[at + 1 : at + 2]
-    return all(it.key in keys for it in after[:1])
+    (negator, denying), plain = _first(change, one, other), other if change.left else one
+    at = denying.tokens.index(negator)
+    before, after = denying.tokens[max(at - 1, 0) : at], denying.tokens[at + 1 : at + 2]
+    places = [
+        [at for at, it in enumerate(plain.tokens) if it.key == token.key or _are_alike(it, token)]
+        for token in before + after
+    ]
+    if len(places) < 2:
+        return any(places) and negator.word != "without"
+    return any(abs(b - a) <= _DENIED_REACH for a in places[0] for b in places[1])
 
 
 def _is_other_subject(
@@ -287,16 +304,22 @@ def _is_in_relative_clause(token: Token, wording: Wording) -> bool:
 def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
     main = changes[0]
     if main.reason == "name":
-        return _LEAST_FOR_NAME
-    may_select = main.reason in ("antonym", "date") or len(changes) > 1
-    return _LEAST_IN_SUBJECT if may_select and _is_in_subject(main, one, other) else _LEAST
+        at = one.words.index(main.left[0].word)
+        return _LEAST_FOR_NAME - (one.words[at - 1] in vocabulary.ONLY_ONE)
+    if not _is_in_subject(main, one, other):
+        return _LEAST
+    if main.reason in ("antonym", "date"):
+        return _LEAST_IN_SUBJECT
+    return _LEAST + _SECOND_FIGURE * (len(changes) > 1)
 
 
 def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Wording) -> int:
     """How many shared tokens it takes to outweigh all that differs besides the first change."""
     main = changes[0]
     total = sum(
-        _SECOND_FIGURE if it.left and it.left[0].figure else _SECOND_CHANGE for it in changes[1:]
+        _SECOND_FIGURE if it.left and it.left[0].figure else _SECOND_CHANGE
+        for it in changes[1:]
+        if not _repeats(it, main)
     )
     owns = _own(main.left, main.right, one, other), _own(main.right, main.left, other, one)
     for gap in gaps:
@@ -308,6 +331,12 @@ def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Word
             leads = first.clause == changed.clause and first.start < changed.start
             total += _REPLACED * (leads or _selects(first, one))
     return total * _FOR_NAME if main.reason in ("name", "code") else total
+
+
+def _repeats(change: _Change, main: _Change) -> bool:
+    """Whether it is the main change again, as when a name comes twice."""
+    again, first = ({token.key for token in it.left + it.right} for it in (change, main))
+    return again <= first and change.reason != "negation"
 
 
 def _selects(token: Token, wording: Wording) -> bool:

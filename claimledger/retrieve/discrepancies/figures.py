@@ -123,7 +123,19 @@ def disagree(one: Figure, other: Figure) -> bool:
         return False
     if one.bound != other.bound and "about" in (one.bound, other.bound):
         return gap > _ROUGH_PERCENT * size
-    return gap > (_CONVERSION_PERCENT * size if one.scale != other.scale else 0)
+    if one.scale == other.scale:
+        return gap > 0
+    if one.kind == "amount" or not one.unit:  # "1.2 million" is 1,213,000, rounded
+        return gap > 50 * _last_digit(max(one, other, key=lambda figure: figure.scale))
+    return gap > _CONVERSION_PERCENT * size
+
+
+def _last_digit(figure: Figure) -> Fraction:
+    """What the last digit that was written is worth."""
+    step = figure.scale
+    while (figure.value / step).denominator != 1:
+        step /= 10
+    return step if figure.scale > 1 else Fraction(0)
 
 
 def _times(text: str) -> Iterator[Figure]:

@@ -1,6 +1,7 @@
 """Whether two sentences speak of one subject, going by their sources, speakers and names."""
 
 import re
+from itertools import pairwise
 
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.model.time import DAY
@@ -8,16 +9,17 @@ from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.differences import Difference
 from claimledger.retrieve.discrepancies.figures import RELATIVE_DAY
 from claimledger.retrieve.discrepancies.sentences import Sentence, is_person
-from claimledger.retrieve.discrepancies.tokens import Token, read_wording
+from claimledger.retrieve.discrepancies.tokens import Token, is_common, read_wording
 
 _OPENING = 300
-_HEADING_REACH = 5000
+_REACH = 5000
 # So many shared tokens are no coincidence, even where the sentences name nobody.
 _LONG = 8
 _LEAST_UNNAMED = 3
 _LEAST_IN_SOURCE = 4
 _SHORTEST_CODE = 4
 _LABELLED = re.compile(r"\b([a-z]+)(?: no\.?| number)?:? #?((?:[a-z]+-?)?\d[\w-]*)")
+_TITLE_WORD = re.compile(r"[^\W\d_]+")
 _ASIDE = re.compile(r"\s*[(,].*")
 
 
@@ -30,7 +32,7 @@ def may_share_subject(one: Sentence, other: Sentence) -> bool:
         return False
     if a.about and b.about:
         return a.about.casefold() == b.about.casefold()
-    return has_one_title(a, b) or not (_is_about_title(a) and _is_about_title(b))
+    return has_one_title(a, b) or not (_title_name(a) and _title_name(b))
 
 
 def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked: bool) -> bool:
@@ -57,7 +59,9 @@ def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked
         return is_telling and not is_pointed and found.reason in ("number", "amount", "duration")
     if has_one_title(a, b) or (a.about and b.about):
         return True
-    if not _names_its_subject(one, found.shared) and _have_other_topics(one, other):
+    if not _names_its_subject(one, found.shared) and (
+        _name_other_parties(a, b) or _have_other_topics(one, other, is_asked=is_asked)
+    ):
         return False
     if is_pointed and a.title and b.title:
         return False
@@ -77,7 +81,8 @@ def _is_one_talk(one: Sentence, other: Sentence, found: Difference, said: set[st
     a, b = one.source, other.source
     is_named = _names_its_subject(one, found.shared) or _has_record(found.shared)
     if not (is_person(a) or is_person(b)):  # an assistant's lists and examples
-        return is_named or (a.thread == b.thread and "your" in said)
+        is_stated = is_named and one.wording.verb is not None and found.reason != "name"
+        return is_stated or (a.thread == b.thread and one.wording.words[0] == "your")
     if a.thread == b.thread or is_one_speaker(a, b):
         return True
     return is_named and said.isdisjoint(vocabulary.SECOND_PERSON)
@@ -104,16 +109,17 @@ def has_one_title(one: SourceBody, other: SourceBody) -> bool:
     return bool(one.title and other.title and one.title.casefold() == other.title.casefold())
 
 
-def _is_about_title(source: SourceBody) -> bool:
-    """Whether the title is a name that the text opens with, as an article's is and a memo's not."""
-    if not source.title:
-        return False
-    text = (source.text or "")[:_OPENING]
-    opening = next((line for line in text.splitlines() if line[:1] != "#" and "." in line), "")
-    named = [word for word in _ASIDE.sub("", source.title).split() if word[0].isupper()]
-    found = [word for word in named if word in opening]
-    is_proper = len(named) > 1 or not all(it.lower() in vocabulary.COMMON for it in named)
-    return 2 * len(found) > len(named) and is_proper
+def _title_name(source: SourceBody) -> list[str]:
+    """The title's words, if it is a name that the text opens with: an article's is, a memo's not."""
+    written = _TITLE_WORD.findall(_ASIDE.sub("", source.title or ""))
+    named = [word.lower() for word in written if word[0].isupper()]
+    if not named or not written[-1][0].isupper() or named[-1] in vocabulary.DOCUMENTS:
+        return []
+    lines = (source.text or "")[:_OPENING].splitlines()
+    opening = next((line for line in lines if line[:1] != "#" and line != source.title), "")
+    used = {word.lower() for word in _TITLE_WORD.findall(opening) if word[0].isupper()}
+    is_proper = len(named) > 1 or not is_common(named[0])
+    return named if is_proper and 2 * sum(word in used for word in named) > len(named) else []
 
 
 def _are_siblings(one: SourceBody, other: SourceBody) -> bool:
@@ -142,35 +148,51 @@ def _names_its_subject(sentence: Sentence, shared: list[Token]) -> bool:
     return any(it.kind == "name" and sentence.wording.is_subject(it) for it in shared)
 
 
-def _have_other_topics(one: Sentence, other: Sentence) -> bool:
+def _have_other_topics(one: Sentence, other: Sentence, *, is_asked: bool) -> bool:
     """Whether their sources are about things that the other never mentions."""
-    for own, opposite in ((one.source, other.source), (other.source, one.source)):
-        if own.title and _is_about_title(own):
-            return _ASIDE.sub("", own.title).lower() not in _start_of(opposite)
-    return _has_stranger(one, other.source) and _has_stranger(other, one.source)
+    pairs = (one, _start_of(other.source)), (other, _start_of(one.source))
+    if any(word not in known for own, known in pairs for word in _title_name(own.source)):
+        return True
+    return all(
+        any(name not in known for name in _opening_names(own, subjects_only=is_asked))
+        for own, known in pairs
+    )
 
 
 def _start_of(source: SourceBody) -> str:
-    return f"{source.title or ''} {(source.text or '')[:_HEADING_REACH]}".lower()
+    return f"{source.title or ''} {(source.text or '')[:_REACH]}".lower()
 
 
-def _has_stranger(sentence: Sentence, other: SourceBody) -> bool:
-    """Whether the sentence's source opens with the name of someone whom `other` does not name."""
-    before = (sentence.source.text or "")[: min(sentence.place.start, _OPENING)]
-    opening = read_wording(before.strip().partition("\n")[0])
-    names = [
-        it.word
-        for it in opening.tokens
-        if it.kind == "name" and opening.is_subject(it) and it.word not in vocabulary.COMMON
+def _opening_names(sentence: Sentence, *, subjects_only: bool) -> list[str]:
+    """The words of the full names with which its source opens, before the sentence itself."""
+    opening = read_wording((sentence.source.text or "")[: min(sentence.place.start, _OPENING)])
+    return [
+        first.word
+        for first, second in pairwise(opening.tokens)
+        if first.kind == second.kind == "name" and first.end + 1 == second.start
+        if not is_common(first.word) and (opening.is_subject(first) or not subjects_only)
     ]
-    known = _start_of(other)
-    return len(names) > 1 and not all(name in known for name in names)
+
+
+def _name_other_parties(one: SourceBody, other: SourceBody) -> bool:
+    """Whether the titles are alike but for a name: "Tarn lease" and "Wexo lease"."""
+    left, right = (set(_TITLE_WORD.findall((it.title or "").lower())) for it in (one, other))
+    return bool(left & right) and all(
+        any(_is_name_in(word, own) and word not in _start_of(opposite) for word in only)
+        for only, own, opposite in ((left - right, one, other), (right - left, other, one))
+    )
+
+
+def _is_name_in(word: str, source: SourceBody) -> bool:
+    """Whether the source's text writes the word with a capital, other than to open a sentence."""
+    written = rf"[a-z,] {re.escape(word.title())}\b"
+    return not is_common(word) and bool(re.search(written, (source.text or "")[:_REACH]))
 
 
 def _heading(sentence: Sentence) -> int:
     """Where the Markdown heading above the sentence starts, or -1."""
     start = sentence.place.start
-    return (sentence.source.text or "").rfind("\n#", max(start - _HEADING_REACH, 0), start)
+    return (sentence.source.text or "").rfind("\n#", max(start - _REACH, 0), start)
 
 
 def _are_listed(one: Sentence, other: Sentence) -> bool:

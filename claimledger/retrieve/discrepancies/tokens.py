@@ -20,6 +20,7 @@ _PIECE = re.compile(
 _CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)$")
 _NOT_DENYING = re.compile(r" (?:only|just|doubt|matter|later than|earlier than)\b|\.? ?\x01", re.I)
 _LONGEST_SUBJECT = 8
+_AFTER_VERB = ("a", "an", "the", "his", "her", "him", "them", "that")
 _DIGIT = re.compile(r"\d")
 
 
@@ -50,6 +51,7 @@ class Wording(NamedTuple):
     subject: list[str]
     # Whether that verb is in the past tense.
     is_past: bool
+    is_lower_case: bool
     # The first word of each clause.
     openers: dict[int, str]
     # For a clause that has one, where its first word of denial, wish or supposition starts.
@@ -85,14 +87,16 @@ def read_wording(text: str) -> Wording:
             tokens.append(Token(word, "code", word, start, end, clause))
         elif figure:
             tokens.append(Token(figure.key, "figure", word, start, end, clause, figure))
-        elif kind := _kind(piece, word, is_first=not words):
+        elif (before, word) != ("no", "longer") and (kind := _kind(piece, word, is_first=not words)):
             key = "not" if kind == "negator" else word if kind == "code" else root(word)
             tokens.append(Token(key, kind, word, start, end, clause))
         if verb is None and words and written.islower() and _is_verb(word, before):
             verb, in_past, subject = start, is_past(word), words[:]
+        elif verb is None and word in _AFTER_VERB and _may_be_verb(tokens, before):
+            verb, subject = tokens[-1].start, words[:-1]
         words.append(word)
         before = word
-    return Wording(tokens, words, verb, subject or words[:1], in_past, openers, unsure)
+    return Wording(tokens, words, verb, subject or words[:1], in_past, text[1:].islower(), openers, unsure)
 
 
 def _pieces(text: str, found: dict[int, Figure]) -> Iterator[re.Match[str]]:
@@ -137,5 +141,13 @@ def _is_code(figure: Figure, word: str, before: str, tokens: list[Token]) -> boo
 def _is_verb(word: str, before: str) -> bool:
     if word in AUXILIARIES or (word.endswith("nt") and word in vocabulary.NEGATORS):
         return True
+    if word.endswith("s") and before in ("he", "she", "it", "who"):
+        return True
     is_noun = before in ("the", "a", "an", "of", "for", "our", "my", "your", "their")
     return not is_noun and (is_finite(word) or root(word) in vocabulary.VERBS)
+
+
+def _may_be_verb(tokens: list[Token], before: str) -> bool:
+    """Whether the last word read, which an article or a pronoun follows, is a present tense."""
+    is_last = len(tokens) > 1 and tokens[-1].word == before and tokens[-1].kind == "word"
+    return is_last and before.endswith("s") and not before.endswith("ss")

@@ -21,6 +21,8 @@ ADDITIONS = words("discrepancy_additions")
 LABELS = words("discrepancy_labels")
 SECTIONS = words("discrepancy_sections")
 RECORDS = words("discrepancy_records")
+DOCUMENTS = words("discrepancy_documents")
+ONLY_ONE = words("discrepancy_only_one")
 COMMON = words("common_words")
 NAMES = words("countries", "demonyms", "regions", "cities", "male_names", "female_names")
 
