@@ -310,7 +310,11 @@ def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
         return _LEAST
     if main.reason in ("antonym", "date"):
         return _LEAST_IN_SUBJECT
-    return _LEAST + _SECOND_FIGURE * (len(changes) > 1)
+    if len(changes) == 1:
+        return _LEAST
+    # Two figures differ, and the first may choose the second: "after two years, 26 days".
+    is_count = main.reason == "number" and main.left[0].start == 0
+    return _LEAST + _SECOND_FIGURE if is_count else _LEAST_IN_SUBJECT + _SECOND_FIGURE
 
 
 def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Wording) -> int:

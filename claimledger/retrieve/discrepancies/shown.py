@@ -4,58 +4,113 @@ The other side is among those passages, or among a few more that have the questi
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from claimledger.english.questions import FILLERS
 from claimledger.ledger.textindex.features import SPOKEN
 from claimledger.ledger.textindex.reader import Index, Mask
-from claimledger.ledger.textindex.terms import word_term, words
+from claimledger.ledger.textindex.terms import stem, word_term, words
 from claimledger.results.doubts import ItemDiscrepancy
-from claimledger.retrieve.discrepancies.findings import compare, replaced, unsettled
-from claimledger.retrieve.discrepancies.sentences import are_near, roots_of, sentences_of
+from claimledger.retrieve.discrepancies.findings import (
+    Finding,
+    compare,
+    compare_own_words,
+    replaced,
+    unsettled,
+    without_forms,
+)
+from claimledger.retrieve.discrepancies.sentences import (
+    Sentence,
+    are_near,
+    roots_of,
+    spans_of,
+    statement_at,
+)
 
 _MOST_SHOWN = 20
-_MOST_UNSHOWN = 6
+_MOST_UNSHOWN = 4
+_MOST_WORDS = 12
+_SENTENCES_OF_A_PASSAGE = 3
+_MOST_COMPARED = 40
 _MOST_FOR_A_PASSAGE = 2
+# A stem may end otherwise than its word does ("policy", "polici"), so only its start is looked for.
+_PREFIX = 5
 
 
 def discrepancies_of(
     index: Index, question: str, shown: Sequence[int], allowed: Mask
 ) -> dict[int, tuple[ItemDiscrepancy, ...]]:
-    """The discrepancies of the `shown` passages, by ordinal."""
+    """The discrepancies of the `shown` passages, which come best first, by their ordinals.
+
+    The other side may be in a document that is not `allowed`, as a claim's rival may, but never in
+    somebody's turn.
+    """
     own = [ordinal for ordinal in shown if ordinal >= 0][:_MOST_SHOWN]
-    terms = {word_term(word) for word in words(question) if word not in FILLERS}
-    scores = np.zeros(index.size, np.int64)
-    for hits in index.hits(terms).values():
-        scores[hits.ordinals] += (index.passages // (len(hits.ordinals) + 1)).bit_length() + 1
-    scores[own] = 0
-    scores[~allowed & index.flagged(SPOKEN)] = 0
-    more = [it for it in np.argsort(-scores, kind="stable")[:_MOST_UNSHOWN].tolist() if scores[it]]
-    bodies = index.bodies(int(index.source[it]) for it in own + more)
-    asked = roots_of(question)
-    pool = {
-        sentence: ordinal
-        for ordinal in own + more
-        for entry in [int(index.source[ordinal])]
-        for sentence in sentences_of(entry, bodies[entry], *index.span(ordinal))
-        if sentence.roots & asked
-    }
-    findings = [
-        found
-        for one, other in combinations(pool, 2)
-        if pool[one] in own
-        and are_near(one, other)
-        and (found := compare(one, other, is_asked=True))
-    ]
+    if not own:
+        return {}
+    telling = [word for word in dict.fromkeys(words(question)) if word not in FILLERS]
+    telling = sorted(telling, key=len, reverse=True)[:_MOST_WORDS]
+    pool = _bearing(index, own + _unshown(index, telling, own, allowed), telling)
+    findings = without_forms(list(_findings(pool, own, roots_of(question))))
     old = replaced(index.prefix, {side.source.name for it in findings for side in it[:2]})
     findings = [it for it in findings if old.isdisjoint(side.place.source for side in it[:2])]
     listed = defaultdict(list)
     for finding, it in unsettled(index.prefix, findings):
         for sentence, sides in ((finding.one, it.sides), (finding.other, it.sides[::-1])):
-            listed[pool[sentence]].append(
-                ItemDiscrepancy(it.id, it.reason, sides, sides[1].citation)
-            )
+            item = ItemDiscrepancy(it.id, it.reason, sides, sides[1].citation)
+            listed[pool[sentence]].append(item)
     return {it: tuple(listed[it][:_MOST_FOR_A_PASSAGE]) for it in own if it in listed}
+
+
+def _unshown(index: Index, telling: list[str], own: list[int], allowed: Mask) -> list[int]:
+    """The other passages that have most of the question's words, if as many as a shown one has."""
+    scores = np.zeros(index.size, np.int16)
+    for hits in index.hits(set(map(word_term, telling))).values():
+        scores[hits.ordinals] += (index.passages // (len(hits.ordinals) + 1)).bit_length() + 1
+    least = max(int(scores[own].min()), int(scores[own].max()) // 2, 1)
+    scores[own] = 0
+    found = np.flatnonzero(scores >= least)
+    found = found[allowed[found] | ~index.flagged(SPOKEN, found)]
+    best: list[int] = found[np.argsort(-scores[found], kind="stable")[:_MOST_UNSHOWN]].tolist()
+    return best
+
+
+def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sentence, int]:
+    """The sentences of each passage that have most of the question's words, with its ordinal."""
+    starts = {stem(word).removesuffix("i")[:_PREFIX] for word in telling}
+    entries = index.source[ordinals].tolist()
+    bodies = index.bodies(entries)
+    pool = {}
+    for ordinal, entry in zip(ordinals, entries, strict=True):
+        body = bodies[entry]
+        spans = spans_of(body, *index.span(ordinal))
+        if len(spans) > 1:
+            texts = ((body.text or "")[start:end].lower() for start, end in spans)
+            counts = [sum(map(text.__contains__, starts)) for text in texts]
+            best = sorted(zip(counts, spans, strict=True), key=lambda it: -it[0])
+            least = best[0][0] // 2 + 1
+            spans = [span for count, span in best[:_SENTENCES_OF_A_PASSAGE] if count >= least]
+        for span in spans:
+            if sentence := statement_at(entry, body, *span):
+                pool[sentence] = ordinal
+    return pool
+
+
+def _findings(
+    pool: dict[Sentence, int], own: list[int], asked: frozenset[str]
+) -> Iterator[Finding]:
+    sentences, compared = list(pool), 0
+    for at, one in enumerate(sentences):
+        if pool[one] not in own:
+            return
+        for other in sentences[at + 1 :]:
+            found = None
+            if are_near(one, other) and compared < _MOST_COMPARED:
+                compared += 1
+                found = compare(one, other, is_asked=not asked.isdisjoint(one.roots))
+            if found is None and one.is_personal and other.is_personal:
+                found = compare_own_words(one, other, asked)
+            if found:
+                yield found

@@ -26,10 +26,14 @@ _ASIDE = re.compile(r"\s*[(,].*")
 def may_share_subject(one: Sentence, other: Sentence) -> bool:
     """Whether their sources leave it open. This is cheap, so ask before comparing their words."""
     a, b = one.source, other.source
+    if a.speaker and b.speaker and not (is_person(a) or is_person(b) or one.has_digits):
+        return False  # an assistant's lists and examples are alike but for a name
     if one.place.source == other.place.source:
         return _heading(one) == _heading(other) and not _are_listed(one, other)
     if a.name == b.name:
         return False
+    if a.speaker and b.speaker and (one.is_personal or other.is_personal):
+        return is_one_speaker(a, b)
     if a.about and b.about:
         return a.about.casefold() == b.about.casefold()
     return has_one_title(a, b) or not (_title_name(a) and _title_name(b))

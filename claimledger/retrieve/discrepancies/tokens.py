@@ -87,7 +87,9 @@ def read_wording(text: str) -> Wording:
             tokens.append(Token(word, "code", word, start, end, clause))
         elif figure:
             tokens.append(Token(figure.key, "figure", word, start, end, clause, figure))
-        elif (before, word) != ("no", "longer") and (kind := _kind(piece, word, is_first=not words)):
+        elif (before, word) != ("no", "longer") and (
+            kind := _kind(piece, word, is_first=not words)
+        ):
             key = "not" if kind == "negator" else word if kind == "code" else root(word)
             tokens.append(Token(key, kind, word, start, end, clause))
         if verb is None and words and written.islower() and _is_verb(word, before):
@@ -96,7 +98,9 @@ def read_wording(text: str) -> Wording:
             verb, subject = tokens[-1].start, words[:-1]
         words.append(word)
         before = word
-    return Wording(tokens, words, verb, subject or words[:1], in_past, text[1:].islower(), openers, unsure)
+    return Wording(
+        tokens, words, verb, subject or words[:1], in_past, text[1:].islower(), openers, unsure
+    )
 
 
 def _pieces(text: str, found: dict[int, Figure]) -> Iterator[re.Match[str]]:
