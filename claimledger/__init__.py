@@ -99,6 +99,7 @@ if TYPE_CHECKING:
     )
     from claimledger.results.report import Report
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
+    from claimledger.results.versions import Comparison, SourceVersion, TextChange
     from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
     from claimledger.services.embedder import Embedder
 
@@ -113,6 +114,7 @@ __all__ = [
     "Citation",
     "Claim",
     "Community",
+    "Comparison",
     "Conflict",
     "ConflictChangedError",
     "Context",
@@ -182,9 +184,11 @@ __all__ = [
     "Share",
     "Side",
     "Source",
+    "SourceVersion",
     "Stats",
     "StorageError",
     "Testimony",
+    "TextChange",
     "Unread",
     "Verification",
     "VerificationError",
@@ -206,9 +210,10 @@ __all__ = [
 if not TYPE_CHECKING:
     # Where a name is looked for, in turn. The quickest to load come first.
     _HOMES = """
-        errors results.accounts results.answers results.audit results.evidence results.extraction
-        results.graph results.listing results.memory results.report results.surveys results.writes
-        facade.functions facade.view services.embedder facade.asynchronous extract.plugins
+        errors results.accounts results.answers results.audit results.doubts results.evidence
+        results.extraction results.graph results.listing results.memory results.report
+        results.surveys results.versions results.writes facade.functions facade.view
+        services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.conflicts import HeldValue
 from claimledger.errors import InputError, RefusedError
-from claimledger.model.checks import check_whole, shown
+from claimledger.model.checks import check_flag, check_whole, shown
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.time import DAY, SECOND, format_instant
@@ -37,12 +37,18 @@ class _Backing(NamedTuple):
 class Requirement:
     """The checks of `require`: that an answer has one value, trusted and fresh enough.
 
-    `written_at` gives when a claim was really written, which can be before it is recorded.
+    If `strict`, it may have no unread passage either. `written_at` gives when a claim was really
+    written, which can be before it is recorded.
     """
 
     def __init__(
-        self, max_age: object, min_trust: object, written_at: Callable[[CitedClaim], int]
+        self,
+        max_age: object,
+        min_trust: object,
+        strict: object,
+        written_at: Callable[[CitedClaim], int],
     ) -> None:
+        self._is_strict = check_flag(strict, "strict")
         self._written_at = written_at
         self._max_age = None if max_age is None else read_age(max_age)
         self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
@@ -97,6 +103,10 @@ class Requirement:
         if not fresh:
             nearest = min(dated, key=lambda it: it.age).confirmed_at
             refuse("stale", f"it was last confirmed at {format_instant(nearest)}")
+        if self._is_strict and answer.unread:
+            source = shown(answer.unread[0].citation.source)
+            advice = "confirm the value again, or dismiss the passage"
+            refuse("unread", f"a later passage, in {source}, may change it; {advice}")
         return max(fresh, key=lambda it: (it.trust, -it.age)).value
 
     def _confirmed_at(self, claim: CitedClaim) -> int:

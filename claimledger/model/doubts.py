@@ -1,7 +1,7 @@
 """The ids of unread passages and discrepancies, which say where in the log their words are.
 
-Neither is logged, so an id has to be enough to find it again: "12:0-45/address" is an unread passage
-on that predicate, and "12:0-45/17:3-60" a discrepancy.
+Neither is logged, so an id has to be enough to find it again: "12:0-45/address" is an unread
+passage on that predicate, and "12:0-45/17:3-60" a discrepancy.
 """
 
 import re

@@ -58,6 +58,7 @@ from claimledger.retrieve import duplicates
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.memory import context, examples
 from claimledger.retrieve.search import evidence
+from claimledger.retrieve.unread import passages
 from claimledger.retrieve.versions import comparison
 from claimledger.services.arguments import Name, Weighing
 from claimledger.services.requests import ConflictRequest, Page, SearchRequest
@@ -76,8 +77,8 @@ class Read(Generic[_P, _R]):
     `erasure` says how an erasure treats its receipts. If it `uses_index`, they record which
     vocabulary built the search index.
 
-    `added` has the versions that only added a field to the result, each with its name. A receipt
-    of the version before is still recomputed, and compared without that field.
+    `only` has the versions that added or changed just one field of the result, each with its name.
+    A receipt of an earlier version is then still recomputed, and compared without that field.
     """
 
     name: str
@@ -85,13 +86,13 @@ class Read(Generic[_P, _R]):
     version: int
     erasure: Treatment
     uses_index: bool
-    added: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    only: Mapping[int, str] = dataclasses.field(default_factory=dict)
 
     def fields_since(self, version: int) -> set[str] | None:
-        """The fields that a result of some version lacks. None if it differs in any other way."""
+        """The fields in which a result of some version may differ. None if it may in any other."""
         later = range(version + 1, self.version + 1)
-        is_known = version <= self.version and all(each in self.added for each in later)
-        return {self.added[each] for each in later} if is_known else None
+        is_known = version <= self.version and all(each in self.only for each in later)
+        return {self.only[each] for each in later} if is_known else None
 
     def request(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments that a receipt logs: all but those that are at their defaults."""
@@ -136,7 +137,8 @@ def _get(
     infer: bool = False,
     **weighing: Unpack[Weighing],
 ) -> Answer:
-    return _as_asked(reader, infer, **weighing).get(subject, predicate).answer
+    reader = _as_asked(reader, infer, **weighing)
+    return _with_unread(reader, [reader.get(subject, predicate).answer])[0]
 
 
 def _require(
@@ -147,11 +149,13 @@ def _require(
     max_age: str | None,
     min_trust: int | None,
     infer: bool = False,
+    strict: bool = False,
 ) -> Requisition:
     reader = _as_asked(reader, infer)
     written_at = partial(receipts.written_by, reader.prefix, reader.viewpoint)
-    requirement = requirements.Requirement(max_age, min_trust, written_at)
+    requirement = requirements.Requirement(max_age, min_trust, strict, written_at)
     answer, readings, _ = reader.get(subject, predicate)
+    [answer] = _with_unread(reader, [answer])
     try:
         return Requisition(requirement.value_of(answer, readings), None, None, answer)
     except RefusedError as refusal:
@@ -167,7 +171,8 @@ def _facts(
     **weighing: Unpack[Weighing],
 ) -> Listing[Answer]:
     reader = _as_asked(reader, infer, **weighing)
-    return _listing(reader, reader.facts(Selection(subject, predicate)), timed=True)
+    found = reader.facts(Selection(subject, predicate))
+    return _listing(reader, found if subject is None else _with_unread(reader, found), timed=True)
 
 
 def _history(
@@ -201,7 +206,9 @@ def _why(
     infer: bool = False,
     **weighing: Unpack[Weighing],
 ) -> Account:
-    return why.why(_as_asked(reader, infer, **weighing), subject, predicate)
+    reader = _as_asked(reader, infer, **weighing)
+    account = why.why(reader, subject, predicate)
+    return amended(account, answer=_with_unread(reader, [account.answer])[0])
 
 
 def _diff(reader: Reader, *, since: list[int], subject: Name | None, predicate: str | None) -> Diff:
@@ -275,7 +282,9 @@ def _compare(
 
 
 def _show(reader: Reader, *, entity: Name, limit: int, infer: bool = False) -> Profile:
-    return neighbours.profile(_as_asked(reader, infer), entity, limit)
+    reader = _as_asked(reader, infer)
+    profile = neighbours.profile(reader, entity, limit)
+    return amended(profile, facts=tuple(_with_unread(reader, profile.facts)))
 
 
 def _path(
@@ -358,6 +367,12 @@ def _as_asked(
     return inference.InferringReader(reader) if check_flag(infer, "infer") else reader
 
 
+def _with_unread(reader: Reader, answers: Iterable[Answer]) -> list[Answer]:
+    given = list(answers)
+    found = passages.unread_of_each(reader, given)
+    return [amended(it, unread=unread) for it, unread in zip(given, found, strict=True)]
+
+
 def _listing(reader: Reader, rows: Iterable[Row], *, timed: bool = False) -> Listing[Row]:
     """The rows as a `Listing` with the reader's position and time.
 
@@ -389,23 +404,24 @@ def _enter(
     version: int,
     erasure: Treatment,
     uses_index: bool = False,
-    added: Mapping[int, str] | None = None,
+    only: Mapping[int, str] | None = None,
 ) -> Read[_P, _R]:
-    read = Read(name, function, version, erasure, uses_index, added or {})
+    read = Read(name, function, version, erasure, uses_index, only or {})
     READS[name] = read
     return read
 
 
+# Unread passages go by the search index and by word lists, so a change to either is a version here.
 _UNREAD = {2: "unread"}
 
 # What holds
-GET = _enter("get", _get, version=2, erasure=Treatment.CITED, added=_UNREAD)
-REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, added=_UNREAD)
-FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, added=_UNREAD)
+GET = _enter("get", _get, version=2, erasure=Treatment.CITED, only=_UNREAD)
+REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, only=_UNREAD)
+FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, only=_UNREAD)
 HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
 CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
-WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, added=_UNREAD)
-DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, added={2: "versions"})
+WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
+DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions"})
 
 # Who is who
 ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
@@ -420,7 +436,7 @@ COMPARE = _enter("compare", _compare, version=1, erasure=Treatment.CITED)
 SOURCES = _enter("sources", _sources, version=1, erasure=Treatment.CITED)
 
 # The graph
-SHOW = _enter("show", _show, version=2, erasure=Treatment.SUMMARY, added=_UNREAD)
+SHOW = _enter("show", _show, version=2, erasure=Treatment.SUMMARY, only=_UNREAD)
 PATH = _enter("path", _path, version=1, erasure=Treatment.CITED)
 QUERY = _enter("query", _query, version=1, erasure=Treatment.CITED)
 GRAPH = _enter("graph", _graph, version=1, erasure=Treatment.SUMMARY)

@@ -131,14 +131,15 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
     if asked is None and not erased:
         raise LookupError(body.operation)
     # `ranker` is the stored name of the read's version.
-    lacking = asked.fields_since(body.ranker) if asked else None
-    if asked and logged.arguments is not None and not erased and lacking is not None:
+    newer = asked.fields_since(body.ranker) if asked else None
+    if asked and logged.arguments is not None and not erased and newer is not None:
         reader = store.reader_of(now.prefix.at(then.position), then)
         arguments = dict(logged.arguments)
         if logged.counts is not None:
             arguments["count_tokens"] = TokenCounter.repeating(logged.counts)
-        again = _without(lacking, asked.run(reader, arguments).to_dict())
-        matches = receipts.digest_of(again) == logged.digest
+        again = _without(newer, asked.run(reader, arguments).to_dict())
+        wanted = receipts.digest_of(_without(newer, logged.result)) if newer else logged.digest
+        matches = receipts.digest_of(again) == wanted
         # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
             matches, erased = None, True

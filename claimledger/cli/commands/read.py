@@ -45,6 +45,7 @@ def get(view: View, subject: str, subject_id: str | None, as_json: bool, **asked
     "--max-age", metavar="AGE", help="How recently it must be confirmed: 12h, 90d, 6w, 1y."
 )
 @click.option("--min-trust", type=int, metavar="0-100", help="The least trust in its source.")
+@click.option("--strict", is_flag=True, help="Refuse too if an unread passage may change it.")
 @options.subject_id
 @infer_flag
 @with_view

@@ -16,7 +16,7 @@ from claimledger import (
     Ruling,
     Testimony,
 )
-from claimledger.cli.output import answers, wording
+from claimledger.cli.output import answers, doubts, wording
 from claimledger.cli.output.terminal import count, say, styled, table
 from claimledger.cli.output.wording import coloured, footer, local_day, minute, named, short
 
@@ -37,6 +37,7 @@ def account(result: Account) -> None:
     for testimony in result.testimony:
         say()
         _testimony(testimony)
+    doubts.unread(answer)
     for ruling in result.rulings:
         say()
         _ruling(ruling)
@@ -95,7 +96,10 @@ def changes(found: Sequence[Change], otherwise: str) -> None:
 
 
 def diff(result: Diff) -> None:
-    changes(result.changes, "Nothing changed.")
+    changes(result.changes, "No claim changed." if result.versions else "Nothing changed.")
+    for version in result.versions:
+        dated = f" ({minute(version.time)})" if version.time else ""
+        say(f"{version.source} gained version {version.number}{dated}; `compare` shows how.")
     back_dated = sum(change.back_dated for change in result.changes)
     say()
     since = f"since position {result.since_position}"

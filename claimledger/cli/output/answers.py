@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
-from claimledger.cli.output import timeline, wording
+from claimledger.cli.output import doubts, timeline, wording
 from claimledger.cli.output.terminal import command, count, say, styled, table
 from claimledger.cli.output.wording import coloured, local_day, minute, named, short, topic
 
@@ -23,6 +23,7 @@ def answer(result: Answer) -> None:
         likely_links(conflict, 0)
     if result.reason:
         say(f"Preference: {result.reason}.")
+    doubts.unread(result)
     lesser = {
         "No longer holds": result.superseded,
         "Unconfirmed": result.unconfirmed,
@@ -72,6 +73,7 @@ def fact_table(answers: Iterable[Answer], *, with_subject: bool = True) -> None:
         for side in wording.other_holders(fact):
             also = f"also held by {named(side.claims[0].subject, side.claims[0].subject_id)}"
             rows.append(["", "", also, "", sources_of(side.claims)])
+        rows += [["", "", "an unread passage", "", it.citation.source] for it in fact.unread]
         rows += [
             ["", "", f"a namesake's? {c.value}", "", c.citation.source] for c in fact.unattributed
         ]

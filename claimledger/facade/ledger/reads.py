@@ -34,12 +34,13 @@ class Reads(Base):
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
+        strict: bool = False,
         infer: bool = False,
         reference: str | None = None,
     ) -> Receipted:
         """`View.require`, now, with a receipt."""
         view = self.as_of(receipts=True, reference=reference)
-        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust, infer=infer)
+        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust, strict=strict, infer=infer)
 
     def search(
         self, query: str, *, reference: str | None = None, **options: Unpack[SearchOptions]

@@ -56,15 +56,20 @@ class View(SearchReads, GraphReads):
         *,
         max_age: timedelta | str | None = None,
         min_trust: int | None = None,
+        strict: bool = False,
         infer: bool = False,
     ) -> Receipted:
-        """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence."""
+        """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence.
+
+        If `strict`, it also refuses a value on which a later, unread passage may bear.
+        """
         found = self._read(
             reads.REQUIRE,
             subject=subject,
             predicate=predicate,
             max_age=requests.age(max_age),
             min_trust=min_trust,
+            strict=strict,
             infer=infer,
         )
         return receipts.required(found)

@@ -50,7 +50,8 @@ _OFFERS = {
     ),
     "get": _Offer(
         "get",
-        "Every value that holds for a subject and predicate, with its status and citations.",
+        "Every value that holds for a subject and predicate, with its status and citations. "
+        "Check `unread`: later passages that may have changed it.",
         "subject predicate subject_id known_at valid_at",
     ),
     "history": _Offer(

@@ -2,8 +2,8 @@
 
 Start at `slots`, which loads a slot with all that affects it. It draws on the modules that are
 named for a table: `claims`, `sources`, `definitions`, `judgements` and `rulings`. The others are
-`rectangles` (with the stored conflicts), `erased`, `feedback`, `dismissals`, and `claim_rows`, which
-writes the index that `claims` reads. The `index_` functions fill the tables, for
+`rectangles` (with the stored conflicts), `erased`, `feedback`, `dismissals`, and `claim_rows`,
+which writes the index that `claims` reads. The `index_` functions fill the tables, for
 `write.projector`.
 """
 
