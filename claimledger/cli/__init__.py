@@ -31,7 +31,11 @@ _SECTIONS = {
     "Read": {"read": "get require facts history", "search": "search"},
     "Explore": {"graph": "show path query graph", "survey": "overview gaps stats"},
     "Serve": {"mcp": "mcp"},
-    "Weigh": {"read": "conflicts", "rulings": "decide revoke", "doubts": "dismiss contest"},
+    "Weigh": {
+        "read": "conflicts",
+        "rulings": "decide revoke",
+        "doubts": "discrepancies dismiss contest",
+    },
     "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
     "Audit": {"report": "report", "audit": "why diff log digest"},
     "Replay": {"proofs": "record receipts replay"},

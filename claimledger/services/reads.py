@@ -37,6 +37,7 @@ from claimledger.results import (
     Conflict,
     Diff,
     Digest,
+    Discrepancy,
     Entity,
     Entry,
     Evidence,
@@ -55,6 +56,7 @@ from claimledger.results.memory import Context, Examples, Procedure, Source
 from claimledger.results.surveys import Gaps, Overview, Stats
 from claimledger.results.versions import Comparison
 from claimledger.retrieve import duplicates
+from claimledger.retrieve.discrepancies import sweep
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.memory import context, examples
 from claimledger.retrieve.search import evidence
@@ -196,6 +198,10 @@ def _conflicts(
     found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(subject, predicate))
     page: Page = options
     return _page(reader, found, timed=reader.viewpoint.valid_at_given, **page)
+
+
+def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]:
+    return _page(reader, sweep.sweep(reader.prefix), timed=False, **page)
 
 
 def _why(
@@ -420,6 +426,7 @@ REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, only=_
 FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, only=_UNREAD)
 HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
 CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
+DISCREPANCIES = _enter("discrepancies", _discrepancies, version=1, erasure=Treatment.CITED)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
 DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions"})
 

@@ -4,9 +4,24 @@ from typing import Any
 
 import click
 
+from claimledger import View
 from claimledger.cli import options
-from claimledger.cli.options import Target, entity, example, show
+from claimledger.cli.options import Target, entity, example, show, with_view
+from claimledger.cli.output import doubts
 from claimledger.cli.output.terminal import count, say
+
+
+@click.command(epilog=example("discrepancies", "discrepancies --limit 20 --offset 20"))
+@click.option("--limit", type=int, help="Show no more than this many.")
+@click.option("--offset", type=int, default=0, help="Skip this many first.")
+@with_view
+def discrepancies(view: View, as_json: bool, **page: Any) -> None:
+    """List sentences that say nearly the same, and disagree.
+
+    These are hints from the text, where the rules read no conflict. Answer one with `dismiss` or
+    `contest`.
+    """
+    show(view.discrepancies(**page), as_json, doubts.discrepancies)
 
 
 @click.command(epilog=example('dismiss 12:0-45/address --reason "that was her office"'))

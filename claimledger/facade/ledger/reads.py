@@ -40,7 +40,9 @@ class Reads(Base):
     ) -> Receipted:
         """`View.require`, now, with a receipt."""
         view = self.as_of(receipts=True, reference=reference)
-        return view.require(subject, predicate, max_age=max_age, min_trust=min_trust, strict=strict, infer=infer)
+        return view.require(
+            subject, predicate, max_age=max_age, min_trust=min_trust, strict=strict, infer=infer
+        )
 
     def search(
         self, query: str, *, reference: str | None = None, **options: Unpack[SearchOptions]

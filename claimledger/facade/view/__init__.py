@@ -11,6 +11,7 @@ from claimledger.results import (
     Answer,
     Conflict,
     Diff,
+    Discrepancy,
     Entry,
     Hold,
     Identity,
@@ -128,6 +129,13 @@ class View(SearchReads, GraphReads):
             **requests.page(limit, offset),
             **requests.weighing(weighing),
         )
+
+    def discrepancies(self, *, limit: int | None = None, offset: int = 0) -> Listing[Discrepancy]:
+        """Pairs of sentences that say nearly the same, but for a figure, date, name or denial.
+
+        It reads every live text. They are hints: no claim need be involved, and no status changes.
+        """
+        return self._read(reads.DISCREPANCIES, **requests.page(limit, offset))
 
     def why(
         self,

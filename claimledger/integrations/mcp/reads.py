@@ -66,6 +66,18 @@ _OFFERS = {
         "subject predicate limit offset known_at valid_at",
         {"limit": 10},
     ),
+    "discrepancies": _Offer(
+        "discrepancies",
+        "Sentences that say nearly the same, but differ in a figure, a date, a name or a denial.",
+        "limit offset known_at",
+        {"limit": 10},
+    ),
+    "compare": _Offer(
+        "compare",
+        "The sentences and rows that differ between the last two versions of a source.",
+        "name limit known_at",
+        {"limit": 20},
+    ),
     "explain": _Offer(
         "why",
         "Why an answer stands as it does, or, given a claim's id alone, why that claim does.",
@@ -86,6 +98,7 @@ _OFFERS = {
 # Each argument of a call, as it is described and bounded for a model.
 _TYPES: dict[str, Any] = {
     "subject": Name,
+    "name": Annotated[str, Field(max_length=500, description="A source's name.")],
     "start": Name,
     "end": Name,
     "predicate": Predicate,
