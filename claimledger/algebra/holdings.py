@@ -7,12 +7,14 @@ least equal trust, states. Nothing derived is ever built on, so the order of cla
 """
 
 from bisect import bisect_right, insort
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from claimledger.algebra.lanes import Lanes
+from claimledger.algebra.lanes import Lane, Lanes
+from claimledger.algebra.readings import Readings, sighted
 from claimledger.algebra.relations import agree, are_rivals
+from claimledger.algebra.updates import replaces
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST, rule_for
 from claimledger.model.predicates import Predicate
@@ -75,7 +77,9 @@ def _resolve_1(
     stated = [claim for claim in claims if claim.modality == "stated"]
     if predicate.timeless:
         return [Holding(claim, claim.negated, ALL_TIME, ALL_TIME) for claim in stated]
-    if predicate.cardinality == "one" and (plain := _one_after_another(stated)) is not None:
+    if predicate.sampled:
+        stated = list(map(sighted, stated))
+    elif predicate.cardinality == "one" and (plain := _one_after_another(stated)) is not None:
         return plain
     context = _Context(stated, predicate, snapshots or {})
     holdings = list(map(context.holding, stated))
@@ -121,6 +125,7 @@ class _Context:
         self.predicate = predicate
         self.snapshots = snapshots
         self.lanes = Lanes(claims, predicate)
+        self.readings = Readings(claims, predicate) if predicate.sampled else None
         self.has_ends = any(claim.valid_to for claim in claims)
         self._lacking: dict[object, list[Time]] = {}
 
@@ -140,9 +145,17 @@ class _Context:
     def succession(self, claim: CitedClaim, first: Time) -> Ending | None:
         """The earliest ending for a claim that states no end, or None if nothing ends it.
 
-        It comes from a rival's start, an agreeing claim's end, or a snapshot that omits the claim.
+        It comes from a rival's start, an update, an agreeing claim's end, a snapshot that omits the
+        claim, or its voice's next reading.
         """
-        endings = list(self.rival_starts(claim))
+        endings = list(self.starts(claim, self.lanes.of_rivals(claim, "valid_from"), self._rivals))
+        if self.lanes.updates and not claim.negated:
+            endings += self.starts(claim, [self.lanes.of_updates(claim)], replaces)
+        if self.readings:
+            endings += (
+                Ending(moment.latest, moment.earliest, moment, reading)
+                for moment, reading in self.readings.after(claim, claim.seen_at or first)
+            )
         if self.has_ends:
             endings += self.agreeing_ends(claim, first)
         if claim.in_snapshot:
@@ -154,17 +167,22 @@ class _Context:
         )
         return msgspec.structs.replace(soonest, certain_to=min(e.certain_to for e in endings))
 
-    def rival_starts(self, claim: CitedClaim) -> Iterator[Ending]:
-        """The endings that the later starts of its rivals give a claim."""
+    def _rivals(self, claim: CitedClaim, other: CitedClaim) -> bool:
+        return are_rivals(claim, other, self.predicate)
+
+    def starts(
+        self, claim: CitedClaim, lanes: list[Lane], yields: Callable[[CitedClaim, CitedClaim], bool]
+    ) -> Iterator[Ending]:
+        """The endings that a claim takes from the later starts of those that it `yields` to."""
         began, seen, horizon = claim.valid_from, claim.seen_at, FOREVER
-        for lane in self.lanes.of_rivals(claim, "valid_from"):
+        for lane in lanes:
             after = max(began.latest, began.earliest + 1) if began else ALWAYS
             if seen:  # two days before it is before any day that it can fall on
                 after = max(after, seen.earliest - min(lane.longest, 2 * DAY))
             for start, rival in lane.since(after, unlike=claim):
                 if start.earliest > horizon:
                     break
-                if not are_rivals(claim, rival, self.predicate):
+                if not yields(claim, rival):
                     continue
                 if seen and start.is_day_of(seen):
                     ending = Ending(start.end, start.earliest, start, rival)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
+from claimledger.algebra.updates import ENDS, is_update
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import Time
@@ -77,6 +78,7 @@ class Lanes:
             for claim in claims
             if not claim.negated and (predicate.cardinality == "one" or claim.value.exclusive)
         ]
+        self.updates = [claim for claim in claims if claim.qualifiers and is_update(claim)]
         self._is_single = predicate.cardinality == "one"
         self._made: dict[object, Lane] = {}
 
@@ -104,6 +106,12 @@ class Lanes:
         if self._has_denials:
             lanes.append(self.of_kin(claim, not claim.negated, bound, claim.trust))
         return lanes
+
+    def of_updates(self, claim: CitedClaim) -> Lane:
+        """The lane of the updates that have at least the claim's trust, by their starts."""
+        if (key := (ENDS, claim.trust)) not in self._made:
+            self._made[key] = Lane(self.updates, "valid_from", claim.trust)
+        return self._made[key]
 
     @cached_property
     def _families(self) -> dict[object, list[CitedClaim]]:

@@ -14,8 +14,8 @@ from claimledger.model.time import FOREVER
 from claimledger.model.values import TEMPORAL_TYPES
 
 # One claim: the earliest and latest instants of its start, its entry, its value's family, and its
-# trust. The latest is None if the claim says more than that its value began.
-Term = tuple[int, int | None, int, object, int]
+# trust. One of the instants is None if the claim says more than that its value began.
+Term = tuple[int | None, int | None, int, object, int]
 # The fields of a `Rectangle`. Both are plain tuples, since a bulk write makes one for each claim.
 RectangleFields = tuple[int, int, int, bool, bool, str]
 
@@ -25,7 +25,7 @@ def has_successions(predicate: Predicate) -> bool:
 
     It can if different families of value are always rivals, and no other subject's claims matter.
     """
-    is_special = predicate.timeless or predicate.unique or predicate.tolerance
+    is_special = predicate.timeless or predicate.sampled or predicate.unique or predicate.tolerance
     is_temporal = predicate.value_type in TEMPORAL_TYPES
     return predicate.cardinality == "one" and not (
         is_special or is_temporal or predicate.extracted_only
@@ -42,7 +42,7 @@ def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:
     certain_to = possible_to = FOREVER
     next_family, shared_trust = None, terms[0][-1]
     for earliest, latest, claim, family, trust in reversed(terms):
-        if latest is None or trust != shared_trust or family == next_family:
+        if earliest is None or latest is None or trust != shared_trust or family == next_family:
             return None
         if latest < certain_to:
             shapes.append((latest, certain_to, claim, False, True, "supported"))

@@ -22,7 +22,7 @@ from claimledger.results import Policy, ValueType
 Cardinality = Literal["one", "many"]
 POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
 RULES = ("symmetric", "transitive", "inverse", "chain", "share", "ultimate", "containment")
-_FLAGS = ("timeless", "unique", "symmetric", "transitive", "ultimate", "containment")
+_FLAGS = ("timeless", "sampled", "unique", "symmetric", "transitive", "ultimate", "containment")
 _LONGEST_CHAIN = 8
 
 
@@ -35,6 +35,7 @@ class Predicate(msgspec.Struct, frozen=True):
     `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
     on reads that infer: see docs/graph.md. If it is `extracted_only`, the definition is that of a
     built-in name which is not reserved, and a caller's own claims are read as if there were none.
+    If it is `sampled`, each claim is a reading, which its own voice's next reading ends.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Predicate(msgspec.Struct, frozen=True):
     ultimate: bool = False
     containment: bool = False
     extracted_only: bool = False
+    sampled: bool = False
 
     @property
     def excludes(self) -> bool:
@@ -113,6 +115,8 @@ def redefined(current: Predicate, changes: Mapping[str, object], zone: tzinfo) -
         raise InputError("the precedence policy has no order of sources; give one as precedence")
     if new.unique and new.tolerance:
         raise InputError("a unique value has to be exact; leave out unique or tolerance")
+    if new.sampled and new.timeless:
+        raise InputError("a reading is of one moment; leave out sampled, or set timeless to false")
     _check_tolerance(new)
     _check_rules(new)
     return new

@@ -47,6 +47,7 @@ class ClaimDetails(TypedDict, total=False):
 class Definition(TypedDict, total=False):
     cardinality: Cardinality
     timeless: bool
+    sampled: bool
     value_type: ValueType | None
     unique: bool
     exclusive: Iterable[Iterable[ValueLike]]

@@ -40,6 +40,24 @@ def test_the_algebra_equals_its_naive_twin(claims, kind):
         assert standing(line, moment) == naive.standing(claims, kind, moment), moment
 
 
+VOICES = st.sampled_from([{"source": s} for s in ("bank-2019-01-01", "bank-2019-03-01", "app")])
+UPDATES = st.sampled_from(
+    [{}, {"ends": "any"}, {"ends": "ad"}, {"line": "work"}, {"ends": "any", "line": "home"}]
+).map(lambda qualifiers: {"qualifiers": qualifiers})
+
+
+@settings(max_examples=250)
+@pytest.mark.parametrize(
+    ("extras", "kinds"), [(VOICES, ["sampled", "sampled many"]), (UPDATES, ["one", "many"])]
+)
+@given(claims=any_claims, data=st.data())
+def test_readings_and_updates_equal_the_naive_twin(extras, kinds, claims, data):
+    claims, kind = [it | data.draw(extras) for it in claims], data.draw(st.sampled_from(kinds))
+    line = timeline(claims, kind)
+    for moment in MOMENTS:
+        assert standing(line, moment) == naive.standing(claims, kind, moment), moment
+
+
 @settings(max_examples=300)
 @given(any_claims, kinds, st.randoms())
 def test_the_order_of_writing_is_irrelevant(claims, kind, random):
@@ -64,7 +82,7 @@ def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
         covering = [r for r in rectangles if r.valid_from <= now < r.valid_to]
         assert sorted(spelt(claims[r.claim - 1]["value"], r.negated) for r in covering) == values
         statuses = {r.status for r in covering} or {"unknown"}
-        assert len(statuses) == 1 or kind == "many"
+        assert len(statuses) == 1 or kind.endswith("many")
         assert min(statuses, key=get_args(Status).index) == status
         assert any(c.interval.holds(now) for c in line.conflicts) == (status == "contested")
     for one, other in permutations(line.conflicts, 2):

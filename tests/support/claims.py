@@ -21,6 +21,8 @@ PREDICATES = {
     "one": Predicate("p", "one"),
     "many": Predicate("p", "many"),
     "timeless": Predicate("p", "one", timeless=True),
+    "sampled": Predicate("p", "one", sampled=True),
+    "sampled many": Predicate("p", "many", sampled=True),
 }
 
 
@@ -40,7 +42,8 @@ def as_row(claim, source="registry"):
 def cited(claim, entry, days):
     call = read_call(as_row(claim), UTC, Predicate)
     return CitedClaim(
-        **msgspec.structs.asdict(call.draft),
+        **msgspec.structs.asdict(call.draft) | {"rule": "p.rule"},
+        version=LATEST,
         id=call.draft.id_in(call.source),
         citation=Citation(call.source, "", None, None, None),
         source_entry=0,
@@ -125,4 +128,4 @@ def random_claims(values=("Ada", "Ben", "Cy"), max_size=6):
     return st.lists(claim.filter(_is_valid), min_size=1, max_size=max_size)
 
 
-kinds = st.sampled_from(["one", "one", "one", "many", "timeless"])
+kinds = st.sampled_from(["one", "one", "one", "many", "timeless", "sampled", "sampled many"])

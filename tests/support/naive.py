@@ -50,7 +50,7 @@ def agree(a, b):
 def rivals(a, b, kind):
     if a.get("negated", False) != b.get("negated", False):
         return includes(a, b) if a.get("negated") else includes(b, a)
-    return kind != "many" and not a.get("negated") and not agree(a, b)
+    return not kind.endswith("many") and not a.get("negated") and not agree(a, b)
 
 
 def trusted(other, claim):
@@ -84,7 +84,7 @@ def ended_by(claim, other, kind, now):
     start, seen = claim.get("valid_from"), claim.get("seen_at")
     if not trusted(other, claim):
         return NO
-    if "valid_from" in other and rivals(claim, other, kind):
+    if "valid_from" in other and (rivals(claim, other, kind) or replaced_by(claim, other)):
         if start and not before(start, other["valid_from"]):
             return NO
         if seen and same_day(other["valid_from"], seen):
@@ -97,6 +97,30 @@ def ended_by(claim, other, kind, now):
             over(other, now, claim) if not seen or opens(seen) < closes(other["valid_to"]) else NO
         )
     return NO
+
+
+def replaced_by(claim, other):
+    """Whether `other` is an update that ends this value, given that it starts later."""
+    said, own = other.get("qualifiers", {}), claim.get("qualifiers", {})
+    if "ends" not in said or claim.get("negated") or agree(claim, other):
+        return False
+    if "line" in said and "line" in own and said["line"] != own["line"]:
+        return False
+    return said["ends"] == "any" or said["ends"].lower() in claim["value"].lower()
+
+
+def voice(claim):
+    """The tests' sources are named like "bank" or "bank-2024-03-01"."""
+    return claim["source"].split("-20")[0] if "source" in claim else claim.get("trust", 50)
+
+
+def read_again(claim, other, kind, now):
+    """How far `other` has taken the place of a reading, as a later one by the same voice."""
+    last, then = (each.get("seen_at") or each.get("valid_from") for each in (claim, other))
+    if not (kind.startswith("sampled") and then and before(last, then) and trusted(other, claim)):
+        return NO
+    bears = not other.get("negated") or agree(claim, other) or rivals(claim, other, kind)
+    return passed(then, now) if bears and voice(claim) == voice(other) else NO
 
 
 def dropped(cell, claims, snapshots, now):
@@ -119,7 +143,9 @@ def holds(claim, claims, kind, snapshots, now):
     elif dropped(claim, claims, snapshots, now):
         ended = CERTAINLY
     else:
-        ended = max(ended_by(claim, other, kind, now) for other in claims)
+        ended = max(
+            by(claim, other, kind, now) for other in claims for by in (ended_by, read_again)
+        )
     return min(begun(claim, now), CERTAINLY - ended)
 
 

@@ -70,6 +70,7 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     epilog=example(
         "define passport --unique --type text",
         "define status --cardinality many --exclusive active,closed,frozen",
+        "define balance --sampled --type money",
         "define revenue --tolerance 1% --policy evidence",
         "define beneficial_owner --chain owned_by+ --share share --ultimate",
     )
@@ -77,6 +78,11 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
 @click.argument("predicate")
 @click.option("--cardinality", metavar="one|many", help="Whether it has one value at a time.")
 @click.option("--timeless/--timed", default=None, help="Whether valid time is ignored.")
+@click.option(
+    "--sampled/--unsampled",
+    default=None,
+    help="Whether each claim is a reading, which the same voice's next one ends.",
+)
 @click.option("--unique/--shared", default=None, help="Whether only one subject can hold a value.")
 @click.option(
     "--exclusive",

@@ -19,7 +19,7 @@ class Record(NamedTuple):
     applied to the fields named in `unset`. `pages` has the offset at which each page starts,
     `ignored` the fields that were not taken, and `share` the fraction of the file read so far.
     `whole` is the name and SHA-256 of a file that is one text and was split into turns, since
-    version 0.1 logged such a file as one source.
+    version 0.1 logged such a file as one source. A tool's result has the `arguments` of its call.
     """
 
     place: str
@@ -33,6 +33,7 @@ class Record(NamedTuple):
     ignored: tuple[str, ...] = ()
     share: float = 1.0
     whole: tuple[str, str] | None = None
+    arguments: str = ""
 
 
 class Fault(NamedTuple):

@@ -34,7 +34,7 @@ _TYPES: dict[str, ValueType] = {
 }
 _LONGEST = 1_000_000
 # The first release had none of these, and the hashes of its users' packs are in their logs.
-_LATER_KEYS = ("tables", "sentence_has", "sentence_lacks", "never_after")
+_LATER_KEYS = ("tables", "sentence_has", "sentence_lacks", "never_after", "sampled")
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -100,6 +100,7 @@ class PackedPredicate(_Table, frozen=True):
     values: dict[str, tuple[str, ...]] = {}
     cardinality: Cardinality = "many"
     timeless: bool = False
+    sampled: bool = False
     symmetric: bool = False
     transitive: bool = False
     containment: bool = False
@@ -138,7 +139,7 @@ class PackedPredicate(_Table, frozen=True):
         return "text" if self.values else _TYPES.get(min(self.value_kinds), "entity")
 
     def predicate(self, name: str) -> Predicate:
-        shared = ("cardinality", "timeless", "keywords", *RULES)
+        shared = ("cardinality", "timeless", "sampled", "keywords", *RULES)
         value_type = None if self.value_type == "entity" else self.value_type
         return Predicate(name, value_type=value_type, **{key: getattr(self, key) for key in shared})
 

@@ -60,7 +60,8 @@ class Claims(Base):
         """Say, from this position on, how the claims under a predicate bear on each other.
 
         What is left out stays as it was. A predicate that is new has cardinality "one", unless it
-        is given a rule of inference.
+        is given a rule of inference. If it is `sampled`, each claim is a reading, such as a
+        balance, and one voice's next reading ends its last: see docs/time-rules.md.
         """
         return claims.define(self._store, predicate, changes, recorded_at)
 

@@ -142,8 +142,9 @@ claims = _table(
     _required("predicate", Text),
     _required("value_key", Text),
     # Only for an assertion about an unmarked name that is placed in time by its stated start: the
-    # earliest instant of that start, and if it states no end, the latest. But a duration or a time
-    # of day `starts` at `ALWAYS`: it bears on how the rest of its slot is read, whatever its dates.
+    # earliest instant of that start, and if it states no end, the latest. But a duration, a time of
+    # day or an update `starts` at `ALWAYS`: it bears on the rest of its slot, whatever its dates.
+    # From format 2, any other claim with no end `settles` at its last time, or else at `ALWAYS`.
     Column("starts", BigInteger),
     Column("settles", BigInteger),
     Column("retracted", BigInteger),

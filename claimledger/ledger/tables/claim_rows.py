@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select
 
 from claimledger.algebra.successions import Term
+from claimledger.algebra.updates import ENDS
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, sources
@@ -72,7 +73,8 @@ def index_claims(
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
         if version > FIRST and is_unreserved_extraction(body.predicate, body.rule):
             is_plain = False  # it may be weighed apart from the rest: see `algebra.cohorts`
-        if body.value_type in TEMPORAL_TYPES:
+        is_update = version > FIRST and body.rule is not None and ENDS in (body.qualifiers or ())
+        if is_update or body.value_type in TEMPORAL_TYPES:
             starts = ALWAYS
         elif is_plain and body.valid_from and not body.seen_at:
             start = decode_time(body.valid_from)
@@ -80,6 +82,9 @@ def index_claims(
                 starts, settles = start.earliest, start.latest
             elif start.earliest <= decode_time(body.valid_to).earliest:
                 starts = start.earliest
+        elif version > FIRST and not body.valid_to:
+            last = body.seen_at or body.valid_from
+            settles = decode_time(last).latest if last else ALWAYS
         value = _value_key(body.value_type, body.value, version)
         place = (ledger_id, number, ids[number], body.source, write, subject_key)
         rows.append(

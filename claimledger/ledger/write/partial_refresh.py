@@ -30,7 +30,7 @@ from claimledger.ledger.db.schema import claims, rectangles
 from claimledger.ledger.tables.claims import claims_numbered, value_key
 from claimledger.ledger.tables.judgements import judged_among
 from claimledger.ledger.tables.rulings import read_rulings
-from claimledger.ledger.tables.slots import read_outline, read_slots
+from claimledger.ledger.tables.slots import read_slots
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.names import UNMARKED, mark_of
@@ -89,16 +89,19 @@ class Portion(NamedTuple):
     until: int
 
 
-def read_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> Portion | None:
+def is_large(prefix: Prefix, key: SlotKey) -> bool:
+    return bool(prefix.fetch(_BEYOND, small=SMALL, **key._asdict()))
+
+
+def read_portion(
+    prefix: Prefix, key: SlotKey, predicate: Predicate, added: list[int]
+) -> Portion | None:
     """Load the portion of a slot that the `added` claims (entry numbers) can affect.
 
-    Returns None if the slot is small, or if that portion cannot be worked out.
+    Returns None if that portion cannot be worked out.
     """
     if not have_same_rules(prefix.version, FIRST):  # all below is reasoned from the first rules
         return None
-    if not prefix.fetch(_BEYOND, small=SMALL, **key._asdict()):
-        return None
-    predicate = read_outline(prefix, key.predicate).predicate
     subject = [key.subject_key]
     if judged_among(prefix, subject) or read_rulings(prefix, predicate.name, subject):
         return None

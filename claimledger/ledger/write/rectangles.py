@@ -12,7 +12,7 @@ from sqlalchemy import Select, Table, bindparam, or_, select
 from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.successions import has_successions, rectangles_of
-from claimledger.algebra.timeline import Rectangle
+from claimledger.algebra.timeline import Rectangle, Timeline
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared, Row
@@ -25,7 +25,8 @@ from claimledger.ledger.tables.slots import (
     sharing_values,
     timelines_of,
 )
-from claimledger.ledger.write.partial_refresh import read_portion
+from claimledger.ledger.write.last_readings import Tail, read_tail
+from claimledger.ledger.write.partial_refresh import is_large, read_portion
 from claimledger.model.formats import FIRST
 
 
@@ -54,8 +55,12 @@ class _Content(NamedTuple):
 
     @classmethod
     def of(cls, slots: Iterable[Slot]) -> "_Content":
+        return cls.of_timelines(timelines_of(slots))
+
+    @classmethod
+    def of_timelines(cls, timelines: Iterable[Timeline]) -> "_Content":
         content = cls(set(), set())
-        for timeline in timelines_of(slots):
+        for timeline in timelines:
             key, shapes = timeline.entity.key, timeline.rectangles()
             content.shapes.update([(key, *shape) for shape in shapes])
             if any(shape.status in ("contested", "decided") for shape in shapes):
@@ -86,6 +91,8 @@ def _held(table: Table, *columns: str) -> Select[Any]:
 _SHAPES = _held(schema.rectangles, *Rectangle._fields, "known_from")
 _CONFLICTS = _held(schema.conflicts, *_StoredConflict._fields[1:], "known_from", "opened")
 _ALL_SHAPES, _ALL_CONFLICTS = Prepared(_SHAPES), Prepared(_CONFLICTS)
+_LATE_SHAPES = Prepared(_SHAPES.where(schema.rectangles.c.valid_to > bindparam("since")))
+_LATE_CONFLICTS = Prepared(_CONFLICTS.where(schema.conflicts.c.valid_to > bindparam("since")))
 _ONE_SHAPE = Prepared(
     _SHAPES.where(
         *(schema.rectangles.c[name] == bindparam(name) for name in ("valid_from", "claim"))
@@ -146,7 +153,14 @@ def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
 
     Returns False, having changed nothing, if the whole slot must be refreshed.
     """
-    portion = read_portion(prefix, key, added)
+    if not is_large(prefix, key):
+        return False
+    outline = read_outline(prefix, key.predicate)
+    if outline.predicate.sampled:
+        if tail := read_tail(prefix, key, outline, added):
+            _refresh_tail(prefix, key, tail)
+        return tail is not None
+    portion = read_portion(prefix, key, outline.predicate, added)
     if portion is None:
         return False
     before, after = _Content.of([portion.before]), _Content.of([portion.after])
@@ -176,6 +190,28 @@ def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
     _update_rectangles(prefix, name, shapes, fresh.shapes)
     _update_conflicts(prefix, name, conflicts, fresh.conflicts)
     return True
+
+
+def _refresh_tail(prefix: Prefix, key: SlotKey, tail: Tail) -> None:
+    """Replace a slot's rows from the tail's start on. A rectangle across it keeps its own start."""
+    names, name, since = [key.subject_key], key.predicate, tail.since
+    shapes = prefix.fetch_among(_LATE_SHAPES, names, predicate=name, since=since)
+    conflicts = prefix.fetch_among(_LATE_CONFLICTS, names, predicate=name, since=since)
+    began = {(claim, negated): start for _, start, _, claim, negated, *_ in shapes if start < since}
+    content = _Content.of_timelines(tail.timelines)
+    wanted: set[Row] = {
+        (
+            subject,
+            began.get((claim, negated), since) if start == since else start,
+            end,
+            claim,
+            negated,
+            *how,
+        )
+        for subject, start, end, claim, negated, *how in content.shapes
+    }
+    _update_rectangles(prefix, name, shapes, wanted)
+    _update_conflicts(prefix, name, conflicts, content.conflicts)
 
 
 def _update_rectangles(prefix: Prefix, predicate: str, held: list[Row], wanted: set[Row]) -> None:

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 import claimledger
 from claimledger.results import Status
 from support import naive
-from support.claims import MOMENTS, answered, as_row, cases, kinds, random_claims, spelt
+from support.claims import MOMENTS, PREDICATES, answered, as_row, cases, kinds, random_claims, spelt
 from support.sql import prompt
 
 few = settings(max_examples=12)
 
 
 def define(ledger, kind, predicate="p"):
-    cardinality = "many" if kind == "many" else "one"
-    return ledger.define(predicate, cardinality=cardinality, timeless=kind == "timeless")
+    fields = ("cardinality", "timeless", "sampled")
+    return ledger.define(predicate, **{it: getattr(PREDICATES[kind], it) for it in fields})
 
 
 def answers(ledger, position=None):
@@ -157,7 +157,7 @@ def test_the_materialised_view_equals_the_rules_run_from_scratch(db, open_ledger
                 text = naive.opens(moment).isoformat(" ").replace(":", r"\:")
                 rows = sql(AS_OF.format(moment=text), ledger=ledger.name, position=position)
                 statuses = {row.status for row in rows} or {"unknown"}
-                assert len(statuses) == 1 or kind == "many"
+                assert len(statuses) == 1 or kind.endswith("many")
                 status = min(statuses, key=get_args(Status).index)
                 values = sorted(spelt(row.value, row.negated) for row in rows)
                 assert (status, values) == naive.standing(live, kind, moment)

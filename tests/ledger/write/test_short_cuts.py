@@ -60,6 +60,7 @@ def view_of(path):
 
 def without_short_cuts(monkeypatch):
     monkeypatch.setattr(rectangles, "read_portion", lambda *_: None)
+    monkeypatch.setattr(rectangles, "read_tail", lambda *_: None)
     monkeypatch.setattr(rectangles, "rectangles_of", lambda _: None)
     monkeypatch.setattr(timeline, "condensed", lambda given, by_claim: given)
     monkeypatch.setattr(holdings, "_one_after_another", lambda _: None)
@@ -96,6 +97,64 @@ def test_refreshing_a_portion_of_a_slot_equals_refreshing_it_all(
         without_short_cuts(monkeypatch)
         ledger.rebuild()
     assert quick == view_of(path)
+
+
+def readings(seed, size=45):
+    """Mostly daily readings by a few voices, some of which fall silent."""
+    chance = random.Random(seed)
+    values = [f"${n}" for n in range(chance.choice([2, 4, 1000]))]
+    values += ["1984", "1984-03-02"] * (seed % 8 == 0)
+    for number in range(size):
+        day = date(2024, 1, 1) + timedelta(number - chance.choice([0] * 6 + [1, 3, 30]))
+        before, after = (str(day + timedelta(days)) for days in (-9, chance.choice([1, 5])))
+        rare = [
+            {"valid_from": str(day)},
+            {"valid_from": str(day)[:7]},
+            {"valid_from": before, "seen_at": str(day)},
+            {"seen_at": str(day), "valid_to": after},
+            {"seen_at": str(day), "negated": True},
+            {"seen_at": str(day), "subject": claimledger.Entity("S", "7")},
+            *[{"valid_to": str(day)}, {}] * (seed % 6 == 0),
+        ]
+        usual = {"seen_at": f"{day}{chance.choice(['', '', 'T10:00'])}"}
+        dates = chance.choice(rare) if seed % 3 != 1 and chance.random() < 0.2 else usual
+        voice = chance.choice(
+            ["bank", "bank", "app", "letter"][: 1 + seed % 4 - (number > 20)] or "b"
+        )
+        trust = chance.choice([50] * 9 + [20, 80])
+        row = {"subject": "S", "value": chance.choice(values), "trust": trust}
+        yield row | dates | {"source": f"{voice} 19{trust}"}
+
+
+@pytest.mark.parametrize("changes", [{}, {"cardinality": "many"}, {"tolerance": "50%"}], ids=str)
+def test_refreshing_the_last_readings_equals_refreshing_them_all(tmp_path, monkeypatch, changes):
+    monkeypatch.setattr(partial_refresh, "SMALL", 3)
+    tails = spy(monkeypatch, rectangles, "read_tail")
+    with claimledger.open(path := str(tmp_path / "a.db")) as ledger:
+        with ledger.transaction():
+            for seed in range(8):
+                ledger.define(f"p{seed}", sampled=True, **changes)
+                for row in readings(seed):
+                    ledger.claim(**row, predicate=f"p{seed}")
+        assert sum(map(bool, tails)) > len(tails) / 2
+        quick = view_of(path)
+        without_short_cuts(monkeypatch)
+        ledger.rebuild()
+    assert quick == view_of(path)
+
+
+def test_one_more_reading_loads_only_the_last_few(ledger, monkeypatch):
+    ledger.define("balance", sampled=True)
+    days = [date(2024, 1, 1) + timedelta(n) for n in range(200)]
+    rows = [{"value": n, "seen_at": day} for n, day in enumerate(days)]
+    ledger.claim_many(rows, subject="S", predicate="balance", source="bank")
+    ledger.claim("S", "balance", 3, source="letter", seen_at=days[3])
+    tails = spy(monkeypatch, rectangles, "read_tail")
+    ledger.claim("S", "balance", 200, source="bank", seen_at="2024-08-01")
+    [[line]] = [tail.timelines for tail in tails]
+    assert len(line.claims) < 8
+    assert {it.value for it in ledger.as_of().get("S", "balance").values} == {"3", "200"}
+    ledger.verify()
 
 
 def test_a_run_of_successions_has_the_rectangles_and_answers_that_the_rules_give(
@@ -209,3 +268,29 @@ def test_a_claim_has_one_id_and_one_body_however_it_has_travelled(details):
     assert encode_body(body) == encode_body(copied) == encode_body(decoded)
     ids = {each.id_in("f0").hex() for each in (body, copied, decoded)}
     assert ids == {copy.id_in("f0")} == {draft.id_in("f0")}
+
+
+class Updates:
+    name, version = "updates", "1"
+
+    def extract(self, document):
+        row = {
+            "subject": "S",
+            "predicate": "p",
+            "value": document.text,
+            "valid_from": document.time,
+        }
+        yield row | {"span": (0, len(document.text)), "qualifiers": {"ends": "any"}}
+
+
+def test_an_update_ends_values_in_a_large_slot_whenever_they_are_written(db, ledger, monkeypatch):
+    monkeypatch.setattr(partial_refresh, "SMALL", 1)
+    for value in ("Old", "Older"):
+        ledger.claim("S", "p", value, source="s", seen_at="2020-01-01")
+    ledger.ingest("New", "letter", time="2024-01-01", extractors=[Updates()])
+    ledger.claim("S", "p", "Late", source="s", seen_at="2021-01-01")
+    assert [it.value for it in ledger.as_of().get("S", "p").values] == ["New"]
+    quick = view_of(db)
+    without_short_cuts(monkeypatch)
+    ledger.rebuild()
+    assert quick == view_of(db)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,6 +16,13 @@ TEXTS = ("text", "input_text", "output_text", "refusal")
 CALLS = ("tool_use", "server_tool_use", "function_call", "tool_call")
 RESULTS = ("tool_result", "function_call_output")
 _LEFT_OUT = "left out"
+
+
+class Call(NamedTuple):
+    """A tool's name, and the arguments that it was called with, as text."""
+
+    name: str
+    arguments: str
 
 
 def first_of(fields: Fields, keys: Iterable[str]) -> Any:
@@ -59,10 +66,10 @@ def kind_of(part: Fields) -> str:
     return "data" if kind is None else "other"
 
 
-def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> str:
+def text_of(parts: Iterable[Fields], tools: dict[str, Call], lost: list[str]) -> str:
     """The text of these parts, with a blank line between them.
 
-    It mutates the last two arguments: `tools` gains each tool's name under its call's id, and
+    It mutates the last two arguments: `tools` gains each call under its id, and
     `lost` gains the kind of each part that is left out.
     """
     blocks = []
@@ -81,15 +88,16 @@ def text_of(parts: Iterable[Fields], tools: dict[str, str], lost: list[str]) -> 
     return "\n\n".join(filter(None, blocks))
 
 
-def _call(part: Fields, tools: dict[str, str]) -> str:
-    """A tool call as a fenced code block. Also records the tool's name in `tools`.
+def _call(part: Fields, tools: dict[str, Call]) -> str:
+    """A tool call as a fenced code block. Also records the call in `tools`.
 
     Fenced code can be searched but gives no claim, which is right: a call asserts nothing.
     """
     call = part["function"] if isinstance(part.get("function"), dict) else part
     name, arguments = call.get("name"), first_of(call, ("arguments", "input", "args"))
-    tools[str(first_of(part, ("call_id", "id")))] = str(name)
     if not isinstance(arguments, str):
         arguments = as_json(arguments or {})
+    # Gemini's calls have no id, and its results name the tool.
+    tools[str(first_of(part, ("call_id", "id")))] = tools[f"{name}()"] = Call(str(name), arguments)
     line = " ".join(f"{name}({arguments})".split())
     return f"```tool-call\n{line.lstrip('`~')}\n```"

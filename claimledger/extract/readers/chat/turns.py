@@ -10,6 +10,7 @@ from claimledger.extract.readers.chat.parts import (
     CONTENTS,
     RESULTS,
     TEXTS,
+    Call,
     Fields,
     first_of,
     kind_of,
@@ -41,7 +42,7 @@ class Chat:
         self._name = name
         self._details = details or {}
         self._fallbacks = {"thread": thread}
-        self._tools: dict[str, str] = {}
+        self._tools: dict[str, Call] = {}
         self._instructions: object = None
         self._has_begun = False
 
@@ -116,8 +117,10 @@ class Chat:
         elif origin == "model":
             details["speaker"] = name if name and "role" in fields else "assistant"
         elif origin == "tool":
-            call = first_of(fields, ("tool_call_id", "tool_use_id", "call_id"))
-            details["title"] = name or self._tools.get(str(call)) or details.get("title")
+            key = first_of(fields, ("tool_call_id", "tool_use_id", "call_id"))
+            call = self._tools.get(f"{name}()" if name and not key else str(key))
+            details["title"] = name or (call and call.name) or details.get("title")
+            record = record._replace(arguments=call.arguments if call else "")
         # A speaker that the caller gives is the user.
         unset = () if origin == "user" else ("speaker",)
         return record._replace(details=details, fallbacks=fallbacks, unset=unset)

@@ -1,0 +1,163 @@
+"""Finds the last readings of a large sampled slot, so that writing one more need not load it all.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
+A reading changes nothing before its own time. From then on only these can hold: the claims that
+have rectangles there, claims of the same values that those hide, and claims that begin later.
+Whatever can end one of them is no older than it is.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import BigInteger, Select, Table, Text, bindparam, case, func, or_, select
+
+from claimledger.algebra.holdings import Holding, have_same_rules
+from claimledger.algebra.readings import sighted
+from claimledger.algebra.slots import Slot, SlotKey
+from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import claims, conflicts, rectangles, sources
+from claimledger.ledger.tables.claims import claims_numbered, value_key
+from claimledger.ledger.tables.judgements import judged_among
+from claimledger.ledger.tables.rulings import read_rulings
+from claimledger.ledger.tables.slots import Outline, read_slots
+from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval
+from claimledger.model.values import TEMPORAL_TYPES, can_be_read_as
+
+_KEY, _PREDICATE = bindparam("subject_key", type_=Text), bindparam("predicate", type_=Text)
+_SINCE = bindparam("since", type_=BigInteger)
+# The index has the start of a day, which lasts for up to 25 hours.
+_SLACK = 2 * DAY
+
+_LAST_TIME = case(
+    (claims.c.settles == ALWAYS, lookup(sources.c.time, sources, claims.c.source)),
+    else_=claims.c.settles,
+)
+_RECENT = select(claims.c.number).where(
+    indexed(claims),
+    live(claims),
+    claims.c.subject_key == _KEY,
+    func.coalesce(_LAST_TIME, FOREVER) >= _SINCE,
+)
+_IN_SLOT = Prepared(_RECENT.where(claims.c.predicate == _PREDICATE))
+# The predicate is only a filter here, so that the query keeps to the index by value.
+_OF_VALUES = Prepared(
+    _RECENT.where(claims.c.value_key.in_(AMONG), claims.c.predicate.concat("") == _PREDICATE)
+)
+
+
+def _reaching(table: Table, column: str) -> Select[Any]:
+    """A query for the slot's rows that were open when the write began, and go on past `since`."""
+    return select(table.c[column]).where(
+        ours(table),
+        table.c.subject_key == _KEY,
+        table.c.predicate == _PREDICATE,
+        table.c.valid_to > _SINCE,
+        table.c.known_from + 0 < POSITION,
+        or_(table.c.known_to.is_(None), table.c.known_to >= POSITION),
+    )
+
+
+_SHOWN = Prepared(_reaching(rectangles, "claim"))
+_CONFLICT_STARTS = Prepared(_reaching(conflicts, "valid_from"))
+
+
+class Tail(NamedTuple):
+    """A slot's timelines from the valid time `since` on.
+
+    The write has changed nothing at that instant or before it, and no conflict runs across it.
+    """
+
+    timelines: list[Timeline]
+    since: int
+
+
+def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Tail | None:
+    """Load what the `added` claims (entry numbers) can affect, or None if it may be anything."""
+    predicate, subject = outline.predicate, [key.subject_key]
+    if predicate.unique or predicate.extracted_only or not have_same_rules(prefix.version, FIRST):
+        return None
+    if outline.any_ruled and read_rulings(prefix, predicate.name, subject):
+        return None
+    new = claims_numbered(prefix, added)
+    since = min(map(_earliest, new), default=ALWAYS) - 1
+    if since < ALWAYS:
+        return None
+    while (start := _first_conflict(prefix, key, since)) < since:
+        since = start
+    numbers = {number for (number,) in prefix.fetch(_SHOWN, since=since, **key._asdict())}
+    shown = claims_numbered(prefix, sorted(numbers))
+    values = {value_key(claim.value) for claim in shown}
+    if outline.any_judged and judged_among(prefix, {*subject, *values}):
+        return None
+    oldest = min(map(_earliest, shown), default=since)
+    alike = prefix.fetch_among(_OF_VALUES, values, since=oldest - _SLACK, **key._asdict())
+    suspects = {number for (number,) in alike} | numbers
+    loaded = {claim.entry: claim for claim in (*shown, *new)}
+
+    def slot_from(instant: int) -> Slot:
+        recent = prefix.fetch(_IN_SLOT, since=instant - _SLACK, **key._asdict())
+        lacking = suspects.union(number for (number,) in recent).difference(loaded)
+        loaded.update((claim.entry, claim) for claim in claims_numbered(prefix, sorted(lacking)))
+        return read_slots(prefix, [key], list(loaded.values()))[key]
+
+    slot = slot_from(since)
+    # One that is hidden seems to hold still. Only the claims since then can say whether it does.
+    hidden = [h.claim for h in _reaching_past(slot, since) if h.claim.entry in suspects - numbers]
+    if (floor := min([since, *map(_earliest, hidden)])) < since:
+        slot = slot_from(floor)
+    for line in slot.timelines:
+        is_disputed = any(holding.negated != holding.claim.negated for holding in line.holdings)
+        if is_disputed or not all(_stands_alone(claim, predicate) for claim in line.claims):
+            return None
+
+    def known(holdings: Iterable[Holding]) -> list[Holding]:
+        """Those that are surely right: any other is over, though its ending was not loaded."""
+        return [
+            _clipped(holding, since)
+            for holding in holdings
+            if holding.possible.end > since
+            and (holding.claim.entry in suspects or _earliest(holding.claim) >= since)
+        ]
+
+    return Tail([line.holding_only(known(line.holdings)) for line in slot.timelines], since)
+
+
+def _first_conflict(prefix: Prefix, key: SlotKey, since: int) -> int:
+    starts = prefix.fetch(_CONFLICT_STARTS, since=since, **key._asdict())
+    return min((start for (start,) in starts), default=since)
+
+
+def _reaching_past(slot: Slot, since: int) -> list[Holding]:
+    return [h for line in slot.timelines for h in line.holdings if h.possible.end > since]
+
+
+def _earliest(claim: CitedClaim) -> int:
+    """The earliest instant that a reading states, or `ALWAYS` if nothing says when it began."""
+    reading = sighted(claim)
+    first, end = reading.valid_from or reading.seen_at, reading.valid_to
+    return min(first.earliest, end.earliest if end else FOREVER) if first else ALWAYS
+
+
+def _stands_alone(claim: CitedClaim, predicate: Predicate) -> bool:
+    """Whether a claim is weighed without looking back at readings that are over."""
+    value = claim.value
+    reaches_back = claim.valid_to and not (claim.valid_from or claim.seen_at)
+    is_mistyped = predicate.value_type and not can_be_read_as(value, predicate.value_type)
+    # A duration has many spellings, which the index files apart.
+    is_respelt = value.type in TEMPORAL_TYPES or value.key[0] != value.type
+    return not (reaches_back or is_mistyped or is_respelt or value.broader or claim.in_snapshot)
+
+
+def _clipped(holding: Holding, since: int) -> Holding:
+    possible, certain = (
+        Interval(max(start, since), max(end, since))
+        for start, end in (holding.possible, holding.certain)
+    )
+    return msgspec.structs.replace(holding, possible=possible, certain=certain)
