@@ -24,8 +24,8 @@ _RETRACTED = Prepared(
 )
 
 
-def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> SourceBody | None:
-    """The turn of the same thread that was logged last before the one at `entry`.
+def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> tuple[int, SourceBody] | None:
+    """The entry and body of the same thread's turn that was logged last before the one at `entry`.
 
     Turns that are not numbered are looked for only among the last `_MOST_BETWEEN` texts.
     """
@@ -33,15 +33,16 @@ def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> SourceBody | No
     if start == turn.thread and place.isascii() and place.isdigit():
         named = prefix.fetch_among(_NAMED, [f"{start}#{int(place) - 1}"])
         if earlier := [number for (number,) in named if number < entry]:
-            return read_bodies(prefix, [max(earlier)]).get(max(earlier))
-    for last in read_bodies(
-        prefix, [it for it, _ in prefix.fetch(_BEFORE, entry=entry, most=1)]
-    ).values():
-        if last.thread == turn.thread:
-            return last
+            return _first(prefix, [max(earlier)])
+    last = _first(prefix, [number for number, _ in prefix.fetch(_BEFORE, entry=entry, most=1)])
+    if last and last[1].thread == turn.thread:
+        return last
     rows = prefix.fetch(_BEFORE, entry=entry, most=_MOST_BETWEEN) if turn.thread else []
-    own = [number for number, name in rows if name.startswith(f"{turn.thread}#")]
-    return next(iter(read_bodies(prefix, own[:1]).values()), None)
+    return _first(prefix, [number for number, name in rows if name.startswith(f"{turn.thread}#")])
+
+
+def _first(prefix: Prefix, numbers: list[int]) -> tuple[int, SourceBody] | None:
+    return next(iter(read_bodies(prefix, numbers[:1]).items()), None)
 
 
 def retracted_among(prefix: Prefix, numbers: Collection[int]) -> set[int]:

@@ -25,6 +25,7 @@ _POSSESSIVE = re.compile(r"\b(?:[Ii]ts|[Hh]is|[Hh]er)\b")
 _OURS = re.compile(r"\b[Oo]ur\b")
 _DEFINED = r"[^.\n]{0,120}?\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
 _BRACKETS = re.compile(r" ?\([^()]{0,80}[\"“][^()]{0,80}\)")
+_CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
 _TITLE_LENGTH = 200
 # Stand for the subject until the writer's own "I" has been put aside.
 _IT, _ITS = "\0", "\1"
@@ -68,7 +69,7 @@ class Text:
         text = self.source.text or ""
         if self._subject:
             return list(_said_of(self._subject, self.body))
-        return [Sentence(start, end, text[start:end]) for start, end in sentence_spans(text)]
+        return [Sentence(start, end, text[start:end]) for start, end in _prose(text)]
 
     @cached_property
     def written(self) -> frozenset[str]:
@@ -134,7 +135,7 @@ def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
         or re.search(naming.whole.pattern + _DEFINED, text, re.I)
     )
     follows = False
-    for start, end in sentence_spans(text):
+    for start, end in _prose(text):
         said, count = naming.any.subn(_IT, unaccented(text[start:end]))
         if is_own:
             said = _OURS.sub(_ITS, _ITSELF.sub(_IT, said))
@@ -143,6 +144,11 @@ def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
             said = re.sub(f"{_IT}['’]s?", _ITS, _WRITER.sub("someone", said))
             yield Sentence(start, end, said.replace(_IT, " i ").replace(_ITS, " my "))
         follows = count > 0
+
+
+def _prose(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the sentences, but for lines of code."""
+    return (span for span in sentence_spans(text) if not _CODE.search(text, *span))
 
 
 def _names(written: str) -> Iterator[str]:

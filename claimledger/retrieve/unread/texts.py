@@ -15,8 +15,9 @@ from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import ValueType
+from claimledger.retrieve.unread.replies import signs_in
 from claimledger.retrieve.unread.sentences import Subject, Text, short_name, text_of
-from claimledger.retrieve.unread.signs import Sign, signs_in
+from claimledger.retrieve.unread.signs import Sign
 from claimledger.retrieve.unread.topic import Topic
 
 # So many of the newest passages are read whatever their words. Of older ones, so many again are
@@ -104,8 +105,8 @@ class Library:
 
     def _before(self, text: Text) -> Text | None:
         if not text.before:
-            body = turn_before(self._prefix, text.entry, text.body)
-            text.before = (body and Text(0, body),)
+            found = turn_before(self._prefix, text.entry, text.body)
+            text.before = (found and Text(*found),)
         return text.before[0]
 
     def _unpacked(self) -> dict[int, int]:

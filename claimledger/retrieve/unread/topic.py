@@ -7,6 +7,7 @@ from claimledger.english.index_words import STOP_WORDS
 from claimledger.english.topics import Phrases
 from claimledger.model.predicates import Predicate
 from claimledger.results import ValueType
+from claimledger.retrieve.unread.sentences import Sentence
 from claimledger.retrieve.unread.values import TELLING, Values, shape_of
 
 _LONG_LIST = 3
@@ -23,6 +24,7 @@ class Wording:
 
         self.is_known = bool(tables)
         self.is_listed = any(table.get("listed") for table in tables)
+        self.is_office = any(table.get("office") for table in tables)
         self.shape: str | None = next((it["shape"] for it in tables if "shape" in it), None)
         self.own = frozenset(joined("own").replace(";", " ").split())
         if tables:
@@ -33,8 +35,8 @@ class Wording:
         own = topics.literal(it for it in named if it not in STOP_WORDS)
         self.things = Phrases(f"{joined('things')};{own}")
         self.events, self.unlike = Phrases(joined("events")), Phrases(joined("unlike"))
-        self.asks = Phrases(joined("asks"))
-        self.words = self.things.anchors | self.events.anchors
+        self.asks, self.field = Phrases(joined("asks")), Phrases(joined("field"))
+        self.words = self.things.anchors | self.events.anchors | self.field.anchors
 
 
 class Topic:
@@ -57,6 +59,13 @@ class Topic:
         self.words = frozenset(
             it for it in wording.words | self.values.words if it.islower() and it not in STOP_WORDS
         )
+
+    def may_be_in(self, sentence: Sentence) -> bool:
+        """A quick test, which spares most sentences their marking."""
+        return not self.wording.words.isdisjoint(sentence.words) or self.values.may_be_in(sentence)
+
+    def may_be_asked_in(self, sentence: Sentence) -> bool:
+        return not self.wording.asks.anchors.isdisjoint(sentence.words) or self.may_be_in(sentence)
 
 
 _wording = lru_cache(maxsize=256)(Wording)

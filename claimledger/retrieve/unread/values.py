@@ -18,9 +18,10 @@ from claimledger.retrieve.unread.sentences import Sentence
 _MONTH = "|".join(MONTHS)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _FIGURE = r"\d[\d.,]*(?:k|m|bn)?(?: (?:thousand|million|billion|grand))?"
+_MONEY = "quid|pounds|dollars|euros|gbp|usd|eur"
 _COUNT = r"(?:\d[\d.]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty)"
 _FORMS = {
-    "email": r"\S+@\S+|\S+ at \S+ dot \S+",
+    "email": r"\S+@\S+\.[a-z]+|\S+ at \S+ dot \S+",
     "phone": r"\+?(?=(?:\d[ .]?){9})\d[\d.]*(?: \d[\d.]*){0,5}",
     "iban": r"[a-z]{2}\d\d(?:[a-z\d]{11,30}|(?: [a-z\d]{4})(?: (?=[a-z]*\d)[a-z\d]{1,4}){2,7})",
     "address": (
@@ -32,7 +33,7 @@ _FORMS = {
         rf"|(?:(?:{_MONTH}) )?(?:19|20)\d\d(?: \d\d \d\d)?|\d\d?[/.]\d\d?[/.]\d+"
         r"|\d\d?(?:st|nd|rd|th)"
     ),
-    "money": rf"(?:[£$€]|(?:gbp|usd|eur) )?{_FIGURE}(?: (?:quid|pounds|dollars|euros|gbp|usd|eur))?",
+    "money": rf"(?:[£$€]|(?:{_MONEY}) )?{_FIGURE}(?: (?:{_MONEY}))?",
     "number": rf"{_FIGURE}(?:%|[a-z]{{1,3}})?",
     "duration": rf"{_COUNT} (?:working |business )?(?:minute|hour|day|week|month|year)s?",
     "time": r"\d\d?(?:[:.]\d\d)? ?[ap]m|\d\d?:\d\d|noon|midnight",
@@ -41,6 +42,11 @@ _FORMS = {
 # A value of one of these forms says by itself which predicate it is for.
 TELLING = ("email", "iban", "phone", "address")
 _ENDING = re.compile(r"\b(?:ending|ends|finishing)(?: in| with)? (\d{2,6})\b")
+# Some digits of a value, as in "the 654 one" and "41 not 14".
+_PART = re.compile(r"(?<=\bnot )\d+\b|(?<=\bthe )\d{3,6}(?= one| number)")
+_WHOLE_ADDRESS = re.compile(
+    r"(?:OTHER|VALUE)(?:(?: ,)?(?: (?!not\b|to\b|is\b)[a-z]+){0,2}(?: ,)? OTHER)+"
+)
 _LISTS = {"place": ("cities", "countries", "regions"), "firm": ("firms",), "job": ("jobs",)}
 
 
@@ -90,8 +96,12 @@ class Values:
 
         if self.shape in _FORMS:
             text = _form(self.shape).sub(lambda it: mark(self._same_as(it[0])), text)
+        if self.shape == "address":
+            text = _WHOLE_ADDRESS.sub(lambda it: "OTHER" if "OTHER" in it[0] else "VALUE", text)
         if self.shape in ("phone", "iban", "code"):
             text = _ENDING.sub(lambda it: mark(self._ending(it[1]), it[0]), text)
+        if self.shape in ("phone", "iban", "code", "address"):
+            text = _PART.sub(lambda it: mark(self._having(it[0]), it[0]), text)
         if not self.words.isdisjoint(sentence.words):
             text = self._named.sub(lambda it: mark(self._parts[it[0]]), text)
         for name, word in self._names(sentence):
@@ -134,6 +144,7 @@ class Values:
             street = said.partition(" , ")[0].split()
             yield " ".join(street)
             yield " ".join(street[1:]) if len(street) > 2 else ""
+            yield from filter(_is_rare, street[1:2])
         elif self.shape == "email":
             domain = said.partition("@")[2].replace(".", " ")
             yield domain
@@ -168,6 +179,9 @@ class Values:
         return values[0].key == values[1].key or (
             self.shape in ("money", "number") and figures[0] == figures[1]
         )
+
+    def _having(self, digits: str) -> set[int]:
+        return {at for at, _, said in self._held if digits in said.replace(" ", "")}
 
     def _ending(self, digits: str) -> set[int]:
         return {at for at, _, said in self._held if said.replace(" ", "").endswith(digits)}

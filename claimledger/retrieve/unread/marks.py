@@ -1,0 +1,143 @@
+"""A sentence as one topic sees it: whose each word is, and whether it is said as a fact."""
+
+import re
+from functools import cached_property
+
+from claimledger.english.topics import Phrases, cues, listed
+from claimledger.retrieve.unread.sentences import Sentence, Text
+from claimledger.retrieve.unread.topic import Topic
+
+Span = tuple[int, int]
+
+_PAUSE = re.compile(
+    r" , | (?:but|so|because|although|though|while|whereas) "
+    r"| and (?=(?:i|we|it|he|she|they|my|the) )"
+)
+_WITH_US = re.compile(r"\b(?:me|i) (?:and|n) (?:my|the) \w+\b")
+_PRONOUN = re.compile(r"(?:\w+ )?(?:it|that|which|they|this)\b")
+_DENIED = re.compile(r"\b(?:not|never|no|nothing|without|nor|nobody) (?:\w+ ){0,2}$")
+_FOR_ANOTHER = re.compile(r" (?:\w+ )?(?:for|of) (?:my|our|a|the) (\w+)")
+_OF_A_NAME = re.compile(r" (?:officer )?(?:of|at|for) (?!i\b|my\b|the board\b)")
+_MONTH_OF_MAY = re.compile(r"\b(?:in|of|by|since|from|on|last|this|until|\d\w*) may\b")
+# The words that open a thing's phrase and say something of it, which its mark leaves in place.
+_MODIFIERS = re.compile(
+    r"(?:(?:my|our|i|we|that|new|old|wrong|different|another|same|changed?|updated?) )*"
+)
+_SELF = frozenset(["i", "we", "my", "our"])
+
+
+class Marked:
+    """A sentence with marks in place of words: THING, VALUE and OTHER, and ELSE for another sense.
+
+    `unmarked` keeps the things' own words. `values` are the places in the answer of the held values
+    that it bears on: those that are `named`, or else all.
+    """
+
+    def __init__(self, sentence: Sentence, topic: Topic, whole: Text) -> None:
+        self.sentence, self.topic, self.whole = sentence, topic, whole
+        text, self.named = topic.values.marked(sentence)
+        self.unmarked = _replaced(_WITH_US.sub("we", text), topic.wording.unlike, "ELSE")
+        self.text = _replaced(self.unmarked, topic.wording.things, "THING")
+        self.words = frozenset(self.text.split())
+        self.values = tuple(sorted(self.named)) or topic.values.all
+
+    def has(self, cue: str) -> bool:
+        return bool(self.spans(cue))
+
+    def spans(self, cue: str) -> list[Span]:
+        return cues(cue).spans(self.text, self.words)
+
+    def marks(self, *names: str) -> list[Span]:
+        if self.words.isdisjoint(names):
+            return []
+        return [it.span() for it in re.finditer("|".join(names), self.text)]
+
+    def own_marks(self, *names: str) -> list[Span]:
+        return [span for span in self.marks(*names) if self.is_own(self.text, span)]
+
+    @cached_property
+    def is_passing(self) -> bool:
+        """Whether another value in it is for a while, or beside the one that is held."""
+        near = self.whole.sentences[:20]
+        return self.has("passing") or any(has("beside", sentence) for sentence in near)
+
+    def is_fact(self, text: str, span: Span, *, even_asked: bool = False) -> bool:
+        """Whether these words of `text` or `unmarked` are said of the subject, and not supposed."""
+        start, end = clause_of(text, span)
+        clause, upto = text[start:end], text[start : span[1]]
+        supposed = text[: span[1]].rpartition(" but ")[2]
+        if cues("unreal").are_in(supposed) or cues("bygone").are_in(clause):
+            return False
+        if not self.is_own(text, span):
+            return False
+        if cues("request").are_in(upto):
+            return True
+        if cues("unsure").are_in(_MONTH_OF_MAY.sub("", upto)):
+            return False
+        is_asked = self.whole.is_spoken and cues("asking").are_in(" ".join(clause.split()[:3]))
+        return even_asked or not is_asked
+
+    def is_own(self, text: str, span: Span) -> bool:
+        """Whether the last person mentioned before these words is the subject, or nobody is."""
+        own = self.topic.wording.own
+        others, inside, before = listed("others") - own, text[slice(*span)].split(), text[: span[0]]
+        if (whose := _FOR_ANOTHER.match(text, span[1])) and whose[1] in others:
+            return False
+        if not self.whole.is_spoken and inside[-1] == "THING" and _OF_A_NAME.match(text, span[1]):
+            return False
+        if inside == ["VALUE"] or not (_SELF | {"me", "us"}).isdisjoint(inside):
+            return True
+        if before.endswith(" s "):
+            return before.split()[-2] in own | {"it", "that"}
+        for distance, word in enumerate(reversed(before.split())):
+            if word in others or (word == "your" and distance < 3):
+                return False
+            if word in _SELF:
+                return True
+        return True
+
+    def is_denied(self, text: str, span: Span) -> bool:
+        """Whether "not" or the like comes just before these words, and does not belong to them."""
+        if text[slice(*span)].endswith(("anymore", "longer", "instead")):
+            return False
+        return bool(_DENIED.search(text, clause_of(text, span)[0], span[0]))
+
+    def reach(self, span: Span) -> Span:
+        """The clause of a mark and, in a turn, the next one too if that goes on with a pronoun."""
+        start, end = clause_of(self.text, span)
+        pause = _PAUSE.match(self.text, end) if self.whole.is_spoken else None
+        if pause and _PRONOUN.match(self.text, pause.end()):
+            end = clause_of(self.text, (pause.end(), pause.end()))[1]
+        return start, end
+
+
+def has(cue: str, sentence: Sentence) -> bool:
+    return bool(cues(cue).spans(sentence.text, sentence.words))
+
+
+def gap(text: str, one: Span, other: Span) -> int:
+    """About how many words lie between two spans."""
+    return text.count(" ", min(one[1], other[1]), max(one[0], other[0]))
+
+
+def clause_of(text: str, span: Span) -> Span:
+    """The clause or clauses that a span lies in."""
+    start = 0
+    for found in _PAUSE.finditer(text):
+        if found.end() <= span[0]:
+            start = found.end()
+        elif found.start() >= span[1]:
+            return start, found.start()
+    return start, len(text)
+
+
+def _replaced(text: str, phrases: Phrases, mark: str) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(
+        phrases.spans(text, set(text.split())), key=lambda it: (it[0], -it[1])
+    ):
+        if start >= done:
+            kept = _MODIFIERS.match(text, start, end) if mark == "THING" else None
+            pieces += [text[done:start], kept[0] if kept else "", mark]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,125 @@
+"""The signs in a whole text, with those that it gives only as a reply: "nope", "scrap that"."""
+
+from collections.abc import Callable, Iterator
+
+from claimledger.english.topics import listed
+from claimledger.retrieve.unread.marks import Marked, has
+from claimledger.retrieve.unread.sentences import Sentence, Text
+from claimledger.retrieve.unread.signs import Sign, sign_of
+from claimledger.retrieve.unread.topic import Topic
+
+Before = Callable[[Text], Text | None]
+
+# In words: a reply that may leave its topic unsaid, and one that is nothing but a value.
+_SHORT, _BARE = 14, 6
+# Only so many of a turn's last sentences can be what is answered.
+_LAST = 3
+
+
+def signs_in(text: Text, topic: Topic, before: Before) -> Iterator[Sign]:
+    """The signs in a text, in order. `before` finds the turn before another."""
+    sentences, last = text.sentences, None
+    reply = _reply(text, topic, before) if text.is_spoken and sentences else None
+    if reply:
+        yield reply
+    for sentence in sentences[bool(reply and reply.reason) :]:
+        said = Marked(sentence, topic, text) if topic.may_be_in(sentence) else None
+        if said and (sign := sign_of(said)):
+            yield sign
+        elif text.is_spoken and last and _takes_back(sentence) and _is_on_topic(last):
+            yield _taken_back(sentence, last)
+        last = said
+
+
+def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
+    """The sign that a turn's first sentence gives as an answer to what came before it."""
+    first = text.sentences[0]
+    if (len(first.words) > _SHORT and not has("no", first)) or not (earlier := before(text)):
+        return None
+    is_own = earlier.body.speaker == text.body.speaker
+    if not is_own and (question := _last_on_topic(earlier, topic, _is_asked)):
+        return _answer(Marked(first, topic, text), question)
+    if not _takes_back(first):
+        return None
+    # A mere "noted" may lie between a statement and its taking back.
+    if not is_own and not any(sentence.is_question for sentence in earlier.sentences):
+        earlier = before(earlier)
+    if earlier and earlier.body.speaker == text.body.speaker:
+        stated = _last_on_topic(earlier, topic, _is_on_topic)
+        return stated and _taken_back(first, stated)
+    return None
+
+
+def _last_on_topic(turn: Text, topic: Topic, test: Callable[[Marked], bool]) -> Marked | None:
+    """Its last sentence that passes the test, unless a question on something else comes after."""
+    for sentence in reversed(turn.sentences[-_LAST:]):
+        if topic.may_be_asked_in(sentence) and test(said := Marked(sentence, topic, turn)):
+            return said
+        if sentence.is_question and not _is_light(sentence.text, "following_up"):
+            break
+    return None
+
+
+def _is_on_topic(said: Marked) -> bool:
+    return bool(said.own_marks("VALUE", *["THING"] * said.topic.is_replaceable))
+
+
+def _is_asked(said: Marked) -> bool:
+    """Whether another speaker's sentence is about the subject's value."""
+    wording = said.topic.wording
+    if said.named:
+        return True
+    if not (said.topic.is_replaceable or wording.is_known):
+        return False
+    if not said.words.isdisjoint(listed("kin") - wording.own) or "my THING" in said.text:
+        return False
+    is_question = said.sentence.is_question or said.has("request")
+    if "THING" in said.words:
+        return is_question or "your" in said.words
+    return is_question and wording.asks.are_in(said.unmarked)
+
+
+def _answer(answer: Marked, question: Marked) -> Sign | None:
+    topic, first = answer.topic, answer.sentence
+    doubt = Sign(
+        first.start, first.end, f"answers a question about the {topic.name}", question.values
+    )
+    is_question = any(it.is_question for it in question.whole.sentences[-_LAST:])
+    is_yes, is_no = has("yes", first), has("no", first)
+    if question.has("occasion"):
+        return doubt if _takes_back(first) else None
+    if "OTHER" in answer.words and topic.is_replaceable and not answer.is_passing:
+        return doubt if answer.is_own(answer.text, answer.marks("OTHER")[0]) else None
+    if question.sentence.is_question and question.has("moved") and not question.has("open"):
+        return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
+    if answer.has("steady") or has("constancy", first) or (is_yes and not answer.has("ending")):
+        is_confirmed = question.named and question.has("held") and is_yes
+        return doubt._replace(reason=None) if is_confirmed else None
+    if answer.named or has("evasion", first) or has("asking", first):
+        return None
+    if question.has("open") and not question.has("held") and topic.is_replaceable:
+        is_asked = question.sentence.is_question or question.has("request")
+        if is_asked and (len(first.words) <= _BARE or "NAME" in answer.words):
+            return doubt
+    is_checked = question.named or question.has("closed")
+    if is_no and is_question and (question.has("held") or not _is_light(first.text, "declining")):
+        return doubt if is_checked or _takes_back(first) else None
+    return doubt if _takes_back(first) or (is_checked and answer.has("demurring")) else None
+
+
+def _takes_back(sentence: Sentence) -> bool:
+    """Whether it takes something back without saying what, as "scrap that" does."""
+    if sentence.is_question or not has("retraction", sentence):
+        return False
+    clauses = (Sentence(0, 0, it) for it in sentence.text.split(" , ")[:3])
+    return any(has("retraction", it) and _is_light(it.text, "taking_back") for it in clauses)
+
+
+def _is_light(text: str, more: str) -> bool:
+    """Whether it names nothing: its words are all function words, or in the list `more`."""
+    return not set(text.split()) - listed("light") - listed(more) - {","}
+
+
+def _taken_back(sentence: Sentence, stated: Marked) -> Sign:
+    reason = f"takes back what was said of the {stated.topic.name}"
+    return Sign(sentence.start, sentence.end, reason, stated.values, takes_back=True)
