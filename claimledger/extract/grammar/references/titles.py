@@ -54,6 +54,7 @@ def organisation_in(title: str | None) -> str | None:
     is_phrase = any(
         part in _PAPERS or part in "-–|" or part.endswith(":") for part in name.lower().split()
     )
+    is_phrase |= any(not part.strip("\"'“”.,") for part in parts)
     is_common = name.lower() in words("common_words")
     is_name = is_capitalised and len(parts) <= _MOST_WORDS and not (is_code or is_phrase)
     return name if is_name and not is_common and not kinds.isdisjoint(ORG) else None
