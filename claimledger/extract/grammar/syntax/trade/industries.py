@@ -7,7 +7,7 @@ import re
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
-from claimledger.extract.grammar.names.name_kinds import kinds_of_noun
+from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
@@ -43,7 +43,7 @@ def trade(units: Units, start: int) -> list[int]:
 
 def calling(units: Units, start: int) -> list[int]:
     """The end of a noun that tells a firm's industry, with its sector: "online food retailer"."""
-    if _is_inside(units, start):
+    if _is_inside(units, start) or _is_of_a_person(units, start):
         return []
     noun = _run(units, start).stop
     noun -= noun > start and units.symbol(noun - 1) in _CALLINGS  # "trust" is a sector too
@@ -54,6 +54,12 @@ def calling(units: Units, start: int) -> list[int]:
     is_head |= units.symbol(noun + 1) in words("after_a_calling")
     is_owner = following.symbol == NAME and units.symbol(noun + 2) == "-based"
     return [noun + 1] if is_telling and is_head and not is_owner else []
+
+
+def _is_of_a_person(units: Units, start: int) -> bool:
+    """Whether a noun defines someone with a given name: "Ida Lund is a retailer" makes no firm."""
+    names = [unit.text for unit in units[:start] if unit.symbol == NAME and unit.text]
+    return len(names) == 1 and units.symbol(1) in words("be") and read_name(names[0])[0] == PERSON
 
 
 def _run(units: Units, start: int) -> range:
