@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, groupby, pairwise
 
 from claimledger.extract.grammar.syntax.clauses import Clauses
-from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold
+from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold, is_open
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, NOTHING, Unit, Units
 from claimledger.extract.kinds import PERSON
 
@@ -46,7 +46,7 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
     for index, unit in enumerate(clauses.units):
         if unit.aside and unit.when and unit.aside[0].start < unit.end:  # "until her death in 2007"
             yield Clauses(Units(unit.aside))
-        elif unit.aside and unit.symbol == NAME:
+        elif unit.aside and (unit.symbol == NAME or _describes_subject(clauses, index)):
             index = _host(clauses, index)
             host = replace(clauses.units[index], aside=None, lead=0)
             # With its verb, the rules can tell a life from a term of office.
@@ -64,6 +64,18 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
                     closing = Unit(")", ")", inside[-1].end, inside[-1].end)
                     yield Clauses(fold(Units([host, opening, *inside, closing, *verb])))
     yield clauses
+
+
+def _describes_subject(clauses: Clauses, index: int) -> bool:
+    """Whether the brackets at `index` are like those of "Ana Roe is a poet (born 1950)"."""
+    units, main = clauses.units, clauses.main
+    if main is None or clauses.subject is None or units.symbol(main.verb) not in ("is", "was"):
+        return False
+    is_plain = all(
+        is_open(it) or it.symbol == NATIONALITY for it in units[main.verb + 2 : index + 1]
+    )
+    opening = (units[index].aside or [NOTHING])[0].symbol
+    return is_plain and index > main.verb + 1 and opening in ("born", "died")
 
 
 def _parted(aside: list[Unit]) -> list[Unit]:
@@ -92,6 +104,8 @@ def _host(clauses: Clauses, index: int) -> int:
     In "Ana Roe, Baroness Tain (1901-80), was" and "Ana, née Lund (1901-80)", they are Ana's.
     """
     units, main, subject = clauses.units, clauses.main, clauses.subject
+    if subject is not None and units.symbol(index) != NAME:
+        return subject
     if not any(each.when for each in units[index].aside or ()):
         return index
     maiden = index - 2 - (units.symbol(index - 2) == ",")

@@ -220,6 +220,9 @@ class Chunker:
             symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
         if length:
             end = sentence.ends[index + length - 1]
+            if sentence.texts[index].startswith("ex-"):  # "ex-Norvane engineers"
+                flat.append(Unit("ex", "ex", start, start + len("ex")))
+                start += len("ex-")
             name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
             flat.append(Unit(symbol, name.lower(), start, end, name))
             return length
