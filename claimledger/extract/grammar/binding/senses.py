@@ -41,6 +41,7 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_looser(found)
     _check_compound(found)
     _check_list(found)
+    _check_faculty(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
             if not _is_held_at(found, filled):
@@ -199,6 +200,23 @@ def _check_branch(found: AnchoredMatch) -> None:
     is_of = found.shape.predicate == "headquarters" and units.symbol(start + 1) == "of"
     if is_of and first.text and first.referent and " " not in first.text:
         raise Unlike
+
+
+def _check_faculty(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a subject or a department that only its school tells from others.
+
+    Examples are "Professor of Ocean Engineering at" and "the Department of Botany at".
+    """
+    if found.shape.predicate not in ("employer", "educated_at"):
+        return
+    units = found.units
+    values = [it for it in found.match.filled if it.slot and it.slot.name == "value"]
+    for each in values[:-1]:
+        unit = units[each.end - 1]
+        is_field = units.symbol(each.start - 1) in ("of", "in") and not unit.has_article
+        is_generic = unit.word.startswith(("department ", "school ", "faculty ", "college "))
+        if units.symbol(each.end) in ("at", "of") and (is_field or is_generic):
+            raise Unlike
 
 
 def _check_list(found: AnchoredMatch) -> None:

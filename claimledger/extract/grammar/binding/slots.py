@@ -18,6 +18,7 @@ from claimledger.extract.grammar.syntax.enumerations import (
     is_long_list,
 )
 from claimledger.extract.grammar.syntax.phrases import Item, dates_of, is_plural, is_whole, items
+from claimledger.extract.grammar.syntax.times import VAGUE, dates_after
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Unlike
 from claimledger.extract.grammar.values import check_referent, written_values
 from claimledger.extract.kinds import NAMED, NAMES, ORG, PERSON, Kinds
@@ -103,7 +104,7 @@ class Slots:
         listed = [Item(head, head + 1)]
         is_open_list = shape.packed.cardinality == "many" or slot.name == "subject"
         is_announcing = is_announced(units, filled.start) or (
-            kinds <= ORG and bool(shape.leading) and is_long_list(units, head)
+            kinds <= ORG and self._found.link.is_main and is_long_list(units, head)
         )
         is_open_list &= filled.end == self._match.end and is_announcing
         if is_open_list:
@@ -123,6 +124,7 @@ class Slots:
         is_life = kinds == PERSON == shape.packed.subject_kinds and len(listed) == 1
         for item in listed:
             dates = [] if is_life else [unit.when for unit in dates_of(units, item) if unit.when]
+            dates = dates or [VAGUE] * self._follows_a_dated_item(filled, slot)
             named = units[item.head]
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
 
@@ -149,6 +151,13 @@ class Slots:
         is_repeated = any(each and each.name == slot.name for each in later)
         after = filled.end + (self._units.symbol(filled.end) == ",")
         return self._units.at(after).when if is_repeated else None
+
+    def _follows_a_dated_item(self, filled: FilledSlot, slot: PatternSlot) -> bool:
+        """Whether the match's only dates are an earlier item's: "at Tain in 1994 and at Riga"."""
+        units, match = self._units, self._match
+        earlier = [it for it in match.filled if it.end <= filled.start and it.slot == slot]
+        has_date = bool(earlier) and any(unit.when for unit in units[match.start : filled.start])
+        return has_date and filled.end == match.end and not dates_after(units, filled.end)
 
     def _others(self, listed: list[Item], slot: PatternSlot, first: Referent) -> list[Item]:
         """The names after the first in a list that the claim also applies to.

@@ -299,6 +299,7 @@ def _before_title(run: list[str], is_first: bool) -> int:
         is_whole = run[titles : titles + 1] == ["of"] and run[0] in words("of_heads")
         # "General Dynamics": no surname is a plain word or a sea's.
         is_whole |= run[0] == "general" and titles == 1 < len(run) and _is_no_surname(run[1])
+        is_whole |= run[:2] == ["major", "league"]
         is_whole |= run == ["queen"] or (len(run) == 2 and run[0] in GIVEN)
         return len(run) if is_whole else 0
     if run[0] in _DEMONYMS and len(run) > 2 and run[1] in words("ranks"):

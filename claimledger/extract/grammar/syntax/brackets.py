@@ -120,5 +120,8 @@ def _host(clauses: Clauses, index: int) -> int:
     if main is None or subject is None or subject >= index:
         return index
     is_last = index == main.verb - 1 - (units.symbol(main.verb - 1) == ",")
+    is_seat = units.symbol(index - 1) == "of" and bool(bearer.text) and " " not in units[index].word
+    if is_seat and units.symbol(subject + 1) == "," and units.symbol(index - 3) in _PEERS:
+        return subject  # "Lev Marsh, 1st Baron Marsh of Tain"
     is_another = any(each.symbol in PREPOSITIONS - {"as"} for each in units[subject:index])
     return subject if is_last and not is_another else index

@@ -17,7 +17,7 @@ from claimledger.model.time import Time
 from claimledger.results import Modality
 
 _REACH = 14
-_VAGUE = When(0, 0, "vague", None)
+VAGUE = When(0, 0, "vague", None)
 _BREAKS = (words("joiners", "subordinators", "relatives") | {";", ")", ":", "following"}) - {"as"}
 _BEFORE_A_DATE = ("", ",", ";", ":", "and", "but", "that", "then", "later", "however", "finally")
 
@@ -41,7 +41,7 @@ def dates_after(units: Units, start: int) -> list[When]:
     for index in range(start, min(start + _REACH, len(units))):
         unit = units[index]
         if (unit.when and units.symbol(index + 1) == "or") or _is_a_stay(units, index):
-            return [_VAGUE]  # "in 1985 or 1986"; "for six months in 2019"
+            return [VAGUE]  # "in 1985 or 1986"; "for six months in 2019"
         if unit.when:
             # Not "after the 1998 merger": that date belongs to the noun after it.
             is_of_noun = index > start and units.symbol(index - 1) in words("prepositions")
