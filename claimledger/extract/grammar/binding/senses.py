@@ -41,6 +41,7 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_looser(found)
     _check_compound(found)
     _check_list(found)
+    _check_office(found)
     _check_faculty(found)
     for filled in found.match.filled:
         if filled.slot and found.shape.kinds_for(filled.slot) == {"title"}:
@@ -217,6 +218,15 @@ def _check_faculty(found: AnchoredMatch) -> None:
         is_generic = unit.word.startswith(("department ", "school ", "faculty ", "college "))
         if units.symbol(each.end) in ("at", "of") and (is_field or is_generic):
             raise Unlike
+
+
+def _check_office(found: AnchoredMatch) -> None:
+    """Raise `Unlike` for a firm's post, which is no public office: "President of the Company"."""
+    units, end = found.units, found.match.end
+    if found.shape.predicate != "position_held":
+        return
+    if units.symbol(end) == "of" and units.at(end + 1).anaphor in words("firm_nouns"):
+        raise Unlike
 
 
 def _check_list(found: AnchoredMatch) -> None:

@@ -13,6 +13,13 @@ from claimledger.extract.grammar.names.name_kinds import GIVEN
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 _VERBS = words("shouted_verbs", "headline_verbs")
+# The rest are as often nouns in a name: "Tarn Works", "Consumer Reports".
+_HEADLINE_VERBS = frozenset(
+    map(
+        str.title,
+        words("headline_verbs") - {"works", "reports", "files", "signs", "lives", "prices"},
+    )
+)
 _LINKS = frozenset("of for and the to on in at or".split())
 _PLAIN = _VERBS | _LINKS | words("prepositions", "subordinators", "relatives", "negators")
 _PLAIN |= frozenset("a an this these such any its his her their our he she it we as no".split())
@@ -27,6 +34,7 @@ def recased(texts: list[str], proper: frozenset[str]) -> list[str]:
 
     `proper` has, in lower case, the words that the source elsewhere writes only with a capital.
     """
+    texts = _headline(texts)
     if sum(map(str.isupper, texts)) < 2:
         return texts
     found: list[str] = []
@@ -34,6 +42,19 @@ def recased(texts: list[str], proper: frozenset[str]) -> list[str]:
         run = list(group)
         found += (_in_prose(run, proper) if _is_prose(run) else _linked(run)) if is_shouted else run
     return found
+
+
+def _headline(texts: list[str]) -> list[str]:
+    """A line in title case, put in lower case from its verb on: "Tarn Hires Top Lawyer".
+
+    Nothing there tells a name from plain words.
+    """
+    if _HEADLINE_VERBS.isdisjoint(texts[1:-1]):
+        return texts
+    if any(text.islower() and text not in _PLAIN and text != "'s" for text in texts):
+        return texts
+    verb = next(index for index in range(1, len(texts)) if texts[index] in _HEADLINE_VERBS)
+    return [*texts[:verb], *map(str.lower, texts[verb:])]
 
 
 def _is_prose(run: list[str]) -> bool:

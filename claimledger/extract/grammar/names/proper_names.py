@@ -50,6 +50,7 @@ _PLACES = words("countries", "regions", "cities")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
 _CALLINGS = frozenset(it for it in words("firm_nouns") if it.endswith(("er", "or", "giant")))
+_FIELDS = words("departments", "fields") - set("agency bank fund laboratory office school".split())
 _HONOURS = words("honours")
 _COUNTRIES = words("countries") - GIVEN
 _NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
@@ -115,6 +116,16 @@ def opens_with_figure(texts: Sequence[str], start: int) -> bool:
     following = [text.lower() for text in texts[start + 1 : start + 5] if text[0].isupper()]
     is_whole = not words("body_words").isdisjoint(following) or _leads_to_form(texts[start + 1 :])
     return is_whole and texts[start + 1][0].isupper() and bool(_ORDINAL.fullmatch(texts[start]))
+
+
+def opens_with_heading(texts: Sequence[str]) -> bool:
+    """Whether a heading has run into its sentence: "History Tarn was", "History In 2008"."""
+    if len(texts) < 4 or not texts[0].istitle() or texts[0].lower() not in words("run_in_headings"):
+        return False
+    word = texts[1].lower()
+    is_name = not (_is_a_field(word) or word in _HEADS or word in _POSTS or form_length(texts[1:8]))
+    is_opening = texts[1] in ("In", "On", "The", "It", "He", "She")
+    return texts[1].istitle() and (is_opening or is_name) and any(map(is_finite, texts))
 
 
 def is_honour(text: str) -> bool:
@@ -382,7 +393,7 @@ def _continuation(texts: list[str], length: int) -> int:
     is_head = bare in _HEADS or (length == 1 and bare in GIVEN) or _is_legal_head(bare)
     is_head &= not (length == 1 and bare in words("departments"))
     is_head = is_head or (ahead == "of" and _is_of_a_place(texts[:length], rest))
-    is_for = bare in _ORG_WORDS and bare not in words("departments")
+    is_for = bare in _ORG_WORDS and bare not in _FIELDS
     if ahead == "&" or (ahead == "of" and is_head) or (ahead == "for" and is_for):
         links = 2 if rest[1:2] == ["the"] else 1
     if ahead == "the" and not last.islower() and bare in words("prepositions"):

@@ -112,6 +112,7 @@ class Register:
                 for each in self._shortened.get(key, ())
                 if _may_shorten(each, key, kinds & described or described, sex)
             ]
+            longer = [it for it in longer if it is topic or not self._has_fuller(it, longer)]
             if len(longer) > 1 and topic not in longer:
                 return None
             known = topic if len(longer) > 1 else longer[0] if longer else self._fuller(key, topic)
@@ -126,6 +127,13 @@ class Register:
         if kinds == PERSON and known.may_be(PERSON):
             known.kinds, known.sex = PERSON, known.sex or sex
         return known
+
+    def _has_fuller(self, short: Referent, others: list[Referent]) -> bool:
+        """Whether one of the others is the same person: "Lev T. Marsh" for "Lev Marsh"."""
+        fuller = (it for it in self._shortened.get(name_key(short.name), ()) if it is not short)
+        return short.kinds == PERSON and any(
+            it in others and not self._may_be_kin(short, it) for it in fuller
+        )
 
     def _fuller(self, key: str, topic: Referent | None) -> Referent | None:
         """The topic, if `key` is a longer form of its name. `key` is then registered for it.
@@ -169,7 +177,7 @@ def _untitled(name: str) -> str:
 
 
 def _parts(key: str) -> list[str]:
-    parts = [part.strip('"') for part in key.split()]
+    parts = [part.strip('"()') for part in key.split()]
     return [part for part in parts if part not in words("suffixes")] or parts
 
 

@@ -25,6 +25,7 @@ from claimledger.extract.grammar.names.proper_names import (
     may_start_name,
     name_length,
     opens_with_figure,
+    opens_with_heading,
     style_length,
 )
 from claimledger.extract.grammar.syntax.addresses import addresses
@@ -116,7 +117,7 @@ class Chunker:
         fixed = self._fixed(sentence)
         sentence = sentence._replace(texts=recased(sentence.texts, self._proper))
         texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
-        index, has_article = 0, False
+        index, has_article = int(opens_with_heading(texts)), False
         while index < len(texts):
             text = texts[index]
             word, count = text.lower(), len(flat)

@@ -147,6 +147,9 @@ def stance_of(
     finite = next(
         (word for word in verbs if word not in ("as", "previously")), verbal[-1] if verbal else ""
     )
+    # "Said it was buying" is under way, as "is buying" is.
+    is_reported = finite in ("was", "were") and not words("reporting").isdisjoint(before[-2:])
+    is_current = is_reported or finite in ("is", "are", "am")
     past_tense, is_perfect = is_past(finite), finite in ("has", "have")
     if not past_tense and finite and not is_gerund(finite) and _awaits(spelt[:first]):
         raise Dropped("it is under a condition, or only asked for")
@@ -159,8 +162,9 @@ def stance_of(
         recent=is_perfect or not {"just", "recently"}.isdisjoint(verbal),
         firsthand=any(unit.anaphor == "i" for unit in units[first : first + 1]),
         prospective=bool(finite) and not (past_tense or is_perfect),
-        narrated=not words("narration", "sequence").isdisjoint(symbols),
-        progressive=finite in ("is", "are", "am") and any(map(is_gerund, verbal)),
+        narrated=not words("narration", "sequence").isdisjoint(symbols)
+        or "prior to becoming" in " ".join(symbols),
+        progressive=is_current and any(map(is_gerund, verbal)),
     )
     return _echoed(stance, echo) if echo else stance
 

@@ -113,7 +113,12 @@ def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When
     ]
     is_governed = any_clause or (clauses.main is not None and start == clauses.main.start)
     first = units.at(units.symbol(0) in words("sequence", "adverbs"))
-    return opening if is_governed and opening == [first.when] else []
+    is_set_off = any(
+        opening == [units[at].when] and units.symbol(at - 1) == "," == units.symbol(at + 1)
+        for at in range(start)
+    )
+    is_set_off &= units.symbol(0) == "following"
+    return opening if is_governed and (opening == [first.when] or is_set_off) else []
 
 
 def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | None) -> Timing:
