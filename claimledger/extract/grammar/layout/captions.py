@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from claimledger.english.lexicon import words
+from claimledger.extract.grammar.jurisdictions import is_jurisdiction
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form
 from claimledger.extract.grammar.syntax.hedges import Stance
@@ -41,7 +42,7 @@ def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:
         index -= 1
         row = rows[index]
         if is_heading(row):
-            if caption and row.line.kind == "item":
+            if caption and (row.line.kind == "item" or _is_placed(row)):
                 break  # the end of an earlier list
             caption.insert(0, row.whole)
             if row.line.kind == "heading":
@@ -56,6 +57,12 @@ def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:
             break
         caption[:0] = pointing[-2:]
     return caption
+
+
+def _is_placed(row: Row) -> bool:
+    """Whether a row is a firm with its place, as an item of a list is: "Tarn AS (Norway)"."""
+    entry = entry_in(row.whole)
+    return entry is not None and any(is_jurisdiction(it.words) for it in entry.details)
 
 
 def is_heading(row: Row) -> bool:
