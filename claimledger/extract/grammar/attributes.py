@@ -27,7 +27,7 @@ from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Un
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import AGREEMENT, PERSON
 from claimledger.extract.rules.book import Rulebook
-from claimledger.extract.rules.pack import Pack, load
+from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.model.reserved import RESERVED_PREDICATES
 
 # The rules of these claims are named "attribute.is", "attribute.label" and so on.
@@ -89,11 +89,16 @@ def in_field(
     kind = "number" if number(units, 0) else units.symbol(0)[1:-1]
     if len(units) != 1 or kind not in _KINDS or units[0].aside:
         raise Dropped("it has no one typed value")
-    packed = _pack().predicates[kind]
+    packed = packed_for(kind)
     value = written_value(sentence, units, packed)
     return _named(
         Binding(ATTRIBUTE, packed, "label", None, subject, value, span, stance), label, book
     )
+
+
+def packed_for(kind: str) -> PackedPredicate:
+    """What stands for the definition of an attribute with a value of some kind, such as "money"."""
+    return _pack().predicates[kind]
 
 
 def _with_period(name: str, match: Match, context: Context) -> str:

@@ -21,6 +21,7 @@ from claimledger.extract.grammar.jurisdictions import jurisdiction_in, with_form
 from claimledger.extract.grammar.layout.forms import Form
 from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.layout.parts import Parts
+from claimledger.extract.grammar.movements import movements
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.grammar.patterns.cues import suits
 from claimledger.extract.grammar.patterns.matcher import Match, readings
@@ -56,7 +57,7 @@ def extract(source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> 
 
 class _Reader:
     def __init__(self, source: Source, zone: tzinfo, rulebook: Rulebook, explain: bool) -> None:
-        self._text = source.text or ""
+        self._text, self._name = source.text or "", source.name
         self._explain = explain
         written = source.time if source.time and not source.time.is_window else None
         today = local_date(written.earliest, zone) if written else None
@@ -118,6 +119,7 @@ class _Reader:
         yield from self._matched(sentence, clauses)
         if self._agreements.is_in_play:
             yield from terms(sentence, units, self._rules, self._agreements, self._written)
+        yield from movements(sentence, units, self._page, self._name)
         context = Context(sentence, clauses, self._referents, [])
         yield from attributes.in_prose(context, self._page.book, self._recent[-1])
 
