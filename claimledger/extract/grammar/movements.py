@@ -30,8 +30,6 @@ _OPENERS = frozenset(["", ",", ";", "that", "while", "but", "as", "said", DATE])
 _OWNERS = frozenset(["our", "its", "their", "'s"])
 # After one of these the name of the measure goes on: "cash used for acquisitions".
 _NARROWING = frozenset("for per on to used provided paid held recognized /".split())
-    ["for", "per", "on", "to", "used", "provided", "paid", "held", "recognized", "/"]
-)
 # These start what is said about the change, though they are no verbs or prepositions.
 _COMMENTS = frozenset("due primarily mainly largely partially partly resulting reflecting".split())
 _PERCENT = re.compile(r"[\d.]+ percent")
