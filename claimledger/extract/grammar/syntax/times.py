@@ -17,7 +17,7 @@ from claimledger.model.time import Time
 from claimledger.results import Modality
 
 _REACH = 14
-_VAGUE = When(0, 0, "vague", None)
+VAGUE = When(0, 0, "vague", None)
 _BREAKS = (words("joiners", "subordinators", "relatives") | {";", ")", ":", "following"}) - {"as"}
 _BEFORE_A_DATE = ("", ",", ";", ":", "and", "but", "that", "then", "later", "however", "finally")
 
@@ -41,7 +41,7 @@ def dates_after(units: Units, start: int) -> list[When]:
     for index in range(start, min(start + _REACH, len(units))):
         unit = units[index]
         if (unit.when and units.symbol(index + 1) == "or") or _is_a_stay(units, index):
-            return [_VAGUE]  # "in 1985 or 1986"; "for six months in 2019"
+            return [VAGUE]  # "in 1985 or 1986"; "for six months in 2019"
         if unit.when:
             # Not "after the 1998 merger": that date belongs to the noun after it.
             is_of_noun = index > start and units.symbol(index - 1) in words("prepositions")
@@ -113,7 +113,12 @@ def dates_before(clauses: Clauses, start: int, *, any_clause: bool) -> list[When
     ]
     is_governed = any_clause or (clauses.main is not None and start == clauses.main.start)
     first = units.at(units.symbol(0) in words("sequence", "adverbs"))
-    return opening if is_governed and opening == [first.when] else []
+    is_set_off = any(
+        opening == [units[at].when] and units.symbol(at - 1) == "," == units.symbol(at + 1)
+        for at in range(start)
+    )
+    is_set_off &= units.symbol(0) == "following"
+    return opening if is_governed and (opening == [first.when] or is_set_off) else []
 
 
 def timing(event: str, stance: Stance, dates: Sequence[When], written: Time | None) -> Timing:
