@@ -18,7 +18,7 @@ class SourceVersion(Result, frozen=True):
 
 
 class TextChange(Result, frozen=True):
-    """A sentence or table row that differs. One that was added has no `old`, one removed no `new`."""
+    """A sentence or table row that differs. If added it has no `old`, if removed no `new`."""
 
     kind: Literal["added", "removed", "changed"]
     old: Citation | None

@@ -100,6 +100,7 @@ class SearchOptions(TypedDict, total=False):
     embedder: Embedder | None
     half_life: timedelta | str | None
     without: OneOrMore
+    abstain: bool | None
 
 
 class ExampleOptions(TypedDict, total=False):
@@ -121,6 +122,7 @@ class ContextOptions(ExampleOptions, total=False):
     origin: OneOrMore
     kind: OneOrMore
     without: OneOrMore
+    abstain: bool | None
 
 
 class MemoryDetails(TypedDict, total=False):

@@ -46,6 +46,7 @@ class SearchRequest(TypedDict, total=False):
     dense: Mapping[str, Any]
     half_life: str
     without: OneOrMore
+    abstain: bool
 
 
 def age(given: timedelta | str | None) -> str | None:
@@ -76,6 +77,12 @@ def text(given: object, what: str) -> str | None:
 
 def instant(given: TimeLike | None, zone: tzinfo, what: str) -> int | None:
     return None if given is None else parse_moment(given, zone, what).earliest
+
+
+def version(given: int | TimeLike | None, zone: tzinfo, what: str) -> int | str | None:
+    """The number, id or time that picks a version, as a receipt can hold it."""
+    is_plain = given is None or isinstance(given, int | str)
+    return cast(int | str | None, given) if is_plain else parse_time(given, zone, what).text
 
 
 def viewpoint(store: Store, known_at: TimeLike | int) -> list[int]:

@@ -41,6 +41,7 @@ _model = click.option(
 @click.option("--until", metavar="TIME", help="Only sources written or said then or earlier.")
 @click.option("--half-life", metavar="AGE", help="Favour what is recent: 30d, 2w, 1y.")
 @click.option("--without", metavar="ROUTE", multiple=True, help="Leave a route out.")
+@click.option("--no-abstain", is_flag=True, help="Give the nearest passages, however far.")
 @click.option("--dense", is_flag=True, help="Also compare meanings, after `embed`.")
 @_model
 @click.option("--explain", is_flag=True, help="Show each route's share of each score.")
@@ -55,6 +56,7 @@ def search(view: View, /, query: tuple[str, ...], as_json: bool, **options: Any)
     explain, prompt, dense, model = map(options.pop, ("explain", "prompt", "dense", "model"))
     if prompt and (as_json or explain):
         raise click.UsageError("Give --prompt without --json or --explain.")
+    options["abstain"] = False if options.pop("no_abstain") else None
     given: Any = {name: value for name, value in options.items() if value != ()}
     if dense or model is not None:
         given["embedder"] = _embedder(model, download=False)

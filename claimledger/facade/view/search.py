@@ -3,8 +3,10 @@
 from typing import Unpack
 
 from claimledger.facade.view.base import Base
+from claimledger.model.time import TimeLike
 from claimledger.results import Evidence, Listing
 from claimledger.results.memory import Context, Examples, Procedure, Source
+from claimledger.results.versions import Comparison
 from claimledger.services import reads, requests
 from claimledger.services.arguments import ContextOptions, ExampleOptions, Name, SearchOptions
 
@@ -15,7 +17,8 @@ class SearchReads(Base):
     def search(self, query: str, **options: Unpack[SearchOptions]) -> Evidence:
         """Cited passages and claims: at most `limit` items (10) and `budget` tokens (2000).
 
-        See docs/search.md for the filters, the token counter and the routes.
+        If nothing bears on the query it gives nothing, or with `abstain=False` the nearest
+        passages. See docs/search.md for the filters, the token counter and the routes.
         """
         request = requests.search(query, options, SearchOptions, self._viewpoint.zone)
         return self._read(reads.SEARCH, **request)
@@ -47,6 +50,23 @@ class SearchReads(Base):
     def procedure(self, name: str) -> Procedure:
         """The version of a procedure that was in force at the view's valid time."""
         return self._read(reads.PROCEDURE, name=name)
+
+    def compare(
+        self,
+        name: str,
+        old: int | TimeLike | None = None,
+        new: int | TimeLike | None = None,
+        *,
+        limit: int | None = None,
+    ) -> Comparison:
+        """The sentences and table rows that differ between two versions of the source `name`.
+
+        By default they are the last two. Pick one by its number from 1, by its source id, or by a
+        time at which it was in force. Text that was only moved or re-wrapped is no change.
+        """
+        zone = self._viewpoint.zone
+        old, new = requests.version(old, zone, "old"), requests.version(new, zone, "new")
+        return self._read(reads.COMPARE, name=name, old=old, new=new, limit=limit)
 
     def sources(
         self,

@@ -8,6 +8,7 @@ from claimledger.algebra.timeline import Timeline
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.read.reader import Reader, Selection
+from claimledger.ledger.read.versions import gained_since
 from claimledger.ledger.tables.claims import slots_written_since
 from claimledger.ledger.tables.judgements import all_judgements
 from claimledger.ledger.tables.rectangles import slots_changed_since
@@ -20,7 +21,10 @@ from claimledger.results import Change, ChangeKind, Conflict, Diff, RulingState
 
 
 def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
-    """The changes to the selection between `since` and the reader's own viewpoint."""
+    """The changes to the selection between `since` and the reader's own viewpoint.
+
+    Of the sources that gained a version, a selection keeps those that its changes cite.
+    """
     now = reader.viewpoint
     if since.position > now.position:
         raise InputError(
@@ -31,7 +35,10 @@ def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
         dict.fromkeys([*window.of_claims(), *window.of_conflicts(), *window.of_names()])
     )
     rest_on = [each for change in changes for each in (change.claim, change.conflict) if each]
+    cited = {change.claim.citation.source for change in changes if change.claim}
+    names = cited if selection.subject or selection.predicate else None
     return Diff(
+        versions=tuple(gained_since(reader.prefix, since.position, names)),
         changes=changes,
         since=format_instant(since.known_at),
         since_position=since.position,

@@ -58,9 +58,15 @@ def in_force(
     return None
 
 
-def gained_since(prefix: Prefix, position: int) -> list[SourceVersion]:
-    """The versions logged after `position` under a name that had one already, in that order."""
-    names = set(prefix.run(_NAMES_SINCE, since=position).scalars())
+def gained_since(
+    prefix: Prefix, position: int, names: Collection[str] | None
+) -> list[SourceVersion]:
+    """The versions logged after `position` under a name that had one already, in that order.
+
+    If `names` is None, any name counts.
+    """
+    if names is None:
+        names = set(prefix.run(_NAMES_SINCE, since=position).scalars())
     numbers = {}
     for history in histories(prefix, names).values():
         known = max(position, min(each.number for each in history))

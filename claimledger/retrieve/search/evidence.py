@@ -7,7 +7,7 @@ from typing import Any, get_args
 from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.textindex.reader import Index
-from claimledger.model.checks import check_budget, check_choice, check_whole
+from claimledger.model.checks import check_budget, check_choice, check_flag, check_whole
 from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence
 from claimledger.results.evidence import Route
@@ -32,6 +32,7 @@ def search(
     without: object = (),
     dense: Mapping[str, Any] | None = None,
     half_life: object = None,
+    abstain: object = True,
     **filters: object,
 ) -> Evidence:
     text = check_query(query)
@@ -46,7 +47,8 @@ def search(
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)
-    groups = _gather(maker, ranking, options.limit) if ranking.bears_on_it else []
+    is_wanted = not check_flag(abstain, "abstain") or ranking.bears_on_it
+    groups = _gather(maker, ranking, options.limit) if is_wanted else []
 
     searched_for = None if question.query.text == text else question.query.text
     room = Budget(tokens, count_tokens, searched_for)

@@ -136,7 +136,7 @@ class Alignment:
 def _sharing_rare_words(
     old: dict[int, list[str]], new: dict[int, list[str]]
 ) -> Iterator[tuple[int, int]]:
-    """The pairs worth comparing: each old sentence, with the new ones that have its rarest words."""
+    """The pairs worth comparing: each old sentence, with new ones that have its rarest words."""
     holders: dict[str, list[int]] = defaultdict(list)
     for after, said in new.items():
         for word in set(said):

@@ -43,7 +43,7 @@ class Sentence(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """A paragraph or an item, or else a heading or a row, which `is_whole` and is not cut further."""
+    """A paragraph or an item, or else a heading or a row, which `is_whole` and is not cut."""
 
     start: int
     end: int
