@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from claimledger.english.messages import RELATED
 from claimledger.english.questions import FORMS, LIGHT_WORDS
 from claimledger.ledger.textindex.reader import Hits, Index, Numbers
 from claimledger.ledger.textindex.terms import word_term
@@ -13,6 +14,7 @@ from claimledger.retrieve.search.scores import SCALE, rarity
 _K1 = 1200
 _B_PERCENT = 50
 _MOST_WORDS = 64
+_RELATED_PERCENT = 75
 LIGHT = frozenset(map(word_term, LIGHT_WORDS))
 _FORMS = {word_term(form): tuple(map(word_term, group)) for group in FORMS for form in group}
 
@@ -37,6 +39,13 @@ def forms_of(word: str) -> tuple[int, ...]:
 def heads(said: Iterable[str]) -> set[int]:
     """The head of each word: the one index term that all forms of that word share."""
     return {forms_of(word)[0] for word in said}
+
+
+_RELATED = {
+    head: tuple(dict.fromkeys(term for word in group for term in forms_of(word)))
+    for group in RELATED
+    for head in heads(group)
+}
 
 
 def saturated(weight: int, densities: Numbers) -> Numbers:
@@ -66,6 +75,7 @@ class Matches:
         groups = dict.fromkeys(map(forms_of, asked))
         hits = index.hits([term for group in groups for term in group])
         every = {group[0]: self._match(group, hits) for group in groups}
+        every |= self._related([head for head, it in every.items() if not len(it.ordinals)])
         self.weights = {head: match.weight for head, match in every.items()}
         self.unknown = {head for head, match in every.items() if not len(match.ordinals)}
         self.aside = heads(aside)
@@ -92,9 +102,15 @@ class Matches:
             gains[:, column] = match.gains.take(places, mode="clip") * has
         return gains
 
-    def _match(self, group: tuple[int, ...], hits: dict[int, Hits]) -> Match:
+    def _related(self, unknown: list[int]) -> dict[int, Match]:
+        """Matches for the words that no passage has, by the words that are `RELATED` to them."""
+        groups = {head: _RELATED[head] for head in unknown if head in _RELATED}
+        hits = self._index.hits([term for group in groups.values() for term in group])
+        return {head: self._match(group, hits, _RELATED_PERCENT) for head, group in groups.items()}
+
+    def _match(self, group: tuple[int, ...], hits: dict[int, Hits], percent: int = 100) -> Match:
         ordinals, counts = joined([hits[term] for term in group])
-        weight = rarity(self._index.passages, len(ordinals))
+        weight = max(1, rarity(self._index.passages, len(ordinals)) * percent // 100)
         if group[0] in LIGHT:
             weight -= weight // 2
         densities = normalised(counts, self._index.length[ordinals], self._mean)

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from claimledger.english.index_words import STOP_WORDS
+from claimledger.english.messages import CHATTER
 from claimledger.english.questions import FILLERS, FIRST_PERSON
-from claimledger.ledger.textindex.terms import written_words
+from claimledger.ledger.textindex.terms import words, written_words
 from claimledger.model.names import LEGAL_FORMS, name_key
 
+_SMALL = FILLERS | CHATTER
+_PERSONAL = FIRST_PERSON | {"im", "ive", "us", "you", "your", "u"}
 _LONGEST_NAME = 8
 _MOST_TOKENS = 100
 _SHORT_FORMS = sorted(set(LEGAL_FORMS.values()))
@@ -24,6 +27,19 @@ _FORMERLY = re.compile(
     re.IGNORECASE,
 )
 _RECALL = re.compile(r"\b(?:did|was|were|had|have (?:I|we))\b", re.IGNORECASE)
+# These address the reader, but leave a question as impersonal as it was.
+_ASKING = re.compile(
+    r"\b(?:(?:can|could|would|do|did) you (?:please )?(?:know|remember|find|say|tell|check)"
+    r"|(?:tell|show|give|remind) (?:me|us)|I(?: want|['’]d like| need) to know|thank you)\b"
+    r"(?: (?:me|us)\b)?",
+    re.IGNORECASE,
+)
+_MANNERS = re.compile(
+    r"\b(?i:hi|hiya|hello|hey|dear|morning|afternoon|evening|thanks|thank you|cheers|regards),?"
+    r"(?: (?:Mrs?|Ms|Dr)\.?)?(?: [A-Z][\w'’-]*){1,2}(?=[,.!:\n]|$| [a-z])"
+)
+# A sentence's first word has a capital anyway, unless the next has one too.
+_FIRST_WORD = re.compile(r"(?:^|(?<=[.!?\n]))\W{0,9}[A-Z][\w'’]*+(?! [A-Z])")
 
 
 class Run(NamedTuple):
@@ -48,7 +64,7 @@ class Query:
         self.marks_names = any(cased) and not text.isupper()
         # "US" and "WHO" are no small words.
         loud = {word.casefold() for word in self.written if word.isupper() and len(word) > 1}
-        small = FILLERS if text.isupper() else FILLERS - loud
+        small = _SMALL if text.isupper() else _SMALL - loud
         # A question made only of small words still has to find them.
         telling = [word for word in self.words if word not in small] or self.words
         self.telling = list(dict.fromkeys(telling))
@@ -56,6 +72,12 @@ class Query:
         self.asks_of_former = bool(_FORMERLY.search(text))
         self.is_recall = bool(_RECALL.search(text))
         self.is_first_person = not FIRST_PERSON.isdisjoint(self.words)
+        self.is_personal = not _PERSONAL.isdisjoint(words(_ASKING.sub(" ", text)))
+
+    @property
+    def within_sentences(self) -> str:
+        """The text without the capitals that mark no subject: greetings, and first words."""
+        return _FIRST_WORD.sub(" ", _MANNERS.sub(".", self.text))
 
     def may_be_name(self, word: str) -> bool:
         return not self.marks_names or word.casefold() in self._capitalised

@@ -10,13 +10,11 @@ from claimledger.retrieve.search.entities import (
     named_entities,
     named_speakers,
 )
-from claimledger.retrieve.search.matches import LIGHT, Matches, heads
+from claimledger.retrieve.search.matches import Matches, heads
 from claimledger.retrieve.search.query import Query
 from claimledger.retrieve.search.spelling import mended
 from claimledger.retrieve.search.standings import SearchContext
 from claimledger.retrieve.search.windows import Window, windows_of
-
-_KNOWN_PERCENT = 40
 
 
 class Question(NamedTuple):
@@ -44,20 +42,9 @@ class Question(NamedTuple):
         return bool(self._named) and self._named <= self.unknown
 
     @property
-    def is_familiar(self) -> bool:
-        """Whether the ledger knows enough of the question to answer it.
-
-        It does if it knows a large enough share of the words, or any name but a speaker's.
-        """
-        unknown = self.unknown
-        matter = self.matches.weights.keys() - LIGHT
-        is_mostly_known = 100 * len(matter - unknown) >= _KNOWN_PERCENT * len(matter)
-        return is_mostly_known or bool(self._named - unknown - heads(self.speakers.words))
-
-    @property
     def _named(self) -> set[int]:
         """The heads of the question's capitalised names, less dates and predicates ("CEO")."""
-        names = [name for name in names_in(self.query.text) if [*name] != self.query.words[:1]]
+        names = names_in(self.query.within_sentences)
         named = heads(word for name in names for word in name) & self.matches.weights.keys()
         named -= heads(word for window in self.windows for word in window.words)
         return named.difference(*map(self.predicates.words_for, self.predicates.defined))

@@ -11,6 +11,7 @@ from claimledger.algebra.answers import Reading
 from claimledger.ledger.textindex.features import FIRST
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
+from claimledger.retrieve.search.abstention import bears_on
 from claimledger.retrieve.search.filters import time_of
 from claimledger.retrieve.search.question import Question
 from claimledger.retrieve.search.routes import conversation, dense, names, recency, temporal
@@ -93,8 +94,8 @@ class Ranking:
         """Whether the ledger has anything on the question. If not, the search abstains."""
         if self._is_near:
             return True
-        question = self._question
-        return not question.names_only_strangers and (question.is_familiar or bool(self.claims))
+        index, has_claims = self._context.index, bool(self.claims)
+        return bears_on(self._question, index, self.scores, has_claims=has_claims)
 
     def spots(self) -> Iterator[Spot]:
         """What was found, best first. A tie goes to the newest source, by time and then entry."""

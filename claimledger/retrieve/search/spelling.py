@@ -1,12 +1,13 @@
-"""Corrects a misspelt name or long word in a question, by trying each spelling one edit away.
+"""Corrects a misspelt name or word in a question, by trying each spelling one edit away.
 
 That needs no list of the ledger's words, so it costs a write nothing and is exact at any position.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from string import ascii_lowercase
 
+from claimledger.english.lexicon import words as listed
 from claimledger.ledger.tables.claims import known_names
 from claimledger.ledger.textindex.lookups import has_parties
 from claimledger.ledger.textindex.reader import Index
@@ -17,7 +18,9 @@ from claimledger.retrieve.search.query import Query
 
 # Shorter words have too many neighbours that are other words.
 _SHORTEST_NAME, _SHORTEST_WORD, _LONGEST = 5, 8, 30
-_MOST_MENDED = 3
+# A word that is shorter still is mended only for the slips that seldom make another word.
+_SHORTEST_TYPO = 5
+_MOST_MENDED, _MOST_TYPOS = 3, 8
 _LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
 
 
@@ -33,13 +36,32 @@ def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
     doubtful = [word for word in plain if _can_slip(word, names)]
     for word in doubtful[:_MOST_MENDED]:
         around = next((name for name in names if word in name), None)
-        right = _in_texts(index, word)
+        right = _in_texts(index, _slips(word))
         if right is None and (around or not query.marks_names) and has_parties(index.prefix):
             right = _in_claims(index, word, around or [word])
         if right:
             spelt = right.capitalize() if around else right
             text = re.sub(rf"\b{word}\b", spelt, text, flags=re.IGNORECASE)
+    short = [word for word in plain if word not in doubtful and _may_be_typo(word)]
+    for word in short[:_MOST_TYPOS]:
+        if right := _in_texts(index, _typos(word)):
+            text = re.sub(rf"\b{word}\b", right, text, flags=re.IGNORECASE)
     return text
+
+
+def _may_be_typo(word: str) -> bool:
+    is_short = _SHORTEST_TYPO <= len(word) < _SHORTEST_WORD
+    return is_short and word.isascii() and word.isalpha() and word not in listed("common_words")
+
+
+def _typos(word: str) -> Iterator[str]:
+    """Each spelling with two letters swapped, one doubled or undoubled, or a vowel put back."""
+    for cut in range(1, len(word)):
+        head, tail = word[:cut], word[cut:]
+        yield head + tail[1:2] + tail[0] + tail[2:]
+        if len(word) > _SHORTEST_TYPO:
+            yield head + tail[1:] if head[-1] == tail[0] else head + tail[0] + tail
+            yield from (head + vowel + tail for vowel in "aeiou")
 
 
 def _can_slip(word: str, names: list[list[str]]) -> bool:
@@ -55,12 +77,12 @@ def _slips(word: str) -> Iterator[str]:
         yield from (head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:]))
 
 
-def _in_texts(index: Index, word: str) -> str | None:
-    """The commonest word in the passages that is one edit from `word`, or None.
+def _in_texts(index: Index, slips: Iterable[str]) -> str | None:
+    """The one of these spellings that is commonest in the passages, or None.
 
     The index has only stems, which many spellings share, so a candidate must be found in a text.
     """
-    terms = {slip: word_term(slip) for slip in _slips(word)}
+    terms = {slip: word_term(slip) for slip in slips}
     hits = index.hits(set(terms.values()))
     found = [term for term, (ordinals, _) in hits.items() if len(ordinals)]
     for term in sorted(found, key=lambda term: (-len(hits[term].ordinals), term)):

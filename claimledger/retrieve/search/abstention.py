@@ -1,0 +1,63 @@
+"""Decides whether the ledger has anything on a question. If it has not, the search abstains.
+
+How much of a message the ledger knows says little: people add greetings, names and stories, and a
+small ledger knows few words. So one shared word is enough, if it is not an everyday one.
+"""
+
+import re
+
+import numpy as np
+
+from claimledger.english.lexicon import words as listed
+from claimledger.english.messages import EVERYDAY
+from claimledger.english.questions import FILLERS
+from claimledger.ledger.textindex.features import SPOKEN
+from claimledger.ledger.textindex.reader import Index
+from claimledger.retrieve.search.matches import LIGHT, heads
+from claimledger.retrieve.search.question import Question
+from claimledger.retrieve.search.scores import Scores
+
+_EVERYDAY = LIGHT | heads(EVERYDAY)
+# The share of a question's words, in percent, that makes up for their all being everyday ones.
+_ENOUGH = 50
+_OPENING = re.compile(r"\W*([A-Z][^\W_]*)(?: ([^\W_]+))?")
+
+
+def bears_on(question: Question, index: Index, scores: Scores, *, has_claims: bool) -> bool:
+    if _is_about_a_stranger(question, index, scores):
+        return False
+    matter = question.matches.weights.keys() - LIGHT
+    known = matter - question.unknown
+    # A speaker's name is in every question about them, whatever it asks.
+    if has_claims or known - _EVERYDAY - heads(question.speakers.words) - _figures(question):
+        return True
+    return 100 * len(known) >= _ENOUGH * len(matter)
+
+
+def _figures(question: Question) -> set[int]:
+    """The small numbers of a question, which any passage may have by chance."""
+    return heads(word for word in question.query.telling if word.isdigit() and len(word) < 3)
+
+
+def _is_about_a_stranger(question: Question, index: Index, scores: Scores) -> bool:
+    """Whether it asks about a name that the ledger lacks, and would get what is said of another.
+
+    Someone who writes of their own affairs names shops, towns and people only in passing.
+    """
+    if question.query.is_personal or not question.names_only_strangers:
+        return False
+    best = scores.best(1)
+    if question.predicates.defined or not len(best) or np.any(index.flagged(SPOKEN, best)):
+        return True
+    [text] = index.texts(best.tolist())
+    return _opens_with_a_name(text, question)
+
+
+def _opens_with_a_name(text: str, question: Question) -> bool:
+    opening = _OPENING.match(text)
+    if not opening or not opening[2]:  # a heading of one word
+        return False
+    first = opening[1].casefold()
+    if first in FILLERS or heads([first]) <= question.matches.weights.keys():
+        return False
+    return not (first in listed("common_words") or first.endswith("ing"))
