@@ -36,8 +36,8 @@ DEPTHS = {
     "factconsolidation": 10,
 }
 
-# The rest build on the first. The others do nothing until they are asked for.
-NOT_ABLATED = ("words", "dense", "feedback", "age")
+# The rest build on the first. The others do nothing until they are asked for, or with no versions.
+NOT_ABLATED = ("words", "dense", "feedback", "age", "versions")
 OF_CONVERSATION = ("neighbours", "thread", "speaker", "preferences")
 
 

@@ -37,7 +37,7 @@ _SECTIONS = {
         "doubts": "discrepancies dismiss contest",
     },
     "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
-    "Audit": {"report": "report", "audit": "why diff log digest"},
+    "Audit": {"report": "report", "audit": "why diff log digest", "compare": "compare"},
     "Replay": {"proofs": "record receipts replay"},
     "Prove": {"admin": "verify", "proofs": "keygen checkpoint prove bundle verify_bundle"},
     "Erase": {"erase": "erase expire retain hold holds release"},

@@ -40,11 +40,13 @@ _RELATED = """
     limit maximum cap allowance, warranty guarantee, contract agreement, subscription membership,
     abroad overseas foreign international, luggage baggage suitcase, phone mobile telephone,
     internet broadband, car vehicle, house flat apartment property, shop store,
-    baby infant toddler newborn, pet dog cat puppy kitten animal, doctor gp,
+    baby infant toddler newborn, pet dog cat animal, doctor gp,
     medicine medication tablets pills prescription, vaccine vaccination jab immunisation,
     sick ill illness unwell, injury injured hurt, disabled disability wheelchair accessible,
     salary wage pay, employer boss manager, colleague coworker teammate, staff employee,
     noise noisy loud, rubbish trash garbage waste, heating boiler radiator, mould mold,
-    licence license, tyre tire, cheque check, petrol fuel diesel, child son daughter
+    licence license, tyre tire, cheque check, petrol fuel diesel, child son daughter,
+    pregnant pregnancy, allergic allergy, overdrawn overdraft, expire expiry, lend loan borrow,
+    translate interpreter, atm cashpoint
 """
 RELATED = [group.split() for group in _RELATED.split(",")]

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from claimledger.results.answers import Citation, ViewedClaim
+from claimledger.results.answers import Citation, Unread, ViewedClaim
 from claimledger.results.base import Result
+from claimledger.results.doubts import ItemDiscrepancy
 from claimledger.results.prompt import FORM, prompt_of
 
 Route = Literal[
@@ -22,9 +23,18 @@ Route = Literal[
     "feedback",
     "age",
     "variety",
+    "versions",
 ]
 Label = Literal[
-    "contested", "overruled", "superseded", "ended", "upcoming", "hedged", "retracted", "model-made"
+    "contested",
+    "overruled",
+    "superseded",
+    "ended",
+    "upcoming",
+    "hedged",
+    "retracted",
+    "model-made",
+    "outdated",
 ]
 
 
@@ -40,6 +50,8 @@ class Item(Result, frozen=True):
 
     If `contested`, the rivals follow its own claims in `claims`, and `rivals` has their ids.
     `number` is its citation in the prompt. `score` is the sum of the shares in `routes`.
+    `discrepancies` cite the passages that say nearly the same and differ. In a profile, `unread`
+    has the later passages that may bear on the value.
     """
 
     number: int
@@ -60,6 +72,8 @@ class Item(Result, frozen=True):
     routes: Mapping[str, int]
     tokens: int
     imported: bool
+    discrepancies: tuple[ItemDiscrepancy, ...] = ()
+    unread: tuple[Unread, ...] = ()
 
 
 class Evidence(Result, frozen=True):

@@ -18,8 +18,9 @@ from claimledger.retrieve.search.question import Question
 from claimledger.retrieve.search.scores import Scores
 
 _EVERYDAY = LIGHT | heads(EVERYDAY)
-# The share of a question's words, in percent, that makes up for their all being everyday ones.
-_ENOUGH = 50
+# The share of a question's words, in percent, that makes up for their all being everyday ones. It
+# is lower if the best passage has more than one of them.
+_ENOUGH, _ENOUGH_TOGETHER = 50, 33
 _OPENING = re.compile(r"\W*([A-Z][^\W_]*)(?: ([^\W_]+))?")
 
 
@@ -31,7 +32,9 @@ def bears_on(question: Question, index: Index, scores: Scores, *, has_claims: bo
     # A speaker's name is in every question about them, whatever it asks.
     if has_claims or known - _EVERYDAY - heads(question.speakers.words) - _figures(question):
         return True
-    return 100 * len(known) >= _ENOUGH * len(matter)
+    together = int(np.count_nonzero(question.matches.gains_at(scores.best(1))))
+    percent = _ENOUGH_TOGETHER if together > 1 else _ENOUGH
+    return 100 * len(known) >= percent * len(matter)
 
 
 def _figures(question: Question) -> set[int]:

@@ -18,6 +18,7 @@ from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
 from claimledger.retrieve.search.question import understand
 from claimledger.retrieve.search.ranking import Options, Ranking, Spot
 from claimledger.retrieve.search.repeats import Group, Groups
+from claimledger.retrieve.search.routes.versions import in_force_first
 from claimledger.retrieve.search.standings import SearchContext
 
 
@@ -48,7 +49,10 @@ def search(
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)
     is_wanted = not check_flag(abstain, "abstain") or ranking.bears_on_it
-    groups = _gather(maker, ranking, options.limit) if is_wanted else []
+    pieces = _pieces(maker, ranking.spots(), options.limit + 1)
+    if "versions" not in options.without:
+        pieces = in_force_first(pieces, context, maker, ranking, question.matches)
+    groups = _gather(pieces, maker, ranking, options.limit) if is_wanted else []
 
     searched_for = None if question.query.text == text else question.query.text
     room = Budget(tokens, count_tokens, searched_for)
@@ -78,10 +82,10 @@ def search(
     )
 
 
-def _gather(maker: ItemMaker, ranking: Ranking, limit: int) -> list[Group]:
+def _gather(pieces: Iterator[Piece], maker: ItemMaker, ranking: Ranking, limit: int) -> list[Group]:
     """The best `limit` groups of repeated passages, plus one more if there are more to show."""
     groups, seen = Groups(), set()
-    for piece in _pieces(maker, ranking.spots(), limit + 1):
+    for piece in pieces:
         groups.add(piece)
         seen.add(piece.spot.ordinal)
         if len(groups.all) > limit:

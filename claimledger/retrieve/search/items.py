@@ -69,6 +69,8 @@ class ItemMaker:
         if context.viewpoint.valid_at_given:
             context.load([SlotKey.of(c) for spot in spots for c in self._claims[spot.ordinal]])
         credentials = credentials_of(context.prefix, numbers)
+        quoting = [spot.claim.citation.source for spot in spots if spot.claim and spot.claim.span]
+        context.versions.load([*quoting, *(self._sources[number].name for number in numbers)])
         made = []
         for spot in spots:
             if bare := spot.claim:
@@ -104,7 +106,7 @@ class ItemMaker:
             claims=tuple(claims),
             contested=bool(opposing),
             rivals=tuple(rival.id for rival in rivals),
-            labels=_labels(claims[: len(own)], source.origin, bool(opposing)),
+            labels=_labels(claims[: len(own)], source.origin, bool(opposing), self._version(piece)),
             duplicates=tuple(Repeat(each.citation, each.time) for each in repeats),
             title=source.title,
             speaker=source.speaker,
@@ -119,6 +121,14 @@ class ItemMaker:
             imported=any(each.imported for each in (piece, *repeats))
             or any(c.imported for c in claims),
         )
+
+    def _version(self, piece: Piece) -> str | None:
+        """The piece's label, if the version of its source that is in force lacks its words."""
+        spot, start, end = piece.spot, piece.citation.start, piece.citation.end
+        entry = spot.claim.source_entry if spot.claim else spot.entry
+        if start is None or end is None:
+            return None
+        return self._context.versions.label(entry, start, end)
 
 
 def narrowed(piece: Piece, matches: Matches) -> Piece | None:
@@ -145,8 +155,10 @@ def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:
     return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
 
 
-def _labels(own: Sequence[ViewedClaim], origin: str, is_contested: bool) -> tuple[Label, ...]:
-    """An item's labels, such as "contested" or "model-made", from its own claims and its origin.
+def _labels(
+    own: Sequence[ViewedClaim], origin: str, is_contested: bool, of_version: str | None
+) -> tuple[Label, ...]:
+    """An item's labels, such as "contested" or "model-made", from its claims and its source.
 
     A label applies if any one claim of the item earns it; each claim's `state` says which.
     """
@@ -155,4 +167,5 @@ def _labels(own: Sequence[ViewedClaim], origin: str, is_contested: bool) -> tupl
     earned |= {"ended" if modality == "past" else modality for modality in live}
     earned |= {"contested"} if is_contested else set()
     earned |= {"model-made"} if is_model(origin) else set()
+    earned |= {of_version} if of_version else set()
     return tuple(label for label in get_args(Label) if label in earned)

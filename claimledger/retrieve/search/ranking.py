@@ -120,6 +120,13 @@ class Ranking:
         fresh = self.scores.ordered(np.fromiter(alike.difference(seen), np.int64))
         return list(map(self._spot, fresh[:_MOST_LOOKALIKES].tolist()))
 
+    def raised(self, at: int, score: int) -> Spot:
+        """The passage at this ordinal, lifted to `score` by the versions route."""
+        spot = self._spot(at)
+        if score <= spot.score:
+            return spot
+        return spot._replace(score=score, routes=spot.routes | {"versions": score - spot.score})
+
     def _passages(self) -> Iterator[Spot]:
         done, wanted = 0, 2 * self._options.limit + 2
         while len(best := self.scores.best(wanted)) > done:

@@ -80,7 +80,8 @@ def _slips(word: str) -> Iterator[str]:
 def _in_texts(index: Index, slips: Iterable[str]) -> str | None:
     """The one of these spellings that is commonest in the passages, or None.
 
-    The index has only stems, which many spellings share, so a candidate must be found in a text.
+    The index has only stems, which many spellings share, so a candidate must be found in a text,
+    or be a common word.
     """
     terms = {slip: word_term(slip) for slip in slips}
     hits = index.hits(set(terms.values()))
@@ -91,6 +92,10 @@ def _in_texts(index: Index, slips: Iterable[str]) -> str | None:
         said = words(" ".join([*index.texts(some), *titles]).replace("’", " ").replace("'", " "))
         if real := sorted(each for each in said if terms.get(each) == term):
             return real[0]
+        if common := sorted(
+            it for it in terms if terms[it] == term and it in listed("common_words")
+        ):
+            return common[0]
     return None
 
 

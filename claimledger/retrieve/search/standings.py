@@ -9,6 +9,7 @@ from claimledger.ledger.tables.slots import read_slots
 from claimledger.ledger.textindex.reader import Index
 from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.search.filters import Filters
+from claimledger.retrieve.search.versions import Versions
 
 
 class SearchContext:
@@ -20,6 +21,7 @@ class SearchContext:
         self.allowed = filters.passages(index)
         self._filters = filters
         self.viewpoint = viewpoint
+        self.versions = Versions(index, viewpoint)
         self._by_slot: dict[SlotKey, list[Reading]] = {}
         self._by_entry: dict[int, Reading] = {}
 

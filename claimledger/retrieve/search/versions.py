@@ -1,0 +1,102 @@
+"""Relates the passages of a source's other versions to the version that is in force."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from claimledger.algebra.answers import Viewpoint
+from claimledger.ledger.read.versions import histories, in_force
+from claimledger.ledger.textindex.reader import Index
+from claimledger.ledger.textindex.terms import words
+from claimledger.retrieve.search.matches import Matches
+from claimledger.retrieve.versions.alignment import Alignment
+from claimledger.retrieve.versions.comparison import aligned
+
+_MOST_KEPT = 64
+_START, _END = attrgetter("start"), attrgetter("end")
+
+
+class _Standing(NamedTuple):
+    """How a version stands to the one in force, which is at the entry `current`."""
+
+    current: int
+    label: Literal["outdated", "upcoming"]
+
+
+class Versions:
+    """Says, for one search, which words the version in force lacks, and what it has instead.
+
+    That version is the last live one to have started by the valid time, or else the first.
+    """
+
+    def __init__(self, index: Index, viewpoint: Viewpoint) -> None:
+        self._index, self._viewpoint = index, viewpoint
+        self._names: set[str] = set()
+        self._others: dict[int, _Standing] = {}
+        self._alignments: dict[tuple[int, int], Alignment] = {}
+
+    def load(self, names: Collection[str]) -> None:
+        """Read the histories of these sources, which the other methods go by."""
+        fresh, prefix, viewpoint = set(names) - self._names, self._index.prefix, self._viewpoint
+        self._names |= fresh
+        for history in histories(prefix, fresh).values() if fresh else ():
+            live = [each for each in history if not each.retracted]
+            if len(live) > 1:
+                is_now = not viewpoint.valid_at_given
+                current = in_force(prefix, live, viewpoint.valid_at, is_now=is_now) or live[0]
+                at, entry = live.index(current), current.number
+                self._others |= {it.number: _Standing(entry, "outdated") for it in live[:at]}
+                self._others |= {it.number: _Standing(entry, "upcoming") for it in live[at + 1 :]}
+
+    def is_other(self, entry: int) -> bool:
+        """Whether the source at this entry is a version that is not in force."""
+        return entry in self._others
+
+    def label(self, entry: int, start: int, end: int) -> str | None:
+        """The label of these words of a source, or None if the version in force has them too."""
+        if not self.is_other(entry):
+            return None
+        alignment = self._alignment(entry)
+        is_kept = all(at in alignment.same for at in _within(alignment, start, end))
+        return None if is_kept else self._others[entry].label
+
+    def successor(self, ordinal: int, matches: Matches) -> int | None:
+        """The passage in force that has what became of this one's best sentence for the question.
+
+        A sentence that was dropped does not count, so it is None if all were.
+        """
+        index = self._index
+        entry = int(index.source[ordinal])
+        alignment = self._alignment(entry)
+        ranked = []
+        for at in _within(alignment, *index.span(ordinal)):
+            if (after := alignment.same.get(at, alignment.changed.get(at))) is not None:
+                worth = matches.worth(words(alignment.old[at].wording))
+                ranked.append((-worth, at in alignment.same, after))
+        ordinals = index.ordinals_of(self._others[entry].current)
+        if not ranked or not ordinals:
+            return None
+        start = alignment.new[min(ranked)[-1]].start
+        return ordinals[max(bisect_right(ordinals, start, key=index.start.__getitem__) - 1, 0)]
+
+    def _alignment(self, entry: int) -> Alignment:
+        """The source at this entry as the old side, and the version in force as the new."""
+        pair = (entry, self._others[entry].current)
+        if pair not in self._alignments:
+            # Texts never change, so searches share the latest alignments. Threads share the shelf
+            # too, so what is on it is replaced and not altered.
+            kept = self._index.shelf.get("alignments", {})
+            if pair not in kept:
+                bodies = self._index.bodies(pair)
+                kept = dict(list(kept.items())[-_MOST_KEPT:])
+                kept[pair] = aligned(*(bodies[each] for each in pair))
+                self._index.shelf["alignments"] = kept
+            self._alignments[pair] = kept[pair]
+        return self._alignments[pair]
+
+
+def _within(alignment: Alignment, start: int, end: int) -> range:
+    """The places of the old sentences that overlap a span."""
+    old = alignment.old
+    return range(bisect_right(old, start, key=_END), bisect_left(old, end, key=_START))
