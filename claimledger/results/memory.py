@@ -3,7 +3,7 @@
 from claimledger.results.answers import Citation, Claim, Entity, Retraction
 from claimledger.results.base import Result
 from claimledger.results.evidence import Item
-from claimledger.results.memory_prompt import FORM, context_prompt, examples_prompt
+from claimledger.results.memory_prompt import EXAMPLES_FORM, FORM, context_prompt, examples_prompt
 
 
 class Source(Result, frozen=True):
@@ -117,7 +117,7 @@ class Examples(Result, frozen=True):
     known_at: str
     position: int
     imported: bool
-    prompt_form: int = FORM
+    prompt_form: int = EXAMPLES_FORM
     erased: bool = False
     receipt: int | None = None
 

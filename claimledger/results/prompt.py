@@ -1,7 +1,8 @@
 """Renders evidence as text for a model, as a pure function of the result that a receipt logs.
 
 A receipt names its form, and must give the same text for good. So never change what a released form
-writes: add a form, and keep this one.
+writes: add a form, and keep this one. An erasure can take the receipt's note of its form, so a form
+is told by the fields of its items: those of form 2 have `discrepancies` and `unread`.
 
 Every line of source text starts with a bar, and any other text of a user's is a quoted string on a
 line of ours. So no text can start a line, close a fence or pass for a citation.
@@ -11,7 +12,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-FORM = 1
+FORM = 2
 
 Data = Mapping[str, Any]
 
@@ -20,6 +21,7 @@ _NOTHING = "No evidence bears on this."
 _CUT = "More evidence exists than is shown."
 _ERASED = "[erased]"
 _MOST_REPEATS = 3
+_MOST_UNREAD = 2
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Controls, line breaks, and what hides or reorders text.
@@ -52,7 +54,7 @@ def framed(blocks: list[str], is_cut: bool, searched_for: str | None) -> str:
 
 
 def block_of(item: Data) -> str:
-    """One item as the prompt has it: its numbered heading, its quote and its claims."""
+    """One item as the prompt has it: its numbered heading, its quote, its claims and its doubts."""
     return "\n".join(_lines(item))
 
 
@@ -73,6 +75,27 @@ def _lines(item: Data) -> Iterator[str]:
         places = [" ".join(filter(None, (_place(r["citation"]), r["time"]))) for r in repeats]
         more = f" and {len(places) - _MOST_REPEATS} more" if places[_MOST_REPEATS:] else ""
         yield f"Also in: {', '.join(places[:_MOST_REPEATS])}{more}"
+    yield from _doubts(item)
+
+
+def _doubts(item: Data) -> Iterator[str]:
+    """The lines that form 2 adds: the other side of each discrepancy, and the unread passages."""
+    for discrepancy in item.get("discrepancies", ()):
+        own, other = discrepancy["sides"]
+        differing = " against ".join(quoted(it["words"]) for it in (own, other) if it["words"])
+        yield f"Discrepancy: {differing or quoted(discrepancy['reason'])}, in {_origin(other)}"
+        yield from fenced(other["citation"]["quote"])
+    unread = item.get("unread", ())
+    for passage in unread[:_MOST_UNREAD]:
+        yield f"May have changed. Said later, in {_origin(passage)}"
+        yield from fenced(passage["citation"]["quote"])
+    if more := len(unread[_MOST_UNREAD:]):
+        yield f"Later passages not shown: {more}"
+
+
+def _origin(passage: Data) -> str:
+    speaker = passage["speaker"] and f"speaker {quoted(passage['speaker'])}"
+    return ", ".join(filter(None, (_place(passage["citation"]), passage["time"], speaker)))
 
 
 def _statement(claim: Data) -> str:

@@ -50,8 +50,9 @@ _model = click.option(
 def search(view: View, /, query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Find cited passages and claims that bear on a question.
 
-    The query is plain text. A contested claim (→) comes with its rivals (≠). With --valid-at,
-    claims that did not hold then are left out. Repeat a filter to allow several values.
+    The query is plain text. A contested claim (→) comes with its rivals (≠), and a passage
+    with its discrepancies (?). With --valid-at, claims that did not hold then are left out, and
+    the version then in force comes first. Repeat a filter to allow several values.
     """
     explain, prompt, dense, model = map(options.pop, ("explain", "prompt", "dense", "model"))
     if prompt and (as_json or explain):
@@ -138,6 +139,10 @@ def _item(rank: int, item: Item) -> None:
         if is_rival:
             quote = f": “{claim.citation.quote}”" if claim.citation.quote else ""
             say(f"{place_of(claim.citation)}{quote}", "dim", indent=5)
+    for discrepancy in item.discrepancies:
+        other = discrepancy.citation
+        say(f"? Discrepancy {discrepancy.id} ({discrepancy.reason})", "yellow", indent=3)
+        say(f"{place_of(other)}: “{other.quote}”", "dim", indent=5)
     if item.duplicates:
         places = [place_of(repeat.citation) for repeat in item.duplicates]
         say(f"Also in {some(places, _REPEATS_NAMED)}", "dim", indent=3)

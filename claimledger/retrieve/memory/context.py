@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.claims import claims_numbered
@@ -22,6 +23,7 @@ from claimledger.retrieve.search.filters import Filters
 from claimledger.retrieve.search.items import ItemMaker
 from claimledger.retrieve.search.ranking import Spot
 from claimledger.retrieve.search.standings import SearchContext
+from claimledger.retrieve.unread.passages import unread_of_each
 
 # A procedure is the host's to give a model, and is no evidence.
 _KINDS = ("fact", "episode", "preference")
@@ -62,9 +64,9 @@ def context(
     older = [item for item in evidence.items if item.citation not in recent][:most]
     found = [item for item in evidence.items if item.citation in recent or item in older]
     offered = {
-        "profile": profile[:_LONGEST_PROFILE],
+        "profile": _with_discrepancies(profile[:_LONGEST_PROFILE], found),
         "items": [PlacedItem(item, (item.number,)) for item in found],
-        "turns": said,
+        "turns": _with_discrepancies(said, found),
     }
     is_cut = evidence.truncated or len(found) < len(evidence.items)
     room = ContextBudget(offered, tokens, count_tokens)
@@ -85,6 +87,17 @@ def context(
         position=viewpoint.position,
         imported=any(item.imported for items in sections.values() for item in items),
     )
+
+
+def _with_discrepancies(section: list[PlacedItem], evidence: list[Item]) -> list[PlacedItem]:
+    """A section with the discrepancies of the evidence that it repeats, and so stands in for."""
+    found = {item.citation: item.discrepancies for item in evidence if item.discrepancies}
+    return [
+        placed._replace(item=replace(placed.item, discrepancies=found[placed.item.citation]))
+        if placed.item.citation in found
+        else placed
+        for placed in section
+    ]
 
 
 class _Recall:
@@ -140,10 +153,10 @@ class _Recall:
     def profile(self, answers: list[Answer], question: str) -> list[PlacedItem]:
         """An item for the most trusted claim of each value that meets `min_trust`, up to a cap.
 
-        Those that share words with the question come first.
+        Those that share words with the question come first. Each has its answer's unread passages.
         """
         asked, least = set(stems(words(question))), self._trusted["min_trust"]
-        ranks = {}
+        ranks, answer_of = {}, {}
         for answer in answers:
             for side in answer.values:
                 if claims := [claim for claim in side.claims if claim.trust >= least]:
@@ -152,14 +165,18 @@ class _Recall:
                     shared = len(asked.intersection(stems(words(about))))
                     # A long list of likes must not push out where the user lives.
                     ranks[best.entry] = (-shared, len(answer.values), -best.entry)
+                    answer_of[best.entry] = answer
         chosen = sorted(ranks, key=ranks.__getitem__)[: _LONGEST_PROFILE + 1]
         cited = {claim.entry: claim for claim in claims_numbered(self._reader.prefix, chosen)}
         spots = [Spot(0, 0, entry, {}, claim=cited[entry]) for entry in chosen]
+        doubted = list(dict.fromkeys(answer_of[entry] for entry in chosen))
+        unread = dict(zip(doubted, unread_of_each(self._reader, doubted, least), strict=True))
         placed, shown = [], set[str]()
         for spot, item in self._items(spots, is_timed=True):
             if item.claims[0].id not in shown:  # as another's rival
                 shown.update(item.rivals)
-                placed.append(PlacedItem(item, (spot.entry,)))
+                doubtful = replace(item, unread=unread[answer_of[spot.entry]])
+                placed.append(PlacedItem(doubtful, (spot.entry,)))
         return placed
 
     def _items(self, spots: list[Spot], *, is_timed: bool) -> list[tuple[Spot, Item]]:

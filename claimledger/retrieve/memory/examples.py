@@ -40,7 +40,7 @@ def examples(
     if names:
         query, wanted = text.strip()[:_QUERY_LENGTH], {"source": sorted(names), "kind": "episode"}
         # An example has to be like the task itself, not like another example.
-        options |= wanted | {"without": "hops"}
+        options |= wanted | {"without": "hops", "with_discrepancies": False}
         found = search(prefix, viewpoint, query, most * _SOUGHT_FOR_EACH, None, **options).items
     best: dict[int, Item] = {}
     rows = live_sources(prefix, [item.citation.source_id for item in found])

@@ -6,7 +6,9 @@ Start with `evidence.search`, which takes these steps:
 2. `question` reads the `query` against the ledger, with `matches` (BM25), `entities`, `mentions`,
    `windows` (dates) and `spelling`.
 3. `ranking` runs the `routes`, which add to the `scores`, and applies `weights` for votes and age.
-4. `items` cites the best, `repeats` folds those that say the same, and `budget` fits them in.
+   `abstention` decides whether any of it bears on the question.
+4. `items` cites the best, `versions` says which are outdated, `repeats` folds those that say the
+   same, and `budget` fits them in with their discrepancies.
 
 The modules of steps 1 and 2 import no route.
 """

@@ -12,6 +12,7 @@ from claimledger.model.time import ALWAYS, FOREVER, format_instant
 from claimledger.results import Evidence
 from claimledger.results.evidence import Route
 from claimledger.retrieve import check_query
+from claimledger.retrieve.discrepancies.shown import discrepancies_of
 from claimledger.retrieve.search.budget import Budget, Counter, PlacedItem, estimate
 from claimledger.retrieve.search.filters import Filters, several
 from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
@@ -34,6 +35,7 @@ def search(
     dense: Mapping[str, Any] | None = None,
     half_life: object = None,
     abstain: object = True,
+    with_discrepancies: bool = True,
     **filters: object,
 ) -> Evidence:
     text = check_query(query)
@@ -48,8 +50,10 @@ def search(
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)
-    is_wanted = not check_flag(abstain, "abstain") or ranking.bears_on_it
-    pieces = _pieces(maker, ranking.spots(), options.limit + 1)
+    may_abstain = check_flag(abstain, "abstain")
+    is_wanted = not may_abstain or ranking.bears_on_it
+    spots = ranking.spots() if may_abstain or ranking.has_found else ranking.newest()
+    pieces = _pieces(maker, spots, options.limit + 1)
     if "versions" not in options.without:
         pieces = in_force_first(pieces, context, maker, ranking, question.matches)
     groups = _gather(pieces, maker, ranking, options.limit) if is_wanted else []
@@ -59,13 +63,18 @@ def search(
     is_cut = len(groups) > options.limit
     shown = [group.shown() for group in groups[: options.limit]]
     maker.prepare([piece for piece, _ in shown])
+    doubts = {}
+    if shown and with_discrepancies:
+        ordinals = [piece.spot.ordinal for piece, _ in shown]
+        doubts = discrepancies_of(context.index, question.query.text, ordinals, context.allowed)
     for piece, repeats in shown:
+        discrepancies = doubts.get(piece.spot.ordinal, ())
         time = piece.spot.time
         when = (FOREVER if time == ALWAYS else time, piece.spot.entry, piece.spot.ordinal)
-        if not room.take(PlacedItem(maker.item(piece, repeats), when)):
+        if not room.take(PlacedItem(maker.item(piece, repeats, discrepancies), when)):
             is_cut = True
             if sentence := narrowed(piece, question.matches):
-                room.take(PlacedItem(maker.item(sentence, ()), when))
+                room.take(PlacedItem(maker.item(sentence, (), discrepancies), when))
     items, spent, is_cut = room.close(is_cut)
     return Evidence(
         query=text,

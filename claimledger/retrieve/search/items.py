@@ -12,6 +12,7 @@ from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.sources import Source
 from claimledger.results import Citation, FrozenMap, Item, ViewedClaim
+from claimledger.results.doubts import ItemDiscrepancy
 from claimledger.results.evidence import Label, Repeat
 from claimledger.results.prompt import is_model
 from claimledger.retrieve.search.matches import Matches
@@ -93,8 +94,13 @@ class ItemMaker:
         """Load the timelines of the pieces' claims in one batch, ahead of calls to `item`."""
         self._context.load([SlotKey.of(claim) for piece in pieces for claim in piece.claims])
 
-    def item(self, piece: Piece, repeats: Sequence[Piece]) -> Item:
-        """The piece as callers get it. Its `number` and `tokens` are still to be set."""
+    def item(
+        self, piece: Piece, repeats: Sequence[Piece], discrepancies: Sequence[ItemDiscrepancy] = ()
+    ) -> Item:
+        """The piece as callers get it. Its `number` and `tokens` are still to be set.
+
+        Of its passage's `discrepancies`, it keeps those that are within its own words.
+        """
         context, source = self._context, piece.source
         own = {claim.entry: claim for claim in piece.claims}
         opposing = {rival.entry: rival for claim in piece.claims for rival in context.rivals(claim)}
@@ -120,6 +126,9 @@ class ItemMaker:
             tokens=0,
             imported=any(each.imported for each in (piece, *repeats))
             or any(c.imported for c in claims),
+            discrepancies=tuple(
+                it for it in discrepancies if _overlap(it.sides[0].citation, piece.citation)
+            ),
         )
 
     def _version(self, piece: Piece) -> str | None:
@@ -148,6 +157,10 @@ def narrowed(piece: Piece, matches: Matches) -> Piece | None:
     return piece._replace(
         citation=_cite(piece.source, whole.source_id, start, end), claims=tuple(inside)
     )
+
+
+def _overlap(one: Citation, other: Citation) -> bool:
+    return (one.start or 0) < (other.end or 0) and (other.start or 0) < (one.end or 0)
 
 
 def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:

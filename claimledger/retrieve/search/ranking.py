@@ -97,6 +97,14 @@ class Ranking:
         index, has_claims = self._context.index, bool(self.claims)
         return bears_on(self._question, index, self.scores, has_claims=has_claims)
 
+    @property
+    def has_found(self) -> bool:
+        return bool(self._unquoted or self.scores.total.any())
+
+    def newest(self) -> Iterator[Spot]:
+        """Every passage that the filters allow, newest first, for when none has a score."""
+        return map(self._spot, self.scores.ordered(np.flatnonzero(self.scores.allowed)).tolist())
+
     def spots(self) -> Iterator[Spot]:
         """What was found, best first. A tie goes to the newest source, by time and then entry."""
 

@@ -56,12 +56,7 @@ def compare(
 
 
 def aligned(old: SourceBody, new: SourceBody) -> Alignment:
-    return Alignment(*(sentences_of(it.text or "", is_table=_is_table(it)) for it in (old, new)))
-
-
-def _is_table(body: SourceBody) -> bool:
-    """Whether the text is an imported table: a source of facts that no extractor read."""
-    return not body.extractor and body.source().kind == "fact"
+    return Alignment(sentences_of(old.text or ""), sentences_of(new.text or ""))
 
 
 def _cite(source: Source, source_id: str, sentence: Sentence | None) -> Citation | None:

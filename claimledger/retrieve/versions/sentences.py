@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.model.characters import masked
 
 _LINE = re.compile(r"^[^\S\n]*+(?:>[^\S\n]*+)*+(?P<text>[^\n]*)", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"\n[^\S\n]*+(?:>[^\S\n]*+)++")
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|\(?[a-z]\))\s+")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]{2,4})\))\s+")
 _HEADING = re.compile(r"#{1,6}\s+")
-_ROW = re.compile(r"^\||\s\|\s|\S\t")
+# A tab after a clause's number only indents the clause.
+_ROW = re.compile(r"^\||\s\|\s|^(?![\d.*_() ]+\t[^\t]*$).*\S\t")
 _BAR = re.compile(r" ?\| ?")
 _FIELD = re.compile(r"[^\W\d_][\w'’/ -]{0,30}:\s")
 _WORD = re.compile(r"[^\W_]")
@@ -51,16 +53,16 @@ class _Block(NamedTuple):
     is_whole: bool
 
 
-def sentences_of(text: str, *, is_table: bool = False) -> list[Sentence]:
-    """The sentences of a text, in order. If it `is_table`, each line is a row."""
+def sentences_of(text: str) -> list[Sentence]:
+    """The sentences of a text, in order."""
     found, plain = [], masked(text)
-    for block in _blocks(plain, is_table):
+    for block in _blocks(plain):
         for start, end in [block[:2]] if block.is_whole else _spans(plain, *block[:2]):
             said, label = text[start:end].rstrip(), ""
             wording = " ".join(_QUOTE_MARKS.sub(" ", said).split())
             if block.is_whole:
                 wording = _BAR.sub("|", wording).strip("|")
-                first, between, _ = wording.partition("," if is_table else "|")
+                first, between, _ = wording.partition("|")
                 label = first if between else ""
             # A rule, such as that under a table's header, says nothing.
             if wording.strip("-=_*:|`~#+ "):
@@ -69,19 +71,20 @@ def sentences_of(text: str, *, is_table: bool = False) -> list[Sentence]:
     return found
 
 
-def _blocks(text: str, is_table: bool) -> Iterator[_Block]:
+def _blocks(text: str) -> Iterator[_Block]:
     paragraph = None
     for line in _LINE.finditer(text):
         said = line["text"]
         heading, bullet = _HEADING.match(said), _BULLET.match(said)
-        is_row = is_table or (not bullet and _ROW.search(said))
-        is_whole = bool(is_row or heading or not _WORD.search(said))
-        if paragraph and not (is_whole or bullet or _is_field(said)):
+        if bullet and paragraph and _is_wrapped(text, paragraph, bullet[0].strip()):
+            bullet = None
+        is_whole = bool(heading or (not bullet and _ROW.search(said)) or not _WORD.search(said))
+        if paragraph and not (is_whole or bullet or _is_field(text, paragraph, said)):
             paragraph = paragraph._replace(end=line.end())
             continue
         if paragraph:
             yield paragraph
-        marker = found[0] if (found := heading or bullet) and not is_table else ""
+        marker = found[0] if (found := heading or bullet) else ""
         block = _Block(line.start("text") + len(marker), line.end(), marker.strip(), is_whole)
         paragraph = None if is_whole else block
         if is_whole:
@@ -90,18 +93,52 @@ def _blocks(text: str, is_table: bool) -> Iterator[_Block]:
         yield paragraph
 
 
-def _is_field(line: str) -> bool:
-    return line[0].isupper() and bool(_FIELD.match(line))
+def _is_wrapped(text: str, paragraph: _Block, marker: str) -> bool:
+    """Whether a number that opens a line is the end of a sentence, as in "The fee is / 30."."""
+    number, last = marker[:-1], paragraph.marker[:-1]
+    stop = paragraph.end - 1
+    while text[stop].isspace():
+        stop -= 1
+    has_ended = text[stop] in ".:;!?" and _ends_sentence(text, paragraph.start, stop, marker[0])
+    if has_ended or not number.isdecimal():
+        return False
+    return int(number) not in (1, int(last) + 1 if last.isdecimal() else 1)
+
+
+def _is_field(text: str, paragraph: _Block, line: str) -> bool:
+    """Whether a line is a form's `Label: value`. One in lower case has to follow another."""
+    return bool(_FIELD.match(line) and (line[0].isupper() or _FIELD.match(text, paragraph.start)))
 
 
 def _spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The sentences of the paragraph at `text[start:end]`."""
-    for stop in _STOP.finditer(text, start, end):
-        marks = _QUOTE_MARKS.match(text, max(text.rfind("\n", *stop.span()), stop.start()), end)
-        after = marks.end() if marks else stop.end()
-        if after < end and _ends_sentence(text, start, stop.start(), text[after]):
-            yield start, stop.end()
-            start = after
+    for first, last in _unwrapped(text, start, end):
+        for stop in _STOP.finditer(text, first, last):
+            marks = _QUOTE_MARKS.match(text, max(text.rfind("\n", *stop.span()), stop.start()))
+            after = marks.end() if marks else stop.end()
+            if after < last and _ends_sentence(text, first, stop.start(), text[after]):
+                yield first, stop.end()
+                first = after
+        yield first, last
+
+
+def _unwrapped(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A paragraph, cut at the line breaks that are meant, such as the one after a plain heading.
+
+    Those come before a capital: after a short line, a colon or a tag, or in a text with no stops.
+    """
+    if (cut := text.find("\n", start, end)) >= 0:
+        lines = [(start, cut), *(line.span("text") for line in _LINE.finditer(text, cut + 1, end))]
+        # A line of one long word, such as an address, may run past the margin.
+        width = max((last - first for first, last in lines if " " in text[first:last]), default=0)
+        is_prose = _STOP.search(f"{text[start:end]} ")
+        for (first, last), (after, until) in pairwise(lines):
+            word = text[after:until].split()[0]
+            is_short = 2 * (last - first) < width and last - first + len(word) < width
+            is_closed = text[first:last].rstrip().endswith((":", ">"))
+            if word.lstrip("*_[")[:1].isupper() and (is_short or is_closed or not is_prose):
+                yield start, last
+                start = after
     yield start, end
 
 
