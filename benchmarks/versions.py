@@ -26,7 +26,7 @@ import claimledger
 
 PLANTED = "zqx"
 # What opens a line only to lay it out.
-MARKS = re.compile(r"^[ \t>]*(?:(?:#+|[-*+]|\d+[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]+)\))\s+)?", re.MULTILINE)
+MARKS = re.compile(r"(?m)^[ \t>]*(?:(?:#+|[-*+]|\d+[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]+)\))\s+)?")
 
 
 def plain(text: str) -> str:
