@@ -52,6 +52,8 @@ class Source(msgspec.Struct, frozen=True):
     speaker_id: str | None = None
     # The entity that it is about: the subject of whatever names no other.
     about: str | None = None
+    # What the turn before it asked for, such as "new address": see `extract.grammar.talk`.
+    asked: str | None = None
 
     def content(self) -> dict[str, object]:
         """The fields that are hashed to make the source's id, without the empty ones.

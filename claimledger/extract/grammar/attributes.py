@@ -134,7 +134,8 @@ def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
     is_vague |= kinds_of_noun(parts[-1]) == PERSON and not name.endswith("s")
     if not _NAME.fullmatch(name) or is_vague or parts[-1] in words("opinions"):
         raise Dropped("its words name no attribute")
-    if packed := book.predicates.get(name):
+    # A predicate of the profile has values of any form: "income" may well be money.
+    if (packed := book.predicates.get(name)) and packed.value != "phrase":
         # The "expiry date" of a person's form may be that of a passport or of a card.
         is_of_another = packed.subject_kinds == AGREEMENT and packed.value_type == "date"
         is_unlike = packed.value_type != binding.packed.value_type or packed.period

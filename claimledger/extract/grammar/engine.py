@@ -39,6 +39,7 @@ from claimledger.extract.grammar.syntax.sentences import (
     sentences,
 )
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, Unlike
+from claimledger.extract.grammar.talk.turns import Turn
 from claimledger.extract.kinds import PLACE
 from claimledger.extract.rules.book import Rulebook
 from claimledger.model.sources import Source
@@ -69,6 +70,7 @@ class _Reader:
         self._agreements = Agreements(source, self._page)
         self._form = Form(self._page, lambda: self._agreements.implied().referent)
         self._drafter = Drafter(written)
+        self._turn = Turn(source, written, today, zone)
         self._written = written
         self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
 
@@ -78,6 +80,8 @@ class _Reader:
         misses: list[Miss] = []
         for sentence in sentences(lines):
             misses += self._laid_out(parts.up_to(sentence.start))
+            if not self._form.is_unproven:
+                self._turn.hear(sentence)
             if self._is_laid_out(sentence):
                 continue
             if units := fold(with_owners(with_forms_apart(self._chunker.units(sentence)))):
@@ -88,7 +92,7 @@ class _Reader:
         self._agreements.settle()
         drafts, unsettled = self._drafter.finish()
         told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
-        return RuleExtraction(drafts, told)
+        return RuleExtraction(self._turn.added_to(drafts, self._page.book), told)
 
     def _laid_out(self, found: Iterable[Binding | Miss]) -> list[Miss]:
         """Keep the bindings of some parts of the layout, and return their misses if asked for."""

@@ -31,6 +31,7 @@ _TYPES: dict[str, ValueType] = {
     "duration": "duration",
     "time": "time",
     "title": "text",
+    "phrase": "text",
 }
 _LONGEST = 1_000_000
 # The first release had none of these, and the hashes of its users' packs are in their logs.

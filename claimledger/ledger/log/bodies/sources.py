@@ -38,6 +38,7 @@ class SourceBody(Shape, frozen=True):
     sha256: str | None = None
     speaker_id: str | None = None
     about: str | None = None
+    asked: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":

@@ -1,0 +1,98 @@
+"""The findings of a bare answer, such as "shellfish", given what it was `asked` for."""
+
+import re
+from collections.abc import Iterator
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.contacts import town_of
+from claimledger.extract.grammar.talk.findings import (
+    ANY_VALUE,
+    PREVIOUS,
+    Finding,
+    Phrase,
+    code,
+    phrase,
+)
+from claimledger.extract.grammar.talk.labels import NOUNS, value_of
+from claimledger.extract.grammar.talk.moves import firm, place
+from claimledger.extract.grammar.talk.profile import described
+from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL
+from claimledger.extract.grammar.talk.utterances import CONTACTS, Utterance
+
+_LEAD = "(it|that|mine) (is|would be|will be|should be)|i am|we are|just|only|use|try|by|via|now"
+_DENIAL = "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use)"
+_NO_CHANGE = "no (change|changes)|not (changed|moved)|same|still|yes"
+_DIGITS = re.compile(r"\+?\d[\d ().-]{7,18}\d")
+_ENDABLE = (*CONTACTS, "residence", "employer")
+
+
+def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Finding]:
+    """The findings of `said`, the first sentence of a turn that has more than "yes" or "no"."""
+    manner, _, topic = asked.rpartition(" ")
+    is_denied = bool(turn[0].after(0, _DENIAL)) and not any(it.has(_NO_CHANGE) for it in turn)
+    if (manner == STILL and not is_denied) or said.word(len(said) - 1) == "?" and len(said) < 4:
+        return
+    found = list(_values(topic, said, start_of_answer(said)))
+    if manner in (NEW, STILL):
+        found = [it._replace(is_change=True, ends=ANY_VALUE) for it in found]
+    yield from found
+    if manner == STILL and not found and topic in _ENDABLE:
+        # "Are you still with us?" and "still in the queue?" are taken for such questions too.
+        if topic in CONTACTS or any(it.has("left|quit|moved|retired|any more") for it in turn):
+            yield Finding(topic, PREVIOUS, "answer", 0, True, True, ANY_VALUE)
+
+
+def start_of_answer(said: Utterance) -> int:
+    """The index after the "yes", "sure" and "it's" that lead up to an answer."""
+    at = 0
+    while after := said.after(at, f"$interjections|of course|not any more|.|{_LEAD}"):
+        if after == at:
+            break
+        at = after
+    return at
+
+
+def _values(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
+    if topic == CONTACT or topic in CONTACTS or (topic == "residence" and said.contacts):
+        yield from _contact(topic, said, said.skip(at, "at|on|to"))
+    elif topic == "residence":
+        if town := place(said, said.skip(at, "in|to"), is_expected=True):
+            yield town.found(topic, "answer")
+    elif topic == "employer":
+        if name := firm(said, said.skip(at, "at|with|for"), is_expected=True):
+            yield name.found(topic, "answer")
+    elif topic == "dependants":
+        if end := said.after(at, "(#|$small_numbers) [$dependants]"):
+            yield Phrase(said, at, end).found(topic, "attribute.answer")
+    elif topic in NOUNS:
+        # "I'm busy" and "I'm retired" give no job, and are read as any other statement is.
+        is_statement = said.follows(at, "i am") and said.word(at) not in ("a", "an", "the")
+        states = [
+            it for it in described(said, at) if it.predicate in ("employment", "described_as")
+        ]
+        if states and topic in ("job_title", "employment"):
+            yield from states
+        elif not is_statement or topic == "name":
+            yield from value_of(topic, said, said.skip(at, "on|in"), "answer")
+    elif value := code(said, at) or _username(topic, said, at):
+        yield value.found(topic, "attribute.answer")
+
+
+def _username(topic: str, said: Utterance, at: int) -> Phrase:
+    name = phrase(said, at)
+    is_alone = name.end == len(said) == at + 1 and said.word(at) not in words("common_words")
+    return name if topic == "username" and is_alone else Phrase(said, at, at)
+
+
+def _contact(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
+    kind = said.word(at)[1:-1]
+    if said.has("$other_people|'s|work|office|old|temporary|for now", at):
+        return
+    if at in said.contacts and (
+        topic in (kind, CONTACT) or (topic, kind) == ("residence", "address")
+    ):
+        yield Finding(kind, said.contacts[at], "answer", at)
+        yield from town_of(said, at, "answer")
+    elif topic == "phone" and at < len(said):
+        if digits := _DIGITS.fullmatch(said.typed(at, len(said)).rstrip(".!")):
+            yield Finding(topic, digits[0], "answer", at)

@@ -1,0 +1,230 @@
+"""A speaker's address, phone number, e-mail address and IBAN: given, changed or ended.
+
+The words that tell of a change may be in another sentence of the turn than the new value.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.clauses import Mood, clause_end
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase
+from claimledger.extract.grammar.talk.utterances import Utterance
+
+
+class Heard(NamedTuple):
+    """An utterance, with the mood of each of its words."""
+
+    said: Utterance
+    mood: list[Mood]
+
+    def meant(self, pattern: str) -> list[tuple[int, int]]:
+        """The matches that are stated or requested, and not denied."""
+        return [
+            (start, end)
+            for start, end in self.said.find(pattern)
+            if self.mood[start] in ("stated", "request")
+            and not self.said.follows(start, "(not|never|nearly|almost|no) [been|to|want to]")
+        ]
+
+
+_NOUNS = {
+    "address": "([home|postal|mailing|street|residential] address|postcode|house number)",
+    "phone": "([home|contact|work] (phone|mobile|landline) [phone] [number]|[home|contact|work] number)",
+    "email": "[personal|work|contact] email [address]",
+    "iban": "(iban|bank (details|account)|account details)",
+}
+_HINTS = {
+    "address": {"address", "moved", "there", "old"},
+    "phone": {"number", "mobile", "landline"},
+    "email": {"email"},
+    "iban": {"iban", "bank"},
+}
+_CHANGED = (
+    "new NOUN|(wrong|incorrect|correct|updated|right) NOUN|change of NOUN"
+    "|(change|changed|changing|update|updated|swap|switch|amend|correct|replace) [my|the|our] NOUN"
+    "|NOUN ... (changed|is now|is wrong|is incorrect|out of date|wrong way)"
+    "|(typo|mistake|error) in (my|the) NOUN|NOUN ... (any more|no longer)"
+)
+_ALSO_CHANGED = {
+    "address": "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house",
+    "phone": "new sim|(switched|changed) (network|networks|carrier|carriers|provider)",
+    "email": "locked out of my|email (got|was|has been) hacked",
+    "iban": "(switched|changed|moved) [my] (bank|banks)|new bank",
+}
+_REPLACED = (
+    "from now on|going forward|in future|instead|(new|right|correct) one|old one|out of date"
+    "|should (be|read|say)|no longer|replace"
+)
+_CORRECTED = re.compile(
+    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way)", re.I
+)
+_PASSING = (
+    "also|too .|as well|(second|another|additional|alternative|backup|extra|spare)|add|temporary"
+    "|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order|parcel)|holiday"
+    "|vacation|staying|until|borrowing|borrowed|hotel|for today|(will|going to) (be|move|change)"
+    "|moving|next (week|month|year)"
+)
+_OTHERS = "$other_people|your|$firm_places"
+# The words just before a value that make it the speaker's, and those that do so in a change.
+_OWNED = (
+    "(my|^) [new|current|correct] NOUN [is|'s|:|-|,] [now|still|actually]"
+    "|(reach|call|ring|text|email|contact|get) me (on|at)"
+)
+_LIVED = "(i|we|^) [am|are] [$light_adverbs] (live|living|reside) [now] at"
+_OFFERED = (
+    "NOUN ... (to|for|with|is|:|,|-) [now]|NOUN|(it|one|which|that) (is|:) [now|actually]"
+    "|should (be|read|say)|meant|^ [please] [just] [use|put|try|write to|now]|(please|you) use"
+    "|(i am|we are) [now] (on|at)|(moved|relocated) ... (to|into)|me (at|on|to)"
+    "|(my|all|the) (post|mail|letters|statements|salary|wages|pay|refunds) ... to"
+    "|(refunds|payments|everything) ... to|(<address>|<email>|<phone>|<iban>) (with|to)"
+)
+_BEFORE_THE_OLD = (
+    "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved [out] (from|of)"
+    "|replace|remove|delete|instead of|, not|(change|changed|update) ... from"
+)
+_AFTER_THE_OLD = (
+    "is (no longer|my old|not my|dead|disconnected|out of date|wrong|closed)|no longer"
+    "|(does not|will not) work|has been (closed|disconnected|cut off)"
+)
+_GONE = (
+    "(that|my|this|the old) NOUN (is|has been|was|got) [now] (disconnected|cut off|closed|deactivated"
+    "|dead|no longer (in use|valid|active|mine|working)|out of date|not mine)"
+    "|(that|my|this) NOUN (no longer (works|exists)|does not (work|exist) any more)"
+    "|i (no longer (have|use) (that|this) NOUN|do not (have|use) (that|this) NOUN any more)"
+    "|(that|this) is my old NOUN"
+)
+_ALSO_GONE = {
+    "address": "(i|we|^) (no longer live|(do not live|am not|are not) (there|at that address) any more)"
+    " [there|at that address] (.|$phrase_ends)|(i|we|^) [have] [$light_adverbs] moved (out|house|home)"
+    " (.|$time_words|in|on|#|and|so|a)",
+    "phone": "^ [please] (remove|delete) (my|that) NOUN (.|from|please)",
+    "email": "(i|^) [have] [just] (deleted|closed|deactivated) (that|my) email (account|address)",
+    "iban": "(i|^) [have] [just] closed (that|my) bank account",
+}
+_LINES = {
+    "work": "work|office|business",
+    "mobile": "mobile",
+    "landline": "landline|home (phone|number)",
+}
+_POSTCODE = re.compile(r",? +(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]{2} \d{5}(?:-\d{4})?)$", re.I)
+
+
+def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding]:
+    """The findings of one sentence. `turn` has it and those around it, and `text` is as typed."""
+    said = heard.said
+    for index, value in said.contacts.items():
+        kind = said.word(index)[1:-1]
+        if heard.mood[index] not in ("stated", "request") or _is_anothers(heard, index, turn):
+            continue
+        line = _line(said, kind, index)
+        found = Finding(kind, value, "own", index, line=line)
+        if _is_old(said, index):
+            yield found._replace(rule="ended", negated=True, is_change=True, ends=value)
+            continue
+        is_owned = said.follows(index, _LIVED if kind == "address" else _with(_OWNED, kind))
+        is_owned |= kind == "address" and said.follows(
+            index, _with(_OWNED, kind).partition("|(reach")[0]
+        )
+        is_owned |= bool(said.after(index + 1, _with("(is|as) my [new] NOUN", kind)))
+        is_offered = is_owned or said.follows(index, _with(_OFFERED, kind))
+        if is_offered and _is_changed(heard, index, turn, text):
+            ends = None if line == "work" else ANY_VALUE
+            yield found._replace(rule="changed", is_change=True, ends=ends)
+            yield from (it._replace(is_change=True) for it in town_of(said, index, "changed"))
+        elif is_owned and not said.has(_PASSING.partition("|temporary|")[2]):
+            yield found
+    yield from _endings(heard, turn)
+
+
+def town_of(said: Utterance, index: int, rule: str) -> Iterator[Finding]:
+    """The speaker's residence, if the address at `index` names a known town."""
+    if said.word(index) == "<address>":
+        parts = _POSTCODE.sub("", said.contacts[index]).split(", ")[1:]
+        if town := next((it for it in parts if it.lower() in words("cities", "towns")), None):
+            yield Finding("residence", town, rule, index)
+
+
+def _with(pattern: str, kind: str) -> str:
+    return pattern.replace("NOUN", _NOUNS[kind])
+
+
+def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
+    """Whether someone else is named nearer before a value than the speaker is."""
+    said = heard.said
+    if said.has(f"(is|for) [my] ({_OTHERS})", index, clause_end(said, index)):
+        return True
+    earlier = [(it.said, len(it.said)) for it in turn[: turn.index(heard)]]
+    for each, end in reversed([*earlier, (said, index)]):
+        for at in reversed(range(end)):
+            word = each.words[at]
+            is_owner = word == "'s" and each.word(at - 1) not in (
+                "number",
+                "email",
+                "address",
+                "one",
+            )
+            if is_owner or word in words("other_people", "firm_places"):
+                return True
+            if word == "your" and each.word(at + 1) not in ("records", "system", "files"):
+                return True
+            if word in ("my", "me", "i", "we"):
+                return False
+    return False
+
+
+def _is_old(said: Utterance, index: int) -> bool:
+    if said.follows(index, "do not use|do not have|not live at"):
+        return said.has("any more", index) or said.follows(index, "^ [please] do not use")
+    return said.follows(index, _BEFORE_THE_OLD) or bool(said.after(index + 1, _AFTER_THE_OLD))
+
+
+def _is_changed(heard: Heard, index: int, turn: Sequence[Heard], text: str) -> bool:
+    said, kind = heard.said, heard.said.word(index)[1:-1]
+    start = next((at for at in range(index, 0, -1) if said.word(at - 1) in (",", "but")), 0)
+    if said.has(_PASSING, start) or said.has(
+        "(old|previous|former|last) * [*] (is|was)", start, index
+    ):
+        return False
+    if any(
+        it.said.has("same (number|address|email)|keep (the|my) (old|other)|keep both")
+        for it in turn
+    ):
+        return False
+    cue = f"{_with(_CHANGED, kind)}|{_ALSO_CHANGED[kind]}|{_REPLACED}"
+    is_now = said.follows(index, "now [live|living] [at|on]") or said.after(
+        index + 1, "now|these days"
+    )
+    is_now = is_now or said.has("as of|since", start, index)
+    return bool(is_now or _CORRECTED.search(text)) or any(it.meant(cue) for it in turn)
+
+
+def _line(said: Utterance, kind: str, index: int) -> str | None:
+    """Which phone or mailbox is meant, by the last word before `index` that tells."""
+    if kind not in ("phone", "email"):
+        return None
+    start = max([0, index - 6, *(at + 1 for at in said.contacts if at < index)])
+    lines = _LINES if kind == "phone" else {"work": _LINES["work"]}
+    return next((line for line, it in lines.items() if said.has(it, start, index)), None)
+
+
+def _endings(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
+    """The endings that name no whole value: "that landline has been disconnected"."""
+    said = heard.said
+    for kind, hints in _HINTS.items():
+        if hints.isdisjoint(said.words) or f"<{kind}>" in said.words:
+            continue
+        for start, end in heard.meant(f"{_with(_GONE, kind)}|{_ALSO_GONE[kind]}"):
+            # A phone that is dead, or was cut off, may well keep its number.
+            is_handset = said.has("my (phone|mobile) (is|has|was|got|does|no)", start, end)
+            is_other = kind == "address" and said.has("email|work", 0, end)
+            if not (is_handset or is_other or said.has("but|back|temporarily|for now", end)):
+                line = _line(said, kind, end)
+                yield Finding(kind, PREVIOUS, "ended", start, True, True, ANY_VALUE, line)
+    if "old" in said.words:
+        for start, _ in heard.meant(
+            "* $street_words [,] [that] is (my|our) old (address|place|house|flat)"
+        ):
+            street = Phrase(said, start, start + 2).text
+            yield Finding("address", street, "ended", start, True, True, street)

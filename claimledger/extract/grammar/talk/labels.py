@@ -1,0 +1,246 @@
+"""Values that follow their name: "my policy number is HP-552", "acct no 6612", "my son Ezra"."""
+
+import re
+from collections.abc import Iterator
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.clauses import Mood
+from claimledger.extract.grammar.talk.findings import (
+    ANY_VALUE,
+    Finding,
+    Phrase,
+    amount,
+    code,
+    listed,
+    personal_name,
+    phrase,
+)
+from claimledger.extract.grammar.talk.profile import (
+    age,
+    described,
+    presupposed,
+    with_field,
+)
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+
+# The nouns for each predicate of the profile, in a statement or a question.
+NOUNS = {
+    "name": "[full|legal] name",
+    "age": "age",
+    "date_of_birth": "date of birth|dob|birth date|birthdate",
+    "job_title": "job title|occupation|profession",
+    "employment": "(employment|work) status",
+    "income": "[gross|net] [annual|yearly|monthly|weekly|household|total] (income|salary|wage|wages"
+    "|earnings|take home pay|take-home pay)",
+    "marital_status": "marital status",
+    "allergy": "[known|drug|food] (allergy|allergies)",
+    "medication": "[regular] (medication|medicines|prescriptions)",
+    "health_condition": "(medical|health|existing|pre-existing) (condition|conditions)|diagnosis",
+    "diet": "dietary (requirements|requirement|restrictions|needs)",
+    "plan": "tariff|tier|(price|phone|mobile|health|insurance|subscription) plan",
+    "language": "(first|native|preferred|main) language|mother tongue",
+    "contact_preference": "preferred (contact|contact method|method of contact)|contact preference",
+}
+_IS = "(is|are|'s|:|=) [now|still|currently|actually]|[has] changed to"
+_CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
+_PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
+_LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
+_DEATH = "[has] [recently|sadly|just] (died|passed away)"
+_MISHAP = "(was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised|nicked)"
+
+
+def labelled(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator[Finding]:
+    """The findings that follow a noun. `has_others` says that the turn speaks of someone else."""
+    for index, word in enumerate(said.words):
+        if mood[index] == "supposed":
+            continue
+        is_stated = mood[index] == "stated"
+        if word in ("my", "our"):
+            yield from _mine(said, index + 1, is_stated=is_stated)
+        elif word in words("reference_words", "numbered_things") and is_stated and not has_others:
+            yield from _reference(said, index)
+    if mood[0] != "supposed":
+        yield from _opening(said, mood, has_others=has_others)
+
+
+def _opening(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator[Finding]:
+    """What is said at the start of a sentence, with no "I" or "my": "This is Ana", "DOB: ..."."""
+    at = 0
+    while said.word(at) in words("interjections") or said.word(at) in (",", "!", "-"):
+        at += 1
+    if at == len(said):
+        return
+    if after := said.after(at, "as (a|an)"):
+        if said.has("i", after, after + 7):
+            yield from described(said, after - 1)
+    elif mood[at] != "stated":
+        return
+    elif after := said.after(at, "name ('s|is)|[you can|everyone|people|friends] (call|calls) me"):
+        is_expected = said.word(at) == "name" or (
+            said.word(after - 2) == "calls" and said.has_capital(after)
+        )
+        if name := personal_name(said, after, is_expected=is_expected):
+            if name.words[0] not in words("months"):
+                yield name.found("name", "called")
+    elif after := said.after(at, "this is|it is"):
+        name = personal_name(said, after)
+        is_signed = said.after(name.end, "here|speaking|calling|again")
+        is_greeted = len(name.words) > 1 and said.word(at) == "this" and not has_others
+        if name and (is_signed or (is_greeted and said.after(name.end, ".|from"))):
+            yield name.found("name", "introduced")
+    elif after := said.after(at, "* (gives me|brings me out in) [a] (rash|hives|anaphylaxis)"):
+        if said.word(at) not in words("phrase_ends"):
+            yield Phrase(said, at, at + 1).found("allergy", "reaction")
+    elif not has_others and (said.has(":", at, at + 5) or said.word(at) == "dob"):
+        for predicate, noun in NOUNS.items():
+            if after := said.after(at, f"({noun}) (:|is)|({noun})"):
+                yield from value_of(predicate, said, after, "label")
+
+
+def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
+    is_own = said.word(at - 1) == "my"
+    if is_own:
+        yield from presupposed(said, at)
+    yield from _kin(said, at, is_stated=is_stated)
+    first = at + (said.word(at) in ("new", "current"))
+    noun = phrase(said, first)
+    end = said.after(first, "date of birth|next of kin|method of contact") or noun.end
+    end = next((i for i in range(first + 1, end) if said.word(i) in ("'s", "changed")), end)
+    after = said.after(end, _IS)
+    if end <= first or not is_stated:
+        return
+    if (mishap := said.after(end, _MISHAP)) and noun.ends_in("valuables"):
+        yield Phrase(said, first, mishap).found("life_event", "mishap")
+    elif (
+        after
+        and said.word(first) not in ("old", "previous", "former", "last")
+        or (after and said.plain(first, end) == "last name")
+    ):
+        is_change = said.word(at) == "new" or said.has("now|changed", end, after)
+        for each in _attribute(Phrase(said, first, end), after):
+            if is_change:
+                each = each._replace(is_change=True, ends=ANY_VALUE)
+            if is_own or each.predicate in ("income", "plan", "budget") or each.rule == "reference":
+                yield each
+
+
+def _attribute(noun: Phrase, at: int) -> Iterator[Finding]:
+    said = noun.said
+    for predicate, nouns in NOUNS.items():
+        if said.after(noun.start, nouns) == noun.end:
+            yield from value_of(predicate, said, at, "is")
+            return
+    name = label_of(noun)
+    if name is None or said.word(at) in ("not", "no", "in", "on", "at", "to"):
+        return
+    if name in ("job", "plan"):
+        named = value_of("job_title" if name == "job" else name, said, at, "is")
+        yield from (it for it in named if said.has_capital(it.at) and not it.value.endswith("ing"))
+    elif noun.ends_in("reference_words"):
+        value = code(said, at) or _handle(noun, at)
+        yield from [value.found(name, "attribute.reference")] if value else []
+    elif value := _attribute_value(noun, at):
+        yield value.found(name, "attribute.own")
+
+
+def _handle(noun: Phrase, at: int) -> Phrase:
+    said = noun.said
+    start = at + (said.word(at) == "@")
+    value = phrase(said, start)
+    is_handle = noun.words[-1] in ("handle", "username") and len(value.words) == 1
+    is_word = not words("common_words", "judging_words").isdisjoint(value.words)
+    return value if is_handle and not is_word else Phrase(said, at, at)
+
+
+def _attribute_value(noun: Phrase, at: int) -> Phrase:
+    """A name or a figure after a listed noun, or a sum after any. "My car is old" has neither."""
+    said = noun.said
+    if (money := amount(said, at)) and said.after(money.end, ".|$phrase_ends"):
+        return money
+    value = personal_name(said, at) or phrase(said, at)
+    if noun.ends_in("personal_attributes") and value and said.after(value.end, ".|$phrase_ends"):
+        is_closed = noun.ends_in("closed_attributes") and not value.is_judged
+        is_name = value.is_named or personal_name(said, at)
+        if is_closed or is_name or value.words[0][0].isdigit():
+            return value
+    return Phrase(said, at, at)
+
+
+def label_of(noun: Phrase) -> str | None:
+    """The predicate that a noun spells. A secret, a contact detail or another's has none."""
+    parts = [_PLAIN_LABELS.get(word, word) for word in noun.words]
+    if parts[-1] in words("numbered_things"):
+        parts.append("number")
+    name = "_".join(parts).replace("-", "_").replace("zip_code_code", "zip_code")
+    is_code = parts[-1] in words("reference_words")
+    is_secret = not words("secrets").isdisjoint(parts[:-1] if is_code else parts[-1:])
+    is_others = not words("relations", "dependants", "pets").isdisjoint(parts)
+    is_contact = is_code and (name in ("number", "code") or not _CONTACT_WORDS.isdisjoint(parts))
+    is_refused = is_secret or is_others or is_contact or noun.is_judged
+    return name if _LABEL.fullmatch(name) and not is_refused else None
+
+
+def _reference(said: Utterance, index: int) -> Iterator[Finding]:
+    """A reference whose label ends at `index`, and has no "my ... is"."""
+    at = said.skip(index + 1, "[.] (is|:|-)|.") if said.word(index + 1) != "," else index + 1
+    first = index - (said.word(index - 1) in words("numbered_things", "reference_kinds"))
+    noun = Phrase(said, first, index + 1)
+    is_whole = first < index or said.word(index) in words("numbered_things", "bare_references")
+    is_opening = said.word(first - 1) in MARKS or said.follows(
+        first, "my|and|the|for|about|on|with"
+    )
+    if is_whole and is_opening and (name := label_of(noun)):
+        if value := code(said, at) or _handle(noun, at):
+            is_year = re.fullmatch(r"(19|20)\d\d", value.text)
+            yield from [] if is_year else [value.found(name, "attribute.reference")]
+
+
+def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
+    end = said.after(
+        at, "[eldest|oldest|youngest|older|younger|little|big|late] ($relations|$pets)"
+    )
+    if not end:
+        return
+    predicate = "pet" if said.word(end - 1) in words("pets") else "family"
+    told = said.after(end, "'s name is|name is|is (called|named)")
+    start = told or said.skip(end, ",|is")
+    name = personal_name(said, start, is_expected=bool(told) or said.has_capital(start))
+    is_addressed = said.word(end) == "," and said.word(name.end) != ","
+    if name and not is_addressed and not name.ends_in("demonyms", "months", "health_states"):
+        if told or said.word(end) != "is" or personal_name(said, start):
+            yield Finding(predicate, f"{said.typed(at, end)} {name.text}", "named", at)
+    if is_stated and (death := said.after(name.end if name else end, _DEATH)):
+        yield Phrase(said, at, death).found("life_event", "death")
+
+
+def value_of(predicate: str, said: Utterance, at: int, rule: str) -> Iterator[Finding]:
+    """The findings of the words at `at`, which are known to give this predicate."""
+    if predicate == "date_of_birth":
+        if said.word(at)[:1].isdigit() or said.after(at, "[the] ($months|#)"):
+            yield Finding(predicate, "", rule, at)
+        return
+    if predicate in ("allergy", "medication", "health_condition", "diet", "language"):
+        values = [it for it in listed(said, at) if _suits(predicate, it)]
+    elif predicate == "name":
+        values = [personal_name(said, at, is_expected=True)]
+    elif predicate == "age":
+        values = [age(said, at)]
+    elif predicate == "income":
+        values = [amount(said, at)]
+    else:
+        whole = with_field(phrase(said, at)) if predicate == "job_title" else phrase(said, at)
+        values = [whole] if whole and _suits(predicate, whole) else []
+    yield from (it.found(predicate, rule) for it in values if it)
+
+
+def _suits(predicate: str, value: Phrase) -> bool:
+    if predicate == "language":
+        return value.ends_in("spoken_languages")
+    if predicate == "contact_preference":
+        return value.ends_in("channels")
+    if predicate == "marital_status":
+        return value.ends_in("marital_states")
+    first = value.words[0]
+    is_reply = first in words("talk_verbs", "interjections", "no_answers")
+    is_verb = len(value.words) == 1 and first.endswith(("ing", "ed")) and predicate != "employment"
+    return not (is_reply or is_verb or (value.is_judged and not value.ends_in("ailments")))

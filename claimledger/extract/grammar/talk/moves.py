@@ -1,0 +1,220 @@
+"""Where a speaker lives and works, and their moves, whether or not the names have capitals."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.clauses import Clause, clause_end
+from claimledger.extract.grammar.talk.contacts import Heard
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase, phrase
+from claimledger.extract.grammar.talk.utterances import Utterance
+
+_NOW = "now|these days|nowadays"
+_MOVED = "moved|relocated|emigrated|for good|permanently"
+_OF_WORK = "job|jobs|employer|employers|role|position|work|working|resigned|redundant|my last day"
+_BESIDES = (
+    "also|too .|as well|second|side|weekends|evenings|volunteer|volunteering|freelance|temp|extra"
+)
+_FOR_A_WHILE = "for (a|the|#|$small_numbers) [few|long] ($units_of_time|while|bit|summer|weekend)|until|temporarily"
+_LONG_AGO = (
+    "when|as a (child|kid|teenager)|originally|once|years (ago|back)|back in|then|later|before"
+)
+_JOB_LOST = "made redundant|laid off|let go|fired|sacked|dismissed"
+_MEANT = re.compile(r"\bi meant\b", re.IGNORECASE)
+
+
+def place(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
+    """The place at `at`. Unless one `is_expected`, it has to be a known one."""
+    name = phrase(said, at)
+    known = words("cities", "towns", "regions", "countries")
+    for end in range(name.end, name.start, -1):
+        is_whole = end == name.end or not (name.is_named or said.word(end) in words("common_words"))
+        is_word = said.plain(name.start, end) in words("common_words") and not name.is_named
+        if said.plain(name.start, end) in known and is_whole and (is_expected or not is_word):
+            return name._replace(end=end)
+    is_name = is_expected and name.start == at and len(name.words) < 3 and _is_name(name)
+    return name if is_name else Phrase(said, at, at)
+
+
+def firm(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
+    """The name of an employer at `at`."""
+    name = phrase(said, at)
+    if name and said.has_capital(name.start):
+        rest = (i for i in range(name.start, name.end) if not said.has_capital(i))
+        name = name._replace(end=next((i for i in rest if said.word(i).isalpha()), name.end))
+    elif said.word(at) in ("a", "an") or (name.start > at and not name.ends_in("firms")):
+        return Phrase(said, at, at)
+    is_trading = is_expected and len(name.words) > 1 and name.ends_in("firm_words", "legal_endings")
+    is_place = said.plain(name.start, name.end) in words("cities", "towns", "countries")
+    return name if (_is_name(name) or is_trading) and not is_place else Phrase(said, at, at)
+
+
+def _is_name(name: Phrase) -> bool:
+    if not name or not name.words[0][0].isalpha():
+        return False
+    first = name.words[0]
+    if first in words("no_names", "months", "talk_verbs", "no_answers", "plan_names"):
+        return False
+    if first in words("employment_states", "interjections", "other_people", "judging_words"):
+        return False
+    if name.said.has_capital(name.start) and name.start:
+        return True
+    is_word = first in words("common_words") or first.endswith(("ing", "ed", "ly"))
+    return (
+        first in words("firms") or not is_word or (len(name.words) > 1 and name.said.has_capital(1))
+    )
+
+
+def moves(
+    heard: Heard, found: Sequence[Clause], turn: Sequence[Heard], text: str
+) -> Iterator[Finding]:
+    """The findings of one sentence with these clauses. `turn` has it and those around it."""
+    said = heard.said
+    for clause in found:
+        if not clause.is_carried:
+            yield from _home(said, clause, turn)
+            yield from _work(said, clause, turn)
+    if "home" in said.words:
+        for _, at in heard.meant("^ [my] home is [now]"):
+            if (town := place(said, at)) and said.has(_NOW, at - 1, town.end + 2):
+                yield _changed(town, "residence")
+    if "not" in said.words and _MEANT.search(text):
+        for index in range(len(said)):
+            if (town := place(said, index)) and (after := said.after(town.end, "[,] not")):
+                if old := place(said, after):
+                    # It may be where they are flying to, so it only ends a residence of that name.
+                    yield _ended(old, "residence")
+    if "employer" in said.words or any(it.said.has("my employer") for it in turn):
+        yield from _employer(heard, turn)
+    if "day" in said.words:
+        for _, at in heard.meant("my last day (at|with)"):
+            if (name := firm(said, at)) and said.word(name.end) == "was":
+                yield _ended(name, "employer")
+
+
+def _changed(name: Phrase, predicate: str) -> Finding:
+    ends = ANY_VALUE if predicate == "employer" else None
+    return name.found(predicate, "changed")._replace(is_change=True, ends=ends)
+
+
+def _ended(name: Phrase, predicate: str) -> Finding:
+    return name.found(predicate, "ended")._replace(negated=True, is_change=True, ends=name.text)
+
+
+def _home(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Finding]:
+    verb, at = clause.verb, clause.at
+    if verb not in ("live", "am", "moved", "relocated", "emigrated", "settled", "left"):
+        return
+    end = clause_end(said, at)
+    if said.has(_FOR_A_WHILE, at, end):
+        return
+    if verb in ("live", "am"):
+        after = said.after(at, "[now] in" if verb == "live" else "(based|settled) in")
+        town = place(said, after or said.after(at, "in"), is_expected=bool(after))
+        if not town or said.word(town.start - 1) not in ("in", "the"):
+            return
+        is_now = said.has(_NOW, clause.start, end)
+        if clause.negated:
+            if said.has("no longer|any more", clause.start, end):
+                yield _ended(town, "residence")
+        elif is_now and (after or any(it.meant(_MOVED) for it in turn)):
+            yield _changed(town, "residence")
+        elif after:
+            yield town.found("residence", "own")
+    elif clause.negated or said.has(_LONG_AGO):
+        return
+    elif after := said.after(at, "[house|home|back|over|up|down|out] [from * [*]] to|in"):
+        is_home = verb != "moved" or said.has("house|home|for good", at, end)
+        if (said.word(at) == "in") == (verb == "settled") and verb != "left":
+            if town := place(said, after, is_expected=is_home and verb != "settled"):
+                yield _changed(town, "residence")
+    elif after := said.after(at, "away from|out of") or (
+        verb == "left" and said.has(_MOVED) and at
+    ):
+        if town := place(said, after):
+            yield _ended(town, "residence")
+
+
+def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Finding]:
+    verb, at = clause.verb, clause.at
+    if clause.is_plural or verb not in _WORK_VERBS:
+        return
+    end = clause_end(said, at)
+    is_over = said.has("no longer|any more", clause.start, end)
+    gone = Finding("employer", PREVIOUS, "ended", clause.start, True, True, ANY_VALUE)
+    if clause.negated:
+        after = said.after(at, "for|at" if verb == "work" else "employed (by|at)|with|at")
+        if is_over and verb == "work" and said.after(at, "there|for them|any more"):
+            yield gone
+        elif is_over and after and verb in ("work", "am") and (name := firm(said, after)):
+            yield _ended(name, "employer")
+    elif name := _joined(said, clause, turn):
+        is_start = verb in ("started", "joined", "have") or said.has(_NOW, clause.start, end)
+        if said.has(_BESIDES) or said.has(_LONG_AGO):
+            yield from [name.found("employer", "own")] if verb == "work" else []
+        elif is_start or any(it.meant("(new|changed|switched) (job|jobs|employer)") for it in turn):
+            yield _changed(name, "employer")
+        elif verb == "work":
+            yield name.found("employer", "own")
+    elif said.has(f"{_LONG_AGO}|second job|other job|one of"):
+        return
+    elif after := _leaving(said, clause):
+        name = firm(said, said.skip(after, "from|by|at"))
+        if name and (verb != "left" or not said.has("at #|early|today|this *|to", name.end, end)):
+            yield _ended(name, "employer")
+        elif after > at or verb in ("resigned", "retired"):
+            if said.after(after, ".|$time_words|in|on|at|#|and|so|a|this|from my job|because"):
+                yield gone
+    elif verb == "am" and said.after(at, "retired|unemployed|out of work|between jobs"):
+        if said.has(f"{_NOW}|recently|just|newly|since", clause.start, end):
+            yield gone
+
+
+_WORK_VERBS = frozenset("work am have was started joined left quit resigned retired lost".split())
+
+
+def _joined(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Phrase:
+    """The employer that a clause says the speaker has, or has joined."""
+    verb, at = clause.verb, clause.at
+    leads = {
+        "work": "[now] (for|at)",
+        "am": "employed (by|at)|with|at",
+        "started": "[work|working|(a|my) [new] (job|role)] (at|with|for)",
+        "have": "a new job (at|with)",
+    }
+    after = at if verb == "joined" else verb in leads and said.after(at, leads[verb])
+    if not after:
+        return Phrase(said, at, at)
+    is_work = verb == "work" or any(it.said.has(_OF_WORK) for it in turn) or said.has("employed")
+    name = firm(said, after, is_expected=is_work)
+    is_firm = name.ends_in("legal_endings") and verb != "am"
+    is_firm |= verb == "started" and said.word(at) == "at" and not name.ends_in("school_words")
+    is_firm |= verb == "joined" and said.has("left|quit", 0, at)
+    return name if is_work or is_firm else Phrase(said, at, at)
+
+
+def _leaving(said: Utterance, clause: Clause) -> int:
+    """The index after the words by which a clause tells of leaving a job, or 0."""
+    verb, at = clause.verb, clause.at
+    if verb == "was":
+        return said.after(at, _JOB_LOST)
+    job = said.after(at, "my job") if verb in ("left", "quit", "lost") else 0
+    return job or at * (verb in ("left", "quit", "resigned", "retired"))
+
+
+def _employer(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
+    said = heard.said
+    changes = (
+        "my (new employer is|employer (is now|[has] changed to))|(change|update) my employer to"
+    )
+    leads = heard.meant(changes)
+    if any(
+        it.meant("(wrong|changed|change|update) ... employer|employer [has] changed") for it in turn
+    ):
+        leads += heard.meant("^ it (is|should be) [now|actually]")
+    for _, at in leads:
+        if name := firm(said, at, is_expected=True):
+            yield _changed(name, "employer")
+    for _, at in [] if leads else heard.meant("my [current] employer is"):
+        if (name := firm(said, at)) and (name.is_named or name.ends_in("firms", "legal_endings")):
+            yield name.found("employer", "own")

@@ -1,0 +1,97 @@
+"""How and when a speaker wants to be contacted, and what they opt out of."""
+
+from collections.abc import Iterator
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.clauses import Mood
+from claimledger.extract.grammar.talk.findings import Finding, Phrase, listed, phrase
+from claimledger.extract.grammar.talk.utterances import Utterance
+
+_HINTS = frozenset(
+    """contact contacted reach prefer rather ring call calls phone text email write send sending opt
+    opted unsubscribe unsubscribed off remove consent share sell stop want no best only""".split()
+)
+_PLEASE = "^ [please] [only|just|always]"
+_CHANNEL = "(text message|text messages|phone call|phone calls|$channels)"
+_BY = "[only] (by|via|in|through|over|on)"
+# Each is followed by the channel.
+_BEFORE_A_CHANNEL = (
+    f"({_PLEASE}|you [can] [please] [only]) (contact|reach|message) me {_BY}",
+    f"i [would] (prefer|like|want) (to be (contacted|reached)|contact|you to contact me) {_BY}",
+    "i [would] [much] (prefer|rather) [you|if you|to get|to receive|to be]",
+    f"(best|easiest) (way to (contact|reach|get hold of) me is [by|via]|to (contact|reach) me {_BY})",
+    f"{_PLEASE} send (everything|all *|my *) {_BY}",
+)
+_CHANNEL_FIRST = (
+    f"^ [please] {_CHANNEL} ((is|are|works) (best|better|easiest|preferred)|[me] only .)"
+)
+_HOUR = "(# [am|pm]|noon|midday|lunch|work)"
+_WHEN = (
+    f"[only] ((after|before) {_HOUR}|between {_HOUR} and {_HOUR}"
+    "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|in the (morning|afternoon|evening))"
+)
+_CALL = "(ring|call|phone|contact|text) [me]"
+_NOT = "^ [please] (do not|never|stop)"
+_OPTING_OUT = (
+    "(opt me|i [have|am] [already] (opt|opted|opting)|(like|want) to opt|^ [please] opt) out (of|from)",
+    "(unsubscribe me|i [have] unsubscribed|(like|want) to unsubscribe|^ [please] unsubscribe) from",
+    "i (withdraw|do not give) [my] consent (to|for)",
+    "i do not consent to",
+)
+# These opt out only of what is plainly a mailing.
+_REFUSING = (
+    f"({_NOT}|you [please] stop) [send|sending|emailing|texting] [me]",
+    "i do not want [to (get|receive)]",
+    "(take|remove) me (off|from)",
+    "^ [please] no",
+)
+_FILLER = "[all|any] [more] [of] [your|the|these|those]"
+
+
+def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
+    if _HINTS.isdisjoint(said.words) and words("channels").isdisjoint(said.words):
+        return
+
+    def meant(pattern: str) -> list[tuple[int, int]]:
+        return [it for it in said.find(pattern) if mood[it[0]] in ("stated", "request")]
+
+    if not words("channels").isdisjoint(said.words) or "contact" in said.words:
+        for pattern in _BEFORE_A_CHANNEL:
+            for _, at in meant(pattern):
+                if (end := said.after(at, _CHANNEL)) and said.after(end, ".|$phrase_ends"):
+                    yield _preferred(said, at, said.skip(end, "only"))
+        for start, _ in meant(_CHANNEL_FIRST):
+            at = said.skip(start, "please")
+            yield _preferred(said, at, said.after(at, _CHANNEL))
+        for start, end in meant(
+            f"{_NOT} (call|ring|phone|text|email|calling|ringing|texting) me ."
+        ):
+            yield _preferred(said, said.skip(start, "please"), end - (said.word(end - 1) != "me"))
+        for start, end in meant("^ [please] no (phone calls|calls|texts|emails) (please|.)"):
+            yield _preferred(
+                said, said.skip(start, "please"), end - (said.word(end - 1)[-1] != "s")
+            )
+    if not said.has("today|tomorrow|tonight|back"):
+        for start, end in meant(f"({_PLEASE}|{_NOT}) {_CALL} {_WHEN}"):
+            yield _preferred(said, said.skip(start, "please"), end)
+    for _, at in meant(f"best time to (reach|{_CALL}) [me] is"):
+        if end := said.after(at, _WHEN):
+            yield _preferred(said, at, end)
+    for pattern in _OPTING_OUT:
+        for _, at in meant(pattern):
+            yield from (it.found("opt_out", "asked") for it in listed(said, said.skip(at, _FILLER)))
+    if not words("mailings").isdisjoint(said.words):
+        for pattern in _REFUSING:
+            for _, at in meant(pattern):
+                what = phrase(said, said.skip(at, _FILLER))
+                if not words("mailings").isdisjoint(what.words):
+                    yield what.found("opt_out", "refused")
+    for _, at in meant(f"({_NOT}|i do not want you to) (share|sell|sharing|selling|pass on) my"):
+        if end := said.after(
+            at, "[personal] (data|details|information|info) [(with|to) * [parties]]"
+        ):
+            yield Phrase(said, at - 2, end).found("opt_out", "sharing")
+
+
+def _preferred(said: Utterance, start: int, end: int) -> Finding:
+    return Phrase(said, start, end).found("contact_preference", "asked")

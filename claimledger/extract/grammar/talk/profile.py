@@ -1,0 +1,529 @@
+"""What a speaker is, has, takes and does: the findings of a clause such as "I have asthma".
+
+A verb that says what its object is, as "allergic to" does, takes any short phrase. After a vague
+one, as in "I have great news", the phrase has to end in a listed noun, or be a name.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.clauses import Clause, clause_end
+from claimledger.extract.grammar.talk.findings import (
+    Finding,
+    Phrase,
+    amount,
+    listed,
+    personal_name,
+    phrase,
+)
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+
+_Findings = Iterator[Finding]
+_STATES = {
+    "employment_states": "employment",
+    "marital_states": "marital_status",
+    "health_states": "health_condition",
+    "diets": "diet",
+    "other_states": "described_as",
+}
+_DEGREE = (
+    "[#|$small_numbers|$tens] (weeks|months)|type (#|one|two)|severely|profoundly|registered|legally"
+    "|partially|partly|totally|completely|mildly|heavily|clinically|medically|strictly|strict|fully"
+)
+_AFTER_A_STATE = ".|$phrase_ends|full time|part time"
+# "Blind to the risks", "engaged in a dispute" and "married to my job" are figures of speech.
+_FIGURATIVE = (
+    "(blind|deaf) to|engaged (in|with|by)|married to (my|the)|separated (by|into)|single out"
+)
+_DOSE = re.compile(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
+_DOSED = "# (mg|mcg|ml|units)"
+_REGULARLY = "daily|nightly|(once|twice|* times) (a day|daily)|every (morning|night|day)|at night"
+_AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
+_COUNT = "#|$small_numbers"
+_NO_ALLERGENS = frozenset(["work", "mornings", "mondays", "exercise", "people", "drama", "nothing"])
+# A denial is kept only where it matters that something is not so.
+_DENIABLE = frozenset(["allergy", "health_condition", "medication"])
+
+
+def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
+    """The findings of an utterance's clauses."""
+    may_carry = False
+    for clause in found:
+        if clause.is_carried and not may_carry:
+            continue
+        read = _VERBS.get(clause.verb)
+        findings = list(read(said, clause)) if read else []
+        end = clause_end(said, clause.at)
+        # In "I'm married to Tom, a nurse", the nurse is someone else.
+        is_shared = clause.verb == "am" and said.has("to|with|for|of", clause.at, end)
+        may_carry = bool(findings) and not (is_shared and said.word(end) == ",")
+        if clause.is_plural and clause.verb not in ("have", "own", "rent", "am", "receive"):
+            continue
+        for each in findings:
+            if not clause.negated and clause.verb != "stopped":
+                yield each
+            elif clause.verb == "stopped" or said.has("no longer|any more", clause.start, end):
+                if not (clause.verb == "stopped" and clause.negated):
+                    yield each._replace(negated=True, is_change=True)
+            elif each.predicate in _DENIABLE and each.rule != "for":
+                yield each._replace(negated=True)
+
+
+def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Findings:
+    """The findings of what follows "I am"."""
+    if after := said.after(at, "[severely|very|highly|badly] (allergic|intolerant) (to|too|of)"):
+        yield from _allergies(listed(said, after))
+    elif after := said.after(at, "[*] (intolerant|allergic)"):
+        if after - at == 2 and said.word(at) not in words("phrase_ends"):
+            yield Phrase(said, at, after).found("allergy", "am")
+    elif after := said.after(at, "being treated for|recovering from|in recovery from"):
+        if (what := phrase(said, after)) and (_is_ailment(what) or what.words[-1] == "surgery"):
+            yield what.found("health_condition", "treated")
+    elif states := list(_states(said, at)):
+        yield from states
+    elif after := said.after(at, "on [my]"):
+        yield from _on(said, after)
+    elif after := said.after(at, "fluent in"):
+        yield from _languages(said, after)
+    elif after := said.after(at, "in (a|an) [*] [*] (plan|iva|arrangement|scheme)"):
+        yield Phrase(said, at + 2, after).found("plan", "am")
+    elif said.word(at) in ("a", "an", "the") or (is_carried and is_job(phrase(said, at))):
+        yield from _one_who(said, at)
+    elif years := age(said, at):
+        yield years.found("age", "am")
+    elif not is_carried and (name := personal_name(said, said.skip(at, "called"))):
+        if not name.ends_in("demonyms", "months"):
+            yield name.found("name", "am")
+
+
+def age(said: Utterance, at: int) -> Phrase:
+    at = said.skip(at, "aged|age")
+    word = said.word(at)
+    spelt = word.partition("-")[0] in words("tens", "teens")
+    end = at + 1 + (word in words("tens") and said.word(at + 1) in words("small_numbers"))
+    is_age = spelt or (word.isdecimal() and len(word) < 4 and 12 < int(word) < 110)
+    is_closed = said.after(end, "years (old|of age)|yo|.|and|but|so|now|with|i|this year|today")
+    is_share = said.word(end) in ("%", "/", "-", "+") and said.word(end + 1)[:1].isalnum()
+    return Phrase(said, at, end if is_age and is_closed and not is_share else at)
+
+
+def _states(said: Utterance, at: int) -> _Findings:
+    graded = said.skip(at, _DEGREE)
+    for listing, predicate in _STATES.items():
+        first = at if said.after(at, f"${listing}") else graded
+        end = said.after(first, f"${listing}")
+        if end and said.after(end, _AFTER_A_STATE) and not said.after(first, _FIGURATIVE):
+            if not said.after(first, "employed (by|at|with)"):
+                yield Phrase(said, at, said.skip(end, "(full|part) time")).found(predicate, "am")
+            yield from _besides(said, end)
+
+
+def _besides(said: Utterance, at: int) -> _Findings:
+    """What may follow a description: "as a plasterer", "with two kids", "earning 40k"."""
+    if after := said.after(at, "as (a|an)"):
+        if job := phrase(said, after):
+            yield job.found("job_title", "as")
+    elif after := said.after(at, "with"):
+        yield from possessed(said, after)
+    elif (after := said.after(at, "earning|making|on")) and (pay := amount(said, after)):
+        yield pay.found("income", "earns")
+    elif after := said.after(at, "on"):
+        yield from _on(said, after)
+
+
+def _one_who(said: Utterance, at: int) -> _Findings:
+    """The findings of "a 44-year-old retired teacher"."""
+    first = at + (said.word(at) in ("a", "an", "the"))
+    if years := _AGE.fullmatch(said.word(first)):
+        yield Finding("age", years[1], "am", first)
+        first += 1
+    elif after := said.after(first, "# (year|years) old"):
+        yield Phrase(said, first, first + 1).found("age", "am")
+        first = after
+    who = phrase(said, first)
+    who = who._replace(
+        end=next((i for i in range(first + 1, who.end) if _is_pay(said, i)), who.end)
+    )
+    if not who or who.is_judged or "'s" in who.words:
+        return
+    if said.word(at) == "the" and not (is_job(who) and said.after(who.end, ".|here|at|of|for|and")):
+        return
+    if after := said.after(first, "retired|unemployed|self employed"):
+        yield Phrase(said, first, after).found("employment", "am")
+        who = who._replace(start=after)
+        if said.word(first) != "self":
+            yield from [who._replace(start=first).found("described_as", "am")] if who else []
+            return
+    if who.ends_in("standings"):
+        end = said.skip(who.end, f"of ({_COUNT}) [$dependants]")
+        yield who._replace(end=end).found("described_as", "am")
+    elif who.ends_in("health_states"):
+        yield who.found("health_condition", "am")
+    elif who.ends_in("diets"):
+        yield who.found("diet", "am")
+    elif who.ends_in("plan_holders") and not words("plan_names").isdisjoint(who.words):
+        yield who._replace(end=who.end - 1).found("plan", "am")
+    elif is_job(who):
+        yield with_field(who).found("job_title", "am")
+    yield from _besides(said, who.end)
+
+
+def _is_pay(said: Utterance, index: int) -> bool:
+    return said.word(index) in ("earning", "making", "working", "living", "looking", "based")
+
+
+def is_job(who: Phrase) -> bool:
+    head = who.words[-1] if who else ""
+    is_listed = head in words("jobs", "more_jobs") or head.endswith(("ologist", "ician", "apist"))
+    is_bare = len(who.words) == 1 and head in words("titles_with_field", "bare_jobs")
+    return is_listed and not is_bare and head not in words("pastimes", "no_jobs")
+
+
+def with_field(job: Phrase) -> Phrase:
+    """A title with the "of procurement" that follows it."""
+    field = phrase(job.said, job.end + 1)
+    has_field = job.said.word(job.end) == "of" and field.ends_in("fields", "departments")
+    return job._replace(end=field.end) if has_field else job
+
+
+def _on(said: Utterance, at: int) -> _Findings:
+    if (pay := amount(said, at)) and (pay.words[-1].endswith("k") or pay.words[-1] == "year"):
+        yield pay.found("income", "on")
+    elif (what := phrase(said, at)).ends_in("benefits"):
+        yield what.found("benefit", "on")
+    elif medicines := list(_taken(said, at)):
+        yield from medicines
+    elif what.ends_in("diet_nouns"):
+        yield what.found("diet", "on")
+    elif chosen := plan(said, at):
+        yield chosen.found("plan", "on")
+
+
+def plan(said: Utterance, at: int) -> Phrase:
+    """A plan or tier: "the Bronze tier", "Fibre 500" or "pay as you go"."""
+    if end := said.after(at, "pay as you go"):
+        return Phrase(said, at, end)
+    what = phrase(said, said.skip(at, "your"))
+    if not what or what.is_judged:
+        return Phrase(said, at, at)
+    kinds = words("plan_names")
+    is_plan = what.ends_in("plan_nouns") and len(what.words) > 1
+    is_tier = what.words[0] in kinds and all(
+        what.said.word(i) in kinds or said.has_capital(i) or said.word(i)[0].isdigit()
+        for i in range(what.start, what.end)
+    )
+    return what if is_plan or is_tier else Phrase(said, at, at)
+
+
+def _is_ailment(what: Phrase) -> bool:
+    head = what.words[-1] if what else ""
+    is_coined = len(head) > 7 and head.endswith(tuple(words("ailment_endings")))
+    return what.ends_in("ailments") or (is_coined and head not in words("no_ailments"))
+
+
+def _is_medicine(word: str) -> bool:
+    is_coined = len(word) > 6 and word.endswith(tuple(words("medicine_endings")))
+    return is_coined or word in words("medicines")
+
+
+def _taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
+    """The medicine at `at`, without its dose, and what it is taken for."""
+    dose = said.after(at, _DOSED) or (at + 1 if _DOSE.fullmatch(said.word(at)) else 0)
+    what = phrase(said, said.skip(dose, "of") if dose else at)
+    doses = (i for i in range(what.start, what.end) if said.word(i)[0].isdigit())
+    name = what._replace(end=next((i for i in doses if i > what.start), what.end))
+    if not name or name.is_judged:
+        return
+    end = clause_end(said, name.end)
+    reasons = (
+        phrase(said, said.skip(i + 1, "my")) for i in range(name.end, end) if said.word(i) == "for"
+    )
+    reason = next(filter(_is_ailment, reasons), None)
+    is_dosed = dose or _DOSE.fullmatch(said.word(name.end)) or said.after(name.end, _DOSED)
+    is_known = any(map(_is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
+    is_rare = len(name.words) == 1 and name.words[0] not in words("common_words", "talk_verbs")
+    is_regular = is_rare and said.word(at) == name.words[0] and said.after(name.end, _REGULARLY)
+    if is_known or is_dosed or is_prescribed or (is_rare and reason) or is_regular:
+        yield name.found("medication", "takes")
+    if reason:
+        yield reason.found("health_condition", "for")
+
+
+def _allergies(items: list[Phrase]) -> _Findings:
+    return (it.found("allergy", "to") for it in items if _NO_ALLERGENS.isdisjoint(it.words))
+
+
+def _languages(said: Utterance, at: int) -> _Findings:
+    spoken = (it for it in listed(said, at) if it.ends_in("spoken_languages"))
+    return (it.found("language", "speaks") for it in spoken)
+
+
+def possessed(said: Utterance, at: int) -> _Findings:
+    """The findings of what follows "I have"."""
+    what = phrase(said, said.skip(at, "a history of|any"))
+    if not what:
+        return
+    head, is_kept = what.words[-1], not what.is_judged
+    if head in ("allergy", "allergies", "intolerance"):
+        if after := said.after(what.end, "to"):
+            yield from _allergies(listed(said, after))
+        elif (first := said.skip(what.start, "severe|mild|serious|bad|slight")) < what.end - 1:
+            yield Phrase(said, first, what.end - (head != "intolerance")).found("allergy", "has")
+    elif _is_ailment(what):
+        if not said.after(what.end, "about|over"):
+            yield what.found("health_condition", "has")
+    elif what.ends_in("relations", "dependants"):
+        if is_kept and not said.after(what.end, "over|round|here|with me"):
+            yield _with_name(what).found("family", "has")
+    elif what.ends_in("pets"):
+        yield _with_name(what).found("pet", "has")
+    elif what.ends_in("medicines"):
+        yield what.found("medication", "has")
+    elif what.ends_in("plan_nouns") and is_kept and (chosen := plan(said, at)):
+        kinds = words("plan_names", "plan_kinds")
+        if chosen.is_named or not kinds.isdisjoint(chosen.words):
+            yield chosen.found("plan", "has")
+    elif is_kept and (what.ends_in("belongings") or _is_model(what)):
+        if what.words != ["account"]:
+            yield what.found("has", "has")
+
+
+def _is_model(what: Phrase) -> bool:
+    """Whether a phrase is like "a 2018 Honda Civic" or "a Pixel 8"."""
+    said = what.said
+    is_name = all(
+        said.has_capital(i) or said.word(i).isdecimal() for i in range(what.start, what.end)
+    )
+    has_figure = any(word.isdecimal() for word in what.words)
+    has_figure |= not words("devices").isdisjoint(what.words)
+    return is_name and what.is_named and has_figure and said.word(what.start - 1) in ("a", "an")
+
+
+def _with_name(who: Phrase) -> Phrase:
+    after = who.said.after(who.end, "called|named")
+    name = after and personal_name(who.said, after, is_expected=True)
+    return who._replace(end=name.end) if name else who
+
+
+def _am(said: Utterance, clause: Clause) -> _Findings:
+    found = described(said, clause.at, is_carried=clause.is_carried)
+    return (it for it in found if not clause.is_plural or it.predicate in ("plan", "benefit"))
+
+
+def _have(said: Utterance, clause: Clause) -> _Findings:
+    yield from possessed(said, clause.at)
+    if (what := phrase(said, clause.at)).ends_in("benefits") and not _is_ailment(what):
+        yield from [] if what.ends_in("belongings") else [what.found("benefit", "has")]
+
+
+def _had(said: Utterance, clause: Clause) -> _Findings:
+    """An illness of the past is kept if it is one that stays on a record."""
+    what = phrase(said, clause.at)
+    if what.ends_in("lasting_ailments") and not said.has("nearly|almost|mini heart"):
+        yield what.found("health_history", "had")
+
+
+def _was(said: Utterance, clause: Clause) -> _Findings:
+    at = clause.at
+    if after := said.after(at, "diagnosed ... (with|as)"):
+        yield from (it.found("health_condition", "diagnosed") for it in listed(said, after))
+    elif after := said.after(at, "prescribed|put on"):
+        yield from _taken(said, after, is_prescribed=said.word(at) == "prescribed")
+    elif after := said.after(at, "made redundant|laid off|let go|fired|sacked|dismissed"):
+        if not said.after(after, "up|of"):
+            yield Phrase(said, at, after).found("life_event", "was")
+    elif after := said.after(
+        at, "scammed|defrauded|burgled|mugged|robbed|evicted|declared bankrupt"
+    ):
+        yield Phrase(said, at, after).found("life_event", "was")
+    elif after := said.after(at, "widowed"):
+        yield Phrase(said, at, after).found("marital_status", "was")
+
+
+def _diagnosed(said: Utterance, clause: Clause) -> _Findings:
+    return _was(said, clause._replace(at=clause.at - 1))
+
+
+def _take(said: Utterance, clause: Clause) -> _Findings:
+    if after := said.after(clause.at, "home"):
+        return _earn(said, clause._replace(at=after))
+    if after := said.after(clause.at, "care of"):
+        return _care(said, clause._replace(at=after - 1))
+    return _taken(said, said.skip(clause.at, "taking|using|my"))
+
+
+def _earn(said: Utterance, clause: Clause) -> _Findings:
+    pay = amount(said, said.skip(clause.at, "paid|in"))
+    is_plain = clause.verb in ("earn", "take") or said.word(clause.at) == "paid"
+    if pay and (is_plain or pay.words[-1] in words("units_of_time") or pay.words[-1][-1] == "k"):
+        if said.word(pay.end) in MARKS or said.word(pay.end) in words("phrase_ends"):
+            yield pay.found("income", "earns")
+            yield from _besides(said, pay.end)
+
+
+def _receive(said: Utterance, clause: Clause) -> _Findings:
+    yield from _earn(said, clause)
+    what = phrase(said, clause.at)
+    if what.ends_in("benefits") and not what.is_judged:
+        yield what.found("benefit", "receives")
+    elif clause.verb == "get" and _is_ailment(what):
+        yield what.found("health_condition", "gets")
+
+
+def _work(said: Utterance, clause: Clause) -> _Findings:
+    if clause.is_carried:
+        return
+    at, end = clause.at, clause_end(said, clause.at)
+    if after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
+        yield Phrase(said, at - 1, after).found("does", "works")
+    elif (after := said.after(at, "in")) and (field := phrase(said, after)):
+        if not words("fields", "departments", "sectors").isdisjoint(field.words):
+            yield Phrase(said, at - 1, field.end).found("does", "works")
+    if (after := said.after(at, "... as (a|an|the)")) and after < end:
+        if (job := phrase(said, after)) and not job.ends_in("no_trades"):
+            yield with_field(job).found("job_title", "as")
+
+
+def _use(said: Utterance, clause: Clause) -> _Findings:
+    what = phrase(said, said.skip(clause.at, "in|with") if clause.verb != "use" else clause.at)
+    if not what or what.is_judged:
+        return
+    if any(map(_is_medicine, what.words)):
+        yield what.found("medication", "uses")
+    elif what.ends_in("aids", "software", "devices") or _is_model(what):
+        yield what.found("uses", "uses")
+    elif clause.verb == "use" and said.has_capital(what.start) and said.has_capital(what.end - 1):
+        if not said.has("using", clause.start, clause.at) and not clause.is_carried:
+            yield what.found("uses", "uses")
+
+
+def _need(said: Utterance, clause: Clause) -> _Findings:
+    what = phrase(said, said.skip(clause.at, "[my|your|all] (everything|*) in"))
+    if what.ends_in("access_needs") and what.words not in (["access"], ["assistance"], ["audio"]):
+        if what.words[-1] != "access" or what.words[0] in ("wheelchair", "step-free", "disabled"):
+            yield what.found("needs", "needs")
+
+
+def _own(said: Utterance, clause: Clause) -> _Findings:
+    what = phrase(said, said.skip(clause.at, "(my|our) [own]"))
+    is_thing = what.ends_in("belongings", "homes") or (what.is_named and clause.verb != "run")
+    if what and not what.is_judged and (is_thing or said.after(what.end, "for a living")):
+        if clause.is_carried:
+            yield what.found("has", "has")
+        else:
+            yield Phrase(said, clause.at - 1, what.end).found("does", clause.verb)
+
+
+def _does(pattern: str) -> Callable[[Utterance, Clause], _Findings]:
+    """A reader that keeps the verb with the words after it, if they match this pattern."""
+
+    def read(said: Utterance, clause: Clause) -> _Findings:
+        if not clause.is_carried and (end := said.after(clause.at, pattern)):
+            yield Phrase(said, clause.at - 1, end).found("does", clause.verb)
+
+    return read
+
+
+_care = _does("(for|after|of) (my|our) [*] ($relations|$dependants)")
+
+
+def _can(said: Utterance, clause: Clause) -> _Findings:
+    if after := said.after(clause.at, "speak"):
+        yield from _languages(said, after)
+
+
+def _switched(said: Utterance, clause: Clause) -> _Findings:
+    at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)")
+    if chosen := plan(said, at):
+        if chosen.is_named or not words("plan_names").isdisjoint(chosen.words):
+            is_added = clause.verb in ("joined", "signed", "subscribed")
+            ends = None if is_added else "any"
+            yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
+
+
+def _suffer(said: Utterance, clause: Clause) -> _Findings:
+    what = phrase(said, said.skip(clause.at, "from|with"))
+    is_rare = what and what.words[-1] not in words("common_words") and not clause.is_carried
+    if _is_ailment(what) or (is_rare and said.word(clause.at) == "from"):
+        yield what.found("health_condition", "suffers")
+
+
+def _live(said: Utterance, clause: Clause) -> _Findings:
+    what = phrase(said, clause.at + 1)
+    if said.word(clause.at) == "with" and _is_ailment(what):
+        yield what.found("health_condition", "has")
+    yield from _does("alone|on my own|with (my|our) [*] ($relations|$dependants)")(said, clause)
+
+
+def _lost(said: Utterance, clause: Clause) -> _Findings:
+    lost = "(my|our) [*] ($valuables|job|husband|wife|partner|mum|mom|mother|dad|father)"
+    if (end := said.after(clause.at, lost)) and said.after(end, ".|$phrase_ends"):
+        yield Phrase(said, clause.at - 1, end).found("life_event", "lost")
+
+
+def _owe(said: Utterance, clause: Clause) -> _Findings:
+    if debt := amount(said, clause.at):
+        yield debt.found("debt", "owes")
+
+
+def _retired(said: Utterance, clause: Clause) -> _Findings:
+    if not clause.is_carried and said.after(clause.at, ".|in|at|last|from|early|#|and|this"):
+        yield Phrase(said, clause.at - 1, clause.at).found("employment", "retired")
+
+
+_VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
+    "am": _am,
+    "have": _have,
+    "had": _had,
+    "was": _was,
+    "diagnosed": _diagnosed,
+    "work": _work,
+    "need": _need,
+    "require": _need,
+    "suffer": _suffer,
+    "live": _live,
+    "lost": _lost,
+    "owe": _owe,
+    "can": _can,
+    "retired": _retired,
+    "care": _care,
+    "look": _care,
+    "speak": lambda said, clause: _languages(said, clause.at),
+    "play": _does("[the] $instruments_and_sports"),
+    "smoke": _does("# (a|per) day|cigarettes|cigars"),
+    "study": _does("$fields|law|medicine|nursing|history|maths|physics|biology|psychology"),
+    **dict.fromkeys(["take", "stopped", "started"], _take),
+    **dict.fromkeys(["earn", "make", "bring"], _earn),
+    **dict.fromkeys(["receive", "get"], _receive),
+    **dict.fromkeys(["use", "wear", "write", "code", "program", "carry"], _use),
+    **dict.fromkeys(["own", "drive", "run", "rent"], _own),
+    **dict.fromkeys(
+        [
+            "upgraded",
+            "downgraded",
+            "switched",
+            "moved",
+            "changed",
+            "joined",
+            "signed",
+            "subscribed",
+        ],
+        _switched,
+    ),
+}
+
+
+def presupposed(said: Utterance, index: int) -> _Findings:
+    """The illness or medicine that "my asthma" takes for granted. `index` is after the "my"."""
+    what = phrase(said, index)
+    for end in range(what.end, index, -1):
+        own = what._replace(end=end)
+        is_whole = end == what.end or said.word(end) in words("after_an_ailment")
+        if is_whole and _is_medicine(own.words[-1]) and "'s" not in own.words:
+            yield own.found("medication", "my")
+            return
+        if is_whole and own.ends_in("named_ailments") and end - index < 4:
+            if words("other_people", "pets").isdisjoint(own.words) and "'s" not in own.words[:-1]:
+                yield own.found("health_condition", "my")
+            return

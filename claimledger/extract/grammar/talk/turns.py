@@ -1,0 +1,239 @@
+"""Collects the sentences of one speaker's turn, and adds their claims to those of the grammar."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, tzinfo
+
+from msgspec.structs import replace
+
+from claimledger.english.lexicon import words
+from claimledger.errors import InputError
+from claimledger.extract.grammar.dates import Calendar, When
+from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.grammar.syntax.sentences import Sentence
+from claimledger.extract.grammar.talk.answers import answered, start_of_answer
+from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
+from claimledger.extract.grammar.talk.contacts import Heard, contacts
+from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding
+from claimledger.extract.grammar.talk.labels import labelled
+from claimledger.extract.grammar.talk.moves import moves
+from claimledger.extract.grammar.talk.preferences import preferences
+from claimledger.extract.grammar.talk.profile import profile
+from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.kinds import ORG
+from claimledger.extract.rules.book import Rulebook
+from claimledger.model.claims import Draft, is_within
+from claimledger.model.names import name_key
+from claimledger.model.reserved import RESERVED_PREDICATES
+from claimledger.model.sources import Source
+from claimledger.model.time import DAY, Time
+from claimledger.model.values import typed_value
+from claimledger.results import Entity, FrozenMap
+
+_MACHINES = ("assistant", "bot", "system", "ai")
+_LONGEST_QUOTE = 400
+# How many sentences on each side may tell that a value is new, or whose it is.
+_NEAR = 2
+# An ending that names no value is news for this long.
+_RECENT = 366 * DAY
+# "Tom: I have asthma", or "She wrote: I ...". From there on, "I" may be anyone.
+_HANDOVER = re.compile(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
+_YEAR = re.compile(r"\d{4}")
+# What someone moves to for these is a supplier, and no town.
+_SERVICE = re.compile(
+    r"\bfor (?:my|our|the) (?!job|work|family|studies|degree|kids|wife|husband|partner)|\bapp\b"
+)
+
+
+class Turn:
+    """What the speaker of a source says of themselves. `written` is its time, to the day or finer."""
+
+    def __init__(self, source: Source, written: Time | None, today: date | None, zone: tzinfo):
+        self._source, self._written = source, written
+        self._today, self._zone = today, zone
+        self._heard: list[Heard] = []
+        speaker = source.speaker or ""
+        self._is_listening = (
+            source.origin in ("user", "document")
+            and speaker.lower() not in ("", *_MACHINES)
+            and not read_name(speaker)[0] <= ORG
+        )
+
+    def hear(self, sentence: Sentence) -> None:
+        """Keep the next sentence, unless it is someone else's."""
+        if not self._is_listening or sentence.is_reply:
+            return
+        if (label := _HANDOVER.match(sentence.text)) and self._is_another_voice(label[1]):
+            self._is_listening = False
+            return
+        if not (said := Utterance(sentence.text, sentence.start)):
+            return
+        mood = moods(said)
+        if sentence.quotes:
+            for index, (start, _) in enumerate(said.spans):
+                if sentence.is_quoted(sentence.start + start):
+                    mood[index] = "supposed"
+        self._heard.append(Heard(said, mood))
+
+    def _is_another_voice(self, label: str) -> bool:
+        parts = label.lower().split()
+        if name_key(label) == name_key(self._source.speaker or "") or "i" in parts:
+            return False
+        is_person = parts[0] in words("given_names", "male_names", "female_names")
+        return is_person or parts[-1] in words("voices", "other_people")
+
+    def added_to(self, drafts: list[Draft], book: Rulebook) -> list[Draft]:
+        """The grammar's claims with the turn's own. One that both have is given once."""
+        if not self._heard:
+            return drafts
+        name = self._source.speaker or ""
+        own = (it.subject for it in drafts if name_key(it.subject.name) == name_key(name))
+        subject = next(own, Entity(name))
+        drafts = [it for it in drafts if not self._is_supplier(it, subject)]
+        for said, found in _without_repeats(list(self._findings())):
+            if _may_claim(found, book) and (draft := self._draft(said, found, subject)):
+                _merge(drafts, draft, found)
+        return drafts
+
+    def _is_supplier(self, draft: Draft, subject: Entity) -> bool:
+        """Whether the grammar took "I've moved to Zapp for my broadband" for a change of town."""
+        if (draft.subject, draft.predicate) != (subject, "residence") or draft.confidence == 100:
+            return False
+        start, end = draft.span or (0, 0)
+        is_town = draft.value.text.lower() in words("towns")
+        return not is_town and bool(_SERVICE.search(self._source.text or "", start, end))
+
+    def _findings(self) -> Iterator[tuple[Utterance, Finding]]:
+        text, has_others = self._source.text or "", False
+        if asked := self._source.asked:
+            turn = [it.said for it in self._heard[: _NEAR + 1]]
+            said = next((it for it in turn if start_of_answer(it) < len(it)), turn[0])
+            yield from ((said, each) for each in answered(asked, said, turn))
+        for number, heard in enumerate(self._heard):
+            said, mood = heard
+            near = self._heard[max(0, number - _NEAR) : number + _NEAR + 1]
+            typed = text[max(0, said.offset - 200) : said.offset + len(said.text)]
+            own = list(clauses(said, mood))
+            has_others |= not words("other_people").isdisjoint(said.words) or "your" in said.words
+            found = (
+                *contacts(heard, near, typed),
+                *moves(heard, own, near, typed),
+                *profile(said, own),
+                *labelled(said, mood, has_others=has_others),
+                *preferences(said, mood),
+            )
+            yield from ((said, each) for each in found)
+
+    def _draft(self, said: Utterance, found: Finding, subject: Entity) -> Draft | None:
+        written = self._written
+        start = self._start(said, found) if found.is_change else None
+        if found.is_change and found.negated and start is None:
+            return None
+        try:
+            if found.predicate == "date_of_birth":
+                value, written = typed_value("date", self._birth(said, found.at)), None
+            else:
+                is_name = found.predicate in RESERVED_PREDICATES and found.value != PREVIOUS
+                value = typed_value("entity" if is_name else "text", found.value)
+        except InputError:
+            return None
+        # Only one address or town holds at once, so a new one ends the last with no more said.
+        is_single = found.predicate in ("address", "residence") and not found.negated
+        qualifiers = {"ends": found.ends if start and not is_single else None, "line": found.line}
+        is_seen = written and start != written and is_within(written, start, None)
+        return Draft(
+            subject=subject,
+            predicate=found.predicate,
+            value=value,
+            negated=found.negated,
+            valid_from=start,
+            seen_at=written if is_seen else None,
+            qualifiers=FrozenMap((key, it) for key, it in qualifiers.items() if it),
+            rule=found.rule if "." in found.rule else f"{found.predicate}.{found.rule}",
+            span=_quote(said, found.at),
+        )
+
+    def _dates(self, text: str) -> list[When]:
+        return Calendar(self._today, self._zone).dates(text)
+
+    def _birth(self, said: Utterance, at: int) -> str:
+        """The date of birth at `at`, or "". One with no year is only a birthday."""
+        text = "born on " + said.text[said.spans[at][0] :]
+        when = next(iter(self._dates(text)), None)
+        return when.time.text if when and when.time and not when.coming and when.start < 9 else ""
+
+    def _start(self, said: Utterance, found: Finding) -> Time | None:
+        """When a change came about: at the date in its clause, or else by the time of writing."""
+        written = self._written
+        first = next((at for at in range(found.at, 0, -1) if said.word(at - 1) in (",", "and")), 0)
+        last = clause_end(said, found.at + 1)
+        start, end = said.spans[first][0], said.spans[min(last, len(said)) - 1][1]
+        dates = (it for it in self._dates(said.text) if start <= it.start < end)
+        when = next((it for it in dates if it.time and it.role in ("at", "from", "as_of")), None)
+        time = when and ((when.preposition in ("from", "starting") and when.near) or when.time)
+        if not (when and time and written):
+            return time or written
+        # "Last week" may be known only to the year, which could not be put after anything in it.
+        is_rough = time.latest - time.earliest > 31 * DAY and time.latest > written.earliest
+        if is_rough and not _YEAR.search(said.text, when.start, when.end):
+            return written
+        is_stale = found.value == PREVIOUS and written.earliest - time.latest > _RECENT
+        return None if is_stale else time
+
+
+def _without_repeats(found: list[tuple[Utterance, Finding]]) -> Iterator[tuple[Utterance, Finding]]:
+    """Each value once, and no ending of all earlier values where a new value does as much."""
+    replaced = {it.predicate for _, it in found if it.is_change and not it.negated}
+    seen = set()
+    for said, each in sorted(found, key=lambda pair: not pair[1].is_change):
+        key = (each.predicate, each.value.lower(), each.negated)
+        is_needless = each.negated and each.is_change and each.predicate in replaced
+        if key not in seen and not (is_needless and each.predicate in RESERVED_PREDICATES):
+            seen.add(key)
+            yield said, each
+
+
+def _may_claim(found: Finding, book: Rulebook) -> bool:
+    """Whether a finding's predicate is free for it: a ledger's pack may have taken the name."""
+    if found.rule.startswith("attribute."):
+        return found.predicate not in book.predicates
+    return book.is_built_in(found.predicate)
+
+
+def _quote(said: Utterance, at: int) -> tuple[int, int]:
+    """The span of the sentence or, if it is long, of the words around `at`."""
+    if len(said.text) <= _LONGEST_QUOTE:
+        return said.offset, said.offset + len(said.text)
+    start, end = said.spans[max(0, at - 8)][0], said.spans[min(len(said) - 1, at + 12)][1]
+    return said.offset + start, said.offset + end
+
+
+def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
+    """Add a claim, or else tell the grammar's claim of the same words that it reports a change."""
+    for index, old in enumerate(drafts):
+        if not _is_same(old, new):
+            continue
+        if old.modality != "stated" or old.negated != new.negated or old.valid_to:
+            if new.negated and found.ends and old.modality != "hedged" and old.valid_to:
+                continue  # it ends only the value that is spelt just so
+            return
+        if new.predicate == "job_title" and len(new.value.text) > len(old.value.text):
+            old = replace(old, value=new.value)  # "HGV driver", of which the grammar knows the noun
+        start, seen = old.valid_from, old.seen_at
+        if found.is_change and new.valid_from:
+            start, seen = new.valid_from, new.seen_at
+        qualifiers = FrozenMap(sorted({**old.qualifiers, **new.qualifiers}.items()))
+        drafts[index] = replace(old, valid_from=start, seen_at=seen, qualifiers=qualifiers)
+        return
+    drafts.append(new)
+
+
+def _is_same(old: Draft, new: Draft) -> bool:
+    is_attribute = (old.rule or "").startswith("attribute.") and new.value.type == "text"
+    if old.subject != new.subject or not (old.predicate == new.predicate or is_attribute):
+        return False
+    assert old.span and new.span
+    first, second = old.value.text.lower(), new.value.text.lower()
+    is_near = old.span[0] < new.span[1] and new.span[0] < old.span[1]
+    is_own = old.rule == new.rule and first != second
+    return is_near and not is_own and (first in second or second in first)
