@@ -54,6 +54,9 @@ class Source(msgspec.Struct, frozen=True):
     about: str | None = None
     # What the turn before it asked for, such as "new address": see `extract.grammar.talk`.
     asked: str | None = None
+    # In a tool's result, the user whose conversation it is, and what tells them from namesakes.
+    user: str | None = None
+    user_id: str | None = None
 
     def content(self) -> dict[str, object]:
         """The fields that are hashed to make the source's id, without the empty ones.

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from claimledger.errors import InputError, located
 from claimledger.extract.readers.chat.dialects import is_run
+from claimledger.extract.readers.chat.lookups import may_be_about
 from claimledger.extract.readers.chat.times import has_plain_time
 from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untranslated, unwrapped
 from claimledger.extract.readers.records import Record, Remark
@@ -117,7 +118,11 @@ class Conversation:
         details = self._stamp | speaker | common | own | fixed | {"thread": self.thread}
         if user and user.id and name_key(str(own.get("speaker", ""))) == name_key(user.name):
             details |= speaker  # a message has the name, but not the identifier
-        return of_text(record.text, f"{self.thread}#id:{key}", details, self._zone)
+        arrival = of_text(record.text, f"{self.thread}#id:{key}", details, self._zone)
+        whose = user or Entity("user")
+        if own["origin"] != "tool" or not may_be_about(record, whose.name):
+            return arrival
+        return arrival._replace(source=replace(arrival.source, user=whose.name, user_id=whose.id))
 
     def _parts(self, messages: object) -> Iterator[_Part]:
         chat = Chat("", None)

@@ -23,23 +23,23 @@ _LEAD = "(it|that|mine) (is|would be|will be|should be)|i am|we are|just|only|us
 _DENIAL = "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use)"
 _NO_CHANGE = "no (change|changes)|not (changed|moved)|same|still|yes"
 _DIGITS = re.compile(r"\+?\d[\d ().-]{7,18}\d")
-_ENDABLE = (*CONTACTS, "residence", "employer")
+_ENDABLE = ("residence", "employer")
 
 
 def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Finding]:
     """The findings of `said`, the first sentence of a turn that has more than "yes" or "no"."""
     manner, _, topic = asked.rpartition(" ")
     is_denied = bool(turn[0].after(0, _DENIAL)) and not any(it.has(_NO_CHANGE) for it in turn)
-    if (manner == STILL and not is_denied) or said.word(len(said) - 1) == "?" and len(said) < 4:
+    if (manner == STILL and not is_denied) or (said.word(len(said) - 1) == "?" and len(said) < 4):
         return
     found = list(_values(topic, said, start_of_answer(said)))
     if manner in (NEW, STILL):
         found = [it._replace(is_change=True, ends=ANY_VALUE) for it in found]
     yield from found
-    if manner == STILL and not found and topic in _ENDABLE:
-        # "Are you still with us?" and "still in the queue?" are taken for such questions too.
-        if topic in CONTACTS or any(it.has("left|quit|moved|retired|any more") for it in turn):
-            yield Finding(topic, PREVIOUS, "answer", 0, True, True, ANY_VALUE)
+    # "Are you still with us?" may have been taken to ask for an employer, so "no" is too little.
+    has_left = any(it.has("left|quit|moved|retired|any more") for it in turn)
+    if manner == STILL and not found and (topic in CONTACTS or (topic in _ENDABLE and has_left)):
+        yield Finding(topic, PREVIOUS, "answer", 0, True, True, ANY_VALUE)
 
 
 def start_of_answer(said: Utterance) -> int:
@@ -93,6 +93,9 @@ def _contact(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
     ):
         yield Finding(kind, said.contacts[at], "answer", at)
         yield from town_of(said, at, "answer")
-    elif topic == "phone" and at < len(said):
-        if digits := _DIGITS.fullmatch(said.typed(at, len(said)).rstrip(".!")):
-            yield Finding(topic, digits[0], "answer", at)
+    elif (
+        topic == "phone"
+        and at < len(said)
+        and (digits := _DIGITS.fullmatch(said.typed(at, len(said)).rstrip(".!")))
+    ):
+        yield Finding(topic, digits[0], "answer", at)

@@ -19,9 +19,11 @@ _OPENS_QUESTION = (
 _REQUEST = "(can|could|would|will) you|(can|could) (i|we) [please] (change|update|have|get my)"
 # These have a word of supposing in them, and suppose nothing.
 _HARMLESS = (
-    "if (it|that|this) (helps|matters|is relevant)|[just] in case it (helps|matters)|(as|like) i said"
+    "if (it|that|this) (helps|matters|is relevant)|[just] in case it (helps|matters)|(as"
+    "|like) i said"
     "|i (said|told you)|i am afraid|(i|we) would like|case (number|no|id|reference|#)|(my|the) case"
-    "|(doctor|gp|consultant|specialist|dr *) (says|said|told me)|sure (.|it is)|once (a|daily|every)"
+    "|(doctor|gp|consultant|specialist|dr *) (says|said|told me)|sure (.|it is)|once (a"
+    "|daily|every)"
     "|before (tax|#|noon)|until (#|after)|i like"
 )
 _PLAIN_VERBS = {
@@ -54,8 +56,8 @@ _CLIPPED = (
 )
 _SHARED = frozenset(
     """am was have had take use need earn make get receive claim work live speak own drive run rent
-    wear play write code suffer study owe pay care look do moved relocated quit resigned retired left
-    lost started joined switched upgraded got been can""".split()
+    wear play write code suffer study owe pay care look do moved relocated quit resigned retired
+    left lost started joined switched upgraded got been can""".split()
 )
 
 
@@ -88,11 +90,13 @@ def moods(said: Utterance) -> list[Mood]:
             mood, opening = "supposed" if is_conditional else "stated", index + 1
         elif index == opening and (word in fillers or word == "and"):
             opening += 1
-        elif mood == "stated" and (index == opening or said.word(index - 1) == "and"):
-            if said.after(index, _OPENS_QUESTION) and not said.after(
-                index, "which|who|have (a|#|the)"
-            ):
-                mood = "request" if said.after(index, _REQUEST) else "asked"
+        elif (
+            mood == "stated"
+            and (index == opening or said.word(index - 1) == "and")
+            and said.after(index, _OPENS_QUESTION)
+            and not said.after(index, "which|who|have (a|#|the)")
+        ):
+            mood = "request" if said.after(index, _REQUEST) else "asked"
         if word in supposing and index >= harmless:
             starts = range(max(0, index - 2), index + 1)
             harmless = max(said.after(start, _HARMLESS) for start in starts)
@@ -169,8 +173,7 @@ def _without_subject(
 def _clause(said: Utterance, start: int, at: int) -> Clause:
     """The clause whose verb, with its auxiliaries and adverbs, begins at `at`."""
     verb, negated = "", False
-    while True:
-        word = said.word(at)
+    while word := said.word(at):
         if word in ("not", "never") or (word == "no" and said.word(at + 1) == "longer"):
             negated, at = True, at + (word == "no")
         elif word in words("light_adverbs") or (word == "do" and not verb):

@@ -31,7 +31,9 @@ class Heard(NamedTuple):
 
 _NOUNS = {
     "address": "([home|postal|mailing|street|residential] address|postcode|house number)",
-    "phone": "([home|contact|work] (phone|mobile|landline) [phone] [number]|[home|contact|work] number)",
+    "phone": (
+        "([home|contact|work] (phone|mobile|landline) [phone] [number]|[home|contact|work] number)"
+    ),
     "email": "[personal|work|contact] email [address]",
     "iban": "(iban|bank (details|account)|account details)",
 }
@@ -48,7 +50,9 @@ _CHANGED = (
     "|(typo|mistake|error) in (my|the) NOUN|NOUN ... (any more|no longer)"
 )
 _ALSO_CHANGED = {
-    "address": "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house",
+    "address": (
+        "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house"
+    ),
     "phone": "new sim|(switched|changed) (network|networks|carrier|carriers|provider)",
     "email": "locked out of my|email (got|was|has been) hacked",
     "iban": "(switched|changed|moved) [my] (bank|banks)|new bank",
@@ -62,7 +66,8 @@ _CORRECTED = re.compile(
 )
 _PASSING = (
     "also|too .|as well|(second|another|additional|alternative|backup|extra|spare)|add|temporary"
-    "|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order|parcel)|holiday"
+    "|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order"
+    "|parcel)|holiday"
     "|vacation|staying|until|borrowing|borrowed|hotel|for today|(will|going to) (be|move|change)"
     "|moving|next (week|month|year)"
 )
@@ -81,7 +86,8 @@ _OFFERED = (
     "|(refunds|payments|everything) ... to|(<address>|<email>|<phone>|<iban>) (with|to)"
 )
 _BEFORE_THE_OLD = (
-    "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved [out] (from|of)"
+    "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved"
+    " [out] (from|of)"
     "|replace|remove|delete|instead of|, not|(change|changed|update) ... from"
 )
 _AFTER_THE_OLD = (
@@ -89,16 +95,21 @@ _AFTER_THE_OLD = (
     "|(does not|will not) work|has been (closed|disconnected|cut off)"
 )
 _GONE = (
-    "(that|my|this|the old) NOUN (is|has been|was|got) [now] (disconnected|cut off|closed|deactivated"
+    "(that|my|this|the old) NOUN (is|has been|was|got) [now] (disconnected|cut off"
+    "|closed|deactivated"
     "|dead|no longer (in use|valid|active|mine|working)|out of date|not mine)"
     "|(that|my|this) NOUN (no longer (works|exists)|does not (work|exist) any more)"
     "|i (no longer (have|use) (that|this) NOUN|do not (have|use) (that|this) NOUN any more)"
     "|(that|this) is my old NOUN"
 )
 _ALSO_GONE = {
-    "address": "(i|we|^) (no longer live|(do not live|am not|are not) (there|at that address) any more)"
-    " [there|at that address] (.|$phrase_ends)|(i|we|^) [have] [$light_adverbs] moved (out|house|home)"
-    " (.|$time_words|in|on|#|and|so|a)",
+    "address": (
+        "(i|we|^) no longer live (there|at that address)"
+        "|(i|we|^) do not live (there|at that address) any more"
+        "|(i|we|^) (am|are) (not at that address any more|no longer at that address)"
+        "|(i|we|^) [have] [$light_adverbs] moved (out|house|home)"
+        " (.|$time_words|in|on|#|and|so|a)"
+    ),
     "phone": "^ [please] (remove|delete) (my|that) NOUN (.|from|please)",
     "email": "(i|^) [have] [just] (deleted|closed|deactivated) (that|my) email (account|address)",
     "iban": "(i|^) [have] [just] closed (that|my) bank account",

@@ -79,9 +79,10 @@ def _opening(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator
         is_expected = said.word(at) == "name" or (
             said.word(after - 2) == "calls" and said.has_capital(after)
         )
-        if name := personal_name(said, after, is_expected=is_expected):
-            if name.words[0] not in words("months"):
-                yield name.found("name", "called")
+        if (name := personal_name(said, after, is_expected=is_expected)) and name.words[
+            0
+        ] not in words("months"):
+            yield name.found("name", "called")
     elif after := said.after(at, "this is|it is"):
         name = personal_name(said, after)
         is_signed = said.after(name.end, "here|speaking|calling|again")
@@ -111,10 +112,8 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
         return
     if (mishap := said.after(end, _MISHAP)) and noun.ends_in("valuables"):
         yield Phrase(said, first, mishap).found("life_event", "mishap")
-    elif (
-        after
-        and said.word(first) not in ("old", "previous", "former", "last")
-        or (after and said.plain(first, end) == "last name")
+    elif (after and said.word(first) not in ("old", "previous", "former", "last")) or (
+        after and said.plain(first, end) == "last name"
     ):
         is_change = said.word(at) == "new" or said.has("now|changed", end, after)
         for each in _attribute(Phrase(said, first, end), after):
@@ -189,10 +188,14 @@ def _reference(said: Utterance, index: int) -> Iterator[Finding]:
     is_opening = said.word(first - 1) in MARKS or said.follows(
         first, "my|and|the|for|about|on|with"
     )
-    if is_whole and is_opening and (name := label_of(noun)):
-        if value := code(said, at) or _handle(noun, at):
-            is_year = re.fullmatch(r"(19|20)\d\d", value.text)
-            yield from [] if is_year else [value.found(name, "attribute.reference")]
+    if (
+        is_whole
+        and is_opening
+        and (name := label_of(noun))
+        and (value := code(said, at) or _handle(noun, at))
+    ):
+        is_year = re.fullmatch(r"(19|20)\d\d", value.text)
+        yield from [] if is_year else [value.found(name, "attribute.reference")]
 
 
 def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
@@ -206,9 +209,13 @@ def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     start = told or said.skip(end, ",|is")
     name = personal_name(said, start, is_expected=bool(told) or said.has_capital(start))
     is_addressed = said.word(end) == "," and said.word(name.end) != ","
-    if name and not is_addressed and not name.ends_in("demonyms", "months", "health_states"):
-        if told or said.word(end) != "is" or personal_name(said, start):
-            yield Finding(predicate, f"{said.typed(at, end)} {name.text}", "named", at)
+    if (
+        name
+        and not is_addressed
+        and not name.ends_in("demonyms", "months", "health_states")
+        and (told or said.word(end) != "is" or personal_name(said, start))
+    ):
+        yield Finding(predicate, f"{said.typed(at, end)} {name.text}", "named", at)
     if is_stated and (death := said.after(name.end if name else end, _DEATH)):
         yield Phrase(said, at, death).found("life_event", "death")
 

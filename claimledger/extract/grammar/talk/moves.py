@@ -15,7 +15,10 @@ _OF_WORK = "job|jobs|employer|employers|role|position|work|working|resigned|redu
 _BESIDES = (
     "also|too .|as well|second|side|weekends|evenings|volunteer|volunteering|freelance|temp|extra"
 )
-_FOR_A_WHILE = "for (a|the|#|$small_numbers) [few|long] ($units_of_time|while|bit|summer|weekend)|until|temporarily"
+_FOR_A_WHILE = (
+    "for (a|the|#|$small_numbers) [few|long] ($units_of_time|while|bit|summer|weekend)|until"
+    "|temporarily"
+)
 _LONG_AGO = (
     "when|as a (child|kid|teenager)|originally|once|years (ago|back)|back in|then|later|before"
 )
@@ -80,10 +83,13 @@ def moves(
                 yield _changed(town, "residence")
     if "not" in said.words and _MEANT.search(text):
         for index in range(len(said)):
-            if (town := place(said, index)) and (after := said.after(town.end, "[,] not")):
-                if old := place(said, after):
-                    # It may be where they are flying to, so it only ends a residence of that name.
-                    yield _ended(old, "residence")
+            if (
+                (town := place(said, index))
+                and (after := said.after(town.end, "[,] not"))
+                and (old := place(said, after))
+            ):
+                # It may be where they are flying to, so it only ends a residence of that name.
+                yield _ended(old, "residence")
     if "employer" in said.words or any(it.said.has("my employer") for it in turn):
         yield from _employer(heard, turn)
     if "day" in said.words:
@@ -125,14 +131,16 @@ def _home(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
         return
     elif after := said.after(at, "[house|home|back|over|up|down|out] [from * [*]] to|in"):
         is_home = verb != "moved" or said.has("house|home|for good", at, end)
-        if (said.word(at) == "in") == (verb == "settled") and verb != "left":
-            if town := place(said, after, is_expected=is_home and verb != "settled"):
-                yield _changed(town, "residence")
-    elif after := said.after(at, "away from|out of") or (
-        verb == "left" and said.has(_MOVED) and at
-    ):
-        if town := place(said, after):
-            yield _ended(town, "residence")
+        if (
+            (said.word(at) == "in") == (verb == "settled")
+            and verb != "left"
+            and (town := place(said, after, is_expected=is_home and verb != "settled"))
+        ):
+            yield _changed(town, "residence")
+    elif (
+        after := said.after(at, "away from|out of") or (verb == "left" and said.has(_MOVED) and at)
+    ) and (town := place(said, after)):
+        yield _ended(town, "residence")
 
 
 def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Finding]:
@@ -162,12 +170,16 @@ def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
         name = firm(said, said.skip(after, "from|by|at"))
         if name and (verb != "left" or not said.has("at #|early|today|this *|to", name.end, end)):
             yield _ended(name, "employer")
-        elif after > at or verb in ("resigned", "retired"):
-            if said.after(after, ".|$time_words|in|on|at|#|and|so|a|this|from my job|because"):
-                yield gone
-    elif verb == "am" and said.after(at, "retired|unemployed|out of work|between jobs"):
-        if said.has(f"{_NOW}|recently|just|newly|since", clause.start, end):
+        elif (after > at or verb in ("resigned", "retired")) and said.after(
+            after, ".|$time_words|in|on|at|#|and|so|a|this|from my job|because"
+        ):
             yield gone
+    elif (
+        verb == "am"
+        and said.after(at, "retired|unemployed|out of work|between jobs")
+        and said.has(f"{_NOW}|recently|just|newly|since", clause.start, end)
+    ):
+        yield gone
 
 
 _WORK_VERBS = frozenset("work am have was started joined left quit resigned retired lost".split())

@@ -19,7 +19,10 @@ _BEFORE_A_CHANNEL = (
     f"({_PLEASE}|you [can] [please] [only]) (contact|reach|message) me {_BY}",
     f"i [would] (prefer|like|want) (to be (contacted|reached)|contact|you to contact me) {_BY}",
     "i [would] [much] (prefer|rather) [you|if you|to get|to receive|to be]",
-    f"(best|easiest) (way to (contact|reach|get hold of) me is [by|via]|to (contact|reach) me {_BY})",
+    (
+        "(best|easiest) (way to (contact|reach|get hold of) me is [by|via]|to (contact"
+        f"|reach) me {_BY})"
+    ),
     f"{_PLEASE} send (everything|all *|my *) {_BY}",
 )
 _CHANNEL_FIRST = (
@@ -28,12 +31,16 @@ _CHANNEL_FIRST = (
 _HOUR = "(# [am|pm]|noon|midday|lunch|work)"
 _WHEN = (
     f"[only] ((after|before) {_HOUR}|between {_HOUR} and {_HOUR}"
-    "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|in the (morning|afternoon|evening))"
+    "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|in the (morning"
+    "|afternoon|evening))"
 )
 _CALL = "(ring|call|phone|contact|text) [me]"
 _NOT = "^ [please] (do not|never|stop)"
 _OPTING_OUT = (
-    "(opt me|i [have|am] [already] (opt|opted|opting)|(like|want) to opt|^ [please] opt) out (of|from)",
+    (
+        "(opt me|i [have|am] [already] (opt|opted|opting)|(like|want) to opt|^ [please] opt)"
+        " out (of|from)"
+    ),
     "(unsubscribe me|i [have] unsubscribed|(like|want) to unsubscribe|^ [please] unsubscribe) from",
     "i (withdraw|do not give) [my] consent (to|for)",
     "i do not consent to",

@@ -28,7 +28,8 @@ _STATES = {
     "other_states": "described_as",
 }
 _DEGREE = (
-    "[#|$small_numbers|$tens] (weeks|months)|type (#|one|two)|severely|profoundly|registered|legally"
+    "[#|$small_numbers|$tens] (weeks|months)|type (#|one|two)|severely|profoundly"
+    "|registered|legally"
     "|partially|partly|totally|completely|mildly|heavily|clinically|medically|strictly|strict|fully"
 )
 _AFTER_A_STATE = ".|$phrase_ends|full time|part time"
@@ -92,9 +93,12 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
         yield from _one_who(said, at)
     elif years := age(said, at):
         yield years.found("age", "am")
-    elif not is_carried and (name := personal_name(said, said.skip(at, "called"))):
-        if not name.ends_in("demonyms", "months"):
-            yield name.found("name", "am")
+    elif (
+        not is_carried
+        and (name := personal_name(said, said.skip(at, "called")))
+        and not name.ends_in("demonyms", "months")
+    ):
+        yield name.found("name", "am")
 
 
 def age(said: Utterance, at: int) -> Phrase:
@@ -284,9 +288,8 @@ def possessed(said: Utterance, at: int) -> _Findings:
         kinds = words("plan_names", "plan_kinds")
         if chosen.is_named or not kinds.isdisjoint(chosen.words):
             yield chosen.found("plan", "has")
-    elif is_kept and (what.ends_in("belongings") or _is_model(what)):
-        if what.words != ["account"]:
-            yield what.found("has", "has")
+    elif is_kept and (what.ends_in("belongings") or _is_model(what)) and what.words != ["account"]:
+        yield what.found("has", "has")
 
 
 def _is_model(what: Phrase) -> bool:
@@ -356,10 +359,13 @@ def _take(said: Utterance, clause: Clause) -> _Findings:
 def _earn(said: Utterance, clause: Clause) -> _Findings:
     pay = amount(said, said.skip(clause.at, "paid|in"))
     is_plain = clause.verb in ("earn", "take") or said.word(clause.at) == "paid"
-    if pay and (is_plain or pay.words[-1] in words("units_of_time") or pay.words[-1][-1] == "k"):
-        if said.word(pay.end) in MARKS or said.word(pay.end) in words("phrase_ends"):
-            yield pay.found("income", "earns")
-            yield from _besides(said, pay.end)
+    if (
+        pay
+        and (is_plain or pay.words[-1] in words("units_of_time") or pay.words[-1][-1] == "k")
+        and (said.word(pay.end) in MARKS or said.word(pay.end) in words("phrase_ends"))
+    ):
+        yield pay.found("income", "earns")
+        yield from _besides(said, pay.end)
 
 
 def _receive(said: Utterance, clause: Clause) -> _Findings:
@@ -377,12 +383,19 @@ def _work(said: Utterance, clause: Clause) -> _Findings:
     at, end = clause.at, clause_end(said, clause.at)
     if after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
         yield Phrase(said, at - 1, after).found("does", "works")
-    elif (after := said.after(at, "in")) and (field := phrase(said, after)):
-        if not words("fields", "departments", "sectors").isdisjoint(field.words):
-            yield Phrase(said, at - 1, field.end).found("does", "works")
-    if (after := said.after(at, "... as (a|an|the)")) and after < end:
-        if (job := phrase(said, after)) and not job.ends_in("no_trades"):
-            yield with_field(job).found("job_title", "as")
+    elif (
+        (after := said.after(at, "in"))
+        and (field := phrase(said, after))
+        and not words("fields", "departments", "sectors").isdisjoint(field.words)
+    ):
+        yield Phrase(said, at - 1, field.end).found("does", "works")
+    if (
+        (after := said.after(at, "... as (a|an|the)"))
+        and after < end
+        and (job := phrase(said, after))
+        and not job.ends_in("no_trades")
+    ):
+        yield with_field(job).found("job_title", "as")
 
 
 def _use(said: Utterance, clause: Clause) -> _Findings:
@@ -391,18 +404,22 @@ def _use(said: Utterance, clause: Clause) -> _Findings:
         return
     if any(map(_is_medicine, what.words)):
         yield what.found("medication", "uses")
-    elif what.ends_in("aids", "software", "devices") or _is_model(what):
+        return
+    # "I'm using Flask" tells of today's task, and "I use Flask" of a habit.
+    is_habit = clause.verb == "use" == said.word(clause.at - 1) and not clause.is_carried
+    is_product = is_habit and said.has_capital(what.start) and said.has_capital(what.end - 1)
+    if what.ends_in("aids", "software", "devices") or _is_model(what) or is_product:
         yield what.found("uses", "uses")
-    elif clause.verb == "use" and said.has_capital(what.start) and said.has_capital(what.end - 1):
-        if not said.has("using", clause.start, clause.at) and not clause.is_carried:
-            yield what.found("uses", "uses")
 
 
 def _need(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "[my|your|all] (everything|*) in"))
-    if what.ends_in("access_needs") and what.words not in (["access"], ["assistance"], ["audio"]):
-        if what.words[-1] != "access" or what.words[0] in ("wheelchair", "step-free", "disabled"):
-            yield what.found("needs", "needs")
+    if (
+        what.ends_in("access_needs")
+        and what.words not in (["access"], ["assistance"], ["audio"])
+        and (what.words[-1] != "access" or what.words[0] in ("wheelchair", "step-free", "disabled"))
+    ):
+        yield what.found("needs", "needs")
 
 
 def _own(said: Utterance, clause: Clause) -> _Findings:
@@ -435,11 +452,12 @@ def _can(said: Utterance, clause: Clause) -> _Findings:
 
 def _switched(said: Utterance, clause: Clause) -> _Findings:
     at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)")
-    if chosen := plan(said, at):
-        if chosen.is_named or not words("plan_names").isdisjoint(chosen.words):
-            is_added = clause.verb in ("joined", "signed", "subscribed")
-            ends = None if is_added else "any"
-            yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
+    if (chosen := plan(said, at)) and (
+        chosen.is_named or not words("plan_names").isdisjoint(chosen.words)
+    ):
+        is_added = clause.verb in ("joined", "signed", "subscribed")
+        ends = None if is_added else "any"
+        yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
 
 
 def _suffer(said: Utterance, clause: Clause) -> _Findings:

@@ -29,7 +29,9 @@ _TOPICS = {
     "|you still (live|living|based) in|you still in|your (city|town)|where did you move",
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
     "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
-    "job_title": "what do you do (for (a living|work)|.)|your [current|new] (job|role)|line of work",
+    "job_title": (
+        "what do you do (for (a living|work)|.)|your [current|new] (job|role)|line of work"
+    ),
     "date_of_birth": "when were you born",
     "age": "how old are you",
     "name": "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you",
@@ -44,14 +46,18 @@ _TOPICS = {
     "|best way to (contact|reach) you",
     "dependants": "how many (children|kids|dependants|dependents) do you",
 }
-_REQUEST = "[could|can] [you] please (confirm|provide|enter|tell|give|share|send|type)|i [will|just] need your"
+_REQUEST = (
+    "[could|can] [you] please (confirm|provide|enter|tell|give|share|send|type)|i [will"
+    "|just] need your"
+)
 _CHANGE = (
     "new|now|these days|nowadays|replace|instead|updated|correct|(change|update) it to|moved|move"
 )
 _ELSEWHERE = (
     "$relations|$kin|he|she|his|her|their|them|recipient|payee|beneficiary|sender|doctor|gp|manager"
     "|'s|$pets|deliver|delivery|ship|shipping|billing|work (email|number|phone|address)"
-    "|(the|your) old|previous|former|business|company (name|address|number)|office|emergency|maiden|other|second"
+    "|(the|your) old|previous|former|business|company (name|address|number)|office"
+    "|emergency|maiden|other|second"
     "|additional|alternative|temporary|on (the|your) card"
 )
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)

@@ -46,7 +46,7 @@ _SERVICE = re.compile(
 
 
 class Turn:
-    """What the speaker of a source says of themselves. `written` is its time, to the day or finer."""
+    """What the speaker of a source says of themselves. `written` is its day or instant."""
 
     def __init__(self, source: Source, written: Time | None, today: date | None, zone: tzinfo):
         self._source, self._written = source, written
@@ -140,7 +140,8 @@ class Turn:
         # Only one address or town holds at once, so a new one ends the last with no more said.
         is_single = found.predicate in ("address", "residence") and not found.negated
         qualifiers = {"ends": found.ends if start and not is_single else None, "line": found.line}
-        is_seen = written and start != written and is_within(written, start, None)
+        is_over = start and written and (start == written or start.latest <= written.earliest)
+        is_seen = written and not is_over and is_within(written, start, None)
         return Draft(
             subject=subject,
             predicate=found.predicate,
@@ -174,11 +175,16 @@ class Turn:
         if not (when and time and written):
             return time or written
         # "Last week" may be known only to the year, which could not be put after anything in it.
-        is_rough = time.latest - time.earliest > 31 * DAY and time.latest > written.earliest
-        if is_rough and not _YEAR.search(said.text, when.start, when.end):
+        if _is_rough(time, written) and not _YEAR.search(said.text, when.start, when.end):
             return written
         is_stale = found.value == PREVIOUS and written.earliest - time.latest > _RECENT
         return None if is_stale else time
+
+
+def _is_rough(time: Time, moment: Time) -> bool:
+    """Whether a time is a year that has this day or instant in it."""
+    is_year = time.latest - time.earliest > 31 * DAY
+    return is_year and not moment.is_window and time.earliest <= moment.earliest < time.latest
 
 
 def _without_repeats(found: list[tuple[Utterance, Finding]]) -> Iterator[tuple[Utterance, Finding]]:
@@ -220,8 +226,10 @@ def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
         if new.predicate == "job_title" and len(new.value.text) > len(old.value.text):
             old = replace(old, value=new.value)  # "HGV driver", of which the grammar knows the noun
         start, seen = old.valid_from, old.seen_at
-        if found.is_change and new.valid_from:
+        if found.is_change and new.valid_from and (not start or _is_rough(start, new.valid_from)):
             start, seen = new.valid_from, new.seen_at
+        elif start and start == new.valid_from:
+            seen = seen or new.seen_at
         qualifiers = FrozenMap(sorted({**old.qualifiers, **new.qualifiers}.items()))
         drafts[index] = replace(old, valid_from=start, seen_at=seen, qualifiers=qualifiers)
         return
@@ -232,8 +240,8 @@ def _is_same(old: Draft, new: Draft) -> bool:
     is_attribute = (old.rule or "").startswith("attribute.") and new.value.type == "text"
     if old.subject != new.subject or not (old.predicate == new.predicate or is_attribute):
         return False
-    assert old.span and new.span
+    (start, end), (new_start, new_end) = old.span or (0, 0), new.span or (0, 0)
     first, second = old.value.text.lower(), new.value.text.lower()
-    is_near = old.span[0] < new.span[1] and new.span[0] < old.span[1]
+    is_near = start < new_end and new_start < end
     is_own = old.rule == new.rule and first != second
     return is_near and not is_own and (first in second or second in first)

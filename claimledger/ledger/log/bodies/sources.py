@@ -39,6 +39,8 @@ class SourceBody(Shape, frozen=True):
     speaker_id: str | None = None
     about: str | None = None
     asked: str | None = None
+    user: str | None = None
+    user_id: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
