@@ -104,7 +104,9 @@ def _changed(name: Phrase, predicate: str) -> Finding:
 
 
 def _ended(name: Phrase, predicate: str) -> Finding:
-    return name.found(predicate, "ended")._replace(negated=True, is_change=True, ends=name.text)
+    """A denial from now on. A name that may be short for the earlier one `ends` that too."""
+    ends = None if name.ends_in("legal_endings") else name.text
+    return name.found(predicate, "ended")._replace(negated=True, is_change=True, ends=ends)
 
 
 def _home(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Finding]:

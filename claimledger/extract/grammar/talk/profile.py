@@ -153,6 +153,8 @@ def _one_who(said: Utterance, at: int) -> _Findings:
         return
     if said.word(at) == "the" and not (is_job(who) and said.after(who.end, ".|here|at|of|for|and")):
         return
+    if said.word(at) == "the" and len(who.words) == 1 and said.word(who.end) in MARKS:
+        return  # "I'm the driver" tells who did what
     if after := said.after(first, "retired|unemployed|self employed"):
         yield Phrase(said, first, after).found("employment", "am")
         who = who._replace(start=after)
@@ -266,7 +268,7 @@ def _languages(said: Utterance, at: int) -> _Findings:
 def possessed(said: Utterance, at: int) -> _Findings:
     """The findings of what follows "I have"."""
     what = phrase(said, said.skip(at, "a history of|any"))
-    if not what:
+    if not what or "'s" in what.words[:-2] or said.word(at) in words("participles"):
         return
     head, is_kept = what.words[-1], not what.is_judged
     if head in ("allergy", "allergies", "intolerance"):
@@ -334,7 +336,7 @@ def _was(said: Utterance, clause: Clause) -> _Findings:
     elif after := said.after(at, "prescribed|put on"):
         yield from _taken(said, after, is_prescribed=said.word(at) == "prescribed")
     elif after := said.after(at, "made redundant|laid off|let go|fired|sacked|dismissed"):
-        if not said.after(after, "up|of"):
+        if not said.after(after, "up|of|by|from"):
             yield Phrase(said, at, after).found("life_event", "was")
     elif after := said.after(
         at, "scammed|defrauded|burgled|mugged|robbed|evicted|declared bankrupt"

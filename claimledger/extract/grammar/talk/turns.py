@@ -14,12 +14,12 @@ from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.talk.answers import answered, start_of_answer
 from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
 from claimledger.extract.grammar.talk.contacts import Heard, contacts
-from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding
+from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding, personal_name
 from claimledger.extract.grammar.talk.labels import labelled
 from claimledger.extract.grammar.talk.moves import moves
 from claimledger.extract.grammar.talk.preferences import preferences
 from claimledger.extract.grammar.talk.profile import profile
-from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 from claimledger.extract.kinds import ORG
 from claimledger.extract.rules.book import Rulebook
 from claimledger.model.claims import Draft, is_within
@@ -31,6 +31,7 @@ from claimledger.model.values import typed_value
 from claimledger.results import Entity, FrozenMap
 
 _MACHINES = ("assistant", "bot", "system", "ai")
+_FIRST_PERSON = frozenset(["i", "my", "me"])
 _LONGEST_QUOTE = 400
 # How many sentences on each side may tell that a value is new, or whose it is.
 _NEAR = 2
@@ -90,7 +91,9 @@ class Turn:
         own = (it.subject for it in drafts if name_key(it.subject.name) == name_key(name))
         subject = next(own, Entity(name))
         drafts = [it for it in drafts if not self._is_supplier(it, subject)]
-        for said, found in _without_repeats(list(self._findings())):
+        others = (it for it in drafts if it.subject != subject and it.predicate != "located_in")
+        first_other = min((it.span[0] for it in others if it.span), default=None)
+        for said, found in _without_repeats(list(self._findings(first_other))):
             if _may_claim(found, book) and (draft := self._draft(said, found, subject)):
                 _merge(drafts, draft, found)
         return drafts
@@ -103,14 +106,21 @@ class Turn:
         is_town = draft.value.text.lower() in words("towns")
         return not is_town and bool(_SERVICE.search(self._source.text or "", start, end))
 
-    def _findings(self) -> Iterator[tuple[Utterance, Finding]]:
+    def _findings(self, first_other: int | None) -> Iterator[tuple[Utterance, Finding]]:
+        """`first_other` is the offset of the grammar's first claim about anyone else."""
         text, has_others = self._source.text or "", False
+        is_chat = self._source.origin == "user" or self._source.thread is not None
         if asked := self._source.asked:
             turn = [it.said for it in self._heard[: _NEAR + 1]]
             said = next((it for it in turn if start_of_answer(it) < len(it)), turn[0])
             yield from ((said, each) for each in answered(asked, said, turn))
         for number, heard in enumerate(self._heard):
             said, mood = heard
+            # With no "I", "Moved to Leeds" or "Phone: ..." may be a note about someone else.
+            is_note = first_other is not None and first_other < said.offset + len(said.text)
+            is_chat &= not _opens_with_name(said)
+            if (is_note or not is_chat) and _FIRST_PERSON.isdisjoint(said.words):
+                continue
             near = self._heard[max(0, number - _NEAR) : number + _NEAR + 1]
             typed = text[max(0, said.offset - 200) : said.offset + len(said.text)]
             own = list(clauses(said, mood))
@@ -179,6 +189,14 @@ class Turn:
             return written
         is_stale = found.value == PREVIOUS and written.earliest - time.latest > _RECENT
         return None if is_stale else time
+
+
+def _opens_with_name(said: Utterance) -> bool:
+    """Whether a sentence is about someone whom it names, as "Ida Lund rang" and "Name: Ida" are."""
+    at = said.skip(0, "[full|customer|patient|client] (name|customer|patient|client) :")
+    name = personal_name(said, at)
+    is_subject = name.is_named and said.word(name.end) not in (*MARKS, "here", "speaking")
+    return bool(at) or is_subject
 
 
 def _is_rough(time: Time, moment: Time) -> bool:
