@@ -61,7 +61,9 @@ def _compiled(phrase: str) -> re.Pattern[str]:
             continue
         longest_first = sorted(_choices(slot.removeprefix("!~")), key=len, reverse=True)
         word = f"(?:(?:{'|'.join(map(re.escape, longest_first))}) )"
-        if slot[0] == "!":
+        if slot == "$i" and len(parts) == 1:  # people leave it out at the start
+            parts.append(f"(?:{word}|^)")
+        elif slot[0] == "!":
             parts.append(f"(?!{_GAP * slot.startswith('!~')}{word})")
         else:
             parts.append(word + "{0,3}" * (slot[-1] == "?"))

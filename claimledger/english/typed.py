@@ -18,6 +18,11 @@ _TOKEN = re.compile(
     r"|[,;:—–]| - |\.\.\."
 )
 _PARTED = re.compile(r"\b(?:(any) (more)|(e) (mail))\b")
+# "That accounts closed" has lost an apostrophe.
+_CONTRACTED = re.compile(
+    r"\b(phone|mobile|number|landline|email|account|bank|job|house|flat|one)s"
+    r"(?= (?:been|being|gone|dead|now|not|no|wrong|shut|\w+ed)\b)"
+)
 _CLITICS = {"m": "am", "ve": "have", "re": "are", "ll": "will", "d": "would", "s": "s"}
 _LONGEST_SENTENCE = 700
 
@@ -44,7 +49,7 @@ def plain(text: str) -> str:
     """
     tokens = _TOKEN.findall(text.lower().replace("’", "'"))
     joined = " ".join(map(_spelt_out, tokens))
-    return _PARTED.sub(r"\1\2\3\4", joined)
+    return _CONTRACTED.sub(r"\1 s", _PARTED.sub(r"\1\2\3\4", joined))
 
 
 def _spelt_out(token: str) -> str:

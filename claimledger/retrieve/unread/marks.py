@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from claimledger.english.topics import Phrases, cues, listed
+from claimledger.english.topics import Phrases, cues, listed, vocabulary
 from claimledger.retrieve.unread.sentences import Sentence, Text
 from claimledger.retrieve.unread.topic import Topic
 
@@ -17,17 +17,21 @@ _WITH_US = re.compile(r"\b(?:me|i) (?:and|n) (?:my|the) \w+\b")
 _PRONOUN = re.compile(r"(?:\w+ )?(?:it|that|which|they|this)\b")
 _DENIED = re.compile(r"\b(?:not|never|no|nothing|without|nor|nobody) (?:\w+ ){0,2}$")
 _FOR_ANOTHER = re.compile(r" (?:\w+ )?(?:for|of) (?:my|our|a|the) (\w+)")
-_OF_A_NAME = re.compile(r" (?:officer )?(?:of|at|for) (?!i\b|my\b|the board\b)")
+_OF_A_NAME = re.compile(r" (?:officer )?(?:of|at|for) (?!i\b|my\b|the board\b|VALUE|OTHER|\d)")
 _MONTH_OF_MAY = re.compile(r"\b(?:in|of|by|since|from|on|last|this|until|\d\w*) may\b")
 # The words that open a thing's phrase and say something of it, which its mark leaves in place.
 _MODIFIERS = re.compile(
     r"(?:(?:my|our|i|we|that|new|old|wrong|different|another|same|changed?|updated?) )*"
 )
+_MODIFIER = re.compile(r"\bthe (\w+) $")
+_AUXILIARIES = re.compile(r"(?:\b(?:has|have|had|is|was|been|just|recently|also) )*$")
 _SELF = frozenset(["i", "we", "my", "our"])
 
 
 class Marked:
     """A sentence with marks in place of words: THING, VALUE and OTHER, and ELSE for another sense.
+
+    `values.Values` also marks a NAME, a PLACE, and the TOWN of an address that is held.
 
     `unmarked` keeps the things' own words. `values` are the places in the answer of the held values
     that it bears on: those that are `named`, or else all.
@@ -61,20 +65,32 @@ class Marked:
         near = self.whole.sentences[:20]
         return self.has("passing") or any(has("beside", sentence) for sentence in near)
 
+    @property
+    def rest(self) -> tuple[int, ...]:
+        """The held values that it does not name, if one that it names may replace them."""
+        rest = tuple(it for it in self.topic.values.all if it not in self.values)
+        return rest if rest and self.topic.is_replaceable and not self.is_passing else ()
+
     def is_fact(self, text: str, span: Span, *, even_asked: bool = False) -> bool:
         """Whether these words of `text` or `unmarked` are said of the subject, and not supposed."""
+        return self.is_own(text, span) and self.is_real(text, span, even_asked=even_asked)
+
+    def is_real(self, text: str, span: Span, *, even_asked: bool = False) -> bool:
+        """Whether they are not supposed, asked about, or told of long ago. A request is real."""
         start, end = clause_of(text, span)
         clause, upto = text[start:end], text[start : span[1]]
         supposed = text[: span[1]].rpartition(" but ")[2]
         if cues("unreal").are_in(supposed) or cues("bygone").are_in(clause):
             return False
-        if not self.is_own(text, span):
+        if self.sentence.is_question and cues("unreal").are_in(text[span[1] : end]):
             return False
-        if cues("request").are_in(upto):
+        if cues("request").are_in(upto) or self.has("rumour"):
             return True
-        if cues("unsure").are_in(_MONTH_OF_MAY.sub("", upto)):
+        # In a report, "would" is only the future of what was said.
+        modal = upto if self.whole.is_spoken else upto.replace(" would ", " will ")
+        if cues("unsure").are_in(_MONTH_OF_MAY.sub("", modal)):
             return False
-        is_asked = self.whole.is_spoken and cues("asking").are_in(" ".join(clause.split()[:3]))
+        is_asked = self.whole.is_spoken and cues("asking").are_in(" ".join(clause.split()[:4]))
         return even_asked or not is_asked
 
     def is_own(self, text: str, span: Span) -> bool:
@@ -83,18 +99,42 @@ class Marked:
         others, inside, before = listed("others") - own, text[slice(*span)].split(), text[: span[0]]
         if (whose := _FOR_ANOTHER.match(text, span[1])) and whose[1] in others:
             return False
-        if not self.whole.is_spoken and inside[-1] == "THING" and _OF_A_NAME.match(text, span[1]):
+        if not self.whole.is_spoken and self._is_anothers(text, span):
+            return False
+        modifier = None if self.topic.wording.is_known else _MODIFIER.search(before)
+        if modifier and inside == ["THING"] and modifier[1] not in vocabulary():
             return False
         if inside == ["VALUE"] or not (_SELF | {"me", "us"}).isdisjoint(inside):
             return True
         if before.endswith(" s "):
             return before.split()[-2] in own | {"it", "that"}
         for distance, word in enumerate(reversed(before.split())):
-            if word in others or (word == "your" and distance < 3):
+            if word in others or (word == "your" and distance < 3 and not before.endswith(", ")):
                 return False
             if word in _SELF:
                 return True
         return True
+
+    def _is_anothers(self, text: str, span: Span) -> bool:
+        """Whether a document says these words of someone whom it names, and not of the subject."""
+        inside, before = text[slice(*span)], text[: span[0]]
+        if inside.endswith("THING") and _OF_A_NAME.match(text, span[1]):
+            return True
+        if inside == "VALUE":
+            return False
+        bare = _AUXILIARIES.sub("", before)
+        is_kin = any(word in listed("kin") - self.topic.wording.own for word in bare.split()[-1:])
+        return (
+            is_kin
+            or before.endswith(" whose ")
+            or (
+                "THING" not in inside
+                and any(
+                    f" {bare}".endswith(f" {name} ")
+                    for name in (*self.sentence.names, "PLACE", "NAME")
+                )
+            )
+        )
 
     def is_denied(self, text: str, span: Span) -> bool:
         """Whether "not" or the like comes just before these words, and does not belong to them."""

@@ -1,6 +1,7 @@
 """Weighs the signs in a subject's later texts against when each value was last confirmed."""
 
 from collections.abc import Iterator
+from datetime import UTC
 from typing import NamedTuple
 
 from claimledger.ledger.read.reader import Reader
@@ -12,7 +13,7 @@ from claimledger.ledger.textindex.lookups import credentials_of
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
-from claimledger.model.time import ALWAYS, DAY, Time
+from claimledger.model.time import ALWAYS, DAY, Time, local_date
 from claimledger.results import Answer, Citation, Unread
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
@@ -69,7 +70,9 @@ class Net:
                     for value in sign.values:
                         confirmed[value].append(moment)
                 continue
-            doubted = [it for it in sign.values if _is_later(moment, confirmed[it], sign)]
+            is_given = all(text.entry in (at.entry for at in confirmed[it]) for it in sign.values)
+            values = sign.rest if is_given and sign.rest else sign.values
+            doubted = any(_is_later(moment, confirmed[it], sign) for it in values)
             place = Place(text.entry, sign.start, sign.end)
             if doubted and self._is_unread(text, place, answer, subject, topic):
                 found.append(self._cited(text, place, answer.predicate, sign.reason))
@@ -162,7 +165,13 @@ def _confirmations(claims: list[CitedClaim]) -> list[Moment]:
 
 
 def _is_later(moment: Moment, confirmed: list[Moment], sign: Sign) -> bool:
-    """Whether it follows them all. In the text that states a value, only taking it back does."""
+    """Whether it follows them all, and does not tell of a year before them.
+
+    In the text that states a value, only taking it back counts.
+    """
     return all(
-        moment.follows(it) and (sign.takes_back or moment.entry != it.entry) for it in confirmed
+        moment.follows(it)
+        and (sign.takes_back or moment.entry != it.entry)
+        and not (sign.year and it.time and sign.year < local_date(it.time.earliest, UTC).year)
+        for it in confirmed
     )

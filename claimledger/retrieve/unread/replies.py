@@ -90,6 +90,8 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
         return doubt if _takes_back(first) else None
     if "OTHER" in answer.words and topic.is_replaceable and not answer.is_passing:
         return doubt if answer.is_own(answer.text, answer.marks("OTHER")[0]) else None
+    if answer.rest and (is_no or question.has("change") or answer.has("change")):
+        return doubt._replace(values=answer.rest)
     if question.sentence.is_question and question.has("moved") and not question.has("open"):
         return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
     if answer.has("steady") or has("constancy", first) or (is_yes and not answer.has("ending")):
@@ -116,8 +118,8 @@ def _takes_back(sentence: Sentence) -> bool:
 
 
 def _is_light(text: str, more: str) -> bool:
-    """Whether it names nothing: its words are all function words, or in the list `more`."""
-    return not set(text.split()) - listed("light") - listed(more) - {","}
+    """Whether it names nothing: its words are all figures, function words, or in the list `more`."""
+    return not any(map(str.isalpha, set(text.split()) - listed("light") - listed(more)))
 
 
 def _taken_back(sentence: Sentence, stated: Marked) -> Sign:

@@ -19,11 +19,12 @@ _FORMS = "|".join(LEGAL_FORMS)
 _CAPITALISED = re.compile(r"\b[A-Z][\w&-]*(?: (?:[A-Z]\. )?[A-Z][\w&-]*)*")
 _WRITER = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Mm]e|us)\b")
 _FIRM = r"\b[Tt]he (?:[Cc]ompany|[Ff]irm|[Gg]roup|[Bb]usiness|Corporation|Registrant|Issuer)\b"
-_ITSELF = re.compile(rf"{_FIRM}|\b[Ww]e\b")
-_PRONOUN = re.compile(rf"{_FIRM}|\b(?:[Hh]e|[Ss]he)\b|^It\b")
-_POSSESSIVE = re.compile(r"\b(?:[Ii]ts|[Hh]is|[Hh]er)\b")
+_WE = re.compile(r"\b[Ww]e\b")
+# The words that may stand for a firm and for a person, and their possessives.
+_OF_A_FIRM = (r"^It\b", r"\b[Ii]ts\b")
+_OF_A_PERSON = (r"\b(?:[Hh]e|[Ss]he)\b", r"\b(?:[Hh]is|[Hh]er)\b")
 _OURS = re.compile(r"\b[Oo]ur\b")
-_DEFINED = r"[^.\n]{0,120}?\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
+_DEFINED = r"\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
 _BRACKETS = re.compile(r" ?\([^()]{0,80}[\"“][^()]{0,80}\)")
 _CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
 _TITLE_LENGTH = 200
@@ -113,15 +114,20 @@ def _naming(subject: Subject) -> _Naming:
         name = r"\W{1,3}".join(map(re.escape, parts))
         # "Target" is a name, and "target" is not.
         is_plain = len(parts) == 1 and parts[0] in lexicon.words("common_words")
-        wholes += [f"(?-i:(?=[A-Z])){name}" if is_plain else name] if parts else []
+        if parts:
+            # A group in capitals among figures, as in an IBAN, is no name.
+            wholes.append(rf"{'(?-i:(?=[A-Z]))' * is_plain}{name}(?! \d{{4}} \d)")
         if len(parts) > 1 and (short := parts[0 if is_firm else -1]) not in STOP_WORDS:
-            shorts.append(rf"(?-i:(?<![A-Z][a-z] )(?=[A-Z])){re.escape(short)}(?-i:(?! [A-Z]))")
+            # Only capitalised, and not as a part of a longer name.
+            shorts.append(rf"(?-i:(?<![A-Z][a-z] ){re.escape(short.title())}(?! [A-Z]))")
             shorts += [] if is_firm else [rf"(?:{'|'.join(HONORIFICS)})\.? {re.escape(short)}"]
     longest = sorted(wholes, key=len, reverse=True)
 
     def compiled(names: list[str]) -> re.Pattern[str]:
         either = "|".join(names) or "(?!)"
-        return re.compile(rf"(?<![\w@.])(?:{either})(?:,? (?:{_FORMS})\b\.?)?(?![\w@])", re.I)
+        # It ends where a word of the search index does, or the index would not find it.
+        name = rf"(?<![\w@.])(?<!\w')(?:{either})(?![\w@]|'(?!s\b)\w)"
+        return re.compile(rf"{name}(?:,? (?:{_FORMS})\b\.?)?", re.I)
 
     return _Naming(compiled(longest), compiled(longest + shorts[::-1]))
 
@@ -129,18 +135,23 @@ def _naming(subject: Subject) -> _Naming:
 def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
     """The sentences that name the subject or follow one that does; all, in its own source."""
     naming, text = _naming(subject), body.text or ""
-    is_own = bool(
-        (body.about and name_key(body.about) in subject.keys)
-        or naming.whole.search(unaccented(body.title or ""))
-        or re.search(naming.whole.pattern + _DEFINED, text, re.I)
-    )
+    is_defined = re.search(rf"{naming.whole.pattern}[^.\n]{{0,120}}?{_DEFINED}", text, re.I)
+    is_own = is_defined or (body.about and name_key(body.about) in subject.keys)
+    is_own = is_own or naming.whole.search(unaccented(body.title or ""))
+    given = lexicon.words("female_names", "male_names", "given_names")
+    is_firm = any(short_name(key) != key for key in subject.keys)
+    is_person = not is_firm and any(key.partition(" ")[0] in given for key in subject.keys)
+    kinds = [_OF_A_PERSON] * (not is_firm) + [_OF_A_FIRM] * (not is_person)
+    is_company = not is_person and (is_defined or not re.search(_DEFINED, text))
+    pronoun = re.compile("|".join([it for it, _ in kinds] + [_FIRM] * bool(is_company)))
+    possessive = re.compile("|".join(its for _, its in kinds))
     follows = False
     for start, end in _prose(text):
         said, count = naming.any.subn(_IT, unaccented(text[start:end]))
-        if is_own:
-            said = _OURS.sub(_ITS, _ITSELF.sub(_IT, said))
         if count or follows or is_own:
-            said = _POSSESSIVE.sub(_ITS, _PRONOUN.sub(_IT, _BRACKETS.sub("", said)))
+            if is_own and is_company:
+                said = _OURS.sub(_ITS, _WE.sub(_IT, said))
+            said = possessive.sub(_ITS, pronoun.sub(_IT, _BRACKETS.sub("", said)))
             said = re.sub(f"{_IT}['’]s?", _ITS, _WRITER.sub("someone", said))
             yield Sentence(start, end, said.replace(_IT, " i ").replace(_ITS, " my "))
         follows = count > 0

@@ -4,19 +4,23 @@ import re
 from typing import NamedTuple
 
 from claimledger.english.topics import cues
-from claimledger.retrieve.unread.marks import Marked, clause_of, gap
+from claimledger.retrieve.unread.marks import Marked, Span, clause_of, gap
 
 _RESTATED = re.compile(r"\bmy (?:\w+ )?THING (?:is|s|are) (?!not\b|still\b)\S")
 _OF_ANOTHER_KIND = re.compile(r"(?:ELSE|\b(?:old|previous|former|last) THING) (?:[^ ,]+ ){0,2}$")
+_YEAR = re.compile(r"\b(?:in|until|to|on|of|from)(?: [^ ,]+){0,2}(?: ,)? ((?:19|20)\d\d)\b")
+_NAMED_OTHERWISE = re.compile(r"\bmy (?:\w+ ){1,2}is $")
 # How many words may lie between a cue and what it is said of.
 _NEAR, _NEAR_IN_TALK = 4, 8
-_LONGEST_HINT = 30
+_LONGEST_HINT = 45
 
 
 class Sign(NamedTuple):
     """A span that bears on some `values`, given by their places in the answer.
 
     With no `reason` it confirms them. One that `takes_back` counts even in the turn that gave them.
+    `year` is the latest that it names, if it tells of an event and nothing ties it to the present.
+    Where it is what gave its `values`, it bears on the `rest` instead.
     """
 
     start: int
@@ -24,6 +28,8 @@ class Sign(NamedTuple):
     reason: str | None
     values: tuple[int, ...]
     takes_back: bool = False
+    year: int | None = None
+    rest: tuple[int, ...] = ()
 
 
 def sign_of(said: Marked) -> Sign | None:
@@ -32,19 +38,24 @@ def sign_of(said: Marked) -> Sign | None:
         return Sign(*span, f"gives another {name}", said.topic.values.all)
     if said.named and said.has("repeating") and not said.has("ending"):
         # It may give the latest value of a list, and so end the others.
-        rest = tuple(it for it in said.topic.values.all if it not in said.named)
-        is_change = rest and said.topic.is_replaceable and not said.is_passing
-        if is_change and (_tells_event(said) or _tells_change(said)):
-            return Sign(*span, f"speaks of a change of {name}", rest)
-        return None
+        is_change = said.rest and (said.has("present") or _tells_event(said) or _tells_change(said))
+        return Sign(*span, f"speaks of a change of {name}", said.rest) if is_change else None
     if _tells_event(said) or _tells_change(said):
-        return Sign(*span, f"speaks of a change of {name}", said.values)
+        reason = f"speaks of a change of {name}"
+        return Sign(*span, reason, said.values, year=_year(said), rest=said.rest)
     if not said.whole.is_spoken:
         return None
     if said.named and said.has("held") and not said.has("denial"):
         is_fact = all(said.is_fact(said.text, span) for span in said.marks("VALUE"))
         return Sign(*span, None, said.values) if is_fact and said.has("confirming") else None
-    return Sign(*span, f"may speak of a change of {name}", said.values) if _hints(said) else None
+    if _hints(said):
+        return Sign(*span, f"may speak of a change of {name}", said.values, year=_year(said))
+    return None
+
+
+def _year(said: Marked) -> int | None:
+    years = list(map(int, _YEAR.findall(said.text)))
+    return max(years) if years and not (said.topic.is_timeless or said.has("present")) else None
 
 
 def _tells_event(said: Marked) -> bool:
@@ -52,7 +63,11 @@ def _tells_event(said: Marked) -> bool:
     for text in dict.fromkeys([said.unmarked, said.text]):
         for span in said.topic.wording.events.spans(text, set(text.split())):
             is_passing = re.search("OTHER|PLACE|NAME", text[slice(*span)]) and said.has("passing")
-            if not is_passing and said.is_fact(text, span) and not said.is_denied(text, span):
+            if (
+                not (is_passing or said.has("second"))
+                and said.is_fact(text, span)
+                and not said.is_denied(text, span)
+            ):
                 return True
     return False
 
@@ -66,9 +81,9 @@ def _tells_change(said: Marked) -> bool:
         kind = "correction"
     else:
         kind = "ending" if not topic.is_replaceable else "change" if is_spoken else "report"
-    if topic.wording.is_office and not is_spoken:
-        return False  # its events have all the words for that
-    near = _NEAR_IN_TALK if is_spoken and topic.wording.is_known else _NEAR
+    if topic.wording.is_office:
+        return _tells_succession(said, marks)
+    near = _NEAR if not is_spoken else _NEAR_IN_TALK if topic.wording.is_known else _NEAR + 1
     if not said.named and _is_of_another_kind(said):
         return False
     changes = [span for span in said.spans(kind) if not said.is_denied(text, span)]
@@ -79,9 +94,24 @@ def _tells_change(said: Marked) -> bool:
         # "My new number" takes the change for granted, even in a question.
         is_given = text[: mark[0]].endswith(("my new ", "my old ", "our new ", "our old "))
         for cue in (it for it in changes if start <= it[0] < end and gap(text, it, mark) <= near):
-            if said.is_fact(text, max(cue, mark), even_asked=is_given):
+            if said.is_real(text, max(cue, mark), even_asked=is_given):
                 return True
     return False
+
+
+def _tells_succession(said: Marked, marks: list[Span]) -> bool:
+    """Whether its holder is said to leave an office, or another to come to it."""
+    text = said.text
+    # One who is named as the holder is not the one who arrives.
+    found = said.spans("leaving") + ([] if said.named else said.spans("arriving"))
+    return any(
+        gap(text, cue, mark) <= _NEAR_IN_TALK + _NEAR * (text[slice(*mark)] == "VALUE")
+        and not said.is_denied(text, cue)
+        and said.is_fact(text, mark)
+        and said.is_real(text, cue)
+        for mark in marks
+        for cue in found
+    )
 
 
 def _gives_another(said: Marked) -> bool:
@@ -92,6 +122,8 @@ def _gives_another(said: Marked) -> bool:
     things, is_replacing = said.own_marks("THING"), "OTHER" in said.words and said.has("replacing")
     for other in said.marks("OTHER"):
         if _OF_ANOTHER_KIND.search(text, 0, other[0]):
+            continue
+        if not (topic.wording.is_known or things) and _NAMED_OTHERWISE.search(text, 0, other[0]):
             continue
         if not said.is_fact(text, other, even_asked=is_replacing or "my THING" in text):
             continue
@@ -116,21 +148,23 @@ def _hints(said: Marked) -> bool:
     field = topic.wording.field.spans(text, said.words)
     if _is_of_another_kind(said):
         return False
-    if not (named or field) or said.has("steady") or said.has("momentary"):
+    if not (named or field) or said.has("steady") or said.has("momentary") or said.has("besides"):
         return False
-    shifts, turns = said.spans("shift"), said.spans("turn")
-    pairs = [(mark, cue) for mark in named for cue in (*shifts, *said.spans("denial"))]
-    pairs += [
-        (mark, cue)
-        for mark in (*named, *field)
-        for cue in turns
-        if gap(text, mark, cue) <= (2 if cue < mark else 1)
-    ]
-    pairs += [(mark, cue) for mark in field for cue in shifts if gap(text, mark, cue) <= _NEAR + 2]
-    return any(
-        said.is_fact(text, mark) and not cues("constancy").are_in(text[cue[0] :][:30])
-        for mark, cue in pairs
-    )
+    shifts = said.spans("shift")
+    denials = [it for it in said.spans("denial") if not cues("constancy").are_in(text[it[0] :])]
+    turns = [it for it in said.spans("turn") if not said.is_denied(text, it)] + denials
+    for mark in (*named, *field):
+        clause = clause_of(text, mark)
+        is_near = any(
+            gap(text, mark, it) <= _NEAR and clause_of(text, it) == clause for it in turns
+        )
+        if mark in named:
+            is_far = bool(shifts or denials)
+        else:
+            is_far = any(gap(text, mark, it) <= _NEAR_IN_TALK for it in shifts)
+        if (is_near or is_far) and said.is_fact(text, mark):
+            return True
+    return False
 
 
 def _is_of_another_kind(said: Marked) -> bool:

@@ -75,6 +75,12 @@ class Values:
         for at, _, said in self._held:
             for part in filter(None, self._parts_of(said)):
                 self._parts.setdefault(part, set()).add(at)
+        self._towns = {
+            word
+            for _, _, said in self._held
+            for word in said.partition(" , ")[2].split()
+            if word.isalpha() and word not in topics.vocabulary()
+        }
         self.words = frozenset(max(part.split(), key=len) for part in self._parts)
         either = "|".join(map(re.escape, sorted(self._parts, key=len, reverse=True))) or "(?!)"
         self._named = re.compile(rf"(?<![^ ])(?:{either})(?![^ ])")
@@ -104,6 +110,8 @@ class Values:
             text = _PART.sub(lambda it: mark(self._having(it[0]), it[0]), text)
         if not self.words.isdisjoint(sentence.words):
             text = self._named.sub(lambda it: mark(self._parts[it[0]]), text)
+        if self.shape == "address":
+            text = " ".join("TOWN" if it in self._towns else it for it in text.split())
         for name, word in self._names(sentence):
             text = f" {text} ".replace(f" {name} ", f" {word} ")[1:-1]
         return text, named
@@ -167,12 +175,15 @@ class Values:
         one, other = (re.sub(r"[\W_]", "", it) for it in (found, said))
         if self.shape == "phone":
             return one[-9:] == other[-9:]
-        if self.shape in ("email", "iban", "code"):
+        if self.shape == "email":
+            return found.replace(" at ", "@").replace(" dot ", ".") == said
+        if self.shape in ("iban", "code"):
             return one == other or (self.shape == "code" and one.endswith(other))
         if self.shape == "date" and _is_part_of_date(found, written):
             return True
         try:
-            values = [read_value(it, UTC) for it in (found, written)]
+            expected: ValueType | None = "time" if self.shape == "time" else None
+            values = [read_value(it, UTC, expected) for it in (found, written)]
         except InputError:
             return one == other
         figures = [re.findall(r"\d[\d.]*", it.text.replace(",", "")) for it in values]
