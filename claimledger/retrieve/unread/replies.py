@@ -118,7 +118,7 @@ def _takes_back(sentence: Sentence) -> bool:
 
 
 def _is_light(text: str, more: str) -> bool:
-    """Whether it names nothing: its words are all figures, function words, or in the list `more`."""
+    """Whether it names nothing: it has only figures, function words and the list `more`."""
     return not any(map(str.isalpha, set(text.split()) - listed("light") - listed(more)))
 
 

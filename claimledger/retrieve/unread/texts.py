@@ -59,7 +59,9 @@ class Library:
             phrases = [[label_term("speaker", key)] for key in subject.keys]
             named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
             phrases += [list(map(word_term, each)) for each in named if each]
-            found = packed_sources(self._prefix, self._total, phrases) | self._unpacked()
+            found = packed_sources(self._prefix, self._total, phrases)
+            last = self._unpacked()
+            found |= {text.entry: last[text.entry] for text in self._read(subject, list(last))}
             self._found[subject] = sorted(found.items(), key=_recency, reverse=True)
         sources: list[tuple[int, int]] = self._found[subject]
         return sources

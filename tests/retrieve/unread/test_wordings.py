@@ -78,7 +78,7 @@ Tarn Ltd | ceo | Dana Royle | entity
 + Tarn Ltd's board ousted Ms Royle last night.
 + Omar Lind takes the reins at Tarn Ltd.
 + Tarn Ltd CEO Omar Lind declined to comment.
-+ Tarn Ltd (the "Company") makes rope. It is old. The Company has begun a search for a Chief Executive Officer.
++ Tarn Ltd (the "Company") makes rope. It is old. The Company is searching for a CEO.
 + Dana Royle, who has run Tarn Ltd for a decade, is to retire.
 + Tarn Limited is under new leadership.
 + The CEO of Tarn Ltd was shown the door.
