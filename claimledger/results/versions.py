@@ -33,6 +33,7 @@ class Comparison(Result, frozen=True):
     new: SourceVersion
     changes: tuple[TextChange, ...]
     truncated: bool
+    valid_at: str | None
     known_at: str
     position: int
     imported: bool

@@ -52,3 +52,15 @@ def test_embed_then_search_by_meaning(run, talk, monkeypatch):
     assert "`embed` it" in run("search vessel --dense", 2).stderr
     assert "Embedded 2 passages" in run("embed").stdout
     assert cited(run("search vessel --dense --json")) == ["Ana"]
+
+
+def test_no_abstain_gives_the_nearest_and_compare_what_changed(run, tmp_path):
+    terms = tmp_path / "terms.txt"
+    for days in (5, 10):
+        terms.write_text(f"Refunds are paid within {days} days. Parking is free.")
+        run(f"ingest {terms}")
+    assert "(outdated)" in run("search volcano --no-abstain").stdout
+    printed = run("compare terms.txt --old 1").stdout
+    assert "- “Refunds are paid within 5 days.” [0:31]" in printed
+    assert "+ “Refunds are paid within 10 days.” [0:32]" in printed
+    assert "Parking" not in printed

@@ -238,6 +238,8 @@ class Index:
             for term in terms
             if term not in self._pieces
         }
+        if not fresh:
+            return
         wanted = set().union(*fresh.values())
         pages: dict[int, bytes] = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
         if len(pages) != len(wanted):

@@ -29,17 +29,18 @@ def bears_on(question: Question, index: Index, scores: Scores, *, has_claims: bo
         return False
     matter = question.matches.weights.keys() - LIGHT
     known = matter - question.unknown
-    # A speaker's name is in every question about them, whatever it asks.
-    if has_claims or known - _EVERYDAY - heads(question.speakers.words) - _figures(question):
+    if has_claims or known - _EVERYDAY - _incidental(question):
         return True
     together = int(np.count_nonzero(question.matches.gains_at(scores.best(1))))
     percent = _ENOUGH_TOGETHER if together > 1 else _ENOUGH
     return 100 * len(known) >= percent * len(matter)
 
 
-def _figures(question: Question) -> set[int]:
-    """The small numbers of a question, which any passage may have by chance."""
-    return heads(word for word in question.query.telling if word.isdigit() and len(word) < 3)
+def _incidental(question: Question) -> set[int]:
+    """The words that a question on any subject may have: speakers, dates and small numbers."""
+    figures = (word for word in question.query.telling if word.isdigit() and len(word) < 3)
+    dates = (word for window in question.windows for word in window.words)
+    return heads([*question.speakers.words, *dates, *figures])
 
 
 def _is_about_a_stranger(question: Question, index: Index, scores: Scores) -> bool:

@@ -42,16 +42,20 @@ class Budget:
     def __init__(self, tokens: int | None, count: Counter, searched_for: str | None) -> None:
         self._tokens, self._count, self._searched_for = tokens, count, searched_for
         self._taken: list[PlacedItem] = []
+        # The block of each item taken, after its number.
+        self._blocks: list[str] = []
         self._spent = count(framed([""], False, searched_for))
 
     def take(self, placed: PlacedItem) -> bool:
         """Take the item if it fits, and return whether it did."""
         numbered = replace(placed.item, number=len(self._taken) + 1)
-        cost = self._count(block_of(numbered.to_dict()))
+        block = block_of(numbered.to_dict())
+        cost = self._count(block)
         # Counted apart, each part is rounded up. `close` has the last word.
         if self._tokens is not None and self._spent + cost > self._tokens + 1:
             return False
         self._spent += cost
+        self._blocks.append(block.partition(" ")[2])
         self._taken.append(placed._replace(item=replace(numbered, tokens=cost)))
         return True
 
@@ -64,7 +68,7 @@ class Budget:
             order = sorted(range(len(self._taken)), key=lambda place: self._taken[place].when)
             numbers = {place: number for number, place in enumerate(order, 1)}
             items = [replace(each.item, number=numbers[n]) for n, each in enumerate(self._taken)]
-            blocks = [block_of(items[place].to_dict()) for place in order]
+            blocks = [f"[{numbers[place]}] {self._blocks[place]}" for place in order]
             tokens = self._count(framed(blocks, is_cut, self._searched_for))
             if self._tokens is None or tokens <= self._tokens:
                 return FittedItems(tuple(items), tokens, is_cut)

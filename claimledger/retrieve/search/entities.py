@@ -29,13 +29,13 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
     """
     runs = list(query.runs(prefix.version))
     selves = USER_ROLES if query.is_first_person else frozenset()
-    known = known_names(prefix, sorted({run.key for run in runs} | selves))
-    found = [run for run in runs if run.key in known]
+    known = known_names(prefix, sorted(selves.union(*(run.keys for run in runs))))
+    found = [run for run in runs if not known.isdisjoint(run.keys)]
     spans = {(run.start, run.end) for run in found}
     named = dict.fromkeys(sorted(known & selves), Words())
-    for key, text, start, end in found:
+    for keys, text, start, end in found:
         if not any(s <= start and end <= e and e - s > end - start for s, e in spans):
-            named[key] = Words(heads(words(text)))
+            named |= {key: Words(heads(words(text))) for key in keys if key in known}
     return named
 
 

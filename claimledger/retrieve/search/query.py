@@ -43,9 +43,9 @@ _FIRST_WORD = re.compile(r"(?:^|(?<=[.!?\n]))\W{0,9}[A-Z][\w'’]*+(?! [A-Z])")
 
 
 class Run(NamedTuple):
-    """Consecutive tokens of the question, with the key that they would have as a name."""
+    """Consecutive tokens of the question, with the keys that they could have as a name."""
 
-    key: str
+    keys: list[str]
     text: str
     start: int
     end: int
@@ -83,7 +83,7 @@ class Query:
         return not self.marks_names or word.casefold() in self._capitalised
 
     def runs(self, version: int) -> Iterator[Run]:
-        """Each run of tokens that could be a name, with its name key under format `version`."""
+        """Each run of tokens that could be a name, with its name keys under format `version`."""
         tokens = [_bare(token) for token in self.text.split()[:_MOST_TOKENS]]
         is_small = [token.lower() in STOP_WORDS and not token.isupper() for token in tokens]
         # Where names have capitals, none starts or ends with a small word that lacks one.
@@ -95,12 +95,13 @@ class Query:
                 run = tokens[start:end]
                 text = " ".join(run)
                 key = name_key(text, version)
-                yield Run(key, text, start, end)
+                keys = [key]
                 # People leave the "Ltd" off.
                 last = run[-1].lower()
                 is_name = run[-1] != last or not self.marks_names
                 if is_name and last not in STOP_WORDS and len(run) <= _LONGEST_NAME // 2:
-                    yield from (Run(f"{key} {form}", text, start, end) for form in _SHORT_FORMS)
+                    keys += [f"{key} {form}" for form in _SHORT_FORMS]
+                yield Run(keys, text, start, end)
 
 
 def _bare(token: str) -> str:

@@ -49,6 +49,7 @@ def compare(
         new=both[-1],
         changes=tuple(changes),
         truncated=most is not None and len(differences) > most,
+        valid_at=format_instant(viewpoint.valid_at) if viewpoint.valid_at_given else None,
         known_at=format_instant(viewpoint.known_at),
         position=viewpoint.position,
         imported=any(each.imported for each in credentials.values()),

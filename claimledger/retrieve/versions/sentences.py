@@ -9,7 +9,7 @@ from claimledger.model.characters import masked
 
 _LINE = re.compile(r"^[^\S\n]*+(?:>[^\S\n]*+)*+(?P<text>[^\n]*)", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"\n[^\S\n]*+(?:>[^\S\n]*+)++")
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]{2,4})\))\s+")
+_BULLET = re.compile(r"(?:[-*+•]\s+)?(?:[-*+•]|\d{1,3}[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]{2,4})\))\s+")
 _HEADING = re.compile(r"#{1,6}\s+")
 # A tab after a clause's number only indents the clause.
 _ROW = re.compile(r"^\||\s\|\s|^(?![\d.*_() ]+\t[^\t]*$).*\S\t")
@@ -26,7 +26,8 @@ _BEFORE_FIGURE = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_NUMBER = re.compile(r"[*_]*(?:\d+(?:\.\d+)*|[A-Za-z]|[ivx]+|[IVX]+)")
-_LOOK_BACK = 12
+_INLINE = re.compile(r" \((?:[a-z]|[ivx]{2,4})\)\s")
+_LOOK_BACK, _LONG_SENTENCE = 12, 1000
 
 
 class Sentence(NamedTuple):
@@ -94,13 +95,20 @@ def _blocks(text: str) -> Iterator[_Block]:
 
 
 def _is_wrapped(text: str, paragraph: _Block, marker: str) -> bool:
-    """Whether a number that opens a line is the end of a sentence, as in "The fee is / 30."."""
+    """Whether what looks like an item's marker only goes on from the line above.
+
+    So it does in "The fee is / 30.", and in "for (a) fuel and / (b) berths".
+    """
     number, last = marker[:-1], paragraph.marker[:-1]
     stop = paragraph.end - 1
     while text[stop].isspace():
         stop -= 1
     has_ended = text[stop] in ".:;!?" and _ends_sentence(text, paragraph.start, stop, marker[0])
-    if has_ended or not number.isdecimal():
+    if has_ended:
+        return False
+    if marker.startswith("("):
+        return bool(_INLINE.search(text, max(paragraph.start, stop - _LONG_SENTENCE), stop))
+    if not number.isdecimal():
         return False
     return int(number) not in (1, int(last) + 1 if last.isdecimal() else 1)
 
@@ -131,11 +139,11 @@ def _unwrapped(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         lines = [(start, cut), *(line.span("text") for line in _LINE.finditer(text, cut + 1, end))]
         # A line of one long word, such as an address, may run past the margin.
         width = max((last - first for first, last in lines if " " in text[first:last]), default=0)
-        is_prose = _STOP.search(f"{text[start:end]} ")
+        is_prose = _STOP.search(f"{text[start:end]} ") or text[start:end].rstrip()[-1] in ":;,"
         for (first, last), (after, until) in pairwise(lines):
             word = text[after:until].split()[0]
             is_short = 2 * (last - first) < width and last - first + len(word) < width
-            is_closed = text[first:last].rstrip().endswith((":", ">"))
+            is_closed = text[first:last].rstrip().rstrip("*_").endswith((":", ">"))
             if word.lstrip("*_[")[:1].isupper() and (is_short or is_closed or not is_prose):
                 yield start, last
                 start = after
