@@ -26,9 +26,7 @@ import claimledger
 
 PLANTED = "zqx"
 # What opens a line only to lay it out.
-MARKS = re.compile(
-    r"(?m)^[ \t>]*(?:[-*+] )?(?:(?:#+|[-*+]|\d+[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]+)\))\s+)?"
-)
+MARKS = re.compile(r"(?m)^[ \t>]*(?:[-*+] )?(?:(?:#+|[-*+]|\d+[.)]|\(?(?:[a-z]|[ivx]+)[.)])\s+)?")
 
 
 def plain(text: str) -> str:

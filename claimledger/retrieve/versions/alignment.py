@@ -2,10 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import product
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from claimledger.ledger.textindex.terms import words
 from claimledger.retrieve.versions.sentences import Sentence
@@ -43,14 +42,18 @@ class Alignment:
         self.added.difference_update(news)
 
     def _pair_in_order(self) -> None:
-        old, new = ([each.wording for each in side] for side in (self.old, self.new))
-        for tag, *ends in SequenceMatcher(None, old, new).get_opcodes():
-            olds, news = range(*ends[:2]), range(*ends[2:])
-            if tag == "equal":
-                for before, after in zip(olds, news, strict=True):
-                    self._keep([before], [after])
-            else:
-                self._gaps.append((olds, news))
+        # Given strings, the library would compare their hashes.
+        numbers: dict[str, int] = {}
+        old, new = (
+            [numbers.setdefault(each.wording, len(numbers)) for each in side]
+            for side in (self.old, self.new)
+        )
+        before = after = 0
+        for block in Levenshtein.opcodes(old, new).as_matching_blocks():
+            self._gaps.append((range(before, block.a), range(after, block.b)))
+            for step in range(block.size):
+                self._keep([block.a + step], [block.b + step])
+            before, after = block.a + block.size, block.b + block.size
 
     def _pair_moved(self) -> None:
         places: dict[str, deque[int]] = defaultdict(deque)

@@ -9,7 +9,7 @@ from claimledger.model.characters import masked
 
 _LINE = re.compile(r"^[^\S\n]*+(?:>[^\S\n]*+)*+(?P<text>[^\n]*)", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"\n[^\S\n]*+(?:>[^\S\n]*+)++")
-_BULLET = re.compile(r"(?:[-*+•]\s+)?(?:[-*+•]|\d{1,3}[.)]|[a-z]\.|\(?(?:[a-z]|[ivx]{2,4})\))\s+")
+_BULLET = re.compile(r"(?:[-*+•]\s+)?(?:[-*+•]|\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)])\s+")
 _HEADING = re.compile(r"#{1,6}\s+")
 # A tab after a clause's number only indents the clause.
 _ROW = re.compile(r"^\||\s\|\s|^(?![\d.*_() ]+\t[^\t]*$).*\S\t")
