@@ -67,7 +67,7 @@ def gained_since(
     """
     if names is None:
         names = set(prefix.run(_NAMES_SINCE, since=position).scalars())
-    numbers = {}
+    numbers: dict[Version, int] = {}
     for history in histories(prefix, names).values():
         known = max(position, min(each.number for each in history))
         numbers |= {each: at for at, each in enumerate(history, 1) if each.number > known}

@@ -7,8 +7,8 @@ Start with `evidence.search`, which takes these steps:
    `windows` (dates) and `spelling`.
 3. `ranking` runs the `routes`, which add to the `scores`, and applies `weights` for votes and age.
    `abstention` decides whether any of it bears on the question.
-4. `items` cites the best, `versions` says which are outdated, `repeats` folds those that say the
-   same, and `budget` fits them in with their discrepancies.
+4. `items` cites the best, `versions` says which are outdated and `successors` puts those lower,
+   `repeats` folds those that say the same, and `budget` fits them in with their discrepancies.
 
 The modules of steps 1 and 2 import no route.
 """

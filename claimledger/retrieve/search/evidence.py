@@ -19,8 +19,8 @@ from claimledger.retrieve.search.items import ItemMaker, Piece, narrowed
 from claimledger.retrieve.search.question import understand
 from claimledger.retrieve.search.ranking import Options, Ranking, Spot
 from claimledger.retrieve.search.repeats import Group, Groups
-from claimledger.retrieve.search.routes.versions import in_force_first
 from claimledger.retrieve.search.standings import SearchContext
+from claimledger.retrieve.search.successors import in_force_first
 
 
 def search(

@@ -7,9 +7,9 @@
     recency       sentences that a later one restates
     hops          passages that the best ones lead to
     chains        claims, and chains of them
-    versions      the version of a source that is in force, before its others
 
-The first route, "words", is just the BM25 score from `search.matches`.
+The first route, "words", is just the BM25 score from `search.matches`. The last, "versions",
+reorders the ranked passages, in `search.successors`.
 """
 
 from typing import TYPE_CHECKING
