@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.versions import histories
 from claimledger.ledger.tables.claims import live_claims_of
 from claimledger.ledger.tables.dismissals import dismissed
 from claimledger.ledger.tables.slots import read_slots
-from claimledger.ledger.tables.sources import live_versions, sources_numbered
+from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import discrepancy_id
-from claimledger.model.time import ALWAYS
 from claimledger.results import Citation
 from claimledger.results.doubts import Discrepancy, DiscrepancySide
 from claimledger.retrieve.discrepancies.differences import Difference, Span, difference
@@ -94,12 +94,11 @@ def _form(finding: Finding) -> Hashable:
 
 def replaced(prefix: Prefix, names: Collection[str]) -> set[int]:
     """The entries of the sources with these names that have a later version."""
-    entries = set()
-    for name in sorted(names):
-        rows = [row for row in live_versions(prefix, name) if row.has_text]
-        rows.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.number))
-        entries |= {row.number for row in rows[:-1]}
-    return entries
+    live = (
+        [it.number for it in found if not it.retracted]
+        for found in histories(prefix, names).values()
+    )
+    return {entry for entries in live for entry in entries[:-1]}
 
 
 def unsettled(prefix: Prefix, findings: Sequence[Finding]) -> list[tuple[Finding, Discrepancy]]:

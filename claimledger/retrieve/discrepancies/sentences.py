@@ -33,7 +33,8 @@ _UNSTATED = re.compile(
 # Where a statement runs on into a question: "I have 45 sources, how do I sort them?"
 _ASKING = re.compile(
     r"\A(?=(?:how|what|why|when|where|who|which|can|could|do|does|did|is|are|should|would|if)\b)"
-    r"|(?:,| [-–—]) (?:(?:so|and|but) )?(?:how|what|(?:can|could|do|should|would|is) (?:you|I|it))\b",
+    r"|(?:,| [-–—]) (?:(?:so|and|but) )?"
+    r"(?:how|what|(?:can|could|do|should|would|is) (?:you|I|it))\b",
     re.I,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|ive|im|my)\b", re.I)

@@ -54,6 +54,8 @@ def discrepancies_of(
     telling = sorted(telling, key=len, reverse=True)[:_MOST_WORDS]
     pool = _bearing(index, own + _unshown(index, telling, own, allowed), telling)
     findings = without_forms(list(_findings(pool, own, roots_of(question))))
+    if not findings:
+        return {}
     old = replaced(index.prefix, {side.source.name for it in findings for side in it[:2]})
     findings = [it for it in findings if old.isdisjoint(side.place.source for side in it[:2])]
     listed = defaultdict(list)

@@ -114,7 +114,7 @@ def has_one_title(one: SourceBody, other: SourceBody) -> bool:
 
 
 def _title_name(source: SourceBody) -> list[str]:
-    """The title's words, if it is a name that the text opens with: an article's is, a memo's not."""
+    """The title's words, if it is a name that the text opens with, as an article's is."""
     written = _TITLE_WORD.findall(_ASIDE.sub("", source.title or ""))
     named = [word.lower() for word in written if word[0].isupper()]
     if not named or not written[-1][0].isupper() or named[-1] in vocabulary.DOCUMENTS:
