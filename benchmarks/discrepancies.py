@@ -154,13 +154,18 @@ def chats(how: argparse.Namespace) -> None:
         row(name, *(share([it[at] for it in flags]) for at in (0, 1)))
 
 
+def none_found(*_: object) -> dict:
+    """Stands in for the step that is being timed. A mock's own cost would flatter it."""
+    return {}
+
+
 def search_cost(view: claimledger.View, questions: list[str]) -> tuple[float, float]:
-    """The seconds that these searches take without discrepancies and with them, each at its best."""
+    """The seconds that these searches take at best, without discrepancies and with them."""
     without = whole = 0.0
     for question in questions:
         times = []
         for _ in range(3):
-            with mock.patch.object(evidence, "discrepancies_of", lambda *_: {}):
+            with mock.patch.object(evidence, "discrepancies_of", none_found):
                 plain = seconds(lambda question=question: view.search(question))
             times.append((plain, seconds(lambda question=question: view.search(question))))
         without += min(plain for plain, _ in times)

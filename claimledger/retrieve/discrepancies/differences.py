@@ -267,7 +267,8 @@ def _is_other_subject(
         return in_subject or is_section or len(changes) > 1 or _is_one_of_many(before, wording)
     if change.reason == "name":
         is_open = len(changes) == 1 and _is_one_of_many(before, wording)
-        return is_supposed or in_subject or is_open
+        is_role = len(changes) == 1 and _has_sole_role(one) and _has_sole_role(other)
+        return is_supposed or is_open or (in_subject and not (is_role or _is_part(token, wording)))
     if change.reason in ("negation", "antonym"):
         return is_supposed or _is_in_relative_clause(token, wording)
     unit = token.figure.unit if token.figure else ""
@@ -286,6 +287,20 @@ def _is_in_subject(change: _Change, one: Wording, other: Wording) -> bool:
     return all(map(one.is_subject, change.left[:1])) and all(
         map(other.is_subject, change.right[:1])
     )
+
+
+def _has_sole_role(wording: Wording) -> bool:
+    """Whether only one subject can be what the sentence says: "... is the chair", "... chaired"."""
+    verb, after = [*wording.words[len(wording.subject) :], "", ""][:2]
+    is_definite = verb in ("is", "was", "are", "were") and after in ("the", "our")
+    return is_definite or (vocabulary.root(verb) in vocabulary.SOLE_ROLES and after == "the")
+
+
+def _is_part(token: Token, wording: Wording) -> bool:
+    """Whether the token is a later part of a full name, whose owner is known by their birth."""
+    at = wording.tokens.index(token)
+    is_inner = at > 0 and wording.tokens[at - 1].end + 1 == token.start
+    return is_inner and wording.tokens[at - 1].kind == "name" and "born" in wording.words
 
 
 def _is_one_of_many(before: list[Token], wording: Wording) -> bool:
@@ -345,7 +360,9 @@ def _repeats(change: _Change, main: _Change) -> bool:
 
 def _selects(token: Token, wording: Wording) -> bool:
     """Whether the token helps to say what, when or where the sentence is about."""
-    return wording.is_subject(token) or wording.openers.get(token.clause) in vocabulary.SETTINGS
+    opener = wording.openers.get(token.clause)
+    is_afterthought = token.clause > 0 and opener in ("with", "including")
+    return wording.is_subject(token) or (opener in vocabulary.SETTINGS and not is_afterthought)
 
 
 def _own(own: list[Token], opposite: list[Token], wording: Wording, other: Wording) -> list[Token]:

@@ -220,7 +220,7 @@ def _quantity(found: re.Match[str]) -> Figure | None:
     scale = Fraction(1)
     for word in found["scales"].lower().split():
         scale *= _SCALES[word]
-    bound = next((name for name in _BOUNDS if found[name]), "")
+    bound: Bound = next((name for name in _BOUNDS if found[name]), "")
     figure = Figure(start, end, "number", "", count * scale, scale, bound)
     if currency := (found["currency"] or "").strip().lower():
         figure = figure._replace(kind="amount", unit=_MONEY.get(currency.removeprefix("us"), ""))

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.sources import live_texts
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.terms import passage_spans
@@ -36,7 +37,7 @@ def sweep(prefix: Prefix) -> list[Discrepancy]:
 
 
 def _sentences(prefix: Prefix) -> list[Sentence]:
-    bodies = {}
+    bodies: dict[int, SourceBody] = {}
     for batch in batched(live_texts(prefix), 500):
         bodies |= read_bodies(prefix, batch)
     names = Counter(body.name for body in bodies.values())

@@ -44,6 +44,7 @@ def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
 
 
 MANY = frozenset(map(root, words("discrepancy_many")))
+SOLE_ROLES = frozenset(map(root, words("discrepancy_sole_roles")))
 VERBS = frozenset(map(root, words("discrepancy_verbs")))
 _SYNONYMS = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_synonyms")))
 _ANTONYMS = frozenset().union(*(_pairs(*it.split(":")) for it in words("discrepancy_antonyms")))
