@@ -99,7 +99,7 @@ def is_alarm(pair: dict) -> bool:
         view = ledger.as_of()
         found = [[side.citation.source for side in it.sides] for it in view.discrepancies()]
         found += [
-            [claim.citation.source for side in it.sides for claim in side.claims]
+            [claim.citation.source for side in it.values for claim in side.claims]
             for it in view.conflicts()
         ]
     return any(set(sources) == {"a", "b"} for sources in found)

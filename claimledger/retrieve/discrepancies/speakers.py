@@ -37,13 +37,13 @@ def denial(earlier: Sentence, later: Sentence, *, is_asked: bool) -> Difference 
 def _denied(wording: Wording) -> list[Token]:
     """The "never" of "I have never", its verb, and the rest of its clause. Or else nothing."""
     words = wording.words
-    if "never" not in words:
+    never = next((it for it in wording.tokens if it.word == "never"), None)
+    if never is None:
         return []
     at = words.index("never")
     is_own = words[at - 1 : at] in (["i"], ["ive"]) or words[at - 2 : at] == ["i", "have"]
     if not is_own or not vocabulary.NOT_LITERAL.isdisjoint(words[at + 1 : at + 4]):
         return []
-    never = next(it for it in wording.tokens if it.word == "never")
     clause = [it for it in wording.tokens if it.clause == never.clause and it.start >= never.start]
     denied = [it for it in clause if it.word != "before"]
     return denied if len(denied) > 2 else []

@@ -19,6 +19,7 @@ _PIECE = re.compile(
 )
 _CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)$")
 _NOT_DENYING = re.compile(r" (?:only|just|doubt|matter|later than|earlier than)\b|\.? ?\x01", re.I)
+_EMPHASIS = re.compile(r" \w+ (?:so|such|this|more|better)\b")  # "never felt so tired"
 _LONGEST_SUBJECT = 8
 _AFTER_VERB = ("a", "an", "the", "his", "her", "him", "them", "that")
 _DIGIT = re.compile(r"\d")
@@ -118,6 +119,8 @@ def _plain(written: str) -> str:
 def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
     """What kind of token a word is, or None if it carries no meaning of its own."""
     written = piece[0]
+    if word == "never" and _EMPHASIS.match(piece.string, piece.end()):
+        return None
     if word in vocabulary.NEGATORS:
         is_idiom = word in ("no", "not") and _NOT_DENYING.match(piece.string, piece.end())
         return None if is_idiom and (word == "no" or "\1" not in is_idiom[0]) else "negator"
