@@ -20,15 +20,18 @@ Span = tuple[int, int]
 _STRAY = 3  # a word that only one has, in the clause that differs or in a setting
 _MOST_STRAYS = 2  # of one run
 _DISTANT = 1  # a run of such words elsewhere
-_REPLACED = 7  # besides, for a word of the subject or a setting that stands in place of another
 _SECOND_FIGURE = 2
-_SECOND_CHANGE = 7  # a name or an opposite, besides what the reason names
+_SECOND_TURN = 5  # an opposite or a negation, besides what the reason names
+_OTHER_SUBJECT = 7  # a second name, or another word in the subject or a setting
 # How many it takes in any case.
 _LEAST = 2
 _LEAST_FOR_NAME = 4
 _LEAST_IN_SUBJECT = 7
 # One name for another is weak evidence, so all else that differs counts so many times over.
 _FOR_NAME = 4
+# More tokens than this are a list, and slow to align.
+_LONGEST = 100
+_CONTRASTS = {"mr": ("mrs", "ms"), "mrs": ("mr",), "ms": ("mr",), "to": ("from",), "from": ("to",)}
 _TYPO_LENGTH = 5
 _DENIED_REACH = 3
 
@@ -63,8 +66,12 @@ def difference(
 
     A question that both bear on, and a title that both have, each count as one more shared token.
     """
+    if max(len(one.tokens), len(other.tokens)) > _LONGEST:
+        return None
     shared, gaps = _aligned(one.tokens, other.tokens)
-    if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other, gaps):
+    if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other):
+        return None
+    if _differ_in_light_words(one, other):
         return None
     is_casual = one.is_lower_case or other.is_lower_case
     changes = [it for it in _changes(gaps, is_casual) if _is_direct(it, one, other)]
@@ -74,6 +81,9 @@ def difference(
     if not changes or any(_is_other_subject(it, changes, one, other) for it in changes):
         return None
     main = changes[0]
+    adds = {vocabulary.ADDITIONS.isdisjoint(it.words) for it in (one, other)}
+    if len(adds) > 1 and main.reason != "negation":
+        return None
     needed = _least(changes, one, other) + _against(changes, gaps, one, other)
     if len(shared) + is_asked + is_one_title < needed:
         return None
@@ -158,14 +168,24 @@ def _spell_one_name(short: list[Token], long: list[Token]) -> bool:
     return short[0].word in ("".join(it.word for it in long), initials, initials + "a")
 
 
-def _differ_in_mood(one: Wording, other: Wording, gaps: list[_Gap]) -> bool:
-    """Whether only one is a plan, a condition or a thing of the past, or adds to the other."""
-    for listed in (vocabulary.UNREAL, vocabulary.CONDITIONS, vocabulary.ADDITIONS):
+def _differ_in_mood(one: Wording, other: Wording) -> bool:
+    """Whether only one is a plan, a condition or a thing of the past."""
+    for listed in (vocabulary.UNREAL, vocabulary.CONDITIONS):
         if listed.isdisjoint(one.words) != listed.isdisjoint(other.words):
             return True
     return any(
         "will" in a.words and "will" not in b.words and b.is_past
         for a, b in ((one, other), (other, one))
+    )
+
+
+def _differ_in_light_words(one: Wording, other: Wording) -> bool:
+    """Whether words that are no tokens tell two subjects apart: Mr and Mrs, or to and from."""
+    left, right = (set(pairwise(it.words)) for it in (one, other))
+    return any(
+        (opposite, word) in right - left
+        for first, word in left - right
+        for opposite in _CONTRASTS.get(first, ())
     )
 
 
@@ -328,34 +348,50 @@ def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
     if len(changes) == 1:
         return _LEAST
     # Two figures differ, and the first may choose the second: "after two years, 26 days".
-    is_count = main.reason == "number" and main.left[0].start == 0
+    is_count = main.reason == "number" and one.openers[main.left[0].clause] == main.left[0].word
     return _LEAST + _SECOND_FIGURE if is_count else _LEAST_IN_SUBJECT + _SECOND_FIGURE
 
 
 def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Wording) -> int:
     """How many shared tokens it takes to outweigh all that differs besides the first change."""
     main = changes[0]
-    total = sum(
-        _SECOND_FIGURE if it.left and it.left[0].figure else _SECOND_CHANGE
-        for it in changes[1:]
-        if not _repeats(it, main)
-    )
+    total = sum(_cost(it, one, other) for it in changes[1:] if not _repeats(it, main))
     owns = _own(main.left, main.right, one, other), _own(main.right, main.left, other, one)
+    replaced = 0
     for gap in gaps:
         for strays, own, wording in zip(gap, owns, (one, other), strict=True):
-            near = [it for it in strays if it.clause == own[0].clause or _selects(it, wording)]
+            near = [it for it in strays if _is_near(it, own[0], wording)]
             total += _STRAY * min(len(near), _MOST_STRAYS) + _DISTANT * (len(near) < len(strays))
         if gap.left and gap.right:
             first, changed = gap.left[0], owns[0][0]
-            leads = first.clause == changed.clause and first.start < changed.start
-            total += _REPLACED * (leads or _selects(first, one))
+            if _selects(first, one) and changed.figure:
+                replaced = _OTHER_SUBJECT
+            elif _selects(first, one) or (
+                first.clause == changed.clause and first.start < changed.start
+            ):
+                replaced = max(replaced, _STRAY)
+    total += replaced
     return total * _FOR_NAME if main.reason in ("name", "code") else total
+
+
+def _cost(change: _Change, one: Wording, other: Wording) -> int:
+    """How much a second change counts against a pair."""
+    token, wording = _first(change, one, other)
+    if token.figure:
+        return _SECOND_FIGURE
+    return _OTHER_SUBJECT if change.reason == "name" or _selects(token, wording) else _SECOND_TURN
 
 
 def _repeats(change: _Change, main: _Change) -> bool:
     """Whether it is the main change again, as when a name comes twice."""
     again, first = ({token.key for token in it.left + it.right} for it in (change, main))
     return again <= first and change.reason != "negation"
+
+
+def _is_near(stray: Token, changed: Token, wording: Wording) -> bool:
+    """Whether a word that only one sentence has may narrow what it says, as a greeting does not."""
+    is_setting = wording.openers.get(stray.clause) in vocabulary.SETTINGS
+    return stray.clause == changed.clause or (is_setting and _selects(stray, wording))
 
 
 def _selects(token: Token, wording: Wording) -> bool:

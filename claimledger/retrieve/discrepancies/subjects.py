@@ -50,7 +50,7 @@ def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked
     is_first_person = not said.isdisjoint(vocabulary.FIRST_PERSON)
     if is_first_person and (a.speaker or b.speaker):
         return is_one_speaker(a, b) and is_enough and not _are_other_days(one, other)
-    is_named = any(token.kind in ("name", "code") for token in found.shared)
+    is_named = any(it.kind in ("name", "code") and not is_common(it.word) for it in found.shared)
     if a.speaker and b.speaker and not _is_one_talk(one, other, found, said):
         return False
     if _has_record(found.shared):
@@ -67,9 +67,9 @@ def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked
         _name_other_parties(a, b) or _have_other_topics(one, other, is_asked=is_asked)
     ):
         return False
-    if is_pointed and a.title and b.title:
+    if (is_pointed and a.title and b.title) or _is_of_its_source(one):
         return False
-    if is_pointed and not is_asked:
+    if is_pointed and not is_asked and (one.place.start or other.place.start):
         return len(found.shared) >= _LONG
     return is_enough or is_named
 
@@ -102,6 +102,12 @@ def _are_other_days(one: Sentence, other: Sentence) -> bool:
     tokens = (*one.wording.tokens, *other.wording.tokens)
     is_relative = any(it.figure and it.figure.unit == RELATIVE_DAY for it in tokens)
     return is_relative and abs(one.time - other.time) >= DAY // 2
+
+
+def _is_of_its_source(sentence: Sentence) -> bool:
+    """Whether it is about the document that it is in: "This agreement ends on 4 May"."""
+    first, second = [*sentence.wording.words, ""][:2]
+    return first in ("this", "these") and second in vocabulary.DOCUMENTS
 
 
 def _points(sentence: Sentence) -> bool:

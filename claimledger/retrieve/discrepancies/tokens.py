@@ -121,6 +121,8 @@ def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
     written = piece[0]
     if word == "never" and _EMPHASIS.match(piece.string, piece.end()):
         return None
+    if root(word) == "fail" and piece.string.startswith(" to ", piece.end()):
+        return "negator"
     if word in vocabulary.NEGATORS:
         is_idiom = word in ("no", "not") and _NOT_DENYING.match(piece.string, piece.end())
         return None if is_idiom and (word == "no" or "\1" not in is_idiom[0]) else "negator"
