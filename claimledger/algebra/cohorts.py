@@ -2,18 +2,18 @@
 
 This decides stored bytes: change it only as `model.formats` says.
 
-Nearly always they all are. But the rules and a caller may use one name for different things, and
-then what the rules extract must neither end nor contest the caller's claims.
+Nearly always they all are. But the built-in rules and a caller may use one name for different
+things, and then what the rules extract must neither end nor contest the caller's claims.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
-from claimledger.model.reserved import is_unreserved_extraction
+from claimledger.model.reserved import is_attribute, is_unreserved_extraction
 from claimledger.model.values import Value, can_be_read_as
 
 
@@ -24,47 +24,58 @@ class Cohort(NamedTuple):
     claims: Sequence[CitedClaim]
 
 
-def cohorts(claims: Sequence[CitedClaim], predicate: Predicate) -> list[Cohort]:
-    """Part the live claims of one timeline. The first cohort is always under `predicate` itself.
+def cohort(claims: Sequence[CitedClaim], predicate: Predicate) -> Cohort:
+    """Those of one timeline's live claims that may hold. The rest are set aside.
 
-    Under an `extracted_only` definition, the caller's claims are read as if there were none. Under
-    a caller's type, extracted values of another type are compared only with each other.
+    A built-in rule's claim under a name that is not reserved is set aside if it has another type
+    than the caller defined, or if it would vie with a value that the caller gave.
     """
-    if predicate.extracted_only:
-        apart, definition = [c for c in claims if not _is_extracted(c)], Predicate(predicate.name)
-    elif predicate.value_type:
-        apart, definition = [c for c in claims if _is_mistyped(c, predicate)], predicate
-    else:
-        apart, definition = [], predicate
-    entries = _of_other_values(apart, claims) if apart else None
-    if not entries:
-        return [Cohort(predicate, claims)]
-    return [
-        Cohort(predicate, [claim for claim in claims if claim.entry not in entries]),
-        Cohort(definition, [claim for claim in claims if claim.entry in entries]),
-    ]
+    if not any(map(_is_extracted, claims)):
+        return Cohort(_for_callers(predicate), claims)
+    typed = [claim for claim in claims if not _is_mistyped(claim, predicate)]
+    own = [claim for claim in typed if not _is_extracted(claim) and claim.modality == "stated"]
+    is_read = _among(claim.value for claim in typed if _is_extracted(claim))
+    if predicate.with_extracted or all(_only_ends(c) and is_read(c.value) for c in own):
+        return Cohort(predicate, typed)
+    is_given = _among(claim.value for claim in own)
+    kept = [claim for claim in typed if not _gives_way(claim, predicate) or is_given(claim.value)]
+    return Cohort(_for_callers(predicate), kept)
 
 
 def _is_extracted(claim: CitedClaim) -> bool:
-    return claim.version > FIRST and is_unreserved_extraction(claim.predicate, claim.rule)
+    return is_unreserved_extraction(claim.rule) and claim.version > FIRST
 
 
 def _is_mistyped(claim: CitedClaim, predicate: Predicate) -> bool:
-    return _is_extracted(claim) and not can_be_read_as(claim.value, predicate.value_type)
+    wanted = predicate.value_type
+    return bool(wanted) and _is_extracted(claim) and not can_be_read_as(claim.value, wanted)
 
 
-def _of_other_values(apart: Sequence[CitedClaim], claims: Sequence[CitedClaim]) -> set[int]:
-    """The entries of those `apart` whose value no other stated claim has.
+def _for_callers(predicate: Predicate) -> Predicate:
+    if predicate.extracted_only:
+        return Predicate(predicate.name, keywords=predicate.keywords)
+    return predicate
 
-    One that confirms, ends or denies another claim's value has to be weighed with that claim.
+
+def _only_ends(claim: CitedClaim) -> bool:
+    return claim.negated or bool(claim.valid_to and not (claim.valid_from or claim.seen_at))
+
+
+def _gives_way(claim: CitedClaim, predicate: Predicate) -> bool:
+    """Whether the claim is an extracted one that cannot stand beside another value of a caller's.
+
+    An attribute has its name from the text, so a caller's definition of that name does bind it.
     """
-    entries = {claim.entry for claim in apart}
-    stated: dict[object, dict[object, Value]] = defaultdict(dict)
-    for claim in claims:
-        if claim.entry not in entries and claim.modality == "stated":
-            stated[claim.value.family][claim.value.key] = claim.value
-    return {
-        claim.entry
-        for claim in apart
-        if not any(map(claim.value.is_compatible, stated[claim.value.family].values()))
-    }
+    if not _is_extracted(claim):
+        return False
+    if is_attribute(claim.rule) and not predicate.extracted_only:
+        return not predicate.excludes
+    return predicate.excludes
+
+
+def _among(values: Iterable[Value]) -> Callable[[Value], bool]:
+    """A test of whether a value is compatible with one of these."""
+    families: dict[object, dict[object, Value]] = defaultdict(dict)
+    for value in values:
+        families[value.family][value.key] = value
+    return lambda value: any(map(value.is_compatible, families[value.family].values()))

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.algebra.cohorts import cohorts
+from claimledger.algebra.cohorts import cohort
 from claimledger.algebra.conflicts import (
     HeldValue,
     InstantConflict,
@@ -88,17 +88,11 @@ class Timeline:
     ) -> None:
         self.entity = entity
         self.claims = sorted(claims, key=chronologically)
-        self.predicate = predicate
         self.version = version
         self.snapshots = snapshots
         live = [claim for claim in self.claims if claim.retraction is None]
-        main, *others = cohorts(live, predicate)
-        self.holdings = resolve(main.claims, predicate, snapshots, version)
-        # The definition of each claim, by its entry, that is not weighed with the main cohort.
-        self._apart: dict[int, Predicate] = {}
-        for other in others:
-            self.holdings += resolve(other.claims, other.predicate, snapshots, version)
-            self._apart |= {claim.entry: other.predicate for claim in other.claims}
+        self.predicate, weighed = cohort(live, predicate)
+        self.holdings = resolve(weighed, self.predicate, snapshots, version)
         self.rulings: list[LoggedRuling] = []
         if rulings:
             entries = {claim.entry for claim in self.claims}
@@ -245,14 +239,7 @@ class Timeline:
             for held in grouped(entity, [h for h in holdings if h.possible.holds(instant)], instant)
         ]
         rulings = [r for r in self.rulings if r.interval.holds(instant) and not r.record.revocation]
-        by_cohort: dict[Predicate | None, list[HeldValue]] = defaultdict(list)
-        for held in values:
-            by_cohort[self._apart.get(held.claims[0].entry)].append(held)
-        return [
-            conflict
-            for apart, members in by_cohort.items()
-            for conflict in find_conflicts(members, outsiders, apart or self.predicate, rulings)
-        ]
+        return list(find_conflicts(values, outsiders, self.predicate, rulings))
 
 
 def chronologically(claim: CitedClaim) -> tuple[int, str, int]:

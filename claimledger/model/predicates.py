@@ -22,7 +22,15 @@ from claimledger.results import Policy, ValueType
 Cardinality = Literal["one", "many"]
 POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
 RULES = ("symmetric", "transitive", "inverse", "chain", "share", "ultimate", "containment")
-_FLAGS = ("timeless", "unique", "symmetric", "transitive", "ultimate", "containment")
+_FLAGS = (
+    "timeless",
+    "unique",
+    "with_extracted",
+    "symmetric",
+    "transitive",
+    "ultimate",
+    "containment",
+)
 _LONGEST_CHAIN = 8
 
 
@@ -35,6 +43,7 @@ class Predicate(msgspec.Struct, frozen=True):
     `exclusive` has values, as (type, text), of which no two can hold at once. The `RULES` bear only
     on reads that infer: see docs/graph.md. If it is `extracted_only`, the definition is that of a
     built-in name which is not reserved, and a caller's own claims are read as if there were none.
+    `with_extracted` has the built-in rules' claims under such a name weighed against a caller's.
     """
 
     name: str
@@ -55,6 +64,7 @@ class Predicate(msgspec.Struct, frozen=True):
     ultimate: bool = False
     containment: bool = False
     extracted_only: bool = False
+    with_extracted: bool = False
 
     @property
     def excludes(self) -> bool:

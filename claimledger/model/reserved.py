@@ -14,12 +14,16 @@ RESERVED_PREDICATES = frozenset(
     """.split()
 )
 
+# How the names of the built-in rules start, where their predicate is not reserved:
+# "built-in.auditor.noun", "attribute.label".
+BUILT_IN, ATTRIBUTE = "built-in.", "attribute."
 
-def is_unreserved_extraction(predicate: str, rule: str | None) -> bool:
-    """Whether a claim was extracted by the rules, under a name that is not reserved.
 
-    Their rules are named "predicate.rule". A user's own extractor's are "mine" or "mine:rule".
-    """
-    if rule is None or predicate in RESERVED_PREDICATES:
-        return False
-    return "." in rule.partition(":")[0]
+def is_unreserved_extraction(rule: str | None) -> bool:
+    """Whether a claim's rule is built in, and its predicate is not reserved."""
+    return rule is not None and rule.startswith((BUILT_IN, ATTRIBUTE))
+
+
+def is_attribute(rule: str | None) -> bool:
+    """Whether a claim's rule took the name of its predicate from the text."""
+    return rule is not None and rule.startswith(ATTRIBUTE)

@@ -5,7 +5,7 @@ This decides stored bytes: change it only as `model.formats` says.
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from functools import lru_cache
 from typing import get_args
@@ -23,7 +23,7 @@ from claimledger.model.time import may_be_time, parse_time
 from claimledger.model.tolerances import CALENDAR_DAY, CLOCK, INSTANT, Tolerance
 from claimledger.results import Entity, ValueType
 
-ValueLike = str | Entity | bool | int | float | Decimal | date | datetime
+ValueLike = str | Entity | bool | int | float | Decimal | date | datetime | time | timedelta
 VALUE_TYPES: tuple[ValueType, ...] = get_args(ValueType)
 # The types that the second format added. No value has one by its form alone, so that a caller's
 # untyped "2 weeks" or "14:30" gives the claim that it always gave.
@@ -90,6 +90,11 @@ def _read(given: object, zone: tzinfo, expected: ValueType | None) -> Value:
     if expected == "date" or (expected is None and isinstance(given, date)):
         moment = given if isinstance(given, date) else _spelling(given)
         return typed_value("date", parse_time(moment, zone, "value").text)
+    if expected == "duration" and isinstance(given, timedelta):
+        seconds = Decimal(str(given.total_seconds())).normalize()
+        given = f"{seconds:f} seconds" if given % timedelta(days=1) else f"{given.days} days"
+    elif expected == "time" and isinstance(given, time):
+        given = given.isoformat()
     text = _spelling(given)
     if expected == "text":
         return typed_value("text", text)

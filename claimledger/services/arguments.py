@@ -49,6 +49,7 @@ class Definition(TypedDict, total=False):
     timeless: bool
     value_type: ValueType | None
     unique: bool
+    with_extracted: bool
     exclusive: Iterable[Iterable[ValueLike]]
     tolerance: str | float | None
     policy: Policy

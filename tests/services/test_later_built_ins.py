@@ -51,7 +51,13 @@ def test_no_later_name_gives_a_callers_claims_a_type_a_rival_or_a_definition(led
     assert "predicate" not in defined
 
 
-def test_documents_conflict_with_each_other_and_not_with_the_caller_in_any_order():
+def test_documents_conflict_with_each_other(ledger):
+    audited_by(ledger, "Roe LLP")
+    audited_by(ledger, "Lind LLP")
+    assert sides(ledger) == [["Lind LLP", "Roe LLP"]]
+
+
+def test_what_documents_say_gives_way_to_the_caller_in_any_order():
     steps = [
         own_claims,
         lambda it: audited_by(it, "Roe LLP"),
@@ -62,10 +68,58 @@ def test_documents_conflict_with_each_other_and_not_with_the_caller_in_any_order
         with claimledger.open(":memory:") as ledger:
             for step in order:
                 step(ledger)
-            assert sides(ledger) == [["Lind LLP", "Roe LLP"]]
-            assert len(values(ledger)) == 4
+            assert sides(ledger) == []
+            assert values(ledger) == {("Orrin LLP", "entity"), ("17", "number")}
+            aside = ledger.get(FIRM, "auditor").unconfirmed
+            assert sorted(claim.value for claim in aside) == ["Lind LLP", "Roe LLP"]
             digests.add(ledger.as_of(ledger.verify().position).digest())
     assert len(digests) == 1
+
+
+def test_an_extracted_value_comes_back_when_the_callers_is_retracted(ledger):
+    audited_by(ledger, "Roe LLP")
+    [own] = ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm").claims
+    assert ledger.require(FIRM, "auditor") == "Orrin LLP"
+    ledger.retract(own.id, reason="another firm's")
+    assert ledger.require(FIRM, "auditor") == "Roe LLP"
+    ledger.verify()
+
+
+def test_a_large_slot_takes_a_callers_claim(ledger):
+    for year in range(1940, 2010):
+        ledger.ingest(f"The auditor of {FIRM} is Roe LLP.", str(year), time=f"{year}-05-01")
+    ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm", valid_from="2015-01-01")
+    ledger.verify()
+
+
+def test_extracted_values_stand_beside_a_callers_where_there_are_many(ledger):
+    ledger.claim(FIRM, "supplier", "Orrin Ltd", source="crm")
+    ledger.ingest(f"Wexo Inc is a supplier of {FIRM}.", "report")
+    assert {side.value for side in ledger.get(FIRM, "supplier").values} == {"Orrin Ltd", "Wexo Inc"}
+
+
+def test_an_attribute_gives_way_until_its_name_is_defined(ledger):
+    ledger.claim("Ana Roe", "credit_limit", "£500", source="crm")
+    ledger.ingest("Ana Roe's credit limit is £900.", "note")
+    assert ledger.require("Ana Roe", "credit_limit") == "£500"
+    [gap] = ledger.as_of().gaps("undefined").items
+    assert gap.predicate == "credit_limit"
+    ledger.define("credit_limit")
+    assert sides(ledger) == [["£500", "£900"]]
+
+
+def test_no_attribute_is_read_under_a_packs_predicate(ledger):
+    pack = 'name = "mine"\n[predicates.credit_limit]\nsubject = "person"\nvalue = "money"\n'
+    ledger.adopt_rules(io.StringIO(pack))
+    assert ledger.ingest("Ana Roe's credit limit is £900.", "note").claims == ()
+
+
+def test_a_packs_own_rules_still_contest_a_callers_claim(ledger):
+    pack = OWN_PACK.replace('"number"', '"org"') + 'cardinality = "one"\nnouns = ["auditor"]\n'
+    ledger.adopt_rules(io.StringIO(pack))
+    audited_by(ledger, "Roe LLP")
+    ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm")
+    assert sides(ledger) == [["Orrin LLP", "Roe LLP"]]
 
 
 def test_a_callers_values_do_not_succeed_each_other(ledger):
@@ -82,26 +136,30 @@ def test_a_caller_can_end_an_extracted_value(ledger):
 
 
 @pytest.mark.parametrize("defines_first", [True, False])
-def test_extracted_values_of_another_type_are_kept_and_rival_only_each_other(ledger, defines_first):
+def test_extracted_values_of_another_type_are_set_aside(ledger, defines_first):
     if defines_first:
         ledger.define("auditor", value_type="number")
     audited_by(ledger, "Roe LLP")
     ledger.define("auditor", value_type="number")
+    assert values(ledger) == set()
     ledger.claim(FIRM, "auditor", "17", source="erp")
-    assert (values(ledger), sides(ledger)) == ({("17", "number"), ("Roe LLP", "entity")}, [])
+    assert (values(ledger), sides(ledger)) == ({("17", "number")}, [])
     audited_by(ledger, "Lind LLP")
     ledger.claim(FIRM, "auditor", "18", source="crm")
-    assert sorted(sides(ledger)) == [["17", "18"], ["Lind LLP", "Roe LLP"]]
+    assert sides(ledger) == [["17", "18"]]
     assert ledger.reextract().changed == ()
     ledger.verify()
 
 
-def test_a_definition_binds_every_claim(ledger):
+def test_a_definition_weighs_extracted_claims_against_the_callers_if_asked(ledger):
     audited_by(ledger, "Roe LLP")
     ledger.claim(FIRM, "auditor", "Orrin LLP", source="crm")
     assert sides(ledger) == []
-    assert [gap.predicate for gap in ledger.as_of().gaps("undefined").items] == ["auditor"]
+    [gap] = ledger.as_of().gaps("undefined").items
+    assert gap.command == "claimledger define auditor --cardinality one --with-extracted"
     assert not ledger.define("auditor").duplicate
+    assert sides(ledger) == []
+    ledger.define("auditor", with_extracted=True)
     assert sides(ledger) == [["Orrin LLP", "Roe LLP"]]
 
 

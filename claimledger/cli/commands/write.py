@@ -93,6 +93,11 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     metavar="TYPE",
     help="entity, text, number, money, date, time, duration or boolean.",
 )
+@click.option(
+    "--with-extracted/--without-extracted",
+    default=None,
+    help="Weigh what the built-in rules read under this name against your own claims.",
+)
 @click.option("--symmetric/--no-symmetric", default=None, help="For --infer: it holds both ways.")
 @click.option("--transitive/--no-transitive", default=None, help="For --infer: it carries over.")
 @click.option("--inverse", metavar="PREDICATE", help="For --infer: the same, read the other way.")

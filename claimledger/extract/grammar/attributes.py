@@ -28,10 +28,8 @@ from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import AGREEMENT, PERSON
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
-from claimledger.model.reserved import RESERVED_PREDICATES
+from claimledger.model.reserved import ATTRIBUTE
 
-# The rules of these claims are named "attribute.is", "attribute.label" and so on.
-ATTRIBUTE = "attribute"
 _KINDS = ("money", "percent", "date", "duration", "time", "number")
 _TYPED = frozenset(f"<{kind}>" for kind in (*_KINDS, "quantity"))
 _WORDING = """
@@ -92,7 +90,7 @@ def in_field(
     packed = packed_for(kind)
     value = written_value(sentence, units, packed)
     return _named(
-        Binding(ATTRIBUTE, packed, "label", None, subject, value, span, stance), label, book
+        Binding("attribute", packed, "label", None, subject, value, span, stance), label, book
     )
 
 
@@ -138,10 +136,10 @@ def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
         # The "expiry date" of a person's form may be that of a passport or of a card.
         is_of_another = packed.subject_kinds == AGREEMENT and packed.value_type == "date"
         is_unlike = packed.value_type != binding.packed.value_type or packed.period
-        if is_of_another or is_unlike or name in RESERVED_PREDICATES:
+        if is_of_another or is_unlike or not book.is_unreserved(name):
             raise Dropped("its predicate has rules of its own")
     stance = binding.stance._replace(former=binding.stance.former or is_former)
-    return replace(binding, predicate=name, stance=stance, rule=f"{ATTRIBUTE}.{binding.rule}")
+    return replace(binding, predicate=name, stance=stance, rule=ATTRIBUTE + binding.rule)
 
 
 @cache

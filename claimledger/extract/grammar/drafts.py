@@ -9,8 +9,10 @@ from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.syntax.times import Timing, timing
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import AGREEMENT
+from claimledger.extract.rules.book import Rulebook
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.names import is_name, name_key
+from claimledger.model.reserved import BUILT_IN, is_attribute
 from claimledger.model.time import DAY, Time
 from claimledger.model.values import Value, typed_value
 from claimledger.results import Entity, FrozenMap, Modality
@@ -42,7 +44,8 @@ class Drafter:
     `written` is the source's time, if that is a day or finer.
     """
 
-    def __init__(self, written: Time | None) -> None:
+    def __init__(self, written: Time | None, book: Rulebook) -> None:
+        self._book = book
         self._written = written
         self._found: list[_Candidate] = []
         self._latest: dict[tuple[object, ...], _Candidate] = {}
@@ -94,6 +97,7 @@ class Drafter:
     def finish(self) -> tuple[list[Draft], list[Miss]]:
         """The claims, and a miss for each binding whose name could be either of two namesakes."""
         _settle(self._found)
+        _settle_titles(self._found)
         self._found += _lapses(self._found, self._written)
         identifiers = _Identifiers(self._found)
         drafts: dict[str, Draft] = {}
@@ -114,6 +118,8 @@ class Drafter:
             except Dropped as why:
                 misses.append(Miss(rule, binding.span, str(why)))
                 continue
+            if self._book.is_unreserved(binding.predicate) and not is_attribute(rule):
+                rule = BUILT_IN + rule
             draft = Draft(
                 subject=subject,
                 predicate=binding.predicate,
@@ -234,6 +240,18 @@ def _settle(found: list[_Candidate]) -> None:
             and not binding.packed.timeless
         ):
             each.when = when._replace(modality="past", seen_at=None)
+
+
+def _settle_titles(found: list[_Candidate]) -> None:
+    """Mark an ended job title as past, where the source gives the same one with no date at all.
+
+    The two are of different jobs, and with no time to order them by, one would contest the other.
+    """
+    titles = [each for each in found if each.binding.predicate == "job_title"]
+    held = {(each.slot, each.value.key) for each in titles if each.when == Timing()}
+    for each in titles:
+        if each.when.valid_to and (each.slot, each.value.key) in held:
+            each.when = Timing("past")
 
 
 def _lapses(found: list[_Candidate], written: Time | None) -> list[_Candidate]:

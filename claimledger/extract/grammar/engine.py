@@ -68,7 +68,7 @@ class _Reader:
         self._page = Page(self._text, rulebook, self._rules, self._chunker, self._referents)
         self._agreements = Agreements(source, self._page)
         self._form = Form(self._page, lambda: self._agreements.implied().referent)
-        self._drafter = Drafter(written)
+        self._drafter = Drafter(written, self._page.book)
         self._written = written
         self._recent: deque[list[Binding]] = deque(maxlen=_RECALL + 1)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite, is_participle
 from claimledger.extract.grammar.agreements.wording import plain_units
-from claimledger.extract.grammar.attributes import ATTRIBUTE, packed_for
+from claimledger.extract.grammar.attributes import packed_for
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.layout.page import Page
 from claimledger.extract.grammar.syntax.hedges import HEDGES, NEGATORS
@@ -18,6 +18,7 @@ from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import DATE, DURATION, Referent, Unit, Units
 from claimledger.extract.kinds import NAMED, ORG
+from claimledger.model.reserved import ATTRIBUTE
 
 _NOUNS = dict.fromkeys("increase rise growth jump".split(), "rose_by")
 _NOUNS |= dict.fromkeys("decrease decline reduction drop fall".split(), "fell_by")
@@ -56,7 +57,7 @@ def movements(sentence: Sentence, units: Units, page: Page, source: str) -> Iter
             subject = Referent(name, NAMED["work"], id=_owner(units, page) or source)
             for amount in (plain[at] for at in amounts):
                 span = (min(start, amount.start), max(end, amount.end))
-                rule = predicate, packed_for(amount.symbol[1:-1]), f"{ATTRIBUTE}.movement"
+                rule = predicate, packed_for(amount.symbol[1:-1]), f"{ATTRIBUTE}movement"
                 yield Binding(*rule, "always", subject, _spelt(amount, sentence), span)
 
 

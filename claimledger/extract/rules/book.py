@@ -51,6 +51,10 @@ class Rulebook:
         """Whether a predicate has its built-in definition, and not one of the ledger's own."""
         return name in self.predicates and name not in self._binding_all - RESERVED_PREDICATES
 
+    def is_unreserved(self, name: str) -> bool:
+        """Whether a predicate is built in, under a name that a caller may use for another thing."""
+        return name in self.predicates and name not in self._binding_all
+
     def predicate(self, name: str) -> Predicate | None:
         """The definition that the packs imply for a ledger, if one of them defines the name."""
         if name not in self.predicates:

@@ -34,7 +34,7 @@ _TYPES: dict[str, ValueType] = {
 }
 _LONGEST = 1_000_000
 # The first release had none of these, and the hashes of its users' packs are in their logs.
-_LATER_KEYS = ("tables", "sentence_has", "sentence_lacks", "never_after")
+_LATER_KEYS = ("tables", "sentence_has", "sentence_lacks", "never_after", "past", "implied")
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -12,7 +12,7 @@ from claimledger.extract import built_in_predicate
 from claimledger.extract.tables.blanks import Blanks
 from claimledger.extract.tables.layout import Layout, RowFault, Table, snake_case
 from claimledger.extract.tables.locales import DATES, NUMBERS, Column, respell
-from claimledger.extract.tables.rows import Row
+from claimledger.extract.tables.rows import Priced, Row
 from claimledger.extract.tables.voices import one_spelling, spelling_notes
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import ClaimCall, read_call
@@ -183,7 +183,10 @@ def _calls(
     else:
         raise InputError("it has no value; fill that in")
     for name, claim in claims.items():
-        index = table.names.index(name)
+        index, cell = table.names.index(name), claim["value"]
+        predicate = name if layout.key else about.get("predicate", "")
+        if isinstance(cell, Priced) and context.predicates(predicate).value_type == "number":
+            claim["value"] = cell.amount
         with located(f"column {shown(table.headers[index])}" if layout.key else None):
             yield index, read_call(shared | claim, context.zone, context.predicates)
 

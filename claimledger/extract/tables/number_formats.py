@@ -9,8 +9,8 @@ from decimal import Decimal
 from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
-from claimledger.extract.tables.rows import Exact, typed
-from claimledger.model.quantities import CURRENCIES
+from claimledger.extract.tables.rows import Exact, Priced, typed
+from claimledger.model.quantities import CURRENCIES, read_money
 
 _TOKEN = re.compile(
     r"""(?P<code>General|[Ee][+-]|[0#?.,%;@ymdhsYMDHS])
@@ -127,7 +127,12 @@ def _number(value: float, tokens: list[_Token]) -> str:
     digits = typed(float(abs(amount))) if isinstance(value, float) else typed(abs(amount))
     shown = f"{before}{' ' * before[-1:].isalpha()}{digits}"
     shown += after if after in ("", "%") or is_scale else f" {after}"
-    return Exact("-" * (amount < 0) + shown)
+    shown = "-" * (amount < 0) + shown
+    if not read_money(shown):
+        return Exact(shown)
+    priced = Priced(shown)
+    priced.amount = typed(value)
+    return priced
 
 
 def _words(tokens: list[_Token]) -> str:

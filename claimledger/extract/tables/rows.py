@@ -11,6 +11,12 @@ class Exact(str):
     """A cell whose number or date is already in standard form, so no locale applies to it."""
 
 
+class Priced(Exact):
+    """A workbook's number whose format adds a currency. `amount` is the number alone."""
+
+    amount: str
+
+
 class Struck(str):
     """A cell that is struck out, written within `~~`. It is stored, and gives no claim."""
 

@@ -144,6 +144,7 @@ claims = _table(
     # Only for an assertion about an unmarked name that is placed in time by its stated start: the
     # earliest instant of that start, and if it states no end, the latest. But a duration or a time
     # of day `starts` at `ALWAYS`: it bears on how the rest of its slot is read, whatever its dates.
+    # So does a claim that `algebra.cohorts` may set aside.
     Column("starts", BigInteger),
     Column("settles", BigInteger),
     Column("retracted", BigInteger),

@@ -79,6 +79,7 @@ def _judgements(slot: Slot, claims: list[CitedClaim]) -> tuple[Judgement, ...]:
 
 def _definition(predicate: Predicate) -> FrozenMap:
     settings = msgspec.structs.asdict(predicate)
-    if not predicate.extracted_only:  # receipts from before this setting must still replay
-        del settings["extracted_only"]
+    for later in ("extracted_only", "with_extracted"):
+        if not settings[later]:  # receipts from before the setting must still replay
+            del settings[later]
     return FrozenMap(settings.items())

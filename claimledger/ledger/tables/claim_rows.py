@@ -70,9 +70,8 @@ def index_claims(
         subject_key, sex = key_and_sex(body.subject, version)
         starts = settles = None
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
-        if version > FIRST and is_unreserved_extraction(body.predicate, body.rule):
-            is_plain = False  # it may be weighed apart from the rest: see `algebra.cohorts`
-        if body.value_type in TEMPORAL_TYPES:
+        may_give_way = version > FIRST and is_unreserved_extraction(body.rule)
+        if body.value_type in TEMPORAL_TYPES or may_give_way:
             starts = ALWAYS
         elif is_plain and body.valid_from and not body.seen_at:
             start = decode_time(body.valid_from)

@@ -11,7 +11,7 @@ from claimledger.ledger.log.bodies.definitions import (
     SettingsBody,
 )
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by
-from claimledger.ledger.tables.definitions import in_force, logged_predicate, packed_predicates
+from claimledger.ledger.tables.definitions import in_force, logged_predicate
 from claimledger.ledger.write.additions import BuiltIn
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
@@ -88,11 +88,10 @@ def _check_types(prefix: Prefix, predicate: Predicate) -> None:
     A claim keeps its type, so the same value under a new one would never be compared with it. What
     the built-in rules extracted under a name that is not reserved never stands in the caller's way.
     """
-    is_packed = predicate.name in packed_predicates(prefix)
     obstacles = (
         claim
         for claim in _of_other_types(prefix, predicate)
-        if is_packed or not is_unreserved_extraction(claim.predicate, claim.rule)
+        if not is_unreserved_extraction(claim.rule)
     )
     if claim := next(obstacles, None):
         raise InputError(

@@ -17,7 +17,7 @@ from claimledger.ledger.read.graph import index
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.tables.definitions import read_rules
 from claimledger.model.checks import check_text, check_whole, shown
-from claimledger.model.values import read_value
+from claimledger.model.values import TEMPORAL_TYPES, can_be_read_as, read_value
 from claimledger.results import Entity, FrozenMap, ValueType
 from claimledger.results.graph import Match, Matches
 from claimledger.retrieve.graph.base import GraphRead
@@ -101,13 +101,20 @@ def _constants(read: GraphRead, pattern: Pattern, rules: Rules) -> dict[Term, Bo
         bind(value, rules[predicate.text].value_type, must_exist=True)
         for _, term in qualifiers:
             bind(term, None)
-    for _, sign, right, _ in pattern.comparisons:
+    types = {value: rules[name.text].value_type for _, name, value, _ in pattern.clauses}
+    for left, sign, right, _ in pattern.comparisons:
         is_order = sign not in ("=", "!=")
         bind(right, None)
+        # "3 months" and "9:00" have their type only from what they are compared with.
+        for temporal in sorted(TEMPORAL_TYPES) if isinstance(right, Constant) else ():
+            value = found[right].value
+            is_meant = types.get(left) == temporal or (is_order and not is_ordered(value))
+            if is_meant and can_be_read_as(value, temporal):
+                bind(right, temporal)
         if is_order and isinstance(right, Constant) and not is_ordered(found[right].value):
             raise InputError(
                 f"{right.place}: {shown(right.text)} has no order; "
-                f"{sign} is for numbers, money and dates"
+                f"{sign} is for numbers, money, dates, times and durations"
             )
     return found
 

@@ -66,7 +66,7 @@ def _undefined(reader: Reader) -> Iterator[Predicate]:
 
 
 def _usage(reader: Reader, predicate: Predicate) -> _Usage:
-    single = Predicate(predicate.name, "one", predicate.timeless)
+    single = Predicate(predicate.name, "one", predicate.timeless, with_extracted=True)
     keys = sorted(slots_by(reader.prefix, "predicate", [predicate.name]))
     subjects = listed = rivals = 0
     types: set[ValueType] = set()
@@ -101,7 +101,7 @@ def _has_list(claims: Sequence[CitedClaim]) -> bool:
 
 def _new_rivals(timeline: Timeline, single: Predicate) -> list[CitedClaim]:
     """A claim for each side of the first conflict that this definition would open, if any."""
-    if len({holding.value.key for holding in timeline.holdings}) < 2:
+    if len({claim.value.key for claim in timeline.claims}) < 2:
         return []
     defined = Timeline(
         timeline.entity, timeline.claims, single, timeline.version, timeline.snapshots
@@ -114,6 +114,7 @@ def _new_rivals(timeline: Timeline, single: Predicate) -> list[CitedClaim]:
 def _gap(usage: _Usage) -> PredicateGap:
     name, value_type = usage.predicate.name, min(usage.types) if len(usage.types) == 1 else None
     options = ["--cardinality", "one", *["--timeless"] * usage.predicate.timeless]
+    options += ["--with-extracted"] * usage.predicate.extracted_only
     if value_type and value_type != "entity":
         options += ["--type", value_type]
     arguments = [*options, "--", name] if name.startswith("-") else [name, *options]

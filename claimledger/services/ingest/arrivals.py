@@ -1,7 +1,7 @@
 """Sources on their way in: what a reader or a caller gave, checked, with its details filled in."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from claimledger.services.files import Opening
 
 DETAILS = tuple(SourceDetails.__annotations__)
 _LONGEST_ABOUT = 12  # words
+_SMALL_WORDS = frozenset("the of and for de van von plc ltd inc llc llp".split())
 
 
 class Arrival(NamedTuple):
@@ -54,6 +55,9 @@ def dated(arrival: Arrival, zone: tzinfo) -> Arrival:
         return arrival
     stated = stated_date(source.text or "")
     if stated is None:
+        return arrival
+    # Nothing was written later than tomorrow, so that is a date of something else, or a slip.
+    if stated.day > str(datetime.now(zone).date() + timedelta(days=1)):
         return arrival
     note = f"its time, {stated.day}, was taken from its text: {stated.words!r}"
     return arrival._replace(
@@ -117,7 +121,12 @@ def _may_be_about(field: object) -> bool:
     """Whether a file's own `about` is absent or a name. Many files use the word for a summary."""
     if field in (None, ""):
         return True
-    return isinstance(field, str) and is_name(field) and len(field.split()) <= _LONGEST_ABOUT
+    if not (isinstance(field, str) and is_name(field)):
+        return False
+    words = field.split()
+    return len(words) <= _LONGEST_ABOUT and all(
+        word.strip(".,") in _SMALL_WORDS for word in words if word.islower()
+    )
 
 
 def _given(details: Mapping[str, object]) -> dict[str, object]:

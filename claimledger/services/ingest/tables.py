@@ -15,8 +15,10 @@ from claimledger.extract.readers.records import hash_of
 from claimledger.extract.tables.cells import ImportContext, rows_by_source
 from claimledger.extract.tables.grids import SUFFIXES
 from claimledger.extract.tables.layout import Layout, read_table
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.source_names import source_names_like
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.sources import earlier_versions, live_sources
 from claimledger.ledger.write.additions import Additions
 from claimledger.ledger.write.claims import NewSource, add_table
 from claimledger.model.checks import check_flag
@@ -25,6 +27,11 @@ from claimledger.model.sources import Source, check_source_name, check_trust
 from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Note, Refusal
 from claimledger.services.files import check_path, read_file
+
+_EARLIER = (
+    "an earlier claimledger imported it, and its cells would now be read otherwise; "
+    "to have it read afresh, import it with --replace (replace=True)"
+)
 
 
 class ImportOptions(NamedTuple):
@@ -76,6 +83,8 @@ def import_table(
             )
             for source, part in parts.items()
         ]
+        if not replace and any(_was_logged(write.before, it.source) for it in documents):
+            documents, notes = [], [_EARLIER]
         position = add_table(additions, documents)
     return ImportReport(
         rows=sum(len(part.lines) for part in parts.values()),
@@ -85,6 +94,20 @@ def import_table(
         position=position,
         notes=tuple(Note(str(path), note) for note in notes),
     )
+
+
+def _was_logged(prefix: Prefix, source: Source) -> bool:
+    """Whether an earlier release logged these rows of this very file, and wrote them otherwise."""
+    if source.sha256 is None or live_sources(prefix, [source.id]):
+        return False
+    wanted = source.sha256, source.time, _first_cells(source)
+    earlier = earlier_versions(prefix, source.name)
+    return any((it.sha256, it.time, _first_cells(it)) == wanted for it in earlier)
+
+
+def _first_cells(source: Source) -> list[str]:
+    """The start of each row, which tells one sheet of a workbook from another."""
+    return [line.partition(" | ")[0] for line in (source.text or "").split("\n")]
 
 
 def _read(path: Path) -> bytes:

@@ -15,7 +15,7 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import live_claims_of
-from claimledger.ledger.tables.definitions import logged_predicate, packed_predicates
+from claimledger.ledger.tables.definitions import logged_predicate
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.write.additions import Additions, CitedSource
 from claimledger.ledger.write.outcomes import Outcome
@@ -101,12 +101,10 @@ def _read_by_rules(prefix: Prefix, cited: CitedSource, sentence: Span) -> Iterat
     Those of the built-in rules under a name that is not reserved are left out, since the caller may
     mean something else by it.
     """
-    (start, end), packed = sentence, packed_predicates(prefix)
+    start, end = sentence
     for claim in live_claims_of(prefix, [cited.number]):
         is_there = claim.span and claim.span[0] < end and start < claim.span[1]
-        is_comparable = claim.predicate in packed or not is_unreserved_extraction(
-            claim.predicate, claim.rule
-        )
+        is_comparable = not is_unreserved_extraction(claim.rule)
         if is_there and is_comparable and claim.rule not in (None, _RULE):
             yield claim
 

@@ -30,3 +30,10 @@ def test_in_a_source_with_no_time_an_ending_makes_what_it_ends_past(memory, endi
 def test_an_ending_ends_nothing_if_the_source_says_that_it_holds_again(memory):
     memory.ingest(f"{ENDINGS[0]} {WORKS}", "note", time="2024-06-10", speaker="Ana Roe")
     assert memory.get("Ana Roe", "employer").status == "supported"
+
+
+def test_a_title_that_is_held_now_and_was_in_another_job_is_no_conflict(memory):
+    now, then = "is a professor at Tarn University", "was a professor at Leeds College until 2005"
+    memory.ingest(f"Ana Roe {now}. She {then}.", "life")
+    assert memory.get("Ana Roe", "job_title").status == "supported"
+    assert not memory.as_of().conflicts()

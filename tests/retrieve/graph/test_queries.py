@@ -1,5 +1,7 @@
 """Pattern queries."""
 
+from datetime import time, timedelta
+
 import pytest
 
 from claimledger import InputError, NotFoundError
@@ -129,3 +131,26 @@ def test_select_and_limit(memory):
     assert (rows(first), first.cuts) == (["A B", "A C"], ("limit",))
     with pytest.raises(InputError, match="select has 'z', but the pattern's variables are: x, y"):
         view.query("?x p ?y", select=["z"])
+
+
+@pytest.mark.parametrize(
+    ("condition", "firms"),
+    [
+        ('?f notice ?n, ?n > "2 months"', ["A Ltd", "C Ltd"]),
+        ('?f notice ?n, ?n = "12 months"', ["C Ltd"]),
+        ('?f notice ?n, ?n > "1 week"', ["B Ltd"]),
+        ('?f opens ?n, ?n > "10:00"', ["B Ltd", "C Ltd"]),
+    ],
+)
+def test_durations_and_times_of_day_are_compared(memory, condition, firms):
+    memory.define("notice", value_type="duration")
+    memory.define("opens", value_type="time")
+    terms = {
+        "A Ltd": ("3 months", "9:00 am"),
+        "B Ltd": (timedelta(days=30), time(14, 30)),
+        "C Ltd": ("1 year", "noon"),
+    }
+    for firm, (notice, opens) in terms.items():
+        memory.claim(firm, "notice", notice, source="crm")
+        memory.claim(firm, "opens", opens, source="crm")
+    assert [row.values["f"] for row in memory.as_of().query(condition).rows] == firms

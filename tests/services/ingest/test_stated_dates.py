@@ -3,8 +3,10 @@
 from unittest.mock import patch
 
 import pytest
+from openpyxl import Workbook
 
 from claimledger.extract.readers.records import Original
+from claimledger.extract.tables.rows import typed
 from support.stored import first_format
 
 MEMO = "Date: 3 May 2024\n\nIda Lund moved to Bristol yesterday."
@@ -99,3 +101,48 @@ def test_so_do_other_bytes_and_another_encoding(ledger):
     as_released(ledger, PAGE, "page.html")
     assert ledger.ingest_bytes(russian, "ivan.txt", encoding="koi8-r").new == 1
     assert ledger.ingest_bytes(PAGE.replace(b"Leeds", b"York"), "page.html").new == 1
+
+
+def test_a_date_that_is_yet_to_come_is_not_taken(memory):
+    memory.ingest("Date: 3 May 2199\n\nThe CEO of Tarn Ltd is Ida Lund.", "memo")
+    assert (times(memory), memory.get("Tarn Ltd", "ceo").status) == ([None], "supported")
+
+
+@pytest.mark.parametrize(
+    ("about", "subjects"),
+    [("Tarn plc", ["Tarn plc"]), ("Bank of Leeds", ["Bank of Leeds"]), ("Report a bug", [])],
+)
+def test_a_files_own_about_counts_only_if_it_is_a_name(memory, about, subjects):
+    memory.ingest_bytes(f"---\nabout: {about}\n---\nOur CEO is Ida Lund.\n".encode(), "note.md")
+    assert [fact.subject for fact in memory.as_of().facts()] == subjects
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    book = Workbook()
+    for sheet, firm in ((book.active, "Tarn Ltd"), (book.create_sheet("Other"), "Wexo Inc")):
+        sheet.append(["firm", "limit"])
+        sheet.append([firm, 1200])
+        sheet["B2"].number_format = '"£"#,##0'
+    book.save(tmp_path / "limits.xlsx")
+    return tmp_path / "limits.xlsx"
+
+
+def test_a_workbook_that_was_imported_with_bare_numbers_is_a_duplicate(ledger, workbook):
+    def limits():
+        return [(it.subject, it.values[0].value) for it in ledger.as_of().facts()]
+
+    bare = patch("claimledger.extract.tables.workbooks.as_shown", lambda it, _: typed(it))
+    with first_format(), bare:
+        ledger.import_table(workbook, key="firm", sheet="Sheet")
+    again = ledger.import_table(workbook, key="firm", sheet="Sheet")
+    assert (again.added, limits()) == (0, [("Tarn Ltd", "1200")])
+    assert "--replace" in again.notes[0].text
+    ledger.import_table(workbook, key="firm", sheet="Sheet", replace=True)
+    assert limits() == [("Tarn Ltd", "£1200")]
+
+
+def test_a_column_of_numbers_leaves_out_a_cells_currency(memory, workbook):
+    memory.define("limit", value_type="number")
+    assert not memory.import_table(workbook, key="firm", sheet="Other").refused
+    assert memory.require("Wexo Inc", "limit") == "1200"

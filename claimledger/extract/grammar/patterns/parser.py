@@ -157,6 +157,7 @@ def _slot(piece: str) -> PatternSlot:
     )
 
 
+@lru_cache(maxsize=1024)
 def phrases(listed: frozenset[str]) -> Node:
     """A node that matches any one of the `listed` words or phrases.
 

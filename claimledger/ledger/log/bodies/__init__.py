@@ -86,7 +86,7 @@ def version_needed(body: Body | None) -> int:
     """The earliest version that has every field and type of value which the body uses."""
     if isinstance(body, ClaimBody | PredicateBody) and body.value_type in TEMPORAL_TYPES:
         return SECOND
-    if isinstance(body, PredicateBody) and body.extracted_only:
+    if isinstance(body, PredicateBody) and (body.extracted_only or body.with_extracted):
         return SECOND
     return SECOND if isinstance(body, SourceBody) and body.about is not None else FIRST
 

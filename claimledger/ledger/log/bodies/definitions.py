@@ -47,6 +47,7 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
     ultimate: bool = False
     containment: bool = False
     extracted_only: bool = False
+    with_extracted: bool = False
     # The rules or a table defined it, not a call, so new rules may define it again.
     implied: bool = False
 
