@@ -22,7 +22,7 @@ from claimledger.results import Policy, ValueType
 Cardinality = Literal["one", "many"]
 POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
 RULES = ("symmetric", "transitive", "inverse", "chain", "share", "ultimate", "containment")
-_FLAGS = ("timeless", "sampled", "unique", "symmetric", "transitive", "ultimate", "containment")
+_FLAGS = "timeless sampled unique with_extracted symmetric transitive ultimate containment".split()
 _LONGEST_CHAIN = 8
 
 
@@ -36,6 +36,7 @@ class Predicate(msgspec.Struct, frozen=True):
     on reads that infer: see docs/graph.md. If it is `extracted_only`, the definition is that of a
     built-in name which is not reserved, and a caller's own claims are read as if there were none.
     If it is `sampled`, each claim is a reading, which its own voice's next reading ends.
+    `with_extracted` has the built-in rules' claims under such a name weighed against a caller's.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Predicate(msgspec.Struct, frozen=True):
     ultimate: bool = False
     containment: bool = False
     extracted_only: bool = False
+    with_extracted: bool = False
     sampled: bool = False
 
     @property

@@ -50,6 +50,7 @@ class Definition(TypedDict, total=False):
     sampled: bool
     value_type: ValueType | None
     unique: bool
+    with_extracted: bool
     exclusive: Iterable[Iterable[ValueLike]]
     tolerance: str | float | None
     policy: Policy

@@ -143,8 +143,9 @@ claims = _table(
     _required("value_key", Text),
     # Only for an assertion about an unmarked name that is placed in time by its stated start: the
     # earliest instant of that start, and if it states no end, the latest. But a duration, a time of
-    # day or an update `starts` at `ALWAYS`: it bears on the rest of its slot, whatever its dates.
-    # From format 2, any other claim with no end `settles` at its last time, or else at `ALWAYS`.
+    # day, an update or a claim that `algebra.cohorts` may set aside `starts` at `ALWAYS`: it bears
+    # on the rest of its slot, whatever its dates. From format 2, any other claim with no end
+    # `settles` at its last time, or else at `ALWAYS`.
     Column("starts", BigInteger),
     Column("settles", BigInteger),
     Column("retracted", BigInteger),

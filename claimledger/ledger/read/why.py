@@ -64,7 +64,7 @@ def _bearing(reading: Reading, asked: CitedClaim | None) -> list[CitedClaim]:
 def _testimony(claim: CitedClaim, viewed: ViewedClaim, source: Source) -> Testimony:
     text, (start, end) = (source.text or "", claim.span) if claim.span else ("", (0, 0))
     before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-    if claim.cell:  # its context is its row
+    if claim.cell and not claim.rule:  # its context is its row
         before, after = before.rpartition("\n")[2], after.partition("\n")[0]
     time = source.time.text if source.time else None
     return Testimony(viewed, before, after, time, source.speaker)
@@ -79,6 +79,7 @@ def _judgements(slot: Slot, claims: list[CitedClaim]) -> tuple[Judgement, ...]:
 
 def _definition(predicate: Predicate) -> FrozenMap:
     settings = msgspec.structs.asdict(predicate)
-    if not predicate.extracted_only:  # receipts from before this setting must still replay
-        del settings["extracted_only"]
+    for later in ("extracted_only", "with_extracted", "sampled"):
+        if not settings[later]:  # receipts from before the setting must still replay
+            del settings[later]
     return FrozenMap(settings.items())

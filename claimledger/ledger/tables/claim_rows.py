@@ -71,10 +71,9 @@ def index_claims(
         subject_key, sex = key_and_sex(body.subject, version)
         starts = settles = None
         is_plain = body.modality == "stated" and not (body.negated or body.subject_id or sex)
-        if version > FIRST and is_unreserved_extraction(body.predicate, body.rule):
-            is_plain = False  # it may be weighed apart from the rest: see `algebra.cohorts`
-        is_update = version > FIRST and body.rule is not None and ENDS in (body.qualifiers or ())
-        if is_update or body.value_type in TEMPORAL_TYPES:
+        is_update = body.rule is not None and ENDS in (body.qualifiers or ())
+        bears_on_all = version > FIRST and (is_update or is_unreserved_extraction(body.rule))
+        if bears_on_all or body.value_type in TEMPORAL_TYPES:
             starts = ALWAYS
         elif is_plain and body.valid_from and not body.seen_at:
             start = decode_time(body.valid_from)
