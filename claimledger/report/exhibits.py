@@ -83,13 +83,14 @@ def _passage(claim: CitedClaim, source: Source) -> tuple[str, str, str]:
     before = text[max(top, start - bounds.CONTEXT) : start]
     after = text[end : end + bounds.CONTEXT]
     # A cell's context is its row, since other rows are about others.
-    lines = 1 if claim.cell else bounds.CONTEXT_LINES
+    is_cell = claim.cell and not claim.rule
+    lines = 1 if is_cell else bounds.CONTEXT_LINES
     before, after = "\n".join(before.split("\n")[-lines:]), "\n".join(after.split("\n")[:lines])
-    if start - len(before) > top and not claim.cell:
+    if start - len(before) > top and not is_cell:
         before = (
             "… " + (before.split(" ", 1)[-1] if len(before) == bounds.CONTEXT else before).lstrip()
         )
-    if text[end + len(after) : end + 2 * bounds.CONTEXT].strip() and not claim.cell:
+    if text[end + len(after) : end + 2 * bounds.CONTEXT].strip() and not is_cell:
         after = (after.rsplit(" ", 1)[0] if len(after) == bounds.CONTEXT else after).rstrip() + " …"
     if end - start > bounds.QUOTE:
         return before, text[start : start + bounds.QUOTE], " … (the quote goes on)"

@@ -12,10 +12,11 @@ from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import has_erasures
 from claimledger.report import bounds, exhibits, graph, stops, topics
 from claimledger.report.charts import Chart
+from claimledger.report.doubts import doubts_of
 from claimledger.report.frames import Frame, frame_of
 from claimledger.report.receipts import read_of
 from claimledger.report.versions import Versions
-from claimledger.results import Entity, Replay, Verification
+from claimledger.results import Answer, Entity, Replay, Verification, ViewedClaim
 
 
 class Check(NamedTuple):
@@ -70,6 +71,11 @@ class Page:
         positions = [it.position for it in viewpoints]
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))
         self.exhibited = {it.claim.entry for each in self.documents for it in each.exhibits}
+        opening = viewpoints[self.opening]
+        answers = [frame.answer for frame in shown[self.opening]]
+        sources = {it.citation.source_id for each in answers for it in _claims_of(each)}
+        reader = store.reader_of(prefix.at(opening.position), opening)
+        self.doubts = doubts_of(reader, answers, sources if about else None, self.entity)
         self.imported = any(frame.answer.imported for frame in shown[-1])
         self.omissions = tuple(self._omissions(chosen, route.skipped, shown))
 
@@ -92,6 +98,7 @@ class Page:
             any(it.verdict.more_rows or it.more_conflicts for it in frames)
             or any(cell.status == "earlier" for it in frames for cell in it.cells)
             or any(it.more_sides or any(more for _, more in it.sides) for it, _ in self.conflicts)
+            or self.doubts.more_discrepancies
             or any(drawing.more for drawing, _ in self.drawings)
             or (self.read and (self.read.more_returned or self.read.more_changes))
         ):
@@ -116,6 +123,10 @@ def _tally(frames: list[Frame]) -> Tally:
         decided=statuses.count("decided"),
         more_conflicts=sum(frame.more_conflicts for frame in frames),
     )
+
+
+def _claims_of(answer: Answer) -> Iterator[ViewedClaim]:
+    return (claim for side in answer.values for claim in side.claims)
 
 
 def _select(

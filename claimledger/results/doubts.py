@@ -25,9 +25,13 @@ class Discrepancy(Result, frozen=True):
     id: str
     reason: str
     sides: tuple[DiscrepancySide, DiscrepancySide]
+    imported: bool = False
 
 
-class ItemDiscrepancy(Discrepancy, frozen=True):
+class ItemDiscrepancy(Result, frozen=True):
     """A discrepancy of a search item, whose own side is first. `citation` is the other side's."""
 
+    id: str
+    reason: str
+    sides: tuple[DiscrepancySide, DiscrepancySide]
     citation: Citation

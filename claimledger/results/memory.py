@@ -24,6 +24,7 @@ class Source(Result, frozen=True):
     recorded_at: str
     retraction: Retraction | None
     imported: bool
+    about: str | None = None
 
 
 class Procedure(Result, frozen=True):

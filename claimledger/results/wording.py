@@ -52,6 +52,8 @@ def dates_of(claim: Claim | Finding) -> list[str]:
 
 
 def place_of(cited: Citation) -> str:
+    if cited.column and cited.column.startswith(("$.", "$[")):  # a path into JSON
+        return f"{cited.source} {cited.column}"
     if cited.row is not None:
         return f"{cited.source} row {cited.row} ({cited.column})"
     return cited.source if cited.page is None else f"{cited.source} p. {cited.page}"

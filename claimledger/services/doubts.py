@@ -19,7 +19,7 @@ from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, read_call
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.doubts import Doubt, Place, read_doubt
-from claimledger.results import Discrepancy, Note, Unread, Write
+from claimledger.results import Discrepancy, ItemDiscrepancy, Note, Unread, Write
 
 
 def dismiss(store: Store, given: object, reason: object, recorded_at: object) -> Write:
@@ -42,7 +42,7 @@ def contest(
     doubt = _doubt_of(given)
     if doubt.predicate:
         raise InputError(f"{doubt.id} is an unread passage; `claim` or `propose` what it says")
-    if values is None and isinstance(given, Discrepancy):
+    if values is None and isinstance(given, Discrepancy | ItemDiscrepancy):
         values = [side.words for side in given.sides]
     if not isinstance(values, Sequence) or isinstance(values, str) or len(values) != 2:
         raise InputError(f"values is {shown(values)}; give two, each in the words of one side")
@@ -71,7 +71,9 @@ def contest(
 
 
 def _doubt_of(given: object) -> Doubt:
-    return read_doubt(given.id if isinstance(given, Unread | Discrepancy) else given)
+    if isinstance(given, Unread | Discrepancy | ItemDiscrepancy):
+        given = given.id
+    return read_doubt(given)
 
 
 def _cited(prefix: Prefix, place: Place) -> CitedSource:

@@ -27,7 +27,9 @@ from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
+from claimledger.ledger.tables.sources import read_source
 from claimledger.model.checks import check_flag, check_text, check_whole
+from claimledger.model.doubts import read_doubt
 from claimledger.model.names import check_entity
 from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
@@ -201,7 +203,12 @@ def _conflicts(
 
 
 def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]:
-    return _page(reader, sweep.sweep(reader.prefix), timed=False, **page)
+    def is_imported(found: Discrepancy) -> bool:
+        places = read_doubt(found.id).places
+        return any(read_source(reader.prefix, place.source).imported for place in places)
+
+    listing = _page(reader, sweep.sweep(reader.prefix), timed=False, **page)
+    return amended(listing, items=tuple(amended(it, imported=is_imported(it)) for it in listing))
 
 
 def _why(
@@ -418,6 +425,7 @@ def _enter(
 
 
 # Unread passages go by the search index and by word lists, so a change to either is a version here.
+_ABOUT = {2: "about"}
 _UNREAD = {2: "unread"}
 
 # What holds
@@ -438,9 +446,9 @@ DUPLICATES = _enter("duplicates", _duplicates, version=1, erasure=Treatment.SUMM
 SEARCH = _enter("search", _search, version=2, erasure=Treatment.SEARCH, uses_index=True)
 CONTEXT = _enter("context", _context, version=2, erasure=Treatment.SEARCH, uses_index=True)
 EXAMPLES = _enter("examples", _examples, version=2, erasure=Treatment.CITED, uses_index=True)
-PROCEDURE = _enter("procedure", _procedure, version=1, erasure=Treatment.CITED)
+PROCEDURE = _enter("procedure", _procedure, version=2, erasure=Treatment.CITED, only=_ABOUT)
 COMPARE = _enter("compare", _compare, version=1, erasure=Treatment.CITED)
-SOURCES = _enter("sources", _sources, version=1, erasure=Treatment.CITED)
+SOURCES = _enter("sources", _sources, version=2, erasure=Treatment.CITED, only=_ABOUT)
 
 # The graph
 SHOW = _enter("show", _show, version=2, erasure=Treatment.SUMMARY, only=_UNREAD)

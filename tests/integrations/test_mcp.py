@@ -12,7 +12,8 @@ import claimledger
 from claimledger.integrations.mcp import create_server
 from claimledger.integrations.mcp.bounds import MOST_CHARACTERS
 
-READS = ["search", "context", "get", "history", "conflicts", "explain", "path"]
+READS = ["search", "context", "get", "history", "conflicts", "discrepancies", "compare"]
+READS += ["explain", "path"]
 CEO = {"subject": "Kelpworks Ltd", "predicate": "ceo"}
 
 

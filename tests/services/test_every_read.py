@@ -15,10 +15,12 @@ from support.packs import LENDING, pack
 
 NAME, EMBEDDER = "Zorvath Quillon", SubjectEmbedder()
 READS = {
+    "compare": lambda view: view.compare("terms"),
     "conflicts": lambda view: view.conflicts(infer=True),
     "context": lambda view: view.context("Who owns Norvane?", count_tokens=len),
     "diff": lambda view: view.diff(0),
     "digest": View.digest,
+    "discrepancies": View.discrepancies,
     "duplicates": View.duplicates,
     "entities": View.entities,
     "examples": lambda view: view.examples("Refund"),
@@ -51,6 +53,13 @@ def bank(tmp_path):
         ledger.ingest("Norvane Holdings owns 80% of Tain Ltd.", "filing", time="2025-01-20")
         ledger.ingest(f"{NAME} owns 75% of Norvane Holdings.", "register", time="2025-01-20")
         ledger.remember("I moved to Bristol in March 2025.", user=NAME)
+        for days in (2, 5):
+            terms = f"A transfer to {NAME} arrives within {days} working days of the instruction."
+            ledger.ingest(terms, "terms", replaces=days == 5)
+            ledger.ingest(terms, f"leaflet {days}", title="Transfers")
+        ledger.remember("Bristol is behind me now, so please hold my post.", user=NAME)
+        [passage] = ledger.as_of().get(NAME, "residence").unread
+        ledger.dismiss(passage, reason=f"{NAME} is on holiday")
         ledger.prefer(NAME, "seat", "aisle")
         ledger.record_episode("Refund a charge", "Done.", success=True, feedback=f"{NAME} smiled")
         ledger.set_procedure("triage", f"Escalate to {NAME}.")

@@ -48,6 +48,15 @@ _STORY = [
         "A search returns both sides, even when it is cut to a single item.",
         ['search "who runs Kelpworks?" --limit 1'],
     ),
+    (
+        "A doubt. The rules read no claim from her last message, so Bristol still stands. But the "
+        "answer says that it may be out of date.",
+        ['get "Imara Doyle" residence'],
+    ),
+    (
+        "A discrepancy. No rule reads the bank's own terms, yet two of its pages disagree.",
+        ["discrepancies"],
+    ),
     ("And none of it has been altered since it was written.", ["verify"]),
 ]
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from rich.text import Text
 
-from claimledger import Answer, Claim, Diff, Evidence, Listing, Side, ViewedClaim
+from claimledger import Answer, Claim, Comparison, Diff, Evidence, Listing, Side, ViewedClaim
 from claimledger.cli.output.terminal import say, styled
 from claimledger.results.wording import dates_of as dates_of
 from claimledger.results.wording import day as day
@@ -61,7 +61,7 @@ def coloured(status: str) -> Text:
     return styled(status, _COLOURS.get(status, "dim"))
 
 
-def footer(result: Answer | Diff | Evidence | Listing[Any]) -> None:
+def footer(result: Answer | Comparison | Diff | Evidence | Listing[Any]) -> None:
     """Print the times and position that a result was read at, and any warning of erasure."""
     valid = f"Valid at {minute(result.valid_at)}, known" if result.valid_at else "Known"
     place = f"position {result.position}{', imported' * result.imported}"

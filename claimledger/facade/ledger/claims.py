@@ -8,7 +8,7 @@ from typing import Unpack
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
-from claimledger.results import Conflict, Discrepancy, Ruling, Side, Unread, Write
+from claimledger.results import Conflict, Discrepancy, ItemDiscrepancy, Ruling, Side, Unread, Write
 from claimledger.services import claims, doubts, identity, rulings
 from claimledger.services.arguments import ClaimDetails, Name, RuledDefinition
 
@@ -88,7 +88,11 @@ class Claims(Base):
         return rulings.revoke(self._store, ruling, reason, recorded_at)
 
     def dismiss(
-        self, doubt: str | Unread | Discrepancy, *, reason: str, recorded_at: TimeLike | None = None
+        self,
+        doubt: str | Unread | Discrepancy | ItemDiscrepancy,
+        *,
+        reason: str,
+        recorded_at: TimeLike | None = None,
     ) -> Write:
         """Judge that an unread passage or a discrepancy, given as itself or by id, changes nothing.
 
@@ -98,7 +102,7 @@ class Claims(Base):
 
     def contest(
         self,
-        discrepancy: str | Discrepancy,
+        discrepancy: str | Discrepancy | ItemDiscrepancy,
         subject: Name,
         predicate: str,
         values: Sequence[str] | None = None,

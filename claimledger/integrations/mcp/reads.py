@@ -45,7 +45,7 @@ _OFFERS = {
     "search": _Offer(
         "search",
         "Find cited passages and claims, best first. A contested claim comes with its rivals.",
-        "query limit budget known_at valid_at",
+        "query limit budget abstain known_at valid_at",
         {"limit": 5, "budget": 2000},
     ),
     "get": _Offer(
@@ -106,6 +106,7 @@ _TYPES: dict[str, Any] = {
     "limit": Limit,
     "offset": Offset,
     "budget": Budget,
+    "abstain": Annotated[bool, Field(description="False gives the nearest passages, however far.")],
     "depth": Annotated[int, Field(ge=1, le=6, description="The most steps.")],
 }
 # The arguments that are the tool's own: they choose the view, or qualify the subject.

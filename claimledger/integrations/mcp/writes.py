@@ -22,6 +22,13 @@ _Value = Annotated[str | bool | int | float, Field(description="A name, amount, 
 _Source = Annotated[
     str | None, Field(max_length=500, description="The name of the source that has the quote.")
 ]
+_Words = Annotated[
+    str | None,
+    Field(
+        max_length=500,
+        description="The words of the quote that the value stands for, such as 42k for £42,000.",
+    ),
+]
 _Quote = Annotated[
     str | None, Field(max_length=2000, description="Its exact words, which state the claim.")
 ]
@@ -63,6 +70,8 @@ class Writes(NamedTuple):
         subject_id: SubjectId = None,
         valid_from: Time = None,
         valid_to: Time = None,
+        seen_at: Time = None,
+        words: _Words = None,
         negated: bool = False,
         modality: Literal["stated", "hedged", "past"] = "stated",
     ) -> dict[str, Any]:
@@ -72,14 +81,17 @@ class Writes(NamedTuple):
         """
         if (source is None) != (quote is None):
             raise InputError("give a source together with a quote from it, or neither")
+        if words is not None and quote is None:
+            raise InputError("words are part of a quote; give the source and the quote too")
         if len(str(value)) > _LONGEST_VALUE:
             raise InputError(f"the value is over {_LONGEST_VALUE:,} characters; use remember")
         about = entity(subject, subject_id)
-        how: Any = {"valid_from": valid_from, "valid_to": valid_to}
+        how: Any = {"valid_from": valid_from, "valid_to": valid_to, "seen_at": seen_at}
         how |= {"negated": negated, "modality": modality}
         if source is None or quote is None:
             own: Any = {"source": self.source, "origin": self.origin, "trust": self.trust}
             return self.ledger.claim(about, predicate, value, **own, **how).to_dict()
+        how["words"] = words
         # A dry run loads spaCy, which would otherwise load while the writer lock is held.
         self.ledger.extract("Ready.", "ready")
         with self.ledger.transaction():

@@ -84,6 +84,7 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
             recorded_at=format_instant(row.recorded_at),
             retraction=withdrawals.get(version.retracted),
             imported=row.imported_at is not None,
+            about=source.about,
         )
 
 

@@ -93,7 +93,7 @@ def version_needed(body: Body | None) -> int:
         body.extracted_only or body.with_extracted or body.sampled
     ):
         return SECOND
-    return SECOND if isinstance(body, SourceBody) and body.about is not None else FIRST
+    return SECOND if isinstance(body, SourceBody) and (body.about or body.asked) else FIRST
 
 
 def kind_of(body: Body) -> str:
