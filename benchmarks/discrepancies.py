@@ -7,6 +7,7 @@ set of pairs was not read in tuning, and is reported apart.
 """
 
 import argparse
+import gc
 import json
 import re
 import tempfile
@@ -14,6 +15,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -58,6 +60,15 @@ def ledger_of(path: Path, how: argparse.Namespace) -> Iterator[claimledger.Ledge
         yield ledger
 
 
+@contextmanager
+def view_of(pairs: list[dict]) -> Iterator[claimledger.View]:
+    with claimledger.open(":memory:") as ledger:
+        for pair in pairs:
+            for side in "ab":
+                ledger.ingest(pair[side], pair["id"] + side, title=pair[f"title_{side}"])
+        yield ledger.as_of()
+
+
 def sources_flagged(item: claimledger.Item) -> set[str]:
     """The sources that an item is said to disagree with."""
     rivals = {claim.citation.source for claim in item.claims if claim.id in item.rivals}
@@ -69,11 +80,7 @@ def cases(how: argparse.Namespace) -> None:
     table("cases, in search", "close pairs", "in other words", "controls")
     for name in ("given", "own"):
         pairs = read_jsonl(CASES / f"{name}.jsonl")
-        with claimledger.open(":memory:") as ledger:
-            for pair in pairs:
-                for side in "ab":
-                    ledger.ingest(pair[side], pair["id"] + side, title=pair[f"title_{side}"])
-            view = ledger.as_of()
+        with view_of(pairs) as view:
             for pair in pairs:
                 own = {pair["id"] + side for side in "ab"}
                 items = [
@@ -82,14 +89,8 @@ def cases(how: argparse.Namespace) -> None:
                 # A control is disturbed by an alarm with any source, and not only with its pair.
                 others = set().union(*map(sources_flagged, items))
                 pair["flagged"] = bool(others if pair["label"] == "consistent" else others & own)
-        groups = {name: pairs}
-        if name == "own":
-            groups["own, the unread third"] = pairs[2::3]
-        for heading, some in groups.items():
-            kinds = (
-                [it["flagged"] for it in some if it.get("close") is k] for k in (True, False, None)
-            )
-            row(heading, *map(share, kinds))
+        kinds = (True, False, None)
+        row(name, *(share([it["flagged"] for it in pairs if it.get("close") is k]) for k in kinds))
 
 
 def is_alarm(pair: dict) -> bool:
@@ -160,16 +161,19 @@ def none_found(*_: object) -> dict:
 
 
 def search_cost(view: claimledger.View, questions: list[str]) -> tuple[float, float]:
-    """The seconds that these searches take at best, without discrepancies and with them."""
+    """The seconds that these searches take without discrepancies, and with them.
+
+    Each is timed once, since a second time would find its sentences already parsed.
+    """
     without = whole = 0.0
+    gc.disable()  # or one collection, falling on either side, would outweigh the difference
     for question in questions:
-        times = []
-        for _ in range(3):
-            with mock.patch.object(evidence, "discrepancies_of", none_found):
-                plain = seconds(lambda question=question: view.search(question))
-            times.append((plain, seconds(lambda question=question: view.search(question))))
-        without += min(plain for plain, _ in times)
-        whole += min(full for _, full in times)
+        search = partial(view.search, question)
+        with mock.patch.object(evidence, "discrepancies_of", none_found):
+            search()
+            without += seconds(search)
+        whole += seconds(search)
+    gc.enable()
     return without, whole
 
 
@@ -186,6 +190,10 @@ def speed(how: argparse.Namespace) -> None:
                 plain, full = search_cost(ledger.as_of(), questions)
             without, whole, count = without + plain, whole + full, count + len(questions)
         row(name, f"{1000 * without / count:.1f}", f"{whole / without:.2f}")
+    given = read_jsonl(CASES / "given.jsonl")
+    with view_of(given) as view:
+        without, whole = search_cost(view, [it["question"] for it in given])
+    row("the given cases", f"{1000 * without / len(given):.1f}", f"{whole / without:.2f}")
     table("sweep of 2wiki", "seconds for a tenth", "for the whole", "ratio")
     with ledger_of(how.data / "2wiki" / "wiki.docs.jsonl", how) as ledger:
         views = [ledger.as_of(ledger.as_of().position // part) for part in (10, 1)]

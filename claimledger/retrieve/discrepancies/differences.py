@@ -7,7 +7,7 @@ claims", "theft claims"), so it counts against the pair, and only many shared wo
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from claimledger.retrieve.discrepancies import vocabulary
@@ -103,9 +103,9 @@ def _aligned(left: list[Token], right: list[Token]) -> tuple[list[Token], list[_
             shared += left[start:end]
         else:
             gaps.append(_Gap(left[start:end], right[other_start:other_end]))
-    whole = [(gap, other) for gap in gaps for other in gaps]
-    for gap, other in whole:
-        shared += [it for it, _ in _take(gap.left, other.right, lambda a, b: a.key == b.key)]
+    for gap, other in permutations(gaps, 2):
+        if not {it.key for it in gap.left}.isdisjoint(it.key for it in other.right):
+            shared += [it for it, _ in _take(gap.left, other.right, lambda a, b: a.key == b.key)]
     for gap in gaps:
         shared += [it for it, _ in _take(gap.left, gap.right, _are_alike)]
         for side, opposite in (gap, gap[::-1]):

@@ -59,12 +59,12 @@ _WORDED = (
 _PERIOD = "hour|day|night|week|fortnight|month|quarter|year|annum"
 _BOUND = "|".join(f"(?P<{name}>{listed})" for name, listed in _BOUNDS.items())
 _CLOCK = re.compile(
-    r"(?<![\w:.,$£€])(?:(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
+    r"(?=[\dnm])(?<![\w:.,$£€])(?:(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
     r"|(?P<hour24>[012]?\d):(?P<minute24>[0-5]\d)(?![\d:])|(?P<word>noon|midday|midnight)\b)",
     re.I | re.A,
 )
 _FIGURE = re.compile(
-    rf"(?<!\w)(?:(?P<rank>\d{{1,9}}(?=st|nd|rd|th)|{'|'.join(_RANKS)})(?:st|nd|rd|th)?\b"
+    rf"(?<!\w)(?=\S)(?:(?P<rank>\d{{1,9}}(?=st|nd|rd|th)|{'|'.join(_RANKS)})(?:st|nd|rd|th)?\b"
     r"|(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
     r"|(?P<times>once(?= (?:an?|per|every|daily|weekly)\b)|twice)\b"
     rf"|(?:(?<=within )|(?<=for )|(?<=after )|(?<=takes ))an? (?P<single>{_PERIOD})\b"

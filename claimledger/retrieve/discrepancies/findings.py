@@ -16,7 +16,7 @@ from claimledger.model.doubts import discrepancy_id
 from claimledger.results import Citation
 from claimledger.results.doubts import Discrepancy, DiscrepancySide
 from claimledger.retrieve.discrepancies.differences import Difference, Span, difference
-from claimledger.retrieve.discrepancies.sentences import Sentence, roots_of
+from claimledger.retrieve.discrepancies.sentences import Sentence
 from claimledger.retrieve.discrepancies.speakers import denial, restatement
 from claimledger.retrieve.discrepancies.subjects import (
     has_one_title,
@@ -55,24 +55,13 @@ def compare_own_words(
     one: Sentence, other: Sentence, asked: frozenset[str] = frozenset()
 ) -> Finding | None:
     """As `compare`, by the tests for one speaker. `asked` has the roots of a question, if any."""
-    shared = len(asked & one.roots & other.roots)
-    may_restate = shared >= max(2, (len(asked) + 1) // 2) and one.has_digits and other.has_digits
-    may_deny = "never" in one.roots or "never" in other.roots
-    if not (may_restate or may_deny) or not (one.is_personal and other.is_personal):
+    if not (one.is_personal and other.is_personal) or one.place.source == other.place.source:
         return None
-    if one.place.source == other.place.source or not is_one_speaker(one.source, other.source):
+    if len(one.roots & other.roots) < 2 or not is_one_speaker(one.source, other.source):
         return None
     earlier, later = sorted((one, other), key=lambda it: (it.time, it.place))
-    found = None
-    if "never" in later.roots and len(_denied_roots(later) & earlier.roots) > 1:
-        found = denial(earlier, later, is_asked=shared > 0)
-    if may_restate and not found:
-        found = restatement(earlier, later, asked)
+    found = denial(earlier, later, asked) or restatement(earlier, later, asked)
     return Finding(earlier, later, found) if found else None
-
-
-def _denied_roots(sentence: Sentence) -> frozenset[str]:
-    return roots_of(sentence.text.lower().partition("never")[2].partition(",")[0])
 
 
 def without_forms(findings: Sequence[Finding]) -> list[Finding]:

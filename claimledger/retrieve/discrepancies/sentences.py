@@ -1,7 +1,7 @@
 """Cuts passages into the sentences that state something, each with its source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,6 +11,8 @@ from claimledger.model.doubts import Place
 from claimledger.model.time import ALWAYS, decode_time
 from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.tokens import Wording, read_wording
+
+WordingReader = Callable[[str], Wording]
 
 # A line break ends a sentence, unless the next line goes on in lower case after a full one.
 _END = re.compile(
@@ -47,10 +49,11 @@ _SHORTEST = 12
 class Sentence:
     """A sentence at `place`, in the source whose body is `source`. It is parsed only if needed."""
 
-    def __init__(self, place: Place, source: SourceBody, text: str) -> None:
+    def __init__(self, place: Place, source: SourceBody, text: str, read: WordingReader) -> None:
         self.place = place
         self.source = source
         self.text = text
+        self._read = read
         # Its telling words, which are far cheaper to find than its `wording`.
         self.roots = roots_of(text)
         # Whether a person says it of themselves.
@@ -58,7 +61,7 @@ class Sentence:
 
     @cached_property
     def wording(self) -> Wording:
-        return read_wording(self.text)
+        return self._read(self.text)
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -99,7 +102,9 @@ def spans_of(source: SourceBody, start: int, end: int) -> list[tuple[int, int]]:
     return [(a, b) for a, b in pairwise([start, *stops, end]) if b - a >= _SHORTEST]
 
 
-def statement_at(entry: int, source: SourceBody, start: int, end: int) -> Sentence | None:
+def statement_at(
+    entry: int, source: SourceBody, start: int, end: int, read: WordingReader = read_wording
+) -> Sentence | None:
     """What the sentence at `start:end` states, without its bullet or a closing question."""
     whole = source.text or ""
     if marker := _MARKER.match(whole, start, end):
@@ -109,11 +114,11 @@ def statement_at(entry: int, source: SourceBody, start: int, end: int) -> Senten
         text = text[: asking.start()]
     if len(text) < _SHORTEST or _NO_PROSE.match(text) or _UNSTATED.search(text):
         return None
-    return Sentence(Place(entry, start, start + len(text)), source, text)
+    return Sentence(Place(entry, start, start + len(text)), source, text, read)
 
 
 def are_near(one: Sentence, other: Sentence) -> bool:
     """Whether they share enough words to be worth reading."""
     shared, size = len(one.roots & other.roots), len(one.roots) + len(other.roots)
     # Three fifths of their words on average, less one or two for a short sentence's changed name.
-    return shared > 0 and 10 * (shared + 1) >= 3 * size
+    return (shared > 1 or (shared == 1 and size < 4)) and 10 * (shared + 1) >= 3 * size

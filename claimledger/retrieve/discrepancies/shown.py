@@ -5,6 +5,7 @@ The other side is among those passages, or among a few more that have the questi
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,7 +29,9 @@ from claimledger.retrieve.discrepancies.sentences import (
     spans_of,
     statement_at,
 )
+from claimledger.retrieve.discrepancies.tokens import read_wording
 
+_MOST_KEPT = 1024
 _MOST_SHOWN = 20
 _MOST_UNSHOWN = 4
 _MOST_WORDS = 12
@@ -84,6 +87,8 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
     starts = {stem(word).removesuffix("i")[:_PREFIX] for word in telling}
     entries = index.source[ordinals].tolist()
     bodies = index.bodies(entries)
+    if "wordings" not in index.shelf:  # kept there, so that an erasure clears them
+        index.shelf["wordings"] = lru_cache(maxsize=_MOST_KEPT)(read_wording)
     pool = {}
     for ordinal, entry in zip(ordinals, entries, strict=True):
         body = bodies[entry]
@@ -95,7 +100,7 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
             least = best[0][0] // 2 + 1
             spans = [span for count, span in best[:_SENTENCES_OF_A_PASSAGE] if count >= least]
         for span in spans:
-            if sentence := statement_at(entry, body, *span):
+            if sentence := statement_at(entry, body, *span, index.shelf["wordings"]):
                 pool[sentence] = ordinal
     return pool
 
@@ -107,11 +112,15 @@ def _findings(
     for at, one in enumerate(sentences):
         if pool[one] not in own:
             return
+        # A passage that is shown for its title or a code may have no word of the question.
+        subject = one.roots & asked or one.roots
         for other in sentences[at + 1 :]:
+            if subject.isdisjoint(other.roots):
+                continue
             found = None
             if are_near(one, other) and compared < _MOST_COMPARED:
                 compared += 1
-                found = compare(one, other, is_asked=not asked.isdisjoint(one.roots))
+                found = compare(one, other, is_asked=bool(asked & subject))
             if found is None and one.is_personal and other.is_personal:
                 found = compare_own_words(one, other, asked)
             if found:

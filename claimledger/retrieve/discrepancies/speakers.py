@@ -3,35 +3,40 @@
 from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.differences import Difference
 from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY, disagree
-from claimledger.retrieve.discrepancies.sentences import Sentence
+from claimledger.retrieve.discrepancies.sentences import Sentence, roots_of
 from claimledger.retrieve.discrepancies.tokens import Token, Wording
 
 # How many tokens on each side of a figure may say what it is a figure of.
 _REACH = 2
-_LEAST_WITHOUT_VERB = 3
 
 
-def denial(earlier: Sentence, later: Sentence, *, is_asked: bool) -> Difference | None:
+def denial(earlier: Sentence, later: Sentence, asked: frozenset[str]) -> Difference | None:
     """The difference, if `later` says "I have never..." of what `earlier` says was done."""
+    if "never" not in later.roots or not _may_be_denied(earlier, later):
+        return None
+    is_asked = bool(asked & earlier.roots & later.roots)
     denied = _denied(later.wording)
     if not denied:
         return None
     never, verb, *rest = denied
     keys = {token.key for token in rest}
+    least = len(keys) // 2 if is_asked else len(keys) - len(keys) // 3
     for clause in _avowed(earlier.wording):
         shared = list({it.key: it for it in clause if it.key in keys}.values())
         verbs = [it for it in clause if it.key == verb.key]
-        # Another name, as in "Paris" for "Rome", or "jazz" for "rock", is another thing done.
+        # With another name, such as "Paris" for "Rome", it is another thing that was done.
         is_whole = all(it.key in earlier.keys for it in rest if it.kind != "word")
-        if is_asked:
-            least = (len(keys) + 1) // 2 if verbs else max(_LEAST_WITHOUT_VERB, len(keys) * 2 // 3)
-        else:
-            least = len(keys) - len(keys) // 3 if verbs else len(keys) + 1
-        if is_whole and len(shared) >= max(least, min(len(keys), 2)):
+        if verbs and is_whole and len(shared) >= max(least, min(len(keys), 2)):
             said = sorted(verbs[:1] + shared, key=lambda it: it.start)
             spans = (said[0].start, said[-1].end), (never.start, rest[-1].end)
             return Difference("negation", spans, said)
     return None
+
+
+def _may_be_denied(earlier: Sentence, later: Sentence) -> bool:
+    """Whether `earlier` has a word that closely follows "never". This spares parsing both."""
+    after = later.text.lower().partition("never")[2].split()[:2]
+    return not earlier.roots.isdisjoint(roots_of(" ".join(after)))
 
 
 def _denied(wording: Wording) -> list[Token]:
@@ -65,6 +70,11 @@ def restatement(one: Sentence, other: Sentence, asked: frozenset[str]) -> Differ
 
     `asked` has the roots of the question's words.
     """
+    shared = len(asked & one.roots & other.roots)
+    if shared < max(2, (len(asked) + 1) // 2) or asked.isdisjoint(vocabulary.ASKING_ANY):
+        return None
+    if not (one.has_digits and other.has_digits):
+        return None
     left, right = _answers(one.wording, asked), _answers(other.wording, asked)
     for a, about_a in left:
         for b, about_b in right:
@@ -77,11 +87,18 @@ def restatement(one: Sentence, other: Sentence, asked: frozenset[str]) -> Differ
 
 
 def _answers(wording: Wording, asked: frozenset[str]) -> list[tuple[Token, frozenset[str]]]:
-    """Each figure, with the question's words beside it. For a count, that is what it counts."""
+    """Each figure of a kind that is asked for, with the question's words beside it.
+
+    For a count, those are what it counts.
+    """
     found = []
     for at, token in enumerate(wording.tokens):
         figure = token.figure
-        if figure and figure.kind != "ordinal" and figure.unit not in (RATE, RELATIVE_DAY):
+        if (
+            figure
+            and figure.unit not in (RATE, RELATIVE_DAY)
+            and asked & vocabulary.ASKING[figure.kind]
+        ):
             first = max(at - _REACH, 0) if figure.unit else at
             beside = wording.tokens[first : at + 1 + _REACH]
             found.append((token, asked & {it.key for it in beside if it.clause == token.clause}))

@@ -8,7 +8,7 @@ from claimledger.model.time import DAY
 from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.differences import Difference
 from claimledger.retrieve.discrepancies.figures import RELATIVE_DAY
-from claimledger.retrieve.discrepancies.sentences import Sentence, is_person
+from claimledger.retrieve.discrepancies.sentences import Sentence, is_person, roots_of
 from claimledger.retrieve.discrepancies.tokens import Token, is_common, read_wording
 
 _OPENING = 300
@@ -139,6 +139,8 @@ def _are_siblings(one: SourceBody, other: SourceBody) -> bool:
         return True
     if not (one.title and other.title) or has_one_title(one, other):
         return False
+    if roots_of(one.title).isdisjoint(roots_of(other.title)):
+        return False
     titles = [read_wording(it).tokens for it in (one.title, other.title)]
     marks = [{it.key for it in title if it.kind in ("code", "figure")} for title in titles]
     rests = [{it.key for it in title} - own for title, own in zip(titles, marks, strict=True)]
@@ -175,6 +177,8 @@ def _start_of(source: SourceBody) -> str:
 
 def _opening_names(sentence: Sentence, *, subjects_only: bool) -> list[str]:
     """The words of the full names with which its source opens, before the sentence itself."""
+    if not sentence.place.start:
+        return []
     opening = read_wording((sentence.source.text or "")[: min(sentence.place.start, _OPENING)])
     return [
         first.word

@@ -112,6 +112,8 @@ def _pieces(text: str, found: dict[int, Figure]) -> Iterator[re.Match[str]]:
 
 
 def _plain(written: str) -> str:
+    if written.isascii() and written.isalnum():
+        return written.lower()
     word = _CLITIC.sub("", unaccented(written).lower()).replace("’", "").replace("'", "")
     return word if _DIGIT.search(word) else word.replace(".", "")
 

@@ -38,6 +38,9 @@ def root(word: str) -> str:
     return _HEADS.get(stemmed, stemmed)
 
 
+_stem = lru_cache(maxsize=1 << 14)(stem)
+
+
 def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
     pairs = {(stem(a), stem(b)) for a in firsts.split("/") for b in seconds.split("/")}
     return pairs | {(b, a) for a, b in pairs}
@@ -45,6 +48,12 @@ def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
 
 MANY = frozenset(map(root, words("discrepancy_many")))
 SOLE_ROLES = frozenset(map(root, words("discrepancy_sole_roles")))
+# The roots by which a question asks for each kind of figure.
+ASKING = {
+    kind: frozenset(map(root, words(f"discrepancy_asks_{kind}")))
+    for kind in ("number", "amount", "duration", "date", "time", "ordinal")
+}
+ASKING_ANY = frozenset().union(*ASKING.values())
 VERBS = frozenset(map(root, words("discrepancy_verbs")))
 _SYNONYMS = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_synonyms")))
 _ANTONYMS = frozenset().union(*(_pairs(*it.split(":")) for it in words("discrepancy_antonyms")))
@@ -52,11 +61,11 @@ _NOT_OPPOSITES = frozenset(map(stem, words("discrepancy_not_opposites")))
 
 
 def are_synonyms(one: str, other: str) -> bool:
-    return (stem(one), stem(other)) in _SYNONYMS
+    return (_stem(one), _stem(other)) in _SYNONYMS
 
 
 def are_antonyms(one: str, other: str) -> bool:
-    return (stem(one), stem(other)) in _ANTONYMS or _undoes(one, other) or _undoes(other, one)
+    return (_stem(one), _stem(other)) in _ANTONYMS or _undoes(one, other) or _undoes(other, one)
 
 
 def _undoes(longer: str, shorter: str) -> bool:

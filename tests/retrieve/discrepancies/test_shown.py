@@ -91,3 +91,13 @@ def test_a_question_finds_a_figure_that_its_speaker_gave_in_other_words(memory):
     items = memory.as_of().search("How many sources are in my Zotero library?").items
     words = {side.words for item in items for it in item.discrepancies for side in it.sides}
     assert words == {"45", "52"}
+
+
+def test_a_receipt_replays_its_discrepancies_after_they_are_dismissed(ledger):
+    ledger.ingest(LEAVE.format(25), "handbook")
+    ledger.ingest(LEAVE.format(28), "faq")
+    evidence = ledger.as_of(receipts=True).search("annual leave", limit=1)
+    ledger.dismiss(evidence.items[0].discrepancies[0], reason="the FAQ counts bank holidays")
+    assert ledger.replay(evidence.receipt).to_prompt() == evidence.to_prompt()
+    assert "25 days" in evidence.to_prompt()
+    assert "28 days" in evidence.to_prompt()

@@ -185,9 +185,10 @@ def test_the_comparisons_grow_no_faster_than_the_text(memory, monkeypatch):
     assert 400 <= len(compared) <= 8 * 400
 
 
-PIECES = """I have never not no The fee is was Ida Lund UK by of on 4 May 31 February 2024 Q2 £5 $ 1.5
-million 0 -3 007 25:61 9 pm one twice a month days % over under first lot 3 PAY-311 , ( ) . ? \n é İ ß
-١٢ 東京 paid unpaid if as without Friday yesterday 1990s 03/04/2025""".split(" ")
+PIECES = """I have never not no The fee is was Ida Lund UK by of on 4 May 31 February 2024 Q2 £5
+$ 1.5 million 0 -3 007 25:61 9 pm one twice a month days % over under first
+lot 3 PAY-311 , ( ) . ? é İ ß ١٢ 東京 paid unpaid if as without Friday yesterday 1990s
+03/04/2025""".split()
 WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map(" ".join)
 
 
