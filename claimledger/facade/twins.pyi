@@ -14,6 +14,7 @@ def _twin(
 ) -> Callable[Concatenate[Any, _P], Coroutine[Any, Any, _R]]: ...
 
 class ViewTwins:
+    compare = _twin(View.compare)
     conflicts = _twin(View.conflicts)
     context = _twin(View.context)
     diff = _twin(View.diff)

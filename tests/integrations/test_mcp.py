@@ -47,6 +47,8 @@ def test_every_tool_over_stdio(tmp_path):
         ("get", CEO),
         ("history", {**CEO, "limit": 1}),
         ("conflicts", {}),
+        ("discrepancies", {}),
+        ("compare", {"name": "terms"}),
         ("explain", CEO),
         ("path", {"start": "Ana Roe", "end": "Dana Royle"}),
     )
@@ -55,7 +57,8 @@ def test_every_tool_over_stdio(tmp_path):
     for write in results[:2]:
         [claim] = write["claims"]
         assert (claim["actor"], claim["origin"], claim["trust"]) == ("bot", "agent", 30)
-    search, context, get, history, conflicts, _, path = results[2:]
+    search, context, get, history, conflicts, _, compared, _, path = results[2:]
+    assert len(compared["changes"]) == 1
     assert any(item["contested"] for item in search["items"])
     assert (get["status"], len(conflicts["items"][0]["values"])) == ("contested", 2)
     assert (len(history["items"]), history["truncated"]) == (1, True)

@@ -16,6 +16,15 @@ from support.sql import is_postgres, prompt, unguarded
 from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
 
 
+RANKED = {"search", "context", "examples"}
+
+
+def check_matches(replays):
+    """A released read is recomputed, unless it was ranked by the released ranking."""
+    for replay in replays:
+        assert replay.matches is (None if replay.receipt.operation in RANKED else True)
+
+
 def check(db, folder):
     wanted = expected(folder)
     with claimledger.open(db, read_only=True) as ledger:
@@ -24,7 +33,7 @@ def check(db, folder):
         assert ledger.as_of().digest() == wanted["digest"]
         replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
     assert json.dumps([replay.result for replay in replays]) == json.dumps(wanted["results"])
-    assert [it.receipt.operation for it in replays if it.matches is not True] == []
+    check_matches(replays)
 
 
 def check_growth(db, folder):
@@ -43,19 +52,6 @@ def test_a_file(folder, tmp_path):
     path = upgraded(folder, tmp_path)
     check(path, folder)
     check_growth(path, folder)
-
-
-def test_a_new_ranking_leaves_the_other_reads_recomputable(tmp_path, monkeypatch):
-    ranked = {"search", "context", "examples"}
-    monkeypatch.setattr("claimledger.retrieve.search.matches._K1", 2000)
-    for name in ranked:
-        monkeypatch.setitem(READS, name, replace(READS[name], version=READS[name].version + 1))
-    results = expected(INDEXED)["results"]
-    with claimledger.open(upgraded(INDEXED, tmp_path), read_only=True) as ledger:
-        replays = [ledger.replay(result["receipt"]) for result in results]
-    assert [replay.result for replay in replays] == results
-    for replay in replays:
-        assert replay.matches is (None if replay.receipt.operation in ranked else True)
 
 
 def test_a_postgres_dump(postgres_server):
@@ -163,4 +159,4 @@ def test_reading_a_released_ledger_again_changes_nothing_of_its_past(folder, tmp
         assert [(it.id, it.status) for it in after] == [(it.id, it.status) for it in before]
         replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
     assert [replay.result for replay in replays] == wanted["results"]
-    assert {replay.matches for replay in replays} == {True}
+    check_matches(replays)

@@ -144,7 +144,7 @@ def test_none_keeps_an_erased_name(bank, tmp_path):
     for read in READS.values():
         with suppress(NotFoundError, RefusedError):
             shown.append(read(past).to_dict())
-    assert len(shown) == 2 * len(READS) - 2  # the path and the requirement rested on the name
+    assert len(shown) == 2 * len(READS) - 3  # path, require and compare rested on the name
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("bank.db*"))
     assert b"quillon" not in (json.dumps(shown).encode() + stored).lower()
     bank.verify()
