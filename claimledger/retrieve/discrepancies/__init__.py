@@ -5,7 +5,8 @@ shown            finds them for the passages that a search shows
 sentences        cuts passages into sentences, each with what its source is about
 tokens, figures  read a sentence as words, names and figures
 vocabulary       the word lists
-differences      whether two sentences differ in a way that matters
+alignment        what two sentences share, and what stands in place of what
+differences      whether they differ in a way that matters
 subjects         whether they speak of one subject
 speakers         two looser tests, for one speaker's own words
 findings         drops the pairs that are settled, and cites the rest

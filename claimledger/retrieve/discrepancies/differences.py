@@ -1,18 +1,22 @@
 """Whether two sentences say nearly the same, and differ in a way that both cannot be right.
 
-They are aligned token by token. What is left over is paired: figure with figure, name with name,
-word with its opposite. Whatever is still left may be what tells two subjects apart ("windscreen
-claims", "theft claims"), so it counts against the pair, and only many shared words outweigh it.
+Whatever `alignment` cannot pair may be what tells two subjects apart ("windscreen claims", "theft
+claims"), so it counts against the pair, and only many shared words outweigh it.
 """
 
-from collections.abc import Callable
-from difflib import SequenceMatcher
-from itertools import pairwise, permutations
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.retrieve.discrepancies import vocabulary
-from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY, disagree
-from claimledger.retrieve.discrepancies.tokens import Token, Wording, is_common
+from claimledger.retrieve.discrepancies.alignment import (
+    Change,
+    Gap,
+    aligned,
+    are_alike,
+    take_changes,
+)
+from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY
+from claimledger.retrieve.discrepancies.tokens import Token, Wording
 
 Span = tuple[int, int]
 
@@ -32,7 +36,6 @@ _FOR_NAME = 4
 # More tokens than this are a list, and slow to align.
 _LONGEST = 100
 _CONTRASTS = {"mr": ("mrs", "ms"), "mrs": ("mr",), "ms": ("mr",), "to": ("from",), "from": ("to",)}
-_TYPO_LENGTH = 5
 _DENIED_REACH = 3
 
 
@@ -44,21 +47,6 @@ class Difference(NamedTuple):
     shared: list[Token]
 
 
-class _Change(NamedTuple):
-    """Tokens of one sentence, and those that stand in their place in the other."""
-
-    reason: str
-    left: list[Token]
-    right: list[Token]
-
-
-class _Gap(NamedTuple):
-    """What each sentence has between two runs that they share, less what has been paired."""
-
-    left: list[Token]
-    right: list[Token]
-
-
 def difference(
     one: Wording, other: Wording, *, is_asked: bool, is_one_title: bool
 ) -> Difference | None:
@@ -68,17 +56,20 @@ def difference(
     """
     if max(len(one.tokens), len(other.tokens)) > _LONGEST:
         return None
-    shared, gaps = _aligned(one.tokens, other.tokens)
+    shared, gaps = aligned(one.tokens, other.tokens)
     if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other):
         return None
     if _differ_in_light_words(one, other):
         return None
     is_casual = one.is_lower_case or other.is_lower_case
-    changes = [it for it in _changes(gaps, is_casual) if _is_direct(it, one, other)]
+    changes = [it for it in take_changes(gaps, is_casual) if _is_direct(it, one, other)]
     if is_one_title and one.words[:2] == other.words[:2] == ["as", "of"] and len(changes) > 1:
         # A running total: under one title, the later figure makes the earlier stale.
         changes = [it for it in changes if it.reason != "date"] or changes
     if not changes or any(_is_other_subject(it, changes, one, other) for it in changes):
+        return None
+    denials = [_first(it, one, other)[0].word for it in changes if it.reason == "negation"]
+    if len(denials) == 2 and "without" in denials:  # "must not enter without a badge"
         return None
     main = changes[0]
     adds = {vocabulary.ADDITIONS.isdisjoint(it.words) for it in (one, other)}
@@ -92,80 +83,6 @@ def difference(
         _span(_own(main.right, main.left, other, one)),
     )
     return Difference("number" if main.reason == "code" else main.reason, spans, shared)
-
-
-def _aligned(left: list[Token], right: list[Token]) -> tuple[list[Token], list[_Gap]]:
-    """The tokens of `left` that `right` has too, if elsewhere or in other words, and the gaps."""
-    matcher = SequenceMatcher(None, [it.key for it in left], [it.key for it in right], False)
-    shared, gaps = [], []
-    for tag, start, end, other_start, other_end in matcher.get_opcodes():
-        if tag == "equal":
-            shared += left[start:end]
-        else:
-            gaps.append(_Gap(left[start:end], right[other_start:other_end]))
-    for gap, other in permutations(gaps, 2):
-        if not {it.key for it in gap.left}.isdisjoint(it.key for it in other.right):
-            shared += [it for it, _ in _take(gap.left, other.right, lambda a, b: a.key == b.key)]
-    for gap in gaps:
-        shared += [it for it, _ in _take(gap.left, gap.right, _are_alike)]
-        for side, opposite in (gap, gap[::-1]):
-            if side and _spell_one_name(side, opposite):
-                shared.append(side[0])
-                side.clear()
-                opposite.clear()
-    return shared, [gap for gap in gaps if gap.left or gap.right]
-
-
-def _take(
-    left: list[Token], right: list[Token], fits: Callable[[Token, Token], bool]
-) -> list[tuple[Token, Token]]:
-    """Remove from both lists the pairs that fit, in order, and return them."""
-    pairs = []
-    for token in list(left) if right else ():
-        if partner := next((it for it in right if fits(token, it)), None):
-            left.remove(token)
-            right.remove(partner)
-            pairs.append((token, partner))
-    return pairs
-
-
-def _are_alike(one: Token, other: Token) -> bool:
-    if one.figure and other.figure:
-        return one.figure.unit == other.figure.unit and not disagree(one.figure, other.figure)
-    if not {one.kind, other.kind} <= {"word", "name"}:
-        return one.word == other.word
-    if vocabulary.are_antonyms(one.word, other.word):
-        return False
-    if one.kind == other.kind == "name" and _is_short_for(one.word, other.word):
-        return True
-    return vocabulary.are_synonyms(one.word, other.word) or _is_typo(one.word, other.word)
-
-
-def _is_short_for(one: str, other: str) -> bool:
-    """Whether one name starts with the other: "Sam" and "Samuel", "Brazil" and "Brazilian"."""
-    shorter, longer = sorted((one, other), key=len)
-    return longer.startswith(shorter)
-
-
-def _is_typo(one: str, other: str) -> bool:
-    """Whether a letter was dropped or doubled, or two were swapped.
-
-    A changed letter too often makes another word or name.
-    """
-    shorter, longer = sorted((one, other), key=len)
-    if len(longer) < _TYPO_LENGTH or shorter[0] != longer[0]:
-        return False
-    if len(shorter) == len(longer):
-        return sorted(one) == sorted(other) and sum(map(str.__ne__, one, other)) == 2
-    return any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
-
-
-def _spell_one_name(short: list[Token], long: list[Token]) -> bool:
-    """Whether one word is several run together, or their initials: "UK", "United Kingdom"."""
-    if len(short) != 1 or len(long) < 2:
-        return False
-    initials = "".join(it.word[0] for it in long)
-    return short[0].word in ("".join(it.word for it in long), initials, initials + "a")
 
 
 def _differ_in_mood(one: Wording, other: Wording) -> bool:
@@ -189,70 +106,7 @@ def _differ_in_light_words(one: Wording, other: Wording) -> bool:
     )
 
 
-def _changes(gaps: list[_Gap], is_casual: bool) -> list[_Change]:
-    """Take from the gaps all that can be paired. Figures come first.
-
-    `is_casual` means that a sentence has no capitals, so any of its words may be a name.
-    """
-    found = []
-    for gap in gaps:
-        found += [_figure_change(*pair) for pair in _take(*gap, _are_comparable)]
-    if not found:
-        found += _moved_figure(gaps)
-    turns = []
-    for gap in gaps:
-        turns += _turns(gap)
-    for gap in gaps:
-        for kind in ("code", "name"):
-            left, right = ([it for it in side if it.kind == kind] for side in gap)
-            if is_casual and kind == "name" and bool(left) != bool(right):
-                left, right = left or _uncapitalised(gap.left), right or _uncapitalised(gap.right)
-            if left and right:
-                gap.left[:] = [it for it in gap.left if it not in left]
-                gap.right[:] = [it for it in gap.right if it not in right]
-                turns.append(_Change(kind, left, right))
-    return found + turns
-
-
-def _uncapitalised(tokens: list[Token]) -> list[Token]:
-    """The tokens, if they could be a name that was typed in lower case."""
-    could_be = all(it.kind == "word" and not is_common(it.word) for it in tokens)
-    return list(tokens) if could_be and len(tokens) <= 2 else []
-
-
-def _are_comparable(one: Token, other: Token) -> bool:
-    return bool(one.figure and other.figure and one.figure.unit == other.figure.unit)
-
-
-def _figure_change(one: Token, other: Token) -> _Change:
-    assert one.figure
-    return _Change(one.figure.kind, [one], [other])
-
-
-def _moved_figure(gaps: list[_Gap]) -> list[_Change]:
-    """The change, if all that is left over is a figure on each side, in different places."""
-    left, right = ([token for gap in gaps for token in gap[side]] for side in (0, 1))
-    if not (len(left) == len(right) == 1 and _are_comparable(*left, *right)):
-        return []
-    gaps.clear()
-    return [] if _are_alike(*left, *right) else [_figure_change(*left, *right)]
-
-
-def _turns(gap: _Gap) -> list[_Change]:
-    """A gap's negation or opposites. Two of them cancel out: "not excluded" is "included"."""
-    pairs = _take(*gap, lambda a, b: vocabulary.are_antonyms(a.word, b.word))
-    found = [_Change("antonym", [a], [b]) for a, b in pairs]
-    left, right = ([it for it in side if it.kind == "negator"] for side in gap)
-    if not (left or right):
-        return found
-    for side in gap:
-        side[:] = [it for it in side if it.kind != "negator"]
-    return (
-        [] if (len(left) + len(right) + len(found)) % 2 == 0 else [_Change("negation", left, right)]
-    )
-
-
-def _is_direct(change: _Change, one: Wording, other: Wording) -> bool:
+def _is_direct(change: Change, one: Wording, other: Wording) -> bool:
     """False for a negation or a name whose place in the other sentence is not the same."""
     if change.reason == "name":  # the names of a list, in another order
         keys = [{it.key for it in wording.tokens} for wording in (other, one)]
@@ -266,7 +120,7 @@ def _is_direct(change: _Change, one: Wording, other: Wording) -> bool:
     at = denying.tokens.index(negator)
     before, after = denying.tokens[max(at - 1, 0) : at], denying.tokens[at + 1 : at + 2]
     places = [
-        [at for at, it in enumerate(plain.tokens) if it.key == token.key or _are_alike(it, token)]
+        [at for at, it in enumerate(plain.tokens) if it.key == token.key or are_alike(it, token)]
         for token in before + after
     ]
     if len(places) < 2:
@@ -274,9 +128,7 @@ def _is_direct(change: _Change, one: Wording, other: Wording) -> bool:
     return any(abs(b - a) <= _DENIED_REACH for a in places[0] for b in places[1])
 
 
-def _is_other_subject(
-    change: _Change, changes: list[_Change], one: Wording, other: Wording
-) -> bool:
+def _is_other_subject(change: Change, changes: list[Change], one: Wording, other: Wording) -> bool:
     """Whether the change says what each sentence is about, and not what is so of it."""
     token, wording = _first(change, one, other)
     in_subject = _is_in_subject(change, one, other)
@@ -299,11 +151,11 @@ def _is_other_subject(
     return is_supposed and len(changes) > 1
 
 
-def _first(change: _Change, one: Wording, other: Wording) -> tuple[Token, Wording]:
+def _first(change: Change, one: Wording, other: Wording) -> tuple[Token, Wording]:
     return (change.left[0], one) if change.left else (change.right[0], other)
 
 
-def _is_in_subject(change: _Change, one: Wording, other: Wording) -> bool:
+def _is_in_subject(change: Change, one: Wording, other: Wording) -> bool:
     return all(map(one.is_subject, change.left[:1])) and all(
         map(other.is_subject, change.right[:1])
     )
@@ -336,7 +188,7 @@ def _is_in_relative_clause(token: Token, wording: Wording) -> bool:
     )
 
 
-def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
+def _least(changes: list[Change], one: Wording, other: Wording) -> int:
     main = changes[0]
     if main.reason == "name":
         at = one.words.index(main.left[0].word)
@@ -352,7 +204,7 @@ def _least(changes: list[_Change], one: Wording, other: Wording) -> int:
     return _LEAST + _SECOND_FIGURE if is_count else _LEAST_IN_SUBJECT + _SECOND_FIGURE
 
 
-def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Wording) -> int:
+def _against(changes: list[Change], gaps: list[Gap], one: Wording, other: Wording) -> int:
     """How many shared tokens it takes to outweigh all that differs besides the first change."""
     main = changes[0]
     total = sum(_cost(it, one, other) for it in changes[1:] if not _repeats(it, main))
@@ -374,7 +226,7 @@ def _against(changes: list[_Change], gaps: list[_Gap], one: Wording, other: Word
     return total * _FOR_NAME if main.reason in ("name", "code") else total
 
 
-def _cost(change: _Change, one: Wording, other: Wording) -> int:
+def _cost(change: Change, one: Wording, other: Wording) -> int:
     """How much a second change counts against a pair."""
     token, wording = _first(change, one, other)
     if token.figure:
@@ -382,7 +234,7 @@ def _cost(change: _Change, one: Wording, other: Wording) -> int:
     return _OTHER_SUBJECT if change.reason == "name" or _selects(token, wording) else _SECOND_TURN
 
 
-def _repeats(change: _Change, main: _Change) -> bool:
+def _repeats(change: Change, main: Change) -> bool:
     """Whether it is the main change again, as when a name comes twice."""
     again, first = ({token.key for token in it.left + it.right} for it in (change, main))
     return again <= first and change.reason != "negation"

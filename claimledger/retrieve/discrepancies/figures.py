@@ -59,7 +59,8 @@ _WORDED = (
 _PERIOD = "hour|day|night|week|fortnight|month|quarter|year|annum"
 _BOUND = "|".join(f"(?P<{name}>{listed})" for name, listed in _BOUNDS.items())
 _CLOCK = re.compile(
-    r"(?=[\dnm])(?<![\w:.,$£€])(?:(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
+    r"(?=[\dnm])(?<![\w:.,$£€])"
+    r"(?:(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
     r"|(?P<hour24>[012]?\d):(?P<minute24>[0-5]\d)(?![\d:])|(?P<word>noon|midday|midnight)\b)",
     re.I | re.A,
 )

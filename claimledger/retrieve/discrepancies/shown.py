@@ -29,6 +29,7 @@ from claimledger.retrieve.discrepancies.sentences import (
     spans_of,
     statement_at,
 )
+from claimledger.retrieve.discrepancies.speakers import may_differ
 from claimledger.retrieve.discrepancies.tokens import read_wording
 
 _MOST_KEPT = 1024
@@ -36,7 +37,9 @@ _MOST_SHOWN = 20
 _MOST_UNSHOWN = 4
 _MOST_WORDS = 12
 _SENTENCES_OF_A_PASSAGE = 3
-_MOST_COMPARED = 40
+_MOST_COMPARED = 20
+# The pairs come likeliest first, so after this many that agree the rest are not worth the time.
+_MOST_MISSES = 5
 _MOST_FOR_A_PASSAGE = 2
 # A stem may end otherwise than its word does ("policy", "polici"), so only its start is looked for.
 _PREFIX = 5
@@ -108,20 +111,33 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
 def _findings(
     pool: dict[Sentence, int], own: list[int], asked: frozenset[str]
 ) -> Iterator[Finding]:
-    sentences, compared = list(pool), 0
+    """Compare the likeliest pairs: those that share most of the question's words, then of all."""
+    pairs = sorted(_pairs(pool, own, asked), key=lambda pair: pair[0], reverse=True)
+    misses = 0
+    for (bearing, _), one, other in pairs[:_MOST_COMPARED]:
+        found = compare(one, other, is_asked=bearing > 0) if are_near(one, other) else None
+        if found := found or compare_own_words(one, other, asked):
+            yield found
+        elif (misses := misses + 1) == _MOST_MISSES:
+            return
+
+
+def _pairs(
+    pool: dict[Sentence, int], own: list[int], asked: frozenset[str]
+) -> Iterator[tuple[tuple[int, int], Sentence, Sentence]]:
+    """The pairs that may disagree, each with its share of the question's words and of their own."""
+    sentences = list(pool)
     for at, one in enumerate(sentences):
         if pool[one] not in own:
             return
         # A passage that is shown for its title or a code may have no word of the question.
         subject = one.roots & asked or one.roots
         for other in sentences[at + 1 :]:
-            if subject.isdisjoint(other.roots):
+            if subject.isdisjoint(other.roots) or one.text == other.text:
                 continue
-            found = None
-            if are_near(one, other) and compared < _MOST_COMPARED:
-                compared += 1
-                found = compare(one, other, is_asked=bool(asked & subject))
-            if found is None and one.is_personal and other.is_personal:
-                found = compare_own_words(one, other, asked)
-            if found:
-                yield found
+            if are_near(one, other) or (
+                one.is_personal and other.is_personal and may_differ(one, other, asked)
+            ):
+                shared = one.roots & other.roots
+                percent = 100 * len(shared) // len(one.roots | other.roots)
+                yield (len(shared & asked), percent), one, other

@@ -10,9 +10,14 @@ from claimledger.retrieve.discrepancies.tokens import Token, Wording
 _REACH = 2
 
 
+def may_differ(one: Sentence, other: Sentence, asked: frozenset[str]) -> bool:
+    """Whether either test could find anything. This spares parsing the two."""
+    return _may_deny(one, other) or _may_deny(other, one) or _may_restate(one, other, asked)
+
+
 def denial(earlier: Sentence, later: Sentence, asked: frozenset[str]) -> Difference | None:
     """The difference, if `later` says "I have never..." of what `earlier` says was done."""
-    if "never" not in later.roots or not _may_be_denied(earlier, later):
+    if not _may_deny(earlier, later):
         return None
     is_asked = bool(asked & earlier.roots & later.roots)
     denied = _denied(later.wording)
@@ -33,8 +38,10 @@ def denial(earlier: Sentence, later: Sentence, asked: frozenset[str]) -> Differe
     return None
 
 
-def _may_be_denied(earlier: Sentence, later: Sentence) -> bool:
-    """Whether `earlier` has a word that closely follows "never". This spares parsing both."""
+def _may_deny(earlier: Sentence, later: Sentence) -> bool:
+    """Whether `earlier` has a word that closely follows "never"."""
+    if "never" not in later.roots:
+        return False
     after = later.text.lower().partition("never")[2].split()[:2]
     return not earlier.roots.isdisjoint(roots_of(" ".join(after)))
 
@@ -70,10 +77,7 @@ def restatement(one: Sentence, other: Sentence, asked: frozenset[str]) -> Differ
 
     `asked` has the roots of the question's words.
     """
-    shared = len(asked & one.roots & other.roots)
-    if shared < max(2, (len(asked) + 1) // 2) or asked.isdisjoint(vocabulary.ASKING_ANY):
-        return None
-    if not (one.has_digits and other.has_digits):
+    if not _may_restate(one, other, asked):
         return None
     left, right = _answers(one.wording, asked), _answers(other.wording, asked)
     for a, about_a in left:
@@ -84,6 +88,16 @@ def restatement(one: Sentence, other: Sentence, asked: frozenset[str]) -> Differ
             if is_rival and about_a & about_b and a.key not in other.keys and b.key not in one.keys:
                 return Difference(a.figure.kind, ((a.start, a.end), (b.start, b.end)), [])
     return None
+
+
+def _may_restate(one: Sentence, other: Sentence, asked: frozenset[str]) -> bool:
+    """Whether a figure is asked for, and both have one and half of the question's words."""
+    return (
+        not asked.isdisjoint(vocabulary.ASKING_ANY)
+        and len(asked & one.roots & other.roots) >= max(2, (len(asked) + 1) // 2)
+        and one.has_digits
+        and other.has_digits
+    )
 
 
 def _answers(wording: Wording, asked: frozenset[str]) -> list[tuple[Token, frozenset[str]]]:
