@@ -50,10 +50,12 @@ def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -
     Any failure is raised as `ExtractionError`.
     """
     # Imported here because spaCy takes a second to load, and reads never need it.
+    from claimledger.extract.contacts import own_contacts
     from claimledger.extract.grammar.engine import extract
 
     try:
-        return extract(source, zone, rules, explain)
+        found = extract(source, zone, rules, explain)
+        return found._replace(drafts=[*found.drafts, *own_contacts(source, found.drafts)])
     except Exception as error:
         raise ExtractionError(
             f"the extractor failed on {source.name!r} ({type(error).__name__}: {error}); "

@@ -27,6 +27,15 @@ class Literal(typing.NamedTuple):
 
 
 _ROUGH: dict[AmountKind, _RoughKind] = {"money": "rough money", "percent": "rough percent"}
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
+UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\uff66-\uff9f]"
+)
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
+_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
+# What a Japanese keyboard gives for a hyphen.
+_DASH = re.compile("(?<=[0-9])[\u2010\u2015\u2212\u30fc\uff70](?=[0-9])")
 _DIGIT = re.compile("[0-9]")
 _SPELT_AMOUNT_HINTS = ("percent", "per cent", "illion", "dollars", "euros")
 _EMAIL = re.compile(
@@ -64,6 +73,8 @@ _DIGIT_GROUPS = re.compile(
     r"(?<![\w+/#$£€.-])(?:\+ ?)?(?:\(\+?[0-9]{1,5}\)|[0-9]++)"
     r"(?:\s?\([0-9]{1,5}\)|[\s.‑–-]?[0-9]++)*+(?P<extension>,? ?(?:x|ext\.?) ?[0-9]{1,5})?"
 )
+# In German, a slash sets off the area code.
+_CUED_GROUPS = re.compile(_DIGIT_GROUPS.pattern.replace(r"[\s.‑–-]?", r"(?:\s?[/-]\s?|[\s.‑–])?"))
 _PHONE_SHAPE = re.compile(
     r"(?:1[ .-]?)?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
     r"|(?=(?:\D*\d){10,11}$)\(?0[1-9]\d{0,3}\)? \d{3,6}(?: \d{3,4})?"
@@ -96,17 +107,44 @@ def literals(text: str, *, with_rough: bool = False) -> list[Literal]:
     found: list[Literal] = []
     if "://" in text or "www." in text:
         found += _urls(text)
-    if "@" in text:
-        found += (Literal(*each.span(), "email", each[0]) for each in _EMAIL.finditer(text))
+    plain = _plain(text)
+    if "@" in plain:
+        found += _emails(plain)
+    if _DIGIT.search(plain):
+        found += (*_ibans(plain), *_leis(plain), *_phones(plain))
     has_digits = _DIGIT.search(text)
-    if has_digits:
-        found += (*_ibans(text), *_leis(text), *_phones(text))
     if has_digits or any(hint in text for hint in _SPELT_AMOUNT_HINTS):
         found += (
             Literal(it.start, it.end, _ROUGH[it.kind] if it.is_rough else it.kind, it.text)
             for it in amounts(text)
             if not it.is_rough or (with_rough and it.kind in _ROUGH)
         )
+    return _apart(found)
+
+
+def contact_literals(text: str) -> list[Literal]:
+    """The emails and IBANs in `text`, and all that could be a phone number if a cue said so."""
+    plain = _plain(text)
+    found = [*_emails(plain), *_ibans(plain), *_phones(plain, is_cued=True)]
+    return [each for each in _apart(found) if each.kind != "bad_iban"]
+
+
+def _plain(text: str) -> str:
+    """The text with every digit and full-width sign in ASCII, and each character in its place.
+
+    A letter of a script that has no spaces becomes a semicolon, since a value may touch it.
+    """
+    if text.isascii():
+        return text
+    narrow = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_NARROW))
+    return UNSPACED.sub(";", _DASH.sub("-", narrow))
+
+
+def _emails(text: str) -> Iterator[Literal]:
+    return (Literal(*each.span(), "email", each[0]) for each in _EMAIL.finditer(text))
+
+
+def _apart(found: list[Literal]) -> list[Literal]:
     kept: list[Literal] = []
     for each in sorted(found, key=lambda each: each.start):
         if not kept or kept[-1].end <= each.start:
@@ -149,13 +187,13 @@ def _leis(text: str) -> Iterator[Literal]:
         yield Literal(*found.span(), "lei" if _has_right_check_digits(code) else "bad_lei", code)
 
 
-def _phones(text: str) -> Iterator[Literal]:
-    for found in _DIGIT_GROUPS.finditer(text):
-        if 7 <= len(found[0]) <= 40 and _is_phone(found):
+def _phones(text: str, *, is_cued: bool = False) -> Iterator[Literal]:
+    for found in (_CUED_GROUPS if is_cued else _DIGIT_GROUPS).finditer(text):
+        if 7 <= len(found[0]) <= 40 and _is_phone(found, is_cued):
             yield Literal(*found.span(), "phone", " ".join(found[0].split()))
 
 
-def _is_phone(found: re.Match[str]) -> bool:
+def _is_phone(found: re.Match[str], is_cued: bool) -> bool:
     text, start = found.string, found.start()
     number = re.sub("[‑–]", "-", " ".join(found[0].removesuffix(found["extension"] or "").split()))
     digits = sum(map(str.isdigit, number))
@@ -165,7 +203,7 @@ def _is_phone(found: re.Match[str]) -> bool:
         or _GOES_ON.match(text, found.end())
     ):
         return False
-    if "+" in number and digits >= 9:
+    if is_cued or ("+" in number and digits >= 9):
         return True
     cues = list(_CUE.finditer(text, max(0, start - 48), start))
     if cues and _LABELS.fullmatch(text, cues[-1].end(), start):

@@ -1,0 +1,59 @@
+"""What little is read of languages other than English. `languages.toml` explains each field."""
+
+import re
+import tomllib
+from functools import cache
+from importlib import resources
+from typing import Literal
+
+import msgspec
+
+_NOTHING = "(?!)"
+Cue = Literal["says", "denies", "hedges", "i", "others", "places", "leads", "follows", "new"]
+
+
+class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One language's words, each field a regular expression."""
+
+    mine: str
+    email: str
+    phone: str
+    iban: str
+    new: str
+    follows: str
+    says: str
+    denies: str
+    hedges: str
+    i: str
+    kind: str = _NOTHING
+    link: str = _NOTHING
+    leads: str = _NOTHING
+    reach: str = _NOTHING
+    others: str = _NOTHING
+    places: str = _NOTHING
+    unspaced: bool = False
+    drops: bool = False
+
+    def whole(self, pattern: str) -> str:
+        """The pattern, kept to whole words if the language parts them."""
+        return f"(?:{pattern})" if self.unspaced else rf"(?<!\w)(?:{pattern})(?!\w)"
+
+    def find(self, text: str, *cues: Cue) -> re.Match[str] | None:
+        """The first word in the text that is of any of these kinds."""
+        pattern = self.whole("|".join(getattr(self, cue) for cue in cues))
+        return compiled(pattern).search(text)
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+@cache
+def text() -> str:
+    return (resources.files("claimledger.extract") / "languages.toml").read_text("utf-8")
+
+
+@cache
+def languages() -> dict[str, Language]:
+    return msgspec.convert(tomllib.loads(text()), dict[str, Language])
