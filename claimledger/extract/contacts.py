@@ -81,12 +81,20 @@ def _phrase(language: Language, kind: str) -> re.Pattern[str]:
     """The words that make a value of this kind the speaker's, at the end of a text."""
     gap = r"\s*" if language.unspaced else r"\s+"
     before = f"(?:(?:{language.kind}|{language.new}){gap})*"
-    after = f"(?:{_PUNCTUATION}*{language.whole(f'{language.kind}|{language.new}|{language.link}')})*"
+    after = (
+        f"(?:{_PUNCTUATION}*{language.whole(f'{language.kind}|{language.new}|{language.link}')})*"
+    )
     mine = f"(?P<mine>(?:{language.mine})\\s*){'?' * language.drops}"
-    noun = language.whole(getattr(language, kind)) if language.mine else f"(?:{getattr(language, kind)})"
+    noun = (
+        language.whole(getattr(language, kind))
+        if language.mine
+        else f"(?:{getattr(language, kind)})"
+    )
     reach = "(?!)" if kind == "iban" else language.reach
     edge = "" if language.unspaced else r"(?<!\w)"
-    return compiled(rf"{edge}(?=\S)(?:{mine}{before}{noun}{after}|(?P<reach>{reach})){_PUNCTUATION}*\Z")
+    return compiled(
+        rf"{edge}(?=\S)(?:{mine}{before}{noun}{after}|(?P<reach>{reach})){_PUNCTUATION}*\Z"
+    )
 
 
 def _is_asserted(language: Language, before: str, start: int, after: str) -> bool:

@@ -9,6 +9,13 @@ from typing import Literal
 import msgspec
 
 _NOTHING = "(?!)"
+_ENGLISH = re.compile(r"\b(?:I|(?i:the|my|and|of|we|has|have|for|with|she|it|our|are|this|that))\b")
+_SCRIPTS = {
+    "japanese": re.compile("[\u3041-\u30fa]"),
+    "korean": re.compile("[\uac00-\ud7af]"),
+    "chinese": re.compile("[\u4e00-\u9fff]"),
+    "thai": re.compile("[\u0e00-\u0e7f]"),
+}
 Cue = Literal["says", "denies", "hedges", "i", "others", "places", "leads", "follows", "new"]
 
 
@@ -57,3 +64,14 @@ def text() -> str:
 @cache
 def languages() -> dict[str, Language]:
     return msgspec.convert(tomllib.loads(text()), dict[str, Language])
+
+
+def languages_in(sentence: str) -> list[Language]:
+    """The languages that a sentence may be in. None for English, or for one that is not listed."""
+    if _ENGLISH.search(sentence):
+        return []
+    for name, script in _SCRIPTS.items():
+        # A few such letters after English words are a name.
+        if script.search(sentence) and not re.search("[a-z] [a-z]+ ", sentence):
+            return [languages()[name]]
+    return [it for it in languages().values() if it.find(sentence, "i", "denies", "hedges")]

@@ -43,11 +43,11 @@ def checked_rulebook(texts: tuple[PackText, ...]) -> Rulebook:
 class SourceExtraction(NamedTuple):
     """What was extracted from one source, by the rules and by the user's extractors.
 
-    `rows` has what each extractor returned, under its name and still unchecked.
+    `rows` has what each extractor returned, under its name and still unchecked, or how it failed.
     """
 
     by_rules: extract.RuleExtraction
-    rows: Mapping[str, Sequence[Row]]
+    rows: Mapping[str, Sequence[Row] | ExtractionError]
 
 
 class Pipeline(NamedTuple):
@@ -84,10 +84,12 @@ class Pipeline(NamedTuple):
         extraction: SourceExtraction,
         source: Source,
         defined: Callable[[str], Predicate | None],
+        faults: list[str] | None = None,
     ) -> list[Draft]:
         """The claims of an extraction, with the extractors' rows checked.
 
-        `defined` looks up the ledger's predicates, which say what type a value is.
+        `defined` looks up the ledger's predicates, which say what type a value is. An extractor's
+        failure or bad row raises `ExtractionError`, unless there are `faults` to add its cause to.
         """
 
         def predicate(name: str) -> Predicate:
@@ -95,7 +97,13 @@ class Pipeline(NamedTuple):
 
         drafts = list(extraction.by_rules.drafts)
         for name, rows in extraction.rows.items():
-            drafts += drafts_of(name, rows, source, self.zone, predicate)
+            for found in drafts_of(name, rows, source, self.zone, predicate):
+                if isinstance(found, Draft):
+                    drafts.append(found)
+                elif faults is None:
+                    raise found
+                else:
+                    faults.append(str(found))
         return list(map(source.identify_speaker, drafts))
 
 

@@ -1,7 +1,7 @@
 """Users' own extractors. What one finds is checked against the source before it is a claim."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import tzinfo
 from operator import index
 from typing import Any, Protocol
@@ -22,7 +22,7 @@ Row = Mapping[str, Any]
 _OWN_RULE = re.compile(r"([a-z][a-z0-9_-]{0,59})(?::.*)?", re.DOTALL)
 _FIELDS = """
     subject predicate value span quote rule valid_from valid_to seen_at negated modality qualifiers
-    confidence
+    confidence words
 """.split()
 
 
@@ -39,7 +39,8 @@ class Extractor(Protocol):
     def extract(self, document: Document, /) -> Iterable[Mapping[str, Any]]:
         """Mappings with the argument names of `Ledger.claim`, and each claim's `span`.
 
-        `document.text[start:end]` has to be whole words that contain the value.
+        `document.text[start:end]` has to be whole words that contain the value, or can be read as
+        it. If they cannot, `words` names those among them that the value stands for.
         """
 
 
@@ -83,43 +84,50 @@ def document_of(source: Source) -> Document:
     return Document(source.name, source.text or "", time, *details)
 
 
-def rows_from(extractor: Extractor, source: Source) -> list[Row]:
-    """What an extractor returns for a source, unchecked. Its failure is an `ExtractionError`."""
+def rows_from(extractor: Extractor, source: Source) -> list[Row] | ExtractionError:
+    """What an extractor returns for a source, unchecked, or else how it failed."""
     try:
         found = extractor.extract(document_of(source))
         # Copied, since an extractor may yield one mapping again and again.
         return [dict(row) if isinstance(row, Mapping) else row for row in found]
     except Exception as error:
-        raise ExtractionError(
+        failure = ExtractionError(
             f"extractor {extractor.name} failed on {source.name!r} "
-            f"({type(error).__name__}: {error}); nothing of it was written"
-        ) from error
+            f"({type(error).__name__}: {error}); none of its claims was written"
+        )
+        failure.__cause__ = error
+        return failure
 
 
 def drafts_of(
     name: str,
-    rows: Sequence[Row],
+    rows: Sequence[Row] | ExtractionError,
     source: Source,
     zone: tzinfo,
     predicates: Callable[[str], Predicate],
-) -> list[Draft]:
-    """The rows of the extractor `name` as claims. Raises `ExtractionError` at the first bad one."""
-    drafts = []
+) -> Iterator[Draft | ExtractionError]:
+    """The rows of the extractor `name` as claims, with an error in place of each bad one."""
+    # Imported here because the grammar is slow to load, and reads never need it.
+    from claimledger.extract.proposals.normalised import value_words
+
+    if isinstance(rows, ExtractionError):
+        yield rows
+        return
     for number, row in enumerate(rows, 1):
         try:
-            span, rule, call = _read_row(row, name, source)
+            (start, end), rule, call = _read_row(row, name, source)
             draft = read_call(call, zone, predicates).draft
+            value_words(draft.value, (source.text or "")[start:end], row.get("words"), source, zone)
         except InputError as error:
-            place = f"claim {number} of extractor {name} in {source.name!r}"
-            raise ExtractionError(f"{place}: {error}") from None
-        drafts.append(msgspec.structs.replace(draft, span=span, rule=rule))
-    return drafts
+            yield ExtractionError(f"claim {number} of extractor {name} in {source.name!r}: {error}")
+        else:
+            yield msgspec.structs.replace(draft, span=(start, end), rule=rule)
 
 
 def _read_row(row: object, name: str, source: Source) -> tuple[tuple[int, int], str, Row]:
     """Validate an extractor's row, and return its span, its rule name and its claim arguments.
 
-    The arguments are those of `Ledger.claim`, with `quote` and `source` filled in.
+    The arguments are those of `Ledger.claim`, with `source` filled in and no `quote`.
     """
     if not isinstance(row, Mapping):
         raise InputError(f"{shown(row)} is not a mapping; give subject, predicate, value and span")
@@ -127,10 +135,12 @@ def _read_row(row: object, name: str, source: Source) -> tuple[tuple[int, int], 
     fields, text = dict(row), source.text or ""
     start, end = _checked_span(fields.pop("span", None), text)
     quote, rule = text[start:end], fields.pop("rule", None)
-    if fields.get("quote") not in (None, quote):
+    if fields.pop("quote", None) not in (None, quote):
         raise InputError(f"the text at its span is {shown(quote)}, not its quote; mend the span")
     rule = name if rule is None else f"{name}:{check_text(rule, 'rule', limit=100)}"
-    return (start, end), rule, fields | {"quote": quote, "source": source.name}
+    fields.pop("words", None)
+    check_text(quote, "quote")
+    return (start, end), rule, fields | {"source": source.name}
 
 
 def _checked_span(span: Any, text: str) -> tuple[int, int]:

@@ -79,7 +79,7 @@ def read_call(
         confidence=100 if confidence is None else check_whole(confidence, "confidence", 0, 100),
     )
     quote = check_text(given["quote"], "quote") if "quote" in given else None
-    if quote and not _mentions(quote, draft.value, zone):
+    if quote and not mentions(quote, draft.value, zone):
         raise InputError(
             f"the quote does not contain the value {shown(draft.value.text)}; quote words that do"
         )
@@ -118,7 +118,7 @@ def _qualifiers(given: object) -> Mapping[str, str]:
     return FrozenMap(sorted(pairs)) if pairs else NO_QUALIFIERS
 
 
-def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
+def mentions(quote: str, value: Value, zone: tzinfo) -> bool:
     """Whether the quote contains the value as whole words, however spelt: "$5m" for
     "$5,000,000".
     """
@@ -138,7 +138,7 @@ def _mentions(quote: str, value: Value, zone: tzinfo) -> bool:
 
 
 # Not in the middle of a word or number: "$50" is no quote from "$500".
-WORD_EDGE = r"(?!(?<=[A-Za-z0-9])[A-Za-z0-9]|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
+WORD_EDGE = r"(?!(?<=[A-Za-z0-9])[A-Za-z0-9]|(?<=\d)\d|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 _EDGE = re.compile(WORD_EDGE)
 
 

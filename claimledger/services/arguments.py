@@ -136,6 +136,7 @@ class MemoryDetails(TypedDict, total=False):
 
 
 class ProposalDetails(TypedDict, total=False):
+    words: str | None
     valid_from: TimeLike | None
     valid_to: TimeLike | None
     seen_at: TimeLike | None

@@ -28,7 +28,7 @@ class Literal(typing.NamedTuple):
 
 _ROUGH: dict[AmountKind, _RoughKind] = {"money": "rough money", "percent": "rough percent"}
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
-UNSPACED = re.compile(
+_UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uff66-\uff9f]"
 )
@@ -129,15 +129,15 @@ def contact_literals(text: str) -> list[Literal]:
     return [each for each in _apart(found) if each.kind != "bad_iban"]
 
 
-def _plain(text: str) -> str:
-    """The text with every digit and full-width sign in ASCII, and each character in its place.
+def narrow(text: str) -> str:
+    """The text with every digit and full-width sign in ASCII, and each character in its place."""
+    digits = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_NARROW))
+    return _DASH.sub("-", digits)
 
-    A letter of a script that has no spaces becomes a semicolon, since a value may touch it.
-    """
-    if text.isascii():
-        return text
-    narrow = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_NARROW))
-    return UNSPACED.sub(";", _DASH.sub("-", narrow))
+
+def _plain(text: str) -> str:
+    """The `narrow` text, with a semicolon for each letter of a script that may touch a value."""
+    return text if text.isascii() else _UNSPACED.sub(";", narrow(text))
 
 
 def _emails(text: str) -> Iterator[Literal]:

@@ -16,6 +16,8 @@ from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.syntax.hedges import is_unproven
 from claimledger.extract.grammar.syntax.sentences import QUOTED, setting_at
 from claimledger.extract.grammar.syntax.units import Dropped
+from claimledger.extract.languages import languages_in
+from claimledger.extract.proposals import foreign
 from claimledger.extract.proposals.cues import CuedStance, cued_stance
 from claimledger.extract.proposals.mentions import VALUE, marked_units
 from claimledger.model.checks import shown
@@ -70,18 +72,37 @@ def check_support(
     has_value: Callable[[str], bool],
     zone: tzinfo,
     read: Sequence[Draft],
+    worded: str | None = None,
 ) -> None:
     """Raise `InputError`, saying what is lacking, unless the sentence bears out the claim.
 
-    The quote at `span` is known to have the value. `read` has the claims that the rules drew from
-    the same sentence.
+    The quote at `span` is known to have the value, or words that it is `worded` in. `read` has the
+    claims that the rules drew from the same sentence.
     """
     text = source.text or ""
     start, end = sentence_around(text, span)
     sentence = text[start:end]
-    _check_subject(draft.subject.name, source, start, _without_others(sentence, draft.value.text))
+    value = worded or draft.value.text
+    languages = languages_in(_phrase(value).sub(" ", sentence))
+    is_own = _is_speaker(draft.subject.name, source) and foreign.is_about_speaker(
+        _phrase(value).sub(" ", sentence), languages
+    )
+    if not is_own:
+        _check_subject(draft.subject.name, source, start, _without_others(sentence, value))
     ruled = _same_fact(draft, read)
-    _check_stance(draft, source, (start, end), span, has_value, ruled)
+    setting = setting_at(text, span[0])
+    if setting.is_unsaid:
+        raise InputError(
+            "the words are code, a comment or struck out, or are unticked, taken back or "
+            "part of a prompt; quote some that state it"
+        )
+    if languages:
+        foreign.check_stance(draft, sentence, _phrase(value), languages)
+    else:
+        _check_stance(draft, value, source, (start, end), span, has_value, ruled)
+    if draft.modality != "hedged" and (setting.is_reply or is_unproven(setting.heading)):
+        where = "in a quoted message" if setting.is_reply else f"under {shown(setting.heading)}"
+        raise InputError(f"the sentence stands {where}, which hedges it; use modality hedged")
     for name in ("valid_from", "valid_to", "seen_at"):
         time = getattr(draft, name)
         if time and not _is_dated(time, sentence, source, zone):
@@ -162,6 +183,7 @@ def _check_subject(name: str, source: Source, start: int, sentence: str) -> None
 
 def _check_stance(
     draft: Draft,
+    value: str,
     source: Source,
     around: Span,
     quoted: Span,
@@ -171,15 +193,10 @@ def _check_stance(
     """Raise `InputError` unless every mention of the value in the sentence bears the claim out."""
     text = source.text or ""
     start, end = max(around[0], quoted[0] - _REACH), min(around[1], quoted[1] + _REACH)
-    sentence, setting = text[start:end], setting_at(text, quoted[0])
-    if setting.is_unsaid:
-        raise InputError(
-            "the words are code, a comment or struck out, or are unticked, taken back or "
-            "part of a prompt; quote some that state it"
-        )
+    sentence = text[start:end]
     name = _phrase(" ".join(_words_of(draft.subject.name)))
     subjects = [found.span() for found in name.finditer(sentence)]
-    values = [found.span() for found in _phrase(draft.value.text).finditer(sentence)]
+    values = [found.span() for found in _phrase(value).finditer(sentence)]
     # "Leeds" in "Leeds United play in Leeds" is the value only once.
     values = [
         it for it in values if not any(a <= it[0] and it[1] <= b for a, b in subjects)
@@ -199,9 +216,6 @@ def _check_stance(
                 f"the sentence does not state it, for {why}; quote one that does"
             ) from None
         _check_mention(draft, cued, ruled)
-    if draft.modality != "hedged" and (setting.is_reply or is_unproven(setting.heading)):
-        where = "in a quoted message" if setting.is_reply else f"under {shown(setting.heading)}"
-        raise InputError(f"the sentence stands {where}, which hedges it; use modality hedged")
 
 
 def _respelt(sentence: str, has_value: Callable[[str], bool]) -> Iterator[Span]:
@@ -263,4 +277,6 @@ def _is_dated(time: Time, sentence: str, source: Source, zone: tzinfo) -> bool:
 
 def _phrase(text: str) -> re.Pattern[str]:
     spelling = r"\s+".join(map(re.escape, text.split()))
-    return re.compile(rf"(?<![a-z0-9À-ɏ]){spelling}(?![a-z0-9À-ɏ])", re.IGNORECASE)
+    # Words in a script that has no spaces may touch any letter or digit.
+    before, after = ("[a-z0-9À-ɏ]" if it < "\u0e00" else "(?!)" for it in (text[:1], text[-1:]))
+    return re.compile(rf"(?<!{before}){spelling}(?!{after})", re.IGNORECASE)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
+from msgspec.structs import replace
+
 import claimledger
 from claimledger.facade.ledger.base import Base
 from claimledger.model.checks import check_fields
@@ -20,7 +22,8 @@ from claimledger.services.arguments import (
     ProposalDetails,
 )
 from claimledger.services.ingest import workers
-from claimledger.services.memory import conversations, episodes, feedback, proposals
+from claimledger.services.memory import conversations, episodes, feedback
+from claimledger.services.memory import proposals as proposed
 
 
 class Memory(Base):
@@ -36,11 +39,14 @@ class Memory(Base):
         """Log the turns of a conversation, in one commit, stamped now unless they have a `time`.
 
         `messages` is one message or a list: mappings with a role and a content, a client's message
-        objects, or plain text from the user. Turns that are being sent again are skipped.
+        objects, or plain text from the user. Turns that are being sent again are skipped. If
+        one of the `extractors` fails or gives a bad claim, the rest is logged, and `notes` says why.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
-        runner = workers.ExtractionRunner(self._store, extractors)
-        return conversations.remember(self._store, runner, messages, given)
+        faults: list[str] = []
+        runner = workers.ExtractionRunner(self._store, extractors, faults=faults)
+        said = conversations.remember(self._store, runner, messages, given)
+        return replace(said, notes=(*said.notes, *faults))
 
     def context(
         self,
@@ -126,11 +132,26 @@ class Memory(Base):
         """Log a claim drawn from a `quote`. Raises `InputError` unless its sentence bears it out.
 
         That goes for the subject, the value, any denial or hedge, the dates and the qualifiers.
+        The value may be normalised: £42,000 for "42k". If the quote cannot be read so, give the
+        `words` in it that the value stands for.
         """
         check_fields(details, ProposalDetails.__annotations__)
         row = {"subject": subject, "predicate": predicate, "value": value}
         cited = {"source": source, "quote": quote}
-        return proposals.propose(self._store, {**row, **cited, **details}, recorded_at)
+        return proposed.propose(self._store, {**row, **cited, **details}, recorded_at)
+
+    def propose_many(
+        self,
+        proposals: Iterable[Mapping[str, object]],
+        *,
+        source: str | None = None,
+        recorded_at: TimeLike | None = None,
+    ) -> Write:
+        """`propose` each mapping of its arguments, in one write. `source` is for those with none.
+
+        The good ones are logged. Each that is refused is in `notes`, with its number and cause.
+        """
+        return proposed.propose_many(self._store, proposals, {"source": source}, recorded_at)
 
 
 def _checked(details: MemoryDetails) -> Mapping[str, object]:

@@ -68,10 +68,17 @@ class BatchExtraction:
     """The extraction of the sources that share a commit.
 
     With an executor it starts at once. Call `gather` before taking the write lock, and `follow` and
-    `drafts` under it.
+    `drafts` under it. `faults` is as for `Pipeline.drafts`.
     """
 
-    def __init__(self, pipeline: Pipeline, sources: Sequence[Source], executor: Executor | None):
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        sources: Sequence[Source],
+        executor: Executor | None,
+        faults: list[str] | None = None,
+    ) -> None:
+        self._faults = faults
         self.pipeline = pipeline
         self._sources = sources
         self._extractions: dict[str, SourceExtraction | ExtractionError] = {}
@@ -116,7 +123,8 @@ class BatchExtraction:
         extraction = self._extractions.get(source.id) or self.pipeline.run(source)
         if isinstance(extraction, ExtractionError):
             raise extraction
-        return self.pipeline.drafts(extraction, source, cache(partial(logged_predicate, prefix)))
+        defined = cache(partial(logged_predicate, prefix))
+        return self.pipeline.drafts(extraction, source, defined, self._faults)
 
     @property
     def rules(self) -> ExtractorBody:
@@ -143,10 +151,16 @@ class BatchExtraction:
 class ExtractionRunner:
     """Runs a ledger's rules and the caller's extractors on batches, ahead of their commits."""
 
-    def __init__(self, store: Store, extractors: object, executor: object = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        extractors: object,
+        executor: object = None,
+        faults: list[str] | None = None,
+    ) -> None:
         if executor is not None and not isinstance(executor, Executor):
             raise InputError(f"executor is {shown(executor)}; give a concurrent.futures.Executor")
-        self._store, self._executor = store, executor
+        self._store, self._executor, self._faults = store, executor, faults
         self._extractors = check_extractors(extractors, reserved=extract.identity().name)
 
     def pipeline(self, prefix: Prefix) -> Pipeline:
@@ -172,7 +186,9 @@ class ExtractionRunner:
             for batch in batches:
                 with self._store.reading() as prefix:
                     pipeline, sources = self.pipeline(prefix), wanted(prefix, batch)
-                waiting.append((batch, BatchExtraction(pipeline, sources, self._executor)))
+                waiting.append(
+                    (batch, BatchExtraction(pipeline, sources, self._executor, self._faults))
+                )
                 while waiting and is_due():
                     yield first()
             while waiting:
