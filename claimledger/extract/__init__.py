@@ -1,6 +1,7 @@
 """Bytes to text to claims, by rules that are data. Pure: no SQL and no clock.
 
 `readers` and `tables` read files. `rules` loads the packs, and `grammar` runs them on a text.
+`tool_results` reads a tool's JSON, and `contacts` a speaker's details in other `languages`.
 `pipeline` adds a ledger's own packs and extractors. `proposals` checks a caller's claim against its
 quote.
 """
@@ -52,10 +53,12 @@ def read(source: Source, zone: tzinfo, rules: Rulebook, explain: bool = False) -
     # Imported here because spaCy takes a second to load, and reads never need it.
     from claimledger.extract.contacts import own_contacts
     from claimledger.extract.grammar.engine import extract
+    from claimledger.extract.tool_results import about_user
 
     try:
         found = extract(source, zone, rules, explain)
-        return found._replace(drafts=[*found.drafts, *own_contacts(source, found.drafts)])
+        more = [*own_contacts(source, found.drafts), *about_user(source, rules)]
+        return found._replace(drafts=[*found.drafts, *more])
     except Exception as error:
         raise ExtractionError(
             f"the extractor failed on {source.name!r} ({type(error).__name__}: {error}); "

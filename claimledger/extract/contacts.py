@@ -52,18 +52,20 @@ def _drafts(source: Source, text: str, literal: Literal) -> Iterator[Draft]:
         return
     for name, language in languages().items():
         phrase = _phrase(language, literal.kind).search(before)
-        if phrase is None or not _is_asserted(language, before, phrase.start(), after):
+        if phrase is None or not _is_asserted(language, phrase, after):
             continue
         # With no "my", it is the speaker's only if nobody else has come up.
         is_bare = language.drops and not language.find(phrase[0], "i") and not phrase["mine"]
-        if is_bare and language.find(text[: literal.start], "others", "places"):
+        if is_bare and (
+            language.find(text, "others") or language.find(text[: literal.start], "places")
+        ):
             continue
         unquoted = _CLOSED_QUOTES.sub("", text[: literal.start])
         setting = setting_at(text, literal.start)
         if '"' in unquoted or _IN_QUOTES.search(unquoted) or setting.is_unsaid or setting.is_reply:
             return
         seen = source.time if source.time and not source.time.is_window else None
-        is_new = bool(seen and language.find(phrase[0], "new"))
+        is_new = bool(seen and (phrase["change"] or language.find(phrase[0], "new")))
         yield Draft(
             subject=Entity(source.speaker or ""),
             predicate=literal.kind,
@@ -79,30 +81,27 @@ def _drafts(source: Source, text: str, literal: Literal) -> Iterator[Draft]:
 @cache
 def _phrase(language: Language, kind: str) -> re.Pattern[str]:
     """The words that make a value of this kind the speaker's, at the end of a text."""
-    gap = r"\s*" if language.unspaced else r"\s+"
-    before = f"(?:(?:{language.kind}|{language.new}){gap})*"
-    after = (
-        f"(?:{_PUNCTUATION}*{language.whole(f'{language.kind}|{language.new}|{language.link}')})*"
-    )
-    mine = f"(?P<mine>(?:{language.mine})\\s*){'?' * language.drops}"
-    noun = (
-        language.whole(getattr(language, kind))
-        if language.mine
-        else f"(?:{getattr(language, kind)})"
-    )
-    reach = "(?!)" if kind == "iban" else language.reach
-    edge = "" if language.unspaced else r"(?<!\w)"
-    return compiled(
-        rf"{edge}(?=\S)(?:{mine}{before}{noun}{after}|(?P<reach>{reach})){_PUNCTUATION}*\Z"
-    )
+    gap, edge = (r"\s*", "") if language.unspaced else (r"\s+", r"(?<!\w)")
+    noun, adjective = f"(?:{getattr(language, kind)})", f"{language.kind}|{language.new}"
+    mine = rf"(?P<mine>(?:{language.mine})\s*){'?' * language.drops}"
+    linked = f"(?:{_PUNCTUATION}*{language.whole(f'{adjective}|{language.link}')})*"
+    ways = [
+        f"(?P<change>{language.changes.replace('NOUN', noun)})",
+        f"{mine}(?:(?:{adjective}){gap})*{language.whole(noun)}{linked}",
+        f"(?P<reach>{'(?!)' if kind == 'iban' else language.reach})",
+    ]
+    return compiled(rf"{edge}(?=\S)(?:{'|'.join(ways)}){_PUNCTUATION}*\Z")
 
 
-def _is_asserted(language: Language, before: str, start: int, after: str) -> bool:
-    """Whether the phrase at `start` opens a clause, which the value ends, and is simply stated."""
+def _is_asserted(language: Language, phrase: re.Match[str], after: str) -> bool:
+    """Whether the phrase opens a clause, which the value ends, and is simply stated."""
+    before, start = phrase.string, phrase.start()
     lead = _CLAUSE_END.split(before[:start])[-1].strip()
-    is_reach = bool(compiled(f"(?:{language.reach})").match(before, start))
+    # With a verb or a colon of its own, it is a clause whatever comes before.
+    has_verb = language.find(phrase[0], "link") or ":" in phrase[0]
+    is_clause = phrase["reach"] or phrase["change"] or (has_verb and not language.unspaced)
     leads = compiled(rf"{language.whole(language.leads)}\Z")
-    if any(map(str.isalnum, lead)) and not (is_reach or leads.search(lead)):
+    if any(map(str.isalnum, lead)) and not (is_clause or leads.search(lead)):
         return False
     rest = _CLAUSE_END.split(after)[0].lstrip(" \t>)）*")
     follows = compiled(language.whole(language.follows))
@@ -110,4 +109,4 @@ def _is_asserted(language: Language, before: str, start: int, after: str) -> boo
         return False
     own = rest if language.unspaced else rest[:0]
     is_reported = language.find(before[:start] + own, "says")
-    return not (is_reported or language.find(f"{lead} {own}", "denies", "hedges"))
+    return not (is_reported or language.find(f"{lead} {own}", "denies", "hedges", "others"))

@@ -16,7 +16,7 @@ _SCRIPTS = {
     "chinese": re.compile("[\u4e00-\u9fff]"),
     "thai": re.compile("[\u0e00-\u0e7f]"),
 }
-Cue = Literal["says", "denies", "hedges", "i", "others", "places", "leads", "follows", "new"]
+Cue = Literal["says", "denies", "hedges", "i", "others", "places", "leads", "link", "new"]
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +36,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     link: str = _NOTHING
     leads: str = _NOTHING
     reach: str = _NOTHING
+    changes: str = _NOTHING
     others: str = _NOTHING
     places: str = _NOTHING
     unspaced: bool = False

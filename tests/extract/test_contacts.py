@@ -19,7 +19,7 @@ Ich bin unter 0171-2345678 erreichbar. | phone 0171-2345678
 Rufen Sie mich bitte unter 0171 2345678 an. | phone 0171 2345678
 Meine IBAN ist DE89 3704 0044 0532 0130 00. | iban {IBAN}
 Bitte überweisen Sie das Geld auf mein Konto {IBAN}. | iban {IBAN}
-Meine E-Mail ist a@example.de und meine Nummer 0171 2345678. | email a@example.de; phone 0171 2345678
+Meine Mail ist a@example.de und meine Nummer 0171 2345678. | email a@example.de; phone 0171 2345678
 Meine Nummer ist 0171 2345678, die meiner Mutter ist 0172 7654321. | phone 0171 2345678
 Die Karte geht nicht. Meine Nummer ist 0171 2345678, können Sie anrufen? | phone 0171 2345678
 Mi correo electrónico es ana@example.es | email ana@example.es
@@ -36,6 +36,10 @@ Llámame al 612 34 56 78, por favor. | phone 612 34 56 78
 母の番号は03-1111-2222です。私の番号は090-1234-5678です。 | phone 090-1234-5678
 我的手机号是13812345678，邮箱是ana@example.cn。 | phone 13812345678; email ana@example.cn
 제 전화번호는 010-1234-5678입니다. | phone 010-1234-5678
+Meine Nummer hat sich geändert, sie ist jetzt 0171 2345678. | phone 0171 2345678
+Bitte ändern Sie meine Telefonnummer auf 0171 2345678. | phone 0171 2345678
+Buenos días mi correo es ana@example.es | email ana@example.es
+Quiero cambiar mi correo a ana@example.es | email ana@example.es
 Mon numéro de téléphone est le 06 12 34 56 78. | phone 06 12 34 56 78
 La mia email è ana@example.it | email ana@example.it
 O meu telemóvel é 912 345 678. | phone 912 345 678
@@ -83,6 +87,10 @@ No me llames al 612 345 678.
 「私の電話番号は090-1234-5678です」と書いてありました。
 我妈妈的电话是13812345678。
 银行的电话是95588123。
+Meine Mutter meint, meine Nummer ist 0171 2345678.
+No quiero cambiar mi correo a ana@example.es
+大家に払います。IBANは{IBAN}です。
+電話番号は03-1234-5678です。これは母の番号です。
 Le numéro de ma mère est le 06 12 34 56 78.
 """
 
@@ -108,5 +116,7 @@ def test_not_her_own(text):
 def test_a_new_number_succeeds_the_old_and_quotes_its_own_characters(ledger):
     ledger.remember("Meine Nummer ist 0171 2345678.", user="Ana Roe", time="2025-01-10")
     said = ledger.remember("私の新しい電話番号は０９０１２３４５６７８です。", user="Ana Roe")
-    assert [it.citation.quote for it in said.claims] == ["私の新しい電話番号は０９０１２３４５６７８"]
+    assert [it.citation.quote for it in said.claims] == [
+        "私の新しい電話番号は０９０１２３４５６７８"
+    ]
     assert [it.value for it in ledger.as_of().get("Ana Roe", "phone").values] == ["09012345678"]

@@ -1,8 +1,8 @@
 """Finds the words of a quote that a normalised value stands for: "42k" for £42,000.
 
 Amounts, dates, durations, times and contact details are read, and have to agree. For what cannot be
-read, such as "veggie" or "来週の金曜日", the caller has to name the words, and is trusted unless they
-are plainly something else.
+read, such as "veggie" or "来週の金曜日", the caller has to name the words, and is trusted unless
+they are plainly something else.
 """
 
 import re
@@ -88,11 +88,12 @@ def value_words(
         it.agrees for it in readings if it.span[0] < found.end() and found.start() < it.span[1]
     ]
     is_foreign = bool(languages_in(quote))
-    if any(there) or mentions(found[0], value, zone) and (not there or value.quantity is None):
+    if any(there) or (mentions(found[0], value, zone) and (not there or value.quantity is None)):
         return found[0]
     if there or not _may_mean(value, found[0], is_foreign):
         raise InputError(
-            f"the words {shown(found[0])} do not mean {shown(value.text)}; give the value that they do"
+            f"the words {shown(found[0])} do not mean {shown(value.text)}; "
+            "give the value that they do"
         )
     return found[0]
 
@@ -156,9 +157,10 @@ def _dates(value: Value, text: str, today: date | None, zone: tzinfo) -> Iterato
             continue
         # The value may be vaguer than the words, and more exact only if they are vague themselves.
         agrees = first <= begins and ends - timedelta(1) <= last
-        if period.vague and period.extent:
+        weekday = _NEXT_WEEKDAY.search(text[start:end])
+        if period.vague and period.extent and not weekday:
             agrees |= period.extent[0] <= first and last < period.extent[1]
-        if _NEXT_WEEKDAY.search(text[start:end]) and today:  # people differ on which one it is
+        if weekday and today:  # people differ on which one it is
             agrees |= (
                 first == last
                 and first.weekday() == begins.weekday()

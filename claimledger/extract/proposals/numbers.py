@@ -41,7 +41,7 @@ _LONGEST = 40
 
 
 class Numeral(NamedTuple):
-    """A number's place in a text. It has two `meanings` if, like "1.200", it can be read two ways."""
+    """A number's place in a text, and its `meanings`: two for the likes of "1.200"."""
 
     start: int
     end: int

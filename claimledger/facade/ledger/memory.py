@@ -40,7 +40,7 @@ class Memory(Base):
 
         `messages` is one message or a list: mappings with a role and a content, a client's message
         objects, or plain text from the user. Turns that are being sent again are skipped. If
-        one of the `extractors` fails or gives a bad claim, the rest is logged, and `notes` says why.
+        an extractor fails or gives a bad claim, the rest is logged, and `notes` says why.
         """
         given = {"thread": thread, "user": user, **_checked(details)}
         faults: list[str] = []

@@ -52,9 +52,9 @@ _OF_VALUES = Prepared(
 )
 
 
-def _reaching(table: Table, column: str) -> Select[Any]:
+def _reaching(table: Table, *columns: str) -> Select[Any]:
     """A query for the slot's rows that were open when the write began, and go on past `since`."""
-    return select(table.c[column]).where(
+    return select(*table.c[columns]).where(
         ours(table),
         table.c.subject_key == _KEY,
         table.c.predicate == _PREDICATE,
@@ -64,18 +64,20 @@ def _reaching(table: Table, column: str) -> Select[Any]:
     )
 
 
-_SHOWN = Prepared(_reaching(rectangles, "claim"))
+_SHOWN = Prepared(_reaching(rectangles, "claim", "valid_from"))
 _CONFLICT_STARTS = Prepared(_reaching(conflicts, "valid_from"))
 
 
 class Tail(NamedTuple):
     """A slot's timelines from the valid time `since` on.
 
-    The write has changed nothing at that instant or before it, and no conflict runs across it.
+    The write has changed nothing at that instant or before it, and no conflict runs across it. The
+    rectangles that do start no earlier than `first`.
     """
 
     timelines: list[Timeline]
     since: int
+    first: int
 
 
 def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Tail | None:
@@ -91,7 +93,8 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
         return None
     while (start := _first_conflict(prefix, key, since)) < since:
         since = start
-    numbers = {number for (number,) in prefix.fetch(_SHOWN, since=since, **key._asdict())}
+    held = prefix.fetch(_SHOWN, since=since, **key._asdict())
+    numbers = {number for number, _ in held}
     shown = claims_numbered(prefix, sorted(numbers))
     values = {value_key(claim.value) for claim in shown}
     if outline.any_judged and judged_among(prefix, {*subject, *values}):
@@ -126,7 +129,8 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
             and (holding.claim.entry in suspects or _earliest(holding.claim) >= since)
         ]
 
-    return Tail([line.holding_only(known(line.holdings)) for line in slot.timelines], since)
+    timelines = [line.holding_only(known(line.holdings)) for line in slot.timelines]
+    return Tail(timelines, since, min((start for _, start in held), default=since))
 
 
 def _first_conflict(prefix: Prefix, key: SlotKey, since: int) -> int:

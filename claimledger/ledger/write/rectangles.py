@@ -91,8 +91,13 @@ def _held(table: Table, *columns: str) -> Select[Any]:
 _SHAPES = _held(schema.rectangles, *Rectangle._fields, "known_from")
 _CONFLICTS = _held(schema.conflicts, *_StoredConflict._fields[1:], "known_from", "opened")
 _ALL_SHAPES, _ALL_CONFLICTS = Prepared(_SHAPES), Prepared(_CONFLICTS)
-_LATE_SHAPES = Prepared(_SHAPES.where(schema.rectangles.c.valid_to > bindparam("since")))
-_LATE_CONFLICTS = Prepared(_CONFLICTS.where(schema.conflicts.c.valid_to > bindparam("since")))
+_LATE_SHAPES = Prepared(
+    _SHAPES.where(
+        schema.rectangles.c.valid_from >= bindparam("first"),
+        schema.rectangles.c.valid_to > bindparam("since"),
+    )
+)
+_LATE_CONFLICTS = Prepared(_CONFLICTS.where(schema.conflicts.c.valid_from >= bindparam("since")))
 _ONE_SHAPE = Prepared(
     _SHAPES.where(
         *(schema.rectangles.c[name] == bindparam(name) for name in ("valid_from", "claim"))
@@ -195,7 +200,7 @@ def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
 def _refresh_tail(prefix: Prefix, key: SlotKey, tail: Tail) -> None:
     """Replace a slot's rows from the tail's start on. A rectangle across it keeps its own start."""
     names, name, since = [key.subject_key], key.predicate, tail.since
-    shapes = prefix.fetch_among(_LATE_SHAPES, names, predicate=name, since=since)
+    shapes = prefix.fetch_among(_LATE_SHAPES, names, predicate=name, since=since, first=tail.first)
     conflicts = prefix.fetch_among(_LATE_CONFLICTS, names, predicate=name, since=since)
     began = {(claim, negated): start for _, start, _, claim, negated, *_ in shapes if start < since}
     content = _Content.of_timelines(tail.timelines)

@@ -1,0 +1,47 @@
+"""Claims about the user from a tool's JSON result. Each cites its path, such as `$.customer.email`.
+
+`nodes` parses the JSON and keeps its places, `records` finds the objects that are about the user,
+and `fields` reads their keys by the packs' labels. `keys` has the words that all of them go by.
+"""
+
+from claimledger.algebra.readings import TOOL
+from claimledger.extract.grammar.patterns.compiler import compiled
+from claimledger.extract.rules.book import Rulebook
+from claimledger.extract.tool_results.fields import Labels, fields_of
+from claimledger.extract.tool_results.nodes import documents
+from claimledger.extract.tool_results.records import user_records
+from claimledger.model.claims import Draft
+from claimledger.model.names import name_key
+from claimledger.model.sources import Source
+from claimledger.results import Entity, FrozenMap
+
+
+def about_user(source: Source, rulebook: Rulebook) -> list[Draft]:
+    """The claims of a tool's result about the user in whose conversation it came."""
+    if source.user is None:
+        return []
+    text, user = source.text or "", Entity(source.user, source.user_id)
+    labels = Labels(rulebook, compiled(rulebook).labels)
+    seen = source.time if source.time and not source.time.is_window else None
+    tool = [(TOOL, source.title)] if source.title else []
+    drafts: dict[object, Draft] = {}
+    for record in user_records(documents(text), user, source.title or ""):
+        for field in fields_of(record, labels):
+            if field.value.type in ("entity", "text") and name_key(field.value.text) == name_key(
+                user.name
+            ):
+                continue
+            node = field.node
+            draft = Draft(
+                subject=user,
+                predicate=field.predicate,
+                value=field.value,
+                negated=field.negated,
+                seen_at=None if field.is_timeless else seen,
+                qualifiers=FrozenMap(tool),
+                rule=f"{field.predicate}.json",
+                span=(node.start, node.end),
+                cell=(text.count("\n", 0, node.start) + 1, node.path),
+            )
+            drafts.setdefault((field.predicate, field.value.key, field.negated), draft)
+    return sorted(drafts.values(), key=lambda draft: draft.span or (0, 0))

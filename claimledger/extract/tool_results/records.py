@@ -1,0 +1,198 @@
+"""Finds the objects in a tool's result that are about the user.
+
+An object that has a name is the user's if the name is. One that has none is the user's only if its
+key, or the tool's name, says so. Any word that is not known counts against it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from claimledger.extract.tool_results import keys
+from claimledger.extract.tool_results.keys import Words, singular, words_of
+from claimledger.extract.tool_results.nodes import Node
+from claimledger.model.names import name_key
+from claimledger.results import Entity
+
+# What the keys above an object say of it: that it is the user's own, a customer's, a section of the
+# user's record, nobody's, or another's.
+_Owner = Literal["self", "party", "section", "open", "other"]
+
+_NAMES = {"name", "fullname", "displayname", "legalname", "realname"}
+_FIRST = {"firstname", "givenname", "givennames", "forename", "first", "given"}
+_LAST = {"lastname", "familyname", "surname", "last", "family"}
+_IDENTIFIERS = {
+    "id",
+    "userid",
+    "customerid",
+    "clientid",
+    "username",
+    "login",
+    "sub",
+    "uid",
+    "email",
+}
+# Only a person's record has one of these.
+_PERSONAL = {"dateofbirth", "birthdate", "dob", "birthday", "customerid", "userid", "clientid"}
+_NEUTRAL = keys.WRAPPERS | keys.VERBS
+_FIELDS = frozenset(["address", "email", "phone", "number", "status", "plan", "balance", "iban"])
+_ANONYMOUS = "user"
+_PRODUCT = re.compile(r"(?i)\A\w*\s?(?:account|savings|saver|checking)\Z")
+
+
+class UserRecord(NamedTuple):
+    """An object about the user. If it `is_shared`, some of its keys are about something else."""
+
+    node: Node
+    is_shared: bool
+
+
+def user_records(documents: Sequence[Node], user: Entity, tool: str) -> list[UserRecord]:
+    """The objects that are about the user. None if there are namesakes among them."""
+    owner = _owner(tuple(it for it in words_of(tool) if it not in _FIELDS), "open")
+    if len(documents) > 1 and owner != "self":
+        owner = "other"
+    found = [record for each in documents for record in _records(each, user, owner)]
+    parents = [re.sub(r"\[\d+\]", "[]", record.node.path) for record in found]
+    return found if len(set(parents)) == len(parents) else []
+
+
+def _records(node: Node, user: Entity, owner: _Owner) -> Iterator[UserRecord]:
+    for item in node.items:
+        yield from _records(item, user, owner if len(node.items) == 1 else "other")
+    if not node.members or _has_failed(node):
+        return
+    name, is_by_role = name_in(node)
+    has_things = any(
+        it.text and not keys.THINGS.isdisjoint(it.key) and keys.PARTIES.isdisjoint(it.key)
+        for it in node.members
+    )
+    if name:
+        is_users = _is_named(name, user) or (_is_nameless(user) and _is_meant(node, user, owner))
+    else:
+        is_personal = owner == "open" and any("".join(it.key) in _PERSONAL for it in node.members)
+        is_users = (owner in ("self", "party", "section") or is_personal) and not _is_anothers(
+            node, user
+        )
+        # An order or a payee has the user's id too.
+        is_users |= owner != "other" and _has_identifier(node, user)
+    is_shared = has_things and (is_by_role or not name)
+    if is_users:
+        yield UserRecord(node, is_shared)
+    inherited: _Owner = "other" if (name or _is_anothers(node, user)) and not is_users else owner
+    for member in node.members:
+        if is_users and (name or owner not in ("self", "party")):
+            below: _Owner = "section" if _is_section(member.key) else "other"
+        else:
+            below = _owner(member.key, inherited)
+        if keys.UNSETTLED.isdisjoint(member.key):
+            yield from _records(
+                member, user, "other" if is_shared and below == "section" else below
+            )
+
+
+def _owner(words: Words, above: _Owner) -> _Owner:
+    telling = {singular(word) for word in words if word not in _NEUTRAL}
+    known = keys.SELF | keys.PARTIES | set(map(singular, keys.SECTIONS))
+    if above == "other" or not telling <= known:
+        return "other"
+    if "contacts" in words or words == ("bank",):
+        return "other"
+    if telling & keys.SELF or above == "self":
+        return "self"
+    if telling & keys.PARTIES or "account" in telling:
+        return "party"
+    return "other" if above == "open" and telling & {"contact", "bank"} else above
+
+
+def _is_section(key: Words) -> bool:
+    """Whether an object under this key, in a person's record, is about that same person."""
+    return (
+        bool(key)
+        and (keys.WRAPPERS | keys.SECTIONS | keys.PARTIES).issuperset(key)
+        and key != ("bank",)
+    )
+
+
+def name_in(node: Node) -> tuple[str | None, bool]:
+    """The name of whom or what an object is about, and whether a key such as "patient" gave it."""
+    texts = {"".join(it.key): it.text for it in node.members if it.text and it.text.strip()}
+    for member in node.members:
+        if (
+            member.key == ("name",)
+            and (inner := member.items[0] if member.items else member).members
+        ):
+            texts |= {
+                "".join(it.key): it.text or (it.items and it.items[0].text) or ""
+                for it in inner.members
+            }
+    parts = [texts[key] for listed in (_FIRST, _LAST) for key in texts if key in listed]
+    whole = next((texts[key] for key in texts if key in _NAMES or key == "full"), None)
+    if whole and _PRODUCT.search(whole):
+        whole = None
+    if parts or whole:
+        return " ".join(parts) if len(parts) > 1 or not whole else whole, False
+    for member in node.members:
+        role = set(member.key) - {"name", "full", "account", "first", "last"}
+        is_name = member.text and not re.search(r"[\d@_]|^(?:true|false)$", member.text)
+        is_role = role <= (keys.PARTIES - {"crm", "kyc", "profile"}) | {
+            "owner",
+            "contact",
+            "person",
+        }
+        if role and is_role and is_name:
+            return member.text, True
+    return None, False
+
+
+def _is_named(name: str, user: Entity) -> bool:
+    """Whether a name is the user's: "Roe, Ana" and "Ana M. Roe" are, and "Roe" is not."""
+    own, given = (name_key(it).replace(",", " ").split() for it in (user.name, name))
+    if min(len(own), len(given)) < 2:
+        return own[:1] == given[:1]
+    has_middle = (own[0], own[-1]) == (given[0], given[-1]) and 2 in (len(own), len(given))
+    return has_middle or sorted(own) == sorted(given)
+
+
+def _is_nameless(user: Entity) -> bool:
+    """Whether the host knows the user by no name, but as "user", "u-17" or the like."""
+    return user.name == _ANONYMOUS or bool(re.search(r"[\d@_]", user.name))
+
+
+def _is_meant(node: Node, user: Entity, owner: _Owner) -> bool:
+    is_assumed = owner == "self" or (owner == "party" and user.name == _ANONYMOUS)
+    return (is_assumed and "contact" not in node.key) or _has_identifier(node, user)
+
+
+def _has_identifier(node: Node, user: Entity) -> bool:
+    own = {user.name, user.id} - {None, _ANONYMOUS}
+    stated = (it for it in node.members if it.text in own and "".join(it.key) in _IDENTIFIERS)
+    # Anything may have the id 7.
+    return any(it.key != ("id",) or not str(it.text).isdigit() for it in stated)
+
+
+def _is_anothers(node: Node, user: Entity) -> bool:
+    """Whether an object with no name shows that it is not the user's, by its holder or its id."""
+    for member in node.members:
+        if member.members and set(member.key) <= keys.PARTIES | {"owner", "account"}:
+            name, _ = name_in(member)
+            if name and not (_is_named(name, user) or _is_nameless(user)):
+                return True
+    own = user.id or (user.name if _is_nameless(user) else "")
+    stated = [
+        it.text
+        for it in node.members
+        if it.text and "".join(it.key) in ("customerid", "userid", "clientid")
+    ]
+    # Ids of another shape are those of another system.
+    alike = [it for it in stated if re.sub(r"\d+", "0", it) == re.sub(r"\d+", "0", own)]
+    return bool(alike) and own not in alike
+
+
+def _has_failed(node: Node) -> bool:
+    said = {"".join(it.key): it.text or (it.members and "true") for it in node.members}
+    return (
+        any(said.get(key) not in (None, "false", ()) for key in ("error", "iserror"))
+        or any(said.get(key) == "false" for key in ("success", "ok", "found", "match", "valid"))
+        or str(said.get("status")).lower() in ("error", "failed", "not_found", "not found")
+    )
