@@ -78,9 +78,26 @@ def _resolve_1(
     if predicate.timeless:
         return [Holding(claim, claim.negated, ALL_TIME, ALL_TIME) for claim in stated]
     if predicate.sampled:
-        stated = list(map(sighted, stated))
-    elif predicate.cardinality == "one" and (plain := _one_after_another(stated)) is not None:
+        logged = {claim.entry: claim for claim in stated}
+        readings = _holdings(list(map(sighted, stated)), predicate, snapshots)
+        return [_as_logged(holding, logged) for holding in readings]
+    if predicate.cardinality == "one" and (plain := _one_after_another(stated)) is not None:
         return plain
+    return _holdings(stated, predicate, snapshots)
+
+
+def _as_logged(holding: Holding, logged: Mapping[int, CitedClaim]) -> Holding:
+    """The holding with its claims as the log has them, without the times that `sighted` gave."""
+    ending = holding.succession
+    if ending and ending.cause:
+        ending = msgspec.structs.replace(ending, cause=logged[ending.cause.entry])
+    claim = logged[holding.claim.entry]
+    return Holding(claim, holding.negated, holding.possible, holding.certain, ending)
+
+
+def _holdings(
+    stated: list[CitedClaim], predicate: Predicate, snapshots: Snapshots | None
+) -> list[Holding]:
     context = _Context(stated, predicate, snapshots or {})
     holdings = list(map(context.holding, stated))
     if context.has_ends:

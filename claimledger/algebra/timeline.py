@@ -21,6 +21,7 @@ from claimledger.algebra.conflicts import (
 )
 from claimledger.algebra.holdings import Holding, Snapshots, resolve
 from claimledger.algebra.identity import Node
+from claimledger.algebra.readings import sighted
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate
@@ -87,7 +88,7 @@ class Timeline:
         rulings: Iterable[LoggedRuling] = (),
     ) -> None:
         self.entity = entity
-        self.claims = sorted(claims, key=chronologically)
+        self.claims = sorted(claims, key=_by_reading if predicate.sampled else chronologically)
         self.version = version
         self.snapshots = snapshots
         live = [claim for claim in self.claims if claim.retraction is None]
@@ -249,6 +250,10 @@ def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
     """
     first = claim.valid_from or claim.seen_at or claim.valid_to
     return first.earliest if first else ALWAYS, claim.id, claim.entry
+
+
+def _by_reading(claim: CitedClaim) -> tuple[int, str, int]:
+    return chronologically(sighted(claim))
 
 
 def _by_family(holdings: Iterable[Holding]) -> dict[object, list[Holding]]:

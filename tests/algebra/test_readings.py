@@ -59,6 +59,7 @@ def test_statements_are_read_at_their_own_times_in_any_order(ledger):
     assert held(ledger) == ("supported", ["$1", "$2", "$3"])
     ledger.define("balance", sampled=True)
     assert held(ledger) == ("supported", ["$3"])
+    assert ledger.as_of().get("Ana Roe", "balance").values[0].claims[0].seen_at is None
     ledger.ingest("Closing $4", "wexo.txt", time="2024-03-04", extractors=[Balances()])
     assert held(ledger) == ("contested", ["$3", "$4"])
     ledger.verify()

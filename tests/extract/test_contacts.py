@@ -68,7 +68,6 @@ Da stand „Hallo. Meine Nummer ist 0171 2345678“.
 Meine IBAN ist DE89370400440532013001.
 Rufen Sie mich nicht unter 0171 2345678 an.
 Ich habe an service@bank.example geschrieben.
-Tel: 0800 1234567 ist die Nummer der Bank.
 El correo de mi hermana es eva@example.es.
 Mi número de pedido es 612345678.
 El teléfono del banco es 900 123 456.

@@ -10,7 +10,7 @@ from claimledger.english.lexicon import split
 from claimledger.errors import InputError
 from claimledger.extract.grammar.literals import contact_literals
 from claimledger.extract.grammar.patterns.shapes import Label
-from claimledger.extract.kinds import ANY, PERSON
+from claimledger.extract.kinds import ANY, PERSON, Kinds
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import PackedPredicate
 from claimledger.extract.tables.blanks import Blanks
@@ -50,9 +50,11 @@ _ONLY_PERSONAL = ("date_of_birth", "place_of_birth", "citizenship", "customer_id
 _CONTACTS = ("address", "residence", "phone", "email")
 _FIRMS = split("employment medical health bank banking subscription compliance screening")
 _FIRMS_NAME = [
-    (firm, *name) for firm in ("bank", "provider", "insurer") for name in ((), ("name",))
+    (firm, *name) for firm in ("bank", "company", "provider", "insurer") for name in ((), ("name",))
 ]
-_INNER = split("value name number address email phone text amount e formatted display label")
+# The member that has an object's value.
+_INNER = split("value name text amount formatted display label")
+_INNER_CONTACT = split("number address email phone e")
 _ADDRESS_PARTS = [
     split(listed)
     for listed in (
@@ -122,7 +124,8 @@ def fields_of(record: UserRecord, labels: Labels) -> Iterator[Field]:
     )
     for member in node.members:
         # Under "account", "status" is "account status".
-        named = labels.named(member.key) or labels.named((*node.key[-1:], *member.key))
+        joined = (*node.key[-1:], *member.key) if member.key != ("id",) else ()
+        named = labels.named(member.key) or labels.named(joined)
         if not named or (is_a_firms and named[0] in _CONTACTS):
             continue
         is_personal = named[0] in _ONLY_PERSONAL or not keys.PARTIES.isdisjoint(member.key)
@@ -166,11 +169,11 @@ def _is_in_use(node: Node) -> bool:
 
 
 def _value(node: Node, parent: Node, packed: PackedPredicate | None) -> tuple[Value, bool]:
-    """A node's value, and whether it is a denial. Raises `InputError` if it is of the wrong form."""
+    """A node's value, and whether it is a denial. Raises `InputError` if its form is wrong."""
     kinds = packed.value_kinds if packed else frozenset()
     if packed and packed.flag and node.text in ("true", "false"):
         return typed_value("text", packed.flag), node.text == "false"
-    text = _address(node) if "address" in kinds and node.members else _text(node)
+    text = _address(node) if "address" in kinds and node.members else _text(node, kinds)
     text = " ".join(check_text(text, "value", limit=_LONGEST_VALUE).split())
     if _MASKED.search(text) or not Blanks().of_values([text, "other"])[0]:
         raise InputError("it is a placeholder")
@@ -205,9 +208,10 @@ def _value(node: Node, parent: Node, packed: PackedPredicate | None) -> tuple[Va
     return typed_value(packed.value_type, text), False
 
 
-def _text(node: Node) -> str | None:
+def _text(node: Node, kinds: Kinds) -> str | None:
     """A scalar's text, or that of the member which holds an object's value."""
-    inner = [it for it in node.members if it.text and it.key and _INNER.issuperset(it.key)]
+    names = _INNER if kinds.isdisjoint(_CONTACTS) else _INNER | _INNER_CONTACT
+    inner = [it for it in node.members if it.text and it.key and names.issuperset(it.key)]
     inner.sort(key=lambda it: it.key == ("label",))
     return (name_in(node)[0] if not inner else inner[0].text) if node.members else node.text
 

@@ -37,13 +37,23 @@ VERBS = split(
     check verify v
     """
 )
-# Something with an address or a number of its own. A flat record that has one is not all the user's.
+# Something with an address or a number of its own. A record with one is not all the user's.
 THINGS = split(
     """
     branch store shop office clinic hospital hotel restaurant venue merchant vendor supplier seller
     payee recipient beneficiary order shipment delivery courier carrier driver appointment booking
     reservation ticket transaction payment invoice product sku hours opening website department
-    agent doctor relationship relation latitude lat temperature forecast swift
+    agent doctor latitude lat temperature forecast swift
+    """
+)
+# These show that a record is about someone or something else.
+RELATIONS = split("relation relationship species breed employee dependant dependent")
+# Under one of these, words with capitals are not the name of whom a record is about.
+UNNAMING = split(
+    """
+    employer company bank provider insurer branch plan tier product title occupation job address
+    street line city town county state region country birth birthplace nationality residence type
+    status language condition conditions medication medications allergy allergies diet method
     """
 )
 # A value under one of these is not known to hold now.

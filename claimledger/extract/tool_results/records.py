@@ -37,6 +37,7 @@ _PERSONAL = {"dateofbirth", "birthdate", "dob", "birthday", "customerid", "useri
 _NEUTRAL = keys.WRAPPERS | keys.VERBS
 _FIELDS = frozenset(["address", "email", "phone", "number", "status", "plan", "balance", "iban"])
 _ANONYMOUS = "user"
+_PERSON = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[ -][A-ZÀ-Þ][a-zß-ÿ]+){1,3}")
 _PRODUCT = re.compile(r"(?i)\A\w*\s?(?:account|savings|saver|checking)\Z")
 
 
@@ -71,6 +72,7 @@ def _records(node: Node, user: Entity, owner: _Owner) -> Iterator[UserRecord]:
         is_users = _is_named(name, user) or (_is_nameless(user) and _is_meant(node, user, owner))
     else:
         is_personal = owner == "open" and any("".join(it.key) in _PERSONAL for it in node.members)
+        is_personal |= owner == "open" and _is_named(" ".join(_mailbox(node)), user)
         is_users = (owner in ("self", "party", "section") or is_personal) and not _is_anothers(
             node, user
         )
@@ -102,7 +104,8 @@ def _owner(words: Words, above: _Owner) -> _Owner:
         return "self"
     if telling & keys.PARTIES or "account" in telling:
         return "party"
-    return "other" if above == "open" and telling & {"contact", "bank"} else above
+    # "Contact" is a person, and "contact details" are anyone's.
+    return "other" if above == "open" and words[-1:] == ("contact",) else above
 
 
 def _is_section(key: Words) -> bool:
@@ -174,10 +177,20 @@ def _has_identifier(node: Node, user: Entity) -> bool:
 def _is_anothers(node: Node, user: Entity) -> bool:
     """Whether an object with no name shows that it is not the user's, by its holder or its id."""
     for member in node.members:
+        text = member.text or ""
+        if text and not keys.RELATIONS.isdisjoint(member.key):
+            return True
+        is_name = _PERSON.fullmatch(text) and keys.UNNAMING.isdisjoint(member.key)
+        if is_name and not _is_named(text, user):
+            return True
         if member.members and set(member.key) <= keys.PARTIES | {"owner", "account"}:
             name, _ = name_in(member)
             if name and not (_is_named(name, user) or _is_nameless(user)):
                 return True
+    mailbox, names = _mailbox(node), name_key(user.name).split()
+    is_unlike = not any(part[:3] == name[:3] for part in mailbox for name in names)
+    if len(mailbox) == 2 and min(map(len, mailbox)) > 2 and is_unlike and not _is_nameless(user):
+        return True
     own = user.id or (user.name if _is_nameless(user) else "")
     stated = [
         it.text
@@ -187,6 +200,14 @@ def _is_anothers(node: Node, user: Entity) -> bool:
     # Ids of another shape are those of another system.
     alike = [it for it in stated if re.sub(r"\d+", "0", it) == re.sub(r"\d+", "0", own)]
     return bool(alike) and own not in alike
+
+
+def _mailbox(node: Node) -> list[str]:
+    """The words before the @ of an object's own e-mail address: "ana" and "roe"."""
+    for member in node.members:
+        if "".join(member.key) in ("email", "emailaddress") and member.text:
+            return re.findall("[a-z]+", member.text.lower().partition("@")[0])
+    return []
 
 
 def _has_failed(node: Node) -> bool:

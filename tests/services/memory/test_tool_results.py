@@ -10,26 +10,108 @@ EMAIL = {"email": "ana@example.com"}
 HERS = ["email ana@example.com"]
 ANA, TOR = {"name": "Ana Roe"}, {"name": "Tor Aasen", "email": "tor@example.com"}
 CASES = [
-    ("get_customer", ANA | EMAIL | {"dateOfBirth": "1984-03-02T00:00:00Z"}, [*HERS, "date_of_birth 1984-03-02"]),
+    (
+        "get_customer",
+        ANA | EMAIL | {"dateOfBirth": "1984-03-02T00:00:00Z"},
+        [*HERS, "date_of_birth 1984-03-02"],
+    ),
     ("search", {"results": [TOR, {"first_name": "Ana", "last_name": "Roe"} | EMAIL]}, HERS),
     ("x", {"name": {"first": "Ana", "last": "Roe"}, "contactInfo": EMAIL}, HERS),
     ("x", {"FULL_NAME": "ROE, Ana", "E-Mail": "ana@example.com"}, HERS),
-    ("getUserProfile", {"mobile_phone": "07700 900123", "DOB": "2 March 1984"}, ["phone 07700 900123", "date_of_birth 1984-03-02"]),
+    (
+        "getUserProfile",
+        {"mobile_phone": "07700 900123", "DOB": "2 March 1984"},
+        ["phone 07700 900123", "date_of_birth 1984-03-02"],
+    ),
     ("lookup", {"data": {"customer": EMAIL}}, HERS),
     (None, EMAIL | {"date_of_birth": None}, HERS),
     ("crm_lookup", {"content": [{"type": "text", "text": json.dumps({"é": "😀"} | EMAIL)}]}, HERS),
-    ("x", ANA | {"address": {"line1": "4 Quay Street", "line2": None, "city": "Leeds", "postcode": "LS1 4AB"}}, ["address 4 Quay Street, Leeds, LS1 4AB", "residence Leeds"]),
-    ("x", ANA | {"phones": [{"type": "mobile", "number": "+44 7700 900123"}, {"type": "emergency", "number": "07700 900999"}]}, ["phone +44 7700 900123"]),
-    ("x", ANA | {"employer": {"name": "Tarn Ltd", "phone": "0113 496 0000"}, "jobTitle": "Nurse", "title": "Ms", "role": "admin"}, ["employer Tarn Ltd", "job_title Nurse"]),
-    ("x", ANA | {"account": {"status": "FROZEN", "iban": "DE89370400440532013000", "balance": 12.5, "currency": "eur"}}, ["account_status frozen", "iban DE89370400440532013000", "balance EUR 12.5"]),
-    ("x", ANA | {"isPep": False, "customerId": "C-1042"}, ["not politically_exposed PEP", "customer_id C-1042"]),
+    (
+        "x",
+        ANA
+        | {
+            "address": {
+                "line1": "4 Quay Street",
+                "line2": None,
+                "city": "Leeds",
+                "postcode": "LS1 4AB",
+            }
+        },
+        ["address 4 Quay Street, Leeds, LS1 4AB", "residence Leeds"],
+    ),
+    (
+        "x",
+        ANA
+        | {
+            "phones": [
+                {"type": "mobile", "number": "+44 7700 900123"},
+                {"type": "emergency", "number": "07700 900999"},
+            ]
+        },
+        ["phone +44 7700 900123"],
+    ),
+    (
+        "x",
+        ANA
+        | {
+            "employer": {"name": "Tarn Ltd", "phone": "0113 496 0000"},
+            "jobTitle": "Nurse",
+            "title": "Ms",
+            "role": "admin",
+        },
+        ["employer Tarn Ltd", "job_title Nurse"],
+    ),
+    (
+        "x",
+        ANA
+        | {
+            "account": {
+                "status": "FROZEN",
+                "iban": "DE89370400440532013000",
+                "balance": 12.5,
+                "currency": "eur",
+            }
+        },
+        ["account_status frozen", "iban DE89370400440532013000", "balance EUR 12.5"],
+    ),
+    (
+        "x",
+        ANA | {"isPep": False, "customerId": "C-1042"},
+        ["not politically_exposed PEP", "customer_id C-1042"],
+    ),
     ("x", ANA | {"spouse": TOR, "emergencyContact": TOR, "contact": TOR}, ["spouse Tor Aasen"]),
-    ("get_order", {"orderId": 7, "customerName": "Ana Roe", "customerEmail": "ana@example.com", "phone": "0800 123 4567"}, HERS),
+    (
+        "get_order",
+        {
+            "orderId": 7,
+            "customerName": "Ana Roe",
+            "customerEmail": "ana@example.com",
+            "phone": "0800 123 4567",
+        },
+        HERS,
+    ),
     ("get_customer", {"data": {"customer": ANA | EMAIL}}, HERS),
-    ("x", ANA | {"employment": {"employer": "Tarn Ltd", "phone": "0113 496 0000"}}, ["employer Tarn Ltd"]),
-    ("get_account", {"name": "Current account", "bank": "Tarn", "phone": "0113 496 0000", "balance": 5}, ["balance 5"]),
-    ("get_customer", {"address": {"type": "shipping", "street": "1 High Street", "city": "York"}}, []),
+    (
+        "x",
+        ANA | {"employment": {"employer": "Tarn Ltd", "phone": "0113 496 0000"}},
+        ["employer Tarn Ltd"],
+    ),
+    (
+        "get_account",
+        {"name": "Current account", "bank": "Tarn", "phone": "0113 496 0000", "balance": 5},
+        ["balance 5"],
+    ),
+    (
+        "get_customer",
+        {"address": {"type": "shipping", "street": "1 High Street", "city": "York"}},
+        [],
+    ),
     ("get_customer", {"data": TOR}, []),
+    ("get_contact_details", EMAIL, HERS),
+    ("get_account", {"company": "Tarn Ltd", "email": "ap@tarn.example"}, []),
+    ("lookup", {"nombre": "Tor Aasen", "dob": "1980-01-01"}, []),
+    ("get_customer", {"email": "tor.aasen@example.com"}, []),
+    ("get_member", {"relation": "spouse", "dob": "1980-01-01"}, []),
     ("get_customer", TOR, []),
     ("get_customer", {"name": "Tor Roe"} | EMAIL, []),
     ("get_customer", {"name": "Ana Lund"} | EMAIL, []),
@@ -43,9 +125,35 @@ CASES = [
     ("get_customer_support", EMAIL, []),
     ("get_payee", {"iban": "DE89370400440532013000", "customer_id": "C-1"}, []),
     (None, {"phone": "0113 496 0000"}, []),
-    ("x", ANA | {"branch": {"phone": "0113 496 0000"}, "previousAddress": "1 High Street", "managerEmail": "m@example.com"}, []),
-    ("x", ANA | {"email": "a***@example.com", "phone": "N/A", "employer": "", "dob": "0001-01-01", "address": {"line1": "unknown"}, "jobTitle": None, "nationality": "-"}, []),
-    ("x", ANA | {"dob": "03/04/1984", "email": 7, "iban": "DE00", "employer": 17, "phone": True}, []),
+    (
+        "x",
+        ANA
+        | {
+            "branch": {"phone": "0113 496 0000"},
+            "previousAddress": "1 High Street",
+            "managerEmail": "m@example.com",
+        },
+        [],
+    ),
+    (
+        "x",
+        ANA
+        | {
+            "email": "a***@example.com",
+            "phone": "N/A",
+            "employer": "",
+            "dob": "0001-01-01",
+            "address": {"line1": "unknown"},
+            "jobTitle": None,
+            "nationality": "-",
+        },
+        [],
+    ),
+    (
+        "x",
+        ANA | {"dob": "03/04/1984", "email": 7, "iban": "DE00", "employer": 17, "phone": True},
+        [],
+    ),
     ("x", {"request": ANA | EMAIL}, []),
 ]
 
@@ -96,10 +204,22 @@ TEXT = json.dumps(ANA | EMAIL)
         {"role": "tool", "tool_call_id": "1", "content": ANA | EMAIL},
         {"role": "tool", "content": f"Found:\n```json\n{TEXT}\n```"},
         {"type": "function_call_output", "call_id": "1", "output": TEXT},
-        {"role": "user", "content": [{"type": "tool_result", "content": [{"type": "text", "text": TEXT}]}]},
-        {"role": "user", "parts": [{"function_response": {"name": "f", "response": {"result": ANA | EMAIL}}}]},
-        {"role": "user", "content": [{"toolResult": {"toolUseId": "1", "content": [{"json": ANA | EMAIL}]}}]},
-        {"kind": "request", "parts": [{"part_kind": "tool-return", "tool_name": "f", "content": ANA | EMAIL}]},
+        {
+            "role": "user",
+            "content": [{"type": "tool_result", "content": [{"type": "text", "text": TEXT}]}],
+        },
+        {
+            "role": "user",
+            "parts": [{"function_response": {"name": "f", "response": {"result": ANA | EMAIL}}}],
+        },
+        {
+            "role": "user",
+            "content": [{"toolResult": {"toolUseId": "1", "content": [{"json": ANA | EMAIL}]}}],
+        },
+        {
+            "kind": "request",
+            "parts": [{"part_kind": "tool-return", "tool_name": "f", "content": ANA | EMAIL}],
+        },
     ],
 )
 def test_any_providers_shape(ledger, message):
@@ -143,3 +263,9 @@ def test_one_tool_is_one_voice_in_every_thread(ledger):
 )
 def test_a_user_who_is_known_by_an_id_or_not_at_all(ledger, user, tool, content, expected):
     assert remembered(ledger, result(tool, content), user) == expected
+
+
+def test_erasing_the_user_takes_results_that_gave_no_claim(ledger):
+    remembered(ledger, [result("get_weather", {"city": "Leeds"}), result("get_profile", EMAIL)])
+    assert len(ledger.erase(entity="Ana Roe", reason="asked").sources) == 2
+    ledger.verify()

@@ -93,7 +93,9 @@ def version_needed(body: Body | None) -> int:
         body.extracted_only or body.with_extracted or body.sampled
     ):
         return SECOND
-    return SECOND if isinstance(body, SourceBody) and body.about is not None else FIRST
+    if isinstance(body, SourceBody) and {body.about, body.asked, body.user, body.user_id} != {None}:
+        return SECOND
+    return FIRST
 
 
 def kind_of(body: Body) -> str:
