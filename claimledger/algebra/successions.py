@@ -10,11 +10,11 @@ need to load the claims.
 from collections.abc import Sequence
 
 from claimledger.model.predicates import Predicate
-from claimledger.model.time import FOREVER
+from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.model.values import TEMPORAL_TYPES
 
 # One claim: the earliest and latest instants of its start, its entry, its value's family, and its
-# trust. One of the instants is None if the claim says more than that its value began.
+# trust. One is None, or the first `ALWAYS`, if the claim says more than that its value began.
 Term = tuple[int | None, int | None, int, object, int]
 # The fields of a `Rectangle`. Both are plain tuples, since a bulk write makes one for each claim.
 RectangleFields = tuple[int, int, int, bool, bool, str]
@@ -42,7 +42,9 @@ def rectangles_of(terms: Sequence[Term]) -> list[RectangleFields] | None:
     certain_to = possible_to = FOREVER
     next_family, shared_trust = None, terms[0][-1]
     for earliest, latest, claim, family, trust in reversed(terms):
-        if earliest is None or latest is None or trust != shared_trust or family == next_family:
+        if earliest is None or earliest == ALWAYS or latest is None:
+            return None
+        if trust != shared_trust or family == next_family:
             return None
         if latest < certain_to:
             shapes.append((latest, certain_to, claim, False, True, "supported"))

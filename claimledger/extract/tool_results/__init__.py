@@ -12,6 +12,7 @@ from claimledger.extract.tool_results.nodes import documents
 from claimledger.extract.tool_results.records import user_records
 from claimledger.model.claims import Draft
 from claimledger.model.names import name_key
+from claimledger.model.reserved import ATTRIBUTE, BUILT_IN
 from claimledger.model.sources import Source
 from claimledger.results import Entity, FrozenMap
 
@@ -39,9 +40,15 @@ def about_user(source: Source, rulebook: Rulebook) -> list[Draft]:
                 negated=field.negated,
                 seen_at=None if field.is_timeless else seen,
                 qualifiers=FrozenMap(tool),
-                rule=f"{field.predicate}.json",
+                rule=_rule(field.predicate, rulebook),
                 span=(node.start, node.end),
                 cell=(text.count("\n", 0, node.start) + 1, node.path),
             )
             drafts.setdefault((field.predicate, field.value.key, field.negated), draft)
     return sorted(drafts.values(), key=lambda draft: draft.span or (0, 0))
+
+
+def _rule(predicate: str, rulebook: Rulebook) -> str:
+    if predicate not in rulebook.predicates:
+        return f"{ATTRIBUTE}json"
+    return f"{BUILT_IN * rulebook.is_unreserved(predicate)}{predicate}.json"

@@ -144,8 +144,8 @@ claims = _table(
     # Only for an assertion about an unmarked name that is placed in time by its stated start: the
     # earliest instant of that start, and if it states no end, the latest. But a duration, a time of
     # day, an update or a claim that `algebra.cohorts` may set aside `starts` at `ALWAYS`: it bears
-    # on the rest of its slot, whatever its dates. From format 2, any other claim with no end
-    # `settles` at its last time, or else at `ALWAYS`.
+    # on the rest of its slot, whatever its dates. From format 2, an attribute or a claim with no
+    # `starts`, if it has no end, `settles` at its last time, or else at `ALWAYS`.
     Column("starts", BigInteger),
     Column("settles", BigInteger),
     Column("retracted", BigInteger),

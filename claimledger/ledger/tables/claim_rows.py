@@ -23,7 +23,7 @@ from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.judgements import judged_among
 from claimledger.model.formats import FIRST
 from claimledger.model.names import key_and_sex
-from claimledger.model.reserved import is_unreserved_extraction
+from claimledger.model.reserved import is_attribute, is_unreserved_extraction
 from claimledger.model.time import ALWAYS, decode_time
 from claimledger.model.values import TEMPORAL_TYPES, typed_value
 from claimledger.results import ValueType
@@ -75,15 +75,16 @@ def index_claims(
         bears_on_all = version > FIRST and (is_update or is_unreserved_extraction(body.rule))
         if bears_on_all or body.value_type in TEMPORAL_TYPES:
             starts = ALWAYS
+            if is_attribute(body.rule) and not is_update and body.value_type not in TEMPORAL_TYPES:
+                settles = _last_time(body)
         elif is_plain and body.valid_from and not body.seen_at:
             start = decode_time(body.valid_from)
             if not body.valid_to:
                 starts, settles = start.earliest, start.latest
             elif start.earliest <= decode_time(body.valid_to).earliest:
                 starts = start.earliest
-        elif version > FIRST and not body.valid_to:
-            last = body.seen_at or body.valid_from
-            settles = decode_time(last).latest if last else ALWAYS
+        elif version > FIRST:
+            settles = _last_time(body)
         value = _value_key(body.value_type, body.value, version)
         place = (ledger_id, number, ids[number], body.source, write, subject_key)
         rows.append(
@@ -95,6 +96,13 @@ def index_claims(
             marked_names.append(subject_key)
     prefix.load(claims, rows)
     return IndexedClaims(slots, marked_names)
+
+
+def _last_time(body: ClaimBody) -> int | None:
+    if body.valid_to:
+        return None
+    last = body.seen_at or body.valid_from
+    return decode_time(last).latest if last else ALWAYS
 
 
 @lru_cache(maxsize=16_384)

@@ -27,8 +27,9 @@ from claimledger.ledger.tables.slots import Outline, read_slots
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
+from claimledger.model.reserved import BUILT_IN
 from claimledger.model.time import ALWAYS, DAY, FOREVER, Interval
-from claimledger.model.values import TEMPORAL_TYPES, can_be_read_as
+from claimledger.model.values import TEMPORAL_TYPES
 
 _KEY, _PREDICATE = bindparam("subject_key", type_=Text), bindparam("predicate", type_=Text)
 _SINCE = bindparam("since", type_=BigInteger)
@@ -46,6 +47,12 @@ _RECENT = select(claims.c.number).where(
     func.coalesce(_LAST_TIME, FOREVER) >= _SINCE,
 )
 _IN_SLOT = Prepared(_RECENT.where(claims.c.predicate == _PREDICATE))
+_BEARING = Prepared(
+    select(claims.c.number)
+    .where(indexed(claims), live(claims), claims.c.subject_key == _KEY)
+    .where(claims.c.predicate == _PREDICATE, claims.c.starts == ALWAYS)
+    .limit(1)
+)
 # The predicate is only a filter here, so that the query keeps to the index by value.
 _OF_VALUES = Prepared(
     _RECENT.where(claims.c.value_key.in_(AMONG), claims.c.predicate.concat("") == _PREDICATE)
@@ -86,6 +93,11 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
     if predicate.unique or predicate.extracted_only or not have_same_rules(prefix.version, FIRST):
         return None
     if outline.any_ruled and read_rulings(prefix, predicate.name, subject):
+        return None
+    # Under such a predicate, a caller's first claim sets aside attributes of any age.
+    if not (predicate.excludes or predicate.with_extracted) and prefix.fetch(
+        _BEARING, **key._asdict()
+    ):
         return None
     new = claims_numbered(prefix, added)
     since = min(map(_earliest, new), default=ALWAYS) - 1
@@ -153,10 +165,10 @@ def _stands_alone(claim: CitedClaim, predicate: Predicate) -> bool:
     """Whether a claim is weighed without looking back at readings that are over."""
     value = claim.value
     reaches_back = claim.valid_to and not (claim.valid_from or claim.seen_at)
-    is_mistyped = predicate.value_type and not can_be_read_as(value, predicate.value_type)
+    may_give_way = (claim.rule or "").startswith(BUILT_IN) and not predicate.with_extracted
     # A duration has many spellings, which the index files apart.
     is_respelt = value.type in TEMPORAL_TYPES or value.key[0] != value.type
-    return not (reaches_back or is_mistyped or is_respelt or value.broader or claim.in_snapshot)
+    return not (reaches_back or may_give_way or is_respelt or value.broader or claim.in_snapshot)
 
 
 def _clipped(holding: Holding, since: int) -> Holding:

@@ -269,3 +269,10 @@ def test_erasing_the_user_takes_results_that_gave_no_claim(ledger):
     remembered(ledger, [result("get_weather", {"city": "Leeds"}), result("get_profile", EMAIL)])
     assert len(ledger.erase(entity="Ana Roe", reason="asked").sources) == 2
     ledger.verify()
+
+
+def test_a_result_leaves_a_callers_own_predicate_alone(ledger):
+    ledger.define("plan")
+    ledger.claim("Ana Roe", "plan", "Retire early", source="adviser")
+    assert remembered(ledger, result("get_account", {"plan": "Gold"})) == ["plan Gold"]
+    assert [it.value for it in ledger.as_of().get("Ana Roe", "plan").values] == ["Retire early"]
