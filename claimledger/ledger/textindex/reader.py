@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -150,7 +151,7 @@ class Index:
         self.passages = int(np.count_nonzero(self.live))
         self._segments = [each for each in segments_of(total) if each.first < self.size]
         self._firsts = np.array([*(each.first for each in self._segments), whole.packed])
-        self._pieces: dict[int, list[bytes]] = {}
+        self._pieces: dict[int, Sequence[bytes]] = {}
         self._bodies: dict[int, SourceBody] = {}
 
     @property
@@ -233,22 +234,19 @@ class Index:
 
     def fetch(self, terms: Collection[int]) -> None:
         """Read the postings of these terms ahead, in one query, for later calls."""
-        fresh = {
-            term: [segment.page_of(term) for segment in self._segments]
-            for term in terms
-            if term not in self._pieces
-        }
+        fresh = [term for term in terms if term not in self._pieces]
         if not fresh:
             return
-        wanted = set().union(*fresh.values())
+        numbers = [list(map(segment.page_of, fresh)) for segment in self._segments]
+        wanted = set().union(*numbers)
         pages: dict[int, bytes] = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
         if len(pages) != len(wanted):
             raise _damaged()
-        for term, numbers in fresh.items():
-            pieces = [find(pages[number], term) for number in numbers]
-            self._pieces[term] = [*pieces, find(self._whole.tail_page, term)]
+        pieces = [map(find, map(pages.__getitem__, each), fresh) for each in numbers]
+        pieces.append(map(find, repeat(self._whole.tail_page), fresh))
+        self._pieces.update(zip(fresh, zip(*pieces, strict=True), strict=True))
 
-    def _unpacked(self, pieces: list[bytes]) -> Hits:
+    def _unpacked(self, pieces: Sequence[bytes]) -> Hits:
         if not any(pieces):
             return NO_HITS
         found = np.frombuffer(b"".join(pieces), POSTING)

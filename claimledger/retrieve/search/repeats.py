@@ -17,7 +17,7 @@ from claimledger.retrieve.search.items import Piece
 _SHARED_PERCENT = 80
 _COMPARED = 50
 # Words and figures, and the signs that change what a figure means.
-_TOKEN = re.compile(r"-?\d+(?:[.,:/]\d+)*|[^\W\d]+(?:'\w+)*|[$€£¥%<>=≠+?]")
+_TOKEN = re.compile(r"[^\W\d]++(?:'\w+)*+|-?\d+(?:[.,:/]\d+)*|[$€£¥%<>=≠+?]")
 
 
 class Group:

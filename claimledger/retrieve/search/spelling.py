@@ -18,8 +18,9 @@ from claimledger.retrieve.search.query import Query
 
 # Shorter words have too many neighbours that are other words.
 _SHORTEST_NAME, _SHORTEST_WORD, _LONGEST = 5, 8, 30
-# A word that is shorter still is mended only for the slips that seldom make another word.
-_SHORTEST_TYPO = 5
+# A word that is shorter still is mended only for the slips that seldom make another word, and
+# only if so much of the question is unknown that it may find nothing as it is.
+_SHORTEST_TYPO, _UNKNOWN_PERCENT = 5, 25
 _MOST_MENDED, _MOST_TYPOS = 3, 8
 _LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
 
@@ -43,7 +44,8 @@ def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
             spelt = right.capitalize() if around else right
             text = re.sub(rf"\b{word}\b", spelt, text, flags=re.IGNORECASE)
     short = [word for word in plain if word not in doubtful and _may_be_typo(word)]
-    for word in short[:_MOST_TYPOS]:
+    is_lost = 100 * len(unknown) >= _UNKNOWN_PERCENT * len(query.telling)
+    for word in short[:_MOST_TYPOS] if is_lost else ():
         if right := _in_texts(index, _typos(word)):
             text = re.sub(rf"\b{word}\b", right, text, flags=re.IGNORECASE)
     return text

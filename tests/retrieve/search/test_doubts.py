@@ -9,7 +9,7 @@ from claimledger.results.prompt import prompt_of
 QUESTION = "how soon are refunds paid?"
 OWN = "Refunds are paid within 5 working days of the return."
 OTHER = "Refunds are paid within 10 working days of the return."
-DOUBT = "that address is out of date, long story"
+DOUBT = "long story but the landlord sold up and we had to move"
 
 
 def disagree(ledger, name="faq"):
