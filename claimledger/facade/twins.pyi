@@ -75,6 +75,7 @@ class LedgerTwins:
     preview_erasure = _twin(Ledger.preview_erasure)
     procedure = _twin(Ledger.procedure)
     propose = _twin(Ledger.propose)
+    propose_many = _twin(Ledger.propose_many)
     prove = _twin(Ledger.prove)
     rebuild = _twin(Ledger.rebuild)
     record = _twin(Ledger.record)

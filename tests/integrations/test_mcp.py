@@ -33,6 +33,8 @@ def test_every_tool_over_stdio(tmp_path):
     db = tmp_path / "bank.db"
     with claimledger.open(db, "kyc") as ledger:
         ledger.claim(**CEO, value="Dana Royle", source="registry")
+        ledger.ingest("The fee is £5.", "terms")
+        ledger.ingest("The fee is £6.", "terms", replaces=True)
     command = "-m claimledger --ledger kyc --actor bot mcp --trust 30 --reference case-1".split()
     environment = {
         "PYTHONPATH": str(Path(claimledger.__file__).parents[1]),
