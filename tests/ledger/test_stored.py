@@ -3,18 +3,15 @@
 import json
 import shutil
 from contextlib import ExitStack
-from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
 
 import claimledger
 from claimledger import StorageError, VerificationError, VersionError, View
-from claimledger.services.reads import READS
 from support import postgres
 from support.sql import is_postgres, prompt, unguarded
 from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
-
 
 RANKED = {"search", "context", "examples"}
 

@@ -46,7 +46,7 @@ _OFFERS = {
         "search",
         "Find cited passages and claims, best first. A contested claim comes with its rivals.",
         "query limit budget abstain known_at valid_at",
-        {"limit": 5, "budget": 2000},
+        {"limit": 5, "budget": 2000, "abstain": True},
     ),
     "get": _Offer(
         "get",
