@@ -79,7 +79,7 @@ def packed_sources(
 
 
 def _all(prefix: Prefix, query: Prepared, keys: set[int]) -> dict[int, bytes]:
-    found = dict(prefix.fetch_among(query, sorted(keys)))
+    found: dict[int, bytes] = dict(prefix.fetch_among(query, sorted(keys)))
     if len(found) != len(keys):
         raise StorageError("the search index does not match the log; run `verify`, then `rebuild`")
     return found

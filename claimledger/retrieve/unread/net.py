@@ -46,21 +46,21 @@ class Net:
         self._library, self._min_trust = Library(reader.prefix, total), min_trust
 
     def unread(self, answer: Answer) -> tuple[Unread, ...]:
-        if not any(side.claims for side in answer.values):
+        # A value that is only inferred was never confirmed, and its premises have their own.
+        if not (sides := [side for side in answer.values if side.claims]):
             return ()
         subject = self._library.subject(answer.subject, answer.subject_id)
         if not self._library.sources_of(subject):
             return ()
-        answer_sides = [side for side in answer.values if side.claims]
-        entries = [claim.entry for side in answer_sides for claim in side.claims]
+        entries = [claim.entry for side in sides for claim in side.claims]
         cited = {claim.entry: claim for claim in claims_numbered(self._prefix, entries)}
         confirmed = [
-            _confirmations([cited[it.entry] for it in side.claims]) for side in answer_sides
+            _confirmations([cited[it.entry] for it in side.claims]) for side in sides
         ]
         topic = self._library.topic(
             read_predicate(self._prefix, answer.predicate),
-            tuple(tuple(sorted({it.value for it in side.claims})) for side in answer_sides),
-            answer_sides[0].claims[0].value_type,
+            tuple(tuple(sorted({it.value for it in side.claims})) for side in sides),
+            sides[0].claims[0].value_type,
         )
         found: list[Unread] = []
         for text, sign in self._signs(subject, topic, confirmed):
@@ -108,27 +108,23 @@ class Net:
         self, text: Text, place: Place, answer: Answer, subject: Subject, topic: Topic
     ) -> bool:
         """Whether the passage counts, was not dismissed, and gave no claim that speaks for it."""
-        prefix = self._prefix
-        if not self._counts(text) or unread_id(place, answer.predicate) in dismissed(
-            prefix, [text.entry]
-        ):
+        is_dismissed = unread_id(place, answer.predicate) in dismissed(self._prefix, [text.entry])
+        if is_dismissed or not self._counts(text):
             return False
         own = [
             claim
-            for claim in claims_of(prefix, [text.entry])
-            if claim.predicate == answer.predicate
-            and name_key(claim.subject.name) in subject.keys
-            and (
-                text.is_spoken
-                or not claim.span
-                or (claim.span[0] < place.end and place.start < claim.span[1])
-            )
+            for claim in claims_of(self._prefix, [text.entry])
+            if claim.predicate == answer.predicate and name_key(claim.subject.name) in subject.keys
+            if text.is_spoken or _overlaps(claim, place)
         ]
         if not own:
             return True
-        # A further value, or a denial of one spelt otherwise, leaves the old one standing.
-        is_noticed = answer.status != "supported" or any(claim.retraction for claim in own)
-        return not is_noticed and (text.is_spoken or topic.is_replaceable)
+        dates = [it for claim in own for it in (claim.valid_from, claim.valid_to) if it]
+        is_coming = any(it.end > self._valid_at for it in dates)
+        if is_coming or answer.status != "supported" or any(claim.retraction for claim in own):
+            return False
+        # A second number, or a denial of one spelt otherwise, leaves the old value standing.
+        return text.is_spoken or (topic.is_telling and not topic.is_single)
 
     def _cited(self, text: Text, place: Place, predicate: str, reason: str) -> Unread:
         source, (_, start, end) = text.source, place
@@ -148,6 +144,10 @@ class Net:
             time=source.time.text if source.time else None,
             speaker=source.speaker,
         )
+
+
+def _overlaps(claim: CitedClaim, place: Place) -> bool:
+    return not claim.span or (claim.span[0] < place.end and place.start < claim.span[1])
 
 
 def _confirmations(claims: list[CitedClaim]) -> list[Moment]:

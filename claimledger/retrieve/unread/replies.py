@@ -22,7 +22,7 @@ def signs_in(text: Text, topic: Topic, before: Before) -> Iterator[Sign]:
     reply = _reply(text, topic, before) if text.is_spoken and sentences else None
     if reply:
         yield reply
-    for sentence in sentences[bool(reply and reply.reason) :]:
+    for sentence in sentences[bool(reply and (reply.reason or not reply.values)) :]:
         said = Marked(sentence, topic, text) if topic.may_be_in(sentence) else None
         if said and (sign := sign_of(said)):
             yield sign
@@ -46,7 +46,7 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
         earlier = before(earlier)
     if earlier and earlier.body.speaker == text.body.speaker:
         stated = _last_on_topic(earlier, topic, _is_on_topic)
-        return stated and _taken_back(first, stated)
+        return _taken_back(first, stated) if stated else None
     return None
 
 
@@ -87,10 +87,13 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
     is_question = any(it.is_question for it in question.whole.sentences[-_LAST:])
     is_yes, is_no = has("yes", first), has("no", first)
     if question.has("occasion"):
-        return doubt if _takes_back(first) else None
+        return doubt if _takes_back(first) else doubt._replace(reason=None, values=())
     if "OTHER" in answer.words and topic.is_replaceable and not answer.is_passing:
         return doubt if answer.is_own(answer.text, answer.marks("OTHER")[0]) else None
-    if answer.rest and (is_no or question.has("change") or answer.has("change")):
+    # "And your email?" asks as plainly as "what is your email?".
+    is_terse = len(question.words) < _BARE and not (question.named or question.has("closed"))
+    is_open = (is_terse or question.has("open")) and not question.has("besides")
+    if answer.rest and (is_no or is_open or question.has("change") or answer.has("change")):
         return doubt._replace(values=answer.rest)
     if question.sentence.is_question and question.has("moved") and not question.has("open"):
         return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
@@ -99,7 +102,7 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
         return doubt._replace(reason=None) if is_confirmed else None
     if answer.named or has("evasion", first) or has("asking", first):
         return None
-    if question.has("open") and not question.has("held") and topic.is_replaceable:
+    if is_open and not question.has("held") and topic.is_replaceable:
         is_asked = question.sentence.is_question or question.has("request")
         if is_asked and (len(first.words) <= _BARE or "NAME" in answer.words):
             return doubt

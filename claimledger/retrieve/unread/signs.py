@@ -36,11 +36,13 @@ def sign_of(said: Marked) -> Sign | None:
     name, span = said.topic.name, (said.sentence.start, said.sentence.end)
     if _gives_another(said):
         return Sign(*span, f"gives another {name}", said.topic.values.all)
+    if any(said.is_real(said.text, it) for it in said.spans("gainsaying")):
+        return Sign(*span, f"speaks of a change of {name}", (*said.values, *said.rest))
     if said.named and said.has("repeating") and not said.has("ending"):
         # It may give the latest value of a list, and so end the others.
-        is_change = said.rest and (said.has("present") or _tells_event(said) or _tells_change(said))
+        is_change = said.rest and (said.has("displacing") or _tells_event(said) or _tells_change(said))
         return Sign(*span, f"speaks of a change of {name}", said.rest) if is_change else None
-    if _tells_event(said) or _tells_change(said):
+    if _tells_event(said) or _tells_change(said) or (said.rest and said.has("displacing")):
         reason = f"speaks of a change of {name}"
         return Sign(*span, reason, said.values, year=_year(said), rest=said.rest)
     if not said.whole.is_spoken:
@@ -90,6 +92,8 @@ def _tells_change(said: Marked) -> bool:
     for mark in marks:
         if cues("steady").are_in(text[slice(*clause_of(text, mark))]):
             continue
+        if text[slice(*mark)] == "VALUE" and not mark[0] and said.has("momentary"):
+            continue  # "Mill Lane is closed today"
         start, end = said.reach(mark)
         # "My new number" takes the change for granted, even in a question.
         is_given = text[: mark[0]].endswith(("my new ", "my old ", "our new ", "our old "))

@@ -75,6 +75,7 @@ class Values:
         for at, _, said in self._held:
             for part in filter(None, self._parts_of(said)):
                 self._parts.setdefault(part, set()).add(at)
+        self._spelling = {word for _, _, said in self._held for word in said.split()}
         self._towns = {
             word
             for _, _, said in self._held
@@ -117,32 +118,24 @@ class Values:
         return text, named
 
     def _names(self, sentence: Sentence) -> Iterator[tuple[str, str]]:
-        """Each name in the sentence with its mark, which is NAME if its kind is not known."""
+        """Each name in the sentence with its mark. One that may be a firm's is NAME."""
         if self.shape == "person":
-            given = lexicon.words("female_names", "male_names", "given_names")
-            for parts in map(str.split, sentence.names):
-                own = [it for it in parts if it not in topics.vocabulary()]
-                is_person = len(own) > 1 and (own[0] in given or _is_rare(*own))
-                if is_person and own[-1] not in LEGAL_FORMS:
-                    yield " ".join(own), "OTHER"
-        elif self.shape in _LISTS or self.shape == "address":
-            kind = "place" if self.shape == "address" else self.shape
-            word, known = (
-                "PLACE" if self.shape == "address" else "OTHER",
-                lexicon.words(*_LISTS[kind]),
-            )
-            own = {it for _, _, said in self._held for it in said.split()}
-            for name in sentence.names:
-                last = name.rpartition(" ")[2]
-                is_firm = kind == "firm" and last in LEGAL_FORMS
-                if name not in MONTHS and not own.issuperset(name.split()):
-                    if name in known or is_firm or (kind == "place" and _is_rare(*name.split())):
-                        yield name, word
-                    elif kind == "firm" and _is_rare(name.partition(" ")[0]):
-                        yield name, "NAME"
-            for name in sorted((sentence.words & known) - own):
-                if kind == "job" or _is_rare(name):
-                    yield name, word
+            yield from ((name, "OTHER") for name in _people(sentence))
+        kind = "place" if self.shape == "address" else self.shape
+        if kind not in _LISTS:
+            return
+        mark, known = "PLACE" if self.shape == "address" else "OTHER", lexicon.words(*_LISTS[kind])
+        for name in sentence.names:
+            parts = name.split()
+            if name in MONTHS or self._spelling.issuperset(parts):
+                continue
+            is_firm = kind == "firm" and parts[-1] in LEGAL_FORMS
+            if name in known or is_firm or (kind == "place" and _is_rare(*parts)):
+                yield name, mark
+            elif kind == "firm" and _is_rare(parts[0]):
+                yield name, "NAME"
+        typed = sorted((sentence.words & known) - self._spelling)
+        yield from ((name, mark) for name in typed if kind == "job" or _is_rare(name))
 
     def _parts_of(self, said: str) -> Iterator[str]:
         """The ways in which a value is named: whole, and in short."""
@@ -196,6 +189,14 @@ class Values:
 
     def _ending(self, digits: str) -> set[int]:
         return {at for at, _, said in self._held if said.replace(" ", "").endswith(digits)}
+
+
+def _people(sentence: Sentence) -> Iterator[str]:
+    given = lexicon.words("female_names", "male_names", "given_names")
+    for name in sentence.names:
+        parts = [it for it in name.split() if it not in topics.vocabulary()]
+        if len(parts) > 1 and parts[-1] not in LEGAL_FORMS and (parts[0] in given or _is_rare(*parts)):
+            yield " ".join(parts)
 
 
 def _is_rare(*parts: str) -> bool:
