@@ -84,8 +84,10 @@ def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[A
 
 
 def _labels(source: Source, speaker: str) -> Iterator[int]:
-    """The terms for a source's kind, origin and speaker."""
+    """The terms for a source's kind, origin and speaker, and for whom it is about."""
     yield from (label_term("kind", source.kind), label_term("origin", source.origin))
+    if source.about:
+        yield label_term("about", name_key(source.about))
     if speaker:
         yield label_term("speaker", speaker)
         yield from (label_term("speaker word", word) for word in words(speaker))

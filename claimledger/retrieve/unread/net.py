@@ -14,7 +14,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, DAY, Time, local_date
-from claimledger.results import Answer, Citation, Unread
+from claimledger.results import Answer, Citation, Unread, ViewedClaim
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
 from claimledger.retrieve.unread.texts import Library
@@ -53,17 +53,17 @@ class Net:
         if not self._library.sources_of(subject):
             return ()
         entries = [claim.entry for side in sides for claim in side.claims]
+        entries += [claim.entry for claim in _set_aside(answer)]
         cited = {claim.entry: claim for claim in claims_numbered(self._prefix, entries)}
-        confirmed = [
-            _confirmations([cited[it.entry] for it in side.claims]) for side in sides
-        ]
+        confirmed = [_confirmations([cited[it.entry] for it in side.claims]) for side in sides]
         topic = self._library.topic(
             read_predicate(self._prefix, answer.predicate),
             tuple(tuple(sorted({it.value for it in side.claims})) for side in sides),
             sides[0].claims[0].value_type,
         )
+        aside = [cited[claim.entry] for claim in _set_aside(answer)]
         found: list[Unread] = []
-        for text, sign in self._signs(subject, topic, confirmed):
+        for text, sign in self._signs(subject, topic, confirmed, aside):
             moment = Moment(text.source.time, text.entry, sign.start)
             if sign.reason is None:
                 if self._counts(text):
@@ -81,7 +81,7 @@ class Net:
         return tuple(found)
 
     def _signs(
-        self, subject: Subject, topic: Topic, confirmed: list[list[Moment]]
+        self, subject: Subject, topic: Topic, confirmed: list[list[Moment]], aside: list[CitedClaim]
     ) -> Iterator[tuple[Text, Sign]]:
         """The signs in the subject's texts that may follow a confirmation, newest first."""
         entry = min(max(it.entry for it in each) for each in confirmed)
@@ -95,7 +95,13 @@ class Net:
             and (number >= entry or time >= since or (time == ALWAYS and number >= earliest))
         ]
         for text in self._library.texts(subject, later, topic.words):
-            yield from ((text, sign) for sign in reversed(self._library.signs(text, topic)))
+            signs = list(self._library.signs(text, topic))
+            for span in (it.span for it in aside if it.span and it.source_entry == text.entry):
+                if not any(
+                    sign.start < span[1] and span[0] < sign.end and sign.reason for sign in signs
+                ):
+                    signs.append(Sign(*span, f"gives another {topic.name}", topic.values.all))
+            yield from ((text, sign) for sign in sorted(signs, key=lambda sign: -sign.start))
 
     def _counts(self, text: Text) -> bool:
         """Whether its source stands, and is trusted enough."""
@@ -117,7 +123,8 @@ class Net:
             if claim.predicate == answer.predicate and name_key(claim.subject.name) in subject.keys
             if text.is_spoken or _overlaps(claim, place)
         ]
-        if not own:
+        aside = {claim.entry for claim in _set_aside(answer)}
+        if all(claim.entry in aside for claim in own):
             return True
         dates = [it for claim in own for it in (claim.valid_from, claim.valid_to) if it]
         is_coming = any(it.end > self._valid_at for it in dates)
@@ -144,6 +151,11 @@ class Net:
             time=source.time.text if source.time else None,
             speaker=source.speaker,
         )
+
+
+def _set_aside(answer: Answer) -> list[ViewedClaim]:
+    """The claims that the rules read, but that gave way to a caller's: see `algebra.cohorts`."""
+    return [it for it in answer.unconfirmed if it.modality == "stated" and not it.negated]
 
 
 def _overlaps(claim: CitedClaim, place: Place) -> bool:

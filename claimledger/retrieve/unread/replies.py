@@ -39,7 +39,7 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
     is_own = earlier.body.speaker == text.body.speaker
     if not is_own and (question := _last_on_topic(earlier, topic, _is_asked)):
         return _answer(Marked(first, topic, text), question)
-    if not _takes_back(first):
+    if not (_takes_back(first) or _corrects(first)):
         return None
     # A mere "noted" may lie between a statement and its taking back.
     if not is_own and not any(sentence.is_question for sentence in earlier.sentences):
@@ -97,7 +97,11 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
         return doubt._replace(values=answer.rest)
     if question.sentence.is_question and question.has("moved") and not question.has("open"):
         return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
-    if answer.has("steady") or has("constancy", first) or (is_yes and not answer.has("ending")):
+    if (
+        (answer.has("steady") and not answer.has("unsteady"))
+        or has("constancy", first)
+        or (is_yes and not answer.has("ending"))
+    ):
         is_confirmed = question.named and question.has("held") and is_yes
         return doubt._replace(reason=None) if is_confirmed else None
     if answer.named or has("evasion", first) or has("asking", first):
@@ -118,6 +122,11 @@ def _takes_back(sentence: Sentence) -> bool:
         return False
     clauses = (Sentence(0, 0, it) for it in sentence.text.split(" , ")[:3])
     return any(has("retraction", it) and _is_light(it.text, "taking_back") for it in clauses)
+
+
+def _corrects(sentence: Sentence) -> bool:
+    """Whether it owns to a slip, and names nothing else that it was in."""
+    return has("slip", sentence) and not (sentence.is_question or has("naming", sentence))
 
 
 def _is_light(text: str, more: str) -> bool:

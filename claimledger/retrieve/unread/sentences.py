@@ -90,7 +90,11 @@ def text_of(entry: int, body: SourceBody, subject: Subject) -> Text | None:
         return None if is_namesake else Text(entry, body)
     named, title = _naming(subject).whole, (body.title or "")[:_TITLE_LENGTH]
     is_named = named.search(unaccented(body.text)) or named.search(unaccented(title))
-    return Text(entry, body, subject) if is_named else None
+    return Text(entry, body, subject) if is_named or _is_about(body, subject) else None
+
+
+def _is_about(body: SourceBody, subject: Subject) -> bool:
+    return bool(body.about and name_key(body.about) in subject.keys)
 
 
 def short_name(key: str) -> str:
@@ -136,8 +140,8 @@ def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
     """The sentences that name the subject or follow one that does; all, in its own source."""
     naming, text = _naming(subject), body.text or ""
     is_defined = re.search(rf"{naming.whole.pattern}[^.\n]{{0,120}}?{_DEFINED}", text, re.I)
-    is_own = is_defined or (body.about and name_key(body.about) in subject.keys)
-    is_own = is_own or naming.whole.search(unaccented(body.title or ""))
+    is_titled = naming.whole.search(unaccented(body.title or ""))
+    is_own = is_defined or is_titled or _is_about(body, subject)
     given = lexicon.words("female_names", "male_names", "given_names")
     is_firm = any(short_name(key) != key for key in subject.keys)
     is_person = not is_firm and any(key.partition(" ")[0] in given for key in subject.keys)

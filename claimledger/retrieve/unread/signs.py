@@ -40,7 +40,9 @@ def sign_of(said: Marked) -> Sign | None:
         return Sign(*span, f"speaks of a change of {name}", (*said.values, *said.rest))
     if said.named and said.has("repeating") and not said.has("ending"):
         # It may give the latest value of a list, and so end the others.
-        is_change = said.rest and (said.has("displacing") or _tells_event(said) or _tells_change(said))
+        is_change = said.rest and (
+            said.has("displacing") or _tells_event(said) or _tells_change(said)
+        )
         return Sign(*span, f"speaks of a change of {name}", said.rest) if is_change else None
     if _tells_event(said) or _tells_change(said) or (said.rest and said.has("displacing")):
         reason = f"speaks of a change of {name}"
@@ -90,17 +92,33 @@ def _tells_change(said: Marked) -> bool:
         return False
     changes = [span for span in said.spans(kind) if not said.is_denied(text, span)]
     for mark in marks:
-        if cues("steady").are_in(text[slice(*clause_of(text, mark))]):
+        if _is_steady(text[slice(*clause_of(text, mark))]):
             continue
         if text[slice(*mark)] == "VALUE" and not mark[0] and said.has("momentary"):
             continue  # "Mill Lane is closed today"
         start, end = said.reach(mark)
         # "My new number" takes the change for granted, even in a question.
         is_given = text[: mark[0]].endswith(("my new ", "my old ", "our new ", "our old "))
+        if _is_modified(said, mark) and said.is_real(text, mark, even_asked=is_given):
+            return True
         for cue in (it for it in changes if start <= it[0] < end and gap(text, it, mark) <= near):
             if said.is_real(text, max(cue, mark), even_asked=is_given):
                 return True
     return False
+
+
+def _is_steady(text: str) -> bool:
+    return cues("steady").are_in(text) and not cues("unsteady").are_in(text)
+
+
+def _is_modified(said: Marked, mark: Span) -> bool:
+    """Whether "new", "old" or the like comes just before the mark of what can be replaced."""
+    if not said.topic.is_replaceable or said.topic.is_timeless:
+        return False
+    return any(
+        it[0] < mark[1] and gap(said.text, it, mark) <= 2 and not said.is_denied(said.text, it)
+        for it in said.spans("modifier")
+    )
 
 
 def _tells_succession(said: Marked, marks: list[Span]) -> bool:
@@ -152,7 +170,7 @@ def _hints(said: Marked) -> bool:
     field = topic.wording.field.spans(text, said.words)
     if _is_of_another_kind(said):
         return False
-    if not (named or field) or said.has("steady") or said.has("momentary") or said.has("besides"):
+    if not (named or field) or _is_steady(text) or said.has("momentary") or said.has("besides"):
         return False
     shifts = said.spans("shift")
     denials = [it for it in said.spans("denial") if not cues("constancy").are_in(text[it[0] :])]
@@ -166,7 +184,7 @@ def _hints(said: Marked) -> bool:
             is_far = bool(shifts or denials)
         else:
             is_far = any(gap(text, mark, it) <= _NEAR_IN_TALK for it in shifts)
-        if (is_near or is_far) and said.is_fact(text, mark):
+        if (is_near or is_far or _is_modified(said, mark)) and said.is_fact(text, mark):
             return True
     return False
 

@@ -56,7 +56,7 @@ class Library:
         One with no time has `ALWAYS`, and is put first, since only the log can place it.
         """
         if subject not in self._found:
-            phrases = [[label_term("speaker", key)] for key in subject.keys]
+            phrases = [[label_term(it, key)] for key in subject.keys for it in ("speaker", "about")]
             named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
             phrases += [list(map(word_term, each)) for each in named if each]
             found = packed_sources(self._prefix, self._total, phrases)

@@ -195,7 +195,11 @@ def _people(sentence: Sentence) -> Iterator[str]:
     given = lexicon.words("female_names", "male_names", "given_names")
     for name in sentence.names:
         parts = [it for it in name.split() if it not in topics.vocabulary()]
-        if len(parts) > 1 and parts[-1] not in LEGAL_FORMS and (parts[0] in given or _is_rare(*parts)):
+        if (
+            len(parts) > 1
+            and parts[-1] not in LEGAL_FORMS
+            and (parts[0] in given or _is_rare(*parts))
+        ):
             yield " ".join(parts)
 
 

@@ -158,3 +158,26 @@ def test_other_peoples_texts_are_not_read(tmp_path, monkeypatch):
         monkeypatch.setattr(texts, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
         assert quotes(ledger) == [DOUBT]
     assert len(read) == 2
+
+
+def test_a_source_about_the_subject_need_not_name_it(ana):
+    ana.ingest("Post came back undelivered.", "note", about=ANA, time="2025-06-15")
+    assert quotes(ana) == ["Post came back undelivered."]
+    fill(ana, 70)
+    assert quotes(ana) == ["Post came back undelivered."]
+
+
+def test_a_claim_that_gave_way_to_a_callers_is_unread(memory):
+    memory.claim("Tarn Ltd", "jurisdiction", "Scotland", source="registry")
+    memory.ingest("Tarn Ltd, a Delaware corporation, makes rope.", "filing")
+    answer = memory.as_of().get("Tarn Ltd", "jurisdiction")
+    assert [side.value for side in answer.values] == ["Scotland"]
+    assert [it.citation.source for it in answer.unread] == ["filing"]
+
+
+def test_a_value_that_is_only_inferred_has_none(ana):
+    ana.define("spouse", symmetric=True)
+    ana.claim("Lev Marsh", "spouse", ANA, source="form")
+    say(ana, "2025-06-15", "hello")
+    answer = ana.as_of().get(ANA, "spouse", infer=True)
+    assert ([side.value for side in answer.values], answer.unread) == (["Lev Marsh"], ())

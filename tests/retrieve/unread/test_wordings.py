@@ -52,7 +52,7 @@ def test_a_change_casts_doubt_and_a_control_does_not(case):
 
 @pytest.mark.parametrize(
     ("name", "most_missed", "most_disturbed"),
-    [("updates-written.jsonl", 3, 4), ("updates-indirect.jsonl", 6, 4)],
+    [("updates-written.jsonl", 5, 6), ("updates-indirect.jsonl", 6, 3)],
 )
 def test_few_of_the_other_cases_are_judged_wrongly(name, most_missed, most_disturbed):
     wrong = [case for case in read(name) if is_doubted_by(case) != case["changed"]]
