@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.contacts import town_of
@@ -10,14 +11,17 @@ from claimledger.extract.grammar.talk.findings import (
     PREVIOUS,
     Finding,
     Phrase,
+    amount,
     code,
+    personal_name,
     phrase,
 )
 from claimledger.extract.grammar.talk.labels import NOUNS, value_of
 from claimledger.extract.grammar.talk.moves import firm, place
+from claimledger.extract.grammar.talk.preferences import WHEN
 from claimledger.extract.grammar.talk.profile import described
-from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL
-from claimledger.extract.grammar.talk.utterances import CONTACTS, Utterance
+from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL, WHETHER
+from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 
 _LEAD = "(it|that|mine) (is|would be|will be|should be)|i am|we are|just|only|use|try|by|via|now"
 _DENIAL = "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use)"
@@ -29,6 +33,15 @@ _ENDABLE = ("residence", "employer")
 def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Finding]:
     """The findings of `said`, the first sentence of a turn that has more than "yes" or "no"."""
     manner, _, topic = asked.rpartition(" ")
+    if manner == WHETHER or topic == "marketing":
+        yield from _yes_or_no(topic, turn[0])
+        return
+    if "," in topic:
+        starts = [start_of_answer(said), *(end for _, end in said.find(",|and|;"))]
+        for each in topic.split(","):
+            values = (it for at in starts for it in _values(each, said, said.skip(at, "born|dob")))
+            yield from islice(values, 1)
+        return
     is_denied = bool(turn[0].after(0, _DENIAL)) and not any(it.has(_NO_CHANGE) for it in turn)
     if (manner == STILL and not is_denied) or (said.word(len(said) - 1) == "?" and len(said) < 4):
         return
@@ -40,6 +53,22 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
     has_left = any(it.has("left|quit|moved|retired|any more") for it in turn)
     if manner == STILL and not found and (topic in CONTACTS or (topic in _ENDABLE and has_left)):
         yield Finding(topic, PREVIOUS, "answer", 0, True, True, ANY_VALUE)
+
+
+def _yes_or_no(topic: str, said: Utterance) -> Iterator[Finding]:
+    """What "yes" or "no" says of a listed word. A "no" is kept only for health and marketing."""
+    is_yes = said.after(0, "(yes|i (do|am|have)) (.|i|type|#|since|for|but)")
+    is_no = said.after(0, "(no|never|i (do|am) not) (.|thanks|thank|i|but|never|not)")
+    word = topic.replace("_", " ")
+    if topic == "marketing":
+        yield from [Finding("opt_out", word, "answer", 0)] if is_no else []
+    elif word in words("ailments", "health_states"):
+        if is_no or (is_yes and not said.has("my (* 's|$relations)")):
+            yield Finding("health_condition", word, "answer", 0, negated=bool(is_no))
+    elif is_yes:
+        lists = {"employment": "employment_states", "diet": "diets", "described_as": "standings"}
+        predicate = next((it for it in lists if word in words(lists[it])), "does")
+        yield Finding(predicate, word, "answer", 0)
 
 
 def start_of_answer(said: Utterance) -> int:
@@ -64,7 +93,17 @@ def _values(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
     elif topic == "dependants":
         if end := said.after(at, "(#|$small_numbers) [$dependants]"):
             yield Phrase(said, at, end).found(topic, "attribute.answer")
-    elif topic in NOUNS:
+    elif topic == "contact_time":
+        if end := said.after(at, WHEN):
+            yield Phrase(said, at, end).found("contact_preference", "answer")
+    elif topic == "described_as":
+        if end := said.after(at, "[a] (homeowner|renting|tenant|rent|own) ."):
+            yield (
+                phrase(said, at)
+                ._replace(end=end - (said.word(end - 1) in MARKS))
+                .found(topic, "answer")
+            )
+    elif topic in NOUNS and not said.after(at, "my $other_people"):
         # "I'm busy" and "I'm retired" give no job, and are read as any other statement is.
         is_statement = said.follows(at, "i am") and said.word(at) not in ("a", "an", "the")
         states = [
@@ -74,8 +113,22 @@ def _values(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
             yield from states
         elif not is_statement or topic == "name":
             yield from value_of(topic, said, said.skip(at, "on|in"), "answer")
-    elif value := code(said, at) or _username(topic, said, at):
+    elif topic.replace("_", " ") in words("personal_attributes") - {"postcode", "zip code"}:
+        if value := _own_thing(said, at):
+            yield value.found(topic, "attribute.answer")
+    elif topic not in NOUNS and (value := code(said, at) or _username(topic, said, at)):
         yield value.found(topic, "attribute.answer")
+
+
+def _own_thing(said: Utterance, at: int) -> Phrase:
+    """The answer to "Who's your GP?" or "What car do you drive?": a sum, or what may be a name."""
+    at = said.skip(at, "my")
+    value = max(
+        amount(said, at), personal_name(said, at) or phrase(said, at), key=lambda it: it.end
+    )
+    is_reply = not words("talk_verbs", "no_answers", "judging_words").isdisjoint(value.words)
+    is_name = value.is_named or not words("common_words").issuperset(value.words)
+    return value if is_name and not is_reply else Phrase(said, at, at)
 
 
 def _username(topic: str, said: Utterance, at: int) -> Phrase:

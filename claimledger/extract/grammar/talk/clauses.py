@@ -26,6 +26,7 @@ _HARMLESS = (
     "|daily|every)"
     "|before (tax|#|noon)|until (#|after)|i like"
 )
+_SARCASM = "[oh] (sure|yes right|right) , and i"
 _PLAIN_VERBS = {
     "are": "am",
     "taking": "take",
@@ -41,7 +42,6 @@ _PLAIN_VERBS = {
     "claim": "receive",
     "getting": "get",
     "suffering": "suffer",
-    "studying": "study",
     "caring": "care",
     "renting": "rent",
     "were": "was",
@@ -52,7 +52,8 @@ _PASSIVE = "made redundant|laid off|let go|fired|sacked|dismissed|diagnosed|pres
 _CLIPPED = (
     "(am|been|got|moved|relocated|emigrated|quit|resigned|retired|left|lost|started|joined|switched"
     "|diagnosed|allergic|taking|living|working|earn|(live|work) (in|at|as|for)|was (made|laid)"
-    "|(do not|no longer) (live|work|have)|not (in|at|with|allergic))"
+    "|changed (banks|jobs|numbers)|(do not|no longer)"
+    " (live|work|have)|not (in|at|with|allergic))"
 )
 _SHARED = frozenset(
     """am was have had take use need earn make get receive claim work live speak own drive run rent
@@ -87,6 +88,7 @@ def moods(said: Utterance) -> list[Mood]:
             if word == "?" and mood == "stated" and not said.has("and", opening, index):
                 found[opening:] = ["asked"] * (index - opening)
             is_conditional &= word == ","
+            is_conditional |= index < 3 and bool(said.after(0, _SARCASM))
             mood, opening = "supposed" if is_conditional else "stated", index + 1
         elif index == opening and (word in fillers or word == "and"):
             opening += 1
@@ -119,7 +121,7 @@ def clauses(said: Utterance, mood: list[Mood]) -> Iterator[Clause]:
     for index, word in enumerate(said.words):
         if word in _JOINTS:
             opening = index + 1
-            if word in ".!?":
+            if word in (".", "!", "?"):
                 last, is_first = None, True
         elif mood[index] != "stated":
             last, is_first = None, False
@@ -136,7 +138,7 @@ def clauses(said: Utterance, mood: list[Mood]) -> Iterator[Clause]:
             is_first &= is_aside or (not last and not _has_subject(said, index))
             if last:
                 yield last
-        elif word in ("who", "he", "she", "they"):
+        elif word in ("who", "he", "she", "they", "how", "what", "that"):
             last = None
 
 
@@ -154,17 +156,23 @@ def _without_subject(
     while said.word(at) in words("light_adverbs"):
         at += 1
     word = said.word(at)
-    if (is_first or last) and said.after(at, _CLIPPED):
+    is_gerund = word.endswith("ing") and word in _PLAIN_VERBS
+    if is_gerund and last and (last.verb != "am" or said.has("on|in|of|at", last.at, index)):
+        return None  # "keen on counselling or working in health"
+    is_habit = said.after(index, "(mostly|mainly) (write|use|code)")
+    if (is_first or last) and (is_habit or said.after(at, _CLIPPED)):
         if word in ("allergic", "not"):
             return Clause(index, "am", at + (word == "not"), negated=word == "not")
         return _clause(said, index, index)
     if last is None:
         return None
-    if word in _SHARED or word in _PLAIN_VERBS:
+    if word in _SHARED or word in _PLAIN_VERBS or word in words("habits"):
         return _clause(said, index, index)._replace(is_plural=last.is_plural)
-    if (
-        last.negated != (said.word(index - 1) == "or")
-        or said.word(index - 1) not in ", and or plus"
+    if last.negated != (said.word(index - 1) == "or") or said.word(index - 1) not in (
+        ",",
+        "and",
+        "or",
+        "plus",
     ):
         return None
     return last._replace(start=index, at=at, is_carried=True)
@@ -176,7 +184,7 @@ def _clause(said: Utterance, start: int, at: int) -> Clause:
     while word := said.word(at):
         if word in ("not", "never") or (word == "no" and said.word(at + 1) == "longer"):
             negated, at = True, at + (word == "no")
-        elif word in words("light_adverbs") or (word == "do" and not verb):
+        elif word in words("light_adverbs") or (not verb and _is_auxiliary_do(said, at)):
             pass
         elif not verb or _takes_over(said, verb, at):
             verb = "am" if word == "been" else _PLAIN_VERBS.get(word, word)
@@ -190,6 +198,12 @@ def _clause(said: Utterance, start: int, at: int) -> Clause:
     return Clause(start, verb, at, negated, said.word(start) == "we")
 
 
+def _is_auxiliary_do(said: Utterance, at: int) -> bool:
+    if said.word(at) != "do":
+        return False
+    return said.word(at + 1) == "not" or not said.after(at + 1, "* work|nights|shifts")
+
+
 def _takes_over(said: Utterance, verb: str, at: int) -> bool:
     """Whether the word at `at` is the main verb, and `verb` only its auxiliary."""
     word = said.word(at)
@@ -198,4 +212,4 @@ def _takes_over(said: Utterance, verb: str, at: int) -> bool:
     if verb != "have" or said.after(at, _PASSIVE):
         return False
     is_participle = word.endswith("ed") and word not in ("advanced", "limited", "reduced", "mixed")
-    return is_participle or word in ("been", "got", "had", "left", "lost", "quit")
+    return is_participle or word in ("been", "got", "had", "left", "lost", "quit", "broken")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood, clause_end
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase
-from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 
 class Heard(NamedTuple):
@@ -32,7 +32,8 @@ class Heard(NamedTuple):
 _NOUNS = {
     "address": "([home|postal|mailing|street|residential] address|postcode|house number)",
     "phone": (
-        "([home|contact|work] (phone|mobile|landline) [phone] [number]|[home|contact|work] number)"
+        "([home|contact|work] (phone|mobile|landline) [phone] [number]|[home|contact"
+        "|work|best] (number|numbers))"
     ),
     "email": "[personal|work|contact] email [address]",
     "iban": "(iban|bank (details|account)|account details)",
@@ -44,7 +45,8 @@ _HINTS = {
     "iban": {"iban", "bank"},
 }
 _CHANGED = (
-    "new NOUN|(wrong|incorrect|correct|updated|right) NOUN|change of NOUN"
+    "new NOUN|(update|amend|correct) (your|my) (records|details)|old NOUN|(wrong"
+    "|incorrect|correct|updated|right) NOUN|change of NOUN"
     "|(change|changed|changing|update|updated|swap|switch|amend|correct|replace) [my|the|our] NOUN"
     "|NOUN ... (changed|is now|is wrong|is incorrect|out of date|wrong way)"
     "|(typo|mistake|error) in (my|the) NOUN|NOUN ... (any more|no longer)"
@@ -54,15 +56,16 @@ _ALSO_CHANGED = {
         "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house"
     ),
     "phone": "new sim|(switched|changed) (network|networks|carrier|carriers|provider)",
-    "email": "locked out of my|email (got|was|has been) hacked",
+    "email": "email ('s|is) (gone|dead)|locked out of my|email (got|was|has been) hacked",
     "iban": "(switched|changed|moved) [my] (bank|banks)|new bank",
 }
 _REPLACED = (
     "from now on|going forward|in future|instead|(new|right|correct) one|old one|out of date"
-    "|should (be|read|say)|no longer|replace"
+    "|should (be|read|say)|no longer|replace|old account"
 )
 _CORRECTED = re.compile(
-    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way)", re.I
+    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way|scratch that)",
+    re.I,
 )
 _PASSING = (
     "also|too .|as well|(second|another|additional|alternative|backup|extra|spare)|add|temporary"
@@ -77,13 +80,21 @@ _OWNED = (
     "(my|^) [new|current|correct] NOUN [is|'s|:|-|,] [now|still|actually]"
     "|(reach|call|ring|text|email|contact|get) me (on|at)"
 )
-_LIVED = "(i|we|^) [am|are] [$light_adverbs] (live|living|reside) [now] at"
+_LIVED = "(i|we|^) [am|are|have been] [$light_adverbs] (live|living|reside) [now] at"
 _OFFERED = (
     "NOUN ... (to|for|with|is|:|,|-) [now]|NOUN|(it|one|which|that) (is|:) [now|actually]"
     "|should (be|read|say)|meant|^ [please] [just] [use|put|try|write to|now]|(please|you) use"
     "|(i am|we are) [now] (on|at)|(moved|relocated) ... (to|into)|me (at|on|to)"
-    "|(my|all|the) (post|mail|letters|statements|salary|wages|pay|refunds) ... to"
-    "|(refunds|payments|everything) ... to|(<address>|<email>|<phone>|<iban>) (with|to)"
+    "|(my|all|the|send) (post|mail|letters|statements|salary|wages|pay|refunds) ... (to|into)"
+    "|(refunds|payments|everything) ... to|keys to|(<address>|<email>|<phone>|<iban>) (with|to)"
+)
+_AFTER_THE_NEW = (
+    "now|these days|[,] not (#|<address>|<email>|<phone>|<iban>|the (other|old) one)|, that is home"
+)
+# With these, the wrong or new value may well be that of a payee, a parcel or a second property.
+_ELSEWHERE = (
+    "transfer|payee|(sent|rang|called|dialled|paid) ... wrong|as usual|buy to let|buy-to-let|rental"
+    "|(delivery|shipping|billing|work|business) address|(second|holiday) home"
 )
 _BEFORE_THE_OLD = (
     "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved"
@@ -100,7 +111,8 @@ _GONE = (
     "|dead|no longer (in use|valid|active|mine|working)|out of date|not mine)"
     "|(that|my|this) NOUN (no longer (works|exists)|does not (work|exist) any more)"
     "|i (no longer (have|use) (that|this) NOUN|do not (have|use) (that|this) NOUN any more)"
-    "|(that|this) is my old NOUN"
+    "|(that|this) is my old NOUN|i (got rid of|gave up) (the|my|that) NOUN"
+    "|i (can not|no longer) (access|get into) that NOUN any more"
 )
 _ALSO_GONE = {
     "address": (
@@ -114,6 +126,7 @@ _ALSO_GONE = {
     "email": "(i|^) [have] [just] (deleted|closed|deactivated) (that|my) email (account|address)",
     "iban": "(i|^) [have] [just] closed (that|my) bank account",
 }
+_NO_OWNERS = ("number", "email", "address", "one", "account")
 _LINES = {
     "work": "work|office|business",
     "mobile": "mobile",
@@ -140,6 +153,8 @@ def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding
         )
         is_owned |= bool(said.after(index + 1, _with("(is|as) my [new] NOUN", kind)))
         is_offered = is_owned or said.follows(index, _with(_OFFERED, kind))
+        # A value that stands alone is offered, as in "I changed numbers. 07700 900574".
+        is_offered |= said.word(index - 1) in MARKS and said.word(index + 1) in MARKS
         if is_offered and _is_changed(heard, index, turn, text):
             ends = None if line == "work" else ANY_VALUE
             yield found._replace(rule="changed", is_change=True, ends=ends)
@@ -170,12 +185,7 @@ def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
     for each, end in reversed([*earlier, (said, index)]):
         for at in reversed(range(end)):
             word = each.words[at]
-            is_owner = word == "'s" and each.word(at - 1) not in (
-                "number",
-                "email",
-                "address",
-                "one",
-            )
+            is_owner = word == "'s" and each.word(at - 1) not in _NO_OWNERS
             if is_owner or word in words("other_people", "firm_places"):
                 return True
             if word == "your" and each.word(at + 1) not in ("records", "system", "files"):
@@ -203,12 +213,13 @@ def _is_changed(heard: Heard, index: int, turn: Sequence[Heard], text: str) -> b
         for it in turn
     ):
         return False
+    if any(it.said.has(_ELSEWHERE) for it in turn):
+        return False
+    is_urgent = said.follows(index, "(call|ring|text) me (on|at)")
+    is_now = said.follows(index, "now [live|living] [at|on]") or said.has("as of|since", 0, index)
+    is_now |= bool(said.after(index + 1, _AFTER_THE_NEW)) and not is_urgent
     cue = f"{_with(_CHANGED, kind)}|{_ALSO_CHANGED[kind]}|{_REPLACED}"
-    is_now = said.follows(index, "now [live|living] [at|on]") or said.after(
-        index + 1, "now|these days"
-    )
-    is_now = is_now or said.has("as of|since", start, index)
-    return bool(is_now or _CORRECTED.search(text)) or any(it.meant(cue) for it in turn)
+    return is_now or bool(_CORRECTED.search(text)) or any(it.meant(cue) for it in turn)
 
 
 def _line(said: Utterance, kind: str, index: int) -> str | None:
@@ -233,6 +244,15 @@ def _endings(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
             if not (is_handset or is_other or said.has("but|back|temporarily|for now", end)):
                 line = _line(said, kind, end)
                 yield Finding(kind, PREVIOUS, "ended", start, True, True, ANY_VALUE, line)
+    if "ending" in said.words and said.has("not mine|any more|no longer|old number|stop"):
+        for _, at in said.find("(number|mobile|one) ending [in|with]"):
+            if (
+                said.word(at).isdecimal()
+                and len(said.word(at)) > 2
+                and not said.has("card|account")
+            ):
+                digits = said.word(at)
+                yield Finding("phone", PREVIOUS, "ended", at, True, True, digits)
     if "old" in said.words:
         for start, _ in heard.meant(
             "* $street_words [,] [that] is (my|our) old (address|place|house|flat)"

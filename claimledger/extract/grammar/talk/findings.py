@@ -77,6 +77,7 @@ def phrase(said: Utterance, start: int) -> Phrase:
     while (word := said.word(end))[:1].isalnum() or word[:1] in ("$", "£", "€", "'", "&"):
         is_initials = word in ("it", "us") and said.typed(end, end + 1).isupper()
         is_tier = word == "plus" and end > start and said.has_capital(end)
+        is_tier |= word == "only" and said.word(end - 1) == "sim"
         if word in stops and not (is_initials or is_tier):
             break
         end += 1
@@ -142,7 +143,9 @@ def _may_be_name(said: Utterance, index: int, first: int, is_expected: bool) -> 
         return said.has_capital(index)
     if index == first and is_expected and word in words(*GIVEN):
         return True
-    is_word = word in words("common_words", "talk_verbs") or word.endswith(("ing", "ed"))
+    is_word = word in words("common_words", "talk_verbs", "no_answers") or word.endswith(
+        ("ing", "ed")
+    )
     return index - first < 2 + is_expected and not is_word
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood
@@ -18,24 +19,31 @@ from claimledger.extract.grammar.talk.findings import (
 from claimledger.extract.grammar.talk.profile import (
     age,
     described,
+    is_job,
     presupposed,
+    taken,
     with_field,
 )
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 # The nouns for each predicate of the profile, in a statement or a question.
 NOUNS = {
-    "name": "[full|legal] name",
+    "name": "[full|legal|first and last] name",
     "age": "age",
     "date_of_birth": "date of birth|dob|birth date|birthdate",
     "job_title": "job title|occupation|profession",
     "employment": "(employment|work) status",
-    "income": "[gross|net] [annual|yearly|monthly|weekly|household|total] (income|salary|wage|wages"
-    "|earnings|take home pay|take-home pay)",
+    "income": (
+        "take home|[only|main|gross|net] [annual|yearly|monthly|weekly|household|total]"
+        " (income|salary|wage|wages|earnings|take home pay|take-home pay)"
+    ),
     "marital_status": "marital status",
     "allergy": "[known|drug|food] (allergy|allergies)",
     "medication": "[regular] (medication|medicines|prescriptions)",
-    "health_condition": "(medical|health|existing|pre-existing) (condition|conditions)|diagnosis",
+    "health_condition": (
+        "[ongoing] (medical|health|existing|pre-existing) (condition|conditions|problems"
+        "|issues)|diagnosis"
+    ),
     "diet": "dietary (requirements|requirement|restrictions|needs)",
     "plan": "tariff|tier|(price|phone|mobile|health|insurance|subscription) plan",
     "language": "(first|native|preferred|main) language|mother tongue",
@@ -45,20 +53,32 @@ _IS = "(is|are|'s|:|=) [now|still|currently|actually]|[has] changed to"
 _CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
 _PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
 _LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
+_DEPENDANTS = "with (#|$small_numbers) [*] $dependants"
+_PRESCRIBER = "(gp|doctor|consultant|they|he|she) [has|have] (put|started|prescribed)"
 _DEATH = "[has] [recently|sadly|just] (died|passed away)"
 _MISHAP = "(was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised|nicked)"
 
 
 def labelled(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator[Finding]:
     """The findings that follow a noun. `has_others` says that the turn speaks of someone else."""
+    references = words("reference_words", "numbered_things")
     for index, word in enumerate(said.words):
         if mood[index] == "supposed":
             continue
-        is_stated = mood[index] == "stated"
         if word in ("my", "our"):
-            yield from _mine(said, index + 1, is_stated=is_stated)
-        elif word in words("reference_words", "numbered_things") and is_stated and not has_others:
+            yield from _mine(said, index + 1, is_stated=mood[index] == "stated")
+        elif mood[index] == "asked":
+            continue
+        elif word in references and not has_others:
             yield from _reference(said, index)
+        elif word in ("dob", "date") and not has_others:
+            if at := said.after(index, "dob [:|is|-]|^ date of birth [:|is|-]"):
+                yield from value_of("date_of_birth", said, at, "label")
+        elif word == "with" and (end := said.after(index, _DEPENDANTS)):
+            if said.after(end, "at home|to (feed|support)") and said.follows(index, "^ [,]"):
+                yield Phrase(said, index + 1, end).found("family", "with")
+        elif word == "me" and said.follows(index, _PRESCRIBER):
+            yield from taken(said, said.skip(index + 1, "on"))
     if mood[0] != "supposed":
         yield from _opening(said, mood, has_others=has_others)
 
@@ -89,6 +109,8 @@ def _opening(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator
         is_greeted = len(name.words) > 1 and said.word(at) == "this" and not has_others
         if name and (is_signed or (is_greeted and said.after(name.end, ".|from"))):
             yield name.found("name", "introduced")
+    elif (name := personal_name(said, at)) and said.after(name.end, "(here|speaking) ."):
+        yield name.found("name", "introduced")
     elif after := said.after(at, "* (gives me|brings me out in) [a] (rash|hives|anaphylaxis)"):
         if said.word(at) not in words("phrase_ends"):
             yield Phrase(said, at, at + 1).found("allergy", "reaction")
@@ -105,12 +127,21 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     yield from _kin(said, at, is_stated=is_stated)
     first = at + (said.word(at) in ("new", "current"))
     noun = phrase(said, first)
-    end = said.after(first, "date of birth|next of kin|method of contact") or noun.end
+    end = said.after(first, "date of birth|next of kin|method of contact|only income") or noun.end
     end = next((i for i in range(first + 1, end) if said.word(i) in ("'s", "changed")), end)
     after = said.after(end, _IS)
-    if end <= first or not is_stated:
+    is_owner = said.word(end) == "'s" and said.word(first) != "name" and not code(said, end + 1)
+    if end <= first or not is_stated or is_owner:
         return
-    if (mishap := said.after(end, _MISHAP)) and noun.ends_in("valuables"):
+    if damage := said.after(
+        first,
+        (
+            "(house|home|flat|kitchen|basement|car) [was|got] (flooded|burgled|burned down"
+            "|written off|broken into)"
+        ),
+    ):
+        yield Phrase(said, first, damage).found("life_event", "mishap")
+    elif (mishap := said.after(end, _MISHAP)) and noun.ends_in("valuables"):
         yield Phrase(said, first, mishap).found("life_event", "mishap")
     elif (after and said.word(first) not in ("old", "previous", "former", "last")) or (
         after and said.plain(first, end) == "last name"
@@ -157,7 +188,14 @@ def _attribute_value(noun: Phrase, at: int) -> Phrase:
     if (money := amount(said, at)) and said.after(money.end, ".|$phrase_ends"):
         return money
     value = personal_name(said, at) or phrase(said, at)
-    if noun.ends_in("personal_attributes") and value and said.after(value.end, ".|$phrase_ends"):
+    is_own = noun.ends_in("personal_attributes")
+    is_own |= (
+        value.is_named
+        and not noun.ends_in("idle_nouns", "opinions", "other_people", "pets")
+        and not noun.is_named
+        and not value.ends_in("months", "time_words")
+    )
+    if is_own and value and said.after(value.end, ".|$phrase_ends"):
         is_closed = noun.ends_in("closed_attributes") and not value.is_judged
         is_name = value.is_named or personal_name(said, at)
         if is_closed or is_name or value.words[0][0].isdigit():
@@ -181,12 +219,16 @@ def label_of(noun: Phrase) -> str | None:
 
 def _reference(said: Utterance, index: int) -> Iterator[Finding]:
     """A reference whose label ends at `index`, and has no "my ... is"."""
-    at = said.skip(index + 1, "[.] (is|:|-)|.") if said.word(index + 1) != "," else index + 1
+    at = (
+        said.skip(index + 1, "[.] (is|:|-)|you (gave|sent) me (is|was)|.")
+        if said.word(index + 1) != ","
+        else index + 1
+    )
     first = index - (said.word(index - 1) in words("numbered_things", "reference_kinds"))
     noun = Phrase(said, first, index + 1)
     is_whole = first < index or said.word(index) in words("numbered_things", "bare_references")
     is_opening = said.word(first - 1) in MARKS or said.follows(
-        first, "my|and|the|for|about|on|with"
+        first, "my|and|the|for|about|on|with|check|it is|track|cancel"
     )
     if (
         is_whole
@@ -227,13 +269,14 @@ def value_of(predicate: str, said: Utterance, at: int, rule: str) -> Iterator[Fi
             yield Finding(predicate, "", rule, at)
         return
     if predicate in ("allergy", "medication", "health_condition", "diet", "language"):
-        values = [it for it in listed(said, at) if _suits(predicate, it)]
+        values = list(takewhile(lambda it: _suits(predicate, it), listed(said, at)))
     elif predicate == "name":
         values = [personal_name(said, at, is_expected=True)]
     elif predicate == "age":
         values = [age(said, at)]
     elif predicate == "income":
-        values = [amount(said, at)]
+        source = phrase(said, said.skip(at, "my"))
+        values = [source if source.ends_in("benefits") else amount(said, at)]
     else:
         whole = with_field(phrase(said, at)) if predicate == "job_title" else phrase(said, at)
         values = [whole] if whole and _suits(predicate, whole) else []
@@ -247,7 +290,14 @@ def _suits(predicate: str, value: Phrase) -> bool:
         return value.ends_in("channels")
     if predicate == "marital_status":
         return value.ends_in("marital_states")
-    first = value.words[0]
-    is_reply = first in words("talk_verbs", "interjections", "no_answers")
+    first, last = value.words[0], value.words[-1]
+    is_reply = first in words("interjections", "no_answers", "other_people")
+    is_reply |= not words("talk_verbs").isdisjoint(value.words)
+    if predicate == "job_title":
+        is_trade = last.endswith(("er", "or", "ist", "ian", "ing")) or value.ends_in(
+            "fields", "sectors"
+        )
+        is_head = value.said.after(value.start, "(head|director|manager|vp) of")
+        return is_job(value) or bool(is_head) or (is_trade and not is_reply and not value.is_judged)
     is_verb = len(value.words) == 1 and first.endswith(("ing", "ed")) and predicate != "employment"
     return not (is_reply or is_verb or (value.is_judged and not value.ends_in("ailments")))

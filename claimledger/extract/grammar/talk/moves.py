@@ -7,6 +7,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Clause, clause_end
 from claimledger.extract.grammar.talk.contacts import Heard
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase, phrase
+from claimledger.extract.grammar.talk.profile import is_job
 from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOW = "now|these days|nowadays"
@@ -78,6 +79,9 @@ def moves(
             yield from _home(said, clause, turn)
             yield from _work(said, clause, turn)
     if "home" in said.words:
+        for start, _ in heard.meant("^ * [*] is [my] home (now|these days)"):
+            if town := place(said, start):
+                yield _changed(town, "residence")
         for _, at in heard.meant("^ [my] home is [now]"):
             if (town := place(said, at)) and said.has(_NOW, at - 1, town.end + 2):
                 yield _changed(town, "residence")
@@ -92,6 +96,12 @@ def moves(
                 yield _ended(old, "residence")
     if "employer" in said.words or any(it.said.has("my employer") for it in turn):
         yield from _employer(heard, turn)
+    if "me" in said.words and not said.has(_LONG_AGO):
+        for start, _ in heard.meant(
+            "(they|work|company|employer) [have|has] [just] (made me redundant|laid me"
+            " off|(fired|sacked) me)"
+        ):
+            yield Finding("employer", PREVIOUS, "ended", start, True, True, ANY_VALUE)
     if "day" in said.words:
         for _, at in heard.meant("my last day (at|with)"):
             if (name := firm(said, at)) and said.word(name.end) == "was":
@@ -154,17 +164,26 @@ def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
     gone = Finding("employer", PREVIOUS, "ended", clause.start, True, True, ANY_VALUE)
     if clause.negated:
         after = said.after(at, "for|at" if verb == "work" else "employed (by|at)|with|at")
-        if is_over and verb == "work" and said.after(at, "there|for them|any more"):
+        if is_over and said.after(
+            at, "there|for them|any more" if verb == "work" else "employed ."
+        ):
             yield gone
         elif is_over and after and verb in ("work", "am") and (name := firm(said, after)):
             yield _ended(name, "employer")
     elif name := _joined(said, clause, turn):
-        is_start = verb in ("started", "joined", "have") or said.has(_NOW, clause.start, end)
+        is_new = (
+            verb == "have"
+            and said.has("new|got", clause.start, at + 2)
+            and not said.has("have got")
+        )
+        is_start = (
+            verb in ("started", "joined", "moved") or is_new or said.has(_NOW, clause.start, end)
+        )
         if said.has(_BESIDES) or said.has(_LONG_AGO):
             yield from [name.found("employer", "own")] if verb == "work" else []
         elif is_start or any(it.meant("(new|changed|switched) (job|jobs|employer)") for it in turn):
             yield _changed(name, "employer")
-        elif verb == "work":
+        elif verb == "work" or is_job(phrase(said, at)):
             yield name.found("employer", "own")
     elif said.has(f"{_LONG_AGO}|second job|other job|one of"):
         return
@@ -184,23 +203,30 @@ def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
         yield gone
 
 
-_WORK_VERBS = frozenset("work am have was started joined left quit resigned retired lost".split())
+_WORK_VERBS = frozenset(
+    "work am have was started joined left quit resigned retired lost moved took went".split()
+)
 
 
 def _joined(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Phrase:
     """The employer that a clause says the speaker has, or has joined."""
     verb, at = clause.verb, clause.at
+    if verb == "am" and is_job(job := phrase(said, at)) and said.word(job.end) in ("at", "with"):
+        return firm(said, job.end + 1)
     leads = {
         "work": "[now] (for|at)",
         "am": "employed (by|at)|with|at",
+        "moved": "to",
         "started": "[work|working|(a|my) [new] (job|role)] (at|with|for)",
-        "have": "a new job (at|with)",
+        "have": "a [new] job (at|with)",
     }
     after = at if verb == "joined" else verb in leads and said.after(at, leads[verb])
     if not after:
         return Phrase(said, at, at)
     is_work = verb == "work" or any(it.said.has(_OF_WORK) for it in turn) or said.has("employed")
     name = firm(said, after, is_expected=is_work)
+    if verb == "moved" and (place(said, after) or not said.has("job|role|position")):
+        return Phrase(said, at, at)
     is_firm = name.ends_in("legal_endings") and verb != "am"
     is_firm |= verb == "started" and said.word(at) == "at" and not name.ends_in("school_words")
     is_firm |= verb == "joined" and said.has("left|quit", 0, at)
@@ -212,6 +238,8 @@ def _leaving(said: Utterance, clause: Clause) -> int:
     verb, at = clause.verb, clause.at
     if verb == "was":
         return said.after(at, _JOB_LOST)
+    if verb in ("took", "went"):
+        return said.after(at, "[early|voluntary] (retirement|redundancy)|self employed|freelance")
     job = said.after(at, "my job") if verb in ("left", "quit", "lost") else 0
     return job or at * (verb in ("left", "quit", "resigned", "retired"))
 
@@ -219,7 +247,8 @@ def _leaving(said: Utterance, clause: Clause) -> int:
 def _employer(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
     said = heard.said
     changes = (
-        "my (new employer is|employer (is now|[has] changed to))|(change|update) my employer to"
+        "my (new employer is|employer ((is|'s) now|[has] changed to))|(change|update) my"
+        " employer to"
     )
     leads = heard.meant(changes)
     if any(

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood
 from claimledger.extract.grammar.talk.findings import Finding, Phrase, listed, phrase
-from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _HINTS = frozenset(
     """contact contacted reach prefer rather ring call calls phone text email write send sending opt
-    opted unsubscribe unsubscribed off remove consent share sell stop want no best only""".split()
+    opted unsubscribe unsubscribed off remove consent share sell stop want no best only
+    leave""".split()
 )
 _PLEASE = "^ [please] [only|just|always]"
 _CHANNEL = "(text message|text messages|phone call|phone calls|$channels)"
@@ -25,11 +26,15 @@ _BEFORE_A_CHANNEL = (
     ),
     f"{_PLEASE} send (everything|all *|my *) {_BY}",
 )
+_AFTER_A_CHANNEL = (
+    ".|only|please|to|over|than|rather|as|because|if|not|and|or|but|me|from now|in future|i"
+)
 _CHANNEL_FIRST = (
-    f"^ [please] {_CHANNEL} ((is|are|works) (best|better|easiest|preferred)|[me] only .)"
+    f"^ [please] {_CHANNEL} ((is|are|works) (best|better|easiest|preferred|fine)|[me] only ."
+    "|me (rather than|instead))"
 )
 _HOUR = "(# [am|pm]|noon|midday|lunch|work)"
-_WHEN = (
+WHEN = (
     f"[only] ((after|before) {_HOUR}|between {_HOUR} and {_HOUR}"
     "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|in the (morning"
     "|afternoon|evening))"
@@ -43,12 +48,12 @@ _OPTING_OUT = (
     ),
     "(unsubscribe me|i [have] unsubscribed|(like|want) to unsubscribe|^ [please] unsubscribe) from",
     "i (withdraw|do not give) [my] consent (to|for)",
-    "i do not consent to",
+    "i (do not|never) (consent|consented) to",
 )
 # These opt out only of what is plainly a mailing.
 _REFUSING = (
     f"({_NOT}|you [please] stop) [send|sending|emailing|texting] [me]",
-    "i do not want [to (get|receive)]",
+    "i (do not want [to (get|receive)]|never (agreed to|signed up for))",
     "(take|remove) me (off|from)",
     "^ [please] no",
 )
@@ -65,7 +70,7 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
     if not words("channels").isdisjoint(said.words) or "contact" in said.words:
         for pattern in _BEFORE_A_CHANNEL:
             for _, at in meant(pattern):
-                if (end := said.after(at, _CHANNEL)) and said.after(end, ".|$phrase_ends"):
+                if (end := said.after(at, _CHANNEL)) and said.after(end, _AFTER_A_CHANNEL):
                     yield _preferred(said, at, said.skip(end, "only"))
         for start, _ in meant(_CHANNEL_FIRST):
             at = said.skip(start, "please")
@@ -79,10 +84,15 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
                 said, said.skip(start, "please"), end - (said.word(end - 1)[-1] != "s")
             )
     if not said.has("today|tomorrow|tonight|back"):
-        for start, end in meant(f"({_PLEASE}|{_NOT}) {_CALL} {_WHEN}"):
+        for start, end in meant(f"({_PLEASE}|{_NOT}) {_CALL} {WHEN}"):
             yield _preferred(said, said.skip(start, "please"), end)
-    for _, at in meant(f"best time to (reach|{_CALL}) [me] is"):
-        if end := said.after(at, _WHEN):
+    for start, end in meant(
+        f"{_NOT} leave [me] [any|a] (voicemail|voicemails|messages)|{_PLEASE} write to me ."
+    ):
+        yield _preferred(said, said.skip(start, "please"), end - (said.word(end - 1) in MARKS))
+    free = "i (can [only] (take calls|talk|answer)|am [only] (available|free|reachable))"
+    for _, at in meant(f"best time to (reach|{_CALL}) [me] is|{free}"):
+        if end := said.after(at, WHEN):
             yield _preferred(said, at, end)
     for pattern in _OPTING_OUT:
         for _, at in meant(pattern):

@@ -17,6 +17,7 @@ from claimledger.extract.grammar.talk.findings import (
     personal_name,
     phrase,
 )
+from claimledger.extract.grammar.talk.statements import statements
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _Findings = Iterator[Finding]
@@ -41,10 +42,11 @@ _DOSE = re.compile(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
 _DOSED = "# (mg|mcg|ml|units)"
 _REGULARLY = "daily|nightly|(once|twice|* times) (a day|daily)|every (morning|night|day)|at night"
 _AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
+_JEST = "lol|haha|lmao"
 _COUNT = "#|$small_numbers"
 _NO_ALLERGENS = frozenset(["work", "mornings", "mondays", "exercise", "people", "drama", "nothing"])
 # A denial is kept only where it matters that something is not so.
-_DENIABLE = frozenset(["allergy", "health_condition", "medication"])
+_DENIABLE = frozenset(["allergy", "diet", "health_condition", "medication"])
 
 
 def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
@@ -55,10 +57,15 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
             continue
         read = _VERBS.get(clause.verb)
         findings = list(read(said, clause)) if read else []
+        if not findings and (others := list(statements(said, clause))):
+            may_carry = True
+            yield from others
+            continue
         end = clause_end(said, clause.at)
         # In "I'm married to Tom, a nurse", the nurse is someone else.
         is_shared = clause.verb == "am" and said.has("to|with|for|of", clause.at, end)
-        may_carry = bool(findings) and not (is_shared and said.word(end) == ",")
+        is_list = clause.verb in ("have", "take") and not said.has("$other_people", clause.at, end)
+        may_carry = is_list or (bool(findings) and not (is_shared and said.word(end) == ","))
         if clause.is_plural and clause.verb not in ("have", "own", "rent", "am", "receive"):
             continue
         for each in findings:
@@ -78,12 +85,14 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
     elif after := said.after(at, "[*] (intolerant|allergic)"):
         if after - at == 2 and said.word(at) not in words("phrase_ends"):
             yield Phrase(said, at, after).found("allergy", "am")
-    elif after := said.after(at, "being treated for|recovering from|in recovery from"):
+    elif after := said.after(
+        at, "being treated for|recovering from|in recovery from|struggling with|undergoing"
+    ):
         if (what := phrase(said, after)) and (_is_ailment(what) or what.words[-1] == "surgery"):
             yield what.found("health_condition", "treated")
     elif states := list(_states(said, at)):
         yield from states
-    elif after := said.after(at, "on [my]"):
+    elif after := said.after(at, "[with you] on [my]"):
         yield from _on(said, after)
     elif after := said.after(at, "fluent in"):
         yield from _languages(said, after)
@@ -93,10 +102,10 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
         yield from _one_who(said, at)
     elif years := age(said, at):
         yield years.found("age", "am")
-    elif (
-        not is_carried
-        and (name := personal_name(said, said.skip(at, "called")))
-        and not name.ends_in("demonyms", "months")
+    elif is_carried:
+        yield from taken(said, at)
+    elif (name := personal_name(said, said.skip(at, "called"))) and not name.ends_in(
+        "demonyms", "months"
     ):
         yield name.found("name", "am")
 
@@ -198,7 +207,7 @@ def _on(said: Utterance, at: int) -> _Findings:
         yield pay.found("income", "on")
     elif (what := phrase(said, at)).ends_in("benefits"):
         yield what.found("benefit", "on")
-    elif medicines := list(_taken(said, at)):
+    elif medicines := list(taken(said, at)):
         yield from medicines
     elif what.ends_in("diet_nouns"):
         yield what.found("diet", "on")
@@ -215,7 +224,7 @@ def plan(said: Utterance, at: int) -> Phrase:
         return Phrase(said, at, at)
     kinds = words("plan_names")
     is_plan = what.ends_in("plan_nouns") and len(what.words) > 1
-    is_tier = what.words[0] in kinds and all(
+    is_tier = not kinds.isdisjoint(what.words) and all(
         what.said.word(i) in kinds or said.has_capital(i) or said.word(i)[0].isdigit()
         for i in range(what.start, what.end)
     )
@@ -233,7 +242,7 @@ def _is_medicine(word: str) -> bool:
     return is_coined or word in words("medicines")
 
 
-def _taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
+def taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
     """The medicine at `at`, without its dose, and what it is taken for."""
     dose = said.after(at, _DOSED) or (at + 1 if _DOSE.fullmatch(said.word(at)) else 0)
     what = phrase(said, said.skip(dose, "of") if dose else at)
@@ -250,14 +259,16 @@ def _taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Finding
     is_known = any(map(_is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
     is_rare = len(name.words) == 1 and name.words[0] not in words("common_words", "talk_verbs")
     is_regular = is_rare and said.word(at) == name.words[0] and said.after(name.end, _REGULARLY)
-    if is_known or is_dosed or is_prescribed or (is_rare and reason) or is_regular:
+    is_listed = is_rare and said.word(at - 1) == "and" and _is_medicine(said.word(at - 2))
+    if is_known or is_dosed or is_listed or is_prescribed or (is_rare and reason) or is_regular:
         yield name.found("medication", "takes")
     if reason:
         yield reason.found("health_condition", "for")
 
 
 def _allergies(items: list[Phrase]) -> _Findings:
-    return (it.found("allergy", "to") for it in items if _NO_ALLERGENS.isdisjoint(it.words))
+    real = (it for it in items if _NO_ALLERGENS.isdisjoint(it.words) and not it.said.has(_JEST))
+    return (it.found("allergy", "to") for it in real)
 
 
 def _languages(said: Utterance, at: int) -> _Findings:
@@ -288,8 +299,10 @@ def possessed(said: Utterance, at: int) -> _Findings:
         yield what.found("medication", "has")
     elif what.ends_in("plan_nouns") and is_kept and (chosen := plan(said, at)):
         kinds = words("plan_names", "plan_kinds")
-        if chosen.is_named or not kinds.isdisjoint(chosen.words):
+        if chosen.is_named or not kinds.isdisjoint(chosen.words) or chosen.text[0].isdigit():
             yield chosen.found("plan", "has")
+    elif what.is_named and what.ends_in("plan_names") and (chosen := plan(said, at)):
+        yield chosen.found("plan", "has")
     elif is_kept and (what.ends_in("belongings") or _is_model(what)) and what.words != ["account"]:
         yield what.found("has", "has")
 
@@ -334,7 +347,7 @@ def _was(said: Utterance, clause: Clause) -> _Findings:
     if after := said.after(at, "diagnosed ... (with|as)"):
         yield from (it.found("health_condition", "diagnosed") for it in listed(said, after))
     elif after := said.after(at, "prescribed|put on"):
-        yield from _taken(said, after, is_prescribed=said.word(at) == "prescribed")
+        yield from taken(said, after, is_prescribed=said.word(at) == "prescribed")
     elif after := said.after(at, "made redundant|laid off|let go|fired|sacked|dismissed"):
         if not said.after(after, "up|of|by|from"):
             yield Phrase(said, at, after).found("life_event", "was")
@@ -355,7 +368,7 @@ def _take(said: Utterance, clause: Clause) -> _Findings:
         return _earn(said, clause._replace(at=after))
     if after := said.after(clause.at, "care of"):
         return _care(said, clause._replace(at=after - 1))
-    return _taken(said, said.skip(clause.at, "taking|using|my"))
+    return taken(said, said.skip(clause.at, "taking|using|my"))
 
 
 def _earn(said: Utterance, clause: Clause) -> _Findings:
@@ -427,7 +440,9 @@ def _need(said: Utterance, clause: Clause) -> _Findings:
 def _own(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "(my|our) [own]"))
     is_thing = what.ends_in("belongings", "homes") or (what.is_named and clause.verb != "run")
-    if what and not what.is_judged and (is_thing or said.after(what.end, "for a living")):
+    if clause.verb == "run" and what.ends_in("software"):
+        yield what.found("uses", "uses")
+    elif what and not what.is_judged and (is_thing or said.after(what.end, "for a living")):
         if clause.is_carried:
             yield what.found("has", "has")
         else:
@@ -450,6 +465,42 @@ _care = _does("(for|after|of) (my|our) [*] ($relations|$dependants)")
 def _can(said: Utterance, clause: Clause) -> _Findings:
     if after := said.after(clause.at, "speak"):
         yield from _languages(said, after)
+    elif clause.negated and (after := said.after(clause.at, "eat|have")):
+        yield from _food(said, after)
+
+
+def _food(said: Utterance, at: int) -> _Findings:
+    """The foods at `at`. Only a denial of one is kept, as in "I don't eat pork"."""
+    return (it.found("diet", "eats") for it in listed(said, at) if it.ends_in("foods"))
+
+
+def _react(said: Utterance, clause: Clause) -> _Findings:
+    if after := said.after(clause.at, "badly to"):
+        yield from _allergies(listed(said, after))
+
+
+def _keep(said: Utterance, clause: Clause) -> _Findings:
+    if end := said.after(clause.at, "kosher|halal"):
+        yield Phrase(said, clause.at, end).found("diet", "keeps")
+    elif (what := phrase(said, clause.at)).ends_in("pets"):
+        yield what.found("pet", "keeps")
+
+
+def _go(said: Utterance, clause: Clause) -> _Findings:
+    if said.word(clause.at) == "by" and (name := personal_name(said, clause.at + 1)):
+        yield name.found("name", "called")
+    elif said.word(clause.at) == "by" and said.has_capital(clause.at + 1):
+        yield Phrase(said, clause.at + 1, clause.at + 2).found("name", "called")
+
+
+def _turned(said: Utterance, clause: Clause) -> _Findings:
+    if said.word(clause.at).isdecimal() and said.after(clause.at + 1, ".|in|last|this|today|on"):
+        yield Phrase(said, clause.at, clause.at + 1).found("age", "turned")
+
+
+def _parted(said: Utterance, clause: Clause) -> _Findings:
+    if said.after(clause.at, ".|in|last|recently|#") and not said.has("from|into"):
+        yield Phrase(said, clause.at - 1, clause.at).found("marital_status", "parted")
 
 
 def _switched(said: Utterance, clause: Clause) -> _Findings:
@@ -473,6 +524,10 @@ def _live(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, clause.at + 1)
     if said.word(clause.at) == "with" and _is_ailment(what):
         yield what.found("health_condition", "has")
+    elif (after := said.after(clause.at, "(on|off) [my]")) and (pay := phrase(said, after)).ends_in(
+        "benefits"
+    ):
+        yield pay.found("benefit", "on")
     yield from _does("alone|on my own|with (my|our) [*] ($relations|$dependants)")(said, clause)
 
 
@@ -506,6 +561,16 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "lost": _lost,
     "owe": _owe,
     "can": _can,
+    "react": _react,
+    "keep": _keep,
+    "go": _go,
+    "turned": _turned,
+    "separated": _parted,
+    "divorced": _parted,
+    "struggle": _live,
+    "eat": lambda said, clause: _food(said, clause.at) if clause.negated else iter(()),
+    "drink": lambda said, clause: _food(said, clause.at) if clause.negated else iter(()),
+    "do": _does("(shift|night|agency|freelance|contract|voluntary) work|nights|shifts"),
     "retired": _retired,
     "care": _care,
     "look": _care,
@@ -513,7 +578,7 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "play": _does("[the] $instruments_and_sports"),
     "smoke": _does("# (a|per) day|cigarettes|cigars"),
     "study": _does("$fields|law|medicine|nursing|history|maths|physics|biology|psychology"),
-    **dict.fromkeys(["take", "stopped", "started"], _take),
+    **dict.fromkeys(["take", "inject", "stopped", "started"], _take),
     **dict.fromkeys(["earn", "make", "bring"], _earn),
     **dict.fromkeys(["receive", "get"], _receive),
     **dict.fromkeys(["use", "wear", "write", "code", "program", "carry"], _use),
@@ -542,6 +607,9 @@ def presupposed(said: Utterance, index: int) -> _Findings:
         is_whole = end == what.end or said.word(end) in words("after_an_ailment")
         if is_whole and _is_medicine(own.words[-1]) and "'s" not in own.words:
             yield own.found("medication", "my")
+            return
+        if is_whole and own.words[-1] == "allergy" and end - index == 2:
+            yield own._replace(end=end - 1).found("allergy", "my")
             return
         if is_whole and own.ends_in("named_ailments") and end - index < 4:
             if words("other_people", "pets").isdisjoint(own.words) and "'s" not in own.words[:-1]:

@@ -10,7 +10,7 @@ from claimledger.extract.grammar.talk.findings import Phrase
 from claimledger.extract.grammar.talk.labels import NOUNS, label_of
 from claimledger.extract.grammar.talk.utterances import Utterance
 
-NEW, STILL = "new", "still"
+NEW, STILL, WHETHER = "new", "still", "whether"
 # What is asked for when a question has only "the new one": the answer's own form has to tell.
 CONTACT = "contact"
 _YOUR = "(your|the|an|a) [new|current|best|correct|updated|full|home|preferred|right] [contact]"
@@ -26,24 +26,33 @@ _TOPICS = {
     "address": f"{_YOUR} [mailing|postal|street] address|(what|which) address|<address>"
     "|^ [and] [home] address .",
     "residence": "(where|city|town) ... you [currently|still] (live|living|based|moved)"
-    "|you still (live|living|based) in|you still in|your (city|town)|where did you move",
+    "|you still (live|living|based) in|(you|^) still in|your (city|town)|where did you move",
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
     "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
     "job_title": (
-        "what do you do (for (a living|work)|.)|your [current|new] (job|role)|line of work"
+        "what do you do (for (a living|work)|.)|your [current|new] (job|role)|(line|kind"
+        "|sort|type) of work"
     ),
     "date_of_birth": "when were you born",
     "age": "how old are you",
-    "name": "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you",
+    "name": (
+        "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you|name"
+        " on (the|your) (account|policy|booking)"
+    ),
     "income": "(much|what) do you (earn|make)",
     "allergy": "you allergic",
+    "employment": "are you [currently] (employed|working|in work) .",
+    "marital_status": "are you (married|single) (or|,)",
+    "described_as": "(homeowner|own) ... (renting|rent|tenant)",
+    "contact_time": "(best|good) time to (call|reach|ring|contact)",
+    "marketing": "(like|want|happy) to (receive|get|hear) ... $mailings",
     "medication": "you [currently] (take|taking|on) ... (medication|medicines|tablets)"
-    "|(what|which) (medication|medicines) ... you",
+    "|(what|which) (medication|medicines) ... you|what do you take",
     "plan": "(which|what) (plan|tariff|package|tier) (are you [currently] on|do you have)"
     "|your current (plan|package)",
     "language": "(which|what) (language|languages) (do|would) you",
     "contact_preference": "how ... (contact you|reach you|get in touch|be contacted)"
-    "|best way to (contact|reach) you",
+    "|best way to (contact|reach) you|you prefer [a|an] $channels (or|,)",
     "dependants": "how many (children|kids|dependants|dependents) do you",
 }
 _REQUEST = (
@@ -54,12 +63,13 @@ _CHANGE = (
     "new|now|these days|nowadays|replace|instead|updated|correct|(change|update) it to|moved|move"
 )
 _ELSEWHERE = (
-    "$relations|$kin|he|she|his|her|their|them|recipient|payee|beneficiary|sender|doctor|gp|manager"
+    "$relations|$kin|he|she|his|her|their|them|recipient|payee|beneficiary|sender"
     "|'s|$pets|deliver|delivery|ship|shipping|billing|work (email|number|phone|address)"
     "|(the|your) old|previous|former|business|company (name|address|number)|office"
     "|emergency|maiden|other|second"
     "|additional|alternative|temporary|on (the|your) card"
 )
+_TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
 # A question comes at the end of its turn.
 _REACH = 400
@@ -87,19 +97,38 @@ def asked_for(question: str, before: str = "") -> str | None:
         "new one|(change|update) it to|what should it be|(correct|right) one"
     ):
         topics, is_new = _topics(earlier)[:1] or [CONTACT], True
-    if len(topics) != 1:
-        return None
+    if not topics:
+        return _whether(said)
+    if len(topics) > 1:
+        # Each of these has a form of its own, so an answer can be shared out among them.
+        is_apart = _TOLD_APART.issuperset(topics[1:]) or _TOLD_APART.issuperset(topics[:-1])
+        return ",".join(topics) if is_apart and said.has("and") and not said.has("or") else None
     if said.has("still") or said.after(0, "is (<address>|<email>|<phone>|<iban>)"):
         return f"{STILL} {topics[0]}"
     is_new |= _topics(earlier) == topics and earlier.has("(change|update) my|changed|new|moved")
     return f"{NEW} {topics[0]}" if is_new else topics[0]
 
 
+def _whether(said: Utterance) -> str | None:
+    """For a question such as "Are you pregnant?", the listed word that "yes" would affirm."""
+    for _, at in said.find(
+        "^ (are you [currently] [a|an]|do you (have|suffer from)|do you|any history of)"
+    ):
+        end = said.after(at, "$ailments|$health_states|$standings|$employment_states|$diets|smoke")
+        if end and said.after(end, "?|at all|at the moment"):
+            return f"{WHETHER} {said.plain(at, end).replace(' ', '_')}"
+    return None
+
+
 def _topics(said: Utterance) -> list[str]:
     found = []
     for start, end in said.find(_REFERENCE):
         found += filter(None, [label_of(Phrase(said, start, end))])
-    lead = "(your|any|my|^ [and]) [current|new|other]"
+    for _, at in said.find("(what|who) is your [current]|what|which"):
+        end = said.after(at, "next of kin|$personal_attributes")
+        if end and said.after(end, "?|(do|are) you (use|with|drive|have|see|registered)"):
+            found += filter(None, [label_of(Phrase(said, at, end))])
+    lead = "(your|any|my|and|,|^) [current|new|other]"
     found += (name for name, noun in NOUNS.items() if said.has(f"{lead} ({noun})"))
     found += (
         name for name, it in _TOPICS.items() if said.has(it.replace("(your|the", "(my|your|the"))

@@ -42,7 +42,8 @@ _HANDOVER = re.compile(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
 _YEAR = re.compile(r"\d{4}")
 # What someone moves to for these is a supplier, and no town.
 _SERVICE = re.compile(
-    r"\bfor (?:my|our|the) (?!job|work|family|studies|degree|kids|wife|husband|partner)|\bapp\b"
+    r"\bfor (?:my|our|the) (?!job|work|family|studies|degree|kids|wife|husband|partner)"
+    r"|\b(?:app|role)\b"
 )
 
 
