@@ -2,6 +2,8 @@
 
 The rest of the grammar finds names by their capitals, and needs whole sentences. This goes by the
 words around a value. `utterances` makes a sentence plain, and `clauses` finds what its speaker
-asserts. `profile`, `labels`, `preferences`, `contacts`, `moves` and `answers` each give findings,
-which `turns` makes into claims. `questions` says what a turn asks for, and needs no tokenizer.
+asserts. `profile`, `statements`, `asides`, `labels`, `preferences`, `contacts`, `moves` and
+`answers` each give findings, which `turns` makes into claims.
+
+`questions` says what a turn asks for, and needs no tokenizer.
 """

@@ -212,4 +212,4 @@ def _takes_over(said: Utterance, verb: str, at: int) -> bool:
     if verb != "have" or said.after(at, _PASSIVE):
         return False
     is_participle = word.endswith("ed") and word not in ("advanced", "limited", "reduced", "mixed")
-    return is_participle or word in ("been", "got", "had", "left", "lost", "quit", "broken")
+    return is_participle or word in ("been", "got", "had", "left", "lost", "quit", "broken", "gone")

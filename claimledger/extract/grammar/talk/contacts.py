@@ -64,7 +64,8 @@ _REPLACED = (
     "|should (be|read|say)|no longer|replace|old account"
 )
 _CORRECTED = re.compile(
-    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way|scratch that)",
+    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way"
+    r"|scratch that)",
     re.I,
 )
 _PASSING = (

@@ -76,9 +76,10 @@ def phrase(said: Utterance, start: int) -> Phrase:
     end, stops = start, words("phrase_ends")
     while (word := said.word(end))[:1].isalnum() or word[:1] in ("$", "£", "€", "'", "&"):
         is_initials = word in ("it", "us") and said.typed(end, end + 1).isupper()
-        is_tier = word == "plus" and end > start and said.has_capital(end)
-        is_tier |= word == "only" and said.word(end - 1) == "sim"
-        if word in stops and not (is_initials or is_tier):
+        is_within = word == "plus" and end > start and said.has_capital(end)
+        is_within |= word == "only" and said.word(end - 1) == "sim"
+        is_within |= word == "at" and said.plain(end - 1, end + 2) == "stay at home"
+        if word in stops and not (is_initials or is_within):
             break
         end += 1
     return Phrase(said, start, end if end - start <= _LONGEST else start)
@@ -93,7 +94,7 @@ def listed(said: Utterance, start: int) -> list[Phrase]:
         if items and (is_verb or not is_closed or len(item.words) > 2):
             break
         items.append(item)
-        if not (start := said.after(item.end, ", [and|or]|and|or|/")):
+        if not (start := said.after(item.end, "(, [and|or]|and|or) [to]|/")):
             break
     return items
 

@@ -35,13 +35,14 @@ NOUNS = {
     "employment": "(employment|work) status",
     "income": (
         "take home|[only|main|gross|net] [annual|yearly|monthly|weekly|household|total]"
-        " (income|salary|wage|wages|earnings|take home pay|take-home pay)"
+        " (income|salary|wage|wages|pay|earnings|take home pay|take-home pay)"
     ),
     "marital_status": "marital status",
     "allergy": "[known|drug|food] (allergy|allergies)",
     "medication": "[regular] (medication|medicines|prescriptions)",
     "health_condition": (
-        "[ongoing] (medical|health|existing|pre-existing) (condition|conditions|problems"
+        "[ongoing] (medical|health|existing|pre-existing|long-term|long term|chronic)"
+        " (condition|conditions|problems"
         "|issues)|diagnosis"
     ),
     "diet": "dietary (requirements|requirement|restrictions|needs)",
@@ -49,7 +50,7 @@ NOUNS = {
     "language": "(first|native|preferred|main) language|mother tongue",
     "contact_preference": "preferred (contact|contact method|method of contact)|contact preference",
 }
-_IS = "(is|are|'s|:|=) [now|still|currently|actually]|[has] changed to"
+_IS = "(is|are|'s|:|=) [now|still|currently|actually] [(down|up) to]|[has] changed to"
 _CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
 _PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
 _LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
@@ -125,10 +126,12 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     if is_own:
         yield from presupposed(said, at)
     yield from _kin(said, at, is_stated=is_stated)
+    if said.word(at) == "names" and (name := personal_name(said, at + 1)):
+        yield name.found("name", "is")
     first = at + (said.word(at) in ("new", "current"))
     noun = phrase(said, first)
     end = said.after(first, "date of birth|next of kin|method of contact|only income") or noun.end
-    end = next((i for i in range(first + 1, end) if said.word(i) in ("'s", "changed")), end)
+    end = next((i for i in range(first + 1, end) if said.word(i) in ("'s", "changed", "got")), end)
     after = said.after(end, _IS)
     is_owner = said.word(end) == "'s" and said.word(first) != "name" and not code(said, end + 1)
     if end <= first or not is_stated or is_owner:

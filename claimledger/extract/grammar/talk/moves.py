@@ -12,7 +12,9 @@ from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOW = "now|these days|nowadays"
 _MOVED = "moved|relocated|emigrated|for good|permanently"
-_OF_WORK = "job|jobs|employer|employers|role|position|work|working|resigned|redundant|my last day"
+_OF_WORK = (
+    "job|jobs|employer|employers|role|position|i work|i am working|resigned|redundant|my last day"
+)
 _BESIDES = (
     "also|too .|as well|second|side|weekends|evenings|volunteer|volunteering|freelance|temp|extra"
 )

@@ -10,9 +10,9 @@ from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 _HINTS = frozenset(
     """contact contacted reach prefer rather ring call calls phone text email write send sending opt
     opted unsubscribe unsubscribed off remove consent share sell stop want no best only
-    leave""".split()
+    leave keep""".split()
 )
-_PLEASE = "^ [please] [only|just|always]"
+_PLEASE = "^ [please] [only [ever]|just|always]"
 _CHANNEL = "(text message|text messages|phone call|phone calls|$channels)"
 _BY = "[only] (by|via|in|through|over|on)"
 # Each is followed by the channel.
@@ -24,13 +24,14 @@ _BEFORE_A_CHANNEL = (
         "(best|easiest) (way to (contact|reach|get hold of) me is [by|via]|to (contact"
         f"|reach) me {_BY})"
     ),
+    f"{_PLEASE} use",
     f"{_PLEASE} send (everything|all *|my *) {_BY}",
 )
 _AFTER_A_CHANNEL = (
     ".|only|please|to|over|than|rather|as|because|if|not|and|or|but|me|from now|in future|i"
 )
 _CHANNEL_FIRST = (
-    f"^ [please] {_CHANNEL} ((is|are|works) (best|better|easiest|preferred|fine)|[me] only ."
+    f"^ [please] {_CHANNEL} ((is|are|works) ([the] best|better|easiest|preferred|fine)|[me] only ."
     "|me (rather than|instead))"
 )
 _HOUR = "(# [am|pm]|noon|midday|lunch|work)"
@@ -53,7 +54,10 @@ _OPTING_OUT = (
 # These opt out only of what is plainly a mailing.
 _REFUSING = (
     f"({_NOT}|you [please] stop) [send|sending|emailing|texting] [me]",
-    "i (do not want [to (get|receive)]|never (agreed to|signed up for))",
+    (
+        "i (do not want [to (get|receive|hear about|be (contacted|called|emailed) (about|for"
+        "|with))]|never (agreed to|signed up for))"
+    ),
     "(take|remove) me (off|from)",
     "^ [please] no",
 )
@@ -72,6 +76,9 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
             for _, at in meant(pattern):
                 if (end := said.after(at, _CHANNEL)) and said.after(end, _AFTER_A_CHANNEL):
                     yield _preferred(said, at, said.skip(end, "only"))
+        for start, _ in meant("^ [please] only [ever] (email|text|call|phone|write to) me ."):
+            at = said.skip(start, "please")
+            yield _preferred(said, at, said.after(at, "... me"))
         for start, _ in meant(_CHANNEL_FIRST):
             at = said.skip(start, "please")
             yield _preferred(said, at, said.after(at, _CHANNEL))
@@ -90,6 +97,11 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
         f"{_NOT} leave [me] [any|a] (voicemail|voicemails|messages)|{_PLEASE} write to me ."
     ):
         yield _preferred(said, said.skip(start, "please"), end - (said.word(end - 1) in MARKS))
+    for start, end in meant(f"{_PLEASE} keep (your|the|it) [*] (short|brief|simple|concise)"):
+        yield Phrase(said, said.skip(start, "please"), end).found("prefers", "asked")
+    for _, at in meant(f"{_PLEASE} (contact|reach) me (through|via)"):
+        if end := said.after(at, "my $other_people"):
+            yield _preferred(said, at - 1, end)
     free = "i (can [only] (take calls|talk|answer)|am [only] (available|free|reachable))"
     for _, at in meant(f"best time to (reach|{_CALL}) [me] is|{free}"):
         if end := said.after(at, WHEN):

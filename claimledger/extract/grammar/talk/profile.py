@@ -42,6 +42,7 @@ _DOSE = re.compile(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
 _DOSED = "# (mg|mcg|ml|units)"
 _REGULARLY = "daily|nightly|(once|twice|* times) (a day|daily)|every (morning|night|day)|at night"
 _AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
+_KIND_OF_AILMENT = "type #|severe|chronic|mild|rheumatoid|sleep|breast|daily|usual|blue|brown"
 _JEST = "lol|haha|lmao"
 _COUNT = "#|$small_numbers"
 _NO_ALLERGENS = frozenset(["work", "mornings", "mondays", "exercise", "people", "drama", "nothing"])
@@ -80,7 +81,9 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
 
 def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Findings:
     """The findings of what follows "I am"."""
-    if after := said.after(at, "[severely|very|highly|badly] (allergic|intolerant) (to|too|of)"):
+    if after := said.after(
+        at, "[severely|very|highly|badly] (allergic|intolerant|anaphylactic) (to|too|of)"
+    ):
         yield from _allergies(listed(said, after))
     elif after := said.after(at, "[*] (intolerant|allergic)"):
         if after - at == 2 and said.word(at) not in words("phrase_ends"):
@@ -88,11 +91,11 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
     elif after := said.after(
         at, "being treated for|recovering from|in recovery from|struggling with|undergoing"
     ):
-        if (what := phrase(said, after)) and (_is_ailment(what) or what.words[-1] == "surgery"):
+        if (what := phrase(said, after)) and (is_ailment(what) or what.words[-1] == "surgery"):
             yield what.found("health_condition", "treated")
     elif states := list(_states(said, at)):
         yield from states
-    elif after := said.after(at, "[with you] on [my]"):
+    elif after := said.after(at, "[with you|here] on [my]"):
         yield from _on(said, after)
     elif after := said.after(at, "fluent in"):
         yield from _languages(said, after)
@@ -111,14 +114,15 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
 
 
 def age(said: Utterance, at: int) -> Phrase:
-    at = said.skip(at, "aged|age")
+    start = at = said.skip(at, "aged|age")
+    at = said.skip(at, "nearly|almost")
     word = said.word(at)
     spelt = word.partition("-")[0] in words("tens", "teens")
     end = at + 1 + (word in words("tens") and said.word(at + 1) in words("small_numbers"))
     is_age = spelt or (word.isdecimal() and len(word) < 4 and 12 < int(word) < 110)
     is_closed = said.after(end, "years (old|of age)|yo|.|and|but|so|now|with|i|this year|today")
     is_share = said.word(end) in ("%", "/", "-", "+") and said.word(end + 1)[:1].isalnum()
-    return Phrase(said, at, end if is_age and is_closed and not is_share else at)
+    return Phrase(said, start, end if is_age and is_closed and not is_share else start)
 
 
 def _states(said: Utterance, at: int) -> _Findings:
@@ -160,10 +164,12 @@ def _one_who(said: Utterance, at: int) -> _Findings:
     )
     if not who or who.is_judged or "'s" in who.words:
         return
-    if said.word(at) == "the" and not (is_job(who) and said.after(who.end, ".|here|at|of|for|and")):
+    # "I'm the driver" tells who did what.
+    is_post = said.after(
+        who.end, "here|at|of|for" if len(who.words) == 1 else ".|here|at|of|for|and"
+    )
+    if said.word(at) == "the" and not (is_post and (is_job(who) or who.ends_in("standings"))):
         return
-    if said.word(at) == "the" and len(who.words) == 1 and said.word(who.end) in MARKS:
-        return  # "I'm the driver" tells who did what
     if after := said.after(first, "retired|unemployed|self employed"):
         yield Phrase(said, first, after).found("employment", "am")
         who = who._replace(start=after)
@@ -192,7 +198,8 @@ def is_job(who: Phrase) -> bool:
     head = who.words[-1] if who else ""
     is_listed = head in words("jobs", "more_jobs") or head.endswith(("ologist", "ician", "apist"))
     is_bare = len(who.words) == 1 and head in words("titles_with_field", "bare_jobs")
-    return is_listed and not is_bare and head not in words("pastimes", "no_jobs")
+    is_pastime = head in words("pastimes", "no_jobs") and head not in words("more_jobs")
+    return is_listed and not (is_bare or is_pastime or who.ends_in("no_jobs"))
 
 
 def with_field(job: Phrase) -> Phrase:
@@ -203,7 +210,9 @@ def with_field(job: Phrase) -> Phrase:
 
 
 def _on(said: Utterance, at: int) -> _Findings:
-    if (pay := amount(said, at)) and (pay.words[-1].endswith("k") or pay.words[-1] == "year"):
+    if visa := said.after(at, "(a|an) * [*] visa"):
+        yield Phrase(said, at + 1, visa).found("has", "on")
+    elif (pay := amount(said, at)) and (pay.words[-1].endswith("k") or pay.words[-1] == "year"):
         yield pay.found("income", "on")
     elif (what := phrase(said, at)).ends_in("benefits"):
         yield what.found("benefit", "on")
@@ -213,6 +222,8 @@ def _on(said: Utterance, at: int) -> _Findings:
         yield what.found("diet", "on")
     elif chosen := plan(said, at):
         yield chosen.found("plan", "on")
+    elif what.ends_in("devices", "software"):
+        yield what.found("uses", "on")
 
 
 def plan(said: Utterance, at: int) -> Phrase:
@@ -220,10 +231,11 @@ def plan(said: Utterance, at: int) -> Phrase:
     if end := said.after(at, "pay as you go"):
         return Phrase(said, at, end)
     what = phrase(said, said.skip(at, "your"))
-    if not what or what.is_judged:
+    if not what or not words("judging_words").isdisjoint(set(what.words) - {"high", "low"}):
         return Phrase(said, at, at)
     kinds = words("plan_names")
-    is_plan = what.ends_in("plan_nouns") and len(what.words) > 1
+    is_account = what.is_named and what.words[-1] == "account"
+    is_plan = (what.ends_in("plan_nouns") or is_account) and len(what.words) > 1
     is_tier = not kinds.isdisjoint(what.words) and all(
         what.said.word(i) in kinds or said.has_capital(i) or said.word(i)[0].isdigit()
         for i in range(what.start, what.end)
@@ -231,19 +243,20 @@ def plan(said: Utterance, at: int) -> Phrase:
     return what if is_plan or is_tier else Phrase(said, at, at)
 
 
-def _is_ailment(what: Phrase) -> bool:
+def is_ailment(what: Phrase) -> bool:
     head = what.words[-1] if what else ""
     is_coined = len(head) > 7 and head.endswith(tuple(words("ailment_endings")))
     return what.ends_in("ailments") or (is_coined and head not in words("no_ailments"))
 
 
-def _is_medicine(word: str) -> bool:
+def is_medicine(word: str) -> bool:
     is_coined = len(word) > 6 and word.endswith(tuple(words("medicine_endings")))
     return is_coined or word in words("medicines")
 
 
 def taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
     """The medicine at `at`, without its dose, and what it is taken for."""
+    at = said.skip(at, "[a] (low|high|small) dose [of]")
     dose = said.after(at, _DOSED) or (at + 1 if _DOSE.fullmatch(said.word(at)) else 0)
     what = phrase(said, said.skip(dose, "of") if dose else at)
     doses = (i for i in range(what.start, what.end) if said.word(i)[0].isdigit())
@@ -254,12 +267,12 @@ def taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings
     reasons = (
         phrase(said, said.skip(i + 1, "my")) for i in range(name.end, end) if said.word(i) == "for"
     )
-    reason = next(filter(_is_ailment, reasons), None)
+    reason = next(filter(is_ailment, reasons), None)
     is_dosed = dose or _DOSE.fullmatch(said.word(name.end)) or said.after(name.end, _DOSED)
-    is_known = any(map(_is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
+    is_known = any(map(is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
     is_rare = len(name.words) == 1 and name.words[0] not in words("common_words", "talk_verbs")
     is_regular = is_rare and said.word(at) == name.words[0] and said.after(name.end, _REGULARLY)
-    is_listed = is_rare and said.word(at - 1) == "and" and _is_medicine(said.word(at - 2))
+    is_listed = is_rare and said.word(at - 1) == "and" and is_medicine(said.word(at - 2))
     if is_known or is_dosed or is_listed or is_prescribed or (is_rare and reason) or is_regular:
         yield name.found("medication", "takes")
     if reason:
@@ -287,7 +300,7 @@ def possessed(said: Utterance, at: int) -> _Findings:
             yield from _allergies(listed(said, after))
         elif (first := said.skip(what.start, "severe|mild|serious|bad|slight")) < what.end - 1:
             yield Phrase(said, first, what.end - (head != "intolerance")).found("allergy", "has")
-    elif _is_ailment(what):
+    elif is_ailment(what):
         if not said.after(what.end, "about|over"):
             yield what.found("health_condition", "has")
     elif what.ends_in("relations", "dependants"):
@@ -297,9 +310,16 @@ def possessed(said: Utterance, at: int) -> _Findings:
         yield _with_name(what).found("pet", "has")
     elif what.ends_in("medicines"):
         yield what.found("medication", "has")
-    elif what.ends_in("plan_nouns") and is_kept and (chosen := plan(said, at)):
+    elif said.after(what.start, "fully (comp|comprehensive)|third party [fire]"):
+        yield what.found("plan", "has")
+    elif what.ends_in("plan_nouns") and (chosen := plan(said, at)):
         kinds = words("plan_names", "plan_kinds")
-        if chosen.is_named or not kinds.isdisjoint(chosen.words) or chosen.text[0].isdigit():
+        if (
+            said.word(at) == "the"
+            or chosen.is_named
+            or not kinds.isdisjoint(chosen.words)
+            or chosen.text[0].isdigit()
+        ):
             yield chosen.found("plan", "has")
     elif what.is_named and what.ends_in("plan_names") and (chosen := plan(said, at)):
         yield chosen.found("plan", "has")
@@ -331,7 +351,7 @@ def _am(said: Utterance, clause: Clause) -> _Findings:
 
 def _have(said: Utterance, clause: Clause) -> _Findings:
     yield from possessed(said, clause.at)
-    if (what := phrase(said, clause.at)).ends_in("benefits") and not _is_ailment(what):
+    if (what := phrase(said, clause.at)).ends_in("benefits") and not is_ailment(what):
         yield from [] if what.ends_in("belongings") else [what.found("benefit", "has")]
 
 
@@ -388,7 +408,7 @@ def _receive(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, clause.at)
     if what.ends_in("benefits") and not what.is_judged:
         yield what.found("benefit", "receives")
-    elif clause.verb == "get" and _is_ailment(what):
+    elif clause.verb == "get" and is_ailment(what):
         yield what.found("health_condition", "gets")
 
 
@@ -396,7 +416,11 @@ def _work(said: Utterance, clause: Clause) -> _Findings:
     if clause.is_carried:
         return
     at, end = clause.at, clause_end(said, clause.at)
-    if after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
+    if after := said.after(at, "for myself"):
+        yield Phrase(said, at - 1, after).found("employment", "works")
+        if said.word(after) == "doing" and (trade := phrase(said, after + 1)):
+            yield trade.found("job_title", "as")
+    elif after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
         yield Phrase(said, at - 1, after).found("does", "works")
     elif (
         (after := said.after(at, "in"))
@@ -417,7 +441,7 @@ def _use(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "in|with") if clause.verb != "use" else clause.at)
     if not what or what.is_judged:
         return
-    if any(map(_is_medicine, what.words)):
+    if any(map(is_medicine, what.words)) or what.ends_in("medicine_forms"):
         yield what.found("medication", "uses")
         return
     # "I'm using Flask" tells of today's task, and "I use Flask" of a habit.
@@ -493,6 +517,13 @@ def _go(said: Utterance, clause: Clause) -> _Findings:
         yield Phrase(said, clause.at + 1, clause.at + 2).found("name", "called")
 
 
+def _became(said: Utterance, clause: Clause) -> _Findings:
+    if end := said.after(clause.at, "(part|full) time|self employed|freelance"):
+        yield Phrase(said, clause.at, end).found("employment", "became")
+    elif end := said.after(clause.at, "$diets"):
+        yield Phrase(said, clause.at, end).found("diet", "became")
+
+
 def _turned(said: Utterance, clause: Clause) -> _Findings:
     if said.word(clause.at).isdecimal() and said.after(clause.at + 1, ".|in|last|this|today|on"):
         yield Phrase(said, clause.at, clause.at + 1).found("age", "turned")
@@ -504,11 +535,11 @@ def _parted(said: Utterance, clause: Clause) -> _Findings:
 
 
 def _switched(said: Utterance, clause: Clause) -> _Findings:
-    at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)")
+    at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)|out")
     if (chosen := plan(said, at)) and (
         chosen.is_named or not words("plan_names").isdisjoint(chosen.words)
     ):
-        is_added = clause.verb in ("joined", "signed", "subscribed")
+        is_added = clause.verb in ("joined", "signed", "subscribed", "took")
         ends = None if is_added else "any"
         yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
 
@@ -516,18 +547,20 @@ def _switched(said: Utterance, clause: Clause) -> _Findings:
 def _suffer(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "from|with"))
     is_rare = what and what.words[-1] not in words("common_words") and not clause.is_carried
-    if _is_ailment(what) or (is_rare and said.word(clause.at) == "from"):
+    if is_ailment(what) or (is_rare and said.word(clause.at) == "from"):
         yield what.found("health_condition", "suffers")
 
 
 def _live(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, clause.at + 1)
-    if said.word(clause.at) == "with" and _is_ailment(what):
+    if said.word(clause.at) == "with" and is_ailment(what):
         yield what.found("health_condition", "has")
     elif (after := said.after(clause.at, "(on|off) [my]")) and (pay := phrase(said, after)).ends_in(
         "benefits"
     ):
         yield pay.found("benefit", "on")
+    elif said.after(clause.at, "in (a|an)") and what.ends_in("homes") and not what.is_judged:
+        yield Phrase(said, clause.at - 1, what.end).found("does", "live")
     yield from _does("alone|on my own|with (my|our) [*] ($relations|$dependants)")(said, clause)
 
 
@@ -561,6 +594,9 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "lost": _lost,
     "owe": _owe,
     "can": _can,
+    "subscribe": lambda said, clause: _on(said, said.skip(clause.at, "to")),
+    "went": _became,
+    "gone": _became,
     "react": _react,
     "keep": _keep,
     "go": _go,
@@ -579,7 +615,7 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "smoke": _does("# (a|per) day|cigarettes|cigars"),
     "study": _does("$fields|law|medicine|nursing|history|maths|physics|biology|psychology"),
     **dict.fromkeys(["take", "inject", "stopped", "started"], _take),
-    **dict.fromkeys(["earn", "make", "bring"], _earn),
+    **dict.fromkeys(["earn", "make", "bring", "clear", "net"], _earn),
     **dict.fromkeys(["receive", "get"], _receive),
     **dict.fromkeys(["use", "wear", "write", "code", "program", "carry"], _use),
     **dict.fromkeys(["own", "drive", "run", "rent"], _own),
@@ -593,6 +629,7 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
             "joined",
             "signed",
             "subscribed",
+            "took",
         ],
         _switched,
     ),
@@ -602,16 +639,15 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
 def presupposed(said: Utterance, index: int) -> _Findings:
     """The illness or medicine that "my asthma" takes for granted. `index` is after the "my"."""
     what = phrase(said, index)
-    for end in range(what.end, index, -1):
-        own = what._replace(end=end)
-        is_whole = end == what.end or said.word(end) in words("after_an_ailment")
-        if is_whole and _is_medicine(own.words[-1]) and "'s" not in own.words:
-            yield own.found("medication", "my")
-            return
-        if is_whole and own.words[-1] == "allergy" and end - index == 2:
-            yield own._replace(end=end - 1).found("allergy", "my")
-            return
-        if is_whole and own.ends_in("named_ailments") and end - index < 4:
-            if words("other_people", "pets").isdisjoint(own.words) and "'s" not in own.words[:-1]:
-                yield own.found("health_condition", "my")
-            return
+    end = next((i for i in range(index, what.end) if said.word(i) in words("after_an_ailment")), 0)
+    own = what._replace(end=end or what.end)
+    # Only these may come before the noun: "my wife takes warfarin" has other words.
+    first = said.skip(index, _KIND_OF_AILMENT)
+    if not own or said.word(first) in words("other_people", "pets"):
+        return
+    if own.end - first == 1 and is_medicine(said.word(first)):
+        yield own.found("medication", "my")
+    elif own.end - first == 2 and own.words[-1] == "allergy":
+        yield Phrase(said, first, first + 1).found("allergy", "my")
+    elif said.plain(first, own.end).removesuffix(" 's") in words("named_ailments"):
+        yield own.found("health_condition", "my")

@@ -30,7 +30,7 @@ _TOPICS = {
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
     "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
     "job_title": (
-        "what do you do (for (a living|work)|.)|your [current|new] (job|role)|(line|kind"
+        "what do you do (for (a living|work)|.)|your [current|new] (job|role|position)|(line|kind"
         "|sort|type) of work"
     ),
     "date_of_birth": "when were you born",
@@ -39,7 +39,7 @@ _TOPICS = {
         "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you|name"
         " on (the|your) (account|policy|booking)"
     ),
-    "income": "(much|what) do you (earn|make)",
+    "income": "(much|what) do you (earn|make|bring in|take home)",
     "allergy": "you allergic",
     "employment": "are you [currently] (employed|working|in work) .",
     "marital_status": "are you (married|single) (or|,)",
@@ -112,7 +112,8 @@ def asked_for(question: str, before: str = "") -> str | None:
 def _whether(said: Utterance) -> str | None:
     """For a question such as "Are you pregnant?", the listed word that "yes" would affirm."""
     for _, at in said.find(
-        "^ (are you [currently] [a|an]|do you (have|suffer from)|do you|any history of)"
+        "^ (are you [currently] [a|an]|do you (have|suffer from)|do you|any history of"
+        "|have you [ever] had [a])"
     ):
         end = said.after(at, "$ailments|$health_states|$standings|$employment_states|$diets|smoke")
         if end and said.after(end, "?|at all|at the moment"):
@@ -128,7 +129,7 @@ def _topics(said: Utterance) -> list[str]:
         end = said.after(at, "next of kin|$personal_attributes")
         if end and said.after(end, "?|(do|are) you (use|with|drive|have|see|registered)"):
             found += filter(None, [label_of(Phrase(said, at, end))])
-    lead = "(your|any|my|and|,|^) [current|new|other]"
+    lead = "(your|any|my|and|,|^) [current|new|other|known|regular|total]"
     found += (name for name, noun in NOUNS.items() if said.has(f"{lead} ({noun})"))
     found += (
         name for name, it in _TOPICS.items() if said.has(it.replace("(your|the", "(my|your|the"))

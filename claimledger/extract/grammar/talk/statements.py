@@ -23,13 +23,17 @@ _EVENTS = {
     **dict.fromkeys(["broke", "broken", "fractured", "sprained", "injured", "tore"], _BODY),
     **dict.fromkeys(["bought", "sold", "inherited"], "(a|an|my|our) [*] (house|flat|home|car)"),
     "gave": "birth",
+    **dict.fromkeys(["declared", "filed", "went"], "[for] (bankruptcy|bankrupt)"),
 }
 _CIRCUMSTANCES = (
     "(behind|in arrears) (on|with) [my|the|our] *|in the (army|navy|raf|military|forces|marines"
     "|air force|reserves|police)|going through [a] [*] (divorce|separation|menopause|ivf"
     "|bankruptcy)"
+    "|(a|the) victim of [a] [*] (theft|fraud|scam|abuse|violence|burglary)"
+    "|in my (first|second|third|fourth|final) year [of *]"
     "|expecting (twins|a baby|our first|my first)|a family of (#|$small_numbers)"
-    "|my [*] * 's (carer|caregiver|guardian|executor|attorney)|(renting|house hunting|job hunting)"
+    "|(my [*] * 's|his|her|their) [(full|part) time|main|unpaid] (carer|caregiver"
+    "|guardian|executor|attorney)|(renting|house hunting|job hunting)"
 )
 _INABILITY = (
     "(climb|manage|use|do) [the] (stairs|steps|phone|apps|internet|computers)|(walk"
@@ -65,6 +69,13 @@ def _being(said: Utterance, clause: Clause) -> Iterator[Finding]:
         yield Phrase(said, start, end).found("described_as", "am")
     elif clause.is_plural:
         return
+    elif said.word(at) == "on" and (name := phrase(said, at + 1)).is_named:
+        if (
+            name.start == at + 1
+            and not name.ends_in("street_words")
+            and said.has_capital(name.end - 1)
+        ):
+            yield Phrase(said, at, name.end).found("described_as", "on")
     elif said.word(at) in words("pursuits") and not said.after(at, "learning (about|from|more)"):
         yield from _doing(said, at + 1)
     elif (

@@ -12,6 +12,7 @@ from claimledger.extract.grammar.dates import Calendar, When
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.talk.answers import answered, start_of_answer
+from claimledger.extract.grammar.talk.asides import asides
 from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
 from claimledger.extract.grammar.talk.contacts import Heard, contacts
 from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding, personal_name
@@ -130,6 +131,7 @@ class Turn:
                 *contacts(heard, near, typed),
                 *moves(heard, own, near, typed),
                 *profile(said, own),
+                *asides(said, mood, own),
                 *labelled(said, mood, has_others=has_others),
                 *preferences(said, mood),
             )

@@ -18,7 +18,7 @@ from claimledger.extract.grammar.talk.streets import street_addresses
 
 CONTACTS = ("address", "email", "phone", "iban")
 MARKS = frozenset(["", ".", ",", ";", ":", "!", "?", "-", "(", ")", '"'])
-_WORD = re.compile(r"[$£€#]?\w(?:[\w+#%]|[-'/.](?=\w)|[,:](?<=\d.)(?=\d))*+|[^\w\s]")
+_WORD = re.compile(r"[$£€#]?\w(?:[\w+#%]|[-'/.&](?=\w)|[,:](?<=\d.)(?=\d))*+|[^\w\s]")
 _HAS_LITERAL = re.compile(r"[\d@]")
 _BARE_PHONE = re.compile(r"(?<![\w+-])0[1-9]\d{9}\b")
 _PIECE = re.compile(r"\.\.\.|[()\[\]|]|[^\s()\[\]|]+")
