@@ -37,7 +37,7 @@ _CHANNEL_FIRST = (
 _HOUR = "(# [am|pm]|noon|midday|lunch|work)"
 WHEN = (
     f"[only] ((after|before) {_HOUR}|between {_HOUR} and {_HOUR}"
-    "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|in the (morning"
+    "|[in the|on|at] (mornings|afternoons|evenings|weekends|weekdays)|(in|during) the (day|morning"
     "|afternoon|evening))"
 )
 _CALL = "(ring|call|phone|contact|text) [me]"

@@ -36,7 +36,8 @@ _TOPICS = {
     "date_of_birth": "when were you born",
     "age": "how old are you",
     "name": (
-        "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you|name"
+        "who (am i|i am) (speaking|talking|chatting)|what (should|shall|can) i call you"
+        "|what name is|name"
         " on (the|your) (account|policy|booking)"
     ),
     "income": "(much|what) do you (earn|make|bring in|take home)",

@@ -144,7 +144,9 @@ class Turn:
             return None
         try:
             if found.predicate == "date_of_birth":
-                value, written = typed_value("date", self._birth(said, found.at)), None
+                if not (born := self._birth(said, found.at)):
+                    return None
+                value, written = typed_value("date", born), None
             else:
                 is_name = found.predicate in RESERVED_PREDICATES and found.value != PREVIOUS
                 value = typed_value("entity" if is_name else "text", found.value)
