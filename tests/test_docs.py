@@ -72,6 +72,8 @@ def test_sql_examples(db, open_ledger):
 def test_each_predicate_is_documented_with_an_example_that_gives_it(memory):
     page = (ROOT / "docs" / "extraction.md").read_text("utf-8")
     rows = dict(re.findall(r'^\| `(\w+)` \|.*\| "(.*)" \|$', page, re.MULTILINE))
+    profile = (ROOT / "docs" / "profile.md").read_text("utf-8")
+    rows |= dict(re.findall(r'^\| `(\w+)` \|.*\| "(.*)" \|$', profile, re.MULTILINE))
     papers = (ROOT / "docs" / "papers.md").read_text("utf-8")
     table = re.search(r"\| Predicate \|.*?\n\n", papers, re.DOTALL)[0]
     assert rows.keys() | set(re.findall(r"`(\w+)`", table)) == rulebook().predicates.keys()

@@ -68,22 +68,20 @@ _CORRECTED = re.compile(
     r"|scratch that)",
     re.I,
 )
+_BESIDES = "also|too .|as well|second|another|additional|alternative|backup|extra|spare|add"
 _PASSING = (
-    "also|too .|as well|(second|another|additional|alternative|backup|extra|spare)|add|temporary"
-    "|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order"
-    "|parcel)|holiday"
-    "|vacation|staying|until|borrowing|borrowed|hotel|for today|(will|going to) (be|move|change)"
-    "|moving|next (week|month|year)"
+    "temporary|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order"
+    "|parcel)|holiday|vacation|staying|until|borrowing|borrowed|hotel|for today|moving"
+    "|(will|going to) (be|move|change)|next (week|month|year)"
 )
 _OTHERS = "$other_people|your|$firm_places"
-# The words just before a value that make it the speaker's, and those that do so in a change.
-_OWNED = (
-    "(my|^) [new|current|correct] NOUN [is|'s|:|-|,] [now|still|actually]"
-    "|(reach|call|ring|text|email|contact|get) me (on|at)"
-)
+_LABEL = "[new|current|correct] NOUN [is|'s|:|-|,] [now|still|actually]"
+_REACHED = "(reach|call|ring|text|email|contact|get) me (on|at)"
 _LIVED = "(i|we|^) [am|are|have been] [$light_adverbs] (live|living|reside) [now] at"
+# The words just before a value that make it the speaker's, if the turn tells of a change.
 _OFFERED = (
-    "NOUN ... (to|for|with|is|:|,|-) [now]|NOUN|(it|one|which|that) (is|:) [now|actually]"
+    "NOUN ... (to|for|with|is|:|,|-) [now]|(new|correct) NOUN|(it|one|which|that) (is|:)"
+    " [now|actually]"
     "|should (be|read|say)|meant|^ [please] [just] [use|put|try|write to|now]|(please|you) use"
     "|(i am|we are) [now] (on|at)|(moved|relocated) ... (to|into)|me (at|on|to)"
     "|(my|all|the|send) (post|mail|letters|statements|salary|wages|pay|refunds) ... (to|into)"
@@ -148,11 +146,7 @@ def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding
         if _is_old(said, index):
             yield found._replace(rule="ended", negated=True, is_change=True, ends=value)
             continue
-        is_owned = said.follows(index, _LIVED if kind == "address" else _with(_OWNED, kind))
-        is_owned |= kind == "address" and said.follows(
-            index, _with(_OWNED, kind).partition("|(reach")[0]
-        )
-        is_owned |= bool(said.after(index + 1, _with("(is|as) my [new] NOUN", kind)))
+        is_owned = _is_owned(said, index, kind)
         is_offered = is_owned or said.follows(index, _with(_OFFERED, kind))
         # A value that stands alone is offered, as in "I changed numbers. 07700 900574".
         is_offered |= said.word(index - 1) in MARKS and said.word(index + 1) in MARKS
@@ -160,7 +154,7 @@ def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding
             ends = None if line == "work" else ANY_VALUE
             yield found._replace(rule="changed", is_change=True, ends=ends)
             yield from (it._replace(is_change=True) for it in town_of(said, index, "changed"))
-        elif is_owned and not said.has(_PASSING.partition("|temporary|")[2]):
+        elif is_owned and not said.has(_PASSING):
             yield found
     yield from _endings(heard, turn)
 
@@ -175,6 +169,18 @@ def town_of(said: Utterance, index: int, rule: str) -> Iterator[Finding]:
 
 def _with(pattern: str, kind: str) -> str:
     return pattern.replace("NOUN", _NOUNS[kind])
+
+
+def _is_owned(said: Utterance, index: int, kind: str) -> bool:
+    """Whether the words beside a value say that it is the speaker's."""
+    if said.follows(index, _with(f"my {_LABEL}", kind)):
+        return True
+    # With no "my", what follows may say whose it is: "Tel: 0800 123456 is the bank's".
+    is_closed = said.after(index + 1, ".|and|thanks|please|now|if")
+    if is_closed and said.follows(index, _with(f"^ {_LABEL}", kind)):
+        return True
+    is_named = said.after(index + 1, _with("(is|as) my [new] NOUN", kind))
+    return bool(is_named) or said.follows(index, _LIVED if kind == "address" else _REACHED)
 
 
 def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
@@ -205,7 +211,7 @@ def _is_old(said: Utterance, index: int) -> bool:
 def _is_changed(heard: Heard, index: int, turn: Sequence[Heard], text: str) -> bool:
     said, kind = heard.said, heard.said.word(index)[1:-1]
     start = next((at for at in range(index, 0, -1) if said.word(at - 1) in (",", "but")), 0)
-    if said.has(_PASSING, start) or said.has(
+    if said.has(f"{_BESIDES}|{_PASSING}", start) or said.has(
         "(old|previous|former|last) * [*] (is|was)", start, index
     ):
         return False
@@ -238,7 +244,7 @@ def _endings(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
     for kind, hints in _HINTS.items():
         if hints.isdisjoint(said.words) or f"<{kind}>" in said.words:
             continue
-        for start, end in heard.meant(f"{_with(_GONE, kind)}|{_ALSO_GONE[kind]}"):
+        for start, end in heard.meant(_with(f"{_GONE}|{_ALSO_GONE[kind]}", kind)):
             # A phone that is dead, or was cut off, may well keep its number.
             is_handset = said.has("my (phone|mobile) (is|has|was|got|does|no)", start, end)
             is_other = kind == "address" and said.has("email|work", 0, end)

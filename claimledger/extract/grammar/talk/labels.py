@@ -54,10 +54,15 @@ _IS = "(is|are|'s|:|=) [now|still|currently|actually] [(down|up) to]|[has] chang
 _CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
 _PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
 _LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
+_REFERENCE = "attribute.reference"
 _DEPENDANTS = "with (#|$small_numbers) [*] $dependants"
 _PRESCRIBER = "(gp|doctor|consultant|they|he|she) [has|have] (put|started|prescribed)"
 _DEATH = "[has] [recently|sadly|just] (died|passed away)"
-_MISHAP = "(was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised|nicked)"
+_MISHAP = (
+    "[*] $valuables (was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised"
+    "|nicked)|(house|home|flat|kitchen|basement|car) [was|got] (flooded|burgled|burned down"
+    "|written off|broken into)"
+)
 
 
 def labelled(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator[Finding]:
@@ -136,24 +141,14 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     is_owner = said.word(end) == "'s" and said.word(first) != "name" and not code(said, end + 1)
     if end <= first or not is_stated or is_owner:
         return
-    if damage := said.after(
-        first,
-        (
-            "(house|home|flat|kitchen|basement|car) [was|got] (flooded|burgled|burned down"
-            "|written off|broken into)"
-        ),
-    ):
-        yield Phrase(said, first, damage).found("life_event", "mishap")
-    elif (mishap := said.after(end, _MISHAP)) and noun.ends_in("valuables"):
+    if mishap := said.after(first, _MISHAP):
         yield Phrase(said, first, mishap).found("life_event", "mishap")
-    elif (after and said.word(first) not in ("old", "previous", "former", "last")) or (
-        after and said.plain(first, end) == "last name"
-    ):
+    elif after and not said.after(first, "old|previous|former|last * [*] (number|reference)"):
         is_change = said.word(at) == "new" or said.has("now|changed", end, after)
         for each in _attribute(Phrase(said, first, end), after):
             if is_change:
                 each = each._replace(is_change=True, ends=ANY_VALUE)
-            if is_own or each.predicate in ("income", "plan", "budget") or each.rule == "reference":
+            if is_own or each.predicate in ("income", "plan", "budget") or each.rule == _REFERENCE:
                 yield each
 
 
@@ -171,7 +166,7 @@ def _attribute(noun: Phrase, at: int) -> Iterator[Finding]:
         yield from (it for it in named if said.has_capital(it.at) and not it.value.endswith("ing"))
     elif noun.ends_in("reference_words"):
         value = code(said, at) or _handle(noun, at)
-        yield from [value.found(name, "attribute.reference")] if value else []
+        yield from [value.found(name, _REFERENCE)] if value else []
     elif value := _attribute_value(noun, at):
         yield value.found(name, "attribute.own")
 
@@ -216,7 +211,8 @@ def label_of(noun: Phrase) -> str | None:
     is_secret = not words("secrets").isdisjoint(parts[:-1] if is_code else parts[-1:])
     is_others = not words("relations", "dependants", "pets").isdisjoint(parts)
     is_contact = is_code and (name in ("number", "code") or not _CONTACT_WORDS.isdisjoint(parts))
-    is_refused = is_secret or is_others or is_contact or noun.is_judged
+    is_liked = parts[0] in ("favourite", "favorite")  # `likes` has it
+    is_refused = is_liked or is_secret or is_others or is_contact or noun.is_judged
     return name if _LABEL.fullmatch(name) and not is_refused else None
 
 
@@ -240,7 +236,7 @@ def _reference(said: Utterance, index: int) -> Iterator[Finding]:
         and (value := code(said, at) or _handle(noun, at))
     ):
         is_year = re.fullmatch(r"(19|20)\d\d", value.text)
-        yield from [] if is_year else [value.found(name, "attribute.reference")]
+        yield from [] if is_year else [value.found(name, _REFERENCE)]
 
 
 def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:

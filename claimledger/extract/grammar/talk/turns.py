@@ -25,7 +25,7 @@ from claimledger.extract.kinds import ORG
 from claimledger.extract.rules.book import Rulebook
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.names import name_key
-from claimledger.model.reserved import RESERVED_PREDICATES
+from claimledger.model.reserved import BUILT_IN, RESERVED_PREDICATES, is_attribute
 from claimledger.model.sources import Source
 from claimledger.model.time import DAY, Time
 from claimledger.model.values import typed_value
@@ -165,7 +165,7 @@ class Turn:
             valid_from=start,
             seen_at=written if is_seen else None,
             qualifiers=FrozenMap((key, it) for key, it in qualifiers.items() if it),
-            rule=found.rule if "." in found.rule else f"{found.predicate}.{found.rule}",
+            rule=_rule(found),
             span=_quote(said, found.at),
         )
 
@@ -222,9 +222,16 @@ def _without_repeats(found: list[tuple[Utterance, Finding]]) -> Iterator[tuple[U
             yield said, each
 
 
+def _rule(found: Finding) -> str:
+    if is_attribute(found.rule):
+        return found.rule
+    prefix = "" if found.predicate in RESERVED_PREDICATES else BUILT_IN
+    return f"{prefix}{found.predicate}.{found.rule}"
+
+
 def _may_claim(found: Finding, book: Rulebook) -> bool:
     """Whether a finding's predicate is free for it: a ledger's pack may have taken the name."""
-    if found.rule.startswith("attribute."):
+    if is_attribute(found.rule):
         return found.predicate not in book.predicates
     return book.is_built_in(found.predicate)
 
@@ -260,8 +267,8 @@ def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
 
 
 def _is_same(old: Draft, new: Draft) -> bool:
-    is_attribute = (old.rule or "").startswith("attribute.") and new.value.type == "text"
-    if old.subject != new.subject or not (old.predicate == new.predicate or is_attribute):
+    is_renamed = is_attribute(old.rule) and new.value.type == "text"
+    if old.subject != new.subject or not (old.predicate == new.predicate or is_renamed):
         return False
     (start, end), (new_start, new_end) = old.span or (0, 0), new.span or (0, 0)
     first, second = old.value.text.lower(), new.value.text.lower()

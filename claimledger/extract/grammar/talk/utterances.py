@@ -58,10 +58,10 @@ class Utterance:
         self._starts = [0, *accumulate(len(word) + 1 for word in self.words)]
 
     def _add_words(self, start: int, end: int) -> None:
-        for found in _WORD.finditer(self.text, start, end):
-            for word in plain_words("-" if found[0] in "–—" else found[0]):
-                self.words.append(word)
-                self.spans.append(found.span())
+        typed = _WORD.finditer(self.text, start, end)
+        found = [(word, it.span()) for it in typed for word in plain_words(it[0])]
+        self.words += [word for word, _ in found]
+        self.spans += [span for _, span in found]
 
     def __len__(self) -> int:
         return len(self.words)
