@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from claimledger.english import lexicon
 from claimledger.errors import InputError
+from claimledger.extract import languages
 from claimledger.extract.kinds import NAMED, Kinds
 from claimledger.extract.rules import constructions
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
@@ -68,7 +69,7 @@ class Rulebook:
     def hash(self) -> str:
         """The hash of all that decides which claims a text gives, but for spaCy's tokenizer."""
         classes = {name: sorted(listed) for name, listed in lexicon.classes().items()}
-        shared = constructions.text().split()
+        shared = [*constructions.text().split(), *languages.text().split()]
         content = [_GRAMMAR, classes, shared, [pack.hash for pack in self.packs]]
         return sha256(canonical.encode(content)).hexdigest()
 
