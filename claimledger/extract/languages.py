@@ -9,7 +9,10 @@ from typing import Literal
 import msgspec
 
 _NOTHING = "(?!)"
-_ENGLISH = re.compile(r"\b(?:I|(?i:the|my|and|of|we|has|have|for|with|she|it|our|are|this|that))\b")
+_ENGLISH = re.compile(
+    r"\b(?:I|(?i:the|my|and|we|has|have|had|with|she|his|they|it|our|are|were|this|that|not|never"
+    r"|does|did|from|would|might|[a-z]+n['’]t|(?:lives|works|moved|born) (?:in|at|to|on|for)))\b"
+)
 _SCRIPTS = {
     "japanese": re.compile("[\u3041-\u30fa]"),
     "korean": re.compile("[\uac00-\ud7af]"),

@@ -25,7 +25,7 @@ from claimledger.model.claim_input import WORD_EDGE, mentions
 from claimledger.model.quantities import CURRENCIES
 from claimledger.model.sources import Source
 from claimledger.model.time import local_date, parse_time
-from claimledger.model.values import Value, typed_value
+from claimledger.model.values import Value, read_value, typed_value
 
 # What each sign or word may mean. "%" is no currency, and a number has none.
 _UNITS = {
@@ -68,6 +68,8 @@ def value_words(
     """
     if words is None and mentions(quote, value, zone):
         return None
+    if value.type == "text":  # under a predicate of text, "£42,000" is still a sum
+        value = read_value(value.text, zone)
     said = source.time
     today = local_date(said.earliest, zone) if said and not said.is_window else None
     readings = list(_readings(value, quote, today, zone))
@@ -184,12 +186,16 @@ def _may_mean(value: Value, words: str, is_foreign: bool) -> bool:
         if contact["email"]:
             return _squeezed(re.sub(r"\b(?:at|dot)\b", "", text)) == _squeezed(value.text)
         return not any(map(str.isdigit, text)) and (is_foreign or has_number)
+    is_number = any(it.end - it.start >= len(text.strip("$£€¥%")) for it in numerals(text))
+    if is_number and value.type != "boolean" and not any(numerals(value.text)):
+        return False
     if value.type == "boolean" or is_foreign:
         return True
     own, other = (set(re.findall(r"\d+", it)) for it in (value.text, text))
     if own and other and not (own <= other or other <= own):
         return False
-    return not value.text[:1].isupper() or not text[:1].isupper() or _are_alike(value.text, text)
+    is_name = value.text[:1].isupper() and (text[:1].isupper() or " " not in text)
+    return not is_name or _are_alike(value.text, text)
 
 
 def _are_alike(name: str, other: str) -> bool:
@@ -200,7 +206,7 @@ def _are_alike(name: str, other: str) -> bool:
     letters = iter(long)
     is_short = short[:1] == long[:1] and all(letter in letters for letter in short)
     is_initials = any(len(it) > 1 and short.startswith(it) for it in initials)
-    is_near = SequenceMatcher(None, short, long).ratio() >= _LIKENESS
+    is_near = short[:3] == long[:3] or SequenceMatcher(None, short, long).ratio() >= _LIKENESS
     return bool(words[0] & words[1]) or is_short or is_initials or is_near
 
 

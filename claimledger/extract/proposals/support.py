@@ -98,7 +98,8 @@ def check_support(
         )
     if languages:
         foreign.check_stance(draft, sentence, _phrase(value), languages)
-    else:
+    # A sentence may only seem foreign, by a name such as "MI Labs".
+    if not (languages and draft.negated):
         _check_stance(draft, value, source, (start, end), span, has_value, ruled)
     if draft.modality != "hedged" and (setting.is_reply or is_unproven(setting.heading)):
         where = "in a quoted message" if setting.is_reply else f"under {shown(setting.heading)}"

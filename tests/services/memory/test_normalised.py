@@ -20,6 +20,7 @@ My number is 07700 900123. | +447700900123
 My email is ana at example dot com. | ana@example.com | ana at example dot com
 I live in NYC. | New York | NYC
 I'm a veggie. | vegetarian | veggie
+I'm a veggie. | Vegetarian | veggie
 Ich verdiene 42.000 Euro. | €42,000
 Ich wohne in Köln. | Cologne | Köln
 Gano 42 mil euros al año. | EUR 42000
@@ -52,6 +53,10 @@ I was born in 1984. | 1984-03-02 | 1984 | do not mean
 My number is 07700 900123. | +447700900124 | 07700 900123 | do not mean
 I live in Leeds. | Paris | Leeds | do not mean
 I live in Leeds. | Paris | | does not contain
+Ana Roe no longer at MI Labs in Leeds. | Leeds | | denies
+Tor lives in Leeds, MI. | Leeds | | not about
+I earn 42k. | banana | 42k | do not mean
+i live in leeds | Paris | leeds | do not mean
 Ich wohne nicht in Köln. | Köln | | denies
 Meine Mutter wohnt in Köln. | Köln | | not about
 私は東京に住んでいません。 | 東京 | | denies
