@@ -13,6 +13,7 @@ from claimledger.english.messages import EVERYDAY
 from claimledger.english.questions import FILLERS
 from claimledger.ledger.textindex.features import SPOKEN
 from claimledger.ledger.textindex.reader import Index
+from claimledger.ledger.textindex.topics import names_in
 from claimledger.retrieve.search.matches import LIGHT, heads
 from claimledger.retrieve.search.question import Question
 from claimledger.retrieve.search.scores import Scores
@@ -21,6 +22,8 @@ _EVERYDAY = LIGHT | heads(EVERYDAY)
 # The share of a question's words, in percent, that makes up for their all being everyday ones. It
 # is lower if the best passage has more than one of them.
 _ENOUGH, _ENOUGH_TOGETHER = 50, 33
+# Such a name says where, or from whom, and is not what is asked about.
+_IN_PASSING = re.compile(r"\b(?:at|from|in|near|on|to|via|with) (?:the )?(?:[A-Z][\w'’-]*+ ?)++")
 _OPENING = re.compile(r"\W*([A-Z][^\W_]*)(?: ([^\W_]+))?")
 
 
@@ -53,6 +56,8 @@ def _is_about_a_stranger(question: Question, index: Index, scores: Scores) -> bo
     best = scores.best(1)
     if question.predicates.defined or not len(best) or np.any(index.flagged(SPOKEN, best)):
         return True
+    if not names_in(_IN_PASSING.sub(" ", question.query.within_sentences)):
+        return False
     [text] = index.texts(best.tolist())
     return _opens_with_a_name(text, question)
 
@@ -64,4 +69,8 @@ def _opens_with_a_name(text: str, question: Question) -> bool:
     first = opening[1].casefold()
     if first in FILLERS or heads([first]) <= question.matches.weights.keys():
         return False
-    return not (first in listed("common_words") or first.endswith("ing"))
+    # "Towels are" and "Saunas close", but not "Kelpworks is" or "Kelpworks launched".
+    is_plural = (
+        first.endswith("s") and opening[2].islower() and not opening[2].endswith(("s", "ed"))
+    )
+    return not (is_plural or first in listed("common_words") or first.endswith("ing"))

@@ -39,6 +39,10 @@ def test_one_telling_word_is_enough(small, message):
     assert found(small, message)[0] == "refunds"
 
 
+def test_a_place_is_named_in_passing(small):
+    assert found(small, "Is there a ferry to Belfast?") == ["ferry"]
+
+
 @pytest.mark.parametrize(
     "message",
     [
