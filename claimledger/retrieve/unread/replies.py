@@ -22,7 +22,7 @@ def signs_in(text: Text, topic: Topic, before: Before) -> Iterator[Sign]:
     reply = _reply(text, topic, before) if text.is_spoken and sentences else None
     if reply:
         yield reply
-    for sentence in sentences[bool(reply and reply.reason) :]:
+    for sentence in sentences[bool(reply and (reply.reason or not reply.values)) :]:
         said = Marked(sentence, topic, text) if topic.may_be_in(sentence) else None
         if said and (sign := sign_of(said)):
             yield sign
@@ -39,14 +39,14 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
     is_own = earlier.body.speaker == text.body.speaker
     if not is_own and (question := _last_on_topic(earlier, topic, _is_asked)):
         return _answer(Marked(first, topic, text), question)
-    if not _takes_back(first):
+    if not (_takes_back(first) or _corrects(first)):
         return None
     # A mere "noted" may lie between a statement and its taking back.
     if not is_own and not any(sentence.is_question for sentence in earlier.sentences):
         earlier = before(earlier)
     if earlier and earlier.body.speaker == text.body.speaker:
         stated = _last_on_topic(earlier, topic, _is_on_topic)
-        return stated and _taken_back(first, stated)
+        return _taken_back(first, stated) if stated else None
     return None
 
 
@@ -87,19 +87,26 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
     is_question = any(it.is_question for it in question.whole.sentences[-_LAST:])
     is_yes, is_no = has("yes", first), has("no", first)
     if question.has("occasion"):
-        return doubt if _takes_back(first) else None
+        return doubt if _takes_back(first) else doubt._replace(reason=None, values=())
     if "OTHER" in answer.words and topic.is_replaceable and not answer.is_passing:
         return doubt if answer.is_own(answer.text, answer.marks("OTHER")[0]) else None
-    if answer.rest and (is_no or question.has("change") or answer.has("change")):
+    # "And your email?" asks as plainly as "what is your email?".
+    is_terse = len(question.words) < _BARE and not (question.named or question.has("closed"))
+    is_open = (is_terse or question.has("open")) and not question.has("besides")
+    if answer.rest and (is_no or is_open or question.has("change") or answer.has("change")):
         return doubt._replace(values=answer.rest)
     if question.sentence.is_question and question.has("moved") and not question.has("open"):
         return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
-    if answer.has("steady") or has("constancy", first) or (is_yes and not answer.has("ending")):
+    if (
+        (answer.has("steady") and not answer.has("unsteady"))
+        or has("constancy", first)
+        or (is_yes and not answer.has("ending"))
+    ):
         is_confirmed = question.named and question.has("held") and is_yes
         return doubt._replace(reason=None) if is_confirmed else None
     if answer.named or has("evasion", first) or has("asking", first):
         return None
-    if question.has("open") and not question.has("held") and topic.is_replaceable:
+    if is_open and not question.has("held") and topic.is_replaceable:
         is_asked = question.sentence.is_question or question.has("request")
         if is_asked and (len(first.words) <= _BARE or "NAME" in answer.words):
             return doubt
@@ -115,6 +122,11 @@ def _takes_back(sentence: Sentence) -> bool:
         return False
     clauses = (Sentence(0, 0, it) for it in sentence.text.split(" , ")[:3])
     return any(has("retraction", it) and _is_light(it.text, "taking_back") for it in clauses)
+
+
+def _corrects(sentence: Sentence) -> bool:
+    """Whether it owns to a slip, and names nothing else that it was in."""
+    return has("slip", sentence) and not (sentence.is_question or has("naming", sentence))
 
 
 def _is_light(text: str, more: str) -> bool:

@@ -17,6 +17,7 @@ from claimledger.extract.grammar.talk.findings import (
     personal_name,
     phrase,
 )
+from claimledger.extract.grammar.talk.statements import statements
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _Findings = Iterator[Finding]
@@ -41,10 +42,12 @@ _DOSE = re.compile(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
 _DOSED = "# (mg|mcg|ml|units)"
 _REGULARLY = "daily|nightly|(once|twice|* times) (a day|daily)|every (morning|night|day)|at night"
 _AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
+_KIND_OF_AILMENT = "type #|severe|chronic|mild|rheumatoid|sleep|breast|daily|usual|blue|brown"
+_JEST = "lol|haha|lmao"
 _COUNT = "#|$small_numbers"
 _NO_ALLERGENS = frozenset(["work", "mornings", "mondays", "exercise", "people", "drama", "nothing"])
 # A denial is kept only where it matters that something is not so.
-_DENIABLE = frozenset(["allergy", "health_condition", "medication"])
+_DENIABLE = frozenset(["allergy", "diet", "health_condition", "medication"])
 
 
 def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
@@ -55,10 +58,15 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
             continue
         read = _VERBS.get(clause.verb)
         findings = list(read(said, clause)) if read else []
+        if not findings and (others := list(statements(said, clause))):
+            may_carry = True
+            yield from others
+            continue
         end = clause_end(said, clause.at)
         # In "I'm married to Tom, a nurse", the nurse is someone else.
         is_shared = clause.verb == "am" and said.has("to|with|for|of", clause.at, end)
-        may_carry = bool(findings) and not (is_shared and said.word(end) == ",")
+        is_list = clause.verb in ("have", "take") and not said.has("$other_people", clause.at, end)
+        may_carry = is_list or (bool(findings) and not (is_shared and said.word(end) == ","))
         if clause.is_plural and clause.verb not in ("have", "own", "rent", "am", "receive"):
             continue
         for each in findings:
@@ -73,17 +81,21 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
 
 def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Findings:
     """The findings of what follows "I am"."""
-    if after := said.after(at, "[severely|very|highly|badly] (allergic|intolerant) (to|too|of)"):
+    if after := said.after(
+        at, "[severely|very|highly|badly] (allergic|intolerant|anaphylactic) (to|too|of)"
+    ):
         yield from _allergies(listed(said, after))
     elif after := said.after(at, "[*] (intolerant|allergic)"):
         if after - at == 2 and said.word(at) not in words("phrase_ends"):
             yield Phrase(said, at, after).found("allergy", "am")
-    elif after := said.after(at, "being treated for|recovering from|in recovery from"):
-        if (what := phrase(said, after)) and (_is_ailment(what) or what.words[-1] == "surgery"):
+    elif after := said.after(
+        at, "being treated for|recovering from|in recovery from|struggling with|undergoing"
+    ):
+        if (what := phrase(said, after)) and (is_ailment(what) or what.words[-1] == "surgery"):
             yield what.found("health_condition", "treated")
     elif states := list(_states(said, at)):
         yield from states
-    elif after := said.after(at, "on [my]"):
+    elif after := said.after(at, "[with you|here] on [my]"):
         yield from _on(said, after)
     elif after := said.after(at, "fluent in"):
         yield from _languages(said, after)
@@ -93,23 +105,24 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Finding
         yield from _one_who(said, at)
     elif years := age(said, at):
         yield years.found("age", "am")
-    elif (
-        not is_carried
-        and (name := personal_name(said, said.skip(at, "called")))
-        and not name.ends_in("demonyms", "months")
+    elif is_carried:
+        yield from taken(said, at)
+    elif (name := personal_name(said, said.skip(at, "called"))) and not name.ends_in(
+        "demonyms", "months"
     ):
         yield name.found("name", "am")
 
 
 def age(said: Utterance, at: int) -> Phrase:
-    at = said.skip(at, "aged|age")
+    start = at = said.skip(at, "aged|age")
+    at = said.skip(at, "nearly|almost")
     word = said.word(at)
     spelt = word.partition("-")[0] in words("tens", "teens")
     end = at + 1 + (word in words("tens") and said.word(at + 1) in words("small_numbers"))
     is_age = spelt or (word.isdecimal() and len(word) < 4 and 12 < int(word) < 110)
     is_closed = said.after(end, "years (old|of age)|yo|.|and|but|so|now|with|i|this year|today")
     is_share = said.word(end) in ("%", "/", "-", "+") and said.word(end + 1)[:1].isalnum()
-    return Phrase(said, at, end if is_age and is_closed and not is_share else at)
+    return Phrase(said, start, end if is_age and is_closed and not is_share else start)
 
 
 def _states(said: Utterance, at: int) -> _Findings:
@@ -151,10 +164,12 @@ def _one_who(said: Utterance, at: int) -> _Findings:
     )
     if not who or who.is_judged or "'s" in who.words:
         return
-    if said.word(at) == "the" and not (is_job(who) and said.after(who.end, ".|here|at|of|for|and")):
+    # "I'm the driver" tells who did what.
+    is_post = said.after(
+        who.end, "here|at|of|for" if len(who.words) == 1 else ".|here|at|of|for|and"
+    )
+    if said.word(at) == "the" and not (is_post and (is_job(who) or who.ends_in("standings"))):
         return
-    if said.word(at) == "the" and len(who.words) == 1 and said.word(who.end) in MARKS:
-        return  # "I'm the driver" tells who did what
     if after := said.after(first, "retired|unemployed|self employed"):
         yield Phrase(said, first, after).found("employment", "am")
         who = who._replace(start=after)
@@ -183,7 +198,8 @@ def is_job(who: Phrase) -> bool:
     head = who.words[-1] if who else ""
     is_listed = head in words("jobs", "more_jobs") or head.endswith(("ologist", "ician", "apist"))
     is_bare = len(who.words) == 1 and head in words("titles_with_field", "bare_jobs")
-    return is_listed and not is_bare and head not in words("pastimes", "no_jobs")
+    is_pastime = head in words("pastimes", "no_jobs") and head not in words("more_jobs")
+    return is_listed and not (is_bare or is_pastime or who.ends_in("no_jobs"))
 
 
 def with_field(job: Phrase) -> Phrase:
@@ -194,16 +210,20 @@ def with_field(job: Phrase) -> Phrase:
 
 
 def _on(said: Utterance, at: int) -> _Findings:
-    if (pay := amount(said, at)) and (pay.words[-1].endswith("k") or pay.words[-1] == "year"):
+    if visa := said.after(at, "(a|an) * [*] visa"):
+        yield Phrase(said, at + 1, visa).found("has", "on")
+    elif (pay := amount(said, at)) and (pay.words[-1].endswith("k") or pay.words[-1] == "year"):
         yield pay.found("income", "on")
     elif (what := phrase(said, at)).ends_in("benefits"):
         yield what.found("benefit", "on")
-    elif medicines := list(_taken(said, at)):
+    elif medicines := list(taken(said, at)):
         yield from medicines
     elif what.ends_in("diet_nouns"):
         yield what.found("diet", "on")
     elif chosen := plan(said, at):
         yield chosen.found("plan", "on")
+    elif what.ends_in("devices", "software"):
+        yield what.found("uses", "on")
 
 
 def plan(said: Utterance, at: int) -> Phrase:
@@ -211,30 +231,32 @@ def plan(said: Utterance, at: int) -> Phrase:
     if end := said.after(at, "pay as you go"):
         return Phrase(said, at, end)
     what = phrase(said, said.skip(at, "your"))
-    if not what or what.is_judged:
+    if not what or not words("judging_words").isdisjoint(set(what.words) - {"high", "low"}):
         return Phrase(said, at, at)
     kinds = words("plan_names")
-    is_plan = what.ends_in("plan_nouns") and len(what.words) > 1
-    is_tier = what.words[0] in kinds and all(
+    is_account = what.is_named and what.words[-1] == "account"
+    is_plan = (what.ends_in("plan_nouns") or is_account) and len(what.words) > 1
+    is_tier = not kinds.isdisjoint(what.words) and all(
         what.said.word(i) in kinds or said.has_capital(i) or said.word(i)[0].isdigit()
         for i in range(what.start, what.end)
     )
     return what if is_plan or is_tier else Phrase(said, at, at)
 
 
-def _is_ailment(what: Phrase) -> bool:
+def is_ailment(what: Phrase) -> bool:
     head = what.words[-1] if what else ""
     is_coined = len(head) > 7 and head.endswith(tuple(words("ailment_endings")))
     return what.ends_in("ailments") or (is_coined and head not in words("no_ailments"))
 
 
-def _is_medicine(word: str) -> bool:
+def is_medicine(word: str) -> bool:
     is_coined = len(word) > 6 and word.endswith(tuple(words("medicine_endings")))
     return is_coined or word in words("medicines")
 
 
-def _taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
+def taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Findings:
     """The medicine at `at`, without its dose, and what it is taken for."""
+    at = said.skip(at, "[a] (low|high|small) dose [of]")
     dose = said.after(at, _DOSED) or (at + 1 if _DOSE.fullmatch(said.word(at)) else 0)
     what = phrase(said, said.skip(dose, "of") if dose else at)
     doses = (i for i in range(what.start, what.end) if said.word(i)[0].isdigit())
@@ -245,19 +267,21 @@ def _taken(said: Utterance, at: int, *, is_prescribed: bool = False) -> _Finding
     reasons = (
         phrase(said, said.skip(i + 1, "my")) for i in range(name.end, end) if said.word(i) == "for"
     )
-    reason = next(filter(_is_ailment, reasons), None)
+    reason = next(filter(is_ailment, reasons), None)
     is_dosed = dose or _DOSE.fullmatch(said.word(name.end)) or said.after(name.end, _DOSED)
-    is_known = any(map(_is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
+    is_known = any(map(is_medicine, name.words)) or name.ends_in("medicines", "medicine_forms")
     is_rare = len(name.words) == 1 and name.words[0] not in words("common_words", "talk_verbs")
     is_regular = is_rare and said.word(at) == name.words[0] and said.after(name.end, _REGULARLY)
-    if is_known or is_dosed or is_prescribed or (is_rare and reason) or is_regular:
+    is_listed = is_rare and said.word(at - 1) == "and" and is_medicine(said.word(at - 2))
+    if is_known or is_dosed or is_listed or is_prescribed or (is_rare and reason) or is_regular:
         yield name.found("medication", "takes")
     if reason:
         yield reason.found("health_condition", "for")
 
 
 def _allergies(items: list[Phrase]) -> _Findings:
-    return (it.found("allergy", "to") for it in items if _NO_ALLERGENS.isdisjoint(it.words))
+    real = (it for it in items if _NO_ALLERGENS.isdisjoint(it.words) and not it.said.has(_JEST))
+    return (it.found("allergy", "to") for it in real)
 
 
 def _languages(said: Utterance, at: int) -> _Findings:
@@ -276,7 +300,7 @@ def possessed(said: Utterance, at: int) -> _Findings:
             yield from _allergies(listed(said, after))
         elif (first := said.skip(what.start, "severe|mild|serious|bad|slight")) < what.end - 1:
             yield Phrase(said, first, what.end - (head != "intolerance")).found("allergy", "has")
-    elif _is_ailment(what):
+    elif is_ailment(what):
         if not said.after(what.end, "about|over"):
             yield what.found("health_condition", "has")
     elif what.ends_in("relations", "dependants"):
@@ -286,10 +310,19 @@ def possessed(said: Utterance, at: int) -> _Findings:
         yield _with_name(what).found("pet", "has")
     elif what.ends_in("medicines"):
         yield what.found("medication", "has")
-    elif what.ends_in("plan_nouns") and is_kept and (chosen := plan(said, at)):
+    elif said.after(what.start, "fully (comp|comprehensive)|third party [fire]"):
+        yield what.found("plan", "has")
+    elif what.ends_in("plan_nouns") and (chosen := plan(said, at)):
         kinds = words("plan_names", "plan_kinds")
-        if chosen.is_named or not kinds.isdisjoint(chosen.words):
+        if (
+            said.word(at) == "the"
+            or chosen.is_named
+            or not kinds.isdisjoint(chosen.words)
+            or chosen.text[0].isdigit()
+        ):
             yield chosen.found("plan", "has")
+    elif what.is_named and what.ends_in("plan_names") and (chosen := plan(said, at)):
+        yield chosen.found("plan", "has")
     elif is_kept and (what.ends_in("belongings") or _is_model(what)) and what.words != ["account"]:
         yield what.found("has", "has")
 
@@ -318,7 +351,7 @@ def _am(said: Utterance, clause: Clause) -> _Findings:
 
 def _have(said: Utterance, clause: Clause) -> _Findings:
     yield from possessed(said, clause.at)
-    if (what := phrase(said, clause.at)).ends_in("benefits") and not _is_ailment(what):
+    if (what := phrase(said, clause.at)).ends_in("benefits") and not is_ailment(what):
         yield from [] if what.ends_in("belongings") else [what.found("benefit", "has")]
 
 
@@ -334,7 +367,7 @@ def _was(said: Utterance, clause: Clause) -> _Findings:
     if after := said.after(at, "diagnosed ... (with|as)"):
         yield from (it.found("health_condition", "diagnosed") for it in listed(said, after))
     elif after := said.after(at, "prescribed|put on"):
-        yield from _taken(said, after, is_prescribed=said.word(at) == "prescribed")
+        yield from taken(said, after, is_prescribed=said.word(at) == "prescribed")
     elif after := said.after(at, "made redundant|laid off|let go|fired|sacked|dismissed"):
         if not said.after(after, "up|of|by|from"):
             yield Phrase(said, at, after).found("life_event", "was")
@@ -355,7 +388,7 @@ def _take(said: Utterance, clause: Clause) -> _Findings:
         return _earn(said, clause._replace(at=after))
     if after := said.after(clause.at, "care of"):
         return _care(said, clause._replace(at=after - 1))
-    return _taken(said, said.skip(clause.at, "taking|using|my"))
+    return taken(said, said.skip(clause.at, "taking|using|my"))
 
 
 def _earn(said: Utterance, clause: Clause) -> _Findings:
@@ -375,7 +408,7 @@ def _receive(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, clause.at)
     if what.ends_in("benefits") and not what.is_judged:
         yield what.found("benefit", "receives")
-    elif clause.verb == "get" and _is_ailment(what):
+    elif clause.verb == "get" and is_ailment(what):
         yield what.found("health_condition", "gets")
 
 
@@ -383,7 +416,11 @@ def _work(said: Utterance, clause: Clause) -> _Findings:
     if clause.is_carried:
         return
     at, end = clause.at, clause_end(said, clause.at)
-    if after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
+    if after := said.after(at, "for myself"):
+        yield Phrase(said, at - 1, after).found("employment", "works")
+        if said.word(after) == "doing" and (trade := phrase(said, after + 1)):
+            yield trade.found("job_title", "as")
+    elif after := said.after(at, "nights|shifts|night shifts|(part|full) time|from home|remotely"):
         yield Phrase(said, at - 1, after).found("does", "works")
     elif (
         (after := said.after(at, "in"))
@@ -404,7 +441,7 @@ def _use(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "in|with") if clause.verb != "use" else clause.at)
     if not what or what.is_judged:
         return
-    if any(map(_is_medicine, what.words)):
+    if any(map(is_medicine, what.words)) or what.ends_in("medicine_forms"):
         yield what.found("medication", "uses")
         return
     # "I'm using Flask" tells of today's task, and "I use Flask" of a habit.
@@ -427,7 +464,9 @@ def _need(said: Utterance, clause: Clause) -> _Findings:
 def _own(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "(my|our) [own]"))
     is_thing = what.ends_in("belongings", "homes") or (what.is_named and clause.verb != "run")
-    if what and not what.is_judged and (is_thing or said.after(what.end, "for a living")):
+    if clause.verb == "run" and what.ends_in("software"):
+        yield what.found("uses", "uses")
+    elif what and not what.is_judged and (is_thing or said.after(what.end, "for a living")):
         if clause.is_carried:
             yield what.found("has", "has")
         else:
@@ -450,14 +489,57 @@ _care = _does("(for|after|of) (my|our) [*] ($relations|$dependants)")
 def _can(said: Utterance, clause: Clause) -> _Findings:
     if after := said.after(clause.at, "speak"):
         yield from _languages(said, after)
+    elif clause.negated and (after := said.after(clause.at, "eat|have")):
+        yield from _food(said, after)
+
+
+def _food(said: Utterance, at: int) -> _Findings:
+    """The foods at `at`. Only a denial of one is kept, as in "I don't eat pork"."""
+    return (it.found("diet", "eats") for it in listed(said, at) if it.ends_in("foods"))
+
+
+def _react(said: Utterance, clause: Clause) -> _Findings:
+    if after := said.after(clause.at, "badly to"):
+        yield from _allergies(listed(said, after))
+
+
+def _keep(said: Utterance, clause: Clause) -> _Findings:
+    if end := said.after(clause.at, "kosher|halal"):
+        yield Phrase(said, clause.at, end).found("diet", "keeps")
+    elif (what := phrase(said, clause.at)).ends_in("pets"):
+        yield what.found("pet", "keeps")
+
+
+def _go(said: Utterance, clause: Clause) -> _Findings:
+    if said.word(clause.at) == "by" and (name := personal_name(said, clause.at + 1)):
+        yield name.found("name", "called")
+    elif said.word(clause.at) == "by" and said.has_capital(clause.at + 1):
+        yield Phrase(said, clause.at + 1, clause.at + 2).found("name", "called")
+
+
+def _became(said: Utterance, clause: Clause) -> _Findings:
+    if end := said.after(clause.at, "(part|full) time|self employed|freelance"):
+        yield Phrase(said, clause.at, end).found("employment", "became")
+    elif end := said.after(clause.at, "$diets"):
+        yield Phrase(said, clause.at, end).found("diet", "became")
+
+
+def _turned(said: Utterance, clause: Clause) -> _Findings:
+    if said.word(clause.at).isdecimal() and said.after(clause.at + 1, ".|in|last|this|today|on"):
+        yield Phrase(said, clause.at, clause.at + 1).found("age", "turned")
+
+
+def _parted(said: Utterance, clause: Clause) -> _Findings:
+    if said.after(clause.at, ".|in|last|recently|#") and not said.has("from|into"):
+        yield Phrase(said, clause.at - 1, clause.at).found("marital_status", "parted")
 
 
 def _switched(said: Utterance, clause: Clause) -> _Findings:
-    at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)")
+    at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)|out")
     if (chosen := plan(said, at)) and (
         chosen.is_named or not words("plan_names").isdisjoint(chosen.words)
     ):
-        is_added = clause.verb in ("joined", "signed", "subscribed")
+        is_added = clause.verb in ("joined", "signed", "subscribed", "took")
         ends = None if is_added else "any"
         yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
 
@@ -465,14 +547,20 @@ def _switched(said: Utterance, clause: Clause) -> _Findings:
 def _suffer(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, said.skip(clause.at, "from|with"))
     is_rare = what and what.words[-1] not in words("common_words") and not clause.is_carried
-    if _is_ailment(what) or (is_rare and said.word(clause.at) == "from"):
+    if is_ailment(what) or (is_rare and said.word(clause.at) == "from"):
         yield what.found("health_condition", "suffers")
 
 
 def _live(said: Utterance, clause: Clause) -> _Findings:
     what = phrase(said, clause.at + 1)
-    if said.word(clause.at) == "with" and _is_ailment(what):
+    if said.word(clause.at) == "with" and is_ailment(what):
         yield what.found("health_condition", "has")
+    elif (after := said.after(clause.at, "(on|off) [my]")) and (pay := phrase(said, after)).ends_in(
+        "benefits"
+    ):
+        yield pay.found("benefit", "on")
+    elif said.after(clause.at, "in (a|an)") and what.ends_in("homes") and not what.is_judged:
+        yield Phrase(said, clause.at - 1, what.end).found("does", "live")
     yield from _does("alone|on my own|with (my|our) [*] ($relations|$dependants)")(said, clause)
 
 
@@ -506,6 +594,19 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "lost": _lost,
     "owe": _owe,
     "can": _can,
+    "subscribe": lambda said, clause: _on(said, said.skip(clause.at, "to")),
+    "went": _became,
+    "gone": _became,
+    "react": _react,
+    "keep": _keep,
+    "go": _go,
+    "turned": _turned,
+    "separated": _parted,
+    "divorced": _parted,
+    "struggle": _live,
+    "eat": lambda said, clause: _food(said, clause.at) if clause.negated else iter(()),
+    "drink": lambda said, clause: _food(said, clause.at) if clause.negated else iter(()),
+    "do": _does("(shift|night|agency|freelance|contract|voluntary) work|nights|shifts"),
     "retired": _retired,
     "care": _care,
     "look": _care,
@@ -513,8 +614,8 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
     "play": _does("[the] $instruments_and_sports"),
     "smoke": _does("# (a|per) day|cigarettes|cigars"),
     "study": _does("$fields|law|medicine|nursing|history|maths|physics|biology|psychology"),
-    **dict.fromkeys(["take", "stopped", "started"], _take),
-    **dict.fromkeys(["earn", "make", "bring"], _earn),
+    **dict.fromkeys(["take", "inject", "stopped", "started"], _take),
+    **dict.fromkeys(["earn", "make", "bring", "clear", "net"], _earn),
     **dict.fromkeys(["receive", "get"], _receive),
     **dict.fromkeys(["use", "wear", "write", "code", "program", "carry"], _use),
     **dict.fromkeys(["own", "drive", "run", "rent"], _own),
@@ -528,6 +629,7 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
             "joined",
             "signed",
             "subscribed",
+            "took",
         ],
         _switched,
     ),
@@ -537,13 +639,15 @@ _VERBS: dict[str, Callable[[Utterance, Clause], _Findings]] = {
 def presupposed(said: Utterance, index: int) -> _Findings:
     """The illness or medicine that "my asthma" takes for granted. `index` is after the "my"."""
     what = phrase(said, index)
-    for end in range(what.end, index, -1):
-        own = what._replace(end=end)
-        is_whole = end == what.end or said.word(end) in words("after_an_ailment")
-        if is_whole and _is_medicine(own.words[-1]) and "'s" not in own.words:
-            yield own.found("medication", "my")
-            return
-        if is_whole and own.ends_in("named_ailments") and end - index < 4:
-            if words("other_people", "pets").isdisjoint(own.words) and "'s" not in own.words[:-1]:
-                yield own.found("health_condition", "my")
-            return
+    end = next((i for i in range(index, what.end) if said.word(i) in words("after_an_ailment")), 0)
+    own = what._replace(end=end or what.end)
+    # Only these may come before the noun: "my wife takes warfarin" has other words.
+    first = said.skip(index, _KIND_OF_AILMENT)
+    if not own or said.word(first) in words("other_people", "pets"):
+        return
+    if own.end - first == 1 and is_medicine(said.word(first)):
+        yield own.found("medication", "my")
+    elif own.end - first == 2 and own.words[-1] == "allergy":
+        yield Phrase(said, first, first + 1).found("allergy", "my")
+    elif said.plain(first, own.end).removesuffix(" 's") in words("named_ailments"):
+        yield own.found("health_condition", "my")

@@ -18,7 +18,7 @@ from claimledger.extract.grammar.talk.streets import street_addresses
 
 CONTACTS = ("address", "email", "phone", "iban")
 MARKS = frozenset(["", ".", ",", ";", ":", "!", "?", "-", "(", ")", '"'])
-_WORD = re.compile(r"[$£€#]?\w(?:[\w+#%]|[-'/.](?=\w)|[,:](?<=\d.)(?=\d))*+|[^\w\s]")
+_WORD = re.compile(r"[$£€#]?\w(?:[\w+#%]|[-'/.&](?=\w)|[,:](?<=\d.)(?=\d))*+|[^\w\s]")
 _HAS_LITERAL = re.compile(r"[\d@]")
 _BARE_PHONE = re.compile(r"(?<![\w+-])0[1-9]\d{9}\b")
 _PIECE = re.compile(r"\.\.\.|[()\[\]|]|[^\s()\[\]|]+")
@@ -58,10 +58,10 @@ class Utterance:
         self._starts = [0, *accumulate(len(word) + 1 for word in self.words)]
 
     def _add_words(self, start: int, end: int) -> None:
-        for found in _WORD.finditer(self.text, start, end):
-            for word in plain_words("-" if found[0] in "–—" else found[0]):
-                self.words.append(word)
-                self.spans.append(found.span())
+        typed = _WORD.finditer(self.text, start, end)
+        found = [(word, it.span()) for it in typed for word in plain_words(it[0])]
+        self.words += [word for word, _ in found]
+        self.spans += [span for _, span in found]
 
     def __len__(self) -> int:
         return len(self.words)
