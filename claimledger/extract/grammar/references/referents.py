@@ -111,7 +111,7 @@ class Referents:
                 self._learn_subject(unit, _defining_nouns(units, clauses.main.verb))
                 self._look_ahead(unit, units)
                 self._notice_issuer(unit, units[clauses.main.verb :])
-            if unit.aside and unit.when and unit.aside[0].anaphor:
+            if unit.aside and unit.when and unit.aside[0].word in ("his", "her"):
                 unit.aside[0].referent = bearer(clauses, index, unit.aside[0])
             elif unit.aside:
                 self._aside(units, index)
