@@ -16,6 +16,10 @@ _NO_TITLE_WORDS = words("prepositions", "be", "modal_verbs", "determiners", "sub
     "or whereas exhibit made dated hereby shall certain any said".split()
 )
 _SMALL_WORDS = frozenset("and of to for the".split())
+_SIGNINGS = frozenset(["into", "signed", "executed"])
+_SCALES = frozenset(["million", "billion"])
+# The heading of an item in a filing, and no agreement's own title.
+_ITEM = ["material", "definitive", "agreement"]
 _MOST_WORDS = 12
 
 
@@ -61,10 +65,12 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         start, (end, amended) = _title_start(texts, index), _title_end(texts, index)
         is_term = start > 0 and texts[start - 1] in _OPENING_QUOTES
         before = lower[start - 1 - is_term] if start > is_term else ""
+        if before not in _DETERMINERS and _has_article(texts, index):
+            before = "a"
         is_modifier = (
             end < len(texts) and texts[end].istitle() and lower[end] not in _NO_TITLE_WORDS
         )
-        if not is_modifier:
+        if not is_modifier and lower[start:end] != _ITEM:
             yield Mention(
                 sentence.starts[start],
                 sentence.ends[end - 1],
@@ -80,6 +86,16 @@ def _is_title_word(text: str) -> bool:
     return text[0].isupper() and text.lower() not in _NO_TITLE_WORDS
 
 
+def _has_article(texts: list[str], noun: int) -> bool:
+    """Whether "a" leads up to the noun, as in "entered into a five-year, $5 million term lease"."""
+    for at in range(noun - 1, max(1, noun - _MOST_WORDS) - 1, -1):
+        if texts[at] in ("a", "an"):
+            return texts[at - 1] in _SIGNINGS
+        if texts[at] in _NO_TITLE_WORDS or texts[at] in "()":
+            break
+    return False
+
+
 def _title_start(texts: list[str], noun: int) -> int:
     start = noun
     while start > max(0, noun - _MOST_WORDS):
@@ -87,8 +103,9 @@ def _title_start(texts: list[str], noun: int) -> int:
         is_link = before.lower() in _LINKS and start > 1 and _is_title_word(texts[start - 2])
         # In "a supply agreement", only the article shows where the title starts.
         is_plain = texts[noun].islower() and before.isalpha() and before not in _NO_TITLE_WORDS
-        is_plain &= not _DETERMINERS.isdisjoint(
-            it.lower() for it in texts[max(0, noun - 4) : start - 1]
+        near = (it.lower() for it in texts[max(0, noun - 4) : start - 1])
+        is_plain &= not _DETERMINERS.isdisjoint(near) or (
+            _has_article(texts, noun) and texts[start - 2] != "-" and before not in _SCALES
         )
         is_other = is_link and texts[start - 2].lower() in _NOUNS - {"note", "license", "guaranty"}
         if (

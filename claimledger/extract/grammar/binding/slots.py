@@ -98,6 +98,8 @@ class Slots:
             dates = [when for when in (self._own_date(filled, slot), *own) if when]
             yield from (Filler(value, dates) for value in values)
             return
+        if self._describes_the_name_before(filled, kinds):
+            raise Dropped("the description may be of the name before it")
         if spouses := self._couple(units[head], slot):
             yield from spouses
             return
@@ -127,6 +129,20 @@ class Slots:
             dates = dates or [VAGUE] * self._follows_a_dated_item(filled, slot)
             named = units[item.head]
             yield Filler(check_referent(named, kinds, False), dates, _share(named), named.within)
+
+    def _describes_the_name_before(self, filled: FilledSlot, kinds: Kinds) -> bool:
+        """Whether a phrase stands between two names: "met Ana, its CEO, Lev and Tom"."""
+        units, start = self._units, self._match.start
+        if (
+            self._shape.leading
+            or self._match.has_verb
+            or start < 2
+            or filled.end != self._match.end
+        ):
+            return False
+        commas = [units.symbol(at) == "," for at in (start - 3, start - 1, filled.end - 2)]
+        earlier = units[start - 2].referent
+        return commas == [False, True, True] and earlier is not None and earlier.is_known_as(kinds)
 
     def _enumerated(self, head: int, slot: PatternSlot) -> list[Filler]:
         """The names of the right kind in a list that a word such as "including" announces."""

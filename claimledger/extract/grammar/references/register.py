@@ -76,6 +76,7 @@ class Register:
                 for each in self._shortened.get(key, ())
                 if each is not short and _may_shorten(each, key, short.kinds, short.sex)
             ]
+            longer = list({each.name: each for each in longer}.values())
             is_alike = len(longer) == 1 and (short.kinds == PERSON or longer[0].is_known_as(ORG))
             if is_alike and name_key(short.name) == key and not self._may_be_kin(short, longer[0]):
                 short.name = longer[0].name
