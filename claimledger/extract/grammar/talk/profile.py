@@ -52,14 +52,17 @@ _DENIABLE = frozenset(["allergy", "diet", "health_condition", "medication"])
 
 def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
     """The findings of an utterance's clauses."""
-    may_carry = False
+    may_carry = has_given = False
     for clause in found:
         if clause.is_carried and not may_carry:
             continue
         read = _VERBS.get(clause.verb)
         findings = list(read(said, clause)) if read else []
-        if not findings and (others := list(statements(said, clause))):
-            may_carry = True
+        # A list may go on past an unknown item, but then only with listed ones.
+        is_open = has_given or not clause.is_carried
+        has_given = bool(findings)
+        if is_open and not findings and (others := list(statements(said, clause))):
+            may_carry = has_given = True
             yield from others
             continue
         end = clause_end(said, clause.at)
@@ -218,7 +221,7 @@ def _on(said: Utterance, at: int) -> _Findings:
         yield what.found("benefit", "on")
     elif medicines := list(taken(said, at)):
         yield from medicines
-    elif what.ends_in("diet_nouns"):
+    elif what.words[-1:] == ["diet"] and len(what.words) > 1:
         yield what.found("diet", "on")
     elif chosen := plan(said, at):
         yield chosen.found("plan", "on")

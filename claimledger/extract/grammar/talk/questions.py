@@ -123,7 +123,7 @@ def _whether(said: Utterance) -> str | None:
 
 
 def _topics(said: Utterance) -> list[str]:
-    found = []
+    found: list[str] = []
     for start, end in said.find(_REFERENCE):
         found += filter(None, [label_of(Phrase(said, start, end))])
     for _, at in said.find("(what|who) is your [current]|what|which"):

@@ -12,12 +12,17 @@ from claimledger.extract.grammar.talk.findings import Finding, Phrase, amount, p
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _ABSTRACT = ("ness", "tion", "sion", "ment", "ity", "ence", "ance", "ship", "ing", "ed", "ly")
+# A comma alone is not enough: "a practical, no-nonsense attitude".
+_AFTER_A_THING = "[,] (and (a|an|i|my|#|$small_numbers)|but|so|which|i)|!|;|too|at home|with you"
 _LINKS = "by|with|to|for|at|in|on|from|of|as|through"
 _BODY = "(my|a|an) [left|right] $body_parts"
 # By the verb: what has to follow it for the clause to tell of an event worth keeping.
 _EVENTS = {
-    "had": f"{_BODY} (removed|replaced|out|amputated)|(a|an) [*] (baby|operation|accident|fall"
-    "|miscarriage|crash|flood|burglary|break-in|bereavement)",
+    "had": (
+        f"{_BODY} (removed|replaced|out|amputated)|(a|an) [car|bad|major|serious] (baby"
+        "|operation|accident|fall"
+        "|miscarriage|crash|flood|burglary|break-in|bereavement)"
+    ),
     "have": "(a|an) [*] (operation|accident|fall|miscarriage|crash|bereavement)",
     "was": "[involved] in (a|an) [*] (accident|crash|collision)|[admitted] (in|to) hospital",
     **dict.fromkeys(["broke", "broken", "fractured", "sprained", "injured", "tore"], _BODY),
@@ -95,14 +100,14 @@ def _having(said: Utterance, clause: Clause) -> Iterator[Finding]:
         end := said.after(money.end, "(in|of) [*] (savings|debt|debts|loans|equity)|saved")
     ):
         yield money._replace(end=end).found("has", "has")
-    elif said.word(at - 1) == "got" and said.word(at - 2) != "have":
+    elif said.word(at - 1) == "got" and not said.follows(at, "have [$light_adverbs] got"):
         return  # "got two strikes" tells of an event
     elif said.after(at, "a|an|#|$small_numbers") and _is_telling(what := phrase(said, at)):
-        is_measure = not words("units_of_time", "other_people").isdisjoint(what.words)
+        is_person = not words("other_people", "jobs").isdisjoint(what.words)
         is_abstract = what.words[-1].removesuffix("s").endswith(_ABSTRACT)
         # "A copy of ..." and "a meeting tomorrow" are about what follows.
-        is_whole = said.after(what.end, ".|and|but|so|too|now|at home|with you|which|i")
-        if is_whole and not (is_measure or is_abstract) and what.words[-1][0].isalpha():
+        is_whole = said.after(what.end, _AFTER_A_THING) or said.word(what.end) in ("", ".")
+        if is_whole and not (is_person or is_abstract) and what.words[-1][0].isalpha():
             yield what.found("has", "has")
 
 
@@ -131,4 +136,6 @@ def _is_telling(what: Phrase) -> bool:
         return False
     head = what.words[-1]
     idle = words("idle_nouns", "opinions", "no_jobs", "talk_verbs")
+    if not words("units_of_time").isdisjoint(what.words):
+        return False
     return head not in idle and head.removesuffix("s") not in idle
