@@ -15,7 +15,10 @@ _PAUSE = re.compile(
 )
 _WITH_US = re.compile(r"\b(?:me|i) (?:and|n) (?:my|the) \w+\b")
 _PRONOUN = re.compile(r"(?:\w+ )?(?:it|that|which|they|this)\b")
-_DENIED = re.compile(r"\b(?:not|never|no|nothing|without|nor|nobody) (?:\w+ ){0,2}$")
+_DENIED = re.compile(
+    r"\b(?:not|never|no|nothing|without|nor|nobody) "
+    r"(?:(?!(?:i|we|my|it|that)\b)\w+ ){0,2}$"
+)
 _FOR_ANOTHER = re.compile(r" (?:\w+ )?(?:for|of) (?:my|our|a|the) (\w+)")
 _OF_A_NAME = re.compile(r" (?:officer )?(?:of|at|for) (?!i\b|my\b|the board\b|VALUE|OTHER|\d)")
 _MONTH_OF_MAY = re.compile(r"\b(?:in|of|by|since|from|on|last|this|until|\d\w*) may\b")
@@ -25,6 +28,7 @@ _MODIFIERS = re.compile(
 )
 _MODIFIER = re.compile(r"\bthe (\w+) $")
 _AUXILIARIES = re.compile(r"(?:\b(?:has|have|had|is|was|been|just|recently|also) )*$")
+_SELF_DESCRIBED = re.compile(r"\bi (?:am|was|became|work as) an? [^,]*")
 _SELF = frozenset(["i", "we", "my", "our"])
 
 
@@ -108,7 +112,7 @@ class Marked:
             return True
         if before.endswith(" s "):
             return before.split()[-2] in own | {"it", "that"}
-        for distance, word in enumerate(reversed(before.split())):
+        for distance, word in enumerate(reversed(_SELF_DESCRIBED.sub("i", before).split())):
             if word in others or (word == "your" and distance < 3 and not before.endswith(", ")):
                 return False
             if word in _SELF:
@@ -138,7 +142,8 @@ class Marked:
 
     def is_denied(self, text: str, span: Span) -> bool:
         """Whether "not" or the like comes just before these words, and does not belong to them."""
-        if text[slice(*span)].endswith(("anymore", "longer", "instead")):
+        said = text[slice(*span)]
+        if said.startswith(("i ", "we ")) or said.endswith(("anymore", "longer", "instead")):
             return False
         return bool(_DENIED.search(text, clause_of(text, span)[0], span[0]))
 

@@ -55,7 +55,8 @@ def _last_on_topic(turn: Text, topic: Topic, test: Callable[[Marked], bool]) -> 
     for sentence in reversed(turn.sentences[-_LAST:]):
         if topic.may_be_asked_in(sentence) and test(said := Marked(sentence, topic, turn)):
             return said
-        if sentence.is_question and not _is_light(sentence.text, "following_up"):
+        refers_back = not sentence.words.isdisjoint(["that", "there"])
+        if sentence.is_question and not (refers_back or _is_light(sentence.text, "following_up")):
             break
     return None
 

@@ -49,9 +49,9 @@ def sign_of(said: Marked) -> Sign | None:
         return Sign(*span, reason, said.values, year=_year(said), rest=said.rest)
     if not said.whole.is_spoken:
         return None
-    if said.named and said.has("held") and not said.has("denial"):
+    if said.has("confirming") and not (said.has("denial") or said.has("shift")):
         is_fact = all(said.is_fact(said.text, span) for span in said.marks("VALUE"))
-        return Sign(*span, None, said.values) if is_fact and said.has("confirming") else None
+        return Sign(*span, None, said.values) if is_fact else None
     if _hints(said):
         return Sign(*span, f"may speak of a change of {name}", said.values, year=_year(said))
     return None
@@ -178,7 +178,9 @@ def _hints(said: Marked) -> bool:
     for mark in (*named, *field):
         clause = clause_of(text, mark)
         is_near = any(
-            gap(text, mark, it) <= _NEAR and clause_of(text, it) == clause for it in turns
+            (gap(text, mark, it) <= _NEAR and clause_of(text, it) == clause)
+            or (it > mark and text[it[1] :].split()[:1] == ["it"])
+            for it in turns
         )
         if mark in named:
             is_far = bool(shifts or denials)

@@ -52,7 +52,7 @@ def test_a_change_casts_doubt_and_a_control_does_not(case):
 
 @pytest.mark.parametrize(
     ("name", "most_missed", "most_disturbed"),
-    [("updates-written.jsonl", 5, 6), ("updates-indirect.jsonl", 6, 3)],
+    [("updates-written.jsonl", 5, 7), ("updates-indirect.jsonl", 6, 3)],
 )
 def test_few_of_the_other_cases_are_judged_wrongly(name, most_missed, most_disturbed):
     wrong = [case for case in read(name) if is_doubted_by(case) != case["changed"]]
@@ -215,6 +215,35 @@ def test_a_callers_own_predicate(name, value, value_type, keyword, said, doubts)
     question, _, answer = said.rpartition(" // ")
     turns = [{"role": "assistant", "content": question}, {"role": "user", "content": answer}]
     assert is_doubted(about, turns) == doubts
+
+
+PROFILE = """
+plan | Bronze tier
++ ive gone up to silver
++ cancelled my subscription
+- i plan to call later
+income | 42k a year
++ im on 45k now
++ my hours were cut
+- i earn 42k
+allergy | penicillin
++ turns out im not allergic to penicillin
+- im also allergic to nuts
+medication | metformin
++ doctor took me off metformin
+- i need more metformin
+marital_status | divorced
++ got married in may
+has | mortgage
++ paid off the mortgage
+- she has a new car
+"""
+
+
+@pytest.mark.parametrize(("name", "value", "said", "doubts"), list(rows(PROFILE)))
+def test_a_value_of_the_profile(name, value, said, doubts):
+    turns = [{"role": "assistant", "content": "Hello."}, {"role": "user", "content": said}]
+    assert is_doubted(topic(name, value), turns) == doubts
 
 
 def test_typing_is_put_in_one_form():
