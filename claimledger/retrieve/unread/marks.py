@@ -29,6 +29,8 @@ _MODIFIERS = re.compile(
 _MODIFIER = re.compile(r"\bthe (\w+) $")
 _AUXILIARIES = re.compile(r"(?:\b(?:has|have|had|is|was|been|just|recently|also) )*$")
 _SELF_DESCRIBED = re.compile(r"\bi (?:am|was|became|work as) an? [^,]*")
+# A row of figures may have hundreds, and each is weighed against the whole sentence.
+_MOST_MARKS = 8
 _SELF = frozenset(["i", "we", "my", "our"])
 
 
@@ -58,7 +60,7 @@ class Marked:
     def marks(self, *names: str) -> list[Span]:
         if self.words.isdisjoint(names):
             return []
-        return [it.span() for it in re.finditer("|".join(names), self.text)]
+        return [it.span() for it in re.finditer("|".join(names), self.text)][:_MOST_MARKS]
 
     def own_marks(self, *names: str) -> list[Span]:
         return [span for span in self.marks(*names) if self.is_own(self.text, span)]
