@@ -107,9 +107,9 @@ def _constants(read: GraphRead, pattern: Pattern, rules: Rules) -> dict[Term, Bo
         bind(right, None)
         # "3 months" and "9:00" have their type only from what they are compared with.
         for temporal in sorted(TEMPORAL_TYPES) if isinstance(right, Constant) else ():
-            value = found[right].value
-            is_meant = types.get(left) == temporal or (is_order and not is_ordered(value))
-            if is_meant and can_be_read_as(value, temporal):
+            given = found[right].value
+            is_meant = types.get(left) == temporal or (is_order and not is_ordered(given))
+            if is_meant and can_be_read_as(given, temporal):
                 bind(right, temporal)
         if is_order and isinstance(right, Constant) and not is_ordered(found[right].value):
             raise InputError(
