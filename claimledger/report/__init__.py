@@ -10,6 +10,7 @@ Start with `page`, which gathers the rest. `markup` renders it with templates/.
     frames           one topic at one stop, with its `bars` and `conflicts`
     charts           one topic over all stops, on an `axis`
     graph, exhibits  the drawing of entities, and the quotes
+    doubts           the unread passages and discrepancies
     receipts         what a receipt's read returned
     versions         each distinct piece once, with the stops at which it shows
 """

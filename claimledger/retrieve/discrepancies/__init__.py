@@ -11,3 +11,10 @@ subjects         whether they speak of one subject
 speakers         two looser tests, for one speaker's own words
 findings         drops the pairs that are settled, and cites the rest
 """
+
+from typing import TYPE_CHECKING
+
+from claimledger import lazy
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy.submodules(__name__)
