@@ -195,8 +195,10 @@ def speed(how: argparse.Namespace) -> None:
         without, whole = search_cost(view, [it["question"] for it in given])
     row("the given cases", f"{1000 * without / len(given):.1f}", f"{whole / without:.2f}")
     table("sweep of 2wiki", "seconds for a tenth", "for the whole", "ratio")
-    with ledger_of(how.data / "2wiki" / "wiki.docs.jsonl", how) as ledger:
-        views = [ledger.as_of(ledger.as_of().position // part) for part in (10, 1)]
+    path, tenth = how.data / "2wiki" / "wiki.docs.jsonl", how.keep / "tenth.jsonl"
+    tenth.write_text("".join(json.dumps(it) + "\n" for it in read_jsonl(path)[::10]), "utf-8")
+    with ledger_of(tenth, how) as few, ledger_of(path, how) as many:
+        views = few.as_of(), many.as_of()
         small, large = (min(seconds(view.discrepancies) for _ in range(3)) for view in views)
     row("", f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}")
 
