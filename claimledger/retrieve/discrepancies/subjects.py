@@ -36,7 +36,7 @@ def may_share_subject(one: Sentence, other: Sentence) -> bool:
         return is_one_speaker(a, b)
     if a.about and b.about:
         return a.about.casefold() == b.about.casefold()
-    return has_one_title(a, b) or not (_title_name(a) and _title_name(b))
+    return has_one_title(a, b) or not (title_name(a) and title_name(b))
 
 
 def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked: bool) -> bool:
@@ -119,9 +119,11 @@ def has_one_title(one: SourceBody, other: SourceBody) -> bool:
     return bool(one.title and other.title and one.title.casefold() == other.title.casefold())
 
 
-def _title_name(source: SourceBody) -> list[str]:
+def title_name(source: SourceBody) -> list[str]:
     """The title's words, if it is a name that the text opens with, as an article's is."""
-    written = _TITLE_WORD.findall(_ASIDE.sub("", source.title or ""))
+    if not source.title:
+        return []
+    written = _TITLE_WORD.findall(_ASIDE.sub("", source.title))
     named = [word.lower() for word in written if word[0].isupper()]
     if not named or not written[-1][0].isupper() or named[-1] in vocabulary.DOCUMENTS:
         return []
@@ -163,7 +165,7 @@ def _names_its_subject(sentence: Sentence, shared: list[Token]) -> bool:
 def _have_other_topics(one: Sentence, other: Sentence, *, is_asked: bool) -> bool:
     """Whether their sources are about things that the other never mentions."""
     pairs = (one, _start_of(other.source)), (other, _start_of(one.source))
-    if any(word not in known for own, known in pairs for word in _title_name(own.source)):
+    if any(word not in known for own, known in pairs for word in title_name(own.source)):
         return True
     return all(
         any(name not in known for name in _opening_names(own, subjects_only=is_asked))

@@ -4,7 +4,9 @@ A sentence is compared only with the few earlier ones that share most of its rar
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from itertools import chain, compress
+from operator import eq
 
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log.bodies.sources import SourceBody
@@ -21,6 +23,7 @@ from claimledger.retrieve.discrepancies.findings import (
     without_forms,
 )
 from claimledger.retrieve.discrepancies.sentences import Sentence, are_near, sentences_of
+from claimledger.retrieve.discrepancies.subjects import title_name
 
 _RAREST = 8
 # How many of the latest sentences with a word are candidates, and how many of all are compared.
@@ -52,17 +55,27 @@ def _sentences(prefix: Prefix) -> list[Sentence]:
 
 def _findings(sentences: list[Sentence]) -> Iterator[Finding]:
     counts = Counter(root for sentence in sentences for root in sentence.roots)
-    having: dict[Hashable, list[int]] = defaultdict(list)
+    sources = {sentence.place.source: sentence.source for sentence in sentences}
+    # Articles with other titles never share a subject, so they need not take a candidate's place.
+    articles = {entry: name for entry, source in sources.items() if (name := title_name(source))}
+    having: dict[str, list[int]] = defaultdict(list)
     for at, sentence in enumerate(sentences):
         known = sorted((counts[root], root) for root in sentence.roots if counts[root] > 1)
-        keys: list[Hashable] = [root for _, root in known[:_RAREST]]
+        keys = [root for _, root in known[:_RAREST]]
         # Under one title, even words that the whole ledger uses lead to the right sentence.
         if owner := sentence.source.about or sentence.source.title or sentence.source.speaker:
-            keys += [(owner, root) for root in keys]
-        votes = Counter(earlier for key in keys for earlier in having[key][-_LATEST:])
-        for key in keys:
-            having[key].append(at)
-        best = sorted(votes, key=lambda earlier: (-votes[earlier], -earlier))[:_COMPARED]
+            keys += [f"{owner}\n{root}" for root in keys]
+        lists = [having[key] for key in keys]
+        voted = sorted(chain.from_iterable(lists), reverse=True)
+        for latest in lists:
+            latest.append(at)
+            del latest[:-_LATEST]
+        # One word in common is chance, unless the sentence has hardly any.
+        if len(sentence.roots) > 2:
+            voted = list(compress(voted, map(eq, voted, voted[1:])))
+        if own := articles.get(sentence.place.source):
+            voted = [it for it in voted if articles.get(sentences[it].place.source, own) == own]
+        best = [earlier for earlier, _ in Counter(voted).most_common(_COMPARED)] if voted else []
         found = [it for earlier in best if (it := _compared(sentences[earlier], sentence))]
         yield from found[:_MOST_FOR_A_SENTENCE]
 
