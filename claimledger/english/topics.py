@@ -105,6 +105,14 @@ def tables_of(predicate: str) -> list[dict[str, Any]]:
     return [it for it in _file()["topics"].values() if predicate in it["of"].split()]
 
 
+@lru_cache(maxsize=64)
+def things_of_others(predicate: str) -> Phrases:
+    """The words for what a customer may speak of, other than this predicate."""
+    own = tables_of(predicate)
+    tables = (it for it in _file()["topics"].values() if it not in own)
+    return Phrases(";".join(["$wares", *(it.get("things", "") for it in tables)]))
+
+
 def literal(phrases: Iterable[str]) -> str:
     """Plain phrases as patterns that match them, and their plurals."""
     joined = ("_".join(re.findall(r"[^\W_]+", phrase.lower())) for phrase in phrases)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from claimledger.english.topics import listed
+from claimledger.retrieve.unread.hints import hint_of
 from claimledger.retrieve.unread.marks import Marked, has
 from claimledger.retrieve.unread.sentences import Sentence, Text
-from claimledger.retrieve.unread.signs import Sign, sign_of
+from claimledger.retrieve.unread.signs import Sign, is_steady, sign_of
 from claimledger.retrieve.unread.topic import Topic
 
 Before = Callable[[Text], Text | None]
@@ -28,6 +29,8 @@ def signs_in(text: Text, topic: Topic, before: Before) -> Iterator[Sign]:
             yield sign
         elif text.is_spoken and last and _takes_back(sentence) and _is_on_topic(last):
             yield _taken_back(sentence, last)
+        elif said and not reply and (sign := hint_of(said)):
+            yield sign
         last = said
 
 
@@ -39,6 +42,9 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
     is_own = earlier.body.speaker == text.body.speaker
     if not is_own and (question := _last_on_topic(earlier, topic, _is_asked)):
         return _answer(Marked(first, topic, text), question)
+    if not is_own and _names_what_changed(text, topic, earlier):
+        reason = f"answers a question about the {topic.name}"
+        return Sign(first.start, first.end, reason, topic.values.all)
     if not (_takes_back(first) or _corrects(first)):
         return None
     # A mere "noted" may lie between a statement and its taking back.
@@ -48,6 +54,16 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
         stated = _last_on_topic(earlier, topic, _is_on_topic)
         return _taken_back(first, stated) if stated else None
     return None
+
+
+def _names_what_changed(text: Text, topic: Topic, earlier: Text) -> bool:
+    """Whether it names the topic, when asked what has changed or is to be changed."""
+    if not any(it.is_question and has("enquiring", it) for it in earlier.sentences[-_LAST:]):
+        return False
+    answer = Marked(text.sentences[0], topic, text)
+    named = answer.marks("THING") + topic.wording.field.spans(answer.text, answer.words)
+    is_named = any(answer.is_own(answer.text, it) for it in named)
+    return is_named and topic.is_replaceable and not is_steady(answer.text)
 
 
 def _last_on_topic(turn: Text, topic: Topic, test: Callable[[Marked], bool]) -> Marked | None:
@@ -112,6 +128,10 @@ def _answer(answer: Marked, question: Marked) -> Sign | None:
         if is_asked and (len(first.words) <= _BARE or "NAME" in answer.words):
             return doubt
     is_checked = question.named or question.has("closed")
+    # Whoever is asked about a detail, and neither agrees nor turns the offer down, is objecting.
+    is_objection = answer.has("demurring") or answer.has("upset") or answer.has("shift")
+    if topic.wording.is_detail and is_objection and not _is_light(first.text, "declining"):
+        return doubt
     if is_no and is_question and (question.has("held") or not _is_light(first.text, "declining")):
         return doubt if is_checked or _takes_back(first) else None
     return doubt if _takes_back(first) or (is_checked and answer.has("demurring")) else None

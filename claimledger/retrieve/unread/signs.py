@@ -46,18 +46,18 @@ def sign_of(said: Marked) -> Sign | None:
         return Sign(*span, f"speaks of a change of {name}", said.rest) if is_change else None
     if _tells_event(said) or _tells_change(said) or (said.rest and said.has("displacing")):
         reason = f"speaks of a change of {name}"
-        return Sign(*span, reason, said.values, year=_year(said), rest=said.rest)
+        return Sign(*span, reason, said.values, year=year_of(said), rest=said.rest)
     if not said.whole.is_spoken:
         return None
     if said.has("confirming") and not (said.has("denial") or said.has("shift")):
         is_fact = all(said.is_fact(said.text, span) for span in said.marks("VALUE"))
         return Sign(*span, None, said.values) if is_fact else None
     if _hints(said):
-        return Sign(*span, f"may speak of a change of {name}", said.values, year=_year(said))
+        return Sign(*span, f"may speak of a change of {name}", said.values, year=year_of(said))
     return None
 
 
-def _year(said: Marked) -> int | None:
+def year_of(said: Marked) -> int | None:
     years = list(map(int, _YEAR.findall(said.text)))
     return max(years) if years and not (said.topic.is_timeless or said.has("present")) else None
 
@@ -88,11 +88,11 @@ def _tells_change(said: Marked) -> bool:
     if topic.wording.is_office:
         return _tells_succession(said, marks)
     near = _NEAR if not is_spoken else _NEAR_IN_TALK if topic.wording.is_known else _NEAR + 1
-    if not said.named and _is_of_another_kind(said):
+    if not said.named and is_of_another_kind(said):
         return False
     changes = [span for span in said.spans(kind) if not said.is_denied(text, span)]
     for mark in marks:
-        if _is_steady(text[slice(*clause_of(text, mark))]):
+        if is_steady(text[slice(*clause_of(text, mark))]):
             continue
         if text[slice(*mark)] == "VALUE" and not mark[0] and said.has("momentary"):
             continue  # "Mill Lane is closed today"
@@ -107,7 +107,7 @@ def _tells_change(said: Marked) -> bool:
     return False
 
 
-def _is_steady(text: str) -> bool:
+def is_steady(text: str) -> bool:
     return cues("steady").are_in(text) and not cues("unsteady").are_in(text)
 
 
@@ -168,9 +168,9 @@ def _hints(said: Marked) -> bool:
         return False
     named = said.marks("VALUE", *["THING"] * topic.wording.is_known)
     field = topic.wording.field.spans(text, said.words)
-    if _is_of_another_kind(said):
+    if is_of_another_kind(said):
         return False
-    if not (named or field) or _is_steady(text) or said.has("momentary") or said.has("besides"):
+    if not (named or field) or is_steady(text) or said.has("momentary") or said.has("besides"):
         return False
     shifts = said.spans("shift")
     denials = [it for it in said.spans("denial") if not cues("constancy").are_in(text[it[0] :])]
@@ -191,7 +191,7 @@ def _hints(said: Marked) -> bool:
     return False
 
 
-def _is_of_another_kind(said: Marked) -> bool:
+def is_of_another_kind(said: Marked) -> bool:
     """Whether each other value in it is a former one, or something else's: an order's number."""
     others = said.marks("OTHER")
     return bool(others) and all(_OF_ANOTHER_KIND.search(said.text, 0, at) for at, _ in others)

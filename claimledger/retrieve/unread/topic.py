@@ -25,6 +25,7 @@ class Wording:
         self.is_known = bool(tables)
         self.is_listed = any(table.get("listed") for table in tables)
         self.is_office = any(table.get("office") for table in tables)
+        self.is_detail = any("fringe" in table for table in tables)
         self.shape: str | None = next((it["shape"] for it in tables if "shape" in it), None)
         self.own = frozenset(joined("own").replace(";", " ").split())
         if tables:
@@ -36,7 +37,10 @@ class Wording:
         self.things = Phrases(f"{joined('things')};{own}")
         self.events, self.unlike = Phrases(joined("events")), Phrases(joined("unlike"))
         self.asks, self.field = Phrases(joined("asks")), Phrases(joined("field"))
+        self.fringe = Phrases(joined("fringe"))
         self.words = self.things.anchors | self.events.anchors | self.field.anchors
+        if self.is_detail:
+            self.words |= self.fringe.anchors | topics.cues("faulting").anchors
 
 
 class Topic:
@@ -49,7 +53,7 @@ class Topic:
     def __init__(
         self, predicate: Predicate, held: tuple[tuple[str, ...], ...], value_type: ValueType
     ) -> None:
-        self.name = predicate.name.replace("_", " ")
+        self.predicate, self.name = predicate.name, predicate.name.replace("_", " ")
         self.wording = wording = _wording(predicate.name, predicate.keywords)
         self.values = Values(held, wording.shape or shape_of(held[0][0], value_type))
         self.is_single, self.is_timeless = predicate.cardinality == "one", predicate.timeless

@@ -1,0 +1,93 @@
+"""Signs that rest on the make-up of a short turn, for a change told in words that no list has."""
+
+from claimledger.english.topics import things_of_others
+from claimledger.retrieve.unread.marks import Marked, Span, clause_of, gap, has
+from claimledger.retrieve.unread.signs import Sign, is_of_another_kind, is_steady, year_of
+
+# In words. A longer turn has some word of most topics, and of a change, by chance.
+_SHORT = 25
+_NEAR = 6
+
+
+def hint_of(said: Marked) -> Sign | None:
+    """The sign in a sentence of the subject's own, on a detail that goes on their record."""
+    topic, turn, span = said.topic, said.whole, (said.sentence.start, said.sentence.end)
+    if not (turn.is_spoken and topic.wording.is_detail):
+        return None
+    if _faults_the_record(said):
+        return Sign(*span, "says that the record is wrong", topic.values.all)
+    near = turn.sentences[:_SHORT]
+    if said.has("fleeting") or is_of_another_kind(said) or any(has("keeping", it) for it in near):
+        return None
+    is_short = sum(it.text.count(" ") + 1 for it in near) <= _SHORT
+    if _dwells_on_the_value(said) or (
+        is_short and not said.has("besides") and (_brings_up_another(said) or _is_upset(said))
+    ):
+        reason = f"may speak of a change of {topic.name}"
+        return Sign(*span, reason, said.values, year=year_of(said))
+    return None
+
+
+def _faults_the_record(said: Marked) -> bool:
+    """Whether it says that what is held is wrong, and the turn names nothing else that is."""
+    if not _told(said, _stated(said, "faulting")):
+        return False
+    others = things_of_others(said.topic.predicate)
+    return not any(others.spans(it.text, it.words) for it in said.whole.sentences[:_SHORT])
+
+
+def _dwells_on_the_value(said: Marked) -> bool:
+    """Whether it names the value that is held, in the past or with something against it."""
+    if not _told(said, said.marks("VALUE", "TOWN")) or said.has("repeating"):
+        return False
+    is_denied = any(has("no", it) for it in said.whole.sentences[:_SHORT])
+    return is_denied or said.has("past") or bool(_stated(said, "upset", "shift", "turn", "change"))
+
+
+def _brings_up_another(said: Marked) -> bool:
+    """Whether it has another value of the kind, with something to say that it is to last."""
+    if said.topic.is_telling and _told(said, said.marks("OTHER")):
+        return bool(_stated(said, "lasting", "modifier"))
+    if said.has("away"):
+        return False
+    return bool(_told(said, said.spans("whereabouts")) and _stated(said, "lasting"))
+
+
+def _is_upset(said: Marked) -> bool:
+    """Whether it has a word of the topic and one of change: the looser the first, the nearer."""
+    wording, text = said.topic.wording, said.text
+    things = _told(said, said.marks("THING"))
+    field = _told(said, wording.field.spans(text, said.words))
+    fringe = _told(said, wording.fringe.spans(text, said.words))
+    if things:
+        turn = (Marked(it, said.topic, said.whole) for it in said.whole.sentences)
+        return any(_stated(it, "upset", "shift", "turn", "change") for it in turn)
+    if not (field or fringe):
+        return False
+    own = [it for it in _stated(said, "upset", "shift", "turn") if said.is_own(text, it)]
+    if any(cue != mark for cue in own for mark in field):
+        return True
+    cues = _stated(said, "upset", "turn", "lately")
+    return any(cue != mark and gap(text, cue, mark) <= _NEAR for cue in cues for mark in fringe)
+
+
+def _stated(said: Marked, *cues: str) -> list[Span]:
+    """Where it has these cues, neither denied nor supposed."""
+    spans = (span for cue in cues for span in said.spans(cue))
+    return [it for it in spans if not said.is_denied(said.text, it) and said.is_real(said.text, it)]
+
+
+def _told(said: Marked, marks: list[Span]) -> list[Span]:
+    """The marks that are stated of the subject. "That number" is, whoever has it."""
+    text = said.text
+    # Whoever is only stayed with, or gone to, is not who the rest is about.
+    alone = text
+    for start, end in said.spans("hosting") if marks else ():
+        alone = alone[:start] + "-" * (end - start) + alone[end:]
+    return [
+        it
+        for it in marks
+        if (text.endswith("that ", 0, it[0]) or said.is_own(alone, it))
+        and said.is_real(text, it)
+        and not is_steady(text[slice(*clause_of(text, it))])
+    ]
