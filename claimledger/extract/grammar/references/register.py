@@ -178,7 +178,7 @@ def _untitled(name: str) -> str:
 
 
 def _parts(key: str) -> list[str]:
-    parts = [part.strip('"()') for part in key.split()]
+    parts = [bare for part in key.split() if (bare := part.strip('"()'))]
     return [part for part in parts if part not in words("suffixes")] or parts
 
 
