@@ -38,7 +38,12 @@ def cohort(claims: Sequence[CitedClaim], predicate: Predicate) -> Cohort:
     if predicate.with_extracted or all(_only_ends(c) and is_read(c.value) for c in own):
         return Cohort(predicate, typed)
     is_given = _among(claim.value for claim in own)
-    kept = [claim for claim in typed if not _gives_way(claim, predicate) or is_given(claim.value)]
+    has_record = any(claim.rule is None for claim in own)
+    kept = [
+        claim
+        for claim in typed
+        if not _gives_way(claim, predicate, has_record) or is_given(claim.value)
+    ]
     return Cohort(_for_callers(predicate), kept)
 
 
@@ -61,16 +66,18 @@ def _only_ends(claim: CitedClaim) -> bool:
     return claim.negated or bool(claim.valid_to and not (claim.valid_from or claim.seen_at))
 
 
-def _gives_way(claim: CitedClaim, predicate: Predicate) -> bool:
+def _gives_way(claim: CitedClaim, predicate: Predicate, has_record: bool) -> bool:
     """Whether the claim is an extracted one that cannot stand beside another value of a caller's.
 
     An attribute has its name from the text, so a caller's definition of that name does bind it.
+    Of many values, what a caller's model reads in a text is only some, but a call or a table (if
+    it `has_record`) may have given them all.
     """
     if not _is_extracted(claim):
         return False
     if is_attribute(claim.rule) and not predicate.extracted_only:
         return not predicate.excludes
-    return predicate.excludes
+    return predicate.excludes or has_record
 
 
 def _among(values: Iterable[Value]) -> Callable[[Value], bool]:

@@ -11,6 +11,6 @@ Before changing a list, see which kind it is:
   `verbs` and `dates` decide claims too, but are not in that hash: if a change to them alters any
   claim, raise `_GRAMMAR` in `extract/rules/book.py`.
 
-- Free: the lists of `questions`. They are in no hash and decide nothing that is stored in the
-  index, though they do change what a search finds.
+- Free: the lists of `questions`, `messages`, `typed` and `topics`. They are in no hash and decide
+  nothing that is stored, but they change what reads find, so raise those reads' versions.
 """

@@ -3,6 +3,9 @@
 search/          passages and claims for a question: start with `search.evidence`
 graph/           paths, pattern queries, neighbours, overviews and gaps
 memory/          an agent's context and examples, built on search
+unread/          later passages that may bear on a value, and gave no claim
+discrepancies/   sentences that say nearly the same, and disagree
+versions/        what changed between two versions of a source
 duplicates       names that are probably one entity
 """
 

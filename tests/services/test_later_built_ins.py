@@ -92,10 +92,20 @@ def test_a_large_slot_takes_a_callers_claim(ledger):
     ledger.verify()
 
 
-def test_extracted_values_stand_beside_a_callers_where_there_are_many(ledger):
-    ledger.claim(FIRM, "supplier", "Orrin Ltd", source="crm")
-    ledger.ingest(f"Wexo Inc is a supplier of {FIRM}.", "report")
-    assert {side.value for side in ledger.get(FIRM, "supplier").values} == {"Orrin Ltd", "Wexo Inc"}
+def test_what_a_customer_says_gives_way_to_a_record_but_is_not_hidden(ledger):
+    ledger.claim("Ana Roe", "plan", "Gold", source="crm", seen_at="2025-01-10")
+    ledger.remember("I'm on the Bronze tier.", user="Ana Roe", time="2025-06-10")
+    assert ledger.require("Ana Roe", "plan") == "Gold"
+    assert len(ledger.get("Ana Roe", "plan").unread) == 1
+    ledger.define("plan", cardinality="many", with_extracted=True)
+    assert len(ledger.get("Ana Roe", "plan").values) == 2
+
+
+def test_extracted_values_stand_beside_a_proposal_where_there_are_many(ledger):
+    text = "I'm allergic to nuts. Latex gives me a rash."
+    ledger.ingest(text, "chat", speaker="Ana Roe")
+    ledger.propose("Ana Roe", "allergy", "Latex", source="chat", quote="Latex gives me a rash")
+    assert {side.value for side in ledger.get("Ana Roe", "allergy").values} == {"nuts", "Latex"}
 
 
 def test_an_attribute_gives_way_until_its_name_is_defined(ledger):
