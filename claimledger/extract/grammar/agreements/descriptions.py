@@ -1,6 +1,7 @@
 """Reads what one sentence says of each agreement that it mentions: its date and its parties."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
@@ -108,6 +109,7 @@ def date_in(after: list[Unit]) -> When | None:
 
 def _reported(description: Description, before: list[Unit], after: list[Unit]) -> Description:
     """A description with what its verb adds: "On 2 May, Tarn entered into it with Wexo"."""
+    before, after = _clauses(before, 2)[-1], _clauses(after, 1)[0]
     said = [unit.symbol for unit in before]
     near = said[-_REACH:]
     if not _UNSURE.isdisjoint(near) or (after and after[-1].symbol == "?"):
@@ -128,6 +130,13 @@ def _reported(description: Description, before: list[Unit], after: list[Unit]) -
         is_over=is_over,
         ended=opening if is_over else None,
     )
+
+
+def _clauses(units: list[Unit], first: int) -> list[list[Unit]]:
+    """The units, cut before each "and Lev entered", from the `first` verb of signing on."""
+    verbs = [at for at, unit in enumerate(units) if unit.symbol in _SIGNING][first - 1 :]
+    cuts = [at - 1 for at in verbs if at > 1 and units[at - 2].symbol == "and"]
+    return [units[start:end] for start, end in pairwise([0, *cuts, len(units)])]
 
 
 def _subjects(before: list[Unit]) -> list[Party]:
