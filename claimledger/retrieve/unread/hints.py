@@ -64,7 +64,7 @@ def _is_upset(said: Marked) -> bool:
         return any(_stated(it, "upset", "shift", "turn", "change") for it in turn)
     if not (field or fringe):
         return False
-    own = [it for it in _stated(said, "upset", "shift", "turn") if said.is_own(text, it)]
+    own = _told(said, _stated(said, "upset", "shift", "turn"))
     if any(cue != mark for cue in own for mark in field):
         return True
     cues = _stated(said, "upset", "turn", "lately")
