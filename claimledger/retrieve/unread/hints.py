@@ -1,12 +1,18 @@
 """Signs that rest on the make-up of a short turn, for a change told in words that no list has."""
 
+import re
+from collections.abc import Iterator
+
 from claimledger.english.topics import things_of_others
 from claimledger.retrieve.unread.marks import Marked, Span, clause_of, gap, has
+from claimledger.retrieve.unread.sentences import Text
 from claimledger.retrieve.unread.signs import Sign, is_of_another_kind, is_steady, year_of
 
 # In words. A longer turn has some word of most topics, and of a change, by chance.
 _SHORT = 25
-_NEAR = 6
+_NEAR, _BESIDE = 10, 4
+_US = re.compile(r"\b(?:me|us)\b")
+_ANY_CHANGE = ("upset", "shift", "turn", "change")
 
 
 def hint_of(said: Marked) -> Sign | None:
@@ -17,11 +23,13 @@ def hint_of(said: Marked) -> Sign | None:
     if _faults_the_record(said):
         return Sign(*span, "says that the record is wrong", topic.values.all)
     near = turn.sentences[:_SHORT]
-    if said.has("fleeting") or is_of_another_kind(said) or any(has("keeping", it) for it in near):
+    is_fleeting = said.has("fleeting") and not said.has("for_good")
+    if is_fleeting or is_of_another_kind(said) or any(has("keeping", it) for it in near):
         return None
-    is_short = sum(it.text.count(" ") + 1 for it in near) <= _SHORT
     if _dwells_on_the_value(said) or (
-        is_short and not said.has("besides") and (_brings_up_another(said) or _is_upset(said))
+        _is_short(turn)
+        and not said.has("besides")
+        and (_brings_up_another(said) or _is_upset(said))
     ):
         reason = f"may speak of a change of {topic.name}"
         return Sign(*span, reason, said.values, year=year_of(said))
@@ -38,37 +46,52 @@ def _faults_the_record(said: Marked) -> bool:
 
 def _dwells_on_the_value(said: Marked) -> bool:
     """Whether it names the value that is held, in the past or with something against it."""
-    if not _told(said, said.marks("VALUE", "TOWN")) or said.has("repeating"):
+    marks = said.marks("VALUE", "TOWN")
+    if not marks or said.has("repeating") or is_steady(said.text):
         return False
-    is_denied = any(has("no", it) for it in said.whole.sentences[:_SHORT])
-    return is_denied or said.has("past") or bool(_stated(said, "upset", "shift", "turn", "change"))
+    if any(has("no", it.sentence) or _stated(it, *_ANY_CHANGE) for it in _turn_of(said)):
+        return any(said.is_real(said.text, it, even_asked=True) for it in marks)
+    return said.has("past") and bool(_told(said, marks))
 
 
 def _brings_up_another(said: Marked) -> bool:
     """Whether it has another value of the kind, with something to say that it is to last."""
-    if said.topic.is_telling and _told(said, said.marks("OTHER")):
+    others = _told(said, said.marks("OTHER", "PLACE"))
+    if said.topic.is_telling and others and "OTHER" in said.words:
         return bool(_stated(said, "lasting", "modifier"))
     if said.has("away"):
         return False
+    if any(gap(said.text, it, cue) <= _BESIDE for it in others for cue in said.spans("for_good")):
+        return True
     return bool(_told(said, said.spans("whereabouts")) and _stated(said, "lasting"))
 
 
 def _is_upset(said: Marked) -> bool:
     """Whether it has a word of the topic and one of change: the looser the first, the nearer."""
     wording, text = said.topic.wording, said.text
-    things = _told(said, said.marks("THING"))
+    if _told(said, said.marks("THING")):
+        return any(_stated(it, *_ANY_CHANGE, "parting") for it in _turn_of(said))
     field = _told(said, wording.field.spans(text, said.words))
     fringe = _told(said, wording.fringe.spans(text, said.words))
-    if things:
-        turn = (Marked(it, said.topic, said.whole) for it in said.whole.sentences)
-        return any(_stated(it, "upset", "shift", "turn", "change") for it in turn)
     if not (field or fringe):
         return False
-    own = _told(said, _stated(said, "upset", "shift", "turn"))
+    own = _told(said, _stated(said, "upset", "shift", "turn", "lately", "parting"))
     if any(cue != mark for cue in own for mark in field):
         return True
     cues = _stated(said, "upset", "turn", "lately")
     return any(cue != mark and gap(text, cue, mark) <= _NEAR for cue in cues for mark in fringe)
+
+
+def _turn_of(said: Marked) -> Iterator[Marked]:
+    """The sentence and, in a short turn, the rest."""
+    yield said
+    for sentence in said.whole.sentences if _is_short(said.whole) else ():
+        if sentence is not said.sentence:
+            yield Marked(sentence, said.topic, said.whole)
+
+
+def _is_short(turn: Text) -> bool:
+    return sum(it.text.count(" ") + 1 for it in turn.sentences[: _SHORT + 1]) <= _SHORT
 
 
 def _stated(said: Marked, *cues: str) -> list[Span]:
@@ -80,8 +103,8 @@ def _stated(said: Marked, *cues: str) -> list[Span]:
 def _told(said: Marked, marks: list[Span]) -> list[Span]:
     """The marks that are stated of the subject. "That number" is, whoever has it."""
     text = said.text
-    # Whoever is only stayed with, or gone to, is not who the rest is about.
-    alone = text
+    # Whoever is only stayed with, or gone to, is not who the rest is about; "me" and "us" are.
+    alone = _US.sub("we", text)
     for start, end in said.spans("hosting") if marks else ():
         alone = alone[:start] + "-" * (end - start) + alone[end:]
     return [
