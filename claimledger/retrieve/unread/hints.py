@@ -61,24 +61,29 @@ def _brings_up_another(said: Marked) -> bool:
         return bool(_stated(said, "lasting", "modifier"))
     if said.has("away"):
         return False
-    if any(gap(said.text, it, cue) <= _BESIDE for it in others for cue in said.spans("for_good")):
+    is_firm = others and said.topic.values.shape == "firm"
+    if is_firm and any(_stated(it, *_ANY_CHANGE) for it in _turn_of(said)):
+        return True
+    cues = _stated(said, "for_good", "lately") if others else []
+    if any(gap(said.text, it, cue) <= _BESIDE for it in others for cue in cues):
         return True
     return bool(_told(said, said.spans("whereabouts")) and _stated(said, "lasting"))
 
 
 def _is_upset(said: Marked) -> bool:
-    """Whether it has a word of the topic and one of change: the looser the first, the nearer."""
+    """Whether it has a word of the topic and one of change: the looser the first, the plainer."""
     wording, text = said.topic.wording, said.text
-    if _told(said, said.marks("THING")):
-        return any(_stated(it, *_ANY_CHANGE, "parting") for it in _turn_of(said))
-    field = _told(said, wording.field.spans(text, said.words))
-    fringe = _told(said, wording.fringe.spans(text, said.words))
-    if not (field or fringe):
-        return False
-    own = _told(said, _stated(said, "upset", "shift", "turn", "lately", "parting"))
-    if any(cue != mark for cue in own for mark in field):
+    field = _told(said, said.marks("THING") + wording.field.spans(text, said.words))
+    if field and said.has("past") and not said.whole.sentences[-1].is_question:
         return True
-    cues = _stated(said, "upset", "turn", "lately")
+    if field and any(
+        cue not in field or len(field) > 1 or it is not said
+        for it in _turn_of(said)
+        for cue in _told(it, _stated(it, *_ANY_CHANGE, "lately", "parting"))
+    ):
+        return True
+    fringe = _told(said, wording.fringe.spans(text, said.words))
+    cues = _stated(said, "upset", "turn", "shift", "lately", "parting") if fringe else []
     return any(cue != mark and gap(text, cue, mark) <= _NEAR for cue in cues for mark in fringe)
 
 

@@ -13,7 +13,7 @@ _PAUSE = re.compile(
     r" , | (?:but|so|because|although|though|while|whereas) "
     r"| and (?=(?:i|we|it|he|she|they|my|the) )"
 )
-_WITH_US = re.compile(r"\b(?:me|i) (?:and|n) (?:my|the) \w+\b")
+_WITH_US = re.compile(r"\b(?:me|i) (?:and|n) (?:my|the) \w+\b|\bmy \w+ and i\b")
 _PRONOUN = re.compile(r"(?:\w+ )?(?:it|that|which|they|this)\b")
 _DENIED = re.compile(
     r"\b(?:not|never|no|nothing|without|nor|nobody) "
@@ -31,7 +31,7 @@ _AUXILIARIES = re.compile(r"(?:\b(?:has|have|had|is|was|been|just|recently|also)
 _SELF_DESCRIBED = re.compile(r"\bi (?:am|was|became|work as) an? [^,]*")
 # A row of figures may have hundreds, and each is weighed against the whole sentence.
 _MOST_MARKS = 8
-_SELF = frozenset(["i", "we", "my", "our"])
+_SELF = frozenset(["i", "we", "my", "our", "mine"])
 
 
 class Marked:

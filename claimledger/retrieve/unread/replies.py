@@ -93,7 +93,9 @@ def _is_asked(said: Marked) -> bool:
     is_question = said.sentence.is_question or said.has("request")
     if "THING" in said.words:
         return is_question or "your" in said.words
-    return is_question and wording.asks.are_in(said.unmarked)
+    field = wording.field.spans(said.text, said.words)
+    is_theirs = any(said.text.endswith("your ", 0, start) for start, _ in field)
+    return is_question and (is_theirs or wording.asks.are_in(said.unmarked))
 
 
 def _answer(answer: Marked, question: Marked) -> Sign | None:
