@@ -10,6 +10,7 @@ from claimledger.extract import built_in_predicate
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.records import DismissalBody
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.dismissals import dismissed
 from claimledger.ledger.tables.sources import read_source, sources_numbered
 from claimledger.ledger.write.additions import Additions, CitedSource
@@ -19,6 +20,7 @@ from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, read_call
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.doubts import Doubt, Place, read_doubt
+from claimledger.model.predicates import Predicate
 from claimledger.results import Discrepancy, ItemDiscrepancy, Note, Unread, Write
 
 
@@ -27,6 +29,8 @@ def dismiss(store: Store, given: object, reason: object, recorded_at: object) ->
     with store.write(recorded_at) as write:
         for place in doubt.places:
             _cited(write.before, place)
+        if doubt.predicate and not _is_used(write.before, doubt.predicate):
+            raise NotFoundError(f"no claim has the predicate {shown(doubt.predicate)}; copy the id")
         is_new = _log_dismissal(write, doubt, why)
         return Write(write.finish().position, duplicate=not is_new)
 
@@ -47,7 +51,13 @@ def contest(
     if not isinstance(values, Sequence) or isinstance(values, str) or len(values) != 2:
         raise InputError(f"values is {shown(values)}; give two, each in the words of one side")
     with store.write(recorded_at) as write:
-        additions = Additions(write, built_in_predicate)
+
+        def on_first_use(name: str) -> Predicate | None:
+            """Whoever contests under a new name means it to have one value."""
+            is_new = not _is_used(write.before, name)
+            return built_in_predicate(name) or (Predicate(name, "one") if is_new else None)
+
+        additions = Additions(write, on_first_use)
         sources = [_cited(write.before, place) for place in doubt.places]
         quotes = [_words_at(place, it) for place, it in zip(doubt.places, sources, strict=True)]
         claims, paired = [], _paired(values, quotes)
@@ -70,6 +80,10 @@ def contest(
         return msgspec.structs.replace(done.report(), notes=notes)
 
 
+def _is_used(prefix: Prefix, predicate: str) -> bool:
+    return bool(slots_by(prefix, "predicate", [predicate]))
+
+
 def _doubt_of(given: object) -> Doubt:
     if isinstance(given, Unread | Discrepancy | ItemDiscrepancy):
         given = given.id
@@ -80,9 +94,16 @@ def _cited(prefix: Prefix, place: Place) -> CitedSource:
     """The source that has a place in it. Raises `NotFoundError` if there is none."""
     row = sources_numbered(prefix, [place.source]).get(place.source)
     source = read_source(prefix, place.source).source if row else None
-    if not (row and source and place.start < place.end <= len(source.text or "")):
+    if not (row and source and _has_words_at(source.text or "", place)):
         raise NotFoundError(f"no source has a text at {place}; copy the whole id")
     return CitedSource(row.number, row.id, source)
+
+
+def _has_words_at(text: str, place: Place) -> bool:
+    """Whether a place is within the text, and cuts no word in two."""
+    edges = [text[at - 1 : at + 1] for at in (place.start, place.end) if 0 < at < len(text)]
+    is_cut = any(edge.isascii() and edge.isalnum() for edge in edges)
+    return place.start < place.end <= len(text) and not is_cut
 
 
 def _words_at(place: Place, cited: CitedSource) -> str:

@@ -178,3 +178,9 @@ def test_diff_mentions_the_sources_that_gained_a_version(ledger):
     assert [(it.source, it.number) for it in view.diff(since).versions] == [("terms", 2)]
     assert view.diff(since, subject="Ana Roe").versions == ()
     assert view.diff(view.position).versions == ()
+
+
+def test_going_back_to_an_earlier_wording_with_no_time_is_noted(memory):
+    writes = [memory.ingest(f"Refunds take {days} days.", "terms") for days in (5, 10, 10, 5)]
+    assert [len(write.notes) for write in writes] == [0, 0, 0, 1]
+    assert "give it a time" in writes[-1].notes[0].text

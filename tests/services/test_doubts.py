@@ -75,6 +75,28 @@ def test_a_bad_id_writes_nothing(doubted, doubt, error):
     assert doubted.as_of().position == position
 
 
+@pytest.mark.parametrize(("right", "wrong"), [("/residence", "/residnce"), (":0-", ":3-")])
+def test_a_mistyped_id_is_not_found(doubted, right, wrong):
+    [passage] = doubted.get(ANA, "residence").unread
+    with pytest.raises(NotFoundError):
+        doubted.dismiss(passage.id.replace(right, wrong), reason="holiday")
+
+
+def test_a_context_never_shows_the_value_without_its_doubt(doubted):
+    view, shown = doubted.as_of(), 0
+    for budget in range(60, 240, 15):
+        prompt = view.context("live in Leeds", user=ANA, budget=budget, turns=0).to_prompt()
+        shown += "I live in Leeds." in prompt
+        assert "I live in Leeds." not in prompt or HINT in prompt
+    assert shown
+
+
+def test_a_sweep_finds_a_short_sentence_that_differs_only_in_its_figure(memory):
+    for days in (5, 10):
+        memory.ingest(f"Refunds are paid within {days} working days.", f"page {'ab'[days > 5]}")
+    assert [it.reason for it in memory.as_of().discrepancies()] == ["duration"]
+
+
 def test_a_dismissed_discrepancy_leaves_the_sweep_and_the_search(differing):
     def in_search():
         return {
@@ -88,7 +110,6 @@ def test_a_dismissed_discrepancy_leaves_the_sweep_and_the_search(differing):
 
 
 def test_a_contested_discrepancy_is_a_conflict_that_quotes_both_sides(differing):
-    differing.define("arrival", value_type="duration")
     [found] = differing.as_of().discrepancies()
     assert differing.contest(found, "Transfers abroad", "arrival").notes == ()
     [conflict] = differing.as_of().conflicts()
@@ -99,6 +120,7 @@ def test_a_contested_discrepancy_is_a_conflict_that_quotes_both_sides(differing)
 
 
 def test_contesting_says_when_the_predicate_takes_many_values(differing):
+    differing.claim("Transfers at home", "arrival", "at once", source="crm")
     [found] = differing.as_of().discrepancies()
     write = differing.contest(found.id, "Transfers abroad", "arrival", ["5", "2"])
     assert "`define`" in write.notes[0].text

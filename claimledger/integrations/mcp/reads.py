@@ -74,8 +74,8 @@ _OFFERS = {
     ),
     "compare": _Offer(
         "compare",
-        "The sentences and rows that differ between the last two versions of a source.",
-        "name limit known_at",
+        "The sentences and rows that differ between two versions of a source, or its last two.",
+        "name old new limit known_at",
         {"limit": 20},
     ),
     "explain": _Offer(
@@ -95,10 +95,13 @@ _OFFERS = {
         {"depth": 4, "limit": 3},
     ),
 }
+_Version = Annotated[int, Field(ge=1, description="A version's number, from 1.")]
 # Each argument of a call, as it is described and bounded for a model.
 _TYPES: dict[str, Any] = {
     "subject": Name,
     "name": Annotated[str, Field(max_length=500, description="A source's name.")],
+    "old": _Version,
+    "new": _Version,
     "start": Name,
     "end": Name,
     "predicate": Predicate,

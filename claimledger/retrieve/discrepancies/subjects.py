@@ -71,7 +71,16 @@ def share_subject(one: Sentence, other: Sentence, found: Difference, *, is_asked
         return False
     if is_pointed and not is_asked and (one.place.start or other.place.start):
         return len(found.shared) >= _LONG
-    return is_enough or is_named
+    return is_enough or is_named or _differ_only_in_a_figure(one, other, found)
+
+
+def _differ_only_in_a_figure(one: Sentence, other: Sentence, found: Difference) -> bool:
+    """Whether two short statements of documents are word for word the same, but for a figure."""
+    if one.source.speaker or other.source.speaker or _points(one) or len(found.shared) < 2:
+        return False
+    sides = zip((one, other), found.spans, strict=True)
+    rests = {(it.text[:start], it.text[end:]) for it, (start, end) in sides}
+    return len(rests) == 1 and found.reason in ("number", "amount", "duration")
 
 
 def is_one_speaker(one: SourceBody, other: SourceBody) -> bool:

@@ -1,5 +1,6 @@
 """Builds an agent's context: the user's profile, evidence for the question, and recent turns."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ def context(
     found = [item for item in evidence.items if item.citation in recent or item in older]
     offered = {
         "profile": _with_discrepancies(profile[:_LONGEST_PROFILE], found),
-        "items": [PlacedItem(item, (item.number,)) for item in found],
+        "items": [PlacedItem(item, (item.number,)) for item in _with_unread(found, profile)],
         "turns": _with_discrepancies(said, found),
     }
     is_cut = evidence.truncated or len(found) < len(evidence.items)
@@ -87,6 +88,14 @@ def context(
         position=viewpoint.position,
         imported=any(item.imported for items in sections.values() for item in items),
     )
+
+
+def _with_unread(evidence: list[Item], profile: list[PlacedItem]) -> Iterator[Item]:
+    """The evidence with the unread passages of its claims, in case the profile's do not fit."""
+    doubts = {it.item.claims[0].id: it.item.unread for it in profile if it.item.unread}
+    for item in evidence:
+        unread = dict.fromkeys(it for claim in item.claims for it in doubts.get(claim.id, ()))
+        yield replace(item, unread=tuple(unread)) if unread else item
 
 
 def _with_discrepancies(section: list[PlacedItem], evidence: list[Item]) -> list[PlacedItem]:

@@ -9,7 +9,7 @@ from claimledger.errors import ExtractionError, InputError
 from claimledger.extract.readers.records import Fault
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
-from claimledger.ledger.tables.sources import live_sources
+from claimledger.ledger.tables.sources import live_sources, live_versions
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.claims import NewSource, add_document
 from claimledger.ledger.write.definitions import put_in_force
@@ -27,6 +27,11 @@ from claimledger.services.ingest.workers import (
     ExtractionRunner,
     grouped,
     length_of,
+)
+
+_REVERTED = (
+    "it is the same as an earlier version, and a later one is still in force; "
+    "to go back to it, give it a time, or ingest it with --replace (replaces=True)"
 )
 
 Progress = Callable[[int, int], object] | None
@@ -48,8 +53,9 @@ def ingest_text(
         [arrival] = _arrivals(_recognised(store, EarlierSources(zone), [arrival]))
     [(_, extraction)] = runner.extractions([[arrival]], _new_sources)
     with store.writes() as start:
-        write = write_arrival(start(), arrival, extraction).report()
-    return msgspec.structs.replace(write, notes=(arrival.note,)) if arrival.note else write
+        outcome = write_arrival(start(), arrival, extraction)
+        write, notes = outcome.report(), tuple(_notes(arrival, outcome))
+    return msgspec.structs.replace(write, notes=notes) if notes else write
 
 
 def ingest_files(
@@ -106,12 +112,22 @@ class _Run:
                 except (InputError, ExtractionError) as error:
                     self.failures.append(Failure(arrival.record.place, error))
                     continue
-                if arrival.note:
-                    self._notes.append(arrival.note)
+                self._notes += _notes(arrival, outcome)
                 self.counts["duplicate" if outcome.duplicate else "new"] += 1
                 self.counts["no_claim"] += not (outcome.duplicate or outcome.claims)
                 self.counts["claims"] += outcome.added
                 self.counts["retracted"] += outcome.retracted
+
+
+def _notes(arrival: Arrival, outcome: Outcome) -> Iterator[Note]:
+    """The arrival's own note, and one if it goes back to a version that another has followed."""
+    source = arrival.source
+    if arrival.note:
+        yield arrival.note
+    if outcome.duplicate and source.time is None and not source.speaker:
+        versions = [row for row in live_versions(outcome.after, source.name) if row.has_text]
+        if len(versions) > 1 and max(versions, key=lambda row: row.number).id != source.id:
+            yield Note(arrival.record.place, _REVERTED)
 
 
 def _recognised(store: Store, earlier: EarlierSources, batch: _Batch) -> _Batch:
