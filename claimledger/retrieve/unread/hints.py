@@ -22,9 +22,9 @@ def hint_of(said: Marked) -> Sign | None:
         return None
     if _faults_the_record(said):
         return Sign(*span, "says that the record is wrong", topic.values.all)
-    near = turn.sentences[:_SHORT]
     is_fleeting = said.has("fleeting") and not said.has("for_good")
-    if is_fleeting or is_of_another_kind(said) or any(has("keeping", it) for it in near):
+    is_kept = any(has("keeping", it) and not has("unsteady", it) for it in turn.sentences[:_SHORT])
+    if is_fleeting or is_kept or is_of_another_kind(said):
         return None
     if _dwells_on_the_value(said) or (
         _is_short(turn)

@@ -52,7 +52,11 @@ def test_a_change_casts_doubt_and_a_control_does_not(case):
 
 @pytest.mark.parametrize(
     ("name", "most_missed", "most_disturbed"),
-    [("updates-written.jsonl", 5, 7), ("updates-indirect.jsonl", 6, 3)],
+    [
+        ("updates-written.jsonl", 2, 35),
+        ("updates-indirect.jsonl", 1, 10),
+        ("updates-varied.jsonl", 16, 7),
+    ],
 )
 def test_few_of_the_other_cases_are_judged_wrongly(name, most_missed, most_disturbed):
     wrong = [case for case in read(name) if is_doubted_by(case) != case["changed"]]
@@ -244,6 +248,29 @@ has | mortgage
 def test_a_value_of_the_profile(name, value, said, doubts):
     turns = [{"role": "assistant", "content": "Hello."}, {"role": "user", "content": said}]
     assert is_doubted(topic(name, value), turns) == doubts
+
+
+DETAILS = {"address": "4 Mill Lane, Leeds", "phone": "07700 900123", "email": "ana@example.org"}
+
+
+@pytest.mark.parametrize(
+    ("said", "doubted"),
+    [
+        ("I need to update my details", {"address", "phone", "email"}),
+        ("Your records are out of date.", {"address", "phone", "email"}),
+        ("Your records are out of date. My postcode is wrong.", {"address"}),
+        ("The details on my bill are wrong.", set()),
+        ("My details have not changed.", set()),
+        ("My sister's details are wrong.", set()),
+        ("Has anything changed? // only my mobile", {"phone"}),
+        ("My letters are still going to Mill Lane, where nobody opens them.", {"address"}),
+        ("Please send it to 4 Mill Lane.", set()),
+    ],
+)
+def test_a_turn_that_faults_the_record_doubts_the_details_that_it_may_mean(said, doubted):
+    question, _, answer = said.rpartition(" // ")
+    turns = [{"role": "assistant", "content": question}, {"role": "user", "content": answer}]
+    assert {it for it in DETAILS if is_doubted(topic(it, DETAILS[it]), turns)} == doubted
 
 
 def test_typing_is_put_in_one_form():
