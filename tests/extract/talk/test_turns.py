@@ -2,6 +2,7 @@
 
 `profile.txt` has a text, and after "=>" what some value must contain or, with "!", none may.
 `updates.txt` has a predicate and a text, and then the new value, ENDS or SAME.
+`misreadings.txt` has a text, and then all of its claims.
 """
 
 from datetime import UTC
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+import claimledger
 from claimledger.extract import read, rulebook
 from claimledger.extract.grammar.talk.questions import asked_for
 from claimledger.model.sources import read_source
@@ -103,3 +105,43 @@ def test_a_denial_of_an_illness_is_kept():
 def test_a_ledgers_own_pack_takes_a_name_of_the_profile():
     pack = 'name = "mine"\n[predicates.allergy]\nsubject = "person"\nvalue = "code"\n'
     assert [it.predicate for it in claims("im allergic to nuts and im vegan", (pack,))] == ["diet"]
+
+
+def summary(text):
+    found = (
+        f"{'not ' * it.negated}{it.predicate}={it.value.text}{' ends' * ('ends' in it.qualifiers)}"
+        for it in claims(text)
+    )
+    return " | ".join(sorted(found)) or "nothing"
+
+
+def test_what_is_easily_misread_gives_just_its_claims():
+    found = [(text, summary(text), expected) for text, expected in cases("misreadings.txt")]
+    assert [it for it in found if it[1] != it[2]] == []
+
+
+def test_a_turn_in_paragraph_tags_reads_like_the_plain_one():
+    texts = [text for text, _ in cases("misreadings.txt") + cases("profile.txt")[::4]]
+    wrapped = {it: "<p>{}</p>".format(it.replace(" >> ", "</p> >> <p>")) for it in texts}
+    assert [it for it in texts if summary(it) != summary(wrapped[it])] == []
+
+
+@pytest.mark.parametrize(
+    ("predicate", "turns", "expected"),
+    [
+        ("marital_status", ["I'm married.", "I'm divorced now."], ("supported", ["divorced"])),
+        ("allergy", ["I'm allergic to nuts.", "turns out it wasnt nuts"], ("contested", ["nuts"])),
+        ("opt_out", ["No marketing.", "opt me back in to marketing"], ("refuted", ["marketing"])),
+        (
+            "opt_out",
+            ["No marketing.", "opt me back in to marketing", "Opt me out of marketing."],
+            ("supported", ["marketing"]),
+        ),
+    ],
+)
+def test_a_later_turn_takes_the_place_of_an_earlier_one(predicate, turns, expected):
+    with claimledger.open(":memory:") as ledger:
+        for month, text in enumerate(turns, 1):
+            ledger.remember(text, user="Ana Roe", time=f"2025-0{month}-10")
+        answer = ledger.get("Ana Roe", predicate)
+    assert (answer.status, sorted({it.value for it in answer.values})) == expected

@@ -25,6 +25,7 @@ TOKENIZING = Lock()
 _NOT_PROSE = re.compile(
     r"""
       </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
+    | &nbsp;
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
     | \[ (?: citation\ needed | clarification\ needed | when\? | who\? | edit ) \]   # a wiki's note
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
@@ -33,6 +34,8 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# The apostrophe of "I&#39;m", as a chat widget sends it.
+_ESCAPED = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);(m|ve|t|re|ll|d)\b")
 _PLAIN = str.maketrans("’‘‑", "''-")
 _UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 # What starts an item in plain text though not in Markdown: "•", "-Ana", a list that begins at 2
@@ -235,7 +238,7 @@ def _joined(lines: list[Line]) -> str:
 
 def _prose(lines: list[Line]) -> list[str]:
     """The text of each line, with inline markup blanked and punctuation made plain."""
-    text = _joined(lines)
+    text = _ESCAPED.sub(lambda found: f"'{found[1]}".ljust(len(found[0])), _joined(lines))
     prose = _NOT_PROSE.sub(_blank, without_ticks(without_unsaid(text), text))
     prose = prose.replace(" -- ", " –  ")
     return _UNUSUAL.sub(lambda found: found[0].translate(_PLAIN), prose).split("\n")

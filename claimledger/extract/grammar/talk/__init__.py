@@ -2,8 +2,9 @@
 
 The rest of the grammar finds names by their capitals, and needs whole sentences. This goes by the
 words around a value. `utterances` makes a sentence plain, and `clauses` finds what its speaker
-asserts. `profile`, `statements`, `asides`, `labels`, `preferences`, `contacts`, `moves` and
-`answers` each give findings, which `turns` makes into claims.
+asserts, less what `frames` shows to be another's word or deed. `profile`, `statements`, `asides`,
+`labels`, `preferences`, `contacts`, `moves` and `answers` each give findings, which `turns` makes
+into claims.
 
 `questions` says what a turn asks for, and needs no tokenizer.
 """

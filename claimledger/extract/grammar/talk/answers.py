@@ -8,11 +8,13 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.contacts import town_of
 from claimledger.extract.grammar.talk.findings import (
     ANY_VALUE,
+    GIVEN,
     PREVIOUS,
     Finding,
     Phrase,
     amount,
     code,
+    is_ordinary,
     personal_name,
     phrase,
 )
@@ -26,6 +28,13 @@ from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utteran
 _LEAD = "(it|that|mine) (is|would be|will be|should be)|i am|we are|just|only|use|try|by|via|now"
 _DENIAL = "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use)"
 _NO_CHANGE = "no (change|changes)|not (changed|moved)|same|still|yes"
+# A refusal, a request to wait, or a command to the assistant.
+_NO_ANSWER = (
+    "[i] [would] (prefer|rather) not|(one|a|1|two|2) (moment|minute|min|mins|sec|secs|second|tick)"
+    "|(gimme|give me|lemme|decline|declined|refuse|anonymous|anon)|(hold|hang) on|bear with|(main"
+    "|previous) menu|(live|real) (agent|person|chat)|never mind"
+    "|customer (service|services|support)|(go|start) (back|over|again)|$commands (.|*)"
+)
 _DIGITS = re.compile(r"\+?\d[\d ().-]{7,18}\d")
 _ENDABLE = ("residence", "employer")
 
@@ -35,6 +44,8 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
     manner, _, topic = asked.rpartition(" ")
     if manner == WHETHER or topic == "marketing":
         yield from _yes_or_no(topic, turn[0])
+        return
+    if said.after(start_of_answer(said), _NO_ANSWER):
         return
     if "," in topic:
         starts = [start_of_answer(said), *(end for _, end in said.find(",|and|;"))]
@@ -112,12 +123,19 @@ def _values(topic: str, said: Utterance, at: int) -> Iterator[Finding]:
         if states and topic in ("job_title", "employment"):
             yield from states
         elif not is_statement or topic == "name":
-            yield from value_of(topic, said, said.skip(at, "on|in"), "answer")
+            found = value_of(topic, said, said.skip(at, "on|in"), "answer")
+            yield from (it for it in found if topic != "name" or _is_name(it.value))
     elif topic.replace("_", " ") in words("personal_attributes") - {"postcode", "zip code"}:
         if value := _own_thing(said, at):
             yield value.found(topic, "attribute.answer")
     elif topic not in NOUNS and (value := code(said, at) or _username(topic, said, at)):
         yield value.found(topic, "attribute.answer")
+
+
+def _is_name(answer: str) -> bool:
+    """Capitals prove nothing in a bare answer, which may be a button's label: "Order Status"."""
+    parts = answer.lower().split()
+    return parts[0] in words(*GIVEN) or not all(map(is_ordinary, parts))
 
 
 def _own_thing(said: Utterance, at: int) -> Phrase:

@@ -133,12 +133,23 @@ def personal_name(said: Utterance, start: int, *, is_expected: bool = False) -> 
     is_full = end - first > 1 and said.has_capital(first) and not _is_common(said, first, end)
     if end == first or said.word(end) == "'s" or not (is_expected or is_known or is_full):
         return Phrase(said, start, start)
+    # With no capital and no known name, "my name is writen badly" has only its end to go by.
+    if not (is_known or said.has_capital(first) or said.after(end, ".|$phrase_ends|#|dob|born")):
+        return Phrase(said, start, start)
     return Phrase(said, start, end)
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether a word is an everyday one, and so is unlikely to name a person or a medicine."""
+    stems = {word, *(word.removesuffix(it) for it in ("s", "d", "ed", "ing", "ly"))}
+    return not words("common_words", "no_answers", "talk_verbs", "commands").isdisjoint(stems)
 
 
 def _may_be_name(said: Utterance, index: int, first: int, is_expected: bool) -> bool:
     word = said.word(index)
     if not word[:1].isalpha() or word in words("phrase_ends", "interjections"):
+        return False
+    if word in words("name_faults"):
         return False
     if said.has_capital(first):
         return said.has_capital(index)

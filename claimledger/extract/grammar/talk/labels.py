@@ -5,21 +5,25 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.clauses import Mood
+from claimledger.extract.grammar.talk.clauses import Mood, clause_end
 from claimledger.extract.grammar.talk.findings import (
     ANY_VALUE,
     Finding,
     Phrase,
     amount,
     code,
+    is_ordinary,
     listed,
     personal_name,
     phrase,
 )
 from claimledger.extract.grammar.talk.profile import (
     age,
+    as_of_now,
     described,
+    is_ailment,
     is_job,
+    is_medicine,
     presupposed,
     taken,
     with_field,
@@ -51,6 +55,15 @@ NOUNS = {
     "contact_preference": "preferred (contact|contact method|method of contact)|contact preference",
 }
 _IS = "(is|are|'s|:|=) [now|still|currently|actually] [(down|up) to]|[has] changed to"
+# Everyday words give one of these only if they are in its lists: not "one moment", or "late".
+_LISTED = {
+    "allergy": ("allergens", "foods", "pets"),
+    "medication": ("medicines", "medicine_forms"),
+    "health_condition": ("ailments", "health_states", "body_parts"),
+    "diet": ("diets", "foods", "allergens"),
+    "employment": ("employment_states", "standings", "work_patterns"),
+    "plan": ("plan_names", "plan_nouns", "plan_kinds"),
+}
 _CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
 _PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
 _LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
@@ -148,6 +161,7 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
         for each in _attribute(Phrase(said, first, end), after):
             if is_change:
                 each = each._replace(is_change=True, ends=ANY_VALUE)
+            each = as_of_now(each, said, at - 1, clause_end(said, after))
             if is_own or each.predicate in ("income", "plan", "budget") or each.rule == _REFERENCE:
                 yield each
 
@@ -282,6 +296,18 @@ def value_of(predicate: str, said: Utterance, at: int, rule: str) -> Iterator[Fi
     yield from (it.found(predicate, rule) for it in values if it)
 
 
+def _is_listed(predicate: str, value: Phrase) -> bool:
+    if predicate == "health_condition" and is_ailment(value):
+        return True
+    if predicate in ("allergy", "medication") and any(map(is_medicine, value.words)):
+        return True
+    listed_words = words(*_LISTED[predicate])
+    singulars = (word.removesuffix("s") for word in value.words)
+    is_sized = predicate == "plan" and any(map(str.isdigit, value.text))
+    has_word = not listed_words.isdisjoint([*value.words, *singulars])
+    return is_sized or has_word or value.ends_in(*_LISTED[predicate])
+
+
 def _suits(predicate: str, value: Phrase) -> bool:
     if predicate == "language":
         return value.ends_in("spoken_languages")
@@ -290,6 +316,8 @@ def _suits(predicate: str, value: Phrase) -> bool:
     if predicate == "marital_status":
         return value.ends_in("marital_states")
     first, last = value.words[0], value.words[-1]
+    if predicate in _LISTED and not _is_listed(predicate, value) and is_ordinary(last):
+        return False
     is_reply = first in words("interjections", "no_answers", "other_people")
     is_reply |= not words("talk_verbs").isdisjoint(value.words)
     if predicate == "job_title":

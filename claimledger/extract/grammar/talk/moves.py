@@ -71,6 +71,20 @@ def _is_name(name: Phrase) -> bool:
     )
 
 
+def is_custom(name: str, said: Utterance, turn: Sequence[Utterance]) -> bool:
+    """Whether the speaker may have gone to a firm as its customer: "I moved to Vodafone"."""
+    if any(
+        it.has(f"{_OF_WORK}|work|working|career|team|salary|hired|as (a|an|the|their)")
+        for it in turn
+    ):
+        return False
+    if said.has("left|quit") and name.lower() not in words("suppliers"):
+        return False
+    leads = said.find("(move|moved|moving) [over|back|across] [from * [*]] to [the]")
+    is_moved = any(at < len(said) and said.typed(at, at + 1) in name.split() for _, at in leads)
+    return is_moved or (said.has("joined|rejoined") and name.lower() in words("suppliers"))
+
+
 def moves(
     heard: Heard, found: Sequence[Clause], turn: Sequence[Heard], text: str
 ) -> Iterator[Finding]:

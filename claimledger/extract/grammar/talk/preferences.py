@@ -61,10 +61,21 @@ _REFUSING = (
     "(take|remove) me (off|from)",
     "^ [please] no",
 )
+_OPTING_IN = (
+    "(put|add) me [back] (on|onto|to|on to)|opt [me] [back] (in (to|for)|into)"
+    "|sign [me] [back] up [again] (to|for)|(resubscribe|re-subscribe|subscribe) [me] to"
+    "|(go|be) back on|get|receive|start sending me|send me"
+)
+# "You put me back on the list" and "do not put me back on it" ask for no such thing.
+_WISHING = (
+    "^ [$interjections] [$interjections] [just]|(can|could|would|will) you [please]|you can"
+    "|i (would like|want|do want|am happy) [you] to"
+)
 _FILLER = "[all|any] [more] [of] [your|the|these|those]"
 
 
 def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
+    yield from _opting_in(said, mood)
     if _HINTS.isdisjoint(said.words) and words("channels").isdisjoint(said.words):
         return
 
@@ -108,18 +119,36 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
             yield _preferred(said, at, end)
     for pattern in _OPTING_OUT:
         for _, at in meant(pattern):
-            yield from (it.found("opt_out", "asked") for it in listed(said, said.skip(at, _FILLER)))
+            yield from (_refused(it, "asked") for it in listed(said, said.skip(at, _FILLER)))
     if not words("mailings").isdisjoint(said.words):
         for pattern in _REFUSING:
             for _, at in meant(pattern):
                 what = phrase(said, said.skip(at, _FILLER))
                 if not words("mailings").isdisjoint(what.words):
-                    yield what.found("opt_out", "refused")
+                    yield _refused(what, "refused")
     for _, at in meant(f"({_NOT}|i do not want you to) (share|sell|sharing|selling|pass on) my"):
         if end := said.after(
             at, "[personal] (data|details|information|info) [(with|to) * [parties]]"
         ):
             yield Phrase(said, at - 2, end).found("opt_out", "sharing")
+
+
+def _opting_in(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
+    """The end of an opt-out. It has to name the mailing, so that no other refusal is lost."""
+    if words("mailings").isdisjoint(said.words):
+        return
+    for start, at in said.find(_OPTING_IN):
+        what = phrase(said, said.skip(at, _FILLER))
+        is_meant = mood[start] in ("stated", "request") and said.follows(start, _WISHING)
+        is_again = not said.follows(at, "get|receive|sending me|send me") or said.has("again", at)
+        if is_meant and is_again and not words("mailings").isdisjoint(what.words):
+            ends = what.text.removesuffix("s")
+            yield what.found("opt_out", "ended")._replace(negated=True, is_change=True, ends=ends)
+
+
+def _refused(what: Phrase, rule: str) -> Finding:
+    """An opt-out starts when it is asked for, and so succeeds an earlier opt-in."""
+    return what.found("opt_out", rule)._replace(is_change=True)
 
 
 def _preferred(said: Utterance, start: int, end: int) -> Finding:

@@ -8,8 +8,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.clauses import Clause, clause_end
+from claimledger.extract.grammar.talk.clauses import Clause, Mood, clause_end
 from claimledger.extract.grammar.talk.findings import (
+    ANY_VALUE,
+    PREVIOUS,
     Finding,
     Phrase,
     amount,
@@ -45,7 +47,32 @@ _AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
 _KIND_OF_AILMENT = "type #|severe|chronic|mild|rheumatoid|sleep|breast|daily|usual|blue|brown"
 _JEST = "lol|haha|lmao"
 _COUNT = "#|$small_numbers"
-_NO_ALLERGENS = frozenset(["work", "mornings", "mondays", "exercise", "people", "drama", "nothing"])
+_NO_ALLERGENS = frozenset(
+    """work mornings mondays exercise people drama nothing fees charges bills paperwork forms queues
+    waiting service nonsense excuses adverts ads spam meetings""".split()
+)
+# After an illness, these make it a figure of speech: "a heart attack when I saw the bill".
+_PROVOKED = (
+    "[just] ((when|after|as|once|every time|whenever) (i|we) [first|just] (saw|see|read|opened|open"
+    "|heard|looked|look|checked|noticed|realised|realized|found out|got (the|my|your|this|that))"
+    "|[from|after|on|just] (seeing|reading|opening|looking|hearing|trying to|dealing with)"
+    "|(at|over|from|when) (the|your|that|this|these|my) [*] (bill|bills|price|prices|cost|quote"
+    f"|invoice|fees|total|app|website|service)|of (luck|genius)|[,] ({_JEST}))"
+)
+_ONE_AT_A_TIME = frozenset(["marital_status", "plan", "income", "employment", "age", "name"])
+_NOW = "now|these days|nowadays"
+_BESIDES = "also|too|as well|extra|another|on top|on the side"
+_NO_ALLERGIES = (
+    "i [$light_adverbs] (have [got] no|(do not|no longer) [$light_adverbs] have [any]|have not got"
+    " any) [known] allergies (.|now|any more|at all|after all)"
+    "|i am not [$light_adverbs] allergic to"
+    " anything (.|now|any more|at all|after all)"
+)
+_EXCEPT = "but|except|apart|other|besides|aside|bar|just|only|though|unless"
+_RULED_OUT = (
+    "(turns|turned) out [that] it (was|is) not|(allergy|reaction|rash) (was|is) not (to|from)"
+    "|(tests|test|allergist|doctor) [has|have] ruled out"
+)
 # A denial is kept only where it matters that something is not so.
 _DENIABLE = frozenset(["allergy", "diet", "health_condition", "medication"])
 
@@ -58,6 +85,7 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
             continue
         read = _VERBS.get(clause.verb)
         findings = list(read(said, clause)) if read else []
+        findings = [it for it in findings if not _is_hyperbole(said, it)]
         # A list may go on past an unknown item, but then only with listed ones.
         is_open = has_given or not clause.is_carried
         has_given = bool(findings)
@@ -74,12 +102,45 @@ def profile(said: Utterance, found: Iterable[Clause]) -> _Findings:
             continue
         for each in findings:
             if not clause.negated and clause.verb != "stopped":
-                yield each
+                yield as_of_now(each, said, clause.start, end)
             elif clause.verb == "stopped" or said.has("no longer|any more", clause.start, end):
                 if not (clause.verb == "stopped" and clause.negated):
                     yield each._replace(negated=True, is_change=True)
             elif each.predicate in _DENIABLE and each.rule != "for":
                 yield each._replace(negated=True)
+
+
+def as_of_now(found: Finding, said: Utterance, start: int, end: int) -> Finding:
+    """A finding as a change, if its clause has "now" and a person has one such value at a time."""
+    is_added = found.rule == "has" or said.has(_BESIDES, start, end + 2)
+    is_now = said.has(_NOW, start, end) or said.follows(start, f"^ ({_NOW})")
+    if found.predicate in _ONE_AT_A_TIME and (is_now or found.rule == "turned") and not is_added:
+        return found._replace(is_change=True, ends=ANY_VALUE)
+    return found
+
+
+def denials(said: Utterance, mood: list[Mood]) -> _Findings:
+    """The denials of an allergy that have no "allergic to" before its cause."""
+    if {"no", "not"}.isdisjoint(said.words):
+        return
+    for start, _ in said.find(_NO_ALLERGIES):
+        if mood[start] == "stated" and not said.has(_EXCEPT):
+            yield Finding("allergy", PREVIOUS, "ended", start, True, True, ANY_VALUE)
+    for start, at in said.find(_RULED_OUT):
+        cause = phrase(said, at)
+        is_cause = cause.ends_in("foods", "allergens") or any(map(is_medicine, cause.words))
+        is_closed = said.after(cause.end, ".|after all|at all|but|it was")
+        # It may be of something else, so it contests the allergy and does not end it.
+        if mood[start] == "stated" and is_cause and is_closed:
+            yield cause.found("allergy", "ruled_out")._replace(negated=True)
+
+
+def _is_hyperbole(said: Utterance, found: Finding) -> bool:
+    is_health = found.predicate in ("health_history", "health_condition") and found.rule in (
+        "had",
+        "has",
+    )
+    return is_health and bool(said.after(phrase(said, found.at).end, _PROVOKED))
 
 
 def described(said: Utterance, at: int, *, is_carried: bool = False) -> _Findings:

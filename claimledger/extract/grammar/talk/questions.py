@@ -5,10 +5,12 @@ the question that erasure would have to reach.
 """
 
 import re
+from html import unescape
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.findings import Phrase
 from claimledger.extract.grammar.talk.labels import NOUNS, label_of
-from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 NEW, STILL, WHETHER = "new", "still", "whether"
 # What is asked for when a question has only "the new one": the answer's own form has to tell.
@@ -65,13 +67,45 @@ _CHANGE = (
 )
 _ELSEWHERE = (
     "$relations|$kin|he|she|his|her|their|them|recipient|payee|beneficiary|sender"
-    "|'s|$pets|deliver|delivery|ship|shipping|billing|work (email|number|phone|address)"
+    "|'s|$pets|deliver|delivery|(parcel|gift) going|ship|shipping|billing|work (email|number"
+    "|phone|address)"
     "|(the|your) old|previous|former|business|company (name|address|number)|office"
     "|emergency|maiden|other|second"
     "|additional|alternative|temporary|on (the|your) card"
+    "|(does|do|has|is) (anyone|anybody|the (patient|guest|child|passenger|person))"
+    "|(in|of|for|among) (the|your) (family|party|group|guests|household|patient)"
 )
+_ABOUT_ANOTHER = (
+    "$other_people|$wrongdoers|office|delivery|order|gift|scam|phishing|suspicious|spam"
+    "|(call|calls|text|message|email) from"
+)
+# A question may as well ask for another's value of these, so its every word must be known.
+_ANYONES = {
+    "email": "email",
+    "phone": "phone|mobile|landline|number",
+    "address": "address",
+    "iban": "iban|bank",
+    "name": "name",
+    "date_of_birth": "date|dob|birth|birthdate",
+    "postcode": "postcode",
+    "zip_code": "zip",
+    "account_number": "account",
+    "sort_code": "sort",
+    "username": "username",
+}
+_OF_THE_USER = (
+    "(reach|contact|call|ring|text|email|get|get hold of|write to|send|pay|refund|for) you [back]"
+    "|(did|do) you [use to] (sign up|register|log in|sign in)|(who|whom) (am i|i am) * (to|with)"
+    "|when were you born|do you live|(are you|you are) [still] (living|at)|you [have] (moved|move)"
+    "|send (the|a|your) (confirmation|code|link|receipt|form|statement|statements|bill|bills)"
+    "|(on|for|with|to|under) (the|your|this) (account|policy|booking|file)|(is|was) the booking"
+    "|(pay|send) your (refund|salary|wages|pension)|(verify|confirm) your identity|for security"
+    "|for (our|the) records"
+)
+_OPENING = "(,|-|:|;) ($question_words|$question_verbs|please|and|may)"
 _TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
+_TAG = re.compile(r"</?(?:(p|div|br|li)|[a-z]+)(?:[ /][^<>@]{0,200})?>")
 # A question comes at the end of its turn.
 _REACH = 400
 
@@ -84,14 +118,16 @@ def asked_for(question: str, before: str = "") -> str | None:
     """
     asking = [
         said
-        for sentence in _SENTENCE.findall(question[-_REACH:].replace("’", "'").replace("*", ""))
+        for sentence in _SENTENCE.findall(_plain(question))
         if (said := Utterance(sentence)).has(f"?|{_REQUEST}")
     ]
     if not asking or (said := asking[-1]).has(_ELSEWHERE):
         return None
     topics = _topics(said)
-    earlier = Utterance(before[-_REACH:].replace("’", "'"))
-    if not said.has("your|you") and earlier.has("$other_people|office|delivery|order"):
+    if not all(_is_own(said, topic) for topic in topics):
+        return None
+    earlier = Utterance(_plain(before))
+    if not said.has("your|you") and earlier.has(_ABOUT_ANOTHER):
         return None
     is_new = said.has(_CHANGE)
     if not topics and said.has(
@@ -108,6 +144,27 @@ def asked_for(question: str, before: str = "") -> str | None:
         return f"{STILL} {topics[0]}"
     is_new |= _topics(earlier) == topics and earlier.has("(change|update) my|changed|new|moved")
     return f"{NEW} {topics[0]}" if is_new else topics[0]
+
+
+def _plain(turn: str) -> str:
+    """The end of a turn, without its markup."""
+    text = _TAG.sub(lambda tag: "\n" if tag[1] else "", turn[-_REACH:])
+    return unescape(text).replace("’", "'").replace("*", "")
+
+
+def _is_own(said: Utterance, topic: str) -> bool:
+    """Whether a question plainly asks for the user's own value, and not "the scammer's number"."""
+    start = max((at for at, _ in said.find(_OPENING)), default=0)
+    if said.has("$wrongdoers|they|someone", start):
+        return False
+    if topic not in _ANYONES or said.has(f"your [*] [*] [*] [and|,] ({_ANYONES[topic]})"):
+        return True
+    known = {at for first, end in said.find(_OF_THE_USER) for at in range(first, end)}
+    plain = words("asking_words", "interjections") | MARKS
+    return all(
+        at in known or at in said.contacts or said.word(at) in plain
+        for at in range(start, len(said))
+    )
 
 
 def _whether(said: Utterance) -> str | None:

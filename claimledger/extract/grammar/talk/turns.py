@@ -1,6 +1,7 @@
 """Collects the sentences of one speaker's turn, and adds their claims to those of the grammar."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date, tzinfo
 
@@ -16,10 +17,11 @@ from claimledger.extract.grammar.talk.asides import asides
 from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
 from claimledger.extract.grammar.talk.contacts import Heard, contacts
 from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding, personal_name
+from claimledger.extract.grammar.talk.frames import disowned
 from claimledger.extract.grammar.talk.labels import labelled
-from claimledger.extract.grammar.talk.moves import moves
+from claimledger.extract.grammar.talk.moves import is_custom, moves
 from claimledger.extract.grammar.talk.preferences import preferences
-from claimledger.extract.grammar.talk.profile import profile
+from claimledger.extract.grammar.talk.profile import denials, profile
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 from claimledger.extract.kinds import ORG
 from claimledger.extract.rules.book import Rulebook
@@ -40,6 +42,7 @@ _NEAR = 2
 _RECENT = 366 * DAY
 # "Tom: I have asthma", or "She wrote: I ...". From there on, "I" may be anyone.
 _HANDOVER = re.compile(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
+_RETORT = "but (i|we) (do|am|are|have) [not] ."
 _YEAR = re.compile(r"\d{4}")
 # What someone moves to for these is a supplier, and no town.
 _SERVICE = re.compile(
@@ -55,6 +58,8 @@ class Turn:
         self._source, self._written = source, written
         self._today, self._zone = today, zone
         self._heard: list[Heard] = []
+        # The offset of "My dad says:", after which the grammar's "I" is not the speaker either.
+        self._relayed_from: int | None = None
         speaker = source.speaker or ""
         self._is_listening = (
             source.origin in ("user", "document")
@@ -68,6 +73,8 @@ class Turn:
             return
         if (label := _HANDOVER.match(sentence.text)) and self._is_another_voice(label[1]):
             self._is_listening = False
+            if label[1].lower().split()[-1] in {"says", "said", *words("other_people")}:
+                self._relayed_from = sentence.start if self._source.origin == "user" else None
             return
         if not (said := Utterance(sentence.text, sentence.start)):
             return
@@ -87,12 +94,26 @@ class Turn:
 
     def added_to(self, drafts: list[Draft], book: Rulebook) -> list[Draft]:
         """The grammar's claims with the turn's own. One that both have is given once."""
+        name = self._source.speaker or ""
+        if (start := self._relayed_from) is not None:
+            drafts = [
+                it
+                for it in drafts
+                if not it.span or it.span[1] <= start or name_key(it.subject.name) != name_key(name)
+            ]
         if not self._heard:
             return drafts
-        name = self._source.speaker or ""
         own = (it.subject for it in drafts if name_key(it.subject.name) == name_key(name))
         subject = next(own, Entity(name))
         drafts = [it for it in drafts if not self._is_supplier(it, subject)]
+        turn = [it.said for it in self._heard]
+        for (said, mood), indexes in zip(self._heard, disowned(turn), strict=True):
+            for index in indexes:
+                mood[index] = "supposed"
+            if indexes:
+                drafts = [
+                    it for it in drafts if it.subject != subject or not _is_among(it, said, indexes)
+                ]
         others = (it for it in drafts if it.subject != subject and it.predicate != "located_in")
         first_other = min((it.span[0] for it in others if it.span), default=None)
         for said, found in _without_repeats(list(self._findings(first_other))):
@@ -101,10 +122,18 @@ class Turn:
         return drafts
 
     def _is_supplier(self, draft: Draft, subject: Entity) -> bool:
-        """Whether the grammar took "I've moved to Zapp for my broadband" for a change of town."""
-        if (draft.subject, draft.predicate) != (subject, "residence") or draft.confidence == 100:
+        """Whether the grammar took "I've moved to Zapp for my broadband" for a new town or job."""
+        if draft.subject != subject or draft.predicate not in ("residence", "employer"):
             return False
         start, end = draft.span or (0, 0)
+        if draft.predicate == "employer":
+            at = bisect_right(self._heard, start, key=lambda it: it.said.offset) - 1
+            near = [it.said for it in self._heard[max(0, at - _NEAR) : at + _NEAR + 1]]
+            return at >= 0 and is_custom(draft.value.text, self._heard[at].said, near)
+        if draft.confidence == 100:
+            return False
+        if draft.value.text.lower() in words("suppliers"):
+            return True
         is_town = draft.value.text.lower() in words("towns")
         return not is_town and bool(_SERVICE.search(self._source.text or "", start, end))
 
@@ -131,6 +160,7 @@ class Turn:
                 *contacts(heard, near, typed),
                 *moves(heard, own, near, typed),
                 *profile(said, own),
+                *denials(said, mood),
                 *asides(said, mood, own),
                 *labelled(said, mood, has_others=has_others),
                 *preferences(said, mood),
@@ -194,6 +224,25 @@ class Turn:
             return written
         is_stale = found.value == PREVIOUS and written.earliest - time.latest > _RECENT
         return None if is_stale else time
+
+
+def _is_among(draft: Draft, said: Utterance, indexes: set[int]) -> bool:
+    """Whether one of the grammar's claims was read from these words of a sentence."""
+    start, end = draft.span or (0, 0)
+    if end <= said.offset or said.offset + len(said.text) <= start:
+        return False
+    # The grammar has seen through "you say I live in Leeds, but I don't" for itself.
+    if draft.modality != "stated" or (said.has(_RETORT) and draft.negated == said.has("not .")):
+        return False
+    inside, outside = (
+        " ".join(said.contacts.get(at) or said.typed(at, at + 1) for at in part).lower()
+        for part in (sorted(indexes), (at for at in range(len(said)) if at not in indexes))
+    )
+    value = draft.value.text.lower()
+    # A date or a sum is not spelt as it was typed, so it goes with the "I" or "my" before it.
+    is_only_voice = all(at in indexes for at, it in enumerate(said.words) if it in _FIRST_PERSON)
+    has_voice = not _FIRST_PERSON.isdisjoint(said.words)
+    return value not in outside and (value in inside or (has_voice and is_only_voice))
 
 
 def _opens_with_name(said: Utterance) -> bool:

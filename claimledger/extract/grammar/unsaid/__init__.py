@@ -1,7 +1,7 @@
 """Words that are in a text and that its writer does not assert.
 
-`struck`, `boxes`, `prompts` and `slips` each find words that give no claim. They are blanked, not
-cut out, so that offsets hold. `voices` finds what is someone else's, or only supposed.
+`struck`, `boxes`, `prompts`, `retypings` and `slips` each find words that give no claim. They are
+blanked, not cut out, so that offsets hold. `voices` finds what is someone else's, or only supposed.
 """
 
 import re
@@ -10,14 +10,20 @@ from collections.abc import Iterable
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.unsaid.boxes import unticked
 from claimledger.extract.grammar.unsaid.prompts import prompts
+from claimledger.extract.grammar.unsaid.retypings import retypings
 from claimledger.extract.grammar.unsaid.slips import slips
 from claimledger.extract.grammar.unsaid.struck import struck
+
+# A chat widget's tags, which would hide where a slip's sentence starts and ends.
+_TAG = re.compile(r"</?(?:p|div|span|br) ?/?>")
 
 
 def without_unsaid(text: str) -> str:
     """The text with spaces in place of every word that it does not assert."""
-    for find in (struck, prompts, unticked, slips):
+    for find in (struck, prompts, unticked):
         text = _blanked(text, find(text))
+    for find in (retypings, slips):
+        text = _blanked(text, find(_TAG.sub(lambda tag: " " * len(tag[0]), text)))
     return text
 
 
