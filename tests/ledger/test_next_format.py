@@ -88,7 +88,7 @@ say(root, ledger.as_of(then).digest(), [ledger.replay(n).matches for n in {recei
 """,
     )
     assert (root, digest, is_restored) == (wanted["root"], wanted["digest"], True)
-    assert matches == [True] * len(receipts)
+    assert set(matches) == {True, None}  # what the released ranking found is not recomputed
     with pytest.raises(VersionError, match="written by a newer claimledger"):
         claimledger.open(db)
 

@@ -80,7 +80,7 @@ def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(ban
     evidence = bank.search("Kelpworks")
     monkeypatch.setattr("claimledger.retrieve.search.matches._K1", 2000)
     assert bank.replay(evidence.receipt).matches is False
-    monkeypatch.setitem(reads.READS, "search", replace(reads.SEARCH, version=2))
+    monkeypatch.setitem(reads.READS, "search", replace(reads.SEARCH, version=99))
     replay = bank.replay(evidence.receipt)
     assert (replay.result, replay.matches) == (evidence.to_dict(), None)
 

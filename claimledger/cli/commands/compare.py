@@ -20,7 +20,7 @@ _LONGEST_NUMBER = 3
 def compare(
     view: View, /, name: str, old: str | None, new: str | None, limit: int | None, as_json: bool
 ) -> None:
-    """Show the sentences and rows that differ between two versions of a source.
+    """Show what changed between two versions of a source.
 
     Texts that were ingested under one name are its versions. A VERSION is a number from 1, a
     source id, or a time at which it was in force.

@@ -28,7 +28,7 @@ def discrepancies(view: View, as_json: bool, **page: Any) -> None:
 @click.argument("doubt_id", metavar="ID")
 @options.reasoned
 def dismiss(target: Target, /, doubt_id: str, as_json: bool, **given: Any) -> None:
-    """Judge that an unread passage or a discrepancy changes nothing.
+    """Set aside an unread passage or a discrepancy.
 
     Give the id that `get` or `discrepancies` showed. The text stays, and so do earlier views.
     """

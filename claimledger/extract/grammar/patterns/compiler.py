@@ -1,6 +1,8 @@
 """Turns a rulebook's packs into the patterns and labels that are matched against sentences."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +19,7 @@ from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.grammar.patterns.stipulations import term_shapes
 from claimledger.extract.kinds import AGREEMENT
 from claimledger.extract.rules.book import Rulebook
+from claimledger.extract.rules.pack import Pack, PackedPredicate
 
 
 class CompiledRules(NamedTuple):
@@ -35,6 +38,7 @@ class CompiledRules(NamedTuple):
 
 
 _COMPILED: WeakKeyDictionary[Rulebook, CompiledRules] = WeakKeyDictionary()
+_BUILT_IN: dict[tuple[str, str], tuple[tuple[object, ...], list[Shape]]] = {}
 
 
 def compiled(book: Rulebook) -> CompiledRules:
@@ -42,6 +46,18 @@ def compiled(book: Rulebook) -> CompiledRules:
     if book not in _COMPILED:
         _COMPILED[book] = _compile(book)
     return _COMPILED[book]
+
+
+def _built_in_shapes(
+    pack: Pack, name: str, packed: PackedPredicate, make: Callable[[], Iterable[Shape]]
+) -> list[Shape]:
+    """The shapes of a built-in pack's predicate, which every book with the same one shares."""
+    given = pack.head, pack.predicates[name], packed
+    known = _BUILT_IN.get((pack.name, name))
+    # Settings are filed under the identity of a rule, so an equal pack will not do.
+    if known is None or known[0][0] is not pack.head or known[0] != given:
+        known = _BUILT_IN[pack.name, name] = given, list(make())
+    return known[1]
 
 
 def _compile(book: Rulebook) -> CompiledRules:
@@ -53,10 +69,12 @@ def _compile(book: Rulebook) -> CompiledRules:
     for pack in book.packs:
         names: dict[str, frozenset[str] | str] = {**lexicon.classes(), **pack.head.macros}
         names |= {name: lexicon.split(listed) for name, listed in pack.head.words.items()}
+        is_own = any(pack is each for each in book.own)
         for name in pack.predicates:
             packed = book.predicates[name]
             is_term = packed.subject_kinds == AGREEMENT
-            shapes += (term_shapes if is_term else shapes_of)(pack, name, packed, names)
+            make = partial(term_shapes if is_term else shapes_of, pack, name, packed, names)
+            shapes += make() if is_own else _built_in_shapes(pack, name, packed, make)
             tables += table_shapes(pack, name, packed, names)
             settings |= settings_of(pack, name, names, is_term)
             for field in ("nouns", "inverse_nouns", "labels"):
