@@ -54,6 +54,7 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
             yield from islice(values, 1)
         return
     is_denied = bool(turn[0].after(0, _DENIAL)) and not any(it.has(_NO_CHANGE) for it in turn)
+    is_denied |= bool(said.contacts) and said.has("^ (it|that) is actually|^ actually it is")
     if (manner == STILL and not is_denied) or (said.word(len(said) - 1) == "?" and len(said) < 4):
         return
     found = list(_values(topic, said, start_of_answer(said)))

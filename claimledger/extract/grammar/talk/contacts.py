@@ -49,22 +49,29 @@ _CHANGED = (
     "|incorrect|correct|updated|right) NOUN|change of NOUN"
     "|(change|changed|changing|update|updated|swap|switch|amend|correct|replace) [my|the|our] NOUN"
     "|NOUN ... (changed|is now|is wrong|is incorrect|out of date|wrong way)"
+    "|(got|have|has) my NOUN wrong|that NOUN ('s|is) (wrong|old)|forwarding NOUN"
+    "|(change|update|replace) my (login|[contact|payment] details)"
     "|(typo|mistake|error) in (my|the) NOUN|NOUN ... (any more|no longer)"
 )
 _ALSO_CHANGED = {
     "address": (
         "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house"
+        "|got the keys|(^|my|our) new (place|house|flat|home)|(that|this) is home now"
     ),
-    "phone": "new sim|(switched|changed) (network|networks|carrier|carriers|provider)",
+    "phone": "new (sim|no)|(switched|changed) (network|networks|carrier|carriers|provider)",
     "email": "email ('s|is) (gone|dead)|locked out of my|email (got|was|has been) hacked",
-    "iban": "(switched|changed|moved) [my] (bank|banks)|new bank",
+    "iban": (
+        "(switched|changed|moved) [my] (bank|banks)|new bank|my new account|^ wrong (account|acct)"
+    ),
 }
 _REPLACED = (
     "from now on|going forward|in future|instead|(new|right|correct) one|old one|out of date"
-    "|should (be|read|say)|no longer|replace|old account"
+    "|should (be|read|say)|no longer|replace|old account|fresh one|from (this|last) (week|month)"
+    "|(bin|binned|scrap|ditch|ditched|forget|ignore|delete|deleted|closed|lost) the (other|old)"
+    "|(check|read|use|have|at) the other (one|.)|the other [one] belonged"
 )
 _CORRECTED = re.compile(
-    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|wrong way"
+    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|misread|wrong way"
     r"|scratch that)",
     re.I,
 )
@@ -85,12 +92,17 @@ _OFFERED = (
     "|should (be|read|say)|meant|^ [please] [just] [use|put|try|write to|now]|(please|you) use"
     "|(i am|we are) [now] (on|at)|(moved|relocated) ... (to|into)|me (at|on|to)"
     "|(my|all|the|send) (post|mail|letters|statements|salary|wages|pay|refunds) ... (to|into)"
+    "|put me down as|pay me (to|into)|take [the|my] payments from|send (stuff|things) to"
+    "|(^|please|pls|just) (ring|call|text|use|try|email)|(i|we) have been (at|on)|home is"
+    "|(i am|we are) (over|now) at|i now * [a *] at|(^|my|our) new (no|place|flat|home) (is|.)"
+    "|my new account is|fresh one ,|login to|details with|so i am"
+    "|(statements|post|mail|letters|bills|correspondence) ... (go|come) to"
     "|(refunds|payments|everything) ... to|keys to|(<address>|<email>|<phone>|<iban>) (with|to)"
 )
 _AFTER_THE_NEW = (
-    "now|these days|[,] not (#|<address>|<email>|<phone>|<iban>|the (other|old) one)|, that is home"
-)
-# With these, the wrong or new value may well be that of a payee, a parcel or a second property.
+    "now|these days|as of|, that is home"
+    "|[,] not (#|<address>|<email>|<phone>|<iban>|the (other|old) one)"
+)  # With these, the wrong or new value may well be that of a payee, a parcel or a second property.
 _ELSEWHERE = (
     "transfer|payee|(sent|rang|called|dialled|paid) ... wrong|as usual|buy to let|buy-to-let|rental"
     "|(delivery|shipping|billing|work|business) address|(second|holiday) home"
@@ -149,6 +161,7 @@ def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding
         is_owned = _is_owned(said, index, kind)
         is_offered = is_owned or said.follows(index, _with(_OFFERED, kind))
         # A value that stands alone is offered, as in "I changed numbers. 07700 900574".
+        is_offered |= bool(said.after(index + 1, "is the (one|number|address) to"))
         is_offered |= said.word(index - 1) in MARKS and said.word(index + 1) in MARKS
         if is_offered and _is_changed(heard, index, turn, text):
             ends = None if line == "work" else ANY_VALUE
@@ -223,7 +236,9 @@ def _is_changed(heard: Heard, index: int, turn: Sequence[Heard], text: str) -> b
     if any(it.said.has(_ELSEWHERE) for it in turn):
         return False
     is_urgent = said.follows(index, "(call|ring|text) me (on|at)")
-    is_now = said.follows(index, "now [live|living] [at|on]") or said.has("as of|since", 0, index)
+    is_now = said.follows(index, "now [live|living|rent a *] [at|on]") or said.has(
+        "as of|since", 0, index
+    )
     is_now |= bool(said.after(index + 1, _AFTER_THE_NEW)) and not is_urgent
     cue = f"{_with(_CHANGED, kind)}|{_ALSO_CHANGED[kind]}|{_REPLACED}"
     return is_now or bool(_CORRECTED.search(text)) or any(it.meant(cue) for it in turn)

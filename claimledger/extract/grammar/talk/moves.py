@@ -10,7 +10,7 @@ from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Findi
 from claimledger.extract.grammar.talk.profile import is_job
 from claimledger.extract.grammar.talk.utterances import Utterance
 
-_NOW = "now|these days|nowadays"
+_NOW = "now|these days|nowadays|as of"
 _MOVED = "moved|relocated|emigrated|for good|permanently"
 _OF_WORK = (
     "job|jobs|employer|employers|role|position|i work|i am working|resigned|redundant|my last day"
@@ -25,6 +25,7 @@ _FOR_A_WHILE = (
 _LONG_AGO = (
     "when|as a (child|kid|teenager)|originally|once|years (ago|back)|back in|then|later|before"
 )
+_TAKEN_THERE = "(work|job|company) [has] (moved|relocated) (me|us) to|upped sticks [and *] (to|for)"
 _JOB_LOST = "made redundant|laid off|let go|fired|sacked|dismissed"
 _MEANT = re.compile(r"\bi meant\b", re.IGNORECASE)
 
@@ -98,8 +99,15 @@ def moves(
         for start, _ in heard.meant("^ * [*] is [my] home (now|these days)"):
             if town := place(said, start):
                 yield _changed(town, "residence")
+        for _, at in heard.meant("(i|we) (now call|have made)"):
+            if (town := place(said, at)) and said.after(town.end, "[my|our] [permanent] home"):
+                yield _changed(town, "residence")
         for _, at in heard.meant("^ [my] home is [now]"):
             if (town := place(said, at)) and said.has(_NOW, at - 1, town.end + 2):
+                yield _changed(town, "residence")
+    if not said.has(f"{_LONG_AGO}|{_FOR_A_WHILE}"):
+        for _, at in heard.meant(_TAKEN_THERE):
+            if town := place(said, at):
                 yield _changed(town, "residence")
     if "not" in said.words and _MEANT.search(text):
         for index in range(len(said)):

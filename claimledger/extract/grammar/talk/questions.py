@@ -28,7 +28,8 @@ _TOPICS = {
     "address": f"{_YOUR} [mailing|postal|street] address|(what|which) address|<address>"
     "|^ [and] [home] address .",
     "residence": "(where|city|town) ... you [currently|still] (live|living|based|moved)"
-    "|you still (live|living|based) in|(you|^) still in|your (city|town)|where did you move",
+    "|(you|^) still [live|living|based] in|whereabouts ... you (based|living)"
+    "|your [home] (city|town)|where did you move",
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
     "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
     "job_title": (
