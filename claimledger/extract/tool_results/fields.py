@@ -41,9 +41,18 @@ _SYNONYMS = {
     "plan name": "plan",
     "employer name": "employer",
     "account balance": "balance",
+    "customer status": "account status",
+    "policy no": "policy number",
+    "membership no": "membership number",
+    "account no": "account number",
 }
 # Claimed under their own names, as a form's fields are.
-_OWN_NAMES = split("balance policy_number membership_number account_number")
+_OWN_NAMES = split(
+    """
+    balance policy_number membership_number account_number patient_id member_id employee_id
+    student_id gp dentist adviser cover tariff credit_limit renewal_date
+    """
+)
 _NOISE = split("current primary main default registered is verified")
 # Whatever else a record is about, these are a person's.
 _ONLY_PERSONAL = ("date_of_birth", "place_of_birth", "citizenship", "customer_id")
@@ -122,9 +131,10 @@ def fields_of(record: UserRecord, labels: Labels) -> Iterator[Field]:
     is_a_firms = not _FIRMS.isdisjoint(node.key) or (
         not name_in(node)[0] and any(it.key in _FIRMS_NAME for it in node.members)
     )
+    is_listed = " ".join((*node.key[-1:], "id")) in _OWN_NAMES
     for member in node.members:
         # Under "account", "status" is "account status".
-        joined = (*node.key[-1:], *member.key) if member.key != ("id",) else ()
+        joined = (*node.key[-1:], *member.key) if member.key != ("id",) or is_listed else ()
         named = labels.named(member.key) or labels.named(joined)
         if not named or (is_a_firms and named[0] in _CONTACTS):
             continue

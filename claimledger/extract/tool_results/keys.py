@@ -12,7 +12,7 @@ SELF = split("me my self caller whoami current authenticated logged")
 PARTIES = split(
     """
     user customer client member patient holder accountholder cardholder policyholder subscriber
-    applicant profile userinfo crm kyc
+    applicant employee student tenant profile userinfo crm kyc
     """
 )
 # What holds a record or a part of one, and says nothing of whose it is.
@@ -54,6 +54,7 @@ UNNAMING = split(
     employer company bank provider insurer branch plan tier product title occupation job address
     street line city town county state region country birth birthplace nationality residence type
     status language condition conditions medication medications allergy allergies diet method
+    gp dentist manager adviser advisor cover tariff
     """
 )
 # A value under one of these is not known to hold now.

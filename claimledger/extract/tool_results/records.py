@@ -34,6 +34,7 @@ _IDENTIFIERS = {
 }
 # Only a person's record has one of these.
 _PERSONAL = {"dateofbirth", "birthdate", "dob", "birthday", "customerid", "userid", "clientid"}
+_PERSONAL |= {"patientid", "memberid", "employeeid", "studentid"}
 _NEUTRAL = keys.WRAPPERS | keys.VERBS
 _FIELDS = frozenset(["address", "email", "phone", "number", "status", "plan", "balance", "iban"])
 _ANONYMOUS = "user"

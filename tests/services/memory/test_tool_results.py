@@ -276,3 +276,25 @@ def test_a_result_leaves_a_callers_own_predicate_alone(ledger):
     ledger.claim("Ana Roe", "plan", "Retire early", source="adviser")
     assert remembered(ledger, result("get_account", {"plan": "Gold"})) == ["plan Gold"]
     assert [it.value for it in ledger.as_of().get("Ana Roe", "plan").values] == ["Retire early"]
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        (
+            {"patient_id": "PT-8", "allergies": ["latex"], "gp": "Dr Lind"},
+            {("patient_id", "PT-8"), ("allergy", "latex"), ("gp", "Dr Lind")},
+        ),
+        (
+            {"employee": {"id": "E-4"}, "manager": {"name": "Lev Marsh", "job_title": "Director"}},
+            {("employee_id", "E-4")},
+        ),
+        (
+            {"policyholder": "Ana Roe", "policy_no": "MT-77", "cover": "third party"},
+            {("policy_number", "MT-77"), ("cover", "third party")},
+        ),
+    ],
+)
+def test_a_patients_an_employees_and_a_policyholders_record(memory, record, expected):
+    write = memory.remember({"role": "tool", "content": json.dumps(record)}, user="Ana Roe")
+    assert {(claim.predicate, claim.value) for claim in write.claims} == expected
