@@ -147,3 +147,11 @@ def test_the_report_shows_both_as_text(doubted, tmp_path):
     assert HINT in own.read_text("utf-8")
     assert "&lt;b&gt;terms" in whole.read_text("utf-8")
     assert "5 working days" not in own.read_text("utf-8")
+
+
+@pytest.mark.parametrize("dressed", ["<p>{}</p>", "{} </3", "{} {{sigh}}", "<div><b>{}</b></div>"])
+def test_markup_round_a_turn_does_not_hide_it(memory, dressed):
+    memory.remember("I live at 27 Kiln Road, Reading RG4 8UE.", user=ANA, time="2025-01-10")
+    memory.remember(dressed.format("we sold the house"), user=ANA, time="2025-06-10")
+    [passage] = memory.get(ANA, "address").unread
+    assert "we sold the house" in passage.citation.quote

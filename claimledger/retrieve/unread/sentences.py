@@ -26,7 +26,9 @@ _OF_A_PERSON = (r"\b(?:[Hh]e|[Ss]he)\b", r"\b(?:[Hh]is|[Hh]er)\b")
 _OURS = re.compile(r"\b[Oo]ur\b")
 _DEFINED = r"\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
 _BRACKETS = re.compile(r" ?\([^()]{0,80}[\"“][^()]{0,80}\)")
-_CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
+_CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</[a-z]|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
+# What a chat window puts round a turn's words, and an aside such as "{sigh}".
+_DRESSING = re.compile(r"</?(?:p|br|b|i|u|em|strong|div|span) ?/?>|\{[a-z]+\}")
 _TITLE_LENGTH = 200
 # Stand for the subject until the writer's own "I" has been put aside.
 _IT, _ITS = "\0", "\1"
@@ -67,9 +69,9 @@ class Text:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        text = self.source.text or ""
         if self._subject:
             return list(_said_of(self._subject, self.body))
+        text = _DRESSING.sub(lambda found: " " * len(found[0]), self.source.text or "")
         return [Sentence(start, end, text[start:end]) for start, end in _prose(text)]
 
     @cached_property
