@@ -135,7 +135,8 @@ def _reported(description: Description, before: list[Unit], after: list[Unit]) -
 def _clauses(units: list[Unit], first: int) -> list[list[Unit]]:
     """The units, cut before each "and Lev entered", from the `first` verb of signing on."""
     verbs = [at for at, unit in enumerate(units) if unit.symbol in _SIGNING][first - 1 :]
-    cuts = [at - 1 for at in verbs if at > 1 and units[at - 2].symbol == "and"]
+    subjects = [at - 1 for at in verbs if at > 1 and units[at - 1].referent]
+    cuts = [at for at in subjects if units[at - 1].symbol == "and"]
     return [units[start:end] for start, end in pairwise([0, *cuts, len(units)])]
 
 
