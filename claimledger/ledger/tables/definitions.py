@@ -132,11 +132,6 @@ def packs_in_force(prefix: Prefix) -> list[PackBody]:
     return [body for body in all_in_force(prefix, PackBody) if body.text]
 
 
-def packed_predicates(prefix: Prefix) -> set[str]:
-    """The predicates that the ledger's own packs define, or have rules for."""
-    return {name for pack in packs_in_force(prefix) for name in pack.predicates}
-
-
 def list_packs(prefix: Prefix) -> list[RulePack]:
     """The rule packs in force, with who adopted each and when, as a caller is given them."""
     adopted = {number: body for number, body in all_logged(prefix, PackBody) if body.text}
