@@ -8,9 +8,10 @@ Before changing a list, see which kind it is:
   `EDITION` there.
 
 - In the rules' hash: the files in words/, which `lexicon` reads. A change is logged as new rules.
-  `verbs` and `dates` decide claims too, but are not in that hash: if a change to them alters any
-  claim, raise `_GRAMMAR` in `extract/rules/book.py`.
+  `verbs`, `dates` and `markup` decide claims too, but are not in that hash: if a change to them
+  alters any claim, raise `_GRAMMAR` in `extract/rules/book.py`.
 
-- Free: the lists of `questions`, `messages`, `typed` and `topics`. They are in no hash and decide
+- Free: the lists of `questions`, `messages`, `typed` and `topics`, and the classes of
+  words/discrepancies.toml, whose names start with `discrepancy_`. They are in no hash and decide
   nothing that is stored, but they change what reads find, so raise those reads' versions.
 """

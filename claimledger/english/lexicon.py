@@ -1,4 +1,4 @@
-"""Loads the named word lists ("classes") that the extraction rules use, from words/."""
+"""Loads the named word lists ("classes") from words/."""
 
 import re
 import tomllib
@@ -7,11 +7,19 @@ from functools import cache
 from importlib import resources
 
 _INCLUDED = re.compile(r"\$(\w+)")
+# How the names start of the classes that only reads use.
+_OF_READS = "discrepancy_"
 
 
 @cache
 def classes() -> Mapping[str, frozenset[str]]:
-    """Every class of words, by name. All of them are in the rules' hash.
+    """The classes that the extraction rules may use, by name. These are in the rules' hash."""
+    return {name: it for name, it in _all_classes().items() if not name.startswith(_OF_READS)}
+
+
+@cache
+def _all_classes() -> Mapping[str, frozenset[str]]:
+    """Every class of words, by name.
 
     A .txt file is one class, and a .toml file has several. `$name` in a list includes another
     class.
@@ -53,4 +61,4 @@ def split(listed: str) -> frozenset[str]:
 @cache
 def words(*names: str) -> frozenset[str]:
     """The words that are in any of these classes."""
-    return frozenset().union(*(classes()[name] for name in names))
+    return frozenset().union(*(_all_classes()[name] for name in names))

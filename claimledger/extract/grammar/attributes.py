@@ -137,7 +137,7 @@ def _named(binding: Binding, written: str, book: Rulebook) -> Binding:
         # The "expiry date" of a person's form may be that of a passport or of a card.
         is_of_another = packed.subject_kinds == AGREEMENT and packed.value_type == "date"
         is_unlike = packed.value_type != binding.packed.value_type or packed.period
-        if is_of_another or is_unlike or not book.is_unreserved(name):
+        if is_of_another or is_unlike or not book.binds_only_extracted(name):
             raise Dropped("its predicate has rules of its own")
     stance = binding.stance._replace(former=binding.stance.former or is_former)
     return replace(binding, predicate=name, stance=stance, rule=ATTRIBUTE + binding.rule)

@@ -118,7 +118,7 @@ class Drafter:
             except Dropped as why:
                 misses.append(Miss(rule, binding.span, str(why)))
                 continue
-            if self._book.is_unreserved(binding.predicate) and not is_attribute(rule):
+            if self._book.binds_only_extracted(binding.predicate) and not is_attribute(rule):
                 rule = BUILT_IN + rule
             draft = Draft(
                 subject=subject,

@@ -19,7 +19,7 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.reserved import RESERVED_PREDICATES
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
-_GRAMMAR = 4
+_GRAMMAR = 5
 
 # The first release reserved these names. Any other may be that of a user's pack already.
 _RESERVED_PACKS = frozenset(["organisations", "people", "records"])
@@ -37,7 +37,7 @@ class Rulebook:
         taken = {name for pack in own for name in defined_by(pack)} - RESERVED_PREDICATES
         first = _arranged([_without(pack, taken) for pack in built_in], ())
         self.own = tuple(_arranged(own, (name for pack in first for name in pack.predicates)))
-        self._binding_all = RESERVED_PREDICATES | taken
+        self._taken = taken
         self.packs = (*first, *self.own)
         self.predicates: dict[str, PackedPredicate] = {}
         self.names: dict[str, Kinds] = {}
@@ -50,18 +50,18 @@ class Rulebook:
 
     def is_built_in(self, name: str) -> bool:
         """Whether a predicate has its built-in definition, and not one of the ledger's own."""
-        return name in self.predicates and name not in self._binding_all - RESERVED_PREDICATES
+        return name in self.predicates and name not in self._taken
 
-    def is_unreserved(self, name: str) -> bool:
-        """Whether a predicate is built in, under a name that a caller may use for another thing."""
-        return name in self.predicates and name not in self._binding_all
+    def binds_only_extracted(self, name: str) -> bool:
+        """Whether a definition leaves a caller's claims alone: it is built in, and not reserved."""
+        return self.is_built_in(name) and name not in RESERVED_PREDICATES
 
     def predicate(self, name: str) -> Predicate | None:
         """The definition that the packs imply for a ledger, if one of them defines the name."""
         if name not in self.predicates:
             return None
         defined = self.predicates[name].predicate(name)
-        if name in self._binding_all:
+        if not self.binds_only_extracted(name):
             return defined
         return replace(defined, value_type=None, extracted_only=True)
 

@@ -51,4 +51,4 @@ def about_user(source: Source, rulebook: Rulebook) -> list[Draft]:
 def _rule(predicate: str, rulebook: Rulebook) -> str:
     if predicate not in rulebook.predicates:
         return f"{ATTRIBUTE}json"
-    return f"{BUILT_IN * rulebook.is_unreserved(predicate)}{predicate}.json"
+    return f"{BUILT_IN * rulebook.binds_only_extracted(predicate)}{predicate}.json"

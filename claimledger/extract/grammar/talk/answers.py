@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from claimledger.english.lexicon import words
+from claimledger.extract.grammar.talk.complements import described
 from claimledger.extract.grammar.talk.contacts import town_of
-from claimledger.extract.grammar.talk.findings import (
-    ANY_VALUE,
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
+from claimledger.extract.grammar.talk.labels import NOUNS, value_of
+from claimledger.extract.grammar.talk.moves import firm, place
+from claimledger.extract.grammar.talk.phrases import (
     GIVEN,
-    PREVIOUS,
-    Finding,
     Phrase,
     amount,
     code,
@@ -18,10 +19,7 @@ from claimledger.extract.grammar.talk.findings import (
     personal_name,
     phrase,
 )
-from claimledger.extract.grammar.talk.labels import NOUNS, value_of
-from claimledger.extract.grammar.talk.moves import firm, place
 from claimledger.extract.grammar.talk.preferences import WHEN
-from claimledger.extract.grammar.talk.profile import described
 from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL, WHETHER
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 

@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 
 from claimledger.extract.grammar.talk.clauses import Clause, Mood
-from claimledger.extract.grammar.talk.findings import Finding, Phrase, amount, phrase
-from claimledger.extract.grammar.talk.profile import age, is_ailment, is_medicine
+from claimledger.extract.grammar.talk.findings import Finding
+from claimledger.extract.grammar.talk.phrases import (
+    Phrase,
+    age,
+    amount,
+    is_ailment,
+    is_medicine,
+    phrase,
+)
 from claimledger.extract.grammar.talk.utterances import Utterance
 
 _VERBS = frozenset(

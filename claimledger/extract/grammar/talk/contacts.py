@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood, clause_end
-from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
+from claimledger.extract.grammar.talk.phrases import Phrase
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 

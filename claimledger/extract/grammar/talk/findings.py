@@ -1,21 +1,12 @@
-"""What the rules of talk find, and the short phrases that are its values."""
+"""What the rules of talk find in an utterance."""
 
-import re
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 # The `ends` of a change that takes the place of every earlier value.
 ANY_VALUE = "any"
 # The value that is denied when a speaker ends one without naming it.
 PREVIOUS = "the previous one"
-GIVEN = ("given_names", "male_names", "female_names")
-_LONGEST = 5
-_ROUGHLY = "about|around|roughly|approximately|approx|nearly|almost|just (over|under)|over|under"
-_SUM = re.compile(r"[$£€]\d[\d,.]*[km]?|\d[\d.]*k|\d{1,3}(?:,\d{3})+|\d{3,7}")
-_RATE = "(a|an|per|every|each|/) (year|annum|month|week|hour|day|fortnight)|pa|pcm|annually|monthly"
-_CODE = re.compile(r"#?(?=.*\d)[a-z\d][a-z\d/_.-]*")
 
 
 class Finding(NamedTuple):
@@ -35,132 +26,4 @@ class Finding(NamedTuple):
     line: str | None = None
 
 
-class Phrase(NamedTuple):
-    """Some words of an utterance. It is false if there are none."""
-
-    said: Utterance
-    start: int
-    end: int
-
-    def __bool__(self) -> bool:
-        return self.end > self.start
-
-    @property
-    def words(self) -> list[str]:
-        return self.said.words[self.start : self.end]
-
-    @property
-    def text(self) -> str:
-        return self.said.typed(self.start, self.end)
-
-    @property
-    def is_named(self) -> bool:
-        return any(map(self.said.has_capital, range(self.start, self.end)))
-
-    @property
-    def is_judged(self) -> bool:
-        return not words("judging_words").isdisjoint(self.words)
-
-    def ends_in(self, *classes: str) -> bool:
-        """Whether its last word, or its last two or more, are in one of these classes."""
-        end = self.end - (self.said.word(self.end - 1) == "'s")
-        return any(self.said.plain(at, end) in words(*classes) for at in range(self.start, end))
-
-    def found(self, predicate: str, rule: str) -> Finding:
-        return Finding(predicate, self.text, rule, self.start)
-
-
-def phrase(said: Utterance, start: int) -> Phrase:
-    """The noun phrase at `start`, without its article. It is empty if it runs on too long."""
-    start += said.word(start) in ("a", "an", "the")
-    end, stops = start, words("phrase_ends")
-    while (word := said.word(end))[:1].isalnum() or word[:1] in ("$", "£", "€", "'", "&"):
-        is_initials = word in ("it", "us") and said.typed(end, end + 1).isupper()
-        is_within = word == "plus" and end > start and said.has_capital(end)
-        is_within |= word == "only" and said.word(end - 1) == "sim"
-        is_within |= word == "at" and said.plain(end - 1, end + 2) == "stay at home"
-        if word in stops and not (is_initials or is_within):
-            break
-        end += 1
-    return Phrase(said, start, end if end - start <= _LONGEST else start)
-
-
-def listed(said: Utterance, start: int) -> list[Phrase]:
-    """The phrases of a list such as "nuts, sesame and latex". A clause after it is no item."""
-    items: list[Phrase] = []
-    while item := phrase(said, said.skip(start, "both|also|just|only|all")):
-        is_closed = said.word(item.end) in MARKS or said.after(item.end, "and|or|too|though|as|but")
-        is_verb = item.words[0] in words("talk_verbs", "interjections")
-        if items and (is_verb or not is_closed or len(item.words) > 2):
-            break
-        items.append(item)
-        if not (start := said.after(item.end, "(, [and|or]|and|or) [to]|/")):
-            break
-    return items
-
-
-def amount(said: Utterance, start: int) -> Phrase:
-    """A sum of money with its rate, such as "about 42k a year"."""
-    at = said.skip(start, _ROUGHLY)
-    is_spelt = said.after(at, "# (grand|thousand|k|pounds|quid|dollars|bucks|euros)")
-    if not (is_spelt or _SUM.fullmatch(said.word(at))):
-        return Phrase(said, start, start)
-    return Phrase(said, start, said.skip(is_spelt or at + 1, _RATE))
-
-
-def code(said: Utterance, start: int) -> Phrase:
-    """A reference such as "HP-5520931" or "QQ 12 34 56 C"."""
-    end = start
-    while end - start < 6:
-        word = said.word(end)
-        is_letters = 0 < len(word) <= 3 and word.isalpha() and said.typed(end, end + 1).isupper()
-        if not (_CODE.fullmatch(word) or word == "<phone>" or (is_letters and word != "i")):
-            break
-        end += 1
-    found = Phrase(said, start, end)
-    is_code = found and len(found.text) > 3 and any(map(str.isdigit, found.text))
-    is_measure = said.word(end) in words("units_of_time") or said.word(end) == "times"
-    return found if is_code and not is_measure else Phrase(said, start, start)
-
-
-def personal_name(said: Utterance, start: int, *, is_expected: bool = False) -> Phrase:
-    """A person's name. Unless one `is_expected`, it must start with a title or a given name."""
-    first = said.skip(start, "(mr|mrs|ms|miss|mx|dr) [.]")
-    end = first
-    while end - first < 4 and _may_be_name(said, end, first, is_expected):
-        end += 1
-    is_known = first > start or said.word(first) in words(*GIVEN)
-    is_full = end - first > 1 and said.has_capital(first) and not _is_common(said, first, end)
-    if end == first or said.word(end) == "'s" or not (is_expected or is_known or is_full):
-        return Phrase(said, start, start)
-    # With no capital and no known name, "my name is writen badly" has only its end to go by.
-    if not (is_known or said.has_capital(first) or said.after(end, ".|$phrase_ends|#|dob|born")):
-        return Phrase(said, start, start)
-    return Phrase(said, start, end)
-
-
-def is_ordinary(word: str) -> bool:
-    """Whether a word is an everyday one, and so is unlikely to name a person or a medicine."""
-    stems = {word, *(word.removesuffix(it) for it in ("s", "d", "ed", "ing", "ly"))}
-    return not words("common_words", "no_answers", "talk_verbs", "commands").isdisjoint(stems)
-
-
-def _may_be_name(said: Utterance, index: int, first: int, is_expected: bool) -> bool:
-    word = said.word(index)
-    if not word[:1].isalpha() or word in words("phrase_ends", "interjections"):
-        return False
-    if word in words("name_faults"):
-        return False
-    if said.has_capital(first):
-        return said.has_capital(index)
-    if index == first and is_expected and word in words(*GIVEN):
-        return True
-    is_word = word in words("common_words", "talk_verbs", "no_answers") or word.endswith(
-        ("ing", "ed")
-    )
-    return index - first < 2 + is_expected and not is_word
-
-
-def _is_common(said: Utterance, start: int, end: int) -> bool:
-    ordinary = words("common_words", "demonyms", "jobs", "plan_names", "health_states")
-    return not ordinary.isdisjoint(said.words[start:end])
+Findings = Iterator[Finding]

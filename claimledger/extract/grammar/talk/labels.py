@@ -6,28 +6,23 @@ from itertools import takewhile
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood, clause_end
-from claimledger.extract.grammar.talk.findings import (
-    ANY_VALUE,
-    Finding,
+from claimledger.extract.grammar.talk.complements import described, taken
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, Finding
+from claimledger.extract.grammar.talk.phrases import (
     Phrase,
+    age,
     amount,
     code,
+    is_ailment,
+    is_job,
+    is_medicine,
     is_ordinary,
     listed,
     personal_name,
     phrase,
-)
-from claimledger.extract.grammar.talk.profile import (
-    age,
-    as_of_now,
-    described,
-    is_ailment,
-    is_job,
-    is_medicine,
-    presupposed,
-    taken,
     with_field,
 )
+from claimledger.extract.grammar.talk.profile import as_of_now, presupposed
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 # The nouns for each predicate of the profile, in a statement or a question.

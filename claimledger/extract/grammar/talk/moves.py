@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Clause, clause_end
 from claimledger.extract.grammar.talk.contacts import Heard
-from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Phrase, phrase
-from claimledger.extract.grammar.talk.profile import is_job
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
+from claimledger.extract.grammar.talk.phrases import Phrase, is_job, phrase
 from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOW = "now|these days|nowadays|as of"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Mood
-from claimledger.extract.grammar.talk.findings import Finding, Phrase, listed, phrase
+from claimledger.extract.grammar.talk.findings import Finding
+from claimledger.extract.grammar.talk.phrases import Phrase, listed, phrase
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _HINTS = frozenset(

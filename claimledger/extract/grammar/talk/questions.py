@@ -8,8 +8,9 @@ import re
 from html import unescape
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.findings import Phrase
+from claimledger.english.markup import without_tags
 from claimledger.extract.grammar.talk.labels import NOUNS, label_of
+from claimledger.extract.grammar.talk.phrases import Phrase
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 NEW, STILL, WHETHER = "new", "still", "whether"
@@ -106,7 +107,6 @@ _OF_THE_USER = (
 _OPENING = "(,|-|:|;) ($question_words|$question_verbs|please|and|may)"
 _TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
-_TAG = re.compile(r"</?(?:(p|div|br|li)|[a-z]+)(?:[ /][^<>@]{0,200})?>")
 # A question comes at the end of its turn.
 _REACH = 400
 
@@ -149,7 +149,7 @@ def asked_for(question: str, before: str = "") -> str | None:
 
 def _plain(turn: str) -> str:
     """The end of a turn, without its markup."""
-    text = _TAG.sub(lambda tag: "\n" if tag[1] else "", turn[-_REACH:])
+    text = without_tags(turn[-_REACH:], breaks_lines=True)
     return unescape(text).replace("’", "'").replace("*", "")
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Clause
-from claimledger.extract.grammar.talk.findings import Finding, Phrase, amount, phrase
+from claimledger.extract.grammar.talk.findings import Finding
+from claimledger.extract.grammar.talk.phrases import Phrase, amount, phrase
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 _ABSTRACT = ("ness", "tion", "sion", "ment", "ity", "ence", "ance", "ship", "ing", "ed", "ly")

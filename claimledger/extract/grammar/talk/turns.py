@@ -16,10 +16,11 @@ from claimledger.extract.grammar.talk.answers import answered, start_of_answer
 from claimledger.extract.grammar.talk.asides import asides
 from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
 from claimledger.extract.grammar.talk.contacts import Heard, contacts
-from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding, personal_name
+from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding
 from claimledger.extract.grammar.talk.frames import disowned
 from claimledger.extract.grammar.talk.labels import labelled
 from claimledger.extract.grammar.talk.moves import is_custom, moves
+from claimledger.extract.grammar.talk.phrases import personal_name
 from claimledger.extract.grammar.talk.preferences import preferences
 from claimledger.extract.grammar.talk.profile import denials, profile
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance

@@ -7,6 +7,7 @@ blanked, not cut out, so that offsets hold. `voices` finds what is someone else'
 import re
 from collections.abc import Iterable
 
+from claimledger.english.markup import without_tags
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.unsaid.boxes import unticked
 from claimledger.extract.grammar.unsaid.prompts import prompts
@@ -14,16 +15,14 @@ from claimledger.extract.grammar.unsaid.retypings import retypings
 from claimledger.extract.grammar.unsaid.slips import slips
 from claimledger.extract.grammar.unsaid.struck import struck
 
-# A chat widget's tags, which would hide where a slip's sentence starts and ends.
-_TAG = re.compile(r"</?(?:p|div|span|br) ?/?>")
-
 
 def without_unsaid(text: str) -> str:
     """The text with spaces in place of every word that it does not assert."""
     for find in (struck, prompts, unticked):
         text = _blanked(text, find(text))
     for find in (retypings, slips):
-        text = _blanked(text, find(_TAG.sub(lambda tag: " " * len(tag[0]), text)))
+        # Tags would hide where a slip's sentence starts and ends.
+        text = _blanked(text, find(without_tags(text)))
     return text
 
 
