@@ -5,19 +5,18 @@ import msgspec
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.erasure import apply, retention
-from claimledger.ledger.erasure.mentions import mentions
 from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies.definitions import RetentionBody
 from claimledger.ledger.log.bodies.records import HoldBody, RetractionBody
 from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import in_force
-from claimledger.ledger.tables.judgements import names_of
 from claimledger.model.checks import check_text, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
-from claimledger.results import Erasure, Write
+from claimledger.results import Entity, Erasure, Write
 from claimledger.results.wording import minute
 from claimledger.services.reads import READS
 
@@ -39,7 +38,8 @@ def _target(source: object, entity: object) -> tuple[str | None, str | None]:
 def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list[retention.Block]]:
     if source is None and entity is None:
         raise InputError("there is nothing to erase; give a source or an entity")
-    plan = retention.plan_for(prefix, _TREATMENTS, *_target(source, entity))
+    name, whom = _target(source, entity)
+    plan = retention.plan_for(prefix, _TREATMENTS, name, Entity(whom) if whom else None)
     return plan, retention.Protection(prefix, _TREATMENTS, now(prefix).time).blocks(plan)
 
 
@@ -51,11 +51,11 @@ def preview(store: Store, source: object, entity: object) -> Erasure:
 def erase(
     store: Store, source: object, entity: object, reason: object, shown: Erasure | None
 ) -> Erasure:
-    why, name = check_text(reason, "the reason"), _target(source, entity)[1]
+    why = check_text(reason, "the reason")
     with store.own_write() as write:
-        if name and any(map(mentions(names_of(write.before, name)), (why, store.actor))):
-            raise InputError("the reason or the actor names the entity, and would stay; change it")
         plan, blocks = _planned(write.before, source, entity)
+        if plan.seeds.test and any(map(plan.seeds.test, (why, store.actor))):
+            raise InputError("the reason or the actor names the entity, and would stay; change it")
         report = apply.describe(write.before, plan, blocks)
         if shown and (shown.entries, shown.parts) != (report.entries, report.parts):
             raise InputError("the ledger has changed since the preview; look at it again")
@@ -97,7 +97,7 @@ def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
             f"the clock, which reads {clock} though the log has reached {head}: one of the two is "
             "wrong, so set the clock right, or else use `erase` until it has caught up"
         )
-        return Plan(prefix, _TREATMENTS), [retention.Block(prefix.position, doubt)]
+        return Plan(prefix, _TREATMENTS, Seeds()), [retention.Block(prefix.position, doubt)]
     protection = retention.Protection(prefix, _TREATMENTS, present.time)
     blocks: set[retention.Block] = set()
 
@@ -106,14 +106,14 @@ def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
 
         It bisects the list instead of trying each source, since each plan reads the whole log.
         """
-        found = protection.blocks(Plan(prefix, _TREATMENTS, set(sources))) if sources else []
+        found = protection.blocks(Plan(prefix, _TREATMENTS, Seeds(sources))) if sources else []
         if found and len(sources) > 1:
             return free(sources[: len(sources) // 2]) + free(sources[len(sources) // 2 :])
         blocks.update(found)
         return [] if found else sources
 
     going = set(free(retention.due(prefix, present.time)))
-    return Plan(prefix, _TREATMENTS, going), sorted(blocks)
+    return Plan(prefix, _TREATMENTS, Seeds(going)), sorted(blocks)
 
 
 def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:

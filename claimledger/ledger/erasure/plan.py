@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.erasure.mentions import Test
+from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatment, Treatments
 from claimledger.ledger.log.bodies.definitions import (
     PackBody,
@@ -29,7 +30,7 @@ from claimledger.ledger.read.receipts import FRAME, REQUEST
 from claimledger.ledger.tables.claims import claims_numbered, slots_by
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
-from claimledger.ledger.tables.sources import live_versions
+from claimledger.ledger.tables.sources import live_versions, sources_numbered
 
 # The fields of a body that hold only the format's own terms, and so are not searched for names.
 _FIXED = frozenset(
@@ -70,18 +71,12 @@ def _labels(source: SourceBody) -> set[_Label]:
 class Plan:
     """The entries and parts that an erasure would blank. Making one reads the whole log.
 
-    They are the `sources` (entry numbers), anything in which `test` finds a name, and whatever
-    cites or repeats those.
+    They are the seeds, and whatever cites or repeats those.
     """
 
-    def __init__(
-        self,
-        prefix: Prefix,
-        treatments: Treatments,
-        sources: Collection[int] = (),
-        test: Test | None = None,
-    ) -> None:
-        self._prefix, self._treatments, self._test = prefix, treatments, test
+    def __init__(self, prefix: Prefix, treatments: Treatments, seeds: Seeds) -> None:
+        self._prefix, self._treatments, self._test = prefix, treatments, seeds.test
+        self.seeds = seeds
         self.sources: dict[int, SourceBody] = {}
         self.claims: list[int] = []
         self.others: list[int] = []
@@ -93,9 +88,10 @@ class Plan:
         self._kept: set[_Label] = set()
         # What stays must not name a source that is gone, which is known only at the end.
         self._by_label: list[tuple[_Label, int, int]] = []
+        chosen = set(seeds.entries)
         for entry in read_entries(prefix):
             if entry.body.text is not None:
-                self._consider(entry, entry.header.number in sources)
+                self._consider(entry, entry.header.number in chosen)
         gone = {label for body in self.sources.values() for label in _labels(body)} - self._kept
         for label, number, ordinal in self._by_label:
             if label in gone and ordinal:
@@ -125,6 +121,11 @@ class Plan:
         if isinstance(body, EmbeddingBody):
             # It goes with its source, and only then: base64 can spell a name by chance.
             self.others += [number] * (body.source in self.sources)
+            return
+        if isinstance(body, SourceBody) and number in self.seeds.passages:
+            self.parts += [(number, ordinal) for ordinal in self.seeds.passages[number]]
+            self._ids.add(sources_numbered(self._prefix, [number])[number].id)
+            self._kept |= _labels(body)
             return
         can_go = not isinstance(body, ErasureBody | SettingsBody)
         goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))

@@ -7,8 +7,9 @@ from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import Prefix, live, lookup, ours
 from claimledger.ledger.db.schema import entries, holds, sources
-from claimledger.ledger.erasure.mentions import mentions
+from claimledger.ledger.erasure.entities import seeds_to_erase, seeds_to_hold
 from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatments
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import RetentionBody
@@ -17,11 +18,9 @@ from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.definitions import all_in_force, in_force
-from claimledger.ledger.tables.judgements import judgements_reaching, names_of
 from claimledger.ledger.tables.sources import all_versions
-from claimledger.model.names import name_key
 from claimledger.model.time import DAY, format_instant
-from claimledger.results import Hold
+from claimledger.results import Entity, Hold
 from claimledger.results.wording import minute
 
 _SOURCES = select(
@@ -69,21 +68,19 @@ def _kept_by(prefix: Prefix, treatments: Treatments, hold: Hold) -> set[tuple[in
     None means that it holds the whole ledger.
     """
     if hold.entity:
-        # Every alias that it has ever had, or undoing a link would quietly narrow the hold.
-        _, names = judgements_reaching(prefix, [name_key(hold.entity, prefix.version)])
-        return Plan(prefix, treatments, test=mentions(names)).pieces
+        return Plan(prefix, treatments, seeds_to_hold(prefix, Entity(hold.entity))).pieces
     if hold.source:
         return plan_for(prefix, treatments, hold.source, None).pieces | {(hold.entry, 0)}
     return None
 
 
 def plan_for(
-    prefix: Prefix, treatments: Treatments, source: str | None, entity: str | None
+    prefix: Prefix, treatments: Treatments, source: str | None, entity: Entity | None
 ) -> Plan:
     """The plan for an entity, under all its linked names, or for every version of a source."""
     if entity is not None:
-        return Plan(prefix, treatments, test=mentions(names_of(prefix, entity)))
-    return Plan(prefix, treatments, all_versions(prefix, source or ""))
+        return Plan(prefix, treatments, seeds_to_erase(prefix, entity))
+    return Plan(prefix, treatments, Seeds(all_versions(prefix, source or "")))
 
 
 def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
