@@ -140,9 +140,13 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         again = _without(newer, asked.run(reader, arguments).to_dict())
         wanted = receipts.digest_of(_without(newer, logged.result)) if newer else logged.digest
         matches = receipts.digest_of(again) == wanted
-        # A later erasure elsewhere can move a score, or only raise the flag.
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
-            matches, erased = None, True
+            # A later erasure elsewhere may only have raised the flag. It can also move a score.
+            now_given, then_given = (
+                receipts.digest_of(_without(newer | {"erased"}, it))
+                for it in (again, logged.result)
+            )
+            matches, erased = (True, False) if now_given == then_given else (None, True)
         elif not matches and _may_have_drifted(reader, asked, logged, again):
             matches = None
     return Replay(
