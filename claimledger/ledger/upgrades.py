@@ -11,6 +11,7 @@ from claimledger.ledger.db.schema import blocks, entries, ledgers
 from claimledger.ledger.log.catalog import read_ledger
 from claimledger.ledger.log.positions import last_number
 from claimledger.ledger.textindex import vocabulary
+from claimledger.ledger.textindex.rebuild import reindex
 from claimledger.ledger.verify import tables
 from claimledger.model.characters import newer_characters
 
@@ -36,7 +37,7 @@ def after_migration(connection: Connection, earlier_revision: str) -> None:
             if _has_newer_names(prefix) and (row := read_ledger(connection, name)):
                 tables.rebuild(prefix, row)
             else:
-                tables.reindex(prefix)
+                reindex(prefix)
 
 
 def reindex_outgrown(database: Database) -> bool:
@@ -49,7 +50,7 @@ def reindex_outgrown(database: Database) -> bool:
         ]
     for ledger_id in outgrown:
         with database.writing(ledger_id) as connection:
-            tables.reindex(Prefix(connection, ledger_id, last_number(connection, ledger_id)))
+            reindex(Prefix(connection, ledger_id, last_number(connection, ledger_id)))
     return bool(outgrown)
 
 

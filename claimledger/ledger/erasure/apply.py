@@ -1,5 +1,6 @@
 """Carries out an erasure. It is the only change ever made to old entries, and is itself logged."""
 
+from msgspec.structs import replace
 from sqlalchemy import bindparam, update
 
 from claimledger.ledger.db.prefix import Prefix, ours
@@ -9,6 +10,7 @@ from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.textindex.erasure import passage_counts
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.ledger.write.appender import Appender
 from claimledger.results import Erasure
@@ -41,7 +43,7 @@ def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
 
     Every derived table is then made afresh, so that no index can keep a trace.
     """
-    body = plan.body()
+    body = replace(plan.body(), passages=passage_counts(plan.sources))
     write.append(body, reason)
     after = write.finish()
     after.run_each(_BODY.values(body=None, salt=None), [{"entry": n} for n in body.entries])

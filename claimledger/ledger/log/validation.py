@@ -8,11 +8,14 @@ import msgspec
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.log.bodies import Body, shapes_in
 from claimledger.ledger.log.bodies.definitions import PredicateBody, SettingsBody, TrustBody
-from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
+from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.entries import StoredEntry
-from claimledger.model.checks import LARGEST_WHOLE, check_text, check_whole
+from claimledger.model.checks import LARGEST_WHOLE, LONGEST_TEXT, check_text, check_whole
 from claimledger.model.sources import check_trust
 from claimledger.model.time import format_instant, parse_zone
+
+# More than the longest text has. A rebuild makes a tombstone for each, so it must be bounded.
+_MOST_PASSAGES = LONGEST_TEXT // 100
 
 
 class _Frame(TypedDict):
@@ -64,6 +67,10 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             parse_zone(body.zone)
         case PredicateBody():
             body.predicate()
+        case ErasureBody():
+            for source, count in body.passages:
+                check_whole(source, "a source", 1, entry.header.number - 1)
+                check_whole(count, "its passages", 1, _MOST_PASSAGES)
         case ActionBody():
             check_whole(len(texts), "its parts", 1, 1)
         case ReceiptBody():

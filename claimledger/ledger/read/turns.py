@@ -12,9 +12,11 @@ from claimledger.ledger.textindex.lookups import read_bodies
 
 _MOST_BETWEEN = 500
 _ENTRY = bindparam("entry", type_=BigInteger)
+# None for a source that has been erased.
+_NAME = lookup(sources.c.name, sources, passages.c.source)
 _BEFORE = Prepared(
-    select(passages.c.source, lookup(sources.c.name, sources, passages.c.source))
-    .where(ours(passages), passages.c.source < _ENTRY)
+    select(passages.c.source, _NAME)
+    .where(ours(passages), passages.c.source < _ENTRY, _NAME.is_not(None))
     .order_by(passages.c.source.desc())
     .limit(bindparam("most", type_=BigInteger))
 )

@@ -12,6 +12,9 @@ from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, erased, touched
 from claimledger.ledger.log.bodies.records import ErasureBody
 
+# The kind of a row whose `number` is that of an erasure which took text. No entry has this kind.
+OF_TEXTS = "texts"
+
 _KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
 _ANY = Prepared(
     select(erased.c.number)
@@ -34,6 +37,8 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
         for entry, kind in prefix.among(_KINDS, body.entries)
     ]
     rows += [{"kind": "part", "number": entry, "ordinal": ordinal} for entry, ordinal in body.parts]
+    if body.passages:
+        rows.append({"kind": OF_TEXTS, "number": number, "ordinal": 0})
     prefix.insert(erased, rows)
     since = min(body.entries, default=number)
     prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in body.touched])

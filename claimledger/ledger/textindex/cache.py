@@ -11,15 +11,30 @@ from sqlalchemy import Engine, func, select
 from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import erased
+from claimledger.ledger.tables.erased import OF_TEXTS
 
-_ERASED = Prepared(select(func.count()).where(ours(erased), erased.c.kind == "source"))
+Shelf = dict[str, Any]
+
+_ERASED = Prepared(select(func.max(erased.c.number)).where(ours(erased), erased.c.kind == OF_TEXTS))
 _kept: WeakKeyDictionary[Engine, tuple[tuple[int, int], dict[str, Any]]] = WeakKeyDictionary()
 
 
-def shelf(prefix: Prefix) -> dict[str, Any]:
+class Shelves:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def of(self, prefix: Prefix) -> Shelf:
+        return self._shelf
+
+
+def shelves(prefix: Prefix) -> Shelves:
+    return Shelves(shelf(prefix))
+
+
+def shelf(prefix: Prefix) -> Shelf:
     """The dictionary in which searches of this ledger may keep things.
 
-    It starts empty again once any process has erased a source, since that renumbers the passages.
+    It starts empty again once any process has erased a source, so that nothing of it is kept.
     """
     if prefix.connection.get_execution_options().get("provisional"):
         return {}  # an open transaction may yet be rolled back

@@ -58,6 +58,11 @@ class Analysis(NamedTuple):
     terms: Counter[int]
 
 
+def tombstone(number: int) -> Analysis:
+    """What stands for an erased passage of the source at this entry. Only it has a `size` of 0."""
+    return Analysis((number, *[0] * (len(COLUMNS.names or ()) - 1)), Counter())
+
+
 def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[Analysis]:
     """The analysis of each passage of the source at entry `number`, but for the first `skip`."""
     text, title = source.text or "", (source.title or "")[:_TITLE_LENGTH]

@@ -8,19 +8,12 @@ from struct import iter_unpack
 
 from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.errors import StorageError
-from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours
+from claimledger.ledger.db.prefix import Prefix, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import blocks, passages, postings, sources
+from claimledger.ledger.db.schema import passages, sources
 from claimledger.ledger.textindex import BLOCK
 from claimledger.model.time import ALWAYS
 
-_PAGES = Prepared(
-    select(postings.c.page, postings.c.data).where(ours(postings), postings.c.page.in_(AMONG))
-)
-_BLOCKS = Prepared(
-    select(blocks.c.first, blocks.c.data).where(ours(blocks), blocks.c.first.in_(AMONG))
-)
 _LAST = Prepared(
     select(passages.c.source, passages.c.upto, lookup(sources.c.time, sources, passages.c.source))
     .where(ours(passages))
@@ -51,12 +44,13 @@ def packed_sources(
     # Imported here because they load numpy, which a small ledger never needs.
     import numpy as np
 
+    from claimledger.ledger.textindex.blocks import read_blocks, read_pages
     from claimledger.ledger.textindex.features import COLUMNS
     from claimledger.ledger.textindex.segments import find, segments_of
 
     segments, terms = segments_of(total), {term for phrase in phrases for term in phrase}
     wanted = {segment.page_of(term) for segment in segments for term in terms}
-    pages = _all(prefix, _PAGES, wanted)
+    pages = read_pages(prefix, wanted)
     having = {
         term: {
             segment.first + ordinal
@@ -71,15 +65,8 @@ def packed_sources(
         ordinals |= {
             at for at in rarest if all(at in it or at - 1 in it or at + 1 in it for it in rest)
         }
-    stored = _all(prefix, _BLOCKS, {at - at % BLOCK for at in ordinals})
+    stored = read_blocks(prefix, {at - at % BLOCK for at in ordinals})
     size = COLUMNS.itemsize
-    pieces = (stored[at - at % BLOCK][at % BLOCK * size :][:size] for at in ordinals)
+    pieces = (stored[at - at % BLOCK][0][at % BLOCK * size :][:size] for at in ordinals)
     rows = np.frombuffer(b"".join(pieces), COLUMNS)
     return dict(zip(rows["source"].tolist(), rows["time"].tolist(), strict=True))
-
-
-def _all(prefix: Prefix, query: Prepared, keys: set[int]) -> dict[int, bytes]:
-    found: dict[int, bytes] = dict(prefix.fetch_among(query, sorted(keys)))
-    if len(found) != len(keys):
-        raise StorageError("the search index does not match the log; run `verify`, then `rebuild`")
-    return found

@@ -1,45 +1,24 @@
 """Reads the search index as it was at one position."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.errors import StorageError
-from claimledger.ledger.db.prefix import AMONG, Prefix, ours
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import blocks, postings
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.sources import retracted_sources
-from claimledger.ledger.textindex import BLOCK, cache
-from claimledger.ledger.textindex.blocks import analyses
-from claimledger.ledger.textindex.features import COLUMNS, FIRST, SPOKEN, Analysis
+from claimledger.ledger.textindex import cache
+from claimledger.ledger.textindex.blocks import read_pages
+from claimledger.ledger.textindex.columns import MergedPassages, Passages, SectionPassages
 from claimledger.ledger.textindex.lookups import read_bodies
-from claimledger.ledger.textindex.segments import (
-    POSTING,
-    Postings,
-    find,
-    merged,
-    paged,
-    segments_of,
-)
+from claimledger.ledger.textindex.segments import POSTING, find, segments_of
 from claimledger.ledger.textindex.writer import count_passages
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-
-_BLOCKS = (
-    select(blocks.c.data)
-    .where(ours(blocks), blocks.c.first >= bindparam("least", type_=BigInteger))
-    .order_by(blocks.c.first)
-)
-_PAGES = Prepared(
-    select(postings.c.page, postings.c.data).where(ours(postings), postings.c.page.in_(AMONG))
-)
 
 
 class Hits(NamedTuple):
@@ -59,73 +38,55 @@ class Holders(NamedTuple):
     ordinals: Numbers
 
 
-class _AllPassages:
-    """The columns of every passage in the log, and the postings of those not yet in a block.
+class Section:
+    """One section of the index, for one search. Its ordinals come out as those of the `Index`."""
 
-    Searches share it, so it is never changed. It reuses what it can of an `earlier` one.
-    """
+    def __init__(self, prefix: Prefix, total: int, shelves: cache.Shelves) -> None:
+        self.prefix = prefix
+        self.shelf = shelves.of(prefix)
+        kept: SectionPassages | None = self.shelf.get("passages")
+        if kept is None or kept.total != total:
+            kept = self.shelf["passages"] = SectionPassages(prefix, total, kept)
+        self.passages = kept
+        # The ordinal in the index of each of `passages`, unless it is the only section.
+        self.places: Numbers | None = None
+        sources = kept.rows["source"]
+        self._segments = [it for it in segments_of(total) if sources[it.first] <= prefix.position]
+        self._firsts = np.array([*(each.first for each in self._segments), kept.packed])
+        self._pieces: dict[int, Sequence[bytes]] = {}
 
-    def __init__(self, prefix: Prefix, total: int, earlier: "_AllPassages | None") -> None:
-        self.total = total
-        self.packed = total - total % BLOCK
-        rows = np.empty(0, COLUMNS)
-        self.tail: list[Analysis] = []
-        if earlier and earlier.total < total:
-            rows = earlier.rows[: earlier.packed]
-            self.tail = list(earlier.tail) if earlier.packed == self.packed else []
-        stored = b"".join(prefix.run(_BLOCKS, least=len(rows)).scalars())
-        if len(stored) != (self.packed - len(rows)) * COLUMNS.itemsize:
-            raise _damaged()
-        if self.packed + len(self.tail) < total:
-            self.tail += analyses(prefix, self.packed + len(self.tail), total)
-        unpacked = np.array([each.row for each in self.tail], COLUMNS)
-        self.rows: NDArray[Any] = np.frombuffer(
-            b"".join((rows.tobytes(), stored, unpacked.tobytes())), COLUMNS
-        )
-        self.columns = {name: self.rows[name].astype(np.int64) for name in COLUMNS.names or ()}
-        self.flags: NDArray[np.uint8] = self.rows["flags"].copy()
-        [self.tail_page] = paged(merged([(0, Postings.of([each.terms for each in self.tail]))]), 1)
+    def placed(self, ordinals: Numbers) -> Numbers:
+        """The ordinals in the index of these of `passages`."""
+        return ordinals if self.places is None else self.places[ordinals]
 
-    @cached_property
-    def topics(self) -> tuple[Numbers, Numbers]:
-        """Two parallel arrays: the passages' topic terms, sorted, and each one's passage
-        ordinal.
-        """
-        having = np.flatnonzero(self.columns["topic"])
-        order = having[np.argsort(self.columns["topic"][having], kind="stable")]
-        return self.columns["topic"][order], order
+    def fetch(self, terms: Collection[int]) -> None:
+        fresh = [term for term in terms if term not in self._pieces]
+        if not fresh:
+            return
+        numbers = [list(map(segment.page_of, fresh)) for segment in self._segments]
+        pages = read_pages(self.prefix, set().union(*numbers))
+        pieces = [map(find, map(pages.__getitem__, each), fresh) for each in numbers]
+        pieces.append(map(find, repeat(self.passages.tail_page), fresh))
+        self._pieces.update(zip(fresh, zip(*pieces, strict=True), strict=True))
 
-    @cached_property
-    def strands(self) -> Numbers:
-        """For each passage, the ordinal of the first passage in its strand.
+    def hits(self, term: int) -> Hits | None:
+        """The passages that have a fetched term, retracted and later ones too."""
+        pieces = self._pieces[term]
+        if not any(pieces):
+            return None
+        found = np.frombuffer(b"".join(pieces), POSTING)
+        sizes = [len(piece) // POSTING.itemsize for piece in pieces]
+        ordinals = self.passages.ordinals(self._firsts.repeat(sizes) + found["ordinal"])
+        return Hits(self.placed(ordinals), found["count"].astype(np.int64))
 
-        A strand is a thread or, for a passage with no thread, its source. All the turns that have a
-        speaker and no thread are one strand.
-        """
-        thread, is_spoken = self.columns["thread"], self.columns["flags"] & SPOKEN > 0
-        keys = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
-        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-        return firsts[places]
-
-    @cached_property
-    def firsts(self) -> Numbers:
-        """For each passage, the ordinal of the first passage of its source."""
-        is_first = self.columns["flags"] & FIRST > 0
-        return np.maximum.accumulate(np.arange(self.total) * is_first)
-
-    @cached_property
-    def neighbours(self) -> tuple[Numbers, Numbers]:
-        """Two arrays, `before` and `after`, that link each source to its neighbours in its strand.
-
-        At the ordinal of a source's first passage, they hold the first passage of the previous and
-        of the next source. They hold -1 where there is none, and at every other passage.
-        """
-        firsts = np.flatnonzero(self.columns["flags"] & FIRST)
-        order = firsts[np.argsort(self.strands[firsts], kind="stable")]
-        joined = np.flatnonzero(self.strands[order[1:]] == self.strands[order[:-1]])
-        before, after = np.full(self.total, -1), np.full(self.total, -1)
-        before[order[joined + 1]], after[order[joined]] = order[joined], order[joined + 1]
-        return before, after
+    def holders(self, terms: Sequence[int]) -> Holders:
+        """As `hits`, for several terms in one pass."""
+        pieces = [piece for term in terms for piece in self._pieces[term]]
+        sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // POSTING.itemsize
+        ordinals = np.tile(self._firsts, len(terms)).repeat(sizes)
+        ordinals += np.frombuffer(b"".join(pieces), POSTING)["ordinal"]
+        places = np.arange(len(terms)).repeat(sizes.reshape(-1, len(self._firsts)).sum(axis=1))
+        return Holders(places, self.placed(self.passages.ordinals(ordinals)))
 
 
 class Index:
@@ -136,11 +97,10 @@ class Index:
 
     def __init__(self, prefix: Prefix) -> None:
         self.prefix = prefix
-        self.shelf = cache.shelf(prefix)
-        total, whole = count_passages(prefix), self.shelf.get("passages")
-        if whole is None or whole.total != total:
-            whole = self.shelf["passages"] = _AllPassages(prefix, total, whole)
-        self._whole: _AllPassages = whole
+        shelves = cache.shelves(prefix)
+        self.shelf = shelves.of(prefix)
+        self.sections = [Section(prefix, count_passages(prefix), shelves)]
+        self._whole = whole = _merged(self.sections, self.shelf)
         self.size = int(np.searchsorted(whole.columns["source"], prefix.position, "right"))
         self.source, self.start, self.length, self.time, self.thread, self.topic, self.frame = (
             self._whole.columns[name][: self.size]
@@ -149,14 +109,11 @@ class Index:
         self.characters = whole.columns["size"][: self.size]
         self.live = ~self.of_sources(retracted_sources(prefix))
         self.passages = int(np.count_nonzero(self.live))
-        self._segments = [each for each in segments_of(total) if each.first < self.size]
-        self._firsts = np.array([*(each.first for each in self._segments), whole.packed])
-        self._pieces: dict[int, Sequence[bytes]] = {}
         self._bodies: dict[int, SourceBody] = {}
 
     @property
     def strands(self) -> Numbers:
-        """For each passage, the ordinal of the first in its strand: see `_AllPassages.strands`."""
+        """For each passage, the ordinal of the first in its strand: see `Passages.strands`."""
         return self._whole.strands[: self.size]
 
     @property
@@ -212,48 +169,44 @@ class Index:
         lows = np.searchsorted(known, topics)
         for place in np.flatnonzero(known[np.minimum(lows, len(known) - 1)] == topics).tolist():
             found = having[lows[place] : np.searchsorted(known, topics[place], "right")]
-            found = found[found < self.size]
+            found = np.sort(found[found < self.size])
             if len(found := found[self.live[found]]):
                 yield place, found
 
     def hits(self, terms: Collection[int]) -> dict[int, Hits]:
         """The live passages that have each term. It takes one query, so ask for many at once."""
         self.fetch(terms)
-        return {term: self._unpacked(self._pieces[term]) for term in terms}
+        return {term: self._hits(term) for term in terms}
 
     def holders(self, terms: Sequence[int]) -> Holders:
         """As `hits`, in one pass: for each posting, its term's place in `terms` and its passage."""
         self.fetch(terms)
-        pieces = [piece for term in terms for piece in self._pieces[term]]
-        sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // POSTING.itemsize
-        ordinals = np.tile(self._firsts, len(terms)).repeat(sizes)
-        ordinals += np.frombuffer(b"".join(pieces), POSTING)["ordinal"]
-        places = np.arange(len(terms)).repeat(sizes.reshape(-1, len(self._firsts)).sum(axis=1))
-        is_kept = (ordinals < self.size) & self.live.take(ordinals, mode="clip")
+        (places, ordinals), *others = (each.holders(terms) for each in self.sections)
+        if others:
+            places, ordinals = map(np.concatenate, zip((places, ordinals), *others, strict=True))
+            order = np.argsort(places * self._whole.count + ordinals, kind="stable")
+            places, ordinals = places[order], ordinals[order]
+        is_kept = ordinals < self.size
+        if self.passages < self.size:
+            is_kept &= self.live.take(ordinals, mode="clip")
         return Holders(places[is_kept], ordinals[is_kept])
 
     def fetch(self, terms: Collection[int]) -> None:
-        """Read the postings of these terms ahead, in one query, for later calls."""
-        fresh = [term for term in terms if term not in self._pieces]
-        if not fresh:
-            return
-        numbers = [list(map(segment.page_of, fresh)) for segment in self._segments]
-        wanted = set().union(*numbers)
-        pages: dict[int, bytes] = dict(self.prefix.fetch_among(_PAGES, sorted(wanted)))
-        if len(pages) != len(wanted):
-            raise _damaged()
-        pieces = [map(find, map(pages.__getitem__, each), fresh) for each in numbers]
-        pieces.append(map(find, repeat(self._whole.tail_page), fresh))
-        self._pieces.update(zip(fresh, zip(*pieces, strict=True), strict=True))
+        """Read the postings of these terms ahead, in one query a section, for later calls."""
+        for section in self.sections:
+            section.fetch(terms)
 
-    def _unpacked(self, pieces: Sequence[bytes]) -> Hits:
-        if not any(pieces):
+    def _hits(self, term: int) -> Hits:
+        found = [hits for section in self.sections if (hits := section.hits(term))]
+        if not found:
             return NO_HITS
-        found = np.frombuffer(b"".join(pieces), POSTING)
-        sizes = [len(piece) // POSTING.itemsize for piece in pieces]
-        ordinals = self._firsts.repeat(sizes) + found["ordinal"]
+        ordinals, counts = found[0]
+        if len(found) > 1:
+            ordinals, counts = map(np.concatenate, zip(*found, strict=True))
+            order = np.argsort(ordinals, kind="stable")
+            ordinals, counts = ordinals[order], counts[order]
         known = ordinals.searchsorted(self.size)
-        hits = Hits(ordinals[:known], found["count"][:known].astype(np.int64))
+        hits = Hits(ordinals[:known], counts[:known])
         if self.passages == self.size:
             return hits
         is_live = self.live[hits.ordinals]
@@ -263,5 +216,14 @@ class Index:
 NO_HITS = Hits(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def _damaged() -> StorageError:
-    return StorageError("the search index does not match the log; run `verify`, then `rebuild`")
+def _merged(sections: Sequence[Section], shelf: cache.Shelf) -> Passages:
+    """The passages of these sections in the order of the log. It gives each its `places`."""
+    if len(sections) == 1:
+        return sections[0].passages
+    parts = tuple(each.passages for each in sections)
+    kept: MergedPassages | None = shelf.get("merged")
+    if kept is None or kept.sections != parts:
+        kept = shelf["merged"] = MergedPassages(parts)
+    for section, places in zip(sections, kept.places, strict=True):
+        section.places = places
+    return kept

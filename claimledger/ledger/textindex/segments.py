@@ -36,6 +36,9 @@ class Segment(NamedTuple):
     def pages(self) -> int:
         return self.size // _PASSAGES_PER_PAGE
 
+    def has(self, ordinal: int) -> bool:
+        return self.first <= ordinal < self.first + self.size
+
     def page_of(self, term: int) -> int:
         return self.first + (term * self.pages >> 64)
 
@@ -103,13 +106,42 @@ def merged(parts: Sequence[tuple[int, Postings]]) -> Postings:
     terms, sizes = terms[order], sizes[order]
     moves = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     moves += np.arange(len(moves))
-    firsts = np.flatnonzero(np.concatenate(([True], terms[1:] != terms[:-1]))[: len(terms)])
+    firsts = _starts(terms)
     return Postings(terms[firsts], np.add.reduceat(sizes, firsts), postings.take(moves))
 
 
-def paged(whole: Postings, pages: int) -> Iterator[bytes]:
-    """Pack postings, as `merged` gives them, into so many pages."""
-    least = np.array([(page << 64) // pages for page in range(pages)], np.uint64)
+def refiled(whole: Postings, fresh: Mapping[int, Mapping[int, int]]) -> Postings:
+    """Postings, as `merged` gives them, with those of some passages replaced.
+
+    `fresh` has the count of each term that they now have, by ordinal. A term with no postings goes.
+    """
+    is_stale = np.zeros(_LONGEST, np.bool_)
+    is_stale[list(fresh)] = True
+    is_kept = ~is_stale[whole.postings["ordinal"]]
+    terms, postings = whole.terms.repeat(whole.sizes)[is_kept], whole.postings[is_kept]
+    added = Postings.of(list(fresh.values()))
+    if len(added.terms):
+        added.postings["ordinal"] = np.array(list(fresh))[added.postings["ordinal"]]
+        terms = np.concatenate((terms, added.terms))
+        postings = np.concatenate((postings, added.postings))
+        order = np.lexsort((postings["ordinal"], terms))
+        terms, postings = terms[order], postings[order]
+    firsts = _starts(terms)
+    return Postings(terms[firsts], np.diff(firsts, append=len(terms)), postings)
+
+
+def _starts(terms: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """Where each run of equal terms starts."""
+    return np.flatnonzero(np.concatenate(([True], terms[1:] != terms[:-1]))[: len(terms)])
+
+
+def paged(whole: Postings, pages: int, only: Iterable[int] | None = None) -> Iterator[bytes]:
+    """Pack postings, as `merged` gives them, into so many pages.
+
+    If they all belong in some of those pages, `only` can list these, in order.
+    """
+    wanted = range(pages) if only is None else only
+    least = np.array([(page << 64) // pages for page in wanted], np.uint64)
     edges = [*np.searchsorted(whole.terms, least).tolist(), len(whole.terms)]
     ends = np.concatenate(([0], np.cumsum(whole.sizes)))
     for low, high in pairwise(edges):

@@ -26,14 +26,23 @@ def count_passages(prefix: Prefix) -> int:
 
 def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
     """Count the passages of new sources, given by entry, and pack any block that they fill."""
-    texts = {number: source.text for number, source in logged.items() if source.text}
-    if not texts:
+    add_passages(prefix, {number: passages_in(source.text) for number, source in logged.items()})
+
+
+def passages_in(text: str | None) -> int:
+    return sum(1 for _ in passage_spans(text)) if text else 0
+
+
+def add_passages(prefix: Prefix, counts: Mapping[int, int]) -> None:
+    """Give each of these sources so many ordinals, and pack any block that they fill."""
+    if not any(counts.values()):
         return
     before = total = count_passages(prefix)
     rows = []
-    for number, text in texts.items():
-        total += sum(1 for _ in passage_spans(text))
-        rows.append({"source": number, "upto": total})
+    for number, count in counts.items():
+        if count:
+            total += count
+            rows.append({"source": number, "upto": total})
     prefix.insert(passages, rows)
     if before // BLOCK != total // BLOCK:
         from claimledger.ledger.textindex.blocks import pack_blocks

@@ -24,26 +24,17 @@ from claimledger.ledger.db.sqlite import scratch_database
 from claimledger.ledger.log import tree
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import SettingsBody
-from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import StoredEntry, read_entries, store_entries
 from claimledger.ledger.tables.definitions import index_definitions
-from claimledger.ledger.textindex import cache, vocabulary
-from claimledger.ledger.textindex.lookups import read_bodies
-from claimledger.ledger.textindex.writer import index_texts
+from claimledger.ledger.textindex import rebuild as texts
+from claimledger.ledger.textindex import vocabulary
 from claimledger.ledger.verify.columns import check_tables, remove_unlisted
 from claimledger.ledger.verify.entries import audited_entries
-from claimledger.ledger.write.projector import Projector, TextIndexer
+from claimledger.ledger.write.projector import Projector
 from claimledger.results import Verification
 
 _BATCH = 2000
-# The search index is merged as it grows, so its past cannot be read in place.
-_OF_TEXTS = (schema.passages, schema.blocks, schema.postings)
-_SOURCES = (
-    select(schema.entries.c.number)
-    .where(ours(schema.entries), schema.entries.c.kind == "source")
-    .order_by(schema.entries.c.number)
-)
 
 # Rows can be forged to keep a sum of known hashes, but not one under a key chosen afterwards.
 _KEY = token_bytes(16)
@@ -53,23 +44,13 @@ _Log = Iterable[tuple[StoredEntry, Body | None]]
 
 def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
     """Remake every derived table from the log. Raises if an entry fails its own checks."""
-    cache.clear(prefix)
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
         remove_unlisted(prefix.connection, table)
         prefix.run(delete(table).where(ours(table)))
     _replay(audited_entries(prefix, ledger), prefix.at(0))
+    texts.reindex(prefix)
     return Verification(prefix.position, tree.root(prefix).hex())
-
-
-def reindex(prefix: Prefix) -> None:
-    """Remake the search index alone."""
-    cache.clear(prefix)
-    for table in _OF_TEXTS:
-        prefix.run(delete(table).where(ours(table)))
-    for batch in batched(prefix.run(_SOURCES).scalars().all(), _BATCH):
-        bodies = read_bodies(prefix, batch)
-        index_texts(prefix, {number: bodies[number].source() for number in sorted(bodies)})
 
 
 class VerifyOutcome(NamedTuple):
@@ -95,7 +76,7 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
         # One wrong table can mislead a rehearsal about others. A copy shows which it is.
         differing = [it for it, total in _copied(prefix, ledger).items() if found.get(it) != total]
     marks = vocabulary.others(prefix) if schema.blocks in found else set()
-    faulty = [table for table in differing if not (marks and table in _OF_TEXTS)]
+    faulty = [table for table in differing if not (marks and table in texts.TABLES)]
     if not all(map(vocabulary.is_mark, marks)):
         faulty.append(schema.blocks)
     if faulty:
@@ -122,17 +103,19 @@ def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
         scratch = Prefix(connection, prefix.ledger_id, 0)
         log = _keeping_texts(audited_entries(prefix, ledger), scratch)
         try:
-            _replay(log, rehearsal, lambda at, texts: index_texts(scratch.at(at.position), texts))
+            _replay(log, rehearsal)
         except (StorageError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             return None  # an altered row can hold anything at all
-        texts = {table: _fingerprint(scratch, table) for table in _OF_TEXTS}
-    return {table: rehearsal.sums[table] for table in DERIVED} | texts
+        # The search index is merged as it grows, so its past cannot be read in place.
+        texts.reindex(scratch.at(prefix.position))
+        index = {table: _fingerprint(scratch, table) for table in texts.TABLES}
+    return {table: rehearsal.sums[table] for table in DERIVED} | index
 
 
 def _keeping_texts(log: _Log, scratch: Prefix) -> _Log:
     """Pass the log on, copying to `scratch` the entries that the search index is made from."""
     for entry, body in log:
-        if isinstance(body, SettingsBody) or (isinstance(body, SourceBody) and body.text):
+        if isinstance(body, SettingsBody) or entry.header.kind in ("source", "erasure"):
             store_entries(scratch, [entry])
             if isinstance(body, SettingsBody):
                 index_definitions(scratch, [(entry.header.number, body)])
@@ -146,12 +129,13 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
         for batch in batched(read_entries(prefix), _BATCH):
             store_entries(scratch, batch)
         _replay(audited_entries(prefix, ledger), scratch)
+        texts.reindex(scratch.at(prefix.position))
         return {table: _fingerprint(scratch, table) for table in DERIVED}
 
 
-def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
-    """Project the log's entries onto an empty prefix, one write at a time."""
-    projector, batch = Projector(empty, texts), []
+def _replay(log: _Log, empty: Prefix) -> None:
+    """Project the log's entries onto an empty prefix, one write at a time, but for their texts."""
+    projector, batch = Projector(empty, with_texts=False), []
     for entry, body in log:
         batch.append(body)
         if entry.header.ends_write or len(batch) >= _BATCH:
@@ -159,7 +143,7 @@ def _replay(log: _Log, empty: Prefix, texts: TextIndexer = index_texts) -> None:
             batch = []
         if entry.header.ends_write:
             projector.finish()
-            projector = Projector(empty.at(entry.header.number), texts)
+            projector = Projector(empty.at(entry.header.number), with_texts=False)
 
 
 class _Rehearsal(Prefix, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -43,7 +43,6 @@ from claimledger.ledger.tables.sources import index_sources, live_versions, sour
 from claimledger.ledger.textindex.writer import index_texts
 from claimledger.ledger.write.rectangles import refresh
 from claimledger.model.formats import SECOND
-from claimledger.model.sources import Source
 
 # The rows that a retraction may name. Each table has `retracted` as its last column.
 _RETRACTABLE = {
@@ -59,14 +58,11 @@ _RETRACTABLE = {
 _FEW_CLAIMS = 256
 
 
-TextIndexer = Callable[[Prefix, Mapping[int, Source]], None]
-
-
 class Projector:
     """Projects one write: `apply` for each batch of its stored entries, then `finish`."""
 
-    def __init__(self, before: Prefix, texts: TextIndexer = index_texts) -> None:
-        self._index_texts = texts
+    def __init__(self, before: Prefix, *, with_texts: bool = True) -> None:
+        self._with_texts = with_texts
         self._before = before
         self._prefix = before
         self._touched: set[SlotKey] = set()
@@ -94,7 +90,8 @@ class Projector:
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
         if found := {n: body.source() for n, body in logged if isinstance(body, SourceBody)}:
             index_sources(prefix, list(found.items()))
-            self._index_texts(prefix, found)
+            if self._with_texts:
+                index_texts(prefix, found)
         self._add_claims(
             claims, ids if ids and len(ids) == len(claims) else identify(prefix, claims)
         )

@@ -129,6 +129,7 @@ class ErasureBody(Shape, frozen=True):
     """The record of an erasure, which holds entry numbers and no text.
 
     `entries` and `parts` were blanked, and `touched` are the surviving claims that this may affect.
+    From format 2, `passages` pairs each source that lost text with how many passages it had.
     A refused erasure has only `blocked_by`: the entries that barred it.
     """
 
@@ -136,6 +137,7 @@ class ErasureBody(Shape, frozen=True):
     parts: tuple[tuple[int, int], ...] = ()
     touched: tuple[int, ...] = ()
     blocked_by: tuple[int, ...] = ()
+    passages: tuple[tuple[int, int], ...] = ()
 
 
 class EmbeddingBody(Shape, frozen=True):
