@@ -90,12 +90,12 @@ class Projector:
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
         if found := {n: body.source() for n, body in logged if isinstance(body, SourceBody)}:
             index_sources(prefix, list(found.items()))
-            if self._with_texts:
-                index_texts(prefix, found)
         self._add_claims(
             claims, ids if ids and len(ids) == len(claims) else identify(prefix, claims)
         )
         self._define([(n, body) for n, body in logged if isinstance(body, Definition)])
+        if self._with_texts:  # after the definitions, which have the zone
+            index_texts(prefix, found)
         for number, body in logged:
             if isinstance(body, SourceBody) and body.snapshot:
                 self._snapshots.append(number)
