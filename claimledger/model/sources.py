@@ -14,6 +14,7 @@ from claimledger.model.canonical import content_id
 from claimledger.model.checks import check_choice, check_text, check_whole
 from claimledger.model.claims import Draft
 from claimledger.model.names import check_entity, name_key
+from claimledger.model.tags import Tags, check_tags
 from claimledger.model.time import Time, parse_time
 from claimledger.model.values import typed_value
 from claimledger.results import Entity
@@ -57,6 +58,7 @@ class Source(msgspec.Struct, frozen=True):
     # In a tool's result, the user whose conversation it is, and what tells them from namesakes.
     user: str | None = None
     user_id: str | None = None
+    tags: Tags = ()
 
     def content(self) -> dict[str, object]:
         """The fields that are hashed to make the source's id, without the empty ones.
@@ -124,6 +126,7 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
         kind=check_choice(given.get("kind", "fact"), "kind", KINDS),
         retention=label("retention"),
         about=check_entity(about, "about").name if about else None,
+        tags=check_tags(given["tags"]) if "tags" in given else (),
     )
 
 

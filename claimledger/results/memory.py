@@ -1,7 +1,9 @@
 """The results of an agent's memory: sources, procedures, episodes, and a prompt's context."""
 
+from collections.abc import Mapping
+
 from claimledger.results.answers import Citation, Claim, Entity, Retraction
-from claimledger.results.base import Result
+from claimledger.results.base import FrozenMap, Result
 from claimledger.results.evidence import Item
 from claimledger.results.memory_prompt import EXAMPLES_FORM, FORM, context_prompt, examples_prompt
 
@@ -25,6 +27,7 @@ class Source(Result, frozen=True):
     retraction: Retraction | None
     imported: bool
     about: str | None = None
+    tags: Mapping[str, str] = FrozenMap()
 
 
 class Procedure(Result, frozen=True):

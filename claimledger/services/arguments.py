@@ -23,6 +23,7 @@ class SourceDetails(TypedDict, total=False):
     speaker: Name | None
     thread: str | None
     about: str | None
+    tags: Mapping[str, str] | None
     origin: str | None
     kind: str | None
     trust: int | None
@@ -98,6 +99,7 @@ class SearchOptions(TypedDict, total=False):
     min_trust: int | None
     since: TimeLike | None
     until: TimeLike | None
+    tags: Mapping[str, str | Iterable[str]] | None
     embedder: Embedder | None
     half_life: timedelta | str | None
     without: OneOrMore
@@ -114,6 +116,7 @@ class ExampleOptions(TypedDict, total=False):
     min_trust: int | None
     since: TimeLike | None
     until: TimeLike | None
+    tags: Mapping[str, str | Iterable[str]] | None
     embedder: Embedder | None
 
 
@@ -129,6 +132,7 @@ class ContextOptions(ExampleOptions, total=False):
 class MemoryDetails(TypedDict, total=False):
     time: TimeLike | None
     about: str | None
+    tags: Mapping[str, str] | None
     origin: str | None
     trust: int | None
     retention: str | None

@@ -96,7 +96,7 @@ class Read(Generic[_P, _R]):
         """The fields in which a result of some version may differ. None if it may in any other."""
         later = range(version + 1, self.version + 1)
         is_known = version <= self.version and all(each in self.only for each in later)
-        return {self.only[each] for each in later} if is_known else None
+        return {field for each in later for field in self.only[each].split()} if is_known else None
 
     def request(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments that a receipt logs: all but those that are at their defaults."""
@@ -425,7 +425,7 @@ def _enter(
 
 
 # Unread passages go by the search index and by word lists, so a change to either is a version here.
-_ABOUT = {2: "about"}
+_ABOUT = {2: "about tags"}
 _UNREAD = {2: "unread"}
 
 # What holds

@@ -10,6 +10,7 @@ from typing import Any, Required, TypedDict, cast
 from claimledger.errors import InputError
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields, check_text, shown
+from claimledger.model.tags import named_tags
 from claimledger.model.time import TimeLike, parse_moment, parse_time
 from claimledger.retrieve import check_query
 from claimledger.services import embeddings
@@ -43,6 +44,7 @@ class SearchRequest(TypedDict, total=False):
     min_trust: int
     since: str
     until: str
+    tags: Mapping[str, OneOrMore]
     dense: Mapping[str, Any]
     half_life: str
     without: OneOrMore
@@ -110,9 +112,15 @@ def search(
             request[name] = age(given)
         elif name in ("since", "until"):
             request[name] = parse_time(given, zone, name).text
+        elif name == "tags":
+            request[name] = {tag: _in_order(it) for tag, it in named_tags(given).items()}
         else:
-            request[name] = sorted(given, key=str) if _is_many(given) else given
+            request[name] = _in_order(given)
     return cast(SearchRequest, request)
+
+
+def _in_order(given: Any) -> object:
+    return sorted(given, key=str) if _is_many(given) else given
 
 
 def _is_many(given: object) -> bool:

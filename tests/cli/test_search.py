@@ -64,3 +64,13 @@ def test_no_abstain_gives_the_nearest_and_compare_what_changed(run, tmp_path):
     assert "- “Refunds are paid within 5 days.” [0:31]" in printed
     assert "+ “Refunds are paid within 10 days.” [0:32]" in printed
     assert "Parking" not in printed
+
+
+def test_tags_are_given_and_filtered_by_flags(run):
+    for name, region in (("a", "uk"), ("b", "us"), ("c", "ie")):
+        Path(f"{name}.txt").write_text(f"Refunds go to {region}.")
+        run(f"ingest {name}.txt --tag region={region} --tag sum=1+1=2")
+    found = run("search refunds --tag region=uk --tag region=ie --tag sum=1+1=2 --json")
+    assert sorted(cited(found)) == ["a.txt", "c.txt"]
+    assert "--tag NAME=VALUE" in run("ingest a.txt --tag region", code=2).output
+    assert "--tag NAME=VALUE" in run("search refunds --tag region", code=2).output

@@ -21,6 +21,14 @@ _SOURCE_FLAGS = [
     click.option("--speaker", metavar="NAME", help='Who "I" is.'),
     click.option("--thread", metavar="NAME", help="The conversation that it belongs to."),
     click.option("--about", metavar="NAME", help='Who or what "the Company", "we" and "it" are.'),
+    click.option(
+        "--tag",
+        "tags",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=lambda _, __, given: pairs(given, "--tag NAME=VALUE") or None,
+        help="A label of your own, which searches can filter by.",
+    ),
     options.origin,
     click.option(
         "--kind", metavar="KIND", help="fact (the default), episode, preference or procedure."

@@ -7,7 +7,7 @@ import click
 
 import claimledger
 from claimledger import Evidence, Item, View, Write
-from claimledger.cli.options import Target, example, json_flag, show, with_view
+from claimledger.cli.options import Target, example, json_flag, pairs, show, with_view
 from claimledger.cli.output import wording
 from claimledger.cli.output.terminal import count, progress_bar, say, styled
 from claimledger.cli.output.wording import coloured, footer, minute, place_of, short, some
@@ -36,6 +36,7 @@ _model = click.option(
 @click.option(
     "--kind", metavar="KIND", multiple=True, help="Only fact, episode, preference or procedure."
 )
+@click.option("--tag", "tags", metavar="NAME=VALUE", multiple=True, help="Only sources with it.")
 @click.option("--min-trust", type=int, metavar="0-100", help="Only sources trusted this much.")
 @click.option("--since", metavar="TIME", help="Only sources written or said then or later.")
 @click.option("--until", metavar="TIME", help="Only sources written or said then or earlier.")
@@ -58,6 +59,7 @@ def search(view: View, /, query: tuple[str, ...], as_json: bool, **options: Any)
     if prompt and (as_json or explain):
         raise click.UsageError("Give --prompt without --json or --explain.")
     options["abstain"] = False if options.pop("no_abstain") else None
+    options["tags"] = _tags(options["tags"]) or None
     given: Any = {name: value for name, value in options.items() if value != ()}
     if dense or model is not None:
         given["embedder"] = _embedder(model, download=False)
@@ -82,6 +84,15 @@ def embed(target: Target, /, model: str | None, download: bool, as_json: bool) -
     with progress_bar("Embedding") as progress:
         write = ledger.embed(embedder, progress=progress)
     show(write, as_json, _embedded)
+
+
+def _tags(given: tuple[str, ...]) -> dict[str, list[str]]:
+    """The values that each tag may have."""
+    wanted: dict[str, list[str]] = {}
+    for each in given:
+        [(name, value)] = pairs([each], "--tag NAME=VALUE").items()
+        wanted.setdefault(name, []).append(value)
+    return wanted
 
 
 def _embedder(folder: str | None, download: bool) -> "claimledger.Embedder":

@@ -30,8 +30,8 @@ class Sources(Base):
         New text under an old name stands beside the old. To make it a correction, pass `replaces`:
         the name or id of the source that it withdraws, or True for its own name. Your own
         `extractors` run beside the rules. `about` names the entity that the text is about, which is
-        the subject of whatever names no other. A document that is given no `time` takes the date
-        that it states for itself, if any.
+        the subject of whatever names no other. `tags` are your own labels, which a search can
+        filter by. A document that is given no `time` takes the date that it states for itself.
         """
         runner = workers.ExtractionRunner(self._store, extractors)
         return sources.ingest_text(self._store, runner, text, source, details)

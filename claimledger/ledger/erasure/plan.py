@@ -51,6 +51,8 @@ def _strings(data: object) -> Iterator[str]:
         for key, inner in data.items():
             if key == "qualifiers":
                 yield from (text for pair in (inner or {}).items() for text in pair)
+            elif key == "tags" and isinstance(inner, dict):
+                yield from _strings([*inner, *inner.values()])
             elif key not in _FIXED:
                 yield from _strings(inner)
     elif isinstance(data, list):

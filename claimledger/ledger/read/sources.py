@@ -14,6 +14,7 @@ from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.feedback import recorded_times
 from claimledger.model.time import format_instant
+from claimledger.results import FrozenMap
 from claimledger.results.memory import Source
 
 
@@ -85,6 +86,7 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
             retraction=withdrawals.get(version.retracted),
             imported=row.imported_at is not None,
             about=source.about,
+            tags=FrozenMap(source.tags),
         )
 
 

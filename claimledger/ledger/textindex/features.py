@@ -10,7 +10,7 @@ import numpy as np
 
 from claimledger.english.index_words import USER_ROLES
 from claimledger.ledger.textindex.events import event_terms
-from claimledger.ledger.textindex.terms import label_term, passage_spans, word_term, words
+from claimledger.ledger.textindex.terms import label_term, passage_spans, tag_term, word_term, words
 from claimledger.ledger.textindex.topics import name_terms, statement_of, title_topic
 from claimledger.ledger.textindex.zones import day_of
 from claimledger.model.characters import masked
@@ -89,8 +89,9 @@ def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[A
 
 
 def _labels(source: Source, speaker: str) -> Iterator[int]:
-    """The terms for a source's kind, origin and speaker, and for whom it is about."""
+    """The terms for a source's kind, origin, tags and speaker, and for whom it is about."""
     yield from (label_term("kind", source.kind), label_term("origin", source.origin))
+    yield from (tag_term(*tag) for tag in source.tags)
     if source.about:
         yield label_term("about", name_key(source.about))
     if speaker:

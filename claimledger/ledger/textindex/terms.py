@@ -85,6 +85,10 @@ def label_term(kind: str, label: object) -> int:
     return int.from_bytes(blake2b(f"{kind}:{label}".encode(), digest_size=8).digest())
 
 
+def tag_term(name: str, value: str) -> int:
+    return label_term("tag", f"{name}\0{value}")
+
+
 @lru_cache(maxsize=1 << 17)
 def word_term(word: str) -> int:
     return label_term("word", stem(word))

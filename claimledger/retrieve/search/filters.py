@@ -8,11 +8,12 @@ import numpy as np
 from claimledger.errors import InputError
 from claimledger.ledger.textindex.lookups import sources_below, sources_named
 from claimledger.ledger.textindex.reader import Index, Mask
-from claimledger.ledger.textindex.terms import label_term
+from claimledger.ledger.textindex.terms import label_term, tag_term
 from claimledger.model.checks import check_choice, check_text, check_whole, shown
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.sources import KINDS, check_origin, check_source_name
+from claimledger.model.tags import check_tag_value, named_tags
 from claimledger.model.time import ALWAYS, FOREVER, Interval, parse_time
 
 _CHECKS: dict[str, Callable[[object], str]] = {
@@ -27,7 +28,7 @@ _CHECKS: dict[str, Callable[[object], str]] = {
 class Filters:
     """The filters of one search, checked.
 
-    A source passes if it has one of the values given for each field.
+    A source passes if it has one of the values given for each field, and for each tag.
     """
 
     def __init__(self, given: Mapping[str, object], zone: tzinfo) -> None:
@@ -38,6 +39,7 @@ class Filters:
         }
         if empty := [field for field, values in self._wanted.items() if not values]:
             raise InputError(f"{empty[0]} is an empty list; give a value, or leave it out")
+        self._tags = [_tag_terms(*tag) for tag in named_tags(given.get("tags", {})).items()]
         self._min_trust = check_whole(given.get("min_trust", 0), "min_trust", 0, 100)
         self._times = _between(given.get("since"), given.get("until"), zone)
 
@@ -45,6 +47,8 @@ class Filters:
         allowed = index.live.copy()
         for field, values in self._wanted.items():
             allowed &= _having(index, field, values)
+        for terms in self._tags:
+            allowed &= _filed_under(index, terms)
         if self._min_trust:
             allowed &= ~index.of_sources(sources_below(index.prefix, self._min_trust))
         if self._times:
@@ -59,6 +63,7 @@ class Filters:
         fields = {"source": claim.citation.source, "origin": claim.origin, "kind": "fact"}
         return (
             all(fields.get(field) in values for field, values in self._wanted.items())
+            and not self._tags
             and claim.trust >= self._min_trust
             and (self._times is None or self._times.holds(time_of(claim)))
         )
@@ -79,12 +84,23 @@ def several(given: object, what: str) -> list[object]:
     return list(given)
 
 
+def _tag_terms(name: str, given: object) -> list[int]:
+    values = several(given, f"tag {shown(name)}")
+    if not values:
+        raise InputError(f"tag {shown(name)} is an empty list; give a value, or leave it out")
+    return [tag_term(name, check_tag_value(name, value)) for value in values]
+
+
 def _having(index: Index, field: str, values: set[str]) -> Mask:
     if field == "source":
         return index.of_sources(sources_named(index.prefix, values))
     terms = [label_term(field, value) for value in values]
     if field == "thread":
         return np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))
+    return _filed_under(index, terms)
+
+
+def _filed_under(index: Index, terms: list[int]) -> Mask:
     having = np.zeros(index.size, np.bool_)
     for hits in index.hits(terms).values():
         having[hits.ordinals] = True

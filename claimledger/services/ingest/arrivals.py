@@ -12,6 +12,7 @@ from claimledger.extract.readers.records import Fault, Piece, Record, Remark
 from claimledger.model.checks import check_fields, check_text
 from claimledger.model.names import is_name
 from claimledger.model.sources import Source, check_trust, read_source
+from claimledger.model.tags import check_tags
 from claimledger.model.time import parse_time
 from claimledger.results import FrozenMap
 from claimledger.results.writes import Note
@@ -96,15 +97,19 @@ class Intake:
                     yield Fault(piece.place, error)
 
     def _arrival(self, record: Record) -> Arrival:
-        if not _may_be_about(record.details.get("about")):
-            kept = {key: it for key, it in record.details.items() if key != "about"}
-            record = record._replace(details=kept, ignored=(*record.ignored, "about"))
+        for field, is_ours in (("about", _may_be_about), ("tags", _may_be_tags)):
+            if not is_ours(record.details.get(field)):
+                kept = {key: it for key, it in record.details.items() if key != field}
+                record = record._replace(details=kept, ignored=(*record.ignored, field))
         self.ignored |= {*record.ignored, *record.details.keys() - DETAILS}
         asked = {**self._defaults, **self._file.details}
         defaults = {key: it for key, it in asked.items() if key not in record.unset}
         details = {**record.fallbacks, **defaults, **_given(record.details)}
         if record.name == self._file.name:  # a manifest's row describes this very source
             details |= {key: defaults[key] for key in self._file.details if key in defaults}
+        # Tags add up, and the caller's are not for a file to overrule.
+        layers = (_given(each) for each in (record.details, self._defaults, self._file.details))
+        details["tags"] = dict(tag for it in layers for tag in check_tags(it.get("tags", {})))
         arrival = _checked(record, details, asked, self._zone)
         name = arrival.source.name
         if asked.get("replaces") is True:
@@ -127,6 +132,14 @@ def _may_be_about(field: object) -> bool:
     return len(words) <= _LONGEST_ABOUT and all(
         word.strip(".,") in _SMALL_WORDS for word in words if word.islower()
     )
+
+
+def _may_be_tags(field: object) -> bool:
+    """Whether a file's own `tags` is absent or such as a source has. Many files have a list."""
+    try:
+        return field is None or check_tags(field) is not None
+    except InputError:
+        return False
 
 
 def _given(details: Mapping[str, object]) -> dict[str, object]:

@@ -63,15 +63,17 @@ class EarlierSources:
             yield arrival._replace(source=logged, note=Note(place, _NOTE))
 
     def _logged(self, prefix: Prefix, arrival: Arrival) -> Source | None:
+        if arrival.asked.get("tags"):  # which no earlier release took
+            return None
         source = arrival.source
         name, sha256 = arrival.record.whole or (source.name, source.sha256)
         versions = earlier_versions(prefix, name)
         if not versions or live_sources(prefix, [source.id]):
             return None
-        undated = replace(source, time=None).id if arrival.note else None
+        former = replace(source, time=None if arrival.note else source.time, tags=()).id
         for logged in versions:
             has_same_bytes = sha256 is not None and logged.sha256 == sha256
-            if logged.id == undated or (has_same_bytes and self._is_asked_alike(arrival, logged)):
+            if logged.id == former or (has_same_bytes and self._is_asked_alike(arrival, logged)):
                 return logged
         return None
 

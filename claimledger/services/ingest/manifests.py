@@ -23,6 +23,9 @@ from claimledger.services.files import File, Input, check_path, find_files, read
 from claimledger.services.ingest.arrivals import DETAILS, of_text
 
 _OTHER_HEADERS = {"date": "time", "filename": "file", "file_name": "file", "path": "file"}
+# A column `tag:NAME` gives one tag. One called `tags` is likely to be a list of keywords.
+_TAG = "tag:"
+_COLUMNS = tuple(name for name in DETAILS if name != "tags")
 _MOST_TITLE_ROWS = 10
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -78,12 +81,13 @@ def _read(
 ) -> tuple[list[_Listed], list[Remark]]:
     """The rows of a manifest, and what was assumed or left out in reading it."""
     grid, first, header = _with_header(grids(read_file(path), path.name, encoding))
-    known = [name for name in header if name == "file" or name in DETAILS]
+    known = [name for name in header if name == "file" or _is_detail(name)]
     if twice := [name for name in known if known.count(name) > 1]:
         raise InputError(f"line {first.line}: two columns are named {twice[0]}; keep one")
     notes = list(grid.notes)
     if unknown := [name for name in header if name and name not in known]:
-        notes.append(f"columns left out: {', '.join(unknown)}; a source has {', '.join(DETAILS)}")
+        fields = ", ".join([*_COLUMNS, f"{_TAG}NAME"])
+        notes.append(f"columns left out: {', '.join(unknown)}; a source has {fields}")
     listed = [_listed(row, header, str(path)) for row in grid.rows if row.fault or any(row.cells)]
     blanks = Blanks()
     listed = _with_plain_times(_without_placeholders(listed, blanks), day_first)
@@ -95,11 +99,21 @@ def _with_header(ways: Iterable[Grid]) -> tuple[Grid, Row, list[str]]:
     for grid in ways:
         with suppress(InputError):  # under the wrong delimiter, quotes need not make sense
             for row in islice(grid.rows, _MOST_TITLE_ROWS):
-                written = list(map(snake_case, row.cells))
+                written = list(map(_column_name, row.cells))
                 others = {it: name for it, name in _OTHER_HEADERS.items() if name not in written}
                 if "file" in (header := [others.get(it, it) for it in written]):
                     return grid, row, header
     raise InputError("its header names no column file; start it like file,time,title")
+
+
+def _column_name(cell: str) -> str:
+    if cell.strip().lower().startswith(_TAG):
+        return _TAG + cell.partition(":")[2].strip()
+    return snake_case(cell)
+
+
+def _is_detail(column: str) -> bool:
+    return column in _COLUMNS or column.startswith(_TAG)
 
 
 def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:
@@ -109,16 +123,17 @@ def _listed(row: Row, header: Sequence[str], manifest: str) -> _Listed:
     fault = None
     if any(row.cells[len(header) :]):
         fault = "it has more cells than the header; put quotes round a cell that has a comma"
-    details = {name: cell for name, cell in cells.items() if cell and name in DETAILS}
+    details = {name: cell for name, cell in cells.items() if cell and _is_detail(name)}
     file = cells.get("file", "").replace("\\", "/")
     return _Listed(f"{manifest}:{row.line}", file, details, fault)
 
 
 def _without_placeholders(rows: list[_Listed], blanks: Blanks) -> list[_Listed]:
     """The rows without cells such as N/A, which give nothing."""
-    columns = [blanks.of_values([row.cells.get(name, "") for row in rows]) for name in DETAILS]
+    names = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row.cells)]))
+    columns = [blanks.of_values([row.cells.get(name, "") for row in rows]) for name in names]
     return [
-        row._replace(cells={name: cell for name, cell in zip(DETAILS, cells, strict=True) if cell})
+        row._replace(cells={name: cell for name, cell in zip(names, cells, strict=True) if cell})
         for row, *cells in zip(rows, *columns, strict=True)
     ]
 
@@ -202,7 +217,9 @@ def _details(file: File, rows: Sequence[_Listed], zone: tzinfo) -> dict[str, obj
     """What a file's rows say of it, or the fault for which the file is left out."""
     details: dict[str, object] = {}
     for row in rows:
-        details = {name: _typed(name, cell) for name, cell in row.cells.items()}
+        details = {name: _typed(name, cell) for name, cell in row.cells.items() if name in _COLUMNS}
+        if tags := {it[len(_TAG) :]: cell for it, cell in row.cells.items() if it not in _COLUMNS}:
+            details["tags"] = tags
         try:
             if row.fault:
                 raise InputError(row.fault)

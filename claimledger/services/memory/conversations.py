@@ -182,7 +182,7 @@ def _instruct(
         [last] = read_versions(write.before, versions[-1:])
         if last.text == said.instructions:
             return []
-    kept = {detail: given.get(detail) for detail in ("retention", "recorded_at")}
+    kept = {detail: given.get(detail) for detail in ("retention", "recorded_at", "tags")}
     write_procedure(write, name, said.instructions, kept)
     return [_SYSTEM_MAY_BE_ERASED] if thread.may_have_lost_sources and not versions else []
 

@@ -95,6 +95,8 @@ def version_needed(body: Body | None) -> int:
         return SECOND
     if isinstance(body, SourceBody) and {body.about, body.asked, body.user, body.user_id} != {None}:
         return SECOND
+    if isinstance(body, SourceBody) and body.tags:
+        return SECOND
     if isinstance(body, ErasureBody) and body.passages:
         return SECOND
     return FIRST

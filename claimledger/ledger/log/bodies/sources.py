@@ -11,6 +11,7 @@ from claimledger.ledger.log.bodies.base import Shape
 from claimledger.model.canonical import raw_id
 from claimledger.model.claims import MODALITIES, NO_QUALIFIERS, Content, Draft
 from claimledger.model.sources import Source
+from claimledger.model.tags import Tags
 from claimledger.model.time import Time, decode_time
 from claimledger.model.values import VALUE_TYPES, typed_value
 from claimledger.results import Citation, Entity, FrozenMap, Modality, ValueType
@@ -41,6 +42,7 @@ class SourceBody(Shape, frozen=True):
     asked: str | None = None
     user: str | None = None
     user_id: str | None = None
+    tags: Tags = ()
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
