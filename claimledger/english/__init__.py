@@ -14,4 +14,5 @@ Before changing a list, see which kind it is:
 - Free: the lists of `questions`, `messages`, `typed` and `topics`, and the classes of
   words/discrepancies.toml, whose names start with `discrepancy_`. They are in no hash and decide
   nothing that is stored, but they change what reads find, so raise those reads' versions.
+  Those of `word_names` change only what an erasure finds.
 """

@@ -102,7 +102,8 @@ class Extraction(Result, frozen=True):
 class ReextractReport(Result, frozen=True):
     """Of the `sources` read again, those in `changed` had claims `added` or `retracted`.
 
-    `withheld` counts the claims that the rules make, but that someone had retracted.
+    `withheld` counts the claims that the rules make, but that someone had retracted. The
+    sources in `redacted` have lost passages to an erasure, so they keep the claims that they have.
     """
 
     sources: int
@@ -112,3 +113,4 @@ class ReextractReport(Result, frozen=True):
     withheld: int
     refused: tuple[Refusal, ...]
     position: int
+    redacted: tuple[str, ...] = ()

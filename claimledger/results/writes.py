@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimledger.results.answers import Claim, Ruling
+from claimledger.results.answers import Citation, Claim, Ruling
 from claimledger.results.base import Result
 
 
@@ -71,6 +71,8 @@ class Erasure(Result, frozen=True):
     """What goes: whole `entries`, the `sources` and `claims` among them, and `parts` of others.
 
     `definitions` are the rule packs and predicates that go too, as "pack NAME" or "predicate NAME".
+    `passages` go from sources that stay. `notes` says what to check, such as why a source that was
+    to be redacted goes whole.
     """
 
     sources: tuple[str, ...]
@@ -81,3 +83,5 @@ class Erasure(Result, frozen=True):
     blocked_by: tuple[str, ...]
     position: int
     definitions: tuple[str, ...]
+    passages: tuple[Citation, ...] = ()
+    notes: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from claimledger.ledger.log.bodies.records import HoldBody, RetractionBody
 from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import in_force
-from claimledger.model.checks import check_text, check_whole
+from claimledger.model.checks import check_flag, check_text, check_whole
 from claimledger.model.names import check_entity
 from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
@@ -24,50 +24,59 @@ _LONGEST_KEEP = 365_000
 _TREATMENTS = {name: read.erasure for name, read in READS.items()}
 
 
-def _target(source: object, entity: object) -> tuple[str | None, str | None]:
+def _target(source: object, entity: object) -> tuple[str | None, Entity | None]:
     if source is not None and entity is not None:
         raise InputError("give a source or an entity, not both")
     named = None if entity is None else check_entity(entity, "entity")
-    if named and named.id:
-        raise InputError(
-            "text cannot be matched by an identifier; give the name alone, or a source"
-        )
-    return None if source is None else check_source_name(source), named.name if named else None
+    return None if source is None else check_source_name(source), named
 
 
-def _planned(prefix: Prefix, source: object, entity: object) -> tuple[Plan, list[retention.Block]]:
+def _planned(
+    prefix: Prefix, source: object, entity: object, redact: object
+) -> tuple[Plan, list[retention.Block]]:
     if source is None and entity is None:
         raise InputError("there is nothing to erase; give a source or an entity")
     name, whom = _target(source, entity)
-    plan = retention.plan_for(prefix, _TREATMENTS, name, Entity(whom) if whom else None)
+    if check_flag(redact, "redact") and whom is None:
+        raise InputError("redact takes the passages that name an entity; give one, or leave it out")
+    plan = retention.plan_for(prefix, _TREATMENTS, name, whom, redact is True)
     return plan, retention.Protection(prefix, _TREATMENTS, now(prefix).time).blocks(plan)
 
 
-def preview(store: Store, source: object, entity: object) -> Erasure:
+def preview(store: Store, source: object, entity: object, redact: object) -> Erasure:
     with store.reading() as prefix:
-        return apply.describe(prefix, *_planned(prefix, source, entity))
+        return apply.describe(prefix, *_planned(prefix, source, entity, redact))
 
 
 def erase(
-    store: Store, source: object, entity: object, reason: object, shown: Erasure | None
+    store: Store,
+    source: object,
+    entity: object,
+    reason: object,
+    shown: Erasure | None,
+    redact: object,
 ) -> Erasure:
     why = check_text(reason, "the reason")
     with store.own_write() as write:
-        plan, blocks = _planned(write.before, source, entity)
+        plan, blocks = _planned(write.before, source, entity, redact)
         if plan.seeds.test and any(map(plan.seeds.test, (why, store.actor))):
             raise InputError("the reason or the actor names the entity, and would stay; change it")
         report = apply.describe(write.before, plan, blocks)
-        if shown and (shown.entries, shown.parts) != (report.entries, report.parts):
+        if shown and _extent(shown) != _extent(report):
             raise InputError("the ledger has changed since the preview; look at it again")
         position = write.position
         if blocks:
             write.append(apply.refusal(blocks), why)
             write.finish()
-        elif report.entries or report.parts:
+        elif any(_extent(report)):
             position = apply.erase(write, store.ledger, plan, why)
     if blocks:
         raise ErasureBlockedError(f"nothing was erased, because of {'; '.join(report.blocked_by)}")
     return _scrubbed(store, report, position)
+
+
+def _extent(erasure: Erasure) -> tuple[object, ...]:
+    return erasure.entries, erasure.parts, erasure.passages
 
 
 def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
@@ -126,7 +135,10 @@ def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:
 
 
 def hold(store: Store, source: object, entity: object, reason: object) -> Write:
-    body, why = HoldBody(*_target(source, entity)), check_text(reason, "the reason")
+    name, whom = _target(source, entity)
+    if whom and whom.id:
+        raise InputError("a hold covers everyone of a name; give the name alone, or a source")
+    body, why = HoldBody(name, whom.name if whom else None), check_text(reason, "the reason")
     with store.own_write() as write:
         write.append(body, why)
         return Write(write.finish().position, duplicate=False)

@@ -3,11 +3,12 @@
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
+from textwrap import shorten
 from typing import Any
 
 import click
 
-from claimledger import Erasure, Hold, Listing, View
+from claimledger import Entity, Erasure, Hold, Listing, View
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output.terminal import count, say, table, warn
@@ -24,24 +25,43 @@ _entity = click.option("--entity", metavar="NAME", help="All that names it, or a
 @click.command(epilog=example('erase --entity "Imara Doyle" --reason "request 2025-114"'))
 @_source
 @_entity
+@click.option("--id", "entity_id", metavar="ID", help="The entity's id: namesakes are spared.")
+@click.option("--redact", is_flag=True, help="Of a document, take only the passages about it.")
 @_reason
 @_yes
 @_dry_run
 @options.json_flag
 @click.pass_obj
 def erase(
-    target: Target, /, reason: str, source: str | None, entity: str | None, **how: bool
+    target: Target,
+    /,
+    reason: str,
+    source: str | None,
+    entity: str | None,
+    entity_id: str | None,
+    redact: bool,
+    **how: bool,
 ) -> None:
     """Destroy a source, or all that names an entity, for good.
 
     Shows first what will go. Roots and checkpoints still verify afterwards. If an erasure was cut
     short, run it again.
     """
+    whom = identified(entity, entity_id)
     ledger = target.open(create=False, read_only=how["dry_run"])
-    preview = ledger.preview_erasure(source=source, entity=entity)
+    preview = ledger.preview_erasure(source=source, entity=whom, redact=redact)
     if _confirmed(preview, is_blocked=bool(preview.blocked_by), **how):
-        done = ledger.erase(source=source, entity=entity, reason=reason, preview=preview)
+        done = ledger.erase(
+            source=source, entity=whom, redact=redact, reason=reason, preview=preview
+        )
         _report(done, target, how["as_json"])
+
+
+def identified(entity: str | None, entity_id: str | None) -> Entity | None:
+    """The entity that `--entity` and `--id` name, if they were given."""
+    if entity is None and entity_id is not None:
+        raise click.UsageError("--id goes with --entity; give the name too.")
+    return None if entity is None else Entity(entity, entity_id)
 
 
 @click.command(epilog=example("expire --yes"))
@@ -64,7 +84,7 @@ def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_
         return False
     with redirect_stdout(sys.stderr):
         _preview(preview)
-    if yes or is_blocked or not (preview.entries or preview.parts):
+    if yes or is_blocked or not (preview.entries or preview.parts or preview.passages):
         return True
     if not sys.stdin.isatty():
         raise click.UsageError("Nothing was erased. Confirm with --yes.")
@@ -75,6 +95,10 @@ def _preview(preview: Erasure) -> None:
     say(f"To go: {_amount(preview)}.", "bold")
     if preview.sources:
         say(f"Sources: {some(list(preview.sources), _SHOWN)}", indent=2)
+    for passage in preview.passages[:_SHOWN]:
+        say(f"From {passage.source}: {shorten(passage.quote or '', 200)}", indent=2)
+    if preview.passages[_SHOWN:]:
+        say(f"And {count(len(preview.passages) - _SHOWN, 'passage')}: see --json.", indent=2)
     subjects = Counter(claim.subject for claim in preview.claims)
     if subjects:
         about = [f"{name} ({number})" for name, number in subjects.most_common()]
@@ -84,14 +108,18 @@ def _preview(preview: Erasure) -> None:
     if preview.definitions:
         named = ", ".join(preview.definitions)
         say(f"Definitions, to give again without the name: {named}", "yellow", indent=2)
+    for note in preview.notes:
+        say(f"Note: {note}.", "yellow", indent=2)
     for block in preview.blocked_by:
         say(f"Kept back by {block}.", "red")
 
 
 def _amount(erasure: Erasure) -> str:
     others = len(erasure.entries) - len(erasure.sources) - len(erasure.claims)
+    passages = f"{count(len(erasure.passages), 'passage')}, " * bool(erasure.passages)
     return (
-        f"{count(len(erasure.sources), 'source')}, {count(len(erasure.claims), 'claim')}, "
+        f"{count(len(erasure.sources), 'source')}, {passages}"
+        f"{count(len(erasure.claims), 'claim')}, "
         f"{count(others, 'other entry', 'other entries')}, and "
         f"{count(erasure.parts, 'reason or receipt item', 'reasons or receipt items')}"
     )
@@ -99,7 +127,7 @@ def _amount(erasure: Erasure) -> str:
 
 def _report(done: Erasure, target: Target, as_json: bool) -> None:
     show(done, as_json, lambda _: say(f"Erased {_amount(done)}. Position {done.position}."))
-    if target.db.startswith("postgres") and (done.entries or done.parts):
+    if target.db.startswith("postgres") and (done.entries or done.parts or done.passages):
         warn("PostgreSQL keeps old rows until VACUUM FULL, and its WAL until that is recycled.")
 
 

@@ -122,6 +122,8 @@ def reextract(
         withheld = f"; {report.withheld:,} stay retracted" * bool(report.withheld)
         end = "Nothing was written." if given["dry_run"] else f"Position {report.position}."
         say(f"Sources: {report.sources:,} read, {len(report.changed):,} changed{changed}.")
+        if report.redacted:
+            say(f"Not read, having lost passages to an erasure: {some(list(report.redacted), 5)}.")
         say(f"Claims: {report.added:,} new, {report.retracted:,} retracted{withheld}. {end}")
     if report.refused:
         raise click.exceptions.Exit(2)

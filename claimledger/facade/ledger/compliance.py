@@ -57,23 +57,29 @@ class Compliance(Base):
         """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
         return proofs.export(self._committed("export"), path, format)
 
-    def preview_erasure(self, *, source: str | None = None, entity: str | None = None) -> Erasure:
+    def preview_erasure(
+        self, *, source: str | None = None, entity: Name | None = None, redact: bool = False
+    ) -> Erasure:
         """What `erase` would take, and what would block it."""
-        return erasure.preview(self._store, source, entity)
+        return erasure.preview(self._store, source, entity, redact)
 
     def erase(
         self,
         *,
         source: str | None = None,
-        entity: str | None = None,
+        entity: Name | None = None,
+        redact: bool = False,
         reason: str,
         preview: Erasure | None = None,
     ) -> Erasure:
-        """Destroy a source, or all that names an entity.
+        """Destroy a source, or an entity's conversations and all that names it.
+
+        An `Entity` with an id spares its namesakes. With `redact`, a document loses only the
+        passages that concern the entity, and their claims.
 
         Given a `preview`, it refuses if what it would take has changed since.
         """
-        return erasure.erase(self._committed("erase"), source, entity, reason, preview)
+        return erasure.erase(self._committed("erase"), source, entity, reason, preview, redact)
 
     def expire(
         self, *, reason: str = "its retention period is over", dry_run: bool = False

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, update
 from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.erasure.redaction import cite_passages
 from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
@@ -27,10 +28,12 @@ def describe(prefix: Prefix, plan: Plan, blocks: list[Block]) -> Erasure:
         claims=tuple(claim.public() for claim in claims_numbered(prefix, plan.claims)),
         receipts=plan.receipts,
         entries=tuple(plan.entries),
-        parts=len(set(plan.parts)),
+        parts=sum(n not in plan.sources and n not in plan.redacted for n, _ in set(plan.parts)),
         blocked_by=tuple(block.reason for block in blocks),
         position=prefix.position,
         definitions=tuple(sorted(plan.definitions)),
+        passages=tuple(cite_passages(plan.redacted, plan.seeds.passages)),
+        notes=plan.seeds.notes,
     )
 
 
@@ -43,7 +46,7 @@ def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
 
     Every derived table is then made afresh, so that no index can keep a trace.
     """
-    body = replace(plan.body(), passages=passage_counts(plan.sources))
+    body = replace(plan.body(), passages=passage_counts(plan.sources | plan.redacted))
     write.append(body, reason)
     after = write.finish()
     after.run_each(_BODY.values(body=None, salt=None), [{"entry": n} for n in body.entries])

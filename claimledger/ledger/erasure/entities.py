@@ -1,22 +1,259 @@
 """What in a ledger is an entity's: the seeds of its erasure, and of a hold on it."""
 
-from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.erasure.mentions import mentions
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import select
+
+from claimledger.ledger.db.prefix import AMONG, Prefix, batched, ours
+from claimledger.ledger.db.schema import sources
+from claimledger.ledger.erasure.conversations import Conversations, person_of, thread_of
+from claimledger.ledger.erasure.names import Match, Names
+from claimledger.ledger.erasure.redaction import Passages
 from claimledger.ledger.erasure.seeds import Seeds
-from claimledger.ledger.tables.judgements import judgements_reaching, names_of
+from claimledger.ledger.log.bodies import Body
+from claimledger.ledger.log.bodies.definitions import TrustBody
+from claimledger.ledger.log.bodies.records import (
+    ActionBody,
+    DismissalBody,
+    FeedbackBody,
+    JudgementBody,
+    ReceiptBody,
+    RetractionBody,
+    RulingBody,
+)
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.log.entries import StoredEntry, read_entries, read_entry
+from claimledger.ledger.log.passages import is_divisible, spans, with_gaps
+from claimledger.ledger.read.receipts import FRAME
+from claimledger.ledger.tables.claims import claims_of
+from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
 from claimledger.results import Entity
 
+_SPOKEN = select(sources.c.number).where(ours(sources), sources.c.speaker.in_(AMONG))
+_THEIRS = frozenset([Match.CERTAIN, Match.BY_NAME])
 
-def seeds_to_erase(prefix: Prefix, entity: Entity) -> Seeds:
-    """All that names the entity, under any of its linked names."""
-    return Seeds(test=mentions(names_of(prefix, entity.name)))
+
+def seeds_to_erase(prefix: Prefix, entity: Entity, *, redact: bool = False) -> Seeds:
+    """The entity's conversations, and all that has any of its linked names.
+
+    To `redact` is to take of a document only the passages that concern it.
+    """
+    traces = Traces(prefix, Names.linked(prefix, entity))
+    return _redacting(prefix, traces) if redact else traces.seeds()
 
 
 def seeds_to_hold(prefix: Prefix, entity: Entity) -> Seeds:
-    """As `seeds_to_erase`, under every alias that it has ever had.
+    """As `seeds_to_erase`, under every alias that it has ever had, and without reading the log.
 
     Otherwise undoing a link would quietly narrow a hold.
     """
-    _, names = judgements_reaching(prefix, [name_key(entity.name, prefix.version)])
-    return Seeds(test=mentions(names))
+    names = Names.ever_linked(prefix, entity)
+    spoken = [number for (number,) in prefix.among(_SPOKEN, set(map(name_key, names.keys)))]
+    threads = set(map(thread_of, read_bodies(prefix, spoken).values())) - {None}
+
+    def takes(source: SourceBody) -> bool:
+        if names.is_label_of(source) or names.test(source.text or ""):
+            return True
+        is_shared = thread_of(source) in threads
+        return is_shared and (not person_of(source) or names.short_test(source.text or ""))
+
+    return Seeds(test=names.test, takes=takes)
+
+
+class Traces:
+    """The entries that are an entity's, and those that are a namesake's. It reads the whole log.
+
+    `turns` are the sources that it said or was told, and `sources` the others that concern it.
+    `others` are the claims and judgements that are about it, and `requests` the receipts of
+    reads that were about it or for it. Whatever else only has its name in some text is left
+    to `names.test`.
+    """
+
+    def __init__(self, prefix: Prefix, names: Names) -> None:
+        self.names = names
+        self.others: set[int] = set()
+        self.requests: set[int] = set()
+        # The feedback and the dismissals on each source, each with the span that it is about.
+        self.remarks: dict[int, list[tuple[int, tuple[int, int]]]] = defaultdict(list)
+        self._conversations = Conversations(names)
+        self._named: set[int] = set()
+        # By source, how those who speak in it, or of whom it gave claims, compare with the entity.
+        self._matches: dict[int, set[Match]] = defaultdict(set)
+        self._quoting: dict[int, int] = {}
+        self._ids: set[str] = set()
+        for entry in read_entries(prefix):
+            self._read(entry)
+        shares = self._conversations.shares()
+        for batch in batched(sorted(shares.others), 500):
+            bodies = read_bodies(prefix, batch).items()
+            self._named.update(n for n, it in bodies if names.short_test(it.text or ""))
+        namesakes = {n for n, matches in self._matches.items() if Match.NAMESAKE in matches}
+        certain = {n for n, matches in self._matches.items() if Match.CERTAIN in matches}
+        self.spared = (namesakes | shares.namesakes) - certain - shares.own
+        self.turns = shares.own
+        self.sources = (self._named | self._matches.keys()) - self.turns - self.spared
+        self._unsure = len(self.sources - certain)
+        self.others -= {claim for claim, source in self._quoting.items() if source in self.spared}
+        if names.entity.id:
+            self._spare(prefix)
+
+    def seeds(self) -> Seeds:
+        entries = self.turns | self.sources | self.others
+        requests = self.requests - self.spared
+        return Seeds(
+            entries,
+            test=self.names.test,
+            spared=self.spared,
+            requests=requests,
+            notes=tuple(self._notes()),
+        )
+
+    def _notes(self) -> Iterator[str]:
+        wanted = self.names.entity.id
+        if wanted is None and len(self._ids) > 1:
+            yield f"{len(self._ids)} identifiers have this name; give one, to spare the others"
+        elif wanted and wanted not in self._ids:
+            yield "nothing has this name with this identifier; check it"
+        if wanted and self._unsure:
+            yield f"sources that have the name with no identifier count as theirs: {self._unsure}"
+
+    def _read(self, entry: StoredEntry) -> None:
+        number, body = entry.header.number, entry.decoded()
+        if isinstance(body, SourceBody):
+            self._conversations.add(number, body)
+            self._compare((body.speaker, body.speaker_id), (body.user, body.user_id))
+            if matches := self.names.matches_in(body):
+                self._matches[number] |= matches
+            if self.names.test(body.text or "") or self.names.is_label_of(body):
+                self._named.add(number)
+        elif isinstance(body, ClaimBody | JudgementBody):
+            matches = self._compare(*_people(body))
+            if _is_theirs(matches):
+                self.others.add(number)
+            if matches and isinstance(body, ClaimBody) and body.span:
+                self._matches[body.source] |= matches
+                self._quoting[number] = body.source
+        elif isinstance(body, ReceiptBody):
+            if _is_theirs(self._compare(*_asked_about(entry))):
+                self.requests.add(number)
+        elif isinstance(body, FeedbackBody) and body.span:
+            self.remarks[body.about].append((number, body.span))
+        elif isinstance(body, DismissalBody):
+            for source, start, end in body.places:
+                self.remarks[source].append((number, (start, end)))
+
+    def _compare(self, *people: tuple[str | None, str | None]) -> set[Match]:
+        """How these people compare with the entity. This notes the ids of those with its name."""
+        found = {person: match for person in people if (match := self.names.match(*person))}
+        self._ids.update(identifier for _, identifier in found if identifier)
+        return set(found.values())
+
+    def _spare(self, prefix: Prefix) -> None:
+        """Add to `spared` the entries that rest on a namesake's, and on none of the entity's."""
+        theirs, names = self.turns | self.sources | self.others, set()
+        trusts: list[tuple[int, str]] = []
+        for entry in read_entries(prefix):
+            number, body = entry.header.number, entry.decoded()
+            matches = self._compare(*_people(body), *_asked_about(entry))
+            bases = _bases(body)
+            if isinstance(body, SourceBody) and number in self.spared:
+                names.add(body.name)
+            elif number in theirs or Match.CERTAIN in matches or not theirs.isdisjoint(bases):
+                theirs.add(number)
+                # In a source that they share, each keeps their own claims.
+                if isinstance(body, ClaimBody) and matches == {Match.NAMESAKE}:
+                    self.spared.add(number)
+            elif Match.NAMESAKE in matches or not self.spared.isdisjoint(bases):
+                self.spared.add(number)
+            elif isinstance(body, TrustBody) and self.names.test(body.name):
+                trusts.append((number, body.name))
+        self.spared.update(number for number, name in trusts if name in names)
+
+
+def _is_theirs(matches: Collection[Match]) -> bool:
+    return not _THEIRS.isdisjoint(matches)
+
+
+def _people(body: Body | None) -> list[tuple[str | None, str | None]]:
+    """The name and identifier of each entity that a claim or a judgement is about."""
+    if isinstance(body, JudgementBody):
+        return [(body.one, body.one_id), (body.other, body.other_id)]
+    if not isinstance(body, ClaimBody):
+        return []
+    value = body.value if body.value_type == "entity" else None
+    return [(body.subject, body.subject_id), (value, body.value_id)]
+
+
+def _asked_about(entry: StoredEntry) -> list[tuple[str | None, str | None]]:
+    """The name and identifier of a receipt's subject, and of the user whom its read was for."""
+    if entry.header.kind != "receipt":
+        return []
+    request, frame = (json.loads(part.text or "{}") for part in entry.parts[:FRAME])
+    # A context that was asked for no user says whom it took.
+    people = request.get("subject"), request.get("user") or frame.get("result", {}).get("user")
+    return [(it["name"], it.get("id")) if isinstance(it, dict) else (it, None) for it in people]
+
+
+def _bases(body: Body | None) -> Collection[int]:
+    """The entries that an entry rests on."""
+    match body:
+        case ClaimBody():
+            return [body.source]
+        case RetractionBody():
+            return body.entries
+        case RulingBody():
+            return body.claims
+        case ReceiptBody():
+            return body.claims + body.sources
+        case ActionBody():
+            return body.receipts
+        case FeedbackBody():
+            return [body.about]
+        case DismissalBody():
+            return body.sources
+    return ()
+
+
+def _redacting(prefix: Prefix, traces: Traces) -> Seeds:
+    """The entity's seeds, with passages in place of each source that can lose just those."""
+    seeds, names = traces.seeds(), traces.names
+    entries, going, notes = set(seeds.entries), {}, list(seeds.notes)
+    for number in sorted(traces.sources):
+        entry = read_entry(prefix, number)
+        assert entry
+        source = entry.decoded()
+        assert isinstance(source, SourceBody)
+        if why := _why_whole(entry, source, names):
+            notes.append(f"{source.name} goes whole: {why}")
+        if why or not source.passages:
+            continue
+        text, claims = source.text or "", claims_of(prefix, [number])
+        passages = Passages([text[start:end] for start, end in spans(source)])
+        left = {place for place in range(len(source.passages)) if entry.parts[place].text}
+        places = passages.about(names, claims) & left
+        is_shared = any(claim.entry in traces.spared for claim in claims)
+        rest = with_gaps(text, source, {place + 1 for place in places})
+        if places == left or (names.test(rest) and not is_shared):
+            continue
+        entries.remove(number)
+        # The hash of its file would confirm a guess at a passage.
+        going[number] = [place + 1 for place in sorted(places)]
+        going[number] += [len(entry.parts)] * bool(source.sha256)
+        citing = [*((claim.entry, claim.span) for claim in claims), *traces.remarks[number]]
+        entries.update(n for n, span in citing if not places.isdisjoint(passages.under(span)))
+    return seeds._replace(entries=entries, passages=going, notes=tuple(notes))
+
+
+def _why_whole(entry: StoredEntry, source: SourceBody, names: Names) -> str | None:
+    """Why a source cannot lose single passages. None if it can, or if that is plain to see."""
+    if not is_divisible(source):
+        return None
+    if entry.header.version == FIRST:
+        return "it was logged in format 1, which commits to a text in one piece"
+    if names.is_label_of(source):
+        return "its name, title, speaker or another of its details has the name"
+    return None

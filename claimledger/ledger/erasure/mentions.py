@@ -1,70 +1,230 @@
 """Finds a name in a text, however it is written, so that erasure can tell what to remove."""
 
+import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from claimledger.english.lexicon import words as listed
+from claimledger.english.word_names import (
+    is_given_name,
+    is_used_as_name,
+    is_word,
+    word_after,
+    word_before,
+)
 from claimledger.ledger.textindex.terms import UNSPACED
-from claimledger.model.names import LEGAL_FORMS
+from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 Test = Callable[[str], bool]
+_Check = Callable[[re.Match[str]], bool]
+_Words = tuple[str, ...]
+
 _ESCAPE = re.compile(r"\\(?:[bfnrt]|u([0-9a-fA-F]{4}))")
+_TAG = re.compile(r"</?[A-Za-z][^<>]{0,300}>")
+_UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
+# Letters that lose no accent by decomposing, and are typed otherwise where a keyboard lacks them.
+_LETTERS = str.maketrans(
+    dict(zip("øØłŁđĐıς", "oOlLdDiσ", strict=True)) | {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae"}
+)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_WORD = re.compile(r"[^\W_]+")
+_HAS_NO_EDGE = re.compile(f"[{UNSPACED}\u1100-\u11ff]")
+_GAP = r"[\W_]*"
+# Between a given name and a surname: initials, and one middle name or nickname.
+_INITIALS = r"(?:[\s._-]{0,9}[^\W\d_](?![^\W\d_])){1,3}|(?-i:[A-Z]{1,2})"
+_MIDDLE_NAME = r"\s{0,9}[\"“'‘(]?(?-i:(?P<middle>[A-Z][A-Za-z]{1,19}))[\"”'’)]?"
+_SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv"])
+_SHORTEST_PREFIX = 4
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16)) if escape[1] else " "
+class _Form(NamedTuple):
+    """One way of writing a name. A text that lacks its `anchor` need not be searched."""
 
+    anchor: str
+    pattern: re.Pattern[str]
+    check: _Check
 
-def _plain(text: str) -> str:
-    letters = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", text))
-    return re.sub(r"[\W_]+", " ", letters)
+    def is_in(self, text: str) -> bool:
+        at = 0
+        while found := self.pattern.search(text, at):
+            if _stands_alone(found) and self.check(found):
+                return True
+            at = found.start() + 1
+        return False
 
 
 def mentions(keys: Iterable[str]) -> Test:
-    """Build a test of whether a text contains any of these names.
+    """Build a test of whether a text contains any of these names, which are given by their keys.
 
-    It ignores case, accents, spacing and punctuation. A company's name without its "Ltd" counts
-    only if it is not all in lower case.
+    It ignores case, accents, spacing, punctuation, markup and middle names. An ordinary word counts
+    only where it is used as a name.
     """
-    names, stems = set(), set()
-    for words in (tuple(_plain(key).split()) for key in keys):
-        if len(words) > 1 and words[-1] in LEGAL_FORMS:
-            stems.add(words[:-1])
-            names |= {(*words[:-1], it) for it, form in LEGAL_FORMS.items() if form == words[-1]}
-        elif words:
-            names |= {words, (words[-1], *words[:-1])}  # also "Doyle, Imara"
-    whole, short = _pattern(names), _pattern(stems)
+    return _test([form for key in keys for words in _spelt(key) for form in _forms(words)])
 
+
+def short_mentions(keys: Iterable[str]) -> Test:
+    """Build a test for a person's surname or given name alone: "Mr. Doyle", or "Imara".
+
+    It is for texts that are already known to be about them.
+    """
+    return _test([form for key in keys for words in _spelt(key) for form in _short_forms(words)])
+
+
+def _test(forms: list[_Form]) -> Test:
     def test(text: str) -> bool:
-        # A text may hold JSON or a URL, where an escape runs into the next word or hides a letter.
-        return any(map(has_name, {text, unquote(text), _ESCAPE.sub(_unescaped, text)}))
-
-    def has_name(text: str) -> bool:
-        plain = _plain(text)
-        # Without its "Ltd" a name may be a common word, so then it needs a capital.
-        is_short = any(not found[0].islower() for found in short.finditer(plain))
-        return is_short or bool(whole.search(plain.casefold()))
+        for plain in map(_plain, _readings(text)):
+            folded = plain.casefold().replace("ς", "σ")
+            if any(form.anchor in folded and form.is_in(plain) for form in forms):
+                return True
+        return False
 
     return test
 
 
-def _pattern(spellings: set[tuple[str, ...]]) -> re.Pattern[str]:
-    def edge(character: str) -> str:
-        """A pattern for the characters that may not touch a name that starts or ends with this one.
+def _readings(text: str) -> set[str]:
+    """The text as it is, and without the escapes and tags of JSON, URLs and HTML."""
+    found = {text}
+    if "\\" in text:
+        found.add(_ESCAPE.sub(lambda it: chr(int(it[1], 16)) if it[1] else " ", text))
+    if "%" in text:
+        found |= set(map(unquote, found))
+    if "&" in text:
+        # Twice, for "&amp;nbsp;".
+        found |= {html.unescape(html.unescape(each)) for each in found}
+    return found | {_TAG.sub(" ", each) for each in found if "<" in each}
 
-        In a script without spaces any may, so the pattern matches nothing.
-        """
-        if character.isdigit():
-            return r"\d"
-        return (
-            "(?!)" if re.match(f"[{UNSPACED}\u1100-\u11ff]", character) else rf"[^\W\d_{UNSPACED}]"
-        )
 
-    forms = [
-        f"(?<!{edge(words[0][0])})"
-        + " ?".join("(?:and)?" if word == "and" else re.escape(word) for word in words)
-        + f"(?!{edge(words[-1][-1])})"
-        for words in sorted(spellings)
-    ]
-    return re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", text)).translate(_LETTERS)
+
+
+def _spelt(key: str) -> set[_Words]:
+    """The words of a name, with its umlauts dropped and with them written out."""
+    return {tuple(_WORD.findall(_plain(each))) for each in (key, key.translate(_UMLAUTS))} - {()}
+
+
+def _form(words: _Words, check: _Check, between: str | None = None) -> _Form:
+    pieces = ["(?:and)?" if word == "and" else re.escape(word) for word in words]
+    gap = f"(?:{between})?{_GAP}" if between else _GAP
+    pattern = pieces[0] + "".join(
+        (_GAP if place else gap) + piece for place, piece in enumerate(pieces[1:])
+    )
+    anchor = max(words, key=lambda word: (word != "and", len(word)))
+    return _Form(anchor, re.compile(pattern, re.IGNORECASE), check)
+
+
+def _forms(words: _Words) -> Iterator[_Form]:
+    if len(words) == 1:
+        yield _form(words, _is_name_there if is_word(words[0]) else lambda _: True)
+    elif words[-1] in LEGAL_FORMS:
+        # Without its "Ltd" a name may be a common word, so then it needs a capital.
+        yield _form(words[:-1], lambda found: not found[0].islower())
+        for spelling, form in LEGAL_FORMS.items():
+            if form == words[-1]:
+                yield _form((*words[:-1], spelling), lambda _: True)
+    else:
+        yield from _full_forms(words)
+
+
+def _full_forms(words: _Words) -> Iterator[_Form]:
+    """The forms of a name of several words that is not plainly a firm's."""
+    ordinary = [word for word in words if is_word(word)]
+
+    def has_capitals(found: re.Match[str]) -> bool:
+        # "The bill may rise" is not Bill May, but an address such as bill.may@ is.
+        is_spaced = any(map(str.isspace, found[0]))
+        return not is_spaced or set(ordinary).isdisjoint(_WORD.findall(found[0]))
+
+    def is_in_order(found: re.Match[str]) -> bool:
+        middle = found.groupdict().get("middle")
+        if middle and is_word(middle.lower()) and not is_given_name(middle.lower()):
+            return False
+        return len(ordinary) < len(words) or has_capitals(found)
+
+    yield _form(words, is_in_order)
+    yield _form((words[-1], *words[:-1]), has_capitals)  # "Doyle, Imara"
+    if not _is_personal(words):
+        return
+    first, *middles, last = _without_suffix(words)
+    if middles:
+        # Only their own middle names, so that Imara J. Doyle is not Imara K. Doyle.
+        initials = "".join(word[0] for word in middles)
+        between = rf"(?:[\s._-]{{0,9}}[{initials}][^\W\d_]{{0,19}}?){{1,{len(middles)}}}"
+    else:
+        between = f"(?:{_INITIALS})|(?:{_INITIALS})?{_MIDDLE_NAME}(?:{_INITIALS})?"
+    yield _form((first, last), is_in_order, between)
+    yield _form((last, first), has_capitals)
+
+
+def _without_suffix(words: _Words) -> _Words:
+    return words[:-1] if len(words) > 2 and words[-1] in _SUFFIXES else words
+
+
+def _is_personal(words: _Words) -> bool:
+    """Whether a name may be a person's, and so has a given name and a surname."""
+    if len(words) < 2 or words[-1] in LEGAL_FORMS or not all(map(str.isalpha, words)):
+        return False
+    first, *middles, last = _without_suffix(words)
+    if is_given_name(first) or any(len(word) == 1 for word in middles):
+        return len(first) > 1
+    is_firm = last in listed("common_words") or any(map(is_word, middles))
+    return len(first) > 1 and not is_firm
+
+
+def _short_forms(words: _Words) -> Iterator[_Form]:
+    if len(words) > 2 and len(words[0]) == 1:
+        words = words[1:]  # "J. Imara Doyle" goes by her second name
+    if not _is_personal(words):
+        return
+    first, *_, last = _without_suffix(words)
+
+    def is_surname(found: re.Match[str]) -> bool:
+        before, gap = word_before(found.string, found.start())
+        if before.lower() in HONORIFICS:
+            return True
+        is_anothers = gap.isspace() and before.istitle() and is_given_name(before.lower())
+        if is_anothers and before.lower() not in words:
+            return False
+        return _is_name_there(found) if is_word(last) else True
+
+    def is_given(found: re.Match[str]) -> bool:
+        after, gap = word_after(found.string, found.end())
+        if gap == " " and after.istitle() and not is_word(after.lower()) and after != "I":
+            return after.lower() in words
+        return _is_name_there(found) if is_word(first) else True
+
+    yield _form((last,), is_surname)
+    yield _form((first,), is_given)
+
+
+def _is_name_there(found: re.Match[str]) -> bool:
+    return is_used_as_name(found.string, *found.span())
+
+
+def _stands_alone(found: re.Match[str]) -> bool:
+    """Whether a match is no part of a longer word or number. A capital starts a new word."""
+    text, (start, end) = found.string, found.span()
+    if start == end:
+        return False
+    if start and _runs_on(text[start - 1], text[start]):
+        # "customerDonald" has the name, and "McDonald" has not.
+        before = word_before(text, start)[0]
+        is_prefix = not before.istitle() or len(before) >= _SHORTEST_PREFIX
+        is_hump = text[start].isupper() and (before[-1:].islower() or found[0][1:2].islower())
+        if not (is_hump and (is_prefix or not found[0].istitle())):
+            return False
+    if end < len(text) and _runs_on(text[end], text[end - 1]):
+        return text[end].isupper() and text[end - 1].islower()
+    return True
+
+
+def _runs_on(outside: str, inside: str) -> bool:
+    """Whether two neighbouring characters are of one word or number."""
+    if inside.isdigit():
+        return outside.isdigit()
+    return outside.isalpha() and not (_HAS_NO_EDGE.match(inside) or _HAS_NO_EDGE.match(outside))

@@ -27,7 +27,7 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries
 from claimledger.ledger.read.receipts import FRAME, REQUEST
-from claimledger.ledger.tables.claims import claims_numbered, slots_by
+from claimledger.ledger.tables.claims import claims_numbered, claims_of, slots_by
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.tables.sources import live_versions, sources_numbered
@@ -80,6 +80,7 @@ class Plan:
         self._prefix, self._treatments, self._test = prefix, treatments, seeds.test
         self.seeds = seeds
         self.sources: dict[int, SourceBody] = {}
+        self.redacted: dict[int, SourceBody] = {}
         self.claims: list[int] = []
         self.others: list[int] = []
         self.parts: list[tuple[int, int]] = []
@@ -122,18 +123,24 @@ class Plan:
         number, body = entry.header.number, entry.decoded()
         if isinstance(body, EmbeddingBody):
             # It goes with its source, and only then: base64 can spell a name by chance.
-            self.others += [number] * (body.source in self.sources)
+            self.others += [number] * (body.source in self.sources or body.source in self.redacted)
             return
         if isinstance(body, SourceBody) and number in self.seeds.passages:
             self.parts += [(number, ordinal) for ordinal in self.seeds.passages[number]]
             self._ids.add(sources_numbered(self._prefix, [number])[number].id)
+            self._ids.update(claim.id for claim in claims_of(self._prefix, [number]))
             self._kept |= _labels(body)
+            self.redacted[number] = body
             return
+        self._test = None if number in self.seeds.spared else self.seeds.test
+        if isinstance(body, SourceBody):
+            takes, test = self.seeds.takes, self._test
+            is_chosen |= takes(body) if takes else bool(test and test(body.text or ""))
         can_go = not isinstance(body, ErasureBody | SettingsBody)
         goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))
         if isinstance(body, FeedbackBody):
             # A comment is likely to repeat what it is about.
-            goes = body.about in self.sources or body.about in self.claims
+            goes = is_chosen or body.about in self.sources or body.about in self.claims
         elif isinstance(body, DismissalBody):
             goes = goes or not self.sources.keys().isdisjoint(body.sources)
         if isinstance(body, SourceBody) and goes:
@@ -141,6 +148,7 @@ class Plan:
             self._ids.add(body.source().id)
         elif isinstance(body, SourceBody):
             self._kept |= _labels(body)
+            return
         elif isinstance(body, ClaimBody) and (goes or body.source in self.sources):
             self.claims.append(number)
             self._ids.add(claims_numbered(self._prefix, [number])[0].id)
@@ -153,6 +161,8 @@ class Plan:
                 self.definitions.add(f"pack {body.name}")
         elif isinstance(body, TrustBody):
             self._by_label.append((("name", body.name), number, 0))
+        elif isinstance(body, HoldBody) and body.source in self._ids:
+            self.others.append(number)
         elif isinstance(body, HoldBody) and body.source:
             self._by_label.append((("name", body.source), number, 0))
         self._consider_parts(entry, goes, body if isinstance(body, ReceiptBody) else None)
@@ -171,6 +181,7 @@ class Plan:
             if (
                 goes
                 or has_id
+                or (ordinal == REQUEST and number in self.seeds.requests)
                 or (is_summary and ordinal >= FRAME)
                 or _names_in(text, self._test, is_json=is_receipt)
             ):

@@ -75,11 +75,15 @@ def _kept_by(prefix: Prefix, treatments: Treatments, hold: Hold) -> set[tuple[in
 
 
 def plan_for(
-    prefix: Prefix, treatments: Treatments, source: str | None, entity: Entity | None
+    prefix: Prefix,
+    treatments: Treatments,
+    source: str | None,
+    entity: Entity | None,
+    redact: bool = False,
 ) -> Plan:
     """The plan for an entity, under all its linked names, or for every version of a source."""
     if entity is not None:
-        return Plan(prefix, treatments, seeds_to_erase(prefix, entity))
+        return Plan(prefix, treatments, seeds_to_erase(prefix, entity, redact=redact))
     return Plan(prefix, treatments, Seeds(all_versions(prefix, source or "")))
 
 
@@ -88,7 +92,7 @@ def _too_young(prefix: Prefix, plan: Plan, now: int) -> Iterator[Block]:
 
     A claim made by a call has no class of its own, and goes when its entity does.
     """
-    for number, source in plan.sources.items():
+    for number, source in (plan.sources | plan.redacted).items():
         if source.retention is None or (entry := read_entry(prefix, number)) is None:
             continue
         # The term in force when it was recorded still binds, if that is the longer.

@@ -4,15 +4,23 @@ from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from claimledger.ledger.log.bodies.sources import SourceBody
+
 
 class Seeds(NamedTuple):
     """The entries that were asked for, by number, and a test for whatever else must go.
 
     `entries` go whole, and a source takes its claims. `passages` maps a source that stays to the
     ordinals of its parts that go: their claims must be among `entries`. `test` is put to every
-    other text of the log, so with one the whole log is read.
+    other text of the log, so with one the whole log is read. It is not put to the entries in
+    `spared`, which are a namesake's. `takes`, if given, stands in for it on sources. `notes` are
+    for whoever reads the preview. `requests` are receipts that lose what they asked.
     """
 
     entries: Collection[int] = ()
     passages: Mapping[int, Collection[int]] = MappingProxyType({})
     test: Callable[[str], bool] | None = None
+    spared: Collection[int] = ()
+    takes: Callable[[SourceBody], bool] | None = None
+    requests: Collection[int] = ()
+    notes: tuple[str, ...] = ()

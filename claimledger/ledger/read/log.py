@@ -1,10 +1,12 @@
 """Lists the log's latest entries, decoded for people to read."""
 
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from claimledger.ledger.db.prefix import POSITION, Prefix, lookup, ours
 from claimledger.ledger.db.schema import claims, entries, sources
-from claimledger.ledger.log.bodies import decode_body, shapes_in
+from claimledger.ledger.log.bodies import decode_body, encode_body, shapes_in
+from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.formats import LATEST
@@ -26,6 +28,10 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
         query = query.where(entries.c.kind == check_choice(kind, "kind", shapes_in(LATEST)))
     if limit is not None:
         query = query.limit(min(check_whole(limit, "limit", 1), prefix.position))
+    rows = prefix.run(query).all()
+    texts = decode_sources(prefix, [(row.number, row.body) for row in rows if row.kind == "source"])
+    # A source is shown with its text in one piece, however it is stored.
+    whole = {n: encode_body(replace(it, passages=())) for n, it in texts.items() if it.passages}
     return [
         Entry(
             number=row.number,
@@ -35,10 +41,12 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
             imported_at=None if row.imported_at is None else format_instant(row.imported_at),
             ends_write=row.ends_write,
             id=row.id and row.id.hex(),
-            body=FrozenMap(decode_body(row.body or "{}", dict, row.number).items()),
-            reason=None if row.kind == "receipt" else row.text,
+            body=FrozenMap(
+                decode_body(whole.get(row.number) or row.body or "{}", dict, row.number).items()
+            ),
+            reason=None if row.kind in ("receipt", "source") else row.text,
             erased=row.body is None,
             leaf=row.leaf.hex(),
         )
-        for row in reversed(prefix.run(query).all())
+        for row in reversed(rows)
     ]

@@ -8,8 +8,7 @@ from sqlalchemy import and_, func, select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours, written
 from claimledger.ledger.db.schema import entries, sources
-from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.feedback import recorded_times
@@ -65,10 +64,11 @@ def _versions(prefix: Prefix, rows: Iterable[Any]) -> list[Version]:
 def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Source]:
     """Each of these versions in full, as a caller is given it."""
     rows = {row.number: row for row in prefix.among(_WHOLE, [it.number for it in versions])}
+    bodies = decode_sources(prefix, rows.values())
     withdrawals = retractions(prefix, [it.retracted for it in versions])
     for version in versions:
         row = rows[version.number]
-        source = decode_body(row.body, SourceBody, row.number).source()
+        source = bodies[row.number].source()
         yield Source(
             name=source.name,
             source_id=row.id.hex(),

@@ -11,6 +11,7 @@ from claimledger.ledger.db.schema import claims, entries, erased
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.passages import decode_sources
 
 _BODIES = Prepared(
     select(*entries.c["number", "body", "recorded_at"]).where(
@@ -55,10 +56,9 @@ class ErasedSource(NamedTuple):
 
 def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedSource]:
     """By entry, the body of each of these sources and when it was recorded."""
-    return {
-        number: RecordedSource(decode_body(body, SourceBody, number), recorded_at)
-        for number, body, recorded_at in prefix.fetch_among(_BODIES, list(numbers))
-    }
+    rows = prefix.fetch_among(_BODIES, list(numbers))
+    bodies = decode_sources(prefix, rows)
+    return {number: RecordedSource(bodies[number], recorded_at) for number, _, recorded_at in rows}
 
 
 def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:

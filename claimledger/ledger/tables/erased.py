@@ -3,7 +3,8 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import select, text
 
@@ -19,8 +20,13 @@ _KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c
 _ANY = Prepared(
     select(erased.c.number)
     .where(ours(erased), erased.c.number <= POSITION)
-    .where(text("kind IN ('source', 'claim', 'judgement', 'definition')"))
+    .where(text("kind IN ('source', 'passage', 'claim', 'judgement', 'definition')"))
     .limit(1)
+)
+_PASSAGES = Prepared(
+    select(erased.c.number, erased.c.ordinal).where(
+        ours(erased), text("kind = 'passage'"), erased.c.number.in_(AMONG)
+    )
 )
 _TOUCHED = select(touched.c.claim).where(
     ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
@@ -39,14 +45,27 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
     rows += [{"kind": "part", "number": entry, "ordinal": ordinal} for entry, ordinal in body.parts]
     if body.passages:
         rows.append({"kind": OF_TEXTS, "number": number, "ordinal": 0})
+    staying = {entry for entry, _ in body.parts}.difference(body.entries)
+    redacted = {entry for entry, kind in prefix.among(_KINDS, staying) if kind == "source"}
+    rows += [
+        {"kind": "passage", "number": n, "ordinal": at} for n, at in body.parts if n in redacted
+    ]
     prefix.insert(erased, rows)
     since = min(body.entries, default=number)
     prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in body.touched])
 
 
 def has_erasures(prefix: Prefix) -> bool:
-    """Whether any source, claim, judgement or definition up to this position has been erased."""
+    """Whether any source, passage, claim, judgement or definition up to here has been erased."""
     return bool(prefix.fetch(_ANY))
+
+
+def erased_passages(prefix: Prefix, sources: Collection[int]) -> dict[int, set[int]]:
+    """For each of these sources that has been redacted, the ordinals of the parts that it lost."""
+    found = defaultdict(set)
+    for number, ordinal in prefix.fetch_among(_PASSAGES, sources):
+        found[number].add(ordinal)
+    return dict(sorted(found.items()))
 
 
 def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:

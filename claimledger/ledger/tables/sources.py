@@ -7,13 +7,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import bindparam, select, text
 
+from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, live, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import RETRACTED, entries, sources
-from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.passages import decode_sources, with_gaps
+from claimledger.ledger.tables.erased import erased_passages
 from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
 from claimledger.model.sources import Source
@@ -48,7 +50,7 @@ _LIVE_TEXTS = (
     .where(ours(sources), live(sources), sources.c.has_text)
     .order_by(sources.c.number)
 )
-_BODY = select(entries.c.body, entries.c.imported_at).where(
+_BODY = select(entries.c.number, entries.c.body, entries.c.imported_at).where(
     ours(entries), entries.c.number == bindparam("entry")
 )
 
@@ -125,15 +127,30 @@ def extracted_source(prefix: Prefix, number: int) -> Source | None:
 
     So it is None for a table, whose claims are its cells, and for a source that has been erased.
     """
-    encoded = prefix.run(_BODY, entry=number).one().body
-    body = decode_body(encoded, SourceBody, number) if encoded else None
+    body = decode_sources(prefix, prefix.run(_BODY, entry=number).all()).get(number)
     return body.source() if body and body.extractor else None
 
 
 def read_source(prefix: Prefix, number: int) -> LoggedSource:
     row = prefix.run(_BODY, entry=number).one()
-    source = decode_body(row.body, SourceBody, number).source()
-    return LoggedSource(source, row.imported_at is not None)
+    if row.body is None:
+        raise StorageError(f"entry {number} cannot be read (it is erased); run `verify`")
+    return LoggedSource(decode_sources(prefix, [row])[number].source(), row.imported_at is not None)
+
+
+def as_redacted(prefix: Prefix, source: Source) -> Source | None:
+    """The live source that is this one but for passages that were erased from it, if there is one.
+
+    What `source` has in their places is not looked at, so this confirms no guess at them.
+    """
+    versions = {row.number: row.id for row in live_versions(prefix, source.name)}
+    for number, ordinals in erased_passages(prefix, versions).items():
+        [body] = decode_sources(prefix, prefix.run(_BODY, entry=number).all()).values()
+        if source.text and len(source.text) == sum(body.passages):
+            redacted = replace(source, text=with_gaps(source.text, body, ordinals), sha256=None)
+            if redacted.id == versions[number]:
+                return redacted
+    return None
 
 
 def _rows(found: Iterable[Any]) -> list[SourceRow]:

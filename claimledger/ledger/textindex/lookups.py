@@ -9,8 +9,8 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, entries, sources
-from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 
 
@@ -67,8 +67,7 @@ def newest_slots(
 
 def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:
     """The bodies of the sources at these entries, but for those that have been erased."""
-    rows = prefix.fetch_among(_BODIES, list(numbers))
-    return {number: decode_body(body, SourceBody, number) for number, body in rows if body}
+    return decode_sources(prefix, prefix.fetch_among(_BODIES, list(numbers)))
 
 
 def credentials_of(prefix: Prefix, numbers: Iterable[int]) -> dict[int, Credentials]:

@@ -12,9 +12,21 @@ from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log.bodies.definitions import ExtractorBody
 from claimledger.ledger.log.bodies.records import REPLACED_BY, RetractionBody
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.tables.claims import claim_identified, claims_of, live_claims_of
+from claimledger.ledger.log.passages import is_divisible
+from claimledger.ledger.tables.claims import (
+    claim_identified,
+    claims_identified,
+    claims_of,
+    live_claims_of,
+)
 from claimledger.ledger.tables.definitions import in_force
-from claimledger.ledger.tables.sources import SourceRow, live_sources, live_versions, read_source
+from claimledger.ledger.tables.sources import (
+    SourceRow,
+    as_redacted,
+    live_sources,
+    live_versions,
+    read_source,
+)
 from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
@@ -39,6 +51,7 @@ def add_document(
 ) -> Outcome:
     """Ingest one source with its claims, and finish the write."""
     additions = Additions(write, built_in)
+    document = _as_redacted(write.before, document) or document
     duplicate, numbers = _add(additions, document, extractor)
     source_id = document.source.id
     return Outcome(
@@ -49,10 +62,17 @@ def add_document(
 def add_table(additions: Additions, documents: Sequence[NewSource]) -> int:
     """Ingest the sources that a table gives, finish the write, and return the new position."""
     for document in documents:
-        duplicate, _ = _add(additions, document, None)
-        if duplicate:
+        redacted = _as_redacted(additions.write.before, document)
+        duplicate, _ = _add(additions, redacted or document, None)
+        if duplicate and not redacted:
             _reread(additions, document)
     return additions.write.finish().position
+
+
+def _as_redacted(prefix: Prefix, document: NewSource) -> NewSource | None:
+    """The document as an erasure left it, if one did: giving it again must not undo that."""
+    redacted = as_redacted(prefix, document.source) if is_divisible(document.source) else None
+    return document._replace(source=redacted) if redacted else None
 
 
 def _reread(additions: Additions, document: NewSource) -> None:
@@ -183,7 +203,10 @@ def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSo
 def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
     claim = claim_identified(write.before, claim_id)
     if claim.retraction is None:
-        write.append(RetractionBody((claim.entry,)), reason)
+        # Two versions that differed only in passages since erased have claims with one id.
+        alike = claims_identified(write.before, claim.id)
+        live = sorted(each.entry for each in alike if each.retraction is None)
+        write.append(RetractionBody(tuple(live)), reason)
     return Outcome(write.finish(), claim.retraction is not None, [claim.entry])
 
 

@@ -19,6 +19,7 @@ from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_of
 from claimledger.ledger.tables.definitions import all_in_force
+from claimledger.ledger.tables.erased import erased_passages
 from claimledger.ledger.tables.sources import (
     all_versions,
     extracted_source,
@@ -58,6 +59,13 @@ class Reextraction:
     def run(self, names: Sequence[object], progress: Progress) -> ReextractReport:
         with self._store.reading() as prefix:
             numbers = _chosen(prefix, names)
+            # Across a gap, the rules would give a pronoun to whoever was named before it.
+            redacted = {
+                n: it
+                for n in erased_passages(prefix, numbers)
+                if (it := extracted_source(prefix, n))
+            }
+        numbers = [number for number in numbers if number not in redacted]
         batches = grouped(self._extracted(numbers), COMMIT, lambda it: length_of(it.source))
         extractions = self._runner.extractions(
             batches, lambda _, batch: [it.source for it in batch]
@@ -75,6 +83,7 @@ class Reextraction:
                 changed=tuple(self._changed),
                 refused=tuple(self._refused),
                 position=prefix.position,
+                redacted=tuple(dict.fromkeys(it.name for it in redacted.values())),
             )
 
     def _extracted(self, numbers: Sequence[int]) -> Iterator[CitedSource]:

@@ -29,6 +29,10 @@ from claimledger.services.ingest.workers import (
     length_of,
 )
 
+_REDACTED = (
+    "it was logged before, and passages were then erased from it, which stay out; "
+    "to log it whole again, retract it first"
+)
 _REVERTED = (
     "it is the same as an earlier version, and a later one is still in force; "
     "to go back to it, give it a time, or ingest it with --replace (replaces=True)"
@@ -124,7 +128,9 @@ def _notes(arrival: Arrival, outcome: Outcome) -> Iterator[Note]:
     source = arrival.source
     if arrival.note:
         yield arrival.note
-    if outcome.duplicate and source.time is None and not source.speaker:
+    if outcome.duplicate and outcome.source_id != source.id:
+        yield Note(arrival.record.place, _REDACTED)
+    elif outcome.duplicate and source.time is None and not source.speaker:
         versions = [row for row in live_versions(outcome.after, source.name) if row.has_text]
         if len(versions) > 1 and max(versions, key=lambda row: row.number).id != source.id:
             yield Note(arrival.record.place, _REVERTED)

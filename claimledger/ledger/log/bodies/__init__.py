@@ -97,7 +97,7 @@ def version_needed(body: Body | None) -> int:
         return SECOND
     if isinstance(body, SourceBody) and body.tags:
         return SECOND
-    if isinstance(body, ErasureBody) and body.passages:
+    if isinstance(body, ErasureBody | SourceBody) and body.passages:
         return SECOND
     return FIRST
 

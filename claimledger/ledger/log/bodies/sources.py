@@ -22,7 +22,11 @@ _MODALITIES = {each: each for each in MODALITIES}
 
 
 class SourceBody(Shape, frozen=True):
-    """A source as it is logged. `extractor` is the entry that defines what read it, if any did."""
+    """A source as it is logged. `extractor` is the entry that defines what read it, if any did.
+
+    One with `passages` (their lengths) is stored without its `text` and `sha256`, which are in its
+    parts: read it with `log.passages.decode_sources`.
+    """
 
     name: str
     origin: Literal["document", "user", "tool", "model", "agent"]
@@ -43,6 +47,7 @@ class SourceBody(Shape, frozen=True):
     user: str | None = None
     user_id: str | None = None
     tags: Tags = ()
+    passages: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
@@ -52,7 +57,7 @@ class SourceBody(Shape, frozen=True):
     def source(self) -> Source:
         fields = msgspec.structs.asdict(self)
         fields["time"] = _time(self.time)
-        del fields["extractor"]
+        del fields["extractor"], fields["passages"]
         return Source(**fields)
 
 

@@ -16,8 +16,7 @@ from claimledger.ledger.db.prefix import (
     written,
 )
 from claimledger.ledger.db.schema import claims, entries, sources
-from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.passages import decode_sources
 from claimledger.model.sources import Source
 from claimledger.results import Citation
 
@@ -60,9 +59,10 @@ def text_ids(prefix: Prefix, *, unclaimed: bool = False) -> dict[int, str]:
 
 def read_texts(prefix: Prefix, ids: dict[int, str]) -> Iterator[Text]:
     for batch in batched(ids, 100):
-        for number, body, imported_at in sorted(prefix.among(_BODIES, batch), reverse=True):
-            source = decode_body(body, SourceBody, number).source()
-            yield Text(ids[number], number, source, imported_at is not None)
+        rows = sorted(prefix.among(_BODIES, batch), reverse=True)
+        bodies = decode_sources(prefix, rows)
+        for number, _, imported_at in rows:
+            yield Text(ids[number], number, bodies[number].source(), imported_at is not None)
 
 
 def count_sources(prefix: Prefix) -> int:

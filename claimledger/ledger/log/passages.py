@@ -1,0 +1,147 @@
+"""A source's text, committed to passage by passage so that one can be erased or disclosed alone.
+
+This decides stored bytes: change it only as `model.formats` says.
+
+The body of such a source lists the passages' lengths, and its parts are the passages and then any
+hash of its file. So `cut` may change freely: nothing that is stored is ever cut again.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from claimledger.errors import StorageError
+from claimledger.ledger.db.prefix import AMONG, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import parts
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.model.sources import Source
+
+GAP = "███"
+
+_LONGEST_TURN = 700
+_SHORTEST = 5
+# Past this length, a passage ends at the next line's end, even within a sentence.
+_LONG = 1500
+_SHORTEST_WRAPPED_LINE = 45
+_BREAK = re.compile(r"[.!?][\"”’)\]]*\s+|[。！？]\s*|\n\s*")
+_ABBREVIATION = re.compile(
+    r"""(?<![^\W_])(?:[^\W\d_]|mr|mrs|ms|mx|messrs|dr|prof|rev|st|no|nos|vs?|art|sec|approx
+        |jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_COLUMNS = re.compile(r"\||\t|\S {3}|[}\]],?\Z|\S,[^\s\d]")
+_ITEM = re.compile(r"[-*•|#>{]|\(?\w{1,3}[.)]\s|[\w .]{1,25}:\s")
+_PARTS = Prepared(
+    select(parts.c.number, parts.c.text)
+    .where(ours(parts), parts.c.number.in_(AMONG))
+    .order_by(parts.c.number, parts.c.ordinal)
+)
+
+
+def cut(text: str) -> list[str]:
+    """Cut a text into sentences, rows and lines, each with the white space after it."""
+    ends = [0]
+    for found in _BREAK.finditer(text):
+        start, end = ends[-1], found.end()
+        if end - start >= _SHORTEST and end < len(text) and _is_end(found, start):
+            ends.append(end)
+    return [text[start:end] for start, end in pairwise([*ends, len(text)])]
+
+
+def _is_end(found: re.Match[str], start: int) -> bool:
+    """Whether the passage that began at `start` ends with this stop or line break."""
+    text, at, end = found.string, found.start(), found.end()
+    breaks = found[0].count("\n")
+    if breaks > 1 or (breaks and end - start > _LONG):
+        return True
+    line = text[max(text.rfind("\n", start, at) + 1, start, at - _LONG) : at]
+    if _COLUMNS.search(line) and (breaks or "|" in line):
+        return bool(breaks)  # a row is one passage, whatever its cells hold
+    if breaks and _ITEM.match(text, end):
+        return True
+    if text[end].islower():
+        return False
+    if found[0][0] != "\n":
+        # A bracket goes on after a firm's name, as in `Orrin Ltd. (the "Buyer")`.
+        is_bracket = text[end] == "(" and not (breaks or _ITEM.match(text, end))
+        return not (is_bracket or _ABBREVIATION.search(text, max(at - 8, 0), at + 1))
+    return "\n" in text[max(at - _SHORTEST_WRAPPED_LINE, 0) : at] or at < _SHORTEST_WRAPPED_LINE
+
+
+def is_divisible(body: Source | SourceBody) -> bool:
+    """Whether a source is committed to by passage.
+
+    A turn is not, since it goes with its conversation. Nor is an episode, whose name may be a hash
+    of its text.
+    """
+    if body.text is None or body.kind == "episode":
+        return False
+    return body.thread is None or (body.origin == "document" and len(body.text) > _LONGEST_TURN)
+
+
+def divided(body: SourceBody) -> tuple[SourceBody, Sequence[str]]:
+    """The body to store for a new source, and the texts of its parts. One passage needs none."""
+    pieces = cut(body.text or "") if is_divisible(body) else []
+    if len(pieces) < 2:
+        return body, ()
+    stored = as_stored(replace(body, passages=tuple(map(len, pieces))))
+    return stored, [*pieces, body.sha256] if body.sha256 else pieces
+
+
+def as_stored(body: SourceBody) -> SourceBody:
+    """A source's body without what its parts hold."""
+    return replace(body, text=None, sha256=None) if body.passages else body
+
+
+def joined(stored: SourceBody, texts: Sequence[str | None], number: int) -> SourceBody:
+    """The body of entry `number`, with what its parts hold. An erased passage reads as a gap."""
+    count = len(stored.passages)
+    if not count:
+        return stored
+    if not count <= len(texts) <= count + 1:
+        raise StorageError(f"entry {number} does not have the passages that it lists; run `verify`")
+    pieces = [text or _gap(length) for text, length in zip(texts, stored.passages, strict=False)]
+    return replace(stored, text="".join(pieces), sha256=texts[-1] if texts[count:] else None)
+
+
+def _gap(length: int) -> str:
+    # As long as the passage, so that spans hold; and a paragraph, so that no sentence runs into it.
+    return f"{GAP.ljust(length - 2)}\n\n"[:length]
+
+
+def spans(body: SourceBody) -> Iterator[tuple[int, int]]:
+    """The start and end of each passage, in the order of their parts."""
+    return pairwise(accumulate(body.passages or [len(body.text or "")], initial=0))
+
+
+def with_gaps(text: str, body: SourceBody, ordinals: Collection[int]) -> str:
+    """A text as it would read if it were cut as this source is, and lost these parts."""
+    return "".join(
+        _gap(end - start) if ordinal in ordinals else text[start:end]
+        for ordinal, (start, end) in enumerate(spans(body), 1)
+    )
+
+
+def decode_sources(prefix: Prefix, rows: Iterable[Sequence[Any]]) -> dict[int, SourceBody]:
+    """By entry, the whole bodies of sources, given rows that start with a number and a stored body.
+
+    Erased sources are left out. Whatever needs a source's text reads it through this.
+    """
+    bodies = {
+        number: decode_body(encoded, SourceBody, number)
+        for number, encoded, *_ in rows
+        if encoded is not None
+    }
+    if wanted := [number for number, body in bodies.items() if body.passages]:
+        texts = defaultdict(list)
+        for number, text in prefix.fetch_among(_PARTS, wanted):
+            texts[number].append(text)
+        bodies |= {number: joined(bodies[number], texts[number], number) for number in wanted}
+    return bodies
