@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 from weakref import WeakSet
 
 from sqlalchemy import Connection, Engine
@@ -19,6 +20,7 @@ from claimledger.ledger.db import locks
 SCHEMA_LOCK = 0
 # How long a writer waits for its turn.
 PATIENCE_SECONDS = 300
+_KEPT = "claimledger kept"
 
 
 class Database(ABC):
@@ -36,6 +38,8 @@ class Database(ABC):
         self.read_only = read_only
         self._closed = False
         self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
+        # Not the pool's: a database can be dropped and made again while that lasts.
+        self._kept: dict[Hashable, Any] = {}
         _opened.add(self)
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -95,6 +99,7 @@ class Database(ABC):
             connection = self._borrow()
             try:
                 begin(connection)
+                connection.info[_KEPT] = self._kept
                 yield connection
                 self._end(connection)
             except Error:
@@ -127,8 +132,9 @@ class Database(ABC):
         """Leave no copy of deleted content in the database's files, or raise."""
 
     def close(self) -> None:
+        """Refuse all further use. A subclass also leaves its pool."""
         self._closed = True
-        self.engine.dispose()
+        self._kept.clear()
 
     def _borrow(self) -> Connection:
         return self.engine.connect()
@@ -172,6 +178,12 @@ class Database(ABC):
 
     @abstractmethod
     def _await_writers(self, connection: Connection, ledger_id: int) -> None: ...
+
+
+def kept_by(connection: Connection) -> dict[Hashable, Any]:
+    """Where caches may keep things until the `Database` that lent this connection is closed."""
+    kept: dict[Hashable, Any] = connection.info.get(_KEPT, {})
+    return kept
 
 
 def first_line(cause: BaseException) -> str:

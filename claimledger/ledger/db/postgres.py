@@ -4,10 +4,21 @@ import os
 from collections.abc import Hashable
 from typing import Any
 
-from sqlalchemy import URL, Connection, CursorResult, Pool, TextClause, create_engine, event, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    CursorResult,
+    Engine,
+    Pool,
+    TextClause,
+    create_engine,
+    event,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
+from claimledger.ledger.db import pools
 from claimledger.ledger.db.database import PATIENCE_SECONDS, SCHEMA_LOCK, Database, first_line
 from claimledger.ledger.db.schema import ledgers
 from claimledger.model.checks import shown
@@ -28,6 +39,7 @@ _PLANNING = "set_config('enable_seqscan', 'off', true), set_config('jit', 'off',
 # a host that lost power would keep its lock.
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _CONNECT_SECONDS = 10
+_MOST_IDLE = 10
 # Locks belong to a whole database. The catalogue's oid keeps one schema's apart from another's.
 _FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
 _BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
@@ -82,30 +94,15 @@ class Postgres(Database):
         # Any other option may be a secret, or a misspelling of one.
         hidden = [name for name in url.query if name not in ("host", "port", "dbname", "service")]
         label = url.difference_update_query(hidden).render_as_string(hide_password=True)
-        timeouts = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)}
-        defaults = {
-            name: value for name, value in (timeouts | _KEEPALIVES).items() if name not in url.query
-        }
-        own = _driver_options(url, label)
-        try:
-            engine = create_engine(
-                url.set(drivername="postgresql+psycopg").difference_update_query(own),
-                connect_args=defaults | own,
-                # A writer must see the head as it is once it has the lock, not as it was before.
-                isolation_level="READ COMMITTED",
-                client_encoding="utf8",
-                hide_parameters=True,
-                max_overflow=-1,
-            )
-        except ImportError:
-            raise InputError(
-                f"{label} needs the PostgreSQL driver; install claimledger's `postgres` extra"
-            ) from None
-        except ArgumentError:
-            raise InputError(f"{label} has a host or port that cannot be read; check it") from None
-        super().__init__(engine, label, read_only)
-        if not own:
-            event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
+        # libpq fills in from the environment whatever the URL leaves out.
+        environment = frozenset(it for it in os.environ.items() if it[0].startswith("PG"))
+        key = (url, environment, read_only)
+        self._pool = pools.join(self, key, lambda: pools.Pool(_engine(url, label)))
+        super().__init__(self._pool.engine, label, read_only)
+
+    def close(self) -> None:
+        super().close()
+        self._pool.leave(self)
 
     def prepare(self, tables: list[str]) -> None:
         """Refuse a database whose encoding cannot store every text.
@@ -151,6 +148,34 @@ class Postgres(Database):
     def _after_fork(self) -> None:
         _inherited.append(self.engine.pool)
         self.engine.dispose(close=False)
+
+
+def _engine(url: URL, label: str) -> Engine:
+    timeouts = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)}
+    defaults = {
+        name: value for name, value in (timeouts | _KEEPALIVES).items() if name not in url.query
+    }
+    own = _driver_options(url, label)
+    try:
+        engine = create_engine(
+            url.set(drivername="postgresql+psycopg").difference_update_query(own),
+            connect_args=defaults | own,
+            # A writer must see the head as it is once it has the lock, not as it was before.
+            isolation_level="READ COMMITTED",
+            client_encoding="utf8",
+            hide_parameters=True,
+            pool_size=_MOST_IDLE,
+            max_overflow=-1,
+        )
+    except ImportError:
+        raise InputError(
+            f"{label} needs the PostgreSQL driver; install claimledger's `postgres` extra"
+        ) from None
+    except ArgumentError:
+        raise InputError(f"{label} has a host or port that cannot be read; check it") from None
+    if not own:
+        event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
+    return engine
 
 
 def _driver_options(url: URL, label: str) -> dict[str, int | None]:

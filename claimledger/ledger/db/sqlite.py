@@ -5,14 +5,15 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, NotFoundError, StorageError
-from claimledger.ledger.db import locks, sqlite_faults
+from claimledger.ledger.db import locks, pools, sqlite_faults
 from claimledger.ledger.db.database import PATIENCE_SECONDS, Database, first_line
 from claimledger.ledger.db.schema import metadata
 from claimledger.ledger.db.sqlite_handles import driver_of, open_handle, run_in_turn
@@ -33,6 +34,38 @@ _PRAGMAS = (
 )
 
 
+class _Pool(pools.Pool):
+    """The connections to one file, or to a database in memory if `path` is None."""
+
+    def __init__(self, uri: str, path: Path | None, *, is_protected: bool) -> None:
+        self._uri, self._path, self._is_protected = uri, path, is_protected
+        # What the path has led to. A connection keeps its file, though that is deleted or replaced.
+        self._files = {_identity(path)} - {None}
+        how = {"poolclass": NullPool} if is_protected else _SHARED_POOL
+        super().__init__(
+            create_engine("sqlite://", creator=self.connect, hide_parameters=True, **how)
+        )
+
+    def is_current(self) -> bool:
+        return self._files <= {_identity(self._path)}
+
+    def connect(self) -> sqlite3.Connection:
+        uri = self._uri
+        if self._path and self._is_protected:
+            # A WAL reader makes two side files. Where it may not, it can still read a file that
+            # no writer has open; `reading` notices if one comes.
+            uri = f"{self._path.as_uri()}?{'mode=ro' if _wal_size(self._path) else 'immutable=1'}"
+        connection = open_handle(uri, self._path)
+        try:
+            self._files |= {_identity(self._path)}
+            for pragma in _PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
 class SQLite(Database):
     """A SQLite database: a file or, if `path` is None, one in this process's memory."""
 
@@ -44,34 +77,17 @@ class SQLite(Database):
                 f"{_OLDEST[0]}.{_OLDEST[1]} or later; use a Python that has one, or PostgreSQL"
             )
         self._path = path and _checked(path, create)
-        self._wal = self._path and Path(f"{self._path}-wal")
         self._protected = bool(self._path and _is_protected(self._path, read_only))
         if self._path:
             self._uri = f"{self._path.as_uri()}?mode={'rwc' if create else 'rw'}"
         else:
             self._uri = f"file:/{uuid.uuid4().hex}?vfs=memdb"
-        pool = {"poolclass": NullPool} if self._protected else _SHARED_POOL
-        engine = create_engine("sqlite://", creator=self._connect, hide_parameters=True, **pool)
-        # Kept out of the pool, since a trip through it costs as much as a whole query.
-        self._idle: list[Connection] = []
-        super().__init__(engine, label, read_only)
+        key = (self._path or self._uri, read_only, self._protected)
+        make = partial(_Pool, self._uri, self._path, is_protected=self._protected)
+        self._pool = pools.join(self, key, make)
+        super().__init__(self._pool.engine, label, read_only)
         # A database in memory lasts as long as a connection does, and Ctrl-C can close the pool's.
-        self._anchor = None if self._path else self._connect()
-
-    def _connect(self) -> sqlite3.Connection:
-        uri = self._uri
-        if self._path and self._protected:
-            # A WAL reader makes two side files. Where it may not, it can still read a file that
-            # no writer has open; `reading` notices if one comes.
-            uri = f"{self._path.as_uri()}?{'mode=ro' if self._wal_size() else 'immutable=1'}"
-        connection = open_handle(uri, self._path)
-        try:
-            for pragma in _PRAGMAS:
-                connection.execute(f"PRAGMA {pragma}")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+        self._anchor = None if self._path else self._pool.connect()
 
     def reading(self) -> AbstractContextManager[Connection]:
         if self._path is None:
@@ -93,7 +109,7 @@ class SQLite(Database):
     @contextmanager
     def _reading_protected(self) -> Iterator[Connection]:
         """Read a file whose side files cannot be made, and raise if it changed meanwhile."""
-        unlocked = None if self._wal_size() else self._path
+        unlocked = None if _wal_size(self._path) else self._path
         before = unlocked and unlocked.stat().st_mtime_ns
         try:
             with super().reading() as connection:
@@ -106,8 +122,8 @@ class SQLite(Database):
         sqlite_faults.check_pages(driver_of(connection), self.label)
 
     def close(self) -> None:
-        self._close_idle()
         super().close()
+        self._pool.leave(self)
         if self._anchor:
             self._anchor.close()
 
@@ -122,7 +138,7 @@ class SQLite(Database):
 
     def _borrow(self) -> Connection:
         try:
-            return self._idle.pop()
+            return self._pool.idle.pop()
         except IndexError:
             return super()._borrow()
 
@@ -133,15 +149,11 @@ class SQLite(Database):
             driver_of(connection).rollback()
 
     def _give_back(self, connection: Connection) -> None:
-        if self._idle or self._protected or self._closed or connection.get_execution_options():
+        # One is kept at hand, since a trip through the pool costs as much as a whole query.
+        if self._pool.idle or self._protected or self._closed or connection.get_execution_options():
             connection.close()
         else:
-            self._idle.append(connection)
-
-    def _close_idle(self) -> None:
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
+            self._pool.idle.append(connection)
 
     def _begin_read(self, connection: Connection) -> None:
         driver_of(connection).execute("BEGIN")
@@ -152,7 +164,7 @@ class SQLite(Database):
                 f"{self.label}: this call would wait for the read that it is made from; "
                 "make it afterwards, or keep the ledger in a file"
             )
-        if self._wal_size() > _WAL_BYTES:
+        if _wal_size(self._path) > _WAL_BYTES:
             self._checkpoint(connection)
         _take_lock(connection)
         return self._lock_name(connection, lock)
@@ -202,19 +214,29 @@ class SQLite(Database):
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000}")
         return bool(is_busy)
 
-    def _wal_size(self) -> int:
-        try:
-            return self._wal.stat().st_size if self._wal else 0
-        except OSError:
-            return 0
-
     def _explain(self, cause: BaseException) -> Error:
         return sqlite_faults.explain(cause, self.label, self._path) or super()._explain(cause)
 
     def _before_fork(self) -> None:
         if self._path:
-            self._close_idle()
+            self._pool.close_idle()
             self.engine.pool.dispose()
+
+
+def _identity(path: Path | None) -> tuple[int, int] | None:
+    """What tells the file at a path from any other that has been there. None if there is none."""
+    try:
+        found = path and path.stat()
+    except OSError:
+        return None
+    return (found.st_dev, found.st_ino) if found else None
+
+
+def _wal_size(path: Path | None) -> int:
+    try:
+        return os.stat(f"{path}-wal").st_size if path else 0  # noqa: PTH116 - every write asks
+    except OSError:
+        return 0
 
 
 def _take_lock(connection: Connection) -> None:

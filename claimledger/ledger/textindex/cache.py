@@ -4,10 +4,10 @@ Only what the log can no longer change is kept, and it is never altered, so thre
 """
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from sqlalchemy import Engine, func, select
+from sqlalchemy import func, select
 
+from claimledger.ledger.db.database import kept_by
 from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import erased
@@ -16,7 +16,6 @@ from claimledger.ledger.tables.erased import OF_TEXTS
 Shelf = dict[str, Any]
 
 _ERASED = Prepared(select(func.max(erased.c.number)).where(ours(erased), erased.c.kind == OF_TEXTS))
-_kept: WeakKeyDictionary[Engine, tuple[tuple[int, int], dict[str, Any]]] = WeakKeyDictionary()
 
 
 class Shelves:
@@ -38,13 +37,13 @@ def shelf(prefix: Prefix) -> Shelf:
     """
     if prefix.connection.get_execution_options().get("provisional"):
         return {}  # an open transaction may yet be rolled back
-    engine = prefix.connection.engine
-    era = (prefix.ledger_id, prefix.fetch(_ERASED)[0][0])
-    kept = _kept.get(engine)
+    caches, key = kept_by(prefix.connection), (__name__, prefix.ledger_id)
+    [(era,)] = prefix.fetch(_ERASED)
+    kept: tuple[int | None, Shelf] | None = caches.get(key)
     if kept is None or kept[0] != era:
-        kept = _kept[engine] = (era, {})
+        kept = caches[key] = (era, {})
     return kept[1]
 
 
 def clear(prefix: Prefix) -> None:
-    _kept.pop(prefix.connection.engine, None)
+    kept_by(prefix.connection).pop((__name__, prefix.ledger_id), None)
