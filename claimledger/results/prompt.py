@@ -59,20 +59,21 @@ def block_of(item: Data) -> str:
 
 
 def _lines(item: Data) -> Iterator[str]:
-    about = [_place(item["citation"]), item["time"]]
+    place = _place_or_path if "unread" in item else _place
+    about = [place(item["citation"]), item["time"]]
     about += [f"{key} {quoted(item[key])}" for key in ("title", "speaker") if item[key]]
     labels = f" ({', '.join(item['labels'])})" if item["labels"] else ""
     yield f"[{item['number']}] {', '.join(filter(None, about))}{labels}"
     yield from fenced(item["citation"]["quote"])
     for claim in item["claims"]:
         if claim["id"] in item["rivals"]:
-            yield f"Rival: {_statement(claim)}, in {_place(claim['citation'])}"
+            yield f"Rival: {_statement(claim)}, in {place(claim['citation'])}"
             yield from fenced(claim["citation"]["quote"])
         # The words of a claim that simply holds are in the quote.
         elif claim["state"] != "current" or not item["citation"]["quote"] or item["contested"]:
             yield f"Claim: {_statement(claim)}"
     if repeats := item["duplicates"]:
-        places = [" ".join(filter(None, (_place(r["citation"]), r["time"]))) for r in repeats]
+        places = [" ".join(filter(None, (place(r["citation"]), r["time"]))) for r in repeats]
         more = f" and {len(places) - _MOST_REPEATS} more" if places[_MOST_REPEATS:] else ""
         yield f"Also in: {', '.join(places[:_MOST_REPEATS])}{more}"
     yield from _doubts(item)
@@ -95,7 +96,7 @@ def _doubts(item: Data) -> Iterator[str]:
 
 def _origin(passage: Data) -> str:
     speaker = passage["speaker"] and f"speaker {quoted(passage['speaker'])}"
-    return ", ".join(filter(None, (_place(passage["citation"]), passage["time"], speaker)))
+    return ", ".join(filter(None, (_place_or_path(passage["citation"]), passage["time"], speaker)))
 
 
 def _statement(claim: Data) -> str:
@@ -120,6 +121,14 @@ def _named(claim: Data, part: str) -> str:
 def _place(citation: Data) -> str:
     page, row = citation.get("page"), citation.get("row")
     return quoted(citation["source"]) + (f" p. {page}" if page else f" row {row}" if row else "")
+
+
+def _place_or_path(citation: Data) -> str:
+    """A place as form 2 has it, where a value in JSON is cited by its path."""
+    column = citation.get("column") or ""
+    if column.startswith(("$.", "$[")):
+        return f"{quoted(citation['source'])} at {quoted(column)}"
+    return _place(citation)
 
 
 def fenced(quote: str | None) -> Iterator[str]:
