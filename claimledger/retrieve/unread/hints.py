@@ -1,102 +1,170 @@
-"""Signs that rest on the make-up of a short turn, for a change told in words that no list has."""
+"""Loose signs, for a change that is told in words that no list has.
+
+A hint is a word of the topic near any word of change, or another value that is said to last. Both
+are common by chance, so only the subject's own turns give hints.
+"""
 
 import re
-from collections.abc import Iterator
+from functools import cache
+from itertools import takewhile
 
-from claimledger.english.topics import things_of_others
+from claimledger.english.topics import listed, things_of_others
 from claimledger.retrieve.unread.marks import Marked, Span, clause_of, gap, has
-from claimledger.retrieve.unread.sentences import Text
 from claimledger.retrieve.unread.signs import Sign, is_of_another_kind, is_steady, year_of
 
-# In words. A longer turn has some word of most topics, and of a change, by chance.
+# In words. A longer turn has some loose word of most topics, and of a change, by chance.
 _SHORT = 25
+# How many words may lie between a cue and what it is said of.
 _NEAR, _BESIDE = 10, 4
-_US = re.compile(r"\b(?:me|us)\b")
-_ANY_CHANGE = ("upset", "shift", "turn", "change")
+# So many different words of the topic show that a long sentence is about it.
+_MANY = 2
+_NAMED = re.compile(r"\b(?:the|my|that) THING\b|VALUE")
+_OBJECT = re.compile(r"(?:(?<=new|old)|(?<=wrong|other)|(?<=different)| (?:my|our|the|your|an?)) ")
 
 
 def hint_of(said: Marked) -> Sign | None:
-    """The sign in a sentence of the subject's own, on a detail that goes on their record."""
-    topic, turn, span = said.topic, said.whole, (said.sentence.start, said.sentence.end)
-    if not (turn.is_spoken and topic.wording.is_detail):
+    """The hint in a sentence, if it has one."""
+    topic, span = said.topic, (said.sentence.start, said.sentence.end)
+    if not (said.whole.is_spoken and topic.is_replaceable) or topic.is_timeless:
         return None
-    if _faults_the_record(said):
+    if topic.wording.is_detail and _faults_the_record(said):
         return Sign(*span, "says that the record is wrong", topic.values.all)
-    is_fleeting = said.has("fleeting") and not said.has("for_good")
-    is_kept = any(has("keeping", it) and not has("unsteady", it) for it in turn.sentences[:_SHORT])
-    if is_fleeting or is_kept or is_of_another_kind(said):
+    if "THING" in said.words and _stated(said, "slip"):
+        return Sign(*span, f"may speak of a change of {topic.name}", said.values)
+    if _is_no_change(said) or not (_has_upset(said) or _has_lasting_value(said)):
         return None
-    if _dwells_on_the_value(said) or (
-        _is_short(turn)
-        and not said.has("besides")
-        and (_brings_up_another(said) or _is_upset(said))
-    ):
-        reason = f"may speak of a change of {topic.name}"
-        return Sign(*span, reason, said.values, year=year_of(said))
-    return None
+    return Sign(*span, f"may speak of a change of {topic.name}", said.values, year=year_of(said))
+
+
+def is_disowning(said: Marked) -> bool:
+    """Whether it tells of a change to "that" or "the other one", and names nothing else."""
+    if not (said.topic.wording.is_detail and _told(said, said.spans("pointing"))):
+        return False
+    is_changed = _upsets(said) or _happenings(said)
+    return bool(is_changed) and not (_is_no_change(said) or _names_another_thing(said))
+
+
+def _names_another_thing(said: Marked) -> bool:
+    others = things_of_others(said.topic.predicate)
+    return any(others.spans(it.text, it.words) for it in said.around)
 
 
 def _faults_the_record(said: Marked) -> bool:
     """Whether it says that what is held is wrong, and the turn names nothing else that is."""
-    if not _told(said, _stated(said, "faulting")):
+    return bool(_told(said, _stated(said, "faulting"))) and not _names_another_thing(said)
+
+
+def _is_no_change(said: Marked) -> bool:
+    """Whether it is about a few days or a further value, or says that the value stays."""
+    return (
+        (said.has("fleeting") and not said.has("for_good"))
+        or any(has("keeping", it) and not has("unsteady", it) for it in said.around)
+        or is_of_another_kind(said)
+        or (said.has("besides") and not said.named)
+    )
+
+
+def _has_upset(said: Marked) -> bool:
+    """Whether a word of the topic goes with a word of change, or with something that happened.
+
+    The longer the turn, the looser the word and the weaker the cue, the closer they must be.
+    """
+    wording, text = said.topic.wording, said.text
+    values = [] if said.has("repeating") else said.marks("VALUE", "TOWN")
+    names = _mentions(said, values + (said.marks("THING") if wording.is_known else []))
+    plain = names + _mentions(said, wording.field.spans(text, said.words))
+    loose = _mentions(said, wording.fringe.spans(text, said.words))
+    if not (plain or loose):
         return False
-    others = things_of_others(said.topic.predicate)
-    return not any(others.spans(it.text, it.words) for it in said.whole.sentences[:_SHORT])
+    upsets, happenings = _upsets(said), _happenings(said) if wording.is_detail else []
+    count = len({text[slice(*it)] for it in plain + loose})
+    if not _is_short(said):
+        return (
+            _are_within(_BESIDE, text, plain, upsets)
+            or _are_within(_BESIDE, text, names, happenings)
+            or bool(upsets and count >= _MANY)
+        )
+    others = (Marked(it, said.topic, said.whole) for it in said.around if it is not said.sentence)
+    return (
+        _are_within(_SHORT, text, plain, upsets + happenings)
+        or _are_within(_NEAR, text, loose, upsets + happenings * (count > 1))
+        or _are_within(1, text, loose, happenings)
+        or (bool(plain) and any(map(_upsets, others)))
+    )
 
 
-def _dwells_on_the_value(said: Marked) -> bool:
-    """Whether it names the value that is held, in the past or with something against it."""
-    marks = said.marks("VALUE", "TOWN")
-    if not marks or said.has("repeating") or is_steady(said.text):
-        return False
-    if any(has("no", it.sentence) or _stated(it, *_ANY_CHANGE) for it in _turn_of(said)):
-        return any(said.is_real(said.text, it, even_asked=True) for it in marks)
-    return said.has("past") and bool(_told(said, marks))
-
-
-def _brings_up_another(said: Marked) -> bool:
+def _has_lasting_value(said: Marked) -> bool:
     """Whether it has another value of the kind, with something to say that it is to last."""
-    others = _told(said, said.marks("OTHER", "PLACE"))
+    text, others = said.text, _told(said, said.marks("OTHER", "PLACE"))
     if said.topic.is_telling and others and "OTHER" in said.words:
         return bool(_stated(said, "lasting", "modifier"))
-    if said.has("away"):
+    if not said.topic.wording.is_detail or said.has("away"):
         return False
-    is_firm = others and said.topic.values.shape == "firm"
-    if is_firm and any(_stated(it, *_ANY_CHANGE) for it in _turn_of(said)):
-        return True
-    cues = _stated(said, "for_good", "lately") if others else []
-    if any(gap(said.text, it, cue) <= _BESIDE for it in others for cue in cues):
-        return True
-    return bool(_told(said, said.spans("whereabouts")) and _stated(said, "lasting"))
+    places = _told(said, said.spans("whereabouts"))
+    if not _is_short(said):
+        return _are_within(_BESIDE, text, places, _stated(said, "for_good"))
+    return (
+        _are_within(_BESIDE, text, others, _stated(said, "for_good", "lately"))
+        or _are_within(_SHORT, text, places, _stated(said, "lasting", "for_good"))
+        or (said.topic.values.shape == "firm" and _are_within(_SHORT, text, others, _upsets(said)))
+    )
 
 
-def _is_upset(said: Marked) -> bool:
-    """Whether it has a word of the topic and one of change: the looser the first, the plainer."""
-    wording, text = said.topic.wording, said.text
-    field = _told(said, said.marks("THING") + wording.field.spans(text, said.words))
-    if field and said.has("past") and not said.whole.sentences[-1].is_question:
-        return True
-    if field and any(
-        cue not in field or len(field) > 1 or it is not said
-        for it in _turn_of(said)
-        for cue in _told(it, _stated(it, *_ANY_CHANGE, "lately", "parting"))
-    ):
-        return True
-    fringe = _told(said, wording.fringe.spans(text, said.words))
-    cues = _stated(said, "upset", "turn", "shift", "lately", "parting") if fringe else []
-    return any(cue != mark and gap(text, cue, mark) <= _NEAR for cue in cues for mark in fringe)
+def _is_short(said: Marked) -> bool:
+    return sum(it.text.count(" ") + 1 for it in said.around) <= _SHORT
 
 
-def _turn_of(said: Marked) -> Iterator[Marked]:
-    """The sentence and, in a short turn, the rest."""
-    yield said
-    for sentence in said.whole.sentences if _is_short(said.whole) else ():
-        if sentence is not said.sentence:
-            yield Marked(sentence, said.topic, said.whole)
+def _are_within(most: int, text: str, marks: list[Span], cues: list[Span]) -> bool:
+    """Whether at most so many words lie between one of the marks and one of the cues."""
+    return any(cue != mark and gap(text, cue, mark) <= most for cue in cues for mark in marks)
 
 
-def _is_short(turn: Text) -> bool:
-    return sum(it.text.count(" ") + 1 for it in turn.sentences[: _SHORT + 1]) <= _SHORT
+def _mentions(said: Marked, marks: list[Span]) -> list[Span]:
+    """The topic's words that are told of the subject. "The bank's app" is about an app."""
+    wares = listed("wares")
+    return [
+        it
+        for it in _told(said, marks)
+        if wares.isdisjoint(said.text[it[1] :].removeprefix(" s ").split()[:1])
+    ]
+
+
+def _upsets(said: Marked) -> list[Span]:
+    """Its words of change, but for those that are said of someone or something else."""
+    cues = _own(said, _stated(said, "upset", "shift", "change", "lately"))
+    return [it for it in cues if not _has_other_object(said, it)]
+
+
+def _happenings(said: Marked) -> list[Span]:
+    """Its denials and its verbs in the past, but for those that are known to change nothing."""
+    if said.has("momentary"):
+        return []
+    found = (it for it in _happening().finditer(said.text) if it[1] not in listed("harmless"))
+    spans = said.spans("past") + [it.span() for it in found]
+    return _own(said, [it for it in spans if said.is_real(said.text, it)])
+
+
+@cache
+def _happening() -> re.Pattern[str]:
+    pasts = "|".join(sorted(listed("pasts")))
+    return re.compile(rf"\b(?:(?:not|never|no) |(?=(?:[a-z]{{2,}}[^e ]ed|{pasts})\b))(\w+)")
+
+
+def _own(said: Marked, cues: list[Span]) -> list[Span]:
+    """The cues that are told of the subject, or in one clause with its value."""
+    # "My number is my daughter's now" tells of the number, though the daughter comes between.
+    named = [it for it in cues if _NAMED.search(said.text, *clause_of(said.text, it))]
+    return named + _told(said, cues)
+
+
+def _has_other_object(said: Marked, cue: Span) -> bool:
+    """Whether the cue is followed by a thing that is off the topic: "left my coat", "a new app"."""
+    if "THING" in said.text[slice(*cue)] or not (found := _OBJECT.match(said.text, cue[1])):
+        return False
+    light, after = listed("light") | {","}, said.text[found.end() :].split()[:2]
+    named = set(takewhile(lambda word: word not in light, after))
+    on_topic = said.topic.wording.words | listed("vague")
+    return bool(named) and all(it.islower() and it not in on_topic for it in named)
 
 
 def _stated(said: Marked, *cues: str) -> list[Span]:
@@ -108,8 +176,8 @@ def _stated(said: Marked, *cues: str) -> list[Span]:
 def _told(said: Marked, marks: list[Span]) -> list[Span]:
     """The marks that are stated of the subject. "That number" is, whoever has it."""
     text = said.text
-    # Whoever is only stayed with, or gone to, is not who the rest is about; "me" and "us" are.
-    alone = _US.sub("we", text)
+    # In "went to my sister's when the lease ended", the lease is not the sister's.
+    alone = text
     for start, end in said.spans("hosting") if marks else ():
         alone = alone[:start] + "-" * (end - start) + alone[end:]
     return [

@@ -1,6 +1,7 @@
 """A sentence as one topic sees it: whose each word is, and whether it is said as a fact."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from claimledger.english.topics import Phrases, cues, listed, vocabulary
@@ -31,16 +32,19 @@ _AUXILIARIES = re.compile(r"(?:\b(?:has|have|had|is|was|been|just|recently|also)
 _SELF_DESCRIBED = re.compile(r"\bi (?:am|was|became|work as) an? [^,]*")
 # A row of figures may have hundreds, and each is weighed against the whole sentence.
 _MOST_MARKS = 8
-_SELF = frozenset(["i", "we", "my", "our", "mine"])
+# How many words may lie between a value and what says that it is for a while.
+_PASSING = 12
+_SELF = frozenset(["i", "we", "me", "us", "my", "our", "mine"])
 
 
 class Marked:
-    """A sentence with marks in place of words: THING, VALUE and OTHER, and ELSE for another sense.
+    """A sentence whose `text` has marks in place of the words that a topic knows.
 
-    `values.Values` also marks a NAME, a PLACE, and the TOWN of an address that is held.
+    For a phone, "my mobile is 07700 900123, not the order number" may become "my THING is VALUE ,
+    not the ELSE". THING names the predicate, and ELSE is such a word in another sense. The marks
+    for values are those of `values.Values`. `unmarked` is the same text without THING.
 
-    `unmarked` keeps the things' own words. `values` are the places in the answer of the held values
-    that it bears on: those that are `named`, or else all.
+    `values` are the places, in the answer, of the values that it bears on: those `named`, or all.
     """
 
     def __init__(self, sentence: Sentence, topic: Topic, whole: Text) -> None:
@@ -66,10 +70,20 @@ class Marked:
         return [span for span in self.marks(*names) if self.is_own(self.text, span)]
 
     @cached_property
+    def around(self) -> list[Sentence]:
+        """The sentence, with the two on either side of it."""
+        sentences = self.whole.sentences
+        at = bisect_left(sentences, self.sentence.start, key=lambda it: it.start)
+        return sentences[max(at - 2, 0) : at + 3]
+
+    @cached_property
     def is_passing(self) -> bool:
         """Whether another value in it is for a while, or beside the one that is held."""
-        near = self.whole.sentences[:20]
-        return self.has("passing") or any(has("beside", sentence) for sentence in near)
+        others = self.marks("OTHER")
+        return any(has("beside", it) for it in self.around) or any(
+            not others or any(gap(self.text, cue, it) <= _PASSING for it in others)
+            for cue in self.spans("passing")
+        )
 
     @property
     def rest(self) -> tuple[int, ...]:
@@ -96,8 +110,9 @@ class Marked:
         modal = upto if self.whole.is_spoken else upto.replace(" would ", " will ")
         if cues("unsure").are_in(_MONTH_OF_MAY.sub("", modal)):
             return False
-        is_asked = self.whole.is_spoken and cues("asking").are_in(" ".join(clause.split()[:4]))
-        return even_asked or not is_asked
+        if even_asked or not self.whole.is_spoken or cues("presuming").are_in(upto):
+            return True
+        return not cues("asking").are_in(" ".join(clause.split()[:4]))
 
     def is_own(self, text: str, span: Span) -> bool:
         """Whether the last person mentioned before these words is the subject, or nobody is."""
@@ -110,10 +125,10 @@ class Marked:
         modifier = None if self.topic.wording.is_known else _MODIFIER.search(before)
         if modifier and inside == ["THING"] and modifier[1] not in vocabulary():
             return False
-        if inside == ["VALUE"] or not (_SELF | {"me", "us"}).isdisjoint(inside):
+        if inside == ["VALUE"] or not _SELF.isdisjoint(inside):
             return True
         if before.endswith(" s "):
-            return before.split()[-2] in own | {"it", "that"}
+            return before.split()[-2] in own | {"it", "that", "THING", "VALUE"}
         for distance, word in enumerate(reversed(_SELF_DESCRIBED.sub("i", before).split())):
             if word in others or (word == "your" and distance < 3 and not before.endswith(", ")):
                 return False
@@ -159,6 +174,7 @@ class Marked:
 
 
 def has(cue: str, sentence: Sentence) -> bool:
+    """As `Marked.has`, for a sentence that is not marked."""
     return bool(cues(cue).spans(sentence.text, sentence.words))
 
 

@@ -1,4 +1,4 @@
-"""Weighs the signs in a subject's later texts against when each value was last confirmed."""
+"""Picks an answer's unread passages: the signs of doubt that follow a value's last confirmation."""
 
 from collections.abc import Iterator
 from datetime import UTC
@@ -14,7 +14,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, DAY, Time, local_date
-from claimledger.results import Answer, Citation, Unread, ViewedClaim
+from claimledger.results import Answer, Citation, Unread
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
 from claimledger.retrieve.unread.texts import Library
@@ -46,14 +46,15 @@ class Net:
         self._library, self._min_trust = Library(reader.prefix, total), min_trust
 
     def unread(self, answer: Answer) -> tuple[Unread, ...]:
+        """The answer's unread passages, newest first."""
         # A value that is only inferred was never confirmed, and its premises have their own.
         if not (sides := [side for side in answer.values if side.claims]):
             return ()
         subject = self._library.subject(answer.subject, answer.subject_id)
         if not self._library.sources_of(subject):
             return ()
-        entries = [claim.entry for side in sides for claim in side.claims]
-        entries += [claim.entry for claim in _set_aside(answer)]
+        set_aside = _set_aside(answer)
+        entries = [claim.entry for side in sides for claim in side.claims] + set_aside
         cited = {claim.entry: claim for claim in claims_numbered(self._prefix, entries)}
         confirmed = [_confirmations([cited[it.entry] for it in side.claims]) for side in sides]
         topic = self._library.topic(
@@ -61,7 +62,7 @@ class Net:
             tuple(tuple(sorted({it.value for it in side.claims})) for side in sides),
             sides[0].claims[0].value_type,
         )
-        aside = [cited[claim.entry] for claim in _set_aside(answer)]
+        aside = [cited[entry] for entry in set_aside]
         found: list[Unread] = []
         for text, sign in self._signs(subject, topic, confirmed, aside):
             moment = Moment(text.source.time, text.entry, sign.start)
@@ -123,8 +124,7 @@ class Net:
             if claim.predicate == answer.predicate and name_key(claim.subject.name) in subject.keys
             if text.is_spoken or _overlaps(claim, place)
         ]
-        aside = {claim.entry for claim in _set_aside(answer)}
-        if all(claim.entry in aside for claim in own):
+        if {claim.entry for claim in own}.issubset(_set_aside(answer)):
             return True
         dates = [it for claim in own for it in (claim.valid_from, claim.valid_to) if it]
         is_coming = any(it.end > self._valid_at for it in dates)
@@ -153,9 +153,9 @@ class Net:
         )
 
 
-def _set_aside(answer: Answer) -> list[ViewedClaim]:
-    """The claims that the rules read, but that gave way to a caller's: see `algebra.cohorts`."""
-    return [it for it in answer.unconfirmed if it.modality == "stated" and not it.negated]
+def _set_aside(answer: Answer) -> list[int]:
+    """The entries of the extracted claims that gave way to a caller's: see `algebra.cohorts`."""
+    return [it.entry for it in answer.unconfirmed if it.modality == "stated" and not it.negated]
 
 
 def _overlaps(claim: CitedClaim, place: Place) -> bool:
@@ -177,9 +177,9 @@ def _confirmations(claims: list[CitedClaim]) -> list[Moment]:
 
 
 def _is_later(moment: Moment, confirmed: list[Moment], sign: Sign) -> bool:
-    """Whether it follows them all, and does not tell of a year before them.
+    """Whether a sign follows every confirmation, and does not tell of a year before one.
 
-    In the text that states a value, only taking it back counts.
+    Within the text that confirms a value, only a sign that takes it back counts.
     """
     return all(
         moment.follows(it)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from claimledger.english.topics import listed
-from claimledger.retrieve.unread.hints import hint_of
+from claimledger.retrieve.unread.hints import hint_of, is_disowning
 from claimledger.retrieve.unread.marks import Marked, has
 from claimledger.retrieve.unread.sentences import Sentence, Text
 from claimledger.retrieve.unread.signs import Sign, is_steady, sign_of
@@ -37,7 +37,8 @@ def signs_in(text: Text, topic: Topic, before: Before) -> Iterator[Sign]:
 def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
     """The sign that a turn's first sentence gives as an answer to what came before it."""
     first = text.sentences[0]
-    if (len(first.words) > _SHORT and not has("no", first)) or not (earlier := before(text)):
+    is_reply = len(first.words) <= _SHORT or has("no", first) or has("pointing", first)
+    if not is_reply or not (earlier := before(text)):
         return None
     is_own = earlier.body.speaker == text.body.speaker
     if not is_own and (question := _last_on_topic(earlier, topic, _is_asked)):
@@ -45,7 +46,7 @@ def _reply(text: Text, topic: Topic, before: Before) -> Sign | None:
     if not is_own and _names_what_changed(text, topic, earlier):
         reason = f"answers a question about the {topic.name}"
         return Sign(first.start, first.end, reason, topic.values.all)
-    if not (_takes_back(first) or _corrects(first)):
+    if not (_takes_back(first) or _corrects(Marked(first, topic, text))):
         return None
     # A mere "noted" may lie between a statement and its taking back.
     if not is_own and not any(sentence.is_question for sentence in earlier.sentences):
@@ -95,48 +96,78 @@ def _is_asked(said: Marked) -> bool:
         return is_question or "your" in said.words
     field = wording.field.spans(said.text, said.words)
     is_theirs = any(said.text.endswith("your ", 0, start) for start, _ in field)
-    return is_question and (is_theirs or wording.asks.are_in(said.unmarked))
+    is_offer = is_question or said.has("offering")
+    return is_offer and (is_theirs or wording.asks.are_in(said.unmarked))
 
 
 def _answer(answer: Marked, question: Marked) -> Sign | None:
+    """The sign that a reply gives, to a sentence on the topic."""
     topic, first = answer.topic, answer.sentence
     doubt = Sign(
         first.start, first.end, f"answers a question about the {topic.name}", question.values
     )
-    is_question = any(it.is_question for it in question.whole.sentences[-_LAST:])
-    is_yes, is_no = has("yes", first), has("no", first)
     if question.has("occasion"):
+        # The address for one parcel bears on no value, and is not to be read again as a new one.
         return doubt if _takes_back(first) else doubt._replace(reason=None, values=())
     if "OTHER" in answer.words and topic.is_replaceable and not answer.is_passing:
         return doubt if answer.is_own(answer.text, answer.marks("OTHER")[0]) else None
-    # "And your email?" asks as plainly as "what is your email?".
-    is_terse = len(question.words) < _BARE and not (question.named or question.has("closed"))
-    is_open = (is_terse or question.has("open")) and not question.has("besides")
-    if answer.rest and (is_no or is_open or question.has("change") or answer.has("change")):
+    is_change = question.has("change") or answer.has("change")
+    if answer.rest and (answer.has("no") or is_change or _asks_for_a_value(question)):
         return doubt._replace(values=answer.rest)
     if question.sentence.is_question and question.has("moved") and not question.has("open"):
-        return doubt if (is_yes or answer.has("change")) and not has("constancy", first) else None
-    if (
-        (answer.has("steady") and not answer.has("unsteady"))
-        or has("constancy", first)
-        or (is_yes and not answer.has("ending"))
-    ):
-        is_confirmed = question.named and question.has("held") and is_yes
+        is_admitted = answer.has("yes") or answer.has("change")
+        return doubt if is_admitted and not answer.has("constancy") else None
+    if _agrees(answer):
+        is_confirmed = answer.has("yes") and _checks_the_value(question)
         return doubt._replace(reason=None) if is_confirmed else None
-    if answer.named or has("evasion", first) or has("asking", first):
+    is_evasion = answer.has("evasion") and not answer.has("upset")
+    if answer.named or is_evasion or answer.has("asking"):
         return None
-    if is_open and not question.has("held") and topic.is_replaceable:
-        is_asked = question.sentence.is_question or question.has("request")
-        if is_asked and (len(first.words) <= _BARE or "NAME" in answer.words):
-            return doubt
-    is_checked = question.named or question.has("closed")
-    # Whoever is asked about a detail, and neither agrees nor turns the offer down, is objecting.
-    is_objection = answer.has("demurring") or answer.has("upset") or answer.has("shift")
-    if topic.wording.is_detail and is_objection and not _is_light(first.text, "declining"):
-        return doubt
-    if is_no and is_question and (question.has("held") or not _is_light(first.text, "declining")):
-        return doubt if is_checked or _takes_back(first) else None
-    return doubt if _takes_back(first) or (is_checked and answer.has("demurring")) else None
+    is_bare = len(first.words) <= _BARE or "NAME" in answer.words
+    is_given = is_bare and topic.is_replaceable and _asks_for_a_value(question)
+    return doubt if is_given or _objects(answer, question) else None
+
+
+def _agrees(answer: Marked) -> bool:
+    is_yes = answer.has("yes") and not answer.has("ending")
+    return is_yes or answer.has("constancy") or is_steady(answer.text)
+
+
+def _objects(answer: Marked, question: Marked) -> bool:
+    """Whether a reply that does not agree is an objection. For a detail, little is needed."""
+    if _takes_back(answer.sentence):
+        return True
+    is_checked = _is_question(question) and bool(question.named or question.has("closed"))
+    if is_checked and answer.has("demurring"):
+        return True
+    if not answer.topic.wording.is_detail:
+        return False
+    is_upset = any(map(answer.has, ("demurring", "upset", "shift")))
+    return (is_checked and question.has("held")) or (
+        is_upset and not _is_light(answer.text, "declining")
+    )
+
+
+def _is_question(said: Marked) -> bool:
+    """Whether it is one, or leads up to one: "I have you at Mill Lane. Is that right?"."""
+    return any(it.is_question for it in said.whole.sentences[-_LAST:])
+
+
+def _asks_for_a_value(question: Marked) -> bool:
+    # "And your email?" asks as plainly as "what is your email?".
+    is_terse = len(question.words) < _BARE and not (question.named or question.has("closed"))
+    return (
+        (question.sentence.is_question or question.has("request"))
+        and (is_terse or question.has("open"))
+        and not (question.has("besides") or question.has("held"))
+    )
+
+
+def _checks_the_value(question: Marked) -> bool:
+    """Whether it asks if a held value is so, and not whether to use it or to change it."""
+    is_meant = question.named or ("THING" in question.words and len(question.values) == 1)
+    is_check = question.has("held") or question.has("checking")
+    return bool(is_meant) and is_check and _is_question(question) and not question.has("change")
 
 
 def _takes_back(sentence: Sentence) -> bool:
@@ -147,9 +178,11 @@ def _takes_back(sentence: Sentence) -> bool:
     return any(has("retraction", it) and _is_light(it.text, "taking_back") for it in clauses)
 
 
-def _corrects(sentence: Sentence) -> bool:
-    """Whether it owns to a slip, and names nothing else that it was in."""
-    return has("slip", sentence) and not (sentence.is_question or has("naming", sentence))
+def _corrects(said: Marked) -> bool:
+    """Whether it owns to a slip and names nothing else that it was in, or disowns "that"."""
+    is_elsewhere = said.has("naming") and "OTHER" not in said.words
+    is_slip = any(said.is_real(said.text, it) for it in said.spans("slip"))
+    return (is_slip and not is_elsewhere) or is_disowning(said)
 
 
 def _is_light(text: str, more: str) -> bool:

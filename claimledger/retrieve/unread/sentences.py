@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from claimledger.english import lexicon
 from claimledger.english.index_words import ROLES, STOP_WORDS
+from claimledger.english.markup import without_tags
 from claimledger.english.typed import plain, sentence_spans
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.textindex.terms import unaccented, words
@@ -27,9 +28,10 @@ _OURS = re.compile(r"\b[Oo]ur\b")
 _DEFINED = r"\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
 _BRACKETS = re.compile(r" ?\([^()]{0,80}[\"“][^()]{0,80}\)")
 _CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</[a-z]|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
-# What a chat window puts round a turn's words, and an aside such as "{sigh}".
-_DRESSING = re.compile(r"</?(?:p|br|b|i|u|em|strong|div|span) ?/?>|\{[a-z]+\}")
-_TITLE_LENGTH = 200
+_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:I|[Ww]e|[Mm]y|[Ii]['’]?(?:ve|m)) [a-z]")
+# Such as "{sigh}", which would pass for code.
+_ASIDE = re.compile(r"\{[a-z]+\}")
+_TITLE_LENGTH, _LONGEST_TEXT = 200, 1_000_000
 # Stand for the subject until the writer's own "I" has been put aside.
 _IT, _ITS = "\0", "\1"
 
@@ -71,7 +73,7 @@ class Text:
     def sentences(self) -> list[Sentence]:
         if self._subject:
             return list(_said_of(self._subject, self.body))
-        text = _DRESSING.sub(lambda found: " " * len(found[0]), self.source.text or "")
+        text = _ASIDE.sub(lambda found: " " * len(found[0]), without_tags(self.source.text or ""))
         return [Sentence(start, end, text[start:end]) for start, end in _prose(text)]
 
     @cached_property
@@ -164,8 +166,9 @@ def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
 
 
 def _prose(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of the sentences, but for lines of code."""
-    return (span for span in sentence_spans(text) if not _CODE.search(text, *span))
+    """The spans of the sentences, but for lines of code, in which nobody says "I" or "my"."""
+    spans = sentence_spans(text[:_LONGEST_TEXT])
+    return (it for it in spans if not _CODE.search(text, *it) or _SPEAKER.search(text, *it))
 
 
 def _names(written: str) -> Iterator[str]:

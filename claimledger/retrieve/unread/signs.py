@@ -10,17 +10,18 @@ _RESTATED = re.compile(r"\bmy (?:\w+ )?THING (?:is|s|are) (?!not\b|still\b)\S")
 _OF_ANOTHER_KIND = re.compile(r"(?:ELSE|\b(?:old|previous|former|last) THING) (?:[^ ,]+ ){0,2}$")
 _YEAR = re.compile(r"\b(?:in|until|to|on|of|from)(?: [^ ,]+){0,2}(?: ,)? ((?:19|20)\d\d)\b")
 _NAMED_OTHERWISE = re.compile(r"\bmy (?:\w+ ){1,2}is $")
+_ELSEWHERE = re.compile("OTHER|PLACE|NAME")
+_STAY = re.compile(r"\b(?:staying|stopping|sleeping|at my|with my)\b")
 # How many words may lie between a cue and what it is said of.
 _NEAR, _NEAR_IN_TALK = 4, 8
-_LONGEST_HINT = 45
 
 
 class Sign(NamedTuple):
     """A span that bears on some `values`, given by their places in the answer.
 
-    With no `reason` it confirms them. One that `takes_back` counts even in the turn that gave them.
-    `year` is the latest that it names, if it tells of an event and nothing ties it to the present.
-    Where it is what gave its `values`, it bears on the `rest` instead.
+    It casts doubt on them for a `reason`, or with none confirms them. One that `takes_back` counts
+    even in the turn that gave them. `year` is when its event happened, if it says. If the values
+    were read from this very text ("I joined Wexo"), it doubts the `rest` of the answer's instead.
     """
 
     start: int
@@ -33,6 +34,7 @@ class Sign(NamedTuple):
 
 
 def sign_of(said: Marked) -> Sign | None:
+    """The sentence's sign, if it plainly gives another value, tells of a change, or confirms."""
     name, span = said.topic.name, (said.sentence.start, said.sentence.end)
     if _gives_another(said):
         return Sign(*span, f"gives another {name}", said.topic.values.all)
@@ -52,12 +54,11 @@ def sign_of(said: Marked) -> Sign | None:
     if said.has("confirming") and not (said.has("denial") or said.has("shift")):
         is_fact = all(said.is_fact(said.text, span) for span in said.marks("VALUE"))
         return Sign(*span, None, said.values) if is_fact else None
-    if _hints(said):
-        return Sign(*span, f"may speak of a change of {name}", said.values, year=year_of(said))
     return None
 
 
 def year_of(said: Marked) -> int | None:
+    """The latest year that it dates something to, unless a word such as "now" ties it to today."""
     years = list(map(int, _YEAR.findall(said.text)))
     return max(years) if years and not (said.topic.is_timeless or said.has("present")) else None
 
@@ -66,7 +67,10 @@ def _tells_event(said: Marked) -> bool:
     """Whether it has one of the topic's events, such as a move or a dismissal."""
     for text in dict.fromkeys([said.unmarked, said.text]):
         for span in said.topic.wording.events.spans(text, set(text.split())):
-            is_passing = re.search("OTHER|PLACE|NAME", text[slice(*span)]) and said.has("passing")
+            event = text[slice(*span)]
+            is_passing = (_ELSEWHERE.search(event) and said.has("passing")) or (
+                _STAY.search(event) and said.has("fleeting")
+            )
             if (
                 not (is_passing or said.has("second"))
                 and said.is_fact(text, span)
@@ -108,6 +112,7 @@ def _tells_change(said: Marked) -> bool:
 
 
 def is_steady(text: str) -> bool:
+    """Whether it says that something is as it was: "still", "the same"."""
     return cues("steady").are_in(text) and not cues("unsteady").are_in(text)
 
 
@@ -159,36 +164,6 @@ def _gives_another(said: Marked) -> bool:
     is_wordy = not (topic.wording.is_known or said.named or topic.values.shape)
     restated = _RESTATED.search(text) if is_wordy else None
     return bool(restated and said.is_fact(text, restated.span()))
-
-
-def _hints(said: Marked) -> bool:
-    """Whether a short turn has a word of the topic beside one that sets the present apart."""
-    topic, text = said.topic, said.text
-    if not topic.is_replaceable or topic.is_timeless or text.count(" ") > _LONGEST_HINT:
-        return False
-    named = said.marks("VALUE", *["THING"] * topic.wording.is_known)
-    field = topic.wording.field.spans(text, said.words)
-    if is_of_another_kind(said):
-        return False
-    if not (named or field) or is_steady(text) or said.has("momentary") or said.has("besides"):
-        return False
-    shifts = said.spans("shift")
-    denials = [it for it in said.spans("denial") if not cues("constancy").are_in(text[it[0] :])]
-    turns = [it for it in said.spans("turn") if not said.is_denied(text, it)] + denials
-    for mark in (*named, *field):
-        clause = clause_of(text, mark)
-        is_near = any(
-            (gap(text, mark, it) <= _NEAR and clause_of(text, it) == clause)
-            or (it > mark and text[it[1] :].split()[:1] == ["it"])
-            for it in turns
-        )
-        if mark in named:
-            is_far = bool(shifts or denials)
-        else:
-            is_far = any(gap(text, mark, it) <= _NEAR_IN_TALK for it in shifts)
-        if (is_near or is_far or _is_modified(said, mark)) and said.is_fact(text, mark):
-            return True
-    return False
 
 
 def is_of_another_kind(said: Marked) -> bool:

@@ -1,7 +1,7 @@
-"""Finds and keeps the texts that a subject spoke, or that name it."""
+"""Finds the texts that a subject spoke, or that name it, and keeps them between reads."""
 
-from collections.abc import Iterator, Sequence, Set
-from typing import Any
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from claimledger.english.index_words import ROLES
 from claimledger.ledger.db.prefix import Prefix, batched
@@ -23,8 +23,36 @@ from claimledger.retrieve.unread.topic import Topic
 # So many of the newest passages are read whatever their words. Of older ones, so many again are
 # read among those that have a word of the topic.
 WHOLE = 1000
-_MOST_KEPT = 20_000
+# What is kept between reads is dropped once it has so many characters of text, or so many keys.
+_MOST_CHARACTERS, _MOST_KEYS = 20_000_000, 20_000
 _MOST_TOPICS = 200
+
+_Held = tuple[tuple[str, ...], ...]
+
+
+@dataclass
+class _Kept:
+    """What has been read from the log, and stays true as it grows."""
+
+    texts: dict[tuple[Subject, int], Text | None] = field(default_factory=dict)
+    topics: dict[tuple[Predicate, _Held, ValueType], Topic] = field(default_factory=dict)
+    characters: int = 0
+
+    def is_full(self) -> bool:
+        return self.characters > _MOST_CHARACTERS or len(self.texts) + len(self.topics) > _MOST_KEYS
+
+
+@dataclass
+class _Probed:
+    """What the search index has answered, which holds while the log has `total` passages."""
+
+    total: int
+    unpacked: dict[int, int]
+    by_subject: dict[Subject, list[tuple[int, int]]] = field(default_factory=dict)
+    by_words: dict[frozenset[str], set[int]] = field(default_factory=dict)
+
+    def is_full(self) -> bool:
+        return len(self.by_subject) + len(self.by_words) > _MOST_KEYS
 
 
 class Library:
@@ -34,14 +62,15 @@ class Library:
     """
 
     def __init__(self, prefix: Prefix, total: int) -> None:
-        self._prefix, self._total = prefix, total
         shelf = cache.shelf(prefix)
-        self._texts: dict[tuple[Subject, int], Text | None] = _kept(shelf, "unread texts")
-        self._topics: dict[object, Topic] = _kept(shelf, "unread topics")
-        kept: tuple[int, dict[Any, Any]] | None = shelf.get("unread sources")
-        if kept is None or kept[0] != total or len(kept[1]) > _MOST_KEPT:
-            kept = shelf["unread sources"] = (total, {})
-        self._found = kept[1]
+        kept, probed = shelf.get("unread texts"), shelf.get("unread sources")
+        if not kept or kept.is_full():
+            kept = shelf["unread texts"] = _Kept()
+        if not probed or probed.total != total or probed.is_full():
+            probed = shelf["unread sources"] = _Probed(total, unpacked_sources(prefix, total))
+        self._prefix = prefix
+        self._kept: _Kept = kept
+        self._probed: _Probed = probed
         self._subjects: dict[tuple[str, str | None], Subject] = {}
 
     def subject(self, name: str, identifier: str | None) -> Subject:
@@ -55,48 +84,33 @@ class Library:
 
         One with no time has `ALWAYS`, and is put first, since only the log can place it.
         """
-        if subject not in self._found:
+        probed = self._probed
+        if subject not in probed.by_subject:
             phrases = [[label_term(it, key)] for key in subject.keys for it in ("speaker", "about")]
             named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
             phrases += [list(map(word_term, each)) for each in named if each]
-            found = packed_sources(self._prefix, self._total, phrases)
-            last = self._unpacked()
-            found |= {text.entry: last[text.entry] for text in self._read(subject, list(last))}
-            self._found[subject] = sorted(found.items(), key=_recency, reverse=True)
-        sources: list[tuple[int, int]] = self._found[subject]
-        return sources
+            found = packed_sources(self._prefix, probed.total, phrases)
+            for text in self._read(subject, list(probed.unpacked)):
+                found[text.entry] = probed.unpacked[text.entry]
+            probed.by_subject[subject] = sorted(found.items(), key=_recency, reverse=True)
+        return probed.by_subject[subject]
 
-    def texts(self, subject: Subject, entries: Sequence[int], topical: Set[str]) -> Iterator[Text]:
+    def texts(
+        self, subject: Subject, entries: Sequence[int], topical: frozenset[str]
+    ) -> Iterator[Text]:
         """The subject's texts among these entries, in their order, as far as `WHOLE` allows."""
         entries = [entry for entry in entries if entry <= self._prefix.position]
-        room, older = WHOLE, entries[:0]
-        for text in self._read(subject, entries):
-            yield text
-            if (room := room - _size(text)) <= 0:
-                older = entries[entries.index(text.entry) + 1 :]
-                break
-        if not older:
-            return
-        if (key := frozenset(topical)) not in self._found:
-            phrases = [[word_term(word)] for word in topical]
-            self._found[key] = {
-                *packed_sources(self._prefix, self._total, phrases),
-                *self._unpacked(),
-            }
-        room = WHOLE
-        for text in self._read(subject, [entry for entry in older if entry in self._found[key]]):
-            if not topical.isdisjoint(text.written):
-                yield text
-                if (room := room - _size(text)) <= 0:
-                    break
+        last = yield from _within_limit(self._read(subject, entries))
+        if last and (older := entries[entries.index(last.entry) + 1 :]):
+            likely = self._having_any(topical)
+            texts = self._read(subject, [entry for entry in older if entry in likely])
+            yield from _within_limit(it for it in texts if not topical.isdisjoint(it.written))
 
-    def topic(
-        self, predicate: Predicate, held: tuple[tuple[str, ...], ...], value_type: ValueType
-    ) -> Topic:
+    def topic(self, predicate: Predicate, held: _Held, value_type: ValueType) -> Topic:
         """The one topic for these values, so that the signs found for it can be kept."""
-        if (key := (predicate, held, value_type)) not in self._topics:
-            self._topics[key] = Topic(*key)
-        return self._topics[key]
+        if (key := (predicate, held, value_type)) not in self._kept.topics:
+            self._kept.topics[key] = Topic(*key)
+        return self._kept.topics[key]
 
     def signs(self, text: Text, topic: Topic) -> tuple[Sign, ...]:
         if (found := text.signs.get(topic)) is None:
@@ -106,39 +120,42 @@ class Library:
         return found
 
     def _before(self, text: Text) -> Text | None:
+        """The turn before this one in its thread."""
         if not text.before:
             found = turn_before(self._prefix, text.entry, text.body)
             text.before = (found and Text(*found),)
         return text.before[0]
 
-    def _unpacked(self) -> dict[int, int]:
-        if None not in self._found:
-            self._found[None] = unpacked_sources(self._prefix, self._total)
-        found: dict[int, int] = self._found[None]
-        return found
+    def _having_any(self, topical: frozenset[str]) -> set[int]:
+        """The entries of the sources that may have one of these words."""
+        probed = self._probed
+        if topical not in probed.by_words:
+            phrases = [[word_term(word)] for word in topical]
+            packed = packed_sources(self._prefix, probed.total, phrases)
+            probed.by_words[topical] = {*packed, *probed.unpacked}
+        return probed.by_words[topical]
 
     def _read(self, subject: Subject, entries: Sequence[int]) -> Iterator[Text]:
-        kept = self._texts
+        kept = self._kept
         for batch in batched(entries, 64):
-            if missing := [entry for entry in batch if (subject, entry) not in kept]:
+            if missing := [entry for entry in batch if (subject, entry) not in kept.texts]:
                 for entry, body in read_bodies(self._prefix, missing).items():
-                    kept[subject, entry] = text_of(entry, body, subject)
-            yield from filter(None, (kept.get((subject, entry)) for entry in batch))
+                    text = kept.texts[subject, entry] = text_of(entry, body, subject)
+                    kept.characters += len(body.text or "") if text else 0
+            yield from filter(None, (kept.texts.get((subject, entry)) for entry in batch))
 
 
-def _kept(shelf: dict[str, Any], name: str) -> dict[Any, Any]:
-    """A dictionary on the shelf, which starts again when it has grown too large."""
-    if len(shelf.setdefault(name, {})) > _MOST_KEPT:
-        shelf[name] = {}
-    kept: dict[Any, Any] = shelf[name]
-    return kept
+def _within_limit(texts: Iterable[Text]) -> Generator[Text, None, Text | None]:
+    """Yields texts until they have about `WHOLE` passages, and returns the one that it stops at."""
+    room = WHOLE
+    for text in texts:
+        yield text
+        room -= 1 + len(text.source.text or "") // PASSAGE_LENGTH
+        if room <= 0:
+            return text
+    return None
 
 
 def _recency(source: tuple[int, int]) -> tuple[int, int]:
     entry, time = source
     return FOREVER if time == ALWAYS else time, entry
-
-
-def _size(text: Text) -> int:
-    """About how many passages it has."""
-    return 1 + len(text.source.text or "") // PASSAGE_LENGTH

@@ -5,6 +5,7 @@ from functools import lru_cache
 from claimledger.english import topics
 from claimledger.english.index_words import STOP_WORDS
 from claimledger.english.topics import Phrases
+from claimledger.ledger.textindex.terms import unaccented
 from claimledger.model.predicates import Predicate
 from claimledger.results import ValueType
 from claimledger.retrieve.unread.sentences import Sentence
@@ -33,7 +34,7 @@ class Wording:
         else:
             parts = [it for it in name.lower().split("_") if it not in STOP_WORDS]
             named = [name, *parts[-1:], *keywords]
-        own = topics.literal(it for it in named if it not in STOP_WORDS)
+        own = topics.literal(unaccented(it) for it in named if it not in STOP_WORDS)
         self.things = Phrases(f"{joined('things')};{own}")
         self.events, self.unlike = Phrases(joined("events")), Phrases(joined("unlike"))
         self.asks, self.field = Phrases(joined("asks")), Phrases(joined("field"))

@@ -1,9 +1,13 @@
-"""Marks values in a sentence: VALUE for one that is held, and OTHER for another of its type."""
+"""Marks values in a sentence: VALUE for one that is held, and OTHER for another of its type.
+
+For an address, TOWN is its own town and PLACE any other. For a firm, NAME may be another's name.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC
 from functools import cache
+from itertools import pairwise
 
 from claimledger.english import lexicon, topics
 from claimledger.english.typed import plain
@@ -47,7 +51,11 @@ _PART = re.compile(r"(?<=\bnot )\d+\b|(?<=\bthe )\d{3,6}(?= one| number)")
 _WHOLE_ADDRESS = re.compile(
     r"(?:OTHER|VALUE)(?:(?: ,)?(?: (?!not\b|to\b|is\b)[a-z]+){0,2}(?: ,)? OTHER)+"
 )
-_LISTS = {"place": ("cities", "countries", "regions"), "firm": ("firms",), "job": ("jobs",)}
+_LISTS = {
+    "place": ("cities", "towns", "countries", "regions"),
+    "firm": ("firms",),
+    "job": ("jobs",),
+}
 
 
 @cache
@@ -134,6 +142,9 @@ class Values:
                 yield name, mark
             elif kind == "firm" and _is_rare(parts[0]):
                 yield name, "NAME"
+        # Names that were typed in lower case are known only from the lists.
+        pairs = map(" ".join, pairwise(sentence.text.split()))
+        yield from ((name, mark) for name in pairs if name in known and name not in self._parts)
         typed = sorted((sentence.words & known) - self._spelling)
         yield from ((name, mark) for name in typed if kind == "job" or _is_rare(name))
 
@@ -149,7 +160,8 @@ class Values:
         elif self.shape == "email":
             domain = said.partition("@")[2].replace(".", " ")
             yield domain
-            yield from filter(_is_rare, domain.split()[:1])
+            for host in domain.split()[:1]:
+                yield from [host] if _is_rare(host) else [f"{host} one", f"{host} address"]
         elif self.shape == "job":
             yield from parts[-1:]
         elif self.shape not in _FORMS and parts:

@@ -4,6 +4,7 @@ import pytest
 
 import claimledger
 from claimledger import Entity
+from claimledger.results.memory_prompt import context_prompt
 from claimledger.retrieve.unread import texts
 
 ANA, HOME = "Ana Roe", "14 Harbour Road, Bristol BS1 4RN"
@@ -65,12 +66,27 @@ def test_an_event_of_an_earlier_year_is_none(ana):
 
 
 @pytest.mark.parametrize(
-    "turns", [[f"I live at {HOME}."], ["Are you still at 14 Harbour Road?", "yep"]]
+    "turns",
+    [
+        [f"I live at {HOME}."],
+        ["Are you still at 14 Harbour Road?", "yep"],
+        ["Do you live at 14 Harbour Road?", "Yes I do"],
+        ["Is your address still the same?", "yes"],
+    ],
 )
 def test_saying_it_again_clears_it(ana, turns):
     say(ana, "2025-06-15", DOUBT)
     say(ana, "2025-07-15", *turns)
     assert quotes(ana) == []
+
+
+@pytest.mark.parametrize(
+    "question", ["Shall I remove 14 Harbour Road?", "Is it right that your address has changed?"]
+)
+def test_a_yes_to_another_question_does_not_clear_it(ana, question):
+    say(ana, "2025-06-15", DOUBT)
+    say(ana, "2025-07-15", question, "yes")
+    assert DOUBT in quotes(ana)
 
 
 def test_a_callers_claim_clears_it_and_a_models_echo_does_not(ana):
@@ -181,3 +197,35 @@ def test_a_value_that_is_only_inferred_has_none(ana):
     say(ana, "2025-06-15", "hello")
     answer = ana.as_of().get(ANA, "spouse", infer=True)
     assert ([side.value for side in answer.values], answer.unread) == (["Lev Marsh"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "is_listed"),
+    [("my address(es) changed {see letter}", True), ("address = changed(old='x')", False)],
+)
+def test_a_line_of_code_is_passed_over_and_prose_with_brackets_is_not(ana, text, is_listed):
+    say(ana, "2025-06-15", text)
+    assert quotes(ana) == [text] * is_listed
+
+
+def test_a_predicate_with_accents_is_found_by_its_name(ana):
+    ana.claim(ANA, "café", "Lune", source="form")
+    say(ana, "2025-06-15", "my café has changed")
+    assert quotes(ana, predicate="café") == ["my café has changed"]
+
+
+def test_a_far_sentence_of_a_document_does_not_excuse_another_value(ana):
+    text = "Keep the receipt. " + "It is blue. " * 5 + "Ana Roe is at 3 Mill Lane, Leeds."
+    ana.ingest(text, "note", about=ANA, time="2025-06-15")
+    assert quotes(ana) == ["Ana Roe is at 3 Mill Lane, Leeds."]
+
+
+def test_a_prompt_cites_a_tool_result_by_its_path_but_form_1_by_its_row(ana):
+    record = '{"customer": {"name": "Ana Roe", "email": "ana@example.org"}}'
+    ana.remember([{"role": "tool", "content": record}], user=ANA, time="2025-06-15")
+    context = ana.as_of().context("email", user=ANA)
+    assert '"Ana Roe#2" at "$.customer.email"\n' in context.to_prompt()
+    logged = context.to_dict()
+    for item in logged["profile"]:
+        del item["unread"], item["discrepancies"]
+    assert '"Ana Roe#2" row 1\n' in context_prompt(logged)
