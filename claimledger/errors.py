@@ -18,6 +18,10 @@ class NotFoundError(InputError):
     """A file, ledger, source or claim does not exist."""
 
 
+class RestrictedError(InputError):
+    """A ledger that is restricted to a scope may not make this call, or write there."""
+
+
 class VersionError(InputError):
     """The database was written by a newer version, or it or its search index awaits `upgrade`."""
 

@@ -9,6 +9,7 @@ import msgspec
 
 from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import Preference, label, prefer
+from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
@@ -151,8 +152,8 @@ class Presenter(NamedTuple):
     policy: Policy | None
     precedence: tuple[str, ...] | None
     reliability: Callable[[], Reliability]
-    # The position and the time at which a conflict, given by its id, opened.
-    opening: Callable[[str], tuple[int, int]]
+    # The position and the time at which a conflict, given by its slot and its id, opened.
+    opening: Callable[[SlotKey, str], tuple[int, int]]
     # Whether an erasure may have affected these claims or, if the flag is set, their weights.
     touched: Callable[[Sequence[CitedClaim], bool], bool]
     # The sides of a conflict that are likely to be one entity.
@@ -235,7 +236,9 @@ class Presenter(NamedTuple):
         liked, reason = self._preference(conflict, timeline)
         first = conflict.sides[0].claims[0].subject
         subject = first if conflict.kind == "unique" else subject_of(timeline)
-        opened_position, opened_at = self.opening(timed.id)
+        opened_position, opened_at = self.opening(
+            SlotKey(timeline.entity.key, timeline.predicate.name), timed.id
+        )
         return Conflict(
             id=timed.id,
             kind=conflict.kind,

@@ -21,7 +21,7 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALL_TIME, ALWAYS, DAY, FOREVER, NEVER, Interval, Time
 from claimledger.model.values import Value
 
-# For the name of a source that gives whole tables: the days of its snapshots, in order.
+# For the `source_key` of a source that gives whole tables: the days of its snapshots, in order.
 Snapshots = Mapping[str, Sequence[Time]]
 
 
@@ -234,13 +234,13 @@ class _Context:
         if cell.seen_at is None:
             return
         # Values are compared as written, so that each snapshot reads back exactly as it was given.
-        spelt = (cell.citation.source, cell.value.text)
+        spelt = (cell.source_key, cell.value.text)
         if (key := (spelt, cell.negated, cell.value.key)) not in self._lacking:
             listed = {
                 other.seen_at
                 for other in self.lanes.kin(cell, cell.negated)
                 if other.in_snapshot
-                and (other.citation.source, other.value.text) == spelt
+                and (other.source_key, other.value.text) == spelt
                 and agree(cell, other)
             }
             self._lacking[key] = [d for d in self.snapshots[spelt[0]] if d not in listed]
@@ -335,7 +335,10 @@ def _is_own_update(claim: CitedClaim, rival: CitedClaim, start: Time) -> bool:
     """
     if rival.version == FIRST or start != claim.seen_at or not claim.speaker:
         return False
-    said = [(each.speaker, each.citation.source.partition("#")[0]) for each in (claim, rival)]
+    said = [
+        (it.speaker, it.citation.scope, it.citation.source.partition("#")[0])
+        for it in (claim, rival)
+    ]
     first, second = ((each.source_entry, each.span or (0, 0)) for each in (claim, rival))
     return said[0] == said[1] and first < second
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from claimledger.algebra.relations import agree, are_rivals
 from claimledger.model.characters import sparing_newer
-from claimledger.model.claims import CitedClaim
+from claimledger.model.claims import CitedClaim, source_key
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import MONTHS, Time, format_instant
 
@@ -70,7 +70,7 @@ def voice_of(claim: CitedClaim) -> tuple[str, str]:
         return "speaker", " ".join(sparing_newer(str.casefold, claim.speaker).split())
     if claim.origin == "tool" and TOOL in claim.qualifiers:
         return "tool", claim.qualifiers[TOOL]
-    return "series", series_of(claim.citation.source)
+    return "series", source_key(series_of(claim.citation.source), claim.citation.scope)
 
 
 def sighted(claim: CitedClaim) -> CitedClaim:

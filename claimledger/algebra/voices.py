@@ -50,7 +50,7 @@ def voices_of(claims: Sequence[CitedClaim]) -> Ballot:
 
 
 def _voice(claim: CitedClaim) -> Voice:
-    return ("speaker", claim.speaker) if claim.speaker else ("source", claim.citation.source)
+    return ("speaker", claim.speaker) if claim.speaker else ("source", claim.source_key)
 
 
 class Reliability:

@@ -1,6 +1,6 @@
 """The async twins of `Ledger` and `View`, made from the table of calls."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from datetime import tzinfo
 from functools import partial, wraps
@@ -92,6 +92,17 @@ class AsyncLedger(LedgerTwins):
     def zone(self) -> tzinfo:
         return self._zone
 
+    @property
+    def scope(self) -> str | None:
+        """The scope that it writes in, or None if it is unrestricted."""
+        return self._plain.scope
+
+    def within(self, scope: str, *, also: Iterable[str] = ()) -> Self:
+        """As `Ledger.within`. It touches no database, so it is not awaited."""
+        restricted = type(self)(self._plain.within(scope, also=also))
+        restricted._ledger = self._ledger  # whose threads and transactions it shares
+        return restricted
+
     async def position(self) -> int:
         """How many entries the log has now."""
         return await run(self._ledger, lambda: self._ledger.position, may_wait=False)
@@ -105,7 +116,7 @@ class AsyncLedger(LedgerTwins):
         reference: str | None = None,
     ) -> AsyncView:
         """As `Ledger.as_of`."""
-        locate = partial(self._ledger.as_of, receipts=receipts, reference=reference)
+        locate = partial(self._plain.as_of, receipts=receipts, reference=reference)
         is_time = not isinstance(known_at, int | None)
         view = await run(self._ledger, partial(locate, known_at, valid_at), may_wait=is_time)
         return AsyncView(self._ledger, view)
@@ -117,8 +128,9 @@ class AsyncLedger(LedgerTwins):
             yield self
 
     async def close(self) -> None:
-        await run(self._ledger, self._ledger.close)
-        thread_pools.shut_down(self._ledger)
+        if self.scope is None:
+            await run(self._ledger, self._ledger.close)
+            thread_pools.shut_down(self._ledger)
 
     async def __aenter__(self) -> Self:
         return self

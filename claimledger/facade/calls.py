@@ -15,8 +15,8 @@ from claimledger.facade.ledger import Ledger
 from claimledger.facade.view import View
 from claimledger.services.reads import READS, Read
 
-# These give or end a view, a transaction or the ledger itself, so each front has its own.
-_NOT_CALLS = ("as_of", "transaction", "close")
+# These give or end a view, a transaction or a ledger, so each front has its own.
+_NOT_CALLS = ("as_of", "within", "transaction", "close")
 # The default of an option, which can be left out but has no value that stands for that.
 UNSET = ...
 

@@ -11,13 +11,17 @@ from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.voices import Reliability
+from claimledger.errors import RestrictedError
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.positions import LocatedViewpoint, last_number, locate, read_head
 from claimledger.ledger.read.reader import Reader, read_reliability
 from claimledger.ledger.tables.erased import erased_since, kinds_since
+from claimledger.ledger.tables.scopes import restricted, unrestricted
 from claimledger.ledger.write import appender
+from claimledger.model.checks import shown
+from claimledger.model.scopes import Restriction
 from claimledger.model.time import SECOND
 
 
@@ -25,6 +29,7 @@ class _CachedReliability(NamedTuple):
     """A cached `read_reliability` for `position`, computed when the log ended at `head`."""
 
     position: int
+    sections: tuple[int, ...]
     head: int
     reliability: Reliability
 
@@ -33,14 +38,48 @@ class Store:
     """One open ledger and its actor, from which every read and write starts.
 
     Threads can share it, and other processes can write beside it. Its only cache is the last result
-    of `read_reliability`.
+    of `read_reliability`. One that `within` made reads and writes under its `restriction`.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
         self.database = database
         self.ledger = ledger
         self.actor = actor
+        self.restriction: Restriction | None = None
+        self._whole: Store | None = None
         self._reliability: _CachedReliability | None = None
+
+    @property
+    def whole(self) -> Store:
+        """The unrestricted store that this one is, or was made from."""
+        return self._whole or self
+
+    @property
+    def scope(self) -> str | None:
+        """The name of the scope that it writes in."""
+        return self.restriction.scope if self.restriction else None
+
+    def within(self, restriction: Restriction) -> Store:
+        """The same ledger, restricted. Raises `RestrictedError` if that would widen this one."""
+        if (own := self.restriction) and (
+            restriction.scope != own.scope or restriction.also - own.also
+        ):
+            raise RestrictedError(
+                f"this ledger is restricted to {', '.join(map(shown, own.names))}, and cannot "
+                "widen that or write elsewhere; call `within` on the unrestricted ledger"
+            )
+        store = Store(self.database, self.ledger, self.actor)
+        store.restriction, store._whole = restriction, self.whole
+        return store
+
+    def unrestricted(self, call: str) -> Store:
+        """This store, for a call that concerns the whole ledger, or else `RestrictedError`."""
+        if self.restriction:
+            raise RestrictedError(
+                f"{call} concerns the whole ledger, and this one is restricted to the scope "
+                f"{shown(self.scope)}; call it on the unrestricted ledger"
+            )
+        return self
 
     @contextmanager
     def reading(self, position: int | None = None) -> Iterator[Prefix]:
@@ -72,7 +111,7 @@ class Store:
         Yields a function that starts a new `Appender`. The caller must `finish` each one.
         """
         with self.database.writing(self.ledger.id) as connection:
-            yield lambda: appender.Appender(connection, self.ledger, self.actor)
+            yield lambda: appender.Appender(connection, self.ledger, self.actor, self.restriction)
 
     @contextmanager
     def write(self, recorded_at: object) -> Iterator[appender.Appender]:
@@ -94,7 +133,7 @@ class Store:
     def verifying(self) -> Iterator[Prefix]:
         """As `reading`, but does not refuse a log in a newer format, so `verify` can report it."""
         with self.database.reading() as connection:
-            yield Prefix(connection, self.ledger.id, last_number(connection, self.ledger.id))
+            yield self._prefix(connection, last_number(connection, self.ledger.id))
 
     def head_of(self, prefix: Prefix) -> int:
         """The position of the whole log, as the prefix's transaction sees it."""
@@ -126,17 +165,19 @@ class Store:
         has been erased since.
         """
         whole = prefix.at(self.head_of(prefix))
-        if kept := self._reliability:
+        if (kept := self._reliability) and kept.sections == prefix.sections:
             earlier, later = sorted((kept.position, prefix.position))
             is_same = kinds_since(prefix.at(later), earlier) <= {"receipt", "action"}
             if is_same and not erased_since(whole, kept.head):
                 return kept.reliability
         kept = self._reliability = _CachedReliability(
-            prefix.position, whole.position, read_reliability(prefix)
+            prefix.position, prefix.sections, whole.position, read_reliability(prefix)
         )
         return kept.reliability
 
     def _prefix(self, connection: Connection, position: int | None) -> Prefix:
         if position is None:
             position = read_head(connection, self.ledger.id).number
-        return Prefix(connection, self.ledger.id, position)
+        if self.restriction:
+            return restricted(Prefix(connection, self.ledger.id, position), self.restriction)
+        return unrestricted(connection, self.ledger.id, position)

@@ -119,6 +119,9 @@ _open = _OpenTransactions()
 
 def current(store: Store) -> Store:
     """The store that this thread must use for `store`: that of its open transaction, if any."""
+    if store.restriction:
+        whole = current(store.whole)
+        return store if whole is store.whole else whole.within(store.restriction)
     while isinstance(store, _TransactionStore) and store.state == "committed":
         store = store.outer
     if isinstance(store, _TransactionStore):
@@ -136,15 +139,18 @@ def committed(store: Store, what: str) -> Store:
 
     This is for calls that must not rest on entries that may yet be rolled back.
     """
-    if isinstance(store, _TransactionStore):
+    if isinstance(store.whole, _TransactionStore):
         raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
     return store
 
 
 @contextmanager
 def transaction(store: Store) -> Iterator[None]:
-    """A block in which all that this thread writes to the store is committed together."""
-    inner = None
+    """A block in which all that this thread writes to the store is committed together.
+
+    So is what it writes to any of the ledger's scopes.
+    """
+    store, inner = store.whole, None
     try:
         with store.database.writing(store.ledger.id) as connection:
             locks.note_stamp(connection, now(Prefix(connection, store.ledger.id, 0)).stamp)

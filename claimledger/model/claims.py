@@ -110,6 +110,10 @@ def is_within(seen: Time, start: Time | None, end: Time | None) -> bool:
     return not seen.is_window and started and (end is None or seen.earliest < end.latest)
 
 
+def source_key(name: str, scope: str | None) -> str:
+    return f"{name}\0{scope}" if scope else name
+
+
 class CitedClaim(Draft, frozen=True, kw_only=True):
     """A claim as a ledger holds it at one position."""
 
@@ -130,6 +134,11 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
     retraction: Retraction | None = None
     # The format version of its entry, which chooses the rule that turns its names into keys.
     version: int = FIRST
+
+    @property
+    def source_key(self) -> str:
+        """Its source's name, told apart from the same name in another scope."""
+        return source_key(self.citation.source, self.citation.scope)
 
     def public_fields(self) -> tuple[Any, ...]:
         """The values of the fields of `results.Claim`, in its order."""

@@ -59,6 +59,8 @@ class Source(msgspec.Struct, frozen=True):
     user: str | None = None
     user_id: str | None = None
     tags: Tags = ()
+    # Part of its id, so the same text in two scopes is two sources.
+    scope: str | None = None
 
     def content(self) -> dict[str, object]:
         """The fields that are hashed to make the source's id, without the empty ones.
@@ -73,6 +75,9 @@ class Source(msgspec.Struct, frozen=True):
     @property
     def id(self) -> str:
         return content_id("source", self.content())
+
+    def within(self, scope: str | None) -> "Source":
+        return self if scope == self.scope else msgspec.structs.replace(self, scope=scope)
 
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that has this character. None if the source has no pages."""

@@ -25,7 +25,7 @@ class Citation(Result, frozen=True):
     """Where something was said: `text[start:end]` of the source is `quote`.
 
     A claim made by a call without a quote has no span. A table cell also has its row and column,
-    and a quote from a PDF the page on which it starts.
+    and a quote from a PDF the page on which it starts. A shared source has no `scope`.
     """
 
     source: str
@@ -36,6 +36,7 @@ class Citation(Result, frozen=True):
     row: int | None = None
     column: str | None = None
     page: int | None = None
+    scope: str | None = None
 
 
 class Claim(Result, frozen=True):

@@ -9,7 +9,10 @@ from claimledger.results.memory_prompt import prompt_for
 
 
 class Entry(Result, frozen=True):
-    """One entry of the log. `imported_at` is when an imported entry was really written."""
+    """One entry of the log. `imported_at` is when an imported entry was really written.
+
+    `scopes` are those that a restricted ledger must see to see it, the one that it is in first.
+    """
 
     number: int
     kind: str
@@ -22,6 +25,7 @@ class Entry(Result, frozen=True):
     reason: str | None
     leaf: str
     erased: bool
+    scopes: tuple[str, ...] = ()
 
     @property
     def imported(self) -> bool:
@@ -48,7 +52,10 @@ class Action(Result, frozen=True):
 
 
 class Receipt(Result, frozen=True):
-    """A logged read, with the actions that relied on it. Its `id` is its entry's number."""
+    """A logged read, with the actions that relied on it. Its `id` is its entry's number.
+
+    `scopes` are those that it was read under, its own first. An unrestricted read has none.
+    """
 
     id: int
     actor: str
@@ -64,6 +71,7 @@ class Receipt(Result, frozen=True):
     actions: tuple[Action, ...]
     erased: bool
     imported: bool
+    scopes: tuple[str, ...] = ()
 
 
 class Replay(Result, frozen=True):

@@ -28,6 +28,7 @@ class Source(Result, frozen=True):
     imported: bool
     about: str | None = None
     tags: Mapping[str, str] = FrozenMap()
+    scope: str | None = None
 
 
 class Procedure(Result, frozen=True):

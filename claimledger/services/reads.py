@@ -81,8 +81,8 @@ class Read(Generic[_P, _R]):
     `erasure` says how an erasure treats its receipts. If it `uses_index`, they record which
     vocabulary built the search index.
 
-    `only` has the versions that added or changed just one field of the result, each with its name.
-    A receipt of an earlier version is then still recomputed, and compared without that field.
+    `only` has the versions that added or changed just some fields of the result, with their names.
+    A receipt of an earlier version is then still recomputed, and compared without those fields.
     """
 
     name: str
@@ -425,18 +425,19 @@ def _enter(
 
 
 # Unread passages go by the search index and by word lists, so a change to either is a version here.
-_ABOUT = {2: "about tags"}
-_UNREAD = {2: "unread"}
+_UNREAD = {2: "unread scope"}
+_ABOUT = {2: "about tags scope"}
+_SCOPE = {2: "scope scopes"}
 
 # What holds
 GET = _enter("get", _get, version=2, erasure=Treatment.CITED, only=_UNREAD)
 REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, only=_UNREAD)
 FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, only=_UNREAD)
-HISTORY = _enter("history", _history, version=1, erasure=Treatment.CITED)
-CONFLICTS = _enter("conflicts", _conflicts, version=1, erasure=Treatment.CITED)
+HISTORY = _enter("history", _history, version=2, erasure=Treatment.CITED, only=_SCOPE)
+CONFLICTS = _enter("conflicts", _conflicts, version=2, erasure=Treatment.CITED, only=_SCOPE)
 DISCREPANCIES = _enter("discrepancies", _discrepancies, version=1, erasure=Treatment.CITED)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
-DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions"})
+DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions scope"})
 
 # Who is who
 ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
@@ -452,16 +453,16 @@ SOURCES = _enter("sources", _sources, version=2, erasure=Treatment.CITED, only=_
 
 # The graph
 SHOW = _enter("show", _show, version=2, erasure=Treatment.SUMMARY, only=_UNREAD)
-PATH = _enter("path", _path, version=1, erasure=Treatment.CITED)
-QUERY = _enter("query", _query, version=1, erasure=Treatment.CITED)
-GRAPH = _enter("graph", _graph, version=1, erasure=Treatment.SUMMARY)
-OVERVIEW = _enter("overview", _overview, version=1, erasure=Treatment.SUMMARY)
-GAPS = _enter("gaps", _gaps, version=1, erasure=Treatment.SUMMARY)
+PATH = _enter("path", _path, version=2, erasure=Treatment.CITED, only=_SCOPE)
+QUERY = _enter("query", _query, version=2, erasure=Treatment.CITED, only=_SCOPE)
+GRAPH = _enter("graph", _graph, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
+OVERVIEW = _enter("overview", _overview, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
+GAPS = _enter("gaps", _gaps, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 STATS = _enter("stats", _stats, version=1, erasure=Treatment.SUMMARY)
 
 # The log
-LOG = _enter("log", _log, version=1, erasure=Treatment.SUMMARY)
-RECEIPTS = _enter("receipts", _receipts, version=1, erasure=Treatment.SUMMARY)
+LOG = _enter("log", _log, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
+RECEIPTS = _enter("receipts", _receipts, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 HOLDS = _enter("holds", _holds, version=1, erasure=Treatment.CITED)
 RULES = _enter("rules", _rules, version=1, erasure=Treatment.CITED)
 DIGEST = _enter("digest", _digest, version=1, erasure=Treatment.SUMMARY)

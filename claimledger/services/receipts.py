@@ -8,9 +8,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read import circumstances, diff, receipts
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables import scopes
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.write import receipts as receipt_log
@@ -133,7 +135,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
     # `ranker` is the stored name of the read's version.
     newer = asked.fields_since(body.ranker) if asked else None
     if asked and logged.arguments is not None and not erased and newer is not None:
-        reader = store.reader_of(now.prefix.at(then.position), then)
+        reader = store.reader_of(_as_read(now.prefix, logged.scope).at(then.position), then)
         arguments = dict(logged.arguments)
         if logged.counts is not None:
             arguments["count_tokens"] = TokenCounter.repeating(logged.counts)
@@ -156,6 +158,14 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         changes=_changes(now, then._replace(valid_at=body.known_at), logged),
         erased=erased,
     )
+
+
+def _as_read(prefix: Prefix, scope: int | None) -> Prefix:
+    """The log under the restriction that a receipt in this scope was read under."""
+    if not scope:
+        return prefix
+    members = scopes.members_of(prefix, scope)
+    return scopes.seeing(prefix, members[0], members)
 
 
 def _without(fields: set[str], data: Any) -> Any:

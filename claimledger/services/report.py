@@ -56,12 +56,12 @@ def _check(store: Store, options: ReportOptions) -> "Check":
     from claimledger.report import Check
 
     vouched = options.get("checkpoint"), options.get("key")
-    if not check_flag(options.get("verify", True), "verify"):
+    if not check_flag(options.get("verify", not store.restriction), "verify"):
         if any(vouched):
             raise InputError("a checkpoint is checked by verifying; leave out one or the other")
         return Check()
     try:
-        return Check(passed=proofs.verify(store, *vouched))
+        return Check(passed=proofs.verify(store.unrestricted("verify"), *vouched))
     except VerificationError as error:
         return Check(fault=str(error))
 

@@ -24,7 +24,8 @@ def unzipped(path):
 @contextmanager
 def first_format():
     """In this block, entries are written in the first format."""
-    with patch("claimledger.ledger.write.appender.LATEST", 1):
+    write = "claimledger.ledger.write"
+    with patch(f"{write}.appender.LATEST", 1), patch(f"{write}.audiences.PRIVATE", None):
         yield
 
 

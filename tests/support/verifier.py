@@ -17,7 +17,9 @@ def commitment(salt, text):
 def leaf(entry, parts=()):
     header = [bool(entry[name]) if name == "ends_write" else entry[name] for name in HEADER]
     committed = [(entry["salt"], entry["body"]), *parts]
-    return sha256(b"\0" + canonical([*header, [commitment(*c).hex() for c in committed]])).digest()
+    fields = [*header, [commitment(*c).hex() for c in committed]]
+    scope = [] if entry.get("scope") is None else [entry["scope"]]
+    return sha256(b"\0" + canonical(fields + scope)).digest()
 
 
 def tree_hash(leaves):

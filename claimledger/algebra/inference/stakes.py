@@ -205,7 +205,7 @@ def _snapshots(claims: Iterable[CitedClaim]) -> Snapshots:
     days: dict[str, set[Time]] = {}
     for claim in claims:
         if claim.in_snapshot and claim.seen_at:
-            days.setdefault(claim.citation.source, set()).add(claim.seen_at)
+            days.setdefault(claim.source_key, set()).add(claim.seen_at)
     return {source: sorted(each, key=lambda day: day.earliest) for source, each in days.items()}
 
 

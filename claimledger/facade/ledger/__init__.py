@@ -1,6 +1,6 @@
 """The ledger as callers see it: one class, put together from a part for each job. All delegate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -11,6 +11,7 @@ from claimledger.facade.ledger.reads import Reads
 from claimledger.facade.ledger.rules import Rules
 from claimledger.facade.ledger.sources import Sources
 from claimledger.ledger import transactions
+from claimledger.model.scopes import read_restriction
 from claimledger.results import Verification, Write
 from claimledger.services import admin
 
@@ -21,6 +22,15 @@ class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
     A write is durable when it returns, and writes nothing if it raises. While a ledger is
     importing, every write needs `recorded_at`; otherwise none may have it.
     """
+
+    def within(self, scope: str, *, also: Iterable[str] = ()) -> Self:
+        """This ledger, restricted: it writes in `scope`, and reads that, `also` and the shared.
+
+        It answers as if nothing else had been written. It costs nothing to make, and needs no
+        closing. What concerns the whole ledger, such as `define`, `erase` or `verify`, raises
+        `RestrictedError`. See docs/scopes.md.
+        """
+        return type(self)(self._own_store.within(read_restriction(scope, also)))
 
     @contextmanager
     def transaction(self) -> Iterator[Self]:
@@ -33,14 +43,16 @@ class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
 
     def seal(self) -> Write:
         """End importing for good. From here on the ledger alone sets transaction time."""
-        return admin.seal(self._store)
+        return admin.seal(self._whole("seal"))
 
     def rebuild(self) -> Verification:
         """Remake every derived table from the log, in one transaction."""
         return admin.rebuild(self._committed("rebuild"))
 
     def close(self) -> None:
-        self._committed("close").database.close()
+        """Let go of the database. A restricted ledger only borrows it, so this does nothing."""
+        if self.scope is None:
+            self._committed("close").database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -49,4 +61,5 @@ class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Ledger {self.name!r} in {self._store.database.label}>"
+        within = "" if self.scope is None else f" within {self.scope!r}"
+        return f"<Ledger {self.name!r}{within} in {self._store.database.label}>"

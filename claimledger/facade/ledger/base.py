@@ -18,7 +18,16 @@ class Base:
         return transactions.current(self._own_store)
 
     def _committed(self, call: str) -> Store:
-        return transactions.committed(self._store, call)
+        """The store for a call that is neither for a restricted ledger nor for a transaction."""
+        return transactions.committed(self._whole(call), call)
+
+    def _whole(self, call: str) -> Store:
+        return self._store.unrestricted(call)
+
+    @property
+    def scope(self) -> str | None:
+        """The scope that it writes in, or None if it is unrestricted."""
+        return self._own_store.scope
 
     @property
     def name(self) -> str:

@@ -63,7 +63,7 @@ class Claims(Base):
         is given a rule of inference. If it is `sampled`, each claim is a reading, such as a
         balance, and one voice's next reading ends its last: see docs/time-rules.md.
         """
-        return claims.define(self._store, predicate, changes, recorded_at)
+        return claims.define(self._whole("define"), predicate, changes, recorded_at)
 
     def decide(
         self,

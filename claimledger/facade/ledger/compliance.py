@@ -61,7 +61,7 @@ class Compliance(Base):
         self, *, source: str | None = None, entity: Name | None = None, redact: bool = False
     ) -> Erasure:
         """What `erase` would take, and what would block it."""
-        return erasure.preview(self._store, source, entity, redact)
+        return erasure.preview(self._whole("preview_erasure"), source, entity, redact)
 
     def erase(
         self,
@@ -91,15 +91,15 @@ class Compliance(Base):
         self, name: str, *, at_least: int | None = None, at_most: int | None = None
     ) -> Write:
         """Say for how many days the sources of a retention class are kept."""
-        return erasure.retain(self._store, name, at_least, at_most)
+        return erasure.retain(self._whole("retain"), name, at_least, at_most)
 
     def hold(self, *, source: str | None = None, entity: str | None = None, reason: str) -> Write:
         """Bar the erasure of a source, an entity, or else everything. Its number is `position`."""
-        return erasure.hold(self._store, source, entity, reason)
+        return erasure.hold(self._whole("hold"), source, entity, reason)
 
     def release(self, hold: int, *, reason: str) -> Write:
         """Lift a legal hold."""
-        return erasure.release(self._store, hold, reason)
+        return erasure.release(self._whole("release"), hold, reason)
 
     def report(
         self,

@@ -26,11 +26,11 @@ class Rules(Base):
         A pack takes the place of one with its name. It reads new sources; `reextract` is for those
         already logged. Raises `InputError` if one of its examples fails. See docs/rule-packs.md.
         """
-        return rule_packs.adopt(self._store, packs, recorded_at)
+        return rule_packs.adopt(self._whole("adopt_rules"), packs, recorded_at)
 
     def drop_rules(self, *names: str, recorded_at: TimeLike | None = None) -> Write:
         """Stop using these packs. Their claims stay until `reextract`."""
-        return rule_packs.drop(self._store, names, recorded_at)
+        return rule_packs.drop(self._whole("drop_rules"), names, recorded_at)
 
     def extract(
         self,

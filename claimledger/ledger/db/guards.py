@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Table, text
 
-from claimledger.ledger.db.schema import APPEND_ONLY, entries, erased, ledgers
+from claimledger.ledger.db.schema import APPEND_ONLY, SCOPED, SHARED, entries, erased, ledgers
 
+# Every erased row is listed in one of these.
+_IN_WHOLE = f"section IN ({SHARED}, {SCOPED})"
 _REFUSAL = "the claimledger log is append-only"
 _REFUSE = "claimledger_refuse"
 _REFUSE_SOURCE = f"BEGIN RAISE EXCEPTION '{_REFUSAL}'; END"
@@ -60,7 +62,8 @@ def _sqlite_erasure(table: Table) -> str:
     if not erasable_columns(table):
         return _is_blanking(table, "IS")
     same = " AND ".join(f"e.{name} = {value}" for name, value in _listing(table).items())
-    return f"{_is_blanking(table, 'IS')} AND EXISTS (SELECT 1 FROM {erased.name} e WHERE {same})"
+    listed = f"SELECT 1 FROM {erased.name} e WHERE {_IN_WHOLE} AND {same}"
+    return f"{_is_blanking(table, 'IS')} AND EXISTS ({listed})"
 
 
 def _postgres_erasure(table: Table) -> str:
@@ -76,7 +79,7 @@ def _postgres_erasure(table: Table) -> str:
     return (
         f"DECLARE listed boolean; BEGIN IF {_is_blanking(table, 'IS NOT DISTINCT FROM')} THEN "
         f"EXECUTE 'SELECT true FROM ' || quote_ident(TG_TABLE_SCHEMA) || '.{erased.name} "
-        f"WHERE {same}' INTO listed USING {', '.join(listing.values())}; END IF; "
+        f"WHERE {_IN_WHOLE} AND {same}' INTO listed USING {', '.join(listing.values())}; END IF; "
         f"IF listed THEN RETURN NEW; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
     )
 

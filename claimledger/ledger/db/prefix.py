@@ -1,4 +1,8 @@
-"""A prefix of one ledger's log, and the pieces from which queries on it are built."""
+"""A prefix of one ledger's log, and the pieces from which queries on it are built.
+
+Every query keeps to its ledger by `ours`, `indexed` or `filtered`. Those also keep it to what the
+prefix may see, so a query needs no thought of scopes.
+"""
 
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -7,6 +11,8 @@ from typing import Any, Self, TypeVar
 import msgspec
 from sqlalchemy import (
     BigInteger,
+    Boolean,
+    Column,
     ColumnElement,
     Connection,
     CursorResult,
@@ -23,7 +29,7 @@ from sqlalchemy import (
 )
 
 from claimledger.ledger.db.prepared import Prepared, Row, insert_rows, update_rows
-from claimledger.ledger.db.schema import entries
+from claimledger.ledger.db.schema import SCOPED, SHARED, conflicts, entries, rectangles
 from claimledger.model.formats import FIRST
 
 _Item = TypeVar("_Item")
@@ -33,6 +39,16 @@ POSITION = bindparam("position", type_=BigInteger)
 # The values for `IN (...)`, as given to `Prefix.among`.
 AMONG: Any = bindparam("among", expanding=True)
 _AMONG_MOST = 512
+HOME = bindparam("home_section", type_=BigInteger)
+# The sections again, in two parts: a query for the last of many rows is quick only in one section.
+FIRST_SECTION = bindparam("first_section", type_=BigInteger)
+LATER_SECTIONS: Any = bindparam("later_sections", expanding=True)
+# The section of a scope that nothing has been written in yet.
+NOWHERE = -2
+_SECTIONS: Any = bindparam("sections", expanding=True)
+_SEES_ALL = bindparam("sees_all", type_=Boolean)
+# The materialised view is of the whole ledger. A restricted prefix lacks this, so its query fails.
+_WHOLE_LEDGER = bindparam("whole_ledger", type_=Integer)
 
 
 class Prefix(msgspec.Struct, frozen=True):
@@ -43,6 +59,44 @@ class Prefix(msgspec.Struct, frozen=True):
     position: int
     # A cache of the format version at each position, shared with the prefixes that `at` makes.
     _versions: dict[int, int] = {}
+    # The sections of the derived tables that it reads.
+    sections: tuple[int, ...] = (SHARED,)
+    # The section in which its ledger writes, and looks up the name of a source.
+    home: int = SHARED
+    is_restricted: bool = False
+    # The sections in which `load` and `amend` store each row.
+    filing: tuple[int, ...] = (SHARED,)
+
+    @property
+    def has_scopes(self) -> bool:
+        return self.is_restricted or self.sections != (SHARED,)
+
+    @property
+    def own(self) -> Self:
+        """The shared section and its home. What a write defines must not depend on any other."""
+        return self._reading(*dict.fromkeys((SHARED, self.home)))
+
+    @property
+    def local(self) -> Self:
+        """Its home alone, in which a source's name or a thread means one thing."""
+        return self._reading(self.home)
+
+    @property
+    def writable(self) -> Self:
+        """The sections whose entries its ledger may add to or withdraw."""
+        return self.local if self.is_restricted else self
+
+    def section(self, number: int) -> Self:
+        """One section alone, to read and to store in. The caller must have the right to see it."""
+        return msgspec.structs.replace(self, sections=(number,), home=number, filing=(number,))
+
+    def with_scopes(self) -> Self:
+        """The unrestricted prefix of a ledger that has scopes."""
+        return msgspec.structs.replace(self, sections=(SHARED, SCOPED))
+
+    def filing_for(self, scope: int | None) -> Self:
+        """The same prefix, storing rows where those of an entry with this in its header go."""
+        return msgspec.structs.replace(self, filing=(scope, SCOPED) if scope else (SHARED,))
 
     @property
     def version(self) -> int:
@@ -58,11 +112,10 @@ class Prefix(msgspec.Struct, frozen=True):
         self._versions[self.position] = version
 
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
-        bounds = {"ledger": self.ledger_id, "position": self.position}
-        return self.connection.execute(statement, bounds | parameters)
+        return self.connection.execute(statement, self._bound(parameters))
 
     def run_each(self, statement: Executable, each: Sequence[Mapping[str, object]]) -> None:
-        """Run a statement once for each set of parameters."""
+        """Run a statement once for each set of parameters. It must go by `in_ledger`."""
         if each:
             bounds = {"ledger": self.ledger_id, "position": self.position}
             self.connection.execute(statement, [{**bounds, **parameters} for parameters in each])
@@ -82,14 +135,13 @@ class Prefix(msgspec.Struct, frozen=True):
 
     def fetch(self, query: Prepared, **given: object) -> list[Row]:
         """The rows of a prepared query, as the driver's plain tuples."""
-        given["ledger"], given["position"] = self.ledger_id, self.position
-        return query.rows(self.connection, given)
+        return query.rows(self.connection, self._bound(given))
 
     def fetch_among(
         self, query: Prepared, values: Collection[object], **given: object
     ) -> list[Row]:
         """As `fetch`, for any number of `AMONG` values. Order and limits hold only in a batch."""
-        given["ledger"], given["position"] = self.ledger_id, self.position
+        self._bound(given)
         if len(values) <= _AMONG_MOST:
             return query.rows(self.connection, given, list(values)) if values else []
         batches = batched(values, _AMONG_MOST)
@@ -98,37 +150,92 @@ class Prefix(msgspec.Struct, frozen=True):
     def insert(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
         """Add rows given by column name. The ledger's id is filled in, and the rest are NULL."""
         if rows:
-            names = table.c.keys()[1:]
+            names = [column.name for column in unsectioned(table)[1:]]
             self.load(table, [(self.ledger_id, *map(row.get, names)) for row in rows])
 
     def load(self, table: Table, rows: Sequence[Row]) -> None:
-        """Add rows that have every column in order, the ledger's id first."""
+        """Add rows that have every column but the section, in order, the ledger's id first."""
         if rows:
-            insert_rows(self.connection, table, rows)
+            self._insert(table, self._filed(table, rows))
 
     def amend(self, table: Table, rows: Sequence[Row], **changes: object) -> None:
-        """Set the columns in `changes` on these rows. Give each row whole, as it is stored now."""
+        """Set the columns in `changes` on these rows. Give each as for `load`, as it is now."""
         if rows:
-            update_rows(self.connection, table, rows, changes)
+            self._update(table, self._filed(table, rows), changes)
 
     def at(self, position: int) -> Self:
         """The same ledger, on the same connection, at another position."""
         return msgspec.structs.replace(self, position=position)
 
+    def _reading(self, *sections: int) -> Self:
+        is_same = sections == self.sections
+        return self if is_same else msgspec.structs.replace(self, sections=sections)
+
+    def _bound(self, given: dict[str, object]) -> dict[str, object]:
+        given["ledger"], given["position"] = self.ledger_id, self.position
+        given["sections"], given["home_section"] = self.sections, self.home
+        given["first_section"] = self.sections[0]
+        given["later_sections"] = self.sections[1:] or (NOWHERE,)
+        given["sees_all"] = not self.is_restricted
+        if not self.is_restricted:
+            given["whole_ledger"] = self.ledger_id
+        return given
+
+    def _filed(self, table: Table, rows: Sequence[Row]) -> Sequence[Row]:
+        if "section" not in table.c:
+            return rows
+        keys = [(self.ledger_id, section) for section in self.filing]
+        return [key + row[1:] for key in keys for row in rows]
+
+    def _insert(self, table: Table, rows: Sequence[Row]) -> None:
+        insert_rows(self.connection, table, rows)
+
+    def _update(self, table: Table, rows: Sequence[Row], changes: Mapping[str, object]) -> None:
+        update_rows(self.connection, table, rows, changes)
+
+
+def unsectioned(table: Table) -> list[Column[Any]]:
+    """A table's columns, but for its section."""
+    return [column for column in table.columns if column.name != "section"]
+
+
+def in_ledger(table: FromClause) -> ColumnElement[bool]:
+    """The condition that a row is this ledger's, whoever may see it. A read wants `ours`."""
+    return table.c.ledger_id == LEDGER
+
+
+def in_ledger_by_index(table: FromClause) -> ColumnElement[bool]:
+    """As `in_ledger`, for a query that goes by another index."""
+    return table.c.ledger_id + literal_column("0") == LEDGER
+
 
 def ours(table: FromClause) -> ColumnElement[bool]:
-    """The condition that a row is this ledger's, for a query that goes by the primary key."""
-    return table.c.ledger_id == LEDGER
+    """The condition that the prefix sees a row, for a query that goes by the primary key."""
+    return _seen(table, table.c.ledger_id)
 
 
 def indexed(table: FromClause) -> ColumnElement[bool]:
     """As `ours`, for a query that goes by another index: see `schema.INDEXED_LEDGER`."""
-    return table.c.ledger_id + literal_column("0") == LEDGER
+    return _seen(table, table.c.ledger_id + literal_column("0"))
 
 
 def filtered(table: FromClause) -> ColumnElement[bool]:
     """As `ours`, for a long list of keys, where `indexed` may lead a planner to scan the ledger."""
-    return table.c.ledger_id - literal_column("0") == LEDGER
+    return _seen(table, table.c.ledger_id - literal_column("0"))
+
+
+def _seen(table: FromClause, ledger: ColumnElement[Any]) -> ColumnElement[bool]:
+    if table is rectangles or table is conflicts:
+        return ledger == _WHOLE_LEDGER
+    if "section" in table.c:
+        return and_(ledger == LEDGER, table.c.section.in_(_SECTIONS))
+    if "scope" not in table.c:
+        return ledger == LEDGER
+    scope = table.c.scope
+    return and_(
+        ledger == LEDGER,
+        or_(_SEES_ALL, scope.is_(None), scope.in_(_SECTIONS) & (scope != literal_column("0"))),
+    )
 
 
 def written(table: FromClause) -> ColumnElement[bool]:
@@ -151,6 +258,12 @@ def lookup(column: ColumnElement[Any], table: FromClause, number: ColumnElement[
     return row.correlate_except(table).scalar_subquery()
 
 
+def lookup_any(column: ColumnElement[Any], table: FromClause, number: ColumnElement[Any]) -> Any:
+    """As `lookup`, for what a reader may know of an entry that it cannot see, such as its time."""
+    row = select(column).select_from(table).where(in_ledger(table), table.c.number == number)
+    return row.correlate_except(table).scalar_subquery()
+
+
 def beside(
     left: FromClause, table: FromClause, number: ColumnElement[Any], dialect: str
 ) -> tuple[FromClause, FromClause]:
@@ -168,7 +281,7 @@ def beside(
 
 _VERSION = Prepared(
     select(entries.c.version)
-    .where(ours(entries), entries.c.number <= POSITION)
+    .where(in_ledger(entries), entries.c.number <= POSITION)
     .order_by(entries.c.number.desc())
     .limit(1)
 )

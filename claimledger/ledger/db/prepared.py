@@ -18,11 +18,12 @@ from sqlalchemy.sql.compiler import SQLCompiler
 Row = tuple[Any, ...]
 # Fewer rows than this are not worth loading in bulk.
 _BULK = 32
+SECTION_LISTS = ("sections", "later_sections")
 
 
 class _Plan(NamedTuple):
     sql: str
-    # The parameter's name for each placeholder, in order. `among` appears once for its whole list.
+    # The parameter's name for each placeholder, in order. A list appears once for all its values.
     names: list[str]
     constants: dict[str, object]
 
@@ -30,25 +31,28 @@ class _Plan(NamedTuple):
 class Prepared:
     """A statement that is compiled once for each dialect. Its rows are as the driver has them.
 
-    Give it a statement, or a function from a dialect's name to one. Its one expanding parameter, if
-    it has any, is `among`.
+    Give it a statement, or a function from a dialect's name to one. Its expanding parameters can be
+    `among` and those of `SECTION_LISTS`.
     """
 
     def __init__(self, statement: ClauseElement | Callable[[str], ClauseElement]) -> None:
         self._statement = statement
-        self._plans: dict[tuple[str, int], _Plan] = {}
+        self._plans: dict[tuple[str, int, int], _Plan] = {}
 
     def rows(
-        self, connection: Connection, given: Mapping[str, object], among: Sequence[object] = ()
+        self, connection: Connection, given: Mapping[str, Any], among: Sequence[object] = ()
     ) -> list[Row]:
         if (size := len(among)) > 2:
             # Padded to a power of two, so that there are few statements to compile and cache.
             size = 1 << (size - 1).bit_length()
             among = [*among, *[among[-1]] * (size - len(among))]
-        sql, names, constants = self._plan(connection.dialect.name, size)
+        sections = len(given.get("sections", ()))
+        sql, names, constants = self._plan(connection.dialect.name, size, sections)
         values: list[object] = []
         for name in names:
-            if name in given:
+            if name in SECTION_LISTS:
+                values += given[name]
+            elif name in given:
                 values.append(given[name])
             elif name == "among":
                 values += among
@@ -57,21 +61,22 @@ class Prepared:
         found: list[Row] = _driver(connection).execute(sql, values).fetchall()
         return found
 
-    def _plan(self, dialect: str, size: int) -> _Plan:
-        if (plan := self._plans.get((dialect, size))) is None:
+    def _plan(self, dialect: str, size: int, sections: int) -> _Plan:
+        if (plan := self._plans.get((dialect, size, sections))) is None:
             made = self._statement
             statement = made if isinstance(made, ClauseElement) else made(dialect)
-            plan = self._plans[dialect, size] = _compile(statement, dialect, size)
+            sizes = {"among": size, "sections": sections, "later_sections": max(sections - 1, 1)}
+            plan = self._plans[dialect, size, sections] = _compile(statement, dialect, sizes)
         return plan
 
 
-def _compile(statement: ClauseElement, dialect: str, size: int) -> _Plan:
+def _compile(statement: ClauseElement, dialect: str, sizes: Mapping[str, int]) -> _Plan:
     compiled = statement.compile(dialect=_positional(dialect))
     assert isinstance(compiled, SQLCompiler)
     binds = {name: bind for bind, name in compiled.bind_names.items()}
     constants = {name: bind.value for name, bind in binds.items() if not bind.required}
     # Each parameter is given its own name as its value, to see where that comes out.
-    tracers = {name: [name] + [None] * (size - 1) if name == "among" else name for name in binds}
+    tracers = {it: [it] + [None] * (sizes[it] - 1) if it in sizes else it for it in binds}
     expanded = compiled.construct_expanded_state(tracers)
     return _Plan(expanded.statement, list(filter(None, expanded.positional_parameters)), constants)
 

@@ -4,6 +4,10 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 The log is `entries` and `parts`. Each `DERIVED` table is a function of it. A derived row is stamped
 with the entry that made it and the one that retired it, so any position can be read.
+
+Most derived tables are divided into sections, and a reader is given only some. A shared entry has
+its rows in `SHARED`. One in a scope has them twice: in the section that has the scope's number, and
+in `SCOPED`. So every reader has few sections, and finds in them nothing that it must pass over.
 """
 
 from typing import Any
@@ -35,11 +39,17 @@ metadata = MetaData()
 # plan. The first migration calls it `SCOPE`.
 INDEXED_LEDGER = "(ledger_id + 0)"
 
+SHARED, SCOPED = 0, -1
+
 
 def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:
     # SQLite clusters narrow rows by key. It compares whole rows to do so, which wide ones slow.
     ledger_id = _key("ledger_id", Integer)
     return Table(f"claimledger_{name}", metadata, ledger_id, *columns, sqlite_with_rowid=wide)
+
+
+def _sectioned(name: str, *columns: Column[Any], wide: bool = False) -> Table:
+    return _table(name, _key("section", BigInteger), *columns, wide=wide)
 
 
 def _key(name: str, kind: Any) -> Column[Any]:
@@ -51,6 +61,9 @@ def _required(name: str, kind: Any) -> Column[Any]:
 
 
 def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
+    if "section" in table.c:
+        after = columns.index(INDEXED_LEDGER) + 1
+        columns = (*columns[:after], "section", *columns[after:])
     keys = [text(name) if name == INDEXED_LEDGER else table.c[name] for name in columns]
     table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info={"where": where}))
 
@@ -86,10 +99,13 @@ entries = _table(
     _required("commitment", LargeBinary),
     Column("salt", LargeBinary),
     Column("body", Text),
+    Column("scope", BigInteger),
     wide=True,
 )
 ENDS_WRITE = "ends_write"
 _index(entries, "by_time", INDEXED_LEDGER, "recorded_at", "number", where=ENDS_WRITE)
+IN_A_SCOPE = "scope > 0"
+_index(entries, "by_scope", INDEXED_LEDGER, "scope", "number", where=IN_A_SCOPE)
 
 parts = _table(
     "parts",
@@ -105,15 +121,27 @@ nodes = _table(
     "nodes", _key("height", SmallInteger), _key("place", BigInteger), _required("hash", LargeBinary)
 )
 
-definitions = _table(
+# A joint scope has no name. Its `home` is the first that it joins, and its `partner` the newest of
+# the others.
+scopes = _table(
+    "scopes",
+    _key("number", BigInteger),
+    Column("name", Text),
+    _required("home", BigInteger),
+    Column("partner", BigInteger),
+)
+_index(scopes, "by_name", "name", INDEXED_LEDGER)
+_index(scopes, "by_home", "home", INDEXED_LEDGER, "partner")
+
+definitions = _sectioned(
     "definitions", _key("topic", Text), _key("name", Text), _key("number", BigInteger)
 )
 
-trusts = _table(
+trusts = _sectioned(
     "trusts", _key("source", Text), _key("number", BigInteger), _required("trust", SmallInteger)
 )
 
-sources = _table(
+sources = _sectioned(
     "sources",
     _key("number", BigInteger),
     _required("id", LargeBinary),
@@ -123,6 +151,8 @@ sources = _table(
     Column("time", BigInteger),
     Column("speaker", Text),
     Column("snapshot", Text),
+    # The section in which its name is its own: that of its scope, or `SHARED`.
+    _required("home", BigInteger),
     Column("retracted", BigInteger),
 )
 RETRACTED = "retracted IS NOT NULL"
@@ -130,7 +160,7 @@ _index(sources, "by_id", "id", INDEXED_LEDGER)
 _index(sources, "by_name", "name", INDEXED_LEDGER)
 _index(sources, "retracted", INDEXED_LEDGER, "retracted", where=RETRACTED)
 
-claims = _table(
+claims = _sectioned(
     "claims",
     _key("number", BigInteger),
     _required("id", LargeBinary),
@@ -186,7 +216,7 @@ conflicts = _table(
 )
 _index(conflicts, "by_id", "id", INDEXED_LEDGER)
 
-rulings = _table(
+rulings = _sectioned(
     "rulings",
     _key("subject_key", Text),
     _key("predicate", Text),
@@ -195,17 +225,23 @@ rulings = _table(
 )
 _index(rulings, "by_number", "number", INDEXED_LEDGER)
 
-judgements = _table("judgements", _key("name_key", Text), _key("number", BigInteger))
+judgements = _sectioned("judgements", _key("name_key", Text), _key("number", BigInteger))
 
-receipts = _table("receipts", _key("number", BigInteger), Column("reference", Text))
+receipts = _sectioned("receipts", _key("number", BigInteger), Column("reference", Text))
 
 # A receipt relies on the claims that it showed, and an action on its receipts.
-reliances = _table("reliances", _key("basis", BigInteger), _key("number", BigInteger))
+reliances = _sectioned("reliances", _key("basis", BigInteger), _key("number", BigInteger))
 
 holds = _table("holds", _key("number", BigInteger), Column("retracted", BigInteger))
 
 # An ordinal of 0 is the body.
-erased = _table("erased", _key("kind", Text), _key("number", BigInteger), _key("ordinal", Integer))
+erased = _sectioned(
+    "erased",
+    _key("kind", Text),
+    _key("number", BigInteger),
+    _key("ordinal", Integer),
+    _required("erasure", BigInteger),
+)
 
 touched = _table(
     "touched",
@@ -215,9 +251,9 @@ touched = _table(
 )
 
 # The search index: see `textindex`. `upto` counts the passages of this source and all before it.
-passages = _table("passages", _key("source", BigInteger), _required("upto", BigInteger))
+passages = _sectioned("passages", _key("source", BigInteger), _required("upto", BigInteger))
 
-blocks = _table(
+blocks = _sectioned(
     "blocks",
     _key("first", BigInteger),
     _required("data", LargeBinary),
@@ -225,13 +261,15 @@ blocks = _table(
     wide=True,
 )
 
-postings = _table("postings", _key("page", BigInteger), _required("data", LargeBinary), wide=True)
+postings = _sectioned(
+    "postings", _key("page", BigInteger), _required("data", LargeBinary), wide=True
+)
 
-embeddings = _table(
+embeddings = _sectioned(
     "embeddings", _key("model", Text), _key("number", BigInteger), _required("source", BigInteger)
 )
 
-feedback = _table(
+feedback = _sectioned(
     "feedback",
     _key("number", BigInteger),
     _required("about", BigInteger),

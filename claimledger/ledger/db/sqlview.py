@@ -2,9 +2,11 @@
 and times. docs/sql.md describes it.
 """
 
+from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection, text
+from sqlalchemy.exc import ProgrammingError
 
 from claimledger.model.time import ALWAYS, FOREVER, SECOND
 
@@ -24,11 +26,18 @@ def drop_view(connection: Connection) -> None:
 def install_view(connection: Connection) -> None:
     """Create the view, or replace one that was altered.
 
-    An intact one is left, since a view cannot be dropped while someone's own is built on it.
+    It is dropped only if it must be, since PostgreSQL refuses while someone's own is built on it.
     """
-    if not is_intact(connection):
-        drop_view(connection)
-        connection.exec_driver_sql(_creation(connection), execution_options=_PLAIN)
+    if is_intact(connection):
+        return
+    run = partial(connection.exec_driver_sql, execution_options=_PLAIN)
+    if connection.dialect.name == "postgresql":
+        # This fails if its columns are not the first of ours.
+        with suppress(ProgrammingError), connection.begin_nested():
+            run(f"CREATE OR REPLACE VIEW {NAME} AS {_query(connection)}")
+            return
+    drop_view(connection)
+    run(_creation(connection))
 
 
 def is_intact(connection: Connection) -> bool:
@@ -85,12 +94,16 @@ def _query(connection: Connection) -> str:
                coalesce(r.known_to, {FOREVER}) AS to_position,
                {claim_id} AS claim_id,
                s.name AS source,
-               {field.format("quote")} AS quote
+               {field.format("quote")} AS quote,
+               (SELECT n.name FROM claimledger_scopes n
+                WHERE n.ledger_id = r.ledger_id AND n.number = e.scope) AS scope
         FROM claimledger_ledgers l
         JOIN claimledger_rectangles r ON r.ledger_id = l.ledger_id
-        JOIN claimledger_claims c ON c.ledger_id = r.ledger_id AND c.number = r.claim
         JOIN claimledger_entries e ON e.ledger_id = r.ledger_id AND e.number = r.claim
-        JOIN claimledger_sources s ON s.ledger_id = r.ledger_id AND s.number = c.source
+        JOIN claimledger_claims c
+          ON c.ledger_id = r.ledger_id AND c.section = coalesce(e.scope, 0) AND c.number = r.claim
+        JOIN claimledger_sources s
+          ON s.ledger_id = r.ledger_id AND s.section = c.section AND s.number = c.source
         JOIN claimledger_entries opened
           ON opened.ledger_id = r.ledger_id AND opened.number = r.known_from
         LEFT JOIN claimledger_entries closed

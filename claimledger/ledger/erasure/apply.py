@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from sqlalchemy import bindparam, update
 
-from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.redaction import cite_passages
@@ -16,9 +16,9 @@ from claimledger.ledger.verify.tables import rebuild
 from claimledger.ledger.write.appender import Appender
 from claimledger.results import Erasure
 
-_BODY = update(entries).where(ours(entries), entries.c.number == bindparam("entry"))
+_BODY = update(entries).where(in_ledger(entries), entries.c.number == bindparam("entry"))
 _PART = update(parts).where(
-    ours(parts), parts.c.number == bindparam("entry"), parts.c.ordinal == bindparam("part")
+    in_ledger(parts), parts.c.number == bindparam("entry"), parts.c.ordinal == bindparam("part")
 )
 
 

@@ -34,7 +34,10 @@ class WriteStamp(NamedTuple):
 
 
 class Header(NamedTuple):
-    """All of an entry but its content. `actor` is the number of the entry that names the actor."""
+    """All of an entry but its content. `actor` is the number of the entry that names the actor.
+
+    `scope` is that of the entry that defines its scope, None if it is shared, or `PRIVATE`.
+    """
 
     version: int
     number: int
@@ -43,6 +46,7 @@ class Header(NamedTuple):
     imported_at: int | None
     ends_write: bool
     actor: int
+    scope: int | None = None
 
     @property
     def stamp(self) -> WriteStamp:
@@ -94,7 +98,14 @@ def _commitment(salt: bytes, text: str) -> bytes:
 
 def leaf_of(header: Header, committed: Sequence[CommittedText]) -> bytes:
     """An entry's leaf hash. `committed` is its body, and then its parts."""
-    return leaf_hash(canonical.encode([*header, [each.commitment.hex() for each in committed]]))
+    return _leaf(header[:-1], [each.commitment.hex() for each in committed], header.scope)
+
+
+def _leaf(fields: tuple[object, ...], hashes: list[str], scope: int | None) -> bytes:
+    # The scope comes last, and only if there is one, so that any other leaf is as in format 1.
+    return leaf_hash(
+        canonical.encode((*fields, hashes) if scope is None else (*fields, hashes, scope))
+    )
 
 
 def append_entries(
@@ -103,12 +114,14 @@ def append_entries(
     stamp: WriteStamp,
     bodies: Sequence[Body],
     texts: Mapping[int, Sequence[str]],
+    scopes: Mapping[int, int],
     *,
     ends_write: bool,
 ) -> None:
     """Salt, hash and store these bodies as the entries that follow `prefix`.
 
-    `texts` maps an entry's number to the texts of its parts, if it has any.
+    `texts` maps an entry's number to the texts of its parts, if it has any, and `scopes` likewise
+    to its scope.
     """
     recorded_at, imported_at, actor = stamp
     last = prefix.position + len(bodies) if ends_write else None
@@ -122,10 +135,10 @@ def append_entries(
         if number in committed:
             hashes += [part.commitment.hex() for part in committed[number]]
         rest = (kind, recorded_at, imported_at, number == last, actor)
-        leaf = leaf_hash(canonical.encode((version, number, *rest, hashes)))
-        rows.append(
-            (prefix.ledger_id, number, version, *rest, leaf, commitment, salt, data.decode())
-        )
+        scope = scopes.get(number)
+        leaf = _leaf((version, number, *rest), hashes, scope)
+        content = (commitment, salt, data.decode())
+        rows.append((prefix.ledger_id, number, version, *rest, leaf, *content, scope))
     prefix.load(entries, rows)
     _store_parts(prefix, committed)
 
@@ -133,8 +146,18 @@ def append_entries(
 def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
     """Store entries that were made elsewhere, with the salts and hashes that they have."""
     rows = [
-        (prefix.ledger_id, number, version, *rest, leaf, body.commitment, body.salt, body.text)
-        for (version, number, *rest), body, _, leaf in batch
+        (
+            prefix.ledger_id,
+            number,
+            version,
+            *rest,
+            leaf,
+            body.commitment,
+            body.salt,
+            body.text,
+            scope,
+        )
+        for (version, number, *rest, scope), body, _, leaf in batch
     ]
     prefix.load(entries, rows)
     _store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
@@ -171,10 +194,10 @@ def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
         found: dict[int, list[CommittedText]] = defaultdict(list)
         for number, *part in prefix.at(last).fetch(_PARTS, after=after):
             found[number].append(CommittedText(*part))
-        for version, number, kind, at, imported, ends, actor, text, salt, commitment, leaf in rows:
-            header = Header(version, number, kind, at, imported, bool(ends), actor)
+        for version, number, kind, at, imported, ends, actor, scope, *content, leaf in rows:
+            header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
             own = tuple(found[number]) if number in found else ()
-            yield StoredEntry(header, CommittedText(text, salt, commitment), own, leaf)
+            yield StoredEntry(header, CommittedText(*content), own, leaf)
         after = last
 
 

@@ -1,6 +1,7 @@
 """Positions and transaction time. This is the only place that reads the clock."""
 
 import time
+from collections.abc import Iterable
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from sqlalchemy import BigInteger, Connection, bindparam, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
-from claimledger.ledger.db.prefix import POSITION, Prefix, indexed, ours
+from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, entries
 from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
@@ -26,7 +27,7 @@ _SERVER_TIME = Prepared(
 )
 
 _ONE = select(*HEADER_COLUMNS).limit(1)
-_OURS = _ONE.where(ours(entries))
+_OURS = _ONE.where(in_ledger(entries))
 _UP_TO = _OURS.where(entries.c.number <= POSITION).order_by(entries.c.number.desc())
 _LAST = Prepared(_UP_TO)
 _WRITE_BEFORE = Prepared(_UP_TO.where(entries.c.ends_write))
@@ -34,7 +35,7 @@ _WRITE_AFTER = Prepared(
     _OURS.where(entries.c.number > POSITION, entries.c.ends_write).order_by("number")
 )
 _WRITE_BY_TIME = Prepared(
-    _ONE.where(indexed(entries), text(ENDS_WRITE))
+    _ONE.where(in_ledger_by_index(entries), text(ENDS_WRITE))
     .where(entries.c.recorded_at <= bindparam("instant", type_=BigInteger))
     .order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
 )
@@ -144,6 +145,16 @@ def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
     return None if is_today else min(moment.end - 1, max(present))
 
 
+def ends_of_writes(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:
+    """By position, in order, the transaction time of each write that has one of these entries."""
+    found, position = {}, 0
+    for number in sorted(numbers):
+        if number > position:
+            end = _header(prefix.at(number - 1), _WRITE_AFTER)
+            position, found[end.number] = end.number, end.recorded_at
+    return found
+
+
 def _end_of_write(prefix: Prefix, position: int) -> Header:
     """The header of the entry at a position. Raises `InputError` unless it ends a write."""
     last = _header(prefix.at(position), _LAST)
@@ -155,6 +166,6 @@ def _end_of_write(prefix: Prefix, position: int) -> Header:
 
 
 def _header(prefix: Prefix, query: Prepared, **parameters: object) -> Header:
-    for version, number, kind, at, imported_at, ends, actor in prefix.fetch(query, **parameters):
-        return Header(version, number, kind, at, imported_at, bool(ends), actor)
+    for version, number, kind, at, imported_at, ends, *rest in prefix.fetch(query, **parameters):
+        return Header(version, number, kind, at, imported_at, bool(ends), *rest)
     return _NOTHING

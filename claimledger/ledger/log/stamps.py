@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from sqlalchemy import select
 
-from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours
+from claimledger.ledger.db.prefix import AMONG, Prefix, lookup_any, ours
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import ActorBody
@@ -16,7 +16,7 @@ ERASED = "(erased)"
 
 _actors = entries.alias("actors")
 # For a query on `entries`.
-ACTOR_BODY = lookup(_actors.c.body, _actors, entries.c.actor)
+ACTOR_BODY = lookup_any(_actors.c.body, _actors, entries.c.actor)
 REASON = (
     select(parts.c.text)
     .where(ours(parts), parts.c.number == entries.c.number, parts.c.ordinal == 1)

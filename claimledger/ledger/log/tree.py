@@ -11,7 +11,7 @@ from functools import partial
 from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.errors import StorageError
-from claimledger.ledger.db.prefix import POSITION, Prefix, ours
+from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, nodes
 from claimledger.ledger.log.merkle import Frontier, Node, consistency_proof, inclusion_proof, peaks
@@ -25,7 +25,7 @@ _NODE = Prepared(
 )
 _LEAVES = Prepared(
     select(entries.c.leaf)
-    .where(ours(entries), entries.c.number > bindparam("after", type_=BigInteger))
+    .where(in_ledger(entries), entries.c.number > bindparam("after", type_=BigInteger))
     .where(entries.c.number <= POSITION)
     .order_by(entries.c.number)
 )

@@ -7,10 +7,16 @@ import msgspec
 
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.log.bodies import Body, shapes_in
-from claimledger.ledger.log.bodies.definitions import PredicateBody, SettingsBody, TrustBody
+from claimledger.ledger.log.bodies.definitions import (
+    PredicateBody,
+    ScopeBody,
+    SettingsBody,
+    TrustBody,
+)
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.entries import StoredEntry
 from claimledger.model.checks import LARGEST_WHOLE, LONGEST_TEXT, check_text, check_whole
+from claimledger.model.scopes import check_scope
 from claimledger.model.sources import check_trust
 from claimledger.model.time import format_instant, parse_zone
 
@@ -63,6 +69,10 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
     match body:
         case TrustBody():
             check_trust(body.trust)
+        case ScopeBody(name=str(name), joins=()):
+            check_scope(name)
+        case ScopeBody():
+            check_whole(len(set(body.joins)) * (body.name is None), "what it joins", 2)
         case SettingsBody():
             parse_zone(body.zone)
         case PredicateBody():

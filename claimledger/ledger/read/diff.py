@@ -60,11 +60,12 @@ class _Window:
 
     def of_claims(self) -> Iterator[Change]:
         prefix, selection = self._reader.prefix, self._selection
-        names = selection.filter(prefix, None).subject_keys
-        finders = (slots_written_since, slots_changed_since, slots_ruled_since)
+        wanted = selection.filter(prefix, None)
+        names = wanted.subject_keys
+        found = slots_written_since(prefix, self._start) | slots_ruled_since(prefix, self._start)
         keys = sorted(
             key
-            for key in {key for find in finders for key in find(prefix, self._start)}
+            for key in found | slots_changed_since(prefix, self._start, wanted)
             if selection.predicate in (None, key.predicate)
             and (not names or key.subject_key in names)
         )
@@ -176,4 +177,4 @@ def _corrects(new: CitedClaim, old: CitedClaim) -> bool:
         new.write < old.retraction.entry
         and format_instant(new.recorded_at) == old.retraction.recorded_at
     )
-    return is_with_it or new.citation.source == old.citation.source
+    return is_with_it or new.source_key == old.source_key

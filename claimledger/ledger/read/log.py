@@ -1,5 +1,7 @@
 """Lists the log's latest entries, decoded for people to read."""
 
+from functools import cache, partial
+
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
@@ -8,6 +10,7 @@ from claimledger.ledger.db.schema import claims, entries, sources
 from claimledger.ledger.log.bodies import decode_body, encode_body, shapes_in
 from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
+from claimledger.ledger.tables.scopes import names_in
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.formats import LATEST
 from claimledger.model.time import format_instant
@@ -32,6 +35,7 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
     texts = decode_sources(prefix, [(row.number, row.body) for row in rows if row.kind == "source"])
     # A source is shown with its text in one piece, however it is stored.
     whole = {n: encode_body(replace(it, passages=())) for n, it in texts.items() if it.passages}
+    names = cache(partial(names_in, prefix))
     return [
         Entry(
             number=row.number,
@@ -47,6 +51,7 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
             reason=None if row.kind in ("receipt", "source") else row.text,
             erased=row.body is None,
             leaf=row.leaf.hex(),
+            scopes=names(row.scope),
         )
         for row in reversed(rows)
     ]

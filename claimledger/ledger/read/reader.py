@@ -20,7 +20,7 @@ from claimledger.ledger.tables.judgements import names_of, read_identities
 from claimledger.ledger.tables.rectangles import (
     Filter,
     closed_conflicts,
-    conflicts_by_id,
+    opening,
     slots_in_view,
 )
 from claimledger.ledger.tables.slots import read_slot, read_slots
@@ -198,7 +198,7 @@ class Reader:
             reading, timed = then.timed_conflict(key, row.id.hex())
             yield msgspec.structs.replace(
                 then.presenter.conflict(reading, timed),
-                closed_at=format_instant(row.closed_at),
+                closed_at=format_instant(row.closed_at or 0),
                 closed_position=row.known_to,
                 likely_links=(),
             )
@@ -249,11 +249,10 @@ class Reader:
         is_clear = all(len(identities.candidates(name)) < 2 for name in names)
         return is_clear and not identities.judgements_on(*names)
 
-    def _opening(self, conflict_id: str) -> tuple[int, int]:
+    def _opening(self, key: SlotKey, conflict_id: str) -> tuple[int, int]:
         """The position and time at which a conflict opened."""
-        raw = bytes.fromhex(conflict_id)
-        for row in conflicts_by_id(self.prefix, raw, raw):
-            return row.opened, row.opened_at
+        if found := opening(self.prefix, key, conflict_id):
+            return found
         raise _stale_index()
 
 

@@ -22,6 +22,7 @@ from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.log.stamps import stamped
+from claimledger.ledger.tables.scopes import names_in
 from claimledger.model import canonical
 from claimledger.model.checks import check_whole
 from claimledger.model.claims import CitedClaim
@@ -63,6 +64,8 @@ class LoggedReceipt(NamedTuple):
     counts: list[int] | None
     circumstances: dict[str, str]
     imported: bool = False
+    # As its header has it.
+    scope: int | None = None
 
 
 def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> LoggedReceipt:
@@ -86,7 +89,7 @@ def read_receipt(prefix: Prefix, given: object) -> LoggedReceipt:
         raise NotFoundError(f"receipt {number} has been erased; `log --kind erasure` says why")
     body = decode_body(entry.body.text, ReceiptBody, number)
     return assemble(number, body, [part.text for part in entry.parts])._replace(
-        imported=entry.header.imported_at is not None
+        imported=entry.header.imported_at is not None, scope=entry.header.scope
     )
 
 
@@ -135,6 +138,7 @@ _NEXT = Prepared(
         ),
     )
     .where(ours(receipts), receipts.c.number > bindparam("after", type_=BigInteger))
+    .where(lookup(entries.c.number, entries, receipts.c.number).is_not(None))
     .order_by(receipts.c.number)
     .limit(1)
 )
@@ -188,4 +192,5 @@ def describe(prefix: Prefix, number: int) -> Receipt:
         actions=tuple(actions),
         erased=logged.erased,
         imported=logged.imported,
+        scopes=names_in(prefix, logged.scope),
     )

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours, written
-from claimledger.ledger.db.schema import claims, conflicts, definitions, entries, rectangles, trusts
+from claimledger.ledger.db.prefix import AMONG, Prefix, ours, written
+from claimledger.ledger.db.schema import claims, conflicts, definitions, rectangles, trusts
 from claimledger.ledger.log.bodies import topic_of
 from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.tables.slot_history import histories
 
 _SLOTS = (
     select(claims.c.subject_key, claims.c.predicate)
@@ -30,12 +32,6 @@ _DEFINED = select(definitions.c.number).where(
     definitions.c.name.in_(AMONG),
 )
 _TRUSTED = select(trusts.c.number).where(ours(trusts), trusts.c.source.in_(AMONG))
-_END_OF_WRITE = (
-    select(entries.c.number, entries.c.recorded_at)
-    .where(ours(entries), entries.c.number >= POSITION, entries.c.ends_write)
-    .order_by(entries.c.number)
-    .limit(1)
-)
 
 
 class WriteEnd(NamedTuple):
@@ -60,6 +56,8 @@ def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[s
     They opened or closed one of the slots' rectangles or conflicts, defined one of their
     predicates, or set the trust in one of `sources`.
     """
+    if prefix.is_restricted:
+        return {position for _, history in histories(prefix, keys) for position in history.writes}
     predicates = {key.predicate for key in keys}
     rows = prefix.among(_DEFINED, predicates) + prefix.among(_TRUSTED, sources)
     for predicate in predicates:
@@ -71,9 +69,4 @@ def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[s
 
 def writes_of(prefix: Prefix, numbers: Iterable[int]) -> Iterator[WriteEnd]:
     """The position and transaction time of each write that has one of these entries, in order."""
-    position = 0
-    for number in sorted(numbers):
-        if number > position:
-            end = prefix.at(number).run(_END_OF_WRITE).one()
-            position = end.number
-            yield WriteEnd(position, end.recorded_at)
+    return map(WriteEnd._make, ends_of_writes(prefix, numbers).items())

@@ -12,6 +12,7 @@ from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.feedback import recorded_times
+from claimledger.ledger.tables.sources import section_named
 from claimledger.model.time import format_instant
 from claimledger.results import FrozenMap
 from claimledger.results.memory import Source
@@ -87,6 +88,7 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
             imported=row.imported_at is not None,
             about=source.about,
             tags=FrozenMap(source.tags),
+            scope=source.scope,
         )
 
 
@@ -96,7 +98,7 @@ def procedure_in_force(prefix: Prefix, name: str, instant: int, *, is_now: bool)
     One starts at its own time or, lacking that, when it was recorded. If the instant `is_now`, all
     that is in the prefix has been recorded, though a fast clock may have dated it later.
     """
-    versions = versions_named(prefix, [name])
+    versions = versions_named(section_named(prefix, name), [name])
     stamps = {number for it in versions for number in (it.number, it.retracted) if number}
     recorded = recorded_times(prefix, stamps)
     if is_now:

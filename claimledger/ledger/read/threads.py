@@ -3,13 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import claims, entries, erased
-from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.records import ErasureBody
+from claimledger.ledger.db.schema import claims, entries, erased, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.passages import decode_sources
 
@@ -32,14 +30,10 @@ _ERASED_BEFORE = (
     .order_by(erased.c.number.desc())
     .limit(bindparam("most"))
 )
-_LATER = (ours(entries), entries.c.number > bindparam("entry"), entries.c.number <= POSITION)
-_ERASURES = select(*entries.c["number", "body"]).where(*_LATER, entries.c.kind == "erasure")
-_LAST_SOURCE_OR_ERASURE = (
-    select(entries.c.kind)
-    .where(*_LATER, entries.c.kind.in_(["source", "erasure"]))
-    .order_by(entries.c.number.desc())
-    .limit(1)
-)
+_OF_SOURCES = (ours(erased), erased.c.kind == "source")
+_TAKEN_AFTER = select(erased.c.number).where(*_OF_SOURCES, erased.c.erasure > bindparam("entry"))
+_LAST_ERASURE = select(func.max(erased.c.erasure)).where(*_OF_SOURCES)
+_LAST_SOURCE = select(func.max(sources.c.number)).where(ours(sources))
 
 
 class RecordedSource(NamedTuple):
@@ -61,9 +55,9 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedS
     return {number: RecordedSource(bodies[number], recorded_at) for number, _, recorded_at in rows}
 
 
-def with_retracted_claims(prefix: Prefix, sources: Collection[int]) -> set[int]:
-    """The entry numbers, among `sources`, of those that have had a claim retracted."""
-    return {source for (source,) in prefix.fetch_among(_CORRECTED, sources)}
+def with_retracted_claims(prefix: Prefix, numbers: Collection[int]) -> set[int]:
+    """The entry numbers, among these sources, of those that have had a claim retracted."""
+    return {source for (source,) in prefix.fetch_among(_CORRECTED, numbers)}
 
 
 def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedSource]:
@@ -74,11 +68,11 @@ def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedS
 
 
 def erased_after(prefix: Prefix, entry: int) -> set[int]:
-    """The numbers of the entries that were blanked by erasures logged after `entry`."""
-    rows = prefix.run(_ERASURES, entry=entry).all()
-    return {it for row in rows for it in decode_body(row.body, ErasureBody, row.number).entries}
+    """The numbers of the sources that were blanked by erasures logged after `entry`."""
+    return set(prefix.run(_TAKEN_AFTER, entry=entry).scalars())
 
 
 def has_just_erased(prefix: Prefix) -> bool:
-    """Whether there has been an erasure, and no source since."""
-    return prefix.run(_LAST_SOURCE_OR_ERASURE, entry=0).scalar() == "erasure"
+    """Whether a source has been erased, and none logged since."""
+    erasure, source = (prefix.run(query).scalar() or 0 for query in (_LAST_ERASURE, _LAST_SOURCE))
+    return erasure > source

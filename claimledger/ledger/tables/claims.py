@@ -20,11 +20,12 @@ from claimledger.ledger.db.prefix import (
     indexed,
     live,
     lookup,
+    lookup_any,
     ours,
     written,
 )
 from claimledger.ledger.db.prepared import Prepared, Row
-from claimledger.ledger.db.schema import claims, entries, judgements, sources
+from claimledger.ledger.db.schema import claims, entries, judgements, scopes, sources
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.log.stamps import name_in, retractions
@@ -51,9 +52,10 @@ def _citing(*conditions: ColumnElement[bool]) -> Prepared:
         columns = (
             *claims.c["retracted", "number", "id", "write"],
             *entry.c["body", "recorded_at", "imported_at", "actor", "version"],
-            lookup(entries.c.body, entries, entry.c.actor),
+            lookup_any(entries.c.body, entries, entry.c.actor),
             *source.c["id", "name", "origin", "speaker", "time", "snapshot"],
             trust_in(source),
+            lookup(scopes.c.name, scopes, entry.c.scope),
         )
         return select(*columns).select_from(joined).where(*conditions)
 
@@ -196,7 +198,7 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
     for row in rows:
         retraction, number, raw_id, write, encoded, recorded_at, imported_at, actor = row[:8]
         version, actor_body, source_id, source, origin, speaker, source_time = row[8:15]
-        snapshot, trust = row[15:]
+        snapshot, trust, scope = row[15:]
         body = decode_body(encoded, ClaimBody, number)
         if actor not in actors:
             actors[actor] = name_in(actor_body, actor)
@@ -215,7 +217,7 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
             span=body.span,
             cell=body.cell,
             id=raw_id.hex(),
-            citation=body.citation(source, source_id.hex()),
+            citation=body.citation(source, source_id.hex(), scope),
             source_entry=body.source,
             origin=origin,
             trust=trust,

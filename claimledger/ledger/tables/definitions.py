@@ -8,10 +8,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, FromClause, bindparam, case, func, select
+from sqlalchemy import ColumnElement, FromClause, Select, bindparam, case, func, select, union_all
 
 from claimledger.algebra.inference import rules
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, lookup, ours
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    FIRST_SECTION,
+    HOME,
+    LATER_SECTIONS,
+    POSITION,
+    Prefix,
+    in_ledger,
+    lookup,
+    ours,
+)
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import definitions, entries, sources, trusts
 from claimledger.ledger.log.bodies import Definition, decode_body, topic_of
@@ -31,26 +41,42 @@ class LoggedDefinition(NamedTuple, Generic[_Shape]):
     body: _Shape
 
 
-_BODY = lookup(entries.c.body, entries, definitions.c.number)
-_OF_TOPIC = select(definitions.c.name, definitions.c.number, _BODY.label("body")).where(
-    ours(definitions), definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION
-)
-_IN_ORDER = _OF_TOPIC.order_by(definitions.c.number)
-LATEST = (
-    _OF_TOPIC.where(definitions.c.name == bindparam("name"))
-    .order_by(definitions.c.number.desc())
-    .limit(1)
-)
+_OF_TOPIC = (definitions.c.topic == bindparam("topic"), definitions.c.number <= POSITION)
+_NAMED = (*_OF_TOPIC, definitions.c.name == bindparam("name"))
+_NEWEST = select(func.max(definitions.c.number).label("number"))
+
+
+def _with_body(numbers: FromClause) -> Select[Any]:
+    return select(numbers.c.number, lookup(entries.c.body, entries, numbers.c.number).label("body"))
+
+
+_EACH_NAME = _NEWEST.add_columns(definitions.c.name).where(ours(definitions), *_OF_TOPIC)
+_BY_NAME = _EACH_NAME.group_by(definitions.c.name).subquery()
+_ALL = _with_body(_BY_NAME).add_columns(_BY_NAME.c.name)
+_EVER = _with_body(select(definitions.c.number).where(ours(definitions), *_NAMED).subquery())
+# Every scope may have logged the same definition, so the sections are asked apart.
+_CANDIDATES = union_all(
+    *(
+        _NEWEST.where(in_ledger(definitions), section, *_NAMED)
+        for section in (
+            definitions.c.section == FIRST_SECTION,
+            definitions.c.section.in_(LATER_SECTIONS),
+        )
+    )
+).subquery()
+# One row: the number and body of the definition in force, or two NULLs.
+LATEST = _with_body(select(func.max(_CANDIDATES.c.number).label("number")).subquery())
 _LATEST = Prepared(LATEST)
 _IMPORTED = select(entries.c.number).where(
     ours(entries), entries.c.number.in_(AMONG), entries.c.imported_at.is_not(None)
 )
 
 
-def _trust_of(name: ColumnElement[Any]) -> Any:
+def _trust_of(name: ColumnElement[Any], home: ColumnElement[Any]) -> Any:
     return (
         select(trusts.c.trust)
-        .where(ours(trusts), trusts.c.source == name, trusts.c.number <= POSITION)
+        .where(in_ledger(trusts), trusts.c.section == home)
+        .where(trusts.c.source == name, trusts.c.number <= POSITION)
         .order_by(trusts.c.number.desc())
         .limit(1)
     )
@@ -58,11 +84,11 @@ def _trust_of(name: ColumnElement[Any]) -> Any:
 
 def trust_in(row: FromClause) -> ColumnElement[Any]:
     """SQL for the trust in a row of `sources`: that declared for its name, or else its origin's."""
-    declared = _trust_of(row.c.name).scalar_subquery()
+    declared = _trust_of(row.c.name, row.c.home).scalar_subquery()
     return func.coalesce(declared, case(DEFAULT_TRUST, value=row.c.origin))
 
 
-_DECLARED_TRUST = Prepared(_trust_of(bindparam("name")))
+_DECLARED_TRUST = Prepared(_trust_of(bindparam("name"), HOME))
 SOURCE_TRUST = trust_in(sources)
 
 
@@ -86,15 +112,19 @@ def in_force(
     prefix: Prefix, shape: type[_Shape], name: str = ""
 ) -> LoggedDefinition[_Shape] | None:
     """The latest definition of this shape and name, if there is one."""
-    for _, number, encoded in prefix.fetch(_LATEST, topic=topic_of(shape), name=name):
-        return LoggedDefinition(number, decode_body(encoded, shape, number))
-    return None
+    [(number, encoded)] = prefix.fetch(_LATEST, topic=topic_of(shape), name=name)
+    return LoggedDefinition(number, decode_body(encoded, shape, number)) if number else None
+
+
+def ever_logged(prefix: Prefix, shape: type[_Shape], name: str) -> list[LoggedDefinition[_Shape]]:
+    """Every definition of this shape and name, in force or not."""
+    rows = prefix.run(_EVER, topic=topic_of(shape), name=name)
+    return [LoggedDefinition(it.number, decode_body(it.body, shape, it.number)) for it in rows]
 
 
 def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[LoggedDefinition[_Shape]]:
     """The latest definition of this shape under each name, in order of name."""
-    latest = {row.name: row for row in prefix.run(_IN_ORDER, topic=topic_of(shape))}
-    rows = (row for _, row in sorted(latest.items()))
+    rows = sorted(prefix.run(_ALL, topic=topic_of(shape)), key=lambda row: row.name)
     return [LoggedDefinition(row.number, decode_body(row.body, shape, row.number)) for row in rows]
 
 
@@ -124,6 +154,7 @@ def read_rules(prefix: Prefix) -> rules.Rules:
 
 
 def declared_trust(prefix: Prefix, source: str) -> int | None:
+    """The trust declared for a source's name in the prefix's home."""
     return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)
 
 

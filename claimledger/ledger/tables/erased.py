@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import select, text
 
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, erased, touched
 from claimledger.ledger.log.bodies.records import ErasureBody
@@ -16,7 +16,9 @@ from claimledger.ledger.log.bodies.records import ErasureBody
 # The kind of a row whose `number` is that of an erasure which took text. No entry has this kind.
 OF_TEXTS = "texts"
 
-_KINDS = select(entries.c.number, entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))
+_KINDS = select(*entries.c["number", "kind", "scope"]).where(
+    ours(entries), entries.c.number.in_(AMONG)
+)
 _ANY = Prepared(
     select(erased.c.number)
     .where(ours(erased), erased.c.number <= POSITION)
@@ -31,6 +33,8 @@ _PASSAGES = Prepared(
 _TOUCHED = select(touched.c.claim).where(
     ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
 )
+# An erasure of which a view sees nothing must not show in it.
+_SEEN_TOUCHED = _TOUCHED.where(touched.c.erasure.in_(select(erased.c.erasure).where(ours(erased))))
 
 
 def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
@@ -38,19 +42,21 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
 
     These rows reach back: they are read at every position, earlier ones too.
     """
-    rows = [
-        {"kind": kind, "number": entry, "ordinal": 0}
-        for entry, kind in prefix.among(_KINDS, body.entries)
-    ]
-    rows += [{"kind": "part", "number": entry, "ordinal": ordinal} for entry, ordinal in body.parts]
+    pieces = [*((entry, 0) for entry in body.entries), *body.parts]
+    headers = {entry: rest for entry, *rest in prefix.among(_KINDS, {it for it, _ in pieces})}
+    rows, whole = defaultdict(list), set(body.entries)
+    for entry, ordinal in pieces:
+        kind, scope = headers.get(entry, (None, None))
+        if kind or ordinal:
+            row = {"kind": "part" if ordinal else kind, "number": entry, "ordinal": ordinal}
+            rows[scope].append(row | {"erasure": number})
+            if kind == "source" and entry not in whole:
+                rows[scope].append(row | {"erasure": number, "kind": "passage"})
+    for scope, found in rows.items():
+        prefix.filing_for(scope).insert(erased, found)
     if body.passages:
-        rows.append({"kind": OF_TEXTS, "number": number, "ordinal": 0})
-    staying = {entry for entry, _ in body.parts}.difference(body.entries)
-    redacted = {entry for entry, kind in prefix.among(_KINDS, staying) if kind == "source"}
-    rows += [
-        {"kind": "passage", "number": n, "ordinal": at} for n, at in body.parts if n in redacted
-    ]
-    prefix.insert(erased, rows)
+        row = {"kind": OF_TEXTS, "number": number, "ordinal": 0, "erasure": number}
+        prefix.insert(erased, [row])
     since = min(body.entries, default=number)
     prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in body.touched])
 
@@ -70,7 +76,7 @@ def erased_passages(prefix: Prefix, sources: Collection[int]) -> dict[int, set[i
 
 def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:
     """Whether an erasure may have affected the status of any of these claims."""
-    return bool(prefix.among(_TOUCHED, claim_numbers))
+    return bool(prefix.among(_SEEN_TOUCHED if prefix.is_restricted else _TOUCHED, claim_numbers))
 
 
 def erased_since(prefix: Prefix, position: int) -> bool:
@@ -78,6 +84,8 @@ def erased_since(prefix: Prefix, position: int) -> bool:
 
 
 def kinds_since(prefix: Prefix, position: int) -> set[str]:
-    """The kinds of the entries after `position`."""
+    """The kinds of the entries after `position`, whoever may see them."""
     later = (entries.c.number > position, entries.c.number <= POSITION)
-    return set(prefix.run(select(entries.c.kind).where(ours(entries), *later).distinct()).scalars())
+    return set(
+        prefix.run(select(entries.c.kind).where(in_ledger(entries), *later).distinct()).scalars()
+    )

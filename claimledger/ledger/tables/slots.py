@@ -8,14 +8,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists
 
 from claimledger.algebra.identity import Identities, no_identities
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import definitions, judgements, rulings
+from claimledger.ledger.db.schema import judgements, rulings
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by, value_key
@@ -27,11 +27,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 
-_OUTLINE = select(
-    LATEST.with_only_columns(definitions.c.number).scalar_subquery(),
-    LATEST.with_only_columns(LATEST.selected_columns.body)
-    .select_from(definitions)
-    .scalar_subquery(),
+_OUTLINE = LATEST.add_columns(
     exists().where(ours(judgements)),
     exists().where(ours(rulings)),
 )

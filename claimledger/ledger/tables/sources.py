@@ -4,18 +4,30 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import bindparam, select, text
+from sqlalchemy import ColumnElement, Select, bindparam, select, text
 
-from claimledger.errors import StorageError
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, live, ours
+from claimledger.errors import InputError, StorageError
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    indexed,
+    live,
+    lookup,
+    ours,
+    written,
+)
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import RETRACTED, entries, sources
+from claimledger.ledger.db.schema import RETRACTED, SHARED, entries, scopes, sources
 from claimledger.ledger.log.passages import decode_sources, with_gaps
 from claimledger.ledger.tables.erased import erased_passages
+from claimledger.model.checks import shown
+from claimledger.model.claims import source_key
 from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
 from claimledger.model.sources import Source
@@ -23,7 +35,10 @@ from claimledger.model.time import Time, decode_time
 
 
 class SourceRow(NamedTuple):
-    """What the index holds of a source. `snapshot` is its encoded time, if it is a snapshot."""
+    """What the index holds of a source. `snapshot` is its encoded time, if it is a snapshot.
+
+    `home` is the section in which its name is its own.
+    """
 
     number: int
     id: str
@@ -31,6 +46,7 @@ class SourceRow(NamedTuple):
     has_text: bool
     time: int | None
     snapshot: str | None
+    home: int
 
 
 class LoggedSource(NamedTuple):
@@ -42,6 +58,11 @@ _ROWS = select(*(sources.c[name] for name in SourceRow._fields))
 _BY_NUMBER = Prepared(_ROWS.where(ours(sources), sources.c.number.in_(AMONG)))
 _BY_ID = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.id.in_(AMONG)))
 _BY_NAME = Prepared(_ROWS.where(indexed(sources), live(sources), sources.c.name.in_(AMONG)))
+_SNAPSHOTS = Prepared(
+    select(sources.c.name, lookup(scopes.c.name, scopes, sources.c.home), sources.c.snapshot)
+    .where(indexed(sources), live(sources), sources.c.name.in_(AMONG))
+    .where(sources.c.snapshot.is_not(None))
+)
 _RETRACTED = select(sources.c.number).where(
     indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
 )
@@ -66,6 +87,7 @@ def index_sources(prefix: Prefix, logged: Sequence[tuple[int, Source]]) -> None:
             "time": source.time.earliest if source.time else None,
             "speaker": name_key(source.speaker) if source.speaker else None,
             "snapshot": source.time.encode() if source.time and source.snapshot else None,
+            "home": prefix.filing[0],
         }
         for number, source in logged
     ]
@@ -83,8 +105,8 @@ def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
 
 
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
-    """The live versions of the source with this name, oldest entry first."""
-    return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
+    """The live versions of the source with this name in the prefix's home, oldest entry first."""
+    return sorted(_rows(prefix.local.fetch_among(_BY_NAME, [name])))
 
 
 def earlier_versions(prefix: Prefix, name: str) -> list[Source]:
@@ -94,23 +116,41 @@ def earlier_versions(prefix: Prefix, name: str) -> list[Source]:
     return [read_source(prefix, number).source for number in earlier]
 
 
+def section_named(prefix: Prefix, name: str) -> Prefix:
+    """The section in which to look for the one source that a caller means by a name or an id.
+
+    That is the prefix's home, or else the shared, or else the only scope that has such a source.
+    """
+    if not prefix.has_scopes:
+        return prefix
+    for home in dict.fromkeys((prefix.home, SHARED)):
+        if prefix.section(home).run(_named(name, sources.c.home).limit(1)).first():
+            return prefix.section(home)
+    homes = prefix.run(_named(name, sources.c.home).distinct().limit(2)).scalars().all()
+    if len(homes) > 1:
+        raise InputError(f"several scopes have a source named {shown(name)}; say which scope")
+    return prefix.section(homes[0] if homes else prefix.home)
+
+
 def all_versions(prefix: Prefix, name: str) -> set[int]:
-    """The entries of a source given by name or id, retracted ones too."""
+    """The entries of a source given by name or id, retracted ones too: see `section_named`."""
+    return set(section_named(prefix, name).run(_named(name, sources.c.number)).scalars())
+
+
+def _named(name: str, column: ColumnElement[int]) -> Select[Any]:
     named = sources.c.name == name
     if re.fullmatch("[0-9a-f]{32}", name):
         named |= sources.c.id == bytes.fromhex(name)
-    return set(prefix.run(select(sources.c.number).where(indexed(sources), named)).scalars())
+    return select(column).where(indexed(sources), written(sources), named)
 
 
-def snapshot_days(prefix: Prefix, names: Iterable[str]) -> dict[str, list[Time]]:
-    """The times of the live snapshots of each of these sources, in order."""
-    days: dict[str, set[Time]] = {name: set() for name in names}
-    for row in _rows(prefix.fetch_among(_BY_NAME, days)):
-        if row.snapshot:
-            days[row.name].add(decode_time(row.snapshot))
-    return {
-        name: sorted(found, key=lambda day: (day.earliest, day.end)) for name, found in days.items()
-    }
+def snapshot_days(prefix: Prefix, names: Collection[str]) -> dict[str, list[Time]]:
+    """By `source_key`, the times of the live snapshots that have these names, in order."""
+    days: dict[str, set[Time]] = defaultdict(set)
+    for name, scope, snapshot in prefix.fetch_among(_SNAPSHOTS, names):
+        days[source_key(name, scope)].add(decode_time(snapshot))
+    ordered = {key: sorted(it, key=lambda day: (day.earliest, day.end)) for key, it in days.items()}
+    return defaultdict(list, ordered)
 
 
 def retracted_sources(prefix: Prefix) -> set[int]:

@@ -13,7 +13,7 @@ from sqlalchemy import BigInteger, bindparam, delete, select
 from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import AMONG, Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import blocks, passages, postings
+from claimledger.ledger.db.schema import SHARED, blocks, passages, postings
 from claimledger.ledger.log.bodies.definitions import SettingsBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.definitions import in_force
@@ -63,7 +63,7 @@ def analyses_of(
 
 
 def zone_at(prefix: Prefix) -> str:
-    settings = in_force(prefix, SettingsBody)
+    settings = in_force(prefix.section(SHARED), SettingsBody)
     return settings.body.zone if settings else "UTC"
 
 

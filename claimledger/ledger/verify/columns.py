@@ -11,7 +11,7 @@ from sqlalchemy import Boolean, Column, Connection, Table, delete, inspect, sele
 from sqlalchemy.types import TypeEngine
 
 from claimledger.errors import VerificationError
-from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.schema import DERIVED, ledgers, metadata
 
 _STORAGE_CLASSES = {int: "integer", str: "text", bytes: "blob"}
@@ -78,7 +78,8 @@ def _has_odd_value(prefix: Prefix, table: Table) -> bool:
     """Whether any value is not of its column's type. SQLite lets any column hold anything."""
     odd = text(f"({' OR '.join(map(_is_odd, table.columns))})")
     return (
-        prefix.run(select(table.c.ledger_id).where(ours(table), odd).limit(1)).first() is not None
+        prefix.run(select(table.c.ledger_id).where(in_ledger(table), odd).limit(1)).first()
+        is not None
     )
 
 

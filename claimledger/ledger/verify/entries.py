@@ -24,6 +24,7 @@ from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries
 from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.tables.sources import read_source
+from claimledger.ledger.verify.scopes import ScopeAuditor
 from claimledger.model.formats import FIRST
 from claimledger.model.time import ALWAYS
 
@@ -66,6 +67,7 @@ class _Auditor:
         self._last = Header(FIRST, 0, "", ALWAYS, None, True, 0)
         self._actors: set[int] = set()
         self._without_text: set[int] = set()
+        self._scopes = ScopeAuditor(prefix)
         self._parts = 0
         self._erased = _erasures(prefix)
         self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
@@ -93,6 +95,8 @@ class _Auditor:
         body = self._decoded(entry)
         self._check_times(header, body)
         self._check_references(header, body)
+        if fault := self._scopes.fault_in(header, body):
+            self._fail(fault)
         self._last = header
         self._parts += len(entry.parts)
         return body

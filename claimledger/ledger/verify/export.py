@@ -48,7 +48,7 @@ class _Text(_Strict):
     commitment: _Hash
 
 
-class _Line(_Strict):
+class _Line(_Strict, omit_defaults=True):
     """An entry as JSON: a line of an export, or an item of a bundle."""
 
     version: Annotated[int, msgspec.Meta(ge=FIRST, le=LATEST)]
@@ -60,6 +60,7 @@ class _Line(_Strict):
     actor: _Whole
     body: _Text
     parts: list[_Text]
+    scope: _Whole | None = None
 
     @classmethod
     def of(cls, entry: StoredEntry) -> "_Line":

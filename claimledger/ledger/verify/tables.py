@@ -6,7 +6,7 @@ if they differ is the log replayed into a scratch copy, to name the table at fau
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from secrets import token_bytes
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from sqlalchemy import Table, delete, inspect, select
 from claimledger.errors import StorageError, VerificationError
 from claimledger.ledger.db import schema, sqlview
 from claimledger.ledger.db.guards import missing_guards
-from claimledger.ledger.db.prefix import Prefix, batched, ours
+from claimledger.ledger.db.prefix import Prefix, batched, in_ledger
 from claimledger.ledger.db.prepared import Row
 from claimledger.ledger.db.schema import DERIVED, blocks
 from claimledger.ledger.db.sqlite import scratch_database
@@ -47,7 +47,7 @@ def rebuild(prefix: Prefix, ledger: LedgerRow) -> Verification:
     for table in DERIVED:
         table.create(prefix.connection, checkfirst=True)
         remove_unlisted(prefix.connection, table)
-        prefix.run(delete(table).where(ours(table)))
+        prefix.run(delete(table).where(in_ledger(table)))
     _replay(audited_entries(prefix, ledger), prefix.at(0))
     texts.reindex(prefix)
     return Verification(prefix.position, tree.root(prefix).hex())
@@ -135,12 +135,14 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
 
 def _replay(log: _Log, empty: Prefix) -> None:
     """Project the log's entries onto an empty prefix, one write at a time, but for their texts."""
-    projector, batch = Projector(empty, with_texts=False), []
+    projector, batch, scopes = Projector(empty, with_texts=False), [], {}
     for entry, body in log:
         batch.append(body)
+        if scope := entry.header.scope:
+            scopes[entry.header.number], empty = scope, empty.with_scopes()
         if entry.header.ends_write or len(batch) >= _BATCH:
-            projector.apply(batch)
-            batch = []
+            projector.apply(batch, scopes)
+            batch, scopes = [], {}
         if entry.header.ends_write:
             projector.finish()
             projector = Projector(empty.at(entry.header.number), with_texts=False)
@@ -156,21 +158,20 @@ class _Rehearsal(Prefix, frozen=True, kw_only=True):
 
     sums: Counter[Table]
 
-    def load(self, table: Table, rows: Sequence[Row]) -> None:
+    def _insert(self, table: Table, rows: Sequence[Row]) -> None:
         self.sums[table] += _sum(rows)
 
-    def amend(self, table: Table, rows: Sequence[Row], **changes: object) -> None:
-        if rows:
-            names = table.c.keys()
-            amended = (tuple(map(changes.get, names, row)) for row in rows)
-            self.sums[table] += _sum(amended) - _sum(rows)
+    def _update(self, table: Table, rows: Sequence[Row], changes: Mapping[str, object]) -> None:
+        names = table.c.keys()
+        amended = (tuple(map(changes.get, names, row)) for row in rows)
+        self.sums[table] += _sum(amended) - _sum(rows)
 
 
 def _fingerprint(prefix: Prefix, table: Table) -> int:
     """The sum of the hashes of a table's rows, so that no collation's order has to be trusted."""
     # Blocks that are right pass, whichever version made them.
     columns = [column for column in table.columns if column is not blocks.c.vocabulary]
-    return _sum(map(tuple, prefix.stream(select(*columns).where(ours(table)))))
+    return _sum(map(tuple, prefix.stream(select(*columns).where(in_ledger(table)))))
 
 
 def _sum(rows: Iterable[Row]) -> int:

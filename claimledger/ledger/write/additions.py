@@ -52,7 +52,7 @@ class Additions:
         A definition that is only for extracted claims gives way to any that `built_in` has.
         """
         if name not in self._predicates:
-            logged = logged_predicate(self.write.before, name)
+            logged = logged_predicate(self.write.before.own, name)
             is_open = logged is None or logged.extracted_only
             known = (self.built_in(name) if is_open else None) or logged
             self._predicates[name] = known or Predicate(name)
@@ -73,7 +73,7 @@ class Additions:
     def party(self, name: str, origin: str) -> CitedSource:
         """Find or append the source, a name with no text, that a claim without a quote cites."""
         if (name, origin) not in self._parties:
-            source = Source(name, origin=origin)
+            source = Source(name, origin=origin, scope=self.write.scope)
             row = live_sources(self.write.before, [source.id]).get(source.id)
             number = row.number if row else self.write.append(SourceBody.of(source))
             self._parties[name, origin] = CitedSource(number, source.id, source)
@@ -98,7 +98,7 @@ class Additions:
         self._defined.add(name)
         if name in self._undefined:
             self._undefined.remove(name)
-            defined = _without_circular_chain(self.write.before, predicate)
+            defined = _without_circular_chain(self.write.before.own, predicate)
             self.write.append(PredicateBody.of(defined, implied=defined.extracted_only))
         if name in CHAIN_ON:
             self._define(CHAIN_ON[name])

@@ -6,21 +6,25 @@ This decides stored bytes: change it only as `model.formats` says.
 from collections.abc import Sequence
 from datetime import tzinfo
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from claimledger.errors import InputError
 from claimledger.ledger.db import locks
-from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.prefix import NOWHERE, Prefix
 from claimledger.ledger.log.bodies import Body
-from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
-from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import WriteStamp, append_entries
 from claimledger.ledger.log.positions import now, read_head
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.scopes import joints_of, restricted, unrestricted
+from claimledger.ledger.write.audiences import Audiences, Joint
 from claimledger.ledger.write.projector import Projector
 from claimledger.model.formats import LATEST
+from claimledger.model.scopes import Restriction
 from claimledger.model.time import format_instant, parse_moment
 
 _BATCH = 2000
@@ -31,15 +35,23 @@ class Appender:
 
     The caller holds the writer lock. A write that appends nothing leaves no trace.
 
-    `before` is the log as the write found it: what it has appended is not to be read back.
+    `before` is the log as the write found it: what it has appended is not to be read back. Under a
+    `restriction` it has only what the writer may see.
     """
 
-    def __init__(self, connection: Connection, ledger: LedgerRow, actor: str) -> None:
+    def __init__(
+        self, connection: Connection, ledger: LedgerRow, actor: str, restriction: Restriction | None
+    ) -> None:
         self.zone: tzinfo = ledger.zone
         self._ledger = ledger
         self._head = read_head(connection, ledger.id)
-        self.before = Prefix(connection, ledger.id, self._head.number)
-        self.before.note_version(self._head.version)
+        whole = unrestricted(connection, ledger.id, self._head.number)
+        whole.note_version(self._head.version)
+        self.before = restricted(whole, restriction) if restriction else whole
+        # The name of the scope that its sources go in.
+        self.scope = restriction.scope if restriction else None
+        self._audiences = Audiences(self.before, restriction)
+        self._joints: dict[Joint, int] = {}
         self.position = self._head.number
         self.now = now(self.before, self._head)
         self._recorded_at = self.now.stamp
@@ -47,11 +59,12 @@ class Appender:
         self._imported_at: int | None = None
         self._actor_name = actor
         self._actor = 0
-        # The entries not yet stored, and by their numbers, their parts and the ids of the claims.
+        # The entries not yet stored, and by their numbers, their parts and scopes, and claims' ids.
         self._pending: list[Body] = []
         self._parts: dict[int, tuple[str, ...]] = {}
         self._ids: dict[int, bytes] = {}
-        self._projector = Projector(self.before)
+        self._scopes: dict[int, int] = {}
+        self._projector = Projector(whole)
 
     @property
     def is_importing(self) -> bool:
@@ -89,13 +102,8 @@ class Appender:
         """Add an entry, and return its number. Each of `parts` gets a commitment of its own."""
         if not self._actor:
             self._begin()
-        if len(self._pending) >= _BATCH:
-            self._flush(ends_write=False)
-        self._pending.append(body)
-        self.position += 1
-        if parts:
-            self._parts[self.position] = parts
-        return self.position
+        scope = self._audiences.of(body)
+        return self._add(body, self._joint(scope) if isinstance(scope, Joint) else scope, parts)
 
     def append_claim(self, body: ClaimBody, claim_id: bytes) -> int:
         number = self.append(body)
@@ -118,24 +126,67 @@ class Appender:
             self._projector.finish()
         return self.before.at(self.position)
 
+    def _add(self, body: Body, scope: int | None, parts: tuple[str, ...] = ()) -> int:
+        if len(self._pending) >= _BATCH:
+            self._flush(ends_write=False)
+        self._pending.append(body)
+        self.position += 1
+        if parts:
+            self._parts[self.position] = parts
+        if scope is not None:
+            self._scopes[self.position] = scope
+        if isinstance(body, SourceBody):
+            assert body.scope == self.scope, "a source's id depends on its scope"
+            self._audiences.note(self.position, scope)
+        return self.position
+
+    def _joint(self, joint: Joint) -> int:
+        """The number of a joint scope, which is defined now if it is new."""
+        if joint not in self._joints:
+            home, *others = joint.joins
+            known = joints_of(self.before, home, [max(others)])
+            number = next((n for n, joins in known.items() if joins == joint.joins), None)
+            self._joints[joint] = number or self._add(
+                ScopeBody(joins=joint.joins), self.position + 1
+            )
+            self._see(self._joints[joint])
+        return self._joints[joint]
+
+    def _see(self, scope: int) -> None:
+        """Let `before`, and so the log after the write, have a scope that the write defines."""
+        before = self.before
+        if not before.is_restricted or scope in before.sections:
+            return
+        home = scope if before.home == NOWHERE else before.home
+        self.before = replace(before, sections=(*before.sections, scope), home=home)
+        self._audiences.before = self.before
+
     def _begin(self) -> None:
-        """Check the write's date, and log the actor and the ledger's settings if they are new."""
+        """Check the write's date, and log the actor, scope and ledger's settings that are new."""
         if self._head.number and self._recorded_at < self._head.recorded_at:
             raise InputError(
                 f"recorded_at {format_instant(self._recorded_at)} is before the last entry's, "
                 f"{format_instant(self._head.recorded_at)}; import history oldest first"
             )
-        known = in_force(self.before, ActorBody, self._actor_name)
+        # Each scope names its own actors, so that it shows none to another and takes its own along.
+        known = in_force(self.before.local, ActorBody, self._actor_name)
         self._actor = known.number if known else self.position + 1
+        is_new_scope = self.before.home == NOWHERE
+        if is_new_scope:  # its entry comes second, since that needs an actor
+            self._see(self.position + 2)
         if not known:
             self.append(ActorBody(self._actor_name))
+        if is_new_scope:
+            self.append(ScopeBody(self.scope))
         if not self._head.number and self._ledger.settings != DEFAULT_SETTINGS:
             self.append(self._ledger.settings)
 
     def _flush(self, *, ends_write: bool) -> None:
         stored = self.before.at(self.position - len(self._pending))
         stamp = WriteStamp(self._recorded_at, self._imported_at, self._actor)
-        append_entries(stored, LATEST, stamp, self._pending, self._parts, ends_write=ends_write)
+        append_entries(
+            stored, LATEST, stamp, self._pending, self._parts, self._scopes, ends_write=ends_write
+        )
         self.before.at(self.position).note_version(LATEST)
-        self._projector.apply(self._pending, self._ids)
-        self._pending, self._parts, self._ids = [], {}, {}
+        self._projector.apply(self._pending, self._scopes, self._ids)
+        self._pending, self._parts, self._scopes, self._ids = [], {}, {}, {}

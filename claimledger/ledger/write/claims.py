@@ -26,6 +26,7 @@ from claimledger.ledger.tables.sources import (
     live_sources,
     live_versions,
     read_source,
+    section_named,
 )
 from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
 from claimledger.ledger.write.appender import Appender
@@ -101,7 +102,7 @@ def _add(
     """
     write, source, source_id = additions.write, document.source, document.source.id
     existing = live_sources(write.before, [source_id]).get(source_id)
-    replaced = _replaced(write.before, document, is_live=existing is not None)
+    replaced = _replaced(write.before.local, document, is_live=existing is not None)
     drafts = () if existing else document.drafts()
     additions.set_trust(source.name, document.trust)
     if existing:
@@ -117,7 +118,7 @@ def _add(
 
 def _adopt(write: Appender, extractor: ExtractorBody) -> int:
     """The entry that defines the extractor, which is appended unless it is in force."""
-    adopted = in_force(write.before, ExtractorBody, extractor.name)
+    adopted = in_force(write.before.own, ExtractorBody, extractor.name)
     return adopted.number if adopted and adopted.body == extractor else write.append(extractor)
 
 
@@ -189,7 +190,7 @@ def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSo
     """
     versions = [row for row in live_versions(prefix, call.source) if row.has_text]
     if not versions:
-        raise NotFoundError(f"source {shown(call.source)} has no text to quote; ingest it first")
+        raise nothing_to_quote(prefix, call.source)
     versions.sort(key=lambda row: (ALWAYS if row.time is None else row.time, row.id), reverse=True)
     for row in versions:
         source = read_source(prefix, row.number).source
@@ -198,6 +199,12 @@ def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSo
             draft = msgspec.structs.replace(call.draft, span=(start, start + len(quote)))
             return draft, CitedSource(row.number, row.id, source)
     raise InputError(f"the quote is not in source {shown(call.source)}; copy whole words exactly")
+
+
+def nothing_to_quote(prefix: Prefix, name: str) -> NotFoundError:
+    """The error for a quote from a source that has no text where the claim would be written."""
+    place = " in this ledger's own scope" * prefix.is_restricted
+    return NotFoundError(f"source {shown(name)} has no text to quote{place}; ingest it first")
 
 
 def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
@@ -211,7 +218,8 @@ def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
 
 
 def retract_source(write: Appender, name: object, reason: str) -> Outcome:
-    versions = _named_or_identified(write.before, name)
+    name = check_text(name, "the source's name or id")
+    versions = _named_or_identified(section_named(write.before, name), name)
     if not versions:
         raise NotFoundError(f"there is no live source {shown(name)}; `log` lists the sources")
     claims = _withdraw(write, versions, reason)

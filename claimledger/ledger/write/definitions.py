@@ -24,7 +24,7 @@ from claimledger.model.values import can_be_read_as
 def put_in_force(write: Appender, bodies: Iterable[ExtractorBody | PackBody]) -> None:
     """Log each extractor or rule pack that differs from the one in force under its name."""
     for body in bodies:
-        logged = in_force(write.before, type(body), body.name)
+        logged = in_force(write.before.own, type(body), body.name)
         if logged is None or logged.body != body:
             write.append(body)
 
@@ -35,7 +35,7 @@ def imply(write: Appender, predicate: Predicate) -> None:
     Raises `InputError` if its value type clashes with the caller's definition, or with live claims
     that no rule made.
     """
-    logged = in_force(write.before, PredicateBody, predicate.name)
+    logged = in_force(write.before.own, PredicateBody, predicate.name)
     current = logged.body.predicate() if logged else Predicate(predicate.name)
     if logged and predicate.extracted_only and not current.extracted_only:
         return  # the name is the ledger's own, even if the pack that defined it has been dropped
@@ -47,7 +47,7 @@ def imply(write: Appender, predicate: Predicate) -> None:
             )
     elif not logged or current != predicate:
         if predicate.value_type not in (None, current.value_type):
-            _check_given_claims(write.before, predicate)
+            _check_given_claims(write.before.writable, predicate)
         write.append(PredicateBody.of(predicate, implied=True))
 
 
@@ -68,7 +68,7 @@ def define_predicate(
     write: Appender, name: str, changes: Mapping[str, object], built_in: BuiltIn
 ) -> Outcome:
     """Apply changes to a predicate's definition, and finish the write."""
-    logged = logged_predicate(write.before, name)
+    logged = logged_predicate(write.before.own, name)
     if logged and logged.extracted_only:  # the name becomes the caller's, as if it were new
         logged = None
     # Whoever defines a predicate without saying otherwise means it to have one value.

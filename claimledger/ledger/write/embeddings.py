@@ -36,7 +36,7 @@ class LoggedVectors(NamedTuple):
 def unembedded(prefix: Prefix, model: str) -> list[int]:
     """The live texts that have no vectors from this model."""
     done = set(prefix.run(_EMBEDDED, model=model).scalars())
-    return sorted(set(prefix.run(_TEXTS).scalars()) - done)
+    return sorted(set(prefix.writable.run(_TEXTS).scalars()) - done)
 
 
 def add_vectors(

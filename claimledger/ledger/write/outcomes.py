@@ -68,7 +68,7 @@ class PackedClaims(Sequence[Claim]):
         number, source, write, raw_id, encoded = opened[1][place]
         like, body = self._examples[source, write], decode_body(encoded, ClaimBody, number)
         own = msgspec.structs.asdict(body.draft(like.version))
-        citation = body.citation(like.citation.source, like.citation.source_id)
+        citation = body.citation(like.citation.source, like.citation.source_id, like.citation.scope)
         claim = msgspec.structs.replace(
             like, **own, id=raw_id.hex(), entry=number, citation=citation
         )

@@ -3,16 +3,17 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from sqlalchemy import select
 
 from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db import schema
-from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours, unsectioned
 from claimledger.ledger.log.bodies import Body, Definition
-from claimledger.ledger.log.bodies.definitions import PredicateBody, TrustBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody, ScopeBody, TrustBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -29,7 +30,11 @@ from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.tree import extend_tree
 from claimledger.ledger.tables.claim_rows import identify, index_claims
 from claimledger.ledger.tables.claims import slots_by, slots_written_since
-from claimledger.ledger.tables.definitions import index_definitions, read_predicates
+from claimledger.ledger.tables.definitions import (
+    index_definitions,
+    logged_predicate,
+    read_predicates,
+)
 from claimledger.ledger.tables.erased import index_erasure
 from claimledger.ledger.tables.feedback import index_feedback
 from claimledger.ledger.tables.judgements import (
@@ -39,6 +44,7 @@ from claimledger.ledger.tables.judgements import (
     read_marks,
 )
 from claimledger.ledger.tables.rulings import index_ruling, slots_ruled
+from claimledger.ledger.tables.scopes import index_scope
 from claimledger.ledger.tables.sources import index_sources, live_versions, sources_numbered
 from claimledger.ledger.textindex.writer import index_texts
 from claimledger.ledger.write.rectangles import refresh
@@ -46,7 +52,9 @@ from claimledger.model.formats import SECOND
 
 # The rows that a retraction may name. Each table has `retracted` as its last column.
 _RETRACTABLE = {
-    table: select(table).where(condition(table), live(table), table.c.number.in_(AMONG))
+    table: select(*unsectioned(table)).where(
+        condition(table), live(table), table.c.number.in_(AMONG)
+    )
     for table, condition in (
         (schema.claims, ours),
         (schema.sources, ours),
@@ -73,16 +81,32 @@ class Projector:
         self._judged: set[str] = set()
         self._snapshots: list[int] = []
 
-    def apply(self, bodies: Sequence[Body | None], ids: Mapping[int, bytes] | None = None) -> None:
+    def apply(
+        self,
+        bodies: Sequence[Body | None],
+        scopes: Mapping[int, int],
+        ids: Mapping[int, bytes] | None = None,
+    ) -> None:
         """Index the next batch of entries, noting the slots that they touch.
 
-        An erased entry is None, and counts as never written. `ids` are those of the claims.
+        An erased entry is None, and counts as never written. `scopes` has, by number, the scope of
+        each that is not shared, and `ids` the id of each claim.
         """
         covered = self._prefix.position
-        self._prefix = prefix = self._prefix.at(covered + len(bodies))
-        extend_tree(prefix, covered)
+        if any(scopes.values()):
+            self._before, self._prefix = self._before.with_scopes(), self._prefix.with_scopes()
+        self._prefix = self._prefix.at(covered + len(bodies))
+        extend_tree(self._prefix, covered)
+        numbered = enumerate(bodies, covered + 1)
+        for scope, run in groupby(numbered, lambda entry: scopes.get(entry[0]) or None):
+            self._apply(self._prefix.filing_for(scope), run, ids or {})
+
+    def _apply(
+        self, prefix: Prefix, run: Iterable[tuple[int, Body | None]], ids: Mapping[int, bytes]
+    ) -> None:
+        """Index some entries of one scope, for which `prefix` is filing."""
         claims, logged = [], []
-        for number, body in enumerate(bodies, covered + 1):
+        for number, body in run:
             if isinstance(body, ClaimBody):
                 claims.append((number, body))
             else:
@@ -90,28 +114,28 @@ class Projector:
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
         if found := {n: body.source() for n, body in logged if isinstance(body, SourceBody)}:
             index_sources(prefix, list(found.items()))
-        self._add_claims(
-            claims, ids if ids and len(ids) == len(claims) else identify(prefix, claims)
-        )
-        self._define([(n, body) for n, body in logged if isinstance(body, Definition)])
-        if self._with_texts:  # after the definitions, which have the zone
-            index_texts(prefix, found)
+        has_ids = all(number in ids for number, _ in claims)
+        self._add_claims(prefix, claims, ids if has_ids else identify(prefix, claims))
+        self._define(prefix, [(n, body) for n, body in logged if isinstance(body, Definition)])
+        # After the definitions, which have the zone.
+        for section in prefix.filing if self._with_texts else ():
+            index_texts(prefix.section(section), found)
         for number, body in logged:
             if isinstance(body, SourceBody) and body.snapshot:
                 self._snapshots.append(number)
             elif isinstance(body, RetractionBody):
-                self._retract(number, body.entries)
+                self._retract(prefix, number, body.entries)
             elif isinstance(body, RulingBody):
                 self._touched |= index_ruling(prefix, number, body)
             elif isinstance(body, JudgementBody):
                 self._judged |= index_judgement(prefix, number, body)
             elif isinstance(body, ReceiptBody):
                 prefix.insert(schema.receipts, [{"number": number, "reference": body.reference}])
-                self._rely(number, body.claims)
+                _rely(prefix, number, body.claims)
             elif isinstance(body, ActionBody):
-                self._rely(number, body.receipts)
+                _rely(prefix, number, body.receipts)
             elif isinstance(body, DismissalBody):
-                self._rely(number, body.sources)
+                _rely(prefix, number, body.sources)
             elif isinstance(body, EmbeddingBody):
                 row = {"model": body.model, "number": number, "source": body.source}
                 prefix.insert(schema.embeddings, [row])
@@ -163,13 +187,19 @@ class Projector:
         snapshot can only move the ending of cells that the one before it had.
         """
         for changed in sources_numbered(self._prefix, self._snapshots).values():
-            versions = live_versions(self._prefix, changed.name) if changed.snapshot else []
+            versions = (
+                live_versions(self._prefix.section(changed.home), changed.name)
+                if changed.snapshot
+                else []
+            )
             days = {row.number: row.time or 0 for row in versions if row.snapshot}
             last = max((day for day in days.values() if day < (changed.time or 0)), default=None)
             yield from (number for number, day in days.items() if day in (last, changed.time))
 
-    def _add_claims(self, logged: list[tuple[int, ClaimBody]], ids: Mapping[int, bytes]) -> None:
-        added = index_claims(self._prefix, self._before.position, logged, ids)
+    def _add_claims(
+        self, prefix: Prefix, logged: list[tuple[int, ClaimBody]], ids: Mapping[int, bytes]
+    ) -> None:
+        added = index_claims(prefix, self._before.position, logged, ids)
         self._names.update(added.marked_names)
         if self._prefix.position - self._before.position > _FEW_CLAIMS:
             self._touched.update(added.slots)
@@ -177,23 +207,28 @@ class Projector:
         for (number, _), key in zip(logged, added.slots, strict=True):
             self._grown.setdefault(SlotKey(*key), []).append(number)
 
-    def _define(self, logged: list[tuple[int, Definition]]) -> None:
-        index_definitions(self._prefix, logged)
-        for _, body in logged:
-            if isinstance(body, PredicateBody):
-                self._touched |= slots_by(self._before, "predicate", [body.name])
+    def _define(self, prefix: Prefix, logged: list[tuple[int, Definition]]) -> None:
+        index_definitions(prefix, [it for it in logged if not isinstance(it[1], ScopeBody)])
+        for number, body in logged:
+            if isinstance(body, ScopeBody):
+                index_scope(prefix, number, body)
+            # Each scope logs a built-in predicate again, which changes nothing for the whole.
+            elif isinstance(body, PredicateBody):
+                if body.predicate() != logged_predicate(self._before, body.name):
+                    self._touched |= slots_by(self._before, "predicate", [body.name])
             elif isinstance(body, TrustBody):
-                versions = [row.number for row in live_versions(self._before, body.name)]
-                self._touched |= slots_by(self._before, "source", versions)
+                versions = live_versions(self._before.section(prefix.filing[0]), body.name)
+                self._touched |= slots_by(self._before, "source", [it.number for it in versions])
 
-    def _rely(self, number: int, bases: Sequence[int]) -> None:
-        self._prefix.insert(schema.reliances, [{"basis": n, "number": number} for n in bases])
-
-    def _retract(self, number: int, retracted: Sequence[int]) -> None:
+    def _retract(self, prefix: Prefix, number: int, retracted: Sequence[int]) -> None:
         for table, query in _RETRACTABLE.items():
-            rows = self._prefix.at(number - 1).among(query, set(retracted))
-            self._prefix.amend(table, [(*row[:-1], None) for row in rows], retracted=number)
+            rows = prefix.at(number - 1).among(query, set(retracted))
+            prefix.amend(table, [(*row[:-1], None) for row in rows], retracted=number)
         keys = slots_by(self._prefix, "number", retracted)
         self._touched |= keys | slots_ruled(self._prefix, retracted)
         self._snapshots += retracted
         self._names |= {key.subject_key for key in keys}
+
+
+def _rely(prefix: Prefix, number: int, bases: Sequence[int]) -> None:
+    prefix.insert(schema.reliances, [{"basis": n, "number": number} for n in bases])

@@ -144,7 +144,13 @@ class _Conflicts:
 def _side(sentence: Sentence, words: Span, ids: dict[int, str]) -> DiscrepancySide:
     source, (entry, start, end) = sentence.source.source(), sentence.place
     citation = Citation(
-        source.name, ids[entry], start, end, sentence.text, page=source.page_at(start)
+        source.name,
+        ids[entry],
+        start,
+        end,
+        sentence.text,
+        page=source.page_at(start),
+        scope=source.scope,
     )
     time = source.time.text if source.time else None
     return DiscrepancySide(citation, sentence.text[slice(*words)], time, source.speaker)

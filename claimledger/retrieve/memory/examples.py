@@ -58,7 +58,9 @@ def examples(
         episode = Episode(
             *task_and_outcome(whole, item.title),
             feedback=described(prefix, feedback),
-            citation=Citation(cited.source, cited.source_id, 0, len(whole), whole),
+            citation=Citation(
+                cited.source, cited.source_id, 0, len(whole), whole, scope=cited.scope
+            ),
             time=item.time,
             score=item.score,
             imported=item.imported,

@@ -75,7 +75,7 @@ class ItemMaker:
         made = []
         for spot in spots:
             if bare := spot.claim:
-                party = Source(bare.citation.source, origin=bare.origin)
+                party = Source(bare.citation.source, origin=bare.origin, scope=bare.citation.scope)
                 made.append(Piece(spot, bare.citation, party, bare.trust, False, (bare,)))
                 continue
             found = self._claims[spot.ordinal]
@@ -165,7 +165,9 @@ def _overlap(one: Citation, other: Citation) -> bool:
 
 def _cite(source: Source, source_id: str, start: int, end: int) -> Citation:
     quote = (source.text or "")[start:end]
-    return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
+    return Citation(
+        source.name, source_id, start, end, quote, page=source.page_at(start), scope=source.scope
+    )
 
 
 def _labels(

@@ -146,6 +146,7 @@ class Net:
                 end,
                 quote,
                 page=source.page_at(start),
+                scope=source.scope,
             ),
             reason=reason,
             time=source.time.text if source.time else None,

@@ -65,7 +65,9 @@ def _cite(source: Source, source_id: str, sentence: Sentence | None) -> Citation
         return None
     start, end = sentence.start, sentence.end
     quote = (source.text or "")[start:end]
-    return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
+    return Citation(
+        source.name, source_id, start, end, quote, page=source.page_at(start), scope=source.scope
+    )
 
 
 class _History:

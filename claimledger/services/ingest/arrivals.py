@@ -39,6 +39,9 @@ class Arrival(NamedTuple):
     asked: Mapping[str, object] = FrozenMap()
     note: Note | None = None
 
+    def within(self, scope: str | None) -> "Arrival":
+        return self._replace(source=self.source.within(scope))
+
 
 def of_text(text: object, name: object, details: Mapping[str, object], zone: tzinfo) -> Arrival:
     """The arrival for a text that the caller gave directly, with its details checked."""

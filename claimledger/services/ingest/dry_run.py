@@ -25,7 +25,8 @@ class DryRun:
         given, runner = read_packs(packs), ExtractionRunner(store, extractors)
         with store.reading() as prefix:
             self._pipeline = runner.pipeline(prefix)._replace(packs=beside_adopted(prefix, given))
-            self._predicates = read_predicates(prefix)
+            self._predicates = read_predicates(prefix.own)
+        self._scope = store.scope
 
     def of_text(self, text: object, name: object, details: Mapping[str, object]) -> Extraction:
         zone = self._pipeline.zone
@@ -55,12 +56,23 @@ class DryRun:
         return tuple(pack.name for pack in own)
 
     def _extracted(self, source: Source) -> Extracted:
-        extraction, source_id = self._pipeline.run(source, explain=True), source.id
+        extraction, source_id = (
+            self._pipeline.run(source, explain=True),
+            source.within(self._scope).id,
+        )
 
         def cite(span: tuple[int, int] | None) -> Citation:
             start, end = span or (0, 0)
             quote = (source.text or "")[start:end]
-            return Citation(source.name, source_id, start, end, quote, page=source.page_at(start))
+            return Citation(
+                source.name,
+                source_id,
+                start,
+                end,
+                quote,
+                page=source.page_at(start),
+                scope=self._scope,
+            )
 
         drafts: dict[str, Draft] = {}
         for draft in self._pipeline.drafts(extraction, source, self._predicates.get):

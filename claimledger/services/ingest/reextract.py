@@ -117,7 +117,7 @@ class Reextraction:
         changes = []
         for cited in (each for each in batch if each.number in live):
             try:
-                drafts = extraction.drafts(prefix, cited.source)
+                drafts = extraction.drafts(prefix.own, cited.source)
             except ExtractionError as error:
                 self._refused.append(Refusal(cited.source.name, str(error)))
                 continue
@@ -134,9 +134,9 @@ class Reextraction:
 
 def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
     """The entry numbers of the live sources with these names or ids, or else of all live texts."""
-    live, chosen = set(live_texts(prefix)), set[int]()
+    live, chosen = set(live_texts(prefix.writable)), set[int]()
     for name in names:
-        versions = all_versions(prefix, check_text(name, "the source's name or id")) & live
+        versions = all_versions(prefix.writable, check_text(name, "the source's name or id")) & live
         if not any(extracted_source(prefix, number) for number in versions):
             raise NotFoundError(
                 f"no live source {shown(name)} was ingested; `log` lists the sources"
@@ -147,7 +147,7 @@ def _chosen(prefix: Prefix, names: Sequence[object]) -> list[int]:
 
 def _redefine(write: Appender, extraction: BatchExtraction) -> None:
     """Update the predicates that rules implied, since new rules may define them otherwise."""
-    for logged in all_in_force(write.before, PredicateBody):
+    for logged in all_in_force(write.before.writable, PredicateBody):
         if logged.implied and (predicate := extraction.pipeline.rulebook.predicate(logged.name)):
             imply(write, predicate)
 
@@ -191,8 +191,12 @@ def _change_of(
 
 def _apply(additions: Additions, changes: Sequence[_Change]) -> None:
     additions.add([(draft, each.cited) for each in changes for draft in each.new])
-    if stale := sorted(number for each in changes for number in each.stale):
-        additions.write.append(RetractionBody(tuple(stale), reextracted=True), _REASON)
+    # A retraction goes in the scope of what it withdraws.
+    stale: dict[str | None, list[int]] = defaultdict(list)
+    for each in changes:
+        stale[each.cited.source.scope] += each.stale
+    for numbers in filter(None, stale.values()):
+        additions.write.append(RetractionBody(tuple(sorted(numbers)), reextracted=True), _REASON)
 
 
 class _Rejected:

@@ -52,7 +52,7 @@ def ingest_text(
 ) -> Write:
     """Log one text and the claims extracted from it."""
     zone = store.ledger.zone
-    arrival = dated(of_text(text, name, details, zone), zone)
+    arrival = dated(of_text(text, name, details, zone), zone).within(store.scope)
     if arrival.note:
         [arrival] = _arrivals(_recognised(store, EarlierSources(zone), [arrival]))
     [(_, extraction)] = runner.extractions([[arrival]], _new_sources)
@@ -137,6 +137,8 @@ def _notes(arrival: Arrival, outcome: Outcome) -> Iterator[Note]:
 
 
 def _recognised(store: Store, earlier: EarlierSources, batch: _Batch) -> _Batch:
+    if store.scope:  # no earlier release wrote in one
+        return [it.within(store.scope) if isinstance(it, Arrival) else it for it in batch]
     with store.reading() as prefix:
         return list(earlier.recognise(prefix, batch))
 
@@ -165,7 +167,7 @@ def write_arrival(write: Appender, arrival: Arrival, extraction: BatchExtraction
         It is called only for a new source that has passed its checks, so that a duplicate or a
         refused source leaves no trace.
         """
-        found = extraction.drafts(write.before, arrival.source)
+        found = extraction.drafts(write.before.own, arrival.source)
         put_in_force(write, extraction.extractors)
         return found
 

@@ -66,7 +66,7 @@ def import_table(
     with store.write(options.recorded_at) as write:
         additions = Additions(write, on_first_use)
         with located(str(path)):
-            like = partial(source_names_like, write.before)
+            like = partial(source_names_like, write.before.local)
             context = ImportContext(name, day, zone, additions.predicate, like)
             parts, faults, notes = rows_by_source(table, layout, context)
             if not parts:
@@ -76,7 +76,14 @@ def import_table(
         sha256 = hash_of(data) if len(parts) == 1 else None
         documents = [
             NewSource(
-                Source(source, "\n".join(part.lines), day, snapshot=day is not None, sha256=sha256),
+                Source(
+                    source,
+                    "\n".join(part.lines),
+                    day,
+                    snapshot=day is not None,
+                    sha256=sha256,
+                    scope=write.scope,
+                ),
                 part.drafts.copy,
                 trust if part.trust is None else part.trust,
                 replace,

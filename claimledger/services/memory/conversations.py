@@ -54,7 +54,15 @@ class _Part(NamedTuple):
 class Conversation:
     """The caller's messages, checked. `given` has the arguments of `Ledger.remember`."""
 
-    def __init__(self, messages: object, given: Mapping[str, Any], now: int, zone: tzinfo) -> None:
+    def __init__(
+        self,
+        messages: object,
+        given: Mapping[str, Any],
+        now: int,
+        zone: tzinfo,
+        scope: str | None = None,
+    ) -> None:
+        self._scope = scope
         self.notes: list[str] = []
         parts = list(self._parts(messages))
         self._user = None if given.get("user") is None else check_entity(given["user"], "user")
@@ -78,7 +86,7 @@ class Conversation:
     def against(self, prefix: Prefix) -> tuple[Thread, Growth]:
         """The thread at this position, and what the messages add to it."""
         if self._seen is None or self._seen[0] != prefix.position:
-            thread = Thread(prefix, self.thread, len(self._turns))
+            thread = Thread(prefix.local, self.thread, len(self._turns))
             self._seen = prefix.position, thread, thread.growth(self._turns)
         return self._seen[1:]
 
@@ -87,7 +95,10 @@ class Conversation:
         under.
         """
         _, growth = self.against(prefix)
-        return [it._replace(source=replace(it.source, name=name)) for name, it in growth.new]
+        return [
+            it._replace(source=replace(it.source, name=name, scope=self._scope))
+            for name, it in growth.new
+        ]
 
     def _turn(self, part: _Part) -> Turn:
         arrival, details = self._arrival(part.record, part.id), part.record.details
@@ -148,7 +159,9 @@ class Conversation:
 def remember(
     store: Store, runner: ExtractionRunner, messages: object, given: Mapping[str, object]
 ) -> Remembered:
-    said = Conversation(messages, given, store.locate(None, None).valid_at, store.ledger.zone)
+    said = Conversation(
+        messages, given, store.locate(None, None).valid_at, store.ledger.zone, store.scope
+    )
     [(_, extraction)] = runner.extractions(
         [said], lambda at, _: [it.source for it in said.news(at)]
     )
@@ -177,7 +190,7 @@ def _instruct(
     """Log the thread's system prompt, unless this same text was retracted. Returns any notes."""
     name = f"{said.thread}#system"
     write.date(said.recorded_at)
-    versions = versions_named(write.before, [name])
+    versions = versions_named(write.before.local, [name])
     if versions and all(version.retracted for version in versions):
         [last] = read_versions(write.before, versions[-1:])
         if last.text == said.instructions:

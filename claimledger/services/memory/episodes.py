@@ -49,7 +49,7 @@ def record_episode(
         cited, is_new = _add(additions, source, details)
         if is_new and (said or helpful is not None):
             write.append(FeedbackBody(cited.number, helpful), *said)
-        return Write(write.finish().position, not is_new, source_id=source.id)
+        return Write(write.finish().position, not is_new, source_id=cited.id)
 
 
 def set_procedure(store: Store, name: object, text: object, details: Details) -> Write:
@@ -59,7 +59,7 @@ def set_procedure(store: Store, name: object, text: object, details: Details) ->
 
 def write_procedure(write: Appender, name: object, text: object, details: Details) -> Write:
     """Log a version of a procedure, and retract those that it replaces. It finishes the write."""
-    before, instant = write.before, _present(write, details.get("recorded_at"))
+    before, instant = write.before.local, _present(write, details.get("recorded_at"))
     fields = {"origin": "agent", **_given(details), "kind": "procedure"}
     source = read_source(name, text, fields, write.zone)
     live = [each for each in versions_named(before, [source.name]) if not each.retracted]
@@ -81,14 +81,14 @@ def write_procedure(write: Appender, name: object, text: object, details: Detail
         ended += [claim.entry for claim in live_claims_of(before, ended)]
         if ended:
             write.append(RetractionBody(tuple(sorted(ended))), REPLACED_BY + source.name)
-    return Write(write.finish().position, not is_new, source_id=source.id)
+    return Write(write.finish().position, not is_new, source_id=cited.id)
 
 
 def prefer(store: Store, user: object, topic: object, value: object, details: Details) -> Write:
     who, about = check_entity(user, "user"), " ".join(check_text(topic, "the topic").split())
     name = check_predicate_name("prefers_" + about.casefold().replace(" ", "_"))
     with store.write(details.get("recorded_at")) as write:
-        additions = Additions(write, partial(_preference, write.before))
+        additions = Additions(write, partial(_preference, write.before.own))
         chosen = read_value(value, write.zone, additions.predicate(name).value_type)
         reader = store.reader_of(write.before)
         held = [claim for side in reader.get(who, name).answer.values for claim in side.claims]
@@ -96,7 +96,8 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
         if twin := next((it for it in held if it.value == chosen.text), None):
             chosen = typed_value(twin.value_type, twin.value, twin.value_id)
         is_now = details.get("time") is None
-        if is_now and held and all(it.value == chosen.text and not it.negated for it in held):
+        is_own = any(it.citation.scope in (None, write.scope) for it in held)
+        if is_now and is_own and all(it.value == chosen.text and not it.negated for it in held):
             return Outcome(write.before, True, [claim.entry for claim in held]).report()
         text = f"{who.name}'s preferred {about}: {chosen.text}"
         fields = {"origin": "user", **_stamped(write, details), "kind": "preference"}
@@ -109,11 +110,12 @@ def prefer(store: Store, user: object, topic: object, value: object, details: De
         )
         numbers = additions.add([(draft, cited)])
         # Under a coarse clock two changes can share an instant, which would be a conflict.
-        rash = [it.entry for it in held if source.time and it.valid_from == source.time.text]
+        own = (it for it in held if it.citation.scope == write.scope)
+        rash = [it.entry for it in own if source.time and it.valid_from == source.time.text]
         if is_now and (rash := sorted(set(rash) - set(numbers))):
             write.append(RetractionBody(tuple(rash)), REPLACED_BY + source.name)
         added = additions.added
-        return Outcome(write.finish(), not added, numbers, added, source.id).report()
+        return Outcome(write.finish(), not added, numbers, added, cited.id).report()
 
 
 def _preference(prefix: Prefix, name: str) -> Predicate:
@@ -133,7 +135,7 @@ def _stamped(write: Appender, details: Details) -> dict[str, object]:
 
 def _add(additions: Additions, source: Source, details: Details) -> tuple[CitedSource, bool]:
     """Log a source unless it is live already. Returns it, and whether it was new."""
-    write = additions.write
+    write, source = additions.write, source.within(additions.write.scope)
     additions.set_trust(source.name, check_trust(details.get("trust")))
     known = live_sources(write.before, [source.id]).get(source.id)
     number = known.number if known else write.append(SourceBody.of(source))

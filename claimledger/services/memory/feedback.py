@@ -10,6 +10,7 @@ from claimledger.ledger.read.receipts import read_receipt
 from claimledger.ledger.read.sources import versions_named
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claim_identified
+from claimledger.ledger.tables.sources import section_named
 from claimledger.model.checks import check_flag, check_text, shown
 from claimledger.results import Citation, Claim, Item, Write
 from claimledger.results.memory import Episode, Source
@@ -73,7 +74,7 @@ def _named(prefix: Prefix, name: str) -> list[_Spot]:
 
     If no source has this name or id, it is tried as a claim's id.
     """
-    if versions := versions_named(prefix, [name]):
+    if versions := versions_named(section_named(prefix, name), [name]):
         live = [each for each in versions if not each.retracted]
         return [(each.number, None) for each in live or versions[-1:]]
     if re.fullmatch("[0-9a-f]{8,32}", name):

@@ -17,6 +17,7 @@ from claimledger.ledger.tables.claims import live_claims_of
 from claimledger.ledger.tables.definitions import logged_predicate
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.write.additions import Additions, CitedSource
+from claimledger.ledger.write.claims import nothing_to_quote
 from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_fields, check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, mentions, read_call
@@ -94,7 +95,7 @@ def _supported(
 
     @cache
     def predicate(name: str) -> Predicate:
-        return logged_predicate(prefix, name) or built_in_predicate(name) or Predicate(name)
+        return logged_predicate(prefix.own, name) or built_in_predicate(name) or Predicate(name)
 
     def has_value(words: str) -> bool:
         return mentions(words, call.draft.value, zone)
@@ -118,9 +119,9 @@ def _supported(
 
 def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[CitedSource, Span]]:
     """Where a source has the quote, newest version first. Any white space matches any other."""
-    versions = [each for each in versions_named(prefix, [name]) if not each.retracted]
+    versions = [each for each in versions_named(prefix.local, [name]) if not each.retracted]
     if not versions:
-        raise NotFoundError(f"source {shown(name)} has no text to quote; ingest it first")
+        raise nothing_to_quote(prefix, name)
     pattern = re.compile(WORD_EDGE + r"\s+".join(map(re.escape, quote.split())) + WORD_EDGE)
     versions.sort(key=lambda each: (ALWAYS if each.time is None else each.time, each.number))
     for version in reversed(versions):

@@ -113,6 +113,7 @@ def everything(ledger):
     ledger.embed(SubjectEmbedder())
     ledger.feedback(ledger.as_of().search("Cork").items[0], True)
     ledger.hold(reason="audit")
+    ledger.within("fraud").claim("K", "p", "v", source="s")
     assert ledger.position >= 16  # enough for a stored node
     return ledger
 

@@ -18,6 +18,7 @@ from claimledger.ledger.log.bodies.definitions import (
     PackBody,
     PredicateBody,
     RetentionBody,
+    ScopeBody,
     SettingsBody,
     TrustBody,
 )
@@ -39,7 +40,14 @@ from claimledger.model.formats import FIRST, LATEST, SECOND, rule_for
 from claimledger.model.values import TEMPORAL_TYPES
 
 Definition = (
-    SettingsBody | ActorBody | TrustBody | RetentionBody | ExtractorBody | PackBody | PredicateBody
+    SettingsBody
+    | ActorBody
+    | TrustBody
+    | RetentionBody
+    | ExtractorBody
+    | PackBody
+    | PredicateBody
+    | ScopeBody
 )
 Body = (
     SourceBody
@@ -95,7 +103,9 @@ def version_needed(body: Body | None) -> int:
         return SECOND
     if isinstance(body, SourceBody) and {body.about, body.asked, body.user, body.user_id} != {None}:
         return SECOND
-    if isinstance(body, SourceBody) and body.tags:
+    if isinstance(body, SourceBody) and (body.tags or body.scope):
+        return SECOND
+    if isinstance(body, ScopeBody):
         return SECOND
     if isinstance(body, ErasureBody | SourceBody) and body.passages:
         return SECOND

@@ -1,4 +1,4 @@
-"""The bodies of definitions: settings, actors, trust, predicates, extractors and retention.
+"""The bodies of definitions: settings, actors, scopes, trust, predicates, extractors and retention.
 
 This decides stored bytes: change it only as `model.formats` says.
 """
@@ -17,6 +17,16 @@ class SettingsBody(DefinitionShape, frozen=True, tag="settings"):
 
 class ActorBody(DefinitionShape, frozen=True, tag="actor"):
     name: str
+
+
+class ScopeBody(DefinitionShape, frozen=True, tag="scope"):
+    """A scope, which the headers of its entries give by this entry's number.
+
+    It has a `name`, or else `joins` named scopes: its home, and then the others in order.
+    """
+
+    name: str | None = None
+    joins: tuple[int, ...] = ()
 
 
 class TrustBody(DefinitionShape, frozen=True, tag="trust"):

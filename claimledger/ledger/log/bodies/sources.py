@@ -48,6 +48,7 @@ class SourceBody(Shape, frozen=True):
     user_id: str | None = None
     tags: Tags = ()
     passages: tuple[int, ...] = ()
+    scope: str | None = None
 
     @classmethod
     def of(cls, source: Source, extractor: int | None = None) -> "SourceBody":
@@ -149,10 +150,10 @@ class ClaimBody(Shape, frozen=True, gc=False):
             cell=self.cell,
         )
 
-    def citation(self, source: str, source_id: str) -> Citation:
+    def citation(self, source: str, source_id: str, scope: str | None) -> Citation:
         start, end = self.span or (None, None)
         row, column = self.cell or (None, None)
-        return Citation(source, source_id, start, end, self.quote, row, column, self.page)
+        return Citation(source, source_id, start, end, self.quote, row, column, self.page, scope)
 
 
 def _time(encoded: str | None) -> Time | None:

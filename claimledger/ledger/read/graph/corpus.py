@@ -45,7 +45,9 @@ class Text(NamedTuple):
         quote = (self.source.text or "")[start:end]
         if len(quote) > _OPENING:
             quote = quote[:_OPENING].rsplit(maxsplit=1)[0]
-        return Citation(self.source.name, self.id, start, start + len(quote), quote)
+        return Citation(
+            self.source.name, self.id, start, start + len(quote), quote, scope=self.source.scope
+        )
 
 
 def text_ids(prefix: Prefix, *, unclaimed: bool = False) -> dict[int, str]:

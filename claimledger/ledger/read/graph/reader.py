@@ -14,12 +14,13 @@ from claimledger.algebra.inference.proofs import InferredFact, logged
 from claimledger.algebra.inference.rules import Face
 from claimledger.algebra.inference.spells import overlap
 from claimledger.algebra.inference.stakes import share_conflicts
+from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict
 from claimledger.ledger.read.graph import index
 from claimledger.ledger.read.graph.stated import StatedGraph
 from claimledger.ledger.read.reader import Reader, Selection, SlotAnswer, named
 from claimledger.ledger.tables.definitions import read_rules
-from claimledger.ledger.tables.rectangles import conflicts_by_id
+from claimledger.ledger.tables.rectangles import opening
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import check_entity
 from claimledger.model.time import ALL_TIME, Interval
@@ -173,12 +174,10 @@ class InferringReader(Reader):
     def _flagged(self, answer: Answer) -> Answer:
         return msgspec.structs.replace(answer, truncated=self.truncated)
 
-    def _opening(self, conflict_id: str) -> tuple[int, int]:
+    def _opening(self, key: SlotKey, conflict_id: str) -> tuple[int, int]:
         """The position and time at which a conflict opened.
 
         No write opens a conflict that only inference finds, so it is dated by the view.
         """
-        raw = bytes.fromhex(conflict_id)
-        for row in conflicts_by_id(self.prefix, raw, raw):
-            return row.opened, row.opened_at
-        return self.viewpoint.position, self.viewpoint.known_at
+        found = opening(self.prefix, key, conflict_id)
+        return found or (self.viewpoint.position, self.viewpoint.known_at)

@@ -1,0 +1,120 @@
+"""The index of scopes, and the prefix that a ledger sees, restricted or not.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
+A scope is known by the number of the entry that defines it. A named one has its own sources and
+claims. A joint one holds what rests on several named ones, and is seen only along with them all.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+from sqlalchemy import BigInteger, Connection, bindparam, select, text
+
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    NOWHERE,
+    Prefix,
+    in_ledger,
+    in_ledger_by_index,
+    indexed,
+    lookup_any,
+    ours,
+)
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import IN_A_SCOPE, SHARED, entries, scopes
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.definitions import ScopeBody
+from claimledger.ledger.log.stamps import ERASED
+from claimledger.model.scopes import Restriction
+
+_ANY = Prepared(
+    select(entries.c.number).where(in_ledger_by_index(entries), text(IN_A_SCOPE)).limit(1)
+)
+_NAMED = Prepared(
+    select(scopes.c.name, scopes.c.number).where(indexed(scopes), scopes.c.name.in_(AMONG))
+)
+_BODY = lookup_any(entries.c.body, entries, scopes.c.number)
+_BODIES = select(scopes.c.number, _BODY)
+_NUMBERED = Prepared(_BODIES.where(ours(scopes), scopes.c.number.in_(AMONG)))
+_JOINTS = Prepared(
+    _BODIES.where(indexed(scopes), scopes.c.home == bindparam("home", type_=BigInteger)).where(
+        scopes.c.partner.in_(AMONG)
+    )
+)
+_OF_ENTRIES = Prepared(
+    select(entries.c.number, entries.c.scope).where(in_ledger(entries), entries.c.number.in_(AMONG))
+)
+_ALL = select(scopes.c.name, scopes.c.number).where(ours(scopes), scopes.c.name.is_not(None))
+
+
+def index_scope(prefix: Prefix, number: int, body: ScopeBody) -> None:
+    home, *others = body.joins or [number]
+    row = {"number": number, "name": body.name, "home": home, "partner": max(others, default=None)}
+    prefix.insert(scopes, [row])
+
+
+def unrestricted(connection: Connection, ledger_id: int, position: int) -> Prefix:
+    """The prefix that sees everything."""
+    prefix = Prefix(connection, ledger_id, position)
+    return prefix.with_scopes() if prefix.fetch(_ANY) else prefix
+
+
+def restricted(prefix: Prefix, restriction: Restriction) -> Prefix:
+    """The prefix that sees only the shared entries, and those of these scopes."""
+    found = numbers_of(prefix, restriction.names)
+    return seeing(prefix, found.get(restriction.scope, NOWHERE), found.values())
+
+
+def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
+    """As `restricted`, given the numbers of the named scopes, the `home` among them."""
+    numbers = set(named)
+    joints = {
+        number
+        for first in numbers
+        for number, joins in joints_of(prefix, first, numbers - {first}).items()
+        if numbers.issuperset(joins)
+    }
+    sections = (SHARED, *sorted(numbers | joints))
+    return replace(prefix, sections=sections, home=home, is_restricted=True)
+
+
+def numbers_of(prefix: Prefix, names: Collection[str]) -> dict[str, int]:
+    """By name, the number of each of these scopes that has been written in and not erased."""
+    return dict(prefix.fetch_among(_NAMED, names))
+
+
+def all_scopes(prefix: Prefix) -> dict[str, int]:
+    """By name, the number of each named scope at the position. Only for the unrestricted."""
+    assert not prefix.is_restricted
+    return {it.name: it.number for it in prefix.run(_ALL) if it.number <= prefix.position}
+
+
+def joints_of(prefix: Prefix, home: int, partners: Collection[int]) -> dict[int, tuple[int, ...]]:
+    """What each joint scope joins, of those with this home whose newest other is a `partner`."""
+    rows = prefix.fetch_among(_JOINTS, partners, home=home)
+    return {number: decode_body(body, ScopeBody, number).joins for number, body in rows}
+
+
+def read_scopes(prefix: Prefix, numbers: Collection[int]) -> Mapping[int, ScopeBody]:
+    """The definitions of these scopes, but for those that have been erased."""
+    rows = prefix.fetch_among(_NUMBERED, numbers)
+    return {number: decode_body(body, ScopeBody, number) for number, body in rows}
+
+
+def members_of(prefix: Prefix, scope: int) -> tuple[int, ...]:
+    """The named scopes that a scope is or joins, its home first."""
+    body = read_scopes(prefix, [scope]).get(scope)
+    return body.joins if body and body.joins else (scope,)
+
+
+def names_in(prefix: Prefix, scope: int | None) -> tuple[str, ...]:
+    """The names of the scopes that one must see to see an entry with this in its header."""
+    members = members_of(prefix, scope) if scope else ()
+    bodies = read_scopes(prefix, members)
+    return tuple(bodies[it].name or "" if it in bodies else ERASED for it in members)
+
+
+def scopes_of(prefix: Prefix, numbers: Collection[int]) -> dict[int, int | None]:
+    """The scope in the header of each of these entries."""
+    return dict(prefix.fetch_among(_OF_ENTRIES, numbers))

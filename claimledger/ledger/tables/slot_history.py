@@ -1,0 +1,149 @@
+"""Works out a slot's past from its claims, by reading it at each write that may have changed it.
+
+The materialised view has that ready, but only of the whole ledger. A restricted view asks here.
+"""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sqlalchemy import Text, bindparam, select, text
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
+from claimledger.ledger.db.schema import MARKED, claims, rulings, sources, trusts
+from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.definitions import ever_logged
+from claimledger.ledger.tables.judgements import judgements_reaching
+from claimledger.ledger.tables.slots import read_slots, timelines_of
+from claimledger.model.formats import FIRST
+from claimledger.model.names import name_key
+from claimledger.model.time import Interval
+
+_PREDICATE = bindparam("predicate", type_=Text)
+_OF_SUBJECTS = (indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
+_CLAIMS = select(*claims.c["number", "retracted", "source", "value_key"]).where(
+    *_OF_SUBJECTS, claims.c.predicate == _PREDICATE
+)
+_MARKED = select(*claims.c["number", "retracted"]).where(*_OF_SUBJECTS, text(MARKED))
+_RULINGS = select(*rulings.c["number", "retracted"]).where(
+    ours(rulings), rulings.c.subject_key.in_(AMONG), rulings.c.predicate == _PREDICATE
+)
+_SOURCES = select(*sources.c["name", "snapshot"]).where(ours(sources), sources.c.number.in_(AMONG))
+_TRUSTS = select(trusts.c.number).where(ours(trusts), trusts.c.source.in_(AMONG))
+_VERSIONS = select(*sources.c["number", "retracted"]).where(
+    indexed(sources), sources.c.name.in_(AMONG)
+)
+
+
+class PastConflict(NamedTuple):
+    """A conflict as it stood at some position. `subject_key` is that of the entity that has it."""
+
+    subject_key: str
+    interval: Interval
+    id: bytes
+    lineage: bytes
+
+    def continues(self, earlier: "PastConflict") -> bool:
+        """Whether it has the sides of an earlier one, at some of the same time."""
+        (start, end), (other_start, other_end) = self.interval, earlier.interval
+        return self.lineage == earlier.lineage and start < other_end and other_start < end
+
+
+class Tenure(NamedTuple):
+    """The positions over which a conflict stood as it was. `continued` says that it then changed,
+    and did not close.
+    """
+
+    conflict: PastConflict
+    known_from: int
+    known_to: int | None
+    continued: bool
+
+
+class SlotHistory:
+    """The past of one slot, with those of all the names that were ever linked to its subject."""
+
+    def __init__(self, prefix: Prefix, key: SlotKey) -> None:
+        self._prefix = prefix
+        _, self.names = judgements_reaching(prefix, [key.subject_key])
+        self._keys = [SlotKey(name, key.predicate) for name in self.names]
+        # The transaction time of each write that may have changed it, by position and in order.
+        self.writes = ends_of_writes(prefix, _bearing_on(prefix, self.names, key.predicate))
+
+    def conflicts_at(self, position: int) -> set[PastConflict]:
+        lines = timelines_of(read_slots(self._prefix.at(position), self._keys).values())
+        return {
+            PastConflict(line.entity.key, it.interval, *map(bytes.fromhex, (it.id, it.lineage)))
+            for line in lines
+            for it in line.conflicts
+        }
+
+    def opening(self, conflict_id: bytes) -> int | None:
+        """The position at which an open conflict first had its sides. None if it is not open."""
+        later = self.conflicts_at(self._prefix.position)
+        forebears = {each for each in later if each.id == conflict_id}
+        for position, before in pairwise([*reversed(self.writes), 0]) if forebears else ():
+            earlier = self.conflicts_at(before) if before else set()
+            fresh = forebears - earlier
+            forebears &= earlier
+            forebears |= {it for it in earlier - later if any(new.continues(it) for new in fresh)}
+            if not forebears:
+                return position
+            later = earlier
+        return None
+
+    def tenures(self) -> Iterator[Tenure]:
+        """Every conflict that the slot has had."""
+        since: dict[PastConflict, int] = {}
+        for position in self.writes:
+            now = self.conflicts_at(position)
+            fresh = now - since.keys()
+            for gone in since.keys() - now:
+                goes_on = any(new.continues(gone) for new in fresh)
+                yield Tenure(gone, since.pop(gone), position, goes_on)
+            since |= dict.fromkeys(fresh, position)
+        yield from (Tenure(conflict, start, None, False) for conflict, start in since.items())
+
+
+def histories(prefix: Prefix, keys: Iterable[SlotKey]) -> Iterator[tuple[str, SlotHistory]]:
+    """The predicate and the history of each of these slots, taking linked ones only once."""
+    done: set[SlotKey] = set()
+    for key in sorted(keys):
+        if key not in done:
+            history = SlotHistory(prefix, key)
+            done |= {SlotKey(name, key.predicate) for name in history.names}
+            yield key.predicate, history
+
+
+def _bearing_on(prefix: Prefix, names: Collection[str], predicate: str) -> set[int]:
+    """The entries that may have changed these subjects' slots, from their first claim on."""
+    defined = ever_logged(prefix, PredicateBody, predicate)
+    own = rows = prefix.among(_CLAIMS, names, predicate=predicate)
+    judged, values = judgements_reaching(prefix, {row.value_key for row in own})
+    if any(each.body.unique for each in defined):
+        sharing = slots_by(prefix, "value_key", values)
+        sharers = {key.subject_key for key in sharing if key.predicate == predicate}
+        _, names = judgements_reaching(prefix, {*names, *sharers})
+        rows = prefix.among(_CLAIMS, names, predicate=predicate)
+    members = (text for each in defined for group in each.body.exclusive for _, text in group)
+    linked = {*names, *(name_key(text, prefix.version) for text in members)}
+    judged += judgements_reaching(prefix, linked)[0]
+    cited = prefix.among(_SOURCES, {row.source for row in rows})
+    stamps = [
+        *(row[:2] for row in rows),
+        *prefix.among(_MARKED, names),
+        *prefix.among(_RULINGS, names, predicate=predicate),
+        *prefix.among(_TRUSTS, {name for name, _ in cited}),
+        *prefix.among(_VERSIONS, {name for name, snapshot in cited if snapshot}),
+    ]
+    numbers = {number for row in stamps for number in row if number}
+    numbers |= {each.entry for each in judged} | {each.number for each in defined}
+    first = min((row.number for row in own), default=prefix.position + 1)
+    if own and prefix.at(first).version < prefix.version:
+        versions = range(prefix.position + 1)
+        numbers.add(bisect_right(versions, FIRST, key=lambda at: prefix.at(at).version))
+    return {number for number in numbers if first <= number <= prefix.position}
