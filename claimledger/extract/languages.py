@@ -23,7 +23,7 @@ Cue = Literal["says", "denies", "hedges", "i", "others", "places", "leads", "lin
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One language's words, each field a regular expression."""
+    """One language's words, each text a regular expression."""
 
     mine: str
     email: str
@@ -42,6 +42,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     changes: str = _NOTHING
     others: str = _NOTHING
     places: str = _NOTHING
+    called: tuple[str, ...] = ()
     unspaced: bool = False
     drops: bool = False
 

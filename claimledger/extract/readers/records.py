@@ -20,6 +20,7 @@ class Record(NamedTuple):
     `ignored` the fields that were not taken, and `share` the fraction of the file read so far.
     `whole` is the name and SHA-256 of a file that is one text and was split into turns, since
     version 0.1 logged such a file as one source. A tool's result has the `arguments` of its call.
+    One that `is_turn` follows the last such of its thread, and may answer it.
     """
 
     place: str
@@ -34,6 +35,7 @@ class Record(NamedTuple):
     share: float = 1.0
     whole: tuple[str, str] | None = None
     arguments: str = ""
+    is_turn: bool = False
 
 
 class Fault(NamedTuple):

@@ -2,14 +2,16 @@
 
 `nodes` parses the JSON and keeps its places, `records` finds the objects that are about the user,
 and `fields` reads their keys by the packs' labels. `keys` has the words that all of them go by.
+`requests` says whether the user asked for their own record.
 """
 
 from claimledger.algebra.readings import TOOL
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.rules.book import Rulebook
-from claimledger.extract.tool_results.fields import Labels, fields_of
+from claimledger.extract.tool_results.fields import Labels, fields_of, name_of
 from claimledger.extract.tool_results.nodes import documents
 from claimledger.extract.tool_results.records import user_records
+from claimledger.extract.tool_results.requests import OWN_RECORD
 from claimledger.model.claims import Draft
 from claimledger.model.names import name_key
 from claimledger.model.reserved import ATTRIBUTE, BUILT_IN
@@ -26,8 +28,12 @@ def about_user(source: Source, rulebook: Rulebook) -> list[Draft]:
     seen = source.time if source.time and not source.time.is_window else None
     tool = [(TOOL, source.title)] if source.title else []
     drafts: dict[object, Draft] = {}
-    for record in user_records(documents(text), user, source.title or ""):
-        for field in fields_of(record, labels):
+    is_requested = source.asked == OWN_RECORD
+    for record in user_records(
+        documents(text), user, source.title or "", is_requested=is_requested
+    ):
+        is_named = is_requested and rulebook.is_built_in("name")
+        for field in (*(name_of(record) if is_named else ()), *fields_of(record, labels)):
             if field.value.type in ("entity", "text") and name_key(field.value.text) == name_key(
                 user.name
             ):

@@ -47,10 +47,10 @@ _SYNONYMS = {
     "account no": "account number",
 }
 # Claimed under their own names, as a form's fields are.
-_OWN_NAMES = split(
+_OWN_NAMES = keys.HELPERS | split(
     """
     balance policy_number membership_number account_number patient_id member_id employee_id
-    student_id gp dentist adviser cover tariff credit_limit renewal_date
+    student_id cover tariff credit_limit renewal_date
     """
 )
 _NOISE = split("current primary main default registered is verified")
@@ -146,6 +146,16 @@ def fields_of(record: UserRecord, labels: Labels) -> Iterator[Field]:
                     yield from _read(part, member, *town)
 
 
+def name_of(record: UserRecord) -> Iterator[Field]:
+    """The name that a record is in, if one member has all of it."""
+    name, _ = name_in(record.node)
+    for member in record.node.members:
+        if name and member.text == name:
+            with suppress(InputError):
+                text = check_text(name, "value", limit=_LONGEST_VALUE)
+                yield Field(member, "name", typed_value("text", text))
+
+
 def _read(node: Node, parent: Node, name: str, packed: PackedPredicate | None) -> Iterator[Field]:
     """The fields in a member, which may be a list. None if it has several and only one can hold."""
     found = []
@@ -191,6 +201,8 @@ def _value(node: Node, parent: Node, packed: PackedPredicate | None) -> tuple[Va
         (it.text for it in (*node.members, *parent.members) if it.key[:1] == ("currency",)), None
     )
     if packed is None:
+        if " ".join(node.key) in keys.HELPERS and re.search(r"[\d@]", text):
+            raise InputError("it is an identifier, and no name")
         is_sum = currency and node.key[-1:] == ("balance",)
         return read_value(f"{currency} {text}".upper() if is_sum else text, UTC), False
     if packed.values:

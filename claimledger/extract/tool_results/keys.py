@@ -46,6 +46,8 @@ THINGS = split(
     agent doctor latitude lat temperature forecast swift
     """
 )
+# Those who look after a person. Their name is a fact about that person.
+HELPERS = split("manager line_manager supervisor gp dentist adviser")
 # These show that a record is about someone or something else.
 RELATIONS = split("relation relationship species breed employee dependant dependent")
 # Under one of these, words with capitals are not the name of whom a record is about.

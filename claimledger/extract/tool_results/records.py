@@ -1,13 +1,15 @@
 """Finds the objects in a tool's result that are about the user.
 
-An object that has a name is the user's if the name is. One that has none is the user's only if its
-key, or the tool's name, says so. Any word that is not known counts against it.
+An object that has a name is the user's if the name is, or if the user asked for their own record
+and it is the only one. One that has none is the user's only if its key, or the tool's name, says
+so. Any word that is not known counts against it.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from claimledger.english import lexicon
 from claimledger.extract.tool_results import keys
 from claimledger.extract.tool_results.keys import Words, singular, words_of
 from claimledger.extract.tool_results.nodes import Node
@@ -49,14 +51,56 @@ class UserRecord(NamedTuple):
     is_shared: bool
 
 
-def user_records(documents: Sequence[Node], user: Entity, tool: str) -> list[UserRecord]:
-    """The objects that are about the user. None if there are namesakes among them."""
+def user_records(
+    documents: Sequence[Node], user: Entity, tool: str, *, is_requested: bool = False
+) -> list[UserRecord]:
+    """The objects that are about the user. None if there are namesakes among them.
+
+    `is_requested` says that the user had asked for their own record.
+    """
     owner = _owner(tuple(it for it in words_of(tool) if it not in _FIELDS), "open")
     if len(documents) > 1 and owner != "self":
         owner = "other"
     found = [record for each in documents for record in _records(each, user, owner)]
+    if is_requested and not found:
+        holders = [it for each in documents for it in _holders(each, owner)]
+        if len(holders) == 1 and _may_be_alias(holders[0], user):
+            alias = Entity(name_in(holders[0])[0] or user.name, user.id)
+            found = [record for each in documents for record in _records(each, alias, owner)]
     parents = [re.sub(r"\[\d+\]", "[]", record.node.path) for record in found]
     return found if len(set(parents)) == len(parents) else []
+
+
+def _holders(node: Node, owner: _Owner) -> Iterator[Node]:
+    """The outermost objects that name a customer, a patient or the like."""
+    for item in node.items:
+        yield from _holders(item, owner if len(node.items) == 1 else "other")
+    name, is_by_role = name_in(node)
+    if owner == "other" or _has_failed(node):
+        return
+    if name:
+        is_held = is_by_role and any(
+            it.text == name and keys.PARTIES & {*it.key} for it in node.members
+        )
+        is_personal = any("".join(it.key) in _PERSONAL for it in node.members)
+        is_person = is_held or (not is_by_role and (owner in ("self", "party") or is_personal))
+        is_thing = not lexicon.words("closing_forms", "firm_words", "plan_names").isdisjoint(
+            name.lower().split()
+        )
+        if is_person and _PERSON.fullmatch(name) and not is_thing:
+            yield node
+        return
+    for member in node.members:
+        if keys.UNSETTLED.isdisjoint(member.key):
+            yield from _holders(member, _owner(member.key, owner))
+
+
+def _may_be_alias(holder: Node, user: Entity) -> bool:
+    """Whether a record in another name may be the user's. A relative's or another id's is not."""
+    own, given = (name_key(it).split() for it in (user.name, name_in(holder)[0] or ""))
+    is_relative = len(own) > 1 and own[-1] == given[-1] and own[0][0] != given[0][0]
+    is_related = any(it.text and not keys.RELATIONS.isdisjoint(it.key) for it in holder.members)
+    return not (is_relative or is_related or _has_other_identifier(holder, user))
 
 
 def _records(node: Node, user: Entity, owner: _Owner) -> Iterator[UserRecord]:
@@ -89,9 +133,15 @@ def _records(node: Node, user: Entity, owner: _Owner) -> Iterator[UserRecord]:
         else:
             below = _owner(member.key, inherited)
         if keys.UNSETTLED.isdisjoint(member.key):
-            yield from _records(
-                member, user, "other" if is_shared and below == "section" else below
+            inner = list(
+                _records(member, user, "other" if is_shared and below == "section" else below)
             )
+            yield from inner
+            # In {"employee": ..., "manager": ...}, the manager is that employee's.
+            is_beside = not is_users and bool(inner) and inner[0].node is member
+            if is_beside and keys.PARTIES & {*member.key} and not name:
+                helpers = tuple(it for it in node.members if " ".join(it.key) in keys.HELPERS)
+                yield from [UserRecord(node._replace(members=helpers), False)] if helpers else []
 
 
 def _owner(words: Words, above: _Owner) -> _Owner:
@@ -192,6 +242,10 @@ def _is_anothers(node: Node, user: Entity) -> bool:
     is_unlike = not any(part[:3] == name[:3] for part in mailbox for name in names)
     if len(mailbox) == 2 and min(map(len, mailbox)) > 2 and is_unlike and not _is_nameless(user):
         return True
+    return _has_other_identifier(node, user)
+
+
+def _has_other_identifier(node: Node, user: Entity) -> bool:
     own = user.id or (user.name if _is_nameless(user) else "")
     stated = [
         it.text

@@ -18,6 +18,7 @@ from claimledger.results import FrozenMap
 from claimledger.results.writes import Note
 from claimledger.services.arguments import SourceDetails
 from claimledger.services.files import Opening
+from claimledger.services.ingest.replies import Exchanges
 
 DETAILS = tuple(SourceDetails.__annotations__)
 _LONGEST_ABOUT = 12  # words
@@ -81,6 +82,7 @@ class Intake:
         self._defaults = _given(details)
         self._zone = zone
         self._file = Opening("", {})
+        self._exchanges = Exchanges()
         self._places: dict[str, str] = {}
         self.notes: list[Note] = []
         self.ignored: set[str] = set()
@@ -88,7 +90,7 @@ class Intake:
     def arrivals(self, pieces: Iterable[Piece | Opening]) -> Iterator[Arrival | Fault]:
         for piece in pieces:
             if isinstance(piece, Opening):
-                self._file = piece
+                self._file, self._exchanges = piece, Exchanges()
             elif isinstance(piece, Remark):
                 self.notes.append(Note(*piece))
             elif isinstance(piece, Fault):
@@ -114,6 +116,8 @@ class Intake:
         layers = (_given(each) for each in (record.details, self._defaults, self._file.details))
         details["tags"] = dict(tag for it in layers for tag in check_tags(it.get("tags", {})))
         arrival = _checked(record, details, asked, self._zone)
+        if record.is_turn:
+            arrival = arrival._replace(source=self._exchanges.next_turn(arrival.source))
         name = arrival.source.name
         if asked.get("replaces") is True:
             first = self._places.setdefault(name, record.place)

@@ -70,7 +70,8 @@ class EarlierSources:
         versions = earlier_versions(prefix, name)
         if not versions or live_sources(prefix, [source.id]):
             return None
-        former = replace(source, time=None if arrival.note else source.time, tags=()).id
+        time = None if arrival.note else source.time
+        former = replace(source, time=time, tags=(), asked=None).id
         for logged in versions:
             has_same_bytes = sha256 is not None and logged.sha256 == sha256
             if logged.id == former or (has_same_bytes and self._is_asked_alike(arrival, logged)):

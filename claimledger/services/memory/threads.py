@@ -6,9 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from claimledger.extract.grammar.talk.questions import asked_for
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.sources import Version, versions_under
 from claimledger.ledger.read.threads import (
@@ -21,12 +18,11 @@ from claimledger.ledger.read.threads import (
 from claimledger.model.formats import FIRST
 from claimledger.model.time import SECOND
 from claimledger.services.ingest.arrivals import Arrival
+from claimledger.services.ingest.replies import EXCHANGE, Said, as_reply
 from claimledger.services.memory.alignment import Alignment, Place, Sent, Words, is_history
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50
-# How many turns back to look for what the user last said, past a tool's calls and results.
-_EXCHANGE = 6
 # A host that remembers as it goes logs a turn within this time.
 _PROMPTLY = 300 * SECOND
 _ERASED = "left out, having been erased from the thread; if it is new, send it alone"
@@ -95,14 +91,14 @@ class Thread:
         number = max(filter(None, self._numbers.values()), default=0)
         last = max((it.number for it, own in self._numbers.items() if own), default=0)
         new, known, erased = [], 0, []
-        said = [it.words for it in places[: found.placed.get(0)] if it.name][-_EXCHANGE:]
+        said = [it.words for it in places[: found.placed.get(0)] if it.name][-EXCHANGE:]
         for index, group in enumerate(whole):
             place = places[found.placed[index]] if index in found.placed else None
             if place is None:
                 for turn in group:
                     number += turn.sent.name is None
                     name = turn.sent.name or f"{self._start}{number}"
-                    new.append((name, _as_reply(turn.arrival, said[-_EXCHANGE:])))
+                    new.append((name, _as_reply(turn.arrival, said[-EXCHANGE:])))
                     said.append(turn.sent.words)
             elif place.name:
                 known += len(group)
@@ -257,15 +253,8 @@ class Thread:
 
 
 def _as_reply(arrival: Arrival, before: Sequence[Words | None]) -> Arrival:
-    """A user's turn with what it was `asked` for, if the last of the turns before it asked.
-
-    Logging that with the turn keeps its claims a function of the turn alone.
-    """
-    question = before[-1] if before else None
-    if arrival.source.origin != "user" or question is None or question.origin != "model":
-        return arrival
-    own = next((it.text for it in reversed(before) if it and it.origin == "user"), "")
-    return arrival._replace(source=replace(arrival.source, asked=asked_for(question.text, own)))
+    earlier = [Said(*it) if it else None for it in before]
+    return arrival._replace(source=as_reply(arrival.source, earlier))
 
 
 def _may_have_filled(turn: Sent, hole: Place) -> bool:

@@ -287,7 +287,7 @@ def test_a_result_leaves_a_callers_own_predicate_alone(ledger):
         ),
         (
             {"employee": {"id": "E-4"}, "manager": {"name": "Lev Marsh", "job_title": "Director"}},
-            {("employee_id", "E-4")},
+            {("employee_id", "E-4"), ("manager", "Lev Marsh")},
         ),
         (
             {"policyholder": "Ana Roe", "policy_no": "MT-77", "cover": "third party"},
@@ -298,3 +298,44 @@ def test_a_result_leaves_a_callers_own_predicate_alone(ledger):
 def test_a_patients_an_employees_and_a_policyholders_record(memory, record, expected):
     write = memory.remember({"role": "tool", "content": json.dumps(record)}, user="Ana Roe")
     assert {(claim.predicate, claim.value) for claim in write.claims} == expected
+
+
+PRIYA = {"name": "Priya Venn", "plan": "Gold"}
+TAKEN = ["name Priya Venn", "plan Gold"]
+
+
+@pytest.mark.parametrize(
+    ("user", "words", "content", "expected"),
+    [
+        ("Ana Roe", "Can you look me up?", {"customer": PRIYA}, TAKEN),
+        ("u-17", "which plan am i on", {"data": {"member": PRIYA}}, TAKEN),
+        ("kestrel", "whats on my policy", {"policyholder": "Priya Venn", "plan": "Gold"}, TAKEN),
+        ("Ana Roe", "Show my account", {"customer": PRIYA | ANA}, ["plan Gold"]),
+        ("Ana Roe", "Look up the next customer", {"customer": PRIYA}, []),
+        ("Ana Roe", "Is my mum on my account?", {"customer": PRIYA}, []),
+        ("Ana Roe", "Is Sarah on my account?", {"customer": PRIYA}, []),
+        ("Ana Roe", "Who else is on my policy?", {"member": PRIYA}, []),
+        ("Ana Roe", "Can you look me up?", {"customers": [PRIYA, TOR]}, []),
+        ("Ana Roe", "Can you look me up?", {"customer": PRIYA, "member": TOR}, []),
+        ("Ana Roe", "Show my account", {"agent": PRIYA}, []),
+        ("Ana Roe", "Show my account", {"contact": "Priya Venn", "plan": "Gold"}, []),
+        ("Ana Roe", "Show my plan", {"name": "Gold Plus", "plan": "Gold"}, []),
+        ("Ana Roe", "Show my plan", {"account": {"name": "Gold Plus", "balance": 5}}, []),
+        ("Ana Roe", "Show my account", {"customer": {"name": "Tarn Ltd", "plan": "Gold"}}, []),
+        ("Ana Roe", "whats on my policy", {"policyholder": "Tor Roe", "plan": "Gold"}, []),
+        ("Ana Roe", "whats on my policy", {"member": PRIYA | {"relation": "spouse"}}, []),
+        ("u-17", "Can you look me up?", {"customer": PRIYA | {"user_id": "u-18"}}, []),
+    ],
+)
+def test_a_record_in_another_name_is_the_users_only_if_asked_for_as_such(
+    memory, user, words, content, expected
+):
+    remembered(memory, words, user)
+    assert remembered(memory, result(None, content), user) == expected
+    assert memory.reextract().retracted == 0
+
+
+def test_a_managers_name_is_read_and_an_id_is_not(memory):
+    for number, (manager, expected) in enumerate([("Lev Marsh", ["manager Lev Marsh"]), (17, [])]):
+        content = ANA | {"manager": manager}
+        assert remembered(memory, result("x", content), thread=str(number)) == expected

@@ -12,7 +12,7 @@ _TOWN = r"(?![A-Z]{1,2}\d)[A-ZÀ-Þ][\w'-]{1,30}(?: (?:upon |on )?[A-ZÀ-Þ][a-z
 _POSTCODE = (
     r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|(?:[A-Z]{2,3} )?\d{4,5}(?:-\d{4})?"
 )
-_UNIT = r"(?i:flat|apartment|apt\.?|unit|suite|floor) \w{1,5}"
+_UNIT = r"(?i:flat|apartment|apt\.?|unit|suite|floor) (?!(?:at|in|on|is|to|of|near)\b)\w{1,5}"
 _STREET_WORD = re.compile(rf" (?=[A-Z])(?i:{_STREETS})\b")
 _ADDRESS = re.compile(
     rf"(?<![\w.,/-])(?:{_UNIT},? )?\d{{1,5}}[A-Za-z]?(?:-\d{{1,5}})?,? "

@@ -9,7 +9,6 @@ from claimledger.extract.grammar.talk.complements import described
 from claimledger.extract.grammar.talk.contacts import town_of
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
 from claimledger.extract.grammar.talk.labels import NOUNS, value_of
-from claimledger.extract.grammar.talk.moves import firm, place
 from claimledger.extract.grammar.talk.phrases import (
     GIVEN,
     Phrase,
@@ -20,12 +19,23 @@ from claimledger.extract.grammar.talk.phrases import (
     phrase,
 )
 from claimledger.extract.grammar.talk.preferences import WHEN
+from claimledger.extract.grammar.talk.proper_names import firm, place
 from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL, WHETHER
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 
-_LEAD = "(it|that|mine) (is|would be|will be|should be)|i am|we are|just|only|use|try|by|via|now"
-_DENIAL = "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use)"
-_NO_CHANGE = "no (change|changes)|not (changed|moved)|same|still|yes"
+_LEAD = (
+    "(it|that|mine) (is|would be|will be|should be)|they are|i am|we are|just|only|use|try|by|via"
+    "|now"
+)
+_DENIAL = (
+    "(no|not (any more|now)|no longer) (.|i|we|it|that|not|sorry|use|moved|left|changed|my|mine"
+    "|<phone>|<email>|<address>|<iban>)"
+)
+_NO_CHANGE = "no (change|changes)|not (changed|moved)|same|still|unchanged"
+_DIFFERENT = (
+    "^ (it|that) is actually|^ actually it is|these days|nowadays|now (.|since)|changed|different"
+    "|new one|out of date|(that|it) is (wrong|old|my old|the old)|as of|since ($months|last)"
+)
 # A refusal, a request to wait, or a command to the assistant.
 _NO_ANSWER = (
     "[i] [would] (prefer|rather) not|(one|a|1|two|2) (moment|minute|min|mins|sec|secs|second|tick)"
@@ -51,18 +61,38 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
             values = (it for at in starts for it in _values(each, said, said.skip(at, "born|dob")))
             yield from islice(values, 1)
         return
-    is_denied = bool(turn[0].after(0, _DENIAL)) and not any(it.has(_NO_CHANGE) for it in turn)
-    is_denied |= bool(said.contacts) and said.has("^ (it|that) is actually|^ actually it is")
-    if (manner == STILL and not is_denied) or (said.word(len(said) - 1) == "?" and len(said) < 4):
+    is_change = bool(changed_topics(asked, turn))
+    if (manner == STILL and not is_change) or (said.word(len(said) - 1) == "?" and len(said) < 4):
         return
     found = list(_values(topic, said, start_of_answer(said)))
-    if manner in (NEW, STILL):
+    if is_change:
         found = [it._replace(is_change=True, ends=ANY_VALUE) for it in found]
     yield from found
     # "Are you still with us?" may have been taken to ask for an employer, so "no" is too little.
     has_left = any(it.has("left|quit|moved|retired|any more") for it in turn)
-    if manner == STILL and not found and (topic in CONTACTS or (topic in _ENDABLE and has_left)):
+    if (
+        manner == STILL
+        and not found
+        and _is_denied(turn)
+        and (topic in CONTACTS or (topic in _ENDABLE and has_left))
+    ):
         yield Finding(topic, PREVIOUS, "answer", 0, True, True, ANY_VALUE)
+
+
+def changed_topics(asked: str, turn: list[Utterance]) -> tuple[str, ...]:
+    """The topics of which an answer gives a new value, if it gives any."""
+    manner, _, topic = asked.rpartition(" ")
+    if any(it.has(_NO_CHANGE) for it in turn) or (manner == STILL and turn[0].has("yes")):
+        return ()
+    is_told = topic in (*CONTACTS, *_ENDABLE) and any(it.has(_DIFFERENT) for it in turn)
+    if not (manner == NEW or is_told or (manner == STILL and _is_denied(turn))):
+        return ()
+    homes = ("address", "residence")
+    return CONTACTS if topic == CONTACT else homes if topic in homes else (topic,)
+
+
+def _is_denied(turn: list[Utterance]) -> bool:
+    return bool(turn[0].after(0, _DENIAL))
 
 
 def _yes_or_no(topic: str, said: Utterance) -> Iterator[Finding]:

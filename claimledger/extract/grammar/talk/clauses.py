@@ -20,7 +20,7 @@ _REQUEST = "(can|could|would|will) you|(can|could) (i|we) [please] (change|updat
 # These have a word of supposing in them, and suppose nothing.
 _HARMLESS = (
     "if (it|that|this) (helps|matters|is relevant)|[just] in case it (helps|matters)|(as"
-    "|like) i said"
+    "|like) i said|should (say|have said)"
     "|i (said|told you)|i am afraid|(i|we) would like|case (number|no|id|reference|#)|(my|the) case"
     "|(doctor|gp|consultant|specialist|dr *) (says|said|told me)|sure (.|it is)|once (a"
     "|daily|every)"
@@ -77,6 +77,22 @@ class Clause(NamedTuple):
     is_carried: bool = False
 
 
+class Heard(NamedTuple):
+    """An utterance, with the mood of each of its words."""
+
+    said: Utterance
+    mood: list[Mood]
+
+    def meant(self, pattern: str) -> list[tuple[int, int]]:
+        """The matches that are stated or requested, and not denied."""
+        return [
+            (start, end)
+            for start, end in self.said.find(pattern)
+            if self.mood[start] in ("stated", "request")
+            and not self.said.follows(start, "(not|never|nearly|almost|no) [been|to|want to]")
+        ]
+
+
 def moods(said: Utterance) -> list[Mood]:
     """The mood of each word."""
     found: list[Mood] = []
@@ -86,7 +102,9 @@ def moods(said: Utterance) -> list[Mood]:
     for index, word in enumerate(said.words):
         if word in _BREAKS or (word in _REASONS and mood == "asked"):
             if word == "?" and mood == "stated" and not said.has("and", opening, index):
-                found[opening:] = ["asked"] * (index - opening)
+                # The rest of "Could you note my new number, 07700 900123?" is still a request.
+                ending: Mood = "request" if found[:1] == ["request"] else "asked"
+                found[opening:] = [ending] * (index - opening)
             is_conditional &= word == ","
             is_conditional |= index < 3 and bool(said.after(0, _SARCASM))
             mood, opening = "supposed" if is_conditional else "stated", index + 1

@@ -35,7 +35,8 @@ _STATES = {
 _DEGREE = (
     "[#|$small_numbers|$tens] (weeks|months)|type (#|one|two)|severely|profoundly"
     "|registered|legally"
-    "|partially|partly|totally|completely|mildly|heavily|clinically|medically|strictly|strict|fully"
+    "|a (bit|little)|partially|partly|totally|completely|mildly|heavily|clinically|medically"
+    "|strictly|strict|fully"
 )
 _AFTER_A_STATE = ".|$phrase_ends|full time|part time"
 # "Blind to the risks", "engaged in a dispute" and "married to my job" are figures of speech.
@@ -66,11 +67,13 @@ def described(said: Utterance, at: int, *, is_carried: bool = False) -> Findings
     elif after := said.after(
         at, "being treated for|recovering from|in recovery from|struggling with|undergoing"
     ):
-        if (what := phrase(said, after)) and (is_ailment(what) or what.words[-1] == "surgery"):
+        if (what := phrase(said, after)) and (
+            is_ailment(what) or what.words[-1] in ("surgery", "alcohol", "drugs", "gambling")
+        ):
             yield what.found("health_condition", "treated")
     elif states := list(_states(said, at)):
         yield from states
-    elif after := said.after(at, "[with you|here] on [my]"):
+    elif after := said.after(at, "[with you|here|surviving|back] on [my]"):
         yield from being_on(said, after)
     elif after := said.after(at, "fluent in"):
         yield from languages(said, after)
@@ -140,8 +143,9 @@ def _one_who(said: Utterance, at: int) -> Findings:
             yield from [who._replace(start=first).found("described_as", "am")] if who else []
             return
     if who.ends_in("standings"):
-        end = said.skip(who.end, f"of ({_COUNT}) [$dependants]")
+        end = said.skip(who.end, f"(of|to) (({_COUNT}) [$dependants]|twins|triplets)")
         yield who._replace(end=end).found("described_as", "am")
+        who = who._replace(end=end)
     elif who.ends_in("health_states"):
         yield who.found("health_condition", "am")
     elif who.ends_in("diets"):

@@ -5,30 +5,14 @@ The words that tell of a change may be in another sentence of the turn than the 
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.clauses import Mood, clause_end
+from claimledger.extract.grammar.talk.changes import PASSING, Setting, Topic, is_new
+from claimledger.extract.grammar.talk.clauses import Heard, clause_end
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
 from claimledger.extract.grammar.talk.phrases import Phrase
-from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
-
-
-class Heard(NamedTuple):
-    """An utterance, with the mood of each of its words."""
-
-    said: Utterance
-    mood: list[Mood]
-
-    def meant(self, pattern: str) -> list[tuple[int, int]]:
-        """The matches that are stated or requested, and not denied."""
-        return [
-            (start, end)
-            for start, end in self.said.find(pattern)
-            if self.mood[start] in ("stated", "request")
-            and not self.said.follows(start, "(not|never|nearly|almost|no) [been|to|want to]")
-        ]
-
+from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOUNS = {
     "address": "([home|postal|mailing|street|residential] address|postcode|house number)",
@@ -45,65 +29,63 @@ _HINTS = {
     "email": {"email"},
     "iban": {"iban", "bank"},
 }
-_CHANGED = (
-    "new NOUN|(update|amend|correct) (your|my) (records|details)|old NOUN|(wrong"
-    "|incorrect|correct|updated|right) NOUN|change of NOUN"
-    "|(change|changed|changing|update|updated|swap|switch|amend|correct|replace) [my|the|our] NOUN"
-    "|NOUN ... (changed|is now|is wrong|is incorrect|out of date|wrong way)"
-    "|(got|have|has) my NOUN wrong|that NOUN ('s|is) (wrong|old)|forwarding NOUN"
-    "|(change|update|replace) my (login|[contact|payment] details)"
-    "|(typo|mistake|error) in (my|the) NOUN|NOUN ... (any more|no longer)"
-)
-_ALSO_CHANGED = {
+_EVENTS = {
     "address": (
-        "(i|we|^) [have] [$light_adverbs] (moved|relocated)|(completed|closed) on (the|a|our) house"
-        "|got the keys|(^|my|our) new (place|house|flat|home)|(that|this) is home now"
+        "(i|we|^) [have] [$light_adverbs] (moved|relocated) (.|house|home|out|in|to|into|and|so"
+        "|$time_words|on|a|#)|(completed|closed|exchanged) on (the|a|our) (house|flat)"
+        "|(got|picked up|collected) the keys|(^|my|our) new (place|house|flat|home|gaff)"
+        "|(that|this) is home now|rehoused|downsized|upsized|renumbered"
+        "|(we|i) [have] sold (up|the house)"
+        "|(our|my) (tenancy|lease) [has] (ended|ran out)|we exchanged"
+        "|(i|we|^) [am|are] (no longer (at|live)|not (at|living|* $street_words) ... any more)"
     ),
-    "phone": "new (sim|no)|(switched|changed) (network|networks|carrier|carriers|provider)",
-    "email": "email ('s|is) (gone|dead)|locked out of my|email (got|was|has been) hacked",
+    "phone": (
+        "(^|a|my) new (sim|no)|(switched|changed) (network|networks|carrier|carriers|provider)"
+        "|(could not|can not) (port|keep (the|my) number)|replacement ... (new|different) number"
+    ),
+    "email": (
+        "(provider|address|account) (is|was) (shutting|closing) down|made a (new|fresh) one"
+        "|locked out of my (email|inbox)|my email (got|was|has been) hacked"
+    ),
+    "iban": "(i|we|^) [have] [just] (switched|changed|moved|swapped) [my] (bank|banks)|i bank with",
+}
+_USED = "use|using|put|try|set up|(send|write) [me] [everything|stuff|things|anything|it|them] to"
+_SENT = "(post|mail|letters|statements|bills|correspondence|emails|everything|texts|calls|codes)"
+_LEADS = {
+    "address": (
+        f"{_USED}|{_SENT} ... to|(bought|taken|got|rent|renting|rented) (a|an) [*] [*] at"
+        "|keys (to|for)|(downsized|upsized|rehoused) (to|at|in)|new NOUN at|bought|renting"
+        "|(been|now) at"
+    ),
+    "phone": f"{_USED}|{_SENT} ... to|ring|call|text",
+    "email": f"{_USED}|{_SENT} ... to",
+    "iban": "use|using|put|(pay|paid|send) [it|everything] (to|into)|everything ... to",
+}
+_TAILS = "is [now] (my|our|the) [*] (NOUN|one)|is home|replaces"
+_OWN = {
+    "address": (
+        "(i|we|^) [am|are|have] [been] [$light_adverbs] (live|living|reside|residing|based|moved"
+        "|relocated|settled) [now|house|home] [from <address>] (at|to|into|in)"
+        "|(i|we) (am|are|have been) [now] [over] (at|in)|(me|us) (at|down as)|mine is"
+        "|(i|we) [have] moved in with my * at|my (post|mail|letters|statements"
+        "|correspondence) ... to"
+    ),
+    "phone": "(me|us) (on|at)|(i|we) (am|are) [now] on|mine is|i use [now] is|i [have] switched to",
+    "email": (
+        "(me|us) (on|at)|(i|we) (am|are) [now] (on|at)|mine is|i [now] (use|go by|am)"
+        "|i [have] switched to"
+    ),
     "iban": (
-        "(switched|changed|moved) [my] (bank|banks)|new bank|my new account|^ wrong (account|acct)"
+        "pay me (to|into|on|at)|mine is|(my [*] (wages|salary|pay|pension|direct debit)|refunds"
+        "|take [the|my|all] [future] payments)"
+        " ... (to|into|from)"
     ),
 }
-_REPLACED = (
-    "from now on|going forward|in future|instead|(new|right|correct) one|old one|out of date"
-    "|should (be|read|say)|no longer|replace|old account|fresh one|from (this|last) (week|month)"
-    "|(bin|binned|scrap|ditch|ditched|forget|ignore|delete|deleted|closed|lost) the (other|old)"
-    "|(check|read|use|have|at) the other (one|.)|the other [one] belonged"
-)
-_CORRECTED = re.compile(
-    r"\b(?:i meant|typo|correction|oops|my (?:mistake|bad)|mis-?typed|misspel[lt]|misread|wrong way"
-    r"|scratch that)",
-    re.I,
-)
-_BESIDES = "also|too .|as well|second|another|additional|alternative|backup|extra|spare|add"
-_PASSING = (
-    "temporary|temporarily|for now|(today|tonight) only|this (once|time|week|weekend|one|order"
-    "|parcel)|holiday|vacation|staying|until|borrowing|borrowed|hotel|for today|moving"
-    "|(will|going to) (be|move|change)|next (week|month|year)"
-)
 _OTHERS = "$other_people|your|$firm_places"
 _LABEL = "[new|current|correct] NOUN [is|'s|:|-|,] [now|still|actually]"
 _REACHED = "(reach|call|ring|text|email|contact|get) me (on|at)"
 _LIVED = "(i|we|^) [am|are|have been] [$light_adverbs] (live|living|reside) [now] at"
-# The words just before a value that make it the speaker's, if the turn tells of a change.
-_OFFERED = (
-    "NOUN ... (to|for|with|is|:|,|-) [now]|(new|correct) NOUN|(it|one|which|that) (is|:)"
-    " [now|actually]"
-    "|should (be|read|say)|meant|^ [please] [just] [use|put|try|write to|now]|(please|you) use"
-    "|(i am|we are) [now] (on|at)|(moved|relocated) ... (to|into)|me (at|on|to)"
-    "|(my|all|the|send) (post|mail|letters|statements|salary|wages|pay|refunds) ... (to|into)"
-    "|put me down as|pay me (to|into)|take [the|my] payments from|send (stuff|things) to"
-    "|(^|please|pls|just) (ring|call|text|use|try|email)|(i|we) have been (at|on)|home is"
-    "|(i am|we are) (over|now) at|i now * [a *] at|(^|my|our) new (no|place|flat|home) (is|.)"
-    "|my new account is|fresh one ,|login to|details with|so i am"
-    "|(statements|post|mail|letters|bills|correspondence) ... (go|come) to"
-    "|(refunds|payments|everything) ... to|keys to|(<address>|<email>|<phone>|<iban>) (with|to)"
-)
-_AFTER_THE_NEW = (
-    "now|these days|as of|, that is home"
-    "|[,] not (#|<address>|<email>|<phone>|<iban>|the (other|old) one)"
-)  # With these, the wrong or new value may well be that of a payee, a parcel or a second property.
+# With these, the wrong or new value may well be that of a payee, a parcel or a second property.
 _ELSEWHERE = (
     "transfer|payee|(sent|rang|called|dialled|paid) ... wrong|as usual|buy to let|buy-to-let|rental"
     "|(delivery|shipping|billing|work|business) address|(second|holiday) home"
@@ -111,11 +93,11 @@ _ELSEWHERE = (
 _BEFORE_THE_OLD = (
     "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved"
     " [out] (from|of)"
-    "|replace|remove|delete|instead of|, not|(change|changed|update) ... from"
+    "|replace|swap|remove|delete|instead of|, not|(changed|moved) ... from"
 )
 _AFTER_THE_OLD = (
     "is (no longer|my old|not my|dead|disconnected|out of date|wrong|closed)|no longer"
-    "|(does not|will not) work|has been (closed|disconnected|cut off)"
+    "|(does not|will not) work|has been (closed|disconnected|cut off)|off (.|and|my|the|your)"
 )
 _GONE = (
     "(that|my|this|the old) NOUN (is|has been|was|got) [now] (disconnected|cut off"
@@ -138,7 +120,7 @@ _ALSO_GONE = {
     "email": "(i|^) [have] [just] (deleted|closed|deactivated) (that|my) email (account|address)",
     "iban": "(i|^) [have] [just] closed (that|my) bank account",
 }
-_NO_OWNERS = ("number", "email", "address", "one", "account")
+_NO_OWNERS = ("number", "email", "address", "one", "account", "iban", "mobile", "phone", "postcode")
 _LINES = {
     "work": "work|office|business",
     "mobile": "mobile",
@@ -147,8 +129,9 @@ _LINES = {
 _POSTCODE = re.compile(r",? +(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]{2} \d{5}(?:-\d{4})?)$", re.I)
 
 
-def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding]:
-    """The findings of one sentence. `turn` has it and those around it, and `text` is as typed."""
+def contacts(setting: Setting) -> Iterator[Finding]:
+    """The findings of one sentence."""
+    heard, turn, _, _ = setting
     said = heard.said
     for index, value in said.contacts.items():
         kind = said.word(index)[1:-1]
@@ -160,17 +143,15 @@ def contacts(heard: Heard, turn: Sequence[Heard], text: str) -> Iterator[Finding
             yield found._replace(rule="ended", negated=True, is_change=True, ends=value)
             continue
         is_owned = _is_owned(said, index, kind)
-        is_offered = is_owned or said.follows(index, _with(_OFFERED, kind))
-        # A value that stands alone is offered, as in "I changed numbers. 07700 900574".
-        is_offered |= bool(said.after(index + 1, "is the (one|number|address) to"))
-        is_offered |= said.word(index - 1) in MARKS and said.word(index + 1) in MARKS
-        if is_offered and _is_changed(heard, index, turn, text):
+        is_elsewhere = any(it.said.has(_ELSEWHERE) for it in turn)
+        typed = Phrase(said, index, index + 1)
+        if not is_elsewhere and is_new(typed, _topic(kind), setting, is_owned=is_owned):
             ends = None if line == "work" else ANY_VALUE
             yield found._replace(rule="changed", is_change=True, ends=ends)
             yield from (it._replace(is_change=True) for it in town_of(said, index, "changed"))
-        elif is_owned and not said.has(_PASSING):
+        elif is_owned and not said.has(f"{PASSING}|will be"):
             yield found
-    yield from _endings(heard, turn)
+    yield from _endings(heard)
 
 
 def town_of(said: Utterance, index: int, rule: str) -> Iterator[Finding]:
@@ -193,7 +174,7 @@ def _is_owned(said: Utterance, index: int, kind: str) -> bool:
     is_closed = said.after(index + 1, ".|and|thanks|please|now|if")
     if is_closed and said.follows(index, _with(f"^ {_LABEL}", kind)):
         return True
-    is_named = said.after(index + 1, _with("(is|as) my [new] NOUN", kind))
+    is_named = said.after(index + 1, _with("(is|[down] as) my [new|main] NOUN", kind))
     return bool(is_named) or said.follows(index, _LIVED if kind == "address" else _REACHED)
 
 
@@ -211,7 +192,7 @@ def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
                 return True
             if word == "your" and each.word(at + 1) not in ("records", "system", "files"):
                 return True
-            if word in ("my", "me", "i", "we"):
+            if word in ("my", "mine", "me", "i", "we"):
                 return False
     return False
 
@@ -219,30 +200,21 @@ def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
 def _is_old(said: Utterance, index: int) -> bool:
     if said.follows(index, "do not use|do not have|not live at"):
         return said.has("any more", index) or said.follows(index, "^ [please] do not use")
-    return said.follows(index, _BEFORE_THE_OLD) or bool(said.after(index + 1, _AFTER_THE_OLD))
-
-
-def _is_changed(heard: Heard, index: int, turn: Sequence[Heard], text: str) -> bool:
-    said, kind = heard.said, heard.said.word(index)[1:-1]
-    start = next((at for at in range(index, 0, -1) if said.word(at - 1) in (",", "but")), 0)
-    if said.has(f"{_BESIDES}|{_PASSING}", start) or said.has(
-        "(old|previous|former|last) * [*] (is|was)", start, index
-    ):
-        return False
-    if any(
-        it.said.has("same (number|address|email)|keep (the|my) (old|other)|keep both")
-        for it in turn
-    ):
-        return False
-    if any(it.said.has(_ELSEWHERE) for it in turn):
-        return False
-    is_urgent = said.follows(index, "(call|ring|text) me (on|at)")
-    is_now = said.follows(index, "now [live|living|rent a *] [at|on]") or said.has(
-        "as of|since", 0, index
+    # "I want to change my email from X" has yet to end it.
+    is_replaced = said.follows(index, "(change|update) ... from") and said.word(index + 1) == "to"
+    return (
+        is_replaced
+        or said.follows(index, _BEFORE_THE_OLD)
+        or bool(said.after(index + 1, _AFTER_THE_OLD))
     )
-    is_now |= bool(said.after(index + 1, _AFTER_THE_NEW)) and not is_urgent
-    cue = f"{_with(_CHANGED, kind)}|{_ALSO_CHANGED[kind]}|{_REPLACED}"
-    return is_now or bool(_CORRECTED.search(text)) or any(it.meant(cue) for it in turn)
+
+
+@cache
+def _topic(kind: str) -> Topic:
+    def values(said: Utterance) -> list[Phrase]:
+        return [Phrase(said, at, at + 1) for at in said.contacts if said.word(at) == f"<{kind}>"]
+
+    return Topic(kind, _LEADS[kind], _OWN[kind], _TAILS, _EVENTS[kind], values)
 
 
 def _line(said: Utterance, kind: str, index: int) -> str | None:
@@ -254,7 +226,7 @@ def _line(said: Utterance, kind: str, index: int) -> str | None:
     return next((line for line, it in lines.items() if said.has(it, start, index)), None)
 
 
-def _endings(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
+def _endings(heard: Heard) -> Iterator[Finding]:
     """The endings that name no whole value: "that landline has been disconnected"."""
     said = heard.said
     for kind, hints in _HINTS.items():

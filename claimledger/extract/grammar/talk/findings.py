@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 # The `ends` of a change that takes the place of every earlier value.
 ANY_VALUE = "any"
-# The value that is denied when a speaker ends one without naming it.
-PREVIOUS = "the previous one"
+# The value that is denied when a speaker ends one without naming it. A claim depends on its own
+# turn alone, so it cannot have the value that was ended.
+PREVIOUS = "any earlier value"
 
 
 class Finding(NamedTuple):

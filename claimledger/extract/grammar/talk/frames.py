@@ -101,7 +101,8 @@ def _framed(said: Utterance) -> Iterator[int]:
         return
     for start, end in said.find(_REPORT):
         is_theirs = said.after(start, "you|they|people|records|was|been|am")
-        if is_theirs or not said.follows(start, _OWN_WORD):
+        is_request = said.word(start) == "put" and said.follows(start, "please|$question_verbs you")
+        if not is_request and (is_theirs or not said.follows(start, _OWN_WORD)):
             yield from range(start, _resumption(said, end, _RESUMING))
     for start, end in said.find(_FRAME):
         yield from range(start, _resumption(said, end, "but|;|in real life|irl|in reality"))

@@ -65,6 +65,7 @@ _LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
 _REFERENCE = "attribute.reference"
 _DEPENDANTS = "with (#|$small_numbers) [*] $dependants"
 _PRESCRIBER = "(gp|doctor|consultant|they|he|she) [has|have] (put|started|prescribed)"
+_THEFTS = frozenset(["stole", "stolen", "nicked", "pinched", "cloned", "hacked"])
 _DEATH = "[has] [recently|sadly|just] (died|passed away)"
 _MISHAP = (
     "[*] $valuables (was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised"
@@ -91,6 +92,9 @@ def labelled(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator
         elif word == "with" and (end := said.after(index, _DEPENDANTS)):
             if said.after(end, "at home|to (feed|support)") and said.follows(index, "^ [,]"):
                 yield Phrase(said, index + 1, end).found("family", "with")
+        elif word in _THEFTS and said.follows(index, "someone|somebody|they|thieves|has|have"):
+            if end := said.after(index + 1, "my [*] $valuables"):
+                yield Phrase(said, index, end).found("life_event", "mishap")
         elif word == "me" and said.follows(index, _PRESCRIBER):
             yield from taken(said, said.skip(index + 1, "on"))
     if mood[0] != "supposed":
@@ -117,10 +121,14 @@ def _opening(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator
             0
         ] not in words("months"):
             yield name.found("name", "called")
+    elif after := said.after(at, "i (prefer|like) to be (called|known as)"):
+        if name := personal_name(said, after, is_expected=said.has_capital(after)):
+            yield name.found("name", "called")
     elif after := said.after(at, "this is|it is"):
         name = personal_name(said, after)
         is_signed = said.after(name.end, "here|speaking|calling|again")
-        is_greeted = len(name.words) > 1 and said.word(at) == "this" and not has_others
+        is_hailed = said.word(at) == "this" or said.after(0, "hi|hello|hey|hiya|good *")
+        is_greeted = len(name.words) > 1 and is_hailed and not has_others
         if name and (is_signed or (is_greeted and said.after(name.end, ".|from"))):
             yield name.found("name", "introduced")
     elif (name := personal_name(said, at)) and said.after(name.end, "(here|speaking) ."):
@@ -146,7 +154,11 @@ def _mine(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     end = said.after(first, "date of birth|next of kin|method of contact|only income") or noun.end
     end = next((i for i in range(first + 1, end) if said.word(i) in ("'s", "changed", "got")), end)
     after = said.after(end, _IS)
-    is_owner = said.word(end) == "'s" and said.word(first) != "name" and not code(said, end + 1)
+    is_owner = (
+        said.word(end) == "'s"
+        and said.word(first) != "name"
+        and not (code(said, end + 1) or amount(said, end + 1))
+    )
     if end <= first or not is_stated or is_owner:
         return
     if mishap := said.after(first, _MISHAP):
@@ -173,7 +185,7 @@ def _attribute(noun: Phrase, at: int) -> Iterator[Finding]:
     if name in ("job", "plan"):
         named = value_of("job_title" if name == "job" else name, said, at, "is")
         yield from (it for it in named if said.has_capital(it.at) and not it.value.endswith("ing"))
-    elif noun.ends_in("reference_words"):
+    elif noun.ends_in("reference_words", "numbered_things"):
         value = code(said, at) or _handle(noun, at)
         yield from [value.found(name, _REFERENCE)] if value else []
     elif value := _attribute_value(noun, at):

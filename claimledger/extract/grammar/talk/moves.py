@@ -1,13 +1,21 @@
-"""Where a speaker lives and works, and their moves, whether or not the names have capitals."""
+"""Where a speaker lives and works, and their moves."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.clauses import Clause, clause_end
-from claimledger.extract.grammar.talk.contacts import Heard
+from claimledger.extract.grammar.talk.changes import Setting, Topic, is_new
+from claimledger.extract.grammar.talk.clauses import Clause, Heard, clause_end
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
 from claimledger.extract.grammar.talk.phrases import Phrase, is_job, phrase
+from claimledger.extract.grammar.talk.proper_names import (
+    COMPANY,
+    firm,
+    firms,
+    may_employ,
+    place,
+    places,
+)
 from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOW = "now|these days|nowadays|as of"
@@ -20,56 +28,15 @@ _BESIDES = (
 )
 _FOR_A_WHILE = (
     "for (a|the|#|$small_numbers) [few|long] ($units_of_time|while|bit|summer|weekend)|until"
-    "|temporarily"
+    "|temporarily|on (mondays|tuesdays|wednesdays|thursdays|fridays|weekdays)"
 )
 _LONG_AGO = (
     "when|as a (child|kid|teenager)|originally|once|years (ago|back)|back in|then|later|before"
 )
+_A_LIFE_STORY = "when i|as a (child|kid|teenager|student)|then (to|moved|went|came)|later"
 _TAKEN_THERE = "(work|job|company) [has] (moved|relocated) (me|us) to|upped sticks [and *] (to|for)"
 _JOB_LOST = "made redundant|laid off|let go|fired|sacked|dismissed"
 _MEANT = re.compile(r"\bi meant\b", re.IGNORECASE)
-
-
-def place(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
-    """The place at `at`. Unless one `is_expected`, it has to be a known one."""
-    name = phrase(said, at)
-    known = words("cities", "towns", "regions", "countries")
-    for end in range(name.end, name.start, -1):
-        is_whole = end == name.end or not (name.is_named or said.word(end) in words("common_words"))
-        is_word = said.plain(name.start, end) in words("common_words") and not name.is_named
-        if said.plain(name.start, end) in known and is_whole and (is_expected or not is_word):
-            return name._replace(end=end)
-    is_name = is_expected and name.start == at and len(name.words) < 3 and _is_name(name)
-    return name if is_name else Phrase(said, at, at)
-
-
-def firm(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
-    """The name of an employer at `at`."""
-    name = phrase(said, at)
-    if name and said.has_capital(name.start):
-        rest = (i for i in range(name.start, name.end) if not said.has_capital(i))
-        name = name._replace(end=next((i for i in rest if said.word(i).isalpha()), name.end))
-    elif said.word(at) in ("a", "an") or (name.start > at and not name.ends_in("firms")):
-        return Phrase(said, at, at)
-    is_trading = is_expected and len(name.words) > 1 and name.ends_in("firm_words", "legal_endings")
-    is_place = said.plain(name.start, name.end) in words("cities", "towns", "countries")
-    return name if (_is_name(name) or is_trading) and not is_place else Phrase(said, at, at)
-
-
-def _is_name(name: Phrase) -> bool:
-    if not name or not name.words[0][0].isalpha():
-        return False
-    first = name.words[0]
-    if first in words("no_names", "months", "talk_verbs", "no_answers", "plan_names"):
-        return False
-    if first in words("employment_states", "interjections", "other_people", "judging_words"):
-        return False
-    if name.said.has_capital(name.start) and name.start:
-        return True
-    is_word = first in words("common_words") or first.endswith(("ing", "ed", "ly"))
-    return (
-        first in words("firms") or not is_word or (len(name.words) > 1 and name.said.has_capital(1))
-    )
 
 
 def is_custom(name: str, said: Utterance, turn: Sequence[Utterance]) -> bool:
@@ -86,25 +53,16 @@ def is_custom(name: str, said: Utterance, turn: Sequence[Utterance]) -> bool:
     return is_moved or (said.has("joined|rejoined") and name.lower() in words("suppliers"))
 
 
-def moves(
-    heard: Heard, found: Sequence[Clause], turn: Sequence[Heard], text: str
-) -> Iterator[Finding]:
-    """The findings of one sentence with these clauses. `turn` has it and those around it."""
+def moves(setting: Setting, found: Sequence[Clause]) -> Iterator[Finding]:
+    """The findings of one sentence, which has these clauses."""
+    heard, turn, text, _ = setting
     said = heard.said
     for clause in found:
         if not clause.is_carried:
-            yield from _home(said, clause, turn)
+            yield from _home(said, clause)
             yield from _work(said, clause, turn)
-    if "home" in said.words:
-        for start, _ in heard.meant("^ * [*] is [my] home (now|these days)"):
-            if town := place(said, start):
-                yield _changed(town, "residence")
-        for _, at in heard.meant("(i|we) (now call|have made)"):
-            if (town := place(said, at)) and said.after(town.end, "[my|our] [permanent] home"):
-                yield _changed(town, "residence")
-        for _, at in heard.meant("^ [my] home is [now]"):
-            if (town := place(said, at)) and said.has(_NOW, at - 1, town.end + 2):
-                yield _changed(town, "residence")
+    for topic in (_RESIDENCE, _EMPLOYER):
+        yield from _new_values(topic, setting)
     if not said.has(f"{_LONG_AGO}|{_FOR_A_WHILE}"):
         for _, at in heard.meant(_TAKEN_THERE):
             if town := place(said, at):
@@ -126,10 +84,80 @@ def moves(
             " off|(fired|sacked) me)"
         ):
             yield Finding("employer", PREVIOUS, "ended", start, True, True, ANY_VALUE)
+    if "left" in said.words:
+        yield from _successor(heard)
     if "day" in said.words:
         for _, at in heard.meant("my last day (at|with)"):
             if (name := firm(said, at)) and said.word(name.end) == "was":
                 yield _ended(name, "employer")
+
+
+def _new_values(topic: Topic, setting: Setting) -> Iterator[Finding]:
+    heard, turn, _, asked = setting
+    nouns = words(f"{topic.name}_nouns") | {"longer", "more", "bust", "swapped"}
+    is_raised = topic.name in asked or any(not nouns.isdisjoint(it.said.words) for it in turn)
+    if not is_raised or heard.said.has(_A_LIFE_STORY):
+        return
+    for name in topic.values(heard.said):
+        if heard.mood[name.start] in ("stated", "request") and is_new(name, topic, setting):
+            yield _changed(name, topic.name)
+
+
+_RESIDENCE = Topic(
+    "residence",
+    leads=(
+        "((i|we) (am|are|have been)|^ been|^ were) [now|finally] in"
+        "|(bought|taken|rent|renting) (a|an) [*] (house|flat|place"
+        "|home) in|(my|our) new (house|flat|place|home) [is] in|(took|brought) (me|us) to"
+        "|made the move to|home is [now] in|roots in"
+        "|swapped VALUE for|(i|we) [now] (call|have made)|(i|we) (am|are) [now] (a|an)"
+        "|(upped sticks and|^) (went|moved|came) to|settling (in|into life in)"
+    ),
+    tails="is [now] (where (i|we) live|[my|our] home)|has been [my|our] home",
+    own=(
+        "(i|we|^|since|having) [am|are|have] [been] [$light_adverbs] [back] (live|living|reside"
+        "|based|settled|moved|relocated|emigrated) [now|back|up|down|over] (in|to|out of)"
+        "|(since|after) (moving|relocating|emigrating) [back|up|down|over] to"
+        "|(i|we) [have] (gone|went|come|came) to live [with my *] in"
+    ),
+    event=(
+        "(i|we|^|having) [have] [$light_adverbs] (moved|relocated|emigrated) (.|house|home|to|for"
+        "|in|and|so|$time_words|away|back)|(since|after) (moving|relocating"
+        "|emigrating)|sold up|upped sticks"
+        "|made the move|made * [*] [my|our] [permanent] home|that is home now"
+        "|(gone|went|come|came) to live|(am|are) back living|put down roots"
+        "|(not [living] in * [*] any more|no longer [living] in)"
+    ),
+    values=places,
+)
+_EMPLOYER = Topic(
+    "employer",
+    leads=(
+        "(i|^) [am|have been|been] [now] (at|with)|found work (at|with)"
+        "|(job|role|position|post) [is] (at|with|for)"
+        "|on the (payroll|books) (at|of|with)|(started|starting) [work|working] (at|with|for)"
+        "|joined"
+        "|(i|^) [have] (moved|switched|went|gone) [over] [from VALUE] to"
+        "|(salary|wages|pay) (come|comes) from"
+        "|it is (at|with)"
+    ),
+    tails="is [now] my [new|current] employer",
+    own=(
+        "(i|^) [am|have] [been] [$light_adverbs] (work|working) [now] (at|for)"
+        "|(i|we|^) [am|have|got|was|were] [all] [been] [$light_adverbs] ((employed|hired|headhunted"
+        "|poached|recruited) by|(tupe'd|tuped) [over|across] to)"
+    ),
+    event=(
+        "(i|^) [have] [$light_adverbs] (changed|switched|moved|swapped) (job|jobs|employer"
+        "|employers)"
+        "|(got|was|been) (headhunted|poached)|tupe'd|tuped|found (work|a job)|handed in my notice"
+        "|(i|^) [have] [$light_adverbs] (took|taken|landed|got|started) a [new] job"
+        "|^ new (job|employer)|went (bust|under|into (liquidation|administration))"
+        "|(i|^) [have] [just] (quit (.|my job|in|last)|resigned)"
+        "|i was (made redundant|laid off|let go)"
+    ),
+    values=firms,
+)
 
 
 def _changed(name: Phrase, predicate: str) -> Finding:
@@ -143,7 +171,7 @@ def _ended(name: Phrase, predicate: str) -> Finding:
     return name.found(predicate, "ended")._replace(negated=True, is_change=True, ends=ends)
 
 
-def _home(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Finding]:
+def _home(said: Utterance, clause: Clause) -> Iterator[Finding]:
     verb, at = clause.verb, clause.at
     if verb not in ("live", "am", "moved", "relocated", "emigrated", "settled", "left"):
         return
@@ -159,7 +187,7 @@ def _home(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
         if clause.negated:
             if said.has("no longer|any more", clause.start, end):
                 yield _ended(town, "residence")
-        elif is_now and (after or any(it.meant(_MOVED) for it in turn)):
+        elif is_now and after:
             yield _changed(town, "residence")
         elif after:
             yield town.found("residence", "own")
@@ -249,9 +277,11 @@ def _joined(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Phrase:
         return Phrase(said, at, at)
     is_work = verb == "work" or any(it.said.has(_OF_WORK) for it in turn) or said.has("employed")
     name = firm(said, after, is_expected=is_work)
+    if name and not may_employ(name) and verb in ("am", "work"):
+        return Phrase(said, at, at)
     if verb == "moved" and (place(said, after) or not said.has("job|role|position")):
         return Phrase(said, at, at)
-    is_firm = name.ends_in("legal_endings") and verb != "am"
+    is_firm = name.ends_in(*COMPANY) and verb != "am"
     is_firm |= verb == "started" and said.word(at) == "at" and not name.ends_in("school_words")
     is_firm |= verb == "joined" and said.has("left|quit", 0, at)
     return name if is_work or is_firm else Phrase(said, at, at)
@@ -266,6 +296,18 @@ def _leaving(said: Utterance, clause: Clause) -> int:
         return said.after(at, "[early|voluntary] (retirement|redundancy)|self employed|freelance")
     job = said.after(at, "my job") if verb in ("left", "quit", "lost") else 0
     return job or at * (verb in ("left", "quit", "resigned", "retired"))
+
+
+def _successor(heard: Heard) -> Iterator[Finding]:
+    """The company in "I left Kelpworks for Orrin Ltd". It may be no employer, so it ends none."""
+    said = heard.said
+    for _, at in heard.meant("(i|^) [have] [$light_adverbs] left"):
+        old = firm(said, at)
+        lead = "... [,] (for|to (join|work for)|[and] [i] am [now] (at|with))"
+        new = firm(said, said.after(old.end, lead))
+        is_company = new.start > old.end and new.ends_in(*COMPANY)
+        if old and is_company and old.text.lower() not in words("suppliers"):
+            yield new.found("employer", "changed")._replace(is_change=True)
 
 
 def _employer(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
@@ -283,5 +325,5 @@ def _employer(heard: Heard, turn: Sequence[Heard]) -> Iterator[Finding]:
         if name := firm(said, at, is_expected=True):
             yield _changed(name, "employer")
     for _, at in [] if leads else heard.meant("my [current] employer is"):
-        if (name := firm(said, at)) and (name.is_named or name.ends_in("firms", "legal_endings")):
+        if (name := firm(said, at)) and (name.is_named or name.ends_in("firms", *COMPANY)):
             yield name.found("employer", "own")

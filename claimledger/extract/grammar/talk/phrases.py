@@ -56,7 +56,7 @@ def phrase(said: Utterance, start: int) -> Phrase:
     end, stops = start, words("phrase_ends")
     while (word := said.word(end))[:1].isalnum() or word[:1] in ("$", "£", "€", "'", "&"):
         is_initials = word in ("it", "us") and said.typed(end, end + 1).isupper()
-        is_within = word == "plus" and end > start and said.has_capital(end)
+        is_within = word == "plus" and said.has_capital(end) and end > 0
         is_within |= word == "only" and said.word(end - 1) == "sim"
         is_within |= word == "at" and said.plain(end - 1, end + 2) == "stay at home"
         if word in stops and not (is_initials or is_within):

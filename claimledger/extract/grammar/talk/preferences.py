@@ -114,6 +114,11 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
     for _, at in meant(f"{_PLEASE} (contact|reach) me (through|via)"):
         if end := said.after(at, "my $other_people"):
             yield _preferred(said, at - 1, end)
+    for start, end in meant(
+        "^ (mornings|afternoons|evenings|weekends) (are|is|work) (best|better) (for calls|to call"
+        "|to ring)"
+    ):
+        yield _preferred(said, start, end)
     free = "i (can [only] (take calls|talk|answer)|am [only] (available|free|reachable))"
     for _, at in meant(f"best time to (reach|{_CALL}) [me] is|{free}"):
         if end := said.after(at, WHEN):

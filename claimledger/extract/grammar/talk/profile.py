@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Clause, Mood, clause_end
 from claimledger.extract.grammar.talk.complements import JEST
-from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding, Findings
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, Finding, Findings
 from claimledger.extract.grammar.talk.phrases import Phrase, is_medicine, phrase
 from claimledger.extract.grammar.talk.statements import statements
 from claimledger.extract.grammar.talk.utterances import Utterance
@@ -23,7 +23,9 @@ _PROVOKED = (
     "|(at|over|from|when) (the|your|that|this|these|my) [*] (bill|bills|price|prices|cost|quote"
     f"|invoice|fees|total|app|website|service)|of (luck|genius)|[,] ({JEST}))"
 )
-_ONE_AT_A_TIME = frozenset(["marital_status", "plan", "income", "employment", "age", "name"])
+_ONE_AT_A_TIME = frozenset(
+    ["marital_status", "plan", "income", "employment", "age", "name", "job_title"]
+)
 _NOW = "now|these days|nowadays"
 _BESIDES = "also|too|as well|extra|another|on top|on the side"
 _NO_ALLERGIES = (
@@ -89,7 +91,7 @@ def denials(said: Utterance, mood: list[Mood]) -> Findings:
         return
     for start, _ in said.find(_NO_ALLERGIES):
         if mood[start] == "stated" and not said.has(_EXCEPT):
-            yield Finding("allergy", PREVIOUS, "ended", start, True, True, ANY_VALUE)
+            yield Finding("allergy", "any allergy", "ended", start, True, True, ANY_VALUE)
     for start, at in said.find(_RULED_OUT):
         cause = phrase(said, at)
         is_cause = cause.ends_in("foods", "allergens") or any(map(is_medicine, cause.words))

@@ -10,7 +10,7 @@ from html import unescape
 from claimledger.english.lexicon import words
 from claimledger.english.markup import without_tags
 from claimledger.extract.grammar.talk.labels import NOUNS, label_of
-from claimledger.extract.grammar.talk.phrases import Phrase
+from claimledger.extract.grammar.talk.phrases import GIVEN, Phrase
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
 
 NEW, STILL, WHETHER = "new", "still", "whether"
@@ -27,10 +27,11 @@ _TOPICS = {
     "phone": f"{_YOUR} (phone|mobile|landline|number)|(what|which) [phone|mobile] number|<phone>"
     "|^ [and] (phone|mobile|contact) [number] .",
     "address": f"{_YOUR} [mailing|postal|street] address|(what|which) address|<address>"
-    "|^ [and] [home] address .",
+    "|^ [and] [home] address .|where ... send your (post|mail|letters|statements)",
     "residence": "(where|city|town) ... you [currently|still] (live|living|based|moved)"
     "|(you|^) still [live|living|based] in|whereabouts ... you (based|living)"
-    "|your [home] (city|town)|where did you move",
+    "|your [home] (city|town)|where (did|have) you (move|moved)|(city|town) are you in"
+    "|where is home|^ have you (moved|relocated)",
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
     "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
     "job_title": (
@@ -56,8 +57,10 @@ _TOPICS = {
     "plan": "(which|what) (plan|tariff|package|tier) (are you [currently] on|do you have)"
     "|your current (plan|package)",
     "language": "(which|what) (language|languages) (do|would) you",
-    "contact_preference": "how ... (contact you|reach you|get in touch|be contacted)"
-    "|best way to (contact|reach) you|you prefer [a|an] $channels (or|,)",
+    "contact_preference": (
+        "how ... (contact you|reach you|remind you|update you|get in touch|be contacted)"
+        "|best way to (contact|reach) you|you prefer [a|an] $channels (or|,)"
+    ),
     "dependants": "how many (children|kids|dependants|dependents) do you",
 }
 _REQUEST = (
@@ -66,7 +69,9 @@ _REQUEST = (
 )
 _CHANGE = (
     "new|now|these days|nowadays|replace|instead|updated|correct|(change|update) it to|moved|move"
+    "|changed|(change|update) your|from now on|going forward|in future"
 )
+_AT_PRESENT = "current|currently|at (the moment|present)"
 _ELSEWHERE = (
     "$relations|$kin|he|she|his|her|their|them|recipient|payee|beneficiary|sender"
     "|'s|$pets|deliver|delivery|(parcel|gift) going|ship|shipping|billing|work (email|number"
@@ -102,10 +107,13 @@ _OF_THE_USER = (
     "|send (the|a|your) (confirmation|code|link|receipt|form|statement|statements|bill|bills)"
     "|(on|for|with|to|under) (the|your|this) (account|policy|booking|file)|(is|was) the booking"
     "|(pay|send) your (refund|salary|wages|pension)|(verify|confirm) your identity|for security"
-    "|for (our|the) records"
+    "|for (our|the) records|where ... send your (post|mail|letters|statements)"
+    "|from now on|going forward|in future"
 )
 _OPENING = "(,|-|:|;) ($question_words|$question_verbs|please|and|may)"
 _TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
+_MAY_ASK = re.compile(r"\?|pl[ez]|pls|need", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z][a-z]+")
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
 # A question comes at the end of its turn.
 _REACH = 400
@@ -117,6 +125,8 @@ def asked_for(question: str, before: str = "") -> str | None:
     `before` is the turn that it replies to, which tells what "the new one" is, and whose. It is
     None if the turn asks for nothing, for several things, or for what is someone else's.
     """
+    if not _MAY_ASK.search(question, max(0, len(question) - _REACH)):
+        return None
     asking = [
         said
         for sentence in _SENTENCE.findall(_plain(question))
@@ -136,21 +146,29 @@ def asked_for(question: str, before: str = "") -> str | None:
     ):
         topics, is_new = _topics(earlier)[:1] or [CONTACT], True
     if not topics:
-        return _whether(said)
+        return _whether(said) or _follow_up(said, earlier)
     if len(topics) > 1:
         # Each of these has a form of its own, so an answer can be shared out among them.
         is_apart = _TOLD_APART.issuperset(topics[1:]) or _TOLD_APART.issuperset(topics[:-1])
         return ",".join(topics) if is_apart and said.has("and") and not said.has("or") else None
-    if said.has("still") or said.after(0, "is (<address>|<email>|<phone>|<iban>)"):
+    if said.has("still|the same ?") or said.has("(is|as) (<address>|<email>|<phone>|<iban>)"):
         return f"{STILL} {topics[0]}"
+    # Someone has one home, so the present one has taken the place of any other.
+    is_new |= topics[0] in ("address", "residence") and said.has(_AT_PRESENT)
     is_new |= _topics(earlier) == topics and earlier.has("(change|update) my|changed|new|moved")
     return f"{NEW} {topics[0]}" if is_new else topics[0]
+
+
+def is_put_to(question: str, speaker: str) -> bool:
+    """Whether a turn among people may be meant for this speaker: it names nobody else."""
+    named = {it.lower() for it in _NAME.findall(question[-_REACH:])} & words(*GIVEN)
+    return named - words("common_words") <= set(speaker.lower().split())
 
 
 def _plain(turn: str) -> str:
     """The end of a turn, without its markup."""
     text = without_tags(turn[-_REACH:], breaks_lines=True)
-    return unescape(text).replace("’", "'").replace("*", "")
+    return unescape(text).replace("’", "'").replace("*", "").replace("employer's name", "employer")
 
 
 def _is_own(said: Utterance, topic: str) -> bool:
@@ -166,6 +184,34 @@ def _is_own(said: Utterance, topic: str) -> bool:
         at in known or at in said.contacts or said.word(at) in plain
         for at in range(start, len(said))
     )
+
+
+def _follow_up(said: Utterance, earlier: Utterance) -> str | None:
+    """What a question with no topic asks for: "Where to?" after "I've moved"."""
+    known = words("asking_words", "neutral_words", "interjections") | MARKS | {"who", "pay", "send"}
+    is_bare = known.issuperset(said.words) and said.has(
+        "what|which|where|who|another|(have|take) (it|the)"
+    )
+    if not is_bare or earlier.has(_ABOUT_ANOTHER):
+        return None
+    if said.has("where") and earlier.has(
+        "(i|we|^) [have] [$light_adverbs] (moved|relocated) [house] (.|$time_words)"
+    ):
+        return f"{NEW} residence"
+    if said.has("who|where") and earlier.has("(changed|switched|new) (job|jobs|employer)"):
+        return f"{NEW} employer"
+    topics = _topics(earlier)
+    is_changing = earlier.has("(change|changed|update|new|wrong) [my]|has changed") and earlier.has(
+        "my|i"
+    )
+    if (
+        is_changing
+        and len(topics) == 1
+        and said.has("what is (it|the)|(it|that) (to be|be|to)|(have|take) it")
+    ):
+        return f"{NEW} {topics[0]}"
+    is_replacing = said.has("(account|one|another) ... use instead")
+    return f"{NEW} {CONTACT}" if is_replacing else None
 
 
 def _whether(said: Utterance) -> str | None:

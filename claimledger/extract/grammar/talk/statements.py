@@ -32,7 +32,8 @@ _EVENTS = {
     **dict.fromkeys(["declared", "filed", "went"], "[for] (bankruptcy|bankrupt)"),
 }
 _CIRCUMSTANCES = (
-    "(behind|in arrears) (on|with) [my|the|our] *|in the (army|navy|raf|military|forces|marines"
+    "[(#|$small_numbers|a) (month|months|weeks)] (behind|in arrears) (on|with) [my|the|our] *"
+    "|in the (army|navy|raf|military|forces|marines"
     "|air force|reserves|police)|going through [a] [*] (divorce|separation|menopause|ivf"
     "|bankruptcy)"
     "|(a|the) victim of [a] [*] (theft|fraud|scam|abuse|violence|burglary)"
@@ -41,6 +42,7 @@ _CIRCUMSTANCES = (
     "|(my [*] * 's|his|her|their) [(full|part) time|main|unpaid] (carer|caregiver"
     "|guardian|executor|attorney)|(renting|house hunting|job hunting)"
 )
+_IN_CHARGE = "[up] (the|our) * [*] (team|department|depot|branch|office|store|ward|division)"
 _INABILITY = (
     "(climb|manage|use|do) [the] (stairs|steps|phone|apps|internet|computers)|(walk"
     "|stand) (far|long)"
@@ -59,6 +61,8 @@ def statements(said: Utterance, clause: Clause) -> Iterator[Finding]:
         yield from _being(said, clause)
     elif verb in ("have", "hold", "own"):
         yield from _having(said, clause)
+    elif verb in ("manage", "head", "lead", "supervise") and (end := said.after(at, _IN_CHARGE)):
+        yield Phrase(said, at - 1, end).found("does", "leads")
     elif verb in ("prefer", "want", "need") and (wish := _whole(phrase(said, at))):
         kinds = ("preferred_things",) if verb != "need" else ("access_needs", "spoken_languages")
         is_sized = verb != "want" or not words("formats").isdisjoint(wish.words)

@@ -8,7 +8,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.syntax.addresses import addresses
 
 POSTCODE = r"[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}"
-_UNIT = r"(?:(?:flat|apartment|apt\.?|unit|suite) |#)\w{1,5}"
+_UNIT = r"(?:(?:flat|apartment|apt\.?|unit|suite) |#)(?:[a-z]{0,2}\d\w{0,3}|[a-z])"
 _HINT = re.compile(r"\d[a-z]?,? [a-z\d]", re.IGNORECASE)
 
 

@@ -12,12 +12,15 @@ from claimledger.errors import InputError
 from claimledger.extract.grammar.dates import Calendar, When
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.sentences import Sentence
-from claimledger.extract.grammar.talk.answers import answered, start_of_answer
+from claimledger.extract.grammar.talk.answers import answered, changed_topics, start_of_answer
 from claimledger.extract.grammar.talk.asides import asides
-from claimledger.extract.grammar.talk.clauses import clause_end, clauses, moods
-from claimledger.extract.grammar.talk.contacts import Heard, contacts
+from claimledger.extract.grammar.talk.changes import Setting
+from claimledger.extract.grammar.talk.clauses import Heard, clause_end, clauses, moods
+from claimledger.extract.grammar.talk.contacts import contacts
 from claimledger.extract.grammar.talk.findings import PREVIOUS, Finding
+from claimledger.extract.grammar.talk.fragments import fragments
 from claimledger.extract.grammar.talk.frames import disowned
+from claimledger.extract.grammar.talk.introductions import introductions
 from claimledger.extract.grammar.talk.labels import labelled
 from claimledger.extract.grammar.talk.moves import is_custom, moves
 from claimledger.extract.grammar.talk.phrases import personal_name
@@ -142,8 +145,10 @@ class Turn:
         """`first_other` is the offset of the grammar's first claim about anyone else."""
         text, has_others = self._source.text or "", False
         is_chat = self._source.origin == "user" or self._source.thread is not None
+        changing: tuple[str, ...] = ()
         if asked := self._source.asked:
             turn = [it.said for it in self._heard[: _NEAR + 1]]
+            changing = changed_topics(asked, turn)
             said = next((it for it in turn if start_of_answer(it) < len(it)), turn[0])
             yield from ((said, each) for each in answered(asked, said, turn))
         for number, heard in enumerate(self._heard):
@@ -156,15 +161,19 @@ class Turn:
             near = self._heard[max(0, number - _NEAR) : number + _NEAR + 1]
             typed = text[max(0, said.offset - 200) : said.offset + len(said.text)]
             own = list(clauses(said, mood))
+            is_alone = is_chat and not has_others
             has_others |= not words("other_people").isdisjoint(said.words) or "your" in said.words
+            setting = Setting(heard, near, typed, changing if number <= _NEAR else ())
             found = (
-                *contacts(heard, near, typed),
-                *moves(heard, own, near, typed),
+                *contacts(setting),
+                *moves(setting, own),
                 *profile(said, own),
                 *denials(said, mood),
                 *asides(said, mood, own),
                 *labelled(said, mood, has_others=has_others),
                 *preferences(said, mood),
+                *(fragments(heard) if is_alone else ()),
+                *(introductions(heard) if is_chat else ()),
             )
             yield from ((said, each) for each in found)
 

@@ -13,11 +13,12 @@ from claimledger.extract.grammar.talk.complements import (
     possessed,
     taken,
 )
-from claimledger.extract.grammar.talk.findings import Findings
+from claimledger.extract.grammar.talk.findings import ANY_VALUE, Findings
 from claimledger.extract.grammar.talk.phrases import (
     Phrase,
     amount,
     is_ailment,
+    is_job,
     is_medicine,
     is_model,
     listed,
@@ -90,8 +91,11 @@ def _earn(said: Utterance, clause: Clause) -> Findings:
 
 def _receive(said: Utterance, clause: Clause) -> Findings:
     yield from _earn(said, clause)
-    what = phrase(said, clause.at)
-    if what.ends_in("benefits") and not what.is_judged:
+    what = phrase(said, said.skip(clause.at, "by on"))
+    is_grant = (
+        what.ends_in("grants") and len(what.words) > 1 and said.word(clause.at - 1) != "getting"
+    )
+    if (what.ends_in("benefits") or is_grant) and not what.is_judged:
         yield what.found("benefit", "receives")
     elif clause.verb == "get" and is_ailment(what):
         yield what.found("health_condition", "gets")
@@ -113,6 +117,11 @@ def _work(said: Utterance, clause: Clause) -> Findings:
         and not words("fields", "departments", "sectors").isdisjoint(field.words)
     ):
         yield Phrase(said, at - 1, field.end).found("does", "works")
+    if (after := said.after(at, "... (on|earning|for)")) and after < end:
+        pay = amount(said, after)
+        is_wage = pay and (pay.words[-1].endswith("k") or pay.words[-1] in ("year", "hour"))
+        if is_wage and said.after(pay.end, ".|$phrase_ends"):
+            yield pay.found("income", "earns")
     if (
         (after := said.after(at, "... as (a|an|the)"))
         and after < end
@@ -209,6 +218,11 @@ def _became(said: Utterance, clause: Clause) -> Findings:
         yield Phrase(said, clause.at, end).found("diet", "became")
 
 
+def _retrained(said: Utterance, clause: Clause) -> Findings:
+    if (after := said.after(clause.at, "as (a|an)")) and is_job(job := phrase(said, after)):
+        yield job.found("job_title", "changed")._replace(is_change=True, ends=ANY_VALUE)
+
+
 def _turned(said: Utterance, clause: Clause) -> Findings:
     if said.word(clause.at).isdecimal() and said.after(clause.at + 1, ".|in|last|this|today|on"):
         yield Phrase(said, clause.at, clause.at + 1).found("age", "turned")
@@ -220,12 +234,16 @@ def _parted(said: Utterance, clause: Clause) -> Findings:
 
 
 def _switched(said: Utterance, clause: Clause) -> Findings:
+    if clause.verb == "changed" and (after := said.after(clause.at, "my name [from * [*]] to")):
+        if name := personal_name(said, after):
+            yield name.found("name", "changed")._replace(is_change=True, ends=ANY_VALUE)
+        return
     at = said.skip(clause.at, "[over|up|down] [from * [*]] (to|for)|up (to|for)|out")
     if (chosen := plan(said, at)) and (
         chosen.is_named or not words("plan_names").isdisjoint(chosen.words)
     ):
         is_added = clause.verb in ("joined", "signed", "subscribed", "took")
-        ends = None if is_added else "any"
+        ends = None if is_added else ANY_VALUE
         yield chosen.found("plan", "changed")._replace(is_change=True, ends=ends)
 
 
@@ -268,6 +286,7 @@ def _retired(said: Utterance, clause: Clause) -> Findings:
 READERS: dict[str, Callable[[Utterance, Clause], Findings]] = {
     "am": _am,
     "have": _have,
+    "held": _have,
     "had": _had,
     "was": _was,
     "diagnosed": _diagnosed,
@@ -286,6 +305,7 @@ READERS: dict[str, Callable[[Utterance, Clause], Findings]] = {
     "keep": _keep,
     "go": _go,
     "turned": _turned,
+    "retrained": _retrained,
     "separated": _parted,
     "divorced": _parted,
     "struggle": _live,

@@ -32,6 +32,7 @@ class Post(NamedTuple):
             hash_of(self.written),
             fallbacks={"thread": thread},
             unset=("speaker",),
+            is_turn=True,
         )
 
 

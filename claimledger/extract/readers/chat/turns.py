@@ -63,7 +63,7 @@ class Chat:
     def turn(self, number: int, place: str, given: Fields, sha256: str | None) -> Iterator[Piece]:
         """The sources and remarks of one turn. A tool's result in it is a source of its own."""
         fields, self._has_begun = unwrapped(given), True
-        record = Record(place, f"{self._name}#{number}", "", sha256=sha256)
+        record = Record(place, f"{self._name}#{number}", "", sha256=sha256, is_turn=True)
         if is_run(fields) and fields.get("instructions") not in (None, self._instructions):
             self._instructions = fields["instructions"]
             named = record._replace(name=f"{record.name}{INSTRUCTIONS}")
