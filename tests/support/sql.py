@@ -4,6 +4,8 @@ from contextlib import contextmanager
 
 from sqlalchemy import NullPool, create_engine, make_url, text
 
+from claimledger.ledger.db.schema import metadata
+
 
 def is_postgres(db):
     return "://" in db
@@ -14,6 +16,15 @@ def engine_for(db):
         make_url(db).set(drivername="postgresql+psycopg") if is_postgres(db) else f"sqlite:///{db}"
     )
     return create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+
+
+def stored_bytes(db, tmp_path):
+    """Every byte of SQLite's files, or every row of PostgreSQL's tables, in lower case."""
+    if not is_postgres(db):
+        return b"".join(path.read_bytes() for path in tmp_path.glob("test.db*")).lower()
+    with engine_for(db).connect() as connection:
+        rows = [connection.execute(table.select()).all() for table in metadata.tables.values()]
+    return repr([tuple(row) for table in rows for row in table]).encode().lower()
 
 
 @contextmanager

@@ -35,6 +35,23 @@ def root(sql):
     return tree_hash([leaf(e._asdict(), sql(parts, n=e.number)) for e in entries]).hex()
 
 
+def entries(sql):
+    """The number, kind and body of each entry that is not erased, with sources' texts joined."""
+    parts = "SELECT text FROM claimledger_parts WHERE number = :n ORDER BY ordinal"
+    found = []
+    for entry in sql("SELECT * FROM claimledger_entries WHERE body IS NOT NULL ORDER BY number"):
+        body = json.loads(entry.body)
+        if entry.kind == "source" and "passages" in body:
+            pairs = zip(body.pop("passages"), sql(parts, n=entry.number), strict=False)
+            body["text"] = "".join(part.text or gap(length) for length, part in pairs)
+        found.append((entry.number, entry.kind, body))
+    return found
+
+
+def gap(length):
+    return ("\u2588" * 3 + " " * (length - 5) + "\n\n")[:length]
+
+
 def without(body, *keys):
     return {key: it for key, it in body.items() if key not in keys}
 

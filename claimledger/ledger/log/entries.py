@@ -18,8 +18,11 @@ from claimledger.ledger.db.prefix import POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.log.bodies import Body, decode_body, kind_of, shapes_in
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.merkle import leaf_hash
+from claimledger.ledger.log.passages import divided, joined
 from claimledger.model import canonical
+from claimledger.model.formats import FIRST
 
 SALT_BYTES = 16
 _PAGE = 256
@@ -84,11 +87,13 @@ class StoredEntry(NamedTuple):
     leaf: bytes
 
     def decoded(self) -> Body | None:
-        """The body, or None if it has been erased."""
+        """The body, or None if it has been erased. A source's has its whole text."""
         if self.body.text is None:
             return None
         shape = shapes_in(self.header.version)[self.header.kind]
         body: Body = decode_body(self.body.text, shape, self.header.number)
+        if isinstance(body, SourceBody):
+            return joined(body, [part.text for part in self.parts], self.header.number)
         return body
 
 
@@ -129,6 +134,10 @@ def append_entries(
     salts, rows = token_bytes(SALT_BYTES * len(bodies)), []
     for index, body in enumerate(bodies):
         number, kind = prefix.position + index + 1, kind_of(body)
+        if version > FIRST and isinstance(body, SourceBody):
+            body, passages = divided(body)
+            if passages:
+                committed[number] = list(map(CommittedText.to, passages))
         salt, data = salts[index * SALT_BYTES : (index + 1) * SALT_BYTES], canonical.encode(body)
         commitment = sha256(salt + data).digest()
         hashes = [commitment.hex()]

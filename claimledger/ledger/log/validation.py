@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 import msgspec
 
 from claimledger.errors import InputError, StorageError, VerificationError
-from claimledger.ledger.log.bodies import Body, shapes_in
+from claimledger.ledger.log.bodies import Body, decode_body, shapes_in
 from claimledger.ledger.log.bodies.definitions import (
     PredicateBody,
     ScopeBody,
@@ -14,6 +14,7 @@ from claimledger.ledger.log.bodies.definitions import (
     TrustBody,
 )
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.entries import StoredEntry
 from claimledger.model.checks import LARGEST_WHOLE, LONGEST_TEXT, check_text, check_whole
 from claimledger.model.scopes import check_scope
@@ -22,6 +23,9 @@ from claimledger.model.time import format_instant, parse_zone
 
 # More than the longest text has. A rebuild makes a tombstone for each, so it must be bounded.
 _MOST_PASSAGES = LONGEST_TEXT // 100
+# A table's text can be as long as its file.
+_LONGEST_TABLE = 2**30
+_SHA256_DIGITS = 64
 
 
 class _Frame(TypedDict):
@@ -37,6 +41,8 @@ def check_form(entry: StoredEntry) -> None:
     try:
         format_instant(header.recorded_at)
         format_instant(header.imported_at or 0)
+        if header.kind == "source" and entry.body.text is not None:
+            check_passages(entry)
         if header.kind in shapes_in(header.version) and (body := entry.decoded()):
             for value in _values(msgspec.to_builtins(body)):
                 _check_storable(value)
@@ -44,6 +50,23 @@ def check_form(entry: StoredEntry) -> None:
     except (InputError, StorageError, ValueError, OverflowError, RecursionError):
         message = f"entry {header.number} is not a valid {header.kind}"
         raise VerificationError(message, entry=header.number) from None
+
+
+def check_passages(entry: StoredEntry) -> None:
+    """Raise a `ValueError` unless a source's parts are the passages that its body lists."""
+    body = decode_body(entry.body.text or "", SourceBody, entry.header.number)
+    lengths, texts = body.passages, [part.text for part in entry.parts]
+    if not lengths and not texts:
+        return
+    sizes = lengths if len(texts) <= len(lengths) else (*lengths, _SHA256_DIGITS)
+    fit = len(sizes) == len(texts) and all(
+        length > 0 and (text is None or len(text) == length)
+        for text, length in zip(texts, sizes, strict=True)
+    )
+    # A gap is made as long as the body says, so that must be a length that a text can have.
+    is_bounded = 0 < sum(lengths) <= _LONGEST_TABLE
+    if not (fit and is_bounded and body.text is None and body.sha256 is None):
+        raise ValueError("its parts are not its passages")
 
 
 def _values(data: object) -> Iterator[object]:

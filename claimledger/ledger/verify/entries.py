@@ -22,7 +22,8 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries
-from claimledger.ledger.log.validation import check_form
+from claimledger.ledger.log.passages import as_stored
+from claimledger.ledger.log.validation import check_form, check_passages
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.verify.scopes import ScopeAuditor
 from claimledger.model.formats import FIRST
@@ -137,6 +138,8 @@ class _Auditor:
         if version < last.version or (version > last.version and not last.ends_write):
             self._fail(f"is in format {version}, which cannot follow the entry before it")
         try:
+            if entry.header.kind == "source" and entry.body.text is not None:
+                check_passages(entry)
             body = entry.decoded()
             if isinstance(body, ClaimBody):
                 body.draft(version)
@@ -148,7 +151,8 @@ class _Auditor:
             self._fail(f"has a field or a type of value that format {version} lacks")
         if entry.header.kind not in ("claim", "source"):
             check_form(entry)
-        if body and encode_body(body) != entry.body.text:
+        stored = as_stored(body) if isinstance(body, SourceBody) else body
+        if stored and encode_body(stored) != entry.body.text:
             self._fail("is not in canonical form")
         return body
 

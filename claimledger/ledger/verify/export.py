@@ -11,7 +11,6 @@ import msgspec
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
@@ -189,8 +188,8 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
     def body_of(number: int, kind: str, shape: type[_Shape]) -> _Shape | None:
         if number not in entries or entries[number].header.kind != kind:
             raise VerificationError(f"the {kind} at entry {number} is left out", entry=number)
-        text = entries[number].body.text
-        return None if text is None else decode_body(text, shape, number)
+        body = entries[number].decoded()
+        return body if isinstance(body, shape) else None
 
     # 3. The receipt is there, with every claim and source that it cited.
     body = body_of(bundle.receipt, "receipt", ReceiptBody)
@@ -201,6 +200,7 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
     numbers = sorted({*body.sources, *(claim.source for claim in claims if claim)})
     bodies = [body_of(number, "source", SourceBody) for number in numbers]
     texts = {each.source().id: each.text or "" for each in bodies if each}
+    has_gaps = any(part.is_erased() for number in numbers for part in entries[number].parts)
     # 4. Each quote that was shown is its source's text.
     for cited in objects_in(logged.result):
         text = texts.get(str(cited.get("source_id"))) if cited.get("quote") else None
@@ -216,7 +216,7 @@ def check_bundle(data: bytes, public_key: object) -> Bundle:
         result=logged.result,
         actions=tuple(e.parts[0].text or "" for e in entries.values() if e.header.kind == "action"),
         discloses=tuple(each.name for each in bodies if each and each.text),
-        withheld=logged.erased or None in claims or None in bodies,
+        withheld=logged.erased or None in claims or None in bodies or has_gaps,
     )
 
 
