@@ -66,7 +66,8 @@ class Context(Result, frozen=True):
     """What a model needs to answer: the user's `profile`, the evidence `items` and last `turns`.
 
     If the user's name fits several entities, the profile is empty and `candidates` has them.
-    `tokens` is the cost of the prompt, and `truncated` says that something was left out.
+    `tokens` is the cost of the prompt, and `truncated` says that something was left out. `notes`,
+    which the prompt shows too, say if the user or the thread had to be guessed.
     """
 
     query: str
@@ -85,6 +86,7 @@ class Context(Result, frozen=True):
     prompt_form: int = FORM
     erased: bool = False
     receipt: int | None = None
+    notes: tuple[str, ...] = ()
 
     def to_prompt(self) -> str:
         """One block with numbered citations. `Replay.to_prompt` gives it again."""

@@ -33,6 +33,7 @@ def context_prompt(context: Data) -> str:
         blocks += [_ERASED] * (len(context[section]) - len(kept))
     if not blocks:
         return ""
+    blocks[:0] = [f"Note: {note}" for note in context.get("notes", ())]
     return "\n\n".join([f"Memory. {_DATA}", *blocks, *[_CUT] * bool(context.get("truncated"))])
 
 

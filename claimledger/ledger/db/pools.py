@@ -52,11 +52,7 @@ def join(user: object, key: Hashable, make: Callable[[], _Kind]) -> _Kind:
     return cast(_Kind, pool)
 
 
-def _renew_lock() -> None:
-    """In the child of a fork, which lacks any thread that held the lock."""
-    global _lock
-    _lock = threading.Lock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)
+if hasattr(os, "register_at_fork"):  # or else a child could inherit it locked
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )

@@ -9,7 +9,7 @@ from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.read.versions import gained_since
-from claimledger.ledger.tables.claims import slots_written_since
+from claimledger.ledger.tables.claims import claims_numbered, slots_written_since
 from claimledger.ledger.tables.judgements import all_judgements
 from claimledger.ledger.tables.rectangles import slots_changed_since
 from claimledger.ledger.tables.rulings import slots_ruled_since
@@ -35,8 +35,10 @@ def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
         dict.fromkeys([*window.of_claims(), *window.of_conflicts(), *window.of_names()])
     )
     rest_on = [each for change in changes for each in (change.claim, change.conflict) if each]
-    cited = {change.claim.citation.source for change in changes if change.claim}
-    names = cited if selection.subject or selection.predicate else None
+    names = None
+    if selection.subject or selection.predicate:
+        cited = claims_numbered(reader.prefix, {it.claim.entry for it in changes if it.claim})
+        names = {claim.source_entry: claim.citation.source for claim in cited}
     return Diff(
         versions=tuple(gained_since(reader.prefix, since.position, names)),
         changes=changes,

@@ -6,8 +6,9 @@ from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import passages, sources
+from claimledger.ledger.db.schema import SHARED, passages, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.tables.scopes import scopes_of
 from claimledger.ledger.textindex.lookups import read_bodies
 
 _MOST_BETWEEN = 500
@@ -29,8 +30,10 @@ _RETRACTED = Prepared(
 def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> tuple[int, SourceBody] | None:
     """The entry and body of the same thread's turn that was logged last before the one at `entry`.
 
-    Turns that are not numbered are looked for only among the last `_MOST_BETWEEN` texts.
+    Turns that are not numbered are looked for only among its scope's last `_MOST_BETWEEN` texts.
     """
+    if prefix.has_scopes:  # another scope's thread of this name is another thread
+        prefix = prefix.section(scopes_of(prefix, [entry])[entry] or SHARED)
     start, _, place = turn.name.rpartition("#")
     if start == turn.thread and place.isascii() and place.isdigit():
         named = prefix.fetch_among(_NAMED, [f"{start}#{int(place) - 1}"])

@@ -6,9 +6,13 @@ merged into segments. The few passages after the last block are analysed by whoe
 What is stored depends only on the log and on our own `vocabulary`: not on how the log was written,
 nor on the machine. So `verify` can compare it.
 
+Each section of the derived tables is an index of its own, and a reader merges those that it sees. A
+passage that is erased keeps its ordinal, as a tombstone that readers leave out.
+
 Start at `writer` for what a write does, and at `reader` for what a search is given. `features`
 analyses a passage, with `terms`, `topics`, `events` and `zones`; `blocks` and `segments` pack the
-result; and `lookups` has what a search asks of the other tables.
+result, and `columns` unpacks it. `probes` reads a little of it, `erasure` takes text out, `rebuild`
+makes it afresh, and `lookups` has what a search asks of the other tables.
 
 `writer` and `cache` load no numpy until there is a block to pack; the other modules need it.
 """

@@ -1,49 +1,90 @@
-"""The in-memory cache of the search index, kept between searches until the database is closed.
+"""The in-memory cache of the search index, kept between searches until the ledger is closed.
 
 Only what the log can no longer change is kept, and it is never altered, so threads can share it.
+It is kept under the sections that it was read from, where only a view of them all will look.
 """
 
+import os
+import threading
+from collections import OrderedDict
 from typing import Any
 
 from sqlalchemy import func, select
 
 from claimledger.ledger.db.database import kept_by
-from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import erased
+from claimledger.ledger.db.schema import SCOPED, SHARED, erased
 from claimledger.ledger.tables.erased import OF_TEXTS
 
 Shelf = dict[str, Any]
 
-_ERASED = Prepared(select(func.max(erased.c.number)).where(ours(erased), erased.c.kind == OF_TEXTS))
+# How many shelves are kept for scopes and the views of them, which is about two for each scope.
+MOST_SHELVES = 128
+
+_LAST_ERASURE = Prepared(
+    select(func.max(erased.c.number)).where(
+        in_ledger(erased), erased.c.section == SHARED, erased.c.kind == OF_TEXTS
+    )
+)
 
 
 class Shelves:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    """One ledger's shelves, since the erasure at the entry `era`."""
+
+    def __init__(self, era: int | None) -> None:
+        self.era = era
+        self._lasting: dict[tuple[int, ...], Shelf] = {
+            sections: {} for sections in ((SHARED,), (SCOPED,), (SHARED, SCOPED))
+        }
+        self._recent: OrderedDict[tuple[int, ...], Shelf] = OrderedDict()
+        self._latest: tuple[tuple[int, ...], Shelf] = ((), {})
 
     def of(self, prefix: Prefix) -> Shelf:
-        return self._shelf
+        """The shelf for what is read from just the prefix's sections."""
+        sections = prefix.sections
+        if sections in self._lasting:
+            return self._lasting[sections]
+        with _lock:
+            shelf = self._recent.setdefault(sections, {})
+            self._recent.move_to_end(sections)
+            if len(self._recent) > MOST_SHELVES:
+                self._recent.popitem(last=False)
+        return shelf
+
+    def passing(self, prefix: Prefix) -> Shelf:
+        """As `of`, for what is as large as the shared section: only one restricted view has one."""
+        if prefix.sections in self._lasting:
+            return self._lasting[prefix.sections]
+        latest = self._latest
+        if latest[0] != prefix.sections:
+            latest = self._latest = (prefix.sections, {})
+        return latest[1]
 
 
 def shelves(prefix: Prefix) -> Shelves:
-    return Shelves(shelf(prefix))
+    """The ledger's shelves. They start empty again once any process has erased a text."""
+    if prefix.connection.get_execution_options().get("provisional"):
+        return Shelves(None)  # an open transaction may yet be rolled back
+    caches, key = kept_by(prefix.connection), (Shelves, prefix.ledger_id)
+    [(era,)] = prefix.fetch(_LAST_ERASURE)
+    kept: Shelves | None = caches.get(key)
+    if kept is None or kept.era != era:
+        kept = caches[key] = Shelves(era)
+    return kept
 
 
 def shelf(prefix: Prefix) -> Shelf:
-    """The dictionary in which searches of this ledger may keep things.
-
-    It starts empty again once any process has erased a source, so that nothing of it is kept.
-    """
-    if prefix.connection.get_execution_options().get("provisional"):
-        return {}  # an open transaction may yet be rolled back
-    caches, key = kept_by(prefix.connection), (__name__, prefix.ledger_id)
-    [(era,)] = prefix.fetch(_ERASED)
-    kept: tuple[int | None, Shelf] | None = caches.get(key)
-    if kept is None or kept[0] != era:
-        kept = caches[key] = (era, {})
-    return kept[1]
+    """The dictionary in which reads that see what this prefix does may keep things."""
+    return shelves(prefix).of(prefix)
 
 
 def clear(prefix: Prefix) -> None:
-    kept_by(prefix.connection).pop((__name__, prefix.ledger_id), None)
+    kept_by(prefix.connection).pop((Shelves, prefix.ledger_id), None)
+
+
+_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):  # or else a child could inherit it locked
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )

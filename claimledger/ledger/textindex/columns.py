@@ -16,7 +16,14 @@ from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.schema import blocks
 from claimledger.ledger.textindex import BLOCK
 from claimledger.ledger.textindex.blocks import analyses, damaged
-from claimledger.ledger.textindex.features import COLUMNS, FIRST, SPOKEN, Analysis
+from claimledger.ledger.textindex.features import (
+    BLANK,
+    COLUMNS,
+    FIRST,
+    SPOKEN,
+    UNTHREADED,
+    Analysis,
+)
 from claimledger.ledger.textindex.segments import Postings, merged, paged
 
 Numbers = NDArray[np.int64]
@@ -35,6 +42,17 @@ class Passages:
         self.columns = columns
         self.count = len(columns["source"])
         self.flags: NDArray[np.uint8] = columns["flags"].astype(np.uint8)
+        self.blanks = np.flatnonzero(columns["frame"] == BLANK)
+        self.threads, is_unthreaded = columns["thread"], self.flags & UNTHREADED > 0
+        if is_unthreaded.any():
+            self.threads = np.where(is_unthreaded, 0, self.threads)
+
+    def ordinals_of(self, source: int) -> range:
+        return range(*np.searchsorted(self.columns["source"], [source, source + 1]).tolist())
+
+    def section_at(self, ordinal: int) -> int:
+        """The place of a passage's section among those that these passages are from."""
+        return 0
 
     @cached_property
     def topics(self) -> tuple[Numbers, Numbers]:
@@ -47,8 +65,8 @@ class Passages:
     def strands(self) -> Numbers:
         """For each passage, the ordinal of the first passage in its strand.
 
-        A strand is a thread or, for a passage with no thread, its source. All the turns that have a
-        speaker and no thread are one strand.
+        A strand is a thread or, for a passage with no thread, its source. All of a scope's turns
+        that have a speaker and no thread are one strand.
         """
         thread, is_spoken = self.columns["thread"], self.columns["flags"] & SPOKEN > 0
         keys = np.where((thread != 0) | is_spoken, thread, self.columns["source"])
@@ -105,7 +123,7 @@ class SectionPassages(Passages):
         super().__init__({name: rows[name].astype(np.int64) for name in COLUMNS.names or ()})
         [self.tail_page] = paged(merged([(0, Postings.of([each.terms for each in self.tail]))]), 1)
 
-    def ordinals(self, stored: Numbers) -> Numbers:
+    def renumbered(self, stored: Numbers) -> Numbers:
         """The ordinals here of the passages with these stored ordinals."""
         return stored if self.kept is None else self._ordinals[stored]
 
@@ -126,7 +144,11 @@ class MergedPassages(Passages):
         super().__init__({name: self._joined(name)[self._order] for name in COLUMNS.names or ()})
         places = np.empty(self.count, np.int64)
         places[self._order] = np.arange(self.count)
-        self.places = np.split(places, np.cumsum([each.count for each in sections])[:-1])
+        self._ends = np.cumsum([each.count for each in sections])
+        self.places = np.split(places, self._ends[:-1])
+
+    def section_at(self, ordinal: int) -> int:
+        return int(self._ends.searchsorted(self._order[ordinal], "right"))
 
     def _joined(self, column: str) -> Numbers:
         return np.concatenate([each.columns[column] for each in self.sections])

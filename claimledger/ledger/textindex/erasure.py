@@ -13,17 +13,18 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from sqlalchemy import BigInteger, bindparam, select, update
 
-from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prefix import Prefix, in_ledger, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import blocks, passages, postings
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.tables.scopes import scopes_of
 from claimledger.ledger.textindex import BLOCK, cache, vocabulary
 from claimledger.ledger.textindex.blocks import analyses_of, read_blocks, read_pages, zone_at
 from claimledger.ledger.textindex.features import COLUMNS, Analysis
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.rebuild import reindex
 from claimledger.ledger.textindex.segments import Postings, Segment, paged, refiled, segments_of
-from claimledger.ledger.textindex.writer import count_passages, passages_in
+from claimledger.ledger.textindex.writer import by_section, count_passages, passages_in
 
 _UP_TO = Prepared(
     select(passages.c.upto)
@@ -31,8 +32,12 @@ _UP_TO = Prepared(
     .order_by(passages.c.source.desc())
     .limit(2)
 )
-_SET_BLOCK = update(blocks).where(ours(blocks), blocks.c.first == bindparam("at"))
-_SET_PAGE = update(postings).where(ours(postings), postings.c.page == bindparam("at"))
+_SET_BLOCK, _SET_PAGE = (
+    update(table).where(
+        in_ledger(table), table.c.section == bindparam("of"), key == bindparam("at")
+    )
+    for table, key in ((blocks, blocks.c.first), (postings, postings.c.page))
+)
 
 
 def passage_counts(sources: Mapping[int, SourceBody]) -> tuple[tuple[int, int], ...]:
@@ -47,9 +52,11 @@ def remove_texts(prefix: Prefix, sources: Mapping[int, SourceBody]) -> None:
     `sources` has their bodies, by entry, as they were before.
     """
     cache.clear(prefix)
-    texts = {entry: body for entry, body in sources.items() if body.text}
-    if texts and not _refile(prefix, texts):
-        reindex(prefix)
+    scopes = scopes_of(prefix, [entry for entry, body in sources.items() if body.text])
+    for section, own in by_section(scopes).items():
+        if not _refile(prefix.section(section), {entry: sources[entry] for entry in own}):
+            reindex(prefix)
+            return
 
 
 def _refile(prefix: Prefix, before: Mapping[int, SourceBody]) -> bool:
@@ -83,7 +90,7 @@ def _refile_blocks(prefix: Prefix, fresh: Mapping[int, Analysis]) -> Collection[
         rows = np.frombuffer(data, COLUMNS).copy()
         for at in ordinals[first]:
             rows[at - first] = fresh[at].row
-        updates.append({"at": first, "data": rows.tobytes()})
+        updates.append({"of": prefix.home, "at": first, "data": rows.tobytes()})
     prefix.run_each(_SET_BLOCK, updates)
     return [first for first, (_, mark) in stored.items() if mark != vocabulary.current()]
 
@@ -107,4 +114,6 @@ def _refile_pages(
     whole = refiled(Postings.unpacked(map(stored.__getitem__, numbers)), fresh)
     pages = paged(whole, segment.pages, [number - segment.first for number in numbers])
     changed = ((at, data) for at, data in zip(numbers, pages, strict=True) if data != stored[at])
-    prefix.run_each(_SET_PAGE, [{"at": at, "data": data} for at, data in changed])
+    prefix.run_each(
+        _SET_PAGE, [{"of": prefix.home, "at": at, "data": data} for at, data in changed]
+    )

@@ -38,8 +38,13 @@ ASKS = 8
 DATED = 16  # it has a time expression
 COMMON_TOPIC = 32  # what it is about is no proper name
 STANDING = 64  # a preference, or an instruction for the future
+UNTHREADED = 128  # its `thread` is none, but stands for its scope's turns that have no thread
+
+# The `frame` of a passage of which a redaction left only gaps. It has no terms, and is never live.
+BLANK = 1
 
 _TITLE_LENGTH = 200
+_GAPS = re.compile(r"[█\s]+")
 _QUESTION = re.compile("[?？]")
 _STANDING = re.compile(
     r"(?:^|[.!?]\s)(?:please )?(?:always|never)\b|\bfrom now on\b|\b(?:in|for the) future\b"
@@ -72,26 +77,40 @@ def analyse(number: int, source: Source, zone: str, skip: int = 0) -> Iterator[A
     labels = [*_labels(source, speaker), *name_terms(title)]
     time = source.time.earliest if source.time else ALWAYS
     today = day_of(source.time, zone)
-    thread = label_term("thread", source.thread) if source.thread else 0
+    thread = _thread(source)
+    unthreaded = UNTHREADED * bool(thread and not source.thread)
     titled = title_topic(title)
     for place, (start, end) in islice(enumerate(passage_spans(text)), skip, None):
         passage = masked(text[start:end])
+        if source.origin == "document" and _GAPS.fullmatch(passage):
+            blank = (number, start, end - start, 0, time, thread, 0, BLANK)
+            yield Analysis((*blank, FIRST * (not place) | unthreaded), Counter())
+            continue
         # The first passage also answers for any front matter before it.
         said = words(text[start if place else 0 : end])
         found = heading + list(map(word_term, said))
         events = event_terms(passage, today)
         topic = titled if title or speaker or place else statement_of(passage)
         flags = FIRST * (not place) | DATED * (events is not None) | COMMON_TOPIC * topic.is_common
-        flags |= _manner(source, speaker, passage)
+        flags |= unthreaded | _manner(source, speaker, passage)
         row = (number, start, end - start, min(len(found), 0xFFFF), time, thread)
         terms = Counter([*found, *labels, *name_terms(passage), *(events or ())])
         yield Analysis((*row, topic.term, topic.frame, flags), terms)
+
+
+def _thread(source: Source) -> int:
+    """The term that tells a source's thread from any other, in whichever scope. 0 for none."""
+    if source.scope and (source.thread or source.speaker):
+        return label_term("scoped thread", f"{source.scope}\0{source.thread or ''}")
+    return label_term("thread", source.thread) if source.thread else 0
 
 
 def _labels(source: Source, speaker: str) -> Iterator[int]:
     """The terms for a source's kind, origin, tags and speaker, and for whom it is about."""
     yield from (label_term("kind", source.kind), label_term("origin", source.origin))
     yield from (tag_term(*tag) for tag in source.tags)
+    if source.scope and source.thread:  # whose column does not give its name
+        yield label_term("thread", source.thread)
     if source.about:
         yield label_term("about", name_key(source.about))
     if speaker:

@@ -12,6 +12,7 @@ from claimledger.ledger.db.prefix import Prefix, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import passages, sources
 from claimledger.ledger.textindex import BLOCK
+from claimledger.ledger.textindex.writer import count_passages, sections_of
 from claimledger.model.time import ALWAYS
 
 _LAST = Prepared(
@@ -22,25 +23,32 @@ _LAST = Prepared(
 )
 
 
-def unpacked_sources(prefix: Prefix, total: int) -> dict[int, int]:
+def unpacked_sources(prefix: Prefix) -> dict[int, int]:
     """By entry, the time of each source that has a passage in no block yet, whatever the position.
 
-    `total` is how many passages the log has. A source with no time has `ALWAYS`.
+    A source with no time has `ALWAYS`.
     """
-    rows = prefix.fetch(_LAST, count=BLOCK)
-    packed = total - total % BLOCK
-    return {it: ALWAYS if time is None else time for it, upto, time in rows if upto > packed}
+    found = {}
+    for section in sections_of(prefix):
+        rows = section.fetch(_LAST, count=BLOCK)
+        packed = rows[0][1] - rows[0][1] % BLOCK if rows else 0
+        found |= {it: ALWAYS if time is None else time for it, upto, time in rows if upto > packed}
+    return found
 
 
-def packed_sources(
-    prefix: Prefix, total: int, phrases: Collection[Sequence[int]]
-) -> dict[int, int]:
+def packed_sources(prefix: Prefix, phrases: Collection[Sequence[int]]) -> dict[int, int]:
     """As `unpacked_sources`, for the sources in blocks that may have all of a phrase's terms.
 
     A phrase may lie across two passages, so a few that lack it are among them.
     """
-    if total < BLOCK:
-        return {}
+    found = {}
+    for section in sections_of(prefix):
+        if (total := count_passages(section)) >= BLOCK:
+            found |= _packed(section, total, phrases)
+    return found
+
+
+def _packed(prefix: Prefix, total: int, phrases: Collection[Sequence[int]]) -> dict[int, int]:
     # Imported here because they load numpy, which a small ledger never needs.
     import numpy as np
 

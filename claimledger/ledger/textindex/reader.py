@@ -15,7 +15,7 @@ from claimledger.ledger.textindex.blocks import read_pages
 from claimledger.ledger.textindex.columns import MergedPassages, Passages, SectionPassages
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.segments import POSTING, find, segments_of
-from claimledger.ledger.textindex.writer import count_passages
+from claimledger.ledger.textindex.writer import count_passages, sections_of
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -76,7 +76,7 @@ class Section:
             return None
         found = np.frombuffer(b"".join(pieces), POSTING)
         sizes = [len(piece) // POSTING.itemsize for piece in pieces]
-        ordinals = self.passages.ordinals(self._firsts.repeat(sizes) + found["ordinal"])
+        ordinals = self.passages.renumbered(self._firsts.repeat(sizes) + found["ordinal"])
         return Hits(self.placed(ordinals), found["count"].astype(np.int64))
 
     def holders(self, terms: Sequence[int]) -> Holders:
@@ -86,28 +86,33 @@ class Section:
         ordinals = np.tile(self._firsts, len(terms)).repeat(sizes)
         ordinals += np.frombuffer(b"".join(pieces), POSTING)["ordinal"]
         places = np.arange(len(terms)).repeat(sizes.reshape(-1, len(self._firsts)).sum(axis=1))
-        return Holders(places, self.placed(self.passages.ordinals(ordinals)))
+        return Holders(places, self.placed(self.passages.renumbered(ordinals)))
 
 
 class Index:
     """The search index at one position, for one search.
 
-    Arrays here have a value for each passage up to the position, `live` or retracted.
+    Arrays here have a value for each passage up to the position, `live` or retracted. They are in
+    the order of the log, whichever of the prefix's `sections` has each.
     """
 
     def __init__(self, prefix: Prefix) -> None:
         self.prefix = prefix
         shelves = cache.shelves(prefix)
         self.shelf = shelves.of(prefix)
-        self.sections = [Section(prefix, count_passages(prefix), shelves)]
-        self._whole = whole = _merged(self.sections, self.shelf)
+        totals = [(each, count_passages(each)) for each in sections_of(prefix)]
+        filled = [(each, total) for each, total in totals if total] or totals[:1]
+        self.sections = [Section(each, total, shelves) for each, total in filled]
+        self._whole = whole = _merged(self.sections, shelves.passing(prefix))
         self.size = int(np.searchsorted(whole.columns["source"], prefix.position, "right"))
-        self.source, self.start, self.length, self.time, self.thread, self.topic, self.frame = (
+        self.source, self.start, self.length, self.time, self.topic, self.frame = (
             self._whole.columns[name][: self.size]
-            for name in ("source", "start", "length", "time", "thread", "topic", "frame")
+            for name in ("source", "start", "length", "time", "topic", "frame")
         )
+        self.thread = whole.threads[: self.size]
         self.characters = whole.columns["size"][: self.size]
         self.live = ~self.of_sources(retracted_sources(prefix))
+        self.live[whole.blanks[whole.blanks < self.size]] = False
         self.passages = int(np.count_nonzero(self.live))
         self._bodies: dict[int, SourceBody] = {}
 
@@ -131,6 +136,17 @@ class Index:
         if not numbers:
             return np.zeros(self.size, np.bool_)
         return np.isin(self.source, np.fromiter(numbers, np.int64))
+
+    def in_section(self, number: int) -> Mask:
+        """Whether each passage is in this one of the prefix's sections."""
+        inside = np.zeros(self._whole.count, np.bool_)
+        for section in self.sections:
+            if section.prefix.sections == (number,):
+                inside[section.placed(np.arange(section.passages.count))] = True
+        return inside[: self.size]
+
+    def section_of(self, ordinal: int) -> Section:
+        return self.sections[self._whole.section_at(ordinal)]
 
     def ordinals_of(self, source: int) -> range:
         return range(*np.searchsorted(self.source, [source, source + 1]).tolist())

@@ -17,7 +17,7 @@ from sqlalchemy import select
 
 from claimledger.english import index_words
 from claimledger.english.dates import context, holidays, words
-from claimledger.ledger.db.prefix import Prefix, ours
+from claimledger.ledger.db.prefix import Prefix, in_ledger, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import blocks
 
@@ -26,8 +26,8 @@ from claimledger.ledger.db.schema import blocks
 EDITION = 1
 
 _MARK = re.compile("[0-9a-f]{16}")
-_MARKS = select(blocks.c.vocabulary).where(ours(blocks))
-_OLDEST = Prepared(_MARKS.order_by(blocks.c.first).limit(1))
+_MARKS = select(blocks.c.vocabulary).where(in_ledger(blocks)).distinct()
+_OLDEST = Prepared(select(blocks.c.vocabulary).where(ours(blocks), blocks.c.first == 0))
 # Enough for a holiday to fall on every day of the week.
 _YEARS = range(2020, 2032)
 
@@ -50,7 +50,7 @@ def _lists_in(module: ModuleType) -> Iterator[str]:
 
 def others(prefix: Prefix) -> set[str]:
     """The marks of the ledger's blocks that are not this version's."""
-    return set(prefix.run(_MARKS.distinct()).scalars()) - {current()}
+    return set(prefix.run(_MARKS).scalars()) - {current()}
 
 
 def is_mark(text: str) -> bool:
@@ -59,5 +59,5 @@ def is_mark(text: str) -> bool:
 
 
 def in_use(prefix: Prefix) -> str:
-    """This version's mark and, if it differs, that of the oldest block, joined by a space."""
+    """This version's mark and any other that a section's oldest block has, joined by spaces."""
     return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))

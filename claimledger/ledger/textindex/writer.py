@@ -3,13 +3,14 @@
 This decides stored bytes: see `vocabulary`.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import passages
+from claimledger.ledger.db.schema import SCOPED, SHARED, passages
 from claimledger.ledger.textindex import BLOCK
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.sources import Source
@@ -20,12 +21,26 @@ _TOTAL = Prepared(
 
 
 def count_passages(prefix: Prefix) -> int:
-    """How many passages the whole log has, whatever the prefix's position."""
-    return next((upto for (upto,) in prefix.fetch(_TOTAL)), 0)
+    """How many ordinals the prefix's sections have in all, whatever its position."""
+    return sum(upto for section in sections_of(prefix) for (upto,) in section.fetch(_TOTAL))
+
+
+def sections_of(prefix: Prefix) -> list[Prefix]:
+    """A prefix for each of this one's sections, each of which is an index of its own."""
+    return [prefix] if len(prefix.sections) == 1 else list(map(prefix.section, prefix.sections))
+
+
+def by_section(scopes: Mapping[int, int | None]) -> dict[int, list[int]]:
+    """The sources that each section indexes, given the scope of each source's entry."""
+    found = defaultdict(list)
+    for entry, scope in sorted(scopes.items()):
+        for section in (scope, SCOPED) if scope else (SHARED,):
+            found[section].append(entry)
+    return found
 
 
 def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
-    """Count the passages of new sources, given by entry, and pack any block that they fill."""
+    """Add new sources, given by entry, to the index of the prefix's one section."""
     add_passages(prefix, {number: passages_in(source.text) for number, source in logged.items()})
 
 

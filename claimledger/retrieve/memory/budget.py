@@ -38,13 +38,13 @@ class ContextBudget:
         for section, share in _ROUNDS:
             self._fill(section, share)
 
-    def close(self, is_cut: bool) -> FittedContext:
+    def close(self, is_cut: bool, notes: Sequence[str]) -> FittedContext:
         """What was chosen, less the last items taken if the whole prompt is over the budget."""
         is_cut = is_cut or any(self._waiting.values())
         while True:
             sections = self._numbered()
             data = {name: [item.to_dict() for item in items] for name, items in sections.items()}
-            tokens = self._count(context_prompt({**data, "truncated": is_cut}))
+            tokens = self._count(context_prompt({**data, "truncated": is_cut, "notes": notes}))
             if not self._taken:
                 return FittedContext(sections, 0, is_cut)
             if self._budget is None or tokens <= self._budget:

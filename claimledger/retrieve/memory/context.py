@@ -30,6 +30,13 @@ from claimledger.retrieve.unread.passages import unread_of_each
 _KINDS = ("fact", "episode", "preference")
 _LONGEST_PROFILE = 50
 _PASSAGES_OF_A_TURN = 20
+# So many of the latest threads are read, to tell apart users who have one name.
+_MOST_THREADS = 20
+_SEVERAL_USERS = (
+    "no user was named and there are several, so the profile is that of whoever spoke last, "
+    "who may not be the one asking"
+)
+_SEVERAL_THREADS = "several scopes have a thread of this name, so the turns are the latest one's"
 
 
 def context(
@@ -49,7 +56,10 @@ def context(
     trusted = {"min_trust": options.get("min_trust", 0)}
     recall = _Recall(reader, trusted)
     talk = recall.thread(None if thread is None else check_text(thread, "thread"), who)
-    who = who or recall.speaker_in(talk)
+    notes = recall.notes
+    if who is None:
+        who = recall.speaker_in(talk)
+        notes += [_SEVERAL_USERS] * recall.has_other_users(talk, within_thread=thread is not None)
     answers = list(reader.facts(Selection(who)))
     candidates = reader.get(who, answers[0].predicate).answer.candidates if answers else ()
     if candidates and user is not None and thread is None:
@@ -71,7 +81,7 @@ def context(
     }
     is_cut = evidence.truncated or len(found) < len(evidence.items)
     room = ContextBudget(offered, tokens, count_tokens)
-    fitted = room.close(is_cut or len(profile) > _LONGEST_PROFILE)
+    fitted = room.close(is_cut or len(profile) > _LONGEST_PROFILE, notes)
     sections = fitted.sections
     return Context(
         query=text,
@@ -87,6 +97,7 @@ def context(
         known_at=format_instant(viewpoint.known_at),
         position=viewpoint.position,
         imported=any(item.imported for items in sections.values() for item in items),
+        notes=tuple(notes),
     )
 
 
@@ -113,11 +124,12 @@ class _Recall:
     """Finds the thread, the latest turns and the user's profile for a context.
 
     A thread is passed around as an array with the ordinal of each turn's first passage, oldest
-    first.
+    first. `notes` say what had to be guessed.
     """
 
     def __init__(self, reader: Reader, trusted: dict[str, Any]) -> None:
         self._reader, self._trusted = reader, trusted
+        self.notes: list[str] = []
         self._index = index = Index(reader.prefix)
         self._zone = reader.viewpoint.zone
         until = reader.viewpoint.valid_at if reader.viewpoint.valid_at_given else FOREVER
@@ -130,7 +142,7 @@ class _Recall:
         """
         index = self._index
         if name is not None:
-            return self._in_order(self._among(thread=name))
+            return self._one_thread(self._in_order(self._among(thread=name)), user)
         spoken = self._among(speaker=user.name) if user else self._by_users()
         turns = self._in_order(spoken)
         while user and len(turns) and self._is_namesakes(turns, user):
@@ -144,6 +156,23 @@ class _Recall:
     def speaker_in(self, thread: Numbers) -> Entity:
         by_user = thread[self._by_users()[thread]]
         return Entity(self._last(by_user, "speaker") or "user", self._last(by_user, "speaker_id"))
+
+    def has_other_users(self, thread: Numbers, *, within_thread: bool) -> bool:
+        """Whether any user but the thread's last has spoken: in it, or else anywhere."""
+        index, by_users = self._index, self._by_users()
+        own = thread[by_users[thread]]
+        spoken = own if within_thread else self._in_order(by_users)
+        if not len(own):
+            return False
+        if not self._among(speaker=self._last(own, "speaker"))[spoken].all():
+            return True
+        _, ages = np.unique(index.thread[spoken[::-1]], return_index=True)
+        latest = spoken[::-1][np.sort(ages)[:_MOST_THREADS]]
+        bodies = index.bodies(index.source[latest].tolist()).values()
+        return any(
+            len({getattr(body, field) for body in bodies} - {None}) > 1
+            for field in ("speaker_id", "scope")
+        )
 
     def turns(self, thread: Numbers, most: int) -> list[PlacedItem]:
         """The passages of the thread's last turns, newest first.
@@ -194,6 +223,25 @@ class _Recall:
         pieces = maker.pieces(spots)
         maker.prepare(pieces)
         return [(piece.spot, maker.item(piece, ())) for piece in pieces]
+
+    def _one_thread(self, turns: Numbers, user: Entity | None) -> Numbers:
+        """Those of one scope, among turns of the threads that have one name.
+
+        It is a restricted ledger's own, or else one in which `user` spoke, or else the shared.
+        If that leaves several, it is the one that had the last word.
+        """
+        index, threads = self._index, self._index.thread[turns]
+        if (threads == threads[-1:]).all():
+            return turns
+        likely = turns[self._among(speaker=user.name)[turns]] if user else turns[:0]
+        home = turns[index.in_section(index.prefix.home)[turns]]
+        if len(home) and (index.prefix.is_restricted or not len(likely)):
+            return home
+        likely = likely if len(likely) else turns
+        if (index.thread[likely] != index.thread[likely[-1]]).any():
+            self.notes.append(_SEVERAL_THREADS)
+        chosen: Numbers = turns[threads == index.thread[likely[-1]]]
+        return chosen
 
     def _is_namesakes(self, turns: Numbers, user: Entity) -> bool:
         """Whether the last of these turns is that of someone else with the user's name."""

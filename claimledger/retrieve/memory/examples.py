@@ -35,18 +35,16 @@ def examples(
     room = check_budget(budget)
     cast = votes(prefix)
     good = well_received(cast)
-    names = {row.name for row in sources_numbered(prefix, good).values()}
     found: tuple[Item, ...] = ()
-    if names:
-        query, wanted = text.strip()[:_QUERY_LENGTH], {"source": sorted(names), "kind": "episode"}
+    if entries := sources_numbered(prefix, good).keys():
+        query, wanted = text.strip()[:_QUERY_LENGTH], {"entries": entries, "kind": "episode"}
         # An example has to be like the task itself, not like another example.
         options |= wanted | {"without": "hops", "with_discrepancies": False}
         found = search(prefix, viewpoint, query, most * _SOUGHT_FOR_EACH, None, **options).items
     best: dict[int, Item] = {}
     rows = live_sources(prefix, [item.citation.source_id for item in found])
     for item in found:
-        if (number := rows[item.citation.source_id].number) in good:
-            best.setdefault(number, item)
+        best.setdefault(rows[item.citation.source_id].number, item)
 
     taken: list[Episode] = []
     tokens, bodies = 0, read_bodies(prefix, best)

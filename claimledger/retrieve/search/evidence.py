@@ -1,6 +1,6 @@
 """A search, from its arguments to its evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import Any, get_args
 
@@ -36,6 +36,7 @@ def search(
     half_life: object = None,
     abstain: object = True,
     with_discrepancies: bool = True,
+    entries: Collection[int] | None = None,
     **filters: object,
 ) -> Evidence:
     text = check_query(query)
@@ -45,7 +46,7 @@ def search(
     )
     most = check_whole(limit, "limit", 1, 1_000_000)
     options = Options(most, frozenset(left_out), dense, half_life)
-    wanted = Filters(filters, viewpoint.zone)
+    wanted = Filters(filters, viewpoint.zone, entries)
     context = SearchContext(Index(prefix), viewpoint, wanted)
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)

@@ -1,6 +1,6 @@
 """Which sources a search may draw on. The rivals of a claim that it shows come from any."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import tzinfo
 
 import numpy as np
@@ -28,10 +28,14 @@ _CHECKS: dict[str, Callable[[object], str]] = {
 class Filters:
     """The filters of one search, checked.
 
-    A source passes if it has one of the values given for each field, and for each tag.
+    A source passes if it has one of the values given for each field, and for each tag. If there
+    are `entries`, it must also be at one of those.
     """
 
-    def __init__(self, given: Mapping[str, object], zone: tzinfo) -> None:
+    def __init__(
+        self, given: Mapping[str, object], zone: tzinfo, entries: Collection[int] | None = None
+    ) -> None:
+        self._entries = entries
         self._wanted = {
             field: set(map(check, several(given[field], field)))
             for field, check in _CHECKS.items()
@@ -47,6 +51,8 @@ class Filters:
         allowed = index.live.copy()
         for field, values in self._wanted.items():
             allowed &= _having(index, field, values)
+        if self._entries is not None:
+            allowed &= index.of_sources(self._entries)
         for terms in self._tags:
             allowed &= _filed_under(index, terms)
         if self._min_trust:
@@ -64,6 +70,7 @@ class Filters:
         return (
             all(fields.get(field) in values for field, values in self._wanted.items())
             and not self._tags
+            and self._entries is None
             and claim.trust >= self._min_trust
             and (self._times is None or self._times.holds(time_of(claim)))
         )
@@ -96,7 +103,8 @@ def _having(index: Index, field: str, values: set[str]) -> Mask:
         return index.of_sources(sources_named(index.prefix, values))
     terms = [label_term(field, value) for value in values]
     if field == "thread":
-        return np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))
+        shared = np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))
+        return shared | _filed_under(index, terms) if index.prefix.has_scopes else shared
     return _filed_under(index, terms)
 
 

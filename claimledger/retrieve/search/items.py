@@ -40,12 +40,15 @@ class Piece(NamedTuple):
     def voice(self) -> Hashable:
         """A key that two pieces must share before one can count as a repeat of the other.
 
-        The same words are another statement from another speaker, or under another title.
+        The same words are another statement from another speaker, or under another title. And
+        a speaker's name, such as "user", may be another's in another scope.
         """
         said = [
             (c.subject, c.predicate, c.value, c.negated, bool(c.retraction)) for c in self.claims
         ]
-        return self.source.speaker, self.source.title, self.source.origin, frozenset(said)
+        source = self.source
+        scope = source.scope if source.speaker or source.thread else None
+        return source.speaker, scope, source.title, source.origin, frozenset(said)
 
 
 class ItemMaker:
@@ -70,8 +73,9 @@ class ItemMaker:
         if context.viewpoint.valid_at_given:
             context.load([SlotKey.of(c) for spot in spots for c in self._claims[spot.ordinal]])
         credentials = credentials_of(context.prefix, numbers)
-        quoting = [spot.claim.citation.source for spot in spots if spot.claim and spot.claim.span]
-        context.versions.load([*quoting, *(self._sources[number].name for number in numbers)])
+        quoting = (spot.claim for spot in spots if spot.claim and spot.claim.span)
+        names = {claim.source_entry: claim.citation.source for claim in quoting}
+        context.versions.load(names | {number: self._sources[number].name for number in numbers})
         made = []
         for spot in spots:
             if bare := spot.claim:

@@ -1,12 +1,12 @@
 """Relates the passages of a source's other versions to the version that is in force."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger.read.versions import histories, in_force
+from claimledger.ledger.read.versions import histories_of, in_force
 from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import words
 from claimledger.retrieve.search.matches import Matches
@@ -32,15 +32,16 @@ class Versions:
 
     def __init__(self, index: Index, viewpoint: Viewpoint) -> None:
         self._index, self._viewpoint = index, viewpoint
-        self._names: set[str] = set()
+        self._loaded: set[int] = set()
         self._others: dict[int, _Standing] = {}
         self._alignments: dict[tuple[int, int], Alignment] = {}
 
-    def load(self, names: Collection[str]) -> None:
-        """Read the histories of these sources, which the other methods go by."""
-        fresh, prefix, viewpoint = set(names) - self._names, self._index.prefix, self._viewpoint
-        self._names |= fresh
-        for history in histories(prefix, fresh).values() if fresh else ():
+    def load(self, names: Mapping[int, str]) -> None:
+        """Read the histories of these sources, given by entry, which the other methods go by."""
+        prefix, viewpoint = self._index.prefix, self._viewpoint
+        fresh = {entry: name for entry, name in names.items() if entry not in self._loaded}
+        for history in histories_of(prefix, fresh):
+            self._loaded.update(each.number for each in history)
             live = [each for each in history if not each.retracted]
             if len(live) > 1:
                 is_now = not viewpoint.valid_at_given
@@ -86,12 +87,13 @@ class Versions:
         if pair not in self._alignments:
             # Texts never change, so searches share the latest alignments. Threads share the shelf
             # too, so what is on it is replaced and not altered.
-            kept = self._index.shelf.get("alignments", {})
+            shelf = self._index.section_of(self._index.ordinals_of(entry).start).shelf
+            kept = shelf.get("alignments", {})
             if pair not in kept:
                 bodies = self._index.bodies(pair)
                 kept = dict(list(kept.items())[-_MOST_KEPT:])
                 kept[pair] = aligned(*(bodies[each] for each in pair))
-                self._index.shelf["alignments"] = kept
+                shelf["alignments"] = kept
             self._alignments[pair] = kept[pair]
         return self._alignments[pair]
 

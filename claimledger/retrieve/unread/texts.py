@@ -67,7 +67,7 @@ class Library:
         if not kept or kept.is_full():
             kept = shelf["unread texts"] = _Kept()
         if not probed or probed.total != total or probed.is_full():
-            probed = shelf["unread sources"] = _Probed(total, unpacked_sources(prefix, total))
+            probed = shelf["unread sources"] = _Probed(total, unpacked_sources(prefix))
         self._prefix = prefix
         self._kept: _Kept = kept
         self._probed: _Probed = probed
@@ -89,7 +89,7 @@ class Library:
             phrases = [[label_term(it, key)] for key in subject.keys for it in ("speaker", "about")]
             named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
             phrases += [list(map(word_term, each)) for each in named if each]
-            found = packed_sources(self._prefix, probed.total, phrases)
+            found = packed_sources(self._prefix, phrases)
             for text in self._read(subject, list(probed.unpacked)):
                 found[text.entry] = probed.unpacked[text.entry]
             probed.by_subject[subject] = sorted(found.items(), key=_recency, reverse=True)
@@ -131,7 +131,7 @@ class Library:
         probed = self._probed
         if topical not in probed.by_words:
             phrases = [[word_term(word)] for word in topical]
-            packed = packed_sources(self._prefix, probed.total, phrases)
+            packed = packed_sources(self._prefix, phrases)
             probed.by_words[topical] = {*packed, *probed.unpacked}
         return probed.by_words[topical]
 

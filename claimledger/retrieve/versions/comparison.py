@@ -8,6 +8,7 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.read.sources import Version, versions_named
 from claimledger.ledger.read.versions import described, histories, in_force
+from claimledger.ledger.tables.sources import section_named
 from claimledger.ledger.textindex.lookups import credentials_of, read_bodies
 from claimledger.model.checks import check_whole, shown
 from claimledger.model.sources import Source, check_source_name
@@ -25,7 +26,7 @@ def compare(
 ) -> Comparison:
     checked = check_source_name(name)
     most = None if limit is None else check_whole(limit, "limit", 1)
-    history = _History(prefix, viewpoint, checked)
+    history = _History(section_named(prefix, checked), viewpoint, checked)
     later = history.last() if new is None else history.find(new, "new")
     earlier = history.before(later) if old is None else history.find(old, "old")
 
@@ -78,7 +79,7 @@ class _History:
 
     def __init__(self, prefix: Prefix, viewpoint: Viewpoint, name: str) -> None:
         self._prefix, self._viewpoint, self._name = prefix, viewpoint, name
-        self.versions = histories(prefix, [name]).get(name, [])
+        self.versions = next(iter(histories(prefix, [name]).values()), [])
         if not self.versions:
             raise NotFoundError(f"no text is named {shown(name)}; give the name it was ingested by")
 

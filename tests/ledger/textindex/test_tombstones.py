@@ -127,3 +127,11 @@ def test_no_search_sees_or_counts_a_tombstone(ledger):
         rows = section.passages.rows[section.passages.rows["size"] == 0]
         assert len(set(rows["source"])) == len(gone)
         assert not any(np.any(rows[name]) for name in rows.dtype.names[1:])
+
+
+def test_a_passage_that_is_all_gaps_is_not_found(memory):
+    memory.ingest(f"{'tide ' * 130}\n\n{'███'.ljust(800)}\n\n{'rope ' * 130}", "a", title="Skerry")
+    for question in ("Skerry", "walrus"):
+        items = memory.as_of().search(question, abstain=False).items
+        assert not any(set(it.citation.quote) == {"█"} for it in items)
+        assert len(items) == 2

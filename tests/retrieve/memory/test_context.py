@@ -148,3 +148,32 @@ def test_namesakes_keep_their_own_threads_and_profiles(memory):
     assert (len(unclear.candidates), unclear.turns) == (2, ())
     write = memory.propose("Ana Roe", "home", "Cobh", source="Ana Roe (C-1)#1", quote="in Cobh")
     assert write.claims[0].subject_id == "C-1"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ((None, "Ana Roe"), (None, "Lev Marsh")),
+        ((None, Entity("Ana Roe", "c-1")), (None, Entity("Ana Roe", "c-2"))),
+        (("a", None), ("b", None)),
+    ],
+    ids=["names", "namesakes", "scopes"],
+)
+def test_a_user_who_is_guessed_among_several_is_noted(memory, first, second):
+    def speak(scope, user, thread):
+        ledger = memory.within(scope) if scope else memory
+        ledger.remember(
+            [("user", "I live in Cork."), ("assistant", "Noted.")], user=user, thread=thread
+        )
+
+    speak(*first, "one")
+    speak(*first, "again")
+    assert memory.context("my town").notes == ()
+    speak(*second, "two")
+    found = memory.context("my town")
+    [note] = found.notes
+    assert f"Note: {note}" in found.to_prompt() == memory.replay(found.receipt).to_prompt()
+    assert memory.context("my town", user="Ana Roe").notes == ()
+    assert memory.context("my town", thread="one").notes == ()
+    for budget in range(40, found.tokens, 20):
+        assert len(memory.context("my town", budget=budget, count_tokens=len).to_prompt()) <= budget

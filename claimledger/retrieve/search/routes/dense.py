@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from claimledger.errors import InputError, StorageError
-from claimledger.ledger.textindex.reader import Index, Mask, Numbers
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers, Section
 from claimledger.ledger.write.embeddings import read_vectors
 from claimledger.retrieve.search.scores import SCALE, Scores
 
@@ -21,7 +21,7 @@ _RELATED = 270
 
 
 class _Shelved(NamedTuple):
-    """The vectors logged up to `position`: a row for each, with its entry and its passage."""
+    """The vectors logged up to `position`: a row for each, with its entry and its ordinal."""
 
     position: int
     vectors: NDArray[np.int8]
@@ -41,17 +41,18 @@ def nearness(index: Index, asked: Mapping[str, Any]) -> Nearness:
     `asked` has the `model` and the question's `vector`.
     """
     vector = np.array(asked["vector"], np.int32)
-    held = _shelved(index, asked["model"], len(vector))
-    count = held.entries.searchsorted(index.prefix.position, "right")
-    if index.passages and not count:
+    near = Nearness(np.zeros(index.size, np.int64), np.zeros(index.size, np.bool_))
+    for section in index.sections:
+        held = _shelved(section, asked["model"], len(vector))
+        count = held.entries.searchsorted(index.prefix.position, "right")
+        products = np.einsum("ij,j->i", held.vectors[:count], vector).astype(np.int64)
+        lengths = np.maximum(held.norms[:count] * isqrt(int(vector @ vector)), 1)
+        ordinals = section.placed(held.ordinals[:count])
+        near.cosines[ordinals], near.has_vector[ordinals] = products * SCALE // lengths, True
+    if index.passages and not near.has_vector.any():
         raise InputError(
             "the ledger had no vectors from this model then; `embed` it, and ask again"
         )
-    products = np.einsum("ij,j->i", held.vectors[:count], vector).astype(np.int64)
-    lengths = np.maximum(held.norms[:count] * isqrt(int(vector @ vector)), 1)
-    near = Nearness(np.zeros(index.size, np.int64), np.zeros(index.size, np.bool_))
-    near.cosines[held.ordinals[:count]] = products * SCALE // lengths
-    near.has_vector[held.ordinals[:count]] = True
     return near
 
 
@@ -68,17 +69,17 @@ def add_nearness(scores: Scores, near: Nearness) -> bool:
     return nearest + _UNRELATED >= _RELATED
 
 
-def _shelved(index: Index, model: str, dimensions: int) -> _Shelved:
-    """The model's vectors, from the index's cache, with any logged since then added to it."""
+def _shelved(section: Section, model: str, dimensions: int) -> _Shelved:
+    """A section's vectors from the model, from its shelf, with any logged since then added."""
     none = np.empty(0, np.int64)
-    held = index.shelf.get(model) or _Shelved(0, np.empty((0, dimensions), np.int8), *[none] * 3)
-    if held.position >= index.prefix.position:
+    held = section.shelf.get(model) or _Shelved(0, np.empty((0, dimensions), np.int8), *[none] * 3)
+    if held.position >= section.prefix.position:
         return held
     packed = []
     entries: list[int] = []
     ordinals: list[int] = []
-    for entry, source, vectors in read_vectors(index.prefix, model, held.position):
-        passages = index.ordinals_of(source)
+    for entry, source, vectors in read_vectors(section.prefix, model, held.position):
+        passages = section.passages.ordinals_of(source)
         if len(vectors) != len(passages) * dimensions:
             raise StorageError(f"entry {entry} does not fit its source; run `verify`")
         packed.append(vectors)
@@ -90,5 +91,5 @@ def _shelved(index: Index, model: str, dimensions: int) -> _Shelved:
         added: tuple[ArrayLike, ...] = (fresh, entries, ordinals, norms)
         pairs: Any = zip(held[1:], added, strict=True)
         held = _Shelved(0, *(np.concatenate(pair) for pair in pairs))
-    held = index.shelf[model] = held._replace(position=index.prefix.position)
+    held = section.shelf[model] = held._replace(position=section.prefix.position)
     return held
