@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from unittest import mock
 
 import claimledger
@@ -198,8 +199,9 @@ def speed(how: argparse.Namespace) -> None:
     path, tenth = how.data / "2wiki" / "wiki.docs.jsonl", how.keep / "tenth.jsonl"
     tenth.write_text("".join(json.dumps(it) + "\n" for it in read_jsonl(path)[::10]), "utf-8")
     with ledger_of(tenth, how) as few, ledger_of(path, how) as many:
-        views = few.as_of(), many.as_of()
-        small, large = (min(seconds(view.discrepancies) for _ in range(3)) for view in views)
+        # Means over as much text on each side. The best run of a small one collects no garbage.
+        small = mean(seconds(few.as_of().discrepancies) for _ in range(30))
+        large = mean(seconds(many.as_of().discrepancies) for _ in range(3))
     row("", f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}")
 
 

@@ -2,7 +2,8 @@
 
 sweep            finds them in the whole ledger
 shown            finds them for the passages that a search shows
-sentences        cuts passages into sentences, each with what its source is about
+sentences        cuts passages into the sentences that state something
+headers          what a source's title and opening say of its subject
 tokens, figures  read a sentence as words, names and figures
 vocabulary       the word lists
 alignment        what two sentences share, and what stands in place of what
@@ -16,5 +17,7 @@ from typing import TYPE_CHECKING
 
 from claimledger import lazy
 
+# Within the package, write `import package.module as module`: it skips the deferral, which costs an
+# import for each name that is read.
 if not TYPE_CHECKING:
     __getattr__ = lazy.submodules(__name__)

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import permutations
 from typing import NamedTuple
 
-from claimledger.retrieve.discrepancies import vocabulary
+import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.retrieve.discrepancies.figures import disagree
 from claimledger.retrieve.discrepancies.tokens import Token, is_common
 

@@ -7,7 +7,7 @@ claims"), so it counts against the pair, and only many shared words outweigh it.
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimledger.retrieve.discrepancies import vocabulary
+import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.retrieve.discrepancies.alignment import (
     Change,
     Gap,

@@ -44,7 +44,7 @@ def compare(one: Sentence, other: Sentence, *, is_asked: bool = False) -> Findin
     """The finding, if these disagree. `is_asked` means that both bear on one question."""
     if one.text == other.text or not may_share_subject(one, other):
         return None
-    is_one_title = has_one_title(one.source, other.source)
+    is_one_title = has_one_title(one, other)
     found = difference(one.wording, other.wording, is_asked=is_asked, is_one_title=is_one_title)
     if found and share_subject(one, other, found, is_asked=is_asked):
         return Finding(one, other, found)
@@ -57,7 +57,7 @@ def compare_own_words(
     """As `compare`, by the tests for one speaker. `asked` has the roots of a question, if any."""
     if not (one.is_personal and other.is_personal) or one.place.source == other.place.source:
         return None
-    if len(one.roots & other.roots) < 2 or not is_one_speaker(one.source, other.source):
+    if len(one.roots & other.roots) < 2 or not is_one_speaker(one, other):
         return None
     earlier, later = sorted((one, other), key=lambda it: (it.time, it.place))
     found = denial(earlier, later, asked) or restatement(earlier, later, asked)
@@ -76,7 +76,7 @@ def without_forms(findings: Sequence[Finding]) -> list[Finding]:
 def _form(finding: Finding) -> Hashable:
     """What the findings of one form have in common. Under one title, none is a form."""
     shared = finding.difference.shared
-    if has_one_title(finding.one.source, finding.other.source) or not shared:
+    if has_one_title(finding.one, finding.other) or not shared:
         return finding.id
     return frozenset(token.key for token in shared)
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from string import ascii_lowercase
 
-from claimledger.english.index_words import ROLES, USER_ROLES
-from claimledger.ledger.log.bodies.sources import SourceBody
+import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.model.doubts import Place
 from claimledger.model.time import ALWAYS, decode_time
-from claimledger.retrieve.discrepancies import vocabulary
-from claimledger.retrieve.discrepancies.tokens import Wording, read_wording
+from claimledger.retrieve.discrepancies.headers import Header
+from claimledger.retrieve.discrepancies.tokens import Wording, is_common, read_wording
 
 WordingReader = Callable[[str], Wording]
 
@@ -39,25 +39,38 @@ _ASKING = re.compile(
     r"(?:how|what|(?:can|could|do|should|would|is) (?:you|I|it))\b",
     re.I,
 )
-_FIRST_PERSON = re.compile(r"\b(?:i|ive|im|my)\b", re.I)
+_CODE = re.compile(r"\b(?:([a-z]+)(?: no\.?| number)?:? #?)?((?:[a-z]+-?)?\d[^\W_]*(?:-[^\W_]+)*)")
+_NEVER = re.compile(r"\bnever ([^,;]+)", re.I)
+_NONE = frozenset[str]()
 _DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_MACHINES = ROLES - USER_ROLES
+_WORD = re.compile(r"[^\W\d_]+")
+_UNTELLING = vocabulary.LIGHT | set(ascii_lowercase)
 _SHORTEST = 12
+_SHORTEST_CODE = 4
+_LEAD = 40
 
 
 class Sentence:
-    """A sentence at `place`, in the source whose body is `source`. It is parsed only if needed."""
+    """A sentence at `place`, in the source of `header`.
 
-    def __init__(self, place: Place, source: SourceBody, text: str, read: WordingReader) -> None:
+    Parsing its `wording` costs ten times as much as all else here, so it is left until needed.
+    """
+
+    def __init__(self, place: Place, header: Header, text: str, read: WordingReader) -> None:
         self.place = place
-        self.source = source
+        self.header = header
+        self.source = header.source
         self.text = text
         self._read = read
-        # Its telling words, which are far cheaper to find than its `wording`.
-        self.roots = roots_of(text)
+        said = set(_WORD.findall(text.lower()))
+        # The roots of its telling words.
+        self.roots = _roots(said)
+        self.is_first_person = not said.isdisjoint(vocabulary.FIRST_PERSON)
         # Whether a person says it of themselves.
-        self.is_personal = is_person(source) and bool(_FIRST_PERSON.search(text))
+        self.is_personal = header.is_person and self.is_first_person
+        # The roots that follow their "never", up to the next comma.
+        never = _NEVER.search(text) if self.is_personal and "never" in said else None
+        self.denied_roots = roots_of(never[1]) if never else _NONE
 
     @cached_property
     def wording(self) -> Wording:
@@ -72,41 +85,64 @@ class Sentence:
         return decode_time(self.source.time).earliest if self.source.time else ALWAYS
 
     @cached_property
+    def records(self) -> frozenset[str]:
+        """The codes by which it cites a record, such as "PAY-311" or "invoice 20417"."""
+        found = _CODE.findall(self.text.lower()) if self.has_digits else []
+        return frozenset(
+            code
+            for label, code in found
+            if len(code) >= _SHORTEST_CODE
+            and (code[0].isalpha() or code[0] == "0" or label in vocabulary.LABELS)
+        )
+
+    @property
     def has_digits(self) -> bool:
         return bool(_DIGIT.search(self.text))
 
+    @property
+    def has_pronoun(self) -> bool:
+        """Whether it opens with a word such as "She" or "This", for something named elsewhere."""
+        return self.text.partition(" ")[0].lower() in vocabulary.POINTERS
 
-def is_person(source: SourceBody) -> bool:
-    """Whether a person said it: it is no document, and no turn of an assistant or a tool."""
-    speaker = (source.speaker or "").lower()
-    is_machine = source.origin in ("model", "agent", "tool") or speaker in _MACHINES
-    return bool(speaker) and not is_machine
+    @property
+    def lead(self) -> str:
+        """The first name among its first few words, which is likely to be its subject. Or ""."""
+        for word in _WORD.findall(self.text[:_LEAD]):
+            lower = word.lower()
+            if word[0].isupper() and lower not in vocabulary.LIGHT and not is_common(lower):
+                return str(word)
+        return ""
 
 
 def roots_of(text: str) -> frozenset[str]:
-    return frozenset(map(vocabulary.root, set(_WORD.findall(text.lower())) - vocabulary.LIGHT))
+    """The roots of a text's telling words."""
+    return _roots(set(_WORD.findall(text.lower())))
 
 
-def sentences_of(entry: int, source: SourceBody, start: int, end: int) -> Iterator[Sentence]:
+def _roots(said: set[str]) -> frozenset[str]:
+    return frozenset(map(vocabulary.root, said - _UNTELLING))
+
+
+def sentences_of(header: Header, start: int, end: int) -> Iterator[Sentence]:
     """The statements in the passage at `start:end` of a source."""
-    for span in spans_of(source, start, end):
-        if sentence := statement_at(entry, source, *span):
+    for span in spans_of(header, start, end):
+        if sentence := statement_at(header, *span):
             yield sentence
 
 
-def spans_of(source: SourceBody, start: int, end: int) -> list[tuple[int, int]]:
+def spans_of(header: Header, start: int, end: int) -> list[tuple[int, int]]:
     """Where the sentences of a passage are. A table has none: its cells are claims."""
-    if source.extractor is None:
+    if header.source.extractor is None:
         return []
-    stops = [found.end() for found in _END.finditer(source.text or "", start, end)]
+    stops = [found.end() for found in _END.finditer(header.text, start, end)]
     return [(a, b) for a, b in pairwise([start, *stops, end]) if b - a >= _SHORTEST]
 
 
 def statement_at(
-    entry: int, source: SourceBody, start: int, end: int, read: WordingReader = read_wording
+    header: Header, start: int, end: int, read: WordingReader = read_wording
 ) -> Sentence | None:
     """What the sentence at `start:end` states, without its bullet or a closing question."""
-    whole = source.text or ""
+    whole = header.text
     if marker := _MARKER.match(whole, start, end):
         start = marker.end()
     text = whole[start:end].rstrip()
@@ -114,7 +150,7 @@ def statement_at(
         text = text[: asking.start()]
     if len(text) < _SHORTEST or _NO_PROSE.match(text) or _UNSTATED.search(text):
         return None
-    return Sentence(Place(entry, start, start + len(text)), source, text, read)
+    return Sentence(Place(header.entry, start, start + len(text)), header, text, read)
 
 
 def are_near(one: Sentence, other: Sentence) -> bool:

@@ -22,6 +22,7 @@ from claimledger.retrieve.discrepancies.findings import (
     unsettled,
     without_forms,
 )
+from claimledger.retrieve.discrepancies.headers import Header
 from claimledger.retrieve.discrepancies.sentences import (
     Sentence,
     are_near,
@@ -94,16 +95,16 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
         index.shelf["wordings"] = lru_cache(maxsize=_MOST_KEPT)(read_wording)
     pool = {}
     for ordinal, entry in zip(ordinals, entries, strict=True):
-        body = bodies[entry]
-        spans = spans_of(body, *index.span(ordinal))
+        header = Header(entry, bodies[entry])
+        spans = spans_of(header, *index.span(ordinal))
         if len(spans) > 1:
-            texts = ((body.text or "")[start:end].lower() for start, end in spans)
+            texts = (header.text[start:end].lower() for start, end in spans)
             counts = [sum(map(text.__contains__, starts)) for text in texts]
             best = sorted(zip(counts, spans, strict=True), key=lambda it: -it[0])
             least = best[0][0] // 2 + 1
             spans = [span for count, span in best[:_SENTENCES_OF_A_PASSAGE] if count >= least]
         for span in spans:
-            if sentence := statement_at(entry, body, *span, index.shelf["wordings"]):
+            if sentence := statement_at(header, *span, index.shelf["wordings"]):
                 pool[sentence] = ordinal
     return pool
 

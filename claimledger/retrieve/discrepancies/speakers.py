@@ -1,6 +1,6 @@
 """Two looser tests, for what one person says of themselves at different times."""
 
-from claimledger.retrieve.discrepancies import vocabulary
+import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.retrieve.discrepancies.differences import Difference
 from claimledger.retrieve.discrepancies.figures import RATE, RELATIVE_DAY, disagree
 from claimledger.retrieve.discrepancies.sentences import Sentence, roots_of

@@ -1,12 +1,12 @@
 """Finds the discrepancies of a whole ledger, in time that is linear in its text.
 
-A sentence is compared only with the few earlier ones that share most of its rarest words.
+A sentence is compared only with the few earlier ones that share most of its rarest words, and
+an "I have never" with a few of its speaker's.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import chain, compress
-from operator import eq
+from collections.abc import Hashable, Iterator
+from itertools import chain, combinations
 
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log.bodies.sources import SourceBody
@@ -22,11 +22,11 @@ from claimledger.retrieve.discrepancies.findings import (
     unsettled,
     without_forms,
 )
+from claimledger.retrieve.discrepancies.headers import Header
 from claimledger.retrieve.discrepancies.sentences import Sentence, are_near, sentences_of
-from claimledger.retrieve.discrepancies.subjects import title_name
 
-_RAREST = 8
-# How many of the latest sentences with a word are candidates, and how many of all are compared.
+_RAREST = 5
+# How many of the latest sentences with a key are candidates, and how many of all are compared.
 _LATEST = 12
 _COMPARED = 8
 _MOST_FOR_A_SENTENCE = 2
@@ -45,43 +45,91 @@ def _sentences(prefix: Prefix) -> list[Sentence]:
         bodies |= read_bodies(prefix, batch)
     names = Counter(body.name for body in bodies.values())
     old = replaced(prefix, [name for name, count in names.items() if count > 1])
+    headers = (Header(entry, bodies[entry]) for entry in sorted(bodies.keys() - old))
     return [
         sentence
-        for entry in sorted(bodies.keys() - old)
-        for span in passage_spans(bodies[entry].text or "")
-        for sentence in sentences_of(entry, bodies[entry], *span)
+        for header in headers
+        for span in passage_spans(header.text)
+        for sentence in sentences_of(header, *span)
     ]
 
 
 def _findings(sentences: list[Sentence]) -> Iterator[Finding]:
-    counts = Counter(root for sentence in sentences for root in sentence.roots)
-    sources = {sentence.place.source: sentence.source for sentence in sentences}
-    # Articles with other titles never share a subject, so they need not take a candidate's place.
-    articles = {entry: name for entry, source in sources.items() if (name := title_name(source))}
-    having: dict[str, list[int]] = defaultdict(list)
-    for at, sentence in enumerate(sentences):
-        known = sorted((counts[root], root) for root in sentence.roots if counts[root] > 1)
-        keys = [root for _, root in known[:_RAREST]]
-        # Under one title, even words that the whole ledger uses lead to the right sentence.
-        if owner := sentence.source.about or sentence.source.title or sentence.source.speaker:
-            keys += [f"{owner}\n{root}" for root in keys]
-        lists = [having[key] for key in keys]
-        voted = sorted(chain.from_iterable(lists), reverse=True)
-        for latest in lists:
-            latest.append(at)
-            del latest[:-_LATEST]
-        # One word in common is chance, unless the sentence has hardly any.
-        if len(sentence.roots) > 2:
-            voted = list(compress(voted, map(eq, voted, voted[1:])))
-        if own := articles.get(sentence.place.source):
-            voted = [it for it in voted if articles.get(sentences[it].place.source, own) == own]
-        best = [earlier for earlier, _ in Counter(voted).most_common(_COMPARED)] if voted else []
-        found = [it for earlier in best if (it := _compared(sentences[earlier], sentence))]
-        yield from found[:_MOST_FOR_A_SENTENCE]
+    own_words = _OwnWords()
+    for later, alike in zip(sentences, _alike(sentences), strict=True):
+        found = chain(
+            (compare(earlier, later) for earlier in alike if are_near(earlier, later)),
+            (compare_own_words(earlier, later) for earlier in own_words.denied_by(later)),
+        )
+        distinct: dict[Sentence, Finding] = {}
+        for finding in filter(None, found):
+            distinct.setdefault(finding.one, finding)
+            if len(distinct) == _MOST_FOR_A_SENTENCE:
+                break
+        yield from (it for it in distinct.values() if it.other is later)
+        own_words.add(later)
 
 
-def _compared(earlier: Sentence, later: Sentence) -> Finding | None:
-    found = compare(earlier, later) if are_near(earlier, later) else None
-    if found is None and "never" in later.roots:
-        found = compare_own_words(earlier, later)
-    return found if found and found.one is earlier else None
+def _alike(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
+    """For each sentence, the earlier ones that share most of its keys, the latest first."""
+    # A bound sentence is about what its title names, so one under another title is no candidate.
+    free, bound = _Latest(), _Latest()
+    # Under one title, even words that the whole ledger uses lead to the right sentence.
+    owned: dict[str, _Latest] = defaultdict(_Latest)
+    for at, (sentence, keys) in enumerate(zip(sentences, _keys(sentences), strict=True)):
+        header, source = sentence.header, sentence.source
+        is_bound = header.title_name or (header.title and sentence.has_pronoun)
+        voted = free.having(keys) + ([] if is_bound else bound.having(keys))
+        (bound if is_bound else free).add(keys, at)
+        for owner in filter(None, {source.about, header.title or source.speaker}):
+            voted += owned[owner].having(keys)
+            owned[owner].add(keys, at)
+        best = sorted(sorted(set(voted), reverse=True), key=voted.count, reverse=True)
+        yield [sentences[earlier] for earlier in best[:_COMPARED]]
+
+
+def _keys(sentences: list[Sentence]) -> Iterator[list[int]]:
+    """For each sentence, a number for each pair of its rarest words that others have too.
+
+    A single word would lead to ever more sentences as the ledger grows, and a pair seldom does.
+    """
+    counts = Counter(chain.from_iterable(sentence.roots for sentence in sentences))
+    shared = sorted((count, root) for root, count in counts.items() if count > 1)
+    ranks = {root: rank for rank, (_, root) in enumerate(shared)}
+    for sentence in sentences:
+        rarest = sorted(ranks[root] for root in sentence.roots if root in ranks)[:_RAREST]
+        alone = [~rank for rank in rarest] if len(sentence.roots) <= 2 else []
+        yield alone + [first * len(ranks) + second for first, second in combinations(rarest, 2)]
+
+
+class _Latest(dict[int, tuple[int, ...]]):
+    """For each key, the places of the last few sentences that have it."""
+
+    def having(self, keys: list[int]) -> list[int]:
+        """Each place, as often as it has one of these keys."""
+        return [at for key in keys if key in self for at in self[key]]
+
+    def add(self, keys: list[int], at: int) -> None:
+        alone = (at,)
+        for key in keys:
+            self[key] = alone + self[key][: _LATEST - 1] if key in self else alone
+
+
+class _OwnWords:
+    """The latest sentences in which each person used each word of themselves."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, list[Sentence]] = defaultdict(list)
+
+    def add(self, sentence: Sentence) -> None:
+        for root in sentence.roots if sentence.is_personal else ():
+            latest = self._latest[sentence.header.voice, root]
+            latest.insert(0, sentence)
+            del latest[_LATEST:]
+
+    def denied_by(self, later: Sentence) -> list[Sentence]:
+        """The sentences that have most of the words that follow its "never", if it has one."""
+        if not later.denied_roots:
+            return []
+        voted = (self._latest[later.header.voice, root] for root in sorted(later.denied_roots))
+        return [it for it, _ in Counter(chain.from_iterable(voted)).most_common(_COMPARED)]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.english.verbs import AUXILIARIES, is_finite, is_past
 from claimledger.ledger.textindex.terms import unaccented
-from claimledger.retrieve.discrepancies import vocabulary
 from claimledger.retrieve.discrepancies.figures import Figure, figures
 from claimledger.retrieve.discrepancies.vocabulary import root
 
