@@ -6,7 +6,9 @@ from datetime import date
 import pytest
 
 from claimledger import InputError, NotFoundError
+from claimledger.retrieve.search import versions
 from claimledger.retrieve.versions.alignment import Alignment
+from claimledger.retrieve.versions.comparison import aligned
 from claimledger.retrieve.versions.sentences import sentences_of
 
 OLD = "Refunds are paid within 5 days. Parking is free. Dogs are welcome."
@@ -150,6 +152,38 @@ def test_an_outdated_passage_ranks_below_its_successor(terms, query):
     assert all(sum(item.routes.values()) == item.score for item in evidence.items)
     assert '"terms", 2024-01-01 (outdated)' in evidence.to_prompt()
     assert terms.replay(evidence.receipt).matches
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "| Plan | Basic | Pro |\n| Export | yes | |",
+            "| Plan | Basic | Pro |\n| Export | | yes |",
+        ),
+        ("Plan | Basic | Pro\nExport | ✓ | ✗", "Plan | Basic | Pro\nExport | ✗ | ✓"),
+        ("Plan\tBasic\tPro\nExport\tyes\t\n", "Plan\tBasic\tPro\nExport\t\tyes\n"),
+        (
+            "Export is in every plan that we sell today. Ask.",
+            "Export is in every plan that we sell today.",
+        ),
+    ],
+)
+def test_a_moved_cell_or_a_dropped_sentence_is_outdated_and_no_duplicate(memory, old, new):
+    memory.ingest(old, "plans", time="2024-01-01")
+    memory.ingest(new, "plans", time="2025-01-01")
+    assert len(memory.as_of().compare("plans").changes) == 1
+    assert summary(memory.search("export")) == [("2025-01-01", ()), ("2024-01-01", ("outdated",))]
+
+
+def test_a_passage_that_many_versions_have_is_aligned_once(memory, monkeypatch):
+    filler = "\n\n" + "Ask at the desk about anything else. " * 40
+    for edition in range(12):
+        memory.ingest(f"{NEW if edition == 11 else OLD}{filler}Edition {edition}.", "terms")
+    pairs = []
+    monkeypatch.setattr(versions, "aligned", lambda *pair: pairs.append(pair) or aligned(*pair))
+    assert [item.labels for item in memory.search("refunds").items] == [(), ("outdated",)]
+    assert len(pairs) == 1
 
 
 def test_the_version_in_force_at_the_valid_time_comes_first(terms):

@@ -22,12 +22,13 @@ _EVERYDAY = LIGHT | heads(EVERYDAY)
 # The share of a question's words, in percent, that makes up for their all being everyday ones. It
 # is lower if the best passage has more than one of them.
 _ENOUGH, _ENOUGH_TOGETHER = 50, 33
-# Such a name says where, or from whom, and is not what is asked about.
+# A name after a preposition says where or from whom, and is not what is asked about.
 _IN_PASSING = re.compile(r"\b(?:at|from|in|near|on|to|via|with) (?:the )?(?:[A-Z][\w'’-]*+ ?)++")
 _OPENING = re.compile(r"\W*([A-Z][^\W_]*)(?: ([^\W_]+))?")
 
 
 def bears_on(question: Question, index: Index, scores: Scores, *, has_claims: bool) -> bool:
+    """Whether a search should answer. `has_claims` means that the question led to a claim."""
     if _is_about_a_stranger(question, index, scores):
         return False
     matter = question.matches.weights.keys() - LIGHT
@@ -63,6 +64,7 @@ def _is_about_a_stranger(question: Question, index: Index, scores: Scores) -> bo
 
 
 def _opens_with_a_name(text: str, question: Question) -> bool:
+    """Whether a passage's first word seems to be a name, and not one that the question has."""
     opening = _OPENING.match(text)
     if not opening or not opening[2]:  # a heading of one word
         return False

@@ -8,6 +8,7 @@ are all in the other, in order, and what it leaves out is short and qualifies no
 import re
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import chain
 
 from claimledger.english.index_words import ARTICLES
 from claimledger.english.questions import QUALIFIERS
@@ -16,8 +17,8 @@ from claimledger.retrieve.search.items import Piece
 
 _SHARED_PERCENT = 80
 _COMPARED = 50
-# Words and figures, and the signs that change what a figure means.
-_TOKEN = re.compile(r"[^\W\d]++(?:'\w+)*+|-?\d+(?:[.,:/]\d+)*|[$€£¥%<>=≠+?]")
+# Words and figures, the signs that change what a figure means, and a table's bars and ticks.
+_TOKEN = re.compile(r"[^\W\d]++(?:'\w+)*+|-?\d+(?:[.,:/]\d+)*|[$€£¥₹%<>=≠+?|✓✔✗✘☐☑☒]|(?<=\S)\t++")
 
 
 class Group:
@@ -27,11 +28,22 @@ class Group:
         self.wording: tuple[str, ...] = ()
         self._pieces: list[Piece] = []
         self._fullest = 0
+        # For each source's name, the entry and the words of its first piece.
+        self._versions: dict[str, tuple[int, list[str]]] = {}
+
+    def admits(self, piece: Piece) -> bool:
+        """False if another version of the piece's source is here, and differs in any way.
+
+        The longer of the two would be shown, and could be the one that is no longer in force.
+        """
+        entry, said = self._versions.get(piece.source.name, (piece.spot.entry, []))
+        return entry == piece.spot.entry or said == _said(piece)
 
     def add(self, piece: Piece, wording: tuple[str, ...]) -> None:
         if len(wording) > len(self.wording):
             self.wording, self._fullest = wording, len(self._pieces)
         self._pieces.append(piece)
+        self._versions.setdefault(piece.source.name, (piece.spot.entry, _said(piece)))
 
     def shown(self) -> tuple[Piece, list[Piece]]:
         """The longest piece, given the score of the best-ranked one, and a list of the others."""
@@ -55,7 +67,8 @@ class Groups:
         group = None
         if wording:
             near = (each for each in self._by_voice[voice][:_COMPARED] if _joins(each, wording))
-            group = self._exact.get((voice, wording)) or next(near, None)
+            exact = [self._exact[voice, wording]] if (voice, wording) in self._exact else []
+            group = next((each for each in chain(exact, near) if each.admits(piece)), None)
         if group is None:
             group = Group()
             self.all.append(group)
@@ -64,8 +77,13 @@ class Groups:
         group.add(piece, wording)
 
     def add_if_a_copy(self, piece: Piece) -> None:
-        if (wording := _wording(piece)) and (group := self._exact.get((piece.voice, wording))):
+        group = self._exact.get((piece.voice, wording)) if (wording := _wording(piece)) else None
+        if group and group.admits(piece):
             group.add(piece, wording)
+
+
+def _said(piece: Piece) -> list[str]:
+    return (piece.citation.quote or "").split()
 
 
 def _wording(piece: Piece) -> tuple[str, ...]:

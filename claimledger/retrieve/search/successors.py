@@ -24,18 +24,24 @@ def in_force_first(
     is shown, and is left out.
     """
     versions, given = context.versions, dict[int, Piece]()
+    # Each passage's successor, and whether it is unchanged. A hundred versions may have the same
+    # passage, and only one of them need be aligned with the version in force.
+    fates: dict[tuple[str, str | None], tuple[int | None, bool]] = {}
     for piece in pieces:
         spot = piece.spot
         if spot.claim or not versions.is_other(spot.entry):
             if spot.claim or given.setdefault(spot.ordinal, piece) is piece:
                 yield piece
             continue
-        after = versions.successor(spot.ordinal, matches)
+        passage = piece.source.name, piece.citation.quote
+        if passage not in fates:
+            label = versions.label(spot.entry, *context.index.span(spot.ordinal))
+            fates[passage] = versions.successor(spot.ordinal, matches), label is None
+        after, is_kept = fates[passage]
         if after is not None and after not in given and context.allowed[after]:
             for successor in maker.pieces([ranking.raised(after, spot.score)]):
                 given[after] = successor
                 yield successor
         shown = None if after is None else given.get(after)
-        is_kept = not versions.label(spot.entry, *context.index.span(spot.ordinal))
         if not (shown and is_kept) or shown.citation.quote == piece.citation.quote:
             yield piece

@@ -13,7 +13,6 @@ _BULLET = re.compile(r"(?:[-*+•]\s+)?(?:[-*+•]|\d{1,3}[.)]|\(?(?:[a-z]|[ivx]
 _HEADING = re.compile(r"#{1,6}\s+")
 # A tab after a clause's number only indents the clause.
 _ROW = re.compile(r"^\||\s\|\s|^(?![\d.*_() ]+\t[^\t]*$).*\S\t")
-_BAR = re.compile(r" ?\| ?")
 _FIELD = re.compile(r"[^\W\d_][\w'’/ -]{0,30}:\s")
 _WORD = re.compile(r"[^\W_]")
 _STOP = re.compile(r"(?<![.!?])[.!?]++[\"”’')\]*_]*+\s++|[。！？]++[」』”）]*+\s*+")
@@ -61,15 +60,19 @@ def sentences_of(text: str) -> list[Sentence]:
         for start, end in [block[:2]] if block.is_whole else _spans(plain, *block[:2]):
             said, label = text[start:end].rstrip(), ""
             wording = " ".join(_QUOTE_MARKS.sub(" ", said).split())
-            if block.is_whole:
-                wording = _BAR.sub("|", wording).strip("|")
-                first, between, _ = wording.partition("|")
-                label = first if between else ""
+            if block.is_whole and len(cells := _cells(said)) > 1:
+                wording, label = "|".join(cells).rstrip("|"), cells[0]
             # A rule, such as that under a table's header, says nothing.
             if wording.strip("-=_*:|`~#+ "):
                 marker = block.marker if start == block.start else ""
                 found.append(Sentence(start, start + len(said), wording, marker, label))
     return found
+
+
+def _cells(row: str) -> list[str]:
+    """A row's cells. An empty one is kept, since it says which column the next is in."""
+    cells = row.removeprefix("|").split("|" if "|" in row else "\t") if _ROW.search(row) else [row]
+    return [" ".join(cell.split()) for cell in cells]
 
 
 def _blocks(text: str) -> Iterator[_Block]:
