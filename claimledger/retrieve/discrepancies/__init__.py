@@ -9,7 +9,8 @@ vocabulary       the word lists
 alignment        what two sentences share, and what stands in place of what
 differences      whether they differ in a way that matters
 subjects         whether they speak of one subject
-speakers         two looser tests, for one speaker's own words
+denials          a speaker's "I have never" against their own earlier words
+restatements     two figures from one speaker for what a question asks
 findings         drops the pairs that are settled, and cites the rest
 """
 

@@ -9,7 +9,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 import claimledger.retrieve.discrepancies.vocabulary as vocabulary
-from claimledger.retrieve.discrepancies.figures import disagree
+from claimledger.retrieve.discrepancies.figures import are_comparable, disagree
 from claimledger.retrieve.discrepancies.tokens import Token, is_common
 
 _TYPO_LENGTH = 5
@@ -66,8 +66,9 @@ def _take(
 
 
 def are_alike(one: Token, other: Token) -> bool:
+    """Whether two tokens say the same: figures that agree, synonyms, or a word and its typo."""
     if one.figure and other.figure:
-        return one.figure.unit == other.figure.unit and not disagree(one.figure, other.figure)
+        return are_comparable(one.figure, other.figure) and not disagree(one.figure, other.figure)
     if not {one.kind, other.kind} <= {"word", "name"}:
         return one.word == other.word
     if vocabulary.are_antonyms(one.word, other.word):
@@ -89,7 +90,7 @@ def _is_typo(one: str, other: str) -> bool:
     A changed letter too often makes another word or name.
     """
     shorter, longer = sorted((one, other), key=len)
-    if len(longer) < _TYPO_LENGTH or shorter[0] != longer[0]:
+    if len(longer) < _TYPO_LENGTH or len(longer) - len(shorter) > 1 or shorter[0] != longer[0]:
         return False
     if len(shorter) == len(longer):
         return sorted(one) == sorted(other) and sum(map(str.__ne__, one, other)) == 2
@@ -107,36 +108,43 @@ def _spell_one_name(short: list[Token], long: list[Token]) -> bool:
 def take_changes(gaps: list[Gap], is_casual: bool) -> list[Change]:
     """Take from the gaps all that can be paired. Figures come first.
 
+    Two alternatives, such as "red" and "blue", are paired only if nothing else is.
+
     `is_casual` means that a sentence has no capitals, so any of its words may be a name.
     """
     found = []
     for gap in gaps:
-        found += [_figure_change(*pair) for pair in _take(*gap, _are_comparable)]
+        found += [_figure_change(*pair) for pair in _take(*gap, _are_rival_figures)]
     if not found:
         found += _moved_figure(gaps)
-    turns = []
     for gap in gaps:
-        turns += _turns(gap)
+        found += _opposites(gap)
     for gap in gaps:
         for kind in ("code", "name"):
             left, right = ([it for it in side if it.kind == kind] for side in gap)
-            if is_casual and kind == "name" and bool(left) != bool(right):
-                left, right = left or _uncapitalised(gap.left), right or _uncapitalised(gap.right)
+            if kind == "name" and (left or right):
+                left, right = (_whole_name(side, is_casual) for side in gap)
             if left and right:
                 gap.left[:] = [it for it in gap.left if it not in left]
                 gap.right[:] = [it for it in gap.right if it not in right]
-                turns.append(Change(kind, left, right))
-    return found + turns
+                found.append(Change(kind, left, right))
+    for gap in () if found else gaps:
+        pairs = _take(*gap, lambda a, b: vocabulary.are_alternatives(a.word, b.word))
+        found += [Change("alternative", [a], [b]) for a, b in pairs]
+    return found
 
 
-def _uncapitalised(tokens: list[Token]) -> list[Token]:
-    """The tokens, if they could be a name that was typed in lower case."""
-    could_be = all(it.kind == "word" and not is_common(it.word) for it in tokens)
-    return list(tokens) if could_be and len(tokens) <= 2 else []
+def _whole_name(tokens: list[Token], is_casual: bool) -> list[Token]:
+    """The names among a gap's tokens, or all of them if they could be one typed in lower case."""
+    names = [it for it in tokens if it.kind == "name"]
+    could_be = len(tokens) <= 2 and all(
+        it.kind == "name" or (it.kind == "word" and not is_common(it.word)) for it in tokens
+    )
+    return list(tokens) if could_be and (names or is_casual) else names
 
 
-def _are_comparable(one: Token, other: Token) -> bool:
-    return bool(one.figure and other.figure and one.figure.unit == other.figure.unit)
+def _are_rival_figures(one: Token, other: Token) -> bool:
+    return bool(one.figure and other.figure and are_comparable(one.figure, other.figure))
 
 
 def _figure_change(one: Token, other: Token) -> Change:
@@ -147,13 +155,13 @@ def _figure_change(one: Token, other: Token) -> Change:
 def _moved_figure(gaps: list[Gap]) -> list[Change]:
     """The change, if all that is left over is a figure on each side, in different places."""
     left, right = ([token for gap in gaps for token in gap[side]] for side in (0, 1))
-    if not (len(left) == len(right) == 1 and _are_comparable(*left, *right)):
+    if not (len(left) == len(right) == 1 and _are_rival_figures(*left, *right)):
         return []
     gaps.clear()
     return [] if are_alike(*left, *right) else [_figure_change(*left, *right)]
 
 
-def _turns(gap: Gap) -> list[Change]:
+def _opposites(gap: Gap) -> list[Change]:
     """A gap's negation or opposites. Two of them cancel out: "not excluded" is "included"."""
     pairs = _take(*gap, lambda a, b: vocabulary.are_antonyms(a.word, b.word))
     found = [Change("antonym", [a], [b]) for a, b in pairs]

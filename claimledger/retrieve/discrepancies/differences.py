@@ -4,6 +4,7 @@ Whatever `alignment` cannot pair may be what tells two subjects apart ("windscre
 claims"), so it counts against the pair, and only many shared words outweigh it.
 """
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,13 +31,18 @@ _OTHER_SUBJECT = 7  # a second name, or another word in the subject or a setting
 # How many it takes in any case.
 _LEAST = 2
 _LEAST_FOR_NAME = 4
+_LEAST_FOR_ALTERNATIVE = 6
 _LEAST_IN_SUBJECT = 7
+_LEAST_IN_REPORT = 12
 # One name for another is weak evidence, so all else that differs counts so many times over.
 _FOR_NAME = 4
+# Each shared token beyond this many counts twice, since so long a likeness is no coincidence.
+_LONG = 10
 # More tokens than this are a list, and slow to align.
 _LONGEST = 100
 _CONTRASTS = {"mr": ("mrs", "ms"), "mrs": ("mr",), "ms": ("mr",), "to": ("from",), "from": ("to",)}
 _DENIED_REACH = 3
+_REASONS = {"code": "number", "alternative": "antonym"}
 
 
 class Difference(NamedTuple):
@@ -47,42 +53,127 @@ class Difference(NamedTuple):
     shared: list[Token]
 
 
-def difference(
-    one: Wording, other: Wording, *, is_asked: bool, is_one_title: bool
-) -> Difference | None:
-    """How two sentences disagree, if they do.
+class Ties(NamedTuple):
+    """What suggests, besides their words, that two sentences are of one subject."""
 
-    A question that both bear on, and a title that both have, each count as one more shared token.
-    """
+    # Both bear on one question.
+    is_asked: bool
+    has_one_title: bool
+    # That title names a thing, and not a kind of document.
+    has_one_name: bool
+
+
+def difference(one: Wording, other: Wording, ties: Ties) -> Difference | None:
+    """How two sentences disagree, if they do."""
     if max(len(one.tokens), len(other.tokens)) > _LONGEST:
         return None
     shared, gaps = aligned(one.tokens, other.tokens)
-    if len(shared) < _LEAST or not gaps or _differ_in_mood(one, other):
+    if len(shared) < _LEAST:
         return None
-    if _differ_in_light_words(one, other):
+    if not gaps:
+        return _exchange(one, other, shared)
+    if _differ_in_mood(one, other) or _differ_in_light_words(one, other):
         return None
     is_casual = one.is_lower_case or other.is_lower_case
     changes = [it for it in take_changes(gaps, is_casual) if _is_direct(it, one, other)]
-    if is_one_title and one.words[:2] == other.words[:2] == ["as", "of"] and len(changes) > 1:
+    if ties.has_one_title and one.words[:2] == other.words[:2] == ["as", "of"]:
         # A running total: under one title, the later figure makes the earlier stale.
         changes = [it for it in changes if it.reason != "date"] or changes
-    if not changes or any(_is_other_subject(it, changes, one, other) for it in changes):
-        return None
-    denials = [_first(it, one, other)[0].word for it in changes if it.reason == "negation"]
-    if len(denials) == 2 and "without" in denials:  # "must not enter without a badge"
+    if not changes or _can_both_hold(changes, one, other):
         return None
     main = changes[0]
-    adds = {vocabulary.ADDITIONS.isdisjoint(it.words) for it in (one, other)}
-    if len(adds) > 1 and main.reason != "negation":
+    if any(_is_other_subject(it, changes, one, other) for it in changes) and not (
+        _is_renamed(changes, gaps, shared, one, ties)
+    ):
         return None
-    needed = _least(changes, one, other) + _against(changes, gaps, one, other)
-    if len(shared) + is_asked + is_one_title < needed:
+    against = _against(changes, gaps, one, other)
+    if main.reason in ("name", "code", "alternative"):
+        against *= _FOR_NAME
+    elif ties.has_one_name:
+        against //= 2
+    weight = len(shared) + max(len(shared) - _LONG, 0) + ties.is_asked + ties.has_one_title
+    if weight < _least(changes, one, other) + against:
         return None
     spans = (
         _span(_own(main.left, main.right, one, other)),
         _span(_own(main.right, main.left, other, one)),
     )
-    return Difference("number" if main.reason == "code" else main.reason, spans, shared)
+    return Difference(_REASONS.get(main.reason, main.reason), spans, shared)
+
+
+def _exchange(one: Wording, other: Wording, shared: list[Token]) -> Difference | None:
+    """The difference, if two names or figures have changed places and no other word has moved."""
+    left, right = _terms(one), _terms(other)
+    if len(left) != len(right) or sorted(one.words) != sorted(other.words):
+        return None
+    places = [at for at, (a, b) in enumerate(zip(left, right, strict=True)) if _keys(a) != _keys(b)]
+    if len(places) != 2:
+        return None
+    first, last = left[places[0]], left[places[1]]
+    kinds = {it.figure.unit if it.figure else it.kind for it in first + last}
+    if len(kinds) > 1 or not (first[0].figure or "name" in kinds):
+        return None
+    between = [
+        word
+        for word, start in zip(one.words, one.starts, strict=True)
+        if first[-1].start < start < last[0].start
+    ]
+    is_listed = places[1] - places[0] == 1 or all(
+        it[0].kind == first[0].kind for it in left[places[0] : places[1]]
+    )
+    is_mutual = "name" in kinds and not vocabulary.MUTUAL.isdisjoint(map(vocabulary.root, between))
+    if is_listed or is_mutual:
+        return None
+    reason = first[0].figure.kind if first[0].figure else "name"
+    return Difference(reason, (_span(first), _span(right[places[0]])), shared)
+
+
+def _terms(wording: Wording) -> list[list[Token]]:
+    """The tokens one by one, but with the words of each name together."""
+    terms: list[list[Token]] = []
+    for token in wording.tokens:
+        last = terms[-1][-1] if terms else None
+        if last and last.kind == token.kind == "name" and last.end + 1 == token.start:
+            terms[-1].append(token)
+        else:
+            terms.append([token])
+    return terms
+
+
+def _keys(tokens: list[Token]) -> list[str]:
+    return [it.key for it in tokens]
+
+
+def _can_both_hold(changes: list[Change], one: Wording, other: Wording) -> bool:
+    """Whether two denials cancel out ("not enter without a badge"), or one only adds ("also")."""
+    denials = [_first(it, one, other)[0].word for it in changes if it.reason == "negation"]
+    if len(denials) == 2 and "without" in denials:
+        return True
+    adds = {vocabulary.ADDITIONS.isdisjoint(it.words) for it in (one, other)}
+    return len(adds) > 1 and changes[0].reason != "negation"
+
+
+def _is_renamed(
+    changes: list[Change], gaps: list[Gap], shared: list[Token], one: Wording, ties: Ties
+) -> bool:
+    """Whether a long sentence has another name, and nothing else that differs.
+
+    Terms and conditions are the same for many parties, but the report of an event is not.
+    """
+    verb, _ = _predicate(one)
+    is_report = one.is_past and len(shared) >= _LEAST_IN_REPORT
+    return (
+        [it.reason for it in changes] == ["name"]
+        and not any(gap.left or gap.right for gap in gaps)
+        and (is_report or (ties.has_one_name and len(shared) >= _LEAST_IN_SUBJECT))
+        and vocabulary.root(verb) not in vocabulary.MANY
+    )
+
+
+def _predicate(wording: Wording) -> tuple[str, str]:
+    """The two words after the subject, each "" if there is none."""
+    verb, after = [*wording.words[len(wording.subject) :], "", ""][:2]
+    return verb, after
 
 
 def _differ_in_mood(one: Wording, other: Wording) -> bool:
@@ -107,7 +198,7 @@ def _differ_in_light_words(one: Wording, other: Wording) -> bool:
 
 
 def _is_direct(change: Change, one: Wording, other: Wording) -> bool:
-    """False for a negation or a name whose place in the other sentence is not the same."""
+    """False if a name has only moved, or if the other sentence lacks what a negation denies."""
     if change.reason == "name":  # the names of a list, in another order
         keys = [{it.key for it in wording.tokens} for wording in (other, one)]
         return not any(
@@ -125,11 +216,11 @@ def _is_direct(change: Change, one: Wording, other: Wording) -> bool:
     ]
     if len(places) < 2:
         return any(places) and negator.word != "without"
-    return any(abs(b - a) <= _DENIED_REACH for a in places[0] for b in places[1])
+    return any(-1 <= b - a <= _DENIED_REACH for a in places[0] for b in places[1])
 
 
 def _is_other_subject(change: Change, changes: list[Change], one: Wording, other: Wording) -> bool:
-    """Whether the change says what each sentence is about, and not what is so of it."""
+    """Whether the change gives the two sentences different subjects or occasions."""
     token, wording = _first(change, one, other)
     in_subject = _is_in_subject(change, one, other)
     is_supposed = wording.openers.get(token.clause) in vocabulary.CONDITIONS
@@ -141,14 +232,32 @@ def _is_other_subject(change: Change, changes: list[Change], one: Wording, other
         is_open = len(changes) == 1 and _is_one_of_many(before, wording)
         is_role = len(changes) == 1 and _has_sole_role(one) and _has_sole_role(other)
         return is_supposed or is_open or (in_subject and not (is_role or _is_part(token, wording)))
+    if change.reason == "alternative":
+        return is_supposed or _selects(token, wording) or _is_one_of_many(before, wording)
     if change.reason in ("negation", "antonym"):
         return is_supposed or _is_in_relative_clause(token, wording)
     unit = token.figure.unit if token.figure else ""
     if change.reason in ("date", "time", "ordinal") or unit == RATE:
-        has_others = any(it.reason != change.reason for it in changes)
+        has_others = any(it.reason != change.reason and not _is_day(it, one) for it in changes)
         is_event = change.reason == "date" and not token.word.endswith(("day", "days"))
         return unit == RELATIVE_DAY or has_others or (in_subject and not is_event)
     return is_supposed and len(changes) > 1
+
+
+def _is_day(change: Change, one: Wording) -> bool:
+    """Whether a changed number is a day that shares the next one's month: "6 and 7 May"."""
+    if change.reason != "number" or not (
+        change.left[0].word.isdigit() and len(change.left[0].word) <= 2
+    ):
+        return False
+    after = one.tokens[one.tokens.index(change.left[0]) + 1 :]
+    following = next((it for it in after if not (it.word.isdigit() and len(it.word) <= 2)), None)
+    return bool(
+        following
+        and following.figure
+        and following.figure.kind == "date"
+        and re.match(r"\d\d? ", following.word)
+    )
 
 
 def _first(change: Change, one: Wording, other: Wording) -> tuple[Token, Wording]:
@@ -163,13 +272,13 @@ def _is_in_subject(change: Change, one: Wording, other: Wording) -> bool:
 
 def _has_sole_role(wording: Wording) -> bool:
     """Whether only one subject can be what the sentence says: "... is the chair", "... chaired"."""
-    verb, after = [*wording.words[len(wording.subject) :], "", ""][:2]
+    verb, after = _predicate(wording)
     is_definite = verb in ("is", "was", "are", "were") and after in ("the", "our")
     return is_definite or (vocabulary.root(verb) in vocabulary.SOLE_ROLES and after == "the")
 
 
 def _is_part(token: Token, wording: Wording) -> bool:
-    """Whether the token is a later part of a full name, whose owner is known by their birth."""
+    """Whether the token is a middle name or surname in a sentence that also gives a birth."""
     at = wording.tokens.index(token)
     is_inner = at > 0 and wording.tokens[at - 1].end + 1 == token.start
     return is_inner and wording.tokens[at - 1].kind == "name" and "born" in wording.words
@@ -191,8 +300,10 @@ def _is_in_relative_clause(token: Token, wording: Wording) -> bool:
 def _least(changes: list[Change], one: Wording, other: Wording) -> int:
     main = changes[0]
     if main.reason == "name":
-        at = one.words.index(main.left[0].word)
-        return _LEAST_FOR_NAME - (one.words[at - 1] in vocabulary.ONLY_ONE)
+        before = one.words[: one.starts.index(main.left[0].start)]
+        return _LEAST_FOR_NAME - (not vocabulary.ONLY_ONE.isdisjoint(before[-1:]))
+    if main.reason == "alternative":
+        return _LEAST_FOR_ALTERNATIVE
     if not _is_in_subject(main, one, other):
         return _LEAST
     if main.reason in ("antonym", "date"):
@@ -222,8 +333,7 @@ def _against(changes: list[Change], gaps: list[Gap], one: Wording, other: Wordin
                 first.clause == changed.clause and first.start < changed.start
             ):
                 replaced = max(replaced, _STRAY)
-    total += replaced
-    return total * _FOR_NAME if main.reason in ("name", "code") else total
+    return total + replaced
 
 
 def _cost(change: Change, one: Wording, other: Wording) -> int:

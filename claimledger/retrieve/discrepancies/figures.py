@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
 from claimledger.english.dates.mentions import mentions
@@ -27,8 +28,13 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "milli
 _SCALES |= {"crore": 10**7, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 _MONEY = {"$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "JPY", "dollar": "USD"}
-_MONEY |= {"euro": "EUR", "pound": "GBP", "quid": "GBP"} | {it.lower(): it for it in CURRENCIES}
+_MONEY |= {"us$": "USD", "euro": "EUR", "pound": "GBP", "quid": "GBP"} | {
+    it.lower(): it for it in CURRENCIES
+}
 del _MONEY["try"]
+# Currencies that share a sign or a word, so that "$100" may be "CAD 100".
+_ONE_SIGN = {frozenset(("USD", it)) for it in "AUD CAD HKD MXN NZD SGD".split()}
+_ONE_SIGN |= {frozenset(("JPY", "CNY"))}
 _DAY = 86_400
 _MONTH = 2_629_800
 _SECONDS = {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600, "hr": 3600, "h": 3600}
@@ -56,6 +62,7 @@ _WORDED = (
     rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?\b|(?:{'|'.join(_SMALL)})\b"
     r"|an?(?= (?:dozen|hundred|thousand|million|billion)\b)"
 )
+_CODES = "|".join(it for it in _MONEY if it.upper() in CURRENCIES)
 _PERIOD = "hour|day|night|week|fortnight|month|quarter|year|annum"
 _BOUND = "|".join(f"(?P<{name}>{listed})" for name, listed in _BOUNDS.items())
 _CLOCK = re.compile(
@@ -70,17 +77,18 @@ _FIGURE = re.compile(
     r"|(?P<times>once(?= (?:an?|per|every|daily|weekly)\b)|twice)\b"
     rf"|(?:(?<=within )|(?<=for )|(?<=after )|(?<=takes ))an? (?P<single>{_PERIOD})\b"
     rf"|(?:(?:an?|per|every|each) (?P<period>{_PERIOD})|(?P<rate>{'|'.join(_RATES)}))\b"
-    rf"|(?:(?:{_BOUND}) ?)?(?P<currency>(?:US)?[$£€₹¥] ?|(?:{'|'.join(CURRENCIES)}) ?)?"
+    rf"|(?:(?:{_BOUND}) ?)?(?P<currency>us\$ ?|[$£€₹¥] ?|(?:{_CODES}) ?)?"
     r"(?:(?<![a-z]-)(?<!\d\.)(?P<digits>(?:(?<![\w)%])-)?(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,18})"
     rf"(?:\.\d{{1,9}})?)(?!\.?\d)|(?P<worded>{_WORDED})(?: \(\d+\))?)"
     rf"(?P<scales>(?: (?:{'|'.join(_SCALES)})\b){{0,2}}))",
-    re.I | re.A,
+    re.A,
 )
-_UNIT = re.compile(r"[ -]?(?:(working|business|calendar) )?(%|[$£€]|per cent\b|[a-z]+\b)", re.I)
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+_UNIT = re.compile(r"[ -]?(?:(working|business|calendar) )?(%|[$£€]|per cent\b|[a-z]+\b)")
 
 
 class Figure(NamedTuple):
-    """A figure at `start:end` of its sentence. Only those of one `unit` can be compared.
+    """A figure at `start:end` of its sentence.
 
     `value` is in the base unit, and `scale` is how many of that the written unit is. A date has
     `parts` instead: its year, month, day and weekday, each None if it is not given.
@@ -110,12 +118,26 @@ def figures(text: str) -> list[Figure]:
     return sorted(found)
 
 
+def are_comparable(one: Figure, other: Figure) -> bool:
+    """Whether they have one unit, or are one sum in two currencies.
+
+    Different sums in two currencies may be a conversion, at a rate that is not known.
+    """
+    if one.unit == other.unit:
+        return True
+    return one.kind == other.kind == "amount" and one.value == other.value != 0
+
+
 def disagree(one: Figure, other: Figure) -> bool:
-    """Whether two figures of one unit cannot both be right."""
+    """Whether two figures that `are_comparable` cannot both be right."""
+    if one.unit != other.unit:
+        return frozenset((one.unit, other.unit)) not in _ONE_SIGN
     if one.parts:
         pairs = zip(one.parts, other.parts, strict=True)
         differs = any(a != b for a, b in pairs if a is not None and b is not None)
         return differs and one.bound == other.bound
+    if not (one.bound or other.bound) and one.scale == other.scale:
+        return one.value != other.value
     low, high = sorted((one, other), key=lambda figure: figure.value)
     gap, size = 100 * (high.value - low.value), abs(high.value)
     if {one.bound, other.bound} == {"over", "under"}:
@@ -191,7 +213,8 @@ def _parts(mention: Mention, said: str) -> tuple[object, ...]:
 
 
 def _quantities(text: str) -> Iterator[Figure]:
-    cursor = 0
+    # The pattern is several times slower if it must ignore case. Only ASCII keeps its length.
+    cursor, text = 0, text.lower() if text.isascii() else text.translate(_LOWER)
     while found := _FIGURE.search(text, cursor):
         figure = _quantity(found)
         cursor = figure.end if figure else found.end()
@@ -202,38 +225,35 @@ def _quantities(text: str) -> Iterator[Figure]:
 def _quantity(found: re.Match[str]) -> Figure | None:
     start, end = found.span()
     if rank := found["rank"]:
-        place = int(rank) if rank.isdigit() else _RANKS.index(rank.lower()) + 1
+        place = int(rank) if rank.isdigit() else _RANKS.index(rank) + 1
         return Figure(start, end, "ordinal", "rank", Fraction(place))
     if day := found["weekday"]:
-        parts = (None, None, None, _WEEKDAYS.index(day[:3].lower()), None)
+        parts = (None, None, None, _WEEKDAYS.index(day[:3]), None)
         return Figure(start, end, "date", "day", parts=parts)
     if times := found["times"]:
-        return Figure(start, end, "number", "times", Fraction(1 + (times.lower() == "twice")))
-    if period := (found["single"] or found["period"] or found["rate"] or "").lower():
+        return Figure(start, end, "number", "times", Fraction(1 + (times == "twice")))
+    if period := (found["single"] or found["period"] or found["rate"] or ""):
         length = Fraction(_SECONDS[_RATES.get(period, period)])
         return Figure(start, end, "duration", "s" if found["single"] else RATE, length, length)
     if found["digits"]:
         count = Fraction(found["digits"].replace(",", ""))
     else:
-        count = Fraction(
-            sum(_COUNTS.get(it, 1) for it in re.split("[- ]", found["worded"].lower()))
-        )
+        count = Fraction(sum(_COUNTS.get(it, 1) for it in re.split("[- ]", found["worded"])))
     scale = Fraction(1)
-    for word in found["scales"].lower().split():
+    for word in found["scales"].split():
         scale *= _SCALES[word]
     bound: Bound = next((name for name in _BOUNDS if found[name]), "")
     figure = Figure(start, end, "number", "", count * scale, scale, bound)
-    if currency := (found["currency"] or "").strip().lower():
-        figure = figure._replace(kind="amount", unit=_MONEY.get(currency.removeprefix("us"), ""))
-        figure = figure._replace(unit=_MONEY.get(currency, figure.unit))
+    if currency := (found["currency"] or "").strip():
+        figure = figure._replace(kind="amount", unit=_MONEY[currency])
     measured = _with_unit(figure, found.string)
     is_code = found.string[measured.end : measured.end + 1].isalnum()
-    is_pronoun = found[0].lower() == "one" and measured is figure and _is_pronoun(found)
+    is_pronoun = found[0] == "one" and measured is figure and _is_pronoun(found)
     return None if is_code or is_pronoun else measured
 
 
 def _is_pronoun(one: re.Match[str]) -> bool:
-    before, after = one.string[: one.start()].lower(), one.string[one.end() :]
+    before, after = one.string[: one.start()], one.string[one.end() :]
     return not after[1:2].isalpha() or after.startswith(" of") or before.endswith(("no ", "the "))
 
 
@@ -242,7 +262,7 @@ def _with_unit(figure: Figure, text: str) -> Figure:
     found = _UNIT.match(text, figure.end)
     if found is None:
         return figure
-    word = found[2].lower()
+    word = found[2]
     singular = word.removesuffix("s")
     kind: Kind = figure.kind
     factor: Fraction | int = 1
@@ -256,7 +276,7 @@ def _with_unit(figure: Figure, text: str) -> Figure:
         kind, unit, factor = "amount", "USD" if word == "cents" else "GBP", Fraction(1, 100)
     elif singular in _SECONDS:
         kind, unit, factor = "duration", "s", _SECONDS[singular]
-        if singular == "day" and found[1] and found[1].lower() != "calendar":
+        if singular == "day" and found[1] and found[1] != "calendar":
             factor = _DAY * 7 // 5
     elif word == "times":
         unit = word

@@ -15,13 +15,15 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import discrepancy_id
 from claimledger.results import Citation
 from claimledger.results.doubts import Discrepancy, DiscrepancySide
-from claimledger.retrieve.discrepancies.differences import Difference, Span, difference
+from claimledger.retrieve.discrepancies.denials import denial, has_denial
+from claimledger.retrieve.discrepancies.differences import Difference, Span, Ties, difference
+from claimledger.retrieve.discrepancies.restatements import Asked, restatement
 from claimledger.retrieve.discrepancies.sentences import Sentence
-from claimledger.retrieve.discrepancies.speakers import denial, restatement
 from claimledger.retrieve.discrepancies.subjects import (
+    are_other_days,
+    has_one_name,
     has_one_title,
     is_one_speaker,
-    may_share_subject,
     share_subject,
 )
 
@@ -41,26 +43,31 @@ class Finding(NamedTuple):
 
 
 def compare(one: Sentence, other: Sentence, *, is_asked: bool = False) -> Finding | None:
-    """The finding, if these disagree. `is_asked` means that both bear on one question."""
-    if one.text == other.text or not may_share_subject(one, other):
+    """The finding, if two sentences that `may_share_subject` disagree.
+
+    `is_asked` means that both bear on one question.
+    """
+    if one.text == other.text:
         return None
-    is_one_title = has_one_title(one, other)
-    found = difference(one.wording, other.wording, is_asked=is_asked, is_one_title=is_one_title)
+    ties = Ties(is_asked, has_one_title(one, other), has_one_name(one, other))
+    found = difference(one.wording, other.wording, ties)
+    if found and found.reason == "negation" and (has_denial(one) or has_denial(other)):
+        return None  # who did it and when decide that, in `compare_own_words`
     if found and share_subject(one, other, found, is_asked=is_asked):
         return Finding(one, other, found)
     return None
 
 
-def compare_own_words(
-    one: Sentence, other: Sentence, asked: frozenset[str] = frozenset()
-) -> Finding | None:
-    """As `compare`, by the tests for one speaker. `asked` has the roots of a question, if any."""
+def compare_own_words(one: Sentence, other: Sentence, asked: Asked) -> Finding | None:
+    """As `compare`, by the looser tests for what one person says of themselves."""
     if not (one.is_personal and other.is_personal) or one.place.source == other.place.source:
         return None
-    if len(one.roots & other.roots) < 2 or not is_one_speaker(one, other):
+    if not is_one_speaker(one, other):
         return None
     earlier, later = sorted((one, other), key=lambda it: (it.time, it.place))
-    found = denial(earlier, later, asked) or restatement(earlier, later, asked)
+    found = denial(earlier, later, is_asked=bool(asked.roots & one.roots & other.roots))
+    if not found and (found := restatement(earlier, later, asked)) and are_other_days(one, other):
+        return None
     return Finding(earlier, later, found) if found else None
 
 
@@ -74,9 +81,9 @@ def without_forms(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _form(finding: Finding) -> Hashable:
-    """What the findings of one form have in common. Under one title, none is a form."""
+    """What the findings of one form have in common. Sources on one named thing are no form."""
     shared = finding.difference.shared
-    if has_one_title(finding.one, finding.other) or not shared:
+    if has_one_name(finding.one, finding.other) or not shared:
         return finding.id
     return frozenset(token.key for token in shared)
 

@@ -41,17 +41,22 @@ class Header:
 
     @cached_property
     def title_name(self) -> tuple[str, ...]:
-        """The title's words, if it is a name that the text opens with, as an article's is."""
-        title = self.source.title or ""
-        written = _WORD.findall(_ASIDE.sub("", title))
+        """The title's capitalised words, if it names a thing and not a kind of document."""
+        written = _WORD.findall(_ASIDE.sub("", self.source.title or ""))
         named = tuple(word.lower() for word in written if word[0].isupper())
         if not named or not written[-1][0].isupper() or named[-1] in vocabulary.DOCUMENTS:
             return ()
+        return named if len(named) > 1 or not is_common(named[0]) else ()
+
+    @cached_property
+    def topic(self) -> tuple[str, ...]:
+        """The `title_name`, if the text opens with it, as an article does."""
+        if not (named := self.title_name):
+            return ()
         lines = self.text[:OPENING].splitlines()
-        opening = next((line for line in lines if line[:1] != "#" and line != title), "")
+        opening = next((it for it in lines if it[:1] != "#" and it != self.source.title), "")
         used = {word.lower() for word in _WORD.findall(opening) if word[0].isupper()}
-        is_proper = len(named) > 1 or not is_common(named[0])
-        return named if is_proper and 2 * sum(word in used for word in named) > len(named) else ()
+        return named if 2 * sum(word in used for word in named) > len(named) else ()
 
     @cached_property
     def series(self) -> tuple[frozenset[str], frozenset[str]]:

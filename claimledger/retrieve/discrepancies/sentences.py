@@ -39,6 +39,7 @@ _ASKING = re.compile(
     r"(?:how|what|(?:can|could|do|should|would|is) (?:you|I|it))\b",
     re.I,
 )
+_REASON = re.compile(r"\b(?:considering|given|since|because|now that)(?: that)? (?=I\b|my )")
 _CODE = re.compile(r"\b(?:([a-z]+)(?: no\.?| number)?:? #?)?((?:[a-z]+-?)?\d[^\W_]*(?:-[^\W_]+)*)")
 _NEVER = re.compile(r"\bnever ([^,;]+)", re.I)
 _NONE = frozenset[str]()
@@ -126,8 +127,7 @@ def _roots(said: set[str]) -> frozenset[str]:
 def sentences_of(header: Header, start: int, end: int) -> Iterator[Sentence]:
     """The statements in the passage at `start:end` of a source."""
     for span in spans_of(header, start, end):
-        if sentence := statement_at(header, *span):
-            yield sentence
+        yield from statements_at(header, *span)
 
 
 def spans_of(header: Header, start: int, end: int) -> list[tuple[int, int]]:
@@ -138,19 +138,25 @@ def spans_of(header: Header, start: int, end: int) -> list[tuple[int, int]]:
     return [(a, b) for a, b in pairwise([start, *stops, end]) if b - a >= _SHORTEST]
 
 
-def statement_at(
+def statements_at(
     header: Header, start: int, end: int, read: WordingReader = read_wording
-) -> Sentence | None:
-    """What the sentence at `start:end` states, without its bullet or a closing question."""
+) -> Iterator[Sentence]:
+    """What the sentence at `start:end` states, without its bullet.
+
+    Of a question, that is what leads up to it, and a reason that follows it: "..., since I have".
+    """
     whole = header.text
     if marker := _MARKER.match(whole, start, end):
         start = marker.end()
     text = whole[start:end].rstrip()
+    parts = [(start, text)]
     if text.endswith("?") and (asking := _ASKING.search(text)):
-        text = text[: asking.start()]
-    if len(text) < _SHORTEST or _NO_PROSE.match(text) or _UNSTATED.search(text):
-        return None
-    return Sentence(Place(header.entry, start, start + len(text)), header, text, read)
+        parts = [(start, text[: asking.start()])]
+        if reason := _REASON.search(text, asking.end()):
+            parts.append((start + reason.end(), text[reason.end() :].rstrip("?")))
+    for at, said in parts:
+        if len(said) >= _SHORTEST and not _NO_PROSE.match(said) and not _UNSTATED.search(said):
+            yield Sentence(Place(header.entry, at, at + len(said)), header, said, read)
 
 
 def are_near(one: Sentence, other: Sentence) -> bool:

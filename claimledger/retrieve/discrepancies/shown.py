@@ -14,6 +14,7 @@ from claimledger.ledger.textindex.features import SPOKEN
 from claimledger.ledger.textindex.reader import Index, Mask
 from claimledger.ledger.textindex.terms import stem, word_term, words
 from claimledger.results.doubts import ItemDiscrepancy
+from claimledger.retrieve.discrepancies.denials import may_deny
 from claimledger.retrieve.discrepancies.findings import (
     Finding,
     compare,
@@ -23,14 +24,14 @@ from claimledger.retrieve.discrepancies.findings import (
     without_forms,
 )
 from claimledger.retrieve.discrepancies.headers import Header
+from claimledger.retrieve.discrepancies.restatements import Asked, asked_by, may_restate
 from claimledger.retrieve.discrepancies.sentences import (
     Sentence,
     are_near,
-    roots_of,
     spans_of,
-    statement_at,
+    statements_at,
 )
-from claimledger.retrieve.discrepancies.speakers import may_differ
+from claimledger.retrieve.discrepancies.subjects import may_share_subject
 from claimledger.retrieve.discrepancies.tokens import read_wording
 
 _MOST_KEPT = 1024
@@ -38,7 +39,7 @@ _MOST_SHOWN = 20
 _MOST_UNSHOWN = 4
 _MOST_WORDS = 12
 _SENTENCES_OF_A_PASSAGE = 3
-_MOST_COMPARED = 20
+_MOST_PAIRS = 40
 # The pairs come likeliest first, so after this many that agree the rest are not worth the time.
 _MOST_MISSES = 5
 _MOST_FOR_A_PASSAGE = 2
@@ -60,13 +61,13 @@ def discrepancies_of(
     telling = [word for word in dict.fromkeys(words(question)) if word not in FILLERS]
     telling = sorted(telling, key=len, reverse=True)[:_MOST_WORDS]
     pool = _bearing(index, own + _unshown(index, telling, own, allowed), telling)
-    findings = without_forms(list(_findings(pool, own, roots_of(question))))
+    findings = list(_findings(pool, own, asked_by(question)))
     if not findings:
         return {}
     old = replaced(index.prefix, {side.source.name for it in findings for side in it[:2]})
     findings = [it for it in findings if old.isdisjoint(side.place.source for side in it[:2])]
     listed = defaultdict(list)
-    for finding, it in unsettled(index.prefix, findings):
+    for finding, it in unsettled(index.prefix, without_forms(findings)):
         for sentence, sides in ((finding.one, it.sides), (finding.other, it.sides[::-1])):
             item = ItemDiscrepancy(it.id, it.reason, sides, sides[1].citation)
             listed[pool[sentence]].append(item)
@@ -93,7 +94,7 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
     bodies = index.bodies(entries)
     if "wordings" not in index.shelf:  # kept there, so that an erasure clears them
         index.shelf["wordings"] = lru_cache(maxsize=_MOST_KEPT)(read_wording)
-    pool = {}
+    pool: dict[Sentence, int] = {}
     for ordinal, entry in zip(ordinals, entries, strict=True):
         header = Header(entry, bodies[entry])
         spans = spans_of(header, *index.span(ordinal))
@@ -104,18 +105,17 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
             least = best[0][0] // 2 + 1
             spans = [span for count, span in best[:_SENTENCES_OF_A_PASSAGE] if count >= least]
         for span in spans:
-            if sentence := statement_at(header, *span, index.shelf["wordings"]):
-                pool[sentence] = ordinal
+            pool |= dict.fromkeys(statements_at(header, *span, index.shelf["wordings"]), ordinal)
     return pool
 
 
-def _findings(
-    pool: dict[Sentence, int], own: list[int], asked: frozenset[str]
-) -> Iterator[Finding]:
+def _findings(pool: dict[Sentence, int], own: list[int], asked: Asked) -> Iterator[Finding]:
     """Compare the likeliest pairs: those that share most of the question's words, then of all."""
     pairs = sorted(_pairs(pool, own, asked), key=lambda pair: pair[0], reverse=True)
     misses = 0
-    for (bearing, _), one, other in pairs[:_MOST_COMPARED]:
+    for (bearing, _), one, other in pairs[:_MOST_PAIRS]:
+        if not may_share_subject(one, other):
+            continue
         found = compare(one, other, is_asked=bearing > 0) if are_near(one, other) else None
         if found := found or compare_own_words(one, other, asked):
             yield found
@@ -124,21 +124,26 @@ def _findings(
 
 
 def _pairs(
-    pool: dict[Sentence, int], own: list[int], asked: frozenset[str]
+    pool: dict[Sentence, int], own: list[int], asked: Asked
 ) -> Iterator[tuple[tuple[int, int], Sentence, Sentence]]:
-    """The pairs that may disagree, each with its share of the question's words and of their own."""
+    """The pairs that may disagree, after their rank.
+
+    That is how many of the question's words both have, and then what percent of their own.
+    """
     sentences = list(pool)
     for at, one in enumerate(sentences):
         if pool[one] not in own:
             return
         # A passage that is shown for its title or a code may have no word of the question.
-        subject = one.roots & asked or one.roots
+        subject = one.roots & asked.roots or one.roots
         for other in sentences[at + 1 :]:
             if subject.isdisjoint(other.roots) or one.text == other.text:
                 continue
             if are_near(one, other) or (
-                one.is_personal and other.is_personal and may_differ(one, other, asked)
+                one.is_personal
+                and other.is_personal
+                and (may_deny(one, other) or may_deny(other, one) or may_restate(one, other, asked))
             ):
                 shared = one.roots & other.roots
                 percent = 100 * len(shared) // len(one.roots | other.roots)
-                yield (len(shared & asked), percent), one, other
+                yield (len(shared & asked.roots), percent), one, other

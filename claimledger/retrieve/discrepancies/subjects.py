@@ -44,7 +44,7 @@ def may_share_subject(one: Sentence, other: Sentence) -> bool:
 def _are_of_other_articles(one: Sentence, other: Sentence) -> bool:
     """Whether each is about what its own title names, and the two titles differ."""
     left, right = one.header, other.header
-    if left.title_name and right.title_name:
+    if left.topic and right.topic:
         return True
     is_pointed = left.title and right.title and (one.has_pronoun or other.has_pronoun)
     if not (is_pointed or _is_unmentioned(left, right) or _is_unmentioned(right, left)):
@@ -139,6 +139,12 @@ def has_one_title(one: Sentence, other: Sentence) -> bool:
     return bool(one.header.title) and one.header.title == other.header.title
 
 
+def has_one_name(one: Sentence, other: Sentence) -> bool:
+    """Whether they are from two sources with one title, which names a thing: "Kelpworks"."""
+    is_apart = one.header.entry != other.header.entry
+    return is_apart and has_one_title(one, other) and bool(one.header.title_name)
+
+
 def _cite_other_records(one: Header, other: Header) -> bool:
     """Whether they open with different records of one kind, as two invoices do."""
     left, right = one.records, other.records
@@ -161,7 +167,7 @@ def _names_its_subject(sentence: Sentence, shared: list[Token]) -> bool:
 
 def _is_unmentioned(article: Header, other: Header) -> bool:
     """Whether the first source is an article on something that the other never mentions."""
-    return any(word not in other.start for word in article.title_name)
+    return any(word not in other.start for word in article.topic)
 
 
 def _have_other_topics(one: Sentence, other: Sentence, *, is_asked: bool) -> bool:

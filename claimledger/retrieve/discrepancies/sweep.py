@@ -23,7 +23,9 @@ from claimledger.retrieve.discrepancies.findings import (
     without_forms,
 )
 from claimledger.retrieve.discrepancies.headers import Header
+from claimledger.retrieve.discrepancies.restatements import Asked
 from claimledger.retrieve.discrepancies.sentences import Sentence, are_near, sentences_of
+from claimledger.retrieve.discrepancies.subjects import may_share_subject
 
 _RAREST = 5
 # How many of the latest sentences with a key are candidates, and how many of all are compared.
@@ -58,8 +60,12 @@ def _findings(sentences: list[Sentence]) -> Iterator[Finding]:
     own_words = _OwnWords()
     for later, alike in zip(sentences, _alike(sentences), strict=True):
         found = chain(
-            (compare(earlier, later) for earlier in alike if are_near(earlier, later)),
-            (compare_own_words(earlier, later) for earlier in own_words.denied_by(later)),
+            (
+                compare(earlier, later)
+                for earlier in alike
+                if are_near(earlier, later) and may_share_subject(earlier, later)
+            ),
+            (compare_own_words(earlier, later, Asked()) for earlier in own_words.denied_by(later)),
         )
         distinct: dict[Sentence, Finding] = {}
         for finding in filter(None, found):
@@ -78,7 +84,7 @@ def _alike(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
     owned: dict[str, _Latest] = defaultdict(_Latest)
     for at, (sentence, keys) in enumerate(zip(sentences, _keys(sentences), strict=True)):
         header, source = sentence.header, sentence.source
-        is_bound = header.title_name or (header.title and sentence.has_pronoun)
+        is_bound = header.topic or (header.title and sentence.has_pronoun)
         voted = free.having(keys) + ([] if is_bound else bound.having(keys))
         (bound if is_bound else free).add(keys, at)
         for owner in filter(None, {source.about, header.title or source.speaker}):

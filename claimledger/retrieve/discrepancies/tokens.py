@@ -15,6 +15,7 @@ Kind = Literal["word", "name", "code", "negator", "figure"]
 # In the text that this is matched against, each figure is a run of NULs after a \1.
 _PIECE = re.compile(
     r"\x01\0*|(?:[A-Z]\.){2,}|[^\W\d_]+-\d[^\W_]*(?:-[^\W_]+)*|\d+(?:\.\d+){2,}"
+    r"|(?:[A-F]{1,3}|O)[+-](?![\w+-]| (?:and|or|to)\b)"
     r"|[^\W_]+(?:(?<=\d)\.\d+)*(?:['’][^\W_]+)?|[,;()—]| [-–] "
 )
 _CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)$")
@@ -28,7 +29,7 @@ _DIGIT = re.compile(r"\d")
 class Token(NamedTuple):
     """A word or figure at `start:end` of its sentence. Two that say the same have one `key`.
 
-    A "code" tells one thing from others of its kind, as in "invoice 3301" and "PAY-311".
+    A "code" tells one thing from others of its kind, as in "invoice 3301", "PAY-311" and "B+".
     """
 
     key: str
@@ -46,6 +47,9 @@ class Wording(NamedTuple):
     tokens: list[Token]
     # Every word, in lower case, including those that are no token.
     words: list[str]
+    # Where each of those starts, and the number of its clause.
+    starts: list[int]
+    clauses: list[int]
     # Where the first verb starts, and so where the subject ends. None if no verb was recognised.
     verb: int | None
     # The words before that verb, or else the first word.
@@ -69,6 +73,8 @@ def read_wording(text: str) -> Wording:
     found = {figure.start: figure for figure in figures(text.replace("\1", " "))}
     tokens: list[Token] = []
     words: list[str] = []
+    starts: list[int] = []
+    clauses: list[int] = []
     subject: list[str] = []
     openers: dict[int, str] = {}
     unsure: dict[int, int] = {}
@@ -98,9 +104,20 @@ def read_wording(text: str) -> Wording:
         elif verb is None and word in _AFTER_VERB and _may_be_verb(tokens, before):
             verb, subject = tokens[-1].start, words[:-1]
         words.append(word)
+        starts.append(start)
+        clauses.append(clause)
         before = word
     return Wording(
-        tokens, words, verb, subject or words[:1], in_past, text[1:].islower(), openers, unsure
+        tokens,
+        words,
+        starts,
+        clauses,
+        verb,
+        subject or words[:1],
+        in_past,
+        text[1:].islower(),
+        openers,
+        unsure,
     )
 
 
@@ -115,7 +132,8 @@ def _plain(written: str) -> str:
     if written.isascii() and written.isalnum():
         return written.lower()
     word = _CLITIC.sub("", unaccented(written).lower()).replace("’", "").replace("'", "")
-    return word if _DIGIT.search(word) else word.replace(".", "")
+    # A few letters, such as the halfwidth voicing marks, are all accent.
+    return (word if _DIGIT.search(word) else word.replace(".", "")) or written
 
 
 def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
@@ -123,14 +141,14 @@ def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
     written = piece[0]
     if word == "never" and _EMPHASIS.match(piece.string, piece.end()):
         return None
-    if root(word) == "fail" and piece.string.startswith(" to ", piece.end()):
+    if root(word) in vocabulary.FAILING and piece.string.startswith(" to ", piece.end()):
         return "negator"
     if word in vocabulary.NEGATORS:
         is_idiom = word in ("no", "not") and _NOT_DENYING.match(piece.string, piece.end())
         return None if is_idiom and (word == "no" or "\1" not in is_idiom[0]) else "negator"
     if word in vocabulary.LIGHT and written not in ("US", "U.S.", "IT", "ID", "WHO"):
         return None
-    if _DIGIT.search(word):
+    if _DIGIT.search(word) or word.endswith(("+", "-")):
         return "code"
     if written[0].isupper():
         return "word" if is_first and is_common(word) else "name"

@@ -17,6 +17,9 @@ CONDITIONS = words("discrepancy_conditions")
 UNREAL = words("discrepancy_unreal")
 UNSURE = words("discrepancy_unsure", "discrepancy_negators")
 NOT_LITERAL = words("discrepancy_not_literal")
+ASIDES = words("discrepancy_asides")
+LATER = tuple(words("discrepancy_later"))
+PREPOSITIONS = words("prepositions")
 ADDITIONS = words("discrepancy_additions")
 LABELS = words("discrepancy_labels")
 SECTIONS = words("discrepancy_sections")
@@ -27,7 +30,7 @@ COMMON = words("common_words")
 NAMES = words("countries", "demonyms", "regions", "cities", "male_names", "female_names")
 
 _HEADS = {stem(form): stem(group[0]) for group in FORMS for form in group}
-_PREFIXES = sorted(words("discrepancy_prefixes"))
+_PREFIXES = tuple(words("discrepancy_prefixes"))
 _SHORTEST_ROOT = 3
 
 
@@ -47,21 +50,39 @@ def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
 
 
 MANY = frozenset(map(root, words("discrepancy_many")))
+MUTUAL = frozenset(map(root, words("discrepancy_mutual")))
+FAILING = frozenset(map(root, words("discrepancy_failing")))
 SOLE_ROLES = frozenset(map(root, words("discrepancy_sole_roles")))
 # The roots by which a question asks for each kind of figure.
 ASKING = {
     kind: frozenset(map(root, words(f"discrepancy_asks_{kind}")))
     for kind in ("number", "amount", "duration", "date", "time", "ordinal")
 }
-ASKING_ANY = frozenset().union(*ASKING.values())
 VERBS = frozenset(map(root, words("discrepancy_verbs")))
 _SYNONYMS = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_synonyms")))
+_ALTERNATIVES = frozenset().union(*(_pairs(it, it) for it in words("discrepancy_alternatives")))
 _ANTONYMS = frozenset().union(*(_pairs(*it.split(":")) for it in words("discrepancy_antonyms")))
 _NOT_OPPOSITES = frozenset(map(stem, words("discrepancy_not_opposites")))
 
 
+PROOFS = {
+    denied: frozenset(proofs.split("/"))
+    for each, proofs in (it.split(":") for it in words("discrepancy_proofs"))
+    for denied in each.split("/")
+}
+
+
+def is_proof_of(verb: str, denied: str) -> bool:
+    """Whether saying `verb` is saying that one has done `denied`: "went" for "been"."""
+    return verb in PROOFS.get(denied, ()) or root(verb) == root(denied)
+
+
 def are_synonyms(one: str, other: str) -> bool:
     return (_stem(one), _stem(other)) in _SYNONYMS
+
+
+def are_alternatives(one: str, other: str) -> bool:
+    return (_stem(one), _stem(other)) in _ALTERNATIVES and _stem(one) != _stem(other)
 
 
 def are_antonyms(one: str, other: str) -> bool:
@@ -69,10 +90,13 @@ def are_antonyms(one: str, other: str) -> bool:
 
 
 def _undoes(longer: str, shorter: str) -> bool:
-    """Whether `longer` is `shorter` with a negative prefix: "unpaid" and "paid"."""
-    return (
-        len(shorter) >= _SHORTEST_ROOT
-        and longer.endswith(shorter)
-        and longer.removesuffix(shorter) in _PREFIXES
-        and stem(longer) not in _NOT_OPPOSITES
+    """Whether `longer` is a form of `shorter` with a negative prefix or ending: "unpaid"."""
+    if len(shorter) < _SHORTEST_ROOT or _stem(longer) in _NOT_OPPOSITES:
+        return False
+    if longer.endswith("less") and shorter.endswith("ful"):
+        return longer.removesuffix("less") == shorter.removesuffix("ful")
+    return longer.startswith(_PREFIXES) and any(
+        _stem(longer.removeprefix(it)) == _stem(shorter)
+        for it in _PREFIXES
+        if longer.startswith(it)
     )

@@ -32,6 +32,19 @@ def say(ledger, user, *texts):
     [
         ("The loading dock has [forty-two|55] bays.", ("number", "forty-two", "55")),
         ("A spare door key costs [£5|£7.50].", ("amount", "£5", "£7.50")),
+        ("A spare door key costs [£100|$100].", ("amount", "£100", "$100")),
+        ("A spare door key costs [EUR 100|100 dollars].", ("amount", "EUR 100", "100 dollars")),
+        ("The long-term credit rating of the bond is [BBB+|A-].", ("number", "BBB+", "A-")),
+        (
+            "In May [Kelpworks bought Wexo Freight|Wexo Freight bought Kelpworks].",
+            ("name", "Kelpworks", "Wexo Freight"),
+        ),
+        ("Sales grew by [19% and costs by 38%|38% and costs by 19%].", ("number", "19%", "38%")),
+        (
+            "The witness saw a [red|blue] van leave the yard gate at speed.",
+            ("antonym", "red", "blue"),
+        ),
+        ("Guests [can|are unable to] bring dogs indoors.", ("negation", "bring", "unable")),
         ("Call recordings are kept for [a year|90 days].", ("duration", "a year", "90 days")),
         ("Bids for lot 3 close on [4 May|5 may].", ("date", "4 May", "5 may")),
         ("The nightly backup job starts at [14:30|3 pm].", ("time", "14:30", "3 pm")),
@@ -58,6 +71,13 @@ def test_the_reason_and_the_words(memory, text, expected):
         "[> |]The loading dock has [55|60] bays.",
         "The loading dock has [~~55~~|60] bays.",
         "The loading dock [opens|is cleaned] at [8|9] am.",
+        "A spare door key costs [£100|$130].",
+        "A spare door key costs [$100|CAD 100].",
+        "In May [Ida Lund met Raj Rao|Raj Rao met Ida Lund] at the depot.",
+        "In May [Kelpworks bought Wexo|Wexo was bought by Kelpworks].",
+        "The board thanked [Ida, Raj|Raj, Ida] and the night staff.",
+        "The [red|blue] form must be signed by the site manager before work starts.",
+        "[Ida Lund|Raj Rao] will lead the fire safety training at the Leeds depot next spring.",
         "The spare parts store is [tidy|cramped].",
         "The site inspection took place on [03/04/2025|04/03/2025].",
         "The site inspection took place [before 9 May|on 2 May].",
@@ -149,9 +169,27 @@ def test_one_source_can_disagree_with_itself_under_one_heading(memory, between, 
     assert len(found(memory)) == count
 
 
-def test_a_form_that_many_sources_fill_in_is_no_discrepancy(memory):
+@pytest.mark.parametrize("title", [None, "Invoice", "Monthly Statement"])
+def test_a_form_that_many_sources_fill_in_is_no_discrepancy(memory, title):
     for number in range(8):
-        memory.ingest(f"The total amount payable is £{100 + number}.", f"bill-{number}")
+        memory.ingest(
+            f"The total amount payable is £{100 + number}.", f"bill-{number}", title=title
+        )
+    assert found(memory) == []
+
+
+@pytest.mark.parametrize(("title", "count"), [("Operation Tern", 1), ("Offer letter", 0)])
+def test_another_name_as_the_subject_counts_only_under_a_title_that_is_a_name(memory, title, count):
+    text = "[Ida Lund|Raj Rao] is paid a fixed salary for commanding the northern supply fleet."
+    for name, said in zip("ab", both(text), strict=True):
+        memory.ingest(said, name, title=title)
+    assert len(found(memory)) == count
+
+
+def test_other_invoices_are_told_apart_without_being_parsed(memory, monkeypatch):
+    monkeypatch.setattr(sweep, "compare", pytest.fail)
+    for number in range(20):
+        memory.ingest(f"Invoice {3300 + number}\nThe total payable is £{number}.", f"bill-{number}")
     assert found(memory) == []
 
 
@@ -179,7 +217,7 @@ def test_never_against_ones_own_earlier_words(memory, turns, count):
 
 def test_the_comparisons_grow_no_faster_than_the_text(memory, monkeypatch):
     compared = []
-    monkeypatch.setattr(sweep, "compare", lambda *pair: compared.append(pair))
+    monkeypatch.setattr(sweep, "are_near", lambda *pair: compared.append(pair))
     memory.ingest(" ".join(f"The parcel weighs {n} kg." for n in range(400)), "log")
     memory.as_of().discrepancies()
     assert 400 <= len(compared) <= 8 * 400
@@ -188,7 +226,7 @@ def test_the_comparisons_grow_no_faster_than_the_text(memory, monkeypatch):
 PIECES = """I have never not no The fee is was Ida Lund UK by of on 4 May 31 February 2024 Q2 £5
 $ 1.5 million 0 -3 007 25:61 9 pm one twice a month days % over under first
 lot 3 PAY-311 , ( ) . ? é İ ß ١٢ 東京 paid unpaid if as without Friday yesterday 1990s
-03/04/2025""".split()
+03/04/2025 ﾞ B+ been or red blue""".split()
 WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map(" ".join)
 
 
