@@ -15,11 +15,12 @@ import io
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from typing import Any
 
 import click
 
 from claimledger.cli.failures import ReportingGroup
-from claimledger.cli.options import Target
+from claimledger.cli.options import ALSO_HELP, SCOPE_HELP, Target, scope_flags
 
 # For each section of the help: modules in commands/, and the functions in them that are commands.
 # They are named by string so that only the module whose command runs is loaded.
@@ -42,7 +43,7 @@ _SECTIONS = {
     "Prove": {"admin": "verify", "proofs": "keygen checkpoint prove bundle verify_bundle"},
     "Erase": {"erase": "erase expire retain hold holds release"},
     "Look after": {
-        "admin": "init seal rebuild upgrade backup grant",
+        "admin": "init ledgers scopes seal rebuild upgrade backup grant",
         "proofs": "export restore",
     },
 }
@@ -62,6 +63,9 @@ class _LazyCommands(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
         module, function = self._homes[name]
         command: click.Command = getattr(import_module(f"{__name__}.commands.{module}"), function)
+        # The help lists them once, at the top. To `erase` and its like, --scope is what to work on.
+        if all("--scope" not in each.opts for each in command.params):
+            command.params += scope_flags(hidden=name != "mcp")
         return command
 
     def __iter__(self) -> Iterator[str]:
@@ -107,10 +111,12 @@ class _Commands(ReportingGroup):
     envvar="CLAIMLEDGER_ACTOR",
     help="Who is writing. Default: $CLAIMLEDGER_ACTOR, or else your login name.",
 )
+@click.option("--scope", metavar="SCOPE", help=f"{SCOPE_HELP} It can also follow the command.")
+@click.option("--also", metavar="SCOPE", multiple=True, help=ALSO_HELP)
 @click.version_option(package_name="claimledger")
 @click.pass_context
-def main(ctx: click.Context, db: str, ledger: str, actor: str | None) -> None:
+def main(ctx: click.Context, /, **target: Any) -> None:
     """Documents in; cited as-of answers and live conflicts out."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not have every letter
-    ctx.obj = Target(db, ledger, actor)
+    ctx.obj = Target(**target)

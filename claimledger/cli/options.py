@@ -16,23 +16,33 @@ from claimledger.cli.output.terminal import print_json, warn
 from claimledger.cli.output.wording import ZONE, minute
 
 _PLAIN_VIEW = "claimledger.view"
+SCOPE_HELP = "Write in this scope, and read only it and what is shared."
+ALSO_HELP = "Read this scope too. Repeat it for more."
 _Command = Callable[..., Any]
 _Result = TypeVar("_Result")
 
 
 class Target(NamedTuple):
-    """The ledger that a command is for, and who is writing: --db, --ledger and --actor."""
+    """The ledger that a command is for, who is writing, and the scopes that it is restricted to."""
 
     db: str
     ledger: str
     actor: str | None
+    scope: str | None = None
+    also: tuple[str, ...] = ()
 
     def open(self, **how: Any) -> claimledger.Ledger:
         """Open the ledger until the command ends."""
         opened = claimledger.open(self.db, self.ledger, actor=self.actor, **how)
         context = click.get_current_context()
         context.meta[ZONE] = opened.zone
-        return context.with_resource(opened)
+        return self._restricted(context.with_resource(opened))
+
+    def database(self) -> str:
+        """The database, for a command that works on all of it and so cannot be restricted."""
+        if self.scope is not None or self.also:
+            raise click.UsageError("This works on the whole database; leave out --scope.")
+        return self.db
 
     def open_for(self, trial: Callable[[claimledger.Ledger], object]) -> claimledger.Ledger:
         """Open the ledger, creating it only if `trial` passes on an empty one in memory.
@@ -42,7 +52,7 @@ class Target(NamedTuple):
         with suppress(claimledger.NotFoundError):
             return self.open(create=False)
         with claimledger.open(":memory:", self.ledger, actor=self.actor) as empty:
-            trial(empty)
+            trial(self._restricted(empty))
         return self.open()
 
     def write(self, call: Callable[[claimledger.Ledger], _Result]) -> _Result:
@@ -51,6 +61,28 @@ class Target(NamedTuple):
         If there is no ledger yet, `call` runs twice: first as a trial on an empty one in memory.
         """
         return call(self.open_for(call))
+
+    def _restricted(self, ledger: claimledger.Ledger) -> claimledger.Ledger:
+        if self.scope is None and self.also:
+            raise click.UsageError("--also needs a --scope.")
+        return ledger if self.scope is None else ledger.within(self.scope, also=self.also)
+
+
+def scope_flags(*, hidden: bool) -> list[click.Option]:
+    """--scope and --also, which narrow the `Target` of the command that they are added to."""
+
+    def narrow(context: click.Context, option: click.Parameter, given: Any) -> None:
+        if given is None or given == () or context.obj is None:
+            return
+        if getattr(context.obj, option.name or ""):
+            raise click.UsageError(f"Give {option.opts[0]} before the command or after it.")
+        context.obj = context.obj._replace(**{option.name: given})
+
+    how: Any = {"metavar": "SCOPE", "hidden": hidden, "expose_value": False, "callback": narrow}
+    return [
+        click.Option(["--scope"], help=SCOPE_HELP, **how),
+        click.Option(["--also"], multiple=True, help=ALSO_HELP, **how),
+    ]
 
 
 def example(*commands: str) -> str:

@@ -33,6 +33,11 @@ def open(
     return Ledger(store)
 
 
+def ledgers(database: Location) -> dict[str, int]:
+    """The ledgers of a database, in order of name, each with its position."""
+    return admin.ledgers(database)
+
+
 def upgrade(database: Location) -> bool:
     """Migrate a database to this version, and put back any missing guard or SQL view.
 

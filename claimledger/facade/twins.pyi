@@ -89,6 +89,7 @@ class LedgerTwins:
     retain = _twin(Ledger.retain)
     retract = _twin(Ledger.retract)
     revoke = _twin(Ledger.revoke)
+    scopes = _twin(Ledger.scopes)
     seal = _twin(Ledger.seal)
     search = _twin(Ledger.search)
     set_procedure = _twin(Ledger.set_procedure)

@@ -4,16 +4,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import select
-
 from claimledger.errors import InputError, StorageError
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.db.new_files import check_free, new_file
-from claimledger.ledger.db.schema import ledgers
 from claimledger.ledger.db.sqlite import SQLite
 from claimledger.ledger.db.sqlite_faults import check_pages, is_out_of_room
 from claimledger.ledger.db.sqlite_handles import driver_of
-from claimledger.ledger.log.positions import last_number
+from claimledger.ledger.log.positions import positions
 
 _PAGES_A_STEP = 2000
 
@@ -29,8 +26,7 @@ def copy(database: Database, path: Path) -> dict[str, int]:
         check_free(Path(f"{path}{side}"))
     with new_file(path) as partial, database.reading() as connection:
         # The first read fixes the state that the whole transaction sees, the copy included.
-        rows = connection.execute(select(*ledgers.c["name", "ledger_id"])).all()
-        positions = {name: last_number(connection, ledger_id) for name, ledger_id in sorted(rows)}
+        copied = positions(connection)
         try:
             with closing(sqlite3.connect(partial)) as target:
                 # `new_file` sees to durability, and no side file is to be left if this fails.
@@ -43,4 +39,4 @@ def copy(database: Database, path: Path) -> dict[str, int]:
             if is_out_of_room(error):
                 raise StorageError(f"{path}: {error}; make room and try again") from error
             raise
-    return positions
+    return copied

@@ -11,8 +11,9 @@ from claimledger.ledger import revisions
 from claimledger.ledger.db import connect, postgres, roles
 from claimledger.ledger.db.database import SCHEMA_LOCK
 from claimledger.ledger.log.catalog import check_settings, find_ledger
-from claimledger.ledger.log.positions import read_head
+from claimledger.ledger.log.positions import positions, read_head
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.scopes import scope_sizes
 from claimledger.ledger.verify import export, tables
 from claimledger.ledger.write import definitions
 from claimledger.model.checks import check_choice, check_text
@@ -49,6 +50,19 @@ def _login() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"
+
+
+def ledgers(database: connect.Location) -> dict[str, int]:
+    with closing(connect.connect(database, create=False, read_only=True)) as opened:
+        revisions.revision_of(opened)
+        with opened.reading() as connection:
+            return positions(connection)
+
+
+def scopes(store: Store, start: object) -> dict[str, int]:
+    wanted = "" if start in (None, "") else check_text(start, "prefix")
+    with store.reading() as prefix:
+        return {name: size for name, size in scope_sizes(prefix).items() if name.startswith(wanted)}
 
 
 def upgrade(database: connect.Location) -> bool:

@@ -27,6 +27,33 @@ def init(target: Target, /, zone: str | None, importing: bool, as_json: bool) ->
         say(f"Ledger '{ledger.name}' is ready, at position {ledger.position}.")
 
 
+@click.command(epilog=example("--db bank.db ledgers"))
+@options.json_flag
+@click.pass_obj
+def ledgers(target: Target, /, as_json: bool) -> None:
+    """List the ledgers of the database."""
+    _sizes("ledgers", claimledger.ledgers(target.database()), as_json)
+
+
+@click.command(epilog=example("scopes", "scopes user/"))
+@click.argument("prefix", required=False)
+@options.json_flag
+@click.pass_obj
+def scopes(target: Target, /, prefix: str | None, as_json: bool) -> None:
+    """List the ledger's scopes, or those that start with PREFIX."""
+    _sizes("scopes", target.open(read_only=True).scopes(prefix), as_json)
+
+
+def _sizes(what: str, sizes: dict[str, int], as_json: bool) -> None:
+    if as_json:
+        print_json({what: sizes})
+        return
+    for name, size in sizes.items():
+        say(f"{name}: {count(size, 'entry', 'entries')}")
+    if not sizes:
+        say(f"No {what}.")
+
+
 @click.command(epilog=example("--ledger archive seal"))
 @options.json_flag
 @click.pass_obj
@@ -93,7 +120,7 @@ def upgrade(target: Target, /, as_json: bool) -> None:
     Also remakes a search index that another version built, and puts back any missing or altered
     guard trigger or SQL view. No hashed byte changes.
     """
-    migrated = claimledger.upgrade(target.db)
+    migrated = claimledger.upgrade(target.database())
     if as_json:
         print_json({"migrated": migrated})
     else:
@@ -109,7 +136,7 @@ def backup(target: Target, /, file: str, as_json: bool) -> None:
 
     The copy has every ledger as it was at one moment. Its pages are checked.
     """
-    positions = claimledger.backup(target.db, file)
+    positions = claimledger.backup(target.database(), file)
     if as_json:
         print_json({"ledgers": positions})
         return
@@ -128,7 +155,7 @@ def grant(target: Target, /, duty: Any, role: str, as_json: bool) -> None:
     An auditor reads and verifies. A writer also appends. An eraser also erases and rebuilds. Run
     it as the tables' owner. It replaces what the role had on them.
     """
-    claimledger.grant(target.db, duty, role)
+    claimledger.grant(target.database(), duty, role)
     if as_json:
         print_json({"role": role, "duty": duty})
     else:

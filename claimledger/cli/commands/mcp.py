@@ -8,7 +8,9 @@ import claimledger
 from claimledger.cli.options import Target, example
 
 
-@click.command(epilog=example("--db bank.db --actor kyc-agent mcp", "mcp --read-only"))
+@click.command(
+    epilog=example("--db bank.db --actor kyc-agent mcp", "mcp --scope user/8f3a --also policies")
+)
 @click.option("--read-only", is_flag=True, help="Offer only reads. They still log receipts.")
 @click.option(
     "--origin",
@@ -37,8 +39,8 @@ from claimledger.cli.options import Target, example
 def mcp(target: Target, /, **terms: Any) -> None:
     """Serve the ledger to a model, by MCP on stdin and stdout.
 
-    The model cannot choose the ledger, actor, origin or trust, and has no tool that erases, rules
-    or reads a file. It needs the `mcp` extra.
+    The model cannot choose the ledger, scope, actor, origin or trust, and has no tool that erases,
+    rules or reads a file. It needs the `mcp` extra.
     """
     try:
         from claimledger.integrations.mcp import create_server

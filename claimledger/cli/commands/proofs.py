@@ -256,7 +256,7 @@ def export(target: Target, /, file: str, form: str, as_json: bool) -> None:
 @click.pass_obj
 def restore(target: Target, /, file: str, as_json: bool) -> None:
     """Load an export into an empty ledger, on either database."""
-    result = claimledger.restore(file, target.db, target.ledger)
+    result = claimledger.restore(file, target.database(), target.ledger)
     show(result, as_json, lambda _: _counted("Restored", result))
 
 

@@ -32,6 +32,10 @@ class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
         """
         return type(self)(self._own_store.within(read_restriction(scope, also)))
 
+    def scopes(self, prefix: str | None = None) -> dict[str, int]:
+        """The scopes, or those that start with `prefix`, in order, with how many entries."""
+        return admin.scopes(self._whole("scopes"), prefix)
+
     @contextmanager
     def transaction(self) -> Iterator[Self]:
         """All that this thread writes in the block commits as one, or not at all if it raises.

@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from datetime import date
@@ -34,6 +34,9 @@ class LedgerStore(BaseStore):
     """Its items have this `origin` and `trust`. `fields` are the paths to search, or else all.
 
     With `receipts`, which a `reference` implies, each get and search logs the items that it gave.
+
+    With a `scope`, it works in `ledger.within(scope, also=also)`. That can be a function, which is
+    asked at each operation, so that one compiled graph serves many users.
     """
 
     def __init__(
@@ -45,10 +48,18 @@ class LedgerStore(BaseStore):
         fields: Sequence[str] | None = None,
         receipts: bool | None = None,
         reference: str | None = None,
+        scope: str | Callable[[], str] | None = None,
+        also: Iterable[str] = (),
     ) -> None:
         if isinstance(fields, str):
             raise InputError(f"fields is {fields!r}; give a list of paths")
+        if scope is None and also:
+            raise InputError("also is for a store that has a scope; give that too")
         self._ledger = ledger
+        # Text is passed on as it is, for `within` to refuse.
+        self._scope, self._also = scope, also if isinstance(also, str) else list(also)
+        if not callable(scope):
+            self._for_caller()
         self._origin, self._trust = origin, trust
         self._fields = None if fields is None else list(fields)
         self._is_audited = reference is not None if receipts is None else receipts
@@ -63,7 +74,22 @@ class LedgerStore(BaseStore):
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """As in LangGraph's stores, the reads see none of the puts. Those commit as one."""
-        given = list(ops)
+        return self._for_caller()._batch(list(ops))
+
+    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
+        loop = asyncio.get_running_loop()
+        pool = _pools.get(loop) or _pools.setdefault(loop, ThreadPoolExecutor())
+        return await loop.run_in_executor(pool, copy_context().run, self.batch, list(ops))
+
+    def _for_caller(self) -> Self:
+        """The store, with its ledger restricted to the scope that applies now."""
+        if self._scope is None:
+            return self
+        scope, own = self._scope() if callable(self._scope) else self._scope, copy.copy(self)
+        own._ledger = self._ledger.within(scope, also=self._also)
+        return own
+
+    def _batch(self, given: list[Op]) -> list[Result]:
         puts = {(tuple(op.namespace), op.key): op for op in given if isinstance(op, PutOp)}
         if puts and self._position is not None:
             raise InputError("the past cannot be changed; write to the store that this came from")
@@ -75,15 +101,12 @@ class LedgerStore(BaseStore):
                     self._put(op)
         return results
 
-    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        loop = asyncio.get_running_loop()
-        pool = _pools.get(loop) or _pools.setdefault(loop, ThreadPoolExecutor())
-        return await loop.run_in_executor(pool, copy_context().run, self.batch, list(ops))
-
     def _read(self, view: View, op: Op) -> Result:
         match op:
             case GetOp():
-                found = _records(self._audited(view).sources(records.name_of(op.namespace, op.key)))
+                found = self._records(
+                    self._audited(view).sources(records.name_of(op.namespace, op.key))
+                )
                 return found[-1].item() if found else None
             case SearchOp():
                 return self._search(view, op)
@@ -96,9 +119,9 @@ class LedgerStore(BaseStore):
     def _put(self, op: PutOp) -> None:
         ledger, name = self._ledger, records.name_of(op.namespace, op.key)
         now = ledger.as_of()
-        before = now.sources(name)
+        before = [it for it in now.sources(name) if it.scope == ledger.scope]
         if op.value is None:
-            if before:
+            if before or now.sources(name):  # that of another scope may be refused
                 ledger.retract(source=name, reason="deleted from the store")
             return
         if op.ttl is not None:
@@ -112,7 +135,7 @@ class LedgerStore(BaseStore):
 
     def _search(self, view: View, op: SearchOp) -> list[SearchItem]:
         page = _page(op.offset, op.limit)
-        kept = _in_order(_records(view.sources(prefix=records.prefix_of(op.namespace_prefix))))
+        kept = _in_order(self._records(view.sources(prefix=records.prefix_of(op.namespace_prefix))))
         kept = [record for record in kept if matching.passes(record.value, op.filter)]
         query = (op.query or "").strip()[:_QUERY_LENGTH]
         scores = _scores(view, query, kept, page.stop) if query and kept and op.limit else {}
@@ -121,13 +144,18 @@ class LedgerStore(BaseStore):
             self._audited(view).sources(*(record.name for record in shown))
         return [record.hit(scores.get(record.name)) for record in shown]
 
+    def _records(self, sources: Listing[Source]) -> list[Record]:
+        """The items in these sources. Of those with one key, its own scope's hides the rest."""
+        own_last = sorted(sources, key=lambda source: source.scope == self._ledger.scope)
+        return list({record.name: record for record in _records(own_last)}.values())
+
     def _audited(self, view: View) -> View:
         if not self._is_audited:
             return view
         return self._ledger.as_of(view.position, receipts=True, reference=self._reference)
 
 
-def _records(sources: Listing[Source]) -> list[Record]:
+def _records(sources: Iterable[Source]) -> list[Record]:
     return [record for source in sources if (record := records.decoded(source))]
 
 

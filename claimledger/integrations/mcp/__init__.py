@@ -51,7 +51,8 @@ def create_server(
 ) -> MCPServer:
     """A server on an open ledger, with the terms of `claimledger mcp`.
 
-    With `read_only` it offers no write, but the ledger must still be able to log receipts.
+    With `read_only` it offers no write, but the ledger must still be able to log receipts. To
+    keep the model to one customer, give a ledger from `within`.
     """
     ledger.as_of(reference=reference)  # a bad term is the operator's to hear of, not the model's
     with claimledger.open(":memory:") as trial:

@@ -151,9 +151,9 @@ sources = _sectioned(
     Column("time", BigInteger),
     Column("speaker", Text),
     Column("snapshot", Text),
+    Column("retracted", BigInteger),
     # The section in which its name is its own: that of its scope, or `SHARED`.
     _required("home", BigInteger),
-    Column("retracted", BigInteger),
 )
 RETRACTED = "retracted IS NOT NULL"
 _index(sources, "by_id", "id", INDEXED_LEDGER)

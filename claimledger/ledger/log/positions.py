@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from datetime import tzinfo
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, bindparam, select, text
+from sqlalchemy import BigInteger, Connection, bindparam, func, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import ENDS_WRITE, entries
+from claimledger.ledger.db.schema import ENDS_WRITE, entries, ledgers
 from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
 from claimledger.model.checks import check_whole
 from claimledger.model.formats import FIRST, LATEST
@@ -55,6 +55,13 @@ def read_head(connection: Connection, ledger_id: int) -> Header:
 def last_number(connection: Connection, ledger_id: int) -> int:
     """The number of the last entry, whatever its format."""
     return _header(Prefix(connection, ledger_id, FOREVER), _LAST).number
+
+
+def positions(connection: Connection) -> dict[str, int]:
+    """The position of each ledger of the database, in order of name. Any schema will do."""
+    last = select(func.max(entries.c.number)).where(entries.c.ledger_id == ledgers.c.ledger_id)
+    rows = connection.execute(select(ledgers.c.name, func.coalesce(last.scalar_subquery(), 0)))
+    return dict(sorted(map(tuple, rows)))
 
 
 class Now(NamedTuple):

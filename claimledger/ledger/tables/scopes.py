@@ -9,7 +9,7 @@ claims. A joint one holds what rests on several named ones, and is seen only alo
 from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
-from sqlalchemy import BigInteger, Connection, bindparam, select, text
+from sqlalchemy import BigInteger, Connection, bindparam, func, select, text
 
 from claimledger.ledger.db.prefix import (
     AMONG,
@@ -45,7 +45,12 @@ _JOINTS = Prepared(
 _OF_ENTRIES = Prepared(
     select(entries.c.number, entries.c.scope).where(in_ledger(entries), entries.c.number.in_(AMONG))
 )
-_ALL = select(scopes.c.name, scopes.c.number).where(ours(scopes), scopes.c.name.is_not(None))
+_ALL = select(*scopes.c["number", "name", "home"]).where(ours(scopes))
+_SIZES = (
+    select(entries.c.scope, func.count())
+    .where(in_ledger_by_index(entries), text(IN_A_SCOPE))
+    .group_by(entries.c.scope)
+)
 
 
 def index_scope(prefix: Prefix, number: int, body: ScopeBody) -> None:
@@ -84,10 +89,16 @@ def numbers_of(prefix: Prefix, names: Collection[str]) -> dict[str, int]:
     return dict(prefix.fetch_among(_NAMED, names))
 
 
-def all_scopes(prefix: Prefix) -> dict[str, int]:
-    """By name, the number of each named scope at the position. Only for the unrestricted."""
-    assert not prefix.is_restricted
-    return {it.name: it.number for it in prefix.run(_ALL) if it.number <= prefix.position}
+def scope_sizes(prefix: Prefix) -> dict[str, int]:
+    """Each named scope, in order, with the number of entries that have it as their home."""
+    homes = prefix.run(_ALL).all()
+    names = {row.number: row.name for row in homes if row.name}
+    sizes = dict(prefix.run(_SIZES).tuples().all())
+    found = dict.fromkeys(sorted(names.values()), 0)
+    for row in homes:
+        if row.home in names:
+            found[names[row.home]] += sizes[row.number]
+    return found
 
 
 def joints_of(prefix: Prefix, home: int, partners: Collection[int]) -> dict[int, tuple[int, ...]]:

@@ -50,7 +50,7 @@ from claimledger.ledger.textindex.writer import index_texts
 from claimledger.ledger.write.rectangles import refresh
 from claimledger.model.formats import SECOND
 
-# The rows that a retraction may name. Each table has `retracted` as its last column.
+# The rows that a retraction may name.
 _RETRACTABLE = {
     table: select(*unsectioned(table)).where(
         condition(table), live(table), table.c.number.in_(AMONG)
@@ -223,7 +223,9 @@ class Projector:
     def _retract(self, prefix: Prefix, number: int, retracted: Sequence[int]) -> None:
         for table, query in _RETRACTABLE.items():
             rows = prefix.at(number - 1).among(query, set(retracted))
-            prefix.amend(table, [(*row[:-1], None) for row in rows], retracted=number)
+            # `verify` comes to each long after it was retracted.
+            live_rows = [tuple((row._asdict() | {"retracted": None}).values()) for row in rows]
+            prefix.amend(table, live_rows, retracted=number)
         keys = slots_by(self._prefix, "number", retracted)
         self._touched |= keys | slots_ruled(self._prefix, retracted)
         self._snapshots += retracted

@@ -26,7 +26,11 @@ def described(db):
     with prompt(db) as sql:
         if not is_postgres(db):
             found = sql("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'index')")
-            return {row for row in found if "claimledger_version" not in row.name}
+            return {
+                (name, " ".join((sql or "").split()))  # a column that was added is spaced otherwise
+                for name, sql in found
+                if "claimledger_version" not in name
+            }
         indexes = sql("SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema")
         columns = sql("""
             SELECT table_name, column_name, data_type, is_nullable, column_default
