@@ -1,7 +1,7 @@
 """The two promises of a restricted ledger, each checked against a twin on random stories."""
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 
 import claimledger
 from claimledger.ledger.log.bodies import encode_body
@@ -18,7 +18,8 @@ from claimledger.ledger.verify.tables import rebuild
 from claimledger.services import reads
 from support.worlds import CALLS, READS, minute, outcome, randoms, steps
 
-few = settings(max_examples=4, suppress_health_check=list(HealthCheck))
+# A story is too long to shrink.
+few = settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 # An unrestricted ledger sees more of the log's own record than any restricted one: the stand-ins.
 OF_THE_RECORD = {"log", "receipts", "holds"}
 # These pick one source by name, and a restricted ledger picks its own scope's first.

@@ -1,6 +1,7 @@
 """Random stories of several scopes in one ledger, and every read that can be made of one."""
 
 from dataclasses import dataclass
+from random import Random
 
 from hypothesis import strategies as st
 
@@ -201,7 +202,7 @@ def steps(random, count, scopes=(None, *SCOPES), readable=SCOPES, calls=None):
     return found
 
 
-randoms = st.randoms(use_true_random=True)
+randoms = st.integers(0, 10**6).map(Random)
 
 
 def minute(number):
