@@ -29,8 +29,12 @@ class Header:
         self.text = source.text or ""
         self.title = (source.title or "").casefold()
         speaker = (source.speaker or "").casefold()
-        # The same for all the turns of one speaker, and None for a document.
-        self.voice = (speaker, source.speaker_id) if speaker else None
+        # A name or a thread in one scope is not that of another.
+        self.name, self.thread = (source.scope, source.name), (source.scope, source.thread)
+        # The same for all the turns of one speaker, and None for a document. Each scope has its
+        # own "user".
+        scope = source.scope if speaker in ROLES and not source.speaker_id else None
+        self.voice = (speaker, source.speaker_id, scope) if speaker else None
         is_machine = source.origin in ("model", "agent", "tool") or speaker in _MACHINES
         # It is no document, and no turn of an assistant or a tool.
         self.is_person = bool(speaker) and not is_machine

@@ -24,7 +24,7 @@ def may_share_subject(one: Sentence, other: Sentence) -> bool:
         return False  # an assistant's lists and examples are alike but for a name
     if one.header.entry == other.header.entry:
         return not _are_listed(one, other) and _heading(one) == _heading(other)
-    if a.name == b.name:
+    if one.header.name == other.header.name:
         return False
     if are_turns and (one.is_personal or other.is_personal):
         return is_one_speaker(one, other)
@@ -102,12 +102,12 @@ def is_one_speaker(one: Sentence, other: Sentence) -> bool:
 
 def _is_one_talk(one: Sentence, other: Sentence, found: Difference) -> bool:
     """Whether two turns can be of one subject. People and assistants say much the same to all."""
-    a, b = one.source, other.source
+    is_one_thread = one.header.thread == other.header.thread
     is_named = _names_its_subject(one, found.shared) or _cite_one_record(one, other)
     if not (one.header.is_person or other.header.is_person):  # an assistant's lists and examples
         is_stated = is_named and one.wording.verb is not None and found.reason != "name"
-        return is_stated or (a.thread == b.thread and one.wording.words[0] == "your")
-    if a.thread == b.thread or is_one_speaker(one, other):
+        return is_stated or (is_one_thread and one.wording.words[0] == "your")
+    if is_one_thread or is_one_speaker(one, other):
         return True
     said = (*one.wording.words, *other.wording.words)
     return is_named and vocabulary.SECOND_PERSON.isdisjoint(said)

@@ -7,6 +7,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError
+from claimledger.ledger.db.sqlite_handles import driver_of
 from claimledger.ledger.textindex import BLOCK, cache
 from claimledger.ledger.textindex.columns import MergedPassages, SectionPassages
 from claimledger.ledger.textindex.reader import Index
@@ -197,3 +198,40 @@ def test_an_example_is_not_crowded_out_by_another_scopes_namesakes(memory):
     for n in range(7):
         memory.within("b").record_episode("Chase a refund", f"Lost {n}", source="run")
     assert [it.outcome for it in memory.examples("Chase a refund", limit=1).items] == ["Paid"]
+
+
+def test_one_name_in_two_scopes_can_be_discrepant(memory, views):
+    for scope, days in (("a", 14), ("b", 30)):
+        text = f"Kelpworks Ltd pays each approved refund within {days} days of the request."
+        memory.within(scope).ingest(text, "terms")
+    for view in views:
+        [found] = view.as_of().discrepancies()
+        assert [side.citation.scope for side in found.sides] == ["a", "b"]
+        assert all(it.discrepancies for it in view.as_of().search("refund days").items)
+
+
+@pytest.mark.parametrize(("scopes", "count"), [("aa", 1), ("ab", 0)])
+def test_each_scope_has_its_own_user_and_thread(memory, scopes, count):
+    for scope, amount in zip(scopes, (40, 65), strict=True):
+        said = f"I paid {amount} euros for the blue kettle. The kettle was sent in {amount} days."
+        memory.within(scope).remember(said, thread="chat")
+    assert bool(memory.as_of().discrepancies()) == count
+
+
+def test_a_customers_context_does_no_more_work_among_more_scopes(memory):
+    """It counts the steps of SQLite's virtual machine, which a search of an index takes one of."""
+
+    def steps(customers):
+        for n in customers:
+            said = [("user", f"I live in {('Cork', 'Riga')[n % 2]}."), ("assistant", "Noted.")]
+            memory.within(f"user/{n}").remember(said, thread="chat")
+        counted = []
+        with memory._store.database.reading() as connection:
+            driver_of(connection).set_progress_handler(lambda: counted.append(1), 1)
+        assert memory.within(f"user/{customers[-1]}").context("Where is my refund?").profile
+        return len(counted)
+
+    memory.ingest("Refunds take five days.", "policy")
+    steps(range(2))
+    few = steps(range(2, 4))
+    assert 0 < steps(range(4, 44)) < 1.1 * few
