@@ -28,7 +28,8 @@ def doubts_of(
     """
     given = list(answers)
     unread = [pair for pair in zip(given, unread_of_each(reader, given), strict=True) if pair[1]]
-    found = [it for it in sweep(reader.prefix) if sources is None or _touches(it, sources, entity)]
+    swept = sweep(reader.prefix, reader.viewpoint)
+    found = [it for it in swept if sources is None or _touches(it, sources, entity)]
     shown = found[: bounds.DISCREPANCIES]
     return Doubts(reader.viewpoint.position, unread, shown, len(found) - len(shown))
 

@@ -207,7 +207,7 @@ def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]
         places = read_doubt(found.id).places
         return any(read_source(reader.prefix, place.source).imported for place in places)
 
-    listing = _page(reader, sweep.sweep(reader.prefix), timed=False, **page)
+    listing = _page(reader, sweep.sweep(reader.prefix, reader.viewpoint), timed=False, **page)
     return amended(listing, items=tuple(amended(it, imported=is_imported(it)) for it in listing))
 
 

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, reliances
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import DismissalBody
 
-_DISMISSALS = select(reliances.c.number, lookup(entries.c.body, entries, reliances.c.number)).where(
-    ours(reliances), written(reliances), reliances.c.basis.in_(AMONG)
+_DISMISSALS = Prepared(
+    select(reliances.c.number, lookup(entries.c.body, entries, reliances.c.number)).where(
+        ours(reliances), written(reliances), reliances.c.basis.in_(AMONG)
+    )
 )
 
 
 def dismissed(prefix: Prefix, sources: Iterable[int]) -> set[str]:
     """The ids of the dismissed passages and discrepancies of these sources, by their entries."""
-    rows = prefix.among(_DISMISSALS, sorted(set(sources)))
+    rows = prefix.fetch_among(_DISMISSALS, sorted(set(sources)))
     return {decode_body(body, DismissalBody, number).doubt.id for number, body in rows if body}

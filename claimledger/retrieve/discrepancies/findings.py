@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.versions import histories
 from claimledger.ledger.tables.claims import live_claims_of
 from claimledger.ledger.tables.dismissals import dismissed
 from claimledger.ledger.tables.slots import read_slots
-from claimledger.ledger.tables.sources import sources_numbered
+from claimledger.ledger.textindex.lookups import credentials_of
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import discrepancy_id
 from claimledger.results import Citation
@@ -88,22 +87,13 @@ def _form(finding: Finding) -> Hashable:
     return frozenset(token.key for token in shared)
 
 
-def replaced(prefix: Prefix, names: Collection[str]) -> set[int]:
-    """The entries of the sources with these names that have a later version."""
-    live = (
-        [it.number for it in found if not it.retracted]
-        for found in histories(prefix, names).values()
-    )
-    return {entry for entries in live for entry in entries[:-1]}
-
-
 def unsettled(prefix: Prefix, findings: Sequence[Finding]) -> list[tuple[Finding, Discrepancy]]:
     """Each finding with its discrepancy, unless it is dismissed or is a conflict of claims."""
     if not findings:
         return []
     entries = {side.place.source for it in findings for side in (it.one, it.other)}
     gone, conflicts = dismissed(prefix, entries), _Conflicts(prefix, entries)
-    ids = {number: row.id for number, row in sources_numbered(prefix, entries).items()}
+    ids = {number: it.id for number, it in credentials_of(prefix, entries).items()}
     kept = []
     for finding in findings:
         if finding.id not in gone and not conflicts.has(finding):

@@ -4,7 +4,7 @@ The other side is among those passages, or among a few more that have the questi
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -19,7 +19,6 @@ from claimledger.retrieve.discrepancies.findings import (
     Finding,
     compare,
     compare_own_words,
-    replaced,
     unsettled,
     without_forms,
 )
@@ -48,12 +47,16 @@ _PREFIX = 5
 
 
 def discrepancies_of(
-    index: Index, question: str, shown: Sequence[int], allowed: Mask
+    index: Index,
+    question: str,
+    shown: Sequence[int],
+    allowed: Mask,
+    not_in_force: Callable[[Mapping[int, str]], set[int]],
 ) -> dict[int, tuple[ItemDiscrepancy, ...]]:
     """The discrepancies of the `shown` passages, which come best first, by their ordinals.
 
     The other side may be in a document that is not `allowed`, as a claim's rival may, but never in
-    somebody's turn.
+    somebody's turn. Given sources' names by entry, `not_in_force` picks out the other versions.
     """
     own = [ordinal for ordinal in shown if ordinal >= 0][:_MOST_SHOWN]
     if not own:
@@ -64,7 +67,7 @@ def discrepancies_of(
     findings = list(_findings(pool, own, asked_by(question)))
     if not findings:
         return {}
-    old = replaced(index.prefix, {side.source.name for it in findings for side in it[:2]})
+    old = not_in_force({s.place.source: s.source.name for it in findings for s in it[:2]})
     findings = [it for it in findings if old.isdisjoint(side.place.source for side in it[:2])]
     listed = defaultdict(list)
     for finding, it in unsettled(index.prefix, without_forms(findings)):

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import chain, combinations
 
+from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.sources import live_texts
@@ -18,7 +19,6 @@ from claimledger.retrieve.discrepancies.findings import (
     Finding,
     compare,
     compare_own_words,
-    replaced,
     unsettled,
     without_forms,
 )
@@ -26,6 +26,7 @@ from claimledger.retrieve.discrepancies.headers import Header
 from claimledger.retrieve.discrepancies.restatements import Asked
 from claimledger.retrieve.discrepancies.sentences import Sentence, are_near, sentences_of
 from claimledger.retrieve.discrepancies.subjects import may_share_subject
+from claimledger.retrieve.versions.standings import not_in_force
 
 _RAREST = 5
 # How many of the latest sentences with a key are candidates, and how many of all are compared.
@@ -34,20 +35,21 @@ _COMPARED = 8
 _MOST_FOR_A_SENTENCE = 2
 
 
-def sweep(prefix: Prefix) -> list[Discrepancy]:
+def sweep(prefix: Prefix, viewpoint: Viewpoint) -> list[Discrepancy]:
     """The discrepancies at this position, in the order of the log. The earlier side is first."""
-    findings = without_forms(list(_findings(_sentences(prefix))))
+    findings = without_forms(list(_findings(_sentences(prefix, viewpoint))))
     findings.sort(key=lambda it: (it.one.place, it.other.place))
     return [discrepancy for _, discrepancy in unsettled(prefix, findings)]
 
 
-def _sentences(prefix: Prefix) -> list[Sentence]:
+def _sentences(prefix: Prefix, viewpoint: Viewpoint) -> list[Sentence]:
     bodies: dict[int, SourceBody] = {}
     for batch in batched(live_texts(prefix), 500):
         bodies |= read_bodies(prefix, batch)
     names = Counter(body.name for body in bodies.values())
-    old = replaced(prefix, [name for name, count in names.items() if count > 1])
-    headers = (Header(entry, bodies[entry]) for entry in sorted(bodies.keys() - old))
+    repeated = {entry: body.name for entry, body in bodies.items() if names[body.name] > 1}
+    others = not_in_force(prefix, viewpoint, repeated).keys()
+    headers = (Header(entry, bodies[entry]) for entry in sorted(bodies.keys() - others))
     return [
         sentence
         for header in headers

@@ -67,7 +67,13 @@ def search(
     doubts = {}
     if shown and with_discrepancies:
         ordinals = [piece.spot.ordinal for piece, _ in shown]
-        doubts = discrepancies_of(context.index, question.query.text, ordinals, context.allowed)
+        doubts = discrepancies_of(
+            context.index,
+            question.query.text,
+            ordinals,
+            context.allowed,
+            context.versions.others_among,
+        )
     for piece, repeats in shown:
         discrepancies = doubts.get(piece.spot.ordinal, ())
         time = piece.spot.time

@@ -29,21 +29,21 @@ class Group:
         self._pieces: list[Piece] = []
         self._fullest = 0
         # For each source's name, the entry and the words of its first piece.
-        self._versions: dict[str, tuple[int, list[str]]] = {}
+        self._versions: dict[Hashable, tuple[int, list[str]]] = {}
 
     def admits(self, piece: Piece) -> bool:
         """False if another version of the piece's source is here, and differs in any way.
 
         The longer of the two would be shown, and could be the one that is no longer in force.
         """
-        entry, said = self._versions.get(piece.source.name, (piece.spot.entry, []))
+        entry, said = self._versions.get(_name(piece), (piece.spot.entry, []))
         return entry == piece.spot.entry or said == _said(piece)
 
     def add(self, piece: Piece, wording: tuple[str, ...]) -> None:
         if len(wording) > len(self.wording):
             self.wording, self._fullest = wording, len(self._pieces)
         self._pieces.append(piece)
-        self._versions.setdefault(piece.source.name, (piece.spot.entry, _said(piece)))
+        self._versions.setdefault(_name(piece), (piece.spot.entry, _said(piece)))
 
     def shown(self) -> tuple[Piece, list[Piece]]:
         """The longest piece, given the score of the best-ranked one, and a list of the others."""
@@ -80,6 +80,10 @@ class Groups:
         group = self._exact.get((piece.voice, wording)) if (wording := _wording(piece)) else None
         if group and group.admits(piece):
             group.add(piece, wording)
+
+
+def _name(piece: Piece) -> Hashable:
+    return piece.source.scope, piece.source.name
 
 
 def _said(piece: Piece) -> list[str]:

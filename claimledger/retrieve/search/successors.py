@@ -3,7 +3,7 @@
 It runs on the ranked passages as they are read, so only the sources that are found cost anything.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from claimledger.retrieve.search.items import ItemMaker, Piece
 from claimledger.retrieve.search.matches import Matches
@@ -26,14 +26,14 @@ def in_force_first(
     versions, given = context.versions, dict[int, Piece]()
     # Each passage's successor, and whether it is unchanged. A hundred versions may have the same
     # passage, and only one of them need be aligned with the version in force.
-    fates: dict[tuple[str, str | None], tuple[int | None, bool]] = {}
+    fates: dict[Hashable, tuple[int | None, bool]] = {}
     for piece in pieces:
         spot = piece.spot
         if spot.claim or not versions.is_other(spot.entry):
             if spot.claim or given.setdefault(spot.ordinal, piece) is piece:
                 yield piece
             continue
-        passage = piece.source.name, piece.citation.quote
+        passage = piece.source.scope, piece.source.name, piece.citation.quote
         if passage not in fates:
             label = versions.label(spot.entry, *context.index.span(spot.ordinal))
             fates[passage] = versions.successor(spot.ordinal, matches), label is None

@@ -3,52 +3,39 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from operator import attrgetter
-from typing import Literal, NamedTuple
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.ledger.read.versions import histories_of, in_force
 from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import words
 from claimledger.retrieve.search.matches import Matches
 from claimledger.retrieve.versions.alignment import Alignment
 from claimledger.retrieve.versions.comparison import aligned
+from claimledger.retrieve.versions.standings import VersionStanding, not_in_force
 
 _MOST_KEPT = 64
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
-class _Standing(NamedTuple):
-    """How a version stands to the one in force, which is at the entry `current`."""
-
-    current: int
-    label: Literal["outdated", "upcoming"]
-
-
 class Versions:
-    """Says, for one search, which words the version in force lacks, and what it has instead.
-
-    That version is the last live one to have started by the valid time, or else the first.
-    """
+    """Says, for one search, which words the version in force lacks, and what it has instead."""
 
     def __init__(self, index: Index, viewpoint: Viewpoint) -> None:
         self._index, self._viewpoint = index, viewpoint
         self._loaded: set[int] = set()
-        self._others: dict[int, _Standing] = {}
+        self._others: dict[int, VersionStanding] = {}
         self._alignments: dict[tuple[int, int], Alignment] = {}
 
     def load(self, names: Mapping[int, str]) -> None:
         """Read the histories of these sources, given by entry, which the other methods go by."""
-        prefix, viewpoint = self._index.prefix, self._viewpoint
         fresh = {entry: name for entry, name in names.items() if entry not in self._loaded}
-        for history in histories_of(prefix, fresh):
-            self._loaded.update(each.number for each in history)
-            live = [each for each in history if not each.retracted]
-            if len(live) > 1:
-                is_now = not viewpoint.valid_at_given
-                current = in_force(prefix, live, viewpoint.valid_at, is_now=is_now) or live[0]
-                at, entry = live.index(current), current.number
-                self._others |= {it.number: _Standing(entry, "outdated") for it in live[:at]}
-                self._others |= {it.number: _Standing(entry, "upcoming") for it in live[at + 1 :]}
+        others = not_in_force(self._index.prefix, self._viewpoint, fresh)
+        self._loaded.update(fresh, others, (each.current for each in others.values()))
+        self._others |= others
+
+    def others_among(self, names: Mapping[int, str]) -> set[int]:
+        """Those of these sources, given by entry, that are not the version in force."""
+        self.load(names)
+        return names.keys() & self._others.keys()
 
     def is_other(self, entry: int) -> bool:
         """Whether the source at this entry is a version that is not in force."""

@@ -134,6 +134,17 @@ def test_the_latest_version_is_the_one_with_the_latest_time(memory):
     assert found(memory) == [("duration", "26 days", "28 days")]
 
 
+@pytest.mark.parametrize(("valid_at", "days"), [(None, 26), ("2024-06-01", 25), ("2999-01-01", 27)])
+def test_only_the_version_in_force_is_compared(memory, valid_at, days):
+    for count, time in ((25, "2024-01-01"), (26, "2025-01-01"), (27, "2900-01-01")):
+        memory.ingest(LEAVE.format(count), "handbook", time=time)
+    memory.ingest(LEAVE.format(28), "faq")
+    assert found(memory, valid_at=valid_at) == [("duration", f"{days} days", "28 days")]
+    items = memory.as_of(valid_at=valid_at).search("annual leave").items
+    words = {side.words for item in items for it in item.discrepancies for side in it.sides}
+    assert words == {f"{days} days", "28 days"}
+
+
 def test_a_conflict_of_claims_is_not_reported_twice(memory):
     for name, day in (("a", 4), ("b", 5)):
         memory.ingest(f"Ida Lund was born on {day} May 1970.", name)
