@@ -102,7 +102,15 @@ if TYPE_CHECKING:
     from claimledger.results.report import Report
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
-    from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
+    from claimledger.results.writes import (
+        Erasure,
+        ImportReport,
+        IngestReport,
+        Kept,
+        Note,
+        Refusal,
+        Write,
+    )
     from claimledger.services.embedder import Embedder
 
 __all__ = [
@@ -153,6 +161,7 @@ __all__ = [
     "Item",
     "ItemDiscrepancy",
     "Judgement",
+    "Kept",
     "Ledger",
     "LikelyDuplicate",
     "LikelyLink",

@@ -10,6 +10,7 @@ from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.schema import blocks, entries, ledgers
 from claimledger.ledger.log.catalog import read_ledger
 from claimledger.ledger.log.positions import last_number
+from claimledger.ledger.tables.erasable import index_first_format
 from claimledger.ledger.textindex import vocabulary
 from claimledger.ledger.textindex.rebuild import reindex
 from claimledger.ledger.verify import tables
@@ -38,6 +39,7 @@ def after_migration(connection: Connection, earlier_revision: str) -> None:
                 tables.rebuild(prefix, row)
             else:
                 reindex(prefix)
+                index_first_format(prefix)
 
 
 def reindex_outgrown(database: Database) -> bool:

@@ -84,7 +84,15 @@ from claimledger.results.memory import (
 from claimledger.results.report import Report
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
 from claimledger.results.versions import Comparison, SourceVersion, TextChange
-from claimledger.results.writes import Erasure, ImportReport, IngestReport, Note, Refusal, Write
+from claimledger.results.writes import (
+    Erasure,
+    ImportReport,
+    IngestReport,
+    Kept,
+    Note,
+    Refusal,
+    Write,
+)
 
 __all__ = [
     "Account",
@@ -129,6 +137,7 @@ __all__ = [
     "Item",
     "ItemDiscrepancy",
     "Judgement",
+    "Kept",
     "LikelyDuplicate",
     "LikelyLink",
     "Listing",

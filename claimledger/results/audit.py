@@ -117,7 +117,7 @@ class Bundle(Result, frozen=True):
 
 
 class Hold(Result, frozen=True):
-    """With neither `source` nor `entity`, it holds the whole ledger."""
+    """With no `source`, `entity` or `scope`, it holds the whole ledger."""
 
     entry: int
     source: str | None
@@ -126,3 +126,4 @@ class Hold(Result, frozen=True):
     reason: str
     recorded_at: str
     imported: bool = False
+    scope: str | None = None

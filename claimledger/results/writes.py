@@ -67,12 +67,27 @@ class ImportReport(Result, frozen=True):
     notes: tuple[Note, ...] = ()
 
 
+class Kept(Result, frozen=True):
+    """An entry that an erasure may not take, or not all of. A source stands for its claims too.
+
+    `blocked_by` are the holds and retention classes that keep it. `source` and `scope` are given
+    for a source.
+    """
+
+    entry: int
+    kind: str
+    blocked_by: tuple[str, ...]
+    source: str | None = None
+    scope: str | None = None
+
+
 class Erasure(Result, frozen=True):
     """What goes: whole `entries`, the `sources` and `claims` among them, and `parts` of others.
 
     `definitions` are the rule packs and predicates that go too, as "pack NAME" or "predicate NAME".
     `passages` go from sources that stay. `notes` says what to check, such as why a source that was
-    to be redacted goes whole.
+    to be redacted goes whole. `kept` is what the holds and classes in `blocked_by` protect.
+    `matched` is False if there was nothing to erase, or to keep.
     """
 
     sources: tuple[str, ...]
@@ -85,3 +100,5 @@ class Erasure(Result, frozen=True):
     definitions: tuple[str, ...]
     passages: tuple[Citation, ...] = ()
     notes: tuple[str, ...] = ()
+    kept: tuple[Kept, ...] = ()
+    matched: bool = True

@@ -1,19 +1,29 @@
 """Erasure, and the holds and retention classes that govern it."""
 
-import msgspec
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
-from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.prefix import NOWHERE, Prefix
 from claimledger.ledger.erasure import apply, retention
+from claimledger.ledger.erasure.accounts import blocks_in, describe
+from claimledger.ledger.erasure.entities import seeds_to_erase
 from claimledger.ledger.erasure.plan import Plan
+from claimledger.ledger.erasure.protection import Bars, Block, Protection
+from claimledger.ledger.erasure.scopes import seeds_of_scope, test_for_name
+from claimledger.ledger.erasure.scrub import settle
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies.definitions import RetentionBody
 from claimledger.ledger.log.bodies.records import HoldBody, RetractionBody
 from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.scopes import names_in, numbers_of
+from claimledger.ledger.tables.sources import all_versions, section_named, versions_in
 from claimledger.model.checks import check_flag, check_text, check_whole
 from claimledger.model.names import check_entity
+from claimledger.model.scopes import check_scope
 from claimledger.model.sources import check_source_name
 from claimledger.model.time import format_instant
 from claimledger.results import Entity, Erasure, Write
@@ -21,133 +31,165 @@ from claimledger.results.wording import minute
 from claimledger.services.reads import READS
 
 _LONGEST_KEEP = 365_000
-_TREATMENTS = {name: read.erasure for name, read in READS.items()}
+TREATMENTS = {name: read.erasure for name, read in READS.items()}
 
 
-def _target(source: object, entity: object) -> tuple[str | None, Entity | None]:
-    if source is not None and entity is not None:
-        raise InputError("give a source or an entity, not both")
-    named = None if entity is None else check_entity(entity, "entity")
-    return None if source is None else check_source_name(source), named
+class Target(NamedTuple):
+    """What an erasure or a hold is on. With a `source`, the `scope` is the one that has it."""
+
+    source: str | None
+    entity: Entity | None
+    scope: str | None
+
+    @classmethod
+    def of(cls, source: object, entity: object, scope: object) -> "Target":
+        if entity is not None and (source is not None or scope is not None):
+            other = "scope" if source is None else "source"
+            raise InputError(f"give a {other} or an entity, not both")
+        return cls(
+            None if source is None else check_source_name(source),
+            None if entity is None else check_entity(entity, "entity"),
+            None if scope is None else check_scope(scope),
+        )
 
 
-def _planned(
-    prefix: Prefix, source: object, entity: object, redact: object
-) -> tuple[Plan, list[retention.Block]]:
-    if source is None and entity is None:
-        raise InputError("there is nothing to erase; give a source or an entity")
-    name, whom = _target(source, entity)
-    if check_flag(redact, "redact") and whom is None:
-        raise InputError("redact takes the passages that name an entity; give one, or leave it out")
-    plan = retention.plan_for(prefix, _TREATMENTS, name, whom, redact is True)
-    return plan, retention.Protection(prefix, _TREATMENTS, now(prefix).time).blocks(plan)
+class Request(NamedTuple):
+    """An erasure as it was asked for."""
+
+    target: Target
+    redact: bool
+    only_free: bool
+
+    @classmethod
+    def of(
+        cls, source: object, entity: object, scope: object, redact: object, only_free: object
+    ) -> "Request":
+        target = Target.of(source, entity, scope)
+        if not any(target):
+            raise InputError("there is nothing to erase; give a source, an entity or a scope")
+        request = cls(target, check_flag(redact, "redact"), check_flag(only_free, "only_free"))
+        if request.redact and target.entity is None:
+            raise InputError(
+                "redact takes the passages that name an entity; give one, or leave it out"
+            )
+        return request
 
 
-def preview(store: Store, source: object, entity: object, redact: object) -> Erasure:
+def _seeds(prefix: Prefix, request: Request) -> Seeds:
+    source, entity, scope = request.target
+    if entity is not None:
+        return seeds_to_erase(prefix, entity, redact=request.redact)
+    if source is None:
+        return seeds_of_scope(prefix, scope or "")
+    if scope is None:
+        return Seeds(all_versions(prefix, source))
+    section = prefix.section(numbers_of(prefix, [scope]).get(scope, NOWHERE))
+    return Seeds(versions_in(section, source))
+
+
+def _planned(prefix: Prefix, request: Request) -> tuple[Plan, Bars]:
+    seeds, protection = _seeds(prefix, request), Protection(prefix, now(prefix).time)
+    if request.only_free:
+        return protection.free_plan(TREATMENTS, seeds)
+    plan = Plan(prefix, TREATMENTS, seeds)
+    return plan, protection.bars(plan)
+
+
+def preview(store: Store, request: Request) -> Erasure:
     with store.reading() as prefix:
-        return apply.describe(prefix, *_planned(prefix, source, entity, redact))
+        return describe(prefix, *_planned(prefix, request))
 
 
 def erase(
-    store: Store,
-    source: object,
-    entity: object,
-    reason: object,
-    shown: Erasure | None,
-    redact: object,
+    store: Store, request: Request, reason: object, shown: Erasure | None, scrub: object
 ) -> Erasure:
-    why = check_text(reason, "the reason")
+    why, scrubs = check_text(reason, "the reason"), check_flag(scrub, "scrub")
     with store.own_write() as write:
-        plan, blocks = _planned(write.before, source, entity, redact)
-        if plan.seeds.test and any(map(plan.seeds.test, (why, store.actor))):
-            raise InputError("the reason or the actor names the entity, and would stay; change it")
-        report = apply.describe(write.before, plan, blocks)
+        plan, bars = _planned(write.before, request)
+        _check_unnamed(plan.seeds, why, store.actor)
+        report = describe(write.before, plan, bars)
         if shown and _extent(shown) != _extent(report):
             raise InputError("the ledger has changed since the preview; look at it again")
-        position = write.position
-        if blocks:
-            write.append(apply.refusal(blocks), why)
-            write.finish()
-        elif any(_extent(report)):
+        is_refused = bool(bars) and not request.only_free
+        if bars:
+            write.append(apply.refusal(blocks_in(bars)), why)
+        if plan.pieces and not is_refused:
             position = apply.erase(write, store.ledger, plan, why)
-    if blocks:
+        else:
+            position = write.finish().position
+    if scrubs:  # even if nothing went, so that a second run finishes one that was cut short
+        settle(store.database)
+    if is_refused:
         raise ErasureBlockedError(f"nothing was erased, because of {'; '.join(report.blocked_by)}")
-    return _scrubbed(store, report, position)
+    return replace(report, position=position)
+
+
+def _check_unnamed(seeds: Seeds, *staying: str) -> None:
+    """Raise if a text that will be logged with an erasure has the name that it is to remove."""
+    what, test = ("scope", test_for_name(seeds.scope)) if seeds.scope else ("entity", seeds.test)
+    if test and any(map(test, staying)):
+        raise InputError(f"the reason or the actor names the {what}, and would stay; change it")
 
 
 def _extent(erasure: Erasure) -> tuple[object, ...]:
     return erasure.entries, erasure.parts, erasure.passages
 
 
-def expire(store: Store, reason: object, dry_run: bool) -> Erasure:
+def expire(store: Store, reason: object, dry_run: bool, scrub: object) -> Erasure:
     """Erase the sources that are due. One under a hold is passed over, and that is logged."""
-    why = check_text(reason, "the reason")
+    why, scrubs = check_text(reason, "the reason"), check_flag(scrub, "scrub")
     if dry_run:
         with store.reading() as prefix:
-            return apply.describe(prefix, *_due(prefix, now(prefix)))
+            return _due(prefix, now(prefix))[-1]
     with store.own_write() as write:
-        plan, blocks = _due(write.before, write.now)
-        report = apply.describe(write.before, plan, blocks)
+        plan, blocks, report = _due(write.before, write.now)
         if blocks:
             write.append(apply.refusal(blocks), why)
-        if report.entries:
+        if plan.pieces:
             position = apply.erase(write, store.ledger, plan, why)
         else:
             position = write.finish().position
+    if scrubs:
+        settle(store.database)
     if write.now.is_behind_log:
         raise ErasureBlockedError(f"nothing was erased, because of {report.blocked_by[0]}")
-    return _scrubbed(store, report, position)
+    return replace(report, position=position)
 
 
-def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[retention.Block]]:
-    if present.is_behind_log:
-        clock, head = (minute(format_instant(instant)) for instant in present)
-        doubt = (
-            f"the clock, which reads {clock} though the log has reached {head}: one of the two is "
-            "wrong, so set the clock right, or else use `erase` until it has caught up"
-        )
-        return Plan(prefix, _TREATMENTS, Seeds()), [retention.Block(prefix.position, doubt)]
-    protection = retention.Protection(prefix, _TREATMENTS, present.time)
-    blocks: set[retention.Block] = set()
-
-    def free(sources: list[int]) -> list[int]:
-        """The sources, among these, that no hold or retention class protects. Adds to `blocks`.
-
-        It bisects the list instead of trying each source, since each plan reads the whole log.
-        """
-        found = protection.blocks(Plan(prefix, _TREATMENTS, Seeds(sources))) if sources else []
-        if found and len(sources) > 1:
-            return free(sources[: len(sources) // 2]) + free(sources[len(sources) // 2 :])
-        blocks.update(found)
-        return [] if found else sources
-
-    going = set(free(retention.due(prefix, present.time)))
-    return Plan(prefix, _TREATMENTS, Seeds(going)), sorted(blocks)
+def _due(prefix: Prefix, present: Now) -> tuple[Plan, list[Block], Erasure]:
+    due = [] if present.is_behind_log else retention.due(prefix, present.time)
+    plan, bars = Protection(prefix, present.time).free_plan(TREATMENTS, Seeds(due))
+    report = describe(prefix, plan, bars)
+    if not present.is_behind_log:
+        return plan, blocks_in(bars), report
+    clock, head = (minute(format_instant(instant)) for instant in present)
+    doubt = (
+        f"the clock, which reads {clock} though the log has reached {head}: one of the two is "
+        "wrong, so set the clock right, or else use `erase` until it has caught up"
+    )
+    return plan, [Block(prefix.position, doubt)], replace(report, blocked_by=(doubt,))
 
 
-def _scrubbed(store: Store, report: Erasure, position: int) -> Erasure:
-    """Clear the database's free space, and give the report its position.
-
-    This is done even when nothing was found, so that a second run finishes one that was cut short.
-    """
-    store.database.scrub()
-    return msgspec.structs.replace(report, position=position)
+def scrub_file(store: Store) -> bool:
+    return settle(store.database)
 
 
-def hold(store: Store, source: object, entity: object, reason: object) -> Write:
-    name, whom = _target(source, entity)
-    if whom and whom.id:
+def hold(store: Store, target: Target, reason: object) -> Write:
+    (source, entity, scope), why = target, check_text(reason, "the reason")
+    if entity and entity.id:
         raise InputError("a hold covers everyone of a name; give the name alone, or a source")
-    body, why = HoldBody(name, whom.name if whom else None), check_text(reason, "the reason")
     with store.own_write() as write:
-        write.append(body, why)
+        if source is not None and scope is None:
+            home = section_named(write.before, source).home
+            scope = next(iter(names_in(write.before, home)), None)
+        write.append(HoldBody(source, entity.name if entity else None, scope), why)
         return Write(write.finish().position, duplicate=False)
 
 
 def release(store: Store, number: object, reason: object) -> Write:
-    entry, why = check_whole(number, "the hold", 1), check_text(reason, "the reason")
+    entry, why = check_whole(number, "the hold", 1, 2**62), check_text(reason, "the reason")
     with store.own_write() as write:
-        if entry not in [each.entry for each in retention.holds_in_force(write.before)]:
+        if not retention.holds_in_force(write.before, [entry]):
             raise NotFoundError(f"entry {entry} is no hold in force; `holds` lists them")
         write.append(RetractionBody((entry,)), why)
         return Write(write.finish().position, duplicate=False)

@@ -463,6 +463,6 @@ STATS = _enter("stats", _stats, version=1, erasure=Treatment.SUMMARY)
 # The log
 LOG = _enter("log", _log, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 RECEIPTS = _enter("receipts", _receipts, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
-HOLDS = _enter("holds", _holds, version=1, erasure=Treatment.CITED)
+HOLDS = _enter("holds", _holds, version=2, erasure=Treatment.CITED, only={2: "scope"})
 RULES = _enter("rules", _rules, version=1, erasure=Treatment.CITED)
 DIGEST = _enter("digest", _digest, version=1, erasure=Treatment.SUMMARY)

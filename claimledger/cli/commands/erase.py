@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from claimledger import Entity, Erasure, Hold, Listing, View
+from claimledger import Entity, Erasure, Hold, Kept, Listing, View
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output.terminal import count, say, table, warn
@@ -20,41 +20,49 @@ _yes = click.option("--yes", is_flag=True, help="Do not ask.")
 _dry_run = click.option("--dry-run", is_flag=True, help="Only show what would go.")
 _source = click.option("--source", metavar="NAME", help="Every version of this source.")
 _entity = click.option("--entity", metavar="NAME", help="All that names it, or a linked alias.")
+_scope = click.option(
+    "--scope", metavar="SCOPE", help="All of this scope; or whose --source it is."
+)
+_scrub = click.option(
+    "--scrub/--no-scrub", default=True, help="Rewrite a SQLite file now, or leave that to `scrub`."
+)
 
 
-@click.command(epilog=example('erase --entity "Imara Doyle" --reason "request 2025-114"'))
+@click.command(epilog=example('erase --scope user/8f3a --reason "request 2025-114"'))
 @_source
 @_entity
+@_scope
 @click.option("--id", "entity_id", metavar="ID", help="The entity's id: namesakes are spared.")
 @click.option("--redact", is_flag=True, help="Of a document, take only the passages about it.")
+@click.option("--only-free", is_flag=True, help="Leave what is held or retained; take the rest.")
 @_reason
 @_yes
 @_dry_run
+@_scrub
 @options.json_flag
 @click.pass_obj
 def erase(
     target: Target,
     /,
     reason: str,
-    source: str | None,
-    entity: str | None,
-    entity_id: str | None,
-    redact: bool,
-    **how: bool,
+    yes: bool,
+    dry_run: bool,
+    scrub: bool,
+    as_json: bool,
+    **what: Any,
 ) -> None:
-    """Destroy a source, or all that names an entity, for good.
+    """Destroy a source, a scope, or all that names an entity, for good.
 
     Shows first what will go. Roots and checkpoints still verify afterwards. If an erasure was cut
     short, run it again.
     """
-    whom = identified(entity, entity_id)
-    ledger = target.open(create=False, read_only=how["dry_run"])
-    preview = ledger.preview_erasure(source=source, entity=whom, redact=redact)
-    if _confirmed(preview, is_blocked=bool(preview.blocked_by), **how):
-        done = ledger.erase(
-            source=source, entity=whom, redact=redact, reason=reason, preview=preview
-        )
-        _report(done, target, how["as_json"])
+    what["entity"] = identified(what["entity"], what.pop("entity_id"))
+    ledger = target.open(create=False, read_only=dry_run)
+    preview = ledger.preview_erasure(**what)
+    is_blocked = bool(preview.blocked_by) and not what["only_free"]
+    if _confirmed(preview, is_blocked, yes, dry_run, as_json):
+        done = ledger.erase(**what, reason=reason, preview=preview, scrub=scrub)
+        _report(done, target, as_json, scrub)
 
 
 def identified(entity: str | None, entity_id: str | None) -> Entity | None:
@@ -68,22 +76,31 @@ def identified(entity: str | None, entity_id: str | None) -> Entity | None:
 @click.option("--reason", default="its retention period is over", help="Why. It is logged.")
 @_yes
 @_dry_run
+@_scrub
 @options.json_flag
 @click.pass_obj
-def expire(target: Target, /, reason: str, **how: bool) -> None:
+def expire(target: Target, /, reason: str, scrub: bool, **how: bool) -> None:
     """Erase the sources kept as long as their class allows."""
     ledger = target.open(create=False, read_only=how["dry_run"])
     if _confirmed(ledger.expire(reason=reason, dry_run=True), is_blocked=False, **how):
-        _report(ledger.expire(reason=reason), target, how["as_json"])
+        _report(ledger.expire(reason=reason, scrub=scrub), target, how["as_json"], scrub)
+
+
+@click.command(epilog=example("scrub"))
+@click.pass_obj
+def scrub(target: Target, /) -> None:
+    """Clear erased text from a SQLite file, after --no-scrub."""
+    was_due = target.open(create=False).scrub()
+    say("Scrubbed." if was_due else "There was nothing to scrub.")
 
 
 def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_json: bool) -> bool:
     """Show what would be erased, and return whether to go on, asking if that is needed."""
     if dry_run:
-        show(preview, as_json, _preview)
+        show(preview, as_json, lambda _: _preview(preview, is_blocked))
         return False
     with redirect_stdout(sys.stderr):
-        _preview(preview)
+        _preview(preview, is_blocked)
     if yes or is_blocked or not (preview.entries or preview.parts or preview.passages):
         return True
     if not sys.stdin.isatty():
@@ -91,8 +108,8 @@ def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_
     return click.confirm("Erase all this for good?", err=True, abort=True)
 
 
-def _preview(preview: Erasure) -> None:
-    say(f"To go: {_amount(preview)}.", "bold")
+def _preview(preview: Erasure, is_blocked: bool) -> None:
+    say(f"To go: {_amount(preview)}." if preview.matched else "Nothing matches.", "bold")
     if preview.sources:
         say(f"Sources: {some(list(preview.sources), _SHOWN)}", indent=2)
     for passage in preview.passages[:_SHOWN]:
@@ -112,6 +129,21 @@ def _preview(preview: Erasure) -> None:
         say(f"Note: {note}.", "yellow", indent=2)
     for block in preview.blocked_by:
         say(f"Kept back by {block}.", "red")
+        kept = [_name(each) for each in preview.kept if block in each.blocked_by]
+        if kept:
+            say(f"It keeps: {some(kept, _SHOWN)}", indent=2)
+    if is_blocked:
+        say("To erase all but that, add --only-free.")
+
+
+def _name(kept: Kept) -> str:
+    return _in_scope(kept.source, kept.scope) or f"{kept.kind} {kept.entry}"
+
+
+def _in_scope(source: str | None, scope: str | None) -> str | None:
+    if scope is None:
+        return source
+    return f"{source} in scope {scope}" if source else f"scope {scope}"
 
 
 def _amount(erasure: Erasure) -> str:
@@ -125,23 +157,32 @@ def _amount(erasure: Erasure) -> str:
     )
 
 
-def _report(done: Erasure, target: Target, as_json: bool) -> None:
-    show(done, as_json, lambda _: say(f"Erased {_amount(done)}. Position {done.position}."))
-    if target.db.startswith("postgres") and (done.entries or done.parts or done.passages):
+def _report(done: Erasure, target: Target, as_json: bool, is_scrubbed: bool) -> None:
+    outcome = (
+        f"Erased {_amount(done)}" if done.matched else "Nothing matched, so nothing was erased"
+    )
+    kept = f" Kept {count(len(done.kept), 'entry', 'entries')}." * bool(done.kept)
+    show(done, as_json, lambda _: say(f"{outcome}.{kept} Position {done.position}."))
+    if not (done.entries or done.parts or done.passages):
+        return
+    if target.db.startswith("postgres"):
         warn("PostgreSQL keeps old rows until VACUUM FULL, and its WAL until that is recycled.")
+    elif not is_scrubbed:
+        warn("The file may keep the old text until `scrub` is run.")
 
 
 @click.command(epilog=example('hold --entity "Kelpworks Ltd" --reason "litigation 2025-07"'))
 @_source
 @_entity
+@_scope
 @_reason
 @options.json_flag
 @click.pass_obj
 def hold(target: Target, /, as_json: bool, **given: Any) -> None:
-    """Bar the erasure of a source, an entity or, by default, all."""
+    """Bar the erasure of a source, an entity, a scope or, by default, all."""
     ledger = target.open(create=False)
-    named = {key: given[key] for key in ("source", "entity") if given[key] is not None}
-    if named and not ledger.preview_erasure(**named).entries:
+    named = {key: given[key] for key in ("source", "entity", "scope") if given[key] is not None}
+    if named and not ledger.preview_erasure(**named).matched:
         warn("note: nothing has that name yet; check its spelling")
     write = ledger.hold(**given)
     show(write, as_json, lambda _: say(f"Hold {write.position} is in force."))
@@ -169,7 +210,7 @@ def _holds(listing: Listing[Hold]) -> None:
     rows = [
         [
             str(h.entry),
-            h.source or h.entity or "everything",
+            _in_scope(h.source, h.scope) or h.entity or "everything",
             minute(h.recorded_at),
             h.actor,
             h.reason,

@@ -11,6 +11,7 @@ from claimledger.results import Bundle, Erasure, Proof, Replay, Verification, Wr
 from claimledger.results.report import Report
 from claimledger.services import erasure, proofs, report
 from claimledger.services.arguments import FilePath, Name, ReportOptions
+from claimledger.services.erasure import Request, Target
 from claimledger.services.receipts import record, replay
 
 
@@ -58,34 +59,62 @@ class Compliance(Base):
         return proofs.export(self._committed("export"), path, format)
 
     def preview_erasure(
-        self, *, source: str | None = None, entity: Name | None = None, redact: bool = False
+        self,
+        *,
+        source: str | None = None,
+        entity: Name | None = None,
+        scope: str | None = None,
+        redact: bool = False,
+        only_free: bool = False,
     ) -> Erasure:
         """What `erase` would take, and what would block it."""
-        return erasure.preview(self._whole("preview_erasure"), source, entity, redact)
+        store = self._whole("preview_erasure")
+        return erasure.preview(store, Request.of(source, entity, scope, redact, only_free))
 
     def erase(
         self,
         *,
         source: str | None = None,
         entity: Name | None = None,
+        scope: str | None = None,
         redact: bool = False,
+        only_free: bool = False,
         reason: str,
         preview: Erasure | None = None,
+        scrub: bool = True,
     ) -> Erasure:
-        """Destroy a source, or an entity's conversations and all that names it.
+        """Destroy a source, a scope, or an entity's conversations and all that names it.
 
-        An `Entity` with an id spares its namesakes. With `redact`, a document loses only the
-        passages that concern the entity, and their claims.
+        With a `source`, the `scope` is the one that has it. An `Entity` with an id spares its
+        namesakes. With `redact`, a document loses only the passages that concern the entity, and
+        their claims. `matched` is False in the result if there was no such thing.
 
-        Given a `preview`, it refuses if what it would take has changed since.
+        If a hold or a retention class protects any of it, this raises `ErasureBlockedError`. With
+        `only_free` it erases the rest, and the result lists what was `kept`.
+
+        Given a `preview`, it refuses if what it would take has changed since. For a batch, pass
+        `scrub=False` and then call `scrub` once.
         """
-        return erasure.erase(self._committed("erase"), source, entity, reason, preview, redact)
+        store = self._committed("erase")
+        request = Request.of(source, entity, scope, redact, only_free)
+        return erasure.erase(store, request, reason, preview, scrub)
 
     def expire(
-        self, *, reason: str = "its retention period is over", dry_run: bool = False
+        self,
+        *,
+        reason: str = "its retention period is over",
+        dry_run: bool = False,
+        scrub: bool = True,
     ) -> Erasure:
-        """Erase the sources that have been kept as long as their class allows."""
-        return erasure.expire(self._committed("expire"), reason, dry_run)
+        """Erase the sources that have been kept as long as their class allows, and are not held."""
+        return erasure.expire(self._committed("expire"), reason, dry_run, scrub)
+
+    def scrub(self) -> bool:
+        """Clear erased text from a SQLite file's free space. Returns whether any awaited that.
+
+        It rewrites the whole file. `erase` and `expire` end with it, unless given `scrub=False`.
+        """
+        return erasure.scrub_file(self._committed("scrub"))
 
     def retain(
         self, name: str, *, at_least: int | None = None, at_most: int | None = None
@@ -93,9 +122,19 @@ class Compliance(Base):
         """Say for how many days the sources of a retention class are kept."""
         return erasure.retain(self._whole("retain"), name, at_least, at_most)
 
-    def hold(self, *, source: str | None = None, entity: str | None = None, reason: str) -> Write:
-        """Bar the erasure of a source, an entity, or else everything. Its number is `position`."""
-        return erasure.hold(self._whole("hold"), source, entity, reason)
+    def hold(
+        self,
+        *,
+        source: str | None = None,
+        entity: str | None = None,
+        scope: str | None = None,
+        reason: str,
+    ) -> Write:
+        """Bar the erasure of a source, an entity, a scope, or else everything.
+
+        With a `source`, the `scope` is the one that has it. The hold's number is `position`.
+        """
+        return erasure.hold(self._whole("hold"), Target.of(source, entity, scope), reason)
 
     def release(self, hold: int, *, reason: str) -> Write:
         """Lift a legal hold."""

@@ -130,6 +130,18 @@ def update_rows(
     _driver(connection).cursor().executemany(sql, [values + key_of(row) for row in rows])
 
 
+def delete_rows(connection: Connection, table: Table, keys: Sequence[Row]) -> None:
+    """Delete the rows that have these primary keys."""
+    if keys:
+        _driver(connection).cursor().executemany(_deletion(table, connection.dialect.name), keys)
+
+
+@cache
+def _deletion(table: Table, dialect: str) -> str:
+    statement = table.delete().where(*(key == bindparam(key.name) for key in table.primary_key))
+    return str(statement.compile(dialect=_positional(dialect)))
+
+
 @cache
 def _update(
     table: Table, dialect: str, changed: frozenset[str]

@@ -247,8 +247,21 @@ touched = _table(
     "touched",
     _key("claim", BigInteger),
     _key("erasure", BigInteger),
-    _required("since", BigInteger),
+    _key("since", BigInteger),
 )
+
+# What entries repeat of others: see `tables.traces`. `audience` is the entry's scope, or else 0.
+traces = _table(
+    "traces", _key("key", BigInteger), _key("audience", BigInteger), _key("number", BigInteger)
+)
+
+# Predicates' definitions, by a hash of what they say: see `tables.variants`.
+variants = _table(
+    "variants", _key("predicate", Text), _key("variant", BigInteger), _key("number", BigInteger)
+)
+
+# The sources that have a class of retention.
+retained = _table("retained", _key("retention", Text), _key("number", BigInteger))
 
 # The search index: see `textindex`. `upto` counts the passages of this source and all before it.
 passages = _sectioned("passages", _key("source", BigInteger), _required("upto", BigInteger))

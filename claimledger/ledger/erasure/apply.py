@@ -1,20 +1,24 @@
 """Carries out an erasure. It is the only change ever made to old entries, and is itself logged."""
 
-from msgspec.structs import replace
+from collections.abc import Iterable, Iterator
+
 from sqlalchemy import bindparam, update
 
 from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.schema import entries, parts
+from claimledger.ledger.erasure import scrub
+from claimledger.ledger.erasure.history import remake_history
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.erasure.redaction import cite_passages
-from claimledger.ledger.erasure.retention import Block
+from claimledger.ledger.erasure.protection import Block
+from claimledger.ledger.erasure.rows import remove_rows
+from claimledger.ledger.erasure.slots import affected_slots, touched_claims
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
-from claimledger.ledger.tables.claims import claims_numbered
-from claimledger.ledger.textindex.erasure import passage_counts
+from claimledger.ledger.tables.former_names import former_names
+from claimledger.ledger.textindex.erasure import passage_counts, remove_texts
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.ledger.write.appender import Appender
-from claimledger.results import Erasure
+from claimledger.model.formats import FIRST
 
 _BODY = update(entries).where(in_ledger(entries), entries.c.number == bindparam("entry"))
 _PART = update(parts).where(
@@ -22,34 +26,60 @@ _PART = update(parts).where(
 )
 
 
-def describe(prefix: Prefix, plan: Plan, blocks: list[Block]) -> Erasure:
-    return Erasure(
-        sources=tuple(body.name for body in plan.sources.values()),
-        claims=tuple(claim.public() for claim in claims_numbered(prefix, plan.claims)),
-        receipts=plan.receipts,
-        entries=tuple(plan.entries),
-        parts=sum(n not in plan.sources and n not in plan.redacted for n, _ in set(plan.parts)),
-        blocked_by=tuple(block.reason for block in blocks),
-        position=prefix.position,
-        definitions=tuple(sorted(plan.definitions)),
-        passages=tuple(cite_passages(plan.redacted, plan.seeds.passages)),
-        notes=plan.seeds.notes,
-    )
-
-
-def refusal(blocks: list[Block]) -> ErasureBody:
+def refusal(blocks: Iterable[Block]) -> ErasureBody:
     return ErasureBody(blocked_by=tuple(sorted({block.entry for block in blocks})))
 
 
 def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
-    """Log the erasure, blank what it lists, and return the new position.
-
-    Every derived table is then made afresh, so that no index can keep a trace.
-    """
-    body = replace(plan.body(), passages=passage_counts(plan.sources | plan.redacted))
+    """Log the erasure, blank what it lists, mend the derived tables, and return the new position."""
+    body = _body(write.before, plan)
     write.append(body, reason)
     after = write.finish()
-    after.run_each(_BODY.values(body=None, salt=None), [{"entry": n} for n in body.entries])
+    scrub.owe(after.connection)
+    if _needs_rebuild(plan):
+        _blank(after, body)
+        return rebuild(after, ledger).position
+    slots = affected_slots(after, plan.whole.values())
+    _blank(after, body)
+    remove_rows(after, plan)
+    remove_texts(after, plan.sources)
+    if slots:
+        remake_history(after, slots, min(plan.whole))
+    return after.position
+
+
+def _body(prefix: Prefix, plan: Plan) -> ErasureBody:
+    touched = dict(sorted(_touched(prefix, plan)))
+    return ErasureBody(
+        entries=tuple(plan.entries),
+        parts=tuple((number, ordinal) for number, ordinal in plan.parts),
+        touched=touched.pop(min(plan.whole, default=0), ()),
+        passages=passage_counts(plan.sources | plan.redacted),
+        touched_since=tuple(touched.items()),
+    )
+
+
+def _touched(prefix: Prefix, plan: Plan) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """For each scope, and the shared, its first entry that goes and the claims that it touched."""
+    first = {plan.whole[number].header.scope: number for number in reversed(plan.entries)}
+    for audience, claims in touched_claims(prefix, plan.whole.values()).items():
+        yield first[audience or None], tuple(sorted(claims))
+
+
+def _blank(prefix: Prefix, body: ErasureBody) -> None:
+    prefix.run_each(_BODY.values(body=None, salt=None), [{"entry": n} for n in body.entries])
     named = [{"entry": number, "part": ordinal} for number, ordinal in body.parts]
-    after.run_each(_PART.values(text=None, salt=None), named)
-    return rebuild(after, ledger).position
+    prefix.run_each(_PART.values(text=None, salt=None), named)
+
+
+def _needs_rebuild(plan: Plan) -> bool:
+    """Whether the derived tables must be made afresh, and cannot be mended in place.
+
+    An entity's erasure has read the whole log anyway, and a redaction changes ids. The link that a
+    former name stands for passes to the next entry that has the name, and no index finds that.
+    """
+    return bool(plan.seeds.test or plan.seeds.passages) or any(
+        any(former_names(entry.number, entry.header.kind, entry.encoded or ""))
+        for entry in plan.whole.values()
+        if entry.header.version == FIRST and entry.header.kind in ("claim", "judgement")
+    )

@@ -4,10 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import select
-
-from claimledger.ledger.db.prefix import AMONG, Prefix, batched, ours
-from claimledger.ledger.db.schema import sources
+from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.erasure.conversations import Conversations, person_of, thread_of
 from claimledger.ledger.erasure.names import Match, Names
 from claimledger.ledger.erasure.redaction import Passages
@@ -15,6 +12,7 @@ from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import TrustBody
 from claimledger.ledger.log.bodies.records import (
+    FRAME,
     ActionBody,
     DismissalBody,
     FeedbackBody,
@@ -26,14 +24,13 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries, read_entry
 from claimledger.ledger.log.passages import is_divisible, spans, with_gaps
-from claimledger.ledger.read.receipts import FRAME
 from claimledger.ledger.tables.claims import claims_of
+from claimledger.ledger.tables.traces import Trace, traced
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
 from claimledger.results import Entity
 
-_SPOKEN = select(sources.c.number).where(ours(sources), sources.c.speaker.in_(AMONG))
 _THEIRS = frozenset([Match.CERTAIN, Match.BY_NAME])
 
 
@@ -52,7 +49,9 @@ def seeds_to_hold(prefix: Prefix, entity: Entity) -> Seeds:
     Otherwise undoing a link would quietly narrow a hold.
     """
     names = Names.ever_linked(prefix, entity)
-    spoken = [number for (number,) in prefix.among(_SPOKEN, set(map(name_key, names.keys)))]
+    spoken = [
+        it.number for it in traced(prefix, (Trace("speaker", name_key(k)) for k in names.keys))
+    ]
     threads = set(map(thread_of, read_bodies(prefix, spoken).values())) - {None}
 
     def takes(source: SourceBody) -> bool:

@@ -1,234 +1,305 @@
-"""Works out what an erasure would remove, by reading the log itself and not any index of it."""
+"""Works out what an erasure would remove."""
 
 import json
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 
-from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.erasure.mentions import Test
+from sqlalchemy import select
+
+from claimledger.ledger.db import schema
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged
+from claimledger.ledger.erasure.repeats import Repeats
+from claimledger.ledger.erasure.scopes import entries_in, test_for_contents, withdrawals_of
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatment, Treatments
-from claimledger.ledger.log.bodies.definitions import (
-    PackBody,
-    PredicateBody,
-    SettingsBody,
-    TrustBody,
-)
+from claimledger.ledger.log.bodies import Body
+from claimledger.ledger.log.bodies.definitions import ScopeBody, SettingsBody, TrustBody
 from claimledger.ledger.log.bodies.records import (
-    REPLACED_BY,
+    FRAME,
+    REQUEST,
     DismissalBody,
     EmbeddingBody,
     ErasureBody,
     FeedbackBody,
     HoldBody,
     ReceiptBody,
+    RetractionBody,
+    RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.log.entries import StoredEntry, read_entries
-from claimledger.ledger.read.receipts import FRAME, REQUEST
-from claimledger.ledger.tables.claims import claims_numbered, claims_of, slots_by
-from claimledger.ledger.tables.judgements import judgements_reaching
-from claimledger.ledger.tables.slots import read_slots, timelines_of
-from claimledger.ledger.tables.sources import live_versions, sources_numbered
+from claimledger.ledger.log.entries import read_entries
+from claimledger.ledger.tables.sources import sources_numbered
+from claimledger.ledger.tables.traces import SUMMARY, Trace, of_entry, of_hold, of_name
 
-# The fields of a body that hold only the format's own terms, and so are not searched for names.
-_FIXED = frozenset(
-    """
-    defines origin kind modality value_type rule verdict operation outcome cardinality policy
-    keywords lists pack sha256 spacy status state
-    """.split()
+_claims, _sources, _trusts = schema.claims, schema.sources, schema.trusts
+_CLAIMS_OF = Prepared(
+    select(*_claims.c["number", "id", "source"]).where(
+        indexed(_claims), _claims.c.source.in_(AMONG)
+    )
 )
-_ID = re.compile(r"\b[0-9a-f]{32}\b")
-# A field of a source, and its text.
-_Label = tuple[str, str | None]
-
-
-def _strings(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict):
-        for key, inner in data.items():
-            if key == "qualifiers":
-                yield from (text for pair in (inner or {}).items() for text in pair)
-            elif key == "tags" and isinstance(inner, dict):
-                yield from _strings([*inner, *inner.values()])
-            elif key not in _FIXED:
-                yield from _strings(inner)
-    elif isinstance(data, list):
-        for inner in data:
-            yield from _strings(inner)
-
-
-def _names_in(text: str | None, test: Test | None, *, is_json: bool = True) -> bool:
-    if text is None or test is None:
-        return False
-    return any(map(test, _strings(json.loads(text)) if is_json else [text]))
-
-
-def _labels(source: SourceBody) -> set[_Label]:
-    return {(field, getattr(source, field)) for field in ("name", "speaker", "thread")}
+_CLAIM_IDS = Prepared(
+    select(_claims.c.number, _claims.c.id).where(ours(_claims), _claims.c.number.in_(AMONG))
+)
+_NAMED = select(_sources.c.name, _sources.c.number).where(
+    indexed(_sources), _sources.c.name.in_(AMONG)
+)
+_VERSIONS = Prepared(_NAMED)
+_TRUSTS = Prepared(
+    select(_trusts.c.source, _trusts.c.number).where(ours(_trusts), _trusts.c.source.in_(AMONG))
+)
 
 
 class Plan:
-    """The entries and parts that an erasure would blank. Making one reads the whole log.
+    """The entries and parts that an erasure would blank: its seeds, and whatever repeats those.
 
-    They are the seeds, and whatever cites or repeats those.
+    It passes over the pieces that are `kept`, and what belongs to a source among them. It goes by
+    the indexes, and reads the whole log only if the seeds have a test.
     """
 
-    def __init__(self, prefix: Prefix, treatments: Treatments, seeds: Seeds) -> None:
-        self._prefix, self._treatments, self._test = prefix, treatments, seeds.test
-        self.seeds = seeds
-        self.sources: dict[int, SourceBody] = {}
-        self.redacted: dict[int, SourceBody] = {}
-        self.claims: list[int] = []
-        self.others: list[int] = []
-        self.parts: list[tuple[int, int]] = []
-        self.definitions: set[str] = set()
-        self._receipts: set[int] = set()
-        self._ids: set[str] = set()
-        self._predicates: list[str] = []
-        self._kept: set[_Label] = set()
-        # What stays must not name a source that is gone, which is known only at the end.
-        self._by_label: list[tuple[_Label, int, int]] = []
-        chosen = set(seeds.entries)
-        for entry in read_entries(prefix):
-            if entry.body.text is not None:
-                self._consider(entry, entry.header.number in chosen)
-        gone = {label for body in self.sources.values() for label in _labels(body)} - self._kept
-        for label, number, ordinal in self._by_label:
-            if label in gone and ordinal:
-                self.parts.append((number, ordinal))
-            elif label in gone:
-                self.others.append(number)
+    def __init__(
+        self, prefix: Prefix, treatments: Treatments, seeds: Seeds, kept: Collection[Piece] = ()
+    ) -> None:
+        self._prefix, self._treatments, self.seeds, self._kept = prefix, treatments, seeds, kept
+        # The entries that go whole, and the ordinals of the parts that others lose.
+        self.whole: dict[int, Logged] = {}
+        self.cut: dict[int, set[int]] = defaultdict(set)
+        # Every entry that was read.
+        self.logged: dict[int, Logged] = {}
+        # The entries because of which a piece goes. One that only sums them up has none.
+        self.causes: dict[Piece, set[int]] = defaultdict(set)
+        self._repeats = Repeats(prefix)
+        self._staying = {number for number, ordinal in kept if not ordinal}
+        self._staying |= {row[0] for row in prefix.fetch_among(_CLAIMS_OF, self._staying)}
+
+        self._take_seeds()
+        self._take_claims()
+        self._take_names()
+        self._read(seeds.requests)
+        while found := self._repeats.find():
+            self._take_dependents(self._read(found))
+        for entry in self.logged.values():
+            if entry.number not in self.whole and entry.header.kind != "source":
+                self._cut(entry)
 
     @property
     def entries(self) -> list[int]:
-        return sorted({*self.sources, *self.claims, *self.others})
+        return sorted(self.whole)
 
     @property
-    def receipts(self) -> int:
-        return len(self._receipts.intersection(number for number, _ in self.parts))
+    def sources(self) -> dict[int, SourceBody]:
+        """The sources that go whole."""
+        found = ((number, self.whole[number].body) for number in self.entries)
+        return {number: body for number, body in found if isinstance(body, SourceBody)}
 
     @property
-    def pieces(self) -> set[tuple[int, int]]:
-        """The (entry number, ordinal) of each body and part to be erased. A body's ordinal is 0."""
-        return {(number, 0) for number in self.entries} | set(self.parts)
+    def redacted(self) -> dict[int, SourceBody]:
+        """The sources that stay and lose passages, as they are now."""
+        found = ((number, self.logged[number].body) for number in sorted(self.cut))
+        return {number: body for number, body in found if isinstance(body, SourceBody)}
 
-    def body(self) -> ErasureBody:
-        parts = tuple(sorted(set(self.parts)))
-        return ErasureBody(tuple(self.entries), parts, tuple(sorted(self._touched())))
+    @property
+    def claims(self) -> list[int]:
+        return [number for number in self.entries if self.whole[number].header.kind == "claim"]
 
-    def _consider(self, entry: StoredEntry, is_chosen: bool) -> None:
-        number, body = entry.header.number, entry.decoded()
-        if isinstance(body, EmbeddingBody):
-            # It goes with its source, and only then: base64 can spell a name by chance.
-            self.others += [number] * (body.source in self.sources or body.source in self.redacted)
-            return
-        if isinstance(body, SourceBody) and number in self.seeds.passages:
-            self.parts += [(number, ordinal) for ordinal in self.seeds.passages[number]]
-            self._ids.add(sources_numbered(self._prefix, [number])[number].id)
-            self._ids.update(claim.id for claim in claims_of(self._prefix, [number]))
-            self._kept |= _labels(body)
-            self.redacted[number] = body
-            return
-        self._test = None if number in self.seeds.spared else self.seeds.test
-        if isinstance(body, SourceBody):
-            takes, test = self.seeds.takes, self._test
-            is_chosen |= takes(body) if takes else bool(test and test(body.text or ""))
-        can_go = not isinstance(body, ErasureBody | SettingsBody)
-        goes = can_go and (is_chosen or _names_in(entry.body.text, self._test))
-        if isinstance(body, FeedbackBody):
-            # A comment is likely to repeat what it is about.
-            goes = is_chosen or body.about in self.sources or body.about in self.claims
-        elif isinstance(body, DismissalBody):
-            goes = goes or not self.sources.keys().isdisjoint(body.sources)
-        if isinstance(body, SourceBody) and goes:
-            self.sources[number] = body
-            self._ids.add(body.source().id)
-        elif isinstance(body, SourceBody):
-            self._kept |= _labels(body)
-            return
-        elif isinstance(body, ClaimBody) and (goes or body.source in self.sources):
-            self.claims.append(number)
-            self._ids.add(claims_numbered(self._prefix, [number])[0].id)
-        elif goes:
-            self.others.append(number)
-            if isinstance(body, PredicateBody):
-                self._predicates.append(body.name)
-                self.definitions.add(f"predicate {body.name}")
-            elif isinstance(body, PackBody):
-                self.definitions.add(f"pack {body.name}")
-        elif isinstance(body, TrustBody):
-            self._by_label.append((("name", body.name), number, 0))
-        elif isinstance(body, HoldBody) and body.source in self._ids:
-            self.others.append(number)
-        elif isinstance(body, HoldBody) and body.source:
-            self._by_label.append((("name", body.source), number, 0))
-        self._consider_parts(entry, goes, body if isinstance(body, ReceiptBody) else None)
+    @property
+    def parts(self) -> list[Piece]:
+        """Every part that goes, with its entry or without."""
+        found = {number: entry.ordinals for number, entry in self.whole.items()} | self.cut
+        return sorted(Piece(number, at) for number, ordinals in found.items() for at in ordinals)
 
-    def _consider_parts(self, entry: StoredEntry, goes: bool, receipt: ReceiptBody | None) -> None:
-        is_receipt = receipt is not None
-        # Of a read that only a later version has, nothing is known, so the safest is assumed.
-        treatment = receipt and self._treatments.get(receipt.operation, Treatment.SUMMARY)
-        is_summary = treatment is Treatment.SUMMARY and bool(self._ids)
-        number, found = entry.header.number, set()
-        for ordinal, (text, *_) in enumerate(entry.parts, 1):
-            if text is None:
+    @property
+    def pieces(self) -> list[Piece]:
+        """Each entry that goes whole, and each part that goes without its entry."""
+        alone = (Piece(number, at) for number, ordinals in self.cut.items() for at in ordinals)
+        return [*map(Piece, self.whole), *alone]
+
+    def with_causes(self, piece: Piece) -> set[Piece]:
+        """A piece, and all that must stay if it does."""
+        is_source = self.logged[piece.number].header.kind == "source"
+        causes = map(Piece, self.causes.get(piece, ()))
+        own = Piece(piece.number) if is_source else piece
+        return {own}.union(*map(self.with_causes, causes))
+
+    def _read(self, numbers: Collection[int]) -> list[Logged]:
+        self.logged |= read_logged(self._prefix, set(numbers).difference(self.logged))
+        return [self.logged[number] for number in sorted(numbers) if number in self.logged]
+
+    def _take_seeds(self) -> None:
+        chosen = {*self.seeds.entries, *self._sweep()}
+        for entry in self._read(chosen):
+            if isinstance(entry.body, ScopeBody):
+                contents = entries_in(self._prefix, entry.number)
+                chosen |= contents.keys()
+                if not self._staying.isdisjoint(contents):  # then it still needs its definitions
+                    chosen -= {number for number, kind in contents.items() if kind == "definition"}
+        for entry in self._read(chosen):
+            self._take(entry)
+        for entry in self._read(self.seeds.passages.keys() - self._staying):
+            self.cut[entry.number].update(self.seeds.passages[entry.number])
+            self._note(entry)
+
+    def _sweep(self) -> Iterator[int]:
+        """The entries whose bodies have the name. This also reads those whose parts have it."""
+        seeds, test = self.seeds, self.seeds.test
+        if test is None:
+            return
+        for entry in map(Logged, read_entries(self._prefix)):
+            body = entry.body
+            if entry.number in seeds.passages or entry.number in seeds.spared:
                 continue
-            # An id is a hash of content, and would confirm a guess at what was erased.
-            has_id = not self._ids.isdisjoint(_ID.findall(text))
-            if (
-                goes
-                or has_id
-                or (ordinal == REQUEST and number in self.seeds.requests)
-                or (is_summary and ordinal >= FRAME)
-                or _names_in(text, self._test, is_json=is_receipt)
-            ):
+            if isinstance(body, SourceBody):
+                yield from [entry.number] * (has_name(entry, 0, test) or seeds.has_source(body))
+            elif not isinstance(body, ErasureBody | SettingsBody) and has_name(entry, 0, test):
+                yield entry.number
+            elif any(has_name(entry, ordinal, test) for ordinal in entry.ordinals):
+                self.logged[entry.number] = entry
+
+    def _take(self, entry: Logged, causes: Iterable[int] = ()) -> None:
+        if entry.body is None or self._belongs_to_kept(entry):
+            return
+        self.causes[Piece(entry.number)].update(causes)
+        if entry.number not in self.whole:
+            self.whole[entry.number] = entry
+            self._note(entry)
+
+    def _belongs_to_kept(self, entry: Logged) -> bool:
+        body, staying = entry.body, self._staying
+        if not staying or entry.number in staying:
+            return bool(staying)
+        match body:
+            case RetractionBody():  # or else what it withdrew would come back
+                return not staying.isdisjoint(body.entries)
+            case TrustBody():
+                return (entry.audience, body.name) in self._staying_names
+        return bool(owners := _owners(body)) and staying.issuperset(owners)
+
+    @cached_property
+    def _staying_names(self) -> set[tuple[int, str]]:
+        return {(it.home, it.name) for it in sources_numbered(self._prefix, self._staying).values()}
+
+    def _note(self, entry: Logged) -> None:
+        """Add the traces that other entries may have of one that goes, but for its ids and name."""
+        body, add = entry.body, self._repeats.add
+        add(of_entry(entry.number), entry)
+        if entry.audience or isinstance(body, SourceBody | ClaimBody):
+            add(SUMMARY, entry)
+        if isinstance(body, ScopeBody) and body.name:
+            add(Trace("scope", body.name), entry)
+        if isinstance(body, SourceBody) and entry.number in self.whole:
+            for label in entry.traces[0]:
+                add(Trace(f"shown {label.kind}", label.text), entry)
+
+    def _take_claims(self) -> None:
+        """Take the sources' claims, and note every id: it would confirm a guess at the content."""
+        prefix, add = self._prefix, self._repeats.add
+        sources = sources_numbered(prefix, [*self.sources, *self.cut])
+        cited = prefix.fetch_among(_CLAIMS_OF, sources)
+        self._read([number for number, _, source in cited if source in self.whole])
+        for number, raw_id, source in cited:
+            add(Trace("id", raw_id.hex()), self.logged[source])
+            if source in self.whole or number in self.whole:
+                self._take(self.logged[number], [source])
+        alone = set(self.claims).difference(row[0] for row in cited)
+        for number, raw_id in prefix.fetch_among(_CLAIM_IDS, alone):
+            add(Trace("id", raw_id.hex()), self.logged[number])
+        for number, row in sources.items():
+            entry = self.logged[number]
+            assert isinstance(entry.body, SourceBody)
+            for trace in (Trace("id", row.id), of_hold(None, row.id)):
+                add(trace, entry)
+            add(of_hold(entry.body.scope, row.id), entry)
+
+    def _take_names(self) -> None:
+        """Take the trust in each name that no source will have any more, and note that name."""
+        named: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        sources = self.sources
+        for number, body in sources.items():
+            named[self.whole[number].audience][body.name].append(number)
+        for home, names in named.items():
+            section = self._prefix.section(home)
+            left = {name for name, n in section.fetch_among(_VERSIONS, names) if n not in sources}
+            gone = {name: numbers for name, numbers in names.items() if name not in left}
+            trusts = section.fetch_among(_TRUSTS, gone)
+            self._read([number for _, number in trusts])
+            for name, number in trusts:
+                self._take(self.logged[number], gone[name])
+            for name, numbers in gone.items():
+                for number in numbers:
+                    self._repeats.add(of_name(home, name), self.whole[number])
+                    self._repeats.add(of_hold(sources[number].scope, name), self.whole[number])
+
+    def _take_dependents(self, found: Iterable[Logged]) -> None:
+        """Take those of these entries whose bodies are about what goes, or name it."""
+        taken = []
+        for entry in found:
+            body, traces = entry.body, entry.traces[0]
+            causes = self._repeats.originals(traces, entry.audience)
+            # A ruling outlives some of its claims, and a joint scope has its home's entries.
+            is_lasting = isinstance(body, ScopeBody) or (
+                isinstance(body, RulingBody) and self.seeds.scope is None
+            )
+            if isinstance(body, FeedbackBody | DismissalBody):
+                # Those on a source that only loses passages are among the seeds, if they go.
+                causes &= self.whole.keys()
+            if causes and not is_lasting:
+                self._take(entry, causes)
+                taken += [entry.number] * isinstance(body, RulingBody | HoldBody)
+        if self.seeds.scope is not None:
+            withdrawals = withdrawals_of(self._prefix, self.whole.keys() & taken)
+            for entry in self._read(withdrawals):
+                self._take(entry, [withdrawals[entry.number]])
+
+    def _cut(self, entry: Logged) -> None:
+        """Take the parts that have a trace or the name, from an entry that stays."""
+        test, found = None if entry.number in self.seeds.spared else self.seeds.test, set()
+        for ordinal in entry.ordinals:
+            is_asked = ordinal == REQUEST and entry.number in self.seeds.requests
+            causes = self._repeats.originals(entry.traces[ordinal] - {SUMMARY}, entry.audience)
+            if causes or is_asked or (test and has_name(entry, ordinal, test)):
+                self.causes[Piece(entry.number, ordinal)] = causes
                 found.add(ordinal)
-            elif entry.header.kind == "retraction" and text.startswith(REPLACED_BY):
-                self._by_label.append((("name", text.removeprefix(REPLACED_BY)), number, ordinal))
-        if treatment is Treatment.SEARCH:
-            found |= self._consider_frame(entry)
-        if is_receipt:
-            self._receipts.add(number)
-        if is_receipt and found:
-            # The frame has the digest of the whole, and may repeat the request.
-            found |= {FRAME} if entry.parts[FRAME - 1].text is not None else set()
-        self.parts += [(number, ordinal) for ordinal in found]
+        if self._kept:
+            found = {at for at in found if Piece(entry.number, at) not in self._kept}
+        if isinstance(entry.body, ReceiptBody):
+            found |= self._spoilt(entry, entry.body, found)
+        if found:
+            self.cut[entry.number] = found
 
-    def _consider_frame(self, receipt: StoredEntry) -> set[int]:
-        """The ordinals of any extra parts to erase from a search's receipt: see `Treatment.SEARCH`.
+    def _spoilt(self, entry: Logged, receipt: ReceiptBody, found: set[int]) -> set[int]:
+        """The ordinals of the parts that a receipt loses besides those `found`."""
+        # Of a read that only a later version has, nothing is known, so the safest is assumed.
+        treatment = self._treatments.get(receipt.operation, Treatment.SUMMARY)
+        ordinals, more = entry.ordinals, set()
+        if treatment is Treatment.SUMMARY:
+            first = self._repeats.first_summed_up(entry.audience)
+            if first is not None and first <= receipt.position:
+                more.update(ordinal for ordinal in ordinals if ordinal >= FRAME)
+        elif treatment is Treatment.SEARCH and self.seeds.test and FRAME in found:
+            mended = json.loads(entry.texts[FRAME - 1] or "")["result"].get("searched_for")
+            more.update([REQUEST] if mended and self.seeds.test(mended) else [])
+        if (found or more) and self.seeds.scope is not None:
+            # A piece that cites nothing, such as the request, can still repeat what the scope said.
+            uncited = (at for at in ordinals if all(it.kind != "id" for it in entry.traces[at]))
+            more.update(at for at in uncited if has_name(entry, at, self._has_contents))
+        if found or more:
+            more.add(FRAME)  # it has the digest of the whole, and may repeat the request
+        return more.intersection(ordinals)
 
-        That is the request, if its spelling-corrected query has the erased name. This also notes
-        the frame's user and thread in `_by_label`, so that the frame is erased if all their sources
-        are.
-        """
-        request, frame = (receipt.parts[each - 1].text for each in (REQUEST, FRAME))
-        result = json.loads(frame)["result"] if frame else {}
-        for key, field in (("user", "speaker"), ("thread", "thread")):
-            if result.get(key):
-                self._by_label.append(((field, result[key]), receipt.header.number, FRAME))
-        is_mended = _names_in(result.get("searched_for"), self._test, is_json=False)
-        return {REQUEST} if request and is_mended else set()
+    @cached_property
+    def _has_contents(self) -> Callable[[str], bool]:
+        return test_for_contents(entry.body for entry in self.whole.values())
 
-    def _touched(self) -> set[int]:
-        """The entry numbers of the surviving claims whose status the erased content could
-        affect.
-        """
-        prefix = self._prefix
-        series = [body.name for body in self.sources.values() if body.snapshot]
-        numbers = [row.number for name in set(series) for row in live_versions(prefix, name)]
-        keys: set[SlotKey] = slots_by(prefix, "number", self.claims)
-        keys |= slots_by(prefix, "source", numbers) | slots_by(
-            prefix, "predicate", self._predicates
-        )
-        # A past view may have joined names that are apart today.
-        ever = {name: judgements_reaching(prefix, [name])[1] for name in {key[0] for key in keys}}
-        keys = {SlotKey(name, key.predicate) for key in keys for name in ever[key.subject_key]}
-        found = set()
-        for batch in batched(sorted(keys), 500):
-            for line in timelines_of(read_slots(prefix, batch).values()):
-                found |= {claim.entry for claim in line.claims}
-                found |= {h.claim.entry for _, theirs in line.outsiders for h in theirs}
-        return found - set(self.claims)
+
+def _owners(body: Body | None) -> list[int]:
+    """The sources, or the claim, that an entry is about."""
+    match body:
+        case ClaimBody() | EmbeddingBody():
+            return [body.source]
+        case FeedbackBody():
+            return [body.about]
+        case DismissalBody():
+            return body.sources
+    return []

@@ -14,7 +14,8 @@ class Seeds(NamedTuple):
     ordinals of its parts that go: their claims must be among `entries`. `test` is put to every
     other text of the log, so with one the whole log is read. It is not put to the entries in
     `spared`, which are a namesake's. `takes`, if given, stands in for it on sources. `notes` are
-    for whoever reads the preview. `requests` are receipts that lose what they asked.
+    for whoever reads the preview. `requests` are receipts that lose what they asked. `scope` is
+    the name of a scope that is to go whole.
     """
 
     entries: Collection[int] = ()
@@ -24,3 +25,9 @@ class Seeds(NamedTuple):
     takes: Callable[[SourceBody], bool] | None = None
     requests: Collection[int] = ()
     notes: tuple[str, ...] = ()
+    scope: str | None = None
+
+    def has_source(self, source: SourceBody) -> bool:
+        if self.takes:
+            return self.takes(source)
+        return bool(self.test and self.test(source.text or ""))

@@ -29,9 +29,6 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.time import FOREVER, format_instant
 from claimledger.results import Action, FrozenMap, Receipt
 
-# Their ordinals among a receipt's parts.
-REQUEST, FRAME = 1, 2
-
 
 def digest_of(result: Mapping[str, Any]) -> str:
     """The hash of a result, without the number of its receipt."""

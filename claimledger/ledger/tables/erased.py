@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import select, text
 
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, ours
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, erased, touched
 from claimledger.ledger.log.bodies.records import ErasureBody
@@ -33,8 +33,8 @@ _PASSAGES = Prepared(
 _TOUCHED = select(touched.c.claim).where(
     ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
 )
-# An erasure of which a view sees nothing must not show in it.
-_SEEN_TOUCHED = _TOUCHED.where(touched.c.erasure.in_(select(erased.c.erasure).where(ours(erased))))
+# What a view could not see must leave no mark in it by going.
+_SEEN_TOUCHED = _TOUCHED.where(lookup(entries.c.number, entries, touched.c.since).is_not(None))
 
 
 def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
@@ -57,8 +57,8 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
     if body.passages:
         row = {"kind": OF_TEXTS, "number": number, "ordinal": 0, "erasure": number}
         prefix.insert(erased, [row])
-    since = min(body.entries, default=number)
-    prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in body.touched])
+    for since, claims in ((min(body.entries, default=number), body.touched), *body.touched_since):
+        prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in claims])
 
 
 def has_erasures(prefix: Prefix) -> bool:

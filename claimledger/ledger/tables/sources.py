@@ -134,7 +134,12 @@ def section_named(prefix: Prefix, name: str) -> Prefix:
 
 def all_versions(prefix: Prefix, name: str) -> set[int]:
     """The entries of a source given by name or id, retracted ones too: see `section_named`."""
-    return set(section_named(prefix, name).run(_named(name, sources.c.number)).scalars())
+    return versions_in(section_named(prefix, name), name)
+
+
+def versions_in(section: Prefix, name: str) -> set[int]:
+    """As `all_versions`, in one section."""
+    return set(section.run(_named(name, sources.c.number)).scalars())
 
 
 def _named(name: str, column: ColumnElement[int]) -> Select[Any]:

@@ -135,14 +135,16 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
 
 def _replay(log: _Log, empty: Prefix) -> None:
     """Project the log's entries onto an empty prefix, one write at a time, but for their texts."""
-    projector, batch, scopes = Projector(empty, with_texts=False), [], {}
+    projector, batch, scopes, parts = Projector(empty, with_texts=False), [], {}, {}
     for entry, body in log:
         batch.append(body)
+        if entry.parts:
+            parts[entry.header.number] = [part.text for part in entry.parts]
         if scope := entry.header.scope:
             scopes[entry.header.number], empty = scope, empty.with_scopes()
         if entry.header.ends_write or len(batch) >= _BATCH:
-            projector.apply(batch, scopes)
-            batch, scopes = [], {}
+            projector.apply(batch, scopes, parts)
+            batch, scopes, parts = [], {}, {}
         if entry.header.ends_write:
             projector.finish()
             projector = Projector(empty.at(entry.header.number), with_texts=False)

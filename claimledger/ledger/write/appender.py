@@ -188,5 +188,5 @@ class Appender:
             stored, LATEST, stamp, self._pending, self._parts, self._scopes, ends_write=ends_write
         )
         self.before.at(self.position).note_version(LATEST)
-        self._projector.apply(self._pending, self._scopes, self._ids)
+        self._projector.apply(self._pending, self._scopes, self._parts, self._ids)
         self._pending, self._parts, self._scopes, self._ids = [], {}, {}, {}

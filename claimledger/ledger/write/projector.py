@@ -35,6 +35,7 @@ from claimledger.ledger.tables.definitions import (
     logged_predicate,
     read_predicates,
 )
+from claimledger.ledger.tables.erasable import Parts, index_for_erasure
 from claimledger.ledger.tables.erased import index_erasure
 from claimledger.ledger.tables.feedback import index_feedback
 from claimledger.ledger.tables.judgements import (
@@ -63,7 +64,7 @@ _RETRACTABLE = {
     )
 }
 # In a write of more claims than this, it is not worth asking which of their slots are large.
-_FEW_CLAIMS = 256
+FEW_CLAIMS = 256
 
 
 class Projector:
@@ -85,12 +86,13 @@ class Projector:
         self,
         bodies: Sequence[Body | None],
         scopes: Mapping[int, int],
+        parts: Parts,
         ids: Mapping[int, bytes] | None = None,
     ) -> None:
         """Index the next batch of entries, noting the slots that they touch.
 
         An erased entry is None, and counts as never written. `scopes` has, by number, the scope of
-        each that is not shared, and `ids` the id of each claim.
+        each that is not shared, `parts` the parts of each that has any, and `ids` each claim's id.
         """
         covered = self._prefix.position
         if any(scopes.values()):
@@ -99,10 +101,14 @@ class Projector:
         extend_tree(self._prefix, covered)
         numbered = enumerate(bodies, covered + 1)
         for scope, run in groupby(numbered, lambda entry: scopes.get(entry[0]) or None):
-            self._apply(self._prefix.filing_for(scope), run, ids or {})
+            self._apply(self._prefix.filing_for(scope), run, parts, ids or {})
 
     def _apply(
-        self, prefix: Prefix, run: Iterable[tuple[int, Body | None]], ids: Mapping[int, bytes]
+        self,
+        prefix: Prefix,
+        run: Iterable[tuple[int, Body | None]],
+        parts: Parts,
+        ids: Mapping[int, bytes],
     ) -> None:
         """Index some entries of one scope, for which `prefix` is filing."""
         claims, logged = [], []
@@ -117,6 +123,7 @@ class Projector:
         has_ids = all(number in ids for number, _ in claims)
         self._add_claims(prefix, claims, ids if has_ids else identify(prefix, claims))
         self._define(prefix, [(n, body) for n, body in logged if isinstance(body, Definition)])
+        index_for_erasure(prefix, logged, parts)
         # After the definitions, which have the zone.
         for section in prefix.filing if self._with_texts else ():
             index_texts(prefix.section(section), found)
@@ -201,7 +208,7 @@ class Projector:
     ) -> None:
         added = index_claims(prefix, self._before.position, logged, ids)
         self._names.update(added.marked_names)
-        if self._prefix.position - self._before.position > _FEW_CLAIMS:
+        if self._prefix.position - self._before.position > FEW_CLAIMS:
             self._touched.update(added.slots)
             return
         for (number, _), key in zip(logged, added.slots, strict=True):

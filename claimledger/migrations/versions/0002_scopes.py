@@ -1,6 +1,7 @@
 """Scopes, the sections of the derived tables, and the vocabulary of each block of the index."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
@@ -68,6 +69,7 @@ def upgrade() -> None:
     for name, suffix, columns, where in _INDEXES:
         _index(name, suffix, columns.replace("*", "* section").split(), where)
     _date_erasures()
+    _index_for_erasure()
 
 
 def _divide(table: str, added: dict[str, int | str]) -> None:
@@ -120,6 +122,36 @@ def _date_erasures() -> None:
         ]
         if rows:
             connection.execute(noting, rows)
+
+
+def _index_for_erasure() -> None:
+    """Add the tables by which an erasure finds what goes. `upgrades.after_migration` fills them."""
+    big = sa.BigInteger
+    for name, keys in {
+        "traces": {"key": big, "audience": big, "number": big},
+        "variants": {"predicate": sa.Text, "variant": big, "number": big},
+        "retained": {"retention": sa.Text, "number": big},
+    }.items():
+        _create(f"claimledger_{name}", keys)
+    connection, touched = op.get_bind(), "claimledger_touched"
+    if connection.dialect.name == "postgresql":
+        key = sa.inspect(connection).get_pk_constraint(touched)
+        op.drop_constraint(key["name"] or "", touched)
+        op.create_primary_key(key["name"], touched, [*key["constrained_columns"], "since"])
+        return
+    op.execute(f"CREATE TABLE claimledger_untouched AS SELECT * FROM {touched}")
+    op.drop_table(touched)
+    _create(touched, dict.fromkeys(["claim", "erasure", "since"], big))
+    op.execute(f"INSERT INTO {touched} SELECT * FROM claimledger_untouched")
+    op.drop_table("claimledger_untouched")
+    # Nothing says whether the last erasure's scrub was finished, so the next run does one.
+    if connection.scalar(sa.text("SELECT 1 FROM claimledger_erased LIMIT 1")):
+        op.execute("PRAGMA user_version = 1")
+
+
+def _create(table: str, keys: Mapping[str, Any]) -> None:
+    columns = map(_key, keys, keys.values())
+    op.create_table(table, _key("ledger_id", sa.Integer()), *columns, sqlite_with_rowid=False)
 
 
 def _key(name: str, kind: Any) -> sa.Column[Any]:

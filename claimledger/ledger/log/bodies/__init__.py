@@ -105,7 +105,9 @@ def version_needed(body: Body | None) -> int:
         return SECOND
     if isinstance(body, SourceBody) and (body.tags or body.scope):
         return SECOND
-    if isinstance(body, ScopeBody):
+    if isinstance(body, ErasureBody) and body.touched_since:
+        return SECOND
+    if isinstance(body, ScopeBody) or (isinstance(body, HoldBody) and body.scope):
         return SECOND
     if isinstance(body, ErasureBody | SourceBody) and body.passages:
         return SECOND

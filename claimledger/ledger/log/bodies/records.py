@@ -58,6 +58,8 @@ class JudgementBody(Shape, frozen=True):
 
 # How the reason starts when a correction retracts a source.
 REPLACED_BY = "replaced by "
+# The ordinals of a receipt's first two parts.
+REQUEST, FRAME = 1, 2
 
 
 class ReceiptBody(Shape, frozen=True):
@@ -119,10 +121,14 @@ class DismissalBody(Shape, frozen=True):
 
 
 class HoldBody(Shape, frozen=True):
-    """A bar on erasing a source or an entity. With neither field, it holds the whole ledger."""
+    """A bar on erasing a source, an entity or a scope. With no field, it holds the whole ledger.
+
+    With a `source`, the `scope` is the one that has it.
+    """
 
     source: str | None = None
     entity: str | None = None
+    scope: str | None = None
 
 
 class ErasureBody(Shape, frozen=True):
@@ -130,6 +136,8 @@ class ErasureBody(Shape, frozen=True):
 
     `entries` and `parts` were blanked, and `touched` are the surviving claims that this may affect.
     From format 2, `passages` pairs each source that lost text with how many passages it had.
+    `touched_since` has further such claims, each group with the erased entry that one must see to
+    know of it; for `touched`, that is the first of `entries`.
     A refused erasure has only `blocked_by`: the entries that barred it.
     """
 
@@ -138,6 +146,7 @@ class ErasureBody(Shape, frozen=True):
     touched: tuple[int, ...] = ()
     blocked_by: tuple[int, ...] = ()
     passages: tuple[tuple[int, int], ...] = ()
+    touched_since: tuple[tuple[int, tuple[int, ...]], ...] = ()
 
 
 class EmbeddingBody(Shape, frozen=True):

@@ -1,0 +1,143 @@
+"""The slots on which the entries of an erasure bore. It reads those entries' rows, so it is first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from sqlalchemy import bindparam, select, text
+
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import AMONG, Prefix, batched, indexed, ours, written
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import MARKED, claims
+from claimledger.ledger.erasure.pieces import Logged, read_logged
+from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.log.bodies.records import JudgementBody
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
+from claimledger.ledger.tables.rulings import slots_ruled
+from claimledger.ledger.tables.slots import by_predicate, read_outline, read_slots, timelines_of
+from claimledger.ledger.tables.sources import live_versions, versions_in
+from claimledger.ledger.tables.variants import Redefinition, redefinitions
+from claimledger.model.names import name_key
+
+_MARKED = Prepared(
+    select(claims.c.subject_key).where(ours(claims), claims.c.number.in_(AMONG), text(MARKED))
+)
+IN_SLOTS = Prepared(
+    select(*claims.c["subject_key", "number", "retracted", "source", "value_key"])
+    .where(indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
+    .where(claims.c.predicate == bindparam("predicate"))
+)
+
+
+def touched_claims(prefix: Prefix, going: Collection[Logged]) -> dict[int, set[int]]:
+    """The surviving claims whose status may have been affected, by the audience of what goes."""
+    gone, by_audience = {entry.number for entry in going}, defaultdict(list)
+    for entry in going:
+        by_audience[entry.audience].append(entry)
+    found = {}
+    for audience, own in by_audience.items():
+        section = prefix.section(audience)
+        series = [row.number for _, name in _series(own) for row in live_versions(section, name)]
+        keys = slots_by(prefix, "number", _of_kind(own, "claim"))
+        keys |= slots_by(prefix, "source", series) | _redefined(prefix, own)
+        found[audience] = set(_standing_in(prefix, _with_aliases(prefix, keys))) - gone
+    return {audience: numbers for audience, numbers in found.items() if numbers}
+
+
+def _standing_in(prefix: Prefix, keys: set[SlotKey]) -> Iterator[int]:
+    """The claims of these slots, and those of other subjects that stand against them."""
+    for name, subjects in by_predicate(keys):
+        yield from (row[1] for row in prefix.fetch_among(IN_SLOTS, subjects, predicate=name))
+        for batch in batched(subjects, 500) if read_outline(prefix, name).predicate.unique else ():
+            for line in timelines_of(
+                read_slots(prefix, [SlotKey(k, name) for k in batch]).values()
+            ):
+                yield from (held.claim.entry for _, theirs in line.outsiders for held in theirs)
+
+
+def affected_slots(prefix: Prefix, going: Collection[Logged]) -> set[SlotKey]:
+    """The slots whose stored history may change, with all whose rows are made along with theirs."""
+    numbers = _of_kind(going, "claim")
+    judged = {
+        name_key(entity.name, version)
+        for entry in going
+        if isinstance(entry.body, JudgementBody)
+        for entity in entry.body.names()
+        for version in (entry.header.version, prefix.version)
+    }
+    marked = {key for (key,) in prefix.fetch_among(_MARKED, numbers)}
+    series = [n for home, name in _series(going) for n in versions_in(prefix.section(home), name)]
+    keys = slots_by(prefix, "number", numbers) | slots_by(prefix, "source", series)
+    keys |= slots_ruled(prefix, _of_kind(going, "ruling")) | _redefined(prefix, going)
+    keys |= slots_by(prefix, "subject_key", judgements_reaching(prefix, judged | marked)[1])
+    keys |= slots_by(prefix, "value_key", judgements_reaching(prefix, judged)[1])
+    unique = {name for name in {key.predicate for key in keys} if _was_ever_unique(prefix, name)}
+    found: set[SlotKey] = set()
+    while fresh := _with_aliases(prefix, keys) - found:
+        found |= fresh
+        keys = _sharing_values(prefix, [key for key in fresh if key.predicate in unique])
+    return found
+
+
+def _of_kind(going: Iterable[Logged], kind: str) -> list[int]:
+    return [entry.number for entry in going if entry.header.kind == kind]
+
+
+def _series(going: Iterable[Logged]) -> set[tuple[int, str]]:
+    """The section and the name of each source of which a snapshot goes."""
+    return {
+        (entry.audience, entry.body.name)
+        for entry in going
+        if isinstance(entry.body, SourceBody) and entry.body.snapshot
+    }
+
+
+def _with_aliases(prefix: Prefix, keys: set[SlotKey]) -> set[SlotKey]:
+    """Add the slots of every name that was ever linked, for a past view may have joined them."""
+    ever: dict[str, set[str]] = {}
+    for name in judged_among(prefix, {key.subject_key for key in keys}):
+        if name not in ever:
+            _, linked = judgements_reaching(prefix, [name])
+            ever |= dict.fromkeys(linked, linked)
+    return keys | {SlotKey(it, predicate) for name, predicate in keys for it in ever.get(name, ())}
+
+
+def _was_ever_unique(prefix: Prefix, name: str) -> bool:
+    logged = read_logged(prefix, [it.number for it in redefinitions(prefix, name)]).values()
+    return any(isinstance(it.body, PredicateBody) and it.body.unique for it in logged)
+
+
+def _sharing_values(prefix: Prefix, keys: Iterable[SlotKey]) -> set[SlotKey]:
+    found: set[SlotKey] = set()
+    for name, subjects in by_predicate(keys):
+        values = {row[-1] for row in prefix.fetch_among(IN_SLOTS, subjects, predicate=name)}
+        sharing = slots_by(prefix, "value_key", judgements_reaching(prefix, values)[1])
+        found.update(key for key in sharing if key.predicate == name)
+    return found
+
+
+def _redefined(prefix: Prefix, going: Iterable[Logged]) -> set[SlotKey]:
+    """The slots that were ever read by a definition that goes, unless one just like it stays."""
+    numbers = defaultdict(set)
+    for entry in going:
+        if isinstance(entry.body, PredicateBody):
+            numbers[entry.body.name].add(entry.number)
+    found: set[SlotKey] = set()
+    for name, gone in numbers.items():
+        before, after = redefinitions(prefix, name), redefinitions(prefix, name, gone)
+        if before != after:
+            found |= slots_by(prefix.at(_last_unlike(prefix, before, after)), "predicate", [name])
+    return found
+
+
+def _last_unlike(prefix: Prefix, one: list[Redefinition], other: list[Redefinition]) -> int:
+    """The last position at which two histories of a predicate have different definitions."""
+    end = prefix.position + 1
+    for start in sorted({it.number for it in (*one, *other)}, reverse=True):
+        first, second = ([it.variant for it in each if it.number <= start] for each in (one, other))
+        if first[-1:] != second[-1:]:
+            break
+        end = start
+    return end - 1
