@@ -31,7 +31,7 @@ def refusal(blocks: Iterable[Block]) -> ErasureBody:
 
 
 def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
-    """Log the erasure, blank what it lists, mend the derived tables, and return the new position."""
+    """Log the erasure, blank what it lists, mend the derived tables, and return the position."""
     body = _body(write.before, plan)
     write.append(body, reason)
     after = write.finish()

@@ -1,4 +1,4 @@
-"""The entries that an erasure looks at, and their pieces: each one's body, and each of its parts."""
+"""The entries that an erasure looks at, and their pieces: each one's body and its parts."""
 
 import json
 from collections import defaultdict

@@ -48,7 +48,7 @@ class Repeats:
         return {it.number for it in found if any(self._seen(it.trace, it.audience))}
 
     def originals(self, traces: Iterable[Trace], audience: int) -> set[int]:
-        """The entries, of those that go, which an entry of this audience repeats by these traces."""
+        """Those of the entries that go which an entry of this audience repeats by these traces."""
         return {n for trace in traces for numbers in self._seen(trace, audience) for n in numbers}
 
     def first_summed_up(self, audience: int) -> int | None:

@@ -1,4 +1,4 @@
-"""The slots on which the entries of an erasure bore. It reads those entries' rows, so it is first."""
+"""The slots on which the entries of an erasure bore. Ask before their rows are removed."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator

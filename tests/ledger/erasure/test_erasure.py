@@ -174,7 +174,7 @@ def test_a_reader_that_keeps_the_text_is_reported_and_running_again_finishes(tmp
 
 def test_a_failure_midway_erases_nothing(ledger, monkeypatch):
     position = ledger.ingest("Ana Roe lives in Cork.", "form").position
-    monkeypatch.setattr("claimledger.ledger.erasure.apply.rebuild", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("claimledger.ledger.erasure.apply.remake_history", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         ledger.erase(source="form", reason="request")
     assert ledger.verify().position == position
@@ -248,7 +248,7 @@ def test_a_link_since_undone_still_counts_for_past_views_and_holds(memory):
     assert memory.as_of(linked).get("Ana", "residence").erased
 
 
-def test_expiry_spares_a_receipt_under_a_hold_and_a_term_cannot_be_shortened(memory):
+def test_expiry_passes_a_hold_that_only_shares_a_receipt_and_a_term_cannot_be_shortened(memory):
     memory.retain("long", at_least=3650)
     memory.ingest("A filing.", "filing", retention="long")
     memory.retain("long", at_most=0), memory.retain("short", at_most=0)
@@ -258,8 +258,9 @@ def test_expiry_spares_a_receipt_under_a_hold_and_a_term_cannot_be_shortened(mem
     receipt = memory.search("York").receipt
     memory.hold(entity="Ana Roe", reason="audit")
     expired = memory.expire()
-    assert (expired.sources, len(expired.blocked_by)) == (("free",), 2)
-    assert not memory.replay(receipt).receipt.erased
+    assert (expired.sources, len(expired.blocked_by)) == (("shown", "free"), 1)
+    shown = memory.replay(receipt).result["items"]
+    assert {item.get("citation", {}).get("source") for item in shown} == {None, "held"}
 
 
 def test_the_preview_names_the_packs_and_definitions_that_go(memory):
