@@ -123,7 +123,8 @@ def _of_identities(prefix: Prefix, names: Collection[str], rows: Sequence[Row]) 
     holders = defaultdict(set)
     for name, *_, value in rows:
         holders[value].add(name)
-    subjects, aliases = set(names), {}
+    subjects = set(names)
+    aliases: dict[str, set[str]] = {}
     for name in judged_among(prefix, {*names, *holders}):
         if name not in aliases:
             found, linked = judgements_reaching(prefix, [name])

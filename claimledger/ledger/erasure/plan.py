@@ -272,7 +272,8 @@ class Plan:
         """The ordinals of the parts that a receipt loses besides those `found`."""
         # Of a read that only a later version has, nothing is known, so the safest is assumed.
         treatment = self._treatments.get(receipt.operation, Treatment.SUMMARY)
-        ordinals, more = entry.ordinals, set()
+        ordinals = entry.ordinals
+        more: set[int] = set()
         if treatment is Treatment.SUMMARY:
             first = self._repeats.first_summed_up(entry.audience)
             if first is not None and first <= receipt.position:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.db.prepared import Row
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.bodies.sources import SourceBody
@@ -22,7 +23,8 @@ def index_for_erasure(
     prefix: Prefix, logged: Sequence[tuple[int, Body | None]], parts: Parts
 ) -> None:
     """Index some entries of the scope for which `prefix` is filing. Claims need not be given."""
-    audience, traces, variants, retained = prefix.filing[0], [], [], []
+    audience, variants, retained = prefix.filing[0], [], []
+    traces: list[Row] = []
     for number, body in logged:
         found = traces_in(body, parts.get(number, ()), audience)
         traces += rows_of(prefix, number, audience, found.values())

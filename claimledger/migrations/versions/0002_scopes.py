@@ -127,11 +127,12 @@ def _date_erasures() -> None:
 def _index_for_erasure() -> None:
     """Add the tables by which an erasure finds what goes. `upgrades.after_migration` fills them."""
     big = sa.BigInteger
-    for name, keys in {
+    tables: dict[str, dict[str, Any]] = {
         "traces": {"key": big, "audience": big, "number": big},
         "variants": {"predicate": sa.Text, "variant": big, "number": big},
         "retained": {"retention": sa.Text, "number": big},
-    }.items():
+    }
+    for name, keys in tables.items():
         _create(f"claimledger_{name}", keys)
     connection, touched = op.get_bind(), "claimledger_touched"
     if connection.dialect.name == "postgresql":

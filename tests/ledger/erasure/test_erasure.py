@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from sqlalchemy.exc import DBAPIError
@@ -8,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 import claimledger
 from claimledger import ErasureBlockedError, InputError, RefusedError, StorageError
 from claimledger.ledger.db.schema import metadata
+from claimledger.ledger.db.sqlite import SQLite
 from support.claims import answered
 from support.packs import LENDING, pack
 from support.sql import engine_for, is_postgres, prompt
@@ -298,3 +300,34 @@ def test_a_name_among_the_escapes_of_a_url_is_found(memory, escaped):
     memory.ingest("100% plain", escaped)
     memory.ingest("100% plain", "kept")
     assert memory.preview_erasure(entity="Zoë Quillon").sources == ("in the text", escaped)
+
+
+def test_a_batch_shares_one_scrub_and_nothing_else_vacuums(tmp_path, monkeypatch):
+    path, scrubs = str(tmp_path / "test.db"), []
+    scrub = SQLite.scrub
+    monkeypatch.setattr(SQLite, "scrub", lambda database: scrubs.append(scrub(database)))
+    with claimledger.open(path) as ledger, claimledger.open(path, "other") as other:
+        for name in "abc":
+            ledger.ingest(f"Zorvath lives in Cork, says {name}.", name)
+        ledger.expire(), ledger.erase(source="none", reason="asked")
+        for name in "ab":
+            ledger.erase(source=name, reason="asked", scrub=False)
+        assert (len(scrubs), ledger.scrub(), ledger.scrub(), len(scrubs)) == (0, True, False, 1)
+        ledger.erase(source="c", reason="asked", scrub=False)
+        other.expire()
+        assert (len(scrubs), b"zorvath" in b"".join(map(Path.read_bytes, tmp_path.iterdir()))) == (
+            2,
+            False,
+        )
+
+
+def test_a_receipt_that_an_erasure_did_not_touch_is_still_recomputed(memory):
+    memory.ingest("Ana Roe lives in Cork.", "kept")
+    earlier = memory.position
+    memory.ingest("Lev Marsh lives in Oslo.", "gone")
+    view = memory.as_of(receipts=True)
+    results = [view.history("Ana Roe"), view.why("Ana Roe", "residence"), view.get("Bo", "ceo")]
+    results += [view.search("Cork"), memory.as_of(earlier, receipts=True).stats()]
+    memory.erase(source="gone", reason="asked")
+    replays = [memory.replay(each.receipt) for each in results]
+    assert [(it.matches, it.erased) for it in replays] == [(True, False)] * len(results)

@@ -1,0 +1,207 @@
+"""Erasing a scope takes all of it, and nothing else."""
+
+import json
+import os
+import signal
+from functools import partial
+
+import pytest
+
+import claimledger
+from claimledger import InputError, NotFoundError, RestrictedError
+from claimledger.ledger.erasure import apply
+from claimledger.ledger.tables.traces import CITING_READS
+from claimledger.services.erasure import TREATMENTS
+from support.faults.children import Child
+from support.sql import is_postgres, stored_bytes
+
+ANA, BOB = "user/8f3a", "user/77c1"
+HERS = [b"user/8f3a", b"zorvath", b"quillon", b"xanthia", b"4111", b"agent-of-hers", b"her-call"]
+
+
+def fill(ledger, hers=None):
+    ledger.ingest("Refunds will be paid within five days.", "policy")
+    ana, bob = (hers or ledger).within(ANA), ledger.within(BOB)
+    turns = [
+        {"role": "user", "content": "I live in Xanthia. Where is my refund?"},
+        {"role": "assistant", "content": "Your card is 4111 1111 1111 1111; the refund is on it."},
+    ]
+    ana.remember(turns, user="Zorvath Quillon", thread="her-call")
+    bob.remember("I live in Oslo. My refund is late.", user="Bob Lee", thread="chat")
+    return ana, bob
+
+
+def test_nothing_of_it_is_left_in_any_output_or_byte(db, ledger, open_ledger, tmp_path):
+    ana, bob = fill(ledger, open_ledger("default", actor="agent-of-hers"))
+    own = ana.context("refund", reference="Quillon's case")
+    ana.record("refunded 4111", receipts=[own.receipt])
+    ana.feedback("policy", True, comment="Zorvath liked it")
+    ana.link("Zorvath Quillon", "Z. Quillon", reason="her initials")
+    ledger.within("fraud").ingest("Refunds over a limit are checked.", "note")
+    ledger.within(ANA, also=["fraud"]).search("refund for Quillon")
+    ana.claim("Kelpworks", "ceo", "Quillon", source="her-call")
+    bob.claim("Kelpworks", "ceo", "Ada", source="chat")
+    ledger.define("ceo")
+    ruling = ledger.decide(ledger.as_of().conflicts()[0], "Ada", reason="Quillon is wrong")
+    ledger.revoke(ruling.position, reason="or Quillon is right")
+    hold = ledger.hold(scope=ANA, reason="Quillon sued").position
+    audited = ledger.as_of(receipts=True)
+    receipts = [
+        ledger.search("refund").receipt,
+        ledger.context("refund", user="Zorvath Quillon").receipt,
+        ledger.get("Zorvath Quillon", "residence").receipt,
+        ledger.within("fraud", also=[ANA]).search("refund").receipt,
+        *(read().receipt for read in (audited.log, audited.holds, audited.entities)),
+        audited.diff(0).receipt,
+    ]
+    ledger.record(f"wrote to {ANA}.", receipts=receipts[:1])
+    ledger.release(hold, reason="Quillon settled")
+    assert all(word in stored_bytes(db, tmp_path) for word in HERS)
+
+    preview = ledger.preview_erasure(scope=ANA)
+    done = ledger.erase(scope=ANA, reason="request 114", preview=preview)
+
+    assert (done.sources, done.definitions) == (("her-call#1", "her-call#2", "her-call"), ())
+    replays = [ledger.replay(receipt).to_dict() for receipt in receipts]
+    left = json.dumps([replays, ledger.as_of().log(limit=None).to_dict()]).lower().encode()
+    assert [word for word in HERS if word in left + stored_bytes(db, tmp_path)] == []
+    for mixed in (replays[0], replays[3]):
+        assert mixed["receipt"]["arguments"]["query"] == "refund"
+        assert "policy" in [it.get("citation", {}).get("source") for it in mixed["result"]["items"]]
+    with pytest.raises(NotFoundError, match="has been erased"):
+        ledger.replay(own.receipt)
+    assert bob.require("Bob Lee", "residence") == "Oslo"
+    ledger.verify()
+
+
+def test_a_view_that_cannot_see_it_does_not_change(ledger):
+    ana, bob = fill(ledger)
+    ledger.claim("Kelpworks", "ceo", "Ada", source="registry")
+    hers = ana.claim("Kelpworks", "ceo", "Ben", source="rumour").source_id
+    view = bob.as_of(receipts=True)
+    reads = [view.stats, view.log, view.entities, partial(view.get, "Kelpworks", "ceo")]
+    reads += [partial(view.get, "Nobody", "ceo"), partial(view.search, f"refund {hers} {ANA}")]
+    before = [read() for read in reads]
+    ledger.search("Kelpworks"), ledger.as_of(receipts=True).stats()
+    for target in ({"source": "rumour"}, {}):
+        ledger.erase(scope=ANA, **target, reason="asked")
+        replays = [bob.replay(each.receipt) for each in before]
+        assert [(it.matches, it.erased) for it in replays] == [(True, False)] * len(reads)
+        assert [read().to_dict() | {"receipt": 0} for read in reads[2:]] == [
+            each.to_dict() | {"receipt": 0} for each in before[2:]
+        ]
+        assert bob.require("Kelpworks", "ceo") == "Ada"
+        assert ledger.get("Kelpworks", "ceo").erased
+
+
+def test_one_expiry_flags_each_scope_only_for_its_own_loss(memory):
+    memory.retain("brief", at_most=0)
+    memory.ingest("Ana Roe lives in Cork.", "form")
+    memory.within(BOB).ingest("A note.", "note", retention="brief")
+    for scope in (ANA, "third"):
+        memory.within(scope).ingest("Ana Roe lives in Oslo.", "note", retention="brief")
+    assert len(memory.expire().sources) == 3
+    flags = [memory.within(it).get("Ana Roe", "residence").erased for it in (ANA, BOB, "third")]
+    assert flags == [True, False, True]
+    memory.verify()
+
+
+def test_a_later_write_under_the_name_starts_a_new_scope(memory):
+    ana, _ = fill(memory)
+    memory.erase(scope=ANA, reason="asked")
+    assert not memory.erase(scope=ANA, reason="asked again").matched
+    assert ana.remember("I live in Riga.", user="Ana Roe", thread="her-call").notes == ()
+    answer = ana.get("Ana Roe", "residence")
+    assert (answer.values[0].value, answer.erased) == ("Riga", False)
+    assert not any(entry.erased for entry in ana.as_of().log(limit=None))
+    assert memory.erase(scope=ANA, reason="asked").sources == ("her-call#1",)
+    memory.verify()
+
+
+def test_erasing_a_scope_that_others_read_leaves_them_their_receipts_and_actions(memory):
+    _, bob = fill(memory)
+    memory.within("team/fraud").ingest("A refund to Vexley is suspect.", "note")
+    reader = memory.within(BOB, also=["team/fraud"])
+    receipt = reader.search("refund").receipt
+    reader.record("paid", receipts=[receipt])
+    memory.erase(scope="team/fraud", reason="closed")
+    replay = memory.replay(receipt)
+    assert [action.action for action in replay.receipt.actions] == ["paid"]
+    assert ("Vexley" in json.dumps(replay.result), "Oslo" in json.dumps(replay.result)) == (0, 1)
+    assert bob.require("Bob Lee", "residence") == "Oslo"
+    memory.erase(scope=BOB, reason="asked")
+    with pytest.raises(NotFoundError, match="has been erased"):
+        memory.replay(receipt)
+    memory.verify()
+
+
+def test_a_source_is_picked_by_its_scope(memory):
+    for writer in (memory.within(ANA), memory.within(BOB)):
+        writer.ingest("A form.", "form", trust=70)
+    with pytest.raises(InputError, match="several scopes have a source named 'form'"):
+        memory.erase(source="form", reason="asked")
+    memory.ingest("A shared form.", "form")
+    assert not memory.erase(source="form", scope="user/typo", reason="asked").matched
+    assert len(memory.erase(source="form", scope=ANA, reason="asked").entries) == 2
+    left = memory.as_of().sources()
+    assert {(it.scope, it.trust == 70) for it in left} == {(None, False), (BOB, True)}
+
+
+def test_an_entity_in_a_scopes_name_takes_the_scope_whole(memory):
+    scope = memory.within("user/zorvath-quillon")
+    scope.ingest("A note.", "note"), scope.search("note")
+    done = memory.erase(entity="Zorvath Quillon", reason="asked")
+    assert done.notes == ("the scope user/zorvath-quillon has the name, so it goes whole",)
+    assert [it.kind for it in memory.as_of().log(limit=None) if not it.erased] == [
+        "definition",
+        "erasure",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"scope": ANA, "reason": "USER/8f3a asked."}, "names the scope"),
+        ({"scope": ""}, "the scope is ''"),
+        ({"scope": ANA, "entity": "Ana"}, "give a scope or an entity, not both"),
+        ({"scope": ANA, "redact": True}, "redact takes"),
+        ({"scope": ANA, "only_free": "yes"}, "only_free is"),
+        ({}, "give a source, an entity or a scope"),
+    ],
+)
+def test_a_bad_request_is_refused(memory, given, message):
+    memory.within(ANA).claim("K", "p", "v", source="s")
+    with pytest.raises(InputError, match=message):
+        memory.erase(**{"reason": "asked"} | given)
+    with pytest.raises(RestrictedError):
+        memory.within(ANA).erase(scope=ANA, reason="asked")
+    assert memory.erase(scope=ANA, reason="as user/8f3a0 asked").sources == ("s",)
+
+
+def test_no_read_that_the_index_takes_to_cite_everything_is_a_summary():
+    assert {TREATMENTS[name].name for name in CITING_READS} == {"CITED", "SEARCH"}
+
+
+@pytest.mark.parametrize("step", ["remove_rows", "remake_history", "scrub"])
+def test_a_kill_leaves_all_or_nothing_and_the_next_run_finishes(db, tmp_path, step):
+    if is_postgres(db) and step == "scrub":
+        pytest.skip("only a SQLite file is scrubbed")
+    with claimledger.open(db) as ledger:
+        fill(ledger)
+        position = ledger.position
+
+    def job(_):
+        with claimledger.open(db) as ledger:
+            owner = type(ledger._store.database) if step == "scrub" else apply
+            setattr(owner, step, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+            ledger.erase(scope=ANA, reason="asked")
+
+    child = Child(job)
+    assert child.wait() == -signal.SIGKILL
+    child.settle(db)
+    assert b"xanthia" in stored_bytes(db, tmp_path)
+    with claimledger.open(db) as ledger:
+        assert (ledger.verify().position > position) == (step == "scrub")
+        assert ledger.erase(scope=ANA, reason="asked").matched == (step != "scrub")
+        assert [word for word in HERS if word in stored_bytes(db, tmp_path)] == []
+        assert not ledger.scrub()
