@@ -28,6 +28,8 @@ class ReadResult(Protocol):
 
 
 _R = TypeVar("_R", bound=ReadResult)
+# What any erasure can change in a result: the flag, and the scores, which weigh all the text.
+_MOVED_BY_ERASURE = frozenset(["erased", "score", "routes"])
 
 
 class Audit(NamedTuple):
@@ -143,9 +145,8 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         wanted = receipts.digest_of(_without(newer, logged.result)) if newer else logged.digest
         matches = receipts.digest_of(again) == wanted
         if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
-            # A later erasure elsewhere may only have raised the flag. It can also move a score.
             now_given, then_given = (
-                receipts.digest_of(_without(newer | {"erased"}, it))
+                receipts.digest_of(_without(newer | _MOVED_BY_ERASURE, it))
                 for it in (again, logged.result)
             )
             matches, erased = (True, False) if now_given == then_given else (None, True)

@@ -61,7 +61,7 @@ def test_what_is_free_of_a_scope_goes_and_the_rest_still_works(ledger):
         0,
         1,
     ]
-    assert [(it.name, it.trust) for it in ana.as_of().sources(["passport"])] == [("passport", 90)]
+    assert [(it.name, it.trust) for it in ana.as_of().sources("passport")] == [("passport", 90)]
     assert ana.get("Lev Marsh", "residence").status == "unknown"
     ledger.release(hold, reason="done")
     assert ledger.erase(scope="user/1", only_free=True, reason="asked").sources == ("letter",)
