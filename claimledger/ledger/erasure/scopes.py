@@ -15,6 +15,7 @@ from claimledger.ledger.log.bodies.definitions import ScopeBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.scopes import numbers_of
 from claimledger.ledger.tables.traces import of_hold, traced
+from claimledger.model.names import name_key
 
 _AT_HOME = Prepared(
     select(scopes.c.number).where(
@@ -77,5 +78,5 @@ def test_for_contents(bodies: Iterable[Body | None]) -> Callable[[str], bool]:
         elif isinstance(body, ClaimBody):
             names |= {body.subject, body.subject_id}
             names.add(body.value if _IDENTIFYING.search(body.value) else None)
-    has_name = mentions(filter(None, names))
+    has_name = mentions(name_key(name) for name in names if name)
     return lambda text: text in labels or has_name(text)

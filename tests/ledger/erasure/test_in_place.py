@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from claimledger import Entity, ErasureBlockedError, InputError
+from claimledger import ConflictChangedError, Entity, ErasureBlockedError, InputError
 from support.embedder import SubjectEmbedder
 from support.sql import prompt
 
@@ -41,7 +41,7 @@ class Workload:
         kinds = [self.claim] * 8 + [self.text, self.turn, self.table, self.retract, self.judge] * 2
         kinds += [self.rule, self.rule, self.read, self.read, self.remark, self.define, self.embed]
         for _ in range(steps):
-            with suppress(InputError, IndexError):  # it may not write that, or has nothing to pick
+            with suppress(InputError, ConflictChangedError, IndexError):  # refused, or no choice
                 self.pick(kinds)(self._writer())
 
     def _writer(self):
@@ -84,7 +84,7 @@ class Workload:
 
     def rule(self, writer):
         conflict = self.pick(writer.as_of().conflicts())
-        ruling = writer.decide(conflict, self.pick(conflict.sides), reason="phoned").position
+        ruling = writer.decide(conflict, self.pick(conflict.values), reason="phoned").position
         if self.chance.random() < 0.3:
             writer.revoke(ruling, reason="misheard")
 

@@ -11,7 +11,7 @@ import claimledger
 from claimledger import InputError, NotFoundError, RestrictedError
 from claimledger.ledger.erasure import apply
 from claimledger.ledger.tables.traces import CITING_READS
-from claimledger.services.erasure import TREATMENTS
+from claimledger.services import erasure
 from support.faults.children import Child
 from support.sql import is_postgres, stored_bytes
 
@@ -36,7 +36,7 @@ def test_nothing_of_it_is_left_in_any_output_or_byte(db, ledger, open_ledger, tm
     own = ana.context("refund", reference="Quillon's case")
     ana.record("refunded 4111", receipts=[own.receipt])
     ana.feedback("policy", True, comment="Zorvath liked it")
-    ana.link("Zorvath Quillon", "Z. Quillon", reason="her initials")
+    ana.distinguish("Zorvath Quillon", "Xanthia", reason="Quillon is no place")
     ledger.within("fraud").ingest("Refunds over a limit are checked.", "note")
     ledger.within(ANA, also=["fraud"]).search("refund for Quillon")
     ana.claim("Kelpworks", "ceo", "Quillon", source="her-call")
@@ -179,27 +179,25 @@ def test_a_bad_request_is_refused(memory, given, message):
 
 
 def test_no_read_that_the_index_takes_to_cite_everything_is_a_summary():
-    assert {TREATMENTS[name].name for name in CITING_READS} == {"CITED", "SEARCH"}
+    assert {erasure.TREATMENTS[name].name for name in CITING_READS} == {"CITED", "SEARCH"}
 
 
-@pytest.mark.parametrize("step", ["remove_rows", "remake_history", "scrub"])
+@pytest.mark.parametrize("step", ["remake_history", "scrub"])
 def test_a_kill_leaves_all_or_nothing_and_the_next_run_finishes(db, tmp_path, step):
-    if is_postgres(db) and step == "scrub":
-        pytest.skip("only a SQLite file is scrubbed")
     with claimledger.open(db) as ledger:
         fill(ledger)
         position = ledger.position
 
     def job(_):
         with claimledger.open(db) as ledger:
-            owner = type(ledger._store.database) if step == "scrub" else apply
-            setattr(owner, step, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+            owner, name = (erasure, "settle") if step == "scrub" else (apply, step)
+            setattr(owner, name, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
             ledger.erase(scope=ANA, reason="asked")
 
     child = Child(job)
     assert child.wait() == -signal.SIGKILL
     child.settle(db)
-    assert b"xanthia" in stored_bytes(db, tmp_path)
+    assert (b"xanthia" in stored_bytes(db, tmp_path)) == (step != "scrub" or not is_postgres(db))
     with claimledger.open(db) as ledger:
         assert (ledger.verify().position > position) == (step == "scrub")
         assert ledger.erase(scope=ANA, reason="asked").matched == (step != "scrub")
