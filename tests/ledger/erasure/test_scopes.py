@@ -16,7 +16,15 @@ from support.faults.children import Child
 from support.sql import is_postgres, stored_bytes
 
 ANA, BOB = "user/8f3a", "user/77c1"
-HERS = [b"user/8f3a", b"zorvath", b"quillon", b"xanthia", b"4111", b"agent-of-hers", b"her-call"]
+HERS = [
+    b"user/8f3a",
+    b"zorvath",
+    b"quillon",
+    b"xanthia",
+    b"4111 1111",
+    b"agent-of-hers",
+    b"her-call",
+]
 
 
 def fill(ledger, hers=None):
@@ -34,7 +42,7 @@ def fill(ledger, hers=None):
 def test_nothing_of_it_is_left_in_any_output_or_byte(db, ledger, open_ledger, tmp_path):
     ana, bob = fill(ledger, open_ledger("default", actor="agent-of-hers"))
     own = ana.context("refund", reference="Quillon's case")
-    ana.record("refunded 4111", receipts=[own.receipt])
+    ana.record("refunded 4111 1111", receipts=[own.receipt])
     ana.feedback("policy", True, comment="Zorvath liked it")
     ana.distinguish("Zorvath Quillon", "Xanthia", reason="Quillon is no place")
     ledger.within("fraud").ingest("Refunds over a limit are checked.", "note")
