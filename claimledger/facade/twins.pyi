@@ -90,6 +90,7 @@ class LedgerTwins:
     retract = _twin(Ledger.retract)
     revoke = _twin(Ledger.revoke)
     scopes = _twin(Ledger.scopes)
+    scrub = _twin(Ledger.scrub)
     seal = _twin(Ledger.seal)
     search = _twin(Ledger.search)
     set_procedure = _twin(Ledger.set_procedure)
