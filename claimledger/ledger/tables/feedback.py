@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.log.bodies.records import FeedbackBody
 from claimledger.ledger.log.stamps import ACTOR_BODY, REASON, actor_name
 from claimledger.model.time import format_instant
@@ -28,6 +29,14 @@ class Vote(NamedTuple):
     recorded_at: int
 
 
+_VOTES = Prepared(
+    select(
+        *schema.feedback.c[Vote._fields[:-1]],
+        lookup(schema.entries.c.recorded_at, schema.entries, schema.feedback.c.number),
+    ).where(ours(schema.feedback), written(schema.feedback))
+)
+
+
 def index_feedback(prefix: Prefix, number: int, body: FeedbackBody) -> None:
     start, end = body.span or (None, None)
     worth = {True: 1, False: -1, None: 0}[body.helpful]
@@ -37,10 +46,7 @@ def index_feedback(prefix: Prefix, number: int, body: FeedbackBody) -> None:
 
 def votes(prefix: Prefix) -> list[Vote]:
     """All the feedback up to the position, oldest first."""
-    table, entries = schema.feedback, schema.entries
-    recorded_at = lookup(entries.c.recorded_at, entries, table.c.number)
-    query = select(*table.c[Vote._fields[:-1]], recorded_at).where(ours(table), written(table))
-    return sorted(map(Vote._make, prefix.run(query)))
+    return sorted(map(Vote._make, prefix.fetch(_VOTES)))
 
 
 def well_received(cast: Iterable[Vote]) -> set[int]:

@@ -63,8 +63,10 @@ _SNAPSHOTS = Prepared(
     .where(indexed(sources), live(sources), sources.c.name.in_(AMONG))
     .where(sources.c.snapshot.is_not(None))
 )
-_RETRACTED = select(sources.c.number).where(
-    indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
+_RETRACTED = Prepared(
+    select(sources.c.number).where(
+        indexed(sources), text(RETRACTED), sources.c.retracted <= POSITION
+    )
 )
 _LIVE_TEXTS = (
     select(sources.c.number)
@@ -159,7 +161,7 @@ def snapshot_days(prefix: Prefix, names: Collection[str]) -> dict[str, list[Time
 
 
 def retracted_sources(prefix: Prefix) -> set[int]:
-    return set(prefix.run(_RETRACTED).scalars())
+    return {number for (number,) in prefix.fetch(_RETRACTED)}
 
 
 def live_texts(prefix: Prefix) -> list[int]:

@@ -20,6 +20,9 @@ from claimledger.ledger.textindex.writer import count_passages, sections_of
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+# Sources with so many parts are kept in memory, up to so much text for each section.
+_MANY_PARTS, _MOST_CHARACTERS = 8, 8_000_000
+
 
 class Hits(NamedTuple):
     """The live passages that have a term, in order, and how often each has it."""
@@ -38,6 +41,23 @@ class Holders(NamedTuple):
     ordinals: Numbers
 
 
+class _LongBodies:
+    """The bodies of long sources, kept between searches since each part of one is a row to read."""
+
+    def __init__(self) -> None:
+        self._bodies: dict[int, SourceBody] = {}
+        self._characters = 0
+
+    def among(self, entries: Iterable[int]) -> dict[int, SourceBody]:
+        return {entry: body for entry in entries if (body := self._bodies.get(entry))}
+
+    def keep(self, entry: int, body: SourceBody) -> None:
+        if self._characters > _MOST_CHARACTERS:
+            self._bodies, self._characters = {}, 0
+        self._bodies[entry] = body
+        self._characters += len(body.text or "")
+
+
 class Section:
     """One section of the index, for one search. Its ordinals come out as those of the `Index`."""
 
@@ -48,6 +68,7 @@ class Section:
         if kept is None or kept.total != total:
             kept = self.shelf["passages"] = SectionPassages(prefix, total, kept)
         self.passages = kept
+        self.bodies: _LongBodies = self.shelf.setdefault("bodies", _LongBodies())
         # The ordinal in the index of each of `passages`, unless it is the only section.
         self.places: Numbers | None = None
         sources = kept.rows["source"]
@@ -157,7 +178,12 @@ class Index:
 
     def bodies(self, sources: Iterable[int]) -> dict[int, SourceBody]:
         wanted = set(sources)
-        self._bodies |= read_bodies(self.prefix, sorted(wanted - self._bodies.keys()))
+        for section in self.sections:
+            self._bodies |= section.bodies.among(wanted)
+        for entry, body in read_bodies(self.prefix, sorted(wanted - self._bodies.keys())).items():
+            self._bodies[entry] = body
+            if len(body.passages) >= _MANY_PARTS and (ordinals := self.ordinals_of(entry)):
+                self.section_of(ordinals.start).bodies.keep(entry, body)
         return {number: self._bodies[number] for number in wanted}
 
     def texts(self, ordinals: Iterable[int]) -> list[str]:

@@ -135,3 +135,13 @@ def test_a_passage_that_is_all_gaps_is_not_found(memory):
         items = memory.as_of().search(question, abstain=False).items
         assert not any(set(it.citation.quote) == {"█"} for it in items)
         assert len(items) == 2
+
+
+def test_a_long_text_that_a_reader_has_kept_is_read_again_after_a_redaction(open_ledger):
+    writer, reader = open_ledger("logs"), open_ledger("logs")
+    writer.ingest("The tide came in. " * 9 + "Imara Doyle saw it. The tide went out.", "tides")
+    for is_named in (True, False):
+        [item] = reader.as_of().search("tide").items
+        assert ("Imara" in item.citation.quote) == is_named
+        writer.erase(entity="Imara Doyle", reason="asked", redact=True)
+    writer.verify()
