@@ -37,7 +37,7 @@ def diff(reader: Reader, since: Viewpoint, selection: Selection) -> Diff:
     rest_on = [each for change in changes for each in (change.claim, change.conflict) if each]
     names = None
     if selection.subject or selection.predicate:
-        cited = claims_numbered(reader.prefix, {it.claim.entry for it in changes if it.claim})
+        cited = claims_numbered(reader.prefix, [it.claim.entry for it in changes if it.claim])
         names = {claim.source_entry: claim.citation.source for claim in cited}
     return Diff(
         versions=tuple(gained_since(reader.prefix, since.position, names)),

@@ -28,7 +28,7 @@ def unpacked_sources(prefix: Prefix) -> dict[int, int]:
 
     A source with no time has `ALWAYS`.
     """
-    found = {}
+    found: dict[int, int] = {}
     for section in sections_of(prefix):
         rows = section.fetch(_LAST, count=BLOCK)
         packed = rows[0][1] - rows[0][1] % BLOCK if rows else 0
@@ -41,7 +41,7 @@ def packed_sources(prefix: Prefix, phrases: Collection[Sequence[int]]) -> dict[i
 
     A phrase may lie across two passages, so a few that lack it are among them.
     """
-    found = {}
+    found: dict[int, int] = {}
     for section in sections_of(prefix):
         if (total := count_passages(section)) >= BLOCK:
             found |= _packed(section, total, phrases)
