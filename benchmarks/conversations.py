@@ -29,6 +29,8 @@ def is_same(wanted: str | None, value: str) -> bool:
     """Whether a claim's value is the one wanted, whatever its case, spacing and legal form."""
     if wanted is None:
         return False
+    if "@" in wanted:  # a dot tells two addresses apart
+        return wanted.casefold() == value.casefold()
     one, other = (
         plain(re.sub(r"(?i) (ltd|limited|plc|inc)\.?$", "", it)) for it in (wanted, value)
     )

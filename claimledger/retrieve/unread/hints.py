@@ -29,11 +29,22 @@ def hint_of(said: Marked) -> Sign | None:
         return None
     if topic.wording.is_detail and _faults_the_record(said):
         return Sign(*span, "says that the record is wrong", topic.values.all)
+    reason = f"may speak of a change of {topic.name}"
+    if _may_replace(said):
+        return Sign(*span, reason, said.rest)
     if "THING" in said.words and _stated(said, "slip"):
-        return Sign(*span, f"may speak of a change of {topic.name}", said.values)
+        return Sign(*span, reason, said.values)
     if _is_no_change(said) or not (_has_upset(said) or _has_lasting_value(said)):
         return None
-    return Sign(*span, f"may speak of a change of {topic.name}", said.values, year=year_of(said))
+    return Sign(*span, reason, said.values, year=year_of(said))
+
+
+def _may_replace(said: Marked) -> bool:
+    """Whether it gives one of several numbers or addresses that are held, amid talk of a change."""
+    if not (said.topic.is_telling and said.rest) or _is_no_change(said):
+        return False
+    near = (Marked(it, said.topic, said.whole) for it in said.around)
+    return any(_stated(it, "upset", "shift", "change", "slip") for it in near)
 
 
 def is_disowning(said: Marked) -> bool:

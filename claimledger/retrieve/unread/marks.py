@@ -20,7 +20,7 @@ _DENIED = re.compile(
     r"\b(?:not|never|no|nothing|without|nor|nobody) "
     r"(?:(?!(?:i|we|my|it|that)\b)\w+ ){0,2}$"
 )
-_FOR_ANOTHER = re.compile(r" (?:\w+ )?(?:for|of) (?:my|our|a|the) (\w+)")
+_FOR_ANOTHER = re.compile(r" (?!because)(?:\w+ )?(?:for|of) (?:my|our|a|the) (\w+)")
 _OF_A_NAME = re.compile(r" (?:officer )?(?:of|at|for) (?!i\b|my\b|the board\b|VALUE|OTHER|\d)")
 _MONTH_OF_MAY = re.compile(r"\b(?:in|of|by|since|from|on|last|this|until|\d\w*) may\b")
 # The words that open a thing's phrase and say something of it, which its mark leaves in place.
@@ -79,9 +79,9 @@ class Marked:
     @cached_property
     def is_passing(self) -> bool:
         """Whether another value in it is for a while, or beside the one that is held."""
-        others = self.marks("OTHER")
+        values = self.marks("OTHER") or self.marks("VALUE")
         return any(has("beside", it) for it in self.around) or any(
-            not others or any(gap(self.text, cue, it) <= _PASSING for it in others)
+            not values or any(gap(self.text, cue, it) <= _PASSING for it in values)
             for cue in self.spans("passing")
         )
 

@@ -1,8 +1,9 @@
 """The signs in a whole text, with those that it gives only as a reply: "nope", "scrap that"."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
-from claimledger.english.topics import listed
+from claimledger.english.topics import cues, listed
 from claimledger.retrieve.unread.hints import hint_of, is_disowning
 from claimledger.retrieve.unread.marks import Marked, has
 from claimledger.retrieve.unread.sentences import Sentence, Text
@@ -174,13 +175,15 @@ def _takes_back(sentence: Sentence) -> bool:
     """Whether it takes something back without saying what, as "scrap that" does."""
     if sentence.is_question or not has("retraction", sentence):
         return False
-    clauses = (Sentence(0, 0, it) for it in sentence.text.split(" , ")[:3])
-    return any(has("retraction", it) and _is_light(it.text, "taking_back") for it in clauses)
+    # In "I have a new card, the old one expired", what is taken back has just been named.
+    clauses = takewhile(listed("wares").isdisjoint, map(str.split, sentence.text.split(" , ")[:3]))
+    texts = map(" ".join, clauses)
+    return any(cues("retraction").are_in(it) and _is_light(it, "taking_back") for it in texts)
 
 
 def _corrects(said: Marked) -> bool:
     """Whether it owns to a slip and names nothing else that it was in, or disowns "that"."""
-    is_elsewhere = said.has("naming") and "OTHER" not in said.words
+    is_elsewhere = has("naming", said.sentence) and "OTHER" not in said.words
     is_slip = any(said.is_real(said.text, it) for it in said.spans("slip"))
     return (is_slip and not is_elsewhere) or is_disowning(said)
 

@@ -95,8 +95,10 @@ class Values:
         self._named = re.compile(rf"(?<![^ ])(?:{either})(?![^ ])")
 
     def may_be_in(self, sentence: Sentence) -> bool:
+        """Whether the sentence could have a value of the shape, or has a word of one held."""
         if self.shape in _FORMS:
-            is_shaped = sentence.has_figure or self.shape in ("duration", "email")
+            # These three may be told without a figure: "two weeks", "ana at ...", "in Leeds".
+            is_shaped = sentence.has_figure or self.shape in ("duration", "email", "address")
         else:
             is_shaped = self.shape is not None
         return is_shaped or not self.words.isdisjoint(sentence.words)

@@ -149,6 +149,14 @@ def test_a_further_value_doubts_the_first_only_if_it_is_told_as_a_change(memory)
     assert (len(added.values), added.unread) == (2, ())
 
 
+@pytest.mark.parametrize("story", ["Smashed my phone and got a new contract.", "Typo, sorry."])
+def test_a_further_value_that_was_read_does_not_hide_the_change_told_with_it(memory, story):
+    memory.claim(ANA, "phone", "07700 900123", source="form")
+    memory.ingest(f"{story} You can reach me on 07700 900871.", "chat", speaker=ANA)
+    answer = memory.as_of().get(ANA, "phone")
+    assert answer.unread or [side.value for side in answer.values] == ["07700 900871"]
+
+
 def test_at_most_five_are_listed_newest_first(ana):
     for day in range(1, 9):
         say(ana, f"2025-06-0{day}", f"{DOUBT}, day {day}")

@@ -53,10 +53,11 @@ def test_a_change_casts_doubt_and_a_control_does_not(case):
 @pytest.mark.parametrize(
     ("name", "most_missed", "most_disturbed"),
     [
-        ("updates-written.jsonl", 2, 10),
+        ("updates-written.jsonl", 2, 9),
         ("updates-indirect.jsonl", 0, 3),
-        ("updates-varied.jsonl", 8, 1),
+        ("updates-varied.jsonl", 7, 1),
         ("updates-oblique.jsonl", 6, 14),
+        ("updates-late.jsonl", 5, 5),
     ],
 )
 def test_few_of_the_other_cases_are_judged_wrongly(name, most_missed, most_disturbed):
