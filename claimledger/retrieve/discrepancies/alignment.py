@@ -4,9 +4,10 @@ A figure is paired with a figure, a name with a name, and a word with its opposi
 """
 
 from collections.abc import Callable
-from difflib import SequenceMatcher
 from itertools import permutations
 from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
 
 import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.retrieve.discrepancies.figures import are_comparable, disagree
@@ -32,13 +33,13 @@ class Gap(NamedTuple):
 
 def aligned(left: list[Token], right: list[Token]) -> tuple[list[Token], list[Gap]]:
     """The tokens of `left` that `right` has too, if elsewhere or in other words, and the gaps."""
-    matcher = SequenceMatcher(None, [it.key for it in left], [it.key for it in right], False)
-    shared, gaps = [], []
-    for tag, start, end, other_start, other_end in matcher.get_opcodes():
-        if tag == "equal":
-            shared += left[start:end]
-        else:
-            gaps.append(Gap(left[start:end], right[other_start:other_end]))
+    shared, gaps, start, other_start = [], [], 0, 0
+    edits = LCSseq.editops([it.key for it in left], [it.key for it in right])
+    for block in edits.as_matching_blocks():
+        if start < block.a or other_start < block.b:
+            gaps.append(Gap(left[start : block.a], right[other_start : block.b]))
+        start, other_start = block.a + block.size, block.b + block.size
+        shared += left[block.a : start]
     for gap, other in permutations(gaps, 2):
         if not {it.key for it in gap.left}.isdisjoint(it.key for it in other.right):
             shared += [it for it, _ in _take(gap.left, other.right, lambda a, b: a.key == b.key)]

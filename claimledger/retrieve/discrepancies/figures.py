@@ -48,6 +48,10 @@ _SPELLINGS = {"per cent": "%", "pct": "%", "kilos": "kg", "mile": "mi", "litre":
 _SPELLINGS |= {"metre": "m", "meter": "m", "gb": "GB", "mb": "MB", "tb": "TB", "kb": "kB"}
 _SPELLINGS |= {"kw": "kW", "kwh": "kWh", "mw": "MW", "in": "", "s": "", "t": ""}
 _WEEKDAYS = "mon tue wed thu fri sat sun".split()
+_CALENDAR = """january february march april may june july august september october november december
+jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
+sunday""".split()
+FIGURE_WORDS = frozenset([*_COUNTS, *_RANKS, *_RATES, *_CALENDAR])
 _BOUNDS: dict[Bound, str] = {
     "under": "no more than|not more than|less than|fewer than|at most|up to|under|below",
     "over": "no less than|no fewer than|more than|greater than|at least|in excess of|over|above",

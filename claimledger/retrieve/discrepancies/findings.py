@@ -1,7 +1,7 @@
 """Tests a pair of sentences, drops the pairs that are already settled, and cites the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from claimledger.algebra.slots import SlotKey
@@ -26,7 +26,16 @@ from claimledger.retrieve.discrepancies.subjects import (
     share_subject,
 )
 
-_MOST_VALUES = 4
+# A sentence with more values than this is a form. Under a title that names a thing, a few more are
+# likely to be its history.
+_MOST_VALUES, _MOST_UNDER_A_NAME = 4, 12
+
+
+class _Form(NamedTuple):
+    """What the findings of one form share: their tokens' keys, and any title that is a name."""
+
+    keys: frozenset[str]
+    name: str
 
 
 class Finding(NamedTuple):
@@ -72,19 +81,21 @@ def compare_own_words(one: Sentence, other: Sentence, asked: Asked) -> Finding |
 
 def without_forms(findings: Sequence[Finding]) -> list[Finding]:
     """Drop the findings of a sentence that many sources fill in, each with a value of its own."""
-    values: dict[Hashable, set[str]] = defaultdict(set)
-    for finding in findings:
+    forms = list(map(_form, findings))
+    values: dict[_Form, set[str]] = defaultdict(set)
+    for finding, form in zip(findings, forms, strict=True):
         for sentence, span in zip(finding[:2], finding.difference.spans, strict=True):
-            values[_form(finding)].add(sentence.text[slice(*span)])
-    return [it for it in findings if len(values[_form(it)]) <= _MOST_VALUES]
+            values[form].add(sentence.text[slice(*span)])
+    return [
+        finding
+        for finding, form in zip(findings, forms, strict=True)
+        if not form.keys or len(values[form]) <= (_MOST_UNDER_A_NAME if form.name else _MOST_VALUES)
+    ]
 
 
-def _form(finding: Finding) -> Hashable:
-    """What the findings of one form have in common. Sources on one named thing are no form."""
-    shared = finding.difference.shared
-    if has_one_name(finding.one, finding.other) or not shared:
-        return finding.id
-    return frozenset(token.key for token in shared)
+def _form(finding: Finding) -> _Form:
+    name = finding.one.header.title if has_one_name(finding.one, finding.other) else ""
+    return _Form(frozenset(token.key for token in finding.difference.shared), name)
 
 
 def unsettled(prefix: Prefix, findings: Sequence[Finding]) -> list[tuple[Finding, Discrepancy]]:

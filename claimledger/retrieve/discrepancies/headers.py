@@ -6,7 +6,8 @@ from functools import cached_property
 import claimledger.retrieve.discrepancies.vocabulary as vocabulary
 from claimledger.english.index_words import ROLES, USER_ROLES
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.retrieve.discrepancies.tokens import is_common, read_wording
+from claimledger.retrieve.discrepancies.figures import FIGURE_WORDS
+from claimledger.retrieve.discrepancies.tokens import is_common
 
 # How many characters are a source's opening, and how many are searched for a name.
 OPENING = 300
@@ -17,6 +18,7 @@ _LABELLED = re.compile(
     rf"\b({'|'.join(sorted(vocabulary.RECORDS))})(?: no\.?| number)?:? #?((?:[a-z]+-?)?\d[\w-]*)"
 )
 _WORD = re.compile(r"[^\W\d_]+")
+_TERM = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"[(,].*")
 
 
@@ -64,10 +66,10 @@ class Header:
 
     @cached_property
     def series(self) -> tuple[frozenset[str], frozenset[str]]:
-        """The keys of the title's words, and of its codes and figures: "Annual report", "2024"."""
-        tokens = read_wording((self.source.title or "")[:OPENING]).tokens
-        marks = frozenset(it.key for it in tokens if it.kind in ("code", "figure"))
-        return frozenset(it.key for it in tokens) - marks, marks
+        """The title's telling words, and its codes and figures: "Annual report", and "2024"."""
+        said = frozenset(_TERM.findall(self.title))
+        marks = frozenset(it for it in said if it in FIGURE_WORDS or not it.isalpha())
+        return frozenset(map(vocabulary.root, said - marks - vocabulary.LIGHT)), marks
 
     @cached_property
     def records(self) -> dict[str, set[str]]:

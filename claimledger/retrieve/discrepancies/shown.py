@@ -117,6 +117,8 @@ def _findings(pool: dict[Sentence, int], own: list[int], asked: Asked) -> Iterat
     pairs = sorted(_pairs(pool, own, asked), key=lambda pair: pair[0], reverse=True)
     misses = 0
     for (bearing, _), one, other in pairs[:_MOST_PAIRS]:
+        if 2 * bearing < pairs[0][0][0]:
+            return  # the rest have under half as much to do with the question
         if not may_share_subject(one, other):
             continue
         found = compare(one, other, is_asked=bearing > 0) if are_near(one, other) else None

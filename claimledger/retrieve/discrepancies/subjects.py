@@ -155,7 +155,7 @@ def _are_siblings(one: Header, other: Header) -> bool:
     """Whether they are two of a series, as two invoices or two years' reports are."""
     if _cite_other_records(one, other):
         return True
-    if one.title == other.title or one.title_words.isdisjoint(other.title_words):
+    if one.title == other.title:
         return False
     (words, marks), (other_words, other_marks) = one.series, other.series
     return bool(words and marks and other_marks) and marks != other_marks and words == other_words

@@ -91,11 +91,11 @@ def are_antonyms(one: str, other: str) -> bool:
 
 def _undoes(longer: str, shorter: str) -> bool:
     """Whether `longer` is a form of `shorter` with a negative prefix or ending: "unpaid"."""
-    if len(shorter) < _SHORTEST_ROOT or _stem(longer) in _NOT_OPPOSITES:
-        return False
     if longer.endswith("less") and shorter.endswith("ful"):
         return longer.removesuffix("less") == shorter.removesuffix("ful")
-    return longer.startswith(_PREFIXES) and any(
+    if not longer.startswith(_PREFIXES) or len(shorter) < _SHORTEST_ROOT:
+        return False
+    return _stem(longer) not in _NOT_OPPOSITES and any(
         _stem(longer.removeprefix(it)) == _stem(shorter)
         for it in _PREFIXES
         if longer.startswith(it)

@@ -180,9 +180,9 @@ def test_one_source_can_disagree_with_itself_under_one_heading(memory, between, 
     assert len(found(memory)) == count
 
 
-@pytest.mark.parametrize("title", [None, "Invoice", "Monthly Statement"])
-def test_a_form_that_many_sources_fill_in_is_no_discrepancy(memory, title):
-    for number in range(8):
+@pytest.mark.parametrize(("title", "count"), [(None, 5), ("Invoice", 5), ("Kelpworks Marine", 13)])
+def test_a_form_that_many_sources_fill_in_is_no_discrepancy(memory, title, count):
+    for number in range(count):
         memory.ingest(
             f"The total amount payable is £{100 + number}.", f"bill-{number}", title=title
         )
