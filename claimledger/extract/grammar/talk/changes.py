@@ -114,6 +114,7 @@ _LEADS = (
     " (account|file|profile)|over|back|from VALUE] (to|2|with)"
     "|(swap|swapped) ([my|the|our] [*] NOUN|it|that|VALUE) [on [my|the] (account|file)] for"
     "|(NOUN|details|it) [has|have] [just|now] (changed|updated) [from VALUE] to"
+    "|NOUN (needs|need|wants) (changing|updating|to be changed) to|should have been"
     "|(put|set) (me|my NOUN) [down] as|records to (show|say|read)"
 )
 _LASTING = (
@@ -122,14 +123,15 @@ _LASTING = (
     "|for good|permanently|ever since"
 )
 _CHANGE = (
-    f"$change_words|{_LASTING}|no longer|any more|out of date|should (be|read|say|have said)"
+    f"$change_words|{_LASTING}|no longer|any more|out of date"
+    "|should (be|read|say|have said|have been)"
     "|ought to be|cut off|got rid of|given up|gave up|lost access|(current|right|fresh) (one|NOUN)"
-    "|used to|(missed|left) ... (off|out)|i said|(is|'s|has) (gone|not right)"
-    "|that was my|wrong way|stop using|(digit|letter) (is|'s) out"
+    "|used to|(missed|left) ... (off|out)|missed (the|a)|i said|(is|'s|has) (gone|not right)"
+    "|that was my|wrong way|stop using|forwarding NOUN|(digit|letter) (is|'s) out"
     "|(never|not) (check|use|access|get into|at) (the|that)|not the other"
 )
 # In the value's own clause, these too tell of a change.
-_NOW = "now|actually|since|recently|just (got|started|taken|bought)|last (week|month|year)|# * ago"
+_NOW = "now|actually|recently|just (got|started|taken|bought)|last (week|month|year)|# * ago"
 _SORRY = re.compile(
     r"\b(?:i meant(?! to| send| pay)|typo|correction|oops|whoops|my (?:mistake|bad)|mis-?typed"
     r"|gave you [^.]{1,40} by mistake|transposed|misspel[lt]|wrong way|scratch that"
@@ -150,6 +152,7 @@ _NOT_OFFERED = (
     "|(old|previous|former|other|last|wrong) [*] [*] (is|was)|was (at|on|in|with)"
 )
 _DISOWNED = "was|were|used to|is (not|wrong|[my|the|our] (old|previous|former))|[,] right ?"
+_NOT_THE_SPEAKERS = "'s|for (the|a|an)|[,] (my|our) $other_people (is|has|was|had|$talk_verbs|lost)"
 # A value that stands alone after these is the old one: "That's my old number, 07700 900123".
 _OLD_LABEL = "(old|previous|former|wrong|incorrect) [*] NOUN [on (file|record)] (,|:|-)"
 # A new or dead phone may well keep its number.
@@ -167,12 +170,22 @@ _A_SPELL = (
 )
 _UNCHANGED = (
     "same (number|address|email|account|firm|company|employer)|keep (the|my) (old|other)"
-    "|keep (both|using)|changed my mind|fell through|staying put|scam|phishing|(abroad|away) this"
+    "|keep (both|using)|changed my mind|fell through|staying put|scam|phishing|(text|message) :"
+    "|hi (mum|mom|dad)|(abroad|away) this"
     "|(i|we) (am|are) [now] (at|in) * [now] . ... (driver|taxi|cab|courier|engineer|waiting"
     "|tomorrow)"
 )
 # How many clauses on each side of a value are looked at.
 _REACH = 8
+
+
+def may_tell_of_change(setting: Setting) -> bool:
+    """A quick test, which most turns fail."""
+    hints = words("change_words", "change_hints")
+    said = [it.said for it in setting.turn]
+    return bool(setting.asked) or any(
+        not hints.isdisjoint(it.words) or it.has("as of") for it in said
+    )
 
 
 def is_new(value: Phrase, topic: Topic, setting: Setting, *, is_owned: bool = False) -> bool:
@@ -193,7 +206,7 @@ def is_new(value: Phrase, topic: Topic, setting: Setting, *, is_owned: bool = Fa
     if topic.name in asked and not any(it.has("$other_people|'s") for it in before):
         return topic.is_typed or value.start > own.start or not before
     is_told = any(map(_tells_of_change, before)) or any(
-        _tells_of_change(it) and not _is_about_the_value(it) for it in after
+        _tells_of_change(it) and not _is_no_cue(it) for it in after
     )
     is_told |= own.has(_LASTING) or bool(_SORRY.search(typed))
     if not (is_owned or _is_own(value, own, before, after, is_told=is_told)):
@@ -238,7 +251,7 @@ def _is_offered(value: Phrase, own: _Part) -> bool:
     lead = own._replace(end=value.start)
     if lead.has(_NOT_OFFERED) or own.has(_NOT_HELD) or said.after(value.end, _DISOWNED):
         return False
-    if said.follows(value.start, topic.own) and not said.after(value.end, "'s|for (the|a|an)"):
+    if said.follows(value.start, topic.own) and not said.after(value.end, _NOT_THE_SPEAKERS):
         # "I moved to Leeds to be near my mum" may go on as it likes, as "I'm at" may not.
         is_vague = said.follows(value.start, "(am|are|been) [now] [over] (at|on|in)")
         return own.is_plain if is_vague else lead.is_plain
@@ -247,7 +260,7 @@ def _is_offered(value: Phrase, own: _Part) -> bool:
     is_alone = value.end == own.end or said.after(value.end, "please|thanks|now|since|from|as|not")
     is_named = said.after(value.end, topic.pattern(topic.tails))
     is_old = said.follows(value.start, topic.pattern(_OLD_LABEL))
-    return own.is_plain and bool(is_alone or is_named) and not is_old
+    return own.is_plain and bool(is_named or (is_alone and not is_old))
 
 
 def _is_own(
@@ -262,7 +275,9 @@ def _is_own(
     for part in before:
         if _is_of_the_speaker(part):
             return topic.is_typed or _tells_of_change(part)
-        is_adverbial = part.words[0] in words("prepositions") and not part.has("$change_words")
+        is_adverbial = part.words[0] in words("prepositions") | {"when"} and not part.has(
+            "$change_words"
+        )
         if not (part.is_plain or is_adverbial) or part.has(_NOT_HELD):
             # "It" and "the new one" go back to this. "The new address" may look past a preamble.
             is_preamble = not part.has("^ the|$change_words|$other_people|'s|you")
@@ -303,12 +318,17 @@ def _is_current(value: Phrase, own: _Part) -> bool:
     """Whether a value's clause dates it, or sets it against another: "X now", or "X, not Y"."""
     said = value.said
     is_urgent = own.has("(call|ring|text) (me|us) [now] (on|at)")
-    is_dated = own.has(_NOW) or said.follows(own.start, "^ (since|as of) * [*] [*] [,]")
+    # "Since 2010" tells how long, and of no change.
+    is_dated = (
+        own.has(_NOW)
+        or (own.has("since") and not own.has("since [$months] #"))
+        or said.follows(own.start, "^ (since|as of) * [*] [*] [,]")
+    )
     is_opposed = said.after(value.end, "[,] [and] not") and not said.after(
         value.end, "[,] [and] not (sure|that|yet|a|very|much|far|too|really|$talk_verbs|for|at|in)"
     )
     is_called = said.after(
-        value.end, "instead|replaces|(is|[down] as) (my|the|our) (new|current|right)"
+        value.end, "[on] instead|replaces|(is|[down] as) (my|the|our) (new|current|right)"
     )
     return (is_dated and not is_urgent) or bool(is_opposed or is_called) or own.has_event
 
@@ -325,7 +345,9 @@ def _tells_of_change(part: _Part) -> bool:
     return part.is_plain and not any(part.has(f"${it}_nouns") for it in CONTACTS)
 
 
-def _is_about_the_value(part: _Part) -> bool:
-    """Whether a later clause finds fault with the value itself: "but that's out of date"."""
+def _is_no_cue(part: _Part) -> bool:
+    """Whether a later clause faults the value ("but that's out of date"), or dates what follows."""
+    if part.has("^ as (of|from)"):
+        return True
     is_faulted = part.has("^ (it|that|this|is)") and not part.has("new|home")
     return is_faulted or part.has("(change|replace|update|remove|delete) (it|this)")

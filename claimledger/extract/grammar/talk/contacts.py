@@ -66,7 +66,8 @@ _OWN = {
     "address": (
         "(i|we|^) [am|are|have] [been] [$light_adverbs] (live|living|reside|residing|based|moved"
         "|relocated|settled) [now|house|home] [from <address>] (at|to|into|in)"
-        "|(i|we) (am|are|have been) [now] [over] (at|in)|(me|us) (at|down as)|mine is"
+        "|(i|we) (am|are|have been) [$light_adverbs] [over|in] (at|in) [number]"
+        "|(me|us) (at|down as)|mine is"
         "|(i|we) [have] moved in with my * at|my (post|mail|letters|statements"
         "|correspondence) ... to"
     ),
@@ -183,6 +184,8 @@ def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
     said = heard.said
     if said.has(f"(is|for) [my] ({_OTHERS})", index, clause_end(said, index)):
         return True
+    if said.follows(index, "(i|we|^) [have] [$light_adverbs] moved in with my * at"):
+        return False
     earlier = [(it.said, len(it.said)) for it in turn[: turn.index(heard)]]
     for each, end in reversed([*earlier, (said, index)]):
         for at in reversed(range(end)):

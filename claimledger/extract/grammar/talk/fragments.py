@@ -5,6 +5,7 @@ A fragment opens a sentence, or follows a comma.
 
 from collections.abc import Iterator
 
+from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Heard, clause_end
 from claimledger.extract.grammar.talk.complements import being_on, described
 from claimledger.extract.grammar.talk.findings import Findings
@@ -12,6 +13,9 @@ from claimledger.extract.grammar.talk.labels import NOUNS
 from claimledger.extract.grammar.talk.phrases import amount, is_job, phrase, plan
 from claimledger.extract.grammar.talk.utterances import Utterance
 
+_HINTS = frozenset(
+    "on here since use mostly mainly rent mortgage budget take income salary wage wages pay".split()
+)
 _CLOSE = ".|and|but|so"
 _RECEIVED = ("medication", "benefit")
 _OUTGOINGS = "rent|mortgage|budget"
@@ -21,8 +25,12 @@ _STANDINGS = frozenset(["health_condition", "employment", "job_title", "describe
 def fragments(heard: Heard) -> Findings:
     """The findings of a sentence in a turn that has spoken of nobody else."""
     said, mood = heard
+    if _HINTS.isdisjoint(said.words) and words("marital_states", "plan_nouns").isdisjoint(
+        said.words
+    ):
+        return
     for at in _starts(said):
-        if said.has("$other_people|your", 0, clause_end(said, at)):
+        if not words("other_people").isdisjoint(said.words[: clause_end(said, at)]):
             return
         if mood[at] == "stated":
             yield from _fragment(said, at)

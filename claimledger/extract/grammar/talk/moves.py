@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from claimledger.english.lexicon import words
-from claimledger.extract.grammar.talk.changes import Setting, Topic, is_new
+from claimledger.extract.grammar.talk.changes import Setting, Topic, is_new, may_tell_of_change
 from claimledger.extract.grammar.talk.clauses import Clause, Heard, clause_end
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
 from claimledger.extract.grammar.talk.phrases import Phrase, is_job, phrase
@@ -61,7 +61,7 @@ def moves(setting: Setting, found: Sequence[Clause]) -> Iterator[Finding]:
         if not clause.is_carried:
             yield from _home(said, clause)
             yield from _work(said, clause, turn)
-    for topic in (_RESIDENCE, _EMPLOYER):
+    for topic in (_RESIDENCE, _EMPLOYER) if may_tell_of_change(setting) else ():
         yield from _new_values(topic, setting)
     if not said.has(f"{_LONG_AGO}|{_FOR_A_WHILE}"):
         for _, at in heard.meant(_TAKEN_THERE):
@@ -110,7 +110,7 @@ _RESIDENCE = Topic(
         "|(bought|taken|rent|renting) (a|an) [*] (house|flat|place"
         "|home) in|(my|our) new (house|flat|place|home) [is] in|(took|brought) (me|us) to"
         "|made the move to|home is [now] in|roots in"
-        "|swapped VALUE for|(i|we) [now] (call|have made)|(i|we) (am|are) [now] (a|an)"
+        "|(i|we) [now] (call|have made)|(i|we) (am|are) [now] (a|an)"
         "|(upped sticks and|^) (went|moved|came) to|settling (in|into life in)"
     ),
     tails="is [now] (where (i|we) live|[my|our] home)|has been [my|our] home",
@@ -118,7 +118,8 @@ _RESIDENCE = Topic(
         "(i|we|^|since|having) [am|are|have] [been] [$light_adverbs] [back] (live|living|reside"
         "|based|settled|moved|relocated|emigrated) [now|back|up|down|over] (in|to|out of)"
         "|(since|after) (moving|relocating|emigrating) [back|up|down|over] to"
-        "|(i|we) [have] (gone|went|come|came) to live [with my *] in"
+        "|(i|we|^) [have] swapped * [*] for|(i|we) [have] (gone|went|come"
+        "|came) to live [with my *] in"
     ),
     event=(
         "(i|we|^|having) [have] [$light_adverbs] (moved|relocated|emigrated) (.|house|home|to|for"
@@ -305,7 +306,10 @@ def _successor(heard: Heard) -> Iterator[Finding]:
         old = firm(said, at)
         lead = "... [,] (for|to (join|work for)|[and] [i] am [now] (at|with))"
         new = firm(said, said.after(old.end, lead))
-        is_company = new.start > old.end and new.ends_in(*COMPANY)
+        is_company = new.start > old.end and (
+            new.ends_in(*COMPANY)
+            or (len(new.words) > 1 and said.follows(new.start, "am [now] at") and said.has("now"))
+        )
         if old and is_company and old.text.lower() not in words("suppliers"):
             yield new.found("employer", "changed")._replace(is_change=True)
 

@@ -21,7 +21,9 @@ def place(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
     known = words("cities", "towns", "regions", "countries")
     for end in range(name.end, name.start, -1):
         is_whole = end == name.end or not (name.is_named or said.word(end) in words("common_words"))
-        is_whole |= said.word(end) in ("home", "resident")
+        is_whole |= said.word(end) in ("home", "resident") or said.word(end) in words(
+            "light_adverbs"
+        )
         is_word = said.plain(name.start, end) in words("common_words") and not name.is_named
         if said.plain(name.start, end) in known and is_whole and (is_expected or not is_word):
             return name._replace(end=end)

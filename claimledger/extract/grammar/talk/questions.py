@@ -65,7 +65,7 @@ _TOPICS = {
 }
 _REQUEST = (
     "[could|can] [you] please (confirm|provide|enter|tell|give|share|send|type)|i [will"
-    "|just] need your"
+    "|just] need your|go ahead"
 )
 _CHANGE = (
     "new|now|these days|nowadays|replace|instead|updated|correct|(change|update) it to|moved|move"
@@ -112,7 +112,7 @@ _OF_THE_USER = (
 )
 _OPENING = "(,|-|:|;) ($question_words|$question_verbs|please|and|may)"
 _TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
-_MAY_ASK = re.compile(r"\?|pl[ez]|pls|need", re.IGNORECASE)
+_MAY_ASK = re.compile(r"\?|pl[ez]|pls|need|ahead", re.IGNORECASE)
 _NAME = re.compile(r"[A-Z][a-z]+")
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
 # A question comes at the end of its turn.
@@ -190,7 +190,7 @@ def _follow_up(said: Utterance, earlier: Utterance) -> str | None:
     """What a question with no topic asks for: "Where to?" after "I've moved"."""
     known = words("asking_words", "neutral_words", "interjections") | MARKS | {"who", "pay", "send"}
     is_bare = known.issuperset(said.words) and said.has(
-        "what|which|where|who|another|(have|take) (it|the)"
+        "what|which|where|who|another|(have|take) (it|the)|go ahead"
     )
     if not is_bare or earlier.has(_ABOUT_ANOTHER):
         return None
@@ -207,7 +207,7 @@ def _follow_up(said: Utterance, earlier: Utterance) -> str | None:
     if (
         is_changing
         and len(topics) == 1
-        and said.has("what is (it|the)|(it|that) (to be|be|to)|(have|take) it")
+        and said.has("what is (it|the)|(it|that) (to be|be|to)|(have|take) it|go ahead")
     ):
         return f"{NEW} {topics[0]}"
     is_replacing = said.has("(account|one|another) ... use instead")

@@ -39,6 +39,8 @@ from claimledger.results import Entity, FrozenMap
 
 _MACHINES = ("assistant", "bot", "system", "ai")
 _FIRST_PERSON = frozenset(["i", "my", "me"])
+# Only one address or town holds at once, so a new one ends the last with no more said.
+_SINGLE = ("address", "residence")
 _LONGEST_QUOTE = 400
 # How many sentences on each side may tell that a value is new, or whose it is.
 _NEAR = 2
@@ -155,7 +157,7 @@ class Turn:
             said, mood = heard
             # With no "I", "Moved to Leeds" or "Phone: ..." may be a note about someone else.
             is_note = first_other is not None and first_other < said.offset + len(said.text)
-            is_chat &= not _opens_with_name(said)
+            is_chat = is_chat and not _opens_with_name(said)
             if (is_note or not is_chat) and _FIRST_PERSON.isdisjoint(said.words):
                 continue
             near = self._heard[max(0, number - _NEAR) : number + _NEAR + 1]
@@ -192,8 +194,7 @@ class Turn:
                 value = typed_value("entity" if is_name else "text", found.value)
         except InputError:
             return None
-        # Only one address or town holds at once, so a new one ends the last with no more said.
-        is_single = found.predicate in ("address", "residence") and not found.negated
+        is_single = found.predicate in _SINGLE and not found.negated
         qualifiers = {"ends": found.ends if start and not is_single else None, "line": found.line}
         is_over = start and written and (start == written or start.latest <= written.earliest)
         is_seen = written and not is_over and is_within(written, start, None)
@@ -271,7 +272,8 @@ def _is_rough(time: Time, moment: Time) -> bool:
 
 def _without_repeats(found: list[tuple[Utterance, Finding]]) -> Iterator[tuple[Utterance, Finding]]:
     """Each value once, and no ending of all earlier values where a new value does as much."""
-    replaced = {it.predicate for _, it in found if it.is_change and not it.negated}
+    starts = (it for _, it in found if it.is_change and not it.negated)
+    replaced = {it.predicate for it in starts if it.ends or it.predicate in _SINGLE}
     seen = set()
     for said, each in sorted(found, key=lambda pair: not pair[1].is_change):
         key = (each.predicate, each.value.lower(), each.negated)
@@ -308,6 +310,10 @@ def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
     for index, old in enumerate(drafts):
         if not _is_same(old, new):
             continue
+        if old.modality == "past" and not old.valid_to and _is_start(new, found):
+            # The grammar takes "As of May I work for Orrin" to tell of the past.
+            drafts[index] = new
+            return
         if old.modality != "stated" or old.negated != new.negated or old.valid_to:
             if new.negated and found.ends and old.modality != "hedged" and old.valid_to:
                 continue  # it ends only the value that is spelt just so
@@ -323,6 +329,10 @@ def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
         drafts[index] = replace(old, valid_from=start, seen_at=seen, qualifiers=qualifiers)
         return
     drafts.append(new)
+
+
+def _is_start(new: Draft, found: Finding) -> bool:
+    return found.is_change and not new.negated and new.valid_from is not None
 
 
 def _is_same(old: Draft, new: Draft) -> bool:
