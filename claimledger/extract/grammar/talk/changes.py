@@ -75,6 +75,9 @@ class _Part(NamedTuple):
     def has(self, pattern: str) -> bool:
         return self.heard.said.has(self.topic.pattern(pattern), self.start, self.end)
 
+    def opens_with(self, pattern: str) -> bool:
+        return bool(self.heard.said.after(self.start, pattern))
+
     @property
     def is_plain(self) -> bool:
         return not any(self.strange[self.start : self.end])
@@ -108,12 +111,12 @@ _BEFORE_A_RELATIVE = (
 )
 # The words that lead up to a value of any topic. NOUN is one of the topic's nouns.
 _LEADS = (
-    "(is|'s|are|be|read|say|said|meant|mean) [$light_adverbs]|^ now|NOUN [now]"
+    "(is|'s|are|be|read|say|said|meant|mean) [$light_adverbs]|^ now"
     "|(change|update|amend|correct|swap|switch|replace|set|move|changed|updated|swapped|switched"
     "|replaced|moved) ([my|the|our] [*] (NOUN|details|records)|it|that|VALUE) [(on|for) [my|the]"
     " (account|file|profile)|over|back|from VALUE] (to|2|with)"
     "|(swap|swapped) ([my|the|our] [*] NOUN|it|that|VALUE) [on [my|the] (account|file)] for"
-    "|(NOUN|details|it) [has|have] [just|now] (changed|updated) [from VALUE] to"
+    "|^ switch to|(NOUN|details|it) [has|have] [just|now] (changed|updated) [from VALUE] to"
     "|NOUN (needs|need|wants) (changing|updating|to be changed) to|should have been"
     "|(put|set) (me|my NOUN) [down] as|records to (show|say|read)"
 )
@@ -132,10 +135,17 @@ _CHANGE = (
 )
 # In the value's own clause, these too tell of a change.
 _NOW = "now|actually|recently|just (got|started|taken|bought)|last (week|month|year)|# * ago"
+# A clause with no noun tells of the value's change only if it has one of these, or nothing else.
+_POINTING = (
+    f"one|other|{_LASTING}|(it|that|this|they) ... ($change_words|out of date|gone|not right)"
+    "|$change_words (it|that|this)|i (said|meant)|used to|no longer|any more"
+    "|(missed|left) ... (off|out)"
+    "|missed (the|a)|not right"
+)
 _SORRY = re.compile(
     r"\b(?:i meant(?! to| send| pay)|typo|correction|oops|whoops|my (?:mistake|bad)|mis-?typed"
     r"|gave you [^.]{1,40} by mistake|transposed|misspel[lt]|wrong way|scratch that"
-    r"|autocorrect|sorry,? (?:it'?s|it is))\b",
+    r"|autocorrect|sorry,? (?:it'?s|it is)(?= \S*[\d@]))\b",
     re.IGNORECASE,
 )
 # A clause with one of these does not say what the speaker has now.
@@ -157,7 +167,9 @@ _NOT_THE_SPEAKERS = "'s|for (the|a|an)|[,] (my|our) $other_people (is|has|was|ha
 _OLD_LABEL = "(old|previous|former|wrong|incorrect) [*] NOUN [on (file|record)] (,|:|-)"
 # A new or dead phone may well keep its number.
 _HANDSET = "new phone .|new phone (and|but|so|i)|(phone|mobile) (is|'s|was) dead"
-_BESIDES = "also|too .|as well|second|another|additional|alternative|backup|extra|spare|add|both"
+_BESIDES = (
+    "also|too .|as well|second|another|additional|alternative|backup|extra|spare|add|both|weekends"
+)
 PASSING = (
     "temporary|temporarily|for now|right now|(today|tonight) only|this (once|time|weekend|one|order"
     "|parcel)|holiday|vacation|staying|until|borrowing|borrowed|hotel|airbnb|for today|while|whilst"
@@ -197,8 +209,8 @@ def is_new(value: Phrase, topic: Topic, setting: Setting, *, is_owned: bool = Fa
     parts = [part for each in turn for part in _parts(each, topic)]
     at = next(i for i, it in enumerate(parts) if it.heard is heard and value.start < it.end)
     own, before, after = parts[at], parts[:at][::-1][:_REACH], parts[at + 1 :][:_REACH]
-    if value.said.after(value.end, "to (a|an|my|the|another)") and topic.is_typed:
-        return False  # "switch my number 07700 900123 to a new SIM"
+    if _is_spoken_of(value, topic):
+        return False
     if _is_for_a_while(value, own, before) or any(it.said.has(_UNCHANGED) for it in turn):
         return False
     if not (is_owned or _is_offered(value, own)):
@@ -231,6 +243,17 @@ def _parts(heard: Heard, topic: Topic) -> Iterator[_Part]:
         last = end - (said.word(end - 1) in _JOINTS)
         if last > start:
             yield _Part(heard, start, last, topic, strange)
+
+
+def _is_spoken_of(value: Phrase, topic: Topic) -> bool:
+    """Whether the change befalls the value itself: "my number 07700 900123 stopped working"."""
+    said = value.said
+    is_lost = said.follows(
+        value.start, topic.pattern("(lost|left|quit) (my|the|that) NOUN [at|with]")
+    )
+    is_fated = said.after(value.end, "[is|has|was|got] [been] (gone|stopped|hacked|ended|over .)")
+    is_moved = topic.is_typed and said.after(value.end, "to (a|an|my|the|another)")
+    return bool(is_lost or is_fated or is_moved)
 
 
 def _is_for_a_while(value: Phrase, own: _Part, before: list[_Part]) -> bool:
@@ -280,7 +303,9 @@ def _is_own(
         )
         if not (part.is_plain or is_adverbial) or part.has(_NOT_HELD):
             # "It" and "the new one" go back to this. "The new address" may look past a preamble.
-            is_preamble = not part.has("^ the|$change_words|$other_people|'s|you")
+            is_preamble = not part.opens_with("the") and not part.has(
+                "$change_words|$other_people|'s|you"
+            )
             if not (own.has_noun and is_preamble):
                 return False
     if own.has_noun or any(_is_of_the_speaker(it) and _tells_of_change(it) for it in after):
@@ -342,12 +367,18 @@ def _tells_of_change(part: _Part) -> bool:
     if part.has_noun:
         is_named = part.has("(wrong|old|different) NOUN") and not part.has("$other_people")
         return is_named or _is_of_the_speaker(part)
-    return part.is_plain and not any(part.has(f"${it}_nouns") for it in CONTACTS)
+    is_pointed = part.has(_POINTING) or (part.topic.is_typed and part.has("records|details"))
+    is_bare = words("change_words", "interjections", "light_adverbs").issuperset(part.words)
+    return (
+        part.is_plain
+        and (is_pointed or is_bare)
+        and not any(part.has(f"${it}_nouns") for it in CONTACTS)
+    )
 
 
 def _is_no_cue(part: _Part) -> bool:
     """Whether a later clause faults the value ("but that's out of date"), or dates what follows."""
-    if part.has("^ as (of|from)"):
+    if part.opens_with("as (of|from)|(since|after) (the|my)"):
         return True
-    is_faulted = part.has("^ (it|that|this|is)") and not part.has("new|home")
+    is_faulted = part.opens_with("it|that|this|is") and not part.has("new|home")
     return is_faulted or part.has("(change|replace|update|remove|delete) (it|this)")

@@ -92,9 +92,13 @@ _ELSEWHERE = (
     "|(delivery|shipping|billing|work|business) address|(second|holiday) home"
 )
 _BEFORE_THE_OLD = (
-    "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|stop using|moved"
+    "no longer (live at|at|use|on|have)|(do not|not) (live at|use|have)|(stop|stopped) using|moved"
     " [out] (from|of)"
     "|replace|swap|remove|delete|instead of|, not|(changed|moved) ... from"
+)
+_GIVEN_UP = (
+    "((i|we|^) [have] [$light_adverbs] (closed|cancelled|deleted|deactivated|ditched|got rid of"
+    "|gave up)|remove|delete) (my|our|the|that) [old] (NOUN|account)"
 )
 _AFTER_THE_OLD = (
     "is (no longer|my old|not my|dead|disconnected|out of date|wrong|closed)|no longer"
@@ -203,6 +207,8 @@ def _is_anothers(heard: Heard, index: int, turn: Sequence[Heard]) -> bool:
 def _is_old(said: Utterance, index: int) -> bool:
     if said.follows(index, "do not use|do not have|not live at"):
         return said.has("any more", index) or said.follows(index, "^ [please] do not use")
+    if said.follows(index, _with(_GIVEN_UP, said.word(index)[1:-1])):
+        return True
     # "I want to change my email from X" has yet to end it.
     is_replaced = said.follows(index, "(change|update) ... from") and said.word(index + 1) == "to"
     return (
@@ -217,7 +223,7 @@ def _topic(kind: str) -> Topic:
     def values(said: Utterance) -> list[Phrase]:
         return [Phrase(said, at, at + 1) for at in said.contacts if said.word(at) == f"<{kind}>"]
 
-    return Topic(kind, _LEADS[kind], _OWN[kind], _TAILS, _EVENTS[kind], values)
+    return Topic(kind, f"{_LEADS[kind]}|NOUN [now]", _OWN[kind], _TAILS, _EVENTS[kind], values)
 
 
 def _line(said: Utterance, kind: str, index: int) -> str | None:

@@ -106,7 +106,7 @@ def _new_values(topic: Topic, setting: Setting) -> Iterator[Finding]:
 _RESIDENCE = Topic(
     "residence",
     leads=(
-        "((i|we) (am|are|have been)|^ been|^ were) [now|finally] in"
+        "((i|we) (am|are|have been)|^ been|^ were) [now|finally|permanently] in"
         "|(bought|taken|rent|renting) (a|an) [*] (house|flat|place"
         "|home) in|(my|our) new (house|flat|place|home) [is] in|(took|brought) (me|us) to"
         "|made the move to|home is [now] in|roots in"
@@ -125,7 +125,8 @@ _RESIDENCE = Topic(
         "(i|we|^|having) [have] [$light_adverbs] (moved|relocated|emigrated) (.|house|home|to|for"
         "|in|and|so|$time_words|away|back)|(since|after) (moving|relocating"
         "|emigrating)|sold up|upped sticks"
-        "|made the move|made * [*] [my|our] [permanent] home|that is home now"
+        "|am [now] permanently in|made the move|made * [*] [my|our] [permanent] home"
+        "|that is home now"
         "|(gone|went|come|came) to live|(am|are) back living|put down roots"
         "|(not [living] in * [*] any more|no longer [living] in)"
     ),
@@ -140,7 +141,7 @@ _EMPLOYER = Topic(
         "|joined"
         "|(i|^) [have] (moved|switched|went|gone) [over] [from VALUE] to"
         "|(salary|wages|pay) (come|comes) from"
-        "|it is (at|with)"
+        "|it is (at|with)|put|new employer"
     ),
     tails="is [now] my [new|current] employer",
     own=(
@@ -267,7 +268,7 @@ def _joined(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Phrase:
     if verb == "am" and is_job(job := phrase(said, at)) and said.word(job.end) in ("at", "with"):
         return firm(said, job.end + 1)
     leads = {
-        "work": "[now] (for|at)",
+        "work": "[now] [as (a|an) * [*]] (for|at)",
         "am": "employed (by|at)|with|at",
         "moved": "to",
         "started": "[work|working|(a|my) [new] (job|role)] (at|with|for)",
@@ -283,7 +284,7 @@ def _joined(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Phrase:
     if verb == "moved" and (place(said, after) or not said.has("job|role|position")):
         return Phrase(said, at, at)
     is_firm = name.ends_in(*COMPANY) and verb != "am"
-    is_firm |= verb == "started" and said.word(at) == "at" and not name.ends_in("school_words")
+    is_firm |= verb == "started" and name.ends_in("firm_words") and not name.ends_in("school_words")
     is_firm |= verb == "joined" and said.has("left|quit", 0, at)
     return name if is_work or is_firm else Phrase(said, at, at)
 

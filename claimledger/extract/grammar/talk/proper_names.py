@@ -11,7 +11,7 @@ _BEFORE_ANY_TOWN = (
     "|(relocated|relocating|emigrated) to"
     "|(home|town|city) (is|'s|to) [now]"
 )
-_BEFORE_A_FIRM = "at|with|for|to|by|from|is|'s|be|now|meant|joined|left|quit|not|:|,|!|-"
+_BEFORE_A_FIRM = "at|with|for|to|by|from|is|'s|be|now|meant|put|joined|left|quit|not|:|,|!|-"
 COMPANY = ("legal_endings", "closing_forms")
 
 

@@ -151,7 +151,9 @@ def asked_for(question: str, before: str = "") -> str | None:
         # Each of these has a form of its own, so an answer can be shared out among them.
         is_apart = _TOLD_APART.issuperset(topics[1:]) or _TOLD_APART.issuperset(topics[:-1])
         return ",".join(topics) if is_apart and said.has("and") and not said.has("or") else None
-    if said.has("still|the same ?") or said.has("(is|as) (<address>|<email>|<phone>|<iban>)"):
+    if said.has("still|the same ?|keep using") or said.has(
+        "(is|as) (<address>|<email>|<phone>|<iban>)"
+    ):
         return f"{STILL} {topics[0]}"
     # Someone has one home, so the present one has taken the place of any other.
     is_new |= topics[0] in ("address", "residence") and said.has(_AT_PRESENT)

@@ -26,7 +26,7 @@ from claimledger.extract.grammar.talk.moves import is_custom, moves
 from claimledger.extract.grammar.talk.phrases import personal_name
 from claimledger.extract.grammar.talk.preferences import preferences
 from claimledger.extract.grammar.talk.profile import denials, profile
-from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 from claimledger.extract.kinds import ORG
 from claimledger.extract.rules.book import Rulebook
 from claimledger.model.claims import Draft, is_within
@@ -124,7 +124,7 @@ class Turn:
         first_other = min((it.span[0] for it in others if it.span), default=None)
         for said, found in _without_repeats(list(self._findings(first_other))):
             if _may_claim(found, book) and (draft := self._draft(said, found, subject)):
-                _merge(drafts, draft, found)
+                _merge(drafts, draft, found, said)
         return drafts
 
     def _is_supplier(self, draft: Draft, subject: Entity) -> bool:
@@ -305,13 +305,18 @@ def _quote(said: Utterance, at: int) -> tuple[int, int]:
     return said.offset + start, said.offset + end
 
 
-def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
+def _merge(drafts: list[Draft], new: Draft, found: Finding, said: Utterance) -> None:
     """Add a claim, or else tell the grammar's claim of the same words that it reports a change."""
     for index, old in enumerate(drafts):
         if not _is_same(old, new):
             continue
-        if old.modality == "past" and not old.valid_to and _is_start(new, found):
-            # The grammar takes "As of May I work for Orrin" to tell of the past.
+        is_start = found.is_change and not new.negated and said.has("as (of|from)")
+        is_end = new.negated and found.ends and new.predicate in CONTACTS and not old.negated
+        # The grammar takes "As of May I work for Orrin" to tell of the past, and "I closed my
+        # email ana@x.com" to give an address.
+        if not old.valid_to and (
+            is_start if old.modality == "past" else is_end and old.modality == "stated"
+        ):
             drafts[index] = new
             return
         if old.modality != "stated" or old.negated != new.negated or old.valid_to:
@@ -329,10 +334,6 @@ def _merge(drafts: list[Draft], new: Draft, found: Finding) -> None:
         drafts[index] = replace(old, valid_from=start, seen_at=seen, qualifiers=qualifiers)
         return
     drafts.append(new)
-
-
-def _is_start(new: Draft, found: Finding) -> bool:
-    return found.is_change and not new.negated and new.valid_from is not None
 
 
 def _is_same(old: Draft, new: Draft) -> bool:
