@@ -75,6 +75,7 @@ if TYPE_CHECKING:
         Replay,
         Verification,
     )
+    from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
     from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
     from claimledger.results.evidence import Evidence, Item, Repeat
     from claimledger.results.extraction import (
@@ -130,6 +131,9 @@ __all__ = [
     "Context",
     "Derivation",
     "Diff",
+    "DisclosedRecord",
+    "DisclosedSource",
+    "Disclosure",
     "Discrepancy",
     "DiscrepancySide",
     "Document",

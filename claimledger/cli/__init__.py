@@ -41,7 +41,7 @@ _SECTIONS = {
     "Audit": {"report": "report", "audit": "why diff log digest", "compare": "compare"},
     "Replay": {"proofs": "record receipts replay"},
     "Prove": {"admin": "verify", "proofs": "keygen checkpoint prove bundle verify_bundle"},
-    "Erase": {"erase": "erase expire scrub retain hold holds release"},
+    "Erase": {"disclose": "disclose", "erase": "erase expire scrub retain hold holds release"},
     "Look after": {
         "admin": "init ledgers scopes seal rebuild upgrade backup grant",
         "proofs": "export restore",

@@ -57,6 +57,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
+from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
 from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
 from claimledger.results.evidence import Evidence, Item, Repeat
 from claimledger.results.extraction import (
@@ -111,6 +112,9 @@ __all__ = [
     "Derivation",
     "Diff",
     "Digest",
+    "DisclosedRecord",
+    "DisclosedSource",
+    "Disclosure",
     "Discrepancy",
     "DiscrepancySide",
     "Document",

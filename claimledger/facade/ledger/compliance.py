@@ -7,9 +7,9 @@ from typing import Unpack
 
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
-from claimledger.results import Bundle, Erasure, Proof, Replay, Verification, Write
+from claimledger.results import Bundle, Disclosure, Erasure, Proof, Replay, Verification, Write
 from claimledger.results.report import Report
-from claimledger.services import erasure, proofs, report
+from claimledger.services import disclosure, erasure, proofs, report
 from claimledger.services.arguments import FilePath, Name, ReportOptions
 from claimledger.services.erasure import Request, Target
 from claimledger.services.receipts import record, replay
@@ -57,6 +57,14 @@ class Compliance(Base):
     def export(self, path: FilePath, *, format: str = "jsonl") -> Verification:
         """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
         return proofs.export(self._committed("export"), path, format)
+
+    def disclose(self, *, scope: str | None = None, entity: Name | None = None) -> Disclosure:
+        """All that is held in a scope or on an entity, for a subject access request.
+
+        Of a document that is about others too, it has only the passages that concern the entity.
+        It leaves out other people's conversations, and logs nothing.
+        """
+        return disclosure.disclose(self._whole("disclose"), scope, entity)
 
     def preview_erasure(
         self,

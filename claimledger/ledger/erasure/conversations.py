@@ -47,7 +47,7 @@ def thread_of(source: SourceBody) -> tuple[str | None, str] | None:
     # A paper that is only filed under a thread is no turn of it.
     if thread is None or not (is_reply or source.speaker or "#" in source.name):
         return None
-    return getattr(source, "scope", None), thread
+    return source.scope, thread
 
 
 def person_of(turn: SourceBody) -> str | None:

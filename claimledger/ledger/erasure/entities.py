@@ -66,7 +66,8 @@ def seeds_to_hold(prefix: Prefix, entity: Entity) -> Seeds:
 class Traces:
     """The entries that are an entity's, and those that are a namesake's. It reads the whole log.
 
-    `turns` are the sources that it said or was told, and `sources` the others that concern it.
+    `turns` are the sources that it said or was told, `heard` the rest of its threads, and `sources`
+    the others that concern it.
     `others` are the claims and judgements that are about it, and `requests` the receipts of
     reads that were about it or for it. Whatever else only has its name in some text is left
     to `names.test`.
@@ -83,7 +84,11 @@ class Traces:
         # By source, how those who speak in it, or of whom it gave claims, compare with the entity.
         self._matches: dict[int, set[Match]] = defaultdict(set)
         self._quoting: dict[int, int] = {}
-        self._ids: set[str] = set()
+        # The identifiers that come with the name.
+        self.ids: set[str] = set()
+        self._scopes: dict[int, int | None] = {}
+        # The scopes in which someone of the name is the user.
+        self._homes: dict[Match | None, set[int | None]] = defaultdict(set)
         for entry in read_entries(prefix):
             self._read(entry)
         shares = self._conversations.shares()
@@ -93,10 +98,15 @@ class Traces:
         namesakes = {n for n, matches in self._matches.items() if Match.NAMESAKE in matches}
         certain = {n for n, matches in self._matches.items() if Match.CERTAIN in matches}
         self.spared = (namesakes | shares.namesakes) - certain - shares.own
-        self.turns = shares.own
+        # A scope in which only a namesake is the user is theirs, whatever it has without an id.
+        self._foreign = self._homes[Match.NAMESAKE] - {self._scopes[n] for n in certain}
+        elsewhere = {n for n, scope in self._scopes.items() if scope in self._foreign}
+        self.spared |= elsewhere
+        self.turns, self.heard = shares.own - elsewhere, shares.others
         self.sources = (self._named | self._matches.keys()) - self.turns - self.spared
-        self._unsure = len(self.sources - certain)
+        self._unsure = len((self.sources | self._matches.keys()) - certain - self.spared)
         self.others -= {claim for claim, source in self._quoting.items() if source in self.spared}
+        self.others -= elsewhere
         if names.entity.id:
             self._spare(prefix)
 
@@ -113,17 +123,23 @@ class Traces:
 
     def _notes(self) -> Iterator[str]:
         wanted = self.names.entity.id
-        if wanted is None and len(self._ids) > 1:
-            yield f"{len(self._ids)} identifiers have this name; give one, to spare the others"
-        elif wanted and wanted not in self._ids:
+        if wanted is None and len(self.ids) > 1:
+            yield f"{len(self.ids)} identifiers have this name; give one, to spare the others"
+        elif wanted and wanted not in self.ids:
             yield "nothing has this name with this identifier; check it"
+        if len(homes := self._homes[Match.BY_NAME] - self._foreign) > 1:
+            yield f"a user of this name is in {len(homes)} scopes; if they differ, go by scope"
         if wanted and self._unsure:
             yield f"sources that have the name with no identifier count as theirs: {self._unsure}"
 
     def _read(self, entry: StoredEntry) -> None:
-        number, body = entry.header.number, entry.decoded()
+        number, body, scope = entry.header.number, entry.decoded(), entry.header.scope
+        if scope or isinstance(body, SourceBody):
+            self._scopes[number] = scope
         if isinstance(body, SourceBody):
             self._conversations.add(number, body)
+            if scope and body.origin == "user":
+                self._homes[self.names.match(body.speaker, body.speaker_id)].add(scope)
             self._compare((body.speaker, body.speaker_id), (body.user, body.user_id))
             if matches := self.names.matches_in(body):
                 self._matches[number] |= matches
@@ -148,7 +164,7 @@ class Traces:
     def _compare(self, *people: tuple[str | None, str | None]) -> set[Match]:
         """How these people compare with the entity. This notes the ids of those with its name."""
         found = {person: match for person in people if (match := self.names.match(*person))}
-        self._ids.update(identifier for _, identifier in found if identifier)
+        self.ids.update(identifier for _, identifier in found if identifier)
         return set(found.values())
 
     def _spare(self, prefix: Prefix) -> None:
@@ -158,7 +174,7 @@ class Traces:
         for entry in read_entries(prefix):
             number, body = entry.header.number, entry.decoded()
             matches = self._compare(*_people(body), *_asked_about(entry))
-            bases = _bases(body)
+            bases = bases_of(body)
             if isinstance(body, SourceBody) and number in self.spared:
                 names.add(body.name)
             elif number in theirs or Match.CERTAIN in matches or not theirs.isdisjoint(bases):
@@ -197,7 +213,7 @@ def _asked_about(entry: StoredEntry) -> list[tuple[str | None, str | None]]:
     return [(it["name"], it.get("id")) if isinstance(it, dict) else (it, None) for it in people]
 
 
-def _bases(body: Body | None) -> Collection[int]:
+def bases_of(body: Body | None) -> Collection[int]:
     """The entries that an entry rests on."""
     match body:
         case ClaimBody():

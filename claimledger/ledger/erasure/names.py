@@ -39,6 +39,8 @@ class Names:
         self.entity, self.keys = entity, sorted(ids)
         self.test = mentions(ids)
         self.short_test = short_mentions(ids)
+        # "Ana Roe" has the name Ana in it, but need not be her.
+        self._is_full_name = mentions(key for key in ids if " " in key)
         self._ids, self._version = ids, version
         self.match = lru_cache(maxsize=4096)(self._match)
 
@@ -67,7 +69,7 @@ class Names:
             return None
         ids = self._ids.get(name_key(name, self._version))
         if ids is None:
-            if len(name.split()) > _LONGEST_NAME or not self.test(name):
+            if len(name.split()) > _LONGEST_NAME or not self._is_full_name(name):
                 return None
             ids = [each for known in self._ids.values() for each in known]
         if not (ids and identifier):

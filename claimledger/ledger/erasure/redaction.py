@@ -36,12 +36,19 @@ def cite_passages(
 ) -> Iterator[Citation]:
     """Cite the passages with these ordinals in each of these sources, which are given by entry."""
     for number, body in sorted(sources.items()):
-        source, wanted = body.source(), set(ordinals[number])
-        source_id = source.id
-        for ordinal, (start, end) in enumerate(spans(body), 1):
-            if ordinal in wanted:
-                quote, page = (source.text or "")[start:end].rstrip(), source.page_at(start)
-                yield Citation(source.name, source_id, start, start + len(quote), quote, page=page)
+        wanted = set(ordinals[number])
+        yield from cite(body, (span for at, span in enumerate(spans(body), 1) if at in wanted))
+
+
+def cite(body: SourceBody, places: Iterable[tuple[int, int]]) -> Iterator[Citation]:
+    """Cite these spans of a source, without the white space at their ends."""
+    source = body.source()
+    source_id = source.id
+    for start, end in places:
+        quote, page = (source.text or "")[start:end].rstrip(), source.page_at(start)
+        yield Citation(
+            source.name, source_id, start, start + len(quote), quote, page=page, scope=source.scope
+        )
 
 
 class Passages:

@@ -61,11 +61,12 @@ def _is_end(found: re.Match[str], start: int) -> bool:
     breaks = found[0].count("\n")
     if breaks > 1 or (breaks and end - start > _LONG):
         return True
-    line = text[max(text.rfind("\n", start, at) + 1, start, at - _LONG) : at]
-    if _COLUMNS.search(line) and (breaks or "|" in line):
-        return bool(breaks)  # a row is one passage, whatever its cells hold
-    if breaks and _ITEM.match(text, end):
+    reach = max(start, at - _LONG)
+    line = text[max(text.rfind("\n", reach, at) + 1, reach) : at]
+    if breaks and (_COLUMNS.search(line) or _ITEM.match(text, end)):
         return True
+    if "|" in line:
+        return False  # a row is one passage, whatever its cells hold
     if text[end].islower():
         return False
     if found[0][0] != "\n":
