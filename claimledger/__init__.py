@@ -229,8 +229,8 @@ if not TYPE_CHECKING:
     _HOMES = """
         errors results.accounts results.answers results.audit results.doubts results.evidence
         results.extraction results.graph results.listing results.memory results.report
-        results.surveys results.versions results.writes facade.functions facade.view
-        services.embedder facade.asynchronous extract.plugins
+        results.surveys results.versions results.writes results.disclosure facade.functions
+        facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 

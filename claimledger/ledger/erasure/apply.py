@@ -63,7 +63,8 @@ def _touched(prefix: Prefix, plan: Plan) -> Iterator[tuple[int, tuple[int, ...]]
     """For each scope, and the shared, its first entry that goes and the claims that it touched."""
     first = {plan.whole[number].header.scope: number for number in reversed(plan.entries)}
     for audience, claims in touched_claims(prefix, plan.whole.values()).items():
-        yield first[audience or None], tuple(sorted(claims))
+        if touched := claims.difference(plan.seeds.unshaken):
+            yield first[audience or None], tuple(sorted(touched))
 
 
 def _blank(prefix: Prefix, body: ErasureBody) -> None:

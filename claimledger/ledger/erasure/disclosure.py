@@ -208,7 +208,7 @@ class _Gathering:
             if body.text and (is_own or extent.excerpts.get(number)):
                 self._add_source(entry, body, is_own=is_own)
         elif not self._withheld.isdisjoint(bases) and not isinstance(body, ReceiptBody):
-            if is_own or extent.mentions(entry):
+            if is_own or isinstance(body, ClaimBody) or extent.mentions(entry):
                 self._withheld.add(number)
         elif isinstance(body, ClaimBody):
             if is_own or about or number in extent.claims or extent.mentions(entry):

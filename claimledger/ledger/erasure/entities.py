@@ -24,7 +24,8 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries, read_entry
 from claimledger.ledger.log.passages import is_divisible, spans, with_gaps
-from claimledger.ledger.tables.claims import claims_of
+from claimledger.ledger.tables.claims import claims_of, slots_by
+from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.tables.traces import Trace, traced
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.formats import FIRST
@@ -260,7 +261,22 @@ def _redacting(prefix: Prefix, traces: Traces) -> Seeds:
         going[number] += [len(entry.parts)] * bool(source.sha256)
         citing = [*((claim.entry, claim.span) for claim in claims), *traces.remarks[number]]
         entries.update(n for n, span in citing if not places.isdisjoint(passages.under(span)))
-    return seeds._replace(entries=entries, passages=going, notes=tuple(notes))
+    unshaken = set(_unshaken(prefix, entries.difference(seeds.entries)))
+    return seeds._replace(entries=entries, passages=going, notes=tuple(notes), unshaken=unshaken)
+
+
+def _unshaken(prefix: Prefix, going: Collection[int]) -> Iterator[int]:
+    """The claims which those that are `going` only repeated, where none ever said otherwise.
+
+    "Ben Ito, the CEO, thanked her" goes, and must not cast doubt on who the CEO is.
+    """
+    for batch in batched(sorted(slots_by(prefix, "number", going)), 500):
+        for timeline in timelines_of(read_slots(prefix, batch).values()):
+            claims = timeline.claims
+            said = {(it.value, it.negated, it.modality, it.valid_to) for it in claims}
+            is_plain = not (timeline.outsiders or any(it.in_snapshot for it in claims))
+            if len(said) == 1 and is_plain:
+                yield from (claim.entry for claim in claims)
 
 
 def _why_whole(entry: StoredEntry, source: SourceBody, names: Names) -> str | None:

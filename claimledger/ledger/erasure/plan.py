@@ -1,6 +1,7 @@
 """Works out what an erasure would remove."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
@@ -50,6 +51,7 @@ _VERSIONS = Prepared(_NAMED)
 _TRUSTS = Prepared(
     select(_trusts.c.source, _trusts.c.number).where(ours(_trusts), _trusts.c.source.in_(AMONG))
 )
+_SHORT_ID = re.compile(r'"subject":"[0-9a-fA-F]{6,32}"')
 
 
 class Plan:
@@ -285,6 +287,8 @@ class Plan:
             # A piece that cites nothing, such as the request, can still repeat what the scope said.
             uncited = (at for at in ordinals if all(it.kind != "id" for it in entry.traces[at]))
             more.update(at for at in uncited if has_name(entry, at, self._has_contents))
+        if found and _SHORT_ID.search(entry.texts[REQUEST - 1] or ""):
+            more.add(REQUEST)  # the start of an id confirms a guess too
         if found or more:
             more.add(FRAME)  # it has the digest of the whole, and may repeat the request
         return more.intersection(ordinals)

@@ -15,7 +15,7 @@ class Seeds(NamedTuple):
     other text of the log, so with one the whole log is read. It is not put to the entries in
     `spared`, which are a namesake's. `takes`, if given, stands in for it on sources. `notes` are
     for whoever reads the preview. `requests` are receipts that lose what they asked. `scope` is
-    the name of a scope that is to go whole.
+    the name of a scope that is to go whole. The claims in `unshaken` are not marked as touched.
     """
 
     entries: Collection[int] = ()
@@ -26,6 +26,7 @@ class Seeds(NamedTuple):
     requests: Collection[int] = ()
     notes: tuple[str, ...] = ()
     scope: str | None = None
+    unshaken: Collection[int] = ()
 
     def has_source(self, source: SourceBody) -> bool:
         if self.takes:

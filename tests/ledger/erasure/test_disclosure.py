@@ -18,7 +18,7 @@ def test_all_on_a_person_is_disclosed_and_nothing_of_anyone_else(ledger):
     ledger.retain("chat", at_most=30)
     ledger.ingest(FILING, "filing")
     ledger.remember(["I live in Cork.", REPLY], user="Ana Roe", thread="a", retention="chat")
-    ledger.remember(["I have gout. Ana Roe lives in Bray."], user="Bob Marsh", thread="b")
+    ledger.remember(["I have gout. Ana Roe works at Bray Ltd."], user="Bob Marsh", thread="b")
     ledger.claim("Ana Roe", "residence", "Oslo", source="crm")
     [conflict] = ledger.as_of().conflicts()
     ledger.decide(conflict, "Cork", reason="she said so")

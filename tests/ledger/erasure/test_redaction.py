@@ -34,7 +34,8 @@ def test_only_the_passages_go_and_nothing_is_left_to_guess_them_from(db, ledger,
     then, note = ledger.as_of(ledger.position, receipts=True), ledger.checkpoint(tmp_path / "key")
     [ceo] = then.get("Kelpworks Ltd", "ceo").values[0].claims
     old = ledger.search("Leeds"), then.why("Kelpworks Ltd", "ceo"), then.digest()
-    hashes = [ceo.id, ceo.citation.source_id, sha256(FILING.encode()).hexdigest(), old[2]]
+    then.why(ceo.id[:12])
+    hashes = [ceo.id[:12], ceo.citation.source_id, sha256(FILING.encode()).hexdigest(), old[2]]
     ledger.release(ledger.hold(source=hashes[1], reason="audit").position, reason="done")
 
     preview = ledger.preview_erasure(**WHO)
@@ -156,6 +157,25 @@ def test_the_passages_that_go_on_about_someone_go_too(memory, marked):
     memory.erase(**WHO, reason="request")
     kept = [piece.rpartition("]")[2] for piece in marked.split("[")]
     assert text_of(memory).replace(GAP, "").split() == " ".join(kept).split()
+
+
+@pytest.mark.parametrize(("said", "is_shaken"), [("Ben Ito", False), ("Cy Marsh", True)])
+def test_a_lost_claim_casts_doubt_only_if_it_disagreed(memory, said, is_shaken):
+    memory.ingest(FILING, "filing")
+    memory.ingest(f"{said}, the CEO of Kelpworks Ltd, met Zorvath Quillon. Sales rose.", "news")
+    assert "ceo" in [it.predicate for it in memory.erase(**WHO, reason="request").claims]
+    answer = memory.get("Kelpworks Ltd", "ceo")
+    assert (answer.status, answer.erased) == ("supported", is_shaken)
+
+
+def test_a_redaction_in_a_scope_shows_there_and_nowhere_else(ledger):
+    own, other = ledger.within("a"), ledger.within("b")
+    own.ingest(FILING, "filing"), other.ingest("Ben Ito is the CEO of Kelpworks Ltd.", "filing")
+    assert {it.scope for it in ledger.erase(**WHO, reason="request").passages} == {"a"}
+    assert [it.search("CEO").erased for it in (own, other)] == [True, False]
+    assert (GAP in text_of(own), own.ingest(FILING, "filing").duplicate) == (True, True)
+    ledger.erase(scope="a", reason="request")
+    ledger.verify()
 
 
 def test_a_namesakes_row_stays(memory, tmp_path):
