@@ -46,6 +46,11 @@ _FAMILIAR = frozenset(
 )
 
 
+def is_familiar(one: str, other: str) -> bool:
+    """Whether one given name is a familiar form of the other, as "mike" is of "michael"."""
+    return frozenset([one, other]) in _FAMILIAR
+
+
 def likely_links(
     conflict: InstantConflict, may_link: Callable[[Entity, Entity], bool]
 ) -> tuple[LikelyLink, ...]:

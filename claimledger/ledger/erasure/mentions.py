@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from claimledger.algebra.name_variants import is_familiar
 from claimledger.english.lexicon import words as listed
 from claimledger.english.word_names import (
     is_given_name,
@@ -188,8 +189,8 @@ def _short_forms(words: _Words) -> Iterator[_Form]:
         if before.lower() in HONORIFICS:
             return True
         is_anothers = gap.isspace() and before.istitle() and is_given_name(before.lower())
-        if is_anothers and before.lower() not in words:
-            return False
+        if is_anothers:
+            return any(before.lower() == it or is_familiar(before.lower(), it) for it in words)
         return _is_name_there(found) if is_word(last) else True
 
     def is_given(found: re.Match[str]) -> bool:

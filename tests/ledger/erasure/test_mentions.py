@@ -82,6 +82,7 @@ SHORT = {
         "Mr. Price agreed. | Price said so. | Ask Mark.",
         "The price rose. | The Purchase Price is $5. | Mark the date. | Price per share",
     ),
+    "Michael Doyle": ("Mike Doyle agreed.", "Maria Doyle agreed."),
     "Acme Holdings": ("", "Beta Holdings | Acme"),
 }
 
