@@ -53,6 +53,7 @@ class LedgerTwins:
     context = _twin(Ledger.context)
     decide = _twin(Ledger.decide)
     define = _twin(Ledger.define)
+    disclose = _twin(Ledger.disclose)
     dismiss = _twin(Ledger.dismiss)
     distinguish = _twin(Ledger.distinguish)
     drop_rules = _twin(Ledger.drop_rules)

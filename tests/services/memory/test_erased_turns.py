@@ -47,9 +47,21 @@ def test_on_either_database(ledger):
     assert notes(ledger.remember(talk(1), thread="other")) == []
 
 
-def test_all_that_a_user_said_is_left_out_after_they_are_erased(host):
-    host.send(talk(8), user="Zorvath Quillon")
+def erase_users_turns(ledger):
+    for entry in ledger.as_of().log(kind="source"):
+        if entry.body["origin"] == "user":
+            ledger.erase(source=entry.body["name"], reason="request")
+
+
+def test_an_erased_user_leaves_nothing_to_know_their_history_by_so_it_has_a_note(host):
+    host.send(talk(4), user="Zorvath Quillon")
     host.ledger.erase(entity="Zorvath Quillon", reason="request")
+    assert notes(host.send(talk(4), user="Zorvath Quillon")) == [("messages 1 to 4", DOUBT)]
+
+
+def test_all_that_a_user_said_is_left_out_if_the_replies_stay(host):
+    host.send(talk(8), user="Zorvath Quillon")
+    erase_users_turns(host.ledger)
     done = host.send(talk(10), user="Zorvath Quillon")
     assert (len(done.sources), notes(done)) == (2, [("messages 1, 3, 5, 7", LEFT_OUT)])
 
@@ -82,7 +94,7 @@ def test_erased_turns_are_left_out_after_one_that_was_changed_in_place(memory):
     memory.remember(history, thread="t", user="Zorvath Quillon")
     history[3] = ("assistant", "[cleared]")
     memory.remember(history, thread="t", user="Zorvath Quillon")
-    memory.erase(entity="Zorvath Quillon", reason="request")
+    erase_users_turns(memory)
     done = memory.remember(history, thread="t", user="Zorvath Quillon")
     assert (done.sources, notes(done)) == ((), [("messages 1, 3, 5, 7, 9, 11, 13", LEFT_OUT)])
 
