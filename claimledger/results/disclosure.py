@@ -56,8 +56,8 @@ class DisclosedRecord(Result, frozen=True):
 class Disclosure(Result, frozen=True):
     """What is held on an `entity` or in a `scope`. `to_text` puts it in words.
 
-    `withheld` are the entries of other people's conversations that mention them, and `notes` says
-    what to check. Both are for whoever answers the request, so `to_text` only counts the first.
+    `withheld` are the entries that concern them but are other people's, and `notes` says what to
+    check. Both are for whoever answers the request, so `to_text` has neither.
     """
 
     entity: str | None
@@ -108,10 +108,10 @@ class Disclosure(Result, frozen=True):
                 # Whatever a text holds, it stays indented, and so cannot pass for a heading.
                 yield f"  {' '.join(first.split())}"
                 yield from (f"      {line}".rstrip() for it in rest for line in it.splitlines())
-        if self.withheld:
-            withheld = count(len(self.withheld), "entry", "entries")
-            yield f"\nNot shown: {withheld} from the conversations of other people."
-        elif not any(sections.values()):
+        if self.withheld or any(sections.values()):
+            # Said whether there are any or not, since a count could tip someone off.
+            yield "\nOther people's conversations and records are not shown."
+        else:
             yield "\nNothing is held."
 
 

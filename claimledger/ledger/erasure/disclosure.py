@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -65,6 +66,7 @@ class _Extent(NamedTuple):
 
     `owns` says that an entry is theirs, and `mentions` that it has their name. `excerpts` has the
     spans that concern them in each source that is not theirs, and `claims` the claims from those.
+    The sources in `withheld` are other people's, and so is whatever it `hides`.
     """
 
     owns: Callable[[StoredEntry], bool]
@@ -73,6 +75,7 @@ class _Extent(NamedTuple):
     claims: Collection[int] = ()
     withheld: Collection[int] = ()
     notes: tuple[str, ...] = ()
+    hides: Callable[[StoredEntry], bool] = lambda _: False
 
 
 def of_entity(reader: Reader, entity: Entity) -> Disclosure:
@@ -86,18 +89,19 @@ def of_scope(whole: Prefix, within: Reader, scope: str) -> Disclosure:
     Any other state would hint at a rival that the scope may not see.
     """
     number = numbers_of(whole, [scope]).get(scope)
-    homes: dict[int, int] = {}
+    home_of = cache(lambda joint: members_of(whole, joint)[0])
 
     def owns(entry: StoredEntry) -> bool:
-        if (own := entry.header.scope) and own not in homes:
-            homes[own] = members_of(whole, own)[0]
-        if entry.header.kind == "hold" and isinstance(hold := entry.decoded(), HoldBody):
+        own, kind = entry.header.scope, entry.header.kind
+        if kind == "hold" and isinstance(hold := entry.decoded(), HoldBody):
             return hold.scope == scope
-        # A ruling in a joint scope is on someone else's claims too.
-        is_read = entry.header.kind in ("receipt", "action")
-        return bool(own) and (homes[own] if is_read else own) == number
+        # A ruling in a joint scope is on another scope's claims too.
+        return bool(own) and (home_of(own) if kind in ("receipt", "action") else own) == number
 
-    return replace(_Gathering(whole, _Extent(owns)).disclosure(within), scope=scope)
+    def hides(entry: StoredEntry) -> bool:
+        return bool(entry.header.scope) and not owns(entry)
+
+    return replace(_Gathering(whole, _Extent(owns, hides=hides)).disclosure(within), scope=scope)
 
 
 def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
@@ -172,8 +176,13 @@ class _Gathering:
                 self._read(entry, body)
         labels = {label for it in self._sources for label in _labels(it)}
         for entry, hold in holds:
-            is_general = hold == HoldBody() and bool(self._sources or self._claims)
-            if is_general or hold.source in labels or extent.owns(entry) or extent.mentions(entry):
+            is_general = hold == HoldBody() and bool(self._claims)
+            if (
+                is_general
+                or (hold.entity is None and (hold.scope, hold.source) in labels)
+                or extent.owns(entry)
+                or extent.mentions(entry)
+            ):
                 self._add_record(entry, hold, (), is_own=True)
 
     def disclosure(self, reader: Reader) -> Disclosure:
@@ -214,6 +223,8 @@ class _Gathering:
             if is_own or about or number in extent.claims or extent.mentions(entry):
                 self._own.add(number)
                 self._claims.add(number)
+        elif about and extent.hides(entry):
+            self._withheld.add(number)
         elif is_own or about or extent.mentions(entry):
             self._add_record(entry, body, about, is_own=is_own)
 
@@ -254,11 +265,12 @@ class _Gathering:
         # Someone else's read only showed them. What it asked, and what followed, is not theirs.
         is_shown = is_own or not is_receipt
         self._own.update([header.number] * is_shown)
+        outcome = body.outcome if is_own and isinstance(body, ReceiptBody) else None
         asked = json.loads(first) if is_receipt and is_own and first else None
         self._records[_LISTS.get(header.kind, "others")].append(
             DisclosedRecord(
                 entry=header.number,
-                what=what,
+                what=f"{what}: {outcome}" if outcome else what,
                 about=about,
                 text=None if is_receipt else first,
                 arguments=None if asked is None else FrozenMap(asked.items()),
@@ -270,9 +282,10 @@ class _Gathering:
         )
 
 
-def _labels(source: DisclosedSource) -> tuple[str, str]:
-    """What a hold may call a source."""
-    return source.name, source.passages[0].source_id
+def _labels(source: DisclosedSource) -> set[tuple[str | None, str | None]]:
+    """The scope and the source that a hold may name, to cover this one."""
+    scope, source_id = source.scope, source.passages[0].source_id
+    return {(scope, source.name), (scope, source_id), (None, source_id), (scope, None)}
 
 
 def _viewed(reader: Reader, numbers: Collection[int]) -> Iterator[ViewedClaim]:
@@ -298,7 +311,7 @@ def _described(body: Body) -> str | None:
         case FeedbackBody():
             return {True: "helpful", False: "not helpful", None: "a comment"}[body.helpful]
         case ReceiptBody():
-            return body.operation + (f": {body.outcome}" if body.outcome else "")
+            return body.operation
         case ActionBody():
             return "an action"
         case HoldBody():

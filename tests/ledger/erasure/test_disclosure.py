@@ -73,16 +73,16 @@ def test_a_scope_is_disclosed_without_a_hint_of_what_it_cannot_see(ledger):
     ledger.within("user/2").remember(["I have gout."], user="Ana Roe")
     fraud.claim("Ana Roe", "residence", "Oslo", source="tip")
     own, hidden = ana.search("refunds").receipt, fraud.search("Cork, a false address").receipt
+    ruled = ledger.decide(ledger.as_of().conflicts()[0], "Oslo", reason="fraud").position
     ledger.hold(scope="user/1", reason="dispute")
+    ledger.hold(scope="user/2", source="Ana Roe#1", reason="gout")
 
     found = ledger.disclose(scope="user/1")
 
     assert quotes(found) == ["I live in Cork.", "Your card is 4111 1111."]
     assert [(claim.value, claim.state) for claim in found.claims] == [("Cork", "current")]
-    assert [(it.entry, bool(it.arguments)) for it in found.receipts] == [
-        (own, True),
-        (hidden, False),
-    ]
+    assert [(it.entry, bool(it.arguments)) for it in found.receipts] == [(own, True)]
+    assert found.withheld == (hidden, ruled)
     assert [hold.text for hold in found.holds] == ["dispute"]
     form = json.dumps(found.to_dict())
     assert [it for it in ("gout", "Oslo", "fraud", "false address", "week") if it in form] == []
