@@ -14,6 +14,7 @@ from claimledger.ledger.log.entries import (
     read_entries,
     store_entries,
 )
+from claimledger.ledger.tables import crowds
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.services import reads
 from support.worlds import CALLS, READS, minute, outcome, randoms, steps
@@ -22,8 +23,9 @@ from support.worlds import CALLS, READS, minute, outcome, randoms, steps
 few = settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 # An unrestricted ledger sees more of the log's own record than any restricted one: the stand-ins.
 OF_THE_RECORD = {"log", "receipts", "holds"}
-# These pick one source by name, and a restricted ledger picks its own scope's first.
-BY_NAME = {"compare": "terms", "procedure": "triage"}
+# These pick one source or thread by name, and a restricted ledger picks its own scope's first.
+BY_NAME = {"compare": "terms", "procedure": "triage", "context": "chat#1"}
+OF_SLOTS = ["conflicts", "diff", "facts", "gaps", "get", "stats", "why"]
 
 
 def test_every_read_is_tried():
@@ -88,6 +90,26 @@ def test_a_restricted_view_equals_a_ledger_that_was_given_only_what_it_may_see(
             )
     assert all(ledger.replay(it.id).matches for it in ledger.as_of().receipts())
     assert ledger.verify().position == ledger.position
+
+
+@settings(few, max_examples=2)
+@given(random=randoms)
+def test_a_crowded_slot_reads_as_it_would_if_it_were_stored(
+    open_ledger, clock, tmp_path, monkeypatch, random
+):
+    story = steps(random, 50, calls={"claim", "table", "judge", "decide", "define", "retract"})
+    answers = []
+    for most in (0, random.choice([1, 2]), 9):
+        monkeypatch.setattr(crowds, "MOST_SCOPES", most)
+        ledger, outcomes = open_ledger(), []
+        for number, step in enumerate(story):
+            clock(minute(number))
+            outcomes.append(step.run(ledger, tmp_path))
+        views = ledger.as_of(), ledger.as_of(minute(30), "2021-09-01")
+        answers.append([outcomes, *(all_reads(view, OF_SLOTS) for view in views)])
+        assert ledger.verify().position == ledger.position
+    assert answers[0] == answers[2]
+    assert answers[1] == answers[2]
 
 
 def without_leaves(data):

@@ -19,8 +19,8 @@ from claimledger.ledger.tables.erased import any_touched, has_erasures
 from claimledger.ledger.tables.judgements import names_of, read_identities
 from claimledger.ledger.tables.rectangles import (
     Filter,
+    Openings,
     closed_conflicts,
-    opening,
     slots_in_view,
 )
 from claimledger.ledger.tables.slots import read_slot, read_slots
@@ -96,6 +96,7 @@ class Reader:
     ) -> None:
         self.prefix = prefix
         self.viewpoint = viewpoint
+        self._openings = Openings(prefix)
         self.arguments = ReaderArguments(reliability, policy, precedence)
         order = None if precedence is None else check_precedence(precedence)
         chosen = "precedence" if policy is None and order else policy
@@ -251,7 +252,7 @@ class Reader:
 
     def _opening(self, key: SlotKey, conflict_id: str) -> tuple[int, int]:
         """The position and time at which a conflict opened."""
-        if found := opening(self.prefix, key, conflict_id):
+        if found := self._openings.of(key, conflict_id):
             return found
         raise _stale_index()
 

@@ -11,6 +11,7 @@ from claimledger.ledger.db.schema import claims, conflicts, definitions, rectang
 from claimledger.ledger.log.bodies import topic_of
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.tables.rectangles import is_stored
 from claimledger.ledger.tables.slot_history import histories
 
 _SLOTS = (
@@ -56,15 +57,18 @@ def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[s
     They opened or closed one of the slots' rectangles or conflicts, defined one of their
     predicates, or set the trust in one of `sources`.
     """
-    if prefix.is_restricted:
-        return {position for _, history in histories(prefix, keys) for position in history.writes}
+    unstored = {key for key in keys if not is_stored(prefix, key)}
+    found = {position for _, history in histories(prefix, unstored) for position in history.writes}
+    keys = set(keys) - unstored
     predicates = {key.predicate for key in keys}
     rows = prefix.among(_DEFINED, predicates) + prefix.among(_TRUSTED, sources)
     for predicate in predicates:
         subjects = [key.subject_key for key in keys if key.predicate == predicate]
         for query in _STAMPS:
             rows += prefix.among(query, subjects, predicate=predicate)
-    return {number for row in rows for number in row if number and number <= prefix.position}
+    return found | {
+        number for row in rows for number in row if number and number <= prefix.position
+    }
 
 
 def writes_of(prefix: Prefix, numbers: Iterable[int]) -> Iterator[WriteEnd]:

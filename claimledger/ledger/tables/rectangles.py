@@ -1,7 +1,8 @@
 """Reading the materialised view: rectangles, and the conflicts among them.
 
 A row is true over an interval of valid time, as known over an interval of positions. The rows are
-of the whole ledger, so a restricted view works out its own from the slots that it sees.
+of the whole ledger. So a restricted view works out each of its slots from the claims, as any view
+does a crowded one, and is given what the rows would have said.
 """
 
 from collections import Counter, defaultdict
@@ -15,12 +16,16 @@ from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import POSITION, Prefix, batched, indexed, lookup, ours
 from claimledger.ledger.db.schema import conflicts, entries, rectangles
 from claimledger.ledger.tables.claims import slots_by, slots_written_since
-from claimledger.ledger.tables.judgements import judgements_reaching
+from claimledger.ledger.tables.crowds import CROWDED, IS_MARKER, marked
+from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.slot_history import SlotHistory, histories
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 
 # A slot has the first of these that any of its values has.
 _GRAVEST_FIRST = ("contested", "decided", "uncertain", "supported", "refuted")
+_MARKERS = select(rectangles.c.subject_key, rectangles.c.predicate).where(
+    indexed(rectangles), IS_MARKER, rectangles.c.known_from <= POSITION
+)
 
 
 def _known(table: Table) -> ColumnElement[bool]:
@@ -50,21 +55,11 @@ class Filter(NamedTuple):
         is_then = self.valid_at is None or start <= self.valid_at < end
         return is_then and (self.subject_keys is None or subject_key in self.subject_keys)
 
-    def candidates(self, prefix: Prefix) -> set[SlotKey]:
-        """The slots that have ever had a claim, and may have a row that it wants."""
-        if self.subject_keys is not None:
-            keys = slots_by(
-                prefix, "subject_key", judgements_reaching(prefix, self.subject_keys)[1]
-            )
-            return {key for key in keys if self.predicate in (None, key.predicate)}
-        if self.predicate is not None:
-            return slots_by(prefix, "predicate", [self.predicate])
-        return slots_written_since(prefix, 0)
-
 
 class ConflictRow(NamedTuple):
-    """A conflict, with the positions over which it stood so. `continued` says that it then changed,
-    and did not close.
+    """A conflict, with the positions over which it stood so.
+
+    `continued` says that it then changed, and did not close.
     """
 
     subject_key: str
@@ -76,62 +71,51 @@ class ConflictRow(NamedTuple):
     closed_at: int | None
 
 
-def _derived(prefix: Prefix, wanted: Filter) -> Iterator[tuple[SlotKey, Timeline]]:
-    for batch in batched(sorted(wanted.candidates(prefix)), 500):
-        for line in timelines_of(read_slots(prefix, batch).values()):
-            yield SlotKey(line.entity.key, line.predicate.name), line
-
-
-def _statuses(prefix: Prefix, wanted: Filter) -> dict[SlotKey, set[str]]:
-    """The statuses of the rectangles that a restricted view would have stored, by slot."""
-    found: dict[SlotKey, set[str]] = defaultdict(set)
-    for key, line in _derived(prefix, wanted):
-        for shape in line.rectangles():
-            if wanted.admits(key.subject_key, shape.valid_from, shape.valid_to):
-                found[key].add(shape.status)
-    return found
-
-
 def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) -> list[SlotKey]:
     """The slots in which something holds, or in which there is a conflict."""
-    if prefix.is_restricted and in_conflict:
-        return sorted(
-            {
-                key
-                for key, line in _derived(prefix, wanted)
-                if any(wanted.admits(key.subject_key, *it.interval) for it in line.conflicts)
-            }
-        )
-    if prefix.is_restricted:
-        return sorted(_statuses(prefix, wanted))
-    table = conflicts if in_conflict else rectangles
-    query: Select[Any] = (
-        select(table.c.subject_key, table.c.predicate).where(_known(table)).distinct()
-    )
-    return sorted(map(SlotKey._make, prefix.run(wanted.narrow(query, table))))
+    table, unstored = conflicts if in_conflict else rectangles, _unstored(prefix, wanted)
+    query = select(table.c.subject_key, table.c.predicate).where(_known(table)).distinct()
+    found = set(map(SlotKey._make, _stored(prefix, wanted.narrow(query, table)))) - unstored
+    for key, line in _timelines(prefix, unstored):
+        intervals = [it.interval for it in line.conflicts] if in_conflict else line.rectangles()
+        if any(wanted.admits(key.subject_key, *each[:2]) for each in intervals):
+            found.add(key)
+    return sorted(found)
 
 
 def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
     """How many slots have each status at `valid_at`. A slot counts under its gravest status."""
-    if prefix.is_restricted:
-        each = _statuses(prefix, Filter(valid_at)).values()
-        return dict(sorted(Counter(min(it, key=_GRAVEST_FIRST.index) for it in each).items()))
+    wanted = Filter(valid_at)
     rank = case({status: n for n, status in enumerate(_GRAVEST_FIRST)}, value=rectangles.c.status)
-    ranks = select(func.min(rank).label("rank")).where(_known(rectangles))
+    ranks = select(func.min(rank).label("rank"))
+    ranks = ranks.where(_known(rectangles), rectangles.c.status != CROWDED)
     ranks = ranks.group_by(rectangles.c.subject_key, rectangles.c.predicate)
-    found = Filter(valid_at).narrow(ranks, rectangles).subquery()
-    rows = prefix.run(select(found.c.rank, func.count()).group_by(found.c.rank))
-    return dict(sorted((_GRAVEST_FIRST[row[0]], row[-1]) for row in rows))
+    found = wanted.narrow(ranks, rectangles).subquery()
+    rows = _stored(prefix, select(found.c.rank, func.count()).group_by(found.c.rank))
+    counts = Counter({_GRAVEST_FIRST[row[0]]: row[-1] for row in rows})
+    statuses: dict[SlotKey, set[str]] = defaultdict(set)
+    for key, line in _timelines(prefix, _unstored(prefix, wanted)):
+        statuses[key] |= {it.status for it in line.rectangles() if wanted.admits("", *it[:2])}
+    counts.update(min(each, key=_GRAVEST_FIRST.index) for each in statuses.values() if each)
+    return dict(sorted(counts.items()))
 
 
 def slots_changed_since(prefix: Prefix, position: int, wanted: Filter) -> set[SlotKey]:
-    """Of the wanted slots, at least those with a rectangle opened or closed after `position`."""
-    if prefix.is_restricted:
-        return wanted.candidates(prefix)
+    """The wanted slots with a rectangle opened or closed after `position`, and maybe others.
+
+    Of linked names it has exactly those, since they decide where a diff lists their slot.
+    """
     stamps = (rectangles.c.known_from, rectangles.c.known_to)
     changed = or_(*(and_(stamp > position, stamp <= POSITION) for stamp in stamps))
     query = select(rectangles.c.subject_key, rectangles.c.predicate).where(changed).distinct()
-    return set(map(SlotKey._make, prefix.run(wanted.narrow(query, rectangles))))
+    found = set(map(SlotKey._make, _stored(prefix, wanted.narrow(query, rectangles))))
+    unstored = _unstored(prefix, wanted)
+    judged = judged_among(prefix, {key.subject_key for key in unstored})
+    linked = {key for key in unstored if key.subject_key in judged}
+    found = (found | unstored) - linked
+    for predicate, history in histories(prefix, linked):
+        found |= {SlotKey(name, predicate) for name in history.changed_since(position)}
+    return found
 
 
 _HISTORY: Select[Any] = select(
@@ -150,53 +134,99 @@ _OPENING = (
 )
 
 
-def opening(prefix: Prefix, key: SlotKey, conflict_id: str) -> tuple[int, int] | None:
-    """The position and the time at which a conflict in this slot opened, if a write opened it."""
-    raw = bytes.fromhex(conflict_id)
-    if not prefix.is_restricted:
-        return next(map(tuple, prefix.run(_OPENING, id=raw)), None)
-    history = SlotHistory(prefix, key)
-    position = history.opening(raw)
-    return (position, history.writes[position]) if position else None
+class Openings:
+    """Finds when the conflicts of one prefix opened, reading no slot's past twice."""
+
+    def __init__(self, prefix: Prefix) -> None:
+        self._prefix = prefix
+        self._histories: dict[SlotKey, SlotHistory] = {}
+
+    def of(self, key: SlotKey, conflict_id: str) -> tuple[int, int] | None:
+        """The position and the time at which a slot's conflict opened, if a write opened it."""
+        prefix, raw = self._prefix, bytes.fromhex(conflict_id)
+        if is_stored(prefix, key):
+            return next(map(tuple, prefix.run(_OPENING, id=raw)), None)
+        if key not in self._histories:
+            self._histories[key] = SlotHistory(prefix, key)
+        position = self._histories[key].opening(raw)
+        return (position, self._histories[key].writes[position]) if position else None
+
+
+def is_stored(prefix: Prefix, key: SlotKey) -> bool:
+    """Whether the materialised view has a slot as this prefix sees it."""
+    if not prefix.has_scopes:
+        return True
+    return not (prefix.is_restricted or marked(prefix, key.predicate, [key.subject_key]))
 
 
 def conflicts_by_id(prefix: Prefix, least: bytes, most: bytes) -> list[ConflictRow]:
     """The conflicts, open or not, with an id in this range, newest first."""
-    if prefix.is_restricted:
-        keys = {
-            key
-            for key, line in _derived(prefix, Filter())
-            if any(least <= bytes.fromhex(it.id) <= most for it in line.conflicts)
-        }
-        # The past of every slot is read only to say what became of one that is not open.
-        past = _past_conflicts(prefix, keys or Filter().candidates(prefix), Filter())
-        rows = [row for row in past if least <= row.id <= most]
-    else:
-        rows = list(map(ConflictRow._make, prefix.run(_BY_ID, least=least, most=most)))
+    unstored = _unstored(prefix, Filter())
+    stored = map(ConflictRow._make, _stored(prefix, _BY_ID, least=least, most=most))
+    rows = [row for row in stored if row[:2] not in unstored]
+    having = {
+        key
+        for key, line in _timelines(prefix, unstored)
+        if any(least <= bytes.fromhex(it.id) <= most for it in line.conflicts)
+    }
+    # The past of every slot is read only to say what became of a conflict that is not open.
+    keys, since = (having, prefix.position) if having or rows else (unstored, 0)
+    past = _past_conflicts(prefix, keys, Filter(), since)
+    rows += [row for row in past if least <= row.id <= most]
     return sorted(rows, key=lambda row: (-row.known_from, row.id, row.subject_key))
 
 
 def closed_conflicts(prefix: Prefix, wanted: Filter, since: int = 0) -> Iterator[ConflictRow]:
     """The last row of each conflict that closed after `since`."""
-    if prefix.is_restricted:
-        past = _past_conflicts(prefix, wanted.candidates(prefix), wanted, since)
-        rows = [row for row in past if (row.known_to or 0) > since and not row.continued]
-    else:
-        closed = and_(conflicts.c.known_to > since, conflicts.c.known_to <= POSITION)
-        query = wanted.narrow(_HISTORY.where(closed, ~conflicts.c.continued), conflicts)
-        rows = list(map(ConflictRow._make, prefix.run(query)))
+    unstored = _unstored(prefix, wanted)
+    closed = and_(conflicts.c.known_to > since, conflicts.c.known_to <= POSITION)
+    query = wanted.narrow(_HISTORY.where(closed, ~conflicts.c.continued), conflicts)
+    rows = [ConflictRow._make(row) for row in _stored(prefix, query) if row[:2] not in unstored]
+    past = _past_conflicts(prefix, unstored, wanted, since)
+    rows += [row for row in past if row.known_to and not row.continued]
     rows.sort(key=lambda row: (row.known_to, row.subject_key, row.id))
     # A conflict over a unique value has a row under each holder.
     return iter({(row.known_to, row.id): row for row in rows}.values())
 
 
+def _stored(prefix: Prefix, query: Select[Any], **given: object) -> list[Any]:
+    return [] if prefix.is_restricted else list(prefix.run(query, **given))
+
+
+def _unstored(prefix: Prefix, wanted: Filter) -> set[SlotKey]:
+    """The slots that may be wanted, and that the materialised view does not have."""
+    if not prefix.has_scopes:
+        return set()
+    names = wanted.subject_keys
+    ever = None if names is None else judgements_reaching(prefix, names)[1]
+    if not prefix.is_restricted:
+        keys = set(map(SlotKey._make, prefix.run(_MARKERS)))
+    elif ever is not None:
+        keys = slots_by(prefix, "subject_key", ever)
+    elif wanted.predicate is not None:
+        keys = slots_by(prefix, "predicate", [wanted.predicate])
+    else:
+        keys = slots_written_since(prefix, 0)
+    return {
+        key
+        for key in keys
+        if wanted.predicate in (None, key.predicate) and (ever is None or key.subject_key in ever)
+    }
+
+
+def _timelines(prefix: Prefix, keys: Collection[SlotKey]) -> Iterator[tuple[SlotKey, Timeline]]:
+    """The timelines of these slots, each with the key that its rows would have."""
+    for batch in batched(sorted(keys), 500):
+        for line in timelines_of(read_slots(prefix, batch).values()):
+            yield SlotKey(line.entity.key, line.predicate.name), line
+
+
 def _past_conflicts(
-    prefix: Prefix, keys: Collection[SlotKey], wanted: Filter, since: int = 0
+    prefix: Prefix, keys: Collection[SlotKey], wanted: Filter, since: int
 ) -> Iterator[ConflictRow]:
-    """The rows that a restricted view would have stored, of the slots changed after `since`."""
+    """The rows that these slots' conflicts would have, but for those closed by `since`."""
     for predicate, history in histories(prefix, keys):
-        has_changed = max(history.writes, default=0) > since
-        for conflict, start, end, continued in history.tenures() if has_changed else ():
+        for conflict, start, end, continued in history.tenures(since):
             if wanted.admits(conflict.subject_key, *conflict.interval):
                 place = (conflict.subject_key, predicate, conflict.id)
                 yield ConflictRow(*place, start, end, continued, history.writes.get(end or 0))

@@ -1,6 +1,6 @@
 """Works out a slot's past from its claims, by reading it at each write that may have changed it.
 
-The materialised view has that ready, but only of the whole ledger. A restricted view asks here.
+The materialised view has that ready, but not for a restricted view, nor of a crowded slot.
 """
 
 from bisect import bisect_right
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Text, bindparam, select, text
 
 from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
 from claimledger.ledger.db.schema import MARKED, claims, rulings, sources, trusts
 from claimledger.ledger.log.bodies.definitions import PredicateBody
@@ -73,21 +74,35 @@ class SlotHistory:
         self._keys = [SlotKey(name, key.predicate) for name in self.names]
         # The transaction time of each write that may have changed it, by position and in order.
         self.writes = ends_of_writes(prefix, _bearing_on(prefix, self.names, key.predicate))
+        self._conflicts: dict[int, set[PastConflict]] = {0: set()}
 
     def conflicts_at(self, position: int) -> set[PastConflict]:
-        lines = timelines_of(read_slots(self._prefix.at(position), self._keys).values())
-        return {
-            PastConflict(line.entity.key, it.interval, *map(bytes.fromhex, (it.id, it.lineage)))
-            for line in lines
-            for it in line.conflicts
-        }
+        if position not in self._conflicts:
+            self._conflicts[position] = {
+                PastConflict(line.entity.key, it.interval, *map(bytes.fromhex, (it.id, it.lineage)))
+                for line in self._timelines(position)
+                for it in line.conflicts
+            }
+        return self._conflicts[position]
+
+    def changed_since(self, position: int) -> set[str]:
+        """The keys of the entities that had a rectangle opened or closed after a position."""
+        shapes = (
+            {
+                (line.entity.key, shape)
+                for line in self._timelines(at)
+                for shape in line.rectangles()
+            }
+            for at in (position, *(each for each in self.writes if each > position))
+        )
+        return {key for before, after in pairwise(shapes) for key, _ in before ^ after}
 
     def opening(self, conflict_id: bytes) -> int | None:
         """The position at which an open conflict first had its sides. None if it is not open."""
-        later = self.conflicts_at(self._prefix.position)
+        later = self.conflicts_at(max(self.writes, default=0))
         forebears = {each for each in later if each.id == conflict_id}
         for position, before in pairwise([*reversed(self.writes), 0]) if forebears else ():
-            earlier = self.conflicts_at(before) if before else set()
+            earlier = self.conflicts_at(before)
             fresh = forebears - earlier
             forebears &= earlier
             forebears |= {it for it in earlier - later if any(new.continues(it) for new in fresh)}
@@ -96,17 +111,22 @@ class SlotHistory:
             later = earlier
         return None
 
-    def tenures(self) -> Iterator[Tenure]:
-        """Every conflict that the slot has had."""
-        since: dict[PastConflict, int] = {}
-        for position in self.writes:
-            now = self.conflicts_at(position)
-            fresh = now - since.keys()
-            for gone in since.keys() - now:
-                goes_on = any(new.continues(gone) for new in fresh)
-                yield Tenure(gone, since.pop(gone), position, goes_on)
-            since |= dict.fromkeys(fresh, position)
-        yield from (Tenure(conflict, start, None, False) for conflict, start in since.items())
+    def tenures(self, after: int = 0) -> Iterator[Tenure]:
+        """The conflicts that are open, and those that closed or changed after a position."""
+        positions = [0, *self.writes]
+        for place in range(bisect_right(positions, after), len(positions) + 1):
+            end = positions[place] if place < len(positions) else None
+            earlier = self.conflicts_at(positions[place - 1])
+            later = self.conflicts_at(end) if end else set()
+            for gone in earlier - later:
+                start = place - 1
+                while gone in self.conflicts_at(positions[start - 1]):
+                    start -= 1
+                goes_on = any(new.continues(gone) for new in later - earlier)
+                yield Tenure(gone, positions[start], end, goes_on)
+
+    def _timelines(self, position: int) -> list[Timeline]:
+        return timelines_of(read_slots(self._prefix.at(position), self._keys).values())
 
 
 def histories(prefix: Prefix, keys: Iterable[SlotKey]) -> Iterator[tuple[str, SlotHistory]]:

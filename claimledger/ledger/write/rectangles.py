@@ -17,6 +17,7 @@ from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.tables.claim_rows import read_terms
+from claimledger.ledger.tables.crowds import MARKER, crowded, marked
 from claimledger.ledger.tables.slots import (
     Outline,
     by_predicate,
@@ -116,8 +117,15 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
     `grown` maps a slot that only gained claims to their entry numbers. Such a slot can often be
     refreshed in part.
     """
+    crowds = {
+        SlotKey(key, name)
+        for name, subject_keys in (by_predicate(keys) if prefix.has_scopes else ())
+        for key in crowded(prefix, name, subject_keys)
+    }
     rest = [
-        key for key in keys if key not in grown or not _refresh_portion(prefix, key, grown[key])
+        key
+        for key in keys
+        if key in crowds or key not in grown or not _refresh_portion(prefix, key, grown[key])
     ]
     done: set[SlotKey] = set()
     for name, subject_keys in by_predicate(rest):
@@ -125,8 +133,12 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
         if outline.predicate.unique:  # a value given to one subject bears on all that have it
             slots = read_slots(prefix, [SlotKey(key, name) for key in subject_keys]).values()
             subject_keys = sorted({*subject_keys, *sharing_values(prefix, slots)})
+            crowds.update(SlotKey(key, name) for key in crowded(prefix, name, subject_keys))
         if done:
             subject_keys = [key for key in subject_keys if (key, name) not in done]
+        subject_keys = [key for key in subject_keys if (key, name) not in crowds]
+        if not subject_keys:
+            continue
         names, wanted = _derive(prefix, outline, subject_keys)
         if outline.any_judged or outline.predicate.unique:  # then a later batch may name them too
             done.update(SlotKey(key, name) for key in names)
@@ -134,6 +146,17 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
         conflicts = prefix.fetch_among(_ALL_CONFLICTS, names, predicate=name) if shapes else []
         _update_rectangles(prefix, name, shapes, wanted.shapes)
         _update_conflicts(prefix, name, conflicts, wanted.conflicts)
+    for name, subject_keys in by_predicate(crowds):
+        _mark(prefix, name, subject_keys)
+
+
+def _mark(prefix: Prefix, predicate: str, subject_keys: list[str]) -> None:
+    """Put a marker in place of the rows of each of these crowded slots that has none yet."""
+    names = set(subject_keys) - marked(prefix.at(prefix.position - 1), predicate, subject_keys)
+    shapes = prefix.fetch_among(_ALL_SHAPES, names, predicate=predicate)
+    _update_rectangles(prefix, predicate, shapes, {(name, *MARKER) for name in names})
+    conflicts = prefix.fetch_among(_ALL_CONFLICTS, names, predicate=predicate)
+    _update_conflicts(prefix, predicate, conflicts, set())
 
 
 def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:

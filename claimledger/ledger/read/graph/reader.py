@@ -20,7 +20,6 @@ from claimledger.ledger.read.graph import index
 from claimledger.ledger.read.graph.stated import StatedGraph
 from claimledger.ledger.read.reader import Reader, Selection, SlotAnswer, named
 from claimledger.ledger.tables.definitions import read_rules
-from claimledger.ledger.tables.rectangles import opening
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import check_entity
 from claimledger.model.time import ALL_TIME, Interval
@@ -179,5 +178,5 @@ class InferringReader(Reader):
 
         No write opens a conflict that only inference finds, so it is dated by the view.
         """
-        found = opening(self.prefix, key, conflict_id)
+        found = self._openings.of(key, conflict_id)
         return found or (self.viewpoint.position, self.viewpoint.known_at)

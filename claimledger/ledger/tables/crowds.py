@@ -1,0 +1,66 @@
+"""Crowded slots: those to which many scopes have given claims, such as one "user" in each.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
+Keeping such a slot in the materialised view would make each scope's write pay for all the others.
+So from the write that crowds it, it has one row there, a marker, and whoever reads it works it out.
+"""
+
+from collections.abc import Collection
+
+from sqlalchemy import Text, bindparam, distinct, func, select, text
+
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import SCOPED, claims, entries, rectangles
+from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
+from claimledger.model.time import ALWAYS, FOREVER
+
+CROWDED = "crowded"
+IS_MARKER = text(f"status = '{CROWDED}'")
+# As the fields of a `Rectangle`. No claim has the number 0.
+MARKER = (ALWAYS, FOREVER, 0, False, False, CROWDED)
+MOST_SCOPES = 16
+
+_PREDICATE = bindparam("predicate", type_=Text)
+_MARKED = Prepared(
+    select(rectangles.c.subject_key)
+    .where(ours(rectangles), rectangles.c.subject_key.in_(AMONG))
+    .where(rectangles.c.predicate == _PREDICATE, rectangles.c.valid_from == ALWAYS)
+    .where(rectangles.c.claim == 0, rectangles.c.known_from + 0 <= POSITION)
+)
+_GIVEN = (
+    select(claims.c.subject_key)
+    .where(indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
+    .where(claims.c.predicate == _PREDICATE)
+    .group_by(claims.c.subject_key)
+)
+_SCOPES = func.count(distinct(lookup(entries.c.scope, entries, claims.c.number)))
+_OFTEN, _WIDELY = (
+    Prepared(_GIVEN.having(it > bindparam("most"))) for it in (func.count(), _SCOPES)
+)
+
+
+def marked(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> set[str]:
+    """Those of these subjects whose slots have their marker by the position."""
+    found = prefix.fetch_among(_MARKED, subject_keys, predicate=predicate)
+    return {key for (key,) in found}
+
+
+def crowded(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> set[str]:
+    """Those of these subjects whose slots are crowded, for the write that ends at the position.
+
+    With them come all the names that were ever linked to one, since those are read together.
+    """
+    if not prefix.has_scopes:
+        return set()
+    groups = [judgements_reaching(prefix, [key])[1] for key in judged_among(prefix, subject_keys)]
+    names = set(subject_keys).union(*groups)
+    found = marked(prefix.at(prefix.position - 1), predicate, names)
+    rest, scoped = names - found, prefix.section(SCOPED)
+    for query in (_OFTEN, _WIDELY):
+        rest = {
+            key for (key,) in scoped.fetch_among(query, rest, predicate=predicate, most=MOST_SCOPES)
+        }
+    found |= rest
+    return found.union(*(group for group in groups if group & found))
