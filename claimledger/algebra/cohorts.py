@@ -28,12 +28,20 @@ def cohort(claims: Sequence[CitedClaim], predicate: Predicate) -> Cohort:
     """Those of one timeline's live claims that may hold. The rest are set aside.
 
     A built-in rule's claim under a name that is not reserved is set aside if it has another type
-    than the caller defined, or if it would vie with a value that the caller gave.
+    than the caller defined, or if it would vie with a value that the caller gave. But a claim in
+    one scope sets nothing aside in another, or one customer could hide a rival from the auditor.
     """
     if not any(map(_is_extracted, claims)):
         return Cohort(_for_callers(predicate), claims)
     typed = [claim for claim in claims if not _is_mistyped(claim, predicate)]
     own = [claim for claim in typed if not _is_extracted(claim) and claim.modality == "stated"]
+    givers = {claim.citation.scope for claim in own}
+
+    def is_apart(claim: CitedClaim) -> bool:
+        return bool(claim.citation.scope) and givers.isdisjoint((None, claim.citation.scope))
+
+    if any(givers) and all(map(is_apart, filter(_is_extracted, claims))):
+        return Cohort(predicate, typed)
     is_read = _among(claim.value for claim in typed if _is_extracted(claim))
     if predicate.with_extracted or all(_only_ends(c) and is_read(c.value) for c in own):
         return Cohort(predicate, typed)
@@ -42,7 +50,7 @@ def cohort(claims: Sequence[CitedClaim], predicate: Predicate) -> Cohort:
     kept = [
         claim
         for claim in typed
-        if not _gives_way(claim, predicate, has_record) or is_given(claim.value)
+        if not _gives_way(claim, predicate, has_record) or is_given(claim.value) or is_apart(claim)
     ]
     return Cohort(_for_callers(predicate), kept)
 

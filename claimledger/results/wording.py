@@ -52,6 +52,10 @@ def dates_of(claim: Claim | Finding) -> list[str]:
 
 
 def place_of(cited: Citation) -> str:
+    return _place_in_source(cited) + (f" in scope {cited.scope}" if cited.scope else "")
+
+
+def _place_in_source(cited: Citation) -> str:
     if cited.column and cited.column.startswith(("$.", "$[")):  # a path into JSON
         return f"{cited.source} {cited.column}"
     if cited.row is not None:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 import pytest
+from langgraph.config import get_config
 from langgraph.graph import START, StateGraph
 from langgraph.store.base import BaseStore, GetOp, PutOp
 from langgraph.store.memory import InMemoryStore
@@ -177,3 +178,27 @@ def test_puts_that_wait_for_the_writer_lock_leave_the_loops_executor_free(ledger
 
     asyncio.run(run())
     assert len(store.search(("notes",))) == 2
+
+
+def test_one_compiled_graph_keeps_each_user_in_a_scope(memory):
+    LedgerStore(memory).put(("notes",), "tone", {"text": "formal"})
+
+    def note(state, *, store):
+        if state["text"]:
+            store.put(("notes",), "tone", {"text": state["text"]})
+        [found] = store.search(("notes",))
+        return {"text": found.value["text"]}
+
+    graph = StateGraph(dict).add_node(note).set_entry_point("note")
+    store = LedgerStore(memory, scope=lambda: get_config()["configurable"]["user"])
+    run = graph.compile(store=store).invoke
+    turns = [("ana", "warm"), ("bob", ""), ("ana", "")]
+    assert [run({"text": text}, {"user": user})["text"] for user, text in turns] == [
+        "warm",
+        "formal",
+        "warm",
+    ]
+    LedgerStore(memory, scope="ana").delete(("notes",), "tone")
+    assert run({"text": ""}, {"user": "ana"})["text"] == "formal"
+    with pytest.raises(claimledger.RestrictedError):
+        LedgerStore(memory, scope="bob").delete(("notes",), "tone")

@@ -167,3 +167,22 @@ def test_a_huge_answer_is_cut_says_so_and_keeps_both_sides(memory):
 def test_bad_terms_stop_the_server_from_starting(memory):
     with pytest.raises(claimledger.InputError, match="origin"):
         create_server(memory, origin="god")
+
+
+def test_the_model_is_kept_to_the_operators_scope(tmp_path):
+    with claimledger.open(tmp_path / "bank.db") as ledger:
+        for scope, name in (("bob", "Piet Smalberg"), ("policies", "Dana Royle")):
+            ledger.within(scope).claim(**CEO, value=name, source="registry")
+        command = ["-m", "claimledger", "--db", str(tmp_path / "bank.db"), "mcp"]
+        command += "--scope ana --also policies".split()
+        environment = {"PYTHONPATH": str(Path(claimledger.__file__).parents[1])}
+        tools, (_, answer, refusal) = converse(
+            StdioServerParameters(command=sys.executable, args=command, env=environment),
+            ("remember", {"text": "I like kelp."}),
+            ("get", CEO),
+            ("get", {**CEO, "scope": "bob"}),
+        )
+        assert not any("scope" in tool.input_schema["properties"] for tool in tools)
+        assert [side["value"] for side in answer["values"]] == ["Dana Royle"]
+        assert "no argument 'scope'" in refusal
+        assert [it.scope for it in ledger.as_of().sources()] == ["ana"]

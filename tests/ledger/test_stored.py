@@ -34,11 +34,18 @@ def check(db, folder):
 
 
 def check_growth(db, folder):
-    """Enough is added to merge the stored segments of the index with new ones."""
+    """A scope is added, and enough to merge the stored segments of the index with new ones."""
     wanted = expected(folder)
     with claimledger.open(db) as ledger:
         ledger.ingest(f"{'tide ' * 100} yesterday\n\n" * 128, "tides", time="2025-01-01")
+        ana, shared = ledger.within("user/ana"), ledger.as_of().conflicts()
+        assert ana.as_of().conflicts().items == shared.items
+        ana.remember("I live in Ulm.", user="Ysolde Marr")
+        assert ana.require("Ysolde Marr", "residence") == "Ulm"
+        assert ledger.within("user/bob").get("Ysolde Marr", "residence").status == "unknown"
+        check_matches([ana.replay(result["receipt"]) for result in wanted["results"]])
         ledger.verify()
+        ledger.erase(scope="user/ana", reason="a test")
         ledger.erase(source="tides", reason="a test")
         position = ledger.verify(checkpoint=wanted["checkpoint"], key=wanted["key"]).checkpoint
         assert ledger.as_of(position).digest() == wanted["digest"]

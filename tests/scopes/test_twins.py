@@ -1,5 +1,7 @@
 """The two promises of a restricted ledger, each checked against a twin on random stories."""
 
+from random import Random
+
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
@@ -30,6 +32,12 @@ OF_SLOTS = ["conflicts", "diff", "facts", "gaps", "get", "stats", "why"]
 
 def test_every_read_is_tried():
     assert set(READS) == set(reads.READS)
+
+
+def test_the_stories_carry_out_every_call(memory, tmp_path):
+    story = steps(Random(3), 260)
+    done = {step.call for step in story if "error" not in step.run(memory, tmp_path) and step.scope}
+    assert done == CALLS.keys() - {"define", "hold"}
 
 
 def all_reads(view, names=READS):

@@ -134,7 +134,7 @@ def _define(ledger, pick, _):
 
 def _decide(ledger, pick, _):
     conflict = pick(ledger.as_of().conflicts())
-    side = pick(getattr(conflict, "sides", ()))
+    side = pick(getattr(conflict, "values", ()))
     return ledger.decide(getattr(conflict, "id", "abcdef"), side, reason="checked")
 
 

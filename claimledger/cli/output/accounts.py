@@ -154,7 +154,8 @@ def log(listing: Listing[Entry]) -> None:
         recorded = minute(entry.recorded_at)
         if entry.imported_at:
             recorded += f"\nimported {local_day(entry.imported_at)}"
-        rows.append([str(entry.number), Text(recorded), entry.actor, entry.kind, gist(entry)])
+        content = gist(entry) + f" [scope {' + '.join(entry.scopes)}]" * bool(entry.scopes)
+        rows.append([str(entry.number), Text(recorded), entry.actor, entry.kind, content])
     table(["#", "Recorded", "Actor", "Kind", "Content"], rows, "# Recorded Kind", "No entries.")
     footer(listing)
 

@@ -119,10 +119,12 @@ class LedgerStore(BaseStore):
     def _put(self, op: PutOp) -> None:
         ledger, name = self._ledger, records.name_of(op.namespace, op.key)
         now = ledger.as_of()
-        before = [it for it in now.sources(name) if it.scope == ledger.scope]
+        seen = now.sources(name)
+        before = [it for it in seen if it.scope == ledger.scope]
         if op.value is None:
-            if before or now.sources(name):  # that of another scope may be refused
-                ledger.retract(source=name, reason="deleted from the store")
+            # Another scope's item is given by its ids, and a restricted ledger is refused those.
+            for source in [name] if before else [it.source_id for it in seen]:
+                ledger.retract(source=source, reason="deleted from the store")
             return
         if op.ttl is not None:
             raise InputError("nothing here expires unlogged; leave out ttl, and see `expire`")

@@ -200,6 +200,10 @@ rectangles = _table(
     _required("certain", Boolean),
     _required("status", Text),
 )
+# See `tables.crowds`.
+CROWDED = "crowded"
+IS_CROWDED = f"status = '{CROWDED}'"
+_index(rectangles, "crowded", INDEXED_LEDGER, "known_from", where=IS_CROWDED)
 
 conflicts = _table(
     "conflicts",

@@ -8,16 +8,14 @@ So from the write that crowds it, it has one row there, a marker, and whoever re
 
 from collections.abc import Collection
 
-from sqlalchemy import Text, bindparam, distinct, func, select, text
+from sqlalchemy import Text, bindparam, distinct, func, select
 
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours, written
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import SCOPED, claims, entries, rectangles
+from claimledger.ledger.db.schema import CROWDED, SCOPED, claims, entries, rectangles
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.model.time import ALWAYS, FOREVER
 
-CROWDED = "crowded"
-IS_MARKER = text(f"status = '{CROWDED}'")
 # As the fields of a `Rectangle`. No claim has the number 0.
 MARKER = (ALWAYS, FOREVER, 0, False, False, CROWDED)
 MOST_SCOPES = 16

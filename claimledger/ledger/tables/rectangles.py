@@ -9,14 +9,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, case, func, or_, select
+from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, case, func, or_, select, text
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import POSITION, Prefix, batched, indexed, lookup, ours
-from claimledger.ledger.db.schema import conflicts, entries, rectangles
+from claimledger.ledger.db.schema import CROWDED, IS_CROWDED, conflicts, entries, rectangles
 from claimledger.ledger.tables.claims import slots_by, slots_written_since
-from claimledger.ledger.tables.crowds import CROWDED, IS_MARKER, marked
+from claimledger.ledger.tables.crowds import marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.slot_history import SlotHistory, histories
 from claimledger.ledger.tables.slots import read_slots, timelines_of
@@ -24,7 +24,7 @@ from claimledger.ledger.tables.slots import read_slots, timelines_of
 # A slot has the first of these that any of its values has.
 _GRAVEST_FIRST = ("contested", "decided", "uncertain", "supported", "refuted")
 _MARKERS = select(rectangles.c.subject_key, rectangles.c.predicate).where(
-    indexed(rectangles), IS_MARKER, rectangles.c.known_from <= POSITION
+    indexed(rectangles), text(IS_CROWDED), rectangles.c.known_from <= POSITION
 )
 
 

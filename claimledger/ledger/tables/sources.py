@@ -124,7 +124,7 @@ def section_named(prefix: Prefix, name: str) -> Prefix:
     That is the prefix's home, or else the shared, or else the only scope that has such a source.
     """
     if len(prefix.sections) == 1:
-        return prefix
+        return prefix.section(*prefix.sections)
     for home in dict.fromkeys((prefix.home, SHARED)):
         if prefix.section(home).run(_named(name, sources.c.home).limit(1)).first():
             return prefix.section(home)

@@ -62,6 +62,7 @@ def upgrade() -> None:
     )
     _index("scopes", "by_name", ["name", _LEDGER])
     _index("scopes", "by_home", ["home", _LEDGER, "partner"])
+    _index("rectangles", "crowded", [_LEDGER, "known_from"], "status = 'crowded'")
     for name, suffix, _, _ in _INDEXES:
         op.drop_index(f"claimledger_{name}_{suffix}", if_exists=True)
     for name, added in _SECTIONED.items():
