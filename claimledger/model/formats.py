@@ -19,8 +19,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 FIRST = 1
-# It added a source's `about`, durations, times of day, tolerances for times, dismissals, and a
-# rule that a name's initials are no honorific.
+# It added a source's `about`, durations, times of day, tolerances for times, dismissals, scopes,
+# and a rule that a name's initials are no honorific.
 SECOND = 2
 # The version in which new entries are written.
 LATEST = SECOND

@@ -55,7 +55,7 @@ def ana(ledger):
 
 def test_a_customer_has_her_own_and_the_policies_but_no_one_elses(ledger, ana):
     bob = ledger.within("user/bob", also=["policies"])
-    ledger.define("iban")
+    ledger.define("iban", cardinality="one")
     ana.remember(f"My IBAN is {IBAN}. Where is my refund?", user="Ana Roe", thread="chat")
     bob.remember("Where is my refund?", user="Bob Tan", thread="chat")
     bob.claim("Ana Roe", "iban", FORGED, source="chat")
@@ -65,6 +65,14 @@ def test_a_customer_has_her_own_and_the_policies_but_no_one_elses(ledger, ana):
     assert [IBAN in hers, IBAN in his, FORGED in hers, "tip off" in hers + his] == [1, 0, 0, 0]
     assert ana.require("Ana Roe", "iban").replace(" ", "") == IBAN.replace(" ", "")
     assert ledger.get("Ana Roe", "iban").status == "contested"
+
+
+def test_one_customers_claim_does_not_set_aside_what_was_read_in_anothers(memory):
+    [read] = memory.within("ana").remember("My salary is £42,000.", user="Ana Roe").claims
+    memory.within("bob").claim("Ana Roe", read.predicate, "£9,000", source="chat")
+    assert memory.get("Ana Roe", read.predicate).status == "contested"
+    memory.within("ana").claim("Ana Roe", read.predicate, "£43,000", source="crm")
+    assert [it.value for it in memory.within("ana").get("Ana Roe", read.predicate).values] == ["£43,000"]
 
 
 def test_the_same_text_in_two_scopes_is_two_sources_with_their_own_trust(ledger):

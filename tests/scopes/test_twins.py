@@ -19,7 +19,7 @@ from claimledger.ledger.log.entries import (
 from claimledger.ledger.tables import crowds
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.services import reads
-from support.worlds import CALLS, READS, minute, outcome, randoms, steps
+from support.worlds import CALLS, READS, minute, opened, outcome, randoms, steps
 
 # A story is too long to shrink.
 few = settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
@@ -35,9 +35,15 @@ def test_every_read_is_tried():
 
 
 def test_the_stories_carry_out_every_call(memory, tmp_path):
-    story = steps(Random(3), 260)
-    done = {step.call for step in story if "error" not in step.run(memory, tmp_path) and step.scope}
-    assert done == CALLS.keys() - {"define", "hold"}
+    waiting, ledger = CALLS.keys() - {"define", "hold"}, opened(memory)
+    for step in steps(Random(3), 600, ["ana"]):
+        if (
+            step.call in waiting | {"ingest"}
+            and waiting
+            and "error" not in step.run(ledger, tmp_path)
+        ):
+            waiting.discard(step.call)
+    assert not waiting
 
 
 def all_reads(view, names=READS):
@@ -79,7 +85,8 @@ def given_only(ledger, scopes):
 def test_a_restricted_view_equals_a_ledger_that_was_given_only_what_it_may_see(
     open_ledger, clock, tmp_path, random
 ):
-    ledger, ends = open_ledger(), []
+    clock(minute(0))
+    ledger, ends = opened(open_ledger()), []
     for number, step in enumerate(steps(random, 45)):
         clock(minute(number))
         step.run(ledger, tmp_path)
@@ -109,7 +116,8 @@ def test_a_crowded_slot_reads_as_it_would_if_it_were_stored(
     answers = []
     for most in (0, random.choice([1, 2]), 9):
         monkeypatch.setattr(crowds, "MOST_SCOPES", most)
-        ledger, outcomes = open_ledger(), []
+        clock(minute(0))
+        ledger, outcomes = opened(open_ledger()), []
         for number, step in enumerate(story):
             clock(minute(number))
             outcomes.append(step.run(ledger, tmp_path))
@@ -133,7 +141,8 @@ def without_leaves(data):
 def test_nothing_that_a_restricted_ledger_returns_or_raises_changes_with_hidden_content(
     open_ledger, clock, tmp_path, is_busy, random
 ):
-    worlds = open_ledger(), open_ledger()
+    clock(minute(0))
+    worlds = opened(open_ledger()), opened(open_ledger())
     # The operator's own calls, which do not look at what any scope holds.
     plain = {"define", "claim", "ingest", "table", "procedure", "remember"}
     for number in range(22):

@@ -98,6 +98,14 @@ class Step:
         return outcome(lambda: CALLS[self.call](ledger, pick, folder))
 
 
+def opened(ledger):
+    """The ledger with some shared entries, so that most steps have something to act on."""
+    ledger.ingest(TEXTS[0], "notice", title="Refunds")
+    ledger.claim("Tain Ltd", "ceo", "Dana Royle", source="registry")
+    ledger.claim("Norvane", "ceo", "D. Royle", source="registry", valid_from="2020")
+    return ledger
+
+
 def outcome(call):
     """What a call returns or raises, as plain data."""
     try:
@@ -163,7 +171,10 @@ CALLS = {
     "act": _act,
     "remember": lambda it, pick, _: it.remember(pick(TURNS), user="Ana Roe", thread="chat"),
     "ingest": lambda it, pick, _: it.ingest(
-        pick(TEXTS), pick(["terms", "leaflet"]), title="Refunds", replaces=pick([None, None, True])
+        pick([*TEXTS, TEXTS[1]]),
+        pick(["terms", "leaflet"]),
+        title="Refunds",
+        replaces=pick([None, None, True]),
     ),
     "propose": lambda it, *_: it.propose(
         "Tain Ltd", "chief", "Dana Royle", source="terms", quote="Dana Royle is the CEO of Tain Ltd"
@@ -185,10 +196,18 @@ CALLS = {
     "reextract": lambda it, *_: it.reextract(),
     "hold": lambda it, *_: it.hold(source="terms", reason="sued"),
 }
-_OFTEN = ["claim"] * 9 + ["remember", "ingest", "decide", "judge", "define", "retract"] * 2
+_OFTEN = ["claim"] * 9 + [
+    "remember",
+    "ingest",
+    "decide",
+    "decide",
+    "judge",
+    "retract",
+    "revoke",
+] * 2
 
 
-def steps(random, count, scopes=(None, *SCOPES), readable=SCOPES, calls=None):
+def steps(random, count, scopes=(None, "ana", *SCOPES), readable=SCOPES, calls=None):
     """So many random steps in these scopes, which may also read those that are `readable`."""
     found = []
     for _ in range(count):
