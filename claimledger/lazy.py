@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 
 class _Deferred:
@@ -29,7 +29,12 @@ class _Deferred:
 
 
 def _loaded(module: _Deferred) -> ModuleType:
-    return import_module(object.__getattribute__(module, "name"))
+    own = object.__getattribute__(module, "__dict__")
+    if "module" in own:
+        return cast(ModuleType, own["module"])
+    loaded = import_module(own["name"])
+    own["module"] = loaded  # every name that is read comes here, and importing again is slow
+    return loaded
 
 
 def submodules(package: str) -> Callable[[str], Any]:

@@ -68,11 +68,13 @@ def test_a_customer_has_her_own_and_the_policies_but_no_one_elses(ledger, ana):
 
 
 def test_one_customers_claim_does_not_set_aside_what_was_read_in_anothers(memory):
-    [read] = memory.within("ana").remember("My salary is £42,000.", user="Ana Roe").claims
-    memory.within("bob").claim("Ana Roe", read.predicate, "£9,000", source="chat")
+    [read] = memory.within("ana").remember("I am on the Gold plan.", user="Ana Roe").claims
+    memory.within("bob").claim("Ana Roe", read.predicate, "Iron", source="chat")
     assert memory.get("Ana Roe", read.predicate).status == "contested"
-    memory.within("ana").claim("Ana Roe", read.predicate, "£43,000", source="crm")
-    assert [it.value for it in memory.within("ana").get("Ana Roe", read.predicate).values] == ["£43,000"]
+    memory.within("ana").claim("Ana Roe", read.predicate, "Jade", source="crm")
+    assert [it.value for it in memory.within("ana").get("Ana Roe", read.predicate).values] == [
+        "Jade"
+    ]
 
 
 def test_the_same_text_in_two_scopes_is_two_sources_with_their_own_trust(ledger):

@@ -9,7 +9,19 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, case, func, or_, select, text
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    case,
+    func,
+    or_,
+    select,
+    text,
+)
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
@@ -189,7 +201,7 @@ def closed_conflicts(prefix: Prefix, wanted: Filter, since: int = 0) -> Iterator
     return iter({(row.known_to, row.id): row for row in rows}.values())
 
 
-def _stored(prefix: Prefix, query: Select[Any], **given: object) -> list[Any]:
+def _stored(prefix: Prefix, query: Executable, **given: object) -> list[Any]:
     return [] if prefix.is_restricted else list(prefix.run(query, **given))
 
 

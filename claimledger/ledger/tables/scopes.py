@@ -93,7 +93,7 @@ def scope_sizes(prefix: Prefix) -> dict[str, int]:
     """Each named scope, in order, with the number of entries that have it as their home."""
     homes = prefix.run(_ALL).all()
     names = {row.number: row.name for row in homes if row.name}
-    sizes = dict(prefix.run(_SIZES).tuples().all())
+    sizes = {row.scope: row[-1] for row in prefix.run(_SIZES)}
     found = dict.fromkeys(sorted(names.values()), 0)
     for row in homes:
         if row.home in names:
