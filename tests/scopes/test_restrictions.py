@@ -70,7 +70,7 @@ def test_a_customer_has_her_own_and_the_policies_but_no_one_elses(ledger, ana):
 def test_one_customers_claim_does_not_set_aside_what_was_read_in_anothers(memory):
     [read] = memory.within("ana").remember("I am on the Gold plan.", user="Ana Roe").claims
     memory.within("bob").claim("Ana Roe", read.predicate, "Iron", source="chat")
-    assert memory.get("Ana Roe", read.predicate).status == "contested"
+    assert {it.value for it in memory.get("Ana Roe", read.predicate).values} == {read.value, "Iron"}
     memory.within("ana").claim("Ana Roe", read.predicate, "Jade", source="crm")
     assert [it.value for it in memory.within("ana").get("Ana Roe", read.predicate).values] == [
         "Jade"
