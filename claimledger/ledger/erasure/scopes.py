@@ -17,14 +17,11 @@ from claimledger.ledger.tables.scopes import numbers_of
 from claimledger.ledger.tables.traces import of_hold, traced
 from claimledger.model.names import name_key
 
-_AT_HOME = Prepared(
-    select(scopes.c.number).where(
-        indexed(scopes), scopes.c.home == bindparam("home", type_=BigInteger)
-    )
-)
+_SCOPE = bindparam("scope", type_=BigInteger)
+_AT_HOME = Prepared(select(scopes.c.number).where(indexed(scopes), scopes.c.home == _SCOPE))
 _ENTRIES = Prepared(
     select(entries.c.number, entries.c.kind).where(
-        in_ledger_by_index(entries), text(IN_A_SCOPE), entries.c.scope.in_(AMONG)
+        in_ledger_by_index(entries), text(IN_A_SCOPE), entries.c.scope == _SCOPE
     )
 )
 _WITHDRAWALS = [
@@ -46,8 +43,8 @@ def seeds_of_scope(prefix: Prefix, name: str) -> Seeds:
 
 def entries_in(prefix: Prefix, scope: int) -> dict[int, str]:
     """The kind of each entry of a scope, and of the joint scopes whose home it is, by number."""
-    numbers = [number for (number,) in prefix.fetch(_AT_HOME, home=scope)]
-    return dict(prefix.fetch_among(_ENTRIES, numbers))
+    homed = prefix.fetch(_AT_HOME, scope=scope)
+    return dict(row for (each,) in homed for row in prefix.fetch(_ENTRIES, scope=each))
 
 
 def withdrawals_of(prefix: Prefix, numbers: Collection[int]) -> dict[int, int]:
