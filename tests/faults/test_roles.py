@@ -78,6 +78,9 @@ def test_a_writer_makes_every_kind_of_write_but_an_erasure(owner, login):
 def test_an_eraser_erases_and_rebuilds(owner, login):
     with claimledger.open(login("eraser")[1]) as eraser:
         eraser.search("Ana Roe")
+        eraser.within("user/1").remember("I live in Oslo.", user="Ana Roe", thread="chat")
+        assert eraser.erase(scope="user/1", reason="asked").sources == ("chat#1",)
+        owner.verify()
         assert eraser.erase(entity="Ana Roe", reason="asked").sources == ("note",)
         assert eraser.rebuild() == owner.verify()
     assert not owner.as_of().search("Cork").items

@@ -104,7 +104,8 @@ entries = _table(
 )
 ENDS_WRITE = "ends_write"
 _index(entries, "by_time", INDEXED_LEDGER, "recorded_at", "number", where=ENDS_WRITE)
-IN_A_SCOPE = "scope > 0"
+# Not "> 0", which SQLite would take as the range to read, even to find one scope.
+IN_A_SCOPE = "scope <> 0"
 _index(entries, "by_scope", INDEXED_LEDGER, "scope", "number", where=IN_A_SCOPE)
 
 parts = _table(

@@ -7,6 +7,8 @@ from claimledger.ledger.erasure.pieces import read_logged
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.protection import Bars, Block
 from claimledger.ledger.erasure.redaction import cite_passages
+from claimledger.ledger.log.bodies import Definition
+from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, ScopeBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import claims_numbered
@@ -25,8 +27,8 @@ def describe(prefix: Prefix, plan: Plan, bars: Bars) -> Erasure:
         position=prefix.position,
         definitions=tuple(sorted(set(_definitions(plan)))),
         passages=tuple(cite_passages(plan.redacted, plan.seeds.passages)),
-        notes=(*plan.seeds.notes, *_scopes_taken_along(plan)),
-        kept=tuple(_kept(prefix, bars)),
+        notes=(*plan.seeds.notes, *_notes(plan)),
+        kept=tuple(_kept(prefix, plan, bars)),
         matched=bool(plan.pieces or bars),
     )
 
@@ -44,20 +46,30 @@ def _definitions(plan: Plan) -> Iterator[str]:
             yield f"pack {entry.body.name}"
 
 
-def _scopes_taken_along(plan: Plan) -> Iterator[str]:
-    for entry in plan.whole.values():
-        if isinstance(entry.body, ScopeBody) and entry.body.name not in (None, plan.seeds.scope):
-            yield f"the scope {entry.body.name} has the name, so it goes whole"
+def _notes(plan: Plan) -> Iterator[str]:
+    for number, entry in plan.logged.items():
+        if not (isinstance(entry.body, ScopeBody) and (name := entry.body.name)):
+            continue
+        if number not in plan.whole:
+            yield f"the scope {name} keeps its name and its actors while any of it is kept"
+        elif name != plan.seeds.scope:
+            yield f"the scope {name} has the name, so it goes whole"
 
 
-def _kept(prefix: Prefix, bars: Bars) -> Iterator[Kept]:
-    """Each entry that stays, wholly or in part. A source stands for its claims too."""
+def _kept(prefix: Prefix, plan: Plan, bars: Bars) -> Iterator[Kept]:
+    """Each entry that stays, wholly or in part, but for the holds and a scope's definitions.
+
+    A source stands for its claims too.
+    """
     blocks: dict[int, set[Block]] = {}
     for (number, _), found in bars.items():
         blocks.setdefault(number, set()).update(found)
-    for number, entry in read_logged(prefix, blocks).items():
+    logged = plan.logged | read_logged(prefix, blocks.keys() - plan.logged.keys())
+    for number, entry in ((number, logged[number]) for number in sorted(blocks)):
         body, why = entry.body, tuple(block.reason for block in sorted(blocks[number]))
         if isinstance(body, SourceBody):
             yield Kept(number, "source", why, body.name, body.scope)
-        elif not (isinstance(body, ClaimBody) and body.source in blocks):
+        elif isinstance(body, ClaimBody) and body.source in blocks:
+            continue
+        elif not (isinstance(body, HoldBody) or (entry.audience and isinstance(body, Definition))):
             yield Kept(number, entry.header.kind, why)

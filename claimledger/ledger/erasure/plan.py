@@ -58,18 +58,24 @@ class Plan:
     """The entries and parts that an erasure would blank: its seeds, and whatever repeats those.
 
     It passes over the pieces that are `kept`, and what belongs to a source among them. It goes by
-    the indexes, and reads the whole log only if the seeds have a test.
+    the indexes, and reads the whole log only if the seeds have a test. `known` are those of the
+    seeds that the caller has read already.
     """
 
     def __init__(
-        self, prefix: Prefix, treatments: Treatments, seeds: Seeds, kept: Collection[Piece] = ()
+        self,
+        prefix: Prefix,
+        treatments: Treatments,
+        seeds: Seeds,
+        kept: Collection[Piece] = (),
+        known: Iterable[Logged] = (),
     ) -> None:
         self._prefix, self._treatments, self.seeds, self._kept = prefix, treatments, seeds, kept
         # The entries that go whole, and the ordinals of the parts that others lose.
         self.whole: dict[int, Logged] = {}
         self.cut: dict[int, set[int]] = defaultdict(set)
         # Every entry that was read.
-        self.logged: dict[int, Logged] = {}
+        self.logged = {entry.number: entry for entry in known}
         # The entries because of which a piece goes. One that only sums them up has none.
         self.causes: dict[Piece, set[int]] = defaultdict(set)
         self._repeats = Repeats(prefix)

@@ -61,10 +61,12 @@ class Protection:
         kept = self._on(
             [Piece(n) for n, it in chosen.items() if it.header.kind == "source"], chosen
         )
-        while bars := self.bars(plan := Plan(self._prefix, treatments, seeds, kept)):
+        while True:
+            plan = Plan(self._prefix, treatments, seeds, kept, chosen.values())
+            if not (bars := self.bars(plan)):
+                return plan, kept
             assert bars.keys() - kept.keys(), "a plan passes over what is kept"
             kept = bars | kept
-        return plan, kept
 
     def bars(self, plan: Plan) -> Bars:
         """The pieces of a plan that are protected, or that cannot go while those stay."""

@@ -50,7 +50,7 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         drop_view(op.get_bind())
     op.add_column("claimledger_entries", sa.Column("scope", sa.BigInteger))
-    _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope > 0")
+    _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope <> 0")
     op.create_table(
         "claimledger_scopes",
         _key("ledger_id", sa.Integer()),

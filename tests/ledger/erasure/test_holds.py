@@ -54,6 +54,7 @@ def test_what_is_free_of_a_scope_goes_and_the_rest_still_works(ledger):
     done = ledger.erase(scope="user/1", only_free=True, reason="asked", preview=free)
 
     assert (done.sources, done.receipts) == (("chat#1",), 1)
+    assert done.notes == ("the scope user/1 keeps its name and its actors while any of it is kept",)
     for each in (blocked, done):
         why = {it.source: it.blocked_by[0].split()[:2] for it in each.kept if it.source}
         assert why == {"passport": ["class", "kyc"], "letter": ["hold", str(hold)]}

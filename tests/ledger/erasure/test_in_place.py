@@ -7,9 +7,11 @@ from contextlib import suppress
 
 import pytest
 
+import claimledger
 from claimledger import ConflictChangedError, Entity, ErasureBlockedError, InputError
 from support.embedder import SubjectEmbedder
 from support.sql import prompt
+from support.stored import LEDGERS, first_format, upgraded
 
 SCOPES = ["user/1", "user/2", "user/3"]
 NAMES = ["Ana Roe", "A. Roe", "Lev Marsh", "Mr Marsh", "Ms Marsh", Entity("Lev Marsh", "7")]
@@ -33,7 +35,7 @@ class Workload:
 
     def __init__(self, ledger, seed, folder):
         self.ledger, self.chance, self._folder = ledger, random.Random(seed), folder
-        self.pick = self.chance.choice
+        self.pick, self.scopes = self.chance.choice, SCOPES
         ledger.retain("brief", at_most=0)
         ledger.define("badge", unique=True), ledger.define("level")
 
@@ -45,7 +47,7 @@ class Workload:
                 self.pick(kinds)(self._writer())
 
     def _writer(self):
-        scope = self.pick([None, *SCOPES])
+        scope = self.pick([None, *self.scopes])
         also = self.chance.sample(SCOPES, self.pick([0, 0, 1]))
         return self.ledger.within(scope, also=also) if scope else self.ledger
 
@@ -125,6 +127,13 @@ def ids_in(db):
         return {bytes(it).hex() for table in tables for (it,) in sql(f"SELECT id FROM {table}")}
 
 
+def ids_left(db, before):
+    """Those of these ids that have been erased, and that some reason or receipt still has."""
+    with prompt(db) as sql:
+        left = " ".join(text or "" for (text,) in sql("SELECT text FROM claimledger_parts"))
+    return [gone for gone in before - ids_in(db) if gone in left]
+
+
 @pytest.mark.parametrize("seed", range(ROUNDS))
 def test_it_equals_a_rebuild_leaves_no_id_and_shows_in_no_other_scope(db, ledger, tmp_path, seed):
     work = Workload(ledger, f"{seed} {'://' in db}", tmp_path)
@@ -144,6 +153,38 @@ def test_it_equals_a_rebuild_leaves_no_id_and_shows_in_no_other_scope(db, ledger
             if held:
                 ledger.release(held.position, reason="done")
         ledger.verify()
-        with prompt(db) as sql:
-            left = " ".join(text or "" for (text,) in sql("SELECT text FROM claimledger_parts"))
-        assert [gone for gone in ids - ids_in(db) if gone in left] == []
+        assert ids_left(db, ids) == []
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_it_equals_a_rebuild_across_the_two_formats(memory, tmp_path, seed):
+    with first_format():
+        work = Workload(memory, seed, tmp_path)
+        work.scopes = []
+        memory.define("level", tolerance="5 min")
+        for write in work.chance.choices([work.claim] * 4 + [work.judge, work.retract], k=25):
+            with suppress(InputError, IndexError):
+                write(memory)
+        memory.claim("MS Marsh", "level", "14:30", source=work.pick([*SOURCES, "other"]))
+    for source in SOURCES:
+        memory.erase(source=source, reason="asked")
+        memory.verify()
+        work.run(6)
+
+
+def test_a_released_ledger_is_indexed_for_erasure_by_its_upgrade(tmp_path):
+    path = upgraded(LEDGERS / "format-1", tmp_path)
+    with claimledger.open(path) as ledger:
+        assert ledger.scrub()  # in case the release was cut short in its own
+        for hold in ledger.as_of().holds():
+            ledger.release(hold.entry, reason="done")
+        ids = ids_in(path)
+        names = {claim.citation.source for it in ledger.as_of().facts() for claim in claims_in(it)}
+        done = [ledger.erase(source=name, only_free=True, reason="asked") for name in sorted(names)]
+        assert sum(each.receipts for each in done)
+        assert ids_left(path, ids) == []
+        ledger.verify()
+
+
+def claims_in(answer):
+    return [claim for side in answer.values for claim in side.claims]
