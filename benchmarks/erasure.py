@@ -4,7 +4,9 @@
 
 Each customer has a scope with six turns and two receipts. With "many receipts" the unrestricted
 ledger and each scope have logged twenty more for each customer; "unscoped" has the same turns
-with no scopes. A figure is the median of several erasures, in this process's CPU time for SQLite
+with no scopes; with "one name" every customer is called "user".
+
+A figure is the median of several erasures, in this process's CPU time for SQLite
 and by the clock for a server. The scrub of a SQLite file is put off, and timed apart.
 """
 
@@ -34,7 +36,7 @@ def person(number: int) -> str:
     return f"Ana Ro{letters}"
 
 
-def talk(writer: Ledger, number: int, retention: str | None) -> None:
+def talk(writer: Ledger, number: int, retention: str | None, user: str | None = None) -> None:
     chance = random.Random(number)
     town, item = chance.choice(TOWNS), chance.choice(GOODS)
     said = [
@@ -46,7 +48,7 @@ def talk(writer: Ledger, number: int, retention: str | None) -> None:
         "The refund will be paid within five days.",
     ]
     turns = [{"role": ("user", "assistant")[n % 2], "content": it} for n, it in enumerate(said)]
-    writer.remember(turns, user=person(number), thread=f"t{number}", retention=retention)
+    writer.remember(turns, user=user or person(number), thread=f"t{number}", retention=retention)
 
 
 def fill(ledger: Ledger, size: int, shape: str) -> None:
@@ -57,8 +59,9 @@ def fill(ledger: Ledger, size: int, shape: str) -> None:
         retention = f"class {step}" if number % (size // TRIES) == 3 else None
         with ledger.transaction():
             writer = ledger if shape == "unscoped" else ledger.within(f"user/{number}")
-            talk(writer, number, retention)
-            writer.get(person(number), "residence")
+            user = "user" if shape == "one name" else person(number)
+            talk(writer, number, retention, user)
+            writer.get(user, "residence")
             writer.search(f"order {number:06}", limit=3)
             for _ in range(10 if shape == "many receipts" else 0):
                 ledger.get(person(number), "email")
@@ -84,6 +87,10 @@ def costs(ledger: Ledger, size: int, shape: str) -> Figures:
     found = {"a source": median(timed(lambda n=n: erase(source=f"t{n + 1}#1")) for n in starts)}
     if shape != "unscoped":
         found["a scope"] = median(timed(lambda n=n: erase(scope=f"user/{n + 2}")) for n in starts)
+    if shape == "one name":  # the worst case, where the stored history is made again
+        found["the oldest scope"] = median(
+            timed(lambda n=n: erase(scope=f"user/{n}")) for n in (0, 4, 5)
+        )
     found["expire, 6 turns due"] = median(map(expire, range(TRIES)))
     found["the scrub"] = timed(ledger.scrub)
     found["expire, nothing due"] = median(timed(ledger.expire) for _ in range(TRIES))
@@ -135,7 +142,7 @@ def report(title: str, small: Figures, large: Figures) -> None:
 
 def main(given: argparse.Namespace) -> None:
     print("| Ledger | What | 1x, ms | 10x, ms | Ratio |\n| --- | --- | --- | --- | --- |")
-    for shape in ("scopes", "many receipts", "unscoped"):
+    for shape in ("scopes", "many receipts", "one name", "unscoped"):
         figures = []
         for size in (given.scopes, 10 * given.scopes):
             with opened(given, f"{shape} {size}", partial(fill, size=size, shape=shape)) as ledger:

@@ -1,3 +1,5 @@
+import json
+
 import claimledger
 
 
@@ -19,5 +21,6 @@ def test_a_scope_is_held_erased_in_part_and_then_whole(run, tmp_path, monkeypatc
         "Scrubbed.\n",
         "There was nothing to scrub.\n",
     ]
+    assert json.loads(run("scrub --json").stdout) == {"scrubbed": False}
     assert b"Zorvath" not in b"".join(each.read_bytes() for each in tmp_path.glob("mine.db*"))
     assert run(erase).stdout.startswith("Nothing matched, so nothing was erased.")

@@ -11,7 +11,7 @@ import click
 from claimledger import Entity, Erasure, Hold, Kept, Listing, View
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
-from claimledger.cli.output.terminal import count, say, table, warn
+from claimledger.cli.output.terminal import count, print_json, say, table, warn
 from claimledger.cli.output.wording import footer, minute, some, statement
 
 _SHOWN = 20
@@ -87,11 +87,15 @@ def expire(target: Target, /, reason: str, scrub: bool, **how: bool) -> None:
 
 
 @click.command(epilog=example("scrub"))
+@options.json_flag
 @click.pass_obj
-def scrub(target: Target, /) -> None:
+def scrub(target: Target, /, as_json: bool) -> None:
     """Clear erased text from a SQLite file, after --no-scrub."""
     was_due = target.open(create=False).scrub()
-    say("Scrubbed." if was_due else "There was nothing to scrub.")
+    if as_json:
+        print_json({"scrubbed": was_due})
+    else:
+        say("Scrubbed." if was_due else "There was nothing to scrub.")
 
 
 def _confirmed(preview: Erasure, is_blocked: bool, yes: bool, dry_run: bool, as_json: bool) -> bool:

@@ -8,8 +8,8 @@ from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.protection import Bars, Block
 from claimledger.ledger.erasure.redaction import cite_passages
 from claimledger.ledger.log.bodies import Definition
-from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, ScopeBody
+from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.results import Erasure, Kept

@@ -14,9 +14,11 @@ from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, batched, in_ledger, indexed, ours
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import claims, entries, rulings, sources, trusts
-from claimledger.ledger.erasure.slots import IN_SLOTS
+from claimledger.ledger.erasure.slots import IN_SLOTS, was_ever_unique
 from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.tables.crowds import MOST_SCOPES, marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
+from claimledger.ledger.tables.scopes import scopes_of
 from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.variants import redefinitions
 from claimledger.ledger.write.projector import FEW_CLAIMS
@@ -39,6 +41,13 @@ _LAST_WRITE = Prepared(
     .where(in_ledger(entries), entries.c.number <= POSITION, entries.c.ends_write)
     .order_by(entries.c.number.desc())
     .limit(1)
+)
+_GIVEN = Prepared(
+    select(claims.c.number).where(
+        indexed(claims),
+        claims.c.subject_key == bindparam("subject"),
+        claims.c.predicate == bindparam("name"),
+    )
 )
 _MARKS = Prepared(
     select(*claims.c["subject_key", "number", "retracted", "subject_id", "subject_sex"]).where(
@@ -72,11 +81,37 @@ def remake_history(prefix: Prefix, keys: Collection[SlotKey], first: int) -> Non
     for subject_key, predicate in sorted(keys):
         subjects[predicate].append(subject_key)
     for predicate, names in subjects.items():
-        for statement in _REWINDING:
-            for batch in batched(names, 500):
-                prefix.run(statement, among=batch, name=predicate, kept=kept)
-        if rows := prefix.fetch_among(IN_SLOTS, names, predicate=predicate):
-            _project(prefix, predicate, rows, list(_events(prefix, predicate, names, rows)), kept)
+        _remake(prefix, predicate, set(names), kept)
+
+
+def _remake(prefix: Prefix, predicate: str, names: set[str], kept: int) -> None:
+    # Nothing changes a slot once it is crowded, but a unique value there still bears on others.
+    crowds = set() if was_ever_unique(prefix, predicate) else marked(prefix, predicate, names)
+    settled = marked(prefix.at(kept), predicate, crowds)
+    names -= settled
+    for statement in _REWINDING:
+        for batch in batched(sorted(names), 500):
+            prefix.run(statement, among=batch, name=predicate, kept=kept)
+    ends = {name: _crowded_at(prefix, predicate, name) for name in crowds - settled}
+    rows = prefix.fetch_among(IN_SLOTS, names - crowds, predicate=predicate)
+    for name, end in ends.items():
+        rows += prefix.at(end).fetch_among(IN_SLOTS, [name], predicate=predicate)
+    if names and (rows or settled):
+        last = max(ends.values()) if names == ends.keys() else prefix.position
+        events = _events(prefix, predicate, names, rows)
+        _project(prefix, predicate, rows, [it for it in events if (it[0] or 0) <= last], kept)
+
+
+def _crowded_at(prefix: Prefix, predicate: str, name: str) -> int:
+    """The position at which the claims that are left crowd a slot, or else the last."""
+    rows = prefix.section(schema.SCOPED).fetch(_GIVEN, subject=name, name=predicate)
+    seen = set()
+    for batch in batched(sorted(number for (number,) in rows), 4 * MOST_SCOPES):
+        for number, scope in sorted(scopes_of(prefix, batch).items()):
+            seen.add(scope)
+            if len(seen) > MOST_SCOPES:
+                return min(ends_of_writes(prefix, [number]))
+    return prefix.position
 
 
 def _project(
@@ -111,7 +146,7 @@ def _events(
     for name, *numbers in prefix.fetch_among(_RULINGS, names, name=predicate):
         yield from ((number, [name]) for number in numbers)
     yield from ((it.number, names) for it in redefinitions(prefix, predicate))
-    if prefix.at(min(row[1] for row in rows)).version < prefix.version:
+    if rows and prefix.at(min(row[1] for row in rows)).version < prefix.version:
         positions = range(prefix.position + 1)
         yield bisect_right(positions, FIRST, key=lambda at: prefix.at(at).version), names
     yield from _of_identities(prefix, names, rows)

@@ -33,7 +33,7 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import read_entries
 from claimledger.ledger.tables.sources import sources_numbered
-from claimledger.ledger.tables.traces import SUMMARY, Trace, of_entry, of_hold, of_name
+from claimledger.ledger.tables.traces import SUMMARY, Trace, of_entry, of_hold, of_name, of_namesake
 
 _claims, _sources, _trusts = schema.claims, schema.sources, schema.trusts
 _CLAIMS_OF = Prepared(
@@ -194,6 +194,8 @@ class Plan:
         add(of_entry(entry.number), entry)
         if entry.audience or isinstance(body, SourceBody | ClaimBody):
             add(SUMMARY, entry)
+        if isinstance(body, ClaimBody) and body.subject_id:
+            add(of_namesake(body.subject, body.subject_id), entry)
         if isinstance(body, ScopeBody) and body.name:
             add(Trace("scope", body.name), entry)
         if isinstance(body, SourceBody) and entry.number in self.whole:

@@ -8,12 +8,13 @@ from sqlalchemy import bindparam, select, text
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import AMONG, Prefix, batched, indexed, ours, written
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import MARKED, claims
+from claimledger.ledger.db.schema import MARKED, claims, rectangles
 from claimledger.ledger.erasure.pieces import Logged, read_logged
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.bodies.records import JudgementBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.claims import slots_by
+from claimledger.ledger.tables.crowds import marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.rulings import slots_ruled
 from claimledger.ledger.tables.slots import by_predicate, read_outline, read_slots, timelines_of
@@ -29,6 +30,11 @@ IN_SLOTS = Prepared(
     .where(indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
     .where(claims.c.predicate == bindparam("predicate"))
 )
+_SHAPED = Prepared(
+    select(rectangles.c.subject_key, rectangles.c.claim)
+    .where(ours(rectangles), rectangles.c.subject_key.in_(AMONG))
+    .where(rectangles.c.predicate == bindparam("predicate"))
+)
 
 
 def touched_claims(prefix: Prefix, going: Collection[Logged]) -> dict[int, set[int]]:
@@ -42,14 +48,26 @@ def touched_claims(prefix: Prefix, going: Collection[Logged]) -> dict[int, set[i
         series = [row.number for _, name in _series(own) for row in live_versions(section, name)]
         keys = slots_by(prefix, "number", _of_kind(own, "claim"))
         keys |= slots_by(prefix, "source", series) | _redefined(prefix, own)
-        found[audience] = set(_standing_in(prefix, _with_aliases(prefix, keys))) - gone
+        keys = _with_aliases(prefix, keys)
+        found[audience] = set(_standing_in(prefix, keys, audience, gone)) - gone
     return {audience: numbers for audience, numbers in found.items() if numbers}
 
 
-def _standing_in(prefix: Prefix, keys: set[SlotKey]) -> Iterator[int]:
-    """The claims of these slots, and those of other subjects that stand against them."""
+def _standing_in(prefix: Prefix, keys: set[SlotKey], scope: int, gone: set[int]) -> Iterator[int]:
+    """The claims of these slots, and those of other subjects that stand against them.
+
+    Of other scopes' claims in a crowded slot it gives only the first, which flag it as well as all.
+    """
     for name, subjects in by_predicate(keys):
-        yield from (row[1] for row in prefix.fetch_among(IN_SLOTS, subjects, predicate=name))
+        crowds = marked(prefix, name, subjects) if scope else ()
+        first = [row for row in prefix.fetch_among(_SHAPED, crowds, predicate=name) if row[1]]
+        sampled = {subject for subject, claim in first if claim not in gone}
+        yield from (claim for _, claim in first)
+        for within, wanted in (
+            (prefix, set(subjects) - sampled),
+            (prefix.section(scope).own, sampled),
+        ):
+            yield from (row[1] for row in within.fetch_among(IN_SLOTS, wanted, predicate=name))
         for batch in batched(subjects, 500) if read_outline(prefix, name).predicate.unique else ():
             for line in timelines_of(
                 read_slots(prefix, [SlotKey(k, name) for k in batch]).values()
@@ -73,7 +91,7 @@ def affected_slots(prefix: Prefix, going: Collection[Logged]) -> set[SlotKey]:
     keys |= slots_ruled(prefix, _of_kind(going, "ruling")) | _redefined(prefix, going)
     keys |= slots_by(prefix, "subject_key", judgements_reaching(prefix, judged | marked)[1])
     keys |= slots_by(prefix, "value_key", judgements_reaching(prefix, judged)[1])
-    unique = {name for name in {key.predicate for key in keys} if _was_ever_unique(prefix, name)}
+    unique = {name for name in {key.predicate for key in keys} if was_ever_unique(prefix, name)}
     found: set[SlotKey] = set()
     while fresh := _with_aliases(prefix, keys) - found:
         found |= fresh
@@ -104,7 +122,7 @@ def _with_aliases(prefix: Prefix, keys: set[SlotKey]) -> set[SlotKey]:
     return keys | {SlotKey(it, predicate) for name, predicate in keys for it in ever.get(name, ())}
 
 
-def _was_ever_unique(prefix: Prefix, name: str) -> bool:
+def was_ever_unique(prefix: Prefix, name: str) -> bool:
     logged = read_logged(prefix, [it.number for it in redefinitions(prefix, name)]).values()
     return any(isinstance(it.body, PredicateBody) and it.body.unique for it in logged)
 

@@ -44,6 +44,8 @@ CITING_READS = frozenset(
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
 # A ruling, a judgement, feedback or a hold in a result. They have no ids, and start so.
 _RECORD = re.compile(r'\{"entry":([0-9]+)')
+_TEXT = r'"(?:[^"\\]|\\.)*"'
+_IDENTIFIED = re.compile(rf'\{{"name":{_TEXT},"id":{_TEXT}\}}')
 _WORD = re.compile(r"""[^\s"'`‘’“”(),;=<>\[\]{}]+""")
 _LETTER, _SIGN = re.compile(r"[^\W\d_]"), re.compile(r"[\d/:@#_|-]")
 
@@ -54,6 +56,7 @@ class Trace(NamedTuple):
     - "id", that of a source or a claim, and "entry", an entry's number;
     - a source's "speaker" (as a key) and "thread", and a receipt's "shown speaker", "shown thread";
     - "name", a source's in the reason of a retraction, and "scope", what may be a scope's name;
+    - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
     - "hold", what a hold is on.
     """
@@ -78,6 +81,10 @@ def of_entry(number: int) -> Trace:
 
 def of_name(audience: int, name: str) -> Trace:
     return Trace("name", f"{audience} {name}")
+
+
+def of_namesake(name: str, identifier: str) -> Trace:
+    return Trace("namesake", f"{name_key(name)}\n{identifier}")
 
 
 def of_hold(scope: str | None = None, source: str | None = None) -> Trace:
@@ -137,12 +144,19 @@ def _in_receipt(body: ReceiptBody, ordinal: int, text: str) -> Iterator[Trace]:
                 yield from [Trace("scope", value)] if name == "scope" else _like_scopes(value)
         return
     yield from (Trace("entry", number) for number in _RECORD.findall(text))
+    if '"candidates":[{' in text or (text.startswith('{"name":') and _has_candidates(body)):
+        found = (json.loads(each) for each in _IDENTIFIED.findall(text))
+        yield from (of_namesake(each["name"], each["id"]) for each in found)
     if body.operation not in CITING_READS:
         yield SUMMARY
     elif ordinal == FRAME and body.operation == "context":
         # Where none was asked for, the read took them from the latest turn.
         result = json.loads(text)["result"]
         yield from _labels("shown ", result.get("user"), result.get("thread"))
+
+
+def _has_candidates(body: ReceiptBody) -> bool:
+    return any(name == "candidates" and count for name, count in body.lists)
 
 
 def _labels(how: str, speaker: object, thread: object) -> Iterator[Trace]:

@@ -135,7 +135,11 @@ def ids_left(db, before):
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
-def test_it_equals_a_rebuild_leaves_no_id_and_shows_in_no_other_scope(db, ledger, tmp_path, seed):
+def test_it_equals_a_rebuild_leaves_no_id_and_shows_in_no_other_scope(
+    db, ledger, tmp_path, monkeypatch, seed
+):
+    for module in ("tables.crowds", "erasure.history") if seed % 2 else ():
+        monkeypatch.setattr(f"claimledger.ledger.{module}.MOST_SCOPES", 1)
     work = Workload(ledger, f"{seed} {'://' in db}", tmp_path)
     work.run(30)
     for _ in range(3):

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 import claimledger
-from claimledger import InputError, NotFoundError, RestrictedError
+from claimledger import Entity, InputError, NotFoundError, RefusedError, RestrictedError
 from claimledger.ledger.erasure import apply
 from claimledger.ledger.tables.traces import CITING_READS
 from claimledger.services import erasure
@@ -211,3 +211,34 @@ def test_a_kill_leaves_all_or_nothing_and_the_next_run_finishes(db, tmp_path, st
         assert ledger.erase(scope=ANA, reason="asked").matched == (step != "scrub")
         assert [word for word in HERS if word in stored_bytes(db, tmp_path)] == []
         assert not ledger.scrub()
+
+
+def test_a_namesakes_identifier_goes_from_the_candidates_that_a_read_gave(memory):
+    for scope, identifier in ((ANA, "hers-77"), (BOB, "his-12")):
+        memory.within(scope).claim(Entity("Sam Roe", identifier), "plan", "gold", source="crm")
+    view = memory.as_of(receipts=True)
+    with pytest.raises(RefusedError) as refusal:
+        view.require("Sam Roe", "plan")
+    results = [view.get("Sam Roe", "plan"), view.context("plan", user="Sam Roe"), refusal.value]
+    memory.erase(scope=ANA, reason="asked")
+    shown = json.dumps([memory.replay(each.receipt).result for each in results])
+    assert ("hers-77" in shown, "his-12" in shown) == (False, True)
+    memory.verify()
+
+
+def test_erasing_from_a_crowded_slot_flags_it_and_can_thin_it(memory, monkeypatch):
+    for module in ("tables.crowds", "erasure.history"):
+        monkeypatch.setattr(f"claimledger.ledger.{module}.MOST_SCOPES", 3)
+    memory.define("plan")
+    for number in range(7):
+        memory.within(f"user/{number}").claim("user", "plan", f"p{number}", source="crm")
+    late = memory.within("user/6")
+    late.claim("user", "plan", "p7", source="chat")
+    memory.erase(scope="user/6", source="chat", reason="asked")
+    views = (memory, late, memory.within("user/0"))
+    assert [view.get("user", "plan").erased for view in views] == [True, True, False]
+    for left, number in zip((6, 5, 4, 3, 2), (0, 5, 1, 2, 6), strict=True):
+        memory.erase(scope=f"user/{number}", reason="asked")
+        memory.verify()
+        [conflict] = memory.as_of().conflicts()
+        assert len(conflict.values) == left
