@@ -1,5 +1,6 @@
 """The two promises of a restricted ledger, each checked against a twin on random stories."""
 
+from functools import partial
 from random import Random
 
 import pytest
@@ -151,6 +152,9 @@ def test_nothing_that_a_restricted_ledger_returns_or_raises_changes_with_hidden_
             hidden = steps(random, count, ["bob", "fraud"], ["ana", "desk", "bob"])
             for step in hidden + steps(random, count // 2, [None], calls={"act", "hold"}):
                 step.run(ledger, tmp_path)
+            if count and number % 5 == 4:
+                what = random.choice([{}, {"source": "crm"}, {"source": "chat#1"}])
+                outcome(partial(ledger.erase, scope="bob", reason="asked", scrub=False, **what))
             ledger.record("a first entry of the operator's")
         # Only entry numbers may differ, so they are kept the same.
         for ledger in worlds:

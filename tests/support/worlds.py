@@ -194,7 +194,7 @@ CALLS = {
     "replay": lambda it, pick, _: it.replay(pick(_numbers(it, "receipt"))),
     "embed": lambda it, *_: it.embed(EMBEDDER),
     "reextract": lambda it, *_: it.reextract(),
-    "hold": lambda it, *_: it.hold(source="terms", reason="sued"),
+    "hold": lambda it, *_: it.hold(source="notice", reason="sued"),
 }
 _OFTEN = ["claim"] * 9 + [
     "remember",
