@@ -1,15 +1,17 @@
 """One customer's `context` and `remember` among 10,000 scopes, as a ratio to among 100.
 
-    python benchmarks/scopes.py [--postgres URL] [--names one|each] [--scopes N] [--keep FOLDER]
+    python benchmarks/scopes.py [--postgres] [--names one|each] [--scopes N] [--keep FOLDER]
 
 Each customer has a scope with one short conversation, in a thread that all call "support", beside
-3,000 shared passages. With `--names one` all of them are called "user". The two ledgers take turns,
-so that a busy machine slows both alike. On PostgreSQL they are added to the database at URL.
+3,000 shared passages. With `--names one` all of them are called "user". The two ledgers have tables
+of their own, and take turns so that a busy machine slows both alike. `--postgres` starts a server of
+its own, on a private socket.
 """
 
 import argparse
 import json
 import random
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -18,8 +20,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
 import claimledger
 from claimledger import Ledger
+from support import postgres
 
 FEW = 100
 SHARED_PASSAGES = 3000
@@ -65,8 +70,9 @@ class Shop:
         reply = f"Thank you. Your {TOPICS[number % 7]} is on its way."
         self._remember(number, [("user", said), ("assistant", reply)])
 
-    def follow_up(self, number: int) -> None:
-        self._remember(number, [("user", f"I now work at {PLACES[number % 9]} Marine Ltd.")])
+    def follow_up(self, number: int, run: int) -> None:
+        said = f"I now work at {PLACES[number % 9]} Marine Ltd. This is about order {run}."
+        self._remember(number, [("user", said)])
 
     def ask(self, number: int) -> None:
         found = self._within(number).context(QUESTION, user=self._name(number), thread="support")
@@ -87,21 +93,22 @@ class Shop:
 
 
 def steps(shop: Shop, customers: int, run: int) -> Iterator[tuple[str, Callable[[], None]]]:
-    """What is timed, in order. `run` makes the new customers' numbers differ from a kept run's."""
+    """What is timed, in order. `run` keeps it from repeating what a kept ledger has."""
     shop.ask(0)
     for turn, number in enumerate(random.Random(run).sample(range(1, customers), ROUNDS)):
         yield "context, first time", partial(shop.ask, number)
         yield "context, again", partial(shop.ask, number)
-        yield "remember, known customer", partial(shop.follow_up, number)
+        yield "remember, known customer", partial(shop.follow_up, number, run)
         yield "remember, new customer", partial(shop.greet, customers + run * ROUNDS + turn)
 
 
-def measure(location: str, names: str, most: int) -> None:
+def measure(locations: dict[int, str], names: str) -> None:
+    """Print the times. `locations` has a database for each of the two numbers of customers."""
     times: dict[str, tuple[list[float], list[float]]] = {}
     with ExitStack() as stack:
         both = []
-        for customers in (FEW, most):
-            ledger = stack.enter_context(claimledger.open(location, f"scopes-{names}-{customers}"))
+        for customers, location in locations.items():
+            ledger = stack.enter_context(claimledger.open(location))
             shop = Shop(ledger, names)
             if not ledger.position:
                 shop.fill(customers)
@@ -118,18 +125,27 @@ def measure(location: str, names: str, most: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--postgres", metavar="URL", help="use this in place of SQLite")
+    parser.add_argument("--postgres", action="store_true", help="in place of SQLite")
     parser.add_argument("--names", choices=("one", "each"), action="append")
     parser.add_argument("--scopes", type=int, default=10_000)
-    parser.add_argument("--keep", metavar="FOLDER", help="keep the SQLite file here, to use again")
+    parser.add_argument("--keep", metavar="FOLDER", help="keep the SQLite files here, to use again")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    if given.scopes <= FEW:
+        parser.error(f"--scopes must be more than {FEW}")
+    with ExitStack() as stack:
+        folder = given.keep or stack.enter_context(tempfile.TemporaryDirectory())
+        url = given.postgres and stack.enter_context(postgres.cluster(postgres.find_binaries()))
         for names in given.names or ("each", "one"):
-            path = Path(given.keep or folder, f"scopes-{names}.db")
+            locations = {
+                size: stack.enter_context(postgres.schema(url))
+                if url
+                else f"{folder}/{names}-{size}.db"
+                for size in (FEW, given.scopes)
+            }
             print(
                 f"names: {names}; medians with {FEW} and {given.scopes:,} scopes, and their ratio"
             )
-            measure(given.postgres or str(path), names, given.scopes)
+            measure(locations, names)
 
 
 if __name__ == "__main__":
