@@ -4,8 +4,8 @@
 
 Each customer has a scope with one short conversation, in a thread that all call "support", beside
 3,000 shared passages. With `--names one` all of them are called "user". The two ledgers have tables
-of their own, and take turns so that a busy machine slows both alike. `--postgres` starts a server of
-its own, on a private socket.
+of their own, and take turns so that a busy machine slows both alike. `--postgres` starts a server
+on a private socket.
 """
 
 import argparse

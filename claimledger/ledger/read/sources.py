@@ -48,8 +48,10 @@ def versions_under(prefix: Prefix, start: str) -> list[Version]:
     """The versions of the texts whose names begin with `start`, oldest first."""
     name = sources.c.name
     query = _VERSIONS.where(ours(sources), func.substr(name, 1, len(start)) == start)
-    # Only where text is ordered by code point can the index be read as a range.
-    if start and prefix.connection.dialect.name == "sqlite" and start[-1] < "\ud7ff":
+    # Only where text is ordered by code point can the index be read as a range. And that range has
+    # every scope's sources, so for a restricted view it is quicker to read its own sections.
+    has_range = prefix.connection.dialect.name == "sqlite" and not prefix.is_restricted
+    if start and has_range and start[-1] < "\ud7ff":
         end = start[:-1] + chr(ord(start[-1]) + 1)
         query = _VERSIONS.where(indexed(sources), and_(name >= start, name < end))
     return _versions(prefix, prefix.run(query))

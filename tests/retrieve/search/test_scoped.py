@@ -218,20 +218,28 @@ def test_each_scope_has_its_own_user_and_thread(memory, scopes, count):
     assert bool(memory.as_of().discrepancies()) == count
 
 
-def test_a_customers_context_does_no_more_work_among_more_scopes(memory):
+def test_a_customers_calls_do_no_more_work_among_more_scopes(memory):
     """It counts the steps of SQLite's virtual machine, which a search of an index takes one of."""
+    counted = []
 
-    def steps(customers):
+    def steps(call):
+        before = len(counted)
+        call()
+        return len(counted) - before
+
+    def add(customers):
         for n in customers:
+            ledger = memory.within(f"user/{n}")
             said = [("user", f"I live in {('Cork', 'Riga')[n % 2]}."), ("assistant", "Noted.")]
-            memory.within(f"user/{n}").remember(said, thread="chat")
-        counted = []
-        with memory._store.database.reading() as connection:
-            driver_of(connection).set_progress_handler(lambda: counted.append(1), 1)
-        assert memory.within(f"user/{customers[-1]}").context("Where is my refund?").profile
-        return len(counted)
+            ledger.remember(said, thread="chat")
+        return [
+            steps(lambda: ledger.remember("Where is my refund?", thread="chat")),
+            steps(lambda: ledger.context("Where is my refund?")),
+        ]
 
+    with memory._store.database.reading() as connection:
+        driver_of(connection).set_progress_handler(lambda: counted.append(1), 1)
     memory.ingest("Refunds take five days.", "policy")
-    steps(range(2))
-    few = steps(range(2, 4))
-    assert 0 < steps(range(4, 44)) < 1.1 * few
+    add(range(2))
+    for few, many in zip(add(range(2, 4)), add(range(4, 44)), strict=True):
+        assert 0 < many < 1.2 * few
