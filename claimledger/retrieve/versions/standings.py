@@ -22,7 +22,7 @@ def not_in_force(
 
     That one is the last to have started by the valid time, or else the first.
     """
-    others = {}
+    others: dict[int, VersionStanding] = {}
     for history in histories_of(prefix, names) if names else ():
         live = [each for each in history if not each.retracted]
         if len(live) > 1:
