@@ -11,7 +11,6 @@ from claimledger.results import Bundle, Disclosure, Erasure, Proof, Replay, Veri
 from claimledger.results.report import Report
 from claimledger.services import disclosure, erasure, proofs, report
 from claimledger.services.arguments import FilePath, Name, ReportOptions
-from claimledger.services.erasure import Request, Target
 from claimledger.services.receipts import record, replay
 
 
@@ -77,7 +76,7 @@ class Compliance(Base):
     ) -> Erasure:
         """What `erase` would take, and what would block it."""
         store = self._whole("preview_erasure")
-        return erasure.preview(store, Request.of(source, entity, scope, redact, only_free))
+        return erasure.preview(store, erasure.Request.of(source, entity, scope, redact, only_free))
 
     def erase(
         self,
@@ -104,7 +103,7 @@ class Compliance(Base):
         `scrub=False` and then call `scrub` once.
         """
         store = self._committed("erase")
-        request = Request.of(source, entity, scope, redact, only_free)
+        request = erasure.Request.of(source, entity, scope, redact, only_free)
         return erasure.erase(store, request, reason, preview, scrub)
 
     def expire(
@@ -142,7 +141,7 @@ class Compliance(Base):
 
         With a `source`, the `scope` is the one that has it. The hold's number is `position`.
         """
-        return erasure.hold(self._whole("hold"), Target.of(source, entity, scope), reason)
+        return erasure.hold(self._whole("hold"), erasure.Target.of(source, entity, scope), reason)
 
     def release(self, hold: int, *, reason: str) -> Write:
         """Lift a legal hold."""

@@ -61,4 +61,5 @@ def bundle_of(receipt, entries, signer):
 def _leaf(entry):
     commitments = [part["commitment"] for part in (entry["body"], *entry["parts"])]
     fields = [*(entry[name] for name in verifier.HEADER), commitments]
-    return sha256(b"\0" + verifier.canonical(fields)).digest()
+    scope = [] if entry.get("scope") is None else [entry["scope"]]
+    return sha256(b"\0" + verifier.canonical(fields + scope)).digest()
