@@ -107,16 +107,17 @@ _OPENINGS = "(as|since|now that|after) (i|we|my|the)|i|we|it is|instead of|rathe
 # After these, "I" goes on with the same clause: "the number I gave you".
 _BEFORE_A_RELATIVE = (
     "one|where|what|now that|as|since|after|when|if|can|could|do|should|number|email|address|iban"
-    "|account|details|now|days|nowadays"
+    "|account|details|employer|now|days|nowadays"
 )
 # The words that lead up to a value of any topic. NOUN is one of the topic's nouns.
 _LEADS = (
     "(is|'s|are|be|read|say|said|meant|mean) [$light_adverbs]|^ now"
-    "|(change|update|amend|correct|swap|switch|replace|set|move|changed|updated|swapped|switched"
+    "|(change|update|amend|correct|swap|switch|replace|set|move|changing|changed|updated|swapped"
+    "|switched"
     "|replaced|moved) ([my|the|our] [*] (NOUN|details|records)|it|that|VALUE) [(on|for) [my|the]"
-    " (account|file|profile)|over|back|from VALUE] (to|2|with)"
+    " (account|file|profile)|over|back|you (have|hold)|from VALUE] (to|2|with)"
     "|(swap|swapped) ([my|the|our] [*] NOUN|it|that|VALUE) [on [my|the] (account|file)] for"
-    "|^ switch to|(NOUN|details|it) [has|have] [just|now] (changed|updated) [from VALUE] to"
+    "|^ switch to|(NOUN|details|it) [has|have|'s] [just|now] (changed|updated) [from VALUE] to"
     "|NOUN (needs|need|wants) (changing|updating|to be changed) to|should have been"
     "|(put|set) (me|my NOUN) [down] as|records to (show|say|read)"
 )

@@ -33,7 +33,7 @@ _TOPICS = {
     "|your [home] (city|town)|where (did|have) you (move|moved)|(city|town) are you in"
     "|where is home|^ have you (moved|relocated)",
     "employer": "your [new|current] employer|(who|where|company) ... you [currently] (work|working)"
-    "|you still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
+    "|(you|^) still (work|working|employed) (at|for|by|with|there)|you still (with|at)",
     "job_title": (
         "what do you do (for (a living|work)|.)|your [current|new] (job|role|position)|(line|kind"
         "|sort|type) of work"
@@ -142,7 +142,7 @@ def asked_for(question: str, before: str = "") -> str | None:
         return None
     is_new = said.has(_CHANGE)
     if not topics and said.has(
-        "new one|(change|update) it to|what should it be|(correct|right) one"
+        "new (one|ones)|(change|update) it to|what should it be|(correct|right) one"
     ):
         topics, is_new = _topics(earlier)[:1] or [CONTACT], True
     if not topics:
