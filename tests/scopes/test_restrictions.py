@@ -130,13 +130,38 @@ def test_an_auditors_retraction_reaches_the_scope_and_no_other(ledger, ana):
     assert not ledger.within("user/bob").as_of().log(kind="retraction")
 
 
+@pytest.mark.parametrize("judge", ["link", "distinguish"])
+def test_a_judgement_is_seen_only_by_those_who_know_both_names(ledger, ana, judge):
+    ana.claim("Ana Roe", "plan", "Gold", source="crm")
+    ledger.within("mules").claim("Mule Seven", "plan", "Iron", source="desk")
+    getattr(ledger, judge)("Ana Roe", "Mule Seven", reason="a report was filed")
+    ledger.unlink("Ana Roe", "Mule Seven", reason="the report was wrong")
+    assert [sorted(it.scopes) for it in ledger.as_of().log(kind="judgement")] == [
+        ["fraud", "mules", "user/ana"]
+    ] * 2
+    for reader in (ana, ledger.within("user/bob")):
+        shown = reader.as_of().log(limit=None), reader.as_of().why("Ana Roe", "plan")
+        assert "report" not in str([each.to_dict() for each in shown])
+    ledger.erase(scope="mules", reason="closed")
+    assert "Mule" not in str(ledger.as_of().log(limit=None).to_dict())
+    ledger.verify()
+
+
+def test_an_auditors_link_within_one_scope_counts_there(ledger, ana):
+    ledger.claim("Tain Ltd", "ceo", "Dana Royle", source="registry")
+    ana.claim("Tain Ltd", "ceo", "D. Royle", source="letter")
+    ledger.link("Dana Royle", "D. Royle", reason="one person")
+    assert ana.get("Tain Ltd", "ceo").status == "supported"
+    assert not ledger.within("user/bob").as_of().log(kind="judgement")
+
+
 def test_it_cannot_change_what_it_only_reads(ledger, ana):
     [claim] = ledger.claim("Tain", "ceo", "Dana Royle", source="registry").claims
     position = ledger.position
     for target in ({"claim_id": claim.id}, {"source": "registry"}, {"source": "refunds"}):
         with pytest.raises(RestrictedError, match="outside the scope 'user/ana'"):
             ana.retract(**target, reason="mine now")
-    with pytest.raises(NotFoundError, match="in this ledger's own scope"):
+    with pytest.raises(NotFoundError, match="outside this ledger's own scope"):
         ana.claim("Refunds", "take", "5", source="refunds", quote="5 working days")
     with pytest.raises(NotFoundError, match="no live source"):
         ana.ingest("Refunds are instant.", "mine", replaces="refunds")

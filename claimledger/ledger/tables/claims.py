@@ -89,6 +89,14 @@ _KNOWN_NAMES = [
     Prepared(select(column).where(LIVE, column.in_(AMONG)).distinct())
     for column in (claims.c.subject_key, claims.c.value_key)
 ]
+_SCOPES_NAMING = [
+    Prepared(
+        select(lookup(entries.c.scope, entries, claims.c.number))
+        .where(LIVE, column.in_(AMONG))
+        .distinct()
+    )
+    for column in (claims.c.subject_key, claims.c.value_key)
+]
 _JUDGED = Prepared(
     select(judgements.c.name_key).where(
         ours(judgements), written(judgements), judgements.c.name_key.in_(AMONG)
@@ -121,6 +129,11 @@ def known_names(prefix: Prefix, keys: Collection[str]) -> set[str]:
     linked = [key for (key,) in prefix.fetch_among(_JUDGED, former)]
     old = _filed(prefix, {former[key] for key in linked}) if prefix.version > FIRST else set()
     return known | {key for key in linked if former[key] in old}
+
+
+def scopes_naming(prefix: Prefix, keys: Collection[str]) -> set[int]:
+    """The scopes in which one of these keys is the subject or value of a live claim."""
+    return {it for query in _SCOPES_NAMING for (it,) in prefix.fetch_among(query, keys) if it}
 
 
 def _filed(prefix: Prefix, keys: Collection[str]) -> set[str]:

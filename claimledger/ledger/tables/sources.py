@@ -108,7 +108,12 @@ def live_sources(prefix: Prefix, ids: Iterable[str]) -> dict[str, SourceRow]:
 
 def live_versions(prefix: Prefix, name: str) -> list[SourceRow]:
     """The live versions of the source with this name in the prefix's home, oldest entry first."""
-    return sorted(_rows(prefix.local.fetch_among(_BY_NAME, [name])))
+    return versions_seen(prefix.local, name)
+
+
+def versions_seen(prefix: Prefix, name: str) -> list[SourceRow]:
+    """As `live_versions`, in all the scopes that the prefix sees."""
+    return sorted(_rows(prefix.fetch_among(_BY_NAME, [name])))
 
 
 def earlier_versions(prefix: Prefix, name: str) -> list[Source]:

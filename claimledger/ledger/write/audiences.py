@@ -17,13 +17,17 @@ from claimledger.ledger.log.bodies.records import (
     ErasureBody,
     FeedbackBody,
     HoldBody,
+    JudgementBody,
     ReceiptBody,
     RetractionBody,
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.tables.claims import known_names, scopes_naming
+from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.tables.scopes import members_of, read_scopes, scopes_of
 from claimledger.model.checks import shown
+from claimledger.model.names import name_key
 from claimledger.model.scopes import PRIVATE, Restriction
 
 
@@ -59,6 +63,8 @@ class Audiences:
                 return self._resting_on(body.sources)
             case FeedbackBody():
                 return self._resting_on([body.about])
+            case JudgementBody() if self.before.has_scopes:
+                return self._judging(body)
             case ReceiptBody() | ActionBody() if is_restricted:
                 seen = read_scopes(self.before, self.before.sections)
                 return self._joining({number for number, it in seen.items() if it.name})
@@ -89,7 +95,21 @@ class Audiences:
 
     def _resting_on(self, numbers: Collection[int]) -> int | Joint | None:
         scopes = self._of_entries(numbers) if self.before.has_scopes else ()
-        return self._joining({scope for scope in scopes if scope})
+        return self._joining(
+            {it for scope in scopes if scope for it in members_of(self.before, scope)}
+        )
+
+    def _judging(self, body: JudgementBody) -> int | Joint | None:
+        """A judgement goes with the one that it undoes, or else with all who know its names.
+
+        A name that is shared, or known in the writer's own scope, asks for no other.
+        """
+        keys = {name_key(each.name, self.before.version) for each in body.names()}
+        if body.verdict == "unsure":
+            undone = read_identities(self.before, keys).direct_link(*body.names())
+            return self._resting_on([undone.entry] if undone else [])
+        foreign = keys - known_names(self.before.own, keys)
+        return self._joining(scopes_naming(self.before, foreign))
 
     def _joining(self, named: set[int]) -> int | Joint | None:
         home = self.before.home or min(named, default=None)

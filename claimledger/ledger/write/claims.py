@@ -27,6 +27,7 @@ from claimledger.ledger.tables.sources import (
     live_versions,
     read_source,
     section_named,
+    versions_seen,
 )
 from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
 from claimledger.ledger.write.appender import Appender
@@ -203,8 +204,12 @@ def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSo
 
 def nothing_to_quote(prefix: Prefix, name: str) -> NotFoundError:
     """The error for a quote from a source that has no text where the claim would be written."""
-    place = " in this ledger's own scope" * prefix.is_restricted
-    return NotFoundError(f"source {shown(name)} has no text to quote{place}; ingest it first")
+    if any(row.has_text for row in versions_seen(prefix, name)):
+        return NotFoundError(
+            f"source {shown(name)} is outside this ledger's own scope, and a claim goes with its "
+            "source; make the claim through the ledger that writes there (see `within`)"
+        )
+    return NotFoundError(f"source {shown(name)} has no text to quote; ingest it first")
 
 
 def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
