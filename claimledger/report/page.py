@@ -74,6 +74,7 @@ class Page:
         opening = viewpoints[self.opening]
         answers = [frame.answer for frame in shown[self.opening]]
         sources = {it.citation.source_id for each in answers for it in _claims_of(each)}
+        sources.update(it.source_id for it in (self.read.returned if self.read else ()))
         reader = store.reader_of(prefix.at(opening.position), opening)
         self.doubts = doubts_of(reader, answers, sources if about else None, self.entity)
         self.imported = any(frame.answer.imported for frame in shown[-1])

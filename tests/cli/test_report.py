@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import claimledger
 from claimledger.cli import main
 from support.sql import unguarded
 
@@ -44,3 +45,24 @@ def test_history_draws_a_timeline(run, monkeypatch):
     assert "Piet    |=============o==============|" in plain
     monkeypatch.setenv("COLUMNS", "30")
     assert "━" not in run("history K ceo").stdout
+
+
+def test_a_replay_and_its_page_show_what_the_reader_was_warned_of(run, tmp_path):
+    with claimledger.open(tmp_path / "claimledger.db") as ledger:
+        for name, days in (("terms", 7), ("terms", 10), ("leaflet", 14)):
+            text = f"Refunds for a cancelled order are paid within {days} working days."
+            ledger.ingest(text, name, title="Refunds")
+        ledger.remember("I live in Bath.", user="Ana Roe")
+        ledger.remember("Bath is behind me now, so please hold my post.", user="Ana Roe")
+        search = ledger.search("When are refunds for a cancelled order paid?").receipt
+        get = ledger.get("Ana Roe", "residence").receipt
+    warnings = {
+        search: ["outdated", "discrepancy in duration"],
+        get: ["unread passage on residence"],
+    }
+    for receipt, expected in warnings.items():
+        printed = run(f"replay {receipt}").stdout
+        run(f"report --receipt {receipt} -o page.html")
+        page = (tmp_path / "page.html").read_text("utf-8")
+        assert all(f"[{each}]" in printed and each.capitalize() in page for each in expected)
+        assert "No unread passage or discrepancy" not in page

@@ -1,7 +1,6 @@
 """The commands for receipts, replays, keys, checkpoints, proofs, bundles and exports."""
 
 from base64 import b64decode
-from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -13,6 +12,7 @@ from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output import accounts
 from claimledger.cli.output.terminal import count, print_json, say, table
 from claimledger.cli.output.wording import footer, minute
+from claimledger.results.returned import Returned, returned
 
 _private_key = click.option("--key", metavar="FILE", required=True, help="The private key's file.")
 
@@ -120,24 +120,19 @@ def _returned(result: dict[str, Any]) -> None:
     outcome = outcome or result.get("status") or result.get("digest")
     is_gone = result.get("erased") and "known_at" not in result
     say(f"Returned: {'(erased, in whole or in part)' if is_gone else outcome or ''}")
-    for line in dict.fromkeys(_lines(result)):
+    for line in dict.fromkeys(map(_line, returned(result))):
         say(line, indent=2)
     say()
 
 
-def _lines(data: object) -> Iterator[str]:
-    if data == {"erased": True}:
-        yield "(erased)"
-    elif isinstance(data, dict) and (cited := data.get("citation")):
-        said = f"{'not ' * data.get('negated', False)}{data.get('value')}"
-        claim = f"{data['subject']}, {data['predicate']}: {said}, " if "subject" in data else ""
-        yield f"{claim}{cited['source']}" + (f": “{cited['quote']}”" if cited["quote"] else "")
-    elif isinstance(data, dict) and "source_id" in data and "text" in data:
-        yield f"{data['name']}: “{data['text']}”"
-    for inner in (
-        data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    ):
-        yield from _lines(inner)
+def _line(item: Returned) -> str:
+    if not item.source:
+        return "(erased)"
+    warning, claim = (
+        f"[{item.warning}] " * bool(item.warning),
+        f"{item.statement}, " * bool(item.statement),
+    )
+    return f"{warning}{claim}{item.source}" + f": “{item.quote}”" * bool(item.quote)
 
 
 @click.command(epilog=example("keygen audit.key --name bank.example/kyc"))
