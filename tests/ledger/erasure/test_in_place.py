@@ -192,3 +192,32 @@ def test_a_released_ledger_is_indexed_for_erasure_by_its_upgrade(tmp_path):
 
 def claims_in(answer):
     return [claim for side in answer.values for claim in side.claims]
+
+
+def test_a_scopes_definition_changes_the_whole_only_while_none_like_it_stays(memory, tmp_path):
+    for value in ("red", "blue"):
+        memory.claim("K", "colour", value, source=value)
+    (table := tmp_path / "table.csv").write_text("name,colour\nL,green")
+    positions = [memory.within(scope).import_table(table, key="name").position for scope in SCOPES]
+
+    def statuses():
+        memory.verify()
+        return [memory.as_of(at).get("K", "colour").status == "contested" for at in positions]
+
+    assert statuses() == [True, True, True]
+    memory.erase(scope=SCOPES[1], reason="asked")
+    assert (statuses(), memory.get("K", "colour").erased) == ([True, True, True], False)
+    memory.erase(scope=SCOPES[0], reason="asked")
+    assert (statuses(), memory.get("K", "colour").erased) == ([False, False, True], True)
+
+
+def test_a_row_that_only_an_erased_snapshot_lacked_goes_on(memory, tmp_path):
+    table = tmp_path / "table.csv"
+    for day, rows in (("2020-01-01", "K,red\nL,blue"), ("2021-01-01", "L,blue")):
+        table.write_text(f"name,colour\n{rows}")
+        memory.import_table(table, key="name", snapshot=day)
+    assert memory.get("K", "colour").status == "unknown"
+    later = memory.as_of().history("L")[-1].citation.source_id
+    memory.erase(source=later, reason="asked")
+    assert memory.as_of().facts("K")[0].status == "supported"
+    memory.verify()
