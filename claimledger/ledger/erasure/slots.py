@@ -47,7 +47,9 @@ def touched_claims(prefix: Prefix, going: Collection[Logged]) -> dict[int, set[i
         section = prefix.section(audience)
         series = [row.number for _, name in _series(own) for row in live_versions(section, name)]
         keys = slots_by(prefix, "number", _of_kind(own, "claim"))
-        keys |= slots_by(prefix, "source", series) | _redefined(prefix, own)
+        # A built-in definition that binds only what it extracted bore on no other claim.
+        binding = (it for it in own if not getattr(it.body, "extracted_only", False))
+        keys |= slots_by(prefix, "source", series) | _redefined(prefix, binding)
         keys = _with_aliases(prefix, keys)
         found[audience] = set(_standing_in(prefix, keys, audience, gone)) - gone
     return {audience: numbers for audience, numbers in found.items() if numbers}

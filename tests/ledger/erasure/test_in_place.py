@@ -9,6 +9,8 @@ import pytest
 
 import claimledger
 from claimledger import ConflictChangedError, Entity, ErasureBlockedError, InputError
+from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.model.predicates import Predicate
 from support.embedder import SubjectEmbedder
 from support.sql import prompt
 from support.stored import LEDGERS, first_format, upgraded
@@ -25,7 +27,7 @@ DEFINITIONS = [
     {"unique": True},
     {"unique": False},
     {"sampled": True},
-    {"policy": "trust"},
+    {"timeless": True},
 ]
 ROUNDS = int(os.environ.get("CLAIMLEDGER_TEST_ERASURES", "3"))
 
@@ -72,7 +74,7 @@ class Workload:
     def table(self, writer):
         rows = [f"{name},{self.pick(VALUES)}" for name in self.chance.sample(NAMES[:3], 2)]
         (path := self._folder / "table.csv").write_text("\n".join(["name,level", *rows]))
-        writer.import_table(path, key="name", snapshot=self.pick(DAYS[1:]))
+        writer.import_table(path, source="table.csv", key="name", snapshot=self.pick(DAYS[1:]))
 
     def retract(self, writer):
         if self.chance.random() < 0.3:
@@ -194,11 +196,14 @@ def claims_in(answer):
     return [claim for side in answer.values for claim in side.claims]
 
 
-def test_a_scopes_definition_changes_the_whole_only_while_none_like_it_stays(memory, tmp_path):
+def test_a_scopes_definition_changes_the_whole_only_while_none_like_it_stays(memory):
     for value in ("red", "blue"):
         memory.claim("K", "colour", value, source=value)
-    (table := tmp_path / "table.csv").write_text("name,colour\nL,green")
-    positions = [memory.within(scope).import_table(table, key="name").position for scope in SCOPES]
+    positions = []
+    for scope in SCOPES:
+        with memory.within(scope)._store.own_write() as write:
+            write.append(PredicateBody.of(Predicate("colour", "one"), implied=True))
+            positions.append(write.finish().position)
 
     def statuses():
         memory.verify()
@@ -215,7 +220,7 @@ def test_a_row_that_only_an_erased_snapshot_lacked_goes_on(memory, tmp_path):
     table = tmp_path / "table.csv"
     for day, rows in (("2020-01-01", "K,red\nL,blue"), ("2021-01-01", "L,blue")):
         table.write_text(f"name,colour\n{rows}")
-        memory.import_table(table, key="name", snapshot=day)
+        memory.import_table(table, source="crm", key="name", snapshot=day)
     assert memory.get("K", "colour").status == "unknown"
     later = memory.as_of().history("L")[-1].citation.source_id
     memory.erase(source=later, reason="asked")

@@ -242,3 +242,11 @@ def test_erasing_from_a_crowded_slot_flags_it_and_can_thin_it(memory, monkeypatc
         memory.verify()
         [conflict] = memory.as_of().conflicts()
         assert len(conflict.values) == left
+
+
+def test_a_built_in_predicate_that_only_it_used_flags_no_callers_claim(memory):
+    memory.claim("Tain Ltd", "auditor", "Orrin LLP", source="crm")
+    assert memory.within(ANA).ingest("The auditor of Kelpworks Ltd is Marsh Roe plc.", "n").claims
+    memory.erase(scope=ANA, reason="asked")
+    assert memory.require("Tain Ltd", "auditor") == "Orrin LLP"
+    memory.verify()
