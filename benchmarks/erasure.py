@@ -1,6 +1,6 @@
 """What erasure and expiry cost in a ledger, and in one ten times its size.
 
-    python benchmarks/erasure.py [--scopes N] [--db URL] [--keep FOLDER]
+    python benchmarks/erasure.py [--scopes N] [--shape SHAPE] [--db URL] [--keep FOLDER]
 
 Each customer has a scope with six turns and two receipts. With "many receipts" the unrestricted
 ledger and each scope have logged twenty more for each customer; "unscoped" has the same turns
@@ -15,8 +15,9 @@ import random
 import shutil
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -28,7 +29,8 @@ from claimledger import Ledger
 TRIES = 7
 TOWNS = ["Cork", "Oslo", "Riga", "Leeds", "Porto", "Ghent", "Turin"]
 GOODS = ["kettle", "bicycle", "lamp", "printer", "tent", "violin", "sofa", "camera"]
-Figures = dict[str, float]
+SHAPES = ("scopes", "many receipts", "one name", "unscoped")
+Calls = Iterator[tuple[str, Callable[[], object]]]
 
 
 def person(number: int) -> str:
@@ -68,36 +70,23 @@ def fill(ledger: Ledger, size: int, shape: str) -> None:
                 writer.as_of(receipts=True).digest()
 
 
-def timed(call: Callable[[], object]) -> float:
-    started = CLOCK()
-    call()
-    return (CLOCK() - started) * 1000
-
-
-def costs(ledger: Ledger, size: int, shape: str) -> Figures:
-    starts = [step * (size // TRIES) for step in range(TRIES)]
-
-    def erase(**target: str) -> None:
-        assert ledger.erase(**target, reason="asked", scrub=False).claims
-
-    def expire(step: int) -> float:
+def costs(ledger: Ledger, size: int, shape: str) -> Calls:
+    erase = partial(ledger.erase, reason="asked", scrub=False)
+    for step in range(TRIES):
+        first = step * (size // TRIES)
+        yield "a source", lambda n=first + 1: erase(source=f"t{n}#1").claims[0]
+        if shape != "unscoped":
+            yield "a scope", lambda n=first + 2: erase(scope=f"user/{n}").claims[0]
         ledger.retain(f"class {step}", at_most=0)
-        return timed(lambda: ledger.expire(scrub=False).claims[0])
-
-    found = {"a source": median(timed(lambda n=n: erase(source=f"t{n + 1}#1")) for n in starts)}
-    if shape != "unscoped":
-        found["a scope"] = median(timed(lambda n=n: erase(scope=f"user/{n + 2}")) for n in starts)
-    if shape == "one name":  # the worst case, where the stored history is made again
-        found["the oldest scope"] = median(
-            timed(lambda n=n: erase(scope=f"user/{n}")) for n in (0, 4, 5)
-        )
-    found["expire, 6 turns due"] = median(map(expire, range(TRIES)))
-    found["the scrub"] = timed(ledger.scrub)
-    found["expire, nothing due"] = median(timed(ledger.expire) for _ in range(TRIES))
-    return found
+        yield "expire, 6 turns due", lambda: ledger.expire(scrub=False).claims[0]
+    # The worst case, in which a crowded slot's stored history is made again.
+    for number in (0, 4, 5) if shape == "one name" else ():
+        yield "one of the first scopes", lambda n=number: erase(scope=f"user/{n}").claims[0]
+    yield "the scrub", ledger.scrub
+    yield from [("expire, nothing due", ledger.expire)] * TRIES
 
 
-def held_costs(ledger: Ledger, turns: int, kind: str) -> Figures:
+def held_costs(ledger: Ledger, turns: int, kind: str) -> Calls:
     """Some turns are due but held: by one hold on their speaker or scope, or each by its own."""
     writer = ledger.within("user/held")
     said = [f"Parcel {number} has not come." for number in range(turns)]
@@ -107,14 +96,12 @@ def held_costs(ledger: Ledger, turns: int, kind: str) -> Figures:
     with ledger.transaction():
         for name in on:
             ledger.hold(**{kind: name}, reason="audit")
-    expiries, erasures = [], []
     for number in range(TRIES):
-        talk(ledger.within(f"user/{number}"), number, None)
         scope = f"user/{number}"
-        erasures.append(timed(lambda it=scope: ledger.erase(scope=it, reason="asked", scrub=False)))
+        talk(ledger.within(scope), number, None)
+        yield "another scope", partial(ledger.erase, scope=scope, reason="asked", scrub=False)
         talk(ledger.within(scope), number, "brief")
-        expiries.append(timed(lambda: ledger.expire(scrub=False).kept[turns - 1]))
-    return {"another scope": median(erasures), "expire, 6 turns free": median(expiries)}
+        yield "expire, 6 turns free", lambda: ledger.expire(scrub=False).kept[turns - 1]
 
 
 @contextmanager
@@ -134,33 +121,40 @@ def opened(given: argparse.Namespace, name: str, prepare: Callable[[Ledger], Non
             yield ledger
 
 
-def report(title: str, small: Figures, large: Figures) -> None:
-    for name, cost in small.items():
-        cells = f"{cost:.1f} | {large[name]:.1f} | {large[name] / cost:.2f}"
-        print(f"| {title} | {name} | {cells} |", flush=True)
+def compare(title: str, small: Calls, large: Calls, clock: Callable[[], float]) -> None:
+    """Time the two ledgers' calls in turn, so that a busy machine slows both alike."""
+    times = defaultdict(lambda: ([], []))
+    for pair in zip(small, large, strict=True):
+        for side, (name, call) in enumerate(pair):
+            started = clock()
+            call()
+            times[name][side].append((clock() - started) * 1000)
+    for name, sides in times.items():
+        one, ten = map(median, sides)
+        print(f"| {title} | {name} | {one:.1f} | {ten:.1f} | {ten / one:.2f} |", flush=True)
 
 
 def main(given: argparse.Namespace) -> None:
+    clock = time.perf_counter if given.db else time.process_time
     print("| Ledger | What | 1x, ms | 10x, ms | Ratio |\n| --- | --- | --- | --- | --- |")
-    for shape in ("scopes", "many receipts", "one name", "unscoped"):
-        figures = []
-        for size in (given.scopes, 10 * given.scopes):
-            with opened(given, f"{shape} {size}", partial(fill, size=size, shape=shape)) as ledger:
-                figures.append(costs(ledger, size, shape))
-        report(shape, *figures)
+    for shape in given.shape or SHAPES:
+        with ExitStack() as stack:
+            calls = []
+            for size in (given.scopes, 10 * given.scopes):
+                filled = opened(given, f"{shape} {size}", partial(fill, size=size, shape=shape))
+                calls.append(costs(stack.enter_context(filled), size, shape))
+            compare(shape, *calls, clock)
+    empty = partial(opened, given, "empty", lambda _: None)
     for kind in ("scope", "entity", "source"):
-        figures = []
-        for turns in (100, 1000):
-            with opened(given, "empty", lambda _: None) as ledger:
-                figures.append(held_costs(ledger, turns, kind))
-        report(f"100 turns held by {kind}", *figures)
+        with empty() as small, empty() as large:
+            calls = [held_costs(small, 100, kind), held_costs(large, 1000, kind)]
+            compare(f"100 turns held by {kind}", *calls, clock)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scopes", type=int, default=200, help="customers in the smaller ledger")
+    parser.add_argument("--scopes", type=int, default=100, help="customers at 1x, 42 or more")
+    parser.add_argument("--shape", choices=SHAPES, action="append", help="by default, all")
     parser.add_argument("--db", help="a PostgreSQL URL, in which it leaves its ledgers")
     parser.add_argument("--keep", help="a folder in which to keep the SQLite ledgers")
-    arguments = parser.parse_args()
-    CLOCK = time.perf_counter if arguments.db else time.process_time
-    main(arguments)
+    main(parser.parse_args())

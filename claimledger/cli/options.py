@@ -38,6 +38,13 @@ class Target(NamedTuple):
         context.meta[ZONE] = opened.zone
         return self._restricted(context.with_resource(opened))
 
+    def open_whole(self, **how: Any) -> claimledger.Ledger:
+        """Open the ledger for a command to which --scope is what to work on, and no restriction."""
+        if self.scope is not None or self.also:
+            name = click.get_current_context().info_name
+            raise click.UsageError(f"Put --scope after `{name}`, and leave out any --also.")
+        return self.open(create=False, **how)
+
     def database(self) -> str:
         """The database, for a command that works on all of it and so cannot be restricted."""
         if self.scope is not None or self.also:

@@ -9,6 +9,7 @@ def test_a_scope_is_held_erased_in_part_and_then_whole(run, tmp_path, monkeypatc
         for name in ("deed", "note"):
             ledger.within("user/1").claim("Zorvath", "has", name, source=name)
     erase = "erase --scope user/1 --reason asked --yes"
+    assert "Put --scope after `erase`" in run("--scope user/1 erase --reason x", code=2).stderr
     hold = run("hold --scope user/1 --source deed --reason audit").stdout.split()[1]
     assert "deed in scope user/1" in run("holds").stdout
     refused = run(erase, code=1).stderr

@@ -26,7 +26,7 @@ def disclose(
     Other people's conversations are left out. Read it before you send it.
     """
     whom = identified(entity, entity_id)
-    ledger = target.open(create=False, read_only=True)
+    ledger = target.open_whole(read_only=True)
     show(ledger.disclose(scope=scope, entity=whom), as_json, _disclosure)
 
 

@@ -57,7 +57,7 @@ def erase(
     short, run it again.
     """
     what["entity"] = identified(what["entity"], what.pop("entity_id"))
-    ledger = target.open(create=False, read_only=dry_run)
+    ledger = target.open_whole(read_only=dry_run)
     preview = ledger.preview_erasure(**what)
     is_blocked = bool(preview.blocked_by) and not what["only_free"]
     if _confirmed(preview, is_blocked, yes, dry_run, as_json):
@@ -184,7 +184,7 @@ def _report(done: Erasure, target: Target, as_json: bool, is_scrubbed: bool) -> 
 @click.pass_obj
 def hold(target: Target, /, as_json: bool, **given: Any) -> None:
     """Bar the erasure of a source, an entity, a scope or, by default, all."""
-    ledger = target.open(create=False)
+    ledger = target.open_whole()
     named = {key: given[key] for key in ("source", "entity", "scope") if given[key] is not None}
     if named and not ledger.preview_erasure(**named).matched:
         warn("note: nothing has that name yet; check its spelling")

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged
+from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged, strings_in
 from claimledger.ledger.erasure.repeats import Repeats
 from claimledger.ledger.erasure.scopes import entries_in, test_for_contents, withdrawals_of
 from claimledger.ledger.erasure.seeds import Seeds
@@ -21,6 +21,7 @@ from claimledger.ledger.log.bodies.definitions import ScopeBody, SettingsBody, T
 from claimledger.ledger.log.bodies.records import (
     FRAME,
     REQUEST,
+    ActionBody,
     DismissalBody,
     EmbeddingBody,
     ErasureBody,
@@ -33,7 +34,15 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import read_entries
 from claimledger.ledger.tables.sources import sources_numbered
-from claimledger.ledger.tables.traces import SUMMARY, Trace, of_entry, of_hold, of_name, of_namesake
+from claimledger.ledger.tables.traces import (
+    SUMMARY,
+    Trace,
+    of_entry,
+    of_hold,
+    of_judgements,
+    of_name,
+    of_namesake,
+)
 
 _claims, _sources, _trusts = schema.claims, schema.sources, schema.trusts
 _CLAIMS_OF = Prepared(
@@ -51,6 +60,7 @@ _VERSIONS = Prepared(_NAMED)
 _TRUSTS = Prepared(
     select(_trusts.c.source, _trusts.c.number).where(ours(_trusts), _trusts.c.source.in_(AMONG))
 )
+_WORD = re.compile(r"\w{3,}")
 _SHORT_ID = re.compile(r'"subject":"[0-9a-fA-F]{6,32}"')
 
 
@@ -126,10 +136,11 @@ class Plan:
 
     def with_causes(self, piece: Piece) -> set[Piece]:
         """A piece, and all that must stay if it does."""
-        is_source = self.logged[piece.number].header.kind == "source"
-        causes = map(Piece, self.causes.get(piece, ()))
-        own = Piece(piece.number) if is_source else piece
-        return {own}.union(*map(self.with_causes, causes))
+        body, needed = self.logged[piece.number].body, set(self.causes.get(piece, ()))
+        if isinstance(body, ActionBody):
+            needed.update(filter(self.whole.__contains__, body.receipts))
+        own = Piece(piece.number) if isinstance(body, SourceBody) else piece
+        return {own}.union(*(self.with_causes(Piece(number)) for number in needed))
 
     def _read(self, numbers: Collection[int]) -> list[Logged]:
         self.logged |= read_logged(self._prefix, set(numbers).difference(self.logged))
@@ -254,6 +265,9 @@ class Plan:
             if isinstance(body, FeedbackBody | DismissalBody):
                 # Those on a source that only loses passages are among the seeds, if they go.
                 causes &= self.whole.keys()
+            for scope in causes if isinstance(body, ScopeBody) else ():
+                # A judgement is in a joint scope because it has the members' names.
+                self._repeats.add(of_judgements(entry.number), self.whole[scope])
             if causes and not is_lasting:
                 self._take(entry, causes)
                 taken += [entry.number] * isinstance(body, RulingBody | HoldBody)
@@ -291,7 +305,11 @@ class Plan:
         elif treatment is Treatment.SEARCH and self.seeds.test and FRAME in found:
             mended = json.loads(entry.texts[FRAME - 1] or "")["result"].get("searched_for")
             more.update([REQUEST] if mended and self.seeds.test(mended) else [])
-        if (found or more) and self.seeds.scope is not None:
+        is_kept = entry.number in self._staying
+        is_personal = self.seeds.scope is not None or self.seeds.test
+        if is_personal and not is_kept and _asked_for(entry, found):
+            more.add(REQUEST)
+        if (found or more) and self.seeds.scope is not None and not is_kept:
             # A piece that cites nothing, such as the request, can still repeat what the scope said.
             uncited = (at for at in ordinals if all(it.kind != "id" for it in entry.traces[at]))
             more.update(at for at in uncited if has_name(entry, at, self._has_contents))
@@ -304,6 +322,25 @@ class Plan:
     @cached_property
     def _has_contents(self) -> Callable[[str], bool]:
         return test_for_contents(entry.body for entry in self.whole.values())
+
+
+def _asked_for(receipt: Logged, going: set[int]) -> bool:
+    """Whether a request found only these items, or has a name or a number that only they have."""
+    items = {ordinal for ordinal in receipt.ordinals if ordinal > FRAME}
+    if not items & going or items <= going:
+        return bool(items & going)
+    asked, lost, left = (
+        {
+            word
+            for ordinal in ordinals
+            for text in strings_in(json.loads(receipt.texts[ordinal - 1] or "null"))
+            for word in _WORD.findall(text)
+        }
+        for ordinals in ([REQUEST], items & going, items - going)
+    )
+    # A plain word in lower case says too little of anyone.
+    telling = {word.casefold() for word in lost if not (word.isalpha() and word.islower())}
+    return bool((telling - set(map(str.casefold, left))).intersection(map(str.casefold, asked)))
 
 
 def _owners(body: Body | None) -> list[int]:

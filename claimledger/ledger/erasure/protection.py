@@ -14,11 +14,14 @@ from claimledger.ledger.erasure.retention import holds_in_force
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatments
 from claimledger.ledger.log.bodies.definitions import RetentionBody
+from claimledger.ledger.log.bodies.records import FRAME, REQUEST, ActionBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.definitions import ever_logged
-from claimledger.ledger.tables.scopes import names_in
+from claimledger.ledger.tables.judgements import judgements_reaching
+from claimledger.ledger.tables.scopes import members_of, names_in
 from claimledger.ledger.tables.sources import sources_numbered, versions_in
 from claimledger.ledger.tables.traces import Trace, of_hold, traced
+from claimledger.model.names import name_key
 from claimledger.model.time import DAY, format_instant
 from claimledger.results import Entity, Hold
 from claimledger.results.wording import minute
@@ -42,8 +45,8 @@ Bars = dict[Piece, set[Block]]
 class Protection:
     """The holds and retention classes in force at the time `now`.
 
-    It looks only at what would go, and finds the holds on that by their index. A receipt is a copy,
-    so only a hold on everything, or on the scope that it is in, protects one.
+    It looks only at what would go, and finds the holds on that by their index. A receipt's result
+    is a copy, so only a hold on everything, or on the scope that it is in, protects its items.
     """
 
     def __init__(self, prefix: Prefix, now: int) -> None:
@@ -52,6 +55,8 @@ class Protection:
         self._on_all = {Block.of(hold) for hold in wide if not hold.entity}
         self._on_entities = [hold for hold in wide if hold.entity]
         self._seeds = cache(lambda name: seeds_to_hold(prefix, Entity(name)))
+        self._spoken_in = cache(partial(_scopes_spoken_in, prefix))
+        self._home = cache(lambda scope: members_of(prefix, scope)[0])
         self._terms = cache(partial(ever_logged, prefix, RetentionBody))
 
     def free_plan(self, treatments: Treatments, seeds: Seeds) -> tuple[Plan, Bars]:
@@ -98,6 +103,10 @@ class Protection:
                 blocks |= {*on_sources[entry.number], *self._too_young(entry, body)}
             elif entry.header.kind != "receipt":
                 blocks.update(self._naming(entry, piece.ordinal))
+            if isinstance(body, ActionBody) or (
+                isinstance(body, ReceiptBody) and not piece.ordinal
+            ):
+                blocks.update(self._served(entry))
             if isinstance(body, ClaimBody):
                 blocks |= on_sources[body.source]
             if entry.number in on_holds and not piece.ordinal:
@@ -151,6 +160,25 @@ class Protection:
             if test and any(has_name(entry, each, test) for each in ordinals):
                 yield Block.of(hold)
 
+    def _served(self, entry: Logged) -> Iterator[Block]:
+        """The holds on the entities that a receipt or an action was made for, or about."""
+        if not self._on_entities:
+            return
+        reads = [entry]
+        if isinstance(entry.body, ActionBody):
+            reads = list(read_logged(self._prefix, entry.body.receipts).values())
+        home = self._home(entry.audience) if entry.audience else None
+        for hold in self._on_entities:
+            test = self._seeds(hold.entity).test
+            is_about = test and any(
+                has_name(read, REQUEST, test)
+                or any(it.kind == "shown speaker" and test(it.text) for it in traces)
+                for read in reads
+                for traces in [read.traces.get(FRAME, ())]
+            )
+            if is_about or home in self._spoken_in(hold.entity):
+                yield Block.of(hold)
+
     def _too_young(self, entry: Logged, source: SourceBody) -> Iterator[Block]:
         """A block if a source's retention class still keeps it.
 
@@ -164,3 +192,9 @@ class Protection:
             if rule.at_least and self._now < until:
                 end = minute(format_instant(until))
                 yield Block(number, f"class {rule.name} keeps a source until {end}")
+
+
+def _scopes_spoken_in(prefix: Prefix, name: str) -> set[int]:
+    """The scopes that have a turn of someone's, under any alias that they have ever had."""
+    _, keys = judgements_reaching(prefix, [name_key(name, prefix.version)])
+    return {it.audience for it in traced(prefix, (Trace("speaker", name_key(key)) for key in keys))}

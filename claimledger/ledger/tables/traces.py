@@ -27,6 +27,7 @@ from claimledger.ledger.log.bodies.records import (
     EmbeddingBody,
     FeedbackBody,
     HoldBody,
+    JudgementBody,
     ReceiptBody,
     RetractionBody,
     RulingBody,
@@ -58,7 +59,7 @@ class Trace(NamedTuple):
     - "name", a source's in the reason of a retraction, and "scope", what may be a scope's name;
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
-    - "hold", what a hold is on.
+    - "hold", what a hold is on, and "judged", the scope that a judgement is in.
     """
 
     kind: str
@@ -83,6 +84,10 @@ def of_name(audience: int, name: str) -> Trace:
     return Trace("name", f"{audience} {name}")
 
 
+def of_judgements(scope: int) -> Trace:
+    return Trace("judged", str(scope))
+
+
 def of_namesake(name: str, identifier: str) -> Trace:
     return Trace("namesake", f"{name_key(name)}\n{identifier}")
 
@@ -100,6 +105,8 @@ def traces_in(
     `audience` is the number of its scope, or 0 if it has none.
     """
     found = {0: set(_in_body(body))}
+    if audience and isinstance(body, JudgementBody):
+        found[0].add(of_judgements(audience))
     if isinstance(body, SourceBody):
         return found
     for ordinal, text in enumerate(texts, 1):

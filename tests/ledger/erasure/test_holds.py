@@ -108,3 +108,24 @@ def test_a_hold_can_come_before_what_it_is_on(memory):
         ("user/1", None),
         (None, "deed"),
     ]
+
+
+@pytest.mark.parametrize("is_speaker", [True, False])
+def test_a_hold_on_a_person_keeps_the_actions_that_were_for_her_and_their_receipts(
+    memory, is_speaker
+):
+    ana = memory.within("user/1")
+    ana.ingest("A leaflet on loans.", "leaflet")
+    if is_speaker:
+        ana.remember("Good morning.", user="Ana Roe", thread="chat")
+    receipt = (ana.search("rates") if is_speaker else ana.get("Ana Roe", "income")).receipt
+    ana.record("refused the loan", receipts=[receipt])
+    memory.hold(entity="Ana Roe", reason="audit")
+    done = memory.erase(scope="user/1", only_free=True, reason="asked")
+    assert (done.sources, [it.kind for it in done.kept][-2:]) == (
+        ("leaflet",),
+        ["receipt", "action"],
+    )
+    kept = ana.replay(receipt).receipt
+    assert (kept.arguments is None, kept.actions[0].action) == (False, "refused the loan")
+    memory.verify()

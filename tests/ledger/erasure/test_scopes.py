@@ -250,3 +250,20 @@ def test_a_built_in_predicate_that_only_it_used_flags_no_callers_claim(memory):
     memory.erase(scope=ANA, reason="asked")
     assert memory.require("Tain Ltd", "auditor") == "Orrin LLP"
     memory.verify()
+
+
+@pytest.mark.parametrize(
+    ("query", "stays"),
+    [
+        ("parcel 4111222233334444", False),
+        ("parcel for vexley", False),
+        ("sick", False),
+        ("parcel", True),
+    ],
+)
+def test_a_request_goes_if_it_repeats_what_only_the_scope_told_it(memory, query, stays):
+    memory.within(ANA).ingest("The parcel of sick Vexley is on card 4111222233334444.", "reply")
+    memory.within(BOB).ingest("A parcel is late.", "note")
+    receipt = memory.search(query).receipt
+    memory.erase(scope=ANA, reason="asked")
+    assert (memory.replay(receipt).receipt.arguments is not None) == stays
