@@ -35,8 +35,8 @@ class SearchReads(Base):
         """The user's profile, the evidence and the last `turns`, within `budget` tokens (2000).
 
         Given only a `user` or a `thread`, the other is the latest that goes with it. Given
-        neither, it is the latest conversation. The filters narrow the evidence, and `min_trust`
-        the rest as well.
+        neither, it is the latest conversation, and `notes` says if there are several users. The
+        filters narrow the evidence, and `min_trust` the rest as well.
         """
         request = requests.search(question, options, ContextOptions, self._viewpoint.zone)
         request["thread"] = thread
