@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from claimledger.english.dates.mentions import mentions
 from claimledger.english.dates.readings import RELATIVE, STATED, STORY, Mention
-from claimledger.model.quantities import CURRENCIES, read_number
+from claimledger.model.quantities import CURRENCIES
+from claimledger.retrieve.discrepancies.units import COMPOUND, unit_of
 
 Kind = Literal["number", "amount", "duration", "date", "time", "ordinal"]
 Bound = Literal["", "over", "under", "about"]
@@ -44,9 +45,8 @@ _SECONDS |= {"annum": 12 * _MONTH, "decade": 120 * _MONTH}
 _RATES = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week", "yearly": "year"}
 _RATES |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
 _RATES |= {"annually": "year"}
-_SPELLINGS = {"per cent": "%", "pct": "%", "kilos": "kg", "mile": "mi", "litre": "l", "gram": "g"}
-_SPELLINGS |= {"metre": "m", "meter": "m", "gb": "GB", "mb": "MB", "tb": "TB", "kb": "kB"}
-_SPELLINGS |= {"kw": "kW", "kwh": "kWh", "mw": "MW", "in": "", "s": "", "t": ""}
+_PARTS = {"half": Fraction(1, 2), "quarter": Fraction(1, 4), "three quarters": Fraction(3, 4)}
+_PARTS |= {"½": Fraction(1, 2), "¼": Fraction(1, 4), "¾": Fraction(3, 4)}
 _WEEKDAYS = "mon tue wed thu fri sat sun".split()
 _CALENDAR = """january february march april may june july august september october november december
 jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
@@ -61,11 +61,15 @@ _DATE_BOUNDS: dict[str, Bound] = {"before": "under", "after": "over", "since": "
 # Two units of one thing seldom divide evenly: 30 days are a month, and 5 miles are 8 km.
 _CONVERSION_PERCENT = 4
 _ROUGH_PERCENT = 12
+# A unit is written beside one that it has at most so many of.
+_MOST_PARTS = 1000
 
 _WORDED = (
     rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?\b|(?:{'|'.join(_SMALL)})\b"
     r"|an?(?= (?:dozen|hundred|thousand|million|billion)\b)"
 )
+_PART = r"(?:(?:an? )?(?:half|quarter)|three[- ]quarters)(?: of)? an?\b|an? half(?=[- ]hour)|[½¼¾]"
+_AND_PART = re.compile(r"[- ]and[- ](?:a[- ](?:half|quarter)|three[- ]quarters)\b| ?[½¼¾]")
 _CODES = "|".join(it for it in _MONEY if it.upper() in CURRENCIES)
 _PERIOD = "hour|day|night|week|fortnight|month|quarter|year|annum"
 _BOUND = "|".join(f"(?P<{name}>{listed})" for name, listed in _BOUNDS.items())
@@ -79,16 +83,18 @@ _FIGURE = re.compile(
     rf"(?<!\w)(?=\S)(?:(?P<rank>\d{{1,9}}(?=st|nd|rd|th)|{'|'.join(_RANKS)})(?:st|nd|rd|th)?\b"
     r"|(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
     r"|(?P<times>once(?= (?:an?|per|every|daily|weekly)\b)|twice)\b"
+    rf"|an? (?P<whole>{_PERIOD})(?= and (?:a half|a quarter|\w+ (?:minute|day|month)))"
     rf"|(?:(?<=within )|(?<=for )|(?<=after )|(?<=takes ))an? (?P<single>{_PERIOD})\b"
     rf"|(?:(?:an?|per|every|each) (?P<period>{_PERIOD})|(?P<rate>{'|'.join(_RATES)}))\b"
     rf"|(?:(?:{_BOUND}) ?)?(?P<currency>us\$ ?|[$£€₹¥] ?|(?:{_CODES}) ?)?"
     r"(?:(?<![a-z]-)(?<!\d\.)(?P<digits>(?:(?<![\w)%])-)?(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,18})"
-    rf"(?:\.\d{{1,9}})?)(?!\.?\d)|(?P<worded>{_WORDED})(?: \(\d+\))?)"
+    rf"(?:\.\d{{1,9}})?)(?!\.?\d)|(?P<worded>{_WORDED})(?: \(\d+\))?"
+    rf"|(?P<part>{_PART}))(?P<more>{_AND_PART.pattern})?"
     rf"(?P<scales>(?: (?:{'|'.join(_SCALES)})\b){{0,2}}))",
     re.A,
 )
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_UNIT = re.compile(r"[ -]?(?:(working|business|calendar) )?(%|[$£€]|per cent\b|[a-z]+\b)")
+_UNIT = re.compile(rf"[ -]?(?:(working|business|calendar) )?([%$£€]|(?:{COMPOUND}|[a-z]+)\b)")
 
 
 class Figure(NamedTuple):
@@ -216,17 +222,49 @@ def _parts(mention: Mention, said: str) -> tuple[object, ...]:
     return year, None, None, None, (year and end.year, first.month, first.day, end.month, end.day)
 
 
-def _quantities(text: str) -> Iterator[Figure]:
+def _quantities(written: str) -> list[Figure]:
     # The pattern is several times slower if it must ignore case. Only ASCII keeps its length.
-    cursor, text = 0, text.lower() if text.isascii() else text.translate(_LOWER)
+    cursor, text = 0, written.lower() if written.isascii() else written.translate(_LOWER)
+    read: list[Figure] = []
     while found := _FIGURE.search(text, cursor):
-        figure = _quantity(found)
-        cursor = figure.end if figure else found.end()
-        if figure:
-            yield figure
+        figure = _quantity(found, written)
+        if figure is None:
+            cursor = found.end()
+            continue
+        if _is_measure(figure) and (more := _AND_PART.match(text, figure.end)):
+            value = figure.value + _part(more[0]) * figure.scale
+            figure = figure._replace(end=more.end(), value=value)
+        if read and _completes(figure, read[-1], text):
+            first = read.pop()
+            figure = first._replace(
+                end=figure.end, value=first.value + figure.value, scale=figure.scale
+            )
+        read.append(figure)
+        cursor = figure.end
+    return read
 
 
-def _quantity(found: re.Match[str]) -> Figure | None:
+def _is_measure(figure: Figure) -> bool:
+    return figure.kind in ("number", "duration") and figure.unit not in ("", RATE)
+
+
+def _completes(figure: Figure, first: Figure, text: str) -> bool:
+    """Whether it is the smaller part of one measure, as in "1 hour 30 minutes" and "7 lb 4 oz"."""
+    return (
+        _is_measure(figure)
+        and (figure.unit, figure.bound) == (first.unit, "")
+        and figure.value < first.scale <= _MOST_PARTS * figure.scale
+        and text[first.end : figure.start] in (" ", " and ")
+        # "1 g and 500 mg" are more likely two doses.
+        and (figure.kind == "duration" or figure.start == first.end + 1)
+    )
+
+
+def _part(said: str) -> Fraction:
+    return max(size for name, size in _PARTS.items() if name in said.replace("-", " "))
+
+
+def _quantity(found: re.Match[str], written: str) -> Figure | None:
     start, end = found.span()
     if rank := found["rank"]:
         place = int(rank) if rank.isdigit() else _RANKS.index(rank) + 1
@@ -236,13 +274,18 @@ def _quantity(found: re.Match[str]) -> Figure | None:
         return Figure(start, end, "date", "day", parts=parts)
     if times := found["times"]:
         return Figure(start, end, "number", "times", Fraction(1 + (times == "twice")))
-    if period := (found["single"] or found["period"] or found["rate"] or ""):
+    single = found["single"] or found["whole"]
+    if period := (single or found["period"] or found["rate"] or ""):
         length = Fraction(_SECONDS[_RATES.get(period, period)])
-        return Figure(start, end, "duration", "s" if found["single"] else RATE, length, length)
+        return Figure(start, end, "duration", "s" if single else RATE, length, length)
     if found["digits"]:
         count = Fraction(found["digits"].replace(",", ""))
+    elif found["part"]:
+        count = _part(found["part"])
     else:
         count = Fraction(sum(_COUNTS.get(it, 1) for it in re.split("[- ]", found["worded"])))
+    if found["more"]:
+        count += _part(found["more"])
     scale = Fraction(1)
     for word in found["scales"].split():
         scale *= _SCALES[word]
@@ -250,7 +293,9 @@ def _quantity(found: re.Match[str]) -> Figure | None:
     figure = Figure(start, end, "number", "", count * scale, scale, bound)
     if currency := (found["currency"] or "").strip():
         figure = figure._replace(kind="amount", unit=_MONEY[currency])
-    measured = _with_unit(figure, found.string)
+    measured = _with_unit(figure, found.string, written)
+    if found["part"] and measured is figure and not found["scales"]:
+        return None  # "half a mind"
     is_code = found.string[measured.end : measured.end + 1].isalnum()
     is_pronoun = found[0] == "one" and measured is figure and _is_pronoun(found)
     return None if is_code or is_pronoun else measured
@@ -261,7 +306,7 @@ def _is_pronoun(one: re.Match[str]) -> bool:
     return not after[1:2].isalpha() or after.startswith(" of") or before.endswith(("no ", "the "))
 
 
-def _with_unit(figure: Figure, text: str) -> Figure:
+def _with_unit(figure: Figure, text: str, written: str) -> Figure:
     """The figure with the unit that follows it, or the same object if none does."""
     found = _UNIT.match(text, figure.end)
     if found is None:
@@ -284,9 +329,9 @@ def _with_unit(figure: Figure, text: str) -> Figure:
             factor = _DAY * 7 // 5
     elif word == "times":
         unit = word
-    elif measure := read_number(f"1 {_SPELLINGS.get(word, word)}"):
-        unit, factor = measure.unit, Fraction(measure.amount)
-    elif found[0].isalpha() and len(word) > 1:  # a unit that is not known, as in "12oz"
+    elif measure := unit_of(written[slice(*found.span(2))]):
+        unit, factor = measure
+    elif found[0].isalpha() and len(word) > 1:  # a unit that is not known, as in "12pt"
         unit = word
     else:
         return figure

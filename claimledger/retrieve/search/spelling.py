@@ -1,12 +1,18 @@
 """Corrects a misspelt name or word in a question, by trying each spelling one edit away.
 
 That needs no list of the ledger's words, so it costs a write nothing and is exact at any position.
+A compound is respelt as the ledger has it: "checkout" as "check out", or the other way round.
 """
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
+from itertools import pairwise
 from string import ascii_lowercase
 
+import numpy as np
+
+from claimledger.english.index_words import STOP_WORDS
 from claimledger.english.lexicon import words as listed
 from claimledger.ledger.tables.claims import known_names
 from claimledger.ledger.textindex.lookups import has_parties
@@ -22,6 +28,11 @@ _SHORTEST_NAME, _SHORTEST_WORD, _LONGEST = 5, 8, 30
 # only if so much of the question is unknown that it may find nothing as it is.
 _SHORTEST_TYPO, _UNKNOWN_PERCENT = 5, 25
 _MOST_MENDED, _MOST_TYPOS = 3, 8
+# A compound's parts are looked for side by side in so many of the passages that have them.
+_SHORTEST_COMPOUND, _MOST_READ = 4, 20
+_VOWELS = "aeiou"
+# No English word ends so, as "ordr" and "cancl" do.
+_CLIPPED = re.compile(r"(?:[bcdfgkpstvz][lr]|[bcdfkpstv]n)s?$")
 _LEGAL_FORMS = ("", " ltd", " inc", " plc", " llc", " corp", " co", " gmbh")
 
 
@@ -43,16 +54,49 @@ def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
         if right:
             spelt = right.capitalize() if around else right
             text = re.sub(rf"\b{word}\b", spelt, text, flags=re.IGNORECASE)
+    if 100 * len(unknown) < _UNKNOWN_PERCENT * len(query.telling):
+        return text
+    for wrong, right in _compounds(index, query, plain[:_MOST_TYPOS]):
+        text = re.sub(rf"\b{wrong}\b", right, text, flags=re.IGNORECASE)
     short = [word for word in plain if word not in doubtful and _may_be_typo(word)]
-    is_lost = 100 * len(unknown) >= _UNKNOWN_PERCENT * len(query.telling)
-    for word in short[:_MOST_TYPOS] if is_lost else ():
+    for word in short[:_MOST_TYPOS]:
         if right := _in_texts(index, _typos(word)):
             text = re.sub(rf"\b{word}\b", right, text, flags=re.IGNORECASE)
     return text
 
 
+def _compounds(index: Index, query: Query, unknown: list[str]) -> Iterator[tuple[str, str]]:
+    """A pattern for each compound that the passages spell otherwise, with their spelling."""
+    unknown = [word for word in unknown if word.isascii() and word.isalpha()]
+    pairs = [
+        it for it in dict.fromkeys(pairwise(query.words)) if it[0] in unknown or it[1] in unknown
+    ]
+    pairs = [it for it in pairs if "".join(it).isalpha()][: 2 * _MOST_TYPOS]
+    cuts = [
+        (word[:cut], word[cut:])
+        for word in unknown
+        if _SHORTEST_COMPOUND <= len(word) <= _LONGEST
+        for cut in range(1, len(word) - 1)
+    ]
+    wanted = [*map("".join, pairs), *(part for cut in cuts for part in cut)]
+    hits = index.hits(set(map(word_term, wanted)))
+
+    def is_written(*parts: str) -> bool:
+        # The index leaves out the smallest words, such as the "in" of "log in".
+        having = [hits[word_term(it)].ordinals for it in parts if it not in STOP_WORDS]
+        if not having or not all(map(len, having)):
+            return False
+        some = reduce(np.intersect1d, having)[:_MOST_READ].tolist()
+        spelling = re.compile(rf"\b{'[ -]'.join(parts)}s?\b", re.IGNORECASE)
+        return any(map(spelling.search, index.texts(some)))
+
+    yield from (("[ -]".join(it), "".join(it)) for it in pairs if is_written("".join(it)))
+    yield from (("".join(it), " ".join(it)) for it in cuts if is_written(*it))
+
+
 def _may_be_typo(word: str) -> bool:
-    is_short = _SHORTEST_TYPO <= len(word) < _SHORTEST_WORD
+    shortest = _SHORTEST_TYPO - bool(_CLIPPED.search(word))
+    is_short = shortest <= len(word) < _SHORTEST_WORD
     return is_short and word.isascii() and word.isalpha() and word not in listed("common_words")
 
 
@@ -63,7 +107,9 @@ def _typos(word: str) -> Iterator[str]:
         yield head + tail[1:2] + tail[0] + tail[2:]
         if len(word) > _SHORTEST_TYPO:
             yield head + tail[1:] if head[-1] == tail[0] else head + tail[0] + tail
-            yield from (head + vowel + tail for vowel in "aeiou")
+        # In the shortest words, a vowel beside another too often makes a new word: "chose".
+        if len(word) > _SHORTEST_TYPO or not (head[-1] in _VOWELS or tail[0] in _VOWELS):
+            yield from (head + vowel + tail for vowel in _VOWELS)
 
 
 def _can_slip(word: str, names: list[list[str]]) -> bool:
