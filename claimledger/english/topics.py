@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from functools import cache, lru_cache
 from importlib import resources
-from typing import Any
+from typing import Any, NamedTuple
 
 from claimledger.english.index_words import STOP_WORDS
 
 _GAP = r"(?:[^ ,]+ ){0,3}?"
 _CLAUSE_START = r"(?:^|(?<=, )|(?<=\band )|(?<=\bso )|(?<=\bbut ))"
+_END = "(?=,|$)"
 _PHRASE_END = re.compile(r"[;\n]")
 
 
@@ -24,7 +25,7 @@ class Phrases:
     def __init__(self, listed: str) -> None:
         self._filed: dict[str, list[str]] = defaultdict(list)
         for phrase in filter(None, map(str.strip, _PHRASE_END.split(listed))):
-            needed = [it for it in phrase.split() if it[0] not in "~^!." and it[-1] != "?"]
+            needed = [it for it in phrase.split() if it[0] not in "~^!" and it[-1] not in "?."]
             options = [{max(it.split(), key=_rarity) for it in _choices(slot)} for slot in needed]
             for anchor in max(options, key=lambda words: min(map(_rarity, words))):
                 self._filed[anchor].append(phrase)
@@ -56,11 +57,12 @@ def _choices(slot: str) -> Iterator[str]:
 def _compiled(phrase: str) -> re.Pattern[str]:
     parts = [r"(?<![^ ])"]
     for slot in phrase.split():
-        if fixed := {"~": _GAP, "^": _CLAUSE_START, ".": "(?=,|$)"}.get(slot):
+        if fixed := {"~": _GAP, "^": _CLAUSE_START, ".": _END}.get(slot):
             parts.append(fixed)
             continue
         longest_first = sorted(_choices(slot.removeprefix("!~")), key=len, reverse=True)
-        word = f"(?:(?:{'|'.join(map(re.escape, longest_first))}) )"
+        choices = (_END if it == "." else re.escape(it + " ") for it in longest_first)
+        word = f"(?:{'|'.join(choices)})"
         if slot == "$i" and len(parts) == 1:  # people leave it out at the start
             parts.append(f"(?:{word}|^)")
         elif slot[0] == "!":
@@ -103,6 +105,24 @@ def vocabulary() -> frozenset[str]:
 def tables_of(predicate: str) -> list[dict[str, Any]]:
     """The tables of topics.toml that name this predicate."""
     return [it for it in _file()["topics"].values() if predicate in it["of"].split()]
+
+
+class EndingWords(NamedTuple):
+    """One of the `endings` of topics.toml."""
+
+    held: Phrases
+    events: Phrases
+    field: Phrases
+
+
+@lru_cache(maxsize=256)
+def endings_of(predicate: str) -> list[EndingWords]:
+    """The endings that name this predicate."""
+    return [
+        EndingWords(*(Phrases(it.get(name, "")) for name in EndingWords._fields))
+        for it in _file()["endings"].values()
+        if predicate in it["of"].split()
+    ]
 
 
 @lru_cache(maxsize=64)

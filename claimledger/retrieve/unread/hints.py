@@ -15,7 +15,7 @@ from claimledger.retrieve.unread.signs import Sign, is_of_another_kind, is_stead
 # In words. A longer turn has some loose word of most topics, and of a change, by chance.
 _SHORT = 25
 # How many words may lie between a cue and what it is said of.
-_NEAR, _BESIDE = 10, 4
+_NEAR, _CLOSE, _BESIDE = 10, 6, 4
 # So many different words of the topic show that a long sentence is about it.
 _MANY = 2
 _NAMED = re.compile(r"\b(?:the|my|that) THING\b|VALUE")
@@ -24,6 +24,26 @@ _OBJECT = re.compile(r"(?:(?<=new|old)|(?<=wrong|other)|(?<=different)| (?:my|ou
 
 def hint_of(said: Marked) -> Sign | None:
     """The hint in a sentence, if it has one."""
+    return _hint_of_topic(said) or _hint_of_ending(said)
+
+
+def _hint_of_ending(said: Marked) -> Sign | None:
+    """The hint in a short turn that has a word of one value's field beside a word of change."""
+    if not (said.whole.is_spoken and said.topic.endings[0].events and _is_short(said)):
+        return None
+    said = Marked(said.sentence, said.topic, said.whole, is_bare=True)
+    found = [_mentions(said, it.mentions(said.text)) for it in said.topic.endings]
+    if not any(found) or _is_no_change(said) or said.has("everyday"):
+        return None
+    cues = _upsets(said) + _own(said, _stated(said, "turning"))
+    values = tuple(at for at, it in enumerate(found) if _are_within(_CLOSE, said.text, it, cues))
+    reason, sentence = f"may speak of a change of {said.topic.name}", said.sentence
+    return (
+        Sign(sentence.start, sentence.end, reason, values, year=year_of(said)) if values else None
+    )
+
+
+def _hint_of_topic(said: Marked) -> Sign | None:
     topic, span = said.topic, (said.sentence.start, said.sentence.end)
     if not (said.whole.is_spoken and topic.is_replaceable) or topic.is_timeless:
         return None

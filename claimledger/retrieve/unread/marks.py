@@ -45,13 +45,20 @@ class Marked:
     for values are those of `values.Values`. `unmarked` is the same text without THING.
 
     `values` are the places, in the answer, of the values that it bears on: those `named`, or all.
+    One that `is_bare` has no marks.
     """
 
-    def __init__(self, sentence: Sentence, topic: Topic, whole: Text) -> None:
+    def __init__(
+        self, sentence: Sentence, topic: Topic, whole: Text, *, is_bare: bool = False
+    ) -> None:
         self.sentence, self.topic, self.whole = sentence, topic, whole
         text, self.named = topic.values.marked(sentence)
         self.unmarked = _replaced(_WITH_US.sub("we", text), topic.wording.unlike, "ELSE")
         self.text = _replaced(self.unmarked, topic.wording.things, "THING")
+        if self.named or topic.is_telling or "OTHER" in self.text:
+            self.text = _replaced(self.text, topic.wording.borrowed, "THING")
+        if is_bare:
+            self.text = self.unmarked = _WITH_US.sub("we", sentence.text)
         self.words = frozenset(self.text.split())
         self.values = tuple(sorted(self.named)) or topic.values.all
 

@@ -35,6 +35,28 @@ class Sign(NamedTuple):
 
 def sign_of(said: Marked) -> Sign | None:
     """The sentence's sign, if it plainly gives another value, tells of a change, or confirms."""
+    sign = _sign_of_topic(said)
+    if not (ended := _ended(said)):
+        return sign
+    if sign and sign.reason:
+        return sign._replace(values=tuple(sorted({*sign.values, *ended})))
+    reason = f"speaks of a change of {said.topic.name}"
+    return Sign(said.sentence.start, said.sentence.end, reason, ended, year=year_of(said))
+
+
+def _ended(said: Marked) -> tuple[int, ...]:
+    """The held values whose own kind of ending the subject tells of."""
+    return tuple(
+        at
+        for at, ending in enumerate(said.topic.endings if said.whole.is_spoken else ())
+        if any(
+            said.is_fact(text, span) and not said.is_denied(text, span)
+            for text, span in ending.told_in(said.sentence)
+        )
+    )
+
+
+def _sign_of_topic(said: Marked) -> Sign | None:
     name, span = said.topic.name, (said.sentence.start, said.sentence.end)
     if _gives_another(said):
         return Sign(*span, f"gives another {name}", said.topic.values.all)

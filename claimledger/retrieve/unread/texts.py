@@ -50,6 +50,7 @@ class _Probed:
     unpacked: dict[int, int]
     by_subject: dict[Subject, list[tuple[int, int]]] = field(default_factory=dict)
     by_words: dict[frozenset[str], set[int]] = field(default_factory=dict)
+    nobodys: set[int] | None = None
 
     def is_full(self) -> bool:
         return len(self.by_subject) + len(self.by_words) > _MOST_KEYS
@@ -90,6 +91,8 @@ class Library:
             named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
             phrases += [list(map(word_term, each)) for each in named if each]
             found = packed_sources(self._prefix, phrases)
+            if len(found) > WHOLE:  # a few are quicker to fetch and drop
+                found = {it: found[it] for it in found.keys() - self._nobodys()}
             for text in self._read(subject, list(probed.unpacked)):
                 found[text.entry] = probed.unpacked[text.entry]
             probed.by_subject[subject] = sorted(found.items(), key=_recency, reverse=True)
@@ -125,6 +128,13 @@ class Library:
             found = turn_before(self._prefix, text.entry, text.body)
             text.before = (found and Text(*found),)
         return text.before[0]
+
+    def _nobodys(self) -> set[int]:
+        """The entries of the packed sources that `text_of` drops, whatever names they have."""
+        if self._probed.nobodys is None:
+            labels = [[label_term("origin", "model")], [label_term("kind", "procedure")]]
+            self._probed.nobodys = set(packed_sources(self._prefix, labels))
+        return self._probed.nobodys
 
     def _having_any(self, topical: frozenset[str]) -> set[int]:
         """The entries of the sources that may have one of these words."""

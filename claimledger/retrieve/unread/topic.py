@@ -8,6 +8,7 @@ from claimledger.english.topics import Phrases
 from claimledger.ledger.textindex.terms import unaccented
 from claimledger.model.predicates import Predicate
 from claimledger.results import ValueType
+from claimledger.retrieve.unread.endings import Ending
 from claimledger.retrieve.unread.sentences import Sentence
 from claimledger.retrieve.unread.values import TELLING, Values, shape_of
 
@@ -15,7 +16,10 @@ _LONG_LIST = 3
 
 
 class Wording:
-    """A predicate's phrases: those of topics.toml, or else its name and `keywords`."""
+    """A predicate's phrases: those of topics.toml, or else its name and `keywords`.
+
+    `borrowed` is the last word of its name, if that alone means something else: "my number".
+    """
 
     def __init__(self, name: str, keywords: tuple[str, ...]) -> None:
         tables = topics.tables_of(name)
@@ -29,17 +33,21 @@ class Wording:
         self.is_detail = any("fringe" in table for table in tables)
         self.shape: str | None = next((it["shape"] for it in tables if "shape" in it), None)
         self.own = frozenset(joined("own").replace(";", " ").split())
+        self.borrowed = Phrases("")
         if tables:
             named = [it for it in keywords if not topics.vocabulary().issuperset(it.split())]
         else:
             parts = [it for it in name.lower().split("_") if it not in STOP_WORDS]
             named = [name, *parts[-1:], *keywords]
+            if len(parts) > 1 and parts[-1] in topics.listed("borrowed"):
+                self.borrowed = Phrases(topics.literal([named.pop(1)]))
         own = topics.literal(unaccented(it) for it in named if it not in STOP_WORDS)
         self.things = Phrases(f"{joined('things')};{own}")
         self.events, self.unlike = Phrases(joined("events")), Phrases(joined("unlike"))
         self.asks, self.field = Phrases(joined("asks")), Phrases(joined("field"))
         self.fringe = Phrases(joined("fringe"))
         self.words = self.things.anchors | self.events.anchors | self.field.anchors
+        self.words |= self.borrowed.anchors
         if self.is_detail:
             self.words |= self.fringe.anchors | topics.cues("faulting").anchors
 
@@ -56,18 +64,23 @@ class Topic:
     ) -> None:
         self.predicate, self.name = predicate.name, predicate.name.replace("_", " ")
         self.wording = wording = _wording(predicate.name, predicate.keywords)
-        self.values = Values(held, wording.shape or shape_of(held[0][0], value_type))
+        shape = wording.shape or shape_of(predicate.name, held[0][0], value_type)
+        self.values = Values(held, shape)
+        self.endings = [Ending(predicate.name, spellings) for spellings in held]
+        self._cues = wording.words.union(*(it.words for it in self.endings))
         self.is_single, self.is_timeless = predicate.cardinality == "one", predicate.timeless
         self.is_telling = self.values.shape in TELLING
         is_few = len(held) < _LONG_LIST or wording.is_known
         self.is_replaceable = not wording.is_listed and (self.is_single or is_few)
         self.words = frozenset(
-            it for it in wording.words | self.values.words if it.islower() and it not in STOP_WORDS
+            it for it in self._cues | self.values.words if it.islower() and it not in STOP_WORDS
         )
 
     def may_be_in(self, sentence: Sentence) -> bool:
         """A quick test, which spares most sentences their marking."""
-        return not self.wording.words.isdisjoint(sentence.words) or self.values.may_be_in(sentence)
+        if sentence.has_figure and "FIGURE" in self._cues:
+            return True
+        return not self._cues.isdisjoint(sentence.words) or self.values.may_be_in(sentence)
 
     def may_be_asked_in(self, sentence: Sentence) -> bool:
         return not self.wording.asks.anchors.isdisjoint(sentence.words) or self.may_be_in(sentence)

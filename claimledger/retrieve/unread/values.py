@@ -65,12 +65,26 @@ def _form(shape: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
 
 
-def shape_of(value: str, value_type: ValueType) -> str | None:
+def shape_of(predicate: str, value: str, value_type: ValueType) -> str | None:
     """The form that a value has, for a predicate whose topic gives none."""
     if value_type in _FORMS:
         return value_type
     said = plain(value)
-    return next((it for it in (*TELLING, "code") if _form(it).match(said)), None)
+    # Any nine digits have the form of a phone number, and most such are references.
+    is_phone = said.startswith(("0", "+")) or not topics.listed("telephones").isdisjoint(
+        predicate.lower().split("_")
+    )
+    shapes = (it for it in (*TELLING, "code") if it != "phone" or is_phone)
+    return next((it for it in shapes if _form(it).match(said)), None)
+
+
+@cache
+def _given_as(shape: str) -> re.Pattern[str]:
+    """What matches "address is" or the like, with a value of this shape."""
+    nouns, links = ("|".join(sorted(topics.listed(it))) for it in ("borrowed", "linking"))
+    # The topic's own values, such as a policy's number, may be as long as a phone's.
+    start = "(?=[0+])" * (shape == "phone")
+    return re.compile(rf"\b(?:{nouns}) (?:(?:{links}) ){{0,4}}{start}{_form(shape).pattern}")
 
 
 class Values:
@@ -111,6 +125,9 @@ class Values:
             named.update(places)
             return "VALUE" if places else otherwise
 
+        if sentence.has_figure and not topics.listed("borrowed").isdisjoint(sentence.words):
+            for shape in (it for it in TELLING if it != self.shape):
+                text = _given_as(shape).sub(self._unless_held, text)
         if self.shape in _FORMS:
             text = _form(self.shape).sub(lambda it: mark(self._same_as(it[0])), text)
         if self.shape == "address":
@@ -126,6 +143,11 @@ class Values:
         for name, word in self._names(sentence):
             text = f" {text} ".replace(f" {name} ", f" {word} ")[1:-1]
         return text, named
+
+    def _unless_held(self, given: re.Match[str]) -> str:
+        """ELSE for another kind of detail: to an e-mail, "address is 2 Mint Street"."""
+        is_alike = self.shape == "code" and self._held[0][2].startswith("0")
+        return given[0] if is_alike or self._named.search(given[0]) else "ELSE"
 
     def _names(self, sentence: Sentence) -> Iterator[tuple[str, str]]:
         """Each name in the sentence with its mark. One that may be a firm's is NAME."""

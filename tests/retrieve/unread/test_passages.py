@@ -184,6 +184,41 @@ def test_other_peoples_texts_are_not_read(tmp_path, monkeypatch):
     assert len(read) == 2
 
 
+def test_a_models_many_turns_that_name_the_subject_are_not_fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr(texts, "WHOLE", 3)
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        say(ledger, "2025-01-15", f"I live at {HOME}.")
+        say(ledger, "2025-06-15", DOUBT)
+        echoes = [{"role": "assistant", "content": f"Noted, {ANA}: {at}"} for at in range(126)]
+        ledger.remember(echoes, user=ANA, time="2025-06-16")
+        read, whole = [], texts.read_bodies
+        monkeypatch.setattr(texts, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
+        assert quotes(ledger) == [DOUBT]
+    assert len(read) == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "predicate"),
+    [
+        ("I'm pregnant.", "I had the baby on Tuesday!", "health_condition"),
+        ("Take me off your mailing list.", "Actually you can send me offers again.", "opt_out"),
+        ("I'm on the Gold plan.", "I've gone down to the cheapest one.", "plan"),
+    ],
+)
+def test_the_ending_of_a_profiles_value_is_listed(memory, first, then, predicate):
+    say(memory, "2025-01-15", first)
+    say(memory, "2025-06-15", then)
+    assert quotes(memory, predicate=predicate) == [then]
+
+
+def test_an_ending_doubts_only_its_own_value(memory):
+    say(memory, "2025-01-15", "I'm pregnant. I have asthma.")
+    say(memory, "2025-06-15", "I had the baby on Tuesday!")
+    assert quotes(memory, predicate="health_condition") == ["I had the baby on Tuesday!"]
+    say(memory, "2026-06-15", "I'm pregnant.")
+    assert quotes(memory, predicate="health_condition") == []
+
+
 def test_a_source_about_the_subject_need_not_name_it(ana):
     ana.ingest("Post came back undelivered.", "note", about=ANA, time="2025-06-15")
     assert quotes(ana) == ["Post came back undelivered."]

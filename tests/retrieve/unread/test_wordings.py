@@ -252,6 +252,18 @@ def test_a_value_of_the_profile(name, value, said, doubts):
     assert is_doubted(topic(name, value), turns) == doubts
 
 
+def test_the_endings_of_a_profiles_values():
+    cases = [it.values for it in rows((CASES / "profile.txt").read_text("utf-8"))]
+    assert len(cases) > 300
+    hello = {"role": "assistant", "content": "Hello."}
+    wrong = [
+        said
+        for name, value, said, doubts in cases
+        if is_doubted(topic(name, value), [hello, {"role": "user", "content": said}]) != doubts
+    ]
+    assert wrong == ["gave up the electrical work years back"]  # taken for a thing of long ago
+
+
 DETAILS = {"address": "4 Mill Lane, Leeds", "phone": "07700 900123", "email": "ana@example.org"}
 
 
