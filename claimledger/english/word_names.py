@@ -33,6 +33,8 @@ _WORD_NAMES = split(
     winter wise wolf wood woods worth young
     """
 )
+# With a capital at the start of a sentence these are still no names, whatever follows.
+_OF_GRAMMAR = split("he she it we they him us one all some or nor and but so yet as if then there")
 _MONTHS = split("march april may june august")
 # How far to look for the words on either side.
 _REACH = 40
@@ -53,13 +55,32 @@ _OF_PEOPLE = split(
     """
 )
 _CLOSING = split("and from here again")
+# What makes the month after it a person, as in "a letter from May".
+_FROM_A_PERSON = re.compile(
+    r"""\b(?:(?:letter|e-?mail|message|note|call|text|reply|answer|complaint|request|gift|parcel
+            |card|visit|word|hear|heard|regards)s?\ from
+        |(?:signed|written|sent|approved|reviewed|told|asked|helped|seen|led|owned|managed)\ by
+        |(?:message|gift|parcel|asked|asking|works|working)\ for
+        |(?:behalf|friend|photo|mother|father|husband|wife|son|daughter|care)\ of)\ \Z""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TO_A_PERSON = split("ask asked tell told thanks thank cc user customer client named called")
+_BY_A_PERSON = split("said says asked asks called rang wrote told lives works wants owes")
+_POINTING = split("a an the this your my our their")
+_JOINED = re.compile(r"[_/\\@=.#-]")
+# Many words of up to this length are in no list of ours.
+_SHORT = 3
 
 
 @cache
 def is_word(word: str) -> bool:
     """Whether a name's word, given in lower case, is also an ordinary word or a role."""
-    listed = words("common_words", "determiners", "prepositions", "jobs")
-    return word in _WORD_NAMES or word in ROLES or word in AUXILIARIES or word in listed
+    is_listed = word in _WORD_NAMES or word in words("common_words", "jobs")
+    return is_listed or word in ROLES or word in AUXILIARIES or _is_of_grammar(word)
+
+
+def _is_of_grammar(word: str) -> bool:
+    return word in _OF_GRAMMAR or word in words("determiners", "prepositions")
 
 
 def is_given_name(word: str) -> bool:
@@ -78,6 +99,37 @@ def word_after(text: str, end: int) -> tuple[str, str]:
     found = _AFTER.match(text, end, end + _REACH)
     assert found
     return found[2], found[1]
+
+
+def is_used_as_word(text: str, start: int, end: int) -> bool:
+    """Whether the name at this span, which no list has as a word, is shown to be one there.
+
+    It is in "Your pin is sent" and "Pin the note", but not in "Ask Pin", "pin@" or "Thanks pin".
+    """
+    word = text[start:end]
+    (before, left), (after, right) = word_before(text, start), word_after(text, end)
+    is_spaced = (bool(before) and left.endswith(" ")) or (bool(after) and right.startswith(" "))
+    is_joined = left.endswith("@") or (before and _JOINED.fullmatch(left))
+    if not is_spaced or is_joined or (after and _JOINED.fullmatch(right)):
+        return False  # it stands alone, or is part of an address, a path or a key
+    if word.istitle():
+        opens = not before or _SENTENCE_BREAK.search(left)
+        return bool(opens) and right == " " and after in _POINTING
+    if not word.islower() or is_used_as_name(text, start, end):
+        return False
+    if left == " " and before.lower() in _POINTING:
+        return True
+    is_value = left.strip(" \"'") in (":", "=") and right != " "
+    if is_value or before.lower() in _TO_A_PERSON or (right == " " and after in _BY_A_PERSON):
+        return False
+    # Where nothing has a capital, as in a query, the lack of one shows nothing.
+    return len(word) <= _SHORT or not text[max(start - 5 * _REACH, 0) : end + _REACH].islower()
+
+
+def is_used_as_abbreviation(text: str, start: int, end: int) -> bool:
+    """Whether the word at this span is in capitals and follows "your" or the like: "your PIN"."""
+    before, left = word_before(text, start)
+    return text[start:end].isupper() and left == " " and before.lower() in _POINTING
 
 
 def is_used_as_name(text: str, start: int, end: int) -> bool:
@@ -100,6 +152,9 @@ def is_used_as_name(text: str, start: int, end: int) -> bool:
         return True
     if before.islower() and not left:
         return word.istitle() and (bool(right) or not after) and before.endswith(tuple(ROLES))
+    opens = not before or _SENTENCE_BREAK.search(left)
+    if opens and _is_of_grammar(word.lower()):
+        return not (before or after) or right.startswith(":")
     if word.lower() in _MONTHS and _is_date(text, start, end):
         return False
     if left == " " and before.lower() in _OF_THINGS:
@@ -110,7 +165,7 @@ def is_used_as_name(text: str, start: int, end: int) -> bool:
         return False  # part of a heading, or of someone else's name
     if word.isupper():
         return not (before and left == " ") and right.startswith(":")
-    if not before or _SENTENCE_BREAK.search(left):
+    if opens:
         return is_last or _opens_as_subject(text, end)
     return not (left == " " and before.istitle() and _ends_a_name(text, start - 1 - len(before)))
 
@@ -130,7 +185,10 @@ def _is_date(text: str, start: int, end: int) -> bool:
     if (after[:1].isdigit() and len(right) <= 2) or (before[:1].isdigit() and len(left) < 2):
         return True
     near = re.findall("[A-Z][a-z]+", f"{text[max(start - 15, 0) : start]} {text[end : end + 15]}")
-    return before.lower() in _OF_TIME or any(word.lower() in words("months") for word in near)
+    if any(word.lower() in words("months") for word in near):
+        return True
+    is_person = _FROM_A_PERSON.search(text, max(start - _REACH, 0), start)
+    return before.lower() in _OF_TIME and not is_person
 
 
 def _opens_as_subject(text: str, end: int) -> bool:

@@ -9,6 +9,11 @@ from claimledger.results.wording import count, dates_of, minute, named, place_of
 
 # The arguments of a read that say what was asked, and not how.
 _ASKED = ("query", "task", "name", "predicate", "thread", "reference")
+_OF_ENTITY = (
+    "This is what was found under the name. What is known to be other people's is left out, but a "
+    "passage may also be about someone else."
+)
+_OF_SCOPE = "This is what the scope holds. What is held outside it is not shown in full."
 
 
 class DisclosedSource(Result, frozen=True):
@@ -56,6 +61,9 @@ class DisclosedRecord(Result, frozen=True):
 class Disclosure(Result, frozen=True):
     """What is held on an `entity` or in a `scope`. `to_text` puts it in words.
 
+    `holders` is how many people the entity's name may stand for. If it is over 1, all of theirs is
+    here, and `to_text` opens with a warning.
+
     `withheld` are the entries that concern them but are other people's, and `notes` says what to
     check. Both are for whoever answers the request, so `to_text` has neither.
     """
@@ -72,6 +80,7 @@ class Disclosure(Result, frozen=True):
     actions: tuple[DisclosedRecord, ...]
     holds: tuple[DisclosedRecord, ...]
     others: tuple[DisclosedRecord, ...]
+    holders: int
     withheld: tuple[int, ...]
     notes: tuple[str, ...]
     known_at: str
@@ -87,6 +96,11 @@ class Disclosure(Result, frozen=True):
     def _lines(self) -> Iterator[str]:
         whom = f"on {named(self.entity, self.entity_id)}" if self.entity else f"in {self.scope}"
         yield f"What is held {whom}, as of {minute(self.known_at)} (position {self.position})"
+        if self.holders > 1:
+            yield (
+                f"\nCHECK BEFORE SENDING: this name is in {self.holders} scopes or conversations, "
+                "which may be different people's. What follows is from all of them."
+            )
         records = {
             "Rulings": self.rulings,
             "Links between names": self.links,
@@ -110,13 +124,14 @@ class Disclosure(Result, frozen=True):
                 yield from (f"      {line}".rstrip() for it in rest for line in it.splitlines())
         if self.withheld or any(sections.values()):
             # Said whether there are any or not, since a count could tip someone off.
-            yield "\nOther people's conversations and records are not shown."
+            yield f"\n{_OF_ENTITY if self.entity else _OF_SCOPE}"
         else:
-            yield "\nNothing is held."
+            yield "\nNothing was found under this name." if self.entity else "\nNothing is held."
 
 
 def _source(source: DisclosedSource) -> Iterator[str]:
     details = {
+        "in": source.scope,
         "titled": source.title,
         "said by": source.speaker,
         "origin": source.origin,

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ from claimledger.ledger.log.stamps import ERASED, retractions
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.tables.claims import claims_of, slots_by
 from claimledger.ledger.tables.definitions import all_in_force
-from claimledger.ledger.tables.scopes import members_of, numbers_of
+from claimledger.ledger.tables.scopes import members_of, numbers_of, scopes_of
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.time import format_instant
@@ -66,7 +66,8 @@ class _Extent(NamedTuple):
 
     `owns` says that an entry is theirs, and `mentions` that it has their name. `excerpts` has the
     spans that concern them in each source that is not theirs, and `claims` the claims from those.
-    The sources in `withheld` are other people's, and so is whatever it `hides`.
+    The sources in `withheld` are other people's, and so is whatever it `hides`. An entry
+    that is `joint` is about what is theirs and someone else's at once.
     """
 
     owns: Callable[[StoredEntry], bool]
@@ -76,6 +77,8 @@ class _Extent(NamedTuple):
     withheld: Collection[int] = ()
     notes: tuple[str, ...] = ()
     hides: Callable[[StoredEntry], bool] = lambda _: False
+    joint: Callable[[StoredEntry], bool] = lambda _: False
+    holders: int = 1
 
 
 def of_entity(reader: Reader, entity: Entity) -> Disclosure:
@@ -89,19 +92,28 @@ def of_scope(whole: Prefix, within: Reader, scope: str) -> Disclosure:
     Any other state would hint at a rival that the scope may not see.
     """
     number = numbers_of(whole, [scope]).get(scope)
-    home_of = cache(lambda joint: members_of(whole, joint)[0])
+    members = cache(partial(members_of, whole))
+    is_theirs = cache(lambda actor: scopes_of(whole, [actor]).get(actor) == number)
 
     def owns(entry: StoredEntry) -> bool:
         own, kind = entry.header.scope, entry.header.kind
         if kind == "hold" and isinstance(hold := entry.decoded(), HoldBody):
             return hold.scope == scope
-        # A ruling in a joint scope is on another scope's claims too.
-        return bool(own) and (home_of(own) if kind in ("receipt", "action") else own) == number
+        if not own or members(own)[0] != number:
+            return False
+        # A joint scope also has what the unrestricted ledger decided about several scopes.
+        return own == number or is_theirs(entry.header.actor)
+
+    def joint(entry: StoredEntry) -> bool:
+        own = entry.header.scope
+        is_read = entry.header.kind in ("receipt", "action", "definition")
+        return own is not None and not is_read and not owns(entry) and number in members(own)
 
     def hides(entry: StoredEntry) -> bool:
         return bool(entry.header.scope) and not owns(entry)
 
-    return replace(_Gathering(whole, _Extent(owns, hides=hides)).disclosure(within), scope=scope)
+    extent = _Extent(owns, hides=hides, joint=joint)
+    return replace(_Gathering(whole, extent).disclosure(within), scope=scope)
 
 
 def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
@@ -112,7 +124,7 @@ def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
             f"{len(traces.ids)} identifiers have the name {entity.name}, and a disclosure is of "
             "one person; give an Entity with its id (--id)"
         )
-    own, withheld = traces.turns | traces.others | (traces.requests - traces.spared), set()
+    own, withheld = traces.turns | traces.others | traces.requests, set()
     excerpts, claims = {}, set()
     for batch in batched(sorted(traces.sources), 100):
         for number, source in read_bodies(prefix, batch).items():
@@ -126,6 +138,7 @@ def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
             else:
                 excerpts[number], cited = _excerpts(prefix, number, source, names)
                 claims |= cited - traces.spared
+                own.update(_within(excerpts[number], traces.remarks[number]))
 
     def mentions(entry: StoredEntry) -> bool:
         if entry.header.number in traces.spared:
@@ -136,7 +149,18 @@ def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
     def owns(entry: StoredEntry) -> bool:
         return entry.header.number in own
 
-    return _Extent(owns, mentions, excerpts, claims, withheld, traces.seeds().notes)
+    notes = tuple(traces.notes())
+    return _Extent(owns, mentions, excerpts, claims, withheld, notes, holders=traces.holders)
+
+
+def _within(excerpts: list[_Span], remarks: list[tuple[int, _Span]]) -> set[int]:
+    """The feedback and dismissals, of those with these spans, that are only on the excerpts."""
+    beyond = {
+        number
+        for number, (start, end) in remarks
+        if sum(max(min(end, b) - max(start, a), 0) for a, b in excerpts) < end - start
+    }
+    return {number for number, _ in remarks} - beyond
 
 
 def _excerpts(
@@ -200,6 +224,7 @@ class _Gathering:
             sources=marked(self._sources),
             claims=tuple(sorted(_viewed(reader, self._claims), key=lambda claim: claim.entry)),
             **{name: marked(self._records[name]) for name in (*_LISTS.values(), "others")},
+            holders=max(self._extent.holders, 1),
             withheld=tuple(sorted(self._withheld)),
             notes=self._extent.notes,
             known_at=format_instant(reader.viewpoint.known_at),
@@ -223,10 +248,15 @@ class _Gathering:
             if is_own or about or number in extent.claims or extent.mentions(entry):
                 self._own.add(number)
                 self._claims.add(number)
-        elif about and extent.hides(entry):
+        elif (about and extent.hides(entry)) or extent.joint(entry):
             self._withheld.add(number)
-        elif is_own or about or extent.mentions(entry):
+        elif is_own or extent.mentions(entry):
             self._add_record(entry, body, about, is_own=is_own)
+        elif about:
+            # What it says may be of the other entries that it rests on, and erasure leaves that.
+            is_mixed = isinstance(body, ActionBody | RulingBody) and len(about) < len(bases)
+            self._withheld.update([number] * is_mixed)
+            self._add_record(entry, body, about, is_own=False, has_text=not is_mixed)
 
     def _add_source(self, entry: StoredEntry, body: SourceBody, *, is_own: bool) -> None:
         number, source = entry.header.number, body.source()
@@ -255,7 +285,13 @@ class _Gathering:
         )
 
     def _add_record(
-        self, entry: StoredEntry, body: Body, about: tuple[int, ...], *, is_own: bool
+        self,
+        entry: StoredEntry,
+        body: Body,
+        about: tuple[int, ...],
+        *,
+        is_own: bool,
+        has_text: bool = True,
     ) -> None:
         header, first = entry.header, entry.parts[0].text if entry.parts else None
         is_receipt = isinstance(body, ReceiptBody)
@@ -263,7 +299,7 @@ class _Gathering:
         if not (what := _described(body)) or (isinstance(body, RetractionBody) and about):
             return
         # Someone else's read only showed them. What it asked, and what followed, is not theirs.
-        is_shown = is_own or not is_receipt
+        is_shown = has_text and (is_own or not is_receipt)
         self._own.update([header.number] * is_shown)
         outcome = body.outcome if is_own and isinstance(body, ReceiptBody) else None
         asked = json.loads(first) if is_receipt and is_own and first else None
@@ -272,7 +308,7 @@ class _Gathering:
                 entry=header.number,
                 what=f"{what}: {outcome}" if outcome else what,
                 about=about,
-                text=None if is_receipt else first,
+                text=first if is_shown and not is_receipt else None,
                 arguments=None if asked is None else FrozenMap(asked.items()),
                 reference=getattr(body, "reference", None) if is_shown else None,
                 actor=self._actors.get(header.actor, ERASED),

@@ -1,18 +1,21 @@
 """What in a ledger is an entity's: the seeds of its erasure, and of a hold on it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache, partial
+from typing import NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.erasure.conversations import Conversations, person_of, thread_of
-from claimledger.ledger.erasure.names import Match, Names
+from claimledger.ledger.erasure.acts import Acts, asked_about
+from claimledger.ledger.erasure.conversations import Conversations, Thread, person_of, thread_of
+from claimledger.ledger.erasure.introductions import introductions_in, introductions_of
+from claimledger.ledger.erasure.mentions import word_mentions
+from claimledger.ledger.erasure.names import Match, Names, Person
 from claimledger.ledger.erasure.redaction import Passages
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import TrustBody
 from claimledger.ledger.log.bodies.records import (
-    FRAME,
     ActionBody,
     DismissalBody,
     FeedbackBody,
@@ -25,14 +28,23 @@ from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries, read_entry
 from claimledger.ledger.log.passages import is_divisible, spans, with_gaps
 from claimledger.ledger.tables.claims import claims_of, slots_by
+from claimledger.ledger.tables.scopes import names_in, numbers_of
 from claimledger.ledger.tables.slots import read_slots, timelines_of
-from claimledger.ledger.tables.traces import Trace, traced
+from claimledger.ledger.tables.traces import Trace, traced, traced_in
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
 from claimledger.results import Entity
 
 _THEIRS = frozenset([Match.CERTAIN, Match.BY_NAME])
+
+
+class _Holder(NamedTuple):
+    """What tells apart those who have one name: an id, or else a scope, or a handle or thread."""
+
+    scope: str | None
+    handle: str | None
+    id: str | None
 
 
 def seeds_to_erase(prefix: Prefix, entity: Entity, *, redact: bool = False) -> Seeds:
@@ -54,14 +66,27 @@ def seeds_to_hold(prefix: Prefix, entity: Entity) -> Seeds:
         it.number for it in traced(prefix, (Trace("speaker", name_key(k)) for k in names.keys))
     ]
     threads = set(map(thread_of, read_bodies(prefix, spoken).values())) - {None}
+    gives_name = cache(partial(_gives_name, prefix, names))
 
     def takes(source: SourceBody) -> bool:
-        if names.is_label_of(source) or names.test(source.text or ""):
+        thread, text = thread_of(source), source.text or ""
+        if names.is_label_of(source) or names.test(text):
             return True
-        is_shared = thread_of(source) in threads
-        return is_shared and (not person_of(source) or names.short_test(source.text or ""))
+        if thread in threads and (not person_of(source) or names.short_test(text)):
+            return True
+        return thread is not None and gives_name(thread)
 
     return Seeds(test=names.test, takes=takes)
+
+
+def _gives_name(prefix: Prefix, names: Names, thread: Thread) -> bool:
+    """Whether a speaker in a thread has ever given the entity's name as their own."""
+    scope, name = thread
+    audiences = list(numbers_of(prefix, [scope]).values()) if scope else [0]
+    turns = [it.number for it in traced_in(prefix, Trace("thread", name), audiences)]
+    handles = filter(None, map(person_of, read_bodies(prefix, turns).values()))
+    made = introductions_in(claims_of(prefix, turns)) + introductions_of(prefix, handles)
+    return any(names.match(it.name) for it in made)
 
 
 class Traces:
@@ -69,15 +94,15 @@ class Traces:
 
     `turns` are the sources that it said or was told, `heard` the rest of its threads, and `sources`
     the others that concern it.
-    `others` are the claims and judgements that are about it, and `requests` the receipts of
-    reads that were about it or for it. Whatever else only has its name in some text is left
-    to `names.test`.
+    `others` are the claims and judgements that are about it, and the feedback that it gave.
+    `requests` are the receipts of reads that were about it or for it, and the acts whose words are
+    its own: see `OwnActs`. Whatever else only has its name in some text is left to
+    `names.test`. `holders` is how many people the name may stand for.
     """
 
     def __init__(self, prefix: Prefix, names: Names) -> None:
         self.names = names
         self.others: set[int] = set()
-        self.requests: set[int] = set()
         # The feedback and the dismissals on each source, each with the span that it is about.
         self.remarks: dict[int, list[tuple[int, tuple[int, int]]]] = defaultdict(list)
         self._conversations = Conversations(names)
@@ -85,14 +110,21 @@ class Traces:
         # By source, how those who speak in it, or of whom it gave claims, compare with the entity.
         self._matches: dict[int, set[Match]] = defaultdict(set)
         self._quoting: dict[int, int] = {}
+        # The source of each claim, and the sources that are turns.
+        self._claimed: dict[int, int] = {}
+        self._spoken: set[int] = set()
         # The identifiers that come with the name.
         self.ids: set[str] = set()
         self._scopes: dict[int, int | None] = {}
         # The scopes in which someone of the name is the user.
         self._homes: dict[Match | None, set[int | None]] = defaultdict(set)
+        self._home_of = cache(lambda scope: next(iter(names_in(prefix, scope)), None))
+        self._holders: dict[int, _Holder] = {}
+        self._acts = Acts(names)
+        self._as_word, self._worded = word_mentions(names.keys), set[int]()
         for entry in read_entries(prefix):
             self._read(entry)
-        shares = self._conversations.shares()
+        shares = self._shares = self._conversations.shares()
         for batch in batched(sorted(shares.others), 500):
             bodies = read_bodies(prefix, batch).items()
             self._named.update(n for n, it in bodies if names.short_test(it.text or ""))
@@ -100,8 +132,8 @@ class Traces:
         certain = {n for n, matches in self._matches.items() if Match.CERTAIN in matches}
         self.spared = (namesakes | shares.namesakes) - certain - shares.own
         # A scope in which only a namesake is the user is theirs, whatever it has without an id.
-        self._foreign = self._homes[Match.NAMESAKE] - {self._scopes[n] for n in certain}
-        elsewhere = {n for n, scope in self._scopes.items() if scope in self._foreign}
+        foreign = self._homes[Match.NAMESAKE] - {self._scopes[n] for n in certain}
+        elsewhere = {n for n, scope in self._scopes.items() if scope in foreign}
         self.spared |= elsewhere
         self.turns, self.heard = shares.own - elsewhere, shares.others
         self.sources = (self._named | self._matches.keys()) - self.turns - self.spared
@@ -110,26 +142,52 @@ class Traces:
         self.others -= elsewhere
         if names.entity.id:
             self._spare(prefix)
+        said = {claim for claim, source in self._claimed.items() if source in self.turns}
+        acts = self._acts.own(shares, self.turns | self.others | said, self.spared)
+        self.requests, self._mixed = acts.texts, acts.mixed
+        self.others |= acts.feedback
+        self.holders = self._count_holders()
 
     def seeds(self) -> Seeds:
-        entries = self.turns | self.sources | self.others
-        requests = self.requests - self.spared
         return Seeds(
-            entries,
+            self.turns | self.sources | self.others,
             test=self.names.test,
             spared=self.spared,
-            requests=requests,
-            notes=tuple(self._notes()),
+            requests=self.requests,
+            notes=(*self.notes(), *self._notes_on_what_stays()),
+            reasons=self._acts.reasons,
         )
 
-    def _notes(self) -> Iterator[str]:
+    def _count_holders(self) -> int:
+        found = [it for number, it in self._holders.items() if number not in self.spared]
+        found += [_Holder(scope, thread, None) for scope, thread in self._shares.introduced]
+        ids = {it.scope: it.id for it in found if it.scope and it.id}
+        return len(
+            {it.id or ids.get(it.scope or "") or it.scope or (None, it.handle) for it in found}
+        )
+
+    def _notes_on_what_stays(self) -> Iterator[str]:
+        if listed := ", ".join(map(str, sorted(self._mixed))):
+            yield f"actions and reasons that are about someone else too may stay; read: {listed}"
+        if worded := self._worded - self.turns - self.sources - self.spared:
+            yield f"sources that seem to have the name only as a word stay: {len(worded)}"
+
+    def notes(self) -> Iterator[str]:
+        """What to check of who was taken to be the entity."""
         wanted = self.names.entity.id
         if wanted is None and len(self.ids) > 1:
             yield f"{len(self.ids)} identifiers have this name; give one, to spare the others"
         elif wanted and wanted not in self.ids:
             yield "nothing has this name with this identifier; check it"
-        if len(homes := self._homes[Match.BY_NAME] - self._foreign) > 1:
-            yield f"a user of this name is in {len(homes)} scopes; if they differ, go by scope"
+        if self.holders > 1 and (wanted or len(self.ids) < 2):
+            yield (
+                f"the name is in {self.holders} scopes or conversations that may be different "
+                "people's; if they are, go by scope or by user"
+            )
+        if handles := ", ".join(sorted({key for key, _ in self.names.handles})):
+            yield f"these gave the name as their own, and count as the same person: {handles}"
+        if threads := ", ".join(sorted({name for _, name in self._shares.introduced})):
+            yield f"a speaker gave the name in these threads, which count as theirs: {threads}"
         if wanted and self._unsure:
             yield f"sources that have the name with no identifier count as theirs: {self._unsure}"
 
@@ -137,34 +195,62 @@ class Traces:
         number, body, scope = entry.header.number, entry.decoded(), entry.header.scope
         if scope or isinstance(body, SourceBody):
             self._scopes[number] = scope
-        if isinstance(body, SourceBody):
-            self._conversations.add(number, body)
-            if scope and body.origin == "user":
-                self._homes[self.names.match(body.speaker, body.speaker_id)].add(scope)
-            self._compare((body.speaker, body.speaker_id), (body.user, body.user_id))
-            if matches := self.names.matches_in(body):
-                self._matches[number] |= matches
-            if self.names.test(body.text or "") or self.names.is_label_of(body):
-                self._named.add(number)
-        elif isinstance(body, ClaimBody | JudgementBody):
-            matches = self._compare(*_people(body))
-            if _is_theirs(matches):
+        self._acts.add(entry, body)
+        match body:
+            case SourceBody():
+                self._read_source(number, body, scope)
+            case ClaimBody():
+                self._read_claim(number, body, scope)
+            case JudgementBody() if _is_theirs(self._compare(scope, *_people(body))):
                 self.others.add(number)
-            if matches and isinstance(body, ClaimBody) and body.span:
-                self._matches[body.source] |= matches
-                self._quoting[number] = body.source
-        elif isinstance(body, ReceiptBody):
-            if _is_theirs(self._compare(*_asked_about(entry))):
-                self.requests.add(number)
-        elif isinstance(body, FeedbackBody) and body.span:
-            self.remarks[body.about].append((number, body.span))
-        elif isinstance(body, DismissalBody):
-            for source, start, end in body.places:
-                self.remarks[source].append((number, (start, end)))
+            case ReceiptBody():
+                is_theirs = _is_theirs(self._compare(scope, *asked_about(entry)))
+                self._acts.add_read(entry, body, self._home_of(scope), is_theirs=is_theirs)
+            case FeedbackBody() if body.span:
+                self.remarks[body.about].append((number, body.span))
+            case DismissalBody():
+                for source, start, end in body.places:
+                    self.remarks[source].append((number, (start, end)))
 
-    def _compare(self, *people: tuple[str | None, str | None]) -> set[Match]:
+    def _read_source(self, number: int, source: SourceBody, scope: int | None) -> None:
+        names, speaker = self.names, (source.speaker, source.speaker_id)
+        self._conversations.add(number, source)
+        match = names.match(*speaker, source.scope)
+        if scope and source.origin == "user":
+            self._homes[match].add(scope)
+        if match in _THEIRS and source.speaker:
+            is_handle = names.is_handle(source.speaker, source.speaker_id, source.scope)
+            handle = name_key(source.speaker) if is_handle else None
+            self._holders[number] = _Holder(source.scope, handle, source.speaker_id)
+        if thread_of(source):
+            self._spoken.add(number)
+        self._compare(scope, speaker, (source.user, source.user_id))
+        if matches := names.matches_in(source):
+            self._matches[number] |= matches
+        if names.test(source.text or "") or names.is_label_of(source):
+            self._named.add(number)
+        elif self._as_word(source.text or ""):
+            self._worded.add(number)
+
+    def _read_claim(self, number: int, claim: ClaimBody, scope: int | None) -> None:
+        subject, home = (claim.subject, claim.subject_id), self._home_of(scope)
+        self._claimed[number] = claim.source
+        matches = self._compare(scope, *_people(claim))
+        if _is_theirs(matches):
+            self.others.add(number)
+        # What anyone says of them in a conversation is not said of another holder of the name.
+        if claim.source not in self._spoken and self.names.match(*subject, home) in _THEIRS:
+            handle = name_key(claim.subject) if self.names.is_handle(*subject, home) else None
+            if home or handle:
+                self._holders[number] = _Holder(home, handle, claim.subject_id)
+        if matches and claim.span:
+            self._matches[claim.source] |= matches
+            self._quoting[number] = claim.source
+
+    def _compare(self, scope: int | None, *people: Person) -> set[Match]:
         """How these people compare with the entity. This notes the ids of those with its name."""
-        found = {person: match for person in people if (match := self.names.match(*person))}
+        home = self._home_of(scope)
+        found = {person: match for person in people if (match := self.names.match(*person, home))}
         self.ids.update(identifier for _, identifier in found if identifier)
         return set(found.values())
 
@@ -174,7 +260,7 @@ class Traces:
         trusts: list[tuple[int, str]] = []
         for entry in read_entries(prefix):
             number, body = entry.header.number, entry.decoded()
-            matches = self._compare(*_people(body), *_asked_about(entry))
+            matches = self._compare(entry.header.scope, *_people(body), *asked_about(entry))
             bases = bases_of(body)
             if isinstance(body, SourceBody) and number in self.spared:
                 names.add(body.name)
@@ -194,7 +280,7 @@ def _is_theirs(matches: Collection[Match]) -> bool:
     return not _THEIRS.isdisjoint(matches)
 
 
-def _people(body: Body | None) -> list[tuple[str | None, str | None]]:
+def _people(body: Body | None) -> list[Person]:
     """The name and identifier of each entity that a claim or a judgement is about."""
     if isinstance(body, JudgementBody):
         return [(body.one, body.one_id), (body.other, body.other_id)]
@@ -202,16 +288,6 @@ def _people(body: Body | None) -> list[tuple[str | None, str | None]]:
         return []
     value = body.value if body.value_type == "entity" else None
     return [(body.subject, body.subject_id), (value, body.value_id)]
-
-
-def _asked_about(entry: StoredEntry) -> list[tuple[str | None, str | None]]:
-    """The name and identifier of a receipt's subject, and of the user whom its read was for."""
-    if entry.header.kind != "receipt":
-        return []
-    request, frame = (json.loads(part.text or "{}") for part in entry.parts[:FRAME])
-    # A context that was asked for no user says whom it took.
-    people = request.get("subject"), request.get("user") or frame.get("result", {}).get("user")
-    return [(it["name"], it.get("id")) if isinstance(it, dict) else (it, None) for it in people]
 
 
 def bases_of(body: Body | None) -> Collection[int]:

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,11 +11,14 @@ from claimledger.algebra.name_variants import is_familiar
 from claimledger.english.lexicon import words as listed
 from claimledger.english.word_names import (
     is_given_name,
+    is_used_as_abbreviation,
     is_used_as_name,
+    is_used_as_word,
     is_word,
     word_after,
     word_before,
 )
+from claimledger.ledger.erasure.fields import has_cells, split_names
 from claimledger.ledger.textindex.terms import UNSPACED
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
@@ -37,6 +40,7 @@ _GAP = r"[\W_]*"
 # Between a given name and a surname: initials, and one middle name or nickname.
 _INITIALS = r"(?:[\s._-]{0,9}[^\W\d_](?![^\W\d_])){1,3}|(?-i:[A-Z]{1,2})"
 _MIDDLE_NAME = r"\s{0,9}[\"“'‘(]?(?-i:(?P<middle>[A-Z][A-Za-z]{1,19}))[\"”'’)]?"
+_ROW_BREAK = re.compile(r"[^\W_][\s|]*\n[\s|]*[^\W_]|[\]}]\s*,\s*[\[{]")
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv"])
 _SHORTEST_PREFIX = 4
 
@@ -57,13 +61,37 @@ class _Form(NamedTuple):
         return False
 
 
-def mentions(keys: Iterable[str]) -> Test:
+class _SplitForm(NamedTuple):
+    """A person's name with its parts in separate fields or cells. `anchor` is the surname."""
+
+    anchor: str
+    given: str
+    whole: list[_Form]
+
+    def is_in(self, text: str) -> bool:
+        if self.given not in text.casefold():
+            return False
+        # A labelled field is a name whatever its case.
+        joined = (found.name.title() for found in split_names(text))
+        is_labelled = any(form.is_in(name) for name in joined for form in self.whole)
+        return is_labelled or has_cells(text, self.given, self.anchor)
+
+
+def mentions(keys: Iterable[str], spellings: Collection[str] = ()) -> Test:
     """Build a test of whether a text contains any of these names, which are given by their keys.
 
-    It ignores case, accents, spacing, punctuation, markup and middle names. An ordinary word counts
-    only where it is used as a name.
+    It ignores case, accents, spacing, punctuation, markup and middle names. A name of one word does
+    not count where it is used as an ordinary word. `spellings` are the names as they were given,
+    which tell the handle "jsmith" and the firm "IBM" from a person called Pin.
     """
-    return _test([form for key in keys for words in _spelt(key) for form in _forms(words)])
+    spelt = [words for key in keys for words in _spelt(key)]
+    return _test([form for words in spelt for form in _forms(words, spellings)])
+
+
+def word_mentions(keys: Iterable[str]) -> Test:
+    """Build a test for those of these names that are one word, however a text uses that."""
+    spelt = [words for key in keys for words in _spelt(key)]
+    return _test([_form(words, lambda _: True) for words in spelt if len(words) == 1])
 
 
 def short_mentions(keys: Iterable[str]) -> Test:
@@ -74,7 +102,7 @@ def short_mentions(keys: Iterable[str]) -> Test:
     return _test([form for key in keys for words in _spelt(key) for form in _short_forms(words)])
 
 
-def _test(forms: list[_Form]) -> Test:
+def _test(forms: Collection[_Form | _SplitForm]) -> Test:
     def test(text: str) -> bool:
         for plain in map(_plain, _readings(text)):
             folded = plain.casefold().replace("ς", "σ")
@@ -119,9 +147,9 @@ def _form(words: _Words, check: _Check, between: str | None = None) -> _Form:
     return _Form(anchor, re.compile(pattern, re.IGNORECASE), check)
 
 
-def _forms(words: _Words) -> Iterator[_Form]:
+def _forms(words: _Words, spellings: Collection[str]) -> Iterator[_Form | _SplitForm]:
     if len(words) == 1:
-        yield _form(words, _is_name_there if is_word(words[0]) else lambda _: True)
+        yield _form(words, _check_of_one(words[0], spellings))
     elif words[-1] in LEGAL_FORMS:
         # Without its "Ltd" a name may be a common word, so then it needs a capital.
         yield _form(words[:-1], lambda found: not found[0].islower())
@@ -129,7 +157,25 @@ def _forms(words: _Words) -> Iterator[_Form]:
             if form == words[-1]:
                 yield _form((*words[:-1], spelling), lambda _: True)
     else:
-        yield from _full_forms(words)
+        yield from (whole := list(_full_forms(words)))
+        if _is_personal(words):
+            first, *_, last = _without_suffix(words)
+            yield _SplitForm(last, first, whole)
+
+
+def _check_of_one(word: str, spellings: Collection[str]) -> _Check:
+    """The check that a match of a one-word name is that name."""
+    if is_word(word):
+        return _is_name_there
+    if not word.isalpha() or word in spellings:
+        return lambda _: True
+    is_titled = word.title() in spellings
+
+    def check(found: re.Match[str]) -> bool:
+        place = found.string, *found.span()
+        return not (is_used_as_word(*place) or (is_titled and is_used_as_abbreviation(*place)))
+
+    return check
 
 
 def _full_forms(words: _Words) -> Iterator[_Form]:
@@ -148,7 +194,12 @@ def _full_forms(words: _Words) -> Iterator[_Form]:
         return len(ordinary) < len(words) or has_capitals(found)
 
     yield _form(words, is_in_order)
-    yield _form((words[-1], *words[:-1]), has_capitals)  # "Doyle, Imara"
+
+    def is_reversed(found: re.Match[str]) -> bool:
+        # One row's last cell and the next row's first are two people's.
+        return has_capitals(found) and not (_ROW_BREAK.search(found[0]) and _is_in_row(found))
+
+    yield _form((words[-1], *words[:-1]), is_reversed)  # "Doyle, Imara"
     if not _is_personal(words):
         return
     first, *middles, last = _without_suffix(words)
@@ -159,7 +210,7 @@ def _full_forms(words: _Words) -> Iterator[_Form]:
     else:
         between = f"(?:{_INITIALS})|(?:{_INITIALS})?{_MIDDLE_NAME}(?:{_INITIALS})?"
     yield _form((first, last), is_in_order, between)
-    yield _form((last, first), has_capitals)
+    yield _form((last, first), is_reversed)
 
 
 def _without_suffix(words: _Words) -> _Words:
@@ -201,6 +252,12 @@ def _short_forms(words: _Words) -> Iterator[_Form]:
 
     yield _form((last,), is_surname)
     yield _form((first,), is_given)
+
+
+def _is_in_row(found: re.Match[str]) -> bool:
+    """Whether a match starts after another cell of a row."""
+    before, gap = word_before(found.string, found.start())
+    return bool(before) and "\n" not in gap and any(mark in gap for mark in "|,;\t")
 
 
 def _is_name_there(found: re.Match[str]) -> bool:

@@ -98,6 +98,8 @@ class Plan:
         self._read(seeds.requests)
         while found := self._repeats.find():
             self._take_dependents(self._read(found))
+        self._asked = {*seeds.requests, *self._needless_reasons()}
+        self._read(self._asked)
         for entry in self.logged.values():
             if entry.number not in self.whole and entry.header.kind != "source":
                 self._cut(entry)
@@ -276,11 +278,19 @@ class Plan:
             for entry in self._read(withdrawals):
                 self._take(entry, [withdrawals[entry.number]])
 
+    def _needless_reasons(self) -> Iterator[int]:
+        """The retractions and rulings that are only about what goes, or about another of these."""
+        gone = set(self.whole)
+        for number, subjects in sorted(self.seeds.reasons.items()):
+            if gone.issuperset(subjects):
+                gone.add(number)
+                yield number
+
     def _cut(self, entry: Logged) -> None:
         """Take the parts that have a trace or the name, from an entry that stays."""
         test, found = None if entry.number in self.seeds.spared else self.seeds.test, set()
         for ordinal in entry.ordinals:
-            is_asked = ordinal == REQUEST and entry.number in self.seeds.requests
+            is_asked = ordinal == REQUEST and entry.number in self._asked
             causes = self._repeats.originals(entry.traces[ordinal] - {SUMMARY}, entry.audience)
             if causes or is_asked or (test and has_name(entry, ordinal, test)):
                 self.causes[Piece(entry.number, ordinal)] = causes

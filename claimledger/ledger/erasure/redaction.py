@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 from claimledger.english.word_names import is_given_name, is_word
 from claimledger.ledger.erasure.names import Match, Names
+from claimledger.ledger.erasure.records import records_of
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.passages import spans
 from claimledger.model.claims import CitedClaim
@@ -24,11 +25,6 @@ _TERM = re.compile(
 )
 _NICKNAME = re.compile(r"\b\w+\s+[(\"“]([A-Z]\w+)[)\"”]\s+\w+")
 _PARTY_START = re.compile(r"\)|\b(?:and|between)\b")
-_FIELD = re.compile(r"[-*•\s]*(\w[\w .'/-]{0,29})\**:")
-# The field that opens a record of one person.
-_RECORD = re.compile(
-    r"(?i)(?:full |legal )?name|(?:customer|client|patient|employee|applicant|member)(?: name)?"
-)
 
 
 def cite_passages(
@@ -87,28 +83,21 @@ class Passages:
             n for n, text in enumerate(texts) if names.short_test(text) or termed.search(text)
         }
         found = own | (named - namesakes)
-        for place in sorted(found):
-            found.update(self._continuing(place, found))
+        for span in records_of("".join(texts), names.test):
+            places = self.under(span)
+            if namesakes.isdisjoint(set(places) - own):
+                found.update(places)
+        for place in range(1, len(texts)):
+            if place - 1 in found and _refers_back(texts[place]):
+                found.add(place)
         return found
-
-    def _continuing(self, first: int, taken: set[int]) -> Iterator[int]:
-        """The places after `first` that go on about its person, by pronoun or as a record."""
-        field = _FIELD.match(self.texts[first])
-        opening = field[1] if field and _RECORD.fullmatch(field[1]) else None
-        for place in range(first + 1, len(self.texts)):
-            text, field = self.texts[place], _FIELD.match(self.texts[place])
-            is_field = opening and field and field[1] != opening
-            is_in_record = is_field and not self.texts[place - 1].endswith("\n\n")
-            if not is_in_record and (place in taken or not _refers_back(text)):
-                return
-            yield place
 
 
 def _matches(names: Names, claim: CitedClaim) -> set[Match]:
     """How a claim's subject and value compare with the entity, in a text that names it in full."""
     people = [(claim.subject.name, claim.subject.id)]
     people += [(claim.value.text, claim.value.id)] * (claim.value.type == "entity")
-    found = {match for person in people if (match := names.match(*person))}
+    found = {match for it in people if (match := names.match(*it, claim.citation.scope))}
     is_short = any(len(name.split()) <= 2 and names.short_test(name) for name, _ in people)
     return found or ({Match.BY_NAME} if is_short else set())
 

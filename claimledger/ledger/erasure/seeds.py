@@ -14,8 +14,10 @@ class Seeds(NamedTuple):
     ordinals of its parts that go: their claims must be among `entries`. `test` is put to every
     other text of the log, so with one the whole log is read. It is not put to the entries in
     `spared`, which are a namesake's. `takes`, if given, stands in for it on sources. `notes` are
-    for whoever reads the preview. `requests` are receipts that lose what they asked. `scope` is
-    the name of a scope that is to go whole. The claims in `unshaken` are not marked as touched.
+    for whoever reads the preview. `requests` are receipts that lose what they asked, and actions
+    that lose what they say. `scope` is the name of a scope that is to go whole. The claims in
+    `unshaken` are not marked as touched. `reasons` maps a retraction or a ruling to the entries
+    that it is about: it loses its reason if they all go.
     """
 
     entries: Collection[int] = ()
@@ -27,6 +29,7 @@ class Seeds(NamedTuple):
     notes: tuple[str, ...] = ()
     scope: str | None = None
     unshaken: Collection[int] = ()
+    reasons: Mapping[int, Collection[int]] = MappingProxyType({})
 
     def has_source(self, source: SourceBody) -> bool:
         if self.takes:

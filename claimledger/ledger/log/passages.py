@@ -30,7 +30,13 @@ _SHORTEST = 5
 # Past this length, a passage ends at the next line's end, even within a sentence.
 _LONG = 1500
 _SHORTEST_WRAPPED_LINE = 45
-_BREAK = re.compile(r"[.!?][\"”’)\]]*\s+|[。！？]\s*|\n\s*")
+# JSON, XML and HTML can have many records on one line.
+_BREAK = re.compile(
+    r"""[.!?]["”’)\]]*\s+|[。！？]\s*|\n\s*
+        |(?P<record>[}\]],[ ]?(?=["'{\[])|\[(?=\{["'])|>(?=<h[1-6][ >])
+            |</(?!t[dh]>|[abiu]>|span>|em>|strong>)(?P<tag>\w{1,40})>[ ]?(?=<(?P=tag)[ >]))""",
+    re.VERBOSE,
+)
 _ABBREVIATION = re.compile(
     r"""(?<![^\W_])(?:[^\W\d_]|mr|mrs|ms|mx|messrs|dr|prof|rev|st|no|nos|vs?|art|sec|approx
         |jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z""",
@@ -46,7 +52,7 @@ _PARTS = Prepared(
 
 
 def cut(text: str) -> list[str]:
-    """Cut a text into sentences, rows and lines, each with the white space after it."""
+    """Cut a text into sentences, rows, records and lines, each with the white space after it."""
     ends = [0]
     for found in _BREAK.finditer(text):
         start, end = ends[-1], found.end()
@@ -59,7 +65,7 @@ def _is_end(found: re.Match[str], start: int) -> bool:
     """Whether the passage that began at `start` ends with this stop or line break."""
     text, at, end = found.string, found.start(), found.end()
     breaks = found[0].count("\n")
-    if breaks > 1 or (breaks and end - start > _LONG):
+    if found["record"] or breaks > 1 or (breaks and end - start > _LONG):
         return True
     reach = max(start, at - _LONG)
     line = text[max(text.rfind("\n", reach, at) + 1, reach) : at]

@@ -54,6 +54,71 @@ def test_a_meeting_keeps_what_the_others_said_of_other_things(memory, tmp_path):
     assert texts(memory) == ["I think we are late.", "I will ask for more time.", "I am done."]
 
 
+def test_a_nameless_thread_is_theirs_who_gave_their_name_in_it(memory):
+    memory.remember(["My name is Ben Ito.", "I live in Oslo."], thread="other")
+    memory.remember([*CALL, "My name is Ana Roe.", "I'm Ana.", "I live in Cork."], thread="call")
+    receipt = memory.context("my card", thread="call").receipt
+    memory.record("sent a card", receipts=[receipt])
+    assert all(it in memory.disclose(entity="Ana Roe").to_text() for it in ("4111", "sent a card"))
+    hold = memory.hold(entity="Ana Roe", reason="dispute").position
+    with pytest.raises(ErasureBlockedError):
+        memory.erase(source="call#4", reason="request")
+    assert not memory.preview_erasure(source="other#2").blocked_by
+    memory.release(hold, reason="settled")
+    assert memory.erase(entity="Ana Roe", reason="request").notes[0].endswith("theirs: call")
+    assert texts(memory) == ["My name is Ben Ito.", "I live in Oslo."]
+    assert memory.replay(receipt).receipt.arguments is None
+
+
+def test_two_who_give_their_names_in_one_nameless_thread_keep_their_own_turns(memory):
+    for name, card in (("Ben Ito", 1111), ("Ana Roe", 2222), ("Cy Marsh", 3333)):
+        memory.remember([f"My name is {name}.", "My card?", ("assistant", f"It is {card}.")])
+    memory.erase(entity="Ana Roe", reason="request")
+    assert texts(memory)[2::3] == ["It is 1111.", "It is 3333."]
+    assert len(texts(memory)) == 6
+
+
+def test_a_handle_is_theirs_whose_name_it_gave(memory):
+    ours, theirs = memory.within("a"), memory.within("b")
+    ours.remember("My name is Ana Roe.", user="u123", thread="first")
+    ours.remember(CALL, user="u123", thread="second")
+    ours.claim("u123", "iban", "GB33BUKB", source="crm")
+    theirs.remember("I live in Oslo.", user="u123")
+    memory.remember(["My name is Ana Roe.", "I live in Riga."], user="Bob Ito")
+    for predicate, value in (("first_name", "Ana"), ("last_name", "Roe"), ("plan", "gold")):
+        memory.claim("c17", predicate, value, source="crm")
+    memory.claim("Kelpworks", "name", "Ana Roe", source="form")
+    memory.claim("Kelpworks", "plan", "tin", source="form")
+    shown = memory.disclose(entity="Ana Roe").to_text()
+    words = ("4111", "GB33BUKB", "Oslo", "Riga", "tin ")
+    assert [word in shown for word in words] == [True, True, False, False, False]
+    hold = memory.hold(entity="Ana Roe", reason="dispute").position
+    assert memory.preview_erasure(source="second#2", scope="a").blocked_by
+    memory.release(hold, reason="settled")
+    assert memory.erase(entity="Ana Roe", reason="request").notes[-1].endswith("c17, u123")
+    assert texts(memory) == ["I live in Oslo.", "I live in Riga."]
+    assert {it.subject for it in memory.as_of().facts()} == {"u123", "Bob Ito", "Kelpworks"}
+
+
+def test_a_word_is_not_a_name_and_the_preview_counts_what_was_taken_for_one(memory):
+    policy = "He has an account. See page 2 et al. Your pin is sent. It takes time, or a sum."
+    memory.ingest(policy, "policy")
+    for name in ("He", "Or", "Pin", "Al", "Sum"):
+        preview = memory.preview_erasure(entity=name)
+        assert (preview.sources, preview.notes[0].endswith("a word stay: 1")) == ((), True)
+
+
+def test_an_account_number_is_erased_as_an_entity_of_its_own(memory):
+    memory.ingest("Account 55512345 is overdrawn.", "note")
+    memory.ingest("Ms Doyle rang.", "call")
+    found = [memory.preview_erasure(entity=name).sources for name in ("55512345", "Ms Doyle")]
+    assert found == [("note",), ("call",)]
+    memory.claim("Imara Doyle", "account", "55512345", source="crm")
+    memory.claim("55512345", "holder", "Imara Doyle", source="crm")
+    memory.link("Imara Doyle", "55512345", reason="her account")
+    assert memory.preview_erasure(entity="Imara Doyle").sources == ("note",)
+
+
 def test_a_paper_filed_under_a_users_thread_stays(memory):
     memory.remember(["Hello."], user="Ana Roe", thread="case")
     memory.ingest("Refunds take a week.", "terms", thread="case")

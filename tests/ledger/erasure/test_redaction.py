@@ -1,4 +1,5 @@
 import json
+import re
 from hashlib import sha256
 
 import pytest
@@ -157,6 +158,38 @@ def test_the_passages_that_go_on_about_someone_go_too(memory, marked):
     memory.erase(**WHO, reason="request")
     kept = [piece.rpartition("]")[2] for piece in marked.split("[")]
     assert text_of(memory).replace(GAP, "").split() == " ".join(kept).split()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "# HR\n\n«## Zorvath Quillon\n\nPay: 9\n\n### Health\n\nIll.\n\n»## Ben Ito\n\nFit.",
+        "## Ben Ito\nWell.\n«## Zorvath Quillon, CFO\nIll.\n```\n# code\n```\nTired.\n»# Sales",
+        "Sales\n-----\n\nThey rose.\n\n«Zorvath Quillon\n---\n\nIll since May.»",
+        "«**Zorvath Quillon**\n\nIll since May.\n\n»**Ben Ito**\n\nWell.",
+        "<h2>Ben Ito</h2><p>Well</p>«<h2>Zorvath Quillon</h2><p>Ill</p>»<h2>Cy</h2><p>Late</p>",
+        "«# Minutes by Zorvath Quillon\n\n»Sales rose.",
+        "Sales rose.\n\n«Zorvath Quillon\nSalary: 9\nBorn: 1980\n\n»Ben Ito\nSalary: 8",
+        "ID: 1\nName: Ana Roe\n«ID: 2\nName: Zorvath Quillon\nNote: Ill. So ill.»",
+        "«Name: Zorvath Quillon\n\nBorn: 1980\n\n»Name: Ana Roe\n\nBorn: 1990",
+        "«First name: Zorvath\nBorn: 1980\nLast name: Quillon\nCard: 4\n\n»First name: Ana",
+        "Roe | F | Ana | 5222\n«Quillon | M | Zorvath | 4111\n»Ito | M | Ben | 6333",
+        '«[{"name":"Zorvath Quillon","card":"4111"},»{"name":"Ben Ito","card":"5222"}]',
+        '{"all":[{"first":"Ben","last":"Ito"},«{"first":"Zorvath","last":"Quillon","cards":'
+        '[{"name":"Visa","n":1},{"n":2}],"notes":"Ill. Very ill."},»{"first":"Cy","last":"Roe"}]}',
+        '[\n  {\n    "name": "Ben Ito"\n  },\n  {\n    «"card": 4111,\n'
+        '    "name": "Zorvath Quillon",\n    "age": 4\n  »},\n  {\n    "name": "Cy Roe"\n  }\n]',
+        '{"Ben Ito": {"card": 5222}, «"Zorvath Quillon": {"card": [4111], "born": 1980}}»',
+        "<row><n>Ben Ito</n><c>5222</c></row>«<row><n>Zorvath Quillon</n><c>4111</c></row>»",
+    ],
+)
+def test_a_section_or_a_record_that_is_theirs_is_disclosed_and_goes_whole(memory, marked):
+    before, own, after = re.split("[«»]", marked)
+    memory.ingest(before + own + after, "filing")
+    [source] = memory.disclose(entity=WHO["entity"]).sources
+    assert "".join("".join(it.quote for it in source.passages).split()) == "".join(own.split())
+    memory.erase(**WHO, reason="request")
+    assert text_of(memory).replace(GAP, " ").split() == f"{before} {after}".split()
 
 
 @pytest.mark.parametrize(("said", "is_shaken"), [("Ben Ito", False), ("Cy Marsh", True)])
