@@ -8,20 +8,10 @@ from sqlalchemy.exc import DBAPIError
 
 import claimledger
 from claimledger import ErasureBlockedError, InputError, RefusedError, StorageError
-from claimledger.ledger.db.schema import metadata
 from claimledger.ledger.db.sqlite import SQLite
 from support.claims import answered
 from support.packs import LENDING, pack
-from support.sql import engine_for, is_postgres, prompt
-
-
-def stored(db, tmp_path):
-    """Every byte of SQLite's files, or every row of PostgreSQL's tables."""
-    if not is_postgres(db):
-        return b"".join(path.read_bytes() for path in tmp_path.glob("test.db*")).lower()
-    with engine_for(db).connect() as connection:
-        rows = [connection.execute(table.select()).all() for table in metadata.tables.values()]
-    return repr([tuple(row) for table in rows for row in table]).encode().lower()
+from support.sql import prompt, stored_bytes
 
 
 def test_a_person_named_in_250_sources_is_gone_from_output_and_bytes(
@@ -61,7 +51,7 @@ def test_a_person_named_in_250_sources_is_gone_from_output_and_bytes(
     )
     ledger.record("phoned Zorvath Quillon", receipts=[mixed.receipt])
     before, note = ledger.position, ledger.checkpoint(tmp_path / "key")
-    assert b"quillon" in stored(db, tmp_path)
+    assert b"quillon" in stored_bytes(db, tmp_path)
 
     preview = ledger.preview_erasure(entity="Zorvath Quillon")
     assert (len(preview.sources), ledger.position) == (250, before)
@@ -79,7 +69,9 @@ def test_a_person_named_in_250_sources_is_gone_from_output_and_bytes(
         view.diff(0),
         *replays,
     ]
-    left = json.dumps([read.to_dict() for read in reads]).lower().encode() + stored(db, tmp_path)
+    left = json.dumps([read.to_dict() for read in reads]).lower().encode() + stored_bytes(
+        db, tmp_path
+    )
     assert [word for word in (b"zorvath", b"quillon", b"big zeb", b"xanthia") if word in left] == []
     assert ledger.verify(checkpoint=note, key=key).checkpoint == before
     assert [(r.erased, r.matches) for r in replays] == [(True, None)] * 2
@@ -167,10 +159,10 @@ def test_a_reader_that_keeps_the_text_is_reported_and_running_again_finishes(tmp
         reader.execute("BEGIN").execute("SELECT count(*) FROM claimledger_entries").fetchall()
         with pytest.raises(StorageError, match="a reader keeps the old text"):
             ledger.erase(source="form", reason="request")
-        assert b"zorvath" in stored(path, tmp_path)
+        assert b"zorvath" in stored_bytes(path, tmp_path)
         reader.execute("COMMIT")
         assert ledger.erase(source="form", reason="request").entries == ()
-        assert b"zorvath" not in stored(path, tmp_path)
+        assert b"zorvath" not in stored_bytes(path, tmp_path)
         assert len(ledger.as_of().log(kind="erasure")) == 1
 
 
