@@ -307,6 +307,15 @@ def test_scopes_survive_an_export(ledger, ana, db, tmp_path):
     assert claimledger.ledgers(db) == {"copy": ledger.position, "default": ledger.position}
 
 
+@pytest.mark.parametrize("work", [0, 60, 10_000])
+def test_a_long_past_is_halved_to_find_when_a_conflict_opened(memory, monkeypatch, work):
+    monkeypatch.setattr("claimledger.ledger.tables.slot_history._MOST_WORK", work)
+    names = ["Dana Royle"] * 5 + ["Piet Smal", "Dana Royle"] * 8
+    ends = [memory.claim("Tain", "ceo", it, source=str(n)).position for n, it in enumerate(names)]
+    for ledger in (memory, memory.within("a")):
+        assert [it.opened_position for it in ledger.as_of().conflicts()] == [ends[5]]
+
+
 def test_a_crowded_slot_stops_growing_in_the_view_and_is_still_answered(ledger, db):
     for number in range(MOST_SCOPES + 3):
         ledger.within(f"u{number}").claim("user", "ceo", f"P{number}", source="s")

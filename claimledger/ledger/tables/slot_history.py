@@ -3,7 +3,7 @@
 The materialised view has that ready, but not for a restricted view, nor of a crowded slot.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,6 +23,9 @@ from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
 from claimledger.model.time import Interval
+
+# Each step back reads the slot again, so the steps times the slot's writes are kept within this.
+_MOST_WORK = 10_000
 
 _PREDICATE = bindparam("predicate", type_=Text)
 _OF_SUBJECTS = (indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
@@ -98,18 +101,30 @@ class SlotHistory:
         return {key for before, after in pairwise(shapes) for key, _ in before ^ after}
 
     def opening(self, conflict_id: bytes) -> int | None:
-        """The position at which an open conflict first had its sides. None if it is not open."""
-        later = self.conflicts_at(max(self.writes, default=0))
+        """The position at which an open conflict first had its sides. None if it is not open.
+
+        A long past is walked only so far. Beyond that it is halved, which can overlook a time when
+        the conflict was closed.
+        """
+        positions = [0, *self.writes]
+        place = len(positions) - 1
+        later = self.conflicts_at(positions[place])
         forebears = {each for each in later if each.id == conflict_id}
-        for position, before in pairwise([*reversed(self.writes), 0]) if forebears else ():
-            earlier = self.conflicts_at(before)
+        if not forebears:
+            return None
+        for _ in range(_MOST_WORK // len(positions)):
+            earlier = self.conflicts_at(positions[place - 1])
             fresh = forebears - earlier
             forebears &= earlier
             forebears |= {it for it in earlier - later if any(new.continues(it) for new in fresh)}
             if not forebears:
-                return position
-            later = earlier
-        return None
+                return positions[place]
+            later, place = earlier, place - 1
+
+        def was_open(position: int) -> bool:
+            return any(new.continues(it) for it in self.conflicts_at(position) for new in forebears)
+
+        return positions[bisect_left(positions, True, hi=place, key=was_open)]
 
     def tenures(self, after: int = 0) -> Iterator[Tenure]:
         """The conflicts that are open, and those that closed or changed after a position."""
