@@ -79,7 +79,7 @@ def sources_flagged(item: claimledger.Item) -> set[str]:
 def cases(how: argparse.Namespace) -> None:
     """All the pairs of a file are in one ledger, and each is searched for by its question."""
     table("cases, in search", "close pairs", "in other words", "controls")
-    for name in ("given", "own"):
+    for name in ("given", "own", "blind"):
         pairs = read_jsonl(CASES / f"{name}.jsonl")
         with view_of(pairs) as view:
             for pair in pairs:

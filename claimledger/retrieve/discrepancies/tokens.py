@@ -143,6 +143,8 @@ def _kind(piece: re.Match[str], word: str, *, is_first: bool) -> Kind | None:
         return None
     if root(word) in vocabulary.FAILING and piece.string.startswith(" to ", piece.end()):
         return "negator"
+    if root(word) in vocabulary.OBLIGING and piece.string.startswith(" to ", piece.end()):
+        return None
     if word in vocabulary.NEGATORS:
         is_idiom = word in ("no", "not") and _NOT_DENYING.match(piece.string, piece.end())
         return None if is_idiom and (word == "no" or "\1" not in is_idiom[0]) else "negator"

@@ -52,6 +52,7 @@ def _pairs(firsts: str, seconds: str) -> set[tuple[str, str]]:
 MANY = frozenset(map(root, words("discrepancy_many")))
 MUTUAL = frozenset(map(root, words("discrepancy_mutual")))
 FAILING = frozenset(map(root, words("discrepancy_failing")))
+OBLIGING = frozenset(map(root, words("discrepancy_obliging")))
 SOLE_ROLES = frozenset(map(root, words("discrepancy_sole_roles")))
 # The roots by which a question asks for each kind of figure.
 ASKING = {

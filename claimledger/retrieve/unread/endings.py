@@ -51,4 +51,5 @@ class Ending:
 def _forms(word: str) -> Iterator[str]:
     """The word, and others for the same thing: "nursing" for "nurse", "texts" for "text"."""
     root = re.sub("(?<=...)(?:er|e|s)$", "", word)
-    yield from (word, word + "s", word.removesuffix("s"), word + "ism", root + "ing")
+    yield from (word, word + "s", word.removesuffix("s"), word + "ism")
+    yield from (root + "ing", root + root[-1] + "ing")

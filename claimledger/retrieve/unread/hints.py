@@ -29,13 +29,14 @@ def hint_of(said: Marked) -> Sign | None:
 
 def _hint_of_ending(said: Marked) -> Sign | None:
     """The hint in a short turn that has a word of one value's field beside a word of change."""
-    if not (said.whole.is_spoken and said.topic.endings[0].events and _is_short(said)):
+    if not (said.whole.is_spoken and said.topic.endings[0].words and _is_short(said)):
         return None
     said = Marked(said.sentence, said.topic, said.whole, is_bare=True)
     found = [_mentions(said, it.mentions(said.text)) for it in said.topic.endings]
     if not any(found) or _is_no_change(said) or said.has("everyday"):
         return None
-    cues = _upsets(said) + _own(said, _stated(said, "turning"))
+    cues = [it for it in _upsets(said) if said.text[slice(*it)] not in listed("ordinary")]
+    cues += _own(said, _stated(said, "turning"))
     values = tuple(at for at, it in enumerate(found) if _are_within(_CLOSE, said.text, it, cues))
     reason, sentence = f"may speak of a change of {said.topic.name}", said.sentence
     return (
@@ -194,7 +195,7 @@ def _has_other_object(said: Marked, cue: Span) -> bool:
         return False
     light, after = listed("light") | {","}, said.text[found.end() :].split()[:2]
     named = set(takewhile(lambda word: word not in light, after))
-    on_topic = said.topic.wording.words | listed("vague")
+    on_topic = said.topic.cues | listed("vague")
     return bool(named) and all(it.islower() and it not in on_topic for it in named)
 
 

@@ -56,7 +56,8 @@ class Topic:
     """What is looked for in a subject's texts, for one answer.
 
     A value that `is_replaceable` is doubted by talk of any change to its kind. One of a list, such
-    as a liking, is doubted only by name.
+    as a liking, is doubted only by name or by one of its `endings`. A sentence that bears on them
+    has one of the `cues`, or a value.
     """
 
     def __init__(
@@ -67,20 +68,20 @@ class Topic:
         shape = wording.shape or shape_of(predicate.name, held[0][0], value_type)
         self.values = Values(held, shape)
         self.endings = [Ending(predicate.name, spellings) for spellings in held]
-        self._cues = wording.words.union(*(it.words for it in self.endings))
+        self.cues = wording.words.union(*(it.words for it in self.endings))
         self.is_single, self.is_timeless = predicate.cardinality == "one", predicate.timeless
         self.is_telling = self.values.shape in TELLING
         is_few = len(held) < _LONG_LIST or wording.is_known
         self.is_replaceable = not wording.is_listed and (self.is_single or is_few)
         self.words = frozenset(
-            it for it in self._cues | self.values.words if it.islower() and it not in STOP_WORDS
+            it for it in self.cues | self.values.words if it.islower() and it not in STOP_WORDS
         )
 
     def may_be_in(self, sentence: Sentence) -> bool:
         """A quick test, which spares most sentences their marking."""
-        if sentence.has_figure and "FIGURE" in self._cues:
+        if sentence.has_figure and "FIGURE" in self.cues:
             return True
-        return not self._cues.isdisjoint(sentence.words) or self.values.may_be_in(sentence)
+        return not self.cues.isdisjoint(sentence.words) or self.values.may_be_in(sentence)
 
     def may_be_asked_in(self, sentence: Sentence) -> bool:
         return not self.wording.asks.anchors.isdisjoint(sentence.words) or self.may_be_in(sentence)

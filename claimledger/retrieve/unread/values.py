@@ -82,9 +82,12 @@ def shape_of(predicate: str, value: str, value_type: ValueType) -> str | None:
 def _given_as(shape: str) -> re.Pattern[str]:
     """What matches "address is" or the like, with a value of this shape."""
     nouns, links = ("|".join(sorted(topics.listed(it))) for it in ("borrowed", "linking"))
-    # The topic's own values, such as a policy's number, may be as long as a phone's.
-    start = "(?=[0+])" * (shape == "phone")
-    return re.compile(rf"\b(?:{nouns}) (?:(?:{links}) ){{0,4}}{start}{_form(shape).pattern}")
+    given = rf"\b(?:{nouns}) (?:(?:{links}) ){{0,4}}"
+    if shape == "phone":  # "my policy number" may have as many digits
+        openers = ["my", "our", "the", "new", *sorted(topics.listed("telephones"))]
+        after = "|".join(rf"(?<=\b{it} )" for it in openers)
+        given = f"(?:^|{after}){given}(?=[0+])"
+    return re.compile(given + _form(shape).pattern)
 
 
 class Values:
@@ -128,6 +131,8 @@ class Values:
         if sentence.has_figure and not topics.listed("borrowed").isdisjoint(sentence.words):
             for shape in (it for it in TELLING if it != self.shape):
                 text = _given_as(shape).sub(self._unless_held, text)
+        if sentence.has_figure and self.shape == "phone":
+            text = _form("iban").sub("ELSE", text)
         if self.shape in _FORMS:
             text = _form(self.shape).sub(lambda it: mark(self._same_as(it[0])), text)
         if self.shape == "address":
@@ -146,8 +151,7 @@ class Values:
 
     def _unless_held(self, given: re.Match[str]) -> str:
         """ELSE for another kind of detail: to an e-mail, "address is 2 Mint Street"."""
-        is_alike = self.shape == "code" and self._held[0][2].startswith("0")
-        return given[0] if is_alike or self._named.search(given[0]) else "ELSE"
+        return given[0] if self._named.search(given[0]) else "ELSE"
 
     def _names(self, sentence: Sentence) -> Iterator[tuple[str, str]]:
         """Each name in the sentence with its mark. One that may be a firm's is NAME."""

@@ -1,6 +1,7 @@
-"""The discrepancies of a search's items. The cases in the two .jsonl files are model-labelled."""
+"""The discrepancies of a search's items. The cases in the .jsonl files are model-labelled."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import claimledger
 
 CASES = [
     json.loads(line)
-    for name in ("given", "own")
+    for name in ("given", "own", "blind")
     for line in Path(__file__).with_name(f"{name}.jsonl").read_text("utf-8").splitlines()
 ]
 LEAVE = "Full-time staff receive {} days of annual leave."
@@ -18,8 +19,9 @@ LEAVE = "Full-time staff receive {} days of annual leave."
 @pytest.fixture(scope="module")
 def views():
     """A view for each file of cases, with all its pairs in one ledger."""
-    with claimledger.open(":memory:") as given, claimledger.open(":memory:") as own:
-        ledgers = {"dev": given, "own": own}
+    with ExitStack() as stack:
+        starts = sorted({case["id"][:3] for case in CASES})
+        ledgers = {it: stack.enter_context(claimledger.open(":memory:")) for it in starts}
         for case in CASES:
             for side in "ab":
                 title = case[f"title_{side}"]

@@ -58,6 +58,7 @@ def test_a_change_casts_doubt_and_a_control_does_not(case):
         ("updates-varied.jsonl", 7, 1),
         ("updates-oblique.jsonl", 6, 14),
         ("updates-late.jsonl", 5, 5),
+        ("updates-blind.jsonl", 0, 0),
     ],
 )
 def test_few_of_the_other_cases_are_judged_wrongly(name, most_missed, most_disturbed):
@@ -253,7 +254,7 @@ def test_a_value_of_the_profile(name, value, said, doubts):
 
 
 def test_the_endings_of_a_profiles_values():
-    cases = [it.values for it in rows((CASES / "profile.txt").read_text("utf-8"))]
+    cases = [it.values for it in rows((CASES / "endings.txt").read_text("utf-8"))]
     assert len(cases) > 300
     hello = {"role": "assistant", "content": "Hello."}
     wrong = [
