@@ -45,12 +45,13 @@ _SYNONYMS = {
     "policy no": "policy number",
     "membership no": "membership number",
     "account no": "account number",
+    "account ref": "account reference",
 }
 # Claimed under their own names, as a form's fields are.
 _OWN_NAMES = keys.HELPERS | split(
     """
     balance policy_number membership_number account_number patient_id member_id employee_id
-    student_id cover tariff credit_limit renewal_date
+    student_id cover tariff credit_limit renewal_date account_reference
     """
 )
 _NOISE = split("current primary main default registered is verified")

@@ -2,7 +2,7 @@
 
 `profile.txt` has a text, and after "=>" what some value must contain or, with "!", none may.
 `updates.txt` has a predicate and a text, and then the new value, ENDS or SAME.
-`misreadings.txt` has a text, and then all of its claims.
+`misreadings.txt` has a text, and then all of its claims. In "B >> Q >> A", Q replies to B.
 """
 
 from datetime import UTC
@@ -33,8 +33,9 @@ def cases(name):
 
 
 def claims(text, packs=(), **details):
-    question, _, text = text.rpartition(" >> ")
-    source = replace(read_source("s", text, DETAILS | details, UTC), asked=asked_for(question))
+    before, question, text = ["", "", *text.split(" >> ")][-3:]
+    asked = asked_for(question, before)
+    source = replace(read_source("s", text, DETAILS | details, UTC), asked=asked)
     drafts = read(source, UTC, rulebook(packs)).drafts
     return [it for it in drafts if it.subject.name == "Ana Roe" and it.modality == "stated"]
 

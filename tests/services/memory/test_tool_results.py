@@ -108,6 +108,7 @@ CASES = [
     ),
     ("get_customer", {"data": TOR}, []),
     ("get_contact_details", EMAIL, HERS),
+    ("x", ANA | {"account": {"ref": "AC-99013"}}, ["account_reference AC-99013"]),
     ("get_account", {"company": "Tarn Ltd", "email": "ap@tarn.example"}, []),
     ("lookup", {"nombre": "Tor Aasen", "dob": "1980-01-01"}, []),
     ("get_customer", {"email": "tor.aasen@example.com"}, []),

@@ -20,7 +20,7 @@ from claimledger.extract.grammar.talk.phrases import (
 )
 from claimledger.extract.grammar.talk.preferences import WHEN
 from claimledger.extract.grammar.talk.proper_names import firm, place
-from claimledger.extract.grammar.talk.questions import CONTACT, NEW, STILL, WHETHER
+from claimledger.extract.grammar.talk.questions import COMING, CONTACT, NEW, OTHER, STILL, WHETHER
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 
 _LEAD = (
@@ -53,7 +53,7 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
     if manner == WHETHER or topic == "marketing":
         yield from _yes_or_no(topic, turn[0])
         return
-    if said.after(start_of_answer(said), _NO_ANSWER):
+    if manner in (OTHER, COMING) or said.after(start_of_answer(said), _NO_ANSWER):
         return
     if "," in topic:
         starts = [start_of_answer(said), *(end for _, end in said.find(",|and|;"))]
@@ -82,6 +82,8 @@ def answered(asked: str, said: Utterance, turn: list[Utterance]) -> Iterator[Fin
 def changed_topics(asked: str, turn: list[Utterance]) -> tuple[str, ...]:
     """The topics of which an answer gives a new value, if it gives any."""
     manner, _, topic = asked.rpartition(" ")
+    if manner in (OTHER, COMING):
+        return ()
     if any(it.has(_NO_CHANGE) for it in turn) or (manner == STILL and turn[0].has("yes")):
         return ()
     is_told = topic in (*CONTACTS, *_ENDABLE) and any(it.has(_DIFFERENT) for it in turn)

@@ -121,13 +121,13 @@ _LEADS = (
     "|NOUN (needs|need|wants) (changing|updating|to be changed) to|should have been"
     "|(put|set) (me|my NOUN) [down] as|records to (show|say|read)"
 )
-_LASTING = (
+LASTING = (
     "from (now|here|today|this point) [on]|going forward|in [the] future|as (of|from)|these days"
     "|nowadays|from (this|last) (week|month)|with (immediate effect|effect from)|henceforth"
     "|for good|permanently|ever since"
 )
 _CHANGE = (
-    f"$change_words|{_LASTING}|no longer|any more|out of date"
+    f"$change_words|{LASTING}|no longer|any more|out of date"
     "|should (be|read|say|have said|have been)"
     "|ought to be|cut off|got rid of|given up|gave up|lost access|(current|right|fresh) (one|NOUN)"
     "|used to|(missed|left) ... (off|out)|missed (the|a)|i said|(is|'s|has) (gone|not right)"
@@ -138,7 +138,7 @@ _CHANGE = (
 _NOW = "now|actually|recently|just (got|started|taken|bought)|last (week|month|year)|# * ago"
 # A clause with no noun tells of the value's change only if it has one of these, or nothing else.
 _POINTING = (
-    f"one|other|{_LASTING}|(it|that|this|they) ... ($change_words|out of date|gone|not right)"
+    f"one|other|{LASTING}|(it|that|this|they) ... ($change_words|out of date|gone|not right)"
     "|$change_words (it|that|this)|i (said|meant)|used to|no longer|any more"
     "|(missed|left) ... (off|out)"
     "|missed (the|a)|not right"
@@ -178,9 +178,7 @@ PASSING = (
     "|since (noon|this|# (am|pm))"
     "|going to (be|move|change)|next (week|month|year)|years (ago|back)|originally|back in #"
 )
-_A_SPELL = (
-    "for (a|the|#|$small_numbers) [few|long|next] [#|few] ($units_of_time|bit|summer|weekend)"
-)
+A_SPELL = "for (a|the|#|$small_numbers) [few|long|next] [#|few] ($units_of_time|bit|summer|weekend)"
 _UNCHANGED = (
     "same (number|address|email|account|firm|company|employer)|keep (the|my) (old|other)"
     "|keep (both|using)|changed my mind|fell through|staying put|scam|phishing|(text|message) :"
@@ -221,7 +219,7 @@ def is_new(value: Phrase, topic: Topic, setting: Setting, *, is_owned: bool = Fa
     is_told = any(map(_tells_of_change, before)) or any(
         _tells_of_change(it) and not _is_no_cue(it) for it in after
     )
-    is_told |= own.has(_LASTING) or bool(_SORRY.search(typed))
+    is_told |= own.has(LASTING) or bool(_SORRY.search(typed))
     if not (is_owned or _is_own(value, own, before, after, is_told=is_told)):
         return False
     return is_told or _has_change(own._replace(end=value.start)) or _is_current(value, own)
@@ -264,7 +262,7 @@ def _is_for_a_while(value: Phrase, own: _Part, before: list[_Part]) -> bool:
     is_brief = said.after(value.end, "today|tonight|this week|at the moment") or said.has(
         PASSING, own.start, own.end + 4
     )
-    is_brief = is_brief or (said.has(_A_SPELL, own.start, own.end + 4) and not own.has("been"))
+    is_brief = is_brief or (said.has(A_SPELL, own.start, own.end + 4) and not own.has("been"))
     is_coming = own.has("will (be|move|change)") and not said.has("from now on|going forward")
     return bool(is_set or is_brief or is_coming or said.has(_BESIDES, own.start, own.end + 3))
 

@@ -29,7 +29,7 @@ _HINTS = {
     "email": {"email"},
     "iban": {"iban", "bank"},
 }
-_EVENTS = {
+EVENTS = {
     "address": (
         "(i|we|^) [have] [$light_adverbs] (moved|relocated) (.|house|home|out|in|to|into|and|so"
         "|$time_words|on|a|#)|(completed|closed|exchanged) on (the|a|our) (house|flat)"
@@ -223,7 +223,7 @@ def _topic(kind: str) -> Topic:
     def values(said: Utterance) -> list[Phrase]:
         return [Phrase(said, at, at + 1) for at in said.contacts if said.word(at) == f"<{kind}>"]
 
-    return Topic(kind, f"{_LEADS[kind]}|NOUN [now]", _OWN[kind], _TAILS, _EVENTS[kind], values)
+    return Topic(kind, f"{_LEADS[kind]}|NOUN [now]", _OWN[kind], _TAILS, EVENTS[kind], values)
 
 
 def _line(said: Utterance, kind: str, index: int) -> str | None:

@@ -114,10 +114,13 @@ def _opening(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator
     elif mood[at] != "stated":
         return
     elif after := said.after(at, "name ('s|is)|[you can|everyone|people|friends] (call|calls) me"):
+        # "Call me ASAP" and "Call me Crazy" give no name.
+        is_bare = said.after(after, "* (.|please)") and said.typed(after, after + 1).istitle()
         is_expected = said.word(at) == "name" or (
-            said.word(after - 2) == "calls" and said.has_capital(after)
+            said.has_capital(after)
+            and (said.word(after - 2) == "calls" or (is_bare and not is_ordinary(said.word(after))))
         )
-        if (name := personal_name(said, after, is_expected=is_expected)) and name.words[
+        if (name := personal_name(said, after, is_expected=bool(is_expected))) and name.words[
             0
         ] not in words("months"):
             yield name.found("name", "called")

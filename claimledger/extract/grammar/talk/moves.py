@@ -16,6 +16,7 @@ from claimledger.extract.grammar.talk.proper_names import (
     place,
     places,
 )
+from claimledger.extract.grammar.talk.tails import is_unqualified
 from claimledger.extract.grammar.talk.utterances import Utterance
 
 _NOW = "now|these days|nowadays|as of"
@@ -242,11 +243,16 @@ def _work(said: Utterance, clause: Clause, turn: Sequence[Heard]) -> Iterator[Fi
     elif said.has(f"{_LONG_AGO}|second job|other job|one of"):
         return
     elif after := _leaving(said, clause):
-        name = firm(said, said.skip(after, "from|by|at"))
-        if name and (verb != "left" or not said.has("at #|early|today|this *|to", name.end, end)):
+        name = firm(said, said.skip(after, "from|by|at|with"))
+        is_compound = name.start == after and said.word(after - 1) == "job"  # "my job sheet"
+        if (
+            name
+            and not is_compound
+            and (verb != "left" or not said.has("at #|early|today|this *|to", name.end, end))
+        ):
             yield _ended(name, "employer")
-        elif (after > at or verb in ("resigned", "retired")) and said.after(
-            after, ".|$time_words|in|on|at|#|and|so|a|this|from my job|because"
+        elif (after > at or verb in ("resigned", "retired")) and is_unqualified(
+            said, said.skip(after, "from my job"), "employer", is_change=True
         ):
             yield gone
     elif (

@@ -94,14 +94,14 @@ def preferences(said: Utterance, mood: list[Mood]) -> Iterator[Finding]:
         for start, _ in meant(_CHANNEL_FIRST):
             at = said.skip(start, "please")
             yield _preferred(said, at, said.after(at, _CHANNEL))
-        for start, end in meant(
-            f"{_NOT} (call|ring|phone|text|email|calling|ringing|texting) me ."
-        ):
-            yield _preferred(said, said.skip(start, "please"), end - (said.word(end - 1) != "me"))
         for start, end in meant("^ [please] no (phone calls|calls|texts|emails) (please|.)"):
             yield _preferred(
                 said, said.skip(start, "please"), end - (said.word(end - 1)[-1] != "s")
             )
+    for start, end in meant(
+        f"{_NOT} (call|ring|phone|text|email|calling|ringing|phoning|texting|emailing) me ."
+    ):
+        yield _preferred(said, said.skip(start, "please"), end - (said.word(end - 1) != "me"))
     if not said.has("today|tomorrow|tonight|back"):
         for start, end in meant(f"({_PLEASE}|{_NOT}) {_CALL} {WHEN}"):
             yield _preferred(said, said.skip(start, "please"), end)

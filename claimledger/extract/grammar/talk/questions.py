@@ -10,10 +10,14 @@ from html import unescape
 from claimledger.english.lexicon import words
 from claimledger.english.markup import without_tags
 from claimledger.extract.grammar.talk.labels import NOUNS, label_of
+from claimledger.extract.grammar.talk.owners import leads_to_own
 from claimledger.extract.grammar.talk.phrases import GIVEN, Phrase
-from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+from claimledger.extract.grammar.talk.prospects import is_to_come
+from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 
 NEW, STILL, WHETHER = "new", "still", "whether"
+# The value that is asked for may be another's, or is not the speaker's yet.
+OTHER, COMING = "other", "coming"
 # What is asked for when a question has only "the new one": the answer's own form has to tell.
 CONTACT = "contact"
 _YOUR = "(your|the|an|a) [new|current|best|correct|updated|full|home|preferred|right] [contact]"
@@ -123,7 +127,7 @@ def asked_for(question: str, before: str = "") -> str | None:
     """What a turn asks for, such as "allergy", "new address" or "still email".
 
     `before` is the turn that it replies to, which tells what "the new one" is, and whose. It is
-    None if the turn asks for nothing, for several things, or for what is someone else's.
+    None if the turn asks for nothing, for several things, or outright for what is someone else's.
     """
     if not _MAY_ASK.search(question, max(0, len(question) - _REACH)):
         return None
@@ -138,8 +142,31 @@ def asked_for(question: str, before: str = "") -> str | None:
     if not all(_is_own(said, topic) for topic in topics):
         return None
     earlier = Utterance(_plain(before))
+    asked = _asked(said, topics, earlier)
+    manner, _, topic = (asked or "").rpartition(" ")
+    if topic in (*CONTACTS, CONTACT) and _may_be_anothers(said, earlier, manner, topic):
+        return f"{OTHER} {topic}"
     if not said.has("your|you") and earlier.has(_ABOUT_ANOTHER):
         return None
+    is_sought = manner == NEW or (asked == "address" and not said.has("your"))
+    is_coming = is_sought and is_to_come(earlier, "address" if topic == CONTACT else topic)
+    return f"{COMING} {topic}" if is_coming else asked
+
+
+def _may_be_anothers(said: Utterance, earlier: Utterance, manner: str, topic: str) -> bool:
+    """Whether neither a question nor the turn before it makes a contact detail the user's own."""
+    if manner == STILL or said.has(_OF_THE_USER):
+        return False
+    if said.has("your"):
+        return earlier.has("(my|our) [*] $firm_places [has|is] [just] (moved|moving|relocated)")
+    if not said.has("you") and earlier.has(_ABOUT_ANOTHER):
+        return True
+    # One more number or mailbox displaces nothing, so "What's the email?" needs less.
+    is_weighty = manner == NEW or topic == "address" or earlier.has("$change_words|add")
+    return is_weighty and not leads_to_own(earlier, CONTACTS if topic == CONTACT else [topic])
+
+
+def _asked(said: Utterance, topics: list[str], earlier: Utterance) -> str | None:
     is_new = said.has(_CHANGE)
     if not topics and said.has(
         "new (one|ones)|(change|update) it to|what should it be|(correct|right) one"

@@ -1,7 +1,7 @@
 """Collects the sentences of one speaker's turn, and adds their claims to those of the grammar."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import date, tzinfo
 
@@ -14,6 +14,7 @@ from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.talk.answers import answered, changed_topics, start_of_answer
 from claimledger.extract.grammar.talk.asides import asides
+from claimledger.extract.grammar.talk.caveats import Reading, has_caveat
 from claimledger.extract.grammar.talk.changes import Setting
 from claimledger.extract.grammar.talk.clauses import Heard, clause_end, clauses, moods
 from claimledger.extract.grammar.talk.contacts import contacts
@@ -22,8 +23,9 @@ from claimledger.extract.grammar.talk.fragments import fragments
 from claimledger.extract.grammar.talk.frames import disowned
 from claimledger.extract.grammar.talk.introductions import introductions
 from claimledger.extract.grammar.talk.labels import labelled
+from claimledger.extract.grammar.talk.letters import is_anothers_letter
 from claimledger.extract.grammar.talk.moves import is_custom, moves
-from claimledger.extract.grammar.talk.phrases import personal_name
+from claimledger.extract.grammar.talk.phrases import Phrase, personal_name
 from claimledger.extract.grammar.talk.preferences import preferences
 from claimledger.extract.grammar.talk.profile import denials, profile
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
@@ -50,6 +52,7 @@ _RECENT = 366 * DAY
 _HANDOVER = re.compile(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
 _RETORT = "but (i|we) (do|am|are|have) [not] ."
 _YEAR = re.compile(r"\d{4}")
+_NUMERIC_DATE = re.compile(r"\b\d\d?[/.-]\d\d?[/.-]\d{4}\b")
 # What someone moves to for these is a supplier, and no town.
 _SERVICE = re.compile(
     r"\bfor (?:my|our|the) (?!job|work|family|studies|degree|kids|wife|husband|partner)"
@@ -111,7 +114,7 @@ class Turn:
             return drafts
         own = (it.subject for it in drafts if name_key(it.subject.name) == name_key(name))
         subject = next(own, Entity(name))
-        drafts = [it for it in drafts if not self._is_supplier(it, subject)]
+        drafts = [self._as_typed(it) for it in drafts if not self._is_supplier(it, subject)]
         turn = [it.said for it in self._heard]
         for (said, mood), indexes in zip(self._heard, disowned(turn), strict=True):
             for index in indexes:
@@ -125,7 +128,39 @@ class Turn:
         for said, found in _without_repeats(list(self._findings(first_other))):
             if _may_claim(found, book) and (draft := self._draft(said, found, subject)):
                 _merge(drafts, draft, found, said)
-        return drafts
+        is_letter = is_anothers_letter(turn, name)
+        return [it for it in drafts if it.subject != subject or not self._has_caveat(it, is_letter)]
+
+    def _has_caveat(self, draft: Draft, is_letter: bool) -> bool:
+        start, end = draft.span or (0, 0)
+        at = bisect_right(self._heard, start, key=lambda it: it.said.offset) - 1
+        if at < 0 or draft.modality != "stated":
+            return False
+        said, begins, written = self._heard[at].said, draft.valid_from, self._written
+        if start >= said.offset + len(said.text):
+            return False
+        return has_caveat(
+            Reading(
+                draft.predicate,
+                _words_of(draft.value.text, said, start, end),
+                negated=draft.negated or bool(draft.valid_to and said.has("left|quit")),
+                is_change=bool(begins or draft.valid_to),
+                ends_others="ends" in draft.qualifiers,
+                is_dated_ahead=bool(begins and written and begins.earliest > written.latest),
+                before=[it.said for it in self._heard[max(0, at - _NEAR) : at]],
+                after=[it.said for it in self._heard[at + 1 : at + _NEAR + 1]],
+                asked=self._source.asked or "",
+                is_anothers_letter=is_letter,
+            )
+        )
+
+    def _as_typed(self, draft: Draft) -> Draft:
+        """An attribute with its whole "12/05/2025", of which only the year is certain as a date."""
+        if not (is_attribute(draft.rule) and draft.span and _YEAR.fullmatch(draft.value.text)):
+            return draft
+        typed = _NUMERIC_DATE.search(self._source.text or "", *draft.span)
+        is_cut = typed and typed[0].endswith(draft.value.text)
+        return replace(draft, value=typed_value("text", typed[0])) if typed and is_cut else draft
 
     def _is_supplier(self, draft: Draft, subject: Entity) -> bool:
         """Whether the grammar took "I've moved to Zapp for my broadband" for a new town or job."""
@@ -235,6 +270,22 @@ class Turn:
             return written
         is_stale = found.value == PREVIOUS and written.earliest - time.latest > _RECENT
         return None if is_stale else time
+
+
+def _words_of(value: str, said: Utterance, start: int, end: int) -> Phrase:
+    """The words that spell a value between two offsets of the source. It is empty if none do."""
+    if exact := [at for at, it in said.contacts.items() if it == value]:
+        return Phrase(said, exact[0], exact[0] + 1)
+    spelling = rf"(?<!\w){re.escape(value)}(?!\w)"
+    found = re.search(spelling, said.text[start - said.offset : end - said.offset], re.IGNORECASE)
+    if not found:
+        return Phrase(said, 0, 0)
+    first, last = (start - said.offset + it for it in found.span())
+    return Phrase(
+        said,
+        bisect_right(said.spans, first, key=lambda it: it[1]),
+        bisect_left(said.spans, last, key=lambda it: it[0]),
+    )
 
 
 def _is_among(draft: Draft, said: Utterance, indexes: set[int]) -> bool:
