@@ -30,6 +30,7 @@ _SUBJECTS: dict[str, Kinds] = {
 # "Customer ID" is a detail of the customer, and names no one else.
 _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
 _ALIGNED = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,5})\s{2,}")
+_LONGEST_RECORD = 1000
 _CHECKS = (" check", " screening")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])
 _NOISE = _FORMER.union("current present new primary main list of the our notable".split())
@@ -58,6 +59,10 @@ class Form:
         self._is_first, self._is_unsure = True, False
         self.is_unproven = False
         self.record = 0
+        # In this run of fields: the labels above its first subject, and that subject's own label.
+        self._leading: set[str] = set()
+        self._opener = ""
+        self._is_between_records = False
 
     def read(self, sentence: Sentence, units: Units) -> Iterator[Binding | Miss]:
         """The bindings that a line gives by its label or heading, or a `Miss` saying why not.
@@ -72,6 +77,9 @@ class Form:
         found = LABEL.match(sentence.text) or self._aligned_label(sentence)
         label = " ".join(found[1].lower().split()) if found else ""
         given = Units(u for u in units if found and u.start >= sentence.start + found.end())
+        self._follow_records(label, sentence)
+        if self._is_between_records:
+            return
         if not found and self._is_heading(sentence, units):
             self._open_heading(sentence, units)
         elif label.removesuffix(" name") in _SUBJECTS or label in _SUBJECTS:
@@ -105,6 +113,19 @@ class Form:
                 yield from self._attribute(label, sentence, given)
         else:
             self._page.subject = self._heading = None  # prose may have changed the subject
+
+    def _follow_records(self, label: str, sentence: Sentence) -> None:
+        """Note where a record starts above its name, as "ID: 2" does above "Name: B Ito"."""
+        if not label:
+            self._leading, self._opener, self._is_between_records = set(), "", False
+        elif label.removesuffix(" name") in _SUBJECTS or label in _SUBJECTS:
+            self._opener, self._is_between_records = self._opener or label, False
+        elif not self._opener:
+            self._leading.add(label)
+        elif label in self._leading:
+            below = self._page.text[sentence.start : sentence.start + _LONGEST_RECORD].lower()
+            next_name = rf"\n\W*{re.escape(self._opener)}\b[ *]*[:\t ]"
+            self._is_between_records |= bool(re.search(next_name, below))
 
     def _aligned_label(self, sentence: Sentence) -> re.Match[str] | None:
         """A label that a gap, and no colon, sets off. In an open form it need not be known."""
