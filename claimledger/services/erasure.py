@@ -19,6 +19,7 @@ from claimledger.ledger.log.bodies.records import HoldBody, RetractionBody
 from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.erasable import LONGEST_CLASS
 from claimledger.ledger.tables.scopes import names_in, numbers_of
 from claimledger.ledger.tables.sources import all_versions, section_named, versions_in
 from claimledger.model.checks import check_flag, check_text, check_whole
@@ -202,7 +203,7 @@ def retain(store: Store, name: object, at_least: object, at_most: object) -> Wri
     )
     if least is not None and most is not None and most < least:
         raise InputError(f"at_most is {most} days, less than at_least; raise it")
-    body = RetentionBody(check_text(name, "the class", limit=100), least, most)
+    body = RetentionBody(check_text(name, "the class", limit=LONGEST_CLASS), least, most)
     with store.own_write() as write:
         current = in_force(write.before, RetentionBody, body.name)
         duplicate = current is not None and current.body == body

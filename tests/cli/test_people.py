@@ -15,4 +15,4 @@ def test_a_person_is_disclosed_and_then_redacted(run):
     assert ("From filing.txt: Ana Roe" in erased.stderr, "1 passage" in erased.stdout) == (
         True,
     ) * 2
-    assert "Nothing is held" in run("disclose --entity 'Ana Roe'").stdout
+    assert "Nothing was found" in run("disclose --entity 'Ana Roe'").stdout

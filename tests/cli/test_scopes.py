@@ -35,7 +35,7 @@ def test_a_read_obeys_the_scope_wherever_it_is_given(run, line, values):
         ("get Ana plan --scope ''", "the scope is ''"),
         ("verify --scope ana", "verify concerns the whole ledger"),
         ("--scope ana export log.jsonl", "export concerns the whole ledger"),
-        ("--scope ana erase --source crm --reason asked --yes", "concerns the whole ledger"),
+        ("--scope ana erase --source crm --reason asked --yes", "Put --scope after `erase`"),
         ("--scope ana backup copy.db", "works on the whole database"),
         ("ledgers --scope ana", "works on the whole database"),
     ],

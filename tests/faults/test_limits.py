@@ -122,6 +122,11 @@ def test_the_longest_names_and_long_texts_fit_every_index(ledger):
     ledger.define(predicate, cardinality="one")
     for value in (claimledger.Entity(long(300), long(300)), long(300), long(3000)):
         ledger.claim(name, predicate, value, source=source, qualifiers={long(900): long(3000)})
+    scoped = ledger.within(long(200), also=[long(200)])
+    scoped.ingest(long(3000), source, speaker=long(300), trust=60, **labels)
+    scoped.claim(name, predicate, long(300), source=source)
+    assert len(scoped.get(name, predicate, reference=long(500)).values) == 4
+    ledger.erase(scope=scoped.scope, reason="asked")
     view = ledger.as_of(reference=long(500))
     assert len(view.get(name, predicate).values) == 3
     ledger.verify()

@@ -51,7 +51,7 @@ def erase(
     as_json: bool,
     **what: Any,
 ) -> None:
-    """Destroy a source, a scope, or all that names an entity, for good.
+    """Destroy a source, a scope or all that names an entity.
 
     Shows first what will go. Roots and checkpoints still verify afterwards. If an erasure was cut
     short, run it again.
@@ -183,7 +183,7 @@ def _report(done: Erasure, target: Target, as_json: bool, is_scrubbed: bool) -> 
 @options.json_flag
 @click.pass_obj
 def hold(target: Target, /, as_json: bool, **given: Any) -> None:
-    """Bar the erasure of a source, an entity, a scope or, by default, all."""
+    """Bar the erasure of a source, entity or scope, or else all."""
     ledger = target.open_whole()
     named = {key: given[key] for key in ("source", "entity", "scope") if given[key] is not None}
     if named and not ledger.preview_erasure(**named).matched:

@@ -29,6 +29,7 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import name_of
+from claimledger.ledger.tables.erasable import is_retained
 from claimledger.ledger.tables.traces import rows_of
 from claimledger.ledger.tables.variants import variant_row
 from claimledger.model.names import name_key
@@ -68,7 +69,7 @@ def _keys(prefix: Prefix, entry: Logged) -> Iterator[tuple[Table, Row]]:
             yield schema.claims, (number,)
         case SourceBody():
             yield schema.sources, (number,)
-            yield from [(schema.retained, (body.retention, number))] if body.retention else ()
+            yield from [(schema.retained, (body.retention, number))] if is_retained(body) else ()
         case ReceiptBody():
             yield schema.receipts, (number,)
             yield from ((schema.reliances, (basis, number)) for basis in body.claims)

@@ -17,6 +17,7 @@ from claimledger.ledger.tables.variants import variant_row
 
 # By entry, the texts of its parts. One that has been erased is None.
 Parts = Mapping[int, Sequence[str | None]]
+LONGEST_CLASS = 100
 
 
 def index_for_erasure(
@@ -30,11 +31,16 @@ def index_for_erasure(
         traces += rows_of(prefix, number, audience, found.values())
         if isinstance(body, PredicateBody):
             variants.append(variant_row(prefix, number, body))
-        elif isinstance(body, SourceBody) and body.retention:
+        elif isinstance(body, SourceBody) and is_retained(body):
             retained.append((prefix.ledger_id, body.retention, number))
     prefix.load(schema.traces, sorted(traces))
     prefix.load(schema.variants, variants)
     prefix.load(schema.retained, retained)
+
+
+def is_retained(source: SourceBody) -> bool:
+    """Whether a source's label could name a retention class. A longer one would not fit a key."""
+    return 0 < len(source.retention or "") <= LONGEST_CLASS
 
 
 def index_first_format(prefix: Prefix) -> None:

@@ -103,7 +103,7 @@ def test_redoing_an_entrys_hashes_does_not_make_nonsense_pass(db, filled, forger
 def everything(ledger):
     """Every table has rows, and every column has a value in one."""
     ledger.ingest("I live in Cork.", "note", speaker="Ana Roe", time="2020-01-01", trust=60)
-    ledger.ingest(f"{'tide ' * 100}\n\n" * BLOCK, "enough for a block")
+    ledger.ingest(f"{'tide ' * 100}\n\n" * BLOCK, "enough for a block", retention="kyc")
     ledger.claim("Ana Roe", "residence", "Riga", source="rumour")
     ledger.claim("Ana Roe", "residence", "Oslo", source="call")
     ledger.erase(source="rumour", reason="libel")
@@ -218,7 +218,8 @@ def test_rows_of_no_ledger_are_caught_and_rebuild_removes_them(db, everything, l
         sql("INSERT INTO claimledger_ledgers VALUES (3, 'later', 'UTC', false)")
         for table in DERIVED if ledger_id == 2 else DERIVED[:1]:
             rest = ", ".join(f'"{name}"' for name in table.columns.keys()[1:])
-            sql(f"INSERT INTO {table.name} SELECT {ledger_id}, {rest} FROM {table.name}")
+            copies = f"SELECT {ledger_id}, {rest} FROM {table.name}"
+            sql(f"INSERT INTO {table.name} (ledger_id, {rest}) {copies}")
             with pytest.raises(VerificationError, match=f"{table.name} .* not listed"):
                 everything.verify()
             assert everything.rebuild().position == everything.position

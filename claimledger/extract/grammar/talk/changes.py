@@ -216,8 +216,9 @@ def is_new(value: Phrase, topic: Topic, setting: Setting, *, is_owned: bool = Fa
         return False
     if topic.name in asked and not any(it.has("$other_people|'s") for it in before):
         return topic.is_typed or value.start > own.start or not before
+    cues = [] if any(_overtakes(it, value) for it in after) else after
     is_told = any(map(_tells_of_change, before)) or any(
-        _tells_of_change(it) and not _is_no_cue(it) for it in after
+        _tells_of_change(it) and not _is_no_cue(it) for it in cues
     )
     is_told |= own.has(LASTING) or bool(_SORRY.search(typed))
     if not (is_owned or _is_own(value, own, before, after, is_told=is_told)):
@@ -372,6 +373,17 @@ def _tells_of_change(part: _Part) -> bool:
         part.is_plain
         and (is_pointed or is_bare)
         and not any(part.has(f"${it}_nouns") for it in CONTACTS)
+    )
+
+
+def _overtakes(later: _Part, value: Phrase) -> bool:
+    """Whether a later clause offers another value or ends this one. The change is then its own."""
+    others = (
+        it for it in later.topic.values(later.heard.said) if later.start <= it.start < later.end
+    )
+    return any(
+        later.has(_NOT_OFFERED) if it.words == value.words else _is_offered(it, later)
+        for it in others
     )
 
 
