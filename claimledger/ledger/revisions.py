@@ -5,14 +5,30 @@ from __future__ import annotations
 import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import (
+    Column,
+    Connection,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    inspect,
+    text,
+)
 
 from claimledger.errors import NotFoundError, VersionError
 from claimledger.ledger import upgrades
-from claimledger.ledger.db import roles, schema
+from claimledger.ledger.db import guards, roles, schema, sqlview
 from claimledger.ledger.db.database import SCHEMA_LOCK, Database
 
 MIGRATIONS = Path(__file__).parent.with_name("migrations")
+# As Alembic has it.
+_VERSION = Table(
+    schema.VERSION_TABLE,
+    MetaData(),
+    Column("version_num", String(32), nullable=False),
+    PrimaryKeyConstraint("version_num", name=f"{schema.VERSION_TABLE}_pkc"),
+)
 
 
 def ensure_schema(database: Database, *, create: bool) -> None:
@@ -22,10 +38,10 @@ def ensure_schema(database: Database, *, create: bool) -> None:
         tables = inspect(connection).get_table_names() if revision is None else []
     if revision is None and create:
         database.prepare(tables)
-        _migrate(database)
-    elif revision is None:
+        revision = _create(database)
+    if revision is None:
         raise _no_ledger(database)
-    elif revision != schema.REVISION:
+    if revision != schema.REVISION:
         raise VersionError(
             f"{database.label} was written by an older claimledger; "
             "back it up and run `claimledger upgrade`"
@@ -63,6 +79,22 @@ def _revision(connection: Connection, database: Database) -> str | None:
             "install that version or a later one"
         )
     return revision
+
+
+def _create(database: Database) -> str:
+    """Make the tables as the migrations would leave them, which is far quicker than running those.
+
+    Returns the revision, which is another process's if that got there first.
+    """
+    with database.writing(SCHEMA_LOCK) as connection:
+        if revision := _revision(connection, database):
+            return revision
+        for tables in (schema.metadata, _VERSION.metadata):
+            tables.create_all(connection, checkfirst=False)
+        connection.execute(_VERSION.insert(), {"version_num": schema.REVISION})
+        guards.install_guards(connection)
+        sqlview.install_view(connection)
+    return schema.REVISION
 
 
 def _migrate(database: Database) -> None:

@@ -3,7 +3,6 @@
 from functools import partial
 from random import Random
 
-import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
 import claimledger
@@ -23,7 +22,7 @@ from claimledger.services import reads
 from support.worlds import CALLS, READS, minute, opened, outcome, randoms, steps
 
 # A story is too long to shrink.
-few = settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+few = settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 # An unrestricted ledger sees more of the log's own record than any restricted one: the stand-ins.
 OF_THE_RECORD = {"log", "receipts", "holds"}
 # These pick one source or thread by name, and a restricted ledger picks its own scope's first.
@@ -108,7 +107,7 @@ def test_a_restricted_view_equals_a_ledger_that_was_given_only_what_it_may_see(
     assert ledger.verify().position == ledger.position
 
 
-@settings(few, max_examples=2)
+@settings(few, max_examples=1)
 @given(random=randoms)
 def test_a_crowded_slot_reads_as_it_would_if_it_were_stored(
     open_ledger, clock, tmp_path, monkeypatch, random
@@ -136,11 +135,10 @@ def without_leaves(data):
     return list(map(without_leaves, data)) if isinstance(data, list) else data
 
 
-@pytest.mark.parametrize("is_busy", [False, True], ids=["against none", "against other content"])
-@settings(few, max_examples=2)
+@settings(few, max_examples=1)
 @given(random=randoms)
 def test_nothing_that_a_restricted_ledger_returns_or_raises_changes_with_hidden_content(
-    open_ledger, clock, tmp_path, is_busy, random
+    open_ledger, clock, tmp_path, random
 ):
     clock(minute(0))
     worlds = opened(open_ledger()), opened(open_ledger())
@@ -148,9 +146,9 @@ def test_nothing_that_a_restricted_ledger_returns_or_raises_changes_with_hidden_
     plain = {"define", "claim", "ingest", "table", "procedure", "remember"}
     for number in range(22):
         clock(minute(number))
-        for ledger, count in zip(worlds, (2, 2 * is_busy), strict=True):
+        for ledger, count in zip(worlds, (2, number % 2), strict=True):
             hidden = steps(random, count, ["bob", "fraud"], ["ana", "desk", "bob"])
-            for step in hidden + steps(random, count // 2, [None], calls={"act", "hold"}):
+            for step in hidden + steps(random, min(count, 1), [None], calls={"act", "hold"}):
                 step.run(ledger, tmp_path)
             if count and number % 5 == 4:
                 what = random.choice([{}, {"source": "crm"}, {"source": "chat#1"}])

@@ -16,6 +16,7 @@ from sqlalchemy import event
 
 import claimledger
 from claimledger import InputError, NotFoundError, StorageError, VersionError
+from claimledger.ledger import revisions
 from claimledger.ledger.db import schema
 from claimledger.model.formats import LATEST
 from support import verifier
@@ -40,15 +41,16 @@ def described(db):
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(db, ledger):
-    migrated = described(db)
+    created = described(db)
     with prompt(db) as sql:
         sql("DROP VIEW claimledger_facts")
+        sql(f"DROP TABLE {schema.VERSION_TABLE}")
     schema.metadata.drop_all(engine_for(db))
-    schema.metadata.create_all(engine_for(db))
-    assert described(db) == migrated
+    revisions._migrate(ledger._store.database)
+    assert described(db) == created
     scripts = ScriptDirectory(str(Path(claimledger.__file__).with_name("migrations")))
-    revisions = [script.revision for script in scripts.walk_revisions()]
-    assert revisions[::-1] == [*schema.EARLIER_REVISIONS, schema.REVISION]
+    numbers = [script.revision for script in scripts.walk_revisions()]
+    assert numbers[::-1] == [*schema.EARLIER_REVISIONS, schema.REVISION]
 
 
 def test_no_read_or_write_of_one_claim_scans_a_whole_ledger(tmp_path):

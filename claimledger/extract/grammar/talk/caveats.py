@@ -172,7 +172,10 @@ def _is_qualified(reading: Reading) -> bool:
     if start in said.contacts and not said.follows(start, "use|using|(live|living) at"):
         return False
     is_dated = not said.has("not|never|no longer", max(0, start - 5), start)
-    return not is_unqualified(said, end, reading.predicate, is_change=is_dated)
+    # In "not a US citizen", the rule has read the noun after the value too.
+    has_noun = said.follows(start, "(am|are|was|were) (not|never|no longer) (a|an)")
+    ends = (end, end + 1) if has_noun else (end,)
+    return not any(is_unqualified(said, at, reading.predicate, is_change=is_dated) for at in ends)
 
 
 def _is_unrelated(reading: Reading) -> bool:
