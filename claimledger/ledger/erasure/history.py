@@ -3,7 +3,7 @@
 This decides stored bytes: the rows must come out as `write.projector` would have made them.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -15,7 +15,7 @@ from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, batched, in_le
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import claims, entries, rulings, sources, trusts
 from claimledger.ledger.erasure.slots import IN_SLOTS, was_ever_unique
-from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.log.positions import end_of_first_format, ends_of_writes
 from claimledger.ledger.tables.crowds import MOST_SCOPES, marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.scopes import scopes_of
@@ -23,7 +23,6 @@ from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.variants import redefinitions
 from claimledger.ledger.write.projector import FEW_CLAIMS
 from claimledger.ledger.write.rectangles import refresh
-from claimledger.model.formats import FIRST
 
 _KEPT = bindparam("kept", type_=BigInteger)
 _REWINDING = [
@@ -147,8 +146,7 @@ def _events(
         yield from ((number, [name]) for number in numbers)
     yield from ((it.number, names) for it in redefinitions(prefix, predicate))
     if rows and prefix.at(min(row[1] for row in rows)).version < prefix.version:
-        positions = range(prefix.position + 1)
-        yield bisect_right(positions, FIRST, key=lambda at: prefix.at(at).version), names
+        yield end_of_first_format(prefix), names
     yield from _of_identities(prefix, names, rows)
     yield from _of_sources(prefix, rows)
 

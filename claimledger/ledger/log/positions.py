@@ -1,6 +1,7 @@
 """Positions and transaction time. This is the only place that reads the clock."""
 
 import time
+from bisect import bisect_right
 from collections.abc import Iterable
 from datetime import tzinfo
 from typing import NamedTuple
@@ -150,6 +151,11 @@ def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:
         return moment.earliest
     is_today = moment.earliest <= present.time < moment.end
     return None if is_today else min(moment.end - 1, max(present))
+
+
+def end_of_first_format(prefix: Prefix) -> int:
+    """The first entry in a later format, or one past the position if there is none."""
+    return bisect_right(range(prefix.position + 1), FIRST, key=lambda at: prefix.at(at).version)
 
 
 def ends_of_writes(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:

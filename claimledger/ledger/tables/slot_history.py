@@ -15,12 +15,11 @@ from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
 from claimledger.ledger.db.schema import MARKED, claims, rulings, sources, trusts
 from claimledger.ledger.log.bodies.definitions import PredicateBody
-from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.log.positions import end_of_first_format, ends_of_writes
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import ever_logged
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
-from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
 from claimledger.model.time import Interval
 
@@ -179,6 +178,5 @@ def _bearing_on(prefix: Prefix, names: Collection[str], predicate: str) -> set[i
     numbers |= {each.entry for each in judged} | {each.number for each in defined}
     first = min((row.number for row in own), default=prefix.position + 1)
     if own and prefix.at(first).version < prefix.version:
-        versions = range(prefix.position + 1)
-        numbers.add(bisect_right(versions, FIRST, key=lambda at: prefix.at(at).version))
+        numbers.add(end_of_first_format(prefix))
     return {number for number in numbers if first <= number <= prefix.position}

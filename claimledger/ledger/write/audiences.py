@@ -84,14 +84,17 @@ class Audiences:
     def _changing(self, numbers: Collection[int]) -> int | None:
         """The scope of the entries that a new one adds to or withdraws, which is its own too."""
         [scope] = self._of_entries(numbers)
-        home = self.before.home
-        is_own = scope and (scope == home or members_of(self.before, scope)[0] == home)
-        if self._restriction and not is_own:
+        if self._restriction and not self._is_own(scope):
             raise RestrictedError(
                 f"entry {min(numbers)} is outside the scope {shown(self._restriction.scope)}, so "
                 "this ledger can only read it; use the ledger that wrote it, or an unrestricted one"
             )
         return scope
+
+    def _is_own(self, scope: int | None) -> bool:
+        """Whether a scope is the writer's, or a joint one that has the writer's as its home."""
+        home = self.before.home
+        return scope == home or bool(scope and members_of(self.before, scope)[0] == home)
 
     def _resting_on(self, numbers: Collection[int]) -> int | Joint | None:
         scopes = self._of_entries(numbers) if self.before.has_scopes else ()
