@@ -27,18 +27,18 @@ if TYPE_CHECKING:
     )
     from claimledger.extract.plugins import Extractor
     from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
+    from claimledger.facade.bundles import verify_bundle
     from claimledger.facade.functions import (
         backup,
         check_rules,
         grant,
-        keygen,
         ledgers,
         open,
         restore,
         upgrade,
-        verify_bundle,
     )
     from claimledger.facade.ledger import Ledger
+    from claimledger.facade.proofs import keygen
     from claimledger.facade.view import View
     from claimledger.results.accounts import (
         Account,
@@ -67,14 +67,12 @@ if TYPE_CHECKING:
     )
     from claimledger.results.audit import (
         Action,
-        Bundle,
         Entry,
         Hold,
-        Proof,
         Receipt,
         Replay,
-        Verification,
     )
+    from claimledger.results.bundles import Bundle
     from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
     from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
     from claimledger.results.evidence import Evidence, Item, Repeat
@@ -100,6 +98,7 @@ if TYPE_CHECKING:
         Remembered,
         Source,
     )
+    from claimledger.results.proofs import Proof, Verification
     from claimledger.results.report import Report
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
@@ -229,7 +228,8 @@ if not TYPE_CHECKING:
     _HOMES = """
         errors results.accounts results.answers results.audit results.doubts results.evidence
         results.extraction results.graph results.listing results.memory results.report
-        results.surveys results.versions results.writes results.disclosure facade.functions
+        results.surveys results.versions results.writes results.disclosure results.bundles
+        results.proofs facade.functions facade.proofs facade.bundles
         facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())

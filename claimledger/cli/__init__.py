@@ -39,8 +39,8 @@ _SECTIONS = {
     },
     "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
     "Audit": {"report": "report", "audit": "why diff log digest", "compare": "compare"},
-    "Replay": {"proofs": "record receipts replay"},
-    "Prove": {"admin": "verify", "proofs": "keygen checkpoint prove bundle verify_bundle"},
+    "Replay": {"receipts": "record receipts replay"},
+    "Prove": {"proofs": "verify keygen checkpoint prove", "bundles": "bundle verify_bundle"},
     "Erase": {"disclose": "disclose", "erase": "erase expire scrub retain hold holds release"},
     "Look after": {
         "admin": "init ledgers scopes seal rebuild upgrade backup grant",

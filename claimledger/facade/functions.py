@@ -5,9 +5,9 @@ from __future__ import annotations
 from claimledger.facade.ledger import Ledger
 from claimledger.ledger.db import roles
 from claimledger.ledger.db.connect import Location
-from claimledger.results import Bundle, Verification
+from claimledger.results import Verification
 from claimledger.results.extraction import RulesReport
-from claimledger.services import admin, proofs
+from claimledger.services import admin
 from claimledger.services.arguments import FilePath, PackFile
 from claimledger.services.ingest import packs as rule_packs
 
@@ -63,16 +63,6 @@ def backup(database: Location, path: FilePath) -> dict[str, int]:
 def grant(database: Location, duty: roles.Duty, role: str) -> None:
     """Give a PostgreSQL role what an "auditor", "writer" or "eraser" needs, and nothing more."""
     admin.grant(database, duty, role)
-
-
-def keygen(path: FilePath, name: str) -> str:
-    """Write a private key to `path`, and its public key, which is returned, to `path`.pub."""
-    return proofs.keygen(path, name)
-
-
-def verify_bundle(path: FilePath, key: str) -> Bundle:
-    """Check a bundle against a public key, with no database. Raises `VerificationError`."""
-    return proofs.verify_bundle(path, key)
 
 
 def check_rules(*packs: PackFile) -> RulesReport:

@@ -59,6 +59,7 @@ class Predicate(msgspec.Struct, frozen=True):
     extracted_only: bool = False
     with_extracted: bool = False
     sampled: bool = False
+    four_eyes: bool = False
 
     @property
     def excludes(self) -> bool:

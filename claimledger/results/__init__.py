@@ -36,13 +36,10 @@ from claimledger.results.answers import (
 )
 from claimledger.results.audit import (
     Action,
-    Bundle,
     Entry,
     Hold,
-    Proof,
     Receipt,
     Replay,
-    Verification,
 )
 from claimledger.results.base import (
     ChangeKind,
@@ -57,6 +54,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
+from claimledger.results.bundles import Bundle
 from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
 from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
 from claimledger.results.evidence import Evidence, Item, Repeat
@@ -82,6 +80,7 @@ from claimledger.results.memory import (
     Remembered,
     Source,
 )
+from claimledger.results.proofs import Proof, Verification
 from claimledger.results.report import Report
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
 from claimledger.results.versions import Comparison, SourceVersion, TextChange

@@ -1,4 +1,4 @@
-"""The log, its receipts and its proofs."""
+"""The log, its receipts and its holds."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -30,17 +30,6 @@ class Entry(Result, frozen=True):
     @property
     def imported(self) -> bool:
         return self.imported_at is not None
-
-
-class Verification(Result, frozen=True):
-    """A ledger that passed every check, and the root of its tree.
-
-    `checkpoint` is the position up to which a signed checkpoint vouched for it.
-    """
-
-    position: int
-    root: str
-    checkpoint: int | None = None
 
 
 class Action(Result, frozen=True):
@@ -89,31 +78,6 @@ class Replay(Result, frozen=True):
         None unless it was a search, a context or examples: no other read has a prompt.
         """
         return prompt_for(self.receipt.operation, self.result)
-
-
-class Proof(Result, frozen=True):
-    """That `start`, the leaf of entry `number` or the root at that position, is under `root`."""
-
-    kind: str
-    number: int
-    start: str
-    position: int
-    root: str
-    hashes: tuple[str, ...]
-
-
-class Bundle(Result, frozen=True):
-    """A bundle that has been checked. It `discloses` the whole text of the sources named."""
-
-    origin: str
-    position: int
-    receipt: int
-    operation: str
-    arguments: Mapping[str, Any] | None
-    result: dict[str, Any]
-    actions: tuple[str, ...]
-    discloses: tuple[str, ...]
-    withheld: bool
 
 
 class Hold(Result, frozen=True):

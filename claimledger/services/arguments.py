@@ -52,6 +52,7 @@ class Definition(TypedDict, total=False):
     value_type: ValueType | None
     unique: bool
     with_extracted: bool
+    four_eyes: bool
     exclusive: Iterable[Iterable[ValueLike]]
     tolerance: str | float | None
     policy: Policy
@@ -148,12 +149,3 @@ class ProposalDetails(TypedDict, total=False):
     modality: Modality
     qualifiers: Mapping[str, str] | None
     confidence: int | None
-
-
-class ReportOptions(TypedDict, total=False):
-    receipt: int | None
-    known_at: TimeLike | int | None
-    valid_at: TimeLike | None
-    verify: bool
-    checkpoint: str | None
-    key: str | None

@@ -1,4 +1,4 @@
-"""Keys, checkpoints, proofs, bundles and exports."""
+"""Keys, checkpoints, proofs and exports."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from claimledger.errors import InputError, VerificationError, VersionError, located
-from claimledger.extract.readers.limits import COLLECTION_BYTES, MEGABYTE
+from claimledger.extract.readers.limits import MEGABYTE
 from claimledger.ledger.db.new_files import check_free, new_file
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
@@ -16,9 +16,9 @@ from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.read.prov import provenance
 from claimledger.ledger.store import Store
 from claimledger.ledger.verify import tables
-from claimledger.ledger.verify.export import check_bundle, export_lines, make_bundle
+from claimledger.ledger.verify.export import export_lines
 from claimledger.model.checks import check_choice, check_whole
-from claimledger.results import Bundle, Proof, Verification
+from claimledger.results import Proof, Verification
 from claimledger.services.files import check_path, open_file
 
 if TYPE_CHECKING:
@@ -30,34 +30,29 @@ def keygen(path: object, name: str) -> str:
 
     private, public = generate_key(name)
     check_free(Path(f"{check_path(path)}.pub"))
-    _create(check_path(path), [f"{private}\n".encode()], 0o600)
-    _create(Path(f"{check_path(path)}.pub"), [f"{public}\n".encode()], 0o644)
+    create(check_path(path), [f"{private}\n".encode()], 0o600)
+    create(Path(f"{check_path(path)}.pub"), [f"{public}\n".encode()], 0o644)
     return public
 
 
-def verify_bundle(path: object, key: str) -> Bundle:
-    with located(str(path)):
-        return check_bundle(_read(check_path(path), COLLECTION_BYTES), key)
-
-
-def _read(path: Path, most_bytes: int) -> bytes:
+def read_whole(path: Path, most_bytes: int) -> bytes:
     with open_file(path) as file:
         if os.fstat(file.fileno()).st_size > most_bytes:
             raise InputError(f"it is over {most_bytes // MEGABYTE:,} MB; check that it is the one")
         return file.read()
 
 
-def _create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
+def create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
     with new_file(path, mode) as partial, partial.open("wb") as file:
         file.writelines(chunks)
 
 
-def _signer(given: object) -> "Signer":
+def signer_of(given: object) -> "Signer":
     from claimledger.ledger.log.checkpoints import Signer
 
     path = check_path(given)
     with located(str(path)):
-        signer = Signer(_read(path, MEGABYTE).decode(errors="replace"))
+        signer = Signer(read_whole(path, MEGABYTE).decode(errors="replace"))
         if os.name == "posix" and path.stat().st_mode & 0o077:
             raise InputError("others can read this private key; run chmod 600 on it")
     return signer
@@ -68,16 +63,16 @@ def _origin(key_name: str, store: Store) -> str:
     return key_name if name == "default" else f"{key_name}/{quote(name, safe='')}"
 
 
-def _sign(store: Store, prefix: Prefix, key: object) -> str:
+def sign(store: Store, prefix: Prefix, key: object) -> str:
     from claimledger.ledger.log.checkpoints import Checkpoint
 
-    signer = _signer(key)
+    signer = signer_of(key)
     return signer.sign(Checkpoint(_origin(signer.name, store), prefix.position, tree.root(prefix)))
 
 
 def checkpoint(store: Store, key: object) -> str:
     with store.reading() as prefix:
-        return _sign(store, prefix, key)
+        return sign(store, prefix, key)
 
 
 def verify(store: Store, note: object, key: object) -> Verification:
@@ -132,20 +127,12 @@ def prove(store: Store, entry: object, since: object, position: object) -> Proof
         return Proof(kind, number, start.hex(), prefix.position, tree.root(prefix).hex(), path)
 
 
-def bundle(store: Store, receipt: int, path: object, key: object) -> Bundle:
-    with store.reading() as prefix:
-        data = make_bundle(prefix, receipt, _sign(store, prefix, key))
-    report = check_bundle(data, _signer(key).public)
-    _create(check_path(path), [data])
-    return report
-
-
 def export(store: Store, path: object, form: object) -> Verification:
     is_prov = check_choice(form, "format", ("jsonl", "prov")) == "prov"
     with store.reading() as prefix:
         if is_prov:
             document = provenance(prefix, store.ledger.name)
-            _create(check_path(path), [json.dumps(document, indent=1).encode()])
+            create(check_path(path), [json.dumps(document, indent=1).encode()])
         else:
-            _create(check_path(path), export_lines(prefix, store.ledger))
+            create(check_path(path), export_lines(prefix, store.ledger))
         return Verification(prefix.position, tree.root(prefix).hex())

@@ -12,7 +12,6 @@ import dataclasses
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import islice
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, Unpack
 
 import msgspec
@@ -23,6 +22,7 @@ from claimledger.ledger.erasure import retention
 from claimledger.ledger.erasure.treatments import Treatment
 from claimledger.ledger.read import diff, digest, entities, log, receipts, sources, why
 from claimledger.ledger.read.graph import reader as inference
+from claimledger.ledger.read.listings import listing_of, page_of
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_identified
@@ -49,7 +49,6 @@ from claimledger.results import (
     Listing,
     Receipt,
     Requisition,
-    Row,
     RulePack,
     ViewedClaim,
 )
@@ -69,7 +68,6 @@ from claimledger.services.requests import ConflictRequest, Page, SearchRequest
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-_MOST_ROWS = 2**31 - 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -176,13 +174,13 @@ def _facts(
 ) -> Listing[Answer]:
     reader = _as_asked(reader, infer, **weighing)
     found = reader.facts(Selection(subject, predicate))
-    return _listing(reader, found if subject is None else _with_unread(reader, found), timed=True)
+    return listing_of(reader, found if subject is None else _with_unread(reader, found), timed=True)
 
 
 def _history(
     reader: Reader, *, subject: Name, predicate: str | None, **page: Unpack[Page]
 ) -> Listing[ViewedClaim]:
-    return _page(reader, reader.history(subject, predicate), timed=True, **page)
+    return page_of(reader, reader.history(subject, predicate), timed=True, **page)
 
 
 def _conflicts(
@@ -199,7 +197,7 @@ def _conflicts(
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
     found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(subject, predicate))
     page: Page = options
-    return _page(reader, found, timed=reader.viewpoint.valid_at_given, **page)
+    return page_of(reader, found, timed=reader.viewpoint.valid_at_given, **page)
 
 
 def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]:
@@ -207,7 +205,7 @@ def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]
         places = read_doubt(found.id).places
         return any(read_source(reader.prefix, place.source).imported for place in places)
 
-    listing = _page(reader, sweep.sweep(reader.prefix, reader.viewpoint), timed=False, **page)
+    listing = page_of(reader, sweep.sweep(reader.prefix, reader.viewpoint), timed=False, **page)
     return amended(listing, items=tuple(amended(it, imported=is_imported(it)) for it in listing))
 
 
@@ -233,12 +231,12 @@ def _diff(reader: Reader, *, since: list[int], subject: Name | None, predicate: 
 def _entities(reader: Reader, *, like: Name | None) -> Listing[Identity]:
     known = entities.read_directory(reader.prefix)
     if like is None:
-        return _listing(reader, known.entities.values())
-    return _listing(reader, duplicates.similar(known, check_entity(like, "the name"), 10))
+        return listing_of(reader, known.entities.values())
+    return listing_of(reader, duplicates.similar(known, check_entity(like, "the name"), 10))
 
 
 def _duplicates(reader: Reader) -> Listing[LikelyDuplicate]:
-    return _listing(reader, duplicates.proposals(entities.read_directory(reader.prefix)))
+    return listing_of(reader, duplicates.proposals(entities.read_directory(reader.prefix)))
 
 
 def _search(reader: Reader, **request: Unpack[SearchRequest]) -> Evidence:
@@ -279,7 +277,7 @@ def _sources(
     if not check_flag(retracted, "retracted"):
         found = [each for each in found if not each.retracted]
     last = found if limit is None else found[-check_whole(limit, "limit", 1) :]
-    listing = _listing(reader, sources.read_versions(reader.prefix, last))
+    listing = listing_of(reader, sources.read_versions(reader.prefix, last))
     return amended(listing, truncated=len(last) < len(found))
 
 
@@ -342,7 +340,7 @@ def _stats(reader: Reader) -> Stats:
 
 
 def _log(reader: Reader, *, limit: int | None, kind: str | None) -> Listing[Entry]:
-    return _listing(reader, log.last_entries(reader.prefix, limit, kind))
+    return listing_of(reader, log.last_entries(reader.prefix, limit, kind))
 
 
 def _receipts(
@@ -355,15 +353,15 @@ def _receipts(
 ) -> Listing[Receipt]:
     claims = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
     wanted = receipts.ReceiptFilter(actor, reference, since, claims)
-    return _listing(reader, receipts.list_receipts(reader.prefix, wanted))
+    return listing_of(reader, receipts.list_receipts(reader.prefix, wanted))
 
 
 def _holds(reader: Reader) -> Listing[Hold]:
-    return _listing(reader, retention.holds_in_force(reader.prefix))
+    return listing_of(reader, retention.holds_in_force(reader.prefix))
 
 
 def _rules(reader: Reader) -> Listing[RulePack]:
-    return _listing(reader, definitions.list_packs(reader.prefix))
+    return listing_of(reader, definitions.list_packs(reader.prefix))
 
 
 def _digest(reader: Reader) -> Digest:
@@ -384,27 +382,6 @@ def _with_unread(reader: Reader, answers: Iterable[Answer]) -> list[Answer]:
     given = list(answers)
     found = passages.unread_of_each(reader, given)
     return [amended(it, unread=unread) for it, unread in zip(given, found, strict=True)]
-
-
-def _listing(reader: Reader, rows: Iterable[Row], *, timed: bool = False) -> Listing[Row]:
-    """The rows as a `Listing` with the reader's position and time.
-
-    It has a `valid_at` only if it is `timed`, meaning that the rows depend on the valid time.
-    """
-    viewpoint = reader.viewpoint
-    valid_at = format_instant(viewpoint.valid_at) if timed else None
-    items, known_at = tuple(rows), format_instant(viewpoint.known_at)
-    return Listing(items, valid_at, known_at, viewpoint.position, reader.truncated)
-
-
-def _page(
-    reader: Reader, rows: Iterable[Row], limit: object = None, offset: object = 0, *, timed: bool
-) -> Listing[Row]:
-    """A listing of `limit` rows from `offset` on, marked as truncated if more follow."""
-    rest = islice(rows, check_whole(offset, "offset", 0, _MOST_ROWS), None)
-    most = None if limit is None else check_whole(limit, "limit", 1, _MOST_ROWS)
-    page = _listing(reader, islice(rest, most), timed=timed)
-    return page if next(rest, None) is None else amended(page, truncated=True)
 
 
 READS: dict[str, Read[..., Any]] = {}

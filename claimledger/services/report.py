@@ -2,20 +2,29 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.new_files import check_free, new_file
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields, check_flag
 from claimledger.model.names import check_entity
+from claimledger.model.time import TimeLike
 from claimledger.results.report import Report
 from claimledger.services import proofs, receipts
-from claimledger.services.arguments import ReportOptions
 from claimledger.services.files import check_path, open_file
 
 if TYPE_CHECKING:
     from claimledger.report import Check
+
+
+class ReportOptions(TypedDict, total=False):
+    receipt: int | None
+    known_at: TimeLike | int | None
+    valid_at: TimeLike | None
+    verify: bool
+    checkpoint: str | None
+    key: str | None
 
 
 def write_report(store: Store, given: object, entity: object, options: ReportOptions) -> Report:

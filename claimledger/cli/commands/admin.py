@@ -1,4 +1,4 @@
-"""The commands that set up, check and mend a ledger."""
+"""The commands that set up and mend a ledger."""
 
 from typing import Any
 
@@ -62,40 +62,6 @@ def seal(target: Target, /, as_json: bool) -> None:
     write = target.open(create=False).seal()
     verb = "Already sealed" if write.duplicate else "Sealed"
     show(write, as_json, lambda _: say(f"{verb}. Position {write.position}."))
-
-
-@click.command(epilog=example("verify", "verify --checkpoint june.checkpoint --key audit.key.pub"))
-@click.option("--checkpoint", metavar="FILE", help="An earlier signed checkpoint of this ledger.")
-@click.option("--key", metavar="PUBLIC", help="Its public key, or that key's file.")
-@options.json_flag
-@click.pass_obj
-def verify(target: Target, /, checkpoint: str | None, key: str | None, as_json: bool) -> None:
-    """Check that the ledger is as it was written.
-
-    Checks every entry's number, time, hashes and quote, every derived table, the guard triggers
-    and the SQL view. Names the first fault, and exits 1. If the search index only needs remaking
-    for this version, it says so, and exits 2.
-    """
-    try:
-        note, public = checkpoint and options.text_of(checkpoint), key and options.public_key(key)
-        ledger = target.open(read_only=True)
-        result = ledger.verify(checkpoint=note, key=public)
-    except claimledger.VerificationError as error:
-        if as_json:
-            print_json({"error": str(error), "entry": error.entry, "table": error.table})
-        raise
-    show(result, as_json, _verified)
-    options.warn_of_clock(ledger.as_of())
-
-
-def _verified(result: claimledger.Verification) -> None:
-    say(f"Verified {count(result.position, 'entry', 'entries')}.", "green")
-    say(f"Root {result.root}")
-    if result.checkpoint is None:
-        blind = "a log that was cut short, or rewritten with every hash redone"
-        say(f"Without --checkpoint, this cannot see {blind}.", "dim")
-    else:
-        say(f"The checkpoint vouches for the first {result.checkpoint:,}.")
 
 
 @click.command(epilog=example("rebuild"))

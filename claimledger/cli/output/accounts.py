@@ -177,6 +177,11 @@ def gist(entry: Entry) -> str:
             places = " and ".join("{}:{}-{}".format(*place) for place in body["places"])
             about = " on ".join(filter(None, [places, body.get("predicate")]))
             return f"of {about}: {entry.reason}"
+        case "note":
+            assigned = body.get("assignee") and f"assigned to {body['assignee']}"
+            return ": ".join(filter(None, [f"on {body['item']}", assigned, entry.reason]))
+        case "original":
+            return f"of {_numbers(body['sources'])}"
         case "embedding":
             return f"of {body['source']}, by {body['name']}"
         case "hold":

@@ -5,9 +5,13 @@ from contextlib import contextmanager
 from typing import Self
 
 from claimledger.facade.ledger.claims import Claims
-from claimledger.facade.ledger.compliance import Compliance
+from claimledger.facade.ledger.erasure import Erasures
+from claimledger.facade.ledger.evidence import Evidence
 from claimledger.facade.ledger.memory import Memory
+from claimledger.facade.ledger.proofs import Proofs
+from claimledger.facade.ledger.queue import Review
 from claimledger.facade.ledger.reads import Reads
+from claimledger.facade.ledger.receipts import Receipts
 from claimledger.facade.ledger.rules import Rules
 from claimledger.facade.ledger.sources import Sources
 from claimledger.ledger import transactions
@@ -16,7 +20,7 @@ from claimledger.results import Verification, Write
 from claimledger.services import admin
 
 
-class Ledger(Sources, Rules, Claims, Memory, Reads, Compliance):
+class Ledger(Sources, Rules, Claims, Memory, Reads, Review, Receipts, Proofs, Evidence, Erasures):
     """One named ledger. Threads may share it. Get one from `claimledger.open`.
 
     A write is durable when it returns, and writes nothing if it raises. While a ledger is

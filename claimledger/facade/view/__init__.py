@@ -4,6 +4,8 @@ from datetime import timedelta
 from typing import Unpack
 
 from claimledger.facade.view.graph import GraphReads
+from claimledger.facade.view.queue import QueueReads
+from claimledger.facade.view.receipts import ReceiptReads
 from claimledger.facade.view.search import SearchReads
 from claimledger.model.time import TimeLike
 from claimledger.results import (
@@ -17,7 +19,6 @@ from claimledger.results import (
     Identity,
     LikelyDuplicate,
     Listing,
-    Receipt,
     Receipted,
     RulePack,
     ViewedClaim,
@@ -26,7 +27,7 @@ from claimledger.services import reads, receipts, requests
 from claimledger.services.arguments import Name, Weighing
 
 
-class View(SearchReads, GraphReads):
+class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
     """The ledger at one position, about one valid time. Get one from `Ledger.as_of`.
 
     Only an erasure changes what it returns.
@@ -172,23 +173,6 @@ class View(SearchReads, GraphReads):
     def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
         """The entries up to the position, or the last `limit` of them, oldest first."""
         return self._read(reads.LOG, limit=limit, kind=kind)
-
-    def receipts(
-        self,
-        *,
-        actor: str | None = None,
-        reference: str | None = None,
-        since: TimeLike | None = None,
-        claim: str | None = None,
-    ) -> Listing[Receipt]:
-        """The receipts so far, each with the actions that relied on it. `claim` is an id."""
-        return self._read(
-            reads.RECEIPTS,
-            actor=requests.text(actor, "actor"),
-            reference=requests.text(reference, "reference"),
-            since=requests.instant(since, self._viewpoint.zone, "since"),
-            claim=claim,
-        )
 
     def holds(self) -> Listing[Hold]:
         """The legal holds in force."""

@@ -13,6 +13,8 @@ from claimledger.ledger.log.bodies.definitions import (
     SettingsBody,
     TrustBody,
 )
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.entries import StoredEntry
@@ -104,6 +106,11 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             for source, count in body.passages:
                 check_whole(source, "a source", 1, entry.header.number - 1)
                 check_whole(count, "its passages", 1, _MOST_PASSAGES)
+        case NoteBody():
+            _check_earlier(body.about, entry)
+            check_whole(len(texts), "its parts", 0, 1)
+        case OriginalBody():
+            _check_earlier(body.sources, entry)
         case ActionBody():
             check_whole(len(texts), "its parts", 1, 1)
         case ReceiptBody():
@@ -115,3 +122,8 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             for text, shape in zip(texts, [dict, _Frame, *[Any] * items], strict=True):
                 if text is not None:
                     msgspec.json.decode(text, type=shape)
+
+
+def _check_earlier(numbers: tuple[int, ...], entry: StoredEntry) -> None:
+    for number in numbers or [None]:
+        check_whole(number, "what it is about", 1, entry.header.number - 1)

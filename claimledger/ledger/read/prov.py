@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import ActorBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -72,6 +74,10 @@ def _described(body: object, first_part: str | None) -> tuple[str | None, tuple[
             return first_part, tuple(body.sources)
         case FeedbackBody():
             return first_part, (body.about,)
+        case NoteBody():
+            return first_part, body.about
+        case OriginalBody():
+            return "the original file", body.sources
         case RulingBody():
             return first_part, body.claims
     return first_part, ()

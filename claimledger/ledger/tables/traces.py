@@ -18,6 +18,8 @@ from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import traces
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ScopeBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     FRAME,
     REPLACED_BY,
@@ -59,7 +61,8 @@ class Trace(NamedTuple):
     - "name", a source's in the reason of a retraction, and "scope", what may be a scope's name;
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
-    - "hold", what a hold is on, and "judged", the scope that a judgement is in.
+    - "hold", what a hold is on, and "judged", the scope that a judgement is in;
+    - "note", which every note has, so that the queue finds them.
     """
 
     kind: str
@@ -73,7 +76,7 @@ class Trace(NamedTuple):
         return int.from_bytes(digest, signed=True)
 
 
-SUMMARY = Trace("summary")
+SUMMARY, NOTE = Trace("summary"), Trace("note")
 
 
 def of_entry(number: int) -> Trace:
@@ -107,7 +110,7 @@ def traces_in(
     found = {0: set(_in_body(body))}
     if audience and isinstance(body, JudgementBody):
         found[0].add(of_judgements(audience))
-    if isinstance(body, SourceBody):
+    if isinstance(body, SourceBody | OriginalBody):
         return found
     for ordinal, text in enumerate(texts, 1):
         if text is None:
@@ -133,8 +136,10 @@ def _in_body(body: Body | None) -> Iterator[Trace]:
             yield of_entry(body.source)
         case FeedbackBody():
             yield of_entry(body.about)
-        case DismissalBody():
+        case DismissalBody() | OriginalBody():
             yield from map(of_entry, body.sources)
+        case NoteBody():
+            yield from (NOTE, *map(of_entry, body.about))
         case RulingBody():
             yield from map(of_entry, body.claims)
         case ScopeBody():

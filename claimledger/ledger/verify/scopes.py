@@ -6,6 +6,8 @@ from functools import lru_cache
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     DismissalBody,
     EmbeddingBody,
@@ -65,6 +67,10 @@ class ScopeAuditor:
                 return self._of_source(body.source) == {scope or None}
             case RetractionBody() if self._defined:
                 return self._of(body.entries) <= {scope or None}
+            case OriginalBody() if self._defined:
+                return self._of(body.sources) == {scope or None}
+            case NoteBody():
+                return self._covers(scope, body.about)
             case RulingBody():
                 return self._covers(scope, body.claims)
             case DismissalBody():

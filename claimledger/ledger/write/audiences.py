@@ -10,6 +10,8 @@ from claimledger.errors import RestrictedError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -57,6 +59,10 @@ class Audiences:
                 return self._changing([body.source]) if self.before.has_scopes else None
             case RetractionBody():
                 return self._changing(body.entries)
+            case OriginalBody():
+                return self._changing(body.sources)
+            case NoteBody():
+                return self._resting_on(body.about)
             case RulingBody():
                 return self._resting_on(body.claims)
             case DismissalBody():

@@ -51,6 +51,8 @@ def upgrade() -> None:
         drop_view(op.get_bind())
     op.add_column("claimledger_entries", sa.Column("scope", sa.BigInteger))
     _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope <> 0")
+    is_rare = "kind NOT IN ('source', 'claim', 'receipt', 'action')"
+    _index("entries", "by_kind", [_LEDGER, "kind", "number"], is_rare)
     op.create_table(
         "claimledger_scopes",
         _key("ledger_id", sa.Integer()),

@@ -3,7 +3,8 @@
 This decides stored bytes: change it only as `model.formats` says.
 
 `sources` has sources and their claims, `definitions` what stands until it is defined again, and
-`records` every other kind, from a ruling to an erasure. Here they are encoded and decoded.
+`records` most other kinds, from a ruling to an erasure. `notes`, `originals` and `keys` have one
+each. Here they are encoded and decoded.
 """
 
 from functools import cache
@@ -22,6 +23,9 @@ from claimledger.ledger.log.bodies.definitions import (
     SettingsBody,
     TrustBody,
 )
+from claimledger.ledger.log.bodies.keys import KeyBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -48,6 +52,7 @@ Definition = (
     | PackBody
     | PredicateBody
     | ScopeBody
+    | KeyBody
 )
 Body = (
     SourceBody
@@ -59,6 +64,8 @@ Body = (
     | ActionBody
     | FeedbackBody
     | DismissalBody
+    | NoteBody
+    | OriginalBody
     | HoldBody
     | ErasureBody
     | EmbeddingBody
@@ -83,8 +90,20 @@ SHAPES: dict[int, dict[str, Any]] = {
         "definition": Definition,
     },
 }
-SHAPES[SECOND] = SHAPES[FIRST] | {"dismissal": DismissalBody}
+SHAPES[SECOND] = SHAPES[FIRST] | {
+    "dismissal": DismissalBody,
+    "note": NoteBody,
+    "original": OriginalBody,
+}
 _KINDS = {shape: kind for shapes in SHAPES.values() for kind, shape in shapes.items()}
+# The fields that the second version added to the bodies of the first.
+_SINCE_SECOND: dict[type, str] = {
+    SourceBody: "about asked user user_id tags scope passages",
+    PredicateBody: "extracted_only with_extracted sampled four_eyes",
+    RulingBody: "pending approves",
+    HoldBody: "scope",
+    ErasureBody: "passages touched_since",
+}
 
 
 @cache
@@ -95,23 +114,10 @@ def shapes_in(version: int) -> dict[str, Any]:
 
 def version_needed(body: Body | None) -> int:
     """The earliest version that has every field and type of value which the body uses."""
-    if isinstance(body, ClaimBody | PredicateBody) and body.value_type in TEMPORAL_TYPES:
-        return SECOND
-    if isinstance(body, PredicateBody) and (
-        body.extracted_only or body.with_extracted or body.sampled
-    ):
-        return SECOND
-    if isinstance(body, SourceBody) and {body.about, body.asked, body.user, body.user_id} != {None}:
-        return SECOND
-    if isinstance(body, SourceBody) and (body.tags or body.scope):
-        return SECOND
-    if isinstance(body, ErasureBody) and body.touched_since:
-        return SECOND
-    if isinstance(body, ScopeBody) or (isinstance(body, HoldBody) and body.scope):
-        return SECOND
-    if isinstance(body, ErasureBody | SourceBody) and body.passages:
-        return SECOND
-    return FIRST
+    is_temporal = isinstance(body, ClaimBody | PredicateBody) and body.value_type in TEMPORAL_TYPES
+    fields = _SINCE_SECOND.get(type(body), "").split()
+    uses_field = any(getattr(body, name) not in (None, False, ()) for name in fields)
+    return SECOND if is_temporal or uses_field or isinstance(body, ScopeBody | KeyBody) else FIRST
 
 
 def kind_of(body: Body) -> str:

@@ -59,6 +59,7 @@ class PredicateBody(DefinitionShape, frozen=True, tag="predicate"):
     extracted_only: bool = False
     with_extracted: bool = False
     sampled: bool = False
+    four_eyes: bool = False
     # The rules or a table defined it, not a call, so new rules may define it again.
     implied: bool = False
 

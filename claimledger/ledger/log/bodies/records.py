@@ -23,7 +23,8 @@ class RulingBody(Shape, frozen=True):
     """A ruling on a conflict, over an interval of valid time.
 
     `claims` are the entries of all the claims that it saw, and `winners` those of the winning side.
-    There are no winners if it abstained.
+    There are no winners if it abstained. One that is `pending` counts only once another ruling,
+    by another actor, `approves` it.
     """
 
     claims: tuple[int, ...]
@@ -32,6 +33,8 @@ class RulingBody(Shape, frozen=True):
     valid_from: int | None = None
     valid_to: int | None = None
     judge: str | None = None
+    pending: bool = False
+    approves: int | None = None
 
     @property
     def interval(self) -> Interval:

@@ -1,62 +1,14 @@
-"""The calls that replay, report, prove, keep and erase."""
+"""The calls that keep, disclose and erase."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Unpack
-
 from claimledger.facade.ledger.base import Base
-from claimledger.model.time import TimeLike
-from claimledger.results import Bundle, Disclosure, Erasure, Proof, Replay, Verification, Write
-from claimledger.results.report import Report
-from claimledger.services import disclosure, erasure, proofs, report
-from claimledger.services.arguments import FilePath, Name, ReportOptions
-from claimledger.services.receipts import record, replay
+from claimledger.results import Disclosure, Erasure, Write
+from claimledger.services import disclosure, erasure
+from claimledger.services.arguments import Name
 
 
-class Compliance(Base):
-    def record(
-        self,
-        action: str,
-        *,
-        receipts: Iterable[int | None] = (),
-        reference: str | None = None,
-        recorded_at: TimeLike | None = None,
-    ) -> Write:
-        """Log what was done, with the receipts that it relied on."""
-        return record(self._store, action, receipts, reference, recorded_at)
-
-    def replay(self, receipt: int | None) -> Replay:
-        """What a read returned, whether it recomputes alike, and what has changed since."""
-        return replay(self._store, receipt)
-
-    def verify(self, *, checkpoint: str | None = None, key: str | None = None) -> Verification:
-        """Check the log, what is derived from it, and the guards. Raises `VerificationError`.
-
-        Given the text of a `checkpoint` and of its public `key`, it also catches a log that was
-        cut short or rewritten whole. It raises `VersionError` if all that is wrong is that another
-        version built the search index.
-        """
-        return proofs.verify(self._committed("verify"), checkpoint, key)
-
-    def checkpoint(self, key: FilePath) -> str:
-        """The log's size and root, signed with the private key in that file."""
-        return proofs.checkpoint(self._committed("checkpoint"), key)
-
-    def prove(
-        self, *, entry: int | None = None, since: int | None = None, position: int | None = None
-    ) -> Proof:
-        """That the log at `position` includes an `entry`, or has only grown `since` a position."""
-        return proofs.prove(self._committed("prove"), entry, since, position)
-
-    def bundle(self, receipt: int, path: FilePath, *, key: FilePath) -> Bundle:
-        """Write a receipt, all that it cited, and their proofs to a file for `verify_bundle`."""
-        return proofs.bundle(self._committed("bundle"), receipt, path, key)
-
-    def export(self, path: FilePath, *, format: str = "jsonl") -> Verification:
-        """Write the log to a new file, for `restore`; or with "prov", as PROV-JSON."""
-        return proofs.export(self._committed("export"), path, format)
-
+class Erasures(Base):
     def disclose(self, *, scope: str | None = None, entity: Name | None = None) -> Disclosure:
         """All that is held in a scope or on an entity, for a subject access request.
 
@@ -146,17 +98,3 @@ class Compliance(Base):
     def release(self, hold: int, *, reason: str) -> Write:
         """Lift a legal hold."""
         return erasure.release(self._whole("release"), hold, reason)
-
-    def report(
-        self,
-        path: FilePath,
-        entity: Name | None = None,
-        **options: Unpack[ReportOptions],
-    ) -> Report:
-        """Write one self-contained HTML page on an entity, a `receipt`, or else the whole ledger.
-
-        Its history ends at `known_at`. It shows the result of `verify`, which runs unless `verify`
-        is False; a failure is on the page and in the result, and is not raised. It replaces an
-        earlier report, but no other file. See docs/report.md.
-        """
-        return report.write_report(self._store, path, entity, options)

@@ -1,0 +1,39 @@
+"""How a receipt is shown: what was asked, and what was returned."""
+
+from typing import Any
+
+from claimledger import Bundle, Receipt
+from claimledger.cli.output.terminal import say
+from claimledger.results.returned import Returned, returned
+
+
+def asked_for(read: Receipt | Bundle) -> str:
+    given = {"": "(erased)"} if read.arguments is None else read.arguments
+    named = [given.get(name) for name in ("", "subject", "predicate", "query", "name")]
+    words = [each["name"] if isinstance(each, dict) else each for each in named if each]
+    return " ".join([read.operation, *words])
+
+
+def print_returned(result: dict[str, Any]) -> None:
+    """Print what a receipt's read returned.
+
+    A result may be an earlier version's, so only the keys that every version has are read.
+    """
+    say()
+    outcome = result.get("reason") if result.get("cause") else result.get("value")
+    outcome = outcome or result.get("status") or result.get("digest")
+    is_gone = result.get("erased") and "known_at" not in result
+    say(f"Returned: {'(erased, in whole or in part)' if is_gone else outcome or ''}")
+    for line in dict.fromkeys(map(_line, returned(result))):
+        say(line, indent=2)
+    say()
+
+
+def _line(item: Returned) -> str:
+    if not item.source:
+        return "(erased)"
+    warning, claim = (
+        f"[{item.warning}] " * bool(item.warning),
+        f"{item.statement}, " * bool(item.statement),
+    )
+    return f"{warning}{claim}{item.source}" + f": “{item.quote}”" * bool(item.quote)
