@@ -27,6 +27,9 @@ GAP = "███"
 
 _LONGEST_TURN = 700
 _SHORTEST = 5
+# A table's text can be as long as its file.
+_LONGEST_TABLE = 2**30
+_SHA256_DIGITS = 64
 # Past this length, a passage ends at the next line's end, even within a sentence.
 _LONG = 1500
 _SHORTEST_WRAPPED_LINE = 45
@@ -105,6 +108,24 @@ def divided(body: SourceBody) -> tuple[SourceBody, Sequence[str]]:
 def as_stored(body: SourceBody) -> SourceBody:
     """A source's body without what its parts hold."""
     return replace(body, text=None, sha256=None) if body.passages else body
+
+
+def has_its_parts(stored: SourceBody, texts: Sequence[str | None]) -> bool:
+    """Whether these texts, of which any may be missing, are the parts that a stored body lists."""
+    lengths = stored.passages
+    if not lengths:
+        return not texts
+    hashes = texts[len(lengths) + (stored.title == "") :]
+    return (
+        stored.text is None
+        and stored.sha256 is None
+        and len(texts) >= len(lengths) + (stored.title == "")
+        and [len(it or "0" * _SHA256_DIGITS) for it in hashes] in ([], [_SHA256_DIGITS])
+        and min(lengths) > 0
+        # A gap is made as long as the body says, so that must be a length that a text can have.
+        and sum(lengths) <= _LONGEST_TABLE
+        and all(it is None or len(it) == n for it, n in zip(texts, lengths, strict=False))
+    )
 
 
 def joined(stored: SourceBody, texts: Sequence[str | None], number: int) -> SourceBody:
