@@ -9,11 +9,13 @@ import msgspec
 
 from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling
 from claimledger.algebra.policies import Preference, label, prefer
+from claimledger.algebra.rulings import RulingPresenter
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.time import format_bound, format_instant
 from claimledger.results import (
     Answer,
@@ -239,6 +241,9 @@ class Presenter(NamedTuple):
         opened_position, opened_at = self.opening(
             SlotKey(timeline.entity.key, timeline.predicate.name), timed.id
         )
+        # The first format's answers were given without these, and must not change.
+        is_told = timeline.rulings and timeline.version > FIRST
+        pending, lapsed = self.rulings(reading).unsettled(timed) if is_told else ((), None)
         return Conflict(
             id=timed.id,
             kind=conflict.kind,
@@ -259,7 +264,12 @@ class Presenter(NamedTuple):
             closed_position=None,
             imported=any(claim.imported for claim in conflict.claims),
             likely_links=self.likely_links(conflict),
+            pending=pending,
+            lapsed=lapsed,
         )
+
+    def rulings(self, reading: Reading) -> RulingPresenter:
+        return RulingPresenter(reading.timeline, reading.all_viewed, self.viewpoint.zone)
 
     def _preference(self, conflict: InstantConflict, timeline: Timeline) -> Preference:
         predicate = timeline.predicate

@@ -49,7 +49,8 @@ class LoggedRuling(NamedTuple):
     """A ruling, as the time rules need it.
 
     It applies over `interval`. `winners` are the entry numbers of the claims on the side that it
-    chose, and `seen` those of all the claims that it weighed.
+    chose, and `seen` those of all the claims that it weighed. `claims` has those of them that are
+    not erased.
     """
 
     interval: Interval
@@ -57,18 +58,26 @@ class LoggedRuling(NamedTuple):
     winners: frozenset[int]
     negated: bool
     record: results.Ruling
+    claims: Sequence[CitedClaim] = ()
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it needs an approval that it has not had, and so decides nothing."""
+        return self.record.four_eyes and not self.record.approval
 
 
 class InstantConflict(NamedTuple):
     """A conflict at one moment: a connected set of rivals that are all certain.
 
-    `possible` has the claims of rivals that are only possible.
+    `possible` has the claims of rivals that are only possible. `pending` has the rulings that would
+    cover it if they were approved, unless one does already.
     """
 
     kind: ConflictKind
     sides: list[HeldValue]
     possible: tuple[CitedClaim, ...] = ()
     ruling: LoggedRuling | None = None
+    pending: tuple[LoggedRuling, ...] = ()
 
     @property
     def key(self) -> tuple[SideKey, ...]:
@@ -80,7 +89,7 @@ class InstantConflict(NamedTuple):
 
     @property
     def winner(self) -> HeldValue | None:
-        return _winner(self.sides, self.ruling) if self.ruling else None
+        return winner_among(self.sides, self.ruling) if self.ruling else None
 
     def supporters(self, side: HeldValue) -> HeldValue:
         """A copy of `side` that also has the claims of the sides within its tolerance."""
@@ -128,8 +137,10 @@ def find_conflicts(
             and any(conflict.opposes(held, s, predicate) for s in conflict.sides)
             for claim in held.claims
         ]
-        covering = (r for r in reversed(rulings) if _covers(r, conflict, present, predicate))
-        yield conflict._replace(possible=tuple(possible), ruling=next(covering, None))
+        covering = [r for r in rulings if _covers(r, conflict, present, predicate)]
+        ruling = next((r for r in reversed(covering) if not r.is_pending), None)
+        pending = () if ruling else tuple(covering)
+        yield conflict._replace(possible=tuple(possible), ruling=ruling, pending=pending)
 
 
 def _covers(
@@ -140,7 +151,7 @@ def _covers(
     A ruling lapses wherever a claim that it did not see disagrees with its winner. Nor does it
     cover sides that are still rivals once the losers are set aside.
     """
-    winner = _winner(conflict.sides, ruling)
+    winner = winner_among(conflict.sides, ruling)
     if winner is None:
         return False
     losers = [held for held in present if conflict.opposes(winner, held, predicate)]
@@ -149,7 +160,8 @@ def _covers(
     return is_settled and all(held.own_entries <= ruling.seen for held in losers)
 
 
-def _winner(sides: list[HeldValue], ruling: LoggedRuling) -> HeldValue | None:
+def winner_among(sides: list[HeldValue], ruling: LoggedRuling) -> HeldValue | None:
+    """The side that the ruling chose, if it is still one of these."""
     chosen = [s for s in sides if s.negated == ruling.negated and s.own_entries & ruling.winners]
     # Undoing a link can part the winner's claims into rivals, which the ruling never weighed.
     return chosen[0] if len(chosen) == 1 else None

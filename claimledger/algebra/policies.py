@@ -34,7 +34,9 @@ def prefer(
     if conflict.ruling and (winner := conflict.winner):
         ruling = conflict.ruling.record
         who = f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
-        return Preference(winner, f"{who} ruled for {label(winner, conflict)}: {ruling.reason}")
+        second = f", and {ruling.approval.actor} approved" if ruling.approval else ""
+        chosen = label(winner, conflict)
+        return Preference(winner, f"{who} ruled for {chosen}{second}: {ruling.reason}")
     match policy:
         case "keep":
             return Preference(None, "every side is kept, and none is preferred")

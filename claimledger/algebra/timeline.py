@@ -98,7 +98,7 @@ class Timeline:
         if rulings:
             entries = {claim.entry for claim in self.claims}
             ours = (ruling for ruling in rulings if not ruling.seen.isdisjoint(entries))
-            self.rulings = sorted(ours, key=lambda ruling: ruling.record.entry)
+            self.rulings = sorted(ours, key=lambda it: (it.record.approval or it.record).entry)
         self.outsiders: Sequence[tuple[Node, Sequence[Holding]]] = ()
 
     def holding_only(self, holdings: list[Holding]) -> "Timeline":
@@ -143,7 +143,10 @@ class Timeline:
         return {Rectangle(start, end, *how) for how, run in runs.items() for start, end in run}
 
     def state_of(self, ruling: LoggedRuling) -> RulingState:
-        """Whether the ruling stands, has lapsed or is moot, over the whole of its interval."""
+        """Whether the ruling stands, has lapsed or is moot, over the whole of its interval.
+
+        It is pending only if an approval would make it stand.
+        """
         if ruling.record.revocation:
             return "revoked"
         if not ruling.winners:
@@ -155,6 +158,11 @@ class Timeline:
             for conflict in standing.conflicts
             if any(claim.entry in ruling.seen for claim in conflict.claims)
         ]
+        if ruling.is_pending:
+            if all(conflict.ruling for conflict in within):
+                return "moot"
+            waiting = (any(each is ruling for each in conflict.pending) for conflict in within)
+            return "pending" if all(waiting) else "lapsed"
         covered = [conflict.ruling is ruling for conflict in within]
         if any(covered):
             return "standing" if all(covered) else "partly lapsed"

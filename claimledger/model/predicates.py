@@ -22,7 +22,9 @@ from claimledger.results import Policy, ValueType
 Cardinality = Literal["one", "many"]
 POLICIES: tuple[Policy, ...] = ("keep", "latest", "evidence", "precedence", "confirm")
 RULES = ("symmetric", "transitive", "inverse", "chain", "share", "ultimate", "containment")
-_FLAGS = "timeless sampled unique with_extracted symmetric transitive ultimate containment".split()
+_FLAGS = """
+    timeless sampled unique with_extracted four_eyes symmetric transitive ultimate containment
+    """.split()
 _LONGEST_CHAIN = 8
 
 
@@ -37,6 +39,7 @@ class Predicate(msgspec.Struct, frozen=True):
     built-in name which is not reserved, and a caller's own claims are read as if there were none.
     If it is `sampled`, each claim is a reading, which its own voice's next reading ends.
     `with_extracted` has the built-in rules' claims under such a name weighed against a caller's.
+    Under `four_eyes`, a new ruling counts only once a second actor has approved it.
     """
 
     name: str

@@ -128,8 +128,21 @@ class Side(Result, frozen=True):
     share: Share | None = None
 
 
-class Ruling(Result, frozen=True):
-    """A choice of one side. `claims` has the ids of those it saw; `judge` is who was asked."""
+class Approval(Result, frozen=True):
+    """A second actor's consent to a ruling."""
+
+    entry: int
+    actor: str
+    recorded_at: str
+    reason: str
+
+
+# What is at its default is left out of the JSON, so that receipts from before it still replay.
+class Ruling(Result, frozen=True, omit_defaults=True):
+    """A choice of one side. `claims` has the ids of those it saw; `judge` is who was asked.
+
+    One that was made under `four_eyes` counts only from its `approval`.
+    """
 
     entry: int
     predicate: str
@@ -143,6 +156,26 @@ class Ruling(Result, frozen=True):
     recorded_at: str
     state: RulingState
     revocation: Retraction | None
+    four_eyes: bool = False
+    approval: Approval | None = None
+
+
+class ViewedRuling(Ruling, frozen=True, kw_only=True):
+    """A ruling, with the side that was `chosen`, those that it was chosen `over`, and its interval.
+
+    `conflicts` has the ids of the open conflicts that it bears on. If it has lapsed, `lapsed_by`
+    has the rivals that it did not see, or else its winner's claims, which are no longer a side.
+    """
+
+    subject: str
+    subject_id: str | None
+    chosen: str | None
+    over: tuple[str, ...]
+    valid_from: str | None
+    valid_to: str | None
+    conflicts: tuple[str, ...]
+    lapsed_by: tuple[ViewedClaim, ...]
+    imported: bool
 
 
 class LikelyLink(Result, frozen=True):
@@ -153,13 +186,14 @@ class LikelyLink(Result, frozen=True):
     command: str
 
 
-# An empty `likely_links` is left out of the JSON, so that receipts from before it still replay.
+# What is at its default is left out of the JSON, so that receipts from before it still replay.
 class Conflict(Result, frozen=True, omit_defaults=True):
     """A longest interval over which the same rival values are all certain. None is unbounded.
 
     `id` changes when its claims or its interval do. It stays open, since `opened_at`, for as long
     as the same values are rivals. `possible` has further rivals that are not certain.
-    `likely_links` has any sides that may be one entity under two names.
+    `likely_links` has any sides that may be one entity under two names. While it is contested,
+    `pending` has the rulings that await approval, and `lapsed` the last that no longer covers it.
     """
 
     id: str
@@ -181,6 +215,8 @@ class Conflict(Result, frozen=True, omit_defaults=True):
     closed_position: int | None
     imported: bool
     likely_links: tuple[LikelyLink, ...] = ()
+    pending: tuple[ViewedRuling, ...] = ()
+    lapsed: ViewedRuling | None = None
 
 
 class Unread(Result, frozen=True):

@@ -10,7 +10,9 @@ Status = Literal[
 ]
 Policy = Literal["keep", "latest", "evidence", "precedence", "confirm"]
 ConflictKind = Literal["values", "denial", "unique", "exclusive", "share"]
-RulingState = Literal["standing", "partly lapsed", "lapsed", "moot", "revoked", "abstained"]
+RulingState = Literal[
+    "standing", "pending", "partly lapsed", "lapsed", "moot", "revoked", "abstained"
+]
 Verdict = Literal["same", "different", "unsure"]
 ChangeKind = Literal[
     "learned",
@@ -21,6 +23,7 @@ ChangeKind = Literal[
     "opened",
     "closed",
     "ruled",
+    "approved",
     "revoked",
     "lapsed",
     "judged",

@@ -11,6 +11,7 @@ from claimledger.results.answers import (
     Ruling,
     Side,
     ViewedClaim,
+    ViewedRuling,
 )
 from claimledger.results.extraction import Finding
 
@@ -26,7 +27,7 @@ def spelt(entity: Entity) -> str:
     return named(entity.name, entity.id)
 
 
-def topic(about: Answer | Claim | Conflict | Finding) -> str:
+def topic(about: Answer | Claim | Conflict | Finding | ViewedRuling) -> str:
     return f"{named(about.subject, about.subject_id)}, {about.predicate}"
 
 
@@ -63,8 +64,8 @@ def _place_in_source(cited: Citation) -> str:
     return cited.source if cited.page is None else f"{cited.source} p. {cited.page}"
 
 
-def extent(conflict: Conflict) -> str:
-    """When a conflict holds, such as "from 2025-03-01" or "at all times"."""
+def extent(conflict: Conflict | ViewedRuling) -> str:
+    """When a conflict or a ruling holds, such as "from 2025-03-01" or "at all times"."""
     bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
     return " ".join(f"{word} {minute(time)}" for word, time in bounds if time) or "at all times"
 
@@ -73,6 +74,35 @@ def ruled_for(ruling: Ruling) -> str:
     if ruling.winner is None:
         return "no side"
     return f"{ruling.winner_subject}, {ruling.predicate}: {'not ' * ruling.negated}{ruling.winner}"
+
+
+def choice(ruling: ViewedRuling) -> str:
+    """What a ruling chose, such as "Dana Royle over Ivo Marsh"."""
+    chosen = ruling.chosen or ("no side" if ruling.state == "abstained" else "a side")
+    if not ruling.over:
+        return chosen
+    return f"{chosen} {'of' if ruling.state == 'abstained' else 'over'} {some([*ruling.over], 5)}"
+
+
+def ruled_by(ruling: Ruling) -> str:
+    return f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
+
+
+def lapse(ruling: ViewedRuling) -> str:
+    """Why a ruling does not cover a conflict that it bears on."""
+    if not ruling.lapsed_by:
+        is_narrow = ruling.state == "standing"
+        return f"it holds only {extent(ruling)}" if is_narrow else "it no longer settles every side"
+    said = [
+        f"{statement(it)} ({place_of(it.citation)}, claim {short(it.id)})"
+        for it in ruling.lapsed_by
+    ]
+    if any(claim.id not in ruling.claims for claim in ruling.lapsed_by):
+        return f"it did not see {some(said, 3)}"
+    is_retracted = all(claim.retraction for claim in ruling.lapsed_by)
+    return (
+        f"its winner {'was retracted' if is_retracted else 'is no longer a side'}: {some(said, 3)}"
+    )
 
 
 def judged(judgement: Judgement) -> str:

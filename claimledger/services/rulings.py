@@ -1,4 +1,4 @@
-"""Making and revoking rulings, by the caller's own choice or by asking a judge.
+"""Making, approving and revoking rulings, by the caller's own choice or by asking a judge.
 
 A new ruling is checked here, in `_find_case` and `_rule`. Whether a logged one still covers its
 conflict is worked out at each read, in `algebra.conflicts`.
@@ -9,14 +9,18 @@ from threading import Lock
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from claimledger.algebra.answers import Reading, ruling_of
-from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling
+from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling, winner_among
 from claimledger.algebra.policies import label
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import RetractionBody, RulingBody
+from claimledger.ledger.log.stamps import ERASED, stamped
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import id_range
@@ -24,6 +28,7 @@ from claimledger.ledger.tables.rectangles import conflicts_by_id
 from claimledger.ledger.tables.rulings import slots_ruled
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.write.appender import Appender
+from claimledger.model.actors import is_same_actor
 from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
@@ -55,6 +60,17 @@ class _Case(NamedTuple):
                 return ruling
         return None
 
+    def awaiting(self, side: HeldValue | None) -> LoggedRuling | None:
+        """A ruling for this side, over the whole conflict, that only awaits approval."""
+        (start, end), conflict = self.timed
+        timeline = self.reading.timeline
+        for ruling in timeline.rulings:
+            covers = ruling.interval.start <= start and end <= ruling.interval.end
+            is_for = covers and winner_among(conflict.sides, ruling) is side
+            if is_for and timeline.state_of(ruling) == "pending":
+                return ruling
+        return None
+
     def repeat(self, ruling: LoggedRuling, position: int) -> Write:
         """The report of a write that would only have repeated this ruling."""
         return Write(position, duplicate=True, ruling=ruling_of(self.reading.timeline, ruling))
@@ -79,11 +95,59 @@ def decide(
         return _rule(write, case, winner, why, None)
 
 
+def approve(store: Store, ruling: object, reason: object, when: object) -> Write:
+    why = check_text(reason, "the reason")
+    number = _number_of(ruling)
+    with store.write(when) as write:
+        found = _ruling_numbered(write.before, number)
+        if found.approval and not found.revocation:
+            return Write(write.position, duplicate=True, ruling=found)
+        _check_approvable(found, store.actor)
+        [(_, encoded)] = stamped(write.before, [number])
+        body = decode_body(encoded, RulingBody, number)
+        write.append(replace(body, judge=None, pending=False, approves=number), why)
+        after = write.finish()
+        return Write(after.position, duplicate=False, ruling=_ruling_numbered(after, number))
+
+
+def _check_approvable(ruling: Ruling, actor: str) -> None:
+    place = f"ruling {ruling.entry}"
+    if ruling.revocation:
+        raise ConflictChangedError(
+            f"{place} was revoked by {ruling.revocation.actor}; decide the conflict again"
+        )
+    if not ruling.four_eyes:
+        raise InputError(
+            f"{place} needs no approval; `rulings --state pending` lists those that do"
+        )
+    if ruling.actor == ERASED:
+        raise InputError(
+            f"{place} was made by an actor who has been erased, so no one can be shown to be "
+            "another; revoke it, and decide the conflict again"
+        )
+    if any(is_same_actor(actor, name) for name in (ruling.actor, ruling.judge) if name):
+        raise InputError(f"{place} was made by {actor}; another actor has to approve it")
+    if ruling.state == "moot":
+        raise ConflictChangedError(
+            f"{place} is moot: its conflict has closed, or another ruling has decided it"
+        )
+    if ruling.state != "pending":
+        raise ConflictChangedError(
+            f"{place} has lapsed: its conflict has changed since; `rulings` shows how, and the "
+            "conflict has to be decided again"
+        )
+
+
+def _number_of(ruling: object) -> int:
+    return check_whole(
+        ruling.entry if isinstance(ruling, Ruling) else ruling, "the ruling", 1, 2**62
+    )
+
+
 def revoke(store: Store, ruling: object, reason: object, when: object) -> Write:
     why = check_text(reason, "the reason")
-    given = ruling.entry if isinstance(ruling, Ruling) else ruling
+    number = _number_of(ruling)
     with store.write(when) as write:
-        number = check_whole(given, "the ruling", 1, 2**62)
         duplicate = _ruling_numbered(write.before, number).revocation is not None
         if not duplicate:
             write.append(RetractionBody((number,)), why)
@@ -154,6 +218,9 @@ def _rule(write: Appender, case: _Case, winner: object, reason: str, judge: str 
     winners = (
         [claim.entry for claim in side.claims if claim.entry in side.own_entries] if side else []
     )
+    is_pending = side is not None and case.reading.timeline.predicate.four_eyes
+    if is_pending and not judge and (waiting := case.awaiting(side)):
+        return case.repeat(waiting, write.position)
     body = RulingBody(
         claims=tuple(sorted({claim.entry for claim in conflict.claims})),
         winners=tuple(winners),
@@ -161,11 +228,14 @@ def _rule(write: Appender, case: _Case, winner: object, reason: str, judge: str 
         valid_from=None if interval.start == ALWAYS else interval.start,
         valid_to=None if interval.end == FOREVER else interval.end,
         judge=judge,
+        pending=is_pending,
     )
     number = write.append(body, reason)
     after = write.finish()
     ruling = _ruling_numbered(after, number)
-    if side and ruling.state != "standing":  # raising here undoes the write
+    # A judge's verdict that agrees with a ruling made while it thought has nothing to wait for.
+    expected = ("moot" if conflict.ruling else "pending") if is_pending else "standing"
+    if side and ruling.state != expected:  # raising here undoes the write
         raise InputError(
             f"a ruling for {label(side, conflict)} would leave other sides in conflict; choose a "
             "winner that settles them all, or the conflict that has them all"
@@ -219,4 +289,8 @@ def _ruling_numbered(prefix: Prefix, number: int) -> Ruling:
         for ruling in timeline.rulings:
             if ruling.record.entry == number:
                 return ruling_of(timeline, ruling)
-    raise NotFoundError(f"entry {number} is no ruling; `log --kind ruling` lists them")
+            if (approval := ruling.record.approval) and approval.entry == number:
+                raise InputError(
+                    f"entry {number} is the approval of ruling {ruling.record.entry}; give that"
+                )
+    raise NotFoundError(f"entry {number} is no ruling; `rulings` lists them")

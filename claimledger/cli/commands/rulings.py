@@ -1,13 +1,15 @@
 """The commands by which a person rules on conflicts and on identity."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
 
-from claimledger import Ledger, Write
+from claimledger import Ledger, View, Write
 from claimledger.cli import options
-from claimledger.cli.options import Target, entity, example, show
+from claimledger.cli.options import Target, entity, example, show, with_view
+from claimledger.cli.output import rulings as output
 from claimledger.cli.output.terminal import say
 from claimledger.cli.output.wording import ruled_for
 
@@ -21,17 +23,48 @@ def decide(target: Target, /, conflict_id: str, winner: str, as_json: bool, **gi
 
     Give the id that `conflicts` showed. If the conflict has changed since, nothing is written and
     the exit code is 1. WINNER is a value ("not VALUE" for a denial), the holder of a unique value,
-    or the id of one of the side's claims. The other sides stay on record.
+    or the id of one of the side's claims. The other sides stay on record. If the predicate has
+    --four-eyes, the ruling counts only once another actor approves it.
     """
     write = target.open(create=False).decide(conflict_id, winner, **given)
     _report(write, as_json, "Already ruled" if write.duplicate else "Ruled")
+    if write.ruling and write.ruling.state == "pending" and not as_json:
+        say(f"It counts once an actor other than {write.ruling.actor} runs:")
+        output.approval_command(write.ruling, 2)
+
+
+@click.command(epilog=example('--actor bo approve 45 --reason "checked against the filing"'))
+@click.argument("ruling", type=int)
+@options.reasoned
+def approve(target: Target, /, ruling: int, as_json: bool, **given: Any) -> None:
+    """Make another actor's pending ruling count.
+
+    `rulings --state pending` lists them, and `revoke` rejects one. If the ruling has lapsed, or its
+    conflict has been decided meanwhile, nothing is written and the exit code is 1.
+    """
+    write = target.open(create=False).approve(ruling, **given)
+    _report(write, as_json, f"{'Already approved' if write.duplicate else 'Approved'} the ruling")
+
+
+@click.command(epilog=example("rulings --state pending", 'rulings "Kelpworks Ltd" ceo --by ana'))
+@options.with_selection
+@click.option(
+    "--state", metavar="STATE", help="standing, pending, lapsed, moot, revoked or abstained."
+)
+@click.option("--by", "actor", metavar="ACTOR", help="Who made, approved or revoked it.")
+@click.option("--limit", type=int, metavar="N", help="Show at most this many.")
+@click.option("--offset", type=int, default=0, metavar="N", help="Skip this many first.")
+@with_view
+def rulings(view: View, selection: options.Selection, as_json: bool, **asked: Any) -> None:
+    """List what was ruled, by whom and why, oldest first."""
+    show(view.rulings(*selection, **asked), as_json, partial(output.listing, asked["offset"]))
 
 
 @click.command(epilog=example('revoke 45 --reason "the registry was out of date"'))
 @click.argument("ruling", type=int)
 @options.reasoned
 def revoke(target: Target, /, ruling: int, as_json: bool, **given: Any) -> None:
-    """Withdraw a ruling, given its number."""
+    """Withdraw a ruling, or reject a pending one."""
     write = target.open(create=False).revoke(ruling, **given)
     _report(
         write, as_json, "Already revoked the ruling" if write.duplicate else "Revoked the ruling"

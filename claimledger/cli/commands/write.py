@@ -71,6 +71,7 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
         "define passport --unique --type text",
         "define status --cardinality many --exclusive active,closed,frozen",
         "define balance --sampled --type money",
+        "define risk_rating --four-eyes",
         "define revenue --tolerance 1% --policy evidence",
         "define beneficial_owner --chain owned_by+ --share share --ultimate",
     )
@@ -103,6 +104,11 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     "--with-extracted/--without-extracted",
     default=None,
     help="Weigh what the built-in rules read under this name against your own claims.",
+)
+@click.option(
+    "--four-eyes/--no-four-eyes",
+    default=None,
+    help="Whether a new ruling counts only once another actor approves it.",
 )
 @click.option("--symmetric/--no-symmetric", default=None, help="For --infer: it holds both ways.")
 @click.option("--transitive/--no-transitive", default=None, help="For --infer: it carries over.")

@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
-from claimledger.cli.output import doubts, timeline, wording
+from claimledger.cli.output import doubts, rulings, timeline, wording
 from claimledger.cli.output.terminal import command, count, say, styled, table
 from claimledger.cli.output.wording import coloured, local_day, minute, named, short, topic
 
@@ -20,6 +20,7 @@ def answer(result: Answer) -> None:
     for conflict in result.conflicts:
         about = f", over the share of {conflict.values[0].value}" * (conflict.kind == "share")
         say(f"Conflict {short(conflict.id)}{about}, {wording.extent(conflict)}.")
+        rulings.on_conflict(conflict, 0)
         likely_links(conflict, 0)
     if result.reason:
         say(f"Preference: {result.reason}.")
@@ -126,6 +127,7 @@ def conflicts(listing: Listing[Conflict]) -> None:
             say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
         number = f" (ruling {conflict.ruling.entry})" if conflict.ruling else ""
         say(f"Preference: {conflict.reason}{number}.", indent=2)
+        rulings.on_conflict(conflict, 2)
         likely_links(conflict, 2)
         say()
     say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")

@@ -62,6 +62,7 @@ class Claims(Base):
         What is left out stays as it was. A predicate that is new has cardinality "one", unless it
         is given a rule of inference. If it is `sampled`, each claim is a reading, such as a
         balance, and one voice's next reading ends its last: see docs/time-rules.md.
+        Under `four_eyes`, a new ruling counts only once another actor has called `approve`.
         """
         return claims.define(self._whole("define"), predicate, changes, recorded_at)
 
@@ -78,13 +79,23 @@ class Claims(Base):
         """Rule for the `winner`, for a `reason`; or ask a `judge`, known as `judge_id`, just once.
 
         No side is removed. Raises `ConflictChangedError` if the conflict is no longer as it was.
+        If the predicate has `four_eyes`, the ruling is "pending" until another actor approves it.
         """
         return rulings.decide(self._store, conflict, winner, reason, judge, judge_id, recorded_at)
+
+    def approve(
+        self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
+    ) -> Write:
+        """Make another actor's pending ruling count, from this position on.
+
+        Raises `ConflictChangedError` if it has since lapsed, been revoked, or become moot.
+        """
+        return rulings.approve(self._store, ruling, reason, recorded_at)
 
     def revoke(
         self, ruling: int | Ruling, *, reason: str, recorded_at: TimeLike | None = None
     ) -> Write:
-        """Withdraw a ruling, given as itself or as its entry's number."""
+        """Withdraw a ruling, or reject a pending one, given as itself or as its entry's number."""
         return rulings.revoke(self._store, ruling, reason, recorded_at)
 
     def dismiss(

@@ -21,8 +21,10 @@ from claimledger.results import (
     Listing,
     Receipted,
     RulePack,
+    RulingState,
     ViewedClaim,
 )
+from claimledger.results.answers import ViewedRuling
 from claimledger.services import reads, receipts, requests
 from claimledger.services.arguments import Name, Weighing
 
@@ -129,6 +131,30 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
             infer=infer,
             **requests.page(limit, offset),
             **requests.weighing(weighing),
+        )
+
+    def rulings(
+        self,
+        subject: Name | None = None,
+        predicate: str | None = None,
+        *,
+        state: RulingState | None = None,
+        actor: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Listing[ViewedRuling]:
+        """The rulings, oldest first: what each chose over what, who made it, why, and its state.
+
+        `actor` keeps those that someone made, judged, approved or revoked. They are those of every
+        valid time, or of `valid_at` if the view was given one.
+        """
+        return self._read(
+            reads.RULINGS,
+            subject=subject,
+            predicate=predicate,
+            state=state,
+            actor=actor,
+            **requests.page(limit, offset),
         )
 
     def discrepancies(self, *, limit: int | None = None, offset: int = 0) -> Listing[Discrepancy]:

@@ -202,6 +202,7 @@ class Reader:
                 closed_at=format_instant(row.closed_at or 0),
                 closed_position=row.known_to,
                 likely_links=(),
+                pending=(),
             )
 
     def timed_conflict(self, key: SlotKey, conflict_id: str) -> tuple[Reading, TimedConflict]:

@@ -79,7 +79,7 @@ def _judgements(slot: Slot, claims: list[CitedClaim]) -> tuple[Judgement, ...]:
 
 def _definition(predicate: Predicate) -> FrozenMap:
     settings = msgspec.structs.asdict(predicate)
-    for later in ("extracted_only", "with_extracted", "sampled"):
+    for later in ("extracted_only", "with_extracted", "sampled", "four_eyes"):
         if not settings[later]:  # receipts from before the setting must still replay
             del settings[later]
     return FrozenMap(settings.items())

@@ -4,7 +4,6 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 from sqlalchemy import bindparam, select
 
@@ -15,9 +14,10 @@ from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import rulings
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import RulingBody
-from claimledger.ledger.log.stamps import retractions, stamped
+from claimledger.ledger.log.stamps import Stamp, retractions, stamped
 from claimledger.ledger.tables.claims import claims_numbered, slots_by
-from claimledger.results import Ruling
+from claimledger.results import Retraction, Ruling
+from claimledger.results.answers import Approval
 
 _ROWS = select(rulings).where(written(rulings))
 _IN_SLOTS = Prepared(
@@ -41,7 +41,7 @@ def slots_ruled(prefix: Prefix, numbers: Iterable[int]) -> set[SlotKey]:
 
 
 def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
-    """The slots with a ruling made or revoked after `position`."""
+    """The slots with a ruling made, approved or revoked after `position`."""
     return {
         SlotKey(row.subject_key, row.predicate)
         for row in prefix.run(_ROWS.where(ours(rulings)))
@@ -50,21 +50,35 @@ def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
 
 
 def read_rulings(prefix: Prefix, predicate: str, subject_keys: Iterable[str]) -> list[LoggedRuling]:
-    """The rulings, revoked or not, on these subjects under one predicate, oldest first."""
+    """The rulings, revoked or not, on these subjects under one predicate, oldest first.
+
+    An approval is an entry of the same kind, but is given only as part of the ruling it approves.
+    """
     revoked_by: dict[int, int | None] = dict(
         prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate)
     )
     revocations = retractions(prefix, revoked_by.values())
-    return [
-        _ruling(
-            prefix, encoded, stamp | {"revocation": revocations.get(revoked_by[stamp["entry"]])}
-        )
+    logged = [
+        (stamp, decode_body(encoded, RulingBody, stamp["entry"]))
         for stamp, encoded in stamped(prefix, revoked_by)
+    ]
+    # Scopes that cannot see each other may each have approved, and then the first counts.
+    approvals = {body.approves: Approval(**stamp) for stamp, body in logged[::-1] if body.approves}
+    return [
+        _ruling(prefix, body, stamp, revocations.get(revoked_by[number]), approvals.get(number))
+        for stamp, body in logged
+        if not body.approves
+        for number in [stamp["entry"]]
     ]
 
 
-def _ruling(prefix: Prefix, encoded: str, stamp: dict[str, Any]) -> LoggedRuling:
-    body = decode_body(encoded, RulingBody, stamp["entry"])
+def _ruling(
+    prefix: Prefix,
+    body: RulingBody,
+    stamp: Stamp,
+    revocation: Retraction | None,
+    approval: Approval | None,
+) -> LoggedRuling:
     seen = claims_numbered(prefix, body.claims)
     winner = next((claim for claim in seen if claim.entry in body.winners), None)
     record = Ruling(
@@ -76,7 +90,10 @@ def _ruling(prefix: Prefix, encoded: str, stamp: dict[str, Any]) -> LoggedRuling
         claims=tuple(claim.id for claim in seen),
         judge=body.judge,
         state="standing",  # only a timeline can tell
+        revocation=revocation,
+        four_eyes=body.pending,
+        approval=approval,
     )
     return LoggedRuling(
-        body.interval, frozenset(body.claims), frozenset(body.winners), body.negated, record
+        body.interval, frozenset(body.claims), frozenset(body.winners), body.negated, record, seen
     )
