@@ -108,6 +108,12 @@ class Timeline:
         vars(part).pop("conflicts", None)
         return part
 
+    def with_ruling(self, ruling: LoggedRuling) -> "Timeline":
+        """A copy of the timeline in which this is the latest ruling."""
+        copy = self.holding_only(self.holdings)
+        copy.rulings = [*self.rulings, ruling]
+        return copy
+
     def at(self, instant: int) -> Standing:
         return self._standing(
             [h for h in self.holdings if h.possible[0] <= instant < h.possible[1]], instant

@@ -1,6 +1,6 @@
 """Making, approving and revoking rulings, by the caller's own choice or by asking a judge.
 
-A new ruling is checked here, in `_find_case` and `_rule`. Whether a logged one still covers its
+A new ruling is checked here, in `_find_case` and `ruling_for`. Whether a logged one still covers its
 conflict is worked out at each read, in `algebra.conflicts`.
 """
 
@@ -42,9 +42,11 @@ Judge = Callable[[Conflict], Choice | tuple[Choice, str]]
 # Threads that race to one judge ask it once. Processes may each ask, and one verdict is logged.
 _asking: WeakValueDictionary[object, Lock] = WeakValueDictionary()
 _registry = Lock()
+# The record of a ruling that is only being tried: the time rules ask no more than that it is live.
+_UNWRITTEN = Ruling(0, "", None, None, False, (), "", None, "", "", "standing", None)
 
 
-class _Case(NamedTuple):
+class Case(NamedTuple):
     """An open conflict that is to be ruled on, with the reading of its timeline."""
 
     reading: Reading
@@ -102,12 +104,17 @@ def approve(store: Store, ruling: object, reason: object, when: object) -> Write
         found = _ruling_numbered(write.before, number)
         if found.approval and not found.revocation:
             return Write(write.position, duplicate=True, ruling=found)
-        _check_approvable(found, store.actor)
-        [(_, encoded)] = stamped(write.before, [number])
-        body = decode_body(encoded, RulingBody, number)
-        write.append(replace(body, judge=None, pending=False, approves=number), why)
+        write.append(approval_for(write.before, found, store.actor), why)
         after = write.finish()
         return Write(after.position, duplicate=False, ruling=_ruling_numbered(after, number))
+
+
+def approval_for(prefix: Prefix, ruling: Ruling, actor: str) -> RulingBody:
+    """The entry by which `actor` would approve a ruling, as it stands in `prefix`; or an error."""
+    _check_approvable(ruling, actor)
+    [(_, encoded)] = stamped(prefix, [ruling.entry])
+    body = decode_body(encoded, RulingBody, ruling.entry)
+    return replace(body, judge=None, pending=False, approves=ruling.entry)
 
 
 def _check_approvable(ruling: Ruling, actor: str) -> None:
@@ -180,7 +187,7 @@ def _ask(store: Store, conflict: object, judge: object, judge_id: object, when: 
             return _rule(write, case, winner, why, name)
 
 
-def _find_case(reader: Reader, conflict: object) -> _Case:
+def _find_case(reader: Reader, conflict: object) -> Case:
     """Find an open conflict, given a `Conflict`, its id or the start of its id.
 
     Raises `ConflictChangedError` if it has since changed or closed.
@@ -193,7 +200,7 @@ def _find_case(reader: Reader, conflict: object) -> _Case:
         raise InputError(f"several conflicts start with {conflict_id}; give more of the id")
     for row in rows:
         if row.known_to is None or row.known_to > reader.prefix.position:
-            return _Case(
+            return Case(
                 *reader.timed_conflict(SlotKey(row.subject_key, row.predicate), row.id.hex())
             )
     fate = "changed" if rows[0].continued else "closed"
@@ -202,25 +209,41 @@ def _find_case(reader: Reader, conflict: object) -> _Case:
     )
 
 
-def _rule(write: Appender, case: _Case, winner: object, reason: str, judge: str | None) -> Write:
+def _rule(write: Appender, case: Case, winner: object, reason: str, judge: str | None) -> Write:
     """Check the winner against the case, and log the ruling.
 
     The case must have been found under this write's lock, so that no claim can have come between.
     """
-    interval, conflict = case.timed
     if judge and (verdict := case.verdict_of(judge)):
         return case.repeat(verdict, write.position)
-    side = None if judge and winner is None else _chosen(conflict, winner)
+    side = None if judge and winner is None else chosen(case.timed.conflict, winner)
+    ruling = ruling_for(case, side, judge)
+    if isinstance(ruling, LoggedRuling):
+        return case.repeat(ruling, write.position)
+    number = write.append(ruling, reason)
+    after = write.finish()
+    return Write(after.position, duplicate=False, ruling=_ruling_numbered(after, number))
+
+
+def ruling_for(
+    case: Case, side: HeldValue | None, judge: str | None = None
+) -> RulingBody | LoggedRuling:
+    """The entry that would rule for this side, or the logged ruling that it would only repeat.
+
+    Raises if another side has won already, or if the ruling would not settle the conflict. Only a
+    judge may choose no side.
+    """
+    (interval, conflict), timeline = case.timed, case.reading.timeline
     if conflict.ruling and side is conflict.winner and not judge:
-        return case.repeat(conflict.ruling, write.position)
+        return conflict.ruling
     if side and side is not conflict.winner:
         _check_undecided(case)
+    is_pending = side is not None and timeline.predicate.four_eyes
+    if is_pending and not judge and (waiting := case.awaiting(side)):
+        return waiting
     winners = (
         [claim.entry for claim in side.claims if claim.entry in side.own_entries] if side else []
     )
-    is_pending = side is not None and case.reading.timeline.predicate.four_eyes
-    if is_pending and not judge and (waiting := case.awaiting(side)):
-        return case.repeat(waiting, write.position)
     body = RulingBody(
         claims=tuple(sorted({claim.entry for claim in conflict.claims})),
         winners=tuple(winners),
@@ -230,20 +253,18 @@ def _rule(write: Appender, case: _Case, winner: object, reason: str, judge: str 
         judge=judge,
         pending=is_pending,
     )
-    number = write.append(body, reason)
-    after = write.finish()
-    ruling = _ruling_numbered(after, number)
-    # A judge's verdict that agrees with a ruling made while it thought has nothing to wait for.
-    expected = ("moot" if conflict.ruling else "pending") if is_pending else "standing"
-    if side and ruling.state != expected:  # raising here undoes the write
+    trial = LoggedRuling(
+        interval, frozenset(body.claims), frozenset(winners), body.negated, _UNWRITTEN
+    )
+    if side and timeline.with_ruling(trial).state_of(trial) != "standing":
         raise InputError(
             f"a ruling for {label(side, conflict)} would leave other sides in conflict; choose a "
             "winner that settles them all, or the conflict that has them all"
         )
-    return Write(after.position, duplicate=False, ruling=ruling)
+    return body
 
 
-def _check_undecided(case: _Case) -> None:
+def _check_undecided(case: Case) -> None:
     if ruling := case.timed.conflict.ruling:
         raise ConflictChangedError(
             f"conflict {case.timed.id[:8]} has been decided by {ruling.record.actor}; "
@@ -262,7 +283,7 @@ def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
     return {name_key(c.subject.name if is_holder else c.value.text, LATEST) for c in side.claims}
 
 
-def _chosen(conflict: InstantConflict, winner: object) -> HeldValue:
+def chosen(conflict: InstantConflict, winner: object) -> HeldValue:
     """The side named by a `Side`, by its value or holder, or by a claim's id."""
     if isinstance(winner, Side):
         first = winner.claims[0].id
