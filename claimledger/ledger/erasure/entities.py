@@ -15,6 +15,8 @@ from claimledger.ledger.erasure.redaction import Passages
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import TrustBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -305,8 +307,10 @@ def bases_of(body: Body | None) -> Collection[int]:
             return body.receipts
         case FeedbackBody():
             return [body.about]
-        case DismissalBody():
+        case DismissalBody() | OriginalBody():
             return body.sources
+        case NoteBody():
+            return body.about
     return ()
 
 
@@ -321,7 +325,7 @@ def _redacting(prefix: Prefix, traces: Traces) -> Seeds:
         assert isinstance(source, SourceBody)
         if why := _why_whole(entry, source, names):
             notes.append(f"{source.name} goes whole: {why}")
-        if why or not source.passages:
+        if why or len(source.passages) < 2 or not is_divisible(source):
             continue
         text, claims = source.text or "", claims_of(prefix, [number])
         passages = Passages([text[start:end] for start, end in spans(source)])

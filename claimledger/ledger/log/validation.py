@@ -18,6 +18,7 @@ from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.entries import StoredEntry
+from claimledger.ledger.log.passages import has_its_parts
 from claimledger.model.checks import LARGEST_WHOLE, LONGEST_TEXT, check_text, check_whole
 from claimledger.model.scopes import check_scope
 from claimledger.model.sources import check_trust
@@ -25,9 +26,6 @@ from claimledger.model.time import format_instant, parse_zone
 
 # More than the longest text has. A rebuild makes a tombstone for each, so it must be bounded.
 _MOST_PASSAGES = LONGEST_TEXT // 100
-# A table's text can be as long as its file.
-_LONGEST_TABLE = 2**30
-_SHA256_DIGITS = 64
 
 
 class _Frame(TypedDict):
@@ -57,17 +55,7 @@ def check_form(entry: StoredEntry) -> None:
 def check_passages(entry: StoredEntry) -> None:
     """Raise a `ValueError` unless a source's parts are the passages that its body lists."""
     body = decode_body(entry.body.text or "", SourceBody, entry.header.number)
-    lengths, texts = body.passages, [part.text for part in entry.parts]
-    if not lengths and not texts:
-        return
-    sizes = lengths if len(texts) <= len(lengths) else (*lengths, _SHA256_DIGITS)
-    fit = len(sizes) == len(texts) and all(
-        length > 0 and (text is None or len(text) == length)
-        for text, length in zip(texts, sizes, strict=True)
-    )
-    # A gap is made as long as the body says, so that must be a length that a text can have.
-    is_bounded = 0 < sum(lengths) <= _LONGEST_TABLE
-    if not (fit and is_bounded and body.text is None and body.sha256 is None):
+    if not has_its_parts(body, [part.text for part in entry.parts]):
         raise ValueError("its parts are not its passages")
 
 
@@ -111,6 +99,8 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             check_whole(len(texts), "its parts", 0, 1)
         case OriginalBody():
             _check_earlier(body.sources, entry)
+            for chunk in body.chunks(texts):
+                check_whole(len(chunk), "a part's bytes", 1)
         case ActionBody():
             check_whole(len(texts), "its parts", 1, 1)
         case ReceiptBody():

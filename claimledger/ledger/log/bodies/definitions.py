@@ -96,8 +96,13 @@ class PackBody(DefinitionShape, frozen=True, tag="pack"):
 
 
 class RetentionBody(DefinitionShape, frozen=True, tag="retention"):
-    """A class of retention: how long its sources are kept, in days from when each was recorded."""
+    """A class of retention: how long its entries are kept, in days from when each was recorded.
+
+    Besides those that name it, it has the kinds that it `covers`. The `default` has all the rest.
+    """
 
     name: str
     at_least: int | None = None
     at_most: int | None = None
+    covers: tuple[str, ...] = ()
+    default: bool = False

@@ -82,13 +82,19 @@ class ReceiptBody(Shape, frozen=True):
     sources: tuple[int, ...]
     outcome: str | None = None
     reference: str | None = None
+    retention: str | None = None
 
 
 class ActionBody(Shape, frozen=True):
-    """Something that was done in reliance on these receipts. Its one part says what."""
+    """Something that was done in reliance on these receipts. Its one part says what.
+
+    One that is `undated` was logged in an importing ledger with no time of its own.
+    """
 
     receipts: tuple[int, ...]
     reference: str | None = None
+    retention: str | None = None
+    undated: bool = False
 
 
 class FeedbackBody(Shape, frozen=True):
@@ -141,6 +147,8 @@ class ErasureBody(Shape, frozen=True):
     From format 2, `passages` pairs each source that lost text with how many passages it had.
     `touched_since` has further such claims, each group with the erased entry that one must see to
     know of it; for `touched`, that is the first of `entries`.
+    `deferred` are parts that repeat what went, but that a retention class still keeps. They go
+    with a later erasure, and the one that leaves none of them `settles` this one.
     A refused erasure has only `blocked_by`: the entries that barred it.
     """
 
@@ -150,6 +158,8 @@ class ErasureBody(Shape, frozen=True):
     blocked_by: tuple[int, ...] = ()
     passages: tuple[tuple[int, int], ...] = ()
     touched_since: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    deferred: tuple[tuple[int, int], ...] = ()
+    settles: tuple[int, ...] = ()
 
 
 class EmbeddingBody(Shape, frozen=True):
