@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         RefusedError,
         RestrictedError,
         StorageError,
+        ThirdPartyError,
         VerificationError,
         VersionError,
     )
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     )
     from claimledger.results.answers import (
         Answer,
+        Approval,
         Citation,
         Claim,
         Conflict,
@@ -64,6 +66,7 @@ if TYPE_CHECKING:
         Side,
         Unread,
         ViewedClaim,
+        ViewedRuling,
     )
     from claimledger.results.audit import (
         Action,
@@ -88,6 +91,7 @@ if TYPE_CHECKING:
         RulesReport,
     )
     from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
+    from claimledger.results.impact import Difference, Impact, ImpactChange
     from claimledger.results.listing import Listing
     from claimledger.results.memory import (
         Context,
@@ -117,6 +121,7 @@ __all__ = [
     "Account",
     "Action",
     "Answer",
+    "Approval",
     "AsyncLedger",
     "AsyncView",
     "Bundle",
@@ -130,6 +135,7 @@ __all__ = [
     "Context",
     "Derivation",
     "Diff",
+    "Difference",
     "DisclosedRecord",
     "DisclosedSource",
     "Disclosure",
@@ -158,6 +164,8 @@ __all__ = [
     "Graph",
     "Hold",
     "Identity",
+    "Impact",
+    "ImpactChange",
     "ImportReport",
     "IngestReport",
     "InputError",
@@ -204,12 +212,14 @@ __all__ = [
     "StorageError",
     "Testimony",
     "TextChange",
+    "ThirdPartyError",
     "Unread",
     "Verification",
     "VerificationError",
     "VersionError",
     "View",
     "ViewedClaim",
+    "ViewedRuling",
     "Write",
     "backup",
     "check_rules",
@@ -229,7 +239,7 @@ if not TYPE_CHECKING:
         errors results.accounts results.answers results.audit results.doubts results.evidence
         results.extraction results.graph results.listing results.memory results.report
         results.surveys results.versions results.writes results.disclosure results.bundles
-        results.proofs facade.functions facade.proofs facade.bundles
+        results.proofs results.impact facade.functions facade.proofs facade.bundles
         facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())

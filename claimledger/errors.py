@@ -22,6 +22,10 @@ class RestrictedError(InputError):
     """A ledger that is restricted to a scope may not make this call, or write there."""
 
 
+class ThirdPartyError(Error):
+    """An authority, a witness or a signing function failed, was too slow, or answered falsely."""
+
+
 class VersionError(InputError):
     """The database was written by a newer version, or it or its search index awaits `upgrade`."""
 

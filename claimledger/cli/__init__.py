@@ -34,12 +34,12 @@ _SECTIONS = {
     "Serve": {"mcp": "mcp"},
     "Weigh": {
         "read": "conflicts",
-        "rulings": "decide revoke",
+        "rulings": "decide approve revoke rulings",
         "doubts": "discrepancies dismiss contest",
     },
     "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
     "Audit": {"report": "report", "audit": "why diff log digest", "compare": "compare"},
-    "Replay": {"receipts": "record receipts replay"},
+    "Replay": {"receipts": "record receipts replay", "impact": "impact"},
     "Prove": {"proofs": "verify keygen checkpoint prove", "bundles": "bundle verify_bundle"},
     "Erase": {"disclose": "disclose", "erase": "erase expire scrub retain hold holds release"},
     "Look after": {

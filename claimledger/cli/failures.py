@@ -21,6 +21,7 @@ _EXIT_CODES = {
     claimledger.ErasureBlockedError: _FAILED_CHECK,
     claimledger.ConflictChangedError: _FAILED_CHECK,
     claimledger.StorageError: _STORAGE_FAULT,
+    claimledger.ThirdPartyError: _STORAGE_FAULT,
 }
 _SILENCE = logging.NullHandler()
 

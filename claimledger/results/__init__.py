@@ -18,6 +18,7 @@ from claimledger.results.accounts import (
 )
 from claimledger.results.answers import (
     Answer,
+    Approval,
     Citation,
     Claim,
     Conflict,
@@ -33,6 +34,7 @@ from claimledger.results.answers import (
     Side,
     Unread,
     ViewedClaim,
+    ViewedRuling,
 )
 from claimledger.results.audit import (
     Action,
@@ -70,6 +72,7 @@ from claimledger.results.extraction import (
     RulesReport,
 )
 from claimledger.results.graph import Edge, Graph, Match, Matches, Path, Paths, Period, Profile
+from claimledger.results.impact import Difference, Impact, ImpactChange
 from claimledger.results.listing import Listing, Row
 from claimledger.results.memory import (
     Context,
@@ -98,6 +101,7 @@ __all__ = [
     "Account",
     "Action",
     "Answer",
+    "Approval",
     "Bundle",
     "Change",
     "ChangeKind",
@@ -110,6 +114,7 @@ __all__ = [
     "Context",
     "Derivation",
     "Diff",
+    "Difference",
     "Digest",
     "DisclosedRecord",
     "DisclosedSource",
@@ -135,6 +140,8 @@ __all__ = [
     "Graph",
     "Hold",
     "Identity",
+    "Impact",
+    "ImpactChange",
     "ImportReport",
     "IngestReport",
     "Item",
@@ -188,5 +195,6 @@ __all__ = [
     "Verdict",
     "Verification",
     "ViewedClaim",
+    "ViewedRuling",
     "Write",
 ]

@@ -20,7 +20,7 @@ from claimledger.algebra import requirements
 from claimledger.errors import InputError, RefusedError
 from claimledger.ledger.erasure import retention
 from claimledger.ledger.erasure.treatments import Treatment
-from claimledger.ledger.read import diff, digest, entities, log, receipts, sources, why
+from claimledger.ledger.read import diff, digest, entities, log, receipts, rulings, sources, why
 from claimledger.ledger.read.graph import reader as inference
 from claimledger.ledger.read.listings import listing_of, page_of
 from claimledger.ledger.read.reader import Reader, Selection
@@ -45,6 +45,7 @@ from claimledger.results import (
     Evidence,
     Hold,
     Identity,
+    Impact,
     LikelyDuplicate,
     Listing,
     Receipt,
@@ -59,6 +60,7 @@ from claimledger.results.versions import Comparison
 from claimledger.retrieve import duplicates
 from claimledger.retrieve.discrepancies import sweep
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
+from claimledger.retrieve.impact import review
 from claimledger.retrieve.memory import context, examples
 from claimledger.retrieve.search import evidence
 from claimledger.retrieve.unread import passages
@@ -356,6 +358,16 @@ def _receipts(
     return listing_of(reader, receipts.list_receipts(reader.prefix, wanted))
 
 
+def _impact(
+    reader: Reader, *, since: int | None, reference: str | None, **page: Unpack[Page]
+) -> Listing[Impact]:
+    return page_of(reader, review.undermined(reader, rerun, since, reference), timed=False, **page)
+
+
+def rerun(name: str, reader: Reader, arguments: Mapping[str, Any]) -> object:
+    return READS[name].run(reader, arguments)
+
+
 def _holds(reader: Reader) -> Listing[Hold]:
     return listing_of(reader, retention.holds_in_force(reader.prefix))
 
@@ -412,6 +424,7 @@ REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, only=_
 FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, only=_UNREAD)
 HISTORY = _enter("history", _history, version=2, erasure=Treatment.CITED, only=_SCOPE)
 CONFLICTS = _enter("conflicts", _conflicts, version=2, erasure=Treatment.CITED, only=_SCOPE)
+RULINGS = _enter("rulings", rulings.rulings, version=1, erasure=Treatment.CITED)
 DISCREPANCIES = _enter("discrepancies", _discrepancies, version=1, erasure=Treatment.CITED)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
 DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions scope"})
@@ -440,6 +453,7 @@ STATS = _enter("stats", _stats, version=1, erasure=Treatment.SUMMARY)
 # The log
 LOG = _enter("log", _log, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 RECEIPTS = _enter("receipts", _receipts, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
+IMPACT = _enter("impact", _impact, version=1, erasure=Treatment.SUMMARY)
 HOLDS = _enter("holds", _holds, version=2, erasure=Treatment.CITED, only={2: "scope"})
 RULES = _enter("rules", _rules, version=1, erasure=Treatment.CITED)
 DIGEST = _enter("digest", _digest, version=1, erasure=Treatment.SUMMARY)

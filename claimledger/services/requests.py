@@ -11,7 +11,7 @@ from claimledger.errors import InputError
 from claimledger.ledger.store import Store
 from claimledger.model.checks import check_fields, check_text, shown
 from claimledger.model.tags import named_tags
-from claimledger.model.time import TimeLike, parse_moment, parse_time
+from claimledger.model.time import TimeLike, format_instant, parse_moment, parse_time
 from claimledger.retrieve import check_query
 from claimledger.services import embeddings
 from claimledger.services.arguments import OneOrMore, Weighing
@@ -91,6 +91,15 @@ def viewpoint(store: Store, known_at: TimeLike | int) -> list[int]:
     """The position, transaction time and valid time of a view as of `known_at`."""
     found = store.locate(known_at, None)
     return [found.position, found.known_at, found.valid_at]
+
+
+def position_before(store: Store, since: TimeLike | int | None) -> int | None:
+    """The position that precedes all changes since a position, an instant, or a date's start."""
+    if since is None or isinstance(since, int):
+        return None if since is None else store.locate(since, None).position
+    time = parse_time(since, store.ledger.zone, "since")
+    last = time.earliest - (time.precision != "instant")
+    return store.locate(format_instant(last), None).position
 
 
 def search(

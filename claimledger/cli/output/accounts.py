@@ -80,6 +80,8 @@ def _ruling(ruling: Ruling) -> None:
     who = f"{ruling.judge}, asked by {ruling.actor}," if ruling.judge else ruling.actor
     say(f"by {who} at {minute(ruling.recorded_at)}: {ruling.reason}", indent=2)
     say(f"Saw: {wording.some(list(map(short, ruling.claims)), 12)}", indent=2)
+    if ok := ruling.approval:
+        say(f"Approved: {minute(ok.recorded_at)} by {ok.actor}: {ok.reason}", indent=2)
     if gone := ruling.revocation:
         say(f"Revoked: {minute(gone.recorded_at)} by {gone.actor}: {gone.reason}", indent=2)
 
@@ -118,7 +120,7 @@ def described(change: Change) -> str:
             about = f"{wording.topic(conflict)}: {sides}"
         return f"{about}, {wording.extent(conflict)} (conflict {short(conflict.id)})"
     if ruling := change.ruling:
-        act = ruling.revocation if change.kind == "revoked" and ruling.revocation else ruling
+        act = {"revoked": ruling.revocation, "approved": ruling.approval}.get(change.kind) or ruling
         return (
             f"for {wording.ruled_for(ruling)}, by {act.actor}: {act.reason} (ruling {ruling.entry})"
         )
@@ -129,7 +131,11 @@ def described(change: Change) -> str:
         for claim, text in ((change.claim, wording.statement), (change.cause, wording.value_of))
         if claim
     ]
-    gone = change.claim.retraction if change.claim and change.kind == "retracted" else None
+    gone = (
+        change.claim.retraction
+        if change.claim and change.kind in ("retracted", "corrected")
+        else None
+    )
     return " → ".join(told) + (f", by {gone.actor}: {gone.reason}" if gone else "")
 
 
@@ -199,9 +205,12 @@ def gist(entry: Entry) -> str:
             return f"{short(entry.id or '')} {body['subject']}, {body['predicate']}: {value}"
         case "retraction":
             return f"{_numbers(body['entries'])}: {entry.reason}"
+        case "ruling" if "approves" in body:
+            return f"approves {body['approves']}: {entry.reason}"
         case "ruling":
             winners = _numbers(body["winners"]) or "none"
-            return f"for {winners} of {_numbers(body['claims'])}: {entry.reason}"
+            pending = ", pending" * body.get("pending", False)
+            return f"for {winners} of {_numbers(body['claims'])}{pending}: {entry.reason}"
         case "judgement":
             return f"{body['one']} and {body['other']}, {body['verdict']}: {entry.reason}"
     if body["defines"] == "pack":

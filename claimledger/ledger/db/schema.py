@@ -235,7 +235,14 @@ _index(rulings, "by_number", "number", INDEXED_LEDGER)
 
 judgements = _sectioned("judgements", _key("name_key", Text), _key("number", BigInteger))
 
-receipts = _sectioned("receipts", _key("number", BigInteger), Column("reference", Text))
+receipts = _sectioned(
+    "receipts",
+    _key("number", BigInteger),
+    Column("reference", Text),
+    _required("position", BigInteger),
+    _required("valid_at", BigInteger),
+)
+_index(receipts, "by_position", INDEXED_LEDGER, "position")
 
 # A receipt relies on the claims that it showed, and an action on its receipts.
 reliances = _sectioned("reliances", _key("basis", BigInteger), _key("number", BigInteger))

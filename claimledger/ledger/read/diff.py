@@ -91,7 +91,7 @@ class _Window:
         corrections = set()
         for claim in claims:
             if claim.retraction and claim.retraction.entry > self._start:
-                fix = next((other for other in new if _corrects(other, claim)), None)
+                fix = next((other for other in new if corrects(other, claim)), None)
                 corrections.add(fix and fix.entry)
                 yield self._change("corrected" if fix else "retracted", reading, claim, fix)
         for claim in new:
@@ -124,9 +124,12 @@ class _Window:
             record = ruling.record
             if record.entry > self._start:
                 yield Change("ruled", ruling=ruling_of(timeline, ruling))
+            if record.approval and record.approval.entry > self._start:
+                yield Change("approved", ruling=ruling_of(timeline, ruling))
+            was_open = stood.get(record.entry) in ("standing", "pending")
             if record.revocation and record.revocation.entry > self._start:
                 yield Change("revoked", ruling=ruling_of(timeline, ruling))
-            elif stood.get(record.entry) == "standing" and "lapsed" in timeline.state_of(ruling):
+            elif was_open and "lapsed" in timeline.state_of(ruling):
                 yield Change("lapsed", ruling=ruling_of(timeline, ruling))
 
     def of_conflicts(self) -> Iterator[Change]:
@@ -168,7 +171,7 @@ class _Window:
         return bool(self._start and start and parse_time(start, zone).earliest < self._then)
 
 
-def _corrects(new: CitedClaim, old: CitedClaim) -> bool:
+def corrects(new: CitedClaim, old: CitedClaim) -> bool:
     """Whether `new` is a correction of the retracted claim `old`.
 
     It is if it came with that retraction, or later than that claim and from its source.

@@ -19,5 +19,10 @@ _DISMISSALS = Prepared(
 
 def dismissed(prefix: Prefix, sources: Iterable[int]) -> set[str]:
     """The ids of the dismissed passages and discrepancies of these sources, by their entries."""
+    return set(dismissals_of(prefix, sources))
+
+
+def dismissals_of(prefix: Prefix, sources: Iterable[int]) -> dict[str, int]:
+    """As `dismissed`, each with the entry that dismissed it."""
     rows = prefix.fetch_among(_DISMISSALS, sorted(set(sources)))
-    return {decode_body(body, DismissalBody, number).doubt.id for number, body in rows if body}
+    return {decode_body(body, DismissalBody, n).doubt.id: n for n, body in rows if body}

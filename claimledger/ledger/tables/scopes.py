@@ -84,6 +84,14 @@ def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
     return replace(prefix, sections=sections, home=home, is_restricted=True)
 
 
+def as_read(prefix: Prefix, scope: int | None) -> Prefix:
+    """The log under the restriction that a receipt in this scope was read under."""
+    if not scope:
+        return prefix
+    members = members_of(prefix, scope)
+    return seeing(prefix, members[0], members)
+
+
 def numbers_of(prefix: Prefix, names: Collection[str]) -> dict[str, int]:
     """By name, the number of each of these scopes that has been written in and not erased."""
     return dict(prefix.fetch_among(_NAMED, names))

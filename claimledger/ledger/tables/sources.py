@@ -5,7 +5,7 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -163,6 +163,21 @@ def snapshot_days(prefix: Prefix, names: Collection[str]) -> dict[str, list[Time
         days[source_key(name, scope)].add(decode_time(snapshot))
     ordered = {key: sorted(it, key=lambda day: (day.earliest, day.end)) for key, it in days.items()}
     return defaultdict(list, ordered)
+
+
+def preceding_snapshots(prefix: Prefix, numbers: Iterable[int]) -> Iterator[int]:
+    """The entries of the snapshots whose claims can change when these are added or retracted.
+
+    They are the live ones of each series with the same date, and with the latest earlier date. A
+    snapshot can only move the ending of cells that the one before it had.
+    """
+    for changed in sources_numbered(prefix, numbers).values():
+        versions = (
+            live_versions(prefix.section(changed.home), changed.name) if changed.snapshot else []
+        )
+        days = {row.number: row.time or 0 for row in versions if row.snapshot}
+        last = max((day for day in days.values() if day < (changed.time or 0)), default=None)
+        yield from (number for number, day in days.items() if day in (last, changed.time))
 
 
 def retracted_sources(prefix: Prefix) -> set[int]:

@@ -35,13 +35,14 @@ from claimledger.ledger.log.bodies.records import (
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.tables.questions import questions_in
 from claimledger.model.names import name_key
 
 # The reads whose results are known to cite all that they draw on. Any other may sum up.
 CITING_READS = frozenset(
     """
     compare conflicts context diff discrepancies examples facts get history holds path procedure
-    query require rules search sources why
+    query require rules rulings search sources why
     """.split()
 )
 _ID = re.compile(r"\b[0-9a-f]{32}\b")
@@ -62,7 +63,8 @@ class Trace(NamedTuple):
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
     - "hold", what a hold is on, and "judged", the scope that a judgement is in;
-    - "note", which every note has, so that the queue finds them.
+    - "note", which every note has, so that the queue finds them;
+    - "question", what a receipt asked, so that `impact` finds it: see `questions`.
     """
 
     kind: str
@@ -81,6 +83,10 @@ SUMMARY, NOTE = Trace("summary"), Trace("note")
 
 def of_entry(number: int) -> Trace:
     return Trace("entry", str(number))
+
+
+def of_question(question: str) -> Trace:
+    return Trace("question", question)
 
 
 def of_name(audience: int, name: str) -> Trace:
@@ -142,6 +148,7 @@ def _in_body(body: Body | None) -> Iterator[Trace]:
             yield from (NOTE, *map(of_entry, body.about))
         case RulingBody():
             yield from map(of_entry, body.claims)
+            yield from [of_entry(body.approves)] if body.approves else ()
         case ScopeBody():
             yield from map(of_entry, body.joins)
         case HoldBody():
@@ -151,7 +158,9 @@ def _in_body(body: Body | None) -> Iterator[Trace]:
 
 def _in_receipt(body: ReceiptBody, ordinal: int, text: str) -> Iterator[Trace]:
     if ordinal == REQUEST:
-        for name, value in json.loads(text).items():
+        request = json.loads(text)
+        yield from map(of_question, questions_in(body.operation, request, body.outcome))
+        for name, value in request.items():
             if isinstance(value, str):
                 yield from [Trace("scope", value)] if name == "scope" else _like_scopes(value)
         return

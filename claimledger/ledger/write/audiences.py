@@ -64,7 +64,7 @@ class Audiences:
             case NoteBody():
                 return self._resting_on(body.about)
             case RulingBody():
-                return self._resting_on(body.claims)
+                return self._resting_on([*body.claims, *filter(None, [body.approves])])
             case DismissalBody():
                 return self._resting_on(body.sources)
             case FeedbackBody():

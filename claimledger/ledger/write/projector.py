@@ -3,7 +3,7 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from sqlalchemy import select
@@ -46,7 +46,7 @@ from claimledger.ledger.tables.judgements import (
 )
 from claimledger.ledger.tables.rulings import index_ruling, slots_ruled
 from claimledger.ledger.tables.scopes import index_scope
-from claimledger.ledger.tables.sources import index_sources, live_versions, sources_numbered
+from claimledger.ledger.tables.sources import index_sources, live_versions, preceding_snapshots
 from claimledger.ledger.textindex.writer import index_texts
 from claimledger.ledger.write.rectangles import refresh
 from claimledger.model.formats import SECOND
@@ -137,7 +137,8 @@ class Projector:
             elif isinstance(body, JudgementBody):
                 self._judged |= index_judgement(prefix, number, body)
             elif isinstance(body, ReceiptBody):
-                prefix.insert(schema.receipts, [{"number": number, "reference": body.reference}])
+                read = (number, body.reference, body.position, body.valid_at)
+                prefix.load(schema.receipts, [(prefix.ledger_id, *read)])
                 _rely(prefix, number, body.claims)
             elif isinstance(body, ActionBody):
                 _rely(prefix, number, body.receipts)
@@ -162,7 +163,8 @@ class Projector:
         if not have_same_rules(self._before.version, self._prefix.version):
             self._touched |= slots_written_since(self._prefix, 0)
         if self._snapshots:
-            self._touched |= slots_by(self._prefix, "source", self._preceding_snapshots())
+            earlier = preceding_snapshots(self._prefix, self._snapshots)
+            self._touched |= slots_by(self._prefix, "source", earlier)
         only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
         self._touched.update(self._grown)
         refresh(self._prefix, self._touched, only_grown)
@@ -185,23 +187,6 @@ class Projector:
             # A name that has left a set takes its rows with it, though it may have no claim there.
             predicates = {predicate for _, predicate in (*self._touched, *self._grown)}
             self._touched |= {SlotKey(name, each) for name in regrouped for each in predicates}
-
-    def _preceding_snapshots(self) -> Iterator[int]:
-        """The entry numbers of the snapshots whose claims an added or retracted snapshot can
-        affect.
-
-        They are the live ones of its series with the same date, and with the latest earlier date. A
-        snapshot can only move the ending of cells that the one before it had.
-        """
-        for changed in sources_numbered(self._prefix, self._snapshots).values():
-            versions = (
-                live_versions(self._prefix.section(changed.home), changed.name)
-                if changed.snapshot
-                else []
-            )
-            days = {row.number: row.time or 0 for row in versions if row.snapshot}
-            last = max((day for day in days.values() if day < (changed.time or 0)), default=None)
-            yield from (number for number, day in days.items() if day in (last, changed.time))
 
     def _add_claims(
         self, prefix: Prefix, logged: list[tuple[int, ClaimBody]], ids: Mapping[int, bytes]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import sqlalchemy as sa
@@ -23,7 +24,7 @@ _SECTIONED: dict[str, dict[str, int | str]] = {
     "claims": {},
     "rulings": {},
     "judgements": {},
-    "receipts": {},
+    "receipts": {"position": 0, "valid_at": 0},
     "reliances": {},
     "erased": {"erasure": 0},
     "passages": {},
@@ -71,6 +72,8 @@ def upgrade() -> None:
         _divide(f"claimledger_{name}", added)
     for name, suffix, columns, where in _INDEXES:
         _index(name, suffix, columns.replace("*", "* section").split(), where)
+    _index("receipts", "by_position", ["*", "section", "position"])
+    _place_receipts()
     _date_erasures()
     _index_for_erasure()
 
@@ -105,6 +108,29 @@ def _divide(table: str, added: dict[str, int | str]) -> None:
     values = ", ".join(map(repr, (0, *added.values())))
     op.execute(f"INSERT INTO {table} ({names}) SELECT *, {values} FROM claimledger_undivided")
     op.drop_table("claimledger_undivided")
+
+
+def _place_receipts() -> None:
+    """Note the position and the valid time that each receipt was read at."""
+    connection = op.get_bind()
+    logged = sa.text(
+        "SELECT ledger_id, number, body FROM claimledger_entries "
+        "WHERE kind = 'receipt' AND body IS NOT NULL"
+    )
+    noting = sa.text(
+        "UPDATE claimledger_receipts SET position = :position, valid_at = :valid_at "
+        "WHERE ledger_id = :ledger AND section = 0 AND number = :number"
+    )
+    for batch in connection.execute(logged.execution_options(yield_per=1000)).partitions():
+        rows = []
+        for ledger, number, encoded in batch:
+            # A damaged entry must not hold the upgrade back, and `verify` will name it.
+            with suppress(ValueError, LookupError, TypeError):
+                body = json.loads(encoded)
+                read = {name: int(body[name]) for name in ("position", "valid_at")}
+                rows.append({"ledger": ledger, "number": number, **read})
+        if rows:
+            connection.execute(noting, rows)
 
 
 def _date_erasures() -> None:
