@@ -187,7 +187,8 @@ def gist(entry: Entry) -> str:
             assigned = body.get("assignee") and f"assigned to {body['assignee']}"
             return ": ".join(filter(None, [f"on {body['item']}", assigned, entry.reason]))
         case "original":
-            return f"of {_numbers(body['sources'])}"
+            about = f"{count(body['size'], 'byte')}, sha256 {body['sha256'][:12]}"
+            return f"{body['name']} ({about}), of {_numbers(body['sources'])}"
         case "embedding":
             return f"of {body['source']}, by {body['name']}"
         case "hold":

@@ -4,6 +4,7 @@ Start at `entries`, which stores and hashes them. What each kind of entry says i
 
 - `merkle` is the tree's arithmetic, `tree` its stored nodes, and `checkpoints` its signed roots.
 - `positions` finds the position for a time, and `stamps` tells who wrote an entry, when and why.
+- `originals` reads and checks the files that are kept in it.
 - `catalog` lists a database's ledgers, and `validation` checks an entry that came from outside.
 """
 

@@ -7,8 +7,9 @@ erased, with its salt, and leave the tree whole and nothing to guess from.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import groupby
 from secrets import token_bytes
 from typing import NamedTuple
 
@@ -196,18 +197,37 @@ _PARTS = Prepared(
 )
 
 
-def read_entries(prefix: Prefix, after: int = 0) -> Iterator[StoredEntry]:
-    """The entries in order, a page at a time, so the connection is free between them."""
-    while rows := prefix.fetch(_ENTRIES, after=after):
-        last = rows[-1][1]
-        found: dict[int, list[CommittedText]] = defaultdict(list)
-        for number, *part in prefix.at(last).fetch(_PARTS, after=after):
-            found[number].append(CommittedText(*part))
-        for version, number, kind, at, imported, ends, actor, scope, *content, leaf in rows:
-            header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
-            own = tuple(found[number]) if number in found else ()
-            yield StoredEntry(header, CommittedText(*content), own, leaf)
-        after = last
+def read_entries(
+    prefix: Prefix, after: int = 0, *, with_files: bool = True
+) -> Iterator[StoredEntry]:
+    """The entries in order, a page at a time, so the connection is free between them.
+
+    An original's parts are a whole file, so each is read alone, and only `with_files`.
+    """
+    while page := prefix.fetch(_ENTRIES, after=after):
+        for file, run in groupby(page, lambda row: row[2] == "original" and row[1]):
+            rows = list(run)
+            first, after = rows[0][1], rows[-1][1]
+            found: dict[int, list[CommittedText]] = defaultdict(list)
+            if with_files or not file:
+                for number, *part in prefix.at(after).fetch(_PARTS, after=first - 1):
+                    found[number].append(CommittedText(*part))
+            for version, number, kind, at, imported, ends, actor, scope, *content, leaf in rows:
+                header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
+                own = tuple(found[number]) if number in found else ()
+                yield StoredEntry(header, CommittedText(*content), own, leaf)
+
+
+def in_batches(stored: Iterable[StoredEntry], size: int) -> Iterator[list[StoredEntry]]:
+    """The entries, `size` at a time. An original ends its batch, since it holds a whole file."""
+    batch = []
+    for entry in stored:
+        batch.append(entry)
+        if len(batch) >= size or entry.header.kind == "original":
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def read_entry(prefix: Prefix, number: int) -> StoredEntry | None:

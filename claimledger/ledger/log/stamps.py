@@ -20,6 +20,7 @@ ACTOR_BODY = lookup_any(_actors.c.body, _actors, entries.c.actor)
 REASON = (
     select(parts.c.text)
     .where(ours(parts), parts.c.number == entries.c.number, parts.c.ordinal == 1)
+    .where(entries.c.kind != "original")
     .scalar_subquery()
 )
 

@@ -34,7 +34,7 @@ def provenance(prefix: Prefix, ledger: str) -> dict[str, Any]:
         document[relation][name] = {f"prov:{role}": end for role, end in ends.items()}
 
     write = None
-    for entry in read_entries(prefix):
+    for entry in read_entries(prefix, with_files=False):
         header, body = entry.header, entry.decoded()
         own, time = f"log:entry{header.number}", format_instant(header.recorded_at)
         if write is None:
@@ -77,7 +77,7 @@ def _described(body: object, first_part: str | None) -> tuple[str | None, tuple[
         case NoteBody():
             return first_part, body.about
         case OriginalBody():
-            return "the original file", body.sources
+            return f"the original of {body.name}", body.sources
         case RulingBody():
             return first_part, body.claims
     return first_part, ()

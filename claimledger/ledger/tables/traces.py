@@ -63,8 +63,13 @@ class Trace(NamedTuple):
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
     - "hold", what a hold is on, and "judged", the scope that a judgement is in;
+<<<<<<< ours
     - "note", which every note has, so that the queue finds them;
     - "question", what a receipt asked, so that `impact` finds it: see `questions`.
+=======
+    - "file", the name or the hash of an original;
+    - "note", which every note has, so that the queue finds them.
+>>>>>>> theirs
     """
 
     kind: str
@@ -142,7 +147,10 @@ def _in_body(body: Body | None) -> Iterator[Trace]:
             yield of_entry(body.source)
         case FeedbackBody():
             yield of_entry(body.about)
-        case DismissalBody() | OriginalBody():
+        case OriginalBody():
+            yield from map(of_entry, body.sources)
+            yield from (Trace("file", body.name), Trace("file", body.sha256))
+        case DismissalBody():
             yield from map(of_entry, body.sources)
         case NoteBody():
             yield from (NOTE, *map(of_entry, body.about))

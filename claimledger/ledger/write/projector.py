@@ -123,7 +123,7 @@ class Projector:
         has_ids = all(number in ids for number, _ in claims)
         self._add_claims(prefix, claims, ids if has_ids else identify(prefix, claims))
         self._define(prefix, [(n, body) for n, body in logged if isinstance(body, Definition)])
-        index_for_erasure(prefix, logged, parts)
+        index_for_erasure(prefix, [*logged, *(it for it in claims if it[1].retention)], parts)
         # After the definitions, which have the zone.
         for section in prefix.filing if self._with_texts else ():
             index_texts(prefix.section(section), found)

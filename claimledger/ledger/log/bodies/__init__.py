@@ -102,7 +102,11 @@ _SINCE_SECOND: dict[type, str] = {
     PredicateBody: "extracted_only with_extracted sampled four_eyes",
     RulingBody: "pending approves",
     HoldBody: "scope",
-    ErasureBody: "passages touched_since",
+    ErasureBody: "passages touched_since deferred settles",
+    RetentionBody: "covers default",
+    ClaimBody: "retention",
+    ReceiptBody: "retention",
+    ActionBody: "retention undated",
 }
 
 

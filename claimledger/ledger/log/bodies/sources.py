@@ -84,9 +84,12 @@ class ClaimBody(Shape, frozen=True, gc=False):
     quote: str | None = None
     cell: tuple[int, str] | None = None
     page: int | None = None
+    retention: str | None = None
 
     @classmethod
-    def of(cls, draft: Draft, number: int, source: Source) -> "ClaimBody":
+    def of(
+        cls, draft: Draft, number: int, source: Source, retention: str | None = None
+    ) -> "ClaimBody":
         """The body for a draft that cites `source`, whose entry is `number`."""
         subject, value, span = draft.subject, draft.value, draft.span
         start, end, seen = draft.valid_from, draft.valid_to, draft.seen_at
@@ -110,6 +113,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
             source.text[span[0] : span[1]] if span and source.text else None,
             draft.cell,
             source.page_at(span[0]) if span and source.text else None,
+            retention,
         )
 
     def id_in(self, source_id: str) -> bytes:
