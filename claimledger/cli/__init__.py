@@ -28,7 +28,7 @@ _SECTIONS = {
     "Start here": {"demo": "demo", "completion": "completion"},
     "Take in": {"ingest": "ingest import_", "search": "embed"},
     "Tune extraction": {"extract": "extract", "rules": "rules reextract"},
-    "Write": {"write": "claim retract define"},
+    "Write": {"write": "claim correct retract define"},
     "Read": {"read": "get require facts history", "search": "search"},
     "Explore": {"graph": "show path query graph", "survey": "overview gaps stats"},
     "Serve": {"mcp": "mcp"},

@@ -75,7 +75,7 @@ def read_call(
         value=read_value(given["value"], zone, predicate.value_type),
         negated=negated is not None and check_flag(negated, "negated"),
         modality="stated" if modality is None else check_choice(modality, "modality", MODALITIES),
-        qualifiers=NO_QUALIFIERS if qualifiers is None else _qualifiers(qualifiers),
+        qualifiers=NO_QUALIFIERS if qualifiers is None else read_qualifiers(qualifiers),
         confidence=100 if confidence is None else check_whole(confidence, "confidence", 0, 100),
     )
     quote = check_text(given["quote"], "quote") if "quote" in given else None
@@ -108,7 +108,7 @@ def _given(row: object, defaults: Mapping[str, object]) -> dict[str, object]:
     return given
 
 
-def _qualifiers(given: object) -> Mapping[str, str]:
+def read_qualifiers(given: object) -> Mapping[str, str]:
     if not isinstance(given, Mapping):
         raise InputError(f"qualifiers is {shown(given)}; give a mapping of text to text")
     pairs = [

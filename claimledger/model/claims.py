@@ -19,6 +19,8 @@ from claimledger.results import Citation, Entity, FrozenMap, Modality, Retractio
 
 MODALITIES: tuple[Modality, ...] = get_args(Modality)
 NO_QUALIFIERS = FrozenMap()
+# What callers are given as the rule of a claim that corrects another.
+CORRECTION = "correction"
 
 
 class Content(msgspec.Struct, omit_defaults=True, gc=False):
@@ -61,6 +63,9 @@ class Draft(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     span: tuple[int, int] | None = None
     # The row and column of a table cell. They say where the file had it, and are no part of the id.
     cell: tuple[int, str] | None = None
+    # The entry of the claim that someone replaced with this one, whose `rule` it keeps so as to be
+    # weighed alike. It is no part of the id.
+    corrects: int | None = None
 
     def __post_init__(self) -> None:
         start, end, seen = self.valid_from, self.valid_to, self.seen_at
@@ -140,6 +145,11 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
         """Its source's name, told apart from the same name in another scope."""
         return source_key(self.citation.source, self.citation.scope)
 
+    @property
+    def made_by(self) -> str | None:
+        """The rule that made it, as callers are told it."""
+        return CORRECTION if self.corrects else self.rule
+
     def public_fields(self) -> tuple[Any, ...]:
         """The values of the fields of `results.Claim`, in its order."""
         subject, value = self.subject, self.value
@@ -159,7 +169,7 @@ class CitedClaim(Draft, frozen=True, kw_only=True):
             seen.text if seen else None,
             self.qualifiers,
             self.confidence,
-            self.rule,
+            self.made_by,
             self.citation,
             self.origin,
             self.trust,

@@ -60,6 +60,7 @@ def _testimony(testimony: Testimony) -> None:
     written = testimony.source_time and f"written {minute(testimony.source_time)}"
     source = [wording.source_of(claim) + span, testimony.speaker, written, claim.origin]
     made = f"by rule {claim.rule}" if claim.rule else "from a table" if cited.row else "by a call"
+    made = "as a correction" if claim.rule == "correction" else made
     lines = {
         "Source": ", ".join([*filter(None, source), f"trust {claim.trust}"]),
         "Valid": ", ".join(wording.dates_of(claim)),

@@ -7,6 +7,7 @@ from claimledger.algebra.holdings import OPEN, Ending
 from claimledger.algebra.timeline import Timeline
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.read.corrections import correction_of, replaced_by, viewed_in_its_slot
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.read.versions import gained_since
 from claimledger.ledger.tables.claims import claims_numbered, slots_written_since
@@ -91,11 +92,15 @@ class _Window:
         corrections = set()
         for claim in claims:
             if claim.retraction and claim.retraction.entry > self._start:
-                fix = next((other for other in new if corrects(other, claim)), None)
+                fix = correction_of(self._reader.prefix, claim, new)
                 corrections.add(fix and fix.entry)
                 yield self._change("corrected" if fix else "retracted", reading, claim, fix)
         for claim in new:
-            if claim.entry not in corrections:
+            if claim.entry in corrections:
+                continue
+            if old := replaced_by(self._reader.prefix, claim):  # of another subject or predicate
+                yield self._change("corrected", reading, old, claim)
+            else:
                 yield self._change("learned", reading, claim, None)
 
     def _succeeded(self, reading: Reading, ended: dict[int, Ending | None]) -> Iterator[Change]:
@@ -161,6 +166,9 @@ class _Window:
             if time
         ]
         is_back_dated = bool(self._start) and any(date < self._then for date in dates)
+        if cause and cause.corrects and not _has_both(reading, claim, cause):
+            old, new = (viewed_in_its_slot(self._reader, each) for each in (claim, cause))
+            return Change(kind, is_back_dated, old, new)
         return Change(
             kind, is_back_dated, reading.viewed(claim), reading.viewed(cause) if cause else None
         )
@@ -171,15 +179,5 @@ class _Window:
         return bool(self._start and start and parse_time(start, zone).earliest < self._then)
 
 
-def corrects(new: CitedClaim, old: CitedClaim) -> bool:
-    """Whether `new` is a correction of the retracted claim `old`.
-
-    It is if it came with that retraction, or later than that claim and from its source.
-    """
-    if new.retraction or new.entry < old.entry or old.retraction is None or new.id == old.id:
-        return False
-    is_with_it = (
-        new.write < old.retraction.entry
-        and format_instant(new.recorded_at) == old.retraction.recorded_at
-    )
-    return is_with_it or new.source_key == old.source_key
+def _has_both(reading: Reading, one: CitedClaim, other: CitedClaim) -> bool:
+    return {one.entry, other.entry} <= {claim.entry for claim in reading.timeline.claims}

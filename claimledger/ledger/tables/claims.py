@@ -229,6 +229,7 @@ def _cited(prefix: Prefix, rows: Sequence[Row]) -> list[CitedClaim]:
             rule=body.rule,
             span=body.span,
             cell=body.cell,
+            corrects=body.corrects,
             id=raw_id.hex(),
             citation=body.citation(source, source_id.hex(), scope),
             source_entry=body.source,

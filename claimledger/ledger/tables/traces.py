@@ -63,13 +63,9 @@ class Trace(NamedTuple):
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
     - "hold", what a hold is on, and "judged", the scope that a judgement is in;
-<<<<<<< ours
+    - "file", the name or the hash of an original;
     - "note", which every note has, so that the queue finds them;
     - "question", what a receipt asked, so that `impact` finds it: see `questions`.
-=======
-    - "file", the name or the hash of an original;
-    - "note", which every note has, so that the queue finds them.
->>>>>>> theirs
     """
 
     kind: str

@@ -3,8 +3,8 @@
 Start at `appender`, which is one write. It hands its entries to the `projector`, which fills the
 tables and has `rectangles` (with `partial_refresh`) update the view and its conflicts.
 
-What a write appends is decided in `claims` (with `additions`), `definitions`, `receipts` and
-`embeddings`. `outcomes` is what a finished write reports.
+What a write appends is decided in `claims` (with `additions`), `corrections`, `definitions`,
+`receipts` and `embeddings`. `outcomes` is what a finished write reports.
 """
 
 from typing import TYPE_CHECKING

@@ -6,7 +6,7 @@ from typing import Any
 from claimledger.algebra.answers import Reading, ruling_of
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.stamps import stamped
-from claimledger.ledger.read.diff import corrects
+from claimledger.ledger.read.corrections import correction_of, replaced_by, viewed_in_its_slot
 from claimledger.ledger.read.impact import trust_entry
 from claimledger.ledger.read.reader import HOLDING, Reader
 from claimledger.ledger.read.sources import Version, versions_named
@@ -117,8 +117,9 @@ class Causes:
             return None
         if claim.retraction:
             had_ended = any(it.succeeded_by == claim.id for it in was.values())
-            bore = before.state in HOLDING or had_ended
-            return self._retraction(reading, claim) if bore or self._fix(reading, claim) else None
+            return (
+                self._retraction(reading, claim) if before.state in HOLDING or had_ended else None
+            )
         is_ended = before.state in HOLDING and now.state in ("superseded", "possible")
         if not (is_ended and now.succeeded_at != before.succeeded_at and now.succeeded_at):
             return None
@@ -127,6 +128,8 @@ class Causes:
             return self._of_snapshot(now)
         if cause.entry <= self._since:
             return None
+        if old := replaced_by(self._now.prefix, cause):
+            return self._correction(old, cause)
         ended = f"{_told(now)} ends at {wording.minute(now.succeeded_at)}"
         text = f"{ended}, because of {_value(reading.viewed(cause))}"
         return self._change(
@@ -134,6 +137,8 @@ class Causes:
         )
 
     def _of_new(self, viewed: ViewedClaim, claim: CitedClaim) -> ImpactChange:
+        if old := replaced_by(self._now.prefix, claim):
+            return self._correction(old, claim)
         return self._change("learned", claim.entry, _told(viewed), claim, claim=viewed)
 
     def _of_snapshot(self, claim: ViewedClaim) -> ImpactChange | None:
@@ -144,22 +149,20 @@ class Causes:
         text = f"{_told(claim)} is not in the snapshot of {claim.succeeded_at}"
         return self._change("superseded", new[-1], text, claim=claim, back_dated=True)
 
-    def _fix(self, reading: Reading, claim: CitedClaim) -> CitedClaim | None:
-        """The claim that corrected a retracted one, if it holds."""
-        new = (it for it in reading.timeline.claims if it.entry > self._since)
-        return next(
-            (it for it in new if corrects(it, claim) and reading.state(it) in HOLDING), None
-        )
-
     def _retraction(self, reading: Reading, claim: CitedClaim) -> ImpactChange:
         assert claim.retraction
-        entry, old = claim.retraction.entry, reading.viewed(claim)
         new = (it for it in reading.timeline.claims if it.entry > self._since)
-        if fix := next((it for it in new if corrects(it, claim)), None):
-            cause = reading.viewed(fix)
-            text = f"{_told(old)} to {_value(cause)}"
-            return self._change("corrected", entry, text, fix, claim=old, cause=cause)
-        return self._change("retracted", entry, _told(old), claim, claim=old)
+        if fix := correction_of(self._now.prefix, claim, new):
+            return self._correction(claim, fix)
+        old = reading.viewed(claim)
+        return self._change("retracted", claim.retraction.entry, _told(old), claim, claim=old)
+
+    def _correction(self, claim: CitedClaim, fix: CitedClaim) -> ImpactChange:
+        assert claim.retraction
+        old, new = (viewed_in_its_slot(self._now, it) for it in (claim, fix))
+        is_moved = wording.topic(old) != wording.topic(new)
+        text = f"{_told(old)} to {_told(new) if is_moved else _value(new)}"
+        return self._change("corrected", claim.retraction.entry, text, fix, claim=old, cause=new)
 
     def _of_rulings(self, reading: Reading) -> _Changes:
         for logged in reading.timeline.rulings:

@@ -184,7 +184,7 @@ def _change_of(
     stale = [
         claim.entry
         for claim in live.values()
-        if claim.rule and has_rule(claim.rule) and claim.id not in wanted
+        if claim.rule and not claim.corrects and has_rule(claim.rule) and claim.id not in wanted
     ]
     return _Change(cited, new, stale, len(absent) - len(new))
 

@@ -85,6 +85,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
     cell: tuple[int, str] | None = None
     page: int | None = None
     retention: str | None = None
+    corrects: int | None = None
 
     @classmethod
     def of(
@@ -114,6 +115,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
             draft.cell,
             source.page_at(span[0]) if span and source.text else None,
             retention,
+            draft.corrects,
         )
 
     def id_in(self, source_id: str) -> bytes:
@@ -152,6 +154,7 @@ class ClaimBody(Shape, frozen=True, gc=False):
             rule=self.rule,
             span=self.span,
             cell=self.cell,
+            corrects=self.corrects,
         )
 
     def citation(self, source: str, source_id: str, scope: str | None) -> Citation:
