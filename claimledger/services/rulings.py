@@ -1,7 +1,7 @@
 """Making, approving and revoking rulings, by the caller's own choice or by asking a judge.
 
-A new ruling is checked here, in `_find_case` and `ruling_for`. Whether a logged one still covers its
-conflict is worked out at each read, in `algebra.conflicts`.
+A new ruling is checked here, in `_find_case` and `ruling_for`. Whether a logged one still covers
+its conflict is worked out at each read, in `algebra.conflicts`.
 """
 
 from collections.abc import Callable

@@ -8,8 +8,8 @@ import click
 from claimledger import Write
 from claimledger.cli import options
 from claimledger.cli.options import Target, entity, example, pairs, show
-from claimledger.cli.output.terminal import count, say
-from claimledger.cli.output.wording import statement
+from claimledger.cli.output.terminal import count, say, warn
+from claimledger.cli.output.wording import dates_of, short, statement
 
 
 @click.command(
@@ -51,10 +51,14 @@ def claim(target: Target, /, predicate: str, as_json: bool, **given: Any) -> Non
     epilog=example(
         'retract 5c1e09a7 --reason "filed in error"',
         'retract --source call.txt --reason "wrong customer"',
+        'retract --source list.txt --rule ceo.is --reason "a list of candidates"',
     )
 )
 @click.argument("claim_id", required=False)
 @click.option("--source", metavar="NAME", help="Retract this source and all its claims instead.")
+@click.option(
+    "--rule", metavar="RULE", help="Keep the source, and retract this rule's claims in it."
+)
 @options.reasoned
 def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any) -> None:
     """Withdraw a claim or a source.
@@ -64,6 +68,56 @@ def retract(target: Target, /, claim_id: str | None, as_json: bool, **given: Any
     """
     write = target.open(create=False).retract(claim_id, **given)
     _report(write, as_json, "Already retracted" if write.duplicate else "Retracted")
+
+
+@click.command(
+    epilog=example(
+        'correct 5c1e09a7 --value "Dana Royle" --reason "misread the name"',
+        "correct 5c1e09a7 --valid-from 2025-02 --valid-to '' --reason \"dates misread\"",
+    )
+)
+@click.argument("claim_id")
+@click.option("--subject", metavar="NAME", help="Whom it is really about.")
+@click.option("--id", "subject_id", metavar="ID", help="That subject's identifier.")
+@click.option("--predicate", metavar="NAME", help="What it is really about.")
+@click.option("--value", help="What it should say.")
+@click.option("--value-id", metavar="ID", help="That value's identifier.")
+@click.option("--valid-from", metavar="TIME", help="When it began; '' removes the date.")
+@click.option("--valid-to", metavar="TIME", help="When it ended; '' removes the date.")
+@click.option("--seen-at", metavar="TIME", help="When it held; '' removes the date.")
+@click.option("--negated/--asserted", default=None, help="Whether the source denies it.")
+@click.option("--modality", metavar="MODALITY", help="stated, hedged or past.")
+@click.option(
+    "--qualifier", "qualifiers", metavar="NAME=VALUE", multiple=True, help="NAME= removes it."
+)
+@options.reasoned
+def correct(target: Target, /, claim_id: str, as_json: bool, **given: Any) -> None:
+    """Replace a claim, keeping its source and quote.
+
+    What is left out stays as it was. The old claim is retracted in the same write, and neither
+    `reextract` nor ingesting the source again brings it back.
+    """
+    for name in ("subject", "value"):
+        identifier = given.pop(f"{name}_id")
+        if given[name] is not None:
+            given[name] = entity(given[name], identifier)
+        elif identifier is not None:
+            raise click.UsageError(f"An identifier goes with a name, so give --{name} too.")
+    qualifiers = pairs(given.pop("qualifiers"), "--qualifier as NAME=VALUE")
+    given["qualifiers"] = {name: text or None for name, text in qualifiers.items()} or None
+    changes = {name: change for name, change in given.items() if change is not None}
+    changes |= {date: None for date in ("valid_from", "valid_to", "seen_at") if given[date] == ""}
+    write = target.open(create=False).correct(claim_id, **changes)
+
+    def plainly(write: Write) -> None:
+        verb = "Already corrected" if write.duplicate else "Corrected"
+        say(f"{verb} claim {short(claim_id)}. Position {write.position}. It now reads:")
+        for each in write.claims:
+            say(f"{each.id}  {statement(each)}, {', '.join(dates_of(each))}", indent=2)
+        for note in write.notes:
+            warn(f"note: {note.place}: {note.text}")
+
+    show(write, as_json, plainly)
 
 
 @click.command(

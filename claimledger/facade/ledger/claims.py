@@ -45,10 +45,29 @@ class Claims(Base):
         *,
         reason: str,
         source: str | None = None,
+        rule: str | None = None,
         recorded_at: TimeLike | None = None,
     ) -> Write:
-        """Withdraw a claim, or a `source` and all its claims. Earlier positions still show them."""
-        return claims.retract(self._store, claim_id, source, reason, recorded_at)
+        """Withdraw a claim, or a `source` and all its claims. Earlier positions still show them.
+
+        With a `rule`, the source stays, and only the claims which that rule made in it go.
+        """
+        return claims.retract(self._store, claim_id, source, rule, reason, recorded_at)
+
+    def correct(
+        self,
+        claim_id: str,
+        *,
+        reason: str,
+        recorded_at: TimeLike | None = None,
+        **changes: Unpack[claims.Correction],
+    ) -> Write:
+        """Retract a claim and log its replacement, in one write. It keeps its source and quote.
+
+        What is left out stays as it was, and a date or a qualifier given as None is removed. The
+        new claim's `rule` is "correction", and its `actor` is who made it.
+        """
+        return claims.correct(self._store, claim_id, changes, reason, recorded_at)
 
     def define(
         self,

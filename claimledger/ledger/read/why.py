@@ -6,6 +6,7 @@ import msgspec
 
 from claimledger.algebra.answers import Reading, ruling_of
 from claimledger.algebra.slots import Slot
+from claimledger.ledger.read.corrections import replaced_by, replacement_of, viewed_in_its_slot
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.tables.claims import claim_identified
 from claimledger.ledger.tables.sources import read_source
@@ -25,6 +26,7 @@ def why(reader: Reader, subject: object, predicate: object) -> Account:
     answer, readings, slot = reader.get(subject, predicate)
     source = cache(lambda number: read_source(reader.prefix, number).source)
     told = [pair for each in readings for pair in reader.cited(each, _bearing(each, asked))]
+    told += _corrections(reader, [claim for claim, _ in told])
     rulings = [
         ruling_of(reading.timeline, ruling)
         for reading in readings
@@ -59,6 +61,14 @@ def _bearing(reading: Reading, asked: CitedClaim | None) -> list[CitedClaim]:
     together = [*successions, *(timed.conflict.claims for timed in timeline.conflicts)]
     related = [c for group in together if any(c.entry in entries for c in group) for c in group]
     return list({claim.entry: claim for claim in (*own, *related)}.values())
+
+
+def _corrections(reader: Reader, told: list[CitedClaim]) -> list[tuple[CitedClaim, ViewedClaim]]:
+    """The other claims that these corrected or were corrected by, whatever slot they are in."""
+    prefix, entries = reader.prefix, {claim.entry for claim in told}
+    found = (find(prefix, claim) for claim in told for find in (replaced_by, replacement_of))
+    others = {claim.entry: claim for claim in found if claim and claim.entry not in entries}
+    return [(claim, viewed_in_its_slot(reader, claim)) for claim in others.values()]
 
 
 def _testimony(claim: CitedClaim, viewed: ViewedClaim, source: Source) -> Testimony:

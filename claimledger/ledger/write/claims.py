@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -86,10 +87,16 @@ def _reread(additions: Additions, document: NewSource) -> None:
     number = live_sources(write.before, [source_id])[source_id].number
     wanted = {draft.id_in(source_id): draft for draft in document.drafts()}
     logged = claims_of(write.before, [number])
-    known = {claim.id for claim in logged if not (document.replaces and claim.retraction)}
+    # A cell that someone corrected stays as they left it, for as long as its table does.
+    corrected = {claim.corrects for claim in logged}
+    known = {
+        claim.id
+        for claim in logged
+        if claim.entry in corrected or not (document.replaces and claim.retraction)
+    }
     cited = CitedSource(number, source_id, source)
     additions.add([(draft, cited) for key, draft in wanted.items() if key not in known])
-    stale = [claim.entry for claim in logged if not claim.retraction and claim.id not in wanted]
+    stale = [it.entry for it in logged if not (it.retraction or it.corrects or it.id in wanted)]
     if stale and document.replaces:
         write.append(RetractionBody(tuple(stale)), REPLACED_BY + source.name)
 
@@ -223,9 +230,27 @@ def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
 
 
 def retract_source(write: Appender, name: object, reason: str) -> Outcome:
-    name = check_text(name, "the source's name or id")
-    versions = _named_or_identified(section_named(write.before, name), name)
-    if not versions:
-        raise NotFoundError(f"there is no live source {shown(name)}; `log` lists the sources")
-    claims = _withdraw(write, versions, reason)
+    claims = _withdraw(write, _to_retract(write.before, name), reason)
     return Outcome(write.finish(), False, claims)
+
+
+def retract_rule(write: Appender, name: object, rule: str, reason: str) -> Outcome:
+    """Retract the claims that one rule made in the live versions of a source, which stay."""
+    logged = claims_of(write.before, [row.number for row in _to_retract(write.before, name)])
+    made = [claim for claim in logged if claim.made_by == rule]
+    if not made:
+        rules = Counter(claim.made_by for claim in logged if claim.made_by and not claim.retraction)
+        listed = ", ".join(f"{each} ({rules[each]})" for each in sorted(rules))
+        remedy = f"its rules are: {listed}" if rules else "none of its live claims has a rule"
+        raise NotFoundError(f"rule {shown(rule)} made no claim in source {shown(name)}; {remedy}")
+    live = [claim.entry for claim in made if not claim.retraction]
+    if live:
+        write.append(RetractionBody(tuple(live)), reason)
+    return Outcome(write.finish(), not live, live or [claim.entry for claim in made])
+
+
+def _to_retract(prefix: Prefix, name: object) -> list[SourceRow]:
+    name = check_text(name, "the source's name or id")
+    if versions := _named_or_identified(section_named(prefix, name), name):
+        return versions
+    raise NotFoundError(f"there is no live source {shown(name)}; `log` lists the sources")
