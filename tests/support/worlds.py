@@ -57,6 +57,7 @@ READS = {
     "graph": [View.graph],
     "history": [lambda view: view.history("Tain Ltd")],
     "holds": [View.holds],
+    "impact": [View.impact, lambda view: view.impact("2024-01-01T00:12Z")],
     "log": [lambda view: view.log(limit=None)],
     "overview": [View.overview],
     "path": [lambda view: view.path("Norvane", "Dana Royle")],
@@ -65,6 +66,7 @@ READS = {
     "receipts": [View.receipts],
     "require": [lambda view: view.require("Ana Roe", "residence", strict=True, max_age="1y")],
     "rules": [View.rules],
+    "rulings": [View.rulings],
     "search": [
         lambda view: view.search("How long do refnuds for a boat take?"),
         lambda view: view.search("Who runs Tain Ltd?", abstain=False),
@@ -154,6 +156,7 @@ def _dismiss(ledger, pick, _):
 
 
 def _act(ledger, pick, _):
+    ledger.get(pick(FIRMS), "ceo")
     receipt = pick([ledger.search, ledger.context])("refund").receipt
     return ledger.record("paid", receipts=[receipt])
 
@@ -181,6 +184,11 @@ CALLS = {
     ),
     "retract": lambda it, pick, _: it.retract(
         pick([*(claim.id for claim in it.as_of().history("Tain Ltd")), "abcdef"]), reason="wrong"
+    ),
+    "correct": lambda it, pick, _: it.correct(
+        pick([*(claim.id for claim in it.as_of().history("Tain Ltd", "ceo")), "abcdef"]),
+        value=pick(PEOPLE),
+        reason="misread",
     ),
     "withdraw": lambda it, pick, _: it.retract(source=pick(["terms", "register"]), reason="old"),
     "revoke": lambda it, pick, _: it.revoke(pick(_numbers(it, "ruling")), reason="hasty"),

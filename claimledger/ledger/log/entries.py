@@ -104,14 +104,17 @@ def _commitment(salt: bytes, text: str) -> bytes:
 
 def leaf_of(header: Header, committed: Sequence[CommittedText]) -> bytes:
     """An entry's leaf hash. `committed` is its body, and then its parts."""
-    return _leaf(header[:-1], [each.commitment.hex() for each in committed], header.scope)
+    return leaf_hash(leaf_data(header, committed))
 
 
-def _leaf(fields: tuple[object, ...], hashes: list[str], scope: int | None) -> bytes:
+def leaf_data(header: Header, committed: Sequence[CommittedText]) -> bytes:
+    """The bytes that an entry's leaf is the hash of."""
+    return _leaf_data(header[:-1], [each.commitment.hex() for each in committed], header.scope)
+
+
+def _leaf_data(fields: tuple[object, ...], hashes: list[str], scope: int | None) -> bytes:
     # The scope comes last, and only if there is one, so that any other leaf is as in format 1.
-    return leaf_hash(
-        canonical.encode((*fields, hashes) if scope is None else (*fields, hashes, scope))
-    )
+    return canonical.encode((*fields, hashes) if scope is None else (*fields, hashes, scope))
 
 
 def append_entries(
@@ -146,7 +149,7 @@ def append_entries(
             hashes += [part.commitment.hex() for part in committed[number]]
         rest = (kind, recorded_at, imported_at, number == last, actor)
         scope = scopes.get(number)
-        leaf = _leaf((version, number, *rest), hashes, scope)
+        leaf = leaf_hash(_leaf_data((version, number, *rest), hashes, scope))
         content = (commitment, salt, data.decode())
         rows.append((prefix.ledger_id, number, version, *rest, leaf, *content, scope))
     prefix.load(entries, rows)

@@ -100,12 +100,11 @@ _KINDS = {shape: kind for shapes in SHAPES.values() for kind, shape in shapes.it
 _SINCE_SECOND: dict[type, str] = {
     SourceBody: "about asked user user_id tags scope passages",
     PredicateBody: "extracted_only with_extracted sampled four_eyes",
-    ClaimBody: "corrects",
     RulingBody: "pending approves",
     HoldBody: "scope",
     ErasureBody: "passages touched_since deferred settles",
     RetentionBody: "covers default",
-    ClaimBody: "retention",
+    ClaimBody: "corrects retention",
     ReceiptBody: "retention",
     ActionBody: "retention undated",
 }
