@@ -18,11 +18,9 @@ from claimledger import (
     ViewedClaim,
 )
 from claimledger.cli.output import accounts
-from claimledger.cli.output.terminal import safe
 from claimledger.cli.output.wording import other_holders
+from claimledger.results.cells import cell
 
-# With their full-width forms, which some spreadsheets take the same way.
-_STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
 _OF_CLAIM = "subject subject_id predicate value negated modality valid_from valid_to seen_at state"
 _OF_CITATION = "source row column quote"
 _CLAIM = f"claim {_OF_CLAIM} {_OF_CITATION} trust actor recorded_at"
@@ -48,13 +46,7 @@ def write_csv(result: Listing[Any] | Diff, headings: str) -> None:
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(headings.split())
     for item in result.changes if isinstance(result, Diff) else result:
-        writer.writerows(map(_cell, row) for row in _rows(item))
-
-
-def _cell(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
-    text = safe(text)
-    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
+        writer.writerows(map(cell, row) for row in _rows(item))
 
 
 def _rows(item: object) -> Iterator[list[object]]:

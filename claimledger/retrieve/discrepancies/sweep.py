@@ -11,7 +11,8 @@ from itertools import chain, combinations
 from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.tables.sources import live_texts
+from claimledger.ledger.tables.sources import live_texts, sources_numbered
+from claimledger.ledger.textindex import cache
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.results.doubts import Discrepancy
@@ -37,19 +38,29 @@ _MOST_FOR_A_SENTENCE = 2
 
 def sweep(prefix: Prefix, viewpoint: Viewpoint) -> list[Discrepancy]:
     """The discrepancies at this position, in the order of the log. The earlier side is first."""
-    findings = without_forms(list(_findings(_sentences(prefix, viewpoint))))
-    findings.sort(key=lambda it: (it.one.place, it.other.place))
+    entries, shelf = _in_force(prefix, viewpoint), cache.shelves(prefix).passing(prefix)
+    # They depend on the texts alone, so working through them does not repeat the sweep.
+    swept, findings = shelf.get("discrepancies", (None, []))
+    if swept != entries:
+        findings = without_forms(list(_findings(_sentences(prefix, entries))))
+        findings.sort(key=lambda it: (it.one.place, it.other.place))
+        shelf["discrepancies"] = entries, findings
     return [discrepancy for _, discrepancy in unsettled(prefix, findings)]
 
 
-def _sentences(prefix: Prefix, viewpoint: Viewpoint) -> list[Sentence]:
+def _in_force(prefix: Prefix, viewpoint: Viewpoint) -> list[int]:
+    """The entries of the live texts, in order, but for versions that are not in force."""
+    rows = sources_numbered(prefix, live_texts(prefix))
+    names = Counter(row.name for row in rows.values())
+    repeated = {entry: row.name for entry, row in sorted(rows.items()) if names[row.name] > 1}
+    return sorted(rows.keys() - not_in_force(prefix, viewpoint, repeated).keys())
+
+
+def _sentences(prefix: Prefix, entries: list[int]) -> list[Sentence]:
     bodies: dict[int, SourceBody] = {}
-    for batch in batched(live_texts(prefix), 500):
+    for batch in batched(entries, 500):
         bodies |= read_bodies(prefix, batch)
-    names = Counter(body.name for body in bodies.values())
-    repeated = {entry: body.name for entry, body in bodies.items() if names[body.name] > 1}
-    others = not_in_force(prefix, viewpoint, repeated).keys()
-    headers = (Header(entry, bodies[entry]) for entry in sorted(bodies.keys() - others))
+    headers = (Header(entry, bodies[entry]) for entry in sorted(bodies))
     return [
         sentence
         for header in headers

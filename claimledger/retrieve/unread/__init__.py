@@ -4,7 +4,7 @@ Start at `passages`, and then `net`, which decides what is later and unread. `te
 sources that speak for or of a subject, and `sentences` puts their words in one plain form. `topic`
 has a predicate's words, with which `values` and `marks` mark a sentence. `signs` decides whether it
 casts doubt, `replies` whether it does as an answer, and `hints` whether it does more loosely. The
-words are in `english/topics.toml`.
+words are in `english/topics.toml`. `sweep` finds those of a whole ledger, for the queue.
 """
 
 from typing import TYPE_CHECKING

@@ -41,11 +41,11 @@ class Moment(NamedTuple):
 class Net:
     """Finds the unread passages of any number of answers, at one viewpoint."""
 
-    def __init__(self, reader: Reader, total: int, min_trust: int) -> None:
+    def __init__(self, reader: Reader, library: Library, min_trust: int = 0) -> None:
         self._prefix, self._valid_at = reader.prefix, reader.viewpoint.valid_at
-        self._library, self._min_trust = Library(reader.prefix, total), min_trust
+        self._library, self._min_trust = library, min_trust
 
-    def unread(self, answer: Answer) -> tuple[Unread, ...]:
+    def unread(self, answer: Answer, most: int | None = MOST) -> tuple[Unread, ...]:
         """The answer's unread passages, newest first."""
         # A value that is only inferred was never confirmed, and its premises have their own.
         if not (sides := [side for side in answer.values if side.claims]):
@@ -77,7 +77,7 @@ class Net:
             place = Place(text.entry, sign.start, sign.end)
             if doubted and self._is_unread(text, place, answer, subject, topic):
                 found.append(self._cited(text, place, answer.predicate, sign.reason))
-                if len(found) == MOST:
+                if len(found) == most:
                     break
         return tuple(found)
 

@@ -21,5 +21,6 @@ def unread_of_each(
         return [() for _ in answers]
     # Imported here so that a ledger with no text loads no word lists.
     from claimledger.retrieve.unread.net import Net
+    from claimledger.retrieve.unread.texts import Library
 
-    return list(map(Net(reader, total, min_trust).unread, answers))
+    return list(map(Net(reader, Library(reader.prefix, total), min_trust).unread, answers))

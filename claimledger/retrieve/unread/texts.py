@@ -95,7 +95,7 @@ class Library:
                 found = {it: found[it] for it in found.keys() - self._nobodys()}
             for text in self._read(subject, list(probed.unpacked)):
                 found[text.entry] = probed.unpacked[text.entry]
-            probed.by_subject[subject] = sorted(found.items(), key=_recency, reverse=True)
+            probed.by_subject[subject] = sorted(found.items(), key=recency, reverse=True)
         return probed.by_subject[subject]
 
     def texts(
@@ -166,6 +166,6 @@ def _within_limit(texts: Iterable[Text]) -> Generator[Text, None, Text | None]:
     return None
 
 
-def _recency(source: tuple[int, int]) -> tuple[int, int]:
+def recency(source: tuple[int, int]) -> tuple[int, int]:
     entry, time = source
     return FOREVER if time == ALWAYS else time, entry

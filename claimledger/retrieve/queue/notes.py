@@ -1,0 +1,34 @@
+"""Tells which of the logged notes are on which item."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.notes import CONFLICT, UNIQUE
+from claimledger.ledger.read.notes import LoggedNote, read_notes
+from claimledger.results.queue import QueueNote
+from claimledger.retrieve.queue.conflicts import ConflictItem
+from claimledger.retrieve.queue.items import OpenItem
+
+
+class Notes:
+    """A prefix's notes. One on a conflict is found by its claims, and any other by its item's id."""
+
+    def __init__(self, prefix: Prefix) -> None:
+        self._filed: dict[int | str, list[LoggedNote]] = defaultdict(list)
+        for note in read_notes(prefix):
+            body = note.body
+            for key in body.about if body.item in (CONFLICT, UNIQUE) else [body.item]:
+                self._filed[key].append(note)
+
+    def on(self, item: OpenItem) -> tuple[QueueNote, ...]:
+        """The item's remarks and assignments, oldest first."""
+        if not isinstance(item, ConflictItem):
+            return tuple(note.record for note in self._filed.get(item.id, ()))
+        near = {it.record.entry: it for claim in item.ancestry for it in self._filed.get(claim, ())}
+        return tuple(near[n].record for n in sorted(near) if item.continues(near[n].body))
+
+
+def assignee_in(notes: Sequence[QueueNote]) -> str | None:
+    """To whom the last assignment among these notes gave the item, if to anyone."""
+    return next((it.assignee for it in reversed(notes) if it.assignee is not None), None) or None
