@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+import click
+
 from claimledger import (
     Answer,
     Change,
@@ -20,6 +22,7 @@ from claimledger import (
 from claimledger.cli.output import accounts
 from claimledger.cli.output.wording import other_holders
 from claimledger.results.cells import cell
+from claimledger.results.queue import Queue
 
 _OF_CLAIM = "subject subject_id predicate value negated modality valid_from valid_to seen_at state"
 _OF_CITATION = "source row column quote"
@@ -47,6 +50,11 @@ def write_csv(result: Listing[Any] | Diff, headings: str) -> None:
     writer.writerow(headings.split())
     for item in result.changes if isinstance(result, Diff) else result:
         writer.writerows(map(cell, row) for row in _rows(item))
+
+
+def write_sheet(queue: Queue) -> None:
+    """Print the queue as a sheet to fill in."""
+    click.echo(queue.to_csv().encode(), nl=False)
 
 
 def _rows(item: object) -> Iterator[list[object]]:

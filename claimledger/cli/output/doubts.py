@@ -9,9 +9,13 @@ def unread(answer: Answer) -> None:
     if answer.unread:
         say()
         say("Unread: later words that gave no claim, and may change this", "yellow")
-    for passage in answer.unread:
-        say(f"{_whence(passage)}: {passage.reason}. To dismiss: {passage.id}", indent=2)
-        say(f"“{passage.citation.quote}”", "italic", indent=4)
+    for each in answer.unread:
+        passage(each)
+
+
+def passage(found: Unread) -> None:
+    say(f"{_whence(found)}: {found.reason}. To dismiss: {found.id}", indent=2)
+    say(f"“{found.citation.quote}”", "italic", indent=4)
 
 
 def discrepancies(listing: Listing[Discrepancy]) -> None:

@@ -209,7 +209,7 @@ class Planner:
         if not now:
             raise ConflictChangedError(f"{place} has closed since the sheet was written; drop the row")
         raise ConflictChangedError(
-            f"{place} has changed since the sheet was written; see `queue {digits[:8]}`"
+            f"{place} has changed since the sheet was written; see `queue --item {digits[:8]}`"
         )
 
     def _approval(self, step: Step, number: int, item: OpenItem | None) -> Step:
