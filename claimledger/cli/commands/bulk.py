@@ -22,7 +22,9 @@ def or_in_bulk(decide_one: Callable[..., None]) -> Callable[..., None]:
         "--from", "rows", metavar="FILE", help="A filled-in `queue --csv`, as CSV or xlsx, or -."
     )
     @click.option("--encoding", metavar="NAME", help="Of a sheet that is not Unicode.")
-    @click.option("--policy", help="Accept what evidence, latest or precedence prefers.", metavar="POLICY")
+    @click.option(
+        "--policy", help="Accept what evidence, latest or precedence prefers.", metavar="POLICY"
+    )
     @click.option(
         "--precedence", metavar="SOURCE", multiple=True, help="Repeat it for each, first to last."
     )

@@ -152,7 +152,9 @@ def _commands(item: QueueItem) -> list[str]:
 
 
 def hint_at_item(subject: str | Entity) -> None:
-    if isinstance(subject, str) and re.fullmatch(r"[0-9a-f]{6,32}|\d+:\d+-.+|\w+-[0-9a-f]+", subject):
+    if isinstance(subject, str) and re.fullmatch(
+        r"[0-9a-f]{6,32}|\d+:\d+-.+|\w+-[0-9a-f]+", subject
+    ):
         warn(f"If that is an item's id, give it as --item {subject}.")
 
 

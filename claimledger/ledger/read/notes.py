@@ -22,6 +22,8 @@ def read_notes(prefix: Prefix) -> list[LoggedNote]:
     for stamp, encoded in stamped(prefix, (n for *_, n in found if n <= prefix.position)):
         body = decode_body(encoded, NoteBody, stamp["entry"])
         text = stamp["reason"] if body.assignee is None else None
-        record = QueueNote(stamp["entry"], stamp["actor"], stamp["recorded_at"], text, body.assignee)
+        record = QueueNote(
+            stamp["entry"], stamp["actor"], stamp["recorded_at"], text, body.assignee
+        )
         notes.append(LoggedNote(body, record))
     return notes

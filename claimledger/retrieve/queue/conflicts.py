@@ -133,7 +133,9 @@ def conflicts(reader: Reader, selection: Selection) -> list[ConflictItem]:
     valid_at = viewpoint.valid_at if viewpoint.valid_at_given else None
     wanted = selection.filter(reader.prefix, valid_at)
     found: dict[str, ConflictItem] = {}
-    for line in selection.timelines(reader.prefix, slots_in_view(reader.prefix, wanted, in_conflict=True)):
+    for line in selection.timelines(
+        reader.prefix, slots_in_view(reader.prefix, wanted, in_conflict=True)
+    ):
         for timed in line.conflicts:
             if valid_at is None or timed.interval.holds(valid_at):
                 item = ConflictItem(line, timed)

@@ -53,7 +53,9 @@ class DiscrepancyItem(_DoubtItem):
 
     def particulars(self, reader: Reader) -> Particulars:
         found = self.found
-        sides = lettered((it.words or it.citation.quote or "", [it.citation.source]) for it in found.sides)
+        sides = lettered(
+            (it.words or it.citation.quote or "", [it.citation.source]) for it in found.sides
+        )
         differing = " | ".join(f"“{side.value}”" for side in sides)
         summary = f"{differing} in “{found.sides[1].citation.quote}”"
         return {"summary": summary, "sides": sides, "discrepancy": found}

@@ -1,10 +1,8 @@
 """Selects the queue's items, sorts them, and shows a page."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, get_args
-
-from msgspec.structs import replace
 
 from claimledger.errors import InputError, NotFoundError
 from claimledger.ledger.read.listings import listing_of
@@ -12,7 +10,6 @@ from claimledger.ledger.read.queue import Reliances, Written, when_written
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.model.actors import is_same_actor
 from claimledger.model.checks import check_choice, check_text, check_whole
-from claimledger.model.doubts import read_doubt
 from claimledger.model.time import format_instant
 from claimledger.results import FrozenMap
 from claimledger.results.queue import Queue, QueueItem, QueueKind, QueueOrder
@@ -66,7 +63,9 @@ def queue(
     return Queue(**fields, totals=totals, offset=start)
 
 
-def open_items(reader: Reader, selection: Selection, kinds: Collection[QueueKind]) -> list[OpenItem]:
+def open_items(
+    reader: Reader, selection: Selection, kinds: Collection[QueueKind]
+) -> list[OpenItem]:
     found: list[OpenItem] = []
     if "conflict" in kinds or "approval" in kinds:
         found += conflicts.still_open(reader, conflicts.conflicts(reader, selection))

@@ -70,7 +70,9 @@ def _timelines(prefix: Prefix, selection: Selection, keys: list[SlotKey]) -> Ite
     seen = set()
     for batch in batched(keys, 500):
         for slot in read_slots(prefix, batch).values():
-            for line in slot.timelines_for(selection.subject) if selection.subject else slot.timelines:
+            for line in (
+                slot.timelines_for(selection.subject) if selection.subject else slot.timelines
+            ):
                 if (key := (line.entity, line.predicate.name)) not in seen:
                     seen.add(key)
                     yield line

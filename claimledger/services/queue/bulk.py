@@ -62,7 +62,7 @@ class _Outcome:
             self.refused[order] = Refusal(place, str(error))
 
 
-class _DryRun(Exception):  # noqa: N818
+class _DryRun(Exception):
     """Raised to roll back a transaction that was only a trial."""
 
 
@@ -132,7 +132,9 @@ def _of_policy(
         if presenter.policy == "precedence" and not precedence:
             name = item.timeline.predicate.name
             raise InputError(f"{name} has no order of sources; give one as precedence")
-        side, told = prefer(item.timed.conflict, presenter.policy, precedence, presenter.reliability)
+        side, told = prefer(
+            item.timed.conflict, presenter.policy, precedence, presenter.reliability
+        )
         if side is None:
             outcome.undecided.append(Settlement(None, item.id, item.kind, about(item), None, told))
             continue

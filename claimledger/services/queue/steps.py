@@ -98,12 +98,18 @@ class Planner:
                 raise InputError("it has a winner but no reason; give one, or one for all rows")
             step = self._settling(row, wanted, items, check_text(reason, "the reason"))
         elif items:
-            step = Step(Settlement(row.place, items[0].id, wanted.kind, about(items[0]), None, None))
+            step = Step(
+                Settlement(row.place, items[0].id, wanted.kind, about(items[0]), None, None)
+            )
         else:
             raise _not_open()
         assigned = {} if assign is None else {("assign", it.blank_note): assign for it in items}
         answers = {**step.answers, **assigned}
-        return step._replace(answers=answers, annotation=annotation, annotated=items if any(it is not None for it in annotation) else ())
+        return step._replace(
+            answers=answers,
+            annotation=annotation,
+            annotated=items if any(it is not None for it in annotation) else (),
+        )
 
     @cached_property
     def _conflicts(self) -> dict[str, ConflictItem]:
@@ -130,7 +136,9 @@ class Planner:
 
     def _read_open(self, kind: QueueKind) -> dict[str, OpenItem]:
         if kind == "approval":
-            return {it.id: it for it in conflicts.still_open(self._reader, self._conflicts.values())}
+            return {
+                it.id: it for it in conflicts.still_open(self._reader, self._conflicts.values())
+            }
         return {item.id: item for item in listing.open_items(self._reader, Selection(), [kind])}
 
     def _items(self, wanted: ItemId) -> Sequence[OpenItem]:
@@ -159,7 +167,11 @@ class Planner:
 
         Any other difference is let pass, since a spreadsheet may have rewritten the subject.
         """
-        own = [it for it in items if isinstance(it, ConflictItem) and it.timed.conflict.kind != "unique"]
+        own = [
+            it
+            for it in items
+            if isinstance(it, ConflictItem) and it.timed.conflict.kind != "unique"
+        ]
         topic = f"{row.subject}, {row.predicate}"
         if own and topic not in map(about, own) and topic in self._topics:
             raise InputError(
@@ -207,7 +219,9 @@ class Planner:
             return Step(Settlement(row.place, earlier.id, "conflict", about(earlier), None, None))
         place = f"conflict {digits[:8]} ({about(earlier)})"
         if not now:
-            raise ConflictChangedError(f"{place} has closed since the sheet was written; drop the row")
+            raise ConflictChangedError(
+                f"{place} has closed since the sheet was written; drop the row"
+            )
         raise ConflictChangedError(
             f"{place} has changed since the sheet was written; see `queue --item {digits[:8]}`"
         )

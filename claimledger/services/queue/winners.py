@@ -44,7 +44,9 @@ def winner_in(item: ConflictItem, text: str) -> HeldValue:
     sides = "; ".join(f"{letter(at)}: {value}" for at, value in enumerate(labels))
     if meant:
         ways = " or ".join(f'"side {letter(at)}"' for at in meant)
-        raise InputError(f"the winner {shown(text)} can be read in two ways; write {ways} ({sides})")
+        raise InputError(
+            f"the winner {shown(text)} can be read in two ways; write {ways} ({sides})"
+        )
     raise InputError(f"the winner {shown(text)} is none of the sides; give its letter ({sides})")
 
 
