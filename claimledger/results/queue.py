@@ -69,7 +69,7 @@ class QueueItem(Result, frozen=True):
 
 @dataclass(frozen=True, kw_only=True)
 class Queue(Listing[QueueItem]):
-    """A page of the queue. `totals` counts the whole selection, for each kind that was asked for."""
+    """A page of the queue. `totals` counts the whole selection, for each kind asked for."""
 
     totals: Mapping[QueueKind, int]
     offset: int

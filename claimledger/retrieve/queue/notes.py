@@ -12,7 +12,7 @@ from claimledger.retrieve.queue.items import OpenItem
 
 
 class Notes:
-    """A prefix's notes. One on a conflict is found by its claims, and any other by its item's id."""
+    """A prefix's notes. One on a conflict is found by its claims, and any other by its id."""
 
     def __init__(self, prefix: Prefix) -> None:
         self._filed: dict[int | str, list[LoggedNote]] = defaultdict(list)

@@ -186,9 +186,8 @@ class Planner:
             return self._ruling(row, wanted.text, items, reason)
         word, words = row.winner.casefold(), WORDS[wanted.kind]
         if word not in words:
-            raise InputError(
-                f"this is no conflict, so {shown(row.winner)} cannot win; write {' or '.join(words)}"
-            )
+            cause = f"its winner is {shown(row.winner)}, but it is no conflict"
+            raise InputError(f"{cause}; write {' or '.join(words)}")
         item = items[0] if items else None
         what = about(item) if item else wanted.text
         settlement = Settlement(row.place, wanted.text, wanted.kind, what, word, reason)
