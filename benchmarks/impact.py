@@ -54,10 +54,16 @@ def main() -> None:
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server = stack.enter_context(postgres.cluster()) if options.postgres else None
+        server = (
+            stack.enter_context(postgres.cluster(postgres.find_binaries()))
+            if options.postgres
+            else None
+        )
         nights = {}
         for size in (options.receipts // 10, options.receipts):
-            place = stack.enter_context(postgres.schema(server)) if server else folder / f"{size}.db"
+            place = (
+                stack.enter_context(postgres.schema(server)) if server else folder / f"{size}.db"
+            )
             ledger = stack.enter_context(claimledger.open(place))
             nights[ledger] = fill(ledger, size)
         for label, is_nightly in (("since the night before", True), ("with no since", False)):

@@ -103,6 +103,14 @@ if TYPE_CHECKING:
         Source,
     )
     from claimledger.results.proofs import Proof, Verification
+    from claimledger.results.queue import (
+        DecideReport,
+        Queue,
+        QueueItem,
+        QueueNote,
+        QueueSide,
+        Settlement,
+    )
     from claimledger.results.report import Report
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
@@ -133,6 +141,7 @@ __all__ = [
     "Conflict",
     "ConflictChangedError",
     "Context",
+    "DecideReport",
     "Derivation",
     "Diff",
     "Difference",
@@ -190,6 +199,10 @@ __all__ = [
     "Procedure",
     "Profile",
     "Proof",
+    "Queue",
+    "QueueItem",
+    "QueueNote",
+    "QueueSide",
     "Receipt",
     "Receipted",
     "ReextractReport",
@@ -204,6 +217,7 @@ __all__ = [
     "RulePack",
     "RulesReport",
     "Ruling",
+    "Settlement",
     "Share",
     "Side",
     "Source",
@@ -239,7 +253,7 @@ if not TYPE_CHECKING:
         errors results.accounts results.answers results.audit results.doubts results.evidence
         results.extraction results.graph results.listing results.memory results.report
         results.surveys results.versions results.writes results.disclosure results.bundles
-        results.proofs results.impact facade.functions facade.proofs facade.bundles
+        results.proofs results.queue results.impact facade.functions facade.proofs facade.bundles
         facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())

@@ -33,6 +33,7 @@ _SECTIONS = {
     "Explore": {"graph": "show path query graph", "survey": "overview gaps stats"},
     "Serve": {"mcp": "mcp"},
     "Weigh": {
+        "queue": "queue note",
         "read": "conflicts",
         "rulings": "decide approve revoke rulings",
         "doubts": "discrepancies dismiss contest",

@@ -3,8 +3,8 @@
 Start with `answers`, which has claims, conflicts and answers, and `base`, which has `Result` and
 the words for statuses and states. Most other modules have the results of one group of calls.
 
-Four have no results, but turn them into text: `wording` for people, `prompt` and `memory_prompt`
-for a model, and `graphml`.
+Some have no results, but turn them into text: `wording` for people, `prompt` and `memory_prompt`
+for a model, `graphml`, and `sheet` and `cells` for a spreadsheet.
 """
 
 from claimledger.results.accounts import (
@@ -84,6 +84,14 @@ from claimledger.results.memory import (
     Source,
 )
 from claimledger.results.proofs import Proof, Verification
+from claimledger.results.queue import (
+    DecideReport,
+    Queue,
+    QueueItem,
+    QueueNote,
+    QueueSide,
+    Settlement,
+)
 from claimledger.results.report import Report
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
 from claimledger.results.versions import Comparison, SourceVersion, TextChange
@@ -112,6 +120,7 @@ __all__ = [
     "Conflict",
     "ConflictKind",
     "Context",
+    "DecideReport",
     "Derivation",
     "Diff",
     "Difference",
@@ -165,6 +174,10 @@ __all__ = [
     "Procedure",
     "Profile",
     "Proof",
+    "Queue",
+    "QueueItem",
+    "QueueNote",
+    "QueueSide",
     "Receipt",
     "Receipted",
     "ReextractReport",
@@ -181,6 +194,7 @@ __all__ = [
     "RulesReport",
     "Ruling",
     "RulingState",
+    "Settlement",
     "Share",
     "Side",
     "Source",

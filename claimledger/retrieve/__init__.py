@@ -5,6 +5,7 @@ graph/           paths, pattern queries, neighbours, overviews and gaps
 memory/          an agent's context and examples, built on search
 unread/          later passages that may bear on a value, and gave no claim
 discrepancies/   sentences that say nearly the same, and disagree
+queue/           all that awaits a person: conflicts, approvals, doubts and duplicates
 versions/        what changed between two versions of a source
 duplicates       names that are probably one entity
 """

@@ -2,6 +2,7 @@
 
 reads, requests, receipts   a read, its arguments as plain data, and its receipt and replay
 claims, identity, rulings   stating and defining; linking names; ruling on conflicts
+queue/                      notes on the queue's items, and settling many at once
 ingest/, files              texts, files and tables, through the extractor into the log
 memory/                     an agent's conversations, episodes, proposals and feedback
 embedder, embeddings        the optional model, and logging its vectors

@@ -55,6 +55,7 @@ from claimledger.results import (
 )
 from claimledger.results.graph import Graph, Matches, Paths, Profile
 from claimledger.results.memory import Context, Examples, Procedure, Source
+from claimledger.results.queue import Queue
 from claimledger.results.surveys import Gaps, Overview, Stats
 from claimledger.results.versions import Comparison
 from claimledger.retrieve import duplicates
@@ -62,11 +63,12 @@ from claimledger.retrieve.discrepancies import sweep
 from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.impact import review
 from claimledger.retrieve.memory import context, examples
+from claimledger.retrieve.queue import listing as queue_listing
 from claimledger.retrieve.search import evidence
 from claimledger.retrieve.unread import passages
 from claimledger.retrieve.versions import comparison
 from claimledger.services.arguments import Name, Weighing
-from claimledger.services.requests import ConflictRequest, Page, SearchRequest
+from claimledger.services.requests import ConflictRequest, Page, QueueRequest, SearchRequest
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -209,6 +211,16 @@ def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]
 
     listing = page_of(reader, sweep.sweep(reader.prefix, reader.viewpoint), timed=False, **page)
     return amended(listing, items=tuple(amended(it, imported=is_imported(it)) for it in listing))
+
+
+def _queue(
+    reader: Reader, *, subject: Name | None, predicate: str | None, **request: Unpack[QueueRequest]
+) -> Queue:
+    reader = reader.weighing(request.get("policy"), request.get("precedence"))
+    options: Any = {
+        name: it for name, it in request.items() if name not in Weighing.__annotations__
+    }
+    return queue_listing.queue(reader, Selection(subject, predicate), **options)
 
 
 def _why(
@@ -426,6 +438,7 @@ HISTORY = _enter("history", _history, version=2, erasure=Treatment.CITED, only=_
 CONFLICTS = _enter("conflicts", _conflicts, version=2, erasure=Treatment.CITED, only=_SCOPE)
 RULINGS = _enter("rulings", rulings.rulings, version=1, erasure=Treatment.CITED)
 DISCREPANCIES = _enter("discrepancies", _discrepancies, version=1, erasure=Treatment.CITED)
+QUEUE = _enter("queue", _queue, version=1, erasure=Treatment.SUMMARY)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
 DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions scope"})
 

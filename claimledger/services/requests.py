@@ -29,6 +29,13 @@ class ConflictRequest(Page, Weighing, total=False):
     pass
 
 
+class QueueRequest(Page, Weighing, total=False):
+    kind: OneOrMore | None
+    assignee: str | None
+    item: str | None
+    sort: str
+
+
 class SearchRequest(TypedDict, total=False):
     """`SearchOptions` as logged. `dense` is the query's vector, with the model that made it."""
 

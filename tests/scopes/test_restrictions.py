@@ -39,7 +39,7 @@ FORBIDDEN = {
     "verify": lambda it: it.verify(),
 }
 ALLOWED = """
-    approve correct
+    approve correct decide_many note
     claim claim_many contest context decide dismiss distinguish embed examples extract extract_path
     feedback get import_table ingest ingest_bytes ingest_path link prefer procedure propose
     propose_many record record_episode reextract remember replay report require retract revoke

@@ -36,6 +36,7 @@ READS = {
     "path": lambda view: view.path("Tain Ltd", "Bristol"),
     "procedure": lambda view: view.procedure("triage"),
     "query": lambda view: view.query("?firm owned_by ?who"),
+    "queue": View.queue,
     "receipts": View.receipts,
     "require": lambda view: view.require("Norvane Holdings", "owned_by"),
     "rules": View.rules,
@@ -67,6 +68,7 @@ def bank(tmp_path):
         ledger.set_procedure("triage", f"Escalate to {NAME}.")
         for name in ("Dana Royle", "D. Royle", "Piet Smalberg"):
             ledger.claim("Tain Ltd", "ceo", name, source=name)
+        ledger.note(ledger.as_of().conflicts()[0], f"ask {NAME}", assign=NAME)
         ledger.link("Dana Royle", "D. Royle", reason=f"says {NAME}")
         ledger.decide(ledger.as_of().conflicts()[0], "Dana Royle", reason=f"{NAME} phoned")
         ledger.retract(source="D. Royle", reason=f"{NAME} objected")

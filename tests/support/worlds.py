@@ -63,6 +63,7 @@ READS = {
     "path": [lambda view: view.path("Norvane", "Dana Royle")],
     "procedure": [lambda view: view.procedure("triage")],
     "query": [lambda view: view.query("?firm ceo ?who")],
+    "queue": [lambda view: view.queue(limit=None), lambda view: view.queue("Tain Ltd")],
     "receipts": [View.receipts],
     "require": [lambda view: view.require("Ana Roe", "residence", strict=True, max_age="1y")],
     "rules": [View.rules],
@@ -155,6 +156,14 @@ def _dismiss(ledger, pick, _):
     )
 
 
+def _note(ledger, pick, _):
+    return ledger.note(pick(ledger.as_of().queue()), "asked", assign=pick([None, "bo", ""]))
+
+
+def _decide_many(ledger, pick, _):
+    return ledger.decide_many(policy="latest", predicate=pick(["ceo", "iban"]))
+
+
 def _act(ledger, pick, _):
     ledger.get(pick(FIRMS), "ceo")
     receipt = pick([ledger.search, ledger.context])("refund").receipt
@@ -171,6 +180,8 @@ CALLS = {
     "define": _define,
     "decide": _decide,
     "dismiss": _dismiss,
+    "note": _note,
+    "decide_many": _decide_many,
     "act": _act,
     "remember": lambda it, pick, _: it.remember(pick(TURNS), user="Ana Roe", thread="chat"),
     "ingest": lambda it, pick, _: it.ingest(

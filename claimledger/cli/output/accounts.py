@@ -185,8 +185,8 @@ def gist(entry: Entry) -> str:
             about = " on ".join(filter(None, [places, body.get("predicate")]))
             return f"of {about}: {entry.reason}"
         case "note":
-            assigned = body.get("assignee") and f"assigned to {body['assignee']}"
-            return ": ".join(filter(None, [f"on {body['item']}", assigned, entry.reason]))
+            said = f"assigned to {body['assignee'] or 'nobody'}" if "assignee" in body else None
+            return f"on {body['item']} ({_numbers(body['about'])}): {said or entry.reason}"
         case "original":
             about = f"{count(body['size'], 'byte')}, sha256 {body['sha256'][:12]}"
             return f"{body['name']} ({about}), of {_numbers(body['sources'])}"

@@ -13,18 +13,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from claimledger.results.cells import UNSAFE
+from claimledger.results.cells import safe as safe
 from claimledger.results.wording import count as count
 
-# Controls, and the marks that reorder or break a line.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_LINE_BREAKS = re.compile(r"[ \t]*[\r\n\t][ \r\n\t]*")
 # A URL that is typed in the wrong place comes back in the complaint, perhaps cut short or tidied.
 _PASSWORDS = re.compile(r"(\w:/{1,2}[^\s:/]*:)\S*(?=@)|(password\s*=\s*)[^\s&]+", re.IGNORECASE)
-
-
-def safe(text: str) -> str:
-    """The text on one line with control characters escaped, so that it cannot forge our output."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
 
 
 def without_passwords(text: str) -> str:
@@ -76,7 +70,7 @@ def table(
 def print_json(data: object) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     lines = json.dumps(data, indent=2, ensure_ascii=not is_unicode).split("\n")
-    click.echo("\n".join(_UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", line) for line in lines))
+    click.echo("\n".join(UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", line) for line in lines))
 
 
 @contextmanager

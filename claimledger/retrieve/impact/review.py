@@ -51,6 +51,11 @@ def undermined(
     return Review(reader, rerun).of(sorted(seen), since, reference)
 
 
+def can_be_judged(receipt: Receipt) -> bool:
+    """Whether finding nothing against a receipt shows that it stands."""
+    return receipt.operation not in ABOUT_THE_LEDGER and not receipt.erased
+
+
 class _Findings(NamedTuple):
     """How a read stands at a later position."""
 
