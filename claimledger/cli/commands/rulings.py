@@ -8,23 +8,33 @@ import click
 
 from claimledger import Ledger, View, Write
 from claimledger.cli import options
+from claimledger.cli.commands.bulk import or_in_bulk
 from claimledger.cli.options import Target, entity, example, show, with_view
 from claimledger.cli.output import rulings as output
 from claimledger.cli.output.terminal import say
 from claimledger.cli.output.wording import ruled_for
 
 
-@click.command(epilog=example('decide 7be01c4a "Dana Royle" --reason "confirmed by the registry"'))
-@click.argument("conflict_id")
-@click.argument("winner")
-@options.reasoned
+@click.command(
+    epilog=example(
+        'decide 7be01c4a "Dana Royle" --reason "confirmed by the registry"',
+        "decide --from queue.csv",
+        "decide --policy evidence --predicate ceo --dry-run",
+    )
+)
+@click.argument("conflict_id", required=False)
+@click.argument("winner", required=False)
+@or_in_bulk
 def decide(target: Target, /, conflict_id: str, winner: str, as_json: bool, **given: Any) -> None:
-    """Rule for one side of a conflict.
+    """Rule for one side of a conflict, or settle many at once.
 
     Give the id that `conflicts` showed. If the conflict has changed since, nothing is written and
     the exit code is 1. WINNER is a value ("not VALUE" for a denial), the holder of a unique value,
     or the id of one of the side's claims. The other sides stay on record. If the predicate has
     --four-eyes, the ruling counts only once another actor approves it.
+
+    --from loads a sheet of the queue: a row that is bad, or has changed, is reported by line, the
+    rest go through, and the exit code is 2. --policy accepts its preference in each open conflict.
     """
     write = target.open(create=False).decide(conflict_id, winner, **given)
     _report(write, as_json, "Already ruled" if write.duplicate else "Ruled")

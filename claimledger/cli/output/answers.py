@@ -113,25 +113,29 @@ def _history_row(claim: ViewedClaim) -> list[str | Text]:
 
 def conflicts(listing: Listing[Conflict]) -> None:
     for conflict in listing:
-        say(
-            styled(f"{_title(conflict)}: ", "bold")
-            + coloured(conflict.status)
-            + f" {wording.extent(conflict)}"
-        )
-        closed = f", closed {minute(conflict.closed_at)}" if conflict.closed_at else ""
-        opened = f"opened {minute(conflict.opened_at)}{closed}"
-        say(f"Conflict {short(conflict.id)} ({conflict.kind}), {opened}", "dim")
-        _sides(conflict.values, with_subject=conflict.kind == "unique")
-        say()
-        for claim in conflict.possible:
-            say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
-        number = f" (ruling {conflict.ruling.entry})" if conflict.ruling else ""
-        say(f"Preference: {conflict.reason}{number}.", indent=2)
-        rulings.on_conflict(conflict, 2)
-        likely_links(conflict, 2)
+        conflict_in_full(conflict)
         say()
     say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")
     footer(listing)
+
+
+def conflict_in_full(conflict: Conflict) -> None:
+    say(
+        styled(f"{_title(conflict)}: ", "bold")
+        + coloured(conflict.status)
+        + f" {wording.extent(conflict)}"
+    )
+    closed = f", closed {minute(conflict.closed_at)}" if conflict.closed_at else ""
+    opened = f"opened {minute(conflict.opened_at)}{closed}"
+    say(f"Conflict {short(conflict.id)} ({conflict.kind}), {opened}", "dim")
+    _sides(conflict.values, with_subject=conflict.kind == "unique")
+    say()
+    for claim in conflict.possible:
+        say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
+    number = f" (ruling {conflict.ruling.entry})" if conflict.ruling else ""
+    say(f"Preference: {conflict.reason}{number}.", indent=2)
+    rulings.on_conflict(conflict, 2)
+    likely_links(conflict, 2)
 
 
 def likely_links(conflict: Conflict, indent: int) -> None:
