@@ -102,6 +102,7 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print the resu
 recorded_at = click.option(
     "--recorded-at", metavar="TIME", help="The transaction time, while the ledger is importing."
 )
+retention = click.option("--retention", metavar="CLASS", help="Its retention class.")
 trust = click.option(
     "--trust", type=int, metavar="0-100", help="Set the trust in the source's name from now on."
 )
@@ -243,6 +244,7 @@ def with_view(command: _Command) -> _Command:
     @click.option("--valid-at", metavar="TIME", help="What held then. Default: the time known at.")
     @click.option("--receipt", is_flag=True, help="Log a receipt of what this returns.")
     @click.option("--reference", metavar="CASE", help="Log one, under your case or trace id.")
+    @click.option("--retention", metavar="CLASS", help="Log one, in this retention class.")
     @json_flag
     @click.pass_obj
     @functools.wraps(command)
@@ -256,11 +258,11 @@ def with_view(command: _Command) -> _Command:
     ) -> None:
         if known_at is not None and position is not None:
             raise click.UsageError("Give --known-at or --position, not both.")
-        reference = rest.pop("reference")
-        is_audited = rest.pop("receipt") or reference is not None
+        labels = {name: rest.pop(name) for name in ("reference", "retention")}
+        is_audited = rest.pop("receipt") or any(it is not None for it in labels.values())
         ledger = target.open(create=False, read_only=not is_audited)
         when = known_at if position is None else position
-        view = ledger.as_of(when, valid_at, receipts=is_audited, reference=reference)
+        view = ledger.as_of(when, valid_at, receipts=is_audited, **labels)
         plain = ledger.as_of(view.position, valid_at) if is_audited else view
         click.get_current_context().meta[_PLAIN_VIEW] = plain
         if when is None and valid_at is None:

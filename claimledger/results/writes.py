@@ -40,6 +40,7 @@ class IngestReport(Result, frozen=True):
     """`claims` and `retracted` count claims; the rest, sources. `no_claim` is part of `new`.
 
     `ignored_fields` names the fields of JSON lines or front matter that were not taken.
+    `originals` counts the files whose bytes were newly kept.
     """
 
     new: int
@@ -51,12 +52,14 @@ class IngestReport(Result, frozen=True):
     notes: tuple[Note, ...]
     ignored_fields: tuple[str, ...]
     position: int
+    originals: int = 0
 
 
 class ImportReport(Result, frozen=True):
     """`rows` were read and gave `claims`, of which `added` were new.
 
-    `notes` names the file's encoding if it was inferred.
+    `notes` names the file's encoding if it was inferred. `originals` is 1 if its bytes were
+    newly kept.
     """
 
     rows: int
@@ -65,13 +68,14 @@ class ImportReport(Result, frozen=True):
     refused: tuple[Refusal, ...]
     position: int
     notes: tuple[Note, ...] = ()
+    originals: int = 0
 
 
 class Kept(Result, frozen=True):
     """An entry that an erasure may not take, or not all of. A source stands for its claims too.
 
     `blocked_by` are the holds and retention classes that keep it. `source` and `scope` are given
-    for a source.
+    for a source. For an original, `source` is the file's name.
     """
 
     entry: int
@@ -87,7 +91,8 @@ class Erasure(Result, frozen=True):
     `definitions` are the rule packs and predicates that go too, as "pack NAME" or "predicate NAME".
     `passages` go from sources that stay. `notes` says what to check, such as why a source that was
     to be redacted goes whole. `kept` is what the holds and classes in `blocked_by` protect.
-    `matched` is False if there was nothing to erase, or to keep.
+    `matched` is False if there was nothing to erase, or to keep. `originals` are the names of the
+    kept files that go.
     """
 
     sources: tuple[str, ...]
@@ -102,3 +107,4 @@ class Erasure(Result, frozen=True):
     notes: tuple[str, ...] = ()
     kept: tuple[Kept, ...] = ()
     matched: bool = True
+    originals: tuple[str, ...] = ()

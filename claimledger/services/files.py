@@ -28,6 +28,14 @@ class Opening(NamedTuple):
     details: Mapping[str, object]
 
 
+class FileBytes(NamedTuple):
+    """What comes after the pieces of a file that is to be kept. `place` is for messages."""
+
+    name: str
+    place: str
+    data: bytes
+
+
 class File(NamedTuple):
     """A file on disk. `is_ours` says that it is the ledger's own database.
 
@@ -40,7 +48,9 @@ class File(NamedTuple):
     is_ours: bool
     details: Mapping[str, object] = FrozenMap()
 
-    def pieces(self, encoding: str | None, day_first: bool | None) -> Iterator[Piece]:
+    def pieces(
+        self, encoding: str | None, day_first: bool | None, *, keep: bool = False
+    ) -> Iterator[Piece | FileBytes]:
         try:
             if self.is_ours or self.path.suffix.lower() in _DATABASES:
                 raise _a_database()
@@ -53,9 +63,8 @@ class File(NamedTuple):
                 data = file.read()
         except InputError as error:
             return iter([Fault(str(self.path), error)])
-        return readers.read(
-            Original(data, self.name, str(self.path), encoding, day_first=day_first), form
-        )
+        original = Original(data, self.name, str(self.path), encoding, day_first=day_first)
+        return _pieces(original, form, keep)
 
 
 class Given(NamedTuple):
@@ -66,7 +75,9 @@ class Given(NamedTuple):
     size: int = 0
     details: Mapping[str, object] = FrozenMap()
 
-    def pieces(self, encoding: str | None, day_first: bool | None) -> Iterator[Piece]:
+    def pieces(
+        self, encoding: str | None, day_first: bool | None, *, keep: bool = False
+    ) -> Iterator[Piece | FileBytes]:
         name = self.name
         stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
         try:
@@ -78,7 +89,13 @@ class Given(NamedTuple):
             data += _read_up_to(stream, form.most_bytes + 1 - len(data))
         except InputError as error:
             return iter([Fault(name, error)])
-        return readers.read(Original(data, name, name, encoding, day_first=day_first), form)
+        return _pieces(Original(data, name, name, encoding, day_first=day_first), form, keep)
+
+
+def _pieces(original: Original, form: readers.Format, keep: bool) -> Iterator[Piece | FileBytes]:
+    yield from readers.read(original, form)
+    if keep:
+        yield FileBytes(original.name, original.place, original.data)
 
 
 class Failure(NamedTuple):
@@ -121,15 +138,16 @@ class Input(NamedTuple):
     def size(self) -> int:
         return sum(file.size for file in self.files)
 
-    def pieces(self) -> Iterator[Piece | Opening]:
-        """The pieces of every file, each marked with the fraction of the whole input read so
-        far.
+    def pieces(self, *, keep: bool = False) -> Iterator[Piece | Opening | FileBytes]:
+        """The pieces of every file, each marked with the fraction of the input read so far.
+
+        With `keep`, a file's bytes follow its pieces.
         """
         total, done = self.size or 1, 0
         yield from self.reports
         for file in self.files:
             yield Opening(file.name, file.details)
-            for piece in file.pieces(self.encoding, self.day_first):
+            for piece in file.pieces(self.encoding, self.day_first, keep=keep):
                 yield with_share(piece, (done + getattr(piece, "share", 0) * file.size) / total)
             done += file.size
 

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
-from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.records import ActionBody
 from claimledger.ledger.read import circumstances, diff, receipts
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables import scopes
 from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.erasable import check_class, is_deferred
 from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.write import receipts as receipt_log
 from claimledger.model import canonical
@@ -33,18 +34,22 @@ _MOVED_BY_ERASURE = frozenset(["erased", "score", "routes"])
 
 
 class Audit(NamedTuple):
-    """Marks a view as one that logs receipts, each of which carries this `reference`."""
+    """Marks a view as one that logs receipts, each of which carries this `reference`.
+
+    `retention` is the class that each names.
+    """
 
     reference: str | None
+    retention: str | None = None
 
 
-def audit(wanted: bool | None, reference: object) -> Audit | None:
+def audit(wanted: bool | None, reference: object, retention: object) -> Audit | None:
     """The `Audit` for a view, or None if it is to log no receipts.
 
-    If `wanted` is None, giving a reference turns receipts on.
+    If `wanted` is None, giving a reference or a class turns receipts on.
     """
-    is_audited = reference is not None if wanted is None else wanted
-    return Audit(check_reference(reference)) if is_audited else None
+    is_audited = (reference, retention) != (None, None) if wanted is None else wanted
+    return Audit(check_reference(reference), check_class(retention)) if is_audited else None
 
 
 def check_reference(reference: object) -> str | None:
@@ -80,6 +85,7 @@ def read(
             version=asked.version,
             counts=counter and counter.counts,
             circumstances=under,
+            retention=audit.retention,
         )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:
@@ -100,14 +106,21 @@ def required(found: Requisition) -> Receipted:
 
 
 def record(
-    store: Store, action: object, relied_on: object, reference: object, when: object
+    store: Store,
+    action: object,
+    relied_on: object,
+    reference: object,
+    retention: object,
+    when: object,
 ) -> Write:
     if isinstance(relied_on, str) or not isinstance(relied_on, Iterable):
         raise InputError(f"receipts is {shown(relied_on)}; give a list of their numbers")
     text, case = check_text(action, "the action"), check_reference(reference)
+    kept = check_class(retention)
     numbers = list(relied_on)  # before the lock: a generator may be making the reads
     with store.own_write() if when is None else store.write(when) as write:
-        receipt_log.log_action(write, text, numbers, case)
+        details = ActionBody((), case, kept, undated=when is None and write.is_importing)
+        receipt_log.log_action(write, text, numbers, details)
         return Write(write.finish().position, duplicate=False)
 
 
@@ -137,14 +150,17 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
     # `ranker` is the stored name of the read's version.
     newer = asked.fields_since(body.ranker) if asked else None
     if asked and logged.arguments is not None and not erased and newer is not None:
-        reader = store.reader_of(_as_read(now.prefix, logged.scope).at(then.position), then)
+        reader = store.reader_of(scopes.as_read(now.prefix, logged.scope).at(then.position), then)
         arguments = dict(logged.arguments)
         if logged.counts is not None:
             arguments["count_tokens"] = TokenCounter.repeating(logged.counts)
         again = _without(newer, asked.run(reader, arguments).to_dict())
         wanted = receipts.digest_of(_without(newer, logged.result)) if newer else logged.digest
         matches = receipts.digest_of(again) == wanted
-        if not matches and any(each.get("erased") for each in receipts.objects_in(again)):
+        if not matches and (
+            any(each.get("erased") for each in receipts.objects_in(again))
+            or is_deferred(now.prefix, number)
+        ):
             now_given, then_given = (
                 receipts.digest_of(_without(newer | _MOVED_BY_ERASURE, it))
                 for it in (again, logged.result)
@@ -159,14 +175,6 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         changes=_changes(now, then._replace(valid_at=body.known_at), logged),
         erased=erased,
     )
-
-
-def _as_read(prefix: Prefix, scope: int | None) -> Prefix:
-    """The log under the restriction that a receipt in this scope was read under."""
-    if not scope:
-        return prefix
-    members = scopes.members_of(prefix, scope)
-    return scopes.seeing(prefix, members[0], members)
 
 
 def _without(fields: set[str], data: Any) -> Any:

@@ -13,6 +13,7 @@ from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output.terminal import count, print_json, say, table, warn
 from claimledger.cli.output.wording import footer, minute, some, statement
+from claimledger.results.retention import RetentionClass
 
 _SHOWN = 20
 _reason = click.option("--reason", required=True, help="Why. It is logged, and kept.")
@@ -80,10 +81,12 @@ def identified(entity: str | None, entity_id: str | None) -> Entity | None:
 @options.json_flag
 @click.pass_obj
 def expire(target: Target, /, reason: str, scrub: bool, **how: bool) -> None:
-    """Erase the sources kept as long as their class allows."""
+    """Erase what has been kept as long as its class allows."""
     ledger = target.open(create=False, read_only=how["dry_run"])
-    if _confirmed(ledger.expire(reason=reason, dry_run=True), is_blocked=False, **how):
-        _report(ledger.expire(reason=reason, scrub=scrub), target, how["as_json"], scrub)
+    preview = ledger.expire(reason=reason, dry_run=True)
+    if _confirmed(preview, is_blocked=False, **how):
+        done = ledger.expire(reason=reason, preview=preview, scrub=scrub)
+        _report(done, target, how["as_json"], scrub)
 
 
 @click.command(epilog=example("scrub"))
@@ -116,6 +119,8 @@ def _preview(preview: Erasure, is_blocked: bool) -> None:
     say(f"To go: {_amount(preview)}." if preview.matched else "Nothing matches.", "bold")
     if preview.sources:
         say(f"Sources: {some(list(preview.sources), _SHOWN)}", indent=2)
+    if preview.originals:
+        say(f"Original files: {some(list(preview.originals), _SHOWN)}", indent=2)
     for passage in preview.passages[:_SHOWN]:
         say(f"From {passage.source}: {shorten(passage.quote or '', 200)}", indent=2)
     if preview.passages[_SHOWN:]:
@@ -131,16 +136,20 @@ def _preview(preview: Erasure, is_blocked: bool) -> None:
         say(f"Definitions, to give again without the name: {named}", "yellow", indent=2)
     for note in preview.notes:
         say(f"Note: {note}.", "yellow", indent=2)
-    for block in preview.blocked_by:
+    for block in preview.blocked_by[:_SHOWN]:
         say(f"Kept back by {block}.", "red")
         kept = [_name(each) for each in preview.kept if block in each.blocked_by]
         if kept:
             say(f"It keeps: {some(kept, _SHOWN)}", indent=2)
+    if preview.blocked_by[_SHOWN:]:
+        say(f"And by {len(preview.blocked_by) - _SHOWN:,} more: see --json.", "red")
     if is_blocked:
         say("To erase all but that, add --only-free.")
 
 
 def _name(kept: Kept) -> str:
+    if kept.kind == "original":
+        return f"the original of {kept.source}"
     return _in_scope(kept.source, kept.scope) or f"{kept.kind} {kept.entry}"
 
 
@@ -225,16 +234,54 @@ def _holds(listing: Listing[Hold]) -> None:
     footer(listing)
 
 
-@click.command(epilog=example("retain kyc --at-least 1825 --at-most 3650"))
-@click.argument("name", metavar="CLASS")
+@click.command(
+    epilog=example(
+        "retain kyc --at-least 1825 --at-most 3650",
+        "retain audit --at-least 184 --covers receipt,action",
+        "retain",
+    )
+)
+@click.argument("name", metavar="[CLASS]", required=False)
 @click.option("--at-least", type=int, metavar="DAYS", help="Refuse to erase it before then.")
 @click.option("--at-most", type=int, metavar="DAYS", help="`expire` erases it after that.")
+@click.option(
+    "--covers",
+    metavar="KIND,...",
+    multiple=True,
+    help="Those with no class of their own: source, table, claim, receipt, action; or none.",
+)
+@click.option("--default/--no-default", default=None, help="It has all that no other class has.")
 @options.json_flag
 @click.pass_obj
-def retain(target: Target, /, name: str, as_json: bool, **days: int | None) -> None:
-    """Say how long the sources of a retention class are kept.
+def retain(
+    target: Target, /, name: str | None, covers: tuple[str, ...], as_json: bool, **terms: Any
+) -> None:
+    """Say how long a retention class is kept, or list them.
 
-    The days count from when each was recorded.
+    The days count from when each entry was recorded. --covers and --default reach the entries that
+    are there already, and stay as they were if they are left out.
     """
-    write = target.write(lambda it: it.retain(name, **days))
+    if name is None:
+        if covers or any(it is not None for it in terms.values()):
+            raise click.UsageError("Missing argument 'CLASS'.")
+        show(target.open(create=False, read_only=True).retention_classes(), as_json, _classes)
+        return
+    kinds = [kind.strip() for each in covers for kind in each.split(",")]
+    terms["covers"] = [] if kinds == ["none"] else kinds or None
+    write = target.write(lambda it: it.retain(name, **terms))
     show(write, as_json, lambda _: say(f"Class {name} is set. Position {write.position}."))
+
+
+def _classes(listing: Listing[RetentionClass]) -> None:
+    rows = [
+        [
+            it.name,
+            *("" if days is None else count(days, "day") for days in (it.at_least, it.at_most)),
+            ", ".join([*(f"{kind}s" for kind in it.covers), *["all the rest"] * it.default]),
+            minute(it.recorded_at),
+            it.actor,
+        ]
+        for it in listing
+    ]
+    table(["Class", "At least", "At most", "Covers", "Since", "By"], rows, "", "No classes.")
+    footer(listing)

@@ -6,14 +6,19 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import click
+from msgspec import structs
 
 from claimledger import ImportReport, IngestReport, Ledger
 from claimledger.cli import options, trials, workers
 from claimledger.cli.options import Target, example, pairs
-from claimledger.cli.output.terminal import print_json, progress_bar, say, warn
+from claimledger.cli.output.terminal import count, print_json, progress_bar, say, warn
+from claimledger.cli.output.wording import minute, some
 
 encoding = click.option(
     "--encoding", metavar="NAME", help="Of files that are not Unicode, such as cp1251."
+)
+_keep_original = click.option(
+    "--keep-original", is_flag=True, help="Keep each file's bytes too, for `original`."
 )
 _SOURCE_FLAGS = [
     click.option("--time", metavar="TIME", help="When it was written or said."),
@@ -79,9 +84,10 @@ def is_piped(paths: tuple[str, ...], source: str | None, manifest: str | None) -
 @click.argument("paths", metavar="PATH...", nargs=-1)
 @source_flags
 @options.trust
-@click.option("--retention", metavar="CLASS", help="Its retention class.")
+@options.retention
 @click.option("--replaces", metavar="SOURCE", help="It corrects this source, which is retracted.")
 @click.option("--replace", is_flag=True, help="Each source corrects earlier ones of its own name.")
+@_keep_original
 @workers.jobs
 @options.recorded_at
 @options.json_flag
@@ -153,7 +159,9 @@ def _ingested(report: IngestReport, as_json: bool) -> None:
 @click.option("--day-first/--month-first", default=None, help="How to read 03/04/2025.")
 @click.option("--decimal-comma/--decimal-point", default=None, help="How to read 1,234 and 1.234.")
 @options.trust
+@options.retention
 @click.option("--replace", is_flag=True, help="It corrects the source's earlier table or snapshot.")
+@_keep_original
 @encoding
 @options.recorded_at
 @options.json_flag
@@ -174,6 +182,39 @@ def import_(target: Target, /, file: str, as_json: bool, **given: Any) -> None:
     _summarise(report, as_json, rows, claims)
 
 
+@click.command(
+    epilog=example("original contract.pdf -o copy.pdf", "original inbox.mbox -o - | less")
+)
+@click.argument("source")
+@click.option("-o", "--output", metavar="FILE", help="A new file, or - for standard output.")
+@options.json_flag
+@click.pass_obj
+def original(target: Target, /, source: str, output: str | None, as_json: bool) -> None:
+    """Give back a file that --keep-original kept, checked.
+
+    SOURCE is a source's name or id, or the file's name or SHA-256. Without -o, it only checks and
+    describes the file.
+    """
+    if output == "-" and as_json:
+        raise click.UsageError("Give -o - or --json, not both.")
+    file = target.open(create=False, read_only=True).original(
+        source, None if output == "-" else output
+    )
+    if output == "-":
+        sys.stdout.buffer.write(file.data)
+        return
+    if as_json:
+        described = structs.replace(file, data=b"").to_dict()
+        print_json({key: it for key, it in described.items() if key != "data"})
+        return
+    say(
+        f"{file.name}: {count(file.size, 'byte')}, kept {minute(file.recorded_at)} by {file.actor}."
+    )
+    say(f"The bytes have the logged SHA-256, {file.sha256}.", "green")
+    say(f"Sources: {some(list(file.sources), 5)}")
+    say("To save it, add -o FILE." if output is None else f"Saved as {output}.")
+
+
 def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, claims: str) -> None:
     for note in report.notes:
         warn(f"note: {note.place}: {note.text}")
@@ -183,6 +224,8 @@ def _summarise(report: IngestReport | ImportReport, as_json: bool, read: str, cl
         print_json(report.to_dict())
     else:
         say(read)
+        if report.originals:
+            say(f"Originals: {report.originals:,} kept.")
         say(f"{claims} Position {report.position}.")
     if report.refused:
         raise click.exceptions.Exit(2)

@@ -51,10 +51,12 @@ class Base:
         *,
         receipts: bool | None = None,
         reference: str | None = None,
+        retention: str | None = None,
     ) -> View:
         """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that.
 
-        With `receipts`, which a `reference` implies, each of its reads logs a receipt.
+        With `receipts`, which a `reference` or a `retention` class implies, each of its reads logs
+        a receipt.
         """
-        terms = audit(receipts, reference)
+        terms = audit(receipts, reference, retention)
         return View(self._store, self._store.locate(known_at, valid_at), terms)

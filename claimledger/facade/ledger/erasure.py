@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from claimledger.facade.ledger.base import Base
-from claimledger.results import Disclosure, Erasure, Write
+from claimledger.results import Disclosure, Erasure, Listing, Write
+from claimledger.results.retention import RetentionClass
 from claimledger.services import disclosure, erasure
 from claimledger.services.arguments import Name
 
@@ -63,10 +66,15 @@ class Erasures(Base):
         *,
         reason: str = "its retention period is over",
         dry_run: bool = False,
+        preview: Erasure | None = None,
         scrub: bool = True,
     ) -> Erasure:
-        """Erase the sources that have been kept as long as their class allows, and are not held."""
-        return erasure.expire(self._committed("expire"), reason, dry_run, scrub)
+        """Erase what has been kept as long as its class allows. `kept` says what stays, and why.
+
+        Given a `preview`, the result of a `dry_run`, it leaves whatever has fallen due since, and
+        refuses if the rest has changed. See docs/retention.md.
+        """
+        return erasure.expire(self._committed("expire"), reason, dry_run, preview, scrub)
 
     def scrub(self) -> bool:
         """Clear erased text from a SQLite file's free space. Returns whether any awaited that.
@@ -76,10 +84,25 @@ class Erasures(Base):
         return erasure.scrub_file(self._committed("scrub"))
 
     def retain(
-        self, name: str, *, at_least: int | None = None, at_most: int | None = None
+        self,
+        name: str,
+        *,
+        at_least: int | None = None,
+        at_most: int | None = None,
+        covers: Iterable[str] | None = None,
+        default: bool | None = None,
     ) -> Write:
-        """Say for how many days the sources of a retention class are kept."""
-        return erasure.retain(self._whole("retain"), name, at_least, at_most)
+        """Say for how many days a retention class keeps what is logged with it as `retention`.
+
+        Of the entries that name no class, old ones too, it has the kinds that it `covers`:
+        "source", "table", "claim", "receipt" or "action". The `default` has all the rest. If those
+        two are left out, they stay as they were. See docs/retention.md.
+        """
+        return erasure.retain(self._whole("retain"), name, at_least, at_most, covers, default)
+
+    def retention_classes(self) -> Listing[RetentionClass]:
+        """The retention classes in force, by name."""
+        return erasure.classes(self._whole("retention_classes"))
 
     def hold(
         self,

@@ -56,10 +56,11 @@ class Memory(Base):
         thread: str | None = None,
         turns: int = 6,
         reference: str | None = None,
+        retention: str | None = None,
         **options: Unpack[ContextOptions],
     ) -> Context:
         """`View.context`, now, with a receipt."""
-        view = self.as_of(receipts=True, reference=reference)
+        view = self.as_of(receipts=True, reference=reference, retention=retention)
         return view.context(question, user=user, thread=thread, turns=turns, **options)
 
     def record_episode(
@@ -77,18 +78,27 @@ class Memory(Base):
         return episodes.record_episode(self._store, task, outcome, success, feedback, given)
 
     def examples(
-        self, task: str, *, reference: str | None = None, **options: Unpack[ExampleOptions]
+        self,
+        task: str,
+        *,
+        reference: str | None = None,
+        retention: str | None = None,
+        **options: Unpack[ExampleOptions],
     ) -> Examples:
         """`View.examples`, now, with a receipt."""
-        return self.as_of(receipts=True, reference=reference).examples(task, **options)
+        return self.as_of(receipts=True, reference=reference, retention=retention).examples(
+            task, **options
+        )
 
     def set_procedure(self, name: str, text: str, **details: Unpack[MemoryDetails]) -> Write:
         """Put a new version of a prompt or other procedure in force, now or from `time`."""
         return episodes.set_procedure(self._store, name, text, _checked(details))
 
-    def procedure(self, name: str, *, reference: str | None = None) -> Procedure:
+    def procedure(
+        self, name: str, *, reference: str | None = None, retention: str | None = None
+    ) -> Procedure:
         """`View.procedure`, now, with a receipt."""
-        return self.as_of(receipts=True, reference=reference).procedure(name)
+        return self.as_of(receipts=True, reference=reference, retention=retention).procedure(name)
 
     def prefer(
         self,

@@ -20,11 +20,12 @@ class Reads(Base):
         predicate: str,
         *,
         reference: str | None = None,
+        retention: str | None = None,
         infer: bool = False,
         **weighing: Unpack[Weighing],
     ) -> Answer:
         """`View.get`, now, with a receipt."""
-        view = self.as_of(receipts=True, reference=reference)
+        view = self.as_of(receipts=True, reference=reference, retention=retention)
         return view.get(subject, predicate, infer=infer, **weighing)
 
     def require(
@@ -37,18 +38,26 @@ class Reads(Base):
         strict: bool = False,
         infer: bool = False,
         reference: str | None = None,
+        retention: str | None = None,
     ) -> Receipted:
         """`View.require`, now, with a receipt."""
-        view = self.as_of(receipts=True, reference=reference)
+        view = self.as_of(receipts=True, reference=reference, retention=retention)
         return view.require(
             subject, predicate, max_age=max_age, min_trust=min_trust, strict=strict, infer=infer
         )
 
     def search(
-        self, query: str, *, reference: str | None = None, **options: Unpack[SearchOptions]
+        self,
+        query: str,
+        *,
+        reference: str | None = None,
+        retention: str | None = None,
+        **options: Unpack[SearchOptions],
     ) -> Evidence:
         """`View.search`, now, with a receipt."""
-        return self.as_of(receipts=True, reference=reference).search(query, **options)
+        return self.as_of(receipts=True, reference=reference, retention=retention).search(
+            query, **options
+        )
 
     def embed(
         self, embedder: Embedder, *, progress: Callable[[int, int], object] | None = None

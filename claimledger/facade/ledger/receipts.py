@@ -17,10 +17,11 @@ class Receipts(Base):
         *,
         receipts: Iterable[int | None] = (),
         reference: str | None = None,
+        retention: str | None = None,
         recorded_at: TimeLike | None = None,
     ) -> Write:
-        """Log what was done, with the receipts that it relied on."""
-        return record(self._store, action, receipts, reference, recorded_at)
+        """Log what was done, with the receipts that it relied on. `retention` is its class."""
+        return record(self._store, action, receipts, reference, retention, recorded_at)
 
     def replay(self, receipt: int | None) -> Replay:
         """What a read returned, whether it recomputes alike, and what has changed since."""

@@ -11,9 +11,10 @@ import claimledger
 from claimledger.facade.ledger.base import Base
 from claimledger.model.time import TimeLike
 from claimledger.results import ImportReport, IngestReport, Write
+from claimledger.results.originals import OriginalFile
 from claimledger.services import files
 from claimledger.services.arguments import SourceDetails, TableLayout
-from claimledger.services.ingest import manifests, sources, tables, workers
+from claimledger.services.ingest import manifests, originals, sources, tables, workers
 
 
 class Sources(Base):
@@ -45,6 +46,7 @@ class Sources(Base):
         day_first: bool | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
+        keep_original: bool = False,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
         """Ingest files, or folders of them. Each source is one write. See docs/files.md.
@@ -56,11 +58,11 @@ class Sources(Base):
 
         `manifest` is a CSV with a `file` column and each file's own details. With no paths, the
         files that it lists are ingested. `day_first` says how to read 03/04/2025 there, or in a
-        chat.
+        chat. `keep_original` also logs each file's bytes, even a duplicate's: see `original`.
         """
         given = manifests.input_of(self._store, paths, encoding, day_first, manifest)
         runner = workers.ExtractionRunner(self._store, extractors, executor)
-        return sources.ingest_files(self._store, runner, given, details, progress)
+        return sources.ingest_files(self._store, runner, given, details, keep_original, progress)
 
     def ingest_bytes(
         self,
@@ -71,6 +73,7 @@ class Sources(Base):
         day_first: bool | None = None,
         extractors: Iterable[claimledger.Extractor] = (),
         executor: Executor | None = None,
+        keep_original: bool = False,
         **details: Unpack[SourceDetails],
     ) -> IngestReport:
         """Ingest an upload or a stream as if it were a file named `source`.
@@ -79,7 +82,7 @@ class Sources(Base):
         """
         given = files.Input.of_bytes(content, source, encoding, day_first)
         runner = workers.ExtractionRunner(self._store, extractors, executor)
-        return sources.ingest_files(self._store, runner, given, details)
+        return sources.ingest_files(self._store, runner, given, details, keep_original)
 
     def import_table(
         self,
@@ -88,15 +91,28 @@ class Sources(Base):
         source: str | None = None,
         snapshot: TimeLike | None = None,
         trust: int | None = None,
+        retention: str | None = None,
         replace: bool = False,
         recorded_at: TimeLike | None = None,
         encoding: str | None = None,
+        keep_original: bool = False,
         **layout: Unpack[TableLayout],
     ) -> ImportReport:
         """Log a CSV, TSV, JSON Lines or xlsx file: a claim a row or, with `key`, a claim a cell.
 
         With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
-        report's `refused`. See docs/tables.md.
+        report's `refused`. `keep_original` also logs the file's bytes. See docs/tables.md.
         """
-        options = tables.ImportOptions(source, snapshot, trust, replace, recorded_at, encoding)
+        options = tables.ImportOptions(
+            source, snapshot, trust, replace, recorded_at, encoding, keep_original, retention
+        )
         return tables.import_table(self._store, path, options, layout)
+
+    def original(self, source: str, path: str | os.PathLike[str] | None = None) -> OriginalFile:
+        """The file that a source was read from, byte for byte, if `keep_original` kept it.
+
+        Give the source's name, for its latest version, or its id; or the file's name or SHA-256.
+        With `path`, it is also written to that new file. Raises `VerificationError` if the bytes do
+        not have the logged hash. See docs/originals.md.
+        """
+        return originals.original(self._store, source, path)

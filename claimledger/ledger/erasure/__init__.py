@@ -2,12 +2,13 @@
 
 `plan` starts from `seeds`, adds what `repeats` them, and lists the `pieces` that go; `treatments`
 says how much of a receipt that is. `protection` checks a plan against the holds and classes of
-`retention`, and `accounts` describes it. `apply` carries it out, mending the derived tables with
-`rows`, `slots` and `history`, and `scrub` clears the file.
+`retention`, which also finds what is due, and `accounts` describes it. `apply` carries it out,
+mending the derived tables with `rows`, `slots` and `history`, and `scrub` clears the file.
 
 `scopes` gives a scope's seeds, and `entities` a person's. That finds their `names` by `mentions`
 and `fields`, and their `conversations`, `introductions` and `acts`. `redaction` and `records` pick
-their passages in a document. `disclosure` shows a person what is theirs.
+their passages in a document, and `originals` looks in the files that are kept.
+`disclosure` shows a person what is theirs.
 """
 
 from typing import TYPE_CHECKING

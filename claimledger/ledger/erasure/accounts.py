@@ -1,18 +1,23 @@
 """An erasure as a caller is given it: what goes, and what is kept and why."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.erasure.pieces import read_logged
+from claimledger.ledger.erasure.pieces import Piece, read_logged
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.erasure.protection import Bars, Block
+from claimledger.ledger.erasure.protection import Bars
 from claimledger.ledger.erasure.redaction import cite_passages
+from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.log.bodies import Definition
 from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, ScopeBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.erasable import actions_relying
 from claimledger.results import Erasure, Kept
+from claimledger.results.wording import count
 
 
 def describe(prefix: Prefix, plan: Plan, bars: Bars) -> Erasure:
@@ -22,14 +27,20 @@ def describe(prefix: Prefix, plan: Plan, bars: Bars) -> Erasure:
         claims=tuple(claim.public() for claim in claims_numbered(prefix, plan.claims)),
         receipts=sum(kind == "receipt" for _, kind in set(kinds)),
         entries=tuple(plan.entries),
-        parts=sum(kind != "source" for _, kind in kinds),
+        parts=sum(kind not in ("source", "original") for _, kind in kinds),
         blocked_by=tuple(block.reason for block in blocks_in(bars)),
         position=prefix.position,
         definitions=tuple(sorted(set(_definitions(plan)))),
         passages=tuple(cite_passages(plan.redacted, plan.seeds.passages)),
-        notes=(*plan.seeds.notes, *_notes(plan)),
+        notes=(
+            *plan.seeds.notes,
+            *_notes(plan),
+            *_notes_on_originals(plan),
+            *_notes_on_records(prefix, plan),
+        ),
         kept=tuple(_kept(prefix, plan, bars)),
         matched=bool(plan.pieces or bars),
+        originals=tuple(body.name for body in plan.originals.values()),
     )
 
 
@@ -56,6 +67,36 @@ def _notes(plan: Plan) -> Iterator[str]:
             yield f"the scope {name} has the name, so it goes whole"
 
 
+def _notes_on_originals(plan: Plan) -> Iterator[str]:
+    for number, body in plan.originals.items():
+        staying = count(len(set(body.sources).difference(plan.whole)), "source")
+        if not plan.causes[Piece(number)] and plan.whole.keys().isdisjoint(body.sources):
+            yield f"the original of {body.name} has the name outside the text that was read"
+        elif not plan.whole.keys() >= set(body.sources):
+            yield f"the original of {body.name} goes whole, which leaves {staying} without it"
+    if plan.searched:
+        yield (
+            "originals that stay were searched for the name, but not in their pictures or "
+            f"compressed PDF streams: {len(plan.searched)}"
+        )
+
+
+def _notes_on_records(prefix: Prefix, plan: Plan) -> Iterator[str]:
+    if plan.seeds.is_expiry:
+        kinds = Counter(entry.header.kind for entry in plan.whole.values())
+        yield from (
+            f"{it}s that go whole: {kinds[it]:,}" for it in ("receipt", "action") if kinds[it]
+        )
+        reads = [number for number, it in plan.whole.items() if it.header.kind == "receipt"]
+        if left := {action for _, action in actions_relying(prefix, reads)}.difference(plan.whole):
+            yield f"actions that stay without a receipt that they relied on: {len(left):,}"
+    if plan.deferred:
+        yield (
+            "receipts and actions that keep their copies of what is erased, until their class "
+            f"lets `expire` blank those: {len(plan.deferred):,}"
+        )
+
+
 def _kept(prefix: Prefix, plan: Plan, bars: Bars) -> Iterator[Kept]:
     """Each entry that stays, wholly or in part, but for the holds and a scope's definitions.
 
@@ -69,6 +110,8 @@ def _kept(prefix: Prefix, plan: Plan, bars: Bars) -> Iterator[Kept]:
         body, why = entry.body, tuple(block.reason for block in sorted(blocks[number]))
         if isinstance(body, SourceBody):
             yield Kept(number, "source", why, body.name, body.scope)
+        elif isinstance(body, OriginalBody):
+            yield Kept(number, "original", why, body.name)
         elif isinstance(body, ClaimBody) and body.source in blocks:
             continue
         elif not (isinstance(body, HoldBody) or (entry.audience and isinstance(body, Definition))):

@@ -9,7 +9,7 @@ from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure import scrub
 from claimledger.ledger.erasure.history import remake_history
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.erasure.protection import Block
+from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.erasure.rows import remove_rows
 from claimledger.ledger.erasure.slots import affected_slots, touched_claims
 from claimledger.ledger.log.bodies.records import ErasureBody
@@ -56,6 +56,8 @@ def _body(prefix: Prefix, plan: Plan) -> ErasureBody:
         touched=touched.pop(min(plan.whole, default=0), ()),
         passages=passage_counts(plan.sources | plan.redacted),
         touched_since=tuple(touched.items()),
+        deferred=tuple((number, ordinal) for number, ordinal in plan.newly_deferred),
+        settles=tuple(plan.settled),
     )
 
 

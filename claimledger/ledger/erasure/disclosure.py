@@ -24,6 +24,8 @@ from claimledger.ledger.log.bodies.definitions import (
     RetentionBody,
     TrustBody,
 )
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     ActionBody,
     DismissalBody,
@@ -190,7 +192,7 @@ class _Gathering:
         self._own: set[int] = set()
         self._retracted: dict[int, int] = {}
         holds = []
-        for entry in read_entries(prefix):
+        for entry in read_entries(prefix, with_files=False):
             body = entry.decoded()
             if isinstance(body, ActorBody):
                 self._actors[entry.header.number] = body.name
@@ -254,7 +256,9 @@ class _Gathering:
             self._add_record(entry, body, about, is_own=is_own)
         elif about:
             # What it says may be of the other entries that it rests on, and erasure leaves that.
-            is_mixed = isinstance(body, ActionBody | RulingBody) and len(about) < len(bases)
+            is_mixed = isinstance(body, ActionBody | RulingBody | NoteBody) and len(about) < len(
+                bases
+            )
             self._withheld.update([number] * is_mixed)
             self._add_record(entry, body, about, is_own=False, has_text=not is_mixed)
 
@@ -339,6 +343,8 @@ def _viewed(reader: Reader, numbers: Collection[int]) -> Iterator[ViewedClaim]:
 def _described(body: Body) -> str | None:
     """What an entry records, in words. None for one that says nothing of anyone."""
     match body:
+        case RulingBody() if body.approves:
+            return f"an approval of ruling {body.approves}"
         case RulingBody():
             winners = ", ".join(f"#{entry}" for entry in body.winners)
             return f"a ruling for {winners or 'no side'}"
@@ -354,6 +360,10 @@ def _described(body: Body) -> str | None:
             return f"a hold on {body.source or body.entity or body.scope or 'everything'}"
         case DismissalBody():
             return "a doubt dismissed"
+        case NoteBody():
+            return f"a note, assigning it to {body.assignee}" if body.assignee else "a note"
+        case OriginalBody():
+            return f"the original file {body.name}"
         case RetractionBody():
             return "a retraction"
         case TrustBody():

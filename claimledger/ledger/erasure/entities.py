@@ -124,7 +124,7 @@ class Traces:
         self._holders: dict[int, _Holder] = {}
         self._acts = Acts(names)
         self._as_word, self._worded = word_mentions(names.keys), set[int]()
-        for entry in read_entries(prefix):
+        for entry in read_entries(prefix, with_files=False):
             self._read(entry)
         shares = self._shares = self._conversations.shares()
         for batch in batched(sorted(shares.others), 500):
@@ -260,7 +260,7 @@ class Traces:
         """Add to `spared` the entries that rest on a namesake's, and on none of the entity's."""
         theirs, names = self.turns | self.sources | self.others, set()
         trusts: list[tuple[int, str]] = []
-        for entry in read_entries(prefix):
+        for entry in read_entries(prefix, with_files=False):
             number, body = entry.header.number, entry.decoded()
             matches = self._compare(entry.header.scope, *_people(body), *asked_about(entry))
             bases = bases_of(body)

@@ -22,6 +22,7 @@ _PARTS = Prepared(
     .where(in_ledger(parts), parts.c.number.in_(AMONG))
     .order_by(parts.c.number, parts.c.ordinal)
 )
+_ORDINALS = Prepared(select(parts.c.number).where(in_ledger(parts), parts.c.number.in_(AMONG)))
 # The fields of a body that hold only the format's own terms, and so are not searched for names.
 _FIXED = frozenset(
     """
@@ -59,11 +60,14 @@ class Logged:
 
 
 def read_logged(prefix: Prefix, numbers: Collection[int]) -> dict[int, Logged]:
-    """The entries with these numbers, in order."""
+    """The entries with these numbers, in order. An original's parts are left empty."""
     rows = sorted(prefix.fetch_among(_ENTRIES, numbers), key=lambda row: row[1])
     texts = defaultdict(list)
-    for number, text in prefix.fetch_among(_PARTS, [row[1] for row in rows if row[2] != "claim"]):
+    worded = [row[1] for row in rows if row[2] not in ("claim", "original")]
+    for number, text in prefix.fetch_among(_PARTS, worded):
         texts[number].append(_bare(text))
+    for (number,) in prefix.fetch_among(_ORDINALS, [it[1] for it in rows if it[2] == "original"]):
+        texts[number].append(_bare(""))
     return {
         row[1]: Logged(StoredEntry(Header(*row[:-1]), _bare(row[-1]), tuple(texts[row[1]]), b""))
         for row in rows

@@ -4,13 +4,14 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from sqlalchemy import select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours
 from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.erasure.originals import has_name_in_bytes
 from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged, strings_in
 from claimledger.ledger.erasure.repeats import Repeats
 from claimledger.ledger.erasure.scopes import entries_in, test_for_contents, withdrawals_of
@@ -18,6 +19,8 @@ from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatment, Treatments
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ScopeBody, SettingsBody, TrustBody
+from claimledger.ledger.log.bodies.notes import NoteBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     FRAME,
     REQUEST,
@@ -33,6 +36,8 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import read_entries
+from claimledger.ledger.log.kinds import numbers_of
+from claimledger.ledger.tables.erasable import is_table
 from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.traces import (
     SUMMARY,
@@ -60,6 +65,8 @@ _VERSIONS = Prepared(_NAMED)
 _TRUSTS = Prepared(
     select(_trusts.c.source, _trusts.c.number).where(ours(_trusts), _trusts.c.source.in_(AMONG))
 )
+# The summaries that are of claims and sources alone, and so outlast the receipts that expire.
+_NOT_OF_RECORDS = frozenset("digest duplicates entities gaps graph overview show".split())
 _WORD = re.compile(r"\w{3,}")
 _SHORT_ID = re.compile(r'"subject":"[0-9a-fA-F]{6,32}"')
 
@@ -84,11 +91,16 @@ class Plan:
         # The entries that go whole, and the ordinals of the parts that others lose.
         self.whole: dict[int, Logged] = {}
         self.cut: dict[int, set[int]] = defaultdict(set)
+        # The ordinals of those that should go too, and are left for later: see `defer`.
+        self.deferred: dict[int, set[int]] = {}
         # Every entry that was read.
         self.logged = {entry.number: entry for entry in known}
         # The entries because of which a piece goes. One that only sums them up has none.
         self.causes: dict[Piece, set[int]] = defaultdict(set)
+        # The originals that stay, though they were searched for the name.
+        self.searched: list[int] = []
         self._repeats = Repeats(prefix)
+        self._first_summed_up = cache(self._find_first_summed_up)
         self._staying = {number for number, ordinal in kept if not ordinal}
         self._staying |= {row[0] for row in prefix.fetch_among(_CLAIMS_OF, self._staying)}
 
@@ -98,11 +110,13 @@ class Plan:
         self._read(seeds.requests)
         while found := self._repeats.find():
             self._take_dependents(self._read(found))
+        self._search_originals()
         self._asked = {*seeds.requests, *self._needless_reasons()}
         self._read(self._asked)
         for entry in self.logged.values():
-            if entry.number not in self.whole and entry.header.kind != "source":
+            if entry.number not in self.whole and entry.header.kind not in ("source", "original"):
                 self._cut(entry)
+        self._take_deferred()
 
     @property
     def entries(self) -> list[int]:
@@ -121,6 +135,11 @@ class Plan:
         return {number: body for number, body in found if isinstance(body, SourceBody)}
 
     @property
+    def originals(self) -> dict[int, OriginalBody]:
+        found = ((number, self.whole[number].body) for number in self.entries)
+        return {number: body for number, body in found if isinstance(body, OriginalBody)}
+
+    @property
     def claims(self) -> list[int]:
         return [number for number in self.entries if self.whole[number].header.kind == "claim"]
 
@@ -135,6 +154,26 @@ class Plan:
         """Each entry that goes whole, and each part that goes without its entry."""
         alone = (Piece(number, at) for number, ordinals in self.cut.items() for at in ordinals)
         return [*map(Piece, self.whole), *alone]
+
+    @property
+    def newly_deferred(self) -> list[Piece]:
+        """The parts that are left for later, but for those that an earlier erasure lists."""
+        left = {Piece(number, at) for number, ordinals in self.deferred.items() for at in ordinals}
+        return sorted(left.difference(*self.seeds.deferred.values()))
+
+    @property
+    def settled(self) -> list[int]:
+        """The earlier erasures of whose deferred parts none will be left."""
+        going = set(self.parts)
+        return [
+            erasure
+            for erasure, pieces in sorted(self.seeds.deferred.items())
+            if all(it in going or not self._is_there(it) for it in pieces)
+        ]
+
+    def defer(self, number: int) -> None:
+        """Leave an entry its parts for now, though what they repeat still goes."""
+        self.deferred[number] = self.cut.pop(number)
 
     def with_causes(self, piece: Piece) -> set[Piece]:
         """A piece, and all that must stay if it does."""
@@ -162,12 +201,23 @@ class Plan:
             self.cut[entry.number].update(self.seeds.passages[entry.number])
             self._note(entry)
 
+    def _take_deferred(self) -> None:
+        pieces = set[Piece]().union(*self.seeds.deferred.values())
+        self._read({piece.number for piece in pieces})
+        for piece in filter(self._is_there, pieces.difference(self._kept)):
+            if piece.number not in self.whole:
+                self.cut[piece.number].add(piece.ordinal)
+                self.causes.setdefault(piece, set())
+
+    def _is_there(self, part: Piece) -> bool:
+        return part.number in self.logged and part.ordinal in self.logged[part.number].ordinals
+
     def _sweep(self) -> Iterator[int]:
         """The entries whose bodies have the name. This also reads those whose parts have it."""
         seeds, test = self.seeds, self.seeds.test
         if test is None:
             return
-        for entry in map(Logged, read_entries(self._prefix)):
+        for entry in map(Logged, read_entries(self._prefix, with_files=False)):
             body = entry.body
             if entry.number in seeds.passages or entry.number in seeds.spared:
                 continue
@@ -177,6 +227,19 @@ class Plan:
                 yield entry.number
             elif any(has_name(entry, ordinal, test) for ordinal in entry.ordinals):
                 self.logged[entry.number] = entry
+
+    def _search_originals(self) -> None:
+        """Take the originals that have the name only where their reader passed over it."""
+        if (test := self.seeds.test) is None:
+            return
+        numbers = set(numbers_of(self._prefix, ["original"])).difference(self.seeds.spared)
+        for entry in self._read(numbers - self.whole.keys() - self._staying):
+            if not isinstance(entry.body, OriginalBody):
+                continue
+            if has_name_in_bytes(self._prefix, entry.number, entry.body, test):
+                self._take(entry)
+            else:
+                self.searched.append(entry.number)
 
     def _take(self, entry: Logged, causes: Iterable[int] = ()) -> None:
         if entry.body is None or self._belongs_to_kept(entry):
@@ -205,7 +268,7 @@ class Plan:
         """Add the traces that other entries may have of one that goes, but for its ids and name."""
         body, add = entry.body, self._repeats.add
         add(of_entry(entry.number), entry)
-        if entry.audience or isinstance(body, SourceBody | ClaimBody):
+        if entry.audience or self.seeds.is_expiry or isinstance(body, SourceBody | ClaimBody):
             add(SUMMARY, entry)
         if isinstance(body, ClaimBody) and body.subject_id:
             add(of_namesake(body.subject, body.subject_id), entry)
@@ -214,6 +277,9 @@ class Plan:
         if isinstance(body, SourceBody) and entry.number in self.whole:
             for label in entry.traces[0]:
                 add(Trace(f"shown {label.kind}", label.text), entry)
+        # Another sheet or layout of one file is another source, whose original has these rows too.
+        if isinstance(body, SourceBody) and body.sha256 and is_table(body):
+            add(Trace("file", body.sha256), entry)
 
     def _take_claims(self) -> None:
         """Take the sources' claims, and note every id: it would confirm a guess at the content."""
@@ -267,6 +333,11 @@ class Plan:
             if isinstance(body, FeedbackBody | DismissalBody):
                 # Those on a source that only loses passages are among the seeds, if they go.
                 causes &= self.whole.keys()
+            if isinstance(body, OriginalBody):
+                causes = {it for it in causes if self.logged[it].audience == entry.audience}
+                for source in causes.intersection(body.sources):
+                    if is_table(self.logged[source].body):
+                        self._repeats.add(Trace("file", body.sha256), self.logged[source])
             for scope in causes if isinstance(body, ScopeBody) else ():
                 # A judgement is in a joint scope because it has the members' names.
                 self._repeats.add(of_judgements(entry.number), self.whole[scope])
@@ -309,7 +380,7 @@ class Plan:
         ordinals = entry.ordinals
         more: set[int] = set()
         if treatment is Treatment.SUMMARY:
-            first = self._repeats.first_summed_up(entry.audience)
+            first = self._first_summed_up(entry.audience, receipt.operation in _NOT_OF_RECORDS)
             if first is not None and first <= receipt.position:
                 more.update(ordinal for ordinal in ordinals if ordinal >= FRAME)
         elif treatment is Treatment.SEARCH and self.seeds.test and FRAME in found:
@@ -328,6 +399,12 @@ class Plan:
         if found or more:
             more.add(FRAME)  # it has the digest of the whole, and may repeat the request
         return more.intersection(ordinals)
+
+    def _find_first_summed_up(self, audience: int, without_records: bool) -> int | None:
+        found = self._repeats.summed_up(audience)
+        if without_records and self.seeds.is_expiry:
+            found = {n for n in found if self.logged[n].header.kind not in ("receipt", "action")}
+        return min(found, default=None)
 
     @cached_property
     def _has_contents(self) -> Callable[[str], bool]:
@@ -362,4 +439,6 @@ def _owners(body: Body | None) -> list[int]:
             return [body.about]
         case DismissalBody():
             return body.sources
+        case NoteBody():
+            return list(body.about)
     return []

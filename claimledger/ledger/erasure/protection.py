@@ -1,118 +1,167 @@
 """What legal holds and retention classes keep from an erasure."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
-from typing import NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.db.schema import SHARED
-from claimledger.ledger.erasure.entities import seeds_to_hold
+from claimledger.ledger.erasure.entities import bases_of, seeds_to_hold
+from claimledger.ledger.erasure.originals import has_name_in_bytes
 from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.erasure.retention import holds_in_force
+from claimledger.ledger.erasure.retention import Block, Classes, holds_in_force
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatments
-from claimledger.ledger.log.bodies.definitions import RetentionBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import FRAME, REQUEST, ActionBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.tables.definitions import ever_logged
+from claimledger.ledger.tables.erasable import actions_relying
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.scopes import members_of, names_in
 from claimledger.ledger.tables.sources import sources_numbered, versions_in
 from claimledger.ledger.tables.traces import Trace, of_hold, traced
 from claimledger.model.names import name_key
-from claimledger.model.time import DAY, format_instant
 from claimledger.results import Entity, Hold
-from claimledger.results.wording import minute
-
-
-class Block(NamedTuple):
-    """A hold or retention class that bars an erasure: its entry, and the reason in words."""
-
-    entry: int
-    reason: str
-
-    @classmethod
-    def of(cls, hold: Hold) -> "Block":
-        return cls(hold.entry, f"hold {hold.entry} ({hold.reason})")
-
 
 # The pieces that must stay, each with what keeps it.
 Bars = dict[Piece, set[Block]]
 
 
 class Protection:
-    """The holds and retention classes in force at the time `now`.
+    """The holds in force, and the retention `classes`.
 
     It looks only at what would go, and finds the holds on that by their index. A receipt's result
-    is a copy, so only a hold on everything, or on the scope that it is in, protects its items.
+    is a copy, so only a hold on everything, or on the scope that it is in, protects its items. But
+    if it `is_expiry`, a hold keeps whole the receipts that showed what it is on, and their actions.
     """
 
-    def __init__(self, prefix: Prefix, now: int) -> None:
-        self._prefix, self._now = prefix, now
+    def __init__(self, prefix: Prefix, classes: Classes, *, is_expiry: bool = False) -> None:
+        self._prefix, self._classes = prefix, classes
         wide = self._holds([of_hold()])[of_hold()]
         self._on_all = {Block.of(hold) for hold in wide if not hold.entity}
         self._on_entities = [hold for hold in wide if hold.entity]
         self._seeds = cache(lambda name: seeds_to_hold(prefix, Entity(name)))
         self._spoken_in = cache(partial(_scopes_spoken_in, prefix))
         self._home = cache(lambda scope: members_of(prefix, scope)[0])
-        self._terms = cache(partial(ever_logged, prefix, RetentionBody))
+        self._covers_reads = cache(lambda: is_expiry and bool(holds_in_force(prefix)))
 
-    def free_plan(self, treatments: Treatments, seeds: Seeds) -> tuple[Plan, Bars]:
-        """The plan for all of the seeds that is free to go, and what it leaves."""
+    def free_plan(
+        self, treatments: Treatments, seeds: Seeds, chosen: Mapping[int, Logged] | None = None
+    ) -> tuple[Plan, Bars]:
+        """The plan for all of the seeds that is free to go, and what it leaves.
+
+        A receipt or an action that a class keeps does not keep what it repeats, or a source that is
+        read daily would never go. Its parts are deferred. `chosen` are the seeds, if they are read.
+        """
         # Most of what is kept shows in the seeds themselves, which is much less to read.
-        chosen = read_logged(self._prefix, seeds.entries)
+        chosen = read_logged(self._prefix, seeds.entries) if chosen is None else chosen
         kept = self._on(
             [Piece(n) for n, it in chosen.items() if it.header.kind == "source"], chosen
         )
         while True:
             plan = Plan(self._prefix, treatments, seeds, kept, chosen.values())
-            if not (bars := self.bars(plan)):
-                return plan, kept
+            if not (bars := _with_causes(plan, self._on_own(plan))):
+                break
             assert bars.keys() - kept.keys(), "a plan passes over what is kept"
             kept = bars | kept
+        copies = self._on_copies(plan)
+        for number in {piece.number for piece in copies}:
+            plan.defer(number)
+        return plan, copies | kept
 
     def bars(self, plan: Plan) -> Bars:
         """The pieces of a plan that are protected, or that cannot go while those stay."""
+        return _with_causes(plan, self._on_own(plan), self._on_copies(plan))
+
+    def _on_own(self, plan: Plan) -> Bars:
         # A piece of a receipt that merely sums up what goes is nobody's own.
         own = [
             piece
             for piece in plan.pieces
             if piece in plan.causes or plan.logged[piece.number].header.kind != "receipt"
         ]
-        found: Bars = defaultdict(set)
-        for piece, blocks in self._on(own, plan.logged).items():
-            for needed in plan.with_causes(piece):
-                found[needed] |= blocks
-        return dict(found)
+        return self._on(own, plan.logged)
+
+    def _on_copies(self, plan: Plan) -> Bars:
+        """The classes that keep the receipts and actions which are to lose parts."""
+        records = [plan.logged[number] for number in plan.cut]
+        found = self._on_records([it for it in records if it.header.kind in ("receipt", "action")])
+        return {Piece(n, at): blocks for n, blocks in found.items() if blocks for at in plan.cut[n]}
+
+    def _on_records(self, records: list[Logged]) -> dict[int, set[Block]]:
+        """The classes that keep each receipt or action. A receipt is kept for its actions too."""
+        found = {entry.number: set(self._classes.keeping(entry)) for entry in records}
+        for receipt, action in self._relying(found if self._classes else ()):
+            found[receipt].update(self._classes.keeping(action, "an action and its receipts"))
+        return found
+
+    def _relying(self, receipts: Collection[int]) -> list[tuple[int, Logged]]:
+        pairs = actions_relying(self._prefix, receipts)
+        actions = read_logged(self._prefix, {action for _, action in pairs})
+        return [(receipt, actions[action]) for receipt, action in pairs]
 
     def _on(self, pieces: list[Piece], logged: Mapping[int, Logged]) -> Bars:
         entries = {piece.number: logged[piece.number] for piece in pieces}
-        cited = {it.body.source for it in entries.values() if isinstance(it.body, ClaimBody)}
+        bases = self._sources_under(entries)
         sources = {n: it for n, it in entries.items() if isinstance(it.body, SourceBody)}
-        on_sources = self._on_sources(sources | read_logged(self._prefix, cited - sources.keys()))
+        sources |= read_logged(self._prefix, set().union(*bases.values()) - sources.keys())
+        on_sources = self._on_sources(sources)
         on_scopes = self._on_scopes({entry.audience for entry in entries.values()})
         holds = [number for number, entry in entries.items() if entry.header.kind == "hold"]
         on_holds = {hold.entry: Block.of(hold) for hold in holds_in_force(self._prefix, holds)}
+        on_whole = self._on_whole_records([logged[number] for number, at in pieces if not at])
         found = {}
         for piece in pieces:
             entry = entries[piece.number]
             body, blocks = entry.body, self._on_all | on_scopes[entry.audience]
             if isinstance(body, SourceBody):
-                blocks |= {*on_sources[entry.number], *self._too_young(entry, body)}
-            elif entry.header.kind != "receipt":
+                blocks |= on_sources[entry.number]
+            elif entry.header.kind != "receipt" or (not piece.ordinal and self._covers_reads()):
                 blocks.update(self._naming(entry, piece.ordinal))
+            if isinstance(body, SourceBody | ClaimBody):
+                blocks.update(self._classes.keeping(entry))
             if isinstance(body, ActionBody) or (
                 isinstance(body, ReceiptBody) and not piece.ordinal
             ):
                 blocks.update(self._served(entry))
-            if isinstance(body, ClaimBody):
-                blocks |= on_sources[body.source]
+                blocks.update(on_whole.get(entry.number, ()))
+            is_item = isinstance(body, ReceiptBody | ActionBody) and piece.ordinal
+            for source in () if is_item else bases.get(entry.number, ()):
+                blocks.update(on_sources.get(source, ()))
+                if isinstance(body, OriginalBody):
+                    blocks.update(self._classes.keeping(sources[source]))
             if entry.number in on_holds and not piece.ordinal:
                 blocks.add(on_holds[entry.number])
             if blocks:
                 found[piece] = blocks
+        return found
+
+    def _on_whole_records(self, going: list[Logged]) -> dict[int, set[Block]]:
+        """What keeps the receipts and actions among these by a class, or for a held action."""
+        records = [entry for entry in going if entry.header.kind in ("receipt", "action")]
+        found = self._on_records(records)
+        if records and self._covers_reads() and (pairs := self._relying(found)):
+            actions = {action.number: action for _, action in pairs}
+            held = self._on(list(map(Piece, actions)), actions)
+            for receipt, action in pairs:
+                blocks = held.get(Piece(action.number), set())
+                found[receipt] |= blocks.difference(self._classes.keeping(action))
+        return found
+
+    def _sources_under(self, entries: Mapping[int, Logged]) -> dict[int, set[int]]:
+        """For each of these entries, the sources whose holds cover it."""
+        kinds = {"claim", "original"}
+        records = {it.header.kind for it in entries.values()} & {"receipt", "action"}
+        if records and self._covers_reads():
+            kinds |= records
+        found = {n: set(bases_of(it.body)) for n, it in entries.items() if it.header.kind in kinds}
+        indirect = {n for n in found if entries[n].header.kind in records}
+        if indirect:
+            shown = read_logged(self._prefix, set().union(*map(found.__getitem__, indirect)))
+            below = self._sources_under(shown)
+            for number in indirect:
+                found[number] = {it for base in found[number] for it in below.get(base, [base])}
         return found
 
     def _holds(self, traces: Iterable[Trace]) -> dict[Trace, list[Hold]]:
@@ -157,7 +206,13 @@ class Protection:
         ordinals = [ordinal] if ordinal else [0, *entry.ordinals]
         for hold in self._on_entities:
             test = self._seeds(hold.entity).test
-            if test and any(has_name(entry, each, test) for each in ordinals):
+            if test and (
+                any(has_name(entry, each, test) for each in ordinals)
+                or (
+                    isinstance(entry.body, OriginalBody)
+                    and has_name_in_bytes(self._prefix, entry.number, entry.body, test)
+                )
+            ):
                 yield Block.of(hold)
 
     def _served(self, entry: Logged) -> Iterator[Block]:
@@ -179,19 +234,13 @@ class Protection:
             if is_about or home in self._spoken_in(hold.entity):
                 yield Block.of(hold)
 
-    def _too_young(self, entry: Logged, source: SourceBody) -> Iterator[Block]:
-        """A block if a source's retention class still keeps it.
 
-        A claim made by a call has no class of its own, and goes when its entity does.
-        """
-        terms = sorted(self._terms(source.retention)) if source.retention else []
-        # The term in force when it was recorded still binds, if that is the longer.
-        then = [rule for rule in terms if rule.number <= entry.number]
-        for number, rule in (*then[-1:], *terms[-1:]):
-            until = entry.header.recorded_at + (rule.at_least or 0) * DAY
-            if rule.at_least and self._now < until:
-                end = minute(format_instant(until))
-                yield Block(number, f"class {rule.name} keeps a source until {end}")
+def _with_causes(plan: Plan, *each: Bars) -> Bars:
+    found: Bars = defaultdict(set)
+    for piece, blocks in (pair for bars in each for pair in bars.items()):
+        for needed in plan.with_causes(piece):
+            found[needed] |= blocks
+    return dict(found)
 
 
 def _scopes_spoken_in(prefix: Prefix, name: str) -> set[int]:

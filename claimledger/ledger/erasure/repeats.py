@@ -51,9 +51,9 @@ class Repeats:
         """Those of the entries that go which an entry of this audience repeats by these traces."""
         return {n for trace in traces for numbers in self._seen(trace, audience) for n in numbers}
 
-    def first_summed_up(self, audience: int) -> int | None:
-        """The first entry that goes, of those that a summary for this audience could draw on."""
-        return min(map(min, self._seen(SUMMARY, audience)), default=None)
+    def summed_up(self, audience: int) -> set[int]:
+        """Those of the entries that go which a summary for this audience could draw on."""
+        return set().union(*self._seen(SUMMARY, audience))
 
     def _seen(self, trace: Trace, audience: int) -> Iterable[set[int]]:
         originals = self._originals.get(trace)

@@ -29,7 +29,7 @@ from claimledger.ledger.log.bodies.records import (
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import name_of
-from claimledger.ledger.tables.erasable import is_retained
+from claimledger.ledger.tables.erasable import retention_keys
 from claimledger.ledger.tables.traces import rows_of
 from claimledger.ledger.tables.variants import variant_row
 from claimledger.model.names import name_key
@@ -64,12 +64,12 @@ def _traces(prefix: Prefix, entry: Logged, ordinals: Iterable[int]) -> set[Row]:
 def _keys(prefix: Prefix, entry: Logged) -> Iterator[tuple[Table, Row]]:
     """Each row of an entry, as its table and its key after the ledger and any section."""
     number, body = entry.number, entry.body
+    yield from ((schema.retained, (key, number)) for key in retention_keys(body))
     match body:
         case ClaimBody():
             yield schema.claims, (number,)
         case SourceBody():
             yield schema.sources, (number,)
-            yield from [(schema.retained, (body.retention, number))] if is_retained(body) else ()
         case ReceiptBody():
             yield schema.receipts, (number,)
             yield from ((schema.reliances, (basis, number)) for basis in body.claims)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from claimledger.ledger.erasure.pieces import Piece
 from claimledger.ledger.log.bodies.sources import SourceBody
 
 
@@ -17,7 +18,8 @@ class Seeds(NamedTuple):
     for whoever reads the preview. `requests` are receipts that lose what they asked, and actions
     that lose what they say. `scope` is the name of a scope that is to go whole. The claims in
     `unshaken` are not marked as touched. `reasons` maps a retraction or a ruling to the entries
-    that it is about: it loses its reason if they all go.
+    that it is about: it loses its reason if they all go. `deferred` maps an earlier erasure to
+    the parts that it had to leave.
     """
 
     entries: Collection[int] = ()
@@ -30,6 +32,8 @@ class Seeds(NamedTuple):
     scope: str | None = None
     unshaken: Collection[int] = ()
     reasons: Mapping[int, Collection[int]] = MappingProxyType({})
+    deferred: Mapping[int, Collection[Piece]] = MappingProxyType({})
+    is_expiry: bool = False
 
     def has_source(self, source: SourceBody) -> bool:
         if self.takes:

@@ -39,7 +39,7 @@ def originals_among(prefix: Prefix, numbers: Collection[int]) -> dict[int, Origi
 
 def logged_hashes(prefix: Prefix, numbers: Collection[int]) -> dict[int, str | None]:
     """The `sha256` of each of these entries that is a source and has not been erased."""
-    found = {}
+    found: dict[int, str | None] = {}
     for batch in batched(numbers, 100):
         rows = [row for row in prefix.fetch_among(_BODIES, batch) if row[2] == "source"]
         found |= {number: body.sha256 for number, body in decode_sources(prefix, rows).items()}

@@ -94,6 +94,9 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             for source, count in body.passages:
                 check_whole(source, "a source", 1, entry.header.number - 1)
                 check_whole(count, "its passages", 1, _MOST_PASSAGES)
+            for number, ordinal in body.deferred:
+                check_whole(number, "an entry", 1, entry.header.number - 1)
+                check_whole(ordinal, "a part", 1)
         case NoteBody():
             _check_earlier(body.about, entry)
             check_whole(len(texts), "its parts", 0, 1)

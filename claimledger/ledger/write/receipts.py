@@ -7,6 +7,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
@@ -29,6 +31,7 @@ class Request(NamedTuple):
     # What a caller's token counter answered.
     counts: Sequence[int] | None
     circumstances: Mapping[str, str]
+    retention: str | None = None
 
 
 def log_receipt(
@@ -59,6 +62,7 @@ def log_receipt(
         ),
         outcome=outcome,
         reference=request.reference,
+        retention=request.retention,
     )
     pieces = [request.arguments, frame, *(item for items in lists.values() for item in items)]
     number = write.append(body, *(_dumped(piece) for piece in pieces))
@@ -72,9 +76,10 @@ def _dumped(piece: object) -> str:
 
 
 def log_action(
-    write: Appender, action: str, relied_on: Sequence[object], reference: str | None
+    write: Appender, action: str, relied_on: Sequence[object], details: ActionBody
 ) -> None:
+    """Append an action. `details` is its body, but for the receipts."""
     numbers = sorted({check_whole(each, "each receipt", 1, 2**62) for each in relied_on})
     for number in numbers:
         read_receipt(write.before, number)
-    write.append(ActionBody(tuple(numbers), reference), action)
+    write.append(replace(details, receipts=tuple(numbers)), action)

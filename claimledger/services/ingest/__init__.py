@@ -1,4 +1,7 @@
-"""Takes texts, files and tables into the log, with the packs and workers that extract claims."""
+"""Takes texts, files and tables into the log, with the packs and workers that extract claims.
+
+`originals` keeps the bytes of those files.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -17,7 +17,7 @@ from claimledger.model.time import parse_time
 from claimledger.results import FrozenMap
 from claimledger.results.writes import Note
 from claimledger.services.arguments import SourceDetails
-from claimledger.services.files import Opening
+from claimledger.services.files import FileBytes, Opening
 from claimledger.services.ingest.replies import Exchanges
 
 DETAILS = tuple(SourceDetails.__annotations__)
@@ -42,6 +42,10 @@ class Arrival(NamedTuple):
 
     def within(self, scope: str | None) -> "Arrival":
         return self._replace(source=self.source.within(scope))
+
+
+# What an ingest deals with, in the order of its input.
+Step = Arrival | Fault | FileBytes
 
 
 def of_text(text: object, name: object, details: Mapping[str, object], zone: tzinfo) -> Arrival:
@@ -87,13 +91,13 @@ class Intake:
         self.notes: list[Note] = []
         self.ignored: set[str] = set()
 
-    def arrivals(self, pieces: Iterable[Piece | Opening]) -> Iterator[Arrival | Fault]:
+    def arrivals(self, pieces: Iterable[Piece | Opening | FileBytes]) -> Iterator[Step]:
         for piece in pieces:
             if isinstance(piece, Opening):
                 self._file, self._exchanges = piece, Exchanges()
             elif isinstance(piece, Remark):
                 self.notes.append(Note(*piece))
-            elif isinstance(piece, Fault):
+            elif isinstance(piece, Fault | FileBytes):
                 yield piece
             else:
                 try:

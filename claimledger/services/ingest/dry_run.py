@@ -13,7 +13,7 @@ from claimledger.model.sources import Source
 from claimledger.results import Citation
 from claimledger.results.extraction import Extracted, Extraction, Finding, NearMiss
 from claimledger.services.files import Failure, Input
-from claimledger.services.ingest.arrivals import Intake, dated, of_text
+from claimledger.services.ingest.arrivals import Arrival, Intake, dated, of_text
 from claimledger.services.ingest.packs import beside_adopted, read_packs
 from claimledger.services.ingest.workers import ExtractionRunner
 
@@ -41,6 +41,7 @@ class DryRun:
             if isinstance(arrival, Fault):
                 failures.append(Failure(*arrival))
                 continue
+            assert isinstance(arrival, Arrival), "no bytes were asked for"
             if arrival.note:
                 intake.notes.append(arrival.note)
             try:

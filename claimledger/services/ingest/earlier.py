@@ -5,13 +5,12 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
-from claimledger.extract.readers.records import Fault
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.tables.sources import earlier_versions, live_sources
 from claimledger.model.formats import LATEST
 from claimledger.model.sources import Source, read_source
 from claimledger.results.writes import Note
-from claimledger.services.ingest.arrivals import Arrival
+from claimledger.services.ingest.arrivals import Arrival, Step
 
 _NOTE = (
     "an earlier claimledger logged it, and it would now get another text or time; "
@@ -33,9 +32,7 @@ class EarlierSources:
         # The ids of the files that were logged whole, and of which a turn has arrived.
         self._split: set[str] = set()
 
-    def recognise(
-        self, prefix: Prefix, batch: Iterable[Arrival | Fault]
-    ) -> Iterator[Arrival | Fault]:
+    def recognise(self, prefix: Prefix, batch: Iterable[Step]) -> Iterator[Step]:
         """The batch, with the logged source in the place of each such arrival's own.
 
         One that `replaces` its earlier self is read afresh. The turns of a file that was logged
@@ -43,7 +40,7 @@ class EarlierSources:
         """
         has_earlier = prefix.position and prefix.at(1).version < LATEST
         for arrival in batch:
-            if isinstance(arrival, Fault) or not has_earlier:
+            if not (isinstance(arrival, Arrival) and has_earlier):
                 yield arrival
             elif logged := self._logged(prefix, arrival):
                 yield from self._in_place_of(arrival, logged)

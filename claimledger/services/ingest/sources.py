@@ -14,13 +14,15 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.claims import NewSource, add_document
 from claimledger.ledger.write.definitions import put_in_force
 from claimledger.ledger.write.outcomes import Outcome
+from claimledger.model.checks import check_flag
 from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.results import IngestReport, Write
 from claimledger.results.writes import Note
-from claimledger.services.files import Failure, Input
-from claimledger.services.ingest.arrivals import Arrival, Intake, dated, of_text
+from claimledger.services.files import Failure, FileBytes, Input
+from claimledger.services.ingest.arrivals import Arrival, Intake, Step, dated, of_text
 from claimledger.services.ingest.earlier import EarlierSources
+from claimledger.services.ingest.originals import Keeper
 from claimledger.services.ingest.workers import (
     COMMIT,
     BatchExtraction,
@@ -40,7 +42,9 @@ _REVERTED = (
 
 Progress = Callable[[int, int], object] | None
 # Faults wait their turn too, so that they are reported in the order of the input.
-_Batch = Sequence[Arrival | Fault]
+_Batch = Sequence[Step]
+# So many bytes of a kept file fill a commit as much as one character of text does.
+_BYTES_TO_A_CHARACTER = 100
 
 
 def ingest_text(
@@ -67,15 +71,17 @@ def ingest_files(
     runner: ExtractionRunner,
     given: Input,
     details: Mapping[str, object],
+    keep_original: object,
     progress: Progress = None,
 ) -> IngestReport:
     """Log the sources in some files with their claims, several to a commit, and report on them."""
     intake, total = Intake(details, store.ledger.zone), given.size
-    run = _Run(store, intake.notes)
+    keep = check_flag(keep_original, "keep_original")
+    run = _Run(store, intake.notes, Keeper(intake.notes) if keep else None)
     earlier = EarlierSources(store.ledger.zone, has_encoding=given.encoding is not None)
-    arrivals = grouped(intake.arrivals(given.pieces()), COMMIT, _length)
+    arrivals = grouped(intake.arrivals(given.pieces(keep=keep)), COMMIT, _length)
     batches = (_recognised(store, earlier, batch) for batch in arrivals)
-    with closing(runner.extractions(batches, _new_sources)) as extractions:
+    with closing(runner.extractions(batches, _new_sources, _bytes_in)) as extractions:
         done = 0
         for batch, extraction in extractions:
             run.commit(batch, extraction)
@@ -93,14 +99,16 @@ def ingest_files(
             notes=tuple(intake.notes),
             ignored_fields=tuple(sorted(intake.ignored)),
             position=prefix.position,
+            originals=run.keeper.kept if run.keeper else 0,
         )
 
 
 class _Run:
     """Commits the batches of one ingest, and keeps its counts and failures, and adds to `notes`."""
 
-    def __init__(self, store: Store, notes: list[Note]) -> None:
+    def __init__(self, store: Store, notes: list[Note], keeper: Keeper | None) -> None:
         self._store = store
+        self.keeper = keeper
         self._notes = notes
         self.failures: list[Failure] = []
         self.counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
@@ -111,11 +119,18 @@ class _Run:
                 if isinstance(arrival, Fault):
                     self.failures.append(Failure(*arrival))
                     continue
+                write = start()
+                if isinstance(arrival, FileBytes):
+                    assert self.keeper
+                    self.keeper.keep(write, arrival)
+                    continue
                 try:
-                    outcome = write_arrival(start(), arrival, extraction)
+                    outcome = write_arrival(write, arrival, extraction)
                 except (InputError, ExtractionError) as error:
                     self.failures.append(Failure(arrival.record.place, error))
                     continue
+                if self.keeper:
+                    self.keeper.add(write, {arrival.source.id: arrival.record.sha256})
                 self._notes += _notes(arrival, outcome)
                 self.counts["duplicate" if outcome.duplicate else "new"] += 1
                 self.counts["no_claim"] += not (outcome.duplicate or outcome.claims)
@@ -143,11 +158,17 @@ def _recognised(store: Store, earlier: EarlierSources, batch: _Batch) -> _Batch:
         return list(earlier.recognise(prefix, batch))
 
 
-def _length(arrival: Arrival | Fault) -> int:
-    return 0 if isinstance(arrival, Fault) else length_of(arrival.source)
+def _length(step: Step) -> int:
+    if isinstance(step, Arrival):
+        return length_of(step.source)
+    return _bytes_in([step]) // _BYTES_TO_A_CHARACTER
 
 
-def _arrivals(batch: Iterable[Arrival | Fault]) -> Iterator[Arrival]:
+def _bytes_in(batch: _Batch) -> int:
+    return sum(len(step.data) for step in batch if isinstance(step, FileBytes))
+
+
+def _arrivals(batch: Iterable[Step]) -> Iterator[Arrival]:
     return (each for each in batch if isinstance(each, Arrival))
 
 

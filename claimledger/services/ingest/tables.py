@@ -18,6 +18,7 @@ from claimledger.extract.tables.layout import Layout, read_table
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read.source_names import source_names_like
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables.erasable import check_class
 from claimledger.ledger.tables.sources import earlier_versions, live_sources
 from claimledger.ledger.write.additions import Additions
 from claimledger.ledger.write.claims import NewSource, add_table
@@ -26,7 +27,8 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust
 from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Note, Refusal
-from claimledger.services.files import check_path, read_file
+from claimledger.services.files import FileBytes, check_path, read_file
+from claimledger.services.ingest.originals import Keeper
 
 _EARLIER = (
     "an earlier claimledger imported it, and its cells would now be read otherwise; "
@@ -43,6 +45,8 @@ class ImportOptions(NamedTuple):
     replace: object
     recorded_at: object
     encoding: object
+    keep_original: object
+    retention: object
 
 
 def import_table(
@@ -55,6 +59,8 @@ def import_table(
         raise InputError("a snapshot is one of a series; name the series with source")
     name = check_source_name(path.name if options.source is None else options.source)
     trust, replace = check_trust(options.trust), check_flag(options.replace, "replace")
+    keep = check_flag(options.keep_original, "keep_original")
+    retention = check_class(options.retention)
 
     def on_first_use(predicate: str) -> Predicate | None:
         is_column = day is not None and layout.key is not None
@@ -63,7 +69,9 @@ def import_table(
     with located(str(path)):
         data = _read(path)
         table = read_table(data, path.name, layout, check_encoding(options.encoding))
-    with store.write(options.recorded_at) as write:
+    with store.writes() as start:
+        write = start()
+        write.date(options.recorded_at)
         additions = Additions(write, on_first_use)
         with located(str(path)):
             like = partial(source_names_like, write.before.local)
@@ -82,6 +90,7 @@ def import_table(
                     day,
                     snapshot=day is not None,
                     sha256=sha256,
+                    retention=retention,
                     scope=write.scope,
                 ),
                 part.drafts.copy,
@@ -90,26 +99,34 @@ def import_table(
             )
             for source, part in parts.items()
         ]
-        if not replace and any(_was_logged(write.before, it.source) for it in documents):
-            documents, notes = [], [_EARLIER]
+        sources = [it.source for it in documents]
+        if not replace and (earlier := _as_logged(write.before, sources[0])):
+            documents, sources, notes = [], [earlier], [_EARLIER]
         position = add_table(additions, documents)
+        remarks = [Note(str(path), note) for note in notes]
+        keeper = Keeper(remarks)
+        if keep:
+            keeper.add(write, {source.id: sha256 for source in sources})
+            keeper.keep(last := start(), FileBytes(path.name, str(path), data))
+            position = last.position
     return ImportReport(
         rows=sum(len(part.lines) for part in parts.values()),
         claims=sum(len(part.drafts) for part in parts.values()),
         added=additions.added,
         refused=tuple(Refusal(f"{path}:{it.line}", it.cause) for it in faults),
         position=position,
-        notes=tuple(Note(str(path), note) for note in notes),
+        notes=tuple(remarks),
+        originals=keeper.kept,
     )
 
 
-def _was_logged(prefix: Prefix, source: Source) -> bool:
-    """Whether an earlier release logged these rows of this very file, and wrote them otherwise."""
+def _as_logged(prefix: Prefix, source: Source) -> Source | None:
+    """These rows of this very file, if an earlier release logged them and wrote them otherwise."""
     if source.sha256 is None or live_sources(prefix, [source.id]):
-        return False
+        return None
     wanted = source.sha256, source.time, _first_cells(source)
     earlier = earlier_versions(prefix, source.name)
-    return any((it.sha256, it.time, _first_cells(it)) == wanted for it in earlier)
+    return next((it for it in earlier if (it.sha256, it.time, _first_cells(it)) == wanted), None)
 
 
 def _first_cells(source: Source) -> list[str]:

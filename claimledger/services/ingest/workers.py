@@ -168,13 +168,19 @@ class ExtractionRunner:
         return Pipeline(self._store.ledger.zone, _packs(prefix), self._extractors)
 
     def extractions(
-        self, batches: Iterable[_Item], wanted: Callable[[Prefix, _Item], list[Source]]
+        self,
+        batches: Iterable[_Item],
+        wanted: Callable[[Prefix, _Item], list[Source]],
+        bytes_in: Callable[[_Item], int] = lambda _: 0,
     ) -> Generator[tuple[_Item, BatchExtraction], None, None]:
-        """Each batch in order, with the extraction of its `wanted` sources. Close it when done."""
+        """Each batch in order, with the extraction of its `wanted` sources. Close it when done.
+
+        `bytes_in` is the size of what else a batch holds in memory while it waits.
+        """
         waiting: deque[tuple[_Item, BatchExtraction]] = deque()
 
         def is_due() -> bool:
-            characters = sum(extraction.characters for _, extraction in waiting)
+            characters = sum(extraction.characters + bytes_in(it) for it, extraction in waiting)
             is_full = len(waiting) > _COMMITS_AHEAD or characters > _CHARACTERS_AHEAD
             return is_full or waiting[0][1].is_ready
 

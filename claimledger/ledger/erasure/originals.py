@@ -1,0 +1,92 @@
+"""Looks for a name in a kept file, where its reader may have passed over it."""
+
+import re
+import zipfile
+import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header, make_header
+from email.message import Message
+from html import unescape
+from io import BytesIO
+
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.originals import OriginalBody
+from claimledger.ledger.log.originals import read_bytes
+
+_BLOCK, _OVERLAP = 2**20, 500
+_DEEPEST = 8
+_MOST_UNPACKED = 100_000_000
+_MAIL = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2}")
+_NEXT_MAIL = re.compile(rb"^(?=From )", re.MULTILINE)
+# Compressed bytes and base64 can spell a name by chance, so only what looks like words is searched.
+_WORDS = re.compile(rb"[\t\n\r -~\xc2-\xf4\x80-\xbf]{40,}")
+_ENCODED = re.compile(r"[A-Za-z0-9+/]{60,}")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+# The markup by which Word, Excel and HTML may cut a word in two.
+_RUN_BREAK = re.compile(
+    r"<(\w+:|)rPr>.{0,2000}?</\1rPr>|</?(?:\w+:)?(?:[rtbi]|delText|proofErr)(?: [^<>]*)?/?>"
+)
+
+
+def has_name_in_bytes(
+    prefix: Prefix, number: int, body: OriginalBody, test: Callable[[str], bool]
+) -> bool:
+    """Whether the original in this entry has a name in its text, markup, headers or attachments.
+
+    It cannot see into pictures, or the compressed streams of a PDF.
+    """
+    return any(map(test, _texts(read_bytes(prefix, number, body), 0)))
+
+
+def _texts(data: bytes, depth: int) -> Iterator[str]:
+    for inner in _contents(data) if depth < _DEEPEST else ():
+        yield from _texts(inner, depth + 1)
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    is_binary = data.startswith(b"%PDF-") or b"\0" in data[:_BLOCK]
+    for start in range(0, len(data), _BLOCK):
+        block = data[max(start - _OVERLAP, 0) : start + _BLOCK]
+        if is_binary:
+            block = b"\n".join(_WORDS.findall(block))
+        text = block.decode(errors="replace")
+        for each in [text, block.decode("cp1252", "replace")] if "\ufffd" in text else [text]:
+            plain = _RUN_BREAK.sub("", _ENCODED.sub(" ", each))
+            yield unescape(_ESCAPE.sub(lambda it: chr(int(it[1] or "20", 16)), plain))
+
+
+def _contents(data: bytes) -> Iterator[bytes]:
+    """The members of an Office file, or the decoded parts of each mail."""
+    if data.startswith(b"PK\x03\x04"):
+        yield from _members(data)
+    elif _MAIL.match(data[:_BLOCK]):
+        for mail in _NEXT_MAIL.split(data):
+            with suppress(RecursionError):  # one that was refused for its depth is kept too
+                for part in message_from_bytes(mail).walk():
+                    yield from _decoded(part)
+
+
+def _decoded(part: Message) -> Iterator[bytes]:
+    """What a part of a mail has in an encoding: its content, and its headers."""
+    is_encoded = "Content-Transfer-Encoding" in part
+    if is_encoded and isinstance(content := part.get_payload(decode=True), bytes):
+        yield content
+    for header in part.values():
+        with suppress(HeaderParseError, LookupError, ValueError):
+            if "=?" in str(header):
+                yield str(make_header(decode_header(header))).encode()
+
+
+def _members(data: bytes) -> Iterator[bytes]:
+    left = _MOST_UNPACKED
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            for member in archive.infolist():
+                if member.file_size <= left:
+                    left -= member.file_size
+                    yield archive.read(member)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
+        return  # an attachment may be damaged or locked, and must not stop an erasure
