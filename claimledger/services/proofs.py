@@ -1,88 +1,79 @@
-"""Keys, checkpoints, proofs and exports."""
+"""Verifying a ledger, proving things of it, and exporting it."""
 
 import json
-import os
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING
-from urllib.parse import quote
+from collections.abc import Mapping
+from typing import Any
 
-from claimledger.errors import InputError, VerificationError, VersionError, located
-from claimledger.extract.readers.limits import MEGABYTE
-from claimledger.ledger.db.new_files import check_free, new_file
+from msgspec.structs import replace
+
+from claimledger.errors import InputError, VerificationError, VersionError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.read.prov import provenance
 from claimledger.ledger.store import Store
 from claimledger.ledger.verify import tables
+from claimledger.ledger.verify.attestations import CheckingOptions, ProofOptions
 from claimledger.ledger.verify.export import export_lines
-from claimledger.model.checks import check_choice, check_whole
-from claimledger.results import Proof, Verification
-from claimledger.services.files import check_path, open_file
-
-if TYPE_CHECKING:
-    from claimledger.ledger.log.checkpoints import Signer
-
-
-def keygen(path: object, name: str) -> str:
-    from claimledger.ledger.log.checkpoints import generate_key  # cryptography is slow to load
-
-    private, public = generate_key(name)
-    check_free(Path(f"{check_path(path)}.pub"))
-    create(check_path(path), [f"{private}\n".encode()], 0o600)
-    create(Path(f"{check_path(path)}.pub"), [f"{public}\n".encode()], 0o644)
-    return public
-
-
-def read_whole(path: Path, most_bytes: int) -> bytes:
-    with open_file(path) as file:
-        if os.fstat(file.fileno()).st_size > most_bytes:
-            raise InputError(f"it is over {most_bytes // MEGABYTE:,} MB; check that it is the one")
-        return file.read()
-
-
-def create(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
-    with new_file(path, mode) as partial, partial.open("wb") as file:
-        file.writelines(chunks)
-
-
-def signer_of(given: object) -> "Signer":
-    from claimledger.ledger.log.checkpoints import Signer
-
-    path = check_path(given)
-    with located(str(path)):
-        signer = Signer(read_whole(path, MEGABYTE).decode(errors="replace"))
-        if os.name == "posix" and path.stat().st_mode & 0o077:
-            raise InputError("others can read this private key; run chmod 600 on it")
-    return signer
-
-
-def _origin(key_name: str, store: Store) -> str:
-    name = store.ledger.name
-    return key_name if name == "default" else f"{key_name}/{quote(name, safe='')}"
+from claimledger.model.checks import check_choice, check_fields, check_whole
+from claimledger.results import FrozenMap, Proof, Verification
+from claimledger.results.proofs import VerifiedProof
+from claimledger.services.checkpoints import SigningOptions, make_checkpoint
+from claimledger.services.files import check_path
+from claimledger.services.keys import signer_of as signer_of
+from claimledger.services.whole_files import create as create
+from claimledger.services.whole_files import read_whole as read_whole
 
 
 def sign(store: Store, prefix: Prefix, key: object) -> str:
     from claimledger.ledger.log.checkpoints import Checkpoint
+    from claimledger.ledger.verify.rotations import Keys
 
-    signer = signer_of(key)
-    return signer.sign(Checkpoint(_origin(signer.name, store), prefix.position, tree.root(prefix)))
-
-
-def checkpoint(store: Store, key: object) -> str:
-    with store.reading() as prefix:
-        return sign(store, prefix, key)
+    signer, keys = signer_of(key), Keys(prefix)
+    keys.check_signer(signer.public)
+    origin = keys.origin(signer.name, store.ledger.name)
+    return signer.sign(Checkpoint(origin, prefix.position, tree.root(prefix)))
 
 
-def verify(store: Store, note: object, key: object) -> Verification:
-    """Check the database's pages, then the log and its tables, and then any checkpoint."""
-    if (note is None) != (key is None):
+def checkpoint(store: Store, key: object, options: Mapping[str, Any]) -> str:
+    check_fields(options, SigningOptions.__annotations__)
+    return make_checkpoint(store, key, options).note
+
+
+def verify(
+    store: Store,
+    note: object,
+    key: object,
+    since: object = None,
+    options: Mapping[str, Any] = FrozenMap(),
+) -> Verification:
+    """Check the whole ledger, or else what follows the checkpoint `since`; and then any `note`."""
+    # cryptography is slow to load
+    from claimledger.ledger.verify import recent, vouching
+    from claimledger.ledger.verify.rotations import Keys
+
+    check_fields(options, CheckingOptions.__annotations__)
+    if (note is None and since is None) != (key is None):
         raise InputError("a checkpoint is checked with a public key; give both")
+    if key is None and (
+        asked := [name for name, it in options.items() if it not in (None, (), [])]
+    ):
+        raise InputError(f"{asked[0]} is for checking a checkpoint; give one, and its public key")
+    opened, is_outgrown = None, False
     with store.verifying() as prefix:
-        store.database.check_pages(prefix.connection)
-        result, is_outgrown = tables.verify(prefix, store.ledger)
-        vouched = None if note is None else _check_checkpoint(store, prefix, note, key)
+        if since is None:
+            store.database.check_pages(prefix.connection)
+            result, is_outgrown = tables.verify(prefix, store.ledger)
+            keys = Keys(prefix)
+        else:
+            demands = options if note is None else {}
+            result, opened, keys = recent.verify(prefix, store.ledger, since, key, demands)
+        if note is not None:
+            opened = vouching.open_against(prefix, store.ledger, keys, note, key, options)
+            if result.since is not None and opened.size < result.since:
+                raise InputError(
+                    "the checkpoint is earlier than since; give them the other way round"
+                )
     # Last, so that it never stands in for a real fault.
     if is_outgrown:
         raise VersionError(
@@ -90,41 +81,55 @@ def verify(store: Store, note: object, key: object) -> Verification:
             "index, so that cannot be checked, though the log and all else are sound; "
             "run `upgrade` or `rebuild`, and verify again"
         )
-    return Verification(result.position, result.root, vouched)
+    if opened is None:
+        return result
+    reported = opened.reported | {"unchecked": result.unchecked + opened.unchecked}
+    return replace(result, checkpoint=opened.size, **reported)
 
 
-def _check_checkpoint(store: Store, prefix: Prefix, note: object, key: object) -> int:
-    """Check a signed checkpoint against the log. Returns the position that it vouches for."""
-    from claimledger.ledger.log.checkpoints import Verifier
-
-    verifier = Verifier(key)
-    origin, size, root = verifier.open(note)
-    if origin != _origin(verifier.name, store):
-        raise VerificationError(f"the checkpoint is of {origin}, which is not this ledger")
-    if size > prefix.position:
-        cut = f"the log has been cut short: it had {size} entries and has {prefix.position}"
-        raise VerificationError(cut, entry=prefix.position + 1)
-    if tree.root(prefix.at(size)) != root:
-        raise VerificationError(f"the log has been rewritten within its first {size} entries")
-    return size
-
-
-def prove(store: Store, entry: object, since: object, position: object) -> Proof:
+def prove(store: Store, entry: object, since: object, position: object, note: object) -> Proof:
     if (entry is None) == (since is None):
         raise InputError(
             "give an entry to prove included, or a position since which to prove growth"
         )
+    if note is not None and position is not None:
+        raise InputError("a checkpoint has its own position; give one or the other")
     with store.reading() as whole:
         size = whole.position if position is None else position
+        size = size if note is None else _position_of(whole, note)
         prefix = whole.at(check_whole(size, "position", 1, whole.position))
-        number = check_whole(entry or since, "the entry or position", 1, prefix.position)
+        asked = _position_of(whole, since) if isinstance(since, str) else entry or since
+        number, text = check_whole(asked, "the entry or position", 1, prefix.position), None
         if entry and (found := read_entry(prefix, number)):
             start, hashes = found.leaf, tree.prove_inclusion(prefix, number)
+            if note is not None:
+                from claimledger.ledger.verify.proofs import tlog_proof
+
+                text = tlog_proof(found, hashes, note)
         else:
             start, hashes = tree.root(prefix.at(number)), tree.prove_consistency(prefix, number)
-        kind = "inclusion" if entry else "consistency"
+        kind, root = "inclusion" if entry else "consistency", tree.root(prefix).hex()
         path = tuple(each.hex() for each in hashes)
-        return Proof(kind, number, start.hex(), prefix.position, tree.root(prefix).hex(), path)
+        return Proof(kind, number, start.hex(), prefix.position, root, path, text)
+
+
+def _position_of(prefix: Prefix, note: object) -> int:
+    """The position of a checkpoint of this log. Its signatures are not checked."""
+    from claimledger.ledger.log.checkpoints import Checkpoint, Note
+
+    _, size, root = Checkpoint.read(Note.read(note).text)
+    if size > prefix.position or tree.root(prefix.at(size)) != root:
+        raise VerificationError(
+            "the checkpoint is not of this log as it now is; run `verify` with it"
+        )
+    return size
+
+
+def verify_proof(proof: object, key: object, options: Mapping[str, Any]) -> VerifiedProof:
+    from claimledger.ledger.verify import proofs
+
+    check_fields(options, ProofOptions.__annotations__)
+    return proofs.verify_proof(proof, key, options)
 
 
 def export(store: Store, path: object, form: object) -> Verification:

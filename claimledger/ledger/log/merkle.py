@@ -57,6 +57,12 @@ class Frontier:
         self.size += len(leaves)
         return completed
 
+    def is_of(self, size: int, root: bytes) -> bool:
+        """Whether these are the peaks of the tree with this size and root."""
+        # Two hashes of other lengths could run together into the same bytes.
+        whole = all(type(it.hash) is bytes and len(it.hash) == len(root) for it in self._peaks)
+        return whole and (self.size, self.root()) == (size, root)
+
     def root(self) -> bytes:
         if not self._peaks:
             return sha256().digest()

@@ -6,6 +6,7 @@ Only nodes over sixteen or more leaves are kept. The rest are cheaper to hash ag
 and most writes then have no node to add.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 from sqlalchemy import BigInteger, bindparam, select
@@ -53,9 +54,21 @@ def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
     return consistency_proof(since, prefix.position, partial(_subtree, prefix))
 
 
+def frontier_at(prefix: Prefix) -> Frontier:
+    """The tree at the position, as the stored nodes give it, ready to take more leaves."""
+    return _grown(prefix, 0, prefix.position)[0]
+
+
+def has_nodes(prefix: Prefix, frontier: Frontier, leaves: Sequence[bytes]) -> bool:
+    """Add leaves to a frontier, and say whether the nodes that they complete are stored."""
+    return all(
+        prefix.fetch(_NODE, height=node.height, place=node.place) == [(node.hash,)]
+        for node in frontier.extend(leaves, _LOWEST)
+    )
+
+
 def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
-    frontier, _ = _grown(prefix.at(end), start, end)
-    return frontier.root()
+    return _grown(prefix.at(end), start, end)[0].root()
 
 
 def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Node]]:

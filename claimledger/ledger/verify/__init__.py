@@ -6,6 +6,9 @@
 - `tables` replays the log, and compares every derived table, the Merkle nodes and the search index
   among them, with what the replay gives. Then it compares the guard triggers and the SQL view with
   their definitions. It can also `rebuild` the tables from the log.
+- `recent` checks only the entries after a checkpoint, and that they extend its tree.
+- `attestations` opens a checkpoint, with its timestamp and cosignatures. `rotations` knows which
+  key may sign it, `vouching` compares it with the log, and `proofs` checks a proof against it.
 - `export` writes entries out as exports and bundles, and compares what comes back with a root.
 """
 

@@ -12,16 +12,17 @@ from sqlalchemy.types import TypeEngine
 
 from claimledger.errors import VerificationError
 from claimledger.ledger.db.prefix import Prefix, in_ledger
-from claimledger.ledger.db.schema import DERIVED, ledgers, metadata
+from claimledger.ledger.db.schema import DERIVED, entries, ledgers, metadata, parts
 
 _STORAGE_CLASSES = {int: "integer", str: "text", bytes: "blob"}
 _DEFINITION = text("SELECT sql FROM sqlite_master WHERE name = :name")
 
 
-def check_tables(prefix: Prefix) -> None:
+def check_tables(prefix: Prefix, after: int | None = None) -> None:
     """Raise if a table has an altered column, a value of the wrong type or an unlisted ledger.
 
-    A derived table that is missing is left for the replay to name.
+    A derived table that is missing is left for the replay to name. With `after`, the only values
+    that are looked at are those of the entries after that position.
     """
     connection = prefix.connection
     stored = inspect(connection).get_multi_columns(filter_names=list(metadata.tables))
@@ -33,7 +34,7 @@ def check_tables(prefix: Prefix) -> None:
             raise _fault(
                 table, f"has lost or redefined {name}", "drop it, and `rebuild` remakes it"
             )
-        if connection.dialect.name == "sqlite" and _has_odd_value(prefix, table):
+        if connection.dialect.name == "sqlite" and _has_odd_value(prefix, table, after):
             raise _fault(table, "does not match the log", "`rebuild` remakes it")
         if unlisted := _unlisted(connection, table):
             fault = f"has rows of a ledger that is not listed (id {unlisted[0]!r})"
@@ -74,13 +75,15 @@ def _kind(of: TypeEngine[Any]) -> object:
     return of.python_type, getattr(of, "collation", None)
 
 
-def _has_odd_value(prefix: Prefix, table: Table) -> bool:
+def _has_odd_value(prefix: Prefix, table: Table, after: int | None) -> bool:
     """Whether any value is not of its column's type. SQLite lets any column hold anything."""
     odd = text(f"({' OR '.join(map(_is_odd, table.columns))})")
-    return (
-        prefix.run(select(table.c.ledger_id).where(in_ledger(table), odd).limit(1)).first()
-        is not None
-    )
+    query = select(table.c.ledger_id).where(in_ledger(table), odd).limit(1)
+    if after is not None:
+        if table not in (entries, parts):
+            return False
+        query = query.where(table.c.number > after)
+    return prefix.run(query).first() is not None
 
 
 def _is_odd(column: Column[object]) -> str:

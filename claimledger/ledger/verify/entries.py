@@ -5,13 +5,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NoReturn
 
-from sqlalchemy import func, select
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Table, func, select
 
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import entries, ledgers, parts
+from claimledger.ledger.log import originals
 from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in, version_needed
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
+from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import (
     DismissalBody,
     ErasureBody,
@@ -21,13 +24,16 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries
+from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries, read_entry
 from claimledger.ledger.log.passages import as_stored
 from claimledger.ledger.log.validation import check_form, check_passages
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.verify.scopes import ScopeAuditor
+from claimledger.model.actors import is_same_actor
 from claimledger.model.formats import FIRST
 from claimledger.model.time import ALWAYS
+
+_BEFORE_ALL = Header(FIRST, 0, "", ALWAYS, None, True, 0)
 
 
 def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
@@ -35,19 +41,19 @@ def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredE
 
     Raises `VerificationError` at the first fault.
     """
-    auditor = _Auditor(prefix, ledger)
+    auditor = Auditor(prefix, ledger)
     for entry in read_entries(prefix):
         yield entry, auditor.check(entry)
     auditor.finish()
 
 
-def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
+def _erasures(prefix: Prefix, after: int) -> dict[tuple[int, int], int]:
     """Map each erased (entry number, ordinal) to the number of the erasure that lists it.
 
     The erasures themselves are not checked here, but when the audit reaches them.
     """
     query = select(entries.c.number, entries.c.body).where(
-        ours(entries), entries.c.kind == "erasure"
+        ours(entries), entries.c.kind == "erasure", entries.c.number > after
     )
     found: dict[tuple[int, int], int] = {}
     for row in prefix.run(query).all():
@@ -57,20 +63,23 @@ def _erasures(prefix: Prefix) -> dict[tuple[int, int], int]:
     return found
 
 
-class _Auditor:
-    """Checks a log's entries: `check` for each in order, and then `finish`."""
+class Auditor:
+    """Checks a log's entries: `check` for each in order, and then `finish`.
 
-    def __init__(self, prefix: Prefix, ledger: LedgerRow) -> None:
+    It starts after the entry with the header `last`, or else at the first.
+    """
+
+    def __init__(self, prefix: Prefix, ledger: LedgerRow, last: Header = _BEFORE_ALL) -> None:
         self._prefix = prefix
         self._created_with = ledger.settings
         self._row = (ledger.name, ledger.settings.zone, ledger.settings.importing)
         self._settings: SettingsBody | None = None
-        self._last = Header(FIRST, 0, "", ALWAYS, None, True, 0)
+        self._last, self._after = last, last.number
         self._actors: set[int] = set()
         self._without_text: set[int] = set()
         self._scopes = ScopeAuditor(prefix)
         self._parts = 0
-        self._erased = _erasures(prefix)
+        self._erased = _erasures(prefix, self._after)
         self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
 
     def check(self, entry: StoredEntry) -> Body | None:
@@ -106,14 +115,17 @@ class _Auditor:
         """Raise if the log stops inside a write, or its tables have what the entries do not."""
         if not self._last.ends_write:
             self._fail("is missing: the log stops inside a write")
-        for table, counted in ((entries, self._last.number), (parts, self._parts)):
-            if self._prefix.run(select(func.count()).where(ours(table))).scalar() != counted:
+        for table, counted in ((entries, self._last.number - self._after), (parts, self._parts)):
+            if (
+                self._prefix.run(select(func.count()).where(self._audited(table))).scalar()
+                != counted
+            ):
                 raise VerificationError(
                     f"table {table.name} has rows that are no part of the log", table=table.name
                 )
-        last_parts = select(func.max(parts.c.ordinal).label("last")).where(ours(parts))
+        last_parts = select(func.max(parts.c.ordinal).label("last")).where(self._audited(parts))
         ordinals = select(func.sum(last_parts.group_by(parts.c.number).subquery().c.last))
-        first = select(func.min(parts.c.ordinal)).where(ours(parts))
+        first = select(func.min(parts.c.ordinal)).where(self._audited(parts))
         if self._parts and [self._prefix.run(q).scalar() for q in (first, ordinals)] != [
             1,
             self._parts,
@@ -130,6 +142,9 @@ class _Auditor:
             self._created_with == DEFAULT_SETTINGS
         ):
             self._fail_settings()
+
+    def _audited(self, table: Table) -> ColumnElement[bool]:
+        return ours(table) & (table.c.number > self._after) if self._after else ours(table)
 
     def _decoded(self, entry: StoredEntry) -> Body | None:
         version, last = entry.header.version, self._last
@@ -179,11 +194,15 @@ class _Auditor:
             self._fail("names no known actor")
         if isinstance(body, ClaimBody):
             self._check_citation(header, body)
+            if body.corrects is not None and not self._are_claims({body.corrects}, header.number):
+                self._fail("corrects an entry that is not an earlier claim")
             return
         if isinstance(body, RetractionBody) and not all(
             0 < n < header.number for n in body.entries
         ):
             self._fail("retracts an entry that does not precede it")
+        if isinstance(body, OriginalBody) and (fault := originals.fault_in(self._prefix, body)):
+            self._fail(fault)
         if isinstance(body, FeedbackBody) and not 0 < body.about < header.number:
             self._fail("is feedback on an entry that does not precede it")
         if isinstance(body, DismissalBody):
@@ -194,8 +213,37 @@ class _Auditor:
             saw = set(body.claims)
             if not saw or set(body.winners) - saw or not self._are_claims(saw, header.number):
                 self._fail("rules on entries that are not earlier claims")
+            if body.pending and (body.approves is not None or not body.winners):
+                self._fail("awaits approval, though it is an approval or chooses no side")
+            if body.approves is not None:
+                self._check_approval(header, body, body.approves)
         if isinstance(body, SourceBody) and body.text is None:
             self._without_text.add(header.number)
+
+    def _check_approval(self, header: Header, body: RulingBody, number: int) -> None:
+        approved = self._earlier(number)
+        if approved is None or approved.header.kind != "ruling":
+            self._fail("approves an entry that is not an earlier ruling")
+        makers = [self._actor_name(approved.header)]
+        if isinstance(ruling := approved.decoded(), RulingBody):
+            same = replace(ruling, judge=None, pending=False, approves=number)
+            if not ruling.pending or body != same:
+                self._fail("differs from the ruling that it approves, or that awaited no approval")
+            makers.append(ruling.judge)
+        approver = self._actor_name(header)
+        if header.actor == approved.header.actor or any(
+            approver and name and is_same_actor(approver, name) for name in makers
+        ):
+            self._fail("approves its own actor's ruling")
+
+    def _actor_name(self, header: Header) -> str | None:
+        actor = self._earlier(header.actor)
+        body = actor.decoded() if actor else None
+        return body.name if isinstance(body, ActorBody) else None
+
+    def _earlier(self, number: int) -> StoredEntry | None:
+        """An entry that precedes the one being checked, or None if there is no such entry."""
+        return read_entry(self._prefix, number) if 0 < number <= self._last.number else None
 
     def _are_claims(self, numbers: set[int], before: int) -> bool:
         kinds = select(entries.c.kind).where(ours(entries), entries.c.number.in_(AMONG))

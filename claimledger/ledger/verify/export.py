@@ -9,13 +9,14 @@ from typing import Annotated, Any, BinaryIO, Literal, TypeVar
 import msgspec
 
 from claimledger.errors import InputError, VerificationError
-from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import (
     CommittedText,
     Header,
     StoredEntry,
+    in_batches,
     leaf_of,
     read_entries,
     store_entries,
@@ -113,15 +114,19 @@ def restore(
 ) -> Verification:
     """Fill an empty ledger from an export's entries, and check that they give the head's root."""
     count = 0
-    for batch in batched(lines, 1000):
-        stored = []
-        for count, line in enumerate(batch, count + 1):  # noqa: B020 - it counts across batches
-            stored.append(read_json(line, Line, f"an entry, at line {count + 1}").entry())
-            if stored[-1].header.number != count:
-                raise VerificationError(f"entry {count} is missing from the export", entry=count)
-            check_form(stored[-1])
-        store_entries(empty, stored)
+    for batch in in_batches(_checked(lines), 1000):
+        store_entries(empty, batch)
+        count += len(batch)
     restored = rebuild(empty.at(count), ledger)
     if restored != Verification(head.position, head.root):
         raise VerificationError("the entries do not give the root in the export's first line")
     return restored
+
+
+def _checked(lines: Iterable[bytes]) -> Iterator[StoredEntry]:
+    for number, line in enumerate(lines, 1):
+        entry = read_json(line, Line, f"an entry, at line {number + 1}").entry()
+        if entry.header.number != number:
+            raise VerificationError(f"entry {number} is missing from the export", entry=number)
+        check_form(entry)
+        yield entry

@@ -17,7 +17,7 @@ from sqlalchemy import Table, delete, inspect, select
 from claimledger.errors import StorageError, VerificationError
 from claimledger.ledger.db import schema, sqlview
 from claimledger.ledger.db.guards import missing_guards
-from claimledger.ledger.db.prefix import Prefix, batched, in_ledger
+from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.prepared import Row
 from claimledger.ledger.db.schema import DERIVED, blocks
 from claimledger.ledger.db.sqlite import scratch_database
@@ -25,7 +25,7 @@ from claimledger.ledger.log import tree
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import SettingsBody
 from claimledger.ledger.log.catalog import LedgerRow
-from claimledger.ledger.log.entries import StoredEntry, read_entries, store_entries
+from claimledger.ledger.log.entries import StoredEntry, in_batches, read_entries, store_entries
 from claimledger.ledger.tables.definitions import index_definitions
 from claimledger.ledger.textindex import rebuild as texts
 from claimledger.ledger.textindex import vocabulary
@@ -83,13 +83,17 @@ def verify(prefix: Prefix, ledger: LedgerRow) -> VerifyOutcome:
         message = f"table {faulty[0].name} does not match the log; `rebuild` remakes it"
         raise VerificationError(message, table=faulty[0].name)
     # 4. The database still refuses to change the log, and shows analysts the real tables.
+    check_guards(prefix)
+    return VerifyOutcome(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
+
+
+def check_guards(prefix: Prefix) -> None:
     if missing := missing_guards(prefix.connection):
         message = f"guard trigger {missing[0]} is missing or altered; `upgrade` puts it back"
         raise VerificationError(message)
     if not sqlview.is_intact(prefix.connection):
         message = f"view {sqlview.NAME} is missing or altered; `upgrade` puts it back"
         raise VerificationError(message, table=sqlview.NAME)
-    return VerifyOutcome(Verification(prefix.position, tree.root(prefix).hex()), bool(differing))
 
 
 def _rehearsed(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int] | None:
@@ -126,7 +130,7 @@ def _copied(prefix: Prefix, ledger: LedgerRow) -> dict[Table, int]:
     """The fingerprints of the tables that the log gives when it is replayed in a scratch copy."""
     with scratch_database() as connection:
         scratch = Prefix(connection, prefix.ledger_id, 0)
-        for batch in batched(read_entries(prefix), _BATCH):
+        for batch in in_batches(read_entries(prefix), _BATCH):
             store_entries(scratch, batch)
         _replay(audited_entries(prefix, ledger), scratch)
         texts.reindex(scratch.at(prefix.position))

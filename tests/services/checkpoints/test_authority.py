@@ -1,0 +1,247 @@
+"""Timestamps, against `openssl ts`."""
+
+import random
+import time
+from base64 import b64decode, b64encode
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+
+import pytest
+from asn1crypto import cms, tsp
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, padding
+from cryptography.x509.oid import ExtendedKeyUsageOID
+
+import claimledger
+from claimledger import InputError, ThirdPartyError, VerificationError
+from claimledger.ledger.log import timestamps
+from support import verifier
+from support.authority import Authority, certified, pem
+from support.loopback import Reply
+from support.sql import unguarded
+
+
+def parts_of(note):
+    """A checkpoint's text, and the authority's reply that it carries."""
+    return note.split("\n\n")[0] + "\n", b64decode(note.split("— rfc3161 ")[1])[4:]
+
+
+def with_reply(note, reply):
+    return f"{note.split('— rfc3161 ')[0]}— rfc3161 {b64encode(timestamps.ID + reply).decode()}\n"
+
+
+def resigned(reply, pair, *, carried=(), at=None, pss=False):
+    """A reply as the holder of another key and certificate, or of another clock, would give it."""
+    key, certificate = pair
+    parsed = tsp.TimeStampResp.load(reply)
+    signed = parsed["time_stamp_token"]["content"]
+    info = signed["encap_content_info"]["content"].parsed
+    if at:
+        info["gen_time"] = at
+    signed["encap_content_info"] = {"content_type": "tst_info", "content": info}
+    ders = [each.public_bytes(serialization.Encoding.DER) for _, each in (pair, *carried)]
+    signed["certificates"] = [cms.Certificate.load(each) for each in ders]
+    named = {"certs": [{"cert_hash": certificate.fingerprint(hashes.SHA1())}]}
+    signer = signed["signer_infos"][0]
+    signer["signed_attrs"] = [
+        {"type": "content_type", "values": ["tst_info"]},
+        {"type": "message_digest", "values": [sha256(info.dump()).digest()]},
+        {"type": "signing_certificate", "values": [named]},
+    ]
+    scheme = [ec.ECDSA(hashes.SHA256())]
+    if pss:
+        scheme = [padding.PSS(padding.MGF1(hashes.SHA256()), 32), hashes.SHA256()]
+        signer["signature_algorithm"] = {"algorithm": "rsassa_pss"}
+    signer["signature"] = key.sign(signer["signed_attrs"].untag().dump(), *scheme)
+    return parsed.dump(force=True)
+
+
+@pytest.mark.parametrize(("issuers", "with_rsa"), [(0, False), (1, True), (3, False)])
+def test_a_timestamp_verifies_with_any_certificate_of_its_chain(
+    written, key, public, serve, tmp_path, issuers, with_rsa
+):
+    authority = Authority(tmp_path / "tsa", issuers=issuers, with_rsa=with_rsa)
+    before = datetime.now(UTC).replace(microsecond=0)
+    note = written.checkpoint(key, timestamp=serve(authority), authority=authority.root)
+    der = authority.chain[0][1].public_bytes(serialization.Encoding.DER)
+    for certificate in [der, *map(pem, authority.chain)]:
+        result = written.verify(checkpoint=note, key=public, authority=certificate)
+        assert before <= datetime.fromisoformat(result.existed_by) <= datetime.now(UTC)
+        assert (result.authority, result.unchecked) == ("CN=Example Time", ())
+    text, reply = parts_of(note)
+    (authority.folder / "text").write_text(text)
+    (authority.folder / "reply").write_bytes(reply)
+    said = authority.openssl(
+        "ts", "-verify", "-data", "text", "-in", "reply", "-CAfile", "root.pem"
+    )
+    assert b"Verification: OK" in said
+    if with_rsa:
+        note = with_reply(note, resigned(reply, authority.chain[0], pss=True))
+        assert written.verify(checkpoint=note, key=public, authority=authority.root).existed_by
+
+
+def test_only_the_authoritys_certificate_makes_a_token_count(
+    written, key, public, serve, authority, tmp_path
+):
+    url, namesake = serve(authority), Authority(tmp_path / "namesake")
+    signed = {"checkpoint": written.checkpoint(key, timestamp=url), "key": public}
+    result = written.verify(**signed)
+    assert (result.existed_by, result.authority) == (None, None)
+    assert result.unchecked == ("the timestamp, for want of the authority's certificate",)
+    with pytest.raises(VerificationError, match="does not vouch for"):
+        written.verify(**signed, authority=namesake.root)
+    assert written.verify(**signed, authority=namesake.root + authority.root).existed_by
+    with pytest.raises(ThirdPartyError, match=r"authority at http.*does not vouch for"):
+        written.checkpoint(key, timestamp=url, authority=namesake.root)
+    with pytest.raises(VerificationError, match="has no timestamp"):
+        written.verify(checkpoint=written.checkpoint(key), key=public, authority=authority.root)
+    for wrong in ("tsa.pem", "", b"", authority.root[:200], 7):
+        with pytest.raises(InputError, match="is no certificate"):
+            written.verify(**signed, authority=wrong)
+    with pytest.raises(InputError, match="needs a third party's word"):
+        written.verify(**signed, existed_by="2999-01-01")
+    with pytest.raises(InputError, match="give one, and its public key"):
+        written.verify(authority=authority.root)
+
+
+def test_the_signer_must_have_been_certified_for_timestamps_at_the_time(
+    written, key, public, serve, authority
+):
+    note = written.checkpoint(key, timestamp=serve(authority))
+    (text, reply), root = parts_of(note), authority.chain[-1]
+    stamping, web = ExtendedKeyUsageOID.TIME_STAMPING, ExtendedKeyUsageOID.SERVER_AUTH
+    site = certified("A web site", root, purpose=web)
+    expired = certified("Expired", root, purpose=stamping, lasts=timedelta(hours=-1))
+    for forged in [
+        resigned(reply, site),
+        resigned(reply, certified("No purpose", root)),
+        resigned(reply, certified("Made by the site", site, purpose=stamping), carried=[site]),
+        resigned(reply, expired),
+    ]:
+        with pytest.raises(VerificationError, match="does not vouch for"):
+            written.verify(
+                checkpoint=with_reply(note, forged), key=public, authority=authority.root
+            )
+    then = datetime.now(UTC) - timedelta(hours=2)
+    token = timestamps.read_token(resigned(reply, expired, at=then), text)
+    timestamps.check_issuer(token, [root[1]])
+    assert token.time == round(then.timestamp() * 10**6)
+
+
+def test_a_token_outlives_its_certificate(written, key, public, serve, tmp_path):
+    authority = Authority(tmp_path / "brief", lasts=timedelta(seconds=3))
+    expiry, url = authority.chain[0][1].not_valid_after_utc, serve(authority)
+    note = written.checkpoint(key, timestamp=url)
+    time.sleep(max(0, expiry.timestamp() + 1.1 - time.time()))
+    assert written.verify(checkpoint=note, key=public, authority=authority.root).existed_by
+    with pytest.raises(ThirdPartyError, match="does not vouch for at that time"):
+        written.checkpoint(key, timestamp=url)
+
+
+def test_a_lying_authority_gives_no_checkpoint_even_with_no_certificate(
+    written, key, serve, authority, tmp_path
+):
+    text, earlier = parts_of(written.checkpoint(key, timestamp=serve(authority)))
+
+    def of_another(query):
+        return authority.answer(query.replace(sha256(text.encode()).digest(), bytes(32)))
+
+    def dated(**offset):
+        at = datetime.now(UTC) + timedelta(**offset)
+        return lambda query: resigned(authority.answer(query), authority.chain[0], at=at)
+
+    def misigned(query):
+        reply = authority.answer(query)
+        return reply[:-1] + bytes([reply[-1] ^ 1])
+
+    for answer, cause in [
+        (of_another, "of something other than this checkpoint"),
+        (lambda _: earlier, "the nonce differs"),
+        (Authority(tmp_path / "strict", digests="sha512").answer, "refused: 'Message digest algo"),
+        (misigned, "signature is wrong"),
+        (dated(hours=-1), "but the ledger's clock reads"),
+        (dated(hours=1), "but the ledger's clock reads"),
+        (lambda _: b"<html>Sign in</html>", "not an RFC 3161 reply"),
+        (lambda _: b"", "not an RFC 3161 reply"),
+        (lambda query: authority.answer(query) + b"\0", "not an RFC 3161 reply"),
+    ]:
+        url = serve(lambda request, answer=answer: Reply(200, answer(request.body)))
+        with pytest.raises(ThirdPartyError, match=cause):
+            written.checkpoint(key, timestamp=url)
+
+
+def test_no_entry_may_be_dated_after_its_timestamp(
+    memory, key, public, serve, authority, clock, monkeypatch
+):
+    clock((datetime.now(UTC) + timedelta(minutes=4)).isoformat())
+    memory.claim("K", "ceo", "Ada", source="s")
+    note = memory.checkpoint(key, timestamp=serve(authority))
+    assert memory.verify(checkpoint=note, key=public, authority=authority.root).existed_by
+    clock((datetime.now(UTC) + timedelta(minutes=7)).isoformat())
+    memory.claim("K", "ceo", "Ben", source="s")
+    monkeypatch.undo()
+    with pytest.raises(ThirdPartyError, match="but the last entry is dated"):
+        memory.checkpoint(key, timestamp=serve(authority))
+    note = memory.checkpoint(key)
+    note = with_reply(note, authority.answer(timestamps.request_for(note.split("\n—")[0], 1)))
+    for how in ("checkpoint", "since"):
+        with pytest.raises(
+            VerificationError, match=f"entry {memory.position} is dated .* seen it by"
+        ):
+            memory.verify(**{how: note}, key=public, authority=authority.root)
+
+
+def test_a_history_rewritten_by_the_keys_holder_is_caught_by_the_timestamp(
+    db, ledger, key, public, serve, authority
+):
+    url, examiner = serve(authority), {"key": public, "authority": authority.root}
+    last = ledger.claim("K", "ceo", "Ben", source="s").position
+    honest = ledger.checkpoint(key, timestamp=url)
+    examiner["existed_by"] = ledger.verify(checkpoint=honest, **examiner).existed_by
+    assert ledger.verify(checkpoint=honest, **examiner).checkpoint == last
+    with unguarded(db) as sql:
+        verifier.forge(sql, last, {"body": ("Ben", "Mal")})
+    claimledger.upgrade(db)
+    ledger.rebuild()
+    time.sleep(1.05 - time.time() % 1)  # `openssl ts` may count in whole seconds
+    afresh = ledger.checkpoint(key, timestamp=url)
+    assert ledger.verify(checkpoint=afresh, key=public).checkpoint == last, (
+        "the key alone sees nothing"
+    )
+    for note, cause in [
+        (honest, "has been rewritten"),
+        (ledger.checkpoint(key), "has no timestamp"),
+        (with_reply(afresh, parts_of(honest)[1]), "of something other than this checkpoint"),
+        (afresh, "existed only by .*, not by"),
+    ]:
+        with pytest.raises(VerificationError, match=cause):
+            ledger.verify(checkpoint=note, **examiner)
+
+
+def test_a_day_to_have_existed_by_means_its_end(written, key, public, serve, authority):
+    signed = {"checkpoint": written.checkpoint(key, timestamp=serve(authority)), "key": public}
+    day = datetime.fromisoformat(
+        written.verify(**signed, authority=authority.root).existed_by
+    ).date()
+    assert written.verify(**signed, authority=authority.root, existed_by=day).existed_by
+    with pytest.raises(VerificationError, match="not by"):
+        written.verify(**signed, authority=authority.root, existed_by=day - timedelta(days=1))
+
+
+def test_a_damaged_token_is_refused_or_says_the_same(authority):
+    reply, chance = authority.answer(timestamps.request_for("text\n", 1)), random.Random(1)
+    honest, refused = timestamps.read_token(reply, "text\n"), 0
+    for _ in range(1200):
+        start = chance.randrange(len(reply))
+        cut = chance.choice([1, 1, 1, 0, 3, len(reply)])
+        damaged = (
+            reply[:start] + chance.randbytes(chance.choice([1, 1, 1, 0, 3])) + reply[start + cut :]
+        )
+        try:
+            token = timestamps.read_token(damaged, "text\n")
+            timestamps.check_issuer(token, [authority.chain[-1][1]])
+        except VerificationError:
+            refused += 1
+        else:
+            assert token == honest
+    assert refused > 1000
