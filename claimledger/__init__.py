@@ -39,7 +39,7 @@ if TYPE_CHECKING:
         upgrade,
     )
     from claimledger.facade.ledger import Ledger
-    from claimledger.facade.proofs import keygen
+    from claimledger.facade.proofs import import_key, keygen, verify_proof
     from claimledger.facade.view import View
     from claimledger.results.accounts import (
         Account,
@@ -102,7 +102,8 @@ if TYPE_CHECKING:
         Remembered,
         Source,
     )
-    from claimledger.results.proofs import Proof, Verification
+    from claimledger.results.originals import OriginalFile
+    from claimledger.results.proofs import Proof, Rotation, Verification, VerifiedProof
     from claimledger.results.queue import (
         DecideReport,
         Queue,
@@ -112,6 +113,7 @@ if TYPE_CHECKING:
         Settlement,
     )
     from claimledger.results.report import Report
+    from claimledger.results.retention import RetentionClass
     from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
     from claimledger.results.writes import (
@@ -191,6 +193,7 @@ __all__ = [
     "NearMiss",
     "NotFoundError",
     "Note",
+    "OriginalFile",
     "Overview",
     "Path",
     "Paths",
@@ -213,7 +216,9 @@ __all__ = [
     "Replay",
     "Report",
     "RestrictedError",
+    "RetentionClass",
     "Retraction",
+    "Rotation",
     "RulePack",
     "RulesReport",
     "Ruling",
@@ -230,6 +235,7 @@ __all__ = [
     "Unread",
     "Verification",
     "VerificationError",
+    "VerifiedProof",
     "VersionError",
     "View",
     "ViewedClaim",
@@ -238,6 +244,7 @@ __all__ = [
     "backup",
     "check_rules",
     "grant",
+    "import_key",
     "keygen",
     "ledgers",
     "open",
@@ -245,6 +252,7 @@ __all__ = [
     "restore",
     "upgrade",
     "verify_bundle",
+    "verify_proof",
 ]
 
 if not TYPE_CHECKING:
@@ -253,7 +261,7 @@ if not TYPE_CHECKING:
         errors results.accounts results.answers results.audit results.doubts results.evidence
         results.extraction results.graph results.listing results.memory results.report
         results.surveys results.versions results.writes results.disclosure results.bundles
-        results.proofs results.queue results.impact facade.functions facade.proofs facade.bundles
+        results.proofs results.retention results.originals results.queue results.impact facade.functions facade.proofs facade.bundles
         facade.view services.embedder facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())

@@ -26,7 +26,7 @@ from claimledger.cli.options import ALSO_HELP, SCOPE_HELP, Target, scope_flags
 # They are named by string so that only the module whose command runs is loaded.
 _SECTIONS = {
     "Start here": {"demo": "demo", "completion": "completion"},
-    "Take in": {"ingest": "ingest import_", "search": "embed"},
+    "Take in": {"ingest": "ingest import_ original", "search": "embed"},
     "Tune extraction": {"extract": "extract", "rules": "rules reextract"},
     "Write": {"write": "claim correct retract define"},
     "Read": {"read": "get require facts history", "search": "search"},
@@ -41,7 +41,10 @@ _SECTIONS = {
     "Who is who": {"audit": "entities", "rulings": "link distinguish unlink"},
     "Audit": {"report": "report", "audit": "why diff log digest", "compare": "compare"},
     "Replay": {"receipts": "record receipts replay", "impact": "impact"},
-    "Prove": {"proofs": "verify keygen checkpoint prove", "bundles": "bundle verify_bundle"},
+    "Prove": {
+        "proofs": "verify keygen rotate_key checkpoint prove verify_proof",
+        "bundles": "bundle verify_bundle",
+    },
     "Erase": {"disclose": "disclose", "erase": "erase expire scrub retain hold holds release"},
     "Look after": {
         "admin": "init ledgers scopes seal rebuild upgrade backup grant",

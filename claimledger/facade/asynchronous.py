@@ -114,9 +114,12 @@ class AsyncLedger(LedgerTwins):
         *,
         receipts: bool | None = None,
         reference: str | None = None,
+        retention: str | None = None,
     ) -> AsyncView:
         """As `Ledger.as_of`."""
-        locate = partial(self._plain.as_of, receipts=receipts, reference=reference)
+        locate = partial(
+            self._plain.as_of, receipts=receipts, reference=reference, retention=retention
+        )
         is_time = not isinstance(known_at, int | None)
         view = await run(self._ledger, partial(locate, known_at, valid_at), may_wait=is_time)
         return AsyncView(self._ledger, view)

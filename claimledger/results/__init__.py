@@ -83,7 +83,8 @@ from claimledger.results.memory import (
     Remembered,
     Source,
 )
-from claimledger.results.proofs import Proof, Verification
+from claimledger.results.originals import OriginalFile
+from claimledger.results.proofs import Proof, Rotation, Verification, VerifiedProof
 from claimledger.results.queue import (
     DecideReport,
     Queue,
@@ -93,6 +94,7 @@ from claimledger.results.queue import (
     Settlement,
 )
 from claimledger.results.report import Report
+from claimledger.results.retention import RetentionClass
 from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
 from claimledger.results.versions import Comparison, SourceVersion, TextChange
 from claimledger.results.writes import (
@@ -165,6 +167,7 @@ __all__ = [
     "Modality",
     "NearMiss",
     "Note",
+    "OriginalFile",
     "Overview",
     "Path",
     "Paths",
@@ -188,7 +191,9 @@ __all__ = [
     "Report",
     "Requisition",
     "Result",
+    "RetentionClass",
     "Retraction",
+    "Rotation",
     "Row",
     "RulePack",
     "RulesReport",
@@ -208,6 +213,7 @@ __all__ = [
     "ValueType",
     "Verdict",
     "Verification",
+    "VerifiedProof",
     "ViewedClaim",
     "ViewedRuling",
     "Write",

@@ -33,13 +33,15 @@ FORBIDDEN = {
     "rebuild": lambda it: it.rebuild(),
     "release": lambda it: it.release(1, reason="settled"),
     "retain": lambda it: it.retain("chat", at_most=30),
+    "retention_classes": lambda it: it.retention_classes(),
+    "rotate_key": lambda it: it.rotate_key("key", old_key="key"),
     "scopes": lambda it: it.scopes(),
     "scrub": lambda it: it.scrub(),
     "seal": lambda it: it.seal(),
     "verify": lambda it: it.verify(),
 }
 ALLOWED = """
-    approve correct decide_many note
+    approve correct decide_many note original
     claim claim_many contest context decide dismiss distinguish embed examples extract extract_path
     feedback get import_table ingest ingest_bytes ingest_path link prefer procedure propose
     propose_many record record_episode reextract remember replay report require retract revoke

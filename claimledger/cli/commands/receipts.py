@@ -18,6 +18,7 @@ from claimledger.cli.output.wording import footer, minute
 @click.argument("action")
 @click.option("--receipt", "receipts", type=int, multiple=True, help="One that it relied on.")
 @click.option("--reference", metavar="CASE", help="Your case or trace id.")
+@options.retention
 @options.json_flag
 @click.pass_obj
 def record(target: Target, /, action: str, as_json: bool, **given: Any) -> None:

@@ -56,7 +56,7 @@ def questions_in(operation: str, request: Mapping[str, Any], outcome: str | None
         yield of_slot("", "" if request.get("infer") else predicate)
     elif operation in _OF_A_SUBJECT:
         yield of_slot(name, predicate)
-        if outcome in ("unknown", "ambiguous"):
+        if outcome in ("unknown", "ambiguous") or operation == "why":  # which logs no outcome
             yield of_nobody(name)
         if request.get("infer"):
             yield from (of_inference(), of_inference(name))

@@ -72,7 +72,7 @@ class ScopeAuditor:
             case NoteBody():
                 return self._covers(scope, body.about)
             case RulingBody():
-                return self._covers(scope, body.claims)
+                return self._covers(scope, [*body.claims, *filter(None, [body.approves])])
             case DismissalBody():
                 return self._covers(scope, body.sources)
             case FeedbackBody():

@@ -49,7 +49,7 @@ class Causes:
         agreeing: list[ImpactChange] = []
         for subject, predicate in slots:
             found += self._of_slot(subject, predicate, agreeing)
-        return found or agreeing or [*self._of_namesakes(slots), *self._of_rules()]
+        return found or agreeing or list(self._of_namesakes(slots)) or list(self._of_rules())
 
     def of_withdrawn(self, entries: Sequence[int]) -> _Changes:
         """The retraction of each of these claims, with any correction."""
