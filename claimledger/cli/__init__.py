@@ -30,7 +30,11 @@ _SECTIONS = {
     "Tune extraction": {"extract": "extract", "rules": "rules reextract"},
     "Write": {"write": "claim correct retract define"},
     "Read": {"read": "get require facts history", "search": "search"},
-    "Explore": {"graph": "show path query graph", "survey": "overview gaps stats"},
+    "Explore": {
+        "graph": "show path query graph",
+        "survey": "overview gaps stats",
+        "sources": "sources",
+    },
     "Serve": {"mcp": "mcp"},
     "Weigh": {
         "queue": "queue note",

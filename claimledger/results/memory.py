@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from claimledger.results.answers import Citation, Claim, Entity, Retraction
+from claimledger.results.answers import Citation, Claim, Entity, Retraction, ViewedClaim
 from claimledger.results.base import FrozenMap, Result
 from claimledger.results.evidence import Item
 from claimledger.results.memory_prompt import EXAMPLES_FORM, FORM, context_prompt, examples_prompt
@@ -29,6 +29,17 @@ class Source(Result, frozen=True):
     about: str | None = None
     tags: Mapping[str, str] = FrozenMap()
     scope: str | None = None
+
+
+class ViewedSource(Source, frozen=True, kw_only=True):
+    """A version of a source, with how many claims cite it and, if it was asked for by name, those.
+
+    A source that is only a name, which claims made by a call cite, has an empty `text`.
+    """
+
+    live_claims: int
+    retracted_claims: int
+    claims: tuple[ViewedClaim, ...]
 
 
 class Procedure(Result, frozen=True):

@@ -1,14 +1,16 @@
-"""The results of `overview`, `gaps` and `stats`."""
+"""The results of `overview`, `gaps` and `stats`, and the gaps that come with `conflicts`."""
 
 from collections.abc import Mapping
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from claimledger.results.accounts import LikelyDuplicate
 from claimledger.results.answers import Citation, Conflict, ViewedClaim
 from claimledger.results.base import Result
 from claimledger.results.graph import Bounded
+from claimledger.results.listing import Listing
 
-GapKind = Literal["conflict", "stale", "weak", "duplicate", "no_claim", "undefined"]
+GapKind = Literal["conflict", "stale", "weak", "duplicate", "no_claim", "undefined", "shares"]
 
 
 class Community(Result, frozen=True):
@@ -58,6 +60,32 @@ class PredicateGap(Gap, frozen=True, kw_only=True):
 
     predicate: str
     command: str
+
+
+class ShareGap(Gap, frozen=True, kw_only=True):
+    """A gap of the kind "shares": over an interval, the shares of `subject` add up to `total`."""
+
+    subject: str
+    subject_id: str | None
+    predicate: str
+    total: str
+    valid_from: str | None
+    valid_to: str | None
+
+
+@dataclass(frozen=True)
+class Conflicts(Listing[Conflict]):
+    """A listing of conflicts, with the `gaps` that it would otherwise give false comfort about.
+
+    They are undefined predicates with rival values, and shares that add up to over 100%.
+    """
+
+    gaps: tuple[Gap, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        data = super().to_dict()
+        del data["gaps"]  # unless there are any, so that receipts from before them still replay
+        return data | ({"gaps": [gap.to_dict() for gap in self.gaps]} if self.gaps else {})
 
 
 class Gaps(Bounded, frozen=True):

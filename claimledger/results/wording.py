@@ -66,7 +66,11 @@ def _place_in_source(cited: Citation) -> str:
 
 def extent(conflict: Conflict | ViewedRuling) -> str:
     """When a conflict or a ruling holds, such as "from 2025-03-01" or "at all times"."""
-    bounds = [("from", conflict.valid_from), ("to", conflict.valid_to)]
+    return extent_of(conflict.valid_from, conflict.valid_to)
+
+
+def extent_of(start: str | None, end: str | None) -> str:
+    bounds = [("from", start), ("to", end)]
     return " ".join(f"{word} {minute(time)}" for word, time in bounds if time) or "at all times"
 
 

@@ -20,7 +20,17 @@ from claimledger.algebra import requirements
 from claimledger.errors import InputError, RefusedError
 from claimledger.ledger.erasure import retention
 from claimledger.ledger.erasure.treatments import Treatment
-from claimledger.ledger.read import diff, digest, entities, log, receipts, rulings, sources, why
+from claimledger.ledger.read import (
+    diff,
+    digest,
+    entities,
+    log,
+    receipts,
+    rulings,
+    source_claims,
+    sources,
+    why,
+)
 from claimledger.ledger.read.graph import reader as inference
 from claimledger.ledger.read.listings import listing_of, page_of
 from claimledger.ledger.read.reader import Reader, Selection
@@ -28,7 +38,7 @@ from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
 from claimledger.ledger.tables.sources import read_source
-from claimledger.model.checks import check_flag, check_text, check_whole
+from claimledger.model.checks import check_choice, check_flag, check_text, check_whole
 from claimledger.model.doubts import read_doubt
 from claimledger.model.names import check_entity
 from claimledger.model.sources import check_source_name
@@ -36,7 +46,6 @@ from claimledger.model.time import format_instant
 from claimledger.results import (
     Account,
     Answer,
-    Conflict,
     Diff,
     Digest,
     Discrepancy,
@@ -56,11 +65,11 @@ from claimledger.results import (
 from claimledger.results.graph import Graph, Matches, Paths, Profile
 from claimledger.results.memory import Context, Examples, Procedure, Source
 from claimledger.results.queue import Queue
-from claimledger.results.surveys import Gaps, Overview, Stats
+from claimledger.results.surveys import Conflicts, Gaps, Overview, Stats
 from claimledger.results.versions import Comparison
 from claimledger.retrieve import duplicates
 from claimledger.retrieve.discrepancies import sweep
-from claimledger.retrieve.graph import gaps, neighbours, overview, paths, queries
+from claimledger.retrieve.graph import cautions, gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.impact import review
 from claimledger.retrieve.memory import context, examples
 from claimledger.retrieve.queue import listing as queue_listing
@@ -193,15 +202,20 @@ def _conflicts(
     subject: Name | None,
     predicate: str | None,
     closed: bool,
+    status: str | None = None,
     infer: bool = False,
     **options: Unpack[ConflictRequest],
-) -> Listing[Conflict]:
+) -> Conflicts:
     reader = _as_asked(reader, infer, options.pop("policy", None), options.pop("precedence", None))
     if closed and infer:
         raise InputError("a derived conflict is never opened or closed; leave out closed or infer")
-    found = (reader.closed_conflicts if closed else reader.conflicts)(Selection(subject, predicate))
+    wanted = None if status is None else check_choice(status, "status", ("contested", "decided"))
+    selection = Selection(subject, predicate)
+    found = (reader.closed_conflicts if closed else reader.conflicts)(selection)
     page: Page = options
-    return page_of(reader, found, timed=reader.viewpoint.valid_at_given, **page)
+    matching = (conflict for conflict in found if wanted in (None, conflict.status))
+    listing = page_of(reader, matching, timed=reader.viewpoint.valid_at_given, **page)
+    return Conflicts(**vars(listing), gaps=() if closed else cautions.cautions(reader, selection))
 
 
 def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]:
@@ -279,19 +293,30 @@ def _procedure(reader: Reader, *, name: str) -> Procedure:
 
 
 def _sources(
-    reader: Reader, *, names: list[str], prefix: str | None, retracted: bool, limit: int | None
+    reader: Reader,
+    *,
+    names: list[str],
+    prefix: str | None,
+    retracted: bool,
+    limit: int | None,
+    claims: bool = False,
 ) -> Listing[Source]:
     if names and prefix is not None:
         raise InputError("give names or a prefix, not both")
+    check_flag(claims, "claims")
     if names:
-        found = sources.versions_named(reader.prefix, list(map(check_source_name, names)))
+        checked = list(map(check_source_name, names))
+        found = sources.versions_named(reader.prefix, checked, textless=claims)
     else:
         start = "" if prefix in (None, "") else check_text(prefix, "prefix")
-        found = sources.versions_under(reader.prefix, start)
+        found = sources.versions_under(reader.prefix, start, textless=claims)
     if not check_flag(retracted, "retracted"):
         found = [each for each in found if not each.retracted]
     last = found if limit is None else found[-check_whole(limit, "limit", 1) :]
-    listing = listing_of(reader, sources.read_versions(reader.prefix, last))
+    read = sources.read_versions(reader.prefix, last)
+    if claims:
+        read = source_claims.with_claims(reader, list(read), in_full=bool(names))
+    listing = listing_of(reader, read)
     return amended(listing, truncated=len(last) < len(found))
 
 

@@ -28,6 +28,10 @@ def percentage(amount: Decimal) -> str:
     return f"{Quantity(amount, '%').digits}%"
 
 
+def total_of(amounts: Iterable[Decimal]) -> Decimal:
+    return reduce(_EXACT.add, amounts, NONE)
+
+
 def share_of(portion: Portion) -> Share:
     return Share(percentage(portion.least), percentage(portion.most))
 

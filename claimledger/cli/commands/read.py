@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
@@ -102,9 +103,15 @@ def history(
         options.suggest(subject, predicate)
 
 
-@click.command(epilog=example("conflicts", "conflicts --predicate ceo --policy latest"))
+@click.command(
+    epilog=example("conflicts --open --limit 20", "conflicts --predicate ceo --policy latest")
+)
 @options.with_selection
 @click.option("--closed", is_flag=True, help="List those that have closed instead.")
+@click.option("--open", "only_open", is_flag=True, help="Leave out those that are decided.")
+@click.option("--unfold", is_flag=True, help="Show every claim of a side that has many.")
+@click.option("--limit", type=int, metavar="N", help="Show at most this many.")
+@click.option("--offset", type=int, default=0, metavar="N", help="Skip this many first.")
 @options.policy_flags
 @options.csv_flag
 @infer_flag
@@ -114,11 +121,21 @@ def conflicts(
 ) -> None:
     """List where the sources disagree.
 
-    Covers every valid time, unless --valid-at picks one. A decided conflict is still listed.
+    Covers every valid time, unless --valid-at picks one. A decided conflict is still listed,
+    unless --open is given. To work through many, use `queue`. It ends with any undefined predicates
+    that have rival values, and any shares that add up to over 100%.
     """
     _check_csv(as_csv, asked["infer"])
-    listing = view.conflicts(*selection, **asked)
-    show_listing(listing, answers.conflicts, csv.CONFLICTS, as_json=as_json, as_csv=as_csv)
+    only_open, folded = asked.pop("only_open"), not asked.pop("unfold")
+    if only_open and asked["closed"]:
+        raise click.UsageError("Give --open or --closed, not both.")
+    listing = view.conflicts(*selection, status="contested" if only_open else None, **asked)
+    kind, offset = f"{'open ' * only_open}conflict", asked["offset"] if asked["limit"] else None
+    render = partial(answers.conflicts, folded=folded, kind=kind, offset=offset)
+    show_listing(listing, render, csv.CONFLICTS, as_json=as_json, as_csv=as_csv)
+    if as_csv:
+        with redirect_stdout(sys.stderr):
+            answers.cautions(listing.gaps)
 
 
 def _check_csv(as_csv: bool, infer: bool) -> None:

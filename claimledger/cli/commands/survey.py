@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from claimledger import Community, Gap, Gaps, Overview, PredicateGap, Stats, View
+from claimledger import Community, Gap, Gaps, Overview, Stats, View
 from claimledger.cli.commands.read import infer_flag
 from claimledger.cli.options import example, show, with_view
 from claimledger.cli.output import answers, wording
 from claimledger.cli.output.graph import footer, section
-from claimledger.cli.output.terminal import command, count, say, styled, table
+from claimledger.cli.output.terminal import count, say, styled, table
 from claimledger.cli.output.wording import day, named
 
 _TITLES = {
@@ -20,6 +20,7 @@ _TITLES = {
     "duplicate": "Likely duplicates",
     "no_claim": "Sources that gave no claim",
     "undefined": "Predicates worth defining",
+    "shares": "Shares that add up to over 100%",
 }
 
 
@@ -50,7 +51,8 @@ def overview(view: View, as_json: bool, **asked: Any) -> None:
 def gaps(view: View, as_json: bool, **asked: Any) -> None:
     """List what to go and check.
 
-    KIND is conflict, stale, weak, duplicate, no_claim or undefined. Without it, all are listed.
+    KIND is conflict, stale, weak, duplicate, no_claim, undefined or shares. Without it, all are
+    listed.
     """
     show(view.gaps(**asked), as_json, _gaps)
 
@@ -109,9 +111,8 @@ def _gaps(result: Gaps) -> None:
 
 
 def _gap(gap: Gap) -> None:
-    if isinstance(gap, PredicateGap):
-        say(styled(gap.predicate) + styled(f": {gap.reason}", "dim"), indent=2)
-        command(gap.command, 4)
+    if gap.kind in ("undefined", "shares"):
+        answers.caution(gap)
     elif gap.conflict:
         say(answers.in_brief(gap.conflict), indent=2)
         answers.likely_links(gap.conflict, 4)

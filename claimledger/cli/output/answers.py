@@ -1,14 +1,32 @@
 """Answers, conflicts and evidence, laid out for 80 columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.text import Text
 
-from claimledger import Answer, Claim, Conflict, Derivation, Listing, Share, Side, ViewedClaim
+from claimledger import (
+    Answer,
+    Claim,
+    Conflict,
+    Derivation,
+    Gap,
+    Listing,
+    PredicateGap,
+    Share,
+    Side,
+    ViewedClaim,
+)
 from claimledger.cli.output import doubts, rulings, timeline, wording
 from claimledger.cli.output.terminal import command, count, say, styled, table
 from claimledger.cli.output.wording import coloured, local_day, minute, named, short, topic
+from claimledger.results.surveys import Conflicts
+
+_MOST_UNFOLDED, _MOST_CITED, _MANY_CONFLICTS = 3, 6, 5
+_CAUTIONS = {
+    "undefined": "Undefined predicates with rival values, which defining them would show",
+    "shares": "Shares that add up to over 100%",
+}
 
 
 def answer(result: Answer) -> None:
@@ -111,15 +129,48 @@ def _history_row(claim: ViewedClaim) -> list[str | Text]:
     return [short(claim.id), wording.value_of(claim), dates, coloured(claim.state), learnt]
 
 
-def conflicts(listing: Listing[Conflict]) -> None:
+def conflicts(listing: Conflicts, *, folded: bool, kind: str, offset: int | None) -> None:
+    """`kind` is the word for those that were asked for, and `offset` is given for a page."""
     for conflict in listing:
-        conflict_in_full(conflict)
+        conflict_in_full(conflict, folded=folded)
         say()
-    say(f"{count(len(listing), 'conflict')}." if listing else "No conflicts.")
-    footer(listing)
+    decided = sum(conflict.status == "decided" for conflict in listing)
+    if listing:
+        say(f"{count(len(listing), kind)}{f', {decided:,} decided' * bool(decided)}.")
+    else:
+        say(f"No {kind}s so far, but see below." if listing.gaps else f"No {kind}s.")
+    if listing.truncated and offset is not None:
+        say(f"For more, add --offset {offset + len(listing)}.")
+    if len(listing) > _MANY_CONFLICTS and not listing[0].closed_at:
+        hint = "--open leaves out the decided, and " * bool(decided)
+        say(f"{hint}`claimledger queue` lists what is open, one line each.", "dim")
+    cautions(listing.gaps)
+    (footer if offset is None else wording.footer)(listing)
 
 
-def conflict_in_full(conflict: Conflict) -> None:
+def cautions(gaps: Sequence[Gap]) -> None:
+    """Print what a list of conflicts cannot show."""
+    for kind, title in _CAUTIONS.items():
+        if found := [gap for gap in gaps if gap.kind == kind]:
+            say()
+            say(title, "yellow")
+        for gap in found:
+            caution(gap)
+
+
+def caution(gap: Gap) -> None:
+    if isinstance(gap, PredicateGap):
+        say(styled(gap.predicate) + styled(f": {gap.reason}", "dim"), indent=2)
+        command(gap.command, 4)
+        return
+    say(gap.reason, indent=2)
+    for claim in gap.claims[:_MOST_CITED]:
+        say(cited(claim), "dim", 4)
+    if (more := len(gap.claims) - _MOST_CITED) > 0:
+        say(f"and {count(more, 'more claim')}, which --json lists", "dim", 4)
+
+
+def conflict_in_full(conflict: Conflict, *, folded: bool = False) -> None:
     say(
         styled(f"{_title(conflict)}: ", "bold")
         + coloured(conflict.status)
@@ -128,7 +179,7 @@ def conflict_in_full(conflict: Conflict) -> None:
     closed = f", closed {minute(conflict.closed_at)}" if conflict.closed_at else ""
     opened = f"opened {minute(conflict.opened_at)}{closed}"
     say(f"Conflict {short(conflict.id)} ({conflict.kind}), {opened}", "dim")
-    _sides(conflict.values, with_subject=conflict.kind == "unique")
+    _sides(conflict.values, with_subject=conflict.kind == "unique", folded=folded)
     say()
     for claim in conflict.possible:
         say(f"Possibly also {wording.value_of(claim)}: {wording.provenance(claim)}", indent=2)
@@ -144,16 +195,25 @@ def likely_links(conflict: Conflict, indent: int) -> None:
         command(link.command, indent + 2)
 
 
-def _sides(sides: Iterable[Side], *, with_subject: bool = False) -> None:
+def _sides(sides: Iterable[Side], *, with_subject: bool = False, folded: bool = False) -> None:
     for side in sides:
         say()
         first = (side.claims or side.derivations)[0]
         whose = f", held by {named(first.subject, first.subject_id)}" if with_subject else ""
         say(marked(side) + whose, "bold", indent=2)
-        for claim in side.claims:
-            say(_as_said(claim, side) + backing(claim), indent=4)
-            quote(claim, 6)
+        if folded and len(side.claims) > _MOST_UNFOLDED:
+            say(_folded(side.claims), indent=4)
+        else:
+            for claim in side.claims:
+                say(_as_said(claim, side) + backing(claim), indent=4)
+                quote(claim, 6)
         derivations(side, 4)
+
+
+def _folded(claims: Sequence[Claim]) -> str:
+    sources = list(dict.fromkeys((it.citation.source, it.citation.scope) for it in claims))
+    names = wording.some([name for name, _ in sources], _MOST_UNFOLDED)
+    return f"{count(len(claims), 'claim')} from {count(len(sources), 'source')}: {names}"
 
 
 def _as_said(claim: Claim, side: Side) -> str:

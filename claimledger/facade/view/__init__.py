@@ -1,7 +1,7 @@
 """A ledger as it was known at one position, about one valid time."""
 
 from datetime import timedelta
-from typing import Unpack
+from typing import Literal, Unpack
 
 from claimledger.facade.view.graph import GraphReads
 from claimledger.facade.view.queue import QueueReads
@@ -11,7 +11,6 @@ from claimledger.model.time import TimeLike
 from claimledger.results import (
     Account,
     Answer,
-    Conflict,
     Diff,
     Discrepancy,
     Entry,
@@ -25,6 +24,7 @@ from claimledger.results import (
     ViewedClaim,
 )
 from claimledger.results.answers import ViewedRuling
+from claimledger.results.surveys import Conflicts
 from claimledger.services import reads, receipts, requests
 from claimledger.services.arguments import Name, Weighing
 
@@ -114,20 +114,24 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
         predicate: str | None = None,
         *,
         closed: bool = False,
+        status: Literal["contested", "decided"] | None = None,
         infer: bool = False,
         limit: int | None = None,
         offset: int = 0,
         **weighing: Unpack[Weighing],
-    ) -> Listing[Conflict]:
+    ) -> Conflicts:
         """The open conflicts, decided ones included, or else the `closed` ones.
 
         They are those of every valid time, or of `valid_at` if the view was given one.
+        `status="contested"` leaves out the decided. The result's `gaps` warn of what it cannot
+        list: undefined predicates with rival values, and shares that add up to over 100%.
         """
         return self._read(
             reads.CONFLICTS,
             subject=subject,
             predicate=predicate,
             closed=bool(closed),
+            status=status,
             infer=infer,
             **requests.page(limit, offset),
             **requests.weighing(weighing),

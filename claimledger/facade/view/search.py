@@ -73,12 +73,19 @@ class SearchReads(Base):
         *names: str,
         prefix: str | None = None,
         retracted: bool = False,
+        claims: bool = False,
         limit: int | None = None,
     ) -> Listing[Source]:
         """The live texts, oldest first: all, or those with these names or ids, or this `prefix`.
 
         With `retracted`, the versions that were withdrawn as well. `limit` keeps the last.
+        With `claims`, each is a `ViewedSource`, and sources that have no text are listed too.
         """
         return self._read(
-            reads.SOURCES, names=list(names), prefix=prefix, retracted=retracted, limit=limit
+            reads.SOURCES,
+            names=list(names),
+            prefix=prefix,
+            retracted=retracted,
+            claims=claims,
+            limit=limit,
         )

@@ -4,8 +4,8 @@ Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, 
 `conflicts`. `why` and `diff` build on it, and `graph` adds walks and inference.
 
 Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
-`log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `sources` and
-`threads`.
+`log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `rulings`,
+`corrections`, `sources` with their `source_claims`, and `threads`.
 """
 
 from typing import TYPE_CHECKING

@@ -27,7 +27,7 @@ class Version(NamedTuple):
     retracted: int | None
 
 
-_VERSIONS = select(*sources.c[Version._fields]).where(written(sources), sources.c.has_text)
+_VERSIONS = select(*sources.c[Version._fields], sources.c.has_text).where(written(sources))
 _BY_NAME = _VERSIONS.where(indexed(sources), sources.c.name.in_(AMONG))
 _BY_ID = _VERSIONS.where(indexed(sources), sources.c.id.in_(AMONG))
 _WHOLE = select(
@@ -38,13 +38,15 @@ _WHOLE = select(
 ).where(ours(entries), entries.c.number.in_(AMONG))
 
 
-def versions_named(prefix: Prefix, names: Sequence[str]) -> list[Version]:
-    """The versions of the texts that have these names or ids, oldest first."""
+def versions_named(
+    prefix: Prefix, names: Sequence[str], *, textless: bool = False
+) -> list[Version]:
+    """The versions of the texts with these names or ids, oldest first; and any `textless` ones."""
     ids = [bytes.fromhex(name) for name in names if re.fullmatch("[0-9a-f]{32}", name)]
-    return _versions(prefix, {*prefix.among(_BY_NAME, names), *prefix.among(_BY_ID, ids)})
+    return _versions(prefix, {*prefix.among(_BY_NAME, names), *prefix.among(_BY_ID, ids)}, textless)
 
 
-def versions_under(prefix: Prefix, start: str) -> list[Version]:
+def versions_under(prefix: Prefix, start: str, *, textless: bool = False) -> list[Version]:
     """The versions of the texts whose names begin with `start`, oldest first."""
     name = sources.c.name
     query = _VERSIONS.where(ours(sources), func.substr(name, 1, len(start)) == start)
@@ -54,13 +56,14 @@ def versions_under(prefix: Prefix, start: str) -> list[Version]:
     if start and has_range and start[-1] < "\ud7ff":
         end = start[:-1] + chr(ord(start[-1]) + 1)
         query = _VERSIONS.where(indexed(sources), and_(name >= start, name < end))
-    return _versions(prefix, prefix.run(query))
+    return _versions(prefix, prefix.run(query), textless)
 
 
-def _versions(prefix: Prefix, rows: Iterable[Any]) -> list[Version]:
+def _versions(prefix: Prefix, rows: Iterable[Any], textless: bool) -> list[Version]:
     return sorted(
         Version(number, name, time, gone if gone and gone <= prefix.position else None)
-        for number, name, time, gone in rows
+        for number, name, time, gone, has_text in rows
+        if has_text or textless
     )
 
 

@@ -11,6 +11,7 @@ from claimledger.algebra.voices import voices_of
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.read.graph import corpus, index
 from claimledger.ledger.read.reader import Reader, Selection
+from claimledger.ledger.tables.definitions import read_predicates
 from claimledger.ledger.tables.rectangles import Filter, slots_in_view, status_counts
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.checks import check_choice, check_whole
@@ -22,6 +23,7 @@ from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
 from claimledger.results.wording import minute
 from claimledger.retrieve.duplicates import proposals
 from claimledger.retrieve.graph.base import GraphRead
+from claimledger.retrieve.graph.shares import Holdings
 from claimledger.retrieve.graph.undefined import worth_defining
 
 _KINDS: tuple[GapKind, ...] = get_args(GapKind)
@@ -51,7 +53,7 @@ def gaps(
     """
     kinds = _KINDS if kind is None else (check_choice(kind, "kind", _KINDS),)
     if kind is None and reader.prefix.version == FIRST:  # whose answers must not change
-        kinds = tuple(each for each in kinds if each != "undefined")
+        kinds = tuple(each for each in kinds if each not in ("undefined", "shares"))
     finder = _Finder(GraphRead(reader), check_whole(limit, "limit", 1))
     oldest = reader.viewpoint.valid_at - read_age(max_age)
     least_trust = check_whole(min_trust, "min_trust", 0, 100)
@@ -64,6 +66,7 @@ def gaps(
         "duplicate": finder.duplicates,
         "no_claim": lambda: finder.unclaimed(skip_kinds),
         "undefined": finder.undefined,
+        "shares": finder.shares,
     }
     items = tuple(gap for each in kinds for gap in finders[each]())
     frame = finder.read.frame(finder.shown, timed=True)
@@ -148,6 +151,13 @@ class _Finder:
         best = self._first("undefined", worth_defining(self._reader))
         self.shown += [claim for gap in best for claim in gap.claims]
         return list(best)
+
+    def shares(self) -> list[Gap]:
+        prefix = self._reader.prefix
+        holdings = Holdings(self._reader, read_predicates(prefix), index.predicate_counts(prefix))
+        greatest = self._first("shares", holdings.over_the_whole(Selection()))
+        self.shown += [claim for gap in greatest for claim in gap.claims]
+        return list(greatest)
 
 
 def _open_since(conflict: Conflict) -> str:

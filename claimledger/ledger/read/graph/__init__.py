@@ -2,7 +2,8 @@
 
 Start at `stated`, the graph that walks and inference run on. It finds its way by `adjacency` (which
 names are joined), `index` (which slots there are) and `nodes` (which entity a name is). `reader`
-answers with derived facts too, and `corpus` lists the sources as a whole.
+answers with derived facts too, `corpus` lists the sources as a whole, and `usage` tells how
+predicates are used.
 """
 
 from typing import TYPE_CHECKING
