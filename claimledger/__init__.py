@@ -101,6 +101,7 @@ if TYPE_CHECKING:
         Procedure,
         Remembered,
         Source,
+        ViewedSource,
     )
     from claimledger.results.originals import OriginalFile
     from claimledger.results.proofs import Proof, Rotation, Verification, VerifiedProof
@@ -114,7 +115,16 @@ if TYPE_CHECKING:
     )
     from claimledger.results.report import Report
     from claimledger.results.retention import RetentionClass
-    from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
+    from claimledger.results.surveys import (
+        Community,
+        Conflicts,
+        Gap,
+        Gaps,
+        Overview,
+        PredicateGap,
+        ShareGap,
+        Stats,
+    )
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
     from claimledger.results.writes import (
         Erasure,
@@ -142,6 +152,7 @@ __all__ = [
     "Comparison",
     "Conflict",
     "ConflictChangedError",
+    "Conflicts",
     "Context",
     "DecideReport",
     "Derivation",
@@ -224,6 +235,7 @@ __all__ = [
     "Ruling",
     "Settlement",
     "Share",
+    "ShareGap",
     "Side",
     "Source",
     "SourceVersion",
@@ -240,6 +252,7 @@ __all__ = [
     "View",
     "ViewedClaim",
     "ViewedRuling",
+    "ViewedSource",
     "Write",
     "backup",
     "check_rules",
@@ -258,11 +271,8 @@ __all__ = [
 if not TYPE_CHECKING:
     # Where a name is looked for, in turn. The quickest to load come first.
     _HOMES = """
-        errors results.accounts results.answers results.audit results.doubts results.evidence
-        results.extraction results.graph results.listing results.memory results.report
-        results.surveys results.versions results.writes results.disclosure results.bundles
-        results.proofs results.retention results.originals results.queue results.impact facade.functions facade.proofs facade.bundles
-        facade.view services.embedder facade.asynchronous extract.plugins
+        errors results facade.functions facade.proofs facade.bundles facade.view services.embedder
+        facade.asynchronous extract.plugins
     """
     __getattr__ = lazy.names(__name__, __all__, _HOMES.split())
 

@@ -82,6 +82,7 @@ from claimledger.results.memory import (
     Procedure,
     Remembered,
     Source,
+    ViewedSource,
 )
 from claimledger.results.originals import OriginalFile
 from claimledger.results.proofs import Proof, Rotation, Verification, VerifiedProof
@@ -95,7 +96,16 @@ from claimledger.results.queue import (
 )
 from claimledger.results.report import Report
 from claimledger.results.retention import RetentionClass
-from claimledger.results.surveys import Community, Gap, Gaps, Overview, PredicateGap, Stats
+from claimledger.results.surveys import (
+    Community,
+    Conflicts,
+    Gap,
+    Gaps,
+    Overview,
+    PredicateGap,
+    ShareGap,
+    Stats,
+)
 from claimledger.results.versions import Comparison, SourceVersion, TextChange
 from claimledger.results.writes import (
     Erasure,
@@ -121,6 +131,7 @@ __all__ = [
     "Comparison",
     "Conflict",
     "ConflictKind",
+    "Conflicts",
     "Context",
     "DecideReport",
     "Derivation",
@@ -201,6 +212,7 @@ __all__ = [
     "RulingState",
     "Settlement",
     "Share",
+    "ShareGap",
     "Side",
     "Source",
     "SourceVersion",
@@ -216,5 +228,6 @@ __all__ = [
     "VerifiedProof",
     "ViewedClaim",
     "ViewedRuling",
+    "ViewedSource",
     "Write",
 ]

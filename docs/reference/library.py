@@ -168,7 +168,7 @@ def _options(name: str) -> dict[str, str]:
     """The keys of a `TypedDict` of options."""
     [node] = (
         node
-        for package in ("facade", "services")
+        for package in ("facade", "services", "ledger/verify")
         for path in (Path(claimledger.__file__).parent / package).rglob("*.py")
         for node in _tree(path).body
         if isinstance(node, ast.ClassDef) and node.name == name
