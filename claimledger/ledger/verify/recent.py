@@ -56,7 +56,8 @@ def verify(
     try:
         opened = open_against(prefix, ledger, Keys(prefix), note, key, options)
     except (StorageError, TypeError) as error:
-        raise _wrong_nodes() from error
+        message = "the stored tree, or the index of keys, is damaged; run a full `verify`"
+        raise VerificationError(message) from error
     since, rotations = opened.size, []
     frontier = tree.frontier_at(prefix.at(since))
     auditor = _RecentAuditor(prefix, ledger, opened) if since else Auditor(prefix, ledger)
@@ -65,20 +66,16 @@ def verify(
             if isinstance(body := auditor.check(entry), KeyBody):
                 rotations.append((entry.header.number, body))
         if not tree.has_nodes(prefix, frontier, [entry.leaf for entry in batch]):
-            raise _wrong_nodes()
+            message = f"table {schema.nodes.name} does not match the log; run a full `verify`"
+            raise VerificationError(message, table=schema.nodes.name)
     auditor.finish()
     check_guards(prefix)
-    earlier = f"the first {since:,} entries themselves, but for those that later ones rest on"
+    earlier = f"the first {since:,} entries themselves"
     unchecked = (earlier,) * bool(since) + (
         "the tables that reads use, the search index and the database's pages",
     )
     result = Verification(prefix.position, frontier.root().hex(), since=since, unchecked=unchecked)
     return result, opened, Keys(prefix, rotations)
-
-
-def _wrong_nodes() -> VerificationError:
-    message = f"table {schema.nodes.name} does not match the log; run a full `verify`"
-    return VerificationError(message, table=schema.nodes.name)
 
 
 def _proved(prefix: Prefix, checkpoint: Opened, number: int) -> StoredEntry:
