@@ -33,20 +33,26 @@ class Correction(TypedDict, total=False):
     qualifiers: Mapping[str, str | None]
 
 
-def claim(store: Store, row: Mapping[str, object], recorded_at: object) -> Write:
+def claim(store: Store, row: Mapping[str, object], retention: object, recorded_at: object) -> Write:
     with store.write(recorded_at) as write:
-        return claims.add_claims(write, [row], built_in_predicate).report()
+        return claims.add_claims(write, [row], built_in_predicate, retention=retention).report()
 
 
 def claim_many(
-    store: Store, rows: object, defaults: Mapping[str, object], recorded_at: object
+    store: Store,
+    rows: object,
+    defaults: Mapping[str, object],
+    retention: object,
+    recorded_at: object,
 ) -> Write:
     if not isinstance(rows, Iterable) or isinstance(rows, str | Mapping):
         raise InputError(f"rows is {shown(rows)}; give a list of mappings, one for each claim")
     rest = iter(rows)
     ahead = list(islice(rest, _ROWS_AHEAD))
     with store.write(recorded_at) as write:
-        return claims.add_claims(write, chain(ahead, rest), built_in_predicate, defaults).report()
+        return claims.add_claims(
+            write, chain(ahead, rest), built_in_predicate, defaults, retention
+        ).report()
 
 
 def retract(

@@ -33,6 +33,7 @@ from claimledger.cli.output.wording import dates_of, short, statement
 @click.option("--value-id", metavar="ID", help="The value's identifier, if it has namesakes.")
 @options.trust
 @options.origin
+@options.retention
 @options.recorded_at
 @options.json_flag
 @click.pass_obj

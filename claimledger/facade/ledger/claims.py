@@ -21,23 +21,33 @@ class Claims(Base):
         value: ValueLike,
         *,
         source: str,
+        retention: str | None = None,
         recorded_at: TimeLike | None = None,
         **details: Unpack[ClaimDetails],
     ) -> Write:
-        """Log one claim on the word of `source`. A `quote` must be in that source's text."""
+        """Log one claim on the word of `source`. A `quote` must be in that source's text.
+
+        `retention` is its class: see `retain`.
+        """
         row = {"subject": subject, "predicate": predicate, "value": value, "source": source}
-        return claims.claim(self._store, row | details, recorded_at)
+        return claims.claim(self._store, row | details, retention, recorded_at)
 
     def claim_many(
         self,
         rows: Iterable[Mapping[str, object]],
         *,
         source: str | None = None,
+        retention: str | None = None,
         recorded_at: TimeLike | None = None,
         **details: Unpack[ClaimDetails],
     ) -> Write:
-        """Log rows of `claim`'s arguments as one write. The other arguments fill in their gaps."""
-        return claims.claim_many(self._store, rows, {"source": source, **details}, recorded_at)
+        """Log rows of `claim`'s arguments as one write. The other arguments fill in their gaps.
+
+        `retention` is the class of them all.
+        """
+        return claims.claim_many(
+            self._store, rows, {"source": source, **details}, retention, recorded_at
+        )
 
     def retract(
         self,

@@ -35,7 +35,8 @@ class CitedSource(NamedTuple):
 class Additions:
     """Adds claims in one write. It remembers its look-ups and appends, to do neither twice."""
 
-    def __init__(self, write: Appender, built_in: BuiltIn) -> None:
+    def __init__(self, write: Appender, built_in: BuiltIn, retention: str | None = None) -> None:
+        self._retention = retention
         self.write = write
         self.built_in = built_in
         self.added = 0
@@ -81,7 +82,10 @@ class Additions:
 
     def add(self, claims: Sequence[tuple[Draft, CitedSource]]) -> list[int]:
         """Append those of these claims that are not live yet, and return the entries of all."""
-        bodies = [ClaimBody.of(draft, cited.number, cited.source) for draft, cited in claims]
+        bodies = [
+            ClaimBody.of(draft, cited.number, cited.source, self._retention)
+            for draft, cited in claims
+        ]
         ids = [body.id_in(cited.id) for body, (_, cited) in zip(bodies, claims, strict=True)]
         known = self.write.live_claims(ids)
         for claim_id, body in zip(ids, bodies, strict=True):

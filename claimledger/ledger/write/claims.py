@@ -21,6 +21,7 @@ from claimledger.ledger.tables.claims import (
     live_claims_of,
 )
 from claimledger.ledger.tables.definitions import in_force
+from claimledger.ledger.tables.erasable import check_class
 from claimledger.ledger.tables.sources import (
     SourceRow,
     as_redacted,
@@ -166,12 +167,13 @@ def add_claims(
     rows: Iterable[object],
     built_in: BuiltIn,
     defaults: Mapping[str, object] | None = None,
+    retention: object = None,
 ) -> Outcome:
     """Append the claim in each of a caller's rows, and finish the write.
 
     If `defaults` is given, as it is by `claim_many`, an error names the row at fault.
     """
-    additions = Additions(write, built_in)
+    additions = Additions(write, built_in, check_class(retention))
     numbers = array("q")
     for batch in batched(enumerate(rows, 1), 1024):
         claims = []

@@ -10,7 +10,10 @@ from msgspec.structs import replace
 from claimledger.algebra.updates import ENDS
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import RetractionBody
+from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.claims import claim_identified, claims_identified, claims_of
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
@@ -36,7 +39,9 @@ def correct_claim(
 ) -> Write:
     """Replace a claim with one that has these changes, and finish the write."""
     check_fields(changes, _FIELDS)
-    old, additions = claim_identified(write.before, claim_id), Additions(write, built_in)
+    old = claim_identified(write.before, claim_id)
+    [(_, encoded)] = stamped(write.before, [old.entry])
+    additions = Additions(write, built_in, decode_body(encoded, ClaimBody, old.entry).retention)
     name = check_predicate_name(changes.get("predicate", old.predicate))
     draft = _corrected(old, changes, additions.predicate(name), write.zone)
     source_id = old.citation.source_id
