@@ -96,7 +96,7 @@ def _seeds(prefix: Prefix, request: Request) -> Seeds:
 
 def _planned(prefix: Prefix, request: Request) -> tuple[Plan, Bars]:
     seeds = _seeds(prefix, request)
-    protection = Protection(prefix, retention.Classes(prefix, now(prefix).time))
+    protection = Protection(prefix, retention.Classes(prefix))
     if request.only_free:
         return protection.free_plan(TREATMENTS, seeds)
     plan = Plan(prefix, TREATMENTS, seeds)

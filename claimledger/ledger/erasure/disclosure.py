@@ -14,14 +14,16 @@ from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.erasure.conversations import thread_of
 from claimledger.ledger.erasure.entities import Traces, bases_of
 from claimledger.ledger.erasure.names import Names
+from claimledger.ledger.erasure.originals import has_name_in_bytes
 from claimledger.ledger.erasure.pieces import Logged, has_name
 from claimledger.ledger.erasure.redaction import Passages, cite
+from claimledger.ledger.erasure.retention import Classes
+from claimledger.ledger.log import kinds
 from claimledger.ledger.log.bodies import Body, topic_of
 from claimledger.ledger.log.bodies.definitions import (
     ActorBody,
     PackBody,
     PredicateBody,
-    RetentionBody,
     TrustBody,
 )
 from claimledger.ledger.log.bodies.notes import NoteBody
@@ -38,11 +40,11 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry, read_entries
+from claimledger.ledger.log.originals import originals_among
 from claimledger.ledger.log.passages import GAP, cut, spans
 from claimledger.ledger.log.stamps import ERASED, retractions
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.tables.claims import claims_of, slots_by
-from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.scopes import members_of, numbers_of, scopes_of
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.textindex.lookups import read_bodies
@@ -152,7 +154,20 @@ def _entity_extent(prefix: Prefix, entity: Entity) -> _Extent:
         return entry.header.number in own
 
     notes = tuple(traces.notes())
+    if unread := _naming_only_in_bytes(prefix, traces):
+        notes += (f"these originals have the name outside the text that was read: {unread}",)
     return _Extent(owns, mentions, excerpts, claims, withheld, notes, holders=traces.holders)
+
+
+def _naming_only_in_bytes(prefix: Prefix, traces: Traces) -> str:
+    """The names of the kept files that have the entity's name, though none of their sources do."""
+    known = traces.turns | traces.sources | traces.spared
+    return ", ".join(
+        body.name
+        for number, body in originals_among(prefix, kinds.numbers_of(prefix, ["original"])).items()
+        if known.isdisjoint(body.sources)
+        and has_name_in_bytes(prefix, number, body, traces.names.test)
+    )
 
 
 def _within(excerpts: list[_Span], remarks: list[tuple[int, _Span]]) -> set[int]:
@@ -182,7 +197,7 @@ class _Gathering:
 
     def __init__(self, prefix: Prefix, extent: _Extent) -> None:
         self._prefix, self._extent = prefix, extent
-        self._terms = {it.name: it for it in all_in_force(prefix, RetentionBody)}
+        self._classes = Classes(prefix)
         self._actors: dict[int, str] = {}
         self._sources: list[DisclosedSource] = []
         self._claims: set[int] = set()
@@ -265,7 +280,7 @@ class _Gathering:
     def _add_source(self, entry: StoredEntry, body: SourceBody, *, is_own: bool) -> None:
         number, source = entry.header.number, body.source()
         shown = [(0, len(body.text or ""))] if is_own else self._extent.excerpts[number]
-        terms = self._terms.get(body.retention or "")
+        terms = self._classes.of_source(body)
         self._sources.append(
             DisclosedSource(
                 entry=number,
@@ -282,7 +297,7 @@ class _Gathering:
                 actor=self._actors.get(entry.header.actor, ERASED),
                 recorded_at=format_instant(entry.header.recorded_at),
                 retraction=None,
-                retention=body.retention,
+                retention=terms.name if terms else body.retention,
                 at_least=terms.at_least if terms else None,
                 at_most=terms.at_most if terms else None,
             )

@@ -23,7 +23,11 @@ _MOST_UNPACKED = 100_000_000
 _MAIL = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2}")
 _NEXT_MAIL = re.compile(rb"^(?=From )", re.MULTILINE)
 # Compressed bytes and base64 can spell a name by chance, so only what looks like words is searched.
-_WORDS = re.compile(rb"[\t\n\r -~\xc2-\xf4\x80-\xbf]{40,}")
+_WORDS = re.compile(rb"(?:[\t\n\r -~]|[\xc2-\xdf][\x80-\xbf]){24,}+")
+_PDF_STREAM = re.compile(rb"\bstream\r?\n(.*?)(?:endstream|\Z)", re.DOTALL)
+_PDF_TEXT = re.compile(rb"\(((?:[^()\\]|\\.)*+)\)|<((?i:feff)(?:[0-9A-Fa-f]{4})+)>", re.DOTALL)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_PDF_ESCAPE = re.compile(rb"\\([0-3][0-7]{2})")
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{60,}")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 # The markup by which Word, Excel and HTML may cut a word in two.
@@ -45,9 +49,11 @@ def has_name_in_bytes(
 def _texts(data: bytes, depth: int) -> Iterator[str]:
     for inner in _contents(data) if depth < _DEEPEST else ():
         yield from _texts(inner, depth + 1)
+    if data.startswith(b"%PDF-"):
+        return
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
-    is_binary = data.startswith(b"%PDF-") or b"\0" in data[:_BLOCK]
+    is_binary = b"\0" in data[:_BLOCK]
     for start in range(0, len(data), _BLOCK):
         block = data[max(start - _OVERLAP, 0) : start + _BLOCK]
         if is_binary:
@@ -59,9 +65,11 @@ def _texts(data: bytes, depth: int) -> Iterator[str]:
 
 
 def _contents(data: bytes) -> Iterator[bytes]:
-    """The members of an Office file, or the decoded parts of each mail."""
+    """The members of an Office file, the strings of a PDF, or the decoded parts of each mail."""
     if data.startswith(b"PK\x03\x04"):
         yield from _members(data)
+    elif data.startswith(b"%PDF-"):
+        yield from _strings(data)
     elif _MAIL.match(data[:_BLOCK]):
         for mail in _NEXT_MAIL.split(data):
             with suppress(RecursionError):  # one that was refused for its depth is kept too
@@ -78,6 +86,15 @@ def _decoded(part: Message) -> Iterator[bytes]:
         with suppress(HeaderParseError, LookupError, ValueError):
             if "=?" in str(header):
                 yield str(make_header(decode_header(header))).encode()
+
+
+def _strings(pdf: bytes) -> Iterator[bytes]:
+    """What a PDF has as plain text: its metadata, and strings such as its author or a comment."""
+    yield from (it[1] for it in _PDF_STREAM.finditer(pdf) if it[1].startswith(b"<?xpacket"))
+    for literal, in_hex in _PDF_TEXT.findall(_PDF_STREAM.sub(b"", pdf)):
+        text = _PDF_ESCAPE.sub(lambda it: bytes([int(it[1], 8)]), literal)
+        if in_hex or text.startswith(BOM_UTF16_BE) or not _CONTROL.search(text):
+            yield text or bytes.fromhex(in_hex.decode())
 
 
 def _members(data: bytes) -> Iterator[bytes]:

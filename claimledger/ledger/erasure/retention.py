@@ -15,6 +15,7 @@ from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import RetentionBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, HoldBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.log.positions import now
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.definitions import LoggedDefinition, all_logged, ever_logged
 from claimledger.ledger.tables.erasable import KINDS, kind_in_classes, unclassed, unsettled
@@ -78,13 +79,13 @@ def classes_in_force(prefix: Prefix) -> Iterator[RetentionClass]:
 
 
 class Classes:
-    """A ledger's retention classes, and what they say of an entry at the time `now`.
+    """A ledger's retention classes, and what they say of an entry.
 
     An entry has the class that it names, or else the one that covers its kind, or else the default.
     """
 
-    def __init__(self, prefix: Prefix, now: int) -> None:
-        self._prefix, self._now = prefix, now
+    def __init__(self, prefix: Prefix, time: int | None = None) -> None:
+        self._prefix, self._now = prefix, now(prefix).time if time is None else time
         self._history = sorted(
             terms
             for latest in all_logged(prefix, RetentionBody)
@@ -114,6 +115,11 @@ class Classes:
             if rule.at_least and self._now < until:
                 kept, end = what or KINDS[kind], minute(format_instant(until))
                 yield Block(number, f"class {rule.name} keeps {kept} until {end}")
+
+    def of_source(self, source: SourceBody) -> RetentionBody | None:
+        """The class that a source is in now."""
+        terms = self._timeline(source.retention, kind_in_classes(source))[-1][1]
+        return terms.body if terms else None
 
     def due(self) -> dict[int, Logged]:
         """The entries, retracted ones too, that have reached their class's `at_most`."""
