@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from itertools import accumulate
 
-from claimledger.model.time import ALWAYS, FOREVER, Interval, format_bound
-from claimledger.results import wording
+from claimledger.model.time import ALWAYS, FOREVER, Interval
+from claimledger.report.eras import moment
 
-# The share of the width that a character of a label takes, on paper, where it is greatest.
-_CHARACTER = 1.15
+# The share of the width that a character of a label takes: on paper, a tablet and a phone.
+WIDE, MEDIUM, NARROW = 1.15, 1.9, 3.1
 
 
 class Axis:
@@ -51,16 +51,22 @@ class Axis:
         start = self.place(interval.start)
         return start, round(max(self.place(interval.end) - start, 0.3), 2)
 
-    def labels(self) -> Iterator[tuple[float, str]]:
+    def stations(self) -> Iterator[tuple[int, float, float]]:
+        """The start of time and each tick, with its position and that of any later instant."""
+        return ((it, self.place(it), self.place(it + 1)) for it in (ALWAYS, *self._ticks))
+
+    def labels(self, character: float = WIDE) -> Iterator[tuple[float, str]]:
         """The position and text of as many date labels as fit, from the latest back."""
         taken = 200.0
         for tick, place in reversed(list(zip(self._ticks, self._places, strict=False))):
             words = self.words(tick)
-            half = (len(words) + 1) * _CHARACTER / 2
-            if place + half <= taken:
-                taken = place - half
-                yield place, words
+            half = (len(words) + 1) * character / 2
+            # A little may hang over the end, into the card's padding.
+            centre = round(min(place, 105 - half), 2)
+            if centre + half <= taken:
+                taken = centre - half
+                yield centre, words
 
     def words(self, instant: int) -> str:
-        written = format_bound(instant, self._zone) if ALWAYS < instant < FOREVER else None
-        return wording.minute(written).removesuffix("-01-01") if written else ""
+        is_dated = ALWAYS < instant < FOREVER
+        return moment(instant, self._zone).removesuffix("-01-01") if is_dated else ""

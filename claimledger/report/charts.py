@@ -1,14 +1,15 @@
 """One topic's charts: its claims as bars, and its answers by valid time and time known."""
 
 from collections.abc import Iterator, Sequence
+from datetime import tzinfo
 from itertools import dropwhile, groupby
 from math import ceil
 from typing import NamedTuple
 
-from claimledger.algebra.answers import Viewpoint
 from claimledger.report.axis import Axis
 from claimledger.report.bars import Row
-from claimledger.report.frames import Cell, Frame
+from claimledger.report.cells import Cell
+from claimledger.report.frames import Frame
 from claimledger.report.topics import Topic
 from claimledger.report.versions import Versions
 
@@ -32,16 +33,13 @@ class Chart:
     """
 
     def __init__(
-        self,
-        topic: Topic,
-        frames: Sequence[Frame | None],
-        viewpoints: Sequence[Viewpoint],
-        opening: int,
+        self, topic: Topic, frames: Sequence[Frame | None], opening: int, zone: tzinfo
     ) -> None:
         self.subject, self.predicate = topic.subject, topic.predicate
         self.definition = topic.timeline.predicate
         self.stops = [stop for stop, frame in enumerate(frames) if frame]
-        self.verdicts = Versions([it.verdict] if it else () for it in frames)
+        self.verdicts = Versions(it.verdicts if it else () for it in frames)
+        self.remarks = Versions([it.remarks] if it else () for it in frames)
         self.rulings = Versions(it.rulings if it else () for it in frames)
         self.rows = sorted(Versions(it.rows if it else () for it in frames), key=_order)
         cells_at = {stop: frame.cells for stop, frame in enumerate(frames) if frame}
@@ -56,12 +54,17 @@ class Chart:
         ]
         self.height = len(known) * self.band_height
         first_seen = (it for row, stops in self.rows if opening in stops for it in row.instants)
-        self.axis = Axis(self._instants(), first_seen, viewpoints[0].zone)
-        places = [self.axis.place(it.valid_at) for it in viewpoints]
-        self.markers = Versions([place] for place in places)
-        # Where on the plane each stop stands.
-        tops = {stop: band.top for band in self.bands for stop in band.stops}
-        self.pins = Versions([(x, tops[n])] if n in tops else () for n, x in enumerate(places))
+        self.axis = Axis(self._instants(), first_seen, zone)
+
+    @property
+    def edges(self) -> Iterator[int]:
+        """The valid times at which anything that it shows starts or ends."""
+        yield from self._instants()
+        timed = [intervals for (_, intervals), _ in self.verdicts]
+        for row, _ in self.rows:
+            courses = [row.states, *(member.states for member in row.members)]
+            timed += [intervals for course in courses for _, intervals in course]
+        yield from (edge for intervals in timed for interval in intervals for edge in interval)
 
     @property
     def has_conflict(self) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claimledger.ledger.read.reader import Reader
 from claimledger.report import bounds
-from claimledger.results import Answer, Discrepancy, Entity, Unread
+from claimledger.results import Answer, Discrepancy, Entity, Unread, wording
 from claimledger.retrieve.discrepancies.sweep import sweep
 from claimledger.retrieve.unread.passages import unread_of_each
 
@@ -17,6 +17,13 @@ class Doubts(NamedTuple):
     unread: list[tuple[Answer, tuple[Unread, ...]]]
     discrepancies: list[Discrepancy]
     more_discrepancies: int
+
+    @property
+    def words(self) -> str:
+        unread = wording.count(sum(len(own) for _, own in self.unread), "unread passage")
+        found = len(self.discrepancies) + self.more_discrepancies
+        discrepancies = wording.count(found, "discrepancy", "discrepancies")
+        return f"{discrepancies}, and {unread} on this page’s timelines"
 
 
 def doubts_of(

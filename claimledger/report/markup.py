@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib import resources
@@ -9,8 +10,8 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from claimledger.model.time import format_instant
-from claimledger.report import bounds, graph
+from claimledger.model.time import ALL_TIME, Interval, format_instant
+from claimledger.report import axis, bounds
 from claimledger.report.page import Page
 from claimledger.results import wording
 
@@ -21,12 +22,18 @@ _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800
 
 
 def render(page: Page) -> str:
-    def shown_at(stops: list[int]) -> Markup:
-        """The attributes of a piece that shows only at these stops."""
-        if len(stops) == len(page.stops):
-            return Markup()
-        hidden = "" if page.opening in stops else " hidden"
-        return Markup(' data-at="{}"{}').format(" ".join(map(str, stops)), hidden)
+    era, opening = page.calendar.era, page.valid_at
+
+    def shown_at(stops: list[int] | None, during: Sequence[Interval] = (ALL_TIME,)) -> Markup:
+        """The attributes of a piece that shows only at these stops, and in these valid times."""
+        attributes = ""
+        if stops is not None and len(stops) < len(page.stops):
+            attributes += f' data-at="{" ".join(map(str, stops))}"'
+        if ALL_TIME not in during:
+            attributes += f' data-valid="{" ".join(str(era(at)) for it in during for at in it)}"'
+        is_then = any(interval.holds(opening) for interval in during)
+        is_shown = is_then and (stops is None or page.opening in stops)
+        return Markup(attributes + " hidden" * (not is_shown))
 
     style, script = _asset("report.css"), _asset("report.js")
     policy = (
@@ -48,8 +55,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"words": wording, "bounds": bounds, "graph": graph}
+    environment.globals |= {"words": wording, "bounds": bounds, "axis": axis}
     environment.filters |= {"cut": _cut, "instant": _instant, "counted": wording.count}
+    environment.filters |= {"grouped": "{:,}".format}
     return environment
 
 

@@ -6,17 +6,22 @@ from typing import NamedTuple
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.identity import Node
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.receipts import read_receipt
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.read.receipts import LoggedReceipt, read_receipt
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import has_erasures
 from claimledger.report import bounds, exhibits, graph, stops, topics
 from claimledger.report.charts import Chart
+from claimledger.report.conflicts import register_of
 from claimledger.report.doubts import doubts_of
+from claimledger.report.eras import Allowance, Calendar, moment
 from claimledger.report.frames import Frame, frame_of
 from claimledger.report.receipts import read_of
+from claimledger.report.summary import summary_of
 from claimledger.report.versions import Versions
 from claimledger.results import Answer, Entity, Replay, Verification, ViewedClaim
+from claimledger.retrieve.impact.review import Rerun
 
 
 class Check(NamedTuple):
@@ -29,7 +34,8 @@ class Check(NamedTuple):
 class Page:
     """The content of a report, as the templates read it.
 
-    It is about an entity, a receipt, or else the whole ledger, as known up to `last`.
+    It is about an entity, a receipt, or else the whole ledger, as known up to `last`. `rerun`
+    makes a receipt's read again, to find whether it has been undermined.
     """
 
     def __init__(
@@ -39,91 +45,105 @@ class Page:
         last: Viewpoint,
         about: Entity | Replay | None,
         check: Check,
+        rerun: Rerun | None = None,
     ) -> None:
         self.ledger, self.zone, self.check = store.ledger.name, store.ledger.settings.zone, check
         self.entity = about if isinstance(about, Entity) else None
-        self.read = read_of(about) if isinstance(about, Replay) else None
+        self.is_whole = about is None
+        logged = self.read = None
+        if isinstance(about, Replay):
+            logged = read_receipt(prefix, about.receipt.id)
+            self.read = read_of(store.reader_of(prefix, last), about, logged, rerun)
         self.erased = has_erasures(prefix) or bool(self.read and self.read.replay.erased)
-        chosen, read_at = _select(prefix, last, about)
-        route = stops.plan(prefix, chosen.topics, last, read_at)
+        chosen, read_at = _select(prefix, last, self.entity, logged)
+        route = stops.plan(prefix, chosen, last, read_at)
         self.stops = route.stops
-        viewpoints = [stop.viewpoint for stop in self.stops]
-        self.opening = viewpoints.index(read_at or last)
+        positions = [stop.viewpoint.position for stop in self.stops]
+        self.opening = positions.index((read_at or last).position)
+        opening = self.stops[self.opening].viewpoint
+        self.valid_at, self.valid_words = opening.valid_at, moment(opening.valid_at, last.zone)
 
-        frames = [list(_frames(store, prefix, it, chosen.topics)) for it in viewpoints]
+        allowance = Allowance.shared(len(chosen.topics), len(positions))
+        frames, registers = [], []
+        for stop in self.stops:
+            reader = store.reader_of(prefix.at(stop.viewpoint.position), stop.viewpoint)
+            frames.append(list(_frames(reader, chosen.topics, allowance)))
+            readings = [it for frame in frames[-1] if frame for it in frame.readings]
+            others = chosen.others_in_conflict(reader.prefix)
+            registers.append(register_of(reader, readings, others))
         shown = [list(filter(None, each)) for each in frames]
         charts = [
-            Chart(topic, own, viewpoints, self.opening)
+            Chart(topic, own, self.opening, last.zone)
             for topic, own in zip(chosen.topics, zip(*frames, strict=True), strict=True)
         ]
         self.subjects = _by_subject([it for it in charts if it.stops], self.entity)
+        self.timelines = sum(len(own) for _, own in self.subjects)
+        self.more_timelines = chosen.beyond
         self.has_depth = any(chart.has_depth for chart in charts)
-        conflicts = Versions(
-            # A conflict over a unique value is in the timeline of each holder.
-            {it.conflict.id: it for frame in each for it in frame.conflicts}.values()
-            for each in shown
+        self.conflicts = sorted(Versions(it.lines for it in registers), key=lambda it: it[0].order)
+        self.tallies = Versions([it.tally] for it in registers)
+        self.most_conflicts = max(it.tally.total for it in registers)
+        self.summaries = Versions(
+            [summary_of(prefix.at(position), register)] if self.is_whole else ()
+            for position, register in zip(positions, registers, strict=True)
         )
-        self.conflicts = sorted(conflicts, key=lambda pair: pair[0].order)
-        self.tallies = Versions([_tally(each)] for each in shown)
-        self.drawings = Versions([graph.draw(each, self.entity)] for each in shown)
-        returned = {it.entry for it in self.read.returned if it.entry} if self.read else set()
-        cited = Versions(returned.union(*(it.cited for it in each)) for each in shown)
-        positions = [it.position for it in viewpoints]
+        self.drawings = Versions(
+            [graph.draw((it.edges for it in each), self.entity)] for each in shown
+        )
+        linked = (edge for each in shown for frame in each for edge in frame.edges)
+        times = (it for edge in linked for _, intervals in edge.states for it in intervals)
+        edges = {edge for chart in charts for edge in chart.edges}.union(*times)
+        self.calendar = Calendar(edges, last.zone)
+
+        returned = self.read.cited if self.read else set()
+        cited = Versions(
+            returned.union(*(it.cited for it in each), *(it.cited for it in register.lines))
+            for each, register in zip(shown, registers, strict=True)
+        )
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))
         self.exhibited = {it.claim.entry for each in self.documents for it in each.exhibits}
-        opening = viewpoints[self.opening]
         answers = [frame.answer for frame in shown[self.opening]]
         sources = {it.citation.source_id for each in answers for it in _claims_of(each)}
-        sources.update(it.source_id for it in (self.read.returned if self.read else ()))
+        sources.update(self.read.sources if self.read else ())
         reader = store.reader_of(prefix.at(opening.position), opening)
         self.doubts = doubts_of(reader, answers, sources if about else None, self.entity)
         self.imported = any(frame.answer.imported for frame in shown[-1])
-        self.omissions = tuple(self._omissions(chosen, route.skipped, shown))
+        self.omissions = tuple(
+            self._omissions(route.skipped, [it for each in shown for it in each])
+        )
 
-    def _omissions(
-        self, chosen: topics.PageTopics, skipped: int, shown: list[list[Frame]]
-    ) -> Iterator[str]:
-        if chosen.beyond:
-            in_conflict = f", {chosen.in_conflict:,} of them in conflict" * bool(chosen.in_conflict)
+    def _omissions(self, skipped: int, frames: list[Frame]) -> Iterator[str]:
+        if unlisted := max(tally.unlisted for tally, _ in self.tallies):
             yield (
-                f"It has room for {bounds.TIMELINES} timelines, and leaves out "
-                f"{chosen.beyond:,} more{in_conflict}. A report on one subject would show its own."
+                f"It has room to list {bounds.CONFLICTS:,} conflicts, and leaves out as many as "
+                f"{unlisted:,} more. Its totals count them all."
+            )
+        if self.more_timelines:
+            yield (
+                f"It draws {bounds.TIMELINES} timelines, and leaves out {self.more_timelines:,} "
+                "more, though their conflicts are counted. A report on one subject draws its own."
             )
         if skipped:
             yield (
                 f"It stops at {len(self.stops)} positions, and passes over {skipped:,} other "
                 "writes that bear on it. A report can be made to end at any of those."
             )
-        frames = [frame for each in shown for frame in each]
+        if any(verdict is None for it in frames for verdict, _ in it.verdicts):
+            yield (
+                "It does not answer for the earliest dates of its longest timelines. A report can "
+                "be made to open at any valid time."
+            )
         if (
-            any(it.verdict.more_rows or it.more_conflicts for it in frames)
+            any(it.remarks.more_claims for it in frames)
             or any(cell.status == "earlier" for it in frames for cell in it.cells)
-            or any(it.more_sides or any(more for _, more in it.sides) for it, _ in self.conflicts)
+            or any(row.claims > len(row.members) for it in frames for row in it.rows)
+            or any(tally.undetailed for tally, _ in self.tallies)
+            or any(it.all_sides > len(it.sides) for it, _ in self.conflicts)
             or self.doubts.more_discrepancies
             or any(drawing.more for drawing, _ in self.drawings)
-            or (self.read and (self.read.more_returned or self.read.more_changes))
+            or (self.read and self.read.is_cut)
         ):
             yield "Long lists are cut, and each says by how much."
-
-
-class Tally(NamedTuple):
-    """The counts of values and conflicts at one stop."""
-
-    holding: int
-    contested: int
-    decided: int
-    more_conflicts: int
-
-
-def _tally(frames: list[Frame]) -> Tally:
-    conflicts = {it.conflict.id: it.conflict.status for each in frames for it in each.conflicts}
-    statuses = list(conflicts.values())
-    return Tally(
-        holding=sum(len(frame.answer.values) for frame in frames),
-        contested=statuses.count("contested"),
-        decided=statuses.count("decided"),
-        more_conflicts=sum(frame.more_conflicts for frame in frames),
-    )
 
 
 def _claims_of(answer: Answer) -> Iterator[ViewedClaim]:
@@ -131,12 +151,11 @@ def _claims_of(answer: Answer) -> Iterator[ViewedClaim]:
 
 
 def _select(
-    prefix: Prefix, last: Viewpoint, about: Entity | Replay | None
+    prefix: Prefix, last: Viewpoint, about: Entity | None, logged: LoggedReceipt | None
 ) -> tuple[topics.PageTopics, Viewpoint | None]:
     """The topics and, for a receipt, the viewpoint of its read."""
-    if not isinstance(about, Replay):
+    if logged is None:
         return topics.of_entity(prefix, about) if about else topics.of_ledger(prefix), None
-    logged = read_receipt(prefix, about.receipt.id)
     body, given = logged.body, logged.arguments or {}
     subject = given.get("subject") or given.get("entity")
     asked = []
@@ -148,11 +167,11 @@ def _select(
 
 
 def _frames(
-    store: Store, prefix: Prefix, viewpoint: Viewpoint, wanted: list[topics.Topic]
+    reader: Reader, wanted: list[topics.Topic], allowance: Allowance
 ) -> Iterator[Frame | None]:
-    reader, seen = store.reader_of(prefix.at(viewpoint.position), viewpoint), set()
+    seen = set()
     for topic in wanted:
-        frame = frame_of(reader, topic)
+        frame = frame_of(reader, topic, allowance)
         yield None if frame.entities and frame.entities in seen else frame
         seen.add(frame.entities)
 

@@ -1,71 +1,125 @@
-"""What a receipt's read returned, as it was logged."""
+"""What a receipt's read returned, as it was logged, and what has become of it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.read.receipts import LoggedReceipt
+from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.report import bounds
-from claimledger.results import Change, Replay, wording
-from claimledger.results.returned import Returned, returned
+from claimledger.report.changes import ShownChange, changes_since
+from claimledger.report.outline import Part, outline, side_words
+from claimledger.results import Claim, Replay, wording
+from claimledger.results.impact import Impact
+from claimledger.results.returned import Outcome, outcome_of, returned
+from claimledger.retrieve.impact.review import Rerun, Review, can_be_judged
+
+# The lists of a result that say how it was found, not what.
+_ASIDES = ("cuts", "notes", "variables")
+
+
+class Loss(NamedTuple):
+    """What is still known of a result that has been erased, in whole or in part.
+
+    `lists` has the name of each of its lists that had items, with how many and how many are erased.
+    `remaining` are claims that it cited which the ledger still has, though the result does not.
+    """
+
+    claims: int
+    erased_claims: int
+    sources: int
+    lists: list[tuple[str, int, int]]
+    remaining: list[Claim]
+    more_remaining: int
 
 
 class ShownRead(NamedTuple):
-    """A receipt's read as the page shows it: what was asked, returned, and has changed since."""
+    """A receipt's read as the page shows it: what was asked, returned, and has changed since.
+
+    `values` are those of its answer, if it had just one and that is whole. It has an `impact` if
+    it has been undermined. If not it `stands`, unless there is no telling.
+    """
 
     replay: Replay
     arguments: list[tuple[str, str]]
-    outcome: str | None
-    returned: list[Returned]
-    more_returned: int
-    changes: list[tuple[str, str]]
+    outcome: Outcome
+    values: list[str]
+    outline: Part
+    loss: Loss | None
+    prompt: str | None
+    impact: Impact | None
+    stands: bool
+    changes: list[ShownChange]
     more_changes: int
+    # The ids of the sources that what remains of the result cites.
+    sources: set[str]
+
+    @property
+    def cited(self) -> set[int]:
+        """The entries of the claims that it shows."""
+        entries = {part.entry for part in self.outline.walk() if part.entry}
+        return entries.union(claim.entry for claim in (self.loss.remaining if self.loss else ()))
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the result is known to have had a place for findings, and none in it."""
+        result = self.replay.result
+        if self.replay.receipt.operation == "procedure":
+            return not (self.loss or result["source"])
+        lists = [it for name, it in result.items() if isinstance(it, list) and name not in _ASIDES]
+        is_told = self.loss or self.outcome.status or self.sources or result.get("old")
+        return not is_told and bool(lists) and not any(lists)
+
+    @property
+    def is_cut(self) -> bool:
+        is_cut = any(part.more for part in self.outline.walk())
+        return is_cut or bool(self.more_changes or (self.loss and self.loss.more_remaining))
 
 
-def read_of(replay: Replay) -> ShownRead:
-    """What the page shows of a replayed receipt.
-
-    A result may be an earlier version's, so only the keys that every version has are read.
-    """
+def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun | None) -> ShownRead:
+    prefix = now.prefix
+    impact = next(Review(now, rerun).of([replay.receipt.id]), None) if rerun else None
     result, given = replay.result, replay.receipt.arguments or {}
-    outcome = result.get("reason") if result.get("cause") else result.get("value")
-    items = list(_once_each(returned(result)))
     asked = sorted(given.items(), key=lambda it: it[0] not in ("query", "subject"))
-    changes = list(dict.fromkeys(map(_change, replay.changes)))
+    changes = changes_since(prefix, logged.body, replay.changes, impact.changes if impact else ())
+    kept = sorted(changes, key=lambda it: not it.undermines)[: bounds.RETURNED]
+    outcome = outcome_of(replay.receipt, result)
+    answer = result.get("answer", result)
+    sides = answer.get("values", ()) if "status" in answer and not outcome.is_erased else ()
     return ShownRead(
-        replay,
-        [(name, _words(it)) for name, it in asked if it is not None and it != []],
-        outcome or result.get("status") or result.get("digest"),
-        items[: bounds.RETURNED],
-        len(items[bounds.RETURNED :]),
-        changes[: bounds.RETURNED],
-        len(changes[bounds.RETURNED :]),
+        replay=replay,
+        arguments=[(name, _words(it)) for name, it in asked if it is not None and it != []],
+        outcome=outcome,
+        values=[side_words(it) + " (preferred)" * it["preferred"] for it in sides],
+        outline=outline(result),
+        loss=_loss(prefix, logged) if outcome.is_erased else None,
+        prompt=None if outcome.is_erased else replay.to_prompt(),
+        impact=impact,
+        stands=bool(rerun) and not (impact or replay.erased) and can_be_judged(replay.receipt),
+        changes=[it for it in changes if it in kept],
+        more_changes=len(changes[bounds.RETURNED :]),
+        sources={item.source_id for item in returned(result)},
     )
 
 
-def _words(argument: object) -> str:
+def _loss(prefix: Prefix, logged: LoggedReceipt) -> Loss:
+    body, result = logged.body, logged.result
+    kept = claims_numbered(prefix, body.claims)
+    shown = {item.entry for item in returned(result)}
+    remaining = [claim.public() for claim in kept if claim.entry not in shown]
+    return Loss(
+        claims=len(body.claims),
+        erased_claims=len(body.claims) - len(kept),
+        sources=len(body.sources),
+        lists=[(name, n, result[name].count({"erased": True})) for name, n in body.lists if n],
+        remaining=remaining[: bounds.RETURNED],
+        more_remaining=len(remaining[bounds.RETURNED :]),
+    )
+
+
+def _words(argument: Any) -> str:
     if isinstance(argument, dict) and "name" in argument:
         return wording.named(argument["name"], argument.get("id"))
+    if isinstance(argument, bool):
+        return "yes" if argument else "no"
     return ", ".join(map(_words, argument)) if isinstance(argument, list) else str(argument)
-
-
-def _once_each(items: Iterator[Returned]) -> Iterator[Returned]:
-    """The items, without repeats of a claim unless it is nested in a passage.
-
-    An answer lists a claim under its value, and again in each conflict.
-    """
-    seen = set()
-    for item in items:
-        if item.passage is not None or item.entry is None or item.entry not in seen:
-            yield item
-        seen.add(item.entry)
-
-
-def _change(change: Change) -> tuple[str, str]:
-    kind = change.kind + ", back-dated" * change.back_dated
-    if claim := change.claim:
-        cause = f", by {wording.value_of(change.cause)}" if change.cause else ""
-        return kind, f"{wording.statement(claim)} ({wording.place_of(claim.citation)}){cause}"
-    if conflict := change.conflict:
-        return kind, f"conflict over {wording.topic(conflict)}, {wording.extent(conflict)}"
-    if change.ruling:
-        return kind, f"ruling {change.ruling.entry}, for {wording.ruled_for(change.ruling)}"
-    return kind, wording.judged(change.judgement) if change.judgement else ""

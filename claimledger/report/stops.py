@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from claimledger.algebra.answers import Viewpoint
+from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
 from claimledger.ledger.read import report
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.report import bounds
-from claimledger.report.topics import Topic
+from claimledger.report.topics import PageTopics, Topic
 from claimledger.results import wording
+
+# In claims read: what a conflict's line costs, and how many entries are counted as cheaply.
+_LINE, _COUNTED = 3, 50
 
 
 class Stop(NamedTuple):
@@ -34,24 +38,30 @@ class Route(NamedTuple):
     skipped: int
 
 
-def plan(prefix: Prefix, topics: Sequence[Topic], last: Viewpoint, read: Viewpoint | None) -> Route:
-    """Choose the stops. They end at `last`, and include the viewpoint of a receipt's `read`."""
+def plan(prefix: Prefix, chosen: PageTopics, last: Viewpoint, read: Viewpoint | None) -> Route:
+    """Choose the stops. They end at `last`, and include the position of a receipt's `read`.
+
+    All have one valid time: the read's, or else that of `last`.
+    """
+    topics, others = chosen.topics, _other_slots(prefix, chosen)
     events = dict(sorted(_events(prefix, topics)))
     claims = [claim for topic in topics for claim in topic.timeline.claims]
     sources = {claim.citation.source for claim in claims}
-    numbers = {*events, *report.entries_bearing_on(prefix, [it.key for it in topics], sources)}
-    first = min((claim.entry for claim in claims), default=0)
-    fixed = [read, last] if read else [last]
-    writes = [
-        # As `as_of(position)` has it: unless one was chosen, the valid time is the write's own.
-        last._replace(position=position, known_at=time, valid_at=_valid_at(fixed[0], time))
-        for position, time in report.writes_of(prefix, (it for it in numbers if it >= first))
-        if position not in [it.position for it in fixed]
-    ]
-    affordable = bounds.WORK // (sum(map(_cost, topics)) or 1)
+    keys = {*(topic.key for topic in topics), *others}
+    numbers = {*events, *report.entries_bearing_on(prefix, keys, sources)}
+    entries = [*(claim.entry for claim in claims), *(size.first for size in others.values())]
+    first, asked = min(entries, default=0), read or last
+    fixed = {it.position: it.known_at for it in (asked, last)}
+    later = (number for number in numbers if number >= first)
+    writes = [it for it in report.writes_of(prefix, later) if it.position not in fixed]
+    cost = sum(map(_cost, topics)) + sum(_LINE + size.claims for size in others.values())
+    if chosen.left_out is None:
+        cost += prefix.position // _COUNTED
+    affordable = bounds.WORK // (cost or 1)
     kept = _thinned(writes, min(bounds.STOPS, max(bounds.FEWEST_STOPS, affordable)) - len(fixed))
     stops, before = [], 0
-    for viewpoint in sorted([*kept, *fixed], key=lambda it: it.position):
+    for position, time in sorted([*kept, *fixed.items()]):
+        viewpoint = asked._replace(position=position, known_at=time)
         since = [event for entry, event in events.items() if before < entry <= viewpoint.position]
         before = viewpoint.position
         stops.append(Stop(viewpoint, tree.root(prefix.at(before)).hex(), since))
@@ -67,11 +77,15 @@ def _cost(topic: Topic) -> int:
     return 10 + claims + 2 * min(claims, bounds.STRETCHES)
 
 
-def _valid_at(chosen: Viewpoint, recorded_at: int) -> int:
-    return chosen.valid_at if chosen.valid_at_given else recorded_at
+def _other_slots(prefix: Prefix, chosen: PageTopics) -> dict[SlotKey, report.SlotSize]:
+    """The slots that have no topic, but may have a conflict on the page at some stop."""
+    if not chosen.beyond:
+        return {}
+    keys = set(chosen.among(prefix, report.slots_ever_in_conflict(prefix)))
+    return report.slot_sizes(prefix, keys - {topic.key for topic in chosen.topics})
 
 
-def _thinned(writes: list[Viewpoint], room: int) -> list[Viewpoint]:
+def _thinned(writes: list[report.WriteEnd], room: int) -> list[report.WriteEnd]:
     """At most `room` of the writes: half are the latest, and half spread over the older ones."""
     if len(writes) <= room:
         return writes
@@ -87,7 +101,10 @@ def _events(prefix: Prefix, topics: Sequence[Topic]) -> Iterator[tuple[int, tupl
             if gone := claim.retraction:
                 yield gone.entry, ("Retracted:", gone.reason)
         for ruling in (each.record for each in timeline.rulings):
-            yield ruling.entry, ("Ruled for", wording.ruled_for(ruling))
+            verb = "Ruled, subject to approval, for" if ruling.four_eyes else "Ruled for"
+            yield ruling.entry, (verb, wording.ruled_for(ruling))
+            if ruling.approval:
+                yield ruling.approval.entry, ("Approved", f"ruling {ruling.entry}")
             if ruling.revocation:
                 yield ruling.revocation.entry, ("Revoked", f"ruling {ruling.entry}")
     for judgement in judgements_reaching(prefix, names)[0]:

@@ -1,6 +1,6 @@
 """Which subjects and predicates a page is about."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from claimledger.algebra.slots import Slot, SlotKey
@@ -9,7 +9,7 @@ from claimledger.errors import NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.read import report
 from claimledger.ledger.tables.claims import slots_by
-from claimledger.ledger.tables.judgements import judgements_reaching
+from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.rectangles import Filter, slots_in_view
 from claimledger.ledger.tables.slots import read_slots
 from claimledger.model.claims import CitedClaim
@@ -34,15 +34,34 @@ class Topic(NamedTuple):
 
 
 class PageTopics(NamedTuple):
-    """The topics of one page, and counts of those that there was no room for.
+    """The topics of one page, and what there was no room for.
 
-    `beyond` counts the subjects' predicates that are left out, and `in_conflict` those of them that
-    have a conflict.
+    `beyond` counts the subjects' predicates that have no timeline on the page. Their conflicts are
+    listed all the same: `left_out` has their slots, or is None if the page is of the whole ledger.
     """
 
     topics: list[Topic]
     beyond: int
-    in_conflict: int
+    left_out: set[SlotKey] | None
+
+    def others_in_conflict(self, prefix: Prefix) -> list[SlotKey]:
+        """The slots in conflict at the prefix's position, of those that may have no topic."""
+        if self.left_out == set():
+            return []
+        return self.among(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
+
+    def among(self, prefix: Prefix, keys: Collection[SlotKey]) -> list[SlotKey]:
+        """Those of these slots whose conflicts the page lists, though it may not draw them."""
+        if (left_out := self.left_out) is None:
+            return sorted(keys)
+        # The view files a conflict under one of an entity's names, which may not be the page's.
+        judged = judged_among(prefix, {key.subject_key for key in keys})
+        linked = {name: judgements_reaching(prefix, [name])[1] for name in judged}
+        return sorted(
+            SlotKey(own, predicate)
+            for own, predicate in keys
+            if any(SlotKey(name, predicate) in left_out for name in linked.get(own, [own]))
+        )
 
 
 def of_ledger(prefix: Prefix) -> PageTopics:
@@ -51,9 +70,9 @@ def of_ledger(prefix: Prefix) -> PageTopics:
     keys = [*in_conflict[: bounds.TIMELINES], *report.newest_slots(prefix, bounds.TIMELINES)]
     keys = list(dict.fromkeys(keys))[: bounds.TIMELINES]
     topics = [it for slot in _slots(prefix, keys) for it in _topics(slot.timelines)]
-    return _bounded(
-        topics, report.count_slots(prefix) - len({topic.key for topic in topics}), in_conflict
-    )
+    kept = topics[: bounds.TIMELINES]
+    unread = report.count_slots(prefix) - len({topic.key for topic in topics})
+    return PageTopics(kept, unread + len(topics) - len(kept), None)
 
 
 def of_entity(prefix: Prefix, entity: Entity) -> PageTopics:
@@ -82,11 +101,7 @@ def of_entity(prefix: Prefix, entity: Entity) -> PageTopics:
     if not topics:
         raise NotFoundError(f"no claim names {entity.name!r}; `entities NAME` lists similar names")
     topics.sort(key=lambda topic: (topic.key not in own, topic.key.subject_key != own_key))
-    return _bounded(
-        topics,
-        len(set(ranked[len(keys) :]) - {topic.key for topic in topics}),
-        in_conflict.intersection(ranked[len(keys) :]),
-    )
+    return _bounded(topics, set(ranked[len(keys) :]) - {topic.key for topic in topics})
 
 
 def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic]) -> PageTopics:
@@ -96,10 +111,7 @@ def of_claims(prefix: Prefix, shown: Sequence[CitedClaim], asked: Iterable[Topic
     timelines = [line for slot in _slots(prefix, keys) for line in slot.timelines]
     meant = [line for line in timelines if any(it.entry in entries for it in line.claims)]
     topics = {(it.key, it.timeline.entity): it for it in (*asked, *_topics(meant))}
-    in_conflict = set(slots_in_view(prefix, Filter(), in_conflict=True)).intersection(
-        ranked[len(keys) :]
-    )
-    return _bounded(list(topics.values()), len(ranked) - len(keys), in_conflict)
+    return _bounded(list(topics.values()), set(ranked[len(keys) :]))
 
 
 def asked_about(prefix: Prefix, subject: Entity, predicate: str | None) -> list[Topic]:
@@ -139,9 +151,6 @@ def _is_valued(timeline: Timeline, names: set[str], identifier: str | None) -> b
     )
 
 
-def _bounded(topics: list[Topic], beyond: int, in_conflict: Iterable[SlotKey]) -> PageTopics:
+def _bounded(topics: list[Topic], unread: set[SlotKey]) -> PageTopics:
     kept, cut = topics[: bounds.TIMELINES], topics[bounds.TIMELINES :]
-    # The view files a conflict under one of an entity's names, which may not be a topic's.
-    read = {SlotKey(topic.timeline.entity.key, topic.predicate) for topic in topics}
-    unseen = len(set(in_conflict) - read) + sum(bool(topic.timeline.conflicts) for topic in cut)
-    return PageTopics(kept, beyond + len(cut), unseen)
+    return PageTopics(kept, len(unread) + len(cut), unread | {topic.key for topic in cut})

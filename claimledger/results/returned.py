@@ -1,10 +1,36 @@
-"""The claims and passages in a logged result, as a replay and a report list them.
+"""The outcome of a logged result, and its claims and passages, as a replay and a report give them.
 
 A result may be an earlier version's, so no key is counted on that some version lacks.
 """
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+from claimledger.results.audit import Receipt
+
+
+class Outcome(NamedTuple):
+    """How a read came out. Its `status` outlives any erasure, and is empty if the read has none.
+
+    That of a `require` is "granted", with its value as the `detail`, or else "refused", with a
+    `cause` and the reason. If the result `is_erased`, in whole or in part, there is no detail.
+    """
+
+    status: str
+    cause: str
+    detail: str
+    is_erased: bool
+
+
+def outcome_of(receipt: Receipt, result: dict[str, Any]) -> Outcome:
+    # A result's own `erased` only says that an erasure came before it. Any erasure of the result
+    # takes its digest.
+    is_erased, logged = receipt.digest is None, receipt.outcome or ""
+    if receipt.operation != "require":
+        status = logged or result.get("answer", {}).get("status", "")
+        return Outcome(status, "", "", is_erased)
+    detail = result.get("reason" if logged else "value") or ""
+    return Outcome("refused" if logged else "granted", logged, detail, is_erased)
 
 
 class Returned(NamedTuple):

@@ -1,16 +1,12 @@
-"""The report in a real browser: headless Chromium, found on PATH."""
-
-import os
-import shutil
+"""The report in a real browser: its two controls, its filter, paper and phones."""
 
 import pypdfium2
 import pytest
-from playwright.sync_api import sync_playwright
 
 import claimledger
-from support.reports import K, answered, eventful
+from claimledger import Entity
+from support.reports import K, answered, disputed, eventful
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SHOWN = """() => [...document.querySelectorAll(".topic")].filter((it) => it.checkVisibility())
   .map((topic) => {
     const all = (what) => [...topic.querySelectorAll(what)].filter((it) => it.checkVisibility());
@@ -18,43 +14,24 @@ SHOWN = """() => [...document.querySelectorAll(".topic")].filter((it) => it.chec
       topic.dataset.subject,
       topic.dataset.predicate,
       all("header .badge").map((it) => it.lastChild.textContent).join(),
-      all(".values .cite").map((it) => it.innerText),
-      all(".row").map((it) => [it.dataset.claim, it.querySelector(".badge").lastChild.textContent]),
+      all(".values .value").map((it) => it.innerText),
+      all("[data-claim]").map((it) => [
+        it.dataset.claim,
+        it.querySelector(".badge:not([hidden])").lastChild.textContent,
+      ]),
     ];
   })"""
+# The labels and boxes of one kind that overprint another, or lie outside the window.
+MISPLACED = """(selector) => {
+  const boxes = [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility())
+    .map((it) => [it.textContent, it.getBoundingClientRect()]);
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
+  return [boxes.length, boxes.filter(([, box]) => box.left < 0 || box.right > innerWidth
+    || boxes.some(([, other]) => other !== box && meet(box, other))).map(([text]) => text)];
+}"""
+NOW = "2040-01-01"
 IS_WIDER = "document.documentElement.scrollWidth > innerWidth"
-
-
-# Not for the session: while Playwright runs, no other test can start an event loop.
-@pytest.fixture(scope="module")
-def browser():
-    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    if not (path := next(filter(None, found), None)):
-        give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_BROWSER") else pytest.skip
-        give_up("no Chromium on PATH: install it to test the report in a browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file offline. The test fails if the page asks for anything else, or complains."""
-    pages, unwanted = [], []
-
-    def open_file(path, **settings):
-        page = browser.new_page(offline=True, **settings)
-        page.on("request", lambda it: it.url == path.as_uri() or unwanted.append(it.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda it: unwanted.append(str(it)))
-        page.goto(path.as_uri())
-        pages.append(page)
-        return page
-
-    open_file.unwanted = unwanted
-    yield open_file
-    for page in pages:
-        page.close()
-    assert unwanted == []
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +39,18 @@ def story(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "story.html"
     with claimledger.open(":memory:", importing=True, actor="tester") as ledger:
         eventful(ledger).ingest(f"A note. {K} is based in Aberdeen. It makes rope.", "profile")
-        yield ledger, ledger.report(path), path
+        yield ledger, ledger.report(path, valid_at=NOW), path
 
 
 def position_of(page):
     return int(page.locator(".stop:visible").get_attribute("data-position"))
+
+
+def check_answers(page, view, least=7):
+    topics = page.evaluate(SHOWN)
+    assert len(topics) >= least
+    for subject, predicate, status, values, rows in topics:
+        assert (status, values, set(map(tuple, rows))) == answered(view, subject, predicate)
 
 
 def printed(page):
@@ -82,12 +66,10 @@ def test_the_keyboard_moves_the_page_through_what_the_ledger_answered(visit, sto
     assert position_of(page) == report.position
     page.get_by_role("slider", name="Known at").press("Home")
     for position in report.stops:
-        assert f"position {position}," in page.get_by_role("slider").get_attribute("aria-valuetext")
-        view, topics = ledger.as_of(position), page.evaluate(SHOWN)
-        assert len(topics) >= 7
-        for subject, predicate, status, values, rows in topics:
-            assert (status, values, set(map(tuple, rows))) == answered(view, subject, predicate)
-        assert page.locator(".conflict:visible").count() == len(view.conflicts())
+        said = page.get_by_role("slider").get_attribute("aria-valuetext")
+        assert said.endswith(f"position {position}")
+        check_answers(page, ledger.as_of(position, NOW))
+        assert page.locator(".conflict:visible").count() == len(ledger.as_of(position).conflicts())
         page.keyboard.press("ArrowRight")
 
 
@@ -98,6 +80,7 @@ def test_the_buttons_and_the_plane_move_it_too(visit, story):
     assert position_of(page) == report.stops[-2]
     page.locator(f'[data-subject="{K}"][data-predicate="ceo"] .cell.decided').first.click()
     assert page.locator(".conflict.decided:visible").count() == 1
+    assert page.get_by_label("Valid at", exact=True).input_value() == "2025-04-07"
 
 
 def test_a_claim_opens_its_quote_and_gives_the_focus_back(visit, story):
@@ -135,7 +118,9 @@ def test_it_prints_the_stop_on_show_with_its_evidence_and_root(visit, story):
 def test_it_reads_with_no_script_and_fits_a_phone(visit, story):
     page = visit(story[2], java_script_enabled=False, viewport={"width": 380, "height": 700})
     assert position_of(page) == story[1].position
-    assert page.get_by_role("slider").is_hidden()
+    assert page.locator(".control input:visible, .filter:visible").count() == 0
+    assert NOW in page.locator(".control").inner_text()
+    check_answers(page, story[0].as_of(valid_at=NOW))
     assert not page.evaluate(IS_WIDER)
     page.get_by_role("link", name="Aberdeen").first.click()
     assert page.locator(":target mark").inner_text() == f"{K} is based in Aberdeen."
@@ -161,7 +146,7 @@ def test_markup_in_any_field_stays_text(visit, tmp_path):
         page = visit(tmp_path / name)
         assert page.locator("img, a:not([href^='#']), [onerror]").count() == 0
         assert page.locator("script, style").count() == 2
-        assert page.locator(".reason:visible").inner_text() == markup
+        assert page.locator(".ruling .reason:visible").inner_text() == markup
         assert not page.evaluate(IS_WIDER)
     assert page.locator("h1").inner_text() == markup
     page.locator(".side .cite:visible", has_text="onerror").click()
@@ -178,3 +163,111 @@ def test_the_policy_would_stop_markup_that_got_through(visit, story, tmp_path):
     assert visit(path).title() != "ran"
     assert sum("Content Security Policy" in each for each in visit.unwanted) == 2
     visit.unwanted.clear()
+
+
+def test_any_date_can_be_asked_about_at_any_stop(visit, story):
+    ledger, report, path = story
+    page = visit(path)
+    known, valid = page.get_by_role("slider"), page.get_by_label("Valid at", exact=True)
+    for day in ("2014-12-31", "2015-07-01", "2025-02-14", "2025-03-01", "2025-05-21"):
+        valid.fill(day)
+        for stop in (1, 4, 9, len(report.stops) - 1):
+            known.fill(str(stop))
+            check_answers(page, ledger.as_of(report.stops[stop], day))
+        assert valid.input_value() == day
+    known.fill(str(report.stops.index(ledger.as_of("2025-05-04").position)))
+    valid.fill("2025-02-14")
+    header = page.locator(f'[data-subject="{K}"][data-predicate="ceo"] > header')
+    assert " ".join(header.inner_text().split()).endswith(
+        "Piet Smalberg registry valid at 2025-02-14 known at 2025-05-04"
+    )
+    marker = page.locator(f'[data-subject="{K}"][data-predicate="ceo"] .marker')
+    places = [marker.get_attribute("x1")]
+    for name, day in (("Next date", "2025-03-01"), ("Back to", NOW)):
+        page.get_by_role("button", name=name).press("Enter")
+        assert valid.input_value() == day
+        places.append(marker.get_attribute("x1"))
+    assert sorted(set(places), key=lambda it: float(it[:-1])) == places
+    assert position_of(page) == ledger.as_of("2025-05-04").position
+
+
+def test_a_date_is_the_ledgers_own_and_the_buttons_reach_a_time_within_it(visit, tmp_path):
+    with claimledger.open(":memory:", zone="Asia/Tokyo") as ledger:
+        ledger.define("gate", cardinality="one")
+        starts = ["2025-03-01", "2025-03-01T09:00+09:00", "2025-03-01T23:30+09:00", "2025-03-03"]
+        for gate, start in zip("ABCD", starts, strict=True):
+            ledger.claim("Flight", "gate", gate, source="board", valid_from=start)
+        ledger.report(tmp_path / "r.html")
+        page = visit(tmp_path / "r.html", timezone_id="America/Denver")
+        for day in ("2025-02-28", "2025-03-01", "2025-03-02"):
+            page.get_by_label("Valid at", exact=True).fill(day)
+            check_answers(page, ledger.as_of(valid_at=day), least=1)
+    seen = []
+    for _ in range(4):
+        page.get_by_role("button", name="Previous date").press("Enter")
+        seen.append(page.locator(".value:visible, .asked .valid-at").all_inner_texts())
+    assert seen == [["C", "2025-03-01 14:30Z"], ["B", "2025-03-01 00:00Z"]] + [["A", starts[0]]] * 2
+
+
+def test_a_whole_ledger_opens_with_a_summary_and_lists_every_conflict(visit, tmp_path):
+    with claimledger.open(":memory:") as ledger:
+        disputed(ledger, 90).decide(ledger.as_of().conflicts("Firm 77")[0], "B", reason="Filed.")
+        report = ledger.report(tmp_path / "r.html", verify=False)
+    page = visit(tmp_path / "r.html", viewport={"width": 1200, "height": 800})
+    summary, conflicts = page.locator("#summary").bounding_box(), page.locator(".conflict:visible")
+    assert summary["y"] + summary["height"] < 800
+    assert page.locator(".figures dd:visible").all_inner_texts() == ["7", "720", "90", "89", "1"]
+    assert page.locator(".tally dd:visible").all_inner_texts() == ["89", "1"]
+    assert page.evaluate("document.documentElement.scrollHeight") < 10_000
+    assert conflicts.count() == 90
+    page.get_by_role("searchbox").fill("FIRM 88 wire")
+    assert page.get_by_role("status").inner_text().startswith("Showing 1, filtered")
+    conflicts.locator("summary").press("Enter")
+    assert conflicts.locator(".side .count").all_inner_texts() == [
+        "5 sources",
+        "2 sources, 3 claims",
+    ]
+    page.get_by_role("searchbox").fill("")
+    page.get_by_label("Standing").select_option("decided")
+    assert conflicts.locator(".what").all_inner_texts() == ["Firm 77 ceo"]
+    page.get_by_role("slider").fill(str(len(report.stops) - 2))
+    assert page.locator(".tally dd:visible").all_inner_texts() == ["90", "0"]
+    assert conflicts.count() == 0
+    page.get_by_label("Standing").select_option("")
+    paper = printed(page).replace(" ", "")
+    assert all(f"Firm{number}ceoA(5)≠B(2)" in paper for number in range(90))
+
+    topic = page.locator('[data-subject="Firm 1"]')
+    page.get_by_role("button", name="Unfold all").click()
+    assert topic.locator(".row:visible .label b").all_inner_texts() == ["A"]
+    fold = topic.locator(".agreeing:visible")
+    assert fold.locator("summary").inner_text() == "5 claims agree"
+    fold.get_by_role("link").first.click()
+    assert page.get_by_role("dialog").locator("h3").inner_text().startswith("agency")
+
+
+def test_the_graph_the_plane_and_the_bar_fit_every_width(visit, tmp_path):
+    long = "ultimate_beneficial_owner_of_record_for_regulatory_purposes"
+    with claimledger.open(":memory:", importing=True) as ledger:
+        eventful(ledger).define(long, cardinality="one")
+        for name in ("Wendeline Wolmarans-Wawrzyniak Holdings Worldwide", "Mo"):
+            ledger.claim(K, long, Entity(name), source="filing")
+            ledger.claim(name, long, Entity("Norvane"), source="filing")
+        ledger.report(tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    plane = page.locator(f'[data-subject="{K}"][data-predicate="ceo"] .plane')
+    for width in (1280, 1060, 840, 490, 390, 360):
+        page.set_viewport_size({"width": width, "height": 640})
+        assert not page.evaluate(IS_WIDER)
+        for selector in (".edge > span, .node", ".axis text", ".plane .label text"):
+            count, misplaced = page.evaluate(MISPLACED, selector)
+            assert count >= 3, (width, selector)
+            assert misplaced == []
+        assert page.locator(".control").bounding_box()["height"] < 640 * (
+            0.12 if width < 400 else 0.15
+        )
+    assert "2025-05-03" in plane.locator(".label text:visible").first.text_content()
+    assert plane.locator(".axis text:visible").all_text_contents() == ["2025-05-20", "2016"]
+    page.get_by_role("link", name="Graph").click()
+    root = page.locator(".node.root:visible").first.bounding_box()
+    assert page.locator(".control").bounding_box()["height"] < root["y"] < 320

@@ -4,13 +4,12 @@ import random
 from pathlib import Path
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 import claimledger
 from claimledger import Entity, InputError, NotFoundError
 from claimledger.report import bounds
 from support.files import sample
-from support.reports import K, answered, entity_named, eventful
+from support.reports import K, answered, disputed, entity_named, eventful, page_at, shown, words
 from support.sql import unguarded
 
 
@@ -25,35 +24,7 @@ def story():
         yield eventful(ledger)
 
 
-def page_at(stop=None):
-    """As the control would leave it, or else as it opens."""
-    page = LexborHTMLParser(Path("r.html").read_text("utf-8"))
-    for piece in reversed(page.css("[data-at]")):
-        has = piece.attributes
-        if "hidden" in has if stop is None else str(stop) not in has["data-at"].split():
-            piece.decompose()
-    return page
-
-
-def words(page, selector):
-    return [" ".join(node.text().split()) for node in page.css(selector)]
-
-
-def shown(page):
-    return {
-        (topic.attributes["data-subject"], topic.attributes["data-predicate"]): (
-            topic.css_first("header").attributes["data-status"],
-            words(topic, ".values .cite"),
-            {
-                (it.attributes["data-claim"], it.attributes["data-state"])
-                for it in topic.css(".row")
-            },
-        )
-        for topic in page.css(".topic")
-    }
-
-
-def check_every_stop(ledger, report, valid_at=None):
+def check_every_stop(ledger, report, valid_at):
     for stop, position in enumerate(report.stops):
         page, view = page_at(stop), ledger.as_of(position, valid_at)
         topics = shown(page)
@@ -67,10 +38,10 @@ def check_every_stop(ledger, report, valid_at=None):
 
 def test_each_stop_shows_what_the_ledger_answers_there(open_ledger):
     ledger = eventful(open_ledger(importing=True))
-    report = ledger.report("r.html")
+    report = ledger.report("r.html", valid_at="2025-06-01")
     assert (len(report.stops), report.omissions) == (17, ())
     assert (report.position, report.root) == (ledger.position, ledger.verify().root)
-    check_every_stop(ledger, report)
+    check_every_stop(ledger, report, "2025-06-01")
     seen = {it[0] for stop in range(17) for it in shown(page_at(stop)).values()}
     assert seen == {"supported", "contested", "decided", "refuted", "unknown", "ambiguous"}
 
@@ -93,6 +64,10 @@ def test_no_answer_changes_between_stops_and_the_plane_has_each(memory, seed):
         page = page_at(max(n for n, stop in enumerate(stops) if stop <= position))
         view = memory.as_of(position, "2022-09-01")
         assert shown(page) == {key: answered(view, *key) for key in shown(page)}
+    for stop, position in list(enumerate(stops))[::3]:
+        for day in ("2019-01-01", "2021-05-31", "2021-06-01", "2023-06-02", "2031-01-01"):
+            topics, view = shown(page_at(stop, day)), memory.as_of(position, day)
+            assert topics == {key: answered(view, *key) for key in topics}
     plane = page.css_first('[data-predicate="p"] .plane')
     cells = [title.partition(":") for title in words(plane.css(".band")[-1], "title")]
     assert len(cells) > 1
@@ -104,7 +79,7 @@ def test_no_answer_changes_between_stops_and_the_plane_has_each(memory, seed):
 def test_a_linked_name_has_its_own_timeline_only_until_the_link(story):
     stops = story.report("r.html", K).stops
     link = stops.index(story.as_of("2025-05-12").position)
-    assert shown(page_at(link - 1))["Kelp Co", "ceo"][0] == "unknown"
+    assert shown(page_at(link - 1, "2025-05-11"))["Kelp Co", "ceo"][0] == "unknown"
     assert len(shown(page_at(link - 1))[K, "ceo"][2]) + 1 == len(shown(page_at(link))[K, "ceo"][2])
     assert ("Kelp Co", "ceo") not in shown(page_at(link))
     assert words(page_at(link), ".events") == [f"Judged that {K} is Kelp Co."]
@@ -131,9 +106,9 @@ def test_a_conflict_has_its_sides_and_its_ruling_and_is_marked_in_the_plane(stor
     assert words(page, ".cell.contested title") == [
         "contested: Dana Royle ≠ Piet Smalberg from 2025-04-07"
     ]
-    assert [it.attributes["aria-label"] for it in page.css(".edge")] == [
-        f"{K}, ceo: Dana Royle, upheld",
-        f"{K}, ceo: Piet Smalberg, overruled",
+    assert sorted((it.attributes["data-link"], it.text()) for it in page.css(".edge")) == [
+        (f"{K}, ceo: Dana Royle", "ceo · upheld"),
+        (f"{K}, ceo: Piet Smalberg", "ceo · overruled"),
     ]
     written = Path("r.html").read_text("utf-8")
     assert not [later for later in ("a draft", "old byline", "Kelp Co") if later in written]
@@ -161,8 +136,9 @@ def test_a_receipts_page_opens_at_its_read_and_says_what_came_after(memory):
     assert shown(page_at())["Ana Roe", "residence"][1] == ["Leeds"]
     assert shown(page_at(1))["Ana Roe", "residence"][1] == ["Cork"]
     [read] = words(page_at(), "#receipt")
-    for part in ("case-7", "posted the card", "It matches", "Learned, back-dated", "Cork (lease)"):
+    for part in ("case-7", "posted the card", "It matches", "Learned, back-dated"):
         assert part in read
+    assert "Cork, from 2025-02-01 lease" in read
     memory.report("r.html", receipt=evidence.receipt)
     assert "Ana Roe lives in Leeds." in words(page_at(), "#returned blockquote")
     memory.report("r.html", receipt=nothing.receipt)
@@ -190,26 +166,95 @@ def test_a_large_ledger_is_bounded_and_says_so(memory):
     for year in range(1900, 1970):
         memory.claim("Long", "ceo", f"Chief {year}", source="s", valid_from=f"{year}-03-01")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(bounds, "WORK", 3900)
+        patch.setattr(bounds, "WORK", 4000)
         report = memory.report("r.html", verify=False)
     page = page_at()
     assert (report.timelines, len(report.stops)) == (bounds.TIMELINES, 6)
     assert words(page, "#bounds") == ["This page is bounded. " + " ".join(report.omissions)]
-    assert "leaves out 62 more. " in report.omissions[0]
+    assert "leaves out 62 more, " in report.omissions[0]
     assert "passes over 65 other writes" in report.omissions[1]
     assert shown(page)["Old", "ceo"][1] == ["A", "B"]
     assert shown(page)["Long", "ceo"][1] == ["Chief 1969"]
-    assert words(page, ".more") == ["Not shown: 58 further claims.", "Not shown: 21 further links."]
+    assert words(page, ".more") == [
+        "Not shown: 58 further claims.",
+        "Not shown: 62 further timelines.",
+        "Not shown: 90 further links.",
+    ]
     assert words(page, ".cell.earlier title")[-1].startswith("earlier: 40 earlier stretches")
 
 
-def test_conflicts_that_there_is_no_room_for_are_counted(memory):
+@pytest.mark.parametrize("entity", [None, "B"])
+def test_every_conflict_is_listed_and_counted_at_each_stop(ledger, entity, monkeypatch):
+    monkeypatch.setattr(bounds, "TIMELINES", 4)
+    disputed(ledger, 10)
+    last = ledger.as_of().conflicts("Firm 9")[0]
+    ledger.decide(last, "B", reason="Confirmed.")
+    ledger.retract(ledger.as_of().get("Firm 8", "ceo").values[1].claims[0].id, reason="No.")
+    report = ledger.report("r.html", entity, verify=False)
+    assert ledger.position - 1 in report.stops
+    for stop, position in enumerate(report.stops):
+        page, view = page_at(stop), ledger.as_of(position)
+        conflicts = {it.id: it.status for it in view.conflicts()}
+        listed = [it.attributes for it in page.css(".conflict")]
+        assert {it["data-conflict"]: it["class"].split()[-1] for it in listed} == conflicts
+        assert len(listed) == len(conflicts)
+        stats = view.stats()
+        assert words(page, ".tally dd") == [str(stats.open_conflicts), str(stats.decided_conflicts)]
+        if entity is None:
+            assert words(page, ".figures dd")[:2] == [str(stats.sources), str(stats.claims)]
+
+
+def test_the_totals_stay_true_beyond_each_bound_on_conflicts(memory, monkeypatch):
+    monkeypatch.setattr(bounds, "TIMELINES", 4)
+    monkeypatch.setattr(bounds, "CONFLICTS", 8)
+    monkeypatch.setattr(bounds, "DETAILED", 5)
+    monkeypatch.setattr(bounds, "SOURCES_A_SIDE", 1)
+    report = disputed(memory, 14).report("r.html", verify=False)
+    page = page_at()
+    assert "list 8 conflicts, and leaves out as many as 6 more" in report.omissions[0]
+    assert (len(page.css(".conflict")), len(page.css("details.conflict"))) == (8, 5)
+    [count] = words(page, "#conflicts > .count:not(#matching)")
+    assert count.startswith("14 conflicts: 14 contested, 0 decided.")
+    assert "Not listed: 6. Only 5 unfold" in count
+    assert set(words(page, ".rivals")) == {"A (5) B (2)"}
+    assert "and 3 more." in words(page, ".side")[0]
+
+
+def test_a_date_that_there_is_no_room_to_answer_for_says_so(memory, monkeypatch):
+    monkeypatch.setattr(bounds, "ERAS", 1)
     memory.define("ceo", cardinality="one")
-    firms = [{"subject": f"Firm {n}", "predicate": "ceo"} for n in range(45)]
-    memory.claim_many([it | {"value": name} for it in firms for name in "AB"], source="s")
-    for entity in (None, "A"):
-        [omission] = memory.report("r.html", entity, verify=False).omissions[:1]
-        assert "leaves out 5 more, 5 of them in conflict" in omission
+    chiefs = [{"value": f"Chief {it}", "valid_from": f"{it}-03-01"} for it in range(1900, 1970)]
+    memory.claim_many([it | {"subject": "Long", "predicate": "ceo"} for it in chiefs], source="s")
+    report = memory.report("r.html", valid_at="1905-06-01", verify=False)
+    assert "does not answer for the earliest dates" in report.omissions[0]
+    answers = [words(page_at(0, f"{it}-06-01"), ".values")[0] for it in (1905, 1906, 1950)]
+    assert answers[0] == "●supported Chief 1905 s"
+    assert answers[1].startswith("This page has no room for the answer at this date.")
+    assert answers[2] == "●supported Chief 1950 s"
+
+
+def test_a_ruling_is_shown_as_pending_then_approved_then_lapsed():
+    with claimledger.open("a.db", actor="ana") as one, claimledger.open("a.db", actor="lev") as two:
+        one.define("ceo", cardinality="one", four_eyes=True)
+        for name in "AB":
+            one.claim("K", "ceo", name, source=name)
+        ruled = one.decide(one.as_of().conflicts()[0], "A", reason="Filed.").position
+        approved = two.approve(ruled, reason="Checked.").position
+        lapsed = one.claim("K", "ceo", "C", source="wire").position
+        stops = one.report("r.html").stops
+    pages = [page_at(stops.index(position)) for position in (ruled, approved, lapsed)]
+    assert [words(page, ".line .badge") for page in pages] == [
+        ["≠contested", "…pending"],
+        ["✓decided"],
+        ["≠contested", "!lapsed"],
+    ]
+    pending, standing, undone = (words(page, ".conflict")[0] for page in pages)
+    assert "awaits a second actor’s approval" in pending
+    assert "Approved" not in pending
+    assert "Approved by lev" in standing
+    assert "Checked." in standing
+    assert "does not settle this conflict: it did not see K, ceo: C (wire" in undone
+    assert "awaits approval on 1, and has lapsed on 0" in words(pages[0], "#summary")[0]
 
 
 def test_a_cell_is_shown_in_its_own_row_and_a_quote_in_its_page(memory):

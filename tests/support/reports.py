@@ -1,5 +1,10 @@
 """A ledger with every kind of turn in its history, and what it answers, to hold a page against."""
 
+import json
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
+
 from claimledger import Entity
 from claimledger.results import wording
 
@@ -52,3 +57,48 @@ def answered(view, subject, predicate):
     answer = view.get(entity, predicate)
     states = {(claim.id, claim.state) for claim in view.history(entity, predicate)}
     return answer.status, [wording.side_of(side) for side in answer.values], states
+
+
+def page_at(stop=None, day=None, path="r.html"):
+    """A report as its controls would leave it at this stop and date, or else as it opens."""
+    page = LexborHTMLParser(Path(path).read_text("utf-8"))
+    valid = page.css_first("#valid-at").attributes
+    starts = json.loads(valid["data-starts"])
+    era = sum(start <= [day] for start in starts) if day else int(valid["data-era"])
+    for piece in reversed(page.css("[data-at], [data-valid]")):
+        has = piece.attributes
+        is_then = sum(int(it) <= era for it in has.get("data-valid", "0").split()) % 2
+        is_known = str(stop) in has.get("data-at", str(stop)).split()
+        if "hidden" in has if stop is None else not (is_then and is_known):
+            piece.decompose()
+    return page
+
+
+def words(page, selector):
+    return [" ".join(node.text().split()) for node in page.css(selector)]
+
+
+def shown(page):
+    """By subject and predicate, what a page has in place of `answered`."""
+    return {
+        (topic.attributes["data-subject"], topic.attributes["data-predicate"]): (
+            topic.css_first(".values").attributes["data-status"],
+            words(topic, ".values .value"),
+            {
+                (it.attributes["data-claim"], words(it, ".badge")[0][1:])
+                for it in topic.css("[data-claim]")
+                if it.css_first(".badge")
+            },
+        )
+        for topic in page.css(".topic")
+    }
+
+
+def disputed(ledger, firms):
+    """Firms whose chief is A by five sources and B by two, one of which says so twice."""
+    ledger.define("ceo", cardinality="one")
+    said = [("A", f"agency {n}", {}) for n in range(5)] + [("B", "blog", {}), ("B", "wire", {})]
+    for value, source, more in [*said, ("B", "wire", {"qualifiers": {"edition": "late"}})]:
+        rows = [{"subject": f"Firm {n}", "predicate": "ceo", "value": value} for n in range(firms)]
+        ledger.claim_many([row | more for row in rows], source=source)
+    return ledger

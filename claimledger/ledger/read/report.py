@@ -1,4 +1,4 @@
-"""Queries for the report: the newest slots, and the writes that may have changed their answers."""
+"""Queries for the report: the slots to show, and the writes that may have changed their answers."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -6,12 +6,12 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.db.prefix import AMONG, Prefix, ours, written
-from claimledger.ledger.db.schema import claims, conflicts, definitions, rectangles, trusts
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours, written
+from claimledger.ledger.db.schema import claims, conflicts, definitions, rectangles, rulings, trusts
 from claimledger.ledger.log.bodies import topic_of
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.positions import ends_of_writes
-from claimledger.ledger.tables.rectangles import is_stored
+from claimledger.ledger.tables.rectangles import Filter, is_stored, slots_in_view
 from claimledger.ledger.tables.slot_history import histories
 
 _SLOTS = (
@@ -21,11 +21,23 @@ _SLOTS = (
 )
 _COUNT = select(func.count()).select_from(_SLOTS.subquery())
 _NEWEST = _SLOTS.order_by(func.max(claims.c.number).desc())
+_SIZES = _SLOTS.add_columns(func.count(), func.min(claims.c.number)).where(
+    claims.c.subject_key.in_(AMONG)
+)
+_EVER_IN_CONFLICT = (
+    select(conflicts.c.subject_key, conflicts.c.predicate)
+    .where(ours(conflicts), conflicts.c.known_from <= POSITION)
+    .distinct()
+)
 _STAMPS = [
-    select(table.c.known_from, table.c.known_to)
+    select(*stamps)
     .where(ours(table), table.c.subject_key.in_(AMONG), table.c.predicate == bindparam("predicate"))
     .distinct()
-    for table in (rectangles, conflicts)
+    for table, stamps in (
+        (rectangles, rectangles.c["known_from", "known_to"]),
+        (conflicts, conflicts.c["known_from", "known_to"]),
+        (rulings, rulings.c["number", "retracted"]),
+    )
 ]
 _DEFINED = select(definitions.c.number).where(
     ours(definitions),
@@ -42,6 +54,25 @@ class WriteEnd(NamedTuple):
     recorded_at: int
 
 
+class SlotSize(NamedTuple):
+    """How many claims a slot has been given, and the entry of the first."""
+
+    claims: int
+    first: int
+
+
+def slot_sizes(prefix: Prefix, keys: Collection[SlotKey]) -> dict[SlotKey, SlotSize]:
+    rows = prefix.among(_SIZES, {key.subject_key for key in keys})
+    sizes = {SlotKey(*row[:2]): SlotSize(*row[2:]) for row in rows}
+    return {key: size for key, size in sizes.items() if key in keys}
+
+
+def slots_ever_in_conflict(prefix: Prefix) -> set[SlotKey]:
+    """The slots that have a conflict, and those of the materialised view that once had one."""
+    closed = () if prefix.is_restricted else prefix.run(_EVER_IN_CONFLICT)
+    return {*map(SlotKey._make, closed), *slots_in_view(prefix, Filter(), in_conflict=True)}
+
+
 def count_slots(prefix: Prefix) -> int:
     return int(prefix.run(_COUNT).scalar_one())
 
@@ -54,8 +85,8 @@ def newest_slots(prefix: Prefix, limit: int) -> list[SlotKey]:
 def entries_bearing_on(prefix: Prefix, keys: Collection[SlotKey], sources: set[str]) -> set[int]:
     """The numbers of the entries that may have changed these slots' answers.
 
-    They opened or closed one of the slots' rectangles or conflicts, defined one of their
-    predicates, or set the trust in one of `sources`.
+    They opened or closed one of the slots' rectangles or conflicts, ruled on one, defined one of
+    their predicates, or set the trust in one of `sources`.
     """
     unstored = {key for key in keys if not is_stored(prefix, key)}
     found = {position for _, history in histories(prefix, unstored) for position in history.writes}
