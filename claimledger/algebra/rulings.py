@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import asdict, replace
 
 from claimledger.algebra.conflicts import LoggedRuling, winner_among
 from claimledger.algebra.relations import agree
@@ -33,7 +33,7 @@ class RulingPresenter(NamedTuple):
         first = next((c for c in ruling.claims if c.entry in ruling.winners), ruling.claims[0])
         chosen, *over = self._labels(ruling)
         return ViewedRuling(
-            **msgspec.structs.asdict(ruling.record) | {"state": state},
+            **asdict(replace(ruling.record, state=state)),
             subject=first.subject.name,
             subject_id=first.subject.id,
             chosen=chosen,
@@ -80,9 +80,10 @@ class RulingPresenter(NamedTuple):
         winner = next((claim for claim in claims if claim.entry in ruling.winners), None)
         others = [claim for claim in claims if claim.entry not in ruling.winners]
         own = {claim.entry for claim in self.timeline.claims}
-        if self.timeline.predicate.unique and not ruling.seen <= own and len(claims) > 1:
-            holders = {c.subject: c for c in others if not winner or c.subject != winner.subject}
-            return [winner and spelt(winner.subject), *map(spelt, holders)]
+        if any(claim.entry not in own for claim in claims) and self.timeline.predicate.unique:
+            subjects = dict.fromkeys(claim.subject for claim in others)
+            holders = (each for each in subjects if not winner or each != winner.subject)
+            return [spelt(winner.subject) if winner else None, *map(spelt, holders)]
         # A claim that gives an end stands for a denial after it, so its own sign may mislead.
         is_ending = winner is not None and winner.negated != ruling.negated
         rivals: dict[object, str] = {}

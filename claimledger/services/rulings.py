@@ -132,8 +132,9 @@ def _check_approvable(ruling: Ruling, actor: str) -> None:
             f"{place} was made by an actor who has been erased, so no one can be shown to be "
             "another; revoke it, and decide the conflict again"
         )
-    if any(is_same_actor(actor, name) for name in (ruling.actor, ruling.judge) if name):
-        raise InputError(f"{place} was made by {actor}; another actor has to approve it")
+    for name in filter(None, (ruling.actor, ruling.judge)):
+        if is_same_actor(actor, name):
+            raise InputError(f"{place} was made by {name}; another actor has to approve it")
     if ruling.state == "moot":
         raise ConflictChangedError(
             f"{place} is moot: its conflict has closed, or another ruling has decided it"

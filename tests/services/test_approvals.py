@@ -150,3 +150,14 @@ def test_an_approval_is_seen_only_with_its_ruling(ana, bo):
     assert desk.get("Kelp Ltd", "ceo").status == "decided"
     assert not ana.within("other").as_of().log(kind="ruling")
     ana.verify()
+
+
+def test_a_ruling_is_still_told_after_some_of_its_claims_are_erased(ana, bo):
+    say(ana, "Cy", "blog")
+    ruling = rule(ana)
+    ana.erase(source="registry", reason="request")
+    [left] = ana.as_of().rulings()
+    assert (left.state, left.chosen, sorted(left.over)) == ("lapsed", None, ["Ben", "Cy"])
+    with pytest.raises(ConflictChangedError, match="has lapsed"):
+        bo.approve(ruling, reason="checked")
+    ana.verify()

@@ -106,3 +106,13 @@ def test_one_rules_claims_are_rejected_in_one_source(memory):
     assert memory.reextract().added == 0
     assert [c.id for c in memory.get("Kelpworks Ltd", "ceo").values[0].claims] == [other.id]
     assert len(memory.get("Kelpworks Ltd", "headquarters").values[0].claims) == 2
+
+
+def test_a_correction_stands_when_the_claim_that_it_replaced_is_erased(memory):
+    [old] = memory.claim("Ana Roe", "fee", "$5", source="desk").claims
+    [new] = memory.correct(old.id, subject="Bo Lind", reason="not Ana Roe's").claims
+    memory.erase(entity="Ana Roe", reason="request")
+    account = memory.as_of().why(new.id)
+    assert [each.claim.id for each in account.testimony] == [new.id]
+    assert "Ana Roe" not in str(memory.as_of().log().to_dict())
+    memory.verify()

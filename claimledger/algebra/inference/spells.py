@@ -43,14 +43,17 @@ class Period(NamedTuple):
     status: Status
 
 
-class Timed(Protocol):
+class Lasting(Protocol):
     @property
     def interval(self) -> Interval: ...
+
+
+class Timed(Lasting, Protocol):
     @property
     def status(self) -> Status: ...
 
 
-_Timed = TypeVar("_Timed", bound=Timed)
+_Lasting = TypeVar("_Lasting", bound=Lasting)
 
 
 def weakest(*statuses: Status) -> Status:
@@ -80,8 +83,8 @@ def moment(instant: int) -> Interval:
 
 
 def sweep(
-    things: Sequence[_Timed], within: Interval = ALL_TIME
-) -> Iterator[tuple[Interval, list[_Timed]]]:
+    things: Sequence[_Lasting], within: Interval = ALL_TIME
+) -> Iterator[tuple[Interval, list[_Lasting]]]:
     """Split `within` wherever one of `things` starts or ends.
 
     Yields each piece with the things that hold throughout it, which may be none.

@@ -43,6 +43,11 @@ class Ownership(NamedTuple):
     forward: bool
     qualifier: str | None = None
 
+    def parties(self, claim: CitedClaim) -> tuple[Entity, Entity]:
+        """The company and the holder that a claim names."""
+        value = Entity(claim.value.text, claim.value.id)
+        return (claim.subject, value) if self.forward else (value, claim.subject)
+
 
 class Parcel(NamedTuple):
     """A share of one class that a holder certainly has throughout an interval.
@@ -71,17 +76,23 @@ class Excess(NamedTuple):
         return _total(self.parcels)
 
 
+def stated_shares(
+    timeline: Timeline, identities: Identities, how: Ownership
+) -> Iterator[tuple[Node, Decimal]]:
+    """The company and share of each claim that may hold. Their sum bounds the total at any time."""
+    for holding in timeline.holdings:
+        is_holding = not holding.negated and _is_direct(holding.claim)
+        if is_holding and (share := _share_in(holding.claim, how.qualifier)):
+            yield identities.entity_of(how.parties(holding.claim)[0]), share
+
+
 def parcels_in(timeline: Timeline, identities: Identities, how: Ownership) -> Iterator[Parcel]:
     """The direct holdings that a timeline states as percentages, unless they are in dispute."""
     logged = {claim.entry: claim for claim in timeline.claims}
     direct = [it for it in timeline.holdings if it.negated or _is_direct(it.claim)]
 
-    def names(claim: CitedClaim) -> tuple[Entity, Entity]:
-        value = Entity(claim.value.text, claim.value.id)
-        return (claim.subject, value) if how.forward else (value, claim.subject)
-
     def ends(claim: CitedClaim) -> tuple[Node, Node]:
-        company, holder = map(identities.entity_of, names(claim))
+        company, holder = map(identities.entity_of, how.parties(claim))
         return company, holder
 
     for share_class in sorted({_class_of(it.claim) for it in direct if not it.negated}):
@@ -99,7 +110,7 @@ def parcels_in(timeline: Timeline, identities: Identities, how: Ownership) -> It
                 times = [it.seen_at or it.valid_from for it in claims]
                 dated = [time.earliest for time in times if time]
                 attested = max(dated) if len(dated) == len(times) else None
-                whose = edge.subject, edge.target, names(claims[0])
+                whose = edge.subject, edge.target, how.parties(claims[0])
                 yield Parcel(spell.interval, *whose, share_class, least, attested, claims)
 
 
@@ -120,6 +131,13 @@ def _class_of(claim: CitedClaim) -> tuple[str, ...]:
 
 def _with_share(claim: CitedClaim, qualifier: str | None) -> CitedClaim:
     """The claim with its share, however that is named, as its only qualifier."""
+    share = _share_in(claim, qualifier)
+    return replace(
+        claim, qualifiers=FrozenMap([] if share is None else [("share", percentage(share))])
+    )
+
+
+def _share_in(claim: CitedClaim, qualifier: str | None) -> Decimal | None:
     for name, text in claim.qualifiers.items():
         is_unnamed = _SHARE.search(name) and not (_VOTES.search(name) or _INDIRECT.search(name))
         if name == qualifier if qualifier else is_unnamed:
@@ -127,8 +145,8 @@ def _with_share(claim: CitedClaim, qualifier: str | None) -> CitedClaim:
             if share is None and _IN_PERCENT.search(name):
                 share = read_share(f"{text}%")
             if share is not None:
-                return replace(claim, qualifiers=FrozenMap([("share", percentage(share))]))
-    return replace(claim, qualifiers=FrozenMap())
+                return share
+    return None
 
 
 def excesses(

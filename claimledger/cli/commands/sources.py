@@ -35,7 +35,8 @@ def sources(view: View, name: str | None, as_json: bool, in_full: bool, **asked:
             asked["limit"] = _MOST_SOURCES
         show(view.sources(claims=True, **asked), as_json, _list)
         return
-    versions = view.sources(name, claims=True, **asked | {"retracted": True})
+    asked["retracted"] = True
+    versions = view.sources(name, claims=True, **asked)
     if not versions:
         raise NotFoundError(f"there is no source {name!r}; `sources` lists them")
     show(versions, as_json, partial(_one, in_full=in_full))

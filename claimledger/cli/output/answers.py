@@ -141,6 +141,8 @@ def conflicts(listing: Conflicts, *, folded: bool, kind: str, offset: int | None
         say(f"No {kind}s so far, but see below." if listing.gaps else f"No {kind}s.")
     if listing.truncated and offset is not None:
         say(f"For more, add --offset {offset + len(listing)}.")
+    if folded and any(len(side.claims) > _MOST_UNFOLDED for it in listing for side in it.values):
+        say("--unfold shows every claim of a side.", "dim")
     if len(listing) > _MANY_CONFLICTS and not listing[0].closed_at:
         hint = "--open leaves out the decided, and " * bool(decided)
         say(f"{hint}`claimledger queue` lists what is open, one line each.", "dim")
@@ -203,6 +205,7 @@ def _sides(sides: Iterable[Side], *, with_subject: bool = False, folded: bool = 
         say(marked(side) + whose, "bold", indent=2)
         if folded and len(side.claims) > _MOST_UNFOLDED:
             say(_folded(side.claims), indent=4)
+            quote(side.claims[0], 6)
         else:
             for claim in side.claims:
                 say(_as_said(claim, side) + backing(claim), indent=4)

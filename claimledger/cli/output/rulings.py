@@ -15,7 +15,7 @@ def listing(offset: int, found: Listing[ViewedRuling]) -> None:
         state = styled(ruling.state, _COLOURS.get(ruling.state, "dim"))
         about = f": {wording.topic(ruling)}, {wording.extent(ruling)}"
         say(styled(f"Ruling {ruling.entry}, ", "bold") + state + styled(about, "bold"))
-        say(f"Chose {choice(ruling)}.", indent=2)
+        say(f"Chose {choice(ruling)}", indent=2)
         say(f"By {ruled_by(ruling)} at {minute(ruling.recorded_at)}: {ruling.reason}", indent=2)
         for verb, act in (("Approved", ruling.approval), ("Revoked", ruling.revocation)):
             if act:

@@ -103,7 +103,8 @@ def _corrected(
     elif predicate.value_type and not can_be_read_as(old.value, predicate.value_type):
         spelt = Entity(old.value.text, old.value.id) if old.value.id else old.value.text
         fields["value"] = read_value(spelt, zone, predicate.value_type)
-    return Draft(**fields | {"confidence": 100, "corrects": old.entry})
+    fields.update(confidence=100, corrects=old.entry)
+    return Draft(**fields)
 
 
 def _qualifiers(old: Mapping[str, str], changes: object) -> Mapping[str, str]:

@@ -18,7 +18,7 @@ from claimledger.results.wording import count, some
 from claimledger.retrieve.graph.shares import Holdings
 from claimledger.retrieve.graph.undefined import Usage, gap_of, is_undefined, usage_of
 
-_MOST_CLAIMS, _MOST_PREDICATES, _MOST_OF_A_KIND = 20_000, 40, 10
+_MOST_CLAIMS, _MOST_PREDICATES, _MOST_OF_A_KIND = 6_000, 40, 10
 
 
 def cautions(reader: Reader, selection: Selection) -> tuple[Gap, ...]:

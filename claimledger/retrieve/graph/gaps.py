@@ -161,7 +161,10 @@ class _Finder:
 
 
 def _open_since(conflict: Conflict) -> str:
-    return f"open since {minute(conflict.opened_at)}, with no ruling"
+    since = f"open since {minute(conflict.opened_at)}"
+    if conflict.pending:
+        return f"{since}, with a ruling that awaits approval"
+    return f"{since}, with {'a ruling that has lapsed' if conflict.lapsed else 'no ruling'}"
 
 
 def stats(reader: Reader) -> Stats:

@@ -3,10 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cache
 
-from claimledger.algebra.inference.shares import percentage
-from claimledger.algebra.inference.totals import Excess, Ownership, Parcel, excesses, parcels_in
+from claimledger.algebra.identity import Identities, Node
+from claimledger.algebra.inference.shares import WHOLE, percentage, total_of
+from claimledger.algebra.inference.totals import (
+    Excess,
+    Ownership,
+    Parcel,
+    excesses,
+    parcels_in,
+    stated_shares,
+)
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import batched
@@ -116,14 +125,25 @@ class Holdings:
                 yield key, company, holder
 
     def _parcels(self, keys: Collection[SlotKey]) -> Iterator[tuple[str, Parcel]]:
+        """The parcels, each with its predicate, of the companies whose shares may be too much."""
+        shares: dict[Node, list[tuple[SlotKey, Decimal]]] = defaultdict(list)
+        for key, timeline, identities in self._timelines(keys):
+            how = self._predicates[key.predicate]
+            for company, share in stated_shares(timeline, identities, how):
+                shares[company].append((key, share))
+        suspects = (held for held in shares.values() if total_of(it for _, it in held) > WHOLE)
+        for key, timeline, identities in self._timelines({k for held in suspects for k, _ in held}):
+            for parcel in parcels_in(timeline, identities, self._predicates[key.predicate]):
+                self._homes.update((claim.entry, timeline) for claim in parcel.claims)
+                yield key.predicate, parcel
+
+    def _timelines(
+        self, keys: Collection[SlotKey]
+    ) -> Iterator[tuple[SlotKey, Timeline, Identities]]:
         for batch in batched(sorted(keys), 500):
-            for slot in dict.fromkeys(read_slots(self._prefix, batch).values()):
-                name = slot.predicate.name
-                for timeline in slot.timelines:
-                    if any(claim.qualifiers for claim in timeline.claims):
-                        for parcel in parcels_in(timeline, slot.identities, self._predicates[name]):
-                            self._homes |= {claim.entry: timeline for claim in parcel.claims}
-                            yield name, parcel
+            slots = {slot: key for key, slot in read_slots(self._prefix, batch).items()}
+            for slot, key in slots.items():
+                yield from ((key, timeline, slot.identities) for timeline in slot.timelines)
 
     def _are_one(self, one: Entity, other: Entity) -> bool:
         # Imported here because it loads two libraries, which most reads never need.
