@@ -21,10 +21,13 @@ from claimledger.retrieve.graph.undefined import Usage, gap_of, is_undefined, us
 _MOST_CLAIMS, _MOST_PREDICATES, _MOST_OF_A_KIND = 6_000, 40, 10
 
 
-def cautions(reader: Reader, selection: Selection) -> tuple[Gap, ...]:
-    """The undefined predicates that have rival values, and the shares that add up to over 100%."""
+def cautions(reader: Reader, selection: Selection, *, any_format: bool = False) -> tuple[Gap, ...]:
+    """The undefined predicates that have rival values, and the shares that add up to over 100%.
+
+    The first format's answers must not change, so only a read that it lacked asks for `any_format`.
+    """
     prefix = reader.prefix
-    if prefix.version == FIRST:  # whose answers must not change
+    if prefix.version == FIRST and not any_format:
         return ()
     defined, names = read_predicates(prefix), selection.filter(prefix, None).subject_keys
     settled = [name for name, predicate in defined.items() if not is_undefined(predicate)]
