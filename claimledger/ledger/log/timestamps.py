@@ -16,6 +16,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 from cryptography.x509 import verification
+from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.log.checkpoints import key_id
@@ -139,13 +140,13 @@ def _may_issue(_policy: object, _certificate: object, usage: x509.KeyUsage | Non
 def _may_delegate(
     _policy: object, _certificate: object, uses: x509.ExtendedKeyUsage | None
 ) -> None:
-    known = x509.ExtendedKeyUsageOID
+    known = ExtendedKeyUsageOID
     if uses is not None and not {known.TIME_STAMPING, known.ANY_EXTENDED_KEY_USAGE} & set(uses):
         raise ValueError("an issuer is not for timestamps")
 
 
 def _may_stamp(_policy: object, _certificate: object, uses: x509.ExtendedKeyUsage) -> None:
-    if list(uses) != [x509.ExtendedKeyUsageOID.TIME_STAMPING]:
+    if list(uses) != [ExtendedKeyUsageOID.TIME_STAMPING]:
         raise ValueError("the certificate is not for timestamps alone")
 
 
