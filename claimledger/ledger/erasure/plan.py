@@ -102,7 +102,11 @@ class Plan:
         self._repeats = Repeats(prefix)
         self._first_summed_up = cache(self._find_first_summed_up)
         self._staying = {number for number, ordinal in kept if not ordinal}
-        self._staying |= {row[0] for row in prefix.fetch_among(_CLAIMS_OF, self._staying)}
+        # A text keeps its claims. A bare name may stay for one of its claims, and lose the rest.
+        rows = sources_numbered(prefix, self._staying).values()
+        self._staying_parties = {row.number for row in rows if not row.has_text}
+        texts = [row.number for row in rows if row.has_text]
+        self._staying |= {row[0] for row in prefix.fetch_among(_CLAIMS_OF, texts)}
 
         self._take_seeds()
         self._take_claims()
@@ -195,6 +199,8 @@ class Plan:
                 chosen |= contents.keys()
                 if not self._staying.isdisjoint(contents):  # then it still needs its definitions
                     chosen -= {number for number, kind in contents.items() if kind == "definition"}
+        parties = chosen & self._staying_parties
+        chosen |= {row[0] for row in self._prefix.fetch_among(_CLAIMS_OF, parties)}
         for entry in self._read(chosen):
             self._take(entry)
         for entry in self._read(self.seeds.passages.keys() - self._staying):
@@ -433,7 +439,7 @@ def _asked_for(receipt: Logged, going: set[int]) -> bool:
 def _owners(body: Body | None) -> list[int]:
     """The sources, or the claim, that an entry is about."""
     match body:
-        case ClaimBody() | EmbeddingBody():
+        case EmbeddingBody():
             return [body.source]
         case FeedbackBody():
             return [body.about]
