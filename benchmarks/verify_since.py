@@ -67,9 +67,7 @@ def main() -> None:
                 grow(ledger, more)
             rounds = [[timed(check, clock) for check in checks] for _ in range(ROUNDS)]
             small, large = map(median, zip(*rounds, strict=True))
-            print(
-                f"{new:>6,} new: {large * 1000:.0f} ms, {large / small:.2f} of the small's"
-            )
+            print(f"{new:>6,} new: {large * 1000:.0f} ms, {large / small:.2f} of the small's")
         print(f"A full verify of the large one: {timed(ledgers[1].verify, clock):.1f} s")
 
 

@@ -215,6 +215,9 @@ def gist(entry: Entry) -> str:
             return f"for {winners} of {_numbers(body['claims'])}{pending}: {entry.reason}"
         case "judgement":
             return f"{body['one']} and {body['other']}, {body['verdict']}: {entry.reason}"
+    if body["defines"] == "key":
+        lost = ", which was lost" * ("previous_signature" not in body)
+        return f"key {body['public']} replaces {body['previous']}{lost}"
     if body["defines"] == "pack":
         return f"pack {body['name']}: " + (
             f"hash {short(body['hash'])}" if "text" in body else "dropped"

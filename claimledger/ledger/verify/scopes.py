@@ -80,9 +80,14 @@ class ScopeAuditor:
         return True
 
     def _covers(self, scope: int | None, numbers: Collection[int]) -> bool:
+        seen = {None, *self._members(scope)}
+        others = self._of(numbers) if self._defined else ()
+        # The ruling that an approval speaks of may be in a joint scope with another home.
+        return all(it == scope or self._members(it) <= seen for it in others)
+
+    def _members(self, scope: int | None) -> set[int | None]:
         defined = self._defined.get(scope or 0)
-        seen = {None, scope, *(defined.joins if defined else ())}
-        return not self._defined or self._of(numbers) <= seen
+        return {*defined.joins} if defined and defined.joins else {scope}
 
     def _of(self, numbers: Collection[int]) -> set[int | None]:
         return {scope or None for scope in scopes_of(self._prefix, numbers).values()}
