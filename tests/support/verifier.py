@@ -42,7 +42,10 @@ def entries(sql):
     for entry in sql("SELECT * FROM claimledger_entries WHERE body IS NOT NULL ORDER BY number"):
         body = json.loads(entry.body)
         if entry.kind == "source" and "passages" in body:
-            pairs = zip(body.pop("passages"), sql(parts, n=entry.number), strict=False)
+            lengths, rows = body.pop("passages"), sql(parts, n=entry.number)
+            if body.get("title") == "":
+                body["title"] = rows[len(lengths)].text
+            pairs = zip(lengths, rows, strict=False)
             body["text"] = "".join(part.text or gap(length) for length, part in pairs)
         found.append((entry.number, entry.kind, body))
     return found

@@ -2,13 +2,13 @@
 
 This decides stored bytes: change it only as `model.formats` says.
 
-The body of such a source lists the passages' lengths, and its parts are the passages and then any
-hash of its file. So `cut` may change freely: nothing that is stored is ever cut again.
+The body of such a source lists the passages' lengths, and its parts are the passages, any title,
+and any hash of its file. So `cut` may change freely: nothing that is stored is ever cut again.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -45,6 +45,15 @@ _ABBREVIATION = re.compile(
         |jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
+# After these a stop ends no sentence if a small letter follows, though it may if a capital does.
+_TRAILING_ABBREVIATION = re.compile(
+    r"""(?:(?<![^\W_])(?:inc|ltd|corp|co|plc|llc|llp|pty|pte|bhd|bros|jr|sr|esq|etc|al|cf|dept|ave
+        |rd|incl|excl|est|min|max|ft|sq|oz|lbs?|hrs?|yrs?|para|resp)|\.\w{0,2})\.\Z""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# After an initial or a month, as in "in the U.S. The", these start a sentence and not a name.
+_OPENER = re.compile(r"(?:The|Th[ie]se?|That|They|Their|There|She|His|Her|Its?|We|Our|My|You) ")
+_TURN_BREAK = re.compile(r"""[.!?…]["”’)\]]*\s+|[。！？]\s*|\n\s*|[}\]],[ ]?(?=["'{\[])""")
 _COLUMNS = re.compile(r"\||\t|\S {3}|[}\]],?\Z|\S,[^\s\d]")
 _ITEM = re.compile(r"[-*•|#>{]|\(?\w{1,3}[.)]\s|[\w .]{1,25}:\s")
 _PARTS = Prepared(
@@ -56,10 +65,16 @@ _PARTS = Prepared(
 
 def cut(text: str) -> list[str]:
     """Cut a text into sentences, rows, records and lines, each with the white space after it."""
+    return _cut(text, _BREAK, _is_end)
+
+
+def _cut(
+    text: str, breaks: re.Pattern[str], is_end: Callable[[re.Match[str], int], bool]
+) -> list[str]:
     ends = [0]
-    for found in _BREAK.finditer(text):
+    for found in breaks.finditer(text):
         start, end = ends[-1], found.end()
-        if end - start >= _SHORTEST and end < len(text) and _is_end(found, start):
+        if end - start >= _SHORTEST and end < len(text) and is_end(found, start):
             ends.append(end)
     return [text[start:end] for start, end in pairwise([*ends, len(text)])]
 
@@ -77,18 +92,28 @@ def _is_end(found: re.Match[str], start: int) -> bool:
     if "|" in line:
         return False  # a row is one passage, whatever its cells hold
     if text[end].islower():
-        return False
+        # A quotation or a bracket that ends in a stop may lie within the sentence.
+        is_bare_stop = found[0].rstrip() in (".", "!", "?")
+        return is_bare_stop and not is_abbreviation(text, at)
     if found[0][0] != "\n":
         # A bracket goes on after a firm's name, as in `Orrin Ltd. (the "Buyer")`.
         is_bracket = text[end] == "(" and not (breaks or _ITEM.match(text, end))
-        return not (is_bracket or _ABBREVIATION.search(text, max(at - 8, 0), at + 1))
+        return not (is_bracket or is_abbreviation(text, at))
     return "\n" in text[max(at - _SHORTEST_WRAPPED_LINE, 0) : at] or at < _SHORTEST_WRAPPED_LINE
 
 
-def is_divisible(body: Source | SourceBody) -> bool:
-    """Whether a source is committed to by passage.
+def is_abbreviation(text: str, at: int) -> bool:
+    """Whether the stop at this offset only shortens a word, so that its sentence goes on."""
+    reach, after = max(at - 8, 0), text[at + 1 : at + 40].lstrip()
+    if _ABBREVIATION.search(text, reach, at + 1):
+        return not _OPENER.match(after)
+    return after[:1].islower() and bool(_TRAILING_ABBREVIATION.search(text, reach, at + 1))
 
-    A turn is not, since it goes with its conversation. Nor is an episode, whose name may be a hash
+
+def is_divisible(body: Source | SourceBody) -> bool:
+    """Whether a source can lose single passages, and keep the rest.
+
+    A turn cannot, since it goes with its conversation. Nor can an episode, whose name may be a hash
     of its text.
     """
     if body.text is None or body.kind == "episode":
@@ -97,17 +122,25 @@ def is_divisible(body: Source | SourceBody) -> bool:
 
 
 def divided(body: SourceBody) -> tuple[SourceBody, Sequence[str]]:
-    """The body to store for a new source, and the texts of its parts. One passage needs none."""
-    pieces = cut(body.text or "") if is_divisible(body) else []
-    if len(pieces) < 2:
+    """The body to store for a new source, and the texts of its parts.
+
+    It needs none if a proof of it could leave nothing out: one passage, with no title or hash.
+    """
+    if not body.text:
         return body, ()
-    stored = as_stored(replace(body, passages=tuple(map(len, pieces))))
-    return stored, [*pieces, body.sha256] if body.sha256 else pieces
+    # Only redaction is harmed by a cut within a sentence, so a turn is cut wherever one may end.
+    pieces = cut(body.text) if is_divisible(body) else _cut(body.text, _TURN_BREAK, lambda *_: True)
+    texts = [*pieces, *filter(None, (body.title, body.sha256))]
+    if len(texts) < 2:
+        return body, ()
+    return as_stored(replace(body, passages=tuple(map(len, pieces)))), texts
 
 
 def as_stored(body: SourceBody) -> SourceBody:
-    """A source's body without what its parts hold."""
-    return replace(body, text=None, sha256=None) if body.passages else body
+    """A source's body without what its parts hold. An empty title says that one of them has it."""
+    if not body.passages:
+        return body
+    return replace(body, text=None, sha256=None, title=None if body.title is None else "")
 
 
 def has_its_parts(stored: SourceBody, texts: Sequence[str | None]) -> bool:
@@ -133,10 +166,13 @@ def joined(stored: SourceBody, texts: Sequence[str | None], number: int) -> Sour
     count = len(stored.passages)
     if not count:
         return stored
-    if not count <= len(texts) <= count + 1:
+    hashed = count + (stored.title == "")
+    if not hashed <= len(texts) <= hashed + 1:
         raise StorageError(f"entry {number} does not have the passages that it lists; run `verify`")
     pieces = [text or _gap(length) for text, length in zip(texts, stored.passages, strict=False)]
-    return replace(stored, text="".join(pieces), sha256=texts[-1] if texts[count:] else None)
+    title = texts[count] if hashed > count else stored.title
+    sha256 = texts[-1] if texts[hashed:] else None
+    return replace(stored, text="".join(pieces), title=title, sha256=sha256)
 
 
 def _gap(length: int) -> str:
