@@ -1,62 +1,139 @@
 """The commands that write a bundle and check one."""
 
+from typing import Any
+
 import click
 
 import claimledger
 from claimledger import Bundle
 from claimledger.cli import options
-from claimledger.cli.commands.proofs import private_key
 from claimledger.cli.options import Target, example, show
+from claimledger.cli.output.proofs import print_attestations
 from claimledger.cli.output.receipts import asked_for, print_returned
 from claimledger.cli.output.terminal import count, say
+from claimledger.cli.signing import checking_flags, signing_flags
+from claimledger.results.bundles import BundledEntry, disclosure_of
+
+CANNOT_SHOW = "No bundle can show that nothing was left out: its signer chose what it holds."
+
+quotes_only = click.option(
+    "--quotes-only", is_flag=True, help="Disclose only the cited passages of each source."
+)
 
 
 @click.command(
     epilog=example(
-        "bundle 45 --key audit.key -o case.json",
+        "bundle --reference loan-881 --quotes-only --key audit.key -o case.json",
+        "bundle 45 --key audit.key -o read.json",
         'bundle "Kelpworks Ltd" ceo --key audit.key -o ceo.json',
     )
 )
-@click.argument("what", metavar="RECEIPT | SUBJECT PREDICATE")
+@click.argument("what", metavar="[RECEIPT | SUBJECT PREDICATE]", required=False)
 @click.argument("predicate", required=False, metavar="")
-@private_key
+@click.option("--reference", metavar="CASE", help="Take every receipt and action of this case.")
+@quotes_only
 @click.option("-o", "--output", metavar="FILE", required=True, help="A new file.")
+@signing_flags
+@click.option("--checkpoint", metavar="FILE", help="Prove it under this earlier checkpoint.")
 @options.json_flag
 @click.pass_obj
 def bundle(
-    target: Target, /, what: str, predicate: str | None, as_json: bool, **given: str
+    target: Target, /, what: str | None, predicate: str | None, as_json: bool, **given: Any
 ) -> None:
-    """Write a receipt or an answer, with its proofs, to one file.
+    """Write a case or a receipt, with its proofs, to one file.
 
-    An answer gets a receipt first. The file holds the whole text of every source cited.
+    A subject and predicate get a receipt first. Without --quotes-only, the file holds the whole
+    text of every source cited, and any kept originals. It cannot show that nothing was left out.
     """
-    if predicate is None and not what.isdecimal():
-        raise click.UsageError("Give a receipt's number, or a subject and a predicate.")
+    is_receipt = what is not None and (predicate is not None or what.isdecimal())
+    if (what is not None) if given["reference"] is not None else not is_receipt:
+        raise click.UsageError(
+            "Give a receipt's number, or a subject and a predicate, or else --reference."
+        )
+    given["checkpoint"] = given["checkpoint"] and options.text_of(given["checkpoint"])
+    given |= given.pop("signing")
     ledger = target.open(create=False, read_only=predicate is None)
-    receipt = int(what) if predicate is None else ledger.get(what, predicate).receipt or 0
-    show(ledger.bundle(receipt, given["output"], key=given["key"]), as_json, _disclosed)
+    receipt = None
+    if what is not None:
+        receipt = int(what) if predicate is None else ledger.get(what, predicate).receipt
+    show(ledger.bundle(receipt, given.pop("output"), **given), as_json, _print_written)
 
 
-@click.command("verify-bundle", epilog=example("verify-bundle case.json --key audit.key.pub"))
+@click.command(
+    "verify-bundle",
+    epilog=example(
+        "verify-bundle case.json --key audit.key.pub",
+        "verify-bundle case.html --key audit.key.pub --authority tsa.pem --extract originals",
+    ),
+)
 @click.argument("file")
 @click.option("--key", metavar="PUBLIC", required=True, help="The public key, or its file.")
+@checking_flags
+@click.option("--extract", metavar="FOLDER", help="If it passes, write its original files here.")
+@click.option("--page", metavar="FILE.html", help="If it passes, write it as a page of your own.")
 @options.json_flag
-def verify_bundle(file: str, key: str, as_json: bool) -> None:
-    """Check a bundle with a public key, and no database."""
+def verify_bundle(
+    file: str, key: str, as_json: bool, checking: dict[str, Any], **outputs: Any
+) -> None:
+    """Check a bundle with a public key, and no database.
 
-    def verified(result: Bundle) -> None:
-        say(f"Verified against {result.origin} at position {result.position}.", "green")
-        say(f"Receipt {result.receipt}: {asked_for(result)}", "bold")
-        print_returned(result.result)
-        for action in result.actions:
-            say(f"Then: {action or '(erased)'}")
-        _disclosed(result)
-
-    show(claimledger.verify_bundle(file, options.public_key(key)), as_json, verified)
+    FILE is a bundle, or a case's page. Passing does not show that nothing was left out of it.
+    """
+    result = claimledger.verify_bundle(file, options.public_key(key), **checking, **outputs)
+    show(result, as_json, _print_verified)
 
 
-def _disclosed(result: Bundle) -> None:
-    names = f": {', '.join(result.discloses)}" if result.discloses else ""
-    say(f"The bundle discloses the whole text of {count(len(result.discloses), 'source')}{names}.")
-    if result.withheld:
-        say("Some of what was returned is not in it: it was erased, or has been withheld.", "red")
+def _print_written(result: Bundle) -> None:
+    if result.reference is not None:
+        say(_heading(result), "bold")
+    print_attestations(result)
+    _print_limits(result)
+
+
+def _print_verified(result: Bundle) -> None:
+    say(f"Verified against {result.origin} at position {result.position}.", "green")
+    print_attestations(result)
+    if result.reference is not None:
+        say(_heading(result), "bold")
+    reads = {each.id: each for each in result.receipts}
+    for entry in result.entries:
+        stamp = f"By {entry.actor}, at {entry.recorded_at}{' (imported)' * entry.imported}."
+        if read := reads.get(entry.number):
+            say(f"Receipt {read.id}: {asked_for(read)}", "bold")
+            say(stamp, indent=2)
+            print_returned(read.result, (entry.body or {}).get("outcome"))
+        elif line := _act(entry):
+            say(f"{line}: {entry.text or _absence(entry)}")
+            say(stamp, indent=2)
+    _print_limits(result)
+
+
+def _heading(result: Bundle) -> str:
+    reads, actions = count(len(result.receipts), "read"), count(len(result.actions), "action")
+    return f"Case {result.reference}: {reads} and {actions}."
+
+
+def _act(entry: BundledEntry) -> str | None:
+    """What to call an entry that has words of its own, such as an action or a ruling."""
+    body = entry.body or {}
+    match entry.kind:
+        case "action":
+            return "Then"
+        case "ruling" if body.get("approves"):
+            return f"Approval of ruling {body['approves']}"
+        case "judgement" if body:
+            return f"Judgement {entry.number}, {body['one']} and {body['other']}, {body['verdict']}"
+        case "ruling" | "retraction" | "judgement" | "receipt":
+            return f"{entry.kind.capitalize()} {entry.number}"
+    return None
+
+
+def _absence(entry: BundledEntry) -> str:
+    return "(erased)" if entry.erased else "(withheld)" if entry.withheld else ""
+
+
+def _print_limits(result: Bundle) -> None:
+    say(disclosure_of(result))
+    for note in result.notes:
+        say(note, "yellow")
+    say(CANNOT_SHOW)

@@ -2,28 +2,34 @@
 
 from typing import Any
 
-from claimledger import Bundle, Receipt
+from claimledger import Impact, Receipt
 from claimledger.cli.output.terminal import say
+from claimledger.results.bundles import BundledReceipt
 from claimledger.results.returned import Returned, returned
 
 
-def asked_for(read: Receipt | Bundle) -> str:
+def asked_for(read: Receipt | BundledReceipt | Impact) -> str:
     given = {"": "(erased)"} if read.arguments is None else read.arguments
     named = [given.get(name) for name in ("", "subject", "predicate", "query", "name")]
     words = [each["name"] if isinstance(each, dict) else each for each in named if each]
     return " ".join([read.operation, *words])
 
 
-def print_returned(result: dict[str, Any]) -> None:
+def print_returned(result: dict[str, Any], logged: str | None = None) -> None:
     """Print what a receipt's read returned.
 
     A result may be an earlier version's, so only the keys that every version has are read.
+    `logged` is the outcome in the receipt's body, a status or a refusal's cause, which outlasts an
+    erasure of the result.
     """
     say()
     outcome = result.get("reason") if result.get("cause") else result.get("value")
     outcome = outcome or result.get("status") or result.get("digest")
     is_gone = result.get("erased") and "known_at" not in result
-    say(f"Returned: {'(erased, in whole or in part)' if is_gone else outcome or ''}")
+    if is_gone or result.get("withheld"):
+        absence = "(erased, in whole or in part)" if is_gone else "(withheld)"
+        outcome = f"{absence} Its outcome: {logged}." if logged else absence
+    say(f"Returned: {outcome or ''}")
     for line in dict.fromkeys(map(_line, returned(result))):
         say(line, indent=2)
     say()

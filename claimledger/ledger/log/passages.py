@@ -32,7 +32,7 @@ _LONGEST_TABLE = 2**30
 _SHA256_DIGITS = 64
 # Past this length, a passage ends at the next line's end, even within a sentence.
 _LONG = 1500
-_SHORTEST_WRAPPED_LINE = 45
+SHORTEST_WRAPPED_LINE = 45
 # JSON, XML and HTML can have many records on one line.
 _BREAK = re.compile(
     r"""[.!?]["”’)\]]*\s+|[。！？]\s*|\n\s*
@@ -99,7 +99,7 @@ def _is_end(found: re.Match[str], start: int) -> bool:
         # A bracket goes on after a firm's name, as in `Orrin Ltd. (the "Buyer")`.
         is_bracket = text[end] == "(" and not (breaks or _ITEM.match(text, end))
         return not (is_bracket or is_abbreviation(text, at))
-    return "\n" in text[max(at - _SHORTEST_WRAPPED_LINE, 0) : at] or at < _SHORTEST_WRAPPED_LINE
+    return "\n" in text[max(at - SHORTEST_WRAPPED_LINE, 0) : at] or at < SHORTEST_WRAPPED_LINE
 
 
 def is_abbreviation(text: str, at: int) -> bool:

@@ -1,0 +1,9 @@
+"""Bundles: some entries of a log, with their proofs. docs/format.md specifies them.
+
+file        the JSON, and what its seal signs
+selection   which entries a receipt or a case takes
+excerpts    what a bundle of quotes leaves out of them
+assembly    puts those together with their proofs
+check       checks a bundle with no database, and says what it holds
+quotes      checks what a receipt shows against the claims and the sources
+"""
