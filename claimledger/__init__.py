@@ -75,7 +75,7 @@ if TYPE_CHECKING:
         Receipt,
         Replay,
     )
-    from claimledger.results.bundles import Bundle
+    from claimledger.results.bundles import Bundle, BundledEntry, BundledReceipt
     from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
     from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
     from claimledger.results.evidence import Evidence, Item, Repeat
@@ -145,6 +145,8 @@ __all__ = [
     "AsyncLedger",
     "AsyncView",
     "Bundle",
+    "BundledEntry",
+    "BundledReceipt",
     "Change",
     "Citation",
     "Claim",

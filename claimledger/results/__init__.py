@@ -56,7 +56,7 @@ from claimledger.results.base import (
     ValueType,
     Verdict,
 )
-from claimledger.results.bundles import Bundle
+from claimledger.results.bundles import Bundle, BundledEntry, BundledReceipt
 from claimledger.results.disclosure import DisclosedRecord, DisclosedSource, Disclosure
 from claimledger.results.doubts import Discrepancy, DiscrepancySide, ItemDiscrepancy
 from claimledger.results.evidence import Evidence, Item, Repeat
@@ -123,6 +123,8 @@ __all__ = [
     "Answer",
     "Approval",
     "Bundle",
+    "BundledEntry",
+    "BundledReceipt",
     "Change",
     "ChangeKind",
     "Citation",

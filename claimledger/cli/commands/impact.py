@@ -57,7 +57,7 @@ def _impacts(listing: Listing[Impact]) -> None:
 
 
 def _impact(item: Impact) -> None:
-    say(f"Receipt {item.receipt}: {asked_for(item)}", "bold")  # type: ignore[arg-type]
+    say(f"Receipt {item.receipt}: {asked_for(item)}", "bold")
     case = f", for {item.reference}" if item.reference else ""
     scope = f", in scope {item.scopes[0]}" if item.scopes else ""
     when, about = minute(item.recorded_at), minute(item.valid_at)

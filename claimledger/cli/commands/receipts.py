@@ -88,7 +88,7 @@ def _replayed(result: Replay) -> None:
     say(
         f"By {receipt.actor}{case}, at {minute(receipt.recorded_at)} (position {receipt.position})."
     )
-    print_returned(result.result)
+    print_returned(result.result, receipt.outcome)
     for action in receipt.actions:
         say(f"Then {action.actor}, at {minute(action.recorded_at)}: {action.action}")
     if result.matches is not None:
