@@ -64,7 +64,9 @@ class Requirement:
             raise RefusedError(f"{place} is {cause}: {detail}", cause, answer)
 
         if answer.status in _WHY_NOT:
-            refuse(answer.status, _WHY_NOT[answer.status] + _advice_on_names(answer))
+            pending = (ruling.entry for each in answer.conflicts for ruling in each.pending)
+            awaited = "".join(f", and ruling {entry} awaits approval" for entry in pending)
+            refuse(answer.status, _WHY_NOT[answer.status] + awaited + _advice_on_names(answer))
         if answer.truncated:
             refuse("truncated", "inference was cut short, so a rival may have been missed")
         if answer.erased:

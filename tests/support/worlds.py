@@ -75,7 +75,7 @@ READS = {
         lambda view: view.search("refunds", source="terms"),
     ],
     "show": [lambda view: view.show("Tain Ltd")],
-    "sources": [View.sources, lambda view: view.sources("terms", retracted=True)],
+    "sources": [View.sources, lambda view: view.sources("terms", retracted=True, claims=True)],
     "stats": [View.stats],
     "why": [lambda view: view.why("Tain Ltd", "ceo")],
 }
@@ -136,6 +136,7 @@ def _define(ledger, pick, _):
         [
             ("iban", {"unique": True}),
             ("balance", {"sampled": True}),
+            ("ceo", {"four_eyes": True}),
             ("ceo", {"cardinality": "many"}),
             ("ceo", {"cardinality": "one", "policy": "evidence"}),
         ]
