@@ -70,7 +70,7 @@ class InstantConflict(NamedTuple):
     """A conflict at one moment: a connected set of rivals that are all certain.
 
     `possible` has the claims of rivals that are only possible. `pending` has the rulings that would
-    cover it if they were approved, unless one does already.
+    cover it if they were approved.
     """
 
     kind: ConflictKind
@@ -139,7 +139,7 @@ def find_conflicts(
         ]
         covering = [r for r in rulings if _covers(r, conflict, present, predicate)]
         ruling = next((r for r in reversed(covering) if not r.is_pending), None)
-        pending = () if ruling else tuple(covering)
+        pending = tuple(r for r in covering if r.is_pending)
         yield conflict._replace(possible=tuple(possible), ruling=ruling, pending=pending)
 
 

@@ -3,7 +3,7 @@
 Receipts hold what this gives, so a change to it needs a new version of each read that shows it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -31,13 +31,13 @@ class RulingPresenter(NamedTuple):
         conflicts = [timed for timed in self.timeline.conflicts if _bears_on(ruling, timed)]
         undoing = {c.entry: c for timed in conflicts for c in self._undoing(ruling, timed)}
         first = next((c for c in ruling.claims if c.entry in ruling.winners), ruling.claims[0])
-        chosen, *over = self._labels(ruling)
+        chosen, over = self._labels(ruling)
         return ViewedRuling(
             **asdict(replace(ruling.record, state=state)),
             subject=first.subject.name,
             subject_id=first.subject.id,
             chosen=chosen,
-            over=tuple(label for label in over if label),
+            over=tuple(over),
             valid_from=format_bound(ruling.interval.start, self.zone),
             valid_to=format_bound(ruling.interval.end, self.zone),
             conflicts=tuple(timed.id for timed in conflicts),
@@ -74,27 +74,40 @@ class RulingPresenter(NamedTuple):
         own = {claim.entry: claim for claim in self.timeline.claims}
         return [own.get(claim.entry, claim) for claim in ruling.claims]
 
-    def _labels(self, ruling: LoggedRuling) -> list[str | None]:
-        """The side that was chosen, or None if none was or it is erased; and then the others."""
-        claims = self._as_read(ruling)
-        winner = next((claim for claim in claims if claim.entry in ruling.winners), None)
-        others = [claim for claim in claims if claim.entry not in ruling.winners]
-        own = {claim.entry for claim in self.timeline.claims}
-        if any(claim.entry not in own for claim in claims) and self.timeline.predicate.unique:
-            subjects = dict.fromkeys(claim.subject for claim in others)
-            holders = (each for each in subjects if not winner or each != winner.subject)
-            return [spelt(winner.subject) if winner else None, *map(spelt, holders)]
-        # A claim that gives an end stands for a denial after it, so its own sign may mislead.
-        is_ending = winner is not None and winner.negated != ruling.negated
-        rivals: dict[object, str] = {}
-        for claim in others:
-            if winner is None or is_ending or not agree(claim, winner):
-                rivals.setdefault((claim.negated, claim.value.key), _label(claim, claim.negated))
+    def _labels(self, ruling: LoggedRuling) -> tuple[str | None, list[str]]:
+        """The side that was chosen, or None if none was or it is erased; and the others."""
+        winner = next((claim for claim in ruling.claims if claim.entry in ruling.winners), None)
+        others = [claim for claim in ruling.claims if claim.entry not in ruling.winners]
+        chosen = _label(winner, ruling.negated) if winner else None
+        # A later link or tolerance may have made the sides agree, which they did not as written.
+        rivals = _rivals(self._as_read(ruling), ruling) or _rivals(ruling.claims, ruling)
+        holders = dict.fromkeys(claim.subject for claim in others)
         if winner is None:
-            return [None, *rivals.values()]
+            is_unique = len(rivals) == 1 < len(holders)
+            return None, list(map(spelt, holders)) if is_unique else rivals
+        holders.pop(winner.subject, None)
+        has_end = any(claim.valid_to for claim in others) and not self.timeline.predicate.unique
+        if holders and not (rivals or has_end):
+            return spelt(winner.subject), list(map(spelt, holders))
         if not rivals and any(claim.valid_to for claim in others):
-            return [_label(winner, ruling.negated), _label(winner, not ruling.negated)]
-        return [_label(winner, ruling.negated), *rivals.values()]
+            return chosen, [_label(winner, not ruling.negated)]
+        return chosen, rivals
+
+
+def _rivals(claims: Sequence[CitedClaim], ruling: LoggedRuling) -> list[str]:
+    """The values, among the claims that a ruling saw, which disagree with its winner."""
+    winner = next((claim for claim in claims if claim.entry in ruling.winners), None)
+    # A claim that gives an end stands for a denial after it, so its own sign may mislead.
+    is_ending = winner is not None and winner.negated != ruling.negated
+    rivals: dict[object, str] = {}
+    for claim in claims:
+        if claim.entry in ruling.winners:
+            continue
+        label = _label(claim, claim.negated)
+        is_same = winner is not None and label == _label(winner, ruling.negated)
+        if winner is None or (not is_same and (is_ending or not agree(claim, winner))):
+            rivals.setdefault((claim.negated, claim.value.key), label)
+    return list(rivals.values())
 
 
 def _label(claim: CitedClaim, negated: bool) -> str:
