@@ -161,3 +161,22 @@ def test_a_ruling_is_still_told_after_some_of_its_claims_are_erased(ana, bo):
     with pytest.raises(ConflictChangedError, match="has lapsed"):
         bo.approve(ruling, reason="checked")
     ana.verify()
+
+
+def test_a_ruling_is_pending_where_an_older_one_covers_part_of_its_conflict(ana, bo):
+    ana.retract(source="press", reason="undated")
+    say(ana, "Ben", "press", valid_from="2021-01-01", seen_at="2021-01-01")
+    bo.approve(rule(ana), reason="checked")
+    say(ana, "Ben", "blog", valid_from="2023-01-01")
+    again = rule(ana)
+    assert states(ana) == ["partly lapsed", "pending"]
+    assert bo.approve(again, reason="checked").ruling.state == "standing"
+
+
+def test_an_approval_may_join_the_scopes_of_its_ruling_to_its_own(ana, bo):
+    say(ana.within("one"), "Cy", "blog")
+    ruling = rule(ana.within("two", also=["one"]))
+    bo.within("three", also=["one", "two"]).approve(ruling, reason="checked")
+    assert states(ana) == ["standing"]
+    assert states(ana.within("two", also=["one"])) == ["pending"]
+    ana.verify()
