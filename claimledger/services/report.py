@@ -13,7 +13,7 @@ from claimledger.model.names import check_entity
 from claimledger.model.time import TimeLike
 from claimledger.results.bundles import disclosure_of
 from claimledger.results.report import Report
-from claimledger.services import bundles, proofs, receipts
+from claimledger.services import bundles, proofs, reads, receipts
 from claimledger.services.files import check_path, open_file
 from claimledger.services.keys import Key
 
@@ -47,7 +47,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
     last = store.locate(*times)
     check = _check(store, options)
     with store.reading(last.position) as prefix:
-        page = report.Page(store, prefix, last, replay or named, check)
+        page = report.Page(store, prefix, last, replay or named, check, reads.rerun)
     html = report.render(page).encode()
     with new_file(path, replace=is_replacing) as partial:
         partial.write_bytes(html)
@@ -57,7 +57,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
         verified=False if check.fault else True if check.passed else None,
         fault=check.fault,
         matches=replay.matches if replay else None,
-        timelines=sum(len(charts) for _, charts in page.subjects),
+        timelines=page.timelines,
         stops=tuple(stop.viewpoint.position for stop in page.stops),
         omissions=page.omissions,
         erased=page.erased,

@@ -3,10 +3,14 @@
 import io
 import json
 import re
+import shlex
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import claimledger
+from claimledger.cli import main
 from support import cases
 from support.cases import CASE, CITED, FILING
 from support.stored import INDEXED, expected
@@ -131,3 +135,22 @@ def test_an_unsigned_page_can_be_read_and_never_passes(case, visit, tmp_path):
     state, said, shown = verdict(page)
     assert (state, "proves nothing" in said, "Bristol" in shown) == ("unsigned", True, True)
     assert verify(page, case.public)[::2] == ("failed", "")
+
+
+def test_the_manuals_examination_ends_in_a_verified_page(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CLAIMLEDGER_DB", raising=False)
+    manual = (Path(__file__).parents[2] / "docs" / "compliance.md").read_text("utf-8")
+    steps = manual.partition("$ grep")[0].replace("\\\n", "")
+    for step in re.findall(r"^\$ (.*)", steps, re.MULTILINE):
+        command, _, file = step.partition(" > ")
+        program, *words = shlex.split(command)
+        printed = words[0] if program == "echo" else CliRunner().invoke(main, words).stdout
+        if file:
+            Path(file).write_text(printed, "utf-8")
+    page = visit(tmp_path / "loan-881.html")
+    state, _, shown = verify(page, Path("audit.key.pub").read_text())
+    assert (state, "approved the loan" in shown) == ("passed", True)
+    assert page.locator("mark").all_inner_texts() == [
+        "Imara Doyle moved to Bristol on 15 March 2025."
+    ]

@@ -27,7 +27,11 @@ from claimledger.cli.signing import optional_signing_flags
 @quotes_only
 @click.option("--known-at", metavar="TIME", help="End its history then. A date means its end.")
 @click.option("--position", type=int, metavar="N", help="End it after the first N entries.")
-@click.option("--valid-at", metavar="TIME", help="What held then. Default: each time known at.")
+@click.option(
+    "--valid-at",
+    metavar="TIME",
+    help="The valid time that it opens at. Default: now, or --known-at.",
+)
 @click.option("--verify/--no-verify", default=True, help="Check the whole ledger, or skip that.")
 @click.option("--checkpoint", metavar="FILE", help="Check it against this signed checkpoint too.")
 @optional_signing_flags

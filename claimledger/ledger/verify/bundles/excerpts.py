@@ -72,7 +72,7 @@ def _has_more_than_quotes(shown: dict[str, Any]) -> bool:
         return True
     if "claim" in shown and _WORD.search(f"{shown.get('before', '')}{shown.get('after', '')}"):
         return True
-    return "leaf" in shown and shown.get("kind") in ("source", "claim")
+    return "leaf" in shown and shown.get("kind") in ("source", "claim", "original")
 
 
 def _passages_shown(
