@@ -4,7 +4,7 @@ The checkpoint's root proves the stored peaks of its tree, and the new leaves ar
 earlier entry is read only if a new one rests on it, and is then proved against that root.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +35,7 @@ from claimledger.ledger.verify.attestations import Opened
 from claimledger.ledger.verify.columns import check_tables
 from claimledger.ledger.verify.entries import Auditor
 from claimledger.ledger.verify.rotations import Keys
+from claimledger.ledger.verify.scopes import ScopeAuditor
 from claimledger.ledger.verify.tables import check_guards
 from claimledger.ledger.verify.vouching import open_against
 from claimledger.results import Verification
@@ -97,6 +98,20 @@ def _proved(prefix: Prefix, checkpoint: Opened, number: int) -> StoredEntry:
     raise VerificationError(f"{message}; run a full `verify`", entry=number)
 
 
+class _RecentScopes(ScopeAuditor):
+    """Has the scope of whatever an entry speaks of recalled, since it may join others."""
+
+    def __init__(self, prefix: Prefix, recall: Callable[[int | None], None]) -> None:
+        super().__init__(prefix)
+        self._recall = recall
+
+    def _of(self, numbers: Collection[int]) -> set[int | None]:
+        scopes = super()._of(numbers)
+        for scope in sorted(filter(None, scopes)):
+            self._recall(scope)
+        return scopes
+
+
 class _RecentAuditor(Auditor):
     """Starts after a checkpoint, and learns of earlier actors, scopes and sources as it must."""
 
@@ -104,6 +119,7 @@ class _RecentAuditor(Auditor):
         self._proved = lru_cache(maxsize=64)(lambda number: _proved(prefix, checkpoint, number))
         super().__init__(prefix, ledger, self._proved(checkpoint.size).header)
         self._recalled: set[int] = set()
+        self._scopes = _RecentScopes(prefix, self._recall)
         if settings := in_force(prefix.at(self._after), SettingsBody):
             self._proved(settings.number)
             self._settings = settings.body

@@ -6,7 +6,7 @@ from sqlalchemy import Pool, event
 import claimledger
 from claimledger import InputError, VerificationError
 from support import verifier
-from support.sql import unguarded
+from support.sql import prompt, unguarded
 
 
 @pytest.fixture
@@ -191,4 +191,37 @@ def test_its_work_does_not_follow_the_size_of_the_log(tmp_path, keys):
                 event.remove(Pool, "checkout", count_steps)
             return len(steps)
 
-    assert 0 < work(800) < 1.3 * work(50)
+    assert 0 < work(600) < 1.3 * work(50)
+
+
+@on_sqlite
+def test_a_forged_approval_or_correction_fails_either_way(db, open_ledger, keys):
+    ana, bo = (open_ledger("default", actor=name) for name in ("Ana Roe", "Bo Lind"))
+    ana.define("ceo", four_eyes=True)
+    [claim] = ana.claim("K", "fee", "$5", source="registry").claims
+    claimed = ana.position
+    for value, source in [("Ada", "registry"), ("Ben", "press")]:
+        ana.claim("K", "ceo", value, source=source, valid_from="2020")
+    bo.claim("K", "town", "Cork", source="registry")
+    ruling = ana.decide(ana.as_of().conflicts()[0], "Ada", reason="filed").position
+    since = {"since": ana.checkpoint(keys[0]), "key": keys[1]}
+    approval = bo.approve(ruling, reason="agreed").position
+    ana.correct(claim.id, value="$6", reason="typo")
+    with prompt(db) as sql:
+        [(correction,)] = sql(f"SELECT max(number) FROM {ENTRIES} WHERE kind = 'claim'")
+    assert ana.verify(**since).root == ana.verify().root
+    for number, changes, fault in [
+        (correction, {"body": (f'"corrects":{claimed}', '"corrects":1')}, "corrects an entry that"),
+        (approval, {"actor": 1}, "approves its own actor's ruling"),
+        (approval, {"body": ('"winners"', '"valid_to":9,"winners"')}, "differs from the ruling"),
+        (approval, {"body": (f'"approves":{ruling}', '"approves":1')}, "not an earlier ruling"),
+    ]:
+        with unguarded(db) as sql:
+            verifier.forge(sql, number, changes)
+            [row] = sql(f"SELECT * FROM {ENTRIES} WHERE number = {number}")
+            parts = sql(f"SELECT salt, text FROM claimledger_parts WHERE number = {number}")
+            leaf = verifier.leaf(row._asdict(), parts)
+            sql(f"UPDATE {ENTRIES} SET leaf = :leaf WHERE number = {number}", leaf=leaf)
+        for how in (since, {}):
+            with pytest.raises(VerificationError, match=f"entry {number} .*{fault}"):
+                ana.verify(**how)

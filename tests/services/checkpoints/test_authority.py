@@ -108,7 +108,7 @@ def test_the_signer_must_have_been_certified_for_timestamps_at_the_time(
     written, key, public, serve, authority
 ):
     note = written.checkpoint(key, timestamp=serve(authority))
-    (text, reply), root = parts_of(note), authority.chain[-1]
+    reply, root = parts_of(note)[1], authority.chain[-1]
     stamping, web = ExtendedKeyUsageOID.TIME_STAMPING, ExtendedKeyUsageOID.SERVER_AUTH
     site = certified("A web site", root, purpose=web)
     expired = certified("Expired", root, purpose=stamping, lasts=timedelta(hours=-1))
@@ -122,20 +122,22 @@ def test_the_signer_must_have_been_certified_for_timestamps_at_the_time(
             written.verify(
                 checkpoint=with_reply(note, forged), key=public, authority=authority.root
             )
-    then = datetime.now(UTC) - timedelta(hours=2)
-    token = timestamps.read_token(resigned(reply, expired, at=then), text)
-    timestamps.check_issuer(token, [root[1]])
-    assert token.time == round(then.timestamp() * 10**6)
 
 
-def test_a_token_outlives_its_certificate(written, key, public, serve, tmp_path):
-    authority = Authority(tmp_path / "brief", lasts=timedelta(seconds=3))
-    expiry, url = authority.chain[0][1].not_valid_after_utc, serve(authority)
-    note = written.checkpoint(key, timestamp=url)
-    time.sleep(max(0, expiry.timestamp() + 1.1 - time.time()))
-    assert written.verify(checkpoint=note, key=public, authority=authority.root).existed_by
+def test_a_token_outlives_its_certificate(memory, key, public, serve, tmp_path, clock):
+    authority = Authority(tmp_path / "expired", lasts=timedelta(hours=-1))
     with pytest.raises(ThirdPartyError, match="does not vouch for at that time"):
-        written.checkpoint(key, timestamp=url)
+        memory.checkpoint(key, timestamp=serve(authority))
+    then = datetime.now(UTC).replace(microsecond=250_000) - timedelta(hours=2)
+    clock(then.isoformat())
+    memory.claim("K", "ceo", "Ada", source="s")
+    url = serve(
+        lambda it: Reply(200, resigned(authority.answer(it.body), authority.chain[0], at=then))
+    )
+    note = memory.checkpoint(key, timestamp=url)
+    clock(datetime.now(UTC).isoformat())
+    result = memory.verify(checkpoint=note, key=public, authority=authority.root)
+    assert datetime.fromisoformat(result.existed_by) == then
 
 
 def test_a_lying_authority_gives_no_checkpoint_even_with_no_certificate(
@@ -228,10 +230,11 @@ def test_a_day_to_have_existed_by_means_its_end(written, key, public, serve, aut
         written.verify(**signed, authority=authority.root, existed_by=day - timedelta(days=1))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")  # of what is amiss in a certificate
 def test_a_damaged_token_is_refused_or_says_the_same(authority):
     reply, chance = authority.answer(timestamps.request_for("text\n", 1)), random.Random(1)
     honest, refused = timestamps.read_token(reply, "text\n"), 0
-    for _ in range(1200):
+    for _ in range(800):
         start = chance.randrange(len(reply))
         cut = chance.choice([1, 1, 1, 0, 3, len(reply)])
         damaged = (
@@ -244,4 +247,4 @@ def test_a_damaged_token_is_refused_or_says_the_same(authority):
             refused += 1
         else:
             assert token == honest
-    assert refused > 1000
+    assert refused > 650

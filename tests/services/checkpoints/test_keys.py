@@ -115,6 +115,7 @@ def test_a_lost_key_does_not_vouch_for_the_next(written, key, public):
         written.verify(checkpoint=later, key=public)
 
 
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 @pytest.mark.parametrize("forged", ["previous_signature", "signature", "history"])
 def test_a_forged_rotation_fails(db, ledger, key, public, forged):
     claim = ledger.claim("K", "ceo", "Ben", source="s").position

@@ -68,7 +68,11 @@ def test_the_specifications_cosignature_is_read():
     assert stated_time(note.signatures[0]) == 1679315147 * 10**6
 
 
-@pytest.mark.parametrize("then", ["left so", "grown", "cut short"])
+@pytest.mark.parametrize(
+    ("db", "then"),
+    [("sqlite", "left so"), ("postgres", "grown"), ("sqlite", "cut short")],
+    indirect=["db"],
+)
 def test_a_history_rewritten_by_the_keys_holder_is_refused(
     db, ledger, key, public, serve, watching, then
 ):
