@@ -20,19 +20,7 @@ from claimledger.results import FrozenMap, Proof, Verification
 from claimledger.results.proofs import VerifiedProof
 from claimledger.services.checkpoints import SigningOptions, make_checkpoint
 from claimledger.services.files import check_path
-from claimledger.services.keys import signer_of as signer_of
-from claimledger.services.whole_files import create as create
-from claimledger.services.whole_files import read_whole as read_whole
-
-
-def sign(store: Store, prefix: Prefix, key: object) -> str:
-    from claimledger.ledger.log.checkpoints import Checkpoint
-    from claimledger.ledger.verify.rotations import Keys
-
-    signer, keys = signer_of(key), Keys(prefix)
-    keys.check_signer(signer.public)
-    origin = keys.origin(signer.name, store.ledger.name)
-    return signer.sign(Checkpoint(origin, prefix.position, tree.root(prefix)))
+from claimledger.services.whole_files import create
 
 
 def checkpoint(store: Store, key: object, options: Mapping[str, Any]) -> str:

@@ -16,8 +16,6 @@ from claimledger.cli.output.proofs import print_attestations
 from claimledger.cli.output.terminal import command, count, print_json, say
 from claimledger.cli.signing import bytes_of, checking_flags, key_of, sign_with, signing_flags
 
-private_key = click.option("--key", metavar="FILE", required=True, help="The private key's file.")
-
 
 def _text_of(path: str | None) -> str | None:
     return None if path is None else options.text_of(path)

@@ -9,7 +9,8 @@
 - `recent` checks only the entries after a checkpoint, and that they extend its tree.
 - `attestations` opens a checkpoint, with its timestamp and cosignatures. `rotations` knows which
   key may sign it, `vouching` compares it with the log, and `proofs` checks a proof against it.
-- `export` writes entries out as exports and bundles, and compares what comes back with a root.
+- `export` writes entries out as exports, and compares what comes back with a root.
+- `bundles/` takes some entries with their proofs, and checks them with no database.
 """
 
 from typing import TYPE_CHECKING
