@@ -41,7 +41,7 @@ RULES[LATEST] = _next
 from claimledger.model.formats import LATEST
 RULES[LATEST] = lambda claims, predicate, days: _resolve_1(claims, Predicate(predicate.name), days)
 """,
-    "ledger/log/bodies/__init__.py": 'SHAPES[LATEST] = SHAPES[FIRST] | {"note": HoldBody}',
+    "ledger/log/bodies/__init__.py": 'SHAPES[LATEST] = SHAPES[FIRST] | {"memo": HoldBody}',
 }
 OPENING = """
 import json, sys, claimledger
@@ -136,7 +136,7 @@ except claimledger.VerificationError as error:
 def test_an_entry_cannot_have_a_kind_that_its_version_lacks(db, ledger, later):
     position = ledger.retain("calls", at_most=9).position
     with unguarded(db) as sql:
-        verifier.forge(sql, position, {"kind": "note"})
+        verifier.forge(sql, position, {"kind": "memo"})
     [fault] = later(db, VERIFY)
     assert fault.startswith(f"entry {position} has a format version or kind that")
 

@@ -95,7 +95,7 @@ class Parsers:
             note = self._text(chance, [note])
         else:  # nonsense, duly signed
             text = self._text(chance, [text])
-            signature = self._signer._id + self._signer._key.sign(encoded(text))
+            signature = bytes.fromhex(key.split("+")[1]) + self._signer.signature(encoded(text))
             note = f"{text}\n— bank {b64encode(signature).decode()}\n"
         with mock.patch("claimledger.ledger.verify.tables.verify", return_value=_UNCHECKED):
             self._ledger.verify(checkpoint=note, key=key)
