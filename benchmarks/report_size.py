@@ -1,10 +1,11 @@
 """How a report's size and time grow with its ledger.
 
-    python benchmarks/report_size.py [--claims N] [--keep FOLDER]
+    python benchmarks/report_size.py [--claims N] [--conflicts N] [--keep FOLDER]
 
 The ledger is made up: firms with a chief and an owner, of which one in fifty is disputed, all in
 one city; a price with a claim a day, in 100 writes; and a fund whose 40 figures all change in each
 of 60 writes. It is reported on at a tenth of its size and at its full size, without `verify`.
+Then more firms are disputed, until it has so many conflicts, and it is reported on once more.
 """
 
 import argparse
@@ -49,9 +50,26 @@ def revalue(ledger: claimledger.Ledger, months: range) -> None:
         ledger.claim_many(rows, source="manager")
 
 
+def dispute(ledger: claimledger.Ledger, firms: int, conflicts: int) -> None:
+    calm = [number for number in range(firms) if number % 50]
+    wanted = calm[: max(0, conflicts - (firms - len(calm)))]
+    rivals = [{"subject": f"Firm {n}", "predicate": "ceo", "value": f"Rival {n}"} for n in wanted]
+    ledger.claim_many(rivals, source="press")
+
+
+def measure(ledger: claimledger.Ledger, name: str, entity: str | None, folder: Path) -> None:
+    path = folder / f"{name.split()[1]}.html"
+    start = time.process_time()
+    report = ledger.report(path, entity, verify=False)
+    seconds, size = time.process_time() - start, path.stat().st_size
+    counts = f"{report.position:9,}{report.timelines:11}{len(report.stops):7}"
+    print(f"{name:12}{counts}{size / 1e6:7.2f}{seconds:7.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("--claims", type=int, default=100_000)
+    parser.add_argument("--conflicts", type=int, default=5_000)
     parser.add_argument("--keep", type=Path, help="leave the pages in this folder")
     given = parser.parse_args()
     if given.claims < 2_000:
@@ -66,12 +84,9 @@ def main() -> None:
             fill(ledger, *tenths[:2])
             revalue(ledger, tenths[2])
             for name, entity in ABOUT.items():
-                path = (given.keep or Path(folder)) / f"{name.split()[1]}.html"
-                start = time.process_time()
-                report = ledger.report(path, entity, verify=False)
-                seconds, size = time.process_time() - start, path.stat().st_size
-                counts = f"{report.position:9,}{report.timelines:11}{len(report.stops):7}"
-                print(f"{name:12}{counts}{size / 1e6:7.2f}{seconds:7.1f}")
+                measure(ledger, name, entity, given.keep or Path(folder))
+        dispute(ledger, firms, given.conflicts)
+        measure(ledger, "in dispute", None, given.keep or Path(folder))
 
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ SIGHTINGS = 12
 RULINGS = 3
 # This many claims of one value share a row.
 AGREEING = 3
-# The claims named under each such row: this many shared among the timelines, within these limits.
-MEMBERS, FEWEST_MEMBERS, MOST_MEMBERS = 160, 3, 40
+# The claims named under each such row: shared among the timelines, and the most for one.
+MEMBERS, MOST_MEMBERS = 160, 40
 
 # At one stop: the conflicts that have a line, that unfold, and whose quotes are in the evidence.
 CONFLICTS = 10_000

@@ -111,6 +111,7 @@ def _of_conflict(prefix: Prefix, shown: ShownChange, conflict: Conflict) -> Show
 
 def _of_ruling(shown: ShownChange, ruling: Ruling) -> ShownChange:
     text = f"ruling {ruling.entry}, for {wording.ruled_for(ruling)}"
+    text += " that remains" * (ruling.winner is None and ruling.state != "abstained")
     text += ", subject to approval" * (ruling.four_eyes and shown.kind == "ruled")
     authors: dict[str, _Written | None]
     authors = {"ruled": ruling, "approved": ruling.approval, "revoked": ruling.revocation}

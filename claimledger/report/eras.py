@@ -40,7 +40,7 @@ class Allowance(NamedTuple):
     @classmethod
     def shared(cls, timelines: int, stops: int) -> "Allowance":
         among = timelines or 1
-        members = max(bounds.FEWEST_MEMBERS, min(bounds.MOST_MEMBERS, bounds.MEMBERS // among))
+        members = min(bounds.MOST_MEMBERS, bounds.MEMBERS // among)
         return cls(bounds.ERAS // among, bounds.ERA_WORK // (among * stops), members)
 
 

@@ -42,6 +42,7 @@ class ShownRead(NamedTuple):
 
     replay: Replay
     arguments: list[tuple[str, str]]
+    is_valid_at_given: bool
     outcome: Outcome
     values: list[str]
     outline: Part
@@ -89,6 +90,7 @@ def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun | N
     return ShownRead(
         replay=replay,
         arguments=[(name, _words(it)) for name, it in asked if it is not None and it != []],
+        is_valid_at_given=logged.body.valid_at_given,
         outcome=outcome,
         values=[side_words(it) + " (preferred)" * it["preferred"] for it in sides],
         outline=outline(result),

@@ -100,9 +100,11 @@ def _events(prefix: Prefix, topics: Sequence[Topic]) -> Iterator[tuple[int, tupl
             yield claim.entry, ("Learned from", claim.citation.source)
             if gone := claim.retraction:
                 yield gone.entry, ("Retracted:", gone.reason)
-        for ruling in (each.record for each in timeline.rulings):
+        for logged in timeline.rulings:
+            ruling = logged.record
+            is_lost = logged.winners and ruling.winner is None
             verb = "Ruled, subject to approval, for" if ruling.four_eyes else "Ruled for"
-            yield ruling.entry, (verb, wording.ruled_for(ruling))
+            yield ruling.entry, (verb, "an erased side" if is_lost else wording.ruled_for(ruling))
             if ruling.approval:
                 yield ruling.approval.entry, ("Approved", f"ruling {ruling.entry}")
             if ruling.revocation:

@@ -271,3 +271,32 @@ def test_the_graph_the_plane_and_the_bar_fit_every_width(visit, tmp_path):
     page.get_by_role("link", name="Graph").click()
     root = page.locator(".node.root:visible").first.bounding_box()
     assert page.locator(".control").bounding_box()["height"] < root["y"] < 320
+
+
+def test_a_receipts_page_has_the_answer_and_the_changes_and_stays_true(visit, tmp_path):
+    with claimledger.open(":memory:", actor="agent") as ledger:
+        ledger.ingest("Norvane Holdings owns 80% of Tain Ltd.", "filing", time="2025-01-20")
+        ledger.ingest("Ana Roe owns 75% of Norvane Holdings.", "register", time="2025-01-20")
+        view = ledger.as_of(valid_at="2025-02-14", receipts=True)
+        inferred = view.get("Tain Ltd", "beneficial_owner", infer=True).receipt
+        with pytest.raises(claimledger.RefusedError) as refusal:
+            view.require("Norvane Holdings", "owned_by", min_trust=90)
+        [claim] = ledger.as_of().history("Norvane Holdings")
+        ledger.correct(claim.id, valid_from="2025-03-01", seen_at=None, reason="The deed is later.")
+        ledger.report(tmp_path / "inferred.html", receipt=inferred)
+        ledger.erase(entity="Ana Roe", reason="asked")
+        ledger.report(tmp_path / "refused.html", receipt=refusal.value.receipt)
+    page = visit(tmp_path / "inferred.html", viewport={"width": 360, "height": 640})
+    assert page.locator("#outcome b").inner_text() == "Ana Roe"
+    got = " ".join(page.locator("#returned").inner_text().split())
+    for part in ("share 60%", "Derived", "Step 1 Tain Ltd, owned_by", "Ana Roe owns 75% of"):
+        assert part in got
+    assert "has been undermined" in page.locator("#impact").inner_text()
+    change = " ".join(page.locator(".change", has_text="Corrected").inner_text().split())
+    for part in ("by agent", "seen 2025-01-20", "from 2025-03-01", "The deed is later."):
+        assert part in change
+    assert not page.evaluate(IS_WIDER)
+    page = visit(tmp_path / "refused.html")
+    assert page.locator("#outcome .badge").text_content().endswith("refused")
+    assert page.locator("#outcome b").inner_text() == refusal.value.cause.replace("_", " ")
+    assert "It cited 1 claim, of which 1 has been erased." in page.locator("#loss").inner_text()
