@@ -45,7 +45,7 @@ class Page:
         last: Viewpoint,
         about: Entity | Replay | None,
         check: Check,
-        rerun: Rerun | None = None,
+        rerun: Rerun,
     ) -> None:
         self.ledger, self.zone, self.check = store.ledger.name, store.ledger.settings.zone, check
         self.entity = about if isinstance(about, Entity) else None

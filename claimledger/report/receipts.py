@@ -77,13 +77,14 @@ class ShownRead(NamedTuple):
         return is_cut or bool(self.more_changes or (self.loss and self.loss.more_remaining))
 
 
-def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun | None) -> ShownRead:
+def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) -> ShownRead:
     prefix = now.prefix
-    impact = next(Review(now, rerun).of([replay.receipt.id]), None) if rerun else None
+    impact = next(Review(now, rerun).of([replay.receipt.id]), None)
     result, given = replay.result, replay.receipt.arguments or {}
     asked = sorted(given.items(), key=lambda it: it[0] not in ("query", "subject"))
     changes = changes_since(prefix, logged.body, replay.changes, impact.changes if impact else ())
     kept = sorted(changes, key=lambda it: not it.undermines)[: bounds.RETURNED]
+    is_sound = not (impact or replay.erased or replay.matches is False)
     outcome = outcome_of(replay.receipt, result)
     answer = result.get("answer", result)
     sides = answer.get("values", ()) if "status" in answer and not outcome.is_erased else ()
@@ -97,7 +98,7 @@ def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun | N
         loss=_loss(prefix, logged) if outcome.is_erased else None,
         prompt=None if outcome.is_erased else replay.to_prompt(),
         impact=impact,
-        stands=bool(rerun) and not (impact or replay.erased) and can_be_judged(replay.receipt),
+        stands=is_sound and can_be_judged(replay.receipt),
         changes=[it for it in changes if it in kept],
         more_changes=len(changes[bounds.RETURNED :]),
         sources={item.source_id for item in returned(result)},
