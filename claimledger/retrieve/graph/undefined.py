@@ -136,7 +136,8 @@ def _usage(
 def _has_list(claims: Sequence[CitedClaim]) -> bool:
     """Whether one source gives a list: different values for one time.
 
-    Two amounts, dates or times are no list, unless qualifiers tell them apart.
+    Two amounts, dates or times are no list, unless qualifiers tell them apart, or they are from a
+    text, whose other words may.
     """
     first: dict[object, CitedClaim] = {}
     for claim in claims:
@@ -144,7 +145,7 @@ def _has_list(claims: Sequence[CitedClaim]) -> bool:
         other = first.setdefault(occasion, claim)
         if not other.value.is_compatible(claim.value):
             is_name = claim.value.type in _UNTYPED and not as_temporal(claim.value).quantity
-            if is_name or claim.qualifiers != other.qualifiers:
+            if is_name or claim.rule or claim.qualifiers != other.qualifiers:
                 return True
     return False
 

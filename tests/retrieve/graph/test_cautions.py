@@ -51,6 +51,9 @@ def test_lists_and_successions_are_no_rivals(memory):
     for value, start in (("red", "2020"), ("blue", "2022")):
         memory.claim("K", "tag", value, source="one")
         memory.claim("K", "livery", value, source=value, valid_from=start)
+    text = "Tarn Ltd's sales increased 12% to $5,000. Tarn Ltd's sales increased 9% to $9,000."
+    write = memory.ingest(text, source="release", about="Tarn Ltd")
+    assert len({claim.value for claim in write.claims if claim.predicate == "rose_by"}) == 2
     assert commands(memory) == []
     for value in ("$5", "$6"):
         memory.claim("K", "fee", value, source="one")
