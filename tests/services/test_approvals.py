@@ -180,3 +180,15 @@ def test_an_approval_may_join_the_scopes_of_its_ruling_to_its_own(ana, bo):
     assert states(ana) == ["standing"]
     assert states(ana.within("two", also=["one"])) == ["pending"]
     ana.verify()
+
+
+def test_erasing_an_actor_keeps_what_stood_and_lets_nothing_more_be_approved(ana, bo):
+    stood = bo.approve(rule(ana), reason="checked").ruling
+    for value in ("Ada", "Ben"):
+        ana.claim("Tarn Ltd", "ceo", value, source=value)
+    waiting = ana.decide(ana.as_of().conflicts("Tarn Ltd")[0], "Ada", reason="filed").ruling
+    bo.erase(entity="Ana Roe", reason="request")
+    assert bo.get("Kelp Ltd", "ceo").conflicts[0].ruling.approval == stood.approval
+    with pytest.raises(InputError, match="has been erased"):
+        ana.approve(waiting, reason="under a name that is new again")
+    bo.verify()
