@@ -294,7 +294,9 @@ class Plan:
         cited = prefix.fetch_among(_CLAIMS_OF, sources)
         self._read([number for number, _, source in cited if source in self.whole])
         for number, raw_id, source in cited:
-            add(Trace("id", raw_id.hex()), self.logged[source])
+            # A claim on a text stays or goes with it, and has another id once that is redacted.
+            is_plain = not sources[source].has_text
+            add(Trace("id", raw_id.hex()), self.logged[number if is_plain else source])
             if source in self.whole or number in self.whole:
                 self._take(self.logged[number], [source])
         alone = set(self.claims).difference(row[0] for row in cited)

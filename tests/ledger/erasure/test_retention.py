@@ -317,3 +317,11 @@ def test_a_note_is_disclosed_with_its_claims_and_expires_with_any_of_them(memory
     on("01-02")
     assert note in memory.expire().entries
     memory.verify()
+
+
+def test_a_held_receipt_keeps_the_plain_claim_that_it_showed(memory):
+    memory.claim("Kelp", "fee", "$5", source="bank")
+    free = memory.claim("Orrin", "fee", "$6", source="bank").position
+    memory.within("user/1").get("Kelp", "fee")
+    memory.hold(scope="user/1", reason="lawsuit")
+    assert memory.erase(source="bank", only_free=True, reason="asked").entries == (free,)
