@@ -16,6 +16,7 @@ from claimledger.retrieve.impact.review import Rerun, Review, can_be_judged
 
 # The lists of a result that say how it was found, not what.
 _ASIDES = ("cuts", "notes", "variables")
+_FIRST = ("query", "subject", "predicate")
 
 
 class Loss(NamedTuple):
@@ -81,7 +82,7 @@ def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) ->
     prefix = now.prefix
     impact = next(Review(now, rerun).of([replay.receipt.id]), None)
     result, given = replay.result, replay.receipt.arguments or {}
-    asked = sorted(given.items(), key=lambda it: it[0] not in ("query", "subject"))
+    asked = ({name: given.get(name) for name in _FIRST} | dict(given)).items()
     changes = changes_since(prefix, logged.body, replay.changes, impact.changes if impact else ())
     kept = sorted(changes, key=lambda it: not it.undermines)[: bounds.RETURNED]
     is_sound = not (impact or replay.erased or replay.matches is False)

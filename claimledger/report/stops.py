@@ -13,7 +13,7 @@ from claimledger.report import bounds
 from claimledger.report.topics import PageTopics, Topic
 from claimledger.results import wording
 
-# In claims read: what a conflict's line costs, and how many entries are counted as cheaply.
+# In claims read: what a conflict's line costs, and how many slots are counted as cheaply.
 _LINE, _COUNTED = 3, 50
 
 
@@ -56,7 +56,7 @@ def plan(prefix: Prefix, chosen: PageTopics, last: Viewpoint, read: Viewpoint | 
     writes = [it for it in report.writes_of(prefix, later) if it.position not in fixed]
     cost = sum(map(_cost, topics)) + sum(_LINE + size.claims for size in others.values())
     if chosen.left_out is None:
-        cost += prefix.position // _COUNTED
+        cost += chosen.beyond // _COUNTED
     affordable = bounds.WORK // (cost or 1)
     kept = _thinned(writes, min(bounds.STOPS, max(bounds.FEWEST_STOPS, affordable)) - len(fixed))
     stops, before = [], 0
