@@ -23,15 +23,15 @@ ACTION = "approved </script><b>the loan\u202e"
 
 
 def with_a_case(ledger, folder):
-    """Fills the ledger. Returns the private key's file, the public key, and the case's entries."""
+    """Fills the ledger. Returns the private key's file, the public key, and a shared receipt."""
     public = claimledger.keygen(folder / "key", "bank.example/kyc")
     ledger.ingest_bytes(FILING.encode(), "filing.txt", title=TITLE, keep_original=True)
     ledger.claim("Kelp Co", "ceo", "Dana Royle", source="blog")
-    link = ledger.link(K, "Kelp Co", reason="A trading name.").position
+    ledger.link(K, "Kelp Co", reason="A trading name.")
     ledger.claim("Zed Quill", "trade", "baker", source="directory")
     ledger.distinguish(K, "Zed Quill", reason="No relation.")
     [conflict] = ledger.as_of().conflicts(K, "ceo")
-    ruling = ledger.decide(conflict, "Ben Ito", reason="The filing is signed.").position
+    ledger.decide(conflict, "Ben Ito", reason="The filing is signed.")
     ana, bo = ledger.within("user/ana"), ledger.within("user/bo")
     ana.remember(TURN, user=ANA)
     bo.remember("I moved to Tromsø in May 2025.", user="Bo Lind")
@@ -44,9 +44,7 @@ def with_a_case(ledger, folder):
     ledger.record("warned Bo Lind", receipts=[home], reference="7")
     ledger.record("wrote to her", receipts=[home])
     ledger.record("closed the file", reference=CASE)
-    return SimpleNamespace(
-        key=folder / "key", public=public, link=link, ruling=ruling, shared=shared, home=home
-    )
+    return SimpleNamespace(key=folder / "key", public=public, shared=shared)
 
 
 def of_kind(bundle, kind):

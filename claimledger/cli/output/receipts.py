@@ -24,7 +24,7 @@ def print_returned(result: dict[str, Any], logged: str | None = None) -> None:
     """
     say()
     outcome = result.get("reason") if result.get("cause") else result.get("value")
-    outcome = outcome or result.get("status") or result.get("digest")
+    outcome = outcome or result.get("answer", result).get("status") or result.get("digest")
     is_gone = result.get("erased") and "known_at" not in result
     if is_gone or result.get("withheld"):
         absence = "(erased, in whole or in part)" if is_gone else "(withheld)"

@@ -6,7 +6,6 @@ import random
 import re
 from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 
@@ -130,6 +129,7 @@ LIVES = f"{ANA} lives in Bristol"
         (f"{SECRET} in the U.S. The firm is well. {LIVES}.", True),
         (f"{SECRET}!\n{LIVES}.\n\n{SECRET}", True),
         (f"Dr. {LIVES} with Mr. Ito, e.g. on weekdays. Then {SECRET}.", True),
+        (f"{LIVES}.Also {SECRET}.", False),
         (f"Sadly {SECRET} under Plan B. {LIVES}.", False),
         (f"It is with much regret that we must say that {SECRET}\n{LIVES}", False),
         (f"| {LIVES} | {SECRET} |\n| Bo Lind | well |", False),
@@ -293,7 +293,7 @@ def test_a_page_is_checked_as_its_bundle_and_can_be_written_afresh(case, tmp_pat
     with pytest.raises(InputError, match="restricted"):
         case.ledger.within("user/bo").report(page, reference=CASE)
     with pytest.raises(InputError, match="quotes_only is for a case's page"):
-        case.ledger.report(Path(page), K, quotes_only=True)
+        case.ledger.report(page, K, quotes_only=True)
 
 
 @pytest.mark.parametrize(

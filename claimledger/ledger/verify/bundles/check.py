@@ -251,8 +251,10 @@ class Contents:
                 "whole text or the words around a quote."
             )
         if actions := lacking("action"):
-            cases = ", ".join(sorted({it.body.get("reference") or "" for it in actions if it.body}))
-            yield f"The words of {count(len(actions), 'action')} are withheld, done for: {cases}."
+            own = (None, self._file.reference)
+            is_foreign = all(it.body and it.body.get("reference") not in own for it in actions)
+            whose = " of another case" * is_foreign
+            yield f"The words of {count(len(actions), 'action')}{whose} are withheld."
         # Our own writer withholds nothing else, but whoever holds the key could.
         usual = ("source", "receipt", "action", "erasure")
         for it in self._listed:

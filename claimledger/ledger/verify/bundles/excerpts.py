@@ -22,7 +22,7 @@ from claimledger.model.formats import FIRST
 
 _Span = tuple[int, int]
 
-_STOP = re.compile(r"""[.!?…]["”’)\]]*\s+|[。！？]\s*|\n\s*""")
+_STOP = re.compile(r"""[.!?…]["”’)\]]*\s+|[。！？؟।]\s*|\n\s*|[.!?](?=[A-Z][a-z ])""")
 _INITIAL = re.compile(r"\b[^\W\d_]\.\s+[A-Z]")
 _DEFINED_TERM = re.compile(r"""\((?:the )?["“]""")
 # Between the cells of a row, or the fields of a record.
