@@ -81,7 +81,8 @@ class Protection:
             for piece in plan.pieces
             if piece in plan.causes or plan.logged[piece.number].header.kind != "receipt"
         ]
-        return self._on(own, plan.logged)
+        terms = {Piece(block.entry): {block} for block in self._classes.in_use(plan.whole)}
+        return terms | self._on(own, plan.logged)
 
     def _on_copies(self, plan: Plan) -> Bars:
         """The classes that keep the receipts and actions which are to lose parts."""

@@ -1,6 +1,6 @@
 """The holds and retention classes in force, what they keep, and what is due to go."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -115,6 +115,17 @@ class Classes:
             if rule.at_least and self._now < until:
                 kept, end = what or KINDS[kind], minute(format_instant(until))
                 yield Block(number, f"class {rule.name} keeps {kept} until {end}")
+
+    def in_use(self, going: Mapping[int, Logged]) -> Iterator[Block]:
+        """A block for each of these entries that is a term which may keep some other entry.
+
+        Otherwise erasing a name that a class is called by would free all that it has.
+        """
+        for number, rule in self._history:
+            if number in going and rule.at_least:
+                rows = self._prefix.fetch_among(_UNDER, [rule.name], last=self._prefix.position)
+                if rule.covers or rule.default or any(it not in going for (it,) in rows):
+                    yield Block(number, f"class {rule.name}, which is in use")
 
     def of_source(self, source: SourceBody) -> RetentionBody | None:
         """The class that a source is in now."""

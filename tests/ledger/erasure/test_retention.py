@@ -325,3 +325,14 @@ def test_a_held_receipt_keeps_the_plain_claim_that_it_showed(memory):
     memory.within("user/1").get("Kelp", "fee")
     memory.hold(scope="user/1", reason="lawsuit")
     assert memory.erase(source="bank", only_free=True, reason="asked").entries == (free,)
+
+
+def test_erasing_the_name_of_a_class_does_not_free_what_it_keeps(memory, on):
+    memory.retain("Ana Roe matter", at_least=10)
+    memory.ingest("It rained.", "memo", retention="Ana Roe matter")
+    for _ in range(2):
+        assert memory.erase(entity="Ana Roe", only_free=True, reason="asked").entries == ()
+    on("01-11")
+    assert memory.erase(entity="Ana Roe", reason="asked").sources == ("memo",)
+    assert not memory.retention_classes()
+    memory.verify()
