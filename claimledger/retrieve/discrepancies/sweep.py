@@ -5,7 +5,7 @@ an "I have never" with a few of its speaker's.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 
 from claimledger.algebra.answers import Viewpoint
@@ -15,6 +15,7 @@ from claimledger.ledger.tables.sources import live_texts, sources_numbered
 from claimledger.ledger.textindex import cache
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.ledger.textindex.terms import passage_spans
+from claimledger.model.doubts import Place
 from claimledger.results.doubts import Discrepancy
 from claimledger.retrieve.discrepancies.findings import (
     Finding,
@@ -40,11 +41,12 @@ def sweep(prefix: Prefix, viewpoint: Viewpoint) -> list[Discrepancy]:
     """The discrepancies at this position, in the order of the log. The earlier side is first."""
     entries, shelf = _in_force(prefix, viewpoint), cache.shelves(prefix).passing(prefix)
     # They depend on the texts alone, so working through them does not repeat the sweep.
-    swept, findings = shelf.get("discrepancies", (None, []))
+    swept, findings, cleared = shelf.get("discrepancies", (None, [], {}))
     if swept != entries:
-        findings = without_forms(list(_findings(_sentences(prefix, entries))))
+        comparer = _Comparer(cleared)
+        findings = without_forms(list(_findings(_sentences(prefix, entries), comparer)))
         findings.sort(key=lambda it: (it.one.place, it.other.place))
-        shelf["discrepancies"] = entries, findings
+        shelf["discrepancies"] = entries, findings, comparer.cleared
     return [discrepancy for _, discrepancy in unsettled(prefix, findings)]
 
 
@@ -69,15 +71,31 @@ def _sentences(prefix: Prefix, entries: list[int]) -> list[Sentence]:
     ]
 
 
-def _findings(sentences: list[Sentence]) -> Iterator[Finding]:
+class _Comparer:
+    """Compares sentences, but no two that the `last` sweep found to agree.
+
+    `cleared` has, for each sentence's place, those of the earlier ones that it agrees with.
+    """
+
+    def __init__(self, last: Mapping[Place, Sequence[Place]]) -> None:
+        self._last = last
+        self.cleared: dict[Place, list[Place]] = defaultdict(list)
+
+    def finding(self, earlier: Sentence, later: Sentence) -> Finding | None:
+        if not are_near(earlier, later):
+            return None
+        is_new = earlier.place not in self._last.get(later.place, ())
+        if is_new and may_share_subject(earlier, later) and (found := compare(earlier, later)):
+            return found
+        self.cleared[later.place].append(earlier.place)
+        return None
+
+
+def _findings(sentences: list[Sentence], comparer: _Comparer) -> Iterator[Finding]:
     own_words = _OwnWords()
     for later, alike in zip(sentences, _alike(sentences), strict=True):
         found = chain(
-            (
-                compare(earlier, later)
-                for earlier in alike
-                if are_near(earlier, later) and may_share_subject(earlier, later)
-            ),
+            (comparer.finding(earlier, later) for earlier in alike),
             (compare_own_words(earlier, later, Asked()) for earlier in own_words.denied_by(later)),
         )
         distinct: dict[Sentence, Finding] = {}

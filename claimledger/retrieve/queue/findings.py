@@ -27,7 +27,7 @@ class _Kept(NamedTuple):
 def kept(
     reader: Reader, name: str, asked: Hashable, find: Callable[[], tuple[_Found, Interval]]
 ) -> _Found:
-    """What `find` gives, or gave for the same `asked` with only inert entries in between.
+    """What `find` gives, or gave for the same `asked` if only inert entries have come since.
 
     It also returns the valid times at which that holds. What it gives must never be altered.
     """
@@ -36,9 +36,8 @@ def kept(
     head = last_number(prefix.connection, prefix.ledger_id)
     last: _Kept | None = shelf.get(name)
     if last and last.asked == asked and last.interval.holds(reader.viewpoint.valid_at):
-        earlier, later = sorted((last.position, prefix.position))
-        is_same = kinds_since(prefix.at(later), earlier) <= _INERT
-        if is_same and last.head <= head and not erased_since(prefix.at(head), last.head):
+        is_same = last.position <= prefix.position and kinds_since(prefix, last.position) <= _INERT
+        if is_same and not erased_since(prefix.at(head), last.head):
             found: _Found = last.found
             return found
     found, interval = find()

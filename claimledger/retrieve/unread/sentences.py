@@ -17,6 +17,8 @@ from claimledger.ledger.textindex.terms import unaccented, words
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS, name_key
 
 _FORMS = "|".join(LEGAL_FORMS)
+# Apart from the names, since compiling it with each of thousands would take most of a sweep.
+_FORM = re.compile(rf"(?:,? (?:{_FORMS})\b\.?)?", re.I)
 _CAPITALISED = re.compile(r"\b[A-Z][\w&-]*(?: (?:[A-Z]\. )?[A-Z][\w&-]*)*")
 _WRITER = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Mm]e|us)\b")
 _FIRM = r"\b[Tt]he (?:[Cc]ompany|[Ff]irm|[Gg]roup|[Bb]usiness|Corporation|Registrant|Issuer)\b"
@@ -26,6 +28,7 @@ _OF_A_FIRM = (r"^It\b", r"\b[Ii]ts\b")
 _OF_A_PERSON = (r"\b(?:[Hh]e|[Ss]he)\b", r"\b(?:[Hh]is|[Hh]er)\b")
 _OURS = re.compile(r"\b[Oo]ur\b")
 _DEFINED = r"\((?:[^()]{0,60})[\"“](?:Company|Corporation|Registrant|Issuer)\b"
+_DEFINITION = re.compile(rf"{_FORM.pattern}[^.\n]{{0,120}}?{_DEFINED}", re.I)
 _BRACKETS = re.compile(r" ?\([^()]{0,80}[\"“][^()]{0,80}\)")
 _CODE = re.compile(r"\w\([\w'\"{]*[.,=_'\"){]|</[a-z]|\w=[\"']|[{}]\s*$| = ['\"\[{]|^\s*\w+: '")
 _SPEAKER = re.compile(r"(?:^|(?<=\s))(?:I|[Ww]e|[Mm]y|[Ii]['’]?(?:ve|m)) [a-z]")
@@ -113,6 +116,19 @@ class _Naming(NamedTuple):
     whole: re.Pattern[str]
     any: re.Pattern[str]
 
+    def marked(self, text: str) -> tuple[str, int]:
+        """The text with `_IT` for each naming and any legal form after it, and their count."""
+        pieces, at = [], 0
+        while found := self.any.search(text, at):
+            pieces.append(text[at : found.start()])
+            form = _FORM.match(text, found.end())
+            at = form.end() if form else found.end()
+        return _IT.join([*pieces, text[at:]]), len(pieces)
+
+    def is_defined_in(self, text: str) -> bool:
+        """Whether the text goes on from the name to call it the "Company", or the like."""
+        return any(_DEFINITION.match(text, it.end()) for it in self.whole.finditer(text))
+
 
 @lru_cache(maxsize=256)
 def _naming(subject: Subject) -> _Naming:
@@ -134,8 +150,7 @@ def _naming(subject: Subject) -> _Naming:
     def compiled(names: list[str]) -> re.Pattern[str]:
         either = "|".join(names) or "(?!)"
         # It ends where a word of the search index does, or the index would not find it.
-        name = rf"(?<![\w@.])(?<!\w')(?:{either})(?![\w@]|'(?!s\b)\w)"
-        return re.compile(rf"{name}(?:,? (?:{_FORMS})\b\.?)?", re.I)
+        return re.compile(rf"(?<![\w@.])(?<!\w')(?:{either})(?![\w@]|'(?!s\b)\w)", re.I)
 
     return _Naming(compiled(longest), compiled(longest + shorts[::-1]))
 
@@ -143,7 +158,7 @@ def _naming(subject: Subject) -> _Naming:
 def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
     """The sentences that name the subject or follow one that does; all, in its own source."""
     naming, text = _naming(subject), body.text or ""
-    is_defined = re.search(rf"{naming.whole.pattern}[^.\n]{{0,120}}?{_DEFINED}", text, re.I)
+    is_defined = naming.is_defined_in(text)
     is_titled = naming.whole.search(unaccented(body.title or ""))
     is_own = is_defined or is_titled or _is_about(body, subject)
     given = lexicon.words("female_names", "male_names", "given_names")
@@ -155,7 +170,7 @@ def _said_of(subject: Subject, body: SourceBody) -> Iterator[Sentence]:
     possessive = re.compile("|".join(its for _, its in kinds))
     follows = False
     for start, end in _prose(text):
-        said, count = naming.any.subn(_IT, unaccented(text[start:end]))
+        said, count = naming.marked(unaccented(text[start:end]))
         if count or follows or is_own:
             if is_own and is_company:
                 said = _OURS.sub(_ITS, _WE.sub(_IT, said))

@@ -98,6 +98,8 @@ class _IndexedLibrary(Library):
         super().__init__(prefix, count_passages(prefix))
         self.times: dict[int, int] = {}
         self._labelled: dict[str, set[int]] = defaultdict(set)
+        self._runs: dict[int, str] = {}
+        self._named: dict[str, set[int]] = {}
         self._worded: dict[str, set[int]] = defaultdict(set)
         for batch in batched(live_texts(prefix), 500):
             rows = sources_numbered(prefix, batch)
@@ -107,14 +109,22 @@ class _IndexedLibrary(Library):
                 self.times[entry] = ALWAYS if (time := rows[entry].time) is None else time
                 for label in filter(None, (body.speaker, body.about)):
                     self._labelled[name_key(label)].add(entry)
-                for word in set(words(f"{body.title or ''}\n{body.text or ''}")):
+                said = words(f"{body.title or ''}\n{body.text or ''}")
+                self._runs[entry] = f" {' '.join(said)} "
+                for word in set(said):
                     self._worded[word].add(entry)
 
     def naming(self, key: str) -> set[int]:
-        """The sources that a name spoke or is the subject of, or that have all its words."""
-        parts = [] if key in ROLES else words(short_name(key))
-        having = sorted((self._worded.get(word, set()) for word in parts), key=len)
-        return self._labelled.get(key, set()) | (set.intersection(*having) if having else set())
+        """The sources that a name spoke or is the subject of, or that have its words in a row."""
+        if key not in self._named:
+            parts = [] if key in ROLES else words(short_name(key))
+            having = sorted((self._worded.get(word, set()) for word in parts), key=len)
+            found = set.intersection(*having) if having else set()
+            if key.isascii():  # a script without spaces has overlapping words
+                run = f" {' '.join(parts)} "
+                found = {entry for entry in found if run in self._runs[entry]}
+            self._named[key] = found | self._labelled.get(key, set())
+        return self._named[key]
 
     def sources_of(self, subject: Subject) -> list[tuple[int, int]]:
         entries = set().union(*map(self.naming, subject.keys))

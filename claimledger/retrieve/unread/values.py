@@ -6,7 +6,7 @@ For an address, TOWN is its own town and PLACE any other. For a firm, NAME may b
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from claimledger.english import lexicon, topics
@@ -108,8 +108,11 @@ class Values:
             if word.isalpha() and word not in topics.vocabulary()
         }
         self.words = frozenset(max(part.split(), key=len) for part in self._parts)
+
+    @cached_property
+    def _named(self) -> re.Pattern[str]:
         either = "|".join(map(re.escape, sorted(self._parts, key=len, reverse=True))) or "(?!)"
-        self._named = re.compile(rf"(?<![^ ])(?:{either})(?![^ ])")
+        return re.compile(rf"(?<![^ ])(?:{either})(?![^ ])")
 
     def may_be_in(self, sentence: Sentence) -> bool:
         """Whether the sentence could have a value of the shape, or has a word of one held."""
