@@ -9,6 +9,7 @@ from claimledger.results.answers import Conflict, Unread, ViewedRuling
 from claimledger.results.base import Result
 from claimledger.results.doubts import Discrepancy
 from claimledger.results.listing import Listing
+from claimledger.results.surveys import Gap
 from claimledger.results.writes import Note, Refusal
 
 QueueKind = Literal["conflict", "approval", "discrepancy", "unread", "duplicate"]
@@ -69,17 +70,23 @@ class QueueItem(Result, frozen=True):
 
 @dataclass(frozen=True, kw_only=True)
 class Queue(Listing[QueueItem]):
-    """A page of the queue. `totals` counts the whole selection, for each kind asked for."""
+    """A page of the queue. `totals` counts the whole selection, for each kind asked for.
+
+    `gaps` has what it cannot list, as `conflicts` does: undefined predicates with rival values, and
+    shares that add up to over 100%. So an empty queue with gaps is not a clean ledger.
+    """
 
     totals: Mapping[QueueKind, int]
     offset: int
+    gaps: tuple[Gap, ...]
 
     @property
     def total(self) -> int:
         return sum(self.totals.values())
 
     def to_dict(self) -> dict[str, Any]:
-        return {**super().to_dict(), "totals": dict(self.totals), "total": self.total}
+        gaps = [gap.to_dict() for gap in self.gaps]
+        return super().to_dict() | {"totals": dict(self.totals), "gaps": gaps, "total": self.total}
 
     def to_csv(self) -> str:
         """These items as a sheet to fill in, for `decide_many`. Save it as UTF-8."""

@@ -10,7 +10,7 @@ from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output import queue as output
 from claimledger.cli.output.csv import write_sheet
-from claimledger.cli.output.terminal import say
+from claimledger.cli.output.terminal import say, warn
 
 _PAGE = 20
 
@@ -64,6 +64,8 @@ def queue(
     is_filtered = any(it is not None for it in (*selection, asked["kind"], asked["assignee"]))
     listed = output.in_full if asked["item"] else partial(output.listing, is_filtered=is_filtered)
     show(found, as_json, write_sheet if as_csv else listed)
+    if as_csv and found.gaps:
+        warn("note: there may be conflicts that the sheet cannot list; `queue` says where")
     if selection.subject and not (found.total or as_json):
         output.hint_at_item(selection.subject)
         options.suggest(selection.subject, selection.predicate)

@@ -17,12 +17,12 @@ from claimledger import (
     Identity,
     LikelyDuplicate,
     Listing,
+    Queue,
     ViewedClaim,
 )
 from claimledger.cli.output import accounts
 from claimledger.cli.output.wording import other_holders
 from claimledger.results.cells import cell
-from claimledger.results.queue import Queue
 
 _OF_CLAIM = "subject subject_id predicate value negated modality valid_from valid_to seen_at state"
 _OF_CITATION = "source row column quote"

@@ -8,11 +8,11 @@ from collections import Counter
 import click
 from rich.cells import cell_len, set_cell_size
 
-from claimledger import Entity
+from claimledger import DecideReport, Entity, Queue, QueueItem, Settlement
 from claimledger.cli.output import answers, doubts, wording
 from claimledger.cli.output.terminal import command, count, safe, say, warn
 from claimledger.cli.output.wording import minute, named, short, some
-from claimledger.results.queue import DecideReport, Queue, QueueItem, QueueKind, Settlement
+from claimledger.results.queue import QueueKind
 
 _NOUNS: dict[QueueKind, tuple[str, str]] = {
     "conflict": ("conflict", "conflicts"),
@@ -51,9 +51,11 @@ def listing(found: Queue, *, is_filtered: bool) -> None:
         say(f"{found.total:,} open: {totals}.{_extent(found)}", "bold")
         say("See one with `queue --item ID`. Settle it, with a --reason, by:")
     else:
-        say("Nothing in this selection is open." if is_filtered else "Nothing is open.", "bold")
+        nothing = "Nothing in this selection is open" if is_filtered else "Nothing is open"
+        say(f"{nothing} so far, but see below." if found.gaps else f"{nothing}.", "bold")
     for kind in kinds:
         say(f"{kind:12} {_SETTLED_BY[kind]}", indent=2)
+    answers.cautions(found.gaps)
     wording.footer(found)
 
 
@@ -178,6 +180,8 @@ def decided(report: DecideReport) -> None:
         say(f"Dry run, so nothing was logged: {told}.")
     else:
         say(f"{told}. Position {report.position}.")
+    if not any(tally.values()):
+        say("There was nothing to settle. `queue` says if undefined predicates hide conflicts.")
     if any(each.pending for each in report.settled):
         say("Another actor has to approve those: `queue --kind approval` lists them.")
 

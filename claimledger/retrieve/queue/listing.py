@@ -13,6 +13,7 @@ from claimledger.model.checks import check_choice, check_text, check_whole
 from claimledger.model.time import format_instant
 from claimledger.results import FrozenMap
 from claimledger.results.queue import Queue, QueueItem, QueueKind, QueueOrder
+from claimledger.retrieve.graph import cautions
 from claimledger.retrieve.queue import conflicts, doubts, names
 from claimledger.retrieve.queue.items import ItemId, OpenItem, read_id
 from claimledger.retrieve.queue.notes import Notes, assignee_in
@@ -60,7 +61,8 @@ def queue(
     listing = listing_of(reader, shown, timed=True)
     totals: Any = FrozenMap((each, counts[each]) for each in kinds)
     fields = vars(listing) | {"truncated": start + len(page) < len(found)}
-    return Queue(**fields, totals=totals, offset=start)
+    gaps = cautions.cautions(reader, selection) if item is None and "conflict" in kinds else ()
+    return Queue(**fields, totals=totals, offset=start, gaps=gaps)
 
 
 def open_items(
