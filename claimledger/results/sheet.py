@@ -19,7 +19,16 @@ WORDS: dict[QueueKind, tuple[str, ...]] = {
 }
 _FIRST = ("id", "kind", "subject", "predicate", *TO_FILL, "choices", "preferred")
 # The last is never empty, so a row that a stray comma has lengthened is noticed.
-_LAST = ("detail", "lapsed", "assignee", "notes", "sources", "receipts", "actions", "opened_at")
+_LAST = (
+    "detail",
+    "lapsed",
+    "assigned so far",
+    "notes so far",
+    "sources",
+    "receipts",
+    "actions",
+    "opened_at",
+)
 # Any further sides share the last of these columns.
 _MOST_SIDES = 26
 _SOURCES_NAMED = 4

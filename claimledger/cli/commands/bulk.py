@@ -1,6 +1,7 @@
 """The options by which `decide` settles many items of the queue at once."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -60,7 +61,7 @@ def _decide_many(target: Target, as_json: bool, subject_id: str | None, **given:
     elif subject_id is not None:
         raise click.UsageError("--id needs a --subject.")
     if given["rows"] == "-":
-        given["rows"] = click.get_binary_stream("stdin").read()
+        given["rows"] = sys.stdin.buffer.read()
     report = target.open(create=False).decide_many(**given)
     for note in report.notes:
         warn(f"note: {note.place}: {note.text}")

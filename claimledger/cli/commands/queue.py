@@ -66,7 +66,7 @@ def queue(
     show(found, as_json, write_sheet if as_csv else listed)
     if as_csv and found.gaps:
         warn("note: there may be conflicts that the sheet cannot list; `queue` says where")
-    if selection.subject and not (found.total or as_json):
+    if isinstance(selection.subject, str) and not (found.total or as_json):
         output.hint_at_item(selection.subject)
         options.suggest(selection.subject, selection.predicate)
 

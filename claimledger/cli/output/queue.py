@@ -8,7 +8,7 @@ from collections import Counter
 import click
 from rich.cells import cell_len, set_cell_size
 
-from claimledger import DecideReport, Entity, Queue, QueueItem, Settlement
+from claimledger import DecideReport, Queue, QueueItem, Settlement
 from claimledger.cli.output import answers, doubts, wording
 from claimledger.cli.output.terminal import command, count, safe, say, warn
 from claimledger.cli.output.wording import minute, named, short, some
@@ -36,7 +36,7 @@ _DONE = {
     "distinguish": "told apart",
 }
 # Where the output is no terminal; and however long an item's id and marks are.
-_WIDTH, _LEAST_ROOM = 160, 30
+_WIDTH, _LEAST_ROOM = 160, 20
 
 
 def listing(found: Queue, *, is_filtered: bool) -> None:
@@ -153,10 +153,8 @@ def _commands(item: QueueItem) -> list[str]:
     return [f"decide {own} WINNER {why}"]
 
 
-def hint_at_item(subject: str | Entity) -> None:
-    if isinstance(subject, str) and re.fullmatch(
-        r"[0-9a-f]{6,32}|\d+:\d+-.+|\w+-[0-9a-f]+", subject
-    ):
+def hint_at_item(subject: str) -> None:
+    if re.fullmatch(r"[0-9a-f]{6,32}|\d+:\d+-.+|\w+-[0-9a-f]+", subject):
         warn(f"If that is an item's id, give it as --item {subject}.")
 
 

@@ -52,7 +52,8 @@ class Reliances:
         for source in sources:
             found = traced_in(prefix, Trace("id", source), audiences)
             self._showing[source] = {it.number for it in found}
-        bodies = dict(prefix.fetch_among(_RECEIPTS, set().union(*self._showing.values())))
+        numbers: set[int] = set().union(*self._showing.values())
+        bodies: dict[int, str | None] = dict(prefix.fetch_among(_RECEIPTS, numbers))
         self._actions: dict[int, list[int]] = defaultdict(list)
         for number, action in prefix.fetch_among(_RELYING, bodies):
             self._actions[number].append(action)

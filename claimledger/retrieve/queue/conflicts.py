@@ -17,6 +17,7 @@ from claimledger.ledger.tables.claims import id_range
 from claimledger.ledger.tables.rectangles import conflicts_by_id, slots_in_view
 from claimledger.ledger.tables.slots import read_slot
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results.answers import ViewedRuling
 from claimledger.results.queue import QueueKind
@@ -98,7 +99,11 @@ class ConflictItem:
         return reader.presenter.opening(self.slot, self.timed.id)[0]
 
     def particulars(self, reader: Reader) -> Particulars:
-        conflict = reader.presenter.conflict(reader.reading(self.timeline), self.timed)
+        reading = reader.reading(self.timeline)
+        conflict = reader.presenter.conflict(reading, self.timed)
+        if self.timeline.version == FIRST:  # which leaves this out, so that its receipts replay
+            _, lapsed = reader.presenter.rulings(reading).unsettled(self.timed)
+            conflict = replace(conflict, lapsed=lapsed)
         held = self.timed.conflict
         liked = [it for it, side in zip(held.sides, conflict.values, strict=True) if side.preferred]
         plain = lettered((label(it, held), _sources(it.claims)) for it in self.sides)

@@ -60,7 +60,7 @@ def queue(
     counts = Counter(it.kind for it in found)
     listing = listing_of(reader, shown, timed=True)
     totals: Any = FrozenMap((each, counts[each]) for each in kinds)
-    fields = vars(listing) | {"truncated": start + len(page) < len(found)}
+    fields: dict[str, Any] = vars(listing) | {"truncated": start + len(page) < len(found)}
     gaps = cautions.cautions(reader, selection) if item is None and "conflict" in kinds else ()
     return Queue(**fields, totals=totals, offset=start, gaps=gaps)
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from claimledger.algebra.answers import ruling_of, subject_of
 from claimledger.algebra.conflicts import HeldValue, LoggedRuling, winner_among
@@ -43,7 +43,7 @@ class Step(NamedTuple):
     """
 
     settlement: Settlement
-    answers: Mapping[object, object] = FrozenMap()
+    answers: Mapping[Any, object] = FrozenMap()
     body: RulingBody | DismissalBody | None = None
     reason: str = ""
     later: Callable[[Store, object], Write] | None = None
@@ -104,7 +104,7 @@ class Planner:
         else:
             raise _not_open()
         assigned = {} if assign is None else {("assign", it.blank_note): assign for it in items}
-        answers = {**step.answers, **assigned}
+        answers: dict[Any, object] = {**step.answers, **assigned}
         return step._replace(
             answers=answers,
             annotation=annotation,

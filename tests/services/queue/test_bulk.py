@@ -111,7 +111,7 @@ def test_a_sheet_shares_out_the_work_even_of_a_conflict_that_has_changed(memory)
     sheet = [row | {"note": "ask the registry", "assign": "bo"}]
     assert [len(memory.decide_many(sheet).settled) for _ in range(2)] == [1, 0]
     [row] = rows_of(memory.as_of().queue())
-    assert (row["assignee"], row["notes"]) == ("bo", "tester: ask the registry")
+    assert (row["assigned so far"], row["notes so far"]) == ("bo", "tester: ask the registry")
     memory.decide_many([row | {"assign": "Nobody"}])
     assert memory.as_of().queue()[0].assignee is None
 

@@ -123,9 +123,10 @@ def test_a_note_is_seen_only_with_its_writers_scope_and_all_that_it_is_about(led
 )
 def test_a_note_and_its_receipts_go_with_any_claim_that_it_was_about(memory, erasure):
     item = rivals(memory, "Tain Ltd", "chair", "Dana Royle", "Ivo Marsh", "Zorvath Quillon")
-    memory.note(item, "the third is on bail")
+    number = memory.note(item, "the third is on bail").position
     receipt = memory.as_of(receipts=True).queue().receipt
-    assert "on bail" in json.dumps(memory.disclose(entity="Zorvath Quillon").to_dict())
+    assert number in memory.disclose(entity="Zorvath Quillon").withheld  # it is about others too
+    assert "on bail" in json.dumps(memory.disclose(entity="Tain Ltd").to_dict())
     memory.erase(**erasure, reason="asked")
     assert "on bail" not in whole_log(memory) + json.dumps(memory.replay(receipt).to_dict())
     assert not any(remarks(memory))
@@ -137,6 +138,7 @@ def test_a_name_is_erased_from_a_remark_and_as_an_assignee(memory):
     memory.note(item, "ask the registry", assign="Zorvath Quillon")
     memory.note(item, "Zorvath Quillon phoned")
     receipt = memory.as_of(receipts=True).queue(assignee="Zorvath Quillon").receipt
+    assert "phoned" in json.dumps(memory.disclose(entity="Zorvath Quillon").to_dict())
     memory.erase(entity="Zorvath Quillon", reason="asked")
     assert remarks(memory) == [["ask the registry", "(erased)"]]
     assert memory.as_of().queue()[0].assignee is None
