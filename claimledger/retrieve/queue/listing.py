@@ -61,7 +61,8 @@ def queue(
     listing = listing_of(reader, shown, timed=True)
     totals: Any = FrozenMap((each, counts[each]) for each in kinds)
     fields: dict[str, Any] = vars(listing) | {"truncated": start + len(page) < len(found)}
-    gaps = cautions.cautions(reader, selection) if item is None and "conflict" in kinds else ()
+    has_gaps = item is None and "conflict" in kinds
+    gaps = cautions.cautions(reader, selection, any_format=True) if has_gaps else ()
     return Queue(**fields, totals=totals, offset=start, gaps=gaps)
 
 

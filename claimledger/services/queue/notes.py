@@ -51,6 +51,9 @@ def note(store: Store, item: object, text: object, assign: object, recorded_at: 
     if text is None and assign is None:
         raise InputError("there is nothing to note; give a text, or someone to assign it to")
     annotation = Annotation.checked(text, assign)
+    if wanted.kind not in ("conflict", "approval"):
+        with store.reader() as reader:  # so that a first, slow sweep does not hold up other writers
+            listing.find(reader, wanted)
     with store.write(recorded_at) as write:
         found, notes = listing.find(store.reader_of(write.before), wanted), Notes(write.before)
         is_new = False
