@@ -4,68 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from claimledger.results.accounts import LikelyDuplicate
-from claimledger.results.answers import Conflict, Unread, ViewedRuling
 from claimledger.results.base import Result
-from claimledger.results.doubts import Discrepancy
 from claimledger.results.listing import Listing
+from claimledger.results.queue_items import QueueItem as QueueItem
+from claimledger.results.queue_items import QueueKind as QueueKind
+from claimledger.results.queue_items import QueueNote as QueueNote
+from claimledger.results.queue_items import QueueSide as QueueSide
+from claimledger.results.sheet import sheet_of
 from claimledger.results.surveys import Gap
 from claimledger.results.writes import Note, Refusal
 
-QueueKind = Literal["conflict", "approval", "discrepancy", "unread", "duplicate"]
 QueueOrder = Literal["relied", "oldest", "sources"]
-
-
-class QueueNote(Result, frozen=True):
-    """A logged remark, which has a `text`; or an assignment, whose `assignee` is "" for nobody."""
-
-    entry: int
-    actor: str
-    recorded_at: str
-    text: str | None
-    assignee: str | None
-
-
-class QueueSide(Result, frozen=True):
-    """One side of an item: a value, the words that differ, or a name, with its sources' names.
-
-    A conflict's sides keep their letters for as long as it keeps its id. "A" has the most sources.
-    """
-
-    letter: str
-    value: str
-    sources: tuple[str, ...]
-    preferred: bool = False
-
-
-class QueueItem(Result, frozen=True):
-    """One open thing. It has the `conflict`, `discrepancy`, `unread` or `duplicate` that it is.
-
-    An approval has both the pending `ruling` and its `conflict`. `receipts` counts the reads that
-    showed what it rests on, and `actions` what was done in reliance on those. `lapsed` is the
-    number of a ruling that no longer decides it.
-    """
-
-    id: str
-    kind: QueueKind
-    subject: str | None
-    subject_id: str | None
-    predicate: str | None
-    summary: str
-    sides: tuple[QueueSide, ...]
-    sources: int
-    receipts: int
-    actions: int
-    opened_at: str
-    lapsed: int | None
-    assignee: str | None
-    notes: tuple[QueueNote, ...]
-    imported: bool
-    conflict: Conflict | None = None
-    ruling: ViewedRuling | None = None
-    discrepancy: Discrepancy | None = None
-    unread: Unread | None = None
-    duplicate: LikelyDuplicate | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,8 +39,6 @@ class Queue(Listing[QueueItem]):
 
     def to_csv(self) -> str:
         """These items as a sheet to fill in, for `decide_many`. Save it as UTF-8."""
-        from claimledger.results.sheet import sheet_of  # which imports this module
-
         return sheet_of(self.items)
 
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from claimledger.results.cells import cell
-from claimledger.results.queue import QueueItem, QueueKind, QueueSide
+from claimledger.results.queue_items import QueueItem, QueueKind, QueueSide
 from claimledger.results.wording import choice, extent, lapse, minute, named, some
 
 # The columns that are read back, beside `id`.

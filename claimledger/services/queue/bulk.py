@@ -167,7 +167,7 @@ def _of_sheet(planner: Planner, sheet: Sheet, outcome: _Outcome) -> dict[int, St
 
 def _log(write: Appender, actor: str, steps: dict[int, Step]) -> set[int]:
     """Append what the steps add to the one write, each thing once. Returns those that added any."""
-    notes = Notes(write.before) if any(step.annotated for step in steps.values()) else None
+    notes = Notes(write.before)
     seen: set[object] = set()
     logged = set()
     for order, step in steps.items():
@@ -175,8 +175,8 @@ def _log(write: Appender, actor: str, steps: dict[int, Step]) -> set[int]:
         if step.body and step.body not in seen:
             seen.add(step.body)
             write.append(step.body, step.reason)
-        for item in step.annotated if notes else ():
-            earlier, (text, assignee) = notes.on(item) if notes else (), step.annotation
+        for item in step.annotated:
+            earlier, (text, assignee) = notes.on(item), step.annotation
             said = {(item.blank_note, "text", it.text) for it in earlier if it.actor == actor}
             remark, assignment = (item.blank_note, "text", text), (item.blank_note, "to", assignee)
             new = step.annotation._replace(
