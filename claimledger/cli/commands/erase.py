@@ -8,12 +8,11 @@ from typing import Any
 
 import click
 
-from claimledger import Entity, Erasure, Hold, Kept, Listing, View
+from claimledger import Entity, Erasure, Hold, Kept, Listing, RetentionClass, View
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show, with_view
 from claimledger.cli.output.terminal import count, print_json, say, table, warn
 from claimledger.cli.output.wording import footer, minute, some, statement
-from claimledger.results.retention import RetentionClass
 
 _SHOWN = 20
 _reason = click.option("--reason", required=True, help="Why. It is logged, and kept.")
