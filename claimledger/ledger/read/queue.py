@@ -53,15 +53,20 @@ class Reliances:
             found = traced_in(prefix, Trace("id", source), audiences)
             self._showing[source] = {it.number for it in found}
         numbers: set[int] = set().union(*self._showing.values())
-        bodies: dict[int, str | None] = dict(prefix.fetch_among(_RECEIPTS, numbers))
+        # The unrestricted ledger's receipts and actions are in the shared section of the indexes,
+        # so only their entries tell whether this prefix may see them.
+        bodies = {number: body for number, body in prefix.fetch_among(_RECEIPTS, numbers) if body}
+        acts = prefix.fetch_among(_RELYING, bodies)
+        seen = when_written(prefix, {action for _, action in acts})
         self._actions: dict[int, list[int]] = defaultdict(list)
-        for number, action in prefix.fetch_among(_RELYING, bodies):
-            self._actions[number].append(action)
+        for number, action in acts:
+            if action in seen:
+                self._actions[number].append(action)
         self._counted = {
             number
             for number, body in bodies.items()
             if number in self._actions
-            or (body and decode_body(body, ReceiptBody, number).operation not in _REVIEWS)
+            or decode_body(body, ReceiptBody, number).operation not in _REVIEWS
         }
 
     def on(self, shown: Iterable[int | str]) -> tuple[int, int]:

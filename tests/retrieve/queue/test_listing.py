@@ -60,6 +60,17 @@ def test_the_three_orders_and_the_pages(memory):
     assert memory.as_of(audited.position).queue()[0].subject == "Old"
 
 
+def test_a_restricted_view_counts_only_the_receipts_and_actions_that_it_may_see(memory):
+    rivals(memory, "Tain", "grade", "x", "y")
+    ana, bo = memory.within("user/ana"), memory.within("user/bo")
+    for ledger in (memory, ana, bo):
+        receipt = ledger.as_of(receipts=True).get("Tain", "grade").receipt
+        memory.record("lent", receipts=[receipt])
+    bo.record("declined", receipts=[receipt])
+    items = [ledger.as_of().queue()[0] for ledger in (memory, ana, bo)]
+    assert [(it.receipts, it.actions) for it in items] == [(3, 4), (1, 0), (1, 1)]
+
+
 def test_a_search_that_showed_a_side_relied_on_the_discrepancy(memory):
     for days in (2, 5):
         memory.ingest(TERMS.format(days), f"leaflet {days}", title="Transfers")
