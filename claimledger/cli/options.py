@@ -159,9 +159,15 @@ def public_key(given: str) -> str:
     return given if re.search(r"\+[0-9a-f]{8}\+", given) else text_of(given)
 
 
+def plain_view() -> claimledger.View:
+    """The command's view, but logging no receipts: a hint needs none."""
+    view: claimledger.View = click.get_current_context().meta[_PLAIN_VIEW]
+    return view
+
+
 def suggest(subject: str, predicate: str | None) -> None:
     """Print a hint after an empty answer: similar names, the subject's predicates, or --infer."""
-    view = click.get_current_context().meta[_PLAIN_VIEW]  # a hint needs no receipt
+    view = plain_view()
     others = sorted({claim.predicate for claim in view.history(subject)})
     if predicate and predicate not in others and view.get(subject, predicate, infer=True).values:
         warn("No claim says so, but a rule derives it: add --infer.")

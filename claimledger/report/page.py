@@ -21,7 +21,7 @@ from claimledger.report.receipts import read_of
 from claimledger.report.summary import summary_of
 from claimledger.report.versions import Versions
 from claimledger.results import Answer, Entity, Replay, Verification, ViewedClaim
-from claimledger.retrieve.impact.review import Rerun
+from claimledger.retrieve.impact.retrials import Rerun
 
 
 class Check(NamedTuple):

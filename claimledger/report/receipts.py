@@ -12,7 +12,8 @@ from claimledger.report.outline import Part, outline, side_words
 from claimledger.results import Claim, Replay, wording
 from claimledger.results.impact import Impact
 from claimledger.results.returned import Outcome, outcome_of, returned
-from claimledger.retrieve.impact.review import Rerun, Review, can_be_judged
+from claimledger.retrieve.impact.retrials import Rerun
+from claimledger.retrieve.impact.review import Review, can_be_judged
 
 # The lists of a result that say how it was found, not what.
 _ASIDES = ("cuts", "notes", "variables")

@@ -106,7 +106,12 @@ def position_before(store: Store, since: TimeLike | int | None) -> int | None:
         return None if since is None else store.locate(since, None).position
     time = parse_time(since, store.ledger.zone, "since")
     last = time.earliest - (time.precision != "instant")
-    return store.locate(format_instant(last), None).position
+    try:
+        return store.locate(format_instant(last), None).position
+    except InputError:
+        raise InputError(
+            f"since is {time.text}, which is in the future; give a past time"
+        ) from None
 
 
 def search(

@@ -3,9 +3,9 @@
 import click
 
 from claimledger import Impact, Listing, View
-from claimledger.cli.options import example, show, with_view
+from claimledger.cli.options import example, plain_view, show, with_view
 from claimledger.cli.output.receipts import asked_for
-from claimledger.cli.output.terminal import count, say
+from claimledger.cli.output.terminal import count, say, warn
 from claimledger.cli.output.wording import footer, minute
 
 
@@ -37,6 +37,8 @@ def impact(
     show(found, as_json, _impacts)
     if found:
         raise click.exceptions.Exit(1)
+    if case is not None and not plain_view().receipts(reference=case):
+        warn("note: no receipt has that reference; `receipts` lists the cases")
 
 
 def _impacts(listing: Listing[Impact]) -> None:

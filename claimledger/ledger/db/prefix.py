@@ -64,6 +64,8 @@ class Prefix(msgspec.Struct, frozen=True):
     # The section in which its ledger writes, and looks up the name of a source.
     home: int = SHARED
     is_restricted: bool = False
+    # The names of the scopes that it would read too, had anything been written in them.
+    empty: tuple[str, ...] = ()
     # The sections in which `load` and `amend` store each row.
     filing: tuple[int, ...] = (SHARED,)
 

@@ -33,6 +33,7 @@ class _Frame(TypedDict):
     digest: str
     counts: NotRequired[list[int]]
     circumstances: NotRequired[dict[str, str]]
+    empty_scopes: NotRequired[list[str]]
 
 
 def check_form(entry: StoredEntry) -> None:

@@ -5,27 +5,40 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Select, Table, bindparam, func, select, text
 
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, beside, indexed, ours, written
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    beside,
+    indexed,
+    lookup,
+    ours,
+    written,
+)
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import (
     MARKED,
     claims,
+    entries,
     receipts,
     reliances,
     sources,
     traces,
     trusts,
 )
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.records import ActionBody
 from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.traces import Trace
 
 
 class PastRead(NamedTuple):
-    """A receipt's number, with the position and the valid time that it was read at."""
+    """A receipt's number, with the position, valid time and scope that it was read at."""
 
     receipt: int
     position: int
     valid_at: int
+    scope: int | None
 
 
 class Link(NamedTuple):
@@ -43,8 +56,9 @@ def _with_reads(table: Table, key: str, *conditions: Any) -> Prepared:
     def build(dialect: str) -> Select[Any]:
         joined, read = beside(table, receipts, table.c.number, dialect)
         columns = (table.c[key], *read.c["number", "position", "valid_at"])
+        scope = lookup(entries.c.scope, entries, table.c.number)
         wanted = (ours(table), written(table), table.c[key].in_(AMONG), *conditions)
-        return select(*columns).select_from(joined).where(*wanted)
+        return select(*columns, scope).select_from(joined).where(*wanted)
 
     return Prepared(build)
 
@@ -63,7 +77,15 @@ _ANY_TRACED = Prepared(
 _EARLIEST = Prepared(select(func.min(receipts.c.position)).where(indexed(receipts)))
 _BELATED = Prepared(_after(receipts).where(receipts.c.position < _AFTER))
 _NEW_CLAIMS = Prepared(
-    _after(claims).add_columns(*claims.c["subject_key", "predicate", "subject_id", "subject_sex"])
+    _after(claims).add_columns(
+        lookup(entries.c.scope, entries, claims.c.number),
+        *claims.c["subject_key", "predicate", "subject_id", "subject_sex"],
+    )
+)
+_NEW_ACTIONS = Prepared(
+    _after(entries)
+    .add_columns(entries.c.body)
+    .where(entries.c.kind == "action", entries.c.body.is_not(None))
 )
 _NEW_SOURCES = Prepared(_after(sources))
 _LASTING_MARKS = Prepared(
@@ -99,6 +121,14 @@ def belated_reads(prefix: Prefix, after: int) -> list[int]:
     return [number for (number,) in prefix.fetch(_BELATED, after=after)]
 
 
+def newly_relied_on(prefix: Prefix, after: int) -> set[int]:
+    """The receipts up to a position on which an action after it has relied."""
+    actions = (
+        decode_body(body, ActionBody, n) for n, body in prefix.fetch(_NEW_ACTIONS, after=after)
+    )
+    return {number for action in actions for number in action.receipts if number <= after}
+
+
 def reads_showing(prefix: Prefix, entries: Collection[int]) -> Iterator[tuple[int, PastRead]]:
     """Each of these claims' entries, with each read that showed it."""
     return _reads(prefix.fetch_among(_SHOWING, entries))
@@ -120,8 +150,8 @@ def is_traced(prefix: Prefix, trace: Trace) -> bool:
     return bool(prefix.fetch(_ANY_TRACED, key=trace.key))
 
 
-def new_claims(prefix: Prefix, after: int) -> list[tuple[int, str, str, str, str]]:
-    """The entry, subject's key, predicate, and subject's id and sex of each later claim."""
+def new_claims(prefix: Prefix, after: int) -> list[tuple[int, int | None, str, str, str, str]]:
+    """The entry, scope, subject's key, predicate, and subject's id and sex of each later claim."""
     return prefix.fetch(_NEW_CLAIMS, after=after)
 
 

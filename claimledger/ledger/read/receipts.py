@@ -63,6 +63,7 @@ class LoggedReceipt(NamedTuple):
     imported: bool = False
     # As its header has it.
     scope: int | None = None
+    empty_scopes: tuple[str, ...] = ()
 
 
 def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> LoggedReceipt:
@@ -74,7 +75,8 @@ def assemble(number: int, body: ReceiptBody, parts: Sequence[str | None]) -> Log
     result["receipt"] = number
     digest, counts = (frame and frame.get(name) for name in ("digest", "counts"))
     circumstances = frame.get("circumstances", {}) if frame else {}
-    return LoggedReceipt(body, arguments, result, digest, None in parts, counts, circumstances)
+    logged = LoggedReceipt(body, arguments, result, digest, None in parts, counts, circumstances)
+    return logged._replace(empty_scopes=tuple(frame.get("empty_scopes", ()))) if frame else logged
 
 
 def read_receipt(prefix: Prefix, given: object) -> LoggedReceipt:
@@ -189,5 +191,5 @@ def describe(prefix: Prefix, number: int) -> Receipt:
         actions=tuple(actions),
         erased=logged.erased,
         imported=logged.imported,
-        scopes=names_in(prefix, logged.scope),
+        scopes=names_in(prefix, logged.scope) + logged.empty_scopes,
     )

@@ -14,6 +14,7 @@ from claimledger.model.names import name_key
 
 _OF_A_SUBJECT = ("get", "require", "why", "facts", "conflicts", "show")
 _OF_ANYTHING = ("query", "path", "graph")
+_PLAIN_WORD = re.compile("[A-Za-z0-9_]+")
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 
 
@@ -37,6 +38,11 @@ def of_doubts(word: str = "") -> str:
     return f"doubts\n{word}"
 
 
+def of_pattern(predicate: str) -> str:
+    """A query whose pattern may have this predicate, for it has the first word of it."""
+    return f"pattern\n{''.join(_PLAIN_WORD.findall(predicate)[:1])}"
+
+
 def of_procedure(name: str) -> str:
     return f"procedure\n{name}"
 
@@ -49,9 +55,11 @@ def words_of(text: str) -> list[str]:
 def questions_in(operation: str, request: Mapping[str, Any], outcome: str | None) -> Iterator[str]:
     given = request.get("subject") or request.get("entity") or ""
     name = str(given.get("name") if isinstance(given, dict) else given)
-    predicate = str(request.get("predicate") or "")
+    predicate, pattern = (str(request.get(it) or "").strip() for it in ("predicate", "pattern"))
     if operation == "procedure":
-        yield of_procedure(str(request.get("name")))
+        yield of_procedure(str(request.get("name")).strip())
+    elif operation == "query" and not request.get("infer") and "\\" not in pattern:
+        yield from map(of_pattern, ["", *_PLAIN_WORD.findall(pattern)])
     elif operation in _OF_ANYTHING or (operation in _OF_A_SUBJECT and not name):
         yield of_slot("", "" if request.get("infer") else predicate)
     elif operation in _OF_A_SUBJECT:

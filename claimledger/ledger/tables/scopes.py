@@ -68,7 +68,9 @@ def unrestricted(connection: Connection, ledger_id: int, position: int) -> Prefi
 def restricted(prefix: Prefix, restriction: Restriction) -> Prefix:
     """The prefix that sees only the shared entries, and those of these scopes."""
     found = numbers_of(prefix, restriction.names)
-    return seeing(prefix, found.get(restriction.scope, NOWHERE), found.values())
+    seen = seeing(prefix, found.get(restriction.scope, NOWHERE), found.values())
+    empty = set(restriction.names) - {restriction.scope, *found}
+    return replace(seen, empty=tuple(sorted(empty))) if empty else seen
 
 
 def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
@@ -84,12 +86,17 @@ def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
     return replace(prefix, sections=sections, home=home, is_restricted=True)
 
 
-def as_read(prefix: Prefix, scope: int | None) -> Prefix:
-    """The log under the restriction that a receipt in this scope was read under."""
+def as_read(prefix: Prefix, scope: int | None, empty: Collection[str] = ()) -> Prefix:
+    """The log under the restriction that a receipt in this scope was read under.
+
+    `empty` names the scopes in that which had no entry yet. They count if the prefix sees them.
+    """
     if not scope:
         return prefix
     members = members_of(prefix, scope)
-    return seeing(prefix, members[0], members)
+    filled = numbers_of(prefix, empty).values()
+    seen = [it for it in filled if not prefix.is_restricted or it in prefix.sections]
+    return seeing(prefix, members[0], [*members, *seen])
 
 
 def numbers_of(prefix: Prefix, names: Collection[str]) -> dict[str, int]:

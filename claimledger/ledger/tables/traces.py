@@ -90,6 +90,11 @@ def of_question(question: str) -> Trace:
     return Trace("question", question)
 
 
+def of_empty_scope(name: str) -> Trace:
+    """That of a receipt which was read under this scope before it had an entry."""
+    return Trace("empty scope", name)
+
+
 def of_name(audience: int, name: str) -> Trace:
     return Trace("name", f"{audience} {name}")
 
@@ -172,6 +177,8 @@ def _in_receipt(body: ReceiptBody, ordinal: int, text: str) -> Iterator[Trace]:
     if '"candidates":[{' in text or (text.startswith('{"name":') and _has_candidates(body)):
         found = (json.loads(each) for each in _IDENTIFIED.findall(text))
         yield from (of_namesake(each["name"], each["id"]) for each in found)
+    if ordinal == FRAME and '"empty_scopes":' in text:
+        yield from map(of_empty_scope, json.loads(text).get("empty_scopes", ()))
     if body.operation not in CITING_READS:
         yield SUMMARY
     elif ordinal == FRAME and body.operation == "context":

@@ -44,6 +44,8 @@ def log_receipt(
         frame["counts"] = request.counts
     if request.circumstances:
         frame["circumstances"] = request.circumstances
+    if write.before.empty:  # the header has the others, by their numbers
+        frame["empty_scopes"] = write.before.empty
     found, viewpoint = list(objects_in(result)), request.viewpoint
     cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
     body = ReceiptBody(

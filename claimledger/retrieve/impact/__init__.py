@@ -9,6 +9,7 @@ may bear on, and may only err by finding too many:
 
 The second decides on each, by reading again:
 
+    retrials    one read, done again and compared
     outlines    what counts as the answer, for each kind of read
     citations   what has become of the claims and sources that it showed
     causes      the writes that made the difference

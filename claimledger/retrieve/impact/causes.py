@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from claimledger.algebra.answers import Reading, ruling_of
+from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.read.corrections import correction_of, replaced_by, viewed_in_its_slot
@@ -14,7 +15,7 @@ from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_numbered, slots_by
 from claimledger.ledger.tables.dismissals import dismissals_of
 from claimledger.ledger.tables.judgements import judgements_reaching, names_of
-from claimledger.ledger.tables.slots import read_slots, timelines_of
+from claimledger.ledger.tables.slots import read_slot, read_slots, timelines_of
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import read_doubt
 from claimledger.model.names import UNMARKED, mark_of, name_key
@@ -22,7 +23,7 @@ from claimledger.model.predicates import RULES
 from claimledger.model.time import ALWAYS
 from claimledger.results import Entity, Unread, ViewedClaim, wording
 from claimledger.results.impact import ImpactChange, ImpactKind
-from claimledger.retrieve.impact.citations import Revision
+from claimledger.retrieve.impact.citations import Revision, restatement
 from claimledger.retrieve.impact.outlines import Point
 
 _Changes = Iterator[ImpactChange]
@@ -36,7 +37,7 @@ class Causes:
         self._since = then.prefix.position
 
     def of(self, before: Point | None, after: Point | None) -> list[ImpactChange]:
-        """The changes behind one point of an outline. A claim that only agrees is a last resort."""
+        """The changes behind one point of an outline. Incidental ones are a last resort."""
         points = [point for point in (before, after) if point]
         cited = (claim for point in points for claim in point.claims)
         slots = dict.fromkeys(
@@ -46,10 +47,10 @@ class Causes:
             ]
         )
         found = list(self._of_doubts(*(point.unread if point else () for point in (before, after))))
-        agreeing: list[ImpactChange] = []
+        incidental: list[ImpactChange] = []
         for subject, predicate in slots:
-            found += self._of_slot(subject, predicate, agreeing)
-        return found or agreeing or list(self._of_namesakes(slots)) or list(self._of_rules())
+            found += self._of_slot(subject, predicate, incidental)
+        return found or incidental or list(self._of_namesakes(slots)) or list(self._of_rules())
 
     def of_withdrawn(self, entries: Sequence[int]) -> _Changes:
         """The retraction of each of these claims, with any correction."""
@@ -79,43 +80,56 @@ class Causes:
     def _version(self, version: Version) -> ImpactChange:
         return self._change("revised", version.number, f"{version.name} has another version")
 
-    def _of_slot(self, subject: Entity, predicate: str, agreeing: list[ImpactChange]) -> _Changes:
-        """The changes to one slot. New claims for a value that held already go in `agreeing`."""
+    def _of_slot(self, subject: Entity, predicate: str, incidental: list[ImpactChange]) -> _Changes:
+        """The changes to one slot. Those that moved none of its values go in `incidental`."""
         earlier = self._then.get(subject, predicate).readings
         was = {it.entry: each.viewed(it) for each in earlier for it in _claims_of(each)}
         held = {(it.value, it.negated) for it in was.values() if it.state in HOLDING}
         readings = self._now.get(subject, predicate).readings
         told: list[ImpactChange] = []
         for reading in readings:
-            for claim in _claims_of(reading):
-                if change := self._of_claim(reading, claim, was):
-                    told.append(change)
+            told += filter(None, (self._of_claim(reading, it, was) for it in _claims_of(reading)))
             yield from self._of_rulings(reading)
         named = {change.cause.entry for change in told if change.cause}
         for change in told:
             new = change.claim if change.kind == "learned" else None
-            if new and (new.value, new.negated) in held:
-                agreeing.append(change)
-            elif not (new and new.entry in named):
+            if new and new.entry in named:
+                continue
+            if new and not _adds_a_side(readings, new, held):
+                incidental.append(change)
+            else:
                 yield change
         claims = [claim for reading in (*earlier, *readings) for claim in _claims_of(reading)]
-        yield from self._of_names(subject, claims)
+        settings = list(self._of_names(subject, claims))
         if was:
-            yield from self._of_definition(predicate)
-            yield from self._of_trust(readings, was)
+            settings += [*self._of_definition(predicate), *self._of_trust(readings, was)]
+        for change in settings:
+            before, after = (self._sides(subject, predicate, change.entry + it) for it in (-1, 0))
+            if before == after:
+                incidental.append(change)
+            else:
+                yield change
+
+    def _sides(self, subject: Entity, predicate: str, position: int) -> list[object]:
+        """The status and the sides of a slot at a position, which may be within a write."""
+        prefix, instant = self._now.prefix.at(position), self._now.viewpoint.valid_at
+        slot = read_slot(prefix, SlotKey(name_key(subject.name, prefix.version), predicate))
+        standings = (line.at(instant) for line in slot.timelines_for(subject))
+        return [
+            (it.status, sorted(sorted(side.own_entries) for side in it.values)) for it in standings
+        ]
 
     def _of_claim(
         self, reading: Reading, claim: CitedClaim, was: dict[int, ViewedClaim]
     ) -> ImpactChange | None:
         now, before = reading.viewed(claim), was.get(claim.entry)
         if claim.entry > self._since:
-            # An end can contest what holds, without holding itself.
-            is_heard = now.state in HOLDING or _is_in_conflict(reading, claim)
-            is_back = any(it.id == claim.id for it in was.values()) and not claim.retraction
-            return self._of_new(now, claim) if is_heard or is_back else None
+            return None if claim.retraction else self._of_new(now, claim)
         if before is None or before.state == "retracted":
             return None
         if claim.retraction:
+            if restatement(reading.timeline, claim):
+                return None
             had_ended = any(it.succeeded_by == claim.id for it in was.values())
             return (
                 self._retraction(reading, claim) if before.state in HOLDING or had_ended else None
@@ -191,10 +205,11 @@ class Causes:
         )
         logged = definitions.in_force(self._now.prefix, PredicateBody, name)
         if logged and before != after:
-            changed = [
-                it for it in after.__struct_fields__ if getattr(before, it) != getattr(after, it)
-            ]
-            yield self._change("defined", logged.number, f"{name} has a new {', '.join(changed)}")
+            settings = (
+                (it, getattr(before, it), getattr(after, it)) for it in after.__struct_fields__
+            )
+            changed = [f"{it} {_setting(new)}" for it, old, new in settings if old != new]
+            yield self._change("defined", logged.number, f"{name}, with {', '.join(changed)}")
 
     def _of_trust(self, readings: Iterable[Reading], was: dict[int, ViewedClaim]) -> _Changes:
         for claim in (it for reading in readings for it in reading.timeline.claims):
@@ -278,8 +293,20 @@ def _claims_of(reading: Reading) -> list[CitedClaim]:
     return list({claim.entry: claim for claim in (*rivals, *reading.timeline.claims)}.values())
 
 
-def _is_in_conflict(reading: Reading, claim: CitedClaim) -> bool:
-    return any(claim in held.claims for held in reading.standing.values)
+def _adds_a_side(
+    readings: Iterable[Reading], new: ViewedClaim, held: set[tuple[str, bool]]
+) -> bool:
+    """Whether a new claim holds a value that was not `held`, or contests one by its end."""
+    if new.state in HOLDING and (new.value, new.negated) not in held:
+        return True
+    sides = (side for reading in readings for side in reading.standing.values)
+    return any(it.negated != new.negated and new.entry in it.own_entries for it in sides)
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, bool) or not value:
+        return "on" if value else "off"
+    return value if isinstance(value, str) else "changed"
 
 
 def _told(claim: ViewedClaim) -> str:

@@ -1,8 +1,8 @@
 """The receipts that a window's changes may bear on: those that asked about them, or showed them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.read import impact
@@ -11,13 +11,14 @@ from claimledger.ledger.read.versions import histories_of
 from claimledger.ledger.tables import questions
 from claimledger.ledger.tables.claims import claims_in_slots
 from claimledger.ledger.tables.judgements import all_judgements
+from claimledger.ledger.tables.scopes import members_of
 from claimledger.ledger.tables.slots import by_predicate
 from claimledger.ledger.tables.sources import read_source, sources_numbered
 from claimledger.ledger.tables.traces import Trace, of_question
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.reserved import is_unreserved_extraction
-from claimledger.model.time import ALWAYS
+from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.model.values import TEMPORAL_TYPES
 from claimledger.retrieve.impact import inference
 from claimledger.retrieve.impact.window import Event, Window
@@ -28,40 +29,46 @@ _Sought = Iterable[tuple[Trace, Iterable[Event]]]
 def suspects(window: Window) -> set[int]:
     """The receipts that were read before some such change, about a time that it can reach."""
     asked: dict[Trace, list[Event]] = defaultdict(list)
-    shown: dict[int, list[Event]] = {}
+    shown: dict[int, list[Event]] = defaultdict(list)
     linked = window.linked({key.subject_key for key in window.touched})
     for key, claims, events in _slots(window, linked):
-        shown |= dict.fromkeys((claim.entry for claim in claims), _widest(events))
+        widest = _widest(events)
+        for claim in claims:
+            shown[claim.entry] += widest
+        asked[of_question(questions.of_pattern(key.predicate))] += widest
         for name in ("", *linked[key.subject_key]):
             for predicate in ("", key.predicate):
-                asked[of_question(questions.of_slot(name, predicate))] += events
+                asked[of_question(questions.of_slot(name, predicate))] += widest
     for trace, found in (*_names(window), *_rules(window), *_sources(window), *_doubts(window)):
         asked[trace] += found
     sought = {trace: _widest(events) for trace, events in asked.items()}
+    reads = (
+        *((sought[trace], read) for trace, read in impact.reads_traced(window.prefix, sought)),
+        *((shown[claim], read) for claim, read in impact.reads_showing(window.prefix, shown)),
+    )
+    members = cache(partial(members_of, window.prefix))
     return {
-        *(
-            read.receipt
-            for it, read in impact.reads_traced(window.prefix, sought)
-            if _bears(sought[it], read)
-        ),
-        *(
-            read.receipt
-            for it, read in impact.reads_showing(window.prefix, shown)
-            if _bears(shown[it], read)
-        ),
+        read.receipt for events, read in reads if any(_bears(it, read, members) for it in events)
     }
 
 
-def _bears(events: Iterable[Event], read: PastRead) -> bool:
-    return any(read.position < it.entry and it.start <= read.valid_at for it in events)
+def _bears(event: Event, read: PastRead, members: Callable[[int], Sequence[int]]) -> bool:
+    """Whether an event came after a read, reaches its valid time, and is in what it could see."""
+    if read.position >= event.entry or read.valid_at < event.start:
+        return False
+    if not (event.scope and read.scope):
+        return True
+    # A scope that is newer than the receipt may have been among its scopes while still empty.
+    return event.scope > read.receipt or event.scope in members(read.scope)
 
 
 def _widest(events: Iterable[Event]) -> list[Event]:
-    """The events, without those that a later one reaches at least as far back as."""
-    kept: list[Event] = []
-    for event in sorted(events, reverse=True):
-        if not kept or event.start < kept[-1].start:
+    """The events, but for those that a later one in their scope reaches as far back as."""
+    kept, reached = [], dict[int | None, int]()
+    for event in sorted(events, key=lambda it: -it.entry):
+        if event.start < reached.get(event.scope, FOREVER):
             kept.append(event)
+            reached[event.scope] = event.start
     return kept
 
 
@@ -84,7 +91,9 @@ def _slots(
             claims = [claim for name in linked[key.subject_key] for claim in by_name[name]]
             is_dated = not is_timeless(predicate) and _goes_by_dates(claims)
             starts = {claim.entry: _start(claim) for claim in claims if is_dated}
-            new = (Event(it, starts.get(it, ALWAYS)) for it in window.claims.get(key, ()))
+            new = (
+                it._replace(start=starts.get(it.entry, ALWAYS)) for it in window.claims.get(key, ())
+            )
             yield key, claims, [*new, *window.slots.get(key, ())]
 
 

@@ -39,10 +39,14 @@ _KINDS = ("definition", "retraction", "ruling", "judgement", "dismissal")
 
 
 class Event(NamedTuple):
-    """An entry that can change answers about the valid times from `start` on."""
+    """An entry that can change answers about the valid times from `start` on.
+
+    It has a `scope` if that is known to be needed to see it.
+    """
 
     entry: int
     start: int = ALWAYS
+    scope: int | None = None
 
 
 class Window:
@@ -50,8 +54,8 @@ class Window:
 
     def __init__(self, prefix: Prefix, since: int) -> None:
         self.prefix, self.since = prefix, since
-        # By slot, the entries of its new claims, and all else that bears on it.
-        self.claims: dict[SlotKey, list[int]] = defaultdict(list)
+        # By slot, its new claims, and all else that bears on it.
+        self.claims: dict[SlotKey, list[Event]] = defaultdict(list)
         self.slots: dict[SlotKey, list[Event]] = defaultdict(list)
         # The names that may have come to stand for more or fewer entities.
         self.names: dict[str, list[Event]] = defaultdict(list)
@@ -75,7 +79,7 @@ class Window:
         return self.claims.keys() | self.slots.keys()
 
     def last_entry(self, key: SlotKey) -> int:
-        return max([*self.claims.get(key, ()), *(it.entry for it in self.slots.get(key, ()))])
+        return max(it.entry for it in self.claims.get(key, []) + self.slots.get(key, []))
 
     def linked(self, keys: Iterable[str]) -> dict[str, set[str]]:
         """Each of these names, with those that were ever linked to it."""
@@ -86,8 +90,8 @@ class Window:
 
     def _add_claims(self) -> None:
         marks: dict[tuple[str, ...], int] = {}
-        for number, name, predicate, *mark in impact.new_claims(self.prefix, self.since):
-            self.claims[SlotKey(name, predicate)].append(number)
+        for number, scope, name, predicate, *mark in impact.new_claims(self.prefix, self.since):
+            self.claims[SlotKey(name, predicate)].append(Event(number, scope=scope))
             if any(mark):
                 marks[name, *mark] = number
         # An id or a title parts namesakes only while the name does not have it already.
@@ -96,7 +100,7 @@ class Window:
             self.names[key[0]].append(Event(marks[key]))
 
     def _add_source(self, row: SourceRow, number: int) -> None:
-        event = Event(number, ALWAYS if row.time is None else row.time)
+        event = Event(number, ALWAYS if row.time is None else row.time, row.home)
         if row.has_text:
             self.sources[row].append(event)
         if row.snapshot:
@@ -142,7 +146,7 @@ class Window:
 
     def _regroup(self) -> None:
         """Pass each name's events to its linked names, and to the slots that have any of them."""
-        own = {name: max(events) for name, events in self.names.items()}
+        own = {name: Event(max(it.entry for it in events)) for name, events in self.names.items()}
         for name, linked in self.linked(own).items():
             for other in linked - {name}:
                 self.names[other].append(own[name])

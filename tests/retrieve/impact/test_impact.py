@@ -218,3 +218,65 @@ def test_an_erasure_undermines_nothing_and_takes_the_question(memory, bristol):
     memory.claim("Ana", "residence", "York", source="deed")
     assert summary(memory) == []
     memory.verify()
+
+
+def test_a_scope_that_was_still_empty_is_among_those_that_a_read_had(ledger):
+    agent = ledger.within("user/1", also=["sanctions"])
+    receipt = agent.get("Bo Lin", "listed").receipt
+    assert ledger.replay(receipt).receipt.scopes == ("user/1", "sanctions")
+    ledger.within("other").claim("Bo Lin", "listed", "no", source="rumour")
+    assert summary(ledger) == []
+    ledger.within("sanctions").claim("Bo Lin", "listed", "yes", source="list")
+    assert summary(ledger) == summary(agent) == [([("unknown", "yes")], ["learned"])]
+    assert summary(ledger.within("user/1")) == []
+    assert ledger.replay(receipt).matches
+
+
+def test_a_receipt_that_outlives_its_claim_is_compared_by_its_own_copy(memory):
+    memory.retain("brief", at_most=0, covers=["claim"])
+    memory.retain("audit", at_least=184, covers=["receipt"])
+    memory.claim("Ana", "residence", "Cork", source="call")
+    memory.get("Ana", "residence")
+    memory.expire()
+    [again] = memory.claim("Ana", "residence", "Cork", source="lease").claims
+    assert summary(memory) == []
+    memory.correct(again.id, value="Bath", reason="misread")
+    assert [differences for differences, _ in summary(memory)] == [[("Cork", "Bath")]]
+
+
+def test_a_table_that_is_replaced_undermines_only_the_rows_that_changed(memory, tmp_path):
+    def load(city):
+        (tmp_path / "t.csv").write_text(f"name,residence\nAna Roe,Leeds\nBen Ito,{city}\n")
+        memory.import_table(tmp_path / "t.csv", key="name", replace=True)
+
+    load("Cork")
+    for name in ("Ana Roe", "Ben Ito"):
+        view = memory.as_of(reference=name)
+        view.get(name, "residence"), view.history(name)
+    load("Bath")
+    assert [it.reference for it in memory.as_of().impact()] == ["Ben Ito"] * 2
+
+
+def test_what_changed_nothing_is_not_blamed(memory, bristol):
+    memory.claim("A. Roe", "age", 40, source="form")
+    memory.link("Ana", "A. Roe", reason="the same")
+    memory.define("residence", four_eyes=True)
+    memory.claim("Ana", "residence", "Bath", source="lease")
+    assert [kinds for _, kinds in summary(memory)] == [["learned"]]
+
+
+def test_a_later_sighting_that_bounds_a_claim_with_only_an_end_is_named(memory):
+    memory.claim("Ana", "residence", "Cork", source="form", valid_to="2025-11-01")
+    in_march(memory).get("Ana", "residence")
+    memory.claim("Ana", "residence", "Cork", source="form", seen_at="2025-07-01")
+    assert summary(memory) == [([("uncertain: possibly Cork", "unknown")], ["learned"])]
+
+
+def test_a_new_action_brings_back_a_receipt_that_was_listed_before(memory, bristol):
+    memory.retract(bristol.id, reason="wrong")
+    night = memory.as_of().impact()
+    memory.record("wired the money", receipts=[night[0].receipt])
+    [item] = memory.as_of().impact(night.position)
+    assert item.actions[-1].action == "wired the money"
+    with pytest.raises(InputError, match="since is 2999, which is in the future"):
+        memory.as_of().impact("2999")

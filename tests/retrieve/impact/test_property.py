@@ -55,7 +55,9 @@ class Story:
         writes += [] if self.plain else [self.ingest] * 3 + [self.judge, self.dismiss, self.place]
         for _ in range(length):
             scope = None if self.plain else self.pick([None, None, None, "ana", "ben"])
-            self.ledger = self.whole.within(scope) if scope else self.whole
+            self.ledger = (
+                self.whole.within(scope, also=self.pick([[], ["ben"]])) if scope else self.whole
+            )
             with suppress(
                 claimledger.InputError,
                 claimledger.NotFoundError,
@@ -182,6 +184,11 @@ def gist(result):
     return result["status"], sides, {it["value"] for it in result["values"] if it["preferred"]}
 
 
+def statement(claim):
+    fields = "subject predicate value negated valid_from valid_to".split()
+    return claim["citation"]["source"], *(claim[name] for name in fields)
+
+
 def is_undermined(ledger, receipt):
     logged = ledger.replay(receipt.id).result
     view, asked = ledger.as_of(valid_at=receipt.valid_at), dict(receipt.arguments)
@@ -193,9 +200,10 @@ def is_undermined(ledger, receipt):
     sides = [*answer["values"], *(it for each in answer["conflicts"] for it in each["values"])]
     cited = [claim for side in sides for claim in side["claims"]]
     cited += [claim for each in answer["conflicts"] for claim in each["possible"]]
-    live = {it.id for name in FIRMS for it in view.history(name) if it.state != "retracted"}
+    known = [it.to_dict() for name in FIRMS for it in view.history(name)]
+    live = {statement(it) for it in known if it["state"] != "retracted"}
     is_lost = (
-        it["id"] not in live
+        statement(it) not in live
         for it in cited
         if not (logged.get("value") and it["state"] == "overruled")
     )
