@@ -168,11 +168,13 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
             matches, erased = (True, False) if now_given == then_given else (None, True)
         elif not matches and _may_have_drifted(reader, asked, logged, again):
             matches = None
+    in_scope = scopes.as_read(now.prefix, logged.scope, logged.empty_scopes)
+    since = then._replace(valid_at=body.known_at)
     return Replay(
         receipt=receipts.describe(now.prefix, number),
         result=logged.result,
         matches=matches,
-        changes=_changes(now, then._replace(valid_at=body.known_at), logged),
+        changes=_changes(store.reader_of(in_scope, now.viewpoint), since, logged),
         erased=erased,
     )
 

@@ -258,11 +258,13 @@ erased = _sectioned(
     _required("erasure", BigInteger),
 )
 
+# With `until`, an answer given since the erasure is flagged only at valid times before that.
 touched = _table(
     "touched",
     _key("claim", BigInteger),
     _key("erasure", BigInteger),
     _key("since", BigInteger),
+    Column("until", BigInteger),
 )
 
 # What entries repeat of others: see `tables.traces`. `audience` is the entry's scope, or else 0.

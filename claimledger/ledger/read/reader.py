@@ -230,7 +230,7 @@ class Reader:
         if not self._has_erasures:
             return False
         live = [claim.entry for claim in claims if claim.retraction is None]
-        return not live or is_weighed or any_touched(self.prefix, live)
+        return not live or is_weighed or any_touched(self.prefix, live, self.viewpoint.valid_at)
 
     @cached_property
     def _has_erasures(self) -> bool:

@@ -6,12 +6,13 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import select, text
+from sqlalchemy import BigInteger, bindparam, or_, select, text
 
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, erased, touched
 from claimledger.ledger.log.bodies.records import ErasureBody
+from claimledger.model.time import ALWAYS, FOREVER
 
 # The kind of a row whose `number` is that of an erasure which took text. No entry has this kind.
 OF_TEXTS = "texts"
@@ -22,7 +23,7 @@ _KINDS = select(*entries.c["number", "kind", "scope"]).where(
 _ANY = Prepared(
     select(erased.c.number)
     .where(ours(erased), erased.c.number <= POSITION)
-    .where(text("kind IN ('source', 'passage', 'claim', 'judgement', 'definition')"))
+    .where(text("kind IN ('source', 'passage', 'claim', 'ruling', 'judgement', 'definition')"))
     .limit(1)
 )
 _PASSAGES = Prepared(
@@ -31,7 +32,19 @@ _PASSAGES = Prepared(
     )
 )
 _TOUCHED = select(touched.c.claim).where(
-    ours(touched), touched.c.claim.in_(AMONG), touched.c.since <= POSITION
+    ours(touched),
+    touched.c.claim.in_(AMONG),
+    touched.c.since <= POSITION,
+    or_(
+        touched.c.until.is_(None),
+        touched.c.erasure > POSITION,
+        touched.c.until > bindparam("valid_at", type_=BigInteger),
+    ),
+)
+_FOR_GOOD = Prepared(
+    select(touched.c.claim, touched.c.since).where(
+        ours(touched), touched.c.claim.in_(AMONG), touched.c.until.is_(None)
+    )
 )
 # What a view could not see must leave no mark in it by going.
 _SEEN_TOUCHED = _TOUCHED.where(lookup(entries.c.number, entries, touched.c.since).is_not(None))
@@ -57,12 +70,21 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
     if body.passages:
         row = {"kind": OF_TEXTS, "number": number, "ordinal": 0, "erasure": number}
         prefix.insert(erased, [row])
-    for since, claims in ((min(body.entries, default=number), body.touched), *body.touched_since):
-        prefix.insert(touched, [{"claim": c, "erasure": number, "since": since} for c in claims])
+    for since, until, claims in (
+        (min(body.entries, default=number), None, body.touched),
+        *((since, None, claims) for since, claims in body.touched_since),
+        *(
+            (since, FOREVER if it is None else it, claims)
+            for since, it, claims in body.touched_until
+        ),
+        *((since, ALWAYS, claims) for since, claims in body.touched_past),
+    ):
+        mark = {"erasure": number, "since": since, "until": until}
+        prefix.insert(touched, [{"claim": claim, **mark} for claim in claims])
 
 
 def has_erasures(prefix: Prefix) -> bool:
-    """Whether any source, passage, claim, judgement or definition up to here has been erased."""
+    """Whether any source, passage, claim, ruling, judgement or definition up to here is erased."""
     return bool(prefix.fetch(_ANY))
 
 
@@ -74,9 +96,18 @@ def erased_passages(prefix: Prefix, sources: Collection[int]) -> dict[int, set[i
     return dict(sorted(found.items()))
 
 
-def any_touched(prefix: Prefix, claim_numbers: Iterable[int]) -> bool:
-    """Whether an erasure may have affected the status of any of these claims."""
-    return bool(prefix.among(_SEEN_TOUCHED if prefix.is_restricted else _TOUCHED, claim_numbers))
+def any_touched(prefix: Prefix, claim_numbers: Iterable[int], valid_at: int) -> bool:
+    """Whether an erasure may have affected the status of any of these claims at a valid time."""
+    query = _SEEN_TOUCHED if prefix.is_restricted else _TOUCHED
+    return bool(prefix.among(query, claim_numbers, valid_at=valid_at))
+
+
+def touched_for_good(prefix: Prefix, claim_numbers: Collection[int]) -> dict[int, set[int]]:
+    """For each of these claims that has a mark with no `until`, the `since` of each such mark."""
+    found = defaultdict(set)
+    for claim, since in prefix.fetch_among(_FOR_GOOD, claim_numbers):
+        found[claim].add(since)
+    return dict(found)
 
 
 def erased_since(prefix: Prefix, position: int) -> bool:

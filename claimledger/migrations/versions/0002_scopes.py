@@ -76,6 +76,7 @@ def upgrade() -> None:
     _place_receipts()
     _date_erasures()
     _index_for_erasure()
+    op.add_column("claimledger_touched", sa.Column("until", sa.BigInteger))
 
 
 def _divide(table: str, added: dict[str, int | str]) -> None:

@@ -102,7 +102,7 @@ _SINCE_SECOND: dict[type, str] = {
     PredicateBody: "extracted_only with_extracted sampled four_eyes",
     RulingBody: "pending approves",
     HoldBody: "scope",
-    ErasureBody: "passages touched_since deferred settles",
+    ErasureBody: "passages touched_since touched_until touched_past deferred settles",
     RetentionBody: "covers default",
     ClaimBody: "corrects retention",
     ReceiptBody: "retention",

@@ -147,7 +147,9 @@ class ErasureBody(Shape, frozen=True):
     From format 2, `passages` pairs each source that lost text with how many passages it had.
     `touched_since` has further such claims, each group with the erased entry that one must see to
     know of it; for `touched`, that is the first of `entries`.
-    `deferred` are parts that repeat what went, but that a retention class still keeps. They go
+    The groups of `touched_past` may be affected only in views from before this erasure. Those of
+    `touched_until` may in later views too, at valid times before an instant, or all if it is None.
+    `deferred` are parts that repeat what went, but that a class or a hold still keeps. They go
     with a later erasure, and the one that leaves none of them `settles` this one.
     A refused erasure has only `blocked_by`: the entries that barred it.
     """
@@ -158,6 +160,8 @@ class ErasureBody(Shape, frozen=True):
     blocked_by: tuple[int, ...] = ()
     passages: tuple[tuple[int, int], ...] = ()
     touched_since: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    touched_until: tuple[tuple[int, int | None, tuple[int, ...]], ...] = ()
+    touched_past: tuple[tuple[int, tuple[int, ...]], ...] = ()
     deferred: tuple[tuple[int, int], ...] = ()
     settles: tuple[int, ...] = ()
 
