@@ -2,10 +2,12 @@
 
 import subprocess
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 
+from asn1crypto import cms, tsp
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, padding, rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from support.loopback import Reply
@@ -26,10 +28,10 @@ clock_precision_digits = 6
 PEM = serialization.Encoding.PEM
 
 
-def certified(name, issuer=None, *, key=None, purpose=None, lasts=timedelta(days=1), serial=None):
+def certified(name, issuer=None, *, key=None, purpose=None, lasts=timedelta(days=1), more=()):
     """A key and its certificate. `issuer` is another such pair, and with none it signs itself.
 
-    Without a `purpose` it is a certificate authority's.
+    Without a `purpose` it is a certificate authority's. `more` are critical extensions.
     """
     key = key or ec.generate_private_key(ec.SECP256R1())
     subject, now = x509.Name.from_rfc4514_string(f"CN={name}"), datetime.now(UTC)
@@ -37,13 +39,57 @@ def certified(name, issuer=None, *, key=None, purpose=None, lasts=timedelta(days
         issuer[1].subject if issuer else subject,
         subject,
         key.public_key(),
-        serial or x509.random_serial_number(),
+        x509.random_serial_number(),
         now - timedelta(days=1),
         now + lasts,
     ).add_extension(x509.BasicConstraints(purpose is None, None), critical=True)
-    if purpose:
-        builder = builder.add_extension(x509.ExtendedKeyUsage([purpose]), critical=True)
-    return key, builder.sign(issuer[0] if issuer else key, hashes.SHA256())
+    for extension in [*more, x509.ExtendedKeyUsage([purpose])] if purpose else more:
+        builder = builder.add_extension(extension, critical=True)
+    signer = issuer[0] if issuer else key
+    is_edwards = isinstance(signer, ed25519.Ed25519PrivateKey)
+    return key, builder.sign(signer, None if is_edwards else hashes.SHA256())
+
+
+def resigned(reply, pair, *, carried=(), stated=None, signer=None, attributes=(), outer=None):
+    """A reply as the holder of this key and certificate would give it, or a faulty one.
+
+    `stated`, `signer` and `outer` replace fields of its TSTInfo, its SignerInfo and its SignedData.
+    `attributes` are signed as well as the usual ones.
+    """
+    key, certificate = pair
+    parsed = tsp.TimeStampResp.load(reply)
+    signed = parsed["time_stamp_token"]["content"]
+    info, own = signed["encap_content_info"]["content"].parsed, signed["signer_infos"][0]
+    _update(info, stated)
+    signed["encap_content_info"] = {"content_type": "tst_info", "content": info}
+    ders = [each.public_bytes(serialization.Encoding.DER) for _, each in (pair, *carried)]
+    signed["certificates"] = [cms.Certificate.load(each) for each in ders]
+    issuer, is_rsa = cms.Certificate.load(ders[0]).issuer, isinstance(key, rsa.RSAPrivateKey)
+    identifier = {"issuer": issuer, "serial_number": certificate.serial_number}
+    own["sid"] = {"issuer_and_serial_number": identifier}
+    own["signature_algorithm"] = {"algorithm": "sha256_rsa" if is_rsa else "sha256_ecdsa"}
+    named = {"certs": [{"cert_hash": certificate.fingerprint(hashes.SHA1())}]}
+    own["signed_attrs"] = [
+        {"type": "content_type", "values": ["tst_info"]},
+        {"type": "message_digest", "values": [sha256(info.dump()).digest()]},
+        {"type": "signing_certificate", "values": [named]},
+        *attributes,
+    ]
+    _update(own, signer)
+    digest = hashes.SHA256()
+    scheme = [padding.PKCS1v15(), digest] if is_rsa else [ec.ECDSA(digest)]
+    if own["signature_algorithm"]["algorithm"].native == "rsassa_pss":
+        scheme = [padding.PSS(padding.MGF1(digest), 32), digest]
+    elif isinstance(key, ed25519.Ed25519PrivateKey):
+        scheme = []
+    own["signature"] = key.sign(own["signed_attrs"].untag().dump(), *scheme)
+    _update(signed, outer)
+    return parsed.dump()
+
+
+def _update(structure, fields):
+    for name, value in (fields or {}).items():
+        structure[name] = value
 
 
 def pem(*pairs):
@@ -80,9 +126,9 @@ class Authority:
         assert request.headers["Content-Type"] == "application/timestamp-query"
         return Reply(200, self.answer(request.body), "application/timestamp-reply")
 
-    def answer(self, query):
+    def answer(self, query, *options):
         (self.folder / "query").write_bytes(query)
-        return self.openssl("ts", "-reply", "-config", "tsa.cnf", "-queryfile", "query")
+        return self.openssl("ts", "-reply", "-config", "tsa.cnf", "-queryfile", "query", *options)
 
     def openssl(self, *arguments):
         command = ["openssl", *arguments]

@@ -22,10 +22,13 @@ async def timestamp(url: URL, subject: Subject, trusted: Sequence[Certificate]) 
         raise ThirdPartyError(f"it answered {reply}; check the address, or try later")
     try:
         token = timestamps.read_token(reply.body, text)
+    except VerificationError as error:
+        raise ThirdPartyError(f"{error}; check the address, or ask another authority") from None
+    try:
         if trusted:
             timestamps.check_issuer(token, trusted)
     except VerificationError as error:
-        raise ThirdPartyError(f"{error}; check the address and the certificate") from None
+        raise ThirdPartyError(str(error)) from None
     if token.nonce != nonce:
         raise ThirdPartyError(
             "its timestamp answers another request (the nonce differs); try again"
