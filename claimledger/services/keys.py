@@ -1,6 +1,7 @@
 """Making a signing key, reading one, and rotating to another."""
 
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,10 +56,11 @@ def signer_of(key: object, public: object = None) -> "Signer":
 
 
 def rotate_key(
-    store: Store, key: object, public: object, old_key: object, old_public: object
+    store: Store, key: object, public: object, old_key: object, old_public: object, note: object
 ) -> Rotation:
     from claimledger.ledger.log.checkpoints import Verifier
     from claimledger.ledger.verify.rotations import Keys
+    from claimledger.ledger.verify.vouching import open_against
 
     if old_key is None and old_public is None:
         raise InputError(
@@ -68,7 +70,25 @@ def rotate_key(
     old = Verifier(old_public) if old_key is None else signer_of(old_key, old_public)
     # Under the writer lock, so that the old key has signed no position later than this one.
     with store.own_write() as write:
-        body = Keys(write.before).rotation(new, old)
+        keys = Keys(write.before)
+        size = 0
+        if note is not None:
+            size = open_against(write.before, store.ledger, keys, note, old.public, {}).size
+        # Nothing shows that the old key is this ledger's, and its name will be the origin's.
+        is_unproved = not (size or keys.is_rotated)
+        if is_unproved and old.name != new.name:
+            raise InputError(
+                f"the old key is of {old.name} and the new one of {new.name}, and a first rotation "
+                "fixes the old name in the origin for good; check the keys, and if they are right "
+                "give an earlier checkpoint of this log's entries that the old key signed"
+            )
+        body = keys.rotation(new, old)
         entry = write.append(body)
         origin = Keys(write.finish()).origin(new.name, store.ledger.name)
+    if is_unproved:
+        warnings.warn(
+            f"the origin is {origin} from here on; with no checkpoint of earlier entries, it was "
+            "not checked that this is the origin in use, or that the old key was this ledger's",
+            stacklevel=3,
+        )
     return Rotation(entry, origin, body.public, body.previous, body.previous_signature is not None)

@@ -75,10 +75,11 @@ def test_what_was_not_checked_is_said_and_a_failure_prints_no_checkpoint(run, ur
     for flag in ("--timestamp", "--witness"):
         failed = run(f"checkpoint --key audit.key {flag} {urls['busy']}", 3)
         assert (failed.stdout, "\x1b" in failed.stderr) == ("", False)
-    partly = run(
+    partly = (
         f"checkpoint --key audit.key --witness {urls['busy']} --witness {urls['w1']} --quorum 1"
     )
-    assert "has its quorum without the witness" in partly.stderr
+    assert "give the witnesses' keys too" in run(partly, 2).stderr
+    assert "has its quorum, but the witness" in run(f"{partly} --witness-key witnesses.txt").stderr
 
 
 def test_a_signing_command_may_print_base64_and_its_faults_are_told(run, urls):
@@ -93,7 +94,10 @@ def test_a_signing_command_may_print_base64_and_its_faults_are_told(run, urls):
     ]:
         assert cause in run(["checkpoint", "--key", "hsm.pub", "--sign-with", command], 3).stderr
     encoded = shlex.join(["sh", "-c", f"{sign} | openssl base64"])
-    run(["rotate-key", "--key", "hsm.pub", "--sign-with", encoded, "--old-key", "audit.key"])
+    rotate = ["rotate-key", "--key", "hsm.pub", "--sign-with", encoded, "--old-key", "audit.key"]
+    assert "give an earlier checkpoint" in run(rotate, 2).stderr
+    Path("note").write_bytes(run("checkpoint --key audit.key").stdout_bytes)
+    assert run([*rotate, "--checkpoint", "note"]).stderr == ""
     for name in ("third", "fourth"):
         run(f"keygen {name}")
     run("rotate-key --key third", 2)

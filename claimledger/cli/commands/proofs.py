@@ -100,8 +100,8 @@ def keygen(file: str, name: str, held: str | None, as_json: bool) -> None:
 @click.command(
     "rotate-key",
     epilog=example(
-        "rotate-key --key new.key --old-key audit.key",
-        "rotate-key --key new.key --lost audit.key.pub",
+        "rotate-key --key new.key --old-key audit.key --checkpoint june.checkpoint",
+        "rotate-key --key new.key --lost audit.key.pub --checkpoint june.checkpoint",
     ),
 )
 @click.option("--key", metavar="FILE", required=True, help="The new private key's file.")
@@ -111,20 +111,24 @@ def keygen(file: str, name: str, held: str | None, as_json: bool) -> None:
 @click.option(
     "--lost", metavar="PUBLIC", help="Or that one's public key, if it can no longer sign."
 )
+@click.option("--checkpoint", metavar="FILE", help="An earlier one, to check the old key against.")
 @options.json_flag
 @click.pass_obj
 def rotate_key(target: Target, /, lost: str | None, as_json: bool, **given: Any) -> None:
     """Log that a new key signs checkpoints from here on.
 
-    Old checkpoints still verify. Tell each witness of the new key.
+    Old checkpoints still verify. Tell each witness of the new key. A first rotation fixes the old
+    key's name in the origin, so give it a --checkpoint.
     """
     if (lost is None) == (given["old_key"] is None) or (lost and given["old_sign_with"]):
         raise click.UsageError("Give --old-key, or else --lost.")
     new, public = key_of(given["key"], given["sign_with"])
     old, old_public = key_of(given["old_key"], given["old_sign_with"])
     old_public = old_public if lost is None else options.public_key(lost)
-    ledger = target.open(create=False)
-    result = ledger.rotate_key(new, public_key=public, old_key=old, old_public_key=old_public)
+    note, ledger = _text_of(given["checkpoint"]), target.open(create=False)
+    result = ledger.rotate_key(
+        new, public_key=public, old_key=old, old_public_key=old_public, checkpoint=note
+    )
     show(result, as_json, _rotated)
 
 

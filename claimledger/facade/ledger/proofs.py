@@ -37,9 +37,9 @@ class Proofs(Base):
         """The log's size and root, signed with a private key's file or by a function.
 
         A function takes bytes and gives their Ed25519 signature, and needs its `public_key`.
-        `timestamp` is the address of an RFC 3161 authority, and `witnesses` those of witnesses, of
-        which a `quorum` must cosign (by default all). Who answered is checked only against an
-        `authority` (its certificate) and `witness_keys`. They have `timeout` seconds, or else 10.
+        `timestamp` is the address of an RFC 3161 authority, and `witnesses` those of witnesses. Who
+        answered is checked only against an `authority` (its certificate) and `witness_keys`, with
+        which a `quorum` may stand for all the witnesses. They have `timeout` seconds, or else 10.
 
         Raises `ThirdPartyError` if one fails, and `VerificationError` if a witness has seen another
         history. It writes nothing.
@@ -53,14 +53,18 @@ class Proofs(Base):
         old_key: Key | None = None,
         public_key: str | None = None,
         old_public_key: str | None = None,
+        checkpoint: str | None = None,
     ) -> Rotation:
         """Log that `key` signs from here on, and that `old_key` no longer does. Both sign that.
 
         Either may be a function, with its public key. If the old key is lost, give only its public
         key: those who hold that must then be told of the new one in some other way.
+
+        A first rotation fixes the old key's name in the origin. Give an earlier `checkpoint`, which
+        the old key must verify. With none it warns, and refuses keys whose names differ.
         """
         store = self._committed("rotate_key")
-        return keys.rotate_key(store, key, public_key, old_key, old_public_key)
+        return keys.rotate_key(store, key, public_key, old_key, old_public_key, checkpoint)
 
     def prove(
         self,

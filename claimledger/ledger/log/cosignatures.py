@@ -4,7 +4,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PublicKey
 
-from claimledger.errors import InputError, VerificationError
+from claimledger.errors import InputError
 from claimledger.ledger.log.checkpoints import ED25519, Checkpoint, KeyText, Note, Signature, key_id
 from claimledger.model.checks import check_text, shown
 from claimledger.model.time import SECOND
@@ -46,17 +46,18 @@ class WitnessKey:
         self.id = key_id(key.name, self._kind, key.material)
 
     def cosigned_at(self, note: Note) -> int | None:
-        """When it cosigned the note, or None if it has not. Raises if a line of its is forged."""
-        times = []
-        for signature in note.signed_as(self.name, self.id):
-            time = stated_time(signature)
-            if time is None or not self._has_signed(note.text, time // SECOND, signature):
-                raise VerificationError(f"the cosignature of {self.name} is wrong")
-            times.append(time)
+        """When it first cosigned the note, or None if it has not. It is 0 if it gave no time.
+
+        A line in its name that it did not sign is passed over: anyone can add one.
+        """
+        times = [stated_time(each) for each in note.signatures if self.has_signed(note.text, each)]
         return min(filter(None, times), default=0) if times else None
 
-    def _has_signed(self, text: str, seconds: int, signature: Signature) -> bool:
-        data = signature.data[_TIME_BYTES:]
+    def has_signed(self, text: str, signature: Signature) -> bool:
+        time = stated_time(signature)
+        if time is None or (signature.name, signature.id) != (self.name, self.id):
+            return False
+        seconds, data = time // SECOND, signature.data[_TIME_BYTES:]
         try:
             if self._kind == _TIMED_ED25519:
                 message = f"cosignature/v1\ntime {seconds}\n{text}".encode()

@@ -76,7 +76,7 @@ def written_at(header: Header) -> int:
 
 def open_checkpoint(note: object, key: object, options: Mapping[str, Any] = FrozenMap()) -> Opened:
     """Check a note against a public key, and against the `CheckingOptions` among the options."""
-    from claimledger.ledger.log import checkpoints, cosignatures
+    from claimledger.ledger.log import checkpoints
 
     keys = read_witness_keys(options.get("witness_keys"))
     quorum = read_quorum(options.get("quorum"), len(keys), "witness_keys")
@@ -94,14 +94,7 @@ def open_checkpoint(note: object, key: object, options: Mapping[str, Any] = Froz
             f"the checkpoint is shown to have existed {shown_by}, not by {options['existed_by']}; "
             "the log may have been rewritten since, so ask for a checkpoint of that time"
         )
-    known = {(each.name, each.id) for each in keys}
-    unknown = dict.fromkeys(
-        each.name
-        for each in read.signatures
-        if (each.name, each.id) not in known and cosignatures.stated_time(each) is not None
-    )
-    if unknown:
-        unchecked += (f"the cosignature of {', '.join(unknown)}, for want of the witness's key",)
+    unchecked += _uncounted(read, keys)
     return Opened(origin, size, root, time, authority, witnesses, unchecked)
 
 
@@ -184,7 +177,29 @@ def _cosignatures(
         lacking = ", ".join(name for name in names if name not in times)
         raise VerificationError(
             f"the checkpoint is cosigned by {len(times)} of these witnesses, and needs {needed}; "
-            f"it lacks {lacking}"
+            f"it lacks {lacking}" + "".join(f", and has {each}" for each in _forged(note, keys))
         )
     stated = sorted(filter(None, times.values()))
     return stated[needed - 1] if 0 < needed <= len(stated) else None, tuple(times)
+
+
+def _uncounted(note: Note, keys: Sequence[WitnessKey]) -> tuple[str, ...]:
+    """What there is to say of the lines that look like cosignatures, and are no one's word."""
+    from claimledger.ledger.log.cosignatures import stated_time
+
+    known = {(each.name, each.id) for each in keys}
+    unknown = dict.fromkeys(
+        each.name
+        for each in note.signatures
+        if (each.name, each.id) not in known and stated_time(each) is not None
+    )
+    wanting = f"the cosignature of {', '.join(unknown)}, for want of the witness's key"
+    return (wanting,) * bool(unknown) + _forged(note, keys)
+
+
+def _forged(note: Note, keys: Sequence[WitnessKey]) -> tuple[str, ...]:
+    return tuple(
+        f"a line in the name of {key.name} that its key did not sign, which anyone could have added"
+        for key in keys
+        if not all(key.has_signed(note.text, each) for each in note.signed_as(key.name, key.id))
+    )

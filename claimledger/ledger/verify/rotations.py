@@ -34,6 +34,11 @@ class Keys:
             self._rotations.append(body)
             self._retired[body.previous], after = body.position, number
 
+    @property
+    def is_rotated(self) -> bool:
+        """Whether the log names its keys. Until a first rotation, it cannot know them."""
+        return bool(self._rotations)
+
     def origin(self, key_name: str, ledger_name: str) -> str:
         """The first line of a checkpoint. It keeps the first key's name through any rotation."""
         name = Verifier(self._rotations[0].previous).name if self._rotations else key_name
@@ -62,10 +67,10 @@ class Keys:
         keys = [each.previous for each in self._rotations] + [
             it.public for it in self._rotations[-1:]
         ]
-        if trusted.public not in keys or note.signed_as(trusted.name, trusted.id):
+        if trusted.public not in keys or _has_signed(trusted, note):
             return trusted
         for place, key in enumerate(map(Verifier, keys)):
-            if note.signed_as(key.name, key.id):
+            if _has_signed(key, note):
                 between = self._rotations[keys.index(trusted.public) : place]
                 if not all(each.previous_signature for each in between):
                     raise VerificationError(
@@ -105,6 +110,12 @@ class Keys:
         # Its second line is no number, so it cannot be taken for a checkpoint.
         root = b64encode(tree.root(self._prefix.at(position))).decode()
         return f"claimledger-rotation-1\n{previous}\n{public}\n{position}\n{root}\n".encode()
+
+
+def _has_signed(key: Verifier, note: Note) -> bool:
+    # Its name on a line is not enough: whoever answered as a witness could have put that there.
+    lines = note.signed_as(key.name, key.id)
+    return any(key.has_signed(note.text.encode(), each.data) for each in lines)
 
 
 def origin_of(prefix: Prefix, key_name: str, ledger_name: str) -> str:

@@ -47,7 +47,12 @@ class Parties(NamedTuple):
             raise InputError("a witness's key checks a cosignature; give its address too")
         quorum = read_quorum(options.get("quorum"), len(witnesses), "their addresses")
         quorum = quorum or len(witnesses)
-        if 0 < len(keys) < quorum:
+        if not keys and quorum < len(witnesses):
+            raise InputError(
+                "only a cosignature that is checked counts toward a quorum; "
+                "give the witnesses' keys too, or no quorum"
+            )
+        if 0 < len({key.name for key in keys}) < quorum:
             raise InputError(f"{quorum} witnesses must cosign; give the key of each, or of none")
         timeout = _SECONDS if options.get("timeout") is None else options["timeout"]
         if type(timeout) not in (int, float) or not 0 < timeout <= _MOST_SECONDS:
@@ -101,21 +106,29 @@ class Parties(NamedTuple):
             return type(error)(f"{who}: {error}")
 
     def _quorum_of(self, answers: list[_Answer]) -> list[Signature]:
+        """The witnesses' lines. With keys a quorum must have signed, and with none all answered."""
         faults = [each for each in answers if isinstance(each, Error)]
-        cosigners: list[list[Signature]] = []
+        lines: list[Signature] = []
+        addresses: dict[str, list[URL]] = {}
         for url, answer in zip(self.witnesses, answers, strict=True):
-            if isinstance(answer, Error):
-                continue
-            if {line.name for each in cosigners for line in each} >= {it.name for it in answer}:
-                again = "it is one that has cosigned already; give each witness once"
-                faults.append(ThirdPartyError(f"the witness at {label(url)}: {again}"))
-            else:
-                cosigners.append(answer)
-        if len(cosigners) < self.quorum:
+            if not isinstance(answer, Error):
+                lines += answer
+                for name in dict.fromkeys(line.name for line in answer):
+                    addresses.setdefault(name, []).append(url)
+        # Which of two addresses is the witness cannot be told, so neither is preferred or blamed.
+        faults += [
+            ThirdPartyError(
+                f"{' and '.join(map(label, urls))} each answered as {shown(name)}; "
+                + ("give each witness once" if self.keys else "give its key, to tell them apart")
+            )
+            for name, urls in addresses.items()
+            if len(urls) > 1
+        ]
+        if len(addresses) < self.quorum or (faults and not self.keys):
             is_fork = any(isinstance(each, VerificationError) for each in faults)
             raise (VerificationError if is_fork else ThirdPartyError)(
                 ". And ".join(map(str, faults))
             )
         for fault in faults:
-            warnings.warn(f"the checkpoint has its quorum without {fault}", stacklevel=2)
-        return [line for each in cosigners for line in each]
+            warnings.warn(f"the checkpoint has its quorum, but {fault}", stacklevel=2)
+        return list(dict.fromkeys(lines))

@@ -9,7 +9,7 @@ from httpx2 import URL
 
 from claimledger.errors import Error, ThirdPartyError, VerificationError
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.checkpoints import Checkpoint, Note, Signature
+from claimledger.ledger.log.checkpoints import Checkpoint, Signature
 from claimledger.ledger.log.cosignatures import WitnessKey, stated_time
 from claimledger.services.checkpoints.exchange import Reply, post
 from claimledger.services.checkpoints.subject import Subject
@@ -67,14 +67,11 @@ def read_cosignatures(body: bytes, subject: Subject, keys: Sequence[WitnessKey])
         raise ThirdPartyError(
             f"it answered {Reply(200, body)}, which is no cosignature; check the address"
         )
-    if keys:
-        note = Note(subject.note.text, tuple(found))
-        try:
-            known = {(key.name, key.id) for key in keys if key.cosigned_at(note) is not None}
-        except VerificationError as error:
-            raise ThirdPartyError(f"{error}; tell the witness's operator") from None
-        if not (found := [each for each in found if (each.name, each.id) in known]):
-            raise ThirdPartyError("it cosigned with none of the keys given; check its key")
+    text = subject.note.text
+    if keys and not (found := [it for it in found if any(k.has_signed(text, it) for k in keys)]):
+        raise ThirdPartyError(
+            "its answer is signed by none of the keys given; check the address and the key"
+        )
     for time in filter(None, map(stated_time, found)):
         subject.check_time(time)
     return found

@@ -24,7 +24,7 @@ def log(tmp_path_factory):
         for number in range(18):
             ledger.within("ana").claim("Kelp Ltd", "fee", f"${number}", source="registry")
             notes.append(ledger.checkpoint(folder / "old"))
-        ledger.rotate_key(folder / "new", old_key=folder / "old")
+        ledger.rotate_key(folder / "new", old_key=folder / "old", checkpoint=notes[-1])
         ledger.export(folder / "log.jsonl")
         lines = (folder / "log.jsonl").read_text().splitlines()
         last = ledger.checkpoint(folder / "new")

@@ -61,7 +61,7 @@ def test_any_key_of_a_chain_of_rotations_verifies_every_checkpoint(ledger, key, 
     ledger.claim("K", "ceo", "Ada", source="s")
     digest, notes = ledger.as_of().digest(), [ledger.checkpoint(key)]
     second, second_public = held()
-    rotation = ledger.rotate_key(second, public_key=second_public, old_key=key)
+    rotation = ledger.rotate_key(second, public_key=second_public, old_key=key, checkpoint=notes[0])
     assert rotation == claimledger.Rotation(
         ledger.position, origin(notes[0]), second_public, public, True
     )
@@ -87,7 +87,7 @@ def test_any_key_of_a_chain_of_rotations_verifies_every_checkpoint(ledger, key, 
 def test_a_retired_key_signs_nothing_later(written, key, public):
     (new, new_public), (stranger, strangers) = held(), held()
     position = written.position
-    written.rotate_key(new, public_key=new_public, old_key=key)
+    written.rotate_key(new, public_key=new_public, old_key=key, checkpoint=written.checkpoint(key))
     for call, cause in [
         (lambda: written.checkpoint(key), f"retired at position {position}"),
         (lambda: written.checkpoint(stranger, public_key=strangers), "is not the ledger's"),
@@ -107,7 +107,8 @@ def test_a_retired_key_signs_nothing_later(written, key, public):
 
 def test_a_lost_key_does_not_vouch_for_the_next(written, key, public):
     old, (new, new_public) = written.checkpoint(key), held()
-    assert not written.rotate_key(new, public_key=new_public, old_public_key=public).vouched
+    rotation = written.rotate_key(new, public_key=new_public, old_public_key=public, checkpoint=old)
+    assert not rotation.vouched
     later = written.checkpoint(new, public_key=new_public)
     for note, trusted in [(old, public), (old, new_public), (later, new_public)]:
         assert written.verify(checkpoint=note, key=trusted).checkpoint
@@ -120,7 +121,7 @@ def test_a_lost_key_does_not_vouch_for_the_next(written, key, public):
 def test_a_forged_rotation_fails(db, ledger, key, public, forged):
     claim = ledger.claim("K", "ceo", "Ben", source="s").position
     note, (new, new_public) = ledger.checkpoint(key), held()
-    number = ledger.rotate_key(new, public_key=new_public, old_key=key).entry
+    number = ledger.rotate_key(new, public_key=new_public, old_key=key, checkpoint=note).entry
     with unguarded(db) as sql:
         body = json.loads(
             sql(f"SELECT body FROM claimledger_entries WHERE number = {number}")[0][0]
@@ -141,10 +142,35 @@ def test_a_forged_rotation_fails(db, ledger, key, public, forged):
             ledger.verify(since=note, key=public)
 
 
+def test_a_first_rotation_from_another_ledgers_key_is_refused_or_told(written, key, public):
+    (new, new_public), (wrong, wrong_public) = held("bank.example/kyc"), held("other.example/hr")
+    ours, position = written.checkpoint(key), written.position
+    with claimledger.open(":memory:") as other:
+        empty = other.checkpoint(wrong, public_key=wrong_public)
+        other.claim("K", "ceo", "Ada", source="s")
+        theirs = other.checkpoint(wrong, public_key=wrong_public)
+    for old in (wrong, None):
+        how = {"public_key": new_public, "old_key": old, "old_public_key": wrong_public}
+        for note, error, cause in [
+            (None, InputError, "old key is of other.example/hr and the new one of bank"),
+            (empty, InputError, "fixes the old name in the origin"),
+            (ours, VerificationError, "not signed by this key of other.example/hr"),
+            (theirs, VerificationError, "not this ledger"),
+        ]:
+            with pytest.raises(error, match=cause):
+                written.rotate_key(new, **how, checkpoint=note)
+    assert written.position == position
+    with pytest.warns(UserWarning, match=f"the origin is {origin(ours)} from here on.*not checked"):
+        written.rotate_key(new, public_key=new_public, old_key=key)
+
+
 def test_a_rotation_outlasts_erasure_and_importing(open_ledger, key, public):
-    ledger, (new, new_public) = open_ledger(importing=True), held("ana.example")
-    ledger.rotate_key(new, public_key=new_public, old_key=key)
-    ledger.ingest("Ana Roe moved to Cork.", "ana.example", recorded_at="2020-01-01")
+    ledger, (new, new_public) = open_ledger(importing=True), held("bank.example/kyc")
+    with pytest.warns(UserWarning, match="the origin is"):
+        ledger.rotate_key(new, public_key=new_public, old_key=key)
+    ledger.claim(
+        "Ana Roe", "residence", "Cork", source="bank.example/kyc", recorded_at="2020-01-01"
+    )
     ledger.seal()
     ledger.erase(entity="Ana Roe", reason="request")
     assert ledger.verify(

@@ -9,7 +9,7 @@ import pytest
 
 import claimledger
 from claimledger import InputError, ThirdPartyError, VerificationError
-from claimledger.ledger.log.checkpoints import Note
+from claimledger.ledger.log.checkpoints import Note, Signature
 from claimledger.ledger.log.cosignatures import stated_time
 from claimledger.ledger.verify.attestations import open_checkpoint
 from claimledger.services.checkpoints import exchange
@@ -99,7 +99,10 @@ def test_a_history_rewritten_by_the_keys_holder_is_refused(
     ):
         ledger.checkpoint(key, witnesses=[url])
     alone = ledger.checkpoint(key)
-    for note, fault in [(alone, "cosigned by 0"), (alone + honest.splitlines()[-1], "is wrong")]:
+    for note, fault in [
+        (alone, "cosigned by 0"),
+        (alone + honest.splitlines()[-1], "did not sign"),
+    ]:
         with pytest.raises(VerificationError, match=fault):
             ledger.verify(checkpoint=note, key=public, witness_keys=[witness.key])
 
@@ -146,9 +149,9 @@ def test_a_quorum_is_of_distinct_witnesses(written, key, public, serve, watching
     urls = [serve(one), serve(two), serve(lambda _: Reply(503, b"busy"))]
     with pytest.raises(ThirdPartyError, match="HTTP 503 'busy'"):
         written.checkpoint(key, witnesses=urls, witness_keys=keys)
-    with pytest.raises(ThirdPartyError, match="cosigned already"):
+    with pytest.raises(ThirdPartyError, match="/again each answered as 'w1'"):
         written.checkpoint(key, witnesses=[urls[0], f"{urls[0]}/again"])
-    with pytest.warns(UserWarning, match="without the witness at .*HTTP 503"):
+    with pytest.warns(UserWarning, match="quorum, but the witness at .*HTTP 503"):
         note = written.checkpoint(key, witnesses=urls, witness_keys=keys, quorum=2)
 
     def verified(note=note, **options):
@@ -200,7 +203,7 @@ def test_a_lying_witness_gives_no_checkpoint(written, key, serve, watching):
     for answer, cause in [
         (
             lambda _: Reply(200, witness.cosignature("another\n").encode()),
-            "cosignature of .* is wrong",
+            "none of the keys given",
         ),
         (stranger, "none of the keys given"),
         (fast, "but the ledger's clock reads"),
@@ -217,9 +220,49 @@ def test_a_lying_witness_gives_no_checkpoint(written, key, serve, watching):
             written.checkpoint(key, witnesses=[serve(answer)], witness_keys=[witness.key, fast.key])
 
 
-def test_a_damaged_reply_is_refused_or_verifies(written, key, public, watching, monkeypatch):
+def answering_as(key):
+    """Answers with a line that has this key's name and id and the time, and no true signature."""
+    name, key_id, _ = key.split("+", 2)
+    line = Signature(name, bytes.fromhex(key_id), int(time.time()).to_bytes(8) + bytes(64)).line
+    return lambda _: Reply(200, line.encode())
+
+
+def test_a_forged_line_neither_displaces_an_honest_one_nor_counts(
+    written, key, public, serve, watching
+):
+    one, two = watching(written, "w1"), watching(written, "w2")
+    honest, other, liar = serve(one), serve(two), serve(answering_as(one.key))
+    keys = {"witness_keys": [one.key, two.key], "quorum": 1}
+    for urls in ([liar, honest], [honest, liar]):
+        with pytest.raises(InputError, match="only a cosignature that is checked counts"):
+            written.checkpoint(key, witnesses=urls, quorum=1)
+        with pytest.raises(ThirdPartyError, match=f"^{' and '.join(urls)} each answered as 'w1'"):
+            written.checkpoint(key, witnesses=urls)
+        with pytest.warns(UserWarning, match=f"the witness at {liar}: its answer is signed by no"):
+            note = written.checkpoint(key, witnesses=urls, **keys)
+        result = written.verify(checkpoint=note, key=public, **keys)
+        assert (result.witnesses, result.unchecked) == (("w1",), ())
+
+    note = written.checkpoint(key, witnesses=[liar, other])
+    forged = "a line in the name of w1 that its key did not sign, which anyone could have added"
+    for more, names in [("", ("w2",)), (one.cosignature(Note.read(note).text), ("w1", "w2"))]:
+        result = written.verify(checkpoint=note + more, key=public, **keys)
+        assert (result.witnesses, result.unchecked) == (names, (forged,))
+    with pytest.raises(VerificationError, match=f"needs 1; it lacks w1, and has {forged}"):
+        written.verify(checkpoint=note, key=public, witness_keys=[one.key])
+
+
+def test_a_line_in_the_name_of_a_retired_key_spoils_nothing(written, key, public, serve, tmp_path):
+    claimledger.keygen(tmp_path / "new", "bank.example/kyc")
+    written.rotate_key(tmp_path / "new", old_key=key, checkpoint=written.checkpoint(key))
+    note = written.checkpoint(tmp_path / "new", witnesses=[serve(answering_as(public))])
+    assert written.verify(checkpoint=note, key=public).checkpoint == written.position
+
+
+def test_a_damaged_reply_is_refused_or_verifies(written, key, public, serve, watching, monkeypatch):
     witness, chance, passed = watching(written), random.Random(2), 0
     line = witness.cosignature(written.checkpoint(key).split("\n—")[0]).encode()
+    url = serve(witness)
     pieces = [b"", b"\n", b"\r", b" ", b"=", b"A", b"\0", b"\xe2", b"7", line, b"\n\n"]
 
     async def post(*_):
@@ -232,9 +275,7 @@ def test_a_damaged_reply_is_refused_or_verifies(written, key, public, watching, 
     monkeypatch.setattr("claimledger.services.checkpoints.witness.post", post)
     for _ in range(300):
         try:
-            note = written.checkpoint(
-                key, witnesses=["http://127.0.0.1"], witness_keys=[witness.key]
-            )
+            note = written.checkpoint(key, witnesses=[url], witness_keys=[witness.key])
         except (ThirdPartyError, VerificationError):
             continue
         assert open_checkpoint(note, public, {"witness_keys": [witness.key]}).witnesses
