@@ -13,6 +13,7 @@ checked by `conflicts._covers`, and `Timeline.state_of` sums that up over the ru
     identity      which names are one entity; `name_similarity` and `name_variants` say which may be
     slots         the timelines under one name and predicate, which is what a ledger loads
     policies      which side of a conflict is preferred; `voices` weighs the evidence for it
+    letters       the letters by which people name those sides
     rulings       what a ruling chose over what, and why it has lapsed
     answers       a timeline at one valid time, as the results that callers get
     requirements  whether an answer is good enough to act on

@@ -28,7 +28,7 @@ class RulingPresenter(NamedTuple):
 
     def ruling(self, ruling: LoggedRuling) -> ViewedRuling:
         state = self.timeline.state_of(ruling)
-        conflicts = [timed for timed in self.timeline.conflicts if _bears_on(ruling, timed)]
+        conflicts = [timed for timed in self.timeline.conflicts if self._bears_on(ruling, timed)]
         undoing = {c.entry: c for timed in conflicts for c in self._undoing(ruling, timed)}
         first = next((c for c in ruling.claims if c.entry in ruling.winners), ruling.claims[0])
         chosen, over = self._labels(ruling)
@@ -51,9 +51,14 @@ class RulingPresenter(NamedTuple):
         """The rulings on a conflict that await approval, and the last that no longer covers it."""
         rulings = () if timed.conflict.ruling else self.timeline.rulings
         live = [it for it in rulings if it.winners and not it.record.revocation]
-        found = [self.ruling(ruling) for ruling in live if _bears_on(ruling, timed)]
+        found = [self.ruling(ruling) for ruling in live if self._bears_on(ruling, timed)]
         lapsed = [it for it in found if it.state not in ("pending", "moot")]
         return tuple(it for it in found if it.state == "pending"), lapsed[-1] if lapsed else None
+
+    def _bears_on(self, ruling: LoggedRuling, timed: TimedConflict) -> bool:
+        (start, end), own = timed.interval, ruling.interval
+        is_then = start < own.end and own.start < end
+        return is_then and self.timeline.concerns(ruling, timed.conflict)
 
     def _undoing(self, ruling: LoggedRuling, timed: TimedConflict) -> Iterator[CitedClaim]:
         """The rivals that the ruling did not see or, if its winner is gone, the winner's claims."""
@@ -112,10 +117,3 @@ def _rivals(claims: Sequence[CitedClaim], ruling: LoggedRuling) -> list[str]:
 
 def _label(claim: CitedClaim, negated: bool) -> str:
     return f"{'not ' * negated}{named(claim.value.text, claim.value.id)}"
-
-
-def _bears_on(ruling: LoggedRuling, timed: TimedConflict) -> bool:
-    """Whether the ruling saw some claim of the conflict, and is about some of its interval."""
-    (start, end), own = timed.interval, ruling.interval
-    is_then = start < own.end and own.start < end
-    return is_then and any(claim.entry in ruling.seen for claim in timed.conflict.claims)

@@ -24,6 +24,7 @@ from claimledger.algebra.identity import Node
 from claimledger.algebra.readings import sighted
 from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, NEVER, Interval
 from claimledger.results import RulingState, Status
@@ -162,7 +163,7 @@ class Timeline:
             for interval, standing in self.stretches()
             if ruling.interval.holds(interval.start)
             for conflict in standing.conflicts
-            if any(claim.entry in ruling.seen for claim in conflict.claims)
+            if self.concerns(ruling, conflict)
         ]
         if ruling.is_pending:
             if all(conflict.ruling for conflict in within):
@@ -173,6 +174,20 @@ class Timeline:
         if any(covered):
             return "standing" if all(covered) else "partly lapsed"
         return "lapsed" if within else "moot"
+
+    def concerns(self, ruling: LoggedRuling, conflict: InstantConflict) -> bool:
+        """Whether a ruling is on this conflict, or on what has become this one, at whatever time.
+
+        A claim can be in two conflicts at once: over who holds a unique value, and over which value
+        its subject holds. From the second format on, a ruling on one is not about the other.
+        """
+        if not any(claim.entry in ruling.seen for claim in conflict.claims):
+            return False
+        if self.version == FIRST or not self.predicate.unique or conflict.ruling is ruling:
+            return True
+        own = {claim.entry for claim in self.claims}
+        is_on_holders = any(claim.entry not in own for claim in ruling.claims)
+        return is_on_holders == (conflict.kind == "unique")
 
     def stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""

@@ -39,7 +39,7 @@ class Queue(Listing[QueueItem]):
 
     def to_csv(self) -> str:
         """These items as a sheet to fill in, for `decide_many`. Save it as UTF-8."""
-        return sheet_of(self.items)
+        return sheet_of(self.items, self.position)
 
 
 class Settlement(Result, frozen=True):
@@ -63,7 +63,8 @@ class DecideReport(Result, frozen=True):
 
     `duplicate` counts the rows that the ledger already held, and `blank` those with nothing filled
     in. `undecided` has the conflicts in which a policy preferred no side, each with the reason.
-    `notes` names a file's encoding if it was inferred.
+    `notes` has an encoding that was inferred, text in a column that is not read, and a name that
+    the ledger does not have.
     """
 
     settled: tuple[Settlement, ...]

@@ -24,6 +24,7 @@ class QueueSide(Result, frozen=True):
     """One side of an item: a value, the words that differ, or a name, with its sources' names.
 
     A conflict's sides keep their letters for as long as it keeps its id. "A" has the most sources.
+    A source that is not shared is named with its scope.
     """
 
     letter: str

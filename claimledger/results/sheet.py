@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from claimledger.results.cells import cell
-from claimledger.results.queue_items import QueueItem, QueueKind, QueueSide
+from claimledger.results.queue_items import QueueItem, QueueKind, QueueNote, QueueSide
 from claimledger.results.wording import choice, extent, lapse, minute, named, some
 
 # The columns that are read back, beside `id`.
@@ -28,13 +28,14 @@ _LAST = (
     "receipts",
     "actions",
     "opened_at",
+    "position",
 )
 # Any further sides share the last of these columns.
 _MOST_SIDES = 26
 _SOURCES_NAMED = 4
 
 
-def sheet_of(items: Sequence[QueueItem]) -> str:
+def sheet_of(items: Sequence[QueueItem], position: int) -> str:
     """Every field is quoted, so that none can be split at a semicolon into a formula.
 
     It starts with a byte-order mark if it needs one, without which Excel would not read UTF-8.
@@ -43,7 +44,9 @@ def sheet_of(items: Sequence[QueueItem]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow([*_FIRST, *(f"side {side.letter}" for side in widest), *_LAST])
-    writer.writerows(map(cell, _row(item, len(widest))) for item in items)
+    # With a word in front, no spreadsheet formats it as a number.
+    written_at = f"position {position}"
+    writer.writerows(map(cell, (*_row(item, len(widest)), written_at)) for item in items)
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
 
@@ -61,8 +64,17 @@ def _row(item: QueueItem, width: int) -> Iterator[object]:
     lapsed = item.conflict and item.conflict.lapsed
     yield lapsed and f"ruling {lapsed.entry}, for {choice(lapsed)}: {lapse(lapsed)}"
     yield item.assignee
-    yield " | ".join(f"{note.actor}: {note.text}" for note in item.notes if note.text)
+    yield remarks(item.notes)
     yield from (item.sources, item.receipts, item.actions, minute(item.opened_at))
+
+
+def remarks(notes: Sequence[QueueNote]) -> str:
+    return " | ".join(f"{note.actor}: {note.text}" for note in notes if note.text)
+
+
+def is_written(heading: str) -> bool:
+    """Whether a sheet is written with a column of this name."""
+    return heading in _FIRST + _LAST or heading.startswith("side ")
 
 
 def _side(side: QueueSide) -> str:

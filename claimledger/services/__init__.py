@@ -2,6 +2,7 @@
 
 reads, requests, receipts   a read, its arguments as plain data, and its receipt and replay
 claims, identity, rulings   stating and defining; linking names; ruling on conflicts
+winners                     which side of a conflict a call or a cell names
 queue/                      notes on the queue's items, and settling many at once
 ingest/, files              texts, files and tables, through the extractor into the log
 memory/                     an agent's conversations, episodes, proposals and feedback

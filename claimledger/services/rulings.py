@@ -15,7 +15,7 @@ from claimledger.algebra.answers import Reading, ruling_of
 from claimledger.algebra.conflicts import HeldValue, InstantConflict, LoggedRuling, winner_among
 from claimledger.algebra.policies import label
 from claimledger.algebra.slots import SlotKey
-from claimledger.algebra.timeline import TimedConflict
+from claimledger.algebra.timeline import TimedConflict, Timeline
 from claimledger.errors import ConflictChangedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies import decode_body
@@ -30,10 +30,9 @@ from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.ledger.write.appender import Appender
 from claimledger.model.actors import is_same_actor
 from claimledger.model.checks import check_text, check_whole, shown
-from claimledger.model.formats import LATEST
-from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import Conflict, Ruling, Side, Write
+from claimledger.services.winners import chosen, chosen_or_lettered
 
 Choice = Side | str | None
 # It answers with a side, or None to abstain, and may pair that with its reason.
@@ -217,7 +216,11 @@ def _rule(write: Appender, case: Case, winner: object, reason: str, judge: str |
     """
     if judge and (verdict := case.verdict_of(judge)):
         return case.repeat(verdict, write.position)
-    side = None if judge and winner is None else chosen(case.timed.conflict, winner)
+    conflict = case.timed.conflict
+    if judge:  # which is shown no letters
+        side = None if winner is None else chosen(conflict, winner)
+    else:
+        side = chosen_or_lettered(conflict, winner)
     ruling = ruling_for(case, side, judge)
     if isinstance(ruling, LoggedRuling):
         return case.repeat(ruling, write.position)
@@ -257,12 +260,23 @@ def ruling_for(
     trial = LoggedRuling(
         interval, frozenset(body.claims), frozenset(winners), body.negated, _UNWRITTEN
     )
-    if side and timeline.with_ruling(trial).state_of(trial) != "standing":
+    if side and not _settles(trial, conflict, timeline):
         raise InputError(
             f"a ruling for {label(side, conflict)} would leave other sides in conflict; choose a "
-            "winner that settles them all, or the conflict that has them all"
+            "winner that settles them all, or else `correct` or `retract` a claim that is wrong"
         )
     return body
+
+
+def _settles(ruling: LoggedRuling, conflict: InstantConflict, timeline: Timeline) -> bool:
+    """Whether it would decide the conflict throughout. Others may share a claim, and stay open."""
+    return all(
+        each.ruling is ruling
+        for interval, standing in timeline.with_ruling(ruling).stretches()
+        if ruling.interval.holds(interval.start)
+        for each in standing.conflicts
+        if each.key == conflict.key
+    )
 
 
 def _check_undecided(case: Case) -> None:
@@ -271,39 +285,6 @@ def _check_undecided(case: Case) -> None:
             f"conflict {case.timed.id[:8]} has been decided by {ruling.record.actor}; "
             f"to decide it otherwise, first revoke ruling {ruling.record.entry}"
         )
-
-
-def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
-    """The name keys of a side's values or, in a `unique` conflict, of its subjects.
-
-    There can be several if names are linked. A denial has none.
-    """
-    if side.negated:
-        return set()
-    is_holder = conflict.kind == "unique"
-    return {name_key(c.subject.name if is_holder else c.value.text, LATEST) for c in side.claims}
-
-
-def chosen(conflict: InstantConflict, winner: object) -> HeldValue:
-    """The side named by a `Side`, by its value or holder, or by a claim's id."""
-    if isinstance(winner, Side):
-        first = winner.claims[0].id
-        found = [
-            s for s in conflict.sides if (s.negated, s.claims[0].id) == (winner.negated, first)
-        ]
-    else:
-        text = check_text(winner, "the winner")
-        found = [side for side in conflict.sides if label(side, conflict) == text]
-        key = name_key(text, LATEST)
-        found = found or [s for s in conflict.sides if name_key(label(s, conflict), LATEST) == key]
-        found = found or [s for s in conflict.sides if key in _aliases(s, conflict)]
-        if not found and len(text) >= 6:
-            found = [s for s in conflict.sides if any(c.id.startswith(text) for c in s.claims)]
-    if len(found) != 1:
-        sides = "; ".join(label(side, conflict) for side in conflict.sides)
-        named = winner.value if isinstance(winner, Side) else winner
-        raise InputError(f"the winner {shown(named)} is not just one side; name one of: {sides}")
-    return found[0]
 
 
 def _ruling_numbered(prefix: Prefix, number: int) -> Ruling:

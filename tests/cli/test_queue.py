@@ -48,6 +48,29 @@ def test_pages_marks_and_totals(ledger, run):
     assert "--item" in run(f"queue {item.id[:8]}").stderr
 
 
+def test_a_narrow_line_keeps_its_matter_its_dates_and_its_marks(run):
+    flight = "AA-1007-MIA-PHX"
+    with claimledger.open("claimledger.db") as ledger:
+        times = ("6:10 p.m.", "6:10 p.m.", "6:02 p.m.", "7:43 p.m.")
+        item = rivals(ledger, flight, "actual_arrival", *times)
+        ledger.record("paid", receipts=[ledger.as_of(receipts=True).facts(flight).receipt])
+        ledger.decide(item.id, "A", reason="the gate log")
+        ledger.claim(flight, "actual_arrival", "9:00 p.m.", source="tower")
+        for name, end in (("Ann", "2025-01-01"), ("Bob", "2023-01-01"), ("Cy", "2021-01-01")):
+            ledger.claim("K", "ceo", name, source=name, valid_from="2020-01-01", valid_to=end)
+        for item in ledger.as_of().queue("K"):
+            ledger.decide(item.id, "Ann", reason="minutes")
+        ledger.revoke(ledger.as_of().rulings("K")[0], reason="wrong")
+    assert [line[10:] for line in run("queue").stdout.splitlines()[:2]] == [
+        f"{flight}, actual_arrival: 6:10 p.m. +3  [1 action, lapsed]",
+        "K, ceo, from 2021-01-01 to 2023-01-01: Ann | Bob",
+    ]
+    assert "Did you mean actual_arrival?" in run("queue --predicate actual_arival").stderr
+    assert "These are rulings 1 to 2. For more" in run("rulings --limit 2").stdout
+    assert "These are conflicts 3 to 3. That is the last" in run("conflicts --offset 2").stdout
+    assert "Only the last 2 sources" in run("sources --limit 2").stdout
+
+
 def test_a_sheet_has_every_row_and_a_bad_one_sets_the_exit_code(run):
     with claimledger.open("claimledger.db") as ledger:
         ledger.define("grade")

@@ -7,7 +7,7 @@ Start with `engine` for derived facts, or `joins` for pattern queries. docs/grap
     engine           applies the rules, following edges with `walks` within the `bounds` of a read
     proofs, facts    a derived fact and its proofs; how one is made, and what a ledger must supply
     shares, stakes   percentages along chains; the share of one edge over time, and its conflicts
-    totals           where the shares of one company add up to over 100%
+    totals           where the shares of one company add up to over 100%; `figures` reads them
     timeline         a timeline with derived facts in it, which `answers` turns into results
     patterns, joins  a query's text and its solutions; `bindings` compares their values
 """

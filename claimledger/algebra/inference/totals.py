@@ -7,7 +7,7 @@ Wherever the claims can be read in two ways, the lower total is taken, so that n
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from msgspec.structs import replace
 
 from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.inference.edges import edges_of
-from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, read_share, total_of
+from claimledger.algebra.inference.figures import INDIRECT, Figure, figure_in
+from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, total_of
 from claimledger.algebra.inference.spells import FIRM, sweep
 from claimledger.algebra.inference.stakes import stakes_on
 from claimledger.algebra.timeline import Timeline
@@ -23,11 +24,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.time import ALL_TIME, Interval
 from claimledger.results import Entity, FrozenMap
 
-_SHARE = re.compile(r"share|stake|percent|pct|holding|own|equity|interest|%", re.IGNORECASE)
-_IN_PERCENT = re.compile(r"percent|pct|%", re.IGNORECASE)
-_VOTES = re.compile(r"vot", re.IGNORECASE)
 _CLASS = re.compile(r"class|series|security", re.IGNORECASE)
-_INDIRECT = re.compile(r"indirect|beneficial|ultimate", re.IGNORECASE)
 _THROUGH = re.compile(r"(?:held[ _])?(?:via|through)", re.IGNORECASE)
 _NO = ("false", "no", "n", "0")
 # Every pair of names is compared, so a longer list of holders is taken as it is spelt.
@@ -61,6 +58,7 @@ class Parcel(NamedTuple):
     names: tuple[Entity, Entity]
     share_class: tuple[str, ...]
     share: Decimal
+    figure: Figure
     attested: int | None
     claims: tuple[CitedClaim, ...]
 
@@ -78,16 +76,21 @@ class Excess(NamedTuple):
 
 def stated_shares(
     timeline: Timeline, identities: Identities, how: Ownership
-) -> Iterator[tuple[Node, Decimal]]:
+) -> Iterator[tuple[Node, Figure]]:
     """The company and share of each claim that may hold. Their sum bounds the total at any time."""
     for holding in timeline.holdings:
         is_holding = not holding.negated and _is_direct(holding.claim)
-        if is_holding and (share := _share_in(holding.claim, how.qualifier)):
-            yield identities.entity_of(how.parties(holding.claim)[0]), share
+        if is_holding and (figure := figure_in(holding.claim, how.qualifier)):
+            yield identities.entity_of(how.parties(holding.claim)[0]), figure
 
 
-def parcels_in(timeline: Timeline, identities: Identities, how: Ownership) -> Iterator[Parcel]:
-    """The direct holdings that a timeline states as percentages, unless they are in dispute."""
+def parcels_in(
+    timeline: Timeline, identities: Identities, how: Ownership, units: Mapping[Node, Decimal | None]
+) -> Iterator[Parcel]:
+    """The direct holdings whose shares a timeline states, unless they are in dispute.
+
+    `units` has, by company, the percentage that a bare 1 stands for.
+    """
     logged = {claim.entry: claim for claim in timeline.claims}
     direct = [it for it in timeline.holdings if it.negated or _is_direct(it.claim)]
 
@@ -95,9 +98,13 @@ def parcels_in(timeline: Timeline, identities: Identities, how: Ownership) -> It
         company, holder = map(identities.entity_of, how.parties(claim))
         return company, holder
 
+    def share_in(claim: CitedClaim) -> Decimal | None:
+        figure = figure_in(claim, how.qualifier)
+        return figure.share(units.get(ends(claim)[0])) if figure else None
+
     for share_class in sorted({_class_of(it.claim) for it in direct if not it.negated}):
         holdings = [
-            replace(it, claim=_with_share(it.claim, how.qualifier))
+            replace(it, claim=_with_share(it.claim, share_in(it.claim)))
             for it in direct
             if it.negated or _class_of(it.claim) == share_class
         ]
@@ -111,16 +118,17 @@ def parcels_in(timeline: Timeline, identities: Identities, how: Ownership) -> It
                 dated = [time.earliest for time in times if time]
                 attested = max(dated) if len(dated) == len(times) else None
                 whose = edge.subject, edge.target, how.parties(claims[0])
-                yield Parcel(spell.interval, *whose, share_class, least, attested, claims)
+                figure = figure_in(claims[0], how.qualifier) or Figure(least)
+                yield Parcel(spell.interval, *whose, share_class, least, figure, attested, claims)
 
 
 def _is_direct(claim: CitedClaim) -> bool:
     """Whether it names an entity, and no qualifier says that the holding is through another."""
     for name, text in claim.qualifiers.items():
         is_denied = text.strip().lower() in _NO
-        if _INDIRECT.search(text) or (name.lower() == "direct" and is_denied):
+        if INDIRECT.search(text) or (name.lower() == "direct" and is_denied):
             return False
-        if (_INDIRECT.fullmatch(name) or _THROUGH.fullmatch(name)) and not is_denied:
+        if (INDIRECT.fullmatch(name) or _THROUGH.fullmatch(name)) and not is_denied:
             return False
     return claim.value.type == "entity"
 
@@ -129,24 +137,11 @@ def _class_of(claim: CitedClaim) -> tuple[str, ...]:
     return tuple(text.casefold() for name, text in claim.qualifiers.items() if _CLASS.search(name))
 
 
-def _with_share(claim: CitedClaim, qualifier: str | None) -> CitedClaim:
+def _with_share(claim: CitedClaim, share: Decimal | None) -> CitedClaim:
     """The claim with its share, however that is named, as its only qualifier."""
-    share = _share_in(claim, qualifier)
     return replace(
         claim, qualifiers=FrozenMap([] if share is None else [("share", percentage(share))])
     )
-
-
-def _share_in(claim: CitedClaim, qualifier: str | None) -> Decimal | None:
-    for name, text in claim.qualifiers.items():
-        is_unnamed = _SHARE.search(name) and not (_VOTES.search(name) or _INDIRECT.search(name))
-        if name == qualifier if qualifier else is_unnamed:
-            share = read_share(text)
-            if share is None and _IN_PERCENT.search(name):
-                share = read_share(f"{text}%")
-            if share is not None:
-                return share
-    return None
 
 
 def excesses(
@@ -231,6 +226,12 @@ def _total(held: Iterable[Parcel]) -> Decimal:
 
 
 def _rounding(held: Iterable[Parcel]) -> Decimal:
-    """How far rounding may have moved the total. A whole number is taken as exact."""
-    decimals = (len(percentage(it.share).removesuffix("%").partition(".")[2]) for it in held)
-    return total_of(Decimal(f"5e-{places + 1}") if places else NONE for places in decimals)
+    """How far rounding may have moved the total."""
+    return total_of(map(_slack, held))
+
+
+def _slack(parcel: Parcel) -> Decimal:
+    """A whole percentage is taken as exact, but not if it was written as 0.17."""
+    places = len(percentage(parcel.share).removesuffix("%").partition(".")[2])
+    is_fraction = parcel.figure.is_bare and parcel.figure.amount < parcel.share
+    return Decimal(f"5e-{places + 1}") if places or is_fraction else NONE

@@ -30,7 +30,7 @@ _PAGE = 20
     multiple=True,
     help="conflict, approval, discrepancy, unread or duplicate. Repeat it for more.",
 )
-@click.option("--assignee", metavar="NAME", help="Only what is theirs. '' is nobody.")
+@click.option("--assignee", metavar="NAME", help="Only what is theirs, or what is with nobody.")
 @click.option(
     "--sort",
     metavar="ORDER",
@@ -69,6 +69,8 @@ def queue(
     if isinstance(selection.subject, str) and not (found.total or as_json):
         output.hint_at_item(selection.subject)
         options.suggest(selection.subject, selection.predicate)
+    elif selection.predicate and not (found.total or found.gaps or as_json):
+        output.hint_at_predicate(selection.predicate, options.plain_view().stats().predicates)
 
 
 @click.command(

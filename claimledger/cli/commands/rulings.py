@@ -30,8 +30,8 @@ def decide(target: Target, /, conflict_id: str, winner: str, as_json: bool, **gi
 
     Give the id that `conflicts` showed. If the conflict has changed since, nothing is written and
     the exit code is 1. WINNER is a value ("not VALUE" for a denial), the holder of a unique value,
-    or the id of one of the side's claims. The other sides stay on record. If the predicate has
-    --four-eyes, the ruling counts only once another actor approves it.
+    the id of one of the side's claims, or its letter in the queue. The other sides stay on record.
+    If the predicate has --four-eyes, the ruling counts only once another actor approves it.
 
     --from loads a sheet of the queue: a row that is bad, or has changed, is reported by line, the
     rest go through, and the exit code is 2. --policy accepts its preference in each open conflict.

@@ -57,14 +57,20 @@ def _list(listing: Listing[ViewedSource]) -> None:
     headings = ["Source", "Kind", "Written", "Trust", "Claims", "Recorded"]
     table(headings, rows, "Kind Written Trust Claims Recorded", "No sources.")
     if listing:
-        more = " These are the last; --all lists the rest." * listing.truncated
         say()
-        say(f"{count(len(listing), 'source')}.{more}")
+        say(_how_many(listing, "source") + ".")
     wording.footer(listing)
 
 
+def _how_many(listing: Listing[ViewedSource], noun: str) -> str:
+    counted = count(len(listing), noun)
+    if not listing.truncated:
+        return counted
+    return f"Only the last {counted}; --all, without --limit, lists the rest"
+
+
 def _one(versions: Listing[ViewedSource], in_full: bool) -> None:
-    say(f"{versions[0].name}: {count(len(versions), 'version')}", "bold")
+    say(f"{versions[0].name}: {_how_many(versions, 'version')}", "bold")
     for version in versions:
         _version(version)
     # Claims made without a quote cite the bare name, so its entry stands beside the last text.

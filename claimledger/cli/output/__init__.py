@@ -5,6 +5,7 @@ Start with `terminal`, which does the printing and makes a ledger's text safe to
     answers   answers, facts, histories and conflicts; `timeline` draws a history's bars
     accounts  `why`, `diff`, entities and the log
     rulings   rulings in words
+    queue     the queue, and what was settled in bulk; `queue_lines` fits an item to a line
     graph     profiles, paths and the rows of a query
     csv       listings as CSV
     wording   the phrases and the footer that these share

@@ -135,12 +135,12 @@ def conflicts(listing: Conflicts, *, folded: bool, kind: str, offset: int | None
         conflict_in_full(conflict, folded=folded)
         say()
     decided = sum(conflict.status == "decided" for conflict in listing)
-    if listing:
+    if offset is not None and (offset or listing.truncated):
+        say(rulings.page(listing, kind, offset))
+    elif listing:
         say(f"{count(len(listing), kind)}{f', {decided:,} decided' * bool(decided)}.")
     else:
         say(f"No {kind}s so far, but see below." if listing.gaps else f"No {kind}s.")
-    if listing.truncated and offset is not None:
-        say(f"For more, add --offset {offset + len(listing)}.")
     if folded and any(len(side.claims) > _MOST_UNFOLDED for it in listing for side in it.values):
         say("--unfold shows every claim of a side.", "dim")
     if len(listing) > _MANY_CONFLICTS and not listing[0].closed_at:

@@ -4,13 +4,15 @@ import re
 import shlex
 import shutil
 from collections import Counter
+from collections.abc import Collection
+from difflib import get_close_matches
 
 import click
-from rich.cells import cell_len, set_cell_size
 
 from claimledger import DecideReport, Queue, QueueItem, Settlement
 from claimledger.cli.output import answers, doubts, wording
-from claimledger.cli.output.terminal import command, count, safe, say, warn
+from claimledger.cli.output.queue_lines import lines, short_id
+from claimledger.cli.output.terminal import command, count, say, warn
 from claimledger.cli.output.wording import minute, named, short, some
 from claimledger.results.queue import QueueKind
 
@@ -35,14 +37,14 @@ _DONE = {
     "link": "linked",
     "distinguish": "told apart",
 }
-# Where the output is no terminal; and however long an item's id and marks are.
-_WIDTH, _LEAST_ROOM = 160, 20
+# Where the output is no terminal.
+_WIDTH = 160
 
 
 def listing(found: Queue, *, is_filtered: bool) -> None:
     width = shutil.get_terminal_size((_WIDTH, 0)).columns
-    for item in found:
-        click.echo(_line(item, width))
+    for line in lines(found, width):
+        click.echo(line)
     if found:
         say()
     kinds = [kind for kind, total in found.totals.items() if total]
@@ -69,34 +71,6 @@ def _extent(found: Queue) -> str:
     return f" These are {found.offset + 1:,} to {end:,}{more}."
 
 
-def _line(item: QueueItem, width: int) -> str:
-    """Only what the item is about is cut to fit, and never its id or its marks."""
-    lead = safe(f"{_short_id(item):8}  {item.kind}  ")
-    marks = safe(f"  [{', '.join(found)}]") if (found := _marks(item)) else ""
-    words = safe(f"{_topic(item)}: {item.summary}" if item.subject else item.summary)
-    room = max(width - cell_len(lead + marks), _LEAST_ROOM)
-    if cell_len(words) > room:
-        words = set_cell_size(words, room - 1).rstrip() + "…"
-    return lead + words + marks
-
-
-def _marks(item: QueueItem) -> list[str]:
-    relied = count(item.actions, "action") if item.actions else count(item.receipts, "receipt")
-    remarks = sum(note.text is not None for note in item.notes)
-    marks = {
-        relied: item.receipts,
-        f"ruling {item.lapsed} lapsed": item.lapsed,
-        count(remarks, "note"): remarks,
-        f"@{item.assignee}": item.assignee,
-    }
-    return [mark for mark, applies in marks.items() if applies]
-
-
-def _short_id(item: QueueItem | Settlement) -> str:
-    whole = item.id if isinstance(item, QueueItem) else item.item
-    return short(whole) if item.kind == "conflict" else whole
-
-
 def _topic(item: QueueItem) -> str:
     return f"{named(item.subject or '', item.subject_id)}, {item.predicate}"
 
@@ -113,6 +87,10 @@ def in_full(found: Queue) -> None:
         for note in item.notes:
             said = f"assigned it to {note.assignee or 'nobody'}" if note.text is None else note.text
             say(f"{minute(note.recorded_at)}, {note.actor}: {said}", indent=2)
+        if item.kind == "conflict":
+            say("The WINNER is one of these, by its letter or its value:")
+            for side in item.sides:
+                say(f"side {side.letter}: {side.value}", indent=2)
         say("To settle it:")
         for line in _commands(item):
             command(f"claimledger {line}", 2)
@@ -134,7 +112,7 @@ def _particulars(item: QueueItem) -> None:
 
 
 def _commands(item: QueueItem) -> list[str]:
-    own, why = shlex.quote(_short_id(item)), "--reason REASON"
+    own, why = shlex.quote(short_id(item)), "--reason REASON"
     if item.ruling:
         return [f"{verb} {item.ruling.entry} {why}" for verb in ("approve", "revoke")]
     if item.duplicate:
@@ -158,13 +136,19 @@ def hint_at_item(subject: str) -> None:
         warn(f"If that is an item's id, give it as --item {subject}.")
 
 
+def hint_at_predicate(name: str, used: Collection[str]) -> None:
+    if name not in used:
+        close = "".join(f" Did you mean {it}?" for it in get_close_matches(name, sorted(used), 1))
+        warn(f"No claim has that predicate.{close}")
+
+
 def decided(report: DecideReport) -> None:
     """A dry run lists all that it would do. Otherwise only what is left to do is listed."""
     for each in report.settled if report.dry_run else ():
         said = f"{each.about}: {each.choice or 'noted'}"
-        command(f"{each.place}: {said}" if each.place else f"{_short_id(each)}  {said}", 0)
+        command(f"{each.place}: {said}" if each.place else f"{short(each.item)}  {said}", 0)
     for each in report.undecided:
-        command(f"{_short_id(each)}  {each.about}: left open, {each.reason}", 0)
+        command(f"{short(each.item)}  {each.about}: left open, {each.reason}", 0)
     counts = Counter(map(_done, report.settled)) or {"settled": 0}
     rest = {
         "already done": report.duplicate,

@@ -1,5 +1,7 @@
 """Rulings in words: in a list, and beside the conflicts that they bear on."""
 
+from typing import Any
+
 from claimledger import Conflict, Listing, Ruling
 from claimledger.cli.output.terminal import command, count, say, styled
 from claimledger.cli.output.wording import footer
@@ -23,9 +25,20 @@ def listing(offset: int, found: Listing[ViewedRuling]) -> None:
         if line := _standing(ruling):
             say(line, indent=2)
         say()
-    more = f" For more, add --offset {offset + len(found)}." * found.truncated
-    say(f"{count(len(found), 'ruling')}.{more}" if found else "No rulings.")
+    if offset or found.truncated:
+        say(page(found, "ruling", offset))
+    else:
+        say(f"{count(len(found), 'ruling')}." if found else "No rulings.")
     footer(found)
+
+
+def page(found: Listing[Any], noun: str, offset: int) -> str:
+    """Which part of a list this is. Its length would pass for the total."""
+    if not found:
+        return f"No {noun}s from that offset on."
+    end = offset + len(found)
+    more = f"For more, add --offset {end}." if found.truncated else "That is the last."
+    return f"These are {noun}s {offset + 1:,} to {end:,}. {more}"
 
 
 def _standing(ruling: ViewedRuling) -> str:

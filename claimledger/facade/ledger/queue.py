@@ -45,11 +45,13 @@ class Review(Base):
 
         `rows` is the path or the bytes of a CSV or xlsx file, as `Queue.to_csv` starts it, or else
         mappings with an `id`, a `winner` and a `reason`. One that is bad, or whose item has
-        changed, is reported, and the rest go through. `reason` is for those that give none.
+        changed, is reported, and the rest go through. `reason` is for those that give none. So that
+        nothing is undone by loading it twice, a row overrides a revocation, an unlinking or another
+        actor's assignment only if it has the `position` of a queue that was read after that.
 
         A `policy` rules for the side that it prefers in each open conflict, or in those of a
-        `subject` or `predicate`, and leaves ties open. A `dry_run` reports the same, and logs
-        nothing.
+        `subject` or `predicate`, and leaves open the ties, and any in which such a ruling was
+        revoked. A `dry_run` reports the same, and logs nothing.
         """
         selected = bulk.PolicyOptions(policy, precedence, subject, predicate)
         options = bulk.BulkOptions(reason, dry_run, encoding, recorded_at)

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import claims, entries, receipts, reliances, sources
+from claimledger.ledger.db.schema import claims, entries, receipts, reliances
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.records import ReceiptBody
 from claimledger.ledger.tables.traces import Trace, traced_in
@@ -33,7 +33,7 @@ _TIMES = Prepared(
 )
 _NAMING = [
     Prepared(
-        select(column, claims.c.number, lookup(sources.c.name, sources, claims.c.source)).where(
+        select(column, claims.c.number, claims.c.source).where(
             indexed(claims), live(claims), column.in_(AMONG)
         )
     )
@@ -85,9 +85,9 @@ def when_written(prefix: Prefix, numbers: Collection[int]) -> dict[int, Written]
     return {number: Written(at, imported_at is not None) for number, at, imported_at in rows}
 
 
-def claims_naming(prefix: Prefix, keys: Collection[str]) -> dict[str, dict[int, str]]:
-    """For each name's key, the live claims with it as subject or value: their sources by entry."""
-    found: dict[str, dict[int, str]] = defaultdict(dict)
+def claims_naming(prefix: Prefix, keys: Collection[str]) -> dict[str, dict[int, int]]:
+    """For each name's key, the entries of the live claims that have it, each with its source's."""
+    found: dict[str, dict[int, int]] = defaultdict(dict)
     for query in _NAMING:
         for key, number, source in prefix.fetch_among(query, keys):
             found[key][number] = source

@@ -4,7 +4,8 @@ Start at `appender`, which is one write. It hands its entries to the `projector`
 tables and has `rectangles` (with `partial_refresh`) update the view and its conflicts.
 
 What a write appends is decided in `claims` (with `additions`), `corrections`, `definitions`,
-`receipts` and `embeddings`. `outcomes` is what a finished write reports.
+`receipts` and `embeddings`. `outcomes` is what a finished write reports, with the notes of
+`undone` on the corrections that it dropped.
 """
 
 from typing import TYPE_CHECKING

@@ -16,6 +16,7 @@ from claimledger.ledger.write.appender import Appender
 from claimledger.model.claims import Draft
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
+from claimledger.results import Note
 
 # Looks up a predicate that is defined on its first use, unless the ledger has defined it.
 BuiltIn = Callable[[str], Predicate | None]
@@ -41,6 +42,7 @@ class Additions:
         self.built_in = built_in
         self.added = 0
         self.retracted = 0
+        self.notes: list[Note] = []
         self._predicates: dict[str, Predicate] = {}
         self._undefined: set[str] = set()
         self._defined: set[str] = set()

@@ -34,9 +34,10 @@ from claimledger.ledger.tables.sources import (
 from claimledger.ledger.write.additions import Additions, BuiltIn, CitedSource
 from claimledger.ledger.write.appender import Appender
 from claimledger.ledger.write.outcomes import Outcome
+from claimledger.ledger.write.undone import last_copy, undone
 from claimledger.model.checks import check_text, shown
 from claimledger.model.claim_input import WORD_EDGE, ClaimCall, read_call
-from claimledger.model.claims import Draft
+from claimledger.model.claims import CitedClaim, Draft
 from claimledger.model.sources import Source
 from claimledger.model.time import ALWAYS
 
@@ -57,10 +58,8 @@ def add_document(
     additions = Additions(write, built_in)
     document = _as_redacted(write.before, document) or document
     duplicate, numbers = _add(additions, document, extractor)
-    source_id = document.source.id
-    return Outcome(
-        write.finish(), duplicate, numbers, additions.added, source_id, additions.retracted
-    )
+    outcome = Outcome(write.finish(), duplicate, numbers, additions.added, document.source.id)
+    return outcome._replace(retracted=additions.retracted, notes=tuple(additions.notes))
 
 
 def add_table(additions: Additions, documents: Sequence[NewSource]) -> int:
@@ -115,13 +114,19 @@ def _add(
     drafts = () if existing else document.drafts()
     additions.set_trust(source.name, document.trust)
     if existing:
-        numbers = [claim.entry for claim in live_claims_of(write.before, [existing.number])]
+        drafts = held = live_claims_of(write.before, [existing.number])
+        numbers = [claim.entry for claim in held]
     else:
         body = SourceBody.of(source, _adopt(write, extractor) if extractor else None)
         cited = CitedSource(write.append(body), source_id, source)
         numbers = list(dict.fromkeys(additions.add([(draft, cited) for draft in drafts])))
+    earlier = []
     if replaced:
-        additions.retracted += len(_withdraw(write, replaced, REPLACED_BY + source.name))
+        earlier = claims_of(write.before, [row.number for row in replaced])
+        additions.retracted += len(_withdraw(write, replaced, earlier, REPLACED_BY + source.name))
+    elif drafts and not existing:
+        earlier = last_copy(write.before, source_id)
+    additions.notes += undone(write.before, source.name, earlier, drafts)
     return existing is not None, numbers
 
 
@@ -154,10 +159,12 @@ def _named_or_identified(prefix: Prefix, target: object) -> list[SourceRow]:
     return live_versions(prefix, target) or list(live_sources(prefix, ids).values())
 
 
-def _withdraw(write: Appender, versions: list[SourceRow], reason: str) -> list[int]:
-    """Retract these versions of a source with their live claims, and return the claims' entries."""
+def _withdraw(
+    write: Appender, versions: list[SourceRow], logged: Iterable[CitedClaim], reason: str
+) -> list[int]:
+    """Retract versions of a source with their live claims, of those `logged`; return the claims."""
     sources = [row.number for row in versions]
-    claims = [claim.entry for claim in live_claims_of(write.before, sources)]
+    claims = [claim.entry for claim in logged if not claim.retraction]
     write.append(RetractionBody(tuple(sorted(sources + claims))), reason)
     return claims
 
@@ -232,7 +239,9 @@ def retract_claim(write: Appender, claim_id: object, reason: str) -> Outcome:
 
 
 def retract_source(write: Appender, name: object, reason: str) -> Outcome:
-    claims = _withdraw(write, _to_retract(write.before, name), reason)
+    versions = _to_retract(write.before, name)
+    logged = claims_of(write.before, [row.number for row in versions])
+    claims = _withdraw(write, versions, logged, reason)
     return Outcome(write.finish(), False, claims)
 
 

@@ -13,7 +13,7 @@ from claimledger.ledger.db.schema import claims, entries
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import claims_numbered
-from claimledger.results import Claim, Write
+from claimledger.results import Claim, Note, Write
 
 _PAGE = 512
 _ROWS = Prepared(
@@ -93,7 +93,9 @@ class Outcome(NamedTuple):
     added: int = 0
     source_id: str | None = None
     retracted: int = 0
+    notes: tuple[Note, ...] = ()
 
     def report(self) -> Write:
         claims = _reported_claims(self.after, self.claims)
-        return Write(self.after.position, self.duplicate, claims, self.added, self.source_id)
+        position = self.after.position
+        return Write(position, self.duplicate, claims, self.added, self.source_id, notes=self.notes)

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from decimal import Decimal
 from functools import cache
 
 from claimledger.algebra.identity import Identities, Node
-from claimledger.algebra.inference.shares import WHOLE, percentage, total_of
+from claimledger.algebra.inference.figures import Figure, unit_of
+from claimledger.algebra.inference.shares import NONE, WHOLE, percentage, total_of
 from claimledger.algebra.inference.totals import (
     Excess,
     Ownership,
@@ -126,14 +126,20 @@ class Holdings:
 
     def _parcels(self, keys: Collection[SlotKey]) -> Iterator[tuple[str, Parcel]]:
         """The parcels, each with its predicate, of the companies whose shares may be too much."""
-        shares: dict[Node, list[tuple[SlotKey, Decimal]]] = defaultdict(list)
+        stated: dict[Node, list[tuple[SlotKey, Figure]]] = defaultdict(list)
         for key, timeline, identities in self._timelines(keys):
             how = self._predicates[key.predicate]
-            for company, share in stated_shares(timeline, identities, how):
-                shares[company].append((key, share))
-        suspects = (held for held in shares.values() if total_of(it for _, it in held) > WHOLE)
-        for key, timeline, identities in self._timelines({k for held in suspects for k, _ in held}):
-            for parcel in parcels_in(timeline, identities, self._predicates[key.predicate]):
+            for company, figure in stated_shares(timeline, identities, how):
+                stated[company].append((key, figure))
+        units = {company: unit_of([it for _, it in held]) for company, held in stated.items()}
+        suspects = {
+            key
+            for company, held in stated.items()
+            if total_of(it.share(units[company]) or NONE for _, it in held) > WHOLE
+            for key, _ in held
+        }
+        for key, timeline, identities in self._timelines(suspects):
+            for parcel in parcels_in(timeline, identities, self._predicates[key.predicate], units):
                 self._homes.update((claim.entry, timeline) for claim in parcel.claims)
                 yield key.predicate, parcel
 
@@ -168,7 +174,7 @@ class Holdings:
         reader, parcels = self._reader, excess.parcels[::-1]
         start, end = (format_bound(each, reader.viewpoint.zone) for each in excess.interval)
         company, total = parcels[0].names[0], percentage(excess.total)
-        held = some([f"{spelt(it.names[1])} {percentage(it.share)}" for it in parcels], _NAMED)
+        held = some(list(map(_holding, parcels)), _NAMED)
         what = " ".join([*parcels[0].share_class, "shares"])
         reading = cache(reader.reading)
         claims = (claim for parcel in parcels for claim in parcel.claims)
@@ -183,6 +189,11 @@ class Holdings:
             valid_from=start,
             valid_to=end,
         )
+
+
+def _holding(parcel: Parcel) -> str:
+    written = f" (written as {parcel.figure.written})" if parcel.figure.written else ""
+    return f"{spelt(parcel.names[1])} {percentage(parcel.share)}{written}"
 
 
 def _family(predicate: str) -> str:

@@ -1,12 +1,13 @@
 """The queue's conflicts, and the rulings on them that await approval."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from claimledger.algebra.conflicts import HeldValue, LoggedRuling
+from claimledger.algebra.letters import in_letter_order
 from claimledger.algebra.policies import label
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import TimedConflict, Timeline
@@ -50,7 +51,7 @@ class ConflictItem:
 
     @property
     def source_count(self) -> int:
-        return len({claim.citation.source for claim in self.timed.conflict.claims})
+        return len({claim.source_key for claim in self.timed.conflict.claims})
 
     @cached_property
     def basis(self) -> frozenset[int]:
@@ -58,16 +59,7 @@ class ConflictItem:
 
     @cached_property
     def sides(self) -> list[HeldValue]:
-        """In the order of their letters, which goes by nothing that the conflict's id leaves out.
-
-        So a letter in an old sheet cannot come to mean another side.
-        """
-
-        def rank(side: HeldValue) -> tuple[int, bool, list[str]]:
-            sources = {claim.citation.source for claim in side.claims}
-            return -len(sources), side.negated, sorted(claim.id for claim in side.claims)
-
-        return sorted(self.timed.conflict.sides, key=rank)
+        return in_letter_order(self.timed.conflict)
 
     @cached_property
     def blank_note(self) -> NoteBody:
@@ -81,10 +73,24 @@ class ConflictItem:
 
     @cached_property
     def ancestry(self) -> frozenset[int]:
-        """Its claims, and the withdrawn ones for the same values, as of a table since replaced."""
-        values = {claim.value.key for claim in self.timed.conflict.claims}
-        withdrawn = (claim for claim in self.timeline.claims if claim.retraction)
-        return self.basis | {claim.entry for claim in withdrawn if claim.value.key in values}
+        """Its claims, and the withdrawn ones that they have taken the place of.
+
+        Those were corrected, or gave the same values, as a table since replaced does, or were
+        rivals that left while the conflict stayed open.
+        """
+        line, conflict = self.timeline, self.timed.conflict
+        found = conflict.claims
+        corrected = {claim.corrects for claim in found}
+        values = {claim.value.key for claim in found}
+        are_rivals = line.predicate.cardinality == "one" and conflict.kind != "unique"
+        withdrawn = [(it.retraction.entry, it) for it in line.claims if it.retraction]
+        for left_at, claim in sorted(withdrawn, key=lambda pair: -pair[0]):
+            is_replaced = claim.entry in corrected or claim.value.key in values
+            if is_replaced or (are_rivals and _differed(found, left_at)):
+                found.append(claim)
+                corrected.add(claim.corrects)
+                values.add(claim.value.key)
+        return frozenset({claim.entry for claim in found} | set(filter(None, corrected)))
 
     def continues(self, earlier: NoteBody) -> bool:
         """Whether this is the conflict that a note was written on, or what that has become."""
@@ -106,7 +112,7 @@ class ConflictItem:
             conflict = replace(conflict, lapsed=lapsed)
         held = self.timed.conflict
         liked = [it for it, side in zip(held.sides, conflict.values, strict=True) if side.preferred]
-        plain = lettered((label(it, held), _sources(it.claims)) for it in self.sides)
+        plain = lettered((label(it, held), (c.citation for c in it.claims)) for it in self.sides)
         sides = tuple(
             replace(side, preferred=any(it is each for each in liked))
             for side, it in zip(plain, self.sides, strict=True)
@@ -128,8 +134,15 @@ class ConflictItem:
         return found
 
 
-def _sources(claims: Collection[CitedClaim]) -> list[str]:
-    return [claim.citation.source for claim in claims]
+def _differed(claims: Iterable[CitedClaim], position: int) -> bool:
+    """Whether two of these claims that were live at a position said different things."""
+    said = (
+        (claim.negated, claim.value.key)
+        for claim in claims
+        if claim.entry < position and not (claim.retraction and claim.retraction.entry <= position)
+    )
+    first = next(said, None)
+    return any(each != first for each in said)
 
 
 def conflicts(reader: Reader, selection: Selection) -> list[ConflictItem]:

@@ -16,7 +16,7 @@ from claimledger.results.queue import QueueKind
 from claimledger.results.wording import side_of
 from claimledger.retrieve.discrepancies import sweep as discrepancy_sweep
 from claimledger.retrieve.queue.findings import kept
-from claimledger.retrieve.queue.items import Particulars, lettered
+from claimledger.retrieve.queue.items import Particulars, lettered, source_of
 from claimledger.retrieve.unread import sentences
 from claimledger.retrieve.unread import sweep as unread_sweep
 
@@ -45,7 +45,7 @@ class DiscrepancyItem(_DoubtItem):
 
     @property
     def source_count(self) -> int:
-        return len({side.citation.source for side in self.found.sides})
+        return len({source_of(side.citation) for side in self.found.sides})
 
     @property
     def basis(self) -> list[str]:
@@ -53,9 +53,7 @@ class DiscrepancyItem(_DoubtItem):
 
     def particulars(self, reader: Reader) -> Particulars:
         found = self.found
-        sides = lettered(
-            (it.words or it.citation.quote or "", [it.citation.source]) for it in found.sides
-        )
+        sides = lettered((it.words or it.citation.quote or "", [it.citation]) for it in found.sides)
         differing = " | ".join(f"“{side.value}”" for side in sides)
         summary = f"{differing} in “{found.sides[1].citation.quote}”"
         return {"summary": summary, "sides": sides, "discrepancy": found}
@@ -72,7 +70,7 @@ class UnreadItem(_DoubtItem):
     @property
     def source_count(self) -> int:
         held = (c for it in self.answers for side in it.values for c in side.claims)
-        return len({self.found.citation.source, *(claim.citation.source for claim in held)})
+        return len({source_of(it.citation) for it in (self.found, *held)})
 
     @property
     def basis(self) -> list[int]:
@@ -80,7 +78,7 @@ class UnreadItem(_DoubtItem):
 
     def particulars(self, reader: Reader) -> Particulars:
         answer = self.answers[0]
-        held = ((side_of(it), (c.citation.source for c in it.claims)) for it in answer.values)
+        held = ((side_of(it), (c.citation for c in it.claims)) for it in answer.values)
         return {
             "subject": answer.subject,
             "subject_id": answer.subject_id,

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from string import ascii_uppercase
 from typing import NamedTuple, Protocol, TypedDict
 
+from claimledger.algebra.letters import letter
 from claimledger.errors import InputError
 from claimledger.ledger.log.bodies.notes import NoteBody
 from claimledger.ledger.read.reader import Reader
 from claimledger.model.checks import shown
 from claimledger.model.doubts import read_doubt
-from claimledger.results import Conflict, Discrepancy, LikelyDuplicate, Unread
+from claimledger.results import Citation, Conflict, Discrepancy, LikelyDuplicate, Unread
 from claimledger.results.answers import ViewedRuling
 from claimledger.results.queue import QueueKind, QueueSide
 
@@ -83,15 +83,14 @@ def read_id(given: object) -> ItemId:
     return ItemId("conflict", found["conflict"].lower())
 
 
-def letter(place: int) -> str:
-    """A, B, ... Z, AA, AB: the letter of the side at this place, from 0."""
-    rest, last = divmod(place, len(ascii_uppercase))
-    return (letter(rest - 1) if rest else "") + ascii_uppercase[last]
-
-
-def lettered(sides: Iterable[tuple[str, Iterable[str]]]) -> tuple[QueueSide, ...]:
-    """Sides, each given as its value and its sources' names, in the order given."""
+def lettered(sides: Iterable[tuple[str, Iterable[Citation]]]) -> tuple[QueueSide, ...]:
+    """Sides, each given as its value and what it cites, in the order given."""
     return tuple(
-        QueueSide(letter(place), value, tuple(sorted(set(sources))))
-        for place, (value, sources) in enumerate(sides)
+        QueueSide(letter(place), value, tuple(sorted(set(map(source_of, cited)))))
+        for place, (value, cited) in enumerate(sides)
     )
+
+
+def source_of(cited: Citation) -> str:
+    """The same name in two scopes is two sources."""
+    return cited.source + (f" in scope {cited.scope}" if cited.scope else "")

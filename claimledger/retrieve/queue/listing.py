@@ -9,16 +9,18 @@ from claimledger.ledger.read.listings import listing_of
 from claimledger.ledger.read.queue import Reliances, Written, when_written
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.model.actors import is_same_actor
-from claimledger.model.checks import check_choice, check_text, check_whole
+from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.time import format_instant
 from claimledger.results import FrozenMap
 from claimledger.results.queue import Queue, QueueItem, QueueKind, QueueOrder
 from claimledger.retrieve.graph import cautions
 from claimledger.retrieve.queue import conflicts, doubts, names
 from claimledger.retrieve.queue.items import ItemId, OpenItem, read_id
-from claimledger.retrieve.queue.notes import Notes, assignee_in
+from claimledger.retrieve.queue.notes import Notes, assignee_in, read_assignee
 
 KINDS: tuple[QueueKind, ...] = get_args(QueueKind)
+# A conflict makes `require` refuse. The rest are hints, and a discrepancy bears on no answer.
+_WEIGHTS = {"approval": 2, "conflict": 2, "unread": 1, "duplicate": 1, "discrepancy": 0}
 
 
 def queue(
@@ -43,8 +45,8 @@ def queue(
     else:
         raise InputError("give an item or filters, not both")
     if assignee is not None:
-        name = assignee if assignee == "" else check_text(assignee, "the assignee")
-        found = [it for it in found if is_same_actor(assignee_in(notes.on(it)) or "", str(name))]
+        name = read_assignee(assignee)
+        found = [it for it in found if is_same_actor(assignee_in(notes.on(it)) or "", name)]
 
     opened = {it.id: it.opened(reader) for it in found}
     found.sort(key=lambda it: opened[it.id])
@@ -52,7 +54,7 @@ def queue(
         found.sort(key=lambda it: -it.source_count)
     relied = _reliance(reader, found if order == "relied" else found[start:end])
     if order == "relied":
-        found.sort(key=lambda it: relied[it.id], reverse=True)
+        found.sort(key=lambda it: (relied[it.id], _WEIGHTS[it.kind]), reverse=True)
 
     page = found[start:end]
     times = when_written(reader.prefix, {opened[it.id] for it in page})

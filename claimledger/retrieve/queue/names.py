@@ -9,29 +9,30 @@ from claimledger.ledger.log.bodies.notes import NoteBody
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.read.queue import claims_naming
 from claimledger.ledger.read.reader import Reader, Selection
+from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.model.canonical import content_id
 from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, FOREVER, Interval
-from claimledger.results import Entity, LikelyDuplicate, Verdict
+from claimledger.results import Citation, Entity, LikelyDuplicate, Verdict
 from claimledger.results.queue import QueueKind
 from claimledger.results.wording import spelt
 from claimledger.retrieve import duplicates as likely
 from claimledger.retrieve.queue.findings import kept
-from claimledger.retrieve.queue.items import Particulars, lettered
+from claimledger.retrieve.queue.items import Particulars, lettered, source_of
 
 
 @dataclass(frozen=True)
 class DuplicateItem:
-    """`claims` has, for each of the two names, the source of each claim with it, by entry."""
+    """`claims` has, for each of the two names, a citation of the source of each claim with it."""
 
     id: str
     found: LikelyDuplicate
-    claims: tuple[dict[int, str], ...]
+    claims: tuple[dict[int, Citation], ...]
     kind: QueueKind = "duplicate"
 
     @property
     def source_count(self) -> int:
-        return len({source for each in self.claims for source in each.values()})
+        return len({source_of(cited) for each in self.claims for cited in each.values()})
 
     @property
     def basis(self) -> list[int]:
@@ -71,8 +72,12 @@ def duplicates(reader: Reader, selection: Selection) -> list[DuplicateItem]:
             for it in pair.names
         }
         naming = claims_naming(prefix, set().union(*keys.values()))
+        examples = {source: entry for each in naming.values() for entry, source in each.items()}
+        cited = {
+            it.source_entry: it.citation for it in claims_numbered(prefix, [*examples.values()])
+        }
         claims = {
-            name: {entry: source for key in own for entry, source in naming[key].items()}
+            name: {entry: cited[source] for key in own for entry, source in naming[key].items()}
             for name, own in keys.items()
         }
         items = [

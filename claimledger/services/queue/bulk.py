@@ -19,12 +19,13 @@ from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
 from claimledger.ledger.write.appender import Appender
 from claimledger.model.checks import check_flag, check_text
-from claimledger.results import Refusal
+from claimledger.results import Note, Refusal
 from claimledger.results.queue import DecideReport, Settlement
 from claimledger.retrieve.queue import conflicts
 from claimledger.retrieve.queue.notes import Notes
+from claimledger.services.queue import since, strangers
 from claimledger.services.queue.sheets import Sheet, read_sheet
-from claimledger.services.queue.steps import Planner, Step, about, ruling_step
+from claimledger.services.queue.steps import Planner, Step, dated, ruling_step
 
 
 class PolicyOptions(NamedTuple):
@@ -53,6 +54,7 @@ class _Outcome:
         self.undecided: list[Settlement] = []
         self.refused: dict[int, Refusal] = {}
         self.duplicate = 0
+        self.notes: list[Note] = []
 
     @contextmanager
     def refusing(self, order: int, place: str) -> Iterator[None]:
@@ -109,7 +111,7 @@ def decide_many(
         blank=sum(row.is_blank for row in sheet.rows),
         refused=tuple(outcome.refused[order] for order in sorted(outcome.refused)),
         undecided=tuple(outcome.undecided),
-        notes=sheet.notes,
+        notes=(*sheet.notes, *outcome.notes),
         dry_run=is_dry,
         position=position,
     )
@@ -127,6 +129,9 @@ def _of_policy(
     # The policy's own words name values and sources, which an erasure could not find in the log.
     why = reason or f"preferred by the {presenter.policy} policy"
     found = conflicts.still_open(reader, conflicts.conflicts(reader, selection))
+    outcome.notes += strangers.in_precedence(reader.prefix, presenter.precedence or (), found)
+    if not found:
+        outcome.notes += strangers.in_selection(reader.prefix, selection)
     for order, item in enumerate(it for it in found if not it.pending):
         precedence = presenter.precedence or item.timeline.predicate.precedence
         if presenter.policy == "precedence" and not precedence:
@@ -135,10 +140,13 @@ def _of_policy(
         side, told = prefer(
             item.timed.conflict, presenter.policy, precedence, presenter.reliability
         )
+        what = dated(reader, item)
+        if side and (revocation := since.revoked(item, side)):
+            side, told = None, f"{told}, but {revocation}"
         if side is None:
-            outcome.undecided.append(Settlement(None, item.id, item.kind, about(item), None, told))
+            outcome.undecided.append(Settlement(None, item.id, item.kind, what, None, told))
             continue
-        with outcome.refusing(order, f"conflict {item.id[:8]} ({about(item)})"):
+        with outcome.refusing(order, f"conflict {item.id[:8]} ({what})"):
             step = ruling_step(reader, item, side, None, why)
             steps[order] = step._replace(settlement=replace(step.settlement, reason=told))
     return steps
@@ -148,6 +156,7 @@ def _of_sheet(planner: Planner, sheet: Sheet, outcome: _Outcome) -> dict[int, St
     """The step of each row that is filled in. Rows that contradict each other are all refused."""
     steps: dict[int, Step] = {}
     for order, row in enumerate(sheet.rows):
+        outcome.notes += planner.misplaced(row)
         if not row.is_blank:
             with outcome.refusing(order, row.place):
                 steps[order] = planner.step(row)

@@ -13,9 +13,9 @@ from claimledger.results import Conflict, Discrepancy, Unread, Write
 from claimledger.results.queue import QueueItem, QueueNote
 from claimledger.retrieve.queue import listing
 from claimledger.retrieve.queue.items import OpenItem, read_id
-from claimledger.retrieve.queue.notes import Notes, assignee_in
+from claimledger.retrieve.queue.notes import Notes, assignee_in, read_assignee
 
-_LONGEST_NOTE, _LONGEST_NAME = 10_000, 200
+_LONGEST_NOTE = 10_000
 
 
 class Annotation(NamedTuple):
@@ -27,9 +27,7 @@ class Annotation(NamedTuple):
     @classmethod
     def checked(cls, text: object, assign: object) -> "Annotation":
         remark = None if text is None else check_text(text, "the note", limit=_LONGEST_NOTE)
-        if assign is None or assign == "":
-            return cls(remark, None if assign is None else "")
-        return cls(remark, check_text(assign, "the assignee", limit=_LONGEST_NAME).strip())
+        return cls(remark, None if assign is None else read_assignee(assign))
 
     def log(self, write: Appender, item: OpenItem, earlier: Sequence[QueueNote]) -> bool:
         """Append the remark, and the assignment unless it is in force. Returns whether it did any.

@@ -1,7 +1,7 @@
 """Turns a row of a sheet into the step that it asks for, checked against one position."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -16,24 +16,27 @@ from claimledger.ledger.store import Store
 from claimledger.ledger.tables.dismissals import dismissed
 from claimledger.model.checks import check_text, shown
 from claimledger.model.doubts import read_doubt
-from claimledger.results import FrozenMap, Verdict, Write
+from claimledger.model.time import ALL_TIME, format_bound
+from claimledger.results import FrozenMap, Note, Verdict, Write
+from claimledger.results.cells import safe
 from claimledger.results.queue import QueueKind, Settlement
-from claimledger.results.sheet import WORDS
-from claimledger.results.wording import spelt
+from claimledger.results.sheet import WORDS, remarks
+from claimledger.results.wording import extent_of, spelt
 from claimledger.retrieve.queue import conflicts, listing, names
 from claimledger.retrieve.queue.conflicts import ConflictItem
 from claimledger.retrieve.queue.doubts import DiscrepancyItem, UnreadItem
 from claimledger.retrieve.queue.items import ItemId, OpenItem, read_id
 from claimledger.retrieve.queue.names import DuplicateItem
+from claimledger.retrieve.queue.notes import Notes
 from claimledger.services import identity, rulings
+from claimledger.services.queue import since
 from claimledger.services.queue.notes import Annotation
 from claimledger.services.queue.sheets import SheetRow
-from claimledger.services.queue.winners import winner_in
+from claimledger.services.winners import winner_in
 
 _VERDICTS: dict[str, Verdict] = {"link": "same", "distinguish": "different"}
 # A spreadsheet drops the leading zeros of a short id, and what is left might start another.
 _SHORTEST_ID = 8
-_NOBODY = "nobody"
 
 
 class Step(NamedTuple):
@@ -54,6 +57,8 @@ class Step(NamedTuple):
 def about(item: OpenItem) -> str:
     """What an item is about, in a few words."""
     match item:
+        case ConflictItem() if item.timed.conflict.kind == "unique":
+            return f"the holder of {item.timeline.predicate.name} {item.sides[0].value.text}"
         case ConflictItem():
             return f"{spelt(subject_of(item.timeline))}, {item.timeline.predicate.name}"
         case UnreadItem():
@@ -65,13 +70,23 @@ def about(item: OpenItem) -> str:
     return item.id
 
 
+def dated(reader: Reader, item: OpenItem) -> str:
+    """As `about`, with the dates of a conflict that has any."""
+    if not isinstance(item, ConflictItem) or item.timed.interval == ALL_TIME:
+        return about(item)
+    start, end = (format_bound(it, reader.viewpoint.zone) for it in item.timed.interval)
+    return f"{about(item)}, {extent_of(start, end)}"
+
+
 def ruling_step(
     reader: Reader, item: ConflictItem, side: HeldValue, place: str | None, reason: str
 ) -> Step:
     ruling = rulings.ruling_for(rulings.Case(reader.reading(item.timeline), item.timed), side)
     body = ruling if isinstance(ruling, RulingBody) else None
     choice, is_pending = label(side, item.timed.conflict), bool(body and body.pending)
-    settlement = Settlement(place, item.id, "conflict", about(item), choice, reason, is_pending)
+    settlement = Settlement(
+        place, item.id, "conflict", dated(reader, item), choice, reason, is_pending
+    )
     return Step(settlement, {item.id: side.key}, body, reason)
 
 
@@ -89,8 +104,8 @@ class Planner:
         wanted = _id_in(row)
         if row.reason and not row.winner:
             raise InputError("it has a reason but no winner; give one, or move the words to note")
-        assign = "" if row.assign.casefold() == _NOBODY else row.assign or None
-        annotation = Annotation.checked(row.note or None, assign)
+        annotation = Annotation.checked(row.note or None, row.assign or None)
+        assign = annotation.assignee
         items = self._items(wanted)
         self._check_aligned(row, items)
         if row.winner:
@@ -98,11 +113,13 @@ class Planner:
                 raise InputError("it has a winner but no reason; give one, or one for all rows")
             step = self._settling(row, wanted, items, check_text(reason, "the reason"))
         elif items:
-            step = Step(
-                Settlement(row.place, items[0].id, wanted.kind, about(items[0]), None, None)
-            )
+            what = dated(self._reader, items[0])
+            step = Step(Settlement(row.place, items[0].id, wanted.kind, what, None, None))
         else:
             raise _not_open()
+        if assign is not None:
+            for notes in map(self._notes.on, items):
+                since.check_assignment(notes, assign, self._actor, self._position(row))
         assigned = {} if assign is None else {("assign", it.blank_note): assign for it in items}
         answers: dict[Any, object] = {**step.answers, **assigned}
         return step._replace(
@@ -110,6 +127,34 @@ class Planner:
             annotation=annotation,
             annotated=items if any(it is not None for it in annotation) else (),
         )
+
+    def misplaced(self, row: SheetRow) -> Iterator[Note]:
+        """A note for each column that only shows what is logged, but that has been typed in."""
+        if not (row.assigned_so_far or row.notes_so_far):
+            return
+        try:
+            logged = [self._notes.on(item) for item in self._items(_id_in(row))]
+        except InputError:
+            return
+        names = {safe(note.assignee or "") for notes in logged for note in notes}
+        texts = {safe(remarks(it[:end])).strip() for it in logged for end in range(len(it) + 1)}
+        for cell, known, column, meant in (
+            (row.assigned_so_far, names, "assigned so far", "assign"),
+            (row.notes_so_far, texts, "notes so far", "note"),
+        ):
+            if logged and cell and cell not in known:
+                yield Note(
+                    row.place, f"what is typed under {column!r} is not read; move it to {meant}"
+                )
+
+    def _position(self, row: SheetRow) -> int | None:
+        """One that the log has not reached is another ledger's, and tells nothing."""
+        position = row.written_at
+        return position if position and position <= self._reader.prefix.position else None
+
+    @cached_property
+    def _notes(self) -> Notes:
+        return Notes(self._reader.prefix)
 
     @cached_property
     def _conflicts(self) -> dict[str, ConflictItem]:
@@ -189,13 +234,13 @@ class Planner:
             cause = f"its winner is {shown(row.winner)}, but it is no conflict"
             raise InputError(f"{cause}; write {' or '.join(words)}")
         item = items[0] if items else None
-        what = about(item) if item else wanted.text
+        what = dated(self._reader, item) if item else wanted.text
         settlement = Settlement(row.place, wanted.text, wanted.kind, what, word, reason)
         step = Step(settlement, {wanted.text: word}, reason=reason)
         if wanted.kind == "approval":
             return self._approval(step, int(wanted.text.removeprefix("ruling-")), item)
         if wanted.kind == "duplicate":
-            return self._judgement(step, _VERDICTS[word], item)
+            return self._judgement(step, _VERDICTS[word], item, self._position(row))
         doubt = read_doubt(wanted.text)
         body = DismissalBody(tuple((*place,) for place in doubt.places), doubt.predicate)
         if not item and doubt.id not in dismissed(self._reader.prefix, body.sources):
@@ -204,9 +249,13 @@ class Planner:
 
     def _ruling(self, row: SheetRow, digits: str, now: Sequence[OpenItem], reason: str) -> Step:
         if item := self._current(digits):
-            return ruling_step(self._reader, item, winner_in(item, row.winner), row.place, reason)
+            side = winner_in(item.timed.conflict, row.winner)
+            step = ruling_step(self._reader, item, side, row.place, reason)
+            if step.body:
+                since.check_ruling(item, side, self._position(row))
+            return step
         earlier = self._earlier(digits)
-        side = winner_in(earlier, row.winner)
+        side = winner_in(earlier.timed.conflict, row.winner)
         # It may have been ruled on by this very row, and have changed only since.
         was_ruled = any(
             (ruling.seen, ruling.interval) == (earlier.basis, earlier.timed.interval)
@@ -216,7 +265,7 @@ class Planner:
         )
         if was_ruled and not any(isinstance(it, ConflictItem) and it.is_contested for it in now):
             return Step(Settlement(row.place, earlier.id, "conflict", about(earlier), None, None))
-        place = f"conflict {digits[:8]} ({about(earlier)})"
+        place = f"conflict {digits[:8]} ({dated(self._reader, earlier)})"
         if not now:
             raise ConflictChangedError(
                 f"{place} has closed since the sheet was written; drop the row"
@@ -245,9 +294,12 @@ class Planner:
         rivalry = {("approve", it): number for it in (pending.conflicts if pending else ())}
         return step._replace(body=body, answers={**step.answers, **rivalry})
 
-    def _judgement(self, step: Step, verdict: Verdict, item: OpenItem | None) -> Step:
+    def _judgement(
+        self, step: Step, verdict: Verdict, item: OpenItem | None, position: int | None
+    ) -> Step:
         if isinstance(item, DuplicateItem):
             pair = item.found.names
+            since.check_judgement(self._reader.prefix, verdict, pair, position)
             return step._replace(
                 later=lambda store, when: identity.judge(store, verdict, pair, step.reason, when)
             )

@@ -107,6 +107,30 @@ def test_no_alarm_is_false(memory, holdings):
     assert totals(memory) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "cases"),
+    [
+        ("share", {"60 55": "115%", "0.6 0.55": "115%", "3/4 1/2": "125%", "60% 55": "115%"}),
+        ("stake", {"1 0.2": "120%", "1 1": None, "0.6 0.5 30": None, "0.6 0.5 30%": None}),
+        ("share", {"60 55 4000": None, "0.67 0.17 0.17": None, "2/3 1/6 1/6": None}),
+        ("shares", {"60 55": None, "60% 55%": "115%"}),
+    ],
+)
+def test_shares_with_no_percent_sign(memory, name, cases):
+    memory.claim_many(
+        [
+            {"subject": f"Firm {case}", "value": holder, "qualifiers": {name: share}}
+            for case in cases
+            for holder, share in zip(("Ana", "Bo", "Cy"), case.split(), strict=False)
+        ],
+        predicate="owned_by",
+        source="register",
+    )
+    found = {gap.subject: gap for gap in memory.as_of().gaps("shares").items}
+    assert {it: found[it].total for it in found} == {f"Firm {k}": v for k, v in cases.items() if v}
+    assert all(("written as" in it.reason) == (name != "shares") for it in found.values())
+
+
 def test_links_and_judgements_decide_who_is_one(memory):
     hold(memory, "Holder A", "60%"), hold(memory, "Holder B", "41%", company="KW")
     assert totals(memory) == []

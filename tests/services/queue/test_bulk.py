@@ -33,8 +33,8 @@ def test_a_sheet_settles_every_kind_and_loading_it_again_does_nothing(ledger, op
         "Ivo Marsh",
         "approve",
         "dismiss",
-        "dismiss",
         "link",
+        "dismiss",
     ]
     assert ledger.as_of().queue().total == 0
     again = ledger.decide_many(saved(rows))
@@ -147,6 +147,22 @@ def test_a_policy_rules_on_a_selection_and_leaves_ties_open(memory):
     assert memory.as_of().rulings()[0].reason == "preferred by the evidence policy"
     memory.decide_many(precedence=["south"], subject="Norvane")
     assert winners(memory) == {"Tain": "Dana Royle", "Norvane": "Ravi Menon"}
+
+
+def test_a_policy_says_which_names_the_ledger_does_not_have(memory):
+    rivals(memory, "Tain", "chair", "Dana", "Ivo", since=START)
+
+    def noted(**options):
+        return [note.text for note in memory.decide_many(dry_run=True, **options).notes]
+
+    assert noted(precedence=["site 2", "site 1"], predicate="chair") == []
+    assert noted(precedence=["site 1", "press"]) == ["no live source is named 'press'"]
+    assert "did you mean 'chair'?" in noted(policy="latest", predicate="chiar")[0]
+    assert "no claim names Tian" in noted(policy="latest", subject="Tian")[0]
+    with pytest.raises(InputError, match="did you mean 'site 1'"):
+        noted(precedence=["Site 1", "site 2"])
+    [settled] = memory.decide_many(precedence=["site 2"]).settled
+    assert settled.about == "Tain, chair, from 2018-01-01"
 
 
 def test_a_restricted_ledger_settles_only_what_it_sees(memory):

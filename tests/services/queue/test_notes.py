@@ -37,6 +37,7 @@ def test_every_kind_takes_notes_which_verify_and_are_restored(ledger, open_ledge
 def test_assigning_unassigning_and_repeating(memory):
     item = rivals(memory, "Tain", "chair", "Dana Royle", "Ivo Marsh")
     assert memory.note(item, assign="").duplicate
+    assert memory.note(item, assign="Nobody").duplicate
     assigned = memory.note(item.id[:8], "asked", assign="bo")
     assert memory.note(item.conflict, "asked", assign="bo").duplicate
     assert not memory.note(item, assign="").duplicate
@@ -70,6 +71,32 @@ def test_they_stay_with_a_conflict_as_its_claims_come_and_go(memory):
     assert memory.as_of().queue(item=item.id)[0] == now
     assert remarks(memory, sort="sources", subject="Tain") == [["asked", "by its old id"]]
     assert remarks(memory, subject="Orrin") == [[]]
+
+
+def test_they_stay_while_every_side_is_corrected_or_gives_way(memory):
+    memory.note(rivals(memory, "Tain", "chair", "Dana", "Ivo"), "asked")
+    for ending in ("h", "n"):
+        for side in memory.as_of().conflicts()[0].values:
+            memory.correct(side.claims[0].id, value=side.value + ending, reason="misread")
+    for source, name in (("site 1", "Ines"), ("site 2", "Ravi")):
+        memory.claim("Tain", "chair", name, source=name)
+        memory.retract(source=source, reason="wrong")
+    assert remarks(memory, kind="conflict") == [["asked"]]
+    for name in ("Ines", "Ravi"):
+        memory.retract(source=name, reason="wrong")
+    rivals(memory, "Tain", "chair", "Ada", "Ben")
+    assert remarks(memory, kind="conflict") == [[]]
+
+
+def test_one_name_in_two_scopes_is_two_sources_until_one_is_erased(memory):
+    for scope, name in (("user/ana", "Ida K. Lund"), ("user/zorvath", "Ida Lund")):
+        memory.within(scope).claim("Tain", "ceo", name, source="crm")
+    both = {("crm in scope user/ana",), ("crm in scope user/zorvath",)}
+    queue = memory.as_of().queue()
+    assert [({it.sources for it in item.sides}, item.sources) for item in queue] == [(both, 2)] * 2
+    receipt = memory.as_of(receipts=True).queue(kind="duplicate").receipt
+    memory.erase(scope="user/zorvath", reason="asked")
+    assert "zorvath" not in whole_log(memory) + json.dumps(memory.replay(receipt).to_dict())
 
 
 def test_each_part_of_a_conflict_that_splits_keeps_them_and_then_has_its_own(memory):

@@ -66,6 +66,29 @@ def test_however_it_was_saved(ledger, rows, save):
     }
 
 
+def test_what_is_typed_in_another_column_is_read_or_pointed_out(memory):
+    item = rivals(memory, "Tain", "chair", "Dana", "Ivo")
+    memory.note(item, "=asked", assign="bo")
+    [row] = rows_of(memory.as_of().queue())
+    assert memory.decide_many([{"id": item.id, "Notes": "phoned", "assignee": "cy"}]).notes == ()
+    [now] = memory.as_of().queue()
+    assert (now.assignee, now.notes[2].text) == ("cy", "phoned")
+    assert memory.decide_many(saved([row])).notes == ()
+    for column in ("assigned so far", "notes so far", "verdict"):
+        [note] = memory.decide_many(saved([row | {column: "di"}])).notes
+        assert (note.place, f"under '{column}' is not read" in note.text) == ("line 2", True)
+
+
+def test_decide_takes_a_letter_that_is_no_value(memory):
+    for name, winner, expected in (("Tain", "b", "Ivo"), ("Orrin", "side A", "Dana")):
+        item = rivals(memory, name, "chair", "Dana", "Dana", "Ivo")
+        assert memory.decide(item.id, winner, reason="seen").ruling.winner == expected
+    item = rivals(memory, "Tain", "grade", "C", "C", "A")
+    with pytest.raises(InputError, match='write "side B"'):
+        memory.decide(item.id, "B", reason="seen")
+    assert memory.decide(item.id, "A", reason="seen").ruling.winner == "A"
+
+
 def test_no_cell_is_a_formula_and_no_id_or_side_is_a_number_or_a_time(ledger):
     queue = ledger.as_of().queue(kind="conflict")
     assert queue.to_csv().startswith('\ufeff"id",')

@@ -1,4 +1,4 @@
-"""Works out which side of a conflict a cell names: by its letter, its number or its value.
+"""Works out which side of a conflict a call or a cell names: by its value, letter or number.
 
 A spreadsheet rewrites what looks like a number, a time or a date, and a value can look like a
 letter or a number. Wherever a cell could mean two sides, it is refused.
@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 
-from claimledger.algebra.conflicts import HeldValue
+from claimledger.algebra.conflicts import HeldValue, InstantConflict
+from claimledger.algebra.letters import in_letter_order, letter
 from claimledger.algebra.policies import label
 from claimledger.errors import InputError
-from claimledger.model.checks import shown
+from claimledger.model.checks import check_text, shown
+from claimledger.model.formats import LATEST
+from claimledger.model.names import name_key
+from claimledger.results import Side
 from claimledger.results.cells import safe
-from claimledger.retrieve.queue.conflicts import ConflictItem
-from claimledger.retrieve.queue.items import letter
-from claimledger.services import rulings
 
 _SIDE = re.compile(r"side ([a-z]{1,3}|[0-9]{1,4})", re.IGNORECASE)
 _NUMBER = re.compile(r"([-+]?)[$£€¥]?([0-9][0-9.,]*|[.,][0-9]+)([eE][-+]?[0-9]{1,3})?(%?)")
@@ -29,24 +30,69 @@ _CLOCK = re.compile(r"[0-9:]+(?:\s[AP]M)?")
 _HALF_A_DAY = 12 * 3600
 
 
-def winner_in(item: ConflictItem, text: str) -> HeldValue:
-    labels = [safe(label(side, item.timed.conflict)).strip() for side in item.sides]
+def _aliases(side: HeldValue, conflict: InstantConflict) -> set[str]:
+    """The name keys of a side's values or, in a `unique` conflict, of its subjects.
+
+    There can be several if names are linked. A denial has none.
+    """
+    if side.negated:
+        return set()
+    is_holder = conflict.kind == "unique"
+    return {name_key(c.subject.name if is_holder else c.value.text, LATEST) for c in side.claims}
+
+
+def chosen(conflict: InstantConflict, winner: object) -> HeldValue:
+    """The side named by a `Side`, by its value or holder, or by a claim's id."""
+    if isinstance(winner, Side):
+        first = winner.claims[0].id
+        found = [
+            s for s in conflict.sides if (s.negated, s.claims[0].id) == (winner.negated, first)
+        ]
+    else:
+        text = check_text(winner, "the winner")
+        found = [side for side in conflict.sides if label(side, conflict) == text]
+        key = name_key(text, LATEST)
+        found = found or [s for s in conflict.sides if name_key(label(s, conflict), LATEST) == key]
+        found = found or [s for s in conflict.sides if key in _aliases(s, conflict)]
+        if not found and len(text) >= 6:
+            found = [s for s in conflict.sides if any(c.id.startswith(text) for c in s.claims)]
+    if len(found) != 1:
+        sides = "; ".join(label(side, conflict) for side in conflict.sides)
+        named = winner.value if isinstance(winner, Side) else winner
+        raise InputError(f"the winner {shown(named)} is not just one side; name one of: {sides}")
+    return found[0]
+
+
+def chosen_or_lettered(conflict: InstantConflict, winner: object) -> HeldValue:
+    """As `chosen` or, if that finds none, the side with this letter."""
+    try:
+        return chosen(conflict, winner)
+    except InputError:
+        text = winner if isinstance(winner, str) else ""
+        if _SIDE.fullmatch(text) or (text.isalpha() and _placed(text, len(conflict.sides))):
+            return winner_in(conflict, text)
+        raise
+
+
+def winner_in(conflict: InstantConflict, text: str) -> HeldValue:
+    """The side that a cell of a sheet names."""
+    ordered = in_letter_order(conflict)
+    labels = [safe(label(side, conflict)).strip() for side in ordered]
     if explicit := _SIDE.fullmatch(text):
         by_place = _placed(explicit[1], len(labels))
     else:
         by_place = _placed(text, len(labels))
-    by_value = _valued(item, labels, text)
+    by_value = _valued(conflict, labels, text)
     meant = sorted({*by_place, *by_value})
     # Among grades or counts, "B" or "2" may well be a value that no source gave.
     is_doubtful = by_place and not (explicit or by_value) and _passes_for_value(text, labels)
     if len(meant) == 1 and not is_doubtful:
-        return item.sides[meant[0]]
+        return ordered[meant[0]]
     sides = "; ".join(f"{letter(at)}: {value}" for at, value in enumerate(labels))
     if meant:
         ways = " or ".join(f'"side {letter(at)}"' for at in meant)
-        raise InputError(
-            f"the winner {shown(text)} can be read in two ways; write {ways} ({sides})"
-        )
+        doubt = "could be a value" if len(meant) == 1 else "can be read in two ways"
+        raise InputError(f"the winner {shown(text)} {doubt}; write {ways} ({sides})")
     raise InputError(f"the winner {shown(text)} is none of the sides; give its letter ({sides})")
 
 
@@ -61,7 +107,7 @@ def _passes_for_value(text: str, labels: Sequence[str]) -> bool:
     return any(len(it) <= len(text) + 1 and it[:1].isalpha() and it.isupper() for it in labels)
 
 
-def _valued(item: ConflictItem, labels: Sequence[str], text: str) -> list[int]:
+def _valued(conflict: InstantConflict, labels: Sequence[str], text: str) -> list[int]:
     """The places of the sides whose value this may be, or may have been as it was typed."""
     places = range(len(labels))
     exact = [at for at in places if labels[at] == safe(text)]
@@ -76,8 +122,7 @@ def _valued(item: ConflictItem, labels: Sequence[str], text: str) -> list[int]:
     # Looser matching drops punctuation, without which figures could be taken for one another.
     if any(map(str.isalpha, text)):
         with suppress(InputError):
-            side = rulings.chosen(item.timed.conflict, text)
-            return [at for at in places if item.sides[at] is side]
+            return [in_letter_order(conflict).index(chosen(conflict, text))]
     return []
 
 
