@@ -70,7 +70,7 @@ class UnreadItem(_DoubtItem):
     @property
     def source_count(self) -> int:
         held = (c for it in self.answers for side in it.values for c in side.claims)
-        return len({source_of(it.citation) for it in (self.found, *held)})
+        return len({source_of(self.found.citation), *(source_of(it.citation) for it in held)})
 
     @property
     def basis(self) -> list[int]:
