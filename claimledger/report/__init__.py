@@ -12,6 +12,7 @@ Start with `page`, which gathers the rest. `markup` renders it with templates/.
     frames           one topic at one stop, with its `verdicts`, `bars` and `cells`
     charts           one topic over all stops, on an `axis`
     conflicts        every conflict at one stop; `summary` has the totals of a whole ledger
+    gaps             what that list cannot show: undefined predicates, and shares over 100%
     graph, exhibits  the drawing of entities, and the quotes
     doubts           the unread passages and discrepancies
     receipts         what a receipt's read returned, as an `outline`, and the `changes` since

@@ -33,6 +33,7 @@ class Document(NamedTuple):
     """A cited source's details, without its text, and the exhibits that quote it."""
 
     name: str
+    scope: str | None
     title: str | None
     time: str | None
     speaker: str | None
@@ -62,6 +63,7 @@ def documents(
         exhibits = [exhibit(claim, source) for claim in own]
         yield Document(
             source.name,
+            exhibits[0].claim.citation.scope,
             source.title,
             source.time.text if source.time else None,
             source.speaker,

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.identity import Node
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.read.receipts import LoggedReceipt, read_receipt
 from claimledger.ledger.store import Store
+from claimledger.ledger.tables import scopes
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erased import has_erasures
-from claimledger.report import bounds, exhibits, graph, stops, topics
+from claimledger.report import bounds, exhibits, gaps, graph, stops, topics
 from claimledger.report.charts import Chart
 from claimledger.report.conflicts import register_of
 from claimledger.report.doubts import doubts_of
@@ -20,7 +21,7 @@ from claimledger.report.frames import Frame, frame_of
 from claimledger.report.receipts import read_of
 from claimledger.report.summary import summary_of
 from claimledger.report.versions import Versions
-from claimledger.results import Answer, Entity, Replay, Verification, ViewedClaim
+from claimledger.results import Answer, Entity, Replay, Verification, ViewedClaim, wording
 from claimledger.retrieve.impact.retrials import Rerun
 
 
@@ -36,6 +37,9 @@ class Page:
 
     It is about an entity, a receipt, or else the whole ledger, as known up to `last`. `rerun`
     makes a receipt's read again, to find whether it has been undermined.
+
+    If it has `scopes`, it holds only what they may see. They are those that its receipt was read
+    under, or else those that the store is restricted to.
     """
 
     def __init__(
@@ -50,13 +54,17 @@ class Page:
         self.ledger, self.zone, self.check = store.ledger.name, store.ledger.settings.zone, check
         self.entity = about if isinstance(about, Entity) else None
         self.is_whole = about is None
+        self.is_restricted = store.restriction is not None
+        self.scopes = _scopes(store, about.receipt.scopes if isinstance(about, Replay) else ())
         logged = self.read = None
         if isinstance(about, Replay):
             logged = read_receipt(prefix, about.receipt.id)
             self.read = read_of(store.reader_of(prefix, last), about, logged, rerun)
+            prefix = scopes.as_read(prefix, logged.scope, logged.empty_scopes)
         self.erased = has_erasures(prefix) or bool(self.read and self.read.replay.erased)
         chosen, read_at = _select(prefix, last, self.entity, logged)
-        route = stops.plan(prefix, chosen, last, read_at)
+        selections = gaps.selections_of(self.entity, chosen.topics) if about else [Selection()]
+        route = stops.plan(prefix, chosen, last, read_at, gaps.cost_of(prefix, chosen, selections))
         self.stops = route.stops
         positions = [stop.viewpoint.position for stop in self.stops]
         self.opening = positions.index((read_at or last).position)
@@ -64,13 +72,16 @@ class Page:
         self.valid_at, self.valid_words = opening.valid_at, moment(opening.valid_at, last.zone)
 
         allowance = Allowance.shared(len(chosen.topics), len(positions))
-        frames, registers = [], []
+        frames, registers, found = [], [], []
         for stop in self.stops:
             reader = store.reader_of(prefix.at(stop.viewpoint.position), stop.viewpoint)
             frames.append(list(_frames(reader, chosen.topics, allowance)))
             readings = [it for frame in frames[-1] if frame for it in frame.readings]
             others = chosen.others_in_conflict(reader.prefix)
             registers.append(register_of(reader, readings, others))
+            # Like the conflicts, the gaps are those of any valid time.
+            any_time = stop.viewpoint._replace(valid_at_given=False)
+            found.append(tuple(gaps.gaps_of(store.reader_of(reader.prefix, any_time), selections)))
         shown = [list(filter(None, each)) for each in frames]
         charts = [
             Chart(topic, own, self.opening, last.zone)
@@ -82,10 +93,12 @@ class Page:
         self.has_depth = any(chart.has_depth for chart in charts)
         self.conflicts = sorted(Versions(it.lines for it in registers), key=lambda it: it[0].order)
         self.tallies = Versions([it.tally] for it in registers)
+        self.has_gaps_at = [stop for stop, each in enumerate(found) if each]
         self.most_conflicts = max(it.tally.total for it in registers)
+        self.gaps = Versions([each] if each else () for each in found)
         self.summaries = Versions(
-            [summary_of(prefix.at(position), register)] if self.is_whole else ()
-            for position, register in zip(positions, registers, strict=True)
+            [summary_of(prefix.at(position), register, own)] if self.is_whole else ()
+            for position, register, own in zip(positions, registers, found, strict=True)
         )
         self.drawings = Versions(
             [graph.draw((it.edges for it in each), self.entity)] for each in shown
@@ -97,8 +110,8 @@ class Page:
 
         returned = self.read.cited if self.read else set()
         cited = Versions(
-            returned.union(*(it.cited for it in each), *(it.cited for it in register.lines))
-            for each, register in zip(shown, registers, strict=True)
+            returned.union(*(it.cited for it in (*each, *register.lines, *own)))
+            for each, register, own in zip(shown, registers, found, strict=True)
         )
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))
         self.exhibited = {it.claim.entry for each in self.documents for it in each.exhibits}
@@ -124,9 +137,10 @@ class Page:
                 "more, though their conflicts are counted. A report on one subject draws its own."
             )
         if skipped:
+            others = wording.count(skipped, "other write that bears", "other writes that bear")
             yield (
-                f"It stops at {len(self.stops)} positions, and passes over {skipped:,} other "
-                "writes that bear on it. A report can be made to end at any of those."
+                f"It stops at {len(self.stops)} positions, and passes over {others} on it. "
+                "A report can be made to end at any position."
             )
         if any(verdict is None for it in frames for verdict, _ in it.verdicts):
             yield (
@@ -139,11 +153,19 @@ class Page:
             or any(row.claims > len(row.members) for it in frames for row in it.rows)
             or any(tally.undetailed for tally, _ in self.tallies)
             or any(it.all_sides > len(it.sides) for it, _ in self.conflicts)
+            or any(it.more_claims or not it.label for each, _ in self.gaps for it in each)
             or self.doubts.more_discrepancies
             or any(drawing.more for drawing, _ in self.drawings)
             or (self.read and self.read.is_cut)
         ):
             yield "Long lists are cut, and each says by how much."
+
+
+def _scopes(store: Store, read_under: tuple[str, ...]) -> tuple[str, ...]:
+    if store.restriction is None:
+        return read_under
+    seen = store.restriction.names
+    return tuple(name for name in read_under or seen if name in seen)
 
 
 def _claims_of(answer: Answer) -> Iterator[ViewedClaim]:

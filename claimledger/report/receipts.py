@@ -1,15 +1,21 @@
 """What a receipt's read returned, as it was logged, and what has become of it."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies import decode_body
+from claimledger.ledger.log.bodies.records import ActionBody
+from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.read.receipts import LoggedReceipt
+from claimledger.ledger.tables import scopes
 from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.erased import has_erasures
 from claimledger.report import bounds
 from claimledger.report.changes import ShownChange, changes_since
 from claimledger.report.outline import Part, outline, side_words
-from claimledger.results import Claim, Replay, wording
+from claimledger.results import Action, Claim, Replay, wording
 from claimledger.results.impact import Impact
 from claimledger.results.returned import Outcome, outcome_of, returned
 from claimledger.retrieve.impact.retrials import Rerun
@@ -40,10 +46,15 @@ class ShownRead(NamedTuple):
 
     `values` are those of its answer, if it had just one and that is whole. It has an `impact` if
     it has been undermined. If not it `stands`, unless there is no telling.
+    `other_actions` counts those that relied on it too, but concern a scope that it did not see.
     """
 
     replay: Replay
     arguments: list[tuple[str, str]]
+    actions: list[Action]
+    other_actions: int
+    # Whether anything has been erased in any scope, which may have taken an action with it.
+    may_lack_actions: bool
     is_valid_at_given: bool
     outcome: Outcome
     values: list[str]
@@ -80,7 +91,9 @@ class ShownRead(NamedTuple):
 
 
 def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) -> ShownRead:
-    prefix = now.prefix
+    prefix = scopes.as_read(now.prefix, logged.scope, logged.empty_scopes)
+    relying = replay.receipt.actions
+    actions = _in_scope(now.prefix, prefix, relying) if logged.scope else list(relying)
     impact = next(Review(now, rerun).of([replay.receipt.id]), None)
     result, given = replay.result, replay.receipt.arguments or {}
     asked = ({name: given.get(name) for name in _FIRST} | dict(given)).items()
@@ -93,6 +106,9 @@ def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) ->
     return ShownRead(
         replay=replay,
         arguments=[(name, _words(it)) for name, it in asked if it is not None and it != []],
+        actions=actions,
+        other_actions=len(relying) - len(actions),
+        may_lack_actions=replay.erased or has_erasures(now.prefix),
         is_valid_at_given=logged.body.valid_at_given,
         outcome=outcome,
         values=[side_words(it) + " (preferred)" * it["preferred"] for it in sides],
@@ -105,6 +121,22 @@ def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) ->
         more_changes=len(changes[bounds.RETURNED :]),
         sources={item.source_id for item in returned(result)},
     )
+
+
+def _in_scope(prefix: Prefix, read: Prefix, actions: Sequence[Action]) -> list[Action]:
+    """The actions that concern no scope beyond those of the `read`.
+
+    One concerns the scopes that it was logged under, if any, and those of each of its receipts.
+    """
+    foreign = set()
+    for stamp, body in stamped(prefix, [action.entry for action in actions]):
+        number = stamp["entry"]
+        concerned = [number, *decode_body(body, ActionBody, number).receipts]
+        if any(
+            it and it not in read.sections for it in scopes.scopes_of(prefix, concerned).values()
+        ):
+            foreign.add(number)
+    return [action for action in actions if action.entry not in foreign]
 
 
 def _loss(prefix: Prefix, logged: LoggedReceipt) -> Loss:

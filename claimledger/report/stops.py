@@ -38,10 +38,13 @@ class Route(NamedTuple):
     skipped: int
 
 
-def plan(prefix: Prefix, chosen: PageTopics, last: Viewpoint, read: Viewpoint | None) -> Route:
+def plan(
+    prefix: Prefix, chosen: PageTopics, last: Viewpoint, read: Viewpoint | None, extra: int
+) -> Route:
     """Choose the stops. They end at `last`, and include the position of a receipt's `read`.
 
-    All have one valid time: the read's, or else that of `last`.
+    All have one valid time: the read's, or else that of `last`. `extra` is the work, in claims
+    read, that a stop takes besides its topics and conflicts.
     """
     topics, others = chosen.topics, _other_slots(prefix, chosen)
     events = dict(sorted(_events(prefix, topics)))
@@ -57,7 +60,7 @@ def plan(prefix: Prefix, chosen: PageTopics, last: Viewpoint, read: Viewpoint | 
     cost = sum(map(_cost, topics)) + sum(_LINE + size.claims for size in others.values())
     if chosen.left_out is None:
         cost += chosen.beyond // _COUNTED
-    affordable = bounds.WORK // (cost or 1)
+    affordable = bounds.WORK // (cost + extra or 1)
     kept = _thinned(writes, min(bounds.STOPS, max(bounds.FEWEST_STOPS, affordable)) - len(fixed))
     stops, before = [], 0
     for position, time in sorted([*kept, *fixed.items()]):

@@ -61,6 +61,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
         stops=tuple(stop.viewpoint.position for stop in page.stops),
         omissions=page.omissions,
         erased=page.erased,
+        scopes=page.scopes,
     )
 
 
@@ -105,7 +106,7 @@ def _check(store: Store, options: ReportOptions) -> "Check":
     from claimledger.report import Check
 
     vouched = options.get("checkpoint"), options.get("key")
-    if not check_flag(options.get("verify", not store.restriction), "verify"):
+    if not check_flag(options.get("verify", any(vouched) or not store.restriction), "verify"):
         if any(vouched):
             raise InputError("a checkpoint is checked by verifying; leave out one or the other")
         return Check()

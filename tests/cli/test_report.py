@@ -32,6 +32,13 @@ def test_report_writes_a_page_and_fails_with_the_ledger(run):
     assert "Verification failed" in Path("k.html").read_text("utf-8")
 
 
+def test_under_a_scope_it_does_not_verify_and_says_so(run):
+    done = run("--scope u2 report -o k.html")
+    assert "not verified" in done.stdout
+    assert "or is in u2" in done.stderr
+    assert "concerns the whole ledger" in run("--scope u2 report --verify -o k.html", 2).stderr
+
+
 def test_history_draws_a_timeline(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     drawing = run("history K ceo").stdout.split("\n\n")[1].split("\n")

@@ -1,4 +1,4 @@
-"""Headless Chromium, found on PATH."""
+"""A folder to write pages in, and headless Chromium, found on PATH."""
 
 import os
 import shutil
@@ -7,6 +7,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 # Not for the session: while Playwright runs, no other test can start an event loop.

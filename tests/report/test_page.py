@@ -13,11 +13,6 @@ from support.reports import K, answered, disputed, entity_named, eventful, page_
 from support.sql import unguarded
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def story():
     with claimledger.open(":memory:", importing=True, actor="tester") as ledger:

@@ -42,11 +42,6 @@ ERASURES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def bank(memory):
     memory.ingest("Norvane Holdings owns 80% of Tain Ltd.", "filing", time="2025-01-20")

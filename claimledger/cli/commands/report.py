@@ -32,7 +32,11 @@ from claimledger.cli.signing import optional_signing_flags
     metavar="TIME",
     help="The valid time that it opens at. Default: now, or --known-at.",
 )
-@click.option("--verify/--no-verify", default=True, help="Check the whole ledger, or skip that.")
+@click.option(
+    "--verify/--no-verify",
+    default=None,
+    help="Check the whole ledger, or skip that. Default: check, but not under --scope.",
+)
 @click.option("--checkpoint", metavar="FILE", help="Check it against this signed checkpoint too.")
 @optional_signing_flags
 @options.json_flag
@@ -56,6 +60,8 @@ def report(
         if given["known_at"] is not None:
             raise click.UsageError("Give --known-at or --position, not both.")
         given["known_at"] = position
+    if given["verify"] is None:
+        del given["verify"]
     given["checkpoint"] = given["checkpoint"] and options.text_of(given["checkpoint"])
     given |= given.pop("signing")
     if given["reference"] is None and isinstance(given.get("key"), str):
@@ -67,6 +73,10 @@ def report(
         return
     for omission in written.omissions:
         warn(f"note: {omission}")
+    if written.scopes:
+        warn(f"note: It shows only what is shared, or is in {', '.join(written.scopes)}.")
+    if target.scope is not None:
+        warn("note: Only the whole ledger can be verified: run `claimledger verify` with no scope.")
     contents = f"{count(written.timelines, 'timeline')} at {count(len(written.stops), 'position')}"
     checked = {True: "verified", False: "FAILED verification", None: "not verified"}
     standing = f"Position {written.position}, {checked[written.verified]}."
