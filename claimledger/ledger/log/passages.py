@@ -32,28 +32,61 @@ _LONGEST_TABLE = 2**30
 _SHA256_DIGITS = 64
 # Past this length, a passage ends at the next line's end, even within a sentence.
 _LONG = 1500
-SHORTEST_WRAPPED_LINE = 45
+_SHORTEST_WRAPPED_LINE = 45
+# A tool's result with more fields than this is cut only between its records.
+_MOST_FIELDS = 100
+# What may follow a sentence's stop: closing marks, Markdown's and HTML's among them, and footnotes.
+_TAIL = r"""(?>\]\([^)\s]{1,200}\)|\[[^\]\n]{1,20}\]|\(\d{1,2}\)|\^\d{1,3}\^?|<sup>[^<]{1,9}
+    |</(?:[abiu]|em|strong|sup)>|(?<=[a-z]{3}\.)\d{1,3}(?=[ ][A-Z])|[ ]»(?=\s)
+    |["”“’'»«)\]}*_~=`†‡¹²³⁰⁴-⁹\u200e\u200f]){0,8}+"""
+_SENTENCE_END = rf"""[.!?…‽⁉]{_TAIL}(?:[\s\u200b]|&nbsp;|<br[ ]?/?>|—(?=[A-Z]))+
+    |[.!?](?<=[a-z]{{2}}.)(?=(?:[A-ZÀ-Þ][a-z]+|I)[ ])
+    |(?P<sure>(?:[。！？｡؟۔।॥։።။។།]|．(?!\d))[」』）”]*\s*|(?:\r(?!\n)|[\f\u2028\u2029])\s*|[ ](?=[•·][ ]))
+    |\n\s*"""
+_RECORD_END = r"""[}\]],[ ]?(?=["'{\[])"""
 # JSON, XML and HTML can have many records on one line.
 _BREAK = re.compile(
-    r"""[.!?]["”’)\]]*\s+|[。！？]\s*|\n\s*
-        |(?P<record>[}\]],[ ]?(?=["'{\[])|\[(?=\{["'])|>(?=<h[1-6][ >])
-            |</(?!t[dh]>|[abiu]>|span>|em>|strong>)(?P<tag>\w{1,40})>[ ]?(?=<(?P=tag)[ >]))""",
+    rf"""{_SENTENCE_END}|(?P<record>{_RECORD_END}|\[(?=\{{["'])|>(?=<h[1-6][ >])
+        |</(?!t[dh]>|[abiu]>|span>|em>|strong>)(?P<tag>\w{{1,40}})>[ ]?(?=<(?P=tag)[ >]))""",
     re.VERBOSE,
 )
-_ABBREVIATION = re.compile(
-    r"""(?<![^\W_])(?:[^\W\d_]|mr|mrs|ms|mx|messrs|dr|prof|rev|st|no|nos|vs?|art|sec|approx
-        |jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z""",
-    re.IGNORECASE | re.VERBOSE,
+_TURN_END = rf"""{_SENTENCE_END}|{_RECORD_END}|;[ ]|:\)[ ]|—[ ]?(?=[A-Z])|[；؛]\s*|\.\.(?=[^\W\d])
+    |[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?[ ](?=\w)"""
+_FIELD_END = r"""[,{][ ]?(?=["'][^"'\n]{1,60}["']:)"""
+_TURN_BREAK = re.compile(_TURN_END, re.VERBOSE)
+_FIELD_BREAK = re.compile(f"{_TURN_END}|{_FIELD_END}", re.VERBOSE)
+# Too short for a passage, if it were not a sentence: "Hi.", but not "ii." or "Mr."
+_SHORT_SENTENCE = re.compile(r"(?![ivx]{2})[a-z]{2}(?:[.!?]\s|\n)", re.IGNORECASE)
+# The abbreviations that stand before a name. After a name, "St." is a street.
+_BEFORE_NAME = re.compile(
+    r"""(?:(?<![^\W_])(?i:[^\W\d_]|mr|mrs|mx|messrs|dr|prof|rev|vs|approx)
+        |\b(?:Ms|Gen|Col|Capt|Lt|Sgt|Sen|Gov|Hon|Sra|Mme)|(?<!\d[ ])\b(?:ms|MS))\.\Z""",
+    re.VERBOSE,
 )
+# These letters are no initials.
+_LETTER = re.compile(
+    r"""(?:\b(?i:vitamin|hepatitis|plan|grade|class|series|exhibit|schedule|annex|appendix)[ ][A-Z]
+        |\band[ ]I|\b(?:Ph\.D|M\.B\.A))\.\Z""",
+    re.VERBOSE,
+)
+_SAINT = re.compile(r"(?:\A|[^\w\s]\s*|\b[a-z]+\s+)St\.\Z")
+_BEFORE_NUMBER = re.compile(
+    r"(?<![^\W_])(?:nos?|art|sec|fig|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[\d#]|[IVX]+\b|[A-Z]{1,4}-?\d")
 # After these a stop ends no sentence if a small letter follows, though it may if a capital does.
 _TRAILING_ABBREVIATION = re.compile(
     r"""(?:(?<![^\W_])(?:inc|ltd|corp|co|plc|llc|llp|pty|pte|bhd|bros|jr|sr|esq|etc|al|cf|dept|ave
-        |rd|incl|excl|est|min|max|ft|sq|oz|lbs?|hrs?|yrs?|para|resp)|\.\w{0,2})\.\Z""",
+        |rd|st|incl|excl|est|min|max|ft|sq|oz|lbs?|hrs?|yrs?|para|resp)|\.\w{0,2})\.\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
-# After an initial or a month, as in "in the U.S. The", these start a sentence and not a name.
-_OPENER = re.compile(r"(?:The|Th[ie]se?|That|They|Their|There|She|His|Her|Its?|We|Our|My|You) ")
-_TURN_BREAK = re.compile(r"""[.!?…]["”’)\]]*\s+|[。！？]\s*|\n\s*|[}\]],[ ]?(?=["'{\[])""")
+# After an initial or a title, as in "in the U.S. The", these start a sentence and not a name.
+_OPENER = re.compile(
+    r"""(?:The|Th[ie]se?|Th[ao]se|That|They|Their|There|Then|She|He|His|Her|Its?|We|Our|My|Your?|I
+        |A|In|On|At|As|If|But|When|After|Since|However|Also|Both|Each|Nobody|No|Please)[ ,'’]""",
+    re.VERBOSE,
+)
 _COLUMNS = re.compile(r"\||\t|\S {3}|[}\]],?\Z|\S,[^\s\d]")
 _ITEM = re.compile(r"[-*•|#>{]|\(?\w{1,3}[.)]\s|[\w .]{1,25}:\s")
 _PARTS = Prepared(
@@ -74,7 +107,8 @@ def _cut(
     ends = [0]
     for found in breaks.finditer(text):
         start, end = ends[-1], found.end()
-        if end - start >= _SHORTEST and end < len(text) and is_end(found, start):
+        is_enough = end - start >= _SHORTEST or _SHORT_SENTENCE.match(text, start, end)
+        if is_enough and end < len(text) and is_end(found, start):
             ends.append(end)
     return [text[start:end] for start, end in pairwise([*ends, len(text)])]
 
@@ -91,23 +125,42 @@ def _is_end(found: re.Match[str], start: int) -> bool:
         return True
     if "|" in line:
         return False  # a row is one passage, whatever its cells hold
+    if found["sure"]:
+        return True
     if text[end].islower():
         # A quotation or a bracket that ends in a stop may lie within the sentence.
-        is_bare_stop = found[0].rstrip() in (".", "!", "?")
-        return is_bare_stop and not is_abbreviation(text, at)
+        is_bare_stop = found[0].rstrip().rstrip("*_~") in (".", "!", "?")
+        return is_bare_stop and not _is_abbreviation(text, at)
     if found[0][0] != "\n":
         # A bracket goes on after a firm's name, as in `Orrin Ltd. (the "Buyer")`.
         is_bracket = text[end] == "(" and not (breaks or _ITEM.match(text, end))
-        return not (is_bracket or is_abbreviation(text, at))
-    return "\n" in text[max(at - SHORTEST_WRAPPED_LINE, 0) : at] or at < SHORTEST_WRAPPED_LINE
+        return not (
+            (is_bracket and not _OPENER.match(text, end + 1)) or _is_abbreviation(text, at)
+        )
+    return "\n" in text[max(at - _SHORTEST_WRAPPED_LINE, 0) : at] or at < _SHORTEST_WRAPPED_LINE
 
 
-def is_abbreviation(text: str, at: int) -> bool:
+def _is_abbreviation(text: str, at: int) -> bool:
     """Whether the stop at this offset only shortens a word, so that its sentence goes on."""
-    reach, after = max(at - 8, 0), text[at + 1 : at + 40].lstrip()
-    if _ABBREVIATION.search(text, reach, at + 1):
+    before, after = text[max(at - 24, 0) : at + 1], text[at + 1 : at + 40].lstrip()
+    if _LETTER.search(before):
+        return after[:1].islower()
+    if _BEFORE_NAME.search(before) or _SAINT.search(before):
         return not _OPENER.match(after)
-    return after[:1].islower() and bool(_TRAILING_ABBREVIATION.search(text, reach, at + 1))
+    if _BEFORE_NUMBER.search(before):
+        # Where a text has no capitals, a small letter shows nothing.
+        return bool(_NUMBER.match(after)) or (after[:1].islower() and not before.islower())
+    return after[:1].islower() and bool(_TRAILING_ABBREVIATION.search(before))
+
+
+def _cut_turn(text: str, is_result: bool) -> list[str]:
+    """Only redaction is harmed by a cut within a sentence, so a turn is cut wherever one may end.
+
+    A tool's result is also cut between its fields, unless it has many.
+    """
+    if is_result and len(fields := _cut(text, _FIELD_BREAK, lambda *_: True)) <= _MOST_FIELDS:
+        return fields
+    return _cut(text, _TURN_BREAK, lambda *_: True)
 
 
 def is_divisible(body: Source | SourceBody) -> bool:
@@ -128,8 +181,7 @@ def divided(body: SourceBody) -> tuple[SourceBody, Sequence[str]]:
     """
     if not body.text:
         return body, ()
-    # Only redaction is harmed by a cut within a sentence, so a turn is cut wherever one may end.
-    pieces = cut(body.text) if is_divisible(body) else _cut(body.text, _TURN_BREAK, lambda *_: True)
+    pieces = cut(body.text) if is_divisible(body) else _cut_turn(body.text, body.origin == "tool")
     texts = [*pieces, *filter(None, (body.title, body.sha256))]
     if len(texts) < 2:
         return body, ()

@@ -1,44 +1,33 @@
 """What a bundle of quotes leaves out, so that it holds no sentence that a read did not cite.
 
-A passage is a sentence only as nearly as `log.passages` can tell. So each is looked at again here,
-more warily, and one that may hold more than was cited is left out too: a quote that cannot be
-proved to be its source's is the lesser harm, and the check reports it.
+A passage is a sentence only as nearly as `log.passages` can tell. So `remainders` looks at each
+again, and one that may hold more than was cited is left out too: a quote that cannot be proved to
+be its source's is the lesser harm, and the check reports it.
 """
 
 import json
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from claimledger.ledger.log.bodies.records import FRAME
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry
-from claimledger.ledger.log.passages import SHORTEST_WRAPPED_LINE, is_abbreviation, spans
+from claimledger.ledger.log.passages import spans
 from claimledger.ledger.read.receipts import objects_in
+from claimledger.ledger.verify.bundles.remainders import Span, holds_more
 from claimledger.model.formats import FIRST
 
-_Span = tuple[int, int]
-
-_STOP = re.compile(r"""[.!?…]["”’)\]]*\s+|[。！？؟।]\s*|\n\s*|[.!?](?=[A-Z][a-z ])""")
-_INITIAL = re.compile(r"\b[^\W\d_]\.\s+[A-Z]")
-_DEFINED_TERM = re.compile(r"""\((?:the )?["“]""")
-# Between the cells of a row, or the fields of a record.
-_FIELDS = re.compile(r"""[|\t]|["']\s*:|</|\S,[^\s\d]""")
-# An imported row reads "name: Ana | city: Cork".
-_COLUMN = re.compile(r"(?:\A|\| )\w+: ")
-_WORD = re.compile(r"\w+")
-# Fewer letters make no passage of their own. They are the number of an item, or a "Hi."
-_FEWEST_LETTERS = 3
+_WORD = re.compile(r"\w")
 
 
 def uncited_parts(
     entries: Mapping[int, StoredEntry], quoted: Mapping[str, Collection[int]]
 ) -> dict[int, set[int]]:
     """By entry, the ordinals to leave out, where 0 is the body. `quoted` has sources by id."""
-    cited: dict[int, set[_Span]] = defaultdict(set)
+    cited: dict[int, set[Span]] = defaultdict(set)
     claims: dict[int, list[ClaimBody]] = defaultdict(list)
     found: dict[int, set[int]] = defaultdict(set)
     for number, entry in entries.items():
@@ -76,61 +65,18 @@ def _has_more_than_quotes(shown: dict[str, Any]) -> bool:
 
 
 def _passages_shown(
-    source: SourceBody, cited: Collection[_Span], claims: Collection[ClaimBody]
+    source: SourceBody, cited: Collection[Span], claims: Collection[ClaimBody]
 ) -> Iterator[int]:
     """The ordinals of the passages that are quoted, and that hold nothing else to speak of."""
     text, places = source.text or "", list(spans(source))
     starts = [start for start, _ in places]
-    within: dict[int, list[_Span]] = defaultdict(list)
+    within: dict[int, list[Span]] = defaultdict(list)
     for start, end in cited:
         for place in range(bisect_left(starts, start + 1) - 1, bisect_left(starts, end)):
             within[place].append((max(start - starts[place], 0), end - starts[place]))
-    said = _words(field for claim in claims for field in _fields_of(claim))
-    is_table = any(claim.cell for claim in claims)
+    names = {
+        name for it in claims for name in (it.subject, it.subject_id, it.value, it.value_id) if name
+    }
     for place, quotes in within.items():
-        passage = text[slice(*places[place])]
-        rest = list(passage)
-        for start, end in quotes:
-            rest[start:end] = " " * len(rest[start:end])
-        unquoted = "".join(rest)
-        if is_table or _FIELDS.search(passage):
-            is_shown = said.issuperset(
-                _words([_COLUMN.sub("", unquoted) if is_table else unquoted])
-            )
-        else:
-            is_shown = not any(
-                len("".join(_WORD.findall(passage, start, end))) >= _FEWEST_LETTERS
-                and unquoted[start:end] == passage[start:end]
-                for start, end in _sentences(passage, quotes)
-            )
-        if is_shown:
+        if not holds_more(text[slice(*places[place])], quotes, names):
             yield place + 1
-
-
-def _sentences(passage: str, quotes: Collection[_Span]) -> Iterable[_Span]:
-    """The spans between all the stops that may end a sentence."""
-    edges = {edge for quote in quotes for edge in quote}
-    ends = [stop.end() for stop in _STOP.finditer(passage) if not _goes_on(stop, edges)]
-    return pairwise([0, *ends, len(passage)])
-
-
-def _goes_on(stop: re.Match[str], edges: set[int]) -> bool:
-    """Whether a sentence surely goes on past this stop. A quote's edge there suggests not."""
-    text, at, end = stop.string, stop.start(), stop.end()
-    is_edge = bool(edges.intersection(range(at, end + 1)))
-    if text[at] == "\n":
-        is_wrapped = at - text.rfind("\n", 0, at) > SHORTEST_WRAPPED_LINE
-        return is_wrapped and text[end : end + 1].islower() and not is_edge
-    if _DEFINED_TERM.match(text, end):
-        return True
-    return is_abbreviation(text, at) and not (is_edge or _INITIAL.match(text, max(at - 1, 0)))
-
-
-def _fields_of(claim: ClaimBody) -> Iterable[str | None]:
-    names = claim.subject, claim.subject_id, claim.predicate, claim.value, claim.value_id
-    times = claim.valid_from, claim.valid_to, claim.seen_at
-    return *names, *times, claim.cell and claim.cell[1], *(claim.qualifiers or {}).values()
-
-
-def _words(texts: Iterable[str | None]) -> set[str]:
-    return {word for text in texts for word in _WORD.findall((text or "").casefold())}
