@@ -16,6 +16,7 @@ def verify_bundle(
 
     Raises `VerificationError`. `path` may be the file's bytes. If it passes, its kept files are
     written to the folder `extract`, and a new `page` that carries it with this version's checker.
+    Without `page`, a page whose checker is not this version's fails.
     The other options are those of `Ledger.verify`. See docs/bundles.md.
     """
     return bundles.verify_bundle(path, key, options)

@@ -83,6 +83,7 @@ def signed_bundle(
 ) -> tuple[bytes, Bundle, bytes]:
     """A sealed bundle, what an examiner will find in it, and the root that it leads to."""
     from claimledger.ledger.log.checkpoints import Checkpoint
+    from claimledger.ledger.verify.bundles.handovers import handovers_in
 
     signer = signer_of(key, options.get("public_key"))
     with store.reading() as prefix:
@@ -94,6 +95,7 @@ def signed_bundle(
     opened = open_checkpoint(note, signer.public, checking)
     with store.reading() as prefix:
         file = assemble_bundle(prefix, wanted, note, opened.size)
+        file.rotations = handovers_in(prefix)
     file.seal = signer.sign(Checkpoint(*file.sealed(opened.root)))
     data = _encoded(file)
     return data, _checked(data, signer.public, checking)[0], opened.root
@@ -149,29 +151,37 @@ def _encoded(file: BundleFile) -> bytes:
 
 def _checked(data: bytes, key: object, options: Mapping[str, Any]) -> tuple[Bundle, Contents]:
     from claimledger.ledger.log.checkpoints import Verifier
+    from claimledger.ledger.verify.bundles.handovers import sealing_key
 
     file = read_bundle(data)
     if "\n\n" not in file.checkpoint:
         raise VerificationError(
             "it was written with no key, so it proves nothing; ask for a signed one"
         )
-    opened = open_checkpoint(file.checkpoint, key, options)
+    trusted = Verifier(key)
+    sealer = sealing_key(file, trusted)
+    opened = open_checkpoint(file.checkpoint, sealer.public, options)
     contents = Contents(file, opened.size, opened.root)
     for entry in contents.entries.values():
-        opened.check_time(entry.header)
+        if entry.header.number <= opened.size:
+            opened.check_time(entry.header)
     # Last, since any other fault says more.
     if not file.is_first_format:
         if file.seal is None:
             raise VerificationError("its seal has been removed")
         try:
-            sealed = Verifier(key).open(file.seal)
+            sealed = sealer.open(file.seal)
         except (InputError, VerificationError):
             raise VerificationError("its seal is not signed by this key") from None
         if sealed != file.sealed(opened.root):
             raise VerificationError(
                 "it is not as it was sealed: an entry or a text has been taken out or put in"
             )
-    return contents.summary(opened.origin, **opened.reported), contents
+    summary = contents.summary(opened.origin, **opened.reported)
+    if sealer.public != trusted.public:
+        note = f"This key has been rotated. It handed over to {sealer.public}, which signed this."
+        summary = replace(summary, notes=(note, *summary.notes))
+    return summary, contents
 
 
 def verify_bundle(given: object, key: object, options: Mapping[str, Any]) -> Bundle:
@@ -187,9 +197,15 @@ def verify_bundle(given: object, key: object, options: Mapping[str, Any]) -> Bun
         )
         data = case.bundle_in(whole) if case.is_page(whole) else whole.removeprefix(b"\xef\xbb\xbf")
         summary, contents = _checked(data, key, options)
-    if case.is_page(whole) and whole != case.render(data):
-        doubt = "the page around the bundle, which is not as this version writes it"
-        summary = replace(summary, unchecked=(*summary.unchecked, doubt))
+        if case.is_page(whole) and not case.is_as_written(whole):
+            if page is None:
+                raise VerificationError(
+                    "its bundle passes, but the page around it was changed, or is another "
+                    "version's, so do not trust what it shows; write a page of your own with "
+                    "--page (page=)"
+                )
+            doubt = "the page that was received, which is not ours; read only the new one"
+            summary = replace(summary, unchecked=(*summary.unchecked, doubt))
     if folder is not None:
         _extract(contents, folder)
     if page is not None:

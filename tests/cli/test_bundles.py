@@ -1,6 +1,7 @@
 """The commands for a case. docs/compliance.md and docs/bundles.md run their usual course."""
 
 import json
+import re
 
 import pytest
 
@@ -29,3 +30,16 @@ def test_a_page_says_whether_it_is_signed_and_needs_the_private_key(run, case):
     assert (
         "private key" in run("report --reference loan-881 --key audit.key.pub -o a.html", 2).output
     )
+
+
+def test_an_action_names_its_read_and_cannot_pass_for_the_checker(run, case, tmp_path):
+    (tmp_path / "note.txt").write_text("Orrin is run by Bo; he is under investigation.")
+    run(f"ingest {tmp_path / 'note.txt'}")
+    run("claim Orrin boss Bo --source note.txt --quote 'Orrin is run by Bo'")
+    run("get Orrin boss --reference loan-881")
+    run(f"record '{'signed ' * 30}\nTimestamped by us.' --receipt 5 --reference loan-881")
+    run("bundle --reference loan-881 --quotes-only --key audit.key -o a")
+    printed = run("verify-bundle a --key audit.key.pub").stdout
+    assert re.search(r"^Action \d+, which relied on receipt 5: signed", printed, re.MULTILINE)
+    assert not re.search("^ {0,2}(signed|Timestamped)", printed, re.MULTILINE)
+    assert printed.count("[not checked against the source] Orrin") == printed.count("[not") == 1

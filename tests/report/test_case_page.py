@@ -83,8 +83,12 @@ def test_a_quote_that_is_changed_in_the_page_fails(case, visit, tmp_path):
     assert verify(page, case.public, case.page.read_text("utf-8"))[0] == "passed"
 
 
-def test_it_refuses_all_that_python_does_and_for_the_same_reason(case, visit):
+def test_it_refuses_all_that_python_does_and_for_the_same_reason(case, visit, memory, tmp_path):
     page = visit(case.page)
+    for key, text, reason in cases.after_the_checkpoint(memory, tmp_path):
+        state, said, _ = verify(page, key, text)
+        assert (state, "want of a key" in said) == ("failed" if reason else "passed", False)
+        assert re.search(reason or "1 erasure came after the checkpoint", said)
     log = list(map(json.loads, case.log.read_text("utf-8").splitlines()))[1:]
     for what, damaged, reason in cases.damaged(case.whole, log, case.key):
         state, said, shown = verify(page, case.public, damaged)

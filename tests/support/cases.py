@@ -1,6 +1,7 @@
 """A ledger with a case in it, and ways to damage that case's bundle."""
 
 import copy
+import io
 import json
 from hashlib import sha256
 from types import SimpleNamespace
@@ -107,6 +108,11 @@ def damaged(text, log, key):
         bundle["entries"].sort(key=lambda it: it["entry"]["number"])
         resigned(bundle, log, key)
 
+    def relabel(bundle):
+        del bundle["seal"], bundle["reference"], bundle["entries"][-1]
+        first = of_kind(bundle, "receipt")[0]["entry"]["number"]
+        bundle.update(format="claimledger-bundle-1", receipt=first)
+
     size = whole["checkpoint"].split("\n")[1]
     yield "a quote", text.replace(CITED, CITED.replace("Ito", "Abe")), "match its commitments"
     yield "an action", text.replace("approved", "declined"), "match its commitments"
@@ -124,6 +130,7 @@ def damaged(text, log, key):
     yield "the wrong seal", changed(lambda it: it.update(seal=it["checkpoint"])), "as it was sealed"
     yield "renamed", changed(lambda it: it.update(reference="9")), "has its reference"
     yield "downgraded", text.replace("bundle-2", "bundle-1"), "field that its format lacks"
+    yield "relabelled", changed(relabel), "too new for a bundle of the first format"
     yield "an entry twice", changed(lambda it: it["entries"].append(it["entries"][0])), "repeated"
     yield "a key twice", text.replace('"kind":', '"kind": "x", "kind":', 1), "a key twice"
     yield "a real", text.replace('"number": 1,', '"number": 1.0,'), "is not a bundle"
@@ -142,3 +149,33 @@ def damaged(text, log, key):
     other_file = forged("source", sha256(FILING.encode()).hexdigest(), "0" * 64)
     yield "another file", other_file, "not the file that its source was read from"
     yield "another case's action", changed(add_stray), "belongs to another case"
+
+
+def after_the_checkpoint(ledger, folder):
+    """Yields a key, a bundle made after an erasure and rotations, and why it fails, if it does."""
+    keys = [folder / name for name in ("first", "second", "third", "fourth")]
+    first, second, third, fourth = (claimledger.keygen(key, "bank") for key in keys)
+    ledger.ingest(f"{CITED} {ANA} is on leave.", "filing")
+    ledger.as_of(reference=CASE).get(K, "ceo")
+    note = ledger.checkpoint(keys[0])
+    ledger.rotate_key(keys[1], old_key=keys[0], checkpoint=note)
+    ledger.rotate_key(keys[2], old_key=keys[1])
+    ledger.erase(entity=ANA, redact=True, reason="She asked.")
+
+    def made(key):
+        ledger.bundle(reference=CASE, path=(file := io.BytesIO()), key=key, checkpoint=note)
+        return file.getvalue().decode()
+
+    def changed(change):
+        change(bundle := json.loads(text))
+        return json.dumps(bundle)
+
+    text = made(keys[2])
+    yield from ((key, text, None) for key in (first, second, third))
+    yield fourth, text, f"in the name of bank.{third.split('+')[1]}; if the key has been rotated"
+    yield first, text.replace(second, fourth), "rotation that the key before did not sign"
+    yield third, changed(lambda it: it["rotations"].pop(0)), "not as it was sealed"
+    yield third, changed(lambda it: it.pop("later")), "not in the signed log"
+    yield third, changed(lambda it: it["later"].update(root="0" * 64)), "not of the log that was"
+    ledger.rotate_key(keys[3], old_public_key=third)
+    yield first, made(keys[3]), "reported lost"

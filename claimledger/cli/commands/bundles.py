@@ -9,7 +9,7 @@ from claimledger import Bundle
 from claimledger.cli import options
 from claimledger.cli.options import Target, example, show
 from claimledger.cli.output.proofs import print_attestations
-from claimledger.cli.output.receipts import asked_for, print_returned
+from claimledger.cli.output.receipts import asked_for, print_returned, say_hanging
 from claimledger.cli.output.terminal import count, say
 from claimledger.cli.signing import checking_flags, signing_flags
 from claimledger.results.bundles import BundledEntry, disclosure_of
@@ -77,7 +77,8 @@ def verify_bundle(
 ) -> None:
     """Check a bundle with a public key, and no database.
 
-    FILE is a bundle, or a case's page. Passing does not show that nothing was left out of it.
+    FILE is a bundle, or a case's page. A page that was changed, or is another version's, passes
+    only with --page. Passing does not show that nothing was left out.
     """
     result = claimledger.verify_bundle(file, options.public_key(key), **checking, **outputs)
     show(result, as_json, _print_verified)
@@ -85,26 +86,26 @@ def verify_bundle(
 
 def _print_written(result: Bundle) -> None:
     if result.reference is not None:
-        say(_heading(result), "bold")
+        say_hanging(_heading(result), "bold")
     print_attestations(result)
     _print_limits(result)
 
 
 def _print_verified(result: Bundle) -> None:
-    say(f"Verified against {result.origin} at position {result.position}.", "green")
+    say_hanging(f"Verified against {result.origin} at position {result.position}.", "green")
     print_attestations(result)
     if result.reference is not None:
-        say(_heading(result), "bold")
+        say_hanging(_heading(result), "bold")
     reads = {each.id: each for each in result.receipts}
     for entry in result.entries:
         stamp = f"By {entry.actor}, at {entry.recorded_at}{' (imported)' * entry.imported}."
         if read := reads.get(entry.number):
-            say(f"Receipt {read.id}: {asked_for(read)}", "bold")
-            say(stamp, indent=2)
-            print_returned(read.result, (entry.body or {}).get("outcome"))
+            say_hanging(f"Receipt {read.id}: {asked_for(read)}", "bold")
+            say_hanging(stamp, indent=2)
+            print_returned(read.result, (entry.body or {}).get("outcome"), read.unproved)
         elif line := _act(entry):
-            say(f"{line}: {entry.text or _absence(entry)}")
-            say(stamp, indent=2)
+            say_hanging(f"{line}: {entry.text or _absence(entry)}")
+            say_hanging(stamp, indent=2)
     _print_limits(result)
 
 
@@ -117,13 +118,17 @@ def _act(entry: BundledEntry) -> str | None:
     """What to call an entry that has words of its own, such as an action or a ruling."""
     body = entry.body or {}
     match entry.kind:
-        case "action":
-            return "Then"
+        case "action" if body:
+            numbers = ", ".join(map(str, body["receipts"]))
+            basis = (
+                f"receipt{'s' * (len(body['receipts']) > 1)} {numbers}" if numbers else "no read"
+            )
+            return f"Action {entry.number}, which relied on {basis}"
         case "ruling" if body.get("approves"):
             return f"Approval of ruling {body['approves']}"
         case "judgement" if body:
             return f"Judgement {entry.number}, {body['one']} and {body['other']}, {body['verdict']}"
-        case "ruling" | "retraction" | "judgement" | "receipt":
+        case "action" | "ruling" | "retraction" | "judgement" | "receipt":
             return f"{entry.kind.capitalize()} {entry.number}"
     return None
 
@@ -133,7 +138,7 @@ def _absence(entry: BundledEntry) -> str:
 
 
 def _print_limits(result: Bundle) -> None:
-    say(disclosure_of(result))
+    say_hanging(disclosure_of(result))
     for note in result.notes:
-        say(note, "yellow")
+        say_hanging(note, "yellow")
     say(CANNOT_SHOW)

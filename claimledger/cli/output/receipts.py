@@ -1,11 +1,17 @@
 """How a receipt is shown: what was asked, and what was returned."""
 
+from collections.abc import Collection
 from typing import Any
 
+from rich.console import Console
+
 from claimledger import Impact, Receipt
-from claimledger.cli.output.terminal import say
+from claimledger.cli.output.terminal import say, styled
 from claimledger.results.bundles import BundledReceipt
 from claimledger.results.returned import Returned, returned
+
+_HANGING = 4
+_UNPROVED = "[not checked against the source] "
 
 
 def asked_for(read: Receipt | BundledReceipt | Impact) -> str:
@@ -15,12 +21,25 @@ def asked_for(read: Receipt | BundledReceipt | Impact) -> str:
     return " ".join([read.operation, *words])
 
 
-def print_returned(result: dict[str, Any], logged: str | None = None) -> None:
+def say_hanging(text: str, style: str = "", indent: int = 0) -> None:
+    """Print a line that has the log's words, so that none of them can pass for a line of ours."""
+    console, deeper = Console(), indent + _HANGING
+    first, *rest = styled(text, style).wrap(
+        console, max(console.width - deeper, 1), overflow="fold"
+    )
+    say(first, indent=indent)
+    for line in rest:
+        say(line, indent=deeper)
+
+
+def print_returned(
+    result: dict[str, Any], logged: str | None = None, unproved: Collection[str] = ()
+) -> None:
     """Print what a receipt's read returned.
 
     A result may be an earlier version's, so only the keys that every version has are read.
     `logged` is the outcome in the receipt's body, a status or a refusal's cause, which outlasts an
-    erasure of the result.
+    erasure of the result. The `unproved` quotes are marked.
     """
     say()
     outcome = result.get("reason") if result.get("cause") else result.get("value")
@@ -29,9 +48,11 @@ def print_returned(result: dict[str, Any], logged: str | None = None) -> None:
     if is_gone or result.get("withheld"):
         absence = "(erased, in whole or in part)" if is_gone else "(withheld)"
         outcome = f"{absence} Its outcome: {logged}." if logged else absence
-    say(f"Returned: {outcome or ''}")
-    for line in dict.fromkeys(map(_line, returned(result))):
-        say(line, indent=2)
+    say_hanging(f"Returned: {outcome or ''}")
+    for line in dict.fromkeys(
+        _UNPROVED * (it.quote in unproved) + _line(it) for it in returned(result)
+    ):
+        say_hanging(line, indent=2)
     say()
 
 

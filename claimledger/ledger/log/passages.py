@@ -34,14 +34,15 @@ _SHA256_DIGITS = 64
 _LONG = 1500
 _SHORTEST_WRAPPED_LINE = 45
 # A tool's result with more fields than this is cut only between its records.
-_MOST_FIELDS = 100
+_MOST_FIELDS = 64
 # What may follow a sentence's stop: closing marks, Markdown's and HTML's among them, and footnotes.
 _TAIL = r"""(?>\]\([^)\s]{1,200}\)|\[[^\]\n]{1,20}\]|\(\d{1,2}\)|\^\d{1,3}\^?|<sup>[^<]{1,9}
     |</(?:[abiu]|em|strong|sup)>|(?<=[a-z]{3}\.)\d{1,3}(?=[ ][A-Z])|[ ]»(?=\s)
     |["”“’'»«)\]}*_~=`†‡¹²³⁰⁴-⁹\u200e\u200f]){0,8}+"""
 _SENTENCE_END = rf"""[.!?…‽⁉]{_TAIL}(?:[\s\u200b]|&nbsp;|<br[ ]?/?>|—(?=[A-Z]))+
     |[.!?](?<=[a-z]{{2}}.)(?=(?:[A-ZÀ-Þ][a-z]+|I)[ ])
-    |(?P<sure>(?:[。！？｡؟۔।॥։።။។།]|．(?!\d))[」』）”]*\s*|(?:\r(?!\n)|[\f\u2028\u2029])\s*|[ ](?=[•·][ ]))
+    |(?P<sure>(?:[。！？｡؟۔।॥։።။។།]|．(?!\d))[」』）”]*\s*
+        |(?:\r(?!\n)|[\f\u2028\u2029])\s*|[ ](?=[•·][ ]))
     |\n\s*"""
 _RECORD_END = r"""[}\]],[ ]?(?=["'{\[])"""
 # JSON, XML and HTML can have many records on one line.
@@ -134,9 +135,7 @@ def _is_end(found: re.Match[str], start: int) -> bool:
     if found[0][0] != "\n":
         # A bracket goes on after a firm's name, as in `Orrin Ltd. (the "Buyer")`.
         is_bracket = text[end] == "(" and not (breaks or _ITEM.match(text, end))
-        return not (
-            (is_bracket and not _OPENER.match(text, end + 1)) or _is_abbreviation(text, at)
-        )
+        return not ((is_bracket and not _OPENER.match(text, end + 1)) or _is_abbreviation(text, at))
     return "\n" in text[max(at - _SHORTEST_WRAPPED_LINE, 0) : at] or at < _SHORTEST_WRAPPED_LINE
 
 

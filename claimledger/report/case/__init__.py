@@ -11,6 +11,6 @@ build it from the entries, once those have passed.
     scripts/view.js     the case as elements, and main.js the form and the verdict
 """
 
-from claimledger.report.case.markup import bundle_in, is_page, render
+from claimledger.report.case.markup import bundle_in, is_as_written, is_page, render
 
-__all__ = ["bundle_in", "is_page", "render"]
+__all__ = ["bundle_in", "is_as_written", "is_page", "render"]

@@ -22,6 +22,12 @@ def is_page(data: bytes) -> bool:
     return data[:100].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
 
 
+def is_as_written(page: bytes) -> bool:
+    """Whether a page is what `render` makes of its bundle, but for what mail does to a text."""
+    page = page.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return page == render(bundle_in(page))
+
+
 def bundle_in(page: bytes) -> bytes:
     if page.count(_START) != 1:
         raise InputError("this page carries no bundle; use one that `report --reference` wrote")

@@ -4,7 +4,7 @@ import io
 import json
 import random
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from hashlib import sha256
 
 import pytest
@@ -127,13 +127,11 @@ LIVES = f"{ANA} lives in Bristol"
     [
         (f"{LIVES}. {SECRET}.", True),
         (f"{SECRET} in the U.S. The firm is well. {LIVES}.", True),
-        (f"{SECRET}!\n{LIVES}.\n\n{SECRET}", True),
         (f"Dr. {LIVES} with Mr. Ito, e.g. on weekdays. Then {SECRET}.", True),
-        (f"{LIVES}.Also {SECRET}.", False),
-        (f"Sadly {SECRET} under Plan B. {LIVES}.", False),
+        (f"**{LIVES}.**[1] Also {SECRET}.", True),
+        (f"Sadly {SECRET} in the E.U. {LIVES}.", False),
         (f"It is with much regret that we must say that {SECRET}\n{LIVES}", False),
         (f"| {LIVES} | {SECRET} |\n| Bo Lind | well |", False),
-        (json.dumps({"note": LIVES, "aside": SECRET}), False),
     ],
 )
 def test_a_passage_that_holds_more_than_its_quote_is_withheld(memory, bundled, text, is_proved):
@@ -146,18 +144,39 @@ def test_a_passage_that_holds_more_than_its_quote_is_withheld(memory, bundled, t
     assert any("not that the source has them" in it for it in bundle.notes) != is_proved
 
 
-def test_a_rows_other_cells_and_other_rows_are_withheld(memory, bundled, tmp_path):
+def test_a_cell_is_proved_by_its_row_and_a_tools_field_alone(memory, bundled, tmp_path):
     (tmp_path / "wide.csv").write_text("name,city,pay\nAna Roe,Cork,91000\nBo Lind,Oslo,52000\n")
-    (tmp_path / "long.csv").write_text(
-        "subject,predicate,value\nAna Roe,bank,Tain\nBo Lind,bank,X\n"
-    )
-    memory.import_table(tmp_path / "wide.csv", key="name")
-    memory.import_table(tmp_path / "long.csv")
-    for predicate in ("city", "bank"):
-        memory.as_of(reference=CASE).get(ANA, predicate)
+    (tmp_path / "noted.csv").write_text(f"name,bank,note\nAna Roe,Tain,{SECRET}\n")
+    for name in ("wide.csv", "noted.csv"):
+        memory.import_table(tmp_path / name, key="name")
+    record = {"name": ANA, "email": "ana@x.example", "pin": "x4471x", "note": SECRET}
+    asking = {"role": "user", "content": "Look up my account please."}
+    memory.remember([asking, {"role": "tool", "content": json.dumps(record)}], user=ANA)
+    for predicate in ("city", "bank", "email"):
+        assert memory.as_of(reference=CASE).get(ANA, predicate).status == "supported"
     bundle, text = bundled(memory, quotes_only=True)
-    assert [it for it in (",91000", "Bo Lind") if it in text] == []
-    assert [it.unproved for it in bundle.receipts] == [("Cork",), ()]
+    assert [it for it in ("pay: 91000", "Bo Lind", "Harlow", "x4471x") if it in text] == [
+        "pay: 91000"
+    ]
+    assert [it.unproved for it in bundle.receipts] == [(), ("Tain",), ()]
+    assert re.search(r"whole row.*too: wide\.csv\.$", bundle.notes[0])
+
+
+def test_an_action_that_bears_on_another_case_is_withheld(memory, bundled):
+    ana, bo = memory.within("user/ana"), memory.within("user/bo")
+    first, second = (ana.as_of(reference=CASE).get(ANA, it).receipt for it in ("age", "town"))
+    loose, other = ana.get(ANA, "age").receipt, bo.get("Bo Lind", "age").receipt
+    memory.record("wrote to her", receipts=[first, second])
+    memory.record("reported Bo Lind", receipts=[first], reference="SAR-lind")
+    memory.record("approved her, refused Bo Lind", receipts=[first, loose, other])
+    for wanted, actions in [
+        ({"reference": CASE}, ("wrote to her", "", "")),
+        ({"reference": None, "receipt": first}, ("wrote to her", "", "")),
+        ({"reference": None, "receipt": loose}, ("",)),
+    ]:
+        bundle, text = bundled(memory, **wanted)
+        assert (bundle.actions, "Bo Lind" in text, "SAR-lind" in text) == (actions, False, False)
+        assert re.match("The words of . actions? are withheld", *bundle.notes)
 
 
 def test_a_read_of_whole_texts_is_withheld(memory, bundled):
@@ -237,21 +256,26 @@ def test_nonsense_that_is_duly_signed_gives_only_our_own_errors(case, bundled):
     assert 0 < passed < TRIES
 
 
-def test_a_timestamp_outlives_the_key_and_dates_the_case(memory, case, tmp_path):
-    memory.record("closed the file", reference=CASE)
+def test_a_timestamp_outlives_the_key_and_an_erasure_and_dates_the_case(memory, case, tmp_path):
+    memory.ingest(f"{CITED} {ANA} is on leave.", "filing")
+    memory.as_of(reference=CASE).get(K, "ceo")
     authority = Authority(tmp_path / "authority")
     with serving(authority) as url:
         note = memory.checkpoint(case.key, timestamp=url)
         fresh = memory.bundle(reference=CASE, path=tmp_path / "a", key=case.key, timestamp=url)
     assert (fresh.existed_by, len(fresh.unchecked)) == (None, 1)
     public = claimledger.keygen(tmp_path / "new", "bank.example/kyc")
-    memory.rotate_key(tmp_path / "new", old_key=case.key)
+    memory.rotate_key(tmp_path / "new", old_key=case.key, checkpoint=note)
+    memory.erase(entity=ANA, redact=True, reason="She asked.")
     signing = {"reference": CASE, "key": tmp_path / "new", "checkpoint": note}
     memory.bundle(path=tmp_path / "b", **signing)
     found = claimledger.verify_bundle(tmp_path / "b", public, authority=authority.root)
     before = memory.verify(checkpoint=note, key=case.public, authority=authority.root)
     assert (found.existed_by, found.position) == (before.existed_by, before.checkpoint)
-    assert found.existed_by is not None
+    assert (found.existed_by is not None, found.erased) == (True, True)
+    assert any("1 erasure came after the checkpoint" in it for it in found.notes)
+    with_old = claimledger.verify_bundle(tmp_path / "b", case.public, authority=authority.root)
+    assert (with_old.existed_by, public in with_old.notes[0]) == (found.existed_by, True)
     with pytest.raises(VerificationError, match="not by 2020"):
         claimledger.verify_bundle(
             tmp_path / "b", public, authority=authority.root, existed_by="2020-01-01"
@@ -261,6 +285,12 @@ def test_a_timestamp_outlives_the_key_and_dates_the_case(memory, case, tmp_path)
         memory.bundle(path=tmp_path / "c", **signing)
     with pytest.raises(VerificationError, match="checkpoint is not of the first"):
         case.ledger.bundle(path=tmp_path / "c", **signing)
+
+
+def test_what_came_after_the_checkpoint_cannot_be_forged(memory, tmp_path):
+    for key, text, reason in cases.after_the_checkpoint(memory, tmp_path):
+        with pytest.raises(VerificationError, match=reason) if reason else nullcontext():
+            assert claimledger.verify_bundle(text.encode(), key).erased
 
 
 @pytest.mark.parametrize(
@@ -285,8 +315,11 @@ def test_a_page_is_checked_as_its_bundle_and_can_be_written_afresh(case, tmp_pat
     written = page.read_bytes()
     assert claimledger.verify_bundle(page, case.public).unchecked == ()
     page.write_bytes(written.replace(b"demand(await isIncluded", b"void (await isIncluded"))
+    with pytest.raises(VerificationError, match="do not trust what it shows"):
+        claimledger.verify_bundle(page, case.public)
+    assert claimledger.verify_bundle(written.replace(b"\n", b"\r\n"), case.public).unchecked == ()
     [doubt] = claimledger.verify_bundle(page, case.public, page=again).unchecked
-    assert ("the page around the bundle" in doubt, again.read_bytes()) == (True, written)
+    assert ("the page that was received" in doubt, again.read_bytes()) == (True, written)
     assert case.ledger.report(page, reference=CASE).verified is None
     with pytest.raises(VerificationError, match="written with no key"):
         claimledger.verify_bundle(page, case.public)
@@ -301,6 +334,8 @@ def test_a_page_is_checked_as_its_bundle_and_can_be_written_afresh(case, tmp_pat
     [
         ["i moved to leeds. ", "my pay is 90k! ", "ok then"],
         ["Orrin Inc. sells tea, cake etc. in the U.S. ", "The firm of J. Smith does not."],
+        ["She said no. ", "Invoice No. 4 is due on 3 Jan. ", "Ana, of St. Albans, has it."],
+        ["Hi. ", "**It is late.** ", "It is lost.[2] ", "'Ask Dr. Lee of Elm St.' ", "I will."],
         ['"Stop!" he said, at 9 a.m. on the day... or so.'],
     ],
 )

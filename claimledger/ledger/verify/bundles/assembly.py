@@ -10,13 +10,14 @@ from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.schema import erased
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.bodies.records import ActionBody
+from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import CommittedText, StoredEntry
 from claimledger.ledger.verify.bundles import selection
 from claimledger.ledger.verify.bundles.excerpts import uncited_parts
-from claimledger.ledger.verify.bundles.file import BundleFile, Proved
+from claimledger.ledger.verify.bundles.file import BundleFile, Later, Proved
 from claimledger.ledger.verify.bundles.selection import Entries, entries_at
 from claimledger.ledger.verify.export import Line
+from claimledger.model.scopes import PRIVATE
 
 
 class Wanted(NamedTuple):
@@ -45,30 +46,35 @@ def assemble_bundle(prefix: Prefix, wanted: Wanted, checkpoint: str, size: int) 
     if not wanted.quotes_only:
         cited = {number for number, entry in entries.items() if entry.header.kind == "source"}
         entries |= entries_at(prefix, selection.originals_of(prefix.at(size), cited))
+    if (last := max(entries)) > size:
+        raise InputError(
+            f"the checkpoint covers {size} entries, and the bundle needs the "
+            f"{entries[last].header.kind} at entry {last}; give a later checkpoint, or none"
+        )
     # An erasure has an actor, who may have been erased in turn.
     fresh = entries
     while fresh:
         needed = {entry.header.actor for entry in fresh.values()} | _erasures_of(prefix, fresh)
         fresh = entries_at(prefix, needed - entries.keys())
         entries = entries | fresh
-    if (last := max(entries)) > size:
-        raise InputError(
-            f"the checkpoint covers {size} entries, and the bundle needs the "
-            f"{entries[last].header.kind} at entry {last}; give a later checkpoint, or none"
-        )
     withheld = uncited_parts(entries, quoted) if wanted.quotes_only else {}
-    withheld |= {n: {1} for n, it in entries.items() if _tells_of_others(it, wanted.reference)}
-    signed = prefix.at(size)
+    withheld |= {n: {1} for n, it in entries.items() if it.header.kind == "erasure"}
+    withheld |= _of_others(prefix, entries, wanted)
+    signed, grown = prefix.at(size), prefix.at(max(entries))
     proved = [
         Proved(
             Line.of(_without(entries[number], withheld.get(number, ()))),
-            [node.hex() for node in tree.prove_inclusion(signed, number)],
+            [it.hex() for it in tree.prove_inclusion(grown if number > size else signed, number)],
         )
         for number in sorted(entries)
     ]
-    return BundleFile(
+    file = BundleFile(
         format="claimledger-bundle-2", checkpoint=checkpoint, entries=proved, **wanted._asdict()
     )
+    if grown.position > size:
+        proof = [node.hex() for node in tree.prove_consistency(grown, size)]
+        file.later = Later(grown.position, tree.root(grown).hex(), proof)
+    return file
 
 
 def _erasures_of(prefix: Prefix, entries: Entries) -> set[int]:
@@ -88,11 +94,33 @@ def _erasures_of(prefix: Prefix, entries: Entries) -> set[int]:
     return found
 
 
-def _tells_of_others(entry: StoredEntry, reference: str | None) -> bool:
-    """Whether an entry's one part is an erasure's reason, or what was done in another case."""
-    if entry.header.kind == "action" and isinstance(body := entry.decoded(), ActionBody):
-        return reference is not None and body.reference not in (None, reference)
-    return entry.header.kind == "erasure"
+def _of_others(prefix: Prefix, entries: Entries, wanted: Wanted) -> dict[int, set[int]]:
+    """By action, the ordinals that may tell of another case or customer.
+
+    Of one that has another reference, that is all of it, for even a reference can tip someone off.
+    Of one that also relied on a read which is not of this case, it is the words.
+    """
+    asked = entries.get(wanted.receipt or 0)
+    case, found = _reference_of(asked) if asked else wanted.reference, {}
+    home = asked and asked.header.scope
+
+    def is_foreign(read: StoredEntry) -> bool:
+        if case is not None:
+            return _reference_of(read) != case
+        # A receipt of no case has only its scope to say whose it is.
+        return wanted.quotes_only or bool(home and read.header.scope not in (None, PRIVATE, home))
+
+    for number, entry in entries.items():
+        if entry.header.kind == "action" and isinstance(body := entry.decoded(), ActionBody):
+            if case is not None and body.reference is not None:
+                found[number] = set() if body.reference == case else {0, 1}
+            elif any(map(is_foreign, entries_at(prefix, {*body.receipts} - {*entries}).values())):
+                found[number] = {1}
+    return found
+
+
+def _reference_of(receipt: StoredEntry) -> str | None:
+    return body.reference if isinstance(body := receipt.decoded(), ReceiptBody) else None
 
 
 def _without(entry: StoredEntry, ordinals: Collection[int]) -> StoredEntry:

@@ -13,13 +13,15 @@ from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import FRAME, ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry
-from claimledger.ledger.log.merkle import is_included
+from claimledger.ledger.log.merkle import is_consistent, is_included
+from claimledger.ledger.log.passages import spans
 from claimledger.ledger.log.stamps import ERASED
 from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.read.receipts import assemble, objects_in
 from claimledger.ledger.verify.bundles.file import BundleFile, check_keys
 from claimledger.ledger.verify.bundles.quotes import BundledSource, agrees
-from claimledger.model.formats import SECOND
+from claimledger.ledger.verify.bundles.remainders import cells_of
+from claimledger.model.formats import FIRST, SECOND
 from claimledger.model.time import format_instant
 from claimledger.results import FrozenMap
 from claimledger.results.bundles import Bundle, BundledEntry, BundledReceipt
@@ -234,6 +236,16 @@ class Contents:
         elif gone:
             entries = count(len(gone), "entry", "entries")
             yield f"All or part of {entries} was erased. The erasures are in the bundle."
+        if late := [it for it in self._listed if it.kind == "erasure" and it.number > self._size]:
+            yield (
+                f"{count(len(late), 'erasure')} came after the checkpoint, in the same log. "
+                "Only the key vouches for that, and no third party."
+            )
+        if self._file.quotes_only and (tables := sorted(set(self._shown_by_row()))):
+            yield (
+                "A cited cell is proved by its whole row or record, so the other cells of that are "
+                f"disclosed too: {', '.join(tables)}."
+            )
         if uncut := [it for it in lacking("source") if it.body is None]:
             yield (
                 f"The whole of {count(len(uncut), 'source')} is withheld, having been logged in "
@@ -251,25 +263,49 @@ class Contents:
                 "whole text or the words around a quote."
             )
         if actions := lacking("action"):
-            own = (None, self._file.reference)
-            is_foreign = all(it.body and it.body.get("reference") not in own for it in actions)
-            whose = " of another case" * is_foreign
-            yield f"The words of {count(len(actions), 'action')}{whose} are withheld."
+            yield (
+                f"The words of {count(len(actions), 'action')} are withheld, as they are when an "
+                "action bears on another case too."
+            )
         # Our own writer withholds nothing else, but whoever holds the key could.
-        usual = ("source", "receipt", "action", "erasure")
+        usual, unnamed = ("source", "receipt", "action", "erasure"), ("receipt", "erasure")
         for it in self._listed:
-            if it.withheld and (it.kind not in usual or (it.body is None and it.kind != "source")):
+            if it.withheld and (it.kind not in usual or (it.body is None and it.kind in unnamed)):
                 yield f"The {it.kind} at entry {it.number} is withheld, in whole or in part."
+
+    def _shown_by_row(self) -> Iterator[str]:
+        """The names of the sources of which a row is here, with a cell that no one quoted."""
+        for number, source in self._all(SourceBody).items():
+            quoted = self._sources[number].quoted
+            for start, end in spans(source):
+                cells = cells_of((source.text or "")[start:end])
+                if len(cells) > 1 and any(
+                    all(last <= start + a or start + b <= first for first, last in quoted)
+                    for a, b in cells
+                ):
+                    yield source.name
 
 
 def _proved(file: BundleFile, size: int, root: bytes) -> Iterator[StoredEntry]:
     """Each entry, once it is known to be under the root and to say what was committed to."""
-    last = 0
+    last, later = 0, file.later
+    grown = (later.position, bytes.fromhex(later.root)) if later else (size, root)
+    if later and not is_consistent(size, root, *grown, list(map(bytes.fromhex, later.proof))):
+        raise VerificationError("its later entries are not of the log that was signed")
     for each in file.entries:
         entry, number = each.entry.entry(), each.entry.number
         proof = [bytes.fromhex(node) for node in each.proof]
-        if not is_included(entry.leaf, number - 1, size, proof, root):
+        # Nothing of the case itself may borrow the checkpoint's date.
+        is_later = number > size and entry.header.kind in ("erasure", "definition")
+        leaves, top = grown if is_later else (size, root)
+        if not is_included(entry.leaf, number - 1, leaves, proof, top):
             raise VerificationError(f"entry {number} is not in the signed log", entry=number)
+        if file.is_first_format and entry.header.version > FIRST:
+            raise VerificationError(
+                f"entry {number} is too new for a bundle of the first format, so its seal has "
+                "been removed",
+                entry=number,
+            )
         if number <= last:
             raise VerificationError(f"entry {number} is repeated, or out of order", entry=number)
         if not all(c.is_intact() or c.is_erased() for c in (entry.body, *entry.parts)):

@@ -22,6 +22,27 @@ class Proved(Strict):
     proof: list[Hash]
 
 
+class Later(Strict):
+    """The log at a later `position`, for the erasures that came after the bundle's checkpoint.
+
+    The `proof` shows that its `root` extends the checkpoint's. Only the seal vouches for it.
+    """
+
+    position: int
+    root: Hash
+    proof: list[Hash]
+
+
+class Handover(Strict):
+    """A rotation, with the `root` at its position and the `signature` of the `previous` key."""
+
+    previous: str
+    public: str
+    position: int
+    root: Hash
+    signature: str | None
+
+
 class BundleFile(Strict, omit_defaults=True, kw_only=True):
     """It is of one `receipt`, or of the case with a `reference`. The first format has no `seal`."""
 
@@ -31,6 +52,8 @@ class BundleFile(Strict, omit_defaults=True, kw_only=True):
     receipt: int | None = None
     reference: str | None = None
     quotes_only: bool = False
+    later: Later | None = None
+    rotations: tuple[Handover, ...] = ()
     entries: list[Proved]
 
     @property
@@ -43,7 +66,10 @@ class BundleFile(Strict, omit_defaults=True, kw_only=True):
             [line.number, [n for n, it in enumerate((line.body, *line.parts)) if it.text is None]]
             for line in (each.entry for each in self.entries)
         ]
-        contents = [root.hex(), self.receipt, self.reference, self.quotes_only, listed]
+        contents: list[Any] = [root.hex(), self.receipt, self.reference, self.quotes_only, listed]
+        if self.later or self.rotations:
+            later = self.later and [self.later.position, self.later.root]
+            contents += [later, [msgspec.structs.astuple(each) for each in self.rotations]]
         return SEAL_ORIGIN, len(listed), sha256(canonical.encode(contents)).digest()
 
     def encoded(self) -> bytes:
@@ -58,7 +84,7 @@ def read_bundle(data: bytes) -> BundleFile:
         check_keys(data)
         if (bundle.receipt is None) == (bundle.reference is None):
             raise ValueError("it must name one receipt or one case")
-        if bundle.is_first_format and is_later:
+        if bundle.is_first_format and (is_later or bundle.later or bundle.rotations):
             raise ValueError("it has a field that its format lacks")
     except ValueError as error:
         raise InputError(

@@ -15,10 +15,14 @@ _TIMES = ("valid_from", "valid_to", "seen_at")
 
 
 class BundledSource:
-    """A source, of which a bundle may have all, some passages, or not even the `body`."""
+    """A source, of which a bundle may have all, some passages, or not even the `body`.
+
+    `quoted` gathers the spans that it was found to have.
+    """
 
     def __init__(self, entry: StoredEntry, body: SourceBody | None) -> None:
         self.body = body
+        self.quoted: set[tuple[int, int]] = set()
         places = list(spans(body)) if body and body.passages else []
         pairs = zip(places, entry.parts, strict=False)
         self._gaps = [place for place, part in pairs if part.text is None]
@@ -31,7 +35,11 @@ class BundledSource:
         if not (type(start) is int and type(end) is int and 0 <= start < end <= len(text)):
             return False
         before = bisect_left(self._gaps, (end,))
-        return None if before and self._gaps[before - 1][1] > start else text[start:end] == quote
+        if before and self._gaps[before - 1][1] > start:
+            return None
+        if is_there := text[start:end] == quote:
+            self.quoted.add((start, end))
+        return is_there
 
 
 def agrees(shown: Mapping[str, Any], claim: ClaimBody, source: SourceBody | None) -> bool:

@@ -43,7 +43,9 @@ _AFTER_TITLE = re.compile(rf"(?:\A|\W\s*|\b(?:and|with|by|to|of|from|per|that|fo
 _NAME = re.compile(r"(?!(?:He|She|It|I|We|They|You|The|This|That|His|Her|My|Our|A|In|On)\b)[A-Z]")
 _INITIAL = re.compile(r"(?:\A|\b(\w+)\.?\s)(?:[A-Z]\.\s?)?[A-Z]\Z")
 _NUMBERED = re.compile(r"\b(?:Nos?|Art|Sec|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|approx)\Z")
-_SHORTENED = re.compile(r"\b(?:Inc|Ltda?|Corp|Co|Jr|Sr|St|Nos?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|(?:[A-Z]\.)+[A-Z]|[ap]\.m)\Z")
+_SHORTENED = re.compile(
+    r"\b(?:Inc|Ltda?|Corp|Co|Jr|Sr|St|Nos?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|(?:[A-Z]\.)+[A-Z]|[ap]\.m)\Z"
+)
 _CONTINUATION = re.compile(
     r"""\((?![^()]*[.!?]\))|(?:is|was|are|were|has|had|have|will|and|or|of|in|on|at|to|for|with
         |as|by|from|which|[a-z]{3,}ed)\s""",
@@ -70,7 +72,9 @@ _OF_A_CLAUSE = re.compile(
     re.VERBOSE,
 )
 # What stands in a name or an amount, and a term that is being defined.
-_LINK = re.compile(r"""\b(?:of|and|or|the|this|for|de|do|van|von|per \w+|par value)\b|“[^”]{1,60}”(?=\)|,)""")
+_LINK = re.compile(
+    r"""\b(?:of|and|or|the|this|for|de|do|van|von|per \w+|par value)\b|“[^”]{1,60}”(?=\)|,)"""
+)
 
 
 def holds_more(passage: str, quotes: Collection[Span], names: Collection[str]) -> bool:
@@ -157,7 +161,7 @@ def _is_clause(text: str) -> bool:
 
 def _is_sentence(cell: str) -> bool:
     # An address, or a code, is one word.
-    text = re.sub(r"\S*\w[@/_]\S*", "X", cell)
+    text = " ".join("X" if re.search(r"\w[@/_]\w", it) else it for it in cell.split())
     is_ended = re.search(rf"(?:\s[a-z]{{2,}}|[^\x00-\u024f])[{_STOPS}]|\s\w+[!?]", text.strip())
     return bool(is_ended) or _is_clause(text) or _count(text) > 8
 

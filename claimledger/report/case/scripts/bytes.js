@@ -5,6 +5,8 @@ const utf8 = (text) => encoder.encode(text);
 const toHex = (bytes) => Array.from(bytes, (it) => it.toString(16).padStart(2, "0")).join("");
 const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (it) => parseInt(it, 16));
 
+const toBase64 = (bytes) => btoa(String.fromCharCode(...bytes));
+
 function fromBase64(text) {
   demand(text.length % 4 === 0 && !/[^A-Za-z0-9+/]/.test(text.replace(/==?$/, "")), "it has bad base64");
   const binary = atob(text);

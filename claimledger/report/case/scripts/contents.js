@@ -169,9 +169,10 @@ async function checkUnsigned(bundle) {
 
 /** Check a bundle against a key and any witnesses' keys. Throws a `Fault` unless all is well. */
 async function checkBundle(bundle, keyText, witnessTexts) {
-  const key = await readKey(keyText, ED25519);
+  const trusted = await readKey(keyText, ED25519);
   const witnesses = await Promise.all(witnessTexts.map((it) => readKey(it, COSIGNING)));
   demand(!isUnsigned(bundle), "it was written with no key, so it proves nothing; ask for a signed one");
+  const key = await sealingKey(bundle, trusted);
   const checkpoint = await openNote(bundle.checkpoint, key, "checkpoint");
   const existedBy = await cosignedBy(checkpoint, witnesses);
   const entries = await provedEntries(bundle, checkpoint);
@@ -179,7 +180,7 @@ async function checkBundle(bundle, keyText, witnessTexts) {
   const files = await contents.originals();
   for (const { number, recorded_at, imported_at } of existedBy === null ? [] : entries.values()) {
     const isInTime = [recorded_at, imported_at ?? 0].every((it) => it <= existedBy + SKEW);
-    demand(isInTime, `entry ${number} is dated after the witnesses had seen it; one of the clocks is wrong`);
+    demand(isInTime || number > checkpoint.size, `entry ${number} is dated after the witnesses had seen it; one of the clocks is wrong`);
   }
   if (bundle.format !== FIRST_FORMAT) {
     demand(bundle.seal !== null, "its seal has been removed");
@@ -190,6 +191,8 @@ async function checkBundle(bundle, keyText, witnessTexts) {
       "it is not as it was sealed: an entry or a text has been taken out or put in",
     );
   }
-  const unchecked = checkpoint.signatures.filter((it) => ![key, ...witnesses].some((each) => isBy(each)(it)));
-  return { contents, files, key, checkpoint, witnesses, existedBy, unchecked };
+  // An earlier key of the ledger's is no third party, and its signature adds nothing.
+  const isRetired = (it) => bundle.rotations.some(({ previous }) => previous.startsWith(`${it.name}+${it.id}+`));
+  const unchecked = checkpoint.signatures.filter((it) => !isRetired(it) && ![key, ...witnesses].some((each) => isBy(each)(it)));
+  return { contents, files, trusted, key, checkpoint, witnesses, existedBy, unchecked };
 }

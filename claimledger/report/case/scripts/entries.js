@@ -22,6 +22,9 @@ const isLine = exactly({
   body: isCommitted,
   parts: listOf(isCommitted),
 });
+const isRotation = exactly({
+  previous: isText, public: isText, position: isCount, root: isHash, signature: orNull(isText),
+});
 const isBundle = exactly({
   format: matching(/^claimledger-bundle-[12]$/),
   checkpoint: isText,
@@ -29,6 +32,8 @@ const isBundle = exactly({
   receipt: optional(isCount),
   reference: optional(isText),
   quotes_only: (it) => it === undefined || isFlag(it),
+  later: optional(exactly({ position: isCount, root: isHash, proof: listOf(isHash) })),
+  rotations: (it) => it === undefined || listOf(isRotation)(it),
   entries: listOf(exactly({ entry: isLine, proof: listOf(isHash) })),
 });
 
@@ -65,9 +70,9 @@ const BODIES = new Map(Object.entries({
 function readBundle(text) {
   const file = parse(text);
   demand(isBundle(file), "this is not a bundle");
-  const bundle = { seal: null, receipt: null, reference: null, quotes_only: false, ...file };
+  const bundle = { seal: null, receipt: null, reference: null, quotes_only: false, later: null, rotations: [], ...file };
   demand((bundle.receipt === null) !== (bundle.reference === null), "it must name one receipt or one case");
-  const isLater = bundle.seal !== null || bundle.reference !== null || bundle.quotes_only;
+  const isLater = bundle.seal !== null || bundle.reference !== null || bundle.quotes_only || bundle.later || bundle.rotations.length;
   demand(bundle.format !== FIRST_FORMAT || !isLater, "it has a field that its format lacks");
   return bundle;
 }
@@ -79,6 +84,11 @@ async function contentsHash(bundle, root) {
     [entry.body, ...entry.parts].flatMap((it, ordinal) => (it.text === null ? [ordinal] : [])),
   ]);
   const contents = [root, bundle.receipt, bundle.reference, bundle.quotes_only, listed];
+  const { later, rotations } = bundle;
+  if (later || rotations.length) {
+    const listing = (it) => [it.previous, it.public, it.position, it.root, it.signature];
+    contents.push(later && [later.position, later.root], rotations.map(listing));
+  }
   return toHex(await sha256(utf8(canonical(contents))));
 }
 
@@ -89,16 +99,38 @@ function leafOf(line) {
   return sha256([0], utf8(canonical((scope ?? null) === null ? fields : [...fields, scope])));
 }
 
-/** Whether an RFC 6962 inclusion proof leads from this entry to the checkpoint's root. */
-async function isIncluded(line, proof, { size, root }) {
-  let index = BigInt(line.number) - 1n;
-  if (index < 0n || index >= size) return false;
-  const siblingsOnLeft = [];
+/** For each step from a leaf up to the root, whether the sibling is on the left. */
+function sidesOf(index, size) {
+  const sides = [];
   while (size > 1n) {
     const half = 1n << BigInt((size - 1n).toString(2).length - 1);
-    siblingsOnLeft.unshift(index >= half);
+    sides.unshift(index >= half);
     [index, size] = index >= half ? [index - half, size - half] : [index, half];
   }
+  return sides;
+}
+
+/** Whether an RFC 6962 consistency proof shows that the later tree extends the old one. */
+async function isConsistent(old, later, proof) {
+  if (!(old.size > 0n && old.size < later.size)) return old.size === later.size && !proof.length && old.root === later.root;
+  // It starts from the old tree's last peak, and climbs as an inclusion proof does.
+  const peak = old.size & -old.size;
+  const [first, ...siblings] = (peak === old.size ? [old.root, ...proof] : proof).map(fromHex);
+  const sides = sidesOf(old.size - 1n, later.size).slice(peak.toString(2).length - 1);
+  if (!first || siblings.length !== sides.length) return false;
+  let [before, after] = [first, first];
+  for (const [step, sibling] of siblings.entries()) {
+    if (sides[step]) before = await sha256([1], sibling, before);
+    after = await (sides[step] ? sha256([1], sibling, after) : sha256([1], after, sibling));
+  }
+  return toHex(before) === old.root && toHex(after) === later.root;
+}
+
+/** Whether an RFC 6962 inclusion proof leads from this entry to the checkpoint's root. */
+async function isIncluded(line, proof, { size, root }) {
+  const index = BigInt(line.number) - 1n;
+  if (index < 0n || index >= size) return false;
+  const siblingsOnLeft = sidesOf(index, size);
   if (siblingsOnLeft.length !== proof.length) return false;
   let hash = await leafOf(line);
   for (const [step, sibling] of proof.map(fromHex).entries()) {
@@ -115,11 +147,20 @@ async function isAsCommitted({ text, salt, commitment }) {
 /** By number, each entry with its body parsed, once it is known to be under the root. */
 async function provedEntries(bundle, checkpoint) {
   const entries = new Map();
+  const { later } = bundle;
+  const grown = later ? { size: BigInt(later.position), root: later.root } : checkpoint;
+  demand(!later || (await isConsistent(checkpoint, grown, later.proof)), "its later entries are not of the log that was signed");
   let last = 0;
   for (const { entry: line, proof } of bundle.entries) {
     const { number, kind } = line;
     const pieces = [line.body, ...line.parts];
-    demand(await isIncluded(line, proof, checkpoint), `entry ${number} is not in the signed log`);
+    // Nothing of the case itself may borrow the checkpoint's date.
+    const isLater = number > checkpoint.size && ["erasure", "definition"].includes(kind);
+    demand(await isIncluded(line, proof, isLater ? grown : checkpoint), `entry ${number} is not in the signed log`);
+    demand(
+      bundle.format !== FIRST_FORMAT || line.version === 1,
+      `entry ${number} is too new for a bundle of the first format, so its seal has been removed`,
+    );
     demand(number > last, `entry ${number} is repeated, or out of order`);
     const intact = await Promise.all(pieces.map(isAsCommitted));
     demand(intact.every(Boolean), `entry ${number} does not match its commitments`);

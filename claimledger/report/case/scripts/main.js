@@ -34,16 +34,20 @@ async function bundleText() {
   return pieces[1].split("</" + "script>")[0];
 }
 
-function findings({ contents, key, checkpoint, witnesses, existedBy, unchecked }) {
+function findings({ contents, trusted, key, checkpoint, witnesses, existedBy, unchecked }) {
   const others = [...new Set(unchecked.map((it) => it.name))].filter((it) => it !== "rfc3161");
   const names = (all) => separated([...new Set(all)].map(words));
+  const later = [...contents.entries.values()].filter((it) => it.number > checkpoint.size);
+  const erasures = later.filter((it) => it.kind === "erasure").length;
   return [
     [
-      `${counted(contents.entries.size, "entry", "entries")} of the ${checkpoint.size} in the log `,
+      `${counted(contents.entries.size - later.length, "entry", "entries")} of the ${checkpoint.size} in the log `,
       words(checkpoint.origin), ", signed by the key ", make("code", words(`${key.name}+${key.id}`)), ".",
     ],
+    key !== trusted && "The key that you gave has been rotated, and it handed over to that one.",
     witnesses.length && ["Cosigned by ", names(witnesses.map((it) => it.name)), "."],
     existedBy === null ? "No third party’s time was checked." : make("b", `It existed by ${instant(existedBy)}.`),
+    erasures && `${counted(erasures, "erasure")} came after the checkpoint, in the same log. Only the key vouches for that.`,
     unchecked.some((it) => it.name === "rfc3161") && "Not checked: its RFC 3161 timestamp, which needs verify-bundle.",
     others.length && ["Not checked, for want of a key: a signature in the name of ", names(others), "."],
   ];

@@ -23,6 +23,7 @@ async function readKey(text, type) {
   demand(id === (await keyId(name, raw[0], material)), `the key of ${name} does not match its own id; copy it again`);
   const imported = await crypto.subtle.importKey("raw", material, "Ed25519", false, ["verify"]);
   return {
+    text: found[0],
     name,
     id: await keyId(name, type, material),
     material: toHex(material),
@@ -63,6 +64,27 @@ async function openNote(written, key, what) {
     demand(await key.hasSigned(note.text, data), `the ${what}’s signature is wrong`);
   }
   return { ...note, ...readCheckpoint(note.text) };
+}
+
+/** The key to check a bundle with: the trusted one, or the last that it handed over to. */
+async function sealingKey({ rotations, seal }, trusted) {
+  let key = trusted;
+  for (const { previous, public: next, position, root, signature } of rotations) {
+    if (previous !== key.text) continue;
+    demand(
+      signature !== null,
+      `this key was reported lost, so it does not vouch for the next, ${next}; confirm that key with its owner, and check with it`,
+    );
+    const statement = `claimledger-rotation-1\n${previous}\n${next}\n${position}\n${toBase64(fromHex(root))}\n`;
+    demand(await key.hasSigned(statement, fromBase64(signature)), "it has a rotation that the key before did not sign");
+    key = await readKey(next, ED25519);
+  }
+  const signatures = seal === null ? [] : readNote(seal, "seal").signatures;
+  demand(
+    seal === null || signatures.some(isBy(key)),
+    `it is not signed by this key, but in the name of ${signatures[0]?.name}+${signatures[0]?.id}; if the key has been rotated since, ask its owner for that one`,
+  );
+  return key;
 }
 
 /** The instant by which all these witnesses had cosigned, or null if they do not all say. */

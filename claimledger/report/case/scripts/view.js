@@ -91,7 +91,10 @@ class View {
         notice("p.notice", "This bundle has no seal.", "It is in the first format, so anyone could have taken an action out."),
       erased && notice("p.notice.grave", `All or part of ${counted(erased, "entry", "entries")} was erased.`, "Each place is marked, and the erasures are listed below."),
       lacking("withheld").some((it) => it.kind !== "erasure") &&
-        notice("p.notice", bundle.quotes_only ? "Only the cited passages are here." : "Some text is withheld.", "Each place where the operator kept something back is marked “withheld”."),
+        notice("p.notice", bundle.quotes_only ? "Only the cited passages are here." : "Some text is withheld.", [
+          "Each place where the operator kept something back is marked “withheld”.",
+          bundle.quotes_only && " A cited cell of a table comes with its whole row.",
+        ]),
       unproved.size &&
         notice("p.notice", `${counted(unproved.size, "quote")} cannot be checked against the source.`, "The log shows that the read returned the words, but that part of the source is not here."),
     ];
