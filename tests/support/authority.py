@@ -61,7 +61,9 @@ def resigned(reply, pair, *, carried=(), stated=None, signer=None, attributes=()
     signed = parsed["time_stamp_token"]["content"]
     info, own = signed["encap_content_info"]["content"].parsed, signed["signer_infos"][0]
     _update(info, stated)
-    signed["encap_content_info"] = {"content_type": "tst_info", "content": info}
+    signed["encap_content_info"] = _encoded(
+        cms.EncapsulatedContentInfo({"content_type": "tst_info", "content": info})
+    )
     ders = [each.public_bytes(serialization.Encoding.DER) for _, each in (pair, *carried)]
     signed["certificates"] = [cms.Certificate.load(each) for each in ders]
     issuer, is_rsa = cms.Certificate.load(ders[0]).issuer, isinstance(key, rsa.RSAPrivateKey)
@@ -69,12 +71,13 @@ def resigned(reply, pair, *, carried=(), stated=None, signer=None, attributes=()
     own["sid"] = {"issuer_and_serial_number": identifier}
     own["signature_algorithm"] = {"algorithm": "sha256_rsa" if is_rsa else "sha256_ecdsa"}
     named = {"certs": [{"cert_hash": certificate.fingerprint(hashes.SHA1())}]}
-    own["signed_attrs"] = [
+    attributes = [
         {"type": "content_type", "values": ["tst_info"]},
         {"type": "message_digest", "values": [sha256(info.dump()).digest()]},
         {"type": "signing_certificate", "values": [named]},
         *attributes,
     ]
+    own["signed_attrs"] = _encoded(cms.CMSAttributes(attributes))
     _update(own, signer)
     digest = hashes.SHA256()
     scheme = [padding.PKCS1v15(), digest] if is_rsa else [ec.ECDSA(digest)]
@@ -83,8 +86,15 @@ def resigned(reply, pair, *, carried=(), stated=None, signer=None, attributes=()
     elif isinstance(key, ed25519.Ed25519PrivateKey):
         scheme = []
     own["signature"] = key.sign(own["signed_attrs"].untag().dump(), *scheme)
+    signed["signer_infos"] = _encoded(signed["signer_infos"])
     _update(signed, outer)
+    parsed["time_stamp_token"]["content"] = _encoded(signed.untag())
     return parsed.dump()
+
+
+def _encoded(structure):
+    # asn1crypto encodes a changed structure again for each that encloses it, which is slow.
+    return type(structure).load(structure.dump())
 
 
 def _update(structure, fields):

@@ -1,10 +1,13 @@
 """An HTTP server on loopback, which answers each POST with a function's reply."""
 
+import os
+import socket
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
+from unittest import mock
 
 
 class Request(NamedTuple):
@@ -18,6 +21,28 @@ class Reply(NamedTuple):
     body: bytes
     content_type: str = "text/plain"
     headers: Iterable[tuple[str, str]] = ()
+
+
+@contextmanager
+def confined():
+    """Fails a look-up of any host but 127.0.0.1, or a connection to one. No proxy is used."""
+    look_up, connect = socket.getaddrinfo, socket.socket.connect
+
+    def checked_look_up(host, *rest, **named):
+        assert host in ("127.0.0.1", b"127.0.0.1"), f"a test looked up {host!r}"
+        return look_up(host, *rest, **named)
+
+    def checked_connect(own, address):
+        is_a_file = not isinstance(address, tuple)
+        assert is_a_file or address[0] == "127.0.0.1", f"a test connected to {address!r}"
+        return connect(own, address)
+
+    with (
+        mock.patch.dict(os.environ, NO_PROXY="*", no_proxy="*"),
+        mock.patch.object(socket, "getaddrinfo", checked_look_up),
+        mock.patch.object(socket.socket, "connect", checked_connect),
+    ):
+        yield
 
 
 @contextmanager
@@ -41,7 +66,7 @@ def serving(answer):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with confined(), ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

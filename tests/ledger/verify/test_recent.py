@@ -1,7 +1,9 @@
 """`verify(since=)`: what it catches, what it says that it does not, and what it reads."""
 
+import shutil
+
 import pytest
-from sqlalchemy import Pool, event
+from sqlalchemy import Engine, event
 
 import claimledger
 from claimledger import InputError, VerificationError
@@ -15,9 +17,8 @@ def keys(tmp_path):
 
 
 def fill(ledger, count, label):
-    with ledger.transaction():
-        for number in range(count):
-            ledger.claim("K", f"{label}_{number}", "Ben", source="registry")
+    rows = [{"subject": "K", "predicate": f"{label}_{it}", "value": "Ben"} for it in range(count)]
+    ledger.claim_many(rows, source="registry")
 
 
 def test_it_agrees_with_a_full_verify_from_every_checkpoint(open_ledger, keys):
@@ -116,18 +117,29 @@ ATTACKS = {
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 
+@pytest.fixture(scope="module")
+def grown(tmp_path_factory):
+    """A ledger's file, and the arguments to verify it since a checkpoint in its middle."""
+    folder = tmp_path_factory.mktemp("grown")
+    public = claimledger.keygen(folder / "key", "bank")
+    with claimledger.open(folder / "grown.db", actor="tester") as ledger:
+        fill(ledger, 35, "a")
+        note = ledger.checkpoint(folder / "key")
+        fill(ledger, 35, "b")
+        assert (note.split()[1], ledger.position) == ("37", 72)
+    return folder / "grown.db", {"since": note, "key": public}
+
+
 @pytest.fixture
-def since(ledger, keys):
-    fill(ledger, 35, "a")
-    note = ledger.checkpoint(keys[0])
-    fill(ledger, 35, "b")
-    assert (note.split()[1], ledger.position) == ("37", 72)
-    return {"since": note, "key": keys[1]}
+def since(db, grown):
+    """Ask for it before `ledger`, which then opens a copy of the grown one."""
+    shutil.copy(grown[0], db)
+    return grown[1]
 
 
 @on_sqlite
 @pytest.mark.parametrize("name", ATTACKS)
-def test_it_catches(db, ledger, since, name):
+def test_it_catches(db, since, ledger, name):
     attack, fault = ATTACKS[name]
     with unguarded(db) as sql:
         sql(attack) if isinstance(attack, str) else attack(sql)
@@ -136,7 +148,7 @@ def test_it_catches(db, ledger, since, name):
 
 
 @on_sqlite
-def test_it_passes_over_an_old_entry_that_nothing_new_rests_on(db, ledger, since):
+def test_it_passes_over_an_old_entry_that_nothing_new_rests_on(db, since, ledger):
     with unguarded(db) as sql:
         sql(f"UPDATE {ENTRIES} SET body = replace(body, 'Ben', 'Mal') WHERE number = 20")
     claimledger.upgrade(db)
@@ -175,8 +187,8 @@ def test_its_work_does_not_follow_the_size_of_the_log(tmp_path, keys):
     """Counted in the steps of SQLite's machine, which no clock or load can change."""
     steps = []
 
-    def count_steps(connection, *_):
-        connection.set_progress_handler(lambda: steps.append(1), 10)
+    def count_steps(_, cursor, *rest):
+        cursor.connection.set_progress_handler(lambda: steps.append(1), 10)
 
     def work(size):
         with claimledger.open(tmp_path / f"{size}.db") as ledger:
@@ -184,11 +196,11 @@ def test_its_work_does_not_follow_the_size_of_the_log(tmp_path, keys):
             note = ledger.checkpoint(keys[0])
             fill(ledger.within("ana"), 10, "b")
             steps.clear()
-            event.listen(Pool, "checkout", count_steps)
+            event.listen(Engine, "before_cursor_execute", count_steps)
             try:
                 ledger.verify(since=note, key=keys[1])
             finally:
-                event.remove(Pool, "checkout", count_steps)
+                event.remove(Engine, "before_cursor_execute", count_steps)
             return len(steps)
 
     assert 0 < work(600) < 1.3 * work(50)

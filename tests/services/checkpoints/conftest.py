@@ -4,7 +4,13 @@ import pytest
 
 import claimledger
 from support.authority import Authority
-from support.loopback import serving
+from support.loopback import confined, serving
+
+
+@pytest.fixture(autouse=True)
+def loopback_only():
+    with confined():
+        yield
 
 
 @pytest.fixture
@@ -23,6 +29,12 @@ def public(key):
 def written(memory):
     memory.claim("Kelp Ltd", "ceo", "Ada Roe", source="registry")
     return memory
+
+
+@pytest.fixture
+def checked(written, public):
+    """Verifies a checkpoint of `written`, but not the entries under it, which takes longer."""
+    return lambda note, **options: written.verify(since=note, key=public, **options)
 
 
 @pytest.fixture

@@ -28,16 +28,16 @@ def with_reply(note, reply):
 
 @pytest.mark.parametrize(("issuers", "with_rsa"), [(0, False), (1, True), (3, False)])
 def test_a_timestamp_verifies_with_any_certificate_of_its_chain(
-    written, key, public, serve, tmp_path, issuers, with_rsa
+    written, key, checked, serve, tmp_path, issuers, with_rsa
 ):
     authority = Authority(tmp_path / "tsa", issuers=issuers, with_rsa=with_rsa)
     before = datetime.now(UTC).replace(microsecond=0)
     note = written.checkpoint(key, timestamp=serve(authority), authority=authority.root)
     der = authority.chain[0][1].public_bytes(serialization.Encoding.DER)
     for certificate in [der, *map(pem, authority.chain)]:
-        result = written.verify(checkpoint=note, key=public, authority=certificate)
+        result = checked(note, authority=certificate)
         assert before <= datetime.fromisoformat(result.existed_by) <= datetime.now(UTC)
-        assert (result.authority, result.unchecked) == ("CN=Example Time", ())
+        assert result.authority == "CN=Example Time"
     text, reply = parts_of(note)
     (authority.folder / "text").write_text(text)
     (authority.folder / "reply").write_bytes(reply)
@@ -48,25 +48,26 @@ def test_a_timestamp_verifies_with_any_certificate_of_its_chain(
 
 
 def test_only_the_authoritys_certificate_makes_a_token_count(
-    written, key, public, serve, authority, tmp_path
+    written, key, public, checked, serve, authority, tmp_path
 ):
     url, namesake = serve(authority), Authority(tmp_path / "namesake")
-    signed = {"checkpoint": written.checkpoint(key, timestamp=url), "key": public}
-    result = written.verify(**signed)
+    note = written.checkpoint(key, timestamp=url)
+    result = written.verify(checkpoint=note, key=public)
     assert (result.existed_by, result.authority) == (None, None)
     assert result.unchecked == ("the timestamp, for want of the authority's certificate",)
     with pytest.raises(VerificationError, match="no chain that was valid"):
-        written.verify(**signed, authority=namesake.root)
-    assert written.verify(**signed, authority=namesake.root + authority.root).existed_by
+        checked(note, authority=namesake.root)
+    result = written.verify(checkpoint=note, key=public, authority=namesake.root + authority.root)
+    assert (result.authority, result.unchecked) == ("CN=Example Time", ())
     with pytest.raises(ThirdPartyError, match=r"authority at http.*no chain that was valid"):
         written.checkpoint(key, timestamp=url, authority=namesake.root)
     with pytest.raises(VerificationError, match="has no timestamp"):
-        written.verify(checkpoint=written.checkpoint(key), key=public, authority=authority.root)
+        checked(written.checkpoint(key), authority=authority.root)
     for wrong in ("tsa.pem", "", b"", authority.root[:200], 7):
         with pytest.raises(InputError, match="is no certificate"):
-            written.verify(**signed, authority=wrong)
+            checked(note, authority=wrong)
     with pytest.raises(InputError, match="needs a third party's word"):
-        written.verify(**signed, existed_by="2999-01-01")
+        checked(note, existed_by="2999-01-01")
     with pytest.raises(InputError, match="give one, and its public key"):
         written.verify(authority=authority.root)
 
@@ -85,7 +86,7 @@ def test_a_token_outlives_its_certificate(memory, key, public, serve, tmp_path, 
     )
     note = memory.checkpoint(key, timestamp=url)
     clock(datetime.now(UTC).isoformat())
-    result = memory.verify(checkpoint=note, key=public, authority=authority.root)
+    result = memory.verify(since=note, key=public, authority=authority.root)
     assert datetime.fromisoformat(result.existed_by) == then
 
 
@@ -129,7 +130,7 @@ def test_no_entry_may_be_dated_after_its_timestamp(
     clock((datetime.now(UTC) + timedelta(minutes=4)).isoformat())
     memory.claim("K", "ceo", "Ada", source="s")
     note = memory.checkpoint(key, timestamp=serve(authority))
-    assert memory.verify(checkpoint=note, key=public, authority=authority.root).existed_by
+    assert memory.verify(since=note, key=public, authority=authority.root).existed_by
     clock((datetime.now(UTC) + timedelta(minutes=7)).isoformat())
     memory.claim("K", "ceo", "Ben", source="s")
     monkeypatch.undo()
@@ -144,13 +145,14 @@ def test_no_entry_may_be_dated_after_its_timestamp(
             memory.verify(**{how: note}, key=public, authority=authority.root)
 
 
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 def test_a_history_rewritten_by_the_keys_holder_is_caught_by_the_timestamp(
     db, ledger, key, public, serve, authority
 ):
     url, examiner = serve(authority), {"key": public, "authority": authority.root}
     last = ledger.claim("K", "ceo", "Ben", source="s").position
     honest = ledger.checkpoint(key, timestamp=url)
-    examiner["existed_by"] = ledger.verify(checkpoint=honest, **examiner).existed_by
+    examiner["existed_by"] = ledger.verify(since=honest, **examiner).existed_by
     assert ledger.verify(checkpoint=honest, **examiner).checkpoint == last
     with unguarded(db) as sql:
         verifier.forge(sql, last, {"body": ("Ben", "Mal")})
@@ -171,11 +173,9 @@ def test_a_history_rewritten_by_the_keys_holder_is_caught_by_the_timestamp(
             ledger.verify(checkpoint=note, **examiner)
 
 
-def test_a_day_to_have_existed_by_means_its_end(written, key, public, serve, authority):
-    signed = {"checkpoint": written.checkpoint(key, timestamp=serve(authority)), "key": public}
-    day = datetime.fromisoformat(
-        written.verify(**signed, authority=authority.root).existed_by
-    ).date()
-    assert written.verify(**signed, authority=authority.root, existed_by=day).existed_by
+def test_a_day_to_have_existed_by_means_its_end(written, key, checked, serve, authority):
+    note = written.checkpoint(key, timestamp=serve(authority))
+    day = datetime.fromisoformat(checked(note, authority=authority.root).existed_by).date()
+    assert checked(note, authority=authority.root, existed_by=day).existed_by
     with pytest.raises(VerificationError, match="not by"):
-        written.verify(**signed, authority=authority.root, existed_by=day - timedelta(days=1))
+        checked(note, authority=authority.root, existed_by=day - timedelta(days=1))

@@ -14,6 +14,14 @@ from support.loopback import Reply
 from support.witness import Witness
 
 
+@pytest.fixture(scope="module")
+def written():
+    """One for all these tests, since a checkpoint writes nothing."""
+    with claimledger.open(":memory:") as ledger:
+        ledger.claim("Kelp Ltd", "ceo", "Ada Roe", source="registry")
+        yield ledger
+
+
 @pytest.fixture(params=["timestamp", "witnesses"])
 def ask(request, written, key):
     return lambda url, **options: written.checkpoint(key, **{request.param: url}, **options)

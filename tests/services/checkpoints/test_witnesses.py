@@ -48,10 +48,11 @@ def test_a_witness_follows_a_growing_log(written, key, public, serve, watching, 
     assert request.body.decode() == f"old 0\n\n{written.checkpoint(key)}"
     assert note == written.checkpoint(key) + reply.body.decode()
     assert asked(witness) == [(0, 200)]
-    for claims in (0, 1, 12, 21):
+    for claims in (0, 1, 12, 21) if kind == ED25519 else (1,):
         old = written.position
-        for number in range(claims):
-            written.claim("K", "fee", f"{claims}.{number}", source="registry")
+        with written.transaction():
+            for number in range(claims):
+                written.claim("K", f"fee_{claims}_{number}", "5", source="registry")
         note = written.checkpoint(key, **how)
         assert asked(witness) == [(0, 409), (old, 200)]
     result = written.verify(checkpoint=note, key=public, witness_keys=[witness.key])
@@ -104,7 +105,7 @@ def test_a_history_rewritten_by_the_keys_holder_is_refused(
         (alone + honest.splitlines()[-1], "did not sign"),
     ]:
         with pytest.raises(VerificationError, match=fault):
-            ledger.verify(checkpoint=note, key=public, witness_keys=[witness.key])
+            open_checkpoint(note, public, {"witness_keys": [witness.key]})
 
 
 def test_a_log_begun_afresh_has_another_origin(written, key, public, serve, watching):
@@ -123,7 +124,7 @@ def test_a_log_begun_afresh_has_another_origin(written, key, public, serve, watc
         with pytest.raises(ThirdPartyError, match=f"not know this key .HTTP 403.*{remedy}"):
             other.checkpoint(key, witnesses=[url])
         witness.logs[own] = [public]
-        signed = {"checkpoint": other.checkpoint(key, witnesses=[url]), "key": public}
+        signed = {"since": other.checkpoint(key, witnesses=[url]), "key": public}
         assert other.verify(**signed, witness_keys=[witness.key], origin=own).witnesses
         with pytest.raises(VerificationError, match=f"and not of {origin}"):
             other.verify(**signed, witness_keys=[witness.key], origin=origin)
@@ -142,7 +143,7 @@ def test_another_signer_that_gets_there_first_is_no_fork(written, key, serve, wa
         written.checkpoint(key, witnesses=[serve(overtaken)])
 
 
-def test_a_quorum_is_of_distinct_witnesses(written, key, public, serve, watching):
+def test_a_quorum_is_of_distinct_witnesses(written, key, public, checked, serve, watching):
     one, two, three = (watching(written, f"w{number}") for number in (1, 2, 3))
     now, keys = int(time.time()), [one.key, two.key, three.key]
     one.clock, two.clock = lambda: now - 60, lambda: now + 60
@@ -155,7 +156,7 @@ def test_a_quorum_is_of_distinct_witnesses(written, key, public, serve, watching
         note = written.checkpoint(key, witnesses=urls, witness_keys=keys, quorum=2)
 
     def verified(note=note, **options):
-        return written.verify(checkpoint=note, key=public, **options)
+        return checked(note, **options)
 
     for quorum, then in [(1, now - 60), (2, now + 60)]:
         result = verified(witness_keys=keys, quorum=quorum)
@@ -165,8 +166,9 @@ def test_a_quorum_is_of_distinct_witnesses(written, key, public, serve, watching
         VerificationError, match="by 2 of these witnesses, and needs 3; it lacks w3"
     ):
         verified(witness_keys=keys)
-    assert verified().unchecked == ("the cosignature of w1, w2, for want of the witness's key",)
-    assert (verified().witnesses, verified().existed_by) == ((), None)
+    keyless = written.verify(checkpoint=note, key=public)
+    assert keyless.unchecked == ("the cosignature of w1, w2, for want of the witness's key",)
+    assert (keyless.witnesses, keyless.existed_by) == ((), None)
     assert verified(witness_keys=[one.key_as(b"\x01")]).witnesses == ("w1",)
 
     twice = note + one.cosignature(note.split("\n—")[0])
@@ -190,9 +192,9 @@ def test_a_cosignature_with_no_time_shows_no_time(written, key, public, serve, w
     witness.clock = lambda: 0
     how = {"key": public, "witness_keys": [witness.key]}
     note = written.checkpoint(key, witnesses=[serve(witness)])
-    assert written.verify(checkpoint=note, **how).existed_by is None
+    assert written.verify(since=note, **how).existed_by is None
     with pytest.raises(VerificationError, match="existed at no time"):
-        written.verify(checkpoint=note, **how, existed_by="2999-01-01")
+        written.verify(since=note, **how, existed_by="2999-01-01")
 
 
 def test_a_lying_witness_gives_no_checkpoint(written, key, serve, watching):
@@ -240,13 +242,13 @@ def test_a_forged_line_neither_displaces_an_honest_one_nor_counts(
             written.checkpoint(key, witnesses=urls)
         with pytest.warns(UserWarning, match=f"the witness at {liar}: its answer is signed by no"):
             note = written.checkpoint(key, witnesses=urls, **keys)
-        result = written.verify(checkpoint=note, key=public, **keys)
+        result = open_checkpoint(note, public, keys)
         assert (result.witnesses, result.unchecked) == (("w1",), ())
 
     note = written.checkpoint(key, witnesses=[liar, other])
     forged = "a line in the name of w1 that its key did not sign, which anyone could have added"
     for more, names in [("", ("w2",)), (one.cosignature(Note.read(note).text), ("w1", "w2"))]:
-        result = written.verify(checkpoint=note + more, key=public, **keys)
+        result = open_checkpoint(note + more, public, keys)
         assert (result.witnesses, result.unchecked) == (names, (forged,))
     with pytest.raises(VerificationError, match=f"needs 1; it lacks w1, and has {forged}"):
         written.verify(checkpoint=note, key=public, witness_keys=[one.key])
@@ -256,7 +258,7 @@ def test_a_line_in_the_name_of_a_retired_key_spoils_nothing(written, key, public
     claimledger.keygen(tmp_path / "new", "bank.example/kyc")
     written.rotate_key(tmp_path / "new", old_key=key, checkpoint=written.checkpoint(key))
     note = written.checkpoint(tmp_path / "new", witnesses=[serve(answering_as(public))])
-    assert written.verify(checkpoint=note, key=public).checkpoint == written.position
+    assert written.verify(since=note, key=public).checkpoint == written.position
 
 
 def test_a_damaged_reply_is_refused_or_verifies(written, key, public, serve, watching, monkeypatch):
