@@ -5,7 +5,8 @@ import socket
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from unittest import mock
 
@@ -66,9 +67,11 @@ def serving(answer):
         def log_message(self, *_):
             pass
 
-    with confined(), ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    # An HTTPServer would look up the name of its own address.
+    with confined(), ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"http://127.0.0.1:{server.server_address[1]}"
         finally:
             server.shutdown()
