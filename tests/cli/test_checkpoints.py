@@ -51,7 +51,7 @@ def test_the_manuals_examples_that_need_a_server_or_a_signer(run, urls):
     assert re.search(r"It existed by 2\S+Z\.\nTimestamped by CN=Example Time\.\n$", printed[1])
     assert re.search(r"It existed by 2\S+Z\.\nCosigned by w1, w2\.\n$", printed[3])
     Path("note").write_text(printed[5], "utf-8")
-    assert "vouches for the first" in run("verify --checkpoint note --key hsm.pub").stdout
+    assert "vouches for the first" in run("verify --since note --key hsm.pub").stdout
 
 
 def test_what_was_not_checked_is_said_and_a_failure_prints_no_checkpoint(run, urls):
@@ -59,8 +59,9 @@ def test_what_was_not_checked_is_said_and_a_failure_prints_no_checkpoint(run, ur
     assert re.findall("without (--[a-z-]+)", made.stderr) == ["--authority", "--witness-key"]
     Path("note").write_bytes(made.stdout_bytes)
     verify = "verify --checkpoint note --key audit.key.pub"
-    assert run(verify).stdout.count("Not checked") == 2
-    assert "existed" not in run(verify).stdout
+    said = run(verify).stdout
+    assert (said.count("Not checked"), "existed" in said) == (2, False)
+    verify = verify.replace("--checkpoint", "--since")  # which takes less time
     assert "it lacks w2" in run(f"{verify} --witness-key witnesses.txt", 1).stderr
     Path("proof").write_bytes(run("prove --entry 3 --checkpoint note").stdout_bytes)
     asked = "--authority tsa.pem --witness-key witnesses.txt --quorum 1 --json"
