@@ -139,7 +139,7 @@ def append_entries(
     for index, body in enumerate(bodies):
         number, kind = prefix.position + index + 1, kind_of(body)
         if version > FIRST and isinstance(body, SourceBody):
-            body, passages = divided(body)
+            body, passages = divided(body, number, bodies)
             if passages:
                 committed[number] = list(map(CommittedText.to, passages))
         salt, data = salts[index * SALT_BYTES : (index + 1) * SALT_BYTES], canonical.encode(body)

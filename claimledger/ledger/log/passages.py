@@ -7,6 +7,7 @@ and any hash of its file. So `cut` may change freely: nothing that is stored is 
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -20,7 +21,7 @@ from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import parts
 from claimledger.ledger.log.bodies import decode_body
-from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.model.sources import Source
 
 GAP = "███"
@@ -33,8 +34,6 @@ _SHA256_DIGITS = 64
 # Past this length, a passage ends at the next line's end, even within a sentence.
 _LONG = 1500
 _SHORTEST_WRAPPED_LINE = 45
-# A tool's result with more fields than this is cut only between its records.
-_MOST_FIELDS = 64
 # What may follow a sentence's stop: closing marks, Markdown's and HTML's among them, and footnotes.
 _TAIL = r"""(?>\]\([^)\s]{1,200}\)|\[[^\]\n]{1,20}\]|\(\d{1,2}\)|\^\d{1,3}\^?|<sup>[^<]{1,9}
     |</(?:[abiu]|em|strong|sup)>|(?<=[a-z]{3}\.)\d{1,3}(?=[ ][A-Z])|[ ]»(?=\s)
@@ -51,11 +50,15 @@ _BREAK = re.compile(
         |</(?!t[dh]>|[abiu]>|span>|em>|strong>)(?P<tag>\w{{1,40}})>[ ]?(?=<(?P=tag)[ >]))""",
     re.VERBOSE,
 )
-_TURN_END = rf"""{_SENTENCE_END}|{_RECORD_END}|;[ ]|:\)[ ]|—[ ]?(?=[A-Z])|[；؛]\s*|\.\.(?=[^\W\d])
-    |[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?[ ](?=\w)"""
-_FIELD_END = r"""[,{][ ]?(?=["'][^"'\n]{1,60}["']:)"""
-_TURN_BREAK = re.compile(_TURN_END, re.VERBOSE)
-_FIELD_BREAK = re.compile(f"{_TURN_END}|{_FIELD_END}", re.VERBOSE)
+_TURN_BREAK = re.compile(
+    rf"""{_SENTENCE_END}|{_RECORD_END}|;[ ]|:\)[ ]|—[ ]?(?=[A-Z])|[；؛]\s*|\.\.(?=[^\W\d])
+        |[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?[ ](?=\w)""",
+    re.VERBOSE,
+)
+_FIELD_END = re.compile(r"""(?:,|(?<=.)\{) ?(?=["'][^"'\n]{1,60}["']:)""")
+# A field with no more has a value of two words at most.
+_MOST_SPACES = 3
+_MOST_FIELDS = 64
 # Too short for a passage, if it were not a sentence: "Hi.", but not "ii." or "Mr."
 _SHORT_SENTENCE = re.compile(r"(?![ivx]{2})[a-z]{2}(?:[.!?]\s|\n)", re.IGNORECASE)
 # The abbreviations that stand before a name. After a name, "St." is a street.
@@ -152,14 +155,25 @@ def _is_abbreviation(text: str, at: int) -> bool:
     return after[:1].islower() and bool(_TRAILING_ABBREVIATION.search(before))
 
 
-def _cut_turn(text: str, is_result: bool) -> list[str]:
-    """Only redaction is harmed by a cut within a sentence, so a turn is cut wherever one may end.
-
-    A tool's result is also cut between its fields, unless it has many.
-    """
-    if is_result and len(fields := _cut(text, _FIELD_BREAK, lambda *_: True)) <= _MOST_FIELDS:
-        return fields
+def _cut_turn(text: str) -> list[str]:
+    """Only redaction is harmed by a cut in a sentence, so a turn is cut wherever one may end."""
     return _cut(text, _TURN_BREAK, lambda *_: True)
+
+
+def _cut_result(text: str, quoted: Collection[tuple[int, int]]) -> list[str]:
+    """Cut a tool's result as a turn, and also around each field that is quoted or is wordy.
+
+    A part for every field would take several times the room of the text.
+    """
+    ends = set(accumulate(map(len, _cut_turn(text)), initial=0))
+    fields = [0, *(it.end() for it in _FIELD_END.finditer(text)), len(text)]
+    for start, end in quoted:
+        ends |= {fields[bisect_right(fields, start) - 1], fields[bisect_left(fields, end)]}
+    # A later claim is then proved by a run of short fields, as a cell is by its row.
+    for start, end in pairwise(fields if len(fields) <= _MOST_FIELDS else ()):
+        if text.count(" ", start, end) > _MOST_SPACES:
+            ends |= {start, end}
+    return [text[start:end] for start, end in pairwise(sorted(ends))]
 
 
 def is_divisible(body: Source | SourceBody) -> bool:
@@ -173,14 +187,23 @@ def is_divisible(body: Source | SourceBody) -> bool:
     return body.thread is None or (body.origin == "document" and len(body.text) > _LONGEST_TURN)
 
 
-def divided(body: SourceBody) -> tuple[SourceBody, Sequence[str]]:
+def divided(
+    body: SourceBody, number: int = 0, write: Iterable[object] = ()
+) -> tuple[SourceBody, Sequence[str]]:
     """The body to store for a new source, and the texts of its parts.
 
     It needs none if a proof of it could leave nothing out: one passage, with no title or hash.
+    `write` has the bodies that are logged with it, whose claims may quote its entry `number`.
     """
     if not body.text:
         return body, ()
-    pieces = cut(body.text) if is_divisible(body) else _cut_turn(body.text, body.origin == "tool")
+    if is_divisible(body):
+        pieces = cut(body.text)
+    elif body.origin == "tool":
+        claims = (it for it in write if isinstance(it, ClaimBody) and it.source == number)
+        pieces = _cut_result(body.text, [it.span for it in claims if it.span])
+    else:
+        pieces = _cut_turn(body.text)
     texts = [*pieces, *filter(None, (body.title, body.sha256))]
     if len(texts) < 2:
         return body, ()
