@@ -120,10 +120,12 @@ def test_it_gives_the_original_and_checks_witnesses_and_old_bundles(case, visit)
     page.fill("#witnesses", witness.key)
     assert "It existed by 2096-10-02 07:06:40Z" in verify(page, case.public, cosigned)[1]
     assert "lacks the cosignature" in verify(page, case.public)[1]
-    for clock, signed, reason in [(1, text, "dated after"), (4e9, f"x{text}", "is wrong")]:
+    for clock, signed, reason in [(1, text, "dated after"), (4e9, f"x{text}", "did not sign")]:
         witness.clock, bundle = lambda clock=clock: clock, json.loads(case.whole)
         bundle["checkpoint"] += witness.cosignature(signed)
         assert reason in verify(page, case.public, json.dumps(bundle))[1]
+    bundle["checkpoint"] += witness.cosignature(text)
+    assert verify(page, case.public, json.dumps(bundle))[0] == "passed"
     page.fill("#witnesses", Witness("witness.example", ML_DSA).key)
     assert "with verify-bundle" in verify(page, case.public, cosigned)[1]
 

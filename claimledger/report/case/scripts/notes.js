@@ -95,14 +95,17 @@ async function cosignedBy(note, witnesses) {
     demand(!twin, `${key.name} and ${twin?.name} have one key; give one`);
     const theirs = note.signatures.filter(isBy(key));
     demand(theirs.length, `the checkpoint lacks the cosignature of ${key.name}`);
-    let earliest = 0n;
+    let [earliest, isSigned] = [0n, false];
     for (const { data } of theirs) {
       const seconds = data.length === 72 ? BigInt(`0x${toHex(data.slice(0, 8))}`) : LAST_SECOND + 1n;
       const message = `cosignature/v1\ntime ${seconds}\n${note.text}`;
       const isRight = seconds <= LAST_SECOND && (await key.hasSigned(message, data.slice(8)));
-      demand(isRight, `the cosignature of ${key.name} is wrong`);
+      // Anyone can add a line in a witness's name, so a wrong one counts for nothing.
+      if (!isRight) continue;
+      isSigned = true;
       if (seconds && (!earliest || seconds < earliest)) earliest = seconds;
     }
+    demand(isSigned, `the checkpoint lacks the cosignature of ${key.name}, and has a line in that name that its key did not sign`);
     times.push(earliest * 1000000n);
   }
   return times.length && times.every(Boolean) ? times.reduce((a, b) => (a > b ? a : b)) : null;
