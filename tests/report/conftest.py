@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+EVENTS = ("console", "pageerror", "dialog")
 
 
 @pytest.fixture(autouse=True)
@@ -25,22 +27,35 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a file offline. The test fails if the page asks for anything else, or complains."""
-    pages, unwanted = [], []
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all the tests that need no settings: a new tab costs as much as loading a page."""
+    return browser.new_page(offline=True)
 
-    def open_file(path, **settings):
-        page = browser.new_page(offline=True, **settings)
-        page.on("request", lambda it: it.url == path.as_uri() or unwanted.append(it.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda it: unwanted.append(str(it)))
+
+@pytest.fixture
+def visit(browser, tab):
+    """Opens a file offline, in place of the last one.
+
+    The test fails if the page asks for anything else, or complains.
+    """
+    unwanted = []
+
+    def open_file(path, viewport=None, **settings):
+        listening.close()
+        page = tab
+        if settings:
+            page = listening.enter_context(browser.new_page(offline=True, **settings))
+        listeners = dict.fromkeys(EVENTS, lambda it: unwanted.append(str(it)))
+        listeners["request"] = lambda it: it.url == path.as_uri() or unwanted.append(it.url)
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            listening.callback(page.remove_listener, event, listener)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
         page.goto(path.as_uri())
-        pages.append(page)
         return page
 
     open_file.unwanted = unwanted
-    yield open_file
-    for page in pages:
-        page.close()
+    with ExitStack() as listening:
+        yield open_file
     assert unwanted == []

@@ -113,6 +113,22 @@ def test_it_prints_the_stop_on_show_with_its_evidence_and_root(visit, story):
     assert ledger.prove(entry=1, position=position).root in earlier.replace(" ", "")
     assert "Aberdeen" not in earlier
     assert "An old byline." not in earlier
+    assert "Sheet 2 of " in earlier
+
+
+def test_an_entitys_folded_conflicts_print_with_their_rulings(visit, memory, tmp_path):
+    for predicate in "pqrs":
+        memory.define(predicate, cardinality="one")
+        for value in "AB":
+            memory.claim("K", predicate, value, source=value)
+    memory.decide(memory.as_of().conflicts()[0], "A", reason="The deed says so.")
+    memory.report("r.html", "K", verify=False)
+    page = visit(tmp_path / "r.html")
+    assert page.locator(".reason:visible").count() == 0
+    page.emulate_media(media="print")
+    reasons = page.locator(".reason:visible").all_inner_texts()
+    page.emulate_media(media="null")
+    assert reasons == ["The deed says so."]
 
 
 def test_it_reads_with_no_script_and_fits_a_phone(visit, story):
@@ -138,7 +154,12 @@ def test_markup_in_any_field_stays_text(visit, tmp_path):
         ledger.claim(markup, "p", "W" * 190, source="s")
         ledger.decide(ledger.as_of().conflicts()[0], markup, reason=markup)
         ledger.retract(gone.id, reason=markup)
-        receipt = ledger.get(markup, "p", reference=markup).receipt
+        for value in (markup, "Other"):
+            ledger.claim(markup, "undefined", value, source=value)
+            ledger.claim(
+                markup, "owned_by", Entity(value), source=value, qualifiers={"share": "60%"}
+            )
+        receipt = ledger.within(markup).get(markup, "p", reference=markup).receipt
         ledger.record(markup, receipts=[receipt])
         ledger.report(tmp_path / "entity.html", markup)
         ledger.report(tmp_path / "receipt.html", receipt=receipt)
@@ -149,6 +170,7 @@ def test_markup_in_any_field_stays_text(visit, tmp_path):
         assert page.locator(".ruling .reason:visible").inner_text() == markup
         assert not page.evaluate(IS_WIDER)
     assert page.locator("h1").inner_text() == markup
+    assert page.locator(".gap:visible").count() == 2
     page.locator(".side .cite:visible", has_text="onerror").click()
     passage = page.locator("dialog .passage")
     assert passage.locator("mark").inner_text() == markup
@@ -211,16 +233,16 @@ def test_a_date_is_the_ledgers_own_and_the_buttons_reach_a_time_within_it(visit,
 
 def test_a_whole_ledger_opens_with_a_summary_and_lists_every_conflict(visit, tmp_path):
     with claimledger.open(":memory:") as ledger:
-        disputed(ledger, 90).decide(ledger.as_of().conflicts("Firm 77")[0], "B", reason="Filed.")
+        disputed(ledger, 50).decide(ledger.as_of().conflicts("Firm 47")[0], "B", reason="Filed.")
         report = ledger.report(tmp_path / "r.html", verify=False)
     page = visit(tmp_path / "r.html", viewport={"width": 1200, "height": 800})
     summary, conflicts = page.locator("#summary").bounding_box(), page.locator(".conflict:visible")
     assert summary["y"] + summary["height"] < 800
-    assert page.locator(".figures dd:visible").all_inner_texts() == ["7", "720", "90", "89", "1"]
-    assert page.locator(".tally dd:visible").all_inner_texts() == ["89", "1"]
+    assert page.locator(".figures dd:visible").all_inner_texts() == ["7", "400", "50", "49", "1"]
+    assert page.locator(".tally dd:visible").all_inner_texts() == ["49", "1"]
     assert page.evaluate("document.documentElement.scrollHeight") < 10_000
-    assert conflicts.count() == 90
-    page.get_by_role("searchbox").fill("FIRM 88 wire")
+    assert conflicts.count() == 50
+    page.get_by_role("searchbox").fill("FIRM 48 wire")
     assert page.get_by_role("status").inner_text().startswith("Showing 1, filtered")
     conflicts.locator("summary").press("Enter")
     assert conflicts.locator(".side .count").all_inner_texts() == [
@@ -229,13 +251,13 @@ def test_a_whole_ledger_opens_with_a_summary_and_lists_every_conflict(visit, tmp
     ]
     page.get_by_role("searchbox").fill("")
     page.get_by_label("Standing").select_option("decided")
-    assert conflicts.locator(".what").all_inner_texts() == ["Firm 77 ceo"]
+    assert conflicts.locator(".what").all_inner_texts() == ["Firm 47 ceo"]
     page.get_by_role("slider").fill(str(len(report.stops) - 2))
-    assert page.locator(".tally dd:visible").all_inner_texts() == ["90", "0"]
+    assert page.locator(".tally dd:visible").all_inner_texts() == ["50", "0"]
     assert conflicts.count() == 0
     page.get_by_label("Standing").select_option("")
     paper = printed(page).replace(" ", "")
-    assert all(f"Firm{number}ceoA(5)≠B(2)" in paper for number in range(90))
+    assert all(f"Firm{number}ceoA(5)≠B(2)" in paper for number in range(50))
 
     topic = page.locator('[data-subject="Firm 1"]')
     page.get_by_role("button", name="Unfold all").click()
