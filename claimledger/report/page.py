@@ -110,7 +110,11 @@ class Page:
 
         returned = self.read.cited if self.read else set()
         cited = Versions(
-            returned.union(*(it.cited for it in (*each, *register.lines, *own)))
+            returned.union(
+                *(it.cited for it in each),
+                *(it.cited for it in register.lines),
+                *(it.cited for it in own),
+            )
             for each, register, own in zip(shown, registers, found, strict=True)
         )
         self.documents = list(exhibits.documents(prefix, cited.stops, positions))

@@ -156,9 +156,8 @@ def test_markup_in_any_field_stays_text(visit, tmp_path):
         ledger.retract(gone.id, reason=markup)
         for value in (markup, "Other"):
             ledger.claim(markup, "undefined", value, source=value)
-            ledger.claim(
-                markup, "owned_by", Entity(value), source=value, qualifiers={"share": "60%"}
-            )
+            holder = Entity(f"{value} Bank")
+            ledger.claim(markup, "owned_by", holder, source=value, qualifiers={"share": "60%"})
         receipt = ledger.within(markup).get(markup, "p", reference=markup).receipt
         ledger.record(markup, receipts=[receipt])
         ledger.report(tmp_path / "entity.html", markup)
