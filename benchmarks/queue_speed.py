@@ -76,6 +76,8 @@ def measure(ledger: claimledger.Ledger) -> None:
     conflict = ledger.as_of().queue(kind="conflict")[0]
     timed("a note", lambda: ledger.note(conflict, "asked"))
     timed("all kinds, after a note", page)
+    ledger.ingest("The depot was busy all week.", "a last note")
+    timed("all kinds, after a text that gives no claim", page)
     ledger.remember("I moved to Leeds in March 2025.", user="Ana Roe")
     timed("all kinds, after a new text and claim", page)
     sheet = timed("the sheet", lambda: ledger.as_of().queue(kind="conflict", limit=None).to_csv())

@@ -150,15 +150,17 @@ def _aligned(short: list[str], long: list[str]) -> tuple[list[int] | None, int]:
     Returns the cost of each pair and the number of words left over. The costs are None if a word
     has no partner, or if only initials match.
     """
-    pairs = sorted(
-        (cost, i, j)
-        for i, word in enumerate(short)
-        for j, other in enumerate(long)
-        if (cost := _cost(word, other)) is not None
-    )
+    pairs = []
+    for i, word in enumerate(short):
+        partners = [
+            (cost, i, j) for j, it in enumerate(long) if (cost := _cost(word, it)) is not None
+        ]
+        if not partners:
+            return None, len(long) - len(short)
+        pairs += partners
     costs: dict[int, int] = {}
     taken = set()
-    for cost, i, j in pairs:
+    for cost, i, j in sorted(pairs):
         if i not in costs and j not in taken:
             costs[i] = cost
             taken.add(j)
@@ -174,11 +176,11 @@ def _cost(word: str, other: str) -> int | None:
     """The points lost by pairing two words, or None if they cannot be the same word."""
     if word == other:
         return 0
-    shorter, longer = sorted((word, other), key=len)
+    shorter, longer = (word, other) if len(word) <= len(other) else (other, word)
     if len(shorter) == 1:
         return _INITIAL if longer.startswith(shorter) else None
     edits = OSA.distance(word, other, score_cutoff=3)
-    if sound_of(word) == sound_of(other) and len(longer) > 3 and 2 * edits <= len(longer):
+    if len(longer) > 3 and 2 * edits <= len(longer) and sound_of(word) == sound_of(other):
         return 4 + 3 * edits
     if edits == 1 and len(longer) > 3:
         return 10 if len(longer) > 4 else 14

@@ -20,6 +20,9 @@ from claimledger.retrieve import duplicates as likely
 from claimledger.retrieve.queue.findings import kept
 from claimledger.retrieve.queue.items import Particulars, lettered, source_of
 
+# The kinds of entry that give no claim a name, as a text that no rule could read does not.
+_NAMELESS = ("source", "definition", "embedding", "original")
+
 
 @dataclass(frozen=True)
 class DuplicateItem:
@@ -86,7 +89,7 @@ def duplicates(reader: Reader, selection: Selection) -> list[DuplicateItem]:
         ]
         return items, Interval(ALWAYS, FOREVER)
 
-    items = kept(reader, "queue duplicates", None, find)
+    items = kept(reader, "queue duplicates", prefix.version, find, _NAMELESS)
     if selection.subject is None:
         return items
     wanted = set(selection.filter(prefix, None).subject_keys or ())

@@ -79,6 +79,15 @@ def test_a_search_that_showed_a_side_relied_on_the_discrepancy(memory):
     assert (item.kind, item.actions, item.receipts) == ("discrepancy", 1, 1)
 
 
+def test_among_equals_a_conflict_comes_before_an_older_hint(memory):
+    for days in (2, 5):
+        memory.ingest(TERMS.format(days), f"leaflet {days}", title="Transfers")
+    rivals(memory, "Tain", "chair", "Dana", "Ivo")
+    assert [item.kind for item in memory.as_of().queue()] == ["conflict", "discrepancy"]
+    memory.record("told her", receipts=[memory.search("how long is a transfer?").receipt])
+    assert memory.as_of().queue()[0].kind == "discrepancy"
+
+
 def test_an_item_says_that_its_ruling_has_lapsed(memory):
     item = rivals(memory, "Tain", "chair", "Dana Royle", "Ivo Marsh")
     ruling = memory.decide(item.conflict, "Dana Royle", reason="minutes").ruling
