@@ -130,7 +130,9 @@ def conflicts(
     if only_open and asked["closed"]:
         raise click.UsageError("Give --open or --closed, not both.")
     listing = view.conflicts(*selection, status="contested" if only_open else None, **asked)
-    kind, offset = f"{'open ' * only_open}conflict", asked["offset"] if asked["limit"] else None
+    # With no limit, only inference can have cut the list short.
+    is_page = asked["limit"] or (asked["offset"] and not listing.truncated)
+    kind, offset = f"{'open ' * only_open}conflict", asked["offset"] if is_page else None
     render = partial(answers.conflicts, folded=folded, kind=kind, offset=offset)
     show_listing(listing, render, csv.CONFLICTS, as_json=as_json, as_csv=as_csv)
     if as_csv:

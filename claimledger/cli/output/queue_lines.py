@@ -11,8 +11,8 @@ from claimledger.cli.output.terminal import count, safe
 from claimledger.cli.output.wording import minute, named, short
 from claimledger.results.wording import extent
 
-# No text is cut shorter than this while another can give way.
-_LEAST = 12
+# How short a text may be cut to make room for another, and for a minor mark.
+_LEAST, _ENOUGH = 12, 20
 
 
 class _Line(NamedTuple):
@@ -27,7 +27,11 @@ class _Line(NamedTuple):
 
     def __str__(self) -> str:
         marks = f"  [{', '.join(self.marks)}]" * bool(self.marks)
-        return f"{self.lead}{self.subject}{self.about}{' | '.join(self.sides)}{self.rest}{marks}"
+        return f"{self.lead}{self.words}{marks}"
+
+    @property
+    def words(self) -> str:
+        return f"{self.subject}{self.about}{' | '.join(self.sides)}{self.rest}"
 
 
 def lines(items: Sequence[QueueItem], width: int) -> list[str]:
@@ -71,26 +75,29 @@ def _whole(item: QueueItem, has_twin: bool) -> _Line:
 
 def _marks(item: QueueItem, *, briefly: bool = False) -> list[str]:
     relied = count(item.actions, "action") if item.actions else count(item.receipts, "receipt")
-    remarks = sum(note.text is not None for note in item.notes)
+    remarks = _remarks(item)
     marks = {
         relied: item.receipts,
         "lapsed" if briefly else f"ruling {item.lapsed} lapsed": item.lapsed,
         count(remarks, "note"): remarks,
         safe(f"@{item.assignee}"): item.assignee,
     }
-    found = [mark for mark, applies in marks.items() if applies]
-    if briefly and all(marks.values()):
-        found.remove(count(remarks, "note"))
-    return found
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def _remarks(item: QueueItem) -> int:
+    return sum(note.text is not None for note in item.notes)
 
 
 def _fitted(item: QueueItem, line: _Line, width: int) -> str:
-    """The fullest form that fits. The id is never cut, even if little else is left."""
+    """The fullest form that fits. The id and the last marks are never cut."""
     line = line._replace(lead=safe(f"{short_id(item):8}  "))
     for shorter in _shortened(item, line, width):
         if cell_len(text := str(shorter)) <= width:
             return text
-    return _cut(text, max(width, cell_len(line.lead) + _LEAST))
+    bare = shorter._replace(subject="", about="", sides=(), rest="")
+    room = max(width - cell_len(str(bare)), _LEAST)
+    return str(bare._replace(subject=_cut(shorter.words, room)))
 
 
 def _shortened(item: QueueItem, line: _Line, width: int) -> Iterator[_Line]:
@@ -105,6 +112,8 @@ def _shortened(item: QueueItem, line: _Line, width: int) -> Iterator[_Line]:
     yield (line := line._replace(marks=_marks(item, briefly=True)))
     if item.duplicate:
         yield (line := line._replace(rest=""))
+    if item.ruling:
+        yield (line := line._replace(sides=[safe(f"for {item.ruling.chosen}")]))
     if item.discrepancy:
         line = line._replace(sides=[f"{_cut(side[:-1], 2 * _LEAST)}”" for side in sides])
         room = width - cell_len(str(line._replace(rest="")))
@@ -113,9 +122,12 @@ def _shortened(item: QueueItem, line: _Line, width: int) -> Iterator[_Line]:
         yield line._replace(subject=_cut(line.subject, 2 * _LEAST))
         if max(map(cell_len, sides[:2])) <= _LEAST:  # a figure that is cut would mislead
             yield (line := line._replace(sides=sides[:1], rest=f" +{len(sides) - 1}"))
-    for most in range(width, _LEAST - 1, -1):
-        cut = [_cut(side, most) for side in line.sides]
-        yield line._replace(subject=_cut(line.subject, most), sides=cut)
+    minor = (count(item.receipts, "receipt"), count(_remarks(item), "note"))
+    chief = [mark for mark in line.marks if mark not in minor]
+    for marks, least in ((line.marks, _ENOUGH), (chief, _LEAST)):
+        for most in range(width, least - 1, -1):
+            cut = [_cut(side, most) for side in line.sides]
+            yield line._replace(subject=_cut(line.subject, most), sides=cut, marks=marks)
 
 
 def _cut(text: str, most: int) -> str:
